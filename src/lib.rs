@@ -1,0 +1,1 @@
+//! A local Compute Engine and GKE API.
