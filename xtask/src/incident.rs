@@ -1,0 +1,117 @@
+//! Replaying a built-in incident on its broken and fixed releases.
+
+use std::fmt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::process;
+use crate::toolchain::Toolchain;
+
+/// The incidents that the real-client tests replay. `cargo xtask matrix` replays them all.
+pub const TESTED: &[&str] = &["dangling-igm", "deleted-igm", "server-added-metadata"];
+
+/// A scenario that records a real case.
+#[derive(Debug, Deserialize)]
+pub struct Scenario {
+    pub name: String,
+    pub description: String,
+    pub incident: Incident,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Incident {
+    pub symptom: Option<String>,
+    pub broken: Option<Release>,
+    pub fixed: Option<Release>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Release {
+    pub terraform: String,
+    pub provider: String,
+}
+
+impl Release {
+    pub fn toolchain(&self) -> Toolchain {
+        Toolchain::terraform(&self.terraform, &self.provider)
+    }
+}
+
+/// How one run of a scenario ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Passes,
+    ShowsSymptom,
+    FailsOtherwise,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Passes => "passes",
+            Self::ShowsSymptom => "fails",
+            Self::FailsOtherwise => "fails without the symptom",
+        })
+    }
+}
+
+/// One run of a scenario on one release.
+pub struct Replay {
+    pub verdict: Verdict,
+    /// Everything that `fauxzone run` printed.
+    pub report: String,
+}
+
+impl Scenario {
+    /// Every incident built into this `fauxzone` binary.
+    pub fn built_in(fauxzone: &Path) -> Result<Vec<Self>> {
+        let listing = process::capture(Command::new(fauxzone).args(["run", "--list", "--json"]))?;
+        let all: Vec<Value> = serde_json::from_str(&listing).context("cannot read the list of scenarios")?;
+        let incidents = all.into_iter().filter(|scenario| scenario["incident"].is_object());
+        Ok(incidents.map(serde_json::from_value).collect::<Result<_, _>>()?)
+    }
+
+    /// The built-in incidents with these names, in that order.
+    pub fn named(fauxzone: &Path, names: &[impl AsRef<str>]) -> Result<Vec<Self>> {
+        let mut all = Self::built_in(fauxzone)?;
+        let mut take = |name: &str| {
+            let position = all.iter().position(|scenario| scenario.name == name);
+            let hint = || format!("`{name}` is not an incident, or is named twice; see `fauxzone run --list`");
+            Ok(all.swap_remove(position.with_context(hint)?))
+        };
+        names.iter().map(|name| take(name.as_ref())).collect()
+    }
+
+    /// The releases on record, each with the verdict it should get.
+    pub fn releases(&self) -> impl Iterator<Item = (&Release, Verdict)> {
+        let broken = self.incident.broken.iter().map(|release| (release, Verdict::ShowsSymptom));
+        broken.chain(self.incident.fixed.iter().map(|release| (release, Verdict::Passes)))
+    }
+
+    /// Plays the scenario once, on exactly this release.
+    pub fn replay(&self, fauxzone: &Path, release: &Release) -> Result<Replay> {
+        #[derive(Deserialize)]
+        struct Report {
+            passed: bool,
+            symptom: Option<bool>,
+        }
+        let output = Command::new(fauxzone)
+            .args(["run", "--json", &self.name])
+            .envs(release.toolchain().pinned()?)
+            .stdin(Stdio::null())
+            .output()?;
+        let report = String::from_utf8_lossy(&[&output.stderr[..], &output.stdout[..]].concat()).into_owned();
+        let reports: Vec<Report> = serde_json::from_slice(&output.stdout).unwrap_or_default();
+        ensure!(reports.len() == 1, "`fauxzone run {}` gave no report:\n{report}", self.name);
+        let verdict = match reports[0] {
+            Report { passed: true, .. } => Verdict::Passes,
+            Report { symptom: Some(true), .. } => Verdict::ShowsSymptom,
+            Report { .. } => Verdict::FailsOtherwise,
+        };
+        Ok(Replay { verdict, report })
+    }
+}

@@ -1,0 +1,6 @@
+//! What the development commands and the real-client tests share: pinned clients, and ways to run them.
+
+pub mod incident;
+pub mod package;
+pub mod process;
+pub mod toolchain;

@@ -1,0 +1,131 @@
+//! A Terraform release paired with a provider release, set up so that `terraform init` needs no network.
+
+use std::ffi::OsString;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::{env, fmt, fs};
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+use crate::package::{self, Package};
+use crate::process;
+
+const REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+
+/// Variables to add to a command's environment.
+pub type Environment = Vec<(&'static str, OsString)>;
+
+/// What a command finds under the name `terraform`, and the `hashicorp/google` that it installs.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Toolchain {
+    program: &'static str,
+    cli: Package,
+    provider: Package,
+}
+
+impl Toolchain {
+    pub fn terraform(version: &str, provider: &str) -> Self {
+        Self::new("terraform", Package::standalone("terraform", version), provider)
+    }
+
+    /// OpenTofu, which then answers to `terraform` as well as to `tofu`.
+    pub fn opentofu(version: &str, provider: &str) -> Self {
+        Self::new("tofu", Package::standalone("opentofu", version), provider)
+    }
+
+    fn new(program: &'static str, cli: Package, provider: &str) -> Self {
+        Self { program, cli, provider: Package::standalone("terraform-provider-google", provider) }
+    }
+
+    /// Installs both releases if need be, and returns the variables that select them.
+    pub fn pinned(&self) -> Result<Environment> {
+        let cli = self.cli.install()?.join("bin").join(self.program);
+        let provider = provider_binary(&self.provider.install()?)?;
+        let name = format!("{}-{}-google-{}", self.program, self.cli.version(), self.provider.version());
+        let home = package::cache()?.join("toolchains").join(name);
+        package::build_once(&home, || self.lay_out(&home, &cli, &provider))?;
+
+        let mut variables = vec![("PATH", process::path_with([home.join("bin")])?), ("CHECKPOINT_DISABLE", "1".into())];
+        variables.push(if self.has_mirrors() {
+            ("TF_CLI_CONFIG_FILE", home.join("terraformrc").into())
+        } else {
+            ("TF_CLI_ARGS_init", format!("-plugin-dir='{}'", home.join("plugins").display()).into())
+        });
+        Ok(variables)
+    }
+
+    /// Like [`pinned`](Self::pinned), but without micromamba it warns and settles for the program on `PATH`.
+    pub fn pinned_or_local(&self) -> Result<Environment> {
+        let obtainable = self.cli.is_obtainable() && self.provider.is_obtainable();
+        let Some(local) = process::find(self.program).filter(|_| !obtainable) else { return self.pinned() };
+        eprintln!(
+            "warning: micromamba is not on PATH, so {self} cannot be installed. Using {} and the provider it downloads.",
+            local.display()
+        );
+        let bin = package::cache()?.join("toolchains").join(format!("{}-local", self.program));
+        if fs::read_link(bin.join("terraform")).is_ok_and(|linked| linked != local) {
+            fs::remove_dir_all(&bin)?;
+        }
+        package::build_once(&bin, || link(&local, &bin.join("terraform")))?;
+        Ok(vec![("PATH", process::path_with([bin])?)])
+    }
+
+    /// Provider mirrors came with Terraform 0.13; before that, plugins lie in one flat folder.
+    fn has_mirrors(&self) -> bool {
+        !["0.11.", "0.12."].iter().any(|old| self.cli.version().starts_with(old))
+    }
+
+    fn lay_out(&self, home: &Path, cli: &Path, provider: &Path) -> Result<()> {
+        link(cli, &home.join("bin/terraform"))?;
+        if self.program != "terraform" {
+            link(cli, &home.join("bin").join(self.program))?;
+        }
+        let plugins = home.join("plugins");
+        let file = provider.file_name().context("the provider's path has no file name")?;
+        if !self.has_mirrors() {
+            return link(provider, &plugins.join(file));
+        }
+        for registry in REGISTRIES {
+            let release = plugins.join(registry).join("hashicorp/google").join(self.provider.version());
+            link(provider, &release.join(go_platform()).join(file))?;
+        }
+        let config = format!("provider_installation {{\n  filesystem_mirror {{\n    path = {plugins:?}\n  }}\n}}\n");
+        Ok(fs::write(home.join("terraformrc"), config)?)
+    }
+}
+
+impl Default for Toolchain {
+    fn default() -> Self {
+        Self::terraform(package::TERRAFORM, package::PROVIDER)
+    }
+}
+
+impl fmt::Display for Toolchain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} with {}", self.cli, self.provider)
+    }
+}
+
+/// Old packages keep the provider in `bin/`, and newer ones in a mirror's layout.
+fn provider_binary(prefix: &Path) -> Result<PathBuf> {
+    WalkDir::new(prefix)
+        .into_iter()
+        .flatten()
+        .find(|entry| entry.file_name().to_string_lossy().starts_with("terraform-provider-google_v"))
+        .map(walkdir::DirEntry::into_path)
+        .with_context(|| format!("{} holds no provider binary", prefix.display()))
+}
+
+fn link(original: &Path, link: &Path) -> Result<()> {
+    if let Some(folder) = link.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    symlink(original, link).with_context(|| format!("cannot create {}", link.display()))
+}
+
+fn go_platform() -> String {
+    let os = if cfg!(target_os = "macos") { "darwin" } else { env::consts::OS };
+    let arch = if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" };
+    format!("{os}_{arch}")
+}
