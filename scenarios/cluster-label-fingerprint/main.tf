@@ -1,0 +1,13 @@
+variable "team" {
+  default = "platform"
+}
+
+resource "google_container_cluster" "prod" {
+  name               = "prod"
+  location           = "us-central1-a"
+  initial_node_count = 1
+
+  resource_labels = {
+    team = var.team
+  }
+}

@@ -1,0 +1,26 @@
+version: 1
+description: GKE adds a taint to a node pool with GPUs.
+incident:
+  source:
+    - https://github.com/hashicorp/terraform-provider-google/issues/7928
+    - https://github.com/hashicorp/terraform-provider-google/pull/15959
+  symptom: google_container_node_pool.workers must be replaced
+  broken: {terraform: 1.15.5, provider: 4.84.0}
+  fixed: {terraform: 1.15.5, provider: 5.0.0}
+  notes: >-
+    The broken release owns the whole list of taints as soon as the configuration has one, so the added taint
+    replaces the pool on every apply. The fixed one tracks only the taints it set. The view also drops fields that
+    GKE added only later.
+setup:
+  - call: POST /v1/projects/demo/locations/us-central1-a/clusters
+    body: {cluster: {name: prod, initialNodeCount: 1}}
+faults:
+  - when: {resource: "**/nodePools/workers"}
+    view:
+      remove: [config.resourceLabels, config.kubeletConfig]
+      append:
+        config.taints: [{key: nvidia.com/gpu, value: present, effect: NO_SCHEDULE}]
+steps:
+  - run: terraform init
+  - run: terraform apply -auto-approve
+  - run: terraform plan -detailed-exitcode

@@ -1,0 +1,10 @@
+resource "google_container_node_pool" "workers" {
+  name       = "workers"
+  location   = "us-central1-a"
+  cluster    = "prod"
+  node_count = 1
+
+  node_config {
+    machine_type = "e2-medium"
+  }
+}
