@@ -1,14 +1,28 @@
-//! `cargo xtask clients`: install everything that the real-client tests run.
+//! `cargo xtask clients`: install everything that the real-client tests run, so that they can then run offline.
 
 use anyhow::Result;
-use xtask::package::{self, OLDER_PROVIDERS, OPENTOFU, PROVIDER, TERRAFORM};
+use xtask::incident::{Scenario, TESTED};
+use xtask::package::{self, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TUTORIAL_PROVIDERS};
 use xtask::toolchain::Toolchain;
+use xtask::{libraries, process};
 
 pub fn run() -> Result<()> {
-    let older = OLDER_PROVIDERS.map(|provider| Toolchain::terraform(TERRAFORM, provider));
-    for toolchain in [Toolchain::default(), Toolchain::opentofu(OPENTOFU, PROVIDER)].iter().chain(&older) {
-        toolchain.pinned_or_local()?;
+    libraries::python()?;
+    libraries::node()?;
+    libraries::go()?;
+
+    Package::gcloud().install_or_local("gcloud")?;
+    Toolchain::default().pinned_or_local()?;
+    Toolchain::opentofu(OPENTOFU, PROVIDER).pinned_or_local()?;
+    for provider in OLDER_PROVIDERS.iter().chain(&TUTORIAL_PROVIDERS) {
+        Toolchain::terraform(TERRAFORM, provider).pinned_or_local()?;
     }
+    for scenario in Scenario::named(&process::build_fauxzone()?, TESTED)? {
+        for (release, _) in scenario.releases() {
+            release.toolchain().pinned()?;
+        }
+    }
+
     println!("The clients are in {}", package::cache()?.display());
     Ok(())
 }

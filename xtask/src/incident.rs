@@ -12,7 +12,20 @@ use crate::process;
 use crate::toolchain::Toolchain;
 
 /// The incidents that the real-client tests replay. `cargo xtask matrix` replays them all.
-pub const TESTED: &[&str] = &["dangling-igm", "deleted-igm", "server-added-metadata"];
+pub const TESTED: &[&str] = &[
+    "dangling-igm",
+    "deleted-igm",
+    "server-added-metadata",
+    "wrong-region",
+    "missing-shielded-nodes",
+    "missing-legacy-abac",
+    "pool-gpu-taint",
+    "cluster-ip-exhausted",
+    "pool-update-while-cluster-busy",
+    "connection-reset",
+    "create-reply-lost",
+    "list-first-page-only",
+];
 
 /// A scenario that records a real case.
 #[derive(Debug, Deserialize)]
@@ -59,13 +72,6 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// One run of a scenario on one release.
-pub struct Replay {
-    pub verdict: Verdict,
-    /// Everything that `fauxzone run` printed.
-    pub report: String,
-}
-
 impl Scenario {
     /// Every incident built into this `fauxzone` binary.
     pub fn built_in(fauxzone: &Path) -> Result<Vec<Self>> {
@@ -92,8 +98,8 @@ impl Scenario {
         broken.chain(self.incident.fixed.iter().map(|release| (release, Verdict::Passes)))
     }
 
-    /// Plays the scenario once, on exactly this release.
-    pub fn replay(&self, fauxzone: &Path, release: &Release) -> Result<Replay> {
+    /// Plays the scenario once, on exactly this release. Any other verdict is an error that holds the run's report.
+    pub fn confirm(&self, fauxzone: &Path, release: &Release, expected: Verdict) -> Result<()> {
         #[derive(Deserialize)]
         struct Report {
             passed: bool,
@@ -112,6 +118,7 @@ impl Scenario {
             Report { symptom: Some(true), .. } => Verdict::ShowsSymptom,
             Report { .. } => Verdict::FailsOtherwise,
         };
-        Ok(Replay { verdict, report })
+        ensure!(verdict == expected, "{} {verdict} on {}:\n{report}", self.name, release.provider);
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! What the development commands and the real-client tests share: pinned clients, and ways to run them.
 
 pub mod incident;
+pub mod libraries;
 pub mod package;
 pub mod process;
 pub mod toolchain;

@@ -1,6 +1,7 @@
 //! Development commands, run as `cargo xtask COMMAND`.
 
 mod clients;
+mod matrix;
 mod with;
 
 use std::process::ExitCode;
@@ -13,6 +14,8 @@ use clap::Parser;
 enum Task {
     /// Install the pinned real clients that `cargo test --test clients` runs
     Clients,
+    /// Replay the incidents on their broken and fixed releases, and write the tables of docs/incidents.md
+    Matrix(matrix::Args),
     /// Run a command with a chosen Terraform and provider release
     With(with::Args),
 }
@@ -20,6 +23,7 @@ enum Task {
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Clients => clients::run(),
+        Task::Matrix(args) => matrix::run(args),
         Task::With(args) => with::run(args),
     };
     match result {

@@ -15,6 +15,8 @@ pub const TERRAFORM: &str = "1.15.5";
 pub const PROVIDER: &str = "7.33.0";
 /// Earlier major releases of the provider, on which the examples run as well.
 pub const OLDER_PROVIDERS: [&str; 3] = ["4.65.0", "5.42.0", "6.49.2"];
+/// The broken and the fixed provider release of `docs/tutorial.md`.
+pub const TUTORIAL_PROVIDERS: [&str; 2] = ["2.18.1", "3.25.0"];
 /// The OpenTofu release that tests use.
 pub const OPENTOFU: &str = "1.11.5";
 /// The gcloud release that tests use.
@@ -67,6 +69,15 @@ impl Package {
             Ok(())
         })?;
         Ok(prefix)
+    }
+
+    /// The `bin` folder to put on `PATH` for `program`. Without micromamba it warns and settles for one already there.
+    pub fn install_or_local(&self, program: &str) -> Result<Option<PathBuf>> {
+        if let Some(local) = process::find(program).filter(|_| !self.is_obtainable()) {
+            eprintln!("warning: micromamba is not on PATH, so {self} cannot be installed. Using {}.", local.display());
+            return Ok(None);
+        }
+        Ok(Some(self.install()?.join("bin")))
     }
 
     fn prefix(&self) -> Result<PathBuf> {

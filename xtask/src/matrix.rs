@@ -1,0 +1,113 @@
+//! `cargo xtask matrix`: replay every incident on its broken and fixed releases, and record the results.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use xtask::incident::{Release, Scenario, Verdict};
+use xtask::{package, process};
+
+const PAGE: &str = "docs/incidents.md";
+const BEGIN: &str = "<!-- Written by `cargo xtask matrix`. -->\n";
+const END: &str = "<!-- End of the generated part. -->\n";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Replay only these incidents, and leave the page as it is
+    names: Vec<String>,
+    /// How many replays to run at once
+    #[arg(long, short, default_value = "2")]
+    jobs: NonZeroUsize,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let fauxzone = process::build_fauxzone()?;
+    let whole = args.names.is_empty();
+    let scenarios = if whole { Scenario::built_in(&fauxzone)? } else { Scenario::named(&fauxzone, &args.names)? };
+    let cases: Vec<Case> = scenarios
+        .iter()
+        .flat_map(|scenario| scenario.releases().map(move |(release, expected)| Case { scenario, release, expected }))
+        .collect();
+    for case in &cases {
+        case.release.toolchain().pinned()?;
+    }
+
+    let (next, passed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    thread::scope(|scope| {
+        for _ in 0..args.jobs.get() {
+            scope.spawn(|| {
+                while let Some(case) = cases.get(next.fetch_add(1, Ordering::Relaxed)) {
+                    passed.fetch_add(case.holds(&fauxzone).into(), Ordering::Relaxed);
+                }
+            });
+        }
+    });
+    let passed = passed.into_inner();
+    println!("{passed} passed, {} failed", cases.len() - passed);
+    ensure!(passed == cases.len(), "some replays did not end as recorded, so {PAGE} stays as it is");
+    if whole { write_page(&scenarios) } else { Ok(()) }
+}
+
+struct Case<'a> {
+    scenario: &'a Scenario,
+    release: &'a Release,
+    expected: Verdict,
+}
+
+impl Case<'_> {
+    /// Replays the case and prints one line, or the whole report if it ended otherwise than recorded.
+    fn holds(&self, fauxzone: &Path) -> bool {
+        let started = Instant::now();
+        let result = self.scenario.confirm(fauxzone, self.release, self.expected);
+        let (name, seconds) = (&self.scenario.name, started.elapsed().as_secs());
+        match &result {
+            Ok(()) => println!("ok    {name} {} on {} ({seconds} s)", self.expected, self.release.provider),
+            Err(error) => println!("WRONG {error:#}"),
+        }
+        result.is_ok()
+    }
+}
+
+fn write_page(scenarios: &[Scenario]) -> Result<()> {
+    let path = process::repository().join(PAGE);
+    let page = fs::read_to_string(&path).with_context(|| format!("cannot read {PAGE}"))?;
+    let (head, rest) = page.split_once(BEGIN).with_context(|| format!("{PAGE} lacks the line {BEGIN}"))?;
+    let (_, tail) = rest.split_once(END).with_context(|| format!("{PAGE} lacks the line {END}"))?;
+
+    let (open, closed): (Vec<_>, Vec<_>) = scenarios.iter().partition(|scenario| is_open(scenario));
+    let tables =
+        [("Fixed", closed), ("Not fixed in the newest release tested", open)].map(|(title, rows)| table(title, &rows));
+    fs::write(&path, format!("{head}{BEGIN}\n{}{END}{tail}", tables.concat()))?;
+    println!("Wrote {PAGE}");
+    Ok(())
+}
+
+fn is_open(scenario: &Scenario) -> bool {
+    scenario.incident.broken.as_ref().is_some_and(|release| release.provider == package::PROVIDER)
+}
+
+fn table(title: &str, scenarios: &[&Scenario]) -> String {
+    let mut text = format!("## {title} ({})\n\n", scenarios.len());
+    text += "| Incident | What happens | Fails on | With | Passes on |\n|---|---|---|---|---|\n";
+    for Scenario { name, description, incident } in scenarios {
+        let symptom = incident.symptom.as_ref().filter(|_| incident.broken.is_some());
+        let symptom = symptom.map(|text| format!("`{}`", text.replace('|', "\\|"))).unwrap_or_default();
+        let (broken, fixed) = (cell(incident.broken.as_ref()), cell(incident.fixed.as_ref()));
+        text += &format!(
+            "| [{name}](../scenarios/{name}/scenario.yaml) | {description} | {broken} | {symptom} | {fixed} |\n"
+        );
+    }
+    text + "\n"
+}
+
+fn cell(release: Option<&Release>) -> String {
+    match release {
+        None => String::new(),
+        Some(Release { terraform, provider }) if terraform == package::TERRAFORM => provider.clone(),
+        Some(Release { terraform, provider }) => format!("{provider} (Terraform {terraform})"),
+    }
+}
