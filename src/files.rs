@@ -1,0 +1,132 @@
+//! File-system chores that several commands share.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Replaces `path` in one step: a reader, or a crash, finds the old content or the new and never a mixture.
+pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    static SERIAL: AtomicU64 = AtomicU64::new(0);
+    // A rename would replace a link or a device, where the user means what lies behind it.
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return fs::write(path, content);
+    }
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let draft = with_suffix(&path, &format!(".{}-{}.tmp", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)));
+    let write = || {
+        let mut file = File::create(&draft)?;
+        if let Ok(existing) = fs::metadata(&path) {
+            file.set_permissions(existing.permissions())?;
+        }
+        file.write_all(content)?;
+        file.sync_all()?;
+        fs::rename(&draft, &path)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// The user's cache folder for fauxzone, if there is one and it can be made.
+pub(crate) fn cache_folder() -> Option<PathBuf> {
+    let from = |variable| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    let root =
+        from("XDG_CACHE_HOME").or_else(|| from("LOCALAPPDATA")).or_else(|| Some(from("HOME")?.join(".cache")))?;
+    let folder = root.join("fauxzone");
+    fs::create_dir_all(&folder).ok().map(|()| folder)
+}
+
+/// A folder that is removed when the value is dropped.
+pub(crate) fn scratch_folder() -> Result<tempfile::TempDir, String> {
+    tempfile::Builder::new()
+        .prefix("fauxzone-")
+        .tempdir()
+        .map_err(|error| format!("cannot make a temporary folder: {error}; set TMPDIR to a writable one"))
+}
+
+/// Copies a working folder, leaving out `.git` and anything in `except`. Links that stay inside the folder point into
+/// the copy, so that writing through one cannot change the original.
+pub(crate) fn copy_folder(from: &Path, to: &Path, except: &[&Path]) -> Result<(), String> {
+    let failed = |error| format!("cannot copy {} to {}: {error}", from.display(), to.display());
+    fs::create_dir_all(to).map_err(failed)?;
+    let (from, to) = (from.canonicalize().map_err(failed)?, to.canonicalize().map_err(failed)?);
+    let mut except: Vec<PathBuf> = except.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    except.push(to.clone());
+    let mut folders = vec![PathBuf::new()];
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(from.join(&folder)).map_err(failed)? {
+            let entry = entry.map_err(failed)?;
+            let (source, relative) = (entry.path(), folder.join(entry.file_name()));
+            if entry.file_name() == ".git" || except.contains(&source) {
+                continue;
+            }
+            let target = to.join(&relative);
+            let copied = match entry.file_type().map_err(failed)? {
+                kind if kind.is_dir() => fs::create_dir_all(&target).map(|()| folders.push(relative)),
+                kind if kind.is_file() => fs::copy(&source, &target).map(drop),
+                kind if kind.is_symlink() => copy_link(&source, &target, &from, &relative),
+                _ => Ok(()),
+            };
+            copied.map_err(|error| format!("cannot copy {}: {error}", source.display()))?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn copy_link(source: &Path, target: &Path, root: &Path, relative: &Path) -> io::Result<()> {
+    let written = fs::read_link(source)?;
+    let resolved = source.canonicalize().unwrap_or(written);
+    let destination = match resolved.strip_prefix(root) {
+        Ok(inside) => PathBuf::from(format!("./{}", "../".repeat(relative.components().count() - 1))).join(inside),
+        Err(_) => resolved,
+    };
+    std::os::unix::fs::symlink(destination, target)
+}
+
+#[cfg(not(unix))]
+fn copy_link(source: &Path, target: &Path, _root: &Path, _relative: &Path) -> io::Result<()> {
+    fs::copy(source, target).map(drop)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use std::os::unix::fs::symlink;
+
+    #[test]
+    fn writing_through_a_copied_link_leaves_the_original_alone() {
+        let (original, copy) = (scratch_folder().unwrap(), scratch_folder().unwrap());
+        fs::create_dir(original.path().join("sub")).unwrap();
+        fs::write(original.path().join("data"), "old").unwrap();
+        symlink(original.path().join("data"), original.path().join("sub/link")).unwrap();
+        copy_folder(original.path(), copy.path(), &[]).unwrap();
+        fs::write(copy.path().join("sub/link"), "new").unwrap();
+        assert_eq!(fs::read_to_string(original.path().join("data")).unwrap(), "old");
+        assert_eq!(fs::read_to_string(copy.path().join("data")).unwrap(), "new");
+    }
+
+    #[test]
+    fn a_folder_can_be_copied_into_itself() {
+        let folder = scratch_folder().unwrap();
+        fs::write(folder.path().join("data"), "x").unwrap();
+        copy_folder(folder.path(), &folder.path().join("copy"), &[]).unwrap();
+        assert!(folder.path().join("copy/data").exists());
+        assert!(!folder.path().join("copy/copy").exists());
+    }
+
+    #[test]
+    fn an_atomic_write_follows_a_link_and_leaves_no_draft() {
+        let folder = scratch_folder().unwrap();
+        fs::write(folder.path().join("data"), "old").unwrap();
+        symlink("data", folder.path().join("link")).unwrap();
+        write_atomically(&folder.path().join("link"), b"new").unwrap();
+        assert_eq!(fs::read_to_string(folder.path().join("data")).unwrap(), "new");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+}

@@ -1,0 +1,103 @@
+//! The control API under `/_fauxzone/`.
+
+mod guard;
+mod handlers;
+mod routes;
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, LazyLock};
+
+use axum::extract::{FromRequestParts, Query};
+use axum::response::IntoResponse;
+use bytes::Bytes;
+use http::request::Parts;
+use http::{HeaderValue, Method, Request, Response, StatusCode, header};
+use http_body_util::BodyExt;
+use hyper::body::Incoming;
+use hyper::service::Service;
+use hyper_util::service::TowerToHyperService;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Shared, input, payload};
+
+pub(crate) use handlers::{Calls, Clock, Health};
+
+/// Where version 1 of the API lives.
+pub(crate) const BASE: &str = "/_fauxzone/v1/";
+
+pub(super) fn claims(path: &str) -> bool {
+    path.strip_prefix("/_fauxzone").is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+pub(super) async fn answer(shared: &Arc<Shared>, head: Parts, body: Incoming) -> Response<Bytes> {
+    let (mut head, body) = route(shared, head, body).await.into_response().into_parts();
+    head.headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    head.headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    Response::from_parts(head, body.collect().await.map(|body| body.to_bytes()).unwrap_or_default())
+}
+
+async fn route(shared: &Arc<Shared>, mut head: Parts, body: Incoming) -> Result<axum::response::Response, Failure> {
+    static ROUTER: LazyLock<axum::Router> = LazyLock::new(routes::router);
+    guard::admit(&shared.options, &head)?;
+    let limits = &shared.options.limits;
+    let limit = if head.method == Method::PUT { limits.state_bytes } else { limits.body_bytes };
+    let body = payload::read(body, &head.headers, limit, limits.idle).await;
+    let body = body.map_err(|(status, message)| Failure(status, message))?;
+    let writes = !head.method.is_safe();
+    head.extensions.insert(shared.clone());
+    let request = Request::from_parts(head, axum::body::Body::from(body));
+    let Ok(response) = TowerToHyperService::new(ROUTER.clone()).call(request).await;
+    shared.control_writes.fetch_add(writes.into(), Ordering::Release);
+    Ok(response)
+}
+
+/// A refused control request.
+struct Failure(StatusCode, String);
+
+/// Most refusals are about what the request said.
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Failure(StatusCode::BAD_REQUEST, message)
+    }
+}
+
+/// The body of every refusal.
+#[derive(Serialize, JsonSchema)]
+struct Refusal {
+    error: Cause,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Cause {
+    /// The HTTP status.
+    code: u16,
+    message: String,
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> axum::response::Response {
+        let challenge = (self.0 == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        let refusal = Refusal { error: Cause { code: self.0.as_u16(), message: self.1 } };
+        (self.0, challenge, axum::Json(refusal)).into_response()
+    }
+}
+
+/// Query parameters, refused in this API's own error shape.
+struct Params<T>(T);
+
+impl<T: DeserializeOwned> FromRequestParts<()> for Params<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(head: &mut Parts, (): &()) -> Result<Self, Failure> {
+        Query::try_from_uri(&head.uri).map(|Query(params)| Params(params)).map_err(|error| error.body_text().into())
+    }
+}
+
+/// Reads a JSON body whatever its `Content-Type`, so that a bare `curl -d` works.
+fn json_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
+    let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body);
+    let value = serde_json::from_slice(body).map_err(|error| format!("the body is not JSON: {error}"))?;
+    Ok(input::decode(&value).map_err(|problem| problem.to_string())?)
+}

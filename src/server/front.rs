@@ -1,0 +1,152 @@
+//! Turns an HTTP request into an API call, a batch or a control request, and the result back into HTTP.
+
+use std::future::{pending, poll_fn};
+use std::sync::Arc;
+use std::task::Poll;
+
+use bytes::Bytes;
+use http::request::Parts;
+use http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode, Version, header};
+use hyper::body::Incoming;
+use serde_json::json;
+
+use super::backend::{self, Ending, Trace};
+use super::connection::Link;
+use super::journal::Entry;
+use super::payload::{self, Payload};
+use super::{Call, Shared, batch, control, is_google_host};
+
+const METHOD_OVERRIDE: HeaderName = HeaderName::from_static("x-http-method-override");
+
+const NO_GRPC: &str = "fauxzone does not serve gRPC. Use the client's REST transport.";
+
+pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Response<Payload> {
+    let (head, body) = request.into_parts();
+    let (shared, limits) = (&link.shared, &link.shared.options.limits);
+    let asked = host(&head);
+    let host = match &link.tunnel {
+        Some(tunnel) if asked.eq_ignore_ascii_case(tunnel) || !is_google_host(asked) => Some(tunnel.clone()),
+        _ => is_google_host(asked).then(|| asked.into()),
+    };
+    let target = head.uri.path_and_query().map_or("/", |target| target.as_str()).to_owned();
+    let mut call = Call { verb: head.method.clone(), host, target, body: Bytes::new() };
+
+    if head.method == Method::CONNECT {
+        let message = "fauxzone opens a tunnel only for the first request of an HTTP/1.1 connection.";
+        return send(link, refuse(shared, call, StatusCode::BAD_REQUEST, message)).await;
+    }
+    if call.host.is_none() && is_meant_for_another(shared, &head) {
+        return send(link, refuse(shared, call, StatusCode::FORBIDDEN, &foreign_host(asked))).await;
+    }
+    if call.host.is_none() && control::claims(head.uri.path()) {
+        return Box::pin(control::answer(shared, head, body)).await.map(Payload::whole);
+    }
+    let content_type = head.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    if content_type.starts_with("application/grpc") {
+        let refusal = refuse(shared, call, StatusCode::NOT_IMPLEMENTED, NO_GRPC);
+        let headers = vec![("grpc-status".into(), "12".into()), ("grpc-message".into(), NO_GRPC.into())];
+        let content_type = "application/grpc";
+        return send(link, backend::Response { status: 200, content_type, headers, body: Bytes::new(), ..refusal })
+            .await;
+    }
+    call.body = match payload::read(body, &head.headers, limits.body_bytes, limits.idle).await {
+        Ok(body) => body,
+        Err((status, message)) => return send(link, refuse(shared, call, status, &message)).await,
+    };
+    if let Some(verb) = head.headers.get(METHOD_OVERRIDE).and_then(|verb| Method::from_bytes(verb.as_bytes()).ok()) {
+        override_verb(&mut call, verb);
+    }
+
+    let shared = shared.clone();
+    let response = if batch::claims(&call) {
+        let content_type = content_type.to_owned();
+        to_completion(async move { batch::answer(&shared, call, &content_type).await }).await
+    } else {
+        to_completion(async move { shared.call(call).await }).await
+    };
+    send(link, response).await
+}
+
+/// The host that a request names, without its port.
+pub(super) fn host(head: &Parts) -> &str {
+    let authority = authority(head);
+    authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(authority, |(host, _)| host)
+}
+
+pub(super) fn authority(head: &Parts) -> &str {
+    let from_header = || head.headers.get(header::HOST)?.to_str().ok();
+    head.uri.authority().map(|authority| authority.as_str()).or_else(from_header).unwrap_or_default()
+}
+
+/// HTTP/1 clients put a host in the request line only when they take the server for a proxy.
+fn is_meant_for_another(shared: &Shared, head: &Parts) -> bool {
+    let own = shared.url.trim_start_matches("http://");
+    head.version < Version::HTTP_2 && head.uri.authority().is_some_and(|authority| authority != own)
+}
+
+pub(super) fn foreign_host(host: &str) -> String {
+    format!("fauxzone answers only for Google's API hosts and never connects out; to reach {host}, add --direct {host}")
+}
+
+/// Google's clients send a POST in place of a verb they cannot use, or of a GET whose query is too long.
+fn override_verb(call: &mut Call, verb: Method) {
+    if verb == Method::GET && !call.body.is_empty() {
+        call.target.push(if call.target.contains('?') { '&' } else { '?' });
+        call.target.push_str(&String::from_utf8_lossy(&std::mem::take(&mut call.body)));
+    }
+    call.verb = verb;
+}
+
+/// Finishes `work` even if the client leaves meanwhile, so a delayed call still takes effect and is journalled.
+/// Nearly all work is ready at once and never needs the task.
+async fn to_completion<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> T {
+    let mut work = Box::pin(work);
+    match poll_fn(|cx| Poll::Ready(work.as_mut().poll(cx))).await {
+        Poll::Ready(result) => result,
+        Poll::Pending => match tokio::spawn(work).await {
+            Ok(result) => result,
+            Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+            Err(_) => pending().await,
+        },
+    }
+}
+
+/// Journals and returns an error for a request that reaches no API.
+pub(super) fn refuse(shared: &Shared, call: Call, status: StatusCode, message: &str) -> backend::Response {
+    let body = json!({"error": {"code": status.as_u16(), "message": message}}).to_string().into();
+    let response = own_response(shared, status, body);
+    shared.journal.record(Entry::new(Call { body: Bytes::new(), ..call }, &response));
+    response
+}
+
+/// A response that comes from the server itself and from no API method.
+pub(super) fn own_response(shared: &Shared, status: StatusCode, body: Bytes) -> backend::Response {
+    let time = shared.backend.world.now();
+    let trace =
+        Trace { time, method: None, project: "".into(), resource: "".into(), faults: Vec::new(), secret: false };
+    let content_type = "application/json; charset=UTF-8";
+    backend::Response { status: status.as_u16(), content_type, headers: Vec::new(), body, ending: Ending::Whole, trace }
+}
+
+async fn send(link: &Arc<Link>, response: backend::Response) -> Response<Payload> {
+    let mut sent = Response::new(match response.ending {
+        Ending::Whole => Payload::whole(response.body),
+        Ending::Truncate => Payload::truncated(response.body, link.clone()),
+        Ending::Hang => pending().await,
+        Ending::Reset => {
+            link.reset();
+            pending().await
+        }
+    });
+    *sent.status_mut() = StatusCode::from_u16(response.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    sent.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(response.content_type));
+    for (name, value) in response.headers {
+        match (HeaderName::try_from(name), HeaderValue::try_from(value)) {
+            // The body decides its own framing.
+            (Ok(header::CONTENT_LENGTH | header::TRANSFER_ENCODING), _) => {}
+            (Ok(name), Ok(value)) => drop(sent.headers_mut().insert(name, value)),
+            _ => {}
+        }
+    }
+    sent
+}

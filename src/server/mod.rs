@@ -1,0 +1,187 @@
+//! One port that serves the APIs over plain HTTP, answers for Google's host names as an HTTPS proxy, and carries the
+//! control API.
+
+pub(crate) mod access;
+pub(crate) mod backend;
+mod batch;
+mod connection;
+pub(crate) mod control;
+mod front;
+pub(crate) mod har;
+pub(crate) mod input;
+pub(crate) mod journal;
+pub(crate) mod log;
+mod payload;
+pub(crate) mod state_file;
+pub(crate) mod timing;
+mod tls;
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use bytes::Bytes;
+use tokio::task::JoinHandle;
+
+use crate::world::Settings;
+use backend::Backend;
+use journal::{Entry, Journal};
+
+pub(crate) use tls::is_google_host;
+
+/// Bounds on what one client can make the server hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub body_bytes: usize,
+    /// The body of `PUT state`, which carries whole projects.
+    pub state_bytes: usize,
+    pub connections: usize,
+    /// How long a connection may stay silent, and a request body take to arrive.
+    pub idle: Duration,
+    pub journal_bytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits {
+            body_bytes: 8 << 20,
+            state_bytes: 1 << 30,
+            connections: 4096,
+            idle: Duration::from_secs(300),
+            journal_bytes: 32 << 20,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub listen: SocketAddr,
+    pub settings: Settings,
+    pub control_token: Option<String>,
+    pub limits: Limits,
+}
+
+impl Options {
+    /// A free port on loopback.
+    pub(crate) fn private(settings: Settings) -> Self {
+        Options { listen: (Ipv4Addr::LOCALHOST, 0).into(), settings, control_token: None, limits: Limits::default() }
+    }
+}
+
+/// One API call, apart from the connection that carried it.
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub verb: http::Method,
+    /// The Google host name that the client asked for, if it did.
+    pub host: Option<Arc<str>>,
+    /// Path and query.
+    pub target: String,
+    pub body: Bytes,
+}
+
+/// What all connections of one emulator share.
+pub(crate) struct Shared {
+    pub backend: Arc<Backend>,
+    pub journal: Journal,
+    /// Where clients on this machine reach the emulator, without a trailing slash.
+    pub url: String,
+    options: Options,
+    authority: tls::Authority,
+    control_writes: AtomicU64,
+    client_files: OnceLock<Result<tempfile::TempDir, String>>,
+}
+
+impl Shared {
+    /// Serves a call and journals it.
+    pub(crate) async fn call(&self, call: Call) -> backend::Response {
+        let response = self.call_unrecorded(&call).await;
+        self.journal.record(Entry::new(call, &response));
+        response
+    }
+
+    pub(crate) async fn call_unrecorded(&self, call: &Call) -> backend::Response {
+        let (verb, host) = (call.verb.as_str(), call.host.as_deref());
+        self.backend.handle(backend::Request { verb, host, target: &call.target, body: call.body.clone() }).await
+    }
+
+    /// A number that moves whenever the state may have changed.
+    fn activity(&self) -> u64 {
+        self.journal.last() + self.control_writes.load(Ordering::Acquire)
+    }
+}
+
+/// An emulator that holds its port. Clients that connect before [`Server::serve`] wait for it, so none sees a
+/// half-prepared state. Dropping it closes the port and every connection.
+pub(crate) struct Server {
+    shared: Arc<Shared>,
+    listener: Option<std::net::TcpListener>,
+    accepting: Option<JoinHandle<()>>,
+}
+
+impl Server {
+    pub(crate) fn bind(options: Options) -> Result<Server, String> {
+        let failed = |error: std::io::Error| {
+            let advice = match error.kind() {
+                std::io::ErrorKind::AddrInUse => "stop what holds the port, or pick another with --listen",
+                _ => "pick another address with --listen",
+            };
+            format!("cannot listen on {}: {error}; {advice} (port 0 takes any free one)", options.listen)
+        };
+        let listener = std::net::TcpListener::bind(options.listen).map_err(failed)?;
+        listener.set_nonblocking(true).map_err(failed)?;
+        let mut address = listener.local_addr().map_err(failed)?;
+        if address.ip().is_unspecified() {
+            address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+        }
+        let shared = Shared {
+            backend: Backend::new(options.settings.clone()),
+            journal: Journal::new(options.limits.journal_bytes),
+            url: format!("http://{address}"),
+            options,
+            authority: tls::Authority::default(),
+            control_writes: AtomicU64::new(0),
+            client_files: OnceLock::new(),
+        };
+        Ok(Server { shared: Arc::new(shared), listener: Some(listener), accepting: None })
+    }
+
+    /// Starts answering, on the current Tokio runtime.
+    pub(crate) fn serve(&mut self) -> Result<(), String> {
+        if let Some(listener) = self.listener.take() {
+            let listener =
+                tokio::net::TcpListener::from_std(listener).map_err(|error| format!("cannot listen: {error}"))?;
+            self.accepting = Some(tokio::spawn(connection::accept(listener, self.shared.clone())));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn shared(&self) -> &Arc<Shared> {
+        &self.shared
+    }
+}
+
+impl std::ops::Deref for Server {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.shared
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if let Some(accepting) = &self.accepting {
+            accepting.abort();
+        }
+        // Connections may outlive this value by a moment, and the process may not wait for them.
+        if let Some(Ok(folder)) = self.shared.client_files.get() {
+            let _ = std::fs::remove_dir_all(folder.path());
+        }
+    }
+}
+
+/// A runtime for servers to run on.
+pub(crate) fn runtime() -> Result<tokio::runtime::Runtime, String> {
+    tokio::runtime::Runtime::new().map_err(|error| format!("cannot start threads: {error}"))
+}

@@ -1,0 +1,104 @@
+//! `--state FILE`: loaded at start, saved as the state changes and at exit.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use super::Shared;
+use crate::files;
+
+const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
+
+/// The pause after a save is this many times as long as the save, so saving a large state takes a fixed share of time.
+const PAUSE_FACTOR: u32 = 5;
+
+pub(crate) struct StateFile {
+    path: PathBuf,
+    shared: Arc<Shared>,
+    /// Whether the state came from the file.
+    pub loaded: bool,
+    _lock: File,
+}
+
+impl StateFile {
+    /// Claims the file and loads it if it exists. On an error nothing has been written to it.
+    pub(crate) fn open(path: &Path, shared: Arc<Shared>) -> Result<StateFile, String> {
+        let name = path.display();
+        let lock = File::create(files::with_suffix(path, ".lock"))
+            .map_err(|error| format!("cannot write beside the state file {name}: {error}"))?;
+        // A file system without locks is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(format!("another emulator is using the state file {name}"));
+        }
+        let loaded = match fs::read(path) {
+            Ok(json) => shared.backend.restore(&json, None).map(|()| true),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+            Err(error) => Err(error.to_string()),
+        };
+        let loaded = loaded.map_err(|cause| {
+            format!("cannot load the state file {name}: {cause}\nThe file is unchanged. Move it away to start afresh.")
+        })?;
+        remove_drafts(path);
+        Ok(StateFile { path: path.to_owned(), shared, loaded, _lock: lock })
+    }
+
+    fn save(&self) -> Result<(), String> {
+        serde_json::to_vec(&self.shared.backend.snapshot(None))
+            .map_err(std::io::Error::from)
+            .and_then(|json| files::write_atomically(&self.path, &json))
+            .map_err(|error| format!("cannot save the state to {}: {error}", self.path.display()))
+    }
+
+    /// Saves in the background from now on. `warn` hears of the first failure in a row.
+    pub(crate) fn keep_current(self, warn: fn(&str)) -> Saver {
+        let (stop, stopping) = mpsc::channel();
+        let thread = std::thread::spawn(move || {
+            let (mut saved, mut failing, mut pause) = (self.loaded.then_some(0), false, SHORTEST_PAUSE);
+            while stopping.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                let (activity, started) = (Some(self.shared.activity()), Instant::now());
+                if activity != saved {
+                    match self.save() {
+                        Ok(()) => saved = activity,
+                        Err(message) if !failing => warn(&message),
+                        Err(_) => {}
+                    }
+                    failing = saved != activity;
+                }
+                pause = SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR);
+            }
+            self.save()
+        });
+        Saver { stop, thread }
+    }
+}
+
+/// Removes what a kill in the middle of a save left behind.
+fn remove_drafts(path: &Path) {
+    let Ok(path) = std::path::absolute(path) else { return };
+    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
+    let prefix = format!("{}.", name.to_string_lossy());
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let serial = name.to_str().and_then(|name| name.strip_prefix(&prefix)?.strip_suffix(".tmp")?.split_once('-'));
+        if serial.is_some_and(|(process, count)| process.parse::<u32>().is_ok() && count.parse::<u64>().is_ok()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+pub(crate) struct Saver {
+    stop: mpsc::Sender<()>,
+    thread: JoinHandle<Result<(), String>>,
+}
+
+impl Saver {
+    /// Saves one last time.
+    pub(crate) fn finish(self) -> Result<(), String> {
+        drop(self.stop);
+        self.thread.join().unwrap_or_else(|_| Err("the thread that saves the state panicked".into()))
+    }
+}

@@ -1,0 +1,129 @@
+//! The certificate authority behind the HTTPS proxy. It is made on first use, can vouch only for Google's API hosts,
+//! and its key never leaves memory.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use jiff::{SignedDuration, Timestamp};
+use parking_lot::Mutex;
+use rcgen::{
+    BasicConstraints, CertificateParams, CertifiedIssuer, DistinguishedName, DnType, ExtendedKeyUsagePurpose,
+    GeneralSubtree, IsCa, KeyPair, KeyUsagePurpose, NameConstraints,
+};
+use rustls::ServerConfig;
+use rustls::pki_types::PrivatePkcs8KeyDer;
+
+const DOMAINS: [&str; 2] = ["googleapis.com", "accounts.google.com"];
+
+/// Far more hosts than any client calls. It only stops a stream of invented names from filling memory.
+const CACHED_HOSTS: usize = 256;
+
+/// Whether the emulator answers for this lower-case host name.
+pub(crate) fn is_google_host(host: &str) -> bool {
+    DOMAINS.iter().any(|domain| host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')))
+}
+
+#[derive(Default)]
+pub(super) struct Authority {
+    issuer: OnceLock<Result<CertifiedIssuer<'static, KeyPair>, String>>,
+    configs: Mutex<HashMap<String, Arc<ServerConfig>>>,
+}
+
+impl Authority {
+    pub(super) fn pem(&self) -> Result<String, String> {
+        Ok(self.issuer()?.pem())
+    }
+
+    /// TLS settings with a certificate for `host`.
+    pub(super) fn config(&self, host: &str) -> Result<Arc<ServerConfig>, String> {
+        let mut configs = self.configs.lock();
+        if let Some(config) = configs.get(host) {
+            return Ok(config.clone());
+        }
+        let config = leaf(host, self.issuer()?).map_err(|error| format!("cannot certify {host}: {error}"))?;
+        if configs.len() >= CACHED_HOSTS {
+            configs.clear();
+        }
+        Ok(configs.entry(host.to_owned()).or_insert(Arc::new(config)).clone())
+    }
+
+    fn issuer(&self) -> Result<&CertifiedIssuer<'static, KeyPair>, String> {
+        let made = self.issuer.get_or_init(|| root().map_err(|error| format!("cannot make the proxy's CA: {error}")));
+        made.as_ref().map_err(String::clone)
+    }
+}
+
+fn root() -> Result<CertifiedIssuer<'static, KeyPair>, rcgen::Error> {
+    let mut params = params("fauxzone CA", Vec::new())?;
+    params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
+    params.key_usages = vec![KeyUsagePurpose::KeyCertSign, KeyUsagePurpose::CrlSign];
+    params.name_constraints = Some(NameConstraints {
+        permitted_subtrees: DOMAINS.map(|domain| GeneralSubtree::DnsName(domain.to_owned())).into(),
+        excluded_subtrees: Vec::new(),
+    });
+    CertifiedIssuer::self_signed(params, KeyPair::generate()?)
+}
+
+fn leaf(host: &str, issuer: &CertifiedIssuer<'_, KeyPair>) -> Result<ServerConfig, Box<dyn std::error::Error>> {
+    let mut params = params("fauxzone proxy", vec![host.to_owned()])?;
+    params.key_usages = vec![KeyUsagePurpose::DigitalSignature];
+    params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
+    params.use_authority_key_identifier_extension = true;
+    let key = KeyPair::generate()?;
+    let certificate = params.signed_by(&key, issuer)?;
+    let mut config = ServerConfig::builder_with_provider(provider())
+        .with_safe_default_protocol_versions()?
+        .with_no_client_auth()
+        .with_single_cert(vec![certificate.der().clone()], PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+    config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
+    Ok(config)
+}
+
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, which a local emulator can do without")]
+fn provider() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+/// Clients check validity against the real clock, so the emulator's own plays no part here.
+fn params(name: &str, hosts: Vec<String>) -> Result<CertificateParams, rcgen::Error> {
+    let in_days = |days: i64| {
+        let date = jiff::tz::Offset::UTC.to_datetime(Timestamp::now() + SignedDuration::from_hours(24 * days));
+        rcgen::date_time_ymd(date.year().into(), date.month().unsigned_abs(), date.day().unsigned_abs())
+    };
+    let mut params = CertificateParams::new(hosts)?;
+    params.distinguished_name = DistinguishedName::new();
+    params.distinguished_name.push(DnType::CommonName, name);
+    (params.not_before, params.not_after) = (in_days(-2), in_days(365));
+    Ok(params)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rustls::client::WebPkiServerVerifier;
+    use rustls::client::danger::ServerCertVerifier;
+    use rustls::pki_types::UnixTime;
+
+    #[test]
+    fn only_whole_labels_make_a_google_host() {
+        assert!(
+            ["compute.googleapis.com", "a.b.rep.googleapis.com", "accounts.google.com"].into_iter().all(is_google_host)
+        );
+        assert!(!["notgoogleapis.com", "googleapis.com.example", "google.com", ""].into_iter().any(is_google_host));
+    }
+
+    #[test]
+    fn the_authority_cannot_vouch_for_other_hosts() {
+        let issuer = root().unwrap();
+        let mut roots = rustls::RootCertStore::empty();
+        roots.add(issuer.der().clone()).unwrap();
+        let verifier = WebPkiServerVerifier::builder_with_provider(Arc::new(roots), provider()).build().unwrap();
+        let trusted = |host: &'static str| {
+            let key = KeyPair::generate().unwrap();
+            let certificate = params("leaf", vec![host.into()]).unwrap().signed_by(&key, &issuer).unwrap();
+            verifier.verify_server_cert(certificate.der(), &[], &host.try_into().unwrap(), &[], UnixTime::now()).is_ok()
+        };
+        assert!(trusted("compute.googleapis.com"));
+        assert!(!trusted("example.com"));
+    }
+}
