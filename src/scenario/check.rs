@@ -1,0 +1,231 @@
+//! Turns a parsed file into steps that are ready to run, and collects every mistake on the way.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::expect::Expect;
+use super::format::{self, Codes, Count, File, Signal, Text, Texts};
+use super::step::{Action, ApiCall, Command, Interrupt, Step};
+use crate::faults::{self, Glob, Problem};
+use crate::server::access::{Client, Variables};
+use crate::server::journal::Filter;
+use crate::server::timing::Span;
+use crate::server::{input, is_google_host};
+use crate::world::{Catalogue, Timing};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+const VERBS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
+
+/// Reads and checks a whole file. Its `setup` and `steps` come back apart from it.
+pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>), Vec<Problem>> {
+    let mut checker = Checker::default();
+    if let Some(keys) = value.as_object_mut() {
+        keys.retain(|key, _| !key.starts_with("x-"));
+    }
+    match value.get("version").and_then(Value::as_u64) {
+        Some(newer) if newer > format::VERSION => {
+            checker.report("version", format!("version {newer} is newer than this release reads; upgrade fauxzone"));
+        }
+        _ if !value.is_object() => checker.report("", "a scenario is a map that starts with `version: 1`"),
+        _ => {}
+    }
+    if !checker.problems.is_empty() {
+        return Err(checker.problems);
+    }
+    let mut file: File = input::decode(&value).map_err(|problem| vec![problem])?;
+    if file.version != format::VERSION {
+        checker.report("version", "the version must be 1");
+    }
+    if let Some(Err(problem)) = file.timing.as_ref().map(|timing| timing.change().apply_to(Timing::default())) {
+        checker.adopt("timing", problem);
+    }
+    if let Some(patch) = &file.catalogue {
+        checker.accept("catalogue", Catalogue::check(&patch.clone().into()));
+    }
+    if let Some(Text(project)) = &file.project {
+        checker.accept("project", Client { project: project.clone(), ..Client::default() }.check());
+    }
+    checker.env = checker.variables("env", file.env.take());
+    for (index, fault) in file.faults.iter().flatten().enumerate() {
+        checker.fault(&format!("faults/{index}"), fault);
+    }
+    let setup = file.setup.take().into_iter().flatten().enumerate();
+    let setup =
+        setup.filter_map(|(index, setup)| checker.call(&format!("setup/{index}/call"), &setup.call, setup.body));
+    let setup = setup.collect();
+    let steps = file.steps.take().into_iter().flatten().enumerate();
+    let steps = steps.filter_map(|(index, step)| checker.step(&format!("steps/{index}"), step)).collect();
+    if checker.problems.is_empty() { Ok((file, setup, steps)) } else { Err(checker.problems) }
+}
+
+/// Its methods take the place of their subject as keys joined by slashes.
+#[derive(Default)]
+struct Checker {
+    problems: Vec<Problem>,
+    /// What `clear` may name so far.
+    fault_names: Vec<String>,
+    env: Variables,
+}
+
+impl Checker {
+    fn adopt(&mut self, at: &str, problem: Problem) {
+        let path = at.split_terminator('/').map(String::from).chain(problem.path).collect();
+        self.problems.push(Problem { path, message: problem.message });
+    }
+
+    fn report(&mut self, at: &str, message: impl Into<String>) {
+        self.adopt(at, Problem { path: Vec::new(), message: message.into() });
+    }
+
+    fn accept<T>(&mut self, at: &str, result: Result<T, String>) -> Option<T> {
+        result.map_err(|message| self.report(at, message)).ok()
+    }
+
+    fn fault(&mut self, at: &str, fault: &Value) {
+        self.fault_names.extend(super::fault_names(fault).map(String::from));
+        if let Err(problem) = faults::check(fault) {
+            self.adopt(at, problem);
+        }
+    }
+
+    fn variables(&mut self, at: &str, env: Option<BTreeMap<String, Option<Text>>>) -> Variables {
+        let env = env.unwrap_or_default();
+        for name in env.keys().filter(|name| name.is_empty() || name.contains(['=', '\0'])) {
+            self.report(at, format!("`{name}` is not the name of a variable"));
+        }
+        env.into_iter().map(|(name, value)| (name, value.map(|text| text.0))).collect()
+    }
+
+    fn path(&mut self, at: &str, Text(path): Text) -> PathBuf {
+        if !Path::new(&path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            self.report(at, format!("`{path}` must stay inside the scenario's folder"));
+        }
+        path.into()
+    }
+
+    fn call(&mut self, at: &str, line: &str, body: Option<Value>) -> Option<ApiCall> {
+        let parsed = line.trim().split_once(' ').and_then(|(verb, url)| {
+            let verb = VERBS.contains(&verb).then(|| verb.parse().ok())??;
+            let uri: http::Uri = url.trim().parse().ok()?;
+            let target = uri.path_and_query().filter(|target| target.path().starts_with('/'))?.to_string();
+            let body = body.map(|body| body.to_string().into()).unwrap_or_default();
+            let call = crate::server::Call { verb, host: uri.host().map(Into::into), target, body };
+            uri.host().is_none_or(is_google_host).then(|| ApiCall { line: line.into(), call })
+        });
+        let shape = format!("expected one of {}, then a path that starts with `/` or a Google URL", VERBS.join(", "));
+        self.accept(at, parsed.ok_or(shape))
+    }
+
+    fn calls(&mut self, at: &str, calls: format::Calls) -> Option<(Filter, Count)> {
+        let project = calls.project.map(|text| text.0);
+        let filter = Filter::new(calls.method.as_deref(), calls.resource.as_deref(), project.as_deref());
+        let mut filter = filter.map_err(|(key, message)| self.report(&format!("{at}/{key}"), message)).ok()?;
+        (filter.status, filter.faulted, filter.body) = (calls.status, calls.faulted, calls.body);
+        Some((filter, calls.count.unwrap_or_default()))
+    }
+
+    fn step(&mut self, at: &str, step: format::Step) -> Option<Step> {
+        self.check_keys(at, &step)?;
+        let key = |key: &str| format!("{at}/{key}");
+        let timeout = step.timeout.map_or(DEFAULT_TIMEOUT, Span::real);
+        let default_code = if step.interrupt.is_some() { Codes::Any } else { Codes::Success };
+        let expect = self.expect(&key("expect"), step.expect.unwrap_or_default(), default_code);
+        let action = if let Some(Text(script)) = step.run {
+            let mut env = self.env.clone();
+            env.extend(self.variables(&key("env"), step.env));
+            let dir = step.dir.map(|dir| self.path(&key("dir"), dir)).unwrap_or_default();
+            let interrupt = step.interrupt.and_then(|interrupt| self.interrupt(&key("interrupt"), interrupt));
+            Action::Run(Command { script, env, dir, timeout, interrupt })
+        } else if let Some(line) = step.call {
+            Action::Call(self.call(&key("call"), &line, step.body)?, timeout)
+        } else if let Some(fault) = step.fault {
+            self.fault(&key("fault"), &fault);
+            Action::Fault(fault)
+        } else if let Some(Text(name)) = step.clear {
+            if name != "all" && !self.fault_names.contains(&name) {
+                let meant = input::closest(&name, self.fault_names.iter().map(String::as_str));
+                let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+                self.report(&key("clear"), format!("no earlier fault has the name or preset `{name}`{advice}"));
+            }
+            Action::Clear(name)
+        } else if let Some(span) = step.clock {
+            Action::Clock(span)
+        } else if let Some(copy) = step.copy {
+            Action::Copy { from: self.path(&key("copy/from"), copy.from), to: self.path(&key("copy/to"), copy.to) }
+        } else {
+            Action::Nothing
+        };
+        Some(Step { name: step.name.map_or_else(|| action.to_string(), |name| name.0), action, expect })
+    }
+
+    /// A step has one action, and only the keys that go with it.
+    fn check_keys(&mut self, at: &str, step: &format::Step) -> Option<()> {
+        let actions = [
+            ("run", step.run.is_some()),
+            ("call", step.call.is_some()),
+            ("fault", step.fault.is_some()),
+            ("clear", step.clear.is_some()),
+            ("clock", step.clock.is_some()),
+            ("copy", step.copy.is_some()),
+        ];
+        let present: Vec<&str> = actions.iter().filter(|(_, present)| *present).map(|(action, _)| *action).collect();
+        let action = match present[..] {
+            [] if step.expect.is_some() => Ok("expect"),
+            [] => Err("a step needs one of run, call, fault, clear, clock, copy and expect".into()),
+            [action] => Ok(action),
+            [first, second, ..] => Err(format!("a step has one action, and this has both `{first}` and `{second}`")),
+        };
+        let action = self.accept(at, action)?;
+        let expects = |has: fn(&format::Expect) -> bool| step.expect.as_ref().is_some_and(has);
+        for (key, present, owners) in [
+            ("env", step.env.is_some(), &["run"][..]),
+            ("dir", step.dir.is_some(), &["run"]),
+            ("interrupt", step.interrupt.is_some(), &["run"]),
+            ("timeout", step.timeout.is_some(), &["run", "call"]),
+            ("body", step.body.is_some(), &["call"]),
+            ("expect/exit", expects(|expect| expect.exit.is_some()), &["run"]),
+            ("expect/status", expects(|expect| expect.status.is_some()), &["call"]),
+            ("expect/body", expects(|expect| expect.body.is_some()), &["call"]),
+            ("expect/contains", expects(|expect| expect.contains.is_some()), &["run", "call"]),
+            ("expect/lacks", expects(|expect| expect.lacks.is_some()), &["run", "call"]),
+        ] {
+            if present && !owners.contains(&action) {
+                let message = format!("`{}` belongs to a `{}` step", key.replace('/', "."), owners.join("` or `"));
+                self.report(&format!("{at}/{key}"), message);
+            }
+        }
+        Some(())
+    }
+
+    fn interrupt(&mut self, at: &str, interrupt: format::Interrupt) -> Option<Interrupt> {
+        if interrupt.after.is_none() && interrupt.call.is_none() {
+            self.report(at, "an interrupt needs `after`, `call` or both");
+        }
+        let calls = match interrupt.call {
+            Some(calls) => Some(self.calls(&format!("{at}/call"), calls).map(|(filter, count)| (filter, count.min))?),
+            None => None,
+        };
+        let after = interrupt.after.map(Span::real).unwrap_or_default();
+        Some(Interrupt { calls, after, signal: interrupt.signal.unwrap_or(Signal::Int) })
+    }
+
+    fn expect(&mut self, at: &str, expect: format::Expect, default_code: Codes) -> Expect {
+        let texts = |texts: Option<Texts>| texts.into_iter().flat_map(|texts| texts.0).map(|text| text.0).collect();
+        let state = expect.state.unwrap_or_default();
+        for (index, resources) in state.iter().enumerate() {
+            self.accept(&format!("{at}/state/{index}/resource"), Glob::new(&resources.resource));
+        }
+        let journal = expect.journal.into_iter().flatten().enumerate();
+        Expect {
+            code: expect.exit.or(expect.status).unwrap_or(default_code),
+            contains: texts(expect.contains),
+            lacks: texts(expect.lacks),
+            body: expect.body.unwrap_or_default(),
+            state,
+            journal: journal.filter_map(|(index, calls)| self.calls(&format!("{at}/journal/{index}"), calls)).collect(),
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! Version 1 of the scenario file. Comments here become the descriptions in its JSON Schema.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::faults::FaultSpec;
+use crate::server::access::Via;
+use crate::server::timing::{Span, TimingSpec};
+
+pub(super) const VERSION: u64 = 1;
+
+/// Values by dotted path. Strings are globs, and null means absent.
+pub(super) type Fields = Map<String, Value>;
+
+/// A fauxzone scenario.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "fauxzone scenario", extend("patternProperties" = {"^x-": true}))]
+pub(super) struct File {
+    #[schemars(extend("const" = VERSION))]
+    pub version: u64,
+    /// One line, shown in listings and reports.
+    pub description: Option<Text>,
+    pub incident: Option<Incident>,
+    /// Seeds ids, generated names and probabilities.
+    pub seed: Option<u64>,
+    /// The clock's first reading, such as 2026-01-01T00:00:00Z.
+    #[schemars(with = "Option<String>")]
+    pub start: Option<jiff::Timestamp>,
+    pub timing: Option<TimingSpec>,
+    /// A JSON merge patch for the catalogue.
+    pub catalogue: Option<Map<String, Value>>,
+    /// API calls that make resources before anything else happens.
+    pub setup: Option<Vec<Setup>>,
+    /// Faults that are in place from the start.
+    #[schemars(with = "Option<Vec<FaultSpec>>")]
+    pub faults: Option<Vec<Value>>,
+    /// The commands' default project.
+    pub project: Option<Text>,
+    pub via: Option<Via>,
+    /// Variables for every run step.
+    pub env: Option<BTreeMap<String, Option<Text>>>,
+    pub steps: Option<Vec<Step>>,
+}
+
+/// The real case behind a scenario.
+#[derive(Clone, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Incident {
+    /// Links to the public report or fix.
+    pub source: Option<Texts>,
+    /// Text that the run prints on the broken release.
+    pub symptom: Option<Text>,
+    pub broken: Option<Release>,
+    pub fixed: Option<Release>,
+    pub notes: Option<Text>,
+}
+
+#[derive(Clone, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Release {
+    pub terraform: Text,
+    pub provider: Text,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Setup {
+    /// A verb, then a path or a Google URL.
+    pub call: String,
+    pub body: Option<Value>,
+}
+
+/// One of run, call, fault, clear, clock and copy, or an expect alone.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Step {
+    /// Shown in reports.
+    pub name: Option<Text>,
+    /// A shell command.
+    pub run: Option<Text>,
+    /// Variables for the command. Null unsets one.
+    pub env: Option<BTreeMap<String, Option<Text>>>,
+    /// The command's working folder, within the scratch folder.
+    pub dir: Option<Text>,
+    /// Real time after which a command or a call fails. The default is 10m.
+    pub timeout: Option<Span>,
+    pub interrupt: Option<Interrupt>,
+    /// A verb, then a path or a Google URL.
+    pub call: Option<String>,
+    /// The call's body.
+    pub body: Option<Value>,
+    /// A fault to add.
+    #[schemars(with = "Option<FaultSpec>")]
+    pub fault: Option<Value>,
+    /// The name or preset of the faults to remove, or all.
+    pub clear: Option<Text>,
+    /// How far to move the emulator's clock.
+    pub clock: Option<Span>,
+    pub copy: Option<FileCopy>,
+    pub expect: Option<Expect>,
+}
+
+/// Signals the command after a time, after a call, or a time after a call.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Interrupt {
+    pub after: Option<Span>,
+    pub call: Option<Calls>,
+    pub signal: Option<Signal>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub(crate) enum Signal {
+    Int,
+    Term,
+    Kill,
+}
+
+/// Copies a file within the scratch folder.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FileCopy {
+    pub from: Text,
+    pub to: Text,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Expect {
+    /// The command's exit status. The default is 0.
+    pub exit: Option<Codes>,
+    /// The call's HTTP status. The default is any 2xx.
+    pub status: Option<Codes>,
+    /// Text that the output must have.
+    pub contains: Option<Texts>,
+    /// Text that the output must not have.
+    pub lacks: Option<Texts>,
+    /// Values in the call's reply, by dotted path.
+    pub body: Option<Fields>,
+    pub state: Option<Vec<Resources>>,
+    pub journal: Option<Vec<Calls>>,
+}
+
+/// How many resources match.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Resources {
+    /// A glob on the relative name.
+    pub resource: String,
+    /// Values by dotted path.
+    pub has: Option<Fields>,
+    /// Looks at resources as a client sees them.
+    pub served: Option<bool>,
+    pub count: Option<Count>,
+}
+
+/// How many calls match.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Calls {
+    /// A method id or a glob.
+    pub method: Option<String>,
+    /// A glob on the relative name.
+    pub resource: Option<String>,
+    /// A glob on the project id.
+    pub project: Option<Text>,
+    pub status: Option<u16>,
+    /// Values in the request body, by dotted path.
+    pub body: Option<Fields>,
+    /// Whether a fault fired.
+    pub faulted: Option<bool>,
+    pub count: Option<Count>,
+}
+
+/// Text, which a number or a boolean may stand for.
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(try_from = "Value")]
+pub(crate) struct Text(pub String);
+
+impl TryFrom<Value> for Text {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::String(text) => Ok(Text(text)),
+            Value::Number(_) | Value::Bool(_) => Ok(Text(value.to_string())),
+            _ => Err("expected text; quote it if it has `: ` in it or starts with a bracket"),
+        }
+    }
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(try_from = "Value")]
+pub(crate) struct Texts(pub Vec<Text>);
+
+impl TryFrom<Value> for Texts {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        one_or_many(value).into_iter().map(Text::try_from).collect::<Result<_, _>>().map(Texts)
+    }
+}
+
+fn one_or_many(value: Value) -> Vec<Value> {
+    match value {
+        Value::Array(items) => items,
+        one => vec![one],
+    }
+}
+
+/// The exit statuses or HTTP statuses that are accepted.
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+pub(super) enum Codes {
+    #[serde(skip)]
+    Success,
+    Failure,
+    Any,
+    OneOf(Vec<i64>),
+}
+
+impl TryFrom<Value> for Codes {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value.as_str() {
+            Some("failure") => Ok(Codes::Failure),
+            Some("any") => Ok(Codes::Any),
+            _ => (one_or_many(value).iter().map(Value::as_i64).collect::<Option<Vec<_>>>())
+                .filter(|codes| !codes.is_empty())
+                .map(Codes::OneOf)
+                .ok_or("expected a number, a list of numbers, `failure` or `any`"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Value")]
+pub(super) struct Count {
+    pub min: u64,
+    pub max: u64,
+}
+
+impl Default for Count {
+    fn default() -> Self {
+        Count { min: 1, max: u64::MAX }
+    }
+}
+
+impl TryFrom<Value> for Count {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Bounds {
+            min: Option<u64>,
+            max: Option<u64>,
+        }
+        let bounds = match value.as_u64() {
+            Some(exact) => Some(Bounds { min: Some(exact), max: Some(exact) }),
+            None => Bounds::deserialize(&value)
+                .ok()
+                .filter(|bounds| value.is_object() && bounds.min.or(bounds.max).is_some()),
+        };
+        bounds
+            .map(|Bounds { min, max }| Count { min: min.unwrap_or(0), max: max.unwrap_or(u64::MAX) })
+            .filter(|count| count.min <= count.max)
+            .ok_or("expected a number, or a map of `min` and a `max` that is no smaller")
+    }
+}
+
+/// Schemas for the types above that read more than one shape.
+macro_rules! schemas {
+    ($($name:ident => $schema:tt)*) => {$(
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!($schema)
+            }
+        }
+    )*};
+}
+
+schemas! {
+    Text => {"type": ["string", "number", "boolean"]}
+    Texts => {"type": ["string", "number", "boolean", "array"], "items": {"type": ["string", "number", "boolean"]}}
+    Codes => {"anyOf": [{"type": ["integer", "array"], "items": {"type": "integer"}}, {"enum": ["failure", "any"]}]}
+    Count => {
+        "type": ["integer", "object"], "minimum": 0, "additionalProperties": false,
+        "properties": {"min": {"type": "integer", "minimum": 0}, "max": {"type": "integer", "minimum": 0}},
+    }
+}
+
+/// The JSON Schema of a scenario file.
+pub(crate) fn schema() -> String {
+    format!("{:#}\n", schemars::schema_for!(File).as_value())
+}

@@ -1,0 +1,138 @@
+//! Scenario files: finding and checking them, preparing an emulator from them, and playing their steps.
+
+mod check;
+mod document;
+mod expect;
+mod format;
+pub(crate) mod junit;
+mod prepare;
+pub(crate) mod process;
+pub(crate) mod runner;
+mod step;
+pub(crate) mod sweep;
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use serde_json::Value;
+
+use crate::server::access::{Client, Via};
+use crate::server::input;
+
+pub(crate) use document::Document;
+pub(crate) use format::{Incident, schema};
+pub(crate) use prepare::{apply, settings};
+
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+
+/// The names of a folder's scenario file, in order of preference.
+const FILE_NAMES: [&str; 3] = ["scenario.yaml", "scenario.yml", "scenario.json"];
+
+/// A scenario that has passed every check.
+pub(crate) struct Scenario {
+    pub name: String,
+    files: Files,
+    file: format::File,
+    setup: Vec<step::ApiCall>,
+    steps: Vec<step::Step>,
+}
+
+/// The files that a scenario's commands work on.
+enum Files {
+    Folder(PathBuf),
+    BuiltIn(&'static Dir<'static>),
+    None,
+}
+
+impl Scenario {
+    /// `source` is a file, a folder, the name of a built-in scenario, or a scenario's own text.
+    pub(crate) fn load(source: &str) -> Result<Scenario, String> {
+        if source.contains('\n') || source.starts_with('{') {
+            return Scenario::new("inline", Document::read("inline", source.as_bytes())?, Files::None);
+        }
+        let path = Path::new(source);
+        let file = match path.is_dir() {
+            true => FILE_NAMES.iter().map(|name| path.join(name)).find(|file| file.exists()),
+            false => path.exists().then(|| path.to_owned()),
+        };
+        if let Some(file) = file {
+            return Scenario::read(&file);
+        }
+        Scenario::built_in(source).unwrap_or_else(|| {
+            Err(match input::closest(source, built_in_names()) {
+                _ if path.is_dir() => format!("the folder {source} has no scenario.yaml"),
+                Some(meant) => format!("there is no file or built-in scenario `{source}`; did you mean `{meant}`?"),
+                None => format!("there is no file or built-in scenario `{source}`; see `fauxzone run --list`"),
+            })
+        })
+    }
+
+    pub(crate) fn built_in(name: &str) -> Option<Result<Scenario, String>> {
+        let (folder, file) = (BUILT_IN.get_dir(name)?, BUILT_IN.get_file(Path::new(name).join(FILE_NAMES[0]))?);
+        let document = Document::read(&file.path().to_string_lossy(), file.contents());
+        Some(document.and_then(|document| Scenario::new(name, document, Files::BuiltIn(folder))))
+    }
+
+    fn read(file: &Path) -> Result<Scenario, String> {
+        let failed = |error| format!("cannot read {}: {error}", file.display());
+        let document = Document::read(&file.to_string_lossy(), std::fs::File::open(file).map_err(failed)?)?;
+        // A pipe, as in `fauxzone run <(generate)`, has no folder of its own.
+        if !file.is_file() {
+            return Scenario::new("inline", document, Files::None);
+        }
+        let folder = std::path::absolute(file).map_err(failed)?.parent().map(Path::to_owned).unwrap_or_default();
+        let name = file.file_stem().filter(|stem| *stem != "scenario").or(folder.file_name()).unwrap_or_default();
+        Scenario::new(&name.to_string_lossy(), document, Files::Folder(folder.clone()))
+    }
+
+    fn new(name: &str, document: Document, files: Files) -> Result<Scenario, String> {
+        let (file, setup, steps) = check::check(document.value()).map_err(|problems| {
+            problems.iter().take(20).map(|problem| document.explain(problem)).collect::<Vec<_>>().join("\n")
+        })?;
+        Ok(Scenario { name: name.into(), files, file, setup, steps })
+    }
+
+    pub(crate) fn description(&self) -> &str {
+        self.file.description.as_ref().map_or("", |text| text.0.trim())
+    }
+
+    pub(crate) fn incident(&self) -> Option<&Incident> {
+        self.file.incident.as_ref()
+    }
+
+    /// Copies the scenario's files into `target`.
+    fn unpack(&self, target: &Path) -> Result<(), String> {
+        match &self.files {
+            Files::Folder(folder) => crate::files::copy_folder(folder, target, &[]),
+            Files::BuiltIn(folder) => {
+                unpack(folder, target).map_err(|error| format!("cannot write to {}: {error}", target.display()))
+            }
+            Files::None => Ok(()),
+        }
+    }
+}
+
+fn unpack(folder: &Dir<'_>, target: &Path) -> std::io::Result<()> {
+    let inside = |path: &Path| target.join(path.file_name().unwrap_or_default());
+    std::fs::create_dir_all(target)?;
+    folder.files().try_for_each(|file| std::fs::write(inside(file.path()), file.contents()))?;
+    folder.dirs().try_for_each(|folder| unpack(folder, &inside(folder.path())))
+}
+
+pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
+    let scenarios = BUILT_IN.dirs().filter(|folder| folder.contains(folder.path().join(FILE_NAMES[0])));
+    scenarios.filter_map(|folder| folder.path().to_str())
+}
+
+/// What a fault can be removed by.
+pub(crate) fn fault_names(fault: &Value) -> impl Iterator<Item = &str> {
+    ["name", "preset"].into_iter().filter_map(|key| fault[key].as_str())
+}
+
+/// A client's choices: those given, or else the last scenario's that makes them, or else the defaults.
+pub(crate) fn client(scenarios: &[Scenario], via: Option<Via>, project: Option<String>, direct: Vec<String>) -> Client {
+    let files = || scenarios.iter().rev().map(|scenario| &scenario.file);
+    let project = project.or_else(|| files().find_map(|file| Some(file.project.clone()?.0)));
+    let via = via.or_else(|| files().find_map(|file| file.via));
+    Client { via: via.unwrap_or_default(), project: project.unwrap_or(Client::default().project), direct }
+}

@@ -1,0 +1,62 @@
+//! Brings an emulator to the state that scenarios start from.
+
+use serde_json::Value;
+
+use super::Scenario;
+use crate::server::{Call, Shared};
+use crate::world::Settings;
+
+/// What must be known before the emulator exists. Later scenarios win, and `seed` wins over all.
+pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Settings {
+    let files = || scenarios.iter().rev().map(|scenario| &scenario.file);
+    let seed = seed.or_else(|| files().find_map(|file| file.seed)).unwrap_or_default();
+    Settings { seed, start: files().find_map(|file| file.start), ..Settings::default() }
+}
+
+/// Every scenario's set-up comes before any timing or fault, so it is instant and undisturbed. A state that was
+/// `restored` from a file already holds what the catalogue patches and set-up calls made.
+pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: bool) -> Result<(), String> {
+    let backend = &shared.backend;
+    for Scenario { name, file, setup, .. } in scenarios.iter().filter(|_| !restored) {
+        if let Some(patch) = &file.catalogue {
+            backend.patch_catalogue(&patch.clone().into()).map_err(|cause| format!("{name}: catalogue: {cause}"))?;
+        }
+        for call in setup {
+            let failed = |cause| format!("{name}: the set-up call `{}` failed: {cause}", call.line);
+            complete(shared, &call.call).await.map_err(failed)?;
+        }
+    }
+    for Scenario { name, file, .. } in scenarios {
+        if let Some(timing) = &file.timing {
+            let timing = timing.change().apply_to(backend.world.timing());
+            backend.set_timing(timing.map_err(|problem| format!("{name}: timing: {problem}"))?);
+        }
+        for fault in file.faults.iter().flatten() {
+            backend.add_fault(fault).map_err(|problem| format!("{name}: faults: {problem}"))?;
+        }
+    }
+    Ok(())
+}
+
+/// Makes a call, and checks the operation that it starts.
+async fn complete(shared: &Shared, call: &Call) -> Result<(), String> {
+    let reply = succeed(shared, call).await?;
+    let link = reply["selfLink"].as_str().filter(|_| reply["operationType"].is_string());
+    let Some(link) = link.and_then(|link| link.parse::<http::Uri>().ok()) else { return Ok(()) };
+    let (host, target) = (link.host().map(Into::into), link.path().into());
+    let operation = succeed(shared, &Call { verb: http::Method::GET, host, target, body: Default::default() }).await?;
+    let error = &operation["error"];
+    match error["message"].as_str().or(error["errors"][0]["message"].as_str()) {
+        Some(message) => Err(format!("its operation ended with: {message}")),
+        None => Ok(()),
+    }
+}
+
+async fn succeed(shared: &Shared, call: &Call) -> Result<Value, String> {
+    let response = shared.call_unrecorded(call).await;
+    let reply: Value = serde_json::from_slice(&response.body).unwrap_or_default();
+    match response.status {
+        200..300 => Ok(reply),
+        status => Err(format!("{status} {}", reply["error"]["message"].as_str().unwrap_or_default())),
+    }
+}

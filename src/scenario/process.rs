@@ -1,0 +1,133 @@
+//! A shell command whose output is captured, and which leaves no process behind.
+
+use std::collections::VecDeque;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+
+use super::format::Signal;
+use crate::server::access::Variables;
+
+/// Only this much of the end of a command's output is kept.
+const MOST_OUTPUT: usize = 16 << 20;
+
+pub(super) struct Process {
+    child: tokio::process::Child,
+    /// The id of its process group, until that has been killed.
+    group: Option<u32>,
+    output: Arc<Mutex<VecDeque<u8>>>,
+    drained: oneshot::Receiver<()>,
+}
+
+impl Process {
+    /// With `echo`, the output also goes to standard error as it comes.
+    pub(super) fn spawn(script: &str, dir: &Path, env: &Variables, echo: bool) -> Result<Process, String> {
+        let failed = |error| format!("cannot run `{script}` in {}: {error}", dir.display());
+        let (mut reader, writer) = std::io::pipe().map_err(failed)?;
+        let mut command = shell(script);
+        command.current_dir(dir).stdin(Stdio::null()).stdout(writer.try_clone().map_err(failed)?).stderr(writer);
+        // Steps can call fauxzone itself even where it is not installed.
+        let own_folder = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        command.env("PATH", std::env::join_paths(std::env::split_paths(&path).chain(own_folder)).unwrap_or(path));
+        apply(env, command.env("PWD", dir));
+        let child = tokio::process::Command::from(command).kill_on_drop(true).spawn().map_err(failed)?;
+
+        let (output, (done, drained)) = (Arc::new(Mutex::new(VecDeque::new())), oneshot::channel());
+        let kept = output.clone();
+        std::thread::spawn(move || {
+            let mut chunk = [0; 16 << 10];
+            while let Ok(length @ 1..) = reader.read(&mut chunk) {
+                if echo {
+                    let _ = std::io::stderr().write_all(&chunk[..length]);
+                }
+                let mut kept = kept.lock();
+                kept.extend(&chunk[..length]);
+                let excess = kept.len().saturating_sub(MOST_OUTPUT);
+                kept.drain(..excess);
+            }
+            done.send(())
+        });
+        Ok(Process { group: child.id(), child, output, drained })
+    }
+
+    /// The exit status as a shell reports it.
+    pub(super) async fn wait(&mut self) -> i32 {
+        self.child.wait().await.map_or(-1, exit_code)
+    }
+
+    /// Signals the command and all that it started, as a terminal does.
+    #[cfg(unix)]
+    pub(super) fn signal(&mut self, signal: Signal) {
+        use rustix::process::{self, Pid};
+        let signal = match signal {
+            Signal::Int => process::Signal::INT,
+            Signal::Term => process::Signal::TERM,
+            Signal::Kill => process::Signal::KILL,
+        };
+        if let Some(group) = self.group.and_then(|group| Pid::from_raw(group.try_into().ok()?)) {
+            let _ = process::kill_process_group(group, signal);
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub(super) fn signal(&mut self, _: Signal) {
+        let _ = self.child.start_kill();
+    }
+
+    /// Kills whatever still runs, and gives the output without its colour codes.
+    pub(super) async fn finish(mut self) -> String {
+        self.signal(Signal::Kill);
+        self.group = None;
+        // A daemon that left the group may hold the pipe open for ever.
+        let _ = tokio::time::timeout(Duration::from_secs(2), &mut self.drained).await;
+        anstream::adapter::strip_str(&String::from_utf8_lossy(self.output.lock().make_contiguous())).to_string()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.signal(Signal::Kill);
+    }
+}
+
+#[cfg(unix)]
+fn shell(script: &str) -> std::process::Command {
+    use std::os::unix::process::CommandExt;
+    let mut command = std::process::Command::new("sh");
+    // With the trap, an interrupted shell waits for its command to wind down, and passes on that command's status.
+    command.arg("-c").arg(format!("trap 'exit $?' INT TERM; {script}")).process_group(0);
+    command
+}
+
+#[cfg(windows)]
+fn shell(script: &str) -> std::process::Command {
+    use std::os::windows::process::CommandExt;
+    let mut command = std::process::Command::new("cmd");
+    command.arg("/C").raw_arg(script);
+    command
+}
+
+/// Sets and unsets variables on a command.
+pub(crate) fn apply(variables: &Variables, command: &mut std::process::Command) {
+    for (name, value) in variables {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+}
+
+/// The status, or 128 plus the signal that ended the process.
+pub(crate) fn exit_code(status: ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal;
+    }
+    status.code().unwrap_or(-1)
+}

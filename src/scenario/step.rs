@@ -1,0 +1,173 @@
+//! A checked step, and what performing it does.
+
+use std::fmt;
+use std::future::pending;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::time::{sleep, timeout};
+
+use super::expect::{Code, Expect};
+use super::format::Signal;
+use super::process::Process;
+use crate::faults::FaultStatus;
+use crate::server::access::Variables;
+use crate::server::backend::Ending;
+use crate::server::journal::Filter;
+use crate::server::timing::Span;
+use crate::server::{Call, Shared};
+
+pub(super) struct Step {
+    pub name: String,
+    pub action: Action,
+    pub expect: Expect,
+}
+
+pub(super) enum Action {
+    Run(Command),
+    Call(ApiCall, Duration),
+    Fault(Value),
+    Clear(String),
+    Clock(Span),
+    Copy { from: PathBuf, to: PathBuf },
+    Nothing,
+}
+
+pub(super) struct Command {
+    pub script: String,
+    pub env: Variables,
+    pub dir: PathBuf,
+    pub timeout: Duration,
+    pub interrupt: Option<Interrupt>,
+}
+
+pub(super) struct Interrupt {
+    /// The calls to wait for, and how many of them.
+    pub calls: Option<(Filter, u64)>,
+    pub after: Duration,
+    pub signal: Signal,
+}
+
+pub(super) struct ApiCall {
+    /// As the file has it.
+    pub line: String,
+    pub call: Call,
+}
+
+/// Where steps are performed.
+pub(super) struct Stage<'a> {
+    pub shared: &'a Shared,
+    pub folder: &'a Path,
+    pub env: Variables,
+    pub echo: bool,
+    /// Faults as they stood when a step cleared them.
+    pub cleared: Vec<FaultStatus>,
+}
+
+impl Stage<'_> {
+    /// Gives the step's output, and what went wrong if anything did.
+    pub(super) async fn perform(&mut self, step: &Step) -> (String, Vec<String>) {
+        let after = if matches!(step.action, Action::Nothing) { 0 } else { self.shared.journal.last() };
+        let mut output = String::new();
+        let wrong = match self.act(&step.action, &mut output).await {
+            Ok(code) => step.expect.unmet(code, &output, self.shared, after),
+            Err(cause) => vec![cause],
+        };
+        (output, wrong)
+    }
+
+    async fn act(&mut self, action: &Action, output: &mut String) -> Result<Option<Code>, String> {
+        let backend = &self.shared.backend;
+        match action {
+            Action::Run(command) => return self.run(command, output).await.map(Some),
+            Action::Call(ApiCall { call, .. }, limit) => return self.call(call, *limit, output).await.map(Some),
+            Action::Fault(fault) => drop(backend.add_fault(fault).map_err(|problem| problem.to_string())?),
+            Action::Clear(name) => {
+                let named =
+                    |status: &FaultStatus| name == "all" || super::fault_names(&status.fault).any(|own| own == name);
+                let faults = backend.list_faults().into_iter().filter(named);
+                self.cleared.extend(faults.filter(|status| backend.remove_fault(status.id)));
+            }
+            Action::Clock(span) => backend.advance_clock(span.0)?,
+            Action::Copy { from, to } => {
+                let target = self.folder.join(to);
+                // Reading first makes a copy of a file onto itself harmless.
+                let copied = std::fs::read(self.folder.join(from)).and_then(|content| {
+                    target.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+                    std::fs::write(&target, content)
+                });
+                copied.map_err(|error| format!("cannot copy {} to {}: {error}", from.display(), to.display()))?;
+            }
+            Action::Nothing => {}
+        }
+        Ok(None)
+    }
+
+    async fn call(&self, call: &Call, limit: Duration, output: &mut String) -> Result<Code, String> {
+        let answered = async {
+            let response = self.shared.call(call.clone()).await;
+            match response.ending {
+                Ending::Whole => *output = String::from_utf8_lossy(&response.body).into_owned(),
+                Ending::Hang => pending().await,
+                Ending::Reset | Ending::Truncate => return Code::BrokenConnection,
+            }
+            Code::Status(response.status)
+        };
+        timeout(limit, answered).await.map_err(|_| timed_out(limit))
+    }
+
+    async fn run(&self, command: &Command, output: &mut String) -> Result<Code, String> {
+        let mut env = self.env.clone();
+        env.extend(command.env.clone());
+        let after = self.shared.journal.last();
+        let mut process = Process::spawn(&command.script, &self.folder.join(&command.dir), &env, self.echo)?;
+        let ended = async {
+            if let Some(interrupt) = &command.interrupt {
+                tokio::select! {
+                    code = process.wait() => return Err(format!("ended with exit status {code} before it could be interrupted")),
+                    () = interrupt.due(self.shared, after) => process.signal(interrupt.signal),
+                }
+            }
+            Ok(Code::Exit(process.wait().await))
+        };
+        let ended = timeout(command.timeout, ended).await;
+        *output = process.finish().await;
+        ended.map_err(|_| timed_out(command.timeout))?
+    }
+}
+
+fn timed_out(limit: Duration) -> String {
+    format!("timed out after {}", Span::from(limit))
+}
+
+impl Interrupt {
+    async fn due(&self, shared: &Shared, mut after: u64) {
+        let mut seen = 0;
+        while let Some((filter, _)) = self.calls.as_ref().filter(|(_, count)| seen < *count) {
+            let page = shared.journal.wait(after, filter).await;
+            (after, seen) = (page.last, seen + page.entries.len() as u64);
+        }
+        sleep(self.after).await;
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Action::Run(command) => match command.script.trim().split_once('\n') {
+                Some((first, _)) => write!(f, "{first} …"),
+                None => f.write_str(command.script.trim()),
+            },
+            Action::Call(call, _) => f.write_str(&call.line),
+            Action::Fault(fault) => match super::fault_names(fault).next() {
+                Some(name) => write!(f, "add the fault {name}"),
+                None => f.write_str("add a fault"),
+            },
+            Action::Clear(name) => write!(f, "clear {name}"),
+            Action::Clock(span) => write!(f, "advance the clock by {span}"),
+            Action::Copy { from, to } => write!(f, "copy {} to {}", from.display(), to.display()),
+            Action::Nothing => f.write_str("check"),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Looks for the faults that break a command: learns what it touches, tries each variation, and confirms what it finds.
+
+mod bisect;
+mod experiment;
+mod html;
+mod lab;
+mod report;
+mod survey;
+mod verdict;
+
+use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+use tokio::task::{JoinSet, LocalSet};
+
+use crate::server::access::Client;
+use experiment::Experiment;
+use lab::Lab;
+use verdict::{Judgement, Ruling};
+
+pub(crate) use experiment::Family;
+pub(crate) use report::{Report, Stop};
+pub(crate) use verdict::Verdict;
+
+/// What to sweep, and how.
+pub(crate) struct Sweep {
+    /// The user's working folder, which is only ever read.
+    pub folder: PathBuf,
+    /// Where the report and the scenarios go.
+    pub out: PathBuf,
+    pub setup: Vec<String>,
+    pub command: String,
+    pub check: Option<String>,
+    pub families: Vec<Family>,
+    pub client: Client,
+    pub seed: u64,
+    pub jobs: usize,
+    pub budget: Option<Duration>,
+    /// When a run counts as a hang. By default it follows from the clean runs.
+    pub timeout: Option<Duration>,
+}
+
+/// The experiments in hand, and what has come of them.
+struct Campaign {
+    lab: Lab,
+    /// What is left of each experiment: nothing once it is done, and fewer fields as they are cleared.
+    pending: Vec<RefCell<Option<Experiment>>>,
+    next: Cell<usize>,
+    report: RefCell<Report>,
+    progress: ProgressBar,
+}
+
+impl Sweep {
+    /// When `stop` completes during the experiments, the report has what was found until then. Before them there is
+    /// nothing to report.
+    pub(crate) async fn run(
+        self,
+        progress: ProgressBar,
+        stop: impl Future<Output = ()>,
+    ) -> Result<Option<Report>, String> {
+        let (started, mut stop) = (Instant::now(), std::pin::pin!(stop));
+        let (lab, survey) = tokio::select! {
+            () = &mut stop => return Ok(None),
+            prepared = Lab::prepare(self, &progress) => prepared?,
+        };
+        let (jobs, budget) = (lab.sweep.jobs, lab.sweep.budget.unwrap_or(Duration::MAX));
+        let mut report = Report::new(&lab.sweep);
+        let experiments = survey.experiments(&lab.sweep.families, &mut report.not_tried);
+        report.fields = experiments.iter().map(|experiment| experiment.fields.len()).sum();
+        progress.set_length(experiments.len() as u64);
+        progress.set_message("0 findings");
+        progress.reset_eta();
+        let pending = experiments.into_iter().map(|experiment| Some(experiment).into()).collect();
+        let campaign = Rc::new(Campaign { lab, pending, next: 0.into(), report: report.into(), progress });
+
+        let (threads, mut workers) = (LocalSet::new(), JoinSet::new());
+        for _ in 0..jobs.min(campaign.pending.len()) {
+            workers.spawn_local_on(campaign.clone().work(), &threads);
+        }
+        let finished = async {
+            while let Some(worker) = workers.join_next().await {
+                worker.map_err(|error| error.to_string())??;
+            }
+            Ok::<_, String>(())
+        };
+        let stopped = tokio::select! {
+            () = stop => Some(Stop::Interrupted),
+            () = tokio::time::sleep(budget) => Some(Stop::Budget),
+            finished = threads.run_until(finished) => finished.err().map(Stop::Error),
+        };
+        drop((workers, threads));
+
+        let mut report = campaign.report.take();
+        for experiment in campaign.pending.iter().filter_map(RefCell::take) {
+            report.skip(&experiment, &stopped.as_ref().map(Stop::to_string).unwrap_or_default());
+        }
+        report.stopped = stopped;
+        (report.runs, report.seconds) = (campaign.lab.runs.get(), started.elapsed().as_secs_f64());
+        report.save(&campaign.lab)?;
+        Ok(Some(report))
+    }
+}
+
+impl Campaign {
+    async fn work(self: Rc<Self>) -> Result<(), String> {
+        while let Some(slot) = self.pending.get(self.next.replace(self.next.get() + 1)) {
+            while let Some(experiment) = { slot.borrow().clone() } {
+                let rest = if experiment.fields.is_empty() {
+                    let judgement = self.lab.judge(&experiment).await?;
+                    self.settle(experiment, judgement, false).await?;
+                    None
+                } else {
+                    self.narrow(experiment).await?
+                };
+                slot.replace(rest);
+            }
+            self.progress.inc(1);
+        }
+        Ok(())
+    }
+
+    /// Finds the first fields of a group whose absence the command minds, and gives the group's untried rest.
+    async fn narrow(&self, group: Experiment) -> Result<Option<Experiment>, String> {
+        let mut runs: Vec<(Vec<String>, Judgement)> = Vec::new();
+        let breaks = async |fields: Vec<String>| {
+            let judgement = self.lab.judge(&group.with_fields(&fields)).await?;
+            let broke = judgement.as_ref().is_ok_and(|judgement| judgement.verdict != Verdict::Survived);
+            runs.push((fields, judgement));
+            Ok::<_, String>(broke)
+        };
+        let Some((culprits, tried)) = bisect::first_culprits(&group.fields, breaks).await? else {
+            self.settle(group, runs.swap_remove(0).1, false).await?;
+            return Ok(None);
+        };
+        let alone = runs.iter().rposition(|(fields, _)| *fields == culprits).expect("bisection runs what it blames");
+        let (_, judgement) = runs.remove(alone);
+        // A larger group that broke in just the same way was the second run.
+        let confirmed = runs.iter().any(|(fields, earlier)| {
+            culprits.iter().all(|field| fields.contains(field)) && verdict::agree(earlier, &judgement)
+        });
+        self.settle(group.with_fields(&culprits), judgement, confirmed).await?;
+        let harmless: Vec<String> =
+            group.fields[..tried].iter().filter(|field| !culprits.contains(field)).cloned().collect();
+        if !harmless.is_empty() {
+            self.report.borrow_mut().add(group.with_fields(&harmless), Ruling::survived());
+        }
+        Ok((tried < group.fields.len()).then(|| group.with_fields(&group.fields[tried..])))
+    }
+
+    /// Records an experiment. A finding counts only if a second run agrees.
+    async fn settle(&self, experiment: Experiment, judgement: Judgement, confirmed: bool) -> Result<(), String> {
+        let is_finding = judgement.as_ref().is_ok_and(|result| experiment.family.minds(result.verdict));
+        let repeats = !is_finding || confirmed || verdict::agree(&self.lab.judge(&experiment).await?, &judgement);
+        let mut report = self.report.borrow_mut();
+        match judgement {
+            Ok(result) if repeats => report.add(experiment, result),
+            Ok(result) => {
+                report.skip(&experiment, &format!("a second run did not repeat the first ({})", result.verdict))
+            }
+            Err(reason) => report.skip(&experiment, &reason),
+        }
+        self.progress.set_message(format!("{} findings", report.findings.len()));
+        Ok(())
+    }
+}

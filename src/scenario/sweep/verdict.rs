@@ -1,0 +1,177 @@
+//! Tells from a command's status and output how it took a fault.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use serde::Serialize;
+
+use crate::scenario::expect::plain;
+use crate::scenario::runner::tail;
+
+const LINES_KEPT: usize = 80;
+
+/// The signals that mean a crash. A shell reports 128 more.
+const SIGNALS: [(i32, &str); 6] =
+    [(4, "SIGILL"), (6, "SIGABRT"), (7, "SIGBUS"), (8, "SIGFPE"), (9, "SIGKILL"), (11, "SIGSEGV")];
+
+/// How one language reports an unhandled failure.
+struct Runtime {
+    /// Text that is in every such report.
+    marker: &'static str,
+    /// Captures the place of a frame.
+    frame: &'static str,
+    /// Captures what went wrong.
+    cause: &'static str,
+}
+
+const RUNTIMES: [Runtime; 6] = [
+    // Go
+    Runtime { marker: "[running]:", frame: r"([\w.-]+\.go:\d+)", cause: r"(panic: .*)" },
+    // Python
+    Runtime {
+        marker: "Traceback (most recent call last):",
+        frame: r#"File "(?:[^"]*[/\\])?([^"]+", line \d+)"#,
+        cause: r"(?m)^([A-Za-z_][\w.]*(?:Error|Exception)\b.*)",
+    },
+    // Rust
+    Runtime { marker: " panicked at ", frame: r"panicked at (\S+:\d+)", cause: r"panicked at \S+\n(.*)" },
+    // Node
+    Runtime { marker: "Node.js v", frame: r"(?m)^\s+at .*?([\w.-]+:\d+):\d+\)?", cause: r"(?m)^(\w*Error\b.*)" },
+    // Java
+    Runtime {
+        marker: "Exception in thread ",
+        frame: r"(?m)^\s+at .*\((.+:\d+)\)",
+        cause: r#"Exception in thread ".*?" (.*)"#,
+    },
+    // gcloud, which catches its own tracebacks
+    Runtime { marker: "gcloud crashed", frame: r"gcloud crashed (.*)", cause: r"(gcloud crashed.*)" },
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Verdict {
+    Crash,
+    Hang,
+    WrongResult,
+    CleanError,
+    Survived,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Verdict::Crash => "crash",
+            Verdict::Hang => "hang",
+            Verdict::WrongResult => "wrong result",
+            Verdict::CleanError => "clean error",
+            Verdict::Survived => "survived",
+        })
+    }
+}
+
+/// A verdict, with its evidence.
+#[derive(Clone, Serialize)]
+pub(crate) struct Ruling {
+    pub verdict: Verdict,
+    /// The one line that says most.
+    pub headline: String,
+    /// The places in a crash's stack. Crashes with the same stack are one finding.
+    pub stack: Vec<String>,
+    pub output: String,
+    /// Text that shows this kind of crash.
+    #[serde(skip)]
+    pub(super) marker: Option<&'static str>,
+}
+
+/// A ruling, or the reason why the experiment tells nothing.
+pub(super) type Judgement = Result<Ruling, String>;
+
+pub(super) fn agree(one: &Judgement, other: &Judgement) -> bool {
+    matches!((one, other), (Ok(one), Ok(other)) if one.verdict == other.verdict && one.stack == other.stack)
+}
+
+impl Ruling {
+    pub(super) fn survived() -> Ruling {
+        Ruling::new(Verdict::Survived, "", "")
+    }
+
+    pub(super) fn new(verdict: Verdict, headline: &str, output: &str) -> Ruling {
+        let headline = plain(headline).chars().take(200).collect();
+        let output = tail(output, LINES_KEPT).chars().take(20_000).collect();
+        Ruling { verdict, headline, stack: Vec::new(), output, marker: None }
+    }
+
+    /// Judges a command that ended by itself. A stack trace from a command that then succeeded was handled.
+    pub(super) fn of(code: i32, output: &str) -> Ruling {
+        static PATTERNS: LazyLock<[[Regex; 2]; RUNTIMES.len()]> = LazyLock::new(|| {
+            RUNTIMES.map(|runtime| {
+                [runtime.frame, runtime.cause].map(|pattern| Regex::new(pattern).expect("the patterns are fixed"))
+            })
+        });
+        if code == 0 {
+            return Ruling::survived();
+        }
+        if let Some((runtime, [frame, cause])) =
+            RUNTIMES.iter().zip(&*PATTERNS).find(|(runtime, _)| output.contains(runtime.marker))
+        {
+            // Go goes on to other goroutines and Terraform may print the trace twice, so Go's ends at a blank line.
+            let trace = match output.split_once(RUNTIMES[0].marker) {
+                Some((_, trace)) => {
+                    trace.split("created by ").next().and_then(|trace| trace.split("\n\n").next()).unwrap_or(trace)
+                }
+                None => output,
+            };
+            let stack = frame.captures_iter(trace).take(50).map(|found| found[1].replace("\", line ", ":")).collect();
+            let headline =
+                cause.captures_iter(output).last().map_or(runtime.marker.into(), |found| found[1].to_owned());
+            return Ruling { stack, marker: Some(runtime.marker), ..Ruling::new(Verdict::Crash, &headline, output) };
+        }
+        match SIGNALS.iter().find(|(number, _)| 128 + number == code) {
+            Some((_, name)) => Ruling::new(Verdict::Crash, &format!("killed by {name}"), output),
+            None => {
+                Ruling::new(Verdict::CleanError, &complaint(output).unwrap_or(format!("exit status {code}")), output)
+            }
+        }
+    }
+}
+
+/// The first line that speaks of an error, or else the last line.
+pub(super) fn complaint(output: &str) -> Option<String> {
+    let lines = || output.lines().map(plain).filter(|line| !line.is_empty());
+    lines().find(|line| line.to_lowercase().starts_with("error")).or_else(|| lines().next_back())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn crashes_are_told_by_their_stack() {
+        let go = "panic: nil map\n\ngoroutine 7 [running]:\nmain.read(0xc0)\n\t/src/a/read.go:12 +0x1d\nmain.main()\n\t/src/main.go:5\n\n\
+            goroutine 8 [select]:\n\t/src/other.go:1\n";
+        let python = "Traceback (most recent call last):\n  File \"/tmp/x/c.py\", line 9, in <module>\n    f()\nKeyError: 'labels'\n";
+        let rust = "thread 'main' panicked at src/main.rs:4:5:\nno zone\n";
+        let node = "TypeError: x is undefined\n    at read (/tmp/x/c.js:3:9)\n\nNode.js v22.1.0\n";
+        let java = "Exception in thread \"main\" java.lang.NullPointerException\n\tat a.B.read(B.java:7)\n";
+        for (output, headline, stack) in [
+            (go, "panic: nil map", &["read.go:12", "main.go:5"][..]),
+            (python, "KeyError: 'labels'", &["c.py:9"]),
+            (rust, "no zone", &["src/main.rs:4:5"]),
+            (node, "TypeError: x is undefined", &["c.js:3"]),
+            (java, "java.lang.NullPointerException", &["B.java:7"]),
+        ] {
+            let ruling = Ruling::of(1, output);
+            assert_eq!((ruling.verdict, ruling.headline.as_str()), (Verdict::Crash, headline));
+            assert_eq!(ruling.stack, stack);
+            assert_eq!(Ruling::of(0, output).verdict, Verdict::Survived);
+        }
+    }
+
+    #[test]
+    fn signals_are_crashes_and_other_failures_are_clean() {
+        assert_eq!(Ruling::of(139, "").headline, "killed by SIGSEGV");
+        let ruling = Ruling::of(1, "Reading...\n│ Error: it is gone\n│ on main.tf\n");
+        assert_eq!((ruling.verdict, ruling.headline.as_str()), (Verdict::CleanError, "Error: it is gone"));
+    }
+}
