@@ -1,0 +1,140 @@
+//! `fault`: adding, listing and removing the faults of a running emulator.
+
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+use clap::{Args, Subcommand};
+use http::Method;
+use serde_json::{Map, Value, json};
+
+use super::remote::Remote;
+use super::terminal::{self, BOLD, DIM};
+use super::{Outcome, SUCCESS};
+use crate::faults;
+use crate::scenario::{self, Document};
+
+/// Add, list or remove a running emulator's faults
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fauxzone fault presets
+  fauxzone fault add dangling-igm pool=workers
+  echo '{when: {method: compute.networks.get, times: 2}, reply: {status: 503}}' | fauxzone fault add --file -
+  fauxzone fault rm dangling-igm")]
+pub(super) struct Fault {
+    #[command(subcommand)]
+    action: Action,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Add a preset, or the faults in a file
+    Add {
+        /// One of `fauxzone fault presets`
+        #[arg(required_unless_present = "file", conflicts_with = "file")]
+        preset: Option<String>,
+        /// The preset's arguments
+        #[arg(value_name = "KEY=VALUE", value_parser = argument)]
+        with: Vec<(String, Value)>,
+        /// A fault or a list of faults in YAML or JSON; `-` is standard input
+        #[arg(long, short)]
+        file: Option<PathBuf>,
+    },
+    /// List the faults in place, and how often each has fired
+    List,
+    /// Remove faults. What a `mutate` changed stays changed
+    Rm {
+        /// An id, a name or a preset
+        #[arg(required_unless_present = "all", conflicts_with = "all")]
+        faults: Vec<String>,
+        /// Remove every fault
+        #[arg(long)]
+        all: bool,
+    },
+    /// List the presets and their arguments
+    Presets,
+}
+
+fn argument(text: &str) -> Result<(String, Value), String> {
+    text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("expected KEY=VALUE".into())
+}
+
+impl Fault {
+    pub(super) async fn run(self) -> Outcome {
+        let Fault { action, json, remote } = self;
+        let show = |faults: Vec<Value>| if json { terminal::json(&faults) } else { terminal::say(&table(&faults)) };
+        match action {
+            Action::Add { preset, with, file } => {
+                let faults = match file {
+                    Some(file) => read(&file)?,
+                    None => vec![json!({"preset": preset, "with": Map::from_iter(with)})],
+                };
+                let mut added = Vec::new();
+                for fault in faults {
+                    added.push(remote.post("faults", &fault).await?);
+                }
+                show(added)
+            }
+            Action::List => show(remote.get("faults").await?),
+            Action::Rm { all: true, .. } => remote.send(Method::DELETE, "faults", Bytes::new()).await.map(|_| SUCCESS),
+            Action::Rm { faults: names, .. } => {
+                let present: Vec<Value> = remote.get("faults").await?;
+                let is = |status: &Value, name: &str| {
+                    name.parse::<u64>().is_ok_and(|id| status["id"] == id)
+                        || scenario::fault_names(&status["fault"]).any(|own| own == name)
+                };
+                if let Some(name) = names.iter().find(|name| !present.iter().any(|status| is(status, name))) {
+                    return Err(format!("there is no fault `{name}`; see `fauxzone fault list`"));
+                }
+                for status in present.iter().filter(|status| names.iter().any(|name| is(status, name))) {
+                    remote.send(Method::DELETE, &format!("faults/{}", status["id"]), Bytes::new()).await?;
+                }
+                Ok(SUCCESS)
+            }
+            Action::Presets if json => terminal::json(&faults::presets()),
+            Action::Presets => terminal::say(presets().trim_end()),
+        }
+    }
+}
+
+/// A file's faults, all checked before any is added.
+fn read(file: &Path) -> Result<Vec<Value>, String> {
+    let document = Document::read(&file.to_string_lossy(), terminal::open(file)?)?;
+    let (faults, is_list) = match document.value() {
+        Value::Array(faults) => (faults, true),
+        fault => (vec![fault], false),
+    };
+    for (index, fault) in faults.iter().enumerate() {
+        faults::check(fault).map_err(|mut problem| {
+            problem.path.splice(..0, is_list.then(|| index.to_string()));
+            document.explain(&problem)
+        })?;
+    }
+    Ok(faults)
+}
+
+fn table(faults: &[Value]) -> String {
+    let rows = faults.iter().map(|status| {
+        let label = status["label"].as_str().unwrap_or_default().to_owned();
+        [status["id"].to_string(), label, status["fired"].to_string(), status["fault"].to_string()]
+    });
+    terminal::table(["ID", "NAME", "FIRED", "FAULT"], rows)
+}
+
+fn presets() -> String {
+    let mut text = String::new();
+    for preset in faults::presets() {
+        text += &format!("{BOLD}{}{BOLD:#}\n  {}\n", preset.name, preset.help.trim());
+        for (name, argument) in &preset.args {
+            let default = argument.default.as_ref().map(|default| format!(" [default: {default}]")).unwrap_or_default();
+            text += &format!("    {name:12} {DIM}{}{default}{DIM:#}\n", argument.help.trim());
+        }
+        text.push('\n');
+    }
+    text
+}

@@ -1,0 +1,165 @@
+//! `serve` and `exec`: the commands that start an emulator for clients.
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
+
+use super::connect::ClientArgs;
+use super::terminal::{self, BOLD};
+use super::{Outcome, SUCCESS, remote, signals};
+use crate::scenario::{self, Scenario, process};
+use crate::server::log::{self, Logger};
+use crate::server::state_file::{Saver, StateFile};
+use crate::server::timing::{Pace, TimingChange};
+use crate::server::{Options, Server, control};
+
+/// How an emulator starts out.
+#[derive(Args)]
+struct Start {
+    /// Apply a scenario's settings, set-up and faults: a path, a built-in name or the text itself [repeatable]
+    #[arg(long, env = "FAUXZONE_SCENARIO")]
+    scenario: Vec<String>,
+    /// How operations take time [default: instant]
+    #[arg(long, env = "FAUXZONE_TIMING", value_name = "MODE")]
+    timing: Option<Pace>,
+    /// Divide realistic durations by this
+    #[arg(long, env = "FAUXZONE_SPEED", value_name = "FACTOR")]
+    speed: Option<f64>,
+    /// Seed ids, generated names and probabilities [default: 0]
+    #[arg(long, env = "FAUXZONE_SEED")]
+    seed: Option<u64>,
+    /// Load the state from this file if it exists, and keep it saved there
+    #[arg(long, env = "FAUXZONE_STATE", value_name = "FILE")]
+    state: Option<PathBuf>,
+}
+
+struct Running {
+    server: Server,
+    scenarios: Vec<Scenario>,
+    saver: Option<Saver>,
+    _logger: Option<Logger>,
+}
+
+impl Start {
+    async fn start(self, log: log::Format, place: impl FnOnce(Options) -> Options) -> Result<Running, String> {
+        let sources = self.scenario.iter().filter(|source| !source.is_empty());
+        let scenarios: Vec<_> = sources.map(|source| Scenario::load(source)).collect::<Result<_, _>>()?;
+        let mut server = Server::bind(place(Options::private(scenario::settings(&scenarios, self.seed))))?;
+        let file = self.state.map(|path| StateFile::open(&path, server.shared().clone())).transpose()?;
+        scenario::apply(&scenarios, &server, file.as_ref().is_some_and(|file| file.loaded)).await?;
+        let timing = TimingChange { mode: self.timing, speed: self.speed, durations: None };
+        server
+            .backend
+            .set_timing(timing.apply_to(server.backend.world.timing()).map_err(|problem| format!("--{problem}"))?);
+        server.serve()?;
+        let saver = file.map(|file| file.keep_current(terminal::warn));
+        Ok(Running { _logger: Logger::start(server.shared().clone(), log), server, scenarios, saver })
+    }
+}
+
+impl Running {
+    /// Stops answering first, so that the file misses nothing that a client was told.
+    fn stop(self) -> Result<(), String> {
+        drop(self.server);
+        self.saver.map_or(Ok(()), Saver::finish)
+    }
+}
+
+/// Serve until stopped
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fauxzone serve
+  fauxzone serve --timing realistic --speed 30 --state state.json
+  fauxzone serve --listen 0.0.0.0:8787 --control-token \"$TOKEN\" --log json")]
+pub(super) struct Serve {
+    /// Where to listen; port 0 takes any free one
+    #[arg(long, env = "FAUXZONE_LISTEN", value_name = "HOST:PORT", default_value = remote::DEFAULT_ADDRESS, value_parser = address)]
+    listen: SocketAddr,
+    #[command(flatten)]
+    start: Start,
+    /// Require this bearer token on the control API
+    #[arg(long, env = "FAUXZONE_CONTROL_TOKEN", hide_env_values = true, value_name = "TOKEN", value_parser = NonEmptyStringValueParser::new())]
+    control_token: Option<String>,
+    /// How to log each call on standard error
+    #[arg(long, env = "FAUXZONE_LOG", value_name = "FORMAT", default_value = "text")]
+    log: log::Format,
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:8787 or 0.0.0.0:8787".into())
+}
+
+impl Serve {
+    pub(super) async fn run(self) -> Outcome {
+        let Serve { listen, start, control_token, log } = self;
+        let stop = signals::stop_requested()?;
+        let exposed = !listen.ip().is_loopback() && control_token.is_none();
+        let running = start.start(log, |options| Options { listen, control_token, ..options }).await?;
+        let url = &running.server.url;
+        let warning = exposed.then(|| {
+            format!("anyone who can reach {listen} can read and change the state and add faults; set --control-token")
+        });
+        if log == log::Format::Json {
+            terminal::say(&serde_json::json!({"url": url, "warning": warning}).to_string())?;
+        } else {
+            warning.as_deref().into_iter().for_each(terminal::warn);
+            let option = if url.ends_with(remote::DEFAULT_ADDRESS) { String::new() } else { format!(" --url {url}") };
+            terminal::say(&format!(
+                "fauxzone {version} is listening on {BOLD}{url}{BOLD:#}\n\n  \
+                 Point a shell at it:  eval \"$(fauxzone env{option})\"\n  \
+                 Compute Engine:       {url}/compute/v1/\n  \
+                 GKE:                  {url}/v1/\n  \
+                 Control API:          {url}{base}\n",
+                version = env!("CARGO_PKG_VERSION"),
+                base = control::BASE,
+            ))?;
+        }
+        stop.await;
+        running.stop().map(|()| SUCCESS)
+    }
+}
+
+/// Run a command against a private emulator, and pass on its exit status
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fauxzone exec -- terraform test
+  fauxzone exec --state state.json -- terraform apply
+  fauxzone exec --log text -- gcloud compute networks list")]
+pub(super) struct Exec {
+    #[command(flatten)]
+    start: Start,
+    #[command(flatten)]
+    client: ClientArgs,
+    /// How to log each call on standard error
+    #[arg(long, env = "FAUXZONE_LOG", value_name = "FORMAT", default_value = "off")]
+    log: log::Format,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+impl Exec {
+    pub(super) async fn run(self) -> Outcome {
+        let running = self.start.start(self.log, |options| options).await?;
+        let mut command = std::process::Command::new(&self.command[0]);
+        process::apply(&running.server.environment(&self.client.resolve(&running.scenarios))?, &mut command);
+        // The file belongs to this emulator, and not to one that the command starts.
+        command.args(&self.command[1..]).env_remove("FAUXZONE_STATE");
+        let status = tokio::task::block_in_place(|| signals::supervise(command));
+        running.stop()?;
+        Ok(match status {
+            Ok(status) => process::exit_code(status).try_into().unwrap_or(u8::MAX),
+            Err(error) => {
+                terminal::error(&format!("cannot run {}: {error}", self.command[0].display()));
+                if error.kind() == ErrorKind::NotFound { 127 } else { 126 }
+            }
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! `sweep`.
+
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::connect::ClientArgs;
+use super::terminal::{self, BAD, BOLD, GOOD};
+use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
+use crate::scenario::sweep::{self, Family, Report, Stop};
+use crate::server::timing::Span;
+
+/// Look for the faults that break a command, in scratch copies of the current folder
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fauxzone sweep --setup 'terraform apply -auto-approve' -- terraform plan
+  fauxzone sweep --family transient,lost-reply --check 'terraform plan -detailed-exitcode' \\
+    -- terraform apply -auto-approve")]
+pub(super) struct Sweep {
+    /// A shell command that runs once beforehand, with no fault [repeatable]
+    #[arg(long, value_name = "COMMAND")]
+    setup: Vec<String>,
+    /// A shell command that runs after each success with the fault lifted, and fails if the result is wrong
+    #[arg(long, value_name = "COMMAND")]
+    check: Option<String>,
+    /// Try only these families of faults [default: all]
+    #[arg(long, value_delimiter = ',')]
+    family: Vec<Family>,
+    /// How many runs at once [default: the number of CPUs]
+    #[arg(long, short, env = "FAUXZONE_JOBS", value_name = "COUNT")]
+    jobs: Option<NonZeroUsize>,
+    /// Stop experimenting after this long, such as 10m
+    #[arg(long, value_name = "DURATION")]
+    budget: Option<Span>,
+    /// When a run counts as a hang [default: 30s plus five times a clean run]
+    #[arg(long, value_name = "DURATION")]
+    timeout: Option<Span>,
+    /// The emulator's seed
+    #[arg(long, env = "FAUXZONE_SEED", default_value_t = 0)]
+    seed: u64,
+    /// A new or empty folder for the reports and scenarios [default: a temporary one, which is kept]
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    client: ClientArgs,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<String>,
+}
+
+impl Sweep {
+    pub(super) async fn run(self) -> Outcome {
+        let (stop, client) = (signals::stop_requested()?, self.client.resolve(&[]));
+        client.check()?;
+        let out = claim(self.out.as_deref())?;
+        let sweep = sweep::Sweep {
+            folder: PathBuf::from("."),
+            out: out.clone(),
+            setup: self.setup,
+            command: shell_words::join(self.command),
+            check: self.check,
+            families: self.family,
+            client,
+            seed: self.seed,
+            jobs: self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
+            budget: self.budget.map(Span::real),
+            timeout: self.timeout.map(Span::real),
+        };
+        let progress = progress_bar();
+        let report = sweep.run(progress.clone(), stop).await;
+        progress.finish_and_clear();
+        let Ok(Some(report)) = report else {
+            let _ = std::fs::remove_dir(&out);
+            return report.map(|_| INTERRUPTED);
+        };
+        if self.json { terminal::json(&report) } else { terminal::say(&summary(&report, &out)) }?;
+        match report.stopped {
+            _ if !report.findings.is_empty() => Ok(FAILED),
+            Some(Stop::Error(error)) => Err(error),
+            Some(Stop::Interrupted) => Ok(INTERRUPTED),
+            Some(Stop::Budget) | None => Ok(SUCCESS),
+        }
+    }
+}
+
+/// Refuses a folder that has files, so that nothing is overwritten and no stale scenario passes for a new one.
+fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
+    let Some(out) = out else { return crate::files::scratch_folder().map(tempfile::TempDir::keep) };
+    match std::fs::create_dir_all(out).and_then(|()| std::fs::read_dir(out)).map(|mut entries| entries.next()) {
+        Ok(None) => Ok(out.to_owned()),
+        Ok(Some(_)) => Err(format!("{} is not empty; remove it, or give --out another folder", out.display())),
+        Err(error) => Err(format!("cannot use {} for the report: {error}", out.display())),
+    }
+}
+
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, about {eta} left; {wide_msg}");
+    let bar =
+        ProgressBar::new(0).with_style(style.expect("the template is fixed")).with_finish(ProgressFinish::AndClear);
+    if std::io::stderr().is_terminal() {
+        bar.enable_steady_tick(Duration::from_millis(250));
+        return bar;
+    }
+    // A CI log gets a line now and then, so that a long sweep does not look stuck.
+    let watched = bar.clone();
+    tokio::spawn(async move {
+        loop {
+            tokio::time::sleep(Duration::from_secs(30)).await;
+            let (done, all) = (watched.position(), watched.length().unwrap_or(0));
+            terminal::note(&format!("{done}/{all}, about {}s left; {}", watched.eta().as_secs(), watched.message()));
+        }
+    });
+    bar
+}
+
+fn summary(report: &Report, out: &Path) -> String {
+    let tallies = Family::value_variants().iter().map(|family| [family.to_string(), report.tally(*family)]);
+    let mut parts = vec![terminal::table(["FAMILY", "RESULTS"], tallies.filter(|[_, tally]| !tally.is_empty()))];
+    let not_tried = report
+        .not_tried
+        .iter()
+        .map(|skipped| [skipped.family.to_string(), skipped.what.clone(), skipped.reason.clone()]);
+    parts.push(terminal::table(["FAMILY", "NOT TRIED", "WHY"], not_tried));
+    for (number, finding) in (1..).zip(&report.findings) {
+        let also: String = finding.also.iter().map(|what| format!("\n   also when {what}")).collect();
+        parts.push(format!(
+            "{number}. {BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}{also}\n   {}\n   fauxzone run {}",
+            finding.ruling.verdict,
+            finding.what,
+            finding.ruling.headline,
+            shell_words::quote(&finding.scenario.to_string_lossy()),
+        ));
+    }
+    let findings = match report.findings.len() {
+        0 => format!("{GOOD}No findings{GOOD:#}"),
+        1 => format!("{BAD}1 finding{BAD:#}"),
+        count => format!("{BAD}{count} findings{BAD:#}"),
+    };
+    let stopped = report.stopped.as_ref().map(|reason| format!(", until {reason}")).unwrap_or_default();
+    let page = out.join("report.html");
+    parts.push(format!(
+        "{findings} in {} runs and {:.0}s{stopped}. Report: {}",
+        report.runs,
+        report.seconds,
+        page.display()
+    ));
+    parts.join("\n\n")
+}
