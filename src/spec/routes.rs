@@ -1,0 +1,111 @@
+//! Finds the method that a host, verb and path name.
+
+use super::{Api, Method, apis};
+use std::collections::HashMap;
+
+/// A tree of path segments.
+#[derive(Default)]
+pub(super) struct Node {
+    literals: HashMap<&'static str, Node>,
+    parameter: Option<Box<Node>>,
+    /// The HTTP verb, the `:custom` verb and the position of each method that ends here.
+    ends: Vec<(&'static str, &'static str, usize)>,
+}
+
+impl Node {
+    pub fn build(methods: &[Method]) -> Self {
+        let mut root = Self::default();
+        for (position, method) in methods.iter().enumerate() {
+            let (path, custom) = method.path.split_once(':').unwrap_or((method.path, ""));
+            let end = path.split('/').fold(&mut root, |node, segment| match segment.starts_with('{') {
+                true => node.parameter.get_or_insert_default(),
+                false => node.literals.entry(segment).or_default(),
+            });
+            end.ends.push((method.verb, custom, position));
+        }
+        root
+    }
+
+    fn find(&self, path: Option<&str>, verb: &str, custom: &str) -> Option<usize> {
+        let Some(path) = path else {
+            return self.ends.iter().find(|end| end.0 == verb && end.1 == custom).map(|end| end.2);
+        };
+        let (segment, rest) = path.split_once('/').map_or((path, None), |(segment, rest)| (segment, Some(rest)));
+        let parameter = self.parameter.as_deref().filter(|_| !segment.is_empty());
+        self.literals.get(segment).into_iter().chain(parameter).find_map(|node| node.find(rest, verb, custom))
+    }
+}
+
+pub(crate) struct Route<'a> {
+    pub api: &'static Api,
+    pub method: &'static Method,
+    /// The path below the API's base, without a `:custom` verb.
+    pub path: &'a str,
+}
+
+pub(crate) enum RouteError {
+    UnknownApi,
+    UnknownMethod(&'static Api),
+}
+
+impl Api {
+    /// Routes a path that is relative to this API's base.
+    pub fn route<'a>(&'static self, verb: &str, path: &'a str) -> Option<Route<'a>> {
+        let index = self.index();
+        let custom = path.rsplit_once(':').filter(|(_, custom)| !custom.is_empty() && !custom.contains('/'));
+        // A project id may hold a colon, but only Compute has one in a last segment.
+        let (path, custom) = custom.filter(|_| !self.is_compute()).unwrap_or((path, ""));
+        let method = index.methods.get(index.routes.find(Some(path), verb, custom)?)?;
+        Some(Route { api: self, method, path })
+    }
+
+    fn strip_base<'a>(&self, host: Option<&str>, path: &'a str) -> Option<&'a str> {
+        let below_version = |path: &'a str| path.strip_prefix(self.version)?.strip_prefix('/');
+        let host = host.map(|host| host.replace(".mtls.", "."));
+        let rest = match host.as_deref() {
+            None => path.strip_prefix(self.plain_base)?,
+            Some(host) if self.is_compute() && (host == self.host || host == "www.googleapis.com") => {
+                path.strip_prefix(self.plain_base)?
+            }
+            Some(host) if host == self.host => below_version(path.strip_prefix('/')?)?,
+            Some(_) => return None,
+        };
+        // Some clients add the version to an endpoint setting that already ends in it.
+        Some(below_version(rest).unwrap_or(rest))
+    }
+}
+
+/// Routes a request. `host` is given only when the request named one of Google's.
+pub(crate) fn route<'a>(host: Option<&str>, verb: &str, path: &'a str) -> Result<Route<'a>, RouteError> {
+    let found = apis().iter().find_map(|api| Some((api, api.strip_base(host, path)?)));
+    let (api, rest) = found.ok_or(RouteError::UnknownApi)?;
+    api.route(verb, rest).ok_or(RouteError::UnknownMethod(api))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_method_is_reached_by_its_own_path() {
+        for api in apis() {
+            for method in api.methods() {
+                let path = method.path.replace(['{', '}'], "0");
+                let found = api.route(method.verb, &path).map(|route| route.method.id);
+                assert_eq!(found, Some(method.id), "{} {path}", method.verb);
+            }
+        }
+    }
+
+    #[test]
+    fn hosts_bases_and_doubled_versions_lead_to_the_same_method() {
+        for (host, path) in [
+            (None, "/v1/projects/p/zones/z/clusters/c/legacyAbac"),
+            (None, "/v1beta1/v1beta1/projects/p/locations/z/clusters/c:setLegacyAbac"),
+            (Some("container.googleapis.com"), "/v1/projects/p/locations/z/clusters/c:setLegacyAbac"),
+        ] {
+            let id = route(host, "POST", path).ok().map(|route| route.method.id);
+            assert_eq!(id, Some("container.clusters.setLegacyAbac"), "{path}");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+"""Turns Google's Discovery documents into the OpenAPI 3.1 files under openapi/.
+
+Only the shape carries over: paths, method ids, fields, types, enums and output-only marks.
+
+    pip download --no-deps google-api-python-client==2.204.1
+    python3 xtask/generate_openapi.py google_api_python_client-2.204.1-py3-none-any.whl
+"""
+
+import json
+import re
+import sys
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+CLIENT_VERSION = "2.204.1"
+OUTPUT = Path(__file__).resolve().parent.parent / "openapi"
+
+# Each API, with a pattern for the method ids to keep. Compute and Container are kept whole.
+APIS: dict[str, str] = {
+    "compute.v1": "",
+    "compute.beta": "",
+    "container.v1": "",
+    "container.v1beta1": "",
+    "cloudbilling.v1": r"\.projects\.\w+BillingInfo",
+    "cloudkms.v1": r"\.keyRings\.(?!importJobs)",
+    "cloudresourcemanager.v1": r"manager\.(projects|operations)\.",
+    "cloudresourcemanager.v3": r"manager\.(projects|operations|tagKeys|tagValues|tagBindings)\.",
+    "iam.v1": r"\.serviceAccounts\.\w+$",
+    "iamcredentials.v1": r"\.generateAccessToken",
+    "pubsub.v1": r"\.topics\.\w+$",
+    "secretmanager.v1": r"\.projects\.secrets\.",
+    "serviceusage.v1": r"\.services\.|\.operations\.get",
+}
+OUTPUT_ONLY = re.compile(r"\s*\[?output[ -]only", re.IGNORECASE)
+
+
+def methods(resource: Json) -> Iterator[Json]:
+    yield from resource.get("methods", {}).values()
+    for child in resource.get("resources", {}).values():
+        yield from methods(child)
+
+
+def convert(node: Json, used: set[str]) -> Json:
+    """Converts one Discovery type, and notes in `used` the schemas that it names."""
+    out: Json = {}
+    if "$ref" in node:
+        used.add(node["$ref"])
+        out["$ref"] = f"#/components/schemas/{node['$ref']}"
+    elif node["type"] != "any":
+        out["type"] = node["type"]
+    out.update({key: node[key] for key in ("format", "enum") if key in node})
+    for key in ("items", "additionalProperties"):
+        if key in node:
+            out[key] = convert(node[key], used)
+    if "properties" in node:
+        out["properties"] = {name: convert(field, used) for name, field in sorted(node["properties"].items())}
+    if str(node.get("default", "")).startswith("compute#"):
+        out["default"] = node["default"]
+    if node.get("readOnly") or OUTPUT_ONLY.match(node.get("description", "")):
+        out["readOnly"] = True
+    return out
+
+
+def operation(method: Json, path: str, used: set[str]) -> Json:
+    def content(key: str) -> Json:
+        return {"application/json": {"schema": convert({"$ref": method[key]["$ref"]}, used)}}
+
+    parameters = [
+        {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+        for name in re.findall(r"\{(\w+)\}", path)
+    ]
+    for name, parameter in sorted(method.get("parameters", {}).items()):
+        if parameter["location"] == "query":
+            schema = convert(parameter, used)
+            if parameter.get("repeated"):
+                schema = {"type": "array", "items": schema}
+            required = {"required": True} if parameter.get("required") else {}
+            parameters.append({"name": name, "in": "query", **required, "schema": schema})
+    out: Json = {"operationId": method["id"], "parameters": parameters}
+    if "request" in method:
+        out["requestBody"] = {"content": content("request")}
+    reply = {"content": content("response")} if "response" in method else {}
+    out["responses"] = {"200": {"description": "OK", **reply}}
+    return out
+
+
+def describe(discovery: Json, keep: str) -> Json:
+    version = discovery["version"]
+    used: set[str] = set()
+    paths: dict[str, Json] = {}
+    spellings: dict[str, str] = {}
+    for method in sorted(methods(discovery), key=lambda method: str(method["id"])):
+        if not re.search(keep, method["id"]):
+            continue
+        path = "/" + method.get("flatPath", method["path"]).removeprefix(f"{version}/")
+        # OpenAPI allows one spelling of the parameters for each path shape.
+        path = spellings.setdefault(re.sub(r"\{\w+\}", "{}", path), path)
+        verbs = paths.setdefault(path, {})
+        verb = method["httpMethod"].lower()
+        if verb in verbs:
+            sys.exit(f"{method['id']} has the same route as {verbs[verb]['operationId']}")
+        verbs[verb] = operation(method, path, used)
+    schemas: Json = {}
+    while pending := used - schemas.keys():
+        schemas.update({name: convert(discovery["schemas"][name], used) for name in pending})
+    base = discovery["rootUrl"] + (discovery["servicePath"].rstrip("/") or version)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": discovery["name"], "version": version, "x-revision": discovery["revision"]},
+        "servers": [{"url": base}],
+        "paths": paths,
+        "components": {"schemas": schemas},
+    }
+
+
+def render(value: Any, depth: int) -> str:
+    """Writes one path or schema a line, which keeps the files small and their diffs readable."""
+    if depth == 0 or not isinstance(value, dict):
+        return json.dumps(value, separators=(",", ":"))
+    deeper = {"components": 2, "schemas": 1, "paths": 1}
+    items = value.items() if depth == 3 else sorted(value.items())
+    lines = (f"{json.dumps(key)}:{render(item, deeper.get(key, 0))}" for key, item in items)
+    return "{\n" + ",\n".join(lines) + "\n}"
+
+
+def main() -> None:
+    if len(sys.argv) != 2 or CLIENT_VERSION not in Path(sys.argv[1]).name:
+        sys.exit(f"expected the wheel of google-api-python-client {CLIENT_VERSION}\n\n{__doc__}")
+    with zipfile.ZipFile(sys.argv[1]) as wheel:
+        for api, keep in APIS.items():
+            discovery = json.loads(wheel.read(f"googleapiclient/discovery_cache/documents/{api}.json"))
+            (OUTPUT / f"{api}.json").write_text(render(describe(discovery, keep), 3) + "\n")
+
+
+if __name__ == "__main__":
+    main()
