@@ -1,0 +1,134 @@
+//! The state: projects and their resources, the catalogue, time and chance. Nothing here knows an API's rules.
+
+mod catalogue;
+mod chance;
+mod edit;
+mod glob;
+mod json;
+mod names;
+mod project;
+mod snapshot;
+mod store;
+mod tasks;
+mod time;
+
+pub(crate) use catalogue::{Catalogue, Image, Machine};
+pub(crate) use chance::{Chance, digest, hex};
+pub(crate) use edit::{Edit, matches_fields, visit_path};
+pub(crate) use glob::Glob;
+pub(crate) use json::Json;
+pub(crate) use names::{Name, region_of};
+pub(crate) use project::{Project, Tx};
+pub(crate) use snapshot::Snapshot;
+pub(crate) use store::{Record, Tag};
+pub(crate) use tasks::{Failure, Step, Task};
+pub(crate) use time::{Mode, Timing, later};
+
+use dashmap::DashMap;
+use jiff::{SignedDuration, Timestamp};
+use parking_lot::RwLock;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use time::Clock;
+
+/// The pseudo-project that holds what belongs to an organization.
+pub(crate) const ORGANIZATION: &str = "";
+pub(crate) const MAX_PROJECTS: usize = 10_000;
+pub(crate) const MAX_RESOURCES: usize = 2_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub seed: u64,
+    /// When set, the clock starts here, and under instant timing it stands still.
+    pub start: Option<Timestamp>,
+    pub timing: Timing,
+}
+
+pub(crate) struct World {
+    pub seed: u64,
+    projects: DashMap<Arc<str>, Arc<Project>>,
+    ids_by_number: DashMap<u64, Arc<str>>,
+    /// How many resources all projects hold together.
+    resources: Arc<AtomicUsize>,
+    clock: RwLock<Clock>,
+    timing: RwLock<Arc<Timing>>,
+    catalogue: RwLock<Arc<Catalogue>>,
+}
+
+impl World {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            seed: settings.seed,
+            projects: DashMap::new(),
+            ids_by_number: DashMap::new(),
+            resources: Arc::default(),
+            clock: RwLock::new(Clock::new(settings.start, settings.timing.mode)),
+            timing: RwLock::new(Arc::new(settings.timing)),
+            catalogue: RwLock::new(Catalogue::built_in()),
+        }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.clock.read().now()
+    }
+
+    pub fn advance(&self, by: SignedDuration) -> Result<(), String> {
+        self.clock.write().advance(by)
+    }
+
+    pub fn timing(&self) -> Timing {
+        Timing::clone(&self.timing.read())
+    }
+
+    pub fn set_timing(&self, timing: Timing) {
+        self.clock.write().set_mode(timing.mode);
+        *self.timing.write() = Arc::new(timing);
+    }
+
+    pub fn catalogue(&self) -> Arc<Catalogue> {
+        self.catalogue.read().clone()
+    }
+
+    pub fn patch_catalogue(&self, patch: &serde_json::Value) -> Result<(), String> {
+        let mut catalogue = self.catalogue.write();
+        *catalogue = Arc::new(catalogue.patched(patch)?);
+        Ok(())
+    }
+
+    /// Finds a project by id or number.
+    pub fn find(&self, id: &str) -> Option<Arc<Project>> {
+        let by_number = id.parse().ok().and_then(|number| self.ids_by_number.get(&number).map(|id| id.clone()));
+        self.projects.get(by_number.as_deref().unwrap_or(id)).map(|project| project.clone())
+    }
+
+    /// Finds a project, or makes an empty one. `None` means that there are too many.
+    pub fn project(&self, id: &str) -> Option<Arc<Project>> {
+        self.find(id).or_else(|| {
+            if self.projects.len() >= MAX_PROJECTS {
+                return None;
+            }
+            let project = self.projects.entry(id.into()).or_insert_with(|| Arc::new(Project::new(id, self))).clone();
+            self.ids_by_number.insert(project.number, project.id.clone());
+            Some(project)
+        })
+    }
+
+    /// Every project, in order of id.
+    pub fn projects(&self) -> Vec<Arc<Project>> {
+        let mut all: Vec<_> = self.projects.iter().map(|project| project.clone()).collect();
+        all.sort_by(|a, b| a.id.cmp(&b.id));
+        all
+    }
+
+    /// Forgets one project, or all.
+    pub fn reset(&self, only: Option<&str>) {
+        self.projects.retain(|id, _| only.is_some_and(|only| only != &**id));
+        self.ids_by_number.retain(|_, id| only.is_some_and(|only| only != &**id));
+    }
+}
+
+/// A project's twelve-digit number, which follows from its id alone so that a scenario can name it.
+pub(crate) fn project_number(id: &str) -> u64 {
+    const SMALLEST: u64 = 100_000_000_000;
+    id.parse().unwrap_or_else(|_| SMALLEST + u64::from_be_bytes(digest(id.as_bytes())) % (9 * SMALLEST))
+}

@@ -1,0 +1,70 @@
+//! Takes relative names apart: `projects/P/zones/Z/instances/N`, `projects/P/global/networks/N`.
+
+pub(crate) trait Name {
+    fn as_name(&self) -> &str;
+
+    /// The name inside a link; a name is returned as it is.
+    fn relative(&self) -> &str {
+        let text = self.as_name();
+        let start = || text.find("/projects/").or(text.find("/locations/global/"));
+        text.starts_with("http").then(start).flatten().map_or(text, |at| &text[at + 1..])
+    }
+
+    fn part(&self, position: usize) -> &str {
+        self.relative().split('/').nth(position).unwrap_or_default()
+    }
+
+    fn leaf(&self) -> &str {
+        self.as_name().rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Everything before the last segment.
+    fn parent(&self) -> &str {
+        self.as_name().rsplit_once('/').map_or("", |(parent, _)| parent)
+    }
+
+    /// The last but one segment, such as `instances`.
+    fn collection(&self) -> &str {
+        self.parent().leaf()
+    }
+
+    /// Empty for what belongs to no project.
+    fn project(&self) -> &str {
+        if self.part(0) == "projects" { self.part(1) } else { "" }
+    }
+
+    /// The zone or region; empty for what is global.
+    fn location(&self) -> &str {
+        if matches!(self.part(2), "zones" | "regions" | "locations") { self.part(3) } else { "" }
+    }
+
+    fn zone(&self) -> Option<&str> {
+        Some(self.location()).filter(|location| region_of(location) != *location)
+    }
+
+    fn region(&self) -> &str {
+        region_of(self.location())
+    }
+
+    /// `projects/P/zones/Z`, `projects/P/regions/R` or `projects/P/global`.
+    fn scope(&self) -> &str {
+        let name = self.relative();
+        let segments = match (self.part(0), self.location()) {
+            ("projects", "") => 3,
+            ("projects", _) => 4,
+            _ => 2,
+        };
+        name.match_indices('/').nth(segments - 1).map_or(name, |(at, _)| &name[..at])
+    }
+}
+
+impl Name for str {
+    fn as_name(&self) -> &str {
+        self
+    }
+}
+
+/// A zone's region. A region is its own.
+pub(crate) fn region_of(location: &str) -> &str {
+    location.rsplit_once('-').filter(|(_, letter)| letter.len() == 1).map_or(location, |(region, _)| region)
+}
