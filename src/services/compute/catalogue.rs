@@ -1,0 +1,128 @@
+//! The catalogue as Compute resources: regions, zones, machine, disk and accelerator types, and public images.
+
+use super::link;
+use crate::world::{Image, Json, Machine, Name, Tx, digest, region_of};
+use serde_json::{Value, json};
+
+pub(super) const COLLECTIONS: [&str; 5] = ["acceleratorTypes", "diskTypes", "machineTypes", "regions", "zones"];
+
+const CPU_PLATFORMS: [&str; 7] = [
+    "AMD Milan",
+    "AMD Rome",
+    "Intel Broadwell",
+    "Intel Cascade Lake",
+    "Intel Haswell",
+    "Intel Ice Lake",
+    "Intel Skylake",
+];
+
+/// What the catalogue has in a collection.
+pub(super) fn list(tx: &Tx, collection: &str) -> Vec<Value> {
+    let (catalogue, mut parent) = (&tx.catalogue, collection.to_string());
+    let names: Vec<String> = match collection.leaf() {
+        "regions" => catalogue.regions.keys().cloned().collect(),
+        "zones" if collection.part(2) == "regions" => {
+            parent = format!("projects/{}/zones", collection.project());
+            catalogue.zones_of(collection.location())
+        }
+        "zones" => catalogue.zones(),
+        "machineTypes" => catalogue.machine_names(collection.location()),
+        "diskTypes" => catalogue.disk_types.keys().cloned().collect(),
+        "acceleratorTypes" => catalogue.accelerator_types.keys().cloned().collect(),
+        "images" => {
+            catalogue.images.get(collection.project()).into_iter().flat_map(|all| all.keys().cloned()).collect()
+        }
+        _ => Vec::new(),
+    };
+    names.iter().filter_map(|name| get(tx, &format!("{parent}/{name}"))).collect()
+}
+
+pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
+    let (catalogue, leaf, place) = (&tx.catalogue, name.leaf(), name.location());
+    let project = format!("projects/{}", name.project());
+    let is_placed = catalogue.has_zone(place) || catalogue.regions.contains_key(place);
+    let (kind, mut document) = match name.collection() {
+        "regions" if catalogue.regions.contains_key(leaf) => {
+            let zones: Vec<_> =
+                catalogue.zones_of(leaf).iter().map(|zone| link(&format!("{project}/zones/{zone}"))).collect();
+            ("region", json!({"status": "UP", "zones": zones, "supportsPzs": false}))
+        }
+        "zones" if catalogue.has_zone(leaf) => {
+            let region = link(&format!("{project}/regions/{}", region_of(leaf)));
+            (
+                "zone",
+                json!({"status": "UP", "region": region, "availableCpuPlatforms": CPU_PLATFORMS, "supportsPzs": false}),
+            )
+        }
+        "machineTypes" if is_placed => ("machineType", machine_type(place, leaf, &catalogue.machine(place, leaf)?)),
+        "diskTypes" if is_placed => {
+            let limits = catalogue.disk_types.get(leaf)?;
+            let sizes = format!("{}GB-{}GB", limits.min_gb, limits.max_gb);
+            let field = if name.zone().is_some() { "zone" } else { "region" };
+            let default = limits.default_gb.to_string();
+            ("diskType", json!({"validDiskSize": sizes, "defaultDiskSizeGb": default, field: link(name.scope())}))
+        }
+        "acceleratorTypes" if is_placed => {
+            let cards = catalogue.accelerator(place, leaf)?.max_cards;
+            ("acceleratorType", json!({"maximumCardsPerInstance": cards, "zone": link(name.scope())}))
+        }
+        "images" => ("image", image(&project, leaf, catalogue.images.get(name.project())?.get(leaf)?)),
+        _ => return None,
+    };
+    document.put("kind", format!("compute#{kind}"));
+    document.put("id", number(leaf));
+    document.put("name", leaf);
+    document.put("selfLink", link(name));
+    document.fill("description", leaf);
+    document.fill("creationTimestamp", "1969-12-31T16:00:00.000-08:00");
+    Some(document)
+}
+
+/// An id that is the same in every run.
+fn number(name: &str) -> String {
+    (u64::from_be_bytes(digest(name.as_bytes())) >> 1).to_string()
+}
+
+fn machine_type(zone: &str, name: &str, machine: &Machine) -> Value {
+    let mut document = json!({
+        "description": format!("{} vCPUs, {} GB RAM", machine.cpus, machine.memory_mb as f64 / 1024.0),
+        "guestCpus": machine.cpus,
+        "memoryMb": machine.memory_mb,
+        "imageSpaceGb": 0,
+        "isSharedCpu": machine.series.is_some_and(|series| series.shared_cpu),
+        "maximumPersistentDisks": 128,
+        "maximumPersistentDisksSizeGb": "263168",
+        "zone": zone,
+    });
+    if let Some(accelerator) = machine.series.and_then(|series| series.accelerator.as_ref()) {
+        let cards = name.rsplit('-').next().and_then(|end| end.strip_suffix('g')?.parse().ok()).unwrap_or(1);
+        document.push("accelerators", json!({"guestAcceleratorType": accelerator, "guestAcceleratorCount": cards}));
+    }
+    document
+}
+
+fn image(project: &str, name: &str, image: &Image) -> Value {
+    let built = name.split("-v").find_map(|part| jiff::civil::Date::strptime("%Y%m%d", part.get(..8)?).ok());
+    let mut document = json!({
+        "architecture": if image.arm { "ARM64" } else { "X86_64" },
+        "archiveSizeBytes": "2063659776",
+        "creationTimestamp": built.map(|date| format!("{date}T12:00:00.000-07:00")),
+        "diskSizeGb": image.size_gb.to_string(),
+        "enableConfidentialCompute": false,
+        "family": image.family,
+        "guestOsFeatures": image.features.iter().map(|feature| json!({"type": feature})).collect::<Vec<_>>(),
+        "labelFingerprint": "iNBmVNCFF9w=",
+        "labels": {"public-image": "true"},
+        "licenseCodes": [number(&image.license)],
+        "licenses": [link(&format!("{project}/global/licenses/{}", image.license))],
+        "rawDisk": {"containerType": "TAR", "source": ""},
+        "sourceType": "RAW",
+        "status": "READY",
+        "storageLocations": ["asia", "eu", "us"],
+    });
+    if image.deprecated {
+        let replacement = link(&format!("{project}/global/images/family/{}", image.family));
+        document.put("deprecated", json!({"state": "DEPRECATED", "replacement": replacement}));
+    }
+    document
+}

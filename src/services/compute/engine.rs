@@ -1,0 +1,169 @@
+//! The life of a Compute resource: create, read, revise and save, the same for every kind and every scope.
+
+use super::{catalogue, kinds, link, references, rules, timestamp};
+use crate::services::{ApiError, Result, operations, resources};
+use crate::spec::{self, Schema};
+use crate::world::{Json, MAX_RESOURCES, Name, Tag, Tx, digest};
+use base64::Engine;
+use serde_json::Value;
+
+/// The fingerprint of no labels or tags.
+const EMPTY_FINGERPRINT: &str = "42WmSpB8rSM=";
+
+/// What a resource is given when it is made, and keeps.
+const IDENTITY: [&str; 8] = ["kind", "id", "name", "creationTimestamp", "selfLink", "selfLinkWithId", "zone", "region"];
+
+fn schema_of(name: &str) -> Option<&'static Schema> {
+    spec::versions("compute").find_map(|api| api.schema(api.route("GET", name)?.method.response))
+}
+
+/// A stored resource of this project.
+pub(crate) fn load(tx: &Tx, name: &str) -> Result<Value> {
+    tx.get(name).ok_or_else(|| ApiError::not_found(name))
+}
+
+/// A resource of this project, of the catalogue or of another project.
+pub(crate) fn find(tx: &Tx, name: &str) -> Option<Value> {
+    match name.project() == &*tx.project.id {
+        true => tx.get(name).or_else(|| catalogue::get(tx, name)),
+        false => catalogue::get(tx, name).or_else(|| tx.get_foreign(name.project(), name)),
+    }
+}
+
+/// A resource as a client sees it.
+pub(crate) fn read(tx: &Tx, name: &str) -> Result<Value> {
+    let mut document = find(tx, name).ok_or_else(|| ApiError::not_found(name))?;
+    kinds::of(name.collection()).present(tx, name, &mut document);
+    Ok(document)
+}
+
+/// Makes a resource, ready for use, and returns it.
+pub(crate) fn create(tx: &mut Tx, name: &str, mut document: Value, owner: Option<&str>) -> Result<Value> {
+    rules::check_name("resource.name", name.leaf())?;
+    if tx.exists(name) {
+        return Err(ApiError::already_exists(name));
+    }
+    if tx.is_full() {
+        return Err(ApiError::quota(format!(
+            "fauxzone holds at most {MAX_RESOURCES} resources. Delete some, or reset."
+        )));
+    }
+    IDENTITY.iter().for_each(|field| drop(document.pull(field)));
+    stamp(tx, name, &mut document);
+    if let Some(states) = &rules::of(name.collection()).states {
+        document.fill("status", &*states.ready);
+    }
+    write(tx, name, document, None, owner)
+}
+
+/// Replaces a resource's document, under its kind's rules.
+pub(crate) fn revise(tx: &mut Tx, name: &str, mut document: Value) -> Result<Value> {
+    let old = load(tx, name)?;
+    if document.given("name").is_some_and(|given| given != old.text("name")) {
+        return Err(ApiError::invalid_at(&document, "name", "The name of a resource cannot be changed."));
+    }
+    IDENTITY.iter().for_each(|field| document.put(field, old.at(field).clone()));
+    write(tx, name, document, Some(&old), None)
+}
+
+/// Revises a resource, if it exists, by changing its document in place.
+pub(crate) fn amend(tx: &mut Tx, name: &str, change: impl FnOnce(&mut Value)) -> Result<()> {
+    let Some(mut document) = tx.get(name) else { return Ok(()) };
+    change(&mut document);
+    revise(tx, name, document).map(drop)
+}
+
+fn write(tx: &mut Tx, name: &str, mut document: Value, old: Option<&Value>, owner: Option<&str>) -> Result<Value> {
+    let (kind, rules) = (kinds::of(name.collection()), rules::of(name.collection()));
+    document.drop_nulls();
+    document.pull("params");
+    references::resolve(tx, name, &mut document, old)?;
+    document.fill_defaults(&rules.defaults);
+    rules.check(&document, old)?;
+    kind.prepare(tx, name, &mut document, old)?;
+    save(tx, name, &mut document);
+    if owner.is_some() {
+        tx.set_owner(name, owner);
+    }
+    kind.saved(tx, name, &document, old)?;
+    Ok(document)
+}
+
+pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
+    let id = tx.chance().id();
+    let Some(schema) = schema_of(name) else { return };
+    let place = if name.zone().is_some() { "zone" } else { "region" };
+    let values = [
+        ("kind", schema.kind.into()),
+        ("selfLinkWithId", link(&format!("{}/{id}", name.parent()))),
+        ("id", id),
+        ("name", name.leaf().into()),
+        ("creationTimestamp", timestamp(tx.now)),
+        ("selfLink", link(name)),
+        (place, if name.location().is_empty() { String::new() } else { link(name.scope()) }),
+    ];
+    for (field, value) in values.into_iter().filter(|(field, value)| !value.is_empty() && schema.field(field).is_some())
+    {
+        document.put(field, value);
+    }
+}
+
+/// Stores a document with fresh fingerprints, and without applying any rule.
+pub(crate) fn save(tx: &mut Tx, name: &str, document: &mut Value) {
+    for path in &rules::of(name.collection()).fingerprinted {
+        match document.find_mut(path) {
+            Some(Value::Array(items)) => items.iter_mut().for_each(refresh_fingerprint),
+            Some(part) => refresh_fingerprint(part),
+            None => {}
+        }
+    }
+    let has = |schema: &Schema, field| schema.field(field).is_some();
+    if let Some(schema) = schema_of(name) {
+        if has(schema, "labelFingerprint") {
+            document.put("labelFingerprint", fingerprint(document.at("labels")));
+        }
+        if has(schema, "fingerprint") {
+            refresh_fingerprint(document);
+        }
+    }
+    resources::store(tx, name, document);
+}
+
+pub(super) fn refresh_fingerprint(value: &mut Value) {
+    // What changes by itself must not make a client's fingerprint stale.
+    let passing = ["status", "currentActions"].map(|field| (field, value.pull(field)));
+    value.pull("fingerprint");
+    value.put("fingerprint", fingerprint(value));
+    passing.into_iter().for_each(|(field, kept)| value.put(field, kept));
+}
+
+fn fingerprint(value: &Value) -> String {
+    match value.entries("").all(|(_, field)| field.as_array().is_some_and(Vec::is_empty)) {
+        true => EMPTY_FINGERPRINT.into(),
+        false => base64::prelude::BASE64_URL_SAFE.encode(digest::<8>(&serde_json::to_vec(value).unwrap_or_default())),
+    }
+}
+
+/// Refuses a resource that is still being made, or already being deleted.
+pub(super) fn check_ready(tx: &Tx, name: &str) -> Result<()> {
+    let unsettled =
+        |operation: &Value| ["insert", "delete"].iter().any(|end| operation.text("operationType").ends_with(end));
+    if operations::running(tx, name).iter().any(unsettled) { Err(ApiError::not_ready(name)) } else { Ok(()) }
+}
+
+/// Refuses a resource that something else refers to. What it owns goes with it, so must be unused too.
+pub(super) fn check_unused(tx: &Tx, name: &str) -> Result<()> {
+    let goes_too = |user: &str| user == name || tx.owner(user).is_some_and(|owner| *owner == *name);
+    let owned = tx.owned(name);
+    for used in [name].into_iter().chain(owned.iter().map(|owned| &**owned).filter(|o| o.collection() != "instances")) {
+        if let Some(user) = tx.tagged(Tag::Uses(used)).find(|user| !goes_too(user)) {
+            return Err(ApiError::in_use(used, user));
+        }
+    }
+    Ok(())
+}
+
+/// The resources of one collection that refer to `name`.
+pub(crate) fn users(tx: &Tx, name: &str, collection: &str) -> Vec<String> {
+    tx.tagged(Tag::Uses(name)).filter(|user| user.collection() == collection).map(|user| user.to_string()).collect()
+}

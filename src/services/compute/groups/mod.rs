@@ -1,0 +1,85 @@
+//! Instance group managers, zonal and regional.
+
+mod group;
+mod policy;
+mod reconcile;
+mod verbs;
+
+use super::kinds::Kind;
+use super::verbs::Verbs;
+use super::{engine, link};
+use crate::services::Result;
+use crate::world::{Json, Name, Tx};
+use group::Group;
+use serde_json::{Value, json};
+
+pub(super) struct Managers;
+
+/// Brings a manager's instances in line with its settings. A manager that has gone is left alone.
+pub(crate) fn reconcile(tx: &mut Tx, name: &str) -> Result<()> {
+    if tx.exists(name) { Group::load(tx, name)?.settle(tx) } else { Ok(()) }
+}
+
+/// Brings up the instances whose start-up time has passed.
+pub(crate) fn boot(tx: &mut Tx, name: &str) -> Result<()> {
+    let mut group = Group::load(tx, name)?;
+    group.finish_booting(tx);
+    group.settle(tx)
+}
+
+/// Makes every member that is behind anew, whatever the update policy says.
+pub(crate) fn update_all(tx: &mut Tx, name: &str) -> Result<()> {
+    let mut group = Group::load(tx, name)?;
+    for member in group.members.keys().cloned().collect::<Vec<_>>() {
+        if group.is_outdated(&member) {
+            group.recreate(tx, &member, group.version_for(&member))?;
+        }
+    }
+    group.settle(tx)
+}
+
+fn group_of(manager: &str) -> String {
+    format!("{}/instanceGroups/{}", manager.scope(), manager.leaf())
+}
+
+impl Kind for Managers {
+    fn prepare(&self, tx: &mut Tx, name: &str, manager: &mut Value, old: Option<&Value>) -> Result<()> {
+        manager.fill("baseInstanceName", name.leaf());
+        manager.fill("serviceAccount", format!("{}@cloudservices.gserviceaccount.com", tx.project.number));
+        policy::complete(tx, name, manager, old)?;
+        // Named ports belong to the instance group, and can be given to the manager only at the start.
+        let ports = manager.pull("namedPorts");
+        if old.is_none() {
+            let template = engine::find(tx, manager.text("instanceTemplate").relative()).unwrap_or_default();
+            let description = format!("This instance group is controlled by Instance Group Manager '{}'.", name.leaf());
+            let mut group = json!({"description": description, "namedPorts": ports});
+            if let Some(nic) = template.list("properties.networkInterfaces").first() {
+                group.copy(nic, &["network", "subnetwork"]);
+            }
+            engine::create(tx, &group_of(name), group, Some(name))?;
+            manager.put("instanceGroup", link(&group_of(name)));
+        }
+        Ok(())
+    }
+
+    fn saved(&self, tx: &mut Tx, name: &str, _: &Value, _: Option<&Value>) -> Result<()> {
+        reconcile(tx, name)
+    }
+
+    fn present(&self, tx: &Tx, name: &str, manager: &mut Value) {
+        manager.copy(&tx.get(&group_of(name)).unwrap_or_default(), &["namedPorts"]);
+        if let Some(autoscaler) = engine::users(tx, name, "autoscalers").first() {
+            manager.put("status.autoscaler", link(autoscaler));
+        }
+    }
+
+    fn dismantle(&self, tx: &mut Tx, name: &str, _: &Value) {
+        if let Ok(mut group) = Group::load(tx, name) {
+            group.members.keys().cloned().collect::<Vec<_>>().iter().for_each(|member| group.delete(tx, member));
+        }
+    }
+
+    fn verbs(&self) -> Verbs {
+        verbs::VERBS
+    }
+}

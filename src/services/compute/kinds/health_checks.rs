@@ -1,0 +1,38 @@
+//! Health checks.
+
+use super::Kind;
+use crate::services::compute::rules;
+use crate::services::{ApiError, Result};
+use crate::world::{Json, Tx};
+use serde_json::Value;
+
+pub(super) struct HealthChecks;
+
+/// Each type, with the field that holds its settings and its usual port.
+const TYPES: [(&str, &str, Option<u16>); 7] = [
+    ("GRPC", "grpcHealthCheck", None),
+    ("GRPC_WITH_TLS", "grpcTlsHealthCheck", None),
+    ("HTTP", "httpHealthCheck", Some(80)),
+    ("HTTP2", "http2HealthCheck", Some(443)),
+    ("HTTPS", "httpsHealthCheck", Some(443)),
+    ("SSL", "sslHealthCheck", Some(443)),
+    ("TCP", "tcpHealthCheck", Some(80)),
+];
+
+impl Kind for HealthChecks {
+    fn prepare(&self, _: &mut Tx, _: &str, check: &mut Value, _: Option<&Value>) -> Result<()> {
+        let given = TYPES.into_iter().find(|(kind, field, _)| check.text("type") == *kind && check.has(field));
+        let why = "The type must be given, together with the health check settings of that type.";
+        let (_, field, port) = given.ok_or_else(|| ApiError::invalid_at(check, "type", why))?;
+        if check.int("timeoutSec") > check.int("checkIntervalSec") {
+            return Err(ApiError::invalid_at(check, "timeoutSec", "TimeoutSec should be less than checkIntervalSec."));
+        }
+        let settings = check.slot(field);
+        if matches!(settings.text("portSpecification"), "" | "USE_FIXED_PORT") && settings.given("portName").is_none() {
+            settings.fill("port", port);
+        }
+        settings
+            .int("port")
+            .map_or(Ok(()), |port| rules::check_range(&format!("resource.{field}.port"), port, 1, 65535))
+    }
+}

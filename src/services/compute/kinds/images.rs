@@ -1,0 +1,70 @@
+//! Images and their families.
+
+use super::Kind;
+use crate::services::compute::verbs::{Verb, Verbs};
+use crate::services::compute::{catalogue, engine};
+use crate::services::{ApiError, Reply, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::{Value, json};
+
+pub(super) struct Images;
+pub(super) struct FamilyViews;
+
+/// The image that a name stands for. `images/family/F` is the family's newest one that is not deprecated.
+pub(crate) fn resolve(tx: &Tx, name: &str) -> Option<Value> {
+    if name.collection() != "family" {
+        return engine::find(tx, name).filter(|_| name.collection() == "images");
+    }
+    let collection = name.parent().parent();
+    let own = tx.members(collection).into_iter().filter_map(|name| tx.get(&name));
+    let current =
+        |image: &Value| image.text("family") == name.leaf() && matches!(image.text("deprecated.state"), "" | "ACTIVE");
+    let created = |image: &Value| image.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
+    own.chain(catalogue::list(tx, collection)).filter(current).max_by_key(created)
+}
+
+impl Kind for Images {
+    fn prepare(&self, tx: &mut Tx, name: &str, image: &mut Value, old: Option<&Value>) -> Result<()> {
+        if old.is_some() {
+            return Ok(());
+        }
+        let size = super::disks::inherit(tx, name, image)?;
+        if size.is_none() && !image.has("rawDisk") {
+            return Err(ApiError::invalid(
+                "resource",
+                name.leaf(),
+                "An image needs a source disk, image, snapshot or file.",
+            ));
+        }
+        image.fill("diskSizeGb", size.unwrap_or(10).to_string());
+        image
+            .fill_defaults(&json!({"archiveSizeBytes": "2063659776", "sourceType": "RAW", "storageLocations": ["us"]}));
+        Ok(())
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            ("deprecate", Verb::Set("deprecated")),
+            (
+                "getFromFamily",
+                Verb::Whole(|tx, call| {
+                    resolve(tx, &call.resource).map(Reply::Json).ok_or_else(|| ApiError::not_found(&call.resource))
+                }),
+            ),
+        ]
+    }
+}
+
+impl Kind for FamilyViews {
+    fn verbs(&self) -> Verbs {
+        &[(
+            "get",
+            Verb::Whole(|tx, call| {
+                let family =
+                    format!("projects/{}/global/images/family/{}", call.resource.project(), call.resource.leaf());
+                let image = resolve(tx, &family).ok_or_else(|| ApiError::not_found(&family))?;
+                Ok(Reply::Json(json!({ "image": image })))
+            }),
+        )]
+    }
+}

@@ -1,0 +1,87 @@
+//! The kinds that have rules beyond `rules.json`. Any other collection is served by the engine alone.
+
+mod addresses;
+mod autoscalers;
+mod disks;
+mod firewalls;
+mod health_checks;
+pub(crate) mod images;
+mod instance_groups;
+mod instance_verbs;
+pub(crate) mod instances;
+mod interfaces;
+mod networks;
+pub(crate) mod projects;
+mod routes;
+pub(crate) mod subnetworks;
+pub(crate) mod templates;
+
+use super::verbs::Verbs;
+use crate::services::{Call, Result};
+use crate::world::Tx;
+use serde_json::Value;
+
+/// What is peculiar to one kind. The engine calls these in the order in which they stand here.
+pub(crate) trait Kind: Sync {
+    /// Completes the body of an insert from the call's parameters.
+    fn receive(&self, _tx: &mut Tx, _call: &Call, _body: &mut Value) -> Result<()> {
+        Ok(())
+    }
+
+    /// Checks and completes a document whose links are resolved and whose defaults are filled in. It runs on every
+    /// change, with the document as it was before.
+    fn prepare(&self, _tx: &mut Tx, _name: &str, _document: &mut Value, _old: Option<&Value>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Has the effects of a change that has been stored.
+    fn saved(&self, _tx: &mut Tx, _name: &str, _document: &Value, _old: Option<&Value>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds the fields that follow from other resources.
+    fn present(&self, _tx: &Tx, _name: &str, _document: &mut Value) {}
+
+    fn check_delete(&self, _tx: &Tx, _name: &str, _document: &Value) -> Result<()> {
+        Ok(())
+    }
+
+    /// Cleans up just before the resource, and then what it owns, is removed.
+    fn dismantle(&self, _tx: &mut Tx, _name: &str, _document: &Value) {}
+
+    /// Custom verbs, and standard ones that the kind replaces.
+    fn verbs(&self) -> Verbs {
+        &[]
+    }
+}
+
+static KINDS: &[(&str, &dyn Kind)] = &[
+    ("addresses", &addresses::Addresses),
+    ("autoscalers", &autoscalers::Autoscalers),
+    ("disks", &disks::Disks),
+    ("firewalls", &firewalls::Firewalls),
+    ("healthChecks", &health_checks::HealthChecks),
+    ("imageFamilyViews", &images::FamilyViews),
+    ("images", &images::Images),
+    ("instanceGroupManagers", &super::groups::Managers),
+    ("instanceGroups", &instance_groups::InstanceGroups),
+    ("instanceTemplates", &templates::Templates),
+    ("instances", &instances::Instances),
+    ("networks", &networks::Networks),
+    ("operations", &super::operations::Operations),
+    ("projects", &projects::Projects),
+    ("routes", &routes::Routes),
+    ("subnetworks", &subnetworks::Subnetworks),
+];
+
+struct Generic;
+
+impl Kind for Generic {}
+
+pub(crate) fn of(collection: &str) -> &'static dyn Kind {
+    KINDS.iter().find(|(name, _)| *name == collection).map_or(&Generic, |(_, kind)| *kind)
+}
+
+pub(super) fn is_modelled(collection: &str) -> bool {
+    KINDS.iter().any(|(name, _)| *name == collection)
+}

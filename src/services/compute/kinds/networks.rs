@@ -1,0 +1,141 @@
+//! Networks, their automatic subnetworks and their peerings.
+
+use super::{Kind, routes, subnetworks};
+use crate::services::compute::verbs::{Verb, Verbs};
+use crate::services::compute::{engine, link, references, rules};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::{Value, json};
+
+pub(super) struct Networks;
+
+/// The link to a project's `default` network.
+pub(super) fn default_link(tx: &Tx, from: &str) -> Result<String> {
+    let name = format!("projects/{}/global/networks/default", from.project());
+    if tx.exists(&name) { Ok(link(&name)) } else { Err(ApiError::not_found(&name)) }
+}
+
+impl Kind for Networks {
+    fn prepare(&self, tx: &mut Tx, _: &str, network: &mut Value, old: Option<&Value>) -> Result<()> {
+        if network.given("IPv4Range").is_some() {
+            let why = "Creation of legacy mode networks is deprecated. Please create a subnet mode network instead.";
+            return Err(ApiError::invalid_at(network, "IPv4Range", why));
+        }
+        network.fill("autoCreateSubnetworks", true);
+        if network.flag("autoCreateSubnetworks") && old.is_some_and(|old| !old.flag("autoCreateSubnetworks")) {
+            let why = "A custom mode network cannot be switched to auto mode.";
+            return Err(ApiError::invalid_at(network, "autoCreateSubnetworks", why));
+        }
+        if network.flag("enableUlaInternalIpv6") && network.given("internalIpv6Range").is_none() {
+            let [a, b, c] = tx.chance().bytes();
+            network.put("internalIpv6Range", format!("fd20:{a:x}:{:x}:0:0:0:0:0/48", u16::from_be_bytes([b, c])));
+        }
+        if network.text("routingConfig.bgpBestPathSelectionMode") == "LEGACY" {
+            for field in ["bgpAlwaysCompareMed", "bgpInterRegionCost"] {
+                if network.at("routingConfig").has(field) {
+                    let proto = crate::spec::snake_case(field);
+                    let why = format!("Field {proto} is not supported for LEGACY BGP Best Path Selection algorithm.");
+                    return Err(ApiError::invalid_at(network, &format!("routingConfig.{field}"), why));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn saved(&self, tx: &mut Tx, name: &str, network: &Value, old: Option<&Value>) -> Result<()> {
+        if old.is_some() {
+            return Ok(());
+        }
+        let route = json!({
+            "description": "Default route to the Internet.",
+            "destRange": "0.0.0.0/0",
+            "network": link(name),
+            "nextHopGateway": "global/gateways/default-internet-gateway",
+        });
+        routes::create_system_route(tx, "default-route", route, name)?;
+        if network.flag("autoCreateSubnetworks") {
+            for (region, entry) in &tx.catalogue.clone().regions {
+                let subnetwork = json!({"network": link(name), "ipCidrRange": entry.auto_subnet});
+                let place = format!("projects/{}/regions/{region}/subnetworks/{}", name.project(), name.leaf());
+                subnetworks::create_automatic(tx, &place, subnetwork, name)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn present(&self, tx: &Tx, name: &str, network: &mut Value) {
+        let subnetworks = engine::users(tx, name, "subnetworks");
+        network.put("subnetworks", subnetworks.iter().map(|name| link(name)).collect::<Vec<_>>());
+        for peering in network.items_mut("peerings") {
+            let peer = engine::find(tx, peering.text("network").relative()).unwrap_or_default();
+            let mutual = peer.list("peerings").iter().any(|theirs| theirs.text("network").relative() == name);
+            peering.put("state", if mutual { "ACTIVE" } else { "INACTIVE" });
+            peering.put("stateDetails", if mutual { "Connected." } else { "Waiting for peer network to connect." });
+        }
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            ("addPeering", Verb::Edit(add_peering)),
+            ("updatePeering", Verb::Edit(update_peering)),
+            ("removePeering", Verb::Edit(remove_peering)),
+            ("switchToCustomMode", Verb::Edit(switch_to_custom_mode)),
+        ]
+    }
+}
+
+fn switch_to_custom_mode(tx: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
+    if !network.flag("autoCreateSubnetworks") {
+        return Err(ApiError::bad_request(format!(
+            "The network '{}' is already in custom subnet mode.",
+            call.resource
+        )));
+    }
+    network.put("autoCreateSubnetworks", false);
+    engine::users(tx, &call.resource, "subnetworks").iter().for_each(|subnetwork| tx.set_owner(subnetwork, None));
+    Ok(())
+}
+
+fn add_peering(_: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
+    let mut peering = json!({"name": call.body.at("name"), "network": call.body.at("peerNetwork")});
+    json_patch::merge(
+        &mut peering,
+        Some(call.body.at("networkPeering")).filter(|v| v.is_object()).unwrap_or(&json!({})),
+    );
+    rules::check_name("networkPeering.name", peering.text("name"))?;
+    let peer = references::require(&call.resource, "networkPeering.network", peering.text("network"))?;
+    let clashes = |other: &Value| other.at("name") == peering.at("name") || other.text("network").relative() == peer;
+    if network.list("peerings").iter().any(clashes) {
+        return Err(ApiError::bad_request("There is already a peering with this name or to this network."));
+    }
+    peering.fill_defaults(&json!({
+        "autoCreateRoutes": true,
+        "exchangeSubnetRoutes": true,
+        "exportCustomRoutes": false,
+        "exportSubnetRoutesWithPublicIp": true,
+        "importCustomRoutes": false,
+        "importSubnetRoutesWithPublicIp": false,
+        "stackType": "IPV4_ONLY",
+    }));
+    network.push("peerings", peering);
+    Ok(())
+}
+
+fn no_such_peering(name: &str) -> ApiError {
+    ApiError::bad_request(format!("There is no peering with name '{name}' in the network."))
+}
+
+fn update_peering(_: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
+    let name = call.body.text("networkPeering.name");
+    let peering = network.items_mut("peerings").iter_mut().find(|peering| peering.text("name") == name);
+    json_patch::merge(peering.ok_or_else(|| no_such_peering(name))?, call.body.at("networkPeering"));
+    Ok(())
+}
+
+fn remove_peering(_: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
+    let name = call.body.text("name");
+    match network.discard("peerings", |peering| peering.text("name") == name) {
+        0 => Err(no_such_peering(name)),
+        _ => Ok(()),
+    }
+}

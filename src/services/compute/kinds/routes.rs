@@ -1,0 +1,43 @@
+//! Routes.
+
+use super::{Kind, networks};
+use crate::services::compute::{engine, link, references, rules};
+use crate::services::{ApiError, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::Value;
+
+pub(super) struct Routes;
+
+/// Makes a route that comes and goes with a network or subnetwork.
+pub(super) fn create_system_route(tx: &mut Tx, prefix: &str, mut route: Value, owner: &str) -> Result<()> {
+    let name = format!("projects/{}/global/routes/{prefix}-{}", owner.project(), tx.chance().hex::<8>());
+    route.put("nextHopGateway", references::parse(owner, route.text("nextHopGateway")).map(|name| link(&name)));
+    route.fill_defaults(&rules::of("routes").defaults);
+    engine::stamp(tx, &name, &mut route);
+    engine::save(tx, &name, &mut route);
+    tx.set_owner(&name, Some(owner));
+    Ok(())
+}
+
+impl Kind for Routes {
+    fn prepare(&self, tx: &mut Tx, name: &str, route: &mut Value, _: Option<&Value>) -> Result<()> {
+        if !route.has("network") {
+            route.put("network", networks::default_link(tx, name)?);
+        }
+        let range = route.text("destRange");
+        if range.parse::<ipnet::IpNet>().is_err() && range.parse::<std::net::IpAddr>().is_err() {
+            return Err(ApiError::invalid_at(route, "destRange", "Must be a CIDR address range."));
+        }
+        if !route.entries("").any(|(field, hop)| field.starts_with("nextHop") && hop != "") {
+            return Err(ApiError::invalid("resource", route.text("name"), "A route must have exactly one next hop."));
+        }
+        Ok(())
+    }
+
+    fn check_delete(&self, _: &Tx, _: &str, route: &Value) -> Result<()> {
+        match route.has("nextHopNetwork") {
+            true => Err(ApiError::bad_request("The local route cannot be deleted.")),
+            false => Ok(()),
+        }
+    }
+}

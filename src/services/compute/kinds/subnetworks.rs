@@ -1,0 +1,225 @@
+//! Subnetworks: their ranges, and the addresses handed out from them.
+
+use super::{Kind, routes};
+use crate::services::compute::verbs::{Verb, Verbs};
+use crate::services::compute::{engine, link, lists, rules};
+use crate::services::{ApiError, Call, Reply, Result, resources};
+use crate::world::{Json, Name, Tag, Tx};
+use ipnet::Ipv4Net;
+use serde_json::{Value, json};
+use std::net::Ipv4Addr;
+
+pub(super) struct Subnetworks;
+
+pub(crate) fn overlap(a: &Ipv4Net, b: &Ipv4Net) -> bool {
+    a.contains(b) || b.contains(a)
+}
+
+/// A range whose address is its first.
+pub(crate) fn parse_range(text: &str) -> Option<Ipv4Net> {
+    text.parse().ok().filter(|range: &Ipv4Net| range.trunc() == *range)
+}
+
+/// The primary range and then the secondary ones, each with the path of its field.
+fn ranges(subnetwork: &Value) -> impl Iterator<Item = (String, &str)> {
+    let secondary = subnetwork.list("secondaryIpRanges").iter().enumerate();
+    let secondary = secondary.map(|(at, range)| (format!("resource.secondaryIpRanges[{at}].ipCidrRange"), range));
+    [("resource.ipCidrRange".into(), subnetwork)]
+        .into_iter()
+        .chain(secondary)
+        .filter_map(|(field, holder)| Some((field, holder.given("ipCidrRange")?)))
+}
+
+/// Every range in a network, with the name of the subnetwork that has it.
+pub(crate) fn ranges_in(tx: &Tx, network: &str) -> Vec<(Ipv4Net, String)> {
+    let of = |name: String| {
+        let subnetwork = tx.get(&name).unwrap_or_default();
+        ranges(&subnetwork).filter_map(|(_, range)| Some((parse_range(range)?, name.clone()))).collect::<Vec<_>>()
+    };
+    engine::users(tx, network, "subnetworks").into_iter().flat_map(of).collect()
+}
+
+/// Makes one of an auto-mode network's subnetworks. Their ranges are known not to overlap, so the rules are skipped.
+pub(super) fn create_automatic(tx: &mut Tx, name: &str, mut subnetwork: Value, network: &str) -> Result<()> {
+    if tx.exists(name) {
+        return Err(ApiError::already_exists(name));
+    }
+    engine::stamp(tx, name, &mut subnetwork);
+    subnetwork.fill_defaults(&rules::of("subnetworks").defaults);
+    set_gateway(&mut subnetwork);
+    engine::save(tx, name, &mut subnetwork);
+    tx.set_owner(name, Some(network));
+    Subnetworks.saved(tx, name, &subnetwork, None)
+}
+
+fn set_gateway(subnetwork: &mut Value) {
+    let gateway = parse_range(subnetwork.text("ipCidrRange")).and_then(|range| range.hosts().next());
+    subnetwork.put("gatewayAddress", gateway.map(|address| address.to_string()));
+}
+
+impl Kind for Subnetworks {
+    fn prepare(&self, tx: &mut Tx, name: &str, subnetwork: &mut Value, old: Option<&Value>) -> Result<()> {
+        let may_lack_range = subnetwork.text("stackType") == "IPV6_ONLY" || subnetwork.has("reservedInternalRange");
+        if subnetwork.given("ipCidrRange").is_none() && !may_lack_range {
+            return Err(ApiError::required("resource.ipCidrRange"));
+        }
+        if old.is_none_or(|old| !ranges(old).eq(ranges(subnetwork))) {
+            check_ranges(tx, name, subnetwork)?;
+        }
+        let primary = |subnetwork: &Value| parse_range(subnetwork.text("ipCidrRange"));
+        if old.and_then(primary).zip(primary(subnetwork)).is_some_and(|(old, new)| !new.contains(&old)) {
+            let why = "The new range must be a superset of the old range.";
+            return Err(ApiError::invalid_at(subnetwork, "ipCidrRange", why));
+        }
+        set_gateway(subnetwork);
+        if subnetwork.text("stackType") != "IPV4_ONLY" {
+            assign_ipv6(tx, subnetwork)?;
+        }
+        if subnetwork.flag("logConfig.enable") {
+            let defaults = json!({"aggregationInterval": "INTERVAL_5_SEC", "flowSampling": 0.5, "metadata": "EXCLUDE_ALL_METADATA"});
+            subnetwork.slot("logConfig").fill_defaults(&defaults);
+        }
+        if subnetwork.has("logConfig") {
+            subnetwork.put("enableFlowLogs", subnetwork.flag("logConfig.enable"));
+        }
+        Ok(())
+    }
+
+    fn saved(&self, tx: &mut Tx, name: &str, subnetwork: &Value, old: Option<&Value>) -> Result<()> {
+        let wanted: Vec<_> = ranges(subnetwork).map(|(_, range)| range).collect();
+        let had: Vec<_> = old.into_iter().flat_map(ranges).map(|(_, range)| range).collect();
+        if had.iter().any(|range| !wanted.contains(range)) {
+            for route in tx.owned(name) {
+                if tx.get(&route).is_some_and(|route| !wanted.contains(&route.text("destRange"))) {
+                    resources::destroy(tx, &route);
+                }
+            }
+        }
+        for range in wanted.iter().filter(|range| !had.contains(range)) {
+            let route = json!({
+                "description": format!("Default local route to the subnetwork {range}."),
+                "destRange": range,
+                "network": subnetwork.at("network"),
+                "nextHopNetwork": subnetwork.at("network"),
+                "priority": 0,
+            });
+            routes::create_system_route(tx, "default-route-r", route, name)?;
+        }
+        Ok(())
+    }
+
+    fn check_delete(&self, tx: &Tx, name: &str, _: &Value) -> Result<()> {
+        match tx.owner(name) {
+            Some(_) => Err(ApiError::bad_request("Cannot delete auto subnetwork from an auto subnet mode network.")),
+            None => Ok(()),
+        }
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            ("expandIpCidrRange", Verb::Copy(&["ipCidrRange"])),
+            ("setPrivateIpGoogleAccess", Verb::Copy(&["privateIpGoogleAccess"])),
+            ("listUsable", Verb::Whole(list_usable)),
+        ]
+    }
+}
+
+fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
+    let mut taken = ranges_in(tx, subnetwork.text("network").relative());
+    taken.retain(|(_, holder)| holder != name);
+    for (field, text) in ranges(subnetwork) {
+        let range = parse_range(text).ok_or_else(|| ApiError::invalid(&field, text, "Invalid IPCidrRange."))?;
+        if !(4..=29).contains(&range.prefix_len()) {
+            return Err(ApiError::invalid(&field, text, "The prefix length must be from 4 to 29."));
+        }
+        if let Some((_, other)) = taken.iter().find(|(other, _)| overlap(other, &range)) {
+            let why = format!("conflicts with existing subnetwork '{}' in region '{}'", other.leaf(), other.location());
+            return Err(ApiError::bad_request(format!("Invalid IPCidrRange: {text} {why}.")).because("invalid"));
+        }
+        taken.push((range, name.into()));
+    }
+    let mut names = std::collections::BTreeSet::new();
+    for (at, range) in subnetwork.list("secondaryIpRanges").iter().enumerate() {
+        let (field, name) = (format!("resource.secondaryIpRanges[{at}].rangeName"), range.text("rangeName"));
+        rules::check_name(&field, name)?;
+        if !names.insert(name) {
+            return Err(ApiError::invalid(&field, name, "Secondary range names must be unique."));
+        }
+    }
+    Ok(())
+}
+
+fn assign_ipv6(tx: &mut Tx, subnetwork: &mut Value) -> Result<()> {
+    let group = u16::from_be_bytes(tx.chance().bytes());
+    let (field, prefix) = match subnetwork.text("ipv6AccessType") {
+        "EXTERNAL" => ("externalIpv6Prefix", "2600:1900:4000".to_string()),
+        "INTERNAL" => {
+            let network = engine::find(tx, subnetwork.text("network").relative()).unwrap_or_default();
+            let why = "The network has no internal IPv6 range: enable ULA internal IPv6 on it first.";
+            let range = network
+                .given("internalIpv6Range")
+                .ok_or_else(|| ApiError::invalid_at(subnetwork, "ipv6AccessType", why))?;
+            ("internalIpv6Prefix", range.split(':').take(3).collect::<Vec<_>>().join(":"))
+        }
+        _ => return Err(ApiError::required("resource.ipv6AccessType")),
+    };
+    subnetwork.fill(field, format!("{prefix}:{group:x}:0:0:0:0/64"));
+    Ok(())
+}
+
+/// Every subnetwork of the project, as the `listUsable` methods describe it.
+pub(crate) fn usable(tx: &Tx) -> Vec<Value> {
+    let collection = |region: &String| tx.members(&format!("projects/{}/regions/{region}/subnetworks", tx.project.id));
+    let describe = |name: std::sync::Arc<str>| {
+        let mut entry = json!({"subnetwork": link(&name)});
+        entry.copy(
+            &tx.get(&name).unwrap_or_default(),
+            &["network", "ipCidrRange", "secondaryIpRanges", "purpose", "stackType"],
+        );
+        entry
+    };
+    tx.catalogue.regions.keys().flat_map(collection).map(describe).collect()
+}
+
+fn list_usable(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    lists::page_of(call, "items", usable(tx)).map(Reply::Json)
+}
+
+/// The next free address of a subnetwork. Google keeps its first two and last two.
+pub(crate) fn allocate(tx: &mut Tx, name: &str, subnetwork: &Value) -> Result<String> {
+    let range = parse_range(subnetwork.text("ipCidrRange")).filter(|range| range.prefix_len() <= 29);
+    let first = range.map_or(0, |range| u32::from(range.network()) + 2);
+    let count = range.map_or(0, |range| u64::from(u32::from(range.hostmask())) - 3);
+    let start = tx.notes(name).at("nextAddress").as_u64().unwrap_or_default() % count.max(1);
+    let address = |offset: u64| Ipv4Addr::from(first + (offset % count) as u32).to_string();
+    let free = (start..start + count).find(|offset| tx.tagged(Tag::Address(name, &address(*offset))).next().is_none());
+    let offset = free.ok_or_else(|| {
+        ApiError::bad_request(format!("IP space of '{name}' is exhausted.")).because("ipSpaceExhausted")
+    })?;
+    tx.set_note(name, "nextAddress", offset + 1);
+    Ok(address(offset))
+}
+
+/// Refuses an address that is outside a subnetwork's primary range.
+pub(super) fn check_inside(field: &str, address: &str, subnetwork: &Value) -> Result<()> {
+    let range = parse_range(subnetwork.text("ipCidrRange"));
+    match range.zip(address.parse::<Ipv4Addr>().ok()).is_some_and(|(range, address)| range.contains(&address)) {
+        true => Ok(()),
+        false => Err(ApiError::invalid(
+            field,
+            address,
+            "Requested internal IP address is outside the subnetwork CIDR range.",
+        )),
+    }
+}
+
+/// A free external address.
+pub(crate) fn allocate_external(tx: &mut Tx) -> String {
+    loop {
+        let [b, c, d] = tx.chance().bytes();
+        let address = Ipv4Addr::new(34, 64 + b % 64, c, d.clamp(1, 254)).to_string();
+        if tx.tagged(Tag::Address("", &address)).next().is_none() {
+            return address;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Instance templates, and the instances that they describe.
+
+use super::{Kind, instances, interfaces};
+use crate::services::compute::{engine, link, references};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::Value;
+
+pub(super) struct Templates;
+
+impl Kind for Templates {
+    fn receive(&self, tx: &mut Tx, call: &Call, template: &mut Value) -> Result<()> {
+        let Some(source) = template.given("sourceInstance") else { return Ok(()) };
+        let instance = engine::load(tx, &references::require(&call.resource, "resource.sourceInstance", source)?)?;
+        let properties = template.slot("properties");
+        properties.copy(&instance, &["canIpForward", "labels", "metadata", "scheduling", "serviceAccounts", "tags"]);
+        properties.put("machineType", instance.text("machineType").leaf());
+        for attached in instance.list("disks") {
+            let disk = tx.get(attached.text("source").relative()).unwrap_or_default();
+            let mut copy = Value::Null;
+            copy.copy(attached, &["autoDelete", "boot", "deviceName", "mode", "type"]);
+            copy.put("initializeParams.diskSizeGb", attached.at("diskSizeGb").clone());
+            copy.put("initializeParams.sourceImage", disk.at("sourceImage").clone());
+            properties.push("disks", copy);
+        }
+        for nic in instance.list("networkInterfaces") {
+            let mut copy = Value::Null;
+            copy.copy(nic, &["network", "subnetwork"]);
+            properties.push("networkInterfaces", copy);
+        }
+        Ok(())
+    }
+
+    fn prepare(&self, tx: &mut Tx, name: &str, template: &mut Value, _: Option<&Value>) -> Result<()> {
+        if tx.catalogue.machine("", template.text("properties.machineType").leaf()).is_none() {
+            return Err(ApiError::invalid_at(template, "properties.machineType", "The machine type does not exist."));
+        }
+        let properties = template.slot("properties");
+        instances::complete_properties("resource.properties", properties)?;
+        for (at, nic) in properties.items_mut("networkInterfaces").iter_mut().enumerate() {
+            interfaces::complete_network(tx, name, &format!("resource.properties.networkInterfaces[{at}]"), nic)?;
+        }
+        Ok(())
+    }
+}
+
+/// The body of an instance in `scope`, a zone's name. Templates name zonal things without saying where they are.
+pub(crate) fn instantiate(template: &Value, scope: &str) -> Value {
+    let region = format!("projects/{}/regions/{}", scope.project(), scope.region());
+    let place = |holder: &mut Value, field: &str, within: &str, collection: &str| {
+        if let Some(Value::String(text)) = holder.find_mut(field)
+            && !text.is_empty()
+            && (collection.ends_with("Types") || !text.contains('/'))
+        {
+            *text = link(&format!("{within}/{collection}/{}", text.leaf()));
+        }
+    };
+    let policies = |holder: &mut Value, list: &str| {
+        holder.items_mut(list).iter_mut().for_each(|policy| place(policy, "", &region, "resourcePolicies"));
+    };
+    let mut instance = template.at("properties").clone();
+    instance.pull("resourceManagerTags");
+    place(&mut instance, "machineType", scope, "machineTypes");
+    policies(&mut instance, "resourcePolicies");
+    for accelerator in instance.items_mut("guestAccelerators") {
+        place(accelerator, "acceleratorType", scope, "acceleratorTypes");
+    }
+    for disk in instance.items_mut("disks") {
+        place(disk, "source", scope, "disks");
+        place(disk, "initializeParams.diskType", scope, "diskTypes");
+        policies(disk, "initializeParams.resourcePolicies");
+    }
+    instance
+}

@@ -1,0 +1,166 @@
+//! Lists: filtering, ordering and paging.
+
+use super::filter::Filter;
+use super::{catalogue, kinds, link, rules};
+use crate::services::{ApiError, Call, Result};
+use crate::spec::{self, Shape};
+use crate::world::{Json, Name, Tx};
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use serde_json::{Value, json};
+
+const MAX_PAGE: i64 = 500;
+
+/// The list parameters of one call.
+struct Query {
+    filter: Filter,
+    size: usize,
+    newest_first: bool,
+    /// The sort key of the previous page's last item.
+    after: String,
+}
+
+type Keyed = (String, Value);
+
+impl Query {
+    fn read(call: &Call) -> Result<Self> {
+        let size = call.query.int("maxResults").unwrap_or_default();
+        rules::check_range("maxResults", size, 0, MAX_PAGE)?;
+        let token = call.query.text("pageToken");
+        let after = BASE64.decode(token).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        let after = after.and_then(|text| text.strip_prefix("after ").map(String::from));
+        let newest_first = match call.query.text("orderBy").trim() {
+            "" | "name" => false,
+            "creationTimestamp desc" => true,
+            other => {
+                let why = "Only sorting by 'name' or 'creationTimestamp desc' is supported.";
+                return Err(ApiError::invalid("orderBy", other, why));
+            }
+        };
+        if newest_first && call.action() == "list" && call.query.given("filter").is_some() {
+            let why = "Specifying both a list filter and sort order is not currently supported.";
+            return Err(ApiError::invalid("orderBy", "creationTimestamp desc", why));
+        }
+        Ok(Self {
+            filter: Filter::parse(call.query.text("filter"))?,
+            size: usize::try_from(if size == 0 { MAX_PAGE } else { size }).unwrap_or(1),
+            newest_first,
+            after: after
+                .or(token.is_empty().then(String::new))
+                .ok_or_else(|| ApiError::invalid("pageToken", token, "The page token is not valid."))?,
+        })
+    }
+
+    /// Takes one page from items that are in order of their keys, and sets the reply's `nextPageToken`.
+    fn page(&self, items: impl Iterator<Item = Keyed>, reply: &mut Value) -> Vec<Keyed> {
+        let wanted = items.filter(|(key, item)| *key > self.after && self.filter.matches(item));
+        let mut page: Vec<_> = wanted.take(self.size + 1).collect();
+        if page.len() > self.size {
+            page.pop();
+            reply.put("nextPageToken", page.last().map(|(key, _)| BASE64.encode(format!("after {key}"))));
+        }
+        page
+    }
+
+    /// One collection's resources in this query's order. Stored ones are read only as far as they are needed.
+    fn collection<'a>(&'a self, tx: &'a Tx, prefix: &'a str) -> Box<dyn Iterator<Item = Keyed> + 'a> {
+        let collection = prefix.trim_end_matches('/');
+        let (kind, offered) = (kinds::of(collection.leaf()), catalogue::list(tx, collection));
+        let sorted_here = self.newest_first || !offered.is_empty();
+        let stored = tx.scan(prefix, if sorted_here { "" } else { &self.after });
+        let stored = stored.filter(|(name, _)| !name[prefix.len()..].contains('/')).map(move |(name, record)| {
+            let mut document = record.document();
+            kind.present(tx, name, &mut document);
+            (name.to_string(), document)
+        });
+        if !sorted_here {
+            return Box::new(stored);
+        }
+        let key = |item: &Value| {
+            let created = item.given("creationTimestamp").unwrap_or(item.text("insertTime")).parse::<jiff::Timestamp>();
+            let age = (i64::MAX / 2 - created.map_or(0, |time| time.as_millisecond())).to_string();
+            format!("{prefix}{}{}", if self.newest_first { &age } else { "" }, item.text("name"))
+        };
+        let mut all: Vec<_> = stored.map(|(_, item)| item).chain(offered).map(|item| (key(&item), item)).collect();
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        Box::new(all.into_iter())
+    }
+}
+
+/// A reply with the `kind`, `id` and `selfLink` of a list. Rendering drops those that its schema lacks.
+pub(super) fn envelope(call: &Call) -> Value {
+    let kind = call.api.schema(call.method.response).map(|schema| schema.kind).filter(|kind| !kind.is_empty());
+    json!({"kind": kind, "id": call.resource, "selfLink": link(&call.resource)})
+}
+
+pub(super) fn list(tx: &Tx, call: &Call) -> Result<Value> {
+    let (query, mut reply) = (Query::read(call)?, envelope(call));
+    let container = call.resource.parent();
+    if container.len() > call.resource.scope().len() && !tx.exists(container) {
+        return Err(ApiError::not_found(container));
+    }
+    let page = query.page(query.collection(tx, &format!("{}/", call.resource)), &mut reply);
+    reply.put("items", page.into_iter().map(|(_, item)| item).collect::<Vec<_>>());
+    Ok(reply)
+}
+
+/// Answers a custom list method with one page of `items`, under `field`.
+pub(super) fn page_of(call: &Call, field: &str, items: Vec<Value>) -> Result<Value> {
+    let (query, mut reply) = (Query::read(call)?, envelope(call));
+    let keyed = items.into_iter().enumerate().map(|(position, item)| (format!("{position:010}"), item));
+    let page = query.page(keyed, &mut reply);
+    reply.put(field, page.into_iter().map(|(_, item)| item).collect::<Vec<_>>());
+    Ok(reply)
+}
+
+/// Like [`page_of`], for a method that filters but never pages.
+pub(super) fn all_of(call: &Call, field: &str, mut items: Vec<Value>) -> Result<Value> {
+    let query = Query::read(call)?;
+    items.retain(|item| query.filter.matches(item));
+    Ok(json!({ field: items }))
+}
+
+pub(super) fn aggregated(tx: &Tx, call: &Call) -> Result<Value> {
+    let (query, mut reply) = (Query::read(call)?, envelope(call));
+    let (project, collection) = (call.resource.project(), call.resource.leaf());
+    let scopes = scopes(tx, collection);
+    let prefixes: Vec<_> = scopes.iter().map(|scope| format!("projects/{project}/{scope}/{collection}/")).collect();
+    let page = query.page(prefixes.iter().flat_map(|prefix| query.collection(tx, prefix)), &mut reply);
+    let field = scoped_field(call).unwrap_or(collection);
+    let mut items = serde_json::Map::new();
+    for (key, item) in page {
+        let scope = key.scope().splitn(3, '/').last().unwrap_or_default();
+        items.entry(scope).or_insert(Value::Null).push(field, item);
+    }
+    for scope in scopes {
+        let message = format!("There are no results for scope '{scope}' on this page.");
+        let warning =
+            json!({"code": "NO_RESULTS_ON_PAGE", "message": message, "data": [{"key": "scope", "value": scope}]});
+        items.entry(scope).or_insert(json!({ "warning": warning }));
+    }
+    reply.put("items", items);
+    Ok(reply)
+}
+
+/// The scopes in which a collection exists, in the order of their resources' names.
+fn scopes(tx: &Tx, collection: &str) -> Vec<String> {
+    let exists_in = |scope: &str| {
+        let path = format!("projects/p/{scope}/{collection}");
+        spec::versions("compute").take(1).any(|api| api.route("GET", &path).is_some())
+    };
+    let mut scopes = Vec::from_iter(exists_in("global").then(|| "global".to_string()));
+    if exists_in("regions/r") {
+        scopes.extend(tx.catalogue.regions.keys().map(|region| format!("regions/{region}")));
+    }
+    if exists_in("zones/z") {
+        scopes.extend(tx.catalogue.zones().iter().map(|zone| format!("zones/{zone}")));
+    }
+    scopes.sort_by_cached_key(|scope| format!("{scope}/"));
+    scopes
+}
+
+/// The field of an aggregated list's scopes that holds the resources.
+fn scoped_field(call: &Call) -> Option<&'static str> {
+    let scoped = call.api.schema(call.api.schema(call.method.response)?.field("items")?.of.item())?;
+    scoped.fields.iter().find(|field| matches!(field.of.shape(), Shape::List(_))).map(|field| field.name)
+}

@@ -1,0 +1,183 @@
+//! Links between resources. Any string that is spelt like a Compute name is one, so a new kind needs no list of them.
+
+use super::{by_id, engine, kinds, link, rules};
+use crate::services::{ApiError, Result};
+use crate::spec::COMPUTE_LINK;
+use crate::world::{Json, Name, Tag, Tx};
+use serde_json::Value;
+
+/// Fields below which nothing is a reference: free text, and the resource's own place.
+const OPAQUE: &[&str] =
+    &["description", "labels", "metadata", "commonInstanceMetadata", "region", "selfLink", "selfLinkWithId", "values"];
+
+/// Fields whose target need not exist.
+const UNCHECKED: &[&str] = &["instances", "licenses", "networkProfile", "nextHopGateway"];
+
+/// Fields whose target can be deleted while they point at it. Those that start with `source` and go on do so too.
+const LOOSE: &[&str] = &[
+    "acceleratorType",
+    "asyncPrimaryDisk",
+    "deprecated",
+    "instance",
+    "instanceGroup",
+    "machineType",
+    "nextHopInstance",
+    "peerings",
+    "properties",
+    "replicaZones",
+    "type",
+    "zone",
+];
+
+/// Fields that must hold a link, and the collection that it must lead into.
+const TYPED: [(&str, &str); 8] = [
+    ("acceleratorType", "acceleratorTypes"),
+    ("healthCheck", "ealthChecks"),
+    ("instanceTemplate", "instanceTemplates"),
+    ("machineType", "machineTypes"),
+    ("network", "networks"),
+    ("subnetwork", "subnetworks"),
+    ("targetPools", "targetPools"),
+    ("urlMap", "urlMaps"),
+];
+
+/// The name that a full or partial link stands for, seen from the resource `from`.
+pub(crate) fn parse(from: &str, text: &str) -> Option<String> {
+    let text = text.relative().trim_start_matches('/');
+    let name = match text.split_once('/')?.0 {
+        "projects" => text.into(),
+        "global" | "regions" | "zones" => format!("projects/{}/{text}", from.project()),
+        _ => return None,
+    };
+    matches!(name.part(2), "global" | "regions" | "zones").then_some(name)
+}
+
+/// Like [`parse`], for a field that can hold nothing but a link.
+pub(crate) fn require(from: &str, field: &str, text: &str) -> Result<String> {
+    parse(from, text).ok_or_else(|| ApiError::invalid(field, text, "The URL is malformed."))
+}
+
+/// Spells every reference of a document as a full link, and checks those that `old` did not have.
+pub(super) fn resolve(tx: &Tx, name: &str, document: &mut Value, old: Option<&Value>) -> Result<()> {
+    let mut known = Vec::new();
+    old.into_iter().for_each(|old| each_link(old, &|_| true, &mut |link| known.push(link)));
+    let verbatim = &rules::of(name.collection()).verbatim;
+    Resolver { tx, name, known, verbatim, path: "resource".into() }.walk(document, "")
+}
+
+struct Resolver<'a> {
+    tx: &'a Tx<'a>,
+    name: &'a str,
+    known: Vec<&'a str>,
+    verbatim: &'a [String],
+    path: String,
+}
+
+impl Resolver<'_> {
+    fn walk(&mut self, value: &mut Value, key: &str) -> Result<()> {
+        let length = self.path.len();
+        match value {
+            Value::Object(fields) => {
+                // An empty string in place of a link means that there is none.
+                fields.retain(|key, value| *value != "" || TYPED.iter().all(|(field, _)| field != key));
+                for (key, value) in fields {
+                    if !OPAQUE.contains(&key.as_str()) && !self.verbatim.contains(key) {
+                        self.path.extend([".", key]);
+                        self.walk(value, key)?;
+                        self.path.truncate(length);
+                    }
+                }
+            }
+            Value::Array(items) => {
+                for (position, item) in items.iter_mut().enumerate() {
+                    self.path.push_str(&format!("[{position}]"));
+                    self.walk(item, key)?;
+                    self.path.truncate(length);
+                }
+            }
+            Value::String(text) if !self.known.contains(&text.as_str()) => self.reference(text, key)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn reference(&self, text: &mut String, key: &str) -> Result<()> {
+        let wanted = TYPED.iter().find(|(field, _)| *field == key).map(|(_, collection)| *collection);
+        let target = parse(self.name, text).filter(|name| wanted.is_none_or(|end| name.collection().ends_with(end)));
+        let Some(target) = target else {
+            // A reservation describes a machine by its bare type.
+            let may_be_bare = wanted.is_none_or(|end| end.ends_with("Types") && self.name.collection() != "instances");
+            return if may_be_bare {
+                Ok(())
+            } else {
+                Err(ApiError::invalid(&self.path, text, "The URL is malformed."))
+            };
+        };
+        let target = by_id(self.tx, &target).unwrap_or(target);
+        let spelt = link(&target);
+        if !UNCHECKED.contains(&key) && !self.known.contains(&spelt.as_str()) {
+            let exists = self.tx.exists(&target)
+                || engine::find(self.tx, &target).is_some()
+                || kinds::images::resolve(self.tx, &target).is_some();
+            if !exists {
+                return Err(self.missing(&target, text));
+            }
+            engine::check_ready(self.tx, &target)?;
+        }
+        *text = spelt;
+        Ok(())
+    }
+
+    /// An instance's parts are refused as bad values; anything else as a missing resource.
+    fn missing(&self, target: &str, given: &str) -> ApiError {
+        let why = match target.collection() {
+            "machineTypes" => {
+                format!("Machine type with name '{}' does not exist in zone '{}'.", target.leaf(), target.location())
+            }
+            "family" => "The referenced image resource cannot be found.".into(),
+            plural if self.path.contains("networkInterfaces[") || self.path.contains(".disks[") => {
+                format!("The referenced {} resource cannot be found.", plural.trim_end_matches('s'))
+            }
+            _ => return ApiError::not_found(target),
+        };
+        ApiError::invalid(&self.path, given, why)
+    }
+}
+
+fn each_link<'a>(value: &'a Value, enter: &dyn Fn(&str) -> bool, visit: &mut dyn FnMut(&'a str)) {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().filter(|(key, _)| enter(key)).for_each(|(_, value)| each_link(value, enter, visit));
+        }
+        Value::Array(items) => items.iter().for_each(|item| each_link(item, enter, visit)),
+        Value::String(text) if text.starts_with(COMPUTE_LINK) => visit(text),
+        _ => {}
+    }
+}
+
+/// Adds the index entries for what a resource uses, and for the addresses it holds.
+pub(crate) fn tag(name: &str, document: &Value, tags: &mut Vec<u64>) {
+    // A subnetwork holds its network, so its instances and its route need not: that keeps a network's users few.
+    let in_subnetwork =
+        document.has("nextHopNetwork") || document.list("networkInterfaces").iter().any(|nic| nic.has("subnetwork"));
+    let holds = |key: &str| {
+        let origin = key.strip_prefix("source").is_some_and(|rest| !rest.is_empty() && !rest.starts_with("Nat"));
+        let implied = in_subnetwork && matches!(key, "network" | "nextHopNetwork");
+        !(origin || implied || OPAQUE.contains(&key) || LOOSE.contains(&key) || UNCHECKED.contains(&key))
+    };
+    each_link(document, &holds, &mut |link| tags.push(Tag::Uses(link.relative()).key()));
+    let mut claim = |subnetwork: &str, address: Option<&str>| {
+        tags.extend(address.map(|address| Tag::Address(subnetwork.relative(), address).key()));
+    };
+    match name.collection() {
+        "addresses" => claim(document.text("subnetwork"), document.given("address")),
+        "forwardingRules" => claim(document.text("subnetwork"), document.given("IPAddress")),
+        _ => {}
+    }
+    for nic in document.list("networkInterfaces") {
+        claim(nic.text("subnetwork"), nic.given("networkIP"));
+        nic.list("accessConfigs").iter().for_each(|access| claim("", access.given("natIP")));
+    }
+    tags.sort_unstable();
+    tags.dedup();
+}

@@ -1,0 +1,132 @@
+//! What `rules.json` says about each collection: defaults, and the checks that need no code.
+
+use crate::services::{ApiError, Result};
+use crate::world::{Json, visit_path};
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct Rules {
+    /// In the notation of [`Json::fill_defaults`].
+    pub defaults: Value,
+    pub required: Vec<String>,
+    pub immutable: Vec<String>,
+    /// The least and the greatest value, by path.
+    pub ranges: BTreeMap<String, (i64, i64)>,
+    /// Sets of fields of which at most one may be given.
+    pub exclusive: Vec<Vec<String>>,
+    /// Parts that have a fingerprint of their own.
+    pub fingerprinted: Vec<String>,
+    /// Fields whose references stay as they were sent, and are not checked.
+    pub verbatim: Vec<String>,
+    /// Whether a patch or update must carry the fingerprint.
+    pub needs_fingerprint: bool,
+    /// Whether deleting a resource in use is refused by the operation rather than by the reply.
+    pub refuses_late: bool,
+    pub states: Option<States>,
+    /// The `operationType` of each method for which it is not simply the method's name.
+    pub operation_types: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct States {
+    pub creating: String,
+    pub ready: String,
+    pub deleting: String,
+}
+
+pub(super) fn of(collection: &str) -> &'static Rules {
+    static ALL: LazyLock<BTreeMap<String, Rules>> =
+        LazyLock::new(|| serde_json::from_str(include_str!("rules.json")).expect("the built-in rules are valid"));
+    static NONE: LazyLock<Rules> = LazyLock::new(Rules::default);
+    ALL.get(collection).unwrap_or(&NONE)
+}
+
+/// Whether a field has a value that says something.
+fn is_set(value: &Value) -> bool {
+    !(value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty))
+}
+
+impl Rules {
+    pub fn check(&self, document: &Value, old: Option<&Value>) -> Result<()> {
+        if let Some(field) = self.required.iter().find(|field| !is_set(document.at(field))) {
+            return Err(ApiError::required(&format!("resource.{field}")));
+        }
+        let changed =
+            |field: &&String| old.is_some_and(|old| is_set(old.at(field)) && old.at(field) != document.at(field));
+        if let Some(field) = self.immutable.iter().find(changed) {
+            return Err(ApiError::invalid_at(document, field, "This field cannot be modified."));
+        }
+        for (path, &(least, greatest)) in &self.ranges {
+            let mut numbers = Vec::new();
+            visit_path(document, path, &mut |value| numbers.extend(value.int("")));
+            numbers
+                .into_iter()
+                .try_for_each(|number| check_range(&format!("resource.{path}"), number, least, greatest))?;
+        }
+        for fields in &self.exclusive {
+            if let [first, second, ..] =
+                fields.iter().filter(|field| is_set(document.at(field))).collect::<Vec<_>>()[..]
+            {
+                return Err(ApiError::invalid_at(
+                    document,
+                    second,
+                    format!("It cannot be set together with '{first}'."),
+                ));
+            }
+        }
+        check_labels(document.at("labels")).map_err(|why| ApiError::invalid("resource.labels", "", why))
+    }
+}
+
+pub(super) fn check_range(field: &str, number: i64, least: i64, greatest: i64) -> Result<()> {
+    match number {
+        _ if number < least => {
+            Err(ApiError::invalid(field, number, format!("Must be greater than or equal to {least}")))
+        }
+        _ if number > greatest => {
+            Err(ApiError::invalid(field, number, format!("Must be less than or equal to {greatest}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn check_name(field: &str, name: &str) -> Result<()> {
+    let letters = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    if letters && name.len() <= 63 && name.starts_with(|c: char| c.is_ascii_lowercase()) && !name.ends_with('-') {
+        return Ok(());
+    }
+    Err(ApiError::invalid(field, name, "Must be a match of regex '(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)'"))
+}
+
+/// Says what is wrong with a map of labels, if anything.
+pub(crate) fn check_labels(labels: &Value) -> Result<(), String> {
+    const ALLOWED: &str = "can only contain lowercase letters, numeric characters, underscores and dashes";
+    let fits = |text: &str| {
+        text.chars().count() <= 63
+            && text.chars().all(|c| (c.is_alphanumeric() && !c.is_uppercase()) || c == '-' || c == '_')
+    };
+    if labels.entries("").count() > 64 {
+        return Err("A resource can have at most 64 labels.".into());
+    }
+    for (key, value) in labels.entries("") {
+        if !fits(key) || !key.starts_with(char::is_alphabetic) {
+            return Err(format!(
+                "Label key '{key}' violates format constraints. The key must start with a lowercase character, {ALLOWED}. \
+                 The key can be at most 63 characters long."
+            ));
+        }
+        if !fits(value.text("")) {
+            return Err(format!(
+                "Label value '{}' violates format constraints. The value {ALLOWED}. The value can be at most 63 \
+                 characters long.",
+                value.text("")
+            ));
+        }
+    }
+    Ok(())
+}

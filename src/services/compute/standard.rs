@@ -1,0 +1,119 @@
+//! The verbs that every collection of the standard shape has.
+
+use super::verbs::Verb;
+use super::{engine, kinds, lists, operations, rules};
+use crate::services::{ApiError, Call, Reply, Result, policy};
+use crate::spec::Method;
+use crate::world::{Json, Name, Step, Tx};
+use serde_json::{Value, json};
+
+pub(super) fn lookup(method: &Method) -> Option<Verb> {
+    // Settings have no collection around them, and so no name to insert or delete.
+    let single = !method.path.ends_with('}') && !method.takes("autoscaler");
+    Some(match method.action() {
+        "insert" => Verb::Whole(insert),
+        "list" => Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Json)),
+        "aggregatedList" => Verb::Whole(|tx, call| lists::aggregated(tx, call).map(Reply::Json)),
+        "get" | "patch" | "update" if single => return None,
+        "get" => Verb::Read(|_, _, document| Ok(document)),
+        "patch" => Verb::Edit(patch),
+        "update" => Verb::Edit(update),
+        "delete" => Verb::Whole(delete),
+        "setLabels" => Verb::Edit(set_labels),
+        action if policy::ACTIONS.contains(&action) => {
+            Verb::Read(|tx, call, _| policy::serve(tx, call, &call.resource))
+        }
+        _ => return None,
+    })
+}
+
+/// The body without what only the server may set.
+pub(super) fn settable(call: &Call) -> Value {
+    let mut body = call.body.clone();
+    call.api.drop_output_only(&mut body, call.method.request);
+    body
+}
+
+fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let name = &call.resource;
+    let mut body = settable(call);
+    kinds::of(name.collection()).receive(tx, call, &mut body)?;
+    let container = name.parent().parent();
+    let nested = container != name.scope();
+    if nested && !tx.exists(container) {
+        return Err(ApiError::not_found(container));
+    }
+    let mut document = engine::create(tx, name, body, nested.then_some(container))?;
+    if let Some(states) = &rules::of(name.collection()).states {
+        pass_through(tx, name, &mut document, &states.creating, json!({"status": states.ready}));
+        engine::save(tx, name, &mut document);
+    }
+    Ok(operations::start(tx, call, name, document.text("id")))
+}
+
+/// Gives a resource a transitional status until the call's operation is done, and then applies `patch`.
+pub(super) fn pass_through(tx: &mut Tx, name: &str, document: &mut Value, status: &str, patch: Value) {
+    document.put("status", status);
+    tx.on_done.push(Step::Merge { resource: name.into(), patch });
+}
+
+fn patch(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
+    check_fingerprint(call, document)?;
+    json_patch::merge(document, &settable(call));
+    Ok(())
+}
+
+fn update(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
+    check_fingerprint(call, document)?;
+    let mut replacement = settable(call);
+    let schema = call.api.schema(call.method.request);
+    let fixed = &rules::of(call.resource.collection()).immutable;
+    for (key, value) in document.entries("") {
+        // A field that this version of the API does not have cannot have been left out on purpose.
+        let servers = schema.and_then(|schema| schema.field(key)).is_none_or(|field| field.output_only);
+        if servers || fixed.contains(key) {
+            replacement.fill(key, value.clone());
+        }
+    }
+    *document = replacement;
+    Ok(())
+}
+
+fn check_fingerprint(call: &Call, document: &Value) -> Result<()> {
+    match call.body.given("fingerprint") {
+        None if rules::of(call.resource.collection()).needs_fingerprint => {
+            Err(ApiError::required("resource.fingerprint"))
+        }
+        Some(given) if given != document.text("fingerprint") => Err(ApiError::new(412, "Invalid fingerprint.")),
+        _ => Ok(()),
+    }
+}
+
+fn set_labels(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
+    if call.body.text("labelFingerprint") != document.text("labelFingerprint") {
+        return Err(ApiError::new(412, "Labels fingerprint either invalid or resource labels have changed"));
+    }
+    document.put("labels", call.body.at("labels").clone());
+    Ok(())
+}
+
+fn delete(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let name = &call.resource;
+    let mut document = engine::load(tx, name)?;
+    let rules = rules::of(name.collection());
+    engine::check_ready(tx, name)?;
+    kinds::of(name.collection()).check_delete(tx, name, &document)?;
+    if let Err(error) = engine::check_unused(tx, name) {
+        return if rules.refuses_late {
+            Ok(operations::fail(tx, call, document.text("id"), error))
+        } else {
+            Err(error)
+        };
+    }
+    if let Some(states) = &rules.states {
+        document.put("status", &*states.deleting);
+        engine::save(tx, name, &mut document);
+    }
+    tx.on_done.push(Step::Destroy { resource: name.clone() });
+    Ok(operations::start(tx, call, name, document.text("id")))
+}

@@ -1,0 +1,137 @@
+//! What holds for a cluster after every change: its checks, and the fields that follow from others.
+
+use super::{defaults, endpoints};
+use crate::services::compute::check_labels;
+use crate::services::{ApiError, Result};
+use crate::world::{Json, Name, Tx, region_of};
+use serde_json::{Value, json};
+
+pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<()> {
+    let changed = |cluster: &Value, path: &str| old.is_none_or(|old| old.at(path) != cluster.at(path));
+    check_labels(cluster.at("resourceLabels")).map_err(ApiError::bad_request)?;
+    check_zones(tx, name, &cluster.texts("locations"))?;
+    if name.zone().is_some_and(|zone| !cluster.list("locations").iter().any(|listed| listed == zone)) {
+        return Err(ApiError::bad_request(format!(
+            "Cluster.locations must include the cluster's zone \"{}\".",
+            name.location()
+        )));
+    }
+    let pool = cluster.text("workloadIdentityConfig.workloadPool");
+    if !pool.is_empty() && pool != format!("{}.svc.id.goog", tx.project.id) {
+        let message = format!("Currently, the only supported workload pool is \"{}.svc.id.goog\".", tx.project.id);
+        return Err(ApiError::bad_request(message));
+    }
+    if cluster.flag("networkPolicy.enabled") && cluster.text("networkConfig.datapathProvider") == "ADVANCED_DATAPATH" {
+        return Err(ApiError::bad_request(
+            "Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.",
+        ));
+    }
+    if cluster.at("networkPolicy").entries("").all(|(_, value)| value == false) {
+        cluster.pull("networkPolicy");
+    }
+    if changed(cluster, "autoscaling") {
+        settle_autoscaling(cluster.slot("autoscaling"));
+    }
+    if changed(cluster, "databaseEncryption") {
+        settle_encryption(cluster.slot("databaseEncryption"))?;
+    }
+    if changed(cluster, "fleet") {
+        settle_fleet(name, cluster, old)?;
+    }
+    if let Some(tier) = cluster.given("enterpriseConfig.desiredTier").map(String::from) {
+        cluster.put("enterpriseConfig.clusterTier", tier);
+    }
+    for signal in ["logging", "monitoring"] {
+        settle_telemetry(signal, cluster, old);
+    }
+    settle_maintenance(cluster)?;
+    endpoints::mirror(cluster);
+    Ok(())
+}
+
+/// Refuses zones that do not exist, or that lie outside the cluster's region.
+pub(super) fn check_zones(tx: &Tx, cluster: &str, zones: &[String]) -> Result<()> {
+    for (at, zone) in zones.iter().enumerate() {
+        let why = match () {
+            () if !tx.catalogue.has_zone(zone) => "is not a valid zone",
+            () if region_of(zone) != cluster.region() => "is not in the cluster's region",
+            () if zones[..at].contains(zone) => "is listed twice",
+            () => continue,
+        };
+        return Err(ApiError::bad_request(format!("Specified location \"{zone}\" {why}.")));
+    }
+    Ok(())
+}
+
+fn settle_autoscaling(autoscaling: &mut Value) {
+    if autoscaling.text("autoprovisioningNodePoolDefaults.minCpuPlatform").eq_ignore_ascii_case("automatic") {
+        autoscaling.pull("autoprovisioningNodePoolDefaults.minCpuPlatform");
+    }
+    autoscaling.fill_defaults(defaults("autoscaling"));
+    autoscaling.fill("autoprovisioningNodePoolDefaults.oauthScopes", defaults("oauthScopes").clone());
+}
+
+fn settle_encryption(encryption: &mut Value) -> Result<()> {
+    encryption.fill("state", "DECRYPTED");
+    if encryption.text("state") == "DECRYPTED" {
+        encryption.pull("keyName");
+    } else if encryption.given("keyName").is_none() {
+        return Err(ApiError::bad_request("DatabaseEncryption.key_name must be set to encrypt the database."));
+    }
+    encryption.put("currentState", format!("CURRENT_STATE_{}", encryption.text("state")));
+    Ok(())
+}
+
+fn settle_fleet(name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<()> {
+    let Some(host) = cluster.given("fleet.project").map(String::from) else {
+        cluster.pull("fleet");
+        return Ok(());
+    };
+    if old.and_then(|old| old.given("fleet.project")).is_some_and(|old| old != host) {
+        return Err(ApiError::bad_request(
+            "changing existing fleet host project is not supported; unregister the cluster first.",
+        ));
+    }
+    let membership =
+        format!("//gkehub.googleapis.com/projects/{host}/locations/{}/memberships/{}", name.region(), name.leaf());
+    cluster.put("fleet.membership", membership);
+    Ok(())
+}
+
+/// A logging or monitoring service and its components say the same thing twice. Whichever was changed decides.
+fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
+    let (service, components) = (format!("{signal}Service"), format!("{signal}Config.componentConfig"));
+    let changed = |path: &str| old.map_or(&Value::Null, |old| old.at(path)) != cluster.at(path);
+    let listed = !cluster.at(&components).list("enableComponents").is_empty();
+    let on = match (changed(&components) && cluster.has(&components), changed(&service) || old.is_none()) {
+        (true, _) => listed,
+        (_, true) => cluster.text(&service) != "none",
+        _ => return,
+    };
+    if !on || !listed {
+        let usual = defaults(&format!("{signal}Components"));
+        cluster.put(&components, if on { json!({ "enableComponents": usual }) } else { json!({}) });
+    }
+    match cluster.text(&service) {
+        _ if !on => cluster.put(&service, "none"),
+        "" | "none" => cluster.put(&service, format!("{signal}.googleapis.com/kubernetes")),
+        _ => {}
+    }
+    if signal == "monitoring" {
+        cluster.fill("monitoringConfig.advancedDatapathObservabilityConfig", json!({}));
+        cluster.fill("monitoringConfig.managedPrometheusConfig", json!({ "enabled": on }));
+    }
+}
+
+fn settle_maintenance(cluster: &mut Value) -> Result<()> {
+    if cluster.entries("maintenancePolicy.window").all(|(_, part)| part.entries("").next().is_none()) {
+        cluster.pull("maintenancePolicy.window");
+    }
+    if let Some(daily) = cluster.find_mut("maintenancePolicy.window.dailyMaintenanceWindow") {
+        if jiff::civil::Time::strptime("%H:%M", daily.text("startTime")).is_err() {
+            return Err(ApiError::bad_request("A daily maintenance window's start time must have the form HH:MM."));
+        }
+        daily.put("duration", "PT4H0M0S");
+    }
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! The control plane's endpoints. `controlPlaneEndpointsConfig` is the truth; the older fields mirror it.
+
+use super::ranges;
+use crate::services::compute::engine;
+use crate::services::compute::kinds::subnetworks;
+use crate::services::{ApiError, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::{Value, json};
+
+const IP: &str = "controlPlaneEndpointsConfig.ipEndpointsConfig";
+const DNS: &str = "controlPlaneEndpointsConfig.dnsEndpointConfig";
+
+/// Takes over what a request says in the older `privateClusterConfig`.
+pub(super) fn absorb_private_config(cluster: &mut Value, private: &Value) {
+    if private.flag("enablePrivateNodes") {
+        cluster.put("networkConfig.defaultEnablePrivateNodes", true);
+    }
+    let ip = cluster.slot(IP);
+    if private.flag("enablePrivateEndpoint") {
+        ip.put("enablePublicEndpoint", false);
+    }
+    if private.has("masterGlobalAccessConfig") {
+        ip.put("globalAccess", private.flag("masterGlobalAccessConfig.enabled"));
+    }
+    ip.fill("privateEndpointSubnetwork", private.given("privateEndpointSubnetwork"));
+}
+
+pub(super) fn set_authorized_networks(cluster: &mut Value, networks: Value) {
+    cluster.slot(IP).put("authorizedNetworksConfig", networks);
+}
+
+pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()> {
+    let private = cluster.at("privateClusterConfig").clone();
+    absorb_private_config(cluster, &private);
+    if !cluster.at(IP).has("authorizedNetworksConfig") {
+        set_authorized_networks(cluster, cluster.at("masterAuthorizedNetworksConfig").clone());
+    }
+    let stem = format!("gke-{}-{}", name.leaf(), ranges::short_id(cluster));
+    if let Some(block) = private.given("masterIpv4CidrBlock") {
+        if subnetworks::parse_range(block).is_none_or(|range| range.prefix_len() != 28) {
+            return Err(ApiError::bad_request(format!(
+                "The given master_ipv4_cidr {block} must be a valid /28 range."
+            )));
+        }
+        let subnetwork = format!("projects/{}/regions/{}/subnetworks/{stem}-pe-subnet", name.project(), name.region());
+        let body = json!({"ipCidrRange": block, "network": cluster.at("networkConfig.network")});
+        engine::create(tx, &subnetwork, body, Some(name))?;
+        cluster.slot(IP).put("privateEndpointSubnetwork", subnetwork);
+    }
+    let home = cluster.at(IP).given("privateEndpointSubnetwork").unwrap_or(cluster.text("networkConfig.subnetwork"));
+    let (home, subnetwork) = ranges::find_subnetwork(tx, name, home)?;
+    let addresses = json!({
+        "privateEndpoint": subnetworks::allocate(tx, &home, &subnetwork)?,
+        "publicEndpoint": subnetworks::allocate_external(tx),
+    });
+    if cluster.at(IP).has("privateEndpointSubnetwork") {
+        cluster.slot(IP).put("privateEndpointSubnetwork", home);
+    }
+    // Kept aside, so that an endpoint which is turned off and on again has the same address.
+    cluster.put("reservedEndpoints", addresses);
+    let id = cluster.text("id").get(..36).unwrap_or_default();
+    let host = format!("gke-{id}-{}.{}.gke.goog", tx.project.number, name.location());
+    cluster.slot(DNS).put("endpoint", host);
+    Ok(())
+}
+
+pub(super) fn mirror(cluster: &mut Value) {
+    let off = json!({"allowExternalTraffic": false, "enableK8sCertsViaDns": false, "enableK8sTokensViaDns": false});
+    cluster.slot(DNS).fill_defaults(&off);
+    let mut ip = cluster.pull(IP);
+    ip.fill("enabled", true);
+    let enabled = ip.flag("enabled");
+    let public = enabled && ip.at("enablePublicEndpoint") != false;
+    ip.put("enablePublicEndpoint", public);
+    for (field, on) in [("privateEndpoint", enabled), ("publicEndpoint", public)] {
+        ip.put(field, cluster.at("reservedEndpoints").given(field).filter(|_| on));
+    }
+    let authorized = ip.slot("authorizedNetworksConfig");
+    authorized.fill("gcpPublicCidrsAccessEnabled", public && !authorized.flag("enabled"));
+    let mut private = json!({
+        "enablePrivateEndpoint": !public,
+        "enablePrivateNodes": cluster.flag("networkConfig.defaultEnablePrivateNodes"),
+        "masterGlobalAccessConfig": ip.flag("globalAccess").then(|| json!({"enabled": true})),
+    });
+    private.copy(cluster.at("privateClusterConfig"), &["masterIpv4CidrBlock"]);
+    private.copy(&ip, &["privateEndpoint", "privateEndpointSubnetwork", "publicEndpoint"]);
+    private.drop_nulls();
+    let endpoint =
+        ip.given("publicEndpoint").or(ip.given("privateEndpoint")).unwrap_or(cluster.at(DNS).text("endpoint"));
+    cluster.put("endpoint", endpoint.to_string());
+    cluster.put("masterAuthorizedNetworksConfig", ip.at("authorizedNetworksConfig").clone());
+    cluster.put("masterIpv4CidrBlock", private.at("masterIpv4CidrBlock").clone());
+    cluster.put("privateCluster", true);
+    cluster.put("privateClusterConfig", private);
+    cluster.put(IP, ip);
+}

@@ -1,0 +1,202 @@
+//! What a node pool takes from its cluster, and what holds for it after every change.
+
+use super::ranges::{self, Wanted};
+use super::{cluster_rules, defaults, versions};
+use crate::services::compute::check_labels;
+use crate::services::{ApiError, Result};
+use crate::world::{Json, Name, Tx, later};
+use jiff::SignedDuration;
+use serde_json::{Value, json};
+
+/// Google's limit for each zone of a pool.
+const MAX_NODES: i64 = 1000;
+const GPU_TAINT: &str = "nvidia.com/gpu";
+
+pub(super) fn check_size(size: i64) -> Result<()> {
+    match (0..=MAX_NODES).contains(&size) {
+        true => Ok(()),
+        false => Err(ApiError::bad_request(format!(
+            "The node count must be from 0 to {MAX_NODES} in each zone, not {size}."
+        ))),
+    }
+}
+
+/// Fills in what a new pool did not say.
+pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Result<()> {
+    check_size(pool.int("initialNodeCount").unwrap_or_default())?;
+    pool.put("version", versions::node(&tx.catalogue, cluster, pool.text("version"))?);
+    pool.fill("locations", cluster.at("locations").clone());
+    pool.fill("management", json!({"autoRepair": true, "autoUpgrade": true}));
+    pool.fill("upgradeSettings", json!({"maxSurge": 1}));
+    pool.fill("maxPodsConstraint", cluster.at("defaultMaxPodsConstraint").clone());
+    let expiry = later(tx.now, SignedDuration::from_hours(5 * 365 * 24));
+    pool.put("kubeletCertInfo.tpmBootstrapCertExpireTime", format!("{expiry:.0}"));
+    let config = pool.slot("config");
+    config.fill("oauthScopes", defaults("oauthScopes").clone());
+    config.fill("shieldedInstanceConfig", json!({"enableIntegrityMonitoring": true}));
+    let usual = cluster.at("nodePoolDefaults.nodeConfigDefaults");
+    config.fill("gcfsConfig", Some(usual.at("gcfsConfig").clone()).filter(|gcfs| gcfs.flag("enabled")));
+    let port = "insecureKubeletReadonlyPortEnabled";
+    config.slot("kubeletConfig").fill(port, usual.at("nodeKubeletConfig").flag(port));
+    if cluster.given("workloadIdentityConfig.workloadPool").is_some() {
+        config.fill("workloadMetadataConfig", json!({"mode": "GKE_METADATA"}));
+    }
+    if !config.list("accelerators").is_empty() {
+        if config
+            .list("taints")
+            .iter()
+            .any(|taint| taint.text("key") == GPU_TAINT && taint.text("effect") == "NO_SCHEDULE")
+        {
+            return Err(ApiError::bad_request(format!(
+                "Found more than one taint with key {GPU_TAINT} and effect NO_SCHEDULE."
+            )));
+        }
+        config.push("taints", json!({"key": GPU_TAINT, "value": "present", "effect": "NO_SCHEDULE"}));
+    }
+    // Each node's range holds twice as many addresses as it may have pods.
+    let pods = pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110);
+    if !(8..=256).contains(&pods) {
+        return Err(ApiError::bad_request(format!("Maximum pods per node must be from 8 to 256, not {pods}.")));
+    }
+    pool.put("podIpv4CidrSize", 31 - (pods - 1).ilog2() - 1);
+    inherit_network(tx, name, cluster, pool.slot("networkConfig"))
+}
+
+fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value) -> Result<()> {
+    let policy = cluster.at("ipAllocationPolicy");
+    let given = network.given("subnetwork").unwrap_or(cluster.text("networkConfig.subnetwork"));
+    let (subnetwork, _) = ranges::find_subnetwork(tx, name, given)?;
+    network.put("subnetwork", &*subnetwork);
+    network.fill("enablePrivateNodes", cluster.at("networkConfig.defaultEnablePrivateNodes").clone());
+    network.copy(policy, &["networkTierConfig"]);
+    if network.pull("createPodRange") == true {
+        network.fill("podRange", format!("gke-{}-pods-{}", name.leaf(), tx.chance().hex::<4>()));
+        let wanted = Wanted {
+            subnetwork: &subnetwork,
+            name: network.text("podRange"),
+            block: network.text("podIpv4CidrBlock"),
+            usual_size: 14,
+        };
+        let block = ranges::add(tx, name, &wanted)?.map_err(ApiError::bad_request)?;
+        network.put("podIpv4CidrBlock", block);
+    } else if let Some(range) = network.given("podRange") {
+        network.put("podIpv4CidrBlock", ranges::existing(tx, &subnetwork, range)?);
+    } else if let Some(extra) = policy
+        .list("additionalIpRangesConfigs")
+        .iter()
+        .find(|extra| extra.text("subnetwork").leaf() == subnetwork.leaf())
+    {
+        let range = extra.texts("podIpv4RangeNames").into_iter().next().unwrap_or_default();
+        network.put("podIpv4CidrBlock", ranges::existing(tx, &subnetwork, &range)?);
+        network.put("podRange", range);
+    } else if policy.flag("useIpAliases") {
+        network.put("podRange", policy.at("clusterSecondaryRangeName").clone());
+        network.put("podIpv4CidrBlock", policy.at("clusterIpv4CidrBlock").clone());
+    }
+    Ok(())
+}
+
+pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old: Option<&Value>) -> Result<()> {
+    pool.fill_defaults(defaults("pool"));
+    cluster_rules::check_zones(tx, name, &pool.texts("locations"))?;
+    settle_autoscaling(pool)?;
+    let upgrades = pool.slot("upgradeSettings");
+    upgrades.fill("strategy", "SURGE");
+    let minor = versions::minor(pool.text("version"));
+    let zones = pool.texts("locations");
+    let config = pool.slot("config");
+    settle_disk(tx, config, old.map_or(&Value::Null, |old| old.at("config")))?;
+    settle_machine(tx, &zones, config)?;
+    settle_image(tx, config)?;
+    check_labels(config.at("resourceLabels")).map_err(ApiError::bad_request)?;
+    let cgroup_v1 = config.text("linuxNodeConfig.cgroupMode") == "CGROUP_MODE_V1";
+    if cgroup_v1 && minor >= 35 {
+        return Err(ApiError::bad_request("Node pools with cgroupv1 is not supported from version 1.35."));
+    }
+    config.put("effectiveCgroupMode", if cgroup_v1 { "EFFECTIVE_CGROUP_MODE_V1" } else { "EFFECTIVE_CGROUP_MODE_V2" });
+    if config.text("workloadMetadataConfig.mode") == "GKE_METADATA"
+        && cluster.given("workloadIdentityConfig.workloadPool").is_none()
+        && old.is_none()
+    {
+        return Err(ApiError::bad_request("Workload Identity must be enabled on the cluster to use GKE_METADATA."));
+    }
+    Ok(())
+}
+
+fn settle_autoscaling(pool: &mut Value) -> Result<()> {
+    let spot = pool.flag("config.spot") || pool.flag("config.preemptible");
+    let Some(autoscaling) = pool.find_mut("autoscaling").filter(|autoscaling| autoscaling.flag("enabled")) else {
+        return Ok(());
+    };
+    autoscaling.fill("locationPolicy", if spot { "ANY" } else { "BALANCED" });
+    let count = |field| autoscaling.int(field).unwrap_or_default();
+    let why = match (count("maxNodeCount"), count("totalMaxNodeCount")) {
+        (1.., 1..) => "Per-zone and total node limits cannot both be set.",
+        (zonal, total) if zonal < count("minNodeCount") || total < count("totalMinNodeCount") => {
+            "The maximum node count must be at least the minimum node count."
+        }
+        _ => return Ok(()),
+    };
+    Err(ApiError::bad_request(why))
+}
+
+/// The boot disk is described twice, in older fields and in `bootDisk`. Whichever was changed decides.
+fn settle_disk(tx: &Tx, config: &mut Value, old: &Value) -> Result<()> {
+    let hyperdisk_only =
+        ["c4", "n4", "h4", "a4", "a3-ultra"].iter().any(|series| config.text("machineType").starts_with(series));
+    let usual_type = json!(if hyperdisk_only { "hyperdisk-balanced" } else { "pd-balanced" });
+    let choose = |older: &str, newer: &str, usual: Value| {
+        let candidates = if config.at(newer) == old.at(newer) { [older, newer] } else { [newer, older] };
+        candidates.into_iter().map(|path| config.at(path)).find(|value| !value.is_null()).cloned().unwrap_or(usual)
+    };
+    let (kind, size) =
+        (choose("diskType", "bootDisk.diskType", usual_type), choose("diskSizeGb", "bootDisk.sizeGb", json!(100)));
+    let size = size.int("").unwrap_or_default();
+    if !tx.catalogue.disk_types.contains_key(kind.text("")) {
+        return Err(ApiError::bad_request(format!("Unsupported disk type {kind}.")));
+    }
+    if !(10..=65_536).contains(&size) {
+        return Err(ApiError::bad_request(format!("The disk size must be from 10 to 65536 GB, not {size}.")));
+    }
+    config.put("diskType", kind.clone());
+    config.put("bootDisk.diskType", kind);
+    config.put("diskSizeGb", size);
+    config.put("bootDisk.sizeGb", size.to_string());
+    Ok(())
+}
+
+fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value) -> Result<()> {
+    for zone in zones {
+        if tx.catalogue.machine(zone, config.text("machineType")).is_none() {
+            return Err(ApiError::bad_request(format!(
+                "Invalid machine type {} in zone \"{zone}\".",
+                config.at("machineType")
+            )));
+        }
+        let offered =
+            |accelerator: &&Value| tx.catalogue.accelerator(zone, accelerator.text("acceleratorType")).is_some();
+        if let Some(missing) = config.list("accelerators").iter().find(|accelerator| !offered(accelerator)) {
+            return Err(ApiError::bad_request(format!(
+                "Accelerator type {} does not exist in zone {zone}.",
+                missing.at("acceleratorType")
+            )));
+        }
+    }
+    config.fill_defaults(&json!({"accelerators[]": {"gpuDriverInstallationConfig": {"gpuDriverVersion": "DEFAULT"}}}));
+    let model = if config.flag("spot") || config.flag("preemptible") { "spot" } else { "on-demand" };
+    let accelerator = config.list("accelerators").first().map(|accelerator| accelerator.at("acceleratorType").clone());
+    config.put("resourceLabels.goog-gke-node-pool-provisioning-model", model);
+    config.put("resourceLabels.goog-gke-accelerator-type", accelerator);
+    Ok(())
+}
+
+fn settle_image(tx: &Tx, config: &mut Value) -> Result<()> {
+    let kind = config.text("imageType").to_uppercase();
+    if !tx.catalogue.gke.image_types.contains(&kind) && !kind.starts_with("CUSTOM") {
+        return Err(ApiError::bad_request(format!("Image type \"{kind}\" is not supported.")));
+    }
+    config.put("imageType", kind);
+    let image = tx.catalogue.images.get("gke-node-images").and_then(|images| images.keys().next_back());
+    config.fill("nodeImageConfig", image.map(|image| json!({"image": image, "imageProject": "gke-node-images"})));
+    Ok(())
+}

@@ -1,0 +1,154 @@
+//! Node pools' methods.
+
+use super::{
+    Verb, Verbs, check_name, clusters, drop_unset, link, nodes, operations, pool_rules, pool_update, save, spelt,
+};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Step, Tx};
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+pub(super) const VERBS: Verbs = &[
+    ("nodePools.create", Verb::Write("CREATE_NODE_POOL", create)),
+    ("nodePools.get", Verb::Read(|tx, call| load(tx, &call.resource))),
+    ("nodePools.list", Verb::Read(list)),
+    ("nodePools.delete", Verb::Write("DELETE_NODE_POOL", delete)),
+    ("nodePools.update", Verb::Pool("UPGRADE_NODES", pool_update::update)),
+    ("nodePools.setAutoscaling", Verb::Pool("UPDATE_CLUSTER", |_, call, _, pool| set(call, pool, "autoscaling"))),
+    (
+        "nodePools.setManagement",
+        Verb::Pool("SET_NODE_POOL_MANAGEMENT", |_, call, _, pool| set(call, pool, "management")),
+    ),
+    ("nodePools.setSize", Verb::Pool("SET_NODE_POOL_SIZE", set_size)),
+    ("nodePools.rollback", Verb::Pool("UPGRADE_NODES", roll_back)),
+    ("nodePools.completeUpgrade", Verb::Read(complete_upgrade)),
+];
+
+/// A cluster's pools, in the order in which they were made.
+pub(super) fn of(tx: &Tx, cluster: &str) -> Vec<Arc<str>> {
+    let mut pools = tx.members(&format!("{cluster}/nodePools"));
+    pools.sort_by_key(|pool| tx.notes(pool).int("order"));
+    pools
+}
+
+pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
+    if !tx.exists(clusters::of(name)) {
+        clusters::load(tx, clusters::of(name))?;
+    }
+    tx.get(name).ok_or_else(|| ApiError::new(404, format!("Not found: node pool \"{}\" not found.", name.leaf())))
+}
+
+fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let cluster = call.resource.parent();
+    clusters::load(tx, cluster)?;
+    Ok(json!({"nodePools": of(tx, cluster).iter().filter_map(|pool| tx.get(pool)).collect::<Vec<_>>()}))
+}
+
+/// The cluster of a pool that a call wants to change, if it may.
+fn writable_cluster(tx: &Tx, pool: &str) -> Result<Value> {
+    let cluster = clusters::load(tx, clusters::of(pool))?;
+    if cluster.flag("autopilot.enabled") {
+        return Err(ApiError::bad_request("Autopilot node pools cannot be accessed or modified."));
+    }
+    operations::check_idle(tx, pool).map(|()| cluster)
+}
+
+fn create(tx: &mut Tx, call: &Call) -> Result<()> {
+    let cluster = writable_cluster(tx, &call.resource)?;
+    add(tx, clusters::of(&call.resource), &cluster, call.body.at("nodePool").clone())
+}
+
+/// Makes a pool with its nodes. It is PROVISIONING until the call's operation is done.
+pub(super) fn add(tx: &mut Tx, cluster_name: &str, cluster: &Value, mut pool: Value) -> Result<()> {
+    check_name("node_pool.name", pool.text("name"))?;
+    let name = format!("{cluster_name}/nodePools/{}", pool.text("name"));
+    if tx.exists(&name) {
+        return Err(ApiError::new(409, format!("Already exists: {}.", spelt(&name))));
+    }
+    ["status", "statusMessage", "conditions", "instanceGroupUrls"].iter().for_each(|field| drop(pool.pull(field)));
+    drop_unset(&mut pool);
+    pool.put("selfLink", link(&name));
+    // The record must exist for what the pool owns and notes.
+    save(tx, &name, &mut pool);
+    tx.set_owner(&name, Some(cluster_name));
+    let order = tx.serial();
+    tx.set_note(&name, "order", order);
+    pool_rules::inherit(tx, &name, cluster, &mut pool)?;
+    pool_rules::settle(tx, &name, cluster, &mut pool, None)?;
+    nodes::follow(tx, &name, cluster, &mut pool, None)?;
+    operations::pass_through(tx, &name, &mut pool, "PROVISIONING");
+    save(tx, &name, &mut pool);
+    Ok(())
+}
+
+pub(super) fn change(
+    tx: &mut Tx,
+    call: &Call,
+    change: fn(&mut Tx, &Call, &Value, &mut Value) -> Result<()>,
+) -> Result<()> {
+    load(tx, &call.resource)?;
+    let cluster = writable_cluster(tx, &call.resource)?;
+    revise(tx, &call.resource, &cluster, |tx, pool| change(tx, call, &cluster, pool))
+}
+
+/// Changes a pool and its nodes. It is RECONCILING until the call's operation is done.
+pub(super) fn revise(
+    tx: &mut Tx,
+    name: &str,
+    cluster: &Value,
+    change: impl FnOnce(&mut Tx, &mut Value) -> Result<()>,
+) -> Result<()> {
+    let old = load(tx, name)?;
+    let mut pool = old.clone();
+    change(tx, &mut pool)?;
+    pool_rules::settle(tx, name, cluster, &mut pool, Some(&old))?;
+    nodes::follow(tx, name, cluster, &mut pool, Some(&old))?;
+    if pool.at("version") != old.at("version") {
+        tx.set_note(name, "previousVersion", old.at("version").clone());
+    }
+    operations::pass_through(tx, name, &mut pool, "RECONCILING");
+    save(tx, name, &mut pool);
+    Ok(())
+}
+
+fn delete(tx: &mut Tx, call: &Call) -> Result<()> {
+    let name = &call.resource;
+    let mut pool = load(tx, name)?;
+    writable_cluster(tx, name)?;
+    pool.put("status", "STOPPING");
+    save(tx, name, &mut pool);
+    tx.on_done.push(Step::Destroy { resource: name.clone() });
+    Ok(())
+}
+
+fn set(call: &Call, pool: &mut Value, field: &str) -> Result<()> {
+    if !call.body.has(field) {
+        return Err(ApiError::bad_request(format!("Must specify {field}.")));
+    }
+    pool.copy(&call.body, &[field]);
+    drop_unset(pool.slot(field));
+    Ok(())
+}
+
+fn set_size(tx: &mut Tx, call: &Call, _: &Value, pool: &mut Value) -> Result<()> {
+    let size = call.body.int("nodeCount").unwrap_or_default();
+    pool.put("initialNodeCount", size);
+    pool_rules::check_size(size)?;
+    nodes::resize(tx, pool, size)
+}
+
+fn roll_back(tx: &mut Tx, call: &Call, _: &Value, pool: &mut Value) -> Result<()> {
+    let previous = tx.notes(&call.resource).given("previousVersion");
+    pool.put("version", previous.ok_or_else(|| ApiError::bad_request("The node pool has no upgrade to roll back."))?);
+    Ok(())
+}
+
+/// Ends an upgrade's soak, after which it can no longer be rolled back.
+fn complete_upgrade(tx: &mut Tx, call: &Call) -> Result<Value> {
+    load(tx, &call.resource)?;
+    if !tx.notes(&call.resource).has("previousVersion") {
+        return Err(ApiError::bad_request("The node pool has no upgrade to complete."));
+    }
+    tx.set_note(&call.resource, "previousVersion", Value::Null);
+    Ok(json!({}))
+}

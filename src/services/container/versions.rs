@@ -1,0 +1,170 @@
+//! Kubernetes versions: aliases, release channels, and how far masters and nodes may differ.
+
+use super::{Verb, Verbs, clusters, pools};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Catalogue, Json, Name, Tx};
+use serde_json::{Value, json};
+use std::cmp::Reverse;
+
+/// How many minor versions nodes may lag behind their master.
+const MAX_SKEW: u64 = 2;
+
+pub(super) const VERBS: Verbs = &[
+    ("getServerConfig", Verb::Read(server_config)),
+    ("clusters.fetchClusterUpgradeInfo", Verb::Read(upgrade_info)),
+    ("nodePools.fetchNodePoolUpgradeInfo", Verb::Read(upgrade_info)),
+];
+
+/// `1.35.6-gke.1250000` as `[1, 35, 6, 1250000]`.
+fn numbers(version: &str) -> Vec<u64> {
+    version.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect()
+}
+
+pub(super) fn minor(version: &str) -> u64 {
+    numbers(version).get(1).copied().unwrap_or_default()
+}
+
+fn newest_first<'a>(versions: impl IntoIterator<Item = &'a String>) -> Vec<&'a str> {
+    let mut sorted: Vec<_> = versions.into_iter().map(String::as_str).collect();
+    sorted.sort_by_key(|version| Reverse(numbers(version)));
+    sorted.dedup();
+    sorted
+}
+
+/// The versions on offer in a channel, or outside all channels, and the default among them.
+fn offer<'a>(catalogue: &'a Catalogue, channel: &str) -> (Vec<&'a str>, &'a str) {
+    match catalogue.gke.channels.get(channel) {
+        Some(channel) => (newest_first(&channel.versions), &channel.default_version),
+        None => (newest_first(&catalogue.gke.versions), &catalogue.gke.default_version),
+    }
+}
+
+fn every_version(catalogue: &Catalogue) -> Vec<&str> {
+    newest_first(catalogue.gke.channels.values().flat_map(|channel| &channel.versions).chain(&catalogue.gke.versions))
+}
+
+fn pick<'a>(offered: &[&'a str], wanted: &str) -> Option<&'a str> {
+    let fits = |version: &str| {
+        version.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-']))
+    };
+    offered.iter().copied().find(|version| wanted == "latest" || fits(version))
+}
+
+fn unsupported(what: &str, wanted: &str) -> ApiError {
+    ApiError::bad_request(match wanted.contains("-gke.") || numbers(wanted).len() < 2 {
+        true => format!("{what} version \"{wanted}\" is unsupported."),
+        false => format!("No valid versions with the prefix \"{wanted}\" found."),
+    })
+}
+
+/// Resolves a master version or alias within a channel. Any other name stands for no channel.
+pub(super) fn master(catalogue: &Catalogue, channel: &str, wanted: &str) -> Result<String> {
+    let (offered, default) = offer(catalogue, channel);
+    match pick(&offered, if matches!(wanted, "" | "-") { default } else { wanted }) {
+        Some(version) => Ok(version.into()),
+        None if catalogue.gke.channels.contains_key(channel) && pick(&every_version(catalogue), wanted).is_some() => {
+            let message = format!(
+                "Master version must be one of \"{channel}\" channel supported versions [{}].",
+                offered.join(", ")
+            );
+            Err(ApiError::bad_request(message))
+        }
+        None => Err(unsupported("Master", wanted)),
+    }
+}
+
+/// Gives a new cluster its version and, unless it opted out, the most mature channel that has that version.
+pub(super) fn choose(catalogue: &Catalogue, cluster: &mut Value) -> Result<()> {
+    let wanted = cluster.text("initialClusterVersion").to_string();
+    let version = master(catalogue, cluster.text("releaseChannel.channel"), &wanted)?;
+    if !cluster.has("releaseChannel") {
+        let order: &[&str] = if matches!(&*wanted, "" | "-") { &["REGULAR"] } else { &["STABLE", "REGULAR", "RAPID"] };
+        let channel = order.iter().find(|channel| offer(catalogue, channel).0.contains(&&*version));
+        cluster.put("releaseChannel", json!({ "channel": channel }));
+    }
+    ["initialClusterVersion", "currentMasterVersion", "currentNodeVersion"]
+        .iter()
+        .for_each(|field| cluster.put(field, &*version));
+    Ok(())
+}
+
+pub(super) fn upgrade_master(tx: &Tx, name: &str, cluster: &mut Value, wanted: &str) -> Result<()> {
+    let version = master(&tx.catalogue, cluster.text("releaseChannel.channel"), wanted)?;
+    let current = cluster.text("currentMasterVersion");
+    if !(minor(current)..=minor(current) + 1).contains(&minor(&version)) {
+        let rule = "only upgrades of one minor version at a time, and patch changes, are supported";
+        return Err(ApiError::bad_request(format!(
+            "Master cannot be changed from \"{current}\" to \"{version}\": {rule}."
+        )));
+    }
+    for pool in pools::of(tx, name) {
+        check_skew(tx.get(&pool).unwrap_or_default().text("version"), &version, false)?;
+    }
+    cluster.put("currentMasterVersion", version);
+    Ok(())
+}
+
+/// Resolves a node version or alias. An alias never gives one that is newer than the master's.
+pub(super) fn node(catalogue: &Catalogue, cluster: &Value, wanted: &str) -> Result<String> {
+    let master = cluster.text("currentMasterVersion");
+    if matches!(wanted, "" | "-") || wanted == master {
+        return Ok(master.into());
+    }
+    let all = every_version(catalogue);
+    let allowed: Vec<_> = all.iter().copied().filter(|version| numbers(version) <= numbers(master)).collect();
+    let version = pick(&allowed, wanted).or(pick(&all, wanted)).ok_or_else(|| unsupported("Node", wanted))?;
+    check_skew(version, master, true).map(|()| version.into())
+}
+
+fn check_skew(node: &str, master: &str, strictly: bool) -> Result<()> {
+    let why = match () {
+        () if strictly && numbers(node) > numbers(master) => "must not have a greater version than",
+        () if minor(node) + MAX_SKEW < minor(master) => "must be within two minor versions of",
+        () => return Ok(()),
+    };
+    Err(ApiError::bad_request(format!("Node version \"{node}\" {why} master version \"{master}\".")))
+}
+
+/// Lets a fault write an alias such as `latest` where a version goes, as an automatic upgrade would resolve it.
+pub(crate) fn follow_tampering(tx: &Tx, name: &str, document: &mut Value) -> Result<()> {
+    let cluster = clusters::load(tx, clusters::of(name))?;
+    let (offered, _) = offer(&tx.catalogue, cluster.text("releaseChannel.channel"));
+    let field = if name.collection() == "clusters" { "currentMasterVersion" } else { "version" };
+    if let Some(version) = document.given(field).and_then(|wanted| pick(&offered, wanted)) {
+        document.put(field, version);
+    }
+    Ok(())
+}
+
+fn server_config(tx: &mut Tx, _: &Call) -> Result<Value> {
+    let catalogue = &tx.catalogue;
+    let describe = |channel: &&str| {
+        let (versions, default) = offer(catalogue, channel);
+        json!({"channel": channel, "defaultVersion": default, "upgradeTargetVersion": default, "validVersions": versions})
+    };
+    let channels =
+        ["RAPID", "REGULAR", "STABLE", "EXTENDED"].iter().filter(|name| catalogue.gke.channels.contains_key(**name));
+    let (versions, default) = offer(catalogue, "");
+    Ok(json!({
+        "channels": channels.map(describe).collect::<Vec<_>>(),
+        "defaultClusterVersion": default,
+        "defaultImageType": catalogue.gke.image_types.first(),
+        "validImageTypes": catalogue.gke.image_types,
+        "validMasterVersions": versions,
+        "validNodeVersions": versions,
+    }))
+}
+
+fn upgrade_info(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let cluster = clusters::load(tx, clusters::of(&call.resource))?;
+    let pool = (call.resource.collection() == "nodePools").then(|| pools::load(tx, &call.resource)).transpose()?;
+    let current = pool.as_ref().map_or(cluster.text("currentMasterVersion"), |pool| pool.text("version"));
+    let (offered, _) = offer(&tx.catalogue, cluster.text("releaseChannel.channel"));
+    let newest_of =
+        |wanted: u64| offered.iter().find(|version| minor(version) == wanted && numbers(version) > numbers(current));
+    Ok(json!({
+        "autoUpgradeStatus": pool.as_ref().is_none_or(|pool| pool.flag("management.autoUpgrade")).then_some(["ACTIVE"]),
+        "minorTargetVersion": newest_of(minor(current) + 1),
+        "patchTargetVersion": newest_of(minor(current)),
+    }))
+}

@@ -1,0 +1,115 @@
+//! IAM service accounts.
+
+use super::{Verbs, page, stored_policy, token};
+use crate::services::compute::kinds::projects::default_service_account;
+use crate::services::{ApiError, Call, Result, resources};
+use crate::world::{Json, Name, Tx, later};
+use jiff::SignedDuration;
+use serde_json::{Value, json};
+
+pub(super) const VERBS: Verbs = &[
+    ("iam.projects.serviceAccounts.create", create),
+    ("iam.projects.serviceAccounts.get", |tx, call| load(tx, call)),
+    ("iam.projects.serviceAccounts.list", list),
+    ("iam.projects.serviceAccounts.patch", change),
+    ("iam.projects.serviceAccounts.update", change),
+    ("iam.projects.serviceAccounts.enable", change),
+    ("iam.projects.serviceAccounts.disable", change),
+    ("iam.projects.serviceAccounts.delete", delete),
+    ("iam.projects.serviceAccounts.getIamPolicy", stored_policy),
+    ("iam.projects.serviceAccounts.setIamPolicy", stored_policy),
+    ("iam.projects.serviceAccounts.testIamPermissions", stored_policy),
+    ("iamcredentials.projects.serviceAccounts.generateAccessToken", impersonate),
+];
+
+const DOMAIN: &str = ".iam.gserviceaccount.com";
+
+/// An account's name. The project `-` stands for the one in the account's address.
+pub(super) fn subject(call: &Call, path: &str) -> String {
+    if call.action() == "create" {
+        return format!("{path}/{}@{}{DOMAIN}", call.body.text("accountId").replace('/', "%2F"), path.project());
+    }
+    let (user, domain) = path.leaf().split_once('@').unwrap_or_default();
+    match domain.strip_suffix(DOMAIN).or(user.strip_suffix("-compute")) {
+        Some(project) if path.project() == "-" => format!("projects/{project}/serviceAccounts/{}", path.leaf()),
+        _ => path.into(),
+    }
+}
+
+fn store(tx: &mut Tx, name: &str, mut account: Value) -> Value {
+    let id = format!("10{}", tx.chance().id());
+    let identity = json!({"email": name.leaf(), "etag": "MDEwMjE5MjA=", "name": name, "oauth2ClientId": id, "projectId": name.project(), "uniqueId": id});
+    json_patch::merge(&mut account, &identity);
+    resources::store(tx, name, &account);
+    account
+}
+
+/// Makes the account that Compute instances run as by default.
+pub(crate) fn seed(tx: &mut Tx) {
+    let name = format!("projects/{}/serviceAccounts/{}", tx.project.id, default_service_account(tx));
+    store(tx, &name, json!({"displayName": "Compute Engine default service account"}));
+}
+
+fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let id = call.body.text("accountId");
+    let letters = id.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    if !letters
+        || !(6..=30).contains(&id.len())
+        || !id.starts_with(|c: char| c.is_ascii_lowercase())
+        || id.ends_with('-')
+    {
+        return Err(ApiError::bad_request(format!(
+            "The account ID \"{id}\" must have 6 to 30 characters and match [a-z]([-a-z0-9]*[a-z0-9])."
+        )));
+    }
+    if tx.exists(&call.resource) {
+        return Err(ApiError::new(
+            409,
+            format!("Service account {id} already exists within project projects/{}.", tx.project.id),
+        ));
+    }
+    let mut account = json!({});
+    account.copy(call.body.at("serviceAccount"), &["description", "displayName"]);
+    Ok(store(tx, &call.resource, account))
+}
+
+fn all(tx: &Tx) -> Vec<Value> {
+    tx.members(&format!("projects/{}/serviceAccounts", tx.project.id)).iter().filter_map(|name| tx.get(name)).collect()
+}
+
+fn load(tx: &Tx, call: &Call) -> Result<Value> {
+    let by_id = || all(tx).into_iter().find(|account| account.text("uniqueId") == call.resource.leaf());
+    tx.get(&call.resource).or_else(by_id).ok_or_else(|| ApiError::new(404, "Unknown service account"))
+}
+
+fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
+    page(call, "accounts", all(tx))
+}
+
+fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let mut account = load(tx, call)?;
+    match call.action() {
+        "update" => account.put("displayName", call.body.text("displayName")),
+        "patch" => {
+            for (field, spelling) in [("description", "description"), ("displayName", "display")] {
+                if call.body.text("updateMask").contains(spelling) {
+                    account.put(field, call.body.at("serviceAccount").text(field));
+                }
+            }
+        }
+        action => account.put("disabled", action == "disable"),
+    }
+    resources::store(tx, account.text("name"), &account);
+    Ok(account)
+}
+
+fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let account = load(tx, call)?;
+    tx.remove(account.text("name"));
+    Ok(json!({}))
+}
+
+fn impersonate(tx: &mut Tx, _: &Call) -> Result<Value> {
+    let expiry = later(tx.now.max(jiff::Timestamp::now()), SignedDuration::from_hours(1));
+    Ok(json!({"accessToken": token::ACCESS_TOKEN, "expireTime": format!("{expiry:.0}")}))
+}
