@@ -1,0 +1,350 @@
+# Presets are ordinary rules with arguments. `${name}` is replaced by an argument; a key that ends in `?` is dropped
+# unless one of its arguments was given; and a rule with `only` is used only when the arguments have those values.
+
+shared:
+  - &project {help: Only in projects with this id., default: "*"}
+  - &cluster {help: Only in clusters with this name., default: "*"}
+  - &pool {help: Only in node pools with this name., default: "*"}
+  - &igm {help: Only instance group managers with this name., default: "*"}
+  - &location {help: Only in this zone or region., default: "*"}
+  - &resource {help: Only resources whose relative name matches this glob., default: "**"}
+  - &times {help: How many times it happens. Without a number it goes on for ever., number: true}
+  - &once {help: How many times it happens. Without a number it goes on for ever., number: true, default: 1}
+  - &group-args {project: *project, cluster: *cluster, pool: *pool, igm: *igm}
+  - &groups
+    resource: "projects/${project}/**/instanceGroupManagers/${igm}"
+    owner?: "**/clusters/${cluster}/nodePools/${pool}"
+  - &clusters "projects/${project}/locations/*/clusters/${cluster}"
+  - &pools "projects/${project}/locations/*/clusters/${cluster}/nodePools/${pool}"
+  - &placed "projects/${project}/*/${location}/**"
+  - &not-found {status: 404, message: "The resource '{resource}' was not found"}
+
+presets:
+  - name: dangling-igm
+    help: An instance group manager of each node pool is deleted. The pool and its cluster still list it.
+    args: *group-args
+    rules:
+      - when:
+          resource: "projects/${project}/**/instanceGroupManagers/${igm}"
+          owner: "**/clusters/${cluster}/nodePools/${pool}"
+        mutate: {delete: true, first: true}
+
+  - name: ghost-igm
+    help: Getting an instance group manager answers 404, while list and aggregatedList still show it.
+    args: *group-args
+    rules:
+      - when: {<<: *groups, method: [compute.instanceGroupManagers.get, compute.regionInstanceGroupManagers.get]}
+        reply: *not-found
+
+  - name: deleted-igm
+    help: An instance group manager vanishes, with its instances.
+    args: *group-args
+    rules:
+      - when: *groups
+        mutate: {delete: true}
+
+  - name: missing-shielded-nodes
+    help: Clusters, present and future, have no `shieldedNodes` until an update sets it.
+    args: {project: *project, cluster: *cluster}
+    rules:
+      - when: {resource: *clusters}
+        mutate: {remove: [shieldedNodes]}
+      - when: {resource: *clusters, method: container.clusters.create, phase: after}
+        mutate: {remove: [shieldedNodes]}
+
+  - name: wrong-region
+    help: Replies place an instance group manager in another region, in its pool's links too, and following them gives 404.
+    args:
+      <<: *group-args
+      region: {help: The region that replies name., default: europe-west4}
+      mode: {help: "`reported`, or `moved` if the group is really to move there.", default: reported, choices: [reported, moved]}
+    rules:
+      - only: {mode: reported}
+        when: *groups
+        view: {relocate: "${region}"}
+      - only: {mode: moved}
+        when: *groups
+        mutate: {relocate: "${region}"}
+
+  - name: stockout
+    help: A zone has no machines left. Instances fail to start, and new clusters and pools are left in ERROR.
+    args: {project: *project, location: *location, times: *times}
+    rules:
+      - when: {method: [compute.instances.insert, compute.instances.start], resource: *placed, times: "${times}"}
+        outcome:
+          status: 503
+          code: ZONE_RESOURCE_POOL_EXHAUSTED
+          message: >-
+            The zone 'projects/{project}/zones/{zone}' does not have enough resources available to fulfill the
+            request.  Try a different zone, or try again later.
+      - when: &new-nodes {method: [container.clusters.create, container.nodePools.create], resource: *placed, times: "${times}"}
+        outcome:
+          status: 429
+          code: GCE_STOCKOUT
+          effect: keep
+          message: &stockout >-
+            Google Compute Engine: Not all instances running in IGM after 1m6s. Expected 1, running 0, transitioning
+            1. Current errors: [GCE_STOCKOUT]: Instance 'gke-{cluster}-{name}' creation failed: The zone
+            'projects/{project}/zones/{zone}' does not have enough resources available to fulfill the request.
+            '(resource type:compute)'.
+      - when: {<<: *new-nodes, phase: done}
+        mutate: {merge: {status: ERROR, statusMessage: *stockout}}
+
+  - name: quota-exceeded
+    help: A regional quota is used up. Instances fail in their operation, and clusters and pools are refused.
+    args:
+      project: *project
+      location: *location
+      times: *times
+      metric: {help: The quota's name., default: CPUS}
+    rules:
+      - when: {method: compute.instances.insert, resource: *placed, times: "${times}"}
+        outcome: {status: 403, code: QUOTA_EXCEEDED, message: "Quota '${metric}' exceeded.  Limit: 24.0 in region {region}."}
+      - when: *new-nodes
+        reply:
+          status: 403
+          message: >-
+            Insufficient regional quota to satisfy request: resource "${metric}": request requires '2.0' and is short
+            '2.0'. project has a quota of '24.0' with '0.0' available.
+
+  - name: rate-limit
+    help: Calls exceed a per-minute limit, which Google reports as 403 rather than 429.
+    args:
+      project: *project
+      method: {help: Only these methods., default: "compute.*"}
+      times: {help: How many times it happens. Without a number it goes on for ever., number: true, default: 2}
+      limit: {help: The limit's name., default: Read requests per minute}
+    rules:
+      - when: {method: "${method}", project: "${project}", times: "${times}"}
+        reply:
+          status: 403
+          reason: rateLimitExceeded
+          domain: usageLimits
+          message: >-
+            Quota exceeded for quota metric 'Read requests' and limit '${limit}' of service '{service}' for consumer
+            'project_number:{projectNumber}'.
+          details:
+            - "@type": type.googleapis.com/google.rpc.ErrorInfo
+              reason: RATE_LIMIT_EXCEEDED
+              domain: googleapis.com
+              metadata: {consumer: "projects/{projectNumber}", service: "{service}"}
+
+  - name: busy-cluster
+    help: Writes to a cluster or its pools are refused because another operation is running.
+    args: {project: *project, cluster: *cluster, times: *once}
+    rules:
+      - when:
+          method:
+            - container.clusters.delete
+            - container.clusters.set*
+            - container.clusters.update*
+            - container.nodePools.create
+            - container.nodePools.delete
+            - container.nodePools.set*
+            - container.nodePools.update
+          resource: "projects/${project}/locations/*/clusters/${cluster}/**"
+          times: "${times}"
+        reply:
+          status: 400
+          reason: failedPrecondition
+          message: Cluster is running incompatible operation operation-1700000000000-00000000-0000-4000-8000-000000000000.
+          details:
+            - {"@type": type.googleapis.com/google.rpc.ErrorInfo, reason: CLUSTER_ALREADY_HAS_OPERATION, domain: "{service}"}
+
+  - name: resource-not-ready
+    help: A new instance is refused because its subnetwork is not ready yet.
+    args:
+      project: *project
+      times: *once
+      method: {help: Only these methods., default: compute.instances.insert}
+      subnetwork: {help: The subnetwork that the message names., default: default}
+    rules:
+      - when: {method: "${method}", project: "${project}", times: "${times}"}
+        reply:
+          status: 400
+          reason: resourceNotReady
+          message: The resource 'projects/{project}/regions/{region}/subnetworks/${subnetwork}' is not ready
+
+  - name: ip-exhaustion
+    help: A subnetwork has no addresses left. Instances fail, and new clusters and pools are left in ERROR.
+    args:
+      project: *project
+      location: *location
+      times: *times
+      subnetwork: {help: The subnetwork that the message names., default: default}
+    rules:
+      - when: {method: compute.instances.insert, resource: *placed, times: "${times}"}
+        outcome:
+          code: IP_SPACE_EXHAUSTED
+          message: IP space of 'projects/{project}/regions/{region}/subnetworks/${subnetwork}' is exhausted.
+      - when: *new-nodes
+        outcome:
+          status: 429
+          code: IP_SPACE_EXHAUSTED
+          effect: keep
+          message: &exhausted >-
+            requested resource is exhausted: Not all instances running in IGM after 24s. Expected 1, running 0,
+            transitioning 1. Current errors: [IP_SPACE_EXHAUSTED]: Instance 'gke-{cluster}-{name}' creation failed: IP
+            space of 'projects/{project}/regions/{region}/subnetworks/${subnetwork}' is exhausted.
+      - when: {<<: *new-nodes, phase: done}
+        mutate: {merge: {status: ERROR, statusMessage: *exhausted}}
+
+  - name: permission-denied
+    help: The caller lacks the IAM permission for a method.
+    args:
+      project: *project
+      resource: *resource
+      times: *times
+      method: {help: Only these methods., default: "*"}
+    rules:
+      - when: {method: "${method}", project: "${project}", resource: "${resource}", times: "${times}"}
+        reply: {status: 403, message: "Required '{method}' permission for '{resource}'"}
+
+  - name: api-disabled
+    help: An API is not enabled in the project.
+    args:
+      project: *project
+      times: *times
+      api: {help: Which API is disabled., default: container, choices: [compute, container]}
+    rules:
+      - only: {api: compute}
+        when: &disabled-calls {method: "${api}.*", project: "${project}", times: "${times}"}
+        reply: &disabled
+          status: 403
+          reason: accessNotConfigured
+          domain: usageLimits
+          message: >-
+            Compute Engine API has not been used in project {project} before or it is disabled. Enable it by visiting
+            https://console.developers.google.com/apis/api/{service}/overview?project={project} then retry.
+          details:
+            - "@type": type.googleapis.com/google.rpc.ErrorInfo
+              reason: SERVICE_DISABLED
+              domain: googleapis.com
+              metadata: {consumer: "projects/{project}", service: "{service}"}
+      - only: {api: container}
+        when: *disabled-calls
+        reply:
+          <<: *disabled
+          message: >-
+            Kubernetes Engine API has not been used in project {project} before or it is disabled. Enable it by
+            visiting https://console.developers.google.com/apis/api/{service}/overview?project={project} then retry.
+
+  - name: zone-outage
+    help: Every call about something in a zone answers 503, and the zone reports DOWN.
+    args:
+      project: *project
+      zone: {help: The zone that is down., default: us-central1-a}
+      for: {help: How long it lasts. Without a duration it goes on for ever.}
+    rules:
+      - when: {resource: "projects/${project}/*/${zone}/*/**", for: "${for}"}
+        reply: {status: 503, message: The service is currently unavailable.}
+      - when: {resource: "projects/${project}/zones/${zone}", for: "${for}"}
+        view: {merge: {status: DOWN}}
+
+  - name: not-found-after-create
+    help: The first read after a create answers 404, although the resource exists.
+    args: {project: *project, resource: *resource, times: *once}
+    rules:
+      - when: &just-created
+          method: [compute.*.get, container.*.get]
+          project: "${project}"
+          resource: "${resource}"
+          state: {operationType: null, name: "*"}
+          after: {method: [compute.*.insert, container.*.create], resource: "${resource}"}
+          times: "${times}"
+        reply: *not-found
+
+  - name: stale-list
+    help: The first list after a create leaves out resources that exist.
+    args: {project: *project, resource: *resource, times: *once}
+    rules:
+      - when: {<<: *just-created, method: [compute.*.list, compute.*.aggregatedList, container.*.list]}
+        view: {hide: true}
+
+  - name: lost-reply
+    help: A write takes effect, but the connection is reset before its reply arrives.
+    args:
+      project: *project
+      resource: *resource
+      times: *once
+      method: {help: Only these methods., default: [compute.*.insert, container.*.create]}
+    rules:
+      - when: {method: "${method}", project: "${project}", resource: "${resource}", times: "${times}", phase: after}
+        reply: {transport: reset}
+
+  - name: expired-operation
+    help: Operations have been discarded, so asking for one answers 404.
+    args: {project: *project, times: *times}
+    rules:
+      - when: {resource: "projects/${project}/**/operations/*", times: "${times}"}
+        reply: *not-found
+
+  - name: never-stable-igm
+    help: An instance group manager keeps verifying an instance, and never reports that it is stable.
+    args: *group-args
+    rules:
+      - when: *groups
+        view: {merge: {status: {isStable: false}, currentActions: {verifying: 1}}}
+
+  - name: pool-error
+    help: A node pool goes into an error status.
+    args:
+      project: *project
+      cluster: *cluster
+      pool: *pool
+      status: {help: The pool's status., default: RUNNING_WITH_ERROR, choices: [RUNNING_WITH_ERROR, ERROR]}
+    rules:
+      - when: {resource: *pools}
+        mutate:
+          merge:
+            status: "${status}"
+            statusMessage: >-
+              {zone}: [ZONE_RESOURCE_POOL_EXHAUSTED_WITH_DETAILS]: The zone 'projects/{project}/zones/{zone}' does not
+              have enough resources available to fulfill the request.
+
+  - name: cluster-error
+    help: A cluster goes into an error status.
+    args:
+      project: *project
+      cluster: *cluster
+      status: {help: The cluster's status., default: ERROR, choices: [ERROR, DEGRADED]}
+    rules:
+      - when: {resource: *clusters}
+        mutate:
+          merge:
+            status: "${status}"
+            statusMessage: &unhealthy All cluster resources were brought up, but the cluster API is reporting that it is unhealthy.
+            conditions: [{canonicalCode: INTERNAL, message: *unhealthy}]
+
+  - name: auto-upgrade
+    help: Google upgrades a cluster's control plane and its node pools.
+    args:
+      project: *project
+      cluster: *cluster
+      pool: *pool
+      version: {help: A version or an alias in the cluster's channel., default: latest}
+    rules:
+      - when: {resource: *clusters}
+        mutate: {merge: {currentMasterVersion: "${version}"}}
+      - when: {resource: *pools}
+        mutate: {merge: {version: "${version}"}}
+
+  - name: autoscaler-resize
+    help: An autoscaler resizes an instance group manager, and so any node pool that it backs.
+    args:
+      <<: *group-args
+      size: {help: The group's new size., number: true, default: 5}
+    rules:
+      - when: *groups
+        mutate: {merge: {targetSize: "${size}"}}
+
+  - name: preemption
+    help: Running Spot and preemptible instances are stopped.
+    args:
+      project: *project
+      instance: {help: Only instances with this name., default: "*"}
+    rules:
+      - when:
+          resource: "projects/${project}/zones/*/instances/${instance}"
+          state: {status: RUNNING, scheduling.preemptible: true}
+        mutate: {merge: {status: TERMINATED}}

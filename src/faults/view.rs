@@ -1,0 +1,83 @@
+//! The `view` action.
+
+use super::placeholders::Occasion;
+use super::rule::{Change, Rule};
+use crate::services::{name_in_link, relocated};
+use crate::world::{Json, Name, Tx};
+use serde_json::Value;
+
+/// One rule's pass over one reply.
+pub(super) struct Viewer<'a> {
+    pub tx: &'a Tx<'a>,
+    pub method: &'a str,
+    pub rule: &'a Rule,
+    pub change: &'a Change,
+    /// Asked at each thing that the rule would change. It decides once for the whole reply.
+    pub fires: &'a mut dyn FnMut() -> bool,
+}
+
+fn is_compute_link(text: &str) -> bool {
+    text.starts_with("https://www.googleapis.com/compute/")
+}
+
+/// The name of the resource that an object is, if it is one rather than a list or a part.
+fn name_of(object: &Value) -> Option<String> {
+    let own = object.given("selfLink").filter(|_| !object.text("kind").ends_with("List")).map(name_in_link);
+    own.or_else(|| object.given("name").filter(|name| name.starts_with("projects/")).map(String::from))
+}
+
+impl Viewer<'_> {
+    /// `subject` is the name of what the call was about, which stands in for a reply that does not name itself.
+    pub fn apply(&mut self, reply: &mut Value, subject: &str) {
+        let anonymous = name_of(reply).is_none() && !self.method.to_lowercase().ends_with("list");
+        if anonymous && self.rule.selects(self.tx, subject) {
+            self.change_one(reply, subject);
+        }
+        if !(anonymous && self.rule.calls.resource.is_none()) {
+            self.walk(reply, false);
+        }
+    }
+
+    /// Returns whether the value stays in the list that holds it.
+    fn walk(&mut self, value: &mut Value, listed: bool) -> bool {
+        let name = value.is_object().then(|| name_of(value)).flatten();
+        if let Some(name) = name.as_deref().filter(|name| self.rule.selects(self.tx, name)) {
+            if self.change.vanish && listed && (self.fires)() {
+                return false;
+            }
+            self.change_one(value, name);
+            // A rule with no `resource` is about the outermost ones only.
+            if self.rule.calls.resource.is_none() || self.change.relocate.is_some() {
+                return true;
+            }
+        }
+        match value {
+            Value::Object(fields) => fields.values_mut().for_each(|field| _ = self.walk(field, false)),
+            Value::Array(items) => items.retain_mut(|item| self.walk(item, true)),
+            Value::String(link) if is_compute_link(link) => {
+                if let Some(region) = &self.change.relocate
+                    && self.rule.selects(self.tx, link.relative())
+                    && (self.fires)()
+                {
+                    *link = relocated(&self.tx.catalogue, link, region);
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+
+    fn change_one(&mut self, resource: &mut Value, name: &str) {
+        let Change { edit, relocate, .. } = self.change;
+        if (*edit == Default::default() && relocate.is_none()) || !(self.fires)() {
+            return;
+        }
+        Occasion { tx: self.tx, method: self.method, resource: name }.edit(edit).apply(resource);
+        let Some(region) = relocate.as_ref().filter(|_| !name.location().is_empty()) else { return };
+        resource.each_text_mut(&mut |text| {
+            if is_compute_link(text) && text.region() == name.region() {
+                *text = relocated(&self.tx.catalogue, text, region);
+            }
+        });
+    }
+}
