@@ -1,0 +1,5 @@
+//! The `fauxzone` command.
+
+fn main() -> std::process::ExitCode {
+    fauxzone::main()
+}
