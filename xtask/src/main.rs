@@ -2,6 +2,7 @@
 
 mod clients;
 mod matrix;
+mod scoreboard;
 mod with;
 
 use std::process::ExitCode;
@@ -16,6 +17,8 @@ enum Task {
     Clients,
     /// Replay the incidents on their broken and fixed releases, and write the tables of docs/incidents.md
     Matrix(matrix::Args),
+    /// Run the Google provider's own acceptance tests, already built, and score them
+    Scoreboard(scoreboard::Args),
     /// Run a command with a chosen Terraform and provider release
     With(with::Args),
 }
@@ -24,6 +27,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Clients => clients::run(),
         Task::Matrix(args) => matrix::run(args),
+        Task::Scoreboard(args) => scoreboard::run(args),
         Task::With(args) => with::run(args),
     };
     match result {

@@ -1,19 +1,16 @@
 //! `cargo xtask matrix`: replay every incident on its broken and fixed releases, and record the results.
 
-use std::fs;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use xtask::incident::{Release, Scenario, Verdict};
 use xtask::{package, process};
 
 const PAGE: &str = "docs/incidents.md";
-const BEGIN: &str = "<!-- Written by `cargo xtask matrix`. -->\n";
-const END: &str = "<!-- End of the generated part. -->\n";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,17 +70,10 @@ impl Case<'_> {
 }
 
 fn write_page(scenarios: &[Scenario]) -> Result<()> {
-    let path = process::repository().join(PAGE);
-    let page = fs::read_to_string(&path).with_context(|| format!("cannot read {PAGE}"))?;
-    let (head, rest) = page.split_once(BEGIN).with_context(|| format!("{PAGE} lacks the line {BEGIN}"))?;
-    let (_, tail) = rest.split_once(END).with_context(|| format!("{PAGE} lacks the line {END}"))?;
-
     let (open, closed): (Vec<_>, Vec<_>) = scenarios.iter().partition(|scenario| is_open(scenario));
     let tables =
         [("Fixed", closed), ("Not fixed in the newest release tested", open)].map(|(title, rows)| table(title, &rows));
-    fs::write(&path, format!("{head}{BEGIN}\n{}{END}{tail}", tables.concat()))?;
-    println!("Wrote {PAGE}");
-    Ok(())
+    process::write_generated_part(PAGE, "matrix", &tables.concat())
 }
 
 fn is_open(scenario: &Scenario) -> bool {

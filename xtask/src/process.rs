@@ -48,3 +48,16 @@ pub fn build_fauxzone() -> Result<PathBuf> {
         .find_map(|message| message["executable"].as_str().map(PathBuf::from))
         .context("cargo built no fauxzone binary")
 }
+
+/// Replaces the part of a documentation page that `cargo xtask TASK` writes.
+pub fn write_generated_part(page: &str, task: &str, content: &str) -> Result<()> {
+    let begin = format!("<!-- Written by `cargo xtask {task}`. -->\n");
+    let end = "<!-- End of the generated part. -->\n";
+    let path = repository().join(page);
+    let text = std::fs::read_to_string(&path).with_context(|| format!("cannot read {page}"))?;
+    let (head, rest) = text.split_once(&begin).with_context(|| format!("{page} lacks the line {begin}"))?;
+    let (_, tail) = rest.split_once(end).with_context(|| format!("{page} lacks the line {end}"))?;
+    std::fs::write(&path, format!("{head}{begin}\n{}\n\n{end}{tail}", content.trim_end()))?;
+    println!("Wrote {page}");
+    Ok(())
+}

@@ -1,0 +1,38 @@
+version: 1
+description: What terraform-provider-google's own acceptance tests expect to find in their project.
+
+timing:
+  durations:
+    # The provider caches group sizes for 30 seconds, and counts on a resize outlasting that.
+    container.nodePools.setSize: 31s
+
+setup:
+  # Tests that run in parallel would race to make the shared network, and the loser fails.
+  - call: POST /compute/v1/projects/demo/global/networks
+    body: {name: tf-bootstrap-net-gke-cluster, autoCreateSubnetworks: false}
+  - call: POST /compute/v1/projects/demo/regions/us-central1/subnetworks
+    body: {name: gke-cluster, network: global/networks/tf-bootstrap-net-gke-cluster, ipCidrRange: 10.77.0.0/20}
+  # A test that has to add one of these bindings then sleeps for three minutes. 496268734596 is the number of `demo`.
+  - call: POST /cloudresourcemanager/v1/projects/demo:setIamPolicy
+    body:
+      policy:
+        bindings:
+          - role: roles/cloudkms.cryptoKeyEncrypterDecrypter
+            members:
+              - serviceAccount:service-496268734596@compute-system.iam.gserviceaccount.com
+              - serviceAccount:496268734596-compute@developer.gserviceaccount.com
+              - &gke serviceAccount:service-496268734596@container-engine-robot.iam.gserviceaccount.com
+          - {role: roles/cloudkms.cryptoKeyEncrypterDecrypterViaDelegation, members: [*gke]}
+          - {role: roles/container.cloudKmsKeyUser, members: [*gke]}
+          - {role: roles/privateca.certificateManager, members: [*gke]}
+          - {role: roles/resourcemanager.tagAdmin, members: [*gke]}
+          - {role: roles/resourcemanager.tagHoldAdmin, members: [*gke]}
+          - role: roles/resourcemanager.tagUser
+            members: [*gke, "serviceAccount:496268734596@cloudservices.gserviceaccount.com"]
+
+faults:
+  # One test gives up on creating a cluster in this range after a second, and needs the operation to outlast that.
+  - name: slow-conflicting-create
+    optional: true
+    when: {method: container.clusters.create, body: {cluster.ipAllocationPolicy.clusterIpv4CidrBlock: 10.0.0.0/16}}
+    hold: 3s

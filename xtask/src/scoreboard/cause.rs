@@ -1,0 +1,72 @@
+//! Reads a test's outcome from its log, and boils a failure down to a line that like failures share.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::results::Outcome;
+
+const MAX_LENGTH: usize = 220;
+
+pub fn read(test: &str, log: &str) -> (Outcome, String) {
+    let ended = |word: &str| log.lines().any(|line| line.starts_with(&format!("--- {word}: {test} ")));
+    let line = |test: &dyn Fn(&str) -> bool| log.lines().map(str::trim).find(|line| test(line));
+    if ended("PASS") {
+        return (Outcome::Pass, String::new());
+    }
+    let after = |marker: &str| log.split_once(marker).map(|(_, rest)| rest);
+    let changed = |rest: &str| {
+        let is_change =
+            |line: &&str| ["+ ", "- ", "~ "].iter().any(|mark| line.starts_with(mark)) && !line.contains("resource \"");
+        let changes = rest
+            .lines()
+            .map(str::trim)
+            .filter(is_change)
+            .filter(|line| line.contains(['=', ':']) && !line.contains("known after"));
+        changes.take(2).collect::<Vec<_>>().join("; ")
+    };
+    let cause = line(&|line| line.starts_with("panic: "))
+        .map(String::from)
+        .or_else(|| after("plan was not empty").map(|rest| format!("plan not empty: {}", changed(rest))))
+        .or_else(|| after("attributes not equivalent").map(|rest| format!("import differs: {}", changed(rest))))
+        .or_else(|| line(&|line| line.starts_with("Error: ")).or(line(&|line| line.contains(".go:"))).map(String::from))
+        .unwrap_or_else(|| log.lines().last().unwrap_or("no output").into());
+    (if ended("SKIP") { Outcome::Skip } else { Outcome::Fail }, general(&cause))
+}
+
+/// Takes out what differs from run to run.
+fn general(cause: &str) -> String {
+    static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\w+\.go:\d+: |Step \d+/\d+,? |(tf-test|tf-bootstrap|operation-)[\w-]*|\b[0-9a-f]{8,}\b")
+            .expect("a valid pattern")
+    });
+    let words =
+        VOLATILE.replace_all(cause, |found: &regex_lite::Captures| if found[0].ends_with(' ') { "" } else { "…" });
+    words.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_LENGTH).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_log_gives_its_outcome_and_a_cause_without_generated_names() {
+        for (log, outcome, cause) in [
+            ("--- PASS: TestA (1s)\nPASS", Outcome::Pass, ""),
+            ("    --- PASS: TestA/sub (1s)\npanic: nil map", Outcome::Fail, "panic: nil map"),
+            ("  a_test.go:7: needs GOOGLE_ORG\n--- SKIP: TestA (0s)", Outcome::Skip, "needs GOOGLE_ORG"),
+            (
+                "x.go:1: Step 1/2\n  Error: 'tf-test-x1y' was not found\n--- FAIL: TestA (1s)",
+                Outcome::Fail,
+                "Error: '…' was not found",
+            ),
+            (
+                "the plan was not empty.\n ~ resource \"a\" {\n  ~ mtu   = 1 -> 2",
+                Outcome::Fail,
+                "plan not empty: ~ mtu = 1 -> 2",
+            ),
+        ] {
+            assert_eq!(read("TestA", log), (outcome, cause.into()));
+        }
+    }
+}

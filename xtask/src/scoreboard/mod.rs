@@ -1,0 +1,177 @@
+//! `cargo xtask scoreboard`: run the Google provider's own acceptance tests against fauxzone.
+//!
+//! Each test gets a process and an emulator of its own, so one that panics takes no other with it.
+
+mod cause;
+mod results;
+mod suites;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+use std::time::Instant;
+use std::{fs, thread};
+
+use anyhow::{Context, Result};
+use results::{Outcome, Results, Row};
+use xtask::package::{self, Package};
+use xtask::process;
+
+/// Some tests skip unless these are set. Any value will do.
+const SETTINGS: [(&str, &str); 6] = [
+    ("TF_ACC", "1"),
+    ("GOOGLE_ORG", "123456789012"),
+    ("GOOGLE_ORG_DOMAIN", "example.com"),
+    ("GOOGLE_BILLING_ACCOUNT", "000000-000000-000000"),
+    ("GOOGLE_PUBLIC_AVERTISED_PREFIX_DESCRIPTION", "example"),
+    // The provider allocates heavily, and collecting less often saves it much of its CPU time.
+    ("GOGC", "400"),
+];
+
+/// Runs the test, then keeps its journal. `$0` is the fauxzone binary and `$1` the journal's file.
+const SCRIPT: &str = r#"journal=$1; shift; "$@"; status=$?; "$0" journal --json > "$journal"; exit $status"#;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Test binaries of the provider's `container` and `compute` packages, already built
+    #[arg(required = true)]
+    binaries: Vec<PathBuf>,
+    /// Where results, and the log and journal of each failure, are kept. Tests that have a result there are not run again
+    #[arg(long, default_value = "target/scoreboard")]
+    out: PathBuf,
+    /// The provider's source, for the tests that read fixture files from it
+    #[arg(long, value_name = "DIR")]
+    source: Option<PathBuf>,
+    /// Only tests whose name contains one of these, or that are in the group `gke` or `compute`
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// Run again the tests whose result is not a pass
+    #[arg(long)]
+    retry: bool,
+    /// Run only this many tests, chosen by the seed
+    #[arg(long, value_name = "COUNT")]
+    sample: Option<usize>,
+    #[arg(long, default_value = "0")]
+    seed: u64,
+    /// How many tests to run at once
+    #[arg(long, short, default_value = "4")]
+    jobs: NonZeroUsize,
+    /// How long one test may take
+    #[arg(long, default_value = "8m")]
+    timeout: String,
+    /// Write the results and their table into docs/
+    #[arg(long)]
+    publish: bool,
+}
+
+struct Test {
+    name: String,
+    binary: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    fs::create_dir_all(args.out.join("failures")).with_context(|| format!("cannot create {}", args.out.display()))?;
+    let out = args.out.canonicalize()?;
+    let results = Results::open(&out)?;
+    let mut tests = list(&args.binaries)?;
+    let in_scope = tests.len();
+    tests.retain(|test| args.only.is_empty() || args.only.iter().any(|only| suites::selects(only, &test.name)));
+    if let Some(count) = args.sample {
+        tests.sort_by_cached_key(|test| shuffled(args.seed, &test.name));
+        tests.truncate(count);
+    }
+    tests.retain(|test| results.outcome(&test.name).is_none_or(|outcome| args.retry && outcome != Outcome::Pass));
+
+    let results = Mutex::new(results);
+    if !tests.is_empty() {
+        let (runner, started, queue) = (Runner::new(&args, &out)?, Instant::now(), Mutex::new(tests.iter()));
+        let work = || -> Result<()> {
+            while let Some(test) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+                let row = runner.run(test)?;
+                println!("{row}");
+                results.lock().ok().context("another worker panicked")?.add(row)?;
+            }
+            Ok(())
+        };
+        thread::scope(|scope| {
+            let workers: Vec<_> = (0..args.jobs.get()).map(|_| scope.spawn(work)).collect();
+            workers.into_iter().try_for_each(|worker| worker.join().ok().context("a worker panicked")?)
+        })?;
+        println!("\nRan {} tests in {} s, {} at a time.", tests.len(), started.elapsed().as_secs(), args.jobs);
+    }
+    let results = results.into_inner()?;
+    println!("\n{}", results.summary());
+    if args.publish { results.publish(in_scope) } else { Ok(()) }
+}
+
+fn shuffled(seed: u64, name: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (seed, name).hash(&mut hasher);
+    hasher.finish()
+}
+
+fn list(binaries: &[PathBuf]) -> Result<Vec<Test>> {
+    let mut tests = Vec::new();
+    for binary in binaries {
+        let binary = binary.canonicalize().with_context(|| format!("cannot find {}", binary.display()))?;
+        let names = process::capture(Command::new(&binary).args(["-test.list", "^TestAcc"]))?;
+        let in_scope = names.lines().filter(|name| suites::of(name).is_some());
+        tests.extend(in_scope.map(|name| Test { name: name.into(), binary: binary.clone() }));
+    }
+    Ok(tests)
+}
+
+struct Runner<'a> {
+    args: &'a Args,
+    out: &'a Path,
+    fauxzone: PathBuf,
+    terraform: PathBuf,
+}
+
+impl<'a> Runner<'a> {
+    fn new(args: &'a Args, out: &'a Path) -> Result<Self> {
+        // A copy, so that building the project meanwhile does not change what is being scored.
+        let fauxzone = out.join("fauxzone");
+        let _ = fs::remove_file(&fauxzone);
+        fs::copy(process::build_fauxzone()?, &fauxzone)?;
+        let time = Package::standalone("terraform-provider-time", "0.14.0").install()?.join("plugins");
+        fs::write(
+            out.join("terraformrc"),
+            format!("provider_installation {{\n  filesystem_mirror {{\n    path = {time:?}\n  }}\n}}\n"),
+        )?;
+        let terraform = Package::standalone("terraform", package::TERRAFORM).install()?.join("bin/terraform");
+        Ok(Self { args, out, fauxzone, terraform })
+    }
+
+    fn run(&self, test: &Test) -> Result<Row> {
+        let file = |extension: &str| self.out.join("failures").join(format!("{}.{extension}", test.name));
+        let log = fs::File::create(file("log"))?;
+        let package = if test.name.starts_with("TestAccContainer") { "container" } else { "compute" };
+        let started = Instant::now();
+        Command::new(&self.fauxzone)
+            .args(["exec", "--scenario", "provider-acceptance", "--", "sh", "-c", SCRIPT])
+            .args([&self.fauxzone, &file("jsonl"), &test.binary])
+            .args(["-test.v", "-test.run", &format!("^{}$", test.name), "-test.timeout", &self.args.timeout])
+            .current_dir(
+                self.args
+                    .source
+                    .as_ref()
+                    .map_or(self.out.into(), |source| source.join("google/services").join(package)),
+            )
+            .envs(SETTINGS)
+            .env("TF_ACC_TERRAFORM_PATH", &self.terraform)
+            .env("TF_CLI_CONFIG_FILE", self.out.join("terraformrc"))
+            .stdin(Stdio::null())
+            .stdout(log.try_clone()?)
+            .stderr(log)
+            .status()
+            .with_context(|| format!("cannot start {}", test.name))?;
+        let (outcome, cause) = cause::read(&test.name, &String::from_utf8_lossy(&fs::read(file("log"))?));
+        if outcome == Outcome::Pass {
+            ["log", "jsonl"].into_iter().try_for_each(|extension| fs::remove_file(file(extension)))?;
+        }
+        Ok(Row { test: test.name.clone(), outcome, seconds: started.elapsed().as_secs(), cause })
+    }
+}

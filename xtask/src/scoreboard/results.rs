@@ -1,0 +1,110 @@
+//! The per-test result file, and the tables made from it.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Write as _};
+use std::fs;
+use std::io::Write as _;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use xtask::process;
+
+use super::suites::{self, GROUPS, SUITES, Suite};
+
+const HEADER: &str = "test\tresult\tseconds\tcause";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Pass,
+    Fail,
+    Skip,
+}
+
+const OUTCOMES: [(Outcome, &str); 3] = [(Outcome::Pass, "pass"), (Outcome::Fail, "fail"), (Outcome::Skip, "skip")];
+
+pub struct Row {
+    pub test: String,
+    pub outcome: Outcome,
+    pub seconds: u64,
+    pub cause: String,
+}
+
+impl Row {
+    fn parse(line: &str) -> Option<Self> {
+        let mut cells = line.splitn(4, '\t');
+        let (test, word) = (cells.next()?.into(), cells.next()?);
+        let (outcome, _) = OUTCOMES.into_iter().find(|(_, known)| *known == word)?;
+        Some(Self { test, outcome, seconds: cells.next()?.parse().ok()?, cause: cells.next()?.into() })
+    }
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}\t{}\t{}\t{}", self.test, OUTCOMES[self.outcome as usize].1, self.seconds, self.cause)
+    }
+}
+
+/// Rows are appended as tests end, so an interrupted run loses nothing. A test's last row counts.
+pub struct Results {
+    file: fs::File,
+    rows: BTreeMap<String, Row>,
+}
+
+impl Results {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join("results.tsv");
+        let file = fs::File::options().create(true).append(true).open(&path);
+        let file = file.with_context(|| format!("cannot open {}", path.display()))?;
+        let rows =
+            fs::read_to_string(&path)?.lines().filter_map(Row::parse).map(|row| (row.test.clone(), row)).collect();
+        Ok(Self { file, rows })
+    }
+
+    pub fn outcome(&self, test: &str) -> Option<Outcome> {
+        self.rows.get(test).map(|row| row.outcome)
+    }
+
+    pub fn add(&mut self, row: Row) -> Result<()> {
+        self.file.write_all(format!("{row}\n").as_bytes())?;
+        self.rows.insert(row.test.clone(), row);
+        Ok(())
+    }
+
+    fn score(&self, counts: impl Fn(&Suite) -> bool) -> (usize, usize) {
+        let rows = || self.rows.values().filter(|row| suites::of(&row.test).is_some_and(&counts));
+        (rows().filter(|row| row.outcome == Outcome::Pass).count(), rows().count())
+    }
+
+    fn table(&self) -> String {
+        let mut table = "| Tests | Pass | Of |\n|---|--:|--:|\n".to_string();
+        for (group, heading) in GROUPS {
+            let (passed, all) = self.score(|suite| suite.group == group);
+            let _ = writeln!(table, "| **{heading}** | **{passed}** | **{all}** |");
+            for Suite { title, .. } in SUITES.iter().filter(|suite| suite.group == group) {
+                let (passed, all) = self.score(|suite| suite.title == *title);
+                let _ = writeln!(table, "| {title} | {passed} | {all} |");
+            }
+        }
+        table
+    }
+
+    /// The failures by cause, the largest group first, and then the table.
+    pub fn summary(&self) -> String {
+        let mut causes: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for row in self.rows.values().filter(|row| row.outcome != Outcome::Pass) {
+            causes.entry(&row.cause).or_default().push(&row.test);
+        }
+        let mut causes = Vec::from_iter(causes);
+        causes.sort_by_key(|(_, tests)| std::cmp::Reverse(tests.len()));
+        let lines =
+            causes.iter().map(|(cause, tests)| format!("{:4}  {cause}\n      {}\n", tests.len(), tests.join(" ")));
+        format!("{}\n{}", lines.collect::<String>(), self.table())
+    }
+
+    pub fn publish(&self, in_scope: usize) -> Result<()> {
+        ensure!(self.rows.len() == in_scope, "only {} of {in_scope} tests have a result", self.rows.len());
+        let rows: String = self.rows.values().map(|row| format!("{row}\n")).collect();
+        fs::write(process::repository().join("docs/acceptance-results.tsv"), format!("{HEADER}\n{rows}"))?;
+        process::write_generated_part("docs/acceptance.md", "scoreboard", &self.table())
+    }
+}
