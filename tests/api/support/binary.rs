@@ -45,7 +45,9 @@ impl Folder {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fauxzone"));
         command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null()).env_clear();
-        command.envs(std::env::vars_os().filter(|(name, _)| ["PATH", "TMPDIR", "SYSTEMROOT"].iter().any(|kept| name == kept)));
+        command.envs(
+            std::env::vars_os().filter(|(name, _)| ["PATH", "TMPDIR", "SYSTEMROOT"].iter().any(|kept| name == kept)),
+        );
         command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }
@@ -60,7 +62,8 @@ impl Folder {
         let mut child = command.args(arguments).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut banner = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut banner).unwrap();
-        let banner: serde_json::Value = serde_json::from_str(&banner).unwrap_or_else(|_| panic!("{}", self.read("serve.log")));
+        let banner: serde_json::Value =
+            serde_json::from_str(&banner).unwrap_or_else(|_| panic!("{}", self.read("serve.log")));
         Served { child, client: Client::new(banner["url"].as_str().unwrap()) }
     }
 }

@@ -27,7 +27,8 @@ impl Api {
     /// Takes a scenario's keys apart from `version`, such as `json!({"timing": "manual"})`.
     pub fn with_scenario(mut scenario: Value) -> Api {
         scenario["version"] = 1.into();
-        let emulator = Emulator::builder().scenario(scenario.to_string()).start().unwrap_or_else(|error| panic!("{error}"));
+        let emulator =
+            Emulator::builder().scenario(scenario.to_string()).start().unwrap_or_else(|error| panic!("{error}"));
         Api { client: Client::new(emulator.url()), emulator }
     }
 }
@@ -48,7 +49,8 @@ pub struct Client {
 
 impl Client {
     pub fn new(url: &str) -> Client {
-        let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
+        let config =
+            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
         Client { url: url.into(), agent: config.build().into() }
     }
 
@@ -117,7 +119,10 @@ pub fn ok((status, body): Reply) -> Value {
 /// Asserts that a reply is an error with this status, and with this text in its message.
 #[track_caller]
 pub fn refused((status, body): Reply, expected: u16, text: &str) {
-    assert!(status == expected && body["error"]["message"].as_str().is_some_and(|message| message.contains(text)), "{status}: {body:#}");
+    assert!(
+        status == expected && body["error"]["message"].as_str().is_some_and(|message| message.contains(text)),
+        "{status}: {body:#}"
+    );
 }
 
 /// Asserts that a generated file in the repository is current. With `UPDATE_GENERATED=1` it makes it so.

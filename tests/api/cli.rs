@@ -1,0 +1,192 @@
+//! `serve`, `exec`, `env`, and the commands that talk to a running emulator.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+use crate::support::binary::{Folder, finish, signal};
+use crate::support::{ok, refused};
+
+const NETWORKS: &str = "/compute/v1/projects/demo/global/networks";
+
+#[test]
+fn exec_passes_on_the_exit_status() {
+    let folder = Folder::with(&[("data", "")]);
+    folder.run(&["exec", "--", "sh", "-c", "exit 7"]).expect(7, &[]);
+    folder.run(&["exec", "sh", "-c", "kill -TERM $$"]).expect(143, &[]);
+    folder.run(&["exec", "--", "./missing"]).expect(127, &["cannot run ./missing"]);
+    folder.run(&["exec", "--", "./data"]).expect(126, &["cannot run ./data"]);
+    folder.run(&["exec", "--speed", "0", "--", "true"]).expect(125, &["--speed"]);
+}
+
+#[test]
+fn exec_passes_on_signals_and_serves_until_its_child_ends() {
+    let script = format!(
+        "trap '{} health; exit 3' INT TERM; echo ready; while :; do sleep 0.05; done",
+        env!("CARGO_BIN_EXE_fauxzone")
+    );
+    for sent in [Signal::INT, Signal::TERM] {
+        let folder = Folder::with(&[]);
+        let mut child = folder.command(&["exec", "--", "sh", "-c", &script]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        assert_eq!(lines.next().unwrap().unwrap(), "ready");
+        signal(&child, sent);
+        assert!(lines.next().unwrap().unwrap().contains("is up"));
+        assert_eq!(child.wait().unwrap().code(), Some(3));
+    }
+}
+
+#[test]
+fn exec_gives_its_child_none_of_the_callers_google_identity() {
+    let folder = Folder::with(&[]);
+    let mut command = folder.command(&["exec", "--direct", "git.example", "--", "env"]);
+    for name in [
+        "CLOUDSDK_AUTH_ACCESS_TOKEN",
+        "CLOUDSDK_AUTH_IMPERSONATE_SERVICE_ACCOUNT",
+        "CLOUDSDK_AUTH_LOGIN_CONFIG_FILE",
+        "CLOUDSDK_CONFIG",
+        "CLOUDSDK_PROXY_ADDRESS",
+        "GCE_METADATA_HOST",
+        "GCLOUD_KEYFILE_JSON",
+        "GOOGLE_APPLICATION_CREDENTIALS",
+        "GOOGLE_BACKEND_CREDENTIALS",
+        "GOOGLE_CLOUD_KEYFILE_JSON",
+        "GOOGLE_CREDENTIALS",
+        "GOOGLE_IMPERSONATE_SERVICE_ACCOUNT",
+        "GOOGLE_OAUTH_ACCESS_TOKEN",
+        "GOOGLE_PROJECT",
+        "GOOGLE_SQL_CUSTOM_ENDPOINT",
+        "HTTPS_PROXY",
+        "no_proxy",
+    ] {
+        command.env(name, "the-callers-own");
+    }
+    let ran = finish(command.env("CLOUDSDK_PYTHON", "kept").env("GOOGLE_ORG", "kept")).expect(0, &[]);
+    assert!(!ran.stdout.contains("the-callers-own"), "{}", ran.stdout);
+    let seen: BTreeMap<&str, &str> = ran.stdout.lines().filter_map(|line| line.split_once('=')).collect();
+    assert_eq!([seen["CLOUDSDK_PYTHON"], seen["GOOGLE_ORG"]], ["kept"; 2]);
+    assert_eq!(seen["HTTPS_PROXY"], seen["FAUXZONE_URL"]);
+    assert_eq!(format!("http://{}", seen["GCE_METADATA_HOST"]), seen["FAUXZONE_URL"]);
+    assert!(seen["no_proxy"].ends_with(",git.example"));
+    assert!(!std::fs::exists(seen["GOOGLE_APPLICATION_CREDENTIALS"]).unwrap(), "the files outlived the command");
+}
+
+#[test]
+fn a_damaged_key_cache_is_replaced_and_a_sound_one_reused() {
+    let folder = Folder::with(&[("cache/fauxzone/service-account-key.pem", "junk")]);
+    let key = || {
+        let mut command = folder.command(&["exec", "--", "sh", "-c", "cat \"$GOOGLE_APPLICATION_CREDENTIALS\""]);
+        finish(command.env("XDG_CACHE_HOME", folder.path("cache"))).json()["private_key"].clone()
+    };
+    let first = key();
+    assert!(first.as_str().unwrap().len() > 1600);
+    assert_eq!(key(), first);
+}
+
+#[test]
+fn a_shell_can_evaluate_env() {
+    let folder = Folder::with(&[]);
+    let served = folder.serve(&[]);
+    let script = folder
+        .run(&["env", "--url", &served.client.url, "--dir", "it's here", "--project", "mine"])
+        .expect(0, &[])
+        .stdout;
+    let script = script + "echo \"$GOOGLE_PROJECT ${GOOGLE_CREDENTIALS-unset}\"; cat \"$SSL_CERT_FILE\"";
+    let ca = ok(served.client.get("/_fauxzone/v1/ca.pem"));
+    let mut shell = std::process::Command::new("sh");
+    finish(shell.args(["-c", &script]).env("GOOGLE_CREDENTIALS", "own"))
+        .expect(0, &["mine unset\n", ca.as_str().unwrap()]);
+}
+
+#[test]
+fn serve_logs_each_call_and_stops_on_sigterm() {
+    let folder = Folder::with(&[]);
+    let mut served = folder.serve(&[]);
+    served.client.get(&format!("{NETWORKS}/none"));
+    signal(&served.child, Signal::TERM);
+    assert_eq!(served.child.wait().unwrap().code(), Some(0));
+    let line: Value = serde_json::from_str(&folder.read("serve.log")).unwrap();
+    assert_eq!((&line["method"], &line["status"]), (&json!("compute.networks.get"), &json!(404)));
+}
+
+#[test]
+fn a_taken_port_and_an_absent_emulator_say_what_to_do() {
+    let (folder, taken) = (Folder::with(&[]), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let address = taken.local_addr().unwrap().to_string();
+    folder.run(&["serve", "--listen", &address]).expect(2, &["cannot listen", "--listen"]);
+    std::thread::spawn(move || taken.incoming().take(2).for_each(drop));
+    folder.run(&["health", "--url", &address]).expect(1, &["cannot reach", "fauxzone serve"]);
+    folder.run(&["fault", "list", "--url", &address]).expect(2, &["cannot reach"]);
+}
+
+#[test]
+fn the_control_token_guards_all_but_health_and_the_apis() {
+    let folder = Folder::with(&[]);
+    let served = folder.serve(&["--control-token", "right"]);
+    let url = served.client.url.as_str();
+    refused(served.client.get("/_fauxzone/v1/state"), 401, "needs its token");
+    ok(served.client.get(NETWORKS));
+    folder.run(&["health", "--url", url]).expect(0, &["is up"]);
+    folder.run(&["clock", "--url", url, "--control-token", "wrong"]).expect(2, &["--control-token"]);
+    folder.run(&["clock", "--url", url, "--control-token", "right"]).expect(0, &["instant timing"]);
+}
+
+#[test]
+fn faults_the_clock_and_the_journal_are_managed_from_the_command_line() {
+    let rule = "- {name: flaky, when: {method: compute.networks.list}, reply: {status: 503}}\n";
+    let folder = Folder::with(&[("good.yaml", rule), ("bad.yaml", &format!("{rule}- {{preset: gost-igm}}\n"))]);
+    let served = folder.serve(&["--timing", "manual", "--scenario", "version: 1\nstart: 2026-01-01T00:00:00Z"]);
+    let run = |arguments: &[&str]| finish(folder.command(arguments).env("FAUXZONE_URL", &served.client.url));
+
+    run(&["fault", "presets"]).expect(0, &["dangling-igm", "pool"]);
+    run(&["fault", "add", "--file", "bad.yaml"]).expect(2, &["bad.yaml:2:4:", "ghost-igm"]);
+    run(&["fault", "add", "--file", "good.yaml"]).expect(0, &["flaky"]);
+    run(&["fault", "add", "ghost-igm", "pool=workers"]).expect(0, &["ghost-igm"]);
+    run(&["clock", "advance", "90s"]).expect(0, &["2026-01-01T00:01:30.000Z (manual timing)"]);
+    served.client.get(NETWORKS);
+    run(&["journal", "--faulted"])
+        .expect(0, &["00:01:30.000 503 compute.networks.list projects/demo/global/networks [fault flaky]"]);
+    assert_eq!(run(&["journal", "--json"]).json()["response"]["error"]["code"], 503);
+    assert_eq!(run(&["journal", "--har"]).json()["log"]["entries"][0]["response"]["status"], 503);
+
+    run(&["fault", "rm", "flaky", "absent"]).expect(2, &["no fault `absent`"]);
+    assert_eq!(run(&["fault", "list", "--json"]).json().as_array().unwrap().len(), 2);
+    run(&["fault", "rm", "flaky", "ghost-igm"]).expect(0, &[]);
+    assert_eq!(run(&["fault", "list", "--json"]).json(), json!([]));
+}
+
+#[test]
+fn following_the_journal_shows_calls_as_they_come() {
+    let folder = Folder::with(&[]);
+    let served = folder.serve(&[]);
+    let mut command = folder.command(&["journal", "--follow", "--status", "404", "--url", &served.client.url]);
+    let mut follower = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(follower.stdout.take().unwrap()).lines();
+    for name in ["first", "second"] {
+        served.client.get(NETWORKS);
+        served.client.get(&format!("{NETWORKS}/{name}"));
+        assert!(
+            lines
+                .next()
+                .unwrap()
+                .unwrap()
+                .contains(&format!("404 compute.networks.get projects/demo/global/networks/{name}"))
+        );
+    }
+    follower.kill().unwrap();
+    follower.wait().unwrap();
+}
+
+#[test]
+fn colour_is_used_only_where_it_is_wanted() {
+    let folder = Folder::with(&[]);
+    let coloured = |variables: &[&str]| {
+        let mut command = folder.command(&["fault", "presets"]);
+        finish(command.envs(variables.iter().map(|name| (name, "1")))).stdout.contains('\x1b')
+    };
+    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(coloured), [false, true, false]);
+    folder.run(&["completions", "fish"]).expect(0, &["complete -c fauxzone"]);
+}

@@ -1,0 +1,183 @@
+//! The two ways in: plain HTTP, and the HTTPS proxy that answers for Google's host names.
+
+use std::io::{ErrorKind, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use http::{Request, Response, Version};
+use http_body_util::{BodyExt, Empty};
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use serde_json::{Value, json};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+
+use crate::support::{Api, ok};
+
+const NETWORK: &str = "/compute/v1/projects/demo/global/networks/default";
+
+type Outcome = Result<Response<Bytes>, hyper::Error>;
+
+fn address(api: &Api) -> &str {
+    api.url.trim_start_matches("http://")
+}
+
+/// Sends one request, written out by hand, and reads until the connection closes.
+fn raw(api: &Api, request_line: &str) -> String {
+    let mut stream = TcpStream::connect(address(api)).unwrap();
+    write!(stream, "{request_line} HTTP/1.1\r\nHost: ignored\r\nConnection: close\r\n\r\n").unwrap();
+    let mut response = String::new();
+    stream.read_to_string(&mut response).unwrap();
+    response
+}
+
+/// Makes a request through a tunnel, trusting only the emulator's CA.
+async fn tunnelled(api: &Api, host: &str, version: Version, request: http::request::Builder) -> Outcome {
+    let mut stream = tokio::net::TcpStream::connect(address(api)).await.unwrap();
+    stream.write_all(format!("CONNECT {host}:443 HTTP/1.1\r\nHost: {host}:443\r\n\r\n").as_bytes()).await.unwrap();
+    let mut head = Vec::new();
+    while !head.ends_with(b"\r\n\r\n") {
+        head.push(stream.read_u8().await.unwrap());
+    }
+    assert!(head.starts_with(b"HTTP/1.1 200 "));
+
+    let mut roots = rustls::RootCertStore::empty();
+    let pem = ok(api.get("/_fauxzone/v1/ca.pem"));
+    roots.add(CertificateDer::from_pem_slice(pem.as_str().unwrap().as_bytes()).unwrap()).unwrap();
+    #[expect(deprecated, reason = "the tests use the same provider as the emulator")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let config = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions().unwrap();
+    let mut config = config.with_root_certificates(roots).with_no_client_auth();
+    let protocol: &[u8] = if version == Version::HTTP_2 { b"h2" } else { b"http/1.1" };
+    config.alpn_protocols = vec![protocol.into()];
+    let connector = tokio_rustls::TlsConnector::from(Arc::new(config));
+    let secured = connector.connect(host.to_owned().try_into().unwrap(), stream).await.unwrap();
+    assert_eq!(secured.get_ref().1.alpn_protocol(), Some(protocol));
+    exchange(secured, version, request).await
+}
+
+async fn exchange(
+    io: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    version: Version,
+    request: http::request::Builder,
+) -> Outcome {
+    let (io, request) = (TokioIo::new(io), request.body(Empty::<Bytes>::new()).unwrap());
+    let response = if version == Version::HTTP_2 {
+        let (mut sender, connection) = hyper::client::conn::http2::handshake(TokioExecutor::new(), io).await?;
+        tokio::spawn(connection);
+        sender.send_request(request).await?
+    } else {
+        let (mut sender, connection) = hyper::client::conn::http1::handshake(io).await?;
+        tokio::spawn(connection);
+        sender.send_request(request).await?
+    };
+    let (head, body) = response.into_parts();
+    Ok(Response::from_parts(head, body.collect().await?.to_bytes()))
+}
+
+fn get(host: &str, path: &str) -> http::request::Builder {
+    Request::get(format!("https://{host}{path}"))
+}
+
+fn body(outcome: Outcome) -> Value {
+    serde_json::from_slice(outcome.unwrap().body()).unwrap()
+}
+
+#[tokio::test]
+async fn a_tunnel_gives_the_same_answer_as_plain_http() {
+    let api = Api::start();
+    let expected = ok(api.get(NETWORK));
+    for version in [Version::HTTP_11, Version::HTTP_2] {
+        for host in ["compute.googleapis.com", "www.googleapis.com"] {
+            assert_eq!(body(tunnelled(&api, host, version, get(host, NETWORK)).await), expected);
+        }
+    }
+    let origin_form = Request::get(NETWORK).header("host", "compute.googleapis.com:443");
+    assert_eq!(body(tunnelled(&api, "compute.googleapis.com", Version::HTTP_11, origin_form).await), expected);
+    assert_eq!(api.journal("limit=1")[0]["host"], "compute.googleapis.com");
+}
+
+#[tokio::test]
+async fn the_host_picks_the_api_and_never_the_control_routes() {
+    let (api, host) = (Api::start(), "cloudresourcemanager.googleapis.com");
+    assert_eq!(body(tunnelled(&api, host, Version::HTTP_2, get(host, "/v1/projects/demo")).await)["projectId"], "demo");
+    assert_eq!(tunnelled(&api, host, Version::HTTP_2, get(host, "/_fauxzone/v1/state")).await.unwrap().status(), 404);
+}
+
+#[tokio::test]
+async fn http2_works_without_tls() {
+    let api = Api::start();
+    let stream = tokio::net::TcpStream::connect(address(&api)).await.unwrap();
+    assert_eq!(
+        body(exchange(stream, Version::HTTP_2, Request::get(format!("{}{NETWORK}", api.url))).await)["name"],
+        "default"
+    );
+}
+
+#[tokio::test]
+async fn a_grpc_caller_is_told_to_use_rest() {
+    let (api, host) = (Api::start(), "container.googleapis.com");
+    let request = get(host, "/google.container.v1.ClusterManager/ListClusters")
+        .method("POST")
+        .header("content-type", "application/grpc");
+    let response = tunnelled(&api, host, Version::HTTP_2, request).await.unwrap();
+    assert_eq!((response.status().as_u16(), response.headers()["grpc-status"].to_str().unwrap()), (200, "12"));
+    assert!(response.headers()["grpc-message"].to_str().unwrap().contains("REST transport"));
+}
+
+#[tokio::test]
+async fn faults_break_tunnelled_connections_too() {
+    let (api, host) = (Api::start(), "compute.googleapis.com");
+    for version in [Version::HTTP_11, Version::HTTP_2] {
+        for transport in ["reset", "truncate"] {
+            api.fault(
+                json!({"when": {"method": "compute.networks.get", "times": 1}, "reply": {"transport": transport}}),
+            );
+            assert!(tunnelled(&api, host, version, get(host, NETWORK)).await.is_err(), "{transport} on {version:?}");
+            assert_eq!(tunnelled(&api, host, version, get(host, NETWORK)).await.unwrap().status(), 200);
+        }
+    }
+}
+
+#[test]
+fn absolute_targets_are_served_for_google_and_for_the_emulator_itself() {
+    let api = Api::start();
+    for base in ["http://compute.googleapis.com", &api.url] {
+        assert!(raw(&api, &format!("GET {base}{NETWORK}")).starts_with("HTTP/1.1 200 "), "{base}");
+    }
+}
+
+#[test]
+fn the_server_never_connects_to_a_host_that_a_client_names() {
+    let (api, elsewhere) = (Api::start(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let other = elsewhere.local_addr().unwrap();
+    for request in [format!("CONNECT {other}"), format!("GET http://{other}{NETWORK}")] {
+        let response = raw(&api, &request);
+        assert!(response.starts_with("HTTP/1.1 403 ") && response.contains("--direct 127.0.0.1"), "{response}");
+    }
+    let link = format!("http://{other}{NETWORK}");
+    api.post(
+        "/compute/v1/projects/demo/global/firewalls",
+        json!({"name": "f", "network": link, "allowed": [{"IPProtocol": "tcp"}]}),
+    );
+    let batch = format!("--b\n\nGET {link}\n--b--");
+    ok(api
+        .send("POST", "/batch/compute/v1", &[("content-type", "multipart/mixed; boundary=b")], batch.as_bytes())
+        .unwrap());
+
+    elsewhere.set_nonblocking(true).unwrap();
+    assert_eq!(elsewhere.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+    assert_eq!(api.journal("status=403").len(), 2);
+}
+
+#[test]
+fn dropping_an_emulator_closes_its_connections() {
+    let api = Api::start();
+    let mut stream = TcpStream::connect(address(&api)).unwrap();
+    stream.set_read_timeout(Some(crate::support::PATIENCE)).unwrap();
+    write!(stream, "GET {NETWORK} HTTP/1.1\r\nHost: x\r\n\r\n").unwrap();
+    stream.read_exact(&mut [0]).unwrap();
+    drop(api);
+    stream.read_to_end(&mut Vec::new()).unwrap();
+}
