@@ -48,13 +48,12 @@ impl Start {
     async fn start(self, log: log::Format, place: impl FnOnce(Options) -> Options) -> Result<Running, String> {
         let sources = self.scenario.iter().filter(|source| !source.is_empty());
         let scenarios: Vec<_> = sources.map(|source| Scenario::load(source)).collect::<Result<_, _>>()?;
-        let mut server = Server::bind(place(Options::private(scenario::settings(&scenarios, self.seed))))?;
+        let mut settings = scenario::settings(&scenarios, self.seed)?;
+        let timing = TimingChange { mode: self.timing, speed: self.speed, durations: None };
+        settings.timing = timing.apply_to(settings.timing).map_err(|problem| format!("--{problem}"))?;
+        let mut server = Server::bind(place(Options::private(settings)))?;
         let file = self.state.map(|path| StateFile::open(&path, server.shared().clone())).transpose()?;
         scenario::apply(&scenarios, &server, file.as_ref().is_some_and(|file| file.loaded)).await?;
-        let timing = TimingChange { mode: self.timing, speed: self.speed, durations: None };
-        server
-            .backend
-            .set_timing(timing.apply_to(server.backend.world.timing()).map_err(|problem| format!("--{problem}"))?);
         server.serve()?;
         let saver = file.map(|file| file.keep_current(terminal::warn));
         Ok(Running { _logger: Logger::start(server.shared().clone(), log), server, scenarios, saver })

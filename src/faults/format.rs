@@ -111,7 +111,7 @@ pub(super) struct Reply {
     pub transport: Option<Transport>,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema, PartialEq)]
+#[derive(Clone, Copy, Deserialize, JsonSchema, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Transport {
     Reset,

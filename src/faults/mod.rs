@@ -14,7 +14,7 @@ pub(crate) use crate::world::{Glob, matches_fields};
 pub(crate) use act::{Encounter, Interruption};
 pub(crate) use format::{FaultSpec, Transport};
 pub(crate) use presets::presets;
-pub(crate) use problem::Problem;
+pub(crate) use problem::{Problem, read, unknown};
 pub(crate) use rule::check_method;
 
 use crate::services::{self, operations};

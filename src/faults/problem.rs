@@ -34,7 +34,7 @@ impl fmt::Display for Problem {
 }
 
 /// Says that `given` is not a known `what`, and which of the `known` ones it is closest to.
-pub(super) fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let closeness = |known: &&str| strsim::normalized_damerau_levenshtein(&known.to_lowercase(), &given.to_lowercase());
     let known: Vec<_> = known.into_iter().collect();
     match known
@@ -52,7 +52,7 @@ pub(super) fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item
 }
 
 /// Deserializes, with the place of any error and a suggestion for a misspelt key or word.
-pub(super) fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
+pub(crate) fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let step = |segment: &Segment| match segment {
             Segment::Seq { index } => Some(index.to_string()),

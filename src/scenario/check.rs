@@ -11,9 +11,9 @@ use super::format::{self, Codes, Count, File, Signal, Text, Texts};
 use super::step::{Action, ApiCall, Command, Interrupt, Step};
 use crate::faults::{self, Glob, Problem};
 use crate::server::access::{Client, Variables};
+use crate::server::is_google_host;
 use crate::server::journal::Filter;
 use crate::server::timing::Span;
-use crate::server::{input, is_google_host};
 use crate::world::{Catalogue, Timing};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
@@ -35,7 +35,7 @@ pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>),
     if !checker.problems.is_empty() {
         return Err(checker.problems);
     }
-    let mut file: File = input::decode(&value).map_err(|problem| vec![problem])?;
+    let mut file: File = faults::read(&value).map_err(|problem| vec![problem])?;
     if file.version != format::VERSION {
         checker.report("version", "the version must be 1");
     }
@@ -72,12 +72,11 @@ struct Checker {
 
 impl Checker {
     fn adopt(&mut self, at: &str, problem: Problem) {
-        let path = at.split_terminator('/').map(String::from).chain(problem.path).collect();
-        self.problems.push(Problem { path, message: problem.message });
+        self.problems.push(problem.under(&at.split_terminator('/').collect::<Vec<_>>()));
     }
 
     fn report(&mut self, at: &str, message: impl Into<String>) {
-        self.adopt(at, Problem { path: Vec::new(), message: message.into() });
+        self.adopt(at, Problem::new(message));
     }
 
     fn accept<T>(&mut self, at: &str, result: Result<T, String>) -> Option<T> {
@@ -146,9 +145,10 @@ impl Checker {
             Action::Fault(fault)
         } else if let Some(Text(name)) = step.clear {
             if name != "all" && !self.fault_names.contains(&name) {
-                let meant = input::closest(&name, self.fault_names.iter().map(String::as_str));
-                let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
-                self.report(&key("clear"), format!("no earlier fault has the name or preset `{name}`{advice}"));
+                self.report(
+                    &key("clear"),
+                    faults::unknown("fault", &name, self.fault_names.iter().map(String::as_str)),
+                );
             }
             Action::Clear(name)
         } else if let Some(span) = step.clock {

@@ -17,7 +17,6 @@ use include_dir::{Dir, include_dir};
 use serde_json::Value;
 
 use crate::server::access::{Client, Via};
-use crate::server::input;
 
 pub(crate) use document::Document;
 pub(crate) use format::{Incident, schema};
@@ -59,11 +58,10 @@ impl Scenario {
             return Scenario::read(&file);
         }
         Scenario::built_in(source).unwrap_or_else(|| {
-            Err(match input::closest(source, built_in_names()) {
-                _ if path.is_dir() => format!("the folder {source} has no scenario.yaml"),
-                Some(meant) => format!("there is no file or built-in scenario `{source}`; did you mean `{meant}`?"),
-                None => format!("there is no file or built-in scenario `{source}`; see `fauxzone run --list`"),
-            })
+            if path.is_dir() {
+                return Err(format!("the folder {source} has no scenario.yaml"));
+            }
+            Err(crate::faults::unknown("file or built-in scenario", source, built_in_names()))
         })
     }
 

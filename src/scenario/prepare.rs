@@ -4,33 +4,38 @@ use serde_json::Value;
 
 use super::Scenario;
 use crate::server::{Call, Shared};
-use crate::world::Settings;
+use crate::world::{Settings, Timing};
 
 /// What must be known before the emulator exists. Later scenarios win, and `seed` wins over all.
-pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Settings {
+pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Result<Settings, String> {
     let files = || scenarios.iter().rev().map(|scenario| &scenario.file);
     let seed = seed.or_else(|| files().find_map(|file| file.seed)).unwrap_or_default();
-    Settings { seed, start: files().find_map(|file| file.start), ..Settings::default() }
+    let mut timings = files().rev().filter_map(|file| file.timing.as_ref());
+    let timing = timings.try_fold(Timing::default(), |timing, spec| spec.change().apply_to(timing));
+    Ok(Settings {
+        seed,
+        start: files().find_map(|file| file.start),
+        timing: timing.map_err(|problem| problem.to_string())?,
+    })
 }
 
-/// Every scenario's set-up comes before any timing or fault, so it is instant and undisturbed. A state that was
-/// `restored` from a file already holds what the catalogue patches and set-up calls made.
+/// Every scenario's set-up comes before any fault, so it is undisturbed. A state that was `restored` from a file
+/// already holds what the catalogue patches and set-up calls made.
 pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: bool) -> Result<(), String> {
     let backend = &shared.backend;
     for Scenario { name, file, setup, .. } in scenarios.iter().filter(|_| !restored) {
         if let Some(patch) = &file.catalogue {
-            backend.patch_catalogue(&patch.clone().into()).map_err(|cause| format!("{name}: catalogue: {cause}"))?;
+            backend.patch_catalogue(&patch.clone().into()).map_err(|cause| format!("{name}: {cause}"))?;
         }
+        let timing = backend.world.timing();
+        backend.set_timing(Timing::default());
         for call in setup {
             let failed = |cause| format!("{name}: the set-up call `{}` failed: {cause}", call.line);
             complete(shared, &call.call).await.map_err(failed)?;
         }
+        backend.set_timing(timing);
     }
     for Scenario { name, file, .. } in scenarios {
-        if let Some(timing) = &file.timing {
-            let timing = timing.change().apply_to(backend.world.timing());
-            backend.set_timing(timing.map_err(|problem| format!("{name}: timing: {problem}"))?);
-        }
         for fault in file.faults.iter().flatten() {
             backend.add_fault(fault).map_err(|problem| format!("{name}: faults: {problem}"))?;
         }

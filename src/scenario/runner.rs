@@ -92,7 +92,7 @@ impl Runner {
         scratch.disable_cleanup(self.keep);
         report.folder = self.keep.then(|| scratch.path().to_owned());
         scenario.unpack(scratch.path())?;
-        let mut server = Server::bind(Options::private(super::settings(scenarios, self.seed)))?;
+        let mut server = Server::bind(Options::private(super::settings(scenarios, self.seed)?))?;
         super::apply(scenarios, &server, false).await?;
         server.serve()?;
         let env = server.environment(&super::client(scenarios, self.via, None, self.direct.clone()))?;

@@ -67,7 +67,7 @@ pub(crate) struct Trace {
 }
 
 impl Response {
-    fn json(status: u16, body: Bytes, trace: Trace) -> Self {
+    pub(super) fn json(status: u16, body: Bytes, trace: Trace) -> Self {
         Self { status, content_type: JSON, headers: Vec::new(), body, ending: Ending::Whole, trace }
     }
 }

@@ -36,7 +36,7 @@ pub(super) async fn answer(shared: &Shared, batch: Call, content_type: &str) -> 
         let response = shared.call(call).await;
         write_part(&mut body, id.as_deref(), &response).expect("writing to memory succeeds");
         // The calls share one connection, so a fault that breaks it breaks it for all.
-        if !matches!(response.ending, Ending::Whole) {
+        if response.ending != Ending::Whole {
             ending = response.ending;
         }
     }

@@ -121,11 +121,8 @@ pub(super) fn refuse(shared: &Shared, call: Call, status: StatusCode, message: &
 
 /// A response that comes from the server itself and from no API method.
 pub(super) fn own_response(shared: &Shared, status: StatusCode, body: Bytes) -> backend::Response {
-    let time = shared.backend.world.now();
-    let trace =
-        Trace { time, method: None, project: "".into(), resource: "".into(), faults: Vec::new(), secret: false };
-    let content_type = "application/json; charset=UTF-8";
-    backend::Response { status: status.as_u16(), content_type, headers: Vec::new(), body, ending: Ending::Whole, trace }
+    let trace = Trace { time: shared.backend.world.now(), ..Trace::default() };
+    backend::Response::json(status.as_u16(), body, trace)
 }
 
 async fn send(link: &Arc<Link>, response: backend::Response) -> Response<Payload> {

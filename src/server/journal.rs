@@ -12,22 +12,13 @@ use tokio::sync::Notify;
 
 use super::Call;
 use super::backend::{self, Ending, Trace};
-use crate::faults::{self, Glob};
+use crate::faults::{self, Glob, Transport};
 
 /// Query parameters that carry credentials.
 const SECRET_PARAMETERS: [&str; 5] = ["access_token", "oauth_token", "bearer_token", "id_token", "key"];
 
 /// One body may take this fraction of the journal at most, so that a huge list cannot push out everything else.
 const BODY_SHARE: usize = 8;
-
-/// How a fault broke the connection.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Transport {
-    Reset,
-    Hang,
-    Truncate,
-}
 
 /// A call as the journal keeps it. Bodies stay as the bytes that were sent until somebody looks.
 #[derive(Clone)]

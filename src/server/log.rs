@@ -9,7 +9,8 @@ use std::time::Duration;
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::Shared;
-use super::journal::{Filter, Record, Transport};
+use super::journal::{Filter, Record};
+use crate::faults::Transport;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {

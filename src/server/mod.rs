@@ -8,7 +8,6 @@ mod connection;
 pub(crate) mod control;
 mod front;
 pub(crate) mod har;
-pub(crate) mod input;
 pub(crate) mod journal;
 pub(crate) mod log;
 mod payload;

@@ -114,12 +114,11 @@ impl TimingChange {
         };
         timing.speed = self.speed.unwrap_or(timing.speed);
         if !(0.001..=1e6).contains(&timing.speed) {
-            return Err(Problem { path: vec!["speed".into()], message: "must be from 0.001 to 1000000".into() });
+            return Err(Problem::new("must be from 0.001 to 1000000").under(&["speed"]));
         }
         if let Some(durations) = &self.durations {
             for method in durations.keys() {
-                faults::check_method(method)
-                    .map_err(|message| Problem { path: vec!["durations".into(), method.clone()], message })?;
+                faults::check_method(method).map_err(|message| Problem::new(message).under(&["durations", method]))?;
             }
             timing.durations = durations.iter().map(|(method, span)| (method.clone(), span.0)).collect();
         }

@@ -82,6 +82,16 @@ fn the_environment_uses_the_name_that_the_caller_reached_it_by() {
 }
 
 #[test]
+fn a_snapshot_undoes_later_changes() {
+    let api = Api::start();
+    let (network, snapshot) = (ok(api.get(NETWORK)), ok(api.get(&control("state"))));
+    ok(api.patch(NETWORK, json!({"routingConfig": {"routingMode": "GLOBAL"}})));
+    assert_ne!(ok(api.get(NETWORK)), network);
+    ok(api.put(&control("state"), snapshot));
+    assert_eq!(ok(api.get(NETWORK)), network);
+}
+
+#[test]
 fn the_openapi_file_is_current() {
     assert_current("openapi/fauxzone.v1.json", &format!("{:#}\n", ok(Api::start().get(&control("openapi.json")))));
 }

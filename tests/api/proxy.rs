@@ -102,7 +102,7 @@ async fn a_tunnel_gives_the_same_answer_as_plain_http() {
 async fn the_host_picks_the_api_and_never_the_control_routes() {
     let (api, host) = (Api::start(), "cloudresourcemanager.googleapis.com");
     assert_eq!(body(tunnelled(&api, host, Version::HTTP_2, get(host, "/v1/projects/demo")).await)["projectId"], "demo");
-    assert_eq!(tunnelled(&api, host, Version::HTTP_2, get(host, "/_fauxzone/v1/state")).await.unwrap().status(), 404);
+    assert_eq!(tunnelled(&api, host, Version::HTTP_2, get(host, "/_fauxzone/v1/state")).await.unwrap().status(), 501);
 }
 
 #[tokio::test]

@@ -77,7 +77,7 @@ fn a_check_exposes_wrong_results_of_writes() {
     let report =
         sweep(&folder, &["--check", check, "--family", "transient,lost-reply,operation"]).expect(1, &[]).json();
     let expected = ["compute.networks.insert fails once with 503", "the operation of compute.networks.insert fails"];
-    assert_eq!(findings(&report), expected.map(|what| format!("wrong result: {what}")));
+    assert_eq!(findings(&report), expected.map(|what| format!("wrong-result: {what}")));
     assert_each_replays(&folder, &report, 5);
 }
 
@@ -90,8 +90,8 @@ fn hangs_are_findings_and_so_are_clean_errors_where_a_client_should_cope() {
     let report = sweep(&folder, &["--family", "delete,transient,pages", "--timeout", "3s"]).expect(1, &[]).json();
     let expected = [
         "hang: networks are gone",
-        "clean error: compute.networks.list gives one item a page",
-        "clean error: compute.networks.get fails once with 503",
+        "clean-error: compute.networks.list gives one item a page",
+        "clean-error: compute.networks.get fails once with 503",
     ];
     assert_eq!(findings(&report), expected);
 }

@@ -20,7 +20,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Shared, input, payload};
+use super::{Shared, payload};
 
 pub(crate) use handlers::{Calls, Clock, Health};
 
@@ -99,5 +99,5 @@ impl<T: DeserializeOwned> FromRequestParts<()> for Params<T> {
 fn json_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
     let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body);
     let value = serde_json::from_slice(body).map_err(|error| format!("the body is not JSON: {error}"))?;
-    Ok(input::decode(&value).map_err(|problem| problem.to_string())?)
+    Ok(crate::faults::read(&value).map_err(|problem| problem.to_string())?)
 }

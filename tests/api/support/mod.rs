@@ -1,11 +1,15 @@
 //! What the test modules share: an emulator, and a blocking client for it.
 
 pub mod binary;
+#[path = "../../../src/generated.rs"]
+mod generated;
 
 use std::time::Duration;
 
 use fauxzone::Emulator;
 use serde_json::{Value, json};
+
+pub use generated::assert_current;
 
 /// Longer than anything in these tests takes, even on a busy machine.
 pub const PATIENCE: Duration = Duration::from_secs(120);
@@ -123,17 +127,6 @@ pub fn refused((status, body): Reply, expected: u16, text: &str) {
         status == expected && body["error"]["message"].as_str().is_some_and(|message| message.contains(text)),
         "{status}: {body:#}"
     );
-}
-
-/// Asserts that a generated file in the repository is current. With `UPDATE_GENERATED=1` it makes it so.
-#[track_caller]
-pub fn assert_current(path: &str, content: &str) {
-    let file = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    if std::env::var_os("UPDATE_GENERATED").is_some() {
-        std::fs::write(&file, content).unwrap();
-    }
-    let current = std::fs::read_to_string(file).is_ok_and(|present| present.replace("\r\n", "\n") == content);
-    assert!(current, "{path} is out of date; run `UPDATE_GENERATED=1 cargo test`");
 }
 
 /// Waits until `condition` holds.

@@ -1,0 +1,16 @@
+//! The emulator as its users meet it: over HTTP, through the library and on the command line.
+//! It is one binary because linking dominates the time these tests take.
+
+#[cfg(unix)]
+mod cli;
+mod control;
+mod journal;
+mod proxy;
+#[cfg(unix)]
+mod scenarios;
+#[cfg(unix)]
+mod state;
+mod support;
+#[cfg(unix)]
+mod sweep;
+mod transport;
