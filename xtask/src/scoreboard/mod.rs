@@ -20,14 +20,15 @@ use xtask::package::{self, Package};
 use xtask::process;
 
 /// Some tests skip unless these are set. Any value will do.
-const SETTINGS: [(&str, &str); 6] = [
+const SETTINGS: [(&str, &str); 7] = [
     ("TF_ACC", "1"),
     ("GOOGLE_ORG", "123456789012"),
     ("GOOGLE_ORG_DOMAIN", "example.com"),
     ("GOOGLE_BILLING_ACCOUNT", "000000-000000-000000"),
     ("GOOGLE_PUBLIC_AVERTISED_PREFIX_DESCRIPTION", "example"),
-    // The provider allocates heavily, and collecting less often saves it much of its CPU time.
-    ("GOGC", "400"),
+    // Tests run side by side, so each is cheapest on one thread that collects garbage seldom.
+    ("GOMAXPROCS", "1"),
+    ("GOGC", "200"),
 ];
 
 /// Runs the test, then keeps its journal. `$0` is the fauxzone binary and `$1` the journal's file.
@@ -41,7 +42,7 @@ pub struct Args {
     /// Where results, and the log and journal of each failure, are kept. Tests that have a result there are not run again
     #[arg(long, default_value = "target/scoreboard")]
     out: PathBuf,
-    /// The provider's source, for the tests that read fixture files from it
+    /// The provider's source, for the few tests that read fixture files from it
     #[arg(long, value_name = "DIR")]
     source: Option<PathBuf>,
     /// Only tests whose name contains one of these, or that are in the group `gke` or `compute`
@@ -136,6 +137,13 @@ impl<'a> Runner<'a> {
         let fauxzone = out.join("fauxzone");
         let _ = fs::remove_file(&fauxzone);
         fs::copy(process::build_fauxzone()?, &fauxzone)?;
+        // Tests that start inside the source spend seconds indexing it, so its fixtures are brought to them instead.
+        if let Some(source) = &args.source {
+            let _ = fs::remove_file(out.join("test-fixtures"));
+            let fixtures = source.join("google/services/compute/test-fixtures");
+            let fixtures = fixtures.canonicalize().with_context(|| format!("cannot find {}", fixtures.display()))?;
+            std::os::unix::fs::symlink(fixtures, out.join("test-fixtures"))?;
+        }
         let time = Package::standalone("terraform-provider-time", "0.14.0").install()?.join("plugins");
         fs::write(
             out.join("terraformrc"),
@@ -148,18 +156,12 @@ impl<'a> Runner<'a> {
     fn run(&self, test: &Test) -> Result<Row> {
         let file = |extension: &str| self.out.join("failures").join(format!("{}.{extension}", test.name));
         let log = fs::File::create(file("log"))?;
-        let package = if test.name.starts_with("TestAccContainer") { "container" } else { "compute" };
         let started = Instant::now();
         Command::new(&self.fauxzone)
             .args(["exec", "--scenario", "provider-acceptance", "--", "sh", "-c", SCRIPT])
             .args([&self.fauxzone, &file("jsonl"), &test.binary])
             .args(["-test.v", "-test.run", &format!("^{}$", test.name), "-test.timeout", &self.args.timeout])
-            .current_dir(
-                self.args
-                    .source
-                    .as_ref()
-                    .map_or(self.out.into(), |source| source.join("google/services").join(package)),
-            )
+            .current_dir(self.out)
             .envs(SETTINGS)
             .env("TF_ACC_TERRAFORM_PATH", &self.terraform)
             .env("TF_CLI_CONFIG_FILE", self.out.join("terraformrc"))

@@ -46,6 +46,9 @@ impl Kind for Managers {
     fn prepare(&self, tx: &mut Tx, name: &str, manager: &mut Value, old: Option<&Value>) -> Result<()> {
         manager.fill("baseInstanceName", name.leaf());
         manager.fill("serviceAccount", format!("{}@cloudservices.gserviceaccount.com", tx.project.number));
+        if manager.given("resourcePolicies.workloadPolicy").is_none() {
+            manager.pull("resourcePolicies");
+        }
         policy::complete(tx, name, manager, old)?;
         // Named ports belong to the instance group, and can be given to the manager only at the start.
         let ports = manager.pull("namedPorts");
