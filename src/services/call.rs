@@ -1,7 +1,7 @@
 //! One call to a method, checked against the API description.
 
 use super::{ApiError, Result, compute, container, support};
-use crate::spec::{Api, Method, Route};
+use crate::spec::{Api, Method, Problem, Route};
 use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
 
@@ -75,7 +75,10 @@ impl Call {
             object @ Value::Object(_) => self.body = object,
             _ => return Err(unreadable(&"Root element must be a message")),
         }
-        let mismatches = self.api.conform(&mut self.body, self.method.request);
+        let mut mismatches = self.api.conform(&mut self.body, self.method.request);
+        // Secret Manager ignores fields that it does not know, and Terraform relies on that.
+        mismatches
+            .retain(|found| self.api.name != "secretmanager" || !matches!(found.problem, Problem::UnknownField(_)));
         // Only Compute's patches give null a meaning.
         if !(self.api.is_compute() && (self.method.verb == "PATCH" || self.action().starts_with("patch"))) {
             self.body.drop_nulls();

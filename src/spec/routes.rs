@@ -52,6 +52,7 @@ impl Api {
     /// Routes a path that is relative to this API's base.
     pub fn route<'a>(&'static self, verb: &str, path: &'a str) -> Option<Route<'a>> {
         let index = self.index();
+        let path = path.strip_suffix('/').filter(|_| verb == "POST").unwrap_or(path);
         let custom = path.rsplit_once(':').filter(|(_, custom)| !custom.is_empty() && !custom.contains('/'));
         // A project id may hold a colon, but only Compute has one in a last segment.
         let (path, custom) = custom.filter(|_| !self.is_compute()).unwrap_or((path, ""));

@@ -12,5 +12,6 @@ mod scenarios;
 mod state;
 mod support;
 #[cfg(unix)]
+mod supporting_apis;
 mod sweep;
 mod transport;

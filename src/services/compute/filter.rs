@@ -14,7 +14,7 @@ const MAX_LENGTH: usize = 16_384;
 const MAX_DEPTH: usize = 32;
 const MAX_REGEX_BYTES: usize = 1 << 16;
 
-pub(super) enum Filter {
+pub(crate) enum Filter {
     All(Vec<Filter>),
     Any(Vec<Filter>),
     Not(Box<Filter>),

@@ -12,6 +12,7 @@ mod rules;
 mod standard;
 mod verbs;
 
+pub(super) use filter::Filter;
 pub(super) use kinds::projects::seed;
 pub(super) use rules::check_labels;
 

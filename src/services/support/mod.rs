@@ -1,9 +1,14 @@
 //! The APIs that clients call on the side, as far as Compute and GKE work needs them.
 
 mod accounts;
+pub(super) mod kms;
 mod projects;
+mod secrets;
 mod service_usage;
+mod standard;
+mod tags;
 pub(super) mod token;
+mod topics;
 
 pub(super) use accounts::seed;
 
@@ -18,8 +23,9 @@ type Handler = fn(&mut Tx, &Call) -> Result<Value>;
 type Verbs = &'static [(&'static str, Handler)];
 
 fn find(method: &Method) -> Option<Handler> {
-    let all = [accounts::VERBS, projects::VERBS, service_usage::VERBS];
-    all.into_iter().flatten().find(|(id, _)| *id == method.id).map(|(_, handler)| *handler)
+    let all = [accounts::VERBS, kms::VERBS, projects::VERBS, secrets::VERBS, service_usage::VERBS, tags::VERBS];
+    let own = all.into_iter().flatten().find(|(id, _)| *id == method.id).map(|(_, handler)| *handler);
+    own.or_else(|| standard::lookup(method))
 }
 
 #[cfg(test)]
@@ -36,7 +42,10 @@ pub(super) fn subject(call: &Call, path: &str) -> String {
     match call.api.name {
         "iam" | "iamcredentials" => accounts::subject(call, path),
         "cloudbilling" => path.parent().into(),
-        _ => path.into(),
+        _ if call.method.id == "cloudresourcemanager.projects.create" => {
+            format!("projects/{}", call.body.text("projectId").replace('/', "%2F"))
+        }
+        _ => standard::subject(call, path),
     }
 }
 

@@ -1,14 +1,18 @@
 //! Resource Manager's and Billing's view of a project. Every project exists and is billed from its first use.
 
-use super::{Verbs, stored_policy};
-use crate::services::{Call, Result};
-use crate::world::{Json, Tx};
+use super::{Verbs, finished, stored_policy};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
 
 const BILLING_ACCOUNT: &str = "billingAccounts/000000-000000-000000";
 
 pub(super) const VERBS: Verbs = &[
+    ("cloudresourcemanager.projects.create", create),
     ("cloudresourcemanager.projects.get", get),
+    ("cloudresourcemanager.projects.update", update),
+    ("cloudresourcemanager.projects.delete", |tx, call| set_state(tx, call, "ACTIVE", "DELETE_REQUESTED")),
+    ("cloudresourcemanager.projects.undelete", |tx, call| set_state(tx, call, "DELETE_REQUESTED", "ACTIVE")),
     ("cloudresourcemanager.projects.getIamPolicy", stored_policy),
     ("cloudresourcemanager.projects.setIamPolicy", stored_policy),
     ("cloudresourcemanager.projects.testIamPermissions", stored_policy),
@@ -19,16 +23,58 @@ pub(super) const VERBS: Verbs = &[
 fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
     let (id, number) = (&tx.project.id, tx.project.number.to_string());
     let created = tx.get(&call.resource).unwrap_or_default().text("creationTimestamp").parse::<jiff::Timestamp>().ok();
-    let name = if call.api.version == "v1" { id.to_string() } else { format!("projects/{number}") };
-    Ok(json!({
+    let details = tx.notes(&call.resource).at("details");
+    let (title, state) = (details.given("displayName").unwrap_or(id), details.given("state").unwrap_or("ACTIVE"));
+    let mut project = json!({
         "createTime": created,
-        "displayName": id,
-        "lifecycleState": "ACTIVE",
-        "name": name,
+        "displayName": title,
+        "labels": details.at("labels"),
+        "lifecycleState": state,
+        "name": format!("projects/{number}"),
+        "parent": details.at("parent"),
         "projectId": id,
         "projectNumber": number,
-        "state": "ACTIVE",
-    }))
+        "state": state,
+    });
+    if call.api.version == "v1" {
+        let parent = details.text("parent").split_once("s/").map(|(kind, id)| json!({"type": kind, "id": id}));
+        project.put("name", title);
+        project.put("parent", parent);
+    }
+    Ok(project)
+}
+
+/// Gives a project its title, labels and parent. It can be done once, whether or not the project has been used.
+fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let id = call.resource.leaf();
+    let letters = id.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    if !letters || !(6..=30).contains(&id.len()) || !id.starts_with(char::is_alphabetic) || id.ends_with('-') {
+        return Err(ApiError::bad_request(format!("field [project_id] has issue [{id} is not a valid project id]")));
+    }
+    if tx.notes(&call.resource).has("details") {
+        return Err(ApiError::new(409, "Requested entity already exists"));
+    }
+    let mut project = update(tx, call)?;
+    call.api.project(&mut project, call.method.request);
+    Ok(finished(&format!("google.cloud.resourcemanager.{}.Project", call.api.version), project))
+}
+
+fn update(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let body = &call.body;
+    let typed = body.given("parent.id").map(|id| format!("{}s/{id}", body.text("parent.type")));
+    tx.set_note(&call.resource, "details.parent", typed.as_deref().or(body.given("parent")));
+    tx.set_note(&call.resource, "details.labels", body.at("labels").clone());
+    tx.set_note(&call.resource, "details.displayName", body.given("displayName").unwrap_or(body.text("name")));
+    get(tx, call)
+}
+
+/// Marks a project for deletion, or takes the mark off. Its resources stay.
+fn set_state(tx: &mut Tx, call: &Call, from: &str, to: &str) -> Result<Value> {
+    if get(tx, call)?.text("state") != from {
+        return Err(ApiError::precondition(format!("Project {} is not in state {from}.", tx.project.id)));
+    }
+    tx.set_note(&call.resource, "details.state", to);
+    Ok(finished("google.protobuf.Empty", json!({})))
 }
 
 fn billing_info(tx: &mut Tx, call: &Call) -> Result<Value> {

@@ -1,6 +1,6 @@
 //! Zonal and regional disks.
 
-use super::{Kind, images};
+use super::{Kind, encryption, images};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, references};
 use crate::services::{ApiError, Call, Result};
@@ -16,6 +16,9 @@ pub(super) fn inherit(tx: &Tx, name: &str, document: &mut Value) -> Result<Optio
     let origin = references::require(name, &format!("resource.{field}"), document.text(field))?;
     let source = engine::find(tx, &origin).or_else(|| images::resolve(tx, &origin));
     let source = source.ok_or_else(|| ApiError::not_found(&origin))?;
+    let key = format!("{field}EncryptionKey");
+    encryption::seal(tx, document, &key)?;
+    encryption::unlock(&source, document.at(&key))?;
     document.put(field, source.at("selfLink").clone());
     document.put(&format!("{field}Id"), source.at("id").clone());
     document.fill("architecture", source.at("architecture").clone());
@@ -39,7 +42,10 @@ impl Kind for Disks {
         let limits = catalogue.disk_types.get(kind.leaf()).ok_or_else(|| ApiError::not_found(&kind))?;
         let least = match old {
             Some(old) => old.int("sizeGb"),
-            None => inherit(tx, name, disk)?,
+            None => {
+                encryption::seal(tx, disk, "diskEncryptionKey")?;
+                inherit(tx, name, disk)?
+            }
         };
         let size = disk.int("sizeGb").filter(|size| *size != 0).or(least).unwrap_or(limits.default_gb);
         disk.put("sizeGb", size.to_string());

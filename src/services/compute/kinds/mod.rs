@@ -3,6 +3,7 @@
 mod addresses;
 mod autoscalers;
 mod disks;
+mod encryption;
 mod firewalls;
 mod health_checks;
 pub(crate) mod images;

@@ -1,0 +1,89 @@
+//! KMS, tags, secrets, topics and projects.
+
+use crate::support::{Api, ok, refused};
+use serde_json::json;
+
+const RINGS: &str = "/cloudkms/v1/projects/demo/locations/us-central1/keyRings";
+const MANAGER: &str = "/cloudresourcemanager/v3";
+
+#[test]
+fn a_key_starts_with_a_primary_version_and_can_be_rotated() {
+    let api = Api::start();
+    let (keys, symmetric) = (format!("{RINGS}/r/cryptoKeys"), json!({"purpose": "ENCRYPT_DECRYPT"}));
+    refused(api.post(&format!("{keys}?cryptoKeyId=k"), symmetric.clone()), 404, "KeyRing");
+    ok(api.post(&format!("{RINGS}?keyRingId=r"), json!({})));
+    refused(api.post(&format!("{RINGS}?keyRingId=r"), json!({})), 409, "already exists");
+    refused(api.post(&format!("{keys}?cryptoKeyId=k"), json!({})), 400, "purpose");
+    let key = ok(api.post(&format!("{keys}?cryptoKeyId=k"), symmetric));
+    assert_eq!(key["primary"]["algorithm"], "GOOGLE_SYMMETRIC_ENCRYPTION");
+
+    let second = ok(api.post(&format!("{keys}/k/cryptoKeyVersions"), json!({})));
+    let key = ok(api.post(&format!("{keys}/k:updatePrimaryVersion"), json!({"cryptoKeyVersionId": "2"})));
+    assert_eq!(key["primary"], second);
+    ok(api.post(&format!("{keys}/k/cryptoKeyVersions/1:destroy"), json!({})));
+    let enabled = ok(api.get(&format!("{keys}/k/cryptoKeyVersions?filter=state%3DENABLED")));
+    assert_eq!(enabled["cryptoKeyVersions"], json!([second]));
+    refused(api.patch(&format!("{keys}/k?updateMask=purpose"), json!({"purpose": "MAC"})), 400, "cannot be updated");
+}
+
+#[test]
+fn tags_are_found_by_namespaced_name_and_absent_ones_are_forbidden() {
+    let api = Api::start();
+    refused(api.get(&format!("{MANAGER}/tagKeys/namespaced?name=demo/env")), 403, "may not exist");
+    let key = json!({"parent": "projects/demo", "shortName": "env"});
+    ok(api.post(&format!("{MANAGER}/tagKeys?validateOnly=true"), key.clone()));
+    let made = ok(api.post(&format!("{MANAGER}/tagKeys/"), key.clone()));
+    let name = made["response"]["name"].as_str().unwrap();
+    refused(api.post(&format!("{MANAGER}/tagKeys"), key), 409, "already exists");
+    ok(api.post(&format!("{MANAGER}/tagValues"), json!({"parent": name, "shortName": "prod"})));
+    let value = ok(api.get(&format!("{MANAGER}/tagValues/namespaced?name=demo/env/prod")));
+    assert_eq!(ok(api.get(&format!("{MANAGER}/tagValues?parent={name}")))["tagValues"], json!([value]));
+
+    refused(api.delete(&format!("{MANAGER}/{name}")), 400, "child values");
+    ok(api.delete(&format!("{MANAGER}/{}", value["name"].as_str().unwrap())));
+    ok(api.delete(&format!("{MANAGER}/{name}")));
+    refused(api.get(&format!("{MANAGER}/{name}")), 403, "may not exist");
+}
+
+#[test]
+fn a_secret_gives_its_latest_payload_until_that_is_destroyed() {
+    let api = Api::start();
+    let secrets = "/secretmanager/v1/projects/demo/secrets";
+    let secret = ok(api.post(&format!("{secrets}?secretId=s"), json!({"replication": {"automatic": {}}})));
+    let by_number = format!("/secretmanager/v1/{}", secret["name"].as_str().unwrap());
+    assert!(!by_number.contains("demo"));
+    for data in ["b25l", "dHdv"] {
+        ok(api.post(&format!("{by_number}:addVersion"), json!({"payload": {"data": data}, "state": "ENABLED"})));
+    }
+    assert_eq!(ok(api.get(&format!("{secrets}/s/versions/latest:access")))["payload"]["data"], "dHdv");
+    ok(api.post(&format!("{secrets}/s/versions/2:destroy"), json!({})));
+    refused(api.get(&format!("{secrets}/s/versions/latest:access")), 400, "DESTROYED");
+    ok(api.delete(&by_number));
+    refused(api.get(&format!("{secrets}/s/versions/1")), 404, "not found");
+}
+
+#[test]
+fn a_topic_is_patched_only_where_the_mask_says() {
+    let api = Api::start();
+    let topic = "/pubsub/v1/projects/demo/topics/events";
+    ok(api.put(topic, json!({"labels": {"a": "b"}})));
+    let change = json!({"topic": {"messageRetentionDuration": "600s"}, "updateMask": "message_retention_duration"});
+    ok(api.patch(topic, change));
+    let expected =
+        json!({"labels": {"a": "b"}, "messageRetentionDuration": "600s", "name": "projects/demo/topics/events"});
+    assert_eq!(ok(api.get("/pubsub/v1/projects/demo/topics")), json!({"topics": [expected]}));
+    ok(api.delete(topic));
+    refused(api.get(topic), 404, "events");
+}
+
+#[test]
+fn a_project_is_created_once_and_marked_when_deleted() {
+    let api = Api::start();
+    let projects = "/cloudresourcemanager/v1/projects";
+    let project = json!({"projectId": "shared-host", "name": "Host", "parent": {"type": "organization", "id": "42"}});
+    ok(api.post(projects, project.clone()));
+    refused(api.post(projects, project.clone()), 409, "already exists");
+    ok(api.delete(&format!("{projects}/shared-host")));
+    let found = ok(api.get(&format!("{projects}/shared-host")));
+    assert_eq!((&found["parent"], &found["lifecycleState"]), (&project["parent"], &json!("DELETE_REQUESTED")));
+}
