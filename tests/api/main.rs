@@ -4,6 +4,7 @@
 #[cfg(unix)]
 mod cli;
 mod control;
+mod fidelity;
 mod journal;
 mod proxy;
 #[cfg(unix)]

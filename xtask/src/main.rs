@@ -2,6 +2,7 @@
 
 mod clients;
 mod matrix;
+mod measure;
 mod scoreboard;
 mod with;
 
@@ -15,6 +16,8 @@ use clap::Parser;
 enum Task {
     /// Install the pinned real clients that `cargo test --test clients` runs
     Clients,
+    /// Replay recordings of Google's APIs, and compare the replies field by field
+    Fidelity(measure::Fidelity),
     /// Replay the incidents on their broken and fixed releases, and write the tables of docs/incidents.md
     Matrix(matrix::Args),
     /// Run the Google provider's own acceptance tests, already built, and score them
@@ -26,6 +29,7 @@ enum Task {
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Clients => clients::run(),
+        Task::Fidelity(args) => measure::fidelity(args),
         Task::Matrix(args) => matrix::run(args),
         Task::Scoreboard(args) => scoreboard::run(args),
         Task::With(args) => with::run(args),

@@ -1,0 +1,127 @@
+//! A recording: one exchange with Google a line.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::Value;
+
+pub const PROJECT: &str = "replay-project";
+/// Stands for a test's random suffix. GKE cuts names short, so every part of it must be recognisable.
+pub const UNIQUE: &str = "zzzzzzzzzzzzzzz";
+
+pub struct Recording {
+    pub name: String,
+    /// Whether a scrubber has been over it, which its placeholders show.
+    pub scrubbed: bool,
+    pub exchanges: Vec<Exchange>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Exchange {
+    #[serde(skip)]
+    pub line: usize,
+    pub method: String,
+    pub url: String,
+    #[serde(default)]
+    pub request: Value,
+    pub status: u16,
+    #[serde(default)]
+    pub response: Value,
+}
+
+impl Recording {
+    pub fn read(file: &Path) -> Result<Self> {
+        let mut text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+        let scrubbed = text.contains("${");
+        for (name, placeholder) in parse(&text, file)?.iter().filter_map(Exchange::alias) {
+            for end in ['"', '?', '/', '\''] {
+                text = text.replace(&format!("{name}{end}"), &format!("{placeholder}{end}"));
+            }
+        }
+        let text = text.replace("${projectId}", PROJECT).replace("${uniqueId}", UNIQUE);
+        let name = file.file_stem().unwrap_or_default().to_string_lossy().into();
+        Ok(Self { name, scrubbed, exchanges: parse(&text, file)? })
+    }
+}
+
+fn parse(text: &str, file: &Path) -> Result<Vec<Exchange>> {
+    let lines = text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty());
+    lines
+        .map(|(text, line)| {
+            let exchange = serde_json::from_str(text).with_context(|| format!("{}:{line}", file.display()))?;
+            Ok(Exchange { line, ..exchange })
+        })
+        .collect()
+}
+
+impl Exchange {
+    /// The path and query.
+    pub fn target(&self) -> &str {
+        target(&self.url)
+    }
+
+    pub fn path(&self) -> &str {
+        self.target().split('?').next().unwrap_or_default()
+    }
+
+    pub fn is_poll(&self) -> bool {
+        self.path().contains("/operations/") && (self.method == "GET" || self.path().ends_with("/wait"))
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.method == "GET" || self.is_poll() || leaf(self.path()).starts_with("list")
+    }
+
+    /// The verb and the path without its scope and names, such as `POST instances/*/stop`.
+    pub fn label(&self) -> String {
+        let parts: Vec<_> = self.path().split('/').skip_while(|part| *part != "projects").skip(2).collect();
+        let parts = match parts[..] {
+            ["global" | "aggregated", ..] => &parts[1..],
+            ["zones" | "regions" | "locations", _, _, ..] => &parts[2..],
+            _ => &parts[..],
+        };
+        let general = parts.iter().enumerate().map(|(position, part)| match (position % 2, part.split_once(':')) {
+            (0, _) => part.to_string(),
+            (_, Some((_, verb))) => format!("*:{verb}"),
+            _ => "*".into(),
+        });
+        format!("{} {}", self.method, general.collect::<Vec<_>>().join("/"))
+    }
+
+    /// A name that the scrubber replaced on only one side of an exchange, with its placeholder.
+    fn alias(&self) -> Option<(String, String)> {
+        let (asked, answered) = match self.response["operationType"].as_str() {
+            Some("insert") => (self.request["name"].as_str()?, leaf(self.response["targetLink"].as_str()?)),
+            None if self.method == "GET" => (leaf(self.path()), self.response["name"].as_str()?),
+            _ => return None,
+        };
+        let aliased = |(name, other): &(&str, &str)| {
+            name.contains("${uniqueId}") && other.starts_with("${") && other.ends_with('}') && name != other
+        };
+        [(asked, answered), (answered, asked)]
+            .into_iter()
+            .find(aliased)
+            .map(|(name, other)| (name.into(), other.into()))
+    }
+}
+
+/// A URL without its scheme and host.
+pub fn target(url: &str) -> &str {
+    url.split_once("://").and_then(|(_, rest)| Some(&rest[rest.find('/')?..])).unwrap_or(url)
+}
+
+pub fn leaf(link: &str) -> &str {
+    link.rsplit('/').next().unwrap_or_default()
+}
+
+/// Visits every string in a document, with the key that it is under.
+pub fn each_string(value: &mut Value, key: &str, visit: &mut impl FnMut(&str, &mut String)) {
+    match value {
+        Value::String(text) => visit(key, text),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_string(item, key, visit)),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| each_string(field, key, visit)),
+        _ => {}
+    }
+}

@@ -1,0 +1,226 @@
+//! Sends a recording's requests in order, translating what Google generated into what the emulator did.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::compare::{Comparison, Node, Rules};
+use super::names::{Names, Reading};
+use super::recording::{Exchange, PROJECT, Recording, each_string, leaf};
+use super::shape::{Shapes, VERSION_STAMPS};
+use super::{scrubbing, seed};
+use crate::emulator::Api;
+
+pub struct Outcome {
+    /// `None` when the request could not be sent.
+    pub status: Option<u16>,
+    pub reply: Value,
+    pub comparison: Comparison,
+}
+
+struct Replay<'a> {
+    api: &'a Api,
+    shapes: &'a mut Shapes,
+    scrubbed: bool,
+    project_number: String,
+    names: Names,
+    /// Our value for each one that Google generated.
+    counterparts: HashMap<String, String>,
+    given: HashSet<String>,
+    /// Google's first report of each operation, and the name of ours if the emulator began one.
+    operations: Vec<(Value, Option<String>)>,
+    /// The external address that was read last, whose value the scrubber overwrote.
+    external_address: Option<String>,
+}
+
+/// One outcome for each exchange.
+pub fn run(api: &Api, recording: &Recording, shapes: &mut Shapes) -> Result<Vec<Outcome>> {
+    let project = api.get(&format!("/compute/v1/projects/{PROJECT}"))?;
+    let account = project["defaultServiceAccount"].as_str().unwrap_or_default();
+    let mut replay = Replay {
+        api,
+        shapes,
+        scrubbed: recording.scrubbed,
+        project_number: account.chars().take_while(char::is_ascii_digit).collect(),
+        names: Names::default(),
+        counterparts: HashMap::new(),
+        given: HashSet::new(),
+        operations: Vec::new(),
+        external_address: None,
+    };
+    // Only what precedes the first write is seeded, so that seeding cannot hide a write that failed.
+    for exchange in recording.exchanges.iter().take_while(|exchange| exchange.is_read()) {
+        replay.seed(exchange)?;
+    }
+    recording.exchanges.iter().map(|exchange| replay.step(exchange)).collect()
+}
+
+impl Replay<'_> {
+    fn seed(&mut self, exchange: &Exchange) -> Result<()> {
+        let mut insert = Exchange { method: "POST".into(), request: exchange.response.clone(), ..exchange.clone() };
+        insert.url = exchange.path().rsplit_once('/').unwrap_or_default().0.into();
+        if insert.request["name"].as_str().is_some_and(|name| name.ends_with("etworkID}")) || exchange.is_poll() {
+            return Ok(());
+        }
+        self.translate(&mut insert);
+        let mut reading = self.names.readings(&insert).swap_remove(0);
+        self.names.note(&insert, &reading);
+        if let (Some(name), Some(link)) = (reading.body["name"].as_str(), reading.body["selfLink"].as_str()) {
+            reading.body["selfLink"] = format!("{}{name}", link.trim_end_matches(|letter| letter != '/')).into();
+        }
+        seed::from_reply(self.api, &reading.body)
+    }
+
+    fn step(&mut self, recorded: &Exchange) -> Result<Outcome> {
+        let mut exchange = recorded.clone();
+        self.translate(&mut exchange);
+        if exchange.is_poll() && exchange.status == 200 {
+            let Some(name) = self.operation(&exchange.response) else {
+                let comparison = Comparison::unanswered(&Node::new(&exchange.response, "", self.shapes));
+                return Ok(Outcome { status: None, reply: Value::Null, comparison });
+            };
+            exchange.url = exchange.url.replace(exchange.response["name"].as_str().unwrap_or_default(), &name);
+        }
+        let mut best: Option<(Reading, Outcome)> = None;
+        for mut reading in self.readings(&exchange) {
+            if !exchange.is_read() && exchange.status == 200 {
+                self.restamp(&mut reading)?;
+            }
+            let outcome = self.send(&exchange, &reading);
+            // A read changes nothing, and neither does a refused write, so only then is another reading tried.
+            let settled = match exchange.is_read() {
+                true => outcome.comparison.mismatches.is_empty(),
+                false => outcome.status == Some(200) || outcome.status == Some(exchange.status),
+            };
+            let merit = |outcome: &Outcome| (outcome.status == Some(exchange.status), outcome.comparison.merit());
+            if settled || best.as_ref().is_none_or(|(_, best)| merit(&outcome) > merit(best)) {
+                best = Some((reading, outcome));
+            }
+            if settled {
+                break;
+            }
+        }
+        let (reading, outcome) = best.expect("every request has a reading");
+        self.learn(&exchange, reading, &outcome);
+        Ok(outcome)
+    }
+
+    /// The scrubber rewrote beta calls as v1, so a Compute call is read as either.
+    fn readings(&self, exchange: &Exchange) -> Vec<Reading> {
+        let readings = self.names.readings(exchange);
+        if !self.scrubbed || !exchange.target().starts_with("/compute/v1/") {
+            return readings;
+        }
+        let beta =
+            |reading: &Reading| Reading { target: reading.target.replacen("/v1/", "/beta/", 1), ..reading.clone() };
+        let surely_beta = !exchange.is_read() || exchange.response.to_string().contains("/compute/beta/");
+        readings.iter().map(beta).chain(readings.iter().filter(|_| !surely_beta).cloned()).collect()
+    }
+
+    fn send(&mut self, exchange: &Exchange, reading: &Reading) -> Outcome {
+        let answer = self.api.call(&exchange.method, &reading.target, &reading.body).ok();
+        let (status, reply) = answer.map_or((None, Value::Null), |(status, reply)| (Some(status), reply));
+        let (mut google, mut ours) = (exchange.response.clone(), reply.clone());
+        scrubbing::leave_out_trimmed_scopes(&google, &mut ours);
+        if self.scrubbed {
+            scrubbing::leave_out(&mut google, &mut ours);
+        }
+        let google = Node::new(&google, "", self.shapes);
+        let comparison = if status == Some(exchange.status) {
+            let rules = Rules {
+                scrubbed: self.scrubbed,
+                given: &self.given,
+                default_is_a_name: self.names.covers_default(exchange),
+            };
+            Comparison::of(&google, &Node::new(&ours, "", self.shapes), &rules)
+        } else {
+            Comparison::unanswered(&google)
+        };
+        Outcome { status, reply, comparison }
+    }
+
+    /// Puts our generated values in the place of Google's.
+    fn translate(&self, exchange: &mut Exchange) {
+        let numbered = |text: &str| text.replace("${projectNumber}", &self.project_number);
+        let ours = |text: &str| {
+            let known =
+                [text, local(text), leaf(text)].into_iter().find_map(|part| self.counterparts.get_key_value(part));
+            numbered(&known.map_or(text.into(), |(google, ours)| text.replace(google, ours)))
+        };
+        let path = exchange.path();
+        let resource = [path, path.rsplit_once('/').unwrap_or_default().0].into_iter().find(|path| ours(path) != *path);
+        exchange.url =
+            resource.map_or(exchange.url.clone(), |resource| exchange.url.replace(resource, &ours(resource)));
+        each_string(&mut exchange.request, "", &mut |key, text| match &self.external_address {
+            Some(address) if key == "natIP" && self.scrubbed && !text.is_empty() => text.clone_from(address),
+            _ => *text = ours(text),
+        });
+        each_string(&mut exchange.response, "", &mut |_, text| *text = numbered(text));
+    }
+
+    /// Our name for the operation that a poll reports on: the latest with its name, type and target.
+    fn operation(&self, polled: &Value) -> Option<String> {
+        let target = |operation: &Value| operation["targetLink"].as_str().map(|link| local(link).to_owned());
+        let same = |begun: &Value| {
+            ["name", "operationType"].iter().all(|key| begun[key] == polled[key]) && target(begun) == target(polled)
+        };
+        self.operations.iter().rev().find(|(begun, _)| same(begun))?.1.clone()
+    }
+
+    /// Google accepted the request's fingerprints, so they were current. Sends our current ones.
+    fn restamp(&self, reading: &mut Reading) -> Result<()> {
+        let mut stamped = false;
+        each_string(&mut reading.body, "", &mut |key, _| stamped |= VERSION_STAMPS.contains(&key));
+        if !stamped {
+            return Ok(());
+        }
+        let path = reading.target.split(['?', ':']).next().unwrap_or_default();
+        let (parent, verb) = path.rsplit_once('/').unwrap_or_default();
+        let part = verb.strip_prefix("set").unwrap_or_default().to_lowercase();
+        let sources = [path.to_owned(), parent.to_owned()];
+        let replies = sources.iter().map(|source| self.api.call("GET", source, &Value::Null));
+        let replies: Vec<_> = replies.collect::<Result<_>>()?;
+        let current = replies.into_iter().find(|(status, _)| *status == 200).map_or(json!({}), |(_, reply)| reply);
+        copy_stamps(&mut reading.body, current.get(&part).filter(|_| part != "labels").unwrap_or(&current));
+        Ok(())
+    }
+
+    fn learn(&mut self, exchange: &Exchange, mut reading: Reading, outcome: &Outcome) {
+        self.names.note(exchange, &reading);
+        each_string(&mut reading.body, "", &mut |key, text| {
+            if !VERSION_STAMPS.contains(&key) {
+                self.given.insert(text.clone());
+            }
+        });
+        if exchange.response.get("operationType").is_some() && !exchange.is_poll() {
+            self.operations.push((exchange.response.clone(), outcome.reply["name"].as_str().map(String::from)));
+        }
+        if outcome.reply["addressType"] == "EXTERNAL" {
+            self.external_address = outcome.reply["address"].as_str().map(String::from);
+        }
+        for (google, ours) in &outcome.comparison.counterparts {
+            for (google, ours) in [(local(google), local(ours)), (leaf(google), leaf(ours))] {
+                let constant = google.contains("${") || google.len() < 8 || google == "10.0.0.1";
+                if google != ours && !constant {
+                    self.counterparts.insert(google.into(), ours.into());
+                }
+            }
+        }
+    }
+}
+
+/// A link from below its project; other text as it is.
+fn local(text: &str) -> &str {
+    text.split_once("projects/").and_then(|(_, rest)| rest.split_once('/')).map_or(text, |(_, rest)| rest)
+}
+
+/// Follows the request and the resource down together, wherever they have a field in common.
+fn copy_stamps(request: &mut Value, current: &Value) {
+    for (key, field) in request.as_object_mut().into_iter().flatten() {
+        match current.get(key) {
+            Some(stamp) if VERSION_STAMPS.contains(&key.as_str()) && field != "" => *field = stamp.clone(),
+            inner => copy_stamps(field, inner.unwrap_or(current)),
+        }
+    }
+}

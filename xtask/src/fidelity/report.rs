@@ -1,0 +1,97 @@
+//! Adds up the outcomes, and words them.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+
+use serde_json::Value;
+
+use super::compare::{Flaw, Mismatch};
+use super::recording::Recording;
+use super::replay::Outcome;
+
+#[derive(Clone, Copy, Default)]
+struct Score {
+    matched: usize,
+    fields: usize,
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Rounded down, so that 96.99 is not 97.
+        let tenths = self.matched * 1000 / self.fields.max(1);
+        write!(f, "{} of {} fields match ({}.{}%)", self.matched, self.fields, tenths / 10, tenths % 10)
+    }
+}
+
+#[derive(Default)]
+pub struct Report {
+    recordings: Vec<(String, Score)>,
+    /// By method, path and flaw: the count, and an example with its place.
+    groups: BTreeMap<(String, String, Flaw), (usize, String)>,
+    statuses: Vec<String>,
+    exchanges: usize,
+}
+
+impl Report {
+    pub(super) fn add(&mut self, recording: &Recording, outcomes: Vec<Outcome>) {
+        let mut score = Score::default();
+        for (exchange, Outcome { status, reply, mut comparison }) in recording.exchanges.iter().zip(outcomes) {
+            let (place, label) = (format!("{}:{}", recording.name, exchange.line), exchange.label());
+            // The status is a field too, so that an empty reply still counts.
+            if status == Some(exchange.status) {
+                comparison.matched += 1;
+            } else {
+                let ours = status.map_or("not replayed".into(), |status| status.to_string());
+                let message = brief(reply["error"].get("message").or(exchange.response["error"].get("message")));
+                self.statuses.push(format!("{place} {label}: Google {}, fauxzone {ours} {message}", exchange.status));
+                let flaw = Flaw::Unanswered;
+                comparison.mismatches.push(Mismatch { flaw, path: String::new(), google: None, ours: None });
+            }
+            score.matched += comparison.matched;
+            score.fields += comparison.matched + comparison.mismatches.len();
+            for Mismatch { flaw, path, google, ours } in comparison.mismatches {
+                let (path, example) = match flaw {
+                    Flaw::Unanswered => ("(whole reply)".into(), place.clone()),
+                    _ => (path, format!("{place} Google {} fauxzone {}", brief(google.as_ref()), brief(ours.as_ref()))),
+                };
+                self.groups.entry((label.clone(), path, flaw)).or_insert((0, example)).0 += 1;
+            }
+        }
+        self.exchanges += recording.exchanges.len();
+        self.recordings.push((recording.name.clone(), score));
+    }
+
+    /// The last line is the total. With `verbose`, mismatches are listed by method and field, the commonest first.
+    pub fn render(&self, verbose: bool) -> Result<String, fmt::Error> {
+        let mut text = String::new();
+        for (name, score) in &self.recordings {
+            writeln!(text, "{name}: {score}")?;
+        }
+        if verbose {
+            writeln!(text, "\nMismatches, each with its first example:")?;
+            let mut groups: Vec<_> = self.groups.iter().collect();
+            groups.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
+            for ((label, path, flaw), (count, example)) in groups {
+                writeln!(text, "{count:6} {:<10} {label} {path}  <- {example}", format!("{flaw:?}").to_lowercase())?;
+            }
+        }
+        writeln!(text, "\n{} of {} statuses differ", self.statuses.len(), self.exchanges)?;
+        self.statuses.iter().try_for_each(|line| writeln!(text, "  {line}"))?;
+
+        let count = |flaw| self.groups.iter().filter(|(key, _)| key.2 == flaw).map(|(_, (count, _))| count).sum();
+        let [missing, extra, different, unanswered]: [usize; 4] =
+            [Flaw::Missing, Flaw::Extra, Flaw::Different, Flaw::Unanswered].map(count);
+        writeln!(text, "\n{missing} missing, {extra} extra, {different} different, {unanswered} under another status")?;
+        let add = |sum: Score, (_, score): &(_, Score)| Score {
+            matched: sum.matched + score.matched,
+            fields: sum.fields + score.fields,
+        };
+        writeln!(text, "{}", self.recordings.iter().fold(Score::default(), add))?;
+        Ok(text)
+    }
+}
+
+fn brief(value: Option<&Value>) -> String {
+    let text = value.map_or("-".into(), Value::to_string).replace("https://www.googleapis.com", "");
+    text.chars().take(200).collect()
+}
