@@ -1,18 +1,22 @@
 //! `sweep`.
 
+use std::collections::BTreeMap;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::connect::ClientArgs;
 use super::terminal::{self, BAD, BOLD, GOOD};
 use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
 use crate::scenario::sweep::{self, Family, Report, Stop};
 use crate::server::timing::Span;
+
+/// For each reason; the report files have them all.
+const SKIPPED_SHOWN: usize = 8;
 
 /// Look for the faults that break a command, in scratch copies of the current folder
 #[derive(Args)]
@@ -102,9 +106,11 @@ fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
 }
 
 fn progress_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, about {eta} left; {wide_msg}");
-    let bar =
-        ProgressBar::new(0).with_style(style.expect("the template is fixed")).with_finish(ProgressFinish::AndClear);
+    let estimate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = out.write_str(&position(state.pos(), state.len(), state.elapsed()));
+    };
+    let style = ProgressStyle::with_template("{bar:30} {position}{wide_msg}").expect("the template is fixed");
+    let bar = ProgressBar::new(0).with_style(style.with_key("position", estimate));
     if std::io::stderr().is_terminal() {
         bar.enable_steady_tick(Duration::from_millis(250));
         return bar;
@@ -114,25 +120,38 @@ fn progress_bar() -> ProgressBar {
     tokio::spawn(async move {
         loop {
             tokio::time::sleep(Duration::from_secs(30)).await;
-            let (done, all) = (watched.position(), watched.length().unwrap_or(0));
-            terminal::note(&format!("{done}/{all}, about {}s left; {}", watched.eta().as_secs(), watched.message()));
+            terminal::note(&(position(watched.position(), watched.length(), watched.elapsed()) + &watched.message()));
         }
     });
     bar
 }
 
+/// The estimate goes by the average so far, because single experiments differ too much in length to go by the latest.
+fn position(done: u64, all: Option<u64>, elapsed: Duration) -> String {
+    match (done, all.unwrap_or(0)) {
+        (_, 0) => String::new(),
+        (0, all) => format!("0/{all}; "),
+        (done, all) => {
+            format!("{done}/{all}, about {} left; ", HumanDuration(elapsed.mul_f64((all - done) as f64 / done as f64)))
+        }
+    }
+}
+
 fn summary(report: &Report, out: &Path) -> String {
     let tallies = Family::value_variants().iter().map(|family| [family.to_string(), report.tally(*family)]);
     let mut parts = vec![terminal::table(["FAMILY", "RESULTS"], tallies.filter(|[_, tally]| !tally.is_empty()))];
-    let not_tried = report
-        .not_tried
-        .iter()
-        .map(|skipped| [skipped.family.to_string(), skipped.what.clone(), skipped.reason.clone()]);
-    parts.push(terminal::table(["FAMILY", "NOT TRIED", "WHY"], not_tried));
+    let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
+    report.not_tried.iter().for_each(|skipped| by_reason.entry(&skipped.reason).or_default().push(&skipped.what));
+    for (reason, skipped) in by_reason {
+        let more = skipped.len().checked_sub(SKIPPED_SHOWN + 1).map(|more| format!("\n  and {} more", more + 1));
+        let shown = skipped[..skipped.len().min(SKIPPED_SHOWN)].join("\n  ");
+        parts.push(format!("{BOLD}Not tried{BOLD:#}, because {reason}:\n  {shown}{}", more.unwrap_or_default()));
+    }
     for (number, finding) in (1..).zip(&report.findings) {
+        let place = finding.ruling.stack.first().map(|frame| format!(" ({frame})")).unwrap_or_default();
         let also: String = finding.also.iter().map(|what| format!("\n   also when {what}")).collect();
         parts.push(format!(
-            "{number}. {BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}{also}\n   {}\n   fauxzone run {}",
+            "{number}. {BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}{also}\n   {}{place}\n   fauxzone run {}",
             finding.ruling.verdict,
             finding.what,
             finding.ruling.headline,

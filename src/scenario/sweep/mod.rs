@@ -71,8 +71,8 @@ impl Sweep {
         let experiments = survey.experiments(&lab.sweep.families, &mut report.not_tried);
         report.fields = experiments.iter().map(|experiment| experiment.fields.len()).sum();
         progress.set_length(experiments.len() as u64);
-        progress.set_message("0 findings");
-        progress.reset_eta();
+        progress.set_message("findings: 0");
+        progress.reset_elapsed();
         let pending = experiments.into_iter().map(|experiment| Some(experiment).into()).collect();
         let campaign = Rc::new(Campaign { lab, pending, next: 0.into(), report: report.into(), progress });
 
@@ -162,7 +162,7 @@ impl Campaign {
             }
             Err(reason) => report.skip(&experiment, &reason),
         }
-        self.progress.set_message(format!("{} findings", report.findings.len()));
+        self.progress.set_message(format!("findings: {}", report.findings.len()));
         Ok(())
     }
 }

@@ -140,10 +140,7 @@ impl Report {
             junit::case(&finding.what, 0.0, Some((&format!("{verdict}: {headline}"), details)))
         });
         let passed = self.experiments.iter().filter(|tried| !tried.experiment.family.minds(tried.verdict));
-        let skipped = self
-            .not_tried
-            .iter()
-            .map(|skipped| junit::skipped(&format!("{}: {}", skipped.family, skipped.what), &skipped.reason));
+        let skipped = self.not_tried.iter().map(|skipped| junit::skipped(&skipped.what, &skipped.reason));
         junit::document("sweep", failed.chain(passed.map(|tried| junit::case(&tried.what, 0.0, None))).chain(skipped))
     }
 

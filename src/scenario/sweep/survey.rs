@@ -51,9 +51,9 @@ fn identify(link: &str) -> Option<(String, String)> {
     Some((collection.into(), name.into()))
 }
 
-/// The link of an object that is a resource in its own right.
+/// The link of an object that is a resource in its own right. A list has a link too, but no name.
 fn own_link(object: &Map<String, Value>) -> Option<&str> {
-    object.get("selfLink")?.as_str()
+    object.get("name").and(object.get("selfLink"))?.as_str()
 }
 
 impl Survey {
@@ -138,13 +138,14 @@ impl Survey {
             let mut skip = |what: &str, reason: &str| {
                 not_tried.push(NotTried { family, what: what.into(), reason: reason.into() })
             };
+            let whole = format!("the {family} family");
             if !families.is_empty() && !families.contains(&family) {
-                skip("the whole family", "it was not chosen with --family");
+                skip(&whole, "--family leaves it out");
                 continue;
             }
             let plans = self.plan(family, &mut skip);
             if plans.is_empty() {
-                skip("the whole family", "the command touches nothing that it applies to");
+                skip(&whole, "the command touches nothing that it applies to");
             }
             let region = region.unwrap_or(OTHER_REGIONS[0]);
             experiments.extend(plans.into_iter().map(|(subject, fields)| Experiment {

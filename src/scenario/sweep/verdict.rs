@@ -21,31 +21,45 @@ struct Runtime {
     marker: &'static str,
     /// Captures the place of a frame.
     frame: &'static str,
+    /// Whether the innermost frame is printed last.
+    inverted: bool,
     /// Captures what went wrong.
     cause: &'static str,
 }
 
 const RUNTIMES: [Runtime; 6] = [
     // Go
-    Runtime { marker: "[running]:", frame: r"([\w.-]+\.go:\d+)", cause: r"(panic: .*)" },
+    Runtime { marker: "[running]:", frame: r"([\w.-]+\.go:\d+)", inverted: false, cause: r"(panic: .*)" },
     // Python
     Runtime {
         marker: "Traceback (most recent call last):",
         frame: r#"File "(?:[^"]*[/\\])?([^"]+", line \d+)"#,
+        inverted: true,
         cause: r"(?m)^([A-Za-z_][\w.]*(?:Error|Exception)\b.*)",
     },
     // Rust
-    Runtime { marker: " panicked at ", frame: r"panicked at (\S+:\d+)", cause: r"panicked at \S+\n(.*)" },
+    Runtime {
+        marker: " panicked at ",
+        frame: r"panicked at (\S+:\d+)",
+        inverted: false,
+        cause: r"panicked at \S+\n(.*)",
+    },
     // Node
-    Runtime { marker: "Node.js v", frame: r"(?m)^\s+at .*?([\w.-]+:\d+):\d+\)?", cause: r"(?m)^(\w*Error\b.*)" },
+    Runtime {
+        marker: "Node.js v",
+        frame: r"(?m)^\s+at .*?([\w.-]+:\d+):\d+\)?",
+        inverted: false,
+        cause: r"(?m)^(\w*Error\b.*)",
+    },
     // Java
     Runtime {
         marker: "Exception in thread ",
         frame: r"(?m)^\s+at .*\((.+:\d+)\)",
+        inverted: false,
         cause: r#"Exception in thread ".*?" (.*)"#,
     },
     // gcloud, which catches its own tracebacks
-    Runtime { marker: "gcloud crashed", frame: r"gcloud crashed (.*)", cause: r"(gcloud crashed.*)" },
+    Runtime { marker: "gcloud crashed", frame: r"gcloud crashed (.*)", inverted: false, cause: r"(gcloud crashed.*)" },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -76,7 +90,7 @@ pub(crate) struct Ruling {
     pub verdict: Verdict,
     /// The one line that says most.
     pub headline: String,
-    /// The places in a crash's stack. Crashes with the same stack are one finding.
+    /// The places in a crash's stack, innermost first. Crashes with the same stack are one finding.
     pub stack: Vec<String>,
     pub output: String,
     /// Text that shows this kind of crash.
@@ -122,7 +136,11 @@ impl Ruling {
                 }
                 None => output,
             };
-            let stack = frame.captures_iter(trace).take(50).map(|found| found[1].replace("\", line ", ":")).collect();
+            let mut stack: Vec<String> =
+                frame.captures_iter(trace).take(100).map(|found| found[1].replace("\", line ", ":")).collect();
+            if runtime.inverted {
+                stack.reverse();
+            }
             let headline =
                 cause.captures_iter(output).last().map_or(runtime.marker.into(), |found| found[1].to_owned());
             return Ruling { stack, marker: Some(runtime.marker), ..Ruling::new(Verdict::Crash, &headline, output) };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{CA_FILE, CREDENTIALS_FILE, Client, Via};
+use super::{CA_FILE, CREDENTIALS_FILE, Client, GCLOUD_FOLDER, Via};
 
 /// Values by name. `None` means that the variable must be unset.
 pub(crate) type Variables = BTreeMap<String, Option<String>>;
@@ -154,7 +154,7 @@ impl Client {
         set(&["FAUXZONE_URL", "HTTPS_PROXY", "https_proxy"], url);
         set(&["NO_PROXY", "no_proxy"], &direct.join(","));
         set(&["GOOGLE_APPLICATION_CREDENTIALS"], &file(CREDENTIALS_FILE));
-        set(&["CLOUDSDK_CONFIG"], &file("gcloud"));
+        set(&["CLOUDSDK_CONFIG"], &file(GCLOUD_FOLDER));
         set(&CA, &file(CA_FILE));
         set(&PROJECT, &self.project);
         set(&METADATA, address.as_str());

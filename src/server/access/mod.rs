@@ -19,6 +19,8 @@ pub(crate) use format::Format;
 pub(crate) const DEFAULT_PROJECT: &str = "demo";
 const CA_FILE: &str = "ca.pem";
 const CREDENTIALS_FILE: &str = "credentials.json";
+const GCLOUD_FOLDER: &str = "gcloud";
+const ROOTS_FOLLOW: &str = "\n# Above is fauxzone's CA, and below are this machine's roots.\n";
 
 /// Where systems keep their trusted roots.
 const SYSTEM_ROOTS: [&str; 4] = [
@@ -87,10 +89,10 @@ pub(crate) fn write_files(folder: &Path, ca: &str, credentials: &str) -> Result<
     let roots = roots.unwrap_or_default();
     // An earlier emulator's CA has the same name, and some clients try only the first certificate of a name.
     let roots = roots.split_once(ROOTS_FOLLOW).map_or(roots.as_str(), |(_, roots)| roots);
-    fs::create_dir_all(folder)
+    fs::create_dir_all(folder.join(GCLOUD_FOLDER))
+        // gcloud's note of whether it runs on Compute Engine, which it otherwise finds out by probing.
+        .and_then(|()| fs::write(folder.join(GCLOUD_FOLDER).join("gce"), "False"))
         .and_then(|()| fs::write(folder.join(CA_FILE), format!("{ca}{ROOTS_FOLLOW}{roots}")))
         .and_then(|()| fs::write(folder.join(CREDENTIALS_FILE), credentials))
         .map_err(|error| format!("cannot write the CA and the credential to {}: {error}", folder.display()))
 }
-
-const ROOTS_FOLLOW: &str = "\n# Above is fauxzone's CA, and below are this machine's roots.\n";
