@@ -4,6 +4,7 @@ mod cache;
 mod control;
 mod partial;
 mod pipeline;
+mod weight;
 
 use crate::faults::Faults;
 use crate::services::ApiError;
@@ -102,7 +103,8 @@ impl Backend {
     async fn wait_for_operation(&self, request: &Request<'_>) {
         let started = Instant::now();
         let Some(name) = pipeline::awaited(request) else { return };
-        let unfinished = || self.look(&name).is_some_and(|operation| operation.text("status") != "DONE");
+        let unfinished =
+            || weight::aside(|| self.look(&name)).is_some_and(|operation| operation.text("status") != "DONE");
         while unfinished() && started.elapsed() < LONGEST_WAIT {
             tokio::time::sleep(WAIT_POLL).await;
         }

@@ -5,6 +5,7 @@ pub(crate) mod access;
 pub(crate) mod backend;
 mod batch;
 mod connection;
+mod console;
 pub(crate) mod control;
 mod front;
 pub(crate) mod har;

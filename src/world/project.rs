@@ -59,7 +59,15 @@ impl Project {
     }
 
     pub fn begin<'a>(&'a self, world: &'a World) -> Tx<'a> {
-        let state = self.state.lock();
+        self.transaction(world, self.state.lock())
+    }
+
+    /// Like [`Self::begin`], unless another transaction goes on for longer than `patience`.
+    pub fn try_begin<'a>(&'a self, world: &'a World, patience: Duration) -> Option<Tx<'a>> {
+        Some(self.transaction(world, self.state.try_lock_for(patience)?))
+    }
+
+    fn transaction<'a>(&'a self, world: &'a World, state: MutexGuard<'a, State>) -> Tx<'a> {
         Tx {
             world,
             project: self,
@@ -110,6 +118,10 @@ pub(crate) struct Tx<'a> {
 impl Tx<'_> {
     pub fn is_empty(&self) -> bool {
         self.state.store.len() == 0
+    }
+
+    pub fn len(&self) -> usize {
+        self.state.store.len()
     }
 
     pub fn record(&self, name: &str) -> Option<&Record> {
@@ -222,6 +234,11 @@ impl Tx<'_> {
 
     pub fn next_deadline(&self) -> Option<Timestamp> {
         self.state.tasks.first_key_value().map(|(deadline, _)| deadline.0)
+    }
+
+    /// The tasks whose time has come.
+    pub fn due(&self) -> impl Iterator<Item = &Task> {
+        self.state.tasks.range(..=(self.now, u64::MAX)).map(|(_, task)| task)
     }
 
     /// Takes the earliest task that passes `test` out of the queue.

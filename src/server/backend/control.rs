@@ -48,24 +48,32 @@ impl Backend {
         self.change(|| self.faults.remove(&self.world, None));
     }
 
-    /// The resources whose names match a glob, as v1 of their API has them; with `served`, through the `view` rules.
+    /// A resource as v1 of its API has it; with `served`, through the `view` rules.
+    pub fn present(&self, tx: &Tx, name: &str, served: bool) -> Option<Value> {
+        let mut resource = services::present(tx, name)?;
+        if let Some(route) = spec::apis().iter().find_map(|api| api.route("GET", name)) {
+            route.api.project(&mut resource, route.method.response);
+            if served {
+                self.faults.meet(route.method.id, name, &Value::Null).preview(tx, &mut resource);
+            }
+        }
+        Some(resource)
+    }
+
+    /// Reads a project after the faults that have come due.
+    pub fn inspect_now<T>(&self, project: &Project, read: impl FnOnce(&Tx) -> T) -> T {
+        self.faults.catch_up(&self.world);
+        self.inspect(project, read)
+    }
+
+    /// The resources whose names match a glob, each as [`Self::present`] gives it.
     pub fn resources(&self, glob: &str, served: bool) -> Result<Vec<(String, Value)>, String> {
         let glob = Glob::new(glob)?;
         self.faults.catch_up(&self.world);
-        let read = |tx: &Tx, name: &str| {
-            let mut resource = services::present(tx, name)?;
-            if let Some(route) = spec::apis().iter().find_map(|api| api.route("GET", name)) {
-                route.api.project(&mut resource, route.method.response);
-                if served {
-                    self.faults.meet(route.method.id, name, &Value::Null).preview(tx, &mut resource);
-                }
-            }
-            Some((name.to_string(), resource))
-        };
         let matching = |tx: &Tx| -> Vec<_> {
             tx.scan(glob.prefix(), "")
                 .filter(|(name, _)| glob.matches(name))
-                .filter_map(|(name, _)| read(tx, name))
+                .filter_map(|(name, _)| Some((name.to_string(), self.present(tx, name, served)?)))
                 .collect()
         };
         Ok(self.world.projects().iter().flat_map(|project| self.inspect(project, matching)).collect())

@@ -1,7 +1,7 @@
 //! One call's way through the emulator: route, faults, service, faults, render.
 
 use super::partial::Mask;
-use super::{Backend, Ending, Request, Response, Trace};
+use super::{Backend, Ending, Request, Response, Trace, weight};
 use crate::faults::{Encounter, Interruption, Transport};
 use crate::services::{self, ApiError, Call, Reply, Result, SIGN_IN_METHODS, operations};
 use crate::spec::{self, Api, Route, RouteError};
@@ -75,15 +75,32 @@ impl Backend {
     }
 
     fn call(&self, request: &Request, route: &Route, query: &str, mut trace: Trace) -> (Response, Duration) {
-        let (api, epoch) = (Some(route.api), self.cache.epoch());
-        let (mut call, checked) = Call::new(route, query, &request.body);
+        let epoch = self.cache.epoch();
+        let read = || Call::new(route, query, &request.body);
+        let (call, checked) = if weight::is_large(&request.body) { weight::aside(read) } else { read() };
         trace.method = Some(call.method.id);
         trace.secret = call.api.name == "iamcredentials" || matches!(call.action(), "access" | "addVersion");
         let project = match self.project(call.resource.project()) {
             Ok(project) => project,
-            Err(error) => return (refusal(&error, api, trace), Duration::ZERO),
+            Err(error) => return (refusal(&error, Some(route.api), trace), Duration::ZERO),
         };
-        let mut tx = project.begin(&self.world);
+        let light = weight::begin_if_light(&self.world, &project, request, &call);
+        let run = |tx| self.transact(request, (call, checked), (&project, tx), epoch, trace);
+        match light {
+            Some(tx) => run(tx),
+            None => weight::aside(|| run(project.begin(&self.world))),
+        }
+    }
+
+    fn transact(
+        &self,
+        request: &Request,
+        (mut call, checked): (Call, Result<()>),
+        (project, mut tx): (&Arc<Project>, Tx),
+        epoch: u64,
+        mut trace: Trace,
+    ) -> (Response, Duration) {
+        let api = Some(call.api);
         let checked = services::catch_up(&mut tx).and(checked);
         call.canonicalize(&tx);
         (trace.project, trace.resource) = (project.id.clone(), call.resource.as_str().into());
@@ -116,7 +133,7 @@ impl Backend {
             Err(error) => refusal(&error, api, trace),
         };
         if request.verb == "GET" && response.status == 200 && !encounter.noticed && !tx.has_read_foreign() {
-            self.cache.put(request, &response, epoch, &project, &tx);
+            self.cache.put(request, &response, epoch, project, &tx);
         }
         finish(response, api, interruption, encounter)
     }

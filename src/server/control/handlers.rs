@@ -27,7 +27,9 @@ type Emulator = Extension<Arc<Shared>>;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// Runs slow work where it holds up no API call.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Result<T, Failure> {
+pub(crate) async fn aside<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, String> + Send + 'static,
+) -> Result<T, Failure> {
     let done = tokio::task::spawn_blocking(work).await;
     Ok(done.map_err(|error| Failure(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))??)
 }

@@ -22,6 +22,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Shared, payload};
 
+pub(super) use handlers::aside;
 pub(crate) use handlers::{Calls, Clock, Health};
 
 /// Where version 1 of the API lives.
@@ -54,7 +55,7 @@ async fn route(shared: &Arc<Shared>, mut head: Parts, body: Incoming) -> Result<
 }
 
 /// A refused control request.
-struct Failure(StatusCode, String);
+pub(crate) struct Failure(StatusCode, String);
 
 /// Most refusals are about what the request said.
 impl From<String> for Failure {
@@ -85,7 +86,7 @@ impl IntoResponse for Failure {
 }
 
 /// Query parameters, refused in this API's own error shape.
-struct Params<T>(T);
+pub(super) struct Params<T>(pub T);
 
 impl<T: DeserializeOwned> FromRequestParts<()> for Params<T> {
     type Rejection = Failure;

@@ -17,6 +17,7 @@ use super::handlers::{
 use super::{BASE, Failure, Refusal};
 use crate::faults::{FaultSpec, FaultStatus};
 use crate::server::access::Variables;
+use crate::server::console;
 
 type Object = Map<String, Value>;
 type Describe = fn(&mut SchemaGenerator) -> Schema;
@@ -122,7 +123,7 @@ pub(super) fn router() -> Router {
         }
     };
     (table().into_iter())
-        .fold(Router::new(), |router, route| router.route(&format!("{BASE}{}", route.path), route.handler))
+        .fold(console::router(), |router, route| router.route(&format!("{BASE}{}", route.path), route.handler))
         .fallback(refuse(StatusCode::NOT_FOUND))
         .method_not_allowed_fallback(refuse(StatusCode::METHOD_NOT_ALLOWED))
         .layer(DefaultBodyLimit::disable())
