@@ -72,7 +72,13 @@ impl Api {
             Some(_) => return None,
         };
         // Some clients add the version to an endpoint setting that already ends in it.
-        Some(below_version(rest).unwrap_or(rest))
+        let rest = below_version(rest).unwrap_or(rest);
+        // Compute accepts `projects/projects/P`, which the Terraform provider sent in release 3.51.0 and others.
+        Some(
+            rest.strip_prefix("projects/")
+                .filter(|path| self.is_compute() && path.starts_with("projects/"))
+                .unwrap_or(rest),
+        )
     }
 }
 

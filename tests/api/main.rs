@@ -3,6 +3,7 @@
 
 #[cfg(unix)]
 mod cli;
+mod client_habits;
 mod control;
 mod fidelity;
 mod journal;
