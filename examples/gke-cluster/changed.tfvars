@@ -1,0 +1,2 @@
+stage           = "production"
+max_batch_nodes = 5

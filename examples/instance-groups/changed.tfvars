@@ -1,0 +1,2 @@
+port          = 8080
+max_instances = 6

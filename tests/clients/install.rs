@@ -1,0 +1,58 @@
+//! `cargo install` gives a binary that works away from the source tree.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use xtask::process::{capture, repository};
+use xtask::toolchain::Toolchain;
+
+use crate::support::{assert_contains, copy_example};
+
+const RELEASE: &str = concat!("fauxzone-", env!("CARGO_PKG_VERSION"));
+
+/// A build folder apart from the main one, whose binary other tests are running.
+fn target() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("install")
+}
+
+fn cargo(subcommand: &str) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args([subcommand, "--locked", "--quiet", "--target-dir"]).arg(target()).current_dir(repository());
+    cargo
+}
+
+/// Installs without the optimiser, which would add minutes and changes nothing that is tested here.
+fn install(root: &Path) -> Command {
+    let mut cargo = cargo("install");
+    cargo.args(["--debug", "--root"]).arg(root);
+    cargo
+}
+
+fn assert_works_anywhere(root: &Path) -> Result<()> {
+    let elsewhere = tempfile::tempdir()?;
+    copy_example("instance-groups", &elsewhere.path().join("example"))?;
+    let mut fauxzone = Command::new(root.join("bin/fauxzone"));
+    fauxzone.current_dir(elsewhere.path()).envs(Toolchain::default().pinned_or_local()?);
+    let reports = capture(fauxzone.args(["run", "--json", "wrong-region", "example"]))?;
+    assert_contains(&reports, "wrong-region");
+    Ok(())
+}
+
+#[test]
+fn from_a_git_url() -> Result<()> {
+    let root = tempfile::tempdir()?;
+    capture(install(root.path()).args(["--git", &format!("file://{}", repository().display()), "fauxzone"]))?;
+    assert_works_anywhere(root.path())
+}
+
+#[test]
+fn from_the_package_archive() -> Result<()> {
+    let (root, unpacked) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    capture(cargo("package").args(["--package", "fauxzone", "--no-verify", "--allow-dirty", "--offline"]))?;
+    let archive = target().join(format!("package/{RELEASE}.crate"));
+    capture(Command::new("tar").arg("-xzf").arg(archive).current_dir(unpacked.path()))?;
+    capture(install(root.path()).arg("--path").arg(unpacked.path().join(RELEASE)))?;
+    unpacked.close()?;
+    assert_works_anywhere(root.path())
+}

@@ -1,0 +1,10 @@
+//! Real clients against the emulator: `cargo test --test clients`.
+//!
+//! Each test installs the pinned client it needs, and fails if it cannot.
+
+mod incidents;
+mod install;
+mod libraries;
+mod support;
+mod terraform;
+mod tutorial;

@@ -1,0 +1,66 @@
+//! The Terraform examples, whose scenarios apply, update, import and destroy, with an empty plan between.
+
+use std::convert::identity;
+use std::fs;
+
+use anyhow::Result;
+use xtask::package::{OLDER_PROVIDERS, OPENTOFU, PROVIDER, TERRAFORM};
+use xtask::process::capture;
+use xtask::toolchain::Toolchain;
+
+use crate::support::{assert_contains, command, copy_example};
+
+const EXAMPLES: [&str; 2] = ["gke-cluster", "instance-groups"];
+
+fn life_cycle(toolchain: &Toolchain, via: &str, adapt: fn(String) -> String) -> Result<()> {
+    for name in EXAMPLES {
+        let copy = tempfile::tempdir()?;
+        copy_example(name, copy.path())?;
+        let configuration = copy.path().join("main.tf");
+        fs::write(&configuration, adapt(fs::read_to_string(&configuration)?))?;
+        capture(command("fauxzone", copy.path(), toolchain.pinned_or_local()?)?.args(["run", "--via", via, "."]))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn the_examples_work_through_the_proxy() -> Result<()> {
+    life_cycle(&Toolchain::default(), "proxy", identity)
+}
+
+#[test]
+fn the_examples_work_through_custom_endpoints() -> Result<()> {
+    life_cycle(&Toolchain::default(), "endpoints", identity)
+}
+
+#[test]
+fn the_examples_work_on_opentofu() -> Result<()> {
+    life_cycle(&Toolchain::opentofu(OPENTOFU, PROVIDER), "proxy", identity)
+}
+
+#[test]
+fn the_examples_work_on_provider_4() -> Result<()> {
+    // deletion_protection came with 5.0.
+    let adapt = |text: String| text.replace("deletion_protection", "# deletion_protection");
+    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[0]), "proxy", adapt)
+}
+
+#[test]
+fn the_examples_work_on_provider_5() -> Result<()> {
+    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[1]), "proxy", identity)
+}
+
+#[test]
+fn the_examples_work_on_provider_6() -> Result<()> {
+    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[2]), "proxy", identity)
+}
+
+#[test]
+fn terraform_test_meets_a_fault_between_two_runs() -> Result<()> {
+    let copy = tempfile::tempdir()?;
+    copy_example("terraform-test", copy.path())?;
+    let mut fauxzone = command("fauxzone", copy.path(), Toolchain::default().pinned_or_local()?)?;
+    let output = capture(fauxzone.args(["exec", "--", "sh", "-c", "terraform init && terraform test -no-color"]))?;
+    assert_contains(&output, "4 passed, 0 failed");
+    Ok(())
+}
