@@ -7,7 +7,7 @@ incident:
   fixed: {terraform: 1.15.5, provider: 5.41.0}
   notes: >-
     From GKE 1.30.1 the default driver is installed unasked, and the pool says so. The broken release replaces the
-    pool on every apply. Fixed in 5.40.0. The view also drops fields that GKE added only later.
+    pool on every apply. Fixed in 5.40.0. The view only drops fields that GKE added later.
 setup:
   - call: POST /v1/projects/demo/locations/us-central1-a/clusters
     body: {cluster: {name: prod, initialNodeCount: 1}}
@@ -15,7 +15,6 @@ faults:
   - when: {resource: "**/nodePools/workers"}
     view:
       remove: [config.resourceLabels, config.kubeletConfig]
-      set: {config.accelerators.gpuDriverInstallationConfig: {gpuDriverVersion: DEFAULT}}
 steps:
   - run: terraform init
   - run: terraform apply -auto-approve

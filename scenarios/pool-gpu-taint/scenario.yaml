@@ -4,22 +4,20 @@ incident:
   source:
     - https://github.com/hashicorp/terraform-provider-google/issues/7928
     - https://github.com/hashicorp/terraform-provider-google/pull/15959
-  symptom: google_container_node_pool.workers must be replaced
+  symptom: '- key = "nvidia.com/gpu" # forces replacement'
   broken: {terraform: 1.15.5, provider: 4.84.0}
   fixed: {terraform: 1.15.5, provider: 5.0.0}
   notes: >-
-    The broken release owns the whole list of taints as soon as the configuration has one, so the added taint
-    replaces the pool on every apply. The fixed one tracks only the taints it set. The view also drops fields that
-    GKE added only later.
+    This is the API's normal behaviour. The broken release owns the whole list of taints as soon as the
+    configuration has one, so the added taint replaces the pool on every apply. The fixed one tracks only the taints
+    it set. The view only drops fields that GKE added later.
 setup:
   - call: POST /v1/projects/demo/locations/us-central1-a/clusters
     body: {cluster: {name: prod, initialNodeCount: 1}}
 faults:
   - when: {resource: "**/nodePools/workers"}
     view:
-      remove: [config.resourceLabels, config.kubeletConfig]
-      append:
-        config.taints: [{key: nvidia.com/gpu, value: present, effect: NO_SCHEDULE}]
+      remove: [config.resourceLabels, config.kubeletConfig, config.accelerators.gpuDriverInstallationConfig]
 steps:
   - run: terraform init
   - run: terraform apply -auto-approve

@@ -4,7 +4,7 @@ incident:
   source:
     - https://github.com/hashicorp/terraform-provider-google/issues/6287
     - https://github.com/hashicorp/terraform-provider-google/pull/10137
-  symptom: already exists
+  symptom: "Error 409: Already exists"
   broken: {terraform: 1.15.5, provider: 3.51.0}
   fixed: {terraform: 1.15.5, provider: 3.88.0}
   notes: >-

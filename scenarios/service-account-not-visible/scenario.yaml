@@ -2,7 +2,7 @@ version: 1
 description: GKE does not see a service account that was just created.
 incident:
   source: https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/issues/2002
-  symptom: "does not exist., badRequest"
+  symptom: 'Service account "gke-nodes@demo.iam.gserviceaccount.com" does not exist'
   broken: {terraform: 1.15.5, provider: 7.33.0}
   notes: >-
     A new account takes a while to reach GKE, which meanwhile refuses a pool that uses it. The provider fails,
