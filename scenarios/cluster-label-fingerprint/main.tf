@@ -7,6 +7,8 @@ resource "google_container_cluster" "prod" {
   location           = "us-central1-a"
   initial_node_count = 1
 
+  ip_allocation_policy {}
+
   resource_labels = {
     team = var.team
   }
