@@ -10,6 +10,8 @@ pub fn run() -> Result<()> {
     libraries::python()?;
     libraries::node()?;
     libraries::go()?;
+    libraries::playwright()?;
+    libraries::schemathesis()?;
 
     Package::gcloud().install_or_local("gcloud")?;
     Toolchain::default().pinned_or_local()?;

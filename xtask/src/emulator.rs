@@ -29,8 +29,12 @@ impl Api {
 
     /// Sends these bytes, and returns the status and the body.
     pub fn send(&self, verb: &str, target: &str, body: &[u8]) -> Result<(u16, Vec<u8>)> {
+        self.send_with(verb, target, ("content-type", "application/json"), body)
+    }
+
+    pub fn send_with(&self, verb: &str, target: &str, header: (&str, &str), body: &[u8]) -> Result<(u16, Vec<u8>)> {
         let request = ureq::http::Request::builder().method(verb).uri(format!("{}{target}", self.url));
-        let request = request.header("content-type", "application/json");
+        let request = request.header(header.0, header.1);
         let sent = match body {
             [] => self.agent.run(request.body(())?),
             _ => self.agent.run(request.body(body)?),

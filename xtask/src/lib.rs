@@ -1,9 +1,13 @@
-//! What the development commands and the real-client tests share: pinned clients, and ways to run them.
+//! What the development commands and the tests share: pinned clients, measurements and stress runs.
 
+pub mod bench;
 pub mod emulator;
 pub mod fidelity;
+pub mod fixtures;
+pub mod hostile;
 pub mod incident;
 pub mod libraries;
 pub mod package;
 pub mod process;
+pub mod soak;
 pub mod toolchain;

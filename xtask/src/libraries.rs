@@ -23,6 +23,32 @@ pub fn python() -> Result<PathBuf> {
     Ok(venv.join("bin"))
 }
 
+/// Installs programs from PyPI into a virtual environment of their own, and returns its `bin` folder.
+pub fn python_tools(name: &str, requirements: &[&str]) -> Result<PathBuf> {
+    let venv = cache()?.join(format!("{name}-{}", digest(requirements.concat().as_bytes())));
+    build_once(&venv, || {
+        eprintln!("Installing {name}");
+        capture(Command::new("python3").args(["-m", "venv"]).arg(&venv))?;
+        capture(Command::new(venv.join("bin/pip")).args(["install", "--quiet"]).args(requirements)).map(drop)
+    })?;
+    Ok(venv.join("bin"))
+}
+
+pub fn schemathesis() -> Result<PathBuf> {
+    Ok(python_tools("schemathesis", &["schemathesis==4.32.5"])?.join("schemathesis"))
+}
+
+/// Installs Playwright without its browsers, and returns the folder to put in `NODE_PATH`.
+pub fn playwright() -> Result<PathBuf> {
+    const RELEASE: &str = "playwright-core@1.64.1";
+    let home = cache()?.join(RELEASE);
+    build_once(&home, || {
+        let options = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-save", "--prefix"];
+        capture(Command::new("npm").args(["install", RELEASE]).args(options).arg(&home)).map(drop)
+    })?;
+    Ok(home.join("node_modules"))
+}
+
 /// Installs the packages of `examples/node`, and returns a folder beneath which Node finds them.
 pub fn node() -> Result<PathBuf> {
     let example = repository().join("examples/node");

@@ -14,6 +14,10 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Send generated bad requests, and check that none gives a 500 or changes the state
+    BadRequests(measure::BadRequests),
+    /// Measure speed and memory beside nginx and moto
+    Bench(measure::Bench),
     /// Install the pinned real clients that `cargo test --test clients` runs
     Clients,
     /// Replay recordings of Google's APIs, and compare the replies field by field
@@ -22,16 +26,21 @@ enum Task {
     Matrix(matrix::Args),
     /// Run the Google provider's own acceptance tests, already built, and score them
     Scoreboard(scoreboard::Args),
+    /// Run many clients at once, and check that nothing is lost and memory levels off
+    Soak(measure::Soak),
     /// Run a command with a chosen Terraform and provider release
     With(with::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
+        Task::BadRequests(args) => measure::bad_requests(args),
+        Task::Bench(args) => measure::bench(args),
         Task::Clients => clients::run(),
         Task::Fidelity(args) => measure::fidelity(args),
         Task::Matrix(args) => matrix::run(args),
         Task::Scoreboard(args) => scoreboard::run(args),
+        Task::Soak(args) => measure::soak(args),
         Task::With(args) => with::run(args),
     };
     match result {

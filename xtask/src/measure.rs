@@ -1,9 +1,26 @@
-//! The commands that measure a built emulator.
+//! The commands that measure or stress a built emulator.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::Result;
-use xtask::{fidelity, process};
+use anyhow::{Result, ensure};
+use xtask::{bench, fidelity, hostile, process, soak};
+
+/// How much the second half of a soak may add to the memory held at its middle.
+const FLAT: f64 = 1.1;
+
+#[derive(clap::Args)]
+struct Binary {
+    /// A fauxzone binary to use instead of building this checkout
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+}
+
+impl Binary {
+    fn or_build(self, profile: &str) -> Result<PathBuf> {
+        self.binary.map_or_else(|| process::build_profile(profile), |path| Ok(std::path::absolute(path)?))
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Fidelity {
@@ -15,13 +32,69 @@ pub struct Fidelity {
     /// List the mismatches by method and field
     #[arg(short, long)]
     verbose: bool,
-    /// A fauxzone binary to use instead of building this checkout
-    #[arg(long, value_name = "FILE")]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    binary: Binary,
 }
 
 pub fn fidelity(args: Fidelity) -> Result<()> {
-    let binary = args.binary.map_or_else(process::build_fauxzone, Ok)?;
-    print!("{}", fidelity::measure(&binary, &args.dir, &args.only)?.render(args.verbose)?);
+    print!("{}", fidelity::measure(&args.binary.or_build("dev")?, &args.dir, &args.only)?.render(args.verbose)?);
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// Measure only these parts
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    only: Vec<bench::Part>,
+    /// How many times each rate is measured; the median counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    #[command(flatten)]
+    binary: Binary,
+}
+
+pub fn bench(args: Bench) -> Result<()> {
+    bench::run(&args.binary.or_build("release")?, &args.only, args.rounds.into())
+}
+
+#[derive(clap::Args)]
+pub struct Soak {
+    #[arg(long, default_value_t = 64)]
+    clients: usize,
+    #[arg(long, default_value_t = 600)]
+    seconds: u64,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    binary: Binary,
+}
+
+pub fn soak(args: Soak) -> Result<()> {
+    let outcome = soak::run(&args.binary.or_build("release")?, args.clients, Duration::from_secs(args.seconds), args.seed)?;
+    let megabytes: Vec<_> = outcome.memory.iter().map(|bytes| bytes / 1_000_000).collect();
+    println!("{} requests, of which {} lost a race. The ledgers explain the state.", outcome.requests, outcome.lost_races);
+    println!("Resident MB at even intervals: {megabytes:?}");
+    let (first, second) = megabytes.split_at(megabytes.len() / 2);
+    let [first, second] = [first, second].map(|half| half.iter().copied().max().unwrap_or_default());
+    ensure!(second as f64 <= first as f64 * FLAT, "memory grew from {first} MB to {second} MB in the second half");
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct BadRequests {
+    /// How many refusals to collect
+    #[arg(long, default_value_t = 100_000)]
+    count: usize,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    binary: Binary,
+}
+
+pub fn bad_requests(args: BadRequests) -> Result<()> {
+    let outcome = hostile::run(&args.binary.or_build("release")?, args.count, args.seed)?;
+    println!("Requests by status: {:?}", outcome.statuses);
+    ensure!(outcome.failures.is_empty(), "{} failed:\n{}", outcome.failures.len(), outcome.failures.join("\n"));
+    println!("None gave a 500, and no refused request changed the state.");
     Ok(())
 }

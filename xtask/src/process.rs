@@ -37,9 +37,15 @@ pub fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> Result<OsString>
 
 /// Builds the `fauxzone` binary of this checkout and returns its path.
 pub fn build_fauxzone() -> Result<PathBuf> {
+    build_profile("dev")
+}
+
+/// The same, with a chosen Cargo profile.
+pub fn build_profile(profile: &str) -> Result<PathBuf> {
     let messages = capture(
         Command::new(env!("CARGO"))
             .args(["build", "--package", "fauxzone", "--bin", "fauxzone", "--message-format=json-render-diagnostics"])
+            .args(["--profile", profile])
             .current_dir(repository()),
     )?;
     messages

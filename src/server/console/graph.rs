@@ -59,7 +59,7 @@ fn cluster(backend: &Backend, tx: &Tx, name: &str) -> Node {
     Node {
         name: name.into(),
         status: cluster.text("status").into(),
-        detail: format!("{} · {}", name.location(), cluster.text("currentMasterVersion")),
+        detail: format!("{}\n{}", name.location(), cluster.text("currentMasterVersion")),
         children: cluster.list("nodePools").iter().map(pool).collect(),
         ..Node::default()
     }

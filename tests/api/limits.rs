@@ -1,0 +1,115 @@
+//! The limits of `docs/limits.md`, tried on an emulator whose memory and CPU time are capped.
+//!
+//! Those on connections, idle time and the journal are tested beside their code, with smaller numbers.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+use xtask::emulator::{self, Process};
+use xtask::fixtures::{self, ZONE};
+use xtask::hostile::garble::escape;
+
+use crate::support::binary::{Folder, finish};
+use crate::support::{Client, ok, refused};
+
+const COMPUTE: &str = "/compute/v1/projects/demo";
+const FAULTS: &str = "/_fauxzone/v1/faults";
+
+/// A command that is killed if it takes 2 GB of data or 60 s of CPU.
+fn capped(arguments: &[&str]) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", "ulimit -d 2000000 && ulimit -t 60 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_fauxzone")]);
+    command.args(arguments);
+    command
+}
+
+fn start() -> (Process, Client) {
+    let address = format!("127.0.0.1:{}", emulator::free_port().unwrap());
+    let mut process = Process::quiet(&mut capped(&["serve", "--listen", &address])).unwrap();
+    let url = format!("http://{address}");
+    process.await_answer(&emulator::Api::new(&url), COMPUTE).unwrap();
+    (process, Client::new(&url))
+}
+
+#[test]
+fn oversized_and_bottomless_input_is_refused() {
+    let (_process, api) = start();
+    let networks = format!("{COMPUTE}/global/networks");
+    let list = |parameter: &str, value: String| api.get(&format!("{networks}?{parameter}={}", escape(value)));
+    let nest = |open: &str, inner: &str, depth| format!("{}{inner}{}", open.repeat(depth), ")".repeat(depth));
+
+    let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut bomb, &vec![b' '; (8 << 20) + 1]).unwrap();
+    let gzip = [("content-encoding", "gzip")];
+    refused(api.send("POST", &networks, &gzip, &bomb.finish().unwrap()).unwrap(), 413, "8388608 bytes");
+    refused(api.send("POST", &networks, &[], "[".repeat(1 << 20).as_bytes()).unwrap(), 400, "recursion limit");
+
+    refused(list("filter", "a".repeat(16_385)), 400, "at most 16384 bytes");
+    ok(list("filter", nest("(", "a=b", 32)));
+    refused(list("filter", nest("(", "a=b", 33)), 400, "at most 32 deep");
+    refused(list("filter", "name eq (a{999}){999}".into()), 400, "regular expression");
+    refused(list("fields", nest("items(", "name", 33)), 400, "at most 32 deep");
+    refused(list("maxResults", "501".into()), 400, "500");
+    refused(api.get(&format!("/_fauxzone/v1/resources?name={}", "*".repeat(1001))), 400, "1000 characters");
+    refused(api.get(&format!("/compute/v1/projects/{}", "p".repeat(101))), 400, "at most 100");
+    refused(api.post("/_fauxzone/v1/clock", json!({"advance": "87601h"})), 400, "ten years");
+
+    let batch = "--b\n\nGET /x\n".repeat(1001) + "--b--";
+    let multipart = [("content-type", "multipart/mixed; boundary=b")];
+    refused(api.send("POST", "/batch/compute/v1", &multipart, batch.as_bytes()).unwrap(), 400, "1000 parts");
+}
+
+#[test]
+fn huge_sizes_allocate_nothing() {
+    const HUGE: u64 = 2_000_000_000;
+    let (_process, api) = start();
+    let (groups, clusters) = (format!("{COMPUTE}/{ZONE}/instanceGroupManagers"), "/v1/projects/demo/locations/us-central1-a/clusters");
+    ok(api.post(&format!("{COMPUTE}/global/instanceTemplates"), fixtures::template("t", "default")));
+    ok(api.post(&groups, fixtures::group("g", "t", 0)));
+    ok(api.post(clusters, fixtures::cluster("c")));
+    let resources = || ok(api.get("/_fauxzone/v1/resources"));
+    let before = resources();
+
+    let regional = format!("{COMPUTE}/regions/us-central1/instanceGroupManagers");
+    let bulk = json!({"count": HUGE, "namePattern": "vm-##########", "sourceInstanceTemplate": "global/instanceTemplates/t"});
+    let tamper = json!({"when": {"resource": "**/instanceGroupManagers/g"}, "mutate": {"merge": {"targetSize": HUGE}}});
+    for (path, body, text) in [
+        (groups.clone(), fixtures::group("h", "t", HUGE), "1000"),
+        (regional, fixtures::group("h", "t", HUGE), "2000"),
+        (format!("{groups}/g/resize?size={HUGE}"), Value::Null, "1000"),
+        (format!("{COMPUTE}/{ZONE}/instances/bulkInsert"), bulk, "5000"),
+        (clusters.into(), json!({"cluster": {"name": "d", "initialNodeCount": HUGE}}), "1000"),
+        (format!("{clusters}/c/nodePools/default-pool:setSize"), json!({"nodeCount": HUGE}), "1000"),
+        (FAULTS.into(), tamper, "1000"),
+    ] {
+        refused(api.post(&path, body), 400, text);
+    }
+    assert_eq!(resources(), before);
+}
+
+#[test]
+fn rules_and_projects_are_counted() {
+    let (_process, api) = start();
+    let rule = json!({"when": {"method": "compute.networks.delete"}, "reply": {"status": 503}});
+    (0..1000).for_each(|_| _ = api.fault(rule.clone()));
+    refused(api.post(FAULTS, rule), 400, "at most 1000 rules");
+
+    let mut snapshot = ok(api.get("/_fauxzone/v1/state"));
+    let empty = json!({"drawn": 0, "serial": 0, "resources": {}, "tasks": [], "finished": []});
+    snapshot["projects"] = (0..10_000).map(|number| (format!("p{number}"), empty.clone())).collect();
+    ok(api.put("/_fauxzone/v1/state", snapshot));
+    refused(api.get("/compute/v1/projects/one-more"), 403, "at most 10000 projects");
+}
+
+#[test]
+fn scenarios_are_bounded_in_size_depth_and_expansion() {
+    let aliases: String = (1..30).map(|n| format!("x-{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9))).collect();
+    for (text, refusal) in [
+        (format!("# {}\n", "x".repeat(4 << 20)), "limit of 4 MiB"),
+        (format!("x-deep: {}{}\n", "[".repeat(70), "]".repeat(70)), "more than 64 deep"),
+        (format!("x-0: &a0 text\n{aliases}"), "limit of 16 MiB"),
+    ] {
+        let folder = Folder::with(&[("s.yaml", &format!("version: 1\n{text}"))]);
+        finish(capped(&["check"]).arg(folder.path("s.yaml"))).expect(2, &[refusal]);
+    }
+}

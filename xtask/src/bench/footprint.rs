@@ -1,0 +1,103 @@
+//! What an emulator costs a test: its start, its memory and its share of the CPU.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Target::AtMost;
+use super::{baselines, in_turns, report};
+use crate::emulator;
+use crate::process::{capture, repository};
+use crate::toolchain::Toolchain;
+
+const STARTS: usize = 31;
+
+#[rustfmt::skip]
+const ONE_CALL_EACH: [(&str, &str); 12] = [
+    ("compute", "/compute/v1/projects/demo/zones"),
+    ("compute", "/compute/beta/projects/demo/global/networks"),
+    ("container", "/v1/projects/demo/locations/-/clusters"),
+    ("container", "/v1beta1/projects/demo/locations/us-central1/serverConfig"),
+    ("cloudbilling", "/v1/projects/demo/billingInfo"),
+    ("cloudkms", "/v1/projects/demo/locations/global/keyRings"),
+    ("cloudresourcemanager", "/v1/projects/demo"),
+    ("cloudresourcemanager", "/v3/projects/demo"),
+    ("iam", "/v1/projects/demo/serviceAccounts"),
+    ("pubsub", "/v1/projects/demo/topics"),
+    ("secretmanager", "/v1/projects/demo/secrets"),
+    ("serviceusage", "/v1/projects/demo/services"),
+];
+
+pub fn start(binary: &Path, folder: &Path) -> Result<()> {
+    let exec = || capture(Command::new(binary).args(["exec", "--", "true"]));
+    exec()?;
+    let [nginx, serve, exec] = in_turns(STARTS, |index| {
+        let started = Instant::now();
+        let _running = match index {
+            0 => Some(baselines::nginx(folder, b"{}")?),
+            1 => Some(emulator::serve(binary, &[])?),
+            _ => exec().map(|_| None)?,
+        };
+        Ok(started.elapsed().as_secs_f64() * 1000.0)
+    })?;
+    println!("| nginx, from spawn to its first answer | {nginx:.1} ms | | | |");
+    report("spawn to the first answered Compute call", &format!("{serve:.1} ms"), serve / nginx, " × nginx", AtMost(3.0));
+    report("`exec -- true`", &format!("{exec:.1} ms"), exec / nginx, " × nginx", AtMost(10.0));
+    Ok(())
+}
+
+pub fn idle_memory(binary: &Path, folder: &Path) -> Result<()> {
+    let (process, api) = emulator::serve(binary, &[])?;
+    let ca = folder.join("ca.pem");
+    fs::write(&ca, api.send("GET", "/_fauxzone/v1/ca.pem", &[])?.1)?;
+    for (host, path) in ONE_CALL_EACH {
+        let mut curl = Command::new("curl");
+        curl.args(["--fail", "--silent", "--show-error", "--noproxy", "", "--proxy", api.url(), "--cacert"]).arg(&ca);
+        capture(curl.arg(format!("https://{host}.googleapis.com{path}"))).with_context(|| format!("{host} {path}"))?;
+    }
+    report("memory when idle, after a call to each API", "resident", process.memory()? as f64 / 1e6, " MB", AtMost(30.0));
+    Ok(())
+}
+
+pub fn share_of_terraform(binary: &Path, folder: &Path) -> Result<()> {
+    let (process, api) = emulator::serve(binary, &[])?;
+    fs::copy(repository().join("examples/gke-cluster/main.tf"), folder.join("main.tf"))?;
+    let variables = capture(Command::new(binary).args(["env", "--format", "json", "--url", api.url(), "--dir"]).arg(folder))?;
+    let variables: BTreeMap<String, Option<String>> = serde_json::from_str(&variables)?;
+    let toolchain = Toolchain::default().pinned_or_local()?;
+    let terraform = |arguments: &[&str]| {
+        let mut command = Command::new("terraform");
+        for (name, value) in &variables {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        capture(command.envs(toolchain.clone()).args(arguments).current_dir(folder))
+    };
+    terraform(&["init"])?;
+    let before = cpu_seconds("self", CHILDREN)?;
+    for arguments in [["apply", "-auto-approve"], ["plan", "-detailed-exitcode"], ["destroy", "-auto-approve"]] {
+        terraform(&arguments)?;
+    }
+    let (client, server) = (cpu_seconds("self", CHILDREN)? - before, cpu_seconds(&process.0.id().to_string(), OWN)?);
+    let measured = format!("{server:.2} s, and Terraform {client:.1} s");
+    report("share of CPU in the GKE example", &measured, 100.0 * server / (server + client), "%", AtMost(2.0));
+    Ok(())
+}
+
+/// Where user and system time are in `/proc/PID/stat`, counting from the field after the command's name.
+const OWN: usize = 11;
+const CHILDREN: usize = 13;
+
+fn cpu_seconds(process: &str, position: usize) -> Result<f64> {
+    let stat = fs::read_to_string(format!("/proc/{process}/stat"))?;
+    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(position).take(2);
+    let ticks: Vec<f64> = fields.map(str::parse).collect::<Result<_, _>>()?;
+    ensure!(ticks.len() == 2, "/proc/{process}/stat is too short");
+    Ok(ticks.iter().sum::<f64>() / 100.0)
+}
