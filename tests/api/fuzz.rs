@@ -69,7 +69,8 @@ fn filters() {
 
 #[test]
 fn field_masks() {
-    let seeds = ["items(name,disks(boot,source),labels/*),nextPageToken", "items/networkInterfaces.networkIP, kind", "*"];
+    let seeds =
+        ["items(name,disks(boot,source),labels/*),nextPageToken", "items/networkInterfaces.networkIP, kind", "*"];
     let list = |mask: &[u8]| format!("{COMPUTE}/{ZONE}/instances?fields={}", escape(mask));
     fuzz(&seeds, as_text, |api, mask| status(api, "GET", &list(mask), b""));
 }
@@ -77,7 +78,9 @@ fn field_masks() {
 #[test]
 fn globs() {
     let seeds = ["projects/*/**/instances/a*", "**/clusters/*/nodePools/*-pool"];
-    fuzz(&seeds, as_text, |api, glob| status(api, "GET", &format!("/_fauxzone/v1/resources?name={}", escape(glob)), b""));
+    fuzz(&seeds, as_text, |api, glob| {
+        status(api, "GET", &format!("/_fauxzone/v1/resources?name={}", escape(glob)), b"")
+    });
 }
 
 #[test]

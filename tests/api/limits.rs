@@ -63,7 +63,8 @@ fn oversized_and_bottomless_input_is_refused() {
 fn huge_sizes_allocate_nothing() {
     const HUGE: u64 = 2_000_000_000;
     let (_process, api) = start();
-    let (groups, clusters) = (format!("{COMPUTE}/{ZONE}/instanceGroupManagers"), "/v1/projects/demo/locations/us-central1-a/clusters");
+    let (groups, clusters) =
+        (format!("{COMPUTE}/{ZONE}/instanceGroupManagers"), "/v1/projects/demo/locations/us-central1-a/clusters");
     ok(api.post(&format!("{COMPUTE}/global/instanceTemplates"), fixtures::template("t", "default")));
     ok(api.post(&groups, fixtures::group("g", "t", 0)));
     ok(api.post(clusters, fixtures::cluster("c")));
@@ -71,7 +72,8 @@ fn huge_sizes_allocate_nothing() {
     let before = resources();
 
     let regional = format!("{COMPUTE}/regions/us-central1/instanceGroupManagers");
-    let bulk = json!({"count": HUGE, "namePattern": "vm-##########", "sourceInstanceTemplate": "global/instanceTemplates/t"});
+    let bulk =
+        json!({"count": HUGE, "namePattern": "vm-##########", "sourceInstanceTemplate": "global/instanceTemplates/t"});
     let tamper = json!({"when": {"resource": "**/instanceGroupManagers/g"}, "mutate": {"merge": {"targetSize": HUGE}}});
     for (path, body, text) in [
         (groups.clone(), fixtures::group("h", "t", HUGE), "1000"),

@@ -6,14 +6,18 @@ mod cli;
 mod client_habits;
 mod control;
 mod fidelity;
+mod fuzz;
 mod journal;
+#[cfg(unix)]
+mod limits;
 mod proxy;
 #[cfg(unix)]
 mod scenarios;
 #[cfg(unix)]
 mod state;
+mod stress;
 mod support;
-#[cfg(unix)]
 mod supporting_apis;
+#[cfg(unix)]
 mod sweep;
 mod transport;

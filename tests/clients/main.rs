@@ -2,9 +2,12 @@
 //!
 //! Each test installs the pinned client it needs, and fails if it cannot.
 
+mod console;
 mod incidents;
 mod install;
 mod libraries;
+mod schemathesis;
+mod service;
 mod support;
 mod terraform;
 mod tutorial;

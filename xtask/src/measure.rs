@@ -70,9 +70,13 @@ pub struct Soak {
 }
 
 pub fn soak(args: Soak) -> Result<()> {
-    let outcome = soak::run(&args.binary.or_build("release")?, args.clients, Duration::from_secs(args.seconds), args.seed)?;
+    let outcome =
+        soak::run(&args.binary.or_build("release")?, args.clients, Duration::from_secs(args.seconds), args.seed)?;
     let megabytes: Vec<_> = outcome.memory.iter().map(|bytes| bytes / 1_000_000).collect();
-    println!("{} requests, of which {} lost a race. The ledgers explain the state.", outcome.requests, outcome.lost_races);
+    println!(
+        "{} requests, of which {} lost a race. The ledgers explain the state.",
+        outcome.requests, outcome.lost_races
+    );
     println!("Resident MB at even intervals: {megabytes:?}");
     let (first, second) = megabytes.split_at(megabytes.len() / 2);
     let [first, second] = [first, second].map(|half| half.iter().copied().max().unwrap_or_default());

@@ -156,15 +156,23 @@ fn audit(api: &Api, project: &str, ledgers: &[&Ledger]) -> Result<()> {
     let mut increments: Vec<_> = ledgers.iter().flat_map(|ledger| ledger.increments.iter().copied()).collect();
     increments.sort_unstable();
     let count = counter(&api.get(&compute(project, &format!("{ZONE}/disks/counter")))?)?;
-    ensure!(increments.iter().copied().eq(1..=count), "{} increments won, and the counter is {count}", increments.len());
+    ensure!(
+        increments.iter().copied().eq(1..=count),
+        "{} increments won, and the counter is {count}",
+        increments.len()
+    );
 
     let resources = api.get(&format!("/_fauxzone/v1/resources?name=projects/{project}/**"))?;
     check_invariants(resources.as_object().context("no resources")?)
 }
 
 fn check_invariants(resources: &serde_json::Map<String, Value>) -> Result<()> {
-    let all = |collection: &'static str| resources.iter().filter(move |(name, _)| name.rsplit('/').nth(1) == Some(collection));
-    let exists = |link: &Value| link.as_str().and_then(|link| link.split_once("/v1/")).is_some_and(|(_, name)| resources.contains_key(name));
+    let all = |collection: &'static str| {
+        resources.iter().filter(move |(name, _)| name.rsplit('/').nth(1) == Some(collection))
+    };
+    let exists = |link: &Value| {
+        link.as_str().and_then(|link| link.split_once("/v1/")).is_some_and(|(_, name)| resources.contains_key(name))
+    };
     let items = |value: &Value| value.as_array().cloned().unwrap_or_default();
 
     let mut managed = 0;
@@ -187,7 +195,10 @@ fn check_invariants(resources: &serde_json::Map<String, Value>) -> Result<()> {
     ensure!(suffixed.count() == managed, "an instance has outlived its group");
     ensure!(all("disks").count() == all("instances").count() + 1, "a disk has outlived its instance");
     for (name, operation) in all("operations") {
-        ensure!(operation["status"] == "DONE" && operation.get("error").is_none(), "{name} did not succeed: {operation}");
+        ensure!(
+            operation["status"] == "DONE" && operation.get("error").is_none(),
+            "{name} did not succeed: {operation}"
+        );
     }
     Ok(())
 }

@@ -19,7 +19,9 @@ impl Mask {
     pub fn parse(text: &str, api: &Api, of: Type) -> Result<Self> {
         let invalid =
             |what: &str| ApiError::bad_request(format!("Invalid field selection {what}")).because("invalidParameter");
-        let mask = (|input: &mut &str| list(input, 0)).parse(text).map_err(|_| invalid(text))?;
+        let mask = (|input: &mut &str| list(input, 0))
+            .parse(text)
+            .map_err(|_| invalid(&format!("{text}. Write it like a,b/c,d(e,f), at most {MAX_DEPTH} deep.")))?;
         mask.unknown_field(api, of).map_or(Ok(()), |field| Err(invalid(field)))?;
         Ok(mask)
     }

@@ -55,7 +55,11 @@ impl Backend {
     fn project(&self, id: &str) -> Result<Arc<Project>> {
         if id.len() > MAX_PROJECT_ID || !id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte))
         {
-            return Err(ApiError::invalid("project", id, "A project id has only letters, digits and dashes."));
+            return Err(ApiError::invalid(
+                "project",
+                id,
+                format!("A project id has at most {MAX_PROJECT_ID} letters, digits and dashes."),
+            ));
         }
         let full = || ApiError::quota(format!("fauxzone holds at most {MAX_PROJECTS} projects. Reset some of them."));
         self.world.project(id).ok_or_else(full)

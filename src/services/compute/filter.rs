@@ -31,7 +31,13 @@ impl Filter {
         if text.len() > MAX_LENGTH {
             return Err(ApiError::bad_request(format!("A filter may have at most {MAX_LENGTH} bytes.")));
         }
-        let filter = (|input: &mut &str| expression(input, 0)).parse(text).map_err(|_| invalid(""))?;
+        let limits = || {
+            let kilobytes = MAX_REGEX_BYTES >> 10;
+            format!(
+                " Groups nest at most {MAX_DEPTH} deep, and a regular expression compiles to at most {kilobytes} KiB."
+            )
+        };
+        let filter = (|input: &mut &str| expression(input, 0)).parse(text).map_err(|_| invalid(&limits()))?;
         match filter.dialects() {
             (true, true) => Err(invalid(" Regular expressions cannot be mixed with other comparisons.")),
             _ => Ok(filter),

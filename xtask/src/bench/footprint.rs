@@ -45,7 +45,13 @@ pub fn start(binary: &Path, folder: &Path) -> Result<()> {
         Ok(started.elapsed().as_secs_f64() * 1000.0)
     })?;
     println!("| nginx, from spawn to its first answer | {nginx:.1} ms | | | |");
-    report("spawn to the first answered Compute call", &format!("{serve:.1} ms"), serve / nginx, " × nginx", AtMost(3.0));
+    report(
+        "spawn to the first answered Compute call",
+        &format!("{serve:.1} ms"),
+        serve / nginx,
+        " × nginx",
+        AtMost(3.0),
+    );
     report("`exec -- true`", &format!("{exec:.1} ms"), exec / nginx, " × nginx", AtMost(10.0));
     Ok(())
 }
@@ -59,14 +65,21 @@ pub fn idle_memory(binary: &Path, folder: &Path) -> Result<()> {
         curl.args(["--fail", "--silent", "--show-error", "--noproxy", "", "--proxy", api.url(), "--cacert"]).arg(&ca);
         capture(curl.arg(format!("https://{host}.googleapis.com{path}"))).with_context(|| format!("{host} {path}"))?;
     }
-    report("memory when idle, after a call to each API", "resident", process.memory()? as f64 / 1e6, " MB", AtMost(30.0));
+    report(
+        "memory when idle, after a call to each API",
+        "resident",
+        process.memory()? as f64 / 1e6,
+        " MB",
+        AtMost(30.0),
+    );
     Ok(())
 }
 
 pub fn share_of_terraform(binary: &Path, folder: &Path) -> Result<()> {
     let (process, api) = emulator::serve(binary, &[])?;
     fs::copy(repository().join("examples/gke-cluster/main.tf"), folder.join("main.tf"))?;
-    let variables = capture(Command::new(binary).args(["env", "--format", "json", "--url", api.url(), "--dir"]).arg(folder))?;
+    let variables =
+        capture(Command::new(binary).args(["env", "--format", "json", "--url", api.url(), "--dir"]).arg(folder))?;
     let variables: BTreeMap<String, Option<String>> = serde_json::from_str(&variables)?;
     let toolchain = Toolchain::default().pinned_or_local()?;
     let terraform = |arguments: &[&str]| {

@@ -34,7 +34,8 @@ impl Fleet {
         api.ok("POST", &format!("{PROJECT}/global/networks"), &fixtures::network("wide"))?;
         let subnetwork = fixtures::subnetwork("wide", "wide", "10.0.0.0/12");
         api.ok("POST", &format!("{PROJECT}/regions/us-central1/subnetworks"), &subnetwork)?;
-        let connection = BufReader::with_capacity(1 << 16, TcpStream::connect(api.url().trim_start_matches("http://"))?);
+        let connection =
+            BufReader::with_capacity(1 << 16, TcpStream::connect(api.url().trim_start_matches("http://"))?);
         let empty = process.memory()?;
         let mut fleet = Self { process, connection, size, rng: fastrand::Rng::with_seed(1), added: Vec::new() };
         let body = fixtures::instance("NAME", "wide").to_string();
@@ -45,7 +46,9 @@ impl Fleet {
 
     fn send(&mut self, verb: &str, suffix: &str, body: &str) -> Result<()> {
         let head = format!("{verb} {PROJECT}/{ZONE}/instances{suffix} HTTP/1.1\r\nhost: localhost");
-        self.connection.get_mut().write_all(format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
+        self.connection
+            .get_mut()
+            .write_all(format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
         let mut reply = String::new();
         while self.connection.read_line(&mut reply)? > 2 {}
         ensure!(reply.starts_with("HTTP/1.1 200"), "{head} gave {reply}");
@@ -82,7 +85,8 @@ pub fn measure(binary: &Path, rounds: usize) -> Result<()> {
     let mut fleets = [small, large];
     let times: [f64; 8] = in_turns(rounds * 3, |index| fleets[index % 2].time(CALLS[index / 2]))?;
     for (call, times) in CALLS.iter().zip(times.chunks(2)) {
-        let (what, measured) = (format!("instance {call}, 10,000 to 100,000"), format!("{:.0} to {:.0} µs", times[0], times[1]));
+        let (what, measured) =
+            (format!("instance {call}, 10,000 to 100,000"), format!("{:.0} to {:.0} µs", times[0], times[1]));
         report(&what, &measured, times[1] / times[0], " ×", AtMost(1.5));
     }
     report("memory for an instance with its disk", "at 100,000", bytes / 1000.0, " KB", AtMost(8.0));

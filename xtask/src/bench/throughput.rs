@@ -72,7 +72,13 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
     let rate = |rate: f64| format!("{rate:.0} requests/s");
     println!("| nginx, serving the same {} bytes | {} | | | |", reply.len(), rate(ceiling));
     report("`clusters.get`, journal on", &rate(get), get / ceiling, " of nginx", AtLeast(0.8));
-    report("the same with 100 rules that do not match", &rate(with_rules), with_rules / get, " of the above", AtLeast(0.9));
+    report(
+        "the same with 100 rules that do not match",
+        &rate(with_rules),
+        with_rules / get,
+        " of the above",
+        AtLeast(0.9),
+    );
     report("the same through the HTTPS proxy", &rate(proxied), proxied / ceiling, " of nginx", AtLeast(0.5));
     report("`networks.insert` with its operation", &rate(insert), insert / ceiling, " of nginx", AtLeast(0.2));
     Ok(())

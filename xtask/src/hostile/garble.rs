@@ -11,7 +11,8 @@ const TEXTS: [&str; 44] = [
     "projects/demo", "https://", "global/networks/a", "regions/us-central1/subnetworks/a", "global/instanceTemplates/a",
     "zones/us-central1-a/instances/a", "zones/us-central1-a/disks/a", "projects/other/global/images/family/",
 ];
-const NUMBERS: [i64; 12] = [0, 1, 2, 3, -1, 100, 65_536, 2_000_000_000, i32::MAX as i64, i32::MIN as i64, i64::MAX, i64::MIN];
+const NUMBERS: [i64; 12] =
+    [0, 1, 2, 3, -1, 100, 65_536, 2_000_000_000, i32::MAX as i64, i32::MIN as i64, i64::MAX, i64::MIN];
 const PUNCTUATION: &[u8] = b"()[]{}<>\"'\\/*:,.-=!&|$#%?@ \t\r\n\0\xff";
 
 pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {

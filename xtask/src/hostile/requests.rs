@@ -9,8 +9,12 @@ use serde_json::{Map, Value};
 use super::garble::{self, escape, pick};
 use crate::process::repository;
 
-const APIS: [(&str, &str); 4] =
-    [("compute.v1", "/compute/v1"), ("compute.beta", "/compute/beta"), ("container.v1", "/v1"), ("container.v1beta1", "/v1beta1")];
+const APIS: [(&str, &str); 4] = [
+    ("compute.v1", "/compute/v1"),
+    ("compute.beta", "/compute/beta"),
+    ("container.v1", "/v1"),
+    ("container.v1beta1", "/v1beta1"),
+];
 const VERBS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 const DEPTH: u8 = 5;
 
@@ -45,10 +49,12 @@ impl Generator {
     pub fn new(valid: Vec<(String, Value)>) -> Result<Self> {
         let mut generator = Self { schemas: Vec::new(), methods: Default::default(), valid };
         for (api, (name, base)) in APIS.iter().enumerate() {
-            let mut description: Value = serde_json::from_slice(&fs::read(repository().join(format!("openapi/{name}.json")))?)?;
+            let mut description: Value =
+                serde_json::from_slice(&fs::read(repository().join(format!("openapi/{name}.json")))?)?;
             generator.schemas.push(description["components"]["schemas"].take());
             for (path, operations) in description["paths"].as_object().into_iter().flatten() {
-                let furnished = path.contains("/disks") || generator.example(path, |path, leaf| path.contains(leaf)).is_some();
+                let furnished =
+                    path.contains("/disks") || generator.example(path, |path, leaf| path.contains(leaf)).is_some();
                 for verb in VERBS {
                     let Some(operation) = operations.get(verb.to_lowercase()).cloned() else { continue };
                     let method = Method { api, verb, path: format!("{base}{path}"), operation };
@@ -78,7 +84,8 @@ impl Generator {
         }
         let schema = &method.operation["requestBody"]["content"]["application/json"]["schema"];
         let mut body = if schema.is_null() { Value::Null } else { value(rng, schemas, schema, DEPTH) };
-        if let Some(valid) = self.example(&method.path, |path, leaf| path.ends_with(leaf)).filter(|_| !schema.is_null()) {
+        if let Some(valid) = self.example(&method.path, |path, leaf| path.ends_with(leaf)).filter(|_| !schema.is_null())
+        {
             let renamed = valid.to_string().replace(r#""name":"a""#, r#""name":"b""#);
             body = overlay(serde_json::from_str(&renamed).unwrap_or_default(), body);
         }
@@ -128,7 +135,10 @@ fn value(rng: &mut Rng, schemas: &Value, schema: &Value, depth: u8) -> Value {
         (Some("object"), _) => {
             let field = |rng: &mut Rng| {
                 let known = schema["properties"].as_object().and_then(|properties| rng.choice(properties));
-                let (key, of) = known.map_or_else(|| (garble::text(rng), &schema["additionalProperties"]), |(key, of)| (key.clone(), of));
+                let (key, of) = known.map_or_else(
+                    || (garble::text(rng), &schema["additionalProperties"]),
+                    |(key, of)| (key.clone(), of),
+                );
                 (key, value(rng, schemas, of, depth - 1))
             };
             few(rng).map(|_| field(rng)).collect::<Map<_, _>>().into()
