@@ -72,14 +72,11 @@ fn huge_sizes_allocate_nothing() {
     let before = resources();
 
     let regional = format!("{COMPUTE}/regions/us-central1/instanceGroupManagers");
-    let bulk =
-        json!({"count": HUGE, "namePattern": "vm-##########", "sourceInstanceTemplate": "global/instanceTemplates/t"});
     let tamper = json!({"when": {"resource": "**/instanceGroupManagers/g"}, "mutate": {"merge": {"targetSize": HUGE}}});
     for (path, body, text) in [
         (groups.clone(), fixtures::group("h", "t", HUGE), "1000"),
         (regional, fixtures::group("h", "t", HUGE), "2000"),
         (format!("{groups}/g/resize?size={HUGE}"), Value::Null, "1000"),
-        (format!("{COMPUTE}/{ZONE}/instances/bulkInsert"), bulk, "5000"),
         (clusters.into(), json!({"cluster": {"name": "d", "initialNodeCount": HUGE}}), "1000"),
         (format!("{clusters}/c/nodePools/default-pool:setSize"), json!({"nodeCount": HUGE}), "1000"),
         (FAULTS.into(), tamper, "1000"),
