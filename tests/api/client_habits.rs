@@ -1,5 +1,7 @@
 //! Requests that look wrong, but that real clients send and Google accepts.
 
+use serde_json::json;
+
 use crate::support::{Api, ok};
 
 #[test]
@@ -7,4 +9,20 @@ fn compute_accepts_a_doubled_projects_segment() {
     let api = Api::start();
     let network = ok(api.get("/compute/beta/projects/projects/demo/global/networks/default"));
     assert_eq!(network["selfLink"], "https://www.googleapis.com/compute/beta/projects/demo/global/networks/default");
+}
+
+#[test]
+fn a_boot_image_may_be_a_family_view_of_no_zone() {
+    let api = Api::start();
+    let zone = "/compute/v1/projects/demo/zones/us-central1-a";
+    let view = "https://compute.googleapis.com/compute/v1/projects/debian-cloud/zones/-/imageFamilyViews/debian-12";
+    let instance = json!({
+        "name": "app",
+        "machineType": "zones/us-central1-a/machineTypes/e2-small",
+        "disks": [{"boot": true, "initializeParams": {"sourceImage": view}}],
+        "networkInterfaces": [{}],
+    });
+    ok(api.post(&format!("{zone}/instances"), instance));
+    let newest = ok(api.get("/compute/v1/projects/debian-cloud/global/images/family/debian-12"));
+    assert_eq!(ok(api.get(&format!("{zone}/disks/app")))["sourceImage"], newest["selfLink"]);
 }

@@ -10,8 +10,12 @@ use serde_json::{Value, json};
 pub(super) struct Images;
 pub(super) struct FamilyViews;
 
-/// The image that a name stands for. `images/family/F` is the family's newest one that is not deprecated.
+/// The image that a name stands for. `images/family/F` is the family's newest one that is not deprecated, and so is
+/// `imageFamilyViews/F` in any zone.
 pub(crate) fn resolve(tx: &Tx, name: &str) -> Option<Value> {
+    if name.collection() == "imageFamilyViews" {
+        return resolve(tx, &format!("projects/{}/global/images/family/{}", name.project(), name.leaf()));
+    }
     if name.collection() != "family" {
         return engine::find(tx, name).filter(|_| name.collection() == "images");
     }
