@@ -123,7 +123,7 @@ fn scalar(shape: &Shape, value: &Value) -> Result<Value, &'static str> {
     match shape {
         Shape::Text if !value.is_object() => Ok(text.into()),
         Shape::Text => Err("TYPE_STRING"),
-        Shape::Bool => text.parse::<bool>().map(Value::from).map_err(|_| "TYPE_BOOL"),
+        Shape::Bool => text.to_ascii_lowercase().parse::<bool>().map(Value::from).map_err(|_| "TYPE_BOOL"),
         Shape::Number => match value {
             Value::Number(_) => Ok(value.clone()),
             _ => text.parse().map(Value::Number).map_err(|_| "TYPE_DOUBLE"),

@@ -26,3 +26,10 @@ fn a_boot_image_may_be_a_family_view_of_no_zone() {
     let newest = ok(api.get("/compute/v1/projects/debian-cloud/global/images/family/debian-12"));
     assert_eq!(ok(api.get(&format!("{zone}/disks/app")))["sourceImage"], newest["selfLink"]);
 }
+
+#[test]
+fn a_boolean_parameter_may_be_spelt_as_in_python() {
+    let api = Api::start();
+    let list = |flag: &str| api.get(&format!("/compute/v1/projects/demo/aggregated/instances?includeAllScopes={flag}"));
+    assert_eq!(["True", "False", "Maybe"].map(|flag| list(flag).0), [200, 200, 400]);
+}
