@@ -4,12 +4,21 @@
 #[cfg(unix)]
 mod cli;
 mod client_habits;
+mod clusters;
 mod control;
+mod control;
+mod engine;
+mod faults;
 mod fidelity;
 mod fuzz;
+mod groups;
+mod invariants;
+mod journal;
 mod journal;
 #[cfg(unix)]
 mod limits;
+mod node_pools;
+mod presets;
 mod proxy;
 #[cfg(unix)]
 mod scenarios;
@@ -20,4 +29,5 @@ mod support;
 mod supporting_apis;
 #[cfg(unix)]
 mod sweep;
+mod timing;
 mod transport;

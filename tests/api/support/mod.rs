@@ -3,6 +3,8 @@
 pub mod binary;
 #[path = "../../../src/generated.rs"]
 mod generated;
+pub mod openapi;
+pub mod resources;
 
 use std::time::Duration;
 
@@ -78,10 +80,13 @@ impl Client {
         self.call("DELETE", path, None)
     }
 
+    /// Every reply that comes through here is checked against `openapi/`.
     pub fn call(&self, verb: &str, path: &str, body: Option<Value>) -> Reply {
         let body = body.map(|body| body.to_string()).unwrap_or_default();
         let sent = self.send(verb, path, &[("content-type", "application/json")], body.as_bytes());
-        sent.unwrap_or_else(|error| panic!("{verb} {path}: {error}"))
+        let (status, reply) = sent.unwrap_or_else(|error| panic!("{verb} {path}: {error}"));
+        openapi::assert_conforms(verb, path, status, &reply);
+        (status, reply)
     }
 
     /// For odd headers and bodies, and for calls whose connection may break.

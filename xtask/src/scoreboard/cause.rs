@@ -9,7 +9,8 @@ use super::results::Outcome;
 const MAX_LENGTH: usize = 220;
 
 pub fn read(test: &str, log: &str) -> (Outcome, String) {
-    let ended = |word: &str| log.lines().any(|line| line.starts_with(&format!("--- {word}: {test} ")));
+    // The provider prints some notices without a line break, so the verdict need not start its line.
+    let ended = |word: &str| log.contains(&format!("--- {word}: {test} ("));
     let line = |test: &dyn Fn(&str) -> bool| log.lines().map(str::trim).find(|line| test(line));
     if ended("PASS") {
         return (Outcome::Pass, String::new());
@@ -52,7 +53,7 @@ mod tests {
     #[test]
     fn a_log_gives_its_outcome_and_a_cause_without_generated_names() {
         for (log, outcome, cause) in [
-            ("--- PASS: TestA (1s)\nPASS", Outcome::Pass, ""),
+            ("a notice--- PASS: TestA (1s)\nPASS", Outcome::Pass, ""),
             ("    --- PASS: TestA/sub (1s)\npanic: nil map", Outcome::Fail, "panic: nil map"),
             ("  a_test.go:7: needs GOOGLE_ORG\n--- SKIP: TestA (0s)", Outcome::Skip, "needs GOOGLE_ORG"),
             (

@@ -3,6 +3,7 @@
 mod group;
 mod policy;
 mod reconcile;
+pub(super) mod resize_requests;
 mod verbs;
 
 use super::kinds::Kind;

@@ -71,6 +71,7 @@ static KINDS: &[(&str, &dyn Kind)] = &[
     ("networks", &networks::Networks),
     ("operations", &super::operations::Operations),
     ("projects", &projects::Projects),
+    ("resizeRequests", &super::groups::resize_requests::ResizeRequests),
     ("routes", &routes::Routes),
     ("subnetworks", &subnetworks::Subnetworks),
 ];

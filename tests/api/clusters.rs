@@ -1,0 +1,221 @@
+//! GKE clusters.
+
+use base64::Engine;
+use serde_json::{Value, json};
+
+use crate::support::resources::{CLUSTER, CLUSTERS, POOL, REGION, each, with};
+use crate::support::{Api, ok, refused};
+
+fn update(api: &Api, change: Value) -> Value {
+    api.write("PUT", CLUSTER, json!({ "update": change }));
+    ok(api.get(CLUSTER))
+}
+
+#[test]
+fn a_bare_request_gets_googles_defaults_and_a_default_pool() {
+    let api = Api::start();
+    let cluster = api.cluster(json!({"nodePools": null, "initialNodeCount": 1, "legacyAbac": {"enabled": false}}));
+    for (path, value) in [
+        ("/status", json!("RUNNING")),
+        ("/legacyAbac", json!({})),
+        ("/releaseChannel/channel", json!("REGULAR")),
+        ("/currentNodeCount", json!(3)),
+        ("/labelFingerprint", json!("a9dc16a7")),
+        ("/networkConfig/subnetwork", json!("projects/demo/regions/us-central1/subnetworks/default")),
+        ("/defaultMaxPodsConstraint/maxPodsPerNode", json!("110")),
+        ("/nodePools/0/name", json!("default-pool")),
+        ("/nodePools/0/podIpv4CidrSize", json!(24)),
+        ("/nodeConfig/metadata/disable-legacy-endpoints", json!("true")),
+    ] {
+        assert_eq!(cluster.pointer(path), Some(&value), "{path}");
+    }
+    let pem = base64::prelude::BASE64_STANDARD
+        .decode(cluster["masterAuth"]["clusterCaCertificate"].as_str().unwrap())
+        .unwrap();
+    let certificate =
+        <rustls::pki_types::CertificateDer as rustls::pki_types::pem::PemObject>::from_pem_slice(&pem).unwrap();
+    rustls::RootCertStore::empty().add(certificate).unwrap();
+}
+
+#[test]
+fn both_route_families_reach_one_zonal_cluster_and_links_say_zones() {
+    let api = Api::start();
+    let operation = api.write(
+        "POST",
+        "/v1/projects/demo/locations/us-east1-b/clusters",
+        json!({"cluster": {"name": "z", "initialNodeCount": 1}}),
+    );
+    assert!(operation["targetLink"].as_str().unwrap().ends_with("/496268734596/zones/us-east1-b/clusters/z"));
+    api.write("POST", "/v1/projects/demo/zones/us-east1-b/clusters/z/legacyAbac", json!({"enabled": true}));
+    let listed = ok(api.get("/v1beta1/projects/demo/locations/-/clusters"))["clusters"][0].clone();
+    assert_eq!(
+        listed["selfLink"],
+        "https://container.googleapis.com/v1beta1/projects/demo/zones/us-east1-b/clusters/z"
+    );
+    assert_eq!(listed["legacyAbac"]["enabled"], true);
+    assert_eq!(ok(api.get("/v1/projects/demo/zones/us-east1-b/operations"))["operations"].as_array().unwrap().len(), 2);
+    assert_eq!(ok(api.get(CLUSTERS)), json!({}));
+}
+
+#[test]
+fn bad_requests_are_refused_in_containers_words_and_leave_nothing() {
+    let api = Api::start();
+    let error = api.get(CLUSTER).1["error"].clone();
+    assert_eq!(
+        (&error["status"], &error["message"]),
+        (&json!("NOT_FOUND"), &json!("Not found: projects/demo/locations/us-central1/clusters/prod."))
+    );
+    let before = api.stored("**");
+    for (settings, text) in [
+        (json!({"name": "Prod"}), "Invalid value for field \"cluster.name\""),
+        (json!({"colour": 1}), "Unknown name \"colour\" at 'cluster'"),
+        (json!({"location": ["a"]}), "Proto field is not repeating"),
+        (json!({"releaseChannel": {"channel": "FAST"}}), "Invalid value at 'cluster.release_channel.channel'"),
+        (json!({"network": "none"}), "Network \"none\" does not exist"),
+        (json!({"locations": ["us-east1-b"]}), "not in the cluster's region"),
+        (json!({"initialNodeCount": 0}), "must be greater than zero"),
+        (json!({"initialClusterVersion": "1.20"}), "No valid versions with the prefix \"1.20\" found."),
+        (
+            json!({"initialClusterVersion": "1.36", "releaseChannel": {"channel": "STABLE"}}),
+            "must be one of \"STABLE\" channel",
+        ),
+        (json!({"nodeConfig": {"machineType": "z9"}}), "Invalid machine type"),
+    ] {
+        refused(
+            api.post(CLUSTERS, json!({"cluster": with(json!({"name": "prod", "initialNodeCount": 1}), settings)})),
+            400,
+            text,
+        );
+    }
+    refused(api.get("/v1/projects/demo/locations/wonderland/clusters"), 400, "Location \"wonderland\" does not exist");
+    assert_eq!(api.stored("**"), before);
+}
+
+#[test]
+fn updates_land_where_google_puts_them() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    refused(api.put(CLUSTER, json!({"update": {}})), 400, "Must specify a field to update");
+    refused(api.put(CLUSTER, json!({"update": {"etag": "old", "desiredShieldedNodes": {}}})), 409, "etag");
+    let addon = json!({"desiredAddonsConfig": {"httpLoadBalancing": {"disabled": true}}});
+    for (change, path, value) in [
+        (addon.clone(), "/addonsConfig/httpLoadBalancing/disabled", json!(true)),
+        (addon, "/addonsConfig/dnsCacheConfig/enabled", json!(true)),
+        (
+            json!({"desiredIntraNodeVisibilityConfig": {"enabled": true}}),
+            "/networkConfig/enableIntraNodeVisibility",
+            json!(true),
+        ),
+        (json!({"desiredLoggingService": "none"}), "/loggingConfig/componentConfig", json!({})),
+        (
+            json!({"desiredLoggingConfig": {"componentConfig": {"enableComponents": ["WORKLOADS"]}}}),
+            "/loggingService",
+            json!("logging.googleapis.com/kubernetes"),
+        ),
+        (
+            json!({"desiredNodePoolAutoscaling": {"enabled": true, "maxNodeCount": 3}}),
+            "/nodePools/0/autoscaling/locationPolicy",
+            json!("BALANCED"),
+        ),
+        (json!({"desiredLocations": ["us-central1-a"]}), "/nodePools/0/locations", json!(["us-central1-a"])),
+    ] {
+        assert_eq!(update(&api, change).pointer(path), Some(&value), "{path}");
+    }
+}
+
+#[test]
+fn labels_need_the_current_fingerprint() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    let path = format!("{CLUSTER}:setResourceLabels");
+    refused(
+        api.post(&path, json!({"resourceLabels": {"a": "b"}})),
+        400,
+        "supplied was \"\", the expected one is \"a9dc16a7\"",
+    );
+    api.write("POST", &path, json!({"resourceLabels": {"a": "b"}, "labelFingerprint": "a9dc16a7"}));
+    assert_ne!(ok(api.get(CLUSTER))["labelFingerprint"], "a9dc16a7");
+}
+
+#[test]
+fn a_private_cluster_keeps_its_old_and_new_endpoint_fields_in_step() {
+    let api = Api::start();
+    let cluster = api
+        .cluster(json!({"privateClusterConfig": {"enablePrivateNodes": true, "masterIpv4CidrBlock": "172.16.0.0/28"}}));
+    assert_eq!(cluster["networkConfig"]["defaultEnablePrivateNodes"], true);
+    assert_eq!(cluster["endpoint"], cluster["privateClusterConfig"]["publicEndpoint"]);
+    assert!(api.stored("**/instances/*").values().all(|node| node["networkInterfaces"][0]["accessConfigs"].is_null()));
+    let closed = update(
+        &api,
+        json!({"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enablePublicEndpoint": false}}}),
+    );
+    assert_eq!(
+        (&closed["endpoint"], &closed["privateClusterConfig"]["enablePrivateEndpoint"]),
+        (&json!("172.16.0.2"), &json!(true))
+    );
+}
+
+#[test]
+fn autopilot_is_regional_and_keeps_its_pools_to_itself() {
+    let api = Api::start();
+    let settings = json!({"name": "prod", "nodePools": null, "autopilot": {"enabled": true}});
+    refused(
+        api.post("/v1/projects/demo/locations/us-east1-b/clusters", json!({ "cluster": settings })),
+        400,
+        "must be regional",
+    );
+    let cluster = api.cluster(settings);
+    assert_eq!(cluster["networkConfig"]["dnsConfig"]["clusterDns"], "CLOUD_DNS");
+    assert_eq!(cluster["workloadIdentityConfig"]["workloadPool"], "demo.svc.id.goog");
+    refused(
+        api.post(&format!("{CLUSTER}/nodePools"), json!({"nodePool": {"name": "mine"}})),
+        400,
+        "Autopilot node pools cannot",
+    );
+}
+
+#[test]
+fn versions_resolve_and_masters_and_nodes_stay_close() {
+    let api = Api::start();
+    let config = ok(api.get("/v1/projects/demo/locations/us-central1/serverConfig"));
+    assert_eq!(each(&config["channels"], "channel"), ["RAPID", "REGULAR", "STABLE", "EXTENDED"]);
+    let cluster = api.cluster(json!({"initialClusterVersion": "1.32", "releaseChannel": {}}));
+    assert_eq!(cluster["initialClusterVersion"], "1.32.13-gke.1913000");
+    refused(api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "1.34"}})), 400, "one minor version at a time");
+    refused(api.put(POOL, json!({"nodeVersion": "1.33"})), 400, "must not have a greater version");
+    for minor in ["1.33", "1.34"] {
+        update(&api, json!({ "desiredMasterVersion": minor }));
+    }
+    refused(api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "latest"}})), 400, "within two minor versions");
+    api.write("PUT", POOL, json!({"nodeVersion": "-"}));
+    assert_eq!(ok(api.get(CLUSTER))["currentNodeVersion"], "1.34.9-gke.1287000");
+    api.write("POST", &format!("{POOL}:rollback"), json!({}));
+    assert_eq!(ok(api.get(POOL))["version"], "1.32.13-gke.1913000");
+}
+
+#[test]
+fn a_range_that_is_taken_fails_the_operation_and_deleting_frees_it() {
+    let api = Api::start();
+    let ranges = json!({"ipAllocationPolicy": {"useIpAliases": true, "clusterIpv4CidrBlock": "10.0.0.0/16"}});
+    api.cluster(ranges.clone());
+    let second = json!({"cluster": with(ranges, json!({"name": "second", "initialNodeCount": 1}))});
+    let failed = api.poll(&ok(api.post(CLUSTERS, second)));
+    assert!(failed["statusMessage"].as_str().unwrap().contains("10.0.0.0/16 is not available"));
+    assert_eq!(ok(api.get(&format!("{CLUSTERS}/second")))["status"], "ERROR");
+    for cluster in ["second", "prod"] {
+        api.write("DELETE", &format!("{CLUSTERS}/{cluster}"), json!({}));
+    }
+    assert!(ok(api.get(&format!("{REGION}/subnetworks/default")))["secondaryIpRanges"].is_null());
+    assert!(api.stored("**/instance*/*").is_empty());
+}
+
+#[test]
+fn an_ip_rotation_changes_the_endpoint_and_must_be_completed() {
+    let api = Api::start();
+    let before = api.cluster(json!({}));
+    refused(api.post(&format!("{CLUSTER}:completeIpRotation"), json!({})), 400, "No IP rotation");
+    api.write("POST", &format!("{CLUSTER}:startIpRotation"), json!({"rotateCredentials": true}));
+    api.write("POST", &format!("{CLUSTER}:completeIpRotation"), json!({}));
+    let after = ok(api.get(CLUSTER));
+    assert!(after["endpoint"] != before["endpoint"] && after["masterAuth"] != before["masterAuth"]);
+}

@@ -1,0 +1,238 @@
+//! What every Compute collection does alike: names, links, lists, fingerprints, references and operations.
+
+use serde_json::{Value, json};
+
+use crate::support::resources::{PROJECT, REGION, ZONE, each, instance, path_of, with};
+use crate::support::{Api, ok, refused};
+
+const NETWORKS: &str = "/compute/v1/projects/demo/global/networks";
+const DISKS: &str = "/compute/v1/projects/demo/zones/us-central1-a/disks";
+
+fn custom_network(api: &Api, name: &str) -> Value {
+    api.make(NETWORKS, json!({"name": name, "autoCreateSubnetworks": false}))
+}
+
+#[test]
+fn an_insert_is_running_at_first_and_done_at_the_next_request() {
+    let api = Api::with_scenario(json!({"start": "2026-06-13T20:50:37.439Z"}));
+    let first = ok(api.post(DISKS, json!({"name": "data", "sizeGb": 20})));
+    assert_eq!((&first["status"], &first["progress"]), (&json!("RUNNING"), &json!(0)));
+    assert_eq!(first["insertTime"], "2026-06-13T13:50:37.439-07:00");
+    assert_eq!(api.poll(&first)["status"], "DONE");
+
+    let by_id = |collection: &str, id: &Value| ok(api.get(&format!("{ZONE}/{collection}/{}", id.as_str().unwrap())));
+    assert_eq!(by_id("operations", &first["id"])["name"], first["name"]);
+    let disk = by_id("disks", &first["targetId"]);
+    assert_eq!((&disk["name"], &disk["sizeGb"], &disk["status"]), (&json!("data"), &json!("20"), &json!("READY")));
+    assert_eq!(disk["selfLink"], format!("https://www.googleapis.com{DISKS}/data"));
+
+    assert_eq!(api.names(&format!("{ZONE}/operations")).len(), 1);
+    ok(api.delete(&path_of(&first["selfLink"])));
+    refused(api.get(&path_of(&first["selfLink"])), 404, "was not found");
+}
+
+#[test]
+fn one_stored_resource_is_shown_as_each_version_has_it() {
+    let api = Api::start();
+    api.write(
+        "POST",
+        "/compute/beta/projects/demo/zones/us-central1-a/disks",
+        json!({"name": "d", "multiWriter": true}),
+    );
+    let (stable, beta) = (ok(api.get(&format!("{DISKS}/d"))), ok(api.get(&format!("{DISKS}/d").replace("v1", "beta"))));
+    assert_eq!((&stable["multiWriter"], &beta["multiWriter"]), (&Value::Null, &json!(true)));
+    assert_eq!(beta["zone"], "https://www.googleapis.com/compute/beta/projects/demo/zones/us-central1-a");
+}
+
+#[test]
+fn bad_input_gets_googles_error_and_changes_nothing() {
+    let api = Api::start();
+    custom_network(&api, "taken");
+    let before = api.stored("**");
+    let (subnetworks, instances) = (format!("{REGION}/subnetworks"), format!("{ZONE}/instances"));
+    let subnetwork = |network: &str, range: &str| json!({"name": "s", "network": network, "ipCidrRange": range});
+    let second_disk_missing =
+        json!({"disks": [instance("")["disks"][0], {"source": "zones/us-central1-a/disks/none"}]});
+    for (path, body, status, text) in [
+        (
+            NETWORKS,
+            json!({"name": "Bad_Name"}),
+            400,
+            "Invalid value for field 'resource.name': 'Bad_Name'. Must be a match of regex",
+        ),
+        (NETWORKS, json!({"name": "taken"}), 409, "'projects/demo/global/networks/taken' already exists"),
+        (NETWORKS, json!({"name": "n", "mtu": "many"}), 400, "Invalid value at 'mtu' (TYPE_INT32)"),
+        (NETWORKS, json!([]), 400, "Root element must be a message"),
+        (DISKS, json!({"name": "d", "labels": {"Team": "a"}}), 400, "Label key 'Team' violates format constraints"),
+        (&format!("{PROJECT}/zones/mars-1-a/disks"), json!({"name": "d"}), 400, "'zone': 'mars-1-a'. Unknown zone."),
+        (&subnetworks, json!({"name": "s"}), 400, "Required field 'resource.network' not specified"),
+        (&subnetworks, subnetwork("global/networks/none", "10.0.0.0/24"), 404, "networks/none' was not found"),
+        (&subnetworks, subnetwork("taken", "10.0.0.0/24"), 400, "The URL is malformed"),
+        (
+            &subnetworks,
+            subnetwork("global/networks/default", "10.128.1.0/24"),
+            400,
+            "conflicts with existing subnetwork",
+        ),
+        (
+            &instances,
+            with(instance("i"), json!({"machineType": "zones/us-central1-a/machineTypes/z9"})),
+            400,
+            "'z9' does not exist",
+        ),
+        (&instances, with(instance("i"), second_disk_missing), 400, "cannot be found"),
+    ] {
+        refused(api.post(path, body), status, text);
+    }
+    refused(api.send("POST", NETWORKS, &[], b"{\"name\":").unwrap(), 400, "Invalid JSON payload received");
+    assert_eq!(api.stored("**"), before);
+}
+
+#[test]
+fn compute_ignores_unknown_fields_and_has_no_status_name_in_its_errors() {
+    let api = Api::start();
+    assert!(
+        api.make(DISKS, json!({"name": "d", "region ": "x", "architecture": "", "status": "FAILED"}))["status"]
+            == "READY"
+    );
+    let message = "The resource 'projects/demo/zones/us-central1-a/disks/none' was not found";
+    let error = json!({"code": 404, "message": message, "errors": [{"message": message, "domain": "global", "reason": "notFound"}]});
+    assert_eq!(api.get(&format!("{DISKS}/none")), (404, json!({ "error": error })));
+}
+
+#[test]
+fn unknown_routes_and_apis_say_what_to_do() {
+    let api = Api::start();
+    refused(api.get(&format!("{PROJECT}/global/nonsense")), 404, "compute v1 has no method at GET");
+    refused(api.get("/storage/v1/b"), 404, "`fauxzone env` prints the settings");
+    refused(
+        api.post("/iam/v1/projects/demo/serviceAccounts/a:signJwt", json!({})),
+        501,
+        "iam.projects.serviceAccounts.signJwt",
+    );
+}
+
+#[test]
+fn lists_filter_order_page_and_trim() {
+    let api = Api::with_scenario(json!({"start": "2026-01-01T00:00:00Z"}));
+    assert_eq!(ok(api.get(DISKS)).as_object().unwrap().keys().collect::<Vec<_>>(), ["id", "kind", "selfLink"]);
+    for (name, size) in [("b", 10), ("c", 30), ("a", 200)] {
+        api.make(DISKS, json!({"name": name, "sizeGb": size}));
+        api.advance("1s");
+    }
+    for (query, names) in [
+        ("", vec!["a", "b", "c"]),
+        ("orderBy=creationTimestamp+desc", vec!["a", "c", "b"]),
+        ("filter=sizeGb+%3E+20", vec!["a", "c"]),
+        ("filter=name+ne+a%7Cb", vec!["c"]),
+    ] {
+        let (mut seen, mut token) = (Vec::new(), Some(String::new()));
+        while let Some(current) = token {
+            let page = ok(api.get(&format!("{DISKS}?maxResults=1&pageToken={current}&{query}")));
+            seen.extend(each(&page["items"], "name"));
+            token = page["nextPageToken"].as_str().map(String::from);
+        }
+        assert_eq!(seen, names, "{query}");
+    }
+    assert_eq!(
+        ok(api.get(&format!("{DISKS}?maxResults=1&fields=items(name,sizeGb)"))),
+        json!({"items": [{"name": "a", "sizeGb": "200"}]})
+    );
+    for query in ["maxResults=501", "pageToken=x", "filter=name", "orderBy=sizeGb", "fields=items/nome"] {
+        refused(api.get(&format!("{DISKS}?{query}")), 400, "Invalid");
+    }
+}
+
+#[test]
+fn an_aggregated_list_pages_across_scopes_and_marks_the_empty_ones() {
+    let api = Api::start();
+    api.make(DISKS, json!({"name": "near"}));
+    api.make(&format!("{PROJECT}/zones/asia-east1-a/disks"), json!({"name": "far"}));
+    let first = ok(api.get(&format!("{PROJECT}/aggregated/disks?maxResults=1")));
+    assert_eq!(each(&first["items"]["zones/asia-east1-a"]["disks"], "name"), ["far"]);
+    assert_eq!(first["items"]["zones/us-central1-a"]["warning"]["code"], "NO_RESULTS_ON_PAGE");
+    let second =
+        ok(api.get(&format!("{PROJECT}/aggregated/disks?pageToken={}", first["nextPageToken"].as_str().unwrap())));
+    assert_eq!(each(&second["items"]["zones/us-central1-a"]["disks"], "name"), ["near"]);
+    assert!(second["nextPageToken"].is_null() && second["items"]["zones/asia-east1-a"]["disks"].is_null());
+}
+
+#[test]
+fn a_stale_or_missing_fingerprint_is_refused() {
+    let api = Api::start();
+    let empty = api.make(DISKS, json!({"name": "d"}))["labelFingerprint"].clone();
+    assert_eq!(empty, "42WmSpB8rSM=");
+    let labels = json!({"labels": {"a": "b"}, "labelFingerprint": empty});
+    api.write("POST", &format!("{DISKS}/d/setLabels"), labels.clone());
+    refused(api.post(&format!("{DISKS}/d/setLabels"), labels), 412, "Labels fingerprint either invalid");
+
+    let path = format!("{REGION}/subnetworks/default");
+    let change = json!({"privateIpGoogleAccess": true, "fingerprint": ok(api.get(&path))["fingerprint"]});
+    refused(api.patch(&path, json!({})), 400, "Required field 'resource.fingerprint'");
+    api.write("PATCH", &path, change.clone());
+    refused(api.patch(&path, change), 412, "Invalid fingerprint.");
+}
+
+#[test]
+fn a_resource_in_use_cannot_be_deleted_until_its_user_has_gone() {
+    let api = Api::start();
+    let manager = api.manager(ZONE, json!({}));
+    let template = format!("{PROJECT}/global/instanceTemplates/v1");
+    refused(
+        api.delete(&template),
+        400,
+        "The instance_template resource 'projects/demo/global/instanceTemplates/v1' is already being used by",
+    );
+    let late = api.poll(&ok(api.delete(&format!("{NETWORKS}/default"))));
+    assert_eq!(late["error"]["errors"][0]["code"], "RESOURCE_IN_USE_BY_ANOTHER_RESOURCE");
+    assert_eq!((&late["httpErrorStatusCode"], &late["httpErrorMessage"]), (&json!(400), &json!("BAD REQUEST")));
+    api.write("DELETE", &manager, json!({}));
+    api.write("DELETE", &template, json!({}));
+}
+
+#[test]
+fn a_repeated_request_id_returns_the_first_operation() {
+    let api = Api::start();
+    let path = format!("{DISKS}?requestId=8f14e45f-ceea-467f-a0e6-7b5f3c1d9a20");
+    let (first, second) = (ok(api.post(&path, json!({"name": "d"}))), ok(api.post(&path, json!({"name": "d"}))));
+    assert_eq!(first["name"], second["name"]);
+    assert_eq!(first["clientOperationId"], "8f14e45f-ceea-467f-a0e6-7b5f3c1d9a20");
+}
+
+#[test]
+fn projects_are_apart_and_answer_to_their_number() {
+    let api = Api::start();
+    custom_network(&api, "mine");
+    assert_eq!(api.names("/compute/v1/projects/other/global/networks"), ["default"]);
+    let number = ok(api.get("/cloudresourcemanager/v1/projects/demo"))["projectNumber"].clone();
+    assert_eq!(api.names(&NETWORKS.replace("demo", number.as_str().unwrap())), ["default", "mine"]);
+}
+
+#[test]
+fn addresses_come_from_the_subnetwork_until_it_is_full_and_return_to_it() {
+    let api = Api::start();
+    let network = custom_network(&api, "small")["selfLink"].clone();
+    let subnetwork = api
+        .make(&format!("{REGION}/subnetworks"), json!({"name": "s", "network": network, "ipCidrRange": "10.0.0.0/29"}));
+    let body =
+        |name: &str| with(instance(name), json!({"networkInterfaces": [{"subnetwork": subnetwork["selfLink"]}]}));
+    let address =
+        |name: &str| api.make(&format!("{ZONE}/instances"), body(name))["networkInterfaces"][0]["networkIP"].clone();
+    assert_eq!(["a", "b", "c", "d"].map(address), ["10.0.0.2", "10.0.0.3", "10.0.0.4", "10.0.0.5"]);
+    refused(api.post(&format!("{ZONE}/instances"), body("e")), 400, "is exhausted");
+    api.write("DELETE", &format!("{ZONE}/instances/b"), json!({}));
+    assert_eq!(address("e"), "10.0.0.3");
+    assert_eq!(api.names(DISKS), ["a", "c", "d", "e"]);
+}
+
+#[test]
+fn a_scenario_changes_the_catalogue() {
+    let api = Api::with_scenario(
+        json!({"catalogue": {"regions": {"us-east1": null, "moon-near1": {"zones": ["a"], "autoSubnet": "10.250.0.0/20"}}}}),
+    );
+    assert_eq!(api.names(&format!("{PROJECT}/zones?filter=name+eq+(moon%7Cus-east1).*")), ["moon-near1-a"]);
+    assert_eq!(
+        ok(api.get(&format!("{PROJECT}/regions/moon-near1/subnetworks/default")))["gatewayAddress"],
+        "10.250.0.1"
+    );
+}

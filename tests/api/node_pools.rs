@@ -1,0 +1,92 @@
+//! Node pools, and the Compute resources behind them.
+
+use serde_json::{Value, json};
+
+use crate::support::resources::{CLUSTER, POOL, each, path_of};
+use crate::support::{Api, ok, refused};
+
+fn managers(api: &Api) -> Vec<Value> {
+    ok(api.get(POOL))["instanceGroupUrls"].as_array().unwrap().iter().map(|link| ok(api.get(&path_of(link)))).collect()
+}
+
+fn add(api: &Api, pool: Value) -> Value {
+    api.make(&format!("{CLUSTER}/nodePools"), json!({ "nodePool": pool }))
+}
+
+#[test]
+fn a_pool_owns_a_template_a_manager_and_instances_in_each_zone() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    api.write("POST", &format!("{POOL}:setSize"), json!({"nodeCount": 2}));
+    for manager in managers(&api) {
+        let template = ok(api.get(&path_of(&manager["instanceTemplate"])));
+        assert_eq!(manager["name"], format!("{}-grp", template["name"].as_str().unwrap()));
+        assert_eq!((&manager["targetSize"], &template["properties"]["machineType"]), (&json!(2), &json!("e2-medium")));
+    }
+    assert_eq!(
+        (api.stored("**/instances/gke-prod-workers-*").len(), &ok(api.get(POOL))["initialNodeCount"]),
+        (6, &json!(2))
+    );
+
+    api.write("DELETE", POOL, json!({}));
+    refused(api.get(POOL), 404, "Not found: node pool \"workers\" not found.");
+    let cluster = ok(api.get(CLUSTER));
+    assert!(["nodePools", "nodeConfig", "instanceGroupUrls"].iter().all(|field| cluster[field].is_null()));
+    assert!(api.stored("**/instance*/*").is_empty());
+}
+
+#[test]
+fn deleting_a_manager_through_compute_leaves_its_link_in_the_pool() {
+    let api = Api::start();
+    let links = api.cluster(json!({}))["instanceGroupUrls"].clone();
+    api.write("DELETE", &path_of(&links[0]), json!({}));
+    refused(api.get(&path_of(&links[0])), 404, "was not found");
+    let pool = ok(api.get(POOL));
+    assert_eq!((&pool["instanceGroupUrls"], &pool["status"]), (&links, &json!("RUNNING")));
+    api.write("DELETE", CLUSTER, json!({}));
+    assert!(api.stored("**/instance*/*").is_empty());
+}
+
+#[test]
+fn an_update_swaps_the_template_and_the_nodes_but_keeps_the_managers() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    let before = Value::from(managers(&api));
+    refused(api.put(POOL, json!({"nodeVersion": ""})), 400, "At least one of ['node_version', 'image_type'");
+    api.write("PUT", POOL, json!({"machineType": "n2-standard-2", "diskSizeGb": "50"}));
+    let after = Value::from(managers(&api));
+    assert!(
+        each(&before, "name") == each(&after, "name")
+            && each(&before, "instanceTemplate") != each(&after, "instanceTemplate")
+    );
+    assert_eq!(ok(api.get(POOL))["config"]["bootDisk"]["sizeGb"], "50");
+    assert!(
+        api.stored("**/instances/*")
+            .values()
+            .all(|node| node["machineType"].as_str().unwrap().ends_with("n2-standard-2"))
+    );
+    assert_eq!(api.stored("**/instanceTemplates/*").len(), 3);
+}
+
+#[test]
+fn long_names_are_cut_and_pools_keep_the_order_in_which_they_were_made() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    let pool = add(&api, json!({"name": "a-pool-with-a-name-that-goes-on-and-on", "locations": ["us-central1-a"]}));
+    assert!(pool["instanceGroupUrls"][0].as_str().unwrap().contains("/gke-prod-a-pool-with-a-name-that-goes-"));
+    assert_eq!(each(&ok(api.get(CLUSTER))["nodePools"], "name")[0], "workers");
+    refused(api.post(&format!("{CLUSTER}/nodePools"), json!({"nodePool": {"name": "workers"}})), 409, "Already exists");
+}
+
+#[test]
+fn a_gpu_pool_gains_a_taint_a_driver_and_labels() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    let config = json!({"machineType": "n1-standard-4", "spot": true, "accelerators": [{"acceleratorType": "nvidia-tesla-t4", "acceleratorCount": 1}]});
+    let config = add(&api, json!({"name": "gpu", "config": config}))["config"].clone();
+    assert_eq!(config["taints"], json!([{"key": "nvidia.com/gpu", "value": "present", "effect": "NO_SCHEDULE"}]));
+    assert_eq!(
+        config["resourceLabels"],
+        json!({"goog-gke-accelerator-type": "nvidia-tesla-t4", "goog-gke-node-pool-provisioning-model": "spot"})
+    );
+}

@@ -1,0 +1,89 @@
+//! Shorthand for the resources that many tests start from.
+
+use serde_json::{Value, json};
+
+use super::{Client, ok};
+
+pub const PROJECT: &str = "/compute/v1/projects/demo";
+pub const ZONE: &str = "/compute/v1/projects/demo/zones/us-central1-a";
+pub const REGION: &str = "/compute/v1/projects/demo/regions/us-central1";
+pub const CLUSTERS: &str = "/v1/projects/demo/locations/us-central1/clusters";
+pub const CLUSTER: &str = "/v1/projects/demo/locations/us-central1/clusters/prod";
+pub const POOL: &str = "/v1/projects/demo/locations/us-central1/clusters/prod/nodePools/workers";
+
+/// `base` with a merge patch applied.
+pub fn with(mut base: Value, patch: Value) -> Value {
+    json_patch::merge(&mut base, &patch);
+    base
+}
+
+/// The path at which the emulator serves a link of either API.
+pub fn path_of(link: &Value) -> String {
+    link.as_str().unwrap_or_else(|| panic!("not a link: {link}")).split_once(".googleapis.com").unwrap().1.into()
+}
+
+/// One field of each item of a list that may be absent.
+pub fn each(list: &Value, field: &str) -> Vec<String> {
+    list.as_array().into_iter().flatten().map(|item| item[field].as_str().unwrap().into()).collect()
+}
+
+pub fn instance(name: &str) -> Value {
+    json!({
+        "name": name,
+        "machineType": "zones/us-central1-a/machineTypes/e2-small",
+        "disks": [{"boot": true, "autoDelete": true, "initializeParams": {"sourceImage": "projects/debian-cloud/global/images/family/debian-12"}}],
+        "networkInterfaces": [{}],
+    })
+}
+
+impl Client {
+    /// The operation that a write returned, as it is now.
+    #[track_caller]
+    pub fn poll(&self, operation: &Value) -> Value {
+        ok(self.get(&path_of(&operation["selfLink"])))
+    }
+
+    /// Makes a call whose operation must succeed at once, and returns the operation.
+    #[track_caller]
+    pub fn write(&self, verb: &str, path: &str, body: Value) -> Value {
+        let operation = self.poll(&ok(self.call(verb, path, Some(body))));
+        assert!(operation["status"] == "DONE" && operation["error"].is_null(), "{operation:#}");
+        operation
+    }
+
+    /// Makes a resource and returns it.
+    #[track_caller]
+    pub fn make(&self, collection: &str, body: Value) -> Value {
+        ok(self.get(&path_of(&self.write("POST", collection, body)["targetLink"])))
+    }
+
+    #[track_caller]
+    pub fn names(&self, collection: &str) -> Vec<String> {
+        each(&ok(self.get(collection))["items"], "name")
+    }
+
+    /// Makes a global template, and returns its link.
+    pub fn template(&self, name: &str) -> Value {
+        let disks = json!([instance("")["disks"][0], {"deviceName": "data", "autoDelete": true, "initializeParams": {"diskSizeGb": 20}}]);
+        let properties = with(instance(""), json!({"name": null, "machineType": "e2-small", "disks": disks}));
+        self.make(&format!("{PROJECT}/global/instanceTemplates"), json!({"name": name, "properties": properties}))["selfLink"].clone()
+    }
+
+    /// Makes the manager `web` in a zone or region, from the template `v1`, and returns its path.
+    pub fn manager(&self, scope: &str, settings: Value) -> String {
+        let body = with(json!({"name": "web", "instanceTemplate": self.template("v1"), "targetSize": 3}), settings);
+        path_of(&self.make(&format!("{scope}/instanceGroupManagers"), body)["selfLink"])
+    }
+
+    /// Makes [`CLUSTER`], whose one pool is [`POOL`] with a node in each of three zones, and returns it.
+    pub fn cluster(&self, settings: Value) -> Value {
+        let cluster =
+            with(json!({"name": "prod", "nodePools": [{"name": "workers", "initialNodeCount": 1}]}), settings);
+        self.make(CLUSTERS, json!({ "cluster": cluster }))
+    }
+
+    /// Every stored resource whose name matches a glob, by name.
+    pub fn stored(&self, glob: &str) -> serde_json::Map<String, Value> {
+        ok(self.get(&format!("/_fauxzone/v1/resources?name={glob}"))).as_object().unwrap().clone()
+    }
+}

@@ -1,0 +1,109 @@
+//! Operations that take time, and the states that resources pass through meanwhile.
+
+use serde_json::{Value, json};
+
+use crate::support::resources::{CLUSTER, CLUSTERS, POOL, ZONE, each, instance, path_of};
+use crate::support::{Api, eventually, ok, refused};
+
+fn go_manual(api: &Api) {
+    ok(api.post("/_fauxzone/v1/clock", json!({"timing": "manual"})));
+}
+
+fn status(api: &Api, path: &str) -> Value {
+    ok(api.get(path))["status"].clone()
+}
+
+#[test]
+fn a_cluster_is_seen_provisioning_reconciling_and_stopping() {
+    let api = Api::with_scenario(json!({"timing": "manual"}));
+    let create = json!({"cluster": {"name": "prod", "initialNodeCount": 1}});
+    let update = json!({"update": {"desiredShieldedNodes": {}}});
+    for (verb, path, body, passing) in
+        [("POST", CLUSTERS, create, "PROVISIONING"), ("PUT", CLUSTER, update, "RECONCILING")]
+    {
+        let operation = ok(api.call(verb, path, Some(body)));
+        assert_eq!((status(&api, CLUSTER), api.poll(&operation)["status"].clone()), (json!(passing), json!("RUNNING")));
+        api.advance("10m");
+        assert_eq!((status(&api, CLUSTER), api.poll(&operation)["status"].clone()), (json!("RUNNING"), json!("DONE")));
+    }
+    ok(api.delete(CLUSTER));
+    assert_eq!(status(&api, CLUSTER), "STOPPING");
+    api.advance("10m");
+    refused(api.get(CLUSTER), 404, "Not found");
+}
+
+#[test]
+fn a_busy_cluster_refuses_all_but_work_on_other_pools_and_only_five_of_those() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    go_manual(&api);
+    let running = ok(api.post(&format!("{POOL}:setSize"), json!({"nodeCount": 2})));
+    let message = format!("Cluster is running incompatible operation {}.", running["name"].as_str().unwrap());
+    for reply in [api.delete(POOL), api.delete(CLUSTER)] {
+        assert_eq!(reply.1["error"]["errors"][0]["reason"], "failedPrecondition");
+        refused(reply, 400, &message);
+    }
+    let add =
+        |number: u8| api.post(&format!("{CLUSTER}/nodePools"), json!({"nodePool": {"name": format!("p{number}")}}));
+    (1..5).for_each(|number| drop(ok(add(number))));
+    refused(add(5), 429, "hits the concurrent operations quota 5");
+}
+
+#[test]
+fn a_managers_operation_ends_before_its_instances_are_up_and_an_update_goes_in_batches() {
+    let api = Api::start();
+    let (old, new) = (api.template("v1"), api.template("v2"));
+    go_manual(&api);
+    let body = json!({"name": "web", "instanceTemplate": old, "targetSize": 4, "updatePolicy": {"type": "PROACTIVE"}});
+    let operation = ok(api.post(&format!("{ZONE}/instanceGroupManagers"), body));
+    let manager = path_of(&operation["targetLink"]);
+    let progress = || {
+        let found = ok(api.get(&manager));
+        (found["currentActions"]["creating"].as_i64().unwrap(), found["status"]["isStable"] == true)
+    };
+    api.advance("10s");
+    assert_eq!((api.poll(&operation)["status"].as_str(), progress()), (Some("DONE"), (4, false)));
+    assert_eq!(each(&ok(api.get(&format!("{ZONE}/instances")))["items"], "status"), ["PROVISIONING"; 4]);
+    api.advance("20s");
+    assert_eq!(progress(), (0, true));
+
+    ok(api.patch(&manager, json!({ "instanceTemplate": new })));
+    for expected in [(2, false), (2, false), (0, true)] {
+        assert_eq!(progress(), expected);
+        api.advance("30s");
+    }
+}
+
+#[test]
+fn what_is_still_being_made_is_not_ready() {
+    let api = Api::with_scenario(json!({"timing": "manual"}));
+    ok(api.post(&format!("{ZONE}/instances"), instance("vm")));
+    assert_eq!(status(&api, &format!("{ZONE}/instances/vm")), "PROVISIONING");
+    refused(api.post(&format!("{ZONE}/instances/vm/stop"), json!({})), 400, "is not ready");
+}
+
+#[test]
+fn wait_returns_when_the_operation_ends_and_speed_shortens_it() {
+    let api = Api::with_scenario(
+        json!({"timing": {"mode": "realistic", "speed": 3600, "durations": {"compute.disks.*": "6m"}}}),
+    );
+    let operation = ok(api.post(&format!("{ZONE}/disks"), json!({"name": "d"})));
+    let done = ok(api.post(&format!("{}/wait", path_of(&operation["selfLink"])), json!({})));
+    let time = |field: &str| done[field].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
+    assert_eq!(time("endTime").duration_since(time("startTime")).as_millis(), 100);
+
+    ok(api.post(CLUSTERS, json!({"cluster": {"name": "prod", "initialNodeCount": 1}})));
+    eventually(|| status(&api, CLUSTER) == "RUNNING");
+}
+
+#[test]
+fn only_a_node_upgrade_can_be_cancelled() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    go_manual(&api);
+    let cancel = |operation: &Value| api.post(&format!("{}:cancel", path_of(&operation["selfLink"])), json!({}));
+    let upgrade = ok(api.put(POOL, json!({"imageType": "UBUNTU_CONTAINERD"})));
+    ok(cancel(&upgrade));
+    assert_eq!(api.poll(&upgrade)["statusMessage"], "Operation was aborted.");
+    refused(cancel(&ok(api.delete(POOL))), 400, "Only a running node upgrade");
+}
