@@ -189,11 +189,13 @@ impl Faults {
         !removed.is_empty()
     }
 
+    /// Whether [`Self::catch_up`] may have anything to do.
+    pub fn any_waiting(&self) -> bool {
+        self.waiting.load(Ordering::Acquire)
+    }
+
     /// Carries out the rules that need no call and whose time has come. The caller must hold no project's lock.
     pub fn catch_up(&self, world: &World) {
-        if !self.waiting.load(Ordering::Acquire) {
-            return;
-        }
         let _listing = self.listing.lock();
         let armed = self.armed();
         // Nobody is there to be told of a change that cannot be made. It is undone, and the rule is spent.

@@ -79,7 +79,7 @@ impl Backend {
     }
 
     pub async fn handle(&self, request: Request<'_>) -> Response {
-        self.faults.catch_up(&self.world);
+        self.catch_up();
         if let Some(response) = self.cache.get(&request, self.world.now()) {
             return response;
         }

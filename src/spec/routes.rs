@@ -30,7 +30,8 @@ impl Node {
         let Some(path) = path else {
             return self.ends.iter().find(|end| end.0 == verb && end.1 == custom).map(|end| end.2);
         };
-        let (segment, rest) = path.split_once('/').map_or((path, None), |(segment, rest)| (segment, Some(rest)));
+        let (segment, rest) =
+            path.bytes().position(|byte| byte == b'/').map_or((path, None), |at| (&path[..at], Some(&path[at + 1..])));
         let parameter = self.parameter.as_deref().filter(|_| !segment.is_empty());
         self.literals.get(segment).into_iter().chain(parameter).find_map(|node| node.find(rest, verb, custom))
     }
@@ -53,9 +54,10 @@ impl Api {
     pub fn route<'a>(&'static self, verb: &str, path: &'a str) -> Option<Route<'a>> {
         let index = self.index();
         let path = path.strip_suffix('/').filter(|_| verb == "POST").unwrap_or(path);
-        let custom = path.rsplit_once(':').filter(|(_, custom)| !custom.is_empty() && !custom.contains('/'));
         // A project id may hold a colon, but only Compute has one in a last segment.
-        let (path, custom) = custom.filter(|_| !self.is_compute()).unwrap_or((path, ""));
+        let custom = Some(path).filter(|_| !self.is_compute()).and_then(|path| path.rsplit_once(':'));
+        let (path, custom) =
+            custom.filter(|(_, custom)| !custom.is_empty() && !custom.contains('/')).unwrap_or((path, ""));
         let method = index.methods.get(index.routes.find(Some(path), verb, custom)?)?;
         Some(Route { api: self, method, path })
     }

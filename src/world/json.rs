@@ -1,5 +1,6 @@
 //! Reads and writes JSON by dotted path. Absent and wrongly typed values read as empty, and nothing panics.
 
+use super::names::{pieces, split_last};
 use serde_json::{Map, Value};
 
 pub(crate) trait Json {
@@ -79,7 +80,7 @@ pub(crate) trait Json {
 
     /// Removes a field and returns it.
     fn pull(&mut self, path: &str) -> Value {
-        let (parent, key) = path.rsplit_once('.').unwrap_or(("", path));
+        let (parent, key) = split_last(path, b'.');
         self.find_mut(parent).and_then(Value::as_object_mut).and_then(|fields| fields.remove(key)).unwrap_or_default()
     }
 
@@ -131,7 +132,7 @@ pub(crate) trait Json {
 }
 
 fn steps(path: &str) -> impl Iterator<Item = &str> {
-    path.split('.').filter(|step| !step.is_empty())
+    pieces(path, b'.').filter(|step| !step.is_empty())
 }
 
 fn as_object(value: &mut Value) {

@@ -6,21 +6,26 @@ pub(crate) trait Name {
     /// The name inside a link; a name is returned as it is.
     fn relative(&self) -> &str {
         let text = self.as_name();
+        if let Some(name) = text.strip_prefix("https://www.googleapis.com/compute/v1/")
+            && name.starts_with("projects/")
+        {
+            return name;
+        }
         let start = || text.find("/projects/").or(text.find("/locations/global/"));
         text.starts_with("http").then(start).flatten().map_or(text, |at| &text[at + 1..])
     }
 
     fn part(&self, position: usize) -> &str {
-        self.relative().split('/').nth(position).unwrap_or_default()
+        pieces(self.relative(), b'/').nth(position).unwrap_or_default()
     }
 
     fn leaf(&self) -> &str {
-        self.as_name().rsplit('/').next().unwrap_or_default()
+        split_last(self.as_name(), b'/').1
     }
 
     /// Everything before the last segment.
     fn parent(&self) -> &str {
-        self.as_name().rsplit_once('/').map_or("", |(parent, _)| parent)
+        split_last(self.as_name(), b'/').0
     }
 
     /// The last but one segment, such as `instances`.
@@ -62,6 +67,23 @@ impl Name for str {
     fn as_name(&self) -> &str {
         self
     }
+}
+
+/// `str::split` at an ASCII byte. Names and paths are so short that setting up the standard searcher costs more than
+/// the search, and every request splits hundreds of them.
+pub(super) fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().position(|byte| byte == separator);
+        rest = end.map(|end| &text[end + 1..]);
+        Some(&text[..end.unwrap_or(text.len())])
+    })
+}
+
+/// What is before and after the last separator. With none, all is after.
+pub(super) fn split_last(text: &str, separator: u8) -> (&str, &str) {
+    text.bytes().rposition(|byte| byte == separator).map_or(("", text), |at| (&text[..at], &text[at + 1..]))
 }
 
 /// A zone's region. A region is its own.

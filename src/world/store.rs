@@ -1,7 +1,7 @@
 //! One project's resources, in name order, with an index that spares every request a scan.
 
 use serde_json::Value;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Bound;
 use std::sync::Arc;
@@ -49,7 +49,9 @@ impl Record {
 
 #[derive(Default)]
 pub(super) struct Store {
-    records: BTreeMap<Arc<str>, Record>,
+    /// Hashed, because names share long prefixes that a tree would compare again at every level.
+    records: HashMap<Arc<str>, Record>,
+    order: BTreeSet<Arc<str>>,
     index: BTreeSet<(u64, Arc<str>)>,
 }
 
@@ -75,6 +77,11 @@ impl Store {
             }
             self.index.extend(record.iter().flat_map(keys).map(|key| (key, name.clone())));
         }
+        match (&old, &record) {
+            (None, Some(_)) => drop(self.order.insert(name.clone())),
+            (Some(_), None) => drop(self.order.remove(&name)),
+            _ => {}
+        }
         self.records.extend(record.map(|record| (name.clone(), record)));
         (name, old)
     }
@@ -86,7 +93,8 @@ impl Store {
         after: &str,
     ) -> impl Iterator<Item = (&'a Arc<str>, &'a Record)> + use<'a> {
         let start = if after >= prefix { Bound::Excluded(after) } else { Bound::Included(prefix) };
-        self.records.range::<str, _>((start, Bound::Unbounded)).take_while(move |(name, _)| name.starts_with(prefix))
+        let names = self.order.range::<str, _>((start, Bound::Unbounded));
+        names.take_while(move |name| name.starts_with(prefix)).filter_map(|name| self.records.get_key_value(name))
     }
 
     pub fn tagged<'a>(&'a self, tag: &Tag) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {

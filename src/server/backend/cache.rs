@@ -21,17 +21,28 @@ pub(super) struct Cache {
 
 struct Entry {
     host: Option<Box<str>>,
+    validity: Validity,
+    body: Bytes,
+    trace: Trace,
+}
+
+/// The state of things when a reply was made.
+pub(super) struct Validity {
     epoch: u64,
     project: Arc<Project>,
     generation: u64,
     /// When the project's next task is due.
     expires: Option<Timestamp>,
-    body: Bytes,
-    trace: Trace,
+}
+
+impl Validity {
+    pub fn of(epoch: u64, project: &Arc<Project>, tx: &Tx) -> Self {
+        Self { epoch, project: project.clone(), generation: project.generation(), expires: tx.next_deadline() }
+    }
 }
 
 impl Cache {
-    /// To be read before the rules and the catalogue are, and handed to [`Self::put`].
+    /// To be read before the rules and the catalogue are, and handed to [`Validity::of`].
     pub fn epoch(&self) -> u64 {
         self.epoch.load(Ordering::Acquire)
     }
@@ -45,24 +56,22 @@ impl Cache {
 
     pub fn get(&self, request: &Request, now: Timestamp) -> Option<Response> {
         let entry = self.by_target.get(Some(request.target).filter(|_| request.verb == "GET")?)?;
+        let Validity { epoch, project, generation, expires } = &entry.validity;
         let fresh = entry.host.as_deref() == request.host
-            && entry.epoch == self.epoch()
-            && entry.generation == entry.project.generation()
-            && entry.expires.is_none_or(|expires| now < expires);
+            && *epoch == self.epoch()
+            && *generation == project.generation()
+            && expires.is_none_or(|expires| now < expires);
         fresh.then(|| Response::json(200, entry.body.clone(), Trace { time: now, ..entry.trace.clone() }))
     }
 
-    pub fn put(&self, request: &Request, response: &Response, epoch: u64, project: &Arc<Project>, tx: &Tx) {
+    pub fn put(&self, request: &Request, response: &Response, validity: Validity) {
         let size = request.target.len() + response.body.len() + ENTRY_OVERHEAD;
         if self.bytes.fetch_add(size, Ordering::Relaxed) > MAX_BYTES {
             return self.invalidate();
         }
         let entry = Entry {
             host: request.host.map(Box::from),
-            epoch,
-            project: project.clone(),
-            generation: project.generation(),
-            expires: tx.next_deadline(),
+            validity,
             body: response.body.clone(),
             trace: response.trace.clone(),
         };

@@ -1,6 +1,6 @@
 //! What the control API, the command line and scenarios can do to a running emulator.
 
-use super::Backend;
+use super::{Backend, weight};
 use crate::faults::{FaultStatus, Problem};
 use crate::services;
 use crate::spec;
@@ -11,9 +11,16 @@ use serde_json::Value;
 impl Backend {
     /// Makes a change that the cache cannot see.
     fn change<T>(&self, change: impl FnOnce() -> T) -> T {
-        let result = change();
+        let result = weight::aside(change);
         self.cache.invalidate();
         result
+    }
+
+    /// Carries out the faults whose time has come, which takes the locks of projects.
+    pub(super) fn catch_up(&self) {
+        if self.faults.any_waiting() {
+            weight::aside(|| self.faults.catch_up(&self.world));
+        }
     }
 
     /// Reads a project as it is by now. That finishes what has come due, which any later look would find done too.
@@ -34,17 +41,17 @@ impl Backend {
     }
 
     pub fn list_faults(&self) -> Vec<FaultStatus> {
-        self.faults.catch_up(&self.world);
-        self.faults.list()
+        self.catch_up();
+        weight::aside(|| self.faults.list())
     }
 
     pub fn remove_fault(&self, id: u64) -> bool {
-        self.faults.catch_up(&self.world);
+        self.catch_up();
         self.change(|| self.faults.remove(&self.world, Some(id)))
     }
 
     pub fn clear_faults(&self) {
-        self.faults.catch_up(&self.world);
+        self.catch_up();
         self.change(|| self.faults.remove(&self.world, None));
     }
 
@@ -62,14 +69,14 @@ impl Backend {
 
     /// Reads a project after the faults that have come due.
     pub fn inspect_now<T>(&self, project: &Project, read: impl FnOnce(&Tx) -> T) -> T {
-        self.faults.catch_up(&self.world);
+        self.catch_up();
         self.inspect(project, read)
     }
 
     /// The resources whose names match a glob, each as [`Self::present`] gives it.
     pub fn resources(&self, glob: &str, served: bool) -> Result<Vec<(String, Value)>, String> {
         let glob = Glob::new(glob)?;
-        self.faults.catch_up(&self.world);
+        self.catch_up();
         let matching = |tx: &Tx| -> Vec<_> {
             tx.scan(glob.prefix(), "")
                 .filter(|(name, _)| glob.matches(name))
@@ -80,7 +87,7 @@ impl Backend {
     }
 
     pub fn snapshot(&self, project: Option<&str>) -> Snapshot {
-        self.faults.catch_up(&self.world);
+        self.catch_up();
         self.world.projects().iter().for_each(|project| self.inspect(project, |_| ()));
         self.world.snapshot(project)
     }

@@ -1,5 +1,6 @@
 //! One call's way through the emulator: route, faults, service, faults, render.
 
+use super::cache::Validity;
 use super::partial::Mask;
 use super::{Backend, Ending, Request, Response, Trace, weight};
 use crate::faults::{Encounter, Interruption, Transport};
@@ -131,14 +132,15 @@ impl Backend {
             }
         }
         encounter.conclude(&tx);
+        let cacheable = request.verb == "GET" && answer.is_ok() && !encounter.noticed && !tx.has_read_foreign();
+        let validity = cacheable.then(|| Validity::of(epoch, project, &tx));
+        drop(tx);
         let pretty = ["prettyPrint", "$prettyPrint"].iter().all(|key| !matches!(call.query.text(key), "false" | "0"));
         let response = match answer {
             Ok(value) => Response::json(200, encode(&value, pretty), trace),
             Err(error) => refusal(&error, api, trace),
         };
-        if request.verb == "GET" && response.status == 200 && !encounter.noticed && !tx.has_read_foreign() {
-            self.cache.put(request, &response, epoch, project, &tx);
-        }
+        validity.into_iter().for_each(|validity| self.cache.put(request, &response, validity));
         finish(response, api, interruption, encounter)
     }
 }

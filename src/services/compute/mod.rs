@@ -25,7 +25,7 @@ use std::sync::LazyLock;
 use verbs::Verb;
 
 pub(super) fn link(name: &str) -> String {
-    format!("{COMPUTE_LINK}{name}")
+    [COMPUTE_LINK, name].concat()
 }
 
 /// Compute reports times in US Pacific time.

@@ -112,7 +112,10 @@ pub fn furnish(api: &Api) -> Result<Vec<(String, Value)>> {
         (format!("{region}/targetPools"), json!({"name": "a"})),
         (format!("{ZONE}/instances"), fixtures::instance("a", "a")),
         ("global/snapshots".into(), json!({"name": "a", "sourceDisk": format!("{ZONE}/disks/a")})),
-        ("global/images".into(), json!({"name": "a", "sourceImage": "projects/debian-cloud/global/images/family/debian-12"})),
+        (
+            "global/images".into(),
+            json!({"name": "a", "sourceImage": "projects/debian-cloud/global/images/family/debian-12"}),
+        ),
         (format!("{ZONE}/instanceGroupManagers"), fixtures::group("a", "a", 1)),
         (format!("{region}/instanceGroupManagers"), fixtures::group("a", "a", 1)),
         (
