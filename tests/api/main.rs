@@ -6,14 +6,12 @@ mod cli;
 mod client_habits;
 mod clusters;
 mod control;
-mod control;
 mod engine;
 mod faults;
 mod fidelity;
 mod fuzz;
 mod groups;
 mod invariants;
-mod journal;
 mod journal;
 #[cfg(unix)]
 mod limits;
