@@ -7,7 +7,9 @@ for name, team in [("api", "platform"), ("db", "data"), ("web", "shop")]:
         "name": name,
         "labels": {"team": team},
         "machineType": "zones/us-central1-a/machineTypes/e2-small",
-        "disks": [{"boot": True, "initializeParams": {"sourceImage": "projects/debian-cloud/global/images/family/debian-12"}}],
+        "disks": [
+            {"boot": True, "initializeParams": {"sourceImage": "projects/debian-cloud/global/images/family/debian-12"}}
+        ],
         "networkInterfaces": [{"network": "global/networks/default"}],
     }
     call("POST", "/zones/us-central1-a/instances", instance)
