@@ -96,7 +96,7 @@ def describe(discovery: Json, keep: str) -> Json:
     for method in sorted(methods(discovery), key=lambda method: str(method["id"])):
         if not re.search(keep, method["id"]):
             continue
-        path = "/" + method.get("flatPath", method["path"]).removeprefix(f"{version}/")
+        path = "/" + str(method.get("flatPath", method["path"])).removeprefix(f"{version}/")
         # OpenAPI allows one spelling of the parameters for each path shape.
         path = spellings.setdefault(re.sub(r"\{\w+\}", "{}", path), path)
         verbs = paths.setdefault(path, {})

@@ -10,7 +10,7 @@
  */
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
+  made.append(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
   return made;
 }
 
@@ -66,5 +66,6 @@ export function redraw(parent, data, draw) {
   drawn.set(parent, state);
   const focused = parent.contains(document.activeElement) && document.activeElement.getAttribute("name");
   parent.replaceChildren(...draw());
-  if (focused) parent.querySelector(`[name="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  const successor = focused && parent.querySelector(`[name="${CSS.escape(focused)}"]`);
+  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
 }

@@ -60,7 +60,7 @@ export async function setUpFaults(refresh) {
     event.preventDefault();
     const given = Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value !== ""));
     try {
-      await post("faults", chosen() ? { preset: chosen().name, with: given } : JSON.parse(given.rule ?? ""));
+      await post("faults", chosen() ? { preset: chosen().name, with: given } : JSON.parse(String(given.rule ?? "")));
       byId("fault-refusal").textContent = "";
     } catch (error) {
       byId("fault-refusal").textContent = error.message;

@@ -22,7 +22,9 @@ async function refreshView() {
   const { projects, project, content } = await get(`console/${view}`, query);
   if (JSON.stringify(asked) !== JSON.stringify(wanted())) return;
 
-  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#${view}` ? "page" : null;
+  for (const tab of document.querySelector("nav").querySelectorAll("a")) {
+    tab.ariaCurrent = tab.hash === `#${view}` ? "page" : null;
+  }
   byId("search").hidden = view !== "resources";
   redraw(byId("project"), projects, () => projects.map((id) => new Option(id, id, false, id === project)));
   const draw = () => (content ? VIEWS[view](content) : empty("No project yet. One appears with its first API call."));
