@@ -83,7 +83,7 @@ fn fill_defaults(tx: &Tx, name: &str, cluster: &mut Value) -> Result<()> {
         cluster.put("networkPolicy.provider", "CALICO");
     }
     let zones = tx.catalogue.zones_of(name.location());
-    let usual = name.zone().map_or(json!(zones[zones.len().saturating_sub(3)..]), |zone| json!([zone]));
+    let usual = name.zone().map_or(json!(zones[..zones.len().min(3)]), |zone| json!([zone]));
     cluster.fill("locations", usual);
     Ok(())
 }

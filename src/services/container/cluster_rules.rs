@@ -3,6 +3,7 @@
 use super::{defaults, endpoints};
 use crate::services::compute::check_labels;
 use crate::services::{ApiError, Result};
+use crate::spec::CONTAINER_LINK;
 use crate::world::{Json, Name, Tx, region_of};
 use serde_json::{Value, json};
 
@@ -20,6 +21,13 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     if !pool.is_empty() && pool != format!("{}.svc.id.goog", tx.project.id) {
         let message = format!("Currently, the only supported workload pool is \"{}.svc.id.goog\".", tx.project.id);
         return Err(ApiError::bad_request(message));
+    }
+    if !pool.is_empty() {
+        cluster.put("workloadIdentityConfig.identityNamespace", pool.to_string());
+        cluster.put("workloadIdentityConfig.identityProvider", format!("{CONTAINER_LINK}{name}"));
+    }
+    if let Some(cloud_run) = cluster.find_mut("addonsConfig.cloudRunConfig") {
+        cloud_run.fill("loadBalancerType", "LOAD_BALANCER_TYPE_EXTERNAL");
     }
     if cluster.flag("networkPolicy.enabled") && cluster.text("networkConfig.datapathProvider") == "ADVANCED_DATAPATH" {
         return Err(ApiError::bad_request(
@@ -43,6 +51,10 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     }
     for signal in ["logging", "monitoring"] {
         settle_telemetry(signal, cluster, old);
+    }
+    let silent = cluster.text("loggingService") == "none" && cluster.text("monitoringService") == "none";
+    if changed(cluster, "loggingService") || changed(cluster, "monitoringService") {
+        cluster.put("clusterTelemetry.type", if silent { "DISABLED" } else { "ENABLED" });
     }
     settle_maintenance(cluster)?;
     endpoints::mirror(cluster);
@@ -68,7 +80,12 @@ fn settle_autoscaling(autoscaling: &mut Value) {
         autoscaling.pull("autoprovisioningNodePoolDefaults.minCpuPlatform");
     }
     autoscaling.fill_defaults(defaults("autoscaling"));
-    autoscaling.fill("autoprovisioningNodePoolDefaults.oauthScopes", defaults("oauthScopes").clone());
+    let pools = autoscaling.slot("autoprovisioningNodePoolDefaults");
+    pools.fill("management", json!({"autoRepair": true, "autoUpgrade": true}));
+    pools.fill("oauthScopes", defaults("oauthScopes").clone());
+    if pools.text("upgradeSettings.strategy") == "SURGE" {
+        pools.pull("upgradeSettings.blueGreenSettings");
+    }
 }
 
 fn settle_encryption(encryption: &mut Value) -> Result<()> {
@@ -77,6 +94,9 @@ fn settle_encryption(encryption: &mut Value) -> Result<()> {
         encryption.pull("keyName");
     } else if encryption.given("keyName").is_none() {
         return Err(ApiError::bad_request("DatabaseEncryption.key_name must be set to encrypt the database."));
+    }
+    if encryption.text("state") == "ENCRYPTED" {
+        encryption.put("state", "ALL_OBJECTS_ENCRYPTION_ENABLED");
     }
     encryption.put("currentState", format!("CURRENT_STATE_{}", encryption.text("state")));
     Ok(())

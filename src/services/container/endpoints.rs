@@ -47,6 +47,12 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
         engine::create(tx, &subnetwork, body, Some(name))?;
         cluster.slot(IP).put("privateEndpointSubnetwork", subnetwork);
     }
+    if private.flag("enablePrivateNodes") {
+        cluster.slot(IP).fill("authorizedNetworksConfig.privateEndpointEnforcementEnabled", true);
+        // Nodes without external addresses could not otherwise reach Google's APIs.
+        let subnetwork = cluster.text("networkConfig.subnetwork");
+        engine::amend(tx, subnetwork, |subnetwork| subnetwork.put("privateIpGoogleAccess", true))?;
+    }
     let home = cluster.at(IP).given("privateEndpointSubnetwork").unwrap_or(cluster.text("networkConfig.subnetwork"));
     let (home, subnetwork) = ranges::find_subnetwork(tx, name, home)?;
     let addresses = json!({
@@ -77,8 +83,11 @@ pub(super) fn mirror(cluster: &mut Value) {
     }
     let authorized = ip.slot("authorizedNetworksConfig");
     authorized.fill("gcpPublicCidrsAccessEnabled", public && !authorized.flag("enabled"));
+    if !enabled {
+        ip = json!({"enabled": false});
+    }
     let mut private = json!({
-        "enablePrivateEndpoint": !public,
+        "enablePrivateEndpoint": enabled && !public,
         "enablePrivateNodes": cluster.flag("networkConfig.defaultEnablePrivateNodes"),
         "masterGlobalAccessConfig": ip.flag("globalAccess").then(|| json!({"enabled": true})),
     });
@@ -89,7 +98,7 @@ pub(super) fn mirror(cluster: &mut Value) {
         ip.given("publicEndpoint").or(ip.given("privateEndpoint")).unwrap_or(cluster.at(DNS).text("endpoint"));
     cluster.put("endpoint", endpoint.to_string());
     cluster.put("masterAuthorizedNetworksConfig", ip.at("authorizedNetworksConfig").clone());
-    cluster.put("masterIpv4CidrBlock", private.at("masterIpv4CidrBlock").clone());
+
     cluster.put("privateCluster", true);
     cluster.put("privateClusterConfig", private);
     cluster.put(IP, ip);

@@ -135,11 +135,14 @@ fn is_set(value: &Value) -> bool {
     !(value.is_null() || unspecified || *value == 0 || value.as_array().is_some_and(Vec::is_empty))
 }
 
-/// Drops what [`is_set`] takes for unset, so that defaults apply to it. Maps of labels are left as they are.
+/// Drops what [`is_set`] takes for unset, so that defaults apply to it.
 fn drop_unset(value: &mut Value) {
+    /// Maps, and messages whose fields track their own presence.
+    const KEPT_WHOLE: [&str; 6] =
+        ["labels", "metadata", "networkPerformanceConfig", "resourceLabels", "standardRolloutPolicy", "sysctls"];
     match value {
         Value::Object(fields) => fields.retain(|key, value| {
-            if !matches!(key.as_str(), "labels" | "resourceLabels" | "metadata" | "sysctls" | "standardRolloutPolicy") {
+            if !KEPT_WHOLE.contains(&key.as_str()) {
                 drop_unset(value);
             }
             is_set(value)

@@ -75,7 +75,7 @@ pub(super) fn plan(tx: &mut Tx, call: &Call, kind: &str) -> Planned {
         "operationType": kind,
         "selfLink": numbered(&name),
         "startTime": format!("{:.9}", tx.now),
-        "status": if kind == "CREATE_NODE_POOL" { "PENDING" } else { "RUNNING" },
+        "status": if kind.ends_with("_NODE_POOL") { "PENDING" } else { "RUNNING" },
         "targetLink": numbered(&call.resource),
         "zone": name.location(),
     });

@@ -2,9 +2,9 @@
 
 use super::ranges::{self, Wanted};
 use super::{cluster_rules, defaults, versions};
-use crate::services::compute::check_labels;
+use crate::services::compute::{check_labels, engine};
 use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tx, later};
+use crate::world::{Json, Name, ORGANIZATION, Tx, later};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
@@ -33,6 +33,8 @@ pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
     pool.put("kubeletCertInfo.tpmBootstrapCertExpireTime", format!("{expiry:.0}"));
     let config = pool.slot("config");
     config.fill("oauthScopes", defaults("oauthScopes").clone());
+    let fast_disk = config.has("ephemeralStorageLocalSsdConfig") || config.text("diskType") == "pd-ssd";
+    config.fill("kubeletConfig.maxParallelImagePulls", fast_disk.then_some(3));
     config.fill("shieldedInstanceConfig", json!({"enableIntegrityMonitoring": true}));
     let usual = cluster.at("nodePoolDefaults.nodeConfigDefaults");
     config.fill("gcfsConfig", Some(usual.at("gcfsConfig").clone()).filter(|gcfs| gcfs.flag("enabled")));
@@ -69,6 +71,9 @@ fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value
     network.put("subnetwork", &*subnetwork);
     network.fill("enablePrivateNodes", cluster.at("networkConfig.defaultEnablePrivateNodes").clone());
     network.copy(policy, &["networkTierConfig"]);
+    if network.has("acceleratorNetworkProfile") && !network.has("additionalNodeNetworkConfigs") {
+        add_accelerator_networks(tx, name, network)?;
+    }
     if network.pull("createPodRange") == true {
         network.fill("podRange", format!("gke-{}-pods-{}", name.leaf(), tx.chance().hex::<4>()));
         let wanted = Wanted {
@@ -109,6 +114,19 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
     settle_machine(tx, &zones, config)?;
     settle_image(tx, config)?;
     check_labels(config.at("resourceLabels")).map_err(ApiError::bad_request)?;
+    check_tags(tx, config)?;
+    if config.flag("confidentialNodes.enabled") {
+        config.fill("confidentialNodes.confidentialInstanceType", "SEV");
+    }
+    let swap = config.at("linuxNodeConfig.swapConfig");
+    if !swap.flag("enabled") && swap.entries("").any(|(field, _)| field != "enabled") {
+        return Err(ApiError::bad_request("Swap is disabled, no other swapConfig fields can be set."));
+    }
+    // The beta API says the same in an older field.
+    let older = [("GKE_METADATA", "GKE_METADATA_SERVER"), ("GCE_METADATA", "EXPOSE")];
+    if let Some((_, name)) = older.iter().find(|(mode, _)| config.text("workloadMetadataConfig.mode") == *mode) {
+        config.put("workloadMetadataConfig.nodeMetadata", *name);
+    }
     let cgroup_v1 = config.text("linuxNodeConfig.cgroupMode") == "CGROUP_MODE_V1";
     if cgroup_v1 && minor >= 35 {
         return Err(ApiError::bad_request("Node pools with cgroupv1 is not supported from version 1.35."));
@@ -119,6 +137,36 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
         && old.is_none()
     {
         return Err(ApiError::bad_request("Workload Identity must be enabled on the cluster to use GKE_METADATA."));
+    }
+    Ok(())
+}
+
+/// A tag key that does not exist is reported as one that GKE's own account may not use.
+fn check_tags(tx: &Tx, config: &Value) -> Result<()> {
+    let mut keys = config.entries("resourceManagerTags.tags").map(|(key, _)| key);
+    let Some(key) = keys.find(|key| key.starts_with("tagKeys/") && tx.get_foreign(ORGANIZATION, key).is_none()) else {
+        return Ok(());
+    };
+    let robot = format!("service-{}@container-engine-robot.iam.gserviceaccount.com", tx.project.number);
+    Err(ApiError::new(403, format!("Permission denied: for {robot} on TagKey \"{key}\" (or it may not exist).")))
+}
+
+/// Makes the networks that a machine's accelerators talk over. They go with the pool.
+fn add_accelerator_networks(tx: &mut Tx, pool: &str, config: &mut Value) -> Result<()> {
+    const NETWORKS: u8 = 4;
+    let stem = format!("gke-anp-{}", tx.chance().hex::<4>());
+    for number in 0..NETWORKS {
+        let leaf = format!("{stem}-{number}");
+        let network = format!("projects/{}/global/networks/{leaf}", pool.project());
+        let subnetwork = format!("projects/{}/regions/{}/subnetworks/{leaf}", pool.project(), pool.region());
+        engine::create(tx, &network, json!({"autoCreateSubnetworks": false, "mtu": 8244}), Some(pool))?;
+        engine::create(
+            tx,
+            &subnetwork,
+            json!({"network": network, "ipCidrRange": format!("192.168.{number}.0/24")}),
+            Some(pool),
+        )?;
+        config.push("additionalNodeNetworkConfigs", json!({"network": leaf, "subnetwork": leaf}));
     }
     Ok(())
 }

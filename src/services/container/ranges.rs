@@ -144,7 +144,7 @@ pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Op
         let block = policy.text(&block_field).to_string();
         let range = match policy.given(&name_field) {
             Some(given) => existing(tx, &subnetwork, given)?,
-            None if side == "services" && block.is_empty() => MANAGED_SERVICES_RANGE.into(),
+            None if side == "services" && matches!(&*block, "" | "/20") => MANAGED_SERVICES_RANGE.into(),
             None if routes => choose(tx, cluster.text("networkConfig.network"), &block, usual_size)?.to_string(),
             None => {
                 let generated = format!("gke-{}-{purpose}-{}", name.leaf(), short_id(cluster));

@@ -2,8 +2,8 @@
 
 use super::group::{Group, Member, Target, Version};
 use super::policy::{amount, check_sizes};
-use crate::services::Result;
 use crate::services::compute::link;
+use crate::services::{ApiError, Result};
 use crate::world::{Json, Name, Tx};
 use serde::Deserialize;
 use serde_json::json;
@@ -97,7 +97,13 @@ impl Group {
 
     /// Adds a member where it is needed most, under a generated name unless one is given.
     pub fn add(&mut self, tx: &mut Tx, name: Option<&str>, target: Target) -> Result<()> {
-        let zone = self.loads().into_iter().next().map(|(_, zone)| zone).unwrap_or_default();
+        // A member that is to keep a zonal disk must be where the disk is.
+        let disks = self.state_of(name.unwrap_or_default()).entries("disks");
+        let pinned = disks.filter_map(|(_, disk)| disk.text("source").zone()).next();
+        let suits = |zone: &String| pinned.is_none_or(|pinned| zone.leaf() == pinned);
+        let zone = self.loads().into_iter().map(|(_, zone)| zone).find(suits);
+        let zone =
+            zone.ok_or_else(|| ApiError::bad_request("The instance's disks are in none of the group's zones."))?;
         let mut name = name.map(String::from);
         while name.is_none() {
             let drawn = format!("{}-{}", self.manager.text("baseInstanceName"), tx.chance().suffix());
