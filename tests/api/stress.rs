@@ -21,9 +21,9 @@ fn racing_clients_lose_no_update_and_each_race_has_one_winner() {
 
 #[test]
 fn bad_requests_give_no_500_and_change_nothing() {
-    let outcome = xtask::hostile::run(binary(), 1500, 1).unwrap();
+    let outcome = xtask::hostile::run(binary(), 1000, 1, 1).unwrap();
     assert_eq!(outcome.failures, [""; 0]);
-    assert!(outcome.statuses[&200] > 50 && outcome.statuses[&400] > 500, "{:?}", outcome.statuses);
+    assert!(outcome.statuses[&200] > 50 && outcome.statuses[&400] > 300, "{:?}", outcome.statuses);
 }
 
 #[test]

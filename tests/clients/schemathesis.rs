@@ -34,7 +34,7 @@ fn check(description: &str, base: &str, methods: &str) -> Result<()> {
     run.args(["--url", &format!("{}{base}", api.url()), "--include-operation-id-regex", methods]);
     run.args(["--checks", "not_a_server_error,response_schema_conformance", "--phases", "fuzzing", "--seed", "1"]);
     run.args(["--max-examples", &examples, "--suppress-health-check", "all", "--no-color"]).env("NO_PROXY", "*");
-    assert_contains(&capture(&mut run)?, " generated, ");
+    assert_contains(&capture(run.args(["--request-timeout", "120"]))?, " generated, ");
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! The commands that measure or stress a built emulator.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -89,6 +90,9 @@ pub struct BadRequests {
     /// How many refusals to collect
     #[arg(long, default_value_t = 100_000)]
     count: usize,
+    /// How many emulators to spread them over
+    #[arg(long, default_value = "4")]
+    jobs: NonZeroUsize,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -96,7 +100,7 @@ pub struct BadRequests {
 }
 
 pub fn bad_requests(args: BadRequests) -> Result<()> {
-    let outcome = hostile::run(&args.binary.or_build("release")?, args.count, args.seed)?;
+    let outcome = hostile::run(&args.binary.or_build("release")?, args.count, args.jobs.get(), args.seed)?;
     println!("Requests by status: {:?}", outcome.statuses);
     ensure!(outcome.failures.is_empty(), "{} failed:\n{}", outcome.failures.len(), outcome.failures.join("\n"));
     println!("None gave a 500, and no refused request changed the state.");

@@ -7,12 +7,12 @@ use super::recording::{each_string, leaf, target};
 use crate::emulator::Api;
 
 const IMAGE: &str = "projects/debian-cloud/global/images/family/debian-12";
-/// What a client does not send, or cannot once the version is no longer on offer.
+/// What a client does not send, or cannot without the versions and address ranges of the recording's day.
 #[rustfmt::skip]
-const NOT_SENT: [&str; 17] = [
+const NOT_SENT: [&str; 20] = [
     "id", "selfLink", "creationTimestamp", "createTime", "status", "statusDetails", "fingerprint", "labelFingerprint", "etag",
     "currentActions", "instanceGroup", "instanceGroupUrls", "masterAuth", "version", "initialClusterVersion",
-    "currentMasterVersion", "currentNodeVersion",
+    "currentMasterVersion", "currentNodeVersion", "networkIP", "podRange", "podIpv4CidrBlock",
 ];
 
 /// Creates each resource that a reply shows and the emulator lacks. One that is refused stays absent, and so counts

@@ -5,8 +5,9 @@ mod requests;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::thread;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -27,12 +28,28 @@ pub struct Outcome {
     pub failures: Vec<String>,
 }
 
-/// Sends requests until `count` have been refused.
-pub fn run(binary: &Path, count: usize, seed: u64) -> Result<Outcome> {
+/// Sends requests until `count` have been refused with a 4xx status, spread over `jobs` emulators.
+pub fn run(binary: &Path, count: usize, jobs: usize, seed: u64) -> Result<Outcome> {
+    let (mut rng, mut total) = (Rng::with_seed(seed), Outcome::default());
+    thread::scope(|scope| {
+        let start = |rng| scope.spawn(move || job(binary, count.div_ceil(jobs), rng));
+        for thread in (0..jobs).map(|_| start(rng.fork())).collect::<Vec<_>>() {
+            let outcome = thread.join().map_err(|_| anyhow!("a job panicked"))??;
+            outcome
+                .statuses
+                .into_iter()
+                .for_each(|(status, count)| *total.statuses.entry(status).or_default() += count);
+            total.failures.extend(outcome.failures);
+        }
+        Ok(total)
+    })
+}
+
+fn job(binary: &Path, count: usize, mut rng: Rng) -> Result<Outcome> {
     let (_process, api) = emulator::serve(binary, &["--log", "off", "--scenario", STILL_CLOCK])?;
     let generator = Generator::new(furnish(&api)?)?;
     let base = api.send("GET", STATE, &[])?.1;
-    let (mut rng, mut outcome, mut refused, mut batch) = (Rng::with_seed(seed), Outcome::default(), 0, Vec::new());
+    let (mut outcome, mut refused, mut batch) = (Outcome::default(), 0, Vec::new());
     while refused < count {
         let request = generator.request(&mut rng);
         let status = match send(&api, &request) {
@@ -44,10 +61,10 @@ pub fn run(binary: &Path, count: usize, seed: u64) -> Result<Outcome> {
             }
         };
         *outcome.statuses.entry(status).or_default() += 1;
-        if status >= 400 && status != 500 {
+        if (400..500).contains(&status) {
             refused += 1;
             batch.push(request);
-        } else if request.verb != "GET" {
+        } else if request.verb != "GET" && status != 501 {
             restore(&api, &base)?;
         }
         if batch.len() == BATCH || refused == count {
