@@ -1,9 +1,12 @@
 //! File-system chores that several commands share.
 
-use std::fs::{self, File};
+use std::fs::{self, File, FileType};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+
+const MOST_GIB: u64 = 2;
+const MOST_FILES: usize = 200_000;
 
 /// Replaces `path` in one step: a reader, or a crash, finds the old content or the new and never a mixture.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
@@ -57,25 +60,44 @@ pub(crate) fn copy_folder(from: &Path, to: &Path, except: &[&Path]) -> Result<()
     let (from, to) = (from.canonicalize().map_err(failed)?, to.canonicalize().map_err(failed)?);
     let mut except: Vec<PathBuf> = except.iter().filter_map(|path| path.canonicalize().ok()).collect();
     except.push(to.clone());
-    let mut folders = vec![PathBuf::new()];
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(from.join(&folder)).map_err(failed)? {
-            let entry = entry.map_err(failed)?;
-            let (source, relative) = (entry.path(), folder.join(entry.file_name()));
-            if entry.file_name() == ".git" || except.contains(&source) {
-                continue;
-            }
-            let target = to.join(&relative);
-            let copied = match entry.file_type().map_err(failed)? {
-                kind if kind.is_dir() => fs::create_dir_all(&target).map(|()| folders.push(relative)),
-                kind if kind.is_file() => fs::copy(&source, &target).map(drop),
-                kind if kind.is_symlink() => copy_link(&source, &target, &from, &relative),
-                _ => Ok(()),
-            };
-            copied.map_err(|error| format!("cannot copy {}: {error}", source.display()))?;
-        }
+    for (relative, kind) in contents(&from, &except)? {
+        let (source, target) = (from.join(&relative), to.join(&relative));
+        let copied = match kind {
+            _ if kind.is_dir() => fs::create_dir_all(&target),
+            _ if kind.is_file() => fs::copy(&source, &target).map(drop),
+            _ if kind.is_symlink() => copy_link(&source, &target, &from, &relative),
+            _ => Ok(()),
+        };
+        copied.map_err(|error| format!("cannot copy {}: {error}", source.display()))?;
     }
     Ok(())
+}
+
+/// Everything under `root` by relative path, each folder before what it holds. The limits catch a scenario that was
+/// saved in a home folder, before anything is copied.
+fn contents(root: &Path, except: &[PathBuf]) -> Result<Vec<(PathBuf, FileType)>, String> {
+    let (mut found, mut bytes, mut folders) = (Vec::new(), 0, vec![PathBuf::new()]);
+    while let Some(folder) = folders.pop() {
+        let failed = |error| format!("cannot read {}: {error}", root.join(&folder).display());
+        for entry in fs::read_dir(root.join(&folder)).map_err(failed)? {
+            let entry = entry.map_err(failed)?;
+            if entry.file_name() == ".git" || except.contains(&entry.path()) {
+                continue;
+            }
+            let (relative, metadata) = (folder.join(entry.file_name()), entry.metadata().map_err(failed)?);
+            folders.extend(metadata.is_dir().then(|| relative.clone()));
+            found.push((relative, metadata.file_type()));
+            bytes += metadata.len();
+            if bytes > MOST_GIB << 30 || found.len() > MOST_FILES {
+                return Err(format!(
+                    "commands run in a copy of {}, which holds over {MOST_GIB} GiB or {MOST_FILES} files; \
+                     use a folder that holds only what they need",
+                    root.display()
+                ));
+            }
+        }
+    }
+    Ok(found)
 }
 
 #[cfg(unix)]
@@ -118,6 +140,14 @@ mod tests {
         copy_folder(folder.path(), &folder.path().join("copy"), &[]).unwrap();
         assert!(folder.path().join("copy/data").exists());
         assert!(!folder.path().join("copy/copy").exists());
+    }
+
+    #[test]
+    fn a_huge_folder_is_refused_before_anything_is_copied() {
+        let (original, copy) = (scratch_folder().unwrap(), scratch_folder().unwrap());
+        File::create(original.path().join("sparse")).unwrap().set_len(3 << 30).unwrap();
+        assert!(copy_folder(original.path(), copy.path(), &[]).unwrap_err().contains("over 2 GiB"));
+        assert_eq!(fs::read_dir(copy.path()).unwrap().count(), 0);
     }
 
     #[test]

@@ -133,6 +133,9 @@ impl Checker {
         let default_code = if step.interrupt.is_some() { Codes::Any } else { Codes::Success };
         let expect = self.expect(&key("expect"), step.expect.unwrap_or_default(), default_code);
         let action = if let Some(Text(script)) = step.run {
+            if script.trim().is_empty() {
+                self.report(&key("run"), "the command is empty");
+            }
             let mut env = self.env.clone();
             env.extend(self.variables(&key("env"), step.env));
             let dir = step.dir.map(|dir| self.path(&key("dir"), dir)).unwrap_or_default();

@@ -98,9 +98,11 @@ impl Scenario {
         self.file.incident.as_ref()
     }
 
-    /// Copies the scenario's files into `target`.
+    /// Copies the scenario's files into `target`, if any step could use them.
     fn unpack(&self, target: &Path) -> Result<(), String> {
+        let uses_files = |step: &step::Step| matches!(step.action, step::Action::Run(_) | step::Action::Copy { .. });
         match &self.files {
+            _ if !self.steps.iter().any(uses_files) => Ok(()),
             Files::Folder(folder) => crate::files::copy_folder(folder, target, &[]),
             Files::BuiltIn(folder) => {
                 unpack(folder, target).map_err(|error| format!("cannot write to {}: {error}", target.display()))
@@ -133,4 +135,32 @@ pub(crate) fn client(scenarios: &[Scenario], via: Option<Via>, project: Option<S
     let project = project.or_else(|| files().find_map(|file| Some(file.project.clone()?.0)));
     let via = via.or_else(|| files().find_map(|file| file.via));
     Client { via: via.unwrap_or_default(), project: project.unwrap_or(Client::default().project), direct }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+
+    #[test]
+    fn a_mangled_scenario_loads_or_gets_an_error_with_a_place() {
+        let fixture =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/api/version-1.yaml")).unwrap();
+        let splinters = [
+            "", "\n", "\t", ": ", "- ", "[", "}", "\"", "&a ", "*a", "<<: ", "!x ", "? ", "|", "\r", "é", "\0", "-1",
+            "1e999",
+        ];
+        let place = regex_lite::Regex::new(r"^inline:\d+:\d+: ").unwrap();
+        let (mut chance, mut refused) = (rand_chacha::ChaCha8Rng::seed_from_u64(1), 0);
+        let mut below = |limit: usize| chance.next_u32() as usize % limit;
+        for _ in 0..200 {
+            let (mut text, start) = (fixture.clone(), below(fixture.len() - 8));
+            text.replace_range(start..start + below(8), splinters[below(splinters.len())]);
+            if let Err(message) = Scenario::load(&text) {
+                assert!(place.is_match(&message), "{message}");
+                refused += 1;
+            }
+        }
+        assert!((100..200).contains(&refused), "{refused}");
+    }
 }

@@ -65,6 +65,7 @@ fn mistakes_get_a_place_and_a_suggestion() {
         ("catalogue: {regoins: {}}", &["s.yaml:2:1:", "regoins"]),
         ("steps: [{run: x, clock: 1s}]", &["s.yaml:2:9:", "both `run` and `clock`"]),
         ("steps: [{name: idle}]", &["a step needs one of"]),
+        ("steps: [{run: ''}]", &["the command is empty"]),
         ("steps: [{clock: 5}]", &["s.yaml:2:10:", "not a duration"]),
         ("steps: [{clock: 1s, expect: {exit: 0}}]", &["`expect.exit` belongs to a `run` step"]),
         ("steps: [{call: FETCH /x}, {call: 'GET https://example.com/'}]", &["s.yaml:2:10:", "s.yaml:2:28:"]),

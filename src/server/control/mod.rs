@@ -11,7 +11,7 @@ use axum::extract::{FromRequestParts, Query};
 use axum::response::IntoResponse;
 use bytes::Bytes;
 use http::request::Parts;
-use http::{HeaderValue, Method, Request, Response, StatusCode, header};
+use http::{HeaderValue, Request, Response, StatusCode, header};
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use hyper::service::Service;
@@ -43,7 +43,8 @@ async fn route(shared: &Arc<Shared>, mut head: Parts, body: Incoming) -> Result<
     static ROUTER: LazyLock<axum::Router> = LazyLock::new(routes::router);
     guard::admit(&shared.options, &head)?;
     let limits = &shared.options.limits;
-    let limit = if head.method == Method::PUT { limits.state_bytes } else { limits.body_bytes };
+    let limit =
+        if head.uri.path().strip_prefix(BASE) == Some("state") { limits.state_bytes } else { limits.body_bytes };
     let body = payload::read(body, &head.headers, limit, limits.idle).await;
     let body = body.map_err(|(status, message)| Failure(status, message))?;
     let writes = !head.method.is_safe();
