@@ -9,5 +9,6 @@ mod libraries;
 mod schemathesis;
 mod service;
 mod support;
+mod sweep;
 mod terraform;
 mod tutorial;

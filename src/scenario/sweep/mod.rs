@@ -152,13 +152,18 @@ impl Campaign {
 
     /// Records an experiment. A finding counts only if a second run agrees.
     async fn settle(&self, experiment: Experiment, judgement: Judgement, confirmed: bool) -> Result<(), String> {
-        let is_finding = judgement.as_ref().is_ok_and(|result| experiment.family.minds(result.verdict));
-        let repeats = !is_finding || confirmed || verdict::agree(&self.lab.judge(&experiment).await?, &judgement);
+        let repeats = match &judgement {
+            Ok(first) if !confirmed && experiment.family.minds(first.verdict) => {
+                // The stack may differ: which of its resources a parallel client trips over first is chance.
+                self.lab.judge(&experiment).await?.is_ok_and(|second| second.verdict == first.verdict)
+            }
+            _ => true,
+        };
         let mut report = self.report.borrow_mut();
         match judgement {
-            Ok(result) if repeats => report.add(experiment, result),
-            Ok(result) => {
-                report.skip(&experiment, &format!("a second run did not repeat the first ({})", result.verdict))
+            Ok(ruling) if repeats => report.add(experiment, ruling),
+            Ok(ruling) => {
+                report.skip(&experiment, &format!("a second run did not repeat the first ({})", ruling.verdict))
             }
             Err(reason) => report.skip(&experiment, &reason),
         }

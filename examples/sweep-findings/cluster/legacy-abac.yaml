@@ -1,0 +1,13 @@
+version: 1
+description: A cluster comes back with no legacyAbac.
+incident:
+  symptom: resource_container_cluster.go:3332
+  broken: {terraform: 1.15.5, provider: 7.33.0}
+steps:
+  - run: terraform init
+  - run: terraform apply -auto-approve
+  - fault:
+      when: {resource: "**/clusters/*"}
+      view: {remove: [legacyAbac]}
+  - run: terraform plan
+    expect: {exit: any, lacks: "panic:"}

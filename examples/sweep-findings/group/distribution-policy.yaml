@@ -1,0 +1,13 @@
+version: 1
+description: An instance group manager comes back with no distributionPolicy.
+incident:
+  symptom: resource_compute_region_instance_group_manager.go:886
+  broken: {terraform: 1.15.5, provider: 7.33.0}
+steps:
+  - run: terraform init
+  - run: terraform apply -auto-approve
+  - fault:
+      when: {resource: "**/instanceGroupManagers/*"}
+      view: {remove: [distributionPolicy]}
+  - run: terraform plan
+    expect: {exit: any, lacks: "panic:"}

@@ -1,0 +1,13 @@
+version: 1
+description: An instance group manager comes back with no status.versionTarget.
+incident:
+  symptom: resource_compute_instance_group_manager.go:2242
+  broken: {terraform: 1.15.5, provider: 7.33.0}
+steps:
+  - run: terraform init
+  - run: terraform apply -auto-approve
+  - fault:
+      when: {resource: "**/instanceGroupManagers/*"}
+      view: {remove: [status.versionTarget]}
+  - run: terraform plan
+    expect: {exit: any, lacks: "panic:"}
