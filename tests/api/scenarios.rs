@@ -5,7 +5,7 @@ use std::process::Stdio;
 use rustix::process::{Pid, Signal, test_kill_process};
 use serde_json::json;
 
-use crate::support::binary::{Folder, Ran, signal};
+use crate::support::binary::{Folder, Ran, finish, signal};
 use crate::support::{assert_current, eventually};
 
 const VERSION_1: &str = include_str!("version-1.yaml");
@@ -44,6 +44,14 @@ fn every_built_in_scenario_is_sound_and_described() {
         folders.filter(|entry| entry.as_ref().unwrap().path().is_dir()).count()
     );
     assert!(listed.as_array().unwrap().iter().all(|scenario| scenario["description"] != ""));
+}
+
+#[test]
+fn the_documented_sweep_findings_are_sound_scenarios() {
+    let docs = concat!(env!("CARGO_MANIFEST_DIR"), "/docs");
+    let page = std::fs::read_to_string(format!("{docs}/sweep.md")).unwrap();
+    let links = page.split(['(', ')']).filter(|link| link.ends_with(".yaml")).map(|link| format!("{docs}/{link}"));
+    finish(Folder::with(&[]).command(&["check"]).args(links)).expect(0, &["legacy-abac.yaml"]);
 }
 
 #[test]

@@ -64,3 +64,23 @@ fn terraform_test_meets_a_fault_between_two_runs() -> Result<()> {
     assert_contains(&output, "4 passed, 0 failed");
     Ok(())
 }
+
+#[test]
+fn the_plan_is_empty_after_a_kill_and_a_restart() -> Result<()> {
+    let copy = tempfile::tempdir()?;
+    copy_example("gke-cluster", copy.path())?;
+    let exec = |script| {
+        let mut exec = command("fauxzone", copy.path(), Toolchain::default().pinned_or_local()?)?;
+        exec.args(["exec", "--state", "state.json", "--", "sh", "-ec", script]).env("TMPDIR", copy.path());
+        anyhow::Ok(exec.output()?)
+    };
+    // The shell waits for one more periodic save, then kills the emulator that started it.
+    let killed = exec(
+        "terraform init; terraform apply -auto-approve
+        rm state.json; fauxzone clock advance 1s; until [ -e state.json ]; do sleep 0.1; done; kill -KILL $PPID",
+    )?;
+    assert_eq!(killed.status.code(), None, "{killed:?}");
+    let planned = exec("terraform plan -detailed-exitcode")?;
+    assert!(planned.status.success(), "{planned:?}");
+    Ok(())
+}
