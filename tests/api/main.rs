@@ -20,6 +20,7 @@ mod presets;
 mod proxy;
 #[cfg(unix)]
 mod scenarios;
+mod snapshots;
 #[cfg(unix)]
 mod state;
 mod stress;

@@ -1,0 +1,39 @@
+//! Every snapshot format that has been released must go on loading whole. Never regenerate a fixture; add the next.
+
+use serde_json::Value;
+
+use crate::support::resources::{PROJECT, ZONE, each};
+use crate::support::{Api, ok, refused};
+
+const VERSION_1: &str = include_str!("snapshot-version-1.json");
+
+#[test]
+fn version_1_keeps_its_resources_policies_catalogue_and_unfinished_work() {
+    let api = Api::with_scenario(serde_json::json!({"timing": "manual"}));
+    let fixture: Value = VERSION_1.parse().unwrap();
+    ok(api.put("/_fauxzone/v1/state", fixture.clone()));
+    let names = |snapshot: &Value| {
+        snapshot["projects"]["demo"]["resources"].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
+    };
+    assert_eq!(names(&ok(api.get("/_fauxzone/v1/state"))), names(&fixture));
+    assert_eq!(api.names(&format!("{PROJECT}/regions")), ["us-central1"]);
+    let policy = ok(api.post("/cloudresourcemanager/v1/projects/demo:getIamPolicy", serde_json::json!({})));
+    assert_eq!(each(&policy["bindings"], "role"), ["roles/viewer"]);
+    let node = api.names(&format!("{ZONE}/instances")).remove(0);
+    refused(api.delete(&format!("{ZONE}/disks/{node}")), 400, "is already being used by");
+
+    let cluster = "/v1/projects/demo/locations/us-central1-a/clusters/prod";
+    let statuses = || {
+        [&format!("{cluster}/nodePools/default-pool"), &format!("{ZONE}/disks/data")]
+            .map(|path| ok(api.get(path))["status"].clone())
+    };
+    assert_eq!(statuses(), ["RECONCILING", "CREATING"]);
+    api.advance("1h");
+    assert_eq!(statuses(), ["RUNNING", "FAILED"]);
+    assert_eq!(each(&ok(api.get(&format!("{ZONE}/instances")))["items"], "status"), ["RUNNING"; 2]);
+    assert_eq!(ok(api.get(&format!("{ZONE}/operations")))["items"][0]["error"]["errors"][0]["code"], "QUOTA_EXCEEDED");
+
+    ok(api.delete(cluster));
+    api.advance("1h");
+    assert!(api.stored("**/instance*/*").is_empty());
+}
