@@ -33,3 +33,19 @@ fn a_boolean_parameter_may_be_spelt_as_in_python() {
     let list = |flag: &str| api.get(&format!("/compute/v1/projects/demo/aggregated/instances?includeAllScopes={flag}"));
     assert_eq!(["True", "False", "Maybe"].map(|flag| list(flag).0), [200, 200, 400]);
 }
+
+#[test]
+fn an_empty_flexibility_policy_is_not_kept() {
+    let api = Api::start();
+    let disk = json!({"boot": true, "initializeParams": {"sourceImage": "projects/debian-cloud/global/images/family/debian-12"}});
+    let properties = json!({"machineType": "e2-small", "disks": [disk], "networkInterfaces": [{}]});
+    ok(api
+        .post("/compute/v1/projects/demo/global/instanceTemplates", json!({"name": "web", "properties": properties})));
+    let managers = "/compute/v1/projects/demo/regions/us-central1/instanceGroupManagers";
+    let template = "global/instanceTemplates/web";
+    ok(api.post(
+        managers,
+        json!({"name": "web", "instanceTemplate": template, "targetSize": 0, "instanceFlexibilityPolicy": {}}),
+    ));
+    assert_eq!(ok(api.get(&format!("{managers}/web"))).get("instanceFlexibilityPolicy"), None);
+}

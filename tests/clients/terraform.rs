@@ -1,58 +1,74 @@
 //! The Terraform examples, whose scenarios apply, update, import and destroy, with an empty plan between.
 
-use std::convert::identity;
 use std::fs;
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use xtask::package::{OLDER_PROVIDERS, OPENTOFU, PROVIDER, TERRAFORM};
 use xtask::process::capture;
 use xtask::toolchain::Toolchain;
 
-use crate::support::{assert_contains, command, copy_example};
+use crate::support::{assert_contains, command, copy_example, example};
 
 const EXAMPLES: [&str; 2] = ["gke-cluster", "instance-groups"];
 
-fn life_cycle(toolchain: &Toolchain, via: &str, adapt: fn(String) -> String) -> Result<()> {
+fn life_cycle(toolchain: &Toolchain, via: &str, adapt: fn(&Path) -> Result<()>) -> Result<()> {
     for name in EXAMPLES {
         let copy = tempfile::tempdir()?;
         copy_example(name, copy.path())?;
-        let configuration = copy.path().join("main.tf");
-        fs::write(&configuration, adapt(fs::read_to_string(&configuration)?))?;
+        adapt(copy.path())?;
         capture(command("fauxzone", copy.path(), toolchain.pinned_or_local()?)?.args(["run", "--via", via, "."]))?;
     }
     Ok(())
 }
 
+fn unchanged(_: &Path) -> Result<()> {
+    Ok(())
+}
+
+fn edit(file: &Path, change: impl Fn(String) -> String) -> Result<()> {
+    Ok(fs::write(file, change(fs::read_to_string(file)?))?)
+}
+
+/// These releases meet three of the incidents on today's GKE, as they would on Google's.
+fn hide_newer_defaults(copy: &Path) -> Result<()> {
+    let older = fs::read_to_string(example("gke-cluster").join("older-providers.yaml"))?;
+    let (_, faults) = older.split_once("\nfaults:").context("older-providers.yaml has no faults")?;
+    edit(&copy.join("scenario.yaml"), |scenario| format!("{scenario}faults:{faults}"))
+}
+
 #[test]
 fn the_examples_work_through_the_proxy() -> Result<()> {
-    life_cycle(&Toolchain::default(), "proxy", identity)
+    life_cycle(&Toolchain::default(), "proxy", unchanged)
 }
 
 #[test]
 fn the_examples_work_through_custom_endpoints() -> Result<()> {
-    life_cycle(&Toolchain::default(), "endpoints", identity)
+    life_cycle(&Toolchain::default(), "endpoints", unchanged)
 }
 
 #[test]
 fn the_examples_work_on_opentofu() -> Result<()> {
-    life_cycle(&Toolchain::opentofu(OPENTOFU, PROVIDER), "proxy", identity)
+    life_cycle(&Toolchain::opentofu(OPENTOFU, PROVIDER), "proxy", unchanged)
 }
 
 #[test]
 fn the_examples_work_on_provider_4() -> Result<()> {
-    // deletion_protection came with 5.0.
-    let adapt = |text: String| text.replace("deletion_protection", "# deletion_protection");
-    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[0]), "proxy", adapt)
+    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[0]), "proxy", |copy| {
+        // deletion_protection came with 5.0.
+        edit(&copy.join("main.tf"), |text| text.replace("deletion_protection", "# deletion_protection"))?;
+        hide_newer_defaults(copy)
+    })
 }
 
 #[test]
 fn the_examples_work_on_provider_5() -> Result<()> {
-    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[1]), "proxy", identity)
+    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[1]), "proxy", hide_newer_defaults)
 }
 
 #[test]
 fn the_examples_work_on_provider_6() -> Result<()> {
-    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[2]), "proxy", identity)
+    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[2]), "proxy", unchanged)
 }
 
 #[test]

@@ -50,6 +50,9 @@ impl Kind for Managers {
         if manager.given("resourcePolicies.workloadPolicy").is_none() {
             manager.pull("resourcePolicies");
         }
+        if manager.entries("instanceFlexibilityPolicy").next().is_none() {
+            manager.pull("instanceFlexibilityPolicy");
+        }
         policy::complete(tx, name, manager, old)?;
         // Named ports belong to the instance group, and can be given to the manager only at the start.
         let ports = manager.pull("namedPorts");
