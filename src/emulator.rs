@@ -47,8 +47,7 @@ impl Builder {
 
     /// Returns once the emulator is ready for calls.
     pub fn start(self) -> Result<Emulator, Error> {
-        // Tokio forbids waiting for a runtime, or dropping one, on a thread that another runtime drives.
-        let started = std::thread::spawn(move || {
+        let started = apart(move || {
             let scenarios: Vec<_> =
                 self.scenarios.iter().map(|source| Scenario::load(source)).collect::<Result<_, _>>()?;
             let runtime = crate::server::runtime()?;
@@ -63,7 +62,7 @@ impl Builder {
                 runtime: Some(runtime),
             })
         });
-        started.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(Error)
+        started.map_err(Error)
     }
 }
 
@@ -99,14 +98,19 @@ impl Emulator {
     /// Adds a rule or a preset, written in YAML or JSON as in a scenario, and gives its id.
     pub fn add_fault(&self, fault: &str) -> Result<u64, Error> {
         let document = scenario::Document::read("fault", fault.as_bytes()).map_err(Error)?;
-        let added = self.server.backend.add_fault(&document.value());
+        let added = apart(|| self.server.backend.add_fault(&document.value()));
         added.map(|status| status.id).map_err(|problem| Error(document.explain(&problem)))
     }
 
     /// Removes a fault, and says whether it was there.
     pub fn remove_fault(&self, id: u64) -> bool {
-        self.server.backend.remove_fault(id)
+        apart(|| self.server.backend.remove_fault(id))
     }
+}
+
+/// Runs `work` on a thread of its own. The caller's may belong to a Tokio runtime, where blocking can panic.
+fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| scope.spawn(work).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 impl std::fmt::Debug for Emulator {

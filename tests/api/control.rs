@@ -96,6 +96,15 @@ fn the_openapi_file_is_current() {
     assert_current("openapi/fauxzone.v1.json", &format!("{:#}\n", ok(Api::start().get(&control("openapi.json")))));
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn the_library_works_inside_a_local_set() {
+    let use_it = async {
+        let api = Api::start();
+        assert!(api.emulator.remove_fault(api.emulator.add_fault("{preset: ghost-igm}").unwrap()));
+    };
+    tokio::task::LocalSet::new().run_until(use_it).await;
+}
+
 #[tokio::test]
 async fn the_library_works_inside_an_async_test() {
     let api = Api::start();

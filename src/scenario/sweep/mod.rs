@@ -10,11 +10,10 @@ mod verdict;
 
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use futures_util::future::try_join_all;
 use indicatif::ProgressBar;
-use tokio::task::{JoinSet, LocalSet};
 
 use crate::server::access::Client;
 use experiment::Experiment;
@@ -74,24 +73,14 @@ impl Sweep {
         progress.set_message("findings: 0");
         progress.reset_elapsed();
         let pending = experiments.into_iter().map(|experiment| Some(experiment).into()).collect();
-        let campaign = Rc::new(Campaign { lab, pending, next: 0.into(), report: report.into(), progress });
+        let campaign = Campaign { lab, pending, next: 0.into(), report: report.into(), progress };
 
-        let (threads, mut workers) = (LocalSet::new(), JoinSet::new());
-        for _ in 0..jobs.min(campaign.pending.len()) {
-            workers.spawn_local_on(campaign.clone().work(), &threads);
-        }
-        let finished = async {
-            while let Some(worker) = workers.join_next().await {
-                worker.map_err(|error| error.to_string())??;
-            }
-            Ok::<_, String>(())
-        };
+        let workers = try_join_all((0..jobs.min(campaign.pending.len())).map(|_| campaign.work()));
         let stopped = tokio::select! {
             () = stop => Some(Stop::Interrupted),
             () = tokio::time::sleep(budget) => Some(Stop::Budget),
-            finished = threads.run_until(finished) => finished.err().map(Stop::Error),
+            finished = workers => finished.err().map(Stop::Error),
         };
-        drop((workers, threads));
 
         let mut report = campaign.report.take();
         for experiment in campaign.pending.iter().filter_map(RefCell::take) {
@@ -105,7 +94,7 @@ impl Sweep {
 }
 
 impl Campaign {
-    async fn work(self: Rc<Self>) -> Result<(), String> {
+    async fn work(&self) -> Result<(), String> {
         while let Some(slot) = self.pending.get(self.next.replace(self.next.get() + 1)) {
             while let Some(experiment) = { slot.borrow().clone() } {
                 let rest = if experiment.fields.is_empty() {
