@@ -3,7 +3,7 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
-use crate::support::resources::{CLUSTER, CLUSTERS, POOL, REGION, each, with};
+use crate::support::resources::{CLUSTER, CLUSTERS, POOL, PROJECT, REGION, each, path_of, with};
 use crate::support::{Api, ok, refused};
 
 fn update(api: &Api, change: Value) -> Value {
@@ -218,4 +218,29 @@ fn an_ip_rotation_changes_the_endpoint_and_must_be_completed() {
     api.write("POST", &format!("{CLUSTER}:completeIpRotation"), json!({}));
     let after = ok(api.get(CLUSTER));
     assert!(after["endpoint"] != before["endpoint"] && after["masterAuth"] != before["masterAuth"]);
+}
+
+#[test]
+fn a_cluster_without_ip_endpoints_is_reached_by_name() {
+    let cluster =
+        Api::start().cluster(json!({"controlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enabled": false}}}));
+    assert_eq!(cluster["controlPlaneEndpointsConfig"]["ipEndpointsConfig"], json!({"enabled": false}));
+    assert_eq!(cluster["endpoint"], cluster["controlPlaneEndpointsConfig"]["dnsEndpointConfig"]["endpoint"]);
+}
+
+#[test]
+fn encryption_reads_back_under_its_newer_name() {
+    let cluster = Api::start().cluster(json!({"databaseEncryption": {"state": "ENCRYPTED", "keyName": "key"}}));
+    assert_eq!(cluster["databaseEncryption"]["state"], "ALL_OBJECTS_ENCRYPTION_ENABLED");
+}
+
+#[test]
+fn a_cluster_with_no_nodes_still_keeps_its_network_from_being_deleted() {
+    let api = Api::start();
+    let network = path_of(&api.make(&format!("{PROJECT}/global/networks"), json!({"name": "own"}))["selfLink"]);
+    api.cluster(json!({"network": "own", "nodePools": [{"name": "empty"}]}));
+    let failed = api.poll(&ok(api.delete(&network)));
+    assert!(failed["error"]["errors"][0]["message"].as_str().unwrap().contains("/firewalls/gke-prod-"));
+    api.write("DELETE", CLUSTER, json!({}));
+    api.write("DELETE", &network, json!({}));
 }

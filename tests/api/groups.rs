@@ -207,3 +207,13 @@ fn a_manager_answers_only_in_its_own_zone_and_an_autoscaler_cannot_reach_into_an
     api.make(&format!("{}/autoscalers", zone("europe-west1-d")), autoscaler.clone());
     refused(api.post(&format!("{}/autoscalers", zone("us-east1-b")), autoscaler), 400, "in the same zone");
 }
+
+#[test]
+fn a_regional_member_is_made_in_the_zone_of_its_stateful_disk() {
+    let api = Api::start();
+    let manager = api.manager(REGION, json!({"targetSize": 0}));
+    let disk = api.make(&format!("{PROJECT}/zones/us-central1-f/disks"), json!({"name": "kept"}));
+    let config = json!({"name": "db", "preservedState": {"disks": {"kept": {"source": disk["selfLink"]}}}});
+    api.write("POST", &format!("{manager}/createInstances"), json!({"instances": [config]}));
+    assert_eq!(api.names(&format!("{PROJECT}/zones/us-central1-f/instances")), ["db"]);
+}

@@ -90,3 +90,34 @@ fn a_gpu_pool_gains_a_taint_a_driver_and_labels() {
         json!({"goog-gke-accelerator-type": "nvidia-tesla-t4", "goog-gke-node-pool-provisioning-model": "spot"})
     );
 }
+
+#[test]
+fn a_pool_is_refused_an_unknown_tag_and_swap_settings_without_swap() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    refused(
+        api.put(POOL, json!({"resourceManagerTags": {"tags": {"tagKeys/1": "tagValues/2"}}})),
+        403,
+        "on TagKey \"tagKeys/1\"",
+    );
+    let swap = json!({"linuxNodeConfig": {"swapConfig": {"bootDiskProfile": {"swapSizePercent": 10}}}});
+    refused(api.put(POOL, swap), 400, "Swap is disabled");
+}
+
+#[test]
+fn accelerator_networks_go_with_their_pool_and_an_unspecified_tier_is_kept() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    let tier = json!({"totalEgressBandwidthTier": "TIER_UNSPECIFIED"});
+    let pool = add(
+        &api,
+        json!({"name": "gpu", "networkConfig": {"acceleratorNetworkProfile": "auto", "networkPerformanceConfig": tier}}),
+    );
+    assert_eq!(pool["networkConfig"]["networkPerformanceConfig"], tier);
+    assert_eq!(
+        each(&pool["networkConfig"]["additionalNodeNetworkConfigs"], "network").len(),
+        api.stored("**/networks/gke-*").len()
+    );
+    api.write("DELETE", &path_of(&pool["selfLink"]), json!({}));
+    assert!(api.stored("**/*networks/gke-*").is_empty());
+}

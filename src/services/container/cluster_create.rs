@@ -1,8 +1,8 @@
 //! Creating a cluster.
 
 use super::{
-    certificate, check_name, cluster_rules, defaults, drop_unset, endpoints, link, operations, pools, ranges, save,
-    spelt, versions,
+    certificate, check_name, cluster_rules, defaults, drop_unset, endpoints, link, nodes, operations, pools, ranges,
+    save, spelt, versions,
 };
 use crate::services::{ApiError, Call, Reply, Result};
 use crate::world::{Failure, Json, Name, Step, Tx};
@@ -37,7 +37,10 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
             let patch = json!({"status": "ERROR", "statusMessage": failure.message});
             tx.on_done.push(Step::Merge { resource: name.clone(), patch });
         }
-        None => wanted_pools.into_iter().try_for_each(|pool| pools::add(tx, name, &cluster, pool))?,
+        None => {
+            nodes::open_firewall(tx, name, &cluster)?;
+            wanted_pools.into_iter().try_for_each(|pool| pools::add(tx, name, &cluster, pool))?;
+        }
     }
     Ok(Reply::Operation(crate::services::operations::Planned {
         failure,

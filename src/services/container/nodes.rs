@@ -51,6 +51,26 @@ pub(super) fn resize(tx: &mut Tx, pool: &Value, size: i64) -> Result<()> {
     Ok(())
 }
 
+fn node_tag(cluster: &Value) -> String {
+    format!("gke-{}-{}-node", cluster.text("name"), ranges::short_id(cluster))
+}
+
+/// Lets pods and other nodes reach a cluster's nodes. These rules keep its network in use even when it has none.
+pub(super) fn open_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result<()> {
+    let (network, tag) = (cluster.text("networkConfig.network"), node_tag(cluster));
+    let nodes = engine::find(tx, cluster.text("networkConfig.subnetwork")).unwrap_or_default();
+    for (suffix, from, protocols) in [
+        ("all", cluster.at("clusterIpv4Cidr"), &["tcp", "udp", "icmp", "esp", "ah", "sctp"][..]),
+        ("vms", nodes.at("ipCidrRange"), &["tcp", "udp", "icmp"]),
+    ] {
+        let allowed: Vec<_> = protocols.iter().map(|protocol| json!({ "IPProtocol": protocol })).collect();
+        let rule = json!({"allowed": allowed, "network": network, "sourceRanges": [from], "targetTags": [tag]});
+        let leaf = format!("{}{suffix}", tag.trim_end_matches("node"));
+        engine::create(tx, &format!("projects/{}/global/firewalls/{leaf}", name.project()), rule, Some(name))?;
+    }
+    Ok(())
+}
+
 fn template_of(tx: &Tx, manager: &str) -> String {
     tx.get(manager).unwrap_or_default().text("instanceTemplate").relative().into()
 }
@@ -99,7 +119,7 @@ fn create_template(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value) -> Re
         .map(|(key, value)| json!({"key": key, "value": value}))
         .collect();
     let mut tags = config.texts("tags");
-    tags.push(format!("gke-{}-{}-node", name.part(5), ranges::short_id(cluster)));
+    tags.push(node_tag(cluster));
     let accelerator = |given: &Value| json!({"acceleratorType": given.at("acceleratorType"), "acceleratorCount": given.int("acceleratorCount")});
     let image = tx.catalogue.images.get("gke-node-images").and_then(|images| images.keys().next_back());
     let properties = json!({
