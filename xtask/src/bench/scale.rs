@@ -16,6 +16,7 @@ const PROJECT: &str = "/compute/v1/projects/demo";
 const CALLS: [&str; 4] = ["insert", "get", "list page", "delete"];
 /// How many calls make one sample.
 const BATCH: usize = 200;
+const PIPELINED: usize = 50;
 const PAGES: usize = 5;
 
 /// A project full of instances, and a bare connection to it: an HTTP library's own time would hide the differences.
@@ -36,22 +37,37 @@ impl Fleet {
         api.ok("POST", &format!("{PROJECT}/regions/us-central1/subnetworks"), &subnetwork)?;
         let connection =
             BufReader::with_capacity(1 << 16, TcpStream::connect(api.url().trim_start_matches("http://"))?);
+        connection.get_ref().set_nodelay(true)?;
         let empty = process.memory()?;
         let mut fleet = Self { process, connection, size, rng: fastrand::Rng::with_seed(1), added: Vec::new() };
         let body = fixtures::instance("NAME", "wide").to_string();
-        (0..size).try_for_each(|number| fleet.send("POST", "", &body.replace("NAME", &format!("vm-{number}"))))?;
+        // Several at a time, which spares most of the round trips.
+        for first in (0..size).step_by(PIPELINED) {
+            let mut insert = |number| fleet.ask("POST", "", &body.replace("NAME", &format!("vm-{number}")));
+            (first..first + PIPELINED).try_for_each(&mut insert)?;
+            (0..PIPELINED).try_for_each(|_| fleet.skip_reply())?;
+        }
         let each = (fleet.process.memory()? - empty) as f64 / size as f64;
         Ok((fleet, each))
     }
 
     fn send(&mut self, verb: &str, suffix: &str, body: &str) -> Result<()> {
+        self.ask(verb, suffix, body)?;
+        self.skip_reply()
+    }
+
+    fn ask(&mut self, verb: &str, suffix: &str, body: &str) -> Result<()> {
         let head = format!("{verb} {PROJECT}/{ZONE}/instances{suffix} HTTP/1.1\r\nhost: localhost");
         self.connection
             .get_mut()
             .write_all(format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
+        Ok(())
+    }
+
+    fn skip_reply(&mut self) -> Result<()> {
         let mut reply = String::new();
         while self.connection.read_line(&mut reply)? > 2 {}
-        ensure!(reply.starts_with("HTTP/1.1 200"), "{head} gave {reply}");
+        ensure!(reply.starts_with("HTTP/1.1 200"), "a call on an instance gave {reply}");
         let length = reply.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap_or("0").parse()?;
         io::copy(&mut self.connection.by_ref().take(length), &mut io::sink())?;
         Ok(())
