@@ -97,7 +97,8 @@ pub(crate) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
         operation.put("statusMessage", message);
         return;
     }
-    for (stage, steps) in defaults("progress").entries(&operation.text("operationType").to_string()) {
+    let operation_type = operation.text("operationType").to_owned();
+    for (stage, steps) in defaults("progress").entries(&operation_type) {
         for name in [stage.clone(), format!("{stage}_TOTAL")] {
             operation.push("progress.metrics", json!({"name": name, "intValue": steps.to_string()}));
         }

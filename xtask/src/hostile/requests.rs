@@ -94,7 +94,7 @@ impl Generator {
         }
         let body = if body.is_null() { Vec::new() } else { body.to_string().into_bytes() };
         Request {
-            verb: if rng.u8(..50) == 0 { *pick(rng, &VERBS) } else { method.verb },
+            verb: if rng.u8(..50) == 0 { VERBS[rng.usize(..VERBS.len())] } else { method.verb },
             target: format!("{}?{}", path(rng, &method.path), query.join("&")),
             body: if rng.u8(..25) == 0 { garble::bytes(rng, &body) } else { body },
         }
