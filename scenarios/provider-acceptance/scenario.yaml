@@ -12,6 +12,27 @@ setup:
     body: {name: tf-bootstrap-net-gke-cluster, autoCreateSubnetworks: false}
   - call: POST /compute/v1/projects/demo/regions/us-central1/subnetworks
     body: {name: gke-cluster, network: global/networks/tf-bootstrap-net-gke-cluster, ipCidrRange: 10.77.0.0/20}
+  # Three subnetwork tests take their IPv6 ranges from prefixes that another project is expected to hold.
+  - call: POST /compute/v1/projects/tf-static-byoip/global/publicAdvertisedPrefixes
+    body: {name: brought, ipCidrRange: "2001:db8::/32"}
+  - call: &delegate POST /compute/v1/projects/tf-static-byoip/regions/us-central1/publicDelegatedPrefixes
+    body:
+      name: internal-ipv6-subnet-mode-test-sub-pdp-explicit-prefix
+      ipCidrRange: "2001:db8:1::/48"
+      mode: INTERNAL_IPV6_SUBNETWORK_CREATION
+      parentPrefix: &brought global/publicAdvertisedPrefixes/brought
+  - call: *delegate
+    body:
+      name: internal-ipv6-subnet-mode-test-sub-pdp
+      ipCidrRange: "2001:db8:2::/48"
+      mode: INTERNAL_IPV6_SUBNETWORK_CREATION
+      parentPrefix: *brought
+  - call: *delegate
+    body:
+      name: tf-test-subnet-mode-pdp
+      ipCidrRange: "2001:db8:3::/48"
+      mode: EXTERNAL_IPV6_SUBNETWORK_CREATION
+      parentPrefix: *brought
   # A test that has to add one of these bindings then sleeps for three minutes. 496268734596 is the number of `demo`.
   - call: POST /cloudresourcemanager/v1/projects/demo:setIamPolicy
     body:

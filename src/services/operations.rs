@@ -42,7 +42,10 @@ pub(crate) enum Hold {
 
 /// Stores an operation, queues its end, and returns its first reply.
 pub(crate) fn begin(tx: &mut Tx, call: &Call, planned: Planned, hold: Option<Hold>) -> Value {
-    let Planned { name, document, failure } = planned;
+    let Planned { name, mut document, failure } = planned;
+    if hold.is_none() && failure.is_none() && compute::operations::is_done_at_once(call) {
+        compute::operations::finish(tx, &mut document, None);
+    }
     let typical = TYPICAL_SECONDS.iter().find(|(pattern, _)| Glob::matches_text(pattern, call.method.id));
     let (due, held_by) = match hold {
         None => (later(tx.now, tx.timing.duration(call.method.id, typical.map_or(0, |row| row.1))), None),

@@ -15,7 +15,7 @@ enum Family {
 fn family(name: &str) -> Family {
     match (name.part(0), name.part(2), name.part(4)) {
         ("projects", "locations", "clusters" | "operations") => Family::Container,
-        ("projects", "" | "global" | "regions" | "zones", _) | ("locations", ..) => Family::Compute,
+        ("projects", "" | "global" | "regions" | "zones", _) | ("locations" | "organizations", ..) => Family::Compute,
         _ => Family::Support,
     }
 }

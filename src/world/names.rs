@@ -55,7 +55,7 @@ pub(crate) trait Name {
     fn scope(&self) -> &str {
         let name = self.relative();
         let segments = match (self.part(0), self.location()) {
-            ("projects", "") => 3,
+            ("organizations" | "projects", "") => 3,
             ("projects", _) => 4,
             _ => 2,
         };

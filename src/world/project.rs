@@ -144,6 +144,15 @@ impl Tx<'_> {
         state.store.get(name).map(Record::document)
     }
 
+    /// The project resource of the first other project in which it passes `test`.
+    pub fn find_other_project(&self, test: impl Fn(&Record) -> bool) -> Option<Value> {
+        self.read_foreign.set(true);
+        self.world.projects().iter().filter(|other| other.id != self.project.id).find_map(|other| {
+            let state = other.state.try_lock_for(Duration::from_millis(500))?;
+            state.store.get(&format!("projects/{}", other.id)).filter(|record| test(record)).map(Record::document)
+        })
+    }
+
     pub fn has_read_foreign(&self) -> bool {
         self.read_foreign.get()
     }

@@ -5,6 +5,7 @@
 mod cli;
 mod client_habits;
 mod clusters;
+mod compute;
 mod control;
 mod engine;
 mod faults;

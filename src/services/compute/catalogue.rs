@@ -4,7 +4,14 @@ use super::link;
 use crate::world::{Image, Json, Machine, Name, Tx, digest, region_of};
 use serde_json::{Value, json};
 
-pub(super) const COLLECTIONS: [&str; 5] = ["acceleratorTypes", "diskTypes", "machineTypes", "regions", "zones"];
+pub(super) const COLLECTIONS: [&str; 7] =
+    ["acceleratorTypes", "diskTypes", "machineTypes", "nodeTypes", "regions", "storagePoolTypes", "zones"];
+
+/// A node type's name ends in its CPUs and its memory in GB.
+const NODE_TYPES: [&str; 6] =
+    ["c2-node-60-240", "c3-node-176-704", "m1-node-96-1433", "n1-node-96-624", "n2-node-80-640", "n2d-node-224-896"];
+
+const STORAGE_POOL_TYPES: [&str; 2] = ["hyperdisk-balanced", "hyperdisk-throughput"];
 
 const CPU_PLATFORMS: [&str; 7] = [
     "AMD Milan",
@@ -29,6 +36,8 @@ pub(super) fn list(tx: &Tx, collection: &str) -> Vec<Value> {
         "machineTypes" => catalogue.machine_names(collection.location()),
         "diskTypes" => catalogue.disk_types.keys().cloned().collect(),
         "acceleratorTypes" => catalogue.accelerator_types.keys().cloned().collect(),
+        "nodeTypes" => NODE_TYPES.map(String::from).into(),
+        "storagePoolTypes" => STORAGE_POOL_TYPES.map(String::from).into(),
         "images" => {
             catalogue.images.get(collection.project()).into_iter().flat_map(|all| all.keys().cloned()).collect()
         }
@@ -65,6 +74,14 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
         "acceleratorTypes" if is_placed => {
             let cards = catalogue.accelerator(place, leaf)?.max_cards;
             ("acceleratorType", json!({"maximumCardsPerInstance": cards, "zone": link(name.scope())}))
+        }
+        "nodeTypes" if is_placed && NODE_TYPES.contains(&leaf) => {
+            let mut sizes = leaf.rsplit('-').filter_map(|part| part.parse::<u32>().ok());
+            ("nodeType", json!({"memoryMb": sizes.next()? * 1024, "guestCpus": sizes.next()?, "zone": place}))
+        }
+        "storagePoolTypes" if is_placed && STORAGE_POOL_TYPES.contains(&leaf) => {
+            let disks = [link(&format!("{}/diskTypes/{leaf}", name.scope()))];
+            ("storagePoolType", json!({"supportedDiskTypes": disks, "zone": link(name.scope())}))
         }
         "images" => ("image", image(&project, leaf, catalogue.images.get(name.project())?.get(leaf)?)),
         _ => return None,

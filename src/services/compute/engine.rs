@@ -3,7 +3,7 @@
 use super::{catalogue, kinds, link, references, rules, timestamp};
 use crate::services::{ApiError, Result, operations, resources};
 use crate::spec::{self, Schema};
-use crate::world::{Json, MAX_RESOURCES, Name, Tag, Tx, digest};
+use crate::world::{Edit, Json, MAX_RESOURCES, Name, Tag, Tx, digest};
 use base64::Engine;
 use serde_json::Value;
 
@@ -39,7 +39,9 @@ pub(crate) fn read(tx: &Tx, name: &str) -> Result<Value> {
 
 /// Makes a resource, ready for use, and returns it.
 pub(crate) fn create(tx: &mut Tx, name: &str, mut document: Value, owner: Option<&str>) -> Result<Value> {
-    rules::check_name("resource.name", name.leaf())?;
+    if !is_named_by_id(name) {
+        rules::check_name("resource.name", name.leaf())?;
+    }
     if tx.exists(name) {
         return Err(ApiError::already_exists(name));
     }
@@ -79,8 +81,9 @@ fn write(tx: &mut Tx, name: &str, mut document: Value, old: Option<&Value>, owne
     document.pull("params");
     references::resolve(tx, name, &mut document, old)?;
     document.fill_defaults(&rules.defaults);
-    rules.check(&document, old)?;
+    rules.check(name, &document, old)?;
     kind.prepare(tx, name, &mut document, old)?;
+    Edit { remove: rules.secret.clone(), ..Edit::default() }.apply(&mut document);
     save(tx, name, &mut document);
     if owner.is_some() {
         tx.set_owner(name, owner);
@@ -89,8 +92,13 @@ fn write(tx: &mut Tx, name: &str, mut document: Value, old: Option<&Value>, owne
     Ok(document)
 }
 
+/// An organization's policies have their ids for names.
+fn is_named_by_id(name: &str) -> bool {
+    name.part(0) == "locations"
+}
+
 pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
-    let id = tx.chance().id();
+    let id = if is_named_by_id(name) { name.leaf().into() } else { tx.chance().id() };
     let Some(schema) = schema_of(name) else { return };
     let place = if name.zone().is_some() { "zone" } else { "region" };
     let values = [
@@ -166,4 +174,9 @@ pub(super) fn check_unused(tx: &Tx, name: &str) -> Result<()> {
 /// The resources of one collection that refer to `name`.
 pub(crate) fn users(tx: &Tx, name: &str, collection: &str) -> Vec<String> {
     tx.tagged(Tag::Uses(name)).filter(|user| user.collection() == collection).map(|user| user.to_string()).collect()
+}
+
+/// The same as links.
+pub(super) fn user_links(tx: &Tx, name: &str, collection: &str) -> Vec<String> {
+    users(tx, name, collection).iter().map(|user| link(user)).collect()
 }

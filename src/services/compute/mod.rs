@@ -9,6 +9,7 @@ mod lists;
 pub(super) mod operations;
 pub(super) mod references;
 mod rules;
+mod settings;
 mod standard;
 mod verbs;
 
@@ -68,7 +69,8 @@ pub(super) fn lookup(method: &Method) -> Option<(Support, Verb)> {
     if let Some((_, verb)) = kind.verbs().iter().find(|(name, _)| *name == action) {
         return Some((Support::Modelled, *verb));
     }
-    let modelled = kinds::is_modelled(collection) || catalogue::COLLECTIONS.contains(&collection);
+    let modelled =
+        kinds::is_modelled(collection) || rules::exist_for(collection) || catalogue::COLLECTIONS.contains(&collection);
     let verb = standard::lookup(method).or_else(|| verbs::shared(action))?;
     Some((if modelled { Support::Modelled } else { Support::Generic }, verb))
 }
@@ -84,7 +86,11 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
             return Ok(Reply::Json(earlier));
         }
     }
-    verb.run(tx, call)
+    let reply = verb.run(tx, call)?;
+    if call.query.flag("validateOnly") {
+        tx.roll_back_resources();
+    }
+    Ok(reply)
 }
 
 fn check_place(tx: &Tx, name: &str) -> Result<()> {

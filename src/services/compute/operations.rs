@@ -47,7 +47,11 @@ fn plan(tx: &mut Tx, call: &Call, target: &str, target_id: &str) -> Planned {
         chance.hex::<4>(),
         chance.hex::<4>()
     );
-    let scope = if target.part(2).is_empty() { format!("{target}/global") } else { target.scope().into() };
+    let scope = match (target.project(), target.part(2)) {
+        ("", _) => "locations/global".into(),
+        (_, "") => format!("{target}/global"),
+        _ => target.scope().to_string(),
+    };
     let name = format!("{scope}/operations/{leaf}");
     let kind = rules::of(target.collection()).operation_types.get(call.action());
     let time = timestamp(now);
@@ -70,6 +74,12 @@ fn plan(tx: &mut Tx, call: &Call, target: &str, target_id: &str) -> Planned {
         document.put(if target.zone().is_some() { "zone" } else { "region" }, link(&scope));
     }
     Planned { name, document, failure: None }
+}
+
+/// Whether a call's operation is done in its first reply.
+pub(crate) fn is_done_at_once(call: &Call) -> bool {
+    call.api.is_compute()
+        && rules::of(call.resource.collection()).done_at_once.iter().any(|known| known == call.action())
 }
 
 pub(crate) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {

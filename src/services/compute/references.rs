@@ -17,9 +17,11 @@ const UNCHECKED: &[&str] = &["instances", "licenses", "networkProfile", "nextHop
 const LOOSE: &[&str] = &[
     "acceleratorType",
     "asyncPrimaryDisk",
+    "asyncSecondaryDisks",
     "deprecated",
     "instance",
     "instanceGroup",
+    "instanceProperties",
     "machineType",
     "nextHopInstance",
     "peerings",
@@ -176,6 +178,11 @@ pub(crate) fn tag(name: &str, document: &Value, tags: &mut Vec<u64>) {
     }
     for nic in document.list("networkInterfaces") {
         claim(nic.text("subnetwork"), nic.given("networkIP"));
+        claim(nic.text("subnetwork"), nic.given("ipv6Address"));
+        nic.list("aliasIpRanges").iter().for_each(|alias| claim(nic.text("subnetwork"), alias.given("ipCidrRange")));
+        nic.list("ipv6AccessConfigs")
+            .iter()
+            .for_each(|access| claim(nic.text("subnetwork"), access.given("externalIpv6")));
         nic.list("accessConfigs").iter().for_each(|access| claim("", access.given("natIP")));
     }
     tags.sort_unstable();

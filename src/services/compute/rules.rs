@@ -1,10 +1,10 @@
 //! What `rules.json` says about each collection: defaults, and the checks that need no code.
 
 use crate::services::{ApiError, Result};
-use crate::world::{Json, visit_path};
+use crate::world::{Json, Name, visit_path};
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
 
 #[derive(Default, Deserialize)]
@@ -16,6 +16,20 @@ pub(super) struct Rules {
     pub immutable: Vec<String>,
     /// The least and the greatest value, by path.
     pub ranges: BTreeMap<String, (i64, i64)>,
+    /// Fields that run from 0 to 1.
+    pub fractions: Vec<String>,
+    /// Fields that hold an address or a range of them.
+    pub cidrs: Vec<String>,
+    /// The most items that each list may have.
+    pub longest: BTreeMap<String, usize>,
+    /// The field in which each list's items must differ.
+    pub unique: BTreeMap<String, String>,
+    /// Links that must lead into the resource's own region.
+    pub same_region: Vec<String>,
+    /// How the name of the collection that each link leads into must end.
+    pub leads_to: BTreeMap<String, String>,
+    /// Fields that are accepted and never shown.
+    pub secret: Vec<String>,
     /// Sets of fields of which at most one may be given.
     pub exclusive: Vec<Vec<String>>,
     /// Parts that have a fingerprint of their own.
@@ -26,7 +40,11 @@ pub(super) struct Rules {
     pub needs_fingerprint: bool,
     /// Whether deleting a resource in use is refused by the operation rather than by the reply.
     pub refuses_late: bool,
+    /// Whether it is a single resource that always exists, rather than a collection.
+    pub is_setting: bool,
     pub states: Option<States>,
+    /// The methods whose operation is done in its first reply.
+    pub done_at_once: Vec<String>,
     /// The `operationType` of each method for which it is not simply the method's name.
     pub operation_types: BTreeMap<String, String>,
 }
@@ -39,20 +57,25 @@ pub(super) struct States {
     pub deleting: String,
 }
 
+static ALL: LazyLock<BTreeMap<String, Rules>> =
+    LazyLock::new(|| serde_json::from_str(include_str!("rules.json")).expect("the built-in rules are valid"));
+
+pub(super) fn exist_for(collection: &str) -> bool {
+    ALL.contains_key(collection)
+}
+
 pub(super) fn of(collection: &str) -> &'static Rules {
-    static ALL: LazyLock<BTreeMap<String, Rules>> =
-        LazyLock::new(|| serde_json::from_str(include_str!("rules.json")).expect("the built-in rules are valid"));
     static NONE: LazyLock<Rules> = LazyLock::new(Rules::default);
     ALL.get(collection).unwrap_or(&NONE)
 }
 
 /// Whether a field has a value that says something.
 fn is_set(value: &Value) -> bool {
-    !(value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty))
+    !(value.is_null() || value == "" || value == false || value.as_array().is_some_and(Vec::is_empty))
 }
 
 impl Rules {
-    pub fn check(&self, document: &Value, old: Option<&Value>) -> Result<()> {
+    pub fn check(&self, name: &str, document: &Value, old: Option<&Value>) -> Result<()> {
         if let Some(field) = self.required.iter().find(|field| !is_set(document.at(field))) {
             return Err(ApiError::required(&format!("resource.{field}")));
         }
@@ -79,8 +102,70 @@ impl Rules {
                 ));
             }
         }
+        self.check_values(name, document)?;
+        self.check_lists(document)?;
         check_labels(document.at("labels")).map_err(|why| ApiError::invalid("resource.labels", "", why))
     }
+
+    fn check_values(&self, name: &str, document: &Value) -> Result<()> {
+        for path in &self.fractions {
+            let fits = |value: &Value| value.as_f64().is_some_and(|number| (0.0..=1.0).contains(&number));
+            check_each(document, path, "Must be from 0 to 1.", fits)?;
+        }
+        for path in &self.cidrs {
+            let fits = |text: &str| text.parse::<ipnet::IpNet>().is_ok() || text.parse::<std::net::IpAddr>().is_ok();
+            check_each(document, path, "Must be a CIDR address range.", |value| fits(value.text("")))?;
+        }
+        for path in &self.same_region {
+            let fits = |link: &Value| link.text("").region() == name.region();
+            check_each(document, path, "It must be in the same region as this resource.", fits)?;
+        }
+        for (path, end) in &self.leads_to {
+            check_each(document, path, "Unexpected resource collection.", |link| {
+                link.text("").collection().ends_with(end)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn check_lists(&self, document: &Value) -> Result<()> {
+        if let Some((list, most)) = self.longest.iter().find(|(list, most)| document.list(list).len() > **most) {
+            return Err(ApiError::invalid_at(document, list, format!("It can have at most {most}.")));
+        }
+        for (list, key) in &self.unique {
+            let mut seen = HashSet::new();
+            let why = format!("Two of them cannot have the same {key}.");
+            check_each(document, &format!("{list}.{key}"), &why, |value| seen.insert(value.clone()))?;
+        }
+        Ok(())
+    }
+}
+
+/// Refuses the first value at `path`, or in a list there, that does not fit.
+fn check_each(document: &Value, path: &str, why: &str, mut fits: impl FnMut(&Value) -> bool) -> Result<()> {
+    let mut values = Vec::new();
+    visit_path(document, path, &mut |found| match found {
+        Value::Array(items) => values.extend(items),
+        one => values.push(one),
+    });
+    let misfit = values.into_iter().find(|value| is_set(value) && !fits(value));
+    misfit.map_or(Ok(()), |value| Err(ApiError::invalid(&format!("resource.{path}"), shown(value), why)))
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+/// Refuses the first problem that holds. Each has its condition, the path below `field` that it is about, and a reason.
+pub(super) fn first_problem(field: &str, holder: &Value, problems: &[(bool, &str, &str)]) -> Result<()> {
+    let found = problems.iter().find(|problem| problem.0);
+    found.map_or(Ok(()), |(_, path, why)| {
+        Err(ApiError::invalid(&format!("{field}.{path}"), shown(holder.at(path)), why))
+    })
 }
 
 pub(super) fn check_range(field: &str, number: i64, least: i64, greatest: i64) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The verbs that every collection of the standard shape has.
 
 use super::verbs::Verb;
-use super::{engine, kinds, lists, operations, rules};
+use super::{engine, kinds, lists, operations, rules, settings};
 use crate::services::{ApiError, Call, Reply, Result, policy};
 use crate::spec::Method;
 use crate::world::{Json, Name, Step, Tx};
@@ -14,9 +14,10 @@ pub(super) fn lookup(method: &Method) -> Option<Verb> {
         "insert" => Verb::Whole(insert),
         "list" => Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Json)),
         "aggregatedList" => Verb::Whole(|tx, call| lists::aggregated(tx, call).map(Reply::Json)),
-        "get" | "patch" | "update" if single => return None,
+        "get" | "patch" | "update" if single => return settings::lookup(method),
         "get" => Verb::Read(|_, _, document| Ok(document)),
         "patch" => Verb::Edit(patch),
+        "update" if method.verb == "PATCH" => Verb::Edit(patch),
         "update" => Verb::Edit(update),
         "delete" => Verb::Whole(delete),
         "setLabels" => Verb::Edit(set_labels),
@@ -34,7 +35,7 @@ pub(super) fn settable(call: &Call) -> Value {
     body
 }
 
-fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
+pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let name = &call.resource;
     let mut body = settable(call);
     kinds::of(name.collection()).receive(tx, call, &mut body)?;
@@ -43,12 +44,18 @@ fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
     if nested && !tx.exists(container) {
         return Err(ApiError::not_found(container));
     }
-    let mut document = engine::create(tx, name, body, nested.then_some(container))?;
+    let document = create(tx, name, body, nested.then_some(container))?;
+    Ok(operations::start(tx, call, name, document.text("id")))
+}
+
+/// Makes a resource that is ready once the call's operation is done.
+pub(super) fn create(tx: &mut Tx, name: &str, body: Value, owner: Option<&str>) -> Result<Value> {
+    let mut document = engine::create(tx, name, body, owner)?;
     if let Some(states) = &rules::of(name.collection()).states {
         pass_through(tx, name, &mut document, &states.creating, json!({"status": states.ready}));
         engine::save(tx, name, &mut document);
     }
-    Ok(operations::start(tx, call, name, document.text("id")))
+    Ok(document)
 }
 
 /// Gives a resource a transitional status until the call's operation is done, and then applies `patch`.
@@ -57,13 +64,13 @@ pub(super) fn pass_through(tx: &mut Tx, name: &str, document: &mut Value, status
     tx.on_done.push(Step::Merge { resource: name.into(), patch });
 }
 
-fn patch(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
+pub(super) fn patch(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
     check_fingerprint(call, document)?;
     json_patch::merge(document, &settable(call));
     Ok(())
 }
 
-fn update(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
+pub(super) fn update(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
     check_fingerprint(call, document)?;
     let mut replacement = settable(call);
     let schema = call.api.schema(call.method.request);
@@ -79,7 +86,7 @@ fn update(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
     Ok(())
 }
 
-fn check_fingerprint(call: &Call, document: &Value) -> Result<()> {
+pub(super) fn check_fingerprint(call: &Call, document: &Value) -> Result<()> {
     match call.body.given("fingerprint") {
         None if rules::of(call.resource.collection()).needs_fingerprint => {
             Err(ApiError::required("resource.fingerprint"))

@@ -9,10 +9,10 @@ use crate::emulator::Api;
 const IMAGE: &str = "projects/debian-cloud/global/images/family/debian-12";
 /// What a client does not send, or cannot without the versions and address ranges of the recording's day.
 #[rustfmt::skip]
-const NOT_SENT: [&str; 20] = [
+const NOT_SENT: [&str; 21] = [
     "id", "selfLink", "creationTimestamp", "createTime", "status", "statusDetails", "fingerprint", "labelFingerprint", "etag",
     "currentActions", "instanceGroup", "instanceGroupUrls", "masterAuth", "version", "initialClusterVersion",
-    "currentMasterVersion", "currentNodeVersion", "networkIP", "podRange", "podIpv4CidrBlock",
+    "currentMasterVersion", "currentNodeVersion", "natIP", "networkIP", "podRange", "podIpv4CidrBlock",
 ];
 
 /// Creates each resource that a reply shows and the emulator lacks. One that is refused stays absent, and so counts

@@ -20,12 +20,14 @@ use xtask::package::{self, Package};
 use xtask::process;
 
 /// Some tests skip unless these are set. Any value will do.
-const SETTINGS: [(&str, &str); 7] = [
+const SETTINGS: [(&str, &str); 8] = [
     ("TF_ACC", "1"),
     ("GOOGLE_ORG", "123456789012"),
     ("GOOGLE_ORG_DOMAIN", "example.com"),
     ("GOOGLE_BILLING_ACCOUNT", "000000-000000-000000"),
     ("GOOGLE_PUBLIC_AVERTISED_PREFIX_DESCRIPTION", "example"),
+    // The provider's own CI sets this, and tests that import what they applied count on it.
+    ("TF_ACC_REFRESH_AFTER_APPLY", "1"),
     // Tests run side by side, so each is cheapest on one thread that collects garbage seldom.
     ("GOMAXPROCS", "1"),
     ("GOGC", "200"),
@@ -45,6 +47,9 @@ pub struct Args {
     /// The provider's source, for the few tests that read fixture files from it
     #[arg(long, value_name = "DIR")]
     source: Option<PathBuf>,
+    /// A fauxzone binary to use instead of building this checkout
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
     /// Only tests whose name contains one of these, or that are in the group `gke` or `compute`
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
@@ -136,7 +141,7 @@ impl<'a> Runner<'a> {
         // A copy, so that building the project meanwhile does not change what is being scored.
         let fauxzone = out.join("fauxzone");
         let _ = fs::remove_file(&fauxzone);
-        fs::copy(process::build_fauxzone()?, &fauxzone)?;
+        fs::copy(args.binary.clone().map_or_else(process::build_fauxzone, Ok)?, &fauxzone)?;
         // Tests that start inside the source spend seconds indexing it, so its fixtures are brought to them instead.
         if let Some(source) = &args.source {
             let _ = fs::remove_file(out.join("test-fixtures"));

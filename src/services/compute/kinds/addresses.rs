@@ -1,7 +1,7 @@
 //! Reserved addresses.
 
 use super::{Kind, subnetworks};
-use crate::services::compute::{engine, link};
+use crate::services::compute::{engine, link, rules};
 use crate::services::{ApiError, Result};
 use crate::world::{Json, Name, Tag, Tx};
 use serde_json::Value;
@@ -19,9 +19,39 @@ impl Kind for Addresses {
         if old.is_some() {
             return Ok(());
         }
-        if address.text("ipVersion") == "IPV6" {
-            address.fill("address", format!("2600:1900:4000:{:x}:0:0:0:0", u16::from_be_bytes(tx.chance().bytes())));
-        } else if address.text("addressType") == "EXTERNAL" {
+        let is_external = address.text("addressType") == "EXTERNAL";
+        let is_ipv6 = address.text("ipVersion") == "IPV6";
+        let is_standard = address.text("networkTier") == "STANDARD";
+        let problems = [
+            (is_external && address.has("network"), "network", "Only an internal address can have a network."),
+            (
+                is_external && !is_ipv6 && address.has("subnetwork"),
+                "subnetwork",
+                "Only an internal address can have a subnetwork.",
+            ),
+            (
+                is_standard && (!is_external || name.location().is_empty()),
+                "networkTier",
+                "Only a regional external address can have this tier.",
+            ),
+            (
+                address.text("purpose") == "VPC_PEERING" && !address.has("prefixLength"),
+                "prefixLength",
+                "A peering range must have one.",
+            ),
+        ];
+        rules::first_problem("resource", address, &problems)?;
+        if is_ipv6 && address.has("subnetwork") {
+            let subnetwork = engine::read(tx, address.text("subnetwork").relative())?;
+            let drawn = subnetworks::allocate_ipv6(tx, &subnetwork);
+            address.fill(
+                "address",
+                drawn.ok_or_else(|| ApiError::invalid_at(address, "subnetwork", "It has no IPv6 range."))?,
+            );
+            address.fill("prefixLength", 96);
+        } else if is_ipv6 {
+            address.fill("address", format!("2600:1901:0:{:x}::", u16::from_be_bytes(tx.chance().bytes())));
+        } else if is_external {
             address.fill("address", subnetworks::allocate_external(tx));
         } else if address.has("network") {
             address.fill("address", format!("10.{}.0.0", tx.chance().below(128)));

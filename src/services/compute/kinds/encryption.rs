@@ -1,8 +1,8 @@
 //! Encryption keys of disks, images and snapshots. Google keeps a supplied key's hash, and a KMS key's version.
 
 use crate::services::support::kms;
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Tx, digest};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Tx, digest};
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
 use serde_json::Value;
@@ -51,4 +51,13 @@ pub(super) fn unlock(resource: &Value, offered: &Value) -> Result<()> {
         _ => return Ok(()),
     };
     Err(ApiError::bad_request(format!("'{name}' {problem}.")).because(reason))
+}
+
+/// Moves a resource to the KMS key that a call names, or else to its own key's primary version.
+pub(super) fn rotate(tx: &mut Tx, call: &Call, resource: &mut Value, field: &str) -> Result<()> {
+    let current = resource.at(field).given("kmsKeyName");
+    let current = current.ok_or_else(|| ApiError::bad_request(format!("'{}' has no Cloud KMS key.", call.resource)))?;
+    let key = call.body.given("kmsKeyName").unwrap_or(current.parent().parent()).to_string();
+    resource.slot(field).put("kmsKeyName", key);
+    seal(tx, resource, field)
 }

@@ -1,8 +1,9 @@
 //! Firewall rules.
 
 use super::{Kind, networks};
+use crate::services::compute::{engine, rules};
 use crate::services::{ApiError, Result};
-use crate::world::{Json, Tx};
+use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
 
 pub(super) struct Firewalls;
@@ -25,17 +26,16 @@ impl Kind for Firewalls {
                 check_rule(&format!("resource.{list}[{at}]"), rule)?;
             }
         }
-        for list in ["sourceRanges", "destinationRanges"] {
-            let is_range =
-                |text: &str| text.parse::<ipnet::IpNet>().is_ok() || text.parse::<std::net::IpAddr>().is_ok();
-            if let Some((at, range)) = firewall.texts(list).iter().enumerate().find(|(_, range)| !is_range(range)) {
-                return Err(ApiError::invalid(
-                    &format!("resource.{list}[{at}]"),
-                    range,
-                    "Must be a CIDR address range.",
-                ));
+        for list in ["sourceTags", "targetTags"] {
+            for (at, tag) in firewall.texts(list).iter().enumerate() {
+                rules::check_name(&format!("resource.{list}[{at}]"), tag)?;
             }
         }
+        let misplaced = |list| {
+            let given = firewall.text("direction") == "EGRESS" && !firewall.list(list).is_empty();
+            (given, list, "It cannot be set on an egress rule.")
+        };
+        rules::first_problem("resource", firewall, &["sourceServiceAccounts", "sourceTags"].map(misplaced))?;
         let (selectors, anywhere): (&[&str], _) = match firewall.text("direction") {
             "EGRESS" => (&["destinationRanges"], "destinationRanges"),
             _ => (&["sourceRanges", "sourceTags", "sourceServiceAccounts"], "sourceRanges"),
@@ -68,4 +68,18 @@ fn check_rule(field: &str, rule: &Value) -> Result<()> {
         return Err(ApiError::invalid(&format!("{field}.ports[{at}]"), ports, why));
     }
     Ok(())
+}
+
+/// The rules and the policies that apply to a network.
+pub(super) fn effective(tx: &Tx, network: &str) -> Value {
+    let users = |collection| engine::users(tx, network, collection).into_iter().filter_map(|name| tx.get(&name));
+    let describe = |mut policy: Value| {
+        let is_global = policy.text("selfLink").location().is_empty();
+        policy.put("type", if is_global { "NETWORK" } else { "NETWORK_REGIONAL" });
+        policy
+    };
+    json!({
+        "firewalls": users("firewalls").collect::<Vec<_>>(),
+        "firewallPolicys": users("firewallPolicies").map(describe).collect::<Vec<_>>(),
+    })
 }

@@ -41,8 +41,11 @@ impl Kind for Images {
             ));
         }
         image.fill("diskSizeGb", size.unwrap_or(10).to_string());
-        image
-            .fill_defaults(&json!({"archiveSizeBytes": "2063659776", "sourceType": "RAW", "storageLocations": ["us"]}));
+        let locations = super::snapshots::storage_locations(image.text("sourceDisk"));
+        image.fill_defaults(
+            &json!({"archiveSizeBytes": "2063659776", "sourceType": "RAW", "storageLocations": locations}),
+        );
+        super::encryption::seal(tx, image, "imageEncryptionKey")?;
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 pub(super) struct InstanceGroups;
 
-fn members(tx: &Tx, name: &str) -> Vec<String> {
+pub(super) fn members(tx: &Tx, name: &str) -> Vec<String> {
     // The list holds ids, so that a new instance with an old member's name is not taken for it.
     let listed = tx.notes(name).list("members").iter().flat_map(|id| tx.tagged(Tag::Id(id.text(""))));
     let manager = tx.owner(name);

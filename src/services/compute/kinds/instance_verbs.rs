@@ -1,18 +1,24 @@
 //! An instance's custom verbs.
 
 use super::projects::set_metadata;
+use super::{bulk, encryption, firewalls, instance_groups, interfaces};
 use crate::services::compute::standard::pass_through;
-use crate::services::compute::timestamp;
 use crate::services::compute::verbs::{Verb, Verbs};
+use crate::services::compute::{engine, link, lists, timestamp};
 use crate::services::{ApiError, Call, Result};
 use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
 
 pub(super) const VERBS: Verbs = &[
     ("addAccessConfig", Verb::Edit(add_access_config)),
+    ("addNetworkInterface", Verb::Edit(add_network_interface)),
     ("attachDisk", Verb::Edit(attach_disk)),
+    ("bulkInsert", Verb::Whole(bulk::insert)),
     ("deleteAccessConfig", Verb::Edit(delete_access_config)),
+    ("deleteNetworkInterface", Verb::Edit(delete_network_interface)),
     ("detachDisk", Verb::Edit(detach_disk)),
+    ("getEffectiveFirewalls", Verb::Read(effective_firewalls)),
+    ("listReferrers", Verb::Read(list_referrers)),
     ("reset", Verb::Edit(power)),
     ("resume", Verb::Edit(power)),
     ("setDeletionProtection", Verb::Edit(set_deletion_protection)),
@@ -24,6 +30,7 @@ pub(super) const VERBS: Verbs = &[
     ("setScheduling", Verb::Set("scheduling")),
     ("setServiceAccount", Verb::Edit(set_service_account)),
     ("setShieldedInstanceIntegrityPolicy", Verb::Merge("shieldedInstanceIntegrityPolicy")),
+    ("setShieldedVmIntegrityPolicy", Verb::Merge("shieldedInstanceIntegrityPolicy")),
     ("setTags", Verb::Edit(set_tags)),
     ("start", Verb::Edit(power)),
     ("startWithEncryptionKey", Verb::Edit(power)),
@@ -32,7 +39,8 @@ pub(super) const VERBS: Verbs = &[
     ("updateAccessConfig", Verb::Edit(update_access_config)),
     ("updateDisplayDevice", Verb::Merge("displayDevice")),
     ("updateNetworkInterface", Verb::Edit(update_network_interface)),
-    ("updateShieldedInstanceConfig", Verb::Merge("shieldedInstanceConfig")),
+    ("updateShieldedInstanceConfig", Verb::Edit(update_shielding)),
+    ("updateShieldedVmConfig", Verb::Edit(update_shielding)),
 ];
 
 /// Starts, stops, suspends, resumes or resets.
@@ -47,10 +55,30 @@ fn power(tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     if !from.contains(&instance.text("status")) {
         return Err(ApiError::not_ready(&call.resource));
     }
+    if passing == "STAGING" && instance.text("status") == "TERMINATED" {
+        unlock_disks(tx, call, instance)?;
+    }
     if instance.text("status") != to || passing == to {
         let patch = json!({"status": to, stamp: timestamp(tx.now)});
         pass_through(tx, &call.resource, instance, passing, patch);
     }
+    Ok(())
+}
+
+/// Starting needs every customer-supplied key again.
+fn unlock_disks(tx: &Tx, call: &Call, instance: &Value) -> Result<()> {
+    for source in instance.list("disks").iter().filter_map(|disk| disk.given("source")) {
+        let offered = call.body.list("disks").iter().find(|disk| disk.text("source").leaf() == source.leaf());
+        let mut offered = offered.cloned().unwrap_or_default();
+        encryption::seal(tx, &mut offered, "diskEncryptionKey")?;
+        encryption::unlock(&tx.get(source.relative()).unwrap_or_default(), offered.at("diskEncryptionKey"))?;
+    }
+    Ok(())
+}
+
+fn update_shielding(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
+    check_stopped(call, instance)?;
+    json_patch::merge(instance.slot("shieldedInstanceConfig"), &call.body);
     Ok(())
 }
 
@@ -60,7 +88,7 @@ fn check_stopped(call: &Call, instance: &Value) -> Result<()> {
 
 fn set_while_stopped(call: &Call, instance: &mut Value, field: &str) -> Result<()> {
     check_stopped(call, instance)?;
-    instance.put(field, Some(call.body.at(field).clone()).filter(|value| value != "Automatic"));
+    instance.put(field, call.body.at(field).clone());
     Ok(())
 }
 
@@ -117,12 +145,9 @@ fn set_disk_auto_delete(_: &mut Tx, call: &Call, instance: &mut Value) -> Result
     Ok(())
 }
 
-fn add_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    let nic = interface(call, instance)?;
-    if !nic.list("accessConfigs").is_empty() {
-        return Err(ApiError::bad_request("At most one access config is supported for each network interface."));
-    }
-    nic.push("accessConfigs", call.body.clone());
+fn add_access_config(tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
+    interfaces::check_reserved(tx, &call.resource, &call.body)?;
+    interface(call, instance)?.push("accessConfigs", call.body.clone());
     Ok(())
 }
 
@@ -143,14 +168,59 @@ fn delete_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result
 }
 
 fn update_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
+    let stopped = check_stopped(call, instance);
     let nic = interface(call, instance)?;
     if call.body.text("fingerprint") != nic.text("fingerprint") {
         return Err(ApiError::new(412, "Invalid fingerprint."));
     }
     let moves = |field: &&str| call.body.given(field).is_some_and(|link| link.relative() != nic.text(field).relative());
     if ["network", "subnetwork"].iter().any(moves) {
-        ["network", "subnetwork", "networkIP"].iter().for_each(|field| drop(nic.pull(field)));
+        stopped?;
+        for field in ["aliasIpRanges", "ipv6Address", "network", "networkIP", "subnetwork"] {
+            nic.pull(field);
+        }
     }
     json_patch::merge(nic, &call.body);
     Ok(())
+}
+
+/// Only an interface with a VLAN tag can come or go after the instance is made.
+fn add_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
+    call.body.int("vlan").ok_or_else(|| ApiError::required("resource.vlan"))?;
+    instance.push("networkInterfaces", call.body.clone());
+    Ok(())
+}
+
+fn delete_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
+    let nic = chosen(call, "networkInterfaceName", instance, "networkInterfaces", "name")?.clone();
+    if !nic.has("parentNicName") {
+        return Err(ApiError::bad_request("Only a dynamic network interface can be deleted."));
+    }
+    instance.discard("networkInterfaces", |other| *other == nic);
+    Ok(())
+}
+
+fn effective_firewalls(tx: &mut Tx, call: &Call, mut instance: Value) -> Result<Value> {
+    let network = interface(call, &mut instance)?.text("network").relative().to_string();
+    let accounts: Vec<_> = instance.list("serviceAccounts").iter().map(|account| account.at("email").clone()).collect();
+    let mut effective = firewalls::effective(tx, &network);
+    effective.discard("firewalls", |rule| {
+        let spares = |list: &str, own: &[Value]| {
+            !rule.list(list).is_empty() && !rule.list(list).iter().any(|target| own.contains(target))
+        };
+        spares("targetTags", instance.list("tags.items")) || spares("targetServiceAccounts", &accounts)
+    });
+    Ok(effective)
+}
+
+/// The instance groups that an instance is in.
+fn list_referrers(tx: &mut Tx, call: &Call, instance: Value) -> Result<Value> {
+    let name = &call.resource;
+    let manager = tx.owner(name).and_then(|manager| engine::find(tx, &manager)).unwrap_or_default();
+    let zonal = tx.members(&format!("{}/instanceGroups", name.scope()));
+    let unmanaged =
+        zonal.iter().filter(|group| tx.owner(group).is_none() && instance_groups::members(tx, group).contains(name));
+    let groups = manager.given("instanceGroup").map(String::from).into_iter().chain(unmanaged.map(|group| link(group)));
+    let describe = |group| json!({"kind": "compute#reference", "referenceType": "MEMBER_OF", "referrer": group, "target": instance.at("selfLink")});
+    lists::page_of(call, "items", groups.map(describe).collect())
 }

@@ -1,22 +1,32 @@
-//! Instances, and the disks attached to them.
+//! Instances.
 
-use super::{Kind, instance_verbs, interfaces, projects, templates};
+use super::{Kind, attachments, encryption, instance_verbs, interfaces, machines, projects, templates};
 use crate::services::compute::verbs::Verbs;
-use crate::services::compute::{engine, link, references, rules, timestamp};
-use crate::services::{ApiError, Call, Result, resources};
+use crate::services::compute::{engine, references, rules, timestamp};
+use crate::services::{ApiError, Call, Result};
 use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+pub(crate) use attachments::disk_name;
+
 pub(super) struct Instances;
 
 impl Kind for Instances {
     fn receive(&self, tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-        let Some(source) = call.query.given("sourceInstanceTemplate") else { return Ok(()) };
-        let name = references::require(&call.resource, "sourceInstanceTemplate", source)?;
-        let name = crate::services::compute::by_id(tx, &name).unwrap_or(name);
-        let template = engine::find(tx, &name).ok_or_else(|| ApiError::not_found(&name))?;
+        for access in instance.list("networkInterfaces").iter().flat_map(|nic| nic.list("accessConfigs")) {
+            interfaces::check_reserved(tx, &call.resource, access)?;
+        }
+        instance.fill("sourceMachineImage", call.query.given("sourceMachineImage"));
+        let template = match (call.query.given("sourceInstanceTemplate"), instance.given("sourceMachineImage")) {
+            (Some(source), _) => templates::find(tx, &call.resource, source)?,
+            (None, Some(source)) => {
+                let image = references::require(&call.resource, "resource.sourceMachineImage", source)?;
+                json!({"properties": engine::read(tx, &image)?.at("instanceProperties")})
+            }
+            (None, None) => return Ok(()),
+        };
         let mut merged = templates::instantiate(&template, call.resource.scope());
         json_patch::merge(&mut merged, instance);
         *instance = merged;
@@ -32,17 +42,16 @@ impl Kind for Instances {
             ));
         }
         complete_properties("resource", instance)?;
-        let known = |list: &str, item: &Value| old.is_some_and(|old| old.list(list).contains(item));
+        check_hostname(instance)?;
+        encryption::seal(tx, instance, "instanceEncryptionKey")?;
+        let is_stopped = matches!(instance.text("status"), "STOPPING" | "TERMINATED");
         for (at, nic) in instance.items_mut("networkInterfaces").iter_mut().enumerate() {
-            if !known("networkInterfaces", nic) {
+            if old.is_none_or(|old| !old.list("networkInterfaces").contains(nic)) {
                 interfaces::connect(tx, name, at, nic)?;
             }
+            interfaces::lease_external(tx, name, nic, is_stopped)?;
         }
-        for (at, disk) in instance.items_mut("disks").iter_mut().enumerate() {
-            if !known("disks", disk) {
-                attach(tx, name, at, disk)?;
-            }
-        }
+        attachments::attach_all(tx, name, instance, old)?;
         for account in instance.items_mut("serviceAccounts") {
             if matches!(account.text("email"), "" | "default") {
                 account.put("email", projects::default_service_account(tx));
@@ -55,9 +64,20 @@ impl Kind for Instances {
                 "shieldedInstanceIntegrityPolicy": {"updateAutoLearnPolicy": true},
             }));
         }
-        instance.fill("cpuPlatform", instance.given("minCpuPlatform").unwrap_or("Intel Haswell").to_string());
+        if instance.text("minCpuPlatform").is_empty()
+            || instance.text("minCpuPlatform").eq_ignore_ascii_case("automatic")
+        {
+            instance.pull("minCpuPlatform");
+        }
+        let platform = instance.given("minCpuPlatform").unwrap_or(machines::series(instance).platform);
+        instance.put("cpuPlatform", if is_stopped { "Unknown CPU Platform" } else { platform }.to_string());
         instance.fill("lastStartTimestamp", timestamp(tx.now));
         Ok(())
+    }
+
+    /// A manager's instance is spared these checks: Google reports them through the manager, some time later.
+    fn saved(&self, tx: &mut Tx, name: &str, instance: &Value, _: Option<&Value>) -> Result<()> {
+        if tx.owner(name).is_none() { machines::check(tx, name, instance) } else { Ok(()) }
     }
 
     fn present(&self, _: &Tx, _: &str, instance: &mut Value) {
@@ -77,12 +97,7 @@ impl Kind for Instances {
     }
 
     fn dismantle(&self, tx: &mut Tx, _: &str, instance: &Value) {
-        for disk in instance.list("disks").iter().filter(|disk| disk.flag("autoDelete")) {
-            let name = disk.text("source").relative();
-            if engine::users(tx, name, "instances").len() == 1 {
-                resources::destroy(tx, name);
-            }
-        }
+        attachments::release(tx, instance);
     }
 
     fn verbs(&self) -> Verbs {
@@ -105,9 +120,7 @@ pub(super) fn complete_properties(field: &str, properties: &mut Value) -> Result
         })
     });
     properties.fill_defaults(&DEFAULTS);
-    for (at, nic) in properties.items_mut("networkInterfaces").iter_mut().enumerate() {
-        nic.fill("name", format!("nic{at}"));
-    }
+    interfaces::name_all(field, properties.items_mut("networkInterfaces"))?;
     let mut devices: BTreeSet<_> = BTreeSet::new();
     let named: Vec<_> = properties.list("disks").iter().map(|disk| disk.text("deviceName").to_string()).collect();
     let mut scratch = 0..;
@@ -130,20 +143,63 @@ pub(super) fn complete_properties(field: &str, properties: &mut Value) -> Result
         rules::check_name(&format!("{field}.tags.items[{at}]"), tag)?;
     }
     check_metadata(properties.at("metadata"))?;
-    complete_scheduling(field, properties.slot("scheduling"))
+    let affinity = properties.at("reservationAffinity");
+    let unnamed =
+        affinity.text("consumeReservationType") == "SPECIFIC_RESERVATION" && affinity.list("values").is_empty();
+    let problems = [
+        (unnamed, "reservationAffinity.values", "A specific reservation must be named."),
+        (
+            properties.list("disks").iter().skip(1).any(|disk| disk.flag("boot")),
+            "disks",
+            "Boot disk must be the first disk attached to the instance.",
+        ),
+        (properties.list("serviceAccounts").len() > 1, "serviceAccounts", "Only one service account is supported."),
+        (properties.list("tags.items").len() > 64, "tags.items", "There can be at most 64 tags."),
+    ];
+    rules::first_problem(field, properties, &problems)?;
+    let stops = machines::series(properties).cannot_migrate();
+    complete_scheduling(&format!("{field}.scheduling"), properties.slot("scheduling"), stops)
 }
 
-fn complete_scheduling(field: &str, scheduling: &mut Value) -> Result<()> {
+fn complete_scheduling(field: &str, scheduling: &mut Value, cannot_migrate: bool) -> Result<()> {
     let preemptible = scheduling.flag("preemptible") || scheduling.text("provisioningModel") == "SPOT";
     scheduling.put("preemptible", preemptible);
     scheduling.fill("automaticRestart", !preemptible);
-    scheduling.fill("onHostMaintenance", if preemptible { "TERMINATE" } else { "MIGRATE" });
+    scheduling.fill("onHostMaintenance", if preemptible || cannot_migrate { "TERMINATE" } else { "MIGRATE" });
     scheduling.fill("provisioningModel", "STANDARD");
-    if preemptible && scheduling.flag("automaticRestart") {
-        let why = "Scheduling must have preemptible be false when AutomaticRestart is true.";
-        return Err(ApiError::invalid(&format!("{field}.scheduling.preemptible"), true, why));
-    }
-    Ok(())
+    let timeout = scheduling.int("hostErrorTimeoutSeconds").filter(|seconds| *seconds != 0).unwrap_or(90);
+    let problems = [
+        (
+            preemptible && scheduling.flag("automaticRestart"),
+            "preemptible",
+            "Scheduling must have preemptible be false when AutomaticRestart is true.",
+        ),
+        (
+            preemptible && scheduling.text("onHostMaintenance") == "MIGRATE",
+            "preemptible",
+            "Scheduling must have preemptible be false when OnHostMaintenance isn't TERMINATE.",
+        ),
+        (
+            scheduling.has("maxRunDuration") && scheduling.given("terminationTime").is_some(),
+            "terminationTime",
+            "It cannot be set together with 'maxRunDuration'.",
+        ),
+        (
+            !(90..=330).contains(&timeout) || timeout % 30 != 0,
+            "hostErrorTimeoutSeconds",
+            "Must be from 90 to 330, in steps of 30.",
+        ),
+    ];
+    rules::first_problem(field, scheduling, &problems)
+}
+
+fn check_hostname(instance: &Value) -> Result<()> {
+    let Some(hostname) = instance.given("hostname") else { return Ok(()) };
+    let is_label = |label: &str| {
+        (1..=63).contains(&label.len()) && label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    };
+    let fits = hostname.len() <= 253 && hostname.contains('.') && hostname.split('.').all(is_label);
+    rules::first_problem("resource", instance, &[(!fits, "hostname", "It must be a fully qualified domain name.")])
 }
 
 pub(super) fn check_metadata(metadata: &Value) -> Result<()> {
@@ -158,61 +214,4 @@ pub(super) fn check_metadata(metadata: &Value) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The name that a new disk gets when its entry gives none.
-pub(crate) fn disk_name(instance: &str, at: usize) -> String {
-    let suffix = if at == 0 { String::new() } else { format!("-{at}") };
-    format!("{}/disks/{}{suffix}", instance.scope(), instance.leaf())
-}
-
-/// Attaches one entry of `disks`, making the disk first if the entry describes a new one.
-fn attach(tx: &mut Tx, instance: &str, at: usize, entry: &mut Value) -> Result<()> {
-    let field = format!("resource.disks[{at}]");
-    let parameters = entry.pull("initializeParams");
-    entry.fill_defaults(&json!({"autoDelete": false, "boot": at == 0, "interface": "SCSI"}));
-    if entry.text("type") == "SCRATCH" {
-        entry.fill("diskSizeGb", parameters.given("diskSizeGb").unwrap_or("375"));
-        return Ok(());
-    }
-    let disk = match entry.given("source") {
-        Some(source) => engine::load(tx, &references::require(instance, &format!("{field}.source"), source)?)?,
-        None if parameters.is_null() => return Err(ApiError::required(&format!("{field}.source"))),
-        None => create_disk(tx, instance, at, entry, parameters)?,
-    };
-    let name = disk.text("selfLink").relative();
-    if name.zone().is_some() && entry.flag("forceAttach") {
-        let why = "Force attaching zonal disks is not supported.";
-        return Err(ApiError::invalid(&format!("{field}.forceAttach"), true, why));
-    }
-    if name.location() != name.zone().map_or(instance.region(), |_| instance.location()) {
-        return Err(ApiError::invalid(&format!("{field}.source"), name, "The disk must be in the instance's zone."));
-    }
-    let shareable = entry.text("mode") == "READ_ONLY"
-        || entry.flag("forceAttach")
-        || disk.flag("multiWriter")
-        || disk.text("accessMode").ends_with("MANY");
-    if let Some(user) = engine::users(tx, name, "instances").iter().find(|user| *user != instance && !shareable) {
-        return Err(ApiError::in_use(name, user));
-    }
-    entry.put("source", link(name));
-    entry.put("diskSizeGb", disk.at("sizeGb").clone());
-    entry.copy(&disk, &["architecture", "guestOsFeatures", "licenses"]);
-    Ok(())
-}
-
-fn create_disk(tx: &mut Tx, instance: &str, at: usize, entry: &Value, mut disk: Value) -> Result<Value> {
-    let mut name = disk_name(instance, at);
-    if let Some(given) = disk.pull("diskName").given("") {
-        name = format!("{}/{}", name.parent(), given.replace('/', "%2F"));
-    }
-    if !disk.list("replicaZones").is_empty() {
-        name = format!("projects/{}/regions/{}/disks/{}", name.project(), name.region(), name.leaf());
-    }
-    let (size, kind) = (disk.pull("diskSizeGb"), disk.pull("diskType"));
-    disk.put("sizeGb", size);
-    disk.put("type", kind.given("").map(|kind| link(&format!("{}/diskTypes/{}", name.scope(), kind.leaf()))));
-    disk.copy(entry, &["diskEncryptionKey", "guestOsFeatures"]);
-    disk.put("lastAttachTimestamp", timestamp(tx.now));
-    engine::create(tx, &name, disk, None)
 }

@@ -1,10 +1,33 @@
 //! The network interfaces of instances and templates.
 
 use super::{networks, subnetworks};
-use crate::services::compute::{engine, link};
+use crate::services::compute::{engine, link, rules};
 use crate::services::{ApiError, Result};
 use crate::world::{Json, Name, Tag, Tx};
+use ipnet::Ipv4Net;
 use serde_json::{Value, json};
+
+/// Names the interfaces that have no name. One with a VLAN tag is named after its parent, as in `nic0.2`.
+pub(super) fn name_all(field: &str, nics: &mut [Value]) -> Result<()> {
+    let mut physical = 0;
+    for (at, nic) in nics.iter_mut().enumerate() {
+        match nic.int("vlan").filter(|vlan| *vlan != 0) {
+            Some(vlan) => {
+                rules::check_range(&format!("{field}.networkInterfaces[{at}].vlan"), vlan, 2, 255)?;
+                nic.fill("parentNicName", format!("nic{}", physical.max(1) - 1));
+                nic.fill("name", format!("{}.{vlan}", nic.text("parentNicName")));
+            }
+            None => {
+                nic.fill("name", format!("nic{physical}"));
+                physical += 1;
+            }
+        }
+        if nic.list("accessConfigs").len() > 1 {
+            return Err(ApiError::bad_request("At most one access config is supported for each network interface."));
+        }
+    }
+    Ok(())
+}
 
 /// Gives an interface its network, from its subnetwork or by default, and returns the subnetwork if it names one.
 pub(super) fn complete_network(tx: &Tx, owner: &str, field: &str, nic: &mut Value) -> Result<Option<Value>> {
@@ -27,10 +50,7 @@ pub(super) fn connect(tx: &mut Tx, instance: &str, at: usize, nic: &mut Value) -
     if let Some(attachment) = nic.given("networkAttachment").and_then(|link| engine::find(tx, link.relative())) {
         nic.fill("subnetwork", attachment.list("subnetworks").first().cloned());
     }
-    let subnetwork = match complete_network(tx, instance, &field, nic)? {
-        Some(subnetwork) => subnetwork,
-        None => automatic_subnetwork(tx, instance, &field, nic)?,
-    };
+    let subnetwork = find_subnetwork(tx, instance, &field, nic)?;
     let place = subnetwork.text("selfLink").relative().to_string();
     if place.region() != instance.region() {
         let why = "The subnetwork must be in the same region as the instance.";
@@ -47,16 +67,82 @@ pub(super) fn connect(tx: &mut Tx, instance: &str, at: usize, nic: &mut Value) -
         None if nic.text("stackType") == "IPV6_ONLY" => {}
         None => nic.put("networkIP", subnetworks::allocate(tx, &place, &subnetwork)?),
     }
+    for (at, alias) in nic.items_mut("aliasIpRanges").iter_mut().enumerate() {
+        assign_alias(tx, &format!("{field}.aliasIpRanges[{at}]"), alias, &subnetwork)?;
+    }
+    if nic.text("stackType") != "IPV4_ONLY" {
+        return connect_ipv6(tx, &field, nic, &subnetwork);
+    }
+    for ipv6 in ["internalIpv6PrefixLength", "ipv6AccessConfigs", "ipv6AccessType", "ipv6Address"] {
+        nic.pull(ipv6);
+    }
+    Ok(())
+}
+
+/// An interface keeps a reserved external address for good, and any other only while its instance runs.
+pub(super) fn lease_external(tx: &mut Tx, instance: &str, nic: &mut Value, is_stopped: bool) -> Result<()> {
     for access in nic.items_mut("accessConfigs") {
         match access.given("natIP") {
+            Some(address) if is_stopped && !is_reserved(tx, instance, address) => drop(access.pull("natIP")),
             Some(address) => check_free(tx, instance, "", address)?,
+            None if is_stopped => {}
             None => access.put("natIP", subnetworks::allocate_external(tx)),
         }
     }
-    if nic.text("stackType") != "IPV4_ONLY" {
-        connect_ipv6(tx, &field, nic, &subnetwork)?;
-    }
     Ok(())
+}
+
+fn is_reserved(tx: &Tx, instance: &str, address: &str) -> bool {
+    let mut holders = tx.tagged(Tag::Address("", address));
+    holders.any(|holder| holder.collection() == "addresses" && holder.region() == instance.region())
+}
+
+/// Refuses an access config that asks for an address which is not reserved in the instance's region.
+pub(super) fn check_reserved(tx: &Tx, instance: &str, access: &Value) -> Result<()> {
+    let Some(address) = access.given("natIP").filter(|address| !is_reserved(tx, instance, address)) else {
+        return Ok(());
+    };
+    let why = format!("The specified external IP address '{address}' was not found in region '{}'.", instance.region());
+    Err(ApiError::invalid("resource.networkInterfaces.accessConfigs.natIP", address, why))
+}
+
+/// Checks an alias range, or picks a free one where only its size is given.
+fn assign_alias(tx: &Tx, field: &str, alias: &mut Value, subnetwork: &Value) -> Result<()> {
+    let named = |range: &&Value| range.at("rangeName") == alias.at("subnetworkRangeName");
+    let holder = match alias.given("subnetworkRangeName") {
+        Some(name) => subnetwork.list("secondaryIpRanges").iter().find(named).ok_or_else(|| {
+            ApiError::invalid(
+                &format!("{field}.subnetworkRangeName"),
+                name,
+                "The subnetwork has no such secondary range.",
+            )
+        })?,
+        None => subnetwork,
+    };
+    let (whole, given) = (subnetworks::parse_range(holder.text("ipCidrRange")), alias.text("ipCidrRange"));
+    let is_free = |range: &Ipv4Net| {
+        tx.tagged(Tag::Address(subnetwork.text("selfLink").relative(), &range.to_string())).next().is_none()
+    };
+    let range = match given.strip_prefix('/') {
+        // Interfaces take their own addresses from the start of the primary range.
+        Some(size) => whole.and_then(|whole| {
+            let skipped = alias.given("subnetworkRangeName").is_none().into();
+            whole.subnets(size.parse().ok()?).ok()?.skip(skipped).find(is_free)
+        }),
+        None => subnetworks::parse_range(given).or(subnetworks::parse_range(&format!("{given}/32"))),
+    };
+    let range = range.filter(|range| whole.is_some_and(|whole| whole.contains(range)));
+    let why = "The range must fit in the subnetwork's range.";
+    alias.put(
+        "ipCidrRange",
+        range.ok_or_else(|| ApiError::invalid(&format!("{field}.ipCidrRange"), given, why))?.to_string(),
+    );
+    Ok(())
+}
+
+/// The subnetwork that an interface or a forwarding rule names, or else that of its auto-mode network.
+pub(super) fn find_subnetwork(tx: &Tx, owner: &str, field: &str, nic: &mut Value) -> Result<Value> {
+    complete_network(tx, owner, field, nic)?.map_or_else(|| automatic_subnetwork(tx, owner, field, nic), Ok)
 }
 
 fn automatic_subnetwork(tx: &Tx, instance: &str, field: &str, nic: &Value) -> Result<Value> {
@@ -85,10 +171,9 @@ fn check_free(tx: &Tx, instance: &str, subnetwork: &str, address: &str) -> Resul
 
 fn connect_ipv6(tx: &mut Tx, field: &str, nic: &mut Value, subnetwork: &Value) -> Result<()> {
     let why = "The subnetwork has no IPv6 range.";
-    let range = subnetwork.given("externalIpv6Prefix").or(subnetwork.given("internalIpv6Prefix"));
-    let range = range.ok_or_else(|| ApiError::invalid(&format!("{field}.stackType"), nic.text("stackType"), why))?;
-    let prefix = range.split(':').take(4).collect::<Vec<_>>().join(":");
-    let address = format!("{prefix}:0:{:x}:0:0", u16::from_be_bytes(tx.chance().bytes()));
+    let address = subnetworks::allocate_ipv6(tx, subnetwork);
+    let address =
+        address.ok_or_else(|| ApiError::invalid(&format!("{field}.stackType"), nic.text("stackType"), why))?;
     nic.copy(subnetwork, &["ipv6AccessType"]);
     if subnetwork.text("ipv6AccessType") == "INTERNAL" {
         resolve_reserved(tx, nic, "ipv6Address");

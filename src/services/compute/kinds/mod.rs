@@ -1,21 +1,37 @@
 //! The kinds that have rules beyond `rules.json`. Any other collection is served by the engine alone.
 
 mod addresses;
+mod attachments;
 mod autoscalers;
+mod backends;
+mod bulk;
+mod capacity;
+mod connectivity;
+mod disk_verbs;
 mod disks;
 mod encryption;
+mod endpoint_groups;
 mod firewalls;
+mod forwarding_rules;
 mod health_checks;
 pub(crate) mod images;
 mod instance_groups;
 mod instance_verbs;
 pub(crate) mod instances;
 mod interfaces;
+mod machines;
 mod networks;
+mod policies;
 pub(crate) mod projects;
+mod router_policies;
+mod routers;
 mod routes;
+mod shared_vpc;
+mod snapshots;
 pub(crate) mod subnetworks;
+mod target_pools;
 pub(crate) mod templates;
+mod tls;
 
 use super::verbs::Verbs;
 use crate::services::{Call, Result};
@@ -59,21 +75,45 @@ pub(crate) trait Kind: Sync {
 static KINDS: &[(&str, &dyn Kind)] = &[
     ("addresses", &addresses::Addresses),
     ("autoscalers", &autoscalers::Autoscalers),
+    ("backendBuckets", &backends::Backends),
+    ("backendServices", &backends::Backends),
     ("disks", &disks::Disks),
+    ("firewallPolicies", &policies::Policies),
     ("firewalls", &firewalls::Firewalls),
+    ("forwardingRules", &forwarding_rules::ForwardingRules),
     ("healthChecks", &health_checks::HealthChecks),
+    ("httpHealthChecks", &health_checks::LegacyHealthChecks),
+    ("httpsHealthChecks", &health_checks::LegacyHealthChecks),
     ("imageFamilyViews", &images::FamilyViews),
     ("images", &images::Images),
     ("instanceGroupManagers", &super::groups::Managers),
     ("instanceGroups", &instance_groups::InstanceGroups),
     ("instanceTemplates", &templates::Templates),
     ("instances", &instances::Instances),
+    ("instantSnapshots", &snapshots::Snapshots),
+    ("machineImages", &snapshots::MachineImages),
+    ("networkAttachments", &connectivity::NetworkAttachments),
+    ("networkEndpointGroups", &endpoint_groups::EndpointGroups),
     ("networks", &networks::Networks),
+    ("nodeGroups", &capacity::NodeGroups),
     ("operations", &super::operations::Operations),
     ("projects", &projects::Projects),
+    ("publicAdvertisedPrefixes", &connectivity::Prefixes),
+    ("publicDelegatedPrefixes", &connectivity::Prefixes),
+    ("reservations", &capacity::Reservations),
     ("resizeRequests", &super::groups::resize_requests::ResizeRequests),
+    ("routers", &routers::Routers),
     ("routes", &routes::Routes),
+    ("securityPolicies", &policies::Policies),
+    ("snapshots", &snapshots::Snapshots),
+    ("sslCertificates", &tls::Certificates),
+    ("sslPolicies", &tls::Policies),
+    ("storagePools", &capacity::StoragePools),
     ("subnetworks", &subnetworks::Subnetworks),
+    ("targetPools", &target_pools::TargetPools),
+    ("targetVpnGateways", &connectivity::TargetVpnGateways),
+    ("vpnGateways", &connectivity::VpnGateways),
+    ("vpnTunnels", &connectivity::VpnTunnels),
 ];
 
 struct Generic;

@@ -1,13 +1,17 @@
 //! Networks, their automatic subnetworks and their peerings.
 
-use super::{Kind, routes, subnetworks};
+use super::{Kind, firewalls, routes, subnetworks};
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::compute::{engine, link, references, rules};
+use crate::services::compute::{engine, link, lists, references, rules};
 use crate::services::{ApiError, Call, Result};
 use crate::world::{Json, Name, Tx};
+use ipnet::Ipv6Net;
 use serde_json::{Value, json};
+use std::net::Ipv6Addr;
 
 pub(super) struct Networks;
+
+const ULA_RANGE: Ipv6Net = Ipv6Net::new_assert(Ipv6Addr::new(0xfd20, 0, 0, 0, 0, 0, 0, 0), 20);
 
 /// The link to a project's `default` network.
 pub(super) fn default_link(tx: &Tx, from: &str) -> Result<String> {
@@ -26,9 +30,12 @@ impl Kind for Networks {
             let why = "A custom mode network cannot be switched to auto mode.";
             return Err(ApiError::invalid_at(network, "autoCreateSubnetworks", why));
         }
-        if network.flag("enableUlaInternalIpv6") && network.given("internalIpv6Range").is_none() {
-            let [a, b, c] = tx.chance().bytes();
-            network.put("internalIpv6Range", format!("fd20:{a:x}:{:x}:0:0:0:0:0/48", u16::from_be_bytes([b, c])));
+        if network.flag("enableUlaInternalIpv6") {
+            network.fill("internalIpv6Range", format!("{}/48", subnetworks::draw_ipv6(tx, ULA_RANGE, 48)));
+            let range = network.text("internalIpv6Range").parse::<Ipv6Net>();
+            if !range.is_ok_and(|range| range.prefix_len() == 48 && ULA_RANGE.contains(&range)) {
+                return Err(ApiError::invalid_at(network, "internalIpv6Range", "It must be a /48 within fd20::/20."));
+            }
         }
         if network.text("routingConfig.bgpBestPathSelectionMode") == "LEGACY" {
             for field in ["bgpAlwaysCompareMed", "bgpInterRegionCost"] {
@@ -64,8 +71,9 @@ impl Kind for Networks {
     }
 
     fn present(&self, tx: &Tx, name: &str, network: &mut Value) {
-        let subnetworks = engine::users(tx, name, "subnetworks");
-        network.put("subnetworks", subnetworks.iter().map(|name| link(name)).collect::<Vec<_>>());
+        network.put("subnetworks", engine::user_links(tx, name, "subnetworks"));
+        let mut policies = engine::user_links(tx, name, "firewallPolicies").into_iter();
+        network.put("firewallPolicy", policies.find(|policy| policy.location().is_empty()));
         for peering in network.items_mut("peerings") {
             let peer = engine::find(tx, peering.text("network").relative()).unwrap_or_default();
             let mutual = peer.list("peerings").iter().any(|theirs| theirs.text("network").relative() == name);
@@ -77,6 +85,8 @@ impl Kind for Networks {
     fn verbs(&self) -> Verbs {
         &[
             ("addPeering", Verb::Edit(add_peering)),
+            ("getEffectiveFirewalls", Verb::Read(|tx, call, _| Ok(firewalls::effective(tx, &call.resource)))),
+            ("listPeeringRoutes", Verb::Read(list_peering_routes)),
             ("updatePeering", Verb::Edit(update_peering)),
             ("removePeering", Verb::Edit(remove_peering)),
             ("switchToCustomMode", Verb::Edit(switch_to_custom_mode)),
@@ -96,7 +106,7 @@ fn switch_to_custom_mode(tx: &mut Tx, call: &Call, network: &mut Value) -> Resul
     Ok(())
 }
 
-fn add_peering(_: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
+fn add_peering(tx: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
     let mut peering = json!({"name": call.body.at("name"), "network": call.body.at("peerNetwork")});
     json_patch::merge(
         &mut peering,
@@ -108,6 +118,13 @@ fn add_peering(_: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
     if network.list("peerings").iter().any(clashes) {
         return Err(ApiError::bad_request("There is already a peering with this name or to this network."));
     }
+    if peer == call.resource {
+        return Err(ApiError::invalid("networkPeering.network", peer, "A network cannot be peered with itself."));
+    }
+    let peered_back = |theirs: &Value| theirs.text("network").relative() == call.resource;
+    if engine::find(tx, &peer).is_some_and(|peer| peer.list("peerings").iter().any(peered_back)) {
+        check_no_overlap(tx, &call.resource, &peer)?;
+    }
     peering.fill_defaults(&json!({
         "autoCreateRoutes": true,
         "exchangeSubnetRoutes": true,
@@ -116,9 +133,35 @@ fn add_peering(_: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
         "importCustomRoutes": false,
         "importSubnetRoutesWithPublicIp": false,
         "stackType": "IPV4_ONLY",
+        "updateStrategy": "INDEPENDENT",
     }));
     network.push("peerings", peering);
     Ok(())
+}
+
+fn check_no_overlap(tx: &Tx, network: &str, peer: &str) -> Result<()> {
+    let theirs = subnetworks::ranges_in(tx, peer);
+    for (own, _) in subnetworks::ranges_in(tx, network) {
+        if let Some((other, _)) = theirs.iter().find(|(other, _)| subnetworks::overlap(&own, other)) {
+            let message = format!(
+                "An IP range in the peer network ({other}) overlaps with an IP range in the local network ({own})."
+            );
+            return Err(ApiError::bad_request(message));
+        }
+    }
+    Ok(())
+}
+
+/// The subnetwork routes that an active peering exchanges.
+fn list_peering_routes(tx: &mut Tx, call: &Call, network: Value) -> Result<Value> {
+    let (name, imported) = (call.query.text("peeringName"), call.query.text("direction") == "INCOMING");
+    let peering = network.list("peerings").iter().find(|peering| peering.text("name") == name);
+    let peering = peering.ok_or_else(|| no_such_peering(name))?;
+    let ranges = subnetworks::ranges_in(tx, if imported { peering.text("network").relative() } else { &call.resource });
+    let routes = ranges.iter().filter(|_| peering.text("state") == "ACTIVE").map(|(range, subnetwork)| {
+        json!({"destRange": range, "imported": imported, "nextHopRegion": subnetwork.location(), "priority": 0, "type": "SUBNET_PEERING_ROUTE"})
+    });
+    lists::page_of(call, "items", routes.collect())
 }
 
 fn no_such_peering(name: &str) -> ApiError {

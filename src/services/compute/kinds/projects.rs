@@ -1,7 +1,7 @@
 //! The project resource, and what a new project comes with.
 
-use super::Kind;
 use super::instances::check_metadata;
+use super::{Kind, shared_vpc};
 use crate::services::compute::engine;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::{ApiError, Call, Result};
@@ -17,6 +17,12 @@ impl Kind for Projects {
                 "setCommonInstanceMetadata",
                 Verb::Edit(|_, call, project| set_metadata(call, project, "commonInstanceMetadata")),
             ),
+            ("disableXpnHost", Verb::Edit(shared_vpc::set_host)),
+            ("disableXpnResource", Verb::Act(shared_vpc::set_resource)),
+            ("enableXpnHost", Verb::Edit(shared_vpc::set_host)),
+            ("enableXpnResource", Verb::Act(shared_vpc::set_resource)),
+            ("getXpnHost", Verb::Read(shared_vpc::host)),
+            ("getXpnResources", Verb::Read(shared_vpc::resources)),
             ("setUsageExportBucket", Verb::Set("usageExportLocation")),
             ("setCloudArmorTier", Verb::Copy(&["cloudArmorTier"])),
             (

@@ -24,10 +24,6 @@ impl Kind for Routes {
         if !route.has("network") {
             route.put("network", networks::default_link(tx, name)?);
         }
-        let range = route.text("destRange");
-        if range.parse::<ipnet::IpNet>().is_err() && range.parse::<std::net::IpAddr>().is_err() {
-            return Err(ApiError::invalid_at(route, "destRange", "Must be a CIDR address range."));
-        }
         if !route.entries("").any(|(field, hop)| field.starts_with("nextHop") && hop != "") {
             return Err(ApiError::invalid("resource", route.text("name"), "A route must have exactly one next hop."));
         }

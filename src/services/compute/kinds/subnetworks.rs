@@ -5,9 +5,9 @@ use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, rules};
 use crate::services::{ApiError, Call, Reply, Result, resources};
 use crate::world::{Json, Name, Tag, Tx};
-use ipnet::Ipv4Net;
+use ipnet::{Ipv4Net, Ipv6Net};
 use serde_json::{Value, json};
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, Ipv6Addr};
 
 pub(super) struct Subnetworks;
 
@@ -75,9 +75,19 @@ impl Kind for Subnetworks {
         if subnetwork.text("stackType") != "IPV4_ONLY" {
             assign_ipv6(tx, subnetwork)?;
         }
+        if subnetwork.text("purpose").ends_with("_MANAGED_PROXY") || subnetwork.text("purpose").ends_with("_BALANCER") {
+            subnetwork.given("role").ok_or_else(|| ApiError::required("resource.role"))?;
+            subnetwork.fill("state", "READY");
+        }
+        if subnetwork.flag("enableFlowLogs") {
+            subnetwork.fill("logConfig.enable", true);
+        }
         if subnetwork.flag("logConfig.enable") {
             let defaults = json!({"aggregationInterval": "INTERVAL_5_SEC", "flowSampling": 0.5, "metadata": "EXCLUDE_ALL_METADATA"});
             subnetwork.slot("logConfig").fill_defaults(&defaults);
+        }
+        if subnetwork.text("logConfig.metadata") != "CUSTOM_METADATA" {
+            subnetwork.pull("logConfig.metadataFields");
         }
         if subnetwork.has("logConfig") {
             subnetwork.put("enableFlowLogs", subnetwork.flag("logConfig.enable"));
@@ -149,22 +159,36 @@ fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
     Ok(())
 }
 
+/// Gives a subnetwork a /64 from the prefix that it names, from its network's, or from Google's.
 fn assign_ipv6(tx: &mut Tx, subnetwork: &mut Value) -> Result<()> {
-    let group = u16::from_be_bytes(tx.chance().bytes());
-    let (field, prefix) = match subnetwork.text("ipv6AccessType") {
-        "EXTERNAL" => ("externalIpv6Prefix", "2600:1900:4000".to_string()),
-        "INTERNAL" => {
-            let network = engine::find(tx, subnetwork.text("network").relative()).unwrap_or_default();
-            let why = "The network has no internal IPv6 range: enable ULA internal IPv6 on it first.";
-            let range = network
-                .given("internalIpv6Range")
-                .ok_or_else(|| ApiError::invalid_at(subnetwork, "ipv6AccessType", why))?;
-            ("internalIpv6Prefix", range.split(':').take(3).collect::<Vec<_>>().join(":"))
-        }
+    let range_of = |link: &str, field: &str| engine::find(tx, link.relative())?.text(field).parse::<Ipv6Net>().ok();
+    let brought = range_of(subnetwork.text("ipCollection"), "ipCidrRange");
+    let (field, whole) = match subnetwork.text("ipv6AccessType") {
+        "EXTERNAL" => ("externalIpv6Prefix", brought.or("2600:1900:4000::/40".parse().ok())),
+        "INTERNAL" => ("internalIpv6Prefix", brought.or(range_of(subnetwork.text("network"), "internalIpv6Range"))),
         _ => return Err(ApiError::required("resource.ipv6AccessType")),
     };
-    subnetwork.fill(field, format!("{prefix}:{group:x}:0:0:0:0/64"));
-    Ok(())
+    let why = "The network has no internal IPv6 range: enable ULA internal IPv6 on it first.";
+    let whole = whole.ok_or_else(|| ApiError::invalid_at(subnetwork, "ipv6AccessType", why))?;
+    subnetwork.fill(field, format!("{}/64", draw_ipv6(tx, whole, 64)));
+    let inside = subnetwork.text(field).parse::<Ipv6Net>().is_ok_and(|range| whole.contains(&range));
+    rules::first_problem(
+        "resource",
+        subnetwork,
+        &[(!inside, field, "It must lie within the range that it is taken from.")],
+    )
+}
+
+/// The start of some range of this prefix length within `whole`, with every group written out as Compute does.
+pub(super) fn draw_ipv6(tx: &mut Tx, whole: Ipv6Net, length: u32) -> String {
+    let drawn = u128::from_be_bytes(tx.chance().bytes()) & u128::from(whole.hostmask()) & !(u128::MAX >> length);
+    Ipv6Addr::from(u128::from(whole.network()) | drawn).segments().map(|group| format!("{group:x}")).join(":")
+}
+
+/// The start of a /96 in a subnetwork's IPv6 range, if it has one.
+pub(super) fn allocate_ipv6(tx: &mut Tx, subnetwork: &Value) -> Option<String> {
+    let whole = subnetwork.given("externalIpv6Prefix").or(subnetwork.given("internalIpv6Prefix"))?;
+    Some(draw_ipv6(tx, whole.parse().ok()?, 96))
 }
 
 /// Every subnetwork of the project, as the `listUsable` methods describe it.

@@ -1,7 +1,7 @@
 //! Instance templates, and the instances that they describe.
 
-use super::{Kind, instances, interfaces};
-use crate::services::compute::{engine, link, references};
+use super::{Kind, images, instances, interfaces};
+use crate::services::compute::{by_id, engine, link, references};
 use crate::services::{ApiError, Call, Result};
 use crate::world::{Json, Name, Tx};
 use serde_json::Value;
@@ -10,23 +10,20 @@ pub(super) struct Templates;
 
 impl Kind for Templates {
     fn receive(&self, tx: &mut Tx, call: &Call, template: &mut Value) -> Result<()> {
-        let Some(source) = template.given("sourceInstance") else { return Ok(()) };
-        let instance = engine::load(tx, &references::require(&call.resource, "resource.sourceInstance", source)?)?;
-        let properties = template.slot("properties");
-        properties.copy(&instance, &["canIpForward", "labels", "metadata", "scheduling", "serviceAccounts", "tags"]);
-        properties.put("machineType", instance.text("machineType").leaf());
-        for attached in instance.list("disks") {
-            let disk = tx.get(attached.text("source").relative()).unwrap_or_default();
-            let mut copy = Value::Null;
-            copy.copy(attached, &["autoDelete", "boot", "deviceName", "mode", "type"]);
-            copy.put("initializeParams.diskSizeGb", attached.at("diskSizeGb").clone());
-            copy.put("initializeParams.sourceImage", disk.at("sourceImage").clone());
-            properties.push("disks", copy);
+        if let Some(source) = template.given("sourceInstance") {
+            let instance = engine::load(tx, &references::require(&call.resource, "resource.sourceInstance", source)?)?;
+            template.put("properties", properties_of(tx, &instance));
+            return Ok(());
         }
-        for nic in instance.list("networkInterfaces") {
-            let mut copy = Value::Null;
-            copy.copy(nic, &["network", "subnetwork"]);
-            properties.push("networkInterfaces", copy);
+        for (at, disk) in template.list("properties.disks").iter().enumerate() {
+            let given = disk.text("initializeParams.sourceImage");
+            // The catalogue has only some of the public images, so only a project's own can be known to be missing.
+            let own =
+                references::parse(&call.resource, given).filter(|image| image.project() == call.resource.project());
+            if own.is_some_and(|image| images::resolve(tx, &image).is_none()) {
+                let field = format!("resource.properties.disks[{at}].initializeParams.sourceImage");
+                return Err(ApiError::invalid(&field, given, "The referenced image resource cannot be found."));
+            }
         }
         Ok(())
     }
@@ -42,6 +39,34 @@ impl Kind for Templates {
         }
         Ok(())
     }
+}
+
+/// The template that a `sourceInstanceTemplate` names, by name or by id.
+pub(super) fn find(tx: &Tx, from: &str, source: &str) -> Result<Value> {
+    let name = references::require(from, "sourceInstanceTemplate", source)?;
+    engine::read(tx, &by_id(tx, &name).unwrap_or(name))
+}
+
+/// The properties from which an instance like this one can be made.
+pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Value {
+    let mut properties = Value::Null;
+    properties.copy(instance, &["canIpForward", "labels", "metadata", "scheduling", "serviceAccounts", "tags"]);
+    properties.put("machineType", instance.text("machineType").leaf());
+    for attached in instance.list("disks") {
+        let disk = tx.get(attached.text("source").relative()).unwrap_or_default();
+        let mut copy = Value::Null;
+        copy.copy(attached, &["autoDelete", "boot", "deviceName", "mode", "type"]);
+        copy.put("initializeParams.diskSizeGb", attached.at("diskSizeGb").clone());
+        copy.put("initializeParams.diskType", disk.given("type").map(Name::leaf));
+        copy.put("initializeParams.sourceImage", disk.at("sourceImage").clone());
+        properties.push("disks", copy);
+    }
+    for nic in instance.list("networkInterfaces") {
+        let mut copy = Value::Null;
+        copy.copy(nic, &["network", "subnetwork"]);
+        properties.push("networkInterfaces", copy);
+    }
+    properties
 }
 
 /// The body of an instance in `scope`, a zone's name. Templates name zonal things without saying where they are.
@@ -67,6 +92,7 @@ pub(crate) fn instantiate(template: &Value, scope: &str) -> Value {
     }
     for disk in instance.items_mut("disks") {
         place(disk, "source", scope, "disks");
+        place(disk, "initializeParams.storagePool", scope, "storagePools");
         place(disk, "initializeParams.diskType", scope, "diskTypes");
         policies(disk, "initializeParams.resourcePolicies");
     }

@@ -1,0 +1,132 @@
+//! Capacity that is set aside: reservations, sole-tenant node groups and storage pools. It never runs out.
+
+use super::Kind;
+use crate::services::compute::verbs::{Verb, Verbs};
+use crate::services::compute::{engine, lists, rules, standard};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::{Value, json};
+
+pub(super) struct Reservations;
+pub(super) struct NodeGroups;
+pub(super) struct StoragePools;
+
+const MOST_NODES: i64 = 1000;
+
+impl Kind for Reservations {
+    fn prepare(&self, tx: &mut Tx, name: &str, reservation: &mut Value, _: Option<&Value>) -> Result<()> {
+        if reservation.has("aggregateReservation") {
+            return Ok(());
+        }
+        let specific = reservation.slot("specificReservation");
+        let count = specific.int("count").ok_or_else(|| ApiError::required("resource.specificReservation.count"))?;
+        specific.put("assuredCount", count.to_string());
+        specific.put("inUseCount", "0");
+        let machine = specific.text("instanceProperties.machineType").leaf();
+        let unknown = specific.given("sourceInstanceTemplate").is_none()
+            && tx.catalogue.machine(name.location(), machine).is_none();
+        let problem = (unknown, "instanceProperties.machineType", "The zone has no such machine type.");
+        rules::first_problem("resource.specificReservation", specific, &[problem])
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            ("update", Verb::Edit(standard::patch)),
+            (
+                "resize",
+                Verb::Edit(|_, call, reservation| {
+                    reservation.put("specificReservation.count", call.body.at("specificSkuCount").clone());
+                    Ok(())
+                }),
+            ),
+        ]
+    }
+}
+
+impl Kind for NodeGroups {
+    fn receive(&self, _: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
+        group.put("size", call.query.int("initialNodeCount"));
+        Ok(())
+    }
+
+    /// Makes as many nodes as the size calls for.
+    fn saved(&self, tx: &mut Tx, name: &str, group: &Value, _: Option<&Value>) -> Result<()> {
+        let size = group.int("size").unwrap_or_default();
+        rules::check_range("resource.size", size, 0, MOST_NODES)?;
+        let template = engine::read(tx, group.text("nodeTemplate").relative())?;
+        let mut nodes = tx.notes(name).list("nodes").to_vec();
+        for _ in nodes.len() as i64..size {
+            let (suffix, server) = (tx.chance().suffix(), tx.chance().hex::<16>());
+            let mut node = json!({"name": format!("{}-{suffix}", name.leaf()), "serverId": server, "status": "READY"});
+            node.copy(&template, &["accelerators", "cpuOvercommitType", "disks", "nodeType", "serverBinding"]);
+            nodes.push(node);
+        }
+        tx.set_note(name, "nodes", nodes);
+        Ok(())
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            ("addNodes", Verb::Edit(add_nodes)),
+            ("deleteNodes", Verb::Edit(delete_nodes)),
+            (
+                "listNodes",
+                Verb::Read(|tx, call, _| {
+                    lists::page_of(call, "items", tx.notes(&call.resource).list("nodes").to_vec())
+                }),
+            ),
+            ("setNodeTemplate", Verb::Copy(&["nodeTemplate"])),
+        ]
+    }
+}
+
+fn add_nodes(_: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
+    let more = call.body.int("additionalNodeCount").unwrap_or_default();
+    rules::check_range("additionalNodeCount", more, 1, MOST_NODES)?;
+    group.put("size", group.int("size").unwrap_or_default() + more);
+    Ok(())
+}
+
+fn delete_nodes(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
+    let mut nodes = json!(tx.notes(&call.resource).list("nodes"));
+    for name in call.body.texts("nodes") {
+        if nodes.discard("", |node| node.text("name") == name) == 0 {
+            return Err(ApiError::invalid("nodes", name, "The group has no node of that name."));
+        }
+    }
+    group.put("size", nodes.list("").len());
+    tx.set_note(&call.resource, "nodes", nodes);
+    Ok(())
+}
+
+fn disks_in(tx: &Tx, pool: &str) -> Vec<Value> {
+    engine::users(tx, pool, "disks").iter().filter_map(|disk| engine::read(tx, disk).ok()).collect()
+}
+
+impl Kind for StoragePools {
+    fn present(&self, tx: &Tx, name: &str, pool: &mut Value) {
+        let disks = disks_in(tx, name);
+        let total = |field: &str| disks.iter().filter_map(|disk| disk.int(field)).sum::<i64>().to_string();
+        let status = json!({
+            "diskCount": disks.len().to_string(),
+            "totalProvisionedDiskCapacityGb": total("sizeGb"),
+            "totalProvisionedDiskIops": total("provisionedIops"),
+            "totalProvisionedDiskThroughput": total("provisionedThroughput"),
+        });
+        pool.put("resourceStatus", status.clone());
+        pool.put("status", status);
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[("listDisks", Verb::Read(list_disks)), ("update", Verb::Edit(standard::patch))]
+    }
+}
+
+fn list_disks(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
+    let mut disks = disks_in(tx, &call.resource);
+    for disk in &mut disks {
+        disk.put("attachedInstances", disk.at("users").clone());
+        disk.put("disk", disk.at("selfLink").clone());
+    }
+    lists::page_of(call, "items", disks)
+}

@@ -1,0 +1,86 @@
+//! A disk's custom verbs.
+
+use super::encryption;
+use crate::services::compute::verbs::{Verb, Verbs};
+use crate::services::compute::{engine, link, references, standard};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::{Value, json};
+
+pub(super) const VERBS: Verbs = &[
+    ("createSnapshot", Verb::Act(create_snapshot)),
+    ("resize", Verb::Edit(resize)),
+    ("startAsyncReplication", Verb::Act(start_replication)),
+    ("stopAsyncReplication", Verb::Act(stop_replication)),
+    ("update", Verb::Edit(update)),
+    ("updateKmsKey", Verb::Edit(|tx, call, disk| encryption::rotate(tx, call, disk, "diskEncryptionKey"))),
+];
+
+/// What an update may change.
+const UPDATABLE: [&str; 7] =
+    ["accessMode", "architecture", "guestOsFeatures", "licenses", "provisionedIops", "provisionedThroughput", "sizeGb"];
+
+fn create_snapshot(tx: &mut Tx, call: &Call) -> Result<()> {
+    let mut snapshot = standard::settable(call);
+    snapshot.put("sourceDisk", link(&call.resource));
+    snapshot.copy(&call.query, &["guestFlush"]);
+    let name = format!("projects/{}/global/snapshots/{}", tx.project.id, snapshot.text("name").replace('/', "%2F"));
+    standard::create(tx, &name, snapshot, None).map(drop)
+}
+
+fn resize(_: &mut Tx, call: &Call, disk: &mut Value) -> Result<()> {
+    let (old, new) = (disk.int("sizeGb").unwrap_or_default(), call.body.int("sizeGb").unwrap_or_default());
+    if new <= old {
+        let why = format!("New disk size '{new}' GiB must be larger than existing size '{old}' GiB.");
+        return Err(ApiError::invalid("sizeGb", new, why));
+    }
+    disk.put("sizeGb", new.to_string());
+    Ok(())
+}
+
+/// Changes the fields that `paths` or `updateMask` name, or else those that the body has.
+fn update(_: &mut Tx, call: &Call, disk: &mut Value) -> Result<()> {
+    let mut paths = call.query.texts("paths");
+    let listed = ["paths", "updateMask"].into_iter().filter_map(|parameter| call.query.given(parameter));
+    paths.extend(listed.flat_map(|mask| mask.split(',')).map(String::from));
+    if paths.is_empty() {
+        disk.copy(&call.body, &UPDATABLE);
+    }
+    for path in &paths {
+        let field = UPDATABLE.into_iter().find(|field| field == path || crate::spec::snake_case(field) == *path);
+        let field = field.ok_or_else(|| ApiError::invalid("paths", path, "This field cannot be updated."))?;
+        disk.put(field, call.body.at(field).clone());
+    }
+    Ok(())
+}
+
+fn start_replication(tx: &mut Tx, call: &Call) -> Result<()> {
+    let field = "asyncSecondaryDisk";
+    let name = references::require(&call.resource, field, call.body.text(field))?;
+    let secondary = engine::load(tx, &name)?;
+    if secondary.text("asyncPrimaryDisk.disk").relative() != call.resource {
+        return Err(ApiError::invalid(field, &name, "It was not created as a secondary disk of this one."));
+    }
+    let pair = json!({"asyncReplicationDisk": {"disk": link(&name), "diskId": secondary.at("id")}});
+    engine::amend(tx, &call.resource, |primary| primary.put("asyncSecondaryDisks", json!({ &name: pair })))?;
+    set_replication(tx, &call.resource, &name, "ACTIVE")
+}
+
+/// Either disk of a pair can be told to stop.
+fn stop_replication(tx: &mut Tx, call: &Call) -> Result<()> {
+    let disk = engine::load(tx, &call.resource)?;
+    let active = disk.entries("resourceStatus.asyncSecondaryDisks").find(|(_, pair)| pair.text("state") == "ACTIVE");
+    match active {
+        Some((secondary, _)) => set_replication(tx, &call.resource, secondary, "STOPPED"),
+        None if disk.text("resourceStatus.asyncPrimaryDisk.state") == "ACTIVE" => {
+            set_replication(tx, disk.text("asyncPrimaryDisk.disk").relative(), &call.resource, "STOPPED")
+        }
+        None => Err(ApiError::bad_request(format!("The disk '{}' is not being replicated.", call.resource))),
+    }
+}
+
+fn set_replication(tx: &mut Tx, primary: &str, secondary: &str, state: &str) -> Result<()> {
+    let states = json!({secondary: {"state": state}});
+    engine::amend(tx, primary, |disk| disk.put("resourceStatus.asyncSecondaryDisks", states))?;
+    engine::amend(tx, secondary, |disk| disk.put("resourceStatus.asyncPrimaryDisk.state", state))
+}

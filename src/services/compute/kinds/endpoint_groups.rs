@@ -1,0 +1,67 @@
+//! Network endpoint groups.
+
+use super::{Kind, networks};
+use crate::services::compute::verbs::{Verb, Verbs};
+use crate::services::compute::{engine, lists};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::{Value, json};
+
+pub(super) struct EndpointGroups;
+
+impl Kind for EndpointGroups {
+    fn prepare(&self, tx: &mut Tx, name: &str, group: &mut Value, _: Option<&Value>) -> Result<()> {
+        if name.zone().is_some() {
+            group.fill("networkEndpointType", "GCE_VM_IP_PORT");
+            if !group.has("network") {
+                group.put("network", networks::default_link(tx, name)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn present(&self, tx: &Tx, name: &str, group: &mut Value) {
+        group.put("size", tx.notes(name).list("endpoints").len());
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            ("attachNetworkEndpoints", Verb::Act(change_endpoints)),
+            ("detachNetworkEndpoints", Verb::Act(change_endpoints)),
+            ("listNetworkEndpoints", Verb::Read(list_endpoints)),
+        ]
+    }
+}
+
+fn change_endpoints(tx: &mut Tx, call: &Call) -> Result<()> {
+    let (name, attaching) = (&call.resource, call.action() == "attachNetworkEndpoints");
+    let group = engine::load(tx, name)?;
+    let mut endpoints = json!(tx.notes(name).list("endpoints"));
+    for given in call.body.list("networkEndpoints") {
+        let mut endpoint = given.clone();
+        endpoint.fill("port", group.at("defaultPort").clone());
+        if let Some(instance) = given.given("instance").map(Name::leaf) {
+            endpoint.put("instance", instance);
+            let found = engine::load(tx, &format!("{}/instances/{instance}", name.scope()));
+            let found = if attaching { found? } else { found.unwrap_or_default() };
+            endpoint.fill("ipAddress", found.list("networkInterfaces").first().map(|nic| nic.at("networkIP").clone()));
+        }
+        let same = |other: &Value| ["fqdn", "ipAddress", "port"].iter().all(|key| other.at(key) == endpoint.at(key));
+        match (attaching, endpoints.discard("", same) > 0) {
+            (true, false) => endpoints.push("", endpoint),
+            (false, true) => {}
+            (_, present) => {
+                let why =
+                    if present { "The group already has this endpoint." } else { "The group has no such endpoint." };
+                return Err(ApiError::invalid("networkEndpoints", given, why));
+            }
+        }
+    }
+    tx.set_note(name, "endpoints", endpoints);
+    Ok(())
+}
+
+fn list_endpoints(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
+    let endpoints = tx.notes(&call.resource).list("endpoints").iter();
+    lists::page_of(call, "items", endpoints.map(|endpoint| json!({ "networkEndpoint": endpoint })).collect())
+}

@@ -1,0 +1,151 @@
+//! Cloud Routers: BGP settings, interfaces, peers and NAT gateways. No session ever comes up.
+
+use super::{Kind, router_policies};
+use crate::services::compute::verbs::{Verb, Verbs};
+use crate::services::compute::{engine, link, rules, standard};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+pub(super) struct Routers;
+
+/// The private ranges, and Google's own number, which Partner Interconnect needs.
+const ALLOWED_ASNS: [RangeInclusive<i64>; 3] = [16_550..=16_550, 64_512..=65_534, 4_200_000_000..=4_294_967_294];
+
+impl Kind for Routers {
+    fn prepare(&self, _: &mut Tx, _: &str, router: &mut Value, _: Option<&Value>) -> Result<()> {
+        if !router.has("network") && router.given("nccGateway").is_none() {
+            return Err(ApiError::required("resource.network"));
+        }
+        if router.int("bgp.asn").is_some_and(|asn| !ALLOWED_ASNS.iter().any(|range| range.contains(&asn))) {
+            let why = "The ASN must be a private one: 64512 to 65534, or 4200000000 to 4294967294.";
+            return Err(ApiError::invalid_at(router, "bgp.asn", why));
+        }
+        check_advertisements("resource.bgp", router.at("bgp"))?;
+        for interface in router.items_mut("interfaces") {
+            interface.fill("ipVersion", if interface.text("ipRange").contains(':') { "IPV6" } else { "IPV4" });
+        }
+        let interfaces = router.list("interfaces").to_vec();
+        for (at, peer) in router.items_mut("bgpPeers").iter_mut().enumerate() {
+            complete_peer(&format!("resource.bgpPeers[{at}]"), peer, &interfaces)?;
+        }
+        for (at, nat) in router.items_mut("nats").iter_mut().enumerate() {
+            complete_nat(&format!("resource.nats[{at}]"), nat)?;
+        }
+        Ok(())
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            ("deleteNamedSet", Verb::Act(router_policies::delete)),
+            ("deleteRoutePolicy", Verb::Act(router_policies::delete)),
+            ("getNamedSet", Verb::Read(router_policies::get)),
+            ("getRoutePolicy", Verb::Read(router_policies::get)),
+            ("getRouterStatus", Verb::Read(status)),
+            ("listNamedSets", Verb::Read(router_policies::list)),
+            ("listRoutePolicies", Verb::Read(router_policies::list)),
+            ("patchNamedSet", Verb::Act(router_policies::write)),
+            ("patchRoutePolicy", Verb::Act(router_policies::write)),
+            ("preview", Verb::Read(preview)),
+            ("updateNamedSet", Verb::Act(router_policies::write)),
+            ("updateRoutePolicy", Verb::Act(router_policies::write)),
+        ]
+    }
+}
+
+fn check_advertisements(field: &str, holder: &Value) -> Result<()> {
+    let custom = ["advertisedGroups", "advertisedIpRanges"].into_iter().find(|list| !holder.list(list).is_empty());
+    match custom.filter(|_| holder.text("advertiseMode") != "CUSTOM") {
+        Some(list) => {
+            let why = "It can only be given when the advertise mode is CUSTOM.";
+            Err(ApiError::invalid(&format!("{field}.{list}"), holder.at(list), why))
+        }
+        None => Ok(()),
+    }
+}
+
+fn complete_peer(field: &str, peer: &mut Value, interfaces: &[Value]) -> Result<()> {
+    rules::check_name(&format!("{field}.name"), peer.text("name"))?;
+    check_advertisements(field, peer)?;
+    if !peer.has("peerAsn") {
+        return Err(ApiError::required(&format!("{field}.peerAsn")));
+    }
+    if let Some(name) = peer.given("interfaceName") {
+        let why = "The router has no interface of that name.";
+        let interface = interfaces.iter().find(|interface| interface.text("name") == name);
+        let interface = interface.ok_or_else(|| ApiError::invalid(&format!("{field}.interfaceName"), name, why))?;
+        peer.fill("ipAddress", interface.given("ipRange").and_then(|range| range.split('/').next()));
+    }
+    let is_ipv6 = peer.text("peerIpAddress").contains(':');
+    peer.fill_defaults(&json!({"enableIpv4": !is_ipv6, "enableIpv6": is_ipv6}));
+    Ok(())
+}
+
+fn complete_nat(field: &str, nat: &mut Value) -> Result<()> {
+    rules::check_name(&format!("{field}.name"), nat.text("name"))?;
+    nat.put("effectiveTcpTimeWaitTimeoutSec", nat.int("tcpTimeWaitTimeoutSec").unwrap_or(120));
+    let is_private = nat.text("type") == "PRIVATE";
+    if is_private {
+        nat.fill("enableDynamicPortAllocation", true);
+    }
+    let is_automatic = nat.text("natIpAllocateOption") == "AUTO_ONLY";
+    if is_automatic {
+        nat.fill("autoNetworkTier", "PREMIUM");
+    }
+    let is_dynamic = nat.flag("enableDynamicPortAllocation");
+    let ports = |path: &str| nat.at(path).as_u64().filter(|ports| is_dynamic && *ports != 0);
+    let (least, most) = (ports("minPortsPerVm").unwrap_or(32), ports("maxPortsPerVm").unwrap_or(65_536));
+    let is_listed = nat.text("sourceSubnetworkIpRangesToNat") == "LIST_OF_SUBNETWORKS";
+    let mut numbers = BTreeSet::new();
+    let problems = [
+        (!is_private && !nat.has("natIpAllocateOption"), "natIpAllocateOption", "A public NAT must have one."),
+        (is_automatic && !nat.list("natIps").is_empty(), "natIps", "NAT IPs cannot be given with AUTO_ONLY."),
+        (
+            nat.list("drainNatIps").iter().any(|address| nat.list("natIps").contains(address)),
+            "drainNatIps",
+            "An address cannot be active and draining at once.",
+        ),
+        (!is_listed && !nat.list("subnetworks").is_empty(), "subnetworks", "They need LIST_OF_SUBNETWORKS."),
+        (
+            is_dynamic && nat.flag("enableEndpointIndependentMapping"),
+            "enableEndpointIndependentMapping",
+            "It cannot be enabled together with dynamic port allocation.",
+        ),
+        (!least.is_power_of_two() || least < 32, "minPortsPerVm", "It must be a power of two, and at least 32."),
+        (!most.is_power_of_two() || most <= least, "maxPortsPerVm", "It must be a power of two above minPortsPerVm."),
+        (
+            !nat.list("rules").iter().all(|rule| numbers.insert(rule.int("ruleNumber"))),
+            "rules",
+            "Rule numbers must be unique.",
+        ),
+    ];
+    rules::first_problem(field, nat, &problems)
+}
+
+/// The router as an update would leave it.
+fn preview(tx: &mut Tx, call: &Call, mut router: Value) -> Result<Value> {
+    standard::update(tx, call, &mut router)?;
+    let previewed = engine::revise(tx, &call.resource, router)?;
+    tx.roll_back();
+    Ok(json!({ "resource": previewed }))
+}
+
+fn status(tx: &mut Tx, _: &Call, router: Value) -> Result<Value> {
+    let mut status = json!({"network": router.at("network")});
+    for peer in router.list("bgpPeers") {
+        let mut entry = json!({"numLearnedRoutes": 0, "state": "Connect", "status": "DOWN"});
+        entry.copy(peer, &["enableIpv4", "enableIpv6", "ipAddress", "name", "peerIpAddress"]);
+        status.push("bgpPeerStatus", entry);
+    }
+    for nat in router.list("nats") {
+        let mut entry = json!({"name": nat.at("name"), "minExtraNatIpsNeeded": 0});
+        for reserved in nat.texts("natIps") {
+            entry.push("userAllocatedNatIps", engine::read(tx, reserved.relative())?.pull("address"));
+            entry.push("userAllocatedNatIpResources", link(reserved.relative()));
+        }
+        status.push("natStatus", entry);
+    }
+    Ok(json!({"kind": "compute#routerStatusResponse", "result": status}))
+}

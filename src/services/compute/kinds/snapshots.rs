@@ -1,0 +1,61 @@
+//! Snapshots, instant snapshots and machine images. None holds any data.
+
+use super::{Kind, disks, encryption, templates};
+use crate::services::compute::verbs::{Verb, Verbs};
+use crate::services::compute::{engine, references};
+use crate::services::{ApiError, Call, Result};
+use crate::world::{Json, Name, Tx};
+use serde_json::{Value, json};
+
+pub(super) struct Snapshots;
+pub(super) struct MachineImages;
+
+/// The multi-region in which a copy of something in `source` is kept by default.
+pub(super) fn storage_locations(source: &str) -> Value {
+    json!([match source.location().split('-').next() {
+        Some("africa" | "europe" | "me") => "eu",
+        Some("asia" | "australia") => "asia",
+        _ => "us",
+    }])
+}
+
+impl Kind for Snapshots {
+    fn prepare(&self, tx: &mut Tx, name: &str, snapshot: &mut Value, old: Option<&Value>) -> Result<()> {
+        if old.is_some() {
+            return Ok(());
+        }
+        let size = disks::inherit(tx, name, snapshot)?.ok_or_else(|| ApiError::required("resource.sourceDisk"))?;
+        snapshot.put("diskSizeGb", size.to_string());
+        if name.collection() == "instantSnapshots" {
+            let why = "An instant snapshot must be in the same location as its disk.";
+            let beside = snapshot.text("sourceDisk").location() == name.location();
+            return if beside { Ok(()) } else { Err(ApiError::invalid_at(snapshot, "sourceDisk", why)) };
+        }
+        snapshot.fill_defaults(&json!({"storageLocations": storage_locations(snapshot.text("sourceDisk"))}));
+        // The snapshot of a disk with a KMS key has that key.
+        let disk = engine::find(tx, snapshot.text("sourceDisk").relative()).unwrap_or_default();
+        encryption::seal(tx, snapshot, "snapshotEncryptionKey")?;
+        if disk.has("diskEncryptionKey.kmsKeyName") {
+            snapshot.fill("snapshotEncryptionKey", disk.at("diskEncryptionKey").clone());
+        }
+        Ok(())
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[(
+            "updateKmsKey",
+            Verb::Edit(|tx, call, snapshot| encryption::rotate(tx, call, snapshot, "snapshotEncryptionKey")),
+        )]
+    }
+}
+
+impl Kind for MachineImages {
+    fn receive(&self, tx: &mut Tx, call: &Call, image: &mut Value) -> Result<()> {
+        image.fill("sourceInstance", call.query.given("sourceInstance"));
+        let source = image.given("sourceInstance").ok_or_else(|| ApiError::required("resource.sourceInstance"))?;
+        let source = references::require(&call.resource, "resource.sourceInstance", source)?;
+        image.put("instanceProperties", templates::properties_of(tx, &engine::load(tx, &source)?));
+        image.fill_defaults(&json!({"storageLocations": storage_locations(&source), "totalStorageBytes": "0"}));
+        encryption::seal(tx, image, "machineImageEncryptionKey")
+    }
+}

@@ -1,0 +1,165 @@
+//! Instances, and the capacity that they can run on.
+
+use super::{Compute, IMAGE, REGION, ZONE, instance, link};
+use crate::support::{ok, refused};
+use serde_json::json;
+
+const VM: &str = "zones/us-central1-a/instances/vm";
+
+fn machine(name: &str) -> String {
+    format!("{ZONE}/machineTypes/{name}")
+}
+
+#[test]
+fn what_a_machine_cannot_do_is_refused_and_leaves_no_disk() {
+    let compute = Compute::start();
+    let card = json!([{"acceleratorType": format!("{ZONE}/acceleratorTypes/nvidia-tesla-t4"), "acceleratorCount": 1}]);
+    let standard =
+        json!([{"initializeParams": {"sourceImage": IMAGE, "diskType": format!("{ZONE}/diskTypes/pd-standard")}}]);
+    for (changes, why) in [
+        (json!({"guestAccelerators": card}), "do not support live migration"),
+        (json!({"guestAccelerators": card, "machineType": machine("n2-standard-2")}), "number of accelerators"),
+        (json!({"machineType": machine("e2-small"), "minCpuPlatform": "Intel Skylake"}), "minimum CPU platform"),
+        (json!({"machineType": machine("t2a-standard-1")}), "architecture"),
+        (json!({"machineType": machine("c4-standard-2"), "disks": standard}), "cannot be used by this machine type"),
+        (json!({"scheduling": {"preemptible": true, "onHostMaintenance": "MIGRATE"}}), "OnHostMaintenance"),
+        (json!({"hostname": "unqualified"}), "fully qualified"),
+        (json!({"networkInterfaces": [{"accessConfigs": [{"natIP": "192.0.2.1"}]}]}), "was not found in region"),
+        (json!({"networkInterfaces": [{"aliasIpRanges": [{"ipCidrRange": "10.9.0.0/24"}]}]}), "must fit"),
+    ] {
+        refused(compute.insert(VM, instance(changes)), 400, why);
+    }
+    assert_eq!(compute.get(&format!("{ZONE}/disks")).get("items"), None);
+}
+
+#[test]
+fn a_newer_series_boots_from_a_hyperdisk_over_nvme() {
+    let compute = Compute::start();
+    let made = compute.make(VM, instance(json!({"machineType": machine("c4-standard-2")})));
+    assert_eq!(
+        (&made["disks"][0]["interface"], &made["cpuPlatform"]),
+        (&json!("NVME"), &json!("Intel Emerald Rapids"))
+    );
+    assert_eq!(compute.get(&format!("{ZONE}/disks/vm"))["type"], link(&format!("{ZONE}/diskTypes/hyperdisk-balanced")));
+}
+
+#[test]
+fn stopping_releases_an_external_address_unless_it_is_reserved() {
+    let compute = Compute::start();
+    let reserved = compute.make(&format!("{REGION}/addresses/a"), json!({}))["address"].clone();
+    compute.make(
+        VM,
+        instance(json!({"networkInterfaces": [{"accessConfigs": [{}]}, {"accessConfigs": [{"natIP": reserved}]}]})),
+    );
+    let after = |verb: &str| {
+        ok(compute.post(&format!("{VM}/{verb}"), json!({})));
+        let found = compute.get(VM);
+        [0, 1].map(|at| found["networkInterfaces"][at]["accessConfigs"][0]["natIP"].clone())
+    };
+    assert_eq!(after("stop"), [json!(null), reserved]);
+    assert!(after("start")[0].is_string());
+}
+
+#[test]
+fn alias_ranges_given_by_size_do_not_collide() {
+    let compute = Compute::start();
+    let body = instance(json!({"networkInterfaces": [{"aliasIpRanges": [{"ipCidrRange": "/24"}]}]}));
+    let range = |name: &str| {
+        compute.make(name, body.clone())["networkInterfaces"][0]["aliasIpRanges"][0]["ipCidrRange"].clone()
+    };
+    assert_eq!([range(VM), range(&format!("{VM}2"))], ["10.128.1.0/24", "10.128.2.0/24"]);
+}
+
+#[test]
+fn only_a_dynamic_interface_comes_and_goes() {
+    let compute = Compute::start();
+    compute.make(VM, instance(json!({})));
+    ok(compute.post(&format!("{VM}/addNetworkInterface"), json!({"vlan": 7})));
+    assert_eq!(compute.get(VM)["networkInterfaces"][1]["name"], "nic0.7");
+    let delete =
+        |name: &str| compute.post(&format!("{VM}/deleteNetworkInterface?networkInterfaceName={name}"), json!({}));
+    refused(delete("nic0"), 400, "dynamic");
+    ok(delete("nic0.7"));
+    assert_eq!(compute.get(VM)["networkInterfaces"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_bulk_insert_goes_on_from_the_highest_number() {
+    let compute = Compute::start();
+    let body =
+        json!({"count": 2, "namePattern": "w-##", "instanceProperties": instance(json!({"machineType": "e2-small"}))});
+    ok(compute.post(&format!("{ZONE}/instances/bulkInsert"), body.clone()));
+    ok(compute.post(&format!("{REGION}/instances/bulkInsert"), body));
+    let listed = compute.get(&format!("{ZONE}/instances"));
+    let names: Vec<_> = listed["items"].as_array().unwrap().iter().map(|item| &item["name"]).collect();
+    assert_eq!(names, ["w-01", "w-02", "w-03", "w-04"]);
+}
+
+#[test]
+fn a_machine_image_gives_an_instance_like_its_source() {
+    let compute = Compute::start();
+    compute.make(VM, instance(json!({"labels": {"team": "a"}})));
+    compute.make("global/machineImages/m", json!({"sourceInstance": VM}));
+    let copy = compute.make(&format!("{VM}2"), json!({"sourceMachineImage": "global/machineImages/m"}));
+    assert_eq!((&copy["labels"]["team"], &copy["disks"][0]["diskSizeGb"]), (&json!("a"), &json!("10")));
+}
+
+#[test]
+fn an_instance_knows_its_groups_and_its_firewall_rules() {
+    let compute = Compute::start();
+    let group = format!("{ZONE}/instanceGroups/g");
+    compute.make(VM, instance(json!({"tags": {"items": ["web"]}})));
+    compute.make(&group, json!({}));
+    let added = ok(compute.post(&format!("{group}/addInstances"), json!({"instances": [{"instance": VM}]})));
+    assert_eq!(added["status"], "DONE");
+    assert_eq!(compute.get(&format!("{VM}/referrers"))["items"][0]["referrer"], link(&group));
+    for tag in ["db", "web"] {
+        compute.make(
+            &format!("global/firewalls/for-{tag}"),
+            json!({"allowed": [{"IPProtocol": "tcp"}], "targetTags": [tag]}),
+        );
+    }
+    let effective = compute.get(&format!("{VM}/getEffectiveFirewalls?networkInterface=nic0")).to_string();
+    assert!(effective.contains("for-web") && effective.contains("default-allow-ssh") && !effective.contains("for-db"));
+}
+
+#[test]
+fn a_template_needs_an_image_that_exists() {
+    let disks = json!([{"initializeParams": {"sourceImage": "global/images/absent"}}]);
+    let properties = instance(json!({"machineType": "e2-small", "disks": disks}));
+    refused(
+        Compute::start().insert("global/instanceTemplates/t", json!({"properties": properties})),
+        400,
+        "cannot be found",
+    );
+}
+
+#[test]
+fn node_groups_and_reservations_grow_and_shrink() {
+    let compute = Compute::start();
+    let (template, group) = (format!("{REGION}/nodeTemplates/t"), format!("{ZONE}/nodeGroups/g"));
+    compute.make(&template, json!({"nodeType": "n1-node-96-624"}));
+    ok(compute.post(&format!("{ZONE}/nodeGroups?initialNodeCount=1"), json!({"name": "g", "nodeTemplate": template})));
+    ok(compute.post(&format!("{group}/addNodes"), json!({"additionalNodeCount": 2})));
+    let nodes = ok(compute.post(&format!("{group}/listNodes"), json!({})));
+    ok(compute.post(&format!("{group}/deleteNodes"), json!({"nodes": [nodes["items"][2]["name"]]})));
+    assert_eq!(compute.get(&group)["size"], 2);
+
+    let reservation = format!("{ZONE}/reservations/r");
+    let of =
+        |machine: &str| json!({"specificReservation": {"count": 1, "instanceProperties": {"machineType": machine}}});
+    refused(compute.insert(&reservation, of("x9-huge")), 400, "no such machine type");
+    compute.make(&reservation, of("n1-standard-1"));
+    ok(compute.post(&format!("{reservation}/resize"), json!({"specificSkuCount": 3})));
+    assert_eq!(compute.get(&reservation)["specificReservation"]["assuredCount"], "3");
+}
+
+#[test]
+fn instance_settings_exist_from_the_start() {
+    let compute = Compute::start();
+    let path = format!("{ZONE}/instanceSettings");
+    let change = json!({"fingerprint": compute.get(&path)["fingerprint"], "metadata": {"items": {"a": "b"}}});
+    ok(compute.patch(&path, change.clone()));
+    assert_eq!(compute.get(&path)["metadata"]["items"], json!({"a": "b"}));
+    refused(compute.patch(&path, change), 412, "fingerprint");
+}

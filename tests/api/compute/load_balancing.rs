@@ -1,0 +1,82 @@
+//! The parts of a load balancer.
+
+use super::{Compute, REGION, ZONE, instance, link};
+use crate::support::{ok, refused};
+use serde_json::json;
+
+const VM: &str = "zones/us-central1-a/instances/vm";
+
+#[test]
+fn a_target_pool_reports_the_health_of_its_members() {
+    let (compute, pool) = (Compute::start(), format!("{REGION}/targetPools/p"));
+    compute.make(VM, instance(json!({})));
+    assert_eq!(compute.make("global/httpHealthChecks/h", json!({}))["port"], 80);
+    compute.make(&pool, json!({"healthChecks": ["global/httpHealthChecks/h"]}));
+    let health = || compute.post(&format!("{pool}/getHealth"), json!({"instance": VM}));
+    refused(health(), 400, "not in the target pool");
+    let added = ok(compute.post(&format!("{pool}/addInstance"), json!({"instances": [{"instance": VM}]})));
+    assert_eq!(added["operationType"], "AddInstance");
+    assert_eq!(ok(health())["healthStatus"][0]["healthState"], "HEALTHY");
+    ok(compute.post(&format!("{VM}/stop"), json!({})));
+    assert_eq!(ok(health())["healthStatus"][0]["healthState"], "UNHEALTHY");
+
+    compute.make(&format!("{pool}2"), json!({}));
+    ok(compute.post(&format!("{pool}/setBackup?failoverRatio=0.5"), json!({"target": format!("{pool}2")})));
+    assert_eq!(compute.get(&pool)["backupPool"], link(&format!("{pool}2")));
+}
+
+#[test]
+fn a_forwarding_rule_takes_a_reserved_address_or_one_of_its_subnetwork() {
+    let compute = Compute::start();
+    let (address, service) = (format!("{REGION}/addresses/a"), format!("{REGION}/backendServices/s"));
+    let reserved = compute.make(&address, json!({}));
+    assert_eq!(compute.make(&service, json!({"loadBalancingScheme": "INTERNAL"}))["protocol"], "TCP");
+    let pool = compute.make(&format!("{REGION}/targetPools/p"), json!({}))["selfLink"].clone();
+    let outer = compute
+        .make(&format!("{REGION}/forwardingRules/o"), json!({"target": pool, "IPAddress": address, "portRange": "80"}));
+    assert_eq!((&outer["IPAddress"], &outer["portRange"]), (&reserved["address"], &json!("80-80")));
+    assert_eq!(compute.get(&address)["users"], json!([outer["selfLink"]]));
+    let inner = json!({"backendService": service, "loadBalancingScheme": "INTERNAL", "allPorts": true});
+    assert_eq!(compute.make(&format!("{REGION}/forwardingRules/i"), inner)["IPAddress"], "10.128.0.2");
+}
+
+#[test]
+fn a_backend_service_needs_a_health_check_and_keeps_no_secret() {
+    let (compute, service) = (Compute::start(), "global/backendServices/s");
+    let group = compute.make(&format!("{ZONE}/instanceGroups/g"), json!({}))["selfLink"].clone();
+    refused(compute.insert(service, json!({"backends": [{"group": group}]})), 400, "health check");
+    compute.make(service, json!({"iap": {"enabled": true, "oauth2ClientSecret": "hunter2"}}));
+    ok(compute.post(&format!("{service}/addSignedUrlKey"), json!({"keyName": "k", "keyValue": "hunter2"})));
+    compute.make("global/urlMaps/m", json!({"defaultService": service}));
+    let found = compute.get(service);
+    assert!(!found.to_string().contains("hunter2"));
+    assert_eq!(found["cdnPolicy"]["signedUrlKeyNames"], json!(["k"]));
+    assert_eq!(found["usedBy"], json!([{"reference": link("global/urlMaps/m")}]));
+}
+
+#[test]
+fn endpoints_are_attached_once_and_counted() {
+    let (compute, group) = (Compute::start(), format!("{ZONE}/networkEndpointGroups/g"));
+    compute.make(VM, instance(json!({})));
+    compute.make(&group, json!({"defaultPort": 80}));
+    let change = |verb: &str| {
+        compute.post(&format!("{group}/{verb}NetworkEndpoints"), json!({"networkEndpoints": [{"instance": "vm"}]}))
+    };
+    ok(change("attach"));
+    refused(change("attach"), 400, "already has");
+    let listed = ok(compute.post(&format!("{group}/listNetworkEndpoints"), json!({})));
+    assert_eq!(listed["items"][0]["networkEndpoint"], json!({"instance": "vm", "ipAddress": "10.128.0.2", "port": 80}));
+    ok(change("detach"));
+    assert_eq!(compute.get(&group)["size"], 0);
+}
+
+#[test]
+fn an_ssl_profile_decides_the_features_and_a_private_key_is_never_shown() {
+    let compute = Compute::start();
+    refused(compute.insert("global/sslPolicies/p", json!({"profile": "CUSTOM"})), 400, "customFeatures");
+    let policy = compute.make("global/sslPolicies/p", json!({"profile": "RESTRICTED"}));
+    assert_eq!(policy["enabledFeatures"].as_array().unwrap().len(), 6);
+    let pem = |label: &str| format!("-----BEGIN {label}-----");
+    let body = json!({"certificate": pem("CERTIFICATE"), "privateKey": pem("PRIVATE KEY")});
+    assert!(!compute.make("global/sslCertificates/c", body).to_string().contains("PRIVATE"));
+}

@@ -1,0 +1,124 @@
+//! Networks, their ranges and addresses, and what connects them.
+
+use super::{Compute, REGION, ZONE, instance, link};
+use crate::support::{ok, refused};
+use ipnet::Ipv6Net;
+use serde_json::{Value, json};
+
+fn network_with(compute: &Compute, name: &str, network: Value, mut subnetwork: Value) -> Value {
+    let mut body = json!({"autoCreateSubnetworks": false});
+    json_patch::merge(&mut body, &network);
+    subnetwork["network"] = compute.make(&format!("global/networks/{name}"), body)["selfLink"].clone();
+    compute.make(&format!("{REGION}/subnetworks/{name}"), subnetwork)
+}
+
+#[test]
+fn internal_ipv6_ranges_nest_from_network_to_address() {
+    let compute = Compute::start();
+    let range = |value: &Value| value.as_str().unwrap().parse::<Ipv6Net>().unwrap();
+    let dual = json!({"ipCidrRange": "10.0.0.0/24", "stackType": "IPV4_IPV6", "ipv6AccessType": "INTERNAL"});
+    let subnetwork = network_with(&compute, "n", json!({"enableUlaInternalIpv6": true}), dual);
+    assert!(
+        range(&compute.get("global/networks/n")["internalIpv6Range"])
+            .contains(&range(&subnetwork["internalIpv6Prefix"]))
+    );
+
+    let (path, place) = (format!("{REGION}/addresses/a"), &subnetwork["selfLink"]);
+    let address =
+        compute.make(&path, json!({"addressType": "INTERNAL", "ipVersion": "IPV6", "subnetwork": place}))["address"]
+            .clone();
+    assert!(
+        range(&subnetwork["internalIpv6Prefix"])
+            .contains(&address.as_str().unwrap().parse::<std::net::Ipv6Addr>().unwrap())
+    );
+    let nic = json!({"subnetwork": place, "stackType": "IPV4_IPV6", "ipv6Address": address});
+    compute.make(&format!("{ZONE}/instances/vm"), instance(json!({"networkInterfaces": [nic]})));
+    assert_eq!(compute.get(&path)["status"], "IN_USE");
+}
+
+#[test]
+fn a_subnetwork_takes_its_range_from_a_delegated_prefix() {
+    let compute = Compute::start();
+    let (parent, prefix) = ("global/publicAdvertisedPrefixes/p", format!("{REGION}/publicDelegatedPrefixes/d"));
+    compute.make(parent, json!({"ipCidrRange": "2001:db8::/32"}));
+    refused(
+        compute.insert(&prefix, json!({"parentPrefix": parent, "ipCidrRange": "2001:db9::/48"})),
+        400,
+        "within the parent",
+    );
+    compute.make(&prefix, json!({"parentPrefix": parent, "ipCidrRange": "2001:db8:7::/48"}));
+    let body = json!({"stackType": "IPV6_ONLY", "ipv6AccessType": "EXTERNAL", "ipCollection": prefix});
+    assert!(
+        network_with(&compute, "n", json!({}), body)["externalIpv6Prefix"].as_str().unwrap().starts_with("2001:db8:7:")
+    );
+    ok(compute.post(&format!("{prefix}/announce"), json!({})));
+    assert_eq!(compute.get(&prefix)["status"], "ANNOUNCED_TO_INTERNET");
+}
+
+#[test]
+fn peered_networks_exchange_routes_and_must_not_overlap() {
+    let compute = Compute::start();
+    for (name, range) in [("a", "10.0.0.0/24"), ("b", "10.1.0.0/24"), ("c", "10.0.0.0/16")] {
+        network_with(&compute, name, json!({}), json!({"ipCidrRange": range}));
+    }
+    let peer = |from: &str, to: &str| {
+        let peering = json!({"networkPeering": {"name": to, "network": format!("global/networks/{to}")}});
+        compute.post(&format!("global/networks/{from}/addPeering"), peering)
+    };
+    [("a", "b"), ("b", "a"), ("a", "c")].into_iter().for_each(|(from, to)| _ = ok(peer(from, to)));
+    refused(peer("c", "a"), 400, "overlaps");
+    let routes = compute.get("global/networks/a/listPeeringRoutes?peeringName=b&direction=INCOMING");
+    assert_eq!(routes["items"][0]["destRange"], "10.1.0.0/24");
+}
+
+#[test]
+fn settings_that_contradict_each_other_are_refused() {
+    let compute = Compute::start();
+    let (network, tcp) = ("global/networks/default", json!([{"IPProtocol": "tcp"}]));
+    let (subnetwork, address) = (format!("{REGION}/subnetworks/s"), format!("{REGION}/addresses/a"));
+    for (path, body, why) in [
+        ("global/networks/n", json!({"enableUlaInternalIpv6": true, "internalIpv6Range": "fd00::/48"}), "fd20::/20"),
+        ("global/firewalls/f", json!({"allowed": tcp, "direction": "EGRESS", "sourceTags": ["a"]}), "egress"),
+        ("global/firewalls/f", json!({"allowed": tcp, "sourceRanges": ["10.0.0.0/33"]}), "CIDR"),
+        (
+            &subnetwork,
+            json!({"network": network, "ipCidrRange": "10.0.0.0/24", "purpose": "REGIONAL_MANAGED_PROXY"}),
+            "role",
+        ),
+        (
+            &subnetwork,
+            json!({"network": network, "ipCidrRange": "10.0.0.0/24", "logConfig": {"flowSampling": 2}}),
+            "0 to 1",
+        ),
+        (&address, json!({"network": network}), "internal address"),
+        ("global/addresses/a", json!({"networkTier": "STANDARD"}), "regional external"),
+    ] {
+        refused(compute.insert(path, body), 400, why);
+    }
+}
+
+#[test]
+fn a_service_project_finds_its_host() {
+    let compute = Compute::start();
+    let service = json!({"xpnResource": {"id": "service", "type": "PROJECT"}});
+    let host = || ok(compute.0.get("/compute/v1/projects/service/getXpnHost"))["name"].clone();
+    refused(compute.post("enableXpnResource", service.clone()), 400, "not a shared VPC host");
+    ok(compute.post("enableXpnHost", json!({})));
+    assert_eq!(host(), Value::Null);
+    ok(compute.post("enableXpnResource", service.clone()));
+    assert_eq!(host(), "demo");
+    refused(compute.post("disableXpnHost", json!({})), 400, "service projects");
+    ok(compute.post("disableXpnResource", service));
+    assert_eq!(compute.get("getXpnResources").get("resources"), None);
+}
+
+#[test]
+fn a_tunnel_hides_its_secret_and_shows_in_its_gateway() {
+    let compute = Compute::start();
+    let (gateway, tunnel) = (format!("{REGION}/targetVpnGateways/g"), format!("{REGION}/vpnTunnels/t"));
+    compute.make(&gateway, json!({"network": "global/networks/default"}));
+    let made =
+        compute.make(&tunnel, json!({"targetVpnGateway": gateway, "peerIp": "192.0.2.1", "sharedSecret": "hunter2"}));
+    assert!(!made.to_string().contains("hunter2") && made["sharedSecretHash"].is_string());
+    assert_eq!(compute.get(&gateway)["tunnels"], json!([link(&tunnel)]));
+}

@@ -1,0 +1,50 @@
+//! Firewall policies and security policies.
+
+use super::{Compute, link};
+use crate::support::{ok, refused};
+use serde_json::json;
+
+#[test]
+fn rules_are_kept_in_order_of_priority_above_the_default_one() {
+    let (compute, policy) = (Compute::start(), "global/securityPolicies/p");
+    compute.make(policy, json!({}));
+    let (verb, rule) = (|name: &str| format!("{policy}/{name}"), json!({"priority": 5, "action": "deny(403)"}));
+    ok(compute.post(&verb("addRule?validateOnly=true"), rule.clone()));
+    ok(compute.post(&verb("addRule"), rule.clone()));
+    refused(compute.post(&verb("addRule"), rule), 400, "same priority");
+    ok(compute.post(&verb("patchRule?priority=5"), json!({"preview": true})));
+    let rules = compute.get(policy)["rules"].clone();
+    assert_eq!(rules[0], compute.get(&verb("getRule?priority=5")));
+    assert_eq!((&rules[0]["preview"], &rules[1]["action"]), (&json!(true), &json!("allow")));
+    refused(compute.post(&verb("removeRule?priority=2147483647"), json!({})), 400, "default rule");
+    ok(compute.post(&verb("removeRule?priority=5"), json!({})));
+    refused(compute.post(&verb("removeRule?priority=5"), json!({})), 400, "does not contain");
+}
+
+#[test]
+fn a_network_has_one_firewall_policy_at_a_time() {
+    let compute = Compute::start();
+    let association = json!({"name": "x", "attachmentTarget": "global/networks/default"});
+    for policy in ["a", "b"] {
+        compute.make(&format!("global/firewallPolicies/{policy}"), json!({}));
+    }
+    ok(compute.post("global/firewallPolicies/a/addAssociation", association.clone()));
+    refused(compute.delete("global/firewallPolicies/a"), 400, "already being used");
+    refused(compute.post("global/firewallPolicies/b/addAssociation", association.clone()), 400, "already exists");
+    ok(compute.post("global/firewallPolicies/b/addAssociation?replaceExistingAssociation=true", association));
+    assert_eq!(compute.get("global/networks/default")["firewallPolicy"], link("global/firewallPolicies/b"));
+    ok(compute.delete("global/firewallPolicies/a"));
+}
+
+#[test]
+fn an_organizations_policy_is_listed_under_its_parent() {
+    let (Compute(api), policies) = (Compute::start(), "/compute/v1/locations/global/firewallPolicies");
+    let made = ok(api.post(&format!("{policies}?parentId=organizations/1"), json!({"shortName": "p"})));
+    let policy = format!("{policies}/{}", made["targetId"].as_str().unwrap());
+    ok(api.post(&format!("{policy}/move?parentId=folders/2"), json!({})));
+    assert_eq!(ok(api.get(&format!("{policies}?parentId=organizations/1"))).get("items"), None);
+    assert_eq!(ok(api.get(&format!("{policies}?parentId=folders/2")))["items"][0]["name"], made["targetId"]);
+    ok(api.post(&format!("{policy}/addAssociation"), json!({"attachmentTarget": "folders/2"})));
+    let listed = ok(api.get(&format!("{policies}/listAssociations?targetResource=folders/2")));
+    assert_eq!(listed["associations"][0]["shortName"], "p");
+}
