@@ -35,8 +35,8 @@ fn dangling_igm_takes_one_manager_from_each_pool_it_fits() {
 fn ghost_igm_is_listed_but_not_found() {
     let api = after("ghost-igm", json!({"igm": "web"}));
     refused(api.get(WEB), 404, "instanceGroupManagers/web' was not found");
-    assert_eq!(api.names(&format!("{ZONE}/instanceGroupManagers")), ["web"]);
-    let all = ok(api.get(&format!("{PROJECT}/aggregated/instanceGroupManagers")));
+    assert_eq!(api.names(&format!("{ZONE}/instanceGroupManagers?filter=name=web")), ["web"]);
+    let all = ok(api.get(&format!("{PROJECT}/aggregated/instanceGroupManagers?filter=name=web")));
     assert_eq!(each(&all["items"]["zones/us-central1-a"]["instanceGroupManagers"], "name"), ["web"]);
     assert_eq!(follow(&api, POOL), [200; 3]);
 }

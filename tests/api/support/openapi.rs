@@ -32,7 +32,8 @@ pub fn document(name: &str) -> &'static Value {
 
 /// Panics unless the reply to an API call has its method's schema, or is an error in Google's envelope.
 pub fn assert_conforms(verb: &str, target: &str, status: u16, body: &Value) {
-    let path = target.split('?').next().unwrap();
+    // Two slips that clients make and Google forgives.
+    let path = &*target.split('?').next().unwrap().trim_end_matches('/').replace("/projects/projects/", "/projects/");
     let Some((base, file)) = BASES.iter().find(|(base, _)| path.starts_with(&format!("{base}/"))) else { return };
     // A fault may answer with text, and sign-in calls share a base with Container but have no description.
     if !body.is_object() || ["/v1/userinfo", "/v1/token"].contains(&path) {

@@ -6,10 +6,12 @@ use regex_lite::Regex;
 
 use super::results::Outcome;
 
+/// The provider prints this, without a line break, when its tests run outside its source.
+const NOTICE: &str = "Error finding project root: could not find go.mod file in any parent directory";
 const MAX_LENGTH: usize = 220;
 
 pub fn read(test: &str, log: &str) -> (Outcome, String) {
-    // The provider prints some notices without a line break, so the verdict need not start its line.
+    let log = &log.replace(NOTICE, "");
     let ended = |word: &str| log.contains(&format!("--- {word}: {test} ("));
     let line = |test: &dyn Fn(&str) -> bool| log.lines().map(str::trim).find(|line| test(line));
     if ended("PASS") {

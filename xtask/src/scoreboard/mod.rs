@@ -80,9 +80,8 @@ struct Test {
 pub fn run(args: Args) -> Result<()> {
     fs::create_dir_all(args.out.join("failures")).with_context(|| format!("cannot create {}", args.out.display()))?;
     let out = args.out.canonicalize()?;
-    let results = Results::open(&out)?;
     let mut tests = list(&args.binaries)?;
-    let in_scope = tests.len();
+    let results = Results::open(&out, tests.iter().map(|test| test.name.clone()).collect())?;
     tests.retain(|test| args.only.is_empty() || args.only.iter().any(|only| suites::selects(only, &test.name)));
     if let Some(count) = args.sample {
         tests.sort_by_cached_key(|test| shuffled(args.seed, &test.name));
@@ -109,7 +108,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let results = results.into_inner()?;
     println!("\n{}", results.summary());
-    if args.publish { results.publish(in_scope) } else { Ok(()) }
+    if args.publish { results.publish() } else { Ok(()) }
 }
 
 fn shuffled(seed: u64, name: &str) -> u64 {

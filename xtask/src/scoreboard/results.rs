@@ -6,7 +6,7 @@ use std::fs;
 use std::io::Write as _;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use xtask::process;
 
 use super::suites::{self, GROUPS, SUITES, Suite};
@@ -48,16 +48,17 @@ impl fmt::Display for Row {
 pub struct Results {
     file: fs::File,
     rows: BTreeMap<String, Row>,
+    in_scope: Vec<String>,
 }
 
 impl Results {
-    pub fn open(folder: &Path) -> Result<Self> {
+    pub fn open(folder: &Path, in_scope: Vec<String>) -> Result<Self> {
         let path = folder.join("results.tsv");
         let file = fs::File::options().create(true).append(true).open(&path);
         let file = file.with_context(|| format!("cannot open {}", path.display()))?;
         let rows =
             fs::read_to_string(&path)?.lines().filter_map(Row::parse).map(|row| (row.test.clone(), row)).collect();
-        Ok(Self { file, rows })
+        Ok(Self { file, rows, in_scope })
     }
 
     pub fn outcome(&self, test: &str) -> Option<Outcome> {
@@ -70,19 +71,21 @@ impl Results {
         Ok(())
     }
 
-    fn score(&self, counts: impl Fn(&Suite) -> bool) -> (usize, usize) {
-        let rows = || self.rows.values().filter(|row| suites::of(&row.test).is_some_and(&counts));
-        (rows().filter(|row| row.outcome == Outcome::Pass).count(), rows().count())
+    /// The cells of one line of the table: how many tests passed, have a result, and are in scope.
+    fn score(&self, counts: impl Fn(&Suite) -> bool) -> [usize; 3] {
+        let tests = || self.in_scope.iter().filter(|test| suites::of(test).is_some_and(&counts));
+        let outcomes = || tests().filter_map(|test| self.outcome(test));
+        [outcomes().filter(|outcome| *outcome == Outcome::Pass).count(), outcomes().count(), tests().count()]
     }
 
     fn table(&self) -> String {
-        let mut table = "| Tests | Pass | Of |\n|---|--:|--:|\n".to_string();
+        let mut table = "| Tests | Pass | Run | In scope |\n|---|--:|--:|--:|\n".to_string();
         for (group, heading) in GROUPS {
-            let (passed, all) = self.score(|suite| suite.group == group);
-            let _ = writeln!(table, "| **{heading}** | **{passed}** | **{all}** |");
+            let [passed, run, all] = self.score(|suite| suite.group == group);
+            let _ = writeln!(table, "| **{heading}** | **{passed}** | **{run}** | **{all}** |");
             for Suite { title, .. } in SUITES.iter().filter(|suite| suite.group == group) {
-                let (passed, all) = self.score(|suite| suite.title == *title);
-                let _ = writeln!(table, "| {title} | {passed} | {all} |");
+                let [passed, run, all] = self.score(|suite| suite.title == *title);
+                let _ = writeln!(table, "| {title} | {passed} | {run} | {all} |");
             }
         }
         table
@@ -101,8 +104,7 @@ impl Results {
         format!("{}\n{}", lines.collect::<String>(), self.table())
     }
 
-    pub fn publish(&self, in_scope: usize) -> Result<()> {
-        ensure!(self.rows.len() == in_scope, "only {} of {in_scope} tests have a result", self.rows.len());
+    pub fn publish(&self) -> Result<()> {
         let rows: String = self.rows.values().map(|row| format!("{row}\n")).collect();
         fs::write(process::repository().join("docs/acceptance-results.tsv"), format!("{HEADER}\n{rows}"))?;
         process::write_generated_part("docs/acceptance.md", "scoreboard", &self.table())
