@@ -1,4 +1,4 @@
-//! A part of the incident matrix: the founding incidents, and one or more for each kind of fault.
+//! A part of the incident matrix: the founding incidents, and a sample of the others.
 
 use anyhow::Result;
 use xtask::incident::{Scenario, TESTED};
