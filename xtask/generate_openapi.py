@@ -25,7 +25,7 @@ APIS: dict[str, str] = {
     "compute.beta": "",
     "container.v1": "",
     "container.v1beta1": "",
-    "cloudbilling.v1": r"\.projects\.\w+BillingInfo",
+    "cloudbilling.v1": r"\.projects\.\w+BillingInfo|\.billingAccounts\.testIamPermissions",
     "cloudkms.v1": r"\.keyRings\.(?!importJobs)",
     "cloudresourcemanager.v1": r"manager\.(projects|operations)\.",
     "cloudresourcemanager.v3": r"manager\.(projects|operations|tagKeys|tagValues|tagBindings)\.",

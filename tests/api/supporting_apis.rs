@@ -81,6 +81,8 @@ fn a_project_is_created_once_and_marked_when_deleted() {
     let api = Api::start();
     let projects = "/cloudresourcemanager/v1/projects";
     let project = json!({"projectId": "shared-host", "name": "Host", "parent": {"type": "organization", "id": "42"}});
+    let asked = json!({"permissions": ["billing.resourceAssociations.create"]});
+    assert_eq!(ok(api.post("/cloudbilling/v1/billingAccounts/1:testIamPermissions", asked.clone())), asked);
     ok(api.post(projects, project.clone()));
     refused(api.post(projects, project.clone()), 409, "already exists");
     ok(api.delete(&format!("{projects}/shared-host")));

@@ -42,8 +42,15 @@ pub fn build_fauxzone() -> Result<PathBuf> {
 
 /// The same, with a chosen Cargo profile.
 pub fn build_profile(profile: &str) -> Result<PathBuf> {
+    // Build scripts watch the variables that `cargo run` sets, so passing them on would rebuild the dependencies.
+    let mut cargo = Command::new(env!("CARGO"));
+    let is_set_by_run =
+        |name: &String| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") || name == "OUT_DIR";
+    for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(is_set_by_run) {
+        cargo.env_remove(name);
+    }
     let messages = capture(
-        Command::new(env!("CARGO"))
+        cargo
             .args(["build", "--package", "fauxzone", "--bin", "fauxzone", "--message-format=json-render-diagnostics"])
             .args(["--profile", profile])
             .current_dir(repository()),

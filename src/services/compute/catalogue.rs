@@ -13,15 +13,36 @@ const NODE_TYPES: [&str; 6] =
 
 const STORAGE_POOL_TYPES: [&str; 2] = ["hyperdisk-balanced", "hyperdisk-throughput"];
 
-const CPU_PLATFORMS: [&str; 7] = [
+const CPU_PLATFORMS: [&str; 8] = [
     "AMD Milan",
     "AMD Rome",
     "Intel Broadwell",
     "Intel Cascade Lake",
     "Intel Haswell",
-    "Intel Ice Lake",
+    "Intel Ivy Bridge",
+    "Intel Sandy Bridge",
     "Intel Skylake",
 ];
+
+/// The region that has every platform, and those that it has beyond the usual ones.
+const FULLEST_REGION: (&str, [&str; 9]) = (
+    "us-central1",
+    [
+        "AMD Genoa",
+        "AMD Turin",
+        "Ampere Altra",
+        "Google Axion",
+        "Intel Emerald Rapids",
+        "Intel Granite Rapids",
+        "Intel Ice Lake",
+        "Intel Sapphire Rapids",
+        "NVIDIA Grace",
+    ],
+);
+
+/// The regions whose zones are physically separated.
+const SEPARATED_REGIONS: [&str; 6] =
+    ["asia-east2", "australia-southeast1", "europe-west2", "europe-west3", "us-central1", "us-east4"];
 
 /// What the catalogue has in a collection.
 pub(super) fn list(tx: &Tx, collection: &str) -> Vec<Value> {
@@ -54,13 +75,16 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
         "regions" if catalogue.regions.contains_key(leaf) => {
             let zones: Vec<_> =
                 catalogue.zones_of(leaf).iter().map(|zone| link(&format!("{project}/zones/{zone}"))).collect();
-            ("region", json!({"status": "UP", "zones": zones, "supportsPzs": false}))
+            ("region", json!({"status": "UP", "zones": zones, "supportsPzs": SEPARATED_REGIONS.contains(&leaf)}))
         }
         "zones" if catalogue.has_zone(leaf) => {
             let region = link(&format!("{project}/regions/{}", region_of(leaf)));
+            let more = FULLEST_REGION.1.into_iter().filter(|_| region_of(leaf) == FULLEST_REGION.0);
+            let platforms: Vec<_> = CPU_PLATFORMS.into_iter().chain(more).collect();
+            let separated = SEPARATED_REGIONS.contains(&region_of(leaf));
             (
                 "zone",
-                json!({"status": "UP", "region": region, "availableCpuPlatforms": CPU_PLATFORMS, "supportsPzs": false}),
+                json!({"status": "UP", "region": region, "availableCpuPlatforms": platforms, "supportsPzs": separated}),
             )
         }
         "machineTypes" if is_placed => ("machineType", machine_type(place, leaf, &catalogue.machine(place, leaf)?)),
@@ -137,6 +161,11 @@ fn image(project: &str, name: &str, image: &Image) -> Value {
         "status": "READY",
         "storageLocations": ["asia", "eu", "us"],
     });
+    if let (Some(release), Some(built)) = (image.license.strip_prefix("debian-"), built) {
+        let (release, cpu) = (release.replacen('-', " (", 1), if image.arm { "arm64" } else { "amd64" });
+        let built = built.strftime("%Y%m%d");
+        document.put("description", format!("Debian, Debian GNU/Linux, {release}), {cpu} built on {built}"));
+    }
     if image.deprecated {
         let replacement = link(&format!("{project}/global/images/family/{}", image.family));
         document.put("deprecated", json!({"state": "DEPRECATED", "replacement": replacement}));

@@ -132,8 +132,9 @@ pub(super) fn aggregated(tx: &Tx, call: &Call) -> Result<Value> {
         let scope = key.scope().splitn(3, '/').last().unwrap_or_default();
         items.entry(scope).or_insert(Value::Null).push(field, item);
     }
-    for scope in scopes {
-        let message = format!("There are no results for scope '{scope}' on this page.");
+    let shown = if call.query.flag("includeAllScopes") { scopes_where(tx, |_| true) } else { scopes };
+    for scope in shown {
+        let message = format!("No results for the scope '{scope}'.");
         let warning =
             json!({"code": "NO_RESULTS_ON_PAGE", "message": message, "data": [{"key": "scope", "value": scope}]});
         items.entry(scope).or_insert(json!({ "warning": warning }));
@@ -148,6 +149,10 @@ fn scopes(tx: &Tx, collection: &str) -> Vec<String> {
         let path = format!("projects/p/{scope}/{collection}");
         spec::versions("compute").take(1).any(|api| api.route("GET", &path).is_some())
     };
+    scopes_where(tx, exists_in)
+}
+
+fn scopes_where(tx: &Tx, exists_in: impl Fn(&str) -> bool) -> Vec<String> {
     let mut scopes = Vec::from_iter(exists_in("global").then(|| "global".to_string()));
     if exists_in("regions/r") {
         scopes.extend(tx.catalogue.regions.keys().map(|region| format!("regions/{region}")));

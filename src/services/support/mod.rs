@@ -41,7 +41,7 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
 pub(super) fn subject(call: &Call, path: &str) -> String {
     match call.api.name {
         "iam" | "iamcredentials" => accounts::subject(call, path),
-        "cloudbilling" => path.parent().into(),
+        "cloudbilling" => path.trim_end_matches("/billingInfo").into(),
         _ if call.method.id == "cloudresourcemanager.projects.create" => {
             format!("projects/{}", call.body.text("projectId").replace('/', "%2F"))
         }

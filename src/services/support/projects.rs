@@ -1,7 +1,7 @@
 //! Resource Manager's and Billing's view of a project. Every project exists and is billed from its first use.
 
 use super::{Verbs, finished, stored_policy};
-use crate::services::{ApiError, Call, Result};
+use crate::services::{ApiError, Call, Result, policy};
 use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
 
@@ -16,6 +16,7 @@ pub(super) const VERBS: Verbs = &[
     ("cloudresourcemanager.projects.getIamPolicy", stored_policy),
     ("cloudresourcemanager.projects.setIamPolicy", stored_policy),
     ("cloudresourcemanager.projects.testIamPermissions", stored_policy),
+    ("cloudbilling.billingAccounts.testIamPermissions", |tx, call| policy::serve(tx, call, &call.resource)),
     ("cloudbilling.projects.getBillingInfo", billing_info),
     ("cloudbilling.projects.updateBillingInfo", update_billing_info),
 ];

@@ -100,3 +100,11 @@ fn a_regional_disk_has_two_zones_of_its_region() {
     let body = json!({"replicaZones": [ZONE, "zones/us-east1-b"]});
     refused(Compute::start().insert(&format!("{REGION}/disks/d"), body), 400, "two replica zones");
 }
+
+#[test]
+fn only_beta_shows_a_public_images_rollout() {
+    let Compute(api) = Compute::start();
+    let image = |version: &str| ok(api.get(&format!("/compute/{version}/{}", super::IMAGE)));
+    assert!(image("beta")["rolloutOverride"]["locationRolloutPolicies"][ZONE].is_string());
+    assert_eq!(image("v1").get("rolloutOverride"), None);
+}

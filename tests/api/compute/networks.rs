@@ -122,3 +122,21 @@ fn a_tunnel_hides_its_secret_and_shows_in_its_gateway() {
     assert!(!made.to_string().contains("hunter2") && made["sharedSecretHash"].is_string());
     assert_eq!(compute.get(&gateway)["tunnels"], json!([link(&tunnel)]));
 }
+
+#[test]
+fn an_address_takes_labels_only_after_it_is_made() {
+    let (compute, path, labels) = (Compute::start(), format!("{REGION}/addresses/a"), json!({"a": "b"}));
+    let made = compute.make(&path, json!({"labels": labels}));
+    assert_eq!(made.get("labels"), None);
+    ok(compute
+        .post(&format!("{path}/setLabels"), json!({"labels": labels, "labelFingerprint": made["labelFingerprint"]})));
+    assert_eq!(compute.get(&path)["labels"], labels);
+}
+
+#[test]
+fn an_aggregated_list_names_every_scope_on_request() {
+    let compute = Compute::start();
+    assert_eq!(compute.get("aggregated/subnetworks")["items"].get(ZONE), None);
+    let all = compute.get("aggregated/subnetworks?includeAllScopes=true");
+    assert_eq!(all["items"][ZONE]["warning"]["code"], "NO_RESULTS_ON_PAGE");
+}

@@ -2,7 +2,7 @@
 
 use super::{Kind, subnetworks};
 use crate::services::compute::{engine, link, rules};
-use crate::services::{ApiError, Result};
+use crate::services::{ApiError, Call, Result};
 use crate::world::{Json, Name, Tag, Tx};
 use serde_json::Value;
 
@@ -15,6 +15,12 @@ fn users(tx: &Tx, name: &str, address: &Value) -> Vec<String> {
 }
 
 impl Kind for Addresses {
+    /// Labels can only be set afterwards.
+    fn receive(&self, _: &mut Tx, _: &Call, address: &mut Value) -> Result<()> {
+        address.pull("labels");
+        Ok(())
+    }
+
     fn prepare(&self, tx: &mut Tx, name: &str, address: &mut Value, old: Option<&Value>) -> Result<()> {
         if old.is_some() {
             return Ok(());

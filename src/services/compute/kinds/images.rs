@@ -49,13 +49,25 @@ impl Kind for Images {
         Ok(())
     }
 
+    /// The beta API says when a public image reached each zone. Here it reached all of them when it was built.
+    fn present(&self, tx: &Tx, name: &str, image: &mut Value) {
+        let built = image.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
+        if let Some(built) = built.filter(|_| tx.catalogue.images.contains_key(name.project())) {
+            let zones = tx.catalogue.zones().into_iter().map(|zone| (format!("zones/{zone}"), json!(built)));
+            let zones: serde_json::Map<_, _> = zones.collect();
+            image.put("rolloutOverride", json!({"defaultRolloutTime": built, "locationRolloutPolicies": zones}));
+        }
+    }
+
     fn verbs(&self) -> Verbs {
         &[
             ("deprecate", Verb::Set("deprecated")),
             (
                 "getFromFamily",
                 Verb::Whole(|tx, call| {
-                    resolve(tx, &call.resource).map(Reply::Json).ok_or_else(|| ApiError::not_found(&call.resource))
+                    let mut image = resolve(tx, &call.resource).ok_or_else(|| ApiError::not_found(&call.resource))?;
+                    Images.present(tx, &call.resource, &mut image);
+                    Ok(Reply::Json(image))
                 }),
             ),
         ]

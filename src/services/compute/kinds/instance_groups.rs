@@ -80,7 +80,10 @@ fn list_instances(tx: &mut Tx, call: &Call, group: Value) -> Result<Value> {
         json!({"instance": link(name), "status": status, "namedPorts": group.at("namedPorts")})
     };
     let wanted = |item: &Value| call.body.text("instanceState") != "RUNNING" || item.text("status") == "RUNNING";
-    lists::page_of(call, "items", members(tx, &call.resource).iter().map(describe).filter(wanted).collect())
+    let mut reply =
+        lists::page_of(call, "items", members(tx, &call.resource).iter().map(describe).filter(wanted).collect())?;
+    ["id", "selfLink"].iter().for_each(|field| drop(reply.pull(field)));
+    Ok(reply)
 }
 
 fn set_named_ports(_: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
