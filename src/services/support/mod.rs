@@ -14,7 +14,7 @@ pub(super) use accounts::seed;
 
 use super::{ApiError, Call, Result, policy};
 use crate::spec::Method;
-use crate::world::{Json, Name, Tx};
+use crate::world::{Json, Tx};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde_json::{Value, json};

@@ -148,11 +148,13 @@ impl<'a> Runner<'a> {
             let fixtures = fixtures.canonicalize().with_context(|| format!("cannot find {}", fixtures.display()))?;
             std::os::unix::fs::symlink(fixtures, out.join("test-fixtures"))?;
         }
-        let time = Package::standalone("terraform-provider-time", "0.14.0").install()?.join("plugins");
-        fs::write(
-            out.join("terraformrc"),
-            format!("provider_installation {{\n  filesystem_mirror {{\n    path = {time:?}\n  }}\n}}\n"),
-        )?;
+        // A few tests use the `time` provider, and one starts from an old release of Google's.
+        let mut mirrors = String::new();
+        for (name, version) in [("terraform-provider-time", "0.14.0"), ("terraform-provider-google", "4.84.0")] {
+            let path = Package::standalone(name, version).install()?.join("plugins");
+            mirrors += &format!("  filesystem_mirror {{\n    path = {path:?}\n  }}\n");
+        }
+        fs::write(out.join("terraformrc"), format!("provider_installation {{\n{mirrors}}}\n"))?;
         let terraform = Package::standalone("terraform", package::TERRAFORM).install()?.join("bin/terraform");
         Ok(Self { args, out, fauxzone, terraform })
     }
