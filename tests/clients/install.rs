@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 
 use anyhow::Result;
 use xtask::process::{capture, repository};
@@ -10,6 +11,9 @@ use xtask::toolchain::Toolchain;
 use crate::support::{assert_contains, copy_example};
 
 const RELEASE: &str = concat!("fauxzone-", env!("CARGO_PKG_VERSION"));
+
+/// Both installs take their binary from the same build folder, so they take turns.
+static TURN: Mutex<()> = Mutex::new(());
 
 /// A build folder apart from the main one, whose binary other tests are running.
 fn target() -> PathBuf {
@@ -41,6 +45,7 @@ fn assert_works_anywhere(root: &Path) -> Result<()> {
 
 #[test]
 fn from_a_git_url() -> Result<()> {
+    let _turn = TURN.lock();
     let root = tempfile::tempdir()?;
     capture(install(root.path()).args(["--git", &format!("file://{}", repository().display()), "fauxzone"]))?;
     assert_works_anywhere(root.path())
@@ -48,6 +53,7 @@ fn from_a_git_url() -> Result<()> {
 
 #[test]
 fn from_the_package_archive() -> Result<()> {
+    let _turn = TURN.lock();
     let (root, unpacked) = (tempfile::tempdir()?, tempfile::tempdir()?);
     capture(cargo("package").args(["--package", "fauxzone", "--no-verify", "--allow-dirty", "--offline"]))?;
     let archive = target().join(format!("package/{RELEASE}.crate"));
