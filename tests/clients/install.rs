@@ -36,8 +36,8 @@ fn install(root: &Path) -> Command {
 fn assert_works_anywhere(root: &Path) -> Result<()> {
     let elsewhere = tempfile::tempdir()?;
     copy_example("instance-groups", &elsewhere.path().join("example"))?;
-    let mut fauxzone = Command::new(root.join("bin/fauxzone"));
-    fauxzone.current_dir(elsewhere.path()).envs(Toolchain::default().pinned_or_local()?);
+    let mut fauxzone = Command::new(repository().join(".ci/offline.sh"));
+    fauxzone.arg(root.join("bin/fauxzone")).current_dir(elsewhere.path()).envs(Toolchain::default().pinned_or_local()?);
     let reports = capture(fauxzone.args(["run", "--json", "wrong-region", "example"]))?;
     assert_contains(&reports, "wrong-region");
     Ok(())
