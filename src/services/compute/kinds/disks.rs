@@ -13,7 +13,9 @@ const IOPS: &str = "provisionedIops";
 const THROUGHPUT: &str = "provisionedThroughput";
 
 /// What each disk type lets one provision: the field, its limits, and its default as a base plus so much for each GB.
-const PERFORMANCE: [(&str, &str, (i64, i64), i64, f64); 8] = [
+type Performance = (&'static str, &'static str, (i64, i64), i64, f64);
+
+const PERFORMANCE: [Performance; 8] = [
     ("hyperdisk-balanced", IOPS, (2_000, 160_000), 3_000, 6.0),
     ("hyperdisk-balanced", THROUGHPUT, (140, 2_400), 140, 1.5),
     ("hyperdisk-balanced-high-availability", IOPS, (2_000, 100_000), 3_000, 6.0),
