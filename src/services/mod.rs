@@ -6,6 +6,7 @@ mod container;
 #[cfg(test)]
 mod coverage;
 mod error;
+pub(crate) mod history;
 pub(crate) mod operations;
 mod policy;
 mod resources;

@@ -39,6 +39,9 @@ const EXPLICIT_PRESENCE: &[(&str, &[&str])] = &[
     ("WorkloadPolicyConfig", &[]),
 ];
 
+/// Links that identify a token's issuer, and so are the same in every version.
+const ISSUERS: [&str; 1] = ["identityProvider"];
+
 impl Api {
     pub fn project(&self, value: &mut Value, of: Type) {
         match (value, of.shape()) {
@@ -46,7 +49,9 @@ impl Api {
                 let Some(schema) = self.schema(of) else { return };
                 fields.retain(|key, value| {
                     let Some(field) = schema.field(key) else { return false };
-                    self.project(value, field.of);
+                    if !ISSUERS.contains(&field.name) {
+                        self.project(value, field.of);
+                    }
                     !self.leaves_out(schema, field, value)
                 });
             }

@@ -2,6 +2,7 @@
 
 use super::region_of;
 use ipnet::Ipv4Net;
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -10,6 +11,8 @@ use std::sync::{Arc, LazyLock};
 #[derive(Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct Catalogue {
+    /// The day whose replies are wanted, if not the present.
+    pub as_of: Option<Date>,
     pub regions: BTreeMap<String, Region>,
     /// By name, where `*` stands for the number of CPUs.
     pub machine_types: BTreeMap<String, MachineSeries>,
@@ -29,6 +32,8 @@ pub(crate) struct Region {
     pub zones: Vec<String>,
     /// The range of its subnetwork in an auto-mode network.
     pub auto_subnet: Ipv4Net,
+    /// To the month, for the regions that are newer than mid-2022.
+    opened: Option<Date>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -64,7 +69,7 @@ pub(crate) struct AcceleratorType {
     pub locations: Vec<String>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct Image {
     pub family: String,
@@ -86,6 +91,20 @@ pub(crate) struct Gke {
     pub default_version: String,
     pub channels: BTreeMap<String, Channel>,
     pub image_types: Vec<String>,
+    /// Each version that was once the default, by the day on which it no longer was.
+    default_until: BTreeMap<Date, String>,
+}
+
+impl Gke {
+    /// Offers the version that was the default on `day`, and makes it the default again.
+    fn turn_back(&mut self, day: Date) {
+        let Some((_, version)) = self.default_until.iter().find(|(until, _)| day < **until) else { return };
+        let regular = self.channels.get_mut("REGULAR").map(|it| (&mut it.versions, &mut it.default_version));
+        for (versions, default) in [(&mut self.versions, &mut self.default_version)].into_iter().chain(regular) {
+            versions.push(version.clone());
+            default.clone_from(version);
+        }
+    }
 }
 
 #[derive(Deserialize, Serialize)]
@@ -118,12 +137,19 @@ impl Catalogue {
     pub(super) fn patched(&self, patch: &Value) -> Result<Self, String> {
         let mut whole = serde_json::to_value(self).map_err(|cause| cause.to_string())?;
         json_patch::merge(&mut whole, patch);
-        let patched: Self = serde_path_to_error::deserialize(whole).map_err(|cause| format!("catalogue: {cause}"))?;
+        let mut patched: Self =
+            serde_path_to_error::deserialize(whole).map_err(|cause| format!("catalogue: {cause}"))?;
         let misnamed = |region: &Region| region.zones.is_empty() || region.zones.iter().any(|zone| zone.len() != 1);
         if let Some((name, _)) = patched.regions.iter().find(|(_, region)| misnamed(region)) {
             return Err(format!(
                 "catalogue: regions.{name}.zones must list one or more single letters, such as [a, b]"
             ));
+        }
+        if let Some(day) = patched.as_of.filter(|day| self.as_of != Some(*day)) {
+            patched.regions.retain(|_, region| region.opened.is_none_or(|opened| opened <= day));
+            if patch.get("gke").is_none() {
+                patched.gke.turn_back(day);
+            }
         }
         let earlier = self.patches.iter().filter(|earlier| *earlier != patch);
         Ok(Self { patches: earlier.chain([patch]).cloned().collect(), ..patched })
@@ -170,9 +196,28 @@ impl Catalogue {
         })
     }
 
+    /// A public image. Google keeps every earlier build of one, deprecated, so any earlier date is taken to have one.
+    pub fn image(&self, project: &str, name: &str) -> Option<Image> {
+        let images = self.images.get(project)?;
+        images.get(name).cloned().or_else(|| {
+            let (line, day) = build_of(name)?;
+            let is_later = |other: &str| build_of(other).is_some_and(|other| other.0 == line && other.1 > day);
+            let (_, later) = images.iter().find(|(other, _)| is_later(other))?;
+            Some(Image { deprecated: true, ..later.clone() })
+        })
+    }
+
     pub fn accelerator(&self, zone: &str, name: &str) -> Option<&AcceleratorType> {
         self.accelerator_types.get(name).filter(|accelerator| offered_in(&accelerator.locations, zone))
     }
+}
+
+/// An image's name without its `-vYYYYMMDD`, and that date.
+pub(crate) fn build_of(name: &str) -> Option<(String, Date)> {
+    name.match_indices("-v").find_map(|(at, _)| {
+        let day = Date::strptime("%Y%m%d", name.get(at + 2..at + 10)?).ok()?;
+        Some((format!("{}{}", &name[..at], &name[at + 10..]), day))
+    })
 }
 
 fn offered_in(locations: &[String], zone: &str) -> bool {

@@ -12,12 +12,12 @@ mod store;
 mod tasks;
 mod time;
 
-pub(crate) use catalogue::{Catalogue, Image, Machine};
+pub(crate) use catalogue::{Catalogue, Image, Machine, build_of};
 pub(crate) use chance::{Chance, digest, hex};
 pub(crate) use edit::{Edit, matches_fields, visit_path};
 pub(crate) use glob::Glob;
 pub(crate) use json::Json;
-pub(crate) use names::{Name, region_of};
+pub(crate) use names::{Name, is_label, region_of};
 pub(crate) use project::{Project, Tx};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use store::{Record, Tag};

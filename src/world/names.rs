@@ -86,6 +86,14 @@ pub(super) fn split_last(text: &str, separator: u8) -> (&str, &str) {
     text.bytes().rposition(|byte| byte == separator).map_or(("", text), |at| (&text[..at], &text[at + 1..]))
 }
 
+/// Whether a name matches `[a-z]([-a-z0-9]*[a-z0-9])?` and has one of these lengths.
+pub(crate) fn is_label(name: &str, lengths: std::ops::RangeInclusive<usize>) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
+        && lengths.contains(&name.len())
+        && name.starts_with(|letter: char| letter.is_ascii_lowercase())
+        && !name.ends_with('-')
+}
+
 /// A zone's region. A region is its own.
 pub(crate) fn region_of(location: &str) -> &str {
     location.rsplit_once('-').filter(|(_, letter)| letter.len() == 1).map_or(location, |(region, _)| region)

@@ -244,3 +244,85 @@ fn a_cluster_with_no_nodes_still_keeps_its_network_from_being_deleted() {
     api.write("DELETE", CLUSTER, json!({}));
     api.write("DELETE", &network, json!({}));
 }
+
+#[test]
+fn defaults_follow_the_clusters_version() {
+    let fields = ["/anonymousAuthenticationConfig/mode", "/podAutoscaling/hpaProfile", "/addonsConfig/dnsCacheConfig"];
+    for (version, expected) in [
+        ("1.33", json!(["ENABLED", "HPA_PROFILE_UNSPECIFIED", null])),
+        ("1.34", json!(["ENABLED", "PERFORMANCE", {"enabled": true}])),
+        ("1.35", json!(["LIMITED", "PERFORMANCE", {"enabled": true}])),
+    ] {
+        let cluster = Api::start().cluster(json!({ "initialClusterVersion": version }));
+        assert_eq!(json!(fields.map(|field| cluster.pointer(field))), expected, "{version}");
+    }
+}
+
+#[test]
+fn a_version_prefix_is_resolved_in_the_most_mature_channel_that_has_it() {
+    let cluster = Api::start().cluster(json!({"initialClusterVersion": "1.34"}));
+    assert_eq!(cluster["releaseChannel"]["channel"], "STABLE");
+    assert_eq!(cluster["currentMasterVersion"], "1.34.8-gke.1278000");
+}
+
+#[test]
+fn a_cluster_marks_its_subnetwork_and_reports_how_full_its_pod_range_is() {
+    let api = Api::start();
+    let cluster = api.cluster(json!({"ipAllocationPolicy": {"clusterIpv4CidrBlock": "/20"}}));
+    // Three nodes have a /24 each.
+    assert_eq!(cluster["ipAllocationPolicy"]["defaultPodIpv4RangeUtilization"], 0.1875);
+    assert_eq!(cluster["nodePools"][0]["networkConfig"]["podIpv4RangeUtilization"], 0.1875);
+    let subnetwork = ok(api.get(&format!("{REGION}/subnetworks/default")));
+    let range = &subnetwork["secondaryIpRanges"][0];
+    assert!(range["reservedInternalRange"].as_str().unwrap().ends_with(range["rangeName"].as_str().unwrap()));
+    assert_eq!(subnetwork["privateIpGoogleAccess"], true);
+}
+
+#[test]
+fn auto_provisioned_nodes_get_the_scopes_that_logs_and_metrics_need() {
+    let api = Api::start();
+    api.cluster(json!({"loggingService": "none"}));
+    let scopes = |given: Value| {
+        let wanted =
+            json!({"enableNodeAutoprovisioning": true, "autoprovisioningNodePoolDefaults": {"oauthScopes": given}});
+        let cluster = update(&api, json!({ "desiredClusterAutoscaling": wanted }));
+        let scopes = &cluster["autoscaling"]["autoprovisioningNodePoolDefaults"]["oauthScopes"];
+        scopes.to_string().replace("https://www.googleapis.com/auth/", "")
+    };
+    assert_eq!(scopes(json!([])), r#"["userinfo.email","cloud-platform"]"#);
+    assert_eq!(scopes(json!(["https://www.googleapis.com/auth/pubsub"])), r#"["pubsub","monitoring"]"#);
+}
+
+#[test]
+fn turning_monitoring_off_and_on_changes_only_the_system_components() {
+    let api = Api::start();
+    api.cluster(json!({"monitoringConfig": {"componentConfig": {"enableComponents": ["SYSTEM_COMPONENTS", "POD"]}}}));
+    let components = |service: &str| {
+        update(&api, json!({ "desiredMonitoringService": service }))["monitoringConfig"]["componentConfig"].clone()
+    };
+    assert_eq!(components("none")["enableComponents"], json!(["POD"]));
+    assert_eq!(
+        components("monitoring.googleapis.com/kubernetes")["enableComponents"],
+        json!(["SYSTEM_COMPONENTS", "POD"])
+    );
+}
+
+#[test]
+fn private_nodes_enforce_the_private_endpoint_through_later_updates() {
+    let api = Api::start();
+    let cluster = api.cluster(json!({"networkConfig": {"defaultEnablePrivateNodes": true}}));
+    assert_eq!(cluster["masterAuthorizedNetworksConfig"], json!({"privateEndpointEnforcementEnabled": true}));
+    let closed = json!({"enablePublicEndpoint": false, "authorizedNetworksConfig": {"enabled": true}});
+    let after = update(&api, json!({"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": closed}}));
+    assert_eq!(after["masterAuthorizedNetworksConfig"]["privateEndpointEnforcementEnabled"], true);
+    assert_eq!(after["privateClusterConfig"]["publicEndpoint"], cluster["endpoint"]);
+    assert_eq!(after["endpoint"], after["privateClusterConfig"]["privateEndpoint"]);
+}
+
+#[test]
+fn the_identity_provider_is_the_same_in_every_api_version() {
+    let api = Api::start();
+    api.cluster(json!({"workloadIdentityConfig": {"workloadPool": "demo.svc.id.goog"}}));
+    let beta = ok(api.get(&CLUSTER.replace("/v1/", "/v1beta1/")));
+    assert_eq!(path_of(&beta["workloadIdentityConfig"]["identityProvider"]), CLUSTER);
+}

@@ -236,3 +236,12 @@ fn a_scenario_changes_the_catalogue() {
         "10.250.0.1"
     );
 }
+
+#[test]
+fn a_project_reports_its_use_of_each_quota() {
+    let api = Api::start();
+    api.make(&format!("{PROJECT}/global/networks"), json!({"name": "n", "autoCreateSubnetworks": false}));
+    let project = ok(api.get(PROJECT));
+    let networks = project["quotas"].as_array().unwrap().iter().find(|quota| quota["metric"] == "NETWORKS");
+    assert_eq!(networks, Some(&json!({"metric": "NETWORKS", "limit": 30, "usage": 2})));
+}

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::support::binary::Folder;
+use crate::support::resources::with;
 
 const GLOBAL: &str = "https://www.googleapis.com/compute/v1/projects/${projectId}/global";
 
@@ -18,9 +19,13 @@ fn operation(status: &str) -> Value {
 }
 
 fn replay(exchanges: &[Value]) -> String {
+    replay_with(exchanges, false)
+}
+
+fn replay_with(exchanges: &[Value], dated: bool) -> String {
     let lines: String = exchanges.iter().map(|exchange| format!("{exchange}\n")).collect();
-    let folder = Folder::with(&[("made-up.jsonl", &lines)]);
-    let report = xtask::fidelity::measure(Path::new(env!("CARGO_BIN_EXE_fauxzone")), &folder.path(""), &[]);
+    let folder = Folder::with(&[("made-up.jsonl", &lines), ("INDEX.tsv", "made-up.jsonl\tmade on 31 May 2022\n")]);
+    let report = xtask::fidelity::measure(Path::new(env!("CARGO_BIN_EXE_fauxzone")), &folder.path(""), &[], dated);
     report.unwrap().render(true).unwrap()
 }
 
@@ -64,4 +69,32 @@ fn what_cannot_be_replayed_counts_as_wrong() {
     let report = replay(&[exchange("GET", "operations/${operationID}", Value::Null, 200, operation("DONE"))]);
     assert!(report.contains("made-up:1 GET operations/*: Google 200, fauxzone not replayed"), "{report}");
     assert!(report.ends_with("\n0 of 5 fields match (0.0%)\n"), "{report}");
+}
+
+#[test]
+fn only_a_dated_replay_meets_the_regions_of_its_day() {
+    let mut unopened = exchange("GET", "", Value::Null, 404, Value::Null);
+    unopened["url"] = GLOBAL.replace("global", "regions/africa-south1").into();
+    for (dated, differ) in [(true, "0 of 1"), (false, "1 of 1")] {
+        let report = replay_with(std::slice::from_ref(&unopened), dated);
+        assert!(report.contains(&format!("{differ} statuses differ")), "{report}");
+    }
+}
+
+#[test]
+fn another_actors_firewall_rule_blocks_a_delete_for_as_long_as_it_did_at_google() {
+    let deletion = |status| with(operation(status), json!({"operationType": "delete"}));
+    let delete = exchange("DELETE", "networks/${networkID}", Value::Null, 200, deletion("RUNNING"));
+    let poll =
+        |outcome| exchange("GET", "operations/${operationID}", Value::Null, 200, with(deletion("DONE"), outcome));
+    let message = "The network resource 'projects/${projectId}/global/networks/${networkID}' is already being used by \
+                   'projects/${projectId}/global/firewalls/${networkID}-robot'";
+    let blocked = poll(json!({"error": {"errors": [{"message": message}]}}));
+    let gone = exchange("GET", "networks/${networkID}", Value::Null, 404, Value::Null);
+    let kept = read("mtu", json!({"mtu": 1500}));
+    let report = replay(&[insert(1500), delete.clone(), blocked, kept, delete, poll(json!({})), gone]);
+    assert!(
+        report.contains("0 of 7 statuses differ") && !report.contains("operations/* error.errors[].message"),
+        "{report}"
+    );
 }

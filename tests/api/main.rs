@@ -12,6 +12,7 @@ mod faults;
 mod fidelity;
 mod fuzz;
 mod groups;
+mod history;
 mod invariants;
 mod journal;
 #[cfg(unix)]

@@ -121,3 +121,29 @@ fn accelerator_networks_go_with_their_pool_and_an_unspecified_tier_is_kept() {
     api.write("DELETE", &path_of(&pool["selfLink"]), json!({}));
     assert!(api.stored("**/*networks/gke-*").is_empty());
 }
+
+#[test]
+fn a_queued_pool_is_tainted_short_lived_and_not_repaired() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    let autoscaling = json!({"enabled": true, "maxNodeCount": 3});
+    let pool =
+        add(&api, json!({"name": "queued", "queuedProvisioning": {"enabled": true}, "autoscaling": autoscaling}));
+    assert_eq!(each(&pool["config"]["taints"], "key"), ["cloud.google.com/gke-queued"]);
+    assert_eq!(pool["upgradeSettings"], json!({"strategy": "SHORT_LIVED"}));
+    assert_eq!(pool["autoscaling"]["locationPolicy"], "ANY");
+    let manager = ok(api.get(&path_of(&pool["instanceGroupUrls"][0])));
+    assert_eq!(manager["instanceLifecyclePolicy"]["defaultActionOnFailure"], "DO_NOTHING");
+}
+
+#[test]
+fn an_update_counts_the_nodes_it_replaced_and_defaults_the_kubelet_anew() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    let pulls = || ok(api.get(POOL))["config"]["kubeletConfig"]["maxParallelImagePulls"].clone();
+    assert_eq!(pulls(), 2);
+    let begun = ok(api.put(POOL, json!({"kubeletConfig": {"podPidsLimit": "2048"}})));
+    assert_eq!(begun["status"], "PENDING");
+    assert_eq!(api.poll(&begun)["progress"]["metrics"][0], json!({"name": "NODES_TOTAL", "intValue": "3"}));
+    assert_eq!(pulls(), 3);
+}

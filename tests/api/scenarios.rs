@@ -70,6 +70,7 @@ fn mistakes_get_a_place_and_a_suggestion() {
             "faults:\n  - when: {resource: '**/clusters/*'}\n    view: {remove: [shieldedNode]}",
             &["s.yaml:4:", "shieldedNodes"],
         ),
+        ("catalogue: {asOf: 2025-13-01}", &["s.yaml:2:1:", "asOf"]),
         ("catalogue: {regoins: {}}", &["s.yaml:2:1:", "regoins"]),
         ("steps: [{run: x, clock: 1s}]", &["s.yaml:2:9:", "both `run` and `clock`"]),
         ("steps: [{name: idle}]", &["a step needs one of"]),

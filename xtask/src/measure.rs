@@ -30,6 +30,9 @@ pub struct Fidelity {
     /// Replay only the files whose names contain this (repeatable)
     #[arg(long, value_name = "TEXT")]
     only: Vec<String>,
+    /// Set the emulator to the day on which each recording was made
+    #[arg(long)]
+    dated: bool,
     /// List the mismatches by method and field
     #[arg(short, long)]
     verbose: bool,
@@ -38,7 +41,8 @@ pub struct Fidelity {
 }
 
 pub fn fidelity(args: Fidelity) -> Result<()> {
-    print!("{}", fidelity::measure(&args.binary.or_build("dev")?, &args.dir, &args.only)?.render(args.verbose)?);
+    let report = fidelity::measure(&args.binary.or_build("dev")?, &args.dir, &args.only, args.dated)?;
+    print!("{}", report.render(args.verbose)?);
     Ok(())
 }
 

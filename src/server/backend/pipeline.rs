@@ -4,7 +4,7 @@ use super::cache::Validity;
 use super::partial::Mask;
 use super::{Backend, Ending, Request, Response, Trace, weight};
 use crate::faults::{Encounter, Interruption, Transport};
-use crate::services::{self, ApiError, Call, Reply, Result, SIGN_IN_METHODS, operations};
+use crate::services::{self, ApiError, Call, Reply, Result, SIGN_IN_METHODS, history, operations};
 use crate::spec::{self, Api, Route, RouteError};
 use crate::world::{Json, MAX_PROJECTS, Name, ORGANIZATION, Project, Tx};
 use bytes::Bytes;
@@ -172,6 +172,7 @@ fn serve(tx: &mut Tx, call: &Call, encounter: &mut Encounter) -> Result<Value> {
         }
     };
     call.api.project(&mut value, of);
+    history::turn_back(tx, &mut value);
     encounter.show(tx, &mut value);
     mask.into_iter().for_each(|mask| mask.apply(&mut value));
     Ok(value)

@@ -1,7 +1,7 @@
 //! The catalogue as Compute resources: regions, zones, machine, disk and accelerator types, and public images.
 
 use super::link;
-use crate::world::{Image, Json, Machine, Name, Tx, digest, region_of};
+use crate::world::{Image, Json, Machine, Name, Tx, build_of, digest, region_of};
 use serde_json::{Value, json};
 
 pub(super) const COLLECTIONS: [&str; 7] =
@@ -107,7 +107,7 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
             let disks = [link(&format!("{}/diskTypes/{leaf}", name.scope()))];
             ("storagePoolType", json!({"supportedDiskTypes": disks, "zone": link(name.scope())}))
         }
-        "images" => ("image", image(&project, leaf, catalogue.images.get(name.project())?.get(leaf)?)),
+        "images" => ("image", image(&project, leaf, &catalogue.image(name.project(), leaf)?)),
         _ => return None,
     };
     document.put("kind", format!("compute#{kind}"));
@@ -143,7 +143,7 @@ fn machine_type(zone: &str, name: &str, machine: &Machine) -> Value {
 }
 
 fn image(project: &str, name: &str, image: &Image) -> Value {
-    let built = name.split("-v").find_map(|part| jiff::civil::Date::strptime("%Y%m%d", part.get(..8)?).ok());
+    let built = build_of(name).map(|(_, day)| day);
     let mut document = json!({
         "architecture": if image.arm { "ARM64" } else { "X86_64" },
         "archiveSizeBytes": "2063659776",

@@ -58,6 +58,10 @@ pub(super) fn subject(call: &Call, path: &str) -> String {
             named(call.query.given("autoscaler").unwrap_or(call.body.text("name")))
         }
         _ if ends_in_subject(call.method) => path.into(),
+        // A few old verbs of global resources have no scope in their path.
+        _ if path.part(2).ends_with("Proxies") => {
+            format!("projects/{}/global/{}/{}", path.project(), path.part(2), path.part(3))
+        }
         _ => path.parent().into(),
     }
 }

@@ -53,7 +53,8 @@ fn plan(tx: &mut Tx, call: &Call, target: &str, target_id: &str) -> Planned {
         _ => target.scope().to_string(),
     };
     let name = format!("{scope}/operations/{leaf}");
-    let kind = rules::of(target.collection()).operation_types.get(call.action());
+    let types = &rules::of(target.collection()).operation_types;
+    let kind = types.get(call.method.id).or(types.get(call.action()));
     let time = timestamp(now);
     let mut document = json!({
         "kind": "compute#operation",

@@ -1,7 +1,7 @@
 //! What `rules.json` says about each collection: defaults, and the checks that need no code.
 
 use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, visit_path};
+use crate::world::{Json, Name, is_label, visit_path};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, HashSet};
@@ -45,7 +45,7 @@ pub(super) struct Rules {
     pub states: Option<States>,
     /// The methods whose operation is done in its first reply.
     pub done_at_once: Vec<String>,
-    /// The `operationType` of each method for which it is not simply the method's name.
+    /// The `operationType` of each method for which it is not simply the method's name. The key is that name or the id.
     pub operation_types: BTreeMap<String, String>,
 }
 
@@ -181,8 +181,7 @@ pub(super) fn check_range(field: &str, number: i64, least: i64, greatest: i64) -
 }
 
 pub(super) fn check_name(field: &str, name: &str) -> Result<()> {
-    let letters = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
-    if letters && name.len() <= 63 && name.starts_with(|c: char| c.is_ascii_lowercase()) && !name.ends_with('-') {
+    if is_label(name, 1..=63) {
         return Ok(());
     }
     Err(ApiError::invalid(field, name, "Must be a match of regex '(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)'"))

@@ -19,8 +19,8 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     drop_unset(&mut cluster);
     let wanted_pools = take_pools(&mut cluster)?;
     identify(tx, name, &mut cluster);
-    fill_defaults(tx, name, &mut cluster)?;
     versions::choose(&tx.catalogue, &mut cluster)?;
+    fill_defaults(tx, name, &mut cluster)?;
     // The record must exist for what the cluster owns and notes.
     save(tx, name, &mut cluster);
     let conflict = ranges::reserve(tx, name, &mut cluster)?;
@@ -80,6 +80,11 @@ fn fill_defaults(tx: &Tx, name: &str, cluster: &mut Value) -> Result<()> {
         fill_messages(cluster, defaults("autopilot"));
         cluster.put("autoscaling.enableNodeAutoprovisioning", true);
         cluster.fill("workloadIdentityConfig.workloadPool", format!("{}.svc.id.goog", tx.project.id));
+    }
+    for (first, newer) in defaults("clusterFromVersion").entries("") {
+        if versions::is_at_least(cluster.text("currentMasterVersion"), first) {
+            fill_messages(cluster, newer);
+        }
     }
     fill_messages(cluster, defaults("cluster"));
     if cluster.flag("networkPolicy.enabled") && !cluster.has("networkPolicy.provider") {

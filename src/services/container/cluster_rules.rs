@@ -7,6 +7,8 @@ use crate::spec::CONTAINER_LINK;
 use crate::world::{Json, Name, Tx, region_of};
 use serde_json::{Value, json};
 
+const SYSTEM_COMPONENTS: &str = "SYSTEM_COMPONENTS";
+
 pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<()> {
     let changed = |cluster: &Value, path: &str| old.is_none_or(|old| old.at(path) != cluster.at(path));
     check_labels(cluster.at("resourceLabels")).map_err(ApiError::bad_request)?;
@@ -26,6 +28,9 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
         cluster.put("workloadIdentityConfig.identityNamespace", pool.to_string());
         cluster.put("workloadIdentityConfig.identityProvider", format!("{CONTAINER_LINK}{name}"));
     }
+    if cluster.flag("confidentialNodes.enabled") {
+        cluster.fill("confidentialNodes.confidentialInstanceType", "SEV");
+    }
     if let Some(cloud_run) = cluster.find_mut("addonsConfig.cloudRunConfig") {
         cloud_run.fill("loadBalancerType", "LOAD_BALANCER_TYPE_EXTERNAL");
     }
@@ -36,9 +41,6 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     }
     if cluster.at("networkPolicy").entries("").all(|(_, value)| value == false) {
         cluster.pull("networkPolicy");
-    }
-    if changed(cluster, "autoscaling") {
-        settle_autoscaling(cluster.slot("autoscaling"));
     }
     if changed(cluster, "databaseEncryption") {
         settle_encryption(cluster.slot("databaseEncryption"))?;
@@ -56,8 +58,11 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     if changed(cluster, "loggingService") || changed(cluster, "monitoringService") {
         cluster.put("clusterTelemetry.type", if silent { "DISABLED" } else { "ENABLED" });
     }
+    if changed(cluster, "autoscaling") {
+        settle_autoscaling(cluster);
+    }
     settle_maintenance(cluster)?;
-    endpoints::mirror(cluster);
+    endpoints::mirror(cluster, old);
     Ok(())
 }
 
@@ -75,14 +80,24 @@ pub(super) fn check_zones(tx: &Tx, cluster: &str, zones: &[String]) -> Result<()
     Ok(())
 }
 
-fn settle_autoscaling(autoscaling: &mut Value) {
+fn settle_autoscaling(cluster: &mut Value) {
+    let mut needed = vec![("loggingService", "logging.write"), ("monitoringService", "monitoring")];
+    needed.retain(|(service, _)| cluster.text(service) != "none");
+    let provisions = cluster.flag("autoscaling.enableNodeAutoprovisioning") && !cluster.flag("autopilot.enabled");
+    let autoscaling = cluster.slot("autoscaling");
     if autoscaling.text("autoprovisioningNodePoolDefaults.minCpuPlatform").eq_ignore_ascii_case("automatic") {
         autoscaling.pull("autoprovisioningNodePoolDefaults.minCpuPlatform");
     }
     autoscaling.fill_defaults(defaults("autoscaling"));
     let pools = autoscaling.slot("autoprovisioningNodePoolDefaults");
     pools.fill("management", json!({"autoRepair": true, "autoUpgrade": true}));
-    pools.fill("oauthScopes", defaults("oauthScopes").clone());
+    pools.fill("oauthScopes", defaults(if provisions { "autoprovisioningScopes" } else { "oauthScopes" }).clone());
+    // Nodes are given what they need to send logs and metrics.
+    for scope in needed.iter().map(|(_, scope)| format!("https://www.googleapis.com/auth/{scope}")) {
+        if !pools.texts("oauthScopes").iter().any(|given| *given == scope || given.leaf() == "cloud-platform") {
+            pools.push("oauthScopes", scope);
+        }
+    }
     if pools.text("upgradeSettings.strategy") == "SURGE" {
         pools.pull("upgradeSettings.blueGreenSettings");
     }
@@ -122,15 +137,24 @@ fn settle_fleet(name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<
 fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
     let (service, components) = (format!("{signal}Service"), format!("{signal}Config.componentConfig"));
     let changed = |path: &str| old.map_or(&Value::Null, |old| old.at(path)) != cluster.at(path);
-    let listed = !cluster.at(&components).list("enableComponents").is_empty();
-    let on = match (changed(&components) && cluster.has(&components), changed(&service) || old.is_none()) {
-        (true, _) => listed,
+    let mut listed = cluster.at(&components).texts("enableComponents");
+    let by_components = changed(&components) && cluster.has(&components);
+    let on = match (by_components, changed(&service) || old.is_none()) {
+        (true, _) => !listed.is_empty(),
         (_, true) => cluster.text(&service) != "none",
         _ => return,
     };
-    if !on || !listed {
-        let usual = defaults(&format!("{signal}Components"));
-        cluster.put(&components, if on { json!({ "enableComponents": usual }) } else { json!({}) });
+    if !by_components {
+        // Turning monitoring off takes away only the system components, and turning logging off takes all.
+        listed.retain(|component| component != SYSTEM_COMPONENTS && (on || signal == "monitoring"));
+        match on {
+            true if listed.is_empty() && old.is_none_or(|old| old.text(&service) == "none") => {
+                listed = defaults(&format!("{signal}Components")).texts("");
+            }
+            true => listed.insert(0, SYSTEM_COMPONENTS.into()),
+            false => {}
+        }
+        cluster.put(&components, json!({ "enableComponents": listed }));
     }
     match cluster.text(&service) {
         _ if !on => cluster.put(&service, "none"),

@@ -1,6 +1,6 @@
 //! Reading, changing and deleting clusters.
 
-use super::{Verb, Verbs, cluster_create, cluster_rules, operations, pools, save, spelt, versions};
+use super::{Verb, Verbs, cluster_create, cluster_rules, nodes, operations, pools, ranges, save, spelt, versions};
 use crate::services::compute::kinds::subnetworks;
 use crate::services::{ApiError, Call, Result};
 use crate::world::{Json, Name, Step, Tx};
@@ -27,13 +27,14 @@ pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
 /// A cluster with its pools, and the fields that sum them up.
 pub(crate) fn read(tx: &Tx, name: &str) -> Result<Value> {
     let mut cluster = load(tx, name)?;
-    let pools: Vec<_> = pools::of(tx, name).iter().filter_map(|pool| tx.get(pool)).collect();
+    let mut pools: Vec<_> = pools::of(tx, name).iter().filter_map(|pool| tx.get(pool)).collect();
     let groups: Vec<_> = pools.iter().flat_map(|pool| pool.texts("instanceGroupUrls")).collect();
-    let nodes: i64 = groups.iter().filter_map(|link| tx.get(link.relative())?.int("targetSize")).sum();
+    let sizes: Vec<_> = pools.iter().map(|pool| nodes::count(tx, pool)).collect();
+    ranges::report_utilization(&mut cluster, &mut pools, &sizes);
     if let Some(oldest) = pools.iter().map(|pool| pool.text("version")).min_by_key(|version| versions::minor(version)) {
         cluster.put("currentNodeVersion", oldest);
     }
-    cluster.put("currentNodeCount", nodes);
+    cluster.put("currentNodeCount", sizes.iter().sum::<i64>());
     cluster.put("instanceGroupUrls", groups);
     cluster.put("nodeConfig", pools.first().map(|pool| pool.at("config").clone()));
     cluster.put("nodePools", pools);

@@ -8,6 +8,7 @@ use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
 
 const IP: &str = "controlPlaneEndpointsConfig.ipEndpointsConfig";
+const ENFORCEMENT: &str = "authorizedNetworksConfig.privateEndpointEnforcementEnabled";
 const DNS: &str = "controlPlaneEndpointsConfig.dnsEndpointConfig";
 
 /// Takes over what a request says in the older `privateClusterConfig`.
@@ -47,12 +48,12 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
         engine::create(tx, &subnetwork, body, Some(name))?;
         cluster.slot(IP).put("privateEndpointSubnetwork", subnetwork);
     }
-    if private.flag("enablePrivateNodes") {
-        cluster.slot(IP).fill("authorizedNetworksConfig.privateEndpointEnforcementEnabled", true);
-        // Nodes without external addresses could not otherwise reach Google's APIs.
-        let subnetwork = cluster.text("networkConfig.subnetwork");
-        engine::amend(tx, subnetwork, |subnetwork| subnetwork.put("privateIpGoogleAccess", true))?;
+    if cluster.flag("networkConfig.defaultEnablePrivateNodes") {
+        cluster.slot(IP).fill(ENFORCEMENT, true);
     }
+    // GKE turns this on for every cluster, and leaves it on.
+    let nodes = cluster.text("networkConfig.subnetwork");
+    engine::amend(tx, nodes, |subnetwork| subnetwork.put("privateIpGoogleAccess", true))?;
     let home = cluster.at(IP).given("privateEndpointSubnetwork").unwrap_or(cluster.text("networkConfig.subnetwork"));
     let (home, subnetwork) = ranges::find_subnetwork(tx, name, home)?;
     let addresses = json!({
@@ -70,7 +71,9 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
     Ok(())
 }
 
-pub(super) fn mirror(cluster: &mut Value) {
+pub(super) fn mirror(cluster: &mut Value, old: Option<&Value>) {
+    let enforced = old.map(|old| old.at(IP).at(ENFORCEMENT).clone());
+    cluster.slot(IP).fill(ENFORCEMENT, enforced);
     let off = json!({"allowExternalTraffic": false, "enableK8sCertsViaDns": false, "enableK8sTokensViaDns": false});
     cluster.slot(DNS).fill_defaults(&off);
     let mut ip = cluster.pull(IP);
@@ -82,7 +85,11 @@ pub(super) fn mirror(cluster: &mut Value) {
         ip.put(field, cluster.at("reservedEndpoints").given(field).filter(|_| on));
     }
     let authorized = ip.slot("authorizedNetworksConfig");
-    authorized.fill("gcpPublicCidrsAccessEnabled", public && !authorized.flag("enabled"));
+    match authorized.flag("enabled") {
+        true => authorized.fill("gcpPublicCidrsAccessEnabled", false),
+        false if cluster.flag("networkConfig.defaultEnablePrivateNodes") => {}
+        false => authorized.fill("gcpPublicCidrsAccessEnabled", public),
+    }
     if !enabled {
         ip = json!({"enabled": false});
     }
@@ -92,7 +99,9 @@ pub(super) fn mirror(cluster: &mut Value) {
         "masterGlobalAccessConfig": ip.flag("globalAccess").then(|| json!({"enabled": true})),
     });
     private.copy(cluster.at("privateClusterConfig"), &["masterIpv4CidrBlock"]);
-    private.copy(&ip, &["privateEndpoint", "privateEndpointSubnetwork", "publicEndpoint"]);
+    private.copy(&ip, &["privateEndpoint", "privateEndpointSubnetwork"]);
+    // The older field shows the public address even while that endpoint is off.
+    private.copy(cluster.at("reservedEndpoints"), &["publicEndpoint"]);
     private.drop_nulls();
     let endpoint =
         ip.given("publicEndpoint").or(ip.given("privateEndpoint")).unwrap_or(cluster.at(DNS).text("endpoint"));

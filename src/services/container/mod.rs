@@ -17,7 +17,7 @@ pub(super) mod versions;
 
 use super::{ApiError, Call, Reply, Result, resources};
 use crate::spec::{CONTAINER_LINK, Method};
-use crate::world::{Json, Name, Tx, digest, hex};
+use crate::world::{Json, Name, Tx, digest, hex, is_label};
 use serde_json::Value;
 use std::sync::LazyLock;
 
@@ -118,8 +118,7 @@ fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
 }
 
 fn check_name(field: &str, name: &str) -> Result<()> {
-    let letters = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
-    if letters && name.len() <= 40 && name.starts_with(|c: char| c.is_ascii_lowercase()) && !name.ends_with('-') {
+    if is_label(name, 1..=40) {
         return Ok(());
     }
     Err(ApiError::bad_request(format!(

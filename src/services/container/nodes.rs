@@ -8,6 +8,8 @@ use crate::services::{ApiError, Result, resources};
 use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
 
+pub(super) const IMAGE_PROJECT: &str = "gke-node-images";
+
 /// Makes the pool's Compute resources follow its zones, config and version.
 pub(super) fn follow(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value, old: Option<&Value>) -> Result<()> {
     let changed = |path: &str| old.is_some_and(|old| old.at(path) != pool.at(path));
@@ -38,6 +40,11 @@ pub(super) fn follow(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value,
     Ok(())
 }
 
+/// How many nodes a pool's managers aim for.
+pub(super) fn count(tx: &Tx, pool: &Value) -> i64 {
+    pool.list("instanceGroupUrls").iter().filter_map(|link| tx.get(link.text("").relative())?.int("targetSize")).sum()
+}
+
 pub(super) fn resize(tx: &mut Tx, pool: &Value, size: i64) -> Result<()> {
     for link in pool.texts("instanceGroupUrls") {
         if !tx.exists(link.relative()) {
@@ -49,6 +56,15 @@ pub(super) fn resize(tx: &mut Tx, pool: &Value, size: i64) -> Result<()> {
         engine::amend(tx, link.relative(), |manager| manager.put("targetSize", size))?;
     }
     Ok(())
+}
+
+/// The account through which GKE acts in a project.
+pub(super) fn robot(tx: &Tx) -> String {
+    format!("service-{}@container-engine-robot.iam.gserviceaccount.com", tx.project.number)
+}
+
+pub(super) fn newest_image<'a>(tx: &'a Tx) -> Option<&'a String> {
+    tx.catalogue.images.get(IMAGE_PROJECT)?.keys().next_back()
 }
 
 fn node_tag(cluster: &Value) -> String {
@@ -88,10 +104,13 @@ fn create_manager(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value, zone: 
     let manager = format!("projects/{}/zones/{zone}/instanceGroupManagers/{}-grp", name.project(), template.leaf());
     let body = json!({
         "baseInstanceName": template.leaf(),
-        "instanceLifecyclePolicy": {"forceUpdateOnRepair": "YES"},
+        "instanceLifecyclePolicy": {
+            "defaultActionOnFailure": pool.flag("queuedProvisioning.enabled").then_some("DO_NOTHING"),
+            "forceUpdateOnRepair": "YES",
+        },
         "instanceTemplate": template,
         "listManagedInstancesResults": "PAGINATED",
-        "serviceAccount": format!("service-{}@container-engine-robot.iam.gserviceaccount.com", tx.project.number),
+        "serviceAccount": robot(tx),
         "targetSize": size,
     });
     engine::create(tx, &manager, body, Some(name)).map(|_| manager)
@@ -121,7 +140,7 @@ fn create_template(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value) -> Re
     let mut tags = config.texts("tags");
     tags.push(node_tag(cluster));
     let accelerator = |given: &Value| json!({"acceleratorType": given.at("acceleratorType"), "acceleratorCount": given.int("acceleratorCount")});
-    let image = tx.catalogue.images.get("gke-node-images").and_then(|images| images.keys().next_back());
+    let image = newest_image(tx);
     let properties = json!({
         "canIpForward": true,
         "disks": [{
@@ -130,7 +149,7 @@ fn create_template(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value) -> Re
             "initializeParams": {
                 "diskSizeGb": config.at("bootDisk.sizeGb"),
                 "diskType": config.at("diskType"),
-                "sourceImage": image.map(|image| compute::link(&format!("projects/gke-node-images/global/images/{image}"))),
+                "sourceImage": image.map(|image| compute::link(&format!("projects/{IMAGE_PROJECT}/global/images/{image}"))),
             },
         }],
         "guestAccelerators": config.list("accelerators").iter().map(accelerator).collect::<Vec<_>>(),

@@ -1,6 +1,6 @@
 //! Container's operation resource, and the rule for which operations may overlap.
 
-use super::{Verb, Verbs, clusters, defaults, link, spelt};
+use super::{Verb, Verbs, clusters, link, nodes, spelt};
 use crate::services::operations::{self, Planned};
 use crate::services::{ApiError, Call, Result, error};
 use crate::world::{Failure, Json, Name, Step, Tx};
@@ -75,7 +75,7 @@ pub(super) fn plan(tx: &mut Tx, call: &Call, kind: &str) -> Planned {
         "operationType": kind,
         "selfLink": numbered(&name),
         "startTime": format!("{:.9}", tx.now),
-        "status": if kind.ends_with("_NODE_POOL") { "PENDING" } else { "RUNNING" },
+        "status": if call.resource.collection() == "nodePools" { "PENDING" } else { "RUNNING" },
         "targetLink": numbered(&call.resource),
         "zone": name.location(),
     });
@@ -97,10 +97,39 @@ pub(crate) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
         operation.put("statusMessage", message);
         return;
     }
-    let operation_type = operation.text("operationType").to_owned();
-    for (stage, steps) in defaults("progress").entries(&operation_type) {
-        for name in [stage.clone(), format!("{stage}_TOTAL")] {
-            operation.push("progress.metrics", json!({"name": name, "intValue": steps.to_string()}));
+    for (name, value) in progress(tx, operation) {
+        operation.push("progress.metrics", json!({"name": name, "intValue": value.to_string()}));
+    }
+}
+
+/// The counters with which an operation ends.
+fn progress(tx: &Tx, operation: &Value) -> Vec<(&'static str, i64)> {
+    let target = operation.text("targetLink");
+    match operation.text("operationType") {
+        "CREATE_CLUSTER" => {
+            let configured = if target.zone().is_some() { 8 } else { 9 };
+            vec![
+                ("CLUSTER_CONFIGURING", configured),
+                ("CLUSTER_CONFIGURING_TOTAL", configured),
+                ("CLUSTER_DEPLOYING", 10),
+                ("CLUSTER_DEPLOYING_TOTAL", 10),
+                // Google finishes without counting its last check.
+                ("CLUSTER_HEALTHCHECKING", 1),
+                ("CLUSTER_HEALTHCHECKING_TOTAL", 2),
+            ]
         }
+        "UPGRADE_NODES" => {
+            let (location, cluster, pool) = (target.location(), target.part(5), target.part(7));
+            let pool = format!("projects/{}/locations/{location}/clusters/{cluster}/nodePools/{pool}", tx.project.id);
+            let nodes = nodes::count(tx, &tx.get(&pool).unwrap_or_default());
+            vec![
+                ("NODES_TOTAL", nodes),
+                ("NODES_FAILED", 0),
+                ("NODES_COMPLETE", nodes),
+                ("NODES_DONE", nodes),
+                ("NODE_PDB_DELAY_SECONDS", 0),
+            ]
+        }
+        _ => Vec::new(),
     }
 }

@@ -1,7 +1,7 @@
 //! What a node pool takes from its cluster, and what holds for it after every change.
 
 use super::ranges::{self, Wanted};
-use super::{cluster_rules, defaults, versions};
+use super::{cluster_rules, defaults, nodes, versions};
 use crate::services::compute::{check_labels, engine};
 use crate::services::{ApiError, Result};
 use crate::world::{Json, Name, ORGANIZATION, Tx, later};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 /// Google's limit for each zone of a pool.
 const MAX_NODES: i64 = 1000;
 const GPU_TAINT: &str = "nvidia.com/gpu";
+const QUEUED_TAINT: &str = "cloud.google.com/gke-queued";
 
 pub(super) fn check_size(size: i64) -> Result<()> {
     match (0..=MAX_NODES).contains(&size) {
@@ -27,14 +28,18 @@ pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
     pool.put("version", versions::node(&tx.catalogue, cluster, pool.text("version"))?);
     pool.fill("locations", cluster.at("locations").clone());
     pool.fill("management", json!({"autoRepair": true, "autoUpgrade": true}));
+    if pool.flag("queuedProvisioning.enabled") {
+        pool.fill("upgradeSettings", json!({"strategy": "SHORT_LIVED"}));
+        if !pool.list("config.taints").iter().any(|taint| taint.text("key") == QUEUED_TAINT) {
+            pool.push("config.taints", json!({"key": QUEUED_TAINT, "value": "true", "effect": "NO_SCHEDULE"}));
+        }
+    }
     pool.fill("upgradeSettings", json!({"maxSurge": 1}));
     pool.fill("maxPodsConstraint", cluster.at("defaultMaxPodsConstraint").clone());
     let expiry = later(tx.now, SignedDuration::from_hours(5 * 365 * 24));
     pool.put("kubeletCertInfo.tpmBootstrapCertExpireTime", format!("{expiry:.0}"));
     let config = pool.slot("config");
     config.fill("oauthScopes", defaults("oauthScopes").clone());
-    let fast_disk = config.has("ephemeralStorageLocalSsdConfig") || config.text("diskType") == "pd-ssd";
-    config.fill("kubeletConfig.maxParallelImagePulls", fast_disk.then_some(3));
     config.fill("shieldedInstanceConfig", json!({"enableIntegrityMonitoring": true}));
     let usual = cluster.at("nodePoolDefaults.nodeConfigDefaults");
     config.fill("gcfsConfig", Some(usual.at("gcfsConfig").clone()).filter(|gcfs| gcfs.flag("enabled")));
@@ -111,6 +116,10 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
     let zones = pool.texts("locations");
     let config = pool.slot("config");
     settle_disk(tx, config, old.map_or(&Value::Null, |old| old.at("config")))?;
+    let fast_disk = config.has("ephemeralStorageLocalSsdConfig") || config.text("diskType") == "pd-ssd";
+    // An update that leaves the field out gets three on any disk.
+    let pulls = if fast_disk || old.is_some() { 3 } else { 2 };
+    config.fill("kubeletConfig.maxParallelImagePulls", (minor >= 33).then_some(pulls));
     settle_machine(tx, &zones, config)?;
     settle_image(tx, config)?;
     check_labels(config.at("resourceLabels")).map_err(ApiError::bad_request)?;
@@ -147,7 +156,7 @@ fn check_tags(tx: &Tx, config: &Value) -> Result<()> {
     let Some(key) = keys.find(|key| key.starts_with("tagKeys/") && tx.get_foreign(ORGANIZATION, key).is_none()) else {
         return Ok(());
     };
-    let robot = format!("service-{}@container-engine-robot.iam.gserviceaccount.com", tx.project.number);
+    let robot = nodes::robot(tx);
     Err(ApiError::new(403, format!("Permission denied: for {robot} on TagKey \"{key}\" (or it may not exist).")))
 }
 
@@ -172,11 +181,11 @@ fn add_accelerator_networks(tx: &mut Tx, pool: &str, config: &mut Value) -> Resu
 }
 
 fn settle_autoscaling(pool: &mut Value) -> Result<()> {
-    let spot = pool.flag("config.spot") || pool.flag("config.preemptible");
+    let scarce = ["config.spot", "config.preemptible", "queuedProvisioning.enabled"].iter().any(|path| pool.flag(path));
     let Some(autoscaling) = pool.find_mut("autoscaling").filter(|autoscaling| autoscaling.flag("enabled")) else {
         return Ok(());
     };
-    autoscaling.fill("locationPolicy", if spot { "ANY" } else { "BALANCED" });
+    autoscaling.fill("locationPolicy", if scarce { "ANY" } else { "BALANCED" });
     let count = |field| autoscaling.int(field).unwrap_or_default();
     let why = match (count("maxNodeCount"), count("totalMaxNodeCount")) {
         (1.., 1..) => "Per-zone and total node limits cannot both be set.",
@@ -244,7 +253,7 @@ fn settle_image(tx: &Tx, config: &mut Value) -> Result<()> {
         return Err(ApiError::bad_request(format!("Image type \"{kind}\" is not supported.")));
     }
     config.put("imageType", kind);
-    let image = tx.catalogue.images.get("gke-node-images").and_then(|images| images.keys().next_back());
-    config.fill("nodeImageConfig", image.map(|image| json!({"image": image, "imageProject": "gke-node-images"})));
+    let image = nodes::newest_image(tx).map(|image| json!({"image": image, "imageProject": nodes::IMAGE_PROJECT}));
+    config.fill("nodeImageConfig", image);
     Ok(())
 }

@@ -107,7 +107,12 @@ pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Result<S
             place.leaf()
         )));
     }
-    let entry = json!({"rangeName": wanted.name, "ipCidrRange": range});
+    let reservation = format!(
+        "https://networkconnectivity.googleapis.com/v1/projects/{}/locations/global/internalRanges/{}",
+        wanted.subnetwork.project(),
+        wanted.name
+    );
+    let entry = json!({"rangeName": wanted.name, "ipCidrRange": range, "reservedInternalRange": reservation});
     engine::amend(tx, wanted.subnetwork, |subnetwork| subnetwork.push("secondaryIpRanges", entry))?;
     let mut held = tx.notes(holder).at("ranges").clone();
     held.push("", json!({"subnetwork": wanted.subnetwork, "name": wanted.name}));
@@ -169,6 +174,25 @@ pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Op
     }
     cluster.put("ipAllocationPolicy", policy);
     Ok(conflict)
+}
+
+/// Says what share of each pod range the nodes' own ranges take up. `sizes` has the number of nodes in each pool.
+pub(super) fn report_utilization(cluster: &mut Value, pools: &mut [Value], sizes: &[i64]) {
+    const BLOCK: &str = "networkConfig.podIpv4CidrBlock";
+    let taken = |(pool, nodes): (&Value, &i64)| {
+        (pool.at(BLOCK).clone(), *nodes as f64 * (32.0 - pool.int("podIpv4CidrSize").unwrap_or(24) as f64).exp2())
+    };
+    let taken: Vec<_> = pools.iter().zip(sizes).map(taken).collect();
+    let share = |block: &Value| {
+        let all = (32.0 - f64::from(parse_range(block.text(""))?.prefix_len())).exp2();
+        let used: f64 = taken.iter().filter(|(other, _)| other == block).map(|(_, addresses)| addresses).sum();
+        Some((used / all * 10_000.0).round() / 10_000.0)
+    };
+    for pool in pools {
+        pool.put("networkConfig.podIpv4RangeUtilization", share(pool.at(BLOCK)));
+    }
+    let of_cluster = share(cluster.at("ipAllocationPolicy.clusterIpv4CidrBlock"));
+    cluster.put("ipAllocationPolicy.defaultPodIpv4RangeUtilization", of_cluster);
 }
 
 /// Takes away the secondary ranges that were added for a cluster or pool.

@@ -24,6 +24,10 @@ pub(super) fn minor(version: &str) -> u64 {
     numbers(version).get(1).copied().unwrap_or_default()
 }
 
+pub(super) fn is_at_least(version: &str, first: &str) -> bool {
+    numbers(version) >= numbers(first)
+}
+
 fn newest_first<'a>(versions: impl IntoIterator<Item = &'a String>) -> Vec<&'a str> {
     let mut sorted: Vec<_> = versions.into_iter().map(String::as_str).collect();
     sorted.sort_by_key(|version| Reverse(numbers(version)));
@@ -76,11 +80,14 @@ pub(super) fn master(catalogue: &Catalogue, channel: &str, wanted: &str) -> Resu
 /// Gives a new cluster its version and, unless it opted out, the most mature channel that has that version.
 pub(super) fn choose(catalogue: &Catalogue, cluster: &mut Value) -> Result<()> {
     let wanted = cluster.text("initialClusterVersion").to_string();
-    let version = master(catalogue, cluster.text("releaseChannel.channel"), &wanted)?;
+    let mut version = master(catalogue, cluster.text("releaseChannel.channel"), &wanted)?;
     if !cluster.has("releaseChannel") {
         let order: &[&str] = if matches!(&*wanted, "" | "-") { &["REGULAR"] } else { &["STABLE", "REGULAR", "RAPID"] };
-        let channel = order.iter().find(|channel| offer(catalogue, channel).0.contains(&&*version));
-        cluster.put("releaseChannel", json!({ "channel": channel }));
+        // A prefix such as `1.34` is resolved within the channel, which may not have the newest patch.
+        let sought = if numbers(&wanted).is_empty() { &version } else { &wanted };
+        let found = order.iter().find_map(|channel| Some((channel, pick(&offer(catalogue, channel).0, sought)?)));
+        cluster.put("releaseChannel", json!({ "channel": found.map(|(channel, _)| channel) }));
+        version = found.map_or(version, |(_, version)| version.into());
     }
     ["initialClusterVersion", "currentMasterVersion", "currentNodeVersion"]
         .iter()

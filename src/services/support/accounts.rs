@@ -3,7 +3,7 @@
 use super::{Verbs, page, stored_policy, token};
 use crate::services::compute::kinds::projects::default_service_account;
 use crate::services::{ApiError, Call, Result, resources};
-use crate::world::{Json, Name, Tx, later};
+use crate::world::{Json, Name, Tx, is_label, later};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
@@ -52,12 +52,7 @@ pub(crate) fn seed(tx: &mut Tx) {
 
 fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
     let id = call.body.text("accountId");
-    let letters = id.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
-    if !letters
-        || !(6..=30).contains(&id.len())
-        || !id.starts_with(|c: char| c.is_ascii_lowercase())
-        || id.ends_with('-')
-    {
+    if !is_label(id, 6..=30) {
         return Err(ApiError::bad_request(format!(
             "The account ID \"{id}\" must have 6 to 30 characters and match [a-z]([-a-z0-9]*[a-z0-9])."
         )));

@@ -2,7 +2,7 @@
 
 use super::{Verbs, finished, stored_policy};
 use crate::services::{ApiError, Call, Result, policy};
-use crate::world::{Json, Name, Tx};
+use crate::world::{Json, Name, Tx, is_label};
 use serde_json::{Value, json};
 
 const BILLING_ACCOUNT: &str = "billingAccounts/000000-000000-000000";
@@ -48,8 +48,7 @@ fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
 /// Gives a project its title, labels and parent. It can be done once, whether or not the project has been used.
 fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
     let id = call.resource.leaf();
-    let letters = id.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
-    if !letters || !(6..=30).contains(&id.len()) || !id.starts_with(char::is_alphabetic) || id.ends_with('-') {
+    if !is_label(id, 6..=30) {
         return Err(ApiError::bad_request(format!("field [project_id] has issue [{id} is not a valid project id]")));
     }
     if tx.notes(&call.resource).has("details") {

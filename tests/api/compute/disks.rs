@@ -108,3 +108,18 @@ fn only_beta_shows_a_public_images_rollout() {
     assert!(image("beta")["rolloutOverride"]["locationRolloutPolicies"][ZONE].is_string());
     assert_eq!(image("v1").get("rolloutOverride"), None);
 }
+
+#[test]
+fn earlier_builds_of_a_public_image_exist_and_are_deprecated() {
+    let compute = Compute::start();
+    let image = |name: &str| compute.0.get(&format!("/compute/v1/projects/debian-cloud/global/images/{name}"));
+    let earlier = ok(image("debian-12-bookworm-arm64-v20240110"));
+    assert_eq!(
+        (&earlier["family"], &earlier["deprecated"]["state"]),
+        (&json!("debian-12-arm64"), &json!("DEPRECATED"))
+    );
+    compute.make(&format!("{ZONE}/disks/d"), json!({"sourceImage": earlier["selfLink"]}));
+    for unknown in ["debian-12-bookworm-v20990101", "debian-12-bookworm-v20241399", "debian-12-buster-v20240110"] {
+        refused(image(unknown), 404, "was not found");
+    }
+}

@@ -80,3 +80,21 @@ fn an_ssl_profile_decides_the_features_and_a_private_key_is_never_shown() {
     let body = json!({"certificate": pem("CERTIFICATE"), "privateKey": pem("PRIVATE KEY")});
     assert!(!compute.make("global/sslCertificates/c", body).to_string().contains("PRIVATE"));
 }
+
+#[test]
+fn verbs_whose_path_has_no_scope_reach_the_global_proxy() {
+    let compute = Compute::start();
+    for map in ["a", "b"] {
+        compute.make(&format!("global/urlMaps/{map}"), json!({"defaultUrlRedirect": {"httpsRedirect": true}}));
+    }
+    compute.make("global/sslCertificates/c", json!({"type": "MANAGED", "managed": {"domains": ["example.com"]}}));
+    for proxy in ["targetHttpProxies/p", "targetHttpsProxies/p"] {
+        compute.make(&format!("global/{proxy}"), json!({"urlMap": "global/urlMaps/a"}));
+        let operation = ok(compute.post(&format!("{proxy}/setUrlMap"), json!({"urlMap": "global/urlMaps/b"})));
+        assert_eq!(operation["operationType"], "SetUrlMap");
+        assert_eq!(compute.get(&format!("global/{proxy}"))["urlMap"], link("global/urlMaps/b"));
+    }
+    let certificates = json!({"sslCertificates": [link("global/sslCertificates/c")]});
+    ok(compute.post("targetHttpsProxies/p/setSslCertificates", certificates.clone()));
+    assert_eq!(compute.get("global/targetHttpsProxies/p")["sslCertificates"], certificates["sslCertificates"]);
+}

@@ -2,6 +2,7 @@
 
 mod compare;
 mod names;
+mod outsiders;
 mod recording;
 mod replay;
 mod report;
@@ -13,13 +14,15 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::json;
 
 use crate::emulator;
 use recording::Recording;
 pub use report::Report;
 
 /// Replays, each against a fresh emulator, the `.jsonl` files in `folder` whose names contain one of `only`.
-pub fn measure(binary: &Path, folder: &Path, only: &[String]) -> Result<Report> {
+/// With `dated`, the emulator is set to the day of each recording that has one.
+pub fn measure(binary: &Path, folder: &Path, only: &[String], dated: bool) -> Result<Report> {
     let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut files: Vec<_> = entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     files.retain(|file| {
@@ -30,9 +33,13 @@ pub fn measure(binary: &Path, folder: &Path, only: &[String]) -> Result<Report> 
     ensure!(!files.is_empty(), "{} holds no matching .jsonl file", folder.display());
 
     let (mut report, mut shapes) = (Report::default(), shape::Shapes::default());
+    let index = fs::read_to_string(folder.join("INDEX.tsv")).unwrap_or_default();
+    let scenario = tempfile::Builder::new().suffix(".yaml").tempfile()?;
     for file in files {
         let recording = Recording::read(&file)?;
-        let (_process, api) = emulator::serve(binary, &["--seed", "1"])?;
+        let day = recording.day(&index).filter(|_| dated).map(|day| day.to_string());
+        fs::write(&scenario, json!({"version": 1, "seed": 1, "catalogue": {"asOf": day}}).to_string())?;
+        let (_process, api) = emulator::serve(binary, &["--scenario", &scenario.path().to_string_lossy()])?;
         let outcomes = replay::run(&api, &recording, &mut shapes).with_context(|| file.display().to_string())?;
         report.add(&recording, outcomes);
     }

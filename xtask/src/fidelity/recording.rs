@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use jiff::civil::Date;
+use regex_lite::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -40,9 +42,24 @@ impl Recording {
                 text = text.replace(&format!("{name}{end}"), &format!("{placeholder}{end}"));
             }
         }
+        // In a filter a name is escaped as a regular expression, which hid it from the scrubber.
+        if text.contains("${networkID}") {
+            let missed = Regex::new(r"(filter=network\+eq\+%22\.%2A%5Cb)[\w%-]+\$\{uniqueId\}")?;
+            text = missed.replace_all(&text, "$1$${networkID}").into_owned();
+        }
         let text = text.replace("${projectId}", PROJECT).replace("${uniqueId}", UNIQUE);
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into();
         Ok(Self { name, scrubbed, exchanges: parse(&text, file)? })
+    }
+
+    /// When it was made: the first date, as `2026-06-13` or `13 Jun 2026`, on its line of the folder's index.
+    pub fn day(&self, index: &str) -> Option<Date> {
+        let line = index.lines().find(|line| line.starts_with(&format!("{}.jsonl\t", self.name)))?;
+        let date_at = |at: usize| {
+            let read = |(form, length)| Date::strptime(form, line.get(at..at + length)?).ok();
+            [("%Y-%m-%d", 10), ("%d %b %Y", 11)].into_iter().find_map(read)
+        };
+        line.match_indices([' ', '\t']).find_map(|(at, _)| date_at(at + 1))
     }
 }
 

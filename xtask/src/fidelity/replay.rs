@@ -9,8 +9,10 @@ use super::compare::{Comparison, Node, Rules};
 use super::names::{Names, Reading};
 use super::recording::{Exchange, PROJECT, Recording, each_string, leaf};
 use super::shape::{Shapes, VERSION_STAMPS};
-use super::{scrubbing, seed};
+use super::{outsiders, scrubbing, seed};
 use crate::emulator::Api;
+
+const CLOCK: &str = "/_fauxzone/v1/clock";
 
 pub struct Outcome {
     /// `None` when the request could not be sent.
@@ -32,6 +34,8 @@ struct Replay<'a> {
     operations: Vec<(Value, Option<String>)>,
     /// The external address that was read last, whose value the scrubber overwrote.
     external_address: Option<String>,
+    /// The path of the firewall rule that stands in for another actor's.
+    outsider: Option<String>,
 }
 
 /// One outcome for each exchange.
@@ -48,20 +52,31 @@ pub fn run(api: &Api, recording: &Recording, shapes: &mut Shapes) -> Result<Vec<
         given: HashSet::new(),
         operations: Vec::new(),
         external_address: None,
+        outsider: None,
     };
     // Only what precedes the first write is seeded, so that seeding cannot hide a write that failed.
     for exchange in recording.exchanges.iter().take_while(|exchange| exchange.is_read()) {
         replay.seed(exchange)?;
     }
-    recording.exchanges.iter().map(|exchange| replay.step(exchange)).collect()
+    api.ok("POST", CLOCK, &json!({"timing": "manual"}))?;
+    (0..recording.exchanges.len()).map(|at| replay.step(&recording.exchanges[at..])).collect()
+}
+
+pub fn finish_operations(api: &Api) -> Result<()> {
+    api.ok("POST", CLOCK, &json!({"advance": "1h"})).map(drop)
 }
 
 impl Replay<'_> {
     fn seed(&mut self, exchange: &Exchange) -> Result<()> {
         let mut insert = Exchange { method: "POST".into(), request: exchange.response.clone(), ..exchange.clone() };
         insert.url = exchange.path().rsplit_once('/').unwrap_or_default().0.into();
-        if insert.request["name"].as_str().is_some_and(|name| name.ends_with("etworkID}")) || exchange.is_poll() {
+        if exchange.is_poll() {
             return Ok(());
+        }
+        let is_default = insert.request["name"].as_str().is_some_and(|name| name.ends_with("etworkID}"));
+        if is_default || insert.request["kind"] == "compute#project" {
+            let target = self.names.readings(exchange).swap_remove(0).target;
+            return seed::adjust(self.api, &target, &exchange.response);
         }
         self.translate(&mut insert);
         let mut reading = self.names.readings(&insert).swap_remove(0);
@@ -72,8 +87,14 @@ impl Replay<'_> {
         seed::from_reply(self.api, &reading.body)
     }
 
-    fn step(&mut self, recorded: &Exchange) -> Result<Outcome> {
-        let mut exchange = recorded.clone();
+    /// Replays the first of the exchanges that are left.
+    fn step(&mut self, rest: &[Exchange]) -> Result<Outcome> {
+        // A read that comes between a write and the poll that sees it done finds the operation still running.
+        let awaits = rest.iter().take_while(|next| next.is_read()).any(Exchange::is_poll);
+        if !awaits || (rest[0].is_poll() && rest[0].response["status"] == "DONE") {
+            finish_operations(self.api)?;
+        }
+        let mut exchange = rest[0].clone();
         self.translate(&mut exchange);
         if exchange.is_poll() && exchange.status == 200 {
             let Some(name) = self.operation(&exchange.response) else {
@@ -86,6 +107,9 @@ impl Replay<'_> {
         for mut reading in self.readings(&exchange) {
             if !exchange.is_read() && exchange.status == 200 {
                 self.restamp(&mut reading)?;
+            }
+            if exchange.method == "DELETE" {
+                outsiders::come_and_go(self.api, &reading.target, rest, &mut self.outsider)?;
             }
             let outcome = self.send(&exchange, &reading);
             // A read changes nothing, and neither does a refused write, so only then is another reading tried.

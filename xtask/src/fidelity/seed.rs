@@ -27,6 +27,25 @@ pub fn from_reply(api: &Api, reply: &Value) -> Result<()> {
     }
 }
 
+/// Gives the project, or its default network or one of that network's subnetworks, the settings that a reply shows.
+pub fn adjust(api: &Api, target: &str, reply: &Value) -> Result<()> {
+    let path = target.split('?').next().unwrap_or_default();
+    let mut body = json!({"fingerprint": api.call("GET", path, &Value::Null)?.1["fingerprint"]});
+    for field in ["description", "mtu", "privateIpGoogleAccess", "secondaryIpRanges"] {
+        body[field] = reply[field].clone();
+    }
+    let (status, refusal) = match reply.get("commonInstanceMetadata") {
+        Some(metadata) => {
+            api.call("POST", &format!("{path}/setCommonInstanceMetadata"), &json!({"items": metadata["items"]}))?
+        }
+        None => api.call("PATCH", path, &body)?,
+    };
+    if status != 200 {
+        eprintln!("note: cannot seed {path}: {}", refusal["error"]["message"]);
+    }
+    Ok(())
+}
+
 fn create(api: &Api, path: &str, resource: &Value) -> Result<()> {
     let Some((parent, _)) = path.rsplit_once('/').filter(|_| !path.contains("${")) else { return Ok(()) };
     if leaf(parent) == "operations" || api.call("GET", path, &Value::Null)?.0 != 404 {

@@ -73,8 +73,7 @@ fn complete_distribution(tx: &Tx, name: &str, manager: &mut Value, old: Option<&
     let usual = &zones[zones.len().saturating_sub(3)..];
     let entry = |zone: &String| json!({"zone": link(&format!("projects/{}/zones/{zone}", name.project()))});
     let usual = old.map_or_else(|| usual.iter().map(entry).collect(), |old| old.at("distributionPolicy.zones").clone());
-    manager
-        .fill_defaults(&json!({"distributionPolicy": {"targetShape": "EVEN", "zones": usual}, "satisfiesPzi": false}));
+    manager.fill_defaults(&json!({"distributionPolicy": {"targetShape": "EVEN", "zones": usual}}));
     for (at, entry) in manager.list("distributionPolicy.zones").iter().enumerate() {
         if entry.text("zone").zone().is_none() || entry.text("zone").region() != name.region() {
             let field = format!("resource.distributionPolicy.zones[{at}].zone");

@@ -52,8 +52,9 @@ fn complete_cdn(policy: &mut Value) {
 }
 
 fn complete_service(name: &str, service: &mut Value) -> Result<()> {
-    let passes_through =
-        !name.location().is_empty() && matches!(service.text("loadBalancingScheme"), "EXTERNAL" | "INTERNAL");
+    let passes_through = !name.location().is_empty()
+        && matches!(service.text("loadBalancingScheme"), "EXTERNAL" | "INTERNAL")
+        && !service.text("protocol").starts_with("HTTP");
     service.fill_defaults(&match passes_through {
         true => json!({"protocol": "TCP", "backends[]": {"balancingMode": "CONNECTION"}}),
         false => json!({

@@ -23,6 +23,7 @@ mod machines;
 mod networks;
 mod policies;
 pub(crate) mod projects;
+mod quotas;
 mod router_policies;
 mod routers;
 mod routes;

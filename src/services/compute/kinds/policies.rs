@@ -78,17 +78,12 @@ fn default_rules(name: &str, policy: &Value) -> Vec<Value> {
             json!({"action": "allow", "description": "default rule", "priority": LOWEST_PRIORITY, field: matcher}),
         ];
     }
-    let ends = [
-        ("INGRESS", "0.0.0.0/0", ""),
-        ("EGRESS", "0.0.0.0/0", ""),
-        ("INGRESS", "::/0", " ipv6"),
-        ("EGRESS", "::/0", " ipv6"),
-    ];
-    let rule = |((direction, range, suffix), above): ((&str, &str, &str), i64)| {
+    let ends = [("INGRESS", "0.0.0.0/0"), ("EGRESS", "0.0.0.0/0"), ("INGRESS", "::/0"), ("EGRESS", "::/0")];
+    let rule = |((direction, range), above): ((&str, &str), i64)| {
         let ranges = if direction == "INGRESS" { "srcIpRanges" } else { "destIpRanges" };
         json!({
             "action": "goto_next",
-            "description": format!("default {} rule{suffix}", direction.to_lowercase()),
+            "description": format!("default {} rule", direction.to_lowercase()),
             "direction": direction,
             "enableLogging": false,
             "match": {ranges: [range], "layer4Configs": [{"ipProtocol": "all"}]},
@@ -151,7 +146,12 @@ fn position(call: &Call, policy: &Value) -> Result<usize> {
     let wanted = if call.query.has(key) { &call.query } else { &call.body }.at(key);
     let found = policy.list(list).iter().position(|entry| entry.at(key) == wanted);
     let shown = wanted.as_str().map_or(wanted.to_string(), String::from);
-    found.ok_or_else(|| ApiError::invalid(key, shown, format!("The policy does not contain that among its {list}.")))
+    let kind = if call.resource.collection() == "firewallPolicies" { "firewall" } else { "security" };
+    let why = match key {
+        "name" => "An association with that name does not exist.".into(),
+        _ => format!("The {kind} policy does not contain a rule at priority {shown}."),
+    };
+    found.ok_or_else(|| ApiError::invalid(key, shown, why))
 }
 
 fn get(_: &mut Tx, call: &Call, policy: Value) -> Result<Value> {

@@ -1,7 +1,7 @@
 //! The project resource, and what a new project comes with.
 
 use super::instances::check_metadata;
-use super::{Kind, shared_vpc};
+use super::{Kind, quotas, shared_vpc};
 use crate::services::compute::engine;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::{ApiError, Call, Result};
@@ -11,6 +11,11 @@ use serde_json::{Value, json};
 pub(super) struct Projects;
 
 impl Kind for Projects {
+    fn present(&self, tx: &Tx, name: &str, project: &mut Value) {
+        project.put("managedProtectionTier", project.at("cloudArmorTier").clone());
+        project.put("quotas", quotas::of(tx, name));
+    }
+
     fn verbs(&self) -> Verbs {
         &[
             (
