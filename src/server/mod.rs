@@ -185,3 +185,25 @@ impl Drop for Server {
 pub(crate) fn runtime() -> Result<tokio::runtime::Runtime, String> {
     tokio::runtime::Runtime::new().map_err(|error| format!("cannot start threads: {error}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::MAX_RESOURCES;
+
+    #[tokio::test]
+    async fn the_limit_on_resources_is_shared_by_projects_and_a_reset_makes_room() {
+        let server = Server::bind(Options::private(Default::default())).unwrap();
+        let insert = |project: &str| {
+            let target = format!("/compute/v1/projects/{project}/global/networks");
+            server.call(Call { verb: http::Method::POST, host: None, target, body: r#"{"name": "n"}"#.into() })
+        };
+        assert_eq!(insert("one").await.status, 200);
+        server.backend.world.pretend_to_hold(MAX_RESOURCES - 250);
+        let refusal = insert("two").await;
+        assert_eq!(refusal.status, 403);
+        assert!(String::from_utf8_lossy(&refusal.body).contains("at most 2000000 resources"));
+        server.backend.world.reset(Some("one"));
+        assert_eq!(insert("two").await.status, 200);
+    }
+}

@@ -120,6 +120,12 @@ impl World {
         all
     }
 
+    /// Counts resources that do not exist, since reaching the limit with real ones takes gigabytes.
+    #[cfg(test)]
+    pub fn pretend_to_hold(&self, resources: usize) {
+        self.resources.fetch_add(resources, std::sync::atomic::Ordering::Relaxed);
+    }
+
     /// Forgets one project, or all.
     pub fn reset(&self, only: Option<&str>) {
         self.projects.retain(|id, _| only.is_some_and(|only| only != &**id));

@@ -260,9 +260,13 @@ fn defaults_follow_the_clusters_version() {
 
 #[test]
 fn a_version_prefix_is_resolved_in_the_most_mature_channel_that_has_it() {
-    let cluster = Api::start().cluster(json!({"initialClusterVersion": "1.34"}));
-    assert_eq!(cluster["releaseChannel"]["channel"], "STABLE");
-    assert_eq!(cluster["currentMasterVersion"], "1.34.8-gke.1278000");
+    for (prefix, channel, version) in
+        [("1.34", "STABLE", "1.34.8-gke.1278000"), ("1.36", "RAPID", "1.36.2-gke.1498000")]
+    {
+        let cluster = Api::start().cluster(json!({ "initialClusterVersion": prefix }));
+        assert_eq!(cluster["releaseChannel"]["channel"], channel);
+        assert_eq!(cluster["currentMasterVersion"], version);
+    }
 }
 
 #[test]
@@ -291,6 +295,8 @@ fn auto_provisioned_nodes_get_the_scopes_that_logs_and_metrics_need() {
     };
     assert_eq!(scopes(json!([])), r#"["userinfo.email","cloud-platform"]"#);
     assert_eq!(scopes(json!(["https://www.googleapis.com/auth/pubsub"])), r#"["pubsub","monitoring"]"#);
+    update(&api, json!({"desiredMonitoringService": "none"}));
+    assert_eq!(scopes(json!(["https://www.googleapis.com/auth/pubsub"])), r#"["pubsub","monitoring.write"]"#);
 }
 
 #[test]
@@ -325,4 +331,13 @@ fn the_identity_provider_is_the_same_in_every_api_version() {
     api.cluster(json!({"workloadIdentityConfig": {"workloadPool": "demo.svc.id.goog"}}));
     let beta = ok(api.get(&CLUSTER.replace("/v1/", "/v1beta1/")));
     assert_eq!(path_of(&beta["workloadIdentityConfig"]["identityProvider"]), CLUSTER);
+}
+
+#[test]
+fn an_update_can_set_the_egress_tier_to_unspecified() {
+    let api = Api::start();
+    api.cluster(json!({"networkConfig": {"networkPerformanceConfig": {"totalEgressBandwidthTier": "TIER_1"}}}));
+    let unspecified = json!({"totalEgressBandwidthTier": "TIER_UNSPECIFIED"});
+    let cluster = update(&api, json!({ "desiredNetworkPerformanceConfig": unspecified }));
+    assert_eq!(cluster["networkConfig"]["networkPerformanceConfig"], unspecified);
 }

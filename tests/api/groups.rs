@@ -217,3 +217,18 @@ fn a_regional_member_is_made_in_the_zone_of_its_stateful_disk() {
     api.write("POST", &format!("{manager}/createInstances"), json!({"instances": [config]}));
     assert_eq!(api.names(&format!("{PROJECT}/zones/us-central1-f/instances")), ["db"]);
 }
+
+#[test]
+fn a_patch_replaces_the_instance_selections_that_it_names() {
+    let api = Api::start();
+    let policy = |selections: Value| json!({"instanceFlexibilityPolicy": {"instanceSelections": selections}});
+    let (ranked, plain) =
+        (json!({"machineTypes": ["e2-small"], "rank": 2}), json!({"machineTypes": ["ct6e-standard-1t"]}));
+    let manager = api.manager(REGION, policy(json!({"a": ranked, "b": ranked, "c": ranked})));
+    api.write("PATCH", &manager, policy(json!({"a": plain, "b": null})));
+    assert_eq!(
+        ok(api.get(&manager))["instanceFlexibilityPolicy"]["instanceSelections"],
+        json!({"a": plain, "c": ranked})
+    );
+    ok(api.get(&format!("{ZONE}/machineTypes/ct6e-standard-1t")));
+}

@@ -1,7 +1,9 @@
 //! The limits of `docs/limits.md`, tried on an emulator whose memory and CPU time are capped.
 //!
-//! Those on connections, idle time and the journal are tested beside their code, with smaller numbers.
+//! Those on connections, idle time, the journal and all resources are tested beside their code, with smaller numbers.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -39,7 +41,7 @@ fn oversized_and_bottomless_input_is_refused() {
     let nest = |open: &str, inner: &str, depth| format!("{}{inner}{}", open.repeat(depth), ")".repeat(depth));
 
     let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    std::io::Write::write_all(&mut bomb, &vec![b' '; (8 << 20) + 1]).unwrap();
+    bomb.write_all(&vec![b' '; (8 << 20) + 1]).unwrap();
     let gzip = [("content-encoding", "gzip")];
     refused(api.send("POST", &networks, &gzip, &bomb.finish().unwrap()).unwrap(), 413, "8388608 bytes");
     refused(api.send("POST", &networks, &[], "[".repeat(1 << 20).as_bytes()).unwrap(), 400, "recursion limit");
@@ -57,6 +59,17 @@ fn oversized_and_bottomless_input_is_refused() {
     let batch = "--b\n\nGET /x\n".repeat(1001) + "--b--";
     let multipart = [("content-type", "multipart/mixed; boundary=b")];
     refused(api.send("POST", "/batch/compute/v1", &multipart, batch.as_bytes()).unwrap(), 400, "1000 parts");
+}
+
+#[test]
+fn an_oversized_snapshot_is_refused_before_it_is_sent() {
+    let (_process, api) = start();
+    let mut stream = TcpStream::connect(api.url.trim_start_matches("http://")).unwrap();
+    let length = (1 << 30) + 1;
+    write!(stream, "PUT /_fauxzone/v1/state HTTP/1.1\r\nhost: localhost\r\ncontent-length: {length}\r\n\r\n").unwrap();
+    let mut reply = String::new();
+    stream.read_to_string(&mut reply).unwrap();
+    assert!(reply.starts_with("HTTP/1.1 413") && reply.contains("1073741824 bytes"), "{reply}");
 }
 
 #[test]

@@ -147,3 +147,15 @@ fn an_update_counts_the_nodes_it_replaced_and_defaults_the_kubelet_anew() {
     assert_eq!(api.poll(&begun)["progress"]["metrics"][0], json!({"name": "NODES_TOTAL", "intValue": "3"}));
     assert_eq!(pulls(), 3);
 }
+
+#[test]
+fn only_an_update_of_the_machine_or_its_disk_drops_the_storage_pools() {
+    let api = Api::start();
+    let pools = json!(["projects/demo/zones/us-central1-a/storagePools/p"]);
+    api.cluster(json!({"nodePools": [{"name": "workers", "config": {"storagePools": pools}}]}));
+    for (update, left) in [(json!({"tags": {"tags": ["t"]}}), pools), (json!({"machineType": "e2-small"}), Value::Null)]
+    {
+        api.write("PUT", POOL, update);
+        assert_eq!(ok(api.get(POOL))["config"]["storagePools"], left);
+    }
+}

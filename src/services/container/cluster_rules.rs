@@ -81,8 +81,8 @@ pub(super) fn check_zones(tx: &Tx, cluster: &str, zones: &[String]) -> Result<()
 }
 
 fn settle_autoscaling(cluster: &mut Value) {
-    let mut needed = vec![("loggingService", "logging.write"), ("monitoringService", "monitoring")];
-    needed.retain(|(service, _)| cluster.text(service) != "none");
+    let logs = (cluster.text("loggingService") != "none").then_some("logging.write");
+    let metrics = if cluster.text("monitoringService") == "none" { "monitoring.write" } else { "monitoring" };
     let provisions = cluster.flag("autoscaling.enableNodeAutoprovisioning") && !cluster.flag("autopilot.enabled");
     let autoscaling = cluster.slot("autoscaling");
     if autoscaling.text("autoprovisioningNodePoolDefaults.minCpuPlatform").eq_ignore_ascii_case("automatic") {
@@ -92,10 +92,11 @@ fn settle_autoscaling(cluster: &mut Value) {
     let pools = autoscaling.slot("autoprovisioningNodePoolDefaults");
     pools.fill("management", json!({"autoRepair": true, "autoUpgrade": true}));
     pools.fill("oauthScopes", defaults(if provisions { "autoprovisioningScopes" } else { "oauthScopes" }).clone());
-    // Nodes are given what they need to send logs and metrics.
-    for scope in needed.iter().map(|(_, scope)| format!("https://www.googleapis.com/auth/{scope}")) {
-        if !pools.texts("oauthScopes").iter().any(|given| *given == scope || given.leaf() == "cloud-platform") {
-            pools.push("oauthScopes", scope);
+    // Nodes are given what they need to send logs and metrics. They send some metrics even with monitoring off.
+    for scope in logs.into_iter().chain([metrics]) {
+        let wider = [scope, scope.trim_end_matches(".write"), "cloud-platform"];
+        if !pools.texts("oauthScopes").iter().any(|given| wider.contains(&given.leaf())) {
+            pools.push("oauthScopes", format!("https://www.googleapis.com/auth/{scope}"));
         }
     }
     if pools.text("upgradeSettings.strategy") == "SURGE" {

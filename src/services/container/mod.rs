@@ -136,12 +136,12 @@ fn is_set(value: &Value) -> bool {
 
 /// Drops what [`is_set`] takes for unset, so that defaults apply to it.
 fn drop_unset(value: &mut Value) {
-    /// Maps, and messages whose fields track their own presence.
+    /// Maps, and messages whose fields track their own presence, also as the `desired` fields of an update.
     const KEPT_WHOLE: [&str; 6] =
         ["labels", "metadata", "networkPerformanceConfig", "resourceLabels", "standardRolloutPolicy", "sysctls"];
     match value {
         Value::Object(fields) => fields.retain(|key, value| {
-            if !KEPT_WHOLE.contains(&key.as_str()) {
+            if !KEPT_WHOLE.iter().any(|kept| kept.eq_ignore_ascii_case(key.trim_start_matches("desired"))) {
                 drop_unset(value);
             }
             is_set(value)

@@ -49,6 +49,10 @@ pub(super) fn update(tx: &mut Tx, call: &Call, cluster: &Value, pool: &mut Value
 }
 
 pub(super) fn apply(tx: &Tx, cluster: &Value, pool: &mut Value, update: &Value) -> Result<()> {
+    // The boot disk's storage pools are replaced along with its other settings, so leaving them out removes them.
+    if ["bootDisk", "diskSizeGb", "diskType", "machineType"].iter().any(|field| update.has(field)) {
+        pool.pull("config.storagePools");
+    }
     for (field, value) in update.entries("") {
         match field.as_str() {
             "nodeVersion" => pool.put("version", versions::node(&tx.catalogue, cluster, value.text(""))?),

@@ -80,15 +80,16 @@ pub(super) fn master(catalogue: &Catalogue, channel: &str, wanted: &str) -> Resu
 /// Gives a new cluster its version and, unless it opted out, the most mature channel that has that version.
 pub(super) fn choose(catalogue: &Catalogue, cluster: &mut Value) -> Result<()> {
     let wanted = cluster.text("initialClusterVersion").to_string();
-    let mut version = master(catalogue, cluster.text("releaseChannel.channel"), &wanted)?;
+    let mut version = master(catalogue, cluster.text("releaseChannel.channel"), &wanted);
     if !cluster.has("releaseChannel") {
         let order: &[&str] = if matches!(&*wanted, "" | "-") { &["REGULAR"] } else { &["STABLE", "REGULAR", "RAPID"] };
         // A prefix such as `1.34` is resolved within the channel, which may not have the newest patch.
-        let sought = if numbers(&wanted).is_empty() { &version } else { &wanted };
+        let sought = if numbers(&wanted).is_empty() { version.as_deref().unwrap_or(&wanted) } else { &wanted };
         let found = order.iter().find_map(|channel| Some((channel, pick(&offer(catalogue, channel).0, sought)?)));
         cluster.put("releaseChannel", json!({ "channel": found.map(|(channel, _)| channel) }));
-        version = found.map_or(version, |(_, version)| version.into());
+        version = found.map_or(version, |(_, version)| Ok(version.into()));
     }
+    let version = version?;
     ["initialClusterVersion", "currentMasterVersion", "currentNodeVersion"]
         .iter()
         .for_each(|field| cluster.put(field, &*version));

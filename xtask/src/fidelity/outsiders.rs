@@ -12,9 +12,9 @@ use super::recording::{Exchange, leaf};
 use super::replay::finish_operations;
 use crate::emulator::Api;
 
-/// The network, and what the rule's name adds to the network's.
+/// Captures what the rule's name adds to the network's.
 static BLOCKED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"network resource '([^']+)' is already being used by '[^']+/firewalls/\$\{networkID\}(-\w+)'")
+    Regex::new(r"network resource '[^']+' is already being used by '[^']+/firewalls/\$\{networkID\}(-\w+)'")
         .expect("the pattern is valid")
 });
 
@@ -28,7 +28,7 @@ pub fn come_and_go(api: &Api, target: &str, rest: &[Exchange], present: &mut Opt
     let errors = json!(replies).to_string();
     match (BLOCKED.captures(&errors), &present) {
         (Some(found), None) => {
-            let (name, network) = (format!("{}{}", leaf(path), &found[2]), format!("global/networks/{}", leaf(path)));
+            let (name, network) = (format!("{}{}", leaf(path), &found[1]), format!("global/networks/{}", leaf(path)));
             let rule = json!({"name": name, "network": network, "allowed": [{"IPProtocol": "icmp"}]});
             api.call("POST", &format!("{global}/firewalls"), &rule)?;
             *present = Some(format!("{global}/firewalls/{name}"));

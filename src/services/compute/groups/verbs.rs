@@ -2,7 +2,7 @@
 
 use super::group::{Group, Member, Target};
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::compute::{engine, link, lists, references, rules};
+use crate::services::compute::{engine, link, lists, references, rules, standard};
 use crate::services::{ApiError, Call, Result};
 use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
@@ -17,6 +17,7 @@ pub(super) const VERBS: Verbs = &[
     ("listErrors", Verb::Read(|_, call, _| lists::page_of(call, "items", Vec::new()))),
     ("listManagedInstances", Verb::Read(list_instances)),
     ("listPerInstanceConfigs", Verb::Read(list_configs)),
+    ("patch", Verb::Edit(patch)),
     ("patchPerInstanceConfigs", Verb::Act(put_configs)),
     ("recreateInstances", Verb::Act(|tx, call| each_instance(tx, call, recreate))),
     ("resize", Verb::Edit(resize)),
@@ -199,4 +200,13 @@ fn list_instances(tx: &mut Tx, call: &Call, manager: Value) -> Result<Value> {
         "PAGINATED" => lists::page_of(call, "managedInstances", items),
         _ => lists::all_of(call, "managedInstances", items),
     }
+}
+
+/// An instance selection that a patch names is replaced, not merged.
+fn patch(tx: &mut Tx, call: &Call, manager: &mut Value) -> Result<()> {
+    const SELECTIONS: &str = "instanceFlexibilityPolicy.instanceSelections";
+    if let Some(selections) = manager.find_mut(SELECTIONS).and_then(Value::as_object_mut) {
+        selections.retain(|name, _| call.body.at(SELECTIONS).get(name).is_none());
+    }
+    standard::patch(tx, call, manager)
 }

@@ -6,7 +6,7 @@ use crate::world::{Json, Name, Tx};
 use serde_json::Value;
 
 /// Each series with its usual CPU platform, and the first kind of disk that it supports.
-const SERIES: [(&[&str], &str, &str); 13] = [
+const SERIES: [(&[&str], &str, &str); 14] = [
     (&["e2"], "Intel Broadwell", "pd-standard"),
     (&["a2", "c2", "n2"], "Intel Cascade Lake", "pd-standard"),
     (&["c2d", "n2d", "t2d"], "AMD Milan", "pd-standard"),
@@ -17,6 +17,7 @@ const SERIES: [(&[&str], &str, &str); 13] = [
     (&["a3", "c3", "h3", "z3"], "Intel Sapphire Rapids", "pd-balanced"),
     (&["c3d"], "AMD Genoa", "pd-balanced"),
     (&["a4", "c4", "n4"], "Intel Emerald Rapids", HYPERDISK),
+    (&["ct6e"], "AMD Genoa", HYPERDISK),
     (&["c4d", "h4d"], "AMD Turin", HYPERDISK),
     (&["c4a"], "Google Axion", HYPERDISK),
     (&["custom", "f1", "g1", "n1"], "Intel Haswell", "pd-standard"),

@@ -60,6 +60,6 @@ pub(super) fn of(tx: &Tx, project: &str) -> Vec<Value> {
     for (name, _) in prefixes.iter().flat_map(|prefix| tx.scan(prefix, "")) {
         *counts.entry(name.collection()).or_default() += 1;
     }
-    let describe = |(metric, limit, collection): &(&str, u32, &str)| json!({"metric": metric, "limit": limit, "usage": counts.get(collection).unwrap_or(&0)});
-    QUOTAS.iter().map(describe).collect()
+    let usage = |collection| counts.get(collection).unwrap_or(&0);
+    QUOTAS.map(|(metric, limit, counted)| json!({"metric": metric, "limit": limit, "usage": usage(counted)})).into()
 }
