@@ -41,6 +41,8 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
         Ok((process, api))
     };
     let ((_plain, plain), (_ruled, ruled)) = (start()?, start()?);
+    // Writes leave a heap and a journal that slow the next reads, so they get an emulator of their own.
+    let (_written, written) = start()?;
     add_idle_rules(&ruled)?;
     let reply = plain.send("GET", &cluster, &[])?.1;
     let (_nginx, nginx) = baselines::nginx(folder, &reply)?;
@@ -61,11 +63,11 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
             Ok(capture(Command::new(&tunnel).args(arguments).arg(&ca))?.trim().parse()?)
         }
         _ => {
-            let networks = format!("{}/compute/v1/projects/writes/global/networks", plain.url());
+            let networks = format!("{}/compute/v1/projects/writes/global/networks", written.url());
             let rate = wrk(&networks, &["-s", &script.to_string_lossy()]);
             // Inserts that were on their way when wrk stopped must land before the reset.
             std::thread::sleep(std::time::Duration::from_millis(200));
-            plain.ok("POST", "/_fauxzone/v1/reset?project=writes", &Value::Null).and(rate)
+            written.ok("POST", "/_fauxzone/v1/reset?project=writes", &Value::Null).and(rate)
         }
     })?;
 
