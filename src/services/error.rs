@@ -80,12 +80,17 @@ impl ApiError {
 
     /// Refuses the value at `path` in a resource.
     pub fn invalid_at(resource: &Value, path: &str, why: impl Display) -> Self {
-        let shown = match resource.at(path) {
+        Self::invalid_value(&format!("resource.{path}"), resource.at(path), why)
+    }
+
+    /// Refuses a JSON value, which is shown without quotes, and as nothing if it is null.
+    pub fn invalid_value(field: &str, value: &Value, why: impl Display) -> Self {
+        let shown = match value {
             Value::Null => String::new(),
             Value::String(text) => text.clone(),
             other => other.to_string(),
         };
-        Self::invalid(&format!("resource.{path}"), shown, why)
+        Self::invalid(field, shown, why)
     }
 
     pub fn required(field: &str) -> Self {

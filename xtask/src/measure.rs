@@ -11,15 +11,15 @@ use xtask::{bench, fidelity, hostile, process, soak};
 const FLAT: f64 = 1.1;
 
 #[derive(clap::Args)]
-struct Binary {
+pub struct Binary {
     /// A fauxzone binary to use instead of building this checkout
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
 }
 
 impl Binary {
-    fn or_build(self, profile: &str) -> Result<PathBuf> {
-        self.binary.map_or_else(|| process::build_profile(profile), |path| Ok(std::path::absolute(path)?))
+    pub fn or_build(&self, profile: &str) -> Result<PathBuf> {
+        self.binary.as_ref().map_or_else(|| process::build_profile(profile), |path| Ok(std::path::absolute(path)?))
     }
 }
 

@@ -149,23 +149,14 @@ fn check_each(document: &Value, path: &str, why: &str, mut fits: impl FnMut(&Val
         one => values.push(one),
     });
     let misfit = values.into_iter().find(|value| is_set(value) && !fits(value));
-    misfit.map_or(Ok(()), |value| Err(ApiError::invalid(&format!("resource.{path}"), shown(value), why)))
-}
-
-fn shown(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
+    misfit.map_or(Ok(()), |value| Err(ApiError::invalid_value(&format!("resource.{path}"), value, why)))
 }
 
 /// Refuses the first problem that holds. Each has its condition, the path below `field` that it is about, and a reason.
 pub(super) fn first_problem(field: &str, holder: &Value, problems: &[(bool, &str, &str)]) -> Result<()> {
     let found = problems.iter().find(|problem| problem.0);
-    found.map_or(Ok(()), |(_, path, why)| {
-        Err(ApiError::invalid(&format!("{field}.{path}"), shown(holder.at(path)), why))
-    })
+    found
+        .map_or(Ok(()), |(_, path, why)| Err(ApiError::invalid_value(&format!("{field}.{path}"), holder.at(path), why)))
 }
 
 pub(super) fn check_range(field: &str, number: i64, least: i64, greatest: i64) -> Result<()> {

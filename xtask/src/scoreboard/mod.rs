@@ -19,6 +19,8 @@ use results::{Outcome, Results, Row};
 use xtask::package::{self, Package};
 use xtask::process;
 
+use crate::measure::Binary;
+
 /// Some tests skip unless these are set. Any value will do.
 const SETTINGS: [(&str, &str); 8] = [
     ("TF_ACC", "1"),
@@ -47,9 +49,8 @@ pub struct Args {
     /// The provider's source, for the few tests that read fixture files from it
     #[arg(long, value_name = "DIR")]
     source: Option<PathBuf>,
-    /// A fauxzone binary to use instead of building this checkout
-    #[arg(long, value_name = "FILE")]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    binary: Binary,
     /// Only tests whose name contains one of these, or that are in the group `gke` or `compute`
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
@@ -140,7 +141,7 @@ impl<'a> Runner<'a> {
         // A copy, so that building the project meanwhile does not change what is being scored.
         let fauxzone = out.join("fauxzone");
         let _ = fs::remove_file(&fauxzone);
-        fs::copy(args.binary.clone().map_or_else(process::build_fauxzone, Ok)?, &fauxzone)?;
+        fs::copy(args.binary.or_build("dev")?, &fauxzone)?;
         // Tests that start inside the source spend seconds indexing it, so its fixtures are brought to them instead.
         if let Some(source) = &args.source {
             let _ = fs::remove_file(out.join("test-fixtures"));

@@ -2,7 +2,7 @@
 
 use super::Kind;
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::compute::{engine, lists, rules, standard};
+use crate::services::compute::{engine, lists, rules};
 use crate::services::{ApiError, Call, Result};
 use crate::world::{Json, Name, Tx};
 use serde_json::{Value, json};
@@ -30,16 +30,13 @@ impl Kind for Reservations {
     }
 
     fn verbs(&self) -> Verbs {
-        &[
-            ("update", Verb::Edit(standard::patch)),
-            (
-                "resize",
-                Verb::Edit(|_, call, reservation| {
-                    reservation.put("specificReservation.count", call.body.at("specificSkuCount").clone());
-                    Ok(())
-                }),
-            ),
-        ]
+        &[(
+            "resize",
+            Verb::Edit(|_, call, reservation| {
+                reservation.put("specificReservation.count", call.body.at("specificSkuCount").clone());
+                Ok(())
+            }),
+        )]
     }
 }
 
@@ -118,7 +115,7 @@ impl Kind for StoragePools {
     }
 
     fn verbs(&self) -> Verbs {
-        &[("listDisks", Verb::Read(list_disks)), ("update", Verb::Edit(standard::patch))]
+        &[("listDisks", Verb::Read(list_disks))]
     }
 }
 
