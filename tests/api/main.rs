@@ -20,6 +20,7 @@ mod limits;
 mod node_pools;
 mod presets;
 mod proxy;
+mod release;
 #[cfg(unix)]
 mod scenarios;
 mod snapshots;
