@@ -1,4 +1,5 @@
-//! Boils `openapi/` down to the line-based index that `src/spec/index.rs` reads, so that start-up parses no JSON.
+//! Boils `openapi/` down to a table of APIs and the line-based indexes that `src/spec/index.rs` reads, so that start-up
+//! parses no JSON.
 
 use serde_json::Value;
 use std::error::Error;
@@ -23,12 +24,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=openapi");
     println!("cargo::rerun-if-changed=scenarios");
     let out = env::var("OUT_DIR")?;
+    let mut apis = Vec::new();
     for entry in fs::read_dir("openapi")? {
         let path = entry?.path();
-        let Some(stem) = path.file_stem().filter(|_| path.extension().is_some_and(|e| e == "json")) else { continue };
-        let document: Value = serde_json::from_slice(&fs::read(&path)?)?;
-        fs::write(Path::new(&out).join(stem), index(&document)?)?;
+        let Some(stem) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")) else { continue };
+        let (name, version) = stem.split_once('.').ok_or("a description is named API.VERSION.json")?;
+        if name != "fauxzone" {
+            fs::write(Path::new(&out).join(stem), index(&serde_json::from_slice(&fs::read(&path)?)?)?)?;
+            apis.push((name.to_owned(), version.contains("beta") || version.contains("alpha"), version.to_owned()));
+        }
     }
+    // The stable version of each comes first.
+    apis.sort();
+    let rows: Vec<_> = apis.iter().map(|(name, _, version)| format!("api!({name:?}, {version:?})")).collect();
+    fs::write(Path::new(&out).join("apis.rs"), format!("static APIS: [Api; {}] = [{}];", rows.len(), rows.join(", ")))?;
     Ok(())
 }
 
@@ -39,7 +48,9 @@ fn index(document: &Value) -> Result<String, std::fmt::Error> {
             let schema = |holder: &Value| type_code(&holder["content"]["application/json"]["schema"]);
             let id = method_id(text(&operation["operationId"]));
             let (request, response) = (schema(&operation["requestBody"]), schema(&operation["responses"]["200"]));
-            writeln!(out, "M {id} {} {} {request} {response}", verb.to_uppercase(), path.trim_start_matches('/'))?;
+            let mark = if operation["responses"]["200"].is_object() { 'M' } else { 'm' };
+            let (verb, path) = (verb.to_uppercase(), path.trim_start_matches('/'));
+            writeln!(out, "{mark} {id} {verb} {path} {request} {response}")?;
             for parameter in operation["parameters"].as_array().into_iter().flatten().filter(|p| p["in"] == "query") {
                 let mark = if parameter["required"] == true { 'Q' } else { 'q' };
                 writeln!(out, "{mark} {} {}", text(&parameter["name"]), type_code(&parameter["schema"]))?;

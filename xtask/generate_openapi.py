@@ -19,7 +19,8 @@ Json = dict[str, Any]
 CLIENT_VERSION = "2.204.1"
 OUTPUT = Path(__file__).resolve().parent.parent / "openapi"
 
-# Each API, with a pattern for the method ids to keep. Compute and Container are kept whole.
+# Each API, with a pattern for the methods to describe in full. The others keep only their route and id, which is
+# enough to answer 501 with a name.
 APIS: dict[str, str] = {
     "compute.v1": "",
     "compute.beta": "",
@@ -65,14 +66,23 @@ def convert(node: Json, used: set[str]) -> Json:
     return out
 
 
+def path_parameters(path: str) -> list[Json]:
+    return [
+        {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+        for name in re.findall(r"\{(\w+)\}", path)
+    ]
+
+
+def route_only(method: Json, path: str) -> Json:
+    refusal = {"501": {"description": "Not served"}}
+    return {"operationId": method["id"], "parameters": path_parameters(path), "responses": refusal}
+
+
 def operation(method: Json, path: str, used: set[str]) -> Json:
     def content(key: str) -> Json:
         return {"application/json": {"schema": convert({"$ref": method[key]["$ref"]}, used)}}
 
-    parameters = [
-        {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
-        for name in re.findall(r"\{(\w+)\}", path)
-    ]
+    parameters = path_parameters(path)
     for name, parameter in sorted(method.get("parameters", {}).items()):
         if parameter["location"] == "query":
             schema = convert(parameter, used)
@@ -94,8 +104,6 @@ def describe(discovery: Json, keep: str) -> Json:
     paths: dict[str, Json] = {}
     spellings: dict[str, str] = {}
     for method in sorted(methods(discovery), key=lambda method: str(method["id"])):
-        if not re.search(keep, method["id"]):
-            continue
         path = "/" + str(method.get("flatPath", method["path"])).removeprefix(f"{version}/")
         # OpenAPI allows one spelling of the parameters for each path shape.
         path = spellings.setdefault(re.sub(r"\{\w+\}", "{}", path), path)
@@ -103,7 +111,7 @@ def describe(discovery: Json, keep: str) -> Json:
         verb = method["httpMethod"].lower()
         if verb in verbs:
             sys.exit(f"{method['id']} has the same route as {verbs[verb]['operationId']}")
-        verbs[verb] = operation(method, path, used)
+        verbs[verb] = operation(method, path, used) if re.search(keep, method["id"]) else route_only(method, path)
     schemas: Json = {}
     while pending := used - schemas.keys():
         schemas.update({name: convert(discovery["schemas"][name], used) for name in pending})

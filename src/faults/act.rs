@@ -1,13 +1,13 @@
 //! One call's meeting with the rules in force, stage by stage.
 
 use super::format::{Effect, Phase, Reply, Transport};
-use super::placeholders::Occasion;
 use super::rule::{Action, Window};
 use super::view::Viewer;
 use super::{Armed, Faults, mutate};
 use crate::services::operations::{Hold, Planned};
-use crate::services::{self, ApiError, Result};
-use crate::world::{Failure, Step, Tx};
+use crate::services::{ApiError, Occasion, Result, Tx};
+use crate::spec::{Api, Document, Type};
+use crate::world::{Failure, Step};
 use jiff::SignedDuration;
 use serde_json::Value;
 use std::sync::Arc;
@@ -22,30 +22,51 @@ pub(crate) struct Interruption {
     pub transport: Option<Transport>,
 }
 
+/// What the rules have decided about a call. It outlasts a doomed transaction, so that a call counts only once.
+#[derive(Default)]
+pub(crate) struct Decisions {
+    /// The rules that the call has been counted by, and whether each fired.
+    by_rule: Vec<(Arc<Armed>, bool)>,
+}
+
+impl Decisions {
+    /// The labels of the faults that fired.
+    pub fn labels(&self) -> Vec<Arc<str>> {
+        let mut labels = Vec::new();
+        for (armed, _) in self.by_rule.iter().filter(|(_, fired)| *fired) {
+            if !labels.contains(&armed.label) {
+                labels.push(armed.label.clone());
+            }
+        }
+        labels
+    }
+
+    pub fn delay(&self) -> SignedDuration {
+        let delays = self.by_rule.iter().filter_map(|(armed, fired)| match armed.rule.action {
+            Action::Delay(delay) if *fired => Some(delay),
+            _ => None,
+        });
+        delays.fold(SignedDuration::ZERO, SignedDuration::saturating_add)
+    }
+}
+
 pub(crate) struct Encounter<'a> {
     rules: Arc<[Arc<Armed>]>,
     method: &'a str,
     resource: &'a str,
     body: &'a Value,
-    /// Whether any rule has an interest in this call, even one that did not fire. If none has, the same call gets the
-    /// same answer until the state or the rules change.
-    pub noticed: bool,
-    /// The labels of the faults that fired.
-    pub fired: Vec<Arc<str>>,
-    pub delay: SignedDuration,
+    decisions: &'a mut Decisions,
 }
 
 impl Faults {
-    pub fn meet<'a>(&self, method: &'a str, resource: &'a str, body: &'a Value) -> Encounter<'a> {
-        Encounter {
-            rules: self.armed(),
-            method,
-            resource,
-            body,
-            noticed: false,
-            fired: Vec::new(),
-            delay: SignedDuration::ZERO,
-        }
+    pub fn meet<'a>(
+        &self,
+        method: &'a str,
+        resource: &'a str,
+        body: &'a Value,
+        decisions: &'a mut Decisions,
+    ) -> Encounter<'a> {
+        Encounter { rules: self.armed(), method, resource, body, decisions }
     }
 }
 
@@ -60,16 +81,20 @@ impl Encounter<'_> {
         self
     }
 
-    fn count(&mut self, tx: &Tx, armed: &Armed) -> bool {
-        self.noticed = true;
-        let fires = armed.fires(tx.now);
-        if fires && !self.fired.contains(&armed.label) {
-            self.fired.push(armed.label.clone());
+    fn count(&mut self, tx: &Tx, armed: &Arc<Armed>) -> bool {
+        if let Some((_, fired)) = self.decisions.by_rule.iter().find(|(known, _)| Arc::ptr_eq(known, armed)) {
+            return *fired;
         }
+        // What a doomed transaction sees may be wrong.
+        if tx.is_doomed() {
+            return false;
+        }
+        let fires = armed.fires(tx.now);
+        self.decisions.by_rule.push((armed.clone(), fires));
         fires
     }
 
-    fn fires(&mut self, tx: &Tx, armed: &Armed) -> bool {
+    fn fires(&mut self, tx: &Tx, armed: &Arc<Armed>) -> bool {
         let rule = &armed.rule;
         !rule.needs_no_call()
             && rule.calls.matches_call(self.method, self.body)
@@ -82,7 +107,7 @@ impl Encounter<'_> {
     }
 
     /// The steps of a `mutate` rule, if it fires.
-    fn mutation(&mut self, tx: &Tx, armed: &Armed) -> Vec<Step> {
+    fn mutation(&mut self, tx: &Tx, armed: &Arc<Armed>) -> Vec<Step> {
         let Action::Mutate { change, target, first } = &armed.rule.action else { return Vec::new() };
         if !self.fires(tx, armed) {
             return Vec::new();
@@ -90,7 +115,12 @@ impl Encounter<'_> {
         let names = target
             .as_ref()
             .map_or_else(|| vec![self.resource.into()], |glob| mutate::targets(tx, glob, *first, |_| true));
-        names.iter().flat_map(|name| mutate::steps(change, Occasion { resource: name, ..self.occasion(tx) })).collect()
+        let mut steps = Vec::new();
+        for name in &names {
+            let actions = mutate::actions(change, Occasion { resource: name, ..self.occasion(tx) });
+            steps.extend(actions.into_iter().filter_map(|action| tx.step(name, action)));
+        }
+        steps
     }
 
     /// Runs the rules of the phase `before`, up to the first `reply` that fires.
@@ -109,10 +139,12 @@ impl Encounter<'_> {
                 Action::Reply(reply) if self.fires(tx, armed) => {
                     return Ok(Some(interruption(reply, self.occasion(tx))));
                 }
-                Action::Delay(delay) if self.fires(tx, armed) => self.delay = self.delay.saturating_add(*delay),
+                Action::Delay(_) => {
+                    self.fires(tx, armed);
+                }
                 Action::Mutate { .. } if may_mutate => {
-                    self.mutation(tx, armed).iter().try_for_each(|step| services::run_step(tx, step))?;
-                    tx.commit();
+                    let steps = self.mutation(tx, armed);
+                    tx.atomically(|tx| steps.iter().try_for_each(|step| tx.run(step)))?;
                 }
                 _ => {}
             }
@@ -137,7 +169,7 @@ impl Encounter<'_> {
             match &armed.rule.action {
                 Action::Outcome(given) if outcome.is_none() && self.fires(tx, armed) => outcome = Some(given.clone()),
                 Action::Hold(span) if hold.is_none() && self.fires(tx, armed) => {
-                    hold = Some(span.map_or(Hold::Until(armed.id), Hold::For))
+                    hold = Some(span.map_or(Hold::Until(armed.key), Hold::For))
                 }
                 Action::Mutate { .. } if armed.rule.phase == Phase::Done => steps.extend(self.mutation(tx, armed)),
                 _ => {}
@@ -147,29 +179,40 @@ impl Encounter<'_> {
             let message = self.occasion(tx).text(&outcome.message);
             operation.failure = Some(Failure { status: outcome.status.unwrap_or(400), code: outcome.code, message });
             if outcome.effect == Effect::Rollback {
-                tx.roll_back_resources();
+                tx.undo_call();
             }
         }
         tx.on_done.extend(steps);
         hold
     }
 
-    /// Applies the `view` rules to a reply.
-    pub fn show(&mut self, tx: &Tx, reply: &mut Value) {
-        self.view(tx, reply, |encounter, armed| encounter.count(tx, armed));
+    /// Whether a `view` rule might change a reply. Most cannot, and then it need not be parsed.
+    pub fn may_change(&self, reply: &Document) -> bool {
+        self.rules.iter().any(|armed| {
+            let (Action::View(change), calls) = (&armed.rule.action, &armed.rule.calls) else { return false };
+            calls.matches_call(self.method, self.body)
+                && (change.relocate.is_some()
+                    || calls.matches_name(self.resource)
+                    || reply.may_hold(&|name| calls.matches_name(name)))
+        })
+    }
+
+    /// Applies the `view` rules to a reply, whose type is `of`.
+    pub fn show(&mut self, tx: &Tx, reply: &mut Value, of: (&Api, Type)) {
+        self.view(tx, reply, of, |encounter, armed| encounter.count(tx, armed));
     }
 
     /// Shows what [`Self::show`] would, and counts nothing.
-    pub fn preview(&mut self, tx: &Tx, reply: &mut Value) {
-        self.view(tx, reply, |_, armed| {
+    pub fn preview(&mut self, tx: &Tx, reply: &mut Value, of: (&Api, Type)) {
+        self.view(tx, reply, of, |_, armed| {
             let progress = armed.progress.lock();
             armed.is_open(&progress, tx.now)
-                && progress.matched >= armed.rule.skip
-                && armed.rule.times.is_none_or(|times| progress.fired < times)
+                && progress.count.matched >= armed.rule.skip
+                && armed.rule.times.is_none_or(|times| progress.count.fired < times)
         });
     }
 
-    fn view(&mut self, tx: &Tx, reply: &mut Value, decide: impl Fn(&mut Self, &Armed) -> bool) {
+    fn view(&mut self, tx: &Tx, reply: &mut Value, of: (&Api, Type), decide: impl Fn(&mut Self, &Arc<Armed>) -> bool) {
         let (method, subject, body) = (self.method, self.resource, self.body);
         for armed in self.rules.clone().iter() {
             if let Action::View(change) = &armed.rule.action
@@ -177,25 +220,28 @@ impl Encounter<'_> {
             {
                 let mut decision = None;
                 let fires = &mut || *decision.get_or_insert_with(|| decide(self, armed));
-                Viewer { tx, method, rule: &armed.rule, change, fires }.apply(reply, subject);
+                Viewer { tx, method, rule: &armed.rule, change, fires }.apply(reply, subject, of);
             }
         }
     }
 
     /// Opens and closes the windows that were waiting for this call.
     pub fn conclude(&mut self, tx: &Tx) {
-        for armed in self
-            .rules
-            .iter()
-            .filter(|armed| armed.rule.project.as_ref().is_none_or(|glob| glob.matches(&tx.project.id)))
-        {
-            let awaited = |window: &Option<Window>| matches!(window, Some(Window::Call(call)) if call.matches_call(self.method, self.body) && call.matches_name(self.resource));
-            let (opens, closes) = (awaited(&armed.rule.after), awaited(&armed.rule.until));
-            if opens || closes {
-                self.noticed = true;
+        let is_awaited = |window: &Option<Window>| match window {
+            Some(Window::Call(call)) => call.matches_call(self.method, self.body) && call.matches_name(self.resource),
+            _ => false,
+        };
+        for armed in self.rules.iter() {
+            let (opens, closes) = (is_awaited(&armed.rule.after), is_awaited(&armed.rule.until));
+            if (opens || closes)
+                && !tx.is_doomed()
+                && armed.rule.project.as_ref().is_none_or(|glob| glob.matches(&tx.project.id))
+            {
                 let mut progress = armed.progress.lock();
                 progress.closed |= closes && armed.is_open(&progress, tx.now);
-                progress.opened |= opens;
+                if opens {
+                    progress.opened.get_or_insert(tx.now);
+                }
             }
         }
     }

@@ -6,6 +6,10 @@ use crate::spec::{self, Api, Method, Shape, Type};
 use crate::world::{Edit, Glob, Json, Name};
 use serde_json::{Map, Value};
 
+/// These keep what an edit makes within the depth that can be read back, and a list that it changes within memory.
+const MOST_STEPS: usize = 32;
+const MOST_EDIT_BYTES: usize = 1 << 20;
+
 /// The types that a value may have. A path is good if it is good in any of them.
 #[derive(Clone)]
 pub(super) struct Fields(Vec<(&'static Api, Type)>);
@@ -26,7 +30,9 @@ impl Fields {
     /// The resources of the collection that the rule's glob names or, failing that, those that its methods are about.
     pub fn of_resources(calls: &Selector, target: Option<&Glob>) -> Self {
         let gets = || {
-            methods().filter(|(_, method)| method.action() == "get").map(|(api, method)| (api, method, method.response))
+            methods()
+                .filter(|(_, method)| method.action() == "get" && method.is_described)
+                .map(|(api, method)| (api, method, method.response))
         };
         let glob = target.or(calls.resource.as_ref()).map(Glob::as_str);
         let named = gets().filter(|(_, get, _)| glob.is_some_and(|glob| glob.collection() == get.path.collection()));
@@ -69,7 +75,25 @@ impl Fields {
         if inner.is_empty() { Err(unknown("field", step, names)) } else { Ok(Some(Self(inner))) }
     }
 
+    /// The path with its end in quotes, if that is a key with dots in a map of plain values.
+    fn quote_key(&self, path: &str) -> String {
+        let is_plain_map = |(_, of): &(&Api, Type)| match of.shape() {
+            Shape::Map(item) => !matches!(item.shape(), Shape::Object | Shape::Map(_) | Shape::List(_) | Shape::Any),
+            _ => false,
+        };
+        for (at, _) in path.match_indices('.') {
+            let (map, key) = (&path[..at], &path[at + 1..]);
+            if key.contains('.') && matches!(self.follow(map), Ok(Some(fields)) if fields.0.iter().any(is_plain_map)) {
+                return format!("{map}.\"{key}\"");
+            }
+        }
+        path.into()
+    }
+
     fn follow(&self, path: &str) -> Result<Option<Self>, String> {
+        if path.split('.').count() > MOST_STEPS {
+            return Err(format!("a path has at most {MOST_STEPS} steps"));
+        }
         path.split('.').try_fold(Some(self.clone()), |fields, step| fields.map_or(Ok(None), |fields| fields.step(step)))
     }
 
@@ -98,7 +122,14 @@ impl Fields {
         }
     }
 
-    pub fn check_edit(&self, edit: &Edit) -> Result<(), Problem> {
+    /// Checks an edit, and spells its paths so that they need no schema to be followed.
+    pub fn check_edit(&self, edit: &mut Edit) -> Result<(), Problem> {
+        let values = serde_json::json!([edit.merge, edit.set, edit.append]);
+        if values.to_string().len() > MOST_EDIT_BYTES || depth(&values) > MOST_STEPS + 2 {
+            return Err(Problem::new(format!(
+                "the values may be {MOST_EDIT_BYTES} bytes in all, and nest {MOST_STEPS} deep"
+            )));
+        }
         for (position, path) in edit.remove.iter().enumerate() {
             self.follow(path).map_err(|message| Problem::new(message).under(&["remove", &position.to_string()]))?;
         }
@@ -106,6 +137,19 @@ impl Fields {
             return Err(Problem::new("expected a list of the items to add").under(&["append", path]));
         }
         let parts = [("merge", &edit.merge), ("set", &edit.set), ("append", &edit.append)];
-        parts.into_iter().try_for_each(|(key, values)| self.check_keys(values).map_err(|problem| problem.under(&[key])))
+        parts
+            .into_iter()
+            .try_for_each(|(key, values)| self.check_keys(values).map_err(|problem| problem.under(&[key])))?;
+        edit.set =
+            std::mem::take(&mut edit.set).into_iter().map(|(path, value)| (self.quote_key(&path), value)).collect();
+        Ok(())
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or_default(),
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or_default(),
+        _ => 0,
     }
 }

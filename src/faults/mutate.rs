@@ -1,23 +1,54 @@
-//! The `mutate` action.
+//! The `mutate` action, and the turns of the rules that need no call.
+//!
+//! Such a rule acts when it is added, or else at the time that its window opens. Each project meets it then, in order
+//! with its own queued steps, whenever the project is next looked at.
 
-use super::Armed;
-use super::placeholders::Occasion;
+use super::armed::{Armed, Count, Turn};
 use super::rule::{Action, Change, Rule};
-use crate::services::{self, Result};
-use crate::world::{Glob, Step, Tx, World, matches_fields};
+use super::{Faults, Prepared};
+use crate::services::{Occasion, Result, Tx};
+use crate::world::{self, Glob, Project, World, matches_fields};
+use jiff::Timestamp;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 impl Rule {
     /// Whether a resource passes the conditions on its name, project, owner and state.
     pub fn selects(&self, tx: &Tx, name: &str) -> bool {
+        let is_in = |state| tx.present(name).is_some_and(|found| matches_fields(&found.into_value(), state));
         self.calls.matches_name(name)
             && self.project.as_ref().is_none_or(|glob| glob.matches(&tx.project.id))
             && self.owner.as_ref().is_none_or(|glob| tx.owner(name).is_some_and(|owner| glob.matches(&owner)))
-            && self
-                .state
-                .as_ref()
-                .is_none_or(|state| services::present(tx, name).is_some_and(|found| matches_fields(&found, state)))
+            && self.state.as_ref().is_none_or(is_in)
+    }
+
+    /// Whether it can select anything in a project.
+    fn reaches(&self, project: &Project) -> bool {
+        let target = if let Action::Mutate { target, .. } = &self.action { target.as_ref() } else { None };
+        let mut named = target
+            .into_iter()
+            .chain(&self.calls.resource)
+            .filter_map(|glob| glob.as_str().strip_prefix("projects/")?.split('/').next());
+        named.all(|pattern| Glob::matches_text(pattern, &project.id))
+            && self.project.as_ref().is_none_or(|glob| glob.matches(&project.id))
+    }
+
+    /// Whether what it does in one project depends on what it did in others.
+    fn counts(&self) -> bool {
+        self.skip > 0 || self.times.is_some() || self.probability.is_some()
+    }
+
+    fn carry_out(&self, tx: &mut Tx, count: &mut Count) -> Result<()> {
+        let Action::Mutate { change, target, first } = &self.action else { return Ok(()) };
+        let Some(glob) = target.as_ref().or(self.calls.resource.as_ref()) else { return Ok(()) };
+        for name in targets(tx, glob, *first, |name| self.selects(tx, name)) {
+            if tx.exists(&name) && count.fires(self, tx.now) {
+                let actions = actions(change, Occasion { tx, method: "", resource: &name });
+                actions.iter().try_for_each(|action| tx.apply(&name, action))?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -28,40 +59,126 @@ pub(super) fn targets(tx: &Tx, glob: &Glob, first: bool, test: impl Fn(&str) -> 
     matching.filter(|(_, record)| !first || owners.insert(record.owner.clone())).map(|(name, _)| name.clone()).collect()
 }
 
-pub(super) fn steps(change: &Change, occasion: Occasion) -> Vec<Step> {
-    let resource = || occasion.resource.to_string();
+pub(super) fn actions(change: &Change, occasion: Occasion) -> Vec<world::Action> {
     if change.vanish {
-        return vec![Step::Destroy { resource: resource() }];
+        return vec![world::Action::Destroy];
     }
-    let edit = Some(occasion.edit(&change.edit)).filter(|edit| *edit != Default::default());
-    let moved = change.relocate.clone().map(|region| Step::Relocate { resource: resource(), region });
-    edit.map(|edit| Step::Tamper { resource: resource(), edit }).into_iter().chain(moved).collect()
+    let mut actions = Vec::new();
+    if change.edit != Default::default() {
+        actions.push(world::Action::Tamper(occasion.edit(&change.edit)));
+    }
+    actions.extend(change.relocate.clone().map(world::Action::Relocate));
+    actions
 }
 
-/// Carries out a rule that needs no call, once, if its window is open.
-pub(super) fn take_turn(world: &World, armed: &Armed) -> Result<()> {
-    let rule = &armed.rule;
-    let Action::Mutate { change, target, first } = &rule.action else { return Ok(()) };
-    let Some(glob) = target.as_ref().or(rule.calls.resource.as_ref()).filter(|_| rule.needs_no_call()) else {
-        return Ok(());
-    };
-    {
-        let mut progress = armed.progress.lock();
-        if progress.spent || !armed.is_open(&progress, world.now()) {
-            return Ok(());
-        }
-        progress.spent = true;
+impl Prepared {
+    fn immediate(&self) -> impl Iterator<Item = &Arc<Armed>> {
+        self.rules
+            .iter()
+            .filter(|armed| armed.rule.needs_no_call() && armed.is_open(&armed.progress.lock(), armed.added))
     }
-    for project in world.projects() {
-        let mut tx = project.begin(world);
-        services::catch_up(&mut tx)?;
-        for name in targets(&tx, glob, *first, |name| rule.selects(&tx, name)) {
-            if tx.exists(&name) && armed.fires(tx.now) {
-                let steps = steps(change, Occasion { tx: &tx, method: "", resource: &name });
-                steps.iter().try_for_each(|step| services::run_step(&mut tx, step))?;
+
+    /// The projects that the fault acts on as it is added.
+    pub fn projects(&self, world: &World) -> Vec<Arc<Project>> {
+        let rules: Vec<_> = self.immediate().collect();
+        let mut projects = if rules.is_empty() { Vec::new() } else { world.projects() };
+        projects.retain(|project| rules.iter().any(|armed| armed.rule.reaches(project)));
+        projects
+    }
+
+    /// Does that, in all of them or in none.
+    pub fn apply(&self, tx: &mut Tx, projects: &[Arc<Project>]) -> Result<()> {
+        let mut counts = Vec::new();
+        tx.atomically(|tx| {
+            for armed in self.immediate() {
+                let mut count = armed.progress.lock().count.clone();
+                for project in projects {
+                    tx.turn_to(&project.id);
+                    armed.rule.carry_out(tx, &mut count)?;
+                }
+                counts.push((armed, count));
             }
+            Ok(())
+        })?;
+        if !tx.is_doomed() {
+            counts.into_iter().for_each(|(armed, count)| armed.progress.lock().count = count);
         }
-        tx.commit();
+        Ok(())
     }
-    Ok(())
+
+    /// Notes that the rules which act at once have done so.
+    pub fn applied(self) -> Self {
+        self.immediate().for_each(|armed| armed.progress.lock().turn = Turn::Over);
+        self
+    }
+}
+
+/// A rule's turn in one project.
+pub(crate) struct Appointment {
+    pub time: Timestamp,
+    pub project: Arc<str>,
+    armed: Arc<Armed>,
+}
+
+impl Faults {
+    /// Notes which projects each rule whose time has come is to act on: those that exist by then.
+    pub fn notice(&self, world: &World, now: Timestamp) {
+        if !self.waiting.load(Ordering::Acquire) {
+            return;
+        }
+        let _listing = self.listing.lock();
+        let mut waiting = false;
+        for armed in self.armed().iter().filter(|armed| armed.rule.needs_no_call()) {
+            let mut progress = armed.progress.lock();
+            if let (Turn::Waiting, Some(time)) = (&progress.turn, armed.opens(&progress))
+                && time <= now
+            {
+                let mut projects = if armed.is_open(&progress, time) { world.projects() } else { Vec::new() };
+                projects.retain(|project| armed.rule.reaches(project));
+                progress.turn = Turn::Due(time, projects.iter().map(|project| project.id.clone()).collect());
+            }
+            if matches!(&progress.turn, Turn::Due(_, projects) if projects.is_empty()) {
+                progress.turn = Turn::Over;
+            }
+            waiting |= !matches!(progress.turn, Turn::Over);
+        }
+        self.waiting.store(waiting, Ordering::Release);
+    }
+
+    /// The earliest turn that must be taken before the projects that pass `test` are up to date.
+    pub fn next_appointment(&self, test: impl Fn(&str) -> bool) -> Option<Appointment> {
+        if !self.waiting.load(Ordering::Acquire) {
+            return None;
+        }
+        let next = |armed: &Arc<Armed>| {
+            let Turn::Due(time, projects) = &armed.progress.lock().turn else { return None };
+            let own = projects.iter().find(|id| test(id))?;
+            // A rule that counts takes the projects in order, so that looking at one first changes nothing.
+            let project = if armed.rule.counts() { projects.first()? } else { own };
+            Some(Appointment { time: *time, project: project.clone(), armed: armed.clone() })
+        };
+        self.armed().iter().filter(|armed| armed.rule.needs_no_call()).filter_map(next).min_by_key(|next| next.time)
+    }
+}
+
+impl Appointment {
+    /// Acts on the transaction's project. A change that cannot be made is undone, and the fault's listing says why.
+    pub fn keep(&self, tx: &mut Tx) {
+        let before = self.armed.progress.lock().count.clone();
+        let mut count = before.clone();
+        let result = tx.atomically(|tx| self.armed.rule.carry_out(tx, &mut count));
+        if tx.is_doomed() {
+            return;
+        }
+        let mut progress = self.armed.progress.lock();
+        match result {
+            Err(error) => progress.error = Some(format!("in project {}: {}", self.project, error.message)),
+            // Other projects may have had their turns meanwhile, unless the rule counts.
+            Ok(()) if self.armed.rule.counts() => progress.count = count,
+            Ok(()) => progress.count.fired += count.fired - before.fired,
+        }
+        if let Turn::Due(_, projects) = &mut progress.turn {
+            projects.remove(&self.project);
+        }
+    }
 }

@@ -26,9 +26,10 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.path.is_empty() {
-            true => out.write_str(&self.message),
-            false => write!(out, "{}: {}", self.path.join("."), self.message),
+        if self.path.is_empty() {
+            out.write_str(&self.message)
+        } else {
+            write!(out, "{}: {}", self.path.join("."), self.message)
         }
     }
 }

@@ -5,15 +5,15 @@ use super::format::{FaultSpec, Methods, Outcome, Phase, Reply, Trigger, When};
 use super::problem::{self, Problem, unknown};
 use crate::services::SIGN_IN_METHODS;
 use crate::spec;
-use crate::world::{Catalogue, Edit, Glob, matches_fields};
+use crate::world::{Catalogue, Edit, Glob, LONGEST_DURATION, matches_fields};
+use foldhash::HashSet;
 use jiff::SignedDuration;
 use serde_json::{Map, Value};
-use std::collections::BTreeSet;
 
 /// Which calls are meant.
 pub(super) struct Selector {
     /// The ids that the patterns stand for.
-    pub methods: Option<BTreeSet<&'static str>>,
+    pub methods: Option<HashSet<&'static str>>,
     pub resource: Option<Glob>,
     body: Map<String, Value>,
 }
@@ -99,8 +99,11 @@ fn name_glob(pattern: &Option<String>) -> Result<Option<Glob>, String> {
 }
 
 fn duration(text: &str) -> Result<SignedDuration, String> {
-    let parsed = text.parse().ok().filter(|span: &SignedDuration| !span.is_negative());
-    parsed.ok_or_else(|| format!("`{text}` is not a duration such as `500ms`, `30s` or `1h30m`"))
+    match text.parse::<SignedDuration>() {
+        Ok(span) if span > LONGEST_DURATION => Err(format!("`{text}` is longer than ten years")),
+        Ok(span) if !span.is_negative() => Ok(span),
+        _ => Err(format!("`{text}` is not a duration such as `500ms`, `30s` or `1h30m`")),
+    }
 }
 
 impl Selector {
@@ -114,20 +117,12 @@ impl Selector {
                 return Err(at(&["method"])("the list is empty".into()));
             }
             Some(Methods::Many(patterns)) => {
-                let expand = |(position, pattern): (usize, &String)| {
-                    matching_methods(pattern)
-                        .map_err(|message| Problem::new(message).under(&["method", &position.to_string()]))
-                };
-                Some(
-                    patterns
-                        .iter()
-                        .enumerate()
-                        .map(expand)
-                        .collect::<Result<Vec<_>, _>>()?
-                        .into_iter()
-                        .flatten()
-                        .collect(),
-                )
+                let mut ids = HashSet::default();
+                for (position, pattern) in patterns.iter().enumerate() {
+                    let here = |message| Problem::new(message).under(&["method", &position.to_string()]);
+                    ids.extend(matching_methods(pattern).map_err(here)?);
+                }
+                Some(ids)
             }
         };
         let selector = Self { methods, resource: name_glob(resource).map_err(at(&["resource"]))?, body: body.clone() };
@@ -242,7 +237,7 @@ pub(super) fn action_keys(spec: &FaultSpec) -> Vec<&'static str> {
         ("page", spec.page.is_some()),
         ("delay", spec.delay.is_some()),
     ];
-    present.into_iter().filter_map(|(key, present)| present.then_some(key)).collect()
+    present.into_iter().filter(|(_, present)| *present).map(|(key, _)| key).collect()
 }
 
 fn action(spec: &FaultSpec, calls: &Selector) -> Result<(&'static str, Action), Problem> {
@@ -296,14 +291,14 @@ fn action(spec: &FaultSpec, calls: &Selector) -> Result<(&'static str, Action), 
 }
 
 fn change(
-    edit: Edit,
+    mut edit: Edit,
     relocate: &Option<String>,
     vanish: bool,
     calls: &Selector,
     target: Option<&Glob>,
 ) -> Result<Change, Problem> {
     if edit != Edit::default() {
-        Fields::of_resources(calls, target).check_edit(&edit)?;
+        Fields::of_resources(calls, target).check_edit(&mut edit)?;
     } else if relocate.is_none() && !vanish {
         return Err(Problem::new("this changes nothing"));
     }
@@ -311,9 +306,10 @@ fn change(
 }
 
 fn check_status(status: Option<u16>, least: u16) -> Result<(), Problem> {
-    match status.is_none_or(|status| (least..=599).contains(&status)) {
-        true => Ok(()),
-        false => Err(at(&["status"])(format!("must be from {least} to 599"))),
+    if status.is_none_or(|status| (least..=599).contains(&status)) {
+        Ok(())
+    } else {
+        Err(at(&["status"])(format!("must be from {least} to 599")))
     }
 }
 

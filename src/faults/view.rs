@@ -1,9 +1,9 @@
 //! The `view` action.
 
-use super::placeholders::Occasion;
 use super::rule::{Change, Rule};
-use crate::services::{name_in_link, relocated};
-use crate::world::{Json, Name, Tx};
+use crate::services::{Occasion, Tx, name_in_link, relocated};
+use crate::spec::{Api, Type};
+use crate::world::{Edit, Json, Name};
 use serde_json::Value;
 
 /// One rule's pass over one reply.
@@ -28,10 +28,19 @@ fn name_of(object: &Value) -> Option<String> {
 
 impl Viewer<'_> {
     /// `subject` is the name of what the call was about, which stands in for a reply that does not name itself.
-    pub fn apply(&mut self, reply: &mut Value, subject: &str) {
+    pub fn apply(&mut self, reply: &mut Value, subject: &str, (api, of): (&Api, Type)) {
         let anonymous = name_of(reply).is_none() && !self.method.to_lowercase().ends_with("list");
         if anonymous && self.rule.selects(self.tx, subject) {
-            self.change_one(reply, subject);
+            // Such a reply may be about the resource without being it, and then takes only the fields that it has.
+            let has = |path: &str| {
+                api.schema(of).is_some_and(|schema| schema.field(path.split('.').next().unwrap_or(path)).is_some())
+            };
+            let mut edit = self.change.edit.clone();
+            edit.remove.retain(|path| has(path));
+            for values in [&mut edit.merge, &mut edit.set, &mut edit.append] {
+                values.retain(|path, _| has(path));
+            }
+            self.change_one(reply, subject, &edit);
         }
         if !(anonymous && self.rule.calls.resource.is_none()) {
             self.walk(reply, false);
@@ -40,12 +49,12 @@ impl Viewer<'_> {
 
     /// Returns whether the value stays in the list that holds it.
     fn walk(&mut self, value: &mut Value, listed: bool) -> bool {
-        let name = value.is_object().then(|| name_of(value)).flatten();
+        let name = name_of(value);
         if let Some(name) = name.as_deref().filter(|name| self.rule.selects(self.tx, name)) {
             if self.change.vanish && listed && (self.fires)() {
                 return false;
             }
-            self.change_one(value, name);
+            self.change_one(value, name, &self.change.edit);
             // A rule with no `resource` is about the outermost ones only.
             if self.rule.calls.resource.is_none() || self.change.relocate.is_some() {
                 return true;
@@ -67,8 +76,8 @@ impl Viewer<'_> {
         true
     }
 
-    fn change_one(&mut self, resource: &mut Value, name: &str) {
-        let Change { edit, relocate, .. } = self.change;
+    fn change_one(&mut self, resource: &mut Value, name: &str, edit: &Edit) {
+        let relocate = &self.change.relocate;
         if (*edit == Default::default() && relocate.is_none()) || !(self.fires)() {
             return;
         }

@@ -40,6 +40,9 @@ pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: boo
             backend.add_fault(fault).map_err(|problem| format!("{name}: faults: {problem}"))?;
         }
     }
+    if restored {
+        backend.release_operations();
+    }
     Ok(())
 }
 

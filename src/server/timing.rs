@@ -13,10 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::faults::{self, Problem};
-use crate::world::{Mode, Timing};
-
-/// Ten years, which keeps every sum of times far from overflowing.
-const LONGEST: SignedDuration = SignedDuration::from_hours(24 * 3650);
+use crate::world::{LONGEST_DURATION, Mode, Timing};
 
 /// A length of time such as `1m30s`. It is never negative.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -31,7 +28,7 @@ impl Span {
 
 impl From<Duration> for Span {
     fn from(duration: Duration) -> Self {
-        Span(duration.try_into().unwrap_or(LONGEST))
+        Span(duration.try_into().unwrap_or(LONGEST_DURATION))
     }
 }
 
@@ -41,7 +38,7 @@ impl FromStr for Span {
     fn from_str(text: &str) -> Result<Self, String> {
         match text.parse::<SignedDuration>() {
             Ok(duration) if duration.is_negative() => Err(format!("`{text}` is negative")),
-            Ok(duration) if duration > LONGEST => Err(format!("`{text}` is longer than ten years")),
+            Ok(duration) if duration > LONGEST_DURATION => Err(format!("`{text}` is longer than ten years")),
             Ok(duration) => Ok(Span(duration)),
             Err(_) => Err(format!("`{text}` is not a duration; write it like 500ms, 45s or 1h30m")),
         }

@@ -1,6 +1,7 @@
 //! Writes `docs/coverage.md` from the registry, and fails if the committed page is out of date.
 
-use super::{Support, compute, container, support};
+use super::core::Support;
+use super::service;
 use crate::spec::{self, Api, Method};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -10,23 +11,22 @@ const INTRODUCTION: &str = "\
 
 This page is generated from the method registry by `UPDATE_GENERATED=1 cargo test`.
 
-- A **modelled** method belongs to a resource with rules of its own: defaults, checks and side effects.
-- A **generic** method stores and returns what it is given, with names, links, fingerprints, references, in-use checks
-  and operations handled as for every other.
+- A **modelled** method has code for what it does to its kind of resource: a verb of its own, or the checks and side
+  effects of a create or a change.
+- A **generic** method is served by an engine, as for every other kind. Names, links, fingerprints, references, in-use
+  checks and operations are handled, and so are the defaults and limits that a table gives. Plain reads, deletes,
+  labels and IAM policies are generic even where the resource is modelled.
 - An **unimplemented** method is routed, and answers 501 with its id.
 
-Container's `zones` and `locations` routes share an id and count once.
+Every method of each API's Discovery document counts. Container's `zones` and `locations` routes share an id and count
+once.
 
 | API | Methods | Modelled | Generic | Unimplemented | Served |
 |---|--:|--:|--:|--:|--:|
 ";
 
 fn level(api: &Api, method: &Method) -> usize {
-    let support = match api.name {
-        "compute" => compute::lookup(method).map(|(support, _)| support),
-        "container" => container::support(method),
-        _ => support::support(method),
-    };
+    let support = if method.is_described { service(api).support(method) } else { None };
     [Some(Support::Modelled), Some(Support::Generic), None].iter().position(|level| *level == support).unwrap()
 }
 
@@ -69,7 +69,8 @@ fn the_coverage_page_is_current() {
 #[test]
 fn every_container_method_is_served() {
     for api in spec::versions("container") {
-        let missing: Vec<_> = api.methods().iter().filter(|m| container::support(m).is_none()).map(|m| m.id).collect();
+        let missing: Vec<_> =
+            api.methods().iter().filter(|m| service(api).support(m).is_none()).map(|m| m.id).collect();
         assert!(missing.is_empty(), "{missing:?}");
     }
 }

@@ -1,6 +1,7 @@
 //! Replies as Google gave them on an earlier day, for a catalogue that has `asOf`.
 
-use crate::world::{Edit, Json, Name, Tx, matches_fields};
+use super::{Occasion, Tx};
+use crate::world::{Edit, Json, Name, matches_fields};
 use jiff::civil::Date;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -9,18 +10,18 @@ use std::sync::LazyLock;
 /// A row of `history.json`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Change {
+pub(super) struct Change {
     /// The day of the first recording that shows it.
     on: Date,
     #[serde(rename = "in")]
-    collection: String,
+    pub collection: String,
     #[serde(default, rename = "where")]
-    condition: Map<String, Value>,
+    pub condition: Map<String, Value>,
     /// What undoes it.
-    before: Edit,
+    pub before: Edit,
 }
 
-static CHANGES: LazyLock<Vec<Change>> =
+pub(super) static CHANGES: LazyLock<Vec<Change>> =
     LazyLock::new(|| serde_json::from_str(include_str!("history.json")).expect("the built-in history is valid"));
 
 /// Undoes, in each resource of a reply, what Google has changed since the catalogue's day.
@@ -34,11 +35,7 @@ pub(crate) fn turn_back(tx: &Tx, reply: &mut Value) {
     let collection = reply.text("selfLink").collection().to_owned();
     for change in CHANGES.iter().filter(|change| day < change.on && change.collection == collection) {
         if matches_fields(reply, &change.condition) {
-            let (mut edit, number) = (change.before.clone(), tx.project.number.to_string());
-            for value in edit.set.values_mut() {
-                value.each_text_mut(&mut |text| *text = text.replace("{projectNumber}", &number));
-            }
-            edit.apply(reply);
+            Occasion { tx, method: "", resource: "" }.edit(&change.before).apply(reply);
         }
     }
 }

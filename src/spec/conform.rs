@@ -17,6 +17,40 @@ pub(crate) enum Problem {
     Value(&'static str, Value),
 }
 
+/// The path of a value in a stored document that fits none of the types which it may have, if there is one.
+pub(crate) fn misfit(value: &Value, types: &[(&Api, Type)]) -> Option<String> {
+    let fits = |shape: Shape| match (shape, value) {
+        (Shape::Enum(values), Value::String(text)) => values.split('|').any(|known| known == text),
+        (Shape::Int64, Value::String(text)) => text.parse::<i128>().is_ok(),
+        (Shape::Int32, Value::Number(number)) => !number.is_f64(),
+        (Shape::Text, Value::String(_))
+        | (Shape::Number, Value::Number(_))
+        | (Shape::Bool, Value::Bool(_))
+        | (Shape::List(_), Value::Array(_))
+        | (Shape::Object | Shape::Map(_), Value::Object(_))
+        | (_, Value::Null) => true,
+        _ => false,
+    };
+    if types.iter().any(|(_, of)| matches!(of.shape(), Shape::Any)) {
+        return None;
+    }
+    if !types.iter().any(|(_, of)| fits(of.shape())) {
+        return Some(format!(" = {value}"));
+    }
+    let below = |key: &str, inner: &Value| {
+        let types = types.iter().filter_map(|&(api, of)| match of.shape() {
+            Shape::List(item) | Shape::Map(item) => Some((api, item)),
+            _ => Some((api, api.schema(of)?.field(key)?.of)),
+        });
+        misfit(inner, &types.collect::<Vec<_>>()).map(|path| format!(".{key}{path}"))
+    };
+    match value {
+        Value::Object(fields) => fields.iter().find_map(|(key, field)| below(key, field)),
+        Value::Array(items) => items.iter().find_map(|item| below("[]", item)),
+        _ => None,
+    }
+}
+
 impl Api {
     /// Makes 64-bit integers strings and 32-bit ones numbers, and gives fields their JSON names. Compute drops unknown
     /// fields and enum values where the other APIs refuse them. Nulls stay, because a patch gives them meaning.
@@ -42,6 +76,11 @@ impl Api {
     }
 }
 
+enum Step<'a> {
+    Key(&'a str),
+    Item(usize),
+}
+
 struct Check<'a> {
     api: &'a Api,
     path: String,
@@ -56,14 +95,16 @@ impl Check<'_> {
             (Shape::Any, _) | (_, Value::Null) => {}
             (Shape::Object, Value::Object(fields)) => self.object(fields, of),
             (Shape::Map(item), Value::Object(entries)) => {
-                entries.retain(|key, entry| self.below(&['.', '.'], key, |check| check.value(entry, item)));
+                entries.retain(|key, entry| self.below(Step::Key(key), |check| check.value(entry, item)));
             }
             (Shape::List(item), Value::Array(items)) => {
-                let mut position = 0..;
-                items.retain_mut(|entry| {
-                    let at = position.next().unwrap_or_default().to_string();
-                    !entry.is_null() && self.below(&['[', ']'], &at, |check| check.value(entry, item))
-                });
+                let mut kept = Vec::new();
+                for (position, mut entry) in items.drain(..).enumerate() {
+                    if !entry.is_null() && self.below(Step::Item(position), |check| check.value(&mut entry, item)) {
+                        kept.push(entry);
+                    }
+                }
+                *items = kept;
             }
             // Google's JSON parser takes a lone item for a list of one.
             (Shape::List(_), _) => {
@@ -85,7 +126,7 @@ impl Check<'_> {
         for (key, mut value) in std::mem::take(fields) {
             let by_proto_name = || schema.fields.iter().find(|field| snake_case(field.name) == key);
             match schema.field(&key).or_else(by_proto_name) {
-                Some(field) if self.below(&['.', '.'], field.name, |check| check.value(&mut value, field.of)) => {
+                Some(field) if self.below(Step::Key(field.name), |check| check.value(&mut value, field.of)) => {
                     fields.insert(field.name.into(), value);
                 }
                 None if !self.api.is_compute() => self.report(Problem::UnknownField(key)),
@@ -94,11 +135,13 @@ impl Check<'_> {
         }
     }
 
-    fn below(&mut self, [open, close]: &[char; 2], step: &str, visit: impl FnOnce(&mut Self) -> bool) -> bool {
+    fn below(&mut self, step: Step, visit: impl FnOnce(&mut Self) -> bool) -> bool {
         let length = self.path.len();
-        self.path.extend((length > 0 || open != close).then_some(open));
-        self.path.push_str(step);
-        self.path.extend((open != close).then_some(close));
+        match step {
+            Step::Key(key) if length == 0 => self.path.push_str(key),
+            Step::Key(key) => self.path.extend([".", key]),
+            Step::Item(position) => self.path.push_str(&format!("[{position}]")),
+        }
         let keep = visit(self);
         self.path.truncate(length);
         keep
@@ -150,7 +193,9 @@ fn scalar(shape: &Shape, value: &Value) -> Result<Value, &'static str> {
 pub(crate) fn snake_case(name: &str) -> String {
     let mut out = String::with_capacity(name.len() + 4);
     for letter in name.chars() {
-        out.extend(letter.is_ascii_uppercase().then_some('_'));
+        if letter.is_ascii_uppercase() {
+            out.push('_');
+        }
         out.push(letter.to_ascii_lowercase());
     }
     out

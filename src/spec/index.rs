@@ -2,7 +2,7 @@
 
 use super::routes::Node;
 use super::{Field, Method, Parameter, Schema, Type};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 pub(super) struct Index {
     pub methods: Vec<Method>,
@@ -18,7 +18,8 @@ impl Index {
             let mut words = line.split(' ');
             let mut word = || words.next().unwrap_or_default();
             match (word(), methods.last_mut(), schemas.last_mut()) {
-                ("M", ..) => methods.push(Method {
+                (mark @ ("M" | "m"), ..) => methods.push(Method {
+                    is_described: mark == "M",
                     id: word(),
                     verb: word(),
                     path: word(),
@@ -29,9 +30,16 @@ impl Index {
                 (mark @ ("q" | "Q"), Some(method), _) => {
                     method.query.push(Parameter { name: word(), of: Type(word()), required: mark == "Q" });
                 }
-                ("S", ..) => schemas.push(Schema { name: word(), kind: word(), fields: Vec::new() }),
+                ("S", ..) => schemas.push(Schema {
+                    name: word(),
+                    kind: word(),
+                    fields: Vec::new(),
+                    positions: HashMap::default(),
+                }),
                 (mark, _, Some(schema)) => {
-                    schema.fields.push(Field { name: word(), of: Type(word()), output_only: mark == "F" });
+                    let field = Field { name: word(), of: Type(word()), output_only: mark == "F" };
+                    schema.positions.insert(field.name, schema.fields.len());
+                    schema.fields.push(field);
                 }
                 _ => {}
             }

@@ -1,12 +1,16 @@
 //! Methods, routes and schemas, as `openapi/` describes them. Nothing here knows what a method does.
 
 mod conform;
+mod document;
 mod index;
-mod project;
+mod render;
 mod routes;
+mod text;
 
-pub(crate) use conform::{Mismatch, Problem, snake_case};
+pub(crate) use conform::{Mismatch, Problem, misfit, snake_case};
+pub(crate) use document::Document;
 pub(crate) use routes::{Route, RouteError, route};
+pub(crate) use text::Text;
 
 use index::Index;
 use std::sync::OnceLock;
@@ -28,6 +32,9 @@ pub(crate) struct Api {
 }
 
 macro_rules! api {
+    ("container", $version:literal) => {
+        api!("container", $version, concat!("/", $version, "/"))
+    };
     ($name:literal, $version:literal) => {
         api!($name, $version, concat!("/", $name, "/", $version, "/"))
     };
@@ -43,21 +50,7 @@ macro_rules! api {
     };
 }
 
-static APIS: [Api; 13] = [
-    api!("compute", "v1"),
-    api!("compute", "beta"),
-    api!("container", "v1", "/v1/"),
-    api!("container", "v1beta1", "/v1beta1/"),
-    api!("cloudbilling", "v1"),
-    api!("cloudkms", "v1"),
-    api!("cloudresourcemanager", "v1"),
-    api!("cloudresourcemanager", "v3"),
-    api!("iam", "v1"),
-    api!("iamcredentials", "v1"),
-    api!("pubsub", "v1"),
-    api!("secretmanager", "v1"),
-    api!("serviceusage", "v1"),
-];
+include!(concat!(env!("OUT_DIR"), "/apis.rs"));
 
 pub(crate) fn apis() -> &'static [Api] {
     &APIS
@@ -73,7 +66,7 @@ impl Api {
         self.index.get_or_init(|| Index::parse(self.source))
     }
 
-    pub fn is_compute(&self) -> bool {
+    fn is_compute(&self) -> bool {
         self.name == "compute"
     }
 
@@ -88,6 +81,8 @@ impl Api {
 }
 
 pub(crate) struct Method {
+    /// Whether more than its route and id is known, without which it cannot be served.
+    pub is_described: bool,
     pub id: &'static str,
     pub verb: &'static str,
     /// The path template, relative to the API's base.
@@ -120,11 +115,12 @@ pub(crate) struct Schema {
     pub kind: &'static str,
     /// Sorted by name.
     pub fields: Vec<Field>,
+    positions: foldhash::HashMap<&'static str, usize>,
 }
 
 impl Schema {
     pub fn field(&self, name: &str) -> Option<&Field> {
-        self.fields.binary_search_by(|field| field.name.cmp(name)).ok().and_then(|at| self.fields.get(at))
+        self.fields.get(*self.positions.get(name)?)
     }
 }
 
@@ -132,6 +128,11 @@ pub(crate) struct Field {
     pub name: &'static str,
     pub of: Type,
     pub output_only: bool,
+}
+
+/// The type of a resource in each version of its API that can get one by this name, the stable one first.
+pub(crate) fn types_of(api: &str, name: &str) -> impl Iterator<Item = (&'static Api, Type)> {
+    versions(api).filter_map(|api| Some((api, api.route("GET", name)?.method.response)))
 }
 
 /// A type, in the notation that the build script writes.
@@ -154,17 +155,20 @@ pub(crate) enum Shape {
 }
 
 impl Type {
+    pub const ANY: Self = Self("*");
+
     pub fn shape(self) -> Shape {
-        match self.0.split_at_checked(1) {
-            Some(("s", _)) => Shape::Text,
-            Some(("=", values)) => Shape::Enum(values),
-            Some(("i", _)) => Shape::Int32,
-            Some(("l", _)) => Shape::Int64,
-            Some(("n", _)) => Shape::Number,
-            Some(("b", _)) => Shape::Bool,
-            Some(("[", item)) => Shape::List(Type(item)),
-            Some(("{", item)) => Shape::Map(Type(item)),
-            Some(("#", _)) => Shape::Object,
+        let inner = self.0.get(1..).unwrap_or_default();
+        match self.0.bytes().next() {
+            Some(b's') => Shape::Text,
+            Some(b'=') => Shape::Enum(inner),
+            Some(b'i') => Shape::Int32,
+            Some(b'l') => Shape::Int64,
+            Some(b'n') => Shape::Number,
+            Some(b'b') => Shape::Bool,
+            Some(b'[') => Shape::List(Type(inner)),
+            Some(b'{') => Shape::Map(Type(inner)),
+            Some(b'#') => Shape::Object,
             _ => Shape::Any,
         }
     }

@@ -1,7 +1,7 @@
 //! Finds the method that a host, verb and path name.
 
 use super::{Api, Method, apis};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// A tree of path segments.
 #[derive(Default)]
@@ -17,10 +17,14 @@ impl Node {
         let mut root = Self::default();
         for (position, method) in methods.iter().enumerate() {
             let (path, custom) = method.path.split_once(':').unwrap_or((method.path, ""));
-            let end = path.split('/').fold(&mut root, |node, segment| match segment.starts_with('{') {
-                true => node.parameter.get_or_insert_default(),
-                false => node.literals.entry(segment).or_default(),
-            });
+            let mut end = &mut root;
+            for segment in path.split('/') {
+                end = if segment.starts_with('{') {
+                    end.parameter.get_or_insert_default()
+                } else {
+                    end.literals.entry(segment).or_default()
+                };
+            }
             end.ends.push((method.verb, custom, position));
         }
         root
@@ -55,17 +59,17 @@ impl Api {
         let index = self.index();
         let path = path.strip_suffix('/').filter(|_| verb == "POST").unwrap_or(path);
         // A project id may hold a colon, but only Compute has one in a last segment.
-        let custom = Some(path).filter(|_| !self.is_compute()).and_then(|path| path.rsplit_once(':'));
-        let (path, custom) =
-            custom.filter(|(_, custom)| !custom.is_empty() && !custom.contains('/')).unwrap_or((path, ""));
+        let (path, custom) = match path.rsplit_once(':') {
+            Some((path, custom)) if !self.is_compute() && !custom.is_empty() && !custom.contains('/') => (path, custom),
+            _ => (path, ""),
+        };
         let method = index.methods.get(index.routes.find(Some(path), verb, custom)?)?;
         Some(Route { api: self, method, path })
     }
 
     fn strip_base<'a>(&self, host: Option<&str>, path: &'a str) -> Option<&'a str> {
         let below_version = |path: &'a str| path.strip_prefix(self.version)?.strip_prefix('/');
-        let host = host.map(|host| host.replace(".mtls.", "."));
-        let rest = match host.as_deref() {
+        let rest = match host {
             None => path.strip_prefix(self.plain_base)?,
             Some(host) if self.is_compute() && (host == self.host || host == "www.googleapis.com") => {
                 path.strip_prefix(self.plain_base)?
@@ -76,16 +80,17 @@ impl Api {
         // Some clients add the version to an endpoint setting that already ends in it.
         let rest = below_version(rest).unwrap_or(rest);
         // Compute accepts `projects/projects/P`, which the Terraform provider sent in release 3.51.0 and others.
-        Some(
-            rest.strip_prefix("projects/")
-                .filter(|path| self.is_compute() && path.starts_with("projects/"))
-                .unwrap_or(rest),
-        )
+        if self.is_compute() && rest.starts_with("projects/projects/") {
+            return rest.strip_prefix("projects/");
+        }
+        Some(rest)
     }
 }
 
 /// Routes a request. `host` is given only when the request named one of Google's.
 pub(crate) fn route<'a>(host: Option<&str>, verb: &str, path: &'a str) -> Result<Route<'a>, RouteError> {
+    let plain = host.filter(|host| host.contains(".mtls.")).map(|host| host.replace(".mtls.", "."));
+    let host = plain.as_deref().or(host);
     let found = apis().iter().find_map(|api| Some((api, api.strip_base(host, path)?)));
     let (api, rest) = found.ok_or(RouteError::UnknownApi)?;
     api.route(verb, rest).ok_or(RouteError::UnknownMethod(api))

@@ -182,17 +182,16 @@ impl Catalogue {
                 None => *series.cpus.first().filter(|_| pattern == name)?,
             };
             let memory_mb = (f64::from(cpus) * series.memory_mb_per_cpu).round() as u64;
-            (series.cpus.contains(&cpus) && offered_in(&series.locations, zone)).then_some(Machine {
-                cpus,
-                memory_mb,
-                series: Some(series),
-            })
+            if !series.cpus.contains(&cpus) || !offered_in(&series.locations, zone) {
+                return None;
+            }
+            Some(Machine { cpus, memory_mb, series: Some(series) })
         });
         predefined.or_else(|| {
             let (cpus, memory) = name.trim_end_matches("-ext").split_once("custom-")?.1.split_once('-')?;
             let cpus = if matches!(cpus, "micro" | "small" | "medium") { 2 } else { cpus.parse().ok()? };
             let memory_mb = memory.parse().ok().filter(|memory| memory % 256 == 0)?;
-            (cpus == 1 || cpus % 2 == 0).then_some(Machine { cpus, memory_mb, series: None })
+            if cpus == 1 || cpus % 2 == 0 { Some(Machine { cpus, memory_mb, series: None }) } else { None }
         })
     }
 

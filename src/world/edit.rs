@@ -1,11 +1,11 @@
 //! Changes and tests on JSON, by the dotted paths that users write in fault rules.
 
 use super::{Glob, Json};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 /// A change to a resource.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Edit {
     pub remove: Vec<String>,
@@ -31,21 +31,27 @@ impl Edit {
     }
 }
 
-/// Splits off the first step. A key that the object has wins over a shorter one, so keys may contain dots.
+/// Splits off the first step. A key that the object has wins over a shorter one, so keys may contain dots. So may a
+/// last step that is in quotes.
 fn first_step<'a>(value: &Value, path: &'a str) -> (&'a str, Option<&'a str>) {
+    if let Some(key) = path.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        return (key, None);
+    }
     let splits = || path.match_indices('.').map(|(at, _)| (&path[..at], Some(&path[at + 1..]))).chain([(path, None)]);
     splits().rev().find(|(key, _)| value.get(key).is_some()).or(splits().next()).unwrap_or((path, None))
 }
 
 fn remove(value: &mut Value, path: &str) {
     let (step, rest) = first_step(value, path);
-    match (value, step.parse::<usize>(), rest) {
-        (Value::Array(items), Ok(at), None) if at < items.len() => drop(items.remove(at)),
-        (Value::Array(items), Ok(at), Some(rest)) => items.get_mut(at).into_iter().for_each(|item| remove(item, rest)),
-        (Value::Array(items), Err(_), _) => items.iter_mut().for_each(|item| remove(item, path)),
-        (Value::Object(fields), _, None) => drop(fields.remove(step)),
-        (Value::Object(fields), _, Some(rest)) => fields.get_mut(step).into_iter().for_each(|v| remove(v, rest)),
-        _ => {}
+    let next = match (value, step.parse::<usize>(), rest) {
+        (Value::Array(items), Ok(at), None) if at < items.len() => return drop(items.remove(at)),
+        (Value::Array(items), Ok(at), _) => items.get_mut(at),
+        (Value::Array(items), Err(_), _) => return items.iter_mut().for_each(|item| remove(item, path)),
+        (Value::Object(fields), _, None) => return drop(fields.remove(step)),
+        (other, ..) => other.get_mut(step),
+    };
+    if let (Some(next), Some(rest)) = (next, rest) {
+        remove(next, rest);
     }
 }
 
@@ -55,7 +61,10 @@ fn write(value: &mut Value, path: &str, change: &mut dyn FnMut(&mut Value)) {
         (Value::Array(items), Ok(at)) => items.get_mut(at),
         (Value::Array(items), Err(_)) => return items.iter_mut().for_each(|item| write(item, path, change)),
         (Value::Object(fields), _) => Some(fields.entry(step).or_insert(Value::Null)),
-        (other, _) => Some(other.slot(step)),
+        (other, _) => {
+            *other = Value::Object(Map::new());
+            Some(&mut other[step])
+        }
     };
     match (next, rest) {
         (Some(next), Some(rest)) => write(next, rest, change),
@@ -83,7 +92,8 @@ pub(crate) fn visit_path<'a>(value: &'a Value, path: &str, visit: &mut dyn FnMut
 pub(crate) fn matches_fields(value: &Value, wanted: &Map<String, Value>) -> bool {
     wanted.iter().all(|(path, wanted)| {
         let mut found = Vec::new();
-        visit_path(value, path, &mut |value| found.extend(Some(value).filter(|value| !value.is_null())));
+        visit_path(value, path, &mut |value| found.push(value));
+        found.retain(|value| !value.is_null());
         if wanted.is_null() { found.is_empty() } else { found.iter().any(|found| same(found, wanted)) }
     })
 }

@@ -98,7 +98,9 @@ pub(crate) trait Json {
             if let Some(list) = key.strip_suffix("[]") {
                 self.items_mut(list).iter_mut().for_each(|item| item.fill_defaults(default));
             } else if let Some(optional) = key.strip_suffix('?') {
-                self.find_mut(optional).into_iter().for_each(|inner| inner.fill_defaults(default));
+                if let Some(inner) = self.find_mut(optional) {
+                    inner.fill_defaults(default);
+                }
             } else if default.is_object() {
                 as_object(self.slot(key));
                 self.slot(key).fill_defaults(default);

@@ -5,36 +5,42 @@ mod chance;
 mod edit;
 mod glob;
 mod json;
+mod links;
 mod names;
 mod project;
-mod snapshot;
+pub(crate) mod snapshot;
 mod store;
 mod tasks;
 mod time;
+mod tx;
 
 pub(crate) use catalogue::{Catalogue, Image, Machine, build_of};
 pub(crate) use chance::{Chance, digest, hex};
 pub(crate) use edit::{Edit, matches_fields, visit_path};
 pub(crate) use glob::Glob;
 pub(crate) use json::Json;
-pub(crate) use names::{Name, is_label, region_of};
-pub(crate) use project::{Project, Tx};
+pub(crate) use names::{MAX_PROJECT_ID, Name, is_label, is_project_id, region_of};
+pub(crate) use project::Project;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use store::{Record, Tag};
-pub(crate) use tasks::{Failure, Step, Task};
-pub(crate) use time::{Mode, Timing, later};
+pub(crate) use store::{Mark, Record, Tag};
+pub(crate) use tasks::{Action, Failure, Step, Task};
+pub(crate) use time::{LONGEST_DURATION, Mode, Timing, later};
+pub(crate) use tx::{Savepoint, Tx};
 
 use dashmap::DashMap;
 use jiff::{SignedDuration, Timestamp};
+use links::{Ids, Links};
 use parking_lot::RwLock;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use time::Clock;
 
 /// The pseudo-project that holds what belongs to an organization.
 pub(crate) const ORGANIZATION: &str = "";
 pub(crate) const MAX_PROJECTS: usize = 10_000;
 pub(crate) const MAX_RESOURCES: usize = 2_000_000;
+/// How much one transaction may store. A small request can ask for thousands of copies of a large value.
+const MAX_WRITE_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -46,6 +52,12 @@ pub(crate) struct Settings {
 
 pub(crate) struct World {
     pub seed: u64,
+    /// When the clock started. What a project comes with dates from then, whenever the project is first used.
+    pub epoch: Timestamp,
+    /// Whether a fault or a snapshot has written documents, which may then be anything.
+    pub is_tampered: AtomicBool,
+    links: RwLock<Links>,
+    commits: AtomicU64,
     projects: DashMap<Arc<str>, Arc<Project>>,
     ids_by_number: DashMap<u64, Arc<str>>,
     /// How many resources all projects hold together.
@@ -57,12 +69,17 @@ pub(crate) struct World {
 
 impl World {
     pub fn new(settings: Settings) -> Self {
+        let clock = Clock::new(settings.start, settings.timing.mode);
         Self {
             seed: settings.seed,
+            epoch: clock.now(),
+            is_tampered: AtomicBool::new(false),
+            links: RwLock::default(),
+            commits: AtomicU64::new(0),
             projects: DashMap::new(),
             ids_by_number: DashMap::new(),
             resources: Arc::default(),
-            clock: RwLock::new(Clock::new(settings.start, settings.timing.mode)),
+            clock: RwLock::new(clock),
             timing: RwLock::new(Arc::new(settings.timing)),
             catalogue: RwLock::new(Catalogue::built_in()),
         }
@@ -113,9 +130,35 @@ impl World {
         })
     }
 
-    /// Every project, in order of id.
+    /// Whether there is, or can be, a project of exactly this id. Resources are not stored under a project's number.
+    fn can_have(&self, id: &str) -> bool {
+        match self.find(id) {
+            Some(project) => &*project.id == id,
+            None => is_project_id(id) && id.parse::<u64>().is_err() && self.projects.len() < MAX_PROJECTS,
+        }
+    }
+
+    fn link(&self, from: &Arc<str>, to: &str) {
+        let is_known = self.links.read().referrers(to).is_some_and(|referrers| referrers.contains(from));
+        if !is_known && let Some(to) = self.projects.get(to).map(|project| project.id.clone()) {
+            self.links.write().add(from, &to);
+        }
+    }
+
+    /// The projects whose steps must run in one order with this one's, if there are any.
+    pub fn circle(&self, id: &str) -> Option<Ids> {
+        self.links.read().circle(id)
+    }
+
+    /// A number that grows with every change to a project.
+    pub fn commits(&self) -> u64 {
+        self.commits.load(Ordering::Acquire)
+    }
+
+    /// Every project that has resources, in order of id.
     pub fn projects(&self) -> Vec<Arc<Project>> {
-        let mut all: Vec<_> = self.projects.iter().map(|project| project.clone()).collect();
+        let used = self.projects.iter().filter(|project| project.size() > 0);
+        let mut all: Vec<_> = used.map(|project| project.clone()).collect();
         all.sort_by(|a, b| a.id.cmp(&b.id));
         all
     }
@@ -123,13 +166,16 @@ impl World {
     /// Counts resources that do not exist, since reaching the limit with real ones takes gigabytes.
     #[cfg(test)]
     pub fn pretend_to_hold(&self, resources: usize) {
-        self.resources.fetch_add(resources, std::sync::atomic::Ordering::Relaxed);
+        self.resources.fetch_add(resources, Ordering::Relaxed);
     }
 
     /// Forgets one project, or all.
     pub fn reset(&self, only: Option<&str>) {
         self.projects.retain(|id, _| only.is_some_and(|only| only != &**id));
         self.ids_by_number.retain(|_, id| only.is_some_and(|only| only != &**id));
+        if only.is_none() {
+            *self.links.write() = Links::default();
+        }
     }
 }
 

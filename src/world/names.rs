@@ -11,8 +11,10 @@ pub(crate) trait Name {
         {
             return name;
         }
-        let start = || text.find("/projects/").or(text.find("/locations/global/"));
-        text.starts_with("http").then(start).flatten().map_or(text, |at| &text[at + 1..])
+        if !text.starts_with("http") {
+            return text;
+        }
+        text.find("/projects/").or(text.find("/locations/global/")).map_or(text, |at| &text[at + 1..])
     }
 
     fn part(&self, position: usize) -> &str {
@@ -33,9 +35,24 @@ pub(crate) trait Name {
         self.parent().leaf()
     }
 
+    /// Whether it names a record that a service keeps for itself. No route leads to one, and no scan finds it.
+    fn is_private(&self) -> bool {
+        self.collection().starts_with('~')
+    }
+
     /// Empty for what belongs to no project.
     fn project(&self) -> &str {
-        if self.part(0) == "projects" { self.part(1) } else { "" }
+        self.relative().strip_prefix("projects/").and_then(|rest| pieces(rest, b'/').next()).unwrap_or_default()
+    }
+
+    /// The id of the cluster that a name is, or is inside.
+    fn cluster(&self) -> &str {
+        if self.part(4) == "clusters" { self.part(5) } else { "" }
+    }
+
+    /// The id of the node pool that a name is, if it is one.
+    fn pool(&self) -> Option<&str> {
+        Some(self.part(7)).filter(|pool| !pool.is_empty() && self.part(6) == "nodePools")
     }
 
     /// The zone or region; empty for what is global.
@@ -84,6 +101,12 @@ pub(super) fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
 /// What is before and after the last separator. With none, all is after.
 pub(super) fn split_last(text: &str, separator: u8) -> (&str, &str) {
     text.bytes().rposition(|byte| byte == separator).map_or(("", text), |at| (&text[..at], &text[at + 1..]))
+}
+
+pub(crate) const MAX_PROJECT_ID: usize = 100;
+
+pub(crate) fn is_project_id(id: &str) -> bool {
+    id.len() <= MAX_PROJECT_ID && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte))
 }
 
 /// Whether a name matches `[a-z]([-a-z0-9]*[a-z0-9])?` and has one of these lengths.

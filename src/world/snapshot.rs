@@ -1,114 +1,34 @@
-//! The saved form of the state. Its types are apart from the live ones, because every release must read them.
+//! Saving the state, and putting a saved one in its place.
 
-use super::{Catalogue, MAX_PROJECTS, MAX_RESOURCES, Name, Project, Record, Task, World};
+mod format;
+
+pub(crate) use format::{SavedProject, SavedResource, Snapshot};
+
+use super::{
+    Action, Catalogue, Edit, Failure, MAX_PROJECTS, MAX_RESOURCES, Mark, Name, Project, Record, Step, Task, World,
+    links,
+};
+use format::{SavedAction, SavedEdit, SavedFailure, SavedStep, SavedTask, SavedWork, VERSION};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-const VERSION: u64 = 1;
+/// Given a resource's API, name and document: that API's own name and the index entries, if there is such an API.
+pub(crate) type Indexer = fn(&Catalogue, &str, &str, &Value) -> Option<(&'static str, Vec<Mark>)>;
 
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Snapshot {
-    version: u64,
-    clock: Timestamp,
-    /// The changes made to the built-in catalogue, in order.
-    catalogue: Vec<Value>,
-    projects: BTreeMap<Arc<str>, SavedProject>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-struct SavedProject {
-    /// The position of the project's random generator.
-    drawn: u64,
-    serial: u64,
-    resources: BTreeMap<Arc<str>, SavedResource>,
-    tasks: Vec<SavedTask>,
-    /// Finished operations, oldest first.
-    finished: Vec<Arc<str>>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-struct SavedResource {
-    document: Box<RawValue>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    owner: Option<Arc<str>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    notes: Option<Arc<Value>>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-struct SavedTask {
-    due: Timestamp,
-    serial: u64,
-    task: Task,
-}
-
-impl Snapshot {
-    pub fn parse(json: &[u8]) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: Option<u64>,
-        }
-        let json = json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json);
-        let damaged = |cause: &dyn std::fmt::Display| format!("the snapshot is damaged: {cause}");
-        match serde_json::from_slice::<Header>(json).map_err(|cause| damaged(&cause))?.version {
-            Some(VERSION) => {}
-            Some(newer) if newer > VERSION => {
-                return Err(format!(
-                    "the snapshot has format version {newer}, which is newer than this release reads ({VERSION}); \
-                     upgrade fauxzone"
-                ));
-            }
-            _ => return Err("this is not a fauxzone snapshot: it has no known `version`".into()),
-        }
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json)).map_err(|e| damaged(&e))
-    }
-}
+/// The largest number that every JSON reader keeps exact. Snapshots pass through other people's tools.
+pub(crate) const LARGEST_NUMBER: u64 = (1 << 53) - 1;
 
 impl World {
-    pub fn snapshot(&self, only: Option<&str>) -> Snapshot {
-        let projects = self.projects().into_iter().filter(|project| only.is_none_or(|only| only == &*project.id));
-        let projects = projects.map(|project| (project.id.clone(), self.save(&project))).collect();
+    pub fn snapshot(&self, projects: BTreeMap<Arc<str>, SavedProject>) -> Snapshot {
         Snapshot { version: VERSION, clock: self.now(), catalogue: self.catalogue().patches.clone(), projects }
     }
 
-    fn save(&self, project: &Project) -> SavedProject {
-        let state = project.state.lock();
-        let records: Vec<_> = state.store.scan("", "").map(|(name, record)| (name.clone(), record.clone())).collect();
-        // The fault that holds a task is not saved, so the task is saved as released.
-        let task = |(&(due, serial), task): (&(Timestamp, u64), &Task)| SavedTask {
-            due: if task.held_by.is_some() { self.now() } else { due },
-            serial,
-            task: task.clone(),
-        };
-        let mut saved = SavedProject {
-            drawn: state.chance.position(),
-            serial: state.serial,
-            resources: BTreeMap::new(),
-            tasks: state.tasks.iter().map(task).collect(),
-            finished: state.finished.iter().map(|(name, _)| name.clone()).collect(),
-        };
-        drop(state);
-        saved.resources.extend(records.into_iter().filter_map(|(name, Record { json, owner, notes, .. })| {
-            Some((name, SavedResource { document: RawValue::from_string(json.to_string()).ok()?, owner, notes }))
-        }));
-        saved
-    }
-
-    /// Replaces one project, or the whole state. `tags` indexes a resource.
-    pub fn restore(
-        &self,
-        mut snapshot: Snapshot,
-        only: Option<&str>,
-        tags: fn(&str, &Value) -> Vec<u64>,
-    ) -> Result<(), String> {
+    /// Replaces one project, or the whole state.
+    pub fn restore(&self, mut snapshot: Snapshot, only: Option<&str>, index: Indexer) -> Result<(), String> {
         if let Some(only) = only {
             snapshot.projects.retain(|id, _| &**id == only);
             if snapshot.projects.is_empty() {
@@ -120,12 +40,17 @@ impl World {
             return Err(format!("the snapshot has over {MAX_PROJECTS} projects or {MAX_RESOURCES} resources"));
         }
         let catalogue = snapshot.catalogue.iter().try_fold(Catalogue::built_in(), |c, p| c.patched(p).map(Arc::new))?;
-        let projects: Vec<_> =
-            snapshot.projects.into_iter().map(|(id, saved)| self.load(&id, saved, tags)).collect::<Result<_, _>>()?;
+        let loaded = snapshot.projects.into_iter().map(|(id, saved)| self.load(&id, saved, &catalogue, index));
+        let projects: Vec<_> = loaded.collect::<Result<_, _>>()?;
+        self.is_tampered.store(true, Ordering::Relaxed);
         self.reset(only);
-        for project in projects {
+        for (project, _) in &projects {
             self.ids_by_number.insert(project.number, project.id.clone());
-            self.projects.insert(project.id.clone(), Arc::new(project));
+            self.projects.insert(project.id.clone(), project.clone());
+        }
+        for (project, mentioned) in &projects {
+            let others = mentioned.iter().filter(|id| **id != *project.id && !catalogue.images.contains_key(*id));
+            others.for_each(|id| self.link(&project.id, id));
         }
         if only.is_none() {
             *self.catalogue.write() = catalogue;
@@ -134,27 +59,114 @@ impl World {
         Ok(())
     }
 
-    fn load(&self, id: &str, saved: SavedProject, tags: fn(&str, &Value) -> Vec<u64>) -> Result<Project, String> {
-        let project = Project::new(id, self);
+    /// Makes a project, and says which ones it mentions.
+    fn load(
+        &self,
+        id: &str,
+        saved: SavedProject,
+        catalogue: &Catalogue,
+        index: Indexer,
+    ) -> Result<(Arc<Project>, BTreeSet<String>), String> {
+        let (project, mut mentioned) = (Project::new(id, self), BTreeSet::new());
         let mut state = project.state.lock();
-        for (name, SavedResource { document, owner, notes }) in saved.resources {
-            let document = serde_json::from_str(document.get()).ok().filter(Value::is_object);
-            let document = document.filter(|_| name.project() == id);
-            let document =
-                document.ok_or_else(|| format!("the snapshot is damaged: `{name}` is not a resource of `{id}`"))?;
-            let (json, tags) = (document.to_string().into(), tags(&name, &document).into());
-            state.store.replace(&name, Some(Record { json, owner, notes, tags }));
+        for (name, SavedResource { api, incarnation, document, owner, notes }) in saved.resources {
+            let damaged = |what: String| format!("the snapshot is damaged: `{name}` {what}");
+            let document: Value = serde_json::from_str(document.get()).unwrap_or_default();
+            if !document.is_object() || name.project() != id {
+                return Err(damaged(format!("is not a resource of `{id}`")));
+            }
+            let indexed = index(catalogue, &api, &name, &document);
+            let (api, marks) = indexed.ok_or_else(|| damaged(format!("has the unknown API `{api}`")))?;
+            let json: Arc<str> = document.to_string().into();
+            mentioned.extend(links::mentions(&json).map(String::from));
+            state.store.replace(&name, Some(Record { api, incarnation, json, owner, notes, marks: marks.into() }));
         }
         for name in saved.finished {
             let size = state.store.get(&name).map_or(0, |record| record.json.len());
             state.finished.push_back((name, size));
             state.finished_bytes += size;
         }
-        state.tasks = saved.tasks.into_iter().map(|saved| ((saved.due, saved.serial), saved.task)).collect();
+        for SavedTask { due, serial, task } in saved.tasks {
+            state.tasks.insert((if task.held_by.is_some() { Timestamp::MAX } else { due }, serial), task.into());
+        }
         state.chance.seek(saved.drawn);
-        state.serial = saved.serial.min(u64::MAX / 2);
-        project.recount(&mut state);
+        state.serial = saved.serial.min(LARGEST_NUMBER);
+        project.publish(&state);
         drop(state);
-        Ok(project)
+        Ok((Arc::new(project), mentioned))
+    }
+}
+
+/// A project as it was at one moment. Taking it is quick, so that its lock is soon free again.
+pub(crate) struct Likeness {
+    records: Vec<(Arc<str>, Record)>,
+    rest: SavedProject,
+}
+
+impl Likeness {
+    pub(super) fn of(state: &super::project::State) -> Self {
+        let tasks =
+            state.tasks.iter().map(|(&(due, serial), task)| SavedTask { due, serial, task: task.clone().into() });
+        let rest = SavedProject {
+            drawn: state.chance.position(),
+            serial: state.serial,
+            resources: BTreeMap::new(),
+            tasks: tasks.collect(),
+            finished: state.finished.iter().map(|(name, _)| name.clone()).collect(),
+        };
+        Self { records: state.store.all().map(|(name, record)| (name.clone(), record.clone())).collect(), rest }
+    }
+
+    pub fn save(self) -> SavedProject {
+        let resources = self.records.into_iter().filter_map(|(name, record)| {
+            let Record { api, incarnation, json, owner, notes, .. } = record;
+            let document = RawValue::from_string(json.to_string()).ok()?;
+            Some((name, SavedResource { api: api.into(), incarnation, document, owner, notes }))
+        });
+        SavedProject { resources: resources.collect(), ..self.rest }
+    }
+}
+
+impl From<Task> for SavedWork {
+    fn from(Task { operation, steps, failure, held_by }: Task) -> Self {
+        let failure = failure.map(|Failure { status, code, message }| SavedFailure { status, code, message });
+        Self { operation, steps: steps.into_iter().map(Into::into).collect(), failure, held_by }
+    }
+}
+
+impl From<SavedWork> for Task {
+    fn from(SavedWork { operation, steps, failure, held_by }: SavedWork) -> Self {
+        let failure = failure.map(|SavedFailure { status, code, message }| Failure { status, code, message });
+        Self { operation, steps: steps.into_iter().map(Into::into).collect(), failure, held_by }
+    }
+}
+
+impl From<Step> for SavedStep {
+    fn from(Step { resource, incarnation, action }: Step) -> Self {
+        let action = match action {
+            Action::Merge(patch) => SavedAction::Merge { resource, patch },
+            Action::Destroy => SavedAction::Destroy { resource },
+            Action::Reconcile => SavedAction::Reconcile { resource },
+            Action::Tamper(Edit { remove, merge, set, append }) => {
+                SavedAction::Tamper { resource, edit: SavedEdit { remove, merge, set, append } }
+            }
+            Action::Relocate(region) => SavedAction::Relocate { resource, region },
+        };
+        Self { action, incarnation }
+    }
+}
+
+impl From<SavedStep> for Step {
+    fn from(SavedStep { action, incarnation }: SavedStep) -> Self {
+        let (resource, action) = match action {
+            SavedAction::Merge { resource, patch } => (resource, Action::Merge(patch)),
+            SavedAction::Destroy { resource } => (resource, Action::Destroy),
+            SavedAction::Reconcile { resource } => (resource, Action::Reconcile),
+            SavedAction::Tamper { resource, edit: SavedEdit { remove, merge, set, append } } => {
+                (resource, Action::Tamper(Edit { remove, merge, set, append }))
+            }
+            SavedAction::Relocate { resource, region } => (resource, Action::Relocate(region)),
+        };
+        Self { resource, incarnation, action }
     }
 }

@@ -1,7 +1,9 @@
 //! One project's resources, in name order, with an index that spares every request a scan.
 
+use super::Name;
+use foldhash::HashMap;
 use serde_json::Value;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Bound;
 use std::sync::Arc;
@@ -19,26 +21,51 @@ pub(crate) enum Tag<'a> {
     Request(&'a str),
     /// It is an unfinished operation on the resource of this name.
     Running(&'a str),
+    /// It has this range of addresses in a network.
+    Range(&'a str, ipnet::Ipv4Net),
+    /// It has a range inside this one.
+    RangeWithin(&'a str, ipnet::Ipv4Net),
+    /// It counts towards the named total of a project, region or other resource.
+    Counts(&'a str, &'a str),
+}
+
+/// An entry of the index. With an amount, it adds that to its tag's total and does not list the resource.
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+pub(crate) struct Mark {
+    key: u64,
+    amount: Option<i32>,
 }
 
 impl Tag<'_> {
     /// The index keeps only this hash: among ten million tags the chance of any collision is below 1 in 100,000.
-    pub fn key(&self) -> u64 {
+    pub(super) fn key(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         self.hash(&mut hasher);
         hasher.finish()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { key: self.key(), amount: None }
+    }
+
+    pub fn add(&self, amount: i64) -> Mark {
+        Mark { key: self.key(), amount: Some(amount.try_into().unwrap_or(i32::MAX)) }
     }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Record {
+    /// The API that it belongs to.
+    pub api: &'static str,
+    /// Tells it from the others that have had its name.
+    pub incarnation: u64,
     /// The resource, with the fields of every API version.
     pub json: Arc<str>,
     /// The resource that made this one and takes it along when deleted.
     pub owner: Option<Arc<str>>,
     /// What the service remembers but the resource does not show, such as an IAM policy.
     pub notes: Option<Arc<Value>>,
-    pub tags: Arc<[u64]>,
+    pub marks: Arc<[Mark]>,
 }
 
 impl Record {
@@ -53,6 +80,7 @@ pub(super) struct Store {
     records: HashMap<Arc<str>, Record>,
     order: BTreeSet<Arc<str>>,
     index: BTreeSet<(u64, Arc<str>)>,
+    totals: HashMap<u64, i64>,
 }
 
 impl Store {
@@ -70,20 +98,48 @@ impl Store {
             Some((name, old)) => (name, Some(old)),
             None => (name.into(), None),
         };
-        let same_tags = old.as_ref().zip(record.as_ref()).is_some_and(|(a, b)| a.tags == b.tags && a.owner == b.owner);
-        if !same_tags {
-            for key in old.iter().flat_map(keys) {
-                self.index.remove(&(key, name.clone()));
+        let same_marks = matches!((&old, &record), (Some(a), Some(b)) if a.marks == b.marks && a.owner == b.owner);
+        if !same_marks {
+            for mark in old.iter().flat_map(marks) {
+                match mark.amount {
+                    Some(amount) => self.add(mark.key, -i64::from(amount)),
+                    None => drop(self.index.remove(&(mark.key, name.clone()))),
+                }
             }
-            self.index.extend(record.iter().flat_map(keys).map(|key| (key, name.clone())));
+            for mark in record.iter().flat_map(marks) {
+                match mark.amount {
+                    Some(amount) => self.add(mark.key, amount.into()),
+                    None => drop(self.index.insert((mark.key, name.clone()))),
+                }
+            }
         }
-        match (&old, &record) {
-            (None, Some(_)) => drop(self.order.insert(name.clone())),
-            (Some(_), None) => drop(self.order.remove(&name)),
-            _ => {}
+        match record {
+            Some(record) => {
+                if old.is_none() && !name.is_private() {
+                    self.order.insert(name.clone());
+                }
+                self.records.insert(name.clone(), record);
+            }
+            None => drop(self.order.remove(&name)),
         }
-        self.records.extend(record.map(|record| (name.clone(), record)));
         (name, old)
+    }
+
+    fn add(&mut self, key: u64, amount: i64) {
+        let total = self.totals.entry(key).or_default();
+        *total += amount;
+        if *total == 0 {
+            self.totals.remove(&key);
+        }
+    }
+
+    pub fn total(&self, tag: &Tag) -> i64 {
+        self.totals.get(&tag.key()).copied().unwrap_or_default()
+    }
+
+    /// Every record, the private ones too, in no order.
+    pub fn all(&self) -> impl Iterator<Item = (&Arc<str>, &Record)> {
+        self.records.iter()
     }
 
     /// The records whose names start with `prefix` and sort after `after`.
@@ -97,12 +153,11 @@ impl Store {
         names.take_while(move |name| name.starts_with(prefix)).filter_map(|name| self.records.get_key_value(name))
     }
 
-    pub fn tagged<'a>(&'a self, tag: &Tag) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
-        let key = tag.key();
+    pub fn tagged(&self, key: u64) -> impl Iterator<Item = &Arc<str>> {
         self.index.range((key, Arc::default())..).take_while(move |entry| entry.0 == key).map(|entry| &entry.1)
     }
 }
 
-fn keys(record: &Record) -> impl Iterator<Item = u64> {
-    record.tags.iter().copied().chain(record.owner.as_deref().map(|owner| Tag::Owner(owner).key()))
+fn marks(record: &Record) -> impl Iterator<Item = Mark> {
+    record.marks.iter().copied().chain(record.owner.as_deref().map(|owner| Tag::Owner(owner).mark()))
 }

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+/// Ten years, which keeps every sum of times far from overflowing.
+pub(crate) const LONGEST_DURATION: SignedDuration = SignedDuration::from_hours(24 * 3650);
+
 /// How operations pass time.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]

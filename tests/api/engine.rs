@@ -104,7 +104,16 @@ fn compute_ignores_unknown_fields_and_has_no_status_name_in_its_errors() {
 fn unknown_routes_and_apis_say_what_to_do() {
     let api = Api::start();
     refused(api.get(&format!("{PROJECT}/global/nonsense")), 404, "compute v1 has no method at GET");
-    refused(api.get("/storage/v1/b"), 404, "`fauxzone env` prints the settings");
+    refused(api.get("/projects/demo"), 404, "`fauxzone env` prints the settings");
+    refused(api.get("/spanner/v1/projects/demo/instances/i"), 501, "does not emulate /spanner/v1/");
+    refused(api.get("/compute/alpha/projects/demo"), 501, "does not emulate /compute/alpha/");
+    refused(api.get("/pubsub/v1/projects/demo/snapshots/s"), 501, "pubsub.projects.snapshots.get");
+    refused(api.get("/secretmanager/v1/projects/demo/locations/l/secrets/s"), 501, "locations.secrets.get");
+    refused(
+        api.get(&format!("{PROJECT}/zones/us-central1-a/instances/i/screenshot?requestId=x")),
+        501,
+        "getScreenshot",
+    );
     refused(
         api.post("/iam/v1/projects/demo/serviceAccounts/a:signJwt", json!({})),
         501,

@@ -54,7 +54,7 @@ impl Lab {
             require_success("the set-up command", script, lab.run(script, &server, lab.prepared.path()).await?)?;
         }
         let stored = server.backend.resources("**", false)?;
-        lab.snapshot = serde_json::to_vec(&server.backend.snapshot(None)).map_err(|error| error.to_string())?;
+        lab.snapshot = serde_json::to_vec(&server.backend.snapshot(None)?).map_err(|error| error.to_string())?;
         drop(server);
 
         progress.set_message("running the command with no fault");

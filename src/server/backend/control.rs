@@ -1,115 +1,157 @@
 //! What the control API, the command line and scenarios can do to a running emulator.
 
-use super::{Backend, weight};
-use crate::faults::{FaultStatus, Problem};
-use crate::services;
+use super::Backend;
+use super::timeline::aside;
+use crate::faults::{Decisions, FaultStatus, Problem};
+use crate::services::{self, Tx, operations};
 use crate::spec;
-use crate::world::{Glob, Name, Project, Snapshot, Timing, Tx};
+use crate::world::{Glob, Project, Snapshot, Timing};
 use jiff::SignedDuration;
 use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 impl Backend {
-    /// Makes a change that the cache cannot see.
-    fn change<T>(&self, change: impl FnOnce() -> T) -> T {
-        let result = weight::aside(change);
-        self.cache.invalidate();
-        result
+    /// Does `work` in a project as it is by now. That finishes what has come due, as any later look would.
+    pub fn inspect<T>(&self, project: &Arc<Project>, work: impl FnMut(&mut Tx) -> T) -> Result<T, String> {
+        aside(|| self.transact(std::slice::from_ref(project), work)).map_err(|error| error.message)
     }
 
-    /// Carries out the faults whose time has come, which takes the locks of projects.
-    pub(super) fn catch_up(&self) {
-        if self.faults.any_waiting() {
-            weight::aside(|| self.faults.catch_up(&self.world));
-        }
+    /// Gives the faults whose time has come their turns in every project.
+    fn keep_appointments(&self) {
+        self.faults.notice(&self.world, self.world.now());
+        while let Some(next) = self.faults.next_appointment(|_| true)
+            && let Ok(project) = self.project(&next.project)
+            && self.inspect(&project, |_| ()).is_ok()
+        {}
     }
 
-    /// Reads a project as it is by now. That finishes what has come due, which any later look would find done too.
-    fn inspect<T>(&self, project: &Project, read: impl FnOnce(&Tx) -> T) -> T {
-        let mut tx = project.begin(&self.world);
-        // Only seeding can fail, and then the project is simply still empty.
-        let _ = services::catch_up(&mut tx);
-        read(&tx)
-    }
-
-    pub(super) fn look(&self, name: &str) -> Option<Value> {
-        let project = self.world.find(name.project())?;
-        self.inspect(&project, |tx| tx.get(&name.replacen(name.project(), &project.id, 1)))
-    }
-
+    /// Adds a fault, and at once carries out those of its rules that need no call. If that fails, nothing has changed.
     pub fn add_fault(&self, fault: &Value) -> Result<FaultStatus, Problem> {
-        self.change(|| self.faults.add(&self.world, fault))
+        aside(|| {
+            let fault = self.faults.prepare(&self.world, fault)?;
+            let projects = fault.projects(&self.world);
+            if !projects.is_empty() {
+                let applied = self.transact(&projects, |tx| fault.apply(tx, &projects)).and_then(|applied| applied);
+                applied.map_err(|error| Problem::new(format!("could not be applied: {}", error.message)))?;
+            }
+            Ok(self.faults.install(fault.applied()))
+        })
     }
 
     pub fn list_faults(&self) -> Vec<FaultStatus> {
-        self.catch_up();
-        weight::aside(|| self.faults.list())
+        self.keep_appointments();
+        self.faults.list()
     }
 
     pub fn remove_fault(&self, id: u64) -> bool {
-        self.catch_up();
-        self.change(|| self.faults.remove(&self.world, Some(id)))
+        self.remove_faults(Some(id))
     }
 
     pub fn clear_faults(&self) {
-        self.catch_up();
-        self.change(|| self.faults.remove(&self.world, None));
+        self.remove_faults(None);
     }
 
-    /// A resource as v1 of its API has it; with `served`, through the `view` rules.
+    fn remove_faults(&self, only: Option<u64>) -> bool {
+        self.keep_appointments();
+        let holders = self.faults.holders();
+        let removed = self.faults.remove(only);
+        if self.faults.holders() != holders {
+            self.release_operations();
+        }
+        removed
+    }
+
+    /// Lets the operations end that were held by a fault which is not in force.
+    pub fn release_operations(&self) {
+        let holders = self.faults.holders();
+        for project in self.world.projects() {
+            // This fails only in a world that is full, where nothing else can be done either.
+            let _ = self.inspect(&project, |tx| operations::release(tx, |key| !holders.contains(&key)));
+        }
+    }
+
+    /// A resource as the stable version of its API has it; with `served`, through the `view` rules.
     pub fn present(&self, tx: &Tx, name: &str, served: bool) -> Option<Value> {
-        let mut resource = services::present(tx, name)?;
-        if let Some(route) = spec::apis().iter().find_map(|api| api.route("GET", name)) {
-            route.api.project(&mut resource, route.method.response);
-            if served {
-                self.faults.meet(route.method.id, name, &Value::Null).preview(tx, &mut resource);
-            }
+        let document = tx.present(name)?;
+        let route = spec::versions(tx.record(name)?.api).find_map(|api| api.route("GET", name));
+        let Some(spec::Route { api, method, .. }) = route.filter(|route| route.method.is_described) else {
+            return Some(document.into_value());
+        };
+        let mut resource = api.project(&document, method.response);
+        if served {
+            let mut decisions = Decisions::default();
+            self.faults.meet(method.id, name, &Value::Null, &mut decisions).preview(
+                tx,
+                &mut resource,
+                (api, method.response),
+            );
         }
         Some(resource)
     }
 
-    /// Reads a project after the faults that have come due.
-    pub fn inspect_now<T>(&self, project: &Project, read: impl FnOnce(&Tx) -> T) -> T {
-        self.catch_up();
-        self.inspect(project, read)
-    }
-
     /// The resources whose names match a glob, each as [`Self::present`] gives it.
     pub fn resources(&self, glob: &str, served: bool) -> Result<Vec<(String, Value)>, String> {
-        let glob = Glob::new(glob)?;
-        self.catch_up();
-        let matching = |tx: &Tx| -> Vec<_> {
-            tx.scan(glob.prefix(), "")
-                .filter(|(name, _)| glob.matches(name))
-                .filter_map(|(name, _)| Some((name.to_string(), self.present(tx, name, served)?)))
-                .collect()
-        };
-        Ok(self.world.projects().iter().flat_map(|project| self.inspect(project, matching)).collect())
+        let (glob, mut found) = (Glob::new(glob)?, Vec::new());
+        for project in self.world.projects() {
+            found.extend(self.inspect(&project, |tx| {
+                let names = tx.scan(glob.prefix(), "").map(|(name, _)| name).filter(|name| glob.matches(name));
+                names.filter_map(|name| Some((name.to_string(), self.present(tx, name, served)?))).collect::<Vec<_>>()
+            })?);
+        }
+        Ok(found)
     }
 
-    pub fn snapshot(&self, project: Option<&str>) -> Snapshot {
-        self.catch_up();
-        self.world.projects().iter().for_each(|project| self.inspect(project, |_| ()));
-        self.world.snapshot(project)
+    pub fn snapshot(&self, only: Option<&str>) -> Result<Snapshot, String> {
+        let mut projects = self.world.projects();
+        projects.retain(|project| only.is_none_or(|only| only == &*project.id));
+        let mut saved = BTreeMap::new();
+        for project in projects {
+            if saved.contains_key(&project.id) {
+                continue;
+            }
+            // Projects that refer to each other are saved as they were at one moment.
+            let linked = self.world.circle(&project.id).filter(|_| only.is_none());
+            let mut together = vec![project];
+            together.extend(linked.iter().flat_map(|ids| ids.iter()).filter_map(|id| self.world.find(id)));
+            let likenesses = self.transact(&together, |tx| {
+                let likeness = |project: &Arc<Project>| {
+                    tx.turn_to(&project.id);
+                    (project.id.clone(), tx.likeness())
+                };
+                together.iter().map(likeness).collect::<BTreeMap<_, _>>()
+            });
+            saved.extend(likenesses.map_err(|error| error.message)?.into_iter().map(|(id, it)| (id, it.save())));
+        }
+        Ok(self.world.snapshot(saved))
     }
 
+    /// An operation that was saved while a fault held it stays held until [`Self::release_operations`].
     pub fn restore(&self, json: &[u8], project: Option<&str>) -> Result<(), String> {
-        let snapshot = Snapshot::parse(json)?;
-        self.change(|| self.world.restore(snapshot, project, services::tags))
+        let mut snapshot = Snapshot::parse(json)?;
+        services::upgrade(&mut snapshot);
+        self.keep_appointments();
+        aside(|| self.world.restore(snapshot, project, services::index))
     }
 
     pub fn reset(&self, project: Option<&str>) {
-        self.change(|| self.world.reset(project));
+        self.keep_appointments();
+        aside(|| self.world.reset(project));
     }
 
     pub fn patch_catalogue(&self, patch: &Value) -> Result<(), String> {
-        self.change(|| self.world.patch_catalogue(patch))
+        self.world.patch_catalogue(patch)
     }
 
     pub fn advance_clock(&self, by: SignedDuration) -> Result<(), String> {
         self.world.advance(by)
     }
 
+    /// What was due before the change runs under the timing that it had.
     pub fn set_timing(&self, timing: Timing) {
+        for project in self.world.projects() {
+            let _ = self.inspect(&project, |_| ());
+        }
         self.world.set_timing(timing);
     }
 }

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::{ROWS, names};
 use crate::server::backend::Backend;
-use crate::world::{Json, Name, Tag, Tx};
+use crate::services::Tx;
+use crate::world::{Json, Name, Tag};
 
 /// How many of a group's instances are drawn.
 const MEMBERS: usize = 24;
@@ -76,14 +77,14 @@ fn manager(tx: &Tx, name: &str) -> Node {
     Node {
         name: name.into(),
         detail: format!("{} · size {}", name.location(), manager.at("targetSize")),
-        broken: gone.then(|| format!("Its template {} does not exist", template.leaf())),
+        broken: if gone { Some(format!("Its template {} does not exist", template.leaf())) } else { None },
         ..members(tx, owned.filter(|owned| owned.collection() == "instances"))
     }
 }
 
 fn members<'a>(tx: &Tx, mut instances: impl Iterator<Item = &'a str>) -> Node {
     let instance = |name: &str| {
-        let status = tx.get(name).unwrap_or_default().text("status").into();
+        let status = tx.text_of(name).map(|text| text.at("status").text("").into()).unwrap_or_default();
         Node { name: name.into(), status, ..Node::default() }
     };
     Node {

@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 use super::Shared;
 use super::control::{BASE, Failure, Params, aside};
 use super::journal::{Entry, Filter, Record};
-use crate::world::{Json as _, Name, ORGANIZATION, Tx};
+use crate::services::Tx;
+use crate::world::{Json as _, Name, ORGANIZATION};
 
 const HOME: &str = "/_fauxzone/";
 const POLICY: &str = "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
@@ -84,7 +85,8 @@ async fn summarize(shared: Arc<Shared>, query: Query, summary: Summary) -> Resul
         let mut projects = shared.backend.world.projects();
         projects.retain(|project| &*project.id != ORGANIZATION);
         let shown = projects.iter().find(|project| *project.id == query.project).or(projects.first());
-        let content = shown.map(|project| shared.backend.inspect_now(project, |tx| summary(&shared, tx, &query)));
+        let content =
+            shown.map(|project| shared.backend.inspect(project, |tx| summary(&shared, tx, &query))).transpose()?;
         let ids: Vec<_> = projects.iter().map(|project| &project.id).collect();
         Ok(Json(json!({"projects": ids, "project": shown.map(|project| &project.id), "content": content})))
     })
@@ -98,7 +100,7 @@ fn names<'a>(tx: &'a Tx) -> impl Iterator<Item = &'a str> {
 fn resources(_: &Shared, tx: &Tx, query: &Query) -> Value {
     let wanted = |name: &&str| query.search.split_whitespace().all(|word| name.contains(word));
     let found: Vec<_> = names(tx).filter(|name| name.collection() != "operations").filter(wanted).collect();
-    let row = |name: &&str| json!({"name": name, "status": tx.get(name).unwrap_or_default().given("status")});
+    let row = |name: &&str| json!({"name": name, "status": tx.text_of(name).map(|text| text.at("status")).filter(Value::is_string)});
     json!({"total": found.len(), "rows": found.iter().take(ROWS).map(row).collect::<Vec<_>>()})
 }
 
@@ -108,12 +110,14 @@ fn operations(_: &Shared, tx: &Tx, _: &Query) -> Value {
         let operation = tx.get(name)?;
         let error = operation.at("error");
         let error = error.given("message").or(error.list("errors").first().and_then(|first| first.given("message")));
+        // The supporting APIs' operations say only whether they are done.
+        let status = operation.given("status").unwrap_or(if operation.flag("done") { "DONE" } else { "RUNNING" });
         let started: jiff::Timestamp = operation.text("startTime").parse().unwrap_or_default();
         let row = json!({
-            "name": name, "type": operation.text("operationType"), "status": operation.text("status"), "error": error,
+            "name": name, "type": operation.text("operationType"), "status": status, "error": error,
             "target": crate::services::name_in_link(operation.text("targetLink")), "started": started,
         });
-        Some((operation.text("status") == "DONE", std::cmp::Reverse(started), row))
+        Some((status == "DONE", std::cmp::Reverse(started), row))
     };
     let mut found: Vec<_> = names(tx).filter(|name| name.collection() == "operations").filter_map(row).collect();
     found.sort_by_key(|(done, started, _)| (*done, *started));

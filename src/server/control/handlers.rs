@@ -239,7 +239,7 @@ pub(super) async fn save(
     Extension(shared): Emulator,
     Params(query): Params<ProjectQuery>,
 ) -> Result<Response, Failure> {
-    aside(move || Ok(Json(shared.backend.snapshot(query.project.as_deref())).into_response())).await
+    aside(move || Ok(Json(shared.backend.snapshot(query.project.as_deref())?).into_response())).await
 }
 
 pub(super) async fn load(
@@ -247,7 +247,12 @@ pub(super) async fn load(
     Params(query): Params<ProjectQuery>,
     body: Bytes,
 ) -> Result<StatusCode, Failure> {
-    aside(move || shared.backend.restore(&body, query.project.as_deref()).map(|()| StatusCode::NO_CONTENT)).await
+    aside(move || {
+        shared.backend.restore(&body, query.project.as_deref())?;
+        shared.backend.release_operations();
+        Ok(StatusCode::NO_CONTENT)
+    })
+    .await
 }
 
 pub(super) async fn reset(
@@ -296,7 +301,9 @@ pub(super) async fn change_clock(emulator: Emulator, body: Bytes) -> Result<Json
     let timing = timing.map_err(|problem| format!("timing.{problem}"))?;
     aside(move || {
         change.advance.map_or(Ok(()), |span| backend.advance_clock(span.0))?;
-        timing.into_iter().for_each(|timing| backend.set_timing(timing));
+        if let Some(timing) = timing {
+            backend.set_timing(timing);
+        }
         Ok(())
     })
     .await?;

@@ -1,31 +1,44 @@
 //! IAM service accounts.
 
-use super::{Verbs, page, stored_policy, token};
-use crate::services::compute::kinds::projects::default_service_account;
-use crate::services::{ApiError, Call, Result, resources};
-use crate::world::{Json, Name, Tx, is_label, later};
+use crate::services::core::identity::{ACCESS_TOKEN, default_service_account};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::services::standard::{Standard, Verb, page, stored_policy};
+use crate::world::{Json, Name, is_label, later};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
-pub(super) const VERBS: Verbs = &[
-    ("iam.projects.serviceAccounts.create", create),
-    ("iam.projects.serviceAccounts.get", |tx, call| load(tx, call)),
-    ("iam.projects.serviceAccounts.list", list),
-    ("iam.projects.serviceAccounts.patch", change),
-    ("iam.projects.serviceAccounts.update", change),
-    ("iam.projects.serviceAccounts.enable", change),
-    ("iam.projects.serviceAccounts.disable", change),
-    ("iam.projects.serviceAccounts.delete", delete),
-    ("iam.projects.serviceAccounts.getIamPolicy", stored_policy),
-    ("iam.projects.serviceAccounts.setIamPolicy", stored_policy),
-    ("iam.projects.serviceAccounts.testIamPermissions", stored_policy),
-    ("iamcredentials.projects.serviceAccounts.generateAccessToken", impersonate),
-];
+pub(crate) static IAM: Standard = Standard {
+    name: "iam",
+    subject,
+    seed,
+    verbs: &[
+        ("projects.serviceAccounts.create", Verb::Json(create)),
+        ("projects.serviceAccounts.get", Verb::Json(|tx, call| load(tx, call))),
+        ("projects.serviceAccounts.list", Verb::Json(list)),
+        ("projects.serviceAccounts.patch", Verb::Json(change)),
+        ("projects.serviceAccounts.update", Verb::Json(change)),
+        ("projects.serviceAccounts.enable", Verb::Json(change)),
+        ("projects.serviceAccounts.disable", Verb::Json(change)),
+        ("projects.serviceAccounts.delete", Verb::Json(delete)),
+        ("projects.serviceAccounts.getIamPolicy", Verb::Json(stored_policy)),
+        ("projects.serviceAccounts.setIamPolicy", Verb::Json(stored_policy)),
+        ("projects.serviceAccounts.testIamPermissions", Verb::Json(stored_policy)),
+    ],
+    ..Standard::USUAL
+};
+
+pub(crate) static CREDENTIALS: Standard = Standard {
+    name: "iamcredentials",
+    subject,
+    verbs: &[("projects.serviceAccounts.generateAccessToken", Verb::Json(impersonate))],
+    secret_actions: &["generateAccessToken", "generateIdToken", "signBlob", "signJwt"],
+    ..Standard::USUAL
+};
 
 const DOMAIN: &str = ".iam.gserviceaccount.com";
 
 /// An account's name. The project `-` stands for the one in the account's address.
-pub(super) fn subject(call: &Call, path: &str) -> String {
+fn subject(call: &Call, path: &str) -> String {
     if call.action() == "create" {
         return format!("{path}/{}@{}{DOMAIN}", call.body.text("accountId").replace('/', "%2F"), path.project());
     }
@@ -40,13 +53,13 @@ fn store(tx: &mut Tx, name: &str, mut account: Value) -> Value {
     let id = format!("10{}", tx.chance().id());
     let identity = json!({"email": name.leaf(), "etag": "MDEwMjE5MjA=", "name": name, "oauth2ClientId": id, "projectId": name.project(), "uniqueId": id});
     json_patch::merge(&mut account, &identity);
-    resources::store(tx, name, &account);
+    tx.store(&IAM, name, &account);
     account
 }
 
 /// Makes the account that Compute instances run as by default.
-pub(crate) fn seed(tx: &mut Tx) {
-    let name = format!("projects/{}/serviceAccounts/{}", tx.project.id, default_service_account(tx));
+fn seed(tx: &mut Tx) {
+    let name = format!("projects/{}/serviceAccounts/{}", tx.project.id, default_service_account(tx.project));
     store(tx, &name, json!({"displayName": "Compute Engine default service account"}));
 }
 
@@ -94,7 +107,7 @@ fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
         }
         action => account.put("disabled", action == "disable"),
     }
-    resources::store(tx, account.text("name"), &account);
+    tx.store(&IAM, account.text("name"), &account);
     Ok(account)
 }
 
@@ -106,5 +119,5 @@ fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 fn impersonate(tx: &mut Tx, _: &Call) -> Result<Value> {
     let expiry = later(tx.now.max(jiff::Timestamp::now()), SignedDuration::from_hours(1));
-    Ok(json!({"accessToken": token::ACCESS_TOKEN, "expireTime": format!("{expiry:.0}")}))
+    Ok(json!({"accessToken": ACCESS_TOKEN, "expireTime": format!("{expiry:.0}")}))
 }

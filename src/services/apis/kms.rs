@@ -1,24 +1,28 @@
 //! Cloud KMS key rings, keys and versions. A key has a life cycle and no key material.
 
-use super::Verbs;
-use super::standard::{self, Collection};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx, later};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::services::standard::{self, Collection, Standard, Verb};
+use crate::world::{Json, Name, later};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
-pub(super) const VERBS: Verbs = &[
-    ("cloudkms.projects.locations.keyRings.cryptoKeys.updatePrimaryVersion", update_primary),
-    ("cloudkms.projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.destroy", destroy),
-    ("cloudkms.projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.restore", restore),
-];
+pub(crate) static API: Standard = Standard {
+    name: "cloudkms",
+    collections: &[("keyRings", &Rings), ("cryptoKeys", &Keys), ("cryptoKeyVersions", &Versions)],
+    verbs: &[
+        ("projects.locations.keyRings.cryptoKeys.updatePrimaryVersion", Verb::Json(update_primary)),
+        ("projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.destroy", Verb::Json(destroy)),
+        ("projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.restore", Verb::Json(restore)),
+    ],
+    ..Standard::USUAL
+};
 
 const MULTI_REGIONS: [&str; 8] = ["global", "asia", "asia1", "eur3", "eur4", "europe", "nam4", "us"];
 const SYMMETRIC: &str = "ENCRYPT_DECRYPT";
 
-pub(super) struct Rings;
-pub(super) struct Keys;
-pub(super) struct Versions;
+struct Rings;
+struct Keys;
+struct Versions;
 
 impl Collection for Rings {
     fn actions(&self) -> &'static [&'static str] {
@@ -72,7 +76,7 @@ impl Collection for Keys {
 
     fn created(&self, tx: &mut Tx, call: &Call, name: &str) -> Result<()> {
         if !call.query.flag("skipInitialVersionCreation") {
-            let version = standard::add(tx, &format!("{name}/cryptoKeyVersions"), None, json!({}))?;
+            let version = API.add(tx, &format!("{name}/cryptoKeyVersions"), None, json!({}))?;
             if call.body.text("purpose") == SYMMETRIC {
                 set_primary(tx, name, &version)?;
             }
@@ -99,22 +103,23 @@ impl Collection for Versions {
     }
 
     fn prepare(&self, tx: &mut Tx, name: &str, version: &mut Value) -> Result<()> {
-        version.fill_defaults(standard::load(tx, name.parent().parent())?.at("versionTemplate"));
+        version.fill_defaults(API.load(tx, name.parent().parent())?.at("versionTemplate"));
         version.fill("generateTime", version.at("createTime").clone());
         version.fill("state", "ENABLED");
         // Only destroying a version schedules its end, and only restoring it calls that off.
         let usual: &[&str] = if version.has("destroyTime") { &["DESTROY_SCHEDULED"] } else { &["ENABLED", "DISABLED"] };
-        match usual.contains(&version.text("state")) {
-            true => Ok(()),
-            false => Err(ApiError::precondition(format!("{name} cannot move to state {}.", version.text("state")))),
+        if usual.contains(&version.text("state")) {
+            Ok(())
+        } else {
+            Err(ApiError::precondition(format!("{name} cannot move to state {}.", version.text("state"))))
         }
     }
 }
 
 fn set_primary(tx: &mut Tx, name: &str, version: &str) -> Result<()> {
-    let mut key = standard::load(tx, name)?;
+    let mut key = API.load(tx, name)?;
     key.put("primary.name", version);
-    standard::write(tx, name, key)
+    API.write(tx, name, key)
 }
 
 fn wrong_state(name: &str, version: &Value) -> ApiError {
@@ -125,20 +130,20 @@ fn wrong_state(name: &str, version: &Value) -> ApiError {
 }
 
 fn update_primary(tx: &mut Tx, call: &Call) -> Result<Value> {
-    if standard::load(tx, &call.resource)?.text("purpose") != SYMMETRIC {
+    if API.load(tx, &call.resource)?.text("purpose") != SYMMETRIC {
         return Err(ApiError::precondition("Only a key whose purpose is ENCRYPT_DECRYPT has a primary version."));
     }
     let name = format!("{}/cryptoKeyVersions/{}", call.resource, call.body.text("cryptoKeyVersionId"));
-    let version = standard::load(tx, &name)?;
+    let version = API.load(tx, &name)?;
     if version.text("state") != "ENABLED" {
         return Err(wrong_state(&name, &version));
     }
     set_primary(tx, &call.resource, &name)?;
-    standard::read(tx, &call.resource)
+    API.read(tx, &call.resource)
 }
 
 fn destroy(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let key = standard::load(tx, call.resource.parent().parent())?;
+    let key = API.load(tx, call.resource.parent().parent())?;
     let seconds = key.text("destroyScheduledDuration").trim_end_matches('s').parse().unwrap_or_default();
     move_version(tx, call, "DESTROY_SCHEDULED", Some(later(tx.now, SignedDuration::from_secs(seconds)).to_string()))
 }
@@ -148,14 +153,14 @@ fn restore(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn move_version(tx: &mut Tx, call: &Call, state: &str, destroy_time: Option<String>) -> Result<Value> {
-    let mut version = standard::load(tx, &call.resource)?;
+    let mut version = API.load(tx, &call.resource)?;
     if version.has("destroyTime") == destroy_time.is_some() {
         return Err(wrong_state(&call.resource, &version));
     }
     version.put("state", state);
     version.put("destroyTime", destroy_time);
-    standard::write(tx, &call.resource, version)?;
-    standard::read(tx, &call.resource)
+    API.write(tx, &call.resource, version)?;
+    API.read(tx, &call.resource)
 }
 
 /// The name of the version that encrypts for a key, or for a version of it. A key in a ring that was never made here
@@ -166,16 +171,15 @@ pub(crate) fn version_in_use(tx: &Tx, given: &str) -> Result<String, String> {
     if name.collection() != "cryptoKeys" || name.part(4) != "keyRings" {
         return Err("It must be of the form projects/P/locations/L/keyRings/R/cryptoKeys/K.".into());
     }
-    let own = name.project() == &*tx.project.id;
-    let find = |name: &str| if own { tx.get(name) } else { tx.get_foreign(name.project(), name) };
-    if find(name.parent().parent()).is_none() {
+    if !tx.exists(name.parent().parent()) {
         return Ok(if given == name { format!("{name}/cryptoKeyVersions/1") } else { given.into() });
     }
     let key =
-        find(name).ok_or_else(|| format!("Cloud KMS error when using key {name}: CryptoKey {name} not found."))?;
+        tx.get(name).ok_or_else(|| format!("Cloud KMS error when using key {name}: CryptoKey {name} not found."))?;
     let version = if given == name { key.text("primary.name") } else { given };
-    match find(version).is_some_and(|version| version.text("state") == "ENABLED") {
-        true => Ok(version.into()),
-        false => Err(format!("Cloud KMS error when using key {name}: it has no enabled version to encrypt with.")),
+    if tx.get(version).is_some_and(|version| version.text("state") == "ENABLED") {
+        Ok(version.into())
+    } else {
+        Err(format!("Cloud KMS error when using key {name}: it has no enabled version to encrypt with."))
     }
 }

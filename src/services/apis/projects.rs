@@ -1,29 +1,54 @@
 //! Resource Manager's and Billing's view of a project. Every project exists and is billed from its first use.
 
-use super::{Verbs, finished, stored_policy};
-use crate::services::{ApiError, Call, Result, policy};
-use crate::world::{Json, Name, Tx, is_label};
+use super::tags::{self, Tags};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx, policy};
+use crate::services::standard::{self, Standard, Verb, operation, stored_policy};
+use crate::world::{Json, Name, is_label};
 use serde_json::{Value, json};
 
 const BILLING_ACCOUNT: &str = "billingAccounts/000000-000000-000000";
 
-pub(super) const VERBS: Verbs = &[
-    ("cloudresourcemanager.projects.create", create),
-    ("cloudresourcemanager.projects.get", get),
-    ("cloudresourcemanager.projects.update", update),
-    ("cloudresourcemanager.projects.delete", |tx, call| set_state(tx, call, "ACTIVE", "DELETE_REQUESTED")),
-    ("cloudresourcemanager.projects.undelete", |tx, call| set_state(tx, call, "DELETE_REQUESTED", "ACTIVE")),
-    ("cloudresourcemanager.projects.getIamPolicy", stored_policy),
-    ("cloudresourcemanager.projects.setIamPolicy", stored_policy),
-    ("cloudresourcemanager.projects.testIamPermissions", stored_policy),
-    ("cloudbilling.billingAccounts.testIamPermissions", |tx, call| policy::serve(tx, call, &call.resource)),
-    ("cloudbilling.projects.getBillingInfo", billing_info),
-    ("cloudbilling.projects.updateBillingInfo", update_billing_info),
-];
+pub(crate) static RESOURCE_MANAGER: Standard = Standard {
+    name: "cloudresourcemanager",
+    package: "google.cloud.resourcemanager",
+    collections: &[("tagKeys", &Tags), ("tagValues", &Tags)],
+    subject,
+    verbs: &[
+        ("projects.create", Verb::Whole(create)),
+        ("projects.get", Verb::Json(get)),
+        ("projects.update", Verb::Json(update)),
+        ("projects.delete", Verb::Whole(|tx, call| set_state(tx, call, "ACTIVE", "DELETE_REQUESTED"))),
+        ("projects.undelete", Verb::Whole(|tx, call| set_state(tx, call, "DELETE_REQUESTED", "ACTIVE"))),
+        ("projects.getIamPolicy", Verb::Json(stored_policy)),
+        ("projects.setIamPolicy", Verb::Json(stored_policy)),
+        ("projects.testIamPermissions", Verb::Json(stored_policy)),
+        ("tagKeys.getNamespaced", Verb::Json(tags::get_namespaced)),
+        ("tagValues.getNamespaced", Verb::Json(tags::get_namespaced)),
+    ],
+    ..Standard::USUAL
+};
+
+pub(crate) static BILLING: Standard = Standard {
+    name: "cloudbilling",
+    subject: |_, path| path.trim_end_matches("/billingInfo").into(),
+    verbs: &[
+        ("billingAccounts.testIamPermissions", Verb::Json(|tx, call| policy::serve(tx, call, &call.resource))),
+        ("projects.getBillingInfo", Verb::Json(billing_info)),
+        ("projects.updateBillingInfo", Verb::Json(update_billing_info)),
+    ],
+    ..Standard::USUAL
+};
+
+fn subject(call: &Call, path: &str) -> String {
+    if call.method.id == "cloudresourcemanager.projects.create" {
+        return format!("projects/{}", call.body.text("projectId").replace('/', "%2F"));
+    }
+    standard::subject(call, path)
+}
 
 fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
     let (id, number) = (&tx.project.id, tx.project.number.to_string());
-    let created = tx.get(&call.resource).unwrap_or_default().text("creationTimestamp").parse::<jiff::Timestamp>().ok();
+    let created = tx.load(&call.resource)?.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
     let details = tx.notes(&call.resource).at("details");
     let (title, state) = (details.given("displayName").unwrap_or(id), details.given("state").unwrap_or("ACTIVE"));
     let mut project = json!({
@@ -46,7 +71,7 @@ fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 /// Gives a project its title, labels and parent. It can be done once, whether or not the project has been used.
-fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
+fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let id = call.resource.leaf();
     if !is_label(id, 6..=30) {
         return Err(ApiError::bad_request(format!("field [project_id] has issue [{id} is not a valid project id]")));
@@ -54,9 +79,8 @@ fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
     if tx.notes(&call.resource).has("details") {
         return Err(ApiError::new(409, "Requested entity already exists"));
     }
-    let mut project = update(tx, call)?;
-    call.api.project(&mut project, call.method.request);
-    Ok(finished(&format!("google.cloud.resourcemanager.{}.Project", call.api.version), project))
+    let project = call.api.project(&update(tx, call)?.into(), call.method.request);
+    Ok(operation(tx, call, &format!("google.cloud.resourcemanager.{}.Project", call.api.version), project))
 }
 
 fn update(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -69,12 +93,12 @@ fn update(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 /// Marks a project for deletion, or takes the mark off. Its resources stay.
-fn set_state(tx: &mut Tx, call: &Call, from: &str, to: &str) -> Result<Value> {
+fn set_state(tx: &mut Tx, call: &Call, from: &str, to: &str) -> Result<Reply> {
     if get(tx, call)?.text("state") != from {
         return Err(ApiError::precondition(format!("Project {} is not in state {from}.", tx.project.id)));
     }
     tx.set_note(&call.resource, "details.state", to);
-    Ok(finished("google.protobuf.Empty", json!({})))
+    Ok(operation(tx, call, "google.protobuf.Empty", json!({})))
 }
 
 fn billing_info(tx: &mut Tx, call: &Call) -> Result<Value> {

@@ -1,22 +1,29 @@
 //! Secret Manager's secrets and their versions.
 
-use super::Verbs;
-use super::standard::{self, Collection};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::services::standard::{self, Collection, Standard, Verb};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
-pub(super) const VERBS: Verbs = &[
-    ("secretmanager.projects.secrets.addVersion", add_version),
-    ("secretmanager.projects.secrets.versions.get", |tx, call| standard::read(tx, &version_name(tx, call))),
-    ("secretmanager.projects.secrets.versions.access", access),
-    ("secretmanager.projects.secrets.versions.enable", |tx, call| set_state(tx, call, "ENABLED")),
-    ("secretmanager.projects.secrets.versions.disable", |tx, call| set_state(tx, call, "DISABLED")),
-    ("secretmanager.projects.secrets.versions.destroy", |tx, call| set_state(tx, call, "DESTROYED")),
-];
+pub(crate) static API: Standard = Standard {
+    name: "secretmanager",
+    collections: &[("secrets", &Secrets), ("versions", &Versions)],
+    secret_actions: &["access", "addVersion"],
+    // Terraform relies on this.
+    ignores_unknown_fields: true,
+    verbs: &[
+        ("projects.secrets.addVersion", Verb::Json(add_version)),
+        ("projects.secrets.versions.get", Verb::Json(|tx, call| API.read(tx, &version_name(tx, call)))),
+        ("projects.secrets.versions.access", Verb::Json(access)),
+        ("projects.secrets.versions.enable", Verb::Json(|tx, call| set_state(tx, call, "ENABLED"))),
+        ("projects.secrets.versions.disable", Verb::Json(|tx, call| set_state(tx, call, "DISABLED"))),
+        ("projects.secrets.versions.destroy", Verb::Json(|tx, call| set_state(tx, call, "DESTROYED"))),
+    ],
+    ..Standard::USUAL
+};
 
-pub(super) struct Secrets;
-pub(super) struct Versions;
+struct Secrets;
+struct Versions;
 
 /// Secret Manager answers with the project's number, whichever way it was asked.
 fn numbered(tx: &Tx, name: &str) -> String {
@@ -56,7 +63,7 @@ impl Collection for Versions {
 
     fn prepare(&self, tx: &mut Tx, name: &str, version: &mut Value) -> Result<()> {
         version.put("name", numbered(tx, name));
-        version.put("replicationStatus", standard::load(tx, name.parent().parent())?.pull("replication"));
+        version.put("replicationStatus", API.load(tx, name.parent().parent())?.pull("replication"));
         Ok(())
     }
 }
@@ -64,11 +71,12 @@ impl Collection for Versions {
 /// The version that a call names by its number, by an alias or as `latest`.
 fn version_name(tx: &Tx, call: &Call) -> String {
     let (collection, given) = (call.resource.parent(), call.resource.leaf());
-    let secret = tx.get(collection.parent()).unwrap_or_default();
-    match given {
-        "latest" => format!("{collection}/{}", tx.members(collection).len()),
-        _ => format!("{collection}/{}", secret.at("versionAliases")[given].as_str().unwrap_or(given)),
+    if given == "latest" {
+        return format!("{collection}/{}", tx.members(collection).len());
     }
+    let secret = tx.get(collection.parent());
+    let alias = secret.as_ref().and_then(|secret| secret.at("versionAliases")[given].as_str());
+    format!("{collection}/{}", alias.unwrap_or(given))
 }
 
 fn add_version(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -76,9 +84,9 @@ fn add_version(tx: &mut Tx, call: &Call) -> Result<Value> {
         return Err(ApiError::bad_request("Secret Payload cannot be empty."));
     }
     let version = json!({"state": "ENABLED", "clientSpecifiedPayloadChecksum": call.body.has("payload.dataCrc32c")});
-    let name = standard::add(tx, &format!("{}/versions", call.resource), None, version)?;
+    let name = API.add(tx, &format!("{}/versions", call.resource), None, version)?;
     tx.set_note(&name, "payload", call.body.at("payload").clone());
-    standard::read(tx, &name)
+    API.read(tx, &name)
 }
 
 fn wrong_state(version: &Value) -> ApiError {
@@ -87,7 +95,7 @@ fn wrong_state(version: &Value) -> ApiError {
 
 fn access(tx: &mut Tx, call: &Call) -> Result<Value> {
     let name = version_name(tx, call);
-    let version = standard::load(tx, &name)?;
+    let version = API.load(tx, &name)?;
     match version.text("state") {
         "ENABLED" => Ok(json!({"name": version.at("name"), "payload": tx.notes(&name).at("payload")})),
         _ => Err(wrong_state(&version)),
@@ -96,7 +104,7 @@ fn access(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 fn set_state(tx: &mut Tx, call: &Call, state: &str) -> Result<Value> {
     let name = version_name(tx, call);
-    let mut version = standard::load(tx, &name)?;
+    let mut version = API.load(tx, &name)?;
     standard::check_etag(call.body.given("etag"), &version)?;
     if version.text("state") == "DESTROYED" {
         return Err(wrong_state(&version));
@@ -106,6 +114,6 @@ fn set_state(tx: &mut Tx, call: &Call, state: &str) -> Result<Value> {
         tx.set_note(&name, "payload", Value::Null);
     }
     version.put("state", state);
-    standard::write(tx, &name, version)?;
-    standard::read(tx, &name)
+    API.write(tx, &name, version)?;
+    API.read(tx, &name)
 }

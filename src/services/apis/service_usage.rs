@@ -1,21 +1,24 @@
 //! Service Usage. Whether a service is enabled is recorded and not enforced; the `api-disabled` preset does that.
 
-use super::{Verbs, finished, page};
-use crate::services::{Call, Result};
+use crate::services::core::{Call, Reply, Result, Tx};
+use crate::services::standard::{Standard, Verb, operation, page};
 use crate::spec;
-use crate::world::{Json, Name, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
-pub(super) const VERBS: Verbs = &[
-    ("serviceusage.services.get", |tx, call| Ok(describe(tx, call.resource.leaf()))),
-    ("serviceusage.services.list", list),
-    ("serviceusage.services.batchGet", batch_get),
-    ("serviceusage.services.enable", switch),
-    ("serviceusage.services.disable", switch),
-    ("serviceusage.services.batchEnable", batch_enable),
-    ("serviceusage.operations.get", |_, _| Ok(finished("google.protobuf.Empty", json!({})))),
-];
+pub(crate) static API: Standard = Standard {
+    name: "serviceusage",
+    verbs: &[
+        ("services.get", Verb::Json(|tx, call| Ok(describe(tx, call.resource.leaf())))),
+        ("services.list", Verb::Json(list)),
+        ("services.batchGet", Verb::Json(batch_get)),
+        ("services.enable", Verb::Whole(switch)),
+        ("services.disable", Verb::Whole(switch)),
+        ("services.batchEnable", Verb::Whole(batch_enable)),
+    ],
+    ..Standard::USUAL
+};
 
 fn project(tx: &Tx) -> String {
     format!("projects/{}", tx.project.id)
@@ -31,9 +34,13 @@ fn enabled(tx: &Tx) -> BTreeSet<String> {
 
 fn set(tx: &mut Tx, services: &[String], on: bool) {
     let mut enabled = enabled(tx);
-    enabled.retain(|service| !services.contains(service));
-    enabled.extend(services.iter().filter(|_| on).cloned());
-    tx.set_note(&project(tx), "services", json!(enabled));
+    if on {
+        enabled.extend(services.iter().cloned());
+    } else {
+        enabled.retain(|service| !services.contains(service));
+    }
+    let project = project(tx);
+    tx.set_note(&project, "services", json!(enabled));
 }
 
 fn describe(tx: &Tx, service: &str) -> Value {
@@ -51,16 +58,17 @@ fn batch_get(tx: &mut Tx, call: &Call) -> Result<Value> {
     Ok(json!({"services": call.query.texts("names").iter().map(|name| describe(tx, name.leaf())).collect::<Vec<_>>()}))
 }
 
-fn switch(tx: &mut Tx, call: &Call) -> Result<Value> {
+fn switch(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let (service, on) = (call.resource.leaf(), call.action() == "enable");
     set(tx, &[service.into()], on);
     let kind = format!("google.api.serviceusage.v1.{}ServiceResponse", if on { "Enable" } else { "Disable" });
-    Ok(finished(&kind, json!({"service": describe(tx, service)})))
+    let response = json!({"service": describe(tx, service)});
+    Ok(operation(tx, call, &kind, response))
 }
 
-fn batch_enable(tx: &mut Tx, call: &Call) -> Result<Value> {
+fn batch_enable(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let services = call.body.texts("serviceIds");
     set(tx, &services, true);
     let described: Vec<_> = services.iter().map(|service| describe(tx, service)).collect();
-    Ok(finished("google.api.serviceusage.v1.BatchEnableServicesResponse", json!({ "services": described })))
+    Ok(operation(tx, call, "google.api.serviceusage.v1.BatchEnableServicesResponse", json!({ "services": described })))
 }

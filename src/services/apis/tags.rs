@@ -1,15 +1,10 @@
 //! Resource Manager's tag keys and values. Google answers 403 for one that does not exist.
 
-use super::Verbs;
-use super::standard::{self, Collection};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx, project_number};
+use super::projects::RESOURCE_MANAGER;
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::services::standard::Collection;
+use crate::world::{Json, Name, project_number};
 use serde_json::Value;
-
-pub(super) const VERBS: Verbs = &[
-    ("cloudresourcemanager.tagKeys.getNamespaced", get_namespaced),
-    ("cloudresourcemanager.tagValues.getNamespaced", get_namespaced),
-];
 
 pub(super) struct Tags;
 
@@ -36,7 +31,7 @@ impl Collection for Tags {
     }
 
     fn container(&self, name: &str, tag: &Value) -> Option<String> {
-        (name.collection() == "tagValues").then(|| tag.text("parent").into())
+        if name.collection() == "tagValues" { Some(tag.text("parent").into()) } else { None }
     }
 
     fn immutable(&self) -> &'static [&'static str] {
@@ -49,18 +44,17 @@ impl Collection for Tags {
             return Err(ApiError::bad_request("A short name has 1 to 256 characters, and no slashes or quotes."));
         }
         let namespace = match (name.collection(), parent.parent()) {
-            ("tagValues", "tagKeys") => standard::load(tx, &parent)?.text("namespacedName").to_string(),
+            ("tagValues", "tagKeys") => RESOURCE_MANAGER.load(tx, &parent)?.text("namespacedName").to_string(),
             ("tagKeys", "organizations" | "projects") => parent.leaf().into(),
             _ => return Err(ApiError::bad_request(format!("'{parent}' cannot be the parent of {name}."))),
         };
         tag.put("parent", numbered(&parent));
         tag.fill("namespacedName", format!("{namespace}/{short}"));
         let same = |other: &Value| ["parent", "shortName"].iter().all(|field| other.at(field) == tag.at(field));
-        match all(tx, name.parent()).any(|other| other.text("name") != name && same(&other)) {
-            true => {
-                Err(ApiError::new(409, format!("A tag with short name '{short}' already exists under '{parent}'.")))
-            }
-            false => Ok(()),
+        if all(tx, name.parent()).any(|other| other.text("name") != name && same(&other)) {
+            Err(ApiError::new(409, format!("A tag with short name '{short}' already exists under '{parent}'.")))
+        } else {
+            Ok(())
         }
     }
 
@@ -69,16 +63,15 @@ impl Collection for Tags {
     }
 
     fn check_delete(&self, tx: &Tx, name: &str) -> Result<()> {
-        match tx.owned(name).is_empty() {
-            true => Ok(()),
-            false => {
-                Err(ApiError::precondition(format!("Cannot delete tag key '{name}' because it has child values.")))
-            }
+        if tx.owned(name).is_empty() {
+            Ok(())
+        } else {
+            Err(ApiError::precondition(format!("Cannot delete tag key '{name}' because it has child values.")))
         }
     }
 }
 
-fn get_namespaced(tx: &mut Tx, call: &Call) -> Result<Value> {
+pub(super) fn get_namespaced(tx: &mut Tx, call: &Call) -> Result<Value> {
     let split = |name: &str| name.split_once('/').map(|(owner, rest)| (project_number(owner), rest.to_string()));
     let wanted = call.query.text("name");
     let found = all(tx, call.resource.parent()).find(|tag| split(tag.text("namespacedName")) == split(wanted));

@@ -1,11 +1,13 @@
 //! Pub/Sub topics, which a cluster can name for its notifications. Nothing is published to them.
 
-use super::standard::{self, Collection};
-use crate::services::{ApiError, Result};
-use crate::world::{Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::services::standard::{self, Collection, Standard};
+use crate::world::Name;
 use serde_json::Value;
 
-pub(super) struct Topics;
+pub(crate) static API: Standard = Standard { name: "pubsub", collections: &[("topics", &Topics)], ..Standard::USUAL };
+
+struct Topics;
 
 impl Collection for Topics {
     fn actions(&self) -> &'static [&'static str] {

@@ -1,7 +1,8 @@
 //! The catalogue as Compute resources: regions, zones, machine, disk and accelerator types, and public images.
 
 use super::link;
-use crate::world::{Image, Json, Machine, Name, Tx, build_of, digest, region_of};
+use crate::services::core::Tx;
+use crate::world::{Image, Json, Machine, Name, build_of, digest, region_of};
 use serde_json::{Value, json};
 
 pub(super) const COLLECTIONS: [&str; 7] =

@@ -1,9 +1,9 @@
 //! The life of a Compute resource: create, read, revise and save, the same for every kind and every scope.
 
-use super::{catalogue, kinds, link, references, rules, timestamp};
-use crate::services::{ApiError, Result, operations, resources};
-use crate::spec::{self, Schema};
-use crate::world::{Edit, Json, MAX_RESOURCES, Name, Tag, Tx, digest};
+use super::{Compute, catalogue, kinds, link, references, rules, timestamp};
+use crate::services::core::{ApiError, Result, Tx, operations};
+use crate::spec::{self, Document, Schema};
+use crate::world::{Edit, Json, Name, Tag, digest};
 use base64::Engine;
 use serde_json::Value;
 
@@ -14,25 +14,27 @@ const EMPTY_FINGERPRINT: &str = "42WmSpB8rSM=";
 const IDENTITY: [&str; 8] = ["kind", "id", "name", "creationTimestamp", "selfLink", "selfLinkWithId", "zone", "region"];
 
 fn schema_of(name: &str) -> Option<&'static Schema> {
-    spec::versions("compute").find_map(|api| api.schema(api.route("GET", name)?.method.response))
+    spec::types_of("compute", name).find_map(|(api, of)| api.schema(of))
 }
 
-/// A stored resource of this project.
-pub(crate) fn load(tx: &Tx, name: &str) -> Result<Value> {
-    tx.get(name).ok_or_else(|| ApiError::not_found(name))
-}
-
-/// A resource of this project, of the catalogue or of another project.
+/// A stored resource, or one of the catalogue. A public image is found without a look into its project.
 pub(crate) fn find(tx: &Tx, name: &str) -> Option<Value> {
-    match name.project() == &*tx.project.id {
-        true => tx.get(name).or_else(|| catalogue::get(tx, name)),
-        false => catalogue::get(tx, name).or_else(|| tx.get_foreign(name.project(), name)),
+    if name.project() == &*tx.project.id {
+        tx.get(name).or_else(|| catalogue::get(tx, name))
+    } else {
+        catalogue::get(tx, name).or_else(|| tx.get(name))
     }
 }
 
-/// A resource as a client sees it.
-pub(crate) fn read(tx: &Tx, name: &str) -> Result<Value> {
-    let mut document = find(tx, name).ok_or_else(|| ApiError::not_found(name))?;
+/// The same, for one that must exist.
+pub(crate) fn require(tx: &Tx, name: &str) -> Result<Value> {
+    find(tx, name).ok_or_else(|| ApiError::not_found(name))
+}
+
+/// A resource of this project as a client sees it.
+pub(super) fn present(tx: &Tx, name: &str) -> Result<Document> {
+    let found = tx.document(name).or_else(|| catalogue::get(tx, name).map(Document::from));
+    let mut document = found.ok_or_else(|| ApiError::not_found(name))?;
     kinds::of(name.collection()).present(tx, name, &mut document);
     Ok(document)
 }
@@ -45,11 +47,7 @@ pub(crate) fn create(tx: &mut Tx, name: &str, mut document: Value, owner: Option
     if tx.exists(name) {
         return Err(ApiError::already_exists(name));
     }
-    if tx.is_full() {
-        return Err(ApiError::quota(format!(
-            "fauxzone holds at most {MAX_RESOURCES} resources. Delete some, or reset."
-        )));
-    }
+    tx.check_room()?;
     IDENTITY.iter().for_each(|field| drop(document.pull(field)));
     stamp(tx, name, &mut document);
     if let Some(states) = &rules::of(name.collection()).states {
@@ -60,7 +58,7 @@ pub(crate) fn create(tx: &mut Tx, name: &str, mut document: Value, owner: Option
 
 /// Replaces a resource's document, under its kind's rules.
 pub(crate) fn revise(tx: &mut Tx, name: &str, mut document: Value) -> Result<Value> {
-    let old = load(tx, name)?;
+    let old = tx.load(name)?;
     if document.given("name").is_some_and(|given| given != old.text("name")) {
         return Err(ApiError::invalid_at(&document, "name", "The name of a resource cannot be changed."));
     }
@@ -68,9 +66,9 @@ pub(crate) fn revise(tx: &mut Tx, name: &str, mut document: Value) -> Result<Val
     write(tx, name, document, Some(&old), None)
 }
 
-/// Revises a resource, if it exists, by changing its document in place.
+/// Revises a resource by changing its document in place.
 pub(crate) fn amend(tx: &mut Tx, name: &str, change: impl FnOnce(&mut Value)) -> Result<()> {
-    let Some(mut document) = tx.get(name) else { return Ok(()) };
+    let mut document = tx.load(name)?;
     change(&mut document);
     revise(tx, name, document).map(drop)
 }
@@ -118,6 +116,11 @@ pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
 
 /// Stores a document with fresh fingerprints, and without applying any rule.
 pub(crate) fn save(tx: &mut Tx, name: &str, document: &mut Value) {
+    match name.collection() {
+        "operations" => return tx.store(&Compute, name, document),
+        "instances" => kinds::instances::mirror_shielding(document),
+        _ => {}
+    }
     for path in &rules::of(name.collection()).fingerprinted {
         match document.find_mut(path) {
             Some(Value::Array(items)) => items.iter_mut().for_each(refresh_fingerprint),
@@ -134,7 +137,7 @@ pub(crate) fn save(tx: &mut Tx, name: &str, document: &mut Value) {
             refresh_fingerprint(document);
         }
     }
-    resources::store(tx, name, document);
+    tx.store(&Compute, name, document);
 }
 
 pub(super) fn refresh_fingerprint(value: &mut Value) {
@@ -146,17 +149,23 @@ pub(super) fn refresh_fingerprint(value: &mut Value) {
 }
 
 fn fingerprint(value: &Value) -> String {
-    match value.entries("").all(|(_, field)| field.as_array().is_some_and(Vec::is_empty)) {
-        true => EMPTY_FINGERPRINT.into(),
-        false => base64::prelude::BASE64_URL_SAFE.encode(digest::<8>(&serde_json::to_vec(value).unwrap_or_default())),
+    if value.entries("").all(|(_, field)| field.as_array().is_some_and(Vec::is_empty)) {
+        EMPTY_FINGERPRINT.into()
+    } else {
+        base64::prelude::BASE64_URL_SAFE.encode(digest::<8>(&serde_json::to_vec(value).unwrap_or_default()))
     }
 }
 
-/// Refuses a resource that is still being made, or already being deleted.
-pub(super) fn check_ready(tx: &Tx, name: &str) -> Result<()> {
-    let unsettled =
-        |operation: &Value| ["insert", "delete"].iter().any(|end| operation.text("operationType").ends_with(end));
-    if operations::running(tx, name).iter().any(unsettled) { Err(ApiError::not_ready(name)) } else { Ok(()) }
+/// Refuses a resource that is still being made or already being deleted, by itself or with what owns it.
+pub(crate) fn check_ready(tx: &Tx, name: &str) -> Result<()> {
+    let is_doing = |target: &str, verb: &str| {
+        operations::running(tx, target).iter().any(|operation| operation.text("operationType").ends_with(verb))
+    };
+    let goes_with_owner = tx.owner(name).is_some_and(|owner| is_doing(&owner, "delete"));
+    if is_doing(name, "insert") || is_doing(name, "delete") || goes_with_owner {
+        return Err(ApiError::not_ready(name));
+    }
+    Ok(())
 }
 
 /// Refuses a resource that something else refers to. What it owns goes with it, so must be unused too.

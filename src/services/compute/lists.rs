@@ -1,13 +1,14 @@
 //! Lists: filtering, ordering and paging.
 
-use super::filter::Filter;
 use super::{catalogue, kinds, link, rules};
-use crate::services::{ApiError, Call, Result};
-use crate::spec::{self, Shape};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Filter, Result, Tx};
+use crate::spec::{self, Document, Shape, Text};
+use crate::world::{Json, Name};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 const MAX_PAGE: i64 = 500;
 
@@ -20,15 +21,16 @@ struct Query {
     after: String,
 }
 
-type Keyed = (String, Value);
+type Keyed = (Arc<str>, Document);
 
 impl Query {
     fn read(call: &Call) -> Result<Self> {
         let size = call.query.int("maxResults").unwrap_or_default();
         rules::check_range("maxResults", size, 0, MAX_PAGE)?;
         let token = call.query.text("pageToken");
-        let after = BASE64.decode(token).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-        let after = after.and_then(|text| text.strip_prefix("after ").map(String::from));
+        let decoded = BASE64.decode(token).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        let after =
+            if token.is_empty() { Some("") } else { decoded.as_deref().and_then(|text| text.strip_prefix("after ")) };
         let newest_first = match call.query.text("orderBy").trim() {
             "" | "name" => false,
             "creationTimestamp desc" => true,
@@ -45,19 +47,24 @@ impl Query {
             filter: Filter::parse(call.query.text("filter"))?,
             size: usize::try_from(if size == 0 { MAX_PAGE } else { size }).unwrap_or(1),
             newest_first,
-            after: after
-                .or(token.is_empty().then(String::new))
-                .ok_or_else(|| ApiError::invalid("pageToken", token, "The page token is not valid."))?,
+            after: after.ok_or_else(|| ApiError::invalid("pageToken", token, "The page token is not valid."))?.into(),
         })
     }
 
     /// Takes one page from items that are in order of their keys, and sets the reply's `nextPageToken`.
-    fn page(&self, items: impl Iterator<Item = Keyed>, reply: &mut Value) -> Vec<Keyed> {
-        let wanted = items.filter(|(key, item)| *key > self.after && self.filter.matches(item));
-        let mut page: Vec<_> = wanted.take(self.size + 1).collect();
+    fn page(&self, items: impl Iterator<Item = Keyed>, reply: &mut Document) -> Vec<Keyed> {
+        let mut page = Vec::new();
+        for (key, mut item) in items.filter(|(key, _)| **key > *self.after) {
+            if self.filter.is_empty() || self.filter.matches(item.edit()) {
+                page.push((key, item));
+            }
+            if page.len() > self.size {
+                break;
+            }
+        }
         if page.len() > self.size {
             page.pop();
-            reply.put("nextPageToken", page.last().map(|(key, _)| BASE64.encode(format!("after {key}"))));
+            reply.put("nextPageToken", json!(page.last().map(|(key, _)| BASE64.encode(format!("after {key}")))));
         }
         page
     }
@@ -69,9 +76,9 @@ impl Query {
         let sorted_here = self.newest_first || !offered.is_empty();
         let stored = tx.scan(prefix, if sorted_here { "" } else { &self.after });
         let stored = stored.filter(|(name, _)| !name[prefix.len()..].contains('/')).map(move |(name, record)| {
-            let mut document = record.document();
+            let mut document = Document::stored(name.clone(), Text::new(record.json.clone()));
             kind.present(tx, name, &mut document);
-            (name.to_string(), document)
+            (name.clone(), document)
         });
         if !sorted_here {
             return Box::new(stored);
@@ -81,36 +88,38 @@ impl Query {
             let age = (i64::MAX / 2 - created.map_or(0, |time| time.as_millisecond())).to_string();
             format!("{prefix}{}{}", if self.newest_first { &age } else { "" }, item.text("name"))
         };
-        let mut all: Vec<_> = stored.map(|(_, item)| item).chain(offered).map(|item| (key(&item), item)).collect();
+        let items = stored.map(|(_, item)| item.into_value()).chain(offered);
+        let mut all: Vec<Keyed> = items.map(|item| (key(&item).into(), item.into())).collect();
         all.sort_by(|a, b| a.0.cmp(&b.0));
         Box::new(all.into_iter())
     }
 }
 
 /// A reply with the `kind`, `id` and `selfLink` of a list. Rendering drops those that its schema lacks.
-pub(super) fn envelope(call: &Call) -> Value {
+pub(super) fn envelope(call: &Call) -> Document {
     let kind = call.api.schema(call.method.response).map(|schema| schema.kind).filter(|kind| !kind.is_empty());
-    json!({"kind": kind, "id": call.resource, "selfLink": link(&call.resource)})
+    let fields = [("id", json!(call.resource)), ("kind", json!(kind)), ("selfLink", json!(link(&call.resource)))];
+    Document::object(fields.map(|(key, value)| (key, value.into())))
 }
 
-pub(super) fn list(tx: &Tx, call: &Call) -> Result<Value> {
+pub(super) fn list(tx: &Tx, call: &Call) -> Result<Document> {
     let (query, mut reply) = (Query::read(call)?, envelope(call));
     let container = call.resource.parent();
     if container.len() > call.resource.scope().len() && !tx.exists(container) {
         return Err(ApiError::not_found(container));
     }
     let page = query.page(query.collection(tx, &format!("{}/", call.resource)), &mut reply);
-    reply.put("items", page.into_iter().map(|(_, item)| item).collect::<Vec<_>>());
+    reply.put("items", Document::List(page.into_iter().map(|(_, item)| item).collect()));
     Ok(reply)
 }
 
 /// Answers a custom list method with one page of `items`, under `field`.
-pub(super) fn page_of(call: &Call, field: &str, items: Vec<Value>) -> Result<Value> {
+pub(super) fn page_of(call: &Call, field: &'static str, items: Vec<Value>) -> Result<Value> {
     let (query, mut reply) = (Query::read(call)?, envelope(call));
-    let keyed = items.into_iter().enumerate().map(|(position, item)| (format!("{position:010}"), item));
+    let keyed = items.into_iter().enumerate().map(|(position, item)| (format!("{position:010}").into(), item.into()));
     let page = query.page(keyed, &mut reply);
-    reply.put(field, page.into_iter().map(|(_, item)| item).collect::<Vec<_>>());
-    Ok(reply)
+    reply.put(field, Document::List(page.into_iter().map(|(_, item)| item).collect()));
+    Ok(reply.into_value())
 }
 
 /// Like [`page_of`], for a method that filters but never pages.
@@ -120,26 +129,28 @@ pub(super) fn all_of(call: &Call, field: &str, mut items: Vec<Value>) -> Result<
     Ok(json!({ field: items }))
 }
 
-pub(super) fn aggregated(tx: &Tx, call: &Call) -> Result<Value> {
+pub(super) fn aggregated(tx: &Tx, call: &Call) -> Result<Document> {
     let (query, mut reply) = (Query::read(call)?, envelope(call));
     let (project, collection) = (call.resource.project(), call.resource.leaf());
     let scopes = scopes(tx, collection);
     let prefixes: Vec<_> = scopes.iter().map(|scope| format!("projects/{project}/{scope}/{collection}/")).collect();
     let page = query.page(prefixes.iter().flat_map(|prefix| query.collection(tx, prefix)), &mut reply);
-    let field = scoped_field(call).unwrap_or(collection);
-    let mut items = serde_json::Map::new();
+    let field = scoped_field(call).ok_or_else(|| ApiError::unimplemented(call.method.id))?;
+    let mut by_scope: BTreeMap<String, Vec<Document>> = BTreeMap::new();
     for (key, item) in page {
         let scope = key.scope().splitn(3, '/').last().unwrap_or_default();
-        items.entry(scope).or_insert(Value::Null).push(field, item);
+        by_scope.entry(scope.into()).or_default().push(item);
     }
+    let scoped = |(scope, items)| (scope, Document::object([(field, Document::List(items))]));
+    let mut items: BTreeMap<_, _> = by_scope.into_iter().map(scoped).collect();
     let shown = if call.query.flag("includeAllScopes") { scopes_where(tx, |_| true) } else { scopes };
     for scope in shown {
         let message = format!("No results for the scope '{scope}'.");
         let warning =
             json!({"code": "NO_RESULTS_ON_PAGE", "message": message, "data": [{"key": "scope", "value": scope}]});
-        items.entry(scope).or_insert(json!({ "warning": warning }));
+        items.entry(scope).or_insert(json!({ "warning": warning }).into());
     }
-    reply.put("items", items);
+    reply.put("items", Document::object(items));
     Ok(reply)
 }
 
@@ -153,7 +164,10 @@ fn scopes(tx: &Tx, collection: &str) -> Vec<String> {
 }
 
 fn scopes_where(tx: &Tx, exists_in: impl Fn(&str) -> bool) -> Vec<String> {
-    let mut scopes = Vec::from_iter(exists_in("global").then(|| "global".to_string()));
+    let mut scopes = Vec::new();
+    if exists_in("global") {
+        scopes.push("global".to_string());
+    }
     if exists_in("regions/r") {
         scopes.extend(tx.catalogue.regions.keys().map(|region| format!("regions/{region}")));
     }

@@ -2,28 +2,157 @@
 
 mod catalogue;
 pub(super) mod engine;
-mod filter;
 pub(super) mod groups;
 pub(super) mod kinds;
 mod lists;
-pub(super) mod operations;
+mod operations;
 pub(super) mod references;
-mod rules;
+pub(super) mod relocation;
+pub(super) mod rules;
 mod settings;
 mod standard;
-mod verbs;
+pub(super) mod verbs;
 
-pub(super) use filter::Filter;
-pub(super) use kinds::projects::seed;
-pub(super) use rules::check_labels;
-
-use super::{ApiError, Call, Reply, Result, Support};
-use crate::spec::{COMPUTE_LINK, Method};
-use crate::world::{Json, Name, Tag, Tx};
+use crate::services::core::operations::{Planned, seconds_in};
+use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
+use crate::spec::{COMPUTE_LINK, Document, Method, Mismatch};
+use crate::world::{Catalogue, Failure, Json, Mark, Name, Tag};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use serde_json::Value;
 use std::sync::LazyLock;
 use verbs::Verb;
+
+/// What operations typically take. The first match counts.
+const TYPICAL_SECONDS: [(&str, i64); 10] = [
+    ("compute.instanceGroupManagers.delete", 60),
+    ("compute.regionInstanceGroupManagers.delete", 60),
+    ("compute.instances.insert", 15),
+    ("compute.instances.delete", 45),
+    ("compute.instances.stop", 45),
+    ("compute.images.insert", 60),
+    ("compute.snapshots.insert", 40),
+    ("compute.networks.*", 20),
+    ("compute.subnetworks.*", 20),
+    ("*", 5),
+];
+
+pub(super) struct Compute;
+
+impl Service for Compute {
+    fn name(&self) -> &'static str {
+        "compute"
+    }
+
+    fn support(&self, method: &Method) -> Option<Support> {
+        let (collection, action) = (collection_of(method), method.action());
+        let has_code = match lookup(method)? {
+            Verb::Copy(_) | Verb::Set(_) | Verb::Merge(_) | Verb::Add(..) | Verb::Remove(..) => false,
+            _ if own_verb(method).is_some() || catalogue::COLLECTIONS.contains(&collection) => true,
+            _ => matches!(action, "insert" | "patch" | "update") && kinds::has_code(collection),
+        };
+        Some(if has_code { Support::Modelled } else { Support::Generic })
+    }
+
+    /// A patch gives null a meaning.
+    fn accept(&self, call: &mut Call, _: &mut Vec<Mismatch>) {
+        if call.method.verb != "PATCH" && !call.action().starts_with("patch") {
+            call.body.drop_nulls();
+        }
+    }
+
+    fn subject(&self, call: &Call, path: &str) -> String {
+        subject(call, path)
+    }
+
+    fn canonical(&self, tx: &Tx, name: &str) -> Option<String> {
+        by_id(tx, name)
+    }
+
+    /// A bulk insert is about the collection `instances` itself.
+    fn is_heavy(&self, name: &str) -> bool {
+        ["autoscalers", "instanceGroupManagers", "resizeRequests"].contains(&name.collection())
+            || name.leaf() == "instances"
+    }
+
+    fn serve(&self, tx: &mut Tx, call: &Call) -> Result<Reply> {
+        serve(tx, call)
+    }
+
+    /// Compute's own errors have no status name; those of the layers in front of it come with details, and do.
+    fn envelope(&self, error: &ApiError) -> Value {
+        let mut body = error.envelope();
+        if error.details.is_empty() {
+            body.pull("error.status");
+        }
+        body
+    }
+
+    fn typical_seconds(&self, method: &str) -> i64 {
+        seconds_in(&TYPICAL_SECONDS, method)
+    }
+
+    fn is_done_at_once(&self, call: &Call) -> bool {
+        rules::of(call.resource.collection()).done_at_once.iter().any(|action| action == call.action())
+    }
+
+    fn plan_report(&self, tx: &mut Tx, target: &str) -> Planned {
+        operations::plan_event(tx, target, "update")
+    }
+
+    fn finish(&self, tx: &Tx, _: &str, operation: &mut Value, failure: Option<Failure>) {
+        operations::finish(tx, operation, failure);
+    }
+
+    fn seed(&self, tx: &mut Tx) -> Result<()> {
+        kinds::projects::seed(tx)
+    }
+
+    fn index(&self, catalogue: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
+        let mut marks = Vec::from_iter(document.given("id").map(|id| Tag::Id(id).mark()));
+        if name.collection() == "operations" {
+            operations::index(document, &mut marks);
+        } else {
+            references::index(name, document, &mut marks);
+            kinds::quotas::index(catalogue, name, document, &mut marks);
+        }
+        marks.sort_unstable();
+        marks.dedup();
+        marks
+    }
+
+    fn present(&self, tx: &Tx, name: &str) -> Result<Document> {
+        engine::present(tx, name)
+    }
+
+    fn save(&self, tx: &mut Tx, name: &str, mut document: Value) {
+        engine::save(tx, name, &mut document);
+    }
+
+    fn tamper(&self, tx: &mut Tx, name: &str, old: &Value, mut document: Value) -> Result<()> {
+        engine::save(tx, name, &mut document);
+        if name.collection() == "instanceGroupManagers" && old.at("targetSize") != document.at("targetSize") {
+            groups::reconcile(tx, name)?;
+        }
+        Ok(())
+    }
+
+    fn reconcile(&self, tx: &mut Tx, name: &str) -> Result<()> {
+        groups::boot(tx, name)
+    }
+
+    fn disturbed(&self, tx: &mut Tx, name: &str, owned: &str) -> Result<()> {
+        if owned.collection() == "instances" && !tx.exists(owned) { groups::reconcile(tx, name) } else { Ok(()) }
+    }
+
+    fn relocate(&self, tx: &mut Tx, name: &str, region: &str) -> Result<()> {
+        relocation::relocate(tx, name, region)
+    }
+
+    fn dismantle(&self, tx: &mut Tx, name: &str, document: &Value) -> Result<()> {
+        kinds::of(name.collection()).dismantle(tx, name, document)
+    }
+}
 
 pub(super) fn link(name: &str) -> String {
     [COMPUTE_LINK, name].concat()
@@ -43,14 +172,14 @@ fn ends_in_subject(method: &Method) -> bool {
 }
 
 /// The collection that a method belongs to, as its path spells it. Zonal, regional and global ones share a spelling.
-fn collection_of(method: &Method) -> &'static str {
+pub(super) fn collection_of(method: &Method) -> &'static str {
     let path = if ends_in_subject(method) { method.path } else { method.path.parent() };
     let literal = |segment: &&str| !segment.starts_with('{') && !matches!(*segment, "global" | "family" | "aggregated");
     path.rsplit('/').find(literal).unwrap_or_default()
 }
 
 /// The name of what a call is about.
-pub(super) fn subject(call: &Call, path: &str) -> String {
+fn subject(call: &Call, path: &str) -> String {
     let named = |name: &str| format!("{path}/{}", name.replace('/', "%2F"));
     match call.action() {
         "insert" => named(call.body.text("name")),
@@ -66,33 +195,30 @@ pub(super) fn subject(call: &Call, path: &str) -> String {
     }
 }
 
-/// The registry: what serves a method, if anything does.
-pub(super) fn lookup(method: &Method) -> Option<(Support, Verb)> {
-    let (collection, action) = (collection_of(method), method.action());
-    let kind = kinds::of(collection);
-    if let Some((_, verb)) = kind.verbs().iter().find(|(name, _)| *name == action) {
-        return Some((Support::Modelled, *verb));
-    }
-    let modelled =
-        kinds::is_modelled(collection) || rules::exist_for(collection) || catalogue::COLLECTIONS.contains(&collection);
-    let verb = standard::lookup(method).or_else(|| verbs::shared(action))?;
-    Some((if modelled { Support::Modelled } else { Support::Generic }, verb))
+fn own_verb(method: &Method) -> Option<Verb> {
+    let verbs = kinds::of(collection_of(method)).verbs();
+    verbs.iter().find(|(action, _)| *action == method.action()).map(|(_, verb)| *verb)
 }
 
-pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let (_, verb) = lookup(call.method).ok_or_else(|| ApiError::unimplemented(call.method.id))?;
+/// What serves a method, if anything does.
+pub(super) fn lookup(method: &Method) -> Option<Verb> {
+    own_verb(method).or_else(|| standard::lookup(method)).or_else(|| verbs::shared(method.action()))
+}
+
+fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let verb = lookup(call.method).ok_or_else(|| ApiError::unimplemented(call.method.id))?;
     check_place(tx, &call.resource)?;
     if let Some(id) = call.query.given("requestId") {
         if uuid::Uuid::try_parse(id).ok().is_none_or(|id| id.is_nil()) {
             return Err(ApiError::invalid("requestId", id, "The request ID must be a valid, non-zero UUID."));
         }
         if let Some(earlier) = tx.tagged(Tag::Request(id)).find_map(|name| tx.get(name)) {
-            return Ok(Reply::Json(earlier));
+            return Ok(Reply::json(earlier));
         }
     }
     let reply = verb.run(tx, call)?;
     if call.query.flag("validateOnly") {
-        tx.roll_back_resources();
+        tx.undo_call();
     }
     Ok(reply)
 }
@@ -103,9 +229,10 @@ fn check_place(tx: &Tx, name: &str) -> Result<()> {
         "regions" => ("region", tx.catalogue.regions.contains_key(name.location())),
         _ => return Ok(()),
     };
-    match known || name.part(4).is_empty() {
-        true => Ok(()),
-        false => Err(ApiError::invalid(place, name.location(), format!("Unknown {place}."))),
+    if known || name.part(4).is_empty() {
+        Ok(())
+    } else {
+        Err(ApiError::invalid(place, name.location(), format!("Unknown {place}.")))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use super::kinds::Kind;
 use super::verbs::{Verb, Verbs};
-use super::{engine, link, rules, timestamp};
-use crate::services::operations::Planned;
-use crate::services::support::token::USER;
-use crate::services::{ApiError, Call, Reply};
-use crate::world::{Failure, Json, Name, Tx};
+use super::{link, rules, timestamp};
+use crate::services::core::identity::USER;
+use crate::services::core::operations::Planned;
+use crate::services::core::{ApiError, Call, Reply, Tx};
+use crate::world::{Failure, Json, Mark, Name, Tag};
 use serde_json::{Value, json};
 
 pub(super) struct Operations;
@@ -19,9 +19,9 @@ impl Kind for Operations {
             (
                 "delete",
                 Verb::Whole(|tx, call| {
-                    engine::load(tx, &call.resource)?;
+                    tx.load(&call.resource)?;
                     tx.remove(&call.resource);
-                    Ok(Reply::Json(json!({})))
+                    Ok(Reply::json(json!({})))
                 }),
             ),
         ]
@@ -39,6 +39,20 @@ pub(super) fn fail(tx: &mut Tx, call: &Call, target_id: &str, error: ApiError) -
 }
 
 fn plan(tx: &mut Tx, call: &Call, target: &str, target_id: &str) -> Planned {
+    let types = &rules::of(target.collection()).operation_types;
+    let kind = types.get(call.method.id).or(types.get(call.action())).map_or(call.action(), String::as_str);
+    let mut planned = describe(tx, target, target_id, kind, USER);
+    planned.document.put("clientOperationId", call.query.given("requestId"));
+    planned
+}
+
+/// Plans an operation that Google starts by itself.
+pub(super) fn plan_event(tx: &mut Tx, target: &str, kind: &str) -> Planned {
+    let id = tx.text_of(target).map(|text| text.at("id")).unwrap_or_default();
+    describe(tx, target, id.text(""), kind, "system")
+}
+
+fn describe(tx: &mut Tx, target: &str, target_id: &str, kind: &str, user: &str) -> Planned {
     let (now, chance) = (tx.now, tx.chance());
     let leaf = format!(
         "operation-{}-{:013x}-{}-{}",
@@ -53,37 +67,35 @@ fn plan(tx: &mut Tx, call: &Call, target: &str, target_id: &str) -> Planned {
         _ => target.scope().to_string(),
     };
     let name = format!("{scope}/operations/{leaf}");
-    let types = &rules::of(target.collection()).operation_types;
-    let kind = types.get(call.method.id).or(types.get(call.action()));
     let time = timestamp(now);
     let mut document = json!({
         "kind": "compute#operation",
         "id": chance.id(),
         "name": leaf,
-        "operationType": kind.map_or(call.action(), String::as_str),
+        "operationType": kind,
         "status": "RUNNING",
         "progress": 0,
         "insertTime": time,
         "startTime": time,
         "targetLink": link(target),
         "selfLink": link(&name),
-        "user": USER,
+        "user": user,
     });
     document.put("targetId", Some(target_id).filter(|id| !id.is_empty()));
-    document.put("clientOperationId", call.query.given("requestId"));
     if !target.location().is_empty() {
         document.put(if target.zone().is_some() { "zone" } else { "region" }, link(&scope));
     }
-    Planned { name, document, failure: None }
+    Planned::new(name, document)
 }
 
-/// Whether a call's operation is done in its first reply.
-pub(crate) fn is_done_at_once(call: &Call) -> bool {
-    call.api.is_compute()
-        && rules::of(call.resource.collection()).done_at_once.iter().any(|known| known == call.action())
+pub(super) fn index(operation: &Value, marks: &mut Vec<Mark>) {
+    marks.extend(operation.given("clientOperationId").map(|id| Tag::Request(id).mark()));
+    if operation.text("status") != "DONE" {
+        marks.push(Tag::Running(operation.text("targetLink").relative()).mark());
+    }
 }
 
-pub(crate) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
+pub(super) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
     operation.put("status", "DONE");
     operation.put("progress", 100);
     operation.put("endTime", timestamp(tx.now));

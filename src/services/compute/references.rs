@@ -1,9 +1,9 @@
 //! Links between resources. Any string that is spelt like a Compute name is one, so a new kind needs no list of them.
 
-use super::{by_id, engine, kinds, link, rules};
-use crate::services::{ApiError, Result};
+use super::{by_id, catalogue, engine, kinds, link, rules};
+use crate::services::core::{ApiError, Result, Tx};
 use crate::spec::COMPUTE_LINK;
-use crate::world::{Json, Name, Tag, Tx};
+use crate::world::{Json, Mark, Name, Tag};
 use serde_json::Value;
 
 /// Fields below which nothing is a reference: free text, and the resource's own place.
@@ -31,16 +31,16 @@ const LOOSE: &[&str] = &[
     "zone",
 ];
 
-/// Fields that must hold a link, and the collection that it must lead into.
-const TYPED: [(&str, &str); 8] = [
-    ("acceleratorType", "acceleratorTypes"),
-    ("healthCheck", "ealthChecks"),
-    ("instanceTemplate", "instanceTemplates"),
-    ("machineType", "machineTypes"),
-    ("network", "networks"),
-    ("subnetwork", "subnetworks"),
-    ("targetPools", "targetPools"),
-    ("urlMap", "urlMaps"),
+/// Fields that must hold a link, and the collections that it may lead into.
+const TYPED: [(&str, &[&str]); 8] = [
+    ("acceleratorType", &["acceleratorTypes"]),
+    ("healthCheck", &["healthChecks", "httpHealthChecks", "httpsHealthChecks"]),
+    ("instanceTemplate", &["instanceTemplates"]),
+    ("machineType", &["machineTypes"]),
+    ("network", &["networks"]),
+    ("subnetwork", &["subnetworks"]),
+    ("targetPools", &["targetPools"]),
+    ("urlMap", &["urlMaps"]),
 ];
 
 /// The name that a full or partial link stands for, seen from the resource `from`.
@@ -51,7 +51,7 @@ pub(crate) fn parse(from: &str, text: &str) -> Option<String> {
         "global" | "regions" | "zones" => format!("projects/{}/{text}", from.project()),
         _ => return None,
     };
-    matches!(name.part(2), "global" | "regions" | "zones").then_some(name)
+    if matches!(name.part(2), "global" | "regions" | "zones") { Some(name) } else { None }
 }
 
 /// Like [`parse`], for a field that can hold nothing but a link.
@@ -62,7 +62,9 @@ pub(crate) fn require(from: &str, field: &str, text: &str) -> Result<String> {
 /// Spells every reference of a document as a full link, and checks those that `old` did not have.
 pub(super) fn resolve(tx: &Tx, name: &str, document: &mut Value, old: Option<&Value>) -> Result<()> {
     let mut known = Vec::new();
-    old.into_iter().for_each(|old| each_link(old, &|_| true, &mut |link| known.push(link)));
+    if let Some(old) = old {
+        each_link(old, &|_| true, &mut |link| known.push(link));
+    }
     let verbatim = &rules::of(name.collection()).verbatim;
     Resolver { tx, name, known, verbatim, path: "resource".into() }.walk(document, "")
 }
@@ -105,10 +107,11 @@ impl Resolver<'_> {
 
     fn reference(&self, text: &mut String, key: &str) -> Result<()> {
         let wanted = TYPED.iter().find(|(field, _)| *field == key).map(|(_, collection)| *collection);
-        let target = parse(self.name, text).filter(|name| wanted.is_none_or(|end| name.collection().ends_with(end)));
+        let target =
+            parse(self.name, text).filter(|name| wanted.is_none_or(|wanted| wanted.contains(&name.collection())));
         let Some(target) = target else {
             // A reservation describes a machine by its bare type.
-            let may_be_bare = wanted.is_none_or(|end| end.ends_with("Types") && self.name.collection() != "instances");
+            let may_be_bare = wanted.is_none() || (key.ends_with("Type") && self.name.collection() != "instances");
             return if may_be_bare {
                 Ok(())
             } else {
@@ -118,13 +121,14 @@ impl Resolver<'_> {
         let target = by_id(self.tx, &target).unwrap_or(target);
         let spelt = link(&target);
         if !UNCHECKED.contains(&key) && !self.known.contains(&spelt.as_str()) {
-            let exists = self.tx.exists(&target)
-                || engine::find(self.tx, &target).is_some()
-                || kinds::images::resolve(self.tx, &target).is_some();
-            if !exists {
-                return Err(self.missing(&target, text));
+            let is_offered =
+                catalogue::get(self.tx, &target).is_some() || kinds::images::in_family(self.tx, &target).is_some();
+            if !is_offered {
+                if !self.tx.exists(&target) {
+                    return Err(self.missing(&target, text));
+                }
+                engine::check_ready(self.tx, &target)?;
             }
-            engine::check_ready(self.tx, &target)?;
         }
         *text = spelt;
         Ok(())
@@ -158,7 +162,7 @@ fn each_link<'a>(value: &'a Value, enter: &dyn Fn(&str) -> bool, visit: &mut dyn
 }
 
 /// Adds the index entries for what a resource uses, and for the addresses it holds.
-pub(crate) fn tag(name: &str, document: &Value, tags: &mut Vec<u64>) {
+pub(super) fn index(name: &str, document: &Value, marks: &mut Vec<Mark>) {
     // A subnetwork holds its network, so its instances and its route need not: that keeps a network's users few.
     let in_subnetwork =
         document.has("nextHopNetwork") || document.list("networkInterfaces").iter().any(|nic| nic.has("subnetwork"));
@@ -167,9 +171,9 @@ pub(crate) fn tag(name: &str, document: &Value, tags: &mut Vec<u64>) {
         let implied = in_subnetwork && matches!(key, "network" | "nextHopNetwork");
         !(origin || implied || OPAQUE.contains(&key) || LOOSE.contains(&key) || UNCHECKED.contains(&key))
     };
-    each_link(document, &holds, &mut |link| tags.push(Tag::Uses(link.relative()).key()));
+    each_link(document, &holds, &mut |link| marks.push(Tag::Uses(link.relative()).mark()));
     let mut claim = |subnetwork: &str, address: Option<&str>| {
-        tags.extend(address.map(|address| Tag::Address(subnetwork.relative(), address).key()));
+        marks.extend(address.map(|address| Tag::Address(subnetwork.relative(), address).mark()));
     };
     match name.collection() {
         "addresses" => claim(document.text("subnetwork"), document.given("address")),
@@ -185,6 +189,7 @@ pub(crate) fn tag(name: &str, document: &Value, tags: &mut Vec<u64>) {
             .for_each(|access| claim(nic.text("subnetwork"), access.given("externalIpv6")));
         nic.list("accessConfigs").iter().for_each(|access| claim("", access.given("natIP")));
     }
-    tags.sort_unstable();
-    tags.dedup();
+    if name.collection() == "subnetworks" {
+        kinds::ranges::index(document, marks);
+    }
 }

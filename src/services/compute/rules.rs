@@ -1,6 +1,6 @@
 //! What `rules.json` says about each collection: defaults, and the checks that need no code.
 
-use crate::services::{ApiError, Result};
+use crate::services::core::{ApiError, Result, check_labels};
 use crate::world::{Json, Name, is_label, visit_path};
 use serde::Deserialize;
 use serde_json::Value;
@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct Rules {
+pub(crate) struct Rules {
     /// In the notation of [`Json::fill_defaults`].
     pub defaults: Value,
     pub required: Vec<String>,
@@ -26,8 +26,8 @@ pub(super) struct Rules {
     pub unique: BTreeMap<String, String>,
     /// Links that must lead into the resource's own region.
     pub same_region: Vec<String>,
-    /// How the name of the collection that each link leads into must end.
-    pub leads_to: BTreeMap<String, String>,
+    /// The collections that each link may lead into.
+    pub leads_to: BTreeMap<String, Vec<String>>,
     /// Fields that are accepted and never shown.
     pub secret: Vec<String>,
     /// Sets of fields of which at most one may be given.
@@ -51,18 +51,14 @@ pub(super) struct Rules {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct States {
+pub(crate) struct States {
     pub creating: String,
     pub ready: String,
     pub deleting: String,
 }
 
-static ALL: LazyLock<BTreeMap<String, Rules>> =
+pub(crate) static ALL: LazyLock<BTreeMap<String, Rules>> =
     LazyLock::new(|| serde_json::from_str(include_str!("rules.json")).expect("the built-in rules are valid"));
-
-pub(super) fn exist_for(collection: &str) -> bool {
-    ALL.contains_key(collection)
-}
 
 pub(super) fn of(collection: &str) -> &'static Rules {
     static NONE: LazyLock<Rules> = LazyLock::new(Rules::default);
@@ -120,9 +116,9 @@ impl Rules {
             let fits = |link: &Value| link.text("").region() == name.region();
             check_each(document, path, "It must be in the same region as this resource.", fits)?;
         }
-        for (path, end) in &self.leads_to {
+        for (path, collections) in &self.leads_to {
             check_each(document, path, "Unexpected resource collection.", |link| {
-                link.text("").collection().ends_with(end)
+                collections.iter().any(|collection| collection == link.text("").collection())
             })?;
         }
         Ok(())
@@ -176,32 +172,4 @@ pub(super) fn check_name(field: &str, name: &str) -> Result<()> {
         return Ok(());
     }
     Err(ApiError::invalid(field, name, "Must be a match of regex '(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)'"))
-}
-
-/// Says what is wrong with a map of labels, if anything.
-pub(crate) fn check_labels(labels: &Value) -> Result<(), String> {
-    const ALLOWED: &str = "can only contain lowercase letters, numeric characters, underscores and dashes";
-    let fits = |text: &str| {
-        text.chars().count() <= 63
-            && text.chars().all(|c| (c.is_alphanumeric() && !c.is_uppercase()) || c == '-' || c == '_')
-    };
-    if labels.entries("").count() > 64 {
-        return Err("A resource can have at most 64 labels.".into());
-    }
-    for (key, value) in labels.entries("") {
-        if !fits(key) || !key.starts_with(char::is_alphabetic) {
-            return Err(format!(
-                "Label key '{key}' violates format constraints. The key must start with a lowercase character, {ALLOWED}. \
-                 The key can be at most 63 characters long."
-            ));
-        }
-        if !fits(value.text("")) {
-            return Err(format!(
-                "Label value '{}' violates format constraints. The value {ALLOWED}. The value can be at most 63 \
-                 characters long.",
-                value.text("")
-            ));
-        }
-    }
-    Ok(())
 }

@@ -1,16 +1,16 @@
 //! Settings: resources that have no collection, exist from the start, and can only be read and patched.
 
 use super::verbs::Verb;
-use super::{engine, link, operations, rules, standard};
-use crate::services::{Call, Reply, Result, resources};
+use super::{Compute, engine, link, operations, rules, standard};
+use crate::services::core::{Call, Reply, Result, Tx};
 use crate::spec::Method;
-use crate::world::{Json, Name, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) fn lookup(method: &Method) -> Option<Verb> {
     let is_known = rules::of(method.path.leaf()).is_setting;
     match method.action() {
-        "get" if is_known => Some(Verb::Whole(|tx, call| Ok(Reply::Json(read(tx, call))))),
+        "get" if is_known => Some(Verb::Whole(|tx, call| Ok(Reply::json(read(tx, call))))),
         "patch" if is_known => Some(Verb::Whole(patch)),
         _ => None,
     }
@@ -31,6 +31,6 @@ fn patch(tx: &mut Tx, call: &Call) -> Result<Reply> {
         if path == "*" { settings = json!({}) } else { drop(settings.pull(path)) }
     }
     json_patch::merge(&mut settings, &standard::settable(call));
-    resources::store(tx, &call.resource, &settings);
+    tx.store(&Compute, &call.resource, &settings);
     Ok(operations::start(tx, call, &call.resource, ""))
 }

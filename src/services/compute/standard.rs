@@ -2,9 +2,9 @@
 
 use super::verbs::Verb;
 use super::{engine, kinds, lists, operations, rules, settings};
-use crate::services::{ApiError, Call, Reply, Result, policy};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx, policy};
 use crate::spec::Method;
-use crate::world::{Json, Name, Step, Tx};
+use crate::world::{Action, Json, Name};
 use serde_json::{Value, json};
 
 pub(super) fn lookup(method: &Method) -> Option<Verb> {
@@ -12,10 +12,10 @@ pub(super) fn lookup(method: &Method) -> Option<Verb> {
     let single = !method.path.ends_with('}') && !method.takes("autoscaler");
     Some(match method.action() {
         "insert" => Verb::Whole(insert),
-        "list" => Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Json)),
-        "aggregatedList" => Verb::Whole(|tx, call| lists::aggregated(tx, call).map(Reply::Json)),
+        "list" => Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Document)),
+        "aggregatedList" => Verb::Whole(|tx, call| lists::aggregated(tx, call).map(Reply::Document)),
         "get" | "patch" | "update" if single => return settings::lookup(method),
-        "get" => Verb::Read(|_, _, document| Ok(document)),
+        "get" => Verb::Whole(|tx, call| engine::present(tx, &call.resource).map(Reply::Document)),
         "patch" => Verb::Edit(patch),
         "update" if method.verb == "PATCH" => Verb::Edit(patch),
         "update" => Verb::Edit(update),
@@ -40,11 +40,13 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let mut body = settable(call);
     kinds::of(name.collection()).receive(tx, call, &mut body)?;
     let container = name.parent().parent();
-    let nested = container != name.scope();
-    if nested && !tx.exists(container) {
-        return Err(ApiError::not_found(container));
+    let mut owner = None;
+    if container != name.scope() {
+        tx.load(container)?;
+        engine::check_ready(tx, container)?;
+        owner = Some(container);
     }
-    let document = create(tx, name, body, nested.then_some(container))?;
+    let document = create(tx, name, body, owner)?;
     Ok(operations::start(tx, call, name, document.text("id")))
 }
 
@@ -61,7 +63,7 @@ pub(super) fn create(tx: &mut Tx, name: &str, body: Value, owner: Option<&str>) 
 /// Gives a resource a transitional status until the call's operation is done, and then applies `patch`.
 pub(super) fn pass_through(tx: &mut Tx, name: &str, document: &mut Value, status: &str, patch: Value) {
     document.put("status", status);
-    tx.on_done.push(Step::Merge { resource: name.into(), patch });
+    tx.when_done(name, Action::Merge(patch));
 }
 
 pub(super) fn patch(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
@@ -106,7 +108,7 @@ fn set_labels(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
 
 fn delete(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let name = &call.resource;
-    let mut document = engine::load(tx, name)?;
+    let mut document = tx.load(name)?;
     let rules = rules::of(name.collection());
     engine::check_ready(tx, name)?;
     kinds::of(name.collection()).check_delete(tx, name, &document)?;
@@ -121,6 +123,6 @@ fn delete(tx: &mut Tx, call: &Call) -> Result<Reply> {
         document.put("status", &*states.deleting);
         engine::save(tx, name, &mut document);
     }
-    tx.on_done.push(Step::Destroy { resource: name.clone() });
+    tx.when_done(name, Action::Destroy);
     Ok(operations::start(tx, call, name, document.text("id")))
 }

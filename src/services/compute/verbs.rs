@@ -1,8 +1,8 @@
 //! The forms that a Compute method takes, and the custom verbs that many kinds share.
 
 use super::{engine, operations, references};
-use crate::services::{ApiError, Call, Reply, Result};
-use crate::world::{Json, Tx};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx};
+use crate::world::Json;
 use serde_json::{Value, json};
 
 pub(super) type Verbs = &'static [(&'static str, Verb)];
@@ -52,11 +52,12 @@ impl Verb {
         match self {
             Verb::Whole(serve) => return serve(tx, call),
             Verb::Read(answer) => {
-                return engine::read(tx, name).and_then(|found| answer(tx, call, found)).map(Reply::Json);
+                let found = engine::present(tx, name)?.into_value();
+                return answer(tx, call, found).map(Reply::json);
             }
             _ => {}
         }
-        let mut document = engine::load(tx, name)?;
+        let mut document = tx.load(name)?;
         engine::check_ready(tx, name)?;
         let id = document.text("id").to_string();
         if let Verb::Act(act) = self {

@@ -1,7 +1,6 @@
 //! The certificate authority that a cluster reports in `masterAuth`. Nothing is ever served under it.
 
-use crate::services::{ApiError, Result};
-use crate::world::Tx;
+use crate::services::core::{ApiError, Result, Tx};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, KeyUsagePurpose};

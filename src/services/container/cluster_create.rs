@@ -4,8 +4,9 @@ use super::{
     certificate, check_name, cluster_rules, defaults, drop_unset, endpoints, link, nodes, operations, pools, ranges,
     save, spelt, versions,
 };
-use crate::services::{ApiError, Call, Reply, Result};
-use crate::world::{Failure, Json, Name, Step, Tx};
+use crate::services::core::operations::Planned;
+use crate::services::core::{ApiError, Call, Reply, Result, Tx};
+use crate::world::{Action, Failure, Json, Name};
 use serde_json::{Value, json};
 
 pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
@@ -35,17 +36,14 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     match &failure {
         Some(failure) => {
             let patch = json!({"status": "ERROR", "statusMessage": failure.message});
-            tx.on_done.push(Step::Merge { resource: name.clone(), patch });
+            tx.when_done(name, Action::Merge(patch));
         }
         None => {
             nodes::open_firewall(tx, name, &cluster)?;
             wanted_pools.into_iter().try_for_each(|pool| pools::add(tx, name, &cluster, pool))?;
         }
     }
-    Ok(Reply::Operation(crate::services::operations::Planned {
-        failure,
-        ..operations::plan(tx, call, "CREATE_CLUSTER")
-    }))
+    Ok(Reply::Operation(Planned { failure, ..operations::plan(tx, name, "CREATE_CLUSTER") }))
 }
 
 /// The pools that a request asks for: its list, or a default pool from the cluster's own count and config.

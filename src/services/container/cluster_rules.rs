@@ -1,10 +1,9 @@
 //! What holds for a cluster after every change: its checks, and the fields that follow from others.
 
 use super::{defaults, endpoints};
-use crate::services::compute::check_labels;
-use crate::services::{ApiError, Result};
+use crate::services::core::{ApiError, Result, Tx, check_labels};
 use crate::spec::CONTAINER_LINK;
-use crate::world::{Json, Name, Tx, region_of};
+use crate::world::{Json, Name, region_of};
 use serde_json::{Value, json};
 
 const SYSTEM_COMPONENTS: &str = "SYSTEM_COMPONENTS";
@@ -62,18 +61,21 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
         settle_autoscaling(cluster);
     }
     settle_maintenance(cluster)?;
-    endpoints::mirror(cluster, old);
+    endpoints::mirror(cluster, tx.notes(name).at("endpoints"), old);
     Ok(())
 }
 
 /// Refuses zones that do not exist, or that lie outside the cluster's region.
 pub(super) fn check_zones(tx: &Tx, cluster: &str, zones: &[String]) -> Result<()> {
     for (at, zone) in zones.iter().enumerate() {
-        let why = match () {
-            () if !tx.catalogue.has_zone(zone) => "is not a valid zone",
-            () if region_of(zone) != cluster.region() => "is not in the cluster's region",
-            () if zones[..at].contains(zone) => "is listed twice",
-            () => continue,
+        let why = if !tx.catalogue.has_zone(zone) {
+            "is not a valid zone"
+        } else if region_of(zone) != cluster.region() {
+            "is not in the cluster's region"
+        } else if zones[..at].contains(zone) {
+            "is listed twice"
+        } else {
+            continue;
         };
         return Err(ApiError::bad_request(format!("Specified location \"{zone}\" {why}.")));
     }
@@ -81,7 +83,7 @@ pub(super) fn check_zones(tx: &Tx, cluster: &str, zones: &[String]) -> Result<()
 }
 
 fn settle_autoscaling(cluster: &mut Value) {
-    let logs = (cluster.text("loggingService") != "none").then_some("logging.write");
+    let logs = if cluster.text("loggingService") == "none" { None } else { Some("logging.write") };
     let metrics = if cluster.text("monitoringService") == "none" { "monitoring.write" } else { "monitoring" };
     let provisions = cluster.flag("autoscaling.enableNodeAutoprovisioning") && !cluster.flag("autopilot.enabled");
     let autoscaling = cluster.slot("autoscaling");
@@ -148,12 +150,10 @@ fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
     if !by_components {
         // Turning monitoring off takes away only the system components, and turning logging off takes all.
         listed.retain(|component| component != SYSTEM_COMPONENTS && (on || signal == "monitoring"));
-        match on {
-            true if listed.is_empty() && old.is_none_or(|old| old.text(&service) == "none") => {
-                listed = defaults(&format!("{signal}Components")).texts("");
-            }
-            true => listed.insert(0, SYSTEM_COMPONENTS.into()),
-            false => {}
+        if on && listed.is_empty() && old.is_none_or(|old| old.text(&service) == "none") {
+            listed = defaults(&format!("{signal}Components")).texts("");
+        } else if on {
+            listed.insert(0, SYSTEM_COMPONENTS.into());
         }
         cluster.put(&components, json!({ "enableComponents": listed }));
     }

@@ -1,8 +1,8 @@
 //! `clusters.update`: where each field of a `ClusterUpdate` lands.
 
 use super::{check_etag, drop_unset, endpoints, is_set, pool_update, pools, ranges, versions};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy)]

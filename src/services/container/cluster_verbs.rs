@@ -2,9 +2,9 @@
 
 use super::{Verb, Verbs, certificate, cluster_update, clusters, drop_unset, pools};
 use crate::services::compute::kinds::subnetworks;
-use crate::services::{ApiError, Call, Result};
+use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::spec::CONTAINER_LINK;
-use crate::world::{Json, Tx};
+use crate::world::Json;
 use serde_json::{Value, json};
 
 const UPDATE: &str = "UPDATE_CLUSTER";
@@ -60,9 +60,10 @@ fn set_maintenance_policy(_: &mut Tx, call: &Call, cluster: &mut Value) -> Resul
 }
 
 fn set_master_auth(_: &mut Tx, call: &Call, _: &mut Value) -> Result<()> {
-    match call.body.text("action") == "SET_USERNAME" && call.body.given("update.username").is_none() {
-        true => Ok(()),
-        false => Err(ApiError::bad_request("Basic authentication was removed for GKE cluster versions >= 1.19.")),
+    if call.body.text("action") == "SET_USERNAME" && call.body.given("update.username").is_none() {
+        Ok(())
+    } else {
+        Err(ApiError::bad_request("Basic authentication was removed for GKE cluster versions >= 1.19."))
     }
 }
 
@@ -93,7 +94,8 @@ fn start_ip_rotation(tx: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()
         return Err(ApiError::precondition("An IP rotation is already in progress; complete it first."));
     }
     tx.set_note(&call.resource, "rotating", true);
-    cluster.put("reservedEndpoints.publicEndpoint", subnetworks::allocate_external(tx));
+    let address = subnetworks::allocate_external(tx)?;
+    tx.set_note(&call.resource, "endpoints.publicEndpoint", address);
     if call.body.flag("rotateCredentials") {
         let with_client = cluster.has("masterAuth.clientCertificate");
         json_patch::merge(cluster.slot("masterAuth"), &certificate::issue(tx, with_client)?);

@@ -2,9 +2,10 @@
 
 use super::ranges;
 use crate::services::compute::engine;
+use crate::services::compute::kinds::ranges::parse_range;
 use crate::services::compute::kinds::subnetworks;
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Mark, Name, Tag};
 use serde_json::{Value, json};
 
 const IP: &str = "controlPlaneEndpointsConfig.ipEndpointsConfig";
@@ -38,7 +39,7 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
     }
     let stem = format!("gke-{}-{}", name.leaf(), ranges::short_id(cluster));
     if let Some(block) = private.given("masterIpv4CidrBlock") {
-        if subnetworks::parse_range(block).is_none_or(|range| range.prefix_len() != 28) {
+        if parse_range(block).is_none_or(|range| range.prefix_len() != 28) {
             return Err(ApiError::bad_request(format!(
                 "The given master_ipv4_cidr {block} must be a valid /28 range."
             )));
@@ -58,20 +59,29 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
     let (home, subnetwork) = ranges::find_subnetwork(tx, name, home)?;
     let addresses = json!({
         "privateEndpoint": subnetworks::allocate(tx, &home, &subnetwork)?,
-        "publicEndpoint": subnetworks::allocate_external(tx),
+        "publicEndpoint": subnetworks::allocate_external(tx)?,
     });
     if cluster.at(IP).has("privateEndpointSubnetwork") {
         cluster.slot(IP).put("privateEndpointSubnetwork", home);
     }
     // Kept aside, so that an endpoint which is turned off and on again has the same address.
-    cluster.put("reservedEndpoints", addresses);
+    tx.set_note(name, "endpoints", addresses);
     let id = cluster.text("id").get(..36).unwrap_or_default();
     let host = format!("gke-{id}-{}.{}.gke.goog", tx.project.number, name.location());
     cluster.slot(DNS).put("endpoint", host);
     Ok(())
 }
 
-pub(super) fn mirror(cluster: &mut Value, old: Option<&Value>) {
+/// The addresses that a cluster's endpoints take up.
+pub(super) fn index(cluster: &Value) -> Vec<Mark> {
+    let home = cluster.at(IP).given("privateEndpointSubnetwork").unwrap_or(cluster.text("networkConfig.subnetwork"));
+    let private = cluster.at(IP).given("privateEndpoint").map(|address| Tag::Address(home, address).mark());
+    let public = cluster.given("privateClusterConfig.publicEndpoint").map(|address| Tag::Address("", address).mark());
+    private.into_iter().chain(public).collect()
+}
+
+/// `reserved` has the addresses that the cluster was given.
+pub(super) fn mirror(cluster: &mut Value, reserved: &Value, old: Option<&Value>) {
     let enforced = old.map(|old| old.at(IP).at(ENFORCEMENT).clone());
     cluster.slot(IP).fill(ENFORCEMENT, enforced);
     let off = json!({"allowExternalTraffic": false, "enableK8sCertsViaDns": false, "enableK8sTokensViaDns": false});
@@ -82,13 +92,13 @@ pub(super) fn mirror(cluster: &mut Value, old: Option<&Value>) {
     let public = enabled && ip.at("enablePublicEndpoint") != false;
     ip.put("enablePublicEndpoint", public);
     for (field, on) in [("privateEndpoint", enabled), ("publicEndpoint", public)] {
-        ip.put(field, cluster.at("reservedEndpoints").given(field).filter(|_| on));
+        ip.put(field, if on { reserved.given(field) } else { None });
     }
     let authorized = ip.slot("authorizedNetworksConfig");
-    match authorized.flag("enabled") {
-        true => authorized.fill("gcpPublicCidrsAccessEnabled", false),
-        false if cluster.flag("networkConfig.defaultEnablePrivateNodes") => {}
-        false => authorized.fill("gcpPublicCidrsAccessEnabled", public),
+    if authorized.flag("enabled") {
+        authorized.fill("gcpPublicCidrsAccessEnabled", false);
+    } else if !cluster.flag("networkConfig.defaultEnablePrivateNodes") {
+        authorized.fill("gcpPublicCidrsAccessEnabled", public);
     }
     if !enabled {
         ip = json!({"enabled": false});
@@ -96,13 +106,14 @@ pub(super) fn mirror(cluster: &mut Value, old: Option<&Value>) {
     let mut private = json!({
         "enablePrivateEndpoint": enabled && !public,
         "enablePrivateNodes": cluster.flag("networkConfig.defaultEnablePrivateNodes"),
-        "masterGlobalAccessConfig": ip.flag("globalAccess").then(|| json!({"enabled": true})),
     });
+    if ip.flag("globalAccess") {
+        private.put("masterGlobalAccessConfig.enabled", true);
+    }
     private.copy(cluster.at("privateClusterConfig"), &["masterIpv4CidrBlock"]);
     private.copy(&ip, &["privateEndpoint", "privateEndpointSubnetwork"]);
     // The older field shows the public address even while that endpoint is off.
-    private.copy(cluster.at("reservedEndpoints"), &["publicEndpoint"]);
-    private.drop_nulls();
+    private.copy(reserved, &["publicEndpoint"]);
     let endpoint =
         ip.given("publicEndpoint").or(ip.given("privateEndpoint")).unwrap_or(cluster.at(DNS).text("endpoint"));
     cluster.put("endpoint", endpoint.to_string());

@@ -5,20 +5,21 @@ mod cluster_create;
 mod cluster_rules;
 mod cluster_update;
 mod cluster_verbs;
-pub(super) mod clusters;
+mod clusters;
 mod endpoints;
 mod nodes;
-pub(super) mod operations;
+mod operations;
 mod pool_rules;
 mod pool_update;
 mod pools;
-pub(super) mod ranges;
-pub(super) mod versions;
+mod ranges;
+mod versions;
 
-use super::{ApiError, Call, Reply, Result, resources};
-use crate::spec::{CONTAINER_LINK, Method};
-use crate::world::{Json, Name, Tx, digest, hex, is_label};
-use serde_json::Value;
+use crate::services::core::operations::{Planned, seconds_in};
+use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
+use crate::spec::{CONTAINER_LINK, Document, Method};
+use crate::world::{Catalogue, Failure, Json, Mark, Name, Tag, digest, hex, is_label};
+use serde_json::{Value, json};
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy)]
@@ -41,12 +42,101 @@ fn find(method: &Method) -> Option<Verb> {
     all.into_iter().flatten().find(|(name, _)| *name == id).map(|(_, verb)| *verb)
 }
 
-#[cfg(test)]
-pub(super) fn support(method: &Method) -> Option<super::Support> {
-    find(method).map(|_| super::Support::Modelled)
+/// What operations typically take. The first match counts.
+const TYPICAL_SECONDS: [(&str, i64); 8] = [
+    ("container.clusters.create", 360),
+    ("container.clusters.delete", 240),
+    ("container.clusters.updateMaster", 480),
+    ("container.clusters.setResourceLabels", 10),
+    ("container.clusters.*", 120),
+    ("container.nodePools.update", 240),
+    ("container.nodePools.delete", 200),
+    ("container.nodePools.*", 70),
+];
+
+pub(super) struct Container;
+
+impl Service for Container {
+    fn name(&self) -> &'static str {
+        "container"
+    }
+
+    fn support(&self, method: &Method) -> Option<Support> {
+        find(method).map(|_| Support::Modelled)
+    }
+
+    fn subject(&self, call: &Call, path: &str) -> String {
+        subject(call, path)
+    }
+
+    fn is_heavy(&self, name: &str) -> bool {
+        !name.cluster().is_empty()
+    }
+
+    fn serve(&self, tx: &mut Tx, call: &Call) -> Result<Reply> {
+        serve(tx, call)
+    }
+
+    fn envelope(&self, error: &ApiError) -> Value {
+        let (mut body, id) = (error.envelope(), format!("0x{}", hex(&digest::<8>(error.message.as_bytes()))));
+        body.push("error.details", json!({"@type": "type.googleapis.com/google.rpc.RequestInfo", "requestId": id}));
+        body
+    }
+
+    fn typical_seconds(&self, method: &str) -> i64 {
+        seconds_in(&TYPICAL_SECONDS, method)
+    }
+
+    fn plan_report(&self, tx: &mut Tx, target: &str) -> Planned {
+        operations::plan(tx, target, "REPAIR_CLUSTER")
+    }
+
+    fn finish(&self, tx: &Tx, _: &str, operation: &mut Value, failure: Option<Failure>) {
+        operations::finish(tx, operation, failure);
+    }
+
+    fn index(&self, _: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
+        match name.collection() {
+            "operations" if document.text("status") != "DONE" => {
+                let cluster = format!("{}/clusters/{}", name.scope(), document.text("targetLink").cluster());
+                vec![Tag::Running(&cluster).mark()]
+            }
+            "clusters" => endpoints::index(document),
+            _ => Vec::new(),
+        }
+    }
+
+    fn present(&self, tx: &Tx, name: &str) -> Result<Document> {
+        if name.collection() == "clusters" { clusters::read(tx, name) } else { tx.load(name).map(Document::from) }
+    }
+
+    fn save(&self, tx: &mut Tx, name: &str, mut document: Value) {
+        if name.collection() == "operations" { tx.store(self, name, &document) } else { save(tx, name, &mut document) }
+    }
+
+    fn tamper(&self, tx: &mut Tx, name: &str, _: &Value, mut document: Value) -> Result<()> {
+        if name.collection() != "operations" {
+            versions::follow_tampering(tx, name, &mut document)?;
+        }
+        self.save(tx, name, document);
+        Ok(())
+    }
+
+    fn dismantle(&self, tx: &mut Tx, name: &str, _: &Value) -> Result<()> {
+        ranges::release(tx, name);
+        Ok(())
+    }
 }
 
-pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
+/// The name that a link of any version of Container or Compute stands for.
+pub(crate) fn name_in_link(link: &str) -> String {
+    if link.starts_with(CONTAINER_LINK.trim_end_matches("v1/")) {
+        return link.relative().replacen("/zones/", "/locations/", 1);
+    }
+    link.relative().into()
+}
+
+fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let verb = find(call.method).ok_or_else(|| ApiError::unimplemented(call.method.id))?;
     let location = call.resource.location();
     let any = location.is_empty() || (location == "-" && call.action() == "list");
@@ -54,17 +144,17 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
         return Err(ApiError::bad_request(format!("Location \"{location}\" does not exist.")));
     }
     let (kind, done) = match verb {
-        Verb::Read(read) => return read(tx, call).map(Reply::Json),
+        Verb::Read(read) => return read(tx, call).map(Reply::json),
         Verb::Whole(serve) => return serve(tx, call),
         Verb::Write(kind, write) => (kind, write(tx, call)),
         Verb::Cluster(kind, change) => (kind, clusters::change(tx, call, change)),
         Verb::Pool(kind, change) => (kind, pools::change(tx, call, change)),
     };
-    done.map(|()| Reply::Operation(operations::plan(tx, call, kind)))
+    done.map(|()| Reply::Operation(operations::plan(tx, &call.resource, kind)))
 }
 
 /// The name of what a call is about, spelt with `locations` whichever route was used.
-pub(super) fn subject(call: &Call, path: &str) -> String {
+fn subject(call: &Call, path: &str) -> String {
     let segments = match (path.part(4), path.part(6)) {
         ("clusters", "nodePools") => 8,
         ("clusters" | "operations", _) => 6,
@@ -75,7 +165,9 @@ pub(super) fn subject(call: &Call, path: &str) -> String {
         *kind = "locations";
     }
     let created = call.body.given("cluster.name").unwrap_or(call.body.text("nodePool.name")).replace('/', "%2F");
-    parts.extend((call.action() == "create").then_some(created.as_str()));
+    if call.action() == "create" {
+        parts.push(&created);
+    }
     parts.join("/")
 }
 
@@ -89,14 +181,14 @@ fn link(name: &str) -> String {
 }
 
 /// A section of `defaults.json`, in the notation of [`Json::fill_defaults`].
-fn defaults(section: &str) -> &'static Value {
+pub(super) fn defaults(section: &str) -> &'static Value {
     static ALL: LazyLock<Value> =
         LazyLock::new(|| serde_json::from_str(include_str!("defaults.json")).expect("the built-in defaults are valid"));
     ALL.at(section)
 }
 
 /// Stores a cluster or pool with a new etag.
-pub(super) fn save(tx: &mut Tx, name: &str, document: &mut Value) {
+fn save(tx: &mut Tx, name: &str, document: &mut Value) {
     document.put("etag", tx.chance().uuid());
     if name.collection() == "clusters" {
         let hash = |value: &Value, empty: &str| match value.entries("").next() {
@@ -107,7 +199,7 @@ pub(super) fn save(tx: &mut Tx, name: &str, document: &mut Value) {
         document.pull("maintenancePolicy.resourceVersion");
         document.put("maintenancePolicy.resourceVersion", hash(document.at("maintenancePolicy"), "e3b0c442"));
     }
-    resources::store(tx, name, document);
+    tx.store(&Container, name, document);
 }
 
 fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {

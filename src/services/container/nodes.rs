@@ -4,8 +4,8 @@
 
 use super::ranges;
 use crate::services::compute::{self, engine, groups};
-use crate::services::{ApiError, Result, resources};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) const IMAGE_PROJECT: &str = "gke-node-images";
@@ -20,7 +20,8 @@ pub(super) fn follow(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value,
     if old.is_none() || changed("locations") {
         for link in links.extract_if(.., |link| !zones.iter().any(|zone| zone == link.location())) {
             let template = template_of(tx, link.relative());
-            [link.relative(), &template].into_iter().for_each(|name| resources::destroy(tx, name));
+            tx.destroy(link.relative())?;
+            tx.destroy(&template)?;
         }
     }
     for manager in
@@ -29,7 +30,7 @@ pub(super) fn follow(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value,
         let (previous, template) = (template_of(tx, manager), create_template(tx, name, cluster, pool)?);
         engine::amend(tx, manager, |manager| manager.put("instanceTemplate", compute::link(&template)))?;
         groups::update_all(tx, manager)?;
-        resources::destroy(tx, &previous);
+        tx.destroy(&previous)?;
     }
     if old.is_none() || changed("locations") {
         for zone in zones.iter().filter(|zone| !links.iter().any(|link| link.location() == *zone)).collect::<Vec<_>>() {
@@ -40,9 +41,9 @@ pub(super) fn follow(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value,
     Ok(())
 }
 
-/// How many nodes a pool's managers aim for.
-pub(super) fn count(tx: &Tx, pool: &Value) -> i64 {
-    pool.list("instanceGroupUrls").iter().filter_map(|link| tx.get(link.text("").relative())?.int("targetSize")).sum()
+/// How many nodes the managers in a list of links aim for.
+pub(super) fn count(tx: &Tx, links: &Value) -> i64 {
+    links.list("").iter().filter_map(|link| tx.text_of(link.text("").relative())?.at("targetSize").as_i64()).sum()
 }
 
 pub(super) fn resize(tx: &mut Tx, pool: &Value, size: i64) -> Result<()> {
@@ -74,7 +75,7 @@ fn node_tag(cluster: &Value) -> String {
 /// Lets pods and other nodes reach a cluster's nodes. These rules keep its network in use even when it has none.
 pub(super) fn open_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result<()> {
     let (network, tag) = (cluster.text("networkConfig.network"), node_tag(cluster));
-    let nodes = engine::find(tx, cluster.text("networkConfig.subnetwork")).unwrap_or_default();
+    let nodes = tx.load(cluster.text("networkConfig.subnetwork"))?;
     for (suffix, from, protocols) in [
         ("all", cluster.at("clusterIpv4Cidr"), &["tcp", "udp", "icmp", "esp", "ah", "sctp"][..]),
         ("vms", nodes.at("ipCidrRange"), &["tcp", "udp", "icmp"]),
@@ -93,7 +94,7 @@ fn template_of(tx: &Tx, manager: &str) -> String {
 
 /// `gke-<cluster>-<pool>`, where the two names share 32 characters and a short one leaves its room to the other.
 fn stem(pool: &str, cluster: &Value) -> String {
-    let (cluster_name, pool_name) = (pool.part(5), pool.leaf());
+    let (cluster_name, pool_name) = (pool.cluster(), pool.leaf());
     let cut = |name: &str, other: &str| name.chars().take(32 - other.len().min(16)).collect::<String>();
     let prefix = if cluster.flag("autopilot.enabled") { "gk3" } else { "gke" };
     format!("{prefix}-{}-{}", cut(cluster_name, pool_name), cut(pool_name, cluster_name))
@@ -123,7 +124,7 @@ fn create_template(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value) -> Re
     let mut labels = json!({
         "goog-gke-node": "",
         "goog-k8s-cluster-location": name.location(),
-        "goog-k8s-cluster-name": name.part(5),
+        "goog-k8s-cluster-name": name.cluster(),
         "goog-k8s-node-pool-name": name.leaf(),
     });
     cluster
@@ -131,7 +132,7 @@ fn create_template(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value) -> Re
         .chain(config.entries("resourceLabels"))
         .for_each(|(key, value)| labels[key] = value.clone());
     let identity =
-        json!({"cluster-name": name.part(5), "cluster-location": name.location(), "cluster-uid": cluster.at("id")});
+        json!({"cluster-name": name.cluster(), "cluster-location": name.location(), "cluster-uid": cluster.at("id")});
     let metadata: Vec<_> = identity
         .entries("")
         .chain(config.entries("metadata"))

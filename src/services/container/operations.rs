@@ -1,9 +1,9 @@
 //! Container's operation resource, and the rule for which operations may overlap.
 
 use super::{Verb, Verbs, clusters, link, nodes, spelt};
-use crate::services::operations::{self, Planned};
-use crate::services::{ApiError, Call, Result, error};
-use crate::world::{Failure, Json, Name, Step, Tx};
+use crate::services::core::operations::{self, Planned};
+use crate::services::core::{ApiError, Call, Result, Tx, rpc_status};
+use crate::world::{Action, Failure, Json, Name};
 use serde_json::{Value, json};
 
 const MAX_CONCURRENT: usize = 5;
@@ -26,19 +26,22 @@ fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
 /// Only a node upgrade can be cancelled. The nodes that it has reached stay upgraded, which here is all of them.
 fn cancel(tx: &mut Tx, call: &Call) -> Result<Value> {
     let upgrade = load(tx, &call.resource)?.text("operationType") == "UPGRADE_NODES";
-    let task = upgrade.then(|| tx.take_task(|task| task.operation.as_ref() == Some(&call.resource))).flatten();
+    let task = if upgrade { tx.take_task(|task| task.operation.as_ref() == Some(&call.resource)) } else { None };
     let mut task = task.ok_or_else(|| ApiError::precondition("Only a running node upgrade can be cancelled."))?;
     task.failure = Some(ApiError::new(499, "Operation was aborted.").into());
     task.held_by = None;
-    tx.schedule(tx.now, task);
+    let now = tx.now;
+    tx.schedule(now, task);
     Ok(json!({}))
 }
 
 /// An operation on a cluster excludes all others on it. Those on different pools may overlap, up to a quota.
 pub(super) fn check_idle(tx: &Tx, name: &str) -> Result<()> {
     let running = operations::running(tx, clusters::of(name));
-    let clashes =
-        |other: &&Value| [name.part(7), ""].contains(&other.text("targetLink").part(7)) || name.part(7).is_empty();
+    let clashes = |other: &&Value| match (name.pool(), other.text("targetLink").pool()) {
+        (Some(pool), Some(other)) => pool == other,
+        _ => true,
+    };
     if let Some(other) = running.iter().find(clashes) {
         let mut error =
             ApiError::precondition(format!("Cluster is running incompatible operation {}.", other.text("name")));
@@ -51,7 +54,7 @@ pub(super) fn check_idle(tx: &Tx, name: &str) -> Result<()> {
     }
     if running.len() >= MAX_CONCURRENT {
         let quota = format!("hits the concurrent operations quota {MAX_CONCURRENT}, please try again later.");
-        return Err(ApiError::new(429, format!("Too many operations: cluster \"{}\" {quota}", name.part(5))));
+        return Err(ApiError::new(429, format!("Too many operations: cluster \"{}\" {quota}", name.cluster())));
     }
     Ok(())
 }
@@ -59,13 +62,13 @@ pub(super) fn check_idle(tx: &Tx, name: &str) -> Result<()> {
 /// Gives a cluster or pool a transitional status until the call's operation is done. It then has the status it had.
 pub(super) fn pass_through(tx: &mut Tx, name: &str, document: &mut Value, status: &str) {
     let patch = json!({"status": document.given("status").unwrap_or("RUNNING")});
-    tx.on_done.push(Step::Merge { resource: name.into(), patch });
+    tx.when_done(name, Action::Merge(patch));
     document.put("status", status);
 }
 
-pub(super) fn plan(tx: &mut Tx, call: &Call, kind: &str) -> Planned {
+pub(super) fn plan(tx: &mut Tx, target: &str, kind: &str) -> Planned {
     let leaf = format!("operation-{}-{}", tx.now.as_millisecond(), tx.chance().uuid());
-    let name = format!("{}/operations/{leaf}", call.resource.scope());
+    let name = format!("{}/operations/{leaf}", target.scope());
     // An operation's links have the project's number, where the cluster's own have its id.
     let numbered = |name: &str| {
         link(&name.replacen(&format!("projects/{}", tx.project.id), &format!("projects/{}", tx.project.number), 1))
@@ -75,25 +78,27 @@ pub(super) fn plan(tx: &mut Tx, call: &Call, kind: &str) -> Planned {
         "operationType": kind,
         "selfLink": numbered(&name),
         "startTime": format!("{:.9}", tx.now),
-        "status": if call.resource.collection() == "nodePools" { "PENDING" } else { "RUNNING" },
-        "targetLink": numbered(&call.resource),
+        "status": if target.pool().is_some() { "PENDING" } else { "RUNNING" },
+        "targetLink": numbered(target),
         "zone": name.location(),
     });
-    Planned { name, document, failure: None }
+    Planned::new(name, document)
 }
 
 pub(crate) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
     operation.put("status", "DONE");
     operation.put("endTime", format!("{:.9}", tx.now));
-    if let Some(Failure { status, code, message }) = failure {
-        operation.put("error", json!({"code": error::rpc_number(status), "message": message}));
-        let conditions =
-            if operation.text("targetLink").part(7).is_empty() { "clusterConditions" } else { "nodepoolConditions" };
-        let known = ["GCE_STOCKOUT", "GCE_QUOTA_EXCEEDED", "GKE_SERVICE_ACCOUNT_DELETED", "CLOUD_KMS_KEY_ERROR"]
-            .contains(&&*code);
-        let canonical = ApiError::new(status, "").code;
-        operation
-            .push(conditions, json!({"code": known.then_some(code), "canonicalCode": canonical, "message": message}));
+    if let Some(failure) = failure {
+        let ((canonical, number), Failure { code, message, .. }) = (rpc_status(&failure), failure);
+        operation.put("error", json!({"code": number, "message": message}));
+        let mut condition = json!({"canonicalCode": canonical, "message": message});
+        if ["GCE_STOCKOUT", "GCE_QUOTA_EXCEEDED", "GKE_SERVICE_ACCOUNT_DELETED", "CLOUD_KMS_KEY_ERROR"]
+            .contains(&&*code)
+        {
+            condition.put("code", code);
+        }
+        let is_pool = operation.text("targetLink").pool().is_some();
+        operation.push(if is_pool { "nodepoolConditions" } else { "clusterConditions" }, condition);
         operation.put("statusMessage", message);
         return;
     }
@@ -119,9 +124,9 @@ fn progress(tx: &Tx, operation: &Value) -> Vec<(&'static str, i64)> {
             ]
         }
         "UPGRADE_NODES" => {
-            let (location, cluster, pool) = (target.location(), target.part(5), target.part(7));
+            let (location, cluster, pool) = (target.location(), target.cluster(), target.leaf());
             let pool = format!("projects/{}/locations/{location}/clusters/{cluster}/nodePools/{pool}", tx.project.id);
-            let nodes = nodes::count(tx, &tx.get(&pool).unwrap_or_default());
+            let nodes = tx.get(&pool).map_or(0, |pool| nodes::count(tx, pool.at("instanceGroupUrls")));
             vec![
                 ("NODES_TOTAL", nodes),
                 ("NODES_FAILED", 0),

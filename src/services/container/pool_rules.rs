@@ -1,10 +1,11 @@
 //! What a node pool takes from its cluster, and what holds for it after every change.
 
-use super::ranges::{self, Wanted};
+use super::ranges::{self, Added, Wanted};
 use super::{cluster_rules, defaults, nodes, versions};
-use crate::services::compute::{check_labels, engine};
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, ORGANIZATION, Tx, later};
+use crate::services::compute::engine;
+use crate::services::compute::kinds::machines;
+use crate::services::core::{ApiError, Result, Tx, check_labels};
+use crate::world::{Json, Name, later};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
@@ -14,11 +15,10 @@ const GPU_TAINT: &str = "nvidia.com/gpu";
 const QUEUED_TAINT: &str = "cloud.google.com/gke-queued";
 
 pub(super) fn check_size(size: i64) -> Result<()> {
-    match (0..=MAX_NODES).contains(&size) {
-        true => Ok(()),
-        false => Err(ApiError::bad_request(format!(
-            "The node count must be from 0 to {MAX_NODES} in each zone, not {size}."
-        ))),
+    if (0..=MAX_NODES).contains(&size) {
+        Ok(())
+    } else {
+        Err(ApiError::bad_request(format!("The node count must be from 0 to {MAX_NODES} in each zone, not {size}.")))
     }
 }
 
@@ -60,12 +60,13 @@ pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
         }
         config.push("taints", json!({"key": GPU_TAINT, "value": "present", "effect": "NO_SCHEDULE"}));
     }
-    // Each node's range holds twice as many addresses as it may have pods.
     let pods = pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110);
     if !(8..=256).contains(&pods) {
         return Err(ApiError::bad_request(format!("Maximum pods per node must be from 8 to 256, not {pods}.")));
     }
-    pool.put("podIpv4CidrSize", 31 - (pods - 1).ilog2() - 1);
+    // Each node's range holds at least twice as many addresses as it may have pods.
+    let addresses = (2 * pods.unsigned_abs()).next_power_of_two();
+    pool.put("podIpv4CidrSize", 32 - addresses.ilog2());
     inherit_network(tx, name, cluster, pool.slot("networkConfig"))
 }
 
@@ -87,8 +88,10 @@ fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value
             block: network.text("podIpv4CidrBlock"),
             usual_size: 14,
         };
-        let block = ranges::add(tx, name, &wanted)?.map_err(ApiError::bad_request)?;
-        network.put("podIpv4CidrBlock", block);
+        match ranges::add(tx, name, &wanted)? {
+            Added::Range(block) => network.put("podIpv4CidrBlock", block),
+            Added::Conflict(why) => return Err(ApiError::bad_request(why)),
+        }
     } else if let Some(range) = network.given("podRange") {
         network.put("podIpv4CidrBlock", ranges::existing(tx, &subnetwork, range)?);
     } else if let Some(extra) = policy
@@ -117,9 +120,11 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
     let config = pool.slot("config");
     settle_disk(tx, config, old.map_or(&Value::Null, |old| old.at("config")))?;
     let fast_disk = config.has("ephemeralStorageLocalSsdConfig") || config.text("diskType") == "pd-ssd";
-    // An update that leaves the field out gets three on any disk.
+    // An update that leaves the field out gets three on any disk. Only two recordings show that.
     let pulls = if fast_disk || old.is_some() { 3 } else { 2 };
-    config.fill("kubeletConfig.maxParallelImagePulls", (minor >= 33).then_some(pulls));
+    if minor >= 33 {
+        config.fill("kubeletConfig.maxParallelImagePulls", pulls);
+    }
     settle_machine(tx, &zones, config)?;
     settle_image(tx, config)?;
     check_labels(config.at("resourceLabels")).map_err(ApiError::bad_request)?;
@@ -153,7 +158,7 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
 /// A tag key that does not exist is reported as one that GKE's own account may not use.
 fn check_tags(tx: &Tx, config: &Value) -> Result<()> {
     let mut keys = config.entries("resourceManagerTags.tags").map(|(key, _)| key);
-    let Some(key) = keys.find(|key| key.starts_with("tagKeys/") && tx.get_foreign(ORGANIZATION, key).is_none()) else {
+    let Some(key) = keys.find(|key| key.starts_with("tagKeys/") && !tx.exists(key)) else {
         return Ok(());
     };
     let robot = nodes::robot(tx);
@@ -199,8 +204,7 @@ fn settle_autoscaling(pool: &mut Value) -> Result<()> {
 
 /// The boot disk is described twice, in older fields and in `bootDisk`. Whichever was changed decides.
 fn settle_disk(tx: &Tx, config: &mut Value, old: &Value) -> Result<()> {
-    let hyperdisk_only =
-        ["c4", "n4", "h4", "a4", "a3-ultra"].iter().any(|series| config.text("machineType").starts_with(series));
+    let hyperdisk_only = machines::series(config).disk_type == machines::HYPERDISK;
     let usual_type = json!(if hyperdisk_only { "hyperdisk-balanced" } else { "pd-balanced" });
     let choose = |older: &str, newer: &str, usual: Value| {
         let candidates = if config.at(newer) == old.at(newer) { [older, newer] } else { [newer, older] };

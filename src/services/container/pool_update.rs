@@ -1,8 +1,8 @@
 //! `nodePools.update`: where each field of the request lands.
 
 use super::{check_etag, drop_unset, versions};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::Json;
 use serde_json::Value;
 
 /// Fields that say which pool is meant and how, rather than what is to change.

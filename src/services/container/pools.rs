@@ -3,8 +3,8 @@
 use super::{
     Verb, Verbs, check_name, clusters, drop_unset, link, nodes, operations, pool_rules, pool_update, save, spelt,
 };
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Step, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Action, Json, Name};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -117,7 +117,7 @@ fn delete(tx: &mut Tx, call: &Call) -> Result<()> {
     writable_cluster(tx, name)?;
     pool.put("status", "STOPPING");
     save(tx, name, &mut pool);
-    tx.on_done.push(Step::Destroy { resource: name.clone() });
+    tx.when_done(name, Action::Destroy);
     Ok(())
 }
 

@@ -1,9 +1,9 @@
 //! A cluster's place in its network: its subnetwork, and the secondary ranges for pods and services.
 
-use crate::services::compute::kinds::subnetworks::{self, overlap, parse_range};
+use crate::services::compute::kinds::ranges::{conflict, parse_range};
 use crate::services::compute::{engine, references};
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Name};
 use ipnet::Ipv4Net;
 use serde_json::{Value, json};
 
@@ -57,6 +57,7 @@ fn attach(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<String> {
             subnetwork.leaf()
         )));
     }
+    engine::check_ready(tx, &subnetwork)?;
     for (field, target) in [("network", &network), ("subnetwork", &subnetwork)] {
         cluster.put(field, target.leaf());
         cluster.slot("networkConfig").put(field, &**target);
@@ -72,14 +73,13 @@ fn choose(tx: &Tx, network: &str, wanted: &str, usual: u8) -> Result<Ipv4Net> {
         None if wanted.is_empty() => usual,
         None => return parse_range(wanted).ok_or_else(invalid),
     };
-    let taken = subnetworks::ranges_in(tx, network);
     let spaces = ["10.0.0.0/8", "100.64.0.0/10", "240.0.0.0/5"].into_iter().filter_map(parse_range);
     // The lowest ranges are the ones that people most often pick by hand, so they are left alone.
     let mut candidates = spaces
         .filter_map(|space| space.subnets(size).ok())
         .flatten()
         .filter(|range| range.addr().octets() >= [10, 48, 0, 0]);
-    let free = candidates.find(|range| !taken.iter().any(|(other, _)| overlap(other, range)));
+    let free = candidates.find(|range| conflict(tx, network, *range, "").is_none());
     free.ok_or_else(|| {
         ApiError::bad_request(format!(
             "The network \"{}\" does not have available private IP space for a /{size} range.",
@@ -96,13 +96,18 @@ pub(super) struct Wanted<'a> {
     pub usual_size: u8,
 }
 
-/// Adds a secondary range that lasts as long as `holder`. The inner error says with what the range conflicts.
-pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Result<String, String>> {
-    let network = engine::find(tx, wanted.subnetwork).unwrap_or_default().text("network").relative().to_string();
+pub(super) enum Added {
+    Range(String),
+    /// Says with what the range conflicts.
+    Conflict(String),
+}
+
+/// Adds a secondary range that lasts as long as `holder`.
+pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Added> {
+    let network = tx.load(wanted.subnetwork)?.text("network").relative().to_string();
     let range = choose(tx, &network, wanted.block, wanted.usual_size)?;
-    if let Some((other, place)) = subnetworks::ranges_in(tx, &network).iter().find(|(other, _)| overlap(other, &range))
-    {
-        return Ok(Err(format!(
+    if let Some((other, place)) = conflict(tx, &network, range, "") {
+        return Ok(Added::Conflict(format!(
             "Requested CIDR {range} is not available: it conflicts with {other} of subnetwork \"{}\".",
             place.leaf()
         )));
@@ -117,12 +122,12 @@ pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Result<S
     let mut held = tx.notes(holder).at("ranges").clone();
     held.push("", json!({"subnetwork": wanted.subnetwork, "name": wanted.name}));
     tx.set_note(holder, "ranges", held);
-    Ok(Ok(range.to_string()))
+    Ok(Added::Range(range.to_string()))
 }
 
 /// The addresses of a secondary range that exists.
 pub(super) fn existing(tx: &Tx, subnetwork: &str, name: &str) -> Result<String> {
-    let found = engine::find(tx, subnetwork).unwrap_or_default();
+    let found = tx.load(subnetwork)?;
     let range = found.list("secondaryIpRanges").iter().find(|range| range.text("rangeName") == name);
     let missing = || {
         ApiError::bad_request(format!(
@@ -156,7 +161,13 @@ pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Op
                 let added =
                     add(tx, name, &Wanted { subnetwork: &subnetwork, name: &generated, block: &block, usual_size })?;
                 policy.put(&name_field, generated);
-                added.map_err(|why| conflict = Some(why)).unwrap_or(block)
+                match added {
+                    Added::Range(range) => range,
+                    Added::Conflict(why) => {
+                        conflict = Some(why);
+                        block
+                    }
+                }
             }
         };
         cluster.put(&format!("{side}Ipv4Cidr"), &*range);
@@ -176,31 +187,13 @@ pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Op
     Ok(conflict)
 }
 
-/// Says what share of each pod range the nodes' own ranges take up. `sizes` has the number of nodes in each pool.
-pub(super) fn report_utilization(cluster: &mut Value, pools: &mut [Value], sizes: &[i64]) {
-    const BLOCK: &str = "networkConfig.podIpv4CidrBlock";
-    let taken = |(pool, nodes): (&Value, &i64)| {
-        (pool.at(BLOCK).clone(), *nodes as f64 * (32.0 - pool.int("podIpv4CidrSize").unwrap_or(24) as f64).exp2())
-    };
-    let taken: Vec<_> = pools.iter().zip(sizes).map(taken).collect();
-    let share = |block: &Value| {
-        let all = (32.0 - f64::from(parse_range(block.text(""))?.prefix_len())).exp2();
-        let used: f64 = taken.iter().filter(|(other, _)| other == block).map(|(_, addresses)| addresses).sum();
-        Some((used / all * 10_000.0).round() / 10_000.0)
-    };
-    for pool in pools {
-        pool.put("networkConfig.podIpv4RangeUtilization", share(pool.at(BLOCK)));
-    }
-    let of_cluster = share(cluster.at("ipAllocationPolicy.clusterIpv4CidrBlock"));
-    cluster.put("ipAllocationPolicy.defaultPodIpv4RangeUtilization", of_cluster);
-}
-
 /// Takes away the secondary ranges that were added for a cluster or pool.
-pub(crate) fn release(tx: &mut Tx, holder: &str) {
+pub(super) fn release(tx: &mut Tx, holder: &str) {
     for held in tx.notes(holder).list("ranges").to_vec() {
-        // Removing a range breaks no rule, unless a fault has damaged the subnetwork; it then stays as it is.
-        let _ = engine::amend(tx, held.text("subnetwork"), |subnetwork| {
+        let remove = |subnetwork: &mut Value| {
             subnetwork.discard("secondaryIpRanges", |range| range.at("rangeName") == held.at("name"));
-        });
+        };
+        // Removing a range breaks no rule, unless a fault has damaged or deleted the subnetwork. It then stays as it is.
+        let _ = tx.atomically(|tx| engine::amend(tx, held.text("subnetwork"), remove));
     }
 }

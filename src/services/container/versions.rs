@@ -1,8 +1,8 @@
 //! Kubernetes versions: aliases, release channels, and how far masters and nodes may differ.
 
 use super::{Verb, Verbs, clusters, pools};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Catalogue, Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Catalogue, Json, Name};
 use serde_json::{Value, json};
 use std::cmp::Reverse;
 
@@ -16,7 +16,7 @@ pub(super) const VERBS: Verbs = &[
 ];
 
 /// `1.35.6-gke.1250000` as `[1, 35, 6, 1250000]`.
-fn numbers(version: &str) -> Vec<u64> {
+pub(super) fn numbers(version: &str) -> Vec<u64> {
     version.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect()
 }
 
@@ -55,9 +55,10 @@ fn pick<'a>(offered: &[&'a str], wanted: &str) -> Option<&'a str> {
 }
 
 fn unsupported(what: &str, wanted: &str) -> ApiError {
-    ApiError::bad_request(match wanted.contains("-gke.") || numbers(wanted).len() < 2 {
-        true => format!("{what} version \"{wanted}\" is unsupported."),
-        false => format!("No valid versions with the prefix \"{wanted}\" found."),
+    ApiError::bad_request(if wanted.contains("-gke.") || numbers(wanted).len() < 2 {
+        format!("{what} version \"{wanted}\" is unsupported.")
+    } else {
+        format!("No valid versions with the prefix \"{wanted}\" found.")
     })
 }
 
@@ -106,7 +107,7 @@ pub(super) fn upgrade_master(tx: &Tx, name: &str, cluster: &mut Value, wanted: &
         )));
     }
     for pool in pools::of(tx, name) {
-        check_skew(tx.get(&pool).unwrap_or_default().text("version"), &version, false)?;
+        check_skew(tx.load(&pool)?.text("version"), &version, false)?;
     }
     cluster.put("currentMasterVersion", version);
     Ok(())
@@ -125,16 +126,18 @@ pub(super) fn node(catalogue: &Catalogue, cluster: &Value, wanted: &str) -> Resu
 }
 
 fn check_skew(node: &str, master: &str, strictly: bool) -> Result<()> {
-    let why = match () {
-        () if strictly && numbers(node) > numbers(master) => "must not have a greater version than",
-        () if minor(node) + MAX_SKEW < minor(master) => "must be within two minor versions of",
-        () => return Ok(()),
+    let why = if strictly && numbers(node) > numbers(master) {
+        "must not have a greater version than"
+    } else if minor(node) + MAX_SKEW < minor(master) {
+        "must be within two minor versions of"
+    } else {
+        return Ok(());
     };
     Err(ApiError::bad_request(format!("Node version \"{node}\" {why} master version \"{master}\".")))
 }
 
 /// Lets a fault write an alias such as `latest` where a version goes, as an automatic upgrade would resolve it.
-pub(crate) fn follow_tampering(tx: &Tx, name: &str, document: &mut Value) -> Result<()> {
+pub(super) fn follow_tampering(tx: &Tx, name: &str, document: &mut Value) -> Result<()> {
     let cluster = clusters::load(tx, clusters::of(name))?;
     let (offered, _) = offer(&tx.catalogue, cluster.text("releaseChannel.channel"));
     let field = if name.collection() == "clusters" { "currentMasterVersion" } else { "version" };
@@ -165,13 +168,14 @@ fn server_config(tx: &mut Tx, _: &Call) -> Result<Value> {
 
 fn upgrade_info(tx: &mut Tx, call: &Call) -> Result<Value> {
     let cluster = clusters::load(tx, clusters::of(&call.resource))?;
-    let pool = (call.resource.collection() == "nodePools").then(|| pools::load(tx, &call.resource)).transpose()?;
+    let pool = if call.resource.pool().is_some() { Some(pools::load(tx, &call.resource)?) } else { None };
     let current = pool.as_ref().map_or(cluster.text("currentMasterVersion"), |pool| pool.text("version"));
     let (offered, _) = offer(&tx.catalogue, cluster.text("releaseChannel.channel"));
     let newest_of =
         |wanted: u64| offered.iter().find(|version| minor(version) == wanted && numbers(version) > numbers(current));
+    let is_automatic = pool.as_ref().is_none_or(|pool| pool.flag("management.autoUpgrade"));
     Ok(json!({
-        "autoUpgradeStatus": pool.as_ref().is_none_or(|pool| pool.flag("management.autoUpgrade")).then_some(["ACTIVE"]),
+        "autoUpgradeStatus": if is_automatic { json!(["ACTIVE"]) } else { Value::Null },
         "minorTargetVersion": newest_of(minor(current) + 1),
         "patchTargetVersion": newest_of(minor(current)),
     }))

@@ -1,38 +1,62 @@
-//! One call to a method, checked against the API description.
+//! One call to a method, checked against the API description, and its reply.
 
-use super::{ApiError, Result, compute, container, support};
-use crate::spec::{Api, Method, Problem, Route};
-use crate::world::{Json, Name, Tx};
+use super::operations::Planned;
+use super::{ApiError, Result, Service, Tx};
+use crate::spec::{Api, Document, Method, Route};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 #[derive(Clone)]
 pub(crate) struct Call {
+    pub service: &'static dyn Service,
     pub api: &'static Api,
     pub method: &'static Method,
     /// The relative name of what the call is about. A create has the name of what it creates, and a list has its
     /// collection's.
     pub resource: String,
-    /// The query parameters, as an object.
+    /// The parameters that are not in the body, as an object.
     pub query: Value,
     pub body: Value,
+    /// What is wrong with its input. Such a call still meets the faults, and is journalled.
+    pub flaw: Option<ApiError>,
+}
+
+pub(crate) enum Reply {
+    Document(Document),
+    /// An operation that [`super::operations::begin`] has yet to start.
+    Operation(Planned),
+}
+
+impl Reply {
+    pub fn json(value: Value) -> Self {
+        Self::Document(value.into())
+    }
 }
 
 impl Call {
-    /// `route.path` must be percent-decoded. A call with bad input is still returned, so that it can be journalled.
-    pub fn new(route: &Route, query: &str, body: &[u8]) -> (Self, Result<()>) {
+    /// `body` is an object, or the reason why the transport could not read one.
+    pub fn new(
+        service: &'static dyn Service,
+        route: &Route,
+        parameters: impl Iterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+        body: Result<Value>,
+    ) -> Self {
         let Route { api, method, path } = *route;
-        let mut call = Self { api, method, resource: String::new(), query: json!({}), body: json!({}) };
-        let checked = call.read_query(query).and(call.read_body(body));
-        call.resource = match api.name {
-            "compute" => compute::subject(&call, path),
-            "container" => container::subject(&call, path),
-            _ => support::subject(&call, path),
-        };
-        (call, checked)
+        let mut call =
+            Self { service, api, method, resource: String::new(), query: json!({}), body: json!({}), flaw: None };
+        let query = call.take_parameters(parameters);
+        let body = body.and_then(|body| call.take_body(body));
+        call.flaw = query.and(body).err();
+        call.resource = if method.is_described { service.subject(&call, path) } else { path.into() };
+        call
     }
 
     pub fn action(&self) -> &'static str {
         self.method.action()
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.method.verb == "GET"
     }
 
     /// Spells the project and the resource by name, where the call gave their numbers.
@@ -41,20 +65,29 @@ impl Call {
         if given != id {
             self.resource = self.resource.replacen(&format!("projects/{given}"), &format!("projects/{id}"), 1);
         }
-        if let Some(name) = compute::by_id(tx, &self.resource) {
+        if let Some(name) = self.service.canonical(tx, &self.resource) {
             self.resource = name;
         }
     }
 
-    fn read_query(&mut self, query: &str) -> Result<()> {
-        for (key, text) in form_urlencoded::parse(query.as_bytes()) {
-            let mut value = Value::from(&*text);
+    pub fn serve(&self, tx: &mut Tx) -> Result<Reply> {
+        match &self.flaw {
+            None if self.method.is_described => self.service.serve(tx, self),
+            Some(flaw) if self.method.is_described && self.service.support(self.method).is_some() => Err(flaw.clone()),
+            _ => Err(ApiError::unimplemented(self.method.id)),
+        }
+    }
+
+    fn take_parameters(&mut self, parameters: impl Iterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Result<()> {
+        for (key, text) in parameters {
+            let (key, text) = (key.as_ref(), text.as_ref());
+            let mut value = Value::from(text);
             if let Some(parameter) = self.method.query.iter().find(|parameter| parameter.name == key)
                 && !self.api.conform(&mut value, parameter.of).is_empty()
             {
-                return Err(ApiError::invalid(&key, text, "It is not of this parameter's type."));
+                return Err(ApiError::invalid(key, text, "It is not of this parameter's type."));
             }
-            match (&mut self.query[&*key], value) {
+            match (&mut self.query[key], value) {
                 (Value::Array(earlier), Value::Array(more)) => earlier.extend(more),
                 (slot, value) => *slot = value,
             }
@@ -63,26 +96,10 @@ impl Call {
         missing.map_or(Ok(()), |parameter| Err(ApiError::required(parameter.name)))
     }
 
-    fn read_body(&mut self, body: &[u8]) -> Result<()> {
-        if body.trim_ascii().is_empty() || self.api.schema(self.method.request).is_none() {
-            return Ok(());
-        }
-        let unreadable = |cause: &dyn std::fmt::Display| {
-            ApiError::bad_request(format!("Invalid JSON payload received. {cause}.")).because("parseError")
-        };
-        match serde_json::from_slice(body).map_err(|cause| unreadable(&cause))? {
-            Value::Null => {}
-            object @ Value::Object(_) => self.body = object,
-            _ => return Err(unreadable(&"Root element must be a message")),
-        }
+    fn take_body(&mut self, body: Value) -> Result<()> {
+        self.body = body;
         let mut mismatches = self.api.conform(&mut self.body, self.method.request);
-        // Secret Manager ignores fields that it does not know, and Terraform relies on that.
-        mismatches
-            .retain(|found| self.api.name != "secretmanager" || !matches!(found.problem, Problem::UnknownField(_)));
-        // Only Compute's patches give null a meaning.
-        if !(self.api.is_compute() && (self.method.verb == "PATCH" || self.action().starts_with("patch"))) {
-            self.body.drop_nulls();
-        }
+        self.service.accept(self, &mut mismatches);
         if mismatches.is_empty() { Ok(()) } else { Err(ApiError::mismatched(&mismatches)) }
     }
 }

@@ -1,7 +1,7 @@
-//! The one error type of all APIs, and their envelopes.
+//! The one error type of all APIs.
 
-use crate::spec::{Api, Mismatch, Problem, snake_case};
-use crate::world::{Json, Name, digest, hex};
+use crate::spec::{Mismatch, Problem, snake_case};
+use crate::world::{Failure, Json, Name};
 use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -19,38 +19,41 @@ pub(crate) struct ApiError {
     pub details: Box<[Value]>,
 }
 
-/// Each HTTP status with its usual RPC status name, that name's number, and its usual reason.
-const STATUSES: [(u16, &str, u8, &str); 12] = [
-    (400, "INVALID_ARGUMENT", 3, "badRequest"),
-    (401, "UNAUTHENTICATED", 16, "authError"),
-    (403, "PERMISSION_DENIED", 7, "forbidden"),
-    (404, "NOT_FOUND", 5, "notFound"),
-    (409, "ALREADY_EXISTS", 6, "alreadyExists"),
-    (412, "FAILED_PRECONDITION", 9, "conditionNotMet"),
-    (429, "RESOURCE_EXHAUSTED", 8, "rateLimitExceeded"),
-    (499, "CANCELLED", 1, "cancelled"),
-    (500, "INTERNAL", 13, "backendError"),
-    (501, "UNIMPLEMENTED", 12, "notImplemented"),
-    (503, "UNAVAILABLE", 14, "backendError"),
-    (504, "DEADLINE_EXCEEDED", 4, "backendError"),
+/// Each RPC status name with its number, and the HTTP status and reason that it usually has. Of those that share an
+/// HTTP status, the usual one is first.
+const STATUSES: [(&str, u8, u16, &str); 16] = [
+    ("INVALID_ARGUMENT", 3, 400, "badRequest"),
+    ("FAILED_PRECONDITION", 9, 400, "failedPrecondition"),
+    ("OUT_OF_RANGE", 11, 400, "badRequest"),
+    ("UNAUTHENTICATED", 16, 401, "authError"),
+    ("PERMISSION_DENIED", 7, 403, "forbidden"),
+    ("NOT_FOUND", 5, 404, "notFound"),
+    ("ALREADY_EXISTS", 6, 409, "alreadyExists"),
+    ("ABORTED", 10, 409, "aborted"),
+    ("FAILED_PRECONDITION", 9, 412, "conditionNotMet"),
+    ("RESOURCE_EXHAUSTED", 8, 429, "rateLimitExceeded"),
+    ("CANCELLED", 1, 499, "cancelled"),
+    ("INTERNAL", 13, 500, "backendError"),
+    ("DATA_LOSS", 15, 500, "backendError"),
+    ("UNIMPLEMENTED", 12, 501, "notImplemented"),
+    ("UNAVAILABLE", 14, 503, "backendError"),
+    ("DEADLINE_EXCEEDED", 4, 504, "backendError"),
 ];
 
-fn usual(status: u16) -> (u16, &'static str, u8, &'static str) {
-    let of_class = if status < 500 {
-        (status, "INVALID_ARGUMENT", 3, "badRequest")
-    } else {
-        (status, "UNKNOWN", 2, "backendError")
-    };
-    STATUSES.into_iter().find(|row| row.0 == status).unwrap_or(of_class)
+fn usual(status: u16) -> (&'static str, u8, u16, &'static str) {
+    let of_class = if status < 500 { STATUSES[0] } else { ("UNKNOWN", 2, status, "backendError") };
+    STATUSES.into_iter().find(|row| row.2 == status).unwrap_or(of_class)
 }
 
-pub(super) fn rpc_number(status: u16) -> u8 {
-    usual(status).2
+/// The RPC status name and number of a failure: its own code if that is one, and otherwise its HTTP status's.
+pub(crate) fn rpc_status(failure: &Failure) -> (&'static str, u8) {
+    let (name, number, ..) = STATUSES.into_iter().find(|row| row.0 == failure.code).unwrap_or(usual(failure.status));
+    (name, number)
 }
 
 impl ApiError {
     pub fn new(status: u16, message: impl Into<String>) -> Self {
-        let (_, code, _, reason) = usual(status);
+        let (code, _, _, reason) = usual(status);
         let (domain, message) = ("global".into(), message.into());
         Self { status, code: code.into(), reason: reason.into(), domain, message, details: Box::default() }
     }
@@ -120,8 +123,13 @@ impl ApiError {
             .because("resourceInUseByAnotherResource")
     }
 
-    pub fn quota(message: impl Into<String>) -> Self {
+    /// One of fauxzone's limits, which Google does not have.
+    pub fn own_limit(message: impl Into<String>) -> Self {
         Self { domain: "usageLimits".into(), ..Self::new(403, message).because("quotaExceeded") }
+    }
+
+    pub fn immovable(name: &str) -> Self {
+        Self::bad_request(format!("only zonal and regional Compute resources can move, not '{name}'"))
     }
 
     pub fn unimplemented(method: &str) -> Self {
@@ -148,23 +156,15 @@ impl ApiError {
         Self::new(400, mismatches.iter().map(line).collect::<Vec<_>>().join("\n")).because("invalid")
     }
 
-    /// The body that `api` sends for this error.
-    pub fn envelope(&self, api: Option<&Api>) -> Value {
+    /// The usual body of an error reply.
+    pub fn envelope(&self) -> Value {
         let mut entry = json!({"message": self.message, "domain": self.domain, "reason": self.reason});
         if self.status == 412 {
             entry.put("location", "If-Match");
             entry.put("locationType", "header");
         }
-        let mut error = json!({"code": self.status, "message": self.message, "errors": [entry]});
-        // Compute's own errors have no status name; those of the layers in front of it come with details, and do.
-        if !api.is_some_and(Api::is_compute) || !self.details.is_empty() {
-            error.put("status", &*self.code);
-        }
+        let mut error = json!({"code": self.status, "message": self.message, "errors": [entry], "status": self.code});
         self.details.iter().for_each(|detail| error.push("details", detail.clone()));
-        if api.is_some_and(|api| api.name == "container") {
-            let id = format!("0x{}", hex(&digest::<8>(self.message.as_bytes())));
-            error.push("details", json!({"@type": "type.googleapis.com/google.rpc.RequestInfo", "requestId": id}));
-        }
         json!({ "error": error })
     }
 }

@@ -1,6 +1,6 @@
 //! List filters, in both dialects: comparisons joined by AND and OR, or `eq` and `ne` with regular expressions.
 
-use crate::services::{ApiError, Result};
+use super::{ApiError, Result};
 use crate::world::{Glob, Name, visit_path};
 use regex_lite::{Regex, RegexBuilder};
 use serde_json::Value;
@@ -54,6 +54,10 @@ impl Filter {
             Self::Compare { .. } => (true, false),
             Self::Pattern { .. } => (false, true),
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::All(parts) if parts.is_empty())
     }
 
     pub fn matches(&self, item: &Value) -> bool {

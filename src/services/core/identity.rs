@@ -1,14 +1,20 @@
-//! Signing in. Any credential, or none, is accepted, and the tokens given out open nothing anywhere.
+//! Who callers and instances are, and signing in. Any credential, or none, is accepted, and the tokens given out open nothing anywhere.
 
+use crate::world::Project;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde_json::{Value, json};
 
 /// Who every caller is.
 pub(crate) const USER: &str = "user@example.com";
-pub(super) const ACCESS_TOKEN: &str = "fauxzone-access-token";
+pub(crate) const ACCESS_TOKEN: &str = "fauxzone-access-token";
 const SCOPES: &str = "https://www.googleapis.com/auth/cloud-platform https://www.googleapis.com/auth/userinfo.email";
 const LIFETIME_SECONDS: u32 = 3600;
+
+/// The account that instances run as by default.
+pub(crate) fn default_service_account(project: &Project) -> String {
+    format!("{}-compute@developer.gserviceaccount.com", project.number)
+}
 
 /// The ids under which the sign-in calls are journalled and matched, with each path that Google serves them at.
 pub(crate) const SIGN_IN_METHODS: [(&str, &[&str]); 3] = [

@@ -1,11 +1,12 @@
-//! Fills `{resource}`, `{zone}` and their like into a rule's texts.
+//! Fills `{resource}`, `{zone}` and their like into texts.
 
-use crate::world::{Edit, Json, Name, Tx};
+use super::Tx;
+use crate::world::{Edit, Json, Name};
 use serde_json::Value;
 
-/// What a rule is firing on.
+/// The call or resource that a text is about.
 #[derive(Clone, Copy)]
-pub(super) struct Occasion<'a> {
+pub(crate) struct Occasion<'a> {
     pub tx: &'a Tx<'a>,
     pub method: &'a str,
     pub resource: &'a str,
@@ -23,7 +24,7 @@ impl Occasion<'_> {
             "region" => name.region().into(),
             // For something regional, one of its region's zones.
             "zone" => name.zone().map(String::from).or_else(|| self.tx.catalogue.zones_of(name.region()).pop())?,
-            "cluster" => name.part(5).into(),
+            "cluster" => name.cluster().into(),
             "method" => self.method.into(),
             "service" => format!("{}.googleapis.com", self.method.split('.').next()?),
             _ => return None,
@@ -32,13 +33,14 @@ impl Occasion<'_> {
 
     pub fn text(&self, template: &str) -> String {
         let mut parts = template.split('{');
-        let start = parts.next().unwrap_or_default().to_string();
-        parts.fold(start, |text, part| {
-            match part.split_once('}').and_then(|(key, rest)| Some(self.value(key)? + rest)) {
-                Some(filled) => text + &filled,
-                None => text + "{" + part,
+        let mut text = parts.next().unwrap_or_default().to_string();
+        for part in parts {
+            match part.split_once('}').and_then(|(key, rest)| Some((self.value(key)?, rest))) {
+                Some((value, rest)) => text.extend([&value, rest]),
+                None => text.extend(["{", part]),
             }
-        })
+        }
+        text
     }
 
     pub fn json(&self, template: &Value) -> Value {
@@ -49,10 +51,9 @@ impl Occasion<'_> {
 
     pub fn edit(&self, template: &Edit) -> Edit {
         let mut edit = template.clone();
-        [&mut edit.merge, &mut edit.set, &mut edit.append]
-            .into_iter()
-            .flatten()
-            .for_each(|(_, value)| *value = self.json(value));
+        for value in edit.merge.values_mut().chain(edit.set.values_mut()).chain(edit.append.values_mut()) {
+            *value = self.json(value);
+        }
         edit
     }
 }

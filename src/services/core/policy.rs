@@ -1,11 +1,11 @@
 //! The IAM policy verbs, which every API shares. Policies are stored and never enforced.
 
-use super::{ApiError, Call, Result};
-use crate::world::{Json, Tx, digest};
+use super::{ApiError, Call, Result, Tx};
+use crate::world::{Json, digest};
 use base64::Engine;
 use serde_json::{Value, json};
 
-pub(super) const ACTIONS: [&str; 3] = ["getIamPolicy", "setIamPolicy", "testIamPermissions"];
+pub(crate) const ACTIONS: [&str; 3] = ["getIamPolicy", "setIamPolicy", "testIamPermissions"];
 
 const MEMBER_KINDS: [&str; 10] = [
     "user",
@@ -21,7 +21,7 @@ const MEMBER_KINDS: [&str; 10] = [
 ];
 
 /// Serves one of [`ACTIONS`] on a resource that exists.
-pub(super) fn serve(tx: &mut Tx, call: &Call, name: &str) -> Result<Value> {
+pub(crate) fn serve(tx: &mut Tx, call: &Call, name: &str) -> Result<Value> {
     let current = Some(tx.notes(name).at("policy").clone()).filter(Value::is_object);
     let current = current.unwrap_or_else(|| json!({"etag": "ACAB"}));
     match call.action() {

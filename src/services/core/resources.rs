@@ -1,184 +1,169 @@
-//! What can be done to a stored resource of any API, from outside its own methods.
+//! The transaction as services have it, with what can be done to a stored resource of any API.
 
-use super::{ApiError, Result, compute, container};
-use crate::spec::{COMPUTE_LINK, CONTAINER_LINK};
-use crate::world::{Catalogue, Json, Name, Step, Tag, Tx};
+use super::{ApiError, Result, Service};
+use crate::spec::{self, Document, Text};
+use crate::world::{self, Action, Name, ORGANIZATION, Savepoint, Step};
 use serde_json::Value;
+use std::collections::BTreeSet;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-#[derive(PartialEq)]
-enum Family {
-    Compute,
-    Container,
-    Support,
+pub(crate) struct Tx<'a> {
+    inner: world::Tx<'a>,
+    services: &'static [&'static dyn Service],
+    /// What is to happen when the current call's operation finishes.
+    pub on_done: Vec<Step>,
+    call_start: Savepoint,
 }
 
-fn family(name: &str) -> Family {
-    match (name.part(0), name.part(2), name.part(4)) {
-        ("projects", "locations", "clusters" | "operations") => Family::Container,
-        ("projects", "" | "global" | "regions" | "zones", _) | ("locations" | "organizations", ..) => Family::Compute,
-        _ => Family::Support,
+impl<'a> Deref for Tx<'a> {
+    type Target = world::Tx<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.inner
     }
 }
 
-/// The name that a link of either API and any version stands for.
-pub(crate) fn name_in_link(link: &str) -> String {
-    let name = link.relative();
-    match link.starts_with(CONTAINER_LINK.trim_end_matches("v1/")) {
-        true => name.replacen("/zones/", "/locations/", 1),
-        false => name.into(),
+impl DerefMut for Tx<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.inner
     }
 }
 
-/// The index entries of a resource.
-pub(crate) fn tags(name: &str, document: &Value) -> Vec<u64> {
-    let mut tags = Vec::new();
-    let family = family(name);
-    if family == Family::Compute {
-        tags.extend(document.given("id").map(|id| Tag::Id(id).key()));
+impl<'a> Tx<'a> {
+    pub fn new(inner: world::Tx<'a>, services: &'static [&'static dyn Service]) -> Self {
+        Self { inner, services, on_done: Vec::new(), call_start: Savepoint::default() }
     }
-    if name.collection() == "operations" {
-        tags.extend(document.given("clientOperationId").map(|id| Tag::Request(id).key()));
-        if document.text("status") != "DONE" {
-            let target = document.text("targetLink");
-            let cluster = || format!("{}/clusters/{}", name.scope(), target.part(5));
-            let target = if family == Family::Compute { target.relative().into() } else { cluster() };
-            tags.push(Tag::Running(&target).key());
+
+    pub fn into_missing(self) -> BTreeSet<Arc<str>> {
+        self.inner.into_missing()
+    }
+
+    /// Does `work` whole, or not at all.
+    pub fn atomically<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (start, steps) = (self.savepoint(), self.on_done.len());
+        let result = work(self);
+        if result.is_err() {
+            self.roll_back_to(start);
+            self.on_done.truncate(steps);
         }
-    } else if family == Family::Compute {
-        compute::references::tag(name, document, &mut tags);
+        result
     }
-    tags
-}
 
-/// Stores a document exactly as it is.
-pub(super) fn store(tx: &mut Tx, name: &str, document: &Value) {
-    tx.put(name, document, tags(name, document));
-}
-
-/// Stores a document with fresh fingerprints.
-fn save(tx: &mut Tx, name: &str, mut document: Value) {
-    match family(name) {
-        Family::Compute if name.collection() != "operations" => compute::engine::save(tx, name, &mut document),
-        Family::Container if name.collection() != "operations" => container::save(tx, name, &mut document),
-        _ => store(tx, name, &document),
+    /// Marks the point that [`Self::undo_call`] goes back to.
+    pub fn begin_call(&mut self) {
+        self.call_start = self.savepoint();
     }
-}
 
-/// A resource with the fields that are worked out when it is read.
-pub(crate) fn present(tx: &Tx, name: &str) -> Option<Value> {
-    match family(name) {
-        Family::Compute => compute::engine::read(tx, name).ok(),
-        Family::Container if name.collection() == "clusters" => container::clusters::read(tx, name).ok(),
-        _ => tx.get(name),
+    /// Undoes what the current call has done, as a dry run does. The ids that it drew stay drawn.
+    pub fn undo_call(&mut self) {
+        self.on_done.clear();
+        self.inner.roll_back_resources_to(self.call_start);
     }
-}
 
-/// Carries out a step. One whose resource has gone meanwhile does nothing.
-pub(crate) fn run_step(tx: &mut Tx, step: &Step) -> Result<()> {
-    let name = step.resource();
-    let Some(mut document) = tx.get(name) else { return Ok(()) };
-    match step {
-        Step::Merge { patch, .. } => {
-            json_patch::merge(&mut document, patch);
-            save(tx, name, document);
+    pub fn when_done(&mut self, name: &str, action: Action) {
+        self.on_done.extend(self.inner.step(name, action));
+    }
+
+    /// Gives a project that is still empty what every project comes with.
+    pub fn seed(&mut self) -> Result<()> {
+        if !self.is_empty() || &*self.project.id == ORGANIZATION {
+            return Ok(());
         }
-        Step::Destroy { .. } => {
-            let owner = tx.owner(name);
-            destroy(tx, name);
-            if let Some(manager) = owner.filter(|_| name.collection() == "instances") {
-                compute::groups::reconcile(tx, &manager)?;
+        let now = self.now;
+        self.now = now.min(self.world.epoch);
+        let seeded = self.atomically(|tx| tx.services.iter().try_for_each(|service| service.seed(tx)));
+        self.now = now;
+        seeded
+    }
+
+    /// The API that a stored resource belongs to.
+    pub fn service_of(&self, name: &str) -> Option<&'static dyn Service> {
+        let api = self.record(name)?.api;
+        self.services.iter().copied().find(|service| service.name() == api)
+    }
+
+    /// A stored resource that must exist.
+    pub fn load(&self, name: &str) -> Result<Value> {
+        self.get(name).ok_or_else(|| ApiError::not_found(name))
+    }
+
+    /// A stored resource's text, which is quicker to read a few fields from than its value.
+    pub fn text_of(&self, name: &str) -> Option<Text> {
+        self.record(name).map(|record| Text::new(record.json.clone()))
+    }
+
+    /// A stored resource, unparsed.
+    pub fn document(&self, name: &str) -> Option<Document> {
+        self.text_of(name).map(|text| Document::stored(name.into(), text))
+    }
+
+    /// Refuses to go on past one of fauxzone's own limits.
+    pub fn check_room(&self) -> Result<()> {
+        self.inner.check_room().map_err(ApiError::own_limit)
+    }
+
+    /// Stores a document exactly as it is.
+    pub fn store(&mut self, service: &dyn Service, name: &str, document: &Value) {
+        if cfg!(debug_assertions) && !self.world.is_tampered.load(Ordering::Relaxed) && !name.is_private() {
+            let types: Vec<_> = spec::types_of(service.name(), name).collect();
+            if !types.is_empty()
+                && let Some(path) = spec::misfit(document, &types)
+            {
+                panic!("{name} is being stored with {path}, which its schema does not allow");
             }
         }
-        Step::Boot { .. } => compute::groups::boot(tx, name)?,
-        Step::Tamper { edit, .. } => {
-            let old = document.clone();
-            edit.apply(&mut document);
-            if family(name) == Family::Container {
-                container::versions::follow_tampering(tx, name, &mut document)?;
+        let marks = service.index(&self.catalogue, name, document);
+        self.put(service.name(), name, document, marks);
+    }
+
+    /// A resource with the fields that are worked out when it is read.
+    pub fn present(&self, name: &str) -> Option<Document> {
+        self.service_of(name)?.present(self, name).ok()
+    }
+
+    /// Carries out a step, unless what it was queued for has gone.
+    pub fn run(&mut self, step: &Step) -> Result<()> {
+        match self.record(&step.resource) {
+            Some(record) if record.incarnation == step.incarnation => self.apply(&step.resource, &step.action),
+            _ => Ok(()),
+        }
+    }
+
+    /// Acts on a resource, if it exists, from outside its own methods.
+    pub fn apply(&mut self, name: &str, action: &Action) -> Result<()> {
+        let (Some(service), owner) = (self.service_of(name), self.owner(name)) else { return Ok(()) };
+        match action {
+            Action::Reconcile => return service.reconcile(self, name),
+            Action::Relocate(region) => return service.relocate(self, name, region),
+            Action::Destroy => self.destroy(name)?,
+            Action::Merge(patch) => {
+                let mut document = self.load(name)?;
+                json_patch::merge(&mut document, patch);
+                service.save(self, name, document);
             }
-            let resized =
-                name.collection() == "instanceGroupManagers" && old.at("targetSize") != document.at("targetSize");
-            save(tx, name, document);
-            if resized {
-                compute::groups::reconcile(tx, name)?;
+            Action::Tamper(edit) => {
+                self.check_room()?;
+                self.world.is_tampered.store(true, Ordering::Relaxed);
+                let old = self.load(name)?;
+                let mut document = old.clone();
+                edit.apply(&mut document);
+                service.tamper(self, name, &old, document)?;
             }
         }
-        Step::Relocate { region, .. } => relocate(tx, name, region)?,
-    }
-    Ok(())
-}
-
-/// Deletes a resource with all it owns, whatever still uses it.
-pub(super) fn destroy(tx: &mut Tx, name: &str) {
-    let Some(document) = tx.get(name) else { return };
-    match family(name) {
-        Family::Compute => compute::kinds::of(name.collection()).dismantle(tx, name, &document),
-        Family::Container => container::ranges::release(tx, name),
-        Family::Support => {}
-    }
-    tx.remove(name);
-    for owned in tx.owned(name) {
-        destroy(tx, &owned);
-    }
-}
-
-/// The zone or region of `region` that corresponds to `location`.
-fn counterpart(catalogue: &Catalogue, location: &str, region: &str) -> String {
-    let place = catalogue.zones_of(crate::world::region_of(location)).iter().position(|zone| zone == location);
-    let zones = catalogue.zones_of(region);
-    place.and_then(|at| zones.into_iter().cycle().nth(at)).unwrap_or_else(|| region.into())
-}
-
-/// A name or link with its place changed to the corresponding one of `region`.
-pub(crate) fn relocated(catalogue: &Catalogue, link: &str, region: &str) -> String {
-    let old = link.location();
-    let marker = format!("/{}/", link.part(2));
-    link.replacen(&format!("{marker}{old}"), &format!("{marker}{}", counterpart(catalogue, old, region)), 1)
-}
-
-/// Moves a Compute resource, what it owns and their disks, and corrects its owner's link to it.
-fn relocate(tx: &mut Tx, name: &str, region: &str) -> Result<()> {
-    if family(name) != Family::Compute || name.location().is_empty() {
-        return Err(ApiError::bad_request(format!("only zonal and regional Compute resources can move, not '{name}'")));
-    }
-    let catalogue = tx.catalogue.clone();
-    let mut moving = vec![name.to_string()];
-    moving.extend(tx.owned(name).iter().map(|owned| owned.to_string()));
-    let disks = |name: &String| tx.get(name).unwrap_or_default().list("disks").to_vec();
-    let disks: Vec<_> = moving.iter().flat_map(disks).collect();
-    moving.extend(disks.iter().filter_map(|disk| disk.given("source")).map(|link| link.relative().to_string()));
-    // Links to what stays behind, such as a subnetwork, keep pointing there.
-    let stays = |link: &str| tx.exists(link.relative()) && !moving.iter().any(|name| name == link.relative());
-    let rewrite = |value: &mut Value| {
-        value.each_text_mut(&mut |text| {
-            if text.starts_with(COMPUTE_LINK) && text.region() == name.region() && !stays(text) {
-                *text = relocated(&catalogue, text, region);
-            }
-        });
-    };
-    let mut moved = Vec::new();
-    for old in &moving {
-        let (Some(mut document), mut notes) = (tx.get(old), tx.notes(old).clone()) else { continue };
-        rewrite(&mut document);
-        rewrite(&mut notes);
-        let owner = tx
-            .owner(old)
-            .map(|owner| if *owner == *name { relocated(&catalogue, name, region) } else { owner.to_string() });
-        moved.push((old, relocated(&catalogue, old, region), document, notes, owner));
-    }
-    for (old, new, document, notes, owner) in moved {
-        tx.remove(old);
-        if tx.exists(&new) {
-            return Err(ApiError::already_exists(&new));
+        match owner.and_then(|owner| Some((self.service_of(&owner)?, owner))) {
+            Some((service, owner)) => service.disturbed(self, &owner, name),
+            None => Ok(()),
         }
-        save(tx, &new, document);
-        tx.set_owner(&new, owner.as_deref());
-        notes.entries("").for_each(|(key, note)| tx.set_note(&new, key, note.clone()));
     }
-    let new = relocated(&catalogue, name, region);
-    if let Some((owner, mut document)) = tx.owner(&new).and_then(|owner| tx.get(&owner).map(|found| (owner, found))) {
-        document.each_text_mut(&mut |text| *text = text.replace(name, &new));
-        save(tx, &owner, document);
+
+    /// Deletes a resource, if it exists, with all it owns and whatever still uses it.
+    pub fn destroy(&mut self, name: &str) -> Result<()> {
+        let Some(service) = self.service_of(name) else { return Ok(()) };
+        let document = self.load(name)?;
+        service.dismantle(self, name, &document)?;
+        self.remove(name);
+        self.owned(name).iter().try_for_each(|owned| self.destroy(owned))
     }
-    Ok(())
 }

@@ -2,8 +2,8 @@
 
 use crate::services::compute::kinds::{instances, templates};
 use crate::services::compute::{engine, link};
-use crate::services::{ApiError, Result, resources};
-use crate::world::{Json, Name, Step, Task, Tx, later};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Action, Json, Name, Task, later};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -69,7 +69,7 @@ impl Group {
         let notes = tx.notes(name);
         Ok(Self {
             name: name.into(),
-            manager: engine::load(tx, name)?,
+            manager: tx.load(name)?,
             members: Deserialize::deserialize(notes.at("members")).unwrap_or_default(),
             configs: Deserialize::deserialize(notes.at("configs")).unwrap_or_default(),
             next_boot: None,
@@ -81,7 +81,8 @@ impl Group {
         tx.set_note(&self.name, "members", json!(self.members));
         tx.set_note(&self.name, "configs", json!(self.configs));
         if let Some(due) = self.next_boot {
-            tx.schedule(due, Task { steps: vec![Step::Boot { resource: self.name }], ..Task::default() });
+            let steps = Vec::from_iter(tx.step(&self.name, Action::Reconcile));
+            tx.schedule(due, Task { steps, ..Task::default() });
         }
     }
 
@@ -186,7 +187,7 @@ impl Group {
             }
             engine::save(tx, &instance, &mut document);
         }
-        resources::destroy(tx, &instance);
+        let _ = tx.destroy(&instance);
         self.start(tx, name, Member { version, ..member }, "RECREATING")
     }
 
@@ -194,11 +195,11 @@ impl Group {
     pub fn delete(&mut self, tx: &mut Tx, name: &str) {
         let instance = self.instance(name);
         let document = tx.get(&instance).unwrap_or_default();
-        resources::destroy(tx, &instance);
+        let _ = tx.destroy(&instance);
         let state = self.members.remove(name).unwrap_or_default().state;
         for disk in document.list("disks") {
             if self.preserved(&state, disk.text("deviceName")) == Some("ON_PERMANENT_INSTANCE_DELETION") {
-                resources::destroy(tx, disk.text("source").relative());
+                let _ = tx.destroy(disk.text("source").relative());
             }
         }
         self.configs.remove(name);

@@ -9,8 +9,9 @@ mod verbs;
 use super::kinds::Kind;
 use super::verbs::Verbs;
 use super::{engine, link};
-use crate::services::Result;
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name};
 use group::Group;
 use serde_json::{Value, json};
 
@@ -73,17 +74,19 @@ impl Kind for Managers {
         reconcile(tx, name)
     }
 
-    fn present(&self, tx: &Tx, name: &str, manager: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, manager: &mut Document) {
+        let manager = manager.edit();
         manager.copy(&tx.get(&group_of(name)).unwrap_or_default(), &["namedPorts"]);
         if let Some(autoscaler) = engine::users(tx, name, "autoscalers").first() {
             manager.put("status.autoscaler", link(autoscaler));
         }
     }
 
-    fn dismantle(&self, tx: &mut Tx, name: &str, _: &Value) {
+    fn dismantle(&self, tx: &mut Tx, name: &str, _: &Value) -> Result<()> {
         if let Ok(mut group) = Group::load(tx, name) {
             group.members.keys().cloned().collect::<Vec<_>>().iter().for_each(|member| group.delete(tx, member));
         }
+        Ok(())
     }
 
     fn verbs(&self) -> Verbs {

@@ -1,8 +1,8 @@
 //! Checks and completes a manager's settings: sizes, versions, zones, and its update and stateful policies.
 
 use crate::services::compute::{engine, link, rules};
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) const SIZES: [&str; 3] = ["targetSize", "targetStoppedSize", "targetSuspendedSize"];

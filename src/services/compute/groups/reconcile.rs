@@ -3,8 +3,8 @@
 use super::group::{Group, Member, Target, Version};
 use super::policy::{amount, check_sizes};
 use crate::services::compute::link;
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Name};
 use serde::Deserialize;
 use serde_json::json;
 

@@ -4,8 +4,8 @@ use super::group::Group;
 use crate::services::compute::engine;
 use crate::services::compute::kinds::Kind;
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Step, Task, Tx, later};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Action, Json, Name, Task, later};
 use serde_json::{Value, json};
 
 pub(crate) struct ResizeRequests;
@@ -33,8 +33,9 @@ impl Kind for ResizeRequests {
         if old.is_some() {
             return Ok(());
         }
-        let steps = vec![Step::Merge { resource: name.into(), patch: json!({"state": "SUCCEEDED"}) }];
-        tx.schedule(later(tx.now, Group::boot_time(tx)), Task { steps, ..Task::default() });
+        let steps = Vec::from_iter(tx.step(name, Action::Merge(json!({"state": "SUCCEEDED"}))));
+        let due = later(tx.now, Group::boot_time(tx));
+        tx.schedule(due, Task { steps, ..Task::default() });
         grow(tx, name, count(request))
     }
 
@@ -55,7 +56,7 @@ fn cancel(tx: &mut Tx, call: &Call, request: &mut Value) -> Result<()> {
     if request.text("state") != "ACCEPTED" {
         return Err(ApiError::bad_request(format!("The resize request '{name}' has ended, and cannot be cancelled.")));
     }
-    tx.take_task(|task| task.operation.is_none() && task.steps.iter().any(|step| step.resource() == name));
+    tx.take_task(|task| task.operation.is_none() && task.steps.iter().any(|step| step.resource == *name));
     request.put("state", "CANCELLED");
     grow(tx, name, -count(request))
 }

@@ -3,8 +3,8 @@
 use super::group::{Group, Member, Target};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, references, rules, standard};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) const VERBS: Verbs = &[

@@ -2,8 +2,9 @@
 
 use super::{Kind, subnetworks};
 use crate::services::compute::{engine, link, rules};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tag, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name, Tag};
 use serde_json::Value;
 
 pub(super) struct Addresses;
@@ -48,7 +49,7 @@ impl Kind for Addresses {
         ];
         rules::first_problem("resource", address, &problems)?;
         if is_ipv6 && address.has("subnetwork") {
-            let subnetwork = engine::read(tx, address.text("subnetwork").relative())?;
+            let subnetwork = engine::require(tx, address.text("subnetwork").relative())?;
             let drawn = subnetworks::allocate_ipv6(tx, &subnetwork);
             address.fill(
                 "address",
@@ -56,9 +57,9 @@ impl Kind for Addresses {
             );
             address.fill("prefixLength", 96);
         } else if is_ipv6 {
-            address.fill("address", format!("2600:1901:0:{:x}::", u16::from_be_bytes(tx.chance().bytes())));
+            address.fill("address", format!("2001:db8:0:{:x}::", u16::from_be_bytes(tx.chance().bytes())));
         } else if is_external {
-            address.fill("address", subnetworks::allocate_external(tx));
+            address.fill("address", subnetworks::allocate_external(tx)?);
         } else if address.has("network") {
             address.fill("address", format!("10.{}.0.0", tx.chance().below(128)));
         } else {
@@ -66,6 +67,7 @@ impl Kind for Addresses {
             address.fill("purpose", "GCE_ENDPOINT");
             let place = address.text("subnetwork").relative().to_string();
             let subnetwork = engine::find(tx, &place).ok_or_else(|| ApiError::not_found(&place))?;
+            engine::check_ready(tx, &place)?;
             match address.given("address") {
                 Some(given) => subnetworks::check_inside("resource.address", given, &subnetwork)?,
                 None => address.put("address", subnetworks::allocate(tx, &place, &subnetwork)?),
@@ -77,7 +79,8 @@ impl Kind for Addresses {
         Ok(())
     }
 
-    fn present(&self, tx: &Tx, name: &str, address: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, address: &mut Document) {
+        let address = address.edit();
         let users: Vec<_> = users(tx, name, address).iter().map(|user| link(user)).collect();
         if !users.is_empty() {
             address.put("status", "IN_USE");

@@ -2,8 +2,8 @@
 
 use super::encryption;
 use crate::services::compute::{engine, link, references, timestamp};
-use crate::services::{ApiError, Result, resources};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 /// The name that a new disk gets when its entry gives none.
@@ -39,14 +39,16 @@ pub(super) fn attach_all(tx: &mut Tx, name: &str, instance: &mut Value, old: Opt
 }
 
 /// Lets go of the disks of an instance that is being deleted.
-pub(super) fn release(tx: &mut Tx, instance: &Value) {
+pub(super) fn release(tx: &mut Tx, instance: &Value) -> Result<()> {
     for entry in instance.list("disks") {
         let name = entry.text("source").relative();
-        match entry.flag("autoDelete") && engine::users(tx, name, "instances").len() == 1 {
-            true => resources::destroy(tx, name),
-            false => note_time(tx, name, "lastDetachTimestamp"),
+        if entry.flag("autoDelete") && engine::users(tx, name, "instances").len() == 1 {
+            tx.destroy(name)?;
+        } else {
+            note_time(tx, name, "lastDetachTimestamp");
         }
     }
+    Ok(())
 }
 
 fn note_time(tx: &mut Tx, name: &str, field: &str) {

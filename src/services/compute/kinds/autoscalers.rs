@@ -2,8 +2,9 @@
 
 use super::Kind;
 use crate::services::compute::{engine, references};
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) struct Autoscalers;
@@ -39,7 +40,7 @@ impl Kind for Autoscalers {
 
     fn saved(&self, tx: &mut Tx, _: &str, autoscaler: &Value, _: Option<&Value>) -> Result<()> {
         let target = autoscaler.text("target").relative();
-        let size = tx.get(target).and_then(|manager| manager.int("targetSize")).unwrap_or_default();
+        let size = tx.load(target)?.int("targetSize").unwrap_or_default();
         let wanted = match autoscaler.text("autoscalingPolicy.mode") {
             "OFF" => size,
             "ON" => recommended(autoscaler, size),
@@ -48,7 +49,8 @@ impl Kind for Autoscalers {
         if wanted == size { Ok(()) } else { engine::amend(tx, target, |manager| manager.put("targetSize", wanted)) }
     }
 
-    fn present(&self, tx: &Tx, _: &str, autoscaler: &mut Value) {
+    fn present(&self, tx: &Tx, _: &str, autoscaler: &mut Document) {
+        let autoscaler = autoscaler.edit();
         let size = tx.get(autoscaler.text("target").relative()).and_then(|manager| manager.int("targetSize"));
         autoscaler.put("recommendedSize", size.map(|size| recommended(autoscaler, size)));
     }

@@ -3,8 +3,9 @@
 use super::{Kind, instance_groups};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, references, rules};
-use crate::services::{ApiError, Call, Reply, Result};
-use crate::world::{Json, Name, Tx, digest, hex};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name, digest, hex};
 use serde_json::{Value, json};
 
 pub(super) struct Backends;
@@ -19,7 +20,8 @@ impl Kind for Backends {
         if name.collection() == "backendServices" { complete_service(name, backend) } else { Ok(()) }
     }
 
-    fn present(&self, tx: &Tx, name: &str, backend: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, backend: &mut Document) {
+        let backend = backend.edit();
         for user in ["forwardingRules", "urlMaps"].into_iter().flat_map(|kind| engine::user_links(tx, name, kind)) {
             backend.push("usedBy", json!({ "reference": user }));
         }
@@ -31,7 +33,7 @@ impl Kind for Backends {
             ("addSignedUrlKey", Verb::Act(change_signing_keys)),
             ("deleteSignedUrlKey", Verb::Act(change_signing_keys)),
             ("getHealth", Verb::Read(get_health)),
-            ("listUsable", Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Json))),
+            ("listUsable", Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Document))),
             (
                 "setEdgeSecurityPolicy",
                 Verb::Edit(|_, call, backend| {
@@ -55,17 +57,19 @@ fn complete_service(name: &str, service: &mut Value) -> Result<()> {
     let passes_through = !name.location().is_empty()
         && matches!(service.text("loadBalancingScheme"), "EXTERNAL" | "INTERNAL")
         && !service.text("protocol").starts_with("HTTP");
-    service.fill_defaults(&match passes_through {
-        true => json!({"protocol": "TCP", "backends[]": {"balancingMode": "CONNECTION"}}),
-        false => json!({
+    let defaults = if passes_through {
+        json!({"protocol": "TCP", "backends[]": {"balancingMode": "CONNECTION"}})
+    } else {
+        json!({
             "affinityCookieTtlSec": 0,
             "backends[]": {"balancingMode": "UTILIZATION", "capacityScaler": 1},
             "enableCDN": false,
             "port": 80,
             "portName": "http",
             "protocol": "HTTP",
-        }),
-    });
+        })
+    };
+    service.fill_defaults(&defaults);
     if let Value::String(secret) = service.pull("iap.oauth2ClientSecret") {
         service.put("iap.oauth2ClientSecretSha256", hex(&digest::<32>(secret.as_bytes())));
     }
@@ -97,12 +101,14 @@ fn change_signing_keys(tx: &mut Tx, call: &Call) -> Result<()> {
 
 /// Nothing is probed: an instance is healthy while it runs.
 pub(super) fn health(tx: &Tx, name: &str) -> Value {
-    let instance = tx.get(name).unwrap_or_default();
-    json!({
-        "healthState": if instance.text("status") == "RUNNING" { "HEALTHY" } else { "UNHEALTHY" },
-        "instance": link(name),
-        "ipAddress": instance.list("networkInterfaces").first().map(|nic| nic.at("networkIP")),
-    })
+    let mut health = json!({"healthState": "UNHEALTHY", "instance": link(name)});
+    if let Some(instance) = tx.get(name) {
+        health.put("ipAddress", instance.list("networkInterfaces").first().map(|nic| nic.at("networkIP").clone()));
+        if instance.text("status") == "RUNNING" {
+            health.put("healthState", "HEALTHY");
+        }
+    }
+    health
 }
 
 fn get_health(tx: &mut Tx, call: &Call, service: Value) -> Result<Value> {

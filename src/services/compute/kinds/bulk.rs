@@ -2,8 +2,8 @@
 
 use super::templates;
 use crate::services::compute::{operations, rules, standard};
-use crate::services::{ApiError, Call, Reply, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 const MOST_INSTANCES: i64 = 5000;

@@ -3,8 +3,9 @@
 use super::Kind;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, lists, rules};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) struct Reservations;
@@ -50,7 +51,7 @@ impl Kind for NodeGroups {
     fn saved(&self, tx: &mut Tx, name: &str, group: &Value, _: Option<&Value>) -> Result<()> {
         let size = group.int("size").unwrap_or_default();
         rules::check_range("resource.size", size, 0, MOST_NODES)?;
-        let template = engine::read(tx, group.text("nodeTemplate").relative())?;
+        let template = engine::require(tx, group.text("nodeTemplate").relative())?;
         let mut nodes = tx.notes(name).list("nodes").to_vec();
         for _ in nodes.len() as i64..size {
             let (suffix, server) = (tx.chance().suffix(), tx.chance().hex::<16>());
@@ -97,11 +98,12 @@ fn delete_nodes(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
 }
 
 fn disks_in(tx: &Tx, pool: &str) -> Vec<Value> {
-    engine::users(tx, pool, "disks").iter().filter_map(|disk| engine::read(tx, disk).ok()).collect()
+    engine::users(tx, pool, "disks").iter().filter_map(|disk| Some(tx.present(disk)?.into_value())).collect()
 }
 
 impl Kind for StoragePools {
-    fn present(&self, tx: &Tx, name: &str, pool: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, pool: &mut Document) {
+        let pool = pool.edit();
         let disks = disks_in(tx, name);
         let total = |field: &str| disks.iter().filter_map(|disk| disk.int(field)).sum::<i64>().to_string();
         let status = json!({

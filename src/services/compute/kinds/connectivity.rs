@@ -3,8 +3,9 @@
 use super::{Kind, subnetworks};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, rules};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx, digest};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name, digest};
 use base64::Engine;
 use ipnet::IpNet;
 use serde_json::{Value, json};
@@ -20,14 +21,15 @@ impl Kind for VpnGateways {
         gateway.fill_defaults(&json!({"vpnInterfaces": [{}, {}]}));
         for (at, interface) in gateway.items_mut("vpnInterfaces").iter_mut().enumerate() {
             interface.put("id", at);
-            interface.fill("ipAddress", subnetworks::allocate_external(tx));
+            interface.fill("ipAddress", subnetworks::allocate_external(tx)?);
         }
         Ok(())
     }
 }
 
 impl Kind for TargetVpnGateways {
-    fn present(&self, tx: &Tx, name: &str, gateway: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, gateway: &mut Document) {
+        let gateway = gateway.edit();
         gateway.put("forwardingRules", engine::user_links(tx, name, "forwardingRules"));
         gateway.put("tunnels", engine::user_links(tx, name, "vpnTunnels"));
     }
@@ -46,11 +48,12 @@ impl Kind for VpnTunnels {
 impl Kind for NetworkAttachments {
     fn prepare(&self, tx: &mut Tx, _: &str, attachment: &mut Value, _: Option<&Value>) -> Result<()> {
         let first = attachment.texts("subnetworks").into_iter().next().unwrap_or_default();
-        attachment.put("network", engine::read(tx, first.relative())?.pull("network"));
+        attachment.put("network", engine::require(tx, first.relative())?.pull("network"));
         Ok(())
     }
 
-    fn present(&self, tx: &Tx, name: &str, attachment: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, attachment: &mut Document) {
+        let attachment = attachment.edit();
         for instance in engine::users(tx, name, "instances").iter().filter_map(|instance| tx.get(instance)) {
             for nic in
                 instance.list("networkInterfaces").iter().filter(|nic| nic.text("networkAttachment").relative() == name)
@@ -73,7 +76,7 @@ impl Kind for Prefixes {
             prefix.fill("sharedSecret", tx.chance().uuid());
             return Ok(());
         }
-        let parent = engine::read(tx, prefix.text("parentPrefix").relative())?;
+        let parent = engine::require(tx, prefix.text("parentPrefix").relative())?;
         prefix.copy(&parent, &["ipv6AccessType"]);
         let range = |holder: &Value| holder.text("ipCidrRange").parse::<IpNet>().ok();
         let inside = range(&parent).zip(range(prefix)).is_some_and(|(parent, own)| parent.contains(&own));

@@ -3,8 +3,8 @@
 use super::encryption;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, references, standard};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) const VERBS: Verbs = &[
@@ -57,7 +57,7 @@ fn update(_: &mut Tx, call: &Call, disk: &mut Value) -> Result<()> {
 fn start_replication(tx: &mut Tx, call: &Call) -> Result<()> {
     let field = "asyncSecondaryDisk";
     let name = references::require(&call.resource, field, call.body.text(field))?;
-    let secondary = engine::load(tx, &name)?;
+    let secondary = tx.load(&name)?;
     if secondary.text("asyncPrimaryDisk.disk").relative() != call.resource {
         return Err(ApiError::invalid(field, &name, "It was not created as a secondary disk of this one."));
     }
@@ -68,7 +68,7 @@ fn start_replication(tx: &mut Tx, call: &Call) -> Result<()> {
 
 /// Either disk of a pair can be told to stop.
 fn stop_replication(tx: &mut Tx, call: &Call) -> Result<()> {
-    let disk = engine::load(tx, &call.resource)?;
+    let disk = tx.load(&call.resource)?;
     let active = disk.entries("resourceStatus.asyncSecondaryDisks").find(|(_, pair)| pair.text("state") == "ACTIVE");
     match active {
         Some((secondary, _)) => set_replication(tx, &call.resource, secondary, "STOPPED"),

@@ -3,8 +3,9 @@
 use super::{Kind, disk_verbs, encryption, images};
 use crate::services::compute::verbs::Verbs;
 use crate::services::compute::{engine, link, references, rules};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name};
 use serde_json::Value;
 
 pub(super) struct Disks;
@@ -43,7 +44,9 @@ pub(super) fn inherit(tx: &Tx, name: &str, document: &mut Value) -> Result<Optio
     document.put(field, source.at("selfLink").clone());
     document.put(&format!("{field}Id"), source.at("id").clone());
     document.fill("architecture", source.at("architecture").clone());
-    for list in ["guestOsFeatures", "licenses", "licenseCodes"] {
+    let lists: &[&str] =
+        if name.collection() == "instantSnapshots" { &[] } else { &["guestOsFeatures", "licenses", "licenseCodes"] };
+    for list in lists {
         let missing: Vec<_> = source.list(list).iter().filter(|item| !document.list(list).contains(item)).collect();
         missing.into_iter().for_each(|item| document.push(list, item.clone()));
     }
@@ -62,9 +65,9 @@ impl Kind for Disks {
             Some(old) => old.int("sizeGb"),
             None => {
                 encryption::seal(tx, disk, "diskEncryptionKey")?;
-                let primary = engine::find(tx, disk.text("asyncPrimaryDisk.disk").relative()).unwrap_or_default();
-                disk.put("asyncPrimaryDisk.diskId", primary.at("id").clone());
-                inherit(tx, name, disk)?.or(primary.int("sizeGb"))
+                let primary = disk.given("asyncPrimaryDisk.disk").map(|link| tx.load(link.relative())).transpose()?;
+                disk.put("asyncPrimaryDisk.diskId", primary.as_ref().map(|primary| primary.text("id")));
+                inherit(tx, name, disk)?.or(primary.and_then(|primary| primary.int("sizeGb")))
             }
         };
         let size = complete_size(tx, name, disk, least, if old.is_some() { "current" } else { "image" })?;
@@ -82,7 +85,8 @@ impl Kind for Disks {
         Ok(())
     }
 
-    fn present(&self, tx: &Tx, name: &str, disk: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, disk: &mut Document) {
+        let disk = disk.edit();
         disk.put("users", engine::user_links(tx, name, "instances"));
     }
 
@@ -151,8 +155,9 @@ fn check_pool(tx: &Tx, name: &str, disk: &Value) -> Result<()> {
         return Ok(());
     };
     let fits = pool.text("storagePoolType").leaf() == disk.text("type").leaf();
-    match fits && pool.text("selfLink").location() == name.location() {
-        true => Ok(()),
-        false => Err(ApiError::invalid_at(disk, "storagePool", "The pool must have the disk's type and zone.")),
+    if fits && pool.text("selfLink").location() == name.location() {
+        Ok(())
+    } else {
+        Err(ApiError::invalid_at(disk, "storagePool", "The pool must have the disk's type and zone."))
     }
 }

@@ -1,8 +1,8 @@
 //! Encryption keys of disks, images and snapshots. Google keeps a supplied key's hash, and a KMS key's version.
 
-use crate::services::support::kms;
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx, digest};
+use crate::services::apis::kms;
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name, digest};
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
 use serde_json::Value;

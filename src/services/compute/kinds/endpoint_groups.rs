@@ -1,10 +1,11 @@
 //! Network endpoint groups.
 
 use super::{Kind, networks};
+use crate::services::compute::lists;
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::compute::{engine, lists};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) struct EndpointGroups;
@@ -20,7 +21,8 @@ impl Kind for EndpointGroups {
         Ok(())
     }
 
-    fn present(&self, tx: &Tx, name: &str, group: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, group: &mut Document) {
+        let group = group.edit();
         group.put("size", tx.notes(name).list("endpoints").len());
     }
 
@@ -35,14 +37,14 @@ impl Kind for EndpointGroups {
 
 fn change_endpoints(tx: &mut Tx, call: &Call) -> Result<()> {
     let (name, attaching) = (&call.resource, call.action() == "attachNetworkEndpoints");
-    let group = engine::load(tx, name)?;
+    let group = tx.load(name)?;
     let mut endpoints = json!(tx.notes(name).list("endpoints"));
     for given in call.body.list("networkEndpoints") {
         let mut endpoint = given.clone();
         endpoint.fill("port", group.at("defaultPort").clone());
         if let Some(instance) = given.given("instance").map(Name::leaf) {
             endpoint.put("instance", instance);
-            let found = engine::load(tx, &format!("{}/instances/{instance}", name.scope()));
+            let found = tx.load(&format!("{}/instances/{instance}", name.scope()));
             let found = if attaching { found? } else { found.unwrap_or_default() };
             endpoint.fill("ipAddress", found.list("networkInterfaces").first().map(|nic| nic.at("networkIP").clone()));
         }

@@ -2,8 +2,8 @@
 
 use super::{Kind, networks};
 use crate::services::compute::{engine, rules};
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) struct Firewalls;

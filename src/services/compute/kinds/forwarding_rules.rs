@@ -2,8 +2,8 @@
 
 use super::{Kind, interfaces, subnetworks};
 use crate::services::compute::{engine, link, rules};
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::Value;
 
 pub(super) struct ForwardingRules;
@@ -36,12 +36,12 @@ fn assign_address(tx: &mut Tx, name: &str, rule: &mut Value) -> Result<()> {
     {
         let place =
             if given.contains('/') { given.relative().into() } else { format!("{}/addresses/{given}", name.scope()) };
-        let reserved = engine::read(tx, &place)?;
+        let reserved = engine::require(tx, &place)?;
         rule.put("IPAddress", reserved.at("address").clone());
         rule.fill("subnetwork", reserved.at("subnetwork").clone());
     }
     if !matches!(rule.text("loadBalancingScheme"), "INTERNAL" | "INTERNAL_MANAGED") {
-        rule.fill("IPAddress", subnetworks::allocate_external(tx));
+        rule.fill("IPAddress", subnetworks::allocate_external(tx)?);
         return Ok(());
     }
     let subnetwork = interfaces::find_subnetwork(tx, name, "resource", rule)?;

@@ -3,8 +3,9 @@
 use super::Kind;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{catalogue, engine};
-use crate::services::{ApiError, Reply, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Reply, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) struct Images;
@@ -13,18 +14,21 @@ pub(super) struct FamilyViews;
 /// The image that a name stands for. `images/family/F` is the family's newest one that is not deprecated, and so is
 /// `imageFamilyViews/F` in any zone.
 pub(crate) fn resolve(tx: &Tx, name: &str) -> Option<Value> {
-    if name.collection() == "imageFamilyViews" {
-        return resolve(tx, &format!("projects/{}/global/images/family/{}", name.project(), name.leaf()));
+    if name.collection() == "images" { engine::find(tx, name) } else { in_family(tx, name) }
+}
+
+/// The same for the name of a family. A public one is found without a look into its project.
+pub(crate) fn in_family(tx: &Tx, name: &str) -> Option<Value> {
+    if !matches!(name.collection(), "family" | "imageFamilyViews") {
+        return None;
     }
-    if name.collection() != "family" {
-        return engine::find(tx, name).filter(|_| name.collection() == "images");
-    }
-    let collection = name.parent().parent();
-    let own = tx.members(collection).into_iter().filter_map(|name| tx.get(&name));
+    let collection = format!("projects/{}/global/images", name.project());
     let current =
         |image: &Value| image.text("family") == name.leaf() && matches!(image.text("deprecated.state"), "" | "ACTIVE");
     let created = |image: &Value| image.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
-    own.chain(catalogue::list(tx, collection)).filter(current).max_by_key(created)
+    let public = catalogue::list(tx, &collection).into_iter().filter(current).max_by_key(created);
+    public
+        .or_else(|| tx.members(&collection).iter().filter_map(|name| tx.get(name)).filter(current).max_by_key(created))
 }
 
 impl Kind for Images {
@@ -50,7 +54,8 @@ impl Kind for Images {
     }
 
     /// The beta API says when a public image reached each zone. Here it reached all of them when it was built.
-    fn present(&self, tx: &Tx, name: &str, image: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, image: &mut Document) {
+        let image = image.edit();
         let built = image.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
         if let Some(built) = built.filter(|_| tx.catalogue.images.contains_key(name.project())) {
             let zones = tx.catalogue.zones().into_iter().map(|zone| (format!("zones/{zone}"), json!(built)));
@@ -65,9 +70,10 @@ impl Kind for Images {
             (
                 "getFromFamily",
                 Verb::Whole(|tx, call| {
-                    let mut image = resolve(tx, &call.resource).ok_or_else(|| ApiError::not_found(&call.resource))?;
+                    let mut image =
+                        resolve(tx, &call.resource).ok_or_else(|| ApiError::not_found(&call.resource))?.into();
                     Images.present(tx, &call.resource, &mut image);
-                    Ok(Reply::Json(image))
+                    Ok(Reply::Document(image))
                 }),
             ),
         ]
@@ -82,7 +88,7 @@ impl Kind for FamilyViews {
                 let family =
                     format!("projects/{}/global/images/family/{}", call.resource.project(), call.resource.leaf());
                 let image = resolve(tx, &family).ok_or_else(|| ApiError::not_found(&family))?;
-                Ok(Reply::Json(json!({ "image": image })))
+                Ok(Reply::json(json!({ "image": image })))
             }),
         )]
     }

@@ -2,9 +2,10 @@
 
 use super::Kind;
 use crate::services::compute::verbs::{self, Verb, Verbs};
-use crate::services::compute::{engine, link, lists};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tag, Tx};
+use crate::services::compute::{link, lists};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name, Tag};
 use serde_json::{Value, json};
 
 pub(super) struct InstanceGroups;
@@ -23,7 +24,8 @@ impl Kind for InstanceGroups {
         Ok(())
     }
 
-    fn present(&self, tx: &Tx, name: &str, group: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, group: &mut Document) {
+        let group = group.edit();
         group.put("size", members(tx, name).len());
     }
 
@@ -51,7 +53,7 @@ fn change_members(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
     let mut ids = tx.notes(name).at("members").clone();
     for member in verbs::links(call, "instances.instance")? {
         let member = member.text("").relative();
-        let instance = engine::load(tx, member)?;
+        let instance = tx.load(member)?;
         let refuse = |reason: &'static str, why: &str| {
             Err(ApiError::bad_request(format!("The instance '{member}' {why} '{name}'.")).because(reason))
         };
@@ -76,7 +78,7 @@ fn change_members(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
 
 fn list_instances(tx: &mut Tx, call: &Call, group: Value) -> Result<Value> {
     let describe = |name: &String| {
-        let status = tx.get(name).unwrap_or_default().pull("status");
+        let status = tx.text_of(name).map(|instance| instance.at("status"));
         json!({"instance": link(name), "status": status, "namedPorts": group.at("namedPorts")})
     };
     let wanted = |item: &Value| call.body.text("instanceState") != "RUNNING" || item.text("status") == "RUNNING";

@@ -4,9 +4,9 @@ use super::projects::set_metadata;
 use super::{bulk, encryption, firewalls, instance_groups, interfaces};
 use crate::services::compute::standard::pass_through;
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::compute::{engine, link, lists, timestamp};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::compute::{link, lists, timestamp};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) const VERBS: Verbs = &[
@@ -28,6 +28,7 @@ pub(super) const VERBS: Verbs = &[
     ("setMetadata", Verb::Edit(|_, call, instance| set_metadata(call, instance, "metadata"))),
     ("setMinCpuPlatform", Verb::Edit(|_, call, instance| set_while_stopped(call, instance, "minCpuPlatform"))),
     ("setScheduling", Verb::Set("scheduling")),
+    ("setSecurityPolicy", Verb::Edit(set_security_policy)),
     ("setServiceAccount", Verb::Edit(set_service_account)),
     ("setShieldedInstanceIntegrityPolicy", Verb::Merge("shieldedInstanceIntegrityPolicy")),
     ("setShieldedVmIntegrityPolicy", Verb::Merge("shieldedInstanceIntegrityPolicy")),
@@ -71,7 +72,7 @@ fn unlock_disks(tx: &Tx, call: &Call, instance: &Value) -> Result<()> {
         let offered = call.body.list("disks").iter().find(|disk| disk.text("source").leaf() == source.leaf());
         let mut offered = offered.cloned().unwrap_or_default();
         encryption::seal(tx, &mut offered, "diskEncryptionKey")?;
-        encryption::unlock(&tx.get(source.relative()).unwrap_or_default(), offered.at("diskEncryptionKey"))?;
+        encryption::unlock(&tx.load(source.relative())?, offered.at("diskEncryptionKey"))?;
     }
     Ok(())
 }
@@ -95,7 +96,22 @@ fn set_while_stopped(call: &Call, instance: &mut Value, field: &str) -> Result<(
 fn set_service_account(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     check_stopped(call, instance)?;
     let wanted = call.body.given("email").is_some() || !call.body.list("scopes").is_empty();
-    instance.put("serviceAccounts", wanted.then(|| json!([call.body])));
+    instance.put("serviceAccounts", if wanted { json!([call.body]) } else { Value::Null });
+    Ok(())
+}
+
+/// A policy guards the external addresses of the interfaces that are named, or of all.
+fn set_security_policy(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
+    let named = call.body.texts("networkInterfaces");
+    for nic in instance.items_mut("networkInterfaces") {
+        if named.is_empty() || named.iter().any(|name| name == nic.text("name")) {
+            for list in ["accessConfigs", "ipv6AccessConfigs"] {
+                nic.items_mut(list)
+                    .iter_mut()
+                    .for_each(|access| access.put("securityPolicy", call.body.given("securityPolicy")));
+            }
+        }
+    }
     Ok(())
 }
 
@@ -216,11 +232,12 @@ fn effective_firewalls(tx: &mut Tx, call: &Call, mut instance: Value) -> Result<
 /// The instance groups that an instance is in.
 fn list_referrers(tx: &mut Tx, call: &Call, instance: Value) -> Result<Value> {
     let name = &call.resource;
-    let manager = tx.owner(name).and_then(|manager| engine::find(tx, &manager)).unwrap_or_default();
+    let manager = tx.owner(name).map(|manager| tx.load(&manager)).transpose()?;
     let zonal = tx.members(&format!("{}/instanceGroups", name.scope()));
     let unmanaged =
         zonal.iter().filter(|group| tx.owner(group).is_none() && instance_groups::members(tx, group).contains(name));
-    let groups = manager.given("instanceGroup").map(String::from).into_iter().chain(unmanaged.map(|group| link(group)));
+    let managed = manager.map(|manager| manager.text("instanceGroup").to_string());
+    let groups = managed.into_iter().chain(unmanaged.map(|group| link(group)));
     let describe = |group| json!({"kind": "compute#reference", "referenceType": "MEMBER_OF", "referrer": group, "target": instance.at("selfLink")});
     lists::page_of(call, "items", groups.map(describe).collect())
 }

@@ -1,10 +1,11 @@
 //! Instances.
 
-use super::{Kind, attachments, encryption, instance_verbs, interfaces, machines, projects, templates};
+use super::{Kind, attachments, encryption, instance_verbs, interfaces, machines, templates};
 use crate::services::compute::verbs::Verbs;
 use crate::services::compute::{engine, references, rules, timestamp};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::identity::default_service_account;
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -23,7 +24,7 @@ impl Kind for Instances {
             (Some(source), _) => templates::find(tx, &call.resource, source)?,
             (None, Some(source)) => {
                 let image = references::require(&call.resource, "resource.sourceMachineImage", source)?;
-                json!({"properties": engine::read(tx, &image)?.at("instanceProperties")})
+                json!({"properties": engine::require(tx, &image)?.at("instanceProperties")})
             }
             (None, None) => return Ok(()),
         };
@@ -54,7 +55,7 @@ impl Kind for Instances {
         attachments::attach_all(tx, name, instance, old)?;
         for account in instance.items_mut("serviceAccounts") {
             if matches!(account.text("email"), "" | "default") {
-                account.put("email", projects::default_service_account(tx));
+                account.put("email", default_service_account(tx.project));
             }
         }
         let uefi = json!({"type": "UEFI_COMPATIBLE"});
@@ -80,29 +81,30 @@ impl Kind for Instances {
         if tx.owner(name).is_none() { machines::check(tx, name, instance) } else { Ok(()) }
     }
 
-    fn present(&self, _: &Tx, _: &str, instance: &mut Value) {
-        // The beta API has these settings under an older name as well.
-        instance.put("shieldedVmConfig", instance.at("shieldedInstanceConfig").clone());
-        instance.put("shieldedVmIntegrityPolicy", instance.at("shieldedInstanceIntegrityPolicy").clone());
-    }
-
     fn check_delete(&self, _: &Tx, name: &str, instance: &Value) -> Result<()> {
         let message = format!(
             "Invalid resource usage: 'Resource cannot be deleted if it's protected against deletion.' ({name})"
         );
-        match instance.flag("deletionProtection") {
-            true => Err(ApiError::bad_request(message).because("invalidResourceUsage")),
-            false => Ok(()),
+        if instance.flag("deletionProtection") {
+            Err(ApiError::bad_request(message).because("invalidResourceUsage"))
+        } else {
+            Ok(())
         }
     }
 
-    fn dismantle(&self, tx: &mut Tx, _: &str, instance: &Value) {
-        attachments::release(tx, instance);
+    fn dismantle(&self, tx: &mut Tx, _: &str, instance: &Value) -> Result<()> {
+        attachments::release(tx, instance)
     }
 
     fn verbs(&self) -> Verbs {
         instance_verbs::VERBS
     }
+}
+
+/// The beta API has these settings under an older name as well.
+pub(crate) fn mirror_shielding(instance: &mut Value) {
+    instance.put("shieldedVmConfig", instance.at("shieldedInstanceConfig").clone());
+    instance.put("shieldedVmIntegrityPolicy", instance.at("shieldedInstanceIntegrityPolicy").clone());
 }
 
 /// Checks and completes what an instance has in common with a template's properties.
@@ -203,7 +205,15 @@ fn check_hostname(instance: &Value) -> Result<()> {
 }
 
 pub(super) fn check_metadata(metadata: &Value) -> Result<()> {
-    let mut keys = BTreeSet::new();
+    // Both limits are in the description of `Metadata`.
+    const MOST_VALUE_BYTES: usize = 256 << 10;
+    const MOST_METADATA_BYTES: usize = 512 << 10;
+    let too_large = |field: &str, most: usize, size: usize| {
+        let message =
+            format!("Value for field '{field}' is too large: maximum size {most} character(s); actual size {size}.");
+        ApiError::new(413, message).because("fieldSizeTooLarge")
+    };
+    let (mut keys, mut total) = (BTreeSet::new(), 0);
     for (at, item) in metadata.list("items").iter().enumerate() {
         let key = item.text("key");
         let fits = (1..=128).contains(&key.len()) && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
@@ -212,6 +222,14 @@ pub(super) fn check_metadata(metadata: &Value) -> Result<()> {
                 if fits { "Metadata has duplicate keys." } else { "Must be a match of regex '[a-zA-Z0-9-_]{1,128}'" };
             return Err(ApiError::invalid(&format!("resource.metadata.items[{at}].key"), key, why));
         }
+        let size = item.text("value").len();
+        if size > MOST_VALUE_BYTES {
+            return Err(too_large(&format!("resource.metadata.items[{at}].value"), MOST_VALUE_BYTES, size));
+        }
+        total += key.len() + size;
+    }
+    if total > MOST_METADATA_BYTES {
+        return Err(too_large("resource.metadata", MOST_METADATA_BYTES, total));
     }
     Ok(())
 }

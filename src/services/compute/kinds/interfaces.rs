@@ -1,9 +1,9 @@
 //! The network interfaces of instances and templates.
 
-use super::{networks, subnetworks};
+use super::{networks, ranges, subnetworks};
 use crate::services::compute::{engine, link, rules};
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tag, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Name, Tag};
 use ipnet::Ipv4Net;
 use serde_json::{Value, json};
 
@@ -56,6 +56,7 @@ pub(super) fn connect(tx: &mut Tx, instance: &str, at: usize, nic: &mut Value) -
         let why = "The subnetwork must be in the same region as the instance.";
         return Err(ApiError::invalid(&format!("{field}.subnetwork"), &place, why));
     }
+    engine::check_ready(tx, &place)?;
     nic.put("subnetwork", link(&place));
     nic.fill("stackType", "IPV4_ONLY");
     resolve_reserved(tx, nic, "networkIP");
@@ -86,7 +87,7 @@ pub(super) fn lease_external(tx: &mut Tx, instance: &str, nic: &mut Value, is_st
             Some(address) if is_stopped && !is_reserved(tx, instance, address) => drop(access.pull("natIP")),
             Some(address) => check_free(tx, instance, "", address)?,
             None if is_stopped => {}
-            None => access.put("natIP", subnetworks::allocate_external(tx)),
+            None => access.put("natIP", subnetworks::allocate_external(tx)?),
         }
     }
     Ok(())
@@ -119,7 +120,7 @@ fn assign_alias(tx: &Tx, field: &str, alias: &mut Value, subnetwork: &Value) -> 
         })?,
         None => subnetwork,
     };
-    let (whole, given) = (subnetworks::parse_range(holder.text("ipCidrRange")), alias.text("ipCidrRange"));
+    let (whole, given) = (ranges::parse_range(holder.text("ipCidrRange")), alias.text("ipCidrRange"));
     let is_free = |range: &Ipv4Net| {
         tx.tagged(Tag::Address(subnetwork.text("selfLink").relative(), &range.to_string())).next().is_none()
     };
@@ -129,7 +130,7 @@ fn assign_alias(tx: &Tx, field: &str, alias: &mut Value, subnetwork: &Value) -> 
             let skipped = alias.given("subnetworkRangeName").is_none().into();
             whole.subnets(size.parse().ok()?).ok()?.skip(skipped).find(is_free)
         }),
-        None => subnetworks::parse_range(given).or(subnetworks::parse_range(&format!("{given}/32"))),
+        None => ranges::parse_range(given).or(ranges::parse_range(&format!("{given}/32"))),
     };
     let range = range.filter(|range| whole.is_some_and(|whole| whole.contains(range)));
     let why = "The range must fit in the subnetwork's range.";
@@ -162,10 +163,11 @@ fn resolve_reserved(tx: &Tx, holder: &mut Value, field: &str) {
 
 fn check_free(tx: &Tx, instance: &str, subnetwork: &str, address: &str) -> Result<()> {
     let mut holders = tx.tagged(Tag::Address(subnetwork, address));
-    match holders.any(|holder| **holder != *instance && holder.collection() != "addresses") {
-        true => Err(ApiError::bad_request(format!("IP '{address}' is already being used by another resource."))
-            .because("ipInUseByAnotherResource")),
-        false => Ok(()),
+    if holders.any(|holder| **holder != *instance && holder.collection() != "addresses") {
+        Err(ApiError::bad_request(format!("IP '{address}' is already being used by another resource."))
+            .because("ipInUseByAnotherResource"))
+    } else {
+        Ok(())
     }
 }
 

@@ -1,8 +1,8 @@
 //! What each machine series can and cannot do.
 
-use crate::services::Result;
 use crate::services::compute::rules;
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::Value;
 
 /// Each series with its usual CPU platform, and the first kind of disk that it supports.
@@ -16,25 +16,28 @@ const SERIES: [(&[&str], &str, &str); 14] = [
     (&["m3"], "Intel Ice Lake", "pd-balanced"),
     (&["a3", "c3", "h3", "z3"], "Intel Sapphire Rapids", "pd-balanced"),
     (&["c3d"], "AMD Genoa", "pd-balanced"),
-    (&["a4", "c4", "n4"], "Intel Emerald Rapids", HYPERDISK),
+    (&["a3-ultragpu", "a4", "c4", "n4"], "Intel Emerald Rapids", HYPERDISK),
     (&["ct6e"], "AMD Genoa", HYPERDISK),
-    (&["c4d", "h4d"], "AMD Turin", HYPERDISK),
-    (&["c4a"], "Google Axion", HYPERDISK),
+    (&["c4d", "h4d", "n4d"], "AMD Turin", HYPERDISK),
+    (&["a4x", "c4a", "n4a"], "Google Axion", HYPERDISK),
     (&["custom", "f1", "g1", "n1"], "Intel Haswell", "pd-standard"),
 ];
 
-const HYPERDISK: &str = "hyperdisk-balanced";
+pub(crate) const HYPERDISK: &str = "hyperdisk-balanced";
 
-pub(super) struct Series<'a> {
+pub(crate) struct Series<'a> {
     name: &'a str,
     pub platform: &'static str,
     pub disk_type: &'static str,
 }
 
-/// The series of an instance, or of a template's properties.
-pub(super) fn series(instance: &Value) -> Series<'_> {
-    let name = instance.text("machineType").leaf().split('-').next().unwrap_or_default();
-    let (_, platform, disk_type) = SERIES.into_iter().find(|row| row.0.contains(&name)).unwrap_or(SERIES[0]);
+/// The series of an instance, a template's properties or a pool's config.
+pub(crate) fn series(holder: &Value) -> Series<'_> {
+    let machine = holder.text("machineType").leaf();
+    let (name, family) =
+        (machine.split('-').next().unwrap_or_default(), machine.rsplit_once('-').unwrap_or_default().0);
+    let row = |name| SERIES.into_iter().find(|row| row.0.contains(&name));
+    let (_, platform, disk_type) = row(family).or(row(name)).unwrap_or(SERIES[0]);
     Series { name, platform, disk_type }
 }
 
@@ -62,8 +65,8 @@ pub(super) fn check(tx: &Tx, name: &str, instance: &Value) -> Result<()> {
     let disks = instance.list("disks");
     let boot = disks.first().unwrap_or(&Value::Null);
     let is_unsupported = |disk: &Value| {
-        let found = tx.get(disk.text("source").relative()).unwrap_or_default();
-        match found.text("type").leaf() {
+        let Some(found) = tx.text_of(disk.text("source").relative()) else { return false };
+        match found.at("type").text("").leaf() {
             "pd-standard" => series.disk_type != "pd-standard",
             other => other.starts_with("pd-") && series.disk_type == HYPERDISK,
         }

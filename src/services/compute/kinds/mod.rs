@@ -19,11 +19,12 @@ mod instance_groups;
 mod instance_verbs;
 pub(crate) mod instances;
 mod interfaces;
-mod machines;
+pub(crate) mod machines;
 mod networks;
 mod policies;
 pub(crate) mod projects;
-mod quotas;
+pub(super) mod quotas;
+pub(crate) mod ranges;
 mod router_policies;
 mod routers;
 mod routes;
@@ -35,8 +36,8 @@ pub(crate) mod templates;
 mod tls;
 
 use super::verbs::Verbs;
-use crate::services::{Call, Result};
-use crate::world::Tx;
+use crate::services::core::{Call, Result, Tx};
+use crate::spec::Document;
 use serde_json::Value;
 
 /// What is peculiar to one kind. The engine calls these in the order in which they stand here.
@@ -58,14 +59,16 @@ pub(crate) trait Kind: Sync {
     }
 
     /// Adds the fields that follow from other resources.
-    fn present(&self, _tx: &Tx, _name: &str, _document: &mut Value) {}
+    fn present(&self, _tx: &Tx, _name: &str, _document: &mut Document) {}
 
     fn check_delete(&self, _tx: &Tx, _name: &str, _document: &Value) -> Result<()> {
         Ok(())
     }
 
     /// Cleans up just before the resource, and then what it owns, is removed.
-    fn dismantle(&self, _tx: &mut Tx, _name: &str, _document: &Value) {}
+    fn dismantle(&self, _tx: &mut Tx, _name: &str, _document: &Value) -> Result<()> {
+        Ok(())
+    }
 
     /// Custom verbs, and standard ones that the kind replaces.
     fn verbs(&self) -> Verbs {
@@ -125,6 +128,6 @@ pub(crate) fn of(collection: &str) -> &'static dyn Kind {
     KINDS.iter().find(|(name, _)| *name == collection).map_or(&Generic, |(_, kind)| *kind)
 }
 
-pub(super) fn is_modelled(collection: &str) -> bool {
+pub(super) fn has_code(collection: &str) -> bool {
     KINDS.iter().any(|(name, _)| *name == collection)
 }

@@ -1,10 +1,11 @@
 //! Networks, their automatic subnetworks and their peerings.
 
-use super::{Kind, firewalls, routes, subnetworks};
+use super::{Kind, firewalls, ranges, routes, subnetworks};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, references, rules};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name};
 use ipnet::Ipv6Net;
 use serde_json::{Value, json};
 use std::net::Ipv6Addr;
@@ -16,7 +17,11 @@ const ULA_RANGE: Ipv6Net = Ipv6Net::new_assert(Ipv6Addr::new(0xfd20, 0, 0, 0, 0,
 /// The link to a project's `default` network.
 pub(super) fn default_link(tx: &Tx, from: &str) -> Result<String> {
     let name = format!("projects/{}/global/networks/default", from.project());
-    if tx.exists(&name) { Ok(link(&name)) } else { Err(ApiError::not_found(&name)) }
+    if !tx.exists(&name) {
+        return Err(ApiError::not_found(&name));
+    }
+    engine::check_ready(tx, &name)?;
+    Ok(link(&name))
 }
 
 impl Kind for Networks {
@@ -70,13 +75,15 @@ impl Kind for Networks {
         Ok(())
     }
 
-    fn present(&self, tx: &Tx, name: &str, network: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, network: &mut Document) {
+        let network = network.edit();
         network.put("subnetworks", engine::user_links(tx, name, "subnetworks"));
         let mut policies = engine::user_links(tx, name, "firewallPolicies").into_iter();
         network.put("firewallPolicy", policies.find(|policy| policy.location().is_empty()));
         for peering in network.items_mut("peerings") {
-            let peer = engine::find(tx, peering.text("network").relative()).unwrap_or_default();
-            let mutual = peer.list("peerings").iter().any(|theirs| theirs.text("network").relative() == name);
+            let peer = engine::find(tx, peering.text("network").relative());
+            let is_back = |theirs: &Value| theirs.text("network").relative() == name;
+            let mutual = peer.is_some_and(|peer| peer.list("peerings").iter().any(is_back));
             peering.put("state", if mutual { "ACTIVE" } else { "INACTIVE" });
             peering.put("stateDetails", if mutual { "Connected." } else { "Waiting for peer network to connect." });
         }
@@ -140,9 +147,8 @@ fn add_peering(tx: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
 }
 
 fn check_no_overlap(tx: &Tx, network: &str, peer: &str) -> Result<()> {
-    let theirs = subnetworks::ranges_in(tx, peer);
-    for (own, _) in subnetworks::ranges_in(tx, network) {
-        if let Some((other, _)) = theirs.iter().find(|(other, _)| subnetworks::overlap(&own, other)) {
+    for (own, _) in ranges::all_in(tx, network) {
+        if let Some((other, _)) = ranges::conflict(tx, peer, own, "") {
             let message = format!(
                 "An IP range in the peer network ({other}) overlaps with an IP range in the local network ({own})."
             );
@@ -157,7 +163,7 @@ fn list_peering_routes(tx: &mut Tx, call: &Call, network: Value) -> Result<Value
     let (name, imported) = (call.query.text("peeringName"), call.query.text("direction") == "INCOMING");
     let peering = network.list("peerings").iter().find(|peering| peering.text("name") == name);
     let peering = peering.ok_or_else(|| no_such_peering(name))?;
-    let ranges = subnetworks::ranges_in(tx, if imported { peering.text("network").relative() } else { &call.resource });
+    let ranges = ranges::all_in(tx, if imported { peering.text("network").relative() } else { &call.resource });
     let routes = ranges.iter().filter(|_| peering.text("state") == "ACTIVE").map(|(range, subnetwork)| {
         json!({"destRange": range, "imported": imported, "nextHopRegion": subnetwork.location(), "priority": 0, "type": "SUBNET_PEERING_ROUTE"})
     });

@@ -3,8 +3,8 @@
 use super::Kind;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, operations, references, rules, standard};
-use crate::services::{ApiError, Call, Reply, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) struct Policies;
@@ -127,9 +127,9 @@ fn all(tx: &Tx, collection: &str) -> impl Iterator<Item = Value> {
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let Some(parent) = call.query.given("parentId") else { return lists::list(tx, call).map(Reply::Json) };
+    let Some(parent) = call.query.given("parentId") else { return lists::list(tx, call).map(Reply::Document) };
     let children = all(tx, &call.resource).filter(|policy| policy.text("parent") == parent);
-    lists::page_of(call, "items", children.collect()).map(Reply::Json)
+    lists::page_of(call, "items", children.collect()).map(Reply::json)
 }
 
 /// The list that a verb works on, and the field that tells its entries apart.
@@ -192,7 +192,7 @@ fn clone_rules(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let given = call.query.given("sourceFirewallPolicy").unwrap_or(call.query.text("sourceSecurityPolicy"));
     let source = references::parse(&call.resource, given);
     let source = source.unwrap_or_else(|| format!("{}/{}", call.resource.parent(), given.leaf()));
-    policy.put("rules", engine::read(tx, &source)?.pull("rules"));
+    policy.put("rules", engine::require(tx, &source)?.pull("rules"));
     Ok(())
 }
 
@@ -225,7 +225,9 @@ fn add_association(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     association.fill("name", wanted.leaf());
     if call.resource.project().is_empty() {
         association.copy(policy, &["displayName", "shortName"]);
-        ["firewallPolicyId", "securityPolicyId"].iter().for_each(|field| association.put(field, policy.text("id")));
+        let field =
+            if call.resource.collection() == "firewallPolicies" { "firewallPolicyId" } else { "securityPolicyId" };
+        association.put(field, policy.text("id"));
     }
     policy.push("associations", association);
     Ok(())
@@ -233,8 +235,8 @@ fn add_association(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
 
 fn list_associations(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let associations = all(tx, &call.resource).flat_map(|policy| policy.list("associations").to_vec());
-    let mut reply = lists::envelope(call);
+    let mut reply = lists::envelope(call).into_value();
     let wanted = call.query.text("targetResource");
     reply.put("associations", associations.filter(|found| target(found) == wanted).collect::<Vec<_>>());
-    Ok(Reply::Json(reply))
+    Ok(Reply::json(reply))
 }

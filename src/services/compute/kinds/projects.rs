@@ -4,14 +4,17 @@ use super::instances::check_metadata;
 use super::{Kind, quotas, shared_vpc};
 use crate::services::compute::engine;
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Tx};
+use crate::services::core::identity::default_service_account;
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec::Document;
+use crate::world::Json;
 use serde_json::{Value, json};
 
 pub(super) struct Projects;
 
 impl Kind for Projects {
-    fn present(&self, tx: &Tx, name: &str, project: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, project: &mut Document) {
+        let project = project.edit();
         project.put("managedProtectionTier", project.at("cloudArmorTier").clone());
         project.put("quotas", quotas::of(tx, name));
     }
@@ -54,10 +57,6 @@ pub(super) fn set_metadata(call: &Call, document: &mut Value, field: &str) -> Re
     Ok(())
 }
 
-pub(crate) fn default_service_account(tx: &Tx) -> String {
-    format!("{}-compute@developer.gserviceaccount.com", tx.project.number)
-}
-
 /// Makes the project resource, and the `default` network with its firewall rules.
 pub(crate) fn seed(tx: &mut Tx) -> Result<()> {
     let name = format!("projects/{}", tx.project.id);
@@ -65,7 +64,7 @@ pub(crate) fn seed(tx: &mut Tx) -> Result<()> {
         "cloudArmorTier": "CA_STANDARD",
         "commonInstanceMetadata": {"kind": "compute#metadata"},
         "defaultNetworkTier": "PREMIUM",
-        "defaultServiceAccount": default_service_account(tx),
+        "defaultServiceAccount": default_service_account(tx.project),
         "vmDnsSetting": "ZONAL_ONLY",
         "xpnProjectStatus": "UNSPECIFIED_XPN_PROJECT_STATUS",
     });

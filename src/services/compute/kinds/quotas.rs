@@ -1,8 +1,8 @@
 //! A project's quotas. They are reported, and not enforced.
 
-use crate::world::{Name, Tx};
+use crate::services::core::Tx;
+use crate::world::{Catalogue, Mark, Name, Tag};
 use serde_json::{Value, json};
-use std::collections::HashMap;
 
 /// Each metric, its limit, and the collection whose global and regional resources count against it, if one does.
 const QUOTAS: [(&str, u32, &str); 46] = [
@@ -54,12 +54,13 @@ const QUOTAS: [(&str, u32, &str); 46] = [
     ("XPN_SERVICE_PROJECTS", 1000, ""),
 ];
 
-pub(super) fn of(tx: &Tx, project: &str) -> Vec<Value> {
-    let prefixes = ["global", "regions"].map(|scope| format!("{project}/{scope}/"));
-    let mut counts: HashMap<&str, u32> = HashMap::new();
-    for (name, _) in prefixes.iter().flat_map(|prefix| tx.scan(prefix, "")) {
-        *counts.entry(name.collection()).or_default() += 1;
+pub(crate) fn index(_: &Catalogue, name: &str, _: &Value, marks: &mut Vec<Mark>) {
+    if matches!(name.part(2), "global" | "regions") {
+        marks.push(Tag::Counts(&format!("projects/{}", name.project()), name.collection()).add(1));
     }
-    let usage = |collection| counts.get(collection).unwrap_or(&0);
+}
+
+pub(super) fn of(tx: &Tx, project: &str) -> Vec<Value> {
+    let usage = |collection| tx.total(Tag::Counts(project, collection));
     QUOTAS.map(|(metric, limit, counted)| json!({"metric": metric, "limit": limit, "usage": usage(counted)})).into()
 }

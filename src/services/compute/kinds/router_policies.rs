@@ -1,8 +1,8 @@
 //! A router's route policies and named sets, which have verbs of their own and do not show in the router.
 
 use crate::services::compute::{engine, lists, rules};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::Json;
 use serde_json::{Value, json};
 
 /// The note that holds what a call is about, and the parameter that picks one entry of it.

@@ -3,8 +3,8 @@
 use super::{Kind, router_policies};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, rules, standard};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -128,7 +128,7 @@ fn complete_nat(field: &str, nat: &mut Value) -> Result<()> {
 fn preview(tx: &mut Tx, call: &Call, mut router: Value) -> Result<Value> {
     standard::update(tx, call, &mut router)?;
     let previewed = engine::revise(tx, &call.resource, router)?;
-    tx.roll_back();
+    tx.undo_call();
     Ok(json!({ "resource": previewed }))
 }
 
@@ -142,7 +142,7 @@ fn status(tx: &mut Tx, _: &Call, router: Value) -> Result<Value> {
     for nat in router.list("nats") {
         let mut entry = json!({"name": nat.at("name"), "minExtraNatIpsNeeded": 0});
         for reserved in nat.texts("natIps") {
-            entry.push("userAllocatedNatIps", engine::read(tx, reserved.relative())?.pull("address"));
+            entry.push("userAllocatedNatIps", engine::require(tx, reserved.relative())?.pull("address"));
             entry.push("userAllocatedNatIpResources", link(reserved.relative()));
         }
         status.push("natStatus", entry);

@@ -2,8 +2,8 @@
 
 use super::{Kind, networks};
 use crate::services::compute::{engine, link, references, rules};
-use crate::services::{ApiError, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::Value;
 
 pub(super) struct Routes;
@@ -31,9 +31,10 @@ impl Kind for Routes {
     }
 
     fn check_delete(&self, _: &Tx, _: &str, route: &Value) -> Result<()> {
-        match route.has("nextHopNetwork") {
-            true => Err(ApiError::bad_request("The local route cannot be deleted.")),
-            false => Ok(()),
+        if route.has("nextHopNetwork") {
+            Err(ApiError::bad_request("The local route cannot be deleted."))
+        } else {
+            Ok(())
         }
     }
 }

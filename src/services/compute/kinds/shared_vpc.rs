@@ -1,8 +1,7 @@
 //! Shared VPC: host projects and their service projects. The tie is recorded, and not needed to use a host's subnetwork.
 
-use crate::services::compute::engine;
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx, project_number};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name, project_number};
 use serde_json::{Value, json};
 
 const NOTE: &str = "serviceProjects";
@@ -17,13 +16,15 @@ pub(super) fn set_host(tx: &mut Tx, call: &Call, project: &mut Value) -> Result<
 }
 
 pub(super) fn set_resource(tx: &mut Tx, call: &Call) -> Result<()> {
-    if engine::load(tx, &call.resource)?.text("xpnProjectStatus") != "HOST" {
+    if tx.load(&call.resource)?.text("xpnProjectStatus") != "HOST" {
         return Err(ApiError::bad_request(format!("Project '{}' is not a shared VPC host project.", tx.project.id)));
     }
     let id = call.body.given("xpnResource.id").ok_or_else(|| ApiError::required("xpnResource.id"))?;
     let mut services = tx.notes(&call.resource).texts(NOTE);
     services.retain(|service| service != id);
-    services.extend((call.action() == "enableXpnResource").then(|| id.into()));
+    if call.action() == "enableXpnResource" {
+        services.push(id.into());
+    }
     tx.set_note(&call.resource, NOTE, services);
     Ok(())
 }
@@ -36,7 +37,11 @@ pub(super) fn resources(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
 /// A project that has no host gets an empty reply.
 pub(super) fn host(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
     let is_this = |id: &Value| project_number(id.text("")) == project_number(call.resource.project());
-    let host = tx
-        .find_other_project(|record| record.notes.as_deref().is_some_and(|notes| notes.list(NOTE).iter().any(is_this)));
-    Ok(host.unwrap_or_else(|| json!({})))
+    for host in tx.world.projects().iter().filter(|other| other.id != tx.project.id) {
+        let name = format!("projects/{}", host.id);
+        if tx.notes(&name).list(NOTE).iter().any(is_this) {
+            return tx.load(&name);
+        }
+    }
+    Ok(json!({}))
 }

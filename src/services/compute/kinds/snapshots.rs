@@ -1,10 +1,10 @@
 //! Snapshots, instant snapshots and machine images. None holds any data.
 
 use super::{Kind, disks, encryption, templates};
+use crate::services::compute::references;
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::compute::{engine, references};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) struct Snapshots;
@@ -33,9 +33,9 @@ impl Kind for Snapshots {
         }
         snapshot.fill_defaults(&json!({"storageLocations": storage_locations(snapshot.text("sourceDisk"))}));
         // The snapshot of a disk with a KMS key has that key.
-        let disk = engine::find(tx, snapshot.text("sourceDisk").relative()).unwrap_or_default();
         encryption::seal(tx, snapshot, "snapshotEncryptionKey")?;
-        if disk.has("diskEncryptionKey.kmsKeyName") {
+        let disk = snapshot.given("sourceDisk").map(|disk| tx.load(disk.relative())).transpose()?;
+        if let Some(disk) = disk.filter(|disk| disk.has("diskEncryptionKey.kmsKeyName")) {
             snapshot.fill("snapshotEncryptionKey", disk.at("diskEncryptionKey").clone());
         }
         Ok(())
@@ -54,7 +54,7 @@ impl Kind for MachineImages {
         image.fill("sourceInstance", call.query.given("sourceInstance"));
         let source = image.given("sourceInstance").ok_or_else(|| ApiError::required("resource.sourceInstance"))?;
         let source = references::require(&call.resource, "resource.sourceInstance", source)?;
-        image.put("instanceProperties", templates::properties_of(tx, &engine::load(tx, &source)?));
+        image.put("instanceProperties", templates::properties_of(tx, &tx.load(&source)?)?);
         image.fill_defaults(&json!({"storageLocations": storage_locations(&source), "totalStorageBytes": "0"}));
         encryption::seal(tx, image, "machineImageEncryptionKey")
     }

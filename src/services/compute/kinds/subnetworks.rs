@@ -1,43 +1,21 @@
 //! Subnetworks: their ranges, and the addresses handed out from them.
 
+use super::ranges::{self, overlap, parse_range, ranges};
 use super::{Kind, routes};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, rules};
-use crate::services::{ApiError, Call, Reply, Result, resources};
-use crate::world::{Json, Name, Tag, Tx};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx};
+use crate::world::{Json, Name, Tag};
 use ipnet::{Ipv4Net, Ipv6Net};
 use serde_json::{Value, json};
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 pub(super) struct Subnetworks;
 
-pub(crate) fn overlap(a: &Ipv4Net, b: &Ipv4Net) -> bool {
-    a.contains(b) || b.contains(a)
-}
-
-/// A range whose address is its first.
-pub(crate) fn parse_range(text: &str) -> Option<Ipv4Net> {
-    text.parse().ok().filter(|range: &Ipv4Net| range.trunc() == *range)
-}
-
-/// The primary range and then the secondary ones, each with the path of its field.
-fn ranges(subnetwork: &Value) -> impl Iterator<Item = (String, &str)> {
-    let secondary = subnetwork.list("secondaryIpRanges").iter().enumerate();
-    let secondary = secondary.map(|(at, range)| (format!("resource.secondaryIpRanges[{at}].ipCidrRange"), range));
-    [("resource.ipCidrRange".into(), subnetwork)]
-        .into_iter()
-        .chain(secondary)
-        .filter_map(|(field, holder)| Some((field, holder.given("ipCidrRange")?)))
-}
-
-/// Every range in a network, with the name of the subnetwork that has it.
-pub(crate) fn ranges_in(tx: &Tx, network: &str) -> Vec<(Ipv4Net, String)> {
-    let of = |name: String| {
-        let subnetwork = tx.get(&name).unwrap_or_default();
-        ranges(&subnetwork).filter_map(|(_, range)| Some((parse_range(range)?, name.clone()))).collect::<Vec<_>>()
-    };
-    engine::users(tx, network, "subnetworks").into_iter().flat_map(of).collect()
-}
+/// Where external addresses are drawn from: the ranges for benchmarks (RFC 2544) and for documentation (RFC 3849). No
+/// router carries them, so a client that goes past the proxy reaches nobody.
+const EXTERNAL_RANGE: Ipv4Net = Ipv4Net::new_assert(Ipv4Addr::new(198, 18, 0, 0), 15);
+const EXTERNAL_IPV6_RANGE: Ipv6Net = Ipv6Net::new_assert(Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 0), 32);
 
 /// Makes one of an auto-mode network's subnetworks. Their ranges are known not to overlap, so the rules are skipped.
 pub(super) fn create_automatic(tx: &mut Tx, name: &str, mut subnetwork: Value, network: &str) -> Result<()> {
@@ -101,7 +79,7 @@ impl Kind for Subnetworks {
         if had.iter().any(|range| !wanted.contains(range)) {
             for route in tx.owned(name) {
                 if tx.get(&route).is_some_and(|route| !wanted.contains(&route.text("destRange"))) {
-                    resources::destroy(tx, &route);
+                    tx.destroy(&route)?;
                 }
             }
         }
@@ -135,18 +113,22 @@ impl Kind for Subnetworks {
 }
 
 fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
-    let mut taken = ranges_in(tx, subnetwork.text("network").relative());
-    taken.retain(|(_, holder)| holder != name);
+    let mut own: Vec<Ipv4Net> = Vec::new();
     for (field, text) in ranges(subnetwork) {
         let range = parse_range(text).ok_or_else(|| ApiError::invalid(&field, text, "Invalid IPCidrRange."))?;
         if !(4..=29).contains(&range.prefix_len()) {
             return Err(ApiError::invalid(&field, text, "The prefix length must be from 4 to 29."));
         }
-        if let Some((_, other)) = taken.iter().find(|(other, _)| overlap(other, &range)) {
+        let holder = if own.iter().any(|other| overlap(other, &range)) {
+            Some(name.to_string())
+        } else {
+            ranges::conflict(tx, subnetwork.text("network").relative(), range, name).map(|(_, holder)| holder)
+        };
+        if let Some(other) = holder {
             let why = format!("conflicts with existing subnetwork '{}' in region '{}'", other.leaf(), other.location());
             return Err(ApiError::bad_request(format!("Invalid IPCidrRange: {text} {why}.")).because("invalid"));
         }
-        taken.push((range, name.into()));
+        own.push(range);
     }
     let mut names = std::collections::BTreeSet::new();
     for (at, range) in subnetwork.list("secondaryIpRanges").iter().enumerate() {
@@ -159,12 +141,12 @@ fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
     Ok(())
 }
 
-/// Gives a subnetwork a /64 from the prefix that it names, from its network's, or from Google's.
+/// Gives a subnetwork a /64 from the prefix that it names, from its network's, or from the external range.
 fn assign_ipv6(tx: &mut Tx, subnetwork: &mut Value) -> Result<()> {
     let range_of = |link: &str, field: &str| engine::find(tx, link.relative())?.text(field).parse::<Ipv6Net>().ok();
     let brought = range_of(subnetwork.text("ipCollection"), "ipCidrRange");
     let (field, whole) = match subnetwork.text("ipv6AccessType") {
-        "EXTERNAL" => ("externalIpv6Prefix", brought.or("2600:1900:4000::/40".parse().ok())),
+        "EXTERNAL" => ("externalIpv6Prefix", brought.or(Some(EXTERNAL_IPV6_RANGE))),
         "INTERNAL" => ("internalIpv6Prefix", brought.or(range_of(subnetwork.text("network"), "internalIpv6Range"))),
         _ => return Err(ApiError::required("resource.ipv6AccessType")),
     };
@@ -196,17 +178,14 @@ pub(crate) fn usable(tx: &Tx) -> Vec<Value> {
     let collection = |region: &String| tx.members(&format!("projects/{}/regions/{region}/subnetworks", tx.project.id));
     let describe = |name: std::sync::Arc<str>| {
         let mut entry = json!({"subnetwork": link(&name)});
-        entry.copy(
-            &tx.get(&name).unwrap_or_default(),
-            &["network", "ipCidrRange", "secondaryIpRanges", "purpose", "stackType"],
-        );
-        entry
+        entry.copy(&tx.get(&name)?, &["network", "ipCidrRange", "secondaryIpRanges", "purpose", "stackType"]);
+        Some(entry)
     };
-    tx.catalogue.regions.keys().flat_map(collection).map(describe).collect()
+    tx.catalogue.regions.keys().flat_map(collection).filter_map(describe).collect()
 }
 
 fn list_usable(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    lists::page_of(call, "items", usable(tx)).map(Reply::Json)
+    lists::page_of(call, "items", usable(tx)).map(Reply::json)
 }
 
 /// The next free address of a subnetwork. Google keeps its first two and last two.
@@ -227,23 +206,22 @@ pub(crate) fn allocate(tx: &mut Tx, name: &str, subnetwork: &Value) -> Result<St
 /// Refuses an address that is outside a subnetwork's primary range.
 pub(super) fn check_inside(field: &str, address: &str, subnetwork: &Value) -> Result<()> {
     let range = parse_range(subnetwork.text("ipCidrRange"));
-    match range.zip(address.parse::<Ipv4Addr>().ok()).is_some_and(|(range, address)| range.contains(&address)) {
-        true => Ok(()),
-        false => Err(ApiError::invalid(
-            field,
-            address,
-            "Requested internal IP address is outside the subnetwork CIDR range.",
-        )),
+    if range.zip(address.parse::<Ipv4Addr>().ok()).is_some_and(|(range, address)| range.contains(&address)) {
+        Ok(())
+    } else {
+        Err(ApiError::invalid(field, address, "Requested internal IP address is outside the subnetwork CIDR range."))
     }
 }
 
-/// A free external address.
-pub(crate) fn allocate_external(tx: &mut Tx) -> String {
-    loop {
-        let [b, c, d] = tx.chance().bytes();
-        let address = Ipv4Addr::new(34, 64 + b % 64, c, d.clamp(1, 254)).to_string();
-        if tx.tagged(Tag::Address("", &address)).next().is_none() {
-            return address;
-        }
-    }
+/// A free external address. Its last byte is never 0 or 255.
+pub(crate) fn allocate_external(tx: &mut Tx) -> Result<String> {
+    let (first, count) = (u32::from(EXTERNAL_RANGE.network()), u32::from(EXTERNAL_RANGE.hostmask()) + 1);
+    let start = tx.chance().below(count.into()) as u32;
+    let candidates = (start..start + count).map(|offset| Ipv4Addr::from(first + offset % count));
+    let mut usable =
+        candidates.filter(|address| !matches!(address.octets()[3], 0 | 255)).map(|address| address.to_string());
+    let free = usable.find(|address| tx.tagged(Tag::Address("", address)).next().is_none());
+    free.ok_or_else(|| {
+        ApiError::own_limit(format!("fauxzone gives a project only the external addresses of {EXTERNAL_RANGE}."))
+    })
 }

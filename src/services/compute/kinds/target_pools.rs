@@ -3,22 +3,25 @@
 use super::{Kind, backends};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, references};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec::Document;
+use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) struct TargetPools;
 
 impl Kind for TargetPools {
     fn prepare(&self, _: &mut Tx, _: &str, pool: &mut Value, _: Option<&Value>) -> Result<()> {
-        match pool.given("backupPool").is_some() && !pool.has("failoverRatio") {
-            true => Err(ApiError::invalid_at(pool, "backupPool", "A backup pool needs a failover ratio.")),
-            false => Ok(()),
+        if pool.given("backupPool").is_some() && !pool.has("failoverRatio") {
+            Err(ApiError::invalid_at(pool, "backupPool", "A backup pool needs a failover ratio."))
+        } else {
+            Ok(())
         }
     }
 
     /// A manager's instances are in each pool that it names.
-    fn present(&self, tx: &Tx, name: &str, pool: &mut Value) {
+    fn present(&self, tx: &Tx, name: &str, pool: &mut Document) {
+        let pool = pool.edit();
         let owned = engine::users(tx, name, "instanceGroupManagers").into_iter().flat_map(|manager| tx.owned(&manager));
         owned.filter(|owned| owned.collection() == "instances").for_each(|owned| pool.push("instances", link(&owned)));
     }

@@ -2,8 +2,8 @@
 
 use super::{Kind, images, instances, interfaces};
 use crate::services::compute::{by_id, engine, link, references};
-use crate::services::{ApiError, Call, Result};
-use crate::world::{Json, Name, Tx};
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name};
 use serde_json::Value;
 
 pub(super) struct Templates;
@@ -11,8 +11,8 @@ pub(super) struct Templates;
 impl Kind for Templates {
     fn receive(&self, tx: &mut Tx, call: &Call, template: &mut Value) -> Result<()> {
         if let Some(source) = template.given("sourceInstance") {
-            let instance = engine::load(tx, &references::require(&call.resource, "resource.sourceInstance", source)?)?;
-            template.put("properties", properties_of(tx, &instance));
+            let instance = tx.load(&references::require(&call.resource, "resource.sourceInstance", source)?)?;
+            template.put("properties", properties_of(tx, &instance)?);
             return Ok(());
         }
         for (at, disk) in template.list("properties.disks").iter().enumerate() {
@@ -44,21 +44,23 @@ impl Kind for Templates {
 /// The template that a `sourceInstanceTemplate` names, by name or by id.
 pub(super) fn find(tx: &Tx, from: &str, source: &str) -> Result<Value> {
     let name = references::require(from, "sourceInstanceTemplate", source)?;
-    engine::read(tx, &by_id(tx, &name).unwrap_or(name))
+    engine::require(tx, &by_id(tx, &name).unwrap_or(name))
 }
 
 /// The properties from which an instance like this one can be made.
-pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Value {
+pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Result<Value> {
     let mut properties = Value::Null;
     properties.copy(instance, &["canIpForward", "labels", "metadata", "scheduling", "serviceAccounts", "tags"]);
     properties.put("machineType", instance.text("machineType").leaf());
     for attached in instance.list("disks") {
-        let disk = tx.get(attached.text("source").relative()).unwrap_or_default();
         let mut copy = Value::Null;
         copy.copy(attached, &["autoDelete", "boot", "deviceName", "mode", "type"]);
         copy.put("initializeParams.diskSizeGb", attached.at("diskSizeGb").clone());
-        copy.put("initializeParams.diskType", disk.given("type").map(Name::leaf));
-        copy.put("initializeParams.sourceImage", disk.at("sourceImage").clone());
+        if let Some(source) = attached.given("source") {
+            let disk = tx.load(source.relative())?;
+            copy.put("initializeParams.diskType", disk.given("type").map(Name::leaf));
+            copy.put("initializeParams.sourceImage", disk.at("sourceImage").clone());
+        }
         properties.push("disks", copy);
     }
     for nic in instance.list("networkInterfaces") {
@@ -66,7 +68,7 @@ pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Value {
         copy.copy(nic, &["network", "subnetwork"]);
         properties.push("networkInterfaces", copy);
     }
-    properties
+    Ok(properties)
 }
 
 /// The body of an instance in `scope`, a zone's name. Templates name zonal things without saying where they are.

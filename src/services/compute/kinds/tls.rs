@@ -3,8 +3,8 @@
 use super::Kind;
 use crate::services::compute::rules;
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::{ApiError, Reply, Result};
-use crate::world::{Json, Tx};
+use crate::services::core::{ApiError, Reply, Result, Tx};
+use crate::world::Json;
 use serde_json::{Value, json};
 
 pub(super) struct Certificates;
@@ -80,6 +80,6 @@ impl Kind for Policies {
     }
 
     fn verbs(&self) -> Verbs {
-        &[("listAvailableFeatures", Verb::Whole(|_, _| Ok(Reply::Json(json!({ "features": CIPHERS })))))]
+        &[("listAvailableFeatures", Verb::Whole(|_, _| Ok(Reply::json(json!({ "features": CIPHERS })))))]
     }
 }

@@ -1,0 +1,102 @@
+//! A rule in force, and its progress.
+
+use super::rule::{Rule, Window};
+use crate::world::{Chance, later};
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// A rule's definition never changes; its progress does.
+pub(crate) struct Armed {
+    pub(super) id: u64,
+    /// The same for the same fault in any emulator, so that a snapshot can say which fault holds an operation.
+    pub(super) key: u64,
+    pub(super) label: Arc<str>,
+    pub(super) added: Timestamp,
+    pub(super) rule: Rule,
+    pub(super) progress: Mutex<Progress>,
+}
+
+pub(super) struct Progress {
+    pub count: Count,
+    /// When the call that `after` waits for came.
+    pub opened: Option<Timestamp>,
+    /// Whether the call that `until` waits for has come.
+    pub closed: bool,
+    pub turn: Turn,
+    /// Why the rule could not be carried out, the last time that it could not.
+    pub error: Option<String>,
+}
+
+/// The one turn of a rule that needs no call.
+pub(super) enum Turn {
+    Waiting,
+    /// Its time has come, and these projects have not been brought up to it.
+    Due(Timestamp, BTreeSet<Arc<str>>),
+    Over,
+}
+
+#[derive(Clone)]
+pub(super) struct Count {
+    pub matched: u64,
+    pub fired: u64,
+    first_fired: Option<Timestamp>,
+    chance: Chance,
+}
+
+impl Count {
+    /// Counts one match, and says whether the rule fires on it.
+    pub fn fires(&mut self, rule: &Rule, now: Timestamp) -> bool {
+        if rule.times.is_some_and(|times| self.fired >= times) {
+            return false;
+        }
+        self.matched += 1;
+        if self.matched <= rule.skip || rule.probability.is_some_and(|p| self.chance.fraction() >= p) {
+            return false;
+        }
+        self.fired += 1;
+        self.first_fired.get_or_insert(now);
+        true
+    }
+}
+
+impl Progress {
+    pub fn new(rule: &Rule, chance: Chance) -> Self {
+        let count = Count { matched: 0, fired: 0, first_fired: None, chance };
+        let turn = if rule.needs_no_call() { Turn::Waiting } else { Turn::Over };
+        Self { count, opened: None, closed: false, turn, error: None }
+    }
+}
+
+impl Armed {
+    /// When the rule's window opens, if that is known yet.
+    pub(super) fn opens(&self, progress: &Progress) -> Option<Timestamp> {
+        match &self.rule.after {
+            None => Some(self.added),
+            Some(Window::Time(span)) => Some(later(self.added, *span)),
+            Some(Window::Call(_)) => progress.opened,
+        }
+    }
+
+    pub(super) fn is_open(&self, progress: &Progress, now: Timestamp) -> bool {
+        let has_opened = match &self.rule.after {
+            None => true,
+            Some(Window::Time(span)) => now.duration_since(self.added) >= *span,
+            Some(Window::Call(_)) => progress.opened.is_some(),
+        };
+        let has_closed = match &self.rule.until {
+            None => false,
+            Some(Window::Time(span)) => now.duration_since(self.added) >= *span,
+            Some(Window::Call(_)) => progress.closed,
+        };
+        let lasts = self.rule.lasts.zip(progress.count.first_fired);
+        has_opened && !has_closed && lasts.is_none_or(|(span, first)| now.duration_since(first) < span)
+    }
+
+    /// Counts one match, and says whether the rule fires on it.
+    pub(super) fn fires(&self, now: Timestamp) -> bool {
+        let mut progress = self.progress.lock();
+        self.is_open(&progress, now) && progress.count.fires(&self.rule, now)
+    }
+}

@@ -1,0 +1,20 @@
+//! What all APIs share. Nothing here knows a particular one: it reaches each through [`Service`].
+
+mod call;
+mod error;
+mod filter;
+pub(crate) mod identity;
+mod labels;
+pub(crate) mod operations;
+mod placeholders;
+pub(crate) mod policy;
+mod resources;
+mod service;
+
+pub(crate) use call::{Call, Reply};
+pub(crate) use error::{ApiError, Result, rpc_status};
+pub(crate) use filter::Filter;
+pub(crate) use labels::check_labels;
+pub(crate) use placeholders::Occasion;
+pub(crate) use resources::Tx;
+pub(crate) use service::{Service, Support};

@@ -1,0 +1,107 @@
+//! Every API that is served.
+
+use super::core::{Service, Tx};
+use super::{apis, compute, container};
+use crate::spec::Api;
+use crate::world::{self, Catalogue, Mark};
+use serde_json::Value;
+
+/// A new project is seeded by each, in this order.
+static SERVICES: &[&dyn Service] = &[
+    &compute::Compute,
+    &container::Container,
+    &apis::accounts::IAM,
+    &apis::accounts::CREDENTIALS,
+    &apis::kms::API,
+    &apis::projects::BILLING,
+    &apis::projects::RESOURCE_MANAGER,
+    &apis::secrets::API,
+    &apis::service_usage::API,
+    &apis::topics::API,
+];
+
+fn named(name: &str) -> Option<&'static dyn Service> {
+    SERVICES.iter().copied().find(|service| service.name() == name)
+}
+
+pub(crate) fn service(api: &Api) -> &'static dyn Service {
+    named(api.name).expect("every description has a service")
+}
+
+/// Lets a transaction reach the services.
+pub(crate) fn begin(tx: world::Tx) -> Tx {
+    Tx::new(tx, SERVICES)
+}
+
+/// Indexes a resource of a snapshot.
+pub(crate) fn index(
+    catalogue: &Catalogue,
+    api: &str,
+    name: &str,
+    document: &Value,
+) -> Option<(&'static str, Vec<Mark>)> {
+    named(api).map(|service| (service.name(), service.index(catalogue, name, document)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spec;
+    use crate::world::Name;
+    use std::collections::HashMap;
+    use std::path::Path;
+
+    /// Resources are stored by name, so an API whose names another has must spell them differently in its `subject`.
+    #[test]
+    fn no_two_apis_store_resources_under_one_name() {
+        let mut owners = HashMap::new();
+        for api in spec::apis() {
+            let stored = |method: &&spec::Method| method.action() == "get" && service(api).support(method).is_some();
+            for method in api.methods().iter().filter(stored) {
+                let shape: Vec<_> =
+                    method.path.split('/').map(|part| if part.starts_with('{') { "*" } else { part }).collect();
+                let owner = *owners.entry(shape).or_insert(api.name);
+                // The project is one resource that several APIs show, and operations have random ids.
+                assert!(
+                    owner == api.name || ["projects", "operations"].contains(&method.path.collection()),
+                    "{}",
+                    method.id
+                );
+            }
+        }
+    }
+
+    fn sources(folder: &Path) -> Vec<String> {
+        let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        entries
+            .flat_map(|path| if path.is_dir() { sources(&path) } else { vec![std::fs::read_to_string(path).unwrap()] })
+            .collect()
+    }
+
+    #[test]
+    fn each_layer_knows_only_those_below_it() {
+        let layers: [(&str, &[&str]); 5] = [
+            ("core", &["core"]),
+            ("standard", &["core", "standard"]),
+            ("apis", &["core", "standard", "apis"]),
+            ("compute", &["core", "apis", "compute"]),
+            ("container", &["core", "compute", "container"]),
+        ];
+        let import = regex_lite::Regex::new(r"(?:services|super::super)::(\{|\w+)").unwrap();
+        for (layer, known) in layers {
+            let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/services").join(layer));
+            assert!(!files.is_empty());
+            for source in files {
+                for found in import.captures_iter(&source) {
+                    assert!(known.contains(&&found[1]), "{layer} has `{}`", &found[0]);
+                }
+                if matches!(layer, "core" | "standard") {
+                    assert!(!source.contains("is_compute") && !source.contains("_LINK"), "{layer}");
+                    for api in spec::apis() {
+                        assert!(!source.contains(&format!("\"{}", api.name)), "{layer} names {}", api.name);
+                    }
+                }
+            }
+        }
+    }
+}

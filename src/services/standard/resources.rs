@@ -1,0 +1,81 @@
+//! Reading and storing the resources of a standard API, under their collections' rules.
+
+use super::{Collection, Standard};
+use crate::services::core::{ApiError, Result, Tx, check_labels};
+use crate::spec;
+use crate::world::{Json, Name};
+use serde_json::Value;
+
+impl Standard {
+    pub(super) fn kind_of(&self, name: &str) -> Result<&'static dyn Collection> {
+        let kind = self.collection(name.collection());
+        kind.ok_or_else(|| ApiError::bad_request(format!("'{name}' is not a valid resource name.")))
+    }
+
+    pub fn load(&self, tx: &Tx, name: &str) -> Result<Value> {
+        let kind = self.kind_of(name)?;
+        tx.get(name).ok_or_else(|| kind.missing(name))
+    }
+
+    /// A resource as a client sees it.
+    pub fn read(&self, tx: &Tx, name: &str) -> Result<Value> {
+        let mut document = self.load(tx, name)?;
+        self.kind_of(name)?.present(tx, name, &mut document);
+        Ok(document)
+    }
+
+    /// Stores a document, with the times and the etag that its schema has.
+    pub fn write(&self, tx: &mut Tx, name: &str, mut document: Value) -> Result<()> {
+        let has = |field| {
+            spec::types_of(self.name, name).any(|(api, of)| api.schema(of).is_some_and(|it| it.field(field).is_some()))
+        };
+        document.put("name", name);
+        if has("createTime") {
+            document.fill("createTime", tx.now.to_string());
+        }
+        if has("updateTime") {
+            document.put("updateTime", tx.now.to_string());
+        }
+        if has("etag") {
+            document.put("etag", format!("\"{}\"", tx.chance().hex::<7>()));
+        }
+        check_labels(document.at("labels")).map_err(ApiError::bad_request)?;
+        self.kind_of(name)?.prepare(tx, name, &mut document)?;
+        tx.store(self, name, &document);
+        Ok(())
+    }
+
+    /// Makes a resource in `collection`, and returns its name. Without an id, the server chooses one.
+    pub fn add(&self, tx: &mut Tx, collection: &str, id: Option<&str>, document: Value) -> Result<String> {
+        let kind = self.kind_of(&format!("{collection}/"))?;
+        let name = format!("{collection}/{}", id.map_or_else(|| kind.new_id(tx, collection), String::from));
+        let container = kind.container(&name, &document);
+        if let Some(container) = &container {
+            self.load(tx, container)?;
+        }
+        if tx.exists(&name) {
+            return Err(ApiError::new(409, format!("Resource {name} already exists.")));
+        }
+        tx.check_room()?;
+        self.write(tx, &name, document)?;
+        tx.set_owner(&name, container.as_deref());
+        Ok(name)
+    }
+}
+
+/// Refuses an id with other characters than letters, digits and `others`.
+pub(crate) fn check_id(id: &str, others: &str, lengths: std::ops::RangeInclusive<usize>) -> Result<()> {
+    if lengths.contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c)) {
+        return Ok(());
+    }
+    let (least, most) = lengths.into_inner();
+    Err(ApiError::bad_request(format!("The id '{id}' must match the pattern [a-zA-Z0-9{others}]{{{least},{most}}}.")))
+}
+
+pub(crate) fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
+    if given.is_some_and(|etag| etag != document.text("etag")) {
+        Err(ApiError::aborted("The etag in the request does not match the resource's current etag."))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! The saved form of the state. Every later release must read it, so no type here is a live one.
+//!
+//! Version 1 lacks each `api`, `incarnation` and `heldBy`, and some of what services keep has another shape there.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(super) const VERSION: u64 = 2;
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Snapshot {
+    pub version: u64,
+    pub clock: Timestamp,
+    /// The changes made to the built-in catalogue, in order.
+    pub catalogue: Vec<Value>,
+    pub projects: BTreeMap<Arc<str>, SavedProject>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedProject {
+    /// The position of the project's random generator.
+    pub drawn: u64,
+    pub serial: u64,
+    pub resources: BTreeMap<Arc<str>, SavedResource>,
+    pub tasks: Vec<SavedTask>,
+    /// Finished operations, oldest first.
+    pub finished: Vec<Arc<str>>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedResource {
+    #[serde(default)]
+    pub api: String,
+    #[serde(default)]
+    pub incarnation: u64,
+    pub document: Box<RawValue>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes: Option<Arc<Value>>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedTask {
+    pub due: Timestamp,
+    pub serial: u64,
+    pub task: SavedWork,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct SavedWork {
+    pub operation: Option<String>,
+    pub steps: Vec<SavedStep>,
+    pub failure: Option<SavedFailure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_by: Option<u64>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SavedStep {
+    #[serde(flatten)]
+    pub action: SavedAction,
+    #[serde(default)]
+    pub incarnation: u64,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) enum SavedAction {
+    Merge {
+        resource: String,
+        patch: Value,
+    },
+    Destroy {
+        resource: String,
+    },
+    #[serde(alias = "boot")]
+    Reconcile {
+        resource: String,
+    },
+    Tamper {
+        resource: String,
+        edit: SavedEdit,
+    },
+    Relocate {
+        resource: String,
+        region: String,
+    },
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SavedEdit {
+    pub remove: Vec<String>,
+    pub merge: Map<String, Value>,
+    pub set: Map<String, Value>,
+    pub append: Map<String, Value>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedFailure {
+    pub status: u16,
+    pub code: String,
+    pub message: String,
+}
+
+impl Snapshot {
+    pub fn parse(json: &[u8]) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: Option<u64>,
+        }
+        let json = json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json);
+        let damaged = |cause: &dyn std::fmt::Display| format!("the snapshot is damaged: {cause}");
+        match serde_json::from_slice::<Header>(json).map_err(|cause| damaged(&cause))?.version {
+            Some(1..=VERSION) => {}
+            Some(newer) if newer > VERSION => {
+                return Err(format!(
+                    "the snapshot has format version {newer}, which is newer than this release reads ({VERSION}); \
+                     upgrade fauxzone"
+                ));
+            }
+            _ => return Err("this is not a fauxzone snapshot: it has no known `version`".into()),
+        }
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json)).map_err(|e| damaged(&e))
+    }
+}
