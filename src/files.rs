@@ -26,7 +26,11 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
         file.sync_all()?;
         fs::rename(&draft, &path)
     };
-    write().inspect_err(|_| drop(fs::remove_file(&draft)))
+    let written = write();
+    if written.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    written
 }
 
 pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -62,11 +66,14 @@ pub(crate) fn copy_folder(from: &Path, to: &Path, except: &[&Path]) -> Result<()
     except.push(to.clone());
     for (relative, kind) in contents(&from, &except)? {
         let (source, target) = (from.join(&relative), to.join(&relative));
-        let copied = match kind {
-            _ if kind.is_dir() => fs::create_dir_all(&target),
-            _ if kind.is_file() => fs::copy(&source, &target).map(drop),
-            _ if kind.is_symlink() => copy_link(&source, &target, &from, &relative),
-            _ => Ok(()),
+        let copied = if kind.is_dir() {
+            fs::create_dir_all(&target)
+        } else if kind.is_file() {
+            fs::copy(&source, &target).map(drop)
+        } else if kind.is_symlink() {
+            copy_link(&source, &target, &from, &relative)
+        } else {
+            continue;
         };
         copied.map_err(|error| format!("cannot copy {}: {error}", source.display()))?;
     }
@@ -85,7 +92,9 @@ fn contents(root: &Path, except: &[PathBuf]) -> Result<Vec<(PathBuf, FileType)>,
                 continue;
             }
             let (relative, metadata) = (folder.join(entry.file_name()), entry.metadata().map_err(failed)?);
-            folders.extend(metadata.is_dir().then(|| relative.clone()));
+            if metadata.is_dir() {
+                folders.push(relative.clone());
+            }
             found.push((relative, metadata.file_type()));
             bytes += metadata.len();
             if bytes > MOST_GIB << 30 || found.len() > MOST_FILES {

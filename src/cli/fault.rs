@@ -110,10 +110,12 @@ fn read(file: &Path) -> Result<Vec<Value>, String> {
         fault => (vec![fault], false),
     };
     for (index, fault) in faults.iter().enumerate() {
-        faults::check(fault).map_err(|mut problem| {
-            problem.path.splice(..0, is_list.then(|| index.to_string()));
-            document.explain(&problem)
-        })?;
+        if let Err(mut problem) = faults::check(fault) {
+            if is_list {
+                problem.path.insert(0, index.to_string());
+            }
+            return Err(document.explain(&problem));
+        }
     }
     Ok(faults)
 }

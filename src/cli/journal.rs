@@ -91,7 +91,7 @@ impl Journal {
             ("resource", self.resource.clone()),
             ("project", self.project.clone()),
             ("status", self.status.map(|status| status.to_string())),
-            ("faulted", self.faulted.then(|| "true".into())),
+            ("faulted", if self.faulted { Some("true".into()) } else { None }),
             ("bodies", Some((self.bodies || self.json || self.har).to_string())),
             ("limit", self.limit.filter(|_| after.is_none()).map(|limit| limit.to_string())),
             ("after", after.map(|after| after.to_string())),

@@ -71,17 +71,19 @@ impl Run {
         let failed: Vec<&str> =
             reports.iter().filter(|report| !report.passed).map(|report| report.name.as_str()).collect();
         let passed = reports.len() - failed.len();
-        match &failed[..] {
-            _ if self.json => terminal::json(&reports),
-            _ if interrupted => terminal::say(&format!("interrupted; {passed} passed, {} failed", failed.len())),
-            [] => terminal::say(&format!("{GOOD}{passed} passed{GOOD:#}")),
-            _ => terminal::say(&format!("{passed} passed, {BAD}{} failed{BAD:#}: {}", failed.len(), failed.join(", "))),
-        }?;
-        Ok(match failed[..] {
-            _ if interrupted => INTERRUPTED,
-            [] => SUCCESS,
-            _ => FAILED,
-        })
+        if self.json {
+            terminal::json(&reports)?;
+        } else if interrupted {
+            terminal::say(&format!("interrupted; {passed} passed, {} failed", failed.len()))?;
+        } else if failed.is_empty() {
+            terminal::say(&format!("{GOOD}{passed} passed{GOOD:#}"))?;
+        } else {
+            terminal::say(&format!("{passed} passed, {BAD}{} failed{BAD:#}: {}", failed.len(), failed.join(", ")))?;
+        }
+        if interrupted {
+            return Ok(INTERRUPTED);
+        }
+        Ok(if failed.is_empty() { SUCCESS } else { FAILED })
     }
 }
 
@@ -123,9 +125,13 @@ async fn play(runner: &Runner, scenario: &Scenario) -> Report {
 
 /// Loads them all, so that one run shows every file's mistakes.
 fn load(sources: &[String]) -> Result<Vec<Scenario>, String> {
-    let mut errors = Vec::new();
-    let loaded = sources.iter().filter_map(|source| Scenario::load(source).map_err(|error| errors.push(error)).ok());
-    let scenarios = loaded.collect();
+    let (mut scenarios, mut errors) = (Vec::new(), Vec::new());
+    for source in sources {
+        match Scenario::load(source) {
+            Ok(scenario) => scenarios.push(scenario),
+            Err(error) => errors.push(error),
+        }
+    }
     if errors.is_empty() { Ok(scenarios) } else { Err(errors.join("\n")) }
 }
 

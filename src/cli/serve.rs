@@ -101,13 +101,18 @@ impl Serve {
         let exposed = !listen.ip().is_loopback() && control_token.is_none();
         let running = start.start(log, |options| Options { listen, control_token, ..options }).await?;
         let url = &running.server.url;
-        let warning = exposed.then(|| {
-            format!("anyone who can reach {listen} can read and change the state and add faults; set --control-token")
-        });
+        let mut warning = None;
+        if exposed {
+            warning = Some(format!(
+                "anyone who can reach {listen} can read and change the state and add faults; set --control-token"
+            ));
+        }
         if log == log::Format::Json {
             terminal::say(&serde_json::json!({"url": url, "warning": warning}).to_string())?;
         } else {
-            warning.as_deref().into_iter().for_each(terminal::warn);
+            if let Some(warning) = &warning {
+                terminal::warn(warning);
+            }
             let option = if url.ends_with(remote::DEFAULT_ADDRESS) { String::new() } else { format!(" --url {url}") };
             terminal::say(&format!(
                 "fauxzone {version} is listening on {BOLD}{url}{BOLD:#}\n\n  \

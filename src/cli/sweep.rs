@@ -141,11 +141,13 @@ fn summary(report: &Report, out: &Path) -> String {
     let tallies = Family::value_variants().iter().map(|family| [family.to_string(), report.tally(*family)]);
     let mut parts = vec![terminal::table(["FAMILY", "RESULTS"], tallies.filter(|[_, tally]| !tally.is_empty()))];
     let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
-    report.not_tried.iter().for_each(|skipped| by_reason.entry(&skipped.reason).or_default().push(&skipped.what));
+    for skipped in &report.not_tried {
+        by_reason.entry(&skipped.reason).or_default().push(&skipped.what);
+    }
     for (reason, skipped) in by_reason {
-        let more = skipped.len().checked_sub(SKIPPED_SHOWN + 1).map(|more| format!("\n  and {} more", more + 1));
-        let shown = skipped[..skipped.len().min(SKIPPED_SHOWN)].join("\n  ");
-        parts.push(format!("{BOLD}Not tried{BOLD:#}, because {reason}:\n  {shown}{}", more.unwrap_or_default()));
+        let (shown, rest) = skipped.split_at(skipped.len().min(SKIPPED_SHOWN));
+        let more = if rest.is_empty() { String::new() } else { format!("\n  and {} more", rest.len()) };
+        parts.push(format!("{BOLD}Not tried{BOLD:#}, because {reason}:\n  {}{more}", shown.join("\n  ")));
     }
     for (number, finding) in (1..).zip(&report.findings) {
         let place = finding.ruling.stack.first().map(|frame| format!(" ({frame})")).unwrap_or_default();

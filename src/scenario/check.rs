@@ -107,12 +107,15 @@ impl Checker {
 
     fn call(&mut self, at: &str, line: &str, body: Option<Value>) -> Option<ApiCall> {
         let parsed = line.trim().split_once(' ').and_then(|(verb, url)| {
-            let verb = VERBS.contains(&verb).then(|| verb.parse().ok())??;
             let uri: http::Uri = url.trim().parse().ok()?;
+            if !VERBS.contains(&verb) || !uri.host().is_none_or(is_google_host) {
+                return None;
+            }
+            let verb = verb.parse().ok()?;
             let target = uri.path_and_query().filter(|target| target.path().starts_with('/'))?.to_string();
             let body = body.map(|body| body.to_string().into()).unwrap_or_default();
             let call = crate::server::Call { verb, host: uri.host().map(Into::into), target, body };
-            uri.host().is_none_or(is_google_host).then(|| ApiCall { line: line.into(), call })
+            Some(ApiCall { line: line.into(), call })
         });
         let shape = format!("expected one of {}, then a path that starts with `/` or a Google URL", VERBS.join(", "));
         self.accept(at, parsed.ok_or(shape))

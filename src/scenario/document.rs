@@ -219,7 +219,9 @@ impl<'a> Reader<'a> {
                 Content::List(maps) if key == "<<" && matches!(style, ScalarStyle::Plain { .. }) => merged.extend(maps),
                 _ if key == "<<" && matches!(style, ScalarStyle::Plain { .. }) => merged.push(Node { place, content }),
                 _ if entries.contains_key(&*key) => return Err((place, format!("the key `{key}` appears twice"))),
-                _ => drop(entries.insert(key.into_owned(), Node { place, content })),
+                _ => {
+                    entries.insert(key.into_owned(), Node { place, content });
+                }
             }
         }
         for node in merged {

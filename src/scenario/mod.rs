@@ -50,12 +50,12 @@ impl Scenario {
             return Scenario::new("inline", Document::read("inline", source.as_bytes())?, Files::None);
         }
         let path = Path::new(source);
-        let file = match path.is_dir() {
-            true => FILE_NAMES.iter().map(|name| path.join(name)).find(|file| file.exists()),
-            false => path.exists().then(|| path.to_owned()),
-        };
-        if let Some(file) = file {
-            return Scenario::read(&file);
+        if path.is_dir() {
+            if let Some(file) = FILE_NAMES.iter().map(|name| path.join(name)).find(|file| file.exists()) {
+                return Scenario::read(&file);
+            }
+        } else if path.exists() {
+            return Scenario::read(path);
         }
         Scenario::built_in(source).unwrap_or_else(|| {
             if path.is_dir() {
@@ -115,8 +115,13 @@ impl Scenario {
 fn unpack(folder: &Dir<'_>, target: &Path) -> std::io::Result<()> {
     let inside = |path: &Path| target.join(path.file_name().unwrap_or_default());
     std::fs::create_dir_all(target)?;
-    folder.files().try_for_each(|file| std::fs::write(inside(file.path()), file.contents()))?;
-    folder.dirs().try_for_each(|folder| unpack(folder, &inside(folder.path())))
+    for file in folder.files() {
+        std::fs::write(inside(file.path()), file.contents())?;
+    }
+    for folder in folder.dirs() {
+        unpack(folder, &inside(folder.path()))?;
+    }
+    Ok(())
 }
 
 pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {

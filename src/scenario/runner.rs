@@ -90,7 +90,9 @@ impl Runner {
         let scenarios = std::slice::from_ref(scenario);
         let mut scratch = crate::files::scratch_folder()?;
         scratch.disable_cleanup(self.keep);
-        report.folder = self.keep.then(|| scratch.path().to_owned());
+        if self.keep {
+            report.folder = Some(scratch.path().to_owned());
+        }
         scenario.unpack(scratch.path())?;
         let mut server = Server::bind(Options::private(super::settings(scenarios, self.seed)?))?;
         super::apply(scenarios, &server, false).await?;
@@ -130,7 +132,7 @@ fn never_fired(faults: &[FaultStatus]) -> Option<Failure> {
     let lines: String =
         idle.map(|status| format!("the fault {} never fired: {}\n", status.label, status.fault)).collect();
     let advice = "Compare its conditions with the calls that were made, or mark it `optional: true`.";
-    (!lines.is_empty()).then(|| format!("{lines}{advice}").into())
+    if lines.is_empty() { None } else { Some(format!("{lines}{advice}").into()) }
 }
 
 pub(super) fn last_calls(shared: &Shared) -> Vec<Record> {
@@ -155,11 +157,16 @@ impl fmt::Display for Failure {
                 "\n{}:",
                 if shown.len() < self.output.trim_end().len() { "End of the output" } else { "Output" }
             )?;
-            shown.lines().try_for_each(|line| writeln!(f, "  {line}"))?;
+            for line in shown.lines() {
+                writeln!(f, "  {line}")?;
+            }
         }
         if !self.calls.is_empty() {
             writeln!(f, "\nLast API calls:")?;
         }
-        self.calls.iter().try_for_each(|call| writeln!(f, "  {}", log::line(call)))
+        for call in &self.calls {
+            writeln!(f, "  {}", log::line(call))?;
+        }
+        Ok(())
     }
 }

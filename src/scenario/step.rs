@@ -82,12 +82,17 @@ impl Stage<'_> {
         match action {
             Action::Run(command) => return self.run(command, output).await.map(Some),
             Action::Call(ApiCall { call, .. }, limit) => return self.call(call, *limit, output).await.map(Some),
-            Action::Fault(fault) => drop(backend.add_fault(fault).map_err(|problem| problem.to_string())?),
+            Action::Fault(fault) => {
+                backend.add_fault(fault).map_err(|problem| problem.to_string())?;
+            }
             Action::Clear(name) => {
                 let named =
                     |status: &FaultStatus| name == "all" || super::fault_names(&status.fault).any(|own| own == name);
-                let faults = backend.list_faults().into_iter().filter(named);
-                self.cleared.extend(faults.filter(|status| backend.remove_fault(status.id)));
+                for status in backend.list_faults().into_iter().filter(named) {
+                    if backend.remove_fault(status.id) {
+                        self.cleared.push(status);
+                    }
+                }
             }
             Action::Clock(span) => backend.advance_clock(span.0)?,
             Action::Copy { from, to } => {

@@ -46,10 +46,11 @@ pub(super) async fn answer(shared: &Shared, batch: Call, content_type: &str) -> 
 
 fn write_part(out: &mut Vec<u8>, id: Option<&str>, response: &backend::Response) -> std::io::Result<()> {
     write!(out, "--{BOUNDARY}\r\nContent-Type: application/http\r\n")?;
-    match id.map(|id| id.strip_prefix('<').ok_or(id)) {
-        Some(Ok(bracketed)) => write!(out, "Content-ID: <response-{bracketed}\r\n")?,
-        Some(Err(bare)) => write!(out, "Content-ID: response-{bare}\r\n")?,
-        None => {}
+    if let Some(id) = id {
+        match id.strip_prefix('<') {
+            Some(bracketed) => write!(out, "Content-ID: <response-{bracketed}\r\n")?,
+            None => write!(out, "Content-ID: response-{id}\r\n")?,
+        }
     }
     let reason = StatusCode::from_u16(response.status).ok().and_then(|status| status.canonical_reason());
     write!(out, "\r\nHTTP/1.1 {} {}\r\n", response.status, reason.unwrap_or("Unknown"))?;

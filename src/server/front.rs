@@ -26,7 +26,8 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
     let asked = host(&head);
     let host = match &link.tunnel {
         Some(tunnel) if asked.eq_ignore_ascii_case(tunnel) || !is_google_host(asked) => Some(tunnel.clone()),
-        _ => is_google_host(asked).then(|| asked.into()),
+        _ if is_google_host(asked) => Some(asked.into()),
+        _ => None,
     };
     let target = head.uri.path_and_query().map_or("/", |target| target.as_str()).to_owned();
     let mut call = Call { verb: head.method.clone(), host, target, body: Bytes::new() };
@@ -141,7 +142,9 @@ async fn send(link: &Arc<Link>, response: backend::Response) -> Response<Payload
         match (HeaderName::try_from(name), HeaderValue::try_from(value)) {
             // The body decides its own framing.
             (Ok(header::CONTENT_LENGTH | header::TRANSFER_ENCODING), _) => {}
-            (Ok(name), Ok(value)) => drop(sent.headers_mut().insert(name, value)),
+            (Ok(name), Ok(value)) => {
+                sent.headers_mut().insert(name, value);
+            }
             _ => {}
         }
     }

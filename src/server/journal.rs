@@ -73,7 +73,7 @@ impl Entry {
 
     /// The call without its bodies.
     pub(crate) fn summary(&self) -> Record {
-        let named = |name: &str| (!name.is_empty()).then(|| name.to_owned());
+        let named = |name: &str| if name.is_empty() { None } else { Some(name.to_owned()) };
         let message =
             || serde_json::from_slice::<Value>(&self.response).ok()?["error"]["message"].as_str().and_then(named);
         Record {
@@ -86,7 +86,7 @@ impl Entry {
             project: named(&self.trace.project),
             resource: named(&self.trace.resource),
             status: self.status,
-            error: (self.status >= 400).then(message).flatten(),
+            error: if self.status >= 400 { message() } else { None },
             transport: self.transport,
             faults: self.trace.faults.iter().map(|label| label.to_string()).collect(),
             request: None,
@@ -97,8 +97,10 @@ impl Entry {
 
     pub(crate) fn record(&self) -> Record {
         let shown = |body: &Bytes| {
-            let as_text = |_| Value::from(String::from_utf8_lossy(body));
-            (!body.is_empty()).then(|| serde_json::from_slice(body).unwrap_or_else(as_text))
+            if body.is_empty() {
+                return None;
+            }
+            Some(serde_json::from_slice(body).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(body))))
         };
         Record { request: shown(&self.request), response: shown(&self.response), ..self.summary() }
     }
@@ -170,7 +172,9 @@ impl Filter {
         project: Option<&str>,
     ) -> Result<Filter, (&'static str, String)> {
         let glob = |key, pattern: Option<&str>| pattern.map(Glob::new).transpose().map_err(|message| (key, message));
-        method.map_or(Ok(()), faults::check_method).map_err(|message| ("method", message))?;
+        if let Some(method) = method {
+            faults::check_method(method).map_err(|message| ("method", message))?;
+        }
         Ok(Filter {
             method: glob("method", method)?,
             resource: glob("resource", resource)?,
@@ -199,7 +203,9 @@ impl std::fmt::Display for Filter {
             "method": method, "resource": resource, "project": project,
             "status": self.status, "faulted": self.faulted, "body": self.body,
         });
-        parts.as_object_mut().into_iter().for_each(|parts| parts.retain(|_, value| !value.is_null()));
+        if let Some(parts) = parts.as_object_mut() {
+            parts.retain(|_, value| !value.is_null());
+        }
         write!(f, "{parts}")
     }
 }

@@ -57,7 +57,8 @@ impl StateFile {
     pub(crate) fn keep_current(self, warn: fn(&str)) -> Saver {
         let (stop, stopping) = mpsc::channel();
         let thread = std::thread::spawn(move || {
-            let (mut saved, mut failing, mut pause) = (self.loaded.then_some(0), false, SHORTEST_PAUSE);
+            let mut saved = if self.loaded { Some(0) } else { None };
+            let (mut failing, mut pause) = (false, SHORTEST_PAUSE);
             while stopping.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let (activity, started) = (Some(self.shared.activity()), Instant::now());
                 if activity != saved {

@@ -17,9 +17,10 @@ pub(super) async fn first_culprits<T: Clone, E>(
         let mut harmless = 0;
         while breaking - harmless > 1 {
             let middle = harmless.midpoint(breaking);
-            match breaks([&candidates[..middle], &culprits].concat()).await? {
-                true => breaking = middle,
-                false => harmless = middle,
+            if breaks([&candidates[..middle], &culprits].concat()).await? {
+                breaking = middle;
+            } else {
+                harmless = middle;
             }
         }
         accounted = accounted.max(breaking);

@@ -136,7 +136,8 @@ impl Campaign {
         if !harmless.is_empty() {
             self.report.borrow_mut().add(group.with_fields(&harmless), Ruling::survived());
         }
-        Ok((tried < group.fields.len()).then(|| group.with_fields(&group.fields[tried..])))
+        let untried = &group.fields[tried..];
+        Ok(if untried.is_empty() { None } else { Some(group.with_fields(untried)) })
     }
 
     /// Records an experiment. A finding counts only if a second run agrees.

@@ -109,14 +109,22 @@ impl Survey {
     /// `within` is the collection of the resource that `value` is part of, at `path`.
     fn walk(&mut self, value: &Value, within: Option<&str>, path: &str, depth: usize) {
         match value {
-            Value::Array(items) => items.iter().for_each(|item| self.walk(item, within, path, depth)),
+            Value::Array(items) => {
+                for item in items {
+                    self.walk(item, within, path, depth);
+                }
+            }
             Value::Object(object) => match (own_link(object), within) {
                 (Some(link), _) => self.resource(link, object),
-                (None, None) => object.values().for_each(|value| self.walk(value, None, "", 0)),
+                (None, None) => {
+                    for value in object.values() {
+                        self.walk(value, None, "", 0);
+                    }
+                }
                 (None, Some(collection)) => {
-                    object
-                        .iter()
-                        .for_each(|(key, value)| self.field(collection, &format!("{path}.{key}"), value, depth + 1));
+                    for (key, value) in object {
+                        self.field(collection, &format!("{path}.{key}"), value, depth + 1);
+                    }
                 }
             },
             Value::String(text) => {
@@ -201,7 +209,9 @@ impl Kind {
     /// objects go level by level, and all the plain values form one more group.
     fn groups(&self) -> impl Iterator<Item = Vec<String>> {
         let mut groups = BTreeMap::<usize, Vec<String>>::new();
-        self.fields.iter().for_each(|(path, depth)| groups.entry(*depth).or_default().push(path.clone()));
+        for (path, depth) in &self.fields {
+            groups.entry(*depth).or_default().push(path.clone());
+        }
         groups.into_values()
     }
 }

@@ -150,7 +150,9 @@ impl Client {
         let mut set = |names: &[&str], value: &str| {
             variables.extend(names.iter().map(|name| (name.to_string(), Some(value.to_owned()))));
         };
-        FIXED.iter().for_each(|(name, value)| set(&[name], value));
+        for (name, value) in FIXED {
+            set(&[name], value);
+        }
         set(&["FAUXZONE_URL", "HTTPS_PROXY", "https_proxy"], url);
         set(&["NO_PROXY", "no_proxy"], &direct.join(","));
         set(&["GOOGLE_APPLICATION_CREDENTIALS"], &file(CREDENTIALS_FILE));
@@ -159,7 +161,11 @@ impl Client {
         set(&PROJECT, &self.project);
         set(&METADATA, address.as_str());
         for (name, path) in endpoints() {
-            variables.insert(name, (self.via == Via::Endpoints).then(|| format!("{url}{path}")));
+            let value = match self.via {
+                Via::Endpoints => Some(format!("{url}{path}")),
+                Via::Proxy => None,
+            };
+            variables.insert(name, value);
         }
         Ok(variables)
     }

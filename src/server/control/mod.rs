@@ -51,7 +51,9 @@ async fn route(shared: &Arc<Shared>, mut head: Parts, body: Incoming) -> Result<
     head.extensions.insert(shared.clone());
     let request = Request::from_parts(head, axum::body::Body::from(body));
     let Ok(response) = TowerToHyperService::new(ROUTER.clone()).call(request).await;
-    shared.control_writes.fetch_add(writes.into(), Ordering::Release);
+    if writes {
+        shared.control_writes.fetch_add(1, Ordering::Release);
+    }
     Ok(response)
 }
 
@@ -80,9 +82,13 @@ struct Cause {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> axum::response::Response {
-        let challenge = (self.0 == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
-        let refusal = Refusal { error: Cause { code: self.0.as_u16(), message: self.1 } };
-        (self.0, challenge, axum::Json(refusal)).into_response()
+        let Failure(status, message) = self;
+        let refusal = Refusal { error: Cause { code: status.as_u16(), message } };
+        let mut response = (status, axum::Json(refusal)).into_response();
+        if status == StatusCode::UNAUTHORIZED {
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
     }
 }
 

@@ -153,8 +153,12 @@ impl Comparison {
                 self.counterparts.extend(pair.counterparts);
             }
         }
-        google.into_iter().flatten().for_each(|item| self.lone(path, item, Flaw::Missing));
-        ours.into_iter().flatten().for_each(|item| self.lone(path, item, Flaw::Extra));
+        for item in google.into_iter().flatten() {
+            self.lone(path, item, Flaw::Missing);
+        }
+        for item in ours.into_iter().flatten() {
+            self.lone(path, item, Flaw::Extra);
+        }
     }
 
     /// Counts every field of something that only one side has.

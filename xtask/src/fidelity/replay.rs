@@ -113,9 +113,10 @@ impl Replay<'_> {
             }
             let outcome = self.send(&exchange, &reading);
             // A read changes nothing, and neither does a refused write, so only then is another reading tried.
-            let settled = match exchange.is_read() {
-                true => outcome.comparison.mismatches.is_empty(),
-                false => outcome.status == Some(200) || outcome.status == Some(exchange.status),
+            let settled = if exchange.is_read() {
+                outcome.comparison.mismatches.is_empty()
+            } else {
+                outcome.status == Some(200) || outcome.status == Some(exchange.status)
             };
             let merit = |outcome: &Outcome| (outcome.status == Some(exchange.status), outcome.comparison.merit());
             if settled || best.as_ref().is_none_or(|(_, best)| merit(&outcome) > merit(best)) {

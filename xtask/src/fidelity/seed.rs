@@ -55,13 +55,17 @@ fn create(api: &Api, path: &str, resource: &Value) -> Result<()> {
     strip(&mut body);
     let mut links = Vec::from_iter(parent.strip_suffix("/nodePools").map(String::from));
     each_string(&mut body, "", &mut |_, text| {
-        links.extend(text.find("projects/").map(|start| format!("/compute/v1/{}", &text[start..])));
+        if let Some(start) = text.find("projects/") {
+            links.push(format!("/compute/v1/{}", &text[start..]));
+        }
     });
     links.retain(|link| link != path);
     // A network comes before its subnetworks.
     links.sort_by_key(|link| !link.contains("/networks/"));
     for link in &links {
-        stand_in(link, &links, &body).map_or(Ok(()), |resource| create(api, link, &resource))?;
+        if let Some(resource) = stand_in(link, &links, &body) {
+            create(api, link, &resource)?;
+        }
     }
     let body = match leaf(parent) {
         "clusters" => {
@@ -71,7 +75,9 @@ fn create(api: &Api, path: &str, resource: &Value) -> Result<()> {
             // The ranges that GKE made for the cluster are made again.
             if let Some(policy) = body.get_mut("ipAllocationPolicy").and_then(Value::as_object_mut) {
                 policy.retain(|key, _| !key.ends_with("RangeName") && !key.ends_with("Cidr"));
-                body.as_object_mut().map(|cluster| cluster.remove("clusterIpv4Cidr"));
+                if let Some(cluster) = body.as_object_mut() {
+                    cluster.remove("clusterIpv4Cidr");
+                }
             }
             json!({"cluster": body})
         }
