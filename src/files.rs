@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 const MOST_GIB: u64 = 2;
 const MOST_FILES: usize = 200_000;
+const MOST_LINKS: usize = 40;
 
 /// Replaces `path` in one step: a reader, or a crash, finds the old content or the new and never a mixture.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
@@ -15,7 +16,7 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return fs::write(path, content);
     }
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let path = follow_links(path)?;
     let draft = with_suffix(&path, &format!(".{}-{}.tmp", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)));
     let write = || {
         let mut file = File::create(&draft)?;
@@ -31,6 +32,17 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
         let _ = fs::remove_file(&draft);
     }
     written
+}
+
+/// The file that a symbolic link leads to, whether or not it exists yet. Any other path comes back as it is.
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
 }
 
 pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {

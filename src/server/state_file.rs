@@ -28,7 +28,13 @@ impl StateFile {
     /// Claims the file and loads it if it exists. On an error nothing has been written to it.
     pub(crate) fn open(path: &Path, shared: Arc<Shared>) -> Result<StateFile, String> {
         let name = path.display();
-        let lock = File::create(files::with_suffix(path, ".lock"))
+        // Every name of the file must lead to the same lock.
+        let path = &files::follow_links(path).map_err(|error| format!("cannot use the state file {name}: {error}"))?;
+        let lock = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(files::with_suffix(path, ".lock"))
             .map_err(|error| format!("cannot write beside the state file {name}: {error}"))?;
         // A file system without locks is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
