@@ -3,17 +3,19 @@
 use std::io;
 use std::process::{Command, ExitStatus};
 
-/// Completes on Ctrl-C or SIGTERM. It listens from the moment it is made, not from its first poll.
+/// Completes on Ctrl-C, SIGTERM or, except under `nohup`, SIGHUP. It listens from the moment it is made, not from its
+/// first poll.
 #[cfg(unix)]
 pub(super) fn stop_requested() -> Result<impl Future<Output = ()>, String> {
     use tokio::signal::unix::{SignalKind, signal};
-    let listen = |kind| signal(kind).map_err(|error| format!("cannot listen for signals: {error}"));
-    let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    let mut kinds = vec![SignalKind::interrupt(), SignalKind::terminate()];
+    if !is_ignored(SignalKind::hangup().as_raw_value()) {
+        kinds.push(SignalKind::hangup());
+    }
+    let listeners: io::Result<Vec<_>> = kinds.into_iter().map(signal).collect();
+    let mut listeners = listeners.map_err(|error| format!("cannot listen for signals: {error}"))?;
     Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
+        futures_util::future::select_all(listeners.iter_mut().map(|listener| Box::pin(listener.recv()))).await;
     })
 }
 
@@ -31,8 +33,15 @@ pub(super) fn supervise(mut command: Command) -> io::Result<ExitStatus> {
     use signal_hook::iterator::SignalsInfo;
     use signal_hook::iterator::exfiltrator::WithOrigin;
 
-    let mut signals = SignalsInfo::<WithOrigin>::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
+    // A child inherits an ignored signal only if nothing listens for it yet. It may still choose to handle it.
+    let (ignored, heeded): (Vec<_>, Vec<_>) =
+        [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2].into_iter().partition(|signal| is_ignored(*signal));
+    let mut signals = SignalsInfo::<WithOrigin>::new(heeded)?;
+    signals.add_signal(SIGCHLD)?;
     let mut child = command.spawn()?;
+    for signal in ignored {
+        signals.add_signal(signal)?;
+    }
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(status);
@@ -40,8 +49,9 @@ pub(super) fn supervise(mut command: Command) -> io::Result<ExitStatus> {
         for origin in signals.wait() {
             let from_terminal =
                 matches!(origin.signal, SIGINT | SIGQUIT) && origin.process.is_none_or(|sender| sender.pid == 0);
-            if let Some(signal) =
-                Signal::from_named_raw(origin.signal).filter(|_| origin.signal != SIGCHLD && !from_terminal)
+            if origin.signal != SIGCHLD
+                && !from_terminal
+                && let Some(signal) = Signal::from_named_raw(origin.signal)
             {
                 let _ = kill_process(Pid::from_child(&child), signal);
             }
@@ -54,4 +64,20 @@ pub(super) fn supervise(mut command: Command) -> io::Result<ExitStatus> {
 pub(super) fn supervise(mut command: Command) -> io::Result<ExitStatus> {
     tokio::spawn(async { while tokio::signal::ctrl_c().await.is_ok() {} });
     command.status()
+}
+
+/// Whether this process ignores a signal. Asking `sigaction` would take unsafe code.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    match status.lines().find_map(|line| line.strip_prefix("SigIgn:")) {
+        Some(mask) => u128::from_str_radix(mask.trim(), 16).is_ok_and(|mask| mask & (1 << (signal - 1)) != 0),
+        // Without Linux's /proc it takes a process to find out, which is worth it only for `nohup`.
+        None => signal == signal_hook::consts::SIGHUP && a_shell_survives_sighup(),
+    }
+}
+
+#[cfg(unix)]
+fn a_shell_survives_sighup() -> bool {
+    Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).output().is_ok_and(|output| output.status.success())
 }

@@ -1,5 +1,9 @@
 //! Saving, loading and resetting the state.
 
+use std::os::unix::fs::symlink;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
@@ -81,6 +85,40 @@ fn a_file_that_cannot_be_read_is_refused_and_left_alone() {
     Folder::with(&[])
         .run(&["exec", "--state", "no/state.json", "--", "true"])
         .expect(125, &["cannot write", "no/state.json"]);
+}
+
+#[test]
+fn a_hangup_saves_the_state() {
+    // With a handler here, the emulator starts with the default action even if the tests run under nohup.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::new(AtomicBool::new(false))).unwrap();
+    let folder = Folder::with(&[]);
+    let mut served = folder.serve(STATE);
+    insert(&served.client, "demo", "last");
+    signal(&served.child, Signal::HUP);
+    assert_eq!(served.child.wait().unwrap().code(), Some(0));
+    assert!(folder.read("state.json").contains("networks/last"));
+}
+
+#[test]
+fn a_link_stands_for_the_state_file_behind_it_even_before_that_exists() {
+    let folder = Folder::with(&[("data/other", "")]);
+    for (link, target) in [("data/link", "state.json"), ("chain", "data/link"), ("alias", "data"), ("loop", "loop")] {
+        symlink(target, folder.path(link)).unwrap();
+    }
+    let mut served = folder.serve(&["--state", "chain"]);
+    for name in ["data/state.json", "data/link", "alias/state.json"] {
+        folder.run(&["exec", "--state", name, "--", "true"]).expect(125, &["another emulator is using", name]);
+    }
+    insert(&served.client, "demo", "mine");
+    symlink("data/saved.json", folder.path("export")).unwrap();
+    folder.run(&["state", "save", "export", "--url", &served.client.url]).expect(0, &[]);
+    signal(&served.child, Signal::TERM);
+    assert_eq!(served.child.wait().unwrap().code(), Some(0));
+
+    for (link, file) in [("chain", "data/state.json"), ("export", "data/saved.json")] {
+        assert!(folder.path(link).is_symlink() && folder.read(file).contains("networks/mine"), "{link}");
+    }
+    folder.run(&["exec", "--state", "loop", "--", "true"]).expect(125, &["form a loop"]);
 }
 
 #[test]
