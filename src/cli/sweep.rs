@@ -86,8 +86,10 @@ impl Sweep {
             return report.map(|_| INTERRUPTED);
         };
         if self.json { terminal::json(&report) } else { terminal::say(&summary(&report, &out)) }?;
+        if !report.findings.is_empty() {
+            return Ok(FAILED);
+        }
         match report.stopped {
-            _ if !report.findings.is_empty() => Ok(FAILED),
             Some(Stop::Error(error)) => Err(error),
             Some(Stop::Interrupted) => Ok(INTERRUPTED),
             Some(Stop::Budget) | None => Ok(SUCCESS),
@@ -98,6 +100,9 @@ impl Sweep {
 /// Refuses a folder that has files, so that nothing is overwritten and no stale scenario passes for a new one.
 fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
     let Some(out) = out else { return crate::files::scratch_folder().map(tempfile::TempDir::keep) };
+    if out.to_str().is_none() {
+        return Err(format!("the reports cannot name the folder {out:?}; give --out one whose path is UTF-8 text"));
+    }
     match std::fs::create_dir_all(out).and_then(|()| std::fs::read_dir(out)).map(|mut entries| entries.next()) {
         Ok(None) => Ok(out.to_owned()),
         Ok(Some(_)) => Err(format!("{} is not empty; remove it, or give --out another folder", out.display())),
@@ -153,11 +158,11 @@ fn summary(report: &Report, out: &Path) -> String {
         let place = finding.ruling.stack.first().map(|frame| format!(" ({frame})")).unwrap_or_default();
         let also: String = finding.also.iter().map(|what| format!("\n   also when {what}")).collect();
         parts.push(format!(
-            "{number}. {BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}{also}\n   {}{place}\n   fauxzone run {}",
+            "{number}. {BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}{also}\n   {}{place}\n   {}",
             finding.ruling.verdict,
             finding.what,
             finding.ruling.headline,
-            shell_words::quote(&finding.scenario.to_string_lossy()),
+            finding.replay_command(),
         ));
     }
     let findings = match report.findings.len() {

@@ -8,10 +8,10 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 pub(crate) fn case(name: &str, seconds: f64, failure: Option<(&str, String)>) -> TestCase {
     let status = failure.map_or_else(TestCaseStatus::success, |(message, details)| {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_message(message).set_description(details);
+        status.set_message(legal(message)).set_description(legal(&details));
         status
     });
-    let mut case = TestCase::new(name, status);
+    let mut case = TestCase::new(legal(name), status);
     case.set_classname("fauxzone").set_time(Duration::from_secs_f64(seconds));
     case
 }
@@ -25,6 +25,11 @@ pub(crate) fn document(name: &str, cases: impl IntoIterator<Item = TestCase>) ->
 pub(crate) fn skipped(name: &str, reason: &str) -> TestCase {
     let mut skipped = case(name, 0.0, None);
     skipped.status = TestCaseStatus::skipped();
-    skipped.status.set_message(reason);
+    skipped.status.set_message(legal(reason));
     skipped
+}
+
+/// XML forbids these two even when they are escaped. The library removes only the control characters that it forbids.
+fn legal(text: &str) -> String {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

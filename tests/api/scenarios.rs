@@ -193,3 +193,15 @@ fn a_timeout_or_ctrl_c_kills_all_that_the_command_started() {
         eventually(|| !is_running(&folder.read("pid")));
     }
 }
+
+#[test]
+fn junit_holds_only_characters_that_xml_allows() {
+    let scenario = r#"{version: 1, steps: [{name: "a\uFFFEb", run: "printf 'c\\357\\277\\277\\001]]>d'; exit 1"}]}"#;
+    let folder = Folder::with(&[("e\u{ffff}f.yaml", scenario)]);
+    folder.run(&["run", "e\u{ffff}f.yaml", "--junit", "out.xml"]).expect(1, &[]);
+    let junit = folder.read("out.xml");
+    assert!(!junit.contains(['\u{1}', '\u{fffe}', '\u{ffff}']), "{junit}");
+    for text in ["a\u{fffd}b", "c\u{fffd}]]&gt;d", "e\u{fffd}f"] {
+        assert!(junit.contains(text), "{text}: {junit}");
+    }
+}

@@ -1,10 +1,12 @@
 //! `sweep`, on clients small enough to be shell scripts.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::binary::{Folder, Ran, signal};
+use crate::support::binary::{Folder, Ran, finish, signal};
 use crate::support::eventually;
 
 /// `call VERB PATH [BODY]` prints the whole HTTP response.
@@ -156,4 +158,23 @@ fn ctrl_c_keeps_what_was_found_and_a_budget_says_what_was_left() {
     let report = sweep(&with_client(&client), &["--family", "transient", "--budget", "100ms"]).expect(0, &[]).json();
     let left = json!({"family": "transient", "what": "compute.networks.get fails once with 503", "reason": "the budget ran out"});
     assert!(report["not_tried"].as_array().unwrap().contains(&left), "{report:#}");
+}
+
+#[test]
+fn any_text_stays_text_in_the_reports_and_in_the_scenario() {
+    let (text, out) = ("<b>\"&\u{7f}\u{85}\u{9b}\u{2028}\u{feff}\u{ffff}", "my out; <x>");
+    let folder = with_client(&format!(
+        "[[ $1 == '{text}' ]] || exit 0; [[ $(call GET networks | head -1) == *200* ]] || {{ echo \"error: $1\"; exit 1; }}"
+    ));
+    let arguments = ["sweep", "--json", "--family", "transient", "--out", out, "--", "bash", "client", text];
+    let report = folder.run(&arguments).expect(1, &[]).json();
+    assert_each_replays(&folder, &report, 2);
+    for name in ["report.xml", "report.html"] {
+        let page = folder.read(&format!("{out}/{name}")).replace("&apos;", "'");
+        assert!(page.contains("fauxzone run 'my out; &lt;x&gt;/scenarios/") && !page.contains("<b>"), "{page}");
+    }
+    assert!(!folder.read(&format!("{out}/report.xml")).contains('\u{ffff}'));
+
+    let mut command = folder.command(&["sweep", "--out"]);
+    finish(command.arg(OsStr::from_bytes(b"\xff")).args(["--", "true"])).expect(2, &["UTF-8"]);
 }

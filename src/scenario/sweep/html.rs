@@ -47,13 +47,13 @@ fn finding(finding: &Finding) -> String {
     let also = finding.also.iter().map(|what| format!("<p>The same stack: {}.</p>\n", escape(what)));
     format!(
         "<article>\n<h3><span>{verdict}:</span> {what}</h3>\n<p><code>{headline}</code></p>\n{also}\
-         <pre>fauxzone run {scenario}</pre>\n<details><summary>Fault</summary><pre>{fault}</pre></details>\n\
+         <pre>{replay}</pre>\n<details><summary>Fault</summary><pre>{fault}</pre></details>\n\
          <details><summary>Output</summary><pre>{output}</pre></details>\n</article>\n",
         verdict = finding.ruling.verdict,
         what = escape(&finding.what),
         headline = escape(&finding.ruling.headline),
         also = also.collect::<String>(),
-        scenario = escape(&finding.scenario.to_string_lossy()),
+        replay = escape(&finding.replay_command()),
         fault = escape(&format!("{:#}", finding.fault)),
         output = escape(&finding.ruling.output),
     )

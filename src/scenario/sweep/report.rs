@@ -136,7 +136,7 @@ impl Report {
     fn junit(&self) -> Result<String, String> {
         let failed = self.findings.iter().map(|finding| {
             let Ruling { verdict, headline, output, .. } = &finding.ruling;
-            let details = format!("Replay it with: fauxzone run {}\n\n{output}", finding.scenario.display());
+            let details = format!("Replay it with: {}\n\n{output}", finding.replay_command());
             junit::case(&finding.what, 0.0, Some((&format!("{verdict}: {headline}"), details)))
         });
         let passed = self.experiments.iter().filter(|tried| !tried.experiment.family.minds(tried.verdict));
@@ -168,14 +168,22 @@ impl Finding {
         (self.ruling.verdict, self.experiment.family, &self.what)
     }
 
-    /// A scenario that fails until the command is mended. JSON is valid YAML, so every value is quoted as JSON.
+    /// The shell command that replays it.
+    pub(crate) fn replay_command(&self) -> String {
+        format!("fauxzone run {}", shell_words::quote(&self.scenario.to_string_lossy()))
+    }
+
+    /// A scenario that fails until the command is mended. Every value is quoted as JSON.
     fn replay(&self, lab: &Lab) -> String {
         let (sweep, Ruling { verdict, headline, marker, .. }) = (&lab.sweep, &self.ruling);
-        let mut expect = json!({"exit": match marker {
-            _ if self.experiment.family.is_survivable() || *verdict == Verdict::WrongResult => json!(0),
-            None if *verdict == Verdict::Crash => json!([0, 1, 2]),
-            _ => json!("any"),
-        }});
+        let exit = if self.experiment.family.is_survivable() || *verdict == Verdict::WrongResult {
+            json!(0)
+        } else if marker.is_none() && *verdict == Verdict::Crash {
+            json!([0, 1, 2])
+        } else {
+            json!("any")
+        };
+        let mut expect = json!({"exit": exit});
         if let Some(marker) = marker {
             expect["lacks"] = marker.trim().into();
         }
@@ -200,9 +208,25 @@ impl Finding {
             json!(sweep.command),
             Span::from(lab.timeout)
         ));
-        if let Some(check) = sweep.check.as_ref().filter(|_| *verdict == Verdict::WrongResult) {
+        if *verdict == Verdict::WrongResult
+            && let Some(check) = &sweep.check
+        {
             lines.push(format!("  - clear: all\n  - run: {}", json!(check)));
         }
-        lines.join("\n") + "\n"
+        escape_for_yaml(&lines.join("\n")) + "\n"
     }
+}
+
+/// JSON leaves these characters bare in a string, where YAML refuses them or takes them for line breaks.
+fn escape_for_yaml(json: &str) -> String {
+    let mut yaml = String::new();
+    for letter in json.chars() {
+        match letter {
+            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+                yaml.push_str(&format!("\\u{:04x}", u32::from(letter)))
+            }
+            _ => yaml.push(letter),
+        }
+    }
+    yaml
 }

@@ -141,6 +141,9 @@ impl Client {
         self.check()?;
         let address: http::uri::Authority =
             url.trim_start_matches("http://").parse().map_err(|_| format!("`{url}` is not the URL of an emulator"))?;
+        if folder.to_str().is_none_or(|text| text.contains('\0')) {
+            return Err(format!("a variable cannot name the folder {folder:?}; choose one whose path is UTF-8 text"));
+        }
         let file = |name| folder.join(name).to_string_lossy().into_owned();
         let own_host = Some(address.host().trim_matches(['[', ']'])).filter(|host| !DIRECT.contains(host));
         let direct: Vec<&str> =

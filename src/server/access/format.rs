@@ -34,13 +34,39 @@ impl Format {
                 None => format!("set -e {name}; or true"),
             },
             Format::Powershell => |name, value| match value {
-                Some(value) => format!("$env:{name} = '{}'", value.replace('\'', "''")),
+                Some(value) => format!("$env:{name} = {}", powershell_text(value)),
                 None => format!("$env:{name} = $null"),
             },
-            Format::Github => |name, value| format!("{name}={}", value.unwrap_or_default().replace('\n', " ")),
+            Format::Github => |name, value| github_entry(name, value.unwrap_or_default()),
         };
         variables.iter().map(|(name, value)| line(name, value.as_deref()) + "\n").collect()
     }
+}
+
+/// An expression in printable ASCII. PowerShell takes typographic quotes for quotes, can decode other letters into
+/// them with a legacy code page, and evaluates piped text a line at a time.
+fn powershell_text(text: &str) -> String {
+    let mut expression = String::from("'");
+    for unit in text.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(b'\'') => expression.push_str("''"),
+            Ok(plain @ b' '..=b'~') => expression.push(plain.into()),
+            _ => expression.push_str(&format!("' + [char]0x{unit:04X} + '")),
+        }
+    }
+    expression + "'"
+}
+
+/// A value of several lines goes between two markers that it does not contain.
+fn github_entry(name: &str, value: &str) -> String {
+    if !value.contains(['\n', '\r']) {
+        return format!("{name}={value}");
+    }
+    let mut marker = String::from("END");
+    while value.contains(&marker) {
+        marker.push('_');
+    }
+    format!("{name}<<{marker}\n{value}\n{marker}")
 }
 
 #[cfg(test)]
@@ -54,5 +80,14 @@ mod tests {
         assert_eq!(Format::Fish.render(&variables), "set -gx A 'it\\'s $x\\\\'\nset -e B; or true\n");
         assert_eq!(Format::Powershell.render(&variables), "$env:A = 'it''s $x\\'\n$env:B = $null\n");
         assert_eq!(Format::Github.render(&variables), "A=it's $x\\\nB=\n");
+    }
+
+    #[test]
+    fn quotes_of_any_kind_and_line_breaks_stay_text() {
+        let render = |format: Format, text: &str| format.render(&Variables::from([("A".into(), Some(text.into()))]));
+        assert_eq!(render(Format::Powershell, "Dan’s\n"), "$env:A = 'Dan' + [char]0x2019 + 's' + [char]0x000A + ''\n");
+        assert_eq!(render(Format::Powershell, "😀"), "$env:A = '' + [char]0xD83D + '' + [char]0xDE00 + ''\n");
+        assert_eq!(render(Format::Github, "a\nEND\nB=c"), "A<<END_\na\nEND\nB=c\nEND_\n");
+        assert_eq!(render(Format::Github, "a\rB=c"), "A<<END\na\rB=c\nEND\n");
     }
 }
