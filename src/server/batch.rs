@@ -11,6 +11,8 @@ use super::backend::{self, Ending};
 use super::{Call, Shared, front, is_google_host};
 
 const MOST_CALLS: usize = 1000;
+/// Once the replies fill this much, the remaining calls are refused. Those that ran keep their replies.
+const MOST_REPLY_MIB: usize = 64;
 const BOUNDARY: &str = "batch_fauxzone_Zq7vXk3wPe";
 const CONTENT_TYPE: &str = "multipart/mixed; boundary=batch_fauxzone_Zq7vXk3wPe";
 
@@ -33,7 +35,15 @@ pub(super) async fn answer(shared: &Shared, batch: Call, content_type: &str) -> 
     };
     let (mut body, mut ending) = (Vec::new(), Ending::Whole);
     for Part { id, call } in parts {
-        let response = shared.call(call).await;
+        let response = if body.len() < MOST_REPLY_MIB << 20 {
+            shared.call(call).await
+        } else {
+            let message = format!(
+                "This call was not made, because the replies before it fill the limit of {MOST_REPLY_MIB} MiB for a batch. \
+                 Send it in another."
+            );
+            front::refuse(shared, call, StatusCode::PAYLOAD_TOO_LARGE, &message)
+        };
         write_part(&mut body, id.as_deref(), &response).expect("writing to memory succeeds");
         // The calls share one connection, so a fault that breaks it breaks it for all.
         if response.ending != Ending::Whole {
