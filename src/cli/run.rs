@@ -1,10 +1,11 @@
 //! `run` and `check`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::connect::RouteArgs;
@@ -12,6 +13,7 @@ use super::terminal::{self, BAD, BOLD, DIM, GOOD};
 use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
 use crate::scenario::runner::{Progress, Report, Runner};
 use crate::scenario::{self, Scenario, junit};
+use crate::server::unserved::Unserved;
 
 /// Play scenarios, each against a fresh emulator in a scratch copy of its folder
 #[derive(Args)]
@@ -54,11 +56,16 @@ impl Run {
         let scenarios = load(&self.scenarios)?;
         let RouteArgs { via, direct } = self.route;
         scenario::client(&[], via, None, direct.clone()).check()?;
-        let runner = Runner { via, direct, seed: self.seed, echo: self.verbose, keep: self.keep };
+        let spinners = MultiProgress::new();
+        let unserved = Arc::new(Unserved::new({
+            let spinners = spinners.clone();
+            move |warning| spinners.suspend(|| terminal::warn(warning))
+        }));
+        let runner = Runner { via, direct, seed: self.seed, echo: self.verbose, keep: self.keep, unserved };
         let mut reports = Vec::new();
         let interrupted = tokio::select! {
             () = signals::stop_requested()? => true,
-            () = async { for scenario in &scenarios { reports.push(play(&runner, scenario).await) } } => false,
+            () = async { for scenario in &scenarios { reports.push(play(&runner, scenario, &spinners).await) } } => false,
         };
 
         if let Some(path) = self.junit {
@@ -87,7 +94,7 @@ impl Run {
     }
 }
 
-async fn play(runner: &Runner, scenario: &Scenario) -> Report {
+async fn play(runner: &Runner, scenario: &Scenario, spinners: &MultiProgress) -> Report {
     terminal::note(format!("{BOLD}{}{BOLD:#}  {}", scenario.name, scenario.description()).trim_end());
     let mut spinner = ProgressBar::hidden();
     let show = |progress: Progress<'_>| match progress {
@@ -95,7 +102,7 @@ async fn play(runner: &Runner, scenario: &Scenario) -> Report {
         Progress::Started(name) => {
             let style =
                 ProgressStyle::with_template("  {spinner}     {wide_msg} {elapsed}").expect("the template is fixed");
-            spinner = ProgressBar::new_spinner().with_style(style).with_message(name.to_owned());
+            spinner = spinners.add(ProgressBar::new_spinner()).with_style(style).with_message(name.to_owned());
             spinner.enable_steady_tick(Duration::from_millis(120));
         }
         Progress::Finished(step) => {

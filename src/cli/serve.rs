@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
@@ -15,7 +16,8 @@ use crate::scenario::{self, Scenario, process};
 use crate::server::log::{self, Logger};
 use crate::server::state_file::{Saver, StateFile};
 use crate::server::timing::{Pace, TimingChange};
-use crate::server::{Options, Server, control};
+use crate::server::unserved::Unserved;
+use crate::server::{Limits, Options, Server, control, descriptors};
 
 /// How an emulator starts out.
 #[derive(Args)]
@@ -64,7 +66,10 @@ impl Running {
     /// Stops answering first, so that the file misses nothing that a client was told.
     fn stop(self) -> Result<(), String> {
         drop(self.server);
-        self.saver.map_or(Ok(()), Saver::finish)
+        match self.saver {
+            Some(saver) => saver.finish(),
+            None => Ok(()),
+        }
     }
 }
 
@@ -98,6 +103,7 @@ impl Serve {
     pub(super) async fn run(self) -> Outcome {
         let Serve { listen, start, control_token, log } = self;
         let stop = signals::stop_requested()?;
+        descriptors::make_room(Limits::default().connections);
         let exposed = !listen.ip().is_loopback() && control_token.is_none();
         let running = start.start(log, |options| Options { listen, control_token, ..options }).await?;
         let url = &running.server.url;
@@ -113,7 +119,11 @@ impl Serve {
             if let Some(warning) = &warning {
                 terminal::warn(warning);
             }
-            let option = if url.ends_with(remote::DEFAULT_ADDRESS) { String::new() } else { format!(" --url {url}") };
+            let option = if url.ends_with(remote::DEFAULT_ADDRESS) {
+                String::new()
+            } else {
+                format!(" --url {}", shell_words::quote(url))
+            };
             terminal::say(&format!(
                 "fauxzone {version} is listening on {BOLD}{url}{BOLD:#}\n\n  \
                  Point a shell at it:  eval \"$(fauxzone env{option})\"\n  \
@@ -151,7 +161,12 @@ pub(super) struct Exec {
 
 impl Exec {
     pub(super) async fn run(self) -> Outcome {
-        let running = self.start.start(self.log, |options| options).await?;
+        let warn: fn(&str) = match self.log {
+            log::Format::Json => |warning| terminal::note(&serde_json::json!({"warning": warning}).to_string()),
+            log::Format::Text | log::Format::Off => terminal::warn,
+        };
+        let unserved = Some(Arc::new(Unserved::new(warn)));
+        let running = self.start.start(self.log, |options| Options { unserved, ..options }).await?;
         let mut command = std::process::Command::new(&self.command[0]);
         process::apply(&running.server.environment(&self.client.resolve(&running.scenarios))?, &mut command);
         // The file belongs to this emulator, and not to one that the command starts.

@@ -101,8 +101,10 @@ impl Scenario {
     /// Copies the scenario's files into `target`, if any step could use them.
     fn unpack(&self, target: &Path) -> Result<(), String> {
         let uses_files = |step: &step::Step| matches!(step.action, step::Action::Run(_) | step::Action::Copy { .. });
+        if !self.steps.iter().any(uses_files) {
+            return Ok(());
+        }
         match &self.files {
-            _ if !self.steps.iter().any(uses_files) => Ok(()),
             Files::Folder(folder) => crate::files::copy_folder(folder, target, &[]),
             Files::BuiltIn(folder) => {
                 unpack(folder, target).map_err(|error| format!("cannot write to {}: {error}", target.display()))

@@ -23,7 +23,8 @@ pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Result<Sett
 /// already holds what the catalogue patches and set-up calls made.
 pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: bool) -> Result<(), String> {
     let backend = &shared.backend;
-    for Scenario { name, file, setup, .. } in scenarios.iter().filter(|_| !restored) {
+    let unapplied = if restored { &[] } else { scenarios };
+    for Scenario { name, file, setup, .. } in unapplied {
         if let Some(patch) = &file.catalogue {
             backend.patch_catalogue(&patch.clone().into()).map_err(|cause| format!("{name}: {cause}"))?;
         }

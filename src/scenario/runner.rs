@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -12,6 +13,7 @@ use super::step::Stage;
 use crate::faults::FaultStatus;
 use crate::server::access::Via;
 use crate::server::journal::{Filter, Record};
+use crate::server::unserved::Unserved;
 use crate::server::{Options, Server, Shared, log};
 
 const CALLS_SHOWN: usize = 10;
@@ -25,6 +27,7 @@ pub(crate) struct Runner {
     pub echo: bool,
     /// Leaves the scratch folder in place.
     pub keep: bool,
+    pub unserved: Arc<Unserved>,
 }
 
 pub(crate) enum Progress<'a> {
@@ -94,7 +97,8 @@ impl Runner {
             report.folder = Some(scratch.path().to_owned());
         }
         scenario.unpack(scratch.path())?;
-        let mut server = Server::bind(Options::private(super::settings(scenarios, self.seed)?))?;
+        let options = Options::private(super::settings(scenarios, self.seed)?);
+        let mut server = Server::bind(Options { unserved: Some(self.unserved.clone()), ..options })?;
         super::apply(scenarios, &server, false).await?;
         server.serve()?;
         let env = server.environment(&super::client(scenarios, self.via, None, self.direct.clone()))?;

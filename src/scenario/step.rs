@@ -99,7 +99,9 @@ impl Stage<'_> {
                 let target = self.folder.join(to);
                 // Reading first makes a copy of a file onto itself harmless.
                 let copied = std::fs::read(self.folder.join(from)).and_then(|content| {
-                    target.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+                    if let Some(folder) = target.parent() {
+                        std::fs::create_dir_all(folder)?;
+                    }
                     std::fs::write(&target, content)
                 });
                 copied.map_err(|error| format!("cannot copy {} to {}: {error}", from.display(), to.display()))?;

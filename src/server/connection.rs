@@ -1,101 +1,59 @@
 //! Connections: accepting them, opening `CONNECT` tunnels, and ending them on idleness or on a fault's request.
 
+use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::io::{self, IoSlice};
-use std::pin::{Pin, pin};
+use std::io;
+use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::task::{Context, Poll};
 use std::time::Duration;
 
 use http::StatusCode;
-use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto;
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Notify;
 use tokio::task::JoinSet;
-use tokio::time::{interval, sleep, timeout};
+use tokio::time::{sleep, timeout};
+use tower::service_fn;
+use tower_http::catch_panic::CatchPanic;
 
-use super::{Call, Shared, front, is_google_host};
+use super::link::{Link, Running, Socket};
+use super::{Call, Shared, descriptors, front, is_google_host};
 
 const CONNECT_HEAD_BYTES: usize = 16 << 10;
 
 /// Time for bytes already handed to the HTTP library to reach the client before their connection is closed.
 const FLUSH: Duration = Duration::from_millis(50);
 
-/// The idle limit is checked in this many steps, which spares every request a timer of its own.
-const IDLE_STEPS: u32 = 10;
-
-/// What the requests of one connection know about it.
-pub(super) struct Link {
-    pub shared: Arc<Shared>,
-    /// The Google host that the client opened a tunnel to.
-    pub tunnel: Option<Arc<str>>,
-    cut: Notify,
-    reset: AtomicBool,
-    started: AtomicUsize,
-    running: AtomicUsize,
-}
-
-impl Link {
-    /// Ends the connection with a TCP reset.
-    pub(super) fn reset(&self) {
-        self.reset.store(true, Ordering::Release);
-        self.cut.notify_one();
-    }
-
-    /// Closes the connection once what has been written is on its way.
-    pub(super) fn close(&self) {
-        self.cut.notify_one();
-    }
-
-    async fn idle(&self) {
-        let mut steps = interval(self.shared.options.limits.idle / IDLE_STEPS);
-        steps.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        let (mut seen, mut quiet) = (0, 0);
-        while quiet <= IDLE_STEPS {
-            steps.tick().await;
-            let started = self.started.load(Ordering::Relaxed);
-            quiet = if started == seen && self.running.load(Ordering::Relaxed) == 0 { quiet + 1 } else { 0 };
-            seen = started;
-        }
-    }
-}
-
-/// Marks a connection as busy for as long as it lives.
-struct Running(Arc<Link>);
-
-impl Running {
-    fn on(link: &Arc<Link>) -> Self {
-        link.started.fetch_add(1, Ordering::Relaxed);
-        link.running.fetch_add(1, Ordering::Relaxed);
-        Running(link.clone())
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.running.fetch_sub(1, Ordering::Relaxed);
-    }
-}
+/// How many connections past the limit may be waiting to close. Each holds a file descriptor.
+const MOST_LINGERING: usize = 16;
 
 pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>) {
-    let most = shared.options.limits.connections;
-    let mut connections = JoinSet::new();
+    let (limit, room) = (shared.options.limits.connections, descriptors::room());
+    let most = limit.min(room);
+    let advice = if room < limit { "close some, or raise its limit on open files (ulimit -n)" } else { "close some" };
+    let refusal = format!("fauxzone serves at most {most} connections at once; {advice}");
+    let (mut connections, mut lingering) = (JoinSet::new(), VecDeque::new());
     loop {
-        let Ok((stream, _)) = listener.accept().await else {
-            // Out of file descriptors, most likely. Waiting clients get their turn when another leaves.
+        let Ok((mut stream, _)) = listener.accept().await else {
+            // Something else in the process has used up the descriptors, most likely. Clients wait for their turn.
             sleep(Duration::from_millis(20)).await;
             continue;
         };
         while connections.try_join_next().is_some() {}
         if connections.len() < most {
             connections.spawn(open(stream, shared.clone()));
-        } else {
-            let message = format!("fauxzone serves at most {most} connections at once; close some");
-            tokio::spawn(turn_away(stream, StatusCode::SERVICE_UNAVAILABLE, message));
+            continue;
+        }
+        if write_refusal(&mut stream, StatusCode::SERVICE_UNAVAILABLE, &refusal).await.is_ok() {
+            lingering.push_back(tokio::spawn(linger(stream)));
+        }
+        if lingering.len() > MOST_LINGERING
+            && let Some(oldest) = lingering.pop_front()
+        {
+            oldest.abort();
+            let _ = oldest.await;
         }
     }
 }
@@ -108,28 +66,26 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
     // Of the verbs that clients send, only CONNECT starts with a C. Reading it here keeps the socket within reach
     // for a reset, which an upgraded connection of the HTTP library would hide.
     if first != *b"C" {
-        let socket = Socket::new(stream, shared, None);
-        return serve(socket.link.clone(), socket).await;
+        let link = Link::new(stream, shared, None);
+        return serve(link.clone(), Socket(link)).await;
     }
     let Some(authority) = timeout(patience, read_connect(&mut stream)).await?? else {
-        return turn_away(stream, StatusCode::BAD_REQUEST, "expected CONNECT HOST:PORT".into()).await;
+        return turn_away(stream, StatusCode::BAD_REQUEST, "expected CONNECT HOST:PORT").await;
     };
     let host = authority.host().to_ascii_lowercase();
     if !is_google_host(&host) {
-        let message = front::foreign_host(&host);
         let call =
             Call { verb: http::Method::CONNECT, host: None, target: authority.to_string(), body: Default::default() };
-        front::refuse(&shared, call, StatusCode::FORBIDDEN, &message);
-        return turn_away(stream, StatusCode::FORBIDDEN, message).await;
+        front::refuse_host(&shared, call, &host);
+        return turn_away(stream, StatusCode::FORBIDDEN, &front::foreign_host(&host)).await;
     }
     let config = match shared.authority.config(&host) {
         Ok(config) => config,
-        Err(message) => return turn_away(stream, StatusCode::BAD_REQUEST, message).await,
+        Err(message) => return turn_away(stream, StatusCode::BAD_REQUEST, &message).await,
     };
     stream.write_all(b"HTTP/1.1 200 Connection established\r\n\r\n").await?;
-    let socket = Socket::new(stream, shared, Some(host.into()));
-    let link = socket.link.clone();
-    let secured = timeout(patience, tokio_rustls::TlsAcceptor::from(config).accept(socket)).await??;
+    let link = Link::new(stream, shared, Some(host.into()));
+    let secured = timeout(patience, tokio_rustls::TlsAcceptor::from(config).accept(Socket(link.clone()))).await??;
     serve(link, secured).await
 }
 
@@ -144,10 +100,10 @@ async fn read_connect(stream: &mut TcpStream) -> io::Result<Option<http::uri::Au
         match request.parse(&head) {
             Ok(httparse::Status::Complete(length)) => {
                 stream.read_exact(&mut chunk[..length - known]).await?;
-                return Ok(request
-                    .path
-                    .filter(|_| request.method == Some("CONNECT"))
-                    .and_then(|path| path.parse().ok()));
+                if request.method != Some("CONNECT") {
+                    break;
+                }
+                return Ok(request.path.and_then(|path| path.parse().ok()));
             }
             Ok(httparse::Status::Partial) if arrived > 0 => stream.read_exact(&mut chunk[..arrived]).await?,
             _ => break,
@@ -156,91 +112,54 @@ async fn read_connect(stream: &mut TcpStream) -> io::Result<Option<http::uri::Au
     Ok(None)
 }
 
+async fn turn_away(mut stream: TcpStream, status: StatusCode, message: &str) -> io::Result<()> {
+    write_refusal(&mut stream, status, message).await?;
+    linger(stream).await;
+    Ok(())
+}
+
 /// The message doubles as the reason phrase, which is all that most clients show of a refused tunnel.
-async fn turn_away(mut stream: TcpStream, status: StatusCode, message: String) -> io::Result<()> {
+async fn write_refusal(stream: &mut TcpStream, status: StatusCode, message: &str) -> io::Result<()> {
     let (code, length) = (status.as_u16(), message.len() + 1);
     let head = format!("HTTP/1.1 {code} {message}\r\ncontent-type: text/plain\r\ncontent-length: {length}\r\n");
     stream.write_all(format!("{head}connection: close\r\n\r\n{message}\n").as_bytes()).await?;
-    stream.shutdown().await?;
-    // Closing over unread bytes sends a reset, which can overtake the message.
-    timeout(Duration::from_secs(1), tokio::io::copy(&mut stream, &mut tokio::io::sink())).await?.map(drop)
+    stream.shutdown().await
+}
+
+/// Closing over unread bytes sends a reset, which can overtake what was written.
+async fn linger(mut stream: TcpStream) {
+    let _ = timeout(Duration::from_secs(1), tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
 }
 
 async fn serve(link: Arc<Link>, io: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> io::Result<()> {
-    let service = service_fn(|request| {
-        let running = Running::on(&link);
-        async move { Ok::<_, Infallible>(front::answer(&running.0, request).await) }
+    let answer = service_fn({
+        let link = link.clone();
+        move |request| {
+            let running = Running::on(&link);
+            async move { Ok::<_, Infallible>(front::answer(&running.0, request).await) }
+        }
     });
-    let builder = auto::Builder::new(TokioExecutor::new());
+    let service = TowerToHyperService::new(CatchPanic::custom(answer, front::after_panic));
+    let mut builder = auto::Builder::new(TokioExecutor::new());
+    // A client may close its own side once it has sent its request, and still want the reply.
+    builder.http1().half_close(true);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(io), service));
     tokio::select! {
         biased;
         _ = &mut connection => {}
-        () = link.cut.notified() => if !link.reset.load(Ordering::Acquire) {
+        () = link.abort.notified() => {}
+        () = link.close.notified() => {
             let _ = timeout(FLUSH, connection).await;
-        },
+        }
         () = link.idle() => {}
     }
     Ok(())
 }
 
-/// A TCP stream that ends in a reset if its link asked for one.
-struct Socket {
-    stream: TcpStream,
-    link: Arc<Link>,
-}
-
-impl Socket {
-    fn new(stream: TcpStream, shared: Arc<Shared>, tunnel: Option<Arc<str>>) -> Self {
-        let link =
-            Link { shared, tunnel, cut: Notify::new(), reset: false.into(), started: 0.into(), running: 0.into() };
-        Socket { stream, link: Arc::new(link) }
-    }
-}
-
-impl Drop for Socket {
-    fn drop(&mut self) {
-        if self.link.reset.load(Ordering::Acquire) {
-            let _ = self.stream.set_zero_linger();
-        }
-    }
-}
-
-impl AsyncRead for Socket {
-    fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context<'_>, buf: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_read(cx, buf)
-    }
-}
-
-impl AsyncWrite for Socket {
-    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, buf: &[u8]) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write(cx, buf)
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        bufs: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write_vectored(cx, bufs)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.stream.is_write_vectored()
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(cx)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(cx)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::server::unserved::Unserved;
     use crate::server::{Limits, Options, Server};
 
     const HEALTH: &[u8] = b"GET /_fauxzone/v1/health HTTP/1.1\r\nhost: localhost\r\n\r\n";
@@ -269,6 +188,32 @@ mod tests {
         let _held = send(&server, HEALTH).await;
         let refusal = read_until_closed(send(&server, HEALTH).await).await;
         assert!(refusal.starts_with("HTTP/1.1 503 fauxzone serves at most 1 connections"), "{refusal}");
+    }
+
+    #[tokio::test]
+    async fn a_call_that_is_kept_waiting_frees_its_connection_once_the_client_is_done() {
+        let hang = serde_json::json!({"when": {"method": "compute.projects.get"}, "reply": {"transport": "hang"}});
+        let delay = serde_json::json!({"when": {"method": "compute.projects.get"}, "delay": "1h"});
+        for (fault, idle) in [(hang, Limits::default().idle), (delay, Duration::from_millis(300))] {
+            let server = start(Limits { idle, ..Limits::default() });
+            assert!(server.backend.add_fault(&fault).is_ok());
+            let mut stream = send(&server, b"GET /compute/v1/projects/demo HTTP/1.1\r\nhost: x\r\n\r\n").await;
+            assert!(timeout(Duration::from_millis(600), stream.read_u8()).await.is_err(), "{fault}");
+            stream.shutdown().await.unwrap();
+            assert_eq!(read_until_closed(stream).await, "");
+        }
+    }
+
+    #[tokio::test]
+    async fn a_panic_outside_the_apis_costs_one_500() {
+        let unserved = Some(Arc::new(Unserved::new(|_| panic!("on purpose"))));
+        let mut server = Server::bind(Options { unserved, ..Options::private(Default::default()) }).unwrap();
+        server.serve().unwrap();
+        let mut stream = send(&server, &[b"GET http://other.example/ HTTP/1.1\r\n\r\n", HEALTH].concat()).await;
+        stream.shutdown().await.unwrap();
+        let replies = read_until_closed(stream).await;
+        assert!(replies.starts_with("HTTP/1.1 500") && replies.contains("internal error. Please"), "{replies}");
+        assert!(replies.contains("HTTP/1.1 200"), "{replies}");
     }
 
     #[tokio::test]

@@ -1,20 +1,21 @@
 //! Turns an HTTP request into an API call, a batch or a control request, and the result back into HTTP.
 
+use std::any::Any;
 use std::future::{pending, poll_fn};
 use std::sync::Arc;
 use std::task::Poll;
 
 use bytes::Bytes;
+use futures_util::FutureExt;
 use http::request::Parts;
 use http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode, Version, header};
 use hyper::body::Incoming;
 use serde_json::json;
 
 use super::backend::{self, Ending, Trace};
-use super::connection::Link;
-use super::journal::Entry;
-use super::payload::{self, Payload};
-use super::{Call, Shared, batch, control, is_google_host};
+use super::link::Link;
+use super::payload::Payload;
+use super::{Call, Shared, batch, control, is_google_host, upload};
 
 const METHOD_OVERRIDE: HeaderName = HeaderName::from_static("x-http-method-override");
 
@@ -37,10 +38,11 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
         return send(link, refuse(shared, call, StatusCode::BAD_REQUEST, message)).await;
     }
     if call.host.is_none() && is_meant_for_another(shared, &head) {
-        return send(link, refuse(shared, call, StatusCode::FORBIDDEN, &foreign_host(asked))).await;
+        upload::discard(body, &head.headers).await;
+        return send(link, refuse_host(shared, call, asked)).await;
     }
     if call.host.is_none() && control::claims(head.uri.path()) {
-        return Box::pin(control::answer(shared, head, body)).await.map(Payload::whole);
+        return control::answer(shared.clone(), head, body).boxed().await.map(Payload::whole);
     }
     let content_type = head.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
     if content_type.starts_with("application/grpc") {
@@ -50,7 +52,7 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
         return send(link, backend::Response { status: 200, content_type, headers, body: Bytes::new(), ..refusal })
             .await;
     }
-    call.body = match payload::read(body, &head.headers, limits.body_bytes, limits.idle).await {
+    call.body = match upload::read(body, &head.headers, limits.body_bytes, limits.idle).await {
         Ok(body) => body,
         Err((status, message)) => return send(link, refuse(shared, call, status, &message)).await,
     };
@@ -114,10 +116,31 @@ async fn to_completion<T: Send + 'static>(work: impl Future<Output = T> + Send +
 
 /// Journals and returns an error for a request that reaches no API.
 pub(super) fn refuse(shared: &Shared, call: Call, status: StatusCode, message: &str) -> backend::Response {
-    let body = json!({"error": {"code": status.as_u16(), "message": message}}).to_string().into();
-    let response = own_response(shared, status, body);
-    shared.journal.record(Entry::new(Call { body: Bytes::new(), ..call }, &response));
+    let response = own_response(shared, status, error_body(status, message));
+    shared.record(Call { body: Bytes::new(), ..call }, &response);
     response
+}
+
+/// The same, for a request that is meant for a host that is not Google's.
+pub(super) fn refuse_host(shared: &Shared, call: Call, host: &str) -> backend::Response {
+    if let Some(unserved) = &shared.options.unserved {
+        unserved.refused(host);
+    }
+    refuse(shared, call, StatusCode::FORBIDDEN, &foreign_host(host))
+}
+
+/// The answer to a panic outside any API method, which would otherwise cost the client its connection.
+pub(super) fn after_panic(_: Box<dyn Any + Send>) -> Response<Payload> {
+    let status = StatusCode::INTERNAL_SERVER_ERROR;
+    let body = error_body(status, "fauxzone met an internal error. Please report this call.");
+    let mut response = Response::new(Payload::whole(body));
+    *response.status_mut() = status;
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    response
+}
+
+fn error_body(status: StatusCode, message: &str) -> Bytes {
+    json!({"error": {"code": status.as_u16(), "message": message}}).to_string().into()
 }
 
 /// A response that comes from the server itself and from no API method.
@@ -130,11 +153,8 @@ async fn send(link: &Arc<Link>, response: backend::Response) -> Response<Payload
     let mut sent = Response::new(match response.ending {
         Ending::Whole => Payload::whole(response.body),
         Ending::Truncate => Payload::truncated(response.body, link.clone()),
-        Ending::Hang => pending().await,
-        Ending::Reset => {
-            link.reset();
-            pending().await
-        }
+        Ending::Hang => link.hang().await,
+        Ending::Reset => link.reset().await,
     });
     *sent.status_mut() = StatusCode::from_u16(response.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
     sent.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(response.content_type));

@@ -45,9 +45,11 @@ pub(crate) fn line(record: &Record) -> String {
     line
 }
 
-/// Keeps what a client sent from breaking the line or steering the terminal.
-fn printable(text: &str) -> String {
-    text.chars().take(400).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+/// Keeps what a client sent from breaking the line, reordering it or steering the terminal.
+pub(super) fn printable(text: &str) -> String {
+    let steers =
+        |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().take(400).map(|letter| if steers(letter) { ' ' } else { letter }).collect()
 }
 
 /// Writes calls to standard error until it is dropped.

@@ -7,14 +7,18 @@ mod batch;
 mod connection;
 mod console;
 pub(crate) mod control;
+pub(crate) mod descriptors;
 mod front;
 pub(crate) mod har;
 pub(crate) mod journal;
+mod link;
 pub(crate) mod log;
 mod payload;
 pub(crate) mod state_file;
 pub(crate) mod timing;
 mod tls;
+pub(crate) mod unserved;
+mod upload;
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -27,6 +31,7 @@ use tokio::task::JoinHandle;
 use crate::world::Settings;
 use backend::Backend;
 use journal::{Entry, Journal};
+use unserved::Unserved;
 
 pub(crate) use tls::is_google_host;
 
@@ -60,12 +65,19 @@ pub(crate) struct Options {
     pub settings: Settings,
     pub control_token: Option<String>,
     pub limits: Limits,
+    pub unserved: Option<Arc<Unserved>>,
 }
 
 impl Options {
     /// A free port on loopback.
     pub(crate) fn private(settings: Settings) -> Self {
-        Options { listen: (Ipv4Addr::LOCALHOST, 0).into(), settings, control_token: None, limits: Limits::default() }
+        Options {
+            listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            settings,
+            control_token: None,
+            limits: Limits::default(),
+            unserved: None,
+        }
     }
 }
 
@@ -96,8 +108,15 @@ impl Shared {
     /// Serves a call and journals it.
     pub(crate) async fn call(&self, call: Call) -> backend::Response {
         let response = self.call_unrecorded(&call).await;
-        self.journal.record(Entry::new(call, &response));
+        self.record(call, &response);
         response
+    }
+
+    fn record(&self, call: Call, response: &backend::Response) {
+        if let Some(unserved) = &self.options.unserved {
+            unserved.answered(&call, response);
+        }
+        self.journal.record(Entry::new(call, response));
     }
 
     pub(crate) async fn call_unrecorded(&self, call: &Call) -> backend::Response {

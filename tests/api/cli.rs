@@ -1,8 +1,13 @@
 //! `serve`, `exec`, `env`, and the commands that talk to a running emulator.
 
+mod nohup;
+mod unserved;
+
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::os::unix::ffi::OsStrExt;
+use std::process::{Command, Stdio};
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
@@ -99,6 +104,28 @@ fn a_shell_can_evaluate_env() {
     let mut shell = std::process::Command::new("sh");
     finish(shell.args(["-c", &script]).env("GOOGLE_CREDENTIALS", "own"))
         .expect(0, &["mine unset\n", ca.as_str().unwrap()]);
+}
+
+#[test]
+fn any_folder_name_stays_text_in_env() {
+    let name = "Dan’s 'a' \"b\" $(touch ran) `touch ran` \\\nB=c\r!*";
+    let folder = Folder::with(&[]);
+    let served = folder.serve(&[]);
+    let env =
+        |format| folder.run(&["env", "--url", &served.client.url, "--dir", name, "--format", format]).expect(0, &[]);
+    let path = env("json").json()["SSL_CERT_FILE"].as_str().unwrap().to_owned();
+    assert!(path.ends_with(&format!("/{name}/ca.pem")), "{path}");
+
+    let script = env("sh").stdout + "printf %s \"$SSL_CERT_FILE\"";
+    assert_eq!(finish(Command::new("sh").args(["-c", &script]).current_dir(folder.path(""))).text, path);
+    assert!(env("github").stdout.contains(&format!("\nSSL_CERT_FILE<<END\n{path}\nEND\n")));
+    for line in env("powershell").stdout.lines() {
+        assert!(line.starts_with("$env:") && line.bytes().all(|byte| (b' '..=b'~').contains(&byte)), "{line}");
+    }
+
+    let mut command = folder.command(&["env", "--url", &served.client.url, "--dir"]);
+    finish(command.arg(OsStr::from_bytes(b"\xff"))).expect(2, &["UTF-8"]);
+    refused(served.client.get("/_fauxzone/v1/env?dir=/a%00b"), 400, "cannot name the folder");
 }
 
 #[test]

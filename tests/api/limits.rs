@@ -2,7 +2,7 @@
 //!
 //! Those on connections, idle time, the journal and all resources are tested beside their code, with smaller numbers.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Command;
 
@@ -12,22 +12,33 @@ use xtask::fixtures::{self, ZONE};
 use xtask::hostile::garble::escape;
 
 use crate::support::binary::{Folder, finish};
-use crate::support::{Client, ok, refused};
+use crate::support::{Client, PATIENCE, ok, refused};
 
 const COMPUTE: &str = "/compute/v1/projects/demo";
 const FAULTS: &str = "/_fauxzone/v1/faults";
 
 /// A command that is killed if it takes 2 GB of data or 60 s of CPU.
 fn capped(arguments: &[&str]) -> Command {
+    capped_under(&[], arguments)
+}
+
+/// The same, with more options for `ulimit`.
+fn capped_under(limits: &[&str], arguments: &[&str]) -> Command {
+    let limits: String =
+        ["-d 2000000", "-t 60"].iter().chain(limits).map(|limit| format!("ulimit {limit} && ")).collect();
     let mut command = Command::new("sh");
-    command.args(["-c", "ulimit -d 2000000 && ulimit -t 60 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_fauxzone")]);
+    command.args(["-c", &format!("{limits}exec \"$@\""), "sh", env!("CARGO_BIN_EXE_fauxzone")]);
     command.args(arguments);
     command
 }
 
 fn start() -> (Process, Client) {
+    start_under(&[])
+}
+
+fn start_under(limits: &[&str]) -> (Process, Client) {
     let address = format!("127.0.0.1:{}", emulator::free_port().unwrap());
-    let mut process = Process::quiet(&mut capped(&["serve", "--listen", &address])).unwrap();
+    let mut process = Process::quiet(&mut capped_under(limits, &["serve", "--listen", &address])).unwrap();
     let url = format!("http://{address}");
     process.await_answer(&emulator::Api::new(&url), COMPUTE).unwrap();
     (process, Client::new(&url))
@@ -123,5 +134,52 @@ fn scenarios_are_bounded_in_size_depth_and_expansion() {
     ] {
         let folder = Folder::with(&[("s.yaml", &format!("version: 1\n{text}"))]);
         finish(capped(&["check"]).arg(folder.path("s.yaml"))).expect(2, &[refusal]);
+    }
+}
+
+#[test]
+fn a_batch_stops_when_its_replies_are_too_large_and_keeps_those_that_it_has() {
+    let (_process, api) = start();
+    let mut template = fixtures::template("t", "default");
+    template["properties"]["metadata"] = json!({"items": [{"key": "k", "value": "v".repeat(6000)}]});
+    ok(api.post(&format!("{COMPUTE}/global/instanceTemplates"), template));
+    ok(api.post(&format!("{COMPUTE}/{ZONE}/instanceGroupManagers"), fixtures::group("g", "t", 500)));
+
+    let insert = |name| format!("--b\n\nPOST {COMPUTE}/global/networks\n\n{}\n", fixtures::network(name));
+    let lists = format!("--b\n\nGET {COMPUTE}/{ZONE}/instances\n").repeat(998);
+    let batch = format!("{}{lists}{}--b--", insert("early"), insert("late"));
+    let multipart = [("content-type", "multipart/mixed; boundary=b")];
+    let reply = ok(api.send("POST", "/batch/compute/v1", &multipart, batch.as_bytes()).unwrap());
+    let reply = reply.as_str().unwrap();
+    assert!((64 << 20..72 << 20).contains(&reply.len()), "{}", reply.len());
+
+    let parts: Vec<&str> = reply.split("\r\nHTTP/1.1 ").skip(1).collect();
+    assert_eq!(parts.len(), 1000);
+    assert!(parts[0].starts_with("200 ") && parts[0].contains("networks/early"), "{}", parts[0]);
+    for part in parts.iter().skip_while(|part| part.starts_with("200 ")) {
+        assert!(part.starts_with("413 ") && part.contains("not made") && part.contains("64 MiB"), "{part}");
+    }
+    assert_eq!(["early", "late"].map(|name| api.get(&format!("{COMPUTE}/global/networks/{name}")).0), [200, 404]);
+}
+
+#[test]
+fn every_connection_is_answered_however_few_files_may_be_open() {
+    // A soft limit can be raised, and a hard one leaves room for 128 connections.
+    for (limit, served) in [("-S -n 256", 300..=300), ("-n 256", 127..=128)] {
+        let (_process, api) = start_under(&[limit]);
+        let (mut held, mut refusals) = (Vec::new(), 0);
+        for _ in 0..300 {
+            let mut stream = TcpStream::connect(api.url.trim_start_matches("http://")).unwrap();
+            stream.set_read_timeout(Some(PATIENCE)).unwrap();
+            stream.write_all(b"GET /_fauxzone/v1/health HTTP/1.1\r\nhost: localhost\r\n\r\n").unwrap();
+            let mut status = String::new();
+            BufReader::new(&stream).read_line(&mut status).unwrap();
+            if !status.starts_with("HTTP/1.1 200 ") {
+                assert!(status.starts_with("HTTP/1.1 503 ") && status.contains("ulimit -n"), "{status}");
+                refusals += 1;
+            }
+            held.push(stream);
+        }
+        assert!(served.contains(&(300 - refusals)), "{limit}: {refusals} were refused");
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use http::{Request, Response, Version};
-use http_body_util::{BodyExt, Empty};
+use http_body_util::{BodyExt, Empty, Full};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
@@ -113,6 +113,32 @@ async fn http2_works_without_tls() {
         body(exchange(stream, Version::HTTP_2, Request::get(format!("{}{NETWORK}", api.url))).await)["name"],
         "default"
     );
+}
+
+#[tokio::test]
+async fn an_oversized_http2_body_is_taken_whole_before_it_is_refused() {
+    let api = Api::start();
+    let stream = TokioIo::new(tokio::net::TcpStream::connect(address(&api)).await.unwrap());
+    let (mut sender, connection) = hyper::client::conn::http2::handshake(TokioExecutor::new(), stream).await.unwrap();
+    tokio::spawn(connection);
+    // The library shares these bytes until it has sent the last of them.
+    let (body, url) = (Bytes::from(vec![b' '; 9 << 20]), format!("{}{NETWORK}", api.url));
+    let response = sender.send_request(Request::post(url).body(Full::new(body.clone())).unwrap()).await.unwrap();
+    assert_eq!(response.status(), 413);
+    assert!(body.is_unique(), "the reply came in mid-body, which curl reports as a stream error");
+}
+
+#[tokio::test]
+async fn control_replies_and_refusals_are_never_cached_or_sniffed() {
+    let api = Api::start();
+    for (host, status) in [("localhost", 200), ("other.example", 403)] {
+        let stream = tokio::net::TcpStream::connect(address(&api)).await.unwrap();
+        let request = Request::get("/_fauxzone/v1/health").header("host", host);
+        let response = exchange(stream, Version::HTTP_11, request).await.unwrap();
+        assert_eq!(response.status(), status);
+        assert_eq!(response.headers()["cache-control"], "no-store");
+        assert_eq!(response.headers()["x-content-type-options"], "nosniff");
+    }
 }
 
 #[tokio::test]

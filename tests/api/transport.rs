@@ -1,7 +1,7 @@
 //! Request bodies, batches, and faults that act on the connection.
 
 use std::io::{ErrorKind, Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::time::Duration;
 
 use serde_json::json;
@@ -90,6 +90,9 @@ fn gzip_bodies_are_read_within_the_size_limit() {
     let api = Api::start();
     ok(api.send("POST", NETWORKS, GZIP, &gzip(NEW_NETWORK.as_bytes())).unwrap());
     ok(api.get(&format!("{NETWORKS}/new")));
+    let members = [gzip(br#"{"name": "#), gzip(br#""two"}"#)].concat();
+    ok(api.send("POST", NETWORKS, &[("content-encoding", "GZIP")], &members).unwrap());
+    refused(api.send("POST", NETWORKS, GZIP, &members[..members.len() - 4]).unwrap(), 400, "not valid gzip");
     refused(api.send("POST", NETWORKS, GZIP, b"{}").unwrap(), 400, "not valid gzip");
     refused(api.send("POST", NETWORKS, GZIP, &gzip(&vec![b' '; 9 << 20])).unwrap(), 413, "exceeds the limit");
     refused(api.send("POST", NETWORKS, &[("content-encoding", "br")], b"{}").unwrap(), 415, "br is not supported");
@@ -101,6 +104,49 @@ fn an_oversized_body_is_refused_before_it_is_sent() {
     let mut stream = send(&api, &format!("POST {NETWORKS} HTTP/1.1\r\nHost: x\r\nContent-Length: 9000000000\r\n\r\n"));
     stream.read_to_string(&mut response).unwrap();
     assert!(response.starts_with("HTTP/1.1 413 ") && response.contains("8388608 bytes"), "{response}");
+}
+
+#[test]
+fn a_client_that_sends_a_whole_refused_body_gets_the_refusal() {
+    let (api, body) = (Api::start(), " ".repeat(30 << 20));
+    let sized = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+    let chunked = format!("Transfer-Encoding: chunked\r\n\r\n{:x}\r\n{body}\r\n0\r\n\r\n", body.len());
+    for (target, rest, status) in [
+        (NETWORKS, &sized, 413),
+        (NETWORKS, &chunked, 413),
+        ("/_fauxzone/v1/faults", &sized, 413),
+        ("/_fauxzone/v1/state", &format!("Origin: http://other.example\r\n{sized}"), 403),
+        ("http://other.example/", &sized, 403),
+    ] {
+        let mut stream =
+            send(&api, &format!("POST {target} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{rest}"));
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        assert!(response.starts_with(&format!("HTTP/1.1 {status} ")), "{target}: {response}");
+    }
+}
+
+#[test]
+fn a_client_that_offers_an_oversized_body_is_not_asked_for_it() {
+    let (api, mut response) = (Api::start(), String::new());
+    let head =
+        format!("POST {NETWORKS} HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: 9000000\r\n\r\n");
+    send(&api, &head).read_to_string(&mut response).unwrap();
+    assert!(response.starts_with("HTTP/1.1 413 "), "{response}");
+}
+
+#[test]
+fn a_client_that_closes_its_own_side_gets_its_reply() {
+    let api = Api::start();
+    api.fault(json!({"when": {"method": "compute.networks.list"}, "delay": "300ms"}));
+    let default = format!("{NETWORKS}/default");
+    for path in [default.as_str(), "/_fauxzone/v1/resources"].repeat(50).into_iter().chain([NETWORKS]) {
+        let (mut stream, mut response) =
+            (send(&api, &format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n")), String::new());
+        stream.shutdown(Shutdown::Write).unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        assert!(response.starts_with("HTTP/1.1 200 ") && response.trim_end().ends_with('}'), "{path}: {response}");
+    }
 }
 
 #[test]

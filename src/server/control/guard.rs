@@ -29,9 +29,10 @@ pub(super) fn admit(options: &Options, head: &Parts) -> Result<(), Failure> {
         return forbid("the control API refuses requests from pages of another origin".into());
     }
 
-    let Some(token) = options.control_token.as_ref().filter(|_| route.is_some_and(|route| route != "health")) else {
+    let Some(token) = &options.control_token else { return Ok(()) };
+    if matches!(route, None | Some("health")) {
         return Ok(());
-    };
+    }
     let offered = text(header::AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
     let offered = offered.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, token)| token);
     // Comparing digests keeps the time taken from telling how much of a guess was right.

@@ -4,23 +4,25 @@ mod guard;
 mod handlers;
 mod routes;
 
+use std::convert::Infallible;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
 
 use axum::extract::{FromRequestParts, Query};
 use axum::response::IntoResponse;
 use bytes::Bytes;
+use futures_util::FutureExt;
 use http::request::Parts;
 use http::{HeaderValue, Request, Response, StatusCode, header};
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
-use hyper::service::Service;
-use hyper_util::service::TowerToHyperService;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tower::{ServiceBuilder, ServiceExt};
+use tower_http::set_header::SetResponseHeaderLayer;
 
-use super::{Shared, payload};
+use super::{Shared, upload};
 
 pub(super) use handlers::aside;
 pub(crate) use handlers::{Calls, Clock, Health};
@@ -32,25 +34,35 @@ pub(super) fn claims(path: &str) -> bool {
     path.strip_prefix("/_fauxzone").is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-pub(super) async fn answer(shared: &Arc<Shared>, head: Parts, body: Incoming) -> Response<Bytes> {
-    let (mut head, body) = route(shared, head, body).await.into_response().into_parts();
-    head.headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    head.headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+pub(super) async fn answer(shared: Arc<Shared>, head: Parts, body: Incoming) -> Response<Bytes> {
+    let always = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
+    let service = ServiceBuilder::new()
+        .layer(always(header::CACHE_CONTROL, "no-store"))
+        .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        .service_fn(move |request| {
+            route(shared.clone(), request).map(|routed| Ok::<_, Infallible>(routed.into_response()))
+        });
+    let Ok(response) = service.oneshot(Request::from_parts(head, body)).await;
+    let (head, body) = response.into_parts();
     Response::from_parts(head, body.collect().await.map(|body| body.to_bytes()).unwrap_or_default())
 }
 
-async fn route(shared: &Arc<Shared>, mut head: Parts, body: Incoming) -> Result<axum::response::Response, Failure> {
+async fn route(shared: Arc<Shared>, request: Request<Incoming>) -> Result<axum::response::Response, Failure> {
     static ROUTER: LazyLock<axum::Router> = LazyLock::new(routes::router);
-    guard::admit(&shared.options, &head)?;
+    let (mut head, body) = request.into_parts();
+    if let Err(failure) = guard::admit(&shared.options, &head) {
+        upload::discard(body, &head.headers).await;
+        return Err(failure);
+    }
     let limits = &shared.options.limits;
     let limit =
         if head.uri.path().strip_prefix(BASE) == Some("state") { limits.state_bytes } else { limits.body_bytes };
-    let body = payload::read(body, &head.headers, limit, limits.idle).await;
+    let body = upload::read(body, &head.headers, limit, limits.idle).await;
     let body = body.map_err(|(status, message)| Failure(status, message))?;
     let writes = !head.method.is_safe();
     head.extensions.insert(shared.clone());
     let request = Request::from_parts(head, axum::body::Body::from(body));
-    let Ok(response) = TowerToHyperService::new(ROUTER.clone()).call(request).await;
+    let Ok(response) = ROUTER.clone().oneshot(request).await;
     if writes {
         shared.control_writes.fetch_add(1, Ordering::Release);
     }
