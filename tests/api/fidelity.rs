@@ -98,3 +98,17 @@ fn another_actors_firewall_rule_blocks_a_delete_for_as_long_as_it_did_at_google(
         "{report}"
     );
 }
+
+#[test]
+fn sets_are_scored_apart_and_so_are_exact_repeats() {
+    let default = |name| exchange("GET", "networks/default?fields=name", Value::Null, 200, json!({"name": name}));
+    let (right, wrong) = (default("default"), default("other"));
+    let (seen, unseen) = (format!("{right}\n{wrong}\n{right}\n"), format!("{wrong}\n"));
+    let folder =
+        Folder::with(&[("seen/a.jsonl", &seen), ("seen/b.jsonl", &right.to_string()), ("unseen/c.jsonl", &unseen)]);
+    let report = xtask::fidelity::measure(Path::new(env!("CARGO_BIN_EXE_fauxzone")), &folder.path(""), &[], false);
+    let report = report.unwrap().render(false).unwrap();
+    let rows = "| seen | 2 | 75.0% of 4 | 100.0% of 4 | 87.5% of 8 | 0 of 4 |\n\
+                | unseen | 1 | 50.0% of 2 | 0.0% of 0 | 50.0% of 2 | 0 of 1 |\n";
+    assert!(report.ends_with(rows), "{report}");
+}

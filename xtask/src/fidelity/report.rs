@@ -1,6 +1,6 @@
 //! Adds up the outcomes, and words them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Write};
 
 use serde_json::Value;
@@ -15,24 +15,73 @@ struct Score {
     fields: usize,
 }
 
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Rounded down, so that 96.99 is not 97.
+impl Score {
+    fn add(&mut self, other: Score) {
+        self.matched += other.matched;
+        self.fields += other.fields;
+    }
+
+    /// Rounded down, so that 96.99 is not 97.
+    fn percentage(self) -> String {
         let tenths = self.matched * 1000 / self.fields.max(1);
-        write!(f, "{} of {} fields match ({}.{}%)", self.matched, self.fields, tenths / 10, tenths % 10)
+        format!("{}.{}%", tenths / 10, tenths % 10)
     }
 }
 
-#[derive(Default)]
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} fields match ({})", self.matched, self.fields, self.percentage())
+    }
+}
+
 pub struct Report {
+    pub(super) sets: Vec<Set>,
+}
+
+impl Report {
+    /// Each set in full, and then the sets side by side if there are several. They are never added together.
+    /// With `verbose`, mismatches are listed by method and field, the commonest first.
+    pub fn render(&self, verbose: bool) -> Result<String, fmt::Error> {
+        if let [only] = &self.sets[..] {
+            return only.render(verbose);
+        }
+        let mut text = String::new();
+        for set in &self.sets {
+            writeln!(text, "# {}\n\n{}", set.name, set.render(verbose)?)?;
+        }
+        writeln!(text, "| Set | Recordings | Distinct replies | Exact repeats | All replies | Statuses that differ |")?;
+        writeln!(text, "|---|--:|--:|--:|--:|--:|")?;
+        for set in &self.sets {
+            write!(text, "| {} | {} ", set.name, set.recordings.len())?;
+            for score in [set.distinct, set.repeats, set.total()] {
+                write!(text, "| {} of {} ", score.percentage(), score.fields)?;
+            }
+            writeln!(text, "| {} of {} |", set.statuses.len(), set.exchanges)?;
+        }
+        Ok(text)
+    }
+}
+
+/// The recordings of one folder.
+#[derive(Default)]
+pub(super) struct Set {
+    name: String,
     recordings: Vec<(String, Score)>,
+    /// Google's replies so far, by status and body. One that is already here is an exact repeat.
+    replies: HashSet<(u16, String)>,
+    distinct: Score,
+    repeats: Score,
     /// By method, path and flaw: the count, and an example with its place.
     groups: BTreeMap<(String, String, Flaw), (usize, String)>,
     statuses: Vec<String>,
     exchanges: usize,
 }
 
-impl Report {
+impl Set {
+    pub(super) fn named(name: &str) -> Set {
+        Set { name: name.into(), ..Set::default() }
+    }
+
     pub(super) fn add(&mut self, recording: &Recording, outcomes: Vec<Outcome>) {
         let mut score = Score::default();
         for (exchange, Outcome { status, reply, mut comparison }) in recording.exchanges.iter().zip(outcomes) {
@@ -47,8 +96,14 @@ impl Report {
                 let flaw = Flaw::Unanswered;
                 comparison.mismatches.push(Mismatch { flaw, path: String::new(), google: None, ours: None });
             }
-            score.matched += comparison.matched;
-            score.fields += comparison.matched + comparison.mismatches.len();
+            let scored =
+                Score { matched: comparison.matched, fields: comparison.matched + comparison.mismatches.len() };
+            score.add(scored);
+            if self.replies.insert((exchange.status, exchange.response.to_string())) {
+                self.distinct.add(scored);
+            } else {
+                self.repeats.add(scored);
+            }
             for Mismatch { flaw, path, google, ours } in comparison.mismatches {
                 let (path, example) = match flaw {
                     Flaw::Unanswered => ("(whole reply)".into(), place.clone()),
@@ -61,8 +116,14 @@ impl Report {
         self.recordings.push((recording.name.clone(), score));
     }
 
-    /// The last line is the total. With `verbose`, mismatches are listed by method and field, the commonest first.
-    pub fn render(&self, verbose: bool) -> Result<String, fmt::Error> {
+    fn total(&self) -> Score {
+        let mut total = self.distinct;
+        total.add(self.repeats);
+        total
+    }
+
+    /// The last line is the total.
+    fn render(&self, verbose: bool) -> Result<String, fmt::Error> {
         let mut text = String::new();
         for (name, score) in &self.recordings {
             writeln!(text, "{name}: {score}")?;
@@ -76,17 +137,16 @@ impl Report {
             }
         }
         writeln!(text, "\n{} of {} statuses differ", self.statuses.len(), self.exchanges)?;
-        self.statuses.iter().try_for_each(|line| writeln!(text, "  {line}"))?;
+        for line in &self.statuses {
+            writeln!(text, "  {line}")?;
+        }
 
         let count = |flaw| self.groups.iter().filter(|(key, _)| key.2 == flaw).map(|(_, (count, _))| count).sum();
         let [missing, extra, different, unanswered]: [usize; 4] =
             [Flaw::Missing, Flaw::Extra, Flaw::Different, Flaw::Unanswered].map(count);
         writeln!(text, "\n{missing} missing, {extra} extra, {different} different, {unanswered} under another status")?;
-        let add = |sum: Score, (_, score): &(_, Score)| Score {
-            matched: sum.matched + score.matched,
-            fields: sum.fields + score.fields,
-        };
-        writeln!(text, "{}", self.recordings.iter().fold(Score::default(), add))?;
+        writeln!(text, "In distinct replies, {}\nIn exact repeats, {}", self.distinct, self.repeats)?;
+        writeln!(text, "{}", self.total())?;
         Ok(text)
     }
 }
