@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 const MOST_GIB: u64 = 2;
 const MOST_FILES: usize = 200_000;
+const MOST_LINKS: usize = 40;
 
 /// Replaces `path` in one step: a reader, or a crash, finds the old content or the new and never a mixture.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
@@ -15,7 +16,7 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return fs::write(path, content);
     }
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let path = follow_links(path)?;
     let draft = with_suffix(&path, &format!(".{}-{}.tmp", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)));
     let write = || {
         let mut file = File::create(&draft)?;
@@ -26,7 +27,22 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
         file.sync_all()?;
         fs::rename(&draft, &path)
     };
-    write().inspect_err(|_| drop(fs::remove_file(&draft)))
+    let written = write();
+    if written.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    written
+}
+
+/// The file that a symbolic link leads to, whether or not it exists yet. Any other path comes back as it is.
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
 }
 
 pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -62,11 +78,14 @@ pub(crate) fn copy_folder(from: &Path, to: &Path, except: &[&Path]) -> Result<()
     except.push(to.clone());
     for (relative, kind) in contents(&from, &except)? {
         let (source, target) = (from.join(&relative), to.join(&relative));
-        let copied = match kind {
-            _ if kind.is_dir() => fs::create_dir_all(&target),
-            _ if kind.is_file() => fs::copy(&source, &target).map(drop),
-            _ if kind.is_symlink() => copy_link(&source, &target, &from, &relative),
-            _ => Ok(()),
+        let copied = if kind.is_dir() {
+            fs::create_dir_all(&target)
+        } else if kind.is_file() {
+            fs::copy(&source, &target).map(drop)
+        } else if kind.is_symlink() {
+            copy_link(&source, &target, &from, &relative)
+        } else {
+            continue;
         };
         copied.map_err(|error| format!("cannot copy {}: {error}", source.display()))?;
     }
@@ -85,7 +104,9 @@ fn contents(root: &Path, except: &[PathBuf]) -> Result<Vec<(PathBuf, FileType)>,
                 continue;
             }
             let (relative, metadata) = (folder.join(entry.file_name()), entry.metadata().map_err(failed)?);
-            folders.extend(metadata.is_dir().then(|| relative.clone()));
+            if metadata.is_dir() {
+                folders.push(relative.clone());
+            }
             found.push((relative, metadata.file_type()));
             bytes += metadata.len();
             if bytes > MOST_GIB << 30 || found.len() > MOST_FILES {

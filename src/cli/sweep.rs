@@ -86,8 +86,10 @@ impl Sweep {
             return report.map(|_| INTERRUPTED);
         };
         if self.json { terminal::json(&report) } else { terminal::say(&summary(&report, &out)) }?;
+        if !report.findings.is_empty() {
+            return Ok(FAILED);
+        }
         match report.stopped {
-            _ if !report.findings.is_empty() => Ok(FAILED),
             Some(Stop::Error(error)) => Err(error),
             Some(Stop::Interrupted) => Ok(INTERRUPTED),
             Some(Stop::Budget) | None => Ok(SUCCESS),
@@ -98,6 +100,9 @@ impl Sweep {
 /// Refuses a folder that has files, so that nothing is overwritten and no stale scenario passes for a new one.
 fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
     let Some(out) = out else { return crate::files::scratch_folder().map(tempfile::TempDir::keep) };
+    if out.to_str().is_none() {
+        return Err(format!("the reports cannot name the folder {out:?}; give --out one whose path is UTF-8 text"));
+    }
     match std::fs::create_dir_all(out).and_then(|()| std::fs::read_dir(out)).map(|mut entries| entries.next()) {
         Ok(None) => Ok(out.to_owned()),
         Ok(Some(_)) => Err(format!("{} is not empty; remove it, or give --out another folder", out.display())),
@@ -141,21 +146,23 @@ fn summary(report: &Report, out: &Path) -> String {
     let tallies = Family::value_variants().iter().map(|family| [family.to_string(), report.tally(*family)]);
     let mut parts = vec![terminal::table(["FAMILY", "RESULTS"], tallies.filter(|[_, tally]| !tally.is_empty()))];
     let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
-    report.not_tried.iter().for_each(|skipped| by_reason.entry(&skipped.reason).or_default().push(&skipped.what));
+    for skipped in &report.not_tried {
+        by_reason.entry(&skipped.reason).or_default().push(&skipped.what);
+    }
     for (reason, skipped) in by_reason {
-        let more = skipped.len().checked_sub(SKIPPED_SHOWN + 1).map(|more| format!("\n  and {} more", more + 1));
-        let shown = skipped[..skipped.len().min(SKIPPED_SHOWN)].join("\n  ");
-        parts.push(format!("{BOLD}Not tried{BOLD:#}, because {reason}:\n  {shown}{}", more.unwrap_or_default()));
+        let (shown, rest) = skipped.split_at(skipped.len().min(SKIPPED_SHOWN));
+        let more = if rest.is_empty() { String::new() } else { format!("\n  and {} more", rest.len()) };
+        parts.push(format!("{BOLD}Not tried{BOLD:#}, because {reason}:\n  {}{more}", shown.join("\n  ")));
     }
     for (number, finding) in (1..).zip(&report.findings) {
         let place = finding.ruling.stack.first().map(|frame| format!(" ({frame})")).unwrap_or_default();
         let also: String = finding.also.iter().map(|what| format!("\n   also when {what}")).collect();
         parts.push(format!(
-            "{number}. {BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}{also}\n   {}{place}\n   fauxzone run {}",
+            "{number}. {BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}{also}\n   {}{place}\n   {}",
             finding.ruling.verdict,
             finding.what,
             finding.ruling.headline,
-            shell_words::quote(&finding.scenario.to_string_lossy()),
+            finding.replay_command(),
         ));
     }
     let findings = match report.findings.len() {

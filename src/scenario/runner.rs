@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -12,6 +13,7 @@ use super::step::Stage;
 use crate::faults::FaultStatus;
 use crate::server::access::Via;
 use crate::server::journal::{Filter, Record};
+use crate::server::unserved::Unserved;
 use crate::server::{Options, Server, Shared, log};
 
 const CALLS_SHOWN: usize = 10;
@@ -25,6 +27,7 @@ pub(crate) struct Runner {
     pub echo: bool,
     /// Leaves the scratch folder in place.
     pub keep: bool,
+    pub unserved: Arc<Unserved>,
 }
 
 pub(crate) enum Progress<'a> {
@@ -90,9 +93,12 @@ impl Runner {
         let scenarios = std::slice::from_ref(scenario);
         let mut scratch = crate::files::scratch_folder()?;
         scratch.disable_cleanup(self.keep);
-        report.folder = self.keep.then(|| scratch.path().to_owned());
+        if self.keep {
+            report.folder = Some(scratch.path().to_owned());
+        }
         scenario.unpack(scratch.path())?;
-        let mut server = Server::bind(Options::private(super::settings(scenarios, self.seed)?))?;
+        let options = Options::private(super::settings(scenarios, self.seed)?);
+        let mut server = Server::bind(Options { unserved: Some(self.unserved.clone()), ..options })?;
         super::apply(scenarios, &server, false).await?;
         server.serve()?;
         let env = server.environment(&super::client(scenarios, self.via, None, self.direct.clone()))?;
@@ -130,7 +136,7 @@ fn never_fired(faults: &[FaultStatus]) -> Option<Failure> {
     let lines: String =
         idle.map(|status| format!("the fault {} never fired: {}\n", status.label, status.fault)).collect();
     let advice = "Compare its conditions with the calls that were made, or mark it `optional: true`.";
-    (!lines.is_empty()).then(|| format!("{lines}{advice}").into())
+    if lines.is_empty() { None } else { Some(format!("{lines}{advice}").into()) }
 }
 
 pub(super) fn last_calls(shared: &Shared) -> Vec<Record> {
@@ -155,11 +161,16 @@ impl fmt::Display for Failure {
                 "\n{}:",
                 if shown.len() < self.output.trim_end().len() { "End of the output" } else { "Output" }
             )?;
-            shown.lines().try_for_each(|line| writeln!(f, "  {line}"))?;
+            for line in shown.lines() {
+                writeln!(f, "  {line}")?;
+            }
         }
         if !self.calls.is_empty() {
             writeln!(f, "\nLast API calls:")?;
         }
-        self.calls.iter().try_for_each(|call| writeln!(f, "  {}", log::line(call)))
+        for call in &self.calls {
+            writeln!(f, "  {}", log::line(call))?;
+        }
+        Ok(())
     }
 }

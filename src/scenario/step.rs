@@ -82,19 +82,26 @@ impl Stage<'_> {
         match action {
             Action::Run(command) => return self.run(command, output).await.map(Some),
             Action::Call(ApiCall { call, .. }, limit) => return self.call(call, *limit, output).await.map(Some),
-            Action::Fault(fault) => drop(backend.add_fault(fault).map_err(|problem| problem.to_string())?),
+            Action::Fault(fault) => {
+                backend.add_fault(fault).map_err(|problem| problem.to_string())?;
+            }
             Action::Clear(name) => {
                 let named =
                     |status: &FaultStatus| name == "all" || super::fault_names(&status.fault).any(|own| own == name);
-                let faults = backend.list_faults().into_iter().filter(named);
-                self.cleared.extend(faults.filter(|status| backend.remove_fault(status.id)));
+                for status in backend.list_faults().into_iter().filter(named) {
+                    if backend.remove_fault(status.id) {
+                        self.cleared.push(status);
+                    }
+                }
             }
             Action::Clock(span) => backend.advance_clock(span.0)?,
             Action::Copy { from, to } => {
                 let target = self.folder.join(to);
                 // Reading first makes a copy of a file onto itself harmless.
                 let copied = std::fs::read(self.folder.join(from)).and_then(|content| {
-                    target.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+                    if let Some(folder) = target.parent() {
+                        std::fs::create_dir_all(folder)?;
+                    }
                     std::fs::write(&target, content)
                 });
                 copied.map_err(|error| format!("cannot copy {} to {}: {error}", from.display(), to.display()))?;

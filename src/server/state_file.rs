@@ -28,7 +28,13 @@ impl StateFile {
     /// Claims the file and loads it if it exists. On an error nothing has been written to it.
     pub(crate) fn open(path: &Path, shared: Arc<Shared>) -> Result<StateFile, String> {
         let name = path.display();
-        let lock = File::create(files::with_suffix(path, ".lock"))
+        // Every name of the file must lead to the same lock.
+        let path = &files::follow_links(path).map_err(|error| format!("cannot use the state file {name}: {error}"))?;
+        let lock = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(files::with_suffix(path, ".lock"))
             .map_err(|error| format!("cannot write beside the state file {name}: {error}"))?;
         // A file system without locks is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
@@ -57,7 +63,8 @@ impl StateFile {
     pub(crate) fn keep_current(self, warn: fn(&str)) -> Saver {
         let (stop, stopping) = mpsc::channel();
         let thread = std::thread::spawn(move || {
-            let (mut saved, mut failing, mut pause) = (self.loaded.then_some(0), false, SHORTEST_PAUSE);
+            let mut saved = if self.loaded { Some(0) } else { None };
+            let (mut failing, mut pause) = (false, SHORTEST_PAUSE);
             while stopping.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let (activity, started) = (Some(self.shared.activity()), Instant::now());
                 if activity != saved {

@@ -141,6 +141,9 @@ impl Client {
         self.check()?;
         let address: http::uri::Authority =
             url.trim_start_matches("http://").parse().map_err(|_| format!("`{url}` is not the URL of an emulator"))?;
+        if folder.to_str().is_none_or(|text| text.contains('\0')) {
+            return Err(format!("a variable cannot name the folder {folder:?}; choose one whose path is UTF-8 text"));
+        }
         let file = |name| folder.join(name).to_string_lossy().into_owned();
         let own_host = Some(address.host().trim_matches(['[', ']'])).filter(|host| !DIRECT.contains(host));
         let direct: Vec<&str> =
@@ -150,7 +153,9 @@ impl Client {
         let mut set = |names: &[&str], value: &str| {
             variables.extend(names.iter().map(|name| (name.to_string(), Some(value.to_owned()))));
         };
-        FIXED.iter().for_each(|(name, value)| set(&[name], value));
+        for (name, value) in FIXED {
+            set(&[name], value);
+        }
         set(&["FAUXZONE_URL", "HTTPS_PROXY", "https_proxy"], url);
         set(&["NO_PROXY", "no_proxy"], &direct.join(","));
         set(&["GOOGLE_APPLICATION_CREDENTIALS"], &file(CREDENTIALS_FILE));
@@ -159,7 +164,11 @@ impl Client {
         set(&PROJECT, &self.project);
         set(&METADATA, address.as_str());
         for (name, path) in endpoints() {
-            variables.insert(name, (self.via == Via::Endpoints).then(|| format!("{url}{path}")));
+            let value = match self.via {
+                Via::Endpoints => Some(format!("{url}{path}")),
+                Via::Proxy => None,
+            };
+            variables.insert(name, value);
         }
         Ok(variables)
     }
