@@ -51,6 +51,7 @@ impl Decisions {
 }
 
 pub(crate) struct Encounter<'a> {
+    /// Those that could have an interest in the call.
     rules: Arc<[Arc<Armed>]>,
     method: &'a str,
     resource: &'a str,
@@ -66,7 +67,16 @@ impl Faults {
         body: &'a Value,
         decisions: &'a mut Decisions,
     ) -> Encounter<'a> {
-        Encounter { rules: self.armed(), method, resource, body, decisions }
+        let is_concerned = |armed: &&Arc<Armed>| {
+            let rule = &armed.rule;
+            let awaits_call = [&rule.after, &rule.until].iter().any(|window| matches!(window, Some(Window::Call(_))));
+            // A view can change a resource inside the reply to a call about another.
+            awaits_call
+                || ((matches!(rule.action, Action::View(_)) || rule.calls.matches_name(resource))
+                    && rule.calls.matches_call(method, body))
+        };
+        let rules = self.rules.read().iter().filter(is_concerned).cloned().collect();
+        Encounter { rules, method, resource, body, decisions }
     }
 }
 
@@ -225,8 +235,9 @@ impl Encounter<'_> {
         }
     }
 
-    /// Opens and closes the windows that were waiting for this call.
-    pub fn conclude(&mut self, tx: &Tx) {
+    /// Opens and closes the windows that were waiting for this call. Says whether any rule took an interest in it.
+    pub fn conclude(&mut self, tx: &Tx) -> bool {
+        let mut is_noticed = !self.decisions.by_rule.is_empty();
         let is_awaited = |window: &Option<Window>| match window {
             Some(Window::Call(call)) => call.matches_call(self.method, self.body) && call.matches_name(self.resource),
             _ => false,
@@ -237,6 +248,7 @@ impl Encounter<'_> {
                 && !tx.is_doomed()
                 && armed.rule.project.as_ref().is_none_or(|glob| glob.matches(&tx.project.id))
             {
+                is_noticed = true;
                 let mut progress = armed.progress.lock();
                 progress.closed |= closes && armed.is_open(&progress, tx.now);
                 if opens {
@@ -244,6 +256,7 @@ impl Encounter<'_> {
                 }
             }
         }
+        is_noticed
     }
 }
 

@@ -121,9 +121,14 @@ pub(crate) struct Appointment {
 }
 
 impl Faults {
+    /// Whether any rule that needs no call may have yet to finish its turn.
+    pub fn any_waiting(&self) -> bool {
+        self.waiting.load(Ordering::Acquire)
+    }
+
     /// Notes which projects each rule whose time has come is to act on: those that exist by then.
     pub fn notice(&self, world: &World, now: Timestamp) {
-        if !self.waiting.load(Ordering::Acquire) {
+        if !self.any_waiting() {
             return;
         }
         let _listing = self.listing.lock();
@@ -147,7 +152,7 @@ impl Faults {
 
     /// The earliest turn that must be taken before the projects that pass `test` are up to date.
     pub fn next_appointment(&self, test: impl Fn(&str) -> bool) -> Option<Appointment> {
-        if !self.waiting.load(Ordering::Acquire) {
+        if !self.any_waiting() {
             return None;
         }
         let next = |armed: &Arc<Armed>| {

@@ -1,5 +1,6 @@
 //! The emulator behind the socket: requests in, responses out, and the control operations.
 
+mod cache;
 mod control;
 mod execute;
 mod partial;
@@ -17,6 +18,7 @@ const JSON: &str = "application/json; charset=UTF-8";
 pub(crate) struct Backend {
     pub world: World,
     faults: Faults,
+    cache: cache::Cache,
 }
 
 pub(crate) struct Request<'a> {
@@ -67,6 +69,6 @@ impl Response {
 
 impl Backend {
     pub fn new(settings: Settings) -> Arc<Self> {
-        Arc::new(Self { world: World::new(settings), faults: Faults::default() })
+        Arc::new(Self { world: World::new(settings), faults: Faults::default(), cache: cache::Cache::default() })
     }
 }

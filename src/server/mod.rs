@@ -126,7 +126,7 @@ impl Shared {
 
     /// A number that moves whenever the state may have changed.
     fn activity(&self) -> u64 {
-        self.backend.world.commits() + self.journal.last() + self.control_writes.load(Ordering::Acquire)
+        self.backend.world.generation() + self.journal.last() + self.control_writes.load(Ordering::Acquire)
     }
 }
 

@@ -157,6 +157,7 @@ pub(crate) enum Shape {
 impl Type {
     pub const ANY: Self = Self("*");
 
+    #[inline]
     pub fn shape(self) -> Shape {
         let inner = self.0.get(1..).unwrap_or_default();
         match self.0.bytes().next() {

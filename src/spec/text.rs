@@ -88,6 +88,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Like [`Self::next_item`] in an object. It gives the key, still escaped, and moves to the value.
+    #[inline]
     pub fn next_key(&mut self) -> Option<&'a str> {
         if !self.next_item() {
             return None;
@@ -119,15 +120,35 @@ impl<'a> Reader<'a> {
         self.json.get(start..self.at).unwrap_or_default()
     }
 
+    #[inline]
     fn skip_string(&mut self) {
         self.at += 1;
-        while let Some(distance) = memchr::memchr2(b'"', b'\\', self.rest()) {
-            self.at += distance;
-            if self.peek() == b'"' {
+        loop {
+            self.at += plain_length(self.rest());
+            if self.peek() != b'\\' {
                 self.at += 1;
                 return;
             }
             self.at += 2;
         }
     }
+}
+
+/// How many bytes come before a quote or a backslash. Most strings are too short to repay a call to `memchr`.
+#[inline]
+fn plain_length(text: &[u8]) -> usize {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    // The lowest bit that is set is in the first byte that equals `byte`.
+    let find = |word: u64, byte: u8| {
+        let zero_where_equal = word ^ (ONES * u64::from(byte));
+        zero_where_equal.wrapping_sub(ONES) & !zero_where_equal & (ONES << 7)
+    };
+    let (words, tail) = text.as_chunks::<8>();
+    for (at, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
+        let found = find(word, b'"') | find(word, b'\\');
+        if found != 0 {
+            return at * 8 + found.trailing_zeros() as usize / 8;
+        }
+    }
+    words.len() * 8 + tail.iter().take_while(|byte| !matches!(byte, b'"' | b'\\')).count()
 }

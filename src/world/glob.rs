@@ -3,7 +3,12 @@
 const MAX_LENGTH: usize = 1000;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Glob(Box<str>);
+pub(crate) struct Glob {
+    pattern: Box<str>,
+    /// What every match starts and ends with, which rules most names out quickly.
+    prefix: Box<str>,
+    suffix: Box<str>,
+}
 
 impl Glob {
     pub fn new(pattern: &str) -> Result<Self, String> {
@@ -12,24 +17,27 @@ impl Glob {
         }
         match pattern.split('/').find(|segment| segment.contains("**") && *segment != "**") {
             Some(segment) => Err(format!("`**` must be a whole segment, but `{segment}` has more in it")),
-            None => Ok(Self(pattern.into())),
+            None => Ok(Self {
+                pattern: pattern.into(),
+                prefix: pattern.split('*').next().unwrap_or_default().trim_end_matches('/').into(),
+                suffix: pattern.rsplit('*').next().unwrap_or_default().trim_start_matches('/').into(),
+            }),
         }
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.pattern
     }
 
     /// What every match starts with.
     pub fn prefix(&self) -> &str {
-        self.0.split('*').next().unwrap_or_default().trim_end_matches('/')
+        &self.prefix
     }
 
     pub fn matches(&self, name: &str) -> bool {
-        let suffix = self.0.rsplit('*').next().unwrap_or_default().trim_start_matches('/');
-        name.ends_with(suffix)
+        name.ends_with(&*self.suffix)
             && name.starts_with(self.prefix())
-            && wildcard(self.0.split('/'), name.split('/'), "**", Self::matches_text)
+            && wildcard(self.pattern.split('/'), name.split('/'), "**", Self::matches_text)
     }
 
     /// Matches with `*` standing for any text at all.

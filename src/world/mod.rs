@@ -57,7 +57,7 @@ pub(crate) struct World {
     /// Whether a fault or a snapshot has written documents, which may then be anything.
     pub is_tampered: AtomicBool,
     links: RwLock<Links>,
-    commits: AtomicU64,
+    generation: AtomicU64,
     projects: DashMap<Arc<str>, Arc<Project>>,
     ids_by_number: DashMap<u64, Arc<str>>,
     /// How many resources all projects hold together.
@@ -75,7 +75,7 @@ impl World {
             epoch: clock.now(),
             is_tampered: AtomicBool::new(false),
             links: RwLock::default(),
-            commits: AtomicU64::new(0),
+            generation: AtomicU64::new(0),
             projects: DashMap::new(),
             ids_by_number: DashMap::new(),
             resources: Arc::default(),
@@ -109,6 +109,7 @@ impl World {
     pub fn patch_catalogue(&self, patch: &serde_json::Value) -> Result<(), String> {
         let mut catalogue = self.catalogue.write();
         *catalogue = Arc::new(catalogue.patched(patch)?);
+        self.touch();
         Ok(())
     }
 
@@ -150,9 +151,14 @@ impl World {
         self.links.read().circle(id)
     }
 
-    /// A number that grows with every change to a project.
-    pub fn commits(&self) -> u64 {
-        self.commits.load(Ordering::Acquire)
+    /// A number that grows after every change.
+    pub fn generation(&self) -> u64 {
+        self.generation.load(Ordering::Acquire)
+    }
+
+    /// Notes that something has changed which replies depend on.
+    pub fn touch(&self) {
+        self.generation.fetch_add(1, Ordering::Release);
     }
 
     /// Every project that has resources, in order of id.
@@ -176,6 +182,7 @@ impl World {
         if only.is_none() {
             *self.links.write() = Links::default();
         }
+        self.touch();
     }
 }
 

@@ -56,6 +56,7 @@ impl World {
             *self.catalogue.write() = catalogue;
             self.clock.write().set(snapshot.clock);
         }
+        self.touch();
         Ok(())
     }
 

@@ -15,7 +15,6 @@ use parking_lot::MutexGuard;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 /// How long a transaction that must be quick waits for a lock, and at first one that holds other locks.
@@ -78,7 +77,9 @@ impl World {
 
     /// Like [`Self::begin`], unless a project is busy.
     pub fn try_begin<'a>(&'a self, projects: &'a [Arc<Project>], home: &'a Project) -> Option<Tx<'a>> {
-        self.begin_within(projects, home, PATIENCE).ok()
+        // Where calls are queueing already, a short wait is unlikely to help.
+        let patience = if home.state.is_locked() && home.queue.try_lock().is_err() { Duration::ZERO } else { PATIENCE };
+        self.begin_within(projects, home, patience).ok()
     }
 
     fn begin_within<'a>(
@@ -118,6 +119,10 @@ impl<'a> Tx<'a> {
 
     pub fn holds(&self, id: &str) -> bool {
         self.position(id).is_some()
+    }
+
+    pub fn holds_several(&self) -> bool {
+        self.held.len() > 1
     }
 
     pub fn held(&self) -> Vec<&'a Project> {
@@ -204,7 +209,7 @@ impl<'a> Tx<'a> {
             held.project.publish(&held.state);
             held.referrers = self.world.links.read().referrers(&held.project.id);
         }
-        self.world.commits.fetch_add(1, Ordering::Release);
+        self.world.touch();
     }
 
     pub fn roll_back_to(&mut self, Savepoint(start): Savepoint) {

@@ -35,7 +35,9 @@ impl Backend {
                 let applied = self.transact(&projects, |tx| fault.apply(tx, &projects)).and_then(|applied| applied);
                 applied.map_err(|error| Problem::new(format!("could not be applied: {}", error.message)))?;
             }
-            Ok(self.faults.install(fault.applied()))
+            let status = self.faults.install(fault.applied());
+            self.world.touch();
+            Ok(status)
         })
     }
 
@@ -56,6 +58,7 @@ impl Backend {
         self.keep_appointments();
         let holders = self.faults.holders();
         let removed = self.faults.remove(only);
+        self.world.touch();
         if self.faults.holders() != holders {
             self.release_operations();
         }

@@ -7,6 +7,7 @@ use crate::faults::{Decisions, Encounter, Interruption, Transport};
 use crate::services::{self, ApiError, Call, Reply, Result, Tx, history, operations};
 use crate::spec::{Api, Document, Type};
 use crate::world::{Json, Name, ORGANIZATION, Project};
+use jiff::Timestamp;
 use serde_json::Value;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -23,6 +24,8 @@ pub(super) struct Answer {
     /// What a `reply` rule does to the answer.
     pub interruption: Option<Interruption>,
     pub trace: Trace,
+    /// Until when the same call would get the same answer if nothing were changed, where that is known.
+    pub good_until: Option<Timestamp>,
 }
 
 /// A reply's JSON. It is written out after the project's lock has been let go.
@@ -55,7 +58,7 @@ impl Backend {
     pub(super) async fn execute(&self, call: &mut Call, is_large: bool) -> Answer {
         let mut trace =
             Trace { method: Some(call.method.id), secret: call.service.is_secret(call.method), ..Trace::default() };
-        let mut decisions = Decisions::default();
+        let (mut decisions, mut good_until) = (Decisions::default(), None);
         let outcome = match self.project(call.resource.project()) {
             Ok(project) => {
                 if call.action() == "wait" {
@@ -68,7 +71,13 @@ impl Backend {
                     call.canonicalize(tx);
                     let mut encounter = self.faults.meet(call.method.id, &call.resource, &call.body, &mut decisions);
                     let outcome = meet_and_serve(tx, call, &mut encounter);
-                    encounter.conclude(tx);
+                    let is_ignored = !encounter.conclude(tx) && !self.faults.any_waiting();
+                    let is_alone = self.world.circle(&project.id).is_none() && !tx.holds_several();
+                    good_until = if call.is_read() && outcome.0.is_ok() && is_ignored && is_alone {
+                        Some(tx.first_deadline().map_or(Timestamp::MAX, |(time, _)| time))
+                    } else {
+                        None
+                    };
                     outcome
                 };
                 let outcome = self.in_turn(&project, is_quick, work).await;
@@ -77,7 +86,10 @@ impl Backend {
             }
             Err(error) => Err(error),
         };
-        self.answer(outcome.unwrap_or_else(|error| (Err(error), None)), &decisions, trace).await
+        match outcome {
+            Ok(outcome) => Answer { good_until, ..self.answer(outcome, &decisions, trace).await },
+            Err(error) => self.answer((Err(error), None), &decisions, trace).await,
+        }
     }
 
     /// Signing in meets only the rules that name its method, so that a rule for every call spares it.
@@ -98,7 +110,7 @@ impl Backend {
         if !decisions.delay().is_zero() {
             tokio::time::sleep(decisions.delay().unsigned_abs()).await;
         }
-        Answer { result, interruption, trace }
+        Answer { result, interruption, trace, good_until: None }
     }
 
     /// Most calls take microseconds, and run on the thread that read them. One that may take long, or that finds its
@@ -109,8 +121,7 @@ impl Backend {
         is_quick: impl FnOnce(&Tx) -> bool,
         mut work: impl FnMut(&mut Tx) -> T,
     ) -> Result<T> {
-        let is_queued_for = project.queue.try_lock().is_err();
-        if !is_queued_for && let Some(result) = contained(|| self.transact_quickly(project, is_quick, &mut work))? {
+        if let Some(result) = contained(|| self.transact_quickly(project, is_quick, &mut work))? {
             return Ok(result);
         }
         let _turn = project.queue.lock().await;

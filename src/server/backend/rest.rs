@@ -14,6 +14,10 @@ const LARGE_BODY_BYTES: usize = 32 << 10;
 
 impl Backend {
     pub async fn handle(&self, request: Request<'_>) -> Response {
+        let generation = self.world.generation();
+        if let Some(response) = self.cache.get(&request, generation, self.world.now()) {
+            return response;
+        }
         let (path, query) = request.target.split_once('?').unwrap_or((request.target, ""));
         let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
         let route = match spec::route(request.host, request.verb, &path) {
@@ -35,7 +39,12 @@ impl Backend {
         let mut call = if is_large { aside(read) } else { read() };
         let answer = self.execute(&mut call, is_large).await;
         let pretty = ["prettyPrint", "$prettyPrint"].iter().all(|key| !matches!(call.query.text(key), "false" | "0"));
-        respond(answer, |error| call.service.envelope(error), pretty)
+        let good_until = answer.good_until;
+        let response = respond(answer, |error| call.service.envelope(error), pretty);
+        if let Some(good_until) = good_until {
+            self.cache.put(&request, &response, generation, good_until);
+        }
+        response
     }
 }
 
@@ -59,7 +68,7 @@ fn encode(body: &Body, pretty: bool) -> Bytes {
 }
 
 fn respond(answer: Answer, envelope: impl Fn(&ApiError) -> Value, pretty: bool) -> Response {
-    let Answer { result, interruption, trace } = answer;
+    let Answer { result, interruption, trace, .. } = answer;
     let refusal = |error: &ApiError| encode(&Body::Rendered(envelope(error)), true);
     let mut response = match &result {
         Ok(body) => Response::json(200, encode(body, pretty), trace),

@@ -110,9 +110,13 @@ impl Service for Compute {
 
     fn index(&self, catalogue: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
         let mut marks = Vec::from_iter(document.given("id").map(|id| Tag::Id(id).mark()));
-        if name.collection() == "operations" {
-            operations::index(document, &mut marks);
-        } else {
+        match name.collection() {
+            "instanceGroupManagers" => groups::index(name, document, &mut marks),
+            "operations" => operations::index(document, &mut marks),
+            "subnetworks" => kinds::ranges::index(document, &mut marks),
+            _ => {}
+        }
+        if name.collection() != "operations" {
             references::index(name, document, &mut marks);
             kinds::quotas::index(catalogue, name, document, &mut marks);
         }

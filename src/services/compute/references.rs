@@ -189,7 +189,4 @@ pub(super) fn index(name: &str, document: &Value, marks: &mut Vec<Mark>) {
             .for_each(|access| claim(nic.text("subnetwork"), access.given("externalIpv6")));
         nic.list("accessConfigs").iter().for_each(|access| claim("", access.given("natIP")));
     }
-    if name.collection() == "subnetworks" {
-        kinds::ranges::index(document, marks);
-    }
 }

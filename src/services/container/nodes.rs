@@ -43,7 +43,7 @@ pub(super) fn follow(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value,
 
 /// How many nodes the managers in a list of links aim for.
 pub(super) fn count(tx: &Tx, links: &Value) -> i64 {
-    links.list("").iter().filter_map(|link| tx.text_of(link.text("").relative())?.at("targetSize").as_i64()).sum()
+    links.list("").iter().map(|link| groups::target_size(tx, link.text("").relative())).sum()
 }
 
 pub(super) fn resize(tx: &mut Tx, pool: &Value, size: i64) -> Result<()> {

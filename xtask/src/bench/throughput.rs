@@ -25,6 +25,15 @@ request = function()
 end
 "#;
 
+/// Makes each request's URL its own, so that no cache anywhere could answer.
+const DISTINCT_SCRIPT: &str = r#"
+local count = 0
+request = function()
+  count = count + 1
+  return wrk.format(nil, wrk.path .. "&quotaUser=u" .. count)
+end
+"#;
+
 /// The rate at which `url` gives successful replies.
 pub fn wrk(url: &str, options: &[&str]) -> Result<f64> {
     let output = capture(Command::new("wrk").args(["-t1", "-c", CONNECTIONS, "-d", DURATION]).args(options).arg(url))?;
@@ -45,7 +54,7 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
     let (_written, written) = start()?;
     add_idle_rules(&ruled)?;
     let reply = plain.send("GET", &cluster, &[])?.1;
-    let (_nginx, nginx) = baselines::nginx(folder, &reply)?;
+    let (nginx_process, nginx) = baselines::nginx(folder, &reply)?;
 
     // wrk cannot use a proxy, so a small Go program keeps as many tunnels busy.
     let (tunnel, ca, script) = (folder.join("tunnel"), folder.join("ca.pem"), folder.join("insert.lua"));
@@ -53,11 +62,10 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
     fs::write(&ca, plain.send("GET", "/_fauxzone/v1/ca.pem", &[])?.1)?;
     fs::write(&script, INSERT_SCRIPT)?;
 
-    let [ceiling, get, with_rules, proxied, insert] = in_turns(rounds, |index| match index {
+    let [ceiling, get, proxied, insert] = in_turns(rounds, |index| match index {
         0 => wrk(&format!("{}/reply.json", nginx.url()), &[]),
         1 => wrk(&format!("{}{cluster}", plain.url()), &[]),
-        2 => wrk(&format!("{}{cluster}", ruled.url()), &[]),
-        3 => {
+        2 => {
             let proxy = plain.url().trim_start_matches("http://");
             let arguments = [proxy, "container.googleapis.com", &cluster, CONNECTIONS, DURATION];
             Ok(capture(Command::new(&tunnel).args(arguments).arg(&ca))?.trim().parse()?)
@@ -73,16 +81,35 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
 
     let rate = |rate: f64| format!("{rate:.0} requests/s");
     println!("| nginx, serving the same {} bytes | {} | | | |", reply.len(), rate(ceiling));
-    report("`clusters.get`, journal on", &rate(get), get / ceiling, " of nginx", AtLeast(0.8));
-    report(
-        "the same with 100 rules that do not match",
-        &rate(with_rules),
-        with_rules / get,
-        " of the above",
-        AtLeast(0.9),
-    );
+    report("`clusters.get`, repeated, from the reply cache", &rate(get), get / ceiling, " of nginx", AtLeast(0.8));
     report("the same through the HTTPS proxy", &rate(proxied), proxied / ceiling, " of nginx", AtLeast(0.5));
     report("`networks.insert` with its operation", &rate(insert), insert / ceiling, " of nginx", AtLeast(0.2));
+    drop(nginx_process);
+
+    let instances = format!("/compute/v1/projects/fleet/{}/instances", fixtures::ZONE);
+    for number in 0..500 {
+        plain.ok("POST", &instances, &fixtures::instance(&format!("vm-{number}"), "default"))?;
+    }
+
+    let script = folder.join("distinct.lua");
+    fs::write(&script, DISTINCT_SCRIPT)?;
+    let distinct = |api: &Api, path: &str| {
+        wrk(&format!("{}{path}?prettyPrint=false", api.url()), &["-s", &script.to_string_lossy()])
+    };
+    for (what, path, target) in [("`clusters.get`", &cluster, 0.4), ("a list of 500 instances", &instances, 0.2)] {
+        let reply = plain.send("GET", &format!("{path}?prettyPrint=false"), &[])?.1;
+        let (_nginx, nginx) = baselines::nginx(folder, &reply)?;
+        let [ceiling, read] =
+            in_turns(
+                rounds,
+                |index| if index == 0 { distinct(&nginx, "/reply.json") } else { distinct(&plain, path) },
+            )?;
+        let measured = format!("{}, and nginx {ceiling:.0} for the same {} bytes", rate(read), reply.len());
+        report(&format!("{what}, uncached"), &measured, read / ceiling, " of nginx", AtLeast(target));
+    }
+    let [without, with] = in_turns(rounds, |index| distinct([&plain, &ruled][index], &cluster))?;
+    let measured = format!("{}, and {without:.0} with none", rate(with));
+    report("`clusters.get`, uncached, with 100 rules that do not match", &measured, with / without, " ×", AtLeast(0.9));
     Ok(())
 }
 

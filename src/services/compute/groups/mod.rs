@@ -11,7 +11,7 @@ use super::verbs::Verbs;
 use super::{engine, link};
 use crate::services::core::{Result, Tx};
 use crate::spec::Document;
-use crate::world::{Json, Name};
+use crate::world::{Json, Mark, Name, Tag};
 use group::Group;
 use serde_json::{Value, json};
 
@@ -38,6 +38,15 @@ pub(crate) fn update_all(tx: &mut Tx, name: &str) -> Result<()> {
         }
     }
     group.settle(tx)
+}
+
+/// A manager's `targetSize`, from the index. One that has gone has none.
+pub(crate) fn target_size(tx: &Tx, manager: &str) -> i64 {
+    tx.total(Tag::Counts(manager, "targetSize"))
+}
+
+pub(super) fn index(name: &str, manager: &Value, marks: &mut Vec<Mark>) {
+    marks.extend(manager.int("targetSize").map(|size| Tag::Counts(name, "targetSize").add(size)));
 }
 
 fn group_of(manager: &str) -> String {
