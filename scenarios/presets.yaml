@@ -16,7 +16,7 @@ shared:
     owner?: "**/clusters/${cluster}/nodePools/${pool}"
   - &clusters "projects/${project}/locations/*/clusters/${cluster}"
   - &pools "projects/${project}/locations/*/clusters/${cluster}/nodePools/${pool}"
-  - &placed "projects/${project}/*/${location}/**"
+  - &room {help: How much more can be had before it runs out. Without a number there is none., number: true}
   - &not-found {status: 404, message: "The resource '{resource}' was not found"}
 
 presets:
@@ -67,45 +67,28 @@ presets:
         mutate: {relocate: "${region}"}
 
   - name: stockout
-    help: A zone has no machines left. Instances fail to start, and new clusters and pools are left in ERROR.
-    args: {project: *project, location: *location, times: *times}
-    rules:
-      - when: {method: [compute.instances.insert, compute.instances.start], resource: *placed, times: "${times}"}
-        outcome:
-          status: 503
-          code: ZONE_RESOURCE_POOL_EXHAUSTED
-          message: >-
-            The zone 'projects/{project}/zones/{zone}' does not have enough resources available to fulfill the
-            request.  Try a different zone, or try again later.
-      - when: &new-nodes {method: [container.clusters.create, container.nodePools.create], resource: *placed, times: "${times}"}
-        outcome:
-          status: 429
-          code: GCE_STOCKOUT
-          effect: keep
-          message: &stockout >-
-            Google Compute Engine: Not all instances running in IGM after 1m6s. Expected 1, running 0, transitioning
-            1. Current errors: [GCE_STOCKOUT]: Instance 'gke-{cluster}-{name}' creation failed: The zone
-            'projects/{project}/zones/{zone}' does not have enough resources available to fulfill the request.
-            '(resource type:compute)'.
-      - when: {<<: *new-nodes, phase: done}
-        mutate: {merge: {status: ERROR, statusMessage: *stockout}}
-
-  - name: quota-exceeded
-    help: A regional quota is used up. Instances fail in their operation, and clusters and pools are refused.
+    help: A zone has no machines left. Instances fail to start, groups stall, and new clusters and pools end in ERROR.
     args:
       project: *project
       location: *location
       times: *times
+      room: *room
+      machineType: {help: Only this machine type., default: "*"}
+    rules:
+      - when: &short {project: "${project}", times: "${times}"}
+        shortage: {of: capacity, location: "${location}", machineType: "${machineType}", room: "${room}"}
+
+  - name: quota-exceeded
+    help: A regional quota is used up. Instances fail in their operation, groups stall, and new clusters and pools are refused.
+    args:
+      project: *project
+      location: *location
+      times: *times
+      room: *room
       metric: {help: The quota's name., default: CPUS}
     rules:
-      - when: {method: compute.instances.insert, resource: *placed, times: "${times}"}
-        outcome: {status: 403, code: QUOTA_EXCEEDED, message: "Quota '${metric}' exceeded.  Limit: 24.0 in region {region}."}
-      - when: *new-nodes
-        reply:
-          status: 403
-          message: >-
-            Insufficient regional quota to satisfy request: resource "${metric}": request requires '2.0' and is short
-            '2.0'. project has a quota of '24.0' with '0.0' available.
+      - when: *short
+        shortage: {of: quota, location: "${location}", metric: "${metric}", room: "${room}"}
 
   - name: rate-limit
     help: Calls exceed a per-minute limit, which Google reports as 403 rather than 429.
@@ -166,28 +149,17 @@ presets:
           message: The resource 'projects/{project}/regions/{region}/subnetworks/${subnetwork}' is not ready
 
   - name: ip-exhaustion
-    help: A subnetwork has no addresses left. Instances fail, and new clusters and pools are left in ERROR.
+    help: A subnetwork has no addresses left. Instances fail, groups stall, and new clusters and pools end in ERROR.
     args:
       project: *project
       location: *location
       times: *times
-      subnetwork: {help: The subnetwork that the message names., default: default}
+      room: *room
+      subnetwork: {help: Only subnetworks with this name., default: "*"}
+      range: {help: "The secondary range that is full, such as a cluster's pod range, in place of the subnetwork's own."}
     rules:
-      - when: {method: compute.instances.insert, resource: *placed, times: "${times}"}
-        outcome:
-          code: IP_SPACE_EXHAUSTED
-          message: IP space of 'projects/{project}/regions/{region}/subnetworks/${subnetwork}' is exhausted.
-      - when: *new-nodes
-        outcome:
-          status: 429
-          code: IP_SPACE_EXHAUSTED
-          effect: keep
-          message: &exhausted >-
-            requested resource is exhausted: Not all instances running in IGM after 24s. Expected 1, running 0,
-            transitioning 1. Current errors: [IP_SPACE_EXHAUSTED]: Instance 'gke-{cluster}-{name}' creation failed: IP
-            space of 'projects/{project}/regions/{region}/subnetworks/${subnetwork}' is exhausted.
-      - when: {<<: *new-nodes, phase: done}
-        mutate: {merge: {status: ERROR, statusMessage: *exhausted}}
+      - when: *short
+        shortage: {of: addresses, location: "${location}", subnetwork: "${subnetwork}", range: "${range}", room: "${room}"}
 
   - name: permission-denied
     help: The caller lacks the IAM permission for a method.
@@ -298,9 +270,10 @@ presets:
         mutate:
           merge:
             status: "${status}"
-            statusMessage: >-
+            statusMessage: &no-machines >-
               {zone}: [ZONE_RESOURCE_POOL_EXHAUSTED_WITH_DETAILS]: The zone 'projects/{project}/zones/{zone}' does not
               have enough resources available to fulfill the request.
+            conditions: [{code: GCE_STOCKOUT, canonicalCode: RESOURCE_EXHAUSTED, message: *no-machines}]
 
   - name: cluster-error
     help: A cluster goes into an error status.
@@ -339,7 +312,7 @@ presets:
         mutate: {merge: {targetSize: "${size}"}}
 
   - name: preemption
-    help: Running Spot and preemptible instances are stopped.
+    help: Running Spot and preemptible instances are stopped or deleted, as their termination action says.
     args:
       project: *project
       instance: {help: Only instances with this name., default: "*"}
@@ -347,4 +320,14 @@ presets:
       - when:
           resource: "projects/${project}/zones/*/instances/${instance}"
           state: {status: RUNNING, scheduling.preemptible: true}
-        mutate: {merge: {status: TERMINATED}}
+        mutate: {event: preempted}
+
+  - name: unhealthy-instance
+    help: Running instances fail their health checks. A node, or a member of a manager with autohealing, is made anew.
+    args:
+      project: *project
+      times: *times
+      instance: {help: Only instances with this name., default: "*"}
+    rules:
+      - when: {resource: "projects/${project}/zones/*/instances/${instance}", state: {status: RUNNING}, times: "${times}"}
+        mutate: {event: unhealthy}

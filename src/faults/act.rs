@@ -214,12 +214,7 @@ impl Encounter<'_> {
 
     /// Shows what [`Self::show`] would, and counts nothing.
     pub fn preview(&mut self, tx: &Tx, reply: &mut Value, of: (&Api, Type)) {
-        self.view(tx, reply, of, |_, armed| {
-            let progress = armed.progress.lock();
-            armed.is_open(&progress, tx.now)
-                && progress.count.matched >= armed.rule.skip
-                && armed.rule.times.is_none_or(|times| progress.count.fired < times)
-        });
+        self.view(tx, reply, of, |_, armed| armed.would_fire(tx.now));
     }
 
     fn view(&mut self, tx: &Tx, reply: &mut Value, of: (&Api, Type), decide: impl Fn(&mut Self, &Arc<Armed>) -> bool) {
@@ -250,7 +245,9 @@ impl Encounter<'_> {
             {
                 is_noticed = true;
                 let mut progress = armed.progress.lock();
-                progress.closed |= closes && armed.is_open(&progress, tx.now);
+                if closes && armed.is_open(&progress, tx.now) {
+                    progress.closed = Some(tx.now);
+                }
                 if opens {
                     progress.opened.get_or_insert(tx.now);
                 }

@@ -1,10 +1,10 @@
 //! A rule in force, and its progress.
 
 use super::rule::{Rule, Window};
-use crate::world::{Chance, later};
+use crate::world::{Chance, Totals, later};
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 /// A rule's definition never changes; its progress does.
@@ -22,8 +22,10 @@ pub(super) struct Progress {
     pub count: Count,
     /// When the call that `after` waits for came.
     pub opened: Option<Timestamp>,
-    /// Whether the call that `until` waits for has come.
-    pub closed: bool,
+    /// When the call that `until` waits for came.
+    pub closed: Option<Timestamp>,
+    /// What each project had in use when a shortage was added.
+    pub usage: HashMap<Arc<str>, Arc<Totals>>,
     pub turn: Turn,
     /// Why the rule could not be carried out, the last time that it could not.
     pub error: Option<String>,
@@ -65,7 +67,7 @@ impl Progress {
     pub fn new(rule: &Rule, chance: Chance) -> Self {
         let count = Count { matched: 0, fired: 0, first_fired: None, chance };
         let turn = if rule.needs_no_call() { Turn::Waiting } else { Turn::Over };
-        Self { count, opened: None, closed: false, turn, error: None }
+        Self { count, opened: None, closed: None, usage: HashMap::new(), turn, error: None }
     }
 }
 
@@ -83,15 +85,23 @@ impl Armed {
         let has_opened = match &self.rule.after {
             None => true,
             Some(Window::Time(span)) => now.duration_since(self.added) >= *span,
-            Some(Window::Call(_)) => progress.opened.is_some(),
+            Some(Window::Call(_)) => progress.opened.is_some_and(|opened| opened <= now),
         };
         let has_closed = match &self.rule.until {
             None => false,
             Some(Window::Time(span)) => now.duration_since(self.added) >= *span,
-            Some(Window::Call(_)) => progress.closed,
+            Some(Window::Call(_)) => progress.closed.is_some_and(|closed| closed <= now),
         };
         let lasts = self.rule.lasts.zip(progress.count.first_fired);
         has_opened && !has_closed && lasts.is_none_or(|(span, first)| now.duration_since(first) < span)
+    }
+
+    /// Whether the rule would fire now, without counting.
+    pub(super) fn would_fire(&self, now: Timestamp) -> bool {
+        let progress = self.progress.lock();
+        self.is_open(&progress, now)
+            && progress.count.matched >= self.rule.skip
+            && self.rule.times.is_none_or(|times| progress.count.fired < times)
     }
 
     /// Counts one match, and says whether the rule fires on it.

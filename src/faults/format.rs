@@ -24,6 +24,7 @@ pub(crate) struct FaultSpec {
     pub(super) view: Option<View>,
     pub(super) mutate: Option<Mutate>,
     pub(super) outcome: Option<Outcome>,
+    pub(super) shortage: Option<ShortageSpec>,
     /// How long the call's operation runs: a duration, or `forever` for as long as the fault is in force.
     pub(super) hold: Option<String>,
     /// The most items that a page of a list has.
@@ -146,10 +147,50 @@ pub(super) struct Mutate {
     /// A region.
     pub relocate: Option<String>,
     pub delete: bool,
+    /// Something that happens to an instance.
+    pub event: Option<EventSpec>,
     /// A glob of the resources to change, when they are not the one that the call names.
     pub target: Option<String>,
     /// Changes only the first match under each owner.
     pub first: bool,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "Event")]
+pub(super) enum EventSpec {
+    Preempted,
+    Unhealthy,
+}
+
+/// Makes something run short, for whatever makes or starts an instance. Names are globs.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a map such as {of: capacity, room: 3}")]
+#[schemars(rename = "Shortage")]
+pub(super) struct ShortageSpec {
+    pub of: Scarcity,
+    /// A zone or region.
+    pub location: Option<String>,
+    /// For `capacity`.
+    pub machine_type: Option<String>,
+    /// For `quota`. The default is `CPUS`.
+    pub metric: Option<String>,
+    /// For `addresses`.
+    pub subnetwork: Option<String>,
+    /// For `addresses`: a secondary range, such as that of a cluster's pods.
+    pub range: Option<String>,
+    /// How much there is in all. With neither this nor `room`, there is none to be had.
+    pub limit: Option<u32>,
+    /// How much more there is than is in use now.
+    pub room: Option<u32>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Scarcity {
+    Capacity,
+    Quota,
+    Addresses,
 }
 
 /// Fails the call's operation.

@@ -5,6 +5,7 @@ mod armed;
 mod fields;
 mod format;
 mod mutate;
+mod obstacles;
 mod presets;
 mod problem;
 mod rule;

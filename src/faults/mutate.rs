@@ -67,6 +67,7 @@ pub(super) fn actions(change: &Change, occasion: Occasion) -> Vec<world::Action>
     if change.edit != Default::default() {
         actions.push(world::Action::Tamper(occasion.edit(&change.edit)));
     }
+    actions.extend(change.event.map(world::Action::Befall));
     actions.extend(change.relocate.clone().map(world::Action::Relocate));
     actions
 }

@@ -1,11 +1,13 @@
 //! Turns a written rule into one that is ready to match, and refuses any that could never do what it says.
 
 use super::fields::Fields;
-use super::format::{FaultSpec, Methods, Outcome, Phase, Reply, Trigger, When};
+use super::format::{EventSpec, FaultSpec, Methods, Outcome, Phase, Reply, Trigger, When};
+use super::obstacles;
 use super::problem::{self, Problem, unknown};
 use crate::services::SIGN_IN_METHODS;
+use crate::services::surroundings::{Scarce, Shortage};
 use crate::spec;
-use crate::world::{Catalogue, Edit, Glob, LONGEST_DURATION, matches_fields};
+use crate::world::{Catalogue, Edit, Event, Glob, LONGEST_DURATION, matches_fields};
 use foldhash::HashSet;
 use jiff::SignedDuration;
 use serde_json::{Map, Value};
@@ -29,6 +31,7 @@ pub(super) struct Change {
     pub relocate: Option<String>,
     /// Hides it from lists, or deletes it.
     pub vanish: bool,
+    pub event: Option<Event>,
 }
 
 pub(super) enum Action {
@@ -40,6 +43,7 @@ pub(super) enum Action {
         first: bool,
     },
     Outcome(Outcome),
+    Shortage(Shortage),
     /// `None` is for as long as the fault is in force.
     Hold(Option<SignedDuration>),
     Page(u32),
@@ -161,6 +165,9 @@ impl Rule {
             Selector::new(&when.method, &when.resource, &when.body).map_err(|problem| problem.under(&["when"]))?;
         let (key, action) = action(spec, &calls)?;
         check_timing(&when, key)?;
+        if key == "shortage" {
+            obstacles::check_conditions(&when)?;
+        }
         if let Some(state) = &when.state {
             Fields::of_resources(&calls, None)
                 .check_keys(state)
@@ -201,6 +208,24 @@ impl Rule {
 
     /// The checks that depend on the catalogue, which a scenario may have changed.
     pub fn check_against(&self, catalogue: &Catalogue) -> Result<(), Problem> {
+        if let Action::Shortage(shortage) = &self.action {
+            let places: Vec<_> = catalogue.zones().into_iter().chain(catalogue.regions.keys().cloned()).collect();
+            if !places.iter().any(|place| shortage.location.matches(place)) {
+                return Err(Problem::new(unknown(
+                    "location",
+                    shortage.location.as_str(),
+                    places.iter().map(String::as_str),
+                )));
+            }
+            let machine = shortage.name.as_str();
+            if shortage.of == Scarce::Capacity && !machine.contains('*') && catalogue.machine("", machine).is_none() {
+                return Err(Problem::new(unknown(
+                    "machine type",
+                    machine,
+                    catalogue.machine_names("").iter().map(String::as_str),
+                )));
+            }
+        }
         let (Action::View(change) | Action::Mutate { change, .. }) = &self.action else { return Ok(()) };
         match change.relocate.as_ref().filter(|region| !catalogue.regions.contains_key(*region)) {
             Some(region) => Err(Problem::new(unknown("region", region, catalogue.regions.keys().map(String::as_str)))),
@@ -233,6 +258,7 @@ pub(super) fn action_keys(spec: &FaultSpec) -> Vec<&'static str> {
         ("view", spec.view.is_some()),
         ("mutate", spec.mutate.is_some()),
         ("outcome", spec.outcome.is_some()),
+        ("shortage", spec.shortage.is_some()),
         ("hold", spec.hold.is_some()),
         ("page", spec.page.is_some()),
         ("delay", spec.delay.is_some()),
@@ -250,7 +276,7 @@ fn action(spec: &FaultSpec, calls: &Selector) -> Result<(&'static str, Action), 
         }
         [] => {
             return Err(Problem::new(
-                "a fault needs a `preset`, or one of reply, view, mutate, outcome, hold, page and delay",
+                "a fault needs a `preset`, or one of reply, view, mutate, outcome, shortage, hold, page and delay",
             ));
         }
     };
@@ -259,7 +285,8 @@ fn action(spec: &FaultSpec, calls: &Selector) -> Result<(&'static str, Action), 
         FaultSpec { view: Some(v), .. } => {
             let edit =
                 Edit { remove: v.remove.clone(), merge: v.merge.clone(), set: v.set.clone(), append: v.append.clone() };
-            change(edit, &v.relocate, v.hide, calls, None).map(Action::View)
+            check_change(Change { edit, relocate: v.relocate.clone(), vanish: v.hide, event: None }, calls, None)
+                .map(Action::View)
         }
         FaultSpec { mutate: Some(m), .. } => {
             let edit =
@@ -268,15 +295,17 @@ fn action(spec: &FaultSpec, calls: &Selector) -> Result<(&'static str, Action), 
             if calls.methods.is_none() && calls.resource.is_none() && target.is_none() {
                 return Err(Problem::new("say what to change, with `when.resource` or `when.method`"));
             }
-            Ok(Action::Mutate {
-                change: change(edit, &m.relocate, m.delete, calls, target.as_ref())?,
-                target,
-                first: m.first,
-            })
+            let event = m.event.map(|event| match event {
+                EventSpec::Preempted => Event::Preempted,
+                EventSpec::Unhealthy => Event::Unhealthy,
+            });
+            let change = Change { edit, relocate: m.relocate.clone(), vanish: m.delete, event };
+            Ok(Action::Mutate { change: check_change(change, calls, target.as_ref())?, target, first: m.first })
         }
         FaultSpec { outcome: Some(outcome), .. } => {
             check_status(outcome.status, 400).map(|()| Action::Outcome(outcome.clone()))
         }
+        FaultSpec { shortage: Some(shortage), .. } => obstacles::shortage(shortage).map(Action::Shortage),
         FaultSpec { hold: Some(hold), .. } if hold == "forever" => Ok(Action::Hold(None)),
         FaultSpec { hold: Some(hold), .. } => {
             duration(hold).map(|span| Action::Hold(Some(span))).map_err(|why| Problem::new(why + ", or `forever`"))
@@ -290,19 +319,13 @@ fn action(spec: &FaultSpec, calls: &Selector) -> Result<(&'static str, Action), 
     build().map(|action| (key, action)).map_err(|problem| problem.under(&[key]))
 }
 
-fn change(
-    mut edit: Edit,
-    relocate: &Option<String>,
-    vanish: bool,
-    calls: &Selector,
-    target: Option<&Glob>,
-) -> Result<Change, Problem> {
-    if edit != Edit::default() {
-        Fields::of_resources(calls, target).check_edit(&mut edit)?;
-    } else if relocate.is_none() && !vanish {
+fn check_change(mut change: Change, calls: &Selector, target: Option<&Glob>) -> Result<Change, Problem> {
+    if change.edit != Edit::default() {
+        Fields::of_resources(calls, target).check_edit(&mut change.edit)?;
+    } else if change.relocate.is_none() && !change.vanish && change.event.is_none() {
         return Err(Problem::new("this changes nothing"));
     }
-    Ok(Change { edit, relocate: relocate.clone(), vanish })
+    Ok(change)
 }
 
 fn check_status(status: Option<u16>, least: u16) -> Result<(), Problem> {

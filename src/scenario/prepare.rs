@@ -42,7 +42,7 @@ pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: boo
         }
     }
     if restored {
-        backend.release_operations();
+        backend.resume();
     }
     Ok(())
 }

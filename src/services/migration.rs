@@ -1,5 +1,7 @@
 //! Brings what services kept in an older snapshot to the shape that they keep it in now.
 
+use super::compute::groups::members_of_version_1;
+use super::compute::kinds::instances::mirror_shielding;
 use crate::world::snapshot::{SavedProject, SavedResource, Snapshot};
 use crate::world::{Json, Name};
 use serde_json::Value;
@@ -13,12 +15,20 @@ pub(crate) fn upgrade(snapshot: &mut Snapshot) {
 }
 
 fn from_version_1(project: &mut SavedProject) {
+    let mut members = Vec::new();
     for (name, resource) in &mut project.resources {
         resource.api = api_in_version_1(name).into();
         match name.collection() {
             "clusters" => edit(resource, |cluster, notes| notes.put("endpoints", cluster.pull("reservedEndpoints"))),
-            "instances" => edit(resource, |instance, _| super::compute::kinds::instances::mirror_shielding(instance)),
+            "instances" => edit(resource, |instance, _| mirror_shielding(instance)),
+            "instanceGroupManagers" => edit(resource, |_, notes| members.extend(members_of_version_1(name, notes))),
             _ => {}
+        }
+    }
+    for (name, member) in members {
+        if let Ok(document) = to_raw_value(&member) {
+            let (api, owner) = ("compute".into(), Some(name.parent().parent().into()));
+            project.resources.insert(name.into(), SavedResource { api, incarnation: 0, document, owner, notes: None });
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Every API that is served.
 
+use super::core::surroundings::Surroundings;
 use super::core::{Service, Tx};
 use super::{apis, compute, container};
 use crate::spec::Api;
@@ -29,8 +30,8 @@ pub(crate) fn service(api: &Api) -> &'static dyn Service {
 }
 
 /// Lets a transaction reach the services.
-pub(crate) fn begin(tx: world::Tx) -> Tx {
-    Tx::new(tx, SERVICES)
+pub(crate) fn begin<'a>(tx: world::Tx<'a>, surroundings: &'a dyn Surroundings) -> Tx<'a> {
+    Tx::new(tx, SERVICES, surroundings)
 }
 
 /// Indexes a resource of a snapshot.

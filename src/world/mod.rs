@@ -22,8 +22,8 @@ pub(crate) use json::Json;
 pub(crate) use names::{MAX_PROJECT_ID, Name, is_label, is_project_id, region_of};
 pub(crate) use project::Project;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use store::{Mark, Record, Tag};
-pub(crate) use tasks::{Action, Failure, Step, Task};
+pub(crate) use store::{Mark, Record, Tag, Totals};
+pub(crate) use tasks::{Action, Event, Failure, Step, Task};
 pub(crate) use time::{LONGEST_DURATION, Mode, Timing, later};
 pub(crate) use tx::{Savepoint, Tx};
 

@@ -1,10 +1,11 @@
 //! A project: its resources and queued work, behind one lock.
 
 use super::store::Store;
-use super::{Chance, Task, World, project_number};
+use super::tasks::Queue;
+use super::{Chance, World, project_number};
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -21,12 +22,9 @@ pub(crate) struct Project {
     total: Arc<AtomicUsize>,
 }
 
-/// A time, and a serial number that keeps equal ones in order.
-pub(super) type Deadline = (Timestamp, u64);
-
 pub(super) struct State {
     pub store: Store,
-    pub tasks: BTreeMap<Deadline, Task>,
+    pub tasks: Queue,
     pub chance: Chance,
     pub serial: u64,
     /// Finished operations and their sizes, oldest first.
@@ -36,7 +34,7 @@ pub(super) struct State {
 
 impl State {
     pub fn first_deadline(&self) -> Option<Timestamp> {
-        self.tasks.first_key_value().map(|((time, _), _)| *time)
+        self.tasks.all().first_key_value().map(|((time, _), _)| *time)
     }
 }
 
@@ -44,7 +42,7 @@ impl Project {
     pub fn new(id: &str, world: &World) -> Self {
         let state = State {
             store: Store::default(),
-            tasks: BTreeMap::new(),
+            tasks: Queue::default(),
             chance: Chance::new(world.seed, id),
             serial: 0,
             finished: VecDeque::new(),

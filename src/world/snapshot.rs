@@ -5,8 +5,8 @@ mod format;
 pub(crate) use format::{SavedProject, SavedResource, Snapshot};
 
 use super::{
-    Action, Catalogue, Edit, Failure, MAX_PROJECTS, MAX_RESOURCES, Mark, Name, Project, Record, Step, Task, World,
-    links,
+    Action, Catalogue, Edit, Event, Failure, MAX_PROJECTS, MAX_RESOURCES, Mark, Name, Project, Record, Step, Task,
+    World, links,
 };
 use format::{SavedAction, SavedEdit, SavedFailure, SavedStep, SavedTask, SavedWork, VERSION};
 use jiff::Timestamp;
@@ -107,7 +107,7 @@ pub(crate) struct Likeness {
 impl Likeness {
     pub(super) fn of(state: &super::project::State) -> Self {
         let tasks =
-            state.tasks.iter().map(|(&(due, serial), task)| SavedTask { due, serial, task: task.clone().into() });
+            state.tasks.all().iter().map(|(&(due, serial), task)| SavedTask { due, serial, task: task.clone().into() });
         let rest = SavedProject {
             drawn: state.chance.position(),
             serial: state.serial,
@@ -129,16 +129,16 @@ impl Likeness {
 }
 
 impl From<Task> for SavedWork {
-    fn from(Task { operation, steps, failure, held_by }: Task) -> Self {
+    fn from(Task { operation, steps, failure, held_by, waits }: Task) -> Self {
         let failure = failure.map(|Failure { status, code, message }| SavedFailure { status, code, message });
-        Self { operation, steps: steps.into_iter().map(Into::into).collect(), failure, held_by }
+        Self { operation, steps: steps.into_iter().map(Into::into).collect(), failure, held_by, waits }
     }
 }
 
 impl From<SavedWork> for Task {
-    fn from(SavedWork { operation, steps, failure, held_by }: SavedWork) -> Self {
+    fn from(SavedWork { operation, steps, failure, held_by, waits }: SavedWork) -> Self {
         let failure = failure.map(|SavedFailure { status, code, message }| Failure { status, code, message });
-        Self { operation, steps: steps.into_iter().map(Into::into).collect(), failure, held_by }
+        Self { operation, steps: steps.into_iter().map(Into::into).collect(), failure, held_by, waits }
     }
 }
 
@@ -148,6 +148,9 @@ impl From<Step> for SavedStep {
             Action::Merge(patch) => SavedAction::Merge { resource, patch },
             Action::Destroy => SavedAction::Destroy { resource },
             Action::Reconcile => SavedAction::Reconcile { resource },
+            Action::Await => SavedAction::Await { resource },
+            Action::Befall(Event::Preempted) => SavedAction::Preempt { resource },
+            Action::Befall(Event::Unhealthy) => SavedAction::Sicken { resource },
             Action::Tamper(Edit { remove, merge, set, append }) => {
                 SavedAction::Tamper { resource, edit: SavedEdit { remove, merge, set, append } }
             }
@@ -163,6 +166,9 @@ impl From<SavedStep> for Step {
             SavedAction::Merge { resource, patch } => (resource, Action::Merge(patch)),
             SavedAction::Destroy { resource } => (resource, Action::Destroy),
             SavedAction::Reconcile { resource } => (resource, Action::Reconcile),
+            SavedAction::Await { resource } => (resource, Action::Await),
+            SavedAction::Preempt { resource } => (resource, Action::Befall(Event::Preempted)),
+            SavedAction::Sicken { resource } => (resource, Action::Befall(Event::Unhealthy)),
             SavedAction::Tamper { resource, edit: SavedEdit { remove, merge, set, append } } => {
                 (resource, Action::Tamper(Edit { remove, merge, set, append }))
             }

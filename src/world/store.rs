@@ -25,6 +25,8 @@ pub(crate) enum Tag<'a> {
     Range(&'a str, ipnet::Ipv4Net),
     /// It has a range inside this one.
     RangeWithin(&'a str, ipnet::Ipv4Net),
+    /// It is in this class of a manager's members.
+    Class(&'a str, &'a str),
     /// It counts towards the named total of a project, region or other resource.
     Counts(&'a str, &'a str),
 }
@@ -74,13 +76,23 @@ impl Record {
     }
 }
 
+/// The sums of a project's amounts, by tag.
+#[derive(Clone, Default)]
+pub(crate) struct Totals(HashMap<u64, i64>);
+
+impl Totals {
+    pub fn get(&self, tag: &Tag) -> i64 {
+        self.0.get(&tag.key()).copied().unwrap_or_default()
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Store {
     /// Hashed, because names share long prefixes that a tree would compare again at every level.
     records: HashMap<Arc<str>, Record>,
     order: BTreeSet<Arc<str>>,
     index: BTreeSet<(u64, Arc<str>)>,
-    totals: HashMap<u64, i64>,
+    totals: Totals,
 }
 
 impl Store {
@@ -126,15 +138,15 @@ impl Store {
     }
 
     fn add(&mut self, key: u64, amount: i64) {
-        let total = self.totals.entry(key).or_default();
+        let total = self.totals.0.entry(key).or_default();
         *total += amount;
         if *total == 0 {
-            self.totals.remove(&key);
+            self.totals.0.remove(&key);
         }
     }
 
-    pub fn total(&self, tag: &Tag) -> i64 {
-        self.totals.get(&tag.key()).copied().unwrap_or_default()
+    pub fn totals(&self) -> &Totals {
+        &self.totals
     }
 
     /// Every record, the private ones too, in no order.

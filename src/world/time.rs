@@ -41,9 +41,16 @@ impl Timing {
     pub fn duration(&self, method: &str, typical_seconds: i64) -> SignedDuration {
         let chosen = self.durations.iter().filter(|(pattern, _)| Glob::matches_text(pattern, method));
         let chosen = chosen.max_by_key(|(pattern, _)| pattern.len()).map(|(_, duration)| *duration);
-        let duration = chosen.unwrap_or(SignedDuration::from_secs(typical_seconds));
+        match chosen {
+            Some(duration) if self.mode == Mode::Instant => duration,
+            _ => self.scale(chosen.unwrap_or(SignedDuration::from_secs(typical_seconds))),
+        }
+    }
+
+    /// How long something takes here that takes `duration` at Google.
+    pub fn scale(&self, duration: SignedDuration) -> SignedDuration {
         match self.mode {
-            Mode::Instant => chosen.unwrap_or_default(),
+            Mode::Instant => SignedDuration::ZERO,
             Mode::Manual => duration,
             Mode::Realistic => {
                 SignedDuration::try_from_secs_f64(duration.as_secs_f64() / self.speed).unwrap_or(duration)

@@ -7,8 +7,9 @@ mod queue;
 mod resources;
 
 use super::links::Ids;
-use super::project::{Deadline, State};
+use super::project::State;
 use super::snapshot::Likeness;
+use super::tasks::Deadline;
 use super::{Catalogue, Chance, Project, Record, Task, Timing, World};
 use jiff::Timestamp;
 use parking_lot::MutexGuard;
@@ -219,7 +220,7 @@ impl<'a> Tx<'a> {
             let state = &mut *self.held[position].state;
             match undo {
                 Undo::Record(name, record) => drop(state.store.replace(&name, record)),
-                Undo::Task(deadline, Some(task)) => drop(state.tasks.insert(deadline, task)),
+                Undo::Task(deadline, Some(task)) => state.tasks.insert(deadline, task),
                 Undo::Task(deadline, None) => drop(state.tasks.remove(&deadline)),
                 Undo::Retired => state.finished_bytes -= state.finished.pop_back().map_or(0, |(_, size)| size),
                 Undo::Forgotten(name, size) => {

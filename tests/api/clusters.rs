@@ -190,7 +190,7 @@ fn versions_resolve_and_masters_and_nodes_stay_close() {
     api.write("PUT", POOL, json!({"nodeVersion": "-"}));
     assert_eq!(ok(api.get(CLUSTER))["currentNodeVersion"], "1.34.9-gke.1287000");
     api.write("POST", &format!("{POOL}:rollback"), json!({}));
-    assert_eq!(ok(api.get(POOL))["version"], "1.32.13-gke.1913000");
+    assert_eq!(ok(api.get(POOL))["version"], "1.34.9-gke.1287000", "an upgrade that finished is not rolled back");
 }
 
 #[test]

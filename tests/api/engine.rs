@@ -228,7 +228,8 @@ fn addresses_come_from_the_subnetwork_until_it_is_full_and_return_to_it() {
     let address =
         |name: &str| api.make(&format!("{ZONE}/instances"), body(name))["networkInterfaces"][0]["networkIP"].clone();
     assert_eq!(["a", "b", "c", "d"].map(address), ["10.0.0.2", "10.0.0.3", "10.0.0.4", "10.0.0.5"]);
-    refused(api.post(&format!("{ZONE}/instances"), body("e")), 400, "is exhausted");
+    let refusal = api.poll(&ok(api.post(&format!("{ZONE}/instances"), body("e"))));
+    assert_eq!(refusal["error"]["errors"][0]["code"], "IP_SPACE_EXHAUSTED");
     api.write("DELETE", &format!("{ZONE}/instances/b"), json!({}));
     assert_eq!(address("e"), "10.0.0.3");
     assert_eq!(api.names(DISKS), ["a", "c", "d", "e"]);
@@ -253,4 +254,42 @@ fn a_project_reports_its_use_of_each_quota() {
     let project = ok(api.get(PROJECT));
     let networks = project["quotas"].as_array().unwrap().iter().find(|quota| quota["metric"] == "NETWORKS");
     assert_eq!(networks, Some(&json!({"metric": "NETWORKS", "limit": 30, "usage": 2})));
+}
+
+#[test]
+fn external_addresses_lead_nowhere() {
+    let api = Api::start();
+    let reserved: ipnet::IpNet = "198.18.0.0/15".parse().unwrap();
+    let vm = api.make(
+        &format!("{ZONE}/instances"),
+        with(instance("vm"), json!({"networkInterfaces": [{"accessConfigs": [{}]}]})),
+    );
+    let address = |body| api.make(&format!("{PROJECT}/global/addresses"), body)["address"].clone();
+    for found in [
+        &vm["networkInterfaces"][0]["accessConfigs"][0]["natIP"],
+        &api.cluster(json!({}))["endpoint"],
+        &address(json!({"name": "a"})),
+    ] {
+        assert!(reserved.contains(&found.as_str().unwrap().parse::<std::net::IpAddr>().unwrap()), "{found}");
+    }
+    assert!(address(json!({"name": "b", "ipVersion": "IPV6"})).as_str().unwrap().starts_with("2001:db8:"));
+}
+
+#[test]
+fn an_instances_security_policy_goes_on_its_external_address() {
+    let api = Api::start();
+    let policy = api.make(&format!("{REGION}/securityPolicies"), json!({"name": "p", "type": "CLOUD_ARMOR_NETWORK"}))["selfLink"].clone();
+    api.make(
+        &format!("{ZONE}/instances"),
+        with(instance("vm"), json!({"networkInterfaces": [{"accessConfigs": [{}]}]})),
+    );
+    api.write(
+        "POST",
+        &format!("{ZONE}/instances/vm/setSecurityPolicy"),
+        json!({"securityPolicy": policy, "networkInterfaces": ["nic0"]}),
+    );
+    assert_eq!(
+        ok(api.get(&format!("{ZONE}/instances/vm")))["networkInterfaces"][0]["accessConfigs"][0]["securityPolicy"],
+        policy
+    );
 }

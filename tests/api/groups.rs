@@ -5,13 +5,6 @@ use serde_json::{Value, json};
 use crate::support::resources::{PROJECT, REGION, ZONE, each, path_of};
 use crate::support::{Api, ok, refused};
 
-fn members(api: &Api, manager: &str) -> Vec<Value> {
-    ok(api.post(&format!("{manager}/listManagedInstances"), json!({})))["managedInstances"]
-        .as_array()
-        .cloned()
-        .unwrap_or_default()
-}
-
 fn act(api: &Api, manager: &str, verb: &str, member: &Value) {
     api.write("POST", &format!("{manager}/{verb}"), json!({"instances": [member["instance"]]}));
 }
@@ -22,7 +15,7 @@ fn sizes(api: &Api, manager: &str) -> [Value; 3] {
 }
 
 fn on_template(api: &Api, manager: &str, template: &Value) -> usize {
-    members(api, manager).iter().filter(|member| member["version"]["instanceTemplate"] == *template).count()
+    api.members(manager).iter().filter(|member| member["version"]["instanceTemplate"] == *template).count()
 }
 
 #[test]
@@ -33,10 +26,10 @@ fn a_manager_owns_a_group_and_real_instances_and_takes_them_along() {
     assert_eq!((&found["status"]["isStable"], &found["currentActions"]["none"]), (&json!(true), &json!(3)));
     let group = ok(api.get(&path_of(&found["instanceGroup"])));
     assert_eq!((&group["size"], &group["namedPorts"]), (&json!(3), &found["namedPorts"]));
-    assert_eq!(api.names(&format!("{ZONE}/instances")), each(&members(&api, &manager).into(), "name"));
+    assert_eq!(api.names(&format!("{ZONE}/instances")), each(&api.members(&manager).into(), "name"));
 
     api.write("POST", &format!("{manager}/resize?size=1"), json!({}));
-    assert_eq!((members(&api, &manager).len(), api.names(&format!("{ZONE}/disks")).len()), (1, 2));
+    assert_eq!((api.members(&manager).len(), api.names(&format!("{ZONE}/disks")).len()), (1, 2));
     refused(api.post(&format!("{manager}/resize?size=2000000000"), json!({})), 400, "less than or equal to 1000");
     api.write("DELETE", &manager, json!({}));
     assert!(api.stored("**/zones/*/instance*/*").is_empty() && api.stored("**/disks/*").is_empty());
@@ -46,7 +39,7 @@ fn a_manager_owns_a_group_and_real_instances_and_takes_them_along() {
 fn a_deleted_instance_is_healed_but_one_given_up_is_not() {
     let api = Api::start();
     let manager = api.manager(ZONE, json!({}));
-    let [first, second, third] = members(&api, &manager).try_into().unwrap();
+    let [first, second, third] = api.members(&manager).try_into().unwrap();
     api.write("DELETE", &path_of(&first["instance"]), json!({}));
     assert_ne!(ok(api.get(&path_of(&first["instance"])))["id"], first["id"]);
 
@@ -66,11 +59,11 @@ fn a_deleted_instance_is_healed_but_one_given_up_is_not() {
 fn stopping_and_suspending_move_instances_between_the_target_sizes() {
     let api = Api::start();
     let manager = api.manager(ZONE, json!({}));
-    let all = members(&api, &manager);
+    let all = api.members(&manager);
     act(&api, &manager, "stopInstances", &all[0]);
     act(&api, &manager, "suspendInstances", &all[1]);
     assert_eq!(sizes(&api, &manager), [1, 1, 1]);
-    assert_eq!(each(&members(&api, &manager).into(), "instanceStatus"), ["TERMINATED", "SUSPENDED", "RUNNING"]);
+    assert_eq!(each(&api.members(&manager).into(), "instanceStatus"), ["TERMINATED", "SUSPENDED", "RUNNING"]);
     act(&api, &manager, "startInstances", &all[0]);
     act(&api, &manager, "resumeInstances", &all[1]);
     assert_eq!(sizes(&api, &manager), [3, 0, 0]);
@@ -99,7 +92,7 @@ fn an_opportunistic_update_waits_and_a_proactive_one_rolls_out() {
     let old = ok(api.get(&manager))["instanceTemplate"].clone();
     api.write("POST", &format!("{manager}/setInstanceTemplate"), json!({ "instanceTemplate": new }));
     assert_eq!(ok(api.get(&manager))["status"]["versionTarget"]["isReached"], false);
-    act(&api, &manager, "applyUpdatesToInstances", &members(&api, &manager)[0]);
+    act(&api, &manager, "applyUpdatesToInstances", &api.members(&manager)[0]);
     assert_eq!(on_template(&api, &manager, &new), 1);
 
     let canary = json!([{"instanceTemplate": old}, {"instanceTemplate": new, "targetSize": {"percent": 75}}]);
@@ -114,7 +107,7 @@ fn a_stateful_disk_outlives_re_creation() {
     let policy = json!({"preservedState": {"disks": {"data": {"autoDelete": "ON_PERMANENT_INSTANCE_DELETION"}}}});
     let manager = api.manager(ZONE, json!({"targetSize": 1, "statefulPolicy": policy}));
     let ids = || each(&ok(api.get(&format!("{ZONE}/disks")))["items"], "id");
-    let (member, before) = (members(&api, &manager).remove(0), ids());
+    let (member, before) = (api.members(&manager).remove(0), ids());
     act(&api, &manager, "recreateInstances", &member);
     assert!(ids()[0] != before[0] && ids()[1] == before[1]);
     act(&api, &manager, "deleteInstances", &member);
@@ -160,7 +153,7 @@ fn a_resize_request_grows_the_group_and_can_be_cancelled_until_its_instances_are
     api.write("POST", &format!("{requests}/cancelled/cancel"), json!({}));
     api.advance("1h");
     assert_eq!(each(&ok(api.get(&requests))["items"], "state"), ["CANCELLED", "SUCCEEDED"]);
-    assert_eq!(members(&api, &manager).len(), 2);
+    assert_eq!(api.members(&manager).len(), 2);
 }
 
 #[test]
@@ -173,13 +166,13 @@ fn an_autoscaler_keeps_its_group_within_its_limits() {
         &autoscalers,
         json!({"name": "auto", "target": ok(api.get(&manager))["selfLink"], "autoscalingPolicy": policy}),
     );
-    assert_eq!((members(&api, &manager).len(), &ok(api.get(&manager))["status"]["autoscaler"]), (3, &made["selfLink"]));
+    assert_eq!((api.members(&manager).len(), &ok(api.get(&manager))["status"]["autoscaler"]), (3, &made["selfLink"]));
     api.write(
         "PATCH",
         &format!("{autoscalers}?autoscaler=auto"),
         json!({"autoscalingPolicy": {"minNumReplicas": 1, "maxNumReplicas": 2}}),
     );
-    assert_eq!(members(&api, &manager).len(), 2);
+    assert_eq!(api.members(&manager).len(), 2);
     refused(api.delete(&manager), 400, "is already being used by");
 }
 

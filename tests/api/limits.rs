@@ -2,6 +2,8 @@
 //!
 //! Those on connections, idle time, the journal and all resources are tested beside their code, with smaller numbers.
 
+mod growth;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Command;

@@ -19,13 +19,17 @@ mod journal;
 mod limits;
 mod node_pools;
 mod presets;
+mod projects;
 mod proxy;
 mod release;
+mod rollouts;
 #[cfg(unix)]
 mod scenarios;
+mod shortages;
 mod snapshots;
 #[cfg(unix)]
 mod state;
+mod steps;
 mod stress;
 mod support;
 mod supporting_apis;
@@ -33,3 +37,4 @@ mod supporting_apis;
 mod sweep;
 mod timing;
 mod transport;
+mod upgrades;

@@ -99,7 +99,9 @@ fn shortages_fail_instances_and_leave_pools_in_error() {
             api.poll(&ok(api.post(&format!("{ZONE}/instances"), instance("vm"))))["error"]["errors"][0]["code"],
             code
         );
-        let operation = api.poll(&ok(api.post(&format!("{CLUSTER}/nodePools"), json!({"nodePool": {"name": "new"}}))));
+        let operation = api.poll(&ok(
+            api.post(&format!("{CLUSTER}/nodePools"), json!({"nodePool": {"name": "new", "initialNodeCount": 1}}))
+        ));
         assert!(operation["statusMessage"].as_str().unwrap().contains(text));
         assert_eq!(ok(api.get(&format!("{CLUSTER}/nodePools/new")))["status"], "ERROR");
     }
@@ -119,7 +121,8 @@ fn refusals_have_googles_status_and_words() {
         ("expired-operation", "GET", &format!("{ZONE}/operations/any"), 404, "was not found"),
     ] {
         let api = after(preset, json!({}));
-        refused(api.call(verb, path, Some(json!({}))), status, text);
+        let pool = json!({"nodePool": {"name": "new", "initialNodeCount": 1, "locations": ["us-central1-a"]}});
+        refused(api.call(verb, path, Some(if path == pools { pool } else { json!({}) })), status, text);
         assert_eq!(ok(api.get("/_fauxzone/v1/faults"))[0]["fired"], 1, "{preset}");
     }
 }

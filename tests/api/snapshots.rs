@@ -13,7 +13,9 @@ fn version_1_keeps_its_resources_policies_catalogue_and_unfinished_work() {
     let fixture: Value = VERSION_1.parse().unwrap();
     ok(api.put("/_fauxzone/v1/state", fixture.clone()));
     let names = |snapshot: &Value| {
-        snapshot["projects"]["demo"]["resources"].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
+        let names = snapshot["projects"]["demo"]["resources"].as_object().unwrap().keys();
+        // A manager's members were in its notes, and now have records of their own.
+        names.filter(|name| !name.contains("/~members/")).cloned().collect::<Vec<_>>()
     };
     assert_eq!(names(&ok(api.get("/_fauxzone/v1/state"))), names(&fixture));
     assert_eq!(api.names(&format!("{PROJECT}/regions")), ["us-central1"]);

@@ -150,3 +150,19 @@ fn fifty_kills_during_saves_never_leave_an_unreadable_file() {
     }
     assert!(has(&folder.serve(STATE).client, "demo", "first"));
 }
+
+#[test]
+fn a_write_is_saved_while_its_reply_is_delayed() {
+    let folder = Folder::with(&[]);
+    let served = folder.serve(&["--state", "state.json"]);
+    served.client.fault(json!({"when": {"method": "compute.networks.insert"}, "delay": "1h"}));
+    let is_saved =
+        |text: &str| std::fs::read_to_string(folder.path("state.json")).is_ok_and(|saved| saved.contains(text));
+    ok(served.client.get("/compute/v1/projects/demo"));
+    eventually(|| is_saved("networks/default"));
+    let client = crate::support::Client::new(&served.client.url);
+    std::thread::spawn(move || {
+        client.send("POST", "/compute/v1/projects/demo/global/networks", &[], br#"{"name": "slow"}"#).is_ok()
+    });
+    eventually(|| is_saved("networks/slow"));
+}

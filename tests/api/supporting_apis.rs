@@ -89,3 +89,36 @@ fn a_project_is_created_once_and_marked_when_deleted() {
     let found = ok(api.get(&format!("{projects}/shared-host")));
     assert_eq!((&found["parent"], &found["lifecycleState"]), (&project["parent"], &json!("DELETE_REQUESTED")));
 }
+
+#[test]
+fn their_operations_can_be_held_and_failed() {
+    let api = Api::start();
+    for (base, path, body, method) in [
+        (
+            "/serviceusage/v1",
+            "projects/demo/services/dns.googleapis.com:enable",
+            json!({}),
+            "serviceusage.services.enable",
+        ),
+        (
+            "/cloudresourcemanager/v3",
+            "tagKeys",
+            json!({"parent": "organizations/1", "shortName": "k"}),
+            "cloudresourcemanager.tagKeys.create",
+        ),
+    ] {
+        let start = || ok(api.post(&format!("{base}/{path}"), body.clone()));
+        let poll =
+            |operation: &serde_json::Value| ok(api.get(&format!("{base}/{}", operation["name"].as_str().unwrap())));
+        api.fault(json!({"when": {"method": method, "times": 1}, "outcome": {"status": 403, "code": "FAILED_PRECONDITION", "message": "No."}}));
+        assert_eq!(poll(&start())["error"], json!({"code": 9, "message": "No."}));
+
+        let hold = api.fault(json!({"when": {"method": method}, "hold": "forever"}));
+        let operation = start();
+        assert_eq!(poll(&operation), json!({"name": operation["name"]}));
+        api.lift(hold);
+        let ended = poll(&operation);
+        assert!(ended["done"] == true && ended["response"]["@type"].is_string(), "{ended}");
+    }
+    refused(api.get("/serviceusage/v1/operations/none"), 404, "not found");
+}

@@ -63,15 +63,16 @@ fn a_managers_operation_ends_before_its_instances_are_up_and_an_update_goes_in_b
     };
     api.advance("10s");
     assert_eq!((api.poll(&operation)["status"].as_str(), progress()), (Some("DONE"), (4, false)));
-    assert_eq!(each(&ok(api.get(&format!("{ZONE}/instances")))["items"], "status"), ["PROVISIONING"; 4]);
+    assert_eq!(each(&ok(api.get(&format!("{ZONE}/instances")))["items"], "status"), ["STAGING"; 4]);
     api.advance("20s");
     assert_eq!(progress(), (0, true));
 
     ok(api.patch(&manager, json!({ "instanceTemplate": new })));
-    for expected in [(2, false), (2, false), (0, true)] {
-        assert_eq!(progress(), expected);
-        api.advance("30s");
-    }
+    assert_eq!(progress(), (1, false));
+    api.advance("1m");
+    assert!(!progress().1);
+    api.advance("2m");
+    assert_eq!(progress(), (0, true));
 }
 
 #[test]

@@ -89,6 +89,14 @@ impl Process {
         let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
         Ok(kilobytes.context("the process has ended")?.parse::<u64>()? * 1024)
     }
+
+    /// The time that it has run for, as Linux reports it.
+    pub fn cpu_seconds(&self) -> Result<f64> {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id())).context("CPU time needs /proc")?;
+        // User and system time, in hundredths of a second, come 12th and 13th after the name.
+        let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ').skip(11).take(2);
+        Ok(fields.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+    }
 }
 
 impl Drop for Process {

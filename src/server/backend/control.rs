@@ -30,6 +30,10 @@ impl Backend {
     pub fn add_fault(&self, fault: &Value) -> Result<FaultStatus, Problem> {
         aside(|| {
             let fault = self.faults.prepare(&self.world, fault)?;
+            if fault.has_obstacle() {
+                // What was due before it came does not meet it.
+                self.each_project(|tx| fault.note_usage(tx));
+            }
             let projects = fault.projects(&self.world);
             if !projects.is_empty() {
                 let applied = self.transact(&projects, |tx| fault.apply(tx, &projects)).and_then(|applied| applied);
@@ -56,22 +60,32 @@ impl Backend {
 
     fn remove_faults(&self, only: Option<u64>) -> bool {
         self.keep_appointments();
-        let holders = self.faults.holders();
+        let hinders = self.faults.hinders(only);
+        if hinders {
+            self.each_project(|_| ());
+        }
         let removed = self.faults.remove(only);
         self.world.touch();
-        if self.faults.holders() != holders {
-            self.release_operations();
+        if hinders {
+            self.resume();
         }
         removed
     }
 
-    /// Lets the operations end that were held by a fault which is not in force.
-    pub fn release_operations(&self) {
-        let holders = self.faults.holders();
+    fn each_project(&self, mut work: impl FnMut(&mut Tx)) {
         for project in self.world.projects() {
             // This fails only in a world that is full, where nothing else can be done either.
-            let _ = self.inspect(&project, |tx| operations::release(tx, |key| !holders.contains(&key)));
+            let _ = self.inspect(&project, &mut work);
         }
+    }
+
+    /// Lets work go on that was held up by a fault which is not in force.
+    pub fn resume(&self) {
+        let holders = self.faults.holders();
+        self.each_project(|tx| {
+            operations::release(tx, |key| !holders.contains(&key));
+            tx.wake_all();
+        });
     }
 
     /// A resource as the stable version of its API has it; with `served`, through the `view` rules.
@@ -129,7 +143,7 @@ impl Backend {
         Ok(self.world.snapshot(saved))
     }
 
-    /// An operation that was saved while a fault held it stays held until [`Self::release_operations`].
+    /// An operation that was saved while a fault held it stays held until [`Self::resume`].
     pub fn restore(&self, json: &[u8], project: Option<&str>) -> Result<(), String> {
         let mut snapshot = Snapshot::parse(json)?;
         services::upgrade(&mut snapshot);
@@ -152,9 +166,7 @@ impl Backend {
 
     /// What was due before the change runs under the timing that it had.
     pub fn set_timing(&self, timing: Timing) {
-        for project in self.world.projects() {
-            let _ = self.inspect(&project, |_| ());
-        }
+        self.each_project(|_| ());
         self.world.set_timing(timing);
     }
 }

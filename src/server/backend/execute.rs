@@ -71,8 +71,10 @@ impl Backend {
                     call.canonicalize(tx);
                     let mut encounter = self.faults.meet(call.method.id, &call.resource, &call.body, &mut decisions);
                     let outcome = meet_and_serve(tx, call, &mut encounter);
-                    let is_ignored = !encounter.conclude(tx) && !self.faults.any_waiting();
+                    let is_ignored =
+                        !encounter.conclude(tx) && !self.faults.any_waiting() && !self.faults.any_obstacle();
                     let is_alone = self.world.circle(&project.id).is_none() && !tx.holds_several();
+                    trace.faults = std::mem::take(&mut tx.obstacles);
                     good_until = if call.is_read() && outcome.0.is_ok() && is_ignored && is_alone {
                         Some(tx.first_deadline().map_or(Timestamp::MAX, |(time, _)| time))
                     } else {
@@ -97,7 +99,7 @@ impl Backend {
         let mut decisions = Decisions::default();
         let interruption = {
             let nowhere = [Arc::new(Project::new(ORGANIZATION, &self.world))];
-            let mut tx = services::begin(self.world.begin(&nowhere, &nowhere[0]));
+            let mut tx = services::begin(self.world.begin(&nowhere, &nowhere[0]), &self.faults);
             let mut encounter = self.faults.meet(method, "", &Value::Null, &mut decisions).only_by_name();
             encounter.before(&mut tx).ok().flatten().or_else(|| encounter.after(&mut tx, true).ok().flatten())
         };
@@ -106,7 +108,9 @@ impl Backend {
     }
 
     async fn answer(&self, (result, interruption): Outcome, decisions: &Decisions, trace: Trace) -> Answer {
-        let trace = Trace { time: self.world.now(), faults: decisions.labels(), ..trace };
+        let mut faults = decisions.labels();
+        faults.extend(trace.faults.iter().filter(|label| !decisions.labels().contains(label)).cloned());
+        let trace = Trace { time: self.world.now(), faults, ..trace };
         if !decisions.delay().is_zero() {
             tokio::time::sleep(decisions.delay().unsigned_abs()).await;
         }
@@ -144,6 +148,7 @@ impl Backend {
 }
 
 fn meet_and_serve(tx: &mut Tx, call: &Call, encounter: &mut Encounter) -> Outcome {
+    tx.begin_call();
     let early = match encounter.before(tx) {
         Err(error) => return (Err(error), None),
         // A truncated reply is the real one cut short, so the call must run unless the rule has its own reply.
@@ -179,7 +184,10 @@ fn serve(tx: &mut Tx, call: &Call, encounter: &mut Encounter) -> Result<Body> {
         None => call.serve(tx)?,
     };
     let document = match reply {
-        Reply::Document(document) => document,
+        Reply::Document(document) => {
+            tx.wake_after_call(tx.now);
+            document
+        }
         Reply::Operation(mut planned) => {
             let hold = encounter.steer(tx, &mut planned);
             operations::begin(tx, call, planned, hold).into()

@@ -46,7 +46,7 @@ impl Backend {
         loop {
             held.sort_by(|a, b| a.id.cmp(&b.id));
             held.dedup_by(|a, b| a.id == b.id);
-            let mut tx = services::begin(self.world.begin(&held, home));
+            let mut tx = services::begin(self.world.begin(&held, home), &self.faults);
             if let Some(result) = self.attempt(&mut tx, &mut work)? {
                 return Ok(result);
             }
@@ -64,7 +64,7 @@ impl Backend {
         mut work: impl FnMut(&mut Tx) -> T,
     ) -> Result<Option<T>> {
         let Some(tx) = self.world.try_begin(slice::from_ref(project), project) else { return Ok(None) };
-        let mut tx = services::begin(tx);
+        let mut tx = services::begin(tx, &self.faults);
         let is_heavy = |name: &str| {
             let owner = tx.owner(name);
             [Some(name), owner.as_deref()]

@@ -249,7 +249,7 @@ pub(super) async fn load(
 ) -> Result<StatusCode, Failure> {
     aside(move || {
         shared.backend.restore(&body, query.project.as_deref())?;
-        shared.backend.release_operations();
+        shared.backend.resume();
         Ok(StatusCode::NO_CONTENT)
     })
     .await

@@ -117,6 +117,7 @@ pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
 /// Stores a document with fresh fingerprints, and without applying any rule.
 pub(crate) fn save(tx: &mut Tx, name: &str, document: &mut Value) {
     match name.collection() {
+        _ if name.is_private() => return tx.store(&Compute, name, document),
         "operations" => return tx.store(&Compute, name, document),
         "instances" => kinds::instances::mirror_shielding(document),
         _ => {}

@@ -88,6 +88,14 @@ impl Query {
             let age = (i64::MAX / 2 - created.map_or(0, |time| time.as_millisecond())).to_string();
             format!("{prefix}{}{}", if self.newest_first { &age } else { "" }, item.text("name"))
         };
+        let offered = offered.into_iter().map(|item| {
+            let name = item.text("selfLink").relative().to_string();
+            let mut document = Document::from(item);
+            if name.collection() == "regions" {
+                kind.present(tx, &name, &mut document);
+            }
+            document.into_value()
+        });
         let items = stored.map(|(_, item)| item.into_value()).chain(offered);
         let mut all: Vec<Keyed> = items.map(|item| (key(&item).into(), item.into())).collect();
         all.sort_by(|a, b| a.0.cmp(&b.0));

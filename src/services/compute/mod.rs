@@ -16,7 +16,7 @@ pub(super) mod verbs;
 use crate::services::core::operations::{Planned, seconds_in};
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
 use crate::spec::{COMPUTE_LINK, Document, Method, Mismatch};
-use crate::world::{Catalogue, Failure, Json, Mark, Name, Tag};
+use crate::world::{Catalogue, Event, Failure, Json, Mark, Name, Tag};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
@@ -109,8 +109,12 @@ impl Service for Compute {
     }
 
     fn index(&self, catalogue: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
+        if name.is_private() {
+            return groups::index_private(name, document);
+        }
         let mut marks = Vec::from_iter(document.given("id").map(|id| Tag::Id(id).mark()));
         match name.collection() {
+            "disks" | "instances" => kinds::needs::index(catalogue, name, document, &mut marks),
             "instanceGroupManagers" => groups::index(name, document, &mut marks),
             "operations" => operations::index(document, &mut marks),
             "subnetworks" => kinds::ranges::index(document, &mut marks),
@@ -118,7 +122,7 @@ impl Service for Compute {
         }
         if name.collection() != "operations" {
             references::index(name, document, &mut marks);
-            kinds::quotas::index(catalogue, name, document, &mut marks);
+            kinds::quotas::index(name, &mut marks);
         }
         marks.sort_unstable();
         marks.dedup();
@@ -142,11 +146,18 @@ impl Service for Compute {
     }
 
     fn reconcile(&self, tx: &mut Tx, name: &str) -> Result<()> {
-        groups::boot(tx, name)
+        match name.collection() {
+            "instances" => kinds::termination::check_clock(tx, name),
+            _ => groups::tick(tx, name),
+        }
     }
 
     fn disturbed(&self, tx: &mut Tx, name: &str, owned: &str) -> Result<()> {
-        if owned.collection() == "instances" && !tx.exists(owned) { groups::reconcile(tx, name) } else { Ok(()) }
+        if owned.collection() == "instances" { groups::look_after(tx, name, owned.leaf()) } else { Ok(()) }
+    }
+
+    fn befall(&self, tx: &mut Tx, name: &str, event: Event) -> Result<()> {
+        kinds::termination::befall(tx, name, event)
     }
 
     fn relocate(&self, tx: &mut Tx, name: &str, region: &str) -> Result<()> {
@@ -220,7 +231,10 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
             return Ok(Reply::json(earlier));
         }
     }
-    let reply = verb.run(tx, call)?;
+    let reply = match tx.atomically(|tx| verb.run(tx, call)) {
+        Err(error) if error.is_late => operations::fail(tx, call, "", error),
+        other => other?,
+    };
     if call.query.flag("validateOnly") {
         tx.undo_call();
     }

@@ -7,8 +7,17 @@ use crate::world::{Json, Mark, Name, Tag};
 use serde_json::Value;
 
 /// Fields below which nothing is a reference: free text, and the resource's own place.
-const OPAQUE: &[&str] =
-    &["description", "labels", "metadata", "commonInstanceMetadata", "region", "selfLink", "selfLinkWithId", "values"];
+const OPAQUE: &[&str] = &[
+    "description",
+    "labels",
+    "metadata",
+    "commonInstanceMetadata",
+    "region",
+    "resourceStatus",
+    "selfLink",
+    "selfLinkWithId",
+    "values",
+];
 
 /// Fields whose target need not exist.
 const UNCHECKED: &[&str] = &["instances", "licenses", "networkProfile", "nextHopGateway"];

@@ -60,6 +60,9 @@ pub(super) fn relocate(tx: &mut Tx, name: &str, region: &str) -> Result<()> {
         notes.entries("").for_each(|(key, note)| tx.set_note(&new, key, note.clone()));
     }
     let new = relocated(&catalogue, name, region);
+    if new.collection() == "instanceGroupManagers" {
+        super::groups::resume(tx, &new)?;
+    }
     if let Some(owner) = tx.owner(&new)
         && let Some(service) = tx.service_of(&owner)
     {

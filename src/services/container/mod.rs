@@ -7,18 +7,22 @@ mod cluster_update;
 mod cluster_verbs;
 mod clusters;
 mod endpoints;
+mod health;
+mod node_template;
 mod nodes;
 mod operations;
 mod pool_rules;
 mod pool_update;
 mod pools;
 mod ranges;
+mod upgrade;
 mod versions;
 
 use crate::services::core::operations::{Planned, seconds_in};
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
 use crate::spec::{CONTAINER_LINK, Document, Method};
 use crate::world::{Catalogue, Failure, Json, Mark, Name, Tag, digest, hex, is_label};
+use jiff::Timestamp;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 
@@ -49,7 +53,8 @@ const TYPICAL_SECONDS: [(&str, i64); 8] = [
     ("container.clusters.updateMaster", 480),
     ("container.clusters.setResourceLabels", 10),
     ("container.clusters.*", 120),
-    ("container.nodePools.update", 240),
+    // The nodes add their own time.
+    ("container.nodePools.update", 30),
     ("container.nodePools.delete", 200),
     ("container.nodePools.*", 70),
 ];
@@ -95,6 +100,14 @@ impl Service for Container {
         operations::finish(tx, operation, failure);
     }
 
+    fn awaited_until(&self, tx: &Tx, name: &str) -> Option<Timestamp> {
+        health::awaited_until(tx, name)
+    }
+
+    fn conclude(&self, tx: &mut Tx, name: &str) -> Result<Option<Failure>> {
+        health::conclude(tx, name)
+    }
+
     fn index(&self, _: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
         match name.collection() {
             "operations" if document.text("status") != "DONE" => {
@@ -107,7 +120,11 @@ impl Service for Container {
     }
 
     fn present(&self, tx: &Tx, name: &str) -> Result<Document> {
-        if name.collection() == "clusters" { clusters::read(tx, name) } else { tx.load(name).map(Document::from) }
+        match name.collection() {
+            "clusters" => clusters::read(tx, name),
+            "operations" => operations::read(tx, name).map(Document::from),
+            _ => tx.load(name).map(Document::from),
+        }
     }
 
     fn save(&self, tx: &mut Tx, name: &str, mut document: Value) {
@@ -119,6 +136,17 @@ impl Service for Container {
             versions::follow_tampering(tx, name, &mut document)?;
         }
         self.save(tx, name, document);
+        Ok(())
+    }
+
+    fn reconcile(&self, tx: &mut Tx, name: &str) -> Result<()> {
+        if name.pool().is_some() { health::reconcile(tx, name) } else { Ok(()) }
+    }
+
+    fn disturbed(&self, tx: &mut Tx, name: &str, owned: &str) -> Result<()> {
+        if let Some(pool) = [name, owned].into_iter().find(|name| name.pool().is_some()) {
+            health::watch(tx, pool);
+        }
         Ok(())
     }
 
@@ -147,7 +175,9 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
         Verb::Read(read) => return read(tx, call).map(Reply::json),
         Verb::Whole(serve) => return serve(tx, call),
         Verb::Write(kind, write) => (kind, write(tx, call)),
-        Verb::Cluster(kind, change) => (kind, clusters::change(tx, call, change)),
+        Verb::Cluster(kind, change) => {
+            (operations::kind_of_update(call).unwrap_or(kind), clusters::change(tx, call, change))
+        }
         Verb::Pool(kind, change) => (kind, pools::change(tx, call, change)),
     };
     done.map(|()| Reply::Operation(operations::plan(tx, &call.resource, kind)))

@@ -1,15 +1,15 @@
 //! Container's operation resource, and the rule for which operations may overlap.
 
-use super::{Verb, Verbs, clusters, link, nodes, spelt};
+use super::{Verb, Verbs, clusters, link, nodes, pools, spelt, upgrade};
 use crate::services::core::operations::{self, Planned};
 use crate::services::core::{ApiError, Call, Result, Tx, rpc_status};
-use crate::world::{Action, Failure, Json, Name};
+use crate::world::{Action, Failure, Json, Name, Task};
 use serde_json::{Value, json};
 
 const MAX_CONCURRENT: usize = 5;
 
 pub(super) const VERBS: Verbs = &[
-    ("operations.get", Verb::Read(|tx, call| load(tx, &call.resource))),
+    ("operations.get", Verb::Read(|tx, call| read(tx, &call.resource))),
     ("operations.list", Verb::Read(list)),
     ("operations.cancel", Verb::Read(cancel)),
 ];
@@ -18,21 +18,39 @@ fn load(tx: &Tx, name: &str) -> Result<Value> {
     tx.get(name).ok_or_else(|| ApiError::new(404, format!("Not found: {}.", spelt(name))))
 }
 
-fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let all: Vec<_> = clusters::in_location(tx, &call.resource).iter().filter_map(|name| tx.get(name)).collect();
-    Ok(json!({ "operations": all }))
+/// An operation that has not ended is RUNNING by the time that anyone asks, and counts its nodes.
+pub(super) fn read(tx: &Tx, name: &str) -> Result<Value> {
+    let mut operation = load(tx, name)?;
+    if operation.text("status") != "DONE" {
+        operation.put("status", "RUNNING");
+        report_progress(tx, &mut operation);
+    }
+    Ok(operation)
 }
 
-/// Only a node upgrade can be cancelled. The nodes that it has reached stay upgraded, which here is all of them.
+fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let all: Result<Vec<_>> = clusters::in_location(tx, &call.resource).iter().map(|name| read(tx, name)).collect();
+    Ok(json!({ "operations": all? }))
+}
+
+/// Only a node upgrade can be cancelled.
 fn cancel(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let upgrade = load(tx, &call.resource)?.text("operationType") == "UPGRADE_NODES";
-    let task = if upgrade { tx.take_task(|task| task.operation.as_ref() == Some(&call.resource)) } else { None };
-    let mut task = task.ok_or_else(|| ApiError::precondition("Only a running node upgrade can be cancelled."))?;
-    task.failure = Some(ApiError::new(499, "Operation was aborted.").into());
-    task.held_by = None;
-    let now = tx.now;
-    tx.schedule(now, task);
+    let is_upgrade = load(tx, &call.resource)?.text("operationType") == "UPGRADE_NODES";
+    let task = tx.take_task(|task| is_upgrade && task.operation.as_ref() == Some(&call.resource));
+    let task = task.ok_or_else(|| ApiError::precondition("Only a running node upgrade can be cancelled."))?;
+    let (now, failure) = (tx.now, Some(ApiError::new(499, "Operation was aborted.").into()));
+    tx.schedule(now, Task { failure, held_by: None, waits: false, ..task });
     Ok(json!({}))
+}
+
+/// The type of a `clusters.update` that is really an upgrade.
+pub(super) fn kind_of_update(call: &Call) -> Option<&'static str> {
+    let kinds = [
+        ("desiredMasterVersion", "UPGRADE_MASTER"),
+        ("desiredNodeVersion", "UPGRADE_NODES"),
+        ("desiredImageType", "UPGRADE_NODES"),
+    ];
+    kinds.into_iter().find(|(field, _)| call.body.at("update").given(field).is_some()).map(|(_, kind)| kind)
 }
 
 /// An operation on a cluster excludes all others on it. Those on different pools may overlap, up to a quota.
@@ -85,56 +103,70 @@ pub(super) fn plan(tx: &mut Tx, target: &str, kind: &str) -> Planned {
     Planned::new(name, document)
 }
 
-pub(crate) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
-    operation.put("status", "DONE");
-    operation.put("endTime", format!("{:.9}", tx.now));
-    if let Some(failure) = failure {
-        let ((canonical, number), Failure { code, message, .. }) = (rpc_status(&failure), failure);
-        operation.put("error", json!({"code": number, "message": message}));
-        let mut condition = json!({"canonicalCode": canonical, "message": message});
-        if ["GCE_STOCKOUT", "GCE_QUOTA_EXCEEDED", "GKE_SERVICE_ACCOUNT_DELETED", "CLOUD_KMS_KEY_ERROR"]
-            .contains(&&*code)
-        {
-            condition.put("code", code);
-        }
-        let is_pool = operation.text("targetLink").pool().is_some();
-        operation.push(if is_pool { "nodepoolConditions" } else { "clusterConditions" }, condition);
-        operation.put("statusMessage", message);
-        return;
+pub(super) fn condition(failure: &Failure) -> Value {
+    let mut condition = json!({"canonicalCode": rpc_status(failure).0, "message": failure.message});
+    if ["GCE_STOCKOUT", "GCE_QUOTA_EXCEEDED", "GKE_SERVICE_ACCOUNT_DELETED", "CLOUD_KMS_KEY_ERROR"]
+        .contains(&&*failure.code)
+    {
+        condition.put("code", &*failure.code);
     }
-    for (name, value) in progress(tx, operation) {
-        operation.push("progress.metrics", json!({"name": name, "intValue": value.to_string()}));
-    }
+    condition
 }
 
-/// The counters with which an operation ends.
-fn progress(tx: &Tx, operation: &Value) -> Vec<(&'static str, i64)> {
-    let target = operation.text("targetLink");
-    match operation.text("operationType") {
+pub(super) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
+    operation.put("status", "DONE");
+    operation.put("endTime", format!("{:.9}", tx.now));
+    let Some(failure) = failure else { return report_progress(tx, operation) };
+    operation.put("error", json!({"code": rpc_status(&failure).1, "message": failure.message}));
+    let is_pool = operation.text("targetLink").pool().is_some();
+    operation.push(if is_pool { "nodepoolConditions" } else { "clusterConditions" }, condition(&failure));
+    operation.put("statusMessage", failure.message);
+}
+
+fn report_progress(tx: &Tx, operation: &mut Value) {
+    let (target, is_done) = (operation.text("targetLink"), operation.text("status") == "DONE");
+    let cluster = format!("projects/{}/locations/{}/clusters/{}", tx.project.id, target.location(), target.cluster());
+    let census = || {
+        let pools =
+            pools::of(tx, &cluster).into_iter().filter(|pool| target.pool().is_none_or(|only| only == pool.leaf()));
+        let groups = |pool: Value| match pool.list("updateInfo.blueGreenInfo.greenInstanceGroupUrls") {
+            [] => pool.list("instanceGroupUrls").to_vec(),
+            green => green.to_vec(),
+        };
+        let links: Vec<_> = pools.filter_map(|pool| tx.get(&pool)).flat_map(groups).collect();
+        let waiting = links.iter().filter(|link| upgrade::has_yet_to_reach(tx, link.text("").relative()));
+        let waiting = nodes::count(tx, &waiting.cloned().collect());
+        let census = nodes::census(tx, &links).unwrap_or_default();
+        (census.size, (census.updated - waiting).clamp(0, census.size.max(0)))
+    };
+    let metrics = match operation.text("operationType") {
         "CREATE_CLUSTER" => {
             let configured = if target.zone().is_some() { 8 } else { 9 };
+            let (nodes, up) = if is_done { (0, 0) } else { census() };
             vec![
                 ("CLUSTER_CONFIGURING", configured),
                 ("CLUSTER_CONFIGURING_TOTAL", configured),
-                ("CLUSTER_DEPLOYING", 10),
+                ("CLUSTER_DEPLOYING", if nodes == 0 { 10 } else { 10 * up / nodes }),
                 ("CLUSTER_DEPLOYING_TOTAL", 10),
                 // Google finishes without counting its last check.
-                ("CLUSTER_HEALTHCHECKING", 1),
+                ("CLUSTER_HEALTHCHECKING", is_done.into()),
                 ("CLUSTER_HEALTHCHECKING_TOTAL", 2),
             ]
         }
         "UPGRADE_NODES" => {
-            let (location, cluster, pool) = (target.location(), target.cluster(), target.leaf());
-            let pool = format!("projects/{}/locations/{location}/clusters/{cluster}/nodePools/{pool}", tx.project.id);
-            let nodes = tx.get(&pool).map_or(0, |pool| nodes::count(tx, pool.at("instanceGroupUrls")));
+            let (nodes, updated) = census();
+            let done = if is_done { nodes } else { updated };
             vec![
                 ("NODES_TOTAL", nodes),
                 ("NODES_FAILED", 0),
-                ("NODES_COMPLETE", nodes),
-                ("NODES_DONE", nodes),
+                ("NODES_COMPLETE", done),
+                ("NODES_DONE", done),
                 ("NODE_PDB_DELAY_SECONDS", 0),
             ]
         }
         _ => Vec::new(),
+    };
+    for (name, value) in metrics {
+        operation.push("progress.metrics", json!({"name": name, "intValue": value.to_string()}));
     }
 }

@@ -1,7 +1,7 @@
 //! What a node pool takes from its cluster, and what holds for it after every change.
 
 use super::ranges::{self, Added, Wanted};
-use super::{cluster_rules, defaults, nodes, versions};
+use super::{cluster_rules, defaults, node_template, nodes, versions};
 use crate::services::compute::engine;
 use crate::services::compute::kinds::machines;
 use crate::services::core::{ApiError, Result, Tx, check_labels};
@@ -253,11 +253,19 @@ fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value) -> Result<()> {
 
 fn settle_image(tx: &Tx, config: &mut Value) -> Result<()> {
     let kind = config.text("imageType").to_uppercase();
-    if !tx.catalogue.gke.image_types.contains(&kind) && !kind.starts_with("CUSTOM") {
+    let is_custom = kind.starts_with("CUSTOM");
+    if !tx.catalogue.gke.image_types.contains(&kind) && !is_custom {
         return Err(ApiError::bad_request(format!("Image type \"{kind}\" is not supported.")));
     }
     config.put("imageType", kind);
-    let image = nodes::newest_image(tx).map(|image| json!({"image": image, "imageProject": nodes::IMAGE_PROJECT}));
+    let image = node_template::image(&tx.catalogue, config)
+        .map(|(project, image)| json!({"image": image, "imageProject": project}));
+    // An image of GKE's own follows the image type and the machine.
+    if tx.catalogue.image(config.text("nodeImageConfig.imageProject"), config.text("nodeImageConfig.image")).is_some()
+        && !is_custom
+    {
+        config.pull("nodeImageConfig");
+    }
     config.fill("nodeImageConfig", image);
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! Node pools' methods.
 
 use super::{
-    Verb, Verbs, check_name, clusters, drop_unset, link, nodes, operations, pool_rules, pool_update, save, spelt,
+    Verb, Verbs, check_name, clusters, drop_unset, health, link, nodes, operations, pool_rules, pool_update, save,
+    spelt, upgrade,
 };
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::world::{Action, Json, Name};
@@ -19,8 +20,8 @@ pub(super) const VERBS: Verbs = &[
         "nodePools.setManagement",
         Verb::Pool("SET_NODE_POOL_MANAGEMENT", |_, call, _, pool| set(call, pool, "management")),
     ),
-    ("nodePools.setSize", Verb::Pool("SET_NODE_POOL_SIZE", set_size)),
-    ("nodePools.rollback", Verb::Pool("UPGRADE_NODES", roll_back)),
+    ("nodePools.setSize", Verb::Write("SET_NODE_POOL_SIZE", set_size)),
+    ("nodePools.rollback", Verb::Write("UPGRADE_NODES", roll_back)),
     ("nodePools.completeUpgrade", Verb::Read(complete_upgrade)),
 ];
 
@@ -53,6 +54,11 @@ fn writable_cluster(tx: &Tx, pool: &str) -> Result<Value> {
     operations::check_idle(tx, pool).map(|()| cluster)
 }
 
+/// A pool that a call wants to change, and its cluster.
+fn writable(tx: &Tx, name: &str) -> Result<(Value, Value)> {
+    Ok((load(tx, name)?, writable_cluster(tx, name)?))
+}
+
 fn create(tx: &mut Tx, call: &Call) -> Result<()> {
     let cluster = writable_cluster(tx, &call.resource)?;
     add(tx, clusters::of(&call.resource), &cluster, call.body.at("nodePool").clone())
@@ -65,7 +71,9 @@ pub(super) fn add(tx: &mut Tx, cluster_name: &str, cluster: &Value, mut pool: Va
     if tx.exists(&name) {
         return Err(ApiError::new(409, format!("Already exists: {}.", spelt(&name))));
     }
-    ["status", "statusMessage", "conditions", "instanceGroupUrls"].iter().for_each(|field| drop(pool.pull(field)));
+    ["status", "statusMessage", "conditions", "instanceGroupUrls", "updateInfo"]
+        .iter()
+        .for_each(|field| drop(pool.pull(field)));
     drop_unset(&mut pool);
     pool.put("selfLink", link(&name));
     // The record must exist for what the pool owns and notes.
@@ -76,9 +84,16 @@ pub(super) fn add(tx: &mut Tx, cluster_name: &str, cluster: &Value, mut pool: Va
     pool_rules::inherit(tx, &name, cluster, &mut pool)?;
     pool_rules::settle(tx, &name, cluster, &mut pool, None)?;
     nodes::follow(tx, &name, cluster, &mut pool, None)?;
-    operations::pass_through(tx, &name, &mut pool, "PROVISIONING");
-    save(tx, &name, &mut pool);
+    health::check_quota(tx, &pool)?;
+    reconcile(tx, &name, pool, "PROVISIONING");
     Ok(())
+}
+
+/// Stores a pool, which has this status until the call's operation is done. That waits for its nodes.
+fn reconcile(tx: &mut Tx, name: &str, mut pool: Value, status: &str) {
+    operations::pass_through(tx, name, &mut pool, status);
+    tx.when_done(name, Action::Await);
+    save(tx, name, &mut pool);
 }
 
 pub(super) fn change(
@@ -86,8 +101,7 @@ pub(super) fn change(
     call: &Call,
     change: fn(&mut Tx, &Call, &Value, &mut Value) -> Result<()>,
 ) -> Result<()> {
-    load(tx, &call.resource)?;
-    let cluster = writable_cluster(tx, &call.resource)?;
+    let (_, cluster) = writable(tx, &call.resource)?;
     revise(tx, &call.resource, &cluster, |tx, pool| change(tx, call, &cluster, pool))
 }
 
@@ -102,19 +116,19 @@ pub(super) fn revise(
     let mut pool = old.clone();
     change(tx, &mut pool)?;
     pool_rules::settle(tx, name, cluster, &mut pool, Some(&old))?;
-    nodes::follow(tx, name, cluster, &mut pool, Some(&old))?;
-    if pool.at("version") != old.at("version") {
-        tx.set_note(name, "previousVersion", old.at("version").clone());
+    if ["config", "locations", "networkConfig", "version"].iter().any(|field| pool.at(field) != old.at(field)) {
+        nodes::follow(tx, name, cluster, &mut pool, Some(&old))?;
+        reconcile(tx, name, pool, "RECONCILING");
+    } else {
+        operations::pass_through(tx, name, &mut pool, "RECONCILING");
+        save(tx, name, &mut pool);
     }
-    operations::pass_through(tx, name, &mut pool, "RECONCILING");
-    save(tx, name, &mut pool);
     Ok(())
 }
 
 fn delete(tx: &mut Tx, call: &Call) -> Result<()> {
     let name = &call.resource;
-    let mut pool = load(tx, name)?;
-    writable_cluster(tx, name)?;
+    let (mut pool, _) = writable(tx, name)?;
     pool.put("status", "STOPPING");
     save(tx, name, &mut pool);
     tx.when_done(name, Action::Destroy);
@@ -130,25 +144,23 @@ fn set(call: &Call, pool: &mut Value, field: &str) -> Result<()> {
     Ok(())
 }
 
-fn set_size(tx: &mut Tx, call: &Call, _: &Value, pool: &mut Value) -> Result<()> {
-    let size = call.body.int("nodeCount").unwrap_or_default();
-    pool.put("initialNodeCount", size);
+fn set_size(tx: &mut Tx, call: &Call) -> Result<()> {
+    let ((mut pool, _), size) = (writable(tx, &call.resource)?, call.body.int("nodeCount").unwrap_or_default());
     pool_rules::check_size(size)?;
-    nodes::resize(tx, pool, size)
-}
-
-fn roll_back(tx: &mut Tx, call: &Call, _: &Value, pool: &mut Value) -> Result<()> {
-    let previous = tx.notes(&call.resource).given("previousVersion");
-    pool.put("version", previous.ok_or_else(|| ApiError::bad_request("The node pool has no upgrade to roll back."))?);
+    pool.put("initialNodeCount", size);
+    nodes::resize(tx, &pool, size)?;
+    reconcile(tx, &call.resource, pool, "RECONCILING");
     Ok(())
 }
 
-/// Ends an upgrade's soak, after which it can no longer be rolled back.
+fn roll_back(tx: &mut Tx, call: &Call) -> Result<()> {
+    let (mut pool, cluster) = writable(tx, &call.resource)?;
+    upgrade::roll_back(tx, &call.resource, &cluster, &mut pool)?;
+    reconcile(tx, &call.resource, pool, "RECONCILING");
+    Ok(())
+}
+
 fn complete_upgrade(tx: &mut Tx, call: &Call) -> Result<Value> {
-    load(tx, &call.resource)?;
-    if !tx.notes(&call.resource).has("previousVersion") {
-        return Err(ApiError::bad_request("The node pool has no upgrade to complete."));
-    }
-    tx.set_note(&call.resource, "previousVersion", Value::Null);
-    Ok(json!({}))
+    let pool = load(tx, &call.resource)?;
+    upgrade::complete(tx, &call.resource, &pool).map(|()| json!({}))
 }

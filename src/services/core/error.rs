@@ -17,6 +17,8 @@ pub(crate) struct ApiError {
     pub domain: Cow<'static, str>,
     pub message: String,
     pub details: Box<[Value]>,
+    /// Google finds it out only while it does the work, so it fails the operation rather than the call.
+    pub is_late: bool,
 }
 
 /// Each RPC status name with its number, and the HTTP status and reason that it usually has. Of those that share an
@@ -55,13 +57,29 @@ impl ApiError {
     pub fn new(status: u16, message: impl Into<String>) -> Self {
         let (code, _, _, reason) = usual(status);
         let (domain, message) = ("global".into(), message.into());
-        Self { status, code: code.into(), reason: reason.into(), domain, message, details: Box::default() }
+        Self {
+            status,
+            code: code.into(),
+            reason: reason.into(),
+            domain,
+            message,
+            details: Box::default(),
+            is_late: false,
+        }
     }
 
     pub fn because(self, reason: impl Into<Cow<'static, str>>) -> Self {
         let reason = reason.into();
         let code = if reason == "failedPrecondition" { "FAILED_PRECONDITION".into() } else { self.code };
         Self { reason, code, ..self }
+    }
+
+    pub fn late(self) -> Self {
+        Self { is_late: true, ..self }
+    }
+
+    pub fn not_an_instance(name: &str) -> Self {
+        Self::bad_request(format!("an event happens only to an instance, not to '{name}'"))
     }
 
     pub fn bad_request(message: impl Into<String>) -> Self {

@@ -10,6 +10,7 @@ mod placeholders;
 pub(crate) mod policy;
 mod resources;
 mod service;
+pub(crate) mod surroundings;
 
 pub(crate) use call::{Call, Reply};
 pub(crate) use error::{ApiError, Result, rpc_status};

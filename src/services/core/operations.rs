@@ -1,7 +1,7 @@
 //! Starts operations, and finishes them when their time comes.
 
 use super::{ApiError, Call, Service, Tx};
-use crate::world::{Failure, Glob, Tag, Task, later};
+use crate::world::{Action, Failure, Glob, Tag, Task, later};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
@@ -51,7 +51,8 @@ pub(crate) fn begin(tx: &mut Tx, call: &Call, planned: Planned, hold: Option<Hol
         tx.store(service, &name, &document);
     }
     let steps = std::mem::take(&mut tx.on_done);
-    tx.schedule(due, Task { operation: Some(name), steps, failure, held_by });
+    tx.schedule(due, Task { operation: Some(name), steps, failure, held_by, waits: false });
+    tx.wake_after_call(due);
     document
 }
 
@@ -65,9 +66,26 @@ pub(crate) fn release(tx: &mut Tx, test: impl Fn(u64) -> bool) {
 
 /// Runs the project's earliest task. If a step fails, all are undone and an operation says why.
 pub(crate) fn run_next(tx: &mut Tx) {
-    let Some(Task { operation, steps, mut failure, .. }) = tx.take_task(|_| true) else { return };
-    let mut report = None;
-    if let Err(error) = tx.atomically(|tx| steps.iter().try_for_each(|step| tx.run(step))) {
+    let Some(task) = tx.take_task(|_| true) else { return };
+    let awaited = task.steps.iter().filter(|step| matches!(step.action, Action::Await));
+    let until = awaited.filter_map(|step| tx.target_of(step)?.awaited_until(tx, &step.resource)).min();
+    if let Some(until) = until.filter(|until| *until > tx.now && task.failure.is_none()) {
+        return tx.schedule(until, Task { waits: true, ..task });
+    }
+    let (Task { operation, steps, mut failure, .. }, mut report) = (task, None);
+    let done = tx.atomically(|tx| {
+        for step in &steps {
+            match (&step.action, tx.target_of(step)) {
+                (Action::Await, Some(service)) => {
+                    let concluded = service.conclude(tx, &step.resource)?;
+                    failure = failure.take().or(concluded);
+                }
+                _ => tx.run(step)?,
+            }
+        }
+        Ok(())
+    });
+    if let Err(error) = done {
         failure.get_or_insert(error.into());
         report = steps.iter().find_map(|step| Some((tx.service_of(&step.resource)?, &step.resource)));
     }

@@ -1,8 +1,10 @@
 //! The transaction as services have it, with what can be done to a stored resource of any API.
 
+use super::surroundings::Surroundings;
 use super::{ApiError, Result, Service};
 use crate::spec::{self, Document, Text};
 use crate::world::{self, Action, Name, ORGANIZATION, Savepoint, Step};
+use jiff::Timestamp;
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
@@ -14,7 +16,11 @@ pub(crate) struct Tx<'a> {
     services: &'static [&'static dyn Service],
     /// What is to happen when the current call's operation finishes.
     pub on_done: Vec<Step>,
-    call_start: Savepoint,
+    pub surroundings: &'a dyn Surroundings,
+    /// The names of the obstacles that the current call has met.
+    pub obstacles: Vec<Arc<str>>,
+    /// The savepoint and the serial number when the current call began.
+    call_start: (Savepoint, u64),
 }
 
 impl<'a> Deref for Tx<'a> {
@@ -32,8 +38,19 @@ impl DerefMut for Tx<'_> {
 }
 
 impl<'a> Tx<'a> {
-    pub fn new(inner: world::Tx<'a>, services: &'static [&'static dyn Service]) -> Self {
-        Self { inner, services, on_done: Vec::new(), call_start: Savepoint::default() }
+    pub fn new(
+        inner: world::Tx<'a>,
+        services: &'static [&'static dyn Service],
+        surroundings: &'a dyn Surroundings,
+    ) -> Self {
+        Self {
+            inner,
+            services,
+            on_done: Vec::new(),
+            surroundings,
+            obstacles: Vec::new(),
+            call_start: Default::default(),
+        }
     }
 
     pub fn into_missing(self) -> BTreeSet<Arc<str>> {
@@ -53,13 +70,22 @@ impl<'a> Tx<'a> {
 
     /// Marks the point that [`Self::undo_call`] goes back to.
     pub fn begin_call(&mut self) {
-        self.call_start = self.savepoint();
+        self.call_start = (self.savepoint(), self.last_serial());
+        self.obstacles.clear();
+    }
+
+    /// Has what was waiting before the current call look again at `time`, if the call has changed anything.
+    pub fn wake_after_call(&mut self, time: Timestamp) {
+        let (start, serial) = self.call_start;
+        if self.has_changed_since(start) {
+            self.wake(time, serial);
+        }
     }
 
     /// Undoes what the current call has done, as a dry run does. The ids that it drew stay drawn.
     pub fn undo_call(&mut self) {
         self.on_done.clear();
-        self.inner.roll_back_resources_to(self.call_start);
+        self.inner.roll_back_resources_to(self.call_start.0);
     }
 
     pub fn when_done(&mut self, name: &str, action: Action) {
@@ -101,7 +127,12 @@ impl<'a> Tx<'a> {
 
     /// Refuses to go on past one of fauxzone's own limits.
     pub fn check_room(&self) -> Result<()> {
-        self.inner.check_room().map_err(ApiError::own_limit)
+        self.check_room_for(0)
+    }
+
+    /// The same, where this many more bytes are about to be stored.
+    pub fn check_room_for(&self, bytes: usize) -> Result<()> {
+        self.inner.check_room(bytes).map_err(ApiError::own_limit)
     }
 
     /// Stores a document exactly as it is.
@@ -125,10 +156,13 @@ impl<'a> Tx<'a> {
 
     /// Carries out a step, unless what it was queued for has gone.
     pub fn run(&mut self, step: &Step) -> Result<()> {
-        match self.record(&step.resource) {
-            Some(record) if record.incarnation == step.incarnation => self.apply(&step.resource, &step.action),
-            _ => Ok(()),
-        }
+        if self.target_of(step).is_some() { self.apply(&step.resource, &step.action) } else { Ok(()) }
+    }
+
+    /// The API of what a step was queued for, if that is still there.
+    pub fn target_of(&self, step: &Step) -> Option<&'static dyn Service> {
+        self.record(&step.resource).filter(|record| record.incarnation == step.incarnation)?;
+        self.service_of(&step.resource)
     }
 
     /// Acts on a resource, if it exists, from outside its own methods.
@@ -136,6 +170,8 @@ impl<'a> Tx<'a> {
         let (Some(service), owner) = (self.service_of(name), self.owner(name)) else { return Ok(()) };
         match action {
             Action::Reconcile => return service.reconcile(self, name),
+            Action::Await => return Ok(()),
+            Action::Befall(event) => service.befall(self, name, *event)?,
             Action::Relocate(region) => return service.relocate(self, name, region),
             Action::Destroy => self.destroy(name)?,
             Action::Merge(patch) => {
@@ -149,13 +185,16 @@ impl<'a> Tx<'a> {
                 let old = self.load(name)?;
                 let mut document = old.clone();
                 edit.apply(&mut document);
+                self.wake_all();
                 service.tamper(self, name, &old, document)?;
             }
         }
-        match owner.and_then(|owner| Some((self.service_of(&owner)?, owner))) {
-            Some((service, owner)) => service.disturbed(self, &owner, name),
-            None => Ok(()),
-        }
+        owner.map_or(Ok(()), |owner| self.disturb(&owner, name))
+    }
+
+    /// Tells a resource that something which it owns has changed or gone.
+    pub fn disturb(&mut self, owner: &str, owned: &str) -> Result<()> {
+        self.service_of(owner).map_or(Ok(()), |service| service.disturbed(self, owner, owned))
     }
 
     /// Deletes a resource, if it exists, with all it owns and whatever still uses it.

@@ -3,7 +3,8 @@
 use super::operations::Planned;
 use super::{ApiError, Call, Reply, Result, Tx};
 use crate::spec::{Document, Method, Mismatch};
-use crate::world::{Catalogue, Failure, Json, Mark};
+use crate::world::{Catalogue, Event, Failure, Json, Mark};
+use jiff::Timestamp;
 use serde_json::Value;
 
 /// How faithfully a method is served.
@@ -72,6 +73,16 @@ pub(crate) trait Service: Sync {
     /// Marks an operation as ended.
     fn finish(&self, tx: &Tx, name: &str, operation: &mut Value, failure: Option<Failure>);
 
+    /// Until when, at most, an operation that awaits a resource goes on. `None` ends it now.
+    fn awaited_until(&self, _tx: &Tx, _name: &str) -> Option<Timestamp> {
+        None
+    }
+
+    /// Leaves an awaited resource as its operation ends, and says why that failed if it did.
+    fn conclude(&self, _tx: &mut Tx, _name: &str) -> Result<Option<Failure>> {
+        Ok(None)
+    }
+
     // Resources
 
     /// Makes what a new project comes with.
@@ -104,6 +115,10 @@ pub(crate) trait Service: Sync {
     /// Tells a resource that something which it owns has been changed or deleted by another.
     fn disturbed(&self, _tx: &mut Tx, _name: &str, _owned: &str) -> Result<()> {
         Ok(())
+    }
+
+    fn befall(&self, _tx: &mut Tx, name: &str, _event: Event) -> Result<()> {
+        Err(ApiError::not_an_instance(name))
     }
 
     fn relocate(&self, _tx: &mut Tx, name: &str, _region: &str) -> Result<()> {

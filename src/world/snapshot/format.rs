@@ -1,6 +1,6 @@
 //! The saved form of the state. Every later release must read it, so no type here is a live one.
 //!
-//! Version 1 lacks each `api`, `incarnation` and `heldBy`, and some of what services keep has another shape there.
+//! Version 1 lacks each `api`, `incarnation`, `heldBy` and `waits`, and some of what services keep has another shape there.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -63,6 +63,8 @@ pub(crate) struct SavedWork {
     pub failure: Option<SavedFailure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held_by: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub waits: bool,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -86,6 +88,15 @@ pub(crate) enum SavedAction {
     },
     #[serde(alias = "boot")]
     Reconcile {
+        resource: String,
+    },
+    Await {
+        resource: String,
+    },
+    Preempt {
+        resource: String,
+    },
+    Sicken {
         resource: String,
     },
     Tamper {

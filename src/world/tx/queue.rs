@@ -1,7 +1,7 @@
 //! A transaction's use of its project's deadline queue, and of its list of finished operations.
 
 use super::{Tx, Undo};
-use crate::world::project::Deadline;
+use crate::world::tasks::Deadline;
 use crate::world::{Action, Step, Task};
 use jiff::Timestamp;
 use std::sync::Arc;
@@ -29,21 +29,64 @@ impl Tx<'_> {
 
     /// The tasks whose time has come.
     pub fn due(&self) -> impl Iterator<Item = &Task> {
-        self.state().tasks.range(..=(self.now, u64::MAX)).map(|(_, task)| task)
+        self.state().tasks.all().range(..=(self.now, u64::MAX)).map(|(_, task)| task)
     }
 
     /// Takes the earliest task that passes `test` out of the queue.
     pub fn take_task(&mut self, test: impl Fn(&Task) -> bool) -> Option<Task> {
-        let deadline = *self.state().tasks.iter().find(|(_, task)| test(task))?.0;
+        let deadline = *self.state().tasks.all().iter().find(|(_, task)| test(task))?.0;
         self.take(deadline)
     }
 
     /// Takes out every task that is held by a fault whose key passes `test`.
     pub fn take_held(&mut self, test: impl Fn(u64) -> bool) -> Vec<Task> {
-        let endless = self.state().tasks.range((Timestamp::MAX, 0)..);
+        let endless = self.state().tasks.all().range((Timestamp::MAX, 0)..);
         let held = endless.filter(|(_, task)| task.held_by.is_some_and(&test));
         let deadlines: Vec<_> = held.map(|(deadline, _)| *deadline).collect();
         deadlines.into_iter().filter_map(|deadline| self.take(deadline)).collect()
+    }
+
+    /// Whether a task that waits has a step on this resource.
+    pub fn is_waited_on(&self, name: &str) -> bool {
+        let incarnation = self.record(name).map(|record| record.incarnation);
+        let mut steps = self.state().tasks.waiting().flat_map(|(_, task)| &task.steps);
+        steps.any(|step| step.resource == name && Some(step.incarnation) == incarnation)
+    }
+
+    /// Brings forward to `time` the tasks that wait, and were queued by the time that the serial number was `since`.
+    pub fn wake(&mut self, time: Timestamp, since: u64) {
+        self.wake_where(time, |(_, serial), _| *serial <= since);
+    }
+
+    /// Has the operations that wait for a resource look again now.
+    pub fn wake_operations_on(&mut self, name: &str) {
+        self.wake_where(self.now, |_, task| task.steps.iter().any(|step| step.resource == name));
+    }
+
+    fn wake_where(&mut self, time: Timestamp, test: impl Fn(&Deadline, &Task) -> bool) {
+        let waiting = self.state().tasks.waiting().filter(|(deadline, task)| deadline.0 > time && test(deadline, task));
+        let later: Vec<_> = waiting.map(|(deadline, _)| *deadline).collect();
+        for deadline in later {
+            if let Some(task) = self.take(deadline) {
+                self.schedule(time, task);
+            }
+        }
+    }
+
+    /// Has every task that waits look again now.
+    pub fn wake_all(&mut self) {
+        self.wake(self.now, u64::MAX);
+    }
+
+    pub fn last_serial(&self) -> u64 {
+        self.state().serial
+    }
+
+    /// Queues one step on a resource, if it exists.
+    pub fn schedule_step(&mut self, due: Timestamp, name: &str, action: Action, waits: bool) {
+        if let Some(step) = self.step(name, action) {
+            self.schedule(due, Task { steps: vec![step], waits, ..Task::default() });
+        }
     }
 
     fn take(&mut self, deadline: Deadline) -> Option<Task> {

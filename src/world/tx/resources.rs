@@ -2,7 +2,7 @@
 
 use super::{Tx, Undo};
 use crate::world::store::Store;
-use crate::world::{Json, MAX_RESOURCES, MAX_WRITE_BYTES, Mark, Name, Record, Tag, links};
+use crate::world::{Json, MAX_RESOURCES, MAX_WRITE_BYTES, Mark, Name, Record, Tag, Totals, links};
 use serde_json::Value;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -70,7 +70,9 @@ impl<'t> Tx<'t> {
     fn stores_for<'a>(&'a self, tag: &Tag) -> impl Iterator<Item = &'a Store> + use<'a, 't> {
         let (first, is_shared) = match *tag {
             Tag::Id(_) | Tag::Request(_) | Tag::Address("", _) => (Some(self.home), false),
-            Tag::Owner(name) | Tag::Running(name) | Tag::Counts(name, _) => (self.locate(name), false),
+            Tag::Owner(name) | Tag::Running(name) | Tag::Class(name, _) | Tag::Counts(name, _) => {
+                (self.locate(name), false)
+            }
             Tag::Uses(name) | Tag::Address(name, _) | Tag::Range(name, _) | Tag::RangeWithin(name, _) => {
                 (self.locate(name), true)
             }
@@ -91,7 +93,11 @@ impl<'t> Tx<'t> {
 
     /// The sum of the amounts that resources add to a tag.
     pub fn total(&self, tag: Tag) -> i64 {
-        self.stores_for(&tag).map(|store| store.total(&tag)).sum()
+        self.stores_for(&tag).map(|store| store.totals().get(&tag)).sum()
+    }
+
+    pub fn totals(&self) -> &Totals {
+        self.state().store.totals()
     }
 
     /// What a resource owns in its own project.
@@ -100,12 +106,12 @@ impl<'t> Tx<'t> {
     }
 
     /// Says which of fauxzone's own limits leaves no room for more, if one does.
-    pub fn check_room(&self) -> Result<(), String> {
+    pub fn check_room(&self, bytes: usize) -> Result<(), String> {
         let elsewhere = self.world.resources.load(Ordering::Relaxed).saturating_sub(self.project.size());
         if elsewhere + self.len() >= MAX_RESOURCES {
             return Err(format!("fauxzone holds at most {MAX_RESOURCES} resources. Delete some, or reset."));
         }
-        if self.written > MAX_WRITE_BYTES {
+        if self.written + bytes > MAX_WRITE_BYTES {
             let most = MAX_WRITE_BYTES >> 20;
             return Err(format!("fauxzone stores at most {most} MiB in one change. Make fewer or smaller resources."));
         }

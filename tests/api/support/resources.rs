@@ -36,6 +36,10 @@ pub fn instance(name: &str) -> Value {
     })
 }
 
+pub fn own_image() -> Value {
+    json!({"name": "own", "sourceImage": "projects/debian-cloud/global/images/family/debian-12"})
+}
+
 impl Client {
     /// The operation that a write returned, as it is now.
     #[track_caller]
@@ -80,6 +84,62 @@ impl Client {
         let cluster =
             with(json!({"name": "prod", "nodePools": [{"name": "workers", "initialNodeCount": 1}]}), settings);
         self.make(CLUSTERS, json!({ "cluster": cluster }))
+    }
+
+    /// What `listManagedInstances` gives.
+    pub fn members(&self, manager: &str) -> Vec<Value> {
+        let listed = ok(self.post(&format!("{manager}/listManagedInstances"), json!({})));
+        listed["managedInstances"].as_array().cloned().unwrap_or_default()
+    }
+
+    /// Each member's action, its instance's status and its last error's code, in order: `CREATING - QUOTA_EXCEEDED`.
+    pub fn doings(&self, manager: &str) -> Vec<String> {
+        let describe = |member: &Value| {
+            let parts = [
+                &member["currentAction"],
+                &member["instanceStatus"],
+                &member["lastAttempt"]["errors"]["errors"][0]["code"],
+            ];
+            parts.map(|part| part.as_str().unwrap_or("-")).join(" ").trim_end_matches(" -").to_string()
+        };
+        let mut all: Vec<_> = self.members(manager).iter().map(describe).collect();
+        all.sort();
+        all
+    }
+
+    pub fn is_stable(&self, manager: &str) -> bool {
+        ok(self.get(manager))["status"]["isStable"] == true
+    }
+
+    /// Makes a custom network with one subnetwork in `us-central1`, both of this name, and returns the subnetwork.
+    pub fn subnetwork(&self, project: &str, name: &str, range: &str) -> Value {
+        let project = format!("/compute/v1/projects/{project}");
+        let network =
+            self.make(&format!("{project}/global/networks"), json!({"name": name, "autoCreateSubnetworks": false}));
+        let body = json!({"name": name, "network": network["selfLink"], "ipCidrRange": range});
+        self.make(&format!("{project}/regions/us-central1/subnetworks"), body)
+    }
+
+    /// Makes a template of one disk with these properties changed, and returns its link.
+    pub fn template_with(&self, name: &str, changes: Value) -> Value {
+        let properties = with(with(instance(""), json!({"name": null, "machineType": "e2-small"})), changes);
+        self.make(&format!("{PROJECT}/global/instanceTemplates"), json!({"name": name, "properties": properties}))["selfLink"].clone()
+    }
+
+    /// Makes the image `own`, and the template `own` that boots from it. Returns the template's link.
+    pub fn template_on_own_image(&self) -> Value {
+        self.make(&format!("{PROJECT}/global/images"), own_image());
+        let disk = json!({"boot": true, "autoDelete": true, "initializeParams": {"sourceImage": "global/images/own"}});
+        self.template_with("own", json!({ "disks": [disk] }))
+    }
+
+    /// From now on, time passes only when the clock is moved.
+    pub fn stop_clock(&self) {
+        ok(self.post("/_fauxzone/v1/clock", json!({"timing": "manual"})));
+    }
+
+    pub fn lift(&self, fault: u64) {
+        ok(self.delete(&format!("/_fauxzone/v1/faults/{fault}")));
     }
 
     /// Every stored resource whose name matches a glob, by name.

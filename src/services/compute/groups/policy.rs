@@ -1,6 +1,6 @@
 //! Checks and completes a manager's settings: sizes, versions, zones, and its update and stateful policies.
 
-use crate::services::compute::{engine, link, rules};
+use crate::services::compute::{link, rules};
 use crate::services::core::{ApiError, Result, Tx};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
@@ -120,7 +120,7 @@ fn check_stateful(tx: &Tx, manager: &Value) -> Result<()> {
     if devices.peek().is_none() {
         return Ok(());
     }
-    let template = engine::find(tx, manager.text("instanceTemplate").relative()).unwrap_or_default();
+    let template = tx.load(manager.text("instanceTemplate").relative())?;
     let defined = |device: &str| template.list("properties.disks").iter().any(|disk| disk.text("deviceName") == device);
     if let Some(device) = devices.find(|device| !defined(device)) {
         let why = "The instance template has no disk with this device name.";

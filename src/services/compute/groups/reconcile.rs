@@ -1,12 +1,14 @@
-//! The manager's control loop: heal, resize, spread across zones, roll out versions, and report.
+//! The manager's control loop: resize, roll out, spread across zones, and report.
 
-use super::group::{Group, Member, Target, Version};
+use super::group::Group;
+use super::member::{Class, Doing, Member, Target};
 use super::policy::{amount, check_sizes};
+use super::resize_requests;
+use super::rollout::Limits;
 use crate::services::compute::link;
 use crate::services::core::{ApiError, Result, Tx};
 use crate::world::{Json, Name};
-use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 const ACTIONS: [&str; 13] = [
     "abandoning",
@@ -25,187 +27,148 @@ const ACTIONS: [&str; 13] = [
 ];
 
 impl Group {
-    /// Does whatever the settings call for, and stores the result.
+    /// Does all that the settings call for and the limits allow, stores the result, and tells the manager's owner.
     pub fn settle(mut self, tx: &mut Tx) -> Result<()> {
         check_sizes(&self.name, &self.manager)?;
-        let missing: Vec<_> = self.members.keys().filter(|name| !tx.exists(&self.instance(name))).cloned().collect();
-        for name in missing {
-            self.recreate(tx, &name, self.version_for(&name))?;
+        // Each instance is a copy of its template, so too many large ones can be refused before any is made.
+        let template =
+            tx.record(self.manager.text("instanceTemplate").relative()).map_or(0, |record| record.json.len());
+        let missing = usize::try_from(self.whole_size() - self.count(Class::is_staying)).unwrap_or_default();
+        tx.check_room_for(template * missing)?;
+        let limits = self.limits(tx);
+        // Settings that a fault has made contradictory must not keep the loop going for ever.
+        for _ in 0..8 * (self.whole_size() + self.count(|_| true) + 1) {
+            let has_acted = self.resize(tx, limits.as_ref())?
+                || limits.as_ref().map_or(Ok(false), |limits| self.roll(tx, limits))?
+                || self.spread(tx)?;
+            if !has_acted {
+                break;
+            }
         }
-        for target in Target::ALL {
-            self.resize(tx, target)?;
-        }
-        self.spread(tx)?;
-        if self.manager.text("updatePolicy.type") == "PROACTIVE" {
-            self.roll_out(tx)?;
-        }
+        self.plan_retry(tx);
         self.report();
+        resize_requests::follow(tx, &self)?;
+        let name = self.name.clone();
         self.store(tx);
-        Ok(())
+        tx.owner(&name).map_or(Ok(()), |owner| tx.disturb(&owner, &name))
     }
 
-    fn zones(&self) -> Vec<String> {
+    pub fn zones(&self) -> Vec<String> {
+        if self.name.zone().is_some() {
+            return vec![link(self.name.scope())];
+        }
         let listed = self.manager.list("distributionPolicy.zones").iter().map(|entry| entry.text("zone").to_string());
         let single = self.manager.text("distributionPolicy.targetShape") == "ANY_SINGLE_ZONE";
-        match self.name.zone() {
-            Some(_) => vec![link(self.name.scope())],
-            None => listed.take(if single { 1 } else { usize::MAX }).collect(),
-        }
+        listed.take(if single { 1 } else { usize::MAX }).collect()
     }
 
-    fn count(&self, test: impl Fn(&Member) -> bool) -> i64 {
-        self.members.values().filter(|member| test(member)).count() as i64
+    pub fn load_of(&self, zone: &str) -> i64 {
+        self.count(|class| class.is_staying() && class.zone == zone)
     }
 
-    /// Each zone with its number of members, the emptiest first.
-    fn loads(&self) -> Vec<(i64, String)> {
-        let mut loads: Vec<_> =
-            self.zones().into_iter().map(|zone| (self.count(|member| member.zone == zone), zone)).collect();
-        loads.sort_by_key(|(load, _)| *load);
-        loads
-    }
-
-    /// Each version with the number of members that should run it.
-    fn plan(&self) -> Vec<(Version, i64)> {
-        let size = Target::ALL.iter().map(|target| self.size(*target)).sum();
-        let versions = self.manager.list("versions");
-        let share =
-            |version: &serde_json::Value| amount(version.at("targetSize"), size).map(|share| share.clamp(0, size));
-        let rest = size - versions.iter().filter_map(share).sum::<i64>();
-        versions
-            .iter()
-            .map(|version| (Version::deserialize(version).unwrap_or_default(), share(version).unwrap_or(rest)))
-            .collect()
-    }
-
-    /// The version that is furthest below its share.
-    fn scarcest_version(&self) -> Version {
-        let lack = |(version, share): &(Version, i64)| share - self.count(|member| member.version == *version);
-        self.plan().into_iter().max_by_key(lack).map(|(version, _)| version).unwrap_or_default()
-    }
-
-    fn is_surplus(&self, version: &Version) -> bool {
-        let share = self.plan().into_iter().find(|(planned, _)| planned == version).map_or(0, |(_, share)| share);
-        self.count(|member| member.version == *version) > share
-    }
-
-    /// The version that a member gets when it is made anew.
-    pub fn version_for(&self, name: &str) -> Version {
-        let current = self.members.get(name).map(|member| &member.version).filter(|version| !self.is_surplus(version));
-        current.cloned().unwrap_or_else(|| self.scarcest_version())
-    }
-
-    /// Adds a member where it is needed most, under a generated name unless one is given.
-    pub fn add(&mut self, tx: &mut Tx, name: Option<&str>, target: Target) -> Result<()> {
+    /// Adds a member where it is needed most, under a generated name unless it has one.
+    pub fn add(&mut self, tx: &mut Tx, mut member: Member) -> Result<()> {
         // A member that is to keep a zonal disk must be where the disk is.
-        let disks = self.state_of(name.unwrap_or_default()).entries("disks");
-        let pinned = disks.filter_map(|(_, disk)| disk.text("source").zone()).next();
-        let suits = |zone: &String| pinned.is_none_or(|pinned| zone.leaf() == pinned);
-        let zone = self.loads().into_iter().map(|(_, zone)| zone).find(suits);
+        let pinned = member.config.entries("disks").find_map(|(_, disk)| disk.text("source").zone());
+        let zones = self.zones().into_iter().filter(|zone| pinned.is_none_or(|pinned| zone.leaf() == pinned));
+        // A substitute goes where one is being replaced, so that the group keeps its shape.
+        let outdated = if self.limits(tx).is_some() { self.outdated() } else { Vec::new() };
+        let settled =
+            |zone: &String| self.count(|class| class.is_staying() && class.zone == *zone && !outdated.contains(class));
+        let is_surge = self.count(Class::is_staying) >= self.whole_size();
+        let zone = zones.min_by_key(|zone| {
+            if is_surge { (settled(zone), -self.load_of(zone)) } else { (self.load_of(zone), settled(zone)) }
+        });
         let zone =
             zone.ok_or_else(|| ApiError::bad_request("The instance's disks are in none of the group's zones."))?;
-        let mut name = name.map(String::from);
-        while name.is_none() {
+        while member.name.is_empty() {
             let drawn = format!("{}-{}", self.manager.text("baseInstanceName"), tx.chance().suffix());
-            let taken =
-                ["instances", "disks"].iter().any(|kind| tx.exists(&format!("{}/{kind}/{drawn}", zone.relative())));
-            name = Some(drawn).filter(|drawn| !taken && !self.members.contains_key(drawn));
+            let is_taken = |kind| tx.exists(&format!("{}/{kind}/{drawn}", zone.relative()));
+            if !is_taken("instances") && !is_taken("disks") && self.member(tx, &drawn)?.is_none() {
+                member.name = drawn;
+            }
         }
-        let member = Member { zone, version: self.scarcest_version(), target, ..Member::default() };
-        self.start(tx, &name.unwrap_or_default(), member, "CREATING")
+        member.class = Class { zone, version: self.scarcest_version(), doing: Doing::Creating, ..member.class };
+        self.attempt(tx, member).map(drop)
     }
 
-    /// The member to give up first: one without a config, in the fullest zone, on a version that has too many.
-    fn most_dispensable(&self, target: Target) -> Option<String> {
-        let loads = self.loads();
-        let wanted: Vec<_> =
-            self.plan().into_iter().map(|(version, _)| version).filter(|version| !self.is_surplus(version)).collect();
-        let rank = |(name, member): &(&String, &Member)| {
-            let load = loads.iter().find(|(_, zone)| *zone == member.zone).map_or(i64::MAX, |(load, _)| *load);
-            (!self.configs.contains_key(*name), load, !wanted.contains(&member.version))
-        };
-        self.members.iter().filter(|(_, member)| member.target == target).max_by_key(rank).map(|(name, _)| name.clone())
-    }
-
-    fn resize(&mut self, tx: &mut Tx, target: Target) -> Result<()> {
-        let present = self.count(|member| member.target == target);
-        for _ in present..self.size(target) {
-            self.add(tx, None, target)?;
-        }
-        for _ in self.size(target)..present {
-            self.most_dispensable(target).into_iter().for_each(|name| self.delete(tx, &name));
-        }
-        Ok(())
-    }
-
-    fn spread(&mut self, tx: &mut Tx) -> Result<()> {
-        let even = self.manager.text("updatePolicy.instanceRedistributionType") == "PROACTIVE"
+    fn stays_even(&self) -> bool {
+        self.manager.text("updatePolicy.instanceRedistributionType") == "PROACTIVE"
             && self.manager.text("distributionPolicy.targetShape") == "EVEN"
-            && self.configs.is_empty();
-        for _ in 0..if even { self.members.len() } else { 0 } {
-            let loads = self.loads();
-            let uneven = loads.first().zip(loads.last()).is_some_and(|(least, most)| most.0 - least.0 > 1);
-            let Some(name) = self.most_dispensable(Target::Running).filter(|_| uneven) else { break };
-            self.delete(tx, &name);
-            self.add(tx, None, Target::Running)?;
-        }
-        Ok(())
     }
 
-    fn has_old_config(&self, name: &str, member: &Member) -> bool {
-        member.shared_config != *self.manager.at("allInstancesConfig.properties")
-            || member.state != *self.state_of(name)
+    /// The member to give up first: one without a config, that could not be made, in the fullest zone, and outdated.
+    fn most_dispensable(&self, tx: &Tx, target: Target) -> Result<Option<Member>> {
+        let (outdated, zones) = (self.outdated(), self.zones());
+        let rank = |class: &&Class| {
+            let load = if zones.contains(&class.zone) { self.load_of(&class.zone) } else { i64::MAX };
+            let is_lost = class.failed && !self.stays_even();
+            (!class.has_config, is_lost, load, class.failed, !class.is_available(), outdated.contains(class))
+        };
+        let candidates =
+            self.classes.iter().map(|(class, _)| class).filter(|class| class.is_staying() && class.target == target);
+        candidates.max_by_key(rank).map(|class| self.one_of(tx, class)).transpose()
     }
 
-    pub fn is_outdated(&self, name: &str) -> bool {
-        self.members
-            .get(name)
-            .is_some_and(|member| self.has_old_config(name, member) || self.is_surplus(&member.version))
-    }
-
-    /// Replaces outdated members: as many at a time as the update policy allows, or all if they start instantly.
-    fn roll_out(&mut self, tx: &mut Tx) -> Result<()> {
-        let limit = |path| amount(self.manager.at(path), self.size(Target::Running)).unwrap_or_default();
-        let at_a_time = (limit("updatePolicy.maxSurge") + limit("updatePolicy.maxUnavailable")).max(1);
-        let substitutes = self.manager.text("updatePolicy.replacementMethod") == "SUBSTITUTE"
-            && self.manager.text("updatePolicy.minimalAction") == "REPLACE"
-            && !self.is_stateful();
-        for name in self.members.keys().cloned().collect::<Vec<_>>() {
-            if !self.is_outdated(&name) || self.count(|member| member.booting.is_some()) >= at_a_time {
-                continue;
-            }
-            match self.members.get(&name).map(|member| member.target).filter(|_| substitutes) {
-                Some(target) => {
-                    self.delete(tx, &name);
-                    self.add(tx, None, target)?;
+    /// Adds or deletes one member if the group has too few or too many, and says whether it did.
+    fn resize(&mut self, tx: &mut Tx, limits: Option<&Limits>) -> Result<bool> {
+        for target in Target::ALL {
+            let excess = self.count(|class| class.is_staying() && class.target == target) - self.size(target);
+            if excess < 0 {
+                // A member that a rollout is deleting still counts against its surge.
+                let leaving = self.count(|class| class.is_replaced);
+                let most = self.whole_size() + limits.map_or(0, |limits| limits.surge);
+                if leaving == 0 || self.count(Class::is_staying) + leaving < most {
+                    self.add(tx, Member { class: Class { target, ..Class::default() }, ..Member::default() })?;
+                    return Ok(true);
                 }
-                None => self.recreate(tx, &name, self.version_for(&name))?,
+            } else if excess > 0
+                && excess > self.surge(tx, limits)?
+                && let Some(member) = self.most_dispensable(tx, target)?
+            {
+                self.delete(tx, member)?;
+                return Ok(true);
             }
         }
-        Ok(())
+        Ok(false)
     }
 
-    fn is_stateful(&self) -> bool {
-        let mut policies = self.manager.entries("statefulPolicy.preservedState");
-        !self.configs.is_empty() || policies.any(|(_, kept)| kept.entries("").next().is_some())
+    /// Gives up a member in a zone that has too many, once nothing else is going on. Resizing then adds one elsewhere.
+    fn spread(&mut self, tx: &mut Tx) -> Result<bool> {
+        if !self.stays_even() || self.count(|class| class.has_config || class.doing != Doing::None) > 0 {
+            return Ok(false);
+        }
+        let zones = self.zones();
+        let loads = || zones.iter().map(|zone| self.load_of(zone));
+        let is_uneven = loads().max().zip(loads().min()).is_some_and(|(most, least)| most - least > 1);
+        match self.most_dispensable(tx, Target::Running) {
+            Ok(Some(member)) if is_uneven && Some(self.load_of(&member.class.zone)) == loads().max() => {
+                self.delete(tx, member).map(|()| true)
+            }
+            other => other.map(|_| false),
+        }
     }
 
     fn report(&mut self) {
-        let doing = |action: &str| {
-            self.count(|member| member.booting.as_ref().map_or("none", |(doing, _)| doing).eq_ignore_ascii_case(action))
-        };
-        let actions: serde_json::Map<_, _> =
-            ACTIONS.iter().map(|action| (action.to_string(), doing(action).into())).collect();
+        let mut actions: Value = ACTIONS.iter().map(|action| (*action, 0)).collect();
+        for (class, count) in &self.classes {
+            let action = json!(class.doing).text("").to_lowercase();
+            actions[&action] = (actions.int(&action).unwrap_or_default() + count).into();
+        }
         let plan = self.plan();
-        let shared = self.manager.at("allInstancesConfig.properties");
+        let is_stable = self.count(|class| class.doing != Doing::None) == 0;
+        // A member counts for its version from the moment that it is being made from it.
+        let has_share =
+            |(version, share): &(_, i64)| self.count(|class| class.version == *version && class.is_staying()) == *share;
+        let is_planned = |class: &Class| plan.iter().any(|(version, _)| *version == class.version);
         let status = json!({
-            "isStable": self.count(|member| member.booting.is_some()) == 0,
-            "versionTarget": {"isReached": plan.iter().all(|(version, share)| self.count(|member| member.version == *version) == *share)},
-            "allInstancesConfig": {"effective": self.count(|member| member.shared_config != *shared) == 0},
+            "isStable": is_stable,
+            "versionTarget": {"isReached": plan.iter().all(has_share) && self.count(|class| !is_planned(class)) == 0},
+            "allInstancesConfig": {"effective": self.count(|class| class.shared != self.shared) == 0},
             "stateful": {
                 "hasStatefulConfig": self.is_stateful(),
                 "isStateful": self.is_stateful(),
-                "perInstanceConfigs": {"allEffective": self.members.iter().all(|(name, member)| member.state == *self.state_of(name))},
+                "perInstanceConfigs": {"allEffective": self.count(|class| class.has_old_state) == 0},
             },
         });
         self.manager.put("status", status);

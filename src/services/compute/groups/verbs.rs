@@ -1,6 +1,10 @@
 //! A manager's custom verbs.
 
-use super::group::{Group, Member, Target};
+use super::group::Group;
+use super::member::{Doing, Member, Target};
+use super::repair;
+use super::rollout::Disruption;
+use crate::services::compute::kinds::termination::UNHEALTHY;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, references, rules, standard};
 use crate::services::core::{ApiError, Call, Result, Tx};
@@ -10,15 +14,14 @@ use serde_json::{Value, json};
 pub(super) const VERBS: Verbs = &[
     ("abandonInstances", Verb::Act(|tx, call| each_instance(tx, call, abandon))),
     ("applyUpdatesToInstances", Verb::Act(|tx, call| each_instance(tx, call, apply_updates))),
-    ("createInstances", Verb::Act(create_instances)),
+    ("createInstances", Verb::Act(|tx, call| put_all(tx, call, "instances"))),
     ("deleteInstances", Verb::Act(|tx, call| each_instance(tx, call, delete))),
     ("deletePerInstanceConfigs", Verb::Act(delete_configs)),
-    // An instance that cannot be made fails the call that asked for it, so there is never an error left to list.
-    ("listErrors", Verb::Read(|_, call, _| lists::page_of(call, "items", Vec::new()))),
+    ("listErrors", Verb::Read(|tx, call, _| lists::page_of(call, "items", repair::errors(tx, &call.resource)))),
     ("listManagedInstances", Verb::Read(list_instances)),
     ("listPerInstanceConfigs", Verb::Read(list_configs)),
     ("patch", Verb::Edit(patch)),
-    ("patchPerInstanceConfigs", Verb::Act(put_configs)),
+    ("patchPerInstanceConfigs", Verb::Act(|tx, call| put_all(tx, call, "perInstanceConfigs"))),
     ("recreateInstances", Verb::Act(|tx, call| each_instance(tx, call, recreate))),
     ("resize", Verb::Edit(resize)),
     ("resizeAdvanced", Verb::Copy(&["targetSize"])),
@@ -29,7 +32,7 @@ pub(super) const VERBS: Verbs = &[
     ("startInstances", Verb::Act(|tx, call| each_instance(tx, call, change_power))),
     ("stopInstances", Verb::Act(|tx, call| each_instance(tx, call, change_power))),
     ("suspendInstances", Verb::Act(|tx, call| each_instance(tx, call, change_power))),
-    ("updatePerInstanceConfigs", Verb::Act(put_configs)),
+    ("updatePerInstanceConfigs", Verb::Act(|tx, call| put_all(tx, call, "perInstanceConfigs"))),
 ];
 
 fn resize(_: &mut Tx, call: &Call, manager: &mut Value) -> Result<()> {
@@ -44,78 +47,100 @@ fn set_template(_: &mut Tx, call: &Call, manager: &mut Value) -> Result<()> {
 }
 
 /// Acts on each member that the body names.
-fn each_instance(tx: &mut Tx, call: &Call, act: fn(&mut Tx, &Call, &mut Group, &str) -> Result<()>) -> Result<()> {
+fn each_instance(tx: &mut Tx, call: &Call, act: fn(&mut Tx, &Call, &mut Group, Member) -> Result<()>) -> Result<()> {
     let mut group = Group::load(tx, &call.resource)?;
-    let named = match call.body.flag("allInstances") {
-        true => group.members.keys().map(|member| group.instance(member)).collect(),
-        false if call.body.list("instances").is_empty() => return Err(ApiError::required("resource.instances")),
-        false => call.body.texts("instances"),
-    };
+    let mut named = call.body.texts("instances");
+    if call.body.flag("allInstances") {
+        named = group.members(tx)?.iter().filter(|member| member.class.is_staying()).map(Member::instance).collect();
+    } else if named.is_empty() {
+        return Err(ApiError::required("resource.instances"));
+    }
     for (at, given) in named.iter().enumerate() {
         let field = format!("resource.instances[{at}]");
         let instance = references::require(&call.resource, &field, given)?;
-        if group.instance(instance.leaf()) == instance {
-            act(tx, call, &mut group, instance.leaf())?;
-        } else if !call.body.flag("skipInstancesOnValidationError") {
-            let why = format!("The instance is not a member of the managed instance group '{}'.", call.resource.leaf());
-            return Err(ApiError::invalid(&field, given, why).because("memberNotFound"));
+        let (reason, why) = match group.member(tx, instance.leaf())?.filter(|member| member.instance() == instance) {
+            Some(member) if member.class.is_staying() => {
+                act(tx, call, &mut group, member)?;
+                continue;
+            }
+            Some(_) => ("invalid", "The instance is already being deleted from the managed instance group"),
+            None => ("memberNotFound", "The instance is not a member of the managed instance group"),
+        };
+        if !call.body.flag("skipInstancesOnValidationError") {
+            return Err(ApiError::invalid(&field, given, format!("{why} '{}'.", call.resource.leaf())).because(reason));
         }
     }
     group.settle(tx)
 }
 
-fn target_of(group: &Group, name: &str) -> Target {
-    group.members.get(name).map(|member| member.target).unwrap_or_default()
+fn delete(tx: &mut Tx, _: &Call, group: &mut Group, member: Member) -> Result<()> {
+    group.adjust_size(member.class.target, -1);
+    group.delete(tx, member)
 }
 
-fn delete(tx: &mut Tx, _: &Call, group: &mut Group, name: &str) -> Result<()> {
-    group.adjust_size(target_of(group, name), -1);
-    group.delete(tx, name);
+fn abandon(tx: &mut Tx, _: &Call, group: &mut Group, member: Member) -> Result<()> {
+    group.adjust_size(member.class.target, -1);
+    group.forget(tx, &member);
+    if group.has_instance(tx, &member) {
+        let name = member.instance();
+        if member.phase.is_some() {
+            let mut instance = tx.load(&name)?;
+            instance.put("status", member.class.target.instance_status());
+            engine::save(tx, &name, &mut instance);
+        }
+        tx.set_owner(&name, None);
+    }
     Ok(())
 }
 
-fn abandon(tx: &mut Tx, _: &Call, group: &mut Group, name: &str) -> Result<()> {
-    let target = target_of(group, name);
-    group.set_target(tx, name, target);
-    group.adjust_size(target, -1);
-    tx.set_owner(&group.instance(name), None);
-    group.members.remove(name);
-    group.configs.remove(name);
-    Ok(())
+fn recreate(tx: &mut Tx, _: &Call, group: &mut Group, member: Member) -> Result<()> {
+    let version = group.version_for(&member.class);
+    group.recreate(tx, member, version)
 }
 
-fn recreate(tx: &mut Tx, _: &Call, group: &mut Group, name: &str) -> Result<()> {
-    group.recreate(tx, name, group.version_for(name))
+fn apply_updates(tx: &mut Tx, call: &Call, group: &mut Group, member: Member) -> Result<()> {
+    let version = group.version_for(&member.class);
+    let least = Disruption::named(call.body.text("minimalAction"), Disruption::None);
+    let most = Disruption::named(call.body.text("mostDisruptiveAllowedAction"), Disruption::Replace);
+    let how = group.needed(tx, &member, &version).at_least(least);
+    if how > most {
+        return Err(ApiError::bad_request(format!(
+            "Effective update action for instance '{}' is {}, which is more disruptive than the most disruptive allowed action {}.",
+            member.instance(),
+            how.name(),
+            most.name()
+        )));
+    }
+    if how == Disruption::None && version == member.class.version {
+        Ok(())
+    } else {
+        group.update(tx, member, version, how)
+    }
 }
 
-fn apply_updates(tx: &mut Tx, call: &Call, group: &mut Group, name: &str) -> Result<()> {
-    let forced = matches!(call.body.text("minimalAction"), "REPLACE" | "RESTART");
-    if forced || group.is_outdated(name) { recreate(tx, call, group, name) } else { Ok(()) }
-}
-
-fn change_power(tx: &mut Tx, call: &Call, group: &mut Group, name: &str) -> Result<()> {
+fn change_power(tx: &mut Tx, call: &Call, group: &mut Group, member: Member) -> Result<()> {
     let (from, to) = match call.action() {
         "stopInstances" => (Target::Running, Target::Stopped),
         "suspendInstances" => (Target::Running, Target::Suspended),
         "startInstances" => (Target::Stopped, Target::Running),
         _ => (Target::Suspended, Target::Running),
     };
-    if target_of(group, name) != from {
+    if member.class.target != from {
         let why = format!("The instance must be {} for this.", from.instance_status());
-        return Err(ApiError::invalid("resource.instances", group.instance(name), why));
+        return Err(ApiError::invalid("resource.instances", member.instance(), why));
     }
     group.adjust_size(from, -1);
     group.adjust_size(to, 1);
-    group.set_target(tx, name, to);
-    Ok(())
+    group.set_target(tx, member, to)
 }
 
 /// Stores one per-instance config, and adds its instance if the group lacks it.
 fn put_config(tx: &mut Tx, call: &Call, group: &mut Group, config: &Value) -> Result<()> {
     let name = config.text("name");
     rules::check_name("resource.name", name)?;
-    let kept = group.configs.get(name).filter(|_| call.action() == "patchPerInstanceConfigs");
-    let mut state = kept.cloned().unwrap_or_else(|| json!({}));
+    let member = group.member(tx, name)?;
+    let kept = member.as_ref().map(|member| &member.config).filter(|_| call.action() == "patchPerInstanceConfigs");
+    let mut state = kept.filter(|kept| kept.is_object()).cloned().unwrap_or_else(|| json!({}));
     if config.has("preservedState") {
         json_patch::merge(&mut state, config.at("preservedState"));
     }
@@ -128,74 +153,97 @@ fn put_config(tx: &mut Tx, call: &Call, group: &mut Group, config: &Value) -> Re
         let entries = state.find_mut(kind).and_then(Value::as_object_mut).into_iter().flatten();
         entries.for_each(|(_, entry)| entry.fill_defaults(&defaults));
     }
-    if config.has("preservedState") || call.action() != "createInstances" {
-        group.configs.insert(name.into(), state);
+    if !config.has("preservedState") && call.action() == "createInstances" {
+        state = Value::Null;
     }
-    if group.members.contains_key(name) {
+    if let Some(member) = member {
+        group.put(tx, &mut Member { config: state, ..member });
         return Ok(());
     }
     group.adjust_size(Target::Running, 1);
     super::policy::check_sizes(&group.name, &group.manager)?;
-    group.add(tx, Some(name), Target::Running)
+    group.add(tx, Member { name: name.into(), config: state, ..Member::default() })
 }
 
-fn create_instances(tx: &mut Tx, call: &Call) -> Result<()> {
-    let mut group = Group::load(tx, &call.resource)?;
-    for config in call.body.list("instances") {
-        if group.members.contains_key(config.text("name")) {
-            return Err(ApiError::already_exists(&group.instance(config.text("name"))));
+fn put_all(tx: &mut Tx, call: &Call, list: &str) -> Result<()> {
+    let mut group = Group { is_strict: true, ..Group::load(tx, &call.resource)? };
+    for config in call.body.list(list) {
+        if call.action() == "createInstances" {
+            group.check_free(tx, config.text("name"))?;
         }
         put_config(tx, call, &mut group, config)?;
     }
-    group.settle(tx)
-}
-
-fn put_configs(tx: &mut Tx, call: &Call) -> Result<()> {
-    let mut group = Group::load(tx, &call.resource)?;
-    call.body.list("perInstanceConfigs").iter().try_for_each(|config| put_config(tx, call, &mut group, config))?;
-    group.settle(tx)
+    Group { is_strict: false, ..group }.settle(tx)
 }
 
 fn delete_configs(tx: &mut Tx, call: &Call) -> Result<()> {
     let mut group = Group::load(tx, &call.resource)?;
-    call.body.texts("names").iter().for_each(|name| drop(group.configs.remove(name)));
+    for name in call.body.texts("names") {
+        if let Some(member) = group.member(tx, &name)? {
+            group.put(tx, &mut Member { config: Value::Null, ..member });
+        }
+    }
     group.settle(tx)
 }
 
 fn list_configs(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
-    let group = Group::load(tx, &call.resource)?;
-    let describe = |(name, member): (&String, &Member)| {
+    let describe = |member: Member| {
         // A deleted config stays listed until the instance has given up the state that it describes.
-        let (state, status) = match group.configs.get(name) {
-            Some(state) => (state, if *state == member.state { "EFFECTIVE" } else { "UNAPPLIED" }),
-            None => (Some(&member.state).filter(|state| state.is_object())?, "DELETING"),
+        let (state, status) = match (&member.config, &member.state) {
+            (Value::Null, Value::Null) => return None,
+            (Value::Null, state) => (state, "DELETING"),
+            (config, state) if config != state => (config, "UNAPPLIED"),
+            (config, _) if member.class.doing == Doing::None => (config, "EFFECTIVE"),
+            (config, _) => (config, "APPLYING"),
         };
-        let mut config = json!({"name": name, "preservedState": state, "status": status});
+        let mut config = json!({"name": member.name, "preservedState": state, "status": status});
         engine::refresh_fingerprint(&mut config);
         Some(config)
     };
-    lists::page_of(call, "items", group.members.iter().filter_map(describe).collect())
+    lists::page_of(
+        call,
+        "items",
+        Group::load(tx, &call.resource)?.members(tx)?.into_iter().filter_map(describe).collect(),
+    )
 }
 
 fn list_instances(tx: &mut Tx, call: &Call, manager: Value) -> Result<Value> {
     let group = Group::load(tx, &call.resource)?;
-    let describe = |(name, member): (&String, &Member)| {
-        let instance = tx.get(&group.instance(name)).unwrap_or_default();
-        let health = if member.booting.is_some() { "UNKNOWN" } else { "HEALTHY" };
-        let check = |policy: &Value| json!({"healthCheck": policy.at("healthCheck"), "detailedHealthState": health});
-        json!({
-            "name": name,
-            "id": instance.at("id"),
-            "instance": link(&group.instance(name)),
-            "instanceStatus": instance.at("status"),
-            "instanceHealth": manager.list("autoHealingPolicies").iter().map(check).collect::<Vec<_>>(),
-            "currentAction": member.booting.as_ref().map_or("NONE", |(action, _)| action),
-            "targetStatus": member.target,
-            "version": member.version,
+    let describe = |member: Member| {
+        let name = member.instance();
+        let mut entry = json!({
+            "name": member.name,
+            "instance": link(&name),
+            "currentAction": member.class.doing,
+            "targetStatus": member.class.target,
+            "version": member.class.version,
             "preservedStateFromConfig": member.state,
-        })
+            "preservedStateFromPolicy": member.from_policy,
+        });
+        entry.put("propertiesFromFlexibilityPolicy.machineType", member.machine_type.as_deref());
+        if let Some(setback) = &member.setback {
+            entry.push("lastAttempt.errors.errors", json!({"code": setback.code, "message": setback.message}));
+        }
+        let Some(instance) = tx.text_of(&name).filter(|_| group.has_instance(tx, &member)) else { return entry };
+        let status = instance.at("status");
+        let health = if member.class.doing != Doing::None || status != "RUNNING" {
+            "UNKNOWN"
+        } else if tx.notes(&name).flag(UNHEALTHY) {
+            "UNHEALTHY"
+        } else {
+            "HEALTHY"
+        };
+        for policy in manager.list("autoHealingPolicies") {
+            entry.push(
+                "instanceHealth",
+                json!({"healthCheck": policy.at("healthCheck"), "detailedHealthState": health}),
+            );
+        }
+        entry.put("id", instance.at("id"));
+        entry.put("instanceStatus", status);
+        entry
     };
-    let items = group.members.iter().map(describe).collect();
+    let items = group.members(tx)?.into_iter().map(describe).collect();
     match manager.text("listManagedInstancesResults") {
         "PAGINATED" => lists::page_of(call, "managedInstances", items),
         _ => lists::all_of(call, "managedInstances", items),

@@ -99,12 +99,12 @@ fn change_signing_keys(tx: &mut Tx, call: &Call) -> Result<()> {
     Ok(())
 }
 
-/// Nothing is probed: an instance is healthy while it runs.
+/// Nothing is probed: an instance is healthy while it runs, until a fault says otherwise.
 pub(super) fn health(tx: &Tx, name: &str) -> Value {
     let mut health = json!({"healthState": "UNHEALTHY", "instance": link(name)});
     if let Some(instance) = tx.get(name) {
         health.put("ipAddress", instance.list("networkInterfaces").first().map(|nic| nic.at("networkIP").clone()));
-        if instance.text("status") == "RUNNING" {
+        if instance.text("status") == "RUNNING" && !tx.notes(name).flag(super::termination::UNHEALTHY) {
             health.put("healthState", "HEALTHY");
         }
     }

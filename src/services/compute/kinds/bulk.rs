@@ -26,10 +26,17 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
         None if named == count => body.entries("perInstanceProperties").map(|(name, _)| name.clone()).collect(),
         None => return Err(ApiError::required("namePattern")),
     };
+    let (least, mut made) = (body.int("minCount").filter(|least| *least > 0).unwrap_or(count), 0);
     for name in names {
         let mut instance = instance.clone();
         instance.copy(&body.at("perInstanceProperties")[&name], &["hostname"]);
-        standard::create(tx, &format!("{scope}/instances/{}", name.replace('/', "%2F")), instance, None)?;
+        let name = format!("{scope}/instances/{}", name.replace('/', "%2F"));
+        match tx.atomically(|tx| standard::create(tx, &name, instance, None)) {
+            Ok(_) => made += 1,
+            // As many as there is room for will do, if they are enough.
+            Err(error) if error.is_late && made >= least => break,
+            Err(error) => return Err(error),
+        }
     }
     Ok(operations::start(tx, call, &call.resource, ""))
 }

@@ -1,4 +1,4 @@
-//! Capacity that is set aside: reservations, sole-tenant node groups and storage pools. It never runs out.
+//! Capacity that is set aside: sole-tenant node groups and storage pools. It never runs out.
 
 use super::Kind;
 use crate::services::compute::verbs::{Verb, Verbs};
@@ -8,38 +8,10 @@ use crate::spec::Document;
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
-pub(super) struct Reservations;
 pub(super) struct NodeGroups;
 pub(super) struct StoragePools;
 
 const MOST_NODES: i64 = 1000;
-
-impl Kind for Reservations {
-    fn prepare(&self, tx: &mut Tx, name: &str, reservation: &mut Value, _: Option<&Value>) -> Result<()> {
-        if reservation.has("aggregateReservation") {
-            return Ok(());
-        }
-        let specific = reservation.slot("specificReservation");
-        let count = specific.int("count").ok_or_else(|| ApiError::required("resource.specificReservation.count"))?;
-        specific.put("assuredCount", count.to_string());
-        specific.put("inUseCount", "0");
-        let machine = specific.text("instanceProperties.machineType").leaf();
-        let unknown = specific.given("sourceInstanceTemplate").is_none()
-            && tx.catalogue.machine(name.location(), machine).is_none();
-        let problem = (unknown, "instanceProperties.machineType", "The zone has no such machine type.");
-        rules::first_problem("resource.specificReservation", specific, &[problem])
-    }
-
-    fn verbs(&self) -> Verbs {
-        &[(
-            "resize",
-            Verb::Edit(|_, call, reservation| {
-                reservation.put("specificReservation.count", call.body.at("specificSkuCount").clone());
-                Ok(())
-            }),
-        )]
-    }
-}
 
 impl Kind for NodeGroups {
     fn receive(&self, _: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Zonal and regional disks.
 
-use super::{Kind, disk_verbs, encryption, images};
+use super::{Kind, disk_verbs, encryption, images, needs};
 use crate::services::compute::verbs::Verbs;
 use crate::services::compute::{engine, link, references, rules};
 use crate::services::core::{ApiError, Call, Result, Tx};
@@ -83,6 +83,10 @@ impl Kind for Disks {
             disk.fill("accessMode", "READ_WRITE_SINGLE");
         }
         Ok(())
+    }
+
+    fn saved(&self, tx: &mut Tx, name: &str, disk: &Value, old: Option<&Value>) -> Result<()> {
+        needs::admit(tx, name, disk, old)
     }
 
     fn present(&self, tx: &Tx, name: &str, disk: &mut Document) {

@@ -1,6 +1,8 @@
 //! Instances.
 
-use super::{Kind, attachments, encryption, instance_verbs, interfaces, machines, templates};
+use super::{
+    Kind, attachments, encryption, instance_verbs, interfaces, machines, needs, reservations, templates, termination,
+};
 use crate::services::compute::verbs::Verbs;
 use crate::services::compute::{engine, references, rules, timestamp};
 use crate::services::core::identity::default_service_account;
@@ -73,12 +75,22 @@ impl Kind for Instances {
         let platform = instance.given("minCpuPlatform").unwrap_or(machines::series(instance).platform);
         instance.put("cpuPlatform", if is_stopped { "Unknown CPU Platform" } else { platform }.to_string());
         instance.fill("lastStartTimestamp", timestamp(tx.now));
-        Ok(())
+        reservations::consume(tx, name, instance, old)
     }
 
-    /// A manager's instance is spared these checks: Google reports them through the manager, some time later.
-    fn saved(&self, tx: &mut Tx, name: &str, instance: &Value, _: Option<&Value>) -> Result<()> {
-        if tx.owner(name).is_none() { machines::check(tx, name, instance) } else { Ok(()) }
+    /// Whatever makes or starts an instance comes through here, and so meets the machine's limits and every shortage.
+    fn saved(&self, tx: &mut Tx, name: &str, instance: &Value, old: Option<&Value>) -> Result<()> {
+        match (tx.owner(name), old) {
+            (None, _) => machines::check(tx, name, instance)?,
+            (Some(_), None) => machines::check(tx, name, instance).map_err(ApiError::late)?,
+            // A member that an earlier release made without these checks can still be changed.
+            (Some(_), Some(_)) => {}
+        }
+        needs::admit(tx, name, instance, old)?;
+        if needs::is_live(instance) && !old.is_some_and(needs::is_live) {
+            termination::start_clock(tx, name, instance);
+        }
+        Ok(())
     }
 
     fn check_delete(&self, _: &Tx, name: &str, instance: &Value) -> Result<()> {
@@ -93,6 +105,7 @@ impl Kind for Instances {
     }
 
     fn dismantle(&self, tx: &mut Tx, _: &str, instance: &Value) -> Result<()> {
+        tx.wake_all();
         attachments::release(tx, instance)
     }
 

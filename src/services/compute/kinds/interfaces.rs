@@ -1,6 +1,6 @@
 //! The network interfaces of instances and templates.
 
-use super::{networks, ranges, subnetworks};
+use super::{needs, networks, ranges, subnetworks};
 use crate::services::compute::{engine, link, rules};
 use crate::services::core::{ApiError, Result, Tx};
 use crate::world::{Json, Name, Tag};
@@ -108,7 +108,7 @@ pub(super) fn check_reserved(tx: &Tx, instance: &str, access: &Value) -> Result<
 }
 
 /// Checks an alias range, or picks a free one where only its size is given.
-fn assign_alias(tx: &Tx, field: &str, alias: &mut Value, subnetwork: &Value) -> Result<()> {
+fn assign_alias(tx: &mut Tx, field: &str, alias: &mut Value, subnetwork: &Value) -> Result<()> {
     let named = |range: &&Value| range.at("rangeName") == alias.at("subnetworkRangeName");
     let holder = match alias.given("subnetworkRangeName") {
         Some(name) => subnetwork.list("secondaryIpRanges").iter().find(named).ok_or_else(|| {
@@ -121,16 +121,15 @@ fn assign_alias(tx: &Tx, field: &str, alias: &mut Value, subnetwork: &Value) -> 
         None => subnetwork,
     };
     let (whole, given) = (ranges::parse_range(holder.text("ipCidrRange")), alias.text("ipCidrRange"));
-    let is_free = |range: &Ipv4Net| {
-        tx.tagged(Tag::Address(subnetwork.text("selfLink").relative(), &range.to_string())).next().is_none()
-    };
-    let range = match given.strip_prefix('/') {
-        // Interfaces take their own addresses from the start of the primary range.
-        Some(size) => whole.and_then(|whole| {
-            let skipped = alias.given("subnetworkRangeName").is_none().into();
-            whole.subnets(size.parse().ok()?).ok()?.skip(skipped).find(is_free)
-        }),
-        None => ranges::parse_range(given).or(ranges::parse_range(&format!("{given}/32"))),
+    let range = match (given.strip_prefix('/').and_then(|size| size.parse().ok()), whole) {
+        (Some(size), Some(whole)) if (whole.prefix_len()..=32).contains(&size) => Some(free_alias(
+            tx,
+            subnetwork.text("selfLink").relative(),
+            alias.given("subnetworkRangeName"),
+            whole,
+            size,
+        )?),
+        _ => ranges::parse_range(given).or(ranges::parse_range(&format!("{given}/32"))),
     };
     let range = range.filter(|range| whole.is_some_and(|whole| whole.contains(range)));
     let why = "The range must fit in the subnetwork's range.";
@@ -139,6 +138,21 @@ fn assign_alias(tx: &Tx, field: &str, alias: &mut Value, subnetwork: &Value) -> 
         range.ok_or_else(|| ApiError::invalid(&format!("{field}.ipCidrRange"), given, why))?.to_string(),
     );
     Ok(())
+}
+
+/// The next free range with a prefix of this length, in a subnetwork's own range or the secondary one that is named.
+fn free_alias(tx: &mut Tx, subnetwork: &str, secondary: Option<&str>, whole: Ipv4Net, length: u8) -> Result<Ipv4Net> {
+    let (count, size) = (1_u64 << (length - whole.prefix_len()), 1_u64 << (32 - length));
+    let note = format!("nextAlias.{}/{length}", secondary.unwrap_or_default());
+    let start = tx.notes(subnetwork).at(&note).as_u64().unwrap_or_default() % count;
+    let range_at = |at: u64| Ipv4Net::new_assert((u32::from(whole.network()) + (at * size) as u32).into(), length);
+    // Interfaces take their own addresses from the start of the primary range.
+    let mut positions = (start..start + count).map(|at| at % count).filter(|at| *at > 0 || secondary.is_some());
+    let free = positions.find(|at| tx.tagged(Tag::Address(subnetwork, &range_at(*at).to_string())).next().is_none());
+    let place = secondary.map_or(subnetwork.into(), |range| format!("{subnetwork}-{range}"));
+    let free = free.ok_or_else(|| needs::out_of_addresses(&place))?;
+    tx.set_note(subnetwork, &note, free + 1);
+    Ok(range_at(free))
 }
 
 /// The subnetwork that an interface or a forwarding rule names, or else that of its auto-mode network.

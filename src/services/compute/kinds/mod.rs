@@ -20,11 +20,13 @@ mod instance_verbs;
 pub(crate) mod instances;
 mod interfaces;
 pub(crate) mod machines;
+pub(crate) mod needs;
 mod networks;
 mod policies;
 pub(crate) mod projects;
 pub(super) mod quotas;
 pub(crate) mod ranges;
+mod reservations;
 mod router_policies;
 mod routers;
 mod routes;
@@ -33,6 +35,7 @@ mod snapshots;
 pub(crate) mod subnetworks;
 mod target_pools;
 pub(crate) mod templates;
+pub(crate) mod termination;
 mod tls;
 
 use super::verbs::Verbs;
@@ -104,7 +107,8 @@ static KINDS: &[(&str, &dyn Kind)] = &[
     ("projects", &projects::Projects),
     ("publicAdvertisedPrefixes", &connectivity::Prefixes),
     ("publicDelegatedPrefixes", &connectivity::Prefixes),
-    ("reservations", &capacity::Reservations),
+    ("regions", &quotas::Regions),
+    ("reservations", &reservations::Reservations),
     ("resizeRequests", &super::groups::resize_requests::ResizeRequests),
     ("routers", &routers::Routers),
     ("routes", &routes::Routes),

@@ -1,7 +1,10 @@
-//! A project's quotas. They are reported, and not enforced.
+//! The quotas of a project and of its regions. Their use is counted, and only a shortage enforces one.
 
+use super::{Kind, needs};
 use crate::services::core::Tx;
-use crate::world::{Catalogue, Mark, Name, Tag};
+use crate::services::core::surroundings::Scarce;
+use crate::spec::Document;
+use crate::world::{Mark, Name, Tag};
 use serde_json::{Value, json};
 
 /// Each metric, its limit, and the collection whose global and regional resources count against it, if one does.
@@ -54,7 +57,7 @@ const QUOTAS: [(&str, u32, &str); 46] = [
     ("XPN_SERVICE_PROJECTS", 1000, ""),
 ];
 
-pub(crate) fn index(_: &Catalogue, name: &str, _: &Value, marks: &mut Vec<Mark>) {
+pub(crate) fn index(name: &str, marks: &mut Vec<Mark>) {
     if matches!(name.part(2), "global" | "regions") {
         marks.push(Tag::Counts(&format!("projects/{}", name.project()), name.collection()).add(1));
     }
@@ -63,4 +66,50 @@ pub(crate) fn index(_: &Catalogue, name: &str, _: &Value, marks: &mut Vec<Mark>)
 pub(super) fn of(tx: &Tx, project: &str) -> Vec<Value> {
     let usage = |collection| tx.total(Tag::Counts(project, collection));
     QUOTAS.map(|(metric, limit, counted)| json!({"metric": metric, "limit": limit, "usage": usage(counted)})).into()
+}
+
+/// The regional metrics that are shown, with a limit that is far above a new project's.
+const REGIONAL: [(&str, i64); 20] = [
+    ("A2_CPUS", 3000),
+    ("C2D_CPUS", 3000),
+    ("C2_CPUS", 3000),
+    ("C3_CPUS", 3000),
+    ("CPUS", 3000),
+    ("DISKS_TOTAL_GB", 102_400),
+    ("INSTANCES", 6000),
+    ("IN_USE_ADDRESSES", 575),
+    ("LOCAL_SSD_TOTAL_GB", 102_400),
+    ("N2D_CPUS", 3000),
+    ("N2_CPUS", 3000),
+    ("NVIDIA_A100_GPUS", 16),
+    ("NVIDIA_L4_GPUS", 16),
+    ("NVIDIA_P100_GPUS", 16),
+    ("NVIDIA_T4_GPUS", 16),
+    ("NVIDIA_V100_GPUS", 16),
+    ("PREEMPTIBLE_CPUS", 3000),
+    ("SSD_TOTAL_GB", 40_960),
+    ("T2A_CPUS", 3000),
+    ("T2D_CPUS", 3000),
+];
+
+pub(super) struct Regions;
+
+impl Kind for Regions {
+    fn present(&self, tx: &Tx, name: &str, region: &mut Document) {
+        let describe = |(metric, usual): (&str, i64)| {
+            let counter = Tag::Counts(name, metric);
+            let usage = tx.totals().get(&counter);
+            let mut limits = Vec::new();
+            tx.surroundings.each_shortage(tx, &mut |shortage, at_start| {
+                if shortage.of == Scarce::Quota
+                    && shortage.name.matches(metric)
+                    && shortage.location.matches(name.leaf())
+                {
+                    limits.push(needs::limit(shortage, at_start, &counter).unwrap_or(usage));
+                }
+            });
+            json!({"metric": metric, "limit": limits.into_iter().min().unwrap_or(usual.max(usage)), "usage": usage})
+        };
+        region.put("quotas", json!(REGIONAL.map(describe)));
+    }
 }

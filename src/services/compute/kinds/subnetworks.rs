@@ -1,7 +1,7 @@
 //! Subnetworks: their ranges, and the addresses handed out from them.
 
 use super::ranges::{self, overlap, parse_range, ranges};
-use super::{Kind, routes};
+use super::{Kind, needs, routes};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, rules};
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
@@ -196,9 +196,7 @@ pub(crate) fn allocate(tx: &mut Tx, name: &str, subnetwork: &Value) -> Result<St
     let start = tx.notes(name).at("nextAddress").as_u64().unwrap_or_default() % count.max(1);
     let address = |offset: u64| Ipv4Addr::from(first + (offset % count) as u32).to_string();
     let free = (start..start + count).find(|offset| tx.tagged(Tag::Address(name, &address(*offset))).next().is_none());
-    let offset = free.ok_or_else(|| {
-        ApiError::bad_request(format!("IP space of '{name}' is exhausted.")).because("ipSpaceExhausted")
-    })?;
+    let offset = free.ok_or_else(|| needs::out_of_addresses(name))?;
     tx.set_note(name, "nextAddress", offset + 1);
     Ok(address(offset))
 }
