@@ -17,7 +17,7 @@ shared:
   - &clusters "projects/${project}/locations/*/clusters/${cluster}"
   - &pools "projects/${project}/locations/*/clusters/${cluster}/nodePools/${pool}"
   - &room {help: How much more can be had before it runs out. Without a number there is none., number: true}
-  - &not-found {status: 404, message: "The resource '{resource}' was not found"}
+  - &not-found {status: 404, message: "{notFound}"}
 
 presets:
   - name: dangling-igm
@@ -170,7 +170,7 @@ presets:
       method: {help: Only these methods., default: "*"}
     rules:
       - when: {method: "${method}", project: "${project}", resource: "${resource}", times: "${times}"}
-        reply: {status: 403, message: "Required '{method}' permission for '{resource}'"}
+        reply: {status: 403, message: "{denied}"}
 
   - name: api-disabled
     help: An API is not enabled in the project.

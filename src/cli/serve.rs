@@ -34,6 +34,9 @@ struct Start {
     /// Seed ids, generated names and probabilities [default: 0]
     #[arg(long, env = "FAUXZONE_SEED")]
     seed: Option<u64>,
+    /// Also refuse what the project lacks: accounts, keys, topics, enabled APIs, a Shared VPC, quota
+    #[arg(long, env = "FAUXZONE_STRICT", value_parser = clap::builder::FalseyValueParser::new())]
+    strict: bool,
     /// Load the state from this file if it exists, and keep it saved there
     #[arg(long, env = "FAUXZONE_STATE", value_name = "FILE")]
     state: Option<PathBuf>,
@@ -51,6 +54,7 @@ impl Start {
         let sources = self.scenario.iter().filter(|source| !source.is_empty());
         let scenarios: Vec<_> = sources.map(|source| Scenario::load(source)).collect::<Result<_, _>>()?;
         let mut settings = scenario::settings(&scenarios, self.seed)?;
+        settings.is_strict |= self.strict;
         let timing = TimingChange { mode: self.timing, speed: self.speed, durations: None };
         settings.timing = timing.apply_to(settings.timing).map_err(|problem| format!("--{problem}"))?;
         let mut server = Server::bind(place(Options::private(settings)))?;

@@ -32,6 +32,8 @@ pub(super) struct File {
     #[schemars(with = "Option<String>")]
     pub start: Option<jiff::Timestamp>,
     pub timing: Option<TimingSpec>,
+    /// Also refuse what the project lacks: accounts, keys, topics, enabled APIs, a Shared VPC, quota.
+    pub strict: Option<bool>,
     /// A JSON merge patch for the catalogue.
     pub catalogue: Option<Map<String, Value>>,
     /// API calls that make resources before anything else happens.

@@ -14,6 +14,7 @@ pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Result<Sett
     let timing = timings.try_fold(Timing::default(), |timing, spec| spec.change().apply_to(timing));
     Ok(Settings {
         seed,
+        is_strict: files().find_map(|file| file.strict).unwrap_or_default(),
         start: files().find_map(|file| file.start),
         timing: timing.map_err(|problem| problem.to_string())?,
     })

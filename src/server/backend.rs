@@ -59,6 +59,8 @@ pub(crate) struct Trace {
     pub faults: Vec<Arc<str>>,
     /// Whether the bodies hold credentials.
     pub secret: bool,
+    /// What the catalogue lacked, with the error that it gave.
+    pub lacked: Option<(crate::world::Entry, String)>,
 }
 
 impl Response {

@@ -9,7 +9,7 @@ use super::{Call, backend, front};
 
 const MOST_NAMED: usize = 100;
 
-/// Warns once of each unserved method and refused host. Several emulators can share one.
+/// Warns once of each unserved method, refused host and gap in the catalogue. Several emulators can share one.
 pub(crate) struct Unserved {
     warn: Box<dyn Fn(&str) + Send + Sync>,
     given: Mutex<HashSet<String>>,
@@ -21,6 +21,12 @@ impl Unserved {
     }
 
     pub(super) fn answered(&self, call: &Call, response: &backend::Response) {
+        if let Some((entry, error)) = &response.trace.lacked {
+            let (error, patch) = (error.trim_end_matches('.'), entry.patch());
+            self.warn_once(&format!(
+                "fauxzone's catalogue refused a call: {error}. If Google has it, add it with a scenario: catalogue: {patch}"
+            ));
+        }
         if response.status != 501 || !response.trace.faults.is_empty() {
             return;
         }

@@ -1,5 +1,9 @@
 //! What Google offers to every project: places, machines, images and GKE versions. A scenario can patch it.
 
+mod machines;
+
+pub(crate) use machines::{Machine, Series, series_name};
+
 use super::region_of;
 use ipnet::Ipv4Net;
 use jiff::civil::Date;
@@ -14,8 +18,9 @@ pub(crate) struct Catalogue {
     /// The day whose replies are wanted, if not the present.
     pub as_of: Option<Date>,
     pub regions: BTreeMap<String, Region>,
+    machine_series: BTreeMap<String, Series>,
     /// By name, where `*` stands for the number of CPUs.
-    pub machine_types: BTreeMap<String, MachineSeries>,
+    machine_types: BTreeMap<String, machines::Shapes>,
     pub disk_types: BTreeMap<String, DiskType>,
     pub accelerator_types: BTreeMap<String, AcceleratorType>,
     /// By project, then name.
@@ -34,23 +39,6 @@ pub(crate) struct Region {
     pub auto_subnet: Ipv4Net,
     /// To the month, for the regions that are newer than mid-2022.
     opened: Option<Date>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct MachineSeries {
-    pub cpus: Vec<u32>,
-    pub memory_mb_per_cpu: f64,
-    #[serde(default)]
-    pub shared_cpu: bool,
-    #[serde(default)]
-    pub arm: bool,
-    /// The accelerator that is built in.
-    #[serde(default)]
-    pub accelerator: Option<String>,
-    /// The regions or zones that have it; all, if empty.
-    #[serde(default)]
-    pub locations: Vec<String>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -114,11 +102,27 @@ pub(crate) struct Channel {
     pub default_version: String,
 }
 
-/// One machine type.
-pub(crate) struct Machine<'a> {
-    pub cpus: u32,
-    pub memory_mb: u64,
-    pub series: Option<&'a MachineSeries>,
+/// A kind of thing that Google may have although the catalogue does not.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Entry {
+    Accelerator,
+    Image,
+    Machine,
+    Place,
+    Version,
+}
+
+impl Entry {
+    /// The form of a patch that adds one.
+    pub fn patch(self) -> &'static str {
+        match self {
+            Self::Accelerator => "{acceleratorTypes: {NAME: {maxCards: 8, locations: [ZONE]}}}",
+            Self::Image => "{images: {PROJECT: {NAME: {family: FAMILY, sizeGb: 10, license: LICENSE}}}}",
+            Self::Machine => "{machineTypes: {NAME: {cpus: [4], memoryMbPerCpu: 4096, locations: [ZONE]}}}",
+            Self::Place => "{regions: {NAME: {zones: [a, b, c], autoSubnet: 10.250.0.0/20}}}",
+            Self::Version => "{gke: {versions: [VERSION], channels: {REGULAR: {versions: [VERSION]}}}}",
+        }
+    }
 }
 
 impl Catalogue {
@@ -168,31 +172,10 @@ impl Catalogue {
         self.regions.get(region).is_some_and(|region| region.zones.iter().any(|known| known == letter))
     }
 
-    /// The names of a zone's predefined machine types.
-    pub fn machine_names(&self, zone: &str) -> Vec<String> {
-        let offered = self.machine_types.iter().filter(|(_, series)| offered_in(&series.locations, zone));
-        offered.flat_map(|(name, series)| series.cpus.iter().map(|cpus| name.replace('*', &cpus.to_string()))).collect()
-    }
-
-    /// A predefined or custom machine type. An empty zone stands for any.
-    pub fn machine(&self, zone: &str, name: &str) -> Option<Machine<'_>> {
-        let predefined = self.machine_types.iter().find_map(|(pattern, series)| {
-            let cpus = match pattern.split_once('*') {
-                Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end)?.parse().ok()?,
-                None => *series.cpus.first().filter(|_| pattern == name)?,
-            };
-            let memory_mb = (f64::from(cpus) * series.memory_mb_per_cpu).round() as u64;
-            if !series.cpus.contains(&cpus) || !offered_in(&series.locations, zone) {
-                return None;
-            }
-            Some(Machine { cpus, memory_mb, series: Some(series) })
-        });
-        predefined.or_else(|| {
-            let (cpus, memory) = name.trim_end_matches("-ext").split_once("custom-")?.1.split_once('-')?;
-            let cpus = if matches!(cpus, "micro" | "small" | "medium") { 2 } else { cpus.parse().ok()? };
-            let memory_mb = memory.parse().ok().filter(|memory| memory % 256 == 0)?;
-            if cpus == 1 || cpus % 2 == 0 { Some(Machine { cpus, memory_mb, series: None }) } else { None }
-        })
+    /// The name of a public family's current image.
+    pub fn family(&self, project: &str, family: &str) -> Option<&str> {
+        let current = self.images.get(project)?.iter().filter(|(_, image)| image.family == family && !image.deprecated);
+        current.map(|(name, _)| name.as_str()).max_by_key(|name| build_of(name).map(|(_, day)| day))
     }
 
     /// A public image. Google keeps every earlier build of one, deprecated, so any earlier date is taken to have one.

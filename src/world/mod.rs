@@ -14,7 +14,7 @@ mod tasks;
 mod time;
 mod tx;
 
-pub(crate) use catalogue::{Catalogue, Image, Machine, build_of};
+pub(crate) use catalogue::{Catalogue, Entry, Image, Machine, Series, build_of, series_name};
 pub(crate) use chance::{Chance, digest, hex};
 pub(crate) use edit::{Edit, matches_fields, visit_path};
 pub(crate) use glob::Glob;
@@ -48,10 +48,13 @@ pub(crate) struct Settings {
     /// When set, the clock starts here, and under instant timing it stands still.
     pub start: Option<Timestamp>,
     pub timing: Timing,
+    pub is_strict: bool,
 }
 
 pub(crate) struct World {
     pub seed: u64,
+    /// Whether what a project lacks is refused, as well as what is wrong in every project.
+    pub is_strict: bool,
     /// When the clock started. What a project comes with dates from then, whenever the project is first used.
     pub epoch: Timestamp,
     /// Whether a fault or a snapshot has written documents, which may then be anything.
@@ -72,6 +75,7 @@ impl World {
         let clock = Clock::new(settings.start, settings.timing.mode);
         Self {
             seed: settings.seed,
+            is_strict: settings.is_strict,
             epoch: clock.now(),
             is_tampered: AtomicBool::new(false),
             links: RwLock::default(),

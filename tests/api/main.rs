@@ -1,6 +1,7 @@
 //! The emulator as its users meet it: over HTTP, through the library and on the command line.
 //! It is one binary because linking dominates the time these tests take.
 
+mod cases;
 #[cfg(unix)]
 mod cli;
 mod client_habits;
@@ -23,6 +24,7 @@ mod projects;
 mod proxy;
 mod release;
 mod rollouts;
+mod rules;
 #[cfg(unix)]
 mod scenarios;
 mod shortages;

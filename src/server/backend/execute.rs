@@ -110,7 +110,8 @@ impl Backend {
     async fn answer(&self, (result, interruption): Outcome, decisions: &Decisions, trace: Trace) -> Answer {
         let mut faults = decisions.labels();
         faults.extend(trace.faults.iter().filter(|label| !decisions.labels().contains(label)).cloned());
-        let trace = Trace { time: self.world.now(), faults, ..trace };
+        let lacked = result.as_ref().err().and_then(|error| Some((error.lacks?, error.message.clone())));
+        let trace = Trace { time: self.world.now(), faults, lacked, ..trace };
         if !decisions.delay().is_zero() {
             tokio::time::sleep(decisions.delay().unsigned_abs()).await;
         }
@@ -170,6 +171,7 @@ fn meet_and_serve(tx: &mut Tx, call: &Call, encounter: &mut Encounter) -> Outcom
 
 /// Runs the service, starts its operation if it has one, and shapes the reply for the client.
 fn serve(tx: &mut Tx, call: &Call, encounter: &mut Encounter) -> Result<Body> {
+    services::check_enabled(tx, call)?;
     let (api, of) = (call.api, call.method.response);
     let fields = call.query.given("fields").or(call.query.given("$fields")).filter(|_| call.flaw.is_none());
     let mask = fields.map(|text| Mask::parse(text, api, of)).transpose()?;

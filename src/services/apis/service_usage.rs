@@ -1,6 +1,6 @@
-//! Service Usage. Whether a service is enabled is recorded and not enforced; the `api-disabled` preset does that.
+//! Service Usage. Whether a service is enabled is recorded, and enforced only under `--strict`.
 
-use crate::services::core::{Call, Reply, Result, Tx};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx};
 use crate::services::standard::{Standard, Verb, operation, page};
 use crate::spec;
 use crate::world::{Json, Name};
@@ -24,18 +24,54 @@ fn project(tx: &Tx) -> String {
     format!("projects/{}", tx.project.id)
 }
 
-/// At first, the services that fauxzone serves.
+/// The APIs that a new project has to enable, with their titles.
+const OFF_AT_FIRST: [(&str, &str); 5] = [
+    ("cloudkms.googleapis.com", "Cloud Key Management Service (KMS)"),
+    ("compute.googleapis.com", "Compute Engine"),
+    ("container.googleapis.com", "Kubernetes Engine"),
+    ("pubsub.googleapis.com", "Cloud Pub/Sub"),
+    ("secretmanager.googleapis.com", "Secret Manager"),
+];
+
+/// At first, the services that fauxzone serves, less those above under `--strict`.
 fn enabled(tx: &Tx) -> BTreeSet<String> {
+    let is_on = |host: &&str| !tx.world.is_strict || OFF_AT_FIRST.iter().all(|(off, _)| off != host);
     match tx.notes(&project(tx)) {
         notes if notes.has("services") => notes.texts("services").into_iter().collect(),
-        _ => spec::apis().iter().map(|api| api.host.into()).collect(),
+        _ => spec::apis().iter().map(|api| api.host).filter(is_on).map(String::from).collect(),
     }
+}
+
+/// Under `--strict`, refuses a call to an API that its project has not enabled. Public images are anyone's to read.
+pub(crate) fn check_enabled(tx: &Tx, call: &Call) -> Result<()> {
+    let (host, project) = (call.api.host, call.resource.project());
+    let Some((_, title)) = OFF_AT_FIRST.iter().find(|(off, _)| tx.world.is_strict && *off == host) else {
+        return Ok(());
+    };
+    if project.is_empty() || tx.catalogue.images.contains_key(project) || enabled(tx).contains(host) {
+        return Ok(());
+    }
+    let message = format!(
+        "{title} API has not been used in project {project} before or it is disabled. Enable it by visiting \
+         https://console.developers.google.com/apis/api/{host}/overview?project={project} then retry."
+    );
+    let detail = json!({
+        "@type": "type.googleapis.com/google.rpc.ErrorInfo",
+        "reason": "SERVICE_DISABLED",
+        "domain": "googleapis.com",
+        "metadata": {"consumer": format!("projects/{}", tx.project.number), "service": host},
+    });
+    let error = ApiError::new(403, message).because("accessNotConfigured");
+    Err(ApiError { domain: "usageLimits".into(), details: Box::new([detail]), ..error })
 }
 
 fn set(tx: &mut Tx, services: &[String], on: bool) {
     let mut enabled = enabled(tx);
     if on {
         enabled.extend(services.iter().cloned());
+        if services.iter().any(|service| service == "container.googleapis.com") {
+            enabled.extend(["compute.googleapis.com".into(), "pubsub.googleapis.com".into()]);
+        }
     } else {
         enabled.retain(|service| !services.contains(service));
     }

@@ -1,8 +1,8 @@
 //! The catalogue as Compute resources: regions, zones, machine, disk and accelerator types, and public images.
 
 use super::link;
-use crate::services::core::Tx;
-use crate::world::{Image, Json, Machine, Name, build_of, digest, region_of};
+use crate::services::core::{ApiError, Tx};
+use crate::world::{Entry, Image, Json, Machine, Name, build_of, digest, region_of};
 use serde_json::{Value, json};
 
 pub(super) const COLLECTIONS: [&str; 7] =
@@ -88,7 +88,7 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
                 json!({"status": "UP", "region": region, "availableCpuPlatforms": platforms, "supportsPzs": separated}),
             )
         }
-        "machineTypes" if is_placed => ("machineType", machine_type(place, leaf, &catalogue.machine(place, leaf)?)),
+        "machineTypes" if is_placed => ("machineType", machine_type(place, &catalogue.machine(place, leaf)?)),
         "diskTypes" if is_placed => {
             let limits = catalogue.disk_types.get(leaf)?;
             let sizes = format!("{}GB-{}GB", limits.min_gb, limits.max_gb);
@@ -120,24 +120,41 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
     Some(document)
 }
 
+/// Marks an error about a missing resource as the catalogue's, if the resource would be in it.
+pub(super) fn blame(tx: &Tx, name: &str, error: ApiError) -> ApiError {
+    let project = name.project();
+    let is_public = tx.catalogue.images.contains_key(project) || project.ends_with("-cloud");
+    match name.collection() {
+        "acceleratorTypes" => error.lacking(Entry::Accelerator),
+        "family" | "images" if is_public => error.lacking(Entry::Image),
+        "machineTypes" => error.lacking(Entry::Machine),
+        _ => error,
+    }
+}
+
 /// An id that is the same in every run.
 fn number(name: &str) -> String {
     (u64::from_be_bytes(digest(name.as_bytes())) >> 1).to_string()
 }
 
-fn machine_type(zone: &str, name: &str, machine: &Machine) -> Value {
+fn machine_type(zone: &str, machine: &Machine) -> Value {
     let mut document = json!({
         "description": format!("{} vCPUs, {} GB RAM", machine.cpus, machine.memory_mb as f64 / 1024.0),
         "guestCpus": machine.cpus,
         "memoryMb": machine.memory_mb,
         "imageSpaceGb": 0,
-        "isSharedCpu": machine.series.is_some_and(|series| series.shared_cpu),
+        "isSharedCpu": machine.shared_cpu,
         "maximumPersistentDisks": 128,
         "maximumPersistentDisksSizeGb": "263168",
         "zone": zone,
     });
-    if let Some(accelerator) = machine.series.and_then(|series| series.accelerator.as_ref()) {
-        let cards = name.rsplit('-').next().and_then(|end| end.strip_suffix('g')?.parse().ok()).unwrap_or(1);
+    if machine.arm {
+        document.put("architecture", "ARM64");
+    }
+    if machine.local_ssds > 0 {
+        document.put("bundledLocalSsds", json!({"defaultInterface": "NVME", "partitionCount": machine.local_ssds}));
+    }
+    if let Some((accelerator, cards)) = machine.accelerator {
         document.push("accelerators", json!({"guestAcceleratorType": accelerator, "guestAcceleratorCount": cards}));
     }
     document

@@ -3,6 +3,7 @@
 use super::{Compute, catalogue, kinds, link, references, rules, timestamp};
 use crate::services::core::{ApiError, Result, Tx, operations};
 use crate::spec::{self, Document, Schema};
+use crate::services::validation::{SENT, SETTLED, Subject};
 use crate::world::{Edit, Json, Name, Tag, digest};
 use base64::Engine;
 use serde_json::Value;
@@ -34,7 +35,12 @@ pub(crate) fn require(tx: &Tx, name: &str) -> Result<Value> {
 /// A resource of this project as a client sees it.
 pub(super) fn present(tx: &Tx, name: &str) -> Result<Document> {
     let found = tx.document(name).or_else(|| catalogue::get(tx, name).map(Document::from));
-    let mut document = found.ok_or_else(|| ApiError::not_found(name))?;
+    // Clients try a name as an image's before they try it as a family's.
+    let missing = || match name.collection() {
+        "images" => ApiError::not_found(name),
+        _ => catalogue::blame(tx, name, ApiError::not_found(name)),
+    };
+    let mut document = found.ok_or_else(missing)?;
     kinds::of(name.collection()).present(tx, name, &mut document);
     Ok(document)
 }
@@ -80,7 +86,15 @@ fn write(tx: &mut Tx, name: &str, mut document: Value, old: Option<&Value>, owne
     references::resolve(tx, name, &mut document, old)?;
     document.fill_defaults(&rules.defaults);
     rules.check(name, &document, old)?;
+    // The templates that GKE writes for a pool stand or fall with the pool's own rules.
+    let is_checked = owner.is_none() || name.collection() != "instanceTemplates";
+    if is_checked {
+        validate(tx, name, &document, old, SENT)?;
+    }
     kind.prepare(tx, name, &mut document, old)?;
+    if is_checked {
+        validate(tx, name, &document, old, SETTLED)?;
+    }
     Edit { remove: rules.secret.clone(), ..Edit::default() }.apply(&mut document);
     save(tx, name, &mut document);
     if owner.is_some() {
@@ -88,6 +102,16 @@ fn write(tx: &mut Tx, name: &str, mut document: Value, old: Option<&Value>, owne
     }
     kind.saved(tx, name, &document, old)?;
     Ok(document)
+}
+
+fn validate(tx: &Tx, name: &str, document: &Value, old: Option<&Value>, occasion: &str) -> Result<()> {
+    let subject = Subject::new(tx, name, "resource", document, old);
+    match name.collection() {
+        "instances" => subject.check("instanceProperties", occasion)?,
+        "instanceTemplates" => subject.part("properties", "resource.properties").check("instanceProperties", occasion)?,
+        _ => {}
+    }
+    subject.check(name.collection(), occasion)
 }
 
 /// An organization's policies have their ids for names.

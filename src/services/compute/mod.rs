@@ -15,8 +15,9 @@ pub(super) mod verbs;
 
 use crate::services::core::operations::{Planned, seconds_in};
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
+use crate::services::validation;
 use crate::spec::{COMPUTE_LINK, Document, Method, Mismatch};
-use crate::world::{Catalogue, Event, Failure, Json, Mark, Name, Tag};
+use crate::world::{Catalogue, Entry, Event, Failure, Json, Mark, Name, Tag};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
@@ -86,6 +87,27 @@ impl Service for Compute {
             body.pull("error.status");
         }
         body
+    }
+
+    /// Zonal, regional and global resources share their permissions, apart from a few.
+    fn denied(&self, method: &str, name: &str) -> String {
+        let (kind, action) = method.trim_start_matches("compute.").split_once('.').unwrap_or_default();
+        let kind = match kind {
+            "regionAutoscalers" => "autoscalers",
+            "regionDisks" => "disks",
+            "regionInstanceGroupManagers" => "instanceGroupManagers",
+            "regionInstanceGroups" => "instanceGroups",
+            "regionInstanceTemplates" => "instanceTemplates",
+            other => other,
+        };
+        let action = match action {
+            "aggregatedList" => "list",
+            "bulkInsert" | "insert" => "create",
+            "patch" => "update",
+            "wait" => "get",
+            other => other,
+        };
+        format!("Required 'compute.{kind}.{action}' permission for '{name}'")
     }
 
     fn typical_seconds(&self, method: &str) -> i64 {
@@ -231,6 +253,9 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
             return Ok(Reply::json(earlier));
         }
     }
+    if !call.is_read() {
+        validation::check_call(tx, call, collection_of(call.method), "resource")?;
+    }
     let reply = match tx.atomically(|tx| verb.run(tx, call)) {
         Err(error) if error.is_late => operations::fail(tx, call, "", error),
         other => other?,
@@ -250,7 +275,7 @@ fn check_place(tx: &Tx, name: &str) -> Result<()> {
     if known || name.part(4).is_empty() {
         Ok(())
     } else {
-        Err(ApiError::invalid(place, name.location(), format!("Unknown {place}.")))
+        Err(ApiError::invalid(place, name.location(), format!("Unknown {place}.")).lacking(Entry::Place))
     }
 }
 

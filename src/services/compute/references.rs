@@ -134,7 +134,7 @@ impl Resolver<'_> {
                 catalogue::get(self.tx, &target).is_some() || kinds::images::in_family(self.tx, &target).is_some();
             if !is_offered {
                 if !self.tx.exists(&target) {
-                    return Err(self.missing(&target, text));
+                    return Err(catalogue::blame(self.tx, &target, self.missing(&target, text)));
                 }
                 engine::check_ready(self.tx, &target)?;
             }

@@ -6,7 +6,9 @@ use super::{
 };
 use crate::services::core::operations::Planned;
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
-use crate::world::{Action, Failure, Json, Name};
+use crate::services::validation::{SENT, Subject};
+use crate::world::{Action, Failure, Json, Name, later};
+use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
@@ -18,6 +20,7 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let mut cluster = call.body.at("cluster").clone();
     ["status", "statusMessage", "conditions", "endpoint"].iter().for_each(|field| drop(cluster.pull(field)));
     drop_unset(&mut cluster);
+    Subject::new(tx, name, "cluster", &cluster, None).check("clusters", SENT)?;
     let wanted_pools = take_pools(&mut cluster)?;
     identify(tx, name, &mut cluster);
     versions::choose(&tx.catalogue, &mut cluster)?;
@@ -40,7 +43,7 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
         }
         None => {
             nodes::open_firewall(tx, name, &cluster)?;
-            wanted_pools.into_iter().try_for_each(|pool| pools::add(tx, name, &cluster, pool))?;
+            wanted_pools.iter().try_for_each(|pool| pools::add(tx, name, &cluster, pool.clone(), &wanted_pools))?;
         }
     }
     Ok(Reply::Operation(Planned { failure, ..operations::plan(tx, name, "CREATE_CLUSTER") }))
@@ -68,6 +71,10 @@ fn identify(tx: &mut Tx, name: &str, cluster: &mut Value) {
     cluster.put("location", name.location());
     cluster.put("zone", name.location());
     cluster.put("createTime", tx.now.strftime("%Y-%m-%dT%H:%M:%S+00:00").to_string());
+    if cluster.flag("enableKubernetesAlpha") {
+        let expiry = later(tx.now, SignedDuration::from_hours(30 * 24));
+        cluster.put("expireTime", expiry.strftime("%Y-%m-%dT%H:%M:%S+00:00").to_string());
+    }
 }
 
 fn fill_defaults(tx: &Tx, name: &str, cluster: &mut Value) -> Result<()> {

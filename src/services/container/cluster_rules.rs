@@ -1,8 +1,9 @@
 //! What holds for a cluster after every change: its checks, and the fields that follow from others.
 
-use super::{defaults, endpoints};
+use super::{defaults, endpoints, versions};
 use crate::services::core::{ApiError, Result, Tx, check_labels};
 use crate::spec::CONTAINER_LINK;
+use crate::services::validation::{SETTLED, Subject};
 use crate::world::{Json, Name, region_of};
 use serde_json::{Value, json};
 
@@ -62,7 +63,10 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     }
     settle_maintenance(cluster)?;
     endpoints::mirror(cluster, tx.notes(name).at("endpoints"), old);
-    Ok(())
+    if old.is_some() && changed(cluster, "releaseChannel") {
+        versions::check_channel(&tx.catalogue, cluster)?;
+    }
+    Subject::new(tx, name, "cluster", cluster, old).check("clusters", SETTLED)
 }
 
 /// Refuses zones that do not exist, or that lie outside the cluster's region.
@@ -147,7 +151,10 @@ fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
         (_, true) => cluster.text(&service) != "none",
         _ => return,
     };
-    if !by_components {
+    if by_components {
+        // They come back with the system's first, whatever order they were sent in.
+        cluster.slot(&components).items_mut("enableComponents").sort_by_key(|component| component != SYSTEM_COMPONENTS);
+    } else {
         // Turning monitoring off takes away only the system components, and turning logging off takes all.
         listed.retain(|component| component != SYSTEM_COMPONENTS && (on || signal == "monitoring"));
         if on && listed.is_empty() && old.is_none_or(|old| old.text(&service) == "none") {

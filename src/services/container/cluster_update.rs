@@ -174,7 +174,8 @@ fn set_private_endpoint(_: &mut Tx, _: &str, cluster: &mut Value, private: &Valu
 }
 
 fn set_private_config(_: &mut Tx, _: &str, cluster: &mut Value, private: &Value) -> Result<()> {
-    endpoints::absorb_private_config(cluster, private);
+    // Nothing else can be changed this way.
+    endpoints::absorb_private_config(cluster, &json!({"masterGlobalAccessConfig": private.at("masterGlobalAccessConfig")}));
     Ok(())
 }
 
@@ -191,7 +192,7 @@ fn set_locations(tx: &mut Tx, name: &str, cluster: &mut Value, zones: &Value) ->
 fn add_pod_ranges(tx: &mut Tx, name: &str, cluster: &mut Value, given: &Value) -> Result<()> {
     remove_pod_ranges(tx, name, cluster, given)?;
     for range in given.texts("podRangeNames") {
-        ranges::existing(tx, cluster.text("networkConfig.subnetwork").relative(), &range)?;
+        ranges::existing(tx, "Pod", cluster.text("networkConfig.subnetwork").relative(), &range)?;
         cluster.slot(POD_RANGES).push("podRangeInfo", json!({ "rangeName": range }));
         cluster.slot(POD_RANGES).push("podRangeNames", range);
     }

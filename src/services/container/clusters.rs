@@ -1,9 +1,9 @@
 //! Reading, changing and deleting clusters.
 
-use super::{Verb, Verbs, cluster_create, cluster_rules, nodes, operations, pools, save, spelt, versions};
+use super::{Container, Verb, Verbs, cluster_create, cluster_rules, nodes, operations, pools, save, versions};
 use crate::services::compute::kinds::ranges::parse_range;
 use crate::services::compute::kinds::subnetworks;
-use crate::services::core::{ApiError, Call, Reply, Result, Tx};
+use crate::services::core::{Call, Reply, Result, Service, Tx};
 use crate::spec::{Document, Text};
 use crate::world::{Action, Json, Name};
 use serde_json::{Value, json};
@@ -22,12 +22,8 @@ pub(super) fn of(name: &str) -> &str {
     if name.collection() == "nodePools" { name.parent().parent() } else { name }
 }
 
-fn missing(name: &str) -> ApiError {
-    ApiError::new(404, format!("Not found: {}.", spelt(name)))
-}
-
 pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
-    tx.get(name).ok_or_else(|| missing(name))
+    tx.get(name).ok_or_else(|| Container.missing(name))
 }
 
 /// A pool, with what its cluster's summary needs of it.
@@ -71,7 +67,7 @@ fn utilization(pools: &[Pool], range: &Value) -> Option<Value> {
 
 /// A cluster with its pools, and the fields that sum them up.
 pub(super) fn read(tx: &Tx, name: &str) -> Result<Document> {
-    let text = tx.text_of(name).ok_or_else(|| missing(name))?;
+    let text = tx.text_of(name).ok_or_else(|| Container.missing(name))?;
     let mut pools: Vec<_> = pools::of(tx, name).into_iter().filter_map(|pool| Pool::read(tx, pool)).collect();
     for at in 0..pools.len() {
         if let Some(share) = utilization(&pools, &pools[at].pod_range) {

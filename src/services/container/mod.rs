@@ -15,13 +15,15 @@ mod pool_rules;
 mod pool_update;
 mod pools;
 mod ranges;
+mod taints;
 mod upgrade;
 mod versions;
 
 use crate::services::core::operations::{Planned, seconds_in};
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
+use crate::services::validation;
 use crate::spec::{CONTAINER_LINK, Document, Method};
-use crate::world::{Catalogue, Failure, Json, Mark, Name, Tag, digest, hex, is_label};
+use crate::world::{Catalogue, Entry, Failure, Json, Mark, Name, Tag, digest, hex, is_label};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
@@ -86,6 +88,25 @@ impl Service for Container {
         let (mut body, id) = (error.envelope(), format!("0x{}", hex(&digest::<8>(error.message.as_bytes()))));
         body.push("error.details", json!({"@type": "type.googleapis.com/google.rpc.RequestInfo", "requestId": id}));
         body
+    }
+
+    fn missing(&self, name: &str) -> ApiError {
+        match name.pool() {
+            Some(pool) => ApiError::new(404, format!("Not found: node pool \"{pool}\" not found.")),
+            None => ApiError::new(404, format!("Not found: {}.", spelt(name))),
+        }
+    }
+
+    /// Pools have no permissions of their own, and every change to a cluster is an update.
+    fn denied(&self, method: &str, name: &str) -> String {
+        let permission = match method.trim_start_matches("container.") {
+            "nodePools.get" | "nodePools.list" => "clusters.get",
+            "getServerConfig" => "clusters.list",
+            own @ ("clusters.create" | "clusters.delete" | "clusters.get" | "clusters.list") => own,
+            own if own.starts_with("operations.") => own,
+            _ => "clusters.update",
+        };
+        format!("Required \"container.{permission}\" permission(s) for \"{}\".", clusters::of(name))
     }
 
     fn typical_seconds(&self, method: &str) -> i64 {
@@ -169,8 +190,9 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let location = call.resource.location();
     let any = location.is_empty() || (location == "-" && call.action() == "list");
     if !any && !tx.catalogue.has_zone(location) && !tx.catalogue.regions.contains_key(location) {
-        return Err(ApiError::bad_request(format!("Location \"{location}\" does not exist.")));
+        return Err(ApiError::bad_request(format!("Location \"{location}\" does not exist.")).lacking(Entry::Place));
     }
+    validation::check_call(tx, call, call.method.id.split('.').nth(1).unwrap_or_default(), "")?;
     let (kind, done) = match verb {
         Verb::Read(read) => return read(tx, call).map(Reply::json),
         Verb::Whole(serve) => return serve(tx, call),

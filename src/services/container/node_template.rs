@@ -1,6 +1,6 @@
 //! The instance template that a pool's config stands for.
 
-use super::ranges;
+use super::{ranges, versions};
 use crate::services::compute::{self, engine};
 use crate::services::core::{Result, Tx};
 use crate::world::{Catalogue, Json, Name};
@@ -14,10 +14,7 @@ const LOCAL_SSD_COUNTS: [&str; 4] = [
 ];
 
 fn is_arm(catalogue: &Catalogue, config: &Value) -> bool {
-    catalogue
-        .machine("", config.text("machineType"))
-        .and_then(|machine| machine.series)
-        .is_some_and(|series| series.arm)
+    catalogue.machine("", config.text("machineType")).is_some_and(|machine| machine.arm)
 }
 
 /// The operating system, and its distribution as node labels name it.
@@ -29,15 +26,22 @@ fn system(config: &Value) -> (&'static str, &'static str) {
     }
 }
 
-/// The project and name of the newest node image for a config's system and architecture.
-pub(super) fn image<'a>(catalogue: &'a Catalogue, config: &Value) -> Option<(&'static str, &'a String)> {
+/// The project and name of the node image for a config's system and architecture: the version's, or else the default one's.
+pub(super) fn image<'a>(catalogue: &'a Catalogue, config: &Value, version: &str) -> Option<(&'static str, &'a String)> {
     let project = match system(config).1 {
         "ubuntu" => "ubuntu-os-gke-cloud",
         "windows_ltsc" => "gke-windows-node-images",
         _ => "gke-node-images",
     };
     let is_arm = is_arm(catalogue, config);
-    catalogue.images.get(project)?.iter().rfind(|(_, image)| image.arm == is_arm).map(|(name, _)| (project, name))
+    let images = || catalogue.images.get(project).into_iter().flatten().filter(|(_, image)| image.arm == is_arm);
+    let of = |version: &str| {
+        let exact = format!("gke-{}-", version.replace('.', ""));
+        let minor = format!("-1-{}-", versions::minor(version));
+        images().find(|(name, _)| name.starts_with(&exact) || name.contains(&minor))
+    };
+    let (name, _) = of(version).or_else(|| of(&catalogue.gke.default_version)).or_else(|| images().next_back())?;
+    Some((project, name))
 }
 
 pub(super) fn node_tag(cluster: &Value) -> String {
@@ -100,8 +104,8 @@ fn kube_metadata(tx: &Tx, name: &str, pool: &Value) -> Value {
     json!({"kube-env": environment, "kube-labels": labels})
 }
 
-fn disks(tx: &Tx, config: &Value) -> Vec<Value> {
-    let image = image(&tx.catalogue, config)
+fn disks(tx: &Tx, config: &Value, version: &str) -> Vec<Value> {
+    let image = image(&tx.catalogue, config, version)
         .map(|(project, name)| compute::link(&format!("projects/{project}/global/images/{name}")));
     let parameters =
         json!({"diskSizeGb": config.at("bootDisk.sizeGb"), "diskType": config.at("diskType"), "sourceImage": image});
@@ -151,7 +155,7 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value) -> 
     let accelerator = |given: &Value| json!({"acceleratorType": given.at("acceleratorType"), "acceleratorCount": given.int("acceleratorCount")});
     let mut properties = json!({
         "canIpForward": true,
-        "disks": disks(tx, config),
+        "disks": disks(tx, config, pool.text("version")),
         "guestAccelerators": config.list("accelerators").iter().map(accelerator).collect::<Vec<_>>(),
         "labels": labels,
         "machineType": config.at("machineType"),

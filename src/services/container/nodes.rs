@@ -78,7 +78,7 @@ pub(super) fn open_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result<
         let allowed: Vec<_> = protocols.iter().map(|protocol| json!({ "IPProtocol": protocol })).collect();
         let rule = json!({"allowed": allowed, "network": network, "sourceRanges": [from], "targetTags": [tag]});
         let leaf = format!("{}{suffix}", tag.trim_end_matches("node"));
-        engine::create(tx, &format!("projects/{}/global/firewalls/{leaf}", name.project()), rule, Some(name))?;
+        engine::create(tx, &format!("projects/{}/global/firewalls/{leaf}", network.project()), rule, Some(name))?;
     }
     Ok(())
 }

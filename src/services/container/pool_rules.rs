@@ -5,14 +5,13 @@ use super::{cluster_rules, defaults, node_template, nodes, versions};
 use crate::services::compute::engine;
 use crate::services::compute::kinds::machines;
 use crate::services::core::{ApiError, Result, Tx, check_labels};
-use crate::world::{Json, Name, later};
+use crate::services::validation::{SETTLED, Subject};
+use crate::world::{Entry, Json, Name, later};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 /// Google's limit for each zone of a pool.
 const MAX_NODES: i64 = 1000;
-const GPU_TAINT: &str = "nvidia.com/gpu";
-const QUEUED_TAINT: &str = "cloud.google.com/gke-queued";
 
 pub(super) fn check_size(size: i64) -> Result<()> {
     if (0..=MAX_NODES).contains(&size) {
@@ -27,12 +26,10 @@ pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
     check_size(pool.int("initialNodeCount").unwrap_or_default())?;
     pool.put("version", versions::node(&tx.catalogue, cluster, pool.text("version"))?);
     pool.fill("locations", cluster.at("locations").clone());
-    pool.fill("management", json!({"autoRepair": true, "autoUpgrade": true}));
+    let is_managed = !cluster.flag("enableKubernetesAlpha");
+    pool.fill("management", json!({"autoRepair": is_managed, "autoUpgrade": is_managed}));
     if pool.flag("queuedProvisioning.enabled") {
         pool.fill("upgradeSettings", json!({"strategy": "SHORT_LIVED"}));
-        if !pool.list("config.taints").iter().any(|taint| taint.text("key") == QUEUED_TAINT) {
-            pool.push("config.taints", json!({"key": QUEUED_TAINT, "value": "true", "effect": "NO_SCHEDULE"}));
-        }
     }
     pool.fill("upgradeSettings", json!({"maxSurge": 1}));
     pool.fill("maxPodsConstraint", cluster.at("defaultMaxPodsConstraint").clone());
@@ -48,24 +45,12 @@ pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
     if cluster.given("workloadIdentityConfig.workloadPool").is_some() {
         config.fill("workloadMetadataConfig", json!({"mode": "GKE_METADATA"}));
     }
-    if !config.list("accelerators").is_empty() {
-        if config
-            .list("taints")
-            .iter()
-            .any(|taint| taint.text("key") == GPU_TAINT && taint.text("effect") == "NO_SCHEDULE")
-        {
-            return Err(ApiError::bad_request(format!(
-                "Found more than one taint with key {GPU_TAINT} and effect NO_SCHEDULE."
-            )));
-        }
-        config.push("taints", json!({"key": GPU_TAINT, "value": "present", "effect": "NO_SCHEDULE"}));
-    }
-    let pods = pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110);
-    if !(8..=256).contains(&pods) {
-        return Err(ApiError::bad_request(format!("Maximum pods per node must be from 8 to 256, not {pods}.")));
-    }
-    // Each node's range holds at least twice as many addresses as it may have pods.
-    let addresses = (2 * pods.unsigned_abs()).next_power_of_two();
+    // A number outside these limits is refused later, by rule.
+    let pods = pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110).clamp(8, 512).unsigned_abs();
+    // Each node's range holds at least twice as many addresses as it may have pods, unless that is turned off.
+    let is_tight = |holder: &Value| holder.flag("podCidrOverprovisionConfig.disable");
+    let is_tight = is_tight(pool.at("networkConfig")) || is_tight(cluster.at("ipAllocationPolicy"));
+    let addresses = if is_tight { pods } else { 2 * pods }.next_power_of_two();
     pool.put("podIpv4CidrSize", 32 - addresses.ilog2());
     inherit_network(tx, name, cluster, pool.slot("networkConfig"))
 }
@@ -93,14 +78,14 @@ fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value
             Added::Conflict(why) => return Err(ApiError::bad_request(why)),
         }
     } else if let Some(range) = network.given("podRange") {
-        network.put("podIpv4CidrBlock", ranges::existing(tx, &subnetwork, range)?);
+        network.put("podIpv4CidrBlock", ranges::existing(tx, "Pod", &subnetwork, range)?);
     } else if let Some(extra) = policy
         .list("additionalIpRangesConfigs")
         .iter()
         .find(|extra| extra.text("subnetwork").leaf() == subnetwork.leaf())
     {
         let range = extra.texts("podIpv4RangeNames").into_iter().next().unwrap_or_default();
-        network.put("podIpv4CidrBlock", ranges::existing(tx, &subnetwork, &range)?);
+        network.put("podIpv4CidrBlock", ranges::existing(tx, "Pod", &subnetwork, &range)?);
         network.put("podRange", range);
     } else if policy.flag("useIpAliases") {
         network.put("podRange", policy.at("clusterSecondaryRangeName").clone());
@@ -112,21 +97,21 @@ fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value
 pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old: Option<&Value>) -> Result<()> {
     pool.fill_defaults(defaults("pool"));
     cluster_rules::check_zones(tx, name, &pool.texts("locations"))?;
-    settle_autoscaling(pool)?;
+    settle_autoscaling(pool);
     let upgrades = pool.slot("upgradeSettings");
     upgrades.fill("strategy", "SURGE");
-    let minor = versions::minor(pool.text("version"));
+    let version = pool.text("version").to_string();
     let zones = pool.texts("locations");
     let config = pool.slot("config");
     settle_disk(tx, config, old.map_or(&Value::Null, |old| old.at("config")))?;
     let fast_disk = config.has("ephemeralStorageLocalSsdConfig") || config.text("diskType") == "pd-ssd";
     // An update that leaves the field out gets three on any disk. Only two recordings show that.
     let pulls = if fast_disk || old.is_some() { 3 } else { 2 };
-    if minor >= 33 {
+    if versions::minor(&version) >= 33 {
         config.fill("kubeletConfig.maxParallelImagePulls", pulls);
     }
-    settle_machine(tx, &zones, config)?;
-    settle_image(tx, config)?;
+    settle_machine(tx, &zones, config, old)?;
+    settle_image(tx, config, &version)?;
     check_labels(config.at("resourceLabels")).map_err(ApiError::bad_request)?;
     check_tags(tx, config)?;
     if config.flag("confidentialNodes.enabled") {
@@ -142,9 +127,6 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
         config.put("workloadMetadataConfig.nodeMetadata", *name);
     }
     let cgroup_v1 = config.text("linuxNodeConfig.cgroupMode") == "CGROUP_MODE_V1";
-    if cgroup_v1 && minor >= 35 {
-        return Err(ApiError::bad_request("Node pools with cgroupv1 is not supported from version 1.35."));
-    }
     config.put("effectiveCgroupMode", if cgroup_v1 { "EFFECTIVE_CGROUP_MODE_V1" } else { "EFFECTIVE_CGROUP_MODE_V2" });
     if config.text("workloadMetadataConfig.mode") == "GKE_METADATA"
         && cluster.given("workloadIdentityConfig.workloadPool").is_none()
@@ -152,7 +134,14 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
     {
         return Err(ApiError::bad_request("Workload Identity must be enabled on the cluster to use GKE_METADATA."));
     }
-    Ok(())
+    validate(tx, name, cluster, pool, old, SETTLED)
+}
+
+pub(super) fn validate(tx: &Tx, name: &str, cluster: &Value, pool: &Value, old: Option<&Value>, occasion: &str) -> Result<()> {
+    let subject = Subject { facts: &[("cluster", cluster), ("pool", pool)], ..Subject::new(tx, name, "node_pool", pool, old) };
+    subject.check("nodePools", occasion)?;
+    subject.part("config", "node_pool.config").check("nodeConfig", occasion)?;
+    subject.part("config.kubeletConfig", "node_pool.config.kubelet_config").check("kubeletConfig", occasion)
 }
 
 /// A tag key that does not exist is reported as one that GKE's own account may not use.
@@ -185,27 +174,17 @@ fn add_accelerator_networks(tx: &mut Tx, pool: &str, config: &mut Value) -> Resu
     Ok(())
 }
 
-fn settle_autoscaling(pool: &mut Value) -> Result<()> {
+fn settle_autoscaling(pool: &mut Value) {
     let scarce = ["config.spot", "config.preemptible", "queuedProvisioning.enabled"].iter().any(|path| pool.flag(path));
-    let Some(autoscaling) = pool.find_mut("autoscaling").filter(|autoscaling| autoscaling.flag("enabled")) else {
-        return Ok(());
-    };
-    autoscaling.fill("locationPolicy", if scarce { "ANY" } else { "BALANCED" });
-    let count = |field| autoscaling.int(field).unwrap_or_default();
-    let why = match (count("maxNodeCount"), count("totalMaxNodeCount")) {
-        (1.., 1..) => "Per-zone and total node limits cannot both be set.",
-        (zonal, total) if zonal < count("minNodeCount") || total < count("totalMinNodeCount") => {
-            "The maximum node count must be at least the minimum node count."
-        }
-        _ => return Ok(()),
-    };
-    Err(ApiError::bad_request(why))
+    if pool.flag("autoscaling.enabled") {
+        pool.fill("autoscaling.locationPolicy", if scarce { "ANY" } else { "BALANCED" });
+    }
 }
 
 /// The boot disk is described twice, in older fields and in `bootDisk`. Whichever was changed decides.
 fn settle_disk(tx: &Tx, config: &mut Value, old: &Value) -> Result<()> {
-    let hyperdisk_only = machines::series(config).disk_type == machines::HYPERDISK;
-    let usual_type = json!(if hyperdisk_only { "hyperdisk-balanced" } else { "pd-balanced" });
+    let takes_balanced = machines::series(tx, config).persistent_disks.iter().any(|kind| kind == "pd-balanced");
+    let usual_type = json!(if takes_balanced { "pd-balanced" } else { "hyperdisk-balanced" });
     let choose = |older: &str, newer: &str, usual: Value| {
         let candidates = if config.at(newer) == old.at(newer) { [older, newer] } else { [newer, older] };
         candidates.into_iter().map(|path| config.at(path)).find(|value| !value.is_null()).cloned().unwrap_or(usual)
@@ -226,13 +205,18 @@ fn settle_disk(tx: &Tx, config: &mut Value, old: &Value) -> Result<()> {
     Ok(())
 }
 
-fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value) -> Result<()> {
-    for zone in zones {
+fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value, old: Option<&Value>) -> Result<()> {
+    // A pool keeps what it has, even if the catalogue no longer offers it.
+    let is_kept = |zone: &&String| {
+        let is_same = |old: &Value, field| old.at("config").at(field) == config.at(field);
+        old.is_some_and(|old| old.texts("locations").contains(zone) && is_same(old, "machineType") && is_same(old, "accelerators"))
+    };
+    for zone in zones.iter().filter(|zone| !is_kept(zone)) {
         if tx.catalogue.machine(zone, config.text("machineType")).is_none() {
             return Err(ApiError::bad_request(format!(
                 "Invalid machine type {} in zone \"{zone}\".",
                 config.at("machineType")
-            )));
+            )).lacking(Entry::Machine));
         }
         let offered =
             |accelerator: &&Value| tx.catalogue.accelerator(zone, accelerator.text("acceleratorType")).is_some();
@@ -240,7 +224,7 @@ fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value) -> Result<()> {
             return Err(ApiError::bad_request(format!(
                 "Accelerator type {} does not exist in zone {zone}.",
                 missing.at("acceleratorType")
-            )));
+            )).lacking(Entry::Accelerator));
         }
     }
     config.fill_defaults(&json!({"accelerators[]": {"gpuDriverInstallationConfig": {"gpuDriverVersion": "DEFAULT"}}}));
@@ -251,14 +235,14 @@ fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value) -> Result<()> {
     Ok(())
 }
 
-fn settle_image(tx: &Tx, config: &mut Value) -> Result<()> {
+fn settle_image(tx: &Tx, config: &mut Value, version: &str) -> Result<()> {
     let kind = config.text("imageType").to_uppercase();
     let is_custom = kind.starts_with("CUSTOM");
     if !tx.catalogue.gke.image_types.contains(&kind) && !is_custom {
         return Err(ApiError::bad_request(format!("Image type \"{kind}\" is not supported.")));
     }
     config.put("imageType", kind);
-    let image = node_template::image(&tx.catalogue, config)
+    let image = node_template::image(&tx.catalogue, config, version)
         .map(|(project, image)| json!({"image": image, "imageProject": project}));
     // An image of GKE's own follows the image type and the machine.
     if tx.catalogue.image(config.text("nodeImageConfig.imageProject"), config.text("nodeImageConfig.image")).is_some()

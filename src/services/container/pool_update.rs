@@ -25,6 +25,10 @@ const IRREGULAR: [(&str, &str, &str); 12] = [
     ("upgradeSettings", "upgradeSettings", ""),
 ];
 
+/// The parts of `networkConfig` that stay as the pool was made.
+const FIXED_NETWORK: [&str; 6] =
+    ["acceleratorNetworkProfile", "createPodRange", "network", "podIpv4CidrBlock", "podRange", "subnetwork"];
+
 fn target(field: &str) -> (String, &'static str) {
     let irregular = IRREGULAR.iter().find(|(name, ..)| *name == field);
     irregular.map_or_else(|| (format!("config.{field}"), ""), |(_, path, part)| (path.to_string(), part))
@@ -56,7 +60,11 @@ pub(super) fn apply(tx: &Tx, cluster: &Value, pool: &mut Value, update: &Value) 
     for (field, value) in update.entries("") {
         match field.as_str() {
             "nodeVersion" => pool.put("version", versions::node(&tx.catalogue, cluster, value.text(""))?),
-            "nodeNetworkConfig" => json_patch::merge(pool.slot("networkConfig"), value),
+            "nodeNetworkConfig" => {
+                let mut changeable = value.clone();
+                FIXED_NETWORK.iter().for_each(|field| drop(changeable.pull(field)));
+                json_patch::merge(pool.slot("networkConfig"), &changeable);
+            }
             "diskSizeGb" => pool.put("config.diskSizeGb", value.int("")),
             _ => {
                 let (path, part) = target(field);

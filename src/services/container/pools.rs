@@ -1,10 +1,11 @@
 //! Node pools' methods.
 
 use super::{
-    Verb, Verbs, check_name, clusters, drop_unset, health, link, nodes, operations, pool_rules, pool_update, save,
-    spelt, upgrade,
+    Container, Verb, Verbs, check_name, clusters, drop_unset, health, link, nodes, operations, pool_rules, pool_update, save,
+    spelt, taints, upgrade,
 };
-use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::services::core::{ApiError, Call, Result, Service, Tx};
+use crate::services::validation::SENT;
 use crate::world::{Action, Json, Name};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -36,7 +37,7 @@ pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
     if !tx.exists(clusters::of(name)) {
         clusters::load(tx, clusters::of(name))?;
     }
-    tx.get(name).ok_or_else(|| ApiError::new(404, format!("Not found: node pool \"{}\" not found.", name.leaf())))
+    tx.get(name).ok_or_else(|| Container.missing(name))
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -61,11 +62,13 @@ fn writable(tx: &Tx, name: &str) -> Result<(Value, Value)> {
 
 fn create(tx: &mut Tx, call: &Call) -> Result<()> {
     let cluster = writable_cluster(tx, &call.resource)?;
-    add(tx, clusters::of(&call.resource), &cluster, call.body.at("nodePool").clone())
+    let cluster_name = clusters::of(&call.resource);
+    let others: Vec<_> = of(tx, cluster_name).iter().filter_map(|pool| tx.get(pool)).collect();
+    add(tx, cluster_name, &cluster, call.body.at("nodePool").clone(), &others)
 }
 
-/// Makes a pool with its nodes. It is PROVISIONING until the call's operation is done.
-pub(super) fn add(tx: &mut Tx, cluster_name: &str, cluster: &Value, mut pool: Value) -> Result<()> {
+/// Makes a pool with its nodes. It is PROVISIONING until the call's operation is done. `others` are the cluster's pools.
+pub(super) fn add(tx: &mut Tx, cluster_name: &str, cluster: &Value, mut pool: Value, others: &[Value]) -> Result<()> {
     check_name("node_pool.name", pool.text("name"))?;
     let name = format!("{cluster_name}/nodePools/{}", pool.text("name"));
     if tx.exists(&name) {
@@ -81,7 +84,9 @@ pub(super) fn add(tx: &mut Tx, cluster_name: &str, cluster: &Value, mut pool: Va
     tx.set_owner(&name, Some(cluster_name));
     let order = tx.serial();
     tx.set_note(&name, "order", order);
+    pool_rules::validate(tx, &name, cluster, &pool, None, SENT)?;
     pool_rules::inherit(tx, &name, cluster, &mut pool)?;
+    taints::add(tx, &mut pool, others)?;
     pool_rules::settle(tx, &name, cluster, &mut pool, None)?;
     nodes::follow(tx, &name, cluster, &mut pool, None)?;
     health::check_quota(tx, &pool)?;

@@ -52,9 +52,8 @@ fn attach(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<String> {
     let (subnetwork, found) = find_subnetwork(tx, name, cluster.given("subnetwork").unwrap_or(network.leaf()))?;
     if found.text("network").relative() != network {
         return Err(ApiError::bad_request(format!(
-            "Network \"{}\" has no subnetwork \"{}\".",
-            network.leaf(),
-            subnetwork.leaf()
+            "Subnetwork \"{subnetwork}\" is not valid for Network \"{}\".",
+            network.leaf()
         )));
     }
     engine::check_ready(tx, &subnetwork)?;
@@ -126,12 +125,13 @@ pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Added> {
 }
 
 /// The addresses of a secondary range that exists.
-pub(super) fn existing(tx: &Tx, subnetwork: &str, name: &str) -> Result<String> {
+pub(super) fn existing(tx: &Tx, purpose: &str, subnetwork: &str, name: &str) -> Result<String> {
     let found = tx.load(subnetwork)?;
     let range = found.list("secondaryIpRanges").iter().find(|range| range.text("rangeName") == name);
     let missing = || {
         ApiError::bad_request(format!(
-            "Secondary range \"{name}\" does not exist in subnetwork \"{}\".",
+            "{purpose} secondary range \"{name}\" not found in network \"{}\", subnetwork \"{}\".",
+            found.text("network"),
             subnetwork.leaf()
         ))
     };
@@ -145,15 +145,12 @@ pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Op
     policy.fill("clusterIpv4CidrBlock", cluster.given("clusterIpv4Cidr"));
     policy.fill("stackType", "IPV4");
     let routes = policy.flag("useRoutes");
-    if routes && policy.flag("useIpAliases") {
-        return Err(ApiError::bad_request("use_ip_aliases and use_routes cannot both be true."));
-    }
     let mut conflict = None;
     for (side, purpose, usual_size) in [("cluster", "pods", 14), ("services", "services", 20)] {
         let (name_field, block_field) = (format!("{side}SecondaryRangeName"), format!("{side}Ipv4CidrBlock"));
         let block = policy.text(&block_field).to_string();
         let range = match policy.given(&name_field) {
-            Some(given) => existing(tx, &subnetwork, given)?,
+            Some(given) => existing(tx, if side == "cluster" { "Pod" } else { "Services" }, &subnetwork, given)?,
             None if side == "services" && matches!(&*block, "" | "/20") => MANAGED_SERVICES_RANGE.into(),
             None if routes => choose(tx, cluster.text("networkConfig.network"), &block, usual_size)?.to_string(),
             None => {

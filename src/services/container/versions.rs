@@ -2,7 +2,7 @@
 
 use super::{Verb, Verbs, clusters, pools};
 use crate::services::core::{ApiError, Call, Result, Tx};
-use crate::world::{Catalogue, Json, Name};
+use crate::world::{Catalogue, Entry, Json, Name};
 use serde_json::{Value, json};
 use std::cmp::Reverse;
 
@@ -55,11 +55,18 @@ fn pick<'a>(offered: &[&'a str], wanted: &str) -> Option<&'a str> {
 }
 
 fn unsupported(what: &str, wanted: &str) -> ApiError {
+    // The words are from kubernetes-sigs/cluster-api-provider-gcp#1089.
+    if !wanted.starts_with(|c: char| c.is_ascii_digit()) {
+        return ApiError::bad_request(format!(
+            "{what} version \"{wanted}\" is invalid. It should have the form 1.X, 1.X.Y or 1.X.Y-gke.N."
+        ));
+    }
     ApiError::bad_request(if wanted.contains("-gke.") || numbers(wanted).len() < 2 {
         format!("{what} version \"{wanted}\" is unsupported.")
     } else {
         format!("No valid versions with the prefix \"{wanted}\" found.")
     })
+    .lacking(Entry::Version)
 }
 
 /// Resolves a master version or alias within a channel. Any other name stands for no channel.
@@ -95,6 +102,15 @@ pub(super) fn choose(catalogue: &Catalogue, cluster: &mut Value) -> Result<()> {
         .iter()
         .for_each(|field| cluster.put(field, &*version));
     Ok(())
+}
+
+/// A cluster can join only a channel that offers its minor version (Google's documentation, "Use release channels").
+pub(super) fn check_channel(catalogue: &Catalogue, cluster: &Value) -> Result<()> {
+    let (channel, current) = (cluster.text("releaseChannel.channel"), cluster.text("currentMasterVersion"));
+    if channel.is_empty() || offer(catalogue, channel).0.iter().any(|version| minor(version) == minor(current)) {
+        return Ok(());
+    }
+    Err(ApiError::bad_request(format!("Release channel {channel} does not offer the minor version of \"{current}\".")))
 }
 
 pub(super) fn upgrade_master(tx: &Tx, name: &str, cluster: &mut Value, wanted: &str) -> Result<()> {

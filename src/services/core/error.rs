@@ -1,7 +1,7 @@
 //! The one error type of all APIs.
 
 use crate::spec::{Mismatch, Problem, snake_case};
-use crate::world::{Failure, Json, Name};
+use crate::world::{Entry, Failure, Json, Name};
 use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -19,6 +19,8 @@ pub(crate) struct ApiError {
     pub details: Box<[Value]>,
     /// Google finds it out only while it does the work, so it fails the operation rather than the call.
     pub is_late: bool,
+    /// What the catalogue would need for the call to succeed.
+    pub lacks: Option<Entry>,
 }
 
 /// Each RPC status name with its number, and the HTTP status and reason that it usually has. Of those that share an
@@ -65,6 +67,7 @@ impl ApiError {
             message,
             details: Box::default(),
             is_late: false,
+            lacks: None,
         }
     }
 
@@ -72,6 +75,10 @@ impl ApiError {
         let reason = reason.into();
         let code = if reason == "failedPrecondition" { "FAILED_PRECONDITION".into() } else { self.code };
         Self { reason, code, ..self }
+    }
+
+    pub fn lacking(self, entry: Entry) -> Self {
+        Self { lacks: Some(entry), ..self }
     }
 
     pub fn late(self) -> Self {

@@ -148,7 +148,12 @@ fn pattern(input: &mut &str) -> Parsed<Filter> {
     let (path, operator) = (path, delimited(multispace1, alt(("eq", "ne")), multispace1)).parse_next(input)?;
     let whole_quote = terminated(quoted, peek((multispace0, alt((eof, ")")))));
     let source = alt((whole_quote, bare_pattern)).parse_next(input)?;
-    let regex = RegexBuilder::new(&format!("^(?:{})$", source.relative())).size_limit(MAX_REGEX_BYTES).build();
+    // The engine has no Unicode classes, and names are ASCII.
+    let classes = [("Ll", "[a-z]"), ("Lu", "[A-Z]"), ("L", "[A-Za-z]"), ("N", "[0-9]")];
+    let source = classes.iter().fold(source.relative().to_string(), |source, (name, class)| {
+        source.replace(&format!("\\p{{{name}}}"), class).replace(&format!("\\p{name}"), class)
+    });
+    let regex = RegexBuilder::new(&format!("^(?:{source})$")).size_limit(MAX_REGEX_BYTES).build();
     let Ok(regex) = regex else { return fail(input) };
     Ok(negate_if(operator == "ne", Filter::Pattern { path, regex }))
 }

@@ -26,6 +26,8 @@ impl Occasion<'_> {
             "zone" => name.zone().map(String::from).or_else(|| self.tx.catalogue.zones_of(name.region()).pop())?,
             "cluster" => name.cluster().into(),
             "method" => self.method.into(),
+            "denied" => self.tx.service_named(self.method.split('.').next()?)?.denied(self.method, name),
+            "notFound" => self.tx.service_named(self.method.split('.').next()?)?.missing(name).message,
             "service" => format!("{}.googleapis.com", self.method.split('.').next()?),
             _ => return None,
         })

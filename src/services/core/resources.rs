@@ -106,7 +106,10 @@ impl<'a> Tx<'a> {
 
     /// The API that a stored resource belongs to.
     pub fn service_of(&self, name: &str) -> Option<&'static dyn Service> {
-        let api = self.record(name)?.api;
+        self.service_named(self.record(name)?.api)
+    }
+
+    pub fn service_named(&self, api: &str) -> Option<&'static dyn Service> {
         self.services.iter().copied().find(|service| service.name() == api)
     }
 

@@ -55,6 +55,16 @@ pub(crate) trait Service: Sync {
         error.envelope()
     }
 
+    /// What it says of a resource that does not exist.
+    fn missing(&self, name: &str) -> ApiError {
+        ApiError::not_found(name)
+    }
+
+    /// What it says to a caller who may not use a method.
+    fn denied(&self, method: &str, name: &str) -> String {
+        format!("Permission '{method}' denied on resource '{name}' (or it may not exist).")
+    }
+
     // Operations
 
     /// What a method's operation takes at Google, in seconds.

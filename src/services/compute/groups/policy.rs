@@ -9,9 +9,6 @@ pub(super) const SIZES: [&str; 3] = ["targetSize", "targetStoppedSize", "targetS
 
 pub(super) fn complete(tx: &Tx, name: &str, manager: &mut Value, old: Option<&Value>) -> Result<()> {
     check_sizes(name, manager)?;
-    if manager.text("baseInstanceName").len() > 58 {
-        return Err(ApiError::invalid_at(manager, "baseInstanceName", "Must be from 1 to 58 characters long."));
-    }
     complete_versions(name, manager, old)?;
     if name.zone().is_none() {
         complete_distribution(tx, name, manager, old)?;
@@ -126,9 +123,16 @@ fn check_stateful(tx: &Tx, manager: &Value) -> Result<()> {
         let why = "The instance template has no disk with this device name.";
         return Err(ApiError::invalid("resource.statefulPolicy.preservedState.disks", device, why));
     }
-    if manager.text("updatePolicy.instanceRedistributionType") == "PROACTIVE" {
-        let why = "A stateful regional group must have instance redistribution disabled.";
-        return Err(ApiError::invalid_at(manager, "updatePolicy.instanceRedistributionType", why));
-    }
     Ok(())
+}
+
+/// A name for a new member. A base such as `vm-###` or `vm-###[20]` counts up, and any other gets a random ending.
+pub(super) fn next_name(tx: &mut Tx, manager: &str, base: &str) -> String {
+    let Some((stem, rest)) = base.find('#').map(|at| base.split_at(at)) else {
+        return format!("{base}-{}", tx.chance().suffix());
+    };
+    let (digits, first) = (rest.matches('#').count(), rest.trim_matches(['#', '[', ']']).parse().unwrap_or(1));
+    let number = tx.notes(manager).int("nextNumber").unwrap_or_default().max(first);
+    tx.set_note(manager, "nextNumber", number.saturating_add(1));
+    format!("{stem}{number:0digits$}")
 }

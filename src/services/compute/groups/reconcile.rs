@@ -82,7 +82,7 @@ impl Group {
         let zone =
             zone.ok_or_else(|| ApiError::bad_request("The instance's disks are in none of the group's zones."))?;
         while member.name.is_empty() {
-            let drawn = format!("{}-{}", self.manager.text("baseInstanceName"), tx.chance().suffix());
+            let drawn = super::policy::next_name(tx, &self.name, self.manager.text("baseInstanceName"));
             let is_taken = |kind| tx.exists(&format!("{}/{kind}/{drawn}", zone.relative()));
             if !is_taken("instances") && !is_taken("disks") && self.member(tx, &drawn)?.is_none() {
                 member.name = drawn;

@@ -58,6 +58,9 @@ fn each_instance(tx: &mut Tx, call: &Call, act: fn(&mut Tx, &Call, &mut Group, M
     for (at, given) in named.iter().enumerate() {
         let field = format!("resource.instances[{at}]");
         let instance = references::require(&call.resource, &field, given)?;
+        if instance.region() != call.resource.region() || call.resource.zone().is_some_and(|zone| zone != instance.location()) {
+            return Err(ApiError::invalid(&field, given, "The instance is not in the group's zone or region."));
+        }
         let (reason, why) = match group.member(tx, instance.leaf())?.filter(|member| member.instance() == instance) {
             Some(member) if member.class.is_staying() => {
                 act(tx, call, &mut group, member)?;
@@ -139,6 +142,10 @@ fn put_config(tx: &mut Tx, call: &Call, group: &mut Group, config: &Value) -> Re
     let name = config.text("name");
     rules::check_name("resource.name", name)?;
     let member = group.member(tx, name)?;
+    let present = member.as_ref().and_then(describe_config);
+    if config.given("fingerprint").zip(present).is_some_and(|(given, present)| given != present.text("fingerprint")) {
+        return Err(ApiError::new(412, "Invalid fingerprint."));
+    }
     let kept = member.as_ref().map(|member| &member.config).filter(|_| call.action() == "patchPerInstanceConfigs");
     let mut state = kept.filter(|kept| kept.is_object()).cloned().unwrap_or_else(|| json!({}));
     if config.has("preservedState") {
@@ -169,7 +176,8 @@ fn put_all(tx: &mut Tx, call: &Call, list: &str) -> Result<()> {
     let mut group = Group { is_strict: true, ..Group::load(tx, &call.resource)? };
     for config in call.body.list(list) {
         if call.action() == "createInstances" {
-            group.check_free(tx, config.text("name"))?;
+            // The code is from kubernetes/autoscaler#5496.
+            group.check_free(tx, config.text("name")).map_err(|error| error.because("memberAlreadyExists").late())?;
         }
         put_config(tx, call, &mut group, config)?;
     }
@@ -186,25 +194,23 @@ fn delete_configs(tx: &mut Tx, call: &Call) -> Result<()> {
     group.settle(tx)
 }
 
-fn list_configs(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
-    let describe = |member: Member| {
-        // A deleted config stays listed until the instance has given up the state that it describes.
-        let (state, status) = match (&member.config, &member.state) {
-            (Value::Null, Value::Null) => return None,
-            (Value::Null, state) => (state, "DELETING"),
-            (config, state) if config != state => (config, "UNAPPLIED"),
-            (config, _) if member.class.doing == Doing::None => (config, "EFFECTIVE"),
-            (config, _) => (config, "APPLYING"),
-        };
-        let mut config = json!({"name": member.name, "preservedState": state, "status": status});
-        engine::refresh_fingerprint(&mut config);
-        Some(config)
+fn describe_config(member: &Member) -> Option<Value> {
+    // A deleted config stays listed until the instance has given up the state that it describes.
+    let (state, status) = match (&member.config, &member.state) {
+        (Value::Null, Value::Null) => return None,
+        (Value::Null, state) => (state, "DELETING"),
+        (config, state) if config != state => (config, "UNAPPLIED"),
+        (config, _) if member.class.doing == Doing::None => (config, "EFFECTIVE"),
+        (config, _) => (config, "APPLYING"),
     };
-    lists::page_of(
-        call,
-        "items",
-        Group::load(tx, &call.resource)?.members(tx)?.into_iter().filter_map(describe).collect(),
-    )
+    let mut config = json!({"name": member.name, "preservedState": state, "status": status});
+    engine::refresh_fingerprint(&mut config);
+    Some(config)
+}
+
+fn list_configs(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
+    let members = Group::load(tx, &call.resource)?.members(tx)?;
+    lists::page_of(call, "items", members.iter().filter_map(describe_config).collect())
 }
 
 fn list_instances(tx: &mut Tx, call: &Call, manager: Value) -> Result<Value> {

@@ -1,7 +1,7 @@
 //! Reserved addresses.
 
 use super::{Kind, subnetworks};
-use crate::services::compute::{engine, link, rules};
+use crate::services::compute::{engine, link};
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::spec::Document;
 use crate::world::{Json, Name, Tag};
@@ -28,26 +28,6 @@ impl Kind for Addresses {
         }
         let is_external = address.text("addressType") == "EXTERNAL";
         let is_ipv6 = address.text("ipVersion") == "IPV6";
-        let is_standard = address.text("networkTier") == "STANDARD";
-        let problems = [
-            (is_external && address.has("network"), "network", "Only an internal address can have a network."),
-            (
-                is_external && !is_ipv6 && address.has("subnetwork"),
-                "subnetwork",
-                "Only an internal address can have a subnetwork.",
-            ),
-            (
-                is_standard && (!is_external || name.location().is_empty()),
-                "networkTier",
-                "Only a regional external address can have this tier.",
-            ),
-            (
-                address.text("purpose") == "VPC_PEERING" && !address.has("prefixLength"),
-                "prefixLength",
-                "A peering range must have one.",
-            ),
-        ];
-        rules::first_problem("resource", address, &problems)?;
         if is_ipv6 && address.has("subnetwork") {
             let subnetwork = engine::require(tx, address.text("subnetwork").relative())?;
             let drawn = subnetworks::allocate_ipv6(tx, &subnetwork);

@@ -15,7 +15,7 @@ pub(crate) fn disk_name(instance: &str, at: usize) -> String {
 /// Attaches the entries of `disks` that `old` did not have, and makes the disks that they describe.
 pub(super) fn attach_all(tx: &mut Tx, name: &str, instance: &mut Value, old: Option<&Value>) -> Result<()> {
     let before = old.map_or(&[][..], |old| old.list("disks"));
-    let usual_type = super::machines::series(instance).disk_type;
+    let usual_type = &super::machines::series(tx, instance).default_disk.clone();
     let mut sources = Vec::new();
     for (at, entry) in instance.items_mut("disks").iter_mut().enumerate() {
         if !before.contains(entry) {
@@ -65,6 +65,9 @@ fn attach(tx: &mut Tx, instance: &str, at: usize, entry: &mut Value, usual_type:
         entry.fill("diskSizeGb", parameters.given("diskSizeGb").unwrap_or("375"));
         return Ok(());
     }
+    // A disk that already has the name which is asked for is attached, and none is made.
+    let named = parameters.given("diskName").map(|leaf| format!("{}/disks/{leaf}", instance.scope()));
+    entry.fill("source", named.filter(|name| tx.exists(name)));
     let disk = match entry.given("source") {
         Some(source) => {
             let name = references::require(instance, &format!("{field}.source"), source)?;

@@ -9,8 +9,7 @@ use serde_json::{Value, json};
 
 pub(super) struct Autoscalers;
 
-const SIGNALS: [&str; 4] =
-    ["cpuUtilization", "customMetricUtilizations", "loadBalancingUtilization", "scalingSchedules"];
+const SIGNALS: [&str; 3] = ["cpuUtilization", "loadBalancingUtilization", "scalingSchedules"];
 
 impl Kind for Autoscalers {
     fn prepare(&self, tx: &mut Tx, name: &str, autoscaler: &mut Value, _: Option<&Value>) -> Result<()> {
@@ -23,18 +22,16 @@ impl Kind for Autoscalers {
         if let Some(other) = engine::users(tx, &target, "autoscalers").iter().find(|other| *other != name) {
             return Err(ApiError::in_use(&target, other));
         }
-        if autoscaler.int("autoscalingPolicy.maxNumReplicas") < autoscaler.int("autoscalingPolicy.minNumReplicas") {
-            let why = "The maximum number of replicas must not be less than the minimum.";
-            return Err(ApiError::invalid_at(autoscaler, "autoscalingPolicy.maxNumReplicas", why));
-        }
         let policy = autoscaler.slot("autoscalingPolicy");
-        if !SIGNALS.iter().any(|signal| policy.has(signal)) {
+        if policy.list("customMetricUtilizations").is_empty() && !SIGNALS.iter().any(|signal| policy.has(signal)) {
             policy.put("cpuUtilization", json!({"predictiveMethod": "NONE", "utilizationTarget": 0.6}));
         }
-        if policy.at("cpuUtilization.utilizationTarget").as_f64().is_some_and(|share| share <= 0.0 || share > 1.0) {
-            let why = "Must be greater than 0 and at most 1.";
-            return Err(ApiError::invalid_at(autoscaler, "autoscalingPolicy.cpuUtilization.utilizationTarget", why));
+        let mut statuses = serde_json::Map::new();
+        for (name, schedule) in policy.find_mut("scalingSchedules").and_then(Value::as_object_mut).into_iter().flatten() {
+            schedule.fill("timeZone", "UTC");
+            statuses.insert(name.clone(), json!({"state": if schedule.flag("disabled") { "DISABLED" } else { "READY" }}));
         }
+        autoscaler.put("scalingScheduleStatus", Some(statuses).filter(|statuses| !statuses.is_empty()));
         Ok(())
     }
 

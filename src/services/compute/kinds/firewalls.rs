@@ -1,7 +1,7 @@
 //! Firewall rules.
 
 use super::{Kind, networks};
-use crate::services::compute::{engine, rules};
+use crate::services::compute::engine;
 use crate::services::core::{ApiError, Result, Tx};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
@@ -26,16 +26,10 @@ impl Kind for Firewalls {
                 check_rule(&format!("resource.{list}[{at}]"), rule)?;
             }
         }
-        for list in ["sourceTags", "targetTags"] {
-            for (at, tag) in firewall.texts(list).iter().enumerate() {
-                rules::check_name(&format!("resource.{list}[{at}]"), tag)?;
-            }
+        let is_misplaced = firewall.text("direction") == "EGRESS" && !firewall.list("sourceServiceAccounts").is_empty();
+        if is_misplaced {
+            return Err(ApiError::invalid_at(firewall, "sourceServiceAccounts", "It cannot be set on an egress rule."));
         }
-        let misplaced = |list| {
-            let given = firewall.text("direction") == "EGRESS" && !firewall.list(list).is_empty();
-            (given, list, "It cannot be set on an egress rule.")
-        };
-        rules::first_problem("resource", firewall, &["sourceServiceAccounts", "sourceTags"].map(misplaced))?;
         let (selectors, anywhere): (&[&str], _) = match firewall.text("direction") {
             "EGRESS" => (&["destinationRanges"], "destinationRanges"),
             _ => (&["sourceRanges", "sourceTags", "sourceServiceAccounts"], "sourceRanges"),

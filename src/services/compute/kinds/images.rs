@@ -26,9 +26,14 @@ pub(crate) fn in_family(tx: &Tx, name: &str) -> Option<Value> {
     let current =
         |image: &Value| image.text("family") == name.leaf() && matches!(image.text("deprecated.state"), "" | "ACTIVE");
     let created = |image: &Value| image.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
-    let public = catalogue::list(tx, &collection).into_iter().filter(current).max_by_key(created);
+    let public = tx.catalogue.family(name.project(), name.leaf());
+    let public = public.and_then(|image| catalogue::get(tx, &format!("{collection}/{image}")));
     public
         .or_else(|| tx.members(&collection).iter().filter_map(|name| tx.get(name)).filter(current).max_by_key(created))
+}
+
+fn require(tx: &Tx, name: &str) -> Result<Value> {
+    resolve(tx, name).ok_or_else(|| catalogue::blame(tx, name, ApiError::not_found(name)))
 }
 
 impl Kind for Images {
@@ -37,13 +42,6 @@ impl Kind for Images {
             return Ok(());
         }
         let size = super::disks::inherit(tx, name, image)?;
-        if size.is_none() && !image.has("rawDisk") {
-            return Err(ApiError::invalid(
-                "resource",
-                name.leaf(),
-                "An image needs a source disk, image, snapshot or file.",
-            ));
-        }
         image.fill("diskSizeGb", size.unwrap_or(10).to_string());
         let locations = super::snapshots::storage_locations(image.text("sourceDisk"));
         image.fill_defaults(
@@ -71,7 +69,7 @@ impl Kind for Images {
                 "getFromFamily",
                 Verb::Whole(|tx, call| {
                     let mut image =
-                        resolve(tx, &call.resource).ok_or_else(|| ApiError::not_found(&call.resource))?.into();
+                        require(tx, &call.resource)?.into();
                     Images.present(tx, &call.resource, &mut image);
                     Ok(Reply::Document(image))
                 }),
@@ -87,7 +85,7 @@ impl Kind for FamilyViews {
             Verb::Whole(|tx, call| {
                 let family =
                     format!("projects/{}/global/images/family/{}", call.resource.project(), call.resource.leaf());
-                let image = resolve(tx, &family).ok_or_else(|| ApiError::not_found(&family))?;
+                let image = require(tx, &family)?;
                 Ok(Reply::json(json!({ "image": image })))
             }),
         )]

@@ -38,7 +38,7 @@ pub(super) const VERBS: Verbs = &[
     ("stop", Verb::Edit(power)),
     ("suspend", Verb::Edit(power)),
     ("updateAccessConfig", Verb::Edit(update_access_config)),
-    ("updateDisplayDevice", Verb::Merge("displayDevice")),
+    ("updateDisplayDevice", Verb::Edit(|_, call, instance| merge_while_stopped(call, instance, "displayDevice"))),
     ("updateNetworkInterface", Verb::Edit(update_network_interface)),
     ("updateShieldedInstanceConfig", Verb::Edit(update_shielding)),
     ("updateShieldedVmConfig", Verb::Edit(update_shielding)),
@@ -78,8 +78,12 @@ fn unlock_disks(tx: &Tx, call: &Call, instance: &Value) -> Result<()> {
 }
 
 fn update_shielding(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
+    merge_while_stopped(call, instance, "shieldedInstanceConfig")
+}
+
+fn merge_while_stopped(call: &Call, instance: &mut Value, field: &str) -> Result<()> {
     check_stopped(call, instance)?;
-    json_patch::merge(instance.slot("shieldedInstanceConfig"), &call.body);
+    json_patch::merge(instance.slot(field), &call.body);
     Ok(())
 }
 
@@ -162,7 +166,7 @@ fn set_disk_auto_delete(_: &mut Tx, call: &Call, instance: &mut Value) -> Result
 }
 
 fn add_access_config(tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    interfaces::check_reserved(tx, &call.resource, &call.body)?;
+    interfaces::check_reserved(tx, &call.resource, "resource", &call.body)?;
     interface(call, instance)?.push("accessConfigs", call.body.clone());
     Ok(())
 }
@@ -186,7 +190,7 @@ fn delete_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result
 fn update_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     let stopped = check_stopped(call, instance);
     let nic = interface(call, instance)?;
-    if call.body.text("fingerprint") != nic.text("fingerprint") {
+    if call.body.given("fingerprint").ok_or_else(|| ApiError::required("resource.fingerprint"))? != nic.text("fingerprint") {
         return Err(ApiError::new(412, "Invalid fingerprint."));
     }
     let moves = |field: &&str| call.body.given(field).is_some_and(|link| link.relative() != nic.text(field).relative());

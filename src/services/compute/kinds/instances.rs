@@ -4,9 +4,10 @@ use super::{
     Kind, attachments, encryption, instance_verbs, interfaces, machines, needs, reservations, templates, termination,
 };
 use crate::services::compute::verbs::Verbs;
-use crate::services::compute::{engine, references, rules, timestamp};
+use crate::services::compute::{engine, references, timestamp};
 use crate::services::core::identity::default_service_account;
 use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::services::validation::{SETTLED, Subject};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -18,8 +19,9 @@ pub(super) struct Instances;
 
 impl Kind for Instances {
     fn receive(&self, tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-        for access in instance.list("networkInterfaces").iter().flat_map(|nic| nic.list("accessConfigs")) {
-            interfaces::check_reserved(tx, &call.resource, access)?;
+        for (at, nic) in instance.list("networkInterfaces").iter().enumerate() {
+            let field = format!("resource.networkInterfaces[{at}].accessConfigs[0]");
+            interfaces::check_reserved(tx, &call.resource, &field, &nic["accessConfigs"][0])?;
         }
         instance.fill("sourceMachineImage", call.query.given("sourceMachineImage"));
         let template = match (call.query.given("sourceInstanceTemplate"), instance.given("sourceMachineImage")) {
@@ -44,8 +46,10 @@ impl Kind for Instances {
                 "The machine type must be in the instance's zone.",
             ));
         }
-        complete_properties("resource", instance)?;
-        check_hostname(instance)?;
+        complete_properties(tx, "resource", instance)?;
+        if old.is_none() {
+            machines::add_accelerators(tx, name, instance);
+        }
         encryption::seal(tx, instance, "instanceEncryptionKey")?;
         let is_stopped = matches!(instance.text("status"), "STOPPING" | "TERMINATED");
         for (at, nic) in instance.items_mut("networkInterfaces").iter_mut().enumerate() {
@@ -72,7 +76,7 @@ impl Kind for Instances {
         {
             instance.pull("minCpuPlatform");
         }
-        let platform = instance.given("minCpuPlatform").unwrap_or(machines::series(instance).platform);
+        let platform = instance.given("minCpuPlatform").unwrap_or(&machines::series(tx, instance).platform);
         instance.put("cpuPlatform", if is_stopped { "Unknown CPU Platform" } else { platform }.to_string());
         instance.fill("lastStartTimestamp", timestamp(tx.now));
         reservations::consume(tx, name, instance, old)
@@ -80,12 +84,9 @@ impl Kind for Instances {
 
     /// Whatever makes or starts an instance comes through here, and so meets the machine's limits and every shortage.
     fn saved(&self, tx: &mut Tx, name: &str, instance: &Value, old: Option<&Value>) -> Result<()> {
-        match (tx.owner(name), old) {
-            (None, _) => machines::check(tx, name, instance)?,
-            (Some(_), None) => machines::check(tx, name, instance).map_err(ApiError::late)?,
-            // A member that an earlier release made without these checks can still be changed.
-            (Some(_), Some(_)) => {}
-        }
+        let checked = Subject::new(tx, name, "resource", instance, old).check("machines", SETTLED);
+        // Google reports what is wrong with a member through its manager, some time later.
+        checked.map_err(|error| if old.is_none() && tx.owner(name).is_some() { error.late() } else { error })?;
         needs::admit(tx, name, instance, old)?;
         if needs::is_live(instance) && !old.is_some_and(needs::is_live) {
             termination::start_clock(tx, name, instance);
@@ -121,7 +122,7 @@ pub(crate) fn mirror_shielding(instance: &mut Value) {
 }
 
 /// Checks and completes what an instance has in common with a template's properties.
-pub(super) fn complete_properties(field: &str, properties: &mut Value) -> Result<()> {
+pub(super) fn complete_properties(tx: &Tx, field: &str, properties: &mut Value) -> Result<()> {
     static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
         let access =
             |name, kind| json!({"kind": "compute#accessConfig", "name": name, "networkTier": "PREMIUM", "type": kind});
@@ -154,67 +155,15 @@ pub(super) fn complete_properties(field: &str, properties: &mut Value) -> Result
             return Err(ApiError::invalid(&format!("{field}.disks[{at}].deviceName"), disk.text("deviceName"), why));
         }
     }
-    for (at, tag) in properties.texts("tags.items").iter().enumerate() {
-        rules::check_name(&format!("{field}.tags.items[{at}]"), tag)?;
-    }
     check_metadata(properties.at("metadata"))?;
-    let affinity = properties.at("reservationAffinity");
-    let unnamed =
-        affinity.text("consumeReservationType") == "SPECIFIC_RESERVATION" && affinity.list("values").is_empty();
-    let problems = [
-        (unnamed, "reservationAffinity.values", "A specific reservation must be named."),
-        (
-            properties.list("disks").iter().skip(1).any(|disk| disk.flag("boot")),
-            "disks",
-            "Boot disk must be the first disk attached to the instance.",
-        ),
-        (properties.list("serviceAccounts").len() > 1, "serviceAccounts", "Only one service account is supported."),
-        (properties.list("tags.items").len() > 64, "tags.items", "There can be at most 64 tags."),
-    ];
-    rules::first_problem(field, properties, &problems)?;
-    let stops = machines::series(properties).cannot_migrate();
-    complete_scheduling(&format!("{field}.scheduling"), properties.slot("scheduling"), stops)
-}
-
-fn complete_scheduling(field: &str, scheduling: &mut Value, cannot_migrate: bool) -> Result<()> {
+    let stops = machines::series(tx, properties).cannot_migrate;
+    let scheduling = properties.slot("scheduling");
     let preemptible = scheduling.flag("preemptible") || scheduling.text("provisioningModel") == "SPOT";
     scheduling.put("preemptible", preemptible);
     scheduling.fill("automaticRestart", !preemptible);
-    scheduling.fill("onHostMaintenance", if preemptible || cannot_migrate { "TERMINATE" } else { "MIGRATE" });
+    scheduling.fill("onHostMaintenance", if preemptible || stops { "TERMINATE" } else { "MIGRATE" });
     scheduling.fill("provisioningModel", "STANDARD");
-    let timeout = scheduling.int("hostErrorTimeoutSeconds").filter(|seconds| *seconds != 0).unwrap_or(90);
-    let problems = [
-        (
-            preemptible && scheduling.flag("automaticRestart"),
-            "preemptible",
-            "Scheduling must have preemptible be false when AutomaticRestart is true.",
-        ),
-        (
-            preemptible && scheduling.text("onHostMaintenance") == "MIGRATE",
-            "preemptible",
-            "Scheduling must have preemptible be false when OnHostMaintenance isn't TERMINATE.",
-        ),
-        (
-            scheduling.has("maxRunDuration") && scheduling.given("terminationTime").is_some(),
-            "terminationTime",
-            "It cannot be set together with 'maxRunDuration'.",
-        ),
-        (
-            !(90..=330).contains(&timeout) || timeout % 30 != 0,
-            "hostErrorTimeoutSeconds",
-            "Must be from 90 to 330, in steps of 30.",
-        ),
-    ];
-    rules::first_problem(field, scheduling, &problems)
-}
-
-fn check_hostname(instance: &Value) -> Result<()> {
-    let Some(hostname) = instance.given("hostname") else { return Ok(()) };
-    let is_label = |label: &str| {
-        (1..=63).contains(&label.len()) && label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-    };
-    let fits = hostname.len() <= 253 && hostname.contains('.') && hostname.split('.').all(is_label);
-    rules::first_problem("resource", instance, &[(!fits, "hostname", "It must be a fully qualified domain name.")])
+    Ok(())
 }
 
 pub(super) fn check_metadata(metadata: &Value) -> Result<()> {

@@ -70,6 +70,7 @@ pub(super) fn connect(tx: &mut Tx, instance: &str, at: usize, nic: &mut Value) -
     }
     for (at, alias) in nic.items_mut("aliasIpRanges").iter_mut().enumerate() {
         assign_alias(tx, &format!("{field}.aliasIpRanges[{at}]"), alias, &subnetwork)?;
+        check_free(tx, instance, &place, alias.text("ipCidrRange"))?;
     }
     if nic.text("stackType") != "IPV4_ONLY" {
         return connect_ipv6(tx, &field, nic, &subnetwork);
@@ -99,12 +100,12 @@ fn is_reserved(tx: &Tx, instance: &str, address: &str) -> bool {
 }
 
 /// Refuses an access config that asks for an address which is not reserved in the instance's region.
-pub(super) fn check_reserved(tx: &Tx, instance: &str, access: &Value) -> Result<()> {
+pub(super) fn check_reserved(tx: &Tx, instance: &str, field: &str, access: &Value) -> Result<()> {
     let Some(address) = access.given("natIP").filter(|address| !is_reserved(tx, instance, address)) else {
         return Ok(());
     };
     let why = format!("The specified external IP address '{address}' was not found in region '{}'.", instance.region());
-    Err(ApiError::invalid("resource.networkInterfaces.accessConfigs.natIP", address, why))
+    Err(ApiError::invalid(&format!("{field}.natIP"), address, why))
 }
 
 /// Checks an alias range, or picks a free one where only its size is given.

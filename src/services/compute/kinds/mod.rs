@@ -30,7 +30,7 @@ mod reservations;
 mod router_policies;
 mod routers;
 mod routes;
-mod shared_vpc;
+pub(crate) mod shared_vpc;
 mod snapshots;
 pub(crate) mod subnetworks;
 mod target_pools;

@@ -1,5 +1,6 @@
 //! What an instance or a disk takes from the world, and the one check that it can be had.
 
+use super::quotas;
 use super::reservations::CONSUMED;
 use crate::services::core::surroundings::{Scarce, Shortage, Supply};
 use crate::services::core::{ApiError, Result, Tx};
@@ -146,6 +147,12 @@ pub(super) fn admit(tx: &mut Tx, name: &str, document: &Value, old: Option<&Valu
         .retain(|need| !had.iter().any(|old| old.of == need.of && old.name == need.name && old.amount >= need.amount));
     if wanted.is_empty() {
         return Ok(());
+    }
+    for need in wanted.iter().filter(|need| need.of == Scarce::Quota) {
+        let used = || tx.total(Tag::Counts(&region(name), &need.name));
+        if let Some(limit) = quotas::strict_limit(tx, name.region(), &need.name).filter(|limit| used() > *limit) {
+            return Err(quota_exceeded(&need.name, name.location(), limit, need.amount));
+        }
     }
     let bites = |shortage: &Shortage, at_start: &Totals| {
         if !shortage.location.matches(name.location()) && !shortage.location.matches(name.region()) {

@@ -1,10 +1,10 @@
-//! The quotas of a project and of its regions. Their use is counted, and only a shortage enforces one.
+//! The quotas of a project and of its regions. Their use is counted, and only a shortage or `--strict` enforces one.
 
 use super::{Kind, needs};
 use crate::services::core::Tx;
 use crate::services::core::surroundings::Scarce;
 use crate::spec::Document;
-use crate::world::{Mark, Name, Tag};
+use crate::world::{Glob, Mark, Name, Tag};
 use serde_json::{Value, json};
 
 /// Each metric, its limit, and the collection whose global and regional resources count against it, if one does.
@@ -92,6 +92,26 @@ const REGIONAL: [(&str, i64); 20] = [
     ("T2D_CPUS", 3000),
 ];
 
+/// A new project's regional limits, from memory: Google publishes none, and they vary with the account.
+const NEW_PROJECT: [(&str, i64); 6] = [
+    ("*CPUS", 24),
+    ("DISKS_TOTAL_GB", 4096),
+    ("INSTANCES", 240),
+    ("IN_USE_ADDRESSES", 8),
+    ("NVIDIA_*_GPUS", 0),
+    ("SSD_TOTAL_GB", 500),
+];
+
+/// The limit that `--strict` sets on a regional metric, unless a shortage sets another.
+pub(super) fn strict_limit(tx: &Tx, region: &str, metric: &str) -> Option<i64> {
+    let (_, limit) = NEW_PROJECT.iter().find(|(name, _)| tx.world.is_strict && Glob::matches_text(name, metric))?;
+    let mut is_replaced = false;
+    tx.surroundings.each_shortage(tx, &mut |shortage, _| {
+        is_replaced |= shortage.of == Scarce::Quota && shortage.name.matches(metric) && shortage.location.matches(region);
+    });
+    if is_replaced { None } else { Some(*limit) }
+}
+
 pub(super) struct Regions;
 
 impl Kind for Regions {
@@ -99,7 +119,7 @@ impl Kind for Regions {
         let describe = |(metric, usual): (&str, i64)| {
             let counter = Tag::Counts(name, metric);
             let usage = tx.totals().get(&counter);
-            let mut limits = Vec::new();
+            let mut limits = Vec::from_iter(strict_limit(tx, name.leaf(), metric));
             tx.surroundings.each_shortage(tx, &mut |shortage, at_start| {
                 if shortage.of == Scarce::Quota
                     && shortage.name.matches(metric)

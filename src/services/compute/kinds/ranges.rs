@@ -21,6 +21,7 @@ pub(crate) fn parse_range(text: &str) -> Option<Ipv4Net> {
 /// The primary range and then the secondary ones, each with the path of its field.
 pub(super) fn ranges(subnetwork: &Value) -> impl Iterator<Item = (String, &str)> {
     let secondary = subnetwork.list("secondaryIpRanges").iter().enumerate();
+    let secondary = secondary.filter(|(_, range)| range.text("ipVersion") != "IPV6");
     let secondary = secondary.map(|(at, range)| (format!("resource.secondaryIpRanges[{at}].ipCidrRange"), range));
     [("resource.ipCidrRange".into(), subnetwork)]
         .into_iter()

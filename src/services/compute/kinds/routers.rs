@@ -6,7 +6,6 @@ use crate::services::compute::{engine, link, rules, standard};
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 pub(super) struct Routers;
@@ -23,7 +22,6 @@ impl Kind for Routers {
             let why = "The ASN must be a private one: 64512 to 65534, or 4200000000 to 4294967294.";
             return Err(ApiError::invalid_at(router, "bgp.asn", why));
         }
-        check_advertisements("resource.bgp", router.at("bgp"))?;
         for interface in router.items_mut("interfaces") {
             interface.fill("ipVersion", if interface.text("ipRange").contains(':') { "IPV6" } else { "IPV4" });
         }
@@ -55,20 +53,8 @@ impl Kind for Routers {
     }
 }
 
-fn check_advertisements(field: &str, holder: &Value) -> Result<()> {
-    let custom = ["advertisedGroups", "advertisedIpRanges"].into_iter().find(|list| !holder.list(list).is_empty());
-    match custom.filter(|_| holder.text("advertiseMode") != "CUSTOM") {
-        Some(list) => {
-            let why = "It can only be given when the advertise mode is CUSTOM.";
-            Err(ApiError::invalid(&format!("{field}.{list}"), holder.at(list), why))
-        }
-        None => Ok(()),
-    }
-}
-
 fn complete_peer(field: &str, peer: &mut Value, interfaces: &[Value]) -> Result<()> {
     rules::check_name(&format!("{field}.name"), peer.text("name"))?;
-    check_advertisements(field, peer)?;
     if !peer.has("peerAsn") {
         return Err(ApiError::required(&format!("{field}.peerAsn")));
     }
@@ -90,38 +76,13 @@ fn complete_nat(field: &str, nat: &mut Value) -> Result<()> {
     if is_private {
         nat.fill("enableDynamicPortAllocation", true);
     }
-    let is_automatic = nat.text("natIpAllocateOption") == "AUTO_ONLY";
-    if is_automatic {
+    if nat.text("natIpAllocateOption") == "AUTO_ONLY" {
         nat.fill("autoNetworkTier", "PREMIUM");
     }
-    let is_dynamic = nat.flag("enableDynamicPortAllocation");
-    let ports = |path: &str| nat.at(path).as_u64().filter(|ports| is_dynamic && *ports != 0);
-    let (least, most) = (ports("minPortsPerVm").unwrap_or(32), ports("maxPortsPerVm").unwrap_or(65_536));
-    let is_listed = nat.text("sourceSubnetworkIpRangesToNat") == "LIST_OF_SUBNETWORKS";
-    let mut numbers = BTreeSet::new();
-    let problems = [
-        (!is_private && !nat.has("natIpAllocateOption"), "natIpAllocateOption", "A public NAT must have one."),
-        (is_automatic && !nat.list("natIps").is_empty(), "natIps", "NAT IPs cannot be given with AUTO_ONLY."),
-        (
-            nat.list("drainNatIps").iter().any(|address| nat.list("natIps").contains(address)),
-            "drainNatIps",
-            "An address cannot be active and draining at once.",
-        ),
-        (!is_listed && !nat.list("subnetworks").is_empty(), "subnetworks", "They need LIST_OF_SUBNETWORKS."),
-        (
-            is_dynamic && nat.flag("enableEndpointIndependentMapping"),
-            "enableEndpointIndependentMapping",
-            "It cannot be enabled together with dynamic port allocation.",
-        ),
-        (!least.is_power_of_two() || least < 32, "minPortsPerVm", "It must be a power of two, and at least 32."),
-        (!most.is_power_of_two() || most <= least, "maxPortsPerVm", "It must be a power of two above minPortsPerVm."),
-        (
-            !nat.list("rules").iter().all(|rule| numbers.insert(rule.int("ruleNumber"))),
-            "rules",
-            "Rule numbers must be unique.",
-        ),
-    ];
-    rules::first_problem(field, nat, &problems)
+    if !is_private && !nat.has("natIpAllocateOption") {
+        return Err(ApiError::invalid(&format!("{field}.natIpAllocateOption"), "", "A public NAT must have one."));
+    }
+    Ok(())
 }
 
 /// The router as an update would leave it.

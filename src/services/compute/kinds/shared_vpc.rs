@@ -1,7 +1,7 @@
-//! Shared VPC: host projects and their service projects. The tie is recorded, and not needed to use a host's subnetwork.
+//! Shared VPC: host projects and their service projects. The tie is recorded, and needed only under `--strict`.
 
 use crate::services::core::{ApiError, Call, Result, Tx};
-use crate::world::{Json, Name, project_number};
+use crate::world::{Json, project_number};
 use serde_json::{Value, json};
 
 const NOTE: &str = "serviceProjects";
@@ -34,14 +34,14 @@ pub(super) fn resources(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
     Ok(json!({"kind": "compute#projectsGetXpnResources", "resources": services.collect::<Vec<_>>()}))
 }
 
+/// The name of the project's host.
+pub(crate) fn host_of(tx: &Tx) -> Option<String> {
+    let is_this = |id: &Value| project_number(id.text("")) == tx.project.number;
+    let others = tx.world.projects().into_iter().filter(|other| other.id != tx.project.id);
+    others.map(|host| format!("projects/{}", host.id)).find(|host| tx.notes(host).list(NOTE).iter().any(is_this))
+}
+
 /// A project that has no host gets an empty reply.
-pub(super) fn host(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
-    let is_this = |id: &Value| project_number(id.text("")) == project_number(call.resource.project());
-    for host in tx.world.projects().iter().filter(|other| other.id != tx.project.id) {
-        let name = format!("projects/{}", host.id);
-        if tx.notes(&name).list(NOTE).iter().any(is_this) {
-            return tx.load(&name);
-        }
-    }
-    Ok(json!({}))
+pub(super) fn host(tx: &mut Tx, _: &Call, _: Value) -> Result<Value> {
+    host_of(tx).map_or(Ok(json!({})), |host| tx.load(&host))
 }

@@ -41,6 +41,7 @@ impl Kind for Subnetworks {
         if subnetwork.given("ipCidrRange").is_none() && !may_lack_range {
             return Err(ApiError::required("resource.ipCidrRange"));
         }
+        old.map_or(Ok(()), |old| check_secondary_kept(subnetwork, old))?;
         if old.is_none_or(|old| !ranges(old).eq(ranges(subnetwork))) {
             check_ranges(tx, name, subnetwork)?;
         }
@@ -52,6 +53,7 @@ impl Kind for Subnetworks {
         set_gateway(subnetwork);
         if subnetwork.text("stackType") != "IPV4_ONLY" {
             assign_ipv6(tx, subnetwork)?;
+            assign_secondary_ipv6(tx, subnetwork);
         }
         if subnetwork.text("purpose").ends_with("_MANAGED_PROXY") || subnetwork.text("purpose").ends_with("_BALANCER") {
             subnetwork.given("role").ok_or_else(|| ApiError::required("resource.role"))?;
@@ -74,6 +76,9 @@ impl Kind for Subnetworks {
     }
 
     fn saved(&self, tx: &mut Tx, name: &str, subnetwork: &Value, old: Option<&Value>) -> Result<()> {
+        if subnetwork.text("role") == "ACTIVE" && old.is_some_and(|old| old.text("role") == "BACKUP") {
+            demote_others(tx, name, subnetwork);
+        }
         let wanted: Vec<_> = ranges(subnetwork).map(|(_, range)| range).collect();
         let had: Vec<_> = old.into_iter().flat_map(ranges).map(|(_, range)| range).collect();
         if had.iter().any(|range| !wanted.contains(range)) {
@@ -105,10 +110,54 @@ impl Kind for Subnetworks {
 
     fn verbs(&self) -> Verbs {
         &[
-            ("expandIpCidrRange", Verb::Copy(&["ipCidrRange"])),
+            ("expandIpCidrRange", Verb::Edit(expand)),
             ("setPrivateIpGoogleAccess", Verb::Copy(&["privateIpGoogleAccess"])),
             ("listUsable", Verb::Whole(list_usable)),
         ]
+    }
+}
+
+/// The new range may be a bare netmask.
+fn expand(_: &mut Tx, call: &Call, subnetwork: &mut Value) -> Result<()> {
+    let (given, old) = (call.body.text("ipCidrRange"), parse_range(subnetwork.text("ipCidrRange")));
+    let length = given.strip_prefix('/').and_then(|length| length.parse().ok());
+    let wider = old.zip(length).and_then(|(old, length)| Ipv4Net::new(old.addr(), length).ok());
+    subnetwork.put("ipCidrRange", wider.map_or(given.into(), |range| range.trunc().to_string()));
+    Ok(())
+}
+
+/// A proxy-only subnetwork that becomes active swaps roles with the one that was.
+fn demote_others(tx: &mut Tx, name: &str, active: &Value) {
+    for other in engine::users(tx, active.text("network").relative(), "subnetworks") {
+        let is_rival = |rival: &Value| other != name && other.parent() == name.parent() && rival.at("purpose") == active.at("purpose");
+        if let Some(mut rival) = tx.get(&other).filter(is_rival) {
+            rival.put("role", "BACKUP");
+            engine::save(tx, &other, &mut rival);
+        }
+    }
+}
+
+/// The words are from a public report.
+fn check_secondary_kept(subnetwork: &Value, old: &Value) -> Result<()> {
+    for (at, range) in subnetwork.list("secondaryIpRanges").iter().enumerate() {
+        let Some(wanted) = range.given("ipCidrRange") else { continue };
+        let differs = |old: &Value| old.at("rangeName") == range.at("rangeName") && old.text("ipCidrRange") != wanted;
+        if old.list("secondaryIpRanges").iter().any(differs) {
+            let why = format!("Existing secondary range cannot be modified: {}.", range.text("rangeName"));
+            return Err(ApiError::invalid(&format!("resource.secondaryIpRanges[{at}].ipCidrRange"), wanted, why));
+        }
+    }
+    Ok(())
+}
+
+/// Gives each secondary IPv6 range that has none a /64 of the network's.
+fn assign_secondary_ipv6(tx: &mut Tx, subnetwork: &mut Value) {
+    let network = engine::find(tx, subnetwork.text("network").relative()).unwrap_or_default();
+    let Ok(whole) = network.text("internalIpv6Range").parse() else { return };
+    for range in subnetwork.items_mut("secondaryIpRanges") {
+        if range.text("ipVersion") == "IPV6" && range.given("ipCidrRange").is_none() {
+            range.put("ipCidrRange", format!("{}/64", draw_ipv6(tx, whole, 64)));
+        }
     }
 }
 
@@ -129,14 +178,6 @@ fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
             return Err(ApiError::bad_request(format!("Invalid IPCidrRange: {text} {why}.")).because("invalid"));
         }
         own.push(range);
-    }
-    let mut names = std::collections::BTreeSet::new();
-    for (at, range) in subnetwork.list("secondaryIpRanges").iter().enumerate() {
-        let (field, name) = (format!("resource.secondaryIpRanges[{at}].rangeName"), range.text("rangeName"));
-        rules::check_name(&field, name)?;
-        if !names.insert(name) {
-            return Err(ApiError::invalid(&field, name, "Secondary range names must be unique."));
-        }
     }
     Ok(())
 }
@@ -201,14 +242,16 @@ pub(crate) fn allocate(tx: &mut Tx, name: &str, subnetwork: &Value) -> Result<St
     Ok(address(offset))
 }
 
-/// Refuses an address that is outside a subnetwork's primary range.
+/// Refuses an address that is outside a subnetwork's primary range, or among the four that Google keeps.
 pub(super) fn check_inside(field: &str, address: &str, subnetwork: &Value) -> Result<()> {
-    let range = parse_range(subnetwork.text("ipCidrRange"));
-    if range.zip(address.parse::<Ipv4Addr>().ok()).is_some_and(|(range, address)| range.contains(&address)) {
-        Ok(())
-    } else {
-        Err(ApiError::invalid(field, address, "Requested internal IP address is outside the subnetwork CIDR range."))
+    let both = parse_range(subnetwork.text("ipCidrRange")).zip(address.parse::<Ipv4Addr>().ok());
+    let Some((range, inside)) = both.filter(|(range, address)| range.contains(address)) else {
+        return Err(ApiError::invalid(field, address, "Requested internal IP address is outside the subnetwork CIDR range."));
+    };
+    if [range.network(), range.broadcast()].iter().any(|end| u32::from(*end).abs_diff(inside.into()) < 2) {
+        return Err(ApiError::invalid(field, address, "The first two and last two addresses of a subnetwork are reserved."));
     }
+    Ok(())
 }
 
 /// A free external address. Its last byte is never 0 or 255.

@@ -3,7 +3,7 @@
 use super::{Kind, images, instances, interfaces};
 use crate::services::compute::{by_id, engine, link, references};
 use crate::services::core::{ApiError, Call, Result, Tx};
-use crate::world::{Json, Name};
+use crate::world::{Entry, Json, Name};
 use serde_json::Value;
 
 pub(super) struct Templates;
@@ -12,7 +12,11 @@ impl Kind for Templates {
     fn receive(&self, tx: &mut Tx, call: &Call, template: &mut Value) -> Result<()> {
         if let Some(source) = template.given("sourceInstance") {
             let instance = tx.load(&references::require(&call.resource, "resource.sourceInstance", source)?)?;
-            template.put("properties", properties_of(tx, &instance)?);
+            let mut properties = properties_of(tx, &instance)?;
+            for config in template.list("sourceInstanceParams.diskConfigs") {
+                configure_disk(&mut properties, &instance, config);
+            }
+            template.put("properties", properties);
             return Ok(());
         }
         for (at, disk) in template.list("properties.disks").iter().enumerate() {
@@ -30,10 +34,11 @@ impl Kind for Templates {
 
     fn prepare(&self, tx: &mut Tx, name: &str, template: &mut Value, _: Option<&Value>) -> Result<()> {
         if tx.catalogue.machine("", template.text("properties.machineType").leaf()).is_none() {
-            return Err(ApiError::invalid_at(template, "properties.machineType", "The machine type does not exist."));
+            let error = ApiError::invalid_at(template, "properties.machineType", "The machine type does not exist.");
+            return Err(error.lacking(Entry::Machine));
         }
         let properties = template.slot("properties");
-        instances::complete_properties("resource.properties", properties)?;
+        instances::complete_properties(tx, "resource.properties", properties)?;
         for (at, nic) in properties.items_mut("networkInterfaces").iter_mut().enumerate() {
             interfaces::complete_network(tx, name, &format!("resource.properties.networkInterfaces[{at}]"), nic)?;
         }
@@ -51,6 +56,10 @@ pub(super) fn find(tx: &Tx, from: &str, source: &str) -> Result<Value> {
 pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Result<Value> {
     let mut properties = Value::Null;
     properties.copy(instance, &["canIpForward", "labels", "metadata", "scheduling", "serviceAccounts", "tags"]);
+    properties.copy(instance, &["advancedMachineFeatures", "guestAccelerators", "minCpuPlatform", "shieldedInstanceConfig"]);
+    for card in properties.items_mut("guestAccelerators") {
+        card.put("acceleratorType", card.text("acceleratorType").leaf().to_string());
+    }
     properties.put("machineType", instance.text("machineType").leaf());
     for attached in instance.list("disks") {
         let mut copy = Value::Null;
@@ -65,10 +74,32 @@ pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Result<Value> {
     }
     for nic in instance.list("networkInterfaces") {
         let mut copy = Value::Null;
-        copy.copy(nic, &["network", "subnetwork"]);
+        copy.copy(nic, &["accessConfigs", "network", "subnetwork"]);
+        copy.items_mut("accessConfigs").iter_mut().for_each(|access| drop(access.pull("natIP")));
         properties.push("networkInterfaces", copy);
     }
     Ok(properties)
+}
+
+/// Applies one of `sourceInstanceParams.diskConfigs` to the properties that were taken from `instance`.
+fn configure_disk(properties: &mut Value, instance: &Value, config: &Value) {
+    let is_it = |disk: &Value| disk.at("deviceName") == config.at("deviceName");
+    if config.text("instantiateFrom") == "DO_NOT_INCLUDE" {
+        properties.discard("disks", is_it);
+    }
+    let Some(disk) = properties.items_mut("disks").iter_mut().find(|disk| is_it(disk)) else { return };
+    disk.copy(config, &["autoDelete"]);
+    match config.text("instantiateFrom") {
+        "ATTACH_READ_ONLY" => {
+            let source = instance.list("disks").iter().find(|disk| is_it(disk)).map(|disk| disk.text("source").leaf());
+            disk.pull("initializeParams");
+            disk.put("source", source);
+            disk.put("mode", "READ_ONLY");
+        }
+        "BLANK" => drop(disk.pull("initializeParams.sourceImage")),
+        "CUSTOM_IMAGE" => disk.put("initializeParams.sourceImage", config.given("customImage")),
+        _ => {}
+    }
 }
 
 /// The body of an instance in `scope`, a zone's name. Templates name zonal things without saying where they are.

@@ -1,0 +1,87 @@
+//! What rules can know beyond the document that they check.
+
+use super::Subject;
+use crate::services::compute::kinds::{machines, shared_vpc};
+use crate::services::compute::{engine, references};
+use crate::world::{Json, Name};
+use jiff::Timestamp;
+use serde_json::{Value, json};
+use std::borrow::Cow;
+
+pub(super) fn get<'a>(subject: Subject<'a>, fact: &str) -> Cow<'a, Value> {
+    let Subject { tx, name, document, .. } = subject;
+    if let Some((_, given)) = subject.facts.iter().find(|(given, _)| *given == fact) {
+        return Cow::Borrowed(given);
+    }
+    let users = |of: &str, collection: &str| {
+        engine::users(tx, of, collection).into_iter().filter(|other| other != name).collect::<Vec<_>>()
+    };
+    let load = |names: Vec<String>| names.iter().filter_map(|name| tx.get(name)).collect();
+    let network = || references::parse(name, document.text("network")).unwrap_or_default();
+    let siblings = || {
+        let near = users(&network(), name.collection()).into_iter().filter(|other| other.parent() == name.parent());
+        near.filter_map(|other| tx.get(&other))
+    };
+    Cow::Owned(match fact {
+        "old" => return Cow::Borrowed(subject.old.unwrap_or(&Value::Null)),
+        "new" => subject.old.is_none().into(),
+        "project" => name.project().into(),
+        "region" => name.region().into(),
+        "scope" if name.zone().is_some() => "zonal".into(),
+        "scope" => if name.location().is_empty() { "global" } else { "regional" }.into(),
+        // What a method is called on.
+        "resource" => tx.get(name).unwrap_or_default(),
+        "cluster" => tx.get(&format!("{}/clusters/{}", name.scope(), name.cluster())).unwrap_or_default(),
+        "machine" => machines::facts(tx, document),
+        "autoscalers" => load(users(name, "autoscalers")),
+        // The network's routes that a user made, apart from the default ones.
+        "routes" => {
+            let mut routes: Value = load(users(&network(), "routes").into_iter().filter(|it| tx.owner(it).is_none()).collect());
+            routes.discard("", |route| route.text("destRange").ends_with("/0"));
+            routes
+        }
+        "otherNats" => siblings().flat_map(|router| router.list("nats").to_vec()).collect(),
+        "activePurposes" => siblings().filter(|it| it.text("role") == "ACTIVE").map(|mut it| it.pull("purpose")).collect(),
+        // The projects whose subnetworks this one may use.
+        "hosts" => json!([name.project(), shared_vpc::host_of(tx).map(|host| host.leaf().to_string())]),
+        "maintenanceHours" => json!(maintenance_hours(document.at("maintenancePolicy.window.recurringWindow"))),
+        _ => {
+            debug_assert!(false, "no fact is named {fact}");
+            Value::Null
+        }
+    })
+}
+
+/// The Compute resource that a link leads to, with the `project` and `region` that its name has.
+pub(super) fn follow(subject: Subject, link: &str) -> Value {
+    let Some(name) = references::parse(subject.name, link) else { return Value::Null };
+    let mut found = engine::find(subject.tx, &name).unwrap_or_default();
+    found.put("project", name.project());
+    found.put("region", name.region());
+    found
+}
+
+/// Whether a service account's address, or a relative name, is not known to stand for nothing.
+pub(super) fn may_exist(subject: Subject, text: &str) -> bool {
+    let project = subject.name.project();
+    let name = match text.split_once('@') {
+        Some((_, domain)) if domain.strip_suffix(".iam.gserviceaccount.com") == Some(project) => {
+            format!("projects/{project}/serviceAccounts/{text}")
+        }
+        _ => text.split("/cryptoKeyVersions/").next().unwrap_or_default().into(),
+    };
+    name.project() != project || subject.tx.exists(&name)
+}
+
+/// The most hours that a daily or weekly window can offer in 32 days.
+fn maintenance_hours(window: &Value) -> Option<f64> {
+    let time = |field| window.at("window").text(field).parse::<Timestamp>().ok();
+    let hours = time("endTime")?.duration_since(time("startTime")?).as_secs_f64() / 3600.0;
+    let part = |key| window.text("recurrence").split(';').find_map(|part| part.strip_prefix(key));
+    let times = match (part("FREQ=")?, part("BYDAY=")) {
+        ("DAILY", _) => 32,
+        ("WEEKLY", days) => 5 * days.map_or(1, |days| days.split(',').count()),
+        _ => return None,
+    };
+    Some(hours * times as f64)
+}

@@ -1,0 +1,369 @@
+# A cluster.
+- field: releaseChannel.channel
+  must: set
+  when: {autopilot.enabled: true}
+  why: An Autopilot cluster must be in a release channel.
+  source: docs Use release channels
+  try: {call: autopilot, bad: UNSPECIFIED, good: STABLE}
+- field: releaseChannel.channel
+  must: {not: [EXTENDED]}
+  when: {autopilot.enabled: true}
+  source: docs Use release channels
+  try: {call: autopilot, bad: EXTENDED, good: STABLE}
+- field: verticalPodAutoscaling.enabled
+  must: true
+  when: {autopilot.enabled: true}
+  source: terraform-google-modules/terraform-google-kubernetes-engine#1564
+  try: {call: autopilot, bad: false, good: true}
+- field: nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig
+  must: {not: present}
+  when: {autopilot.enabled: true}
+  at: [sent]
+  says: Setting node_pool_defaults.node_config_defaults.node_kubelet_config is not allowed on GKE Autopilot clusters.
+  source: GoogleCloudPlatform/ai-on-gke#820
+  try: {call: autopilot, bad: {}, good: null}
+- field: addonsConfig.cloudRunConfig.disabled
+  must: true
+  when: {addonsConfig.cloudRunConfig: present}
+  since: "2022-04-13"
+  says: "Cloud Run for Anthos is no longer available as a GKE add-on, and is now installed using Anthos fleets: https://cloud.google.com/anthos/run/docs/install."
+  source: terraform-google-modules/terraform-google-kubernetes-engine#1220
+  try: {bad: false, good: true}
+- field: workloadIdentityConfig.workloadPool
+  must: set
+  when: {addonsConfig.gcsFuseCsiDriverConfig.enabled: true}
+  says: Workload Identity must be enabled for GCS Fuse CSI driver addon.
+  source: report
+  try: {with: {addonsConfig.gcsFuseCsiDriverConfig.enabled: true}, bad: null, good: demo.svc.id.goog}
+- field: workloadIdentityConfig.workloadPool
+  must: set
+  when: {addonsConfig.configConnectorConfig.enabled: true}
+  source: gcloud api_lib/container/api_adapter.py
+  try: {with: {addonsConfig.configConnectorConfig.enabled: true}, bad: null, good: demo.svc.id.goog}
+- field: workloadIdentityConfig.workloadPool
+  must: set
+  when: {meshCertificates.enableCertificates: true}
+  source: api MeshCertificates.enableCertificates
+  try: {with: {meshCertificates.enableCertificates: true}, bad: null, good: demo.svc.id.goog}
+- field: masterAuth.username
+  must: unset
+  when: {currentMasterVersion: {fromMinor: 19}}
+  why: Basic authentication was removed in GKE 1.19.
+  source: api
+  try: {bad: admin, good: ""}
+- field: masterAuth.password
+  must: unset
+  when: {masterAuth.username: unset}
+  source: api
+  try: {bad: sixteen-letters-long, good: ""}
+- field: masterAuthorizedNetworksConfig.cidrBlocks[].cidrBlock
+  must: cidr
+  source: api
+  try: {with: {masterAuthorizedNetworksConfig.enabled: true}, bad: banana, good: "8.8.8.0/24"}
+- field: masterAuthorizedNetworksConfig.cidrBlocks
+  must: {most: 100}
+  source: gcloud api_lib/container/api_adapter.py
+  try:
+    with: {masterAuthorizedNetworksConfig.enabled: true, privateClusterConfig.enablePrivateEndpoint: true, privateClusterConfig.enablePrivateNodes: true}
+    bad: {repeat: 101, of: {cidrBlock: "10.0.#.0/24"}}
+    good: {repeat: 100, of: {cidrBlock: "10.0.#.0/24"}}
+- field: masterAuthorizedNetworksConfig.cidrBlocks[].cidrBlock
+  must: {within: ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "192.0.0.0/24", "192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "192.88.99.0/24", "198.18.0.0/15", "240.0.0.0/4"]}
+  when: {privateClusterConfig.enablePrivateEndpoint: true}
+  says: "Invalid master authorized networks: network \"{value}\" is not a reserved network, which is required for private endpoints."
+  source: terraform-google-modules/terraform-google-kubernetes-engine#153
+  try:
+    with: {masterAuthorizedNetworksConfig.enabled: true, privateClusterConfig.enablePrivateEndpoint: true, privateClusterConfig.enablePrivateNodes: true}
+    bad: "8.8.8.0/24"
+    good: "10.0.0.0/8"
+- field: masterAuthorizedNetworksConfig.enabled
+  must: true
+  when: {privateClusterConfig.enablePrivateEndpoint: true}
+  says: Master authorized networks must be enabled if private endpoint is enabled.
+  source: GoogleCloudPlatform/magic-modules#8338
+  try:
+    with: {privateClusterConfig.enablePrivateEndpoint: true, privateClusterConfig.enablePrivateNodes: true}
+    bad: false
+    good: true
+- field: masterAuthorizedNetworksConfig.gcpPublicCidrsAccessEnabled
+  must: false
+  when: {privateClusterConfig.enablePrivateEndpoint: true}
+  at: [sent]
+  says: "Invalid value for \"cluster.master_authorized_networks_config\": \"cluster.master_authorized_networks_config.gcp_public_cidrs_access_enabled\" cannot be enabled if private endpoint is enabled."
+  source: terraform-google-modules/terraform-google-kubernetes-engine#2078
+  try:
+    with: {masterAuthorizedNetworksConfig.enabled: true, privateClusterConfig.enablePrivateEndpoint: true, privateClusterConfig.enablePrivateNodes: true}
+    bad: true
+    good: false
+- field: privateClusterConfig.privateEndpointSubnetwork
+  must: unset
+  when: {privateClusterConfig.masterIpv4CidrBlock: set}
+  at: [sent]
+  says: When masterIpv4Cidr is set, privateEndpointSubnetwork must be unset.
+  source: terraform-google-modules/terraform-google-kubernetes-engine#2119
+  try: {with: {privateClusterConfig.masterIpv4CidrBlock: "172.20.0.0/28"}, bad: default, good: null}
+- field: clusterIpv4Cidr
+  must: unset
+  when: {ipAllocationPolicy.clusterIpv4CidrBlock: set}
+  unless: {clusterIpv4Cidr: {among: ipAllocationPolicy.clusterIpv4CidrBlock}}
+  at: [sent]
+  source: api IPAllocationPolicy.clusterIpv4CidrBlock
+  try: {with: {ipAllocationPolicy.clusterIpv4CidrBlock: /14}, bad: "10.48.0.0/14", good: null}
+- field: ipAllocationPolicy.useIpAliases
+  must: false
+  when: {ipAllocationPolicy.useRoutes: true}
+  at: [sent]
+  says: use_ip_aliases and use_routes cannot both be true.
+  source: api
+  try: {with: {ipAllocationPolicy.useRoutes: true}, bad: true, good: false}
+- field: networkConfig.defaultEnablePrivateNodes
+  must: false
+  when: {ipAllocationPolicy.useRoutes: true}
+  why: Private nodes need a cluster with alias IPs.
+  source: gcloud api_lib/container/api_adapter.py
+  try: {with: {ipAllocationPolicy.useRoutes: true}, bad: true, good: false}
+- field: defaultMaxPodsConstraint
+  must: unset
+  when: {ipAllocationPolicy.useRoutes: true}
+  at: [sent]
+  why: It needs a cluster with alias IPs.
+  source: gcloud api_lib/container/api_adapter.py
+  try: {with: {ipAllocationPolicy.useRoutes: true}, bad: {maxPodsPerNode: 32}, good: null}
+- field: ipAllocationPolicy.createSubnetwork
+  must: false
+  when: {ipAllocationPolicy.useRoutes: true}
+  at: [sent]
+  source: api
+  try: {with: {ipAllocationPolicy.useRoutes: true}, bad: true, good: false}
+- field: ipAllocationPolicy.clusterSecondaryRangeName
+  must: unset
+  when: {ipAllocationPolicy.useRoutes: true}
+  at: [sent]
+  source: api
+  try: {with: {ipAllocationPolicy.useRoutes: true}, bad: pods, good: null}
+- field: ipAllocationPolicy.servicesSecondaryRangeName
+  must: unset
+  when: {ipAllocationPolicy.useRoutes: true}
+  at: [sent]
+  source: api
+  try: {with: {ipAllocationPolicy.useRoutes: true}, bad: pods, good: null}
+- field: subnetwork
+  must: unset
+  when: {ipAllocationPolicy.createSubnetwork: true}
+  at: [sent]
+  source: gcloud api_lib/container/api_adapter.py
+  try: {with: {ipAllocationPolicy.createSubnetwork: true}, bad: default, good: null}
+- field: nodeCreationConfig.nodeCreationMode
+  must: {not: [VIA_CONTROL_PLANE]}
+  when: {shieldedNodes.enabled: false}
+  source: gcloud api_lib/container/api_adapter.py
+  try: {with: {shieldedNodes.enabled: false}, bad: VIA_CONTROL_PLANE, good: VIA_KUBELET}
+- field: loggingService
+  must: unset
+  when: {loggingConfig.componentConfig.enableComponents: set}
+  at: [sent]
+  says: Cannot specify logging_config or monitoring_config together with logging_service or monitoring_service.
+  source: GoogleCloudPlatform/kubeflow-distribution#422
+  try:
+    with: {loggingConfig.componentConfig.enableComponents: [SYSTEM_COMPONENTS]}
+    bad: logging.googleapis.com/kubernetes
+    good: null
+- field: monitoringService
+  must: unset
+  when: {monitoringConfig.componentConfig.enableComponents: set}
+  at: [sent]
+  says: Cannot specify logging_config or monitoring_config together with logging_service or monitoring_service.
+  source: GoogleCloudPlatform/kubeflow-distribution#422
+  try:
+    with: {monitoringConfig.componentConfig.enableComponents: [SYSTEM_COMPONENTS]}
+    bad: monitoring.googleapis.com/kubernetes
+    good: null
+- field: loggingConfig.componentConfig.enableComponents
+  must: {includes: SYSTEM_COMPONENTS}
+  when: {loggingConfig.componentConfig.enableComponents: set}
+  source: gcloud --logging
+  try: {bad: [WORKLOADS], good: [SYSTEM_COMPONENTS, WORKLOADS]}
+- field: autoscaling.resourceLimits
+  must: set
+  when: {autoscaling.enableNodeAutoprovisioning: true}
+  unless: {autopilot.enabled: true}
+  says: Resource limits for cpu and memory must be specified when enabling node autoprovisioning.
+  source: hashicorp/terraform-provider-google#24232
+  try:
+    with: {autoscaling.enableNodeAutoprovisioning: true}
+    bad: null
+    good: [{resourceType: cpu, maximum: 8}, {resourceType: memory, maximum: 32}]
+- field: autoscaling.autoprovisioningNodePoolDefaults.bootDiskKmsKey
+  must: ["*projects/*/locations/*/keyRings/*/cryptoKeys/*"]
+  source: api
+  try: {bad: k, good: projects/demo/locations/us-central1/keyRings/r/cryptoKeys/k}
+- field: nodePoolAutoConfig.networkTags.tags[]
+  must: label
+  source: api
+  try: {call: autopilot, bad: Web, good: web}
+- field: maintenancePolicy.window.recurringWindow.recurrence
+  must: {not: ["*FREQ=HOURLY*", "*FREQ=MINUTELY*", "*FREQ=SECONDLY*"]}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringWindow.window: {startTime: "2026-01-03T00:00:00Z", endTime: "2026-01-03T06:00:00Z"}}
+    bad: FREQ=HOURLY
+    good: FREQ=DAILY
+- field: maintenancePolicy.window.recurringMaintenanceWindow.recurrence
+  must: {not: ["*FREQ=HOURLY*", "*FREQ=MINUTELY*", "*FREQ=SECONDLY*"]}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringMaintenanceWindow.windowDuration: "21600s", maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours: 3}
+    bad: FREQ=HOURLY
+    good: FREQ=DAILY
+- field: maintenancePolicy.window.recurringMaintenanceWindow.recurrence
+  must: set
+  when: {maintenancePolicy.window.recurringMaintenanceWindow: set}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: FREQ=DAILY, maintenancePolicy.window.recurringMaintenanceWindow.windowDuration: "21600s", maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours: 3}
+    bad: null
+    good: FREQ=DAILY
+- field: maintenancePolicy.window.recurringMaintenanceWindow.windowDuration
+  must: set
+  when: {maintenancePolicy.window.recurringMaintenanceWindow: set}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: FREQ=DAILY, maintenancePolicy.window.recurringMaintenanceWindow.windowDuration: "21600s", maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours: 3}
+    bad: null
+    good: "21600s"
+- field: maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours
+  must: {between: [0, 24]}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: FREQ=DAILY, maintenancePolicy.window.recurringMaintenanceWindow.windowDuration: "21600s", maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours: 3}
+    bad: 25
+    good: 24
+- field: maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.minutes
+  must: {between: [0, 59]}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: FREQ=DAILY, maintenancePolicy.window.recurringMaintenanceWindow.windowDuration: "21600s", maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours: 3}
+    bad: 60
+    good: 59
+- field: maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.seconds
+  must: {between: [0, 60]}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: FREQ=DAILY, maintenancePolicy.window.recurringMaintenanceWindow.windowDuration: "21600s", maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours: 3}
+    bad: 61
+    good: 60
+- field: maintenancePolicy.window.recurringMaintenanceWindow.delayUntil.day
+  must: {between: [0, 31]}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: FREQ=DAILY, maintenancePolicy.window.recurringMaintenanceWindow.windowDuration: "21600s", maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours: 3}
+    bad: 32
+    good: 31
+- field: maintenancePolicy.window.recurringMaintenanceWindow.delayUntil.month
+  must: {between: [0, 12]}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: FREQ=DAILY, maintenancePolicy.window.recurringMaintenanceWindow.windowDuration: "21600s", maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours: 3}
+    bad: 13
+    good: 12
+- field: maintenancePolicy.window.recurringMaintenanceWindow.delayUntil.year
+  must: {between: [0, 9999]}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: FREQ=DAILY, maintenancePolicy.window.recurringMaintenanceWindow.windowDuration: "21600s", maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.hours: 3}
+    bad: 10000
+    good: 9999
+- field: maintenancePolicy.window.recurringWindow.window.endTime
+  must: {above: maintenancePolicy.window.recurringWindow.window.startTime}
+  source: api
+  try:
+    with: {maintenancePolicy.window.recurringWindow.window: {startTime: "2026-01-03T00:00:00Z", endTime: "2026-01-03T06:00:00Z"}, maintenancePolicy.window.recurringWindow.recurrence: FREQ=DAILY}
+    bad: "2026-01-02T00:00:00Z"
+    good: "2026-01-03T06:00:00Z"
+- field: maintenancePolicy.window.maintenanceExclusions[].endTime
+  must: {above: "maintenancePolicy.window.maintenanceExclusions[].startTime"}
+  source: api TimeWindow.endTime
+  try:
+    with: {maintenancePolicy.window.maintenanceExclusions.freeze.startTime: "2026-01-03T00:00:00Z"}
+    vary: maintenancePolicy.window.maintenanceExclusions.freeze.endTime
+    bad: "2026-01-02T00:00:00Z"
+    good: "2026-01-04T00:00:00Z"
+- field: $maintenanceHours
+  must: {between: [48, null]}
+  says: "Error validating maintenance policy: maintenance policy would go longer than 32d without 48h maintenance availability."
+  source: report
+  try:
+    with: {maintenancePolicy.window.recurringWindow.window: {startTime: "2026-01-03T00:00:00Z", endTime: "2026-01-03T06:00:00Z"}}
+    vary: maintenancePolicy.window.recurringWindow.recurrence
+    bad: "FREQ=WEEKLY;BYDAY=SA"
+    good: "FREQ=WEEKLY;BYDAY=SA,SU"
+- field: databaseEncryption.keyName
+  must: existing
+  strict: true
+  source: api
+  try:
+    with: {databaseEncryption.state: ENCRYPTED}
+    bad: projects/demo/locations/us-central1/keyRings/r/cryptoKeys/k
+    good: projects/other/locations/us-central1/keyRings/r/cryptoKeys/k
+- field: notificationConfig.pubsub.topic
+  must: existing
+  strict: true
+  source: api
+  try:
+    with: {notificationConfig.pubsub.enabled: true}
+    bad: projects/demo/topics/news
+    good: projects/other/topics/news
+- field: networkPolicy.enabled
+  must: false
+  when: {$resource.addonsConfig.networkPolicyConfig.disabled: true}
+  at: [setNetworkPolicy]
+  says: The network policy addon must be enabled before updating the nodes.
+  source: gke-labs/kube-agents#932
+  try: {call: "POST clusters:setNetworkPolicy", bad: true, good: false}
+- field: update
+  must: present
+  at: [update]
+  says: Must provide an update.
+  source: pulumi/pulumi-google-native#418
+  try: {call: PUT clusters, bad: null, good: {desiredLoggingService: none}}
+- field: update.desiredMasterVersion
+  must: unset
+  when: {$resource.enableKubernetesAlpha: true}
+  at: [update]
+  why: An alpha cluster cannot be upgraded.
+  source: api Cluster.enableKubernetesAlpha
+  try:
+    after: [[clusters, {enableKubernetesAlpha: true}]]
+    call: PUT clusters
+    with: {update.desiredLoggingService: none}
+    bad: "-"
+    good: null
+- field: update.removedAdditionalPodRangesConfig.podRangeNames[]
+  must: {listed: "$resource.ipAllocationPolicy.additionalPodRangesConfig.podRangeNames[]"}
+  at: [update]
+  why: The range has not been added to the cluster.
+  source: api ClusterUpdate.removedAdditionalPodRangesConfig
+  try: {call: PUT clusters, vary: update.removedAdditionalPodRangesConfig.podRangeNames, bad: [never], good: []}
+- field: networkConfig.defaultEnablePrivateNodes
+  must: false
+  when: {privateClusterConfig.enablePrivateNodes: true}
+  at: [sent]
+  source: api
+  try: {with: {privateClusterConfig.enablePrivateNodes: true}, bad: true, good: null}
+- field: masterAuthorizedNetworksConfig.cidrBlocks
+  must: {most: 50}
+  unless: {privateClusterConfig.enablePrivateNodes: true, privateClusterConfig.enablePrivateEndpoint: true}
+  source: gcloud api_lib/container/api_adapter.py
+  try:
+    with: {masterAuthorizedNetworksConfig.enabled: true}
+    bad: {repeat: 51, of: {cidrBlock: "10.0.#.0/24"}}
+    good: {repeat: 50, of: {cidrBlock: "10.0.#.0/24"}}
+- field: subnetwork->project
+  must: {among: "$hosts[]"}
+  at: [sent]
+  strict: true
+  why: The project is not attached to this Shared VPC host.
+  source: docs Shared VPC
+  try:
+    bad: projects/host/regions/us-central1/subnetworks/default
+    good: projects/demo/regions/us-central1/subnetworks/default

@@ -1,0 +1,57 @@
+# A firewall rule.
+- field: priority
+  must: {between: [0, 65535]}
+  source: api
+  try: {bad: 65536, good: 65535}
+- field: sourceRanges[]
+  must: cidr
+  source: api
+  try: {bad: banana, good: "10.0.0.0/8"}
+- field: destinationRanges[]
+  must: cidr
+  source: api
+  try: {bad: banana, good: "10.0.0.0/8"}
+- field: sourceTags[]
+  must: label
+  source: api Tags.items
+  try: {bad: Web, good: web}
+- field: targetTags[]
+  must: label
+  source: api Tags.items
+  try: {bad: Web, good: web}
+- field: sourceTags
+  must: unset
+  when: {direction: [EGRESS]}
+  source: api Firewall.direction
+  try: {with: {direction: EGRESS}, bad: [web], good: null}
+- field: sourceServiceAccounts
+  must: unset
+  when: {sourceTags: set}
+  source: api
+  try: {with: {sourceTags: [web]}, bad: ["app@demo.iam.gserviceaccount.com"], good: null}
+- field: sourceServiceAccounts
+  must: unset
+  when: {targetTags: set}
+  source: api
+  try: {with: {targetTags: [web]}, bad: ["app@demo.iam.gserviceaccount.com"], good: null}
+- field: targetServiceAccounts
+  must: unset
+  when: {sourceTags: set}
+  source: api
+  try: {with: {sourceTags: [web]}, bad: ["app@demo.iam.gserviceaccount.com"], good: null}
+- field: targetServiceAccounts
+  must: unset
+  when: {targetTags: set}
+  source: api
+  try: {with: {targetTags: [web]}, bad: ["app@demo.iam.gserviceaccount.com"], good: null}
+- field: logConfig.metadata
+  must: unset
+  when: {logConfig.enable: [false]}
+  at: [insert]
+  source: api
+  try: {with: {logConfig.metadata: INCLUDE_ALL_METADATA}, vary: logConfig.enable, bad: false, good: true}
+- field: network->project
+  must: {among: $project}
+  says: "Invalid value for field 'resource.network': '{network}'. Cross-project references for this resource type are not allowed."
+  source: AppScale/appscale-tools#339
+  try: {bad: projects/other/global/networks/default, good: global/networks/default}

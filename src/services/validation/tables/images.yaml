@@ -1,0 +1,20 @@
+# An image.
+- field: family
+  must: label
+  source: api
+  try: {bad: My_Family, good: my-family}
+- field: sourceDisk
+  must: set
+  when: {$new: true}
+  unless: {sourceImage: set, sourceSnapshot: set, rawDisk: present}
+  at: [sent]
+  reason: invalidResourceUsage
+  says: "Invalid resource usage: 'Must specify exactly one source for an image.'."
+  source: ansible-collections/google.cloud#378
+  try: {bad: null, good: zones/us-central1-a/disks/slab}
+- field: imageEncryptionKey.kmsKeyName
+  must: existing
+  at: [sent]
+  strict: true
+  source: api
+  try: {bad: projects/demo/locations/us-central1/keyRings/r/cryptoKeys/k, good: null}

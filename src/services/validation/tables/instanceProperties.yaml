@@ -1,0 +1,150 @@
+# What an instance has in common with the `properties` of a template.
+- field: scheduling.instanceTerminationAction
+  must: unset
+  when: {scheduling.provisioningModel: [STANDARD]}
+  unless: {scheduling.maxRunDuration: set, scheduling.terminationTime: set, scheduling.preemptible: true}
+  because: You cannot specify a termination action for a VM instance that has the standard provisioning model (default). To use instance termination action, the VM instance must use the Spot, Reservation-Bound or Flex Start provisioning model.
+  source: cloudpilot-ai/karpenter-provider-gcp#155
+  try:
+    with: {scheduling.instanceTerminationAction: DELETE}
+    vary: scheduling.provisioningModel
+    bad: null
+    good: SPOT
+- field: scheduling.localSsdRecoveryTimeout.seconds
+  must: {between: [0, 604800]}
+  source: api Scheduling.localSsdRecoveryTimeout
+  try: {bad: 608400, good: 604800}
+- field: scheduling.localSsdRecoveryTimeout.seconds
+  must: {multipleOf: 3600}
+  source: api Scheduling.localSsdRecoveryTimeout
+  try: {bad: 1800, good: 3600}
+- field: scheduling.hostErrorTimeoutSeconds
+  must: [0, 90, 120, 150, 180, 210, 240, 270, 300, 330]
+  why: Must be from 90 to 330, in steps of 30.
+  source: api
+  try: {bad: 100, good: 120}
+- field: scheduling.maxRunDuration.nanos
+  must: {between: [0, 999999999]}
+  source: api
+  try:
+    with: {scheduling.instanceTerminationAction: STOP, scheduling.maxRunDuration.seconds: 3600}
+    bad: 1000000000
+    good: 999999999
+- field: scheduling.maxRunDuration.seconds
+  must: {between: [0, 315576000000]}
+  source: api
+  try:
+    with: {scheduling.instanceTerminationAction: STOP, scheduling.maxRunDuration.seconds: 3600}
+    bad: -1
+    good: 3600
+- field: serviceAccounts
+  must: {most: 1}
+  why: Only one service account is supported.
+  source: api
+  try: {bad: {repeat: 2, of: {email: default}}, good: {repeat: 1, of: {email: default}}}
+- field: serviceAccounts[].scopes[]
+  must: ["*/*", openid, email, profile]
+  reason: serviceAccountScopeInvalid
+  says: "One or more of the service account scopes are invalid: '{value}'"
+  source: report
+  try: {bad: cloud-platform, good: "https://www.googleapis.com/auth/cloud-platform"}
+- field: tags.items[]
+  must: label
+  source: api
+  try: {bad: Web, good: web}
+- field: minCpuPlatform
+  must: {matches: "(?i).*(automatic|sandy|ivy|haswell|broadwell|skylake|cascade|ice|sapphire|emerald|granite|rome|milan|genoa|turin|altra|axion|grace).*"}
+  why: It is not the name of a CPU platform.
+  source: api
+  try: {bad: Banana, good: Intel Cascade Lake}
+- field: networkInterfaces[].accessConfigs[].publicPtrDomainName
+  must: unset
+  when: {"networkInterfaces[].accessConfigs[].setPublicPtr": false}
+  source: api
+  try: {with: {networkInterfaces.0.accessConfigs.0.name: nat}, bad: www.example.com., good: null}
+- field: networkInterfaces[].ipv6AccessConfigs
+  must: {most: 1}
+  at: [sent]
+  source: api
+  try: {bad: [{}, {}], good: null}
+- field: networkInterfaces[].enableVpcScopedDns
+  must: false
+  when: {"networkInterfaces[].networkAttachment": unset}
+  source: api
+  try: {bad: true, good: false}
+- field: networkInterfaces[].serviceClassId
+  must: unset
+  when: {"networkInterfaces[].networkAttachment": unset}
+  source: api
+  try: {bad: class, good: null}
+- field: disks[].type
+  must: [SCRATCH]
+  when: {"disks[].initializeParams.diskType": ["*local-ssd"]}
+  at: [sent]
+  because: Cannot create local SSD as persistent disk.
+  source: kubernetes-sigs/cluster-api-provider-gcp#316
+  try:
+    with: {disks.1.initializeParams.diskType: zones/us-central1-a/diskTypes/local-ssd}
+    vary: disks.1.type
+    bad: PERSISTENT
+    good: SCRATCH
+- field: disks[].source
+  must: unset
+  when: {"disks[].type": [SCRATCH]}
+  at: [sent]
+  because: No source can be specified for local SSD.
+  source: GoogleCloudPlatform/compute-image-tools#426
+  try:
+    after: [[disks, {}]]
+    with: {disks.1.type: SCRATCH}
+    vary: disks.1.source
+    bad: zones/us-central1-a/disks/slab
+    good: null
+- field: disks[].initializeParams
+  must: unset
+  when: {"disks[].source": set}
+  at: [sent]
+  source: api
+  try:
+    after: [[disks, {}]]
+    with: {disks.1.source: zones/us-central1-a/disks/slab}
+    vary: disks.1.initializeParams
+    bad: {diskSizeGb: 20}
+    good: null
+- field: scheduling.preemptible
+  must: false
+  when: {scheduling.automaticRestart: true}
+  because: Scheduling must have preemptible be false when AutomaticRestart is true.
+  source: api Scheduling.automaticRestart
+  try: {with: {scheduling.automaticRestart: true}, bad: true, good: false}
+- field: scheduling.preemptible
+  must: false
+  when: {scheduling.onHostMaintenance: [MIGRATE]}
+  because: Scheduling must have preemptible be false when OnHostMaintenance isn't TERMINATE.
+  source: api Scheduling.onHostMaintenance
+  try: {with: {scheduling.onHostMaintenance: MIGRATE}, bad: true, good: false}
+- field: scheduling.terminationTime
+  must: unset
+  when: {scheduling.maxRunDuration: set}
+  source: provider resource_compute_instance.go
+  try:
+    with: {scheduling.instanceTerminationAction: STOP, scheduling.maxRunDuration.seconds: 3600}
+    bad: "2099-01-01T00:00:00Z"
+    good: null
+- field: reservationAffinity.values
+  must: set
+  when: {reservationAffinity.consumeReservationType: [SPECIFIC_RESERVATION]}
+  why: A specific reservation must be named.
+  source: api ReservationAffinity.key
+  try: {vary: reservationAffinity.consumeReservationType, bad: SPECIFIC_RESERVATION, good: ANY_RESERVATION}
+- field: disks[].index
+  must: [0]
+  when: {"disks[].boot": true}
+  why: Boot disk must be the first disk attached to the instance.
+  source: memory
+  try: {with: {disks.1.initializeParams.diskSizeGb: 20}, vary: disks.1.boot, bad: true, good: false}
+- field: tags.items
+  must: {most: 64}
+  why: There can be at most 64 tags.
+  source: memory
+  try: {bad: {repeat: 65, of: "t#"}, good: {repeat: 64, of: "t#"}}

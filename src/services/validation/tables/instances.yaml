@@ -1,0 +1,82 @@
+# An instance. See also `instanceProperties`.
+- field: disks.0.initializeParams.sourceImage
+  must: set
+  when: {disks.0: set, $new: true}
+  unless: {disks.0.source: set, disks.0.initializeParams.sourceSnapshot: set, disks.0.initializeParams.sourceInstantSnapshot: set, disks.0.initializeParams.diskName: set, sourceMachineImage: set}
+  at: [sent]
+  why: A boot disk needs an image, a snapshot or a source.
+  source: api
+  try: {bad: null, good: projects/debian-cloud/global/images/family/debian-12}
+- field: disks[].initializeParams.diskType
+  must: ["*/diskTypes/*"]
+  at: [sent]
+  why: The URL is malformed.
+  source: hashicorp/terraform-provider-google#4801
+  try: {bad: pd-ssd, good: zones/us-central1-a/diskTypes/pd-ssd}
+- field: networkInterfaces
+  must: {distinct: subnetwork}
+  unless: {"networkInterfaces[].networkAttachment": set}
+  because: Subnetworks must be distinct for NICs attached to a VM.
+  source: report
+  try: {bad: [{}, {}], good: [{}]}
+- field: hostname
+  must: {matches: "[-a-z0-9]{1,63}(\\.[-a-z0-9]{1,63})+"}
+  why: It must be a fully qualified domain name.
+  source: api
+  try: {bad: ash, good: ash.example.com}
+- field: hostname
+  must: {most: 253}
+  source: api
+  try:
+    bad: xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx.xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx.xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx.xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx.xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+    good: ash.example.com
+- field: serviceAccounts[].email
+  must: existing
+  strict: true
+  late: true
+  source: api
+  try: {bad: "app@demo.iam.gserviceaccount.com", good: default}
+- field: networkInterfaces[].subnetwork->project
+  must: {among: "$hosts[]"}
+  strict: true
+  why: Cross-project references for this resource are not allowed.
+  source: docs Shared VPC
+  try: {bad: projects/host/regions/us-central1/subnetworks/default, good: regions/us-central1/subnetworks/default}
+- field: $query.discardLocalSsd
+  must: present
+  when: {"$resource.disks[].type": [SCRATCH]}
+  at: [stop]
+  why: It must be given for an instance with a local SSD.
+  source: api instances.stop
+  try:
+    after: [[instances, {disks.1.type: SCRATCH}]]
+    call: "POST instances/stop{}"
+    bad: ""
+    good: "?discardLocalSsd=true"
+- field: preemptible
+  must: false
+  when: {$resource.status: {not: [TERMINATED]}, $resource.scheduling.preemptible: false}
+  at: [setScheduling]
+  why: It can be changed only while the instance is stopped.
+  source: api Scheduling.preemptible
+  try: {call: POST instances/setScheduling, bad: true, good: false}
+- field: machineType->name
+  must: {among: $resource.machineType->name}
+  when: {$resource.status: {not: [TERMINATED]}, $query.mostDisruptiveAllowedAction: [NO_EFFECT, REFRESH]}
+  at: [update]
+  why: The change needs a restart, which is more disruptive than is allowed.
+  source: api instances.update
+  try:
+    call: "PUT instances?mostDisruptiveAllowedAction=REFRESH"
+    bad: zones/us-central1-a/machineTypes/n2-standard-4
+    good: zones/us-central1-a/machineTypes/n2-standard-2
+- field: $query.networkInterface
+  must: ["nic*"]
+  at: [deleteAccessConfig]
+  says: "Invalid value for field 'networkInterfaceName': '{value}'. Must be a valid network interface name (e.g. nic0, nic1)"
+  source: hashicorp/terraform#1024
+  try:
+    after: [[instances, {networkInterfaces.0.accessConfigs.0.name: nat}]]
+    call: "POST instances/deleteAccessConfig?accessConfig=nat&networkInterface={}"
+    bad: External
+    good: nic0

@@ -1,0 +1,114 @@
+# A node pool. Its `config` has tables of its own.
+- field: management.autoUpgrade
+  must: true
+  when: {$cluster.releaseChannel.channel: set}
+  unless: {$cluster.enableKubernetesAlpha: true}
+  says: Auto_upgrade cannot be false when release_channel {$cluster.releaseChannel.channel} is set.
+  source: terraform-google-modules/terraform-google-kubernetes-engine#682
+  try: {bad: false, good: true}
+- field: management[]
+  must: false
+  when: {$cluster.enableKubernetesAlpha: true}
+  says: Auto_upgrade and auto_repair are not supported for clusters with enable_kubernetes_alpha = true.
+  source: terraform-google-modules/terraform-google-kubernetes-engine#790
+  try: {after: [[clusters, {enableKubernetesAlpha: true}]], vary: management.autoRepair, bad: true, good: false}
+- field: upgradeSettings.maxSurge
+  must: set
+  when: {upgradeSettings.strategy: [SURGE], upgradeSettings.maxUnavailable: unset}
+  says: Max_surge and max_unavailable must not be negative and at least one of them must be greater than zero.
+  source: report
+  try: {with: {upgradeSettings.maxUnavailable: 0}, bad: 0, good: 1}
+- field: upgradeSettings.maxSurge
+  must: {between: [0, null]}
+  says: Max_surge and max_unavailable must not be negative and at least one of them must be greater than zero.
+  source: report
+  try: {bad: -1, good: 1}
+- field: upgradeSettings.maxUnavailable
+  must: {between: [0, null]}
+  says: Max_surge and max_unavailable must not be negative and at least one of them must be greater than zero.
+  source: report
+  try: {bad: -1, good: 1}
+- field: upgradeSettings.blueGreenSettings.standardRolloutPolicy.batchPercentage
+  must: {between: [0, 1]}
+  source: api
+  try: {with: {upgradeSettings.strategy: BLUE_GREEN}, bad: 50, good: 0.5}
+- field: upgradeSettings.blueGreenSettings.autoscaledRolloutPolicy.waitForDrainDuration
+  must: {between: ["0s", "168h"]}
+  source: api
+  try: {with: {upgradeSettings.strategy: BLUE_GREEN}, bad: "604801s", good: "604800s"}
+- field: maxPodsConstraint.maxPodsPerNode
+  must: {between: [8, 512]}
+  source: docs Configure maximum Pods per node
+  try: {bad: 513, good: 512}
+- field: maxPodsConstraint
+  must: unset
+  when: {$cluster.ipAllocationPolicy.useRoutes: true}
+  at: [sent]
+  why: It needs a cluster with alias IPs.
+  source: gcloud api_lib/container/api_adapter.py
+  try: {after: [[clusters, {ipAllocationPolicy.useRoutes: true}]], bad: {maxPodsPerNode: 32}, good: null}
+- field: networkConfig.createPodRange
+  must: false
+  when: {$cluster.ipAllocationPolicy.useRoutes: true}
+  at: [sent]
+  why: It needs a cluster with alias IPs.
+  source: api
+  try: {after: [[clusters, {ipAllocationPolicy.useRoutes: true}]], bad: true, good: false}
+- field: networkConfig.podIpv4CidrBlock
+  must: {prefix: [0, 24]}
+  when: {podIpv4CidrSize: {between: [null, 24]}}
+  says: "Pod secondary range \"{networkConfig.podRange}\" must have a CIDR block of at least /24."
+  source: docs VPC-native clusters
+  try: {with: {networkConfig.createPodRange: true}, bad: /26, good: /24}
+- field: networkConfig.acceleratorNetworkProfile
+  must: [auto]
+  source: api
+  try: {bad: manual, good: auto}
+- field: networkConfig.additionalPodNetworkConfigs[].networkAttachment
+  must: unset
+  when: {"networkConfig.additionalPodNetworkConfigs[].subnetwork": set}
+  source: api
+  try: {with: {networkConfig.additionalPodNetworkConfigs.0.subnetwork: default}, bad: link, good: null}
+- field: placementPolicy.tpuTopology
+  must: {matches: "\\d+x\\d+(x\\d+)?"}
+  source: gcloud api_lib/container/api_adapter.py
+  try: {bad: four, good: "2x2"}
+- field: autoscaling.minNodeCount
+  must: {between: [0, null]}
+  source: api
+  try: {with: {autoscaling.enabled: true, autoscaling.maxNodeCount: 3}, bad: -1, good: 0}
+- field: autoscaling.totalMinNodeCount
+  must: {between: [0, null]}
+  source: api
+  try: {with: {autoscaling.enabled: true, autoscaling.totalMaxNodeCount: 3}, bad: -1, good: 0}
+- field: autoscaling.minNodeCount
+  must: {atMost: autoscaling.maxNodeCount}
+  when: {autoscaling.enabled: true}
+  source: api
+  try: {with: {autoscaling.enabled: true, autoscaling.maxNodeCount: 3}, bad: 4, good: 3}
+- field: autoscaling.maxNodeCount
+  must: set
+  when: {autoscaling.enabled: true, autoscaling.minNodeCount: set}
+  source: api
+  try: {with: {autoscaling.enabled: true, autoscaling.minNodeCount: 1}, bad: null, good: 3}
+- field: autoscaling.totalMinNodeCount
+  must: {atMost: autoscaling.totalMaxNodeCount}
+  when: {autoscaling.enabled: true}
+  source: api
+  try: {with: {autoscaling.enabled: true, autoscaling.totalMaxNodeCount: 3}, bad: 4, good: 3}
+- field: autoscaling.totalMaxNodeCount
+  must: set
+  when: {autoscaling.enabled: true, autoscaling.totalMinNodeCount: set}
+  source: api
+  try: {with: {autoscaling.enabled: true, autoscaling.totalMinNodeCount: 1}, bad: null, good: 3}
+- field: autoscaling.totalMaxNodeCount
+  must: unset
+  when: {autoscaling.enabled: true, autoscaling.maxNodeCount: set}
+  source: api
+  try: {with: {autoscaling.enabled: true, autoscaling.maxNodeCount: 3}, bad: 5, good: null}
+- field: $cluster.autopilot.enabled
+  must: false
+  at: [list]
+  says: Autopilot node pools cannot be accessed or modified.
+  source: turbot/steampipe-plugin-gcp#585
+  try: {call: "GET {}/nodePools", bad: autopilot, good: clusters}

@@ -1,0 +1,268 @@
+# A router, with its BGP peers and NAT gateways.
+- field: bgp.keepaliveInterval
+  must: {between: [20, 60]}
+  source: api
+  try: {call: peers, bad: 61, good: 60}
+- field: bgp.identifierRange
+  must: {within: ["169.254.0.0/16"]}
+  source: api
+  try: {call: peers, bad: "10.0.0.0/30", good: "169.254.8.0/30"}
+- field: bgp.identifierRange
+  must: {prefix: [16, 30]}
+  source: api
+  try: {call: peers, bad: "169.254.8.0/31", good: "169.254.8.0/30"}
+- field: bgp.identifierRange
+  must: {apart: "interfaces[].ipRange"}
+  source: api
+  try: {call: peers, bad: "169.254.0.0/29", good: "169.254.8.0/29"}
+- field: bgp.advertisedGroups
+  must: unset
+  unless: {bgp.advertiseMode: [CUSTOM]}
+  why: It can only be given when the advertise mode is CUSTOM.
+  source: api
+  try: {call: peers, with: {bgp.advertisedGroups: [ALL_SUBNETS]}, vary: bgp.advertiseMode, bad: DEFAULT, good: CUSTOM}
+- field: bgp.advertisedIpRanges
+  must: unset
+  unless: {bgp.advertiseMode: [CUSTOM]}
+  why: It can only be given when the advertise mode is CUSTOM.
+  source: api
+  try:
+    call: peers
+    with: {bgp.advertisedIpRanges: [{range: "10.0.0.0/8"}]}
+    vary: bgp.advertiseMode
+    bad: DEFAULT
+    good: CUSTOM
+- field: bgp.advertisedIpRanges[].range
+  must: cidr
+  source: api
+  try: {call: peers, with: {bgp.advertiseMode: CUSTOM}, bad: banana, good: "10.0.0.0/8"}
+- field: bgpPeers[].advertisedGroups
+  must: unset
+  unless: {"bgpPeers[].advertiseMode": [CUSTOM]}
+  why: It can only be given when the advertise mode is CUSTOM.
+  source: api
+  try:
+    call: peers
+    with: {bgpPeers.0.advertisedGroups: [ALL_SUBNETS]}
+    vary: bgpPeers.0.advertiseMode
+    bad: DEFAULT
+    good: CUSTOM
+- field: bgpPeers[].advertisedIpRanges
+  must: unset
+  unless: {"bgpPeers[].advertiseMode": [CUSTOM]}
+  why: It can only be given when the advertise mode is CUSTOM.
+  source: api
+  try:
+    call: peers
+    with: {bgpPeers.0.advertisedIpRanges: [{range: "10.0.0.0/8"}]}
+    vary: bgpPeers.0.advertiseMode
+    bad: DEFAULT
+    good: CUSTOM
+- field: bgpPeers[].advertisedIpRanges[].range
+  must: cidr
+  source: api
+  try: {call: peers, with: {bgpPeers.0.advertiseMode: CUSTOM}, bad: banana, good: "10.0.0.0/8"}
+- field: bgpPeers[].bfd.minReceiveInterval
+  must: {between: [1000, 30000]}
+  source: api
+  try: {call: peers, bad: 30001, good: 30000}
+- field: bgpPeers[].bfd.minTransmitInterval
+  must: {between: [1000, 30000]}
+  source: api
+  try: {call: peers, bad: 30001, good: 30000}
+- field: bgpPeers[].bfd.multiplier
+  must: {between: [5, 16]}
+  source: api
+  try: {call: peers, bad: 17, good: 16}
+- field: bgpPeers[].customLearnedIpRanges[].range
+  must: cidr
+  source: api
+  try: {call: peers, bad: banana, good: "10.0.0.0/8"}
+- field: bgpPeers[].ipAddress
+  must: set
+  when: {"bgpPeers[].peerIpAddress": set}
+  unless: {"interfaces[].privateIpAddress": set, "interfaces[].subnetwork": set, "interfaces[].linkedVpnTunnel": set, "interfaces[].linkedInterconnectAttachment": set}
+  because: "In BGP Peer \"{bgpPeers[].name}\", peer IP address {bgpPeers[].peerIpAddress} is specified, but IP address is not specified."
+  source: hashicorp/terraform-provider-google#7662
+  try: {call: peers, vary: interfaces.0.ipRange, bad: null, good: "169.254.0.1/30"}
+- field: bgpPeers[].md5AuthenticationKeyName
+  must: {listed: "md5AuthenticationKeys[].name"}
+  source: api
+  try:
+    call: peers
+    with: {md5AuthenticationKeys.0: {name: key, key: secret}, bgpPeers.0.md5AuthenticationKeyName: key}
+    bad: other
+    good: key
+- field: md5AuthenticationKeys[].key
+  must: {matches: "[ -~]{1,80}"}
+  source: api
+  try:
+    call: peers
+    with: {md5AuthenticationKeys.0: {name: key, key: secret}, bgpPeers.0.md5AuthenticationKeyName: key}
+    bad: {repeat: 81, of: x}
+    good: {repeat: 80, of: x}
+- field: md5AuthenticationKeys[].name
+  must: label
+  source: api
+  try: {call: peers, with: {md5AuthenticationKeys.0.key: secret}, bad: Key, good: key}
+- field: md5AuthenticationKeys
+  must: {distinct: name}
+  source: api RouterMd5AuthenticationKey.name
+  try:
+    call: peers
+    with: {bgpPeers.0.md5AuthenticationKeyName: key}
+    bad: {repeat: 2, of: {name: key, key: a}}
+    good: {repeat: 1, of: {name: key, key: a}}
+- field: bgpPeers[].routerApplianceInstance->region
+  must: {among: $region}
+  source: api
+  try:
+    after: [[POST zones/us-east1-b/instances, {name: ash, machineType: zones/us-east1-b/machineTypes/e2-small, networkInterfaces: [{}], disks.0.initializeParams.sourceImage: projects/debian-cloud/global/images/family/debian-12}]]
+    call: peers
+    bad: zones/us-east1-b/instances/ash
+    good: null
+- field: interfaces[].ipRange
+  must: {within: ["169.254.0.0/16", "::/0"]}
+  unless: {"interfaces[].subnetwork": set, "interfaces[].linkedInterconnectAttachment": set}
+  source: api
+  try: {call: peers, bad: "10.0.0.1/30", good: "169.254.0.1/30"}
+- field: interfaces[].name
+  must: label
+  source: api
+  try: {call: peers, with: {bgpPeers: null}, bad: Link, good: link}
+- field: interfaces[].redundantInterface
+  must: label
+  source: api
+  try: {call: peers, bad: Link, good: null}
+- field: nats[].sourceSubnetworkIpRangesToNat
+  must: unset
+  when: {"nats[].type": [PUBLIC], "nats[].endpointTypes": {includes: ENDPOINT_TYPE_VM}, "$otherNats[].sourceSubnetworkIpRangesToNat": [ALL_SUBNETWORKS_ALL_IP_RANGES]}
+  because: Can not create new Nats since a Nat with option ALL_SUBNETWORKS_ALL_IP_RANGES exists.
+  source: google/osv.dev#5629
+  try:
+    after: [[networks, {}], [nats, {}]]
+    call: nats
+    with: {name: second}
+    vary: network
+    bad: global/networks/default
+    good: global/networks/mesh
+- field: nats[].subnetworks
+  must: unset
+  unless: {"nats[].sourceSubnetworkIpRangesToNat": [LIST_OF_SUBNETWORKS]}
+  why: They need LIST_OF_SUBNETWORKS.
+  source: api
+  try: {call: nats, bad: [{name: regions/us-central1/subnetworks/default}], good: null}
+- field: nats[].subnetworks[].secondaryIpRangeNames
+  must: unset
+  unless: {"nats[].subnetworks[].sourceIpRangesToNat": {includes: LIST_OF_SECONDARY_IP_RANGES}}
+  source: api
+  try:
+    call: nats
+    with: {nats.0.sourceSubnetworkIpRangesToNat: LIST_OF_SUBNETWORKS, nats.0.subnetworks.0.name: regions/us-central1/subnetworks/default, nats.0.subnetworks.0.sourceIpRangesToNat: [ALL_IP_RANGES]}
+    bad: [pods]
+    good: null
+- field: nats[].subnetworks[].sourceIpRangesToNat
+  must: {most: 1}
+  when: {"nats[].subnetworks[].sourceIpRangesToNat": {includes: ALL_IP_RANGES}}
+  source: api
+  try:
+    call: nats
+    with: {nats.0.sourceSubnetworkIpRangesToNat: LIST_OF_SUBNETWORKS, nats.0.subnetworks.0.name: regions/us-central1/subnetworks/default}
+    bad: [ALL_IP_RANGES, PRIMARY_IP_RANGE]
+    good: [ALL_IP_RANGES]
+- field: nats[].natIps
+  must: unset
+  when: {"nats[].natIpAllocateOption": [AUTO_ONLY]}
+  why: NAT IPs cannot be given with AUTO_ONLY.
+  source: api RouterNat.natIpAllocateOption
+  try: {after: [[addresses, {}]], call: nats, bad: [regions/us-central1/addresses/spot], good: null}
+- field: nats[].natIps[]->addressType
+  must: [EXTERNAL]
+  source: api
+  try:
+    after: [[addresses, {}], [addresses, {name: inner, addressType: INTERNAL}]]
+    call: nats
+    with: {nats.0.natIpAllocateOption: MANUAL_ONLY}
+    bad: regions/us-central1/addresses/inner
+    good: regions/us-central1/addresses/spot
+- field: nats[].drainNatIps[]
+  must: {not: {among: "nats[].natIps[]"}}
+  why: An address cannot be active and draining at once.
+  source: provider resource_compute_router_nat_test.go
+  try:
+    after: [[addresses, {}]]
+    call: nats
+    with: {nats.0.natIpAllocateOption: MANUAL_ONLY, nats.0.natIps: [regions/us-central1/addresses/spot]}
+    bad: regions/us-central1/addresses/spot
+    good: null
+- field: nats[].drainNatIps
+  must: unset
+  at: [insert]
+  source: api
+  try:
+    after: [[addresses, {}]]
+    call: nats
+    with: {nats.0.natIpAllocateOption: MANUAL_ONLY}
+    bad: [regions/us-central1/addresses/spot]
+    good: null
+- field: nats[].enableEndpointIndependentMapping
+  must: false
+  when: {"nats[].enableDynamicPortAllocation": true}
+  why: It cannot be enabled together with dynamic port allocation.
+  source: api RouterNat.enableDynamicPortAllocation
+  try: {call: nats, with: {nats.0.enableDynamicPortAllocation: true}, bad: true, good: false}
+- field: nats[].minPortsPerVm
+  must: [0, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536]
+  when: {"nats[].enableDynamicPortAllocation": true}
+  why: It must be a power of two, and at least 32.
+  source: api RouterNat.enableDynamicPortAllocation
+  try: {call: nats, with: {nats.0.enableDynamicPortAllocation: true}, bad: 48, good: 64}
+- field: nats[].maxPortsPerVm
+  must: [0, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536]
+  when: {"nats[].enableDynamicPortAllocation": true}
+  why: It must be a power of two above minPortsPerVm.
+  source: api
+  try: {call: nats, with: {nats.0.enableDynamicPortAllocation: true}, bad: 100, good: 128}
+- field: nats[].maxPortsPerVm
+  must: {above: "nats[].minPortsPerVm"}
+  when: {"nats[].enableDynamicPortAllocation": true}
+  unless: {"nats[].maxPortsPerVm": [0]}
+  source: api
+  try: {call: nats, with: {nats.0.enableDynamicPortAllocation: true, nats.0.minPortsPerVm: 128}, bad: 128, good: 256}
+- field: nats[].rules[].ruleNumber
+  must: {between: [0, 65000]}
+  source: api
+  try: {call: nats, bad: 65001, good: 65000}
+- field: nats[].rules
+  must: {distinct: ruleNumber}
+  why: Rule numbers must be unique.
+  source: api RouterNatRule.ruleNumber
+  try: {call: nats, bad: {repeat: 2, of: {ruleNumber: 1}}, good: [{ruleNumber: 1}, {ruleNumber: 2}]}
+- field: nats[].rules[].action.sourceNatActiveRanges
+  must: set
+  when: {"nats[].type": [PRIVATE]}
+  source: hashicorp/terraform-provider-google#16040
+  try:
+    after: [[subnetworks, {network: global/networks/default, purpose: PRIVATE_NAT}]]
+    call: nats
+    with: {nats.0.type: PRIVATE, nats.0.natIpAllocateOption: null, nats.0.rules.0.ruleNumber: 1}
+    bad: null
+    good: [regions/us-central1/subnetworks/east]
+- field: nats[].rules[].action.sourceNatActiveRanges[]->purpose
+  must: [PRIVATE_NAT]
+  source: api
+  try:
+    after: [[subnetworks, {network: global/networks/default, purpose: PRIVATE_NAT}]]
+    call: nats
+    with: {nats.0.type: PRIVATE, nats.0.natIpAllocateOption: null, nats.0.rules.0.ruleNumber: 1}
+    bad: regions/us-central1/subnetworks/default
+    good: regions/us-central1/subnetworks/east
+- field: nats[].rules[].action.sourceNatActiveIps[]->addressType
+  must: [EXTERNAL]
+  source: api
+  try:
+    after: [[addresses, {}], [addresses, {name: inner, addressType: INTERNAL}]]
+    call: nats
+    with: {nats.0.natIpAllocateOption: MANUAL_ONLY, nats.0.rules.0.ruleNumber: 1}
+    bad: regions/us-central1/addresses/inner
+    good: regions/us-central1/addresses/spot

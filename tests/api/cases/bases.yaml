@@ -1,0 +1,72 @@
+# The valid resource of each collection that a case starts from. `needs` are made first, unless the case made them.
+clusters:
+  at: /v1/projects/demo/locations/us-central1-a/clusters
+  inside: cluster
+  body: {name: oak, initialNodeCount: 1}
+autopilot:
+  at: /v1/projects/demo/locations/us-central1/clusters
+  inside: cluster
+  body: {name: oak, autopilot: {enabled: true}}
+nodePools:
+  at: /v1/projects/demo/locations/us-central1-a/clusters/oak/nodePools
+  inside: nodePool
+  needs: [clusters]
+  body: {name: elm, initialNodeCount: 1}
+instances:
+  at: zones/us-central1-a/instances
+  body:
+    name: ash
+    machineType: zones/us-central1-a/machineTypes/n2-standard-2
+    disks: &disks [{boot: true, autoDelete: true, initializeParams: {sourceImage: projects/debian-cloud/global/images/family/debian-12}}]
+    networkInterfaces: [{}]
+instanceTemplates:
+  at: global/instanceTemplates
+  body: {name: mould, properties: {machineType: n2-standard-2, disks: *disks, networkInterfaces: [{}]}}
+instanceGroupManagers:
+  at: zones/us-central1-a/instanceGroupManagers
+  needs: [instanceTemplates]
+  body: &manager {name: herd, baseInstanceName: herd, targetSize: 2, instanceTemplate: global/instanceTemplates/mould}
+regionManagers:
+  at: regions/us-central1/instanceGroupManagers
+  needs: [instanceTemplates]
+  body: *manager
+autoscalers:
+  at: zones/us-central1-a/autoscalers
+  needs: [instanceGroupManagers]
+  body: {name: dial, target: zones/us-central1-a/instanceGroupManagers/herd, autoscalingPolicy: {maxNumReplicas: 5}}
+regionAutoscalers:
+  at: regions/us-central1/autoscalers
+  needs: [regionManagers]
+  body: {name: dial, target: regions/us-central1/instanceGroupManagers/herd, autoscalingPolicy: {maxNumReplicas: 5}}
+disks: {at: zones/us-central1-a/disks, body: {name: slab, sizeGb: 20}}
+regionDisks:
+  at: regions/us-central1/disks
+  body: {name: slab, sizeGb: 200, replicaZones: [zones/us-central1-a, zones/us-central1-b]}
+images: {at: global/images, needs: [disks], body: {name: print, sourceDisk: zones/us-central1-a/disks/slab}}
+addresses: {at: regions/us-central1/addresses, body: {name: spot}}
+globalAddresses: {at: global/addresses, body: {name: spot}}
+networks: {at: global/networks, body: {name: mesh, autoCreateSubnetworks: false}}
+subnetworks:
+  at: regions/us-central1/subnetworks
+  needs: [networks]
+  body: {name: east, network: global/networks/mesh, ipCidrRange: 10.10.0.0/24}
+firewalls: {at: global/firewalls, body: {name: gate, allowed: [{IPProtocol: tcp}]}}
+routers: {at: regions/us-central1/routers, body: {name: hub, network: global/networks/default}}
+nats:
+  at: regions/us-central1/routers
+  body:
+    name: hub
+    network: global/networks/default
+    nats: [{name: out, natIpAllocateOption: AUTO_ONLY, sourceSubnetworkIpRangesToNat: ALL_SUBNETWORKS_ALL_IP_RANGES}]
+peers:
+  at: regions/us-central1/routers
+  body:
+    name: hub
+    network: global/networks/default
+    bgp: {asn: 64512}
+    interfaces: [{name: link, ipRange: 169.254.0.1/30}]
+    bgpPeers: [{name: far, peerAsn: 64513, interfaceName: link, peerIpAddress: 169.254.0.2}]
+routes:
+  at: global/routes
+  body: {name: way, network: global/networks/default, destRange: 10.1.0.0/16, nextHopGateway: global/gateways/default-internet-gateway}
+resourcePolicies: {at: regions/us-central1/resourcePolicies, body: {name: plan}}

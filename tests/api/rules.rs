@@ -1,0 +1,104 @@
+//! Plays the refused example and the valid twin of every rule in `src/services/validation/tables/`.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::support::steps::{Edits, Player, Refusal, Step, tables};
+use crate::support::*;
+
+#[derive(Deserialize)]
+struct Rule {
+    field: String,
+    #[serde(default)]
+    strict: bool,
+    #[serde(default)]
+    late: bool,
+    status: Option<u64>,
+    says: Option<String>,
+    because: Option<String>,
+    #[serde(rename = "try")]
+    example: Example,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Example {
+    bad: Value,
+    good: Value,
+    /// The path that takes those values, if not the rule's field.
+    vary: Option<String>,
+    #[serde(default)]
+    with: Edits,
+    /// The step that is taken, if not the creation of the table's own kind.
+    call: Option<String>,
+    #[serde(default)]
+    after: Vec<Step>,
+}
+
+/// The base that a table's examples start from, and where in it the table's document is.
+fn home(table: &str) -> (&str, &str) {
+    match table {
+        "nodeConfig" => ("nodePools", "config."),
+        "kubeletConfig" => ("nodePools", "config.kubeletConfig."),
+        "instanceProperties" => ("instances", ""),
+        other => (other, ""),
+    }
+}
+
+fn play(mut player: Player, table: &str, rule: &Rule, value: &Value) -> Result<Value, Refusal> {
+    let (example, (base, prefix)) = (&rule.example, home(table));
+    if rule.strict {
+        let services = json!({"serviceIds": ["container.googleapis.com"]}).as_object().unwrap().clone();
+        player.play(&("POST /v1/projects/demo/services:batchEnable".into(), services)).unwrap();
+    }
+    for step in &example.after {
+        player.play(step).unwrap_or_else(|refusal| panic!("{table} {}: {refusal:?}", rule.field));
+    }
+    let mut edits = example.with.clone();
+    let mut call = example.call.clone().unwrap_or(base.into());
+    if call.contains("{}") {
+        call = call.replace("{}", value.as_str().unwrap());
+    } else {
+        let path = example.vary.clone().unwrap_or(rule.field.replace("[]", ".0").replace("{}", ""));
+        edits.insert(path.split("->").next().unwrap().into(), value.clone());
+    }
+    player.play(&(call, edits.into_iter().map(|(path, value)| (format!("{prefix}{path}"), value)).collect()))
+}
+
+/// Whether a refusal is this rule's: it has the rule's words, or else names its field.
+fn is_by(rule: &Rule, refusal: &Refusal) -> bool {
+    let plain = |text: &str| text.replace('_', "").to_lowercase();
+    let has_words = match rule.says.as_ref().or(rule.because.as_ref()) {
+        Some(words) => words.split(['{', '}']).step_by(2).all(|piece| refusal.text.contains(piece)),
+        None => {
+            let mut names = rule.field.split("->").next().unwrap().split(|c: char| !c.is_alphanumeric());
+            names.all(|name| plain(&refusal.text).contains(&plain(name)))
+        }
+    };
+    has_words && refusal.in_operation == rule.late && refusal.status == rule.status.unwrap_or(400)
+}
+
+#[test]
+fn every_rule_refuses_its_example_and_accepts_the_twin() {
+    let (open, strict) = (Api::start(), Api::with_scenario(json!({"strict": true})));
+    let mut wrong = Vec::new();
+    for (table, rules) in tables::<Rule>("src/services/validation/tables") {
+        for (at, rule) in rules.iter().enumerate() {
+            let attempt = |api: &Api, side: &str, value| {
+                play(Player::new(api, format!("{}-{at}-{side}", table.to_lowercase())), &table, rule, value)
+            };
+            let api = if rule.strict { &strict } else { &open };
+            match attempt(api, "bad", &rule.example.bad) {
+                Err(refusal) if is_by(rule, &refusal) => {}
+                other => wrong.push(format!("{table} {} (bad): {:?}", rule.field, other.err())),
+            }
+            if let Err(refusal) = attempt(api, "good", &rule.example.good) {
+                wrong.push(format!("{table} {} (good): {refusal:?}", rule.field));
+            }
+            if rule.strict && attempt(&open, "open", &rule.example.bad).is_err() {
+                wrong.push(format!("{table} {} applies without --strict", rule.field));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
