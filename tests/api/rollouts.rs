@@ -118,7 +118,10 @@ fn a_rollout_to_a_template_that_cannot_boot_stalls_and_the_old_members_serve() {
     api.write("DELETE", &format!("{PROJECT}/global/images/own"), json!({}));
     api.write("PATCH", &manager, json!({ "instanceTemplate": broken }));
     api.advance("24h");
-    assert_eq!(api.doings(&manager), ["CREATING - RESOURCE_NOT_FOUND", "NONE RUNNING", "NONE RUNNING", "NONE RUNNING"]);
+    assert_eq!(
+        api.doings(&manager),
+        ["CREATING - INVALID_FIELD_VALUE", "NONE RUNNING", "NONE RUNNING", "NONE RUNNING"]
+    );
     assert_eq!(ok(api.get(&manager))["status"]["versionTarget"]["isReached"], false);
     api.write("PATCH", &manager, json!({ "instanceTemplate": old }));
     assert_eq!((ids(&api, &manager), api.is_stable(&manager)), (before, true));

@@ -12,7 +12,7 @@ use crate::support::eventually;
 /// `call VERB PATH [BODY]` prints the whole HTTP response.
 const PRELUDE: &str = r#"call() {
   exec 3<>"/dev/tcp/127.0.0.1/${FAUXZONE_URL##*:}"
-  printf '%s /compute/v1/projects/demo/global/%s HTTP/1.0\r\nContent-Length: %s\r\n\r\n%s' "$1" "$2" "${#3}" "$3" >&3
+  printf '%s /compute/v1/projects/demo/%s HTTP/1.0\r\nContent-Length: %s\r\n\r\n%s' "$1" "${scope:-global}/$2" "${#3}" "$3" >&3
   cat <&3
 }
 "#;
@@ -81,6 +81,21 @@ fn a_check_exposes_wrong_results_of_writes() {
     let expected = ["compute.networks.insert fails once with 503", "the operation of compute.networks.insert fails"];
     assert_eq!(findings(&report), expected.map(|what| format!("wrong-result: {what}")));
     assert_each_replays(&folder, &report, 5);
+}
+
+#[test]
+fn a_client_that_does_not_wait_for_its_group_is_caught_by_each_shortage() {
+    let folder = with_client(
+        r#"call POST instanceTemplates '{"name": "t", "properties": {"machineType": "e2-small", "networkInterfaces": [{}],
+            "disks": [{"boot": true, "initializeParams": {"sourceImage": "projects/debian-cloud/global/images/family/debian-12"}}]}}'
+        scope=zones/us-central1-a
+        call POST instanceGroupManagers '{"name": "web", "instanceTemplate": "global/instanceTemplates/t", "targetSize": 1}'"#,
+    );
+    let check = "fauxzone state show | grep instances/web-";
+    let report = sweep(&folder, &["--check", check, "--family", "shortage"]).expect(1, &[]).json();
+    let expected = ["capacity", "quota", "addresses"];
+    assert_eq!(findings(&report), expected.map(|what| format!("wrong-result: there is a shortage of {what}")));
+    assert_each_replays(&folder, &report, 4);
 }
 
 #[test]

@@ -26,6 +26,8 @@ pub(crate) enum Family {
     LostReply,
     /// Fail a write's operation
     Operation,
+    /// Leave no capacity, quota or addresses for a new instance
+    Shortage,
     /// Drop returned fields
     Fields,
 }
@@ -34,6 +36,11 @@ impl Family {
     /// Whether a correct client carries on as if nothing had happened. Otherwise it may give up with an error.
     pub(super) fn is_survivable(self) -> bool {
         matches!(self, Family::Dangling | Family::Pages | Family::Transient)
+    }
+
+    /// Whether the check runs without the fault. A group would recover from a shortage, and hide what the command left.
+    pub(super) fn is_lifted_for_check(self) -> bool {
+        self != Family::Shortage
     }
 
     /// Whether this verdict is a finding.
@@ -52,7 +59,7 @@ impl fmt::Display for Family {
 #[derive(Clone, Serialize)]
 pub(crate) struct Experiment {
     pub family: Family,
-    /// A collection such as `nodePools`, or a method id.
+    /// A collection such as `nodePools`, a method id, or what runs short.
     pub subject: String,
     /// The paths to drop, for [`Family::Fields`].
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -74,6 +81,7 @@ impl Experiment {
             Family::Dangling | Family::Delete => json!({"when": kind, "mutate": {"delete": true}}),
             Family::Region => json!({"when": kind, "view": {"relocate": self.region}}),
             Family::Fields => json!({"when": kind, "view": {"remove": self.fields}}),
+            Family::Shortage => json!({"shortage": {"of": self.subject}}),
             Family::Pages => json!({"when": {"method": method}, "page": 1}),
             Family::Transient => json!({"when": once, "reply": {"status": 503}}),
             Family::LostReply => {
@@ -105,6 +113,7 @@ impl fmt::Display for Experiment {
             Family::Transient => write!(f, "{subject} fails once with 503"),
             Family::LostReply => write!(f, "{subject} takes effect but its reply is lost"),
             Family::Operation => write!(f, "the operation of {subject} fails"),
+            Family::Shortage => write!(f, "there is a shortage of {subject}"),
             Family::Fields if self.fields.len() > 3 => write!(f, "{subject} lack {} fields", self.fields.len()),
             Family::Fields => write!(f, "{subject} lack {}", self.fields.join(" and ")),
         }

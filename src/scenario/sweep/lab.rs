@@ -107,7 +107,9 @@ impl Lab {
         let Some(check) = self.sweep.check.as_ref().filter(|_| ruling.verdict == Verdict::Survived) else {
             return Ok(Ok(ruling));
         };
-        server.backend.clear_faults();
+        if experiment.family.is_lifted_for_check() {
+            server.backend.clear_faults();
+        }
         Ok(Ok(match self.run(check, &server, folder.path()).await? {
             (Some(0), _) => ruling,
             (None, output) => Ruling::new(Verdict::WrongResult, &format!("the check {timed_out}"), &output),

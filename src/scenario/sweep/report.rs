@@ -211,7 +211,10 @@ impl Finding {
         if *verdict == Verdict::WrongResult
             && let Some(check) = &sweep.check
         {
-            lines.push(format!("  - clear: all\n  - run: {}", json!(check)));
+            if self.experiment.family.is_lifted_for_check() {
+                lines.push("  - clear: all".into());
+            }
+            lines.push(format!("  - run: {}", json!(check)));
         }
         escape_for_yaml(&lines.join("\n")) + "\n"
     }

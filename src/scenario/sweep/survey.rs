@@ -15,6 +15,17 @@ const IDENTITY: [&str; 5] = ["id", "kind", "name", "selfLink", "status"];
 /// Regions to move resources to: the first that the command does not use.
 const OTHER_REGIONS: [&str; 3] = ["europe-west1", "us-east1", "asia-south1"];
 
+/// The collections in which a write can make or start an instance.
+const INSTANCE_MAKERS: [&str; 7] = [
+    "clusters",
+    "instanceGroupManagerResizeRequests",
+    "instanceGroupManagers",
+    "instances",
+    "nodePools",
+    "regionInstanceGroupManagers",
+    "regionInstances",
+];
+
 #[derive(Default)]
 pub(super) struct Survey {
     methods: BTreeMap<&'static str, Method>,
@@ -184,6 +195,13 @@ impl Survey {
             Family::Transient => methods(|_| true),
             Family::LostReply => methods(|method| method.writes),
             Family::Operation => methods(|method| method.starts_operation),
+            Family::Shortage => {
+                let makes_instances =
+                    |id: &str| id.split('.').any(|part| INSTANCE_MAKERS.contains(&part)) && !id.ends_with(".delete");
+                let is_needed = self.methods.iter().any(|(id, method)| method.writes && makes_instances(id));
+                let scarce: &[&str] = if is_needed { &["capacity", "quota", "addresses"] } else { &[] };
+                scarce.iter().map(|what| (*what, Vec::new())).collect()
+            }
             Family::Pages => {
                 for (id, _) in methods(|method| matches!(method.items, Some(0 | 1))) {
                     skip(&format!("pages of {id}"), "it never listed more than one item");

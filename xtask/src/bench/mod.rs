@@ -4,6 +4,7 @@
 
 mod baselines;
 mod footprint;
+mod rollout;
 mod scale;
 mod throughput;
 
@@ -18,6 +19,7 @@ pub enum Part {
     Throughput,
     Start,
     Scale,
+    Rollout,
     Terraform,
     Moto,
 }
@@ -70,6 +72,9 @@ pub fn run(binary: &Path, only: &[Part], rounds: usize) -> Result<()> {
     }
     if wanted(Part::Scale) {
         scale::measure(binary, rounds)?;
+    }
+    if wanted(Part::Rollout) {
+        rollout::measure(binary, rounds)?;
     }
     if wanted(Part::Terraform) {
         footprint::share_of_terraform(binary, folder.path())?;

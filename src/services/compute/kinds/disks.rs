@@ -32,7 +32,7 @@ pub(super) fn inherit(tx: &Tx, name: &str, document: &mut Value) -> Result<Optio
     let sources = ["sourceImage", "sourceSnapshot", "sourceInstantSnapshot", "sourceDisk"];
     let Some(field) = sources.into_iter().find(|field| document.given(field).is_some()) else { return Ok(None) };
     let origin = references::require(name, &format!("resource.{field}"), document.text(field))?;
-    let source = engine::find(tx, &origin).or_else(|| images::resolve(tx, &origin));
+    let source = images::in_family(tx, &origin).or_else(|| engine::find(tx, &origin));
     let source = source.ok_or_else(|| ApiError::not_found(&origin))?;
     let key = format!("{field}EncryptionKey");
     encryption::seal(tx, document, &key)?;
