@@ -151,8 +151,7 @@ fn list(json: bool) -> Outcome {
     }
     let rows = scenarios.iter().map(|scenario| {
         let releases = scenario.incident().map(|incident| [&incident.broken, &incident.fixed]).unwrap_or([&None; 2]);
-        let [broken, fixed] =
-            releases.map(|release| release.as_ref().map_or("-".into(), |release| release.provider.0.clone()));
+        let [broken, fixed] = releases.map(|release| release.as_ref().map_or("-".into(), ToString::to_string));
         [scenario.name.clone(), broken, fixed, scenario.description().to_owned()]
     });
     terminal::say(&terminal::table(["NAME", "BROKEN", "FIXED", "DESCRIPTION"], rows))

@@ -60,11 +60,21 @@ pub(crate) struct Incident {
     pub notes: Option<Text>,
 }
 
+/// The client: a Terraform release with a provider release, or a gcloud release.
 #[derive(Clone, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Release {
-    pub terraform: Text,
-    pub provider: Text,
+#[serde(untagged, deny_unknown_fields, expecting = "expected `terraform` and `provider`, or `gcloud` alone")]
+pub(crate) enum Release {
+    Terraform { terraform: Text, provider: Text },
+    Gcloud { gcloud: Text },
+}
+
+impl std::fmt::Display for Release {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Release::Terraform { provider, .. } => f.write_str(&provider.0),
+            Release::Gcloud { gcloud } => write!(f, "gcloud {}", gcloud.0),
+        }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]

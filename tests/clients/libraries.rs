@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use xtask::libraries;
-use xtask::package::Package;
+use xtask::package::{GCLOUD, Package};
 use xtask::process::{capture, path_with};
 use xtask::toolchain::{Environment, Toolchain};
 
@@ -16,7 +16,7 @@ fn exec(folder: &Path, variables: Environment, arguments: &[&str]) -> Result<Str
 
 #[test]
 fn gcloud() -> Result<()> {
-    let path = path_with(Package::gcloud().install_or_local("gcloud")?)?;
+    let path = path_with(Package::gcloud(GCLOUD).install_or_local("gcloud")?)?;
     let output = exec(&example("gcloud"), vec![("PATH", path)], &["./tour.sh"])?;
     assert_contains(&output, "== Cleaning up");
     Ok(())

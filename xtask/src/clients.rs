@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use xtask::incident::{Scenario, TESTED};
-use xtask::package::{self, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TUTORIAL_PROVIDERS};
+use xtask::package::{self, GCLOUD, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TUTORIAL_PROVIDERS};
 use xtask::toolchain::Toolchain;
 use xtask::{libraries, process};
 
@@ -13,7 +13,7 @@ pub fn run() -> Result<()> {
     libraries::playwright()?;
     libraries::schemathesis()?;
 
-    Package::gcloud().install_or_local("gcloud")?;
+    Package::gcloud(GCLOUD).install_or_local("gcloud")?;
     Toolchain::default().pinned_or_local()?;
     Toolchain::opentofu(OPENTOFU, PROVIDER).pinned_or_local()?;
     for provider in OLDER_PROVIDERS.iter().chain(&TUTORIAL_PROVIDERS) {
@@ -21,7 +21,7 @@ pub fn run() -> Result<()> {
     }
     for scenario in Scenario::named(&process::build_fauxzone()?, TESTED)? {
         for (release, _) in scenario.releases() {
-            release.toolchain().pinned()?;
+            release.pinned()?;
         }
     }
 

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::package::{self, Package};
 use crate::process;
-use crate::toolchain::Toolchain;
+use crate::toolchain::{Environment, Toolchain};
 
 /// The incidents that the real-client tests replay. `cargo xtask matrix` replays them all.
 pub const TESTED: &[&str] = &[
@@ -25,6 +26,8 @@ pub const TESTED: &[&str] = &[
     "connection-reset",
     "create-reply-lost",
     "list-first-page-only",
+    "pool-short-of-quota",
+    "preempted-runner-stays",
 ];
 
 /// A scenario that records a real case.
@@ -43,14 +46,39 @@ pub struct Incident {
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Release {
-    pub terraform: String,
-    pub provider: String,
+#[serde(untagged)]
+pub enum Release {
+    Terraform { terraform: String, provider: String },
+    Gcloud { gcloud: String },
 }
 
 impl Release {
-    pub fn toolchain(&self) -> Toolchain {
-        Toolchain::terraform(&self.terraform, &self.provider)
+    /// Installs the client if need be, and returns the variables that select it.
+    pub fn pinned(&self) -> Result<Environment> {
+        match self {
+            Self::Terraform { terraform, provider } => Toolchain::terraform(terraform, provider).pinned(),
+            Self::Gcloud { gcloud } => {
+                Ok(vec![("PATH", process::path_with([Package::gcloud(gcloud).install()?.join("bin")])?)])
+            }
+        }
+    }
+
+    /// Whether no later release of this client is tested.
+    pub fn is_newest(&self) -> bool {
+        match self {
+            Self::Terraform { provider, .. } => provider == package::PROVIDER,
+            Self::Gcloud { gcloud } => gcloud == package::GCLOUD,
+        }
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Terraform { terraform, provider } if terraform == package::TERRAFORM => f.write_str(provider),
+            Self::Terraform { terraform, provider } => write!(f, "{provider} (Terraform {terraform})"),
+            Self::Gcloud { gcloud } => write!(f, "gcloud {gcloud}"),
+        }
     }
 }
 
@@ -107,7 +135,7 @@ impl Scenario {
         }
         let output = Command::new(fauxzone)
             .args(["run", "--json", &self.name])
-            .envs(release.toolchain().pinned()?)
+            .envs(release.pinned()?)
             .stdin(Stdio::null())
             .output()?;
         let report = String::from_utf8_lossy(&[&output.stderr[..], &output.stdout[..]].concat()).into_owned();
@@ -118,7 +146,7 @@ impl Scenario {
             Report { symptom: Some(true), .. } => Verdict::ShowsSymptom,
             Report { .. } => Verdict::FailsOtherwise,
         };
-        ensure!(verdict == expected, "{} {verdict} on {}:\n{report}", self.name, release.provider);
+        ensure!(verdict == expected, "{} {verdict} on {release}:\n{report}", self.name);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use xtask::incident::{Release, Scenario, Verdict};
-use xtask::{package, process};
+use xtask::process;
 
 const PAGE: &str = "docs/incidents.md";
 
@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Result<()> {
         .flat_map(|scenario| scenario.releases().map(move |(release, expected)| Case { scenario, release, expected }))
         .collect();
     for case in &cases {
-        case.release.toolchain().pinned()?;
+        case.release.pinned()?;
     }
 
     let (next, passed) = (AtomicUsize::new(0), AtomicUsize::new(0));
@@ -62,7 +62,7 @@ impl Case<'_> {
         let result = self.scenario.confirm(fauxzone, self.release, self.expected);
         let (name, seconds) = (&self.scenario.name, started.elapsed().as_secs());
         match &result {
-            Ok(()) => println!("ok    {name} {} on {} ({seconds} s)", self.expected, self.release.provider),
+            Ok(()) => println!("ok    {name} {} on {} ({seconds} s)", self.expected, self.release),
             Err(error) => println!("WRONG {error:#}"),
         }
         result.is_ok()
@@ -77,7 +77,7 @@ fn write_page(scenarios: &[Scenario]) -> Result<()> {
 }
 
 fn is_open(scenario: &Scenario) -> bool {
-    scenario.incident.broken.as_ref().is_some_and(|release| release.provider == package::PROVIDER)
+    scenario.incident.broken.as_ref().is_some_and(Release::is_newest)
 }
 
 fn table(title: &str, scenarios: &[&Scenario]) -> String {
@@ -86,18 +86,11 @@ fn table(title: &str, scenarios: &[&Scenario]) -> String {
     for Scenario { name, description, incident } in scenarios {
         let symptom = incident.symptom.as_ref().filter(|_| incident.broken.is_some());
         let symptom = symptom.map(|text| format!("`{}`", text.replace('|', "\\|"))).unwrap_or_default();
-        let (broken, fixed) = (cell(incident.broken.as_ref()), cell(incident.fixed.as_ref()));
+        let [broken, fixed] =
+            [&incident.broken, &incident.fixed].map(|it| it.as_ref().map(Release::to_string).unwrap_or_default());
         text += &format!(
             "| [{name}](../scenarios/{name}/scenario.yaml) | {description} | {broken} | {symptom} | {fixed} |\n"
         );
     }
     text + "\n"
-}
-
-fn cell(release: Option<&Release>) -> String {
-    match release {
-        None => String::new(),
-        Some(Release { terraform, provider }) if terraform == package::TERRAFORM => provider.clone(),
-        Some(Release { terraform, provider }) => format!("{provider} (Terraform {terraform})"),
-    }
 }

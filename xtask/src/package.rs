@@ -38,8 +38,8 @@ impl Package {
     }
 
     /// gcloud, with the Python it runs on.
-    pub fn gcloud() -> Self {
-        Self { name: "google-cloud-sdk", version: GCLOUD.to_owned(), standalone: false }
+    pub fn gcloud(version: &str) -> Self {
+        Self { name: "google-cloud-sdk", version: version.to_owned(), standalone: false }
     }
 
     pub fn version(&self) -> &str {
