@@ -94,6 +94,8 @@ fn type_code(node: &Value) -> String {
         ("object", _) if node["properties"].is_object() => "?".into(),
         ("object", _) => format!("{{{}", type_code(&node["additionalProperties"])),
         ("string", "int64" | "uint64") => "l".into(),
+        ("string", "google-datetime") => "t".into(),
+        ("string", "google-duration") => "d".into(),
         ("string", _) => "s".into(),
         ("integer", _) => "i".into(),
         ("number", _) => "n".into(),

@@ -108,7 +108,8 @@ impl Fields {
     }
 
     fn check_value(&self, value: &Value) -> Result<(), Problem> {
-        let is_text = |(_, of): &(&Api, Type)| matches!(of.shape(), Shape::Text | Shape::Enum(_));
+        let is_text =
+            |(_, of): &(&Api, Type)| matches!(of.shape(), Shape::Text | Shape::Time | Shape::Duration | Shape::Enum(_));
         match value {
             Value::Object(fields) => self.check_keys(fields),
             Value::Array(items) => items.iter().enumerate().try_for_each(|(position, item)| {

@@ -16,8 +16,8 @@ mod validation;
 
 pub(crate) use self::core::identity::{SIGN_IN_METHODS, sign_in};
 pub(crate) use self::core::{ApiError, Call, Occasion, Reply, Result, Tx, operations, surroundings};
-pub(crate) use compute::kinds::needs::is_counted;
 pub(crate) use apis::service_usage::check_enabled;
+pub(crate) use compute::kinds::needs::is_counted;
 pub(crate) use compute::relocation::relocated;
 pub(crate) use container::name_in_link;
 pub(crate) use migration::upgrade;

@@ -23,7 +23,7 @@ pub(crate) fn misfit(value: &Value, types: &[(&Api, Type)]) -> Option<String> {
         (Shape::Enum(values), Value::String(text)) => values.split('|').any(|known| known == text),
         (Shape::Int64, Value::String(text)) => text.parse::<i128>().is_ok(),
         (Shape::Int32, Value::Number(number)) => !number.is_f64(),
-        (Shape::Text, Value::String(_))
+        (Shape::Text | Shape::Time | Shape::Duration, Value::String(_))
         | (Shape::Number, Value::Number(_))
         | (Shape::Bool, Value::Bool(_))
         | (Shape::List(_), Value::Array(_))
@@ -166,6 +166,14 @@ fn scalar(shape: &Shape, value: &Value) -> Result<Value, &'static str> {
     match shape {
         Shape::Text if !value.is_object() => Ok(text.into()),
         Shape::Text => Err("TYPE_STRING"),
+        Shape::Time => {
+            let time = text.parse::<jiff::Timestamp>().map_err(|_| "type.googleapis.com/google.protobuf.Timestamp")?;
+            Ok(time.to_string().into())
+        }
+        Shape::Duration => match text.strip_suffix('s').map(str::parse::<f64>) {
+            Some(Ok(seconds)) if seconds.is_finite() => Ok(text.into()),
+            _ => Err("type.googleapis.com/google.protobuf.Duration"),
+        },
         Shape::Bool => text.to_ascii_lowercase().parse::<bool>().map(Value::from).map_err(|_| "TYPE_BOOL"),
         Shape::Number => match value {
             Value::Number(_) => Ok(value.clone()),

@@ -141,6 +141,10 @@ pub(crate) struct Type(&'static str);
 
 pub(crate) enum Shape {
     Text,
+    /// RFC 3339, kept in UTC.
+    Time,
+    /// Seconds, as in `1.5s`.
+    Duration,
     /// The values, separated by `|`.
     Enum(&'static str),
     Int32,
@@ -162,6 +166,8 @@ impl Type {
         let inner = self.0.get(1..).unwrap_or_default();
         match self.0.bytes().next() {
             Some(b's') => Shape::Text,
+            Some(b't') => Shape::Time,
+            Some(b'd') => Shape::Duration,
             Some(b'=') => Shape::Enum(inner),
             Some(b'i') => Shape::Int32,
             Some(b'l') => Shape::Int64,

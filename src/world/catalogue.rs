@@ -53,6 +53,9 @@ pub(crate) struct DiskType {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct AcceleratorType {
     pub max_cards: i64,
+    /// The numbers of cards that can be attached to a machine, each with the most CPUs that it may then have.
+    #[serde(default)]
+    pub cpus_by_cards: BTreeMap<u32, u32>,
     #[serde(default)]
     pub locations: Vec<String>,
 }

@@ -58,7 +58,7 @@ fn cases_end_as_on_google() {
             quoted += usize::from(has_words);
             verbatim += usize::from(has_words && outcome == Ok(Ok(())));
             if (outcome.is_err(), matches!(outcome, Ok(Err(_)))) != (case.differs.is_some(), case.reworded) {
-                surprises.push(format!("{file} {}: {outcome:?}", case.source));
+                surprises.push(format!("{file} {at} {}: {outcome:?}", case.source));
             }
         }
         println!("{file}: {alike} of {} end as on Google; {verbatim} of {quoted} in its words", cases.len());

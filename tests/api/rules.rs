@@ -49,7 +49,7 @@ fn play(mut player: Player, table: &str, rule: &Rule, value: &Value) -> Result<V
     let (example, (base, prefix)) = (&rule.example, home(table));
     if rule.strict {
         let services = json!({"serviceIds": ["container.googleapis.com"]}).as_object().unwrap().clone();
-        player.play(&("POST /v1/projects/demo/services:batchEnable".into(), services)).unwrap();
+        player.play(&("POST /serviceusage/v1/projects/demo/services:batchEnable".into(), services)).unwrap();
     }
     for step in &example.after {
         player.play(step).unwrap_or_else(|refusal| panic!("{table} {}: {refusal:?}", rule.field));

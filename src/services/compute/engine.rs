@@ -2,8 +2,8 @@
 
 use super::{Compute, catalogue, kinds, link, references, rules, timestamp};
 use crate::services::core::{ApiError, Result, Tx, operations};
-use crate::spec::{self, Document, Schema};
 use crate::services::validation::{SENT, SETTLED, Subject};
+use crate::spec::{self, Document, Schema};
 use crate::world::{Edit, Json, Name, Tag, digest};
 use base64::Engine;
 use serde_json::Value;
@@ -108,7 +108,9 @@ fn validate(tx: &Tx, name: &str, document: &Value, old: Option<&Value>, occasion
     let subject = Subject::new(tx, name, "resource", document, old);
     match name.collection() {
         "instances" => subject.check("instanceProperties", occasion)?,
-        "instanceTemplates" => subject.part("properties", "resource.properties").check("instanceProperties", occasion)?,
+        "instanceTemplates" => {
+            subject.part("properties", "resource.properties").check("instanceProperties", occasion)?
+        }
         _ => {}
     }
     subject.check(name.collection(), occasion)

@@ -116,8 +116,12 @@ impl Resolver<'_> {
 
     fn reference(&self, text: &mut String, key: &str) -> Result<()> {
         let wanted = TYPED.iter().find(|(field, _)| *field == key).map(|(_, collection)| *collection);
-        let target =
-            parse(self.name, text).filter(|name| wanted.is_none_or(|wanted| wanted.contains(&name.collection())));
+        let target = parse(self.name, text);
+        if let Some(other) =
+            target.as_deref().map(Name::collection).filter(|found| wanted.is_some_and(|wanted| !wanted.contains(found)))
+        {
+            return Err(ApiError::invalid(&self.path, text, format!("Unexpected resource collection '{other}'.")));
+        }
         let Some(target) = target else {
             // A reservation describes a machine by its bare type.
             let may_be_bare = wanted.is_none() || (key.ends_with("Type") && self.name.collection() != "instances");

@@ -2,8 +2,8 @@
 
 use super::{defaults, endpoints, versions};
 use crate::services::core::{ApiError, Result, Tx, check_labels};
-use crate::spec::CONTAINER_LINK;
 use crate::services::validation::{SETTLED, Subject};
+use crate::spec::CONTAINER_LINK;
 use crate::world::{Json, Name, region_of};
 use serde_json::{Value, json};
 
@@ -20,10 +20,6 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
         )));
     }
     let pool = cluster.text("workloadIdentityConfig.workloadPool");
-    if !pool.is_empty() && pool != format!("{}.svc.id.goog", tx.project.id) {
-        let message = format!("Currently, the only supported workload pool is \"{}.svc.id.goog\".", tx.project.id);
-        return Err(ApiError::bad_request(message));
-    }
     if !pool.is_empty() {
         cluster.put("workloadIdentityConfig.identityNamespace", pool.to_string());
         cluster.put("workloadIdentityConfig.identityProvider", format!("{CONTAINER_LINK}{name}"));
@@ -34,16 +30,12 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     if let Some(cloud_run) = cluster.find_mut("addonsConfig.cloudRunConfig") {
         cloud_run.fill("loadBalancerType", "LOAD_BALANCER_TYPE_EXTERNAL");
     }
-    if cluster.flag("networkPolicy.enabled") && cluster.text("networkConfig.datapathProvider") == "ADVANCED_DATAPATH" {
-        return Err(ApiError::bad_request(
-            "Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.",
-        ));
-    }
+
     if cluster.at("networkPolicy").entries("").all(|(_, value)| value == false) {
         cluster.pull("networkPolicy");
     }
     if changed(cluster, "databaseEncryption") {
-        settle_encryption(cluster.slot("databaseEncryption"))?;
+        settle_encryption(cluster.slot("databaseEncryption"));
     }
     if changed(cluster, "fleet") {
         settle_fleet(name, cluster, old)?;
@@ -61,7 +53,7 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     if changed(cluster, "autoscaling") {
         settle_autoscaling(cluster);
     }
-    settle_maintenance(cluster)?;
+    settle_maintenance(cluster);
     endpoints::mirror(cluster, tx.notes(name).at("endpoints"), old);
     if old.is_some() && changed(cluster, "releaseChannel") {
         versions::check_channel(&tx.catalogue, cluster)?;
@@ -110,18 +102,15 @@ fn settle_autoscaling(cluster: &mut Value) {
     }
 }
 
-fn settle_encryption(encryption: &mut Value) -> Result<()> {
+fn settle_encryption(encryption: &mut Value) {
     encryption.fill("state", "DECRYPTED");
     if encryption.text("state") == "DECRYPTED" {
         encryption.pull("keyName");
-    } else if encryption.given("keyName").is_none() {
-        return Err(ApiError::bad_request("DatabaseEncryption.key_name must be set to encrypt the database."));
     }
     if encryption.text("state") == "ENCRYPTED" {
         encryption.put("state", "ALL_OBJECTS_ENCRYPTION_ENABLED");
     }
     encryption.put("currentState", format!("CURRENT_STATE_{}", encryption.text("state")));
-    Ok(())
 }
 
 fn settle_fleet(name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<()> {
@@ -175,15 +164,11 @@ fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
     }
 }
 
-fn settle_maintenance(cluster: &mut Value) -> Result<()> {
+fn settle_maintenance(cluster: &mut Value) {
     if cluster.entries("maintenancePolicy.window").all(|(_, part)| part.entries("").next().is_none()) {
         cluster.pull("maintenancePolicy.window");
     }
     if let Some(daily) = cluster.find_mut("maintenancePolicy.window.dailyMaintenanceWindow") {
-        if jiff::civil::Time::strptime("%H:%M", daily.text("startTime")).is_err() {
-            return Err(ApiError::bad_request("A daily maintenance window's start time must have the form HH:MM."));
-        }
         daily.put("duration", "PT4H0M0S");
     }
-    Ok(())
 }

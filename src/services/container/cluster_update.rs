@@ -175,7 +175,10 @@ fn set_private_endpoint(_: &mut Tx, _: &str, cluster: &mut Value, private: &Valu
 
 fn set_private_config(_: &mut Tx, _: &str, cluster: &mut Value, private: &Value) -> Result<()> {
     // Nothing else can be changed this way.
-    endpoints::absorb_private_config(cluster, &json!({"masterGlobalAccessConfig": private.at("masterGlobalAccessConfig")}));
+    endpoints::absorb_private_config(
+        cluster,
+        &json!({"masterGlobalAccessConfig": private.at("masterGlobalAccessConfig")}),
+    );
     Ok(())
 }
 

@@ -68,9 +68,6 @@ fn set_master_auth(_: &mut Tx, call: &Call, _: &mut Value) -> Result<()> {
 }
 
 fn set_network_policy(_: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()> {
-    if call.body.flag("networkPolicy.enabled") && cluster.flag("addonsConfig.networkPolicyConfig.disabled") {
-        return Err(ApiError::bad_request("The network policy addon must be enabled before updating the nodes."));
-    }
     let mut policy = call.body.at("networkPolicy").clone();
     drop_unset(&mut policy);
     cluster.put("networkPolicy", policy);

@@ -117,10 +117,7 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
     if config.flag("confidentialNodes.enabled") {
         config.fill("confidentialNodes.confidentialInstanceType", "SEV");
     }
-    let swap = config.at("linuxNodeConfig.swapConfig");
-    if !swap.flag("enabled") && swap.entries("").any(|(field, _)| field != "enabled") {
-        return Err(ApiError::bad_request("Swap is disabled, no other swapConfig fields can be set."));
-    }
+
     // The beta API says the same in an older field.
     let older = [("GKE_METADATA", "GKE_METADATA_SERVER"), ("GCE_METADATA", "EXPOSE")];
     if let Some((_, name)) = older.iter().find(|(mode, _)| config.text("workloadMetadataConfig.mode") == *mode) {
@@ -128,20 +125,33 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
     }
     let cgroup_v1 = config.text("linuxNodeConfig.cgroupMode") == "CGROUP_MODE_V1";
     config.put("effectiveCgroupMode", if cgroup_v1 { "EFFECTIVE_CGROUP_MODE_V1" } else { "EFFECTIVE_CGROUP_MODE_V2" });
-    if config.text("workloadMetadataConfig.mode") == "GKE_METADATA"
-        && cluster.given("workloadIdentityConfig.workloadPool").is_none()
-        && old.is_none()
-    {
-        return Err(ApiError::bad_request("Workload Identity must be enabled on the cluster to use GKE_METADATA."));
-    }
+
     validate(tx, name, cluster, pool, old, SETTLED)
 }
 
-pub(super) fn validate(tx: &Tx, name: &str, cluster: &Value, pool: &Value, old: Option<&Value>, occasion: &str) -> Result<()> {
-    let subject = Subject { facts: &[("cluster", cluster), ("pool", pool)], ..Subject::new(tx, name, "node_pool", pool, old) };
+pub(super) fn validate(
+    tx: &Tx,
+    name: &str,
+    cluster: &Value,
+    pool: &Value,
+    old: Option<&Value>,
+    occasion: &str,
+) -> Result<()> {
+    let subject =
+        Subject { facts: &[("cluster", cluster), ("pool", pool)], ..Subject::new(tx, name, "node_pool", pool, old) };
     subject.check("nodePools", occasion)?;
     subject.part("config", "node_pool.config").check("nodeConfig", occasion)?;
     subject.part("config.kubeletConfig", "node_pool.config.kubelet_config").check("kubeletConfig", occasion)
+}
+
+/// A Windows pool needs a Linux one among `others`. The words are from a public report.
+pub(super) fn check_company(pool: &Value, others: &[Value]) -> Result<()> {
+    let is_windows = |pool: &Value| pool.text("config.imageType").to_uppercase().starts_with("WINDOWS");
+    if is_windows(pool) && others.iter().all(is_windows) {
+        let message = "WINDOWS_SAC and WINDOWS_LTSC image families require at least one other Linux node pool.";
+        return Err(ApiError::bad_request(message));
+    }
+    Ok(())
 }
 
 /// A tag key that does not exist is reported as one that GKE's own account may not use.
@@ -209,14 +219,17 @@ fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value, old: Option<&Va
     // A pool keeps what it has, even if the catalogue no longer offers it.
     let is_kept = |zone: &&String| {
         let is_same = |old: &Value, field| old.at("config").at(field) == config.at(field);
-        old.is_some_and(|old| old.texts("locations").contains(zone) && is_same(old, "machineType") && is_same(old, "accelerators"))
+        old.is_some_and(|old| {
+            old.texts("locations").contains(zone) && is_same(old, "machineType") && is_same(old, "accelerators")
+        })
     };
     for zone in zones.iter().filter(|zone| !is_kept(zone)) {
         if tx.catalogue.machine(zone, config.text("machineType")).is_none() {
             return Err(ApiError::bad_request(format!(
-                "Invalid machine type {} in zone \"{zone}\".",
-                config.at("machineType")
-            )).lacking(Entry::Machine));
+                "Invalid machine type {} in zone {zone}: resource not found",
+                config.text("machineType")
+            ))
+            .lacking(Entry::Machine));
         }
         let offered =
             |accelerator: &&Value| tx.catalogue.accelerator(zone, accelerator.text("acceleratorType")).is_some();
@@ -224,7 +237,8 @@ fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value, old: Option<&Va
             return Err(ApiError::bad_request(format!(
                 "Accelerator type {} does not exist in zone {zone}.",
                 missing.at("acceleratorType")
-            )).lacking(Entry::Accelerator));
+            ))
+            .lacking(Entry::Accelerator));
         }
     }
     config.fill_defaults(&json!({"accelerators[]": {"gpuDriverInstallationConfig": {"gpuDriverVersion": "DEFAULT"}}}));

@@ -1,8 +1,8 @@
 //! Node pools' methods.
 
 use super::{
-    Container, Verb, Verbs, check_name, clusters, drop_unset, health, link, nodes, operations, pool_rules, pool_update, save,
-    spelt, taints, upgrade,
+    Container, Verb, Verbs, check_name, clusters, drop_unset, health, link, nodes, operations, pool_rules, pool_update,
+    save, spelt, taints, upgrade,
 };
 use crate::services::core::{ApiError, Call, Result, Service, Tx};
 use crate::services::validation::SENT;
@@ -85,6 +85,7 @@ pub(super) fn add(tx: &mut Tx, cluster_name: &str, cluster: &Value, mut pool: Va
     let order = tx.serial();
     tx.set_note(&name, "order", order);
     pool_rules::validate(tx, &name, cluster, &pool, None, SENT)?;
+    pool_rules::check_company(&pool, others)?;
     pool_rules::inherit(tx, &name, cluster, &mut pool)?;
     taints::add(tx, &mut pool, others)?;
     pool_rules::settle(tx, &name, cluster, &mut pool, None)?;

@@ -11,11 +11,13 @@ const SANDBOX: &str = "sandbox.gke.io/runtime";
 pub(super) fn add(tx: &Tx, pool: &mut Value, others: &[Value]) -> Result<()> {
     let machine = |pool: &Value| tx.catalogue.machine("", pool.text("config.machineType"));
     let has_gpus = |pool: &Value| {
-        !pool.list("config.accelerators").is_empty() || machine(pool).is_some_and(|machine| machine.accelerator.is_some())
+        !pool.list("config.accelerators").is_empty()
+            || machine(pool).is_some_and(|machine| machine.accelerator.is_some())
     };
     let is_arm = machine(pool).is_some_and(|machine| machine.arm);
-    let is_sandboxed =
-        ["type", "sandboxType"].iter().any(|field| pool.at("config.sandboxConfig").text(field).eq_ignore_ascii_case("gvisor"));
+    let is_sandboxed = ["type", "sandboxType"]
+        .iter()
+        .any(|field| pool.at("config.sandboxConfig").text(field).eq_ignore_ascii_case("gvisor"));
     let taints = [
         (pool.flag("queuedProvisioning.enabled"), "cloud.google.com/gke-queued", "true"),
         // Google's documentation, "GPUs in Standard pools": only where other pods have somewhere else to go.

@@ -38,6 +38,7 @@ pub(crate) enum Named {
     /// The name of something that exists, or that lies outside the project and so cannot be known not to.
     Existing,
     Not(Check),
+    Any(Vec<Check>),
     /// Both ends are included, and null leaves one open.
     Between(Value, Value),
     MultipleOf(i64),
@@ -53,9 +54,12 @@ pub(crate) enum Named {
     Outside(Vec<IpNet>),
     /// The shortest and the longest prefix of a range.
     Prefix(u8, u8),
+    /// A range whose address is its first.
+    Aligned,
     /// A Kubernetes version whose minor number is at least this.
     FromMinor(u64),
     Above(Path),
+    AtLeast(Path),
     AtMost(Path),
     /// There is nothing to judge where the path leads to nothing.
     Among(Path),
@@ -85,6 +89,7 @@ pub(super) fn text(value: &Value) -> Cow<'_, str> {
     match value {
         Value::Null => "".into(),
         Value::String(text) => text.into(),
+        Value::Array(items) => format!("[{}]", list(items.iter().map(text))).into(),
         other => other.to_string().into(),
     }
 }
@@ -140,6 +145,7 @@ impl Named {
             Self::Cidr => range(value).is_some(),
             Self::Existing => facts::may_exist(here.subject, value.text("")),
             Self::Not(check) => !check.holds(value, here)?,
+            Self::Any(checks) => checks.iter().any(|check| check.holds(value, here) == Some(true)),
             Self::Between(least, greatest) => {
                 (least.is_null() || matches!(compare(value, least), Some(Greater | Equal)))
                     && (greatest.is_null() || matches!(compare(value, greatest), Some(Less | Equal)))
@@ -156,8 +162,10 @@ impl Named {
             Self::Within(spaces) => range(value).map(|range| spaces.iter().any(|space| space.contains(&range)))?,
             Self::Outside(spaces) => range(value).map(|range| !spaces.iter().any(|space| overlap(space, &range)))?,
             Self::Prefix(least, most) => (least..=most).contains(&&value.text("").split_once('/')?.1.parse().ok()?),
+            Self::Aligned => range(value).is_some_and(|range| range.trunc() == range),
             Self::FromMinor(minor) => value.text("").split(['.', '-']).nth(1)?.parse::<u64>().ok()? >= *minor,
             Self::Above(path) => against(path, &|other| compare(value, other) == Some(Greater))?,
+            Self::AtLeast(path) => against(path, &|other| compare(value, other) != Some(Less))?,
             Self::AtMost(path) => against(path, &|other| compare(value, other) != Some(Greater))?,
             Self::Among(path) => against(path, &|other| other == value)?,
             Self::Listed(path) => here.any(path, &mut |other| other == value),
@@ -189,6 +197,9 @@ impl fmt::Display for Check {
             Named::Cidr => f.write_str("a CIDR address range"),
             Named::Existing => f.write_str("the name of something that exists"),
             Named::Not(check) => write!(f, "other than {check}"),
+            Named::Any(checks) => {
+                write!(f, "{}", checks.iter().map(Check::to_string).collect::<Vec<_>>().join(", or "))
+            }
             Named::Between(least, Value::Null) => write!(f, "greater than or equal to {}", text(least)),
             Named::Between(Value::Null, greatest) => write!(f, "less than or equal to {}", text(greatest)),
             Named::Between(least, greatest) => write!(f, "from {} to {}", text(least), text(greatest)),
@@ -201,8 +212,10 @@ impl fmt::Display for Check {
             Named::Within(spaces) => write!(f, "within {}", list(spaces)),
             Named::Outside(spaces) => write!(f, "outside {}", list(spaces)),
             Named::Prefix(least, most) => write!(f, "a range from /{least} to /{most}"),
+            Named::Aligned => f.write_str("a CIDR range that starts at its first address"),
             Named::FromMinor(minor) => write!(f, "1.{minor} or later"),
             Named::Above(path) => write!(f, "greater than '{path}'"),
+            Named::AtLeast(path) => write!(f, "at least '{path}'"),
             Named::AtMost(path) => write!(f, "at most '{path}'"),
             Named::Among(path) | Named::Listed(path) => write!(f, "as in '{path}'"),
             Named::Apart(path) => write!(f, "apart from '{path}'"),

@@ -13,7 +13,7 @@ use crate::world::Json;
 use check::Check;
 use include_dir::{Dir, include_dir};
 use jiff::civil::Date;
-pub(super) use path::{Path, Step};
+use path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -30,16 +30,16 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/services/validation/ta
 /// Refuses a value at `field` that fails `must`, if all of `when` hold and none of `unless`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Rule {
-    pub field: Path,
-    pub must: Check,
+struct Rule {
+    field: Path,
+    must: Check,
     #[serde(default)]
-    pub when: BTreeMap<Path, Check>,
+    when: BTreeMap<Path, Check>,
     #[serde(default)]
-    pub unless: BTreeMap<Path, Check>,
+    unless: BTreeMap<Path, Check>,
     /// The occasions on which it applies, if not [`SETTLED`]. On a method it is about the request's body.
     #[serde(default)]
-    pub at: Vec<String>,
+    at: Vec<String>,
     /// The first day on which Google is known to have had it, where it is known not to have had it always.
     since: Option<Date>,
     /// Whether it is about what a project lacks, and so applies only under `--strict`.
@@ -50,7 +50,7 @@ pub(super) struct Rule {
     late: bool,
     status: Option<u16>,
     reason: Option<String>,
-    /// Google's whole message. Braces hold `value`, `field` or a path.
+    /// Google's whole message. Braces hold `field`, `value`, the `prefix` length of a range, or a path.
     says: Option<String>,
     /// Google's words after its usual "Invalid value for field".
     because: Option<String>,
@@ -77,17 +77,20 @@ pub(super) struct Subject<'a> {
 }
 
 /// A table's rules. Each is parsed when it is first needed.
-pub(super) fn table(name: &str) -> &'static [Rule] {
+fn table(name: &str) -> &'static [Rule] {
     type Table = (&'static [u8], OnceLock<Vec<Rule>>);
     static TABLES: LazyLock<HashMap<&str, Table>> = LazyLock::new(|| {
-        FILES.files().filter_map(|it| Some((it.path().file_stem()?.to_str()?, (it.contents(), OnceLock::new())))).collect()
+        FILES
+            .files()
+            .filter_map(|it| Some((it.path().file_stem()?.to_str()?, (it.contents(), OnceLock::new()))))
+            .collect()
     });
     let Some((text, rules)) = TABLES.get(name) else { return &[] };
     rules.get_or_init(|| serde_saphyr::from_slice(text).expect("the built-in rules are valid"))
 }
 
 #[cfg(test)]
-pub(super) fn table_names() -> impl Iterator<Item = &'static str> {
+fn table_names() -> impl Iterator<Item = &'static str> {
     FILES.files().filter_map(|file| file.path().file_stem()?.to_str())
 }
 
@@ -180,7 +183,12 @@ impl Rule {
             let each: Vec<_> = conditions.iter().map(|(path, check)| format!("'{path}' is {check}")).collect();
             if each.is_empty() { String::new() } else { format!(" {word} {}", each.join(joint)) }
         };
-        format!("Must be {}{}{}.", self.must, clause("when", " and ", &self.when), clause("unless", " or ", &self.unless))
+        format!(
+            "Must be {}{}{}.",
+            self.must,
+            clause("when", " and ", &self.when),
+            clause("unless", " or ", &self.unless)
+        )
     }
 
     fn error(&self, subject: Subject, value: &Value, place: &[usize]) -> ApiError {
@@ -194,6 +202,7 @@ impl Rule {
                 match key {
                     "field" => text += field,
                     "value" => text += &value,
+                    "prefix" => text += value.rsplit('/').next().unwrap_or_default(),
                     path => drop(here.any(&path.to_string().into(), &mut |found| {
                         text += &check::text(found);
                         true

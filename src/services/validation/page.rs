@@ -43,7 +43,12 @@ fn row(rule: &Rule) -> [String; 4] {
     if let Some(words) = rule.says.as_ref().or(rule.because.as_ref()) {
         write!(error, ": \"{words}\"").unwrap();
     }
-    [format!("`{}`", rule.field), demand.replace('*', "\\*").replace(" '", " `").replace('\'', "`"), error, source(&rule.source)]
+    [
+        format!("`{}`", rule.field),
+        demand.replace('*', "\\*").replace(" '", " `").replace('\'', "`"),
+        error,
+        source(&rule.source),
+    ]
 }
 
 #[test]

@@ -18,6 +18,8 @@ pub(crate) struct Series {
     /// Whether its instances must stop for host maintenance.
     pub cannot_migrate: bool,
     pub attaches_gpus: bool,
+    /// The numbers of local SSDs that can be attached, from each number of CPUs on. Nothing is known if it is empty.
+    local_ssds: BTreeMap<u32, Vec<u32>>,
     custom: Option<Custom>,
     /// The regions that do not have it.
     absent_from: Vec<String>,
@@ -33,6 +35,7 @@ impl Default for Series {
             arm: false,
             cannot_migrate: false,
             attaches_gpus: false,
+            local_ssds: BTreeMap::new(),
             custom: None,
             absent_from: Vec::new(),
         }
@@ -113,6 +116,14 @@ impl Shapes {
 }
 
 impl Series {
+    /// How many local SSDs a machine of this series may have, if that is known.
+    pub fn local_ssd_counts(&self, machine: &Machine) -> Option<Vec<u32>> {
+        if machine.local_ssds > 0 {
+            return Some(vec![0, machine.local_ssds]);
+        }
+        self.local_ssds.range(..=machine.cpus).next_back().map(|(_, counts)| [&[0], &counts[..]].concat())
+    }
+
     fn is_in(&self, zone: &str) -> bool {
         !self.absent_from.iter().any(|region| region == region_of(zone))
     }
@@ -149,7 +160,8 @@ impl Catalogue {
         let (cpus, memory_mb, shared_cpu) = series.custom.as_ref()?.parse(size)?;
         // A custom type has what is built into the standard one of its size.
         let (_, standard) = kin.find(|(pattern, _)| **pattern == format!("{stem}-standard-*"))?;
-        let is_offered = standard.is_in(zone, series) && (standard.accelerator.is_none() || standard.cpus.contains(&cpus));
+        let is_offered =
+            standard.is_in(zone, series) && (standard.accelerator.is_none() || standard.cpus.contains(&cpus));
         Some(Machine { memory_mb, shared_cpu, ..standard.of(cpus, series) }).filter(|_| is_offered)
     }
 }

@@ -32,7 +32,7 @@ static BASES: LazyLock<BTreeMap<String, Base>> =
 pub struct Refusal {
     pub status: u64,
     pub in_operation: bool,
-    /// The whole error, with its codes.
+    /// The error's message, or the code and message of each of an operation's errors.
     pub text: String,
 }
 
@@ -137,6 +137,11 @@ impl<'a> Player<'a> {
         }
         let in_operation = status == 200;
         let status = if in_operation { reply["httpErrorStatusCode"].as_u64().unwrap_or(400) } else { status.into() };
-        Err(Refusal { status, in_operation, text: reply["error"].to_string().replace("\\\"", "\"") })
+        let error = &reply["error"];
+        let each =
+            error["errors"].as_array().into_iter().flatten().map(|it| format!("{}: {}", it["code"], it["message"]));
+        let text =
+            error["message"].as_str().map_or_else(|| each.collect::<String>().replace("\\\"", "\""), String::from);
+        Err(Refusal { status, in_operation, text })
     }
 }

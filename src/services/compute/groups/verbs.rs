@@ -58,7 +58,9 @@ fn each_instance(tx: &mut Tx, call: &Call, act: fn(&mut Tx, &Call, &mut Group, M
     for (at, given) in named.iter().enumerate() {
         let field = format!("resource.instances[{at}]");
         let instance = references::require(&call.resource, &field, given)?;
-        if instance.region() != call.resource.region() || call.resource.zone().is_some_and(|zone| zone != instance.location()) {
+        if instance.region() != call.resource.region()
+            || call.resource.zone().is_some_and(|zone| zone != instance.location())
+        {
             return Err(ApiError::invalid(&field, given, "The instance is not in the group's zone or region."));
         }
         let (reason, why) = match group.member(tx, instance.leaf())?.filter(|member| member.instance() == instance) {

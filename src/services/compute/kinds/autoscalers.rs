@@ -27,9 +27,11 @@ impl Kind for Autoscalers {
             policy.put("cpuUtilization", json!({"predictiveMethod": "NONE", "utilizationTarget": 0.6}));
         }
         let mut statuses = serde_json::Map::new();
-        for (name, schedule) in policy.find_mut("scalingSchedules").and_then(Value::as_object_mut).into_iter().flatten() {
+        for (name, schedule) in policy.find_mut("scalingSchedules").and_then(Value::as_object_mut).into_iter().flatten()
+        {
             schedule.fill("timeZone", "UTC");
-            statuses.insert(name.clone(), json!({"state": if schedule.flag("disabled") { "DISABLED" } else { "READY" }}));
+            statuses
+                .insert(name.clone(), json!({"state": if schedule.flag("disabled") { "DISABLED" } else { "READY" }}));
         }
         autoscaler.put("scalingScheduleStatus", Some(statuses).filter(|statuses| !statuses.is_empty()));
         Ok(())

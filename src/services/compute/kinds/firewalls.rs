@@ -16,20 +16,14 @@ impl Kind for Firewalls {
         if !firewall.has("network") {
             firewall.put("network", networks::default_link(tx, name)?);
         }
-        if firewall.list("allowed").is_empty() && firewall.list("denied").is_empty() {
-            let why = "Exactly one of allowed or denied must be specified.";
-            return Err(ApiError::invalid("resource.allowed", "", why));
-        }
+
         for list in ["allowed", "denied"] {
             for (at, rule) in firewall.items_mut(list).iter_mut().enumerate() {
                 rule.put("IPProtocol", rule.text("IPProtocol").to_lowercase());
                 check_rule(&format!("resource.{list}[{at}]"), rule)?;
             }
         }
-        let is_misplaced = firewall.text("direction") == "EGRESS" && !firewall.list("sourceServiceAccounts").is_empty();
-        if is_misplaced {
-            return Err(ApiError::invalid_at(firewall, "sourceServiceAccounts", "It cannot be set on an egress rule."));
-        }
+
         let (selectors, anywhere): (&[&str], _) = match firewall.text("direction") {
             "EGRESS" => (&["destinationRanges"], "destinationRanges"),
             _ => (&["sourceRanges", "sourceTags", "sourceServiceAccounts"], "sourceRanges"),

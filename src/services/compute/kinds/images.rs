@@ -68,8 +68,7 @@ impl Kind for Images {
             (
                 "getFromFamily",
                 Verb::Whole(|tx, call| {
-                    let mut image =
-                        require(tx, &call.resource)?.into();
+                    let mut image = require(tx, &call.resource)?.into();
                     Images.present(tx, &call.resource, &mut image);
                     Ok(Reply::Document(image))
                 }),

@@ -190,7 +190,9 @@ fn delete_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result
 fn update_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     let stopped = check_stopped(call, instance);
     let nic = interface(call, instance)?;
-    if call.body.given("fingerprint").ok_or_else(|| ApiError::required("resource.fingerprint"))? != nic.text("fingerprint") {
+    if call.body.given("fingerprint").ok_or_else(|| ApiError::required("resource.fingerprint"))?
+        != nic.text("fingerprint")
+    {
         return Err(ApiError::new(412, "Invalid fingerprint."));
     }
     let moves = |field: &&str| call.body.given(field).is_some_and(|link| link.relative() != nic.text(field).relative());

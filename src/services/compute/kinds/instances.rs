@@ -46,10 +46,10 @@ impl Kind for Instances {
                 "The machine type must be in the instance's zone.",
             ));
         }
-        complete_properties(tx, "resource", instance)?;
         if old.is_none() {
-            machines::add_accelerators(tx, name, instance);
+            machines::add_built_in(tx, name, instance);
         }
+        complete_properties(tx, "resource", instance)?;
         encryption::seal(tx, instance, "instanceEncryptionKey")?;
         let is_stopped = matches!(instance.text("status"), "STOPPING" | "TERMINATED");
         for (at, nic) in instance.items_mut("networkInterfaces").iter_mut().enumerate() {
@@ -94,10 +94,8 @@ impl Kind for Instances {
         Ok(())
     }
 
-    fn check_delete(&self, _: &Tx, name: &str, instance: &Value) -> Result<()> {
-        let message = format!(
-            "Invalid resource usage: 'Resource cannot be deleted if it's protected against deletion.' ({name})"
-        );
+    fn check_delete(&self, _: &Tx, _: &str, instance: &Value) -> Result<()> {
+        let message = "Invalid resource usage: 'Resource cannot be deleted if it's protected against deletion.'.";
         if instance.flag("deletionProtection") {
             Err(ApiError::bad_request(message).because("invalidResourceUsage"))
         } else {

@@ -21,8 +21,17 @@ pub(crate) fn facts(tx: &Tx, holder: &Value) -> Value {
         let is_attachable = |kind: &&String| kind.starts_with("nvidia-tesla") && !kind.ends_with("a100");
         accelerators.extend(tx.catalogue.accelerator_types.keys().filter(is_attachable).cloned());
     }
+    let card = &holder["guestAccelerators"][0];
+    let limits =
+        tx.catalogue.accelerator_types.get(card.text("acceleratorType").leaf()).map(|kind| &kind.cpus_by_cards);
+    let cards = card.int("acceleratorCount").and_then(|count| u32::try_from(count).ok()).unwrap_or_default();
     json!({
         "accelerators": accelerators,
+        "cardCounts": limits.map(|limits| limits.keys().collect::<Vec<_>>()),
+        "cpus": machine.cpus,
+        "localSsdCounts": series.local_ssd_counts(&machine),
+        "mostCpus": limits.and_then(|limits| limits.get(&cards)),
+        "mostInterfaces": machine.cpus.max(2),
         "architecture": if machine.arm { "ARM64" } else { "X86_64" },
         "cannotMigrate": series.cannot_migrate,
         "name": name,
@@ -31,10 +40,15 @@ pub(crate) fn facts(tx: &Tx, holder: &Value) -> Value {
     })
 }
 
-/// Gives an instance the GPUs that are part of its machine type.
-pub(super) fn add_accelerators(tx: &Tx, name: &str, instance: &mut Value) {
-    let machine = tx.catalogue.machine("", instance.text("machineType").leaf());
-    if let Some((kind, count)) = machine.and_then(|machine| machine.accelerator)
+/// Gives an instance the GPUs and local SSDs that are part of its machine type.
+pub(super) fn add_built_in(tx: &Tx, name: &str, instance: &mut Value) {
+    let Some(machine) = tx.catalogue.machine("", instance.text("machineType").leaf()) else { return };
+    if instance.list("disks").iter().all(|disk| disk.text("type") != "SCRATCH") {
+        for _ in 0..machine.local_ssds {
+            instance.push("disks", json!({"autoDelete": true, "interface": "NVME", "type": "SCRATCH"}));
+        }
+    }
+    if let Some((kind, count)) = machine.accelerator
         && instance.list("guestAccelerators").is_empty()
     {
         let kind = link(&format!("{}/acceleratorTypes/{kind}", name.scope()));

@@ -25,32 +25,13 @@ pub(super) fn default_link(tx: &Tx, from: &str) -> Result<String> {
 }
 
 impl Kind for Networks {
-    fn prepare(&self, tx: &mut Tx, _: &str, network: &mut Value, old: Option<&Value>) -> Result<()> {
-        if network.given("IPv4Range").is_some() {
-            let why = "Creation of legacy mode networks is deprecated. Please create a subnet mode network instead.";
-            return Err(ApiError::invalid_at(network, "IPv4Range", why));
-        }
+    fn prepare(&self, tx: &mut Tx, _: &str, network: &mut Value, _: Option<&Value>) -> Result<()> {
         network.fill("autoCreateSubnetworks", true);
-        if network.flag("autoCreateSubnetworks") && old.is_some_and(|old| !old.flag("autoCreateSubnetworks")) {
-            let why = "A custom mode network cannot be switched to auto mode.";
-            return Err(ApiError::invalid_at(network, "autoCreateSubnetworks", why));
-        }
+
         if network.flag("enableUlaInternalIpv6") {
             network.fill("internalIpv6Range", format!("{}/48", subnetworks::draw_ipv6(tx, ULA_RANGE, 48)));
-            let range = network.text("internalIpv6Range").parse::<Ipv6Net>();
-            if !range.is_ok_and(|range| range.prefix_len() == 48 && ULA_RANGE.contains(&range)) {
-                return Err(ApiError::invalid_at(network, "internalIpv6Range", "It must be a /48 within fd20::/20."));
-            }
         }
-        if network.text("routingConfig.bgpBestPathSelectionMode") == "LEGACY" {
-            for field in ["bgpAlwaysCompareMed", "bgpInterRegionCost"] {
-                if network.at("routingConfig").has(field) {
-                    let proto = crate::spec::snake_case(field);
-                    let why = format!("Field {proto} is not supported for LEGACY BGP Best Path Selection algorithm.");
-                    return Err(ApiError::invalid_at(network, &format!("routingConfig.{field}"), why));
-                }
-            }
-        }
+
         Ok(())
     }
 

@@ -107,7 +107,8 @@ pub(super) fn strict_limit(tx: &Tx, region: &str, metric: &str) -> Option<i64> {
     let (_, limit) = NEW_PROJECT.iter().find(|(name, _)| tx.world.is_strict && Glob::matches_text(name, metric))?;
     let mut is_replaced = false;
     tx.surroundings.each_shortage(tx, &mut |shortage, _| {
-        is_replaced |= shortage.of == Scarce::Quota && shortage.name.matches(metric) && shortage.location.matches(region);
+        is_replaced |=
+            shortage.of == Scarce::Quota && shortage.name.matches(metric) && shortage.location.matches(region);
     });
     if is_replaced { None } else { Some(*limit) }
 }

@@ -6,22 +6,15 @@ use crate::services::compute::{engine, link, rules, standard};
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
-use std::ops::RangeInclusive;
 
 pub(super) struct Routers;
-
-/// The private ranges, and Google's own number, which Partner Interconnect needs.
-const ALLOWED_ASNS: [RangeInclusive<i64>; 3] = [16_550..=16_550, 64_512..=65_534, 4_200_000_000..=4_294_967_294];
 
 impl Kind for Routers {
     fn prepare(&self, _: &mut Tx, _: &str, router: &mut Value, _: Option<&Value>) -> Result<()> {
         if !router.has("network") && router.given("nccGateway").is_none() {
             return Err(ApiError::required("resource.network"));
         }
-        if router.int("bgp.asn").is_some_and(|asn| !ALLOWED_ASNS.iter().any(|range| range.contains(&asn))) {
-            let why = "The ASN must be a private one: 64512 to 65534, or 4200000000 to 4294967294.";
-            return Err(ApiError::invalid_at(router, "bgp.asn", why));
-        }
+
         for interface in router.items_mut("interfaces") {
             interface.fill("ipVersion", if interface.text("ipRange").contains(':') { "IPV6" } else { "IPV4" });
         }

@@ -129,7 +129,9 @@ fn expand(_: &mut Tx, call: &Call, subnetwork: &mut Value) -> Result<()> {
 /// A proxy-only subnetwork that becomes active swaps roles with the one that was.
 fn demote_others(tx: &mut Tx, name: &str, active: &Value) {
     for other in engine::users(tx, active.text("network").relative(), "subnetworks") {
-        let is_rival = |rival: &Value| other != name && other.parent() == name.parent() && rival.at("purpose") == active.at("purpose");
+        let is_rival = |rival: &Value| {
+            other != name && other.parent() == name.parent() && rival.at("purpose") == active.at("purpose")
+        };
         if let Some(mut rival) = tx.get(&other).filter(is_rival) {
             rival.put("role", "BACKUP");
             engine::save(tx, &other, &mut rival);
@@ -143,7 +145,7 @@ fn check_secondary_kept(subnetwork: &Value, old: &Value) -> Result<()> {
         let Some(wanted) = range.given("ipCidrRange") else { continue };
         let differs = |old: &Value| old.at("rangeName") == range.at("rangeName") && old.text("ipCidrRange") != wanted;
         if old.list("secondaryIpRanges").iter().any(differs) {
-            let why = format!("Existing secondary range cannot be modified: {}.", range.text("rangeName"));
+            let why = format!("Existing secondary range cannot be modified: {wanted}.");
             return Err(ApiError::invalid(&format!("resource.secondaryIpRanges[{at}].ipCidrRange"), wanted, why));
         }
     }
@@ -246,10 +248,18 @@ pub(crate) fn allocate(tx: &mut Tx, name: &str, subnetwork: &Value) -> Result<St
 pub(super) fn check_inside(field: &str, address: &str, subnetwork: &Value) -> Result<()> {
     let both = parse_range(subnetwork.text("ipCidrRange")).zip(address.parse::<Ipv4Addr>().ok());
     let Some((range, inside)) = both.filter(|(range, address)| range.contains(address)) else {
-        return Err(ApiError::invalid(field, address, "Requested internal IP address is outside the subnetwork CIDR range."));
+        return Err(ApiError::invalid(
+            field,
+            address,
+            "Requested internal IP address is outside the subnetwork CIDR range.",
+        ));
     };
     if [range.network(), range.broadcast()].iter().any(|end| u32::from(*end).abs_diff(inside.into()) < 2) {
-        return Err(ApiError::invalid(field, address, "The first two and last two addresses of a subnetwork are reserved."));
+        return Err(ApiError::invalid(
+            field,
+            address,
+            "The first two and last two addresses of a subnetwork are reserved.",
+        ));
     }
     Ok(())
 }

@@ -56,7 +56,8 @@ pub(super) fn find(tx: &Tx, from: &str, source: &str) -> Result<Value> {
 pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Result<Value> {
     let mut properties = Value::Null;
     properties.copy(instance, &["canIpForward", "labels", "metadata", "scheduling", "serviceAccounts", "tags"]);
-    properties.copy(instance, &["advancedMachineFeatures", "guestAccelerators", "minCpuPlatform", "shieldedInstanceConfig"]);
+    properties
+        .copy(instance, &["advancedMachineFeatures", "guestAccelerators", "minCpuPlatform", "shieldedInstanceConfig"]);
     for card in properties.items_mut("guestAccelerators") {
         card.put("acceleratorType", card.text("acceleratorType").leaf().to_string());
     }

@@ -61,3 +61,8 @@
     with: {addressType: INTERNAL, purpose: VPC_PEERING, network: global/networks/default, prefixLength: 16}
     bad: "10.1.0.0/16"
     good: "10.1.0.0"
+- field: serviceClassId
+  must: unset
+  when: {networkAttachment: unset}
+  source: api
+  try: {bad: class, good: null}

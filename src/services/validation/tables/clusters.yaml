@@ -183,15 +183,25 @@
   when: {loggingConfig.componentConfig.enableComponents: set}
   source: gcloud --logging
   try: {bad: [WORKLOADS], good: [SYSTEM_COMPONENTS, WORKLOADS]}
-- field: autoscaling.resourceLimits
-  must: set
-  when: {autoscaling.enableNodeAutoprovisioning: true}
-  unless: {autopilot.enabled: true}
+- field: autoscaling.enableNodeAutoprovisioning
+  must: false
+  unless: {autopilot.enabled: true, "autoscaling.resourceLimits[].resourceType": [cpu]}
   says: Resource limits for cpu and memory must be specified when enabling node autoprovisioning.
   source: hashicorp/terraform-provider-google#24232
   try:
     with: {autoscaling.enableNodeAutoprovisioning: true}
-    bad: null
+    vary: autoscaling.resourceLimits
+    bad: [{resourceType: memory, maximum: 8}]
+    good: [{resourceType: cpu, maximum: 8}, {resourceType: memory, maximum: 32}]
+- field: autoscaling.enableNodeAutoprovisioning
+  must: false
+  unless: {autopilot.enabled: true, "autoscaling.resourceLimits[].resourceType": [memory]}
+  says: Resource limits for cpu and memory must be specified when enabling node autoprovisioning.
+  source: hashicorp/terraform-provider-google#24232
+  try:
+    with: {autoscaling.enableNodeAutoprovisioning: true}
+    vary: autoscaling.resourceLimits
+    bad: [{resourceType: cpu, maximum: 8}]
     good: [{resourceType: cpu, maximum: 8}, {resourceType: memory, maximum: 32}]
 - field: autoscaling.autoprovisioningNodePoolDefaults.bootDiskKmsKey
   must: ["*projects/*/locations/*/keyRings/*/cryptoKeys/*"]
@@ -367,3 +377,98 @@
   try:
     bad: projects/host/regions/us-central1/subnetworks/default
     good: projects/demo/regions/us-central1/subnetworks/default
+- field: nodeConfig
+  must: unset
+  when: {nodePools: set}
+  at: [sent]
+  says: It's invalid to specify both cluster.node_config and a node pool. Please only provide a node pool.
+  source: hashicorp/terraform#13402
+  try: {with: {initialNodeCount: null, nodePools: [{name: elm}]}, bad: {diskSizeGb: 50}, good: null}
+- field: clusterIpv4Cidr
+  must: {prefix: [9, 19]}
+  when: {ipAllocationPolicy.useRoutes: true}
+  says: cluster.cluster_ipv4_cidr CIDR block size must be no bigger than /9 and no smaller than /19, found /{prefix}.
+  source: report
+  try: {with: {ipAllocationPolicy.useRoutes: true}, bad: "10.8.0.0/20", good: "10.8.0.0/19"}
+- field: networkPolicy.enabled
+  must: false
+  when: {networkConfig.datapathProvider: [ADVANCED_DATAPATH]}
+  says: Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.
+  source: docs Using GKE Dataplane V2
+  try: {with: {networkConfig.datapathProvider: ADVANCED_DATAPATH}, bad: true, good: false}
+- field: workloadIdentityConfig.workloadPool
+  must: {among: $workloadPool}
+  why: Currently, the only supported workload pool is "{$workloadPool}".
+  source: gcloud --workload-pool
+  try: {bad: other.svc.id.goog, good: demo.svc.id.goog}
+- field: databaseEncryption.keyName
+  must: set
+  when: {databaseEncryption.state: {not: [DECRYPTED]}}
+  source: docs Encrypt secrets at the application layer
+  try: {with: {databaseEncryption.state: ENCRYPTED}, bad: null, good: projects/demo/locations/us-central1/keyRings/r/cryptoKeys/k}
+- field: maintenancePolicy.window.dailyMaintenanceWindow.startTime
+  must: {matches: "([01]?[0-9]|2[0-3]):[0-5][0-9]"}
+  why: It must have the form HH:MM.
+  source: api
+  try: {bad: "24:00", good: "23:59"}
+- field: maintenancePolicy.window.recurringMaintenanceWindow.windowStartTime.nanos
+  must: {between: [0, 999999999]}
+  source: api
+  try: {with: {maintenancePolicy.window.recurringMaintenanceWindow: {recurrence: FREQ=DAILY, windowDuration: "21600s", windowStartTime: {hours: 3}}}, bad: -1, good: 1}
+- field: maintenancePolicy.window.recurringMaintenanceWindow.delayUntil
+  must: set
+  when: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: {matches: "FREQ=(WEEKLY|MONTHLY)"}}
+  source: api
+  try: {with: {maintenancePolicy.window.recurringMaintenanceWindow: {recurrence: FREQ=DAILY, windowDuration: "21600s", windowStartTime: {hours: 3}}}, vary: maintenancePolicy.window.recurringMaintenanceWindow.recurrence, bad: FREQ=WEEKLY, good: FREQ=DAILY}
+- field: maintenancePolicy.window.maintenanceExclusions[].maintenanceExclusionOptions.scope
+  must: [NO_UPGRADES]
+  unless: {releaseChannel.channel: set}
+  says: MaintenancePolicy.maintenanceExclusions could not apply to cluster in STATIC channel, only no_upgrades exclusions are allowed in STATIC channel.
+  source: docs Maintenance windows and exclusions
+  try:
+    with: {maintenancePolicy.window.maintenanceExclusions.freeze: {startTime: "2030-01-01T00:00:00Z", endTime: "2030-01-02T00:00:00Z", maintenanceExclusionOptions: {scope: NO_MINOR_UPGRADES}}}
+    vary: releaseChannel.channel
+    bad: UNSPECIFIED
+    good: REGULAR
+- field: maintenancePolicy.window.maintenanceExclusions
+  must: {most: 20}
+  says: Number of total maintenance exclusions exceeds limit (20).
+  source: docs Maintenance windows and exclusions
+  try:
+    bad: {repeat: 21, keyed: true, of: &past {startTime: "2020-01-01T00:00:00Z", endTime: "2020-01-02T00:00:00Z"}}
+    good: {repeat: 20, keyed: true, of: *past}
+- field: $fullExclusions
+  must: {between: [0, 3]}
+  says: Number of active maintenance exclusions exceeds limit (3).
+  source: docs Maintenance windows and exclusions
+  try:
+    vary: maintenancePolicy.window.maintenanceExclusions
+    bad: {repeat: 4, keyed: true, of: &coming {startTime: "209#-01-01T00:00:00Z", endTime: "209#-01-02T00:00:00Z"}}
+    good: {repeat: 3, keyed: true, of: *coming}
+- field: loggingService
+  must: {not: [logging.googleapis.com]}
+  when: {currentMasterVersion: {fromMinor: 15}}
+  says: Legacy logging is not supported in clusters running Kubernetes 1.15 or above.
+  source: api
+  try: {bad: logging.googleapis.com, good: logging.googleapis.com/kubernetes}
+- field: monitoringService
+  must: {not: [monitoring.googleapis.com]}
+  when: {currentMasterVersion: {fromMinor: 15}}
+  says: Legacy monitoring is not supported in clusters running Kubernetes 1.15 or above.
+  source: report
+  try: {bad: monitoring.googleapis.com, good: monitoring.googleapis.com/kubernetes}
+- field: alphaClusterFeatureGates
+  must: unset
+  unless: {enableKubernetesAlpha: true}
+  source: gcloud api_lib/container/api_adapter.py
+  try: {with: {alphaClusterFeatureGates: [Feature=true]}, vary: enableKubernetesAlpha, bad: false, good: true}
+- field: resourceUsageExportConfig.bigqueryDestination.datasetId
+  must: set
+  when: {resourceUsageExportConfig.enableNetworkEgressMetering: true}
+  source: gcloud api_lib/container/api_adapter.py
+  try: {with: {resourceUsageExportConfig.enableNetworkEgressMetering: true}, bad: null, good: usage}
+- field: networkConfig.defaultSnatStatus.disabled
+  must: false
+  when: {ipAllocationPolicy.useRoutes: true}
+  source: gcloud api_lib/container/api_adapter.py
+  try: {with: {ipAllocationPolicy.useRoutes: true}, bad: true, good: false}

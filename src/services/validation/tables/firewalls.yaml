@@ -52,6 +52,23 @@
   try: {with: {logConfig.metadata: INCLUDE_ALL_METADATA}, vary: logConfig.enable, bad: false, good: true}
 - field: network->project
   must: {among: $project}
-  says: "Invalid value for field 'resource.network': '{network}'. Cross-project references for this resource type are not allowed."
-  source: AppScale/appscale-tools#339
+  at: [insert]
+  says: "Invalid value for field 'resource.network': '{network}'. Cross project referencing is not allowed for this resource."
+  source: report
   try: {bad: projects/other/global/networks/default, good: global/networks/default}
+- field: params.resourceManagerTags{}
+  must: ["*/*"]
+  at: [insert]
+  source: api
+  try: {bad: {env: prod}, good: {demo/env: prod}}
+- field: allowed
+  must: set
+  unless: {denied: set}
+  why: Exactly one of allowed or denied must be specified.
+  source: gcloud compute firewall-rules create
+  try: {bad: null, good: [{IPProtocol: udp}]}
+- field: sourceServiceAccounts
+  must: unset
+  when: {direction: [EGRESS]}
+  source: docs VPC firewall rules
+  try: {with: {direction: EGRESS}, bad: ["app@demo.iam.gserviceaccount.com"], good: null}

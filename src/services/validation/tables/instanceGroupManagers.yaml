@@ -134,3 +134,11 @@
     call: "POST {}/resize?size=3"
     bad: regionManagers
     good: instanceGroupManagers
+- field: versions
+  must: {distinct: name}
+  source: api
+  try:
+    with: {instanceTemplate: null, versions: {repeat: 2, of: {name: main, instanceTemplate: global/instanceTemplates/mould}}, versions.1.targetSize.fixed: 1}
+    vary: versions.1.name
+    bad: main
+    good: canary

@@ -140,11 +140,15 @@
 - field: disks[].index
   must: [0]
   when: {"disks[].boot": true}
-  why: Boot disk must be the first disk attached to the instance.
-  source: memory
+  because: Boot disk must be the first disk attached to the instance.
+  source: report
   try: {with: {disks.1.initializeParams.diskSizeGb: 20}, vary: disks.1.boot, bad: true, good: false}
 - field: tags.items
   must: {most: 64}
   why: There can be at most 64 tags.
-  source: memory
+  source: docs Add network tags
   try: {bad: {repeat: 65, of: "t#"}, good: {repeat: 64, of: "t#"}}
+- field: scheduling.availabilityDomain
+  must: {between: [0, 8]}
+  source: api
+  try: {bad: 9, good: null}

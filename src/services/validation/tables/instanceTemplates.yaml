@@ -4,3 +4,13 @@
   because: DiskType '{value}' must be a valid resource name (not an url).
   source: ansible-collections/google.cloud#516
   try: {bad: zones/us-central1-a/diskTypes/pd-ssd, good: pd-ssd}
+- field: properties.guestAccelerators[].acceleratorType
+  must: {not: ["*/*"]}
+  because: Accelerator type '{value}' must be a valid resource name (not an url).
+  source: report
+  try: {bad: zones/us-central1-a/acceleratorTypes/nvidia-tesla-t4, good: nvidia-tesla-t4}
+- field: properties.networkInterfaces
+  must: {distinct: subnetwork}
+  because: Subnetworks must be distinct for NICs in the same instance.
+  source: report
+  try: {bad: {repeat: 2, of: {subnetwork: regions/us-central1/subnetworks/default}}, good: [{}]}

@@ -80,3 +80,29 @@
     call: "POST instances/deleteAccessConfig?accessConfig=nat&networkInterface={}"
     bad: External
     good: nic0
+- field: disks[].initializeParams.diskSizeGb
+  must: {atLeast: "disks[].initializeParams.sourceImage->diskSizeGb"}
+  unless: {"disks[].initializeParams.diskSizeGb": [0]}
+  at: [sent]
+  because: Requested disk size cannot be smaller than the image size ({disks[].initializeParams.sourceImage->diskSizeGb} GB)
+  source: digio/terraform-google-gitlab-runner#3
+  try: {bad: 9, good: 10}
+- field: scheduling.availabilityDomain
+  must: {atMost: "resourcePolicies[]->groupPlacementPolicy.availabilityDomainCount"}
+  source: api
+  try:
+    after: [[resourcePolicies, {groupPlacementPolicy.availabilityDomainCount: 2}]]
+    with: {resourcePolicies: [regions/us-central1/resourcePolicies/plan]}
+    bad: 3
+    good: 2
+- field: networkInterfaces[].accessConfigs[].networkTier
+  must: {among: "$reservations[].networkTier"}
+  when: {"networkInterfaces[].accessConfigs[].natIP": {among: "$reservations[].address"}}
+  at: [sent]
+  why: It must be the tier of the address.
+  source: api
+  try:
+    after: [[addresses, {address: "198.18.0.9"}]]
+    with: {networkInterfaces.0.accessConfigs.0.natIP: "198.18.0.9"}
+    bad: STANDARD
+    good: PREMIUM

@@ -1,6 +1,7 @@
 # A node pool's `config.kubeletConfig`.
 - field: podPidsLimit
   must: {between: [1024, 4194303]}
+  says: "Invalid podPidsLimit : value must be 1024 <= podPidsLimit <= 4194304."
   source: api
   try: {bad: 4194304, good: 4194303}
 - field: containerLogMaxFiles

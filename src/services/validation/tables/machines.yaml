@@ -18,8 +18,9 @@
 - field: scheduling.onHostMaintenance
   must: [TERMINATE]
   when: {guestAccelerators: set}
-  why: Instances with guest accelerators do not support live migration.
-  source: memory
+  says: Instances with guest accelerators do not support live migration.
+  reason: badRequest
+  source: loft-sh/devpod#973
   try:
     with: {guestAccelerators: [{acceleratorType: zones/us-central1-a/acceleratorTypes/nvidia-tesla-t4, acceleratorCount: 1}], scheduling.onHostMaintenance: TERMINATE, machineType: zones/us-central1-a/machineTypes/n1-standard-4}
     bad: MIGRATE
@@ -27,8 +28,8 @@
 - field: scheduling.onHostMaintenance
   must: [TERMINATE]
   when: {machineType: ["*/h*", "*/x*"], $machine.cannotMigrate: true}
-  why: The machine type does not support live migration.
-  source: memory
+  because: "Scheduling must have onHostMaintenance be one of the following valid types: [TERMINATE]. But was {value}"
+  source: report
   try: {with: {machineType: zones/us-central1-a/machineTypes/h3-standard-88}, bad: MIGRATE, good: TERMINATE}
 - field: scheduling.onHostMaintenance
   must: [MIGRATE]
@@ -40,19 +41,19 @@
 - field: minCpuPlatform
   must: unset
   when: {machineType: ["*/e2-*"]}
-  why: Setting minimum CPU platform is not supported for the selected machine type.
-  source: memory
+  says: Setting minimum CPU platform is not supported for the selected machine type {$machine.name}.
+  source: report
   try: {with: {machineType: zones/us-central1-a/machineTypes/e2-small}, bad: Intel Skylake, good: null}
-- field: disks[].type
-  must: {not: [SCRATCH]}
-  when: {machineType: ["*/e2-*"]}
-  why: The machine type does not support local SSDs.
-  source: provider resource_container_node_pool_test.go
+- field: $localSsds
+  must: {among: "$machine.localSsdCounts[]"}
+  when: {"disks[].type": [SCRATCH]}
+  says: Number of local SSDs for an instance of type {$machine.name} should be one of {$machine.localSsdCounts}, while [{value}] is requested.
+  source: report
   try:
     with: {disks.1.type: SCRATCH}
     vary: machineType
-    bad: zones/us-central1-a/machineTypes/e2-small
-    good: zones/us-central1-a/machineTypes/n2-standard-2
+    bad: zones/us-central1-a/machineTypes/n2-standard-16
+    good: zones/us-central1-a/machineTypes/n2-standard-8
 - field: disks[].source->type->name
   must: {listed: "$machine.persistentDisks[]"}
   when: {machineType: {not: ["*/e2-*", "*/n1-*", "*/n2-*"]}}
@@ -66,8 +67,9 @@
     good: zones/us-central1-a/machineTypes/n2-standard-4
 - field: disks.0.architecture
   must: {among: $machine.architecture}
-  why: The boot disk's architecture is not compatible with the machine type's.
-  source: memory
+  says: "Invalid resource usage: 'Requested boot disk architecture ({value}) is not compatible with machine type architecture ({$machine.architecture}).'."
+  reason: invalidResourceUsage
+  source: report
   try:
     vary: machineType
     bad: zones/us-central1-a/machineTypes/t2a-standard-1
@@ -76,7 +78,7 @@
   must: false
   unless: {"disks.0.guestOsFeatures[].type": [UEFI_COMPATIBLE]}
   why: Shielded VM Config can only be set when using a UEFI-compatible disk.
-  source: memory
+  source: docs Shielded VM
   try:
     with: {disks.0.initializeParams.sourceImage: projects/debian-cloud/global/images/debian-9-stretch-v20220621}
     bad: true
@@ -85,7 +87,7 @@
   must: false
   unless: {"disks.0.guestOsFeatures[].type": [UEFI_COMPATIBLE]}
   why: Shielded VM Config can only be set when using a UEFI-compatible disk.
-  source: memory
+  source: docs Shielded VM
   try:
     with: {disks.0.initializeParams.sourceImage: projects/debian-cloud/global/images/debian-9-stretch-v20220621}
     bad: true
@@ -94,9 +96,59 @@
   must: false
   when: {machineType: ["*/e2-*", "*/n1-*", "*/n2-*"]}
   why: The machine type does not support Confidential VM.
-  source: memory
+  source: docs Confidential VM, Supported configurations
   try:
     with: {confidentialInstanceConfig.enableConfidentialCompute: true}
     vary: machineType
     bad: zones/us-central1-a/machineTypes/n2-standard-2
     good: zones/us-central1-a/machineTypes/n2d-standard-2
+- field: guestAccelerators.0.acceleratorCount
+  must: {among: "$machine.cardCounts[]"}
+  why: The number of cards must be one of {$machine.cardCounts}.
+  source: docs GPU machine types
+  try: {with: {guestAccelerators: [{acceleratorType: zones/us-central1-a/acceleratorTypes/nvidia-tesla-t4, acceleratorCount: 1}], scheduling.onHostMaintenance: TERMINATE, machineType: zones/us-central1-a/machineTypes/n1-standard-4}, bad: 3, good: 2}
+- field: guestAccelerators.0.acceleratorCount
+  must: unset
+  when: {guestAccelerators: set, $machine.cpus: {above: $machine.mostCpus}}
+  because: At most {$machine.mostCpus} vCPUs can be used along with {value} accelerator cards in an instance.
+  source: google/deepvariant#70
+  try: {with: {guestAccelerators: [{acceleratorType: zones/us-central1-a/acceleratorTypes/nvidia-tesla-t4, acceleratorCount: 1}], scheduling.onHostMaintenance: TERMINATE, machineType: zones/us-central1-a/machineTypes/n1-standard-64}, bad: 2, good: 4}
+- field: machineType
+  must: {not: ["*/e2-*", "*/n1-*"]}
+  when: {resourcePolicies: set, "resourcePolicies[]->groupPlacementPolicy.collocation": [COLLOCATED]}
+  says: Placement policy is not applicable to machine type {$machine.name}.
+  source: dstackai/dstack#2591
+  try:
+    after: [[resourcePolicies, {groupPlacementPolicy.collocation: COLLOCATED}]]
+    with: {resourcePolicies: [regions/us-central1/resourcePolicies/plan]}
+    bad: zones/us-central1-a/machineTypes/n1-standard-2
+    good: zones/us-central1-a/machineTypes/c2-standard-4
+- field: scheduling.preemptible
+  must: false
+  when: {machineType: ["*/a4x-*"]}
+  because: Preemptible VMs are not supported for this VM family.
+  source: report
+  try:
+    with: {machineType: zones/us-central1-a/machineTypes/a4x-highgpu-4g, disks.0.initializeParams.sourceImage: projects/debian-cloud/global/images/family/debian-12-arm64}
+    bad: true
+    good: false
+- field: networkInterfaces[].nicType
+  must: {not: [GVNIC]}
+  unless: {"disks.0.guestOsFeatures[].type": [GVNIC]}
+  because: NetworkInterface NicType can only be set to GVNIC on instances with GVNIC GuestOsFeature.
+  source: docs Troubleshoot Google Virtual NIC
+  try:
+    with: {disks.0.initializeParams.sourceImage: projects/debian-cloud/global/images/debian-9-stretch-v20220621}
+    bad: GVNIC
+    good: VIRTIO_NET
+- field: $interfaces
+  must: {atMost: $machine.mostInterfaces}
+  when: {networkInterfaces.2: set}
+  why: An instance can have two network interfaces, or one for each vCPU.
+  source: docs Multiple network interfaces
+  try:
+    after: [[subnetworks, {}], [subnetworks, {name: west, ipCidrRange: "10.11.0.0/24"}]]
+    with: {networkInterfaces.1.subnetwork: regions/us-central1/subnetworks/east, networkInterfaces.2.subnetwork: regions/us-central1/subnetworks/west}
+    vary: machineType
+    bad: zones/us-central1-a/machineTypes/n2-standard-2
+    good: zones/us-central1-a/machineTypes/n2-standard-4

@@ -14,13 +14,31 @@
   source: api
   try: {with: {enableUlaInternalIpv6: true}, bad: "fd20:1:2::/64", good: "fd20:1:2::/48"}
 - field: IPv4Range
-  must: cidr
+  must: unset
   at: [sent]
-  source: api
-  try: {bad: banana, good: null}
+  because: Creation of legacy mode networks is deprecated. Please create a subnet mode network instead.
+  source: docs Legacy networks
+  try: {bad: "10.240.0.0/16", good: null}
 - field: routingConfig.bgpAlwaysCompareMed
-  must: false
+  must: {not: present}
   when: {routingConfig.bgpBestPathSelectionMode: [LEGACY]}
   because: Field bgp_always_compare_med is not supported for LEGACY BGP Best Path Selection algorithm.
   source: provider resource_compute_network_test.go
-  try: {bad: true, good: false}
+  try: {bad: true, good: null}
+- field: routingConfig.bgpInterRegionCost
+  must: unset
+  when: {routingConfig.bgpBestPathSelectionMode: [LEGACY]}
+  why: Field bgp_inter_region_cost is not supported for LEGACY BGP Best Path Selection algorithm.
+  source: docs Cloud Router, Learned routes
+  try: {bad: ADD_COST_TO_MED, good: null}
+- field: autoCreateSubnetworks
+  must: false
+  when: {$old.autoCreateSubnetworks: [false]}
+  why: A custom mode network cannot be switched to auto mode.
+  source: docs VPC networks
+  try: {call: PATCH networks, bad: true, good: false}
+- field: params.resourceManagerTags{}
+  must: ["*/*"]
+  at: [insert]
+  source: api
+  try: {bad: {env: prod}, good: {demo/env: prod}}

@@ -51,8 +51,8 @@
   try: {bad: {a b: x}, good: {example.com/a: x}}
 - field: labels[]
   must: {matches: "[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?"}
-  why: It is not a valid Kubernetes label value.
-  source: api
+  says: "Invalid field 'cluster.node_config.labels.value': \"{value}\". It must begin and end with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), underscores (_), dots (.), and alphanumerics between."
+  source: report
   try: {vary: labels.team, bad: a/b, good: a.b}
 - field: labels
   must: {mostBytes: 1024}
@@ -174,3 +174,55 @@
   strict: true
   source: api
   try: {bad: projects/demo/locations/us-central1/keyRings/r/cryptoKeys/k, good: null}
+- field: labels{}
+  must: {not: [sandbox.gke.io/runtime]}
+  at: [sent]
+  says: "Node labels with key \"{value}\" are managed by GKE and must not be manually specified."
+  source: report
+  try: {bad: {sandbox.gke.io/runtime: gvisor}, good: {runtime: gvisor}}
+- field: localSsdCount
+  must: unset
+  when: {ephemeralStorageLocalSsdConfig.localSsdCount: set}
+  says: Can not use local SSDs as volumes when using ephemeral storage backed by local SSDs.
+  source: terraform-google-modules/terraform-google-kubernetes-engine#902
+  try: {with: {machineType: n1-standard-2, ephemeralStorageLocalSsdConfig.localSsdCount: 1}, bad: 1, good: 0}
+- field: linuxNodeConfig.swapConfig{}
+  must: [enabled]
+  unless: {linuxNodeConfig.swapConfig.enabled: true}
+  says: Swap is disabled, no other swapConfig fields can be set.
+  source: docs Node memory swap
+  try: {with: {linuxNodeConfig.swapConfig.bootDiskProfile.swapSizeGib: 5}, vary: linuxNodeConfig.swapConfig.enabled, bad: false, good: true}
+- field: workloadMetadataConfig.mode
+  must: {not: [GKE_METADATA]}
+  unless: {$cluster.workloadIdentityConfig.workloadPool: set}
+  why: Workload Identity must be enabled on the cluster to use GKE_METADATA.
+  source: api WorkloadMetadataConfig.mode
+  try: {bad: GKE_METADATA, good: GCE_METADATA}
+- field: imageType
+  must: [COS_CONTAINERD]
+  when: {sandboxConfig.type: [GVISOR]}
+  source: docs GKE Sandbox
+  try: {with: {machineType: n2-standard-2, sandboxConfig.type: GVISOR}, bad: UBUNTU_CONTAINERD, good: COS_CONTAINERD}
+- field: machineType
+  must: {not: [e2-*, n1-*, n2-*]}
+  when: {confidentialNodes.enabled: true}
+  at: [sent]
+  why: The machine type does not support Confidential GKE Nodes.
+  source: docs Confidential GKE Nodes
+  try: {with: {confidentialNodes.enabled: true}, bad: e2-medium, good: n2d-standard-2}
+- field: reservationAffinity.values
+  must: set
+  when: {reservationAffinity.consumeReservationType: [SPECIFIC_RESERVATION]}
+  source: gcloud api_lib/container/api_adapter.py
+  try: {vary: reservationAffinity.consumeReservationType, bad: SPECIFIC_RESERVATION, good: ANY_RESERVATION}
+- field: kubeletConfig.shutdownGracePeriodCriticalPodsSeconds
+  must: unset
+  unless: {kubeletConfig.shutdownGracePeriodSeconds: set}
+  source: api
+  try: {bad: 10, good: null}
+- field: diskSizeGb
+  must: {between: [12, null]}
+  when: {imageType: [COS_CONTAINERD], $pool.version: {fromMinor: 35}}
+  says: "Invalid value for field 'resource.properties.disks[0].initializeParams.diskSizeGb': '{value}'. Disk cannot be smaller than the chosen image '{nodeImageConfig.image}' (12.0 GB)."
+  source: report
+  try: {bad: 11, good: 12}

@@ -112,3 +112,54 @@
   says: Autopilot node pools cannot be accessed or modified.
   source: turbot/steampipe-plugin-gcp#585
   try: {call: "GET {}/nodePools", bad: autopilot, good: clusters}
+- field: nodePool.name
+  must: {most: 40}
+  at: [create]
+  says: Node_pool.name must be less than 40 characters.
+  source: report
+  try: {vary: name, bad: {repeat: 41, of: x}, good: {repeat: 40, of: x}}
+- field: placementPolicy.tpuTopology
+  must: unset
+  when: {config.machineType: ["ct*-1t"]}
+  says: TPU topology can't be specified with single-host TPU slice pool; please remove the tpu_topology from the node pool creation request
+  source: report
+  try: {with: {config.machineType: ct5lp-hightpu-1t}, bad: "1x1", good: null}
+- field: queuedProvisioning.enabled
+  must: false
+  unless: {config.reservationAffinity.consumeReservationType: [NO_RESERVATION]}
+  says: Queued_provisioning requires reservation affinity to be set to none.
+  source: report
+  try:
+    with: {queuedProvisioning.enabled: true, initialNodeCount: 0}
+    vary: config.reservationAffinity.consumeReservationType
+    bad: null
+    good: NO_RESERVATION
+- field: $interfaces
+  must: {atMost: $machine.cpus}
+  when: {networkConfig.additionalNodeNetworkConfigs: set}
+  unless: {networkConfig.acceleratorNetworkProfile: set}
+  says: Number of vCPUs ({$machine.cpus}) must be greater than or equal to the number of node interfaces ({value}).
+  source: report
+  try:
+    after: [[subnetworks, {}]]
+    with: {networkConfig.additionalNodeNetworkConfigs: [{network: mesh, subnetwork: east}]}
+    vary: config.machineType
+    bad: n1-standard-1
+    good: n1-standard-2
+- field: config.machineType
+  must: {not: [e2-*, n1-*]}
+  when: {placementPolicy.type: [COMPACT]}
+  why: The machine type does not support compact placement.
+  source: docs Define compact placement for GKE nodes
+  try: {with: {placementPolicy.type: COMPACT}, bad: e2-medium, good: c2-standard-4}
+- field: placementPolicy.policyName
+  must: unset
+  unless: {$placementPolicy: set}
+  why: There is no such resource policy in the pool's project and region.
+  source: api
+  try: {after: [[resourcePolicies, {groupPlacementPolicy.availabilityDomainCount: 2}]], bad: absent, good: plan}
+- field: networkConfig.additionalPodNetworkConfigs[].networkAttachment
+  must: unset
+  when: {"networkConfig.additionalPodNetworkConfigs[].secondaryPodRange": set}
+  source: api
+  try: {with: {networkConfig.additionalPodNetworkConfigs.0.secondaryPodRange: pods}, bad: link, good: null}

@@ -266,3 +266,53 @@
     with: {nats.0.natIpAllocateOption: MANUAL_ONLY, nats.0.rules.0.ruleNumber: 1}
     bad: regions/us-central1/addresses/inner
     good: regions/us-central1/addresses/spot
+- field: params.resourceManagerTags{}
+  must: ["*/*"]
+  at: [insert]
+  source: api
+  try: {bad: {env: prod}, good: {demo/env: prod}}
+- field: network->project
+  must: {among: $project}
+  at: [insert]
+  says: "Invalid value for field 'resource.network': '{network}'. Cross project referencing is not allowed for this resource."
+  source: docs Shared VPC
+  try: {bad: projects/other/global/networks/default, good: global/networks/default}
+- field: bgp.asn
+  must: {any: [[16550], {between: [64512, 65534]}, {between: [4200000000, 4294967294]}]}
+  why: "The ASN must be a private one: 64512 to 65534, or 4200000000 to 4294967294."
+  source: api
+  try: {call: peers, bad: 65535, good: 4200000000}
+- field: bgpPeers[].interfaceName
+  must: set
+  unless: {"bgpPeers[].ipAddress": set, "bgpPeers[].peerIpAddress": set}
+  source: api Router.bgpPeers
+  try: {call: peers, with: {bgpPeers.0.peerIpAddress: null}, bad: null, good: link}
+- field: interfaces[].redundantInterface
+  must: {listed: "$own.interfaces[].name"}
+  why: The router has no interface of that name.
+  source: api
+  try: {call: peers, with: {interfaces.1.name: twin}, bad: absent, good: twin}
+- field: nats[].drainNatIps[]
+  must: {listed: "$old.nats[].natIps[]"}
+  why: Only an address that the NAT has can be drained.
+  source: api
+  try:
+    after:
+      - [addresses, {}]
+      - [addresses, {name: spare}]
+      - [addresses, {name: idle}]
+      - [nats, {nats.0.natIpAllocateOption: MANUAL_ONLY, nats.0.natIps: [regions/us-central1/addresses/spot]}]
+    call: PATCH nats
+    with: {nats.0: {name: out, natIpAllocateOption: MANUAL_ONLY, natIps: [regions/us-central1/addresses/spare]}}
+    bad: regions/us-central1/addresses/idle
+    good: regions/us-central1/addresses/spot
+- field: nats[].rules[].action.sourceNatDrainIps
+  must: unset
+  at: [insert]
+  source: api
+  try: {after: [[addresses, {}]], call: nats, with: {nats.0.rules.0.ruleNumber: 1}, bad: [regions/us-central1/addresses/spot], good: null}
+- field: nats[].rules[].action.sourceNatDrainRanges
+  must: unset
+  at: [insert]
+  source: api
+  try: {call: nats, with: {nats.0.rules.0.ruleNumber: 1}, bad: [regions/us-central1/subnetworks/default], good: null}

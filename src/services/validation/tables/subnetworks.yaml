@@ -119,3 +119,39 @@
   try:
     bad: [{rangeName: a, ipCidrRange: "10.20.0.0/20"}, {rangeName: a, ipCidrRange: "10.21.0.0/20"}]
     good: [{rangeName: a, ipCidrRange: "10.20.0.0/20"}, {rangeName: b, ipCidrRange: "10.21.0.0/20"}]
+- field: params.resourceManagerTags{}
+  must: ["*/*"]
+  at: [insert]
+  source: api
+  try: {bad: {env: prod}, good: {demo/env: prod}}
+- field: network->project
+  must: {among: $project}
+  at: [insert]
+  says: "Invalid value for field 'resource.network': '{network}'. Cross project referencing is not allowed for this resource."
+  source: docs Shared VPC
+  try: {bad: projects/other/global/networks/default, good: global/networks/default}
+- field: ipCidrRange
+  must: aligned
+  at: [sent]
+  because: Must be a CIDR address range.
+  source: report
+  try: {bad: "10.0.1.0/23", good: "10.0.0.0/23"}
+- field: secondaryIpRanges[].ipCidrRange
+  must: aligned
+  at: [sent]
+  because: Must be a CIDR address range.
+  source: report
+  try: {with: {secondaryIpRanges.0.rangeName: pods}, bad: "10.20.1.0/20", good: "10.20.0.0/20"}
+- field: secondaryIpRanges[].ipCidrRange
+  must: {prefix: [64, 64]}
+  when: {"secondaryIpRanges[].ipVersion": [IPV6]}
+  at: [sent]
+  source: api
+  try: {with: {secondaryIpRanges.0: {rangeName: six, ipVersion: IPV6}}, bad: "fd20:1::/56", good: null}
+- field: secondaryIpRanges[].ipCidrRange
+  must: {outside: ["10.128.0.0/9"]}
+  when: {network->autoCreateSubnetworks: true}
+  at: [insert]
+  why: The ranges of an auto mode network's own subnetworks cannot be used.
+  source: docs Subnets
+  try: {with: {network: global/networks/default, secondaryIpRanges.0.rangeName: pods}, bad: "10.250.0.0/20", good: "10.20.0.0/20"}

@@ -4,7 +4,7 @@
   error: not supported for clusters with enable_kubernetes_alpha
 - source: nkoson/gke-tutorial#8
   steps: [[nodePools, {management: {autoRepair: true, autoUpgrade: false}}]]
-  error: when release_channel REGULAR is set
+  error: cannot be false when release_channel REGULAR is set
 - source: kubernetes-sigs/cluster-api-provider-gcp#1089
   steps: [[PUT nodePools, {nodeVersion: v1.35.6-gke.1250000, imageType: COS_CONTAINERD}]]
   error: It should have the form 1.X, 1.X.Y
