@@ -33,6 +33,7 @@ mod snapshots;
 mod state;
 mod steps;
 mod stress;
+mod strict;
 mod support;
 mod supporting_apis;
 #[cfg(unix)]

@@ -116,6 +116,8 @@ fn refusals_have_googles_status_and_words() {
         ("busy-cluster", "DELETE", POOL, 400, "Cluster is running incompatible operation"),
         ("resource-not-ready", "POST", &instances, 400, "regions/us-central1/subnetworks/default' is not ready"),
         ("permission-denied", "GET", WEB, 403, "Required 'compute.instanceGroupManagers.get' permission"),
+        ("permission-denied", "POST", &instances, 403, "Required 'compute.instances.create' permission"),
+        ("permission-denied", "GET", CLUSTER, 403, r#"Required "container.clusters.get" permission(s) for"#),
         ("api-disabled", "GET", CLUSTER, 403, "Kubernetes Engine API has not been used in project demo"),
         ("zone-outage", "GET", WEB, 503, "currently unavailable"),
         ("expired-operation", "GET", &format!("{ZONE}/operations/any"), 404, "was not found"),
@@ -164,4 +166,12 @@ fn a_new_resource_can_be_unanswered_unfound_and_unlisted_once() {
     assert!(api.send("POST", &disks, &[], br#"{"name": "d"}"#).is_err());
     assert_eq!([(); 2].map(|()| api.get(&format!("{disks}/d")).0), [404, 200]);
     assert_eq!([(); 2].map(|()| api.names(&disks).len()), [0, 1]);
+}
+
+#[test]
+fn a_new_cluster_that_is_not_found_yet_is_missed_in_gkes_words() {
+    let api = Api::start();
+    api.fault(json!({"preset": "not-found-after-create"}));
+    ok(api.post(CLUSTERS, json!({"cluster": {"name": "prod", "initialNodeCount": 1}})));
+    refused(api.get(CLUSTER), 404, "Not found: projects/demo/locations/us-central1/clusters/prod.");
 }

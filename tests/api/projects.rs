@@ -251,3 +251,20 @@ fn looking_never_changes_the_outcome() {
     }
     assert!(most_instances >= 6, "{most_instances}");
 }
+
+#[test]
+fn a_cluster_on_a_shared_network_has_its_firewall_rules_in_the_host_and_addresses_of_its_own() {
+    let api = Api::start();
+    let shared = "projects/host/regions/us-central1/subnetworks/default";
+    let cluster = api.cluster(json!({"network": "projects/host/global/networks/default", "subnetwork": shared}));
+    let of_gke = |project| {
+        let names = api.names(&format!("/compute/v1/projects/{project}/global/firewalls"));
+        names.iter().filter(|name| name.starts_with("gke-")).count()
+    };
+    assert_eq!((of_gke("host"), of_gke("demo")), (2, 0));
+    let guests =
+        ["host", "other"].map(|project| api.make(&format!("{}/instances", zone(project)), guest("vm", shared)));
+    let [first, second] = guests.map(|guest| guest["networkInterfaces"][0]["networkIP"].clone());
+    let endpoint = &cluster["privateClusterConfig"]["privateEndpoint"];
+    assert!(first != second && first != *endpoint && second != *endpoint);
+}

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::support::resources::*;
 use crate::support::steps::{Edits, Player, Refusal, Step, tables};
 use crate::support::*;
 
@@ -25,7 +26,7 @@ struct Rule {
 struct Example {
     bad: Value,
     good: Value,
-    /// The path that takes those values, if not the rule's field.
+    /// The path that takes those values, if not the rule's field. With `.` they are edits.
     vary: Option<String>,
     #[serde(default)]
     with: Edits,
@@ -40,7 +41,7 @@ fn home(table: &str) -> (&str, &str) {
     match table {
         "nodeConfig" => ("nodePools", "config."),
         "kubeletConfig" => ("nodePools", "config.kubeletConfig."),
-        "instanceProperties" => ("instances", ""),
+        "instanceProperties" | "machines" => ("instances", ""),
         other => (other, ""),
     }
 }
@@ -58,6 +59,8 @@ fn play(mut player: Player, table: &str, rule: &Rule, value: &Value) -> Result<V
     let mut call = example.call.clone().unwrap_or(base.into());
     if call.contains("{}") {
         call = call.replace("{}", value.as_str().unwrap());
+    } else if example.vary.as_deref() == Some(".") {
+        edits.extend(value.as_object().unwrap().clone());
     } else {
         let path = example.vary.clone().unwrap_or(rule.field.replace("[]", ".0").replace("{}", ""));
         edits.insert(path.split("->").next().unwrap().into(), value.clone());
@@ -101,4 +104,26 @@ fn every_rule_refuses_its_example_and_accepts_the_twin() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_stored_resource_that_breaks_a_rule_can_be_read_changed_and_deleted() {
+    let api = Api::start();
+    api.make(&format!("{PROJECT}/global/firewalls"), json!({"name": "gate", "allowed": [{"IPProtocol": "tcp"}]}));
+    let snapshot = ok(api.get("/_fauxzone/v1/state")).to_string().replace(r#""priority":1000"#, r#""priority":70000"#);
+    ok(api.put("/_fauxzone/v1/state", snapshot.parse().unwrap()));
+    let gate = format!("{PROJECT}/global/firewalls/gate");
+    api.write("PATCH", &gate, json!({"disabled": true}));
+    assert_eq!(ok(api.get(&gate))["priority"], 70000);
+    refused(api.patch(&gate, json!({"priority": 70001})), 400, "resource.priority");
+    api.write("DELETE", &gate, json!({}));
+}
+
+#[test]
+fn a_rule_does_not_apply_before_its_day() {
+    let addon = json!({"addonsConfig": {"cloudRunConfig": {"disabled": false}}}).as_object().unwrap().clone();
+    for (day, is_accepted) in [("2022-04-12", true), ("2022-04-13", false)] {
+        let api = Api::with_scenario(json!({"catalogue": {"asOf": day}}));
+        assert_eq!(Player::new(&api, "demo".into()).play(&("clusters".into(), addon.clone())).is_ok(), is_accepted);
+    }
 }

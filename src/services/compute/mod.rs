@@ -17,7 +17,7 @@ use crate::services::core::operations::{Planned, seconds_in};
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
 use crate::services::validation;
 use crate::spec::{COMPUTE_LINK, Document, Method, Mismatch};
-use crate::world::{Catalogue, Entry, Event, Failure, Json, Mark, Name, Tag};
+use crate::world::{Catalogue, Entry, Event, Failure, Json, Mark, Name, Tag, is_label};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
@@ -245,6 +245,7 @@ pub(super) fn lookup(method: &Method) -> Option<Verb> {
 fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let verb = lookup(call.method).ok_or_else(|| ApiError::unimplemented(call.method.id))?;
     check_place(tx, &call.resource)?;
+    check_path(call)?;
     if let Some(id) = call.query.given("requestId") {
         if uuid::Uuid::try_parse(id).ok().is_none_or(|id| id.is_nil()) {
             return Err(ApiError::invalid("requestId", id, "The request ID must be a valid, non-zero UUID."));
@@ -266,6 +267,21 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
     Ok(reply)
 }
 
+/// The description gives a pattern for the name in a path. The words are from mcuadros/gce-docker#4.
+fn check_path(call: &Call) -> Result<()> {
+    const NAMED: [&str; 8] =
+        ["addresses", "disks", "firewalls", "instanceTemplates", "instances", "networks", "routers", "subnetworks"];
+    let leaf = call.resource.leaf();
+    let is_id = leaf.bytes().all(|byte| byte.is_ascii_digit());
+    let is_named = call.method.path.contains(&format!("/{}/{{", call.resource.collection()));
+    if !is_named || !NAMED.contains(&call.resource.collection()) || is_id || is_label(leaf, 1..=63) || leaf == "-" {
+        return Ok(());
+    }
+    let pattern = "[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?|[1-9][0-9]{0,19}";
+    let message = format!("Invalid value '{leaf}'. Values must match the following regular expression: '{pattern}'");
+    Err(ApiError::bad_request(message).because("invalidParameter"))
+}
+
 fn check_place(tx: &Tx, name: &str) -> Result<()> {
     let (place, known) = match name.part(2) {
         "zones" => ("zone", tx.catalogue.has_zone(name.location())),
@@ -275,6 +291,7 @@ fn check_place(tx: &Tx, name: &str) -> Result<()> {
     if known || name.part(4).is_empty() {
         Ok(())
     } else {
+        rules::check_name(place, name.location())?;
         Err(ApiError::invalid(place, name.location(), format!("Unknown {place}.")).lacking(Entry::Place))
     }
 }

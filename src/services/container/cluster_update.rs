@@ -138,7 +138,7 @@ pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Va
         (Some(pool), _) => format!("{name}/nodePools/{pool}"),
         (None, [only]) => only.to_string(),
         (None, _) => {
-            return Err(ApiError::bad_request("Node_pool_id must be specified unless there is exactly one node pool."));
+            return Err(ApiError::bad_request("Node_pool_id must be specified."));
         }
     };
     pools::revise(tx, &pool, cluster, |tx, pool| pool_update::apply(tx, cluster, pool, &for_pool))

@@ -55,6 +55,9 @@ pub(super) fn get<'a>(subject: Subject<'a>, fact: &str) -> Cow<'a, Value> {
                     && window.text("endTime").parse().is_ok_and(|end: Timestamp| end > tx.now)
             })
         }
+        "diskUsers" => {
+            load(users(&references::parse(name, document.text("sourceDisk")).unwrap_or_default(), "instances"))
+        }
         "autoscalers" => load(users(name, "autoscalers")),
         // The network's routes that a user made, apart from the default ones.
         "routes" => {

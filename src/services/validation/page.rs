@@ -13,9 +13,11 @@ and why. [validation.md](validation.md) says how to read it, and which checks ar
 fn source(text: &str) -> String {
     match (text.split_once(' '), text.split_once('#')) {
         _ if text == "report" => "A public report of these words, whose link was not kept".into(),
-        _ if text == "memory" => "From memory of Google's behaviour; not checked against a source".into(),
+
         _ if text == "api" => "The field's description".into(),
         (Some(("api", field)), _) => format!("Description of `{field}`"),
+        (Some(("memory", title)), _) => format!("From memory of Google's documentation, unchecked: {title}"),
+        (Some(("recording", name)), _) => format!("Config Connector's recording `{name}`"),
         (Some(("docs", title)), _) => format!("Google's documentation: {title}"),
         (Some(("gcloud", place)), _) => format!("gcloud: `{place}`"),
         (Some(("provider", place)), _) => format!("Terraform's provider: `{place}`"),

@@ -14,6 +14,8 @@ pub(crate) struct Series {
     pub default_disk: String,
     /// The `pd-` types that it can use.
     pub persistent_disks: Vec<String>,
+    /// The `hyperdisk-` types that it is known not to take.
+    pub lacks_hyperdisks: Vec<String>,
     pub arm: bool,
     /// Whether its instances must stop for host maintenance.
     pub cannot_migrate: bool,
@@ -32,6 +34,7 @@ impl Default for Series {
             platform: "Intel Broadwell".into(),
             default_disk: "pd-standard".into(),
             persistent_disks: ["pd-standard", "pd-balanced", "pd-ssd", "pd-extreme"].map(String::from).into(),
+            lacks_hyperdisks: Vec::new(),
             arm: false,
             cannot_migrate: false,
             attaches_gpus: false,

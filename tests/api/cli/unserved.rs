@@ -54,3 +54,11 @@ fn the_names_are_bounded_and_keep_a_json_log_json() {
     assert_eq!(warnings.len(), 101);
     assert!(warnings[100].ends_with("will name no more"), "{}", warnings[100]);
 }
+
+#[test]
+fn a_gap_in_the_catalogue_comes_with_the_patch_that_fills_it() {
+    let folder = with_client("ask GET /compute/v1/projects/debian-cloud/global/images/family/debian-99");
+    folder
+        .run(&["exec", "--", "bash", "client"])
+        .expect(0, &["debian-99", "add it with a scenario: catalogue: {images:"]);
+}

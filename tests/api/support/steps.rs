@@ -85,6 +85,7 @@ impl<'a> Player<'a> {
 
     fn own(&self, text: &str) -> String {
         text.replace("projects/demo", &format!("projects/{}", self.project))
+            .replace("@demo.", &format!("@{}.", self.project))
             .replace("demo.svc", &format!("{}.svc", self.project))
     }
 

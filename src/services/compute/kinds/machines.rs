@@ -29,6 +29,7 @@ pub(crate) fn facts(tx: &Tx, holder: &Value) -> Value {
         "accelerators": accelerators,
         "cardCounts": limits.map(|limits| limits.keys().collect::<Vec<_>>()),
         "cpus": machine.cpus,
+        "lacksHyperdisks": series.lacks_hyperdisks,
         "localSsdCounts": series.local_ssd_counts(&machine),
         "mostCpus": limits.and_then(|limits| limits.get(&cards)),
         "mostInterfaces": machine.cpus.max(2),

@@ -8,6 +8,7 @@ use crate::services::core::{ApiError, Call, Reply, Result, Tx};
 use crate::world::{Json, Name, Tag};
 use ipnet::{Ipv4Net, Ipv6Net};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 pub(super) struct Subnetworks;
@@ -139,17 +140,40 @@ fn demote_others(tx: &mut Tx, name: &str, active: &Value) {
     }
 }
 
-/// The words are from a public report.
+/// A secondary range can be added or removed, but not both at once, and is never changed. The words are from
+/// hashicorp/terraform-provider-google#2570 and terraform-google-modules/terraform-google-network#20.
 fn check_secondary_kept(subnetwork: &Value, old: &Value) -> Result<()> {
+    let by_name = |holder: &Value| -> BTreeMap<String, String> {
+        let ranges = holder.list("secondaryIpRanges").iter();
+        ranges.map(|range| (range.text("rangeName").into(), range.text("ipCidrRange").into())).collect()
+    };
+    let (had, has) = (by_name(old), by_name(subnetwork));
     for (at, range) in subnetwork.list("secondaryIpRanges").iter().enumerate() {
         let Some(wanted) = range.given("ipCidrRange") else { continue };
-        let differs = |old: &Value| old.at("rangeName") == range.at("rangeName") && old.text("ipCidrRange") != wanted;
-        if old.list("secondaryIpRanges").iter().any(differs) {
-            let why = format!("Existing secondary range cannot be modified: {wanted}.");
-            return Err(ApiError::invalid(&format!("resource.secondaryIpRanges[{at}].ipCidrRange"), wanted, why));
-        }
+        let why = match had.get(range.text("rangeName")) {
+            Some(earlier) if earlier != wanted => format!("Existing secondary range cannot be modified: {wanted}."),
+            None if had.values().any(|earlier| earlier == wanted) => conflict(wanted, old.text("selfLink").relative()),
+            _ => continue,
+        };
+        return Err(ApiError::invalid(&format!("resource.secondaryIpRanges[{at}].ipCidrRange"), wanted, why));
     }
-    Ok(())
+    let [added, removed] = [(&has, &had), (&had, &has)].map(|(these, others)| {
+        these.iter().filter(|(name, _)| !others.contains_key(*name)).map(|(_, range)| &**range).collect::<Vec<_>>()
+    });
+    if added.is_empty() || removed.is_empty() {
+        return Ok(());
+    }
+    let why = format!(
+        "Cannot add and remove secondary IP ranges in the same request. Added ranges: [{}]. Removed ranges: [{}].",
+        added.join(", "),
+        removed.join(", ")
+    );
+    Err(ApiError::invalid("resource.secondaryIpRanges", "", why))
+}
+
+fn conflict(range: &str, holder: &str) -> String {
+    let (name, region) = (holder.leaf(), holder.location());
+    format!("Invalid IPCidrRange: {range} conflicts with existing subnetwork '{name}' in region '{region}'.")
 }
 
 /// Gives each secondary IPv6 range that has none a /64 of the network's.
@@ -176,8 +200,7 @@ fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
             ranges::conflict(tx, subnetwork.text("network").relative(), range, name).map(|(_, holder)| holder)
         };
         if let Some(other) = holder {
-            let why = format!("conflicts with existing subnetwork '{}' in region '{}'", other.leaf(), other.location());
-            return Err(ApiError::bad_request(format!("Invalid IPCidrRange: {text} {why}.")).because("invalid"));
+            return Err(ApiError::bad_request(conflict(text, &other)).because("invalid"));
         }
         own.push(range);
     }

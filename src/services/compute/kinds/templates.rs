@@ -96,6 +96,7 @@ fn configure_disk(properties: &mut Value, instance: &Value, config: &Value) {
             disk.pull("initializeParams");
             disk.put("source", source);
             disk.put("mode", "READ_ONLY");
+            disk.put("autoDelete", false);
         }
         "BLANK" => drop(disk.pull("initializeParams.sourceImage")),
         "CUSTOM_IMAGE" => disk.put("initializeParams.sourceImage", config.given("customImage")),

@@ -1,6 +1,6 @@
 # A cluster.
 - field: releaseChannel.channel
-  must: set
+  must: {not: [UNSPECIFIED]}
   when: {autopilot.enabled: true}
   why: An Autopilot cluster must be in a release channel.
   source: docs Use release channels
@@ -375,8 +375,9 @@
   why: The project is not attached to this Shared VPC host.
   source: docs Shared VPC
   try:
-    bad: projects/host/regions/us-central1/subnetworks/default
-    good: projects/demo/regions/us-central1/subnetworks/default
+    vary: .
+    bad: {network: projects/host/global/networks/default, subnetwork: projects/host/regions/us-central1/subnetworks/default}
+    good: {subnetwork: projects/demo/regions/us-central1/subnetworks/default}
 - field: nodeConfig
   must: unset
   when: {nodePools: set}
@@ -394,7 +395,7 @@
   must: false
   when: {networkConfig.datapathProvider: [ADVANCED_DATAPATH]}
   says: Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.
-  source: docs Using GKE Dataplane V2
+  source: report
   try: {with: {networkConfig.datapathProvider: ADVANCED_DATAPATH}, bad: true, good: false}
 - field: workloadIdentityConfig.workloadPool
   must: {among: $workloadPool}
@@ -404,7 +405,7 @@
 - field: databaseEncryption.keyName
   must: set
   when: {databaseEncryption.state: {not: [DECRYPTED]}}
-  source: docs Encrypt secrets at the application layer
+  source: memory Encrypt secrets at the application layer
   try: {with: {databaseEncryption.state: ENCRYPTED}, bad: null, good: projects/demo/locations/us-central1/keyRings/r/cryptoKeys/k}
 - field: maintenancePolicy.window.dailyMaintenanceWindow.startTime
   must: {matches: "([01]?[0-9]|2[0-3]):[0-5][0-9]"}
@@ -421,8 +422,8 @@
   source: api
   try: {with: {maintenancePolicy.window.recurringMaintenanceWindow: {recurrence: FREQ=DAILY, windowDuration: "21600s", windowStartTime: {hours: 3}}}, vary: maintenancePolicy.window.recurringMaintenanceWindow.recurrence, bad: FREQ=WEEKLY, good: FREQ=DAILY}
 - field: maintenancePolicy.window.maintenanceExclusions[].maintenanceExclusionOptions.scope
-  must: [NO_UPGRADES]
-  unless: {releaseChannel.channel: set}
+  must: {not: [NO_MINOR_UPGRADES, NO_MINOR_OR_NODE_UPGRADES]}
+  unless: {releaseChannel.channel: [RAPID, REGULAR, STABLE, EXTENDED]}
   says: MaintenancePolicy.maintenanceExclusions could not apply to cluster in STATIC channel, only no_upgrades exclusions are allowed in STATIC channel.
   source: docs Maintenance windows and exclusions
   try:
@@ -472,3 +473,18 @@
   when: {ipAllocationPolicy.useRoutes: true}
   source: gcloud api_lib/container/api_adapter.py
   try: {with: {ipAllocationPolicy.useRoutes: true}, bad: true, good: false}
+- field: networkConfig.enableMultiNetworking
+  must: false
+  unless: {networkConfig.datapathProvider: [ADVANCED_DATAPATH]}
+  source: docs Set up multi-network support for Pods
+  try: {with: {networkConfig.enableMultiNetworking: true}, vary: networkConfig.datapathProvider, bad: null, good: ADVANCED_DATAPATH}
+- field: authenticatorGroupsConfig.securityGroup
+  must: ["gke-security-groups@*"]
+  source: provider container_cluster.html.markdown
+  try: {with: {authenticatorGroupsConfig.enabled: true}, bad: admins@example.com, good: gke-security-groups@example.com}
+- field: addonsConfig
+  must: present
+  at: [setAddons]
+  says: Addons_config must be specified.
+  source: GoogleCloudPlatform/cloud-foundation-toolkit#799
+  try: {call: "POST clusters:setAddons", bad: null, good: {httpLoadBalancing: {disabled: true}}}

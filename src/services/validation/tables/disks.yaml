@@ -30,3 +30,27 @@
   strict: true
   source: api
   try: {bad: projects/demo/locations/us-central1/keyRings/r/cryptoKeys/k, good: null}
+- field: provisionedIops
+  must: {between: [2500, null]}
+  when: {type: ["*/hyperdisk-balanced"], sizeGb: [5]}
+  unless: {provisionedIops: [0]}
+  at: [sent]
+  reason: badRequest
+  says: Requested provisioned IOPS cannot be smaller than 2500.
+  source: kubernetes-sigs/gcp-compute-persistent-disk-csi-driver#2182
+  try: {with: {type: zones/us-central1-a/diskTypes/hyperdisk-balanced, sizeGb: 5}, bad: 2499, good: 2500}
+- field: provisionedIops
+  must: {between: [3000, null]}
+  when: {type: ["*/hyperdisk-balanced"], sizeGb: {between: [6, null]}}
+  unless: {provisionedIops: [0]}
+  at: [sent]
+  reason: badRequest
+  says: Requested provisioned IOPS cannot be smaller than 3000.
+  source: kubernetes-sigs/gcp-compute-persistent-disk-csi-driver#1899
+  try: {with: {type: zones/us-central1-a/diskTypes/hyperdisk-balanced, sizeGb: 6}, bad: 2999, good: 3000}
+- field: sizeGb
+  must: {between: [200, null]}
+  when: {type: ["*/regions/*/pd-standard"]}
+  because: Disk size cannot be smaller than 200 GB.
+  source: report
+  try: {call: regionDisks, bad: 199, good: 200}

@@ -18,3 +18,15 @@
   strict: true
   source: api
   try: {bad: projects/demo/locations/us-central1/keyRings/r/cryptoKeys/k, good: null}
+- field: sourceDisk
+  must: unset
+  when: {$diskUsers.0.status: [RUNNING]}
+  unless: {$query.forceCreate: true}
+  at: [insert]
+  reason: resourceInUseByAnotherResource
+  why: The disk is attached to a running instance.
+  source: gcloud compute images create --force
+  try:
+    after: [[disks, {}], [instances, {}]]
+    bad: zones/us-central1-a/disks/ash
+    good: zones/us-central1-a/disks/slab

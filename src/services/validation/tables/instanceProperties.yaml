@@ -135,6 +135,7 @@
   must: set
   when: {reservationAffinity.consumeReservationType: [SPECIFIC_RESERVATION]}
   why: A specific reservation must be named.
+  at: [sent]
   source: api ReservationAffinity.key
   try: {vary: reservationAffinity.consumeReservationType, bad: SPECIFIC_RESERVATION, good: ANY_RESERVATION}
 - field: disks[].index

@@ -14,3 +14,9 @@
   because: Subnetworks must be distinct for NICs in the same instance.
   source: report
   try: {bad: {repeat: 2, of: {subnetwork: regions/us-central1/subnetworks/default}}, good: [{}]}
+- field: properties.disks[].autoDelete
+  must: false
+  when: {"properties.disks[].mode": [READ_ONLY], "properties.disks[].source": set}
+  why: A disk that is attached read-only cannot be deleted automatically.
+  source: GoogleCloudPlatform/cloud-foundation-fabric#890
+  try: {with: {properties.disks.1: {source: slab, mode: READ_ONLY}}, vary: properties.disks.1.autoDelete, bad: true, good: false}

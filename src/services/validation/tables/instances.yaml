@@ -106,3 +106,32 @@
     with: {networkInterfaces.0.accessConfigs.0.natIP: "198.18.0.9"}
     bad: STANDARD
     good: PREMIUM
+- field: disks[].mode
+  must: [READ_WRITE]
+  when: {"disks[].mode": [READ_ONLY], "disks[].source->type": ["*/hyperdisk-balanced"]}
+  says: hyperdisk-balanced disk type cannot be attached in read-only mode.
+  source: google/cloud-forensics-utils#530
+  try:
+    after: [[disks, {type: zones/us-central1-a/diskTypes/hyperdisk-balanced}]]
+    with: {machineType: zones/us-central1-a/machineTypes/n4-standard-4, disks.1.source: zones/us-central1-a/disks/slab}
+    vary: disks.1.mode
+    bad: READ_ONLY
+    good: READ_WRITE
+- field: disks[].source->project
+  must: {among: $project}
+  at: [sent]
+  why: A disk of another project cannot be attached.
+  source: kubernetes-sigs/gcp-compute-persistent-disk-csi-driver#1314
+  try:
+    after: [[disks, {}], [POST /compute/v1/projects/demo-other/zones/us-central1-a/disks, {name: slab}]]
+    vary: disks.1.source
+    bad: projects/demo-other/zones/us-central1-a/disks/slab
+    good: zones/us-central1-a/disks/slab
+- field: networkInterfaces[].subnetwork->purpose
+  must: {not: ["*_MANAGED_PROXY", INTERNAL_HTTPS_LOAD_BALANCER, PRIVATE_NAT, PRIVATE_SERVICE_CONNECT]}
+  why: The subnetwork is reserved for another purpose.
+  source: api Subnetwork.purpose
+  try:
+    after: [[subnetworks, {purpose: REGIONAL_MANAGED_PROXY, role: ACTIVE}]]
+    bad: regions/us-central1/subnetworks/east
+    good: regions/us-central1/subnetworks/default

@@ -39,7 +39,7 @@
 - field: containerLogMonitorInterval
   must: {between: ["3s", "300s"]}
   source: api
-  try: {bad: "6m", good: "5m"}
+  try: {bad: "301s", good: "300s"}
 - field: cpuCfsQuotaPeriod
   must: {between: ["1ms", "1s"]}
   source: api

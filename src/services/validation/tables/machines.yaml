@@ -44,6 +44,16 @@
   says: Setting minimum CPU platform is not supported for the selected machine type {$machine.name}.
   source: report
   try: {with: {machineType: zones/us-central1-a/machineTypes/e2-small}, bad: Intel Skylake, good: null}
+- field: disks[].type
+  must: {not: [SCRATCH]}
+  when: {"disks[].type": [SCRATCH], $machine.localSsdCounts: {most: 1}}
+  says: "[{$machine.name}, local-ssd] features are not compatible for creating instance."
+  source: hashicorp/terraform-provider-google#8148
+  try:
+    with: {disks.1.type: SCRATCH}
+    vary: machineType
+    bad: zones/us-central1-a/machineTypes/e2-small
+    good: zones/us-central1-a/machineTypes/n2-standard-2
 - field: $localSsds
   must: {among: "$machine.localSsdCounts[]"}
   when: {"disks[].type": [SCRATCH]}
@@ -78,7 +88,7 @@
   must: false
   unless: {"disks.0.guestOsFeatures[].type": [UEFI_COMPATIBLE]}
   why: Shielded VM Config can only be set when using a UEFI-compatible disk.
-  source: docs Shielded VM
+  source: provider compute_instance.html.markdown
   try:
     with: {disks.0.initializeParams.sourceImage: projects/debian-cloud/global/images/debian-9-stretch-v20220621}
     bad: true
@@ -87,7 +97,7 @@
   must: false
   unless: {"disks.0.guestOsFeatures[].type": [UEFI_COMPATIBLE]}
   why: Shielded VM Config can only be set when using a UEFI-compatible disk.
-  source: docs Shielded VM
+  source: provider compute_instance.html.markdown
   try:
     with: {disks.0.initializeParams.sourceImage: projects/debian-cloud/global/images/debian-9-stretch-v20220621}
     bad: true
@@ -96,7 +106,7 @@
   must: false
   when: {machineType: ["*/e2-*", "*/n1-*", "*/n2-*"]}
   why: The machine type does not support Confidential VM.
-  source: docs Confidential VM, Supported configurations
+  source: memory Confidential VM
   try:
     with: {confidentialInstanceConfig.enableConfidentialCompute: true}
     vary: machineType
@@ -105,7 +115,7 @@
 - field: guestAccelerators.0.acceleratorCount
   must: {among: "$machine.cardCounts[]"}
   why: The number of cards must be one of {$machine.cardCounts}.
-  source: docs GPU machine types
+  source: memory GPU machine types
   try: {with: {guestAccelerators: [{acceleratorType: zones/us-central1-a/acceleratorTypes/nvidia-tesla-t4, acceleratorCount: 1}], scheduling.onHostMaintenance: TERMINATE, machineType: zones/us-central1-a/machineTypes/n1-standard-4}, bad: 3, good: 2}
 - field: guestAccelerators.0.acceleratorCount
   must: unset
@@ -145,10 +155,19 @@
   must: {atMost: $machine.mostInterfaces}
   when: {networkInterfaces.2: set}
   why: An instance can have two network interfaces, or one for each vCPU.
-  source: docs Multiple network interfaces
+  source: memory Multiple network interfaces
   try:
     after: [[subnetworks, {}], [subnetworks, {name: west, ipCidrRange: "10.11.0.0/24"}]]
     with: {networkInterfaces.1.subnetwork: regions/us-central1/subnetworks/east, networkInterfaces.2.subnetwork: regions/us-central1/subnetworks/west}
     vary: machineType
     bad: zones/us-central1-a/machineTypes/n2-standard-2
     good: zones/us-central1-a/machineTypes/n2-standard-4
+- field: disks[].source->type->name
+  must: {not: {among: "$machine.lacksHyperdisks[]"}}
+  says: "{value} disk type cannot be used by {$machine.name} machine type."
+  source: rancher/harvester-cloud#249
+  try:
+    with: {disks.0.initializeParams.diskType: zones/us-central1-a/diskTypes/hyperdisk-balanced}
+    vary: machineType
+    bad: zones/us-central1-a/machineTypes/n2-standard-4
+    good: zones/us-central1-a/machineTypes/n4-standard-4

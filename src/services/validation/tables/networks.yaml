@@ -29,13 +29,13 @@
   must: unset
   when: {routingConfig.bgpBestPathSelectionMode: [LEGACY]}
   why: Field bgp_inter_region_cost is not supported for LEGACY BGP Best Path Selection algorithm.
-  source: docs Cloud Router, Learned routes
+  source: memory Learned routes
   try: {bad: ADD_COST_TO_MED, good: null}
 - field: autoCreateSubnetworks
   must: false
   when: {$old.autoCreateSubnetworks: [false]}
   why: A custom mode network cannot be switched to auto mode.
-  source: docs VPC networks
+  source: memory VPC networks
   try: {call: PATCH networks, bad: true, good: false}
 - field: params.resourceManagerTags{}
   must: ["*/*"]

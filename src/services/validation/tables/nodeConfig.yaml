@@ -190,7 +190,7 @@
   must: [enabled]
   unless: {linuxNodeConfig.swapConfig.enabled: true}
   says: Swap is disabled, no other swapConfig fields can be set.
-  source: docs Node memory swap
+  source: recording container-nodepool-error-update
   try: {with: {linuxNodeConfig.swapConfig.bootDiskProfile.swapSizeGib: 5}, vary: linuxNodeConfig.swapConfig.enabled, bad: false, good: true}
 - field: workloadMetadataConfig.mode
   must: {not: [GKE_METADATA]}
@@ -208,7 +208,7 @@
   when: {confidentialNodes.enabled: true}
   at: [sent]
   why: The machine type does not support Confidential GKE Nodes.
-  source: docs Confidential GKE Nodes
+  source: memory Confidential GKE Nodes
   try: {with: {confidentialNodes.enabled: true}, bad: e2-medium, good: n2d-standard-2}
 - field: reservationAffinity.values
   must: set

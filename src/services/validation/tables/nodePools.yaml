@@ -1,7 +1,7 @@
 # A node pool. Its `config` has tables of its own.
 - field: management.autoUpgrade
   must: true
-  when: {$cluster.releaseChannel.channel: set}
+  when: {$cluster.releaseChannel.channel: [RAPID, REGULAR, STABLE, EXTENDED]}
   unless: {$cluster.enableKubernetesAlpha: true}
   says: Auto_upgrade cannot be false when release_channel {$cluster.releaseChannel.channel} is set.
   source: terraform-google-modules/terraform-google-kubernetes-engine#682
@@ -150,7 +150,7 @@
   must: {not: [e2-*, n1-*]}
   when: {placementPolicy.type: [COMPACT]}
   why: The machine type does not support compact placement.
-  source: docs Define compact placement for GKE nodes
+  source: memory Define compact placement for GKE nodes
   try: {with: {placementPolicy.type: COMPACT}, bad: e2-medium, good: c2-standard-4}
 - field: placementPolicy.policyName
   must: unset

@@ -275,7 +275,7 @@
   must: {among: $project}
   at: [insert]
   says: "Invalid value for field 'resource.network': '{network}'. Cross project referencing is not allowed for this resource."
-  source: docs Shared VPC
+  source: memory Shared VPC
   try: {bad: projects/other/global/networks/default, good: global/networks/default}
 - field: bgp.asn
   must: {any: [[16550], {between: [64512, 65534]}, {between: [4200000000, 4294967294]}]}

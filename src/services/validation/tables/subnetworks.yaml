@@ -128,7 +128,7 @@
   must: {among: $project}
   at: [insert]
   says: "Invalid value for field 'resource.network': '{network}'. Cross project referencing is not allowed for this resource."
-  source: docs Shared VPC
+  source: memory Shared VPC
   try: {bad: projects/other/global/networks/default, good: global/networks/default}
 - field: ipCidrRange
   must: aligned
@@ -148,10 +148,3 @@
   at: [sent]
   source: api
   try: {with: {secondaryIpRanges.0: {rangeName: six, ipVersion: IPV6}}, bad: "fd20:1::/56", good: null}
-- field: secondaryIpRanges[].ipCidrRange
-  must: {outside: ["10.128.0.0/9"]}
-  when: {network->autoCreateSubnetworks: true}
-  at: [insert]
-  why: The ranges of an auto mode network's own subnetworks cannot be used.
-  source: docs Subnets
-  try: {with: {network: global/networks/default, secondaryIpRanges.0.rangeName: pods}, bad: "10.250.0.0/20", good: "10.20.0.0/20"}

@@ -5,6 +5,7 @@
 - source: hashicorp/terraform#15002
   steps: [[clusters, {}], [POST /v1/projects/demo/zones/us-central1-b/clusters/oak/nodePools, {nodePool.name: elm}]]
   error: was not found
+  reworded: true
 - source: ansible-collections/google.cloud#378
   steps: [[images, {sourceDisk: null}]]
   error: Must specify exactly one source for an image.
@@ -17,6 +18,7 @@
 - source: googleapis/google-api-python-client#608
   steps: [[POST zones/us-central1-a/instances, {}]]
   error: Required field 'resource' not specified
+  reworded: true
 - source: terraform-google-modules/terraform-google-kubernetes-engine#1220
   steps: [[clusters, {addonsConfig.cloudRunConfig.disabled: false}]]
   error: Cloud Run for Anthos is no longer available as a GKE add-on
@@ -53,9 +55,11 @@
 - source: AppScale/appscale-tools#339
   steps: [[firewalls, {network: projects/other/global/networks/default}]]
   error: Cross-project references for this resource type are not allowed.
+  reworded: true
 - source: hashicorp/terraform#16482
   steps: [[GET regions/us-central1/addresses/projects%2Fp%2Fregions%2Fus-east1%2Faddresses%2Flb, {}]]
   error: Values must match the following regular expression
+  reworded: true
 - source: hashicorp/terraform-provider-google#9649
   steps: [[globalAddresses, {purpose: VPC_PEERING, prefixLength: 16}]]
   error: The field cannot be specified with external address.

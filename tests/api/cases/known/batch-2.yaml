@@ -6,6 +6,7 @@
 - source: perkeep/perkeep#571
   steps: [[GET /compute/v1/projects/My%20Project/zones, {}]]
   error: Invalid value 'My Project'. Values must match the following regular expression
+  reworded: true
 - source: crowdsecurity/cs-cloud-firewall-bouncer#5
   steps: [[firewalls, {name: crowdsec-sinjh_itd}]]
   error: Must be a match of regex '(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)'
@@ -21,6 +22,7 @@
 - source: hashicorp/packer#1877
   steps: [[images, {sourceDisk: zones/us-central1-a/disks/absent}]]
   error: Referenced resource was not found.
+  reworded: true
 - source: mcuadros/gce-docker#3
   steps: [[disks, {type: pd-ssd}]]
   error: "Invalid value for field 'resource.type': 'pd-ssd'. The URL is malformed."
@@ -96,6 +98,7 @@
 - source: report
   steps: [[clusters, {releaseChannel.channel: STABLE}], [nodePools, {management: {autoRepair: true, autoUpgrade: false}}]]
   error: Auto_upgrade must be true when release_channel STABLE is set.
+  reworded: true
 - source: report
   steps: [[clusters, {}], [DELETE clusters/nodePools/default-pool, {}], [nodePools, {config: {machineType: n2-standard-2, imageType: WINDOWS_LTSC_CONTAINERD}}]]
   error: WINDOWS_SAC and WINDOWS_LTSC image families require at least one other Linux node pool
@@ -152,6 +155,7 @@
 - source: report
   steps: [[POST clusters:startIpRotation, {}], [POST clusters:completeIpRotation, {}]]
   error: Node pool "default-pool" requires recreation.
+  differs: A rotation recreates no nodes here, so it can be completed at once.
 - source: report
   steps: [[instances, {machineType: zones/us-central1-a/machineTypes/t2a-standard-1}]]
   error: "Invalid resource usage: 'Requested boot disk architecture (X86_64) is not compatible with machine type architecture (ARM64).'"

@@ -11,6 +11,7 @@
 - source: terraform-google-modules/terraform-google-kubernetes-engine#1395
   steps: [[clusters, {addonsConfig.cloudRunConfig.disabled: false}]]
   error: the addon requires you to use minor version 1.22 or older.
+  reworded: true
 - source: GoogleCloudPlatform/k8s-config-connector#3480
   steps: [[PUT nodePools, {}]]
   error: At least one of ['node_version', 'image_type',
@@ -20,6 +21,7 @@
 - source: terraform-google-modules/terraform-google-vm#46
   steps: [[GET global/instanceTemplates/projects%2Fp%2Fglobal%2FinstanceTemplates%2Fsquid, {}]]
   error: Values must match the following regular expression
+  reworded: true
 - source: pulumi/pulumi-gcp#680
   steps: [[regionManagers, {}], [DELETE instanceTemplates, {}]]
   error: global/instanceTemplates/mould' is already being used by
@@ -39,7 +41,7 @@
   steps: [[regionManagers, {statefulPolicy.preservedState.disks.persistent-disk-0: {}, updatePolicy: {type: PROACTIVE, instanceRedistributionType: NONE}}]]
   error: ""
 - source: GoogleCloudPlatform/cloud-foundation-fabric#890
-  steps: [[disks, {}], [instanceTemplates, {properties.disks.1: {source: slab, mode: READ_ONLY, autoDelete: true}}], [instanceGroupManagers, {}]]
+  steps: [[disks, {}], [instanceTemplates, {properties.disks.1: {source: slab, mode: READ_ONLY, autoDelete: true}}]]
   error: ""
 - source: terraform-google-modules/terraform-google-vm#28
   steps: [[regionManagers, {}], [regionManagers, {}]]
@@ -81,6 +83,7 @@
 - source: kubernetes-sigs/gcp-compute-persistent-disk-csi-driver#1212
   steps: [[disks, {}], *c3, [POST instances/attachDisk, {source: zones/us-central1-a/disks/slab}]]
   error: "[pd-standard] features are not compatible for creating instance"
+  reworded: true
 - source: kubernetes-sigs/gcp-compute-persistent-disk-csi-driver#2182
   steps: [[disks, {type: *hyper, sizeGb: 5, provisionedIops: 2000}]]
   error: Requested provisioned IOPS cannot be smaller than 2500.

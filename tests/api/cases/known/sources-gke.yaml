@@ -74,3 +74,6 @@
 - source: docs GPU locations
   steps: [[POST /v1/projects/demo/locations/europe-west2-a/clusters, {cluster: {name: oak, initialNodeCount: 1, nodeConfig: *gpu}}]]
   has: {status: DONE}
+- source: docs Use release channels
+  steps: [[clusters, {releaseChannel.channel: UNSPECIFIED}], [nodePools, {management: {autoRepair: false, autoUpgrade: false}}]]
+  has: {status: DONE}
