@@ -81,12 +81,13 @@ mod tests {
 
     #[test]
     fn each_layer_knows_only_those_below_it() {
-        let layers: [(&str, &[&str]); 5] = [
+        let layers: [(&str, &[&str]); 6] = [
             ("core", &["core"]),
             ("standard", &["core", "standard"]),
             ("apis", &["core", "standard", "apis"]),
-            ("compute", &["core", "apis", "compute"]),
-            ("container", &["core", "compute", "container"]),
+            ("validation", &["core", "validation"]),
+            ("compute", &["core", "validation", "apis", "compute"]),
+            ("container", &["core", "validation", "compute", "container"]),
         ];
         let import = regex_lite::Regex::new(r"(?:services|super::super)::(\{|\w+)").unwrap();
         for (layer, known) in layers {

@@ -108,7 +108,7 @@ fn updates_land_where_google_puts_them() {
         ),
         (json!({"desiredLoggingService": "none"}), "/loggingConfig/componentConfig", json!({})),
         (
-            json!({"desiredLoggingConfig": {"componentConfig": {"enableComponents": ["WORKLOADS"]}}}),
+            json!({"desiredLoggingConfig": {"componentConfig": {"enableComponents": ["SYSTEM_COMPONENTS", "WORKLOADS"]}}}),
             "/loggingService",
             json!("logging.googleapis.com/kubernetes"),
         ),
@@ -147,7 +147,7 @@ fn a_private_cluster_keeps_its_old_and_new_endpoint_fields_in_step() {
     assert!(api.stored("**/instances/*").values().all(|node| node["networkInterfaces"][0]["accessConfigs"].is_null()));
     let closed = update(
         &api,
-        json!({"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enablePublicEndpoint": false}}}),
+        json!({"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enablePublicEndpoint": false, "authorizedNetworksConfig": {"enabled": true}}}}),
     );
     assert_eq!(
         (&closed["endpoint"], &closed["privateClusterConfig"]["enablePrivateEndpoint"]),
@@ -287,8 +287,8 @@ fn auto_provisioned_nodes_get_the_scopes_that_logs_and_metrics_need() {
     let api = Api::start();
     api.cluster(json!({"loggingService": "none"}));
     let scopes = |given: Value| {
-        let wanted =
-            json!({"enableNodeAutoprovisioning": true, "autoprovisioningNodePoolDefaults": {"oauthScopes": given}});
+        let limits = json!([{"resourceType": "cpu", "maximum": 8}, {"resourceType": "memory", "maximum": 32}]);
+        let wanted = json!({"enableNodeAutoprovisioning": true, "resourceLimits": limits, "autoprovisioningNodePoolDefaults": {"oauthScopes": given}});
         let cluster = update(&api, json!({ "desiredClusterAutoscaling": wanted }));
         let scopes = &cluster["autoscaling"]["autoprovisioningNodePoolDefaults"]["oauthScopes"];
         scopes.to_string().replace("https://www.googleapis.com/auth/", "")

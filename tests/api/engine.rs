@@ -68,12 +68,7 @@ fn bad_input_gets_googles_error_and_changes_nothing() {
         (&subnetworks, json!({"name": "s"}), 400, "Required field 'resource.network' not specified"),
         (&subnetworks, subnetwork("global/networks/none", "10.0.0.0/24"), 404, "networks/none' was not found"),
         (&subnetworks, subnetwork("taken", "10.0.0.0/24"), 400, "The URL is malformed"),
-        (
-            &subnetworks,
-            subnetwork("global/networks/default", "10.128.1.0/24"),
-            400,
-            "conflicts with existing subnetwork",
-        ),
+        (&subnetworks, subnetwork("global/networks/default", "10.128.1.0/24"), 400, "cannot overlap with 10.128.0.0/9"),
         (
             &instances,
             with(instance("i"), json!({"machineType": "zones/us-central1-a/machineTypes/z9"})),

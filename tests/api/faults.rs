@@ -115,7 +115,11 @@ fn a_view_shows_wherever_the_resource_does_and_survives_a_corrective_write() {
     let view =
         json!({"remove": ["management"], "merge": {"config": {"spot": true}}, "append": {"config.tags": ["{name}"]}});
     api.fault(json!({"when": {"resource": "**/nodePools/workers"}, "view": view}));
-    api.write("POST", &format!("{POOL}:setManagement"), json!({"management": {"autoRepair": true}}));
+    api.write(
+        "POST",
+        &format!("{POOL}:setManagement"),
+        json!({"management": {"autoRepair": true, "autoUpgrade": true}}),
+    );
     for (path, inner) in [
         (POOL, ""),
         (&format!("{CLUSTER}/nodePools"), "/nodePools/0"),

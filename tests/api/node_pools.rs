@@ -127,8 +127,10 @@ fn a_queued_pool_is_tainted_short_lived_and_not_repaired() {
     let api = Api::start();
     api.cluster(json!({}));
     let autoscaling = json!({"enabled": true, "maxNodeCount": 3});
-    let pool =
-        add(&api, json!({"name": "queued", "queuedProvisioning": {"enabled": true}, "autoscaling": autoscaling}));
+    let pool = add(
+        &api,
+        json!({"name": "queued", "config": {"reservationAffinity": {"consumeReservationType": "NO_RESERVATION"}}, "queuedProvisioning": {"enabled": true}, "autoscaling": autoscaling}),
+    );
     assert_eq!(each(&pool["config"]["taints"], "key"), ["cloud.google.com/gke-queued"]);
     assert_eq!(pool["upgradeSettings"], json!({"strategy": "SHORT_LIVED"}));
     assert_eq!(pool["autoscaling"]["locationPolicy"], "ANY");

@@ -1,8 +1,9 @@
 //! The life of a Compute resource: create, read, revise and save, the same for every kind and every scope.
 
+use super::facts::FACTS;
 use super::{Compute, catalogue, kinds, link, references, rules, timestamp};
 use crate::services::core::{ApiError, Result, Tx, operations};
-use crate::services::validation::{SENT, SETTLED, Subject};
+use crate::services::validation::{SENT, SETTLED};
 use crate::spec::{self, Document, Schema};
 use crate::world::{Edit, Json, Name, Tag, digest};
 use base64::Engine;
@@ -105,7 +106,7 @@ fn write(tx: &mut Tx, name: &str, mut document: Value, old: Option<&Value>, owne
 }
 
 fn validate(tx: &Tx, name: &str, document: &Value, old: Option<&Value>, occasion: &str) -> Result<()> {
-    let subject = Subject::new(tx, name, "resource", document, old);
+    let subject = FACTS.about(tx, name, "resource", document, old);
     match name.collection() {
         "instances" => subject.check("instanceProperties", occasion)?,
         "instanceTemplates" => {

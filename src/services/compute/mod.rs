@@ -2,6 +2,7 @@
 
 mod catalogue;
 pub(super) mod engine;
+pub(super) mod facts;
 pub(super) mod groups;
 pub(super) mod kinds;
 mod lists;
@@ -15,7 +16,7 @@ pub(super) mod verbs;
 
 use crate::services::core::operations::{Planned, seconds_in};
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
-use crate::services::validation;
+
 use crate::spec::{COMPUTE_LINK, Document, Method, Mismatch};
 use crate::world::{Catalogue, Entry, Event, Failure, Json, Mark, Name, Tag, is_label};
 use jiff::Timestamp;
@@ -255,7 +256,7 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
         }
     }
     if !call.is_read() {
-        validation::check_call(tx, call, collection_of(call.method), "resource")?;
+        facts::FACTS.check_call(tx, call, collection_of(call.method), "resource")?;
     }
     let reply = match tx.atomically(|tx| verb.run(tx, call)) {
         Err(error) if error.is_late => operations::fail(tx, call, "", error),

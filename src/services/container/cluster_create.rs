@@ -1,12 +1,13 @@
 //! Creating a cluster.
 
+use super::facts::FACTS;
 use super::{
     certificate, check_name, cluster_rules, defaults, drop_unset, endpoints, link, nodes, operations, pools, ranges,
     save, spelt, versions,
 };
 use crate::services::core::operations::Planned;
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
-use crate::services::validation::{SENT, Subject};
+use crate::services::validation::SENT;
 use crate::world::{Action, Failure, Json, Name, later};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
@@ -20,7 +21,7 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let mut cluster = call.body.at("cluster").clone();
     ["status", "statusMessage", "conditions", "endpoint"].iter().for_each(|field| drop(cluster.pull(field)));
     drop_unset(&mut cluster);
-    Subject::new(tx, name, "cluster", &cluster, None).check("clusters", SENT)?;
+    FACTS.about(tx, name, "cluster", &cluster, None).check("clusters", SENT)?;
     let wanted_pools = take_pools(&mut cluster)?;
     identify(tx, name, &mut cluster);
     versions::choose(&tx.catalogue, &mut cluster)?;

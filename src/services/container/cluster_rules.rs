@@ -1,8 +1,9 @@
 //! What holds for a cluster after every change: its checks, and the fields that follow from others.
 
+use super::facts::FACTS;
 use super::{defaults, endpoints, versions};
 use crate::services::core::{ApiError, Result, Tx, check_labels};
-use crate::services::validation::{SETTLED, Subject};
+use crate::services::validation::SETTLED;
 use crate::spec::CONTAINER_LINK;
 use crate::world::{Json, Name, region_of};
 use serde_json::{Value, json};
@@ -58,7 +59,7 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     if old.is_some() && changed(cluster, "releaseChannel") {
         versions::check_channel(&tx.catalogue, cluster)?;
     }
-    Subject::new(tx, name, "cluster", cluster, old).check("clusters", SETTLED)
+    FACTS.about(tx, name, "cluster", cluster, old).check("clusters", SETTLED)
 }
 
 /// Refuses zones that do not exist, or that lie outside the cluster's region.

@@ -7,6 +7,7 @@ mod cluster_update;
 mod cluster_verbs;
 mod clusters;
 mod endpoints;
+mod facts;
 mod health;
 mod node_template;
 mod nodes;
@@ -21,7 +22,7 @@ mod versions;
 
 use crate::services::core::operations::{Planned, seconds_in};
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
-use crate::services::validation;
+
 use crate::spec::{CONTAINER_LINK, Document, Method};
 use crate::world::{Catalogue, Entry, Failure, Json, Mark, Name, Tag, digest, hex, is_label};
 use jiff::Timestamp;
@@ -192,7 +193,7 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
     if !any && !tx.catalogue.has_zone(location) && !tx.catalogue.regions.contains_key(location) {
         return Err(ApiError::bad_request(format!("Location \"{location}\" does not exist.")).lacking(Entry::Place));
     }
-    validation::check_call(tx, call, call.method.id.split('.').nth(1).unwrap_or_default(), "")?;
+    facts::FACTS.check_call(tx, call, call.method.id.split('.').nth(1).unwrap_or_default(), "")?;
     let (kind, done) = match verb {
         Verb::Read(read) => return read(tx, call).map(Reply::json),
         Verb::Whole(serve) => return serve(tx, call),

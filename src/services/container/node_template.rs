@@ -105,7 +105,11 @@ fn kube_metadata(tx: &Tx, name: &str, pool: &Value) -> Value {
 }
 
 fn disks(tx: &Tx, config: &Value, version: &str) -> Vec<Value> {
-    let image = image(&tx.catalogue, config, version)
+    // While a pool is upgraded it shows its old version, and already the new one's image.
+    let chosen = (config.text("nodeImageConfig.imageProject"), config.text("nodeImageConfig.image"));
+    let image = Some(chosen)
+        .filter(|(project, name)| tx.catalogue.image(project, name).is_some())
+        .or_else(|| image(&tx.catalogue, config, version).map(|(project, name)| (project, name.as_str())))
         .map(|(project, name)| compute::link(&format!("projects/{project}/global/images/{name}")));
     let parameters =
         json!({"diskSizeGb": config.at("bootDisk.sizeGb"), "diskType": config.at("diskType"), "sourceImage": image});

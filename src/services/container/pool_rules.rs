@@ -1,5 +1,6 @@
 //! What a node pool takes from its cluster, and what holds for it after every change.
 
+use super::facts::FACTS;
 use super::ranges::{self, Added, Wanted};
 use super::{cluster_rules, defaults, node_template, nodes, versions};
 use crate::services::compute::engine;
@@ -138,7 +139,7 @@ pub(super) fn validate(
     occasion: &str,
 ) -> Result<()> {
     let subject =
-        Subject { facts: &[("cluster", cluster), ("pool", pool)], ..Subject::new(tx, name, "node_pool", pool, old) };
+        Subject { given: &[("cluster", cluster), ("pool", pool)], ..FACTS.about(tx, name, "node_pool", pool, old) };
     subject.check("nodePools", occasion)?;
     subject.part("config", "node_pool.config").check("nodeConfig", occasion)?;
     subject.part("config.kubeletConfig", "node_pool.config.kubelet_config").check("kubeletConfig", occasion)

@@ -11,6 +11,7 @@ use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::spec::snake_case;
 use crate::world::Json;
 use check::Check;
+pub(super) use facts::Facts;
 use include_dir::{Dir, include_dir};
 use jiff::civil::Date;
 use path::Path;
@@ -65,15 +66,16 @@ struct Rule {
 
 /// What is being checked.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub(crate) struct Subject<'a> {
     pub tx: &'a Tx<'a>,
     pub name: &'a str,
     /// What errors call the document. Compute's all start with `resource`.
     pub root: &'a str,
     pub document: &'a Value,
     pub old: Option<&'a Value>,
+    pub facts: Facts,
     /// The facts that only the caller has.
-    pub facts: &'a [(&'a str, &'a Value)],
+    pub given: &'a [(&'a str, &'a Value)],
 }
 
 /// A table's rules. Each is parsed when it is first needed.
@@ -94,17 +96,26 @@ fn table_names() -> impl Iterator<Item = &'static str> {
     FILES.files().filter_map(|file| file.path().file_stem()?.to_str())
 }
 
-/// Applies the rules that are about a method's request. `root` is what errors call its body.
-pub(super) fn check_call(tx: &Tx, call: &Call, table_name: &str, root: &str) -> Result<()> {
-    let subject = Subject::new(tx, &call.resource, root, &call.body, None);
-    Subject { facts: &[("query", &call.query)], ..subject }.check(table_name, call.action())
+impl Facts {
+    pub fn about<'a>(
+        self,
+        tx: &'a Tx<'a>,
+        name: &'a str,
+        root: &'a str,
+        document: &'a Value,
+        old: Option<&'a Value>,
+    ) -> Subject<'a> {
+        Subject { tx, name, root, document, old, facts: self, given: &[] }
+    }
+
+    /// Applies the rules that are about a method's request. `root` is what errors call its body.
+    pub fn check_call(self, tx: &Tx, call: &Call, table_name: &str, root: &str) -> Result<()> {
+        let subject = self.about(tx, &call.resource, root, &call.body, None);
+        Subject { given: &[("query", &call.query)], ..subject }.check(table_name, call.action())
+    }
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(tx: &'a Tx<'a>, name: &'a str, root: &'a str, document: &'a Value, old: Option<&'a Value>) -> Self {
-        Self { tx, name, root, document, old, facts: &[] }
-    }
-
     /// The same for the part of the document at `path`, which errors call `root`.
     pub fn part(self, path: &str, root: &'a str) -> Self {
         Self { root, document: self.document.at(path), old: self.old.map(|old| old.at(path)), ..self }

@@ -93,7 +93,7 @@ impl Walk<'_, '_> {
             (Step::Field(name), _) => self.any(&value[name], rest),
             (Step::Item(at), _) => self.any(&value[at], rest),
             (Step::Fact(name), _) => self.any(&facts::get(self.subject, name), rest),
-            (Step::Follow, Value::String(link)) => self.any(&facts::follow(self.subject, link), rest),
+            (Step::Follow, Value::String(link)) => self.any(&(self.subject.facts.follow)(self.subject, link), rest),
             (Step::Each, Value::Array(items)) => items.iter().enumerate().any(|(at, item)| self.item(at, item, rest)),
             (Step::Each, Value::Object(map)) => map.values().enumerate().any(|(at, item)| self.item(at, item, rest)),
             (Step::Keys, Value::Object(map)) => {

@@ -86,9 +86,10 @@ impl Suite<'_> {
             return;
         }
         let mut expected = ok(self.call("GET", path, None));
-        let (field, value) = match self.template.ends_with("/disks") {
-            true => ("sizeGb", json!("600")),
-            false => ("description", json!(format!("changed by {verb}"))),
+        let (field, value) = match self.template.rsplit('/').next() {
+            Some("disks") => ("sizeGb", json!("600")),
+            Some("subnetworks") => ("allowSubnetCidrRoutesOverlap", json!(true)),
+            _ => ("description", json!(format!("changed by {verb}"))),
         };
         expected[field] = value.clone();
         let body = if verb == "put" {

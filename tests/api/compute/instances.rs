@@ -2,12 +2,17 @@
 
 use super::{Compute, IMAGE, REGION, ZONE, instance, link};
 use crate::support::{ok, refused};
-use serde_json::json;
+use serde_json::{Value, json};
 
 const VM: &str = "zones/us-central1-a/instances/vm";
 
 fn machine(name: &str) -> String {
     format!("{ZONE}/machineTypes/{name}")
+}
+
+fn second_subnetwork(compute: &Compute) -> Value {
+    let body = json!({"network": "global/networks/default", "ipCidrRange": "10.10.0.0/24"});
+    compute.make(&format!("{REGION}/subnetworks/second"), body)["selfLink"].clone()
 }
 
 #[test]
@@ -18,10 +23,13 @@ fn what_a_machine_cannot_do_is_refused_and_leaves_no_disk() {
         json!([{"initializeParams": {"sourceImage": IMAGE, "diskType": format!("{ZONE}/diskTypes/pd-standard")}}]);
     for (changes, why) in [
         (json!({"guestAccelerators": card}), "do not support live migration"),
-        (json!({"guestAccelerators": card, "machineType": machine("n2-standard-2")}), "number of accelerators"),
+        (json!({"guestAccelerators": card, "machineType": machine("n2-standard-2")}), "features are not compatible"),
         (json!({"machineType": machine("e2-small"), "minCpuPlatform": "Intel Skylake"}), "minimum CPU platform"),
         (json!({"machineType": machine("t2a-standard-1")}), "architecture"),
-        (json!({"machineType": machine("c4-standard-2"), "disks": standard}), "cannot be used by this machine type"),
+        (
+            json!({"machineType": machine("c4-standard-2"), "disks": standard}),
+            "cannot be used by c4-standard-2 machine type",
+        ),
         (json!({"scheduling": {"preemptible": true, "onHostMaintenance": "MIGRATE"}}), "OnHostMaintenance"),
         (json!({"hostname": "unqualified"}), "fully qualified"),
         (json!({"networkInterfaces": [{"accessConfigs": [{"natIP": "192.0.2.1"}]}]}), "was not found in region"),
@@ -49,7 +57,7 @@ fn stopping_releases_an_external_address_unless_it_is_reserved() {
     let reserved = compute.make(&format!("{REGION}/addresses/a"), json!({}))["address"].clone();
     compute.make(
         VM,
-        instance(json!({"networkInterfaces": [{"accessConfigs": [{}]}, {"accessConfigs": [{"natIP": reserved}]}]})),
+        instance(json!({"networkInterfaces": [{"accessConfigs": [{}]}, {"subnetwork": second_subnetwork(&compute), "accessConfigs": [{"natIP": reserved}]}]})),
     );
     let after = |verb: &str| {
         ok(compute.post(&format!("{VM}/{verb}"), json!({})));
@@ -74,7 +82,8 @@ fn alias_ranges_given_by_size_do_not_collide() {
 fn only_a_dynamic_interface_comes_and_goes() {
     let compute = Compute::start();
     compute.make(VM, instance(json!({})));
-    ok(compute.post(&format!("{VM}/addNetworkInterface"), json!({"vlan": 7})));
+    ok(compute
+        .post(&format!("{VM}/addNetworkInterface"), json!({"vlan": 7, "subnetwork": second_subnetwork(&compute)})));
     assert_eq!(compute.get(VM)["networkInterfaces"][1]["name"], "nic0.7");
     let delete =
         |name: &str| compute.post(&format!("{VM}/deleteNetworkInterface?networkInterfaceName={name}"), json!({}));

@@ -78,7 +78,7 @@ fn settings_that_contradict_each_other_are_refused() {
     let (subnetwork, address) = (format!("{REGION}/subnetworks/s"), format!("{REGION}/addresses/a"));
     for (path, body, why) in [
         ("global/networks/n", json!({"enableUlaInternalIpv6": true, "internalIpv6Range": "fd00::/48"}), "fd20::/20"),
-        ("global/firewalls/f", json!({"allowed": tcp, "direction": "EGRESS", "sourceTags": ["a"]}), "egress"),
+        ("global/firewalls/f", json!({"allowed": tcp, "direction": "EGRESS", "sourceTags": ["a"]}), "EGRESS"),
         ("global/firewalls/f", json!({"allowed": tcp, "sourceRanges": ["10.0.0.0/33"]}), "CIDR"),
         (
             &subnetwork,

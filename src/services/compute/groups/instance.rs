@@ -59,6 +59,9 @@ impl Group {
             if tx.exists(&own) {
                 disk.fill("source", link(&own));
             }
+            if disk.has("source") {
+                disk.pull("initializeParams");
+            }
         }
         for nic in body.items_mut("networkInterfaces") {
             let [internal, external] = ADDRESSES.map(|kind| {

@@ -3,11 +3,12 @@
 use super::{
     Kind, attachments, encryption, instance_verbs, interfaces, machines, needs, reservations, templates, termination,
 };
+use crate::services::compute::facts::FACTS;
 use crate::services::compute::verbs::Verbs;
 use crate::services::compute::{engine, references, timestamp};
 use crate::services::core::identity::default_service_account;
 use crate::services::core::{ApiError, Call, Result, Tx};
-use crate::services::validation::{SETTLED, Subject};
+use crate::services::validation::SETTLED;
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -84,7 +85,7 @@ impl Kind for Instances {
 
     /// Whatever makes or starts an instance comes through here, and so meets the machine's limits and every shortage.
     fn saved(&self, tx: &mut Tx, name: &str, instance: &Value, old: Option<&Value>) -> Result<()> {
-        let checked = Subject::new(tx, name, "resource", instance, old).check("machines", SETTLED);
+        let checked = FACTS.about(tx, name, "resource", instance, old).check("machines", SETTLED);
         // Google reports what is wrong with a member through its manager, some time later.
         checked.map_err(|error| if old.is_none() && tx.owner(name).is_some() { error.late() } else { error })?;
         needs::admit(tx, name, instance, old)?;

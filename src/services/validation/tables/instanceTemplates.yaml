@@ -11,7 +11,7 @@
   try: {bad: zones/us-central1-a/acceleratorTypes/nvidia-tesla-t4, good: nvidia-tesla-t4}
 - field: properties.networkInterfaces
   must: {distinct: subnetwork}
-  because: Subnetworks must be distinct for NICs in the same instance.
+  says: "Invalid value for field '{field}': ''. Subnetworks must be distinct for NICs in the same instance."
   source: report
   try: {bad: {repeat: 2, of: {subnetwork: regions/us-central1/subnetworks/default}}, good: [{}]}
 - field: properties.disks[].autoDelete

@@ -16,7 +16,7 @@
 - field: networkInterfaces
   must: {distinct: subnetwork}
   unless: {"networkInterfaces[].networkAttachment": set}
-  because: Subnetworks must be distinct for NICs attached to a VM.
+  says: "Invalid value for field '{field}': ''. Subnetworks must be distinct for NICs attached to a VM."
   source: report
   try: {bad: [{}, {}], good: [{}]}
 - field: hostname
