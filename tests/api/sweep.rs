@@ -93,7 +93,7 @@ fn a_client_that_does_not_wait_for_its_group_is_caught_by_each_shortage() {
     );
     let check = "fauxzone state show | grep instances/web-";
     let report = sweep(&folder, &["--check", check, "--family", "shortage"]).expect(1, &[]).json();
-    let expected = ["capacity", "quota", "addresses"];
+    let expected = ["addresses", "capacity", "quota"];
     assert_eq!(findings(&report), expected.map(|what| format!("wrong-result: there is a shortage of {what}")));
     assert_each_replays(&folder, &report, 4);
 }

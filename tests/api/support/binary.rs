@@ -43,6 +43,10 @@ impl Folder {
 
     /// The command, with none of the caller's settings and a cache under `target/`.
     pub fn command(&self, arguments: &[&str]) -> Command {
+        // A shell's background job ignores SIGINT, and so would its children. They do not inherit a handler.
+        #[cfg(unix)]
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, std::sync::Arc::new(true.into()))
+            .unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_fauxzone"));
         command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null()).env_clear();
         command.envs(
