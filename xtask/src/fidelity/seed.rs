@@ -72,6 +72,10 @@ fn create(api: &Api, path: &str, resource: &Value) -> Result<()> {
             if let Some(cluster) = body.as_object_mut().filter(|cluster| cluster.contains_key("nodePools")) {
                 cluster.retain(|key, _| !["nodeConfig", "initialNodeCount"].contains(&key.as_str()));
             }
+            // A reply says these twice, and a request may not.
+            if let Some(cluster) = body.as_object_mut().filter(|cluster| cluster.contains_key("loggingConfig")) {
+                cluster.retain(|key, _| !["loggingService", "monitoringService"].contains(&key.as_str()));
+            }
             // The ranges that GKE made for the cluster are made again.
             if let Some(policy) = body.get_mut("ipAllocationPolicy").and_then(Value::as_object_mut) {
                 policy.retain(|key, _| !key.ends_with("RangeName") && !key.ends_with("Cidr"));
@@ -94,7 +98,8 @@ fn create(api: &Api, path: &str, resource: &Value) -> Result<()> {
 fn strip(value: &mut Value) {
     match value {
         Value::Object(fields) => {
-            fields.retain(|key, _| !NOT_SENT.contains(&key.as_str()));
+            // The version is not sent, and today's has no Docker images.
+            fields.retain(|key, value| !NOT_SENT.contains(&key.as_str()) && (key != "imageType" || value != "COS"));
             fields.values_mut().for_each(strip);
         }
         Value::Array(items) => items.iter_mut().for_each(strip),

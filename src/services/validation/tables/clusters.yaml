@@ -354,12 +354,6 @@
   why: The range has not been added to the cluster.
   source: api ClusterUpdate.removedAdditionalPodRangesConfig
   try: {call: PUT clusters, vary: update.removedAdditionalPodRangesConfig.podRangeNames, bad: [never], good: []}
-- field: networkConfig.defaultEnablePrivateNodes
-  must: false
-  when: {privateClusterConfig.enablePrivateNodes: true}
-  at: [sent]
-  source: api
-  try: {with: {privateClusterConfig.enablePrivateNodes: true}, bad: true, good: null}
 - field: masterAuthorizedNetworksConfig.cidrBlocks
   must: {most: 50}
   unless: {privateClusterConfig.enablePrivateNodes: true, privateClusterConfig.enablePrivateEndpoint: true}
@@ -418,7 +412,7 @@
   try: {with: {maintenancePolicy.window.recurringMaintenanceWindow: {recurrence: FREQ=DAILY, windowDuration: "21600s", windowStartTime: {hours: 3}}}, bad: -1, good: 1}
 - field: maintenancePolicy.window.recurringMaintenanceWindow.delayUntil
   must: set
-  when: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: {matches: "FREQ=(WEEKLY|MONTHLY)"}}
+  when: {maintenancePolicy.window.recurringMaintenanceWindow.recurrence: {matches: "FREQ=(WEEKLY|MONTHLY)|.*INTERVAL=([2-9]|[1-9][0-9]).*"}}
   source: api
   try: {with: {maintenancePolicy.window.recurringMaintenanceWindow: {recurrence: FREQ=DAILY, windowDuration: "21600s", windowStartTime: {hours: 3}}}, vary: maintenancePolicy.window.recurringMaintenanceWindow.recurrence, bad: FREQ=WEEKLY, good: FREQ=DAILY}
 - field: maintenancePolicy.window.maintenanceExclusions[].maintenanceExclusionOptions.scope
