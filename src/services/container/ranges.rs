@@ -1,6 +1,6 @@
 //! A cluster's place in its network: its subnetwork, and the secondary ranges for pods and services.
 
-use crate::services::compute::kinds::ranges::{conflict, parse_range};
+use crate::services::compute::kinds::ranges::{conflict_with_peers, parse_range};
 use crate::services::compute::{engine, references};
 use crate::services::core::{ApiError, Result, Tx};
 use crate::world::{Json, Name};
@@ -78,7 +78,7 @@ fn choose(tx: &Tx, network: &str, wanted: &str, usual: u8) -> Result<Ipv4Net> {
         .filter_map(|space| space.subnets(size).ok())
         .flatten()
         .filter(|range| range.addr().octets() >= [10, 48, 0, 0]);
-    let free = candidates.find(|range| conflict(tx, network, *range, "").is_none());
+    let free = candidates.find(|range| conflict_with_peers(tx, network, *range, "").is_none());
     free.ok_or_else(|| {
         ApiError::bad_request(format!(
             "The network \"{}\" does not have available private IP space for a /{size} range.",
@@ -105,7 +105,7 @@ pub(super) enum Added {
 pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Added> {
     let network = tx.load(wanted.subnetwork)?.text("network").relative().to_string();
     let range = choose(tx, &network, wanted.block, wanted.usual_size)?;
-    if let Some((other, place)) = conflict(tx, &network, range, "") {
+    if let Some((other, place)) = conflict_with_peers(tx, &network, range, "") {
         return Ok(Added::Conflict(format!(
             "Requested CIDR {range} is not available: it conflicts with {other} of subnetwork \"{}\".",
             place.leaf()

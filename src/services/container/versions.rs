@@ -58,7 +58,7 @@ fn unsupported(what: &str, wanted: &str) -> ApiError {
     // The words are from kubernetes-sigs/cluster-api-provider-gcp#1089.
     if !wanted.starts_with(|c: char| c.is_ascii_digit()) {
         return ApiError::bad_request(format!(
-            "{what} version \"{wanted}\" is invalid. It should have the form 1.X, 1.X.Y or 1.X.Y-gke.N."
+            "Version \"{wanted}\" is invalid. It should have the form 1.X, 1.X.Y, 1.X.Y-.*, 'latest', or ''."
         ));
     }
     ApiError::bad_request(if wanted.contains("-gke.") || numbers(wanted).len() < 2 {
@@ -116,7 +116,11 @@ pub(super) fn check_channel(catalogue: &Catalogue, cluster: &Value) -> Result<()
 pub(super) fn upgrade_master(tx: &Tx, name: &str, cluster: &mut Value, wanted: &str) -> Result<()> {
     let version = master(&tx.catalogue, cluster.text("releaseChannel.channel"), wanted)?;
     let current = cluster.text("currentMasterVersion");
-    if !(minor(current)..=minor(current) + 1).contains(&minor(&version)) {
+    if minor(&version) < minor(current) {
+        let why = "specified version is not newer than the current version";
+        return Err(ApiError::bad_request(format!("Master cannot be upgraded to \"{version}\": {why}.")));
+    }
+    if minor(&version) > minor(current) + 1 {
         let rule = "only upgrades of one minor version at a time, and patch changes, are supported";
         return Err(ApiError::bad_request(format!(
             "Master cannot be changed from \"{current}\" to \"{version}\": {rule}."

@@ -70,7 +70,8 @@ impl Kind for Disks {
                 inherit(tx, name, disk)?.or(primary.and_then(|primary| primary.int("sizeGb")))
             }
         };
-        let size = complete_size(tx, name, disk, least, if old.is_some() { "current" } else { "image" })?;
+        let source = if disk.has("sourceSnapshot") { "snapshot" } else { "image" };
+        let size = complete_size(tx, name, disk, least, if old.is_some() { "current" } else { source })?;
         complete_performance(disk, size)?;
         complete_replicas(name, disk)?;
         check_pool(tx, name, disk)?;

@@ -59,6 +59,16 @@ pub(crate) fn conflict(tx: &Tx, network: &str, range: Ipv4Net, except: &str) -> 
     Some((other, holder.to_string()))
 }
 
+/// The same in the network or in any that it is peered with, both ways.
+pub(crate) fn conflict_with_peers(tx: &Tx, network: &str, range: Ipv4Net, except: &str) -> Option<(Ipv4Net, String)> {
+    let peers = |network: &str| -> Vec<String> {
+        let peerings = tx.text_of(network).map(|text| text.at("peerings")).unwrap_or_default();
+        peerings.list("").iter().map(|peering| peering.text("network").relative().into()).collect()
+    };
+    let mut active = peers(network).into_iter().filter(|peer| peers(peer).iter().any(|back| back == network));
+    conflict(tx, network, range, except).or_else(|| active.find_map(|peer| conflict(tx, &peer, range, except)))
+}
+
 /// Every range in a network, with the name of the subnetwork that has it.
 pub(super) fn all_in(tx: &Tx, network: &str) -> Vec<(Ipv4Net, String)> {
     let mut all = Vec::new();

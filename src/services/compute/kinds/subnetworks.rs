@@ -197,7 +197,8 @@ fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
         let holder = if own.iter().any(|other| overlap(other, &range)) {
             Some(name.to_string())
         } else {
-            ranges::conflict(tx, subnetwork.text("network").relative(), range, name).map(|(_, holder)| holder)
+            ranges::conflict_with_peers(tx, subnetwork.text("network").relative(), range, name)
+                .map(|(_, holder)| holder)
         };
         if let Some(other) = holder {
             return Err(ApiError::bad_request(conflict(text, &other)).because("invalid"));

@@ -135,3 +135,16 @@
     after: [[subnetworks, {purpose: REGIONAL_MANAGED_PROXY, role: ACTIVE}]]
     bad: regions/us-central1/subnetworks/east
     good: regions/us-central1/subnetworks/default
+- field: maxRunDuration.seconds
+  must: {listed: $resource.scheduling.maxRunDuration.seconds}
+  when: {$resource.status: [RUNNING]}
+  at: [setScheduling]
+  reason: badRequest
+  says: Max run duration cannot be changed while the instance is running.
+  source: report
+  try:
+    after: [[instances, {scheduling: {instanceTerminationAction: STOP, maxRunDuration: {seconds: 7200}}}]]
+    call: POST instances/setScheduling
+    with: {instanceTerminationAction: STOP}
+    bad: 3600
+    good: 7200

@@ -3,6 +3,7 @@
 - source: terraform-google-modules/terraform-google-kubernetes-engine#2222
   steps: [[PUT nodePools, {}]]
   error: At least one of ['node_version', 'image_type', 'updated_node_pool', 'locations',
+  reworded: true
 - source: openshift/cluster-api-provider-gcp#14
   steps: [[instances, {disks.0.initializeParams.diskType: zones/us-central1-a/diskTypes/pd-standardasdasd}]]
   error: The referenced diskType resource cannot be found.
@@ -42,6 +43,7 @@
 - source: report
   steps: [[instanceGroupManagers, {instanceTemplate: global/instanceTemplates/regional}]]
   error: Invalid value for field 'resource.instanceTemplate'
+  reworded: true
 - source: report
   steps: [[POST regions/us-west3-b/instanceGroups/herd/setNamedPorts, {}]]
   error: "Invalid value for field 'region': 'us-west3-b'. Unknown region."
@@ -51,6 +53,7 @@
 - source: report
   steps: [[clusters, {privateClusterConfig: &private {enablePrivateNodes: true, masterIpv4CidrBlock: 172.16.8.0/28}}], [clusters, {name: second, privateClusterConfig: *private}]]
   error: "Conflicting IP cidr range: Invalid IPCidrRange: 172.16.8.0/28 conflicts with existing subnetwork"
+  reworded: true
 - source: report
   steps:
     - [subnetworks, {ipCidrRange: 172.16.8.0/24}]
@@ -58,6 +61,7 @@
     - [POST global/networks/default/addPeering, {networkPeering: {name: back, network: global/networks/mesh}}]
     - [clusters, {privateClusterConfig: *private}]
   error: conflicts with an existing subnet in one of the peered VPCs.
+  reworded: true
 - source: report
   steps: [[subnetworks, {ipCidrRange: 10.10.0.0/29}], [clusters, {initialNodeCount: 5, network: mesh, subnetwork: east}]]
   error: IP_SPACE_EXHAUSTED
@@ -81,6 +85,7 @@
 - source: hashicorp/terraform-provider-google#1274
   steps: [[nodePools, {}], [PUT clusters, {update.desiredNodeVersion: "-"}]]
   error: Node pool id must be specified if cluster has more than one node pool.
+  reworded: true
 - source: skypilot-org/skypilot#4571
   steps: [&label [POST instances/setLabels, {labelFingerprint: 42WmSpB8rSM=, labels.a: b}], *label]
   error: Labels fingerprint either invalid or resource labels have changed
@@ -90,6 +95,7 @@
 - source: Homebrew/actions#249
   steps: [[GET /compute/v1/projects/ubuntu-os-cloud/zones/europe-west1-b/imageFamilyViews/ubuntu-2004-lts, {}]]
   error: The resource 'projects/ubuntu-os-cloud/zones/europe-west1-b/imageFamilyViews/ubuntu-2004-lts' was not found
+  reworded: true
 - source: report
   steps: [[instances, {machineType: zones/us-central1-a/machineTypes/e2-nonesuch}]]
   error: Machine type with name 'e2-nonesuch' does not exist in zone 'us-central1-a'.
