@@ -181,11 +181,7 @@ fn versions_resolve_and_masters_and_nodes_stay_close() {
     assert_eq!(each(&config["channels"], "channel"), ["RAPID", "REGULAR", "STABLE", "EXTENDED"]);
     let cluster = api.cluster(json!({"initialClusterVersion": "1.32", "releaseChannel": {}}));
     assert_eq!(cluster["initialClusterVersion"], "1.32.13-gke.1913000");
-    refused(
-        api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "1.34"}})),
-        400,
-        "not newer than the current version",
-    );
+    refused(api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "1.34"}})), 400, "one minor version at a time");
     refused(api.put(POOL, json!({"nodeVersion": "1.33"})), 400, "must not have a greater version");
     for minor in ["1.33", "1.34"] {
         update(&api, json!({ "desiredMasterVersion": minor }));
