@@ -64,8 +64,7 @@ impl Env {
         let folder = self.dir.or_else(|| Some(crate::files::cache_folder()?.join(name)));
         let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
         let folder = folder.ok_or("there is no cache folder for the CA and the credential; name one with --dir")?;
-        let mut variables = access::inherited();
-        variables.extend(client.variables(&url, &folder)?);
+        let variables = client.variables_here(&url, &folder)?;
 
         let fetch = async |route: &str| {
             let body = self.remote.send(Method::GET, route, Bytes::new()).await?;

@@ -86,6 +86,9 @@ pub(super) struct Serve {
     listen: SocketAddr,
     #[command(flatten)]
     start: Start,
+    /// The project that the metadata server reports [default: demo]
+    #[arg(long, env = "FAUXZONE_PROJECT", value_name = "ID")]
+    project: Option<String>,
     /// Require this bearer token on the control API
     #[arg(long, env = "FAUXZONE_CONTROL_TOKEN", hide_env_values = true, value_name = "TOKEN", value_parser = NonEmptyStringValueParser::new())]
     control_token: Option<String>,
@@ -101,11 +104,14 @@ fn address(text: &str) -> Result<SocketAddr, String> {
 
 impl Serve {
     pub(super) async fn run(self) -> Outcome {
-        let Serve { listen, start, control_token, log } = self;
+        let Serve { listen, start, project, control_token, log } = self;
         let stop = signals::stop_requested()?;
         descriptors::make_room(Limits::default().connections);
         let exposed = !listen.ip().is_loopback() && control_token.is_none();
         let running = start.start(log, |options| Options { listen, control_token, ..options }).await?;
+        let client = scenario::client(&running.scenarios, None, project, Vec::new());
+        client.check()?;
+        running.server.home_project.get_or_init(|| client.project);
         let url = &running.server.url;
         let mut warning = None;
         if exposed {

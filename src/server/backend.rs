@@ -53,6 +53,8 @@ pub(crate) enum Ending {
 pub(crate) struct Trace {
     pub time: Timestamp,
     pub method: Option<&'static str>,
+    /// The full name of the RPC, if the call came over gRPC.
+    pub rpc: Option<&'static str>,
     pub project: Arc<str>,
     pub resource: Arc<str>,
     /// The labels of the faults that fired.

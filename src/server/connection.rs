@@ -7,7 +7,9 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use http::StatusCode;
+use http_body_util::Either;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto;
 use hyper_util::service::TowerToHyperService;
@@ -18,10 +20,14 @@ use tokio::time::{sleep, timeout};
 use tower::service_fn;
 use tower_http::catch_panic::CatchPanic;
 
+use super::grpc::reflection;
 use super::link::{Link, Running, Socket};
-use super::{Call, Shared, descriptors, front, is_google_host};
+use super::{Call, Shared, descriptors, front, is_google_host, tls};
 
 const CONNECT_HEAD_BYTES: usize = 16 << 10;
+
+/// The first byte of a TLS connection.
+const HANDSHAKE: u8 = 0x16;
 
 /// Time for bytes already handed to the HTTP library to reach the client before their connection is closed.
 const FLUSH: Duration = Duration::from_millis(50);
@@ -63,6 +69,9 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let mut first = [0];
     timeout(patience, stream.peek(&mut first)).await??;
+    if first == [HANDSHAKE] {
+        return secure(Link::new(stream, shared, None)).await;
+    }
     // Of the verbs that clients send, only CONNECT starts with a C. Reading it here keeps the socket within reach
     // for a reset, which an upgraded connection of the HTTP library would hide.
     if first != *b"C" {
@@ -86,6 +95,18 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
     stream.write_all(b"HTTP/1.1 200 Connection established\r\n\r\n").await?;
     let link = Link::new(stream, shared, Some(host.into()));
     let secured = timeout(patience, tokio_rustls::TlsAcceptor::from(config).accept(Socket(link.clone()))).await??;
+    serve(link, secured).await
+}
+
+/// Serves TLS that no `CONNECT` has announced, as one of Google's hosts if the client asks for one.
+async fn secure(link: Arc<Link>) -> io::Result<()> {
+    let handshake = async {
+        let hello = tokio_rustls::LazyConfigAcceptor::new(Default::default(), Socket(link.clone())).await?;
+        let asked = hello.client_hello().server_name().map(str::to_ascii_lowercase);
+        let host = asked.as_deref().filter(|host| is_google_host(host)).unwrap_or(tls::LOCAL_HOSTS[0]);
+        hello.into_stream(link.shared.authority.config(host).map_err(io::Error::other)?).await
+    };
+    let secured = timeout(link.shared.options.limits.idle, handshake).await??;
     serve(link, secured).await
 }
 
@@ -136,7 +157,13 @@ async fn serve(link: Arc<Link>, io: impl AsyncRead + AsyncWrite + Unpin + Send +
         let link = link.clone();
         move |request| {
             let running = Running::on(&link);
-            async move { Ok::<_, Infallible>(front::answer(&running.0, request).await) }
+            async move {
+                Ok::<_, Infallible>(if reflection::claims(&request) {
+                    reflection::answer(request).boxed().await.map(Either::Left)
+                } else {
+                    front::answer(&running.0, request).await.map(Either::Right)
+                })
+            }
         }
     });
     let service = TowerToHyperService::new(CatchPanic::custom(answer, front::after_panic));

@@ -1,4 +1,4 @@
-//! Turns an HTTP request into an API call, a batch or a control request, and the result back into HTTP.
+//! Turns an HTTP request into an API call, an RPC, a batch or a control request, and the result back into HTTP.
 
 use std::any::Any;
 use std::future::{pending, poll_fn};
@@ -15,11 +15,9 @@ use serde_json::json;
 use super::backend::{self, Ending, Trace};
 use super::link::Link;
 use super::payload::Payload;
-use super::{Call, Shared, batch, control, is_google_host, upload};
+use super::{Call, Shared, batch, control, go_modules, grpc, is_google_host, metadata, upload};
 
 const METHOD_OVERRIDE: HeaderName = HeaderName::from_static("x-http-method-override");
-
-const NO_GRPC: &str = "fauxzone does not serve gRPC. Use the client's REST transport.";
 
 pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Response<Payload> {
     let (head, body) = request.into_parts();
@@ -44,16 +42,16 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
     if call.host.is_none() && control::claims(head.uri.path()) {
         return control::answer(shared.clone(), head, body).boxed().await.map(Payload::whole);
     }
-    let content_type = head.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    if content_type.starts_with("application/grpc") {
-        let refusal = refuse(shared, call, StatusCode::NOT_IMPLEMENTED, NO_GRPC);
-        let headers = vec![("grpc-status".into(), "12".into()), ("grpc-message".into(), NO_GRPC.into())];
-        let content_type = "application/grpc";
-        return send(link, backend::Response { status: 200, content_type, headers, body: Bytes::new(), ..refusal })
-            .await;
+    if call.host.is_none() && metadata::claims(&head) {
+        return send(link, metadata::answer(shared, call, &head.headers).boxed().await).await;
     }
+    if let Some(redirect) = go_modules::redirect(shared, &call) {
+        return send(link, redirect).await;
+    }
+    let is_rpc = grpc::claims(&head.headers);
     call.body = match upload::read(body, &head.headers, limits.body_bytes, limits.idle).await {
         Ok(body) => body,
+        Err(refusal) if is_rpc => return send(link, grpc::refuse(shared, call, refusal)).await,
         Err((status, message)) => return send(link, refuse(shared, call, status, &message)).await,
     };
     if let Some(verb) = head.headers.get(METHOD_OVERRIDE).and_then(|verb| Method::from_bytes(verb.as_bytes()).ok()) {
@@ -61,8 +59,12 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
     }
 
     let shared = shared.clone();
-    let response = if batch::claims(&call) {
-        let content_type = content_type.to_owned();
+    let response = if is_rpc {
+        let encoding = head.headers.get("grpc-encoding").cloned();
+        to_completion(async move { grpc::answer(&shared, call, encoding.as_ref().map(HeaderValue::as_bytes)).await }).await
+    } else if batch::claims(&call) {
+        let content_type = head.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let content_type = content_type.unwrap_or_default().to_owned();
         to_completion(async move { batch::answer(&shared, call, &content_type).await }).await
     } else {
         to_completion(async move { shared.call(call).await }).await
@@ -139,7 +141,7 @@ pub(super) fn after_panic(_: Box<dyn Any + Send>) -> Response<Payload> {
     response
 }
 
-fn error_body(status: StatusCode, message: &str) -> Bytes {
+pub(super) fn error_body(status: StatusCode, message: &str) -> Bytes {
     json!({"error": {"code": status.as_u16(), "message": message}}).to_string().into()
 }
 
@@ -151,6 +153,7 @@ pub(super) fn own_response(shared: &Shared, status: StatusCode, body: Bytes) -> 
 
 async fn send(link: &Arc<Link>, response: backend::Response) -> Response<Payload> {
     let mut sent = Response::new(match response.ending {
+        Ending::Whole if response.content_type == grpc::CONTENT_TYPE => Payload::rpc(response.body),
         Ending::Whole => Payload::whole(response.body),
         Ending::Truncate => Payload::truncated(response.body, link.clone()),
         Ending::Hang => link.hang().await,

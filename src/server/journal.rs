@@ -83,6 +83,7 @@ impl Entry {
             host: self.host.as_deref().and_then(named),
             path: self.path(),
             method: self.trace.method.and_then(named),
+            rpc: self.trace.rpc.and_then(named),
             project: named(&self.trace.project),
             resource: named(&self.trace.resource),
             status: self.status,
@@ -123,6 +124,9 @@ pub(crate) struct Record {
     /// The method id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub method: Option<String>,
+    /// The RPC, for a call that came over gRPC. The other fields show the REST call that it stands for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rpc: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,5 +1,5 @@
-//! One port that serves the APIs over plain HTTP, answers for Google's host names as an HTTPS proxy, and carries the
-//! control API.
+//! One port that serves the APIs over plain HTTP, TLS and gRPC, answers for Google's host names as an HTTPS proxy, and
+//! carries the control API.
 
 pub(crate) mod access;
 pub(crate) mod backend;
@@ -9,10 +9,13 @@ mod console;
 pub(crate) mod control;
 pub(crate) mod descriptors;
 mod front;
+mod go_modules;
+mod grpc;
 pub(crate) mod har;
 pub(crate) mod journal;
 mod link;
 pub(crate) mod log;
+mod metadata;
 mod payload;
 pub(crate) mod state_file;
 pub(crate) mod timing;
@@ -98,6 +101,8 @@ pub(crate) struct Shared {
     pub journal: Journal,
     /// Where clients on this machine reach the emulator, without a trailing slash.
     pub url: String,
+    /// The project that the metadata server is in: that of the first client to be set up, if any is.
+    pub home_project: OnceLock<String>,
     options: Options,
     authority: tls::Authority,
     control_writes: AtomicU64,
@@ -157,6 +162,7 @@ impl Server {
             backend: Backend::new(options.settings.clone()),
             journal: Journal::new(options.limits.journal_bytes),
             url: format!("http://{address}"),
+            home_project: OnceLock::new(),
             options,
             authority: tls::Authority::default(),
             control_writes: AtomicU64::new(0),

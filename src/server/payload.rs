@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use bytes::Bytes;
+use http::{HeaderMap, HeaderName, HeaderValue};
 use hyper::body::{Body, Frame, SizeHint};
 
 use super::link::Link;
@@ -17,15 +18,22 @@ pub(super) struct Payload {
     promised: u64,
     /// The connection to close when `data` has gone out.
     cut: Option<Arc<Link>>,
+    /// Whether the trailer that says that an RPC succeeded is still to be sent.
+    owes_status: bool,
 }
 
 impl Payload {
     pub(super) fn whole(data: Bytes) -> Self {
-        Payload { promised: data.len() as u64, data, cut: None }
+        Payload { promised: data.len() as u64, data, cut: None, owes_status: false }
+    }
+
+    /// An RPC's message. One that failed has none, and its status is in the headers.
+    pub(super) fn rpc(data: Bytes) -> Self {
+        Payload { owes_status: !data.is_empty(), ..Self::whole(data) }
     }
 
     pub(super) fn truncated(data: Bytes, link: Arc<Link>) -> Self {
-        Payload { promised: data.len().max(1) as u64, data: data.slice(..data.len() / 2), cut: Some(link) }
+        Payload { promised: data.len().max(1) as u64, data: data.slice(..data.len() / 2), cut: Some(link), owes_status: false }
     }
 }
 
@@ -38,13 +46,17 @@ impl Body for Payload {
             self.promised -= self.data.len() as u64;
             return Poll::Ready(Some(Ok(Frame::data(std::mem::take(&mut self.data)))));
         }
+        if std::mem::take(&mut self.owes_status) {
+            let status = (HeaderName::from_static("grpc-status"), HeaderValue::from_static("0"));
+            return Poll::Ready(Some(Ok(Frame::trailers(HeaderMap::from_iter([status])))));
+        }
         let Some(link) = &self.cut else { return Poll::Ready(None) };
         link.close.notify_one();
         Poll::Pending
     }
 
     fn is_end_stream(&self) -> bool {
-        self.promised == 0
+        self.promised == 0 && !self.owes_status
     }
 
     fn size_hint(&self) -> SizeHint {

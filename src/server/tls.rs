@@ -1,19 +1,25 @@
-//! The certificate authority behind the HTTPS proxy. It is made on first use, can vouch only for Google's API hosts,
-//! and its key never leaves memory.
+//! The certificate authority behind the HTTPS proxy and TLS on the port. It is made on first use, can vouch only for
+//! Google's API hosts and the emulator's own names, and its key never leaves memory.
 
 use std::collections::HashMap;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::{Arc, OnceLock};
 
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use rcgen::{
-    BasicConstraints, CertificateParams, CertifiedIssuer, DistinguishedName, DnType, ExtendedKeyUsagePurpose,
+    BasicConstraints, CertificateParams, CertifiedIssuer, CidrSubnet, DistinguishedName, DnType, ExtendedKeyUsagePurpose,
     GeneralSubtree, IsCa, KeyPair, KeyUsagePurpose, NameConstraints,
 };
 use rustls::ServerConfig;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 
 const DOMAINS: [&str; 2] = ["googleapis.com", "accounts.google.com"];
+
+/// The emulator's own names, which share one certificate with the loopback addresses. The second is its usual name in a
+/// container network.
+pub(super) const LOCAL_HOSTS: [&str; 2] = ["localhost", "fauxzone"];
+const LOOPBACK: [IpAddr; 2] = [IpAddr::V4(Ipv4Addr::LOCALHOST), IpAddr::V6(Ipv6Addr::LOCALHOST)];
 
 /// Far more hosts than any client calls. It only stops a stream of invented names from filling memory.
 const CACHED_HOSTS: usize = 256;
@@ -57,15 +63,20 @@ fn root() -> Result<CertifiedIssuer<'static, KeyPair>, rcgen::Error> {
     let mut params = params("fauxzone CA", Vec::new())?;
     params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
     params.key_usages = vec![KeyUsagePurpose::KeyCertSign, KeyUsagePurpose::CrlSign];
-    params.name_constraints = Some(NameConstraints {
-        permitted_subtrees: DOMAINS.map(|domain| GeneralSubtree::DnsName(domain.to_owned())).into(),
-        excluded_subtrees: Vec::new(),
-    });
+    let names = DOMAINS.into_iter().chain(LOCAL_HOSTS).map(|name| GeneralSubtree::DnsName(name.to_owned()));
+    let addresses = LOOPBACK.map(|address| GeneralSubtree::IpAddress(CidrSubnet::from_addr_prefix(address, u8::MAX)));
+    params.name_constraints =
+        Some(NameConstraints { permitted_subtrees: names.chain(addresses).collect(), excluded_subtrees: Vec::new() });
     CertifiedIssuer::self_signed(params, KeyPair::generate()?)
 }
 
 fn leaf(host: &str, issuer: &CertifiedIssuer<'_, KeyPair>) -> Result<ServerConfig, Box<dyn std::error::Error>> {
-    let mut params = params("fauxzone proxy", vec![host.to_owned()])?;
+    let names = if LOCAL_HOSTS.contains(&host) {
+        LOCAL_HOSTS.map(String::from).into_iter().chain(LOOPBACK.map(|address| address.to_string())).collect()
+    } else {
+        vec![host.to_owned()]
+    };
+    let mut params = params("fauxzone proxy", names)?;
     params.key_usages = vec![KeyUsagePurpose::DigitalSignature];
     params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
     params.use_authority_key_identifier_extension = true;
@@ -123,7 +134,7 @@ mod tests {
             let certificate = params("leaf", vec![host.into()]).unwrap().signed_by(&key, &issuer).unwrap();
             verifier.verify_server_cert(certificate.der(), &[], &host.try_into().unwrap(), &[], UnixTime::now()).is_ok()
         };
-        assert!(trusted("compute.googleapis.com"));
-        assert!(!trusted("example.com"));
+        assert!(["compute.googleapis.com", "localhost", "127.0.0.1", "::1"].into_iter().all(trusted));
+        assert!(!["example.com", "192.0.2.1", "2001:db8::1"].into_iter().any(trusted));
     }
 }

@@ -14,7 +14,7 @@ use tower_http::timeout::{DeadlineBody, TimeoutBody, TimeoutError};
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const LONGEST_DISCARD: Duration = Duration::from_secs(30);
 
-type Refusal = (StatusCode, String);
+pub(super) type Refusal = (StatusCode, String);
 
 /// Collects a request's body and undoes its compression. `limit` applies both before and after that.
 pub(super) async fn read(
@@ -28,7 +28,7 @@ pub(super) async fn read(
     }
     // Boxed, so that a request with no body does not carry room for the timers.
     let sent = receive(body, headers, limit, patience).boxed().await?;
-    decode(sent, headers, limit)
+    decode(sent, headers.get(header::CONTENT_ENCODING).map(|value| value.as_bytes()), limit)
 }
 
 async fn receive(mut body: Incoming, headers: &HeaderMap, limit: usize, patience: Duration) -> Result<Bytes, Refusal> {
@@ -50,8 +50,8 @@ async fn receive(mut body: Incoming, headers: &HeaderMap, limit: usize, patience
 }
 
 /// tower-http's decoder will not do: it drops every gzip member after the first without an error.
-fn decode(sent: Bytes, headers: &HeaderMap, limit: usize) -> Result<Bytes, Refusal> {
-    match headers.get(header::CONTENT_ENCODING).map(|value| value.as_bytes().to_ascii_lowercase()).as_deref() {
+pub(super) fn decode(sent: Bytes, encoding: Option<&[u8]>, limit: usize) -> Result<Bytes, Refusal> {
+    match encoding.map(<[u8]>::to_ascii_lowercase).as_deref() {
         None | Some(b"identity") => Ok(sent),
         Some(b"gzip") => {
             let mut plain = Vec::new();

@@ -13,8 +13,8 @@ mod standard;
 #[cfg(test)]
 mod tables;
 
-pub(crate) use self::core::identity::{SIGN_IN_METHODS, sign_in};
-pub(crate) use self::core::{ApiError, Call, Occasion, Reply, Result, Tx, operations, surroundings};
+pub(crate) use self::core::identity::{SCOPES, SIGN_IN_METHODS, default_service_account, sign_in};
+pub(crate) use self::core::{ApiError, Call, Occasion, Reply, Result, Tx, operations, rpc_status, surroundings};
 pub(crate) use compute::kinds::needs::is_counted;
 pub(crate) use compute::relocation::relocated;
 pub(crate) use container::name_in_link;

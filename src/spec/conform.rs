@@ -112,7 +112,7 @@ impl Check<'_> {
                 return self.value(value, of);
             }
             (_, Value::Array(_)) => self.report(Problem::NotRepeating),
-            (shape, _) => match scalar(&shape, value) {
+            (shape, _) => match scalar(self.api, &shape, value) {
                 Ok(stored) => *value = stored,
                 Err("TYPE_ENUM") if lenient && value.is_string() => return false,
                 Err(wanted) => self.report(Problem::Value(wanted, value.clone())),
@@ -156,7 +156,7 @@ impl Check<'_> {
 }
 
 /// The stored form of a scalar, or the name of the type that it should have had.
-fn scalar(shape: &Shape, value: &Value) -> Result<Value, &'static str> {
+fn scalar(api: &Api, shape: &Shape, value: &Value) -> Result<Value, &'static str> {
     let text = match value {
         Value::String(text) => text.clone(),
         Value::Object(_) => "{}".into(),
@@ -179,10 +179,9 @@ fn scalar(shape: &Shape, value: &Value) -> Result<Value, &'static str> {
             .filter(|n| (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(n))
             .map(|n| n.to_string().into())
             .ok_or("TYPE_INT64"),
-        // Generated clients send an enum's number. Discovery lists values in that order but does not show gaps.
-        Shape::Enum(values) => match value.as_u64() {
-            Some(number) => values.split('|').nth(usize::try_from(number).unwrap_or(usize::MAX)),
-            None => values.split('|').find(|known| known.eq_ignore_ascii_case(&text)),
+        Shape::Enum(values) => match text.parse() {
+            Ok(number) => api.enum_name(values, number),
+            Err(_) => values.split('|').find(|known| known.eq_ignore_ascii_case(&text)),
         }
         .map(Value::from)
         .ok_or("TYPE_ENUM"),

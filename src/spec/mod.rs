@@ -3,8 +3,10 @@
 mod conform;
 mod document;
 mod index;
+mod numbers;
 mod render;
 mod routes;
+pub(crate) mod rpc;
 mod text;
 
 pub(crate) use conform::{Mismatch, Problem, misfit, snake_case};
@@ -29,6 +31,7 @@ pub(crate) struct Api {
     pub plain_base: &'static str,
     source: &'static str,
     index: OnceLock<Index>,
+    numbers: OnceLock<numbers::Numbers>,
 }
 
 macro_rules! api {
@@ -46,6 +49,7 @@ macro_rules! api {
             plain_base: $base,
             source: include_str!(concat!(env!("OUT_DIR"), "/", $name, ".", $version)),
             index: OnceLock::new(),
+            numbers: OnceLock::new(),
         }
     };
 }

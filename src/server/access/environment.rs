@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{CA_FILE, CREDENTIALS_FILE, Client, GCLOUD_FOLDER, Via};
+use super::{CA_FILE, CREDENTIALS_FILE, Client, GCLOUD_FOLDER, Via, runtimes};
+use crate::server::go_modules;
 
 /// Values by name. `None` means that the variable must be unset.
 pub(crate) type Variables = BTreeMap<String, Option<String>>;
 
 const REGION: &str = "us-central1";
-const ZONE: &str = "us-central1-a";
+pub(crate) const ZONE: &str = "us-central1-a";
 
 /// Loopback, and the public registries that clients fetch providers, modules and packages from.
-const DIRECT: [&str; 15] = [
+const DIRECT: [&str; 16] = [
     "localhost",
     "127.0.0.1",
     "::1",
@@ -23,6 +24,7 @@ const DIRECT: [&str; 15] = [
     "githubusercontent.com",
     "proxy.golang.org",
     "sum.golang.org",
+    go_modules::BUCKET_HOST,
     "pypi.org",
     "files.pythonhosted.org",
     "registry.npmjs.org",
@@ -31,7 +33,7 @@ const DIRECT: [&str; 15] = [
 ];
 
 /// Variables that hold or choose a real identity, or that lead past the proxy.
-const UNSET: [&str; 23] = [
+const UNSET: [&str; 21] = [
     "ALL_PROXY",
     "CLOUDSDK_ACTIVE_CONFIG_NAME",
     "CLOUDSDK_AUTH_ACCESS_TOKEN_FILE",
@@ -53,8 +55,6 @@ const UNSET: [&str; 23] = [
     "GOOGLE_OAUTH_ACCESS_TOKEN",
     "GOOGLE_USE_DEFAULT_CREDENTIALS",
     "all_proxy",
-    "grpc_proxy",
-    "no_grpc_proxy",
 ];
 
 /// Whole families of such variables, which are unset where they are found.
@@ -99,8 +99,10 @@ const CA: [&str; 7] = [
     "SSL_CERT_FILE",
 ];
 
-/// A library that looks for a metadata server in spite of the rest asks the emulator, which has none.
+/// A library that looks for a metadata server in spite of the rest asks the emulator.
 const METADATA: [&str; 3] = ["GCE_METADATA_HOST", "GCE_METADATA_IP", "GCE_METADATA_ROOT"];
+
+const GCLOUD_ENDPOINT: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_";
 
 /// The X of the Terraform provider's `GOOGLE_X_CUSTOM_ENDPOINT`, and its path.
 const TERRAFORM_ENDPOINTS: [(&str, &str); 15] = [
@@ -122,7 +124,7 @@ const TERRAFORM_ENDPOINTS: [(&str, &str); 15] = [
 ];
 
 /// Unsets the variables of this process that only a pattern can name.
-pub(crate) fn inherited() -> Variables {
+fn inherited() -> Variables {
     let starts = |name: &str, prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
     std::env::vars_os()
         .filter_map(|(name, _)| name.into_string().ok())
@@ -135,19 +137,43 @@ pub(crate) fn inherited() -> Variables {
         .collect()
 }
 
+/// What stands for an unset variable where one can only be given a value. Most readers take an empty one for unset.
+pub(super) fn stand_in(name: &str) -> String {
+    let api = name.strip_prefix(GCLOUD_ENDPOINT).map(str::to_ascii_lowercase);
+    match api.as_deref() {
+        Some("compute") => "https://compute.googleapis.com/compute/v1/".into(),
+        Some(api) => format!("https://{api}.googleapis.com/"),
+        None if name == "GOOGLE_CLOUD_UNIVERSE_DOMAIN" => "googleapis.com".into(),
+        None => String::new(),
+    }
+}
+
+fn address(url: &str) -> Result<http::uri::Authority, String> {
+    url.trim_start_matches("http://").parse().map_err(|_| format!("`{url}` is not the URL of an emulator"))
+}
+
 impl Client {
+    /// [`Self::variables`], and those that follow from this process's own, for a client that inherits them.
+    pub(crate) fn variables_here(&self, url: &str, folder: &Path) -> Result<Variables, String> {
+        let (mut variables, address) = (inherited(), address(url)?);
+        variables.extend(self.variables(url, folder)?);
+        variables.extend(runtimes::variables(&address, folder, &self.direct_hosts(&address))?);
+        Ok(variables)
+    }
+
+    fn direct_hosts<'a>(&'a self, emulator: &'a http::uri::Authority) -> Vec<&'a str> {
+        let own_host = Some(emulator.host().trim_matches(['[', ']'])).filter(|host| !DIRECT.contains(host));
+        DIRECT.into_iter().chain(own_host).chain(self.direct.iter().map(String::as_str)).collect()
+    }
+
     /// The variables for an emulator at `url`, whose CA and credential are in `folder`.
     pub(crate) fn variables(&self, url: &str, folder: &Path) -> Result<Variables, String> {
         self.check()?;
-        let address: http::uri::Authority =
-            url.trim_start_matches("http://").parse().map_err(|_| format!("`{url}` is not the URL of an emulator"))?;
+        let address = address(url)?;
         if folder.to_str().is_none_or(|text| text.contains('\0')) {
             return Err(format!("a variable cannot name the folder {folder:?}; choose one whose path is UTF-8 text"));
         }
         let file = |name| folder.join(name).to_string_lossy().into_owned();
-        let own_host = Some(address.host().trim_matches(['[', ']'])).filter(|host| !DIRECT.contains(host));
-        let direct: Vec<&str> =
-            DIRECT.into_iter().chain(own_host).chain(self.direct.iter().map(String::as_str)).collect();
 
         let mut variables: Variables = UNSET.iter().map(|name| (name.to_string(), None)).collect();
         let mut set = |names: &[&str], value: &str| {
@@ -156,8 +182,8 @@ impl Client {
         for (name, value) in FIXED {
             set(&[name], value);
         }
-        set(&["FAUXZONE_URL", "HTTPS_PROXY", "https_proxy"], url);
-        set(&["NO_PROXY", "no_proxy"], &direct.join(","));
+        set(&["FAUXZONE_URL", "HTTPS_PROXY", "https_proxy", "grpc_proxy"], url);
+        set(&["NO_PROXY", "no_proxy", "no_grpc_proxy"], &self.direct_hosts(&address).join(","));
         set(&["GOOGLE_APPLICATION_CREDENTIALS"], &file(CREDENTIALS_FILE));
         set(&["CLOUDSDK_CONFIG"], &file(GCLOUD_FOLDER));
         set(&CA, &file(CA_FILE));
@@ -204,7 +230,7 @@ fn endpoints() -> impl Iterator<Item = (String, &'static str)> {
     // gcloud adds the version itself, except for Compute.
     let gcloud = crate::spec::apis().iter().filter(|api| api.version == "v1").map(|api| {
         let path = if api.name == "compute" { api.plain_base } else { api.plain_base.trim_end_matches("v1/") };
-        (format!("CLOUDSDK_API_ENDPOINT_OVERRIDES_{}", api.name.to_ascii_uppercase()), path)
+        (format!("{GCLOUD_ENDPOINT}{}", api.name.to_ascii_uppercase()), path)
     });
     terraform.chain(gcloud)
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Variables;
+use super::environment::stand_in;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -15,7 +16,7 @@ pub(crate) enum Format {
     Fish,
     /// For `Invoke-Expression`.
     Powershell,
-    /// For appending to `$GITHUB_ENV`, which can empty a variable but not unset it.
+    /// For appending to `$GITHUB_ENV`, which cannot unset a variable, so it gets a value that means the same.
     Github,
     /// One flat object, where null means unset.
     Json,
@@ -37,7 +38,12 @@ impl Format {
                 Some(value) => format!("$env:{name} = {}", powershell_text(value)),
                 None => format!("$env:{name} = $null"),
             },
-            Format::Github => |name, value| github_entry(name, value.unwrap_or_default()),
+            Format::Github => |name, value| match (name, value) {
+                // GitHub refuses to set this one, so a step must copy it.
+                ("NODE_OPTIONS", Some(value)) => github_entry("FAUXZONE_NODE_OPTIONS", value),
+                (_, Some(value)) => github_entry(name, value),
+                (_, None) => github_entry(name, &stand_in(name)),
+            },
         };
         variables.iter().map(|(name, value)| line(name, value.as_deref()) + "\n").collect()
     }

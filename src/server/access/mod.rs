@@ -3,6 +3,7 @@
 mod credential;
 mod environment;
 mod format;
+mod runtimes;
 
 use std::fs;
 use std::path::Path;
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::Shared;
 
 pub(crate) use credential::service_account;
-pub(crate) use environment::{Variables, inherited};
+pub(crate) use environment::{Variables, ZONE};
 pub(crate) use format::Format;
 
 pub(crate) const DEFAULT_PROJECT: &str = "demo";
@@ -65,9 +66,8 @@ impl Default for Client {
 impl Shared {
     /// The environment of a client that this process starts.
     pub(crate) fn environment(&self, client: &Client) -> Result<Variables, String> {
-        let mut variables = inherited();
-        variables.extend(client.variables(&self.url, self.client_folder()?)?);
-        Ok(variables)
+        self.home_project.get_or_init(|| client.project.clone());
+        client.variables_here(&self.url, self.client_folder()?)
     }
 
     /// A folder with the CA and the credential, which lasts as long as the emulator.
@@ -89,10 +89,12 @@ pub(crate) fn write_files(folder: &Path, ca: &str, credentials: &str) -> Result<
     let roots = roots.unwrap_or_default();
     // An earlier emulator's CA has the same name, and some clients try only the first certificate of a name.
     let roots = roots.split_once(ROOTS_FOLLOW).map_or(roots.as_str(), |(_, roots)| roots);
+    let roots = format!("{ca}{ROOTS_FOLLOW}{roots}");
     fs::create_dir_all(folder.join(GCLOUD_FOLDER))
         // gcloud's note of whether it runs on Compute Engine, which it otherwise finds out by probing.
         .and_then(|()| fs::write(folder.join(GCLOUD_FOLDER).join("gce"), "False"))
-        .and_then(|()| fs::write(folder.join(CA_FILE), format!("{ca}{ROOTS_FOLLOW}{roots}")))
+        .and_then(|()| fs::write(folder.join(CA_FILE), &roots))
+        .and_then(|()| runtimes::write_files(folder, &roots))
         .and_then(|()| fs::write(folder.join(CREDENTIALS_FILE), credentials))
         .map_err(|error| format!("cannot write the CA and the credential to {}: {error}", folder.display()))
 }

@@ -37,7 +37,10 @@ impl Backend {
             Call::new(services::service(route.api), &route, parameters, read_body(&route, &request.body))
         };
         let mut call = if is_large { aside(read) } else { read() };
-        let answer = self.execute(&mut call, is_large).await;
+        let mut answer = self.execute(&mut call, is_large).await;
+        if ["$alt", "alt"].iter().any(|key| call.query.text(key).contains("enum-encoding=int")) {
+            answer.result = answer.result.map(|body| with_enum_numbers(&call, body));
+        }
         let pretty = ["prettyPrint", "$prettyPrint"].iter().all(|key| !matches!(call.query.text(key), "false" | "0"));
         let good_until = answer.good_until;
         let response = respond(answer, |error| call.service.envelope(error), pretty);
@@ -60,6 +63,15 @@ fn read_body(route: &Route, body: &[u8]) -> Result<Value> {
         object @ Value::Object(_) => Ok(object),
         _ => Err(unreadable(&"Root element must be a message")),
     }
+}
+
+fn with_enum_numbers(call: &Call, body: Body) -> Body {
+    let mut value = match body {
+        Body::Unrendered(api, of, document) => api.project(&document, of),
+        Body::Rendered(value) => value,
+    };
+    call.api.number_enums(&mut value, call.method.response);
+    Body::Rendered(value)
 }
 
 fn encode(body: &Body, pretty: bool) -> Bytes {

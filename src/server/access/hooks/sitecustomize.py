@@ -1,0 +1,48 @@
+"""Sends Python's connections for Google's API hosts to fauxzone. httplib2 ignores HTTPS_PROXY without PySocks."""
+
+from __future__ import annotations
+
+import importlib.machinery
+import importlib.util
+import os
+import socket
+import sys
+
+TYPE_CHECKING = False  # Importing `typing` would slow every start of Python.
+if TYPE_CHECKING:
+    from typing import Any
+
+GOOGLE = (".googleapis.com", ".accounts.google.com")
+
+
+def redirect(emulator: str) -> None:
+    host, _, port = emulator.split("//")[-1].rstrip("/").rpartition(":")
+    place = (host.strip("[]"), int(port))
+    resolve, connect = socket.getaddrinfo, socket.socket.connect
+
+    def is_google(name: object, number: object) -> bool:
+        return isinstance(name, str) and f".{name.lower().rstrip('.')}".endswith(GOOGLE) and number in (443, "443")
+
+    def getaddrinfo(host: Any, port: Any, *more: Any, **options: Any) -> Any:
+        return resolve(*(place if is_google(host, port) else (host, port)), *more, **options)
+
+    def connect_here(self: socket.socket, address: Any) -> None:
+        connect(self, place if isinstance(address, tuple) and is_google(*address[:2]) else address)
+
+    socket.getaddrinfo = getaddrinfo
+    socket.socket.connect = connect_here  # type: ignore[method-assign, assignment]
+
+
+def run_the_hidden_one() -> None:
+    """Python imports only the first module of this name, and the user or the system may have another."""
+    here = os.path.dirname(os.path.abspath(__file__))
+    elsewhere = [folder for folder in sys.path if os.path.abspath(folder) != here]
+    spec = importlib.machinery.PathFinder.find_spec(__name__, elsewhere)
+    if spec and spec.loader:
+        sys.modules[__name__] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[__name__])
+
+
+if os.environ.get("FAUXZONE_URL"):
+    redirect(os.environ["FAUXZONE_URL"])
+run_the_hidden_one()

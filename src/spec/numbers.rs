@@ -1,0 +1,126 @@
+//! The numbers of enum values, which only the descriptors have. Google's generated REST clients send and ask for them.
+
+use super::{Api, Shape, Type, rpc};
+use foldhash::{HashMap, HashSet};
+use prost_reflect::{EnumDescriptor, Kind};
+use serde_json::Value;
+
+/// The enums of one API, each by the values that its description lists.
+#[derive(Default)]
+pub(super) struct Numbers {
+    enums: HashMap<&'static str, EnumDescriptor>,
+    visited: HashSet<&'static str>,
+}
+
+impl Numbers {
+    /// Walks each method's description and its RPC's messages side by side.
+    fn of(api: &Api) -> Self {
+        let mut numbers = Self::default();
+        for (rpc, binding) in rpc::all().flat_map(|rpc| rpc.bindings.iter().map(move |binding| (rpc, binding))) {
+            let Some((_, method)) = rpc.method_of(binding).filter(|(found, _)| std::ptr::eq(*found, api)) else {
+                continue;
+            };
+            let input = rpc.descriptor.input();
+            let field = |name: &str| input.get_field_by_json_name(name).map(|field| field.kind());
+            numbers.pair(api, method.request, field(&binding.body).unwrap_or(Kind::Message(input.clone())));
+            numbers.pair(api, method.response, Kind::Message(rpc.descriptor.output()));
+            for parameter in &method.query {
+                if let Some(kind) = field(parameter.name) {
+                    numbers.pair(api, parameter.of, kind);
+                }
+            }
+        }
+        numbers
+    }
+
+    fn pair(&mut self, api: &Api, of: Type, kind: Kind) {
+        match (of.item().shape(), api.schema(of.item()), kind) {
+            (.., Kind::Message(entry)) if entry.is_map_entry() => self.pair(api, of, entry.map_entry_value_field().kind()),
+            (Shape::Enum(values), _, Kind::Enum(descriptor)) => drop(self.enums.insert(values, descriptor)),
+            (_, Some(schema), Kind::Message(message)) if self.visited.insert(schema.name) => {
+                for field in &schema.fields {
+                    if let Some(twin) = message.get_field_by_json_name(field.name) {
+                        self.pair(api, field.of, twin.kind());
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Api {
+    fn descriptor_of(&self, values: &str) -> Option<&EnumDescriptor> {
+        self.numbers.get_or_init(|| Numbers::of(self)).enums.get(values)
+    }
+
+    /// Which of an enum's values has this number.
+    pub(super) fn enum_name(&self, values: &'static str, number: i32) -> Option<&'static str> {
+        let value = self.descriptor_of(values)?.get_value(number)?;
+        values.split('|').find(|known| *known == value.name())
+    }
+
+    /// Gives each enum value its number. One that is newer than the descriptors keeps its name.
+    pub fn number_enums(&self, value: &mut Value, of: Type) {
+        match (of.shape(), &mut *value) {
+            (Shape::Enum(values), Value::String(name)) => {
+                if let Some(known) = self.descriptor_of(values).and_then(|it| it.get_value_by_name(name)) {
+                    *value = known.number().into();
+                }
+            }
+            (Shape::List(item), Value::Array(items)) => items.iter_mut().for_each(|it| self.number_enums(it, item)),
+            (Shape::Map(item), Value::Object(entries)) => entries.values_mut().for_each(|it| self.number_enums(it, item)),
+            (Shape::Object, Value::Object(fields)) => {
+                for (key, inner) in fields {
+                    if let Some(field) = self.schema(of).and_then(|schema| schema.field(key)) {
+                        self.number_enums(inner, field.of);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use prost_reflect::MessageDescriptor;
+
+    /// Sends every value of every enum in a message as its number, and counts them.
+    fn round_trips(api: &Api, of: Type, message: &MessageDescriptor, seen: &mut HashSet<String>) -> usize {
+        let Some(schema) = api.schema(of.item()).filter(|_| seen.insert(message.full_name().into())) else { return 0 };
+        let mut count = 0;
+        for twin in message.fields() {
+            let Some(field) = schema.field(twin.json_name()) else { continue };
+            match twin.kind() {
+                Kind::Message(inner) => count += round_trips(api, field.of, &inner, seen),
+                Kind::Enum(descriptor) => {
+                    for known in descriptor.values() {
+                        let mut value = Value::from(known.number());
+                        assert!(api.conform(&mut value, field.of.item()).is_empty(), "{}", known.full_name());
+                        assert_eq!(value, known.name(), "{}", twin.full_name());
+                        api.number_enums(&mut value, field.of.item());
+                        assert_eq!(value, known.number(), "{}", twin.full_name());
+                        count += 1;
+                    }
+                }
+                _ => {}
+            }
+        }
+        count
+    }
+
+    #[test]
+    fn every_enum_value_round_trips_as_its_number() {
+        let (mut seen, mut count) = (HashSet::default(), 0);
+        for rpc in rpc::all() {
+            let Some((api, method)) = rpc.bindings.first().and_then(|binding| rpc.method_of(binding)) else { continue };
+            if rpc.bindings[0].body == "*" {
+                count += round_trips(api, method.request, &rpc.descriptor.input(), &mut seen);
+            }
+            count += round_trips(api, method.response, &rpc.descriptor.output(), &mut seen);
+        }
+        assert!(count > 800, "{count}");
+    }
+}
