@@ -1,3 +1,4 @@
+// Package example shows Go tests against fauxzone. With the command on PATH, run: go test
 package example
 
 import (
@@ -7,9 +8,17 @@ import (
 	"testing"
 	"time"
 
+	"fauxzone"
+
 	"google.golang.org/api/compute/v1"
 	"google.golang.org/api/container/v1"
 	"google.golang.org/api/googleapi"
+)
+
+const (
+	project = "demo"
+	zone    = "us-central1-a"
+	parent  = "projects/" + project + "/locations/" + zone
 )
 
 func must[T any](value T, err error) T {
@@ -20,7 +29,7 @@ func must[T any](value T, err error) T {
 }
 
 func TestAGroupsInstancesAreListedInPages(t *testing.T) {
-	const project = "go-groups"
+	fauxzone.Start(t)
 	gce := must(compute.NewService(t.Context()))
 
 	image := &compute.AttachedDiskInitializeParams{SourceImage: "projects/debian-cloud/global/images/family/debian-12"}
@@ -47,8 +56,7 @@ func TestAGroupsInstancesAreListedInPages(t *testing.T) {
 }
 
 func TestANodePoolCanNameAGroupThatIsGone(t *testing.T) {
-	const project = "go-clusters"
-	const parent = "projects/" + project + "/locations/" + zone
+	emulator := fauxzone.Start(t)
 	gce := must(compute.NewService(t.Context()))
 	gke := must(container.NewService(t.Context())).Projects.Locations
 
@@ -59,7 +67,7 @@ func TestANodePoolCanNameAGroupThatIsGone(t *testing.T) {
 		operation = must(gke.Operations.Get(parent + "/operations/" + operation.Name).Do())
 	}
 
-	addFault(t, `{"preset": "dangling-igm", "with": {"project": "go-clusters"}}`)
+	emulator.AddFault(`{"preset": "dangling-igm"}`)
 
 	pool := must(gke.Clusters.Get(parent + "/clusters/prod").Do()).NodePools[0]
 	_, err := gce.InstanceGroupManagers.Get(project, zone, path.Base(pool.InstanceGroupUrls[0])).Do()

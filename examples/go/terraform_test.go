@@ -3,14 +3,12 @@ package example
 import (
 	"testing"
 
+	"fauxzone"
+
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 )
 
 const config = `
-provider "google" {
-  project = "go-terraform"
-}
-
 resource "google_container_cluster" "prod" {
   name                = "prod"
   location            = "us-central1-a"
@@ -27,6 +25,7 @@ resource "google_container_node_pool" "workers" {
 
 // A provider's own tests would set ProtoV5ProviderFactories in place of ExternalProviders.
 func TestRefreshSurvivesADanglingGroup(t *testing.T) {
+	emulator := fauxzone.Start(t)
 	const pool = "google_container_node_pool.workers"
 	resource.UnitTest(t, resource.TestCase{
 		ExternalProviders: map[string]resource.ExternalProvider{"google": {Source: "hashicorp/google"}},
@@ -37,7 +36,7 @@ func TestRefreshSurvivesADanglingGroup(t *testing.T) {
 			},
 			{
 				PreConfig: func() {
-					addFault(t, `{"preset": "dangling-igm", "with": {"project": "go-terraform", "pool": "workers"}}`)
+					emulator.AddFault(`{"preset": "dangling-igm", "with": {"pool": "workers"}}`)
 				},
 				RefreshState:       true,
 				ExpectNonEmptyPlan: true,

@@ -9,10 +9,6 @@ import container from "@google-cloud/container";
 const emulator = process.env.FAUXZONE_URL;
 assert(emulator, "these tests would reach Google; run them as `fauxzone exec -- npm test`");
 
-// These libraries ignore HTTPS_PROXY. A client made without these options calls Google.
-const { hostname, port } = new URL(emulator);
-const options = { apiEndpoint: hostname, port: Number(port), protocol: "http", fallback: true };
-
 const zone = "us-central1-a";
 
 /** @param {object} fault A rule or a preset. */
@@ -33,23 +29,23 @@ test("a group's instances are listed in pages", async () => {
     disks: [{ boot: true, autoDelete: true, initializeParams: { sourceImage } }],
     networkInterfaces: [{ network: "global/networks/default" }],
   };
-  const [template] = await new compute.InstanceTemplatesClient(options).insert({
+  const [template] = await new compute.InstanceTemplatesClient().insert({
     project,
     instanceTemplateResource: { name: "web", properties },
   });
-  const [{ targetLink }] = await new compute.GlobalOperationsClient(options).wait({
+  const [{ targetLink }] = await new compute.GlobalOperationsClient().wait({
     project,
     operation: template.latestResponse.name,
   });
-  const [group] = await new compute.InstanceGroupManagersClient(options).insert({
+  const [group] = await new compute.InstanceGroupManagersClient().insert({
     project,
     zone,
     instanceGroupManagerResource: { name: "web", baseInstanceName: "web", instanceTemplate: targetLink, targetSize: 5 },
   });
-  await new compute.ZoneOperationsClient(options).wait({ project, zone, operation: group.latestResponse.name });
+  await new compute.ZoneOperationsClient().wait({ project, zone, operation: group.latestResponse.name });
 
   const statuses = [];
-  const instances = new compute.InstancesClient(options);
+  const instances = new compute.InstancesClient();
   for await (const instance of instances.listAsync({ project, zone, maxResults: 2 }, { autoPaginate: false })) {
     statuses.push(instance.status);
   }
@@ -60,7 +56,7 @@ test("a group's instances are listed in pages", async () => {
 test("a node pool can name an instance group that is gone", async () => {
   const project = "node-clusters";
   const parent = `projects/${project}/locations/${zone}`;
-  const gke = new container.ClusterManagerClient(options);
+  const gke = new container.ClusterManagerClient();
   let [operation] = await gke.createCluster({ parent, cluster: { name: "prod", initialNodeCount: 1 } });
   while (operation.status !== "DONE") {
     await sleep(50);
@@ -73,7 +69,7 @@ test("a node pool can name an instance group that is gone", async () => {
   const instanceGroupManager = cluster.nodePools?.[0].instanceGroupUrls?.[0].split("/").pop();
   assert.equal(cluster.status, "RUNNING");
   await assert.rejects(
-    new compute.InstanceGroupManagersClient(options).get({ project, zone, instanceGroupManager }),
+    new compute.InstanceGroupManagersClient().get({ project, zone, instanceGroupManager }),
     /was not found/,
   );
 });

@@ -49,7 +49,7 @@ def test_a_groups_instances_are_listed_in_pages(project: str) -> None:
 
 
 def test_a_cluster_stands_on_an_instance_group(project: str) -> None:
-    gke = container_v1.ClusterManagerClient(transport="rest")
+    gke = container_v1.ClusterManagerClient()
     parent = f"projects/{project}/locations/{ZONE}"
     create_cluster(gke, parent)
 
@@ -74,8 +74,26 @@ def test_a_failed_operation_raises(project: str, add_fault: Callable[..., None])
 def test_a_stockout_is_reported_in_the_operation(project: str, add_fault: Callable[..., None]) -> None:
     add_fault({"method": "container.clusters.create"}, outcome={"code": "GCE_STOCKOUT", "message": "No machines."})
 
-    operation = create_cluster(
-        container_v1.ClusterManagerClient(transport="rest"), f"projects/{project}/locations/{ZONE}"
-    )
+    operation = create_cluster(container_v1.ClusterManagerClient(), f"projects/{project}/locations/{ZONE}")
 
     assert operation.error.message == "No machines."
+
+
+@pytest.mark.parametrize("transport", ["grpc", "rest"])
+def test_a_pool_takes_its_own_settings_back(project: str, transport: str) -> None:
+    gke = container_v1.ClusterManagerClient(transport=transport)
+    parent = f"projects/{project}/locations/{ZONE}"
+    create_cluster(gke, parent)
+    name = f"{parent}/clusters/prod/nodePools/default-pool"
+    settings = gke.get_node_pool(name=name).upgrade_settings
+
+    gke.update_node_pool({"name": name, "upgrade_settings": settings})
+
+    assert gke.get_node_pool(name=name).upgrade_settings.strategy == container_v1.NodePoolUpdateStrategy.SURGE
+
+
+def test_a_broken_connection_is_retried(project: str, add_fault: Callable[..., None]) -> None:
+    add_fault({"method": "container.clusters.get", "times": 1}, reply={"transport": "reset"})
+
+    with pytest.raises(exceptions.NotFound, match="clusters/none"):
+        container_v1.ClusterManagerClient().get_cluster(name=f"projects/{project}/locations/{ZONE}/clusters/none")

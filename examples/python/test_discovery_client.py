@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import pytest
-import socks  # noqa: F401 (without it, httplib2 silently skips the proxy and calls Google)
 from googleapiclient import discovery
 from googleapiclient.errors import HttpError
 

@@ -8,6 +8,7 @@ mod render;
 mod routes;
 pub(crate) mod rpc;
 mod text;
+pub(crate) mod wire;
 
 pub(crate) use conform::{Mismatch, Problem, misfit, snake_case};
 pub(crate) use document::Document;

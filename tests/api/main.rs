@@ -12,11 +12,13 @@ mod faults;
 mod fidelity;
 mod fuzz;
 mod groups;
+mod grpc;
 mod history;
 mod invariants;
 mod journal;
 #[cfg(unix)]
 mod limits;
+mod metadata;
 mod node_pools;
 mod presets;
 mod projects;

@@ -1,4 +1,4 @@
-//! The two ways in: plain HTTP, and the HTTPS proxy that answers for Google's host names.
+//! The ways in: plain HTTP, TLS, and the HTTPS proxy that answers for Google's host names.
 
 use std::io::{ErrorKind, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -41,7 +41,16 @@ async fn tunnelled(api: &Api, host: &str, version: Version, request: http::reque
         head.push(stream.read_u8().await.unwrap());
     }
     assert!(head.starts_with(b"HTTP/1.1 200 "));
+    secured(api, stream, host, version, request).await
+}
 
+async fn secured(
+    api: &Api,
+    stream: tokio::net::TcpStream,
+    host: &str,
+    version: Version,
+    request: http::request::Builder,
+) -> Outcome {
     let mut roots = rustls::RootCertStore::empty();
     let pem = ok(api.get("/_fauxzone/v1/ca.pem"));
     roots.add(CertificateDer::from_pem_slice(pem.as_str().unwrap().as_bytes()).unwrap()).unwrap();
@@ -142,14 +151,31 @@ async fn control_replies_and_refusals_are_never_cached_or_sniffed() {
 }
 
 #[tokio::test]
-async fn a_grpc_caller_is_told_to_use_rest() {
-    let (api, host) = (Api::start(), "container.googleapis.com");
-    let request = get(host, "/google.container.v1.ClusterManager/ListClusters")
-        .method("POST")
-        .header("content-type", "application/grpc");
+async fn tls_works_directly_under_googles_names_and_the_emulators_own() {
+    let api = Api::start();
+    let expected = ok(api.get(NETWORK));
+    for version in [Version::HTTP_11, Version::HTTP_2] {
+        for host in ["compute.googleapis.com", "localhost", "127.0.0.1"] {
+            let stream = tokio::net::TcpStream::connect(address(&api)).await.unwrap();
+            let request = match version {
+                Version::HTTP_2 => get(host, NETWORK),
+                _ => Request::get(NETWORK).header("host", host),
+            };
+            assert_eq!(body(secured(&api, stream, host, version, request).await), expected, "{host}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_large_go_module_is_sent_on_to_a_host_that_clients_reach_directly() {
+    let (api, host) = (Api::start(), "storage.googleapis.com");
+    let request = get(host, "/proxy-golang-org-prod/a%2Fb.zip?Signature=c");
     let response = tunnelled(&api, host, Version::HTTP_2, request).await.unwrap();
-    assert_eq!((response.status().as_u16(), response.headers()["grpc-status"].to_str().unwrap()), (200, "12"));
-    assert!(response.headers()["grpc-message"].to_str().unwrap().contains("REST transport"));
+    let location: http::Uri = response.headers()["location"].to_str().unwrap().parse().unwrap();
+    assert_eq!(response.status(), 307);
+    assert_eq!(location.path_and_query().unwrap(), "/a%2Fb.zip?Signature=c");
+    let variables = ok(api.get("/_fauxzone/v1/env?format=json"));
+    assert!(variables["NO_PROXY"].as_str().unwrap().split(',').any(|direct| location.host() == Some(direct)));
 }
 
 #[tokio::test]

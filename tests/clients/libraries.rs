@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use xtask::libraries;
-use xtask::package::{GCLOUD, Package};
-use xtask::process::{capture, path_with};
+use xtask::package::{GCLOUD, GRPCURL, Package};
+use xtask::process::{capture, path_with, repository};
 use xtask::toolchain::{Environment, Toolchain};
 
 use crate::support::{assert_contains, command, copy_example, example};
@@ -27,7 +27,7 @@ fn python() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("python", copy.path())?;
     let output = exec(copy.path(), vec![("PATH", path_with([libraries::python()?])?)], &["pytest", "--color=no"])?;
-    assert_contains(&output, " 7 passed");
+    assert_contains(&output, " 10 passed");
     Ok(())
 }
 
@@ -43,7 +43,36 @@ fn node() -> Result<()> {
 #[test]
 fn go() -> Result<()> {
     libraries::go()?;
-    let output = exec(&example("go"), Toolchain::default().pinned_or_local()?, &["go", "test", "-count=1", "-v"])?;
-    assert_eq!(output.matches("--- PASS").count(), 3, "{output}");
+    for (folder, tests) in [(example("go"), 4), (repository().join("go"), 4)] {
+        let mut go = command("go", &folder, Toolchain::default().pinned_or_local()?)?;
+        let output = capture(go.args(["test", "-count=1", "-v"]))?;
+        assert_eq!(output.matches("--- PASS").count(), tests, "{output}");
+    }
+    Ok(())
+}
+
+#[test]
+fn java() -> Result<()> {
+    let (classes, jars) = (tempfile::tempdir()?, libraries::java()?.join("*"));
+    let mut javac = command("javac", &example("java"), Vec::new())?;
+    capture(javac.args(["-Xlint:all,-path,-classfile", "-Werror", "Clients.java", "-cp"]).arg(&jars).arg("-d").arg(classes.path()))?;
+    let own = ("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1".into());
+    let output = exec(classes.path(), vec![own], &["java", "-cp", &format!("{}:.", jars.display()), "Clients"])?;
+    assert_contains(&output, "prod is RUNNING, and its group has 2 instances");
+    assert_contains(&output, "The pool still names the group, which answers NOT_FOUND");
+    Ok(())
+}
+
+#[test]
+fn grpcurl() -> Result<()> {
+    let path = path_with(Package::standalone("grpcurl", GRPCURL).install_or_local("grpcurl")?)?;
+    let script = r#"own=${FAUXZONE_URL#http://} method=google.container.v1.ClusterManager/GetServerConfig
+        for target in "-plaintext $own" "$own" container.googleapis.com:443; do
+          grpcurl -d '{"name": "projects/demo/locations/us-central1"}' $target $method
+        done
+        grpcurl -plaintext "$own" list"#;
+    let output = exec(repository(), vec![("PATH", path)], &["sh", "-ec", script])?;
+    assert_eq!(output.matches("defaultClusterVersion").count(), 3, "{output}");
+    assert_contains(&output, "google.iam.credentials.v1.IAMCredentials");
     Ok(())
 }

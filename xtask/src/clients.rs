@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use xtask::incident::{Scenario, TESTED};
-use xtask::package::{self, GCLOUD, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TUTORIAL_PROVIDERS};
+use xtask::package::{self, GCLOUD, GRPCURL, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TUTORIAL_PROVIDERS};
 use xtask::toolchain::Toolchain;
 use xtask::{libraries, process};
 
@@ -10,10 +10,15 @@ pub fn run() -> Result<()> {
     libraries::python()?;
     libraries::node()?;
     libraries::go()?;
+    libraries::java()?;
     libraries::playwright()?;
     libraries::schemathesis()?;
 
     Package::gcloud(GCLOUD).install_or_local("gcloud")?;
+    Package::standalone("grpcurl", GRPCURL).install_or_local("grpcurl")?;
+    for (shell, program) in Package::shells() {
+        shell.install_or_local(program)?;
+    }
     Toolchain::default().pinned_or_local()?;
     Toolchain::opentofu(OPENTOFU, PROVIDER).pinned_or_local()?;
     for provider in OLDER_PROVIDERS.iter().chain(&TUTORIAL_PROVIDERS) {

@@ -1,4 +1,4 @@
-//! Google's client libraries for the Python, Node and Go examples, installed from each example's own manifest.
+//! Google's client libraries for the Python, Node, Go and Java examples, installed from each example's own manifest.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -69,6 +69,19 @@ pub fn node() -> Result<PathBuf> {
 pub fn go() -> Result<()> {
     capture(Command::new("go").args(["mod", "download"]).current_dir(repository().join("examples/go")))?;
     Ok(())
+}
+
+/// Has Maven fetch the dependencies of `examples/java`, and returns the folder of jars.
+pub fn java() -> Result<PathBuf> {
+    let pom = repository().join("examples/java/pom.xml");
+    let home = cache()?.join(format!("java-{}", digest(&fs::read(&pom)?)));
+    build_once(&home, || {
+        eprintln!("Installing the Java libraries");
+        fs::create_dir(&home)?;
+        fs::copy(&pom, home.join("pom.xml"))?;
+        capture(Command::new("mvn").args(["--batch-mode", "--quiet", "dependency:copy-dependencies"]).current_dir(&home)).map(drop)
+    })?;
+    Ok(home.join("target/dependency"))
 }
 
 fn digest(manifest: &[u8]) -> String {

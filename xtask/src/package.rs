@@ -21,6 +21,8 @@ pub const TUTORIAL_PROVIDERS: [&str; 2] = ["2.18.1", "3.25.0"];
 pub const OPENTOFU: &str = "1.11.5";
 /// The gcloud release that tests use.
 pub const GCLOUD: &str = "588.0.0";
+/// The grpcurl release that tests use.
+pub const GRPCURL: &str = "GRPCURLV";
 
 /// One release of one conda-forge package.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +42,12 @@ impl Package {
     /// gcloud, with the Python it runs on.
     pub fn gcloud(version: &str) -> Self {
         Self { name: "google-cloud-sdk", version: version.to_owned(), standalone: false }
+    }
+
+    /// The shells that `fauxzone env` writes for, with the name of each one's program.
+    pub fn shells() -> [(Self, &'static str); 2] {
+        [("fish", "FISHV", "fish"), ("powershell", "7.6.6", "pwsh")]
+            .map(|(name, version, program)| (Self { name, version: version.into(), standalone: false }, program))
     }
 
     pub fn version(&self) -> &str {

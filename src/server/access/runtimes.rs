@@ -56,7 +56,7 @@ pub(super) fn variables(address: &http::uri::Authority, folder: &Path, direct: &
     let values = [
         ("JAVA_TOOL_OPTIONS", java_options(&own("JAVA_TOOL_OPTIONS")?, address, &file(TRUST_STORE), direct)),
         ("NODE_OPTIONS", node_options(&own("NODE_OPTIONS")?, &file(NODE_HOOK))),
-        ("PYTHONPATH", python_path(&own("PYTHONPATH")?, folder)?),
+        ("PYTHONPATH", python_path(&own("PYTHONPATH")?, folder)),
     ];
     Ok(values.into_iter().map(|(name, value)| (name.into(), Some(value))).collect())
 }
@@ -82,11 +82,11 @@ fn node_options(own: &str, hook: &str) -> String {
     joined(&without(own, REQUIRE, NODE_HOOK), &format!("{REQUIRE}{escaped}\""))
 }
 
-fn python_path(own: &str, folder: &Path) -> Result<String, String> {
+/// `PYTHONPATH` has no way to name a folder with its separator in the name, and then stays as it is.
+fn python_path(own: &str, folder: &Path) -> String {
     let others = env::split_paths(own).filter(|path| !own.is_empty() && !path.ends_with(PYTHON_FOLDER));
     let path = env::join_paths(std::iter::once(folder.join(PYTHON_FOLDER)).chain(others));
-    let path = path.map_err(|cause| format!("PYTHONPATH cannot name the folder {folder:?}: {cause}"))?;
-    Ok(path.to_string_lossy().into_owned())
+    path.map_or(own.into(), |path| path.to_string_lossy().into_owned())
 }
 
 /// Takes out the options from `start` to the quoted path of `file`.
@@ -112,8 +112,9 @@ mod tests {
         let node = |own: &str, folder: &str| node_options(own, &format!("{folder}/{NODE_HOOK}"));
         let own = r#"--require "mine.js""#;
         assert_eq!(node(&node(own, "/a"), r#"/b "c""#), format!(r#"{own} --require "/b \"c\"/{NODE_HOOK}""#));
-        let python = |own: &str, folder: &str| python_path(own, Path::new(folder)).unwrap();
+        let python = |own: &str, folder: &str| python_path(own, Path::new(folder));
         assert_eq!(python(&python("/mine", "/a"), "/b"), "/b/fauxzone-hook:/mine");
         assert_eq!(python("", "/b"), "/b/fauxzone-hook");
+        assert_eq!(python("/mine", "/a:b"), "/mine");
     }
 }

@@ -5,6 +5,7 @@ pub mod binary;
 mod generated;
 pub mod openapi;
 pub mod resources;
+pub mod rpc;
 
 use std::time::Duration;
 

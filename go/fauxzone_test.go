@@ -1,0 +1,80 @@
+package fauxzone
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+)
+
+const networks = "https://compute.googleapis.com/compute/v1/projects/demo/global/networks"
+
+func read(response *http.Response, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	return string(body)
+}
+
+func contains(t *testing.T, text, wanted string) {
+	t.Helper()
+	if !strings.Contains(text, wanted) {
+		t.Fatalf("%q is not in %s", wanted, text)
+	}
+}
+
+func TestTheClockAndTheJournal(t *testing.T) {
+	emulator := Start(t)
+	emulator.SetTiming("manual")
+	read(http.Post(networks, "application/json", strings.NewReader(`{"name": "own"}`)))
+	operations := strings.Replace(networks, "networks", "operations", 1)
+	contains(t, read(http.Get(operations)), `"status": "RUNNING"`)
+	emulator.Advance(time.Hour + 1500*time.Microsecond)
+	contains(t, read(http.Get(operations)), `"status": "DONE"`)
+
+	calls := emulator.Journal("compute.networks.*")
+	if len(calls) != 1 || calls[0].Status != 200 || string(calls[0].Request) != `{"name":"own"}` {
+		t.Fatalf("got %+v", calls)
+	}
+}
+
+func TestEachTestStartsEmpty(t *testing.T) {
+	emulator := Start(t)
+	emulator.AddFault(`{"when": {"method": "compute.networks.get"}, "reply": {"status": 503}}`)
+	contains(t, read(http.Get(networks+"/own")), "503")
+	emulator.RemoveFaults()
+	contains(t, read(http.Get(networks+"/own")), "was not found")
+}
+
+// A recorder keeps the errors that would have failed a test.
+type recorder struct {
+	testing.TB
+	errors string
+}
+
+func (r *recorder) Errorf(format string, args ...any) { r.errors += fmt.Sprintf(format, args...) }
+
+func TestAFaultThatNeverFiresFailsTheTest(t *testing.T) {
+	test := &recorder{TB: t}
+	t.Cleanup(func() { contains(t, test.errors, "the fault stockout never fired") })
+	Start(test).AddFault(`{"preset": "stockout"}`)
+}
+
+func TestAProcessThatHasSettledOnNoProxyIsStopped(t *testing.T) {
+	if os.Getenv("SETTLED") != "" {
+		request, _ := http.NewRequest(http.MethodGet, networks, nil)
+		_, _ = http.ProxyFromEnvironment(request)
+		Start(t)
+		return
+	}
+	command := exec.Command(os.Args[0], "-test.run", t.Name())
+	command.Env = append(os.Environ(), "SETTLED=1")
+	output, _ := command.CombinedOutput()
+	contains(t, string(output), "calls would reach Google")
+}

@@ -1,0 +1,3 @@
+module fauxzone
+
+go 1.24
