@@ -1,6 +1,7 @@
 # docker compose run --rm terraform
 services:
   fauxzone:
+    image: fauxzone
     build: ../..
     ports:
       - 127.0.0.1:8787:8787
@@ -18,7 +19,7 @@ services:
     entrypoint: [sh, -ec]
     command:
       - |
-        apk add --no-cache curl
+        command -v curl || apk add --no-cache curl
         . /examples/ci/connect.sh
         cp /examples/gke-cluster/main.tf .
         terraform init

@@ -8,12 +8,12 @@
     <dependency>
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-compute</artifactId>
-      <version>COMPUTEV</version>
+      <version>1.98.0</version>
     </dependency>
     <dependency>
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-container</artifactId>
-      <version>CONTAINERV</version>
+      <version>2.91.0</version>
     </dependency>
   </dependencies>
 

@@ -61,7 +61,8 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
     let shared = shared.clone();
     let response = if is_rpc {
         let encoding = head.headers.get("grpc-encoding").cloned();
-        to_completion(async move { grpc::answer(&shared, call, encoding.as_ref().map(HeaderValue::as_bytes)).await }).await
+        to_completion(async move { grpc::answer(&shared, call, encoding.as_ref().map(HeaderValue::as_bytes)).await })
+            .await
     } else if batch::claims(&call) {
         let content_type = head.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
         let content_type = content_type.unwrap_or_default().to_owned();

@@ -51,7 +51,8 @@ pub(super) async fn answer(shared: &Shared, sent: Call, encoding: Option<&[u8]>)
             Ok(message) => reply = Some(message),
             Err(error) => {
                 let message = format!("The reply does not fit {}: {error}", rpc.descriptor.output().full_name());
-                (response.status, response.body) = (500, front::error_body(StatusCode::INTERNAL_SERVER_ERROR, &message));
+                (response.status, response.body) =
+                    (500, front::error_body(StatusCode::INTERNAL_SERVER_ERROR, &message));
             }
         }
     }
@@ -83,7 +84,8 @@ fn read(rpc: &Rpc, body: &Bytes, encoding: Option<&[u8]>, limit: usize) -> Resul
     };
     let bytes = upload::decode(body.slice(PREFIX_BYTES..), encoding.filter(|_| is_compressed), limit)?;
     let input = rpc.descriptor.input();
-    let unreadable = |cause: &dyn std::fmt::Display| invalid(format!("The request is no {}: {cause}.", input.full_name()));
+    let unreadable =
+        |cause: &dyn std::fmt::Display| invalid(format!("The request is no {}: {cause}.", input.full_name()));
     let message = DynamicMessage::decode(input.clone(), bytes).map_err(|cause| unreadable(&cause))?;
     check_known(&message)?;
     serde_json::to_value(&message).map_err(|cause| unreadable(&cause))
@@ -102,7 +104,9 @@ fn check_known(message: &DynamicMessage) -> Result<(), Refusal> {
     if let Some(field) = message.unknown_fields().next() {
         let (number, descriptor) = (field.number(), message.descriptor());
         let name = descriptor.full_name();
-        return Err(invalid(format!("Field {number} of {name} is newer than fauxzone's descriptors. Try the REST transport.")));
+        return Err(invalid(format!(
+            "Field {number} of {name} is newer than fauxzone's descriptors. Try the REST transport."
+        )));
     }
     message.fields().try_for_each(|(_, value)| check_value(value))
 }
@@ -114,7 +118,10 @@ fn as_rest(rpc: &Rpc, sent: &Call, request: Value) -> Result<Call, Refusal> {
             Unbound::NotServed => not_served(),
         })?;
     let base = if sent.host.is_some() { format!("/{}/", api.version) } else { api.plain_base.into() };
-    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(query).append_pair("prettyPrint", "false").finish();
+    let query = form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(query)
+        .append_pair("prettyPrint", "false")
+        .finish();
     Ok(Call {
         verb: method.verb.parse().unwrap_or_default(),
         host: sent.host.clone(),
@@ -150,9 +157,12 @@ fn as_status(mut response: Response) -> Response {
         DynamicMessage::deserialize_with_options(rpc::pool().get_message_by_name(name)?, value, &LENIENT).ok()
     };
     // A fault may invent a type of detail, which has no binary form.
-    let details: Vec<_> = envelope.list("error.details").iter().filter(|it| parse("google.protobuf.Any", it).is_some()).collect();
+    let details: Vec<_> =
+        envelope.list("error.details").iter().filter(|it| parse("google.protobuf.Any", it).is_some()).collect();
     if let Some(status) = parse("google.rpc.Status", &json!({"code": number, "message": message, "details": details})) {
-        response.headers.push(("grpc-status-details-bin".into(), BASE64_STANDARD_NO_PAD.encode(status.encode_to_vec())));
+        response
+            .headers
+            .push(("grpc-status-details-bin".into(), BASE64_STANDARD_NO_PAD.encode(status.encode_to_vec())));
     }
     Response { status: 200, content_type: CONTENT_TYPE, body: Bytes::new(), ..response }
 }

@@ -36,7 +36,8 @@ fn text(shared: &Shared, status: StatusCode, text: &str) -> Response {
 async fn look_up(shared: &Shared, call: &Call) -> Response {
     let (path, query) = call.target.split_once('?').unwrap_or((&call.target, ""));
     let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-    let project = Project::new(shared.home_project.get().map_or(DEFAULT_PROJECT, String::as_str), &shared.backend.world);
+    let project =
+        Project::new(shared.home_project.get().map_or(DEFAULT_PROJECT, String::as_str), &shared.backend.world);
     let email = default_service_account(&project);
     let keys: Vec<&str> = path.strip_prefix(BASE).unwrap_or_default().split_terminator('/').collect();
     let value = match keys[..] {

@@ -33,7 +33,12 @@ impl Payload {
     }
 
     pub(super) fn truncated(data: Bytes, link: Arc<Link>) -> Self {
-        Payload { promised: data.len().max(1) as u64, data: data.slice(..data.len() / 2), cut: Some(link), owes_status: false }
+        Payload {
+            promised: data.len().max(1) as u64,
+            data: data.slice(..data.len() / 2),
+            cut: Some(link),
+            owes_status: false,
+        }
     }
 }
 

@@ -35,7 +35,9 @@ impl Numbers {
 
     fn pair(&mut self, api: &Api, of: Type, kind: Kind) {
         match (of.item().shape(), api.schema(of.item()), kind) {
-            (.., Kind::Message(entry)) if entry.is_map_entry() => self.pair(api, of, entry.map_entry_value_field().kind()),
+            (.., Kind::Message(entry)) if entry.is_map_entry() => {
+                self.pair(api, of, entry.map_entry_value_field().kind())
+            }
             (Shape::Enum(values), _, Kind::Enum(descriptor)) => drop(self.enums.insert(values, descriptor)),
             (_, Some(schema), Kind::Message(message)) if self.visited.insert(schema.name) => {
                 for field in &schema.fields {
@@ -69,7 +71,9 @@ impl Api {
                 }
             }
             (Shape::List(item), Value::Array(items)) => items.iter_mut().for_each(|it| self.number_enums(it, item)),
-            (Shape::Map(item), Value::Object(entries)) => entries.values_mut().for_each(|it| self.number_enums(it, item)),
+            (Shape::Map(item), Value::Object(entries)) => {
+                entries.values_mut().for_each(|it| self.number_enums(it, item))
+            }
             (Shape::Object, Value::Object(fields)) => {
                 for (key, inner) in fields {
                     if let Some(field) = self.schema(of).and_then(|schema| schema.field(key)) {

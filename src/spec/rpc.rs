@@ -15,7 +15,9 @@ static POOL: LazyLock<DescriptorPool> =
 /// By the path that calls each: `/PACKAGE.SERVICE/METHOD`.
 static RPCS: LazyLock<HashMap<String, Rpc>> = LazyLock::new(|| {
     let methods = POOL.services().flat_map(|service| service.methods().collect::<Vec<_>>());
-    methods.map(|method| (format!("/{}/{}", method.parent_service().full_name(), method.name()), Rpc::new(method))).collect()
+    methods
+        .map(|method| (format!("/{}/{}", method.parent_service().full_name(), method.name()), Rpc::new(method)))
+        .collect()
 });
 
 pub(crate) fn pool() -> &'static DescriptorPool {
@@ -156,7 +158,8 @@ impl Binding {
     }
 
     fn expectation(&self) -> String {
-        let fields = self.fields().map(|(field, pattern)| format!("'{}' must look like '{pattern}'", super::snake_case(field)));
+        let fields =
+            self.fields().map(|(field, pattern)| format!("'{}' must look like '{pattern}'", super::snake_case(field)));
         fields.collect::<Vec<_>>().join(" and ")
     }
 }
@@ -203,8 +206,13 @@ mod tests {
         let rpcs: Vec<_> = all().filter(|rpc| rpc.host == Some("container.googleapis.com")).collect();
         assert!(rpcs.len() > 70);
         for rpc in rpcs {
-            let methods: Vec<_> = rpc.bindings.iter().map(|it| rpc.method_of(it).map(|(_, method)| method.id)).collect();
-            assert!(methods[0].is_some() && methods.iter().all(|id| *id == methods[0]), "{}", rpc.descriptor.full_name());
+            let methods: Vec<_> =
+                rpc.bindings.iter().map(|it| rpc.method_of(it).map(|(_, method)| method.id)).collect();
+            assert!(
+                methods[0].is_some() && methods.iter().all(|id| *id == methods[0]),
+                "{}",
+                rpc.descriptor.full_name()
+            );
         }
     }
 }

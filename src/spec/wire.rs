@@ -78,6 +78,6 @@ fn is_ordinary(message: &MessageDescriptor) -> bool {
 fn write_any(field: &FieldDescriptor, json: &str, out: &mut Vec<u8>) -> serde_json::Result<()> {
     let alone = format!(r#"{{"{}":{json}}}"#, field.json_name());
     let mut source = serde_json::Deserializer::from_str(&alone);
-    DynamicMessage::deserialize_with_options(field.parent_message(), &mut source, &LENIENT)?.encode_raw(out);
+    DynamicMessage::deserialize_with_options(field.parent_message().clone(), &mut source, &LENIENT)?.encode_raw(out);
     Ok(())
 }

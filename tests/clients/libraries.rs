@@ -55,7 +55,13 @@ fn go() -> Result<()> {
 fn java() -> Result<()> {
     let (classes, jars) = (tempfile::tempdir()?, libraries::java()?.join("*"));
     let mut javac = command("javac", &example("java"), Vec::new())?;
-    capture(javac.args(["-Xlint:all,-path,-classfile", "-Werror", "Clients.java", "-cp"]).arg(&jars).arg("-d").arg(classes.path()))?;
+    capture(
+        javac
+            .args(["-Xlint:all,-path,-classfile", "-Werror", "Clients.java", "-cp"])
+            .arg(&jars)
+            .arg("-d")
+            .arg(classes.path()),
+    )?;
     let own = ("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1".into());
     let output = exec(classes.path(), vec![own], &["java", "-cp", &format!("{}:.", jars.display()), "Clients"])?;
     assert_contains(&output, "prod is RUNNING, and its group has 2 instances");

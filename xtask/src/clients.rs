@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use xtask::incident::{Scenario, TESTED};
-use xtask::package::{self, GCLOUD, GRPCURL, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TUTORIAL_PROVIDERS};
+use xtask::package::{
+    self, GCLOUD, GRPCURL, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TUTORIAL_PROVIDERS,
+};
 use xtask::toolchain::Toolchain;
 use xtask::{libraries, process};
 

@@ -79,7 +79,10 @@ pub fn java() -> Result<PathBuf> {
         eprintln!("Installing the Java libraries");
         fs::create_dir(&home)?;
         fs::copy(&pom, home.join("pom.xml"))?;
-        capture(Command::new("mvn").args(["--batch-mode", "--quiet", "dependency:copy-dependencies"]).current_dir(&home)).map(drop)
+        capture(
+            Command::new("mvn").args(["--batch-mode", "--quiet", "dependency:copy-dependencies"]).current_dir(&home),
+        )
+        .map(drop)
     })?;
     Ok(home.join("target/dependency"))
 }

@@ -22,7 +22,7 @@ pub const OPENTOFU: &str = "1.11.5";
 /// The gcloud release that tests use.
 pub const GCLOUD: &str = "588.0.0";
 /// The grpcurl release that tests use.
-pub const GRPCURL: &str = "GRPCURLV";
+pub const GRPCURL: &str = "1.9.3";
 
 /// One release of one conda-forge package.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +46,7 @@ impl Package {
 
     /// The shells that `fauxzone env` writes for, with the name of each one's program.
     pub fn shells() -> [(Self, &'static str); 2] {
-        [("fish", "FISHV", "fish"), ("powershell", "7.6.6", "pwsh")]
+        [("fish", "4.6.0", "fish"), ("powershell", "7.6.6", "pwsh")]
             .map(|(name, version, program)| (Self { name, version: version.into(), standalone: false }, program))
     }
 

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 /// Who every caller is.
 pub(crate) const USER: &str = "user@example.com";
 pub(crate) const ACCESS_TOKEN: &str = "fauxzone-access-token";
-pub(crate) const SCOPES: &str = "https://www.googleapis.com/auth/cloud-platform https://www.googleapis.com/auth/userinfo.email";
+pub(crate) const SCOPES: &str =
+    "https://www.googleapis.com/auth/cloud-platform https://www.googleapis.com/auth/userinfo.email";
 const LIFETIME_SECONDS: u32 = 3600;
 
 /// The account that instances run as by default.

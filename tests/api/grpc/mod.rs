@@ -41,7 +41,8 @@ fn the_founding_faults_show() {
 fn a_reply_fault_becomes_what_a_grpc_client_would_see() {
     let api = Api::start();
     api.cluster(json!({}));
-    let once = |reply: Value| api.fault(json!({"when": {"method": "container.clusters.get", "times": 1}, "reply": reply}));
+    let once =
+        |reply: Value| api.fault(json!({"when": {"method": "container.clusters.get", "times": 1}, "reply": reply}));
     for (status, code) in [(503, 14), (429, 8), (403, 7), (401, 16), (500, 13), (504, 4), (404, 5)] {
         once(json!({"status": status, "message": "100% größer"}));
         fails(get_cluster(&api), code, "100% größer");
@@ -65,7 +66,11 @@ fn a_reply_fault_becomes_what_a_grpc_client_would_see() {
 #[test]
 fn a_bad_request_is_told_its_cause() {
     let api = Api::start();
-    fails(api.rpc(GET_CLUSTER, json!({"name": "prod"})), 3, "'name' must look like 'projects/*/locations/*/clusters/*'");
+    fails(
+        api.rpc(GET_CLUSTER, json!({"name": "prod"})),
+        3,
+        "'name' must look like 'projects/*/locations/*/clusters/*'",
+    );
     fails(api.rpc(GET_CLUSTER, json!({"name": "projects/demo/locations/us-central1/clusters/a?b#c%"})), 5, "a?b#c%");
     for (name, body, code, text) in [
         (GET_CLUSTER, vec![0, 0], "3", "exactly one gRPC message"),
@@ -75,7 +80,10 @@ fn a_bad_request_is_told_its_cause() {
         ("google.bigtable.v2.Bigtable/ReadRows", framed(&[]), "12", "does not emulate"),
     ] {
         let (_, headers, _) = api.send_rpc(name, body).unwrap();
-        assert!(headers["grpc-status"] == code && headers["grpc-message"].to_str().unwrap().contains(text), "{headers:?}");
+        assert!(
+            headers["grpc-status"] == code && headers["grpc-message"].to_str().unwrap().contains(text),
+            "{headers:?}"
+        );
     }
 }
 
@@ -90,27 +98,39 @@ fn the_deprecated_name_fields_work_too() {
 #[test]
 fn the_supporting_apis_answer() {
     let api = Api::start();
-    let call = |name: &str, request: Value| api.rpc(&format!("google.{name}"), request).unwrap_or_else(|error| panic!("{name}: {error}"));
-    let account = call("iam.admin.v1.IAM/CreateServiceAccount", json!({"name": "projects/demo", "accountId": "builder"}));
+    let call = |name: &str, request: Value| {
+        api.rpc(&format!("google.{name}"), request).unwrap_or_else(|error| panic!("{name}: {error}"))
+    };
+    let account =
+        call("iam.admin.v1.IAM/CreateServiceAccount", json!({"name": "projects/demo", "accountId": "builder"}));
     let name = format!("projects/-/serviceAccounts/{}", account["email"].as_str().unwrap());
     let token = call("iam.credentials.v1.IAMCredentials/GenerateAccessToken", json!({"name": name, "scope": ["a"]}));
     assert!(token["accessToken"].is_string() && token["expireTime"].is_string(), "{token}");
     assert_eq!(api.journal("limit=1")[0]["omitted"], true);
 
     let kms = "cloud.kms.v1.KeyManagementService";
-    let ring = call(&format!("{kms}/CreateKeyRing"), json!({"parent": "projects/demo/locations/global", "keyRingId": "r", "keyRing": {}}));
+    let ring = call(
+        &format!("{kms}/CreateKeyRing"),
+        json!({"parent": "projects/demo/locations/global", "keyRingId": "r", "keyRing": {}}),
+    );
     let key = json!({"parent": ring["name"], "cryptoKeyId": "k", "cryptoKey": {"purpose": "ENCRYPT_DECRYPT"}});
     assert_eq!(call(&format!("{kms}/CreateCryptoKey"), key)["primary"]["state"], "ENABLED");
     let policy = json!({"bindings": [{"role": "roles/viewer", "members": ["allUsers"]}]});
     call("iam.v1.IAMPolicy/SetIamPolicy", json!({"resource": ring["name"], "policy": policy}));
-    assert_eq!(call("iam.v1.IAMPolicy/GetIamPolicy", json!({"resource": ring["name"]}))["bindings"], policy["bindings"]);
+    assert_eq!(
+        call("iam.v1.IAMPolicy/GetIamPolicy", json!({"resource": ring["name"]}))["bindings"],
+        policy["bindings"]
+    );
 
     let topic = json!({"name": "projects/demo/topics/events", "labels": {"a": "b"}});
     call("pubsub.v1.Publisher/CreateTopic", json!({"name": topic["name"]}));
     assert_eq!(call("pubsub.v1.Publisher/UpdateTopic", json!({"topic": topic, "updateMask": "labels"})), topic);
     let secret = json!({"parent": "projects/demo", "secretId": "s", "secret": {"replication": {"automatic": {}}}});
     assert!(call("cloud.secretmanager.v1.SecretManagerService/CreateSecret", secret)["createTime"].is_string());
-    assert_eq!(call("cloud.resourcemanager.v3.Projects/GetProject", json!({"name": "projects/demo"}))["projectId"], "demo");
+    assert_eq!(
+        call("cloud.resourcemanager.v3.Projects/GetProject", json!({"name": "projects/demo"}))["projectId"],
+        "demo"
+    );
 
     let tag = json!({"tagKey": {"parent": "projects/demo", "shortName": "env"}});
     let operation = call("cloud.resourcemanager.v3.TagKeys/CreateTagKey", tag);

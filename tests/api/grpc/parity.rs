@@ -39,7 +39,8 @@ impl Twins {
             assert_eq!(over_grpc, Ok(as_message(method(&name).output(), &over_rest)), "{rpc} {fields}");
         } else {
             let error = &over_rest["error"];
-            let (_, code) = CODES.iter().find(|(name, _)| error["status"] == *name).unwrap_or_else(|| panic!("{error}"));
+            let (_, code) =
+                CODES.iter().find(|(name, _)| error["status"] == *name).unwrap_or_else(|| panic!("{error}"));
             let status = POOL.get_message_by_name("google.rpc.Status").unwrap();
             assert_eq!(over_grpc, Err(as_message(status, &with(error.clone(), json!({ "code": code })))), "{rpc}");
         }

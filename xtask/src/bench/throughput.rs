@@ -1,7 +1,7 @@
 //! Requests a second, under `wrk -t1 -c16`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -57,8 +57,7 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
     let (nginx_process, nginx) = baselines::nginx(folder, &reply)?;
 
     // wrk cannot use a proxy, so a small Go program keeps as many tunnels busy.
-    let (tunnel, ca, script) = (folder.join("tunnel"), folder.join("ca.pem"), folder.join("insert.lua"));
-    capture(Command::new("go").args(["build", "-o"]).arg(&tunnel).arg(repository().join("xtask/src/bench/tunnel.go")))?;
+    let (tunnel, ca, script) = (build_go("tunnel", folder)?, folder.join("ca.pem"), folder.join("insert.lua"));
     fs::write(&ca, plain.send("GET", "/_fauxzone/v1/ca.pem", &[])?.1)?;
     fs::write(&script, INSERT_SCRIPT)?;
 
@@ -107,10 +106,24 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
         let measured = format!("{}, and nginx {ceiling:.0} for the same {} bytes", rate(read), reply.len());
         report(&format!("{what}, uncached"), &measured, read / ceiling, " of nginx", AtLeast(target));
     }
+    let rpc = build_go("rpc", folder)?;
+    let arguments = [plain.url().trim_start_matches("http://"), &cluster["/v1/".len()..], CONNECTIONS, DURATION];
+    let [rest, grpc] = in_turns(rounds, |index| match index {
+        0 => distinct(&plain, &cluster),
+        _ => Ok(capture(Command::new(&rpc).args(arguments))?.trim().parse()?),
+    })?;
+    let measured = format!("{}, and {rest:.0} over REST", rate(grpc));
+    report("`GetCluster` over gRPC, uncached", &measured, grpc / rest, " of REST", AtLeast(0.5));
     let [without, with] = in_turns(rounds, |index| distinct([&plain, &ruled][index], &cluster))?;
     let measured = format!("{}, and {without:.0} with none", rate(with));
     report("`clusters.get`, uncached, with 100 rules that do not match", &measured, with / without, " ×", AtLeast(0.9));
     Ok(())
+}
+
+fn build_go(name: &str, folder: &Path) -> Result<PathBuf> {
+    let (source, program) = (repository().join(format!("xtask/src/bench/{name}.go")), folder.join(name));
+    capture(Command::new("go").args(["build", "-o"]).arg(&program).arg(source))?;
+    Ok(program)
 }
 
 /// A third miss by method, a third by resource, and a third are views of other resources.

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# The steps of action.yml. It builds the fauxzone command unless one is on PATH.
+set -euo pipefail
+home=$RUNNER_TEMP/fauxzone-$INPUT_PORT
+url=http://127.0.0.1:$INPUT_PORT
+mkdir -p "$home"
+
+if ! command -v fauxzone >/dev/null; then
+  cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$home"
+  echo "$home/bin" >>"$GITHUB_PATH"
+  PATH=$home/bin:$PATH
+fi
+
+nohup fauxzone serve --listen "127.0.0.1:$INPUT_PORT" --project "$INPUT_PROJECT" --log json \
+  ${INPUT_SCENARIO:+--scenario "$INPUT_SCENARIO"} >"$home/announcement" 2>"$home/log" </dev/null &
+echo $! >"$home/pid"
+# Another program on that port would pass a health check, so wait for this one to announce itself.
+until [[ -s $home/announcement ]]; do
+  if ! kill -0 $! 2>/dev/null; then
+    cat "$home/log" >&2
+    exit 1
+  fi
+  sleep 0.05
+done
+
+fauxzone env --url "$url" --format github --dir "$home/client" --project "$INPUT_PROJECT" \
+  ${INPUT_DIRECT:+--direct "$INPUT_DIRECT"} >>"$GITHUB_ENV"
