@@ -5,10 +5,10 @@ use foldhash::{HashMap, HashSet};
 use prost_reflect::{EnumDescriptor, Kind};
 use serde_json::Value;
 
-/// The enums of one API, each by the values that its description lists.
+/// The enums of one API, each by where its description lists the values. Two may list the same under other numbers.
 #[derive(Default)]
 pub(super) struct Numbers {
-    enums: HashMap<&'static str, EnumDescriptor>,
+    enums: HashMap<usize, EnumDescriptor>,
     visited: HashSet<&'static str>,
 }
 
@@ -38,7 +38,7 @@ impl Numbers {
             (.., Kind::Message(entry)) if entry.is_map_entry() => {
                 self.pair(api, of, entry.map_entry_value_field().kind())
             }
-            (Shape::Enum(values), _, Kind::Enum(descriptor)) => drop(self.enums.insert(values, descriptor)),
+            (Shape::Enum(values), _, Kind::Enum(descriptor)) => drop(self.enums.insert(values.as_ptr().addr(), descriptor)),
             (_, Some(schema), Kind::Message(message)) if self.visited.insert(schema.name) => {
                 for field in &schema.fields {
                     if let Some(twin) = message.get_field_by_json_name(field.name) {
@@ -53,7 +53,7 @@ impl Numbers {
 
 impl Api {
     fn descriptor_of(&self, values: &str) -> Option<&EnumDescriptor> {
-        self.numbers.get_or_init(|| Numbers::of(self)).enums.get(values)
+        self.numbers.get_or_init(|| Numbers::of(self)).enums.get(&values.as_ptr().addr())
     }
 
     /// Which of an enum's values has this number.

@@ -190,7 +190,7 @@ impl Catalogue {
         predefined.or_else(|| {
             let (cpus, memory) = name.trim_end_matches("-ext").split_once("custom-")?.1.split_once('-')?;
             let cpus = if matches!(cpus, "micro" | "small" | "medium") { 2 } else { cpus.parse().ok()? };
-            let memory_mb = memory.parse::<i64>().ok().filter(|memory| memory % 256 == 0)?;
+            let memory_mb = memory.parse::<u64>().ok().filter(|memory| memory % 256 == 0)?;
             if cpus == 1 || cpus % 2 == 0 { Some(Machine { cpus, memory_mb, series: None }) } else { None }
         })
     }

@@ -2,7 +2,7 @@
 # what REST adds to that path, and the other fields of the request.
 - [GetServerConfig, GET, "", /serverConfig, {}]
 - [CreateCluster, POST, "", /clusters, {cluster: {name: prod, initialClusterVersion: "1.34", initialNodeCount: 1,
-    shieldedNodes: {enabled: false}, resourceLabels: {team: "a \"b\""}, description: "größer\n"}}]
+    releaseChannel: {channel: REGULAR}, shieldedNodes: {enabled: false}, resourceLabels: {team: web}, description: "größer \"a\"\n"}}]
 - [ListClusters, GET, "", /clusters, {}]
 - [GetCluster, GET, /clusters/prod, "", {}]
 - [UpdateCluster, PUT, /clusters/prod, "", {update: {desiredMonitoringConfig: {componentConfig:
@@ -15,7 +15,7 @@
 - [SetNetworkPolicy, POST, /clusters/prod, ":setNetworkPolicy", {networkPolicy: {enabled: true, provider: CALICO}}]
 - [SetNetworkPolicy, POST, /clusters/prod, ":setNetworkPolicy", {networkPolicy: {enabled: false}}]
 - [SetLocations, POST, /clusters/prod, ":setLocations", {locations: [us-central1-a, us-central1-b]}]
-- [SetLabels, POST, /clusters/prod, ":setResourceLabels", {resourceLabels: {}}]
+- [SetLabels, POST, /clusters/prod, ":setResourceLabels", {resourceLabels: {}, labelFingerprint: 625f4d94}]
 - [SetLegacyAbac, POST, /clusters/prod, ":setLegacyAbac", {enabled: true}]
 - [SetLegacyAbac, POST, /clusters/prod, ":setLegacyAbac", {enabled: false}]
 - [SetMasterAuth, POST, /clusters/prod, ":setMasterAuth", {action: SET_USERNAME, update: {username: ""}}]
@@ -30,15 +30,17 @@
 - [FetchClusterUpgradeInfo, GET, /clusters/prod, ":fetchClusterUpgradeInfo", {}]
 - [CreateNodePool, POST, /clusters/prod, /nodePools, {nodePool: {name: extra, initialNodeCount: 1, version: "1.34",
     maxPodsConstraint: {maxPodsPerNode: "32"}, config: {spot: false, taints: [{key: a, value: b, effect: NO_EXECUTE}]},
-    upgradeSettings: {strategy: BLUE_GREEN, blueGreenSettings: {nodePoolSoakDuration: 600s, standardRolloutPolicy: {batchPercentage: 0.5}}}}}]
+    upgradeSettings: {strategy: BLUE_GREEN, blueGreenSettings: {nodePoolSoakDuration: 86400s, standardRolloutPolicy: {batchPercentage: 0.5}}}}}]
 - [ListNodePools, GET, /clusters/prod, /nodePools, {}]
 - [GetNodePool, GET, /clusters/prod/nodePools/extra, "", {}]
 - [FetchNodePoolUpgradeInfo, GET, /clusters/prod/nodePools/extra, ":fetchNodePoolUpgradeInfo", {}]
 - [UpdateNodePool, PUT, /clusters/prod/nodePools/extra, "", {nodeVersion: "1.35", imageType: ""}]
-- [UpdateNodePool, PUT, /clusters/prod/nodePools/extra, "", {taints: {taints: []}}]
-- [UpdateNodePool, PUT, /clusters/prod/nodePools/extra, "", {upgradeSettings: {strategy: SURGE, maxSurge: 0, maxUnavailable: 1}}]
-- [CompleteNodePoolUpgrade, POST, /clusters/prod/nodePools/extra, ":completeUpgrade", {}]
+- [CancelOperation, POST, /operations/LAST, ":cancel", {}]
 - [RollbackNodePoolUpgrade, POST, /clusters/prod/nodePools/extra, ":rollback", {}]
+- [UpdateNodePool, PUT, /clusters/prod/nodePools/extra, "", {nodeVersion: "1.35"}]
+- [CompleteNodePoolUpgrade, POST, /clusters/prod/nodePools/extra, ":completeUpgrade", {}]
+- [UpdateNodePool, PUT, /clusters/prod/nodePools/extra, "", {upgradeSettings: {strategy: SURGE, maxSurge: 0, maxUnavailable: 1}}]
+- [UpdateNodePool, PUT, /clusters/prod/nodePools/extra, "", {taints: {taints: []}}]
 - [SetNodePoolAutoscaling, POST, /clusters/prod/nodePools/extra, ":setAutoscaling", {autoscaling: {enabled: true, minNodeCount: 0, maxNodeCount: 3}}]
 - [SetNodePoolAutoscaling, POST, /clusters/prod/nodePools/extra, ":setAutoscaling", {autoscaling: {enabled: false}}]
 - [SetNodePoolManagement, POST, /clusters/prod/nodePools/extra, ":setManagement", {management: {autoUpgrade: true, autoRepair: true}}]
@@ -46,7 +48,6 @@
 - [SetNodePoolSize, POST, /clusters/prod/nodePools/extra, ":setSize", {nodeCount: 0}]
 - [DeleteNodePool, DELETE, /clusters/prod/nodePools/extra, "", {}]
 - [GetOperation, GET, /operations/LAST, "", {}]
-- [CancelOperation, POST, /operations/LAST, ":cancel", {}]
 - [ListOperations, GET, "", /operations, {}]
 - [ListUsableSubnetworks, GET, PROJECT, /aggregated/usableSubnetworks, {}]
 - [ListLocations, GET, PROJECT, /locations, {}]

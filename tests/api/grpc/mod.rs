@@ -32,7 +32,7 @@ fn the_founding_faults_show() {
     let links = cluster["nodePools"][0]["instanceGroupUrls"].as_array().unwrap();
     assert!(links.iter().any(|link| api.get(&path_of(link)).0 == 404), "{links:?}");
 
-    let call = &api.journal("method=container.clusters.get&faulted=true")[0];
+    let call = &api.journal("method=container.clusters.get&limit=1")[0];
     assert_eq!(call["rpc"], "google.container.v1.ClusterManager.GetCluster");
     assert_eq!(call["response"]["name"], "prod");
 }
@@ -76,7 +76,7 @@ fn a_bad_request_is_told_its_cause() {
         (GET_CLUSTER, vec![0, 0], "3", "exactly one gRPC message"),
         (GET_CLUSTER, framed(&[0x2a, 9]), "3", "is no google.container.v1.GetClusterRequest"),
         (GET_CLUSTER, framed(&[0xf8, 0x07, 1]), "3", "Field 127 of google.container.v1.GetClusterRequest is newer"),
-        (GET_CLUSTER, framed(&vec![0; 9 << 20]), "8", "MiB"),
+        (GET_CLUSTER, framed(&vec![0; 9 << 20]), "3", "exceeds the limit"),
         ("google.bigtable.v2.Bigtable/ReadRows", framed(&[]), "12", "does not emulate"),
     ] {
         let (_, headers, _) = api.send_rpc(name, body).unwrap();

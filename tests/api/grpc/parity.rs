@@ -75,8 +75,8 @@ fn every_method_agrees(version: &'static str) {
         assert!(!twins.call(step), "{step:?}");
     }
     let refused: Vec<_> = steps.iter().filter(|step| !twins.call(step)).map(|(rpc, ..)| rpc.as_str()).collect();
-    // These need work in flight.
-    assert_eq!(refused, ["CompleteNodePoolUpgrade", "RollbackNodePoolUpgrade", "CancelOperation"]);
+    // No upgrade of the control plane is waiting to be completed.
+    assert_eq!(refused, ["CompleteControlPlaneUpgrade"]);
 }
 
 #[test]
