@@ -123,3 +123,27 @@ fn earlier_builds_of_a_public_image_exist_and_are_deprecated() {
         refused(image(unknown), 404, "was not found");
     }
 }
+
+#[test]
+fn a_consistency_group_is_cloned_and_stopped_as_one() {
+    use crate::support::resources::{REGION, ZONE, instance, with};
+    let api = crate::support::Api::start();
+    let (disks, far) = (format!("{ZONE}/disks"), ZONE.replace("us-central1-a", "us-east1-b"));
+    let policy = json!({"name": "together", "diskConsistencyGroupPolicy": {}});
+    let group = &api.make(&format!("{REGION}/resourcePolicies"), policy)["selfLink"];
+    let primary = api.make(&disks, json!({"name": "a", "sizeGb": 20, "resourcePolicies": [group]}));
+    let secondary = api.make(&format!("{far}/disks"), json!({"name": "b", "asyncPrimaryDisk": {"disk": primary["selfLink"]}}));
+    api.write("POST", &format!("{disks}/a/startAsyncReplication"), json!({"asyncSecondaryDisk": secondary["selfLink"]}));
+    // A disk outside the group, made with fields that only its instance has.
+    let parameters = json!({"resourceManagerTags": {}, "onUpdateAction": "RECREATE_DISK"});
+    let boot = with(instance("vm")["disks"][0].clone(), json!({ "initializeParams": parameters }));
+    api.make(&format!("{ZONE}/instances"), with(instance("vm"), json!({ "disks": [boot] })));
+
+    api.write("POST", &format!("{disks}/bulkInsert"), json!({ "sourceConsistencyGroupPolicy": group }));
+    let listed = ok(api.get(&disks))["items"].take();
+    assert_eq!(listed.as_array().unwrap().len(), 3);
+    assert_eq!((&listed[1]["sourceDisk"], &listed[1]["sizeGb"]), (&primary["selfLink"], &json!("20")));
+    api.write("POST", &format!("{disks}/stopGroupAsyncReplication"), json!({ "resourcePolicy": group }));
+    assert_eq!(ok(api.get(&format!("{far}/disks/b")))["resourceStatus"]["asyncPrimaryDisk"]["state"], "STOPPED");
+    refused(api.post(&format!("{disks}/bulkInsert"), json!({})), 400, "sourceConsistencyGroupPolicy");
+}

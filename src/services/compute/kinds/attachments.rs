@@ -118,6 +118,8 @@ fn create_disk(
         name = format!("projects/{}/regions/{}/disks/{}", name.project(), name.region(), name.leaf());
     }
     let (size, kind) = (disk.pull("diskSizeGb"), disk.pull("diskType"));
+    disk.pull("onUpdateAction");
+    disk.pull("resourceManagerTags");
     disk.put("sizeGb", size);
     disk.put("type", link(&format!("{}/diskTypes/{}", name.scope(), kind.given("").map_or(usual_type, Name::leaf))));
     disk.copy(entry, &["diskEncryptionKey", "guestOsFeatures"]);

@@ -2,16 +2,18 @@
 
 use super::encryption;
 use crate::services::compute::verbs::{Verb, Verbs};
-use crate::services::compute::{engine, link, references, standard};
-use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::services::compute::{engine, link, operations, references, standard};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) const VERBS: Verbs = &[
+    ("bulkInsert", Verb::Whole(clone_group)),
     ("createSnapshot", Verb::Act(create_snapshot)),
     ("resize", Verb::Edit(resize)),
     ("startAsyncReplication", Verb::Act(start_replication)),
     ("stopAsyncReplication", Verb::Act(stop_replication)),
+    ("stopGroupAsyncReplication", Verb::Whole(stop_group_replication)),
     ("update", Verb::Edit(update)),
     ("updateKmsKey", Verb::Edit(|tx, call, disk| encryption::rotate(tx, call, disk, "diskEncryptionKey"))),
 ];
@@ -68,15 +70,52 @@ fn start_replication(tx: &mut Tx, call: &Call) -> Result<()> {
 
 /// Either disk of a pair can be told to stop.
 fn stop_replication(tx: &mut Tx, call: &Call) -> Result<()> {
-    let disk = tx.load(&call.resource)?;
-    let active = disk.entries("resourceStatus.asyncSecondaryDisks").find(|(_, pair)| pair.text("state") == "ACTIVE");
-    match active {
-        Some((secondary, _)) => set_replication(tx, &call.resource, secondary, "STOPPED"),
-        None if disk.text("resourceStatus.asyncPrimaryDisk.state") == "ACTIVE" => {
-            set_replication(tx, disk.text("asyncPrimaryDisk.disk").relative(), &call.resource, "STOPPED")
-        }
-        None => Err(ApiError::bad_request(format!("The disk '{}' is not being replicated.", call.resource))),
+    let idle = || ApiError::bad_request(format!("The disk '{}' is not being replicated.", call.resource));
+    let (primary, secondary) = active_pair(tx, &call.resource)?.ok_or_else(idle)?;
+    set_replication(tx, &primary, &secondary, "STOPPED")
+}
+
+/// The primary and the secondary disk of the replication that this disk is in.
+fn active_pair(tx: &Tx, name: &str) -> Result<Option<(String, String)>> {
+    let disk = tx.load(name)?;
+    if disk.text("resourceStatus.asyncPrimaryDisk.state") == "ACTIVE" {
+        return Ok(Some((disk.text("asyncPrimaryDisk.disk").relative().into(), name.into())));
     }
+    let active = disk.entries("resourceStatus.asyncSecondaryDisks").find(|(_, pair)| pair.text("state") == "ACTIVE");
+    Ok(active.map(|(secondary, _)| (name.into(), secondary.clone())))
+}
+
+/// The disks of the call's zone or region that are in the consistency group that a field names.
+fn group(tx: &Tx, call: &Call, field: &str) -> Result<Vec<String>> {
+    let given = call.body.given(field).ok_or_else(|| ApiError::required(field))?;
+    let policy = references::require(&call.resource, field, given)?;
+    if engine::require(tx, &policy)?.at("diskConsistencyGroupPolicy").is_null() {
+        return Err(ApiError::invalid(field, given, "It is not a consistency group."));
+    }
+    Ok(engine::users(tx, &policy, "disks").into_iter().filter(|disk| disk.parent() == call.resource).collect())
+}
+
+fn stop_group_replication(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    for disk in group(tx, call, "resourcePolicy")? {
+        if let Some((primary, secondary)) = active_pair(tx, &disk)? {
+            set_replication(tx, &primary, &secondary, "STOPPED")?;
+        }
+    }
+    Ok(operations::start(tx, call, &call.resource, ""))
+}
+
+/// The clones' names, which end in the time, are from memory of Google's guide.
+fn clone_group(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    if call.body.has("snapshotGroupParameters") || call.body.has("instantSnapshotGroupParameters") {
+        return Err(ApiError::new(501, format!("fauxzone does not emulate {} from a group of snapshots.", call.method.id)));
+    }
+    for name in group(tx, call, "sourceConsistencyGroupPolicy")? {
+        let mut clone = json!({"sourceDisk": link(&name)});
+        clone.copy(&tx.load(&name)?, &["replicaZones", "type"]);
+        let leaf = format!("{:.43}-{}", name.leaf(), tx.now.strftime("%Y%m%d-%H%M%S-%3f"));
+        standard::create(tx, &format!("{}/{leaf}", call.resource), clone, None)?;
+    }
+    Ok(operations::start(tx, call, &call.resource, ""))
 }
 
 fn set_replication(tx: &mut Tx, primary: &str, secondary: &str, state: &str) -> Result<()> {
