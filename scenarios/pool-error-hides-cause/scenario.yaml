@@ -5,10 +5,9 @@ incident:
     - https://github.com/hashicorp/terraform-provider-google/issues/10823
     - https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/issues/1324
   symptom: was created in the error state
-  broken: {terraform: 1.15.5, provider: 4.28.0}
-  fixed: {terraform: 1.15.5, provider: 7.33.0}
+  broken: {terraform: 1.15.5, provider: 7.33.0}
   notes: >-
-    The operation names the stockout, but the broken release prints only the pool's status. The reports cannot show
+    The operation names the stockout, but the provider prints only the pool's status. The reports cannot show
     their own cause, so the stockout is a choice.
 setup:
   - call: POST /v1/projects/demo/locations/us-central1-a/clusters
