@@ -38,7 +38,9 @@ impl Numbers {
             (.., Kind::Message(entry)) if entry.is_map_entry() => {
                 self.pair(api, of, entry.map_entry_value_field().kind())
             }
-            (Shape::Enum(values), _, Kind::Enum(descriptor)) => drop(self.enums.insert(values.as_ptr().addr(), descriptor)),
+            (Shape::Enum(values), _, Kind::Enum(descriptor)) => {
+                drop(self.enums.insert(values.as_ptr().addr(), descriptor))
+            }
             (_, Some(schema), Kind::Message(message)) if self.visited.insert(schema.name) => {
                 for field in &schema.fields {
                     if let Some(twin) = message.get_field_by_json_name(field.name) {

@@ -132,8 +132,13 @@ fn a_consistency_group_is_cloned_and_stopped_as_one() {
     let policy = json!({"name": "together", "diskConsistencyGroupPolicy": {}});
     let group = &api.make(&format!("{REGION}/resourcePolicies"), policy)["selfLink"];
     let primary = api.make(&disks, json!({"name": "a", "sizeGb": 20, "resourcePolicies": [group]}));
-    let secondary = api.make(&format!("{far}/disks"), json!({"name": "b", "asyncPrimaryDisk": {"disk": primary["selfLink"]}}));
-    api.write("POST", &format!("{disks}/a/startAsyncReplication"), json!({"asyncSecondaryDisk": secondary["selfLink"]}));
+    let secondary =
+        api.make(&format!("{far}/disks"), json!({"name": "b", "asyncPrimaryDisk": {"disk": primary["selfLink"]}}));
+    api.write(
+        "POST",
+        &format!("{disks}/a/startAsyncReplication"),
+        json!({"asyncSecondaryDisk": secondary["selfLink"]}),
+    );
     // A disk outside the group, made with fields that only its instance has.
     let parameters = json!({"resourceManagerTags": {}, "onUpdateAction": "RECREATE_DISK"});
     let boot = with(instance("vm")["disks"][0].clone(), json!({ "initializeParams": parameters }));

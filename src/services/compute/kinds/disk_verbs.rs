@@ -107,7 +107,10 @@ fn stop_group_replication(tx: &mut Tx, call: &Call) -> Result<Reply> {
 /// The clones' names, which end in the time, are from memory of Google's guide.
 fn clone_group(tx: &mut Tx, call: &Call) -> Result<Reply> {
     if call.body.has("snapshotGroupParameters") || call.body.has("instantSnapshotGroupParameters") {
-        return Err(ApiError::new(501, format!("fauxzone does not emulate {} from a group of snapshots.", call.method.id)));
+        return Err(ApiError::new(
+            501,
+            format!("fauxzone does not emulate {} from a group of snapshots.", call.method.id),
+        ));
     }
     for name in group(tx, call, "sourceConsistencyGroupPolicy")? {
         let mut clone = json!({"sourceDisk": link(&name)});
