@@ -173,7 +173,7 @@ impl Custom {
     /// The CPUs, the memory and whether the CPUs are shared, from `4-8192`, `4-65536-ext` or `small-2048`.
     fn parse(&self, size: &str) -> Option<(u32, u64, bool)> {
         let (cpus, memory) = size.trim_end_matches("-ext").split_once('-')?;
-        let memory_mb: u64 = memory.parse().ok().filter(|memory| *memory > 0 && memory % 256 == 0)?;
+        let memory_mb = memory.parse::<u64>().ok().filter(|memory| *memory > 0 && memory % 256 == 0)?;
         if matches!(cpus, "micro" | "small" | "medium") {
             return Some((2, memory_mb, true));
         }
