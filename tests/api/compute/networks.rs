@@ -90,7 +90,7 @@ fn settings_that_contradict_each_other_are_refused() {
             json!({"network": network, "ipCidrRange": "10.0.0.0/24", "logConfig": {"flowSampling": 2}}),
             "0 to 1",
         ),
-        (&address, json!({"network": network}), "internal address"),
+        (&address, json!({"network": network}), "is EXTERNAL"),
         ("global/addresses/a", json!({"networkTier": "STANDARD"}), "regional external"),
     ] {
         refused(compute.insert(path, body), 400, why);
