@@ -91,7 +91,7 @@ fn settings_that_contradict_each_other_are_refused() {
             "0 to 1",
         ),
         (&address, json!({"network": network}), "is EXTERNAL"),
-        ("global/addresses/a", json!({"networkTier": "STANDARD"}), "regional external"),
+        ("global/addresses/a", json!({"networkTier": "STANDARD"}), "PREMIUM"),
     ] {
         refused(compute.insert(path, body), 400, why);
     }
