@@ -1,6 +1,6 @@
 //! Turns a parsed file into steps that are ready to run, and collects every mistake on the way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
@@ -14,6 +14,8 @@ use crate::server::access::{Client, Variables};
 use crate::server::is_google_host;
 use crate::server::journal::Filter;
 use crate::server::timing::Span;
+use crate::services::adoption;
+use crate::spec;
 use crate::world::{Catalogue, Timing};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
@@ -48,6 +50,7 @@ pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>),
     if let Some(Text(project)) = &file.project {
         checker.accept("project", Client { project: project.clone(), ..Client::default() }.check());
     }
+    checker.resources(file.resources.as_deref_mut().unwrap_or_default());
     checker.env = checker.variables("env", file.env.take());
     for (index, fault) in file.faults.iter().flatten().enumerate() {
         checker.fault(&format!("faults/{index}"), fault);
@@ -87,6 +90,36 @@ impl Checker {
         self.fault_names.extend(super::fault_names(fault).map(String::from));
         if let Err(problem) = faults::check(fault) {
             self.adopt(at, problem);
+        }
+    }
+
+    fn resources(&mut self, resources: &mut [format::Resource]) {
+        let mut names = HashSet::new();
+        for (index, format::Resource { name, owner, fields, .. }) in resources.iter_mut().enumerate() {
+            let at = |key: &str| format!("resources/{index}/{key}");
+            let unknown = |name: &str| {
+                format!(
+                    "`{name}` is not the name of a resource that can be stored, such as \
+                     projects/P/zones/Z/instances/N or projects/P/locations/L/clusters/C"
+                )
+            };
+            if let Some(owner) = owner.as_deref().filter(|owner| adoption::getter(owner).is_none()) {
+                self.report(&at("owner"), unknown(owner));
+            }
+            if !names.insert(name.clone()) {
+                self.report(&at("name"), format!("`{name}` is given twice"));
+            }
+            let Some(route) = self.accept(&at("name"), adoption::getter(name).ok_or_else(|| unknown(name))) else {
+                continue;
+            };
+            let mut document = Value::Object(std::mem::take(fields));
+            for path in spec::prune(&mut document, &spec::types_of(route.api.name, name).collect::<Vec<_>>()) {
+                let message = format!("`{path}` is not a field of this resource, or its value is of another type");
+                self.report(&at(&format!("fields/{}", path.replace('.', "/"))), message);
+            }
+            if let Value::Object(pruned) = document {
+                *fields = pruned;
+            }
         }
     }
 

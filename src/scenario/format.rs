@@ -34,7 +34,9 @@ pub(super) struct File {
     pub timing: Option<TimingSpec>,
     /// A JSON merge patch for the catalogue.
     pub catalogue: Option<Map<String, Value>>,
-    /// API calls that make resources before anything else happens.
+    /// Resources that exist from the start, as they are given.
+    pub resources: Option<Vec<Resource>>,
+    /// API calls that make resources before any step or fault.
     pub setup: Option<Vec<Setup>>,
     /// Faults that are in place from the start.
     #[schemars(with = "Option<Vec<FaultSpec>>")]
@@ -75,6 +77,22 @@ impl std::fmt::Display for Release {
             Release::Gcloud { gcloud } => write!(f, "gcloud {}", gcloud.0),
         }
     }
+}
+
+/// A resource that is stored as it is given. No rule of its API can refuse it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Resource {
+    /// Its relative name.
+    pub name: String,
+    /// The resource that it belongs to, and is deleted with.
+    pub owner: Option<String>,
+    /// Gives the fields that it lacks their usual values.
+    #[serde(default)]
+    pub partial: bool,
+    /// As the API returns them.
+    #[serde(default)]
+    pub fields: Map<String, Value>,
 }
 
 #[derive(Deserialize, JsonSchema)]

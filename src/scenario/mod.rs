@@ -2,6 +2,7 @@
 
 mod check;
 mod document;
+pub(crate) mod draft;
 mod expect;
 mod format;
 pub(crate) mod junit;
@@ -10,6 +11,7 @@ pub(crate) mod process;
 pub(crate) mod runner;
 mod step;
 pub(crate) mod sweep;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 

@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::Scenario;
+use super::format::Resource;
 use crate::server::{Call, Shared};
+use crate::services::adoption::Existing;
 use crate::world::{Settings, Timing};
 
 /// What must be known before the emulator exists. Later scenarios win, and `seed` wins over all.
@@ -20,7 +22,7 @@ pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Result<Sett
 }
 
 /// Every scenario's set-up comes before any fault, so it is undisturbed. A state that was `restored` from a file
-/// already holds what the catalogue patches and set-up calls made.
+/// already holds the resources, and what the catalogue patches and set-up calls made.
 pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: bool) -> Result<(), String> {
     let backend = &shared.backend;
     let unapplied = if restored { &[] } else { scenarios };
@@ -30,6 +32,8 @@ pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: boo
         }
         let timing = backend.world.timing();
         backend.set_timing(Timing::default());
+        let resources: Vec<_> = file.resources.iter().flatten().map(existing).collect();
+        backend.adopt(&resources).map_err(|cause| format!("{name}: resources: {cause}"))?;
         for call in setup {
             let failed = |cause| format!("{name}: the set-up call `{}` failed: {cause}", call.line);
             complete(shared, &call.call).await.map_err(failed)?;
@@ -45,6 +49,10 @@ pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: boo
         backend.resume();
     }
     Ok(())
+}
+
+fn existing(Resource { name, owner, partial, fields }: &Resource) -> Existing {
+    Existing { name: name.clone(), owner: owner.clone(), fields: fields.clone().into(), is_partial: *partial }
 }
 
 /// Makes a call, and checks the operation that it starts.

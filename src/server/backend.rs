@@ -1,5 +1,6 @@
 //! The emulator behind the socket: requests in, responses out, and the control operations.
 
+mod adoption;
 mod cache;
 mod control;
 mod execute;

@@ -1,5 +1,6 @@
 //! What each method does. Services take a method and JSON, and know nothing of HTTP or of faults.
 
+pub(crate) mod adoption;
 mod apis;
 mod compute;
 mod container;

@@ -3,12 +3,14 @@
 mod conform;
 mod document;
 mod index;
+mod prune;
 mod render;
 mod routes;
 mod text;
 
 pub(crate) use conform::{Mismatch, Problem, misfit, snake_case};
 pub(crate) use document::Document;
+pub(crate) use prune::prune;
 pub(crate) use routes::{Route, RouteError, route};
 pub(crate) use text::Text;
 

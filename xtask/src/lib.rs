@@ -9,5 +9,6 @@ pub mod incident;
 pub mod libraries;
 pub mod package;
 pub mod process;
+pub mod round_trip;
 pub mod soak;
 pub mod toolchain;

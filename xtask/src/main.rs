@@ -3,6 +3,7 @@
 mod clients;
 mod matrix;
 mod measure;
+mod round_trips;
 mod scoreboard;
 mod with;
 
@@ -24,6 +25,8 @@ enum Task {
     Fidelity(measure::Fidelity),
     /// Replay the incidents on their broken and fixed releases, and write the tables of docs/incidents.md
     Matrix(matrix::Args),
+    /// Import each incident's debug log, and see whether the result shows its symptom
+    RoundTrip(round_trips::Args),
     /// Run the Google provider's own acceptance tests, already built, and score them
     Scoreboard(scoreboard::Args),
     /// Run many clients at once, and check that nothing is lost and memory levels off
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Task::Clients => clients::run(),
         Task::Fidelity(args) => measure::fidelity(args),
         Task::Matrix(args) => matrix::run(args),
+        Task::RoundTrip(args) => round_trips::run(args),
         Task::Scoreboard(args) => scoreboard::run(args),
         Task::Soak(args) => measure::soak(args),
         Task::With(args) => with::run(args),

@@ -216,20 +216,6 @@ impl Finding {
             }
             lines.push(format!("  - run: {}", json!(check)));
         }
-        escape_for_yaml(&lines.join("\n")) + "\n"
+        crate::scenario::yaml::escape(&lines.join("\n")) + "\n"
     }
-}
-
-/// JSON leaves these characters bare in a string, where YAML refuses them or takes them for line breaks.
-fn escape_for_yaml(json: &str) -> String {
-    let mut yaml = String::new();
-    for letter in json.chars() {
-        match letter {
-            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
-                yaml.push_str(&format!("\\u{:04x}", u32::from(letter)))
-            }
-            _ => yaml.push(letter),
-        }
-    }
-    yaml
 }

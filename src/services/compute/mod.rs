@@ -1,5 +1,6 @@
 //! Compute Engine: one engine for the standard verbs, and a small module for each kind with rules of its own.
 
+pub(super) mod adoption;
 mod catalogue;
 pub(super) mod engine;
 pub(super) mod groups;
@@ -171,6 +172,11 @@ impl Service for Compute {
 
 pub(super) fn link(name: &str) -> String {
     [COMPUTE_LINK, name].concat()
+}
+
+/// Whether a name is in a collection that only the catalogue fills.
+pub(super) fn is_offered(name: &str) -> bool {
+    catalogue::COLLECTIONS.contains(&name.collection()) || name.collection() == "imageFamilyViews"
 }
 
 /// Compute reports times in US Pacific time.

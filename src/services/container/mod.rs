@@ -1,5 +1,6 @@
 //! Kubernetes Engine. Clusters and node pools are stored apart, and a cluster is put together when it is read.
 
+pub(super) mod adoption;
 mod certificate;
 mod cluster_create;
 mod cluster_rules;

@@ -1,5 +1,6 @@
 //! Instance group managers, zonal and regional.
 
+mod adoption;
 mod group;
 mod instance;
 mod lifecycle;
@@ -11,6 +12,7 @@ pub(super) mod resize_requests;
 mod rollout;
 mod verbs;
 
+pub(super) use adoption::{empty, take_in};
 pub(crate) use member::{Setback, index_private, members_of_version_1};
 pub(crate) use repair::stalled_since;
 
