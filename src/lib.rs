@@ -17,6 +17,7 @@ mod faults;
 mod files;
 #[cfg(test)]
 mod generated;
+mod import;
 mod scenario;
 mod server;
 mod services;

@@ -3,6 +3,7 @@
 mod connect;
 mod control;
 mod fault;
+mod import;
 mod journal;
 mod remote;
 mod run;
@@ -33,6 +34,7 @@ Examples:
   fauxzone serve                           serve until stopped; then, in another shell:
   eval \"$(fauxzone env)\"                   point this shell's clients at it
   fauxzone fault add dangling-igm          break something
+  fauxzone import debug.log --out repro    turn a bug report's log into a scenario
   fauxzone run --list                      see the incidents that can be replayed";
 
 /// A local Compute Engine and GKE API that behaves like Google's, and misbehaves on request
@@ -51,6 +53,7 @@ enum Command {
     Fault(fault::Fault),
     Run(run::Run),
     Check(run::Check),
+    Import(import::Import),
     Sweep(sweep::Sweep),
     State(control::State),
     Journal(journal::Journal),
@@ -85,6 +88,7 @@ async fn dispatch(command: Command) -> Outcome {
         Command::Fault(fault) => fault.run().await,
         Command::Run(run) => run.run().await,
         Command::Check(check) => check.run(),
+        Command::Import(import) => import.run().await,
         Command::Sweep(sweep) => sweep.run().await,
         Command::State(state) => state.run().await,
         Command::Journal(journal) => journal.run().await,

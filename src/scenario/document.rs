@@ -8,7 +8,7 @@ use serde_json::{Number, Value};
 
 use crate::faults::Problem;
 
-const MOST_BYTES: usize = 4 << 20;
+pub(super) const MOST_BYTES: usize = 4 << 20;
 const MOST_DEPTH: usize = 64;
 
 /// What a document may weigh once its aliases are expanded: its text, and [`NODE_WEIGHT`] for each value.

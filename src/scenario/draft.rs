@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::document::MOST_BYTES;
 use super::{Document, FILE_NAMES, Files, Scenario, yaml};
 use crate::services::adoption::Existing;
 use crate::world::Json;
@@ -48,6 +49,14 @@ fn written(resource: &Existing) -> Value {
     item.put("partial", resource.is_partial.then_some(true));
     item.put("fields", Some(resource.fields.clone()).filter(|fields| fields.entries("").next().is_some()));
     item
+}
+
+/// Refuses resources that a scenario file cannot hold, before any work is spent on them.
+pub(crate) fn check_size(resources: &[Existing]) -> Result<(), String> {
+    if resources.iter().map(|resource| written(resource).to_string().len()).sum::<usize>() <= MOST_BYTES {
+        return Ok(());
+    }
+    Err(format!("the {} resources pass the limit of {} MiB for a scenario", resources.len(), MOST_BYTES >> 20))
 }
 
 /// Refuses a folder that holds a scenario already, and anything that is not a folder.

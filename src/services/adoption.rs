@@ -1,6 +1,6 @@
 //! Takes in resources that exist already, somewhere else. No rule can refuse one, and they are live afterwards.
 
-use super::core::{Call, Service, Support, Tx};
+use super::core::{Call, Service, Tx};
 use super::{compute, container, service};
 use crate::spec::{self, Route};
 use crate::world::{Json, Name, is_project_id};
@@ -23,6 +23,9 @@ const ORDER: [&str; 13] = [
     "instances",
     "autoscalers",
 ];
+
+/// What the smaller APIs show without having a document of that name.
+const KEPT_ELSEWHERE: [&str; 3] = ["operations", "projects", "services"];
 
 /// A resource to take in.
 #[derive(Clone, Default)]
@@ -64,7 +67,8 @@ pub(crate) fn getter(name: &str) -> Option<Route<'_>> {
     routes.filter(|route| route.method.action() == "get" && route.method.path.ends_with('}')).find(|route| {
         let (service, is_main) = (service(route.api), ["compute", "container"].contains(&route.api.name));
         route.method.is_described
-            && service.support(route.method).is_some_and(|support| is_main || support == Support::Generic)
+            && service.support(route.method).is_some()
+            && (is_main || !KEPT_ELSEWHERE.contains(&name.collection()))
             && Call::new(service, route, std::iter::empty::<(&str, &str)>(), Ok(Value::Null)).resource == name
     })
 }

@@ -1,0 +1,240 @@
+//! What a log says happened: to each resource, and in the calls of its last command that are worth repeating.
+//!
+//! Reads are folded into what is known of their resources, and a repeated error into a count, so that memory follows
+//! the size of the reporter's cloud and not the length of the log.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::exchange::{Answer, Reply, Request, is_create, is_poll, is_read, is_same};
+use super::ledger::Ledger;
+use super::sights::{self, Sight};
+use crate::services::Call;
+use crate::world::{Json, Name};
+
+/// A write, or a read that went wrong.
+pub(super) struct Entry {
+    pub request: Request,
+    /// Its first answer.
+    pub answer: Answer,
+    /// How many times in a row it had that answer.
+    pub count: u64,
+    /// How many calls like it came before, since its resource was made.
+    pub earlier: u64,
+    /// The call that made its resource, if this command did.
+    pub maker: Option<&'static str>,
+    /// Whether a call like it succeeded later.
+    pub recovered: bool,
+    /// When it was last answered, or its operation last seen.
+    pub last: Option<Timestamp>,
+    /// Its operation as it was last seen, and how often that was asked for.
+    pub operation: Value,
+    pub polls: u64,
+    /// Its resource as it was next read.
+    pub result: Option<Sight>,
+}
+
+impl Entry {
+    pub fn call(&self) -> &Call {
+        self.request.call.as_ref().expect("only calls that have a route are kept")
+    }
+
+    pub fn reply(&self) -> Option<&Reply> {
+        if let Answer::Reply(reply) = &self.answer { Some(reply) } else { None }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.reply().is_some_and(|reply| !reply.is_error())
+    }
+
+    /// The error that its operation ended with. Container used to have only a message.
+    pub fn failure(&self) -> Option<&str> {
+        let operation = &self.operation;
+        let listed = operation.list("error.errors").first().map(|error| error.text("message"));
+        let message = listed.or(operation.given("error.message")).or(operation.given("statusMessage"));
+        message.filter(|_| operation.text("status") == "DONE" && (operation.has("error") || !operation.has("kind")))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.operation.given("status").is_some_and(|status| status != "DONE")
+    }
+
+    /// For how many seconds it was seen to go on.
+    pub fn seconds(&self) -> i64 {
+        self.last.zip(self.reply().and_then(|reply| reply.time)).map_or(0, |(last, first)| last.duration_since(first).as_secs())
+    }
+}
+
+/// The calls of one method on one resource.
+#[derive(Default)]
+struct Series {
+    calls: u64,
+    /// The entries of those that have gone wrong since the last success.
+    unrecovered: Vec<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    pub ledger: Ledger,
+    pub entries: Vec<Entry>,
+    /// The size of a page, for each method whose list had more than one.
+    pub pages: BTreeMap<&'static str, usize>,
+    /// What GKE said that it offers.
+    pub server_config: Value,
+    series: HashMap<(&'static str, String), Series>,
+    /// The entry that started each operation, and the last one that changed each resource.
+    operations: HashMap<String, usize>,
+    writes: HashMap<String, usize>,
+    bytes: usize,
+}
+
+impl History {
+    /// Roughly how much is being kept.
+    pub fn bytes(&self) -> usize {
+        self.bytes + self.ledger.bytes
+    }
+
+    /// Whether the current command has called no API that is emulated.
+    pub fn is_empty(&self) -> bool {
+        self.series.is_empty()
+    }
+
+    /// Makes the end of one command the start of the next.
+    pub fn next_command(&mut self) {
+        let History { mut ledger, entries, server_config, .. } = std::mem::take(self);
+        ledger.next_command(&entries);
+        *self = History { ledger, server_config, ..History::default() };
+    }
+
+    /// Takes in a reply whose request is unknown, and says whether it showed anything.
+    pub fn overhear(&mut self, reply: &Reply) -> bool {
+        let missing = reply.message().split(['\'', ' ']).find(|word| word.starts_with("projects/"));
+        let missing = missing.filter(|_| reply.status == 404).map(|name| name.trim_end_matches('.'));
+        let names = missing.into_iter().flat_map(|name| [name.into(), name.replacen("/zones/", "/locations/", 1)]);
+        if let Some(request) = names.into_iter().find_map(|name: String| Request::get(&name)) {
+            self.add(request, Answer::Reply(reply.clone()));
+            return true;
+        }
+        self.look(None, reply)
+    }
+
+    pub fn add(&mut self, request: Request, answer: Answer) {
+        let Some(call) = &request.call else { return };
+        // Operations have other names in every run.
+        let key = (call.method.id, if is_poll(call) { String::new() } else { call.resource.clone() });
+        self.bytes += if self.series.contains_key(&key) { 0 } else { 100 + key.1.len() };
+        match &answer {
+            Answer::Reply(reply) if !reply.is_error() => {
+                let series = self.series.entry(key.clone()).or_default();
+                series.unrecovered.drain(..).for_each(|at| self.entries[at].recovered = true);
+                if is_read(call) {
+                    series.calls += 1;
+                    return self.read(call, reply);
+                }
+                self.write(call, reply);
+            }
+            // One that an earlier command started has expired, as it will have in the emulator.
+            Answer::Reply(reply) if reply.status == 404 && is_poll(call) => {
+                if !self.operations.contains_key(call.resource.leaf()) {
+                    return;
+                }
+            }
+            Answer::Reply(reply) if reply.status == 404 && !is_create(call) => {
+                if call.action() == "get" || reply.is_about(&call.resource) {
+                    self.ledger.miss(&call.resource);
+                }
+            }
+            Answer::Reply(reply) if reply.status == 409 && is_create(call) => {
+                let is_own_doing = self.series.get(&key).is_some_and(|series| series.calls > 0);
+                if !is_own_doing && reply.message().to_lowercase().contains("already exists") {
+                    self.ledger.suppose(&call.resource, super::ledger::asked_for(call));
+                }
+            }
+            _ => {}
+        }
+        self.keep(key, request, answer);
+    }
+
+    fn keep(&mut self, key: (&'static str, String), request: Request, answer: Answer) {
+        let maker = self.ledger.maker(&key.1);
+        let series = self.series.entry(key).or_default();
+        series.calls += 1;
+        let reply = if let Answer::Reply(reply) = &answer { Some(reply) } else { None };
+        let (last, status) = (reply.and_then(|reply| reply.time), reply.map(|reply| reply.status));
+        if let Some(entry) = series.unrecovered.last().map(|at| &mut self.entries[*at])
+            && entry.reply().map(|reply| reply.status) == status
+        {
+            (entry.count, entry.last) = (entry.count + 1, last);
+            return;
+        }
+        let operation = reply.filter(|reply| !reply.is_error()).and_then(Reply::operation).cloned().unwrap_or_default();
+        let bodies = reply.map(|reply| &reply.body).into_iter().chain(request.call.iter().map(|call| &call.body));
+        self.bytes += 1000 + request.target.len() + bodies.map(super::ledger::size).sum::<usize>();
+        let (earlier, result) = (series.calls - 1, None);
+        let entry = Entry { request, answer, count: 1, earlier, maker, recovered: false, last, operation, polls: 0, result };
+        if !entry.is_accepted() {
+            series.unrecovered.push(self.entries.len());
+        }
+        self.entries.push(entry);
+    }
+
+    /// Notes a write that was accepted, and is about to become the next entry.
+    fn write(&mut self, call: &Call, reply: &Reply) {
+        self.ledger.change(call);
+        self.writes.insert(call.resource.clone(), self.entries.len());
+        match reply.operation() {
+            Some(operation) => drop(self.operations.insert(operation.text("name").into(), self.entries.len())),
+            None => sights::in_reply(Some(call), reply).into_iter().for_each(|sight| self.ledger.see(sight)),
+        }
+        if is_create(call) {
+            // What was said of the name before does not go on being true.
+            let getter = crate::services::adoption::getter(&call.resource).map(|route| route.method.id);
+            self.series.remove(&(getter.unwrap_or_default(), call.resource.clone()));
+        }
+    }
+
+    fn read(&mut self, call: &Call, reply: &Reply) {
+        if reply.body.has("nextPageToken") && !call.query.has("maxResults") && !call.query.has("pageSize") {
+            let size = reply.body.entries("").filter_map(|(_, items)| items.as_array()).map(Vec::len).max();
+            self.pages.extend(size.filter(|size| (1..500).contains(size)).map(|size| (call.method.id, size)));
+        }
+        if call.action() == "getServerConfig" {
+            self.server_config = reply.body.clone();
+        }
+        for member in reply.body.list("managedInstances").iter().filter(|member| member.has("instanceStatus")) {
+            let name = member.text("instance").relative();
+            self.ledger.suppose(name, json!({"status": member.at("instanceStatus")}));
+            self.ledger.manage(name, &call.resource);
+        }
+        self.look(Some(call), reply);
+    }
+
+    /// Takes in the resources or the operation that a reply shows, and says whether it showed any.
+    fn look(&mut self, call: Option<&Call>, reply: &Reply) -> bool {
+        let started = reply.operation().and_then(|operation| self.operations.get(operation.text("name")));
+        if let Some(entry) = started.and_then(|at| self.entries.get_mut(*at)) {
+            self.bytes += super::ledger::size(&reply.body).saturating_sub(super::ledger::size(&entry.operation));
+            (entry.operation, entry.last, entry.polls) = (reply.body.clone(), reply.time, entry.polls + 1);
+            return true;
+        }
+        let mut found = sights::in_reply(call, reply);
+        // Nothing would ever end an operation that was taken in unfinished, and a list of them is only history.
+        found.retain(|sight| {
+            let is_asked_for = call.is_some_and(|call| is_same(&call.resource, &sight.name));
+            sight.name.collection() != "operations" || (is_asked_for && sight.fields.text("status") == "DONE")
+        });
+        self.ledger.miss_unlisted_pools(&found);
+        let is_shown = !found.is_empty();
+        for sight in found {
+            let written = self.writes.get(&sight.name).and_then(|at| self.entries.get_mut(*at));
+            if let Some(entry) = written.filter(|entry| entry.result.is_none() && !entry.is_running()) {
+                self.bytes += super::ledger::size(&sight.fields);
+                entry.result = Some(sight.clone());
+            }
+            self.ledger.see(sight);
+        }
+        is_shown
+    }
+}

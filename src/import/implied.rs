@@ -1,0 +1,231 @@
+//! The resources that a log does not show, but that must have existed: parents, members and what links lead to.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::{Value, json};
+
+use super::history::Entry;
+use super::ledger::Start;
+use crate::services::adoption::{Existing, getter};
+use crate::spec::COMPUTE_LINK;
+use crate::world::{Catalogue, Json, Name};
+
+/// Fields below which a link may be free text, or lead to what has been deleted since.
+const UNTRUSTED: [&str; 8] =
+    ["deprecated", "description", "labels", "licenses", "metadata", "peerings", "selfLinkWithId", "targetLink"];
+const IMAGE: &str = "projects/debian-cloud/global/images/family/debian-12";
+
+pub(super) struct Cloud<'a> {
+    start: &'a Start,
+    catalogue: &'a Catalogue,
+    /// Those that the log shows come first.
+    pub resources: Vec<Existing>,
+    positions: HashMap<String, usize>,
+    /// Why each of the others must have existed.
+    pub reasons: BTreeMap<String, String>,
+    /// The links that lead to what answered 404: from whom, and to what.
+    pub dangling: Vec<(String, String)>,
+}
+
+pub(super) fn complete<'a>(start: &'a Start, entries: &[Entry], catalogue: &'a Catalogue) -> Cloud<'a> {
+    let seen = start.seen.iter().map(|sight| Existing {
+        name: sight.name.clone(),
+        owner: None,
+        fields: sight.fields.clone(),
+        is_partial: sight.is_partial,
+    });
+    let resources: Vec<_> = seen.collect();
+    let positions = resources.iter().enumerate().map(|(at, resource)| (resource.name.clone(), at)).collect();
+    let mut cloud = Cloud { start, catalogue, resources, positions, reasons: BTreeMap::new(), dangling: Vec::new() };
+    let mut done = cloud.follow_from(0);
+    // What a call was refused for lacking cannot be told from what it had.
+    for entry in entries.iter().filter(|entry| entry.reply().is_none_or(|reply| !matches!(reply.status, 400 | 404))) {
+        let call = entry.call();
+        cloud.parent(&call.resource);
+        cloud.links(&call.resource, &call.body, "", &Value::Null);
+        if call.body.has("cluster") {
+            cloud.network_of_cluster(&call.resource, call.body.at("cluster"));
+        }
+        done = cloud.follow_from(done);
+    }
+    cloud
+}
+
+fn link(name: &str) -> String {
+    [COMPUTE_LINK, name].concat()
+}
+
+impl Cloud<'_> {
+    /// Follows up the resources from this position on, and those that they add. Gives their number in all.
+    fn follow_from(&mut self, mut at: usize) -> usize {
+        while let Some(Existing { name, fields, .. }) = self.resources.get(at).cloned() {
+            self.parent(&name);
+            match name.collection() {
+                "clusters" => self.network_of_cluster(&name, &fields),
+                "nodePools" => self.managers_of_pool(&name, &fields),
+                "instanceGroupManagers" => self.template_of_manager(&name, &fields),
+                "instances" => self.manager_of_instance(&name, &fields),
+                _ => {}
+            }
+            if !matches!(name.collection(), "clusters" | "operations") {
+                self.links(&name, &fields, "", &Value::Null);
+            }
+            at += 1;
+        }
+        at
+    }
+
+    fn get(&mut self, name: &str) -> Option<&mut Existing> {
+        self.resources.get_mut(*self.positions.get(name)?)
+    }
+
+    /// Adds a resource unless something is known of it, and gives it if it exists.
+    fn imply(&mut self, name: &str, by: &str, fields: Value) -> Option<&mut Existing> {
+        if self.start.missing.contains(name) && self.positions.contains_key(by) {
+            let pair = (by.into(), name.into());
+            if self.dangling.last() != Some(&pair) {
+                self.dangling.push(pair);
+            }
+        }
+        if !self.positions.contains_key(name) && !self.start.absent.contains(name) && getter(name).is_some() {
+            self.positions.insert(name.into(), self.resources.len());
+            self.resources.push(Existing { name: name.into(), owner: None, fields, is_partial: true });
+            self.reasons.insert(name.into(), by.into());
+        }
+        self.get(name)
+    }
+
+    fn parent(&mut self, name: &str) {
+        let parent = name.parent().parent();
+        if !parent.part(4).is_empty() {
+            self.imply(parent, name, json!({}));
+        }
+    }
+
+    fn managers_of_pool(&mut self, pool: &str, fields: &Value) {
+        for manager in fields.texts("instanceGroupUrls") {
+            let size = fields.int("initialNodeCount").unwrap_or_default();
+            if let Some(manager) = self.imply(manager.relative(), pool, json!({ "targetSize": size })) {
+                manager.owner = Some(pool.into());
+            }
+        }
+    }
+
+    fn template_of_manager(&mut self, manager: &str, fields: &Value) {
+        let stem = manager.leaf().trim_end_matches("-grp");
+        let given = fields.list("versions").iter().chain([fields]).find_map(|it| it.given("instanceTemplate"));
+        let usual = format!("projects/{}/global/instanceTemplates/{stem}", manager.project());
+        let template = given.map_or(usual, |link| link.relative().into());
+        let Some(resource) = self.get(manager) else { return };
+        if resource.is_partial {
+            resource.fields.fill("instanceTemplate", link(&template));
+            resource.fields.fill("baseInstanceName", stem);
+        }
+        let pool = resource.owner.clone();
+        let machine = pool.as_ref().and_then(|pool| self.get(pool)).map(|pool| pool.fields.text("config.machineType").to_owned());
+        let fields = self.template(machine.as_deref().unwrap_or_default());
+        if let Some(template) = self.imply(&template, manager, fields).filter(|_| pool.is_some()) {
+            template.owner = pool;
+        }
+    }
+
+    /// The plainest template from which instances can be made.
+    fn template(&self, machine: &str) -> Value {
+        let machine = if self.catalogue.machine("", machine).is_some() { machine } else { "e2-medium" };
+        let disk = json!({"autoDelete": true, "boot": true, "initializeParams": {"sourceImage": IMAGE}});
+        json!({"properties": {"disks": [disk], "machineType": machine, "networkInterfaces": [{"name": "nic0"}]}})
+    }
+
+    fn manager_of_instance(&mut self, instance: &str, fields: &Value) {
+        // This link has the project's number.
+        let creator = fields.list("metadata.items").iter().find(|item| item.text("key") == "created-by");
+        let creator = creator.map(|item| item.text("value")).filter(|it| it.collection() == "instanceGroupManagers");
+        let creator = creator.map(|it| it.relative().replacen(it.project(), instance.project(), 1));
+        let Some(name) = self.start.managers.get(instance).cloned().or(creator) else { return };
+        let is_inferred = self.reasons.get(&name).is_some_and(|by| by.pool().is_none()) || !self.positions.contains_key(&name);
+        let Some(manager) = self.imply(&name, instance, json!({})) else { return };
+        if is_inferred {
+            manager.fields.put("targetSize", manager.fields.int("targetSize").unwrap_or_default() + 1);
+        }
+        self.get(instance).into_iter().for_each(|instance| instance.owner = Some(name.clone()));
+    }
+
+    /// A cluster may name its network and subnetwork by their ids alone, and has its ranges there.
+    fn network_of_cluster(&mut self, cluster: &str, fields: &Value) {
+        let name = |field: &str, place: &str| {
+            let given = fields.at("networkConfig").given(field).or(fields.given(field))?.relative();
+            Some(if given.contains('/') { given.into() } else { format!("projects/{}/{place}/{field}s/{given}", cluster.project()) })
+        };
+        let network = name("network", "global");
+        let holder = json!({"network": network.as_deref().map(link)});
+        network.into_iter().for_each(|network| self.target(cluster, &network, &holder));
+        let Some(subnetwork) = name("subnetwork", &format!("regions/{}", cluster.region())) else { return };
+        self.target(cluster, &subnetwork, &holder);
+        for side in ["cluster", "services"] {
+            let [range, block] = ["SecondaryRangeName", "Ipv4CidrBlock"].map(|it| fields.at("ipAllocationPolicy").given(&format!("{side}{it}")));
+            if let (Some(range), Some(block)) = (range, block.filter(|block| !block.starts_with('/')))
+                && let Some(subnetwork) = self.imply(&subnetwork, cluster, json!({})).filter(|it| it.is_partial)
+                && !subnetwork.fields.list("secondaryIpRanges").iter().any(|known| known.text("rangeName") == range)
+            {
+                subnetwork.fields.push("secondaryIpRanges", json!({"rangeName": range, "ipCidrRange": block}));
+            }
+        }
+    }
+
+    /// Follows every link in `value`, which is the field `key` of `holder`.
+    fn links(&mut self, from: &str, value: &Value, key: &str, holder: &Value) {
+        let is_untrusted = |key: &str| UNTRUSTED.contains(&key) || (key.starts_with("source") && key != "source" && key != "sourceImage");
+        for (key, inner) in value.entries("").filter(|(key, _)| !is_untrusted(key)) {
+            self.links(from, inner, key, value);
+        }
+        value.list("").iter().for_each(|item| self.links(from, item, key, holder));
+        let name = match value.text("").relative() {
+            name if name.starts_with("projects/") => name.to_owned(),
+            name if matches!(name.part(0), "global" | "regions" | "zones") => format!("projects/{}/{name}", from.project()),
+            _ => return,
+        };
+        // The image of a disk that exists may be long gone.
+        let is_past = key == "sourceImage" && self.positions.contains_key(from) && from.collection() == "disks";
+        if matches!(name.part(2), "global" | "regions" | "zones") && name != from && !is_past {
+            self.target(from, &name, holder);
+        }
+    }
+
+    /// Adds what a link leads to, unless the emulator has it anyway. `holder` is the object that has the link.
+    fn target(&mut self, from: &str, name: &str, holder: &Value) {
+        let default = format!("projects/{}/global/networks/default", name.project());
+        let network = holder.given("network").or(holder.given("selfLink").filter(|_| from.collection() == "networks"));
+        let network = network.map_or(default.clone(), |network| network.relative().into());
+        let is_known = self.positions.contains_key(name) || self.start.absent.contains(name);
+        let fields = match name.collection() {
+            _ if is_known => json!({}),
+            "networks" if name == default => return,
+            "networks" => json!({"autoCreateSubnetworks": holder.text("subnetwork").leaf() == name.leaf() || !holder.has("subnetwork")}),
+            "subnetworks" => {
+                let is_automatic = self.get(&network).map_or(network == default, |it| it.fields.flag("autoCreateSubnetworks"));
+                if is_automatic && name.leaf() == network.leaf() {
+                    return;
+                }
+                let number = self.reasons.len();
+                let usual = format!("172.{}.{}.0/22", 16 + number / 64 % 16, number % 64 * 4);
+                let around = holder.given("networkIP").and_then(|address| address.rsplit_once('.'));
+                json!({"network": link(&network), "ipCidrRange": around.map_or(usual, |(start, _)| format!("{start}.0/24"))})
+            }
+            "instanceGroups" if from.collection() == "instanceGroupManagers" => return,
+            "instanceTemplates" => self.template(""),
+            "disks" => json!({"sizeGb": holder.given("diskSizeGb").unwrap_or("10")}),
+            "images" if self.catalogue.image(name.project(), name.leaf()).is_some() => return,
+            "images" => json!({"diskSizeGb": "10"}),
+            "family" => {
+                let mut offered = self.catalogue.images.get(name.project()).into_iter().flat_map(BTreeMap::values);
+                if !offered.any(|image| image.family == name.leaf() && !image.deprecated) {
+                    let image = format!("{}/{}", name.parent().parent(), name.leaf());
+                    self.imply(&image, from, json!({"diskSizeGb": "10", "family": name.leaf()}));
+                }
+                return;
+            }
+            _ => json!({}),
+        };
+        self.imply(name, from, fields);
+    }
+}

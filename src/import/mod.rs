@@ -1,0 +1,151 @@
+//! Turns debug logs into a scenario: `read` finds the calls, `history` follows them, and `rebuild` makes the scenario.
+
+mod anonymise;
+mod catalogue;
+mod difference;
+mod exchange;
+mod history;
+mod implied;
+mod ledger;
+mod read;
+mod rebuild;
+mod rehearsal;
+mod report;
+mod rules;
+mod secrets;
+mod sights;
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use exchange::{Answer, Event};
+use history::History;
+
+/// How much of a log may be worth keeping. A scenario holds far less.
+const MOST_KEPT_MIB: usize = 32;
+const MOST_COMMANDS: usize = 1000;
+const MOST_HOSTS: usize = 100;
+
+const HOW_TO_LOG: &str = "\
+To make a log that has them:
+  TF_LOG=TRACE TF_LOG_PATH=debug.log terraform plan
+  gcloud … --log-http 2>debug.log
+  gcloud … describe --format=json >resource.json";
+
+/// The logs that have been read so far.
+#[derive(Default)]
+pub(crate) struct Import {
+    history: History,
+    /// Those that made calls. The last one is the one that the scenario is about.
+    commands: Vec<Command>,
+    /// One that has started, and has made no call yet.
+    next: Option<Command>,
+    /// Which command to stop after, counting from 1.
+    wanted: Option<usize>,
+    /// How often each thing could not be used.
+    losses: BTreeMap<&'static str, usize>,
+    /// How many calls went to each API, or method, that is not emulated.
+    elsewhere: BTreeMap<String, usize>,
+}
+
+/// One run of Terraform. The other formats do not tell their runs apart.
+#[derive(Default)]
+struct Command {
+    terraform: Option<String>,
+    provider: Option<String>,
+    subcommand: Option<&'static str>,
+    calls: usize,
+    errors: usize,
+}
+
+/// A scenario's text, and what there is to say about it.
+pub(crate) struct Imported {
+    pub scenario: String,
+    pub report: String,
+}
+
+impl Import {
+    /// With a `command`, the logs are read only to the end of that one.
+    pub(crate) fn new(command: Option<usize>) -> Import {
+        Import { wanted: command, ..Import::default() }
+    }
+
+    /// `name` is what messages call the source.
+    pub(crate) fn read(&mut self, name: &str, source: impl Read) -> Result<(), String> {
+        let (mut is_full, mut is_used) = (false, false);
+        let mut take = |event| {
+            is_used |= matches!(event, Event::Exchange(..) | Event::Start);
+            let goes_on = self.take(event);
+            is_full = self.history.bytes() > MOST_KEPT_MIB << 20 || self.commands.len() > MOST_COMMANDS;
+            goes_on && !is_full
+        };
+        read::read(source, &mut take).map_err(|error| format!("cannot read {name}: {error}"))?;
+        if is_full {
+            return Err(format!(
+                "{name} passes the limit of {MOST_KEPT_MIB} MiB of different resources, writes and errors, or of \
+                 {MOST_COMMANDS} Terraform commands; log a smaller run, such as one with -target"
+            ));
+        }
+        if is_used { Ok(()) } else { Err(format!("{name} has no API calls and no resources in it. {HOW_TO_LOG}")) }
+    }
+
+    /// Says whether more is wanted.
+    fn take(&mut self, event: Event) -> bool {
+        let number = |version: String| Some(version).filter(|it| it.len() < 20 && it.split('.').all(|part| part.parse::<u32>().is_ok()));
+        if self.commands.is_empty() {
+            self.next.get_or_insert_default();
+        }
+        let (request, answer) = match (event, &mut self.next) {
+            (Event::Exchange(request, answer), _) => (request, answer),
+            (event, next) => {
+                match (event, next) {
+                    (Event::Start, next) => *next = Some(Command::default()),
+                    (Event::Terraform(version), Some(next)) => next.terraform = number(version),
+                    (Event::Provider(version), Some(next)) => next.provider = number(version),
+                    (Event::Subcommand(name), Some(next)) => next.subcommand = Some(name),
+                    (Event::Loss(what), _) if self.wanted != Some(self.commands.len()) || self.next.is_none() => {
+                        *self.losses.entry(what).or_default() += 1
+                    }
+                    _ => {}
+                }
+                return true;
+            }
+        };
+        if self.next.is_some() && self.wanted == Some(self.commands.len()) {
+            return false;
+        }
+        if let Some(next) = self.next.take() {
+            self.history.next_command();
+            self.commands.push(next);
+        }
+        let reply = if let Answer::Reply(reply) = &answer { Some(reply) } else { None };
+        if let Some(command) = self.commands.last_mut() {
+            command.calls += 1;
+            command.errors += usize::from(reply.is_none_or(|reply| reply.is_error()));
+        }
+        let mut lose = |what| *self.losses.entry(what).or_default() += 1;
+        if reply.is_some_and(|reply| reply.is_cut) {
+            lose("bodies are damaged or cut short, and were read in part");
+        }
+        match (request, reply) {
+            (Some(request), _) if request.call.is_some() => self.history.add(request, answer),
+            (Some(request), _) => {
+                let host = request.host.filter(|host| host.len() < 100 && self.elsewhere.len() < MOST_HOSTS);
+                *self.elsewhere.entry(host.unwrap_or_else(|| "other hosts".into())).or_default() += 1;
+            }
+            (None, Some(reply)) if self.history.overhear(reply) => {}
+            (None, _) => lose("replies have no request, and name no resource"),
+        }
+        true
+    }
+
+    pub(crate) async fn finish(self, anonymise: bool) -> Result<Imported, String> {
+        match self.wanted {
+            _ if self.commands.is_empty() => Err(format!("the log has no API calls in it. {HOW_TO_LOG}")),
+            Some(wanted) if wanted > self.commands.len() => {
+                Err(format!("there is no command {wanted}: the log has {} that made calls", self.commands.len()))
+            }
+            _ => rebuild::rebuild(self, anonymise).await,
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Repeats the log's last command against a private emulator. Only what that answers differently becomes a fault, so
+//! an error that follows from the resources, or from the request, goes away for a client that avoids its cause.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde_json::{Value, json};
+
+use super::difference::Comparison;
+use super::exchange::{Request, is_create, is_poll, is_read};
+use super::history::{Entry, History};
+use super::ledger::Start;
+use super::rules::{self, short};
+use super::sights::{Sight, spell_as_stored};
+use crate::server::backend::{self, Backend};
+use crate::world::{Json, Name};
+
+/// Two messages that agree this far are about the same thing. What follows has generated names and numbers.
+const SAME_CHARS: usize = 30;
+
+pub(super) struct Rehearsal<'a> {
+    backend: &'a Backend,
+    start: &'a Start,
+    /// Each with what it is for.
+    pub faults: Vec<(Value, String)>,
+    pub oddities: Vec<String>,
+    /// Where the scenario will not do what Google did.
+    pub shortfalls: Vec<String>,
+}
+
+fn agree(one: &str, other: &str) -> bool {
+    one.chars().take(SAME_CHARS).eq(other.chars().take(SAME_CHARS))
+}
+
+/// `backend` must hold the resources of `start`.
+pub(super) async fn rehearse<'a>(backend: &'a Backend, start: &'a Start, history: &History) -> Rehearsal<'a> {
+    let mut rehearsal = Rehearsal { backend, start, faults: Vec::new(), oddities: Vec::new(), shortfalls: Vec::new() };
+    rehearsal.resources().await;
+    // The next call of the same method on the same resource, for each entry.
+    let (mut later, mut next) = (HashMap::new(), Vec::new());
+    for entry in history.entries.iter().rev() {
+        next.push(later.insert((entry.call().method.id, &entry.call().resource), entry));
+    }
+    let deleted: BTreeSet<_> = later.iter().filter(|(_, it)| it.call().action() == "delete" && it.is_accepted()).map(|(key, _)| key.1).collect();
+    for (entry, next) in history.entries.iter().zip(next.into_iter().rev()) {
+        if entry.is_accepted() {
+            rehearsal.write(entry, next, deleted.contains(&entry.call().resource)).await;
+        } else {
+            rehearsal.refusal(entry, next).await;
+        }
+    }
+    for (method, size) in &history.pages {
+        rehearsal.add(json!({"when": {"method": method}, "page": size}), format!("{method} came in pages of {size}"));
+    }
+    rehearsal
+}
+
+impl Rehearsal<'_> {
+    fn add(&mut self, mut fault: Value, purpose: String) {
+        // A client that makes other calls may never meet it.
+        fault.put("optional", true);
+        match crate::faults::check(&fault) {
+            Ok(()) => self.faults.push((fault, purpose)),
+            Err(problem) => self.shortfalls.push(format!("{purpose}, but no rule can say so: {problem}")),
+        }
+    }
+
+    async fn send(&self, request: &Request) -> (u16, Value) {
+        let body = request.call.as_ref().map(|call| call.body.to_string()).unwrap_or_default().into();
+        let request = backend::Request { verb: &request.verb, host: request.host.as_deref(), target: &request.target, body };
+        let response = self.backend.handle(request).await;
+        (response.status, serde_json::from_slice(&response.body).unwrap_or_default())
+    }
+
+    /// A resource as the version of the API that showed this sight serves it.
+    async fn served(&self, sight: &Sight) -> Option<Value> {
+        let request = Request::new("GET", None, &format!("{}{}", sight.api.plain_base, sight.name), Value::Null);
+        let (status, mut body) = self.send(&request).await;
+        spell_as_stored(&mut body);
+        (status == 200).then_some(body)
+    }
+
+    fn delete(&self, name: &str) {
+        if let Ok(fault) = self.backend.add_fault(&json!({"when": {"resource": name}, "mutate": {"delete": true}})) {
+            self.backend.remove_fault(fault.id);
+        }
+    }
+
+    /// Compares the resources that the scenario starts with.
+    async fn resources(&mut self) {
+        for name in &self.start.missing {
+            let Some(request) = Request::get(name) else { continue };
+            if self.send(&request).await.0 == 200 {
+                self.delete(name);
+                self.add(json!({"when": {"resource": name}, "mutate": {"delete": true}}), format!("{} answered 404", short(name)));
+            }
+        }
+        for sight in &self.start.seen {
+            let Some(served) = self.served(sight).await else {
+                self.shortfalls.push(format!("fauxzone does not serve {}", sight.name));
+                continue;
+            };
+            // A pool is compared as it is read by itself, which is how most of a cluster's own summary follows.
+            let view = Comparison { is_partial: sight.is_partial, is_made: false }.edit(&served, &sight.fields);
+            if !view.is_null() && !self.start.made.contains_key(&sight.name) {
+                let purpose = format!("{} differs in fields that fauxzone works out", short(&sight.name));
+                self.add(json!({"when": {"resource": sight.name}, "view": view}), purpose);
+            }
+        }
+        for (name, method) in &self.start.made {
+            let fault = json!({"when": {"method": method, "resource": name, "times": 1}, "mutate": {"delete": true}});
+            self.add(fault, format!("the log makes {}, so it gives way when it is made again", short(name)));
+        }
+    }
+
+    async fn refusal(&mut self, entry: &Entry, next: Option<&Entry>) {
+        let call = entry.call();
+        let what = format!("{} of {}", call.method.id, if is_poll(call) { "an operation".into() } else { short(&call.resource) });
+        let Some(reply) = entry.reply() else {
+            let shows_effect = |status| (is_create(call) && status == 409) || (call.action() == "delete" && status == 404);
+            let took_effect = next.and_then(Entry::reply).is_some_and(|reply| shows_effect(reply.status));
+            if took_effect {
+                self.send(&entry.request).await;
+            }
+            let how = if took_effect { "took effect, and its connection broke" } else { "had its connection broken" };
+            return self.add(rules::refusal(entry, took_effect), format!("{what} {how}"));
+        };
+        let is_made_later = entry.maker.is_none() && self.start.made.contains_key(&call.resource);
+        if reply.status == 404 && is_made_later {
+            return;
+        }
+        if !is_poll(call) {
+            // Should the emulator accept a write, that must change nothing.
+            let undo = json!({"when": {"method": call.method.id}, "outcome": {"code": "UNDONE", "message": ""}});
+            let undo = if is_read(call) { None } else { self.backend.add_fault(&undo).ok() };
+            let (status, body) = self.send(&entry.request).await;
+            undo.into_iter().for_each(|fault| drop(self.backend.remove_fault(fault.id)));
+            if status == reply.status && (matches!(status, 404 | 409 | 412) || agree(body.text("error.message"), reply.message())) {
+                if status != 404 {
+                    self.oddities.push(format!("{what} answered {status}, as fauxzone does with no fault: {}", reply.message()));
+                }
+                return;
+            }
+        }
+        let times = if entry.count > 1 { format!(", {} times", entry.count) } else { String::new() };
+        self.add(rules::refusal(entry, false), format!("{what} answered {}{times}", reply.status));
+    }
+
+    async fn write(&mut self, entry: &Entry, next: Option<&Entry>, is_deleted_later: bool) {
+        let (call, name) = (entry.call(), &entry.call().resource);
+        let what = format!("{} of {}", call.method.id, short(name));
+        if is_create(call) && entry.earlier == 0 && self.start.made.contains_key(name) {
+            self.delete(name);
+        }
+        let (status, mut body) = self.send(&entry.request).await;
+        if status >= 400 {
+            return self.shortfalls.push(format!("fauxzone refuses {what}, which Google accepted: {}", body.text("error.message")));
+        }
+        if let Some(link) = body.given("selfLink").filter(|_| body.has("operationType")) {
+            body = self.send(&Request::new("GET", None, link, Value::Null)).await.1;
+        }
+        let own = body.list("error.errors").first().unwrap_or(body.at("error")).given("message");
+        let mut edit = Value::Null;
+        match (entry.failure(), own) {
+            (Some(failure), Some(own)) if agree(failure, own) => {
+                return self.oddities.push(format!("the operation of {what} failed, as it does in fauxzone with no fault: {failure}"));
+            }
+            (Some(failure), _) => {
+                // GKE keeps a cluster or pool that it could not finish, and Compute does not.
+                let stays = is_create(call) && (call.api.name == "container" || entry.result.is_some() || is_deleted_later);
+                let is_overcome = next.is_some_and(|next| next.is_accepted() && next.failure().is_none());
+                self.add(rules::outcome(entry, failure, stays, is_overcome), format!("the operation of {what} failed"));
+                if !stays {
+                    return is_create(call).then(|| self.delete(name)).unwrap_or_default();
+                }
+                if call.api.name == "container" {
+                    edit = json!({"set": {"status": "ERROR", "statusMessage": failure}});
+                }
+            }
+            (None, Some(own)) => return self.shortfalls.push(format!("the operation of {what} fails in fauxzone: {own}")),
+            (None, None) => {}
+        }
+        if let Some(hold) = rules::hold(entry) {
+            self.add(hold, format!("the operation of {what} was still running after {} s", entry.seconds()));
+        }
+        if let Some(result) = &entry.result
+            && let Some(served) = self.served(result).await
+        {
+            edit = Comparison { is_partial: result.is_partial, is_made: true }.edit(&served, &result.fields);
+        }
+        if !edit.is_null() {
+            let mut when = rules::from_first(entry);
+            when.put("phase", "done");
+            when.put("times", entry.failure().map(|_| 1));
+            // Later writes are compared with what this one left.
+            if let Ok(fault) = self.backend.add_fault(&json!({"when": {"resource": name}, "mutate": edit})) {
+                self.backend.remove_fault(fault.id);
+            }
+            self.add(json!({"when": when, "mutate": edit}), format!("{what} left other fields than fauxzone's does"));
+        }
+    }
+}

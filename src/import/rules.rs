@@ -1,0 +1,106 @@
+//! The fault rules that stand for what went wrong in a call.
+
+use serde_json::{Value, json};
+
+use super::exchange::{Answer, Reply, is_create, is_poll};
+use super::history::Entry;
+use crate::world::{Json, Name};
+
+/// A refusal that was still being repeated after this many seconds is taken to last for a time, not for a count.
+const LONG_SECONDS: i64 = 10;
+const MOST_PAGE_CHARS: usize = 2000;
+const PASSING_REASONS: [&str; 5] =
+    ["failedPrecondition", "quotaExceeded", "rateLimitExceeded", "resourceNotReady", "userRateLimitExceeded"];
+
+/// The conditions that select an entry's calls.
+pub(super) fn selector(entry: &Entry) -> Value {
+    let call = entry.call();
+    let is_plain = call.resource.starts_with("projects/") && !call.resource.contains('*') && call.resource.len() < 1000;
+    let mut when = json!({"method": call.method.id});
+    when.put("resource", Some(&*call.resource).filter(|_| is_plain && !is_poll(call)));
+    when
+}
+
+/// The same, from the first of those calls on.
+pub(super) fn from_first(entry: &Entry) -> Value {
+    let mut when = selector(entry);
+    when.put("skip", Some(entry.earlier).filter(|earlier| *earlier > 0));
+    if let Some(maker) = entry.maker.filter(|_| !is_create(entry.call())) {
+        when.put("after.method", maker);
+    }
+    when
+}
+
+/// Whether Google's answer is of a kind that goes away by itself.
+fn is_passing(status: u16, reason: &str, message: &str) -> bool {
+    matches!(status, 408 | 409 | 412 | 429 | 500..)
+        || PASSING_REASONS.contains(&reason)
+        || message.to_lowercase().contains("try again")
+}
+
+/// The rule for an error or a broken connection. `took_effect` says that the call was carried out all the same.
+pub(super) fn refusal(entry: &Entry, took_effect: bool) -> Value {
+    let mut when = from_first(entry);
+    when.put("phase", took_effect.then_some("after"));
+    when.put("times", entry.count);
+    let reply = match &entry.answer {
+        Answer::Broken(transport) => json!({ "transport": transport }),
+        Answer::Reset => {
+            // Go sends a read again, unlogged, when a connection that it had used before is reset.
+            when.put("times", entry.count * if entry.call().is_read() && !entry.recovered { 2 } else { 1 });
+            json!({"transport": "reset"})
+        }
+        Answer::Reply(reply) => {
+            let error = error(reply);
+            let reason = if error.text("code") == "FAILED_PRECONDITION" { "failedPrecondition" } else { error.text("reason") };
+            if !entry.recovered && !is_passing(reply.status, reason, reply.message()) {
+                when.pull("times");
+            } else if !entry.recovered && entry.seconds() >= LONG_SECONDS {
+                when.pull("times");
+                when.put("for", format!("{}s", entry.seconds() * 5 / 4 + 2));
+            }
+            error
+        }
+    };
+    json!({"when": when, "reply": reply})
+}
+
+fn error(reply: &Reply) -> Value {
+    let (mut written, error) = (json!({"status": reply.status.min(599)}), reply.body.at("error"));
+    let first = &error["errors"][0];
+    written.put("message", error.given("message"));
+    written.put("code", error.given("status"));
+    written.put("reason", first.given("reason"));
+    written.put("domain", first.given("domain").filter(|domain| *domain != "global"));
+    let details: Vec<_> = error.list("details").iter().filter(|it| !it.text("@type").ends_with("RequestInfo")).collect();
+    written.put("details", Some(json!(details)).filter(|_| !details.is_empty()));
+    written.put("body", reply.body.as_str().map(|page| page.chars().take(MOST_PAGE_CHARS).collect::<String>()));
+    written
+}
+
+/// The rule for an operation that failed. `stays` says that what it made is there afterwards.
+pub(super) fn outcome(entry: &Entry, message: &str, stays: bool, is_overcome: bool) -> Value {
+    /// The HTTP status of each RPC status number.
+    const STATUSES: [u16; 17] = [400, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401];
+    let operation = &entry.operation;
+    let by_number = || STATUSES.get(usize::try_from(operation.int("error.code")?).ok()?).copied();
+    let status = operation.int("httpErrorStatusCode").and_then(|it| it.try_into().ok()).or_else(by_number);
+    let status = status.filter(|status| (400..600).contains(status)).unwrap_or(400);
+    let mut conditions = ["nodepoolConditions", "clusterConditions", "error.errors"].into_iter().flat_map(|it| operation.list(it));
+    let code = conditions.find_map(|it| it.given("code").or(it.given("canonicalCode"))).unwrap_or("UNKNOWN");
+    let (mut when, mut outcome) = (from_first(entry), json!({"code": code, "message": message, "status": status}));
+    when.put("times", (is_overcome || is_passing(status, "", message)).then_some(1));
+    outcome.put("effect", stays.then_some("keep"));
+    json!({"when": when, "outcome": outcome})
+}
+
+/// The rule for an operation that had not ended when the client stopped asking.
+pub(super) fn hold(entry: &Entry) -> Option<Value> {
+    let is_slow = entry.is_running() && entry.polls >= 2 && (1..86_400 * 365).contains(&entry.seconds());
+    is_slow.then(|| json!({"when": from_first(entry), "hold": format!("{}s", entry.seconds() * 2 + 10)}))
+}
+
+/// A short name for a resource, such as `nodePools/workers`.
+pub(super) fn short(name: &str) -> String {
+    format!("{}/{}", name.collection(), name.leaf())
+}
