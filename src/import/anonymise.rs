@@ -55,16 +55,20 @@ impl Aliases {
         let mut accounts = found(r"([\w.+-]+@[\w-]+(?:\.[\w-]+)+)", text);
         accounts.retain(|account| !agents.is_match(account) && !account.starts_with("gke-security-groups@"));
         let mut projects = found(r"projects/([a-z][\w.:-]*\w)|([a-z][\w-]*)\.svc\.id\.goog|project=([\w-]+)", text);
-        projects.extend(accounts.iter().filter_map(|it| it.split_once('@')?.1.strip_suffix(".iam.gserviceaccount.com")));
+        projects
+            .extend(accounts.iter().filter_map(|it| it.split_once('@')?.1.strip_suffix(".iam.gserviceaccount.com")));
         for project in projects.into_iter().filter(|project| !is_public(project)) {
             let alias = format!("project-{}", words.len() + 1);
             words.entry(project.to_owned()).or_insert(alias);
         }
         let projects = words.len();
         let numbers = r"projects/(\d{6,})|(\d{6,})(?:-compute)?@|project_number:(\d+)|-(\d{9,})\.[\w-]+\.gke\.goog";
-        words.extend(found(numbers, text).iter().zip(100_000_000_001_u64..).map(|(it, n)| (it.to_string(), n.to_string())));
+        words.extend(
+            found(numbers, text).iter().zip(100_000_000_001_u64..).map(|(it, n)| (it.to_string(), n.to_string())),
+        );
         for (account, number) in accounts.iter().zip(1..) {
-            let project = account.split_once('@').and_then(|(_, it)| words.get(it.strip_suffix(".iam.gserviceaccount.com")?));
+            let project =
+                account.split_once('@').and_then(|(_, it)| words.get(it.strip_suffix(".iam.gserviceaccount.com")?));
             let domain = project.map_or("example.com".into(), |project| format!("{project}.iam.gserviceaccount.com"));
             words.insert(account.to_string(), format!("account-{number}@{domain}"));
         }
@@ -77,15 +81,23 @@ impl Aliases {
     }
 
     pub fn apply(&self, text: &str) -> String {
-        let finder = AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostLongest).build(self.words.keys());
+        let finder =
+            AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostLongest).build(self.words.keys());
         let mut out = String::new();
-        finder.expect("a scenario is far below the automaton's limits").replace_all_with(text, &mut out, |at, word, out| {
-            let is_inside = text[..at.start()].ends_with(char::is_alphanumeric) || text[at.end()..].starts_with(char::is_alphanumeric);
-            // A short id must not change a longer word, nor a key such as `network:`.
-            let is_key = text[at.end()..].starts_with(": ") && text[..at.start()].ends_with([' ', '{']) && !word.contains(['@', '.', '-']);
-            out.push_str(if is_inside || is_key { word } else { &self.words[word] });
-            true
-        });
+        finder.expect("a scenario is far below the automaton's limits").replace_all_with(
+            text,
+            &mut out,
+            |at, word, out| {
+                let is_inside = text[..at.start()].ends_with(char::is_alphanumeric)
+                    || text[at.end()..].starts_with(char::is_alphanumeric);
+                // A short id must not change a longer word, nor a key such as `network:`.
+                let is_key = text[at.end()..].starts_with(": ")
+                    && text[..at.start()].ends_with([' ', '{'])
+                    && !word.contains(['@', '.', '-']);
+                out.push_str(if is_inside || is_key { word } else { &self.words[word] });
+                true
+            },
+        );
         out
     }
 }
@@ -116,9 +128,15 @@ fn addresses(text: &str) -> Vec<(String, String)> {
         });
         placed.insert(outer, start);
         let bits = start.wrapping_add(number(net.addr()) - number(outer.network()));
-        let address: IpAddr =
-            if net.addr().is_ipv4() { Ipv4Addr::from_bits(bits as u32).into() } else { Ipv6Addr::from_bits(bits).into() };
-        aliases.push((word.into(), if word.contains('/') { format!("{address}/{}", net.prefix_len()) } else { address.to_string() }));
+        let address: IpAddr = if net.addr().is_ipv4() {
+            Ipv4Addr::from_bits(bits as u32).into()
+        } else {
+            Ipv6Addr::from_bits(bits).into()
+        };
+        aliases.push((
+            word.into(),
+            if word.contains('/') { format!("{address}/{}", net.prefix_len()) } else { address.to_string() },
+        ));
     }
     aliases
 }

@@ -19,7 +19,10 @@ pub(super) fn patch(catalogue: &Catalogue, server_config: &Value, documents: &[(
         found
     };
 
-    let places = documents.iter().map(|(name, _)| name.location()).filter(|place| is_label(place, 1..=63) && place.contains('-'));
+    let places = documents
+        .iter()
+        .map(|(name, _)| name.location())
+        .filter(|place| is_label(place, 1..=63) && place.contains('-'));
     let mut unknown = BTreeSet::new();
     unknown.extend(places.filter(|place| !catalogue.has_zone(place) && !catalogue.regions.contains_key(*place)));
     for (place, number) in unknown.into_iter().zip((0..=255).cycle()) {
@@ -32,11 +35,20 @@ pub(super) fn patch(catalogue: &Catalogue, server_config: &Value, documents: &[(
             };
         }
         let letter = place.strip_prefix(region).and_then(|rest| rest.strip_prefix('-'));
-        letter.filter(|letter| !entry.list("zones").contains(&json!(letter))).into_iter().for_each(|it| entry.push("zones", it));
+        letter
+            .filter(|letter| !entry.list("zones").contains(&json!(letter)))
+            .into_iter()
+            .for_each(|it| entry.push("zones", it));
     }
 
     let gke = &catalogue.gke;
-    let mut used = texts(&["currentMasterVersion", "initialClusterVersion", "version", "nodeVersion", "update.desiredMasterVersion"]);
+    let mut used = texts(&[
+        "currentMasterVersion",
+        "initialClusterVersion",
+        "version",
+        "nodeVersion",
+        "update.desiredMasterVersion",
+    ]);
     used.retain(|version| version.contains("-gke."));
     let offers = [(String::from("gke"), server_config, "validMasterVersions", "defaultClusterVersion", &gke.versions)];
     let channels = server_config.list("channels").iter().filter_map(|offer| {
@@ -59,7 +71,9 @@ pub(super) fn patch(catalogue: &Catalogue, server_config: &Value, documents: &[(
         }
     };
     let used: BTreeSet<String> = used.into_iter().map(Into::into).collect();
-    for (name, channel) in texts(&["releaseChannel.channel"]).iter().filter_map(|name| gke.channels.get_key_value(*name)) {
+    for (name, channel) in
+        texts(&["releaseChannel.channel"]).iter().filter_map(|name| gke.channels.get_key_value(*name))
+    {
         add(&format!("gke.channels.{name}.versions"), &channel.versions, used.clone());
     }
     add("gke.versions", &gke.versions, used);

@@ -60,7 +60,8 @@ impl Comparison {
             (Value::Null, _) if [json!(false), json!(0), json!("0"), json!(""), json!([])].contains(logged) => {}
             (Value::String(_), Value::String(text)) if self.is_made && (!is_constant(text) || text == "REDACTED") => {}
             (Value::Number(_), _) if self.is_made => {}
-            (Value::Array(ours), Value::Array(theirs)) if theirs.len() <= ours.len() && (self.is_made || self.is_partial) => {}
+            (Value::Array(ours), Value::Array(theirs))
+                if theirs.len() <= ours.len() && (self.is_made || self.is_partial) => {}
             _ => edit.slot("set")[path] = logged.clone(),
         }
     }

@@ -63,7 +63,9 @@ impl Entry {
 
     /// For how many seconds it was seen to go on.
     pub fn seconds(&self) -> i64 {
-        self.last.zip(self.reply().and_then(|reply| reply.time)).map_or(0, |(last, first)| last.duration_since(first).as_secs())
+        self.last
+            .zip(self.reply().and_then(|reply| reply.time))
+            .map_or(0, |(last, first)| last.duration_since(first).as_secs())
     }
 }
 
@@ -173,7 +175,8 @@ impl History {
         let bodies = reply.map(|reply| &reply.body).into_iter().chain(request.call.iter().map(|call| &call.body));
         self.bytes += 1000 + request.target.len() + bodies.map(super::ledger::size).sum::<usize>();
         let (earlier, result) = (series.calls - 1, None);
-        let entry = Entry { request, answer, count: 1, earlier, maker, recovered: false, last, operation, polls: 0, result };
+        let entry =
+            Entry { request, answer, count: 1, earlier, maker, recovered: false, last, operation, polls: 0, result };
         if !entry.is_accepted() {
             series.unrecovered.push(self.entries.len());
         }

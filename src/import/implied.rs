@@ -122,7 +122,8 @@ impl Cloud<'_> {
             resource.fields.fill("baseInstanceName", stem);
         }
         let pool = resource.owner.clone();
-        let machine = pool.as_ref().and_then(|pool| self.get(pool)).map(|pool| pool.fields.text("config.machineType").to_owned());
+        let machine =
+            pool.as_ref().and_then(|pool| self.get(pool)).map(|pool| pool.fields.text("config.machineType").to_owned());
         let fields = self.template(machine.as_deref().unwrap_or_default());
         if let Some(template) = self.imply(&template, manager, fields).filter(|_| pool.is_some()) {
             template.owner = pool;
@@ -142,7 +143,8 @@ impl Cloud<'_> {
         let creator = creator.map(|item| item.text("value")).filter(|it| it.collection() == "instanceGroupManagers");
         let creator = creator.map(|it| it.relative().replacen(it.project(), instance.project(), 1));
         let Some(name) = self.start.managers.get(instance).cloned().or(creator) else { return };
-        let is_inferred = self.reasons.get(&name).is_some_and(|by| by.pool().is_none()) || !self.positions.contains_key(&name);
+        let is_inferred =
+            self.reasons.get(&name).is_some_and(|by| by.pool().is_none()) || !self.positions.contains_key(&name);
         let Some(manager) = self.imply(&name, instance, json!({})) else { return };
         if is_inferred {
             manager.fields.put("targetSize", manager.fields.int("targetSize").unwrap_or_default() + 1);
@@ -154,7 +156,11 @@ impl Cloud<'_> {
     fn network_of_cluster(&mut self, cluster: &str, fields: &Value) {
         let name = |field: &str, place: &str| {
             let given = fields.at("networkConfig").given(field).or(fields.given(field))?.relative();
-            Some(if given.contains('/') { given.into() } else { format!("projects/{}/{place}/{field}s/{given}", cluster.project()) })
+            Some(if given.contains('/') {
+                given.into()
+            } else {
+                format!("projects/{}/{place}/{field}s/{given}", cluster.project())
+            })
         };
         let network = name("network", "global");
         let holder = json!({"network": network.as_deref().map(link)});
@@ -162,7 +168,8 @@ impl Cloud<'_> {
         let Some(subnetwork) = name("subnetwork", &format!("regions/{}", cluster.region())) else { return };
         self.target(cluster, &subnetwork, &holder);
         for side in ["cluster", "services"] {
-            let [range, block] = ["SecondaryRangeName", "Ipv4CidrBlock"].map(|it| fields.at("ipAllocationPolicy").given(&format!("{side}{it}")));
+            let [range, block] = ["SecondaryRangeName", "Ipv4CidrBlock"]
+                .map(|it| fields.at("ipAllocationPolicy").given(&format!("{side}{it}")));
             if let (Some(range), Some(block)) = (range, block.filter(|block| !block.starts_with('/')))
                 && let Some(subnetwork) = self.imply(&subnetwork, cluster, json!({})).filter(|it| it.is_partial)
                 && !subnetwork.fields.list("secondaryIpRanges").iter().any(|known| known.text("rangeName") == range)
@@ -174,14 +181,18 @@ impl Cloud<'_> {
 
     /// Follows every link in `value`, which is the field `key` of `holder`.
     fn links(&mut self, from: &str, value: &Value, key: &str, holder: &Value) {
-        let is_untrusted = |key: &str| UNTRUSTED.contains(&key) || (key.starts_with("source") && key != "source" && key != "sourceImage");
+        let is_untrusted = |key: &str| {
+            UNTRUSTED.contains(&key) || (key.starts_with("source") && key != "source" && key != "sourceImage")
+        };
         for (key, inner) in value.entries("").filter(|(key, _)| !is_untrusted(key)) {
             self.links(from, inner, key, value);
         }
         value.list("").iter().for_each(|item| self.links(from, item, key, holder));
         let name = match value.text("").relative() {
             name if name.starts_with("projects/") => name.to_owned(),
-            name if matches!(name.part(0), "global" | "regions" | "zones") => format!("projects/{}/{name}", from.project()),
+            name if matches!(name.part(0), "global" | "regions" | "zones") => {
+                format!("projects/{}/{name}", from.project())
+            }
             _ => return,
         };
         // The image of a disk that exists may be long gone.
@@ -200,9 +211,12 @@ impl Cloud<'_> {
         let fields = match name.collection() {
             _ if is_known => json!({}),
             "networks" if name == default => return,
-            "networks" => json!({"autoCreateSubnetworks": holder.text("subnetwork").leaf() == name.leaf() || !holder.has("subnetwork")}),
+            "networks" => {
+                json!({"autoCreateSubnetworks": holder.text("subnetwork").leaf() == name.leaf() || !holder.has("subnetwork")})
+            }
             "subnetworks" => {
-                let is_automatic = self.get(&network).map_or(network == default, |it| it.fields.flag("autoCreateSubnetworks"));
+                let is_automatic =
+                    self.get(&network).map_or(network == default, |it| it.fields.flag("autoCreateSubnetworks"));
                 if is_automatic && name.leaf() == network.leaf() {
                     return;
                 }

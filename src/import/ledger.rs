@@ -66,7 +66,8 @@ pub(super) fn size(value: &Value) -> usize {
 /// The fields that a create asked for.
 pub(super) fn asked_for(call: &Call) -> Value {
     let wrapped = ["cluster", "nodePool", "serviceAccount"].into_iter().map(|key| call.body.at(key));
-    let mut fields = wrapped.filter(|_| call.api.name != "compute").find(|it| it.is_object()).unwrap_or(&call.body).clone();
+    let mut fields =
+        wrapped.filter(|_| call.api.name != "compute").find(|it| it.is_object()).unwrap_or(&call.body).clone();
     fields.pull("nodePools");
     spell_as_stored(&mut fields);
     fields
@@ -97,7 +98,8 @@ impl Ledger {
         let (is_made, has_written) = (self.maker(name).is_some(), self.has_written);
         let record = self.record(name);
         let slot = if is_made || (has_written && record.is_fresh) { &mut record.after } else { &mut record.before };
-        let weight = |known: &Option<Known>| if let Some(Known::There(sight)) = known { size(&sight.fields) } else { 0 };
+        let weight =
+            |known: &Option<Known>| if let Some(Known::There(sight)) = known { size(&sight.fields) } else { 0 };
         let old = weight(slot);
         *slot = Some(match (known, slot.take()) {
             (Known::There(sight), Some(Known::There(earlier))) => Known::There(sight.after(earlier)),
@@ -135,7 +137,8 @@ impl Ledger {
         let listed: BTreeSet<_> = sights.iter().map(|sight| &sight.name).collect();
         for cluster in sights.iter().filter(|sight| sight.name.collection() == "clusters" && !sight.is_partial) {
             let prefix = format!("{}/nodePools/", cluster.name);
-            let pools = self.records.range(prefix.clone()..).map(|(name, _)| name).take_while(|it| it.starts_with(&prefix));
+            let pools =
+                self.records.range(prefix.clone()..).map(|(name, _)| name).take_while(|it| it.starts_with(&prefix));
             let unlisted: Vec<_> = pools.filter(|pool| !listed.contains(pool)).cloned().collect();
             unlisted.iter().for_each(|pool| self.miss(pool));
         }

@@ -18,7 +18,7 @@ mod sights;
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use exchange::{Answer, Event};
+use exchange::{Answer, Event, Request};
 use history::History;
 
 /// How much of a log may be worth keeping. A scenario holds far less.
@@ -67,7 +67,7 @@ pub(crate) struct Imported {
 impl Import {
     /// With a `command`, the logs are read only to the end of that one.
     pub(crate) fn new(command: Option<usize>) -> Import {
-        Import { wanted: command, ..Import::default() }
+        Import { wanted: command, next: Some(Command::default()), ..Import::default() }
     }
 
     /// `name` is what messages call the source.
@@ -91,29 +91,24 @@ impl Import {
 
     /// Says whether more is wanted.
     fn take(&mut self, event: Event) -> bool {
-        let number = |version: String| Some(version).filter(|it| it.len() < 20 && it.split('.').all(|part| part.parse::<u32>().is_ok()));
-        if self.commands.is_empty() {
-            self.next.get_or_insert_default();
-        }
-        let (request, answer) = match (event, &mut self.next) {
-            (Event::Exchange(request, answer), _) => (request, answer),
-            (event, next) => {
-                match (event, next) {
-                    (Event::Start, next) => *next = Some(Command::default()),
-                    (Event::Terraform(version), Some(next)) => next.terraform = number(version),
-                    (Event::Provider(version), Some(next)) => next.provider = number(version),
-                    (Event::Subcommand(name), Some(next)) => next.subcommand = Some(name),
-                    (Event::Loss(what), _) if self.wanted != Some(self.commands.len()) || self.next.is_none() => {
-                        *self.losses.entry(what).or_default() += 1
-                    }
-                    _ => {}
-                }
-                return true;
-            }
+        let is_past = self.next.is_some() && self.wanted == Some(self.commands.len());
+        let release = |version: String| {
+            Some(version).filter(|it| it.len() < 20 && it.split('.').all(|part| part.parse::<u32>().is_ok()))
         };
-        if self.next.is_some() && self.wanted == Some(self.commands.len()) {
-            return false;
+        match (event, &mut self.next) {
+            (Event::Exchange(..), _) if is_past => return false,
+            (Event::Exchange(request, answer), _) => self.exchange(request, answer),
+            (Event::Loss(what), _) if !is_past => *self.losses.entry(what).or_default() += 1,
+            (Event::Start, next) => *next = Some(Command::default()),
+            (Event::Terraform(version), Some(next)) => next.terraform = release(version),
+            (Event::Provider(version), Some(next)) => next.provider = release(version),
+            (Event::Subcommand(name), Some(next)) => next.subcommand = Some(name),
+            _ => {}
         }
+        true
+    }
+
+    fn exchange(&mut self, request: Option<Request>, answer: Answer) {
         if let Some(next) = self.next.take() {
             self.history.next_command();
             self.commands.push(next);
@@ -136,7 +131,6 @@ impl Import {
             (None, Some(reply)) if self.history.overhear(reply) => {}
             (None, _) => lose("replies have no request, and name no resource"),
         }
-        true
     }
 
     pub(crate) async fn finish(self, anonymise: bool) -> Result<Imported, String> {

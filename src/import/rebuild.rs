@@ -24,7 +24,9 @@ pub(super) async fn rebuild(import: Import, anonymise: bool) -> Result<Imported,
     let backend = Backend::new(Settings::default());
     let mut start = history.ledger.start(&history.entries);
     // The catalogue has these.
-    start.seen.retain(|it| it.name.collection() != "images" || backend.world.catalogue().image(it.name.project(), it.name.leaf()).is_none());
+    start.seen.retain(|it| {
+        it.name.collection() != "images" || backend.world.catalogue().image(it.name.project(), it.name.leaf()).is_none()
+    });
     let results = history.entries.iter_mut().filter_map(|entry| entry.result.as_mut());
     let unknown: BTreeSet<_> = start.seen.iter_mut().chain(results).flat_map(prune).collect();
     let secrets = remove_secrets(&mut start, &mut history.entries);
@@ -44,17 +46,22 @@ pub(super) async fn rebuild(import: Import, anonymise: bool) -> Result<Imported,
     backend.adopt(&cloud.resources)?;
     let rehearsal = rehearsal::rehearse(&backend, &start, &history).await;
 
-    let names = || cloud.resources.iter().map(|it| &*it.name).chain(history.entries.iter().map(|it| &*it.call().resource));
+    let names =
+        || cloud.resources.iter().map(|it| &*it.name).chain(history.entries.iter().map(|it| &*it.call().resource));
     let mut projects = BTreeMap::<_, usize>::new();
-    names().filter(|name| name.collection() != "images").for_each(|name| *projects.entry(name.project()).or_default() += 1);
-    let project = projects.into_iter().filter(|(id, _)| crate::services::adoption::getter(&format!("projects/{id}")).is_some());
+    names()
+        .filter(|name| name.collection() != "images")
+        .for_each(|name| *projects.entry(name.project()).or_default() += 1);
+    let project =
+        projects.into_iter().filter(|(id, _)| crate::services::adoption::getter(&format!("projects/{id}")).is_some());
     let project = project.max_by_key(|(_, count)| *count).map(|(id, _)| id);
     if project.is_none() && rehearsal.faults.is_empty() && patch.is_null() && history.is_empty() {
         return Err(format!("none of the log's calls shows anything of an API that fauxzone emulates. {HOW_TO_LOG}"));
     }
 
     let mut report = Report::default();
-    let inferred = |resource: &Existing| cloud.reasons.get(&resource.name).map(|by| format!("inferred from {}", short(by)));
+    let inferred =
+        |resource: &Existing| cloud.reasons.get(&resource.name).map(|by| format!("inferred from {}", short(by)));
     let seen = census(start.seen.iter().map(|sight| sight.name.collection()));
     report.section("Found", describe(&commands).chain((!seen.is_empty()).then(|| format!("resources: {seen}"))));
     let implied = cloud.resources.iter().filter_map(|it| Some(format!("{}, {}", short(&it.name), inferred(it)?)));
@@ -65,18 +72,26 @@ pub(super) async fn rebuild(import: Import, anonymise: bool) -> Result<Imported,
     let listed = |keys: &BTreeSet<String>| keys.iter().cloned().collect::<Vec<_>>().join(", ");
     report.section("Removed", secrets.removed.iter().map(|(kind, keys)| format!("{kind}: {}", listed(keys))));
     let lost = losses.iter().map(|(what, count)| format!("{what}: {count}"));
-    let foreign = elsewhere.iter().map(|(host, count)| format!("calls to {host} that fauxzone does not emulate: {count}"));
+    let foreign =
+        elsewhere.iter().map(|(host, count)| format!("calls to {host} that fauxzone does not emulate: {count}"));
     let fields = (!unknown.is_empty()).then(|| format!("fields that the API description lacks: {}", listed(&unknown)));
     report.section("Not carried over", lost.chain(foreign).chain(fields).chain(rehearsal.shortfalls));
 
     let last = commands.last().expect("an import with no command is refused");
     let release = last.terraform.as_ref().zip(last.provider.as_ref());
-    let mut resources: Vec<_> = cloud.resources.iter().map(|it| (it.clone(), inferred(it).unwrap_or_default())).collect();
+    let mut resources: Vec<_> =
+        cloud.resources.iter().map(|it| (it.clone(), inferred(it).unwrap_or_default())).collect();
     resources.sort_by_key(|(resource, _)| resource.rank());
     let draft = Draft {
         settings: vec![
             ("description", json!("Imported from a log.")),
-            ("incident", json!(release.map(|(terraform, provider)| json!({"broken": {"terraform": terraform, "provider": provider}})))),
+            (
+                "incident",
+                json!(
+                    release
+                        .map(|(terraform, provider)| json!({"broken": {"terraform": terraform, "provider": provider}}))
+                ),
+            ),
             ("project", json!(project)),
             ("catalogue", patch),
         ],
@@ -105,7 +120,12 @@ fn prune(sight: &mut Sight) -> Vec<String> {
 }
 
 fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {
-    let names: Vec<_> = start.seen.iter().map(|it| it.name.clone()).chain(entries.iter().map(|it| it.call().resource.clone())).collect();
+    let names: Vec<_> = start
+        .seen
+        .iter()
+        .map(|it| it.name.clone())
+        .chain(entries.iter().map(|it| it.call().resource.clone()))
+        .collect();
     let mut values: Vec<&mut Value> = start.seen.iter_mut().map(|sight| &mut sight.fields).collect();
     for Entry { request, answer, operation, result, .. } in entries {
         values.extend(request.call.iter_mut().map(|call| &mut call.body));
@@ -116,7 +136,7 @@ fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {
     }
     let mut secrets = Secrets::default();
     values.iter_mut().for_each(|value| secrets.remove(value));
-    values.into_iter().for_each(secrets.quotations(names.iter().map(String::as_str)));
+    values.into_iter().for_each(secrets.quotations(&names));
     secrets
 }
 
@@ -148,12 +168,20 @@ fn describe(commands: &[Command]) -> impl Iterator<Item = String> {
 fn oddities<'a>(start: &'a Start, dangling: &'a [(String, String)]) -> impl Iterator<Item = String> + 'a {
     let linked: BTreeSet<_> = dangling.iter().map(|(_, to)| to).collect();
     let links = dangling.iter().map(|(from, to)| match from.pool() {
-        Some(pool) if to.collection() == "instanceGroupManagers" => format!("pool {pool} lists a manager that answered 404: {}", to.leaf()),
+        Some(pool) if to.collection() == "instanceGroupManagers" => {
+            format!("pool {pool} lists a manager that answered 404: {}", to.leaf())
+        }
         _ => format!("{} links to {}, which answered 404", short(from), short(to)),
     });
-    let missing = start.missing.iter().filter(move |name| !linked.contains(name)).map(|name| format!("{} answered 404", short(name)));
+    let missing = start
+        .missing
+        .iter()
+        .filter(move |name| !linked.contains(name))
+        .map(|name| format!("{} answered 404", short(name)));
     let unwell = start.seen.iter().filter_map(|Sight { name, fields, .. }| match fields.text("status") {
-        status @ ("DEGRADED" | "ERROR" | "FAILED" | "RUNNING_WITH_ERROR") => Some(format!("{} has the status {status}", short(name))),
+        status @ ("DEGRADED" | "ERROR" | "FAILED" | "RUNNING_WITH_ERROR") => {
+            Some(format!("{} has the status {status}", short(name)))
+        }
         _ => (fields.at("status.isStable") == false).then(|| format!("{} is not stable", short(name))),
     });
     links.chain(missing).chain(unwell)

@@ -12,7 +12,7 @@ use super::ledger::Start;
 use super::rules::{self, short};
 use super::sights::{Sight, spell_as_stored};
 use crate::server::backend::{self, Backend};
-use crate::world::{Json, Name};
+use crate::world::Json;
 
 /// Two messages that agree this far are about the same thing. What follows has generated names and numbers.
 const SAME_CHARS: usize = 30;
@@ -40,7 +40,11 @@ pub(super) async fn rehearse<'a>(backend: &'a Backend, start: &'a Start, history
     for entry in history.entries.iter().rev() {
         next.push(later.insert((entry.call().method.id, &entry.call().resource), entry));
     }
-    let deleted: BTreeSet<_> = later.iter().filter(|(_, it)| it.call().action() == "delete" && it.is_accepted()).map(|(key, _)| key.1).collect();
+    let deleted: BTreeSet<_> = later
+        .iter()
+        .filter(|(_, it)| it.call().action() == "delete" && it.is_accepted())
+        .map(|(key, _)| key.1)
+        .collect();
     for (entry, next) in history.entries.iter().zip(next.into_iter().rev()) {
         if entry.is_accepted() {
             rehearsal.write(entry, next, deleted.contains(&entry.call().resource)).await;
@@ -66,7 +70,8 @@ impl Rehearsal<'_> {
 
     async fn send(&self, request: &Request) -> (u16, Value) {
         let body = request.call.as_ref().map(|call| call.body.to_string()).unwrap_or_default().into();
-        let request = backend::Request { verb: &request.verb, host: request.host.as_deref(), target: &request.target, body };
+        let request =
+            backend::Request { verb: &request.verb, host: request.host.as_deref(), target: &request.target, body };
         let response = self.backend.handle(request).await;
         (response.status, serde_json::from_slice(&response.body).unwrap_or_default())
     }
@@ -91,7 +96,10 @@ impl Rehearsal<'_> {
             let Some(request) = Request::get(name) else { continue };
             if self.send(&request).await.0 == 200 {
                 self.delete(name);
-                self.add(json!({"when": {"resource": name}, "mutate": {"delete": true}}), format!("{} answered 404", short(name)));
+                self.add(
+                    json!({"when": {"resource": name}, "mutate": {"delete": true}}),
+                    format!("{} answered 404", short(name)),
+                );
             }
         }
         for sight in &self.start.seen {
@@ -114,9 +122,14 @@ impl Rehearsal<'_> {
 
     async fn refusal(&mut self, entry: &Entry, next: Option<&Entry>) {
         let call = entry.call();
-        let what = format!("{} of {}", call.method.id, if is_poll(call) { "an operation".into() } else { short(&call.resource) });
+        let what = format!(
+            "{} of {}",
+            call.method.id,
+            if is_poll(call) { "an operation".into() } else { short(&call.resource) }
+        );
         let Some(reply) = entry.reply() else {
-            let shows_effect = |status| (is_create(call) && status == 409) || (call.action() == "delete" && status == 404);
+            let shows_effect =
+                |status| (is_create(call) && status == 409) || (call.action() == "delete" && status == 404);
             let took_effect = next.and_then(Entry::reply).is_some_and(|reply| shows_effect(reply.status));
             if took_effect {
                 self.send(&entry.request).await;
@@ -134,9 +147,12 @@ impl Rehearsal<'_> {
             let undo = if is_read(call) { None } else { self.backend.add_fault(&undo).ok() };
             let (status, body) = self.send(&entry.request).await;
             undo.into_iter().for_each(|fault| drop(self.backend.remove_fault(fault.id)));
-            if status == reply.status && (matches!(status, 404 | 409 | 412) || agree(body.text("error.message"), reply.message())) {
+            if status == reply.status
+                && (matches!(status, 404 | 409 | 412) || agree(body.text("error.message"), reply.message()))
+            {
                 if status != 404 {
-                    self.oddities.push(format!("{what} answered {status}, as fauxzone does with no fault: {}", reply.message()));
+                    self.oddities
+                        .push(format!("{what} answered {status}, as fauxzone does with no fault: {}", reply.message()));
                 }
                 return;
             }
@@ -153,7 +169,9 @@ impl Rehearsal<'_> {
         }
         let (status, mut body) = self.send(&entry.request).await;
         if status >= 400 {
-            return self.shortfalls.push(format!("fauxzone refuses {what}, which Google accepted: {}", body.text("error.message")));
+            return self
+                .shortfalls
+                .push(format!("fauxzone refuses {what}, which Google accepted: {}", body.text("error.message")));
         }
         if let Some(link) = body.given("selfLink").filter(|_| body.has("operationType")) {
             body = self.send(&Request::new("GET", None, link, Value::Null)).await.1;
@@ -162,11 +180,14 @@ impl Rehearsal<'_> {
         let mut edit = Value::Null;
         match (entry.failure(), own) {
             (Some(failure), Some(own)) if agree(failure, own) => {
-                return self.oddities.push(format!("the operation of {what} failed, as it does in fauxzone with no fault: {failure}"));
+                return self
+                    .oddities
+                    .push(format!("the operation of {what} failed, as it does in fauxzone with no fault: {failure}"));
             }
             (Some(failure), _) => {
                 // GKE keeps a cluster or pool that it could not finish, and Compute does not.
-                let stays = is_create(call) && (call.api.name == "container" || entry.result.is_some() || is_deleted_later);
+                let stays =
+                    is_create(call) && (call.api.name == "container" || entry.result.is_some() || is_deleted_later);
                 let is_overcome = next.is_some_and(|next| next.is_accepted() && next.failure().is_none());
                 self.add(rules::outcome(entry, failure, stays, is_overcome), format!("the operation of {what} failed"));
                 if !stays {
@@ -176,7 +197,9 @@ impl Rehearsal<'_> {
                     edit = json!({"set": {"status": "ERROR", "statusMessage": failure}});
                 }
             }
-            (None, Some(own)) => return self.shortfalls.push(format!("the operation of {what} fails in fauxzone: {own}")),
+            (None, Some(own)) => {
+                return self.shortfalls.push(format!("the operation of {what} fails in fauxzone: {own}"));
+            }
             (None, None) => {}
         }
         if let Some(hold) = rules::hold(entry) {

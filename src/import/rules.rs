@@ -52,7 +52,8 @@ pub(super) fn refusal(entry: &Entry, took_effect: bool) -> Value {
         }
         Answer::Reply(reply) => {
             let error = error(reply);
-            let reason = if error.text("code") == "FAILED_PRECONDITION" { "failedPrecondition" } else { error.text("reason") };
+            let reason =
+                if error.text("code") == "FAILED_PRECONDITION" { "failedPrecondition" } else { error.text("reason") };
             if !entry.recovered && !is_passing(reply.status, reason, reply.message()) {
                 when.pull("times");
             } else if !entry.recovered && entry.seconds() >= LONG_SECONDS {
@@ -72,7 +73,8 @@ fn error(reply: &Reply) -> Value {
     written.put("code", error.given("status"));
     written.put("reason", first.given("reason"));
     written.put("domain", first.given("domain").filter(|domain| *domain != "global"));
-    let details: Vec<_> = error.list("details").iter().filter(|it| !it.text("@type").ends_with("RequestInfo")).collect();
+    let details: Vec<_> =
+        error.list("details").iter().filter(|it| !it.text("@type").ends_with("RequestInfo")).collect();
     written.put("details", Some(json!(details)).filter(|_| !details.is_empty()));
     written.put("body", reply.body.as_str().map(|page| page.chars().take(MOST_PAGE_CHARS).collect::<String>()));
     written
@@ -86,7 +88,8 @@ pub(super) fn outcome(entry: &Entry, message: &str, stays: bool, is_overcome: bo
     let by_number = || STATUSES.get(usize::try_from(operation.int("error.code")?).ok()?).copied();
     let status = operation.int("httpErrorStatusCode").and_then(|it| it.try_into().ok()).or_else(by_number);
     let status = status.filter(|status| (400..600).contains(status)).unwrap_or(400);
-    let mut conditions = ["nodepoolConditions", "clusterConditions", "error.errors"].into_iter().flat_map(|it| operation.list(it));
+    let mut conditions =
+        ["nodepoolConditions", "clusterConditions", "error.errors"].into_iter().flat_map(|it| operation.list(it));
     let code = conditions.find_map(|it| it.given("code").or(it.given("canonicalCode"))).unwrap_or("UNKNOWN");
     let (mut when, mut outcome) = (from_first(entry), json!({"code": code, "message": message, "status": status}));
     when.put("times", (is_overcome || is_passing(status, "", message)).then_some(1));

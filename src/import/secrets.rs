@@ -135,10 +135,11 @@ impl Secrets {
 
     /// Gives a function that takes what has been removed out of messages and descriptions, which may quote it. A value
     /// that is also a resource's name is no secret, and a short one would be found everywhere.
-    pub fn quotations<'a>(&self, names: impl Iterator<Item = &'a str>) -> impl Fn(&mut Value) + use<> {
-        let names: BTreeSet<_> = names.flat_map(|name| name.split('/')).collect();
+    pub fn quotations(&self, names: &[String]) -> impl Fn(&mut Value) + use<> {
+        let names: BTreeSet<_> = names.iter().flat_map(|name| name.split('/')).collect();
         let values = self.values.iter().filter(|value| value.len() >= 6 && !names.contains(&***value));
-        let finder = aho_corasick::AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostLongest).build(values);
+        let finder =
+            aho_corasick::AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostLongest).build(values);
         let finder = finder.expect("what is kept of a log is far below the automaton's limits");
         move |value| {
             value.each_text_mut(&mut |text| {

@@ -106,7 +106,9 @@ impl Sight {
         if self.is_partial {
             self.is_partial = earlier.is_partial;
             fill(&mut self.fields, earlier.fields);
-        } else if let Some(route) = self.api.route("GET", &self.name).filter(|_| self.api.version != earlier.api.version) {
+        } else if let Some(route) =
+            self.api.route("GET", &self.name).filter(|_| self.api.version != earlier.api.version)
+        {
             fill_other_versions(&mut self.fields, &earlier.fields, self.api, route.method.response);
         }
         self

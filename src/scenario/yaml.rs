@@ -90,7 +90,8 @@ mod tests {
 
     #[test]
     fn whatever_is_written_reads_back_the_same() {
-        let texts = ["", "1.30", "12", "true", "No", "a: b", "a:", "- x", "a #b", "*", "<<", "é\u{85}\u{2028}\n\"", "a, b"];
+        let texts =
+            ["", "1.30", "12", "true", "No", "a: b", "a:", "- x", "a #b", "*", "<<", "é\u{85}\u{2028}\n\"", "a, b"];
         let map: Value = texts.iter().map(|text| (*text, json!([text, {}, [], null, 0.5]))).collect();
         let value = json!([map, [map], {"long": "x".repeat(200), "map": map}, {}]);
         let mut out = String::new();

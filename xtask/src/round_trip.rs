@@ -139,7 +139,11 @@ impl Trip<'_> {
         for entry in WalkDir::new(files) {
             let entry = entry?;
             let copy = folder.path().join(entry.path().strip_prefix(files)?);
-            if entry.file_type().is_dir() { fs::create_dir_all(copy)? } else { drop(fs::copy(entry.path(), copy)?) }
+            if entry.file_type().is_dir() {
+                fs::create_dir_all(copy)?;
+            } else {
+                fs::copy(entry.path(), copy)?;
+            }
         }
         fs::write(folder.path().join("scenario.yaml"), scenario.to_string())?;
         let mut run = Command::new(self.fauxzone);

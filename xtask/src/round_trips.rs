@@ -45,7 +45,8 @@ pub fn run(args: Args) -> Result<()> {
     let (next, outcomes) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
     let work = || {
         while let Some(incident) = incidents.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let trip = Trip { fauxzone: &fauxzone, incident, recordings: &recordings, last_log_only: args.last_log_only };
+            let trip =
+                Trip { fauxzone: &fauxzone, incident, recordings: &recordings, last_log_only: args.last_log_only };
             let result = if args.record { trip.record().map(|_| None) } else { trip.make().map(Some) };
             let said = match &result {
                 Ok(None) => "recorded".into(),
@@ -63,7 +64,8 @@ pub fn run(args: Args) -> Result<()> {
 
     let outcomes = outcomes.into_inner()?;
     let count = |wanted| outcomes.iter().filter(|outcome| **outcome == wanted).count();
-    let (shown, fixed, lost) = (outcomes.len() - count(Outcome::Lost), count(Outcome::Fixed), count(Outcome::FixedLost));
+    let (shown, fixed, lost) =
+        (outcomes.len() - count(Outcome::Lost), count(Outcome::Fixed), count(Outcome::FixedLost));
     println!(
         "\n{shown} of {} show their symptom. The fixed release passes in {fixed} of the {} where it passes in the \
          incident from the same state; in {} more it passes in neither.\nThe reports are in {}",

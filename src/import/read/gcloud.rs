@@ -46,7 +46,9 @@ impl Reader {
         let line = without_margin(line, block.margin);
         match line.trim_end() {
             "== body start ==" | "-- body start --" => block.is_in_body = true,
-            "== body end ==" | "-- body end --" | "==== request end ====" | "---- response end ----" => self.close(events),
+            "== body end ==" | "-- body end --" | "==== request end ====" | "---- response end ----" => {
+                self.close(events)
+            }
             _ if block.is_in_body => [line, "\n"].iter().for_each(|text| append(&mut block.body, text)),
             _ => {
                 block.url.extend(header(line, "uri"));

@@ -21,7 +21,9 @@ pub(super) fn read(text: impl Read, take: &mut dyn FnMut(Event) -> bool) -> io::
     let mut parser = serde_json::Deserializer::from_reader(Metered { text, spent: &spent });
     match (Entries { path: &["log", "entries"], spent: &spent, take }).deserialize(&mut parser) {
         Err(error) if error.is_io() => return Err(error.into()),
-        Err(_) => drop(take(Event::Loss("archives are damaged, or have an entry over 32 MiB, and were read up to there"))),
+        Err(_) => {
+            drop(take(Event::Loss("archives are damaged, or have an entry over 32 MiB, and were read up to there")))
+        }
         Ok(()) => {}
     }
     Ok(())

@@ -106,13 +106,25 @@ fn fit(request: &Request, reply: &Reply) -> Fit {
     let link = reply.body.text("selfLink");
     let Some(call) = &request.call else {
         let is_ours = link.contains("/compute/") || link.starts_with("https://container.");
-        return if is_ours { Fit::No } else if reply.is_error() { Fit::Possible } else { Fit::Unknown };
+        return if is_ours {
+            Fit::No
+        } else if reply.is_error() {
+            Fit::Possible
+        } else {
+            Fit::Unknown
+        };
     };
     let (name, named) = (&*call.resource, |is_named| if is_named { Fit::Named } else { Fit::No });
     if reply.is_error() {
         let is_for_another = reply.status == 404 && is_read(call) && reply.message().starts_with("The resource '");
         let is_for_another = is_for_another && !matches!(call.action(), "list" | "getFromFamily");
-        return if reply.is_about(name) { Fit::Named } else if is_for_another { Fit::No } else { Fit::Possible };
+        return if reply.is_about(name) {
+            Fit::Named
+        } else if is_for_another {
+            Fit::No
+        } else {
+            Fit::Possible
+        };
     }
     let schema = call.api.schema(call.method.response);
     let gives_operation = schema.is_some_and(|schema| schema.field("operationType").is_some());

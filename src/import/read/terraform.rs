@@ -70,7 +70,8 @@ impl Reader {
 
     /// A line that has only the end of an open block's prefix.
     fn torn<'a>(&self, line: &'a str) -> Option<(String, &'a str)> {
-        let open = self.providers.iter().filter(|(_, it)| it.block.as_ref().is_some_and(|block| block.margin.is_none()));
+        let open =
+            self.providers.iter().filter(|(_, it)| it.block.as_ref().is_some_and(|block| block.margin.is_none()));
         let colons = || memchr::memchr_iter(b':', &line.as_bytes()[..line.len().min(PREFIX_BYTES)]);
         let fits = open.flat_map(|(name, _)| {
             colons().filter_map(move |at| {
@@ -90,7 +91,11 @@ impl Reader {
             (Some(block), Some(at)) if block.first.is_none() => block.margin = Some(at),
             (_, Some(at)) => {
                 self.of_provider("", &line[at..], events);
-                self.providers.get_mut("").and_then(|it| it.block.as_mut()).into_iter().for_each(|it| it.margin = Some(at));
+                self.providers
+                    .get_mut("")
+                    .and_then(|it| it.block.as_mut())
+                    .into_iter()
+                    .for_each(|it| it.margin = Some(at));
             }
             (Some(Block { margin: Some(margin), .. }), _) if !is_logged(line) => {
                 let message = without_margin(line, *margin);
@@ -158,7 +163,8 @@ impl Provider {
             self.block = Some(Block { is_request, ..Block::default() });
             return;
         }
-        let is_ruler = message.starts_with(&"-".repeat(20)) || message.trim_start_matches('\t').trim_matches('-').is_empty();
+        let is_ruler =
+            message.starts_with(&"-".repeat(20)) || message.trim_start_matches('\t').trim_matches('-').is_empty();
         match &mut self.block {
             Some(block) if is_whole && is_ruler && message.contains('-') => {
                 if block.first.is_some() {
@@ -194,7 +200,8 @@ impl Block {
     fn line(&mut self, message: &str) {
         let Some(body) = &mut self.body else { return self.head(message) };
         // The size of a chunk, which may have begun in the middle of a line.
-        let is_size = !self.continues && (1..=8).contains(&message.len()) && message.bytes().all(|it| it.is_ascii_hexdigit());
+        let is_size =
+            !self.continues && (1..=8).contains(&message.len()) && message.bytes().all(|it| it.is_ascii_hexdigit());
         if !is_size {
             append(body, if self.continues { "" } else { "\n" });
             append(body, message);

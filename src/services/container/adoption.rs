@@ -15,13 +15,15 @@ pub(crate) fn adopt(tx: &mut Tx, resource: &Existing) {
     let name = &resource.name;
     if resource.is_partial && !tx.exists(name) {
         // Should the rules refuse even the plainest one, it has only the fields that it was given.
-        let _ = [&resource.fields, &Value::Null].iter().any(|fields| tx.atomically(|tx| create(tx, name, fields)).is_ok());
+        let _ =
+            [&resource.fields, &Value::Null].iter().any(|fields| tx.atomically(|tx| create(tx, name, fields)).is_ok());
         if resource.fields.has("instanceGroupUrls") || name.pool().is_none() {
             let made = tx.owned(name).into_iter().filter(|owned| name.pool().or(owned.pool()).is_some());
             made.for_each(|owned| drop(tx.destroy(&owned)));
         }
     }
-    let usual = tx.get(name).unwrap_or_else(|| json!({"name": name.leaf(), "selfLink": link(name), "status": "RUNNING"}));
+    let usual =
+        tx.get(name).unwrap_or_else(|| json!({"name": name.leaf(), "selfLink": link(name), "status": "RUNNING"}));
     let document = resource.over(usual, &["name", "selfLink"]);
     tx.store(&Container, name, &document);
     if name.pool().is_some() {
