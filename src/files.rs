@@ -94,7 +94,7 @@ pub(crate) fn copy_folder(from: &Path, to: &Path, except: &[&Path]) -> Result<()
 
 /// Everything under `root` by relative path, each folder before what it holds. The limits catch a scenario that was
 /// saved in a home folder, before anything is copied.
-fn contents(root: &Path, except: &[PathBuf]) -> Result<Vec<(PathBuf, FileType)>, String> {
+pub(crate) fn contents(root: &Path, except: &[PathBuf]) -> Result<Vec<(PathBuf, FileType)>, String> {
     let (mut found, mut bytes, mut folders) = (Vec::new(), 0, vec![PathBuf::new()]);
     while let Some(folder) = folders.pop() {
         let failed = |error| format!("cannot read {}: {error}", root.join(&folder).display());

@@ -5,9 +5,9 @@ incident:
   fixed: {terraform: 1.15.5, provider: 7.33.0}
   notes: >-
     Terraform 0.7.1 to 0.7.5, which had the provider built in, looked for a manager only in the zones of the
-    provider's region. They dropped the one in us-east1-b from state and aimed both autoscalers at the other. Those
-    releases are not on conda-forge, so the call steps make their requests, and a current release shows the correct
-    behaviour.
+    provider's region. They dropped the one in us-east1-b from state and aimed both autoscalers at the other. The
+    report's configuration fails on 0.7.5 and applies on 0.7.0; that was tried with builds from source. Neither release
+    is packaged, so the call steps make their requests, and a current release shows the correct behaviour.
 steps:
   - run: terraform init
   - run: terraform apply -auto-approve

@@ -9,8 +9,10 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::connect::RouteArgs;
+use super::release::{self, ReleaseArgs};
 use super::terminal::{self, BAD, BOLD, DIM, GOOD};
 use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
+use crate::scenario::release::Pinned;
 use crate::scenario::runner::{Progress, Report, Runner};
 use crate::scenario::{self, Scenario, junit};
 use crate::server::unserved::Unserved;
@@ -20,7 +22,8 @@ use crate::server::unserved::Unserved;
 #[command(after_help = "\
 Examples:
   fauxzone run --list
-  fauxzone run dangling-igm
+  fauxzone run dangling-igm --provider 2.18.1
+  fauxzone run pool-gpu-taint --bisect 4.65.0..5.42.0
   fauxzone run tests/*.yaml --junit results.xml")]
 pub(super) struct Run {
     /// A file, a folder that holds scenario.yaml, or a built-in name
@@ -46,6 +49,8 @@ pub(super) struct Run {
     seed: Option<u64>,
     #[command(flatten)]
     route: RouteArgs,
+    #[command(flatten)]
+    releases: ReleaseArgs,
 }
 
 impl Run {
@@ -62,10 +67,15 @@ impl Run {
             move |warning| spinners.suspend(|| terminal::warn(warning))
         }));
         let runner = Runner { via, direct, seed: self.seed, echo: self.verbose, keep: self.keep, unserved };
+        let toolchain = self.releases.toolchain()?;
+        if let Some((toolchain, ends)) = toolchain.as_ref().zip(self.releases.bisect) {
+            return release::bisect(&runner, &scenarios, toolchain, ends, self.json).await;
+        }
+        let pinned = toolchain.map(|toolchain| toolchain.pin(self.releases.provider)).transpose()?;
         let mut reports = Vec::new();
         let interrupted = tokio::select! {
             () = signals::stop_requested()? => true,
-            () = async { for scenario in &scenarios { reports.push(play(&runner, scenario, &spinners).await) } } => false,
+            () = async { for scenario in &scenarios { reports.push(play(&runner, scenario, pinned.as_ref(), &spinners).await) } } => false,
         };
 
         if let Some(path) = self.junit {
@@ -94,7 +104,7 @@ impl Run {
     }
 }
 
-async fn play(runner: &Runner, scenario: &Scenario, spinners: &MultiProgress) -> Report {
+async fn play(runner: &Runner, scenario: &Scenario, pinned: Option<&Pinned>, spinners: &MultiProgress) -> Report {
     terminal::note(format!("{BOLD}{}{BOLD:#}  {}", scenario.name, scenario.description()).trim_end());
     let mut spinner = ProgressBar::hidden();
     let show = |progress: Progress<'_>| match progress {
@@ -111,7 +121,7 @@ async fn play(runner: &Runner, scenario: &Scenario, spinners: &MultiProgress) ->
             terminal::note(&format!("  {style}{word}{style:#}  {} {DIM}({:.1}s){DIM:#}", step.name, step.seconds));
         }
     };
-    let report = runner.run(scenario, show).await;
+    let report = runner.run(scenario, pinned, show).await;
     if let Some(failure) = &report.failure {
         terminal::note(&format!("\n{BAD}{} failed:{BAD:#} {failure}", report.name));
     }

@@ -13,7 +13,6 @@ use crate::world::{Catalogue, Json, Name};
 /// Fields below which a link may be free text, or lead to what has been deleted since.
 const UNTRUSTED: [&str; 8] =
     ["deprecated", "description", "labels", "licenses", "metadata", "peerings", "selfLinkWithId", "targetLink"];
-const IMAGE: &str = "projects/debian-cloud/global/images/family/debian-12";
 
 pub(super) struct Cloud<'a> {
     start: &'a Start,
@@ -38,6 +37,18 @@ pub(super) fn complete<'a>(start: &'a Start, entries: &[Entry], catalogue: &'a C
     let positions = resources.iter().enumerate().map(|(at, resource)| (resource.name.clone(), at)).collect();
     let mut cloud = Cloud { start, catalogue, resources, positions, reasons: BTreeMap::new(), dangling: Vec::new() };
     let mut done = cloud.follow_from(0);
+    // A cluster that is cut may list the managers of pools that it has lost.
+    for cluster in start.seen.iter().filter(|sight| sight.name.collection() == "clusters" && sight.is_partial) {
+        for manager in cluster.fields.texts("instanceGroupUrls").iter().map(|link| link.relative()) {
+            if !start.absent.contains(manager) {
+                cloud
+                    .imply(manager, &cluster.name, json!({}))
+                    .into_iter()
+                    .for_each(|it| _ = it.owner.get_or_insert(cluster.name.clone()));
+            }
+        }
+    }
+    done = cloud.follow_from(done);
     // What a call was refused for lacking cannot be told from what it had.
     for entry in entries.iter().filter(|entry| entry.reply().is_none_or(|reply| !matches!(reply.status, 400 | 404))) {
         let call = entry.call();
@@ -124,17 +135,11 @@ impl Cloud<'_> {
         let pool = resource.owner.clone();
         let machine =
             pool.as_ref().and_then(|pool| self.get(pool)).map(|pool| pool.fields.text("config.machineType").to_owned());
-        let fields = self.template(machine.as_deref().unwrap_or_default());
+        let machine = machine.filter(|machine| self.catalogue.machine("", machine).is_some());
+        let fields = machine.map_or(json!({}), |machine| json!({"properties": {"machineType": machine}}));
         if let Some(template) = self.imply(&template, manager, fields).filter(|_| pool.is_some()) {
             template.owner = pool;
         }
-    }
-
-    /// The plainest template from which instances can be made.
-    fn template(&self, machine: &str) -> Value {
-        let machine = if self.catalogue.machine("", machine).is_some() { machine } else { "e2-medium" };
-        let disk = json!({"autoDelete": true, "boot": true, "initializeParams": {"sourceImage": IMAGE}});
-        json!({"properties": {"disks": [disk], "machineType": machine, "networkInterfaces": [{"name": "nic0"}]}})
     }
 
     fn manager_of_instance(&mut self, instance: &str, fields: &Value) {
@@ -226,7 +231,6 @@ impl Cloud<'_> {
                 json!({"network": link(&network), "ipCidrRange": around.map_or(usual, |(start, _)| format!("{start}.0/24"))})
             }
             "instanceGroups" if from.collection() == "instanceGroupManagers" => return,
-            "instanceTemplates" => self.template(""),
             "disks" => json!({"sizeGb": holder.given("diskSizeGb").unwrap_or("10")}),
             "images" if self.catalogue.image(name.project(), name.leaf()).is_some() => return,
             "images" => json!({"diskSizeGb": "10"}),

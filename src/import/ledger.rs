@@ -77,6 +77,13 @@ fn cluster_of(name: &str) -> Option<&str> {
     name.pool().map(|_| name.parent().parent())
 }
 
+/// What is made along with a resource: a pool's managers, or an instance's own disk.
+fn companions(sight: &Sight) -> Vec<String> {
+    let disks = sight.fields.list("disks").iter().map(|disk| disk.text("source"));
+    let managers = sight.fields.list("instanceGroupUrls").iter().map(|link| link.text(""));
+    disks.filter(|disk| disk.leaf() == sight.name.leaf()).chain(managers).map(|link| link.relative().into()).collect()
+}
+
 impl Ledger {
     fn record(&mut self, name: &str) -> &mut Record {
         let order = self.records.len();
@@ -205,12 +212,18 @@ impl Ledger {
                     start.absent.insert(name.clone());
                 }
                 (None, None, None) => {}
-                _ => drop(start.absent.insert(name.clone())),
+                (_, after, _) => {
+                    start.absent.insert(name.clone());
+                    if let Some(Known::There(sight)) = after {
+                        start.absent.extend(companions(sight));
+                    }
+                }
             }
             start.managers.extend(record.manager.clone().map(|manager| (name.clone(), manager)));
         }
         // A pool that answered cannot outlive a cluster that then did not.
-        start.seen.retain(|sight| cluster_of(&sight.name).is_none_or(|cluster| !start.absent.contains(cluster)));
+        let is_absent = |name: &str| start.absent.contains(name);
+        start.seen.retain(|sight| !is_absent(&sight.name) && !cluster_of(&sight.name).is_some_and(is_absent));
         start
     }
 }

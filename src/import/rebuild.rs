@@ -115,8 +115,7 @@ pub(super) async fn rebuild(import: Import, anonymise: bool) -> Result<Imported,
 fn prune(sight: &mut Sight) -> Vec<String> {
     let types: Vec<_> = spec::types_of(sight.api.name, &sight.name).collect();
     let paths = spec::prune(&mut sight.fields, &types);
-    // What is out of place in a damaged body may be anything, a secret's name included.
-    paths.into_iter().filter(|_| !sight.is_partial).map(|path| format!("{}.{path}", sight.name.collection())).collect()
+    paths.into_iter().map(|path| format!("{}.{path}", sight.name.collection())).collect()
 }
 
 fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {

@@ -76,18 +76,23 @@ impl Rehearsal<'_> {
         (response.status, serde_json::from_slice(&response.body).unwrap_or_default())
     }
 
-    /// A resource as the version of the API that showed this sight serves it.
-    async fn served(&self, sight: &Sight) -> Option<Value> {
+    /// How a resource differs from a sight of it, in the version of the API that showed that. `None` if it is not there.
+    async fn compare(&self, sight: &Sight, is_made: bool) -> Option<Value> {
         let request = Request::new("GET", None, &format!("{}{}", sight.api.plain_base, sight.name), Value::Null);
-        let (status, mut body) = self.send(&request).await;
-        spell_as_stored(&mut body);
-        (status == 200).then_some(body)
+        let ((status, mut served), mut logged) = (self.send(&request).await, sight.fields.clone());
+        spell_as_stored(&mut served);
+        crate::spec::prune(&mut logged, &[(sight.api, request.call?.method.response)]);
+        (status == 200).then(|| Comparison { is_partial: sight.is_partial, is_made }.edit(&served, &logged))
+    }
+
+    fn mutate(&self, name: &str, change: &Value) {
+        if let Ok(fault) = self.backend.add_fault(&json!({"when": {"resource": name}, "mutate": change})) {
+            self.backend.remove_fault(fault.id);
+        }
     }
 
     fn delete(&self, name: &str) {
-        if let Ok(fault) = self.backend.add_fault(&json!({"when": {"resource": name}, "mutate": {"delete": true}})) {
-            self.backend.remove_fault(fault.id);
-        }
+        self.mutate(name, &json!({"delete": true}));
     }
 
     /// Compares the resources that the scenario starts with.
@@ -103,12 +108,10 @@ impl Rehearsal<'_> {
             }
         }
         for sight in &self.start.seen {
-            let Some(served) = self.served(sight).await else {
+            let Some(view) = self.compare(sight, false).await else {
                 self.shortfalls.push(format!("fauxzone does not serve {}", sight.name));
                 continue;
             };
-            // A pool is compared as it is read by itself, which is how most of a cluster's own summary follows.
-            let view = Comparison { is_partial: sight.is_partial, is_made: false }.edit(&served, &sight.fields);
             if !view.is_null() && !self.start.made.contains_key(&sight.name) {
                 let purpose = format!("{} differs in fields that fauxzone works out", short(&sight.name));
                 self.add(json!({"when": {"resource": sight.name}, "view": view}), purpose);
@@ -146,7 +149,7 @@ impl Rehearsal<'_> {
             let undo = json!({"when": {"method": call.method.id}, "outcome": {"code": "UNDONE", "message": ""}});
             let undo = if is_read(call) { None } else { self.backend.add_fault(&undo).ok() };
             let (status, body) = self.send(&entry.request).await;
-            undo.into_iter().for_each(|fault| drop(self.backend.remove_fault(fault.id)));
+            undo.into_iter().for_each(|fault| _ = self.backend.remove_fault(fault.id));
             if status == reply.status
                 && (matches!(status, 404 | 409 | 412) || agree(body.text("error.message"), reply.message()))
             {
@@ -205,19 +208,15 @@ impl Rehearsal<'_> {
         if let Some(hold) = rules::hold(entry) {
             self.add(hold, format!("the operation of {what} was still running after {} s", entry.seconds()));
         }
-        if let Some(result) = &entry.result
-            && let Some(served) = self.served(result).await
-        {
-            edit = Comparison { is_partial: result.is_partial, is_made: true }.edit(&served, &result.fields);
+        if let Some(result) = entry.result.as_ref().filter(|_| call.action() != "delete") {
+            edit = self.compare(result, true).await.unwrap_or(edit);
         }
         if !edit.is_null() {
             let mut when = rules::from_first(entry);
             when.put("phase", "done");
             when.put("times", entry.failure().map(|_| 1));
             // Later writes are compared with what this one left.
-            if let Ok(fault) = self.backend.add_fault(&json!({"when": {"resource": name}, "mutate": edit})) {
-                self.backend.remove_fault(fault.id);
-            }
+            self.mutate(name, &edit);
             self.add(json!({"when": when, "mutate": edit}), format!("{what} left other fields than fauxzone's does"));
         }
     }

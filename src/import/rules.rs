@@ -26,7 +26,9 @@ pub(super) fn from_first(entry: &Entry) -> Value {
     let mut when = selector(entry);
     when.put("skip", Some(entry.earlier).filter(|earlier| *earlier > 0));
     if let Some(maker) = entry.maker.filter(|_| !is_create(entry.call())) {
-        when.put("after.method", maker);
+        let name = &entry.call().resource;
+        let made = if maker.contains(".clusters.") && name.pool().is_some() { name.parent().parent() } else { name };
+        when.put("after", json!({"method": maker, "resource": made}));
     }
     when
 }

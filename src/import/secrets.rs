@@ -80,7 +80,8 @@ impl Secrets {
     fn walk(&mut self, value: &mut Value, path: &mut Vec<String>) {
         let key = path.last().cloned().unwrap_or_default();
         // An error's details have `metadata` of another kind, which clients read.
-        let is_metadata = key.to_lowercase().ends_with("metadata") && path.first().is_none_or(|first| first != "error");
+        let is_metadata = ["metadata", "commonInstanceMetadata", "partnerMetadata"].contains(&&*key)
+            && path.first().is_none_or(|first| first != "error");
         let item = value.given("key").map(String::from).filter(|_| key == "items");
         match value {
             Value::Object(fields) => {

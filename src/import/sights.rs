@@ -77,6 +77,10 @@ impl Search<'_> {
         let mut fields = value.clone();
         let pools = fields.pull("nodePools");
         spell_as_stored(&mut fields);
+        if self.is_partial {
+            // What has no place in the schema has lost its own.
+            spec::prune(&mut fields, &spec::types_of(api.name, name).collect::<Vec<_>>());
+        }
         self.found.push(Sight { name: name.into(), api, fields, is_partial: self.is_partial });
         for pool in pools.list("") {
             let name = pool.given("name").map(|leaf| format!("{name}/nodePools/{leaf}")).or_else(|| self.name_of(pool));

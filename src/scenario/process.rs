@@ -31,11 +31,7 @@ impl Process {
         let (mut reader, writer) = std::io::pipe().map_err(failed)?;
         let mut command = shell(script);
         command.current_dir(dir).stdin(Stdio::null()).stdout(writer.try_clone().map_err(failed)?).stderr(writer);
-        // Steps can call fauxzone itself even where it is not installed.
-        let own_folder = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        command.env("PATH", std::env::join_paths(std::env::split_paths(&path).chain(own_folder)).unwrap_or(path));
-        apply(env, command.env("PWD", dir));
+        apply(env, command.env("PATH", search_path()).env("PWD", dir));
         let child = tokio::process::Command::from(command).kill_on_drop(true).spawn().map_err(failed)?;
 
         let (output, (done, drained)) = (Arc::new(Mutex::new(VecDeque::new())), oneshot::channel());
@@ -111,6 +107,13 @@ fn shell(script: &str) -> std::process::Command {
     let mut command = std::process::Command::new("cmd");
     command.arg("/C").raw_arg(script);
     command
+}
+
+/// `PATH` for steps, which can call fauxzone itself even where it is not installed.
+pub(super) fn search_path() -> std::ffi::OsString {
+    let own_folder = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::join_paths(std::env::split_paths(&path).chain(own_folder)).unwrap_or(path)
 }
 
 /// Sets and unsets variables on a command.

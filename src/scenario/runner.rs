@@ -1,6 +1,6 @@
 //! Plays a scenario against an emulator of its own, in a scratch copy of its files.
 
-use std::fmt;
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -9,6 +9,8 @@ use serde::Serialize;
 
 use super::Scenario;
 use super::expect::plain;
+use super::failure::Failure;
+use super::release::Pinned;
 use super::step::Stage;
 use crate::faults::FaultStatus;
 use crate::server::access::Via;
@@ -17,7 +19,6 @@ use crate::server::unserved::Unserved;
 use crate::server::{Options, Server, Shared, log};
 
 const CALLS_SHOWN: usize = 10;
-const LINES_SHOWN: usize = 400;
 
 pub(crate) struct Runner {
     pub via: Option<Via>,
@@ -58,28 +59,18 @@ pub(crate) struct StepReport {
     pub seconds: f64,
 }
 
-#[derive(Default, Serialize)]
-pub(crate) struct Failure {
-    /// Counts from 1. A failure of the set-up, or a fault that never fired, has none.
-    pub step: Option<usize>,
-    pub message: String,
-    pub output: String,
-    /// The last API calls.
-    pub calls: Vec<Record>,
-}
-
-impl From<String> for Failure {
-    fn from(message: String) -> Self {
-        Failure { message, ..Failure::default() }
-    }
-}
-
 impl Runner {
-    pub(crate) async fn run(&self, scenario: &Scenario, progress: impl FnMut(Progress<'_>)) -> Report {
+    pub(crate) async fn run(
+        &self,
+        scenario: &Scenario,
+        pinned: Option<&Pinned>,
+        progress: impl FnMut(Progress<'_>),
+    ) -> Report {
         let (started, mut report) = (Instant::now(), Report { name: scenario.name.clone(), ..Report::default() });
-        let failure = self.play(scenario, &mut report, progress).await.err();
+        let mut failure = self.play(scenario, pinned, &mut report, progress).await.err();
         let shown = failure.as_ref().map(|failure| plain(&format!("{} {}", failure.message, failure.output)));
         let symptom = scenario.incident().and_then(|incident| incident.symptom.as_ref());
+        failure.iter_mut().for_each(|failure| failure.sought.extend(symptom.map(|symptom| symptom.0.clone())));
         let symptom = symptom.map(|symptom| shown.is_some_and(|shown| shown.contains(&plain(&symptom.0))));
         Report { passed: failure.is_none(), symptom, failure, seconds: started.elapsed().as_secs_f64(), ..report }
     }
@@ -87,6 +78,7 @@ impl Runner {
     async fn play(
         &self,
         scenario: &Scenario,
+        pinned: Option<&Pinned>,
         report: &mut Report,
         mut progress: impl FnMut(Progress<'_>),
     ) -> Result<(), Failure> {
@@ -101,14 +93,23 @@ impl Runner {
         let mut server = Server::bind(Options { unserved: Some(self.unserved.clone()), ..options })?;
         super::apply(scenarios, &server, false).await?;
         server.serve()?;
-        let env = server.environment(&super::client(scenarios, self.via, None, self.direct.clone()))?;
+        let mut env = server.environment(&super::client(scenarios, self.via, None, self.direct.clone()))?;
+        if let Some(pinned) = pinned {
+            pinned.apply(scratch.path())?;
+            env.extend(pinned.env.clone());
+        }
+        // It is removed unless the run fails. A run does not depend on it.
+        let mut log = tempfile::Builder::new().prefix("fauxzone-").suffix(".log").tempfile().ok();
 
         let mut stage = Stage { shared: &server, folder: scratch.path(), env, echo: self.echo, cleared: Vec::new() };
         let mut failure = None;
         for (number, step) in (1..).zip(&scenario.steps) {
             progress(Progress::Started(&step.name));
-            let started = Instant::now();
+            let (started, before) = (Instant::now(), server.journal.last());
             let (output, wrong) = stage.perform(step).await;
+            let page = server.journal.read(before, &Filter::default());
+            let mut calls: Vec<_> = page.entries.iter().map(|entry| entry.summary()).collect();
+            log.take_if(|log| write_step(log, &format!("step {number}: {}", step.name), &output, &calls).is_err());
             let done = StepReport {
                 name: step.name.clone(),
                 passed: wrong.is_empty(),
@@ -118,17 +119,29 @@ impl Runner {
             report.steps.push(done);
             if !wrong.is_empty() {
                 let message = format!("step {number} ({}): {}", step.name, wrong.join("\nand "));
-                failure = Some(Failure { step: Some(number), message, output, calls: Vec::new() });
+                calls.retain(|call| !call.faults.is_empty() || call.status >= 400);
+                let (faulted, sought) =
+                    (calls.split_off(calls.len().saturating_sub(CALLS_SHOWN)), step.expect.lacks.clone());
+                failure = Some(Failure { step: Some(number), output, faulted, sought, ..message.into() });
                 break;
             }
         }
         report.faults = stage.cleared.into_iter().chain(server.backend.list_faults()).collect();
         report.faults.sort_by_key(|fault| fault.id);
         match failure.or_else(|| never_fired(&report.faults)) {
-            Some(failure) => Err(Failure { calls: last_calls(&server), ..failure }),
+            Some(failure) => {
+                let log = log.and_then(|log| log.into_temp_path().keep().ok());
+                Err(Failure { calls: last_calls(&server), log, ..failure })
+            }
             None => Ok(()),
         }
     }
+}
+
+fn write_step(file: &mut impl Write, title: &str, output: &str, calls: &[Record]) -> std::io::Result<()> {
+    let lines: String =
+        calls.iter().map(|call| format!("{}\n", anstream::adapter::strip_str(&log::line(call)))).collect();
+    write!(file, "=== {title}\n{}\n\n--- its API calls\n{lines}\n", output.trim_end())
 }
 
 fn never_fired(faults: &[FaultStatus]) -> Option<Failure> {
@@ -148,29 +161,4 @@ pub(super) fn last_calls(shared: &Shared) -> Vec<Record> {
 pub(super) fn tail(text: &str, count: usize) -> &str {
     let text = text.trim_end();
     text.rmatch_indices('\n').nth(count - 1).map_or(text, |(index, _)| &text[index + 1..])
-}
-
-/// In colour, like [`log::line`].
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.message)?;
-        let shown = tail(&self.output, LINES_SHOWN);
-        if !shown.is_empty() {
-            writeln!(
-                f,
-                "\n{}:",
-                if shown.len() < self.output.trim_end().len() { "End of the output" } else { "Output" }
-            )?;
-            for line in shown.lines() {
-                writeln!(f, "  {line}")?;
-            }
-        }
-        if !self.calls.is_empty() {
-            writeln!(f, "\nLast API calls:")?;
-        }
-        for call in &self.calls {
-            writeln!(f, "  {}", log::line(call))?;
-        }
-        Ok(())
-    }
 }

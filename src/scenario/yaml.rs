@@ -12,8 +12,14 @@ const FIRST: [&str; 10] =
 pub(super) fn entry(out: &mut String, indent: usize, key: &str, value: &Value) {
     let (key, line) = (text(key), flow(value));
     out.extend([&" ".repeat(indent), &key, ":"]);
+    let is_long = indent + key.len() + line.len() + 2 > WIDTH && line.len() > 2;
     match value {
-        Value::Object(_) | Value::Array(_) if indent + key.len() + line.len() + 2 > WIDTH && line.len() > 2 => {
+        Value::Array(items) if is_long && items.iter().all(|item| item.as_str().is_some_and(|it| it.len() < 30)) => {
+            let rows = items.chunks(4).map(|row| row.iter().map(flow).collect::<Vec<_>>().join(", "));
+            let margin = " ".repeat(indent + 2);
+            out.extend(["\n", &margin, "[", &rows.collect::<Vec<_>>().join(&format!(",\n{margin} ")), "]\n"]);
+        }
+        Value::Object(_) | Value::Array(_) if is_long => {
             out.push('\n');
             entries(value).for_each(|(key, value)| entry(out, indent + 2, key, value));
             value.as_array().into_iter().flatten().for_each(|value| item(out, indent + 2, value));
@@ -93,7 +99,7 @@ mod tests {
         let texts =
             ["", "1.30", "12", "true", "No", "a: b", "a:", "- x", "a #b", "*", "<<", "é\u{85}\u{2028}\n\"", "a, b"];
         let map: Value = texts.iter().map(|text| (*text, json!([text, {}, [], null, 0.5]))).collect();
-        let value = json!([map, [map], {"long": "x".repeat(200), "map": map}, {}]);
+        let value = json!([map, [map], {"long": "x".repeat(200), "map": map, "short": vec![texts; 3].concat()}, {}]);
         let mut out = String::new();
         comment(&mut out, 0, "a remark\nwith: lines\u{2028}in: it");
         entry(&mut out, 0, "all", &value);

@@ -91,7 +91,9 @@ pub(crate) fn adopt(tx: &mut Tx, resource: &Existing) {
 
 /// Once all are stored, gives a resource the members that it must have. `owned` are those that name it as their owner.
 pub(crate) fn populate(tx: &mut Tx, resource: &Existing, owned: &[&Existing]) {
-    if resource.name.collection() == "instanceGroupManagers" {
-        compute::adoption::populate(tx, resource, owned);
+    match resource.name.collection() {
+        "instanceGroupManagers" => compute::adoption::populate(tx, resource, owned),
+        "subnetworks" if !resource.is_partial => compute::adoption::restore(tx, resource),
+        _ => {}
     }
 }

@@ -19,12 +19,15 @@ pub(super) fn begins(start: &[u8]) -> bool {
 pub(super) fn read(text: impl Read, take: &mut dyn FnMut(Event) -> bool) -> io::Result<()> {
     let spent = Cell::new(0);
     let mut parser = serde_json::Deserializer::from_reader(Metered { text, spent: &spent });
-    match (Entries { path: &["log", "entries"], spent: &spent, take }).deserialize(&mut parser) {
+    let mut goes_on = true;
+    let mut watch = |event| {
+        goes_on = take(event);
+        goes_on
+    };
+    match (Entries { path: &["log", "entries"], spent: &spent, take: &mut watch }).deserialize(&mut parser) {
         Err(error) if error.is_io() => return Err(error.into()),
-        Err(_) => {
-            drop(take(Event::Loss("archives are damaged, or have an entry over 32 MiB, and were read up to there")))
-        }
-        Ok(()) => {}
+        Err(_) if goes_on => _ = take(Event::Loss("archives are damaged, or have an entry over 32 MiB")),
+        _ => {}
     }
     Ok(())
 }

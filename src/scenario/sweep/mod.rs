@@ -5,10 +5,11 @@ mod experiment;
 mod html;
 mod lab;
 mod report;
+mod schedule;
 mod survey;
 mod verdict;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,7 @@ use indicatif::ProgressBar;
 use crate::server::access::Client;
 use experiment::Experiment;
 use lab::Lab;
+use schedule::Schedule;
 use verdict::{Judgement, Ruling};
 
 pub(crate) use experiment::Family;
@@ -47,7 +49,7 @@ struct Campaign {
     lab: Lab,
     /// What is left of each experiment: nothing once it is done, and fewer fields as they are cleared.
     pending: Vec<RefCell<Option<Experiment>>>,
-    next: Cell<usize>,
+    schedule: RefCell<Schedule>,
     report: RefCell<Report>,
     progress: ProgressBar,
 }
@@ -72,8 +74,9 @@ impl Sweep {
         progress.set_length(experiments.len() as u64);
         progress.set_message("findings: 0");
         progress.reset_elapsed();
+        let schedule = Schedule::new(experiments.iter().map(|it| it.family), lab.sweep.budget.is_some()).into();
         let pending = experiments.into_iter().map(|experiment| Some(experiment).into()).collect();
-        let campaign = Campaign { lab, pending, next: 0.into(), report: report.into(), progress };
+        let campaign = Campaign { lab, pending, schedule, report: report.into(), progress };
 
         let workers = try_join_all((0..jobs.min(campaign.pending.len())).map(|_| campaign.work()));
         let stopped = tokio::select! {
@@ -95,18 +98,19 @@ impl Sweep {
 
 impl Campaign {
     async fn work(&self) -> Result<(), String> {
-        while let Some(slot) = self.pending.get(self.next.replace(self.next.get() + 1)) {
-            while let Some(experiment) = { slot.borrow().clone() } {
-                let rest = if experiment.fields.is_empty() {
-                    let judgement = self.lab.judge(&experiment).await?;
-                    self.settle(experiment, judgement, false).await?;
-                    None
-                } else {
-                    self.narrow(experiment).await?
-                };
-                slot.replace(rest);
-            }
-            self.progress.inc(1);
+        let next = || self.schedule.borrow_mut().next().and_then(|at| Some((at, self.pending[at].borrow().clone()?)));
+        while let Some((at, experiment)) = next() {
+            let (family, started) = (experiment.family, Instant::now());
+            let rest = if experiment.fields.is_empty() {
+                let judgement = self.lab.judge(&experiment).await?;
+                self.settle(experiment, judgement, false).await?;
+                None
+            } else {
+                self.narrow(experiment).await?
+            };
+            self.schedule.borrow_mut().finish(family, started.elapsed(), rest.as_ref().map(|_| at));
+            self.progress.inc(rest.is_none().into());
+            self.pending[at].replace(rest);
         }
         Ok(())
     }

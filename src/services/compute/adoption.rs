@@ -8,6 +8,10 @@ use serde_json::{Value, json};
 
 const IDENTITY: [&str; 3] = ["kind", "name", "selfLink"];
 
+/// What a partial instance or template has unless it says otherwise.
+const IMAGE: &str = "projects/debian-cloud/global/images/family/debian-12";
+const MACHINE: &str = "e2-medium";
+
 /// The collections whose resources come with others: routes, automatic subnetworks, an instance group.
 const ACCOMPANIED: [&str; 3] = ["instanceGroupManagers", "networks", "subnetworks"];
 
@@ -28,8 +32,13 @@ fn create(tx: &mut Tx, resource: &Existing) -> Option<Value> {
     if !resource.is_partial && !ACCOMPANIED.contains(&name.collection()) {
         return None;
     }
-    if name.collection() == "instanceGroupManagers" {
-        groups::empty(&mut body);
+    let disk = json!({"autoDelete": true, "boot": true, "initializeParams": {"sourceImage": IMAGE}});
+    let machine = |kind: &str| json!({"disks": [disk], "machineType": kind, "networkInterfaces": [{}]});
+    match name.collection() {
+        "instanceGroupManagers" => groups::empty(&mut body),
+        "instanceTemplates" => body.slot("properties").fill_defaults(&machine(MACHINE)),
+        "instances" => body.fill_defaults(&machine(&format!("{}/machineTypes/{MACHINE}", name.scope()))),
+        _ => {}
     }
     tx.atomically(|tx| engine::create(tx, name, body, None)).ok()
 }
@@ -52,6 +61,13 @@ fn store(tx: &mut Tx, resource: &Existing, usual: Value) {
     tx.store(&Compute, &resource.name, &resource.over(document, &IDENTITY));
 }
 
+/// Takes back what the making of others has changed in a resource.
+pub(crate) fn restore(tx: &mut Tx, resource: &Existing) {
+    if let Some(current) = tx.get(&resource.name) {
+        store(tx, resource, current);
+    }
+}
+
 /// Gives a manager its instance group and its members. It then reports what it was given to, until it next acts.
 pub(crate) fn populate(tx: &mut Tx, manager: &Existing, owned: &[&Existing]) {
     let name = format!("{}/instanceGroups/{}", manager.name.scope(), manager.name.leaf());
@@ -66,9 +82,5 @@ pub(crate) fn populate(tx: &mut Tx, manager: &Existing, owned: &[&Existing]) {
     let instances: Vec<_> = owned.iter().filter(|owned| owned.name.collection() == "instances").collect();
     // A manager whose settings allow no members stays as it was given.
     let _ = tx.atomically(|tx| groups::take_in(tx, &manager.name, instances.iter().map(|it| &*it.name)));
-    for resource in instances.into_iter().copied().chain([manager]) {
-        if let Some(current) = tx.get(&resource.name) {
-            store(tx, resource, current);
-        }
-    }
+    instances.into_iter().copied().chain([manager]).for_each(|resource| restore(tx, resource));
 }

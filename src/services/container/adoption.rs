@@ -22,8 +22,11 @@ pub(crate) fn adopt(tx: &mut Tx, resource: &Existing) {
             made.for_each(|owned| drop(tx.destroy(&owned)));
         }
     }
-    let usual =
-        tx.get(name).unwrap_or_else(|| json!({"name": name.leaf(), "selfLink": link(name), "status": "RUNNING"}));
+    let plain = || json!({"name": name.leaf(), "selfLink": link(name), "status": "RUNNING"});
+    let mut usual = tx.get(name).unwrap_or_else(plain);
+    if resource.fields.has("ipAllocationPolicy") {
+        usual.pull("ipAllocationPolicy");
+    }
     let document = resource.over(usual, &["name", "selfLink"]);
     tx.store(&Container, name, &document);
     if name.pool().is_some() {
@@ -49,6 +52,11 @@ fn create(tx: &mut Tx, name: &str, fields: &Value) -> Result<()> {
         pools::add(tx, clusters::of(name), &cluster, body)?;
     } else {
         body.copy(fields, &CLUSTER_BASIS);
+        // With routes, it takes no ranges in a subnetwork that may have been given as it is.
+        body.put(
+            "ipAllocationPolicy.useRoutes",
+            (fields.has("ipAllocationPolicy") || fields.has("subnetwork")).then_some(true),
+        );
         let route = spec::versions("container").find_map(|api| api.route("POST", name.parent()));
         let route = route.ok_or_else(|| ApiError::not_found(name))?;
         Call::new(&Container, &route, std::iter::empty::<(&str, &str)>(), Ok(json!({ "cluster": body }))).serve(tx)?;

@@ -1,0 +1,76 @@
+//! The options of `run` that choose releases, and `run --bisect`.
+
+use clap::Args;
+
+use super::terminal::{self, BOLD, DIM};
+use super::{INTERRUPTED, Outcome, signals};
+use crate::scenario::Scenario;
+use crate::scenario::release::{Mirror, Toolchain, Version, bisect};
+use crate::scenario::runner::Runner;
+
+#[derive(Args)]
+pub(super) struct ReleaseArgs {
+    /// Use this release of hashicorp/google, whatever the configuration asks for
+    #[arg(long, value_name = "VERSION")]
+    pub provider: Option<Version>,
+    /// Use this release of Terraform: one on PATH, or else conda-forge's through micromamba
+    #[arg(long, value_name = "VERSION")]
+    terraform: Option<Version>,
+    /// Take the provider from this folder, or from conda-forge, in place of Terraform's own installation
+    #[arg(long, env = "FAUXZONE_MIRROR", value_name = "FOLDER|conda-forge", value_parser = mirror)]
+    mirror: Option<Mirror>,
+    /// Find the first release of the provider between these two on which the result changes
+    #[arg(long, value_name = "GOOD..BAD", value_parser = ends, conflicts_with_all = ["provider", "junit", "keep", "list"])]
+    pub bisect: Option<[Version; 2]>,
+}
+
+fn mirror(text: &str) -> Result<Mirror, String> {
+    Ok(if text == "conda-forge" { Mirror::CondaForge } else { Mirror::Folder(text.into()) })
+}
+
+fn ends(text: &str) -> Result<[Version; 2], String> {
+    let (good, bad) = text.split_once("..").ok_or("expected two releases, as in 4.84.0..5.0.0")?;
+    Ok([good.parse()?, bad.parse()?])
+}
+
+impl ReleaseArgs {
+    /// `None` if no release is asked for.
+    pub(super) fn toolchain(&self) -> Result<Option<Toolchain>, String> {
+        let is_wanted = self.provider.is_some() || self.terraform.is_some() || self.bisect.is_some();
+        is_wanted.then(|| Toolchain::find(self.terraform, self.mirror.clone())).transpose()
+    }
+}
+
+pub(super) async fn bisect(
+    runner: &Runner,
+    scenarios: &[Scenario],
+    toolchain: &Toolchain,
+    ends: [Version; 2],
+    json: bool,
+) -> Outcome {
+    let [scenario] = scenarios else { return Err("--bisect takes one scenario".into()) };
+    let play = async |version| {
+        let pinned = tokio::task::block_in_place(|| toolchain.pin(Some(version)))?;
+        let report = runner.run(scenario, Some(&pinned), |_| ()).await;
+        let (result, failure) = (bisect::result(&report), report.failure.unwrap_or_default());
+        if report.steps.is_empty() && !report.passed {
+            return Err(failure.message);
+        }
+        let log = failure.log.map(|file| format!("; see {}", file.display())).unwrap_or_default();
+        terminal::note(&format!("  {:9} {result} {DIM}({:.1}s{log}){DIM:#}", version.to_string(), report.seconds));
+        Ok(result)
+    };
+    let change = tokio::select! {
+        () = signals::stop_requested()? => return Ok(INTERRUPTED),
+        change = bisect::search(toolchain, ends, play) => change?,
+    };
+    if json {
+        return terminal::json(&change);
+    }
+    let bisect::Change { last, before, first, after, skipped } = change;
+    let doubt = format!(" The change may be in {}, which ended in another way.", skipped.join(", "));
+    let doubt = if skipped.is_empty() { "" } else { &doubt };
+    terminal::say(&format!(
+        "{BOLD}{first}{BOLD:#} is the first release on which it {after}; on {last} it {before}.{doubt}"
+    ))
+}

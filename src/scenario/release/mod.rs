@@ -1,0 +1,233 @@
+//! Makes a scenario's commands use a chosen release of Terraform and of its Google provider.
+
+pub(crate) mod bisect;
+mod conda;
+mod version;
+
+use std::env::{self, consts};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use crate::files;
+use crate::server::access::Variables;
+pub(crate) use version::Version;
+
+const PROVIDER: &str = "terraform-provider-google";
+/// Where the provider is in a mirror.
+const ADDRESS: &str = "registry.terraform.io/hashicorp/google";
+/// Terraform applies override files in the order of their names.
+const OVERRIDE: &str = "zz_fauxzone_override.tf";
+const LOCK: &str = ".terraform.lock.hcl";
+/// The first Terraform with `required_providers`, and the first that knows a mirror's layout.
+const WITH_REQUIREMENTS: Version = Version([0, 12, 0]);
+const WITH_MIRRORS: Version = Version([0, 13, 0]);
+
+/// Where the provider comes from, if not from Terraform's own installation.
+#[derive(Clone)]
+pub(crate) enum Mirror {
+    Folder(PathBuf),
+    CondaForge,
+}
+
+/// A Terraform program, and where it gets the provider.
+pub(crate) struct Toolchain {
+    program: PathBuf,
+    version: Version,
+    mirror: Option<Mirror>,
+}
+
+/// What makes commands use one pair of releases.
+pub(crate) struct Pinned {
+    pub(super) env: Variables,
+    /// The text of the override file, if the provider is pinned.
+    constraint: Option<String>,
+    _links: TempDir,
+}
+
+impl Toolchain {
+    /// With no release `wanted`, it is the `terraform` on `PATH`.
+    pub(crate) fn find(wanted: Option<Version>, mirror: Option<Mirror>) -> Result<Toolchain, String> {
+        let mirror = match mirror {
+            Some(Mirror::Folder(folder)) => {
+                let failed = |error| format!("cannot read the mirror {}: {error}", folder.display());
+                Some(Mirror::Folder(fs::read_dir(&folder).and_then(|_| std::path::absolute(&folder)).map_err(failed)?))
+            }
+            other => other,
+        };
+        let names = wanted.iter().flat_map(|it| [format!("terraform-{it}"), format!("terraform_{it}")]);
+        let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        let mut programs = names.chain(["terraform".into()]).flat_map(|name| {
+            folders
+                .iter()
+                .filter_map(move |folder| std::path::absolute(folder.join(name.clone() + consts::EXE_SUFFIX)).ok())
+        });
+        let found = programs.find_map(|program| {
+            let version = version_of(&program).filter(|version| wanted.is_none_or(|wanted| wanted == *version))?;
+            Some((program, version))
+        });
+        let (program, version) = match (found, wanted) {
+            (Some(found), _) => found,
+            (None, None) => return Err("there is no `terraform` on PATH; choose a release with --terraform".into()),
+            (None, Some(wanted)) => {
+                let missing = |cause| {
+                    format!("PATH has no Terraform {wanted}, as `terraform` or `terraform-{wanted}`, and {cause}")
+                };
+                let prefix = conda::install("terraform", wanted).map_err(missing)?;
+                (find_file(&prefix, &format!("terraform{}", consts::EXE_SUFFIX), "")?, wanted)
+            }
+        };
+        Ok(Toolchain { program, version, mirror })
+    }
+
+    pub(crate) fn pin(&self, provider: Option<Version>) -> Result<Pinned, String> {
+        let (links, mut env) = (files::scratch_folder()?, Variables::new());
+        let bin = links.path().join("bin");
+        link(&self.program, &bin.join(format!("terraform{}", consts::EXE_SUFFIX)))?;
+        let path = env::join_paths([bin].into_iter().chain(env::split_paths(&super::process::search_path())));
+        env.insert("PATH".into(), Some(path.map_err(|error| error.to_string())?.to_string_lossy().into()));
+
+        let release = |root: &Path, version: Version| root.join(ADDRESS).join(version.to_string()).join(platform());
+        let root = match (&self.mirror, provider) {
+            (Some(Mirror::Folder(folder)), Some(version)) if !in_folder(folder).contains(&version) => {
+                return Err(format!("{} has no release {version}", folder.join(ADDRESS).display()));
+            }
+            (Some(Mirror::Folder(folder)), _) => Some(folder.clone()),
+            (Some(Mirror::CondaForge), Some(version)) => {
+                let binary = find_file(&conda::install(PROVIDER, version)?, "", &format!("{PROVIDER}_v"))?;
+                link(&binary, &release(links.path(), version).join(binary.file_name().unwrap_or_default()))?;
+                Some(links.path().to_owned())
+            }
+            _ => None,
+        };
+        if let Some(root) = root {
+            let flat = provider.filter(|_| self.version < WITH_MIRRORS).map(|version| release(&root, version));
+            let option = format!("-plugin-dir={}", flat.unwrap_or(root).display());
+            let earlier = env::var("TF_CLI_ARGS_init").unwrap_or_default();
+            env.insert("TF_CLI_ARGS_init".into(), Some(format!("{} {earlier}", shell_words::quote(&option))));
+        }
+        let constraint = provider.map(|version| self.constraint(&version.to_string()));
+        Ok(Pinned { env, constraint, _links: links })
+    }
+
+    fn constraint(&self, versions: &str) -> String {
+        if self.version < WITH_REQUIREMENTS {
+            return format!("provider \"google\" {{\n  version = \"{versions}\"\n}}\n");
+        }
+        format!("terraform {{\n  required_providers {{\n    google = \"{versions}\"\n  }}\n}}\n")
+    }
+
+    /// A release of the provider that lies between two others and is not one of `except`, near the middle.
+    fn between(&self, low: Version, high: Version, except: &[Version]) -> Result<Option<Version>, String> {
+        let mut all = match &self.mirror {
+            Some(Mirror::Folder(folder)) => in_folder(folder),
+            Some(Mirror::CondaForge) => conda::releases(PROVIDER)?,
+            None => return self.ask_between(low, high, except),
+        };
+        all.retain(|version| low < *version && *version < high && !except.contains(version));
+        all.sort();
+        all.dedup();
+        Ok(all.get(all.len() / 2).copied())
+    }
+
+    /// The same through Terraform, which lists no releases but does install the newest that meets a constraint.
+    fn ask_between(&self, low: Version, high: Version, except: &[Version]) -> Result<Option<Version>, String> {
+        let others: String = except.iter().map(|version| format!(", != {version}")).collect();
+        let newest = |limit: String| self.newest(&format!("> {low}, {limit}{others}"));
+        let mut middle = low.halfway(high);
+        if let Some(found) = middle.map(|middle| newest(format!("<= {middle}"))).transpose()?.flatten() {
+            return Ok(Some(found));
+        }
+        let Some(top) = newest(format!("< {high}"))? else { return Ok(None) };
+        while let Some(higher) = middle.and_then(|middle| middle.halfway(top)) {
+            if let Some(found) = newest(format!("<= {higher}"))? {
+                return Ok(Some(found));
+            }
+            middle = Some(higher);
+        }
+        Ok(Some(top))
+    }
+
+    fn newest(&self, versions: &str) -> Result<Option<Version>, String> {
+        let folder = files::scratch_folder()?;
+        fs::write(folder.path().join("main.tf"), self.constraint(versions)).map_err(|error| error.to_string())?;
+        match output(Command::new(&self.program).args(["init", "-no-color"]).current_dir(folder.path())) {
+            Err(cause) if super::expect::plain(&cause).contains("no available releases match") => Ok(None),
+            Err(cause) => Err(format!("cannot ask Terraform for the provider's releases; try --mirror: {cause}")),
+            Ok(_) => {
+                let lock = fs::read_to_string(folder.path().join(LOCK)).unwrap_or_default();
+                let chosen = lock.lines().find(|line| line.trim_start().starts_with("version"));
+                let chosen = chosen.and_then(|line| line.split('"').nth(1)?.parse().ok());
+                chosen.map(Some).ok_or_else(|| "before Terraform 0.14, --bisect needs a --mirror".into())
+            }
+        }
+    }
+}
+
+impl Pinned {
+    /// Pins the provider in every Terraform module of a scratch folder.
+    pub(super) fn apply(&self, scratch: &Path) -> Result<(), String> {
+        let Some(constraint) = &self.constraint else { return Ok(()) };
+        let files = files::contents(scratch, &[scratch.join(".terraform")])?;
+        let is_module = |file: &&PathBuf| [".tf", ".tf.json"].iter().any(|end| file.to_string_lossy().ends_with(end));
+        let mut modules: Vec<_> =
+            files.iter().map(|(file, _)| file).filter(is_module).filter_map(|it| it.parent()).collect();
+        if modules.is_empty() {
+            return Err("the scenario's folder has no Terraform files, so there is no provider to choose".into());
+        }
+        modules.push(Path::new(""));
+        modules.dedup();
+        for module in modules.into_iter().map(|module| scratch.join(module)) {
+            [LOCK, OVERRIDE].iter().for_each(|name| drop(fs::remove_file(module.join(name))));
+            let written = fs::write(module.join(OVERRIDE), constraint);
+            written.map_err(|error| format!("cannot write to {}: {error}", module.display()))?;
+        }
+        Ok(())
+    }
+}
+
+/// The provider's releases in a mirror, unpacked or as the archives that `terraform providers mirror` saves.
+fn in_folder(mirror: &Path) -> Vec<Version> {
+    let names = fs::read_dir(mirror.join(ADDRESS)).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let version =
+        |name: &str| name.strip_prefix(PROVIDER).and_then(|rest| rest.split('_').nth(1)).unwrap_or(name).parse().ok();
+    names.filter_map(|name| version(name.to_str()?)).collect()
+}
+
+fn version_of(program: &Path) -> Option<Version> {
+    let said = output(Command::new(program).arg("version").env("CHECKPOINT_DISABLE", "1")).ok()?;
+    said.split_whitespace().find_map(|word| word.strip_prefix('v')?.split('-').next()?.parse().ok())
+}
+
+/// The file under `folder` that has this name, or whose name starts with `start` if that is given.
+fn find_file(folder: &Path, name: &str, start: &str) -> Result<PathBuf, String> {
+    let is_it = |own: &str| own == name || (!start.is_empty() && own.starts_with(start));
+    let files = files::contents(folder, &[])?.into_iter().filter(|(_, kind)| !kind.is_dir()).map(|(file, _)| file);
+    let found = files.into_iter().find(|file| file.file_name().and_then(|own| own.to_str()).is_some_and(is_it));
+    found.map(|file| folder.join(file)).ok_or_else(|| format!("{} holds no {name}{start}", folder.display()))
+}
+
+/// As Go spells it.
+fn platform() -> String {
+    let os = if cfg!(target_os = "macos") { "darwin" } else { consts::OS };
+    format!("{os}_{}", if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" })
+}
+
+fn link(original: &Path, link: &Path) -> Result<(), String> {
+    #[cfg(unix)]
+    let make = || std::os::unix::fs::symlink(original, link);
+    #[cfg(not(unix))]
+    let make = || fs::copy(original, link).map(drop);
+    let made = link.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| make());
+    made.map_err(|error| format!("cannot make {}: {error}", link.display()))
+}
+
+/// A command's standard output, or all that it said if it failed.
+fn output(command: &mut Command) -> Result<String, String> {
+    let program = command.get_program().display().to_string();
+    let done = command.stdin(Stdio::null()).output().map_err(|error| format!("cannot run {program}: {error}"))?;
+    let [out, error] = [done.stdout, done.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    if done.status.success() { Ok(out) } else { Err(format!("{out}{error}").trim().into()) }
+}
