@@ -167,3 +167,32 @@ fn scenarios() {
     }
     assert_eq!(codes.len(), 2);
 }
+
+/// A log may be refused for having no calls left. Otherwise it must give a scenario that starts.
+#[test]
+#[cfg(unix)]
+fn logs() {
+    use crate::import::{dangling_pool, logs};
+    let (calls, mut imported) = (dangling_pool().1, 0);
+    let writers =
+        [logs::terraform, logs::blocks, logs::terraform_json, logs::gcloud, logs::gcloud_batch, logs::journal];
+    // Each round starts two emulators.
+    for mut rng in rounds().step_by(10) {
+        let mut calls = calls.clone();
+        for call in &mut calls {
+            (0..rng.u8(..4)).for_each(|_| garble::json(&mut rng, &mut call["response"]));
+        }
+        let mut log = writers[rng.usize(..writers.len())](&calls).into_bytes();
+        (0..rng.u8(..6)).for_each(|_| log = garble::bytes(&mut rng, &log));
+        let folder = Folder::with(&[]);
+        std::fs::write(folder.path("log"), &log).unwrap();
+        let ran = folder.run(&["import", "log", "--out", "out", "--anonymise"][..rng.usize(4..=5)]);
+        if ran.code == Some(0) {
+            Api::with_text(&folder.read("out/scenario.yaml"));
+            imported += 1;
+        } else {
+            assert!(ran.text.contains("To make a log"), "{}\n{}", ran.text, String::from_utf8_lossy(&log));
+        }
+    }
+    assert!(imported > 0);
+}

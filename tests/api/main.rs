@@ -13,6 +13,8 @@ mod fidelity;
 mod fuzz;
 mod groups;
 mod history;
+#[cfg(unix)]
+mod import;
 mod invariants;
 mod journal;
 #[cfg(unix)]

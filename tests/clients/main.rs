@@ -3,6 +3,7 @@
 //! Each test installs the pinned client it needs, and fails if it cannot.
 
 mod console;
+mod import;
 mod incidents;
 mod install;
 mod libraries;

@@ -6,7 +6,7 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use xtask::package::{TERRAFORM, TUTORIAL_PROVIDERS};
+use xtask::package::TUTORIAL_PROVIDERS;
 use xtask::process::repository;
 use xtask::toolchain::Toolchain;
 
@@ -15,29 +15,24 @@ use crate::support::{assert_contains, command};
 #[test]
 fn the_tutorial_works_as_written() -> Result<()> {
     let page = fs::read_to_string(repository().join("docs/tutorial.md"))?;
-    let folder = tempfile::tempdir()?;
-    let (mut output, mut provider, mut used) = (String::new(), None, Vec::new());
+    let (folder, registry) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    let toolchain = Toolchain::offering(&TUTORIAL_PROVIDERS, registry.path())?;
+    let mut output = String::new();
 
     for block in page.split("```").skip(1).step_by(2) {
         let (info, text) = block.split_once('\n').context("a code block has no body")?;
         if let Some((_, name)) = info.split_once("file=") {
             fs::write(folder.path().join(name), text)?;
-            provider = TUTORIAL_PROVIDERS.into_iter().find(|version| text.contains(version)).or(provider);
         } else if info == "text" {
             text.lines().filter(|line| *line != "…").for_each(|line| assert_contains(&output, &squeeze(line)));
         } else {
-            let provider = provider.context("a command comes before the provider is pinned")?;
-            let toolchain = Toolchain::terraform(TERRAFORM, provider).pinned_or_local()?;
-            let mut shell = command("sh", folder.path(), toolchain)?;
+            let mut shell = command("sh", folder.path(), toolchain.clone())?;
             let result = shell.args(["-ec", &format!("exec 2>&1\n{text}")]).env("TF_CLI_ARGS", "-no-color").output()?;
             output = squeeze(&String::from_utf8_lossy(&result.stdout));
             assert_eq!(result.status.success(), info != "sh fails", "{text}\n{output}");
-            used.push(provider);
         }
     }
-
-    used.dedup();
-    assert_eq!(used, TUTORIAL_PROVIDERS, "the tutorial goes from the broken release to the fixed one");
+    assert!(folder.path().join("repro/scenario.yaml").exists(), "the tutorial imports a log");
     Ok(())
 }
 

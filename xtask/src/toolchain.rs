@@ -71,6 +71,21 @@ impl Toolchain {
         Ok(vec![("PATH", process::path_with([bin])?)])
     }
 
+    /// The usual Terraform, with a mirror at `FOLDER/mirror` that has just these releases and stands in for the registry.
+    pub fn offering(providers: &[&str], folder: &Path) -> Result<Environment> {
+        let mirror = folder.join("mirror");
+        for version in providers {
+            let binary = provider_binary(&Self::terraform(package::TERRAFORM, version).provider.install()?)?;
+            let release = mirror.join(REGISTRIES[0]).join("hashicorp/google").join(version).join(go_platform());
+            link(&binary, &release.join(binary.file_name().context("the provider's path has no file name")?))?;
+        }
+        fs::write(folder.join("terraformrc"), mirror_config(&mirror))?;
+        let mut variables = Self::default().pinned()?;
+        variables.retain(|(name, _)| *name != "TF_CLI_CONFIG_FILE");
+        variables.push(("TF_CLI_CONFIG_FILE", folder.join("terraformrc").into()));
+        Ok(variables)
+    }
+
     /// Provider mirrors came with Terraform 0.13; before that, plugins lie in one flat folder.
     fn has_mirrors(&self) -> bool {
         !["0.11.", "0.12."].iter().any(|old| self.cli.version().starts_with(old))
@@ -90,8 +105,7 @@ impl Toolchain {
             let release = plugins.join(registry).join("hashicorp/google").join(self.provider.version());
             link(provider, &release.join(go_platform()).join(file))?;
         }
-        let config = format!("provider_installation {{\n  filesystem_mirror {{\n    path = {plugins:?}\n  }}\n}}\n");
-        Ok(fs::write(home.join("terraformrc"), config)?)
+        Ok(fs::write(home.join("terraformrc"), mirror_config(&plugins))?)
     }
 }
 
@@ -105,6 +119,10 @@ impl fmt::Display for Toolchain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} with {}", self.cli, self.provider)
     }
+}
+
+fn mirror_config(mirror: &Path) -> String {
+    format!("provider_installation {{\n  filesystem_mirror {{\n    path = {mirror:?}\n  }}\n}}\n")
 }
 
 /// Old packages keep the provider in `bin/`, and newer ones in a mirror's layout.

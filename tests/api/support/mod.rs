@@ -33,8 +33,12 @@ impl Api {
     /// Takes a scenario's keys apart from `version`, such as `json!({"timing": "manual"})`.
     pub fn with_scenario(mut scenario: Value) -> Api {
         scenario["version"] = 1.into();
-        let emulator =
-            Emulator::builder().scenario(scenario.to_string()).start().unwrap_or_else(|error| panic!("{error}"));
+        Api::with_text(&scenario.to_string())
+    }
+
+    /// Takes a whole scenario.
+    pub fn with_text(scenario: &str) -> Api {
+        let emulator = Emulator::builder().scenario(scenario).start().unwrap_or_else(|error| panic!("{error}"));
         Api { client: Client::new(emulator.url()), emulator }
     }
 }

@@ -1,0 +1,65 @@
+//! `fauxzone import`. Each test lets one emulator play Google, imports a log of its calls, and asks a second one.
+
+mod faults;
+mod formats;
+mod limits;
+pub mod logs;
+mod resources;
+mod secrets;
+
+use serde_json::{Value, json};
+
+use crate::support::binary::Folder;
+use crate::support::resources::{CLUSTER, POOL, PROJECT, ZONE, instance, path_of};
+use crate::support::{Api, ok};
+
+pub struct Imported {
+    pub report: String,
+    pub scenario: String,
+}
+
+#[track_caller]
+pub fn import_with(log: impl AsRef<[u8]>, options: &[&str]) -> Imported {
+    let folder = Folder::with(&[]);
+    std::fs::write(folder.path("log"), log).unwrap();
+    let report = folder.run(&[&["import", "log", "--out", "out"], options].concat()).expect(0, &[]).text;
+    Imported { report, scenario: folder.read("out/scenario.yaml") }
+}
+
+#[track_caller]
+pub fn import(log: impl AsRef<[u8]>) -> Imported {
+    import_with(log, &[])
+}
+
+impl Imported {
+    pub fn start(&self) -> Api {
+        Api::with_text(&self.scenario)
+    }
+
+    #[track_caller]
+    pub fn says(&self, text: &str) {
+        assert!(self.report.contains(text), "`{text}` is not in:\n{}", self.report);
+    }
+}
+
+/// The calls that `work` makes, with their bodies.
+pub fn record(api: &Api, work: impl FnOnce()) -> Vec<Value> {
+    let before = api.journal("").len();
+    work();
+    api.journal("bodies=true").split_off(before)
+}
+
+/// A cloud with a network, an instance and a pool that has lost a manager, and the reads of a plan.
+pub fn dangling_pool() -> (Api, Vec<Value>) {
+    let google = Api::with_scenario(json!({"seed": 5}));
+    google.make(&format!("{PROJECT}/global/networks"), json!({"name": "main", "autoCreateSubnetworks": false}));
+    google.make(&format!("{ZONE}/instances"), instance("app"));
+    google.cluster(json!({}));
+    let managers = ok(google.get(POOL))["instanceGroupUrls"].as_array().unwrap().clone();
+    google.write("DELETE", &path_of(&managers[1]), json!({}));
+    let calls = record(&google, || {
+        let own = [format!("{PROJECT}/global/networks/main"), format!("{ZONE}/instances/app"), CLUSTER.into()];
+        own.into_iter().chain(managers[..2].iter().map(path_of)).for_each(|path| drop(google.get(&path)));
+    });
+    (google, calls)
+}

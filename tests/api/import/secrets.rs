@@ -1,0 +1,119 @@
+//! What must not be in a scenario or a report.
+
+use serde_json::{Value, json};
+
+use super::{import, import_with, logs};
+use crate::support::ok;
+use crate::support::resources::{CLUSTER, PROJECT, REGION, ZONE};
+
+/// Every secret has `planted` in it.
+fn calls() -> Vec<Value> {
+    let items = |pairs: &[(&str, &str)]| json!({"items": pairs.iter().map(|(key, value)| json!({"key": key, "value": value})).collect::<Vec<_>>()});
+    let pem = "-----BEGIN PRIVATE KEY-----\nplanted-pem\n-----END PRIVATE KEY-----";
+    let get = |path: String, body| logs::call("GET", &path, 200, body);
+    let pool =
+        json!({"name": "p", "config": {"metadata": {"mine": "planted-pool", "disable-legacy-endpoints": "true"}}});
+    let auth = json!({"password": "planted-1", "clientKey": "planted-2", "clusterCaCertificate": "planted-3"});
+    let mut refused = logs::call(
+        "POST",
+        &format!("{ZONE}/instances/app/setMetadata?access_token=planted-query"),
+        400,
+        json!({"error": {"code": 400, "message": "Invalid value for field 'value': 'planted-echo'."}}),
+    );
+    refused["request"] = items(&[("db", "planted-echo")]);
+    let mut clash = logs::call(
+        "POST",
+        &format!("{PROJECT}/global/sslCertificates"),
+        409,
+        json!({"error": {"message": "It already exists"}}),
+    );
+    clash["request"] = json!({"name": "tls", "certificate": "planted-4", "privateKey": "planted-5"});
+    vec![
+        get(CLUSTER.into(), json!({"name": "prod", "masterAuth": auth, "nodePools": [pool]})),
+        get(
+            PROJECT.into(),
+            json!({"name": "demo", "commonInstanceMetadata": items(&[("ssh-keys", "me:planted-ssh")])}),
+        ),
+        get(
+            format!("{ZONE}/instances/app"),
+            json!({
+                "name": "app",
+                "description": format!("Use ya29.planted-6, password=planted-7, https://me:planted-8@db/ or {pem}"),
+                "disks": [{"diskEncryptionKey": {"rawKey": "planted-9"}}],
+                "labels": {"db_password": "planted-10"},
+                "metadata": items(&[("kube-env", "KEY: planted-11"), ("startup-script", "planted-12"), ("cluster-name", "kept")]),
+            }),
+        ),
+        get(format!("{REGION}/vpnTunnels/t"), json!({"name": "t", "sharedSecret": "planted-13"})),
+        get(
+            format!("{REGION}/routers/r"),
+            json!({"name": "r", "md5AuthenticationKeys": [{"name": "k", "key": "planted-14"}]}),
+        ),
+        get(
+            format!("{PROJECT}/global/backendServices/b"),
+            json!({"name": "b", "iap": {"oauth2ClientSecret": "planted-15"}}),
+        ),
+        logs::call("POST", "/token", 200, json!({"access_token": "planted-16"})),
+        clash,
+        refused,
+    ]
+}
+
+#[test]
+fn planted_secrets_appear_nowhere_even_when_the_log_is_damaged() {
+    let (calls, whole) = (calls(), logs::terraform(&calls()));
+    let without = |every: usize| {
+        whole.lines().enumerate().filter(|(at, _)| at % every != 0).map(|(_, line)| format!("{line}\n")).collect()
+    };
+    // A quotation is known by the request that it quotes, so that stays whole.
+    let damaged = [5, 7, 11].map(|every| String::replace(&without(every), "planted-echo", "x"));
+    for log in [whole.clone(), logs::terraform_json(&calls), logs::gcloud(&calls), logs::journal(&calls)]
+        .into_iter()
+        .chain(damaged)
+    {
+        let imported = import(log);
+        let all = imported.scenario + &imported.report;
+        assert!(!all.contains("planted"), "{all}");
+    }
+    let imported = import(whole);
+    imported.says("values of metadata: db, kube-env, mine, ssh-keys, startup-script");
+    imported.says("certificates: certificate, clusterCaCertificate");
+    let items = ok(imported.start().get(&format!("{ZONE}/instances/app")))["metadata"]["items"].take();
+    assert_eq!((&items[1]["value"], &items[2]["value"]), (&json!("REDACTED"), &json!("kept")));
+}
+
+#[test]
+fn anonymising_renames_each_thing_in_one_way() {
+    let (base, account) = ("/compute/v1/projects/acme-prod", "deploy@acme-prod.iam.gserviceaccount.com");
+    let instance = json!({
+        "name": "app",
+        "description": "Ask jo@acme.example about projects/123456789012.",
+        "networkInterfaces": [{
+            "network": "https://www.googleapis.com/compute/v1/projects/acme-host/global/networks/shared",
+            "networkIP": "10.1.2.3",
+            "accessConfigs": [{"natIP": "34.77.1.9"}],
+        }],
+        "serviceAccounts": [{"email": account}, {"email": "123456789012-compute@developer.gserviceaccount.com"}],
+    });
+    let firewall = json!({"name": "f", "sourceRanges": ["34.77.1.0/24", "0.0.0.0/0", "2600:1900:7::/48"], "targetServiceAccounts": [account]});
+    let denied = json!({"error": {"code": 403, "message": format!("{account} may not read acme-prod.")}});
+    let log = logs::terraform(&[
+        logs::call("GET", &format!("{base}/zones/us-central1-a/instances/app"), 200, instance),
+        logs::call("GET", &format!("{base}/global/firewalls/f"), 200, firewall),
+        logs::call("GET", &format!("{base}/global/routes/r"), 403, denied),
+    ]);
+    let imported = import_with(log, &["--anonymise"]);
+    let all = format!("{}{}", imported.scenario, imported.report);
+    assert!(
+        !["acme", "123456789012", "34.77.", "2600:", "deploy", "jo@"].iter().any(|word| all.contains(word)),
+        "{all}"
+    );
+
+    let (api, base) = (imported.start(), "/compute/v1/projects/project-1");
+    let instance = ok(api.get(&format!("{base}/zones/us-central1-a/instances/app")));
+    let (firewall, nic) = (ok(api.get(&format!("{base}/global/firewalls/f"))), &instance["networkInterfaces"][0]);
+    assert_eq!(firewall["targetServiceAccounts"][0], instance["serviceAccounts"][0]["email"]);
+    assert_eq!(firewall["sourceRanges"], json!(["240.0.0.0/24", "0.0.0.0/0", "2001:db8::/48"]));
+    assert_eq!((&nic["accessConfigs"][0]["natIP"], &nic["networkIP"]), (&json!("240.0.0.9"), &json!("10.1.2.3")));
+    ok(api.get(&crate::support::resources::path_of(&nic["network"])));
+}
