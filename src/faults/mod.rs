@@ -28,7 +28,7 @@ use serde_json::Value;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-const MAX_RULES: usize = 1000;
+pub(crate) const MAX_RULES: usize = 1000;
 
 /// A fault as listings show it.
 #[derive(Clone, Debug, Serialize, schemars::JsonSchema)]

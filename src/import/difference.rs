@@ -59,7 +59,6 @@ impl Comparison {
             // A client cannot tell these from a field that is left out.
             (Value::Null, _) if [json!(false), json!(0), json!("0"), json!(""), json!([])].contains(logged) => {}
             (Value::String(_), Value::String(text)) if self.is_made && (!is_constant(text) || text == "REDACTED") => {}
-            (Value::Number(_), _) if self.is_made => {}
             (Value::Array(ours), Value::Array(theirs))
                 if theirs.len() <= ours.len() && (self.is_made || self.is_partial) => {}
             _ => edit.slot("set")[path] = logged.clone(),

@@ -21,17 +21,17 @@ pub(super) struct Entry {
     pub answer: Answer,
     /// How many times in a row it had that answer.
     pub count: u64,
-    /// How many calls like it came before, since its resource was made.
+    /// How many calls like it had succeeded, since the one that it follows.
     pub earlier: u64,
-    /// The call that made its resource, if this command did.
-    pub maker: Option<&'static str>,
+    /// The method and resource of the call that made its resource or started its operation, if this command has that.
+    pub follows: Option<(&'static str, String)>,
     /// Whether a call like it succeeded later.
     pub recovered: bool,
     /// When it was last answered, or its operation last seen.
     pub last: Option<Timestamp>,
-    /// Its operation as it was last seen, and how often that was asked for.
+    /// Its operation as it was last seen, and whether the client's last try at asking for that worked.
     pub operation: Value,
-    pub polls: u64,
+    pub is_watched: bool,
     /// Its resource as it was next read.
     pub result: Option<Sight>,
 }
@@ -72,7 +72,7 @@ impl Entry {
 /// The calls of one method on one resource.
 #[derive(Default)]
 struct Series {
-    calls: u64,
+    successes: u64,
     /// The entries of those that have gone wrong since the last success.
     unrecovered: Vec<usize>,
 }
@@ -86,7 +86,7 @@ pub(super) struct History {
     /// What GKE said that it offers.
     pub server_config: Value,
     series: HashMap<(&'static str, String), Series>,
-    /// The entry that started each operation, and the last one that changed each resource.
+    /// The entry that started each operation, by its name and its id, and the last one that changed each resource.
     operations: HashMap<String, usize>,
     writes: HashMap<String, usize>,
     bytes: usize,
@@ -124,15 +124,14 @@ impl History {
 
     pub fn add(&mut self, request: Request, answer: Answer) {
         let Some(call) = &request.call else { return };
-        // Operations have other names in every run.
-        let key = (call.method.id, if is_poll(call) { String::new() } else { call.resource.clone() });
+        let key = (call.method.id, call.resource.clone());
         self.bytes += if self.series.contains_key(&key) { 0 } else { 100 + key.1.len() };
         match &answer {
             Answer::Reply(reply) if !reply.is_error() => {
                 let series = self.series.entry(key.clone()).or_default();
                 series.unrecovered.drain(..).for_each(|at| self.entries[at].recovered = true);
                 if is_read(call) {
-                    series.calls += 1;
+                    series.successes += 1;
                     return self.read(call, reply);
                 }
                 self.write(call, reply);
@@ -140,7 +139,7 @@ impl History {
             // One that an earlier command started has expired, as it will have in the emulator.
             Answer::Reply(reply) if reply.status == 404 && is_poll(call) => {
                 if !self.operations.contains_key(call.resource.leaf()) {
-                    return;
+                    return self.ledger.miss(&call.resource);
                 }
             }
             Answer::Reply(reply) if reply.status == 404 && !is_create(call) => {
@@ -149,7 +148,8 @@ impl History {
                 }
             }
             Answer::Reply(reply) if reply.status == 409 && is_create(call) => {
-                let is_own_doing = self.series.get(&key).is_some_and(|series| series.calls > 0);
+                let is_own_doing =
+                    self.series.get(&key).is_some_and(|series| series.successes > 0 || !series.unrecovered.is_empty());
                 if !is_own_doing && reply.message().to_lowercase().contains("already exists") {
                     self.ledger.suppose(&call.resource, super::ledger::asked_for(call));
                 }
@@ -160,9 +160,20 @@ impl History {
     }
 
     fn keep(&mut self, key: (&'static str, String), request: Request, answer: Answer) {
-        let maker = self.ledger.maker(&key.1);
+        let name = &key.1;
+        let mut follows = self.ledger.maker(name).map(|(method, made)| (method, made.to_owned()));
+        if let Some(starter) = self.operations.get(name.leaf()).and_then(|at| self.entries.get_mut(*at)) {
+            // The client stops asking for this reason, and not because the operation is slow.
+            starter.is_watched = false;
+            follows = Some((starter.call().method.id, starter.call().resource.clone()));
+        }
+        // How often a client asks after its own work depends on how long that takes.
+        let most_earlier = match &request.call {
+            Some(call) if is_poll(call) => 0,
+            Some(call) if is_read(call) && self.writes.contains_key(name) => 1,
+            _ => u64::MAX,
+        };
         let series = self.series.entry(key).or_default();
-        series.calls += 1;
         let reply = if let Answer::Reply(reply) = &answer { Some(reply) } else { None };
         let (last, status) = (reply.and_then(|reply| reply.time), reply.map(|reply| reply.status));
         if let Some(entry) = series.unrecovered.last().map(|at| &mut self.entries[*at])
@@ -174,10 +185,13 @@ impl History {
         let operation = reply.filter(|reply| !reply.is_error()).and_then(Reply::operation).cloned().unwrap_or_default();
         let bodies = reply.map(|reply| &reply.body).into_iter().chain(request.call.iter().map(|call| &call.body));
         self.bytes += 1000 + request.target.len() + bodies.map(super::ledger::size).sum::<usize>();
-        let (earlier, result) = (series.calls - 1, None);
+        let earlier = series.successes.min(most_earlier);
+        let (recovered, is_watched, result) = (false, false, None);
         let entry =
-            Entry { request, answer, count: 1, earlier, maker, recovered: false, last, operation, polls: 0, result };
-        if !entry.is_accepted() {
+            Entry { request, answer, count: 1, earlier, follows, recovered, last, operation, is_watched, result };
+        if entry.is_accepted() {
+            series.successes += 1;
+        } else {
             series.unrecovered.push(self.entries.len());
         }
         self.entries.push(entry);
@@ -188,7 +202,10 @@ impl History {
         self.ledger.change(call);
         self.writes.insert(call.resource.clone(), self.entries.len());
         match reply.operation() {
-            Some(operation) => drop(self.operations.insert(operation.text("name").into(), self.entries.len())),
+            Some(operation) => {
+                let handles = ["name", "id"].into_iter().filter_map(|field| operation.given(field));
+                self.operations.extend(handles.map(|handle| (handle.into(), self.entries.len())));
+            }
             None => sights::in_reply(Some(call), reply).into_iter().for_each(|sight| self.ledger.see(sight)),
         }
         if is_create(call) {
@@ -219,7 +236,7 @@ impl History {
         let started = reply.operation().and_then(|operation| self.operations.get(operation.text("name")));
         if let Some(entry) = started.and_then(|at| self.entries.get_mut(*at)) {
             self.bytes += super::ledger::size(&reply.body).saturating_sub(super::ledger::size(&entry.operation));
-            (entry.operation, entry.last, entry.polls) = (reply.body.clone(), reply.time, entry.polls + 1);
+            (entry.operation, entry.last, entry.is_watched) = (reply.body.clone(), reply.time, true);
             return true;
         }
         let mut found = sights::in_reply(call, reply);
@@ -228,7 +245,7 @@ impl History {
             let is_asked_for = call.is_some_and(|call| is_same(&call.resource, &sight.name));
             sight.name.collection() != "operations" || (is_asked_for && sight.fields.text("status") == "DONE")
         });
-        self.ledger.miss_unlisted_pools(&found);
+        self.ledger.list_pools(&found);
         let is_shown = !found.is_empty();
         for sight in found {
             let written = self.writes.get(&sight.name).and_then(|at| self.entries.get_mut(*at));

@@ -73,7 +73,10 @@ impl Cloud<'_> {
             self.parent(&name);
             match name.collection() {
                 "clusters" => self.network_of_cluster(&name, &fields),
-                "nodePools" => self.managers_of_pool(&name, &fields),
+                "nodePools" => {
+                    self.network_of_pool(&name, fields.at("networkConfig"));
+                    self.managers_of_pool(&name, &fields);
+                }
                 "instanceGroupManagers" => self.template_of_manager(&name, &fields),
                 "instances" => self.manager_of_instance(&name, &fields),
                 _ => {}
@@ -175,13 +178,27 @@ impl Cloud<'_> {
         for side in ["cluster", "services"] {
             let [range, block] = ["SecondaryRangeName", "Ipv4CidrBlock"]
                 .map(|it| fields.at("ipAllocationPolicy").given(&format!("{side}{it}")));
-            if let (Some(range), Some(block)) = (range, block.filter(|block| !block.starts_with('/')))
-                && let Some(subnetwork) = self.imply(&subnetwork, cluster, json!({})).filter(|it| it.is_partial)
-                && !subnetwork.fields.list("secondaryIpRanges").iter().any(|known| known.text("rangeName") == range)
-            {
-                subnetwork.fields.push("secondaryIpRanges", json!({"rangeName": range, "ipCidrRange": block}));
-            }
+            self.secondary_range(cluster, &subnetwork, range, block);
         }
+    }
+
+    fn secondary_range(&mut self, from: &str, subnetwork: &str, range: Option<&str>, block: Option<&str>) {
+        if let (Some(range), Some(block)) = (range, block.filter(|block| !block.starts_with('/')))
+            && let Some(subnetwork) = self.imply(subnetwork, from, json!({})).filter(|it| it.is_partial)
+            && !subnetwork.fields.list("secondaryIpRanges").iter().any(|known| known.text("rangeName") == range)
+        {
+            subnetwork.fields.push("secondaryIpRanges", json!({"rangeName": range, "ipCidrRange": block}));
+        }
+    }
+
+    /// A pool's pods have their addresses from a range of its subnetwork.
+    fn network_of_pool(&mut self, pool: &str, network: &Value) {
+        let usual = format!("projects/{}/regions/{}/subnetworks/default", pool.project(), pool.region());
+        let cluster = self.get(pool.parent().parent()).map(|it| it.fields.text("networkConfig.subnetwork").to_owned());
+        let subnetwork =
+            network.given("subnetwork").or(cluster.as_deref().filter(|it| !it.is_empty())).unwrap_or(&usual);
+        self.target(pool, subnetwork, &Value::Null);
+        self.secondary_range(pool, subnetwork, network.given("podRange"), network.given("podIpv4CidrBlock"));
     }
 
     /// Follows every link in `value`, which is the field `key` of `holder`.
@@ -231,6 +248,7 @@ impl Cloud<'_> {
                 json!({"network": link(&network), "ipCidrRange": around.map_or(usual, |(start, _)| format!("{start}.0/24"))})
             }
             "instanceGroups" if from.collection() == "instanceGroupManagers" => return,
+            "instances" if from.collection() == "disks" => json!({"disks": [{"boot": true, "source": link(from)}]}),
             "disks" => json!({"sizeGb": holder.given("diskSizeGb").unwrap_or("10")}),
             "images" if self.catalogue.image(name.project(), name.leaf()).is_some() => return,
             "images" => json!({"diskSizeGb": "10"}),

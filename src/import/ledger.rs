@@ -19,7 +19,7 @@ enum Known {
 
 #[derive(Default)]
 struct Record {
-    /// Its place among the resources, in the order in which they were first mentioned.
+    /// A pool's place in its cluster's list.
     order: usize,
     before: Option<Known>,
     /// Whether `before` comes from the current command.
@@ -41,7 +41,7 @@ pub(super) struct Ledger {
 /// The cloud that a scenario starts from.
 #[derive(Default)]
 pub(super) struct Start {
-    /// In the order of the log.
+    /// In the order of their names, but for a cluster's pools.
     pub seen: Vec<Sight>,
     /// What must not exist: it answered 404, or the last command had yet to make it.
     pub absent: BTreeSet<String>,
@@ -86,16 +86,18 @@ fn companions(sight: &Sight) -> Vec<String> {
 
 impl Ledger {
     fn record(&mut self, name: &str) -> &mut Record {
-        let order = self.records.len();
         self.records.entry(name.into()).or_insert_with(|| {
             self.bytes += 200 + name.len();
-            Record { order, ..Record::default() }
+            Record::default()
         })
     }
 
-    /// The method with which the current command made a resource, or the cluster that it is in.
-    pub fn maker(&self, name: &str) -> Option<&'static str> {
-        [Some(name), cluster_of(name)].into_iter().flatten().find_map(|name| self.records.get(name)?.maker)
+    /// The call with which the current command made a resource, or the cluster that it is in.
+    pub fn maker<'a>(&self, name: &'a str) -> Option<(&'static str, &'a str)> {
+        [Some(name), cluster_of(name)]
+            .into_iter()
+            .flatten()
+            .find_map(|name| Some((self.records.get(name)?.maker?, name)))
     }
 
     fn note(&mut self, name: &str, known: Known) {
@@ -139,8 +141,11 @@ impl Ledger {
         }
     }
 
-    /// A whole cluster lists all its pools.
-    pub fn miss_unlisted_pools(&mut self, sights: &[Sight]) {
+    /// Notes the order of the pools among one reply's sights. A whole cluster has no others.
+    pub fn list_pools(&mut self, sights: &[Sight]) {
+        for (order, pool) in sights.iter().filter(|sight| sight.name.pool().is_some() && sights.len() > 1).enumerate() {
+            self.record(&pool.name).order = order;
+        }
         let listed: BTreeSet<_> = sights.iter().map(|sight| &sight.name).collect();
         for cluster in sights.iter().filter(|sight| sight.name.collection() == "clusters" && !sight.is_partial) {
             let prefix = format!("{}/nodePools/", cluster.name);
@@ -196,7 +201,7 @@ impl Ledger {
         let is_failure = entries.iter().any(|entry| went_wrong(&entry));
 
         let (mut start, mut records) = (Start::default(), Vec::from_iter(&self.records));
-        records.sort_by_key(|(_, record)| record.order);
+        records.sort_by_key(|(name, record)| (cluster_of(name).unwrap_or(name), name.pool().map(|_| record.order)));
         for (name, record) in records {
             let has_failed = [Some(&**name), cluster_of(name)].into_iter().flatten().any(|it| failed.contains(it));
             // A client that looked before it made the resource will look again when the command is repeated.

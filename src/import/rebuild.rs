@@ -172,10 +172,11 @@ fn oddities<'a>(start: &'a Start, dangling: &'a [(String, String)]) -> impl Iter
         }
         _ => format!("{} links to {}, which answered 404", short(from), short(to)),
     });
+    // Clients try a family's name as an image's first.
     let missing = start
         .missing
         .iter()
-        .filter(move |name| !linked.contains(name))
+        .filter(move |name| !linked.contains(name) && name.collection() != "images")
         .map(|name| format!("{} answered 404", short(name)));
     let unwell = start.seen.iter().filter_map(|Sight { name, fields, .. }| match fields.text("status") {
         status @ ("DEGRADED" | "ERROR" | "FAILED" | "RUNNING_WITH_ERROR") => {

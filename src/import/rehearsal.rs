@@ -17,6 +17,9 @@ use crate::world::Json;
 /// Two messages that agree this far are about the same thing. What follows has generated names and numbers.
 const SAME_CHARS: usize = 30;
 
+/// An emulator's limit on rules. Those about resources may take half of it.
+const MOST_FAULTS: usize = crate::faults::MAX_RULES;
+
 pub(super) struct Rehearsal<'a> {
     backend: &'a Backend,
     start: &'a Start,
@@ -35,6 +38,7 @@ fn agree(one: &str, other: &str) -> bool {
 pub(super) async fn rehearse<'a>(backend: &'a Backend, start: &'a Start, history: &History) -> Rehearsal<'a> {
     let mut rehearsal = Rehearsal { backend, start, faults: Vec::new(), oddities: Vec::new(), shortfalls: Vec::new() };
     rehearsal.resources().await;
+    rehearsal.keep_at_most(MOST_FAULTS / 2);
     // The next call of the same method on the same resource, for each entry.
     let (mut later, mut next) = (HashMap::new(), Vec::new());
     for entry in history.entries.iter().rev() {
@@ -55,10 +59,16 @@ pub(super) async fn rehearse<'a>(backend: &'a Backend, start: &'a Start, history
     for (method, size) in &history.pages {
         rehearsal.add(json!({"when": {"method": method}, "page": size}), format!("{method} came in pages of {size}"));
     }
+    rehearsal.keep_at_most(MOST_FAULTS);
     rehearsal
 }
 
 impl Rehearsal<'_> {
+    fn keep_at_most(&mut self, most: usize) {
+        let dropped = self.faults.drain(most.min(self.faults.len())..).count();
+        self.shortfalls.extend((dropped > 0).then(|| format!("faults beyond the limit of {most}: {dropped}")));
+    }
+
     fn add(&mut self, mut fault: Value, purpose: String) {
         // A client that makes other calls may never meet it.
         fault.put("optional", true);
@@ -140,7 +150,7 @@ impl Rehearsal<'_> {
             let how = if took_effect { "took effect, and its connection broke" } else { "had its connection broken" };
             return self.add(rules::refusal(entry, took_effect), format!("{what} {how}"));
         };
-        let is_made_later = entry.maker.is_none() && self.start.made.contains_key(&call.resource);
+        let is_made_later = entry.follows.is_none() && self.start.made.contains_key(&call.resource);
         if reply.status == 404 && is_made_later {
             return;
         }

@@ -17,6 +17,7 @@ pub(super) fn selector(entry: &Entry) -> Value {
     let call = entry.call();
     let is_plain = call.resource.starts_with("projects/") && !call.resource.contains('*') && call.resource.len() < 1000;
     let mut when = json!({"method": call.method.id});
+    // Operations have other names in every run.
     when.put("resource", Some(&*call.resource).filter(|_| is_plain && !is_poll(call)));
     when
 }
@@ -25,10 +26,8 @@ pub(super) fn selector(entry: &Entry) -> Value {
 pub(super) fn from_first(entry: &Entry) -> Value {
     let mut when = selector(entry);
     when.put("skip", Some(entry.earlier).filter(|earlier| *earlier > 0));
-    if let Some(maker) = entry.maker.filter(|_| !is_create(entry.call())) {
-        let name = &entry.call().resource;
-        let made = if maker.contains(".clusters.") && name.pool().is_some() { name.parent().parent() } else { name };
-        when.put("after", json!({"method": maker, "resource": made}));
+    if let Some((method, resource)) = entry.follows.as_ref().filter(|_| !is_create(entry.call())) {
+        when.put("after", json!({"method": method, "resource": resource}));
     }
     when
 }
@@ -101,8 +100,8 @@ pub(super) fn outcome(entry: &Entry, message: &str, stays: bool, is_overcome: bo
 
 /// The rule for an operation that had not ended when the client stopped asking.
 pub(super) fn hold(entry: &Entry) -> Option<Value> {
-    let is_slow = entry.is_running() && entry.polls >= 2 && (1..86_400 * 365).contains(&entry.seconds());
-    is_slow.then(|| json!({"when": from_first(entry), "hold": format!("{}s", entry.seconds() * 2 + 10)}))
+    let is_slow = entry.is_running() && entry.is_watched && (0..86_400 * 365).contains(&entry.seconds());
+    is_slow.then(|| json!({"when": from_first(entry), "hold": format!("{}s", entry.seconds() * 2 + 30)}))
 }
 
 /// A short name for a resource, such as `nodePools/workers`.

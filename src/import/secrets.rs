@@ -54,15 +54,32 @@ const INNER_FIELDS: [(&str, &str, &str); 3] = [
     ("shieldedInstanceInitialState", "content", "certificates"),
 ];
 
-/// Secrets that are known by their looks, wherever they stand. The first group is what stays.
-static SHAPES: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+/// Secrets that are known by their looks, wherever they stand: words of which each has one, which are quicker to look
+/// for, and a pattern whose groups stay.
+static SHAPES: LazyLock<[(&[&str], Regex, &str); 4]> = LazyLock::new(|| {
+    let regex = |pattern| Regex::new(pattern).expect("the patterns are fixed");
     [
-        (r"()-----BEGIN [A-Z ]+-----(?s:.*?)(?:-----END [A-Z ]+-----|$)|LS0tLS1CRUdJTi[\w+/=]+", "keys"),
-        (r"()\b(?:ya29\.[\w.-]+|1//[\w-]{20,}|AIza[\w-]{30,}|GOCSPX-[\w-]+|eyJ[\w-]+\.[\w-]+\.[\w-]*)", "tokens"),
-        (r"(?i)(\bbearer |\bauthorization: ?\w+ |://[^\s:/@]+:)[\w.~+/=%-]+(@|\b)", "tokens"),
-        (r#"(?i)((?:password|passwd|secret|token|api[_-]?key)["']? ?[=:] ?["']?)[^\s"'&,;]+"#, "passwords"),
+        (
+            &["-----begin", "ls0tls1"][..],
+            regex(r"-----BEGIN [A-Z ]+-----(?s:.*?)(?:-----END [A-Z ]+-----|$)|LS0tLS1CRUdJTi[\w+/=]+"),
+            "keys",
+        ),
+        (
+            &["ya29.", "1//", "aiza", "gocspx-", "eyj"],
+            regex(r"\b(?:ya29\.[\w.-]+|1//[\w-]{20,}|AIza[\w-]{30,}|GOCSPX-[\w-]+|eyJ[\w-]+\.[\w-]+\.[\w-]*)"),
+            "tokens",
+        ),
+        (
+            &["bearer ", "authorization:", "@"],
+            regex(r"(?i)(\bbearer |\bauthorization: ?\w+ )[\w.~+/=%-]+|(://[^\s:/@]+:)[^\s/@]+(@)"),
+            "tokens",
+        ),
+        (
+            &["passw", "secret", "token", "key"],
+            regex(r#"(?i)((?:password|passwd|secret|token|api[_-]?key)["']? ?[=:] ?["']?)[^\s"'&,;]+"#),
+            "passwords",
+        ),
     ]
-    .map(|(pattern, kind)| (Regex::new(pattern).expect("the patterns are fixed"), kind))
 });
 
 #[derive(Default)]
@@ -119,9 +136,10 @@ impl Secrets {
             let is_bytes = ["certificates", "keys"].contains(&kind) || key == "data";
             return self.replace(text, if is_bytes { REMOVED_BYTES } else { REMOVED }, kind, key);
         }
-        for (shape, kind) in SHAPES.iter().filter(|_| !is_link) {
-            if shape.is_match(text) {
-                *text = shape.replace_all(text, format!("${{1}}{REMOVED}${{2}}")).into();
+        let lower = text.to_ascii_lowercase();
+        for (words, shape, kind) in SHAPES.iter() {
+            if words.iter().any(|word| lower.contains(word)) && shape.is_match(text) {
+                *text = shape.replace_all(text, format!("${{1}}${{2}}{REMOVED}${{3}}")).into();
                 self.removed.entry(kind).or_default().insert(format!("part of {key}"));
             }
         }

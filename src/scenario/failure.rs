@@ -53,15 +53,16 @@ fn excerpt(lines: &[&str], sought: &[String]) -> Vec<usize> {
         let rest = (start + 1..lines.len()).take_while(|at| !lines[*at].starts_with('╵')).take(2 * LINES_AFTER);
         [start].into_iter().chain(rest.filter(|at| !texts[*at].is_empty()).take(LINES_AFTER))
     };
+    // A replacement shows every attribute as changed, where one is the cause.
+    let is_forced = texts.iter().any(|text| text.contains("forces "));
     let is_change = |text: &str| {
-        let is_marked = ["- ", "~ ", "-/+ ", "+/- "].iter().any(|mark| text.starts_with(mark));
-        (is_marked && !text.ends_with("(known after apply)"))
-            || text.starts_with("Plan: ")
-            || text.contains(" will be ")
+        let is_marked = ["- ", "~ ", "+ "].iter().any(|mark| text.starts_with(mark)) && !text.ends_with("after apply)");
+        let is_heading = text.starts_with("Plan: ") || (text.starts_with("# ") && text.contains(" be "));
+        is_heading || if is_forced { text.contains("forces ") } else { is_marked }
     };
     let errors: Vec<usize> = starts.take(LINES_SHOWN).flat_map(paragraph).collect();
-    let changes = || all().filter(|at| texts[*at].contains("forces ")).chain(all().filter(|at| is_change(&texts[*at])));
-    let others = changes().chain(all().rev().take(LINES_AFTER)).filter(|_| errors.is_empty());
+    let changes = all().filter(|at| is_change(&texts[*at]));
+    let others = changes.chain(all().rev().take(LINES_AFTER / 2)).filter(|_| errors.is_empty());
     let mut chosen = Vec::new();
     for at in found.chain(errors.iter().copied()).chain(others) {
         if chosen.len() < LINES_SHOWN && !chosen.contains(&at) {

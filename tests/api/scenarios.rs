@@ -104,6 +104,24 @@ fn nothing_runs_unless_every_scenario_is_sound() {
 }
 
 #[test]
+fn a_long_output_is_cut_to_what_matters_and_kept_whole_in_a_file() {
+    let script = "seq 1000 1100; echo 'Error: it broke'; echo because; seq 2000 2100; echo oops; seq 3000 3100; exit 1";
+    let steps = json!([{"run": "echo earlier"}, {"run": script, "name": "long", "expect": {"lacks": "oops"}}]);
+    let refused = json!([{"call": format!("GET {NETWORKS}"), "expect": {"status": 200}}]);
+    let fault = json!([{"name": "outage", "when": {}, "reply": {"status": 503}}]);
+    let folder = Folder::with(&[
+        ("long.json", &json!({"version": 1, "steps": steps}).to_string()),
+        ("refused.json", &json!({"version": 1, "faults": fault, "steps": refused}).to_string()),
+    ]);
+    let run = |name| finish(folder.command(&["run", name]).env("TMPDIR", folder.path("")));
+    let text = run("long.json").expect(1, &["  …\n  Error: it broke\n  because\n", "  …\n  oops\n  …\n"]).text;
+    assert!(text.lines().count() < 30 && !text.contains("1050"), "{text}");
+    let log = text.lines().find_map(|line| line.strip_prefix("The whole log is in ")).unwrap();
+    assert!(["earlier\n", "=== step 2: long\n", "1050\n"].iter().all(|part| folder.read(log).contains(part)));
+    run("refused.json").expect(1, &["Calls that went wrong:", "503 compute.networks.list", "outage"]);
+}
+
+#[test]
 fn a_failure_shows_the_step_the_expectation_the_output_and_the_calls() {
     let text = format!(
         "version: 1\nincident: {{symptom: it <broke>}}\nsteps:\n  - call: GET {NETWORKS}\n  - run: printf 'it\\n <broke>' >&2; exit 4\n  - run: never"

@@ -48,7 +48,10 @@ fn take(text: &str, events: &mut Vec<Event>) {
         return events.extend(value.list("log.entries").iter().filter_map(har::exchange));
     }
     let items = match value.find_mut("calls").map_or(Value::Null, Value::take) {
-        Value::Array(records) => records,
+        Value::Array(records) => {
+            events.extend(is_cut.then_some(Event::Loss("journals are damaged, or over 16 MiB in one object")));
+            records
+        }
         _ if value.is_array() => value.items_mut("").iter_mut().map(Value::take).collect(),
         _ => vec![value],
     };

@@ -131,7 +131,7 @@ fn fit(request: &Request, reply: &Reply) -> Fit {
     if let Some(operation) = reply.operation().filter(|_| gives_operation) {
         let target = operation.text("targetLink");
         return match (is_poll(call), operation.given("name")) {
-            (true, Some(own)) => named(own == name.leaf()),
+            (true, Some(own)) => named(own == name.leaf() || operation.text("id") == name.leaf()),
             (false, _) if is_same(target, name) => Fit::Named,
             _ => Fit::Possible,
         };

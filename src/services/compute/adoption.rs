@@ -12,6 +12,18 @@ const IDENTITY: [&str; 3] = ["kind", "name", "selfLink"];
 const IMAGE: &str = "projects/debian-cloud/global/images/family/debian-12";
 const MACHINE: &str = "e2-medium";
 
+/// Links to what uses a resource. They are worked out when it is read, and stored ones would hold their targets.
+const BACK_LINKS: [(&str, &str); 8] = [
+    ("addresses", "users"),
+    ("backendServices", "usedBy"),
+    ("disks", "users"),
+    ("instanceGroupManagers", "status.autoscaler"),
+    ("networks", "firewallPolicy"),
+    ("networks", "subnetworks"),
+    ("targetVpnGateways", "forwardingRules"),
+    ("targetVpnGateways", "tunnels"),
+];
+
 /// The collections whose resources come with others: routes, automatic subnetworks, an instance group.
 const ACCOMPANIED: [&str; 3] = ["instanceGroupManagers", "networks", "subnetworks"];
 
@@ -58,7 +70,12 @@ fn store(tx: &mut Tx, resource: &Existing, usual: Value) {
     if resource.is_partial {
         engine::save(tx, &resource.name, &mut document);
     }
-    tx.store(&Compute, &resource.name, &resource.over(document, &IDENTITY));
+    let (mut document, collection) = (resource.over(document, &IDENTITY), resource.name.collection());
+    if collection == "addresses" && document.has("users") {
+        document.put("status", "RESERVED");
+    }
+    BACK_LINKS.iter().filter(|(known, _)| *known == collection).for_each(|(_, field)| drop(document.pull(field)));
+    tx.store(&Compute, &resource.name, &document);
 }
 
 /// Takes back what the making of others has changed in a resource.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{import, logs, record};
-use crate::support::resources::{CLUSTER, POOL, PROJECT};
+use crate::support::resources::{CLUSTER, POOL, PROJECT, path_of};
 use crate::support::{Api, ok};
 
 const NETWORKS: &str = "/compute/v1/projects/demo/global/networks";
@@ -67,6 +67,19 @@ fn a_failed_operation_fails_again_and_leaves_what_it_left() {
     let api = import(logs::terraform(&calls)).start();
     assert_eq!(create(&api), calls[1]["response"]["error"]);
     assert_eq!(ok(api.get(POOL))["status"], "ERROR");
+}
+
+#[test]
+fn a_poll_that_failed_late_in_a_slow_operation_fails_in_a_quick_one() {
+    let polls = json!({"method": "compute.globalOperations.get", "skip": 5});
+    let path = |api: &Api| path_of(&insert(api).unwrap().1["selfLink"]);
+    let api = replica(json!([{"when": {}, "hold": "forever"}, {"when": polls, "reply": {"status": 503}}]), |api| {
+        let path = path(api);
+        while api.get(&path).0 == 200 {}
+    });
+    let path = path(&api);
+    assert_eq!(api.get(&path).0, 503);
+    assert_eq!(ok(api.get(&path))["status"], "DONE");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::logs::{self, PREFIX, each_line};
 use super::{dangling_pool, import, record};
 use crate::support::binary::{Folder, finish};
-use crate::support::resources::{CLUSTER, POOL, PROJECT, path_of};
+use crate::support::resources::{CLUSTER, POOL, PROJECT, path_of, with};
 use crate::support::{Api, ok};
 
 #[test]
@@ -35,6 +35,7 @@ fn one_run_gives_one_scenario_however_it_was_logged_or_saved() {
         ("gcloud", gcloud.clone().into()),
         ("gcloud, quoted", behind("> ", &gcloud).into()),
         ("gcloud batch", logs::gcloud_batch(&calls).into()),
+        ("replies out of order", logs::prefixed(&parallel).into()),
         ("CRLF and a mark", windows(&text).into()),
         ("UTF-16", utf16(&text, u16::to_le_bytes)),
         ("big-endian UTF-16 JSON", utf16(&logs::terraform_json(&calls), u16::to_be_bytes)),
@@ -58,8 +59,6 @@ fn one_run_gives_one_scenario_however_it_was_logged_or_saved() {
     for (name, log) in variants {
         assert_eq!(import(log).scenario, wanted, "{name}");
     }
-    let sorted = |text: &str| text.lines().map(String::from).collect::<std::collections::BTreeSet<_>>();
-    assert_eq!(sorted(&import(logs::prefixed(&parallel)).scenario), sorted(&wanted));
 }
 
 #[test]
@@ -128,7 +127,8 @@ fn resources_as_gcloud_prints_them_come_from_files_and_standard_input() {
     folder.run(&["check", "a/b"]).expect(0, &[]);
     let api = Api::with_text(&folder.read("a/b/scenario.yaml"));
     for resource in networks.iter().chain([&cluster]) {
-        assert_eq!(&ok(api.get(&path_of(&resource["selfLink"]))), resource);
+        let public = |resource| with(resource, json!({"masterAuth": null}));
+        assert_eq!(public(ok(api.get(&path_of(&resource["selfLink"])))), public(resource.clone()));
     }
 }
 

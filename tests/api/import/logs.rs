@@ -39,7 +39,7 @@ pub fn response(call: &Value) -> String {
         return "2020/04/16 00:41:23 [DEBUG] Dismissed an error as retryable. read: connection reset by peer\n".into();
     }
     let (body, time) = (pretty(&call["response"]), text(call, "time").parse::<jiff::Timestamp>().unwrap());
-    let (first, second) = body.split_at(body.len() / 2);
+    let (first, second) = body.split_at((body.len() / 2..).find(|at| body.is_char_boundary(*at)).unwrap());
     format!(
         "2020/04/16 00:41:23 [DEBUG] Google API Response Details:\n---[ RESPONSE ]--------------------------------------\n\
          HTTP/1.1 {} X\nTransfer-Encoding: chunked\nDate: {}\n\n{:x}\n{first}\n{:x}\n{second}\n0\n\n{RULER}\n",

@@ -90,6 +90,33 @@ fn an_instance_implies_its_network_and_its_manager() {
 }
 
 #[test]
+fn links_back_to_its_users_do_not_keep_them_from_being_deleted() {
+    let google = Api::start();
+    google.make(&format!("{ZONE}/instances"), instance("app"));
+    let manager = google.manager(ZONE, json!({"targetSize": 0}));
+    let autoscaler =
+        json!({"name": "a", "target": manager["/compute/v1/".len()..], "autoscalingPolicy": {"maxNumReplicas": 1}});
+    google.make(&format!("{ZONE}/autoscalers"), autoscaler);
+    let paths =
+        [format!("{ZONE}/disks/app"), format!("{ZONE}/instances/app"), format!("{ZONE}/autoscalers/a"), manager];
+    let calls = record(&google, || paths.iter().for_each(|path| drop(google.get(path))));
+    let api = import(logs::terraform(&calls)).start();
+    assert_eq!(ok(api.get(&paths[0]))["users"], calls[0]["response"]["users"]);
+    paths[1..].iter().for_each(|path| drop(api.write("DELETE", path, json!({}))));
+}
+
+#[test]
+fn pools_keep_their_order_and_one_that_is_seen_alone_can_be_changed() {
+    let google = Api::start();
+    google.cluster(json!({"nodePools": [{"name": "workers", "initialNodeCount": 1}, {"name": "a"}]}));
+    let (alone, listed) = (record(&google, || drop(google.get(POOL))), record(&google, || drop(google.get(CLUSTER))));
+    assert_eq!(each(&ok(import(logs::journal(&listed)).start().get(CLUSTER))["nodePools"], "name"), ["workers", "a"]);
+    let api = import(logs::journal(&alone)).start();
+    api.write("PUT", POOL, json!({"imageType": "UBUNTU_CONTAINERD"}));
+    assert_eq!(ok(api.get(POOL))["status"], "RUNNING");
+}
+
+#[test]
 fn what_today_would_be_refused_still_loads() {
     let legacy = json!({"name": "old", "IPv4Range": "10.240.0.0/16", "notAField": 1});
     let cluster = json!({"name": "c", "currentMasterVersion": "1.5.7-gke.0", "status": "SINCE_RETIRED"});

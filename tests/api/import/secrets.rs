@@ -63,10 +63,15 @@ fn calls() -> Vec<Value> {
 fn planted_secrets_appear_nowhere_even_when_the_log_is_damaged() {
     let (calls, whole) = (calls(), logs::terraform(&calls()));
     let without = |every: usize| {
-        whole.lines().enumerate().filter(|(at, _)| at % every != 0).map(|(_, line)| format!("{line}\n")).collect()
+        whole
+            .lines()
+            .enumerate()
+            .filter(|(at, _)| at % every != 0)
+            .map(|(_, line)| format!("{line}\n"))
+            .collect::<String>()
     };
     // A quotation is known by the request that it quotes, so that stays whole.
-    let damaged = [5, 7, 11].map(|every| String::replace(&without(every), "planted-echo", "x"));
+    let damaged = [5, 7, 11].map(|every| without(every).replace("planted-echo", "x"));
     for log in [whole.clone(), logs::terraform_json(&calls), logs::gcloud(&calls), logs::journal(&calls)]
         .into_iter()
         .chain(damaged)
