@@ -42,8 +42,9 @@ impl Comparison {
             _ if served == logged => {}
             (Value::Object(ours), Value::Object(theirs)) => {
                 let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
-                // A path could not tell a dot in a key from one between keys.
-                for key in keys.filter(|key| !LIVE.contains(&key.as_str()) && !key.is_empty()) {
+                let is_live = |key: &str| LIVE.contains(&key) || (self.is_made && key == "nodeConfig");
+                for key in keys.filter(|key| !is_live(key) && !key.is_empty()) {
+                    // A path could not tell a dot in a key from one between keys.
                     if !key.contains('.') || !served[key].is_object() {
                         self.walk(&served[key], &logged[key], &below(key), edit);
                     }

@@ -32,8 +32,8 @@ pub(super) struct Entry {
     /// Its operation as it was last seen, and whether the client's last try at asking for that worked.
     pub operation: Value,
     pub is_watched: bool,
-    /// Its resource as it was next read.
-    pub result: Option<Sight>,
+    /// Its resource, and the pools that came with it, as they were next read.
+    pub results: BTreeMap<String, Sight>,
 }
 
 impl Entry {
@@ -186,9 +186,9 @@ impl History {
         let bodies = reply.map(|reply| &reply.body).into_iter().chain(request.call.iter().map(|call| &call.body));
         self.bytes += 1000 + request.target.len() + bodies.map(super::ledger::size).sum::<usize>();
         let earlier = series.successes.min(most_earlier);
-        let (recovered, is_watched, result) = (false, false, None);
+        let (recovered, is_watched, results) = (false, false, BTreeMap::new());
         let entry =
-            Entry { request, answer, count: 1, earlier, follows, recovered, last, operation, is_watched, result };
+            Entry { request, answer, count: 1, earlier, follows, recovered, last, operation, is_watched, results };
         if entry.is_accepted() {
             series.successes += 1;
         } else {
@@ -248,10 +248,17 @@ impl History {
         self.ledger.list_pools(&found);
         let is_shown = !found.is_empty();
         for sight in found {
-            let written = self.writes.get(&sight.name).and_then(|at| self.entries.get_mut(*at));
-            if let Some(entry) = written.filter(|entry| entry.result.is_none() && !entry.is_running()) {
-                self.bytes += super::ledger::size(&sight.fields);
-                entry.result = Some(sight.clone());
+            let maker = self.ledger.maker(&sight.name).map(|(_, made)| made);
+            let written = self.writes.get(&sight.name).or_else(|| self.writes.get(maker?));
+            if let Some(entry) = written.and_then(|at| self.entries.get_mut(*at)).filter(|entry| !entry.is_running()) {
+                let result = entry.results.entry(sight.name.clone()).or_insert_with(|| {
+                    self.bytes += super::ledger::size(&sight.fields);
+                    sight.clone()
+                });
+                // The first read may have come before the resource had settled.
+                for field in ["currentActions", "status", "statusMessage"].into_iter().filter(|_| !sight.is_partial) {
+                    result.fields.put(field, sight.fields.at(field).clone());
+                }
             }
             self.ledger.see(sight);
         }

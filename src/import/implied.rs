@@ -49,12 +49,14 @@ pub(super) fn complete<'a>(start: &'a Start, entries: &[Entry], catalogue: &'a C
         }
     }
     done = cloud.follow_from(done);
-    // What a call was refused for lacking cannot be told from what it had.
-    for entry in entries.iter().filter(|entry| entry.reply().is_none_or(|reply| !matches!(reply.status, 400 | 404))) {
-        let call = entry.call();
-        cloud.parent(&call.resource);
-        cloud.links(&call.resource, &call.body, "", &Value::Null);
-        if call.body.has("cluster") {
+    for entry in entries {
+        // A call may have been refused for naming what is not there.
+        let (call, status) = (entry.call(), entry.reply().map(|reply| reply.status));
+        if status != Some(404) {
+            cloud.parent(&call.resource);
+        }
+        if !matches!(status, Some(400 | 404)) {
+            cloud.links(&call.resource, &call.body, "", &Value::Null);
             cloud.network_of_cluster(&call.resource, call.body.at("cluster"));
         }
         done = cloud.follow_from(done);
@@ -79,6 +81,11 @@ impl Cloud<'_> {
                 }
                 "instanceGroupManagers" => self.template_of_manager(&name, &fields),
                 "instances" => self.manager_of_instance(&name, &fields),
+                // Google makes these with a network, and deletes them with it.
+                "routes" if name.leaf().starts_with("default-route-") => {
+                    self.resources[at].owner =
+                        fields.given("network").and_then(|it| Some(getter(it.relative())?.path.into()));
+                }
                 _ => {}
             }
             if !matches!(name.collection(), "clusters" | "operations") {

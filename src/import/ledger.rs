@@ -212,7 +212,7 @@ impl Ledger {
                     start.seen.push(sight.clone());
                     start.made.extend(record.maker.map(|maker| (name.clone(), maker)));
                 }
-                (Some(Known::Gone), _, None) if record.is_fresh => {
+                (Some(Known::Gone), None | Some(Known::Gone), None) if record.is_fresh => {
                     start.missing.insert(name.clone());
                     start.absent.insert(name.clone());
                 }

@@ -27,7 +27,7 @@ pub(super) async fn rebuild(import: Import, anonymise: bool) -> Result<Imported,
     start.seen.retain(|it| {
         it.name.collection() != "images" || backend.world.catalogue().image(it.name.project(), it.name.leaf()).is_none()
     });
-    let results = history.entries.iter_mut().filter_map(|entry| entry.result.as_mut());
+    let results = history.entries.iter_mut().flat_map(|entry| entry.results.values_mut());
     let unknown: BTreeSet<_> = start.seen.iter_mut().chain(results).flat_map(prune).collect();
     let secrets = remove_secrets(&mut start, &mut history.entries);
 
@@ -126,9 +126,9 @@ fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {
         .chain(entries.iter().map(|it| it.call().resource.clone()))
         .collect();
     let mut values: Vec<&mut Value> = start.seen.iter_mut().map(|sight| &mut sight.fields).collect();
-    for Entry { request, answer, operation, result, .. } in entries {
+    for Entry { request, answer, operation, results, .. } in entries {
         values.extend(request.call.iter_mut().map(|call| &mut call.body));
-        values.extend(result.iter_mut().map(|sight| &mut sight.fields).chain([operation]));
+        values.extend(results.values_mut().map(|sight| &mut sight.fields).chain([operation]));
         if let Answer::Reply(reply) = answer {
             values.push(&mut reply.body);
         }

@@ -1,7 +1,7 @@
 //! Repeats the log's last command against a private emulator. Only what that answers differently becomes a fault, so
 //! an error that follows from the resources, or from the request, goes away for a client that avoids its cause.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
@@ -20,9 +20,19 @@ const SAME_CHARS: usize = 30;
 /// An emulator's limit on rules. Those about resources may take half of it.
 const MOST_FAULTS: usize = crate::faults::MAX_RULES;
 
+/// Where the fingerprint is that each of these methods wants, when it is not the resource's own.
+const FINGERPRINTS: [(&str, &str); 3] = [
+    ("setCommonInstanceMetadata", "commonInstanceMetadata.fingerprint"),
+    ("setMetadata", "metadata.fingerprint"),
+    ("setTags", "tags.fingerprint"),
+];
+
 pub(super) struct Rehearsal<'a> {
     backend: &'a Backend,
     start: &'a Start,
+    /// The resources that the command has changed so far, and those of them whose change the emulator refused.
+    changed: HashSet<String>,
+    astray: HashSet<String>,
     /// Each with what it is for.
     pub faults: Vec<(Value, String)>,
     pub oddities: Vec<String>,
@@ -36,7 +46,8 @@ fn agree(one: &str, other: &str) -> bool {
 
 /// `backend` must hold the resources of `start`.
 pub(super) async fn rehearse<'a>(backend: &'a Backend, start: &'a Start, history: &History) -> Rehearsal<'a> {
-    let mut rehearsal = Rehearsal { backend, start, faults: Vec::new(), oddities: Vec::new(), shortfalls: Vec::new() };
+    let (changed, astray, faults, oddities, shortfalls) = Default::default();
+    let mut rehearsal = Rehearsal { backend, start, changed, astray, faults, oddities, shortfalls };
     rehearsal.resources().await;
     rehearsal.keep_at_most(MOST_FAULTS / 2);
     // The next call of the same method on the same resource, for each entry.
@@ -78,20 +89,35 @@ impl Rehearsal<'_> {
         }
     }
 
-    async fn send(&self, request: &Request) -> (u16, Value) {
-        let body = request.call.as_ref().map(|call| call.body.to_string()).unwrap_or_default().into();
-        let request =
-            backend::Request { verb: &request.verb, host: request.host.as_deref(), target: &request.target, body };
-        let response = self.backend.handle(request).await;
+    async fn send(&self, request: &Request, body: &Value) -> (u16, Value) {
+        let (verb, host, body) = (&request.verb, request.host.as_deref(), body.to_string().into());
+        let response = self.backend.handle(backend::Request { verb, host, target: &request.target, body }).await;
         (response.status, serde_json::from_slice(&response.body).unwrap_or_default())
+    }
+
+    async fn get(&self, url: &str) -> (u16, Value) {
+        self.send(&Request::new("GET", None, url, Value::Null), &Value::Null).await
+    }
+
+    /// Makes a call again. Where the client would have read another fingerprint here, it gets that one.
+    async fn repeat(&self, entry: &Entry) -> (u16, Value) {
+        let (call, mut body) = (entry.call(), entry.call().body.clone());
+        let own = FINGERPRINTS.iter().find(|(action, _)| *action == call.action()).map_or("fingerprint", |(_, it)| it);
+        for (field, path) in [("fingerprint", own), ("labelFingerprint", "labelFingerprint")] {
+            if body.given(field).is_some() && (entry.is_accepted() || self.changed.contains(&call.resource)) {
+                let current = self.get(&format!("{}{}", call.api.plain_base, call.resource)).await.1;
+                body.put(field, current.given(path));
+            }
+        }
+        self.send(&entry.request, &body).await
     }
 
     /// How a resource differs from a sight of it, in the version of the API that showed that. `None` if it is not there.
     async fn compare(&self, sight: &Sight, is_made: bool) -> Option<Value> {
-        let request = Request::new("GET", None, &format!("{}{}", sight.api.plain_base, sight.name), Value::Null);
-        let ((status, mut served), mut logged) = (self.send(&request).await, sight.fields.clone());
+        let (status, mut served) = self.get(&format!("{}{}", sight.api.plain_base, sight.name)).await;
+        let mut logged = sight.fields.clone();
         spell_as_stored(&mut served);
-        crate::spec::prune(&mut logged, &[(sight.api, request.call?.method.response)]);
+        crate::spec::prune(&mut logged, &[(sight.api, sight.api.route("GET", &sight.name)?.method.response)]);
         (status == 200).then(|| Comparison { is_partial: sight.is_partial, is_made }.edit(&served, &logged))
     }
 
@@ -109,7 +135,7 @@ impl Rehearsal<'_> {
     async fn resources(&mut self) {
         for name in &self.start.missing {
             let Some(request) = Request::get(name) else { continue };
-            if self.send(&request).await.0 == 200 {
+            if self.send(&request, &Value::Null).await.0 == 200 {
                 self.delete(name);
                 self.add(
                     json!({"when": {"resource": name}, "mutate": {"delete": true}}),
@@ -145,20 +171,20 @@ impl Rehearsal<'_> {
                 |status| (is_create(call) && status == 409) || (call.action() == "delete" && status == 404);
             let took_effect = next.and_then(Entry::reply).is_some_and(|reply| shows_effect(reply.status));
             if took_effect {
-                self.send(&entry.request).await;
+                self.repeat(entry).await;
             }
             let how = if took_effect { "took effect, and its connection broke" } else { "had its connection broken" };
             return self.add(rules::refusal(entry, took_effect), format!("{what} {how}"));
         };
         let is_made_later = entry.follows.is_none() && self.start.made.contains_key(&call.resource);
-        if reply.status == 404 && is_made_later {
+        if reply.status == 404 && (is_made_later || self.astray.contains(&call.resource)) {
             return;
         }
         if !is_poll(call) {
             // Should the emulator accept a write, that must change nothing.
             let undo = json!({"when": {"method": call.method.id}, "outcome": {"code": "UNDONE", "message": ""}});
             let undo = if is_read(call) { None } else { self.backend.add_fault(&undo).ok() };
-            let (status, body) = self.send(&entry.request).await;
+            let (status, body) = self.repeat(entry).await;
             undo.into_iter().for_each(|fault| _ = self.backend.remove_fault(fault.id));
             if status == reply.status
                 && (matches!(status, 404 | 409 | 412) || agree(body.text("error.message"), reply.message()))
@@ -180,54 +206,56 @@ impl Rehearsal<'_> {
         if is_create(call) && entry.earlier == 0 && self.start.made.contains_key(name) {
             self.delete(name);
         }
-        let (status, mut body) = self.send(&entry.request).await;
-        if status >= 400 {
-            return self
-                .shortfalls
-                .push(format!("fauxzone refuses {what}, which Google accepted: {}", body.text("error.message")));
-        }
+        let (_, mut body) = self.repeat(entry).await;
+        self.changed.insert(name.clone());
         if let Some(link) = body.given("selfLink").filter(|_| body.has("operationType")) {
-            body = self.send(&Request::new("GET", None, link, Value::Null)).await.1;
+            body = self.get(link).await.1;
         }
         let own = body.list("error.errors").first().unwrap_or(body.at("error")).given("message");
-        let mut edit = Value::Null;
         match (entry.failure(), own) {
             (Some(failure), Some(own)) if agree(failure, own) => {
-                return self
-                    .oddities
-                    .push(format!("the operation of {what} failed, as it does in fauxzone with no fault: {failure}"));
+                let oddity = format!("the operation of {what} failed, as it does in fauxzone with no fault: {failure}");
+                return self.oddities.push(oddity);
             }
             (Some(failure), _) => {
                 // GKE keeps a cluster or pool that it could not finish, and Compute does not.
-                let stays =
-                    is_create(call) && (call.api.name == "container" || entry.result.is_some() || is_deleted_later);
+                let is_gke = call.api.name == "container";
+                let stays = is_create(call) && (is_gke || !entry.results.is_empty() || is_deleted_later);
                 let is_overcome = next.is_some_and(|next| next.is_accepted() && next.failure().is_none());
                 self.add(rules::outcome(entry, failure, stays, is_overcome), format!("the operation of {what} failed"));
-                if !stays {
-                    return is_create(call).then(|| self.delete(name)).unwrap_or_default();
-                }
-                if call.api.name == "container" {
-                    edit = json!({"set": {"status": "ERROR", "statusMessage": failure}});
+                match (is_create(call), stays) {
+                    (false, _) => return,
+                    (true, false) => return self.delete(name),
+                    _ if is_gke && !entry.results.contains_key(name) => {
+                        self.leave(entry, name, json!({"set": {"status": "ERROR", "statusMessage": failure}}))
+                    }
+                    _ => {}
                 }
             }
-            (None, Some(own)) => {
-                return self.shortfalls.push(format!("the operation of {what} fails in fauxzone: {own}"));
+            (None, Some(own)) if self.astray.insert(name.clone()) => {
+                self.shortfalls.push(format!("fauxzone refuses {what}, which Google accepted: {own}"));
             }
-            (None, None) => {}
+            _ => {}
         }
         if let Some(hold) = rules::hold(entry) {
             self.add(hold, format!("the operation of {what} was still running after {} s", entry.seconds()));
         }
-        if let Some(result) = entry.result.as_ref().filter(|_| call.action() != "delete") {
-            edit = self.compare(result, true).await.unwrap_or(edit);
+        let is_comparable = own.is_none() && call.action() != "delete";
+        for result in entry.results.values().filter(|_| is_comparable) {
+            if let Some(edit) = self.compare(result, true).await.filter(|edit| !edit.is_null()) {
+                self.leave(entry, &result.name, edit);
+            }
         }
-        if !edit.is_null() {
-            let mut when = rules::from_first(entry);
-            when.put("phase", "done");
-            when.put("times", entry.failure().map(|_| 1));
-            // Later writes are compared with what this one left.
-            self.mutate(name, &edit);
-            self.add(json!({"when": when, "mutate": edit}), format!("{what} left other fields than fauxzone's does"));
-        }
+    }
+
+    /// Has a write leave a resource changed in this way, here and in the scenario.
+    fn leave(&mut self, entry: &Entry, name: &str, mut edit: Value) {
+        self.mutate(name, &edit);
+        edit.put("target", Some(name).filter(|name| *name != entry.call().resource));
+        let mut when = rules::from_first(entry);
+        when.put("phase", "done");
+        when.put("times", entry.failure().map(|_| 1));
+        let purpose = format!("{} left {} with other fields than fauxzone's does", entry.call().method.id, short(name));
+        self.add(json!({"when": when, "mutate": edit}), purpose);
     }
 }

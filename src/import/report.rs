@@ -1,6 +1,6 @@
 //! What an import has to say for itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// A longer section ends in a count of the rest.
 const MOST_LINES: usize = 20;
@@ -13,7 +13,8 @@ pub(super) struct Report(String);
 impl Report {
     /// Adds a section, unless it has no lines. They may hold a log's text, which must not steer the terminal.
     pub fn section(&mut self, heading: &str, lines: impl IntoIterator<Item = String>) {
-        let lines: Vec<String> = lines.into_iter().collect();
+        let mut seen = HashSet::new();
+        let lines: Vec<String> = lines.into_iter().filter(|line| seen.insert(line.clone())).collect();
         if lines.is_empty() {
             return;
         }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{import, logs, record};
-use crate::support::resources::{CLUSTER, POOL, PROJECT, path_of};
+use crate::support::resources::{CLUSTER, POOL, PROJECT, ZONE, path_of};
 use crate::support::{Api, ok};
 
 const NETWORKS: &str = "/compute/v1/projects/demo/global/networks";
@@ -80,6 +80,23 @@ fn a_poll_that_failed_late_in_a_slow_operation_fails_in_a_quick_one() {
     let path = path(&api);
     assert_eq!(api.get(&path).0, 503);
     assert_eq!(ok(api.get(&path))["status"], "DONE");
+}
+
+#[test]
+fn what_settled_in_the_log_settles_and_what_was_refused_after_a_create_is_refused() {
+    let unstable = json!({"merge": {"status": {"isStable": false}}});
+    let faults = json!([
+        {"when": {"resource": "**/instanceGroupManagers/*", "times": 1}, "view": unstable},
+        {"when": {"method": "compute.instanceGroupManagers.patch", "times": 1}, "reply": {"status": 412}},
+    ]);
+    let client = |api: &Api| {
+        let path = api.manager(ZONE, json!({}));
+        let manager = ok(api.get(&path));
+        assert_eq!(manager["status"]["isStable"], true);
+        let patch = || api.patch(&path, json!({"fingerprint": manager["fingerprint"], "description": "new"})).0;
+        assert_eq!([patch(), patch()], [412, 200]);
+    };
+    client(&replica(faults, client));
 }
 
 #[test]

@@ -39,8 +39,10 @@ fn fields_that_google_left_out_or_added_stay_so_when_the_resource_is_made_again(
     let google = Api::start();
     let view = json!({"remove": ["legacyAbac"], "merge": {"verticalPodAutoscaling": {"enabled": true}}});
     google.fault(json!({"when": {"resource": "**/clusters/prod"}, "view": view}));
+    google.fault(json!({"when": {"resource": "**/nodePools/*"}, "view": {"remove": ["management"]}}));
     let api = import(logs::terraform(&record(&google, || drop(google.cluster(json!({})))))).start();
     for cluster in [ok(api.get(CLUSTER)), api.cluster(json!({}))] {
+        assert!(cluster["nodePools"][0]["management"].is_null() && cluster["nodePools"][0]["config"].is_object());
         assert_eq!(
             (&cluster["legacyAbac"], &cluster["verticalPodAutoscaling"]),
             (&Value::Null, &json!({"enabled": true}))
