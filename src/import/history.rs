@@ -228,7 +228,10 @@ impl History {
             self.ledger.suppose(name, json!({"status": member.at("instanceStatus")}));
             self.ledger.manage(name, &call.resource);
         }
-        self.look(Some(call), reply);
+        // Its body may be lost altogether.
+        if !self.look(Some(call), reply) && call.action() == "get" && !is_poll(call) {
+            self.ledger.suppose(&call.resource, json!({}));
+        }
     }
 
     /// Takes in the resources or the operation that a reply shows, and says whether it showed any.

@@ -20,8 +20,8 @@ pub(super) struct Cloud<'a> {
     /// Those that the log shows come first.
     pub resources: Vec<Existing>,
     positions: HashMap<String, usize>,
-    /// Why each of the others must have existed.
-    pub reasons: BTreeMap<String, String>,
+    /// What implies each of the others.
+    reasons: BTreeMap<String, String>,
     /// The links that lead to what answered 404: from whom, and to what.
     pub dangling: Vec<(String, String)>,
 }
@@ -69,6 +69,11 @@ fn link(name: &str) -> String {
 }
 
 impl Cloud<'_> {
+    /// Why a resource is there, if the log does not show it.
+    pub fn reason(&self, resource: &Existing) -> Option<String> {
+        self.reasons.get(&resource.name).map(|by| format!("inferred from {}", super::rules::short(by)))
+    }
+
     /// Follows up the resources from this position on, and those that they add. Gives their number in all.
     fn follow_from(&mut self, mut at: usize) -> usize {
         while let Some(Existing { name, fields, .. }) = self.resources.get(at).cloned() {

@@ -156,7 +156,7 @@ impl Secrets {
     /// that is also a resource's name is no secret, and a short one would be found everywhere.
     pub fn quotations(&self, names: &[String]) -> impl Fn(&mut Value) + use<> {
         let names: BTreeSet<_> = names.iter().flat_map(|name| name.split('/')).collect();
-        let values = self.values.iter().filter(|value| value.len() >= 6 && !names.contains(&***value));
+        let values = self.values.iter().filter(|value| (6..=4096).contains(&value.len()) && !names.contains(&***value));
         let finder =
             aho_corasick::AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostLongest).build(values);
         let finder = finder.expect("what is kept of a log is far below the automaton's limits");

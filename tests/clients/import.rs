@@ -74,8 +74,9 @@ fn a_release_comes_from_a_mirror_and_bisection_finds_the_fix() -> Result<()> {
     let (reports, said) =
         run(&["dangling-igm", "--terraform", "0.12.31", "--provider", "2.18.1", "--mirror", "conda-forge"])?;
     assert_eq!(reports[0]["symptom"], true, "{said}");
+    // Only Terraform 0.12 and earlier say this.
     let log = reports[0]["failure"]["log"].as_str().unwrap_or_default();
-    assert_contains(&fs::read_to_string(log)?, "provider.google: version");
+    assert_contains(&fs::read_to_string(log)?, "Refreshing Terraform state in-memory");
     fs::remove_file(log)?;
 
     let (_, said) = run(&["dangling-igm", "--terraform", TERRAFORM, "--provider", "1.0.0", "--mirror", "mirror"])?;

@@ -118,52 +118,6 @@ impl Toolchain {
         }
         format!("terraform {{\n  required_providers {{\n    google = \"{versions}\"\n  }}\n}}\n")
     }
-
-    /// A release of the provider that lies between two others and is not one of `except`, near the middle.
-    fn between(&self, low: Version, high: Version, except: &[Version]) -> Result<Option<Version>, String> {
-        let mut all = match &self.mirror {
-            Some(Mirror::Folder(folder)) => in_folder(folder),
-            Some(Mirror::CondaForge) => conda::releases(PROVIDER)?,
-            None => return self.ask_between(low, high, except),
-        };
-        all.retain(|version| low < *version && *version < high && !except.contains(version));
-        all.sort();
-        all.dedup();
-        Ok(all.get(all.len() / 2).copied())
-    }
-
-    /// The same through Terraform, which lists no releases but does install the newest that meets a constraint.
-    fn ask_between(&self, low: Version, high: Version, except: &[Version]) -> Result<Option<Version>, String> {
-        let others: String = except.iter().map(|version| format!(", != {version}")).collect();
-        let newest = |limit: String| self.newest(&format!("> {low}, {limit}{others}"));
-        let mut middle = low.halfway(high);
-        if let Some(found) = middle.map(|middle| newest(format!("<= {middle}"))).transpose()?.flatten() {
-            return Ok(Some(found));
-        }
-        let Some(top) = newest(format!("< {high}"))? else { return Ok(None) };
-        while let Some(higher) = middle.and_then(|middle| middle.halfway(top)) {
-            if let Some(found) = newest(format!("<= {higher}"))? {
-                return Ok(Some(found));
-            }
-            middle = Some(higher);
-        }
-        Ok(Some(top))
-    }
-
-    fn newest(&self, versions: &str) -> Result<Option<Version>, String> {
-        let folder = files::scratch_folder()?;
-        fs::write(folder.path().join("main.tf"), self.constraint(versions)).map_err(|error| error.to_string())?;
-        match output(Command::new(&self.program).args(["init", "-no-color"]).current_dir(folder.path())) {
-            Err(cause) if super::expect::plain(&cause).contains("no available releases match") => Ok(None),
-            Err(cause) => Err(format!("cannot ask Terraform for the provider's releases; try --mirror: {cause}")),
-            Ok(_) => {
-                let lock = fs::read_to_string(folder.path().join(LOCK)).unwrap_or_default();
-                let chosen = lock.lines().find(|line| line.trim_start().starts_with("version"));
-                let chosen = chosen.and_then(|line| line.split('"').nth(1)?.parse().ok());
-                chosen.map(Some).ok_or_else(|| "before Terraform 0.14, --bisect needs a --mirror".into())
-            }
-        }
-    }
 }
 
 impl Pinned {

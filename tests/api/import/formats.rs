@@ -82,6 +82,13 @@ fn an_error_that_names_nothing_goes_to_the_request_that_is_left() {
 }
 
 #[test]
+fn a_reply_that_has_lost_its_whole_body_still_says_that_the_resource_exists() {
+    let path = format!("{PROJECT}/global/networks/a");
+    let log = logs::terraform(&[logs::call("GET", &path, 200, json!({"name": "a"}))]);
+    assert_eq!(ok(import(&log[..log.find("Transfer-").unwrap()]).start().get(&path))["name"], "a");
+}
+
+#[test]
 fn a_line_that_terraform_cut_is_joined() {
     let (path, description) = (format!("{PROJECT}/global/networks/a"), "word ".repeat(30_000));
     let log = logs::terraform(&[logs::call("GET", &path, 200, json!({"name": "a", "description": description}))]);
