@@ -3,10 +3,13 @@
 mod conform;
 mod document;
 mod index;
+mod numbers;
 mod prune;
 mod render;
 mod routes;
+pub(crate) mod rpc;
 mod text;
+pub(crate) mod wire;
 
 pub(crate) use conform::{Mismatch, Problem, misfit, snake_case};
 pub(crate) use document::Document;
@@ -31,6 +34,7 @@ pub(crate) struct Api {
     pub plain_base: &'static str,
     source: &'static str,
     index: OnceLock<Index>,
+    numbers: OnceLock<numbers::Numbers>,
 }
 
 macro_rules! api {
@@ -48,6 +52,7 @@ macro_rules! api {
             plain_base: $base,
             source: include_str!(concat!(env!("OUT_DIR"), "/", $name, ".", $version)),
             index: OnceLock::new(),
+            numbers: OnceLock::new(),
         }
     };
 }

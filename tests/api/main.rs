@@ -12,6 +12,7 @@ mod faults;
 mod fidelity;
 mod fuzz;
 mod groups;
+mod grpc;
 mod history;
 #[cfg(unix)]
 mod import;
@@ -19,6 +20,7 @@ mod invariants;
 mod journal;
 #[cfg(unix)]
 mod limits;
+mod metadata;
 mod node_pools;
 mod presets;
 mod projects;
