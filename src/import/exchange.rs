@@ -9,6 +9,7 @@ use crate::spec;
 use crate::world::{Json, Name};
 
 /// What a reader finds, in the order of the log.
+#[expect(clippy::large_enum_variant, reason = "most events are exchanges, and none is kept")]
 pub(super) enum Event {
     /// Terraform starts anew.
     Start,

@@ -136,15 +136,14 @@ impl History {
                 }
                 self.write(call, reply);
             }
-            // One that an earlier command started has expired, as it will have in the emulator.
-            Answer::Reply(reply) if reply.status == 404 && is_poll(call) => {
-                if !self.operations.contains_key(call.resource.leaf()) {
-                    return self.ledger.miss(&call.resource);
-                }
-            }
             Answer::Reply(reply) if reply.status == 404 && !is_create(call) => {
-                if call.action() == "get" || reply.is_about(&call.resource) {
+                let is_own_operation = self.operations.contains_key(call.resource.leaf());
+                if !is_own_operation && (call.action() == "get" || reply.is_about(&call.resource)) {
                     self.ledger.miss(&call.resource);
+                }
+                // One that an earlier command started has expired, as it will have in the emulator.
+                if is_poll(call) && !is_own_operation {
+                    return;
                 }
             }
             Answer::Reply(reply) if reply.status == 409 && is_create(call) => {

@@ -208,7 +208,7 @@ impl Ledger {
             let is_looked_for = record.before.is_some() && cluster_of(name).and_then(|it| self.maker(it)).is_none();
             match (&record.before, &record.after, self.maker(name)) {
                 (Some(Known::There(sight)), ..) => start.seen.push(sight.clone()),
-                (_, Some(Known::There(sight)), Some(_)) if !has_failed && !(is_looked_for && is_failure) => {
+                (_, Some(Known::There(sight)), Some(_)) if !(has_failed || (is_looked_for && is_failure)) => {
                     start.seen.push(sight.clone());
                     start.made.extend(record.maker.map(|maker| (name.clone(), maker)));
                 }

@@ -83,7 +83,8 @@ pub(crate) fn adopt(tx: &mut Tx, resource: &Existing) {
         "container" => container::adoption::adopt(tx, resource),
         _ => service.save(tx, name, resource.over(serde_json::json!({ "name": name }), &["name"])),
     }
-    let container = Some(name.parent().parent()).filter(|container| container.part(2) != "" && tx.exists(container));
+    let container =
+        Some(name.parent().parent()).filter(|container| !container.part(2).is_empty() && tx.exists(container));
     if let Some(owner) = resource.owner.as_deref().or(container).filter(|_| tx.exists(name)) {
         tx.set_owner(name, Some(owner));
     }
