@@ -15,7 +15,7 @@ use crate::server::backend::{self, Backend};
 use crate::world::Json;
 
 /// Two messages that agree this far are about the same thing. What follows has generated names and numbers.
-const SAME_CHARS: usize = 30;
+const SAME_CHARS: usize = 60;
 
 /// An emulator's limit on rules. Those about resources may take half of it.
 const MOST_FAULTS: usize = crate::faults::MAX_RULES;
