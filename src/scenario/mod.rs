@@ -2,14 +2,18 @@
 
 mod check;
 mod document;
+pub(crate) mod draft;
 mod expect;
+mod failure;
 mod format;
 pub(crate) mod junit;
 mod prepare;
 pub(crate) mod process;
+pub(crate) mod release;
 pub(crate) mod runner;
 mod step;
 pub(crate) mod sweep;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 

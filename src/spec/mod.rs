@@ -4,6 +4,7 @@ mod conform;
 mod document;
 mod index;
 mod numbers;
+mod prune;
 mod render;
 mod routes;
 pub(crate) mod rpc;
@@ -12,6 +13,7 @@ pub(crate) mod wire;
 
 pub(crate) use conform::{Mismatch, Problem, misfit, snake_case};
 pub(crate) use document::Document;
+pub(crate) use prune::prune;
 pub(crate) use routes::{Route, RouteError, route};
 pub(crate) use text::Text;
 

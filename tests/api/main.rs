@@ -15,6 +15,8 @@ mod fuzz;
 mod groups;
 mod grpc;
 mod history;
+#[cfg(unix)]
+mod import;
 mod invariants;
 mod journal;
 #[cfg(unix)]

@@ -4,6 +4,7 @@
 
 mod console;
 mod formats;
+mod import;
 mod incidents;
 mod install;
 mod libraries;

@@ -1,0 +1,269 @@
+//! What a log says happened: to each resource, and in the calls of its last command that are worth repeating.
+//!
+//! Reads are folded into what is known of their resources, and a repeated error into a count, so that memory follows
+//! the size of the reporter's cloud and not the length of the log.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::exchange::{Answer, Reply, Request, is_create, is_poll, is_read, is_same};
+use super::ledger::Ledger;
+use super::sights::{self, Sight};
+use crate::services::Call;
+use crate::world::{Json, Name};
+
+/// A write, or a read that went wrong.
+pub(super) struct Entry {
+    pub request: Request,
+    /// Its first answer.
+    pub answer: Answer,
+    /// How many times in a row it had that answer.
+    pub count: u64,
+    /// How many calls like it had succeeded, since the one that it follows.
+    pub earlier: u64,
+    /// The method and resource of the call that made its resource or started its operation, if this command has that.
+    pub follows: Option<(&'static str, String)>,
+    /// Whether a call like it succeeded later.
+    pub recovered: bool,
+    /// When it was last answered, or its operation last seen.
+    pub last: Option<Timestamp>,
+    /// Its operation as it was last seen, and whether the client's last try at asking for that worked.
+    pub operation: Value,
+    pub is_watched: bool,
+    /// Its resource, and the pools that came with it, as they were next read.
+    pub results: BTreeMap<String, Sight>,
+}
+
+impl Entry {
+    pub fn call(&self) -> &Call {
+        self.request.call.as_ref().expect("only calls that have a route are kept")
+    }
+
+    pub fn reply(&self) -> Option<&Reply> {
+        if let Answer::Reply(reply) = &self.answer { Some(reply) } else { None }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.reply().is_some_and(|reply| !reply.is_error())
+    }
+
+    /// The error that its operation ended with. Container used to have only a message.
+    pub fn failure(&self) -> Option<&str> {
+        let operation = &self.operation;
+        let listed = operation.list("error.errors").first().map(|error| error.text("message"));
+        let message = listed.or(operation.given("error.message")).or(operation.given("statusMessage"));
+        message.filter(|_| operation.text("status") == "DONE" && (operation.has("error") || !operation.has("kind")))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.operation.given("status").is_some_and(|status| status != "DONE")
+    }
+
+    /// For how many seconds it was seen to go on.
+    pub fn seconds(&self) -> i64 {
+        self.last
+            .zip(self.reply().and_then(|reply| reply.time))
+            .map_or(0, |(last, first)| last.duration_since(first).as_secs())
+    }
+}
+
+/// The calls of one method on one resource.
+#[derive(Default)]
+struct Series {
+    successes: u64,
+    /// The entries of those that have gone wrong since the last success.
+    unrecovered: Vec<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    pub ledger: Ledger,
+    pub entries: Vec<Entry>,
+    /// The size of a page, for each method whose list had more than one.
+    pub pages: BTreeMap<&'static str, usize>,
+    /// What GKE said that it offers.
+    pub server_config: Value,
+    series: HashMap<(&'static str, String), Series>,
+    /// The entry that started each operation, by its name and its id, and the last one that changed each resource.
+    operations: HashMap<String, usize>,
+    writes: HashMap<String, usize>,
+    bytes: usize,
+}
+
+impl History {
+    /// Roughly how much is being kept.
+    pub fn bytes(&self) -> usize {
+        self.bytes + self.ledger.bytes
+    }
+
+    /// Whether the current command has called no API that is emulated.
+    pub fn is_empty(&self) -> bool {
+        self.series.is_empty()
+    }
+
+    /// Makes the end of one command the start of the next.
+    pub fn next_command(&mut self) {
+        let History { mut ledger, entries, server_config, .. } = std::mem::take(self);
+        ledger.next_command(&entries);
+        *self = History { ledger, server_config, ..History::default() };
+    }
+
+    /// Takes in a reply whose request is unknown, and says whether it showed anything.
+    pub fn overhear(&mut self, reply: &Reply) -> bool {
+        let missing = reply.message().split(['\'', ' ']).find(|word| word.starts_with("projects/"));
+        let missing = missing.filter(|_| reply.status == 404).map(|name| name.trim_end_matches('.'));
+        let names = missing.into_iter().flat_map(|name| [name.into(), name.replacen("/zones/", "/locations/", 1)]);
+        if let Some(request) = names.into_iter().find_map(|name: String| Request::get(&name)) {
+            self.add(request, Answer::Reply(reply.clone()));
+            return true;
+        }
+        self.look(None, reply)
+    }
+
+    pub fn add(&mut self, request: Request, answer: Answer) {
+        let Some(call) = &request.call else { return };
+        let key = (call.method.id, call.resource.clone());
+        self.bytes += if self.series.contains_key(&key) { 0 } else { 100 + key.1.len() };
+        match &answer {
+            Answer::Reply(reply) if !reply.is_error() => {
+                let series = self.series.entry(key.clone()).or_default();
+                series.unrecovered.drain(..).for_each(|at| self.entries[at].recovered = true);
+                if is_read(call) {
+                    series.successes += 1;
+                    return self.read(call, reply);
+                }
+                self.write(call, reply);
+            }
+            Answer::Reply(reply) if reply.status == 404 && !is_create(call) => {
+                let is_own_operation = self.operations.contains_key(call.resource.leaf());
+                if !is_own_operation && (call.action() == "get" || reply.is_about(&call.resource)) {
+                    self.ledger.miss(&call.resource);
+                }
+                // One that an earlier command started has expired, as it will have in the emulator.
+                if is_poll(call) && !is_own_operation {
+                    return;
+                }
+            }
+            Answer::Reply(reply) if reply.status == 409 && is_create(call) => {
+                let is_own_doing =
+                    self.series.get(&key).is_some_and(|series| series.successes > 0 || !series.unrecovered.is_empty());
+                if !is_own_doing && reply.message().to_lowercase().contains("already exists") {
+                    self.ledger.suppose(&call.resource, super::ledger::asked_for(call));
+                }
+            }
+            _ => {}
+        }
+        self.keep(key, request, answer);
+    }
+
+    fn keep(&mut self, key: (&'static str, String), request: Request, answer: Answer) {
+        let name = &key.1;
+        let mut follows = self.ledger.maker(name).map(|(method, made)| (method, made.to_owned()));
+        if let Some(starter) = self.operations.get(name.leaf()).and_then(|at| self.entries.get_mut(*at)) {
+            // The client stops asking for this reason, and not because the operation is slow.
+            starter.is_watched = false;
+            follows = Some((starter.call().method.id, starter.call().resource.clone()));
+        }
+        // How often a client asks after its own work depends on how long that takes.
+        let most_earlier = match &request.call {
+            Some(call) if is_poll(call) => 0,
+            Some(call) if is_read(call) && self.writes.contains_key(name) => 1,
+            _ => u64::MAX,
+        };
+        let series = self.series.entry(key).or_default();
+        let reply = if let Answer::Reply(reply) = &answer { Some(reply) } else { None };
+        let (last, status) = (reply.and_then(|reply| reply.time), reply.map(|reply| reply.status));
+        if let Some(entry) = series.unrecovered.last().map(|at| &mut self.entries[*at])
+            && entry.reply().map(|reply| reply.status) == status
+        {
+            (entry.count, entry.last) = (entry.count + 1, last);
+            return;
+        }
+        let operation = reply.filter(|reply| !reply.is_error()).and_then(Reply::operation).cloned().unwrap_or_default();
+        let bodies = reply.map(|reply| &reply.body).into_iter().chain(request.call.iter().map(|call| &call.body));
+        self.bytes += 1000 + request.target.len() + bodies.map(super::ledger::size).sum::<usize>();
+        let earlier = series.successes.min(most_earlier);
+        let (recovered, is_watched, results) = (false, false, BTreeMap::new());
+        let entry =
+            Entry { request, answer, count: 1, earlier, follows, recovered, last, operation, is_watched, results };
+        if entry.is_accepted() {
+            series.successes += 1;
+        } else {
+            series.unrecovered.push(self.entries.len());
+        }
+        self.entries.push(entry);
+    }
+
+    /// Notes a write that was accepted, and is about to become the next entry.
+    fn write(&mut self, call: &Call, reply: &Reply) {
+        self.ledger.change(call);
+        self.writes.insert(call.resource.clone(), self.entries.len());
+        match reply.operation() {
+            Some(operation) => {
+                let handles = ["name", "id"].into_iter().filter_map(|field| operation.given(field));
+                self.operations.extend(handles.map(|handle| (handle.into(), self.entries.len())));
+            }
+            None => sights::in_reply(Some(call), reply).into_iter().for_each(|sight| self.ledger.see(sight)),
+        }
+        if is_create(call) {
+            // What was said of the name before does not go on being true.
+            let getter = crate::services::adoption::getter(&call.resource).map(|route| route.method.id);
+            self.series.remove(&(getter.unwrap_or_default(), call.resource.clone()));
+        }
+    }
+
+    fn read(&mut self, call: &Call, reply: &Reply) {
+        if reply.body.has("nextPageToken") && !call.query.has("maxResults") && !call.query.has("pageSize") {
+            let size = reply.body.entries("").filter_map(|(_, items)| items.as_array()).map(Vec::len).max();
+            self.pages.extend(size.filter(|size| (1..500).contains(size)).map(|size| (call.method.id, size)));
+        }
+        if call.action() == "getServerConfig" {
+            self.server_config = reply.body.clone();
+        }
+        for member in reply.body.list("managedInstances").iter().filter(|member| member.has("instanceStatus")) {
+            let name = member.text("instance").relative();
+            self.ledger.suppose(name, json!({"status": member.at("instanceStatus")}));
+            self.ledger.manage(name, &call.resource);
+        }
+        // Its body may be lost altogether.
+        if !self.look(Some(call), reply) && call.action() == "get" && !is_poll(call) {
+            self.ledger.suppose(&call.resource, json!({}));
+        }
+    }
+
+    /// Takes in the resources or the operation that a reply shows, and says whether it showed any.
+    fn look(&mut self, call: Option<&Call>, reply: &Reply) -> bool {
+        let started = reply.operation().and_then(|operation| self.operations.get(operation.text("name")));
+        if let Some(entry) = started.and_then(|at| self.entries.get_mut(*at)) {
+            self.bytes += super::ledger::size(&reply.body).saturating_sub(super::ledger::size(&entry.operation));
+            (entry.operation, entry.last, entry.is_watched) = (reply.body.clone(), reply.time, true);
+            return true;
+        }
+        let mut found = sights::in_reply(call, reply);
+        // Nothing would ever end an operation that was taken in unfinished, and a list of them is only history.
+        found.retain(|sight| {
+            let is_asked_for = call.is_some_and(|call| is_same(&call.resource, &sight.name));
+            sight.name.collection() != "operations" || (is_asked_for && sight.fields.text("status") == "DONE")
+        });
+        self.ledger.list_pools(&found);
+        let is_shown = !found.is_empty();
+        for sight in found {
+            let maker = self.ledger.maker(&sight.name).map(|(_, made)| made);
+            let written = self.writes.get(&sight.name).or_else(|| self.writes.get(maker?));
+            if let Some(entry) = written.and_then(|at| self.entries.get_mut(*at)).filter(|entry| !entry.is_running()) {
+                let result = entry.results.entry(sight.name.clone()).or_insert_with(|| {
+                    self.bytes += super::ledger::size(&sight.fields);
+                    sight.clone()
+                });
+                // The first read may have come before the resource had settled.
+                for field in ["currentActions", "status", "statusMessage"].into_iter().filter(|_| !sight.is_partial) {
+                    result.fields.put(field, sight.fields.at(field).clone());
+                }
+            }
+            self.ledger.see(sight);
+        }
+        is_shown
+    }
+}

@@ -1,0 +1,142 @@
+//! Makes the scenario and the report from what has been read.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::anonymise::Aliases;
+use super::exchange::Answer;
+use super::history::Entry;
+use super::ledger::Start;
+use super::report::Findings;
+use super::secrets::Secrets;
+use super::sights::Sight;
+use super::{Command, HOW_TO_LOG, Import, Imported, catalogue, implied, rehearsal};
+use crate::scenario::draft::{self, Draft};
+use crate::server::backend::Backend;
+use crate::services::adoption::{Existing, getter};
+use crate::spec;
+use crate::world::{Json, Name, Settings};
+
+pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Imported, String> {
+    let (backend, history) = (Backend::new(Settings::default()), &mut import.history);
+    let (built_in, mut start) = (backend.world.catalogue(), history.ledger.start(&history.entries));
+    start
+        .seen
+        .retain(|it| it.name.collection() != "images" || built_in.image(it.name.project(), it.name.leaf()).is_none());
+    let results = history.entries.iter_mut().flat_map(|entry| entry.results.values_mut());
+    let unknown_fields = start.seen.iter_mut().chain(results).flat_map(prune).collect();
+    let secrets = remove_secrets(&mut start, &mut history.entries);
+
+    let history = &import.history;
+    let written = history.entries.iter().filter(|entry| entry.is_accepted()).map(Entry::call);
+    let documents = start.seen.iter().map(|sight| (&*sight.name, &sight.fields));
+    let documents: Vec<_> = documents.chain(written.map(|call| (&*call.resource, &call.body))).collect();
+    let patch = catalogue::patch(&built_in, &history.server_config, &documents);
+    if !patch.is_null() {
+        backend.patch_catalogue(&patch)?;
+    }
+    let mut cloud = implied::complete(&start, &history.entries, &built_in);
+    if cloud.resources.is_empty() && history.is_empty() {
+        return Err(format!("none of the log's calls shows anything of an API that fauxzone emulates. {HOW_TO_LOG}"));
+    }
+    let with_pools: BTreeSet<String> = cloud.resources.iter().map(|it| it.name.parent().parent().into()).collect();
+    cloud.resources.iter_mut().for_each(|resource| shorten(resource, with_pools.contains(&resource.name)));
+    cloud.resources.sort_by_key(Existing::rank);
+    draft::check_size(&cloud.resources)?;
+    backend.adopt(&cloud.resources)?;
+    let rehearsal = rehearsal::rehearse(&backend, &start, history).await;
+
+    let findings =
+        Findings { import: &import, start: &start, cloud: &cloud, rehearsal: &rehearsal, secrets, unknown_fields };
+    let mut report = findings.report(!patch.is_null());
+    let last = import.commands.last().expect("an import with no command is refused");
+    let release = last.terraform.as_ref().zip(last.provider.as_ref());
+    let incident =
+        release.map(|(terraform, provider)| json!({"broken": {"terraform": terraform, "provider": provider}}));
+    let calls = history.entries.iter().map(|entry| &*entry.call().resource);
+    let project = main_project(cloud.resources.iter().map(|resource| &*resource.name).chain(calls));
+    let draft = Draft {
+        settings: vec![
+            ("description", json!("Imported from a log.")),
+            ("incident", json!(incident)),
+            ("project", json!(project)),
+            ("catalogue", patch),
+        ],
+        steps: steps(last),
+        faults: rehearsal.faults,
+        resources: cloud.resources.iter().map(|it| (it.clone(), cloud.reason(it).unwrap_or_default())).collect(),
+    };
+    let scenario = draft.text();
+    if !anonymise {
+        return Ok(Imported { scenario, report: report.text().into() });
+    }
+    let known = format!("{scenario}\n{}\nprojects/{}", report.text(), project.unwrap_or_default());
+    let aliases = Aliases::of(&known, |project| built_in.images.contains_key(project));
+    let Aliases { projects, accounts, addresses, .. } = aliases;
+    report.section("Renamed", [format!("projects {projects}, accounts {accounts}, public addresses {addresses}")]);
+    Ok(Imported { scenario: aliases.apply(&scenario), report: aliases.apply(report.text()) })
+}
+
+/// The project that most names are in. Images are often in another's.
+fn main_project<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for name in names.filter(|name| !name.contains("/images")) {
+        *counts.entry(name.project()).or_default() += 1;
+    }
+    counts.retain(|id, _| getter(&format!("projects/{id}")).is_some());
+    counts.into_iter().max_by_key(|(_, count)| *count).map(|(id, _)| id)
+}
+
+/// Drops the fields that cannot be served, and gives their names.
+fn prune(sight: &mut Sight) -> Vec<String> {
+    let types: Vec<_> = spec::types_of(sight.api.name, &sight.name).collect();
+    let paths = spec::prune(&mut sight.fields, &types);
+    paths.into_iter().map(|path| format!("{}.{path}", sight.name.collection())).collect()
+}
+
+fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {
+    let names: Vec<_> = start
+        .seen
+        .iter()
+        .map(|it| it.name.clone())
+        .chain(entries.iter().map(|it| it.call().resource.clone()))
+        .collect();
+    let mut values: Vec<&mut Value> = start.seen.iter_mut().map(|sight| &mut sight.fields).collect();
+    for Entry { request, answer, operation, results, .. } in entries {
+        values.extend(request.call.iter_mut().map(|call| &mut call.body));
+        values.extend(results.values_mut().map(|sight| &mut sight.fields).chain([operation]));
+        if let Answer::Reply(reply) = answer {
+            values.push(&mut reply.body);
+        }
+    }
+    let mut secrets = Secrets::default();
+    values.iter_mut().for_each(|value| secrets.remove(value));
+    values.into_iter().for_each(secrets.quotations(&names));
+    secrets
+}
+
+/// Drops what follows from a resource's name or from other resources.
+fn shorten(resource: &mut Existing, has_pools: bool) {
+    let derived: &[&str] = match resource.name.collection() {
+        "clusters" if has_pools => &["currentNodeCount", "instanceGroupUrls", "nodeConfig"],
+        "networks" => &["subnetworks"],
+        "projects" => &["quotas"],
+        _ => &[],
+    };
+    ["kind", "selfLink"].iter().chain(derived).for_each(|field| drop(resource.fields.pull(field)));
+    if [resource.name.leaf(), &resource.name].contains(&resource.fields.text("name")) {
+        resource.fields.pull("name");
+    }
+}
+
+/// The command again. Only its name is taken from the log, whose text must never be run.
+fn steps(command: &Command) -> Vec<(Value, String)> {
+    let run = match command.subcommand {
+        Some(name @ ("apply" | "destroy")) => format!("terraform {name} -auto-approve"),
+        Some(name @ ("plan" | "refresh" | "test")) => format!("terraform {name}"),
+        _ => return Vec::new(),
+    };
+    let advice = "Put the reporter's configuration and state in this folder.";
+    vec![(json!({"run": "terraform init"}), advice.into()), (json!({ "run": run }), String::new())]
+}
