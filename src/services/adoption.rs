@@ -1,9 +1,10 @@
 //! Takes in resources that exist already, somewhere else. No rule can refuse one, and they are live afterwards.
 
+pub(crate) use super::core::Existing;
 use super::core::{Call, Service, Tx};
 use super::{compute, container, service};
 use crate::spec::{self, Route};
-use crate::world::{Json, Name, is_project_id};
+use crate::world::{Name, is_project_id};
 use serde_json::Value;
 use std::sync::atomic::Ordering;
 
@@ -27,32 +28,10 @@ const ORDER: [&str; 13] = [
 /// What the smaller APIs show without having a document of that name.
 const KEPT_ELSEWHERE: [&str; 3] = ["operations", "projects", "services"];
 
-/// A resource to take in.
-#[derive(Clone, Default)]
-pub(crate) struct Existing {
-    pub name: String,
-    pub owner: Option<String>,
-    /// An object, which need not repeat what the name says.
-    pub fields: Value,
-    /// Whether the fields that it lacks get their usual values.
-    pub is_partial: bool,
-}
-
 impl Existing {
     /// Its place in the order in which resources must be taken in.
     pub fn rank(&self) -> Option<usize> {
         [self.name.collection(), ""].iter().find_map(|wanted| ORDER.iter().position(|known| known == wanted))
-    }
-
-    /// The document to store, given the one that the service would have.
-    pub(super) fn over(&self, mut usual: Value, identity: &[&str]) -> Value {
-        if self.is_partial {
-            json_patch::merge(&mut usual, &self.fields);
-            return usual;
-        }
-        let mut exact = self.fields.clone();
-        identity.iter().for_each(|field| exact.fill(field, usual.pull(field)));
-        exact
     }
 }
 

@@ -33,7 +33,7 @@ fn keep(value: &mut Value, types: &[(&Api, Type)], path: &str, removed: &mut Vec
         }
         (Shape::Int64, Value::Number(number)) if !number.is_f64() => *value = number.to_string().into(),
         (Shape::Int32, Value::Number(number)) => return !number.is_f64(),
-        (Shape::Text | Shape::Enum(_) | Shape::Int64, Value::String(_))
+        (Shape::Text | Shape::Time | Shape::Duration | Shape::Enum(_) | Shape::Int64, Value::String(_))
         | (Shape::Number, Value::Number(_))
         | (Shape::Bool, Value::Bool(_))
         | (Shape::Any, _) => {}

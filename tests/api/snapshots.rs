@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use crate::support::resources::{PROJECT, ZONE, each};
+use crate::support::resources::{POOL, PROJECT, ZONE, each, path_of};
 use crate::support::{Api, ok, refused};
 
 const VERSION_1: &str = include_str!("snapshot-version-1.json");
+const VERSION_2: &str = include_str!("snapshot-version-2.json");
 
 #[test]
 fn version_1_keeps_its_resources_policies_catalogue_and_unfinished_work() {
@@ -38,4 +39,27 @@ fn version_1_keeps_its_resources_policies_catalogue_and_unfinished_work() {
     ok(api.delete(cluster));
     api.advance("1h");
     assert!(api.stored("**/instance*/*").is_empty());
+}
+
+/// It was saved during a rollout, while a stockout held up a growing pool and an instance had an hour to run.
+#[test]
+fn version_2_keeps_its_resources_and_control_loops() {
+    let api = Api::with_scenario(serde_json::json!({"timing": "manual"}));
+    let fixture: Value = VERSION_2.parse().unwrap();
+    ok(api.put("/_fauxzone/v1/state", fixture.clone()));
+    let saved = ok(api.get("/_fauxzone/v1/state"));
+    assert_eq!(saved["projects"]["demo"]["resources"], fixture["projects"]["demo"]["resources"]);
+    let (web, workers) =
+        (format!("{ZONE}/instanceGroupManagers/web"), path_of(&ok(api.get(POOL))["instanceGroupUrls"][0]));
+    assert_eq!(api.doings(&web), ["DELETING STOPPING", "NONE RUNNING", "NONE RUNNING"]);
+    assert_eq!(api.doings(&workers), ["CREATING - ZONE_RESOURCE_POOL_EXHAUSTED", "NONE RUNNING"]);
+    ok(api.get(&format!("{ZONE}/instances/timed")));
+
+    api.advance("2h");
+    assert_eq!([api.doings(&web), api.doings(&workers)], [["NONE RUNNING"; 2]; 2]);
+    for member in api.members(&web) {
+        assert!(path_of(&member["version"]["instanceTemplate"]).ends_with("/new"));
+    }
+    assert_eq!(ok(api.get(POOL))["status"], "RUNNING");
+    refused(api.get(&format!("{ZONE}/instances/timed")), 404, "was not found");
 }

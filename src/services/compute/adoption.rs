@@ -1,8 +1,7 @@
 //! Takes in Compute resources that exist already.
 
 use super::{Compute, engine, groups, rules};
-use crate::services::adoption::Existing;
-use crate::services::core::Tx;
+use crate::services::core::{Existing, Tx};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 

@@ -1,8 +1,7 @@
 //! Takes in clusters and node pools that exist already.
 
 use super::{Container, clusters, link, pools};
-use crate::services::adoption::Existing;
-use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::services::core::{ApiError, Call, Existing, Result, Tx};
 use crate::spec;
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
@@ -49,7 +48,7 @@ fn create(tx: &mut Tx, name: &str, fields: &Value) -> Result<()> {
             body.pull("initialNodeCount");
         }
         let cluster = clusters::load(tx, clusters::of(name))?;
-        pools::add(tx, clusters::of(name), &cluster, body)?;
+        pools::add(tx, clusters::of(name), &cluster, body, &[])?;
     } else {
         body.copy(fields, &CLUSTER_BASIS);
         // With routes, it takes no ranges in a subnetwork that may have been given as it is.

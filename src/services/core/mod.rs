@@ -2,6 +2,7 @@
 
 mod call;
 mod error;
+mod existing;
 mod filter;
 pub(crate) mod identity;
 mod labels;
@@ -14,6 +15,7 @@ pub(crate) mod surroundings;
 
 pub(crate) use call::{Call, Reply};
 pub(crate) use error::{ApiError, Result, rpc_status};
+pub(crate) use existing::Existing;
 pub(crate) use filter::Filter;
 pub(crate) use labels::check_labels;
 pub(crate) use placeholders::Occasion;
