@@ -46,15 +46,21 @@ fn version_1_keeps_its_resources_policies_catalogue_and_unfinished_work() {
 fn version_2_keeps_its_resources_and_control_loops() {
     let api = Api::with_scenario(serde_json::json!({"timing": "manual"}));
     let fixture: Value = VERSION_2.parse().unwrap();
+    let stockout = api.fault(serde_json::json!({"preset": "stockout"}));
     ok(api.put("/_fauxzone/v1/state", fixture.clone()));
     let saved = ok(api.get("/_fauxzone/v1/state"));
-    assert_eq!(saved["projects"]["demo"]["resources"], fixture["projects"]["demo"]["resources"]);
+    for (name, then) in fixture["projects"]["demo"]["resources"].as_object().unwrap() {
+        let now = &saved["projects"]["demo"]["resources"][name];
+        // A stalled manager tries again once it is loaded.
+        assert!(now == then || name.contains("-grp") && now["owner"] == then["owner"], "{name}");
+    }
     let (web, workers) =
         (format!("{ZONE}/instanceGroupManagers/web"), path_of(&ok(api.get(POOL))["instanceGroupUrls"][0]));
     assert_eq!(api.doings(&web), ["DELETING STOPPING", "NONE RUNNING", "NONE RUNNING"]);
     assert_eq!(api.doings(&workers), ["CREATING - ZONE_RESOURCE_POOL_EXHAUSTED", "NONE RUNNING"]);
     ok(api.get(&format!("{ZONE}/instances/timed")));
 
+    api.lift(stockout);
     api.advance("2h");
     assert_eq!([api.doings(&web), api.doings(&workers)], [["NONE RUNNING"; 2]; 2]);
     for member in api.members(&web) {

@@ -113,6 +113,15 @@ fn a_machine_image_gives_an_instance_like_its_source() {
     assert_eq!((&copy["labels"]["team"], &copy["disks"][0]["diskSizeGb"]), (&json!("a"), &json!("10")));
 }
 
+/// Google's `test_create_from_instance` sample reads the size from the attached disk.
+#[test]
+fn a_template_of_an_instance_has_its_disks_sizes() {
+    let compute = Compute::start();
+    compute.make(VM, instance(json!({})));
+    let template = compute.make("global/instanceTemplates/t", json!({"sourceInstance": VM}));
+    assert_eq!(template["properties"]["disks"][0]["diskSizeGb"], "10");
+}
+
 #[test]
 fn an_instance_knows_its_groups_and_its_firewall_rules() {
     let compute = Compute::start();

@@ -64,7 +64,7 @@ pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Result<Value> {
     properties.put("machineType", instance.text("machineType").leaf());
     for attached in instance.list("disks") {
         let mut copy = Value::Null;
-        copy.copy(attached, &["autoDelete", "boot", "deviceName", "mode", "type"]);
+        copy.copy(attached, &["autoDelete", "boot", "deviceName", "diskSizeGb", "mode", "type"]);
         copy.put("initializeParams.diskSizeGb", attached.at("diskSizeGb").clone());
         if let Some(source) = attached.given("source") {
             let disk = tx.load(source.relative())?;
