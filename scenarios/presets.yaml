@@ -331,3 +331,44 @@ presets:
     rules:
       - when: {resource: "projects/${project}/zones/*/instances/${instance}", state: {status: RUNNING}, times: "${times}"}
         mutate: {event: unhealthy}
+
+  - name: control-plane-unreachable
+    help: With Kubernetes on, a cluster's endpoint takes no requests. GKE's own API still answers.
+    args:
+      project: *project
+      cluster: *cluster
+      times: *times
+      how: {help: "`reset` to break each connection, or `hang` to leave it silent.", default: reset, choices: [reset, hang]}
+    rules:
+      - when: {method: kubernetes.*, resource: "projects/${project}/locations/*/clusters/${cluster}/**", times: "${times}"}
+        reply: {transport: "${how}"}
+
+  - name: node-not-ready
+    help: With Kubernetes on, a node is not ready and takes no pods. Its own are unready, and are evicted after five minutes.
+    args:
+      project: *project
+      cluster: *cluster
+      pool: *pool
+      node: {help: Only nodes with this name., default: "*"}
+      times: {help: How many nodes., number: true, default: 1}
+    rules:
+      - when:
+          method: kubelet.node
+          resource: "projects/${project}/locations/*/clusters/${cluster}/nodePools/${pool}/nodes/${node}"
+          times: "${times}"
+        reply: {status: 503, message: container runtime is down}
+
+  - name: pods-never-ready
+    help: With Kubernetes on, pods run but are not ready, and Jobs do not complete.
+    args:
+      project: *project
+      cluster: *cluster
+      namespace: {help: Only in namespaces with this name., default: "*"}
+      pod: {help: Only pods with this name., default: "*"}
+      times: {help: How many pods. Without a number it is all of them., number: true}
+    rules:
+      - when:
+          method: kubelet.pod
+          resource: "projects/${project}/locations/*/clusters/${cluster}/namespaces/${namespace}/pods/${pod}"
+          times: "${times}"
+        reply: {status: 503, message: Readiness probe failed}

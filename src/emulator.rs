@@ -51,7 +51,8 @@ impl Builder {
             let scenarios: Vec<_> =
                 self.scenarios.iter().map(|source| Scenario::load(source)).collect::<Result<_, _>>()?;
             let runtime = crate::server::runtime()?;
-            let mut server = Server::bind(Options::private(scenario::settings(&scenarios, self.seed)?))?;
+            let options = Options::private(scenario::settings(&scenarios, self.seed)?);
+            let mut server = Server::bind(Options { kubernetes: scenario::programs(&scenarios, None)?, ..options })?;
             runtime.block_on(async {
                 scenario::apply(&scenarios, &server, false).await?;
                 server.serve()

@@ -5,6 +5,7 @@ mod control;
 mod fault;
 mod import;
 mod journal;
+mod kubernetes;
 mod release;
 mod remote;
 mod run;

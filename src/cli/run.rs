@@ -9,6 +9,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::connect::RouteArgs;
+use super::kubernetes::KubernetesArgs;
 use super::release::{self, ReleaseArgs};
 use super::terminal::{self, BAD, BOLD, DIM, GOOD};
 use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
@@ -51,6 +52,8 @@ pub(super) struct Run {
     route: RouteArgs,
     #[command(flatten)]
     releases: ReleaseArgs,
+    #[command(flatten)]
+    kubernetes: KubernetesArgs,
 }
 
 impl Run {
@@ -61,12 +64,14 @@ impl Run {
         let scenarios = load(&self.scenarios)?;
         let RouteArgs { via, direct } = self.route;
         scenario::client(&[], via, None, direct.clone()).check()?;
+        let kubernetes = self.kubernetes.programs()?;
+        scenarios.chunks(1).try_for_each(|one| scenario::programs(one, kubernetes.clone()).map(drop))?;
         let spinners = MultiProgress::new();
         let unserved = Arc::new(Unserved::new({
             let spinners = spinners.clone();
             move |warning| spinners.suspend(|| terminal::warn(warning))
         }));
-        let runner = Runner { via, direct, seed: self.seed, echo: self.verbose, keep: self.keep, unserved };
+        let runner = Runner { via, direct, seed: self.seed, echo: self.verbose, keep: self.keep, unserved, kubernetes };
         let toolchain = self.releases.toolchain()?;
         if let Some((toolchain, ends)) = toolchain.as_ref().zip(self.releases.bisect) {
             return release::bisect(&runner, &scenarios, toolchain, ends, self.json).await;

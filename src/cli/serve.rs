@@ -10,6 +10,7 @@ use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
 use super::connect::ClientArgs;
+use super::kubernetes::KubernetesArgs;
 use super::terminal::{self, BOLD};
 use super::{Outcome, SUCCESS, remote, signals};
 use crate::scenario::{self, Scenario, process};
@@ -37,6 +38,8 @@ struct Start {
     /// Also refuse what the project lacks: accounts, keys, topics, enabled APIs, a Shared VPC, quota
     #[arg(long, env = "FAUXZONE_STRICT", value_parser = clap::builder::FalseyValueParser::new())]
     strict: bool,
+    #[command(flatten)]
+    kubernetes: KubernetesArgs,
     /// Load the state from this file if it exists, and keep it saved there
     #[arg(long, env = "FAUXZONE_STATE", value_name = "FILE")]
     state: Option<PathBuf>,
@@ -49,6 +52,13 @@ struct Running {
     _logger: Option<Logger>,
 }
 
+fn warner(log: log::Format) -> fn(&str) {
+    match log {
+        log::Format::Json => |warning| terminal::note(&serde_json::json!({"warning": warning}).to_string()),
+        log::Format::Text | log::Format::Off => terminal::warn,
+    }
+}
+
 impl Start {
     async fn start(self, log: log::Format, place: impl FnOnce(Options) -> Options) -> Result<Running, String> {
         let sources = self.scenario.iter().filter(|source| !source.is_empty());
@@ -57,7 +67,8 @@ impl Start {
         settings.is_strict |= self.strict;
         let timing = TimingChange { mode: self.timing, speed: self.speed, durations: None };
         settings.timing = timing.apply_to(settings.timing).map_err(|problem| format!("--{problem}"))?;
-        let mut server = Server::bind(place(Options::private(settings)))?;
+        let kubernetes = scenario::programs(&scenarios, self.kubernetes.programs()?)?;
+        let mut server = Server::bind(place(Options { kubernetes, warn: warner(log), ..Options::private(settings) }))?;
         let file = self.state.map(|path| StateFile::open(&path, server.shared().clone())).transpose()?;
         scenario::apply(&scenarios, &server, file.as_ref().is_some_and(|file| file.loaded)).await?;
         server.serve()?;
@@ -69,7 +80,7 @@ impl Start {
 impl Running {
     /// Stops answering first, so that the file misses nothing that a client was told.
     fn stop(self) -> Result<(), String> {
-        drop(self.server);
+        self.server.close();
         match self.saver {
             Some(saver) => saver.finish(),
             None => Ok(()),
@@ -171,16 +182,16 @@ pub(super) struct Exec {
 
 impl Exec {
     pub(super) async fn run(self) -> Outcome {
-        let warn: fn(&str) = match self.log {
-            log::Format::Json => |warning| terminal::note(&serde_json::json!({"warning": warning}).to_string()),
-            log::Format::Text | log::Format::Off => terminal::warn,
-        };
-        let unserved = Some(Arc::new(Unserved::new(warn)));
+        let unserved = Some(Arc::new(Unserved::new(warner(self.log))));
+        // Credentials that one command gets serve the next. A colon would make two paths of it.
+        let kubeconfig = self.start.state.as_ref().and_then(|state| std::path::absolute(state).ok());
+        let kubeconfig = kubeconfig.filter(|state| std::env::split_paths(state).count() == 1);
         let running = self.start.start(self.log, |options| Options { unserved, ..options }).await?;
         let mut command = std::process::Command::new(&self.command[0]);
         process::apply(&running.server.environment(&self.client.resolve(&running.scenarios))?, &mut command);
         // The file belongs to this emulator, and not to one that the command starts.
         command.args(&self.command[1..]).env_remove("FAUXZONE_STATE");
+        command.envs(kubeconfig.map(|state| ("KUBECONFIG", crate::files::with_suffix(&state, ".kubeconfig"))));
         let status = tokio::task::block_in_place(|| signals::supervise(command));
         running.stop()?;
         Ok(match status {

@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum};
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::connect::ClientArgs;
+use super::kubernetes::KubernetesArgs;
 use super::terminal::{self, BAD, BOLD, GOOD};
 use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
 use crate::scenario::sweep::{self, Family, Report, Stop};
@@ -55,6 +56,8 @@ pub(super) struct Sweep {
     json: bool,
     #[command(flatten)]
     client: ClientArgs,
+    #[command(flatten)]
+    kubernetes: KubernetesArgs,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
@@ -64,6 +67,7 @@ impl Sweep {
     pub(super) async fn run(self) -> Outcome {
         let (stop, client) = (signals::stop_requested()?, self.client.resolve(&[]));
         client.check()?;
+        let kubernetes = self.kubernetes.programs()?;
         let out = claim(self.out.as_deref())?;
         let sweep = sweep::Sweep {
             folder: PathBuf::from("."),
@@ -73,6 +77,7 @@ impl Sweep {
             check: self.check,
             families: self.family,
             client,
+            kubernetes,
             seed: self.seed,
             jobs: self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
             budget: self.budget.map(Span::real),

@@ -22,6 +22,13 @@ pub(crate) struct Interruption {
     pub transport: Option<Transport>,
 }
 
+impl Interruption {
+    /// A truncated reply is the real one cut short, so the call must run unless the rule has its own reply.
+    pub fn cuts_real_reply(&self) -> bool {
+        self.status.is_none() && self.transport == Some(Transport::Truncate)
+    }
+}
+
 /// What the rules have decided about a call. It outlasts a doomed transaction, so that a call counts only once.
 #[derive(Default)]
 pub(crate) struct Decisions {
@@ -160,6 +167,16 @@ impl Encounter<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// The message of a `reply` rule that holds for a thing that is looked at again and again. A rule counts the thing
+    /// once, when it first meets it with its window open.
+    pub fn lasting(&mut self, tx: &Tx) -> Option<String> {
+        self.rules.clone().iter().find_map(|armed| {
+            let Action::Reply(reply) = &armed.rule.action else { return None };
+            let is_open = armed.is_open(&armed.progress.lock(), tx.now);
+            (is_open && self.fires(tx, armed)).then(|| interruption(reply, self.occasion(tx)).error.message)
+        })
     }
 
     /// The smallest page that the rules allow a call that can page.

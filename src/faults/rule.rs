@@ -69,7 +69,7 @@ pub(super) struct Rule {
 fn matching_methods(pattern: &str) -> Result<Vec<&'static str>, String> {
     let all = || {
         let described = spec::apis().iter().flat_map(|api| api.methods()).map(|method| method.id);
-        described.chain(SIGN_IN_METHODS.iter().map(|(id, _)| *id))
+        described.chain(SIGN_IN_METHODS.iter().map(|(id, _)| *id)).chain(super::KUBERNETES_METHODS)
     };
     let found: Vec<_> = all().filter(|id| Glob::matches_text(pattern, id)).collect();
     if found.is_empty() { Err(unknown("method", pattern, all())) } else { Ok(found) }
@@ -177,7 +177,7 @@ impl Rule {
             Methods::One(pattern) => pattern.clone(),
             Methods::Many(patterns) => patterns.join(","),
         });
-        Ok(Self {
+        let rule = Self {
             summary: [Some(key.to_string()), method, when.resource.clone()]
                 .into_iter()
                 .flatten()
@@ -195,7 +195,8 @@ impl Rule {
             probability: when.probability,
             calls,
             action,
-        })
+        };
+        rule.check_for_kubernetes(key).map(|()| rule)
     }
 
     pub fn summary(&self) -> String {

@@ -34,6 +34,8 @@ pub(super) struct File {
     pub timing: Option<TimingSpec>,
     /// Also refuse what the project lacks: accounts, keys, topics, enabled APIs, a Shared VPC, quota.
     pub strict: Option<bool>,
+    /// Put a real Kubernetes API behind each cluster.
+    pub kubernetes: Option<bool>,
     /// A JSON merge patch for the catalogue.
     pub catalogue: Option<Map<String, Value>>,
     /// Resources that exist from the start, as they are given.

@@ -24,7 +24,7 @@ use crate::server::access::{Client, Via};
 
 pub(crate) use document::Document;
 pub(crate) use format::{Incident, schema};
-pub(crate) use prepare::{apply, settings};
+pub(crate) use prepare::{apply, programs, settings};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 

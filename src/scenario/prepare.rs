@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::Scenario;
 use super::format::Resource;
+use crate::server::kubernetes::Programs;
 use crate::server::{Call, Shared};
 use crate::services::adoption::Existing;
 use crate::world::{Settings, Timing};
@@ -20,6 +21,12 @@ pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Result<Sett
         start: files().find_map(|file| file.start),
         timing: timing.map_err(|problem| problem.to_string())?,
     })
+}
+
+/// Kubernetes' programs, if the command line has `given` them or the scenarios ask for them.
+pub(crate) fn programs(scenarios: &[Scenario], given: Option<Programs>) -> Result<Option<Programs>, String> {
+    let is_wanted = scenarios.iter().rev().find_map(|scenario| scenario.file.kubernetes).unwrap_or_default();
+    if given.is_none() && is_wanted { Programs::find(None).map(Some) } else { Ok(given) }
 }
 
 /// Every scenario's set-up comes before any fault, so it is undisturbed. A state that was `restored` from a file

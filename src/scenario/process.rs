@@ -31,7 +31,8 @@ impl Process {
         let (mut reader, writer) = std::io::pipe().map_err(failed)?;
         let mut command = shell(script);
         command.current_dir(dir).stdin(Stdio::null()).stdout(writer.try_clone().map_err(failed)?).stderr(writer);
-        apply(env, command.env("PATH", search_path()).env("PWD", dir));
+        apply(env, command.env("PWD", dir));
+        command.env("PATH", search_path(env.get("PATH").cloned().flatten()));
         let child = tokio::process::Command::from(command).kill_on_drop(true).spawn().map_err(failed)?;
 
         let (output, (done, drained)) = (Arc::new(Mutex::new(VecDeque::new())), oneshot::channel());
@@ -109,10 +110,10 @@ fn shell(script: &str) -> std::process::Command {
     command
 }
 
-/// `PATH` for steps, which can call fauxzone itself even where it is not installed.
-pub(super) fn search_path() -> std::ffi::OsString {
+/// `PATH` for steps, which can call fauxzone itself even where it is not installed. It extends `path`, or this process's.
+pub(super) fn search_path(path: Option<String>) -> std::ffi::OsString {
     let own_folder = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
-    let path = std::env::var_os("PATH").unwrap_or_default();
+    let path = path.map(Into::into).or(std::env::var_os("PATH")).unwrap_or_default();
     std::env::join_paths(std::env::split_paths(&path).chain(own_folder)).unwrap_or(path)
 }
 

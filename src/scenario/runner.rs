@@ -15,6 +15,7 @@ use super::step::Stage;
 use crate::faults::FaultStatus;
 use crate::server::access::Via;
 use crate::server::journal::{Filter, Record};
+use crate::server::kubernetes::Programs;
 use crate::server::unserved::Unserved;
 use crate::server::{Options, Server, Shared, log};
 
@@ -29,6 +30,7 @@ pub(crate) struct Runner {
     /// Leaves the scratch folder in place.
     pub keep: bool,
     pub unserved: Arc<Unserved>,
+    pub kubernetes: Option<Programs>,
 }
 
 pub(crate) enum Progress<'a> {
@@ -90,13 +92,15 @@ impl Runner {
         }
         scenario.unpack(scratch.path())?;
         let options = Options::private(super::settings(scenarios, self.seed)?);
-        let mut server = Server::bind(Options { unserved: Some(self.unserved.clone()), ..options })?;
+        let kubernetes = super::programs(scenarios, self.kubernetes.clone())?;
+        let mut server = Server::bind(Options { unserved: Some(self.unserved.clone()), kubernetes, ..options })?;
         super::apply(scenarios, &server, false).await?;
         server.serve()?;
         let mut env = server.environment(&super::client(scenarios, self.via, None, self.direct.clone()))?;
         if let Some(pinned) = pinned {
             pinned.apply(scratch.path())?;
             env.extend(pinned.env.clone());
+            server.offer_plugin(&mut env)?;
         }
         // It is removed unless the run fails. A run does not depend on it.
         let mut log = tempfile::Builder::new().prefix("fauxzone-").suffix(".log").tempfile().ok();

@@ -4,15 +4,19 @@ mod adoption;
 mod cache;
 mod control;
 mod execute;
+mod kubernetes;
 mod partial;
 mod rest;
 mod timeline;
 
-use crate::faults::Faults;
+use crate::faults::{Faults, Interruption, Transport};
+use crate::services::ApiError;
 use crate::world::{Settings, World};
 use bytes::Bytes;
 use jiff::Timestamp;
 use std::sync::Arc;
+
+pub(super) use timeline::aside;
 
 const JSON: &str = "application/json; charset=UTF-8";
 
@@ -69,6 +73,27 @@ pub(crate) struct Trace {
 impl Response {
     pub(super) fn json(status: u16, body: Bytes, trace: Trace) -> Self {
         Self { status, content_type: JSON, headers: Vec::new(), body, ending: Ending::Whole, trace }
+    }
+
+    /// Does what a `reply` rule says. `refusal` writes an error as the API does.
+    pub(super) fn interrupt(&mut self, interruption: Interruption, refusal: impl Fn(&ApiError) -> Bytes) {
+        let Interruption { status, error, body, headers, transport } = interruption;
+        if let Some(status) = status {
+            (self.status, self.body) = (status, refusal(&error));
+        }
+        if let Some(text) = body {
+            if !text.starts_with(['{', '[']) {
+                self.content_type = "text/html; charset=UTF-8";
+            }
+            self.body = text.into();
+        }
+        self.headers = headers;
+        self.ending = match transport {
+            None => Ending::Whole,
+            Some(Transport::Reset) => Ending::Reset,
+            Some(Transport::Hang) => Ending::Hang,
+            Some(Transport::Truncate) => Ending::Truncate,
+        };
     }
 }
 

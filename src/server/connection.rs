@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use http::StatusCode;
-use http_body_util::Either;
+use http_body_util::{BodyExt, Either};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto;
 use hyper_util::service::TowerToHyperService;
@@ -21,6 +21,7 @@ use tower::service_fn;
 use tower_http::catch_panic::CatchPanic;
 
 use super::grpc::reflection;
+use super::kubernetes::gateway::Endpoint;
 use super::link::{Link, Running, Socket};
 use super::{Call, Shared, descriptors, front, is_google_host, tls};
 
@@ -76,26 +77,32 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
     // for a reset, which an upgraded connection of the HTTP library would hide.
     if first != *b"C" {
         let link = Link::new(stream, shared, None);
-        return serve(link.clone(), Socket(link)).await;
+        return serve(link.clone(), Socket(link), None).await;
     }
     let Some(authority) = timeout(patience, read_connect(&mut stream)).await?? else {
         return turn_away(stream, StatusCode::BAD_REQUEST, "expected CONNECT HOST:PORT").await;
     };
     let host = authority.host().to_ascii_lowercase();
-    if !is_google_host(&host) {
-        let call =
-            Call { verb: http::Method::CONNECT, host: None, target: authority.to_string(), body: Default::default() };
-        front::refuse_host(&shared, call, &host);
-        return turn_away(stream, StatusCode::FORBIDDEN, &front::foreign_host(&host)).await;
-    }
-    let config = match shared.authority.config(&host) {
-        Ok(config) => config,
-        Err(message) => return turn_away(stream, StatusCode::BAD_REQUEST, &message).await,
+    let (config, endpoint) = if is_google_host(&host) {
+        match shared.authority.config(&host) {
+            Ok(config) => (config, None),
+            Err(message) => return turn_away(stream, StatusCode::BAD_REQUEST, &message).await,
+        }
+    } else {
+        match Endpoint::open(&shared, &host) {
+            Ok(Some(endpoint)) => (endpoint.tls.clone(), Some(Arc::new(endpoint))),
+            refused => {
+                let message = refused.err().unwrap_or_else(|| front::foreign_host(&host));
+                let (verb, target) = (http::Method::CONNECT, authority.to_string());
+                front::refuse_host(&shared, Call { verb, host: None, target, body: Default::default() }, &message);
+                return turn_away(stream, StatusCode::FORBIDDEN, &message).await;
+            }
+        }
     };
     stream.write_all(b"HTTP/1.1 200 Connection established\r\n\r\n").await?;
     let link = Link::new(stream, shared, Some(host.into()));
     let secured = timeout(patience, tokio_rustls::TlsAcceptor::from(config).accept(Socket(link.clone()))).await??;
-    serve(link, secured).await
+    serve(link, secured, endpoint).await
 }
 
 /// Serves TLS that no `CONNECT` has announced, as one of Google's hosts if the client asks for one.
@@ -107,7 +114,7 @@ async fn secure(link: Arc<Link>) -> io::Result<()> {
         hello.into_stream(link.shared.authority.config(host).map_err(io::Error::other)?).await
     };
     let secured = timeout(link.shared.options.limits.idle, handshake).await??;
-    serve(link, secured).await
+    serve(link, secured, None).await
 }
 
 /// Reads a `CONNECT` request and not a byte more, since the TLS handshake may follow at once.
@@ -152,14 +159,23 @@ async fn linger(mut stream: TcpStream) {
     let _ = timeout(Duration::from_secs(1), tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
 }
 
-async fn serve(link: Arc<Link>, io: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> io::Result<()> {
+async fn serve(
+    link: Arc<Link>,
+    io: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    endpoint: Option<Arc<Endpoint>>,
+) -> io::Result<()> {
     let answer = service_fn({
         let link = link.clone();
         move |request| {
-            let running = Running::on(&link);
+            let (running, endpoint) = (Running::on(&link), endpoint.clone());
             async move {
-                Ok::<_, Infallible>(if reflection::claims(&request) {
-                    reflection::answer(request).boxed().await.map(Either::Left)
+                Ok::<_, Infallible>(if let Some(endpoint) = endpoint {
+                    let response = endpoint.answer(&running.0, request).boxed().await;
+                    // A watch keeps its connection busy for as long as it lasts.
+                    let keep = move |frame| (frame, &running).0;
+                    response.map(|body| Either::Left(Either::Left(body.map_frame(keep))))
+                } else if reflection::claims(&request) {
+                    reflection::answer(request).boxed().await.map(|body| Either::Left(Either::Right(body)))
                 } else {
                     front::answer(&running.0, request).await.map(Either::Right)
                 })

@@ -37,7 +37,7 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
     }
     if call.host.is_none() && is_meant_for_another(shared, &head) {
         upload::discard(body, &head.headers).await;
-        return send(link, refuse_host(shared, call, asked)).await;
+        return send(link, refuse_host(shared, call, &foreign_host(&asked.to_ascii_lowercase()))).await;
     }
     if call.host.is_none() && control::claims(head.uri.path()) {
         return control::answer(shared.clone(), head, body).boxed().await.map(Payload::whole);
@@ -125,11 +125,11 @@ pub(super) fn refuse(shared: &Shared, call: Call, status: StatusCode, message: &
 }
 
 /// The same, for a request that is meant for a host that is not Google's.
-pub(super) fn refuse_host(shared: &Shared, call: Call, host: &str) -> backend::Response {
+pub(super) fn refuse_host(shared: &Shared, call: Call, why: &str) -> backend::Response {
     if let Some(unserved) = &shared.options.unserved {
-        unserved.refused(host);
+        unserved.warn_once(why);
     }
-    refuse(shared, call, StatusCode::FORBIDDEN, &foreign_host(host))
+    refuse(shared, call, StatusCode::FORBIDDEN, why)
 }
 
 /// The answer to a panic outside any API method, which would otherwise cost the client its connection.
@@ -152,7 +152,7 @@ pub(super) fn own_response(shared: &Shared, status: StatusCode, body: Bytes) -> 
     backend::Response::json(status.as_u16(), body, trace)
 }
 
-async fn send(link: &Arc<Link>, response: backend::Response) -> Response<Payload> {
+pub(super) async fn send(link: &Arc<Link>, response: backend::Response) -> Response<Payload> {
     let mut sent = Response::new(match response.ending {
         Ending::Whole if response.content_type == grpc::CONTENT_TYPE => Payload::rpc(response.body),
         Ending::Whole => Payload::whole(response.body),

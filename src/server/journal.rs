@@ -74,8 +74,11 @@ impl Entry {
     /// The call without its bodies.
     pub(crate) fn summary(&self) -> Record {
         let named = |name: &str| if name.is_empty() { None } else { Some(name.to_owned()) };
-        let message =
-            || serde_json::from_slice::<Value>(&self.response).ok()?["error"]["message"].as_str().and_then(named);
+        let message = || {
+            let reply = serde_json::from_slice::<Value>(&self.response).ok()?;
+            // Kubernetes has no envelope.
+            reply["error"]["message"].as_str().or(reply["message"].as_str()).and_then(named)
+        };
         Record {
             seq: self.seq,
             time: self.trace.time,

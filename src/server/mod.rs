@@ -13,6 +13,7 @@ mod go_modules;
 mod grpc;
 pub(crate) mod har;
 pub(crate) mod journal;
+pub(crate) mod kubernetes;
 mod link;
 pub(crate) mod log;
 mod metadata;
@@ -31,9 +32,10 @@ use std::time::Duration;
 use bytes::Bytes;
 use tokio::task::JoinHandle;
 
-use crate::world::Settings;
+use crate::world::{Settings, Snapshot};
 use backend::Backend;
 use journal::{Entry, Journal};
+use kubernetes::{Kubernetes, Programs};
 use unserved::Unserved;
 
 pub(crate) use tls::is_google_host;
@@ -69,6 +71,9 @@ pub(crate) struct Options {
     pub control_token: Option<String>,
     pub limits: Limits,
     pub unserved: Option<Arc<Unserved>>,
+    pub kubernetes: Option<Programs>,
+    /// Hears of trouble that no client is told of.
+    pub warn: fn(&str),
 }
 
 impl Options {
@@ -80,6 +85,8 @@ impl Options {
             control_token: None,
             limits: Limits::default(),
             unserved: None,
+            kubernetes: None,
+            warn: |warning| eprintln!("fauxzone: {warning}"),
         }
     }
 }
@@ -105,6 +112,8 @@ pub(crate) struct Shared {
     pub home_project: OnceLock<String>,
     options: Options,
     authority: tls::Authority,
+    kubernetes: Option<Kubernetes>,
+    /// Counts the changes that neither the world nor the journal shows.
     control_writes: AtomicU64,
     client_files: OnceLock<Result<tempfile::TempDir, String>>,
 }
@@ -127,6 +136,15 @@ impl Shared {
     pub(crate) async fn call_unrecorded(&self, call: &Call) -> backend::Response {
         let (verb, host) = (call.verb.as_str(), call.host.as_deref());
         self.backend.handle(backend::Request { verb, host, target: &call.target, body: call.body.clone() }).await
+    }
+
+    /// With the objects of the clusters whose control planes are running.
+    pub(crate) fn snapshot(&self, project: Option<&str>) -> Result<Snapshot, String> {
+        let mut snapshot = self.backend.snapshot(project)?;
+        if let Some(kubernetes) = &self.kubernetes {
+            backend::aside(|| kubernetes.save(self, &mut snapshot))?;
+        }
+        Ok(snapshot)
     }
 
     /// A number that moves whenever the state may have changed.
@@ -163,6 +181,7 @@ impl Server {
             journal: Journal::new(options.limits.journal_bytes),
             url: format!("http://{address}"),
             home_project: OnceLock::new(),
+            kubernetes: options.kubernetes.clone().map(Kubernetes::new),
             options,
             authority: tls::Authority::default(),
             control_writes: AtomicU64::new(0),
@@ -181,6 +200,13 @@ impl Server {
         Ok(())
     }
 
+    /// Closes the port and every connection. Control planes run on until it is dropped, so they can still be saved.
+    pub(crate) fn close(&self) {
+        if let Some(accepting) = &self.accepting {
+            accepting.abort();
+        }
+    }
+
     pub(crate) fn shared(&self) -> &Arc<Shared> {
         &self.shared
     }
@@ -196,8 +222,9 @@ impl std::ops::Deref for Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        if let Some(accepting) = &self.accepting {
-            accepting.abort();
+        self.close();
+        if let Some(kubernetes) = &self.kubernetes {
+            kubernetes.stop();
         }
         // Connections may outlive this value by a moment, and the process may not wait for them.
         if let Some(Ok(folder)) = self.shared.client_files.get() {

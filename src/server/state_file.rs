@@ -53,7 +53,7 @@ impl StateFile {
     }
 
     fn save(&self) -> Result<(), String> {
-        serde_json::to_vec(&self.shared.backend.snapshot(None)?)
+        serde_json::to_vec(&self.shared.snapshot(None)?)
             .map_err(std::io::Error::from)
             .and_then(|json| files::write_atomically(&self.path, &json))
             .map_err(|error| format!("cannot save the state to {}: {error}", self.path.display()))

@@ -1,5 +1,5 @@
 //! The certificate authority behind the HTTPS proxy and TLS on the port. It is made on first use, can vouch only for
-//! Google's API hosts and the emulator's own names, and its key never leaves memory.
+//! Google's API hosts, clusters' DNS endpoints and the emulator's own names, and its key never leaves memory.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
@@ -8,13 +8,16 @@ use std::sync::{Arc, OnceLock};
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use rcgen::{
-    BasicConstraints, CertificateParams, CertifiedIssuer, CidrSubnet, DistinguishedName, DnType,
-    ExtendedKeyUsagePurpose, GeneralSubtree, IsCa, KeyPair, KeyUsagePurpose, NameConstraints,
+    BasicConstraints, Certificate, CertificateParams, CertifiedIssuer, CidrSubnet, DistinguishedName, DnType,
+    ExtendedKeyUsagePurpose, GeneralSubtree, IsCa, Issuer, KeyPair, KeyUsagePurpose, NameConstraints, SigningKey,
 };
 use rustls::ServerConfig;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 
 const DOMAINS: [&str; 2] = ["googleapis.com", "accounts.google.com"];
+
+/// Where clusters' DNS endpoints are.
+const CLUSTER_DOMAIN: &str = "gke.goog";
 
 /// The emulator's own names, which share one certificate with the loopback addresses. The second is its usual name in a
 /// container network.
@@ -27,6 +30,10 @@ const CACHED_HOSTS: usize = 256;
 /// Whether the emulator answers for this lower-case host name.
 pub(crate) fn is_google_host(host: &str) -> bool {
     DOMAINS.iter().any(|domain| host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')))
+}
+
+pub(super) fn is_cluster_host(host: &str) -> bool {
+    host.strip_suffix(CLUSTER_DOMAIN).is_some_and(|rest| rest.ends_with('.'))
 }
 
 #[derive(Default)]
@@ -46,11 +53,28 @@ impl Authority {
         if let Some(config) = configs.get(host) {
             return Ok(config.clone());
         }
-        let config = leaf(host, self.issuer()?).map_err(|error| format!("cannot certify {host}: {error}"))?;
+        let config = leaf(host, self.issuer()?, None).map_err(|error| format!("cannot certify {host}: {error}"))?;
         if configs.len() >= CACHED_HOSTS {
             configs.clear();
         }
         Ok(configs.entry(host.to_owned()).or_insert(Arc::new(config)).clone())
+    }
+
+    /// The same for a cluster's endpoint, under the cluster's own authority. Clients of a DNS endpoint expect a public
+    /// one, so there this authority vouches for the cluster's.
+    pub(super) fn cluster_config(
+        &self,
+        host: &str,
+        (params, key): (CertificateParams, KeyPair),
+    ) -> Result<Arc<ServerConfig>, String> {
+        let own = self.issuer()?;
+        let certify = || {
+            let mut crossed = params.clone();
+            crossed.use_authority_key_identifier_extension = true;
+            let crossed = is_cluster_host(host).then(|| crossed.signed_by(&key, own)).transpose()?;
+            leaf(host, &Issuer::from_params(&params, &key), crossed)
+        };
+        certify().map(Arc::new).map_err(|error| format!("cannot certify {host}: {error}"))
     }
 
     fn issuer(&self) -> Result<&CertifiedIssuer<'static, KeyPair>, String> {
@@ -61,16 +85,24 @@ impl Authority {
 
 fn root() -> Result<CertifiedIssuer<'static, KeyPair>, rcgen::Error> {
     let mut params = params("fauxzone CA", Vec::new())?;
-    params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
+    params.is_ca = IsCa::Ca(BasicConstraints::Constrained(1));
     params.key_usages = vec![KeyUsagePurpose::KeyCertSign, KeyUsagePurpose::CrlSign];
-    let names = DOMAINS.into_iter().chain(LOCAL_HOSTS).map(|name| GeneralSubtree::DnsName(name.to_owned()));
+    let names = DOMAINS
+        .into_iter()
+        .chain([CLUSTER_DOMAIN])
+        .chain(LOCAL_HOSTS)
+        .map(|name| GeneralSubtree::DnsName(name.to_owned()));
     let addresses = LOOPBACK.map(|address| GeneralSubtree::IpAddress(CidrSubnet::from_addr_prefix(address, u8::MAX)));
     params.name_constraints =
         Some(NameConstraints { permitted_subtrees: names.chain(addresses).collect(), excluded_subtrees: Vec::new() });
     CertifiedIssuer::self_signed(params, KeyPair::generate()?)
 }
 
-fn leaf(host: &str, issuer: &CertifiedIssuer<'_, KeyPair>) -> Result<ServerConfig, Box<dyn std::error::Error>> {
+fn leaf(
+    host: &str,
+    issuer: &Issuer<'_, impl SigningKey>,
+    intermediate: Option<Certificate>,
+) -> Result<ServerConfig, Box<dyn std::error::Error>> {
     let names = if LOCAL_HOSTS.contains(&host) {
         LOCAL_HOSTS.map(String::from).into_iter().chain(LOOPBACK.map(|address| address.to_string())).collect()
     } else {
@@ -81,17 +113,17 @@ fn leaf(host: &str, issuer: &CertifiedIssuer<'_, KeyPair>) -> Result<ServerConfi
     params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
     params.use_authority_key_identifier_extension = true;
     let key = KeyPair::generate()?;
-    let certificate = params.signed_by(&key, issuer)?;
+    let chain = std::iter::once(params.signed_by(&key, issuer)?).chain(intermediate).map(|it| it.der().clone());
     let mut config = ServerConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()?
         .with_no_client_auth()
-        .with_single_cert(vec![certificate.der().clone()], PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+        .with_single_cert(chain.collect(), PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
     config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
     Ok(config)
 }
 
 #[expect(deprecated, reason = "ring lacks post-quantum key exchange, which a local emulator can do without")]
-fn provider() -> Arc<rustls::crypto::CryptoProvider> {
+pub(super) fn provider() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 

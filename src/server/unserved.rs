@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use parking_lot::Mutex;
 
 use super::log::printable;
-use super::{Call, backend, front};
+use super::{Call, backend};
 
 const MOST_NAMED: usize = 100;
 
@@ -39,11 +39,7 @@ impl Unserved {
         self.warn_once(&format!("fauxzone answered 501 (not implemented) to {name}"));
     }
 
-    pub(super) fn refused(&self, host: &str) {
-        self.warn_once(&front::foreign_host(&host.to_ascii_lowercase()));
-    }
-
-    fn warn_once(&self, warning: &str) {
+    pub(super) fn warn_once(&self, warning: &str) {
         let warning = printable(warning);
         let mut given = self.given.lock();
         if given.len() > MOST_NAMED || !given.insert(warning.clone()) {

@@ -86,7 +86,7 @@ impl Toolchain {
         let (links, mut env) = (files::scratch_folder()?, Variables::new());
         let bin = links.path().join("bin");
         link(&self.program, &bin.join(format!("terraform{}", consts::EXE_SUFFIX)))?;
-        let path = env::join_paths([bin].into_iter().chain(env::split_paths(&super::process::search_path())));
+        let path = env::join_paths([bin].into_iter().chain(env::split_paths(&super::process::search_path(None))));
         env.insert("PATH".into(), Some(path.map_err(|error| error.to_string())?.to_string_lossy().into()));
 
         let release = |root: &Path, version: Version| root.join(ADDRESS).join(version.to_string()).join(platform());

@@ -54,7 +54,7 @@ impl Lab {
             require_success("the set-up command", script, lab.run(script, &server, lab.prepared.path()).await?)?;
         }
         let stored = server.backend.resources("**", false)?;
-        lab.snapshot = serde_json::to_vec(&server.backend.snapshot(None)?).map_err(|error| error.to_string())?;
+        lab.snapshot = serde_json::to_vec(&server.snapshot(None)?).map_err(|error| error.to_string())?;
         drop(server);
 
         progress.set_message("running the command with no fault");
@@ -123,6 +123,7 @@ impl Lab {
         let limits = Limits { journal_bytes: 256 << 20, ..Limits::default() };
         let mut server = Server::bind(Options {
             limits,
+            kubernetes: self.sweep.kubernetes.clone(),
             ..Options::private(Settings { seed: self.sweep.seed, ..Settings::default() })
         })?;
         if !self.snapshot.is_empty() {

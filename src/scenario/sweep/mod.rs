@@ -17,6 +17,7 @@ use futures_util::future::try_join_all;
 use indicatif::ProgressBar;
 
 use crate::server::access::Client;
+use crate::server::kubernetes::Programs;
 use experiment::Experiment;
 use lab::Lab;
 use schedule::Schedule;
@@ -37,6 +38,7 @@ pub(crate) struct Sweep {
     pub check: Option<String>,
     pub families: Vec<Family>,
     pub client: Client,
+    pub kubernetes: Option<Programs>,
     pub seed: u64,
     pub jobs: usize,
     pub budget: Option<Duration>,

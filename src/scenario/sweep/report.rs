@@ -195,7 +195,8 @@ impl Finding {
                 json!(format!("Found by a sweep. The verdict was {verdict}: {headline}"))
             ),
             format!(
-                "seed: {}\nproject: {}\nvia: {}\nsteps:",
+                "{}seed: {}\nproject: {}\nvia: {}\nsteps:",
+                if sweep.kubernetes.is_some() { "kubernetes: true\n" } else { "" },
                 sweep.seed,
                 json!(sweep.client.project),
                 json!(sweep.client.via)

@@ -73,7 +73,9 @@ impl Survey {
         for (call, id) in
             calls.iter().filter(|call| !call.trace.secret).filter_map(|call| Some((call, call.trace.method?)))
         {
-            let reply: Value = serde_json::from_slice(&call.response).unwrap_or_default();
+            // Kubernetes' calls can only be made to fail, so what they hold is of no interest.
+            let reply = if id.starts_with("kubernetes.") { &[][..] } else { &call.response };
+            let reply: Value = serde_json::from_slice(reply).unwrap_or_default();
             let (method, verb) = (survey.methods.entry(id).or_default(), id.rsplit('.').next().unwrap_or(id));
             let reads = ["get", "list", "aggregatedList", "wait", "test"].iter().any(|prefix| verb.starts_with(prefix));
             method.writes |= call.verb != http::Method::GET && !reads && call.status < 400;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{CA_FILE, CREDENTIALS_FILE, Client, GCLOUD_FOLDER, Via, runtimes};
+use super::{CA_FILE, CREDENTIALS_FILE, Client, GCLOUD_FOLDER, KUBECONFIG_FILE, Via, runtimes};
 use crate::server::go_modules;
 
 /// Values by name. `None` means that the variable must be unset.
@@ -186,6 +186,7 @@ impl Client {
         set(&["NO_PROXY", "no_proxy", "no_grpc_proxy"], &self.direct_hosts(&address).join(","));
         set(&["GOOGLE_APPLICATION_CREDENTIALS"], &file(CREDENTIALS_FILE));
         set(&["CLOUDSDK_CONFIG"], &file(GCLOUD_FOLDER));
+        set(&["KUBECONFIG"], &file(KUBECONFIG_FILE));
         set(&CA, &file(CA_FILE));
         set(&PROJECT, &self.project);
         set(&METADATA, address.as_str());

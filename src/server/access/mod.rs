@@ -21,6 +21,8 @@ pub(crate) const DEFAULT_PROJECT: &str = "demo";
 const CA_FILE: &str = "ca.pem";
 const CREDENTIALS_FILE: &str = "credentials.json";
 const GCLOUD_FOLDER: &str = "gcloud";
+const KUBECONFIG_FILE: &str = "kubeconfig";
+const PLUGIN_FOLDER: &str = "bin";
 const ROOTS_FOLLOW: &str = "\n# Above is fauxzone's CA, and below are this machine's roots.\n";
 
 /// Where systems keep their trusted roots.
@@ -67,7 +69,20 @@ impl Shared {
     /// The environment of a client that this process starts.
     pub(crate) fn environment(&self, client: &Client) -> Result<Variables, String> {
         self.home_project.get_or_init(|| client.project.clone());
-        client.variables_here(&self.url, self.client_folder()?)
+        let mut variables = client.variables_here(&self.url, self.client_folder()?)?;
+        self.offer_plugin(&mut variables)?;
+        Ok(variables)
+    }
+
+    /// With Kubernetes on, ends `PATH` with a stand-in for the plugin that gcloud's kubeconfig names.
+    pub(crate) fn offer_plugin(&self, variables: &mut Variables) -> Result<(), String> {
+        if self.kubernetes.is_some() {
+            let own = || std::env::var("PATH").map_err(|cause| format!("cannot add to PATH: {cause}"));
+            let path = variables.remove("PATH").flatten().map_or_else(own, Ok)?;
+            variables
+                .insert("PATH".into(), Some(format!("{path}:{}", self.client_folder()?.join(PLUGIN_FOLDER).display())));
+        }
+        Ok(())
     }
 
     /// A folder with the CA and the credential, which lasts as long as the emulator.
@@ -75,10 +90,23 @@ impl Shared {
         let folder = self.client_files.get_or_init(|| {
             let folder = crate::files::scratch_folder()?;
             write_files(folder.path(), &self.authority.pem()?, &service_account(&self.url, DEFAULT_PROJECT)?)?;
+            if self.kubernetes.is_some() {
+                write_plugin(&folder.path().join(PLUGIN_FOLDER))
+                    .map_err(|error| format!("cannot write kubectl's plugin: {error}"))?;
+            }
             Ok(folder)
         });
         folder.as_ref().map(|folder| folder.path()).map_err(String::clone)
     }
+}
+
+fn write_plugin(folder: &Path) -> std::io::Result<()> {
+    let plugin = folder.join("gke-gcloud-auth-plugin");
+    fs::create_dir_all(folder)?;
+    fs::write(&plugin, include_str!("hooks/gke-gcloud-auth-plugin.sh"))?;
+    #[cfg(unix)]
+    fs::set_permissions(&plugin, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(())
 }
 
 /// Writes the files that [`Client::variables`] names. The CA file replaces a client's trusted roots, so it carries

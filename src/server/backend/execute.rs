@@ -3,7 +3,7 @@
 use super::partial::Mask;
 use super::timeline::aside;
 use super::{Backend, Trace};
-use crate::faults::{Decisions, Encounter, Interruption, Transport};
+use crate::faults::{Decisions, Encounter, Interruption};
 use crate::services::{self, ApiError, Call, Reply, Result, Tx, history, operations};
 use crate::spec::{Api, Document, Type};
 use crate::world::{Json, Name, ORGANIZATION, Project};
@@ -152,8 +152,7 @@ fn meet_and_serve(tx: &mut Tx, call: &Call, encounter: &mut Encounter) -> Outcom
     tx.begin_call();
     let early = match encounter.before(tx) {
         Err(error) => return (Err(error), None),
-        // A truncated reply is the real one cut short, so the call must run unless the rule has its own reply.
-        Ok(Some(early)) if early.status.is_some() || early.transport != Some(Transport::Truncate) => {
+        Ok(Some(early)) if !early.cuts_real_reply() => {
             return (Ok(Body::Rendered(Value::Null)), Some(early));
         }
         Ok(early) => early,

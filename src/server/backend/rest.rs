@@ -2,8 +2,7 @@
 
 use super::execute::{Answer, Body};
 use super::timeline::aside;
-use super::{Backend, Ending, Request, Response, Trace};
-use crate::faults::{Interruption, Transport};
+use super::{Backend, Request, Response, Trace};
 use crate::services::{self, ApiError, Call, Result, SIGN_IN_METHODS};
 use crate::spec::{self, Route, RouteError};
 use crate::world::Json;
@@ -86,23 +85,9 @@ fn respond(answer: Answer, envelope: impl Fn(&ApiError) -> Value, pretty: bool) 
         Ok(body) => Response::json(200, encode(body, pretty), trace),
         Err(error) => Response::json(error.status, refusal(error), trace),
     };
-    let Some(Interruption { status, error, body, headers, transport }) = interruption else { return response };
-    if let Some(status) = status {
-        (response.status, response.body) = (status, refusal(&error));
+    if let Some(interruption) = interruption {
+        response.interrupt(interruption, refusal);
     }
-    if let Some(text) = body {
-        if !text.starts_with(['{', '[']) {
-            response.content_type = "text/html; charset=UTF-8";
-        }
-        response.body = text.into();
-    }
-    response.headers = headers;
-    response.ending = match transport {
-        None => Ending::Whole,
-        Some(Transport::Reset) => Ending::Reset,
-        Some(Transport::Hang) => Ending::Hang,
-        Some(Transport::Truncate) => Ending::Truncate,
-    };
     response
 }
 

@@ -16,7 +16,7 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 const MANY_STEPS: usize = 16;
 
 /// Runs `work` after moving this thread's other connections to another.
-pub(super) fn aside<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn aside<T>(work: impl FnOnce() -> T) -> T {
     match Handle::try_current().map(|runtime| runtime.runtime_flavor()) {
         Ok(RuntimeFlavor::MultiThread) => tokio::task::block_in_place(work),
         _ => work(),

@@ -239,7 +239,7 @@ pub(super) async fn save(
     Extension(shared): Emulator,
     Params(query): Params<ProjectQuery>,
 ) -> Result<Response, Failure> {
-    aside(move || Ok(Json(shared.backend.snapshot(query.project.as_deref())?).into_response())).await
+    aside(move || Ok(Json(shared.snapshot(query.project.as_deref())?).into_response())).await
 }
 
 pub(super) async fn load(

@@ -1,10 +1,14 @@
-//! The certificate authority that a cluster reports in `masterAuth`. Nothing is ever served under it.
+//! The certificate authority that a cluster reports in `masterAuth`.
 
 use crate::services::core::{ApiError, Result, Tx};
+use crate::world::Json;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, KeyUsagePurpose};
 use serde_json::{Value, json};
+
+/// The note on a cluster that has the name and key of its authority.
+const NOTE: &str = "authority";
 
 /// An Ed25519 key from the seeded generator: with that algorithm, the same seed gives the same certificate.
 fn key(tx: &mut Tx) -> Result<KeyPair, rcgen::Error> {
@@ -18,12 +22,26 @@ fn named(name: String) -> CertificateParams {
     params
 }
 
+fn authority_named(name: String) -> CertificateParams {
+    let mut authority = named(name);
+    authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    authority.key_usages = vec![KeyUsagePurpose::KeyCertSign];
+    authority
+}
+
+/// What a cluster's certificate was made from, if it was made here.
+pub(crate) fn authority(tx: &Tx, cluster: &str) -> Option<(CertificateParams, KeyPair)> {
+    let note = tx.notes(cluster).at(NOTE);
+    let key = KeyPair::try_from(BASE64_STANDARD.decode(note.given("key")?).ok()?).ok()?;
+    Some((authority_named(note.text("name").into()), key))
+}
+
 /// The certificate fields of `masterAuth`.
-pub(super) fn issue(tx: &mut Tx, with_client: bool) -> Result<Value> {
+pub(super) fn issue(tx: &mut Tx, cluster: &str, with_client: bool) -> Result<Value> {
     let mut issue = || {
-        let (mut authority, authority_key) = (named(tx.chance().uuid()), key(tx)?);
-        authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        authority.key_usages = vec![KeyUsagePurpose::KeyCertSign];
+        let (name, authority_key) = (tx.chance().uuid(), key(tx)?);
+        tx.set_note(cluster, NOTE, json!({"name": name, "key": BASE64_STANDARD.encode(authority_key.serialize_der())}));
+        let authority = authority_named(name);
         let mut fields =
             json!({"clusterCaCertificate": BASE64_STANDARD.encode(authority.self_signed(&authority_key)?.pem())});
         if with_client {

@@ -31,7 +31,7 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let conflict = ranges::reserve(tx, name, &mut cluster)?;
     endpoints::create(tx, name, &mut cluster)?;
     let with_client = cluster.flag("masterAuth.clientCertificateConfig.issueClientCertificate");
-    json_patch::merge(cluster.slot("masterAuth"), &certificate::issue(tx, with_client)?);
+    json_patch::merge(cluster.slot("masterAuth"), &certificate::issue(tx, name, with_client)?);
     cluster_rules::settle(tx, name, &mut cluster, None)?;
     operations::pass_through(tx, name, &mut cluster, "PROVISIONING");
     save(tx, name, &mut cluster);

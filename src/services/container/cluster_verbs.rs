@@ -95,7 +95,7 @@ fn start_ip_rotation(tx: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()
     tx.set_note(&call.resource, "endpoints.publicEndpoint", address);
     if call.body.flag("rotateCredentials") {
         let with_client = cluster.has("masterAuth.clientCertificate");
-        json_patch::merge(cluster.slot("masterAuth"), &certificate::issue(tx, with_client)?);
+        json_patch::merge(cluster.slot("masterAuth"), &certificate::issue(tx, &call.resource, with_client)?);
     }
     Ok(())
 }

@@ -8,9 +8,9 @@ use crate::services::core::{ApiError, Result, Tx};
 use crate::world::{Json, Mark, Name, Tag};
 use serde_json::{Value, json};
 
-const IP: &str = "controlPlaneEndpointsConfig.ipEndpointsConfig";
+pub(super) const IP: &str = "controlPlaneEndpointsConfig.ipEndpointsConfig";
 const ENFORCEMENT: &str = "authorizedNetworksConfig.privateEndpointEnforcementEnabled";
-const DNS: &str = "controlPlaneEndpointsConfig.dnsEndpointConfig";
+pub(super) const DNS: &str = "controlPlaneEndpointsConfig.dnsEndpointConfig";
 
 /// Takes over what a request says in the older `privateClusterConfig`.
 pub(super) fn absorb_private_config(cluster: &mut Value, private: &Value) {

@@ -10,6 +10,7 @@ mod clusters;
 mod endpoints;
 mod facts;
 mod health;
+pub(super) mod kubernetes;
 mod node_template;
 mod nodes;
 mod operations;

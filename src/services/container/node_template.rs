@@ -6,6 +6,9 @@ use crate::services::core::{Result, Tx};
 use crate::world::{Catalogue, Json, Name};
 use serde_json::{Value, json};
 
+/// The note on a template that says which version of GKE its nodes run.
+pub(super) const VERSION: &str = "version";
+
 const LOCAL_SSD_COUNTS: [&str; 4] = [
     "localSsdCount",
     "ephemeralStorageConfig.localSsdCount",
@@ -18,7 +21,7 @@ fn is_arm(catalogue: &Catalogue, config: &Value) -> bool {
 }
 
 /// The operating system, and its distribution as node labels name it.
-fn system(config: &Value) -> (&'static str, &'static str) {
+pub(super) fn system(config: &Value) -> (&'static str, &'static str) {
     match config.text("imageType").split('_').next() {
         Some("UBUNTU") => ("linux", "ubuntu"),
         Some("WINDOWS") => ("windows", "windows_ltsc"),
@@ -179,5 +182,7 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value) -> 
     if config.flag("spot") {
         properties.put("scheduling.provisioningModel", "SPOT");
     }
-    engine::create(tx, &template, json!({ "properties": properties }), Some(name)).map(|_| template)
+    engine::create(tx, &template, json!({ "properties": properties }), Some(name))?;
+    tx.set_note(&template, VERSION, pool.text("version"));
+    Ok(template)
 }

@@ -124,7 +124,9 @@ impl Upgrade {
         while let Some(manager) = self.pending.first().cloned() {
             if tx.exists(&manager) {
                 if !groups::is_imposed_on(tx, &manager) {
-                    let template = compute::link(&node_template::create(tx, name, cluster, pool)?);
+                    let template = node_template::create(tx, name, cluster, pool)?;
+                    tx.set_note(&template, node_template::VERSION, &*self.version);
+                    let template = compute::link(&template);
                     engine::amend(tx, &manager, |manager| manager.put("instanceTemplate", template))?;
                     groups::impose(tx, &manager, self.policy.clone())?;
                 }

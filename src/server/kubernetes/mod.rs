@@ -1,0 +1,130 @@
+//! A real Kubernetes control plane behind each cluster. `docs/kubernetes.md` is the manual.
+
+mod autopilot;
+mod autoscaler;
+mod client;
+mod cloud;
+mod cluster;
+mod etcd;
+mod fit;
+pub(super) mod gateway;
+mod kubelet;
+mod mirror;
+mod plane;
+mod programs;
+mod request;
+mod setup;
+mod watched;
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde_json::json;
+use tokio::task::JoinSet;
+
+use super::Shared;
+use crate::world::{Json, Snapshot};
+use cluster::Cluster;
+use plane::Plane;
+use programs::Host;
+
+pub(crate) use programs::Programs;
+
+/// Each takes about 400 MB.
+const MOST_PLANES: usize = 10;
+
+/// The note on a cluster in which a snapshot has its [`setup::Saved`].
+const NOTE: &str = "kubernetes";
+
+pub(super) struct Kubernetes {
+    programs: Programs,
+    running: Mutex<Running>,
+}
+
+#[derive(Default)]
+struct Running {
+    /// Made for the first plane.
+    host: Option<Arc<Host>>,
+    planes: Vec<Arc<Plane>>,
+    started: u64,
+    tasks: JoinSet<()>,
+    is_stopped: bool,
+}
+
+impl Kubernetes {
+    pub(super) fn new(programs: Programs) -> Self {
+        Kubernetes { programs, running: Mutex::default() }
+    }
+
+    /// The cluster's control plane, which this starts if need be. It may not be ready yet.
+    fn plane(&self, shared: &Arc<Shared>, cluster: &Cluster) -> Result<Arc<Plane>, String> {
+        let found = |running: &Running| running.planes.iter().find(|plane| plane.cluster == *cluster).cloned();
+        if let Some(plane) = found(&self.running.lock()) {
+            return Ok(plane);
+        }
+        let others = self.planes().iter().filter(|plane| plane.cluster.exists(&shared.backend)).count();
+        let origin = setup::Origin::of(cluster, &shared.backend)?;
+        let mut running = self.running.lock();
+        if let Some(plane) = found(&running) {
+            return Ok(plane);
+        }
+        if running.is_stopped {
+            return Err("fauxzone is stopping".into());
+        }
+        if others >= MOST_PLANES || running.planes.len() >= 2 * MOST_PLANES {
+            return Err(format!("fauxzone runs at most {MOST_PLANES} control planes; delete a cluster to make room"));
+        }
+        let host = running.host(&self.programs, shared.options.warn)?;
+        running.started += 1;
+        let plane = Arc::new(Plane::new(cluster.clone(), host, running.started, origin)?);
+        running.planes.push(plane.clone());
+        while running.tasks.try_join_next().is_some() {}
+        running.tasks.spawn(plane.clone().live(shared.clone()));
+        Ok(plane)
+    }
+
+    fn planes(&self) -> Vec<Arc<Plane>> {
+        self.running.lock().planes.clone()
+    }
+
+    fn forget(&self, plane: &Arc<Plane>) {
+        self.running.lock().planes.retain(|other| !Arc::ptr_eq(other, plane));
+    }
+
+    /// Adds the objects of the running planes. A cluster that has none running keeps those that it was loaded with.
+    pub(super) fn save(&self, shared: &Shared, snapshot: &mut Snapshot) -> Result<(), String> {
+        for plane in self.planes().iter().filter(|plane| plane.cluster.exists(&shared.backend)) {
+            let Cluster { project, name, .. } = &plane.cluster;
+            if let Some(record) = snapshot.projects.get_mut(&project.id).and_then(|it| it.resources.get_mut(&**name))
+                && let Some(saved) =
+                    plane.save().map_err(|cause| format!("cannot save the objects of {name}: {cause}"))?
+            {
+                Arc::make_mut(record.notes.get_or_insert_default()).put(NOTE, json!(saved));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn stop(&self) {
+        let stopped = Running { is_stopped: true, ..Running::default() };
+        let Running { host, tasks, .. } = std::mem::replace(&mut *self.running.lock(), stopped);
+        drop(tasks);
+        if let Some(host) = host {
+            host.stop();
+        }
+    }
+}
+
+impl Running {
+    fn host(&mut self, programs: &Programs, warn: fn(&str)) -> Result<Arc<Host>, String> {
+        if let Some(host) = &self.host {
+            return Ok(host.clone());
+        }
+        let host = self.host.insert(Arc::new(Host::new(programs.clone())?)).clone();
+        let own = host.clone();
+        self.tasks.spawn(async move {
+            own.keep("etcd", &etcd::flags(), "etcd.log", |how| warn(&format!("restarting etcd: {how}"))).await;
+        });
+        Ok(host)
+    }
+}

@@ -1,0 +1,187 @@
+//! The life of one cluster's control plane.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use tokio::sync::{Mutex, Notify, watch};
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep, timeout};
+
+use super::client::Client;
+use super::cluster::Cluster;
+use super::mirror::Mirror;
+use super::programs::Host;
+use super::setup::{self, Origin, Saved};
+use super::watched::Watched;
+use super::{autopilot, autoscaler, cloud, etcd, kubelet};
+use crate::server::Shared;
+
+/// How long starting may take, on a machine that is very busy.
+const PATIENCE: Duration = Duration::from_secs(180);
+const POLL: Duration = Duration::from_millis(20);
+/// How often the cluster is looked at when no object changes.
+const TICK: Duration = Duration::from_millis(200);
+
+pub(super) struct Plane {
+    pub cluster: Cluster,
+    pub client: Client,
+    host: Arc<Host>,
+    /// The name of its folder, and of its prefix in etcd.
+    folder: String,
+    origin: Origin,
+    mirror: Mutex<Mirror>,
+    /// `None` while it starts.
+    readiness: watch::Sender<Option<Result<(), String>>>,
+}
+
+impl Plane {
+    pub(super) fn new(cluster: Cluster, host: Arc<Host>, number: u64, origin: Origin) -> Result<Plane, String> {
+        let folder = format!("plane-{number}");
+        let prepare = || -> Result<Client, Box<dyn std::error::Error>> {
+            let serving = rcgen::generate_simple_self_signed([Ipv4Addr::LOCALHOST.to_string()])?;
+            let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
+            let token =
+                ring::rand::generate::<[u8; 24]>(&ring::rand::SystemRandom::new()).map_err(|it| it.to_string())?;
+            let client = Client::new(port, crate::world::hex(&token.expose()), serving.cert.der().clone())?;
+            let pem = serving.cert.pem() + &serving.signing_key.serialize_pem();
+            origin.write_files(host.folder(), &folder, &client, &pem)?;
+            Ok(client)
+        };
+        let client = prepare().map_err(|cause| format!("cannot prepare a control plane: {cause}"))?;
+        Ok(Plane { cluster, client, host, folder, origin, mirror: Mutex::default(), readiness: Default::default() })
+    }
+
+    /// Waits until it has started, and its nodes are the cluster's instances as they are now.
+    pub(super) async fn ready(&self, shared: &Shared) -> Result<(), String> {
+        let started = self.readiness.subscribe().wait_for(Option::is_some).await.map(|state| state.clone());
+        started.ok().flatten().unwrap_or(Ok(()))?;
+        self.mirror.lock().await.sync(shared, &self.cluster, &self.client).await;
+        Ok(())
+    }
+
+    /// `None` until it is ready, since only part of what it was loaded with may be in etcd.
+    pub(super) fn save(&self) -> Result<Option<Saved>, String> {
+        if *self.readiness.borrow() != Some(Ok(())) {
+            return Ok(None);
+        }
+        let objects = etcd::dump(self.host.folder(), &format!("/{}", self.folder))?;
+        Ok(Some(Saved { signing_key: self.origin.saved.signing_key.clone(), objects }))
+    }
+
+    /// Runs it for as long as its cluster exists, or until it fails to start.
+    pub(super) async fn live(self: Arc<Self>, shared: Arc<Shared>) {
+        let gone = async {
+            while self.cluster.exists(&shared.backend) {
+                sleep(TICK).await;
+            }
+        };
+        let cause = tokio::select! {
+            () = gone => format!("{} has been deleted", self.cluster.name),
+            Err(cause) = self.run(&shared) => {
+                let cause = format!("the control plane of {} did not start: {cause}", self.cluster.name);
+                (shared.options.warn)(&cause);
+                cause
+            }
+        };
+        shared.kubernetes.iter().for_each(|kubernetes| kubernetes.forget(&self));
+        self.readiness.send_replace(Some(Err(cause)));
+        // What cannot be removed now goes with the whole folder.
+        let _ = spawn_blocking(move || {
+            let _ = std::fs::remove_dir_all(self.host.folder().join(&self.folder));
+            etcd::clear(self.host.folder(), &format!("/{}", self.folder))
+        })
+        .await;
+    }
+
+    async fn run(self: &Arc<Self>, shared: &Shared) -> Result<(), String> {
+        timeout(PATIENCE, self.load()).await.map_err(|_| "etcd does not answer")??;
+        let flags = self.origin.api_server(&self.cluster.name, &self.folder, self.client.port);
+        let api_server = async {
+            let how = self.host.run("kube-apiserver", &flags, &format!("{}/kube-apiserver.log", self.folder)).await;
+            if self.readiness.borrow().is_none() {
+                return Err(how);
+            }
+            self.report(shared, &how);
+            self.keep(shared, "kube-apiserver", &flags).await;
+            Ok(())
+        };
+        let rest = async {
+            timeout(PATIENCE, self.furnish(shared)).await.map_err(|_| "kube-apiserver did not become ready")??;
+            self.readiness.send_replace(Some(Ok(())));
+            let (manager, scheduler) = (setup::controller_manager(&self.folder), setup::scheduler(&self.folder));
+            tokio::join!(
+                self.keep(shared, "kube-controller-manager", &manager),
+                self.keep(shared, "kube-scheduler", &scheduler),
+                self.tend(shared),
+            );
+            Ok(())
+        };
+        tokio::try_join!(api_server, rest).map(drop)
+    }
+
+    /// Waits for etcd, and gives it the saved objects.
+    async fn load(self: &Arc<Self>) -> Result<(), String> {
+        let with_etcd = async |work: fn(&Plane, &str) -> Result<(), String>| {
+            let plane = self.clone();
+            spawn_blocking(move || work(&plane, &format!("/{}", plane.folder))).await.map_err(|it| it.to_string())?
+        };
+        while with_etcd(|plane, prefix| etcd::clear(plane.host.folder(), prefix)).await.is_err() {
+            sleep(POLL).await;
+        }
+        with_etcd(|plane, prefix| etcd::load(plane.host.folder(), prefix, &plane.origin.saved.objects)).await
+    }
+
+    /// Waits for the API server, and gives it what a new cluster has.
+    async fn furnish(&self, shared: &Shared) -> Result<(), String> {
+        while self.client.get("/readyz").await.is_err() {
+            sleep(POLL).await;
+        }
+        if !self.origin.is_restored {
+            cloud::furnish(&self.client).await.map_err(|(_, message)| message)?;
+        }
+        let mut mirror = self.mirror.lock().await;
+        *mirror = Mirror::of(&self.client).await.map_err(|(_, message)| message)?;
+        mirror.sync(shared, &self.cluster, &self.client).await;
+        Ok(())
+    }
+
+    async fn keep(&self, shared: &Shared, name: &str, flags: &[String]) {
+        self.host.keep(name, flags, &format!("{}/{name}.log", self.folder), |how| self.report(shared, &how)).await;
+    }
+
+    fn report(&self, shared: &Shared, how: &str) {
+        (shared.options.warn)(&format!("restarting a program of {}: {how}", self.cluster.name));
+    }
+
+    /// Does the work of kubelets and of Google's controllers. Each round starts from the objects as they are, so a call
+    /// that fails is made again in the next.
+    async fn tend(&self, shared: &Shared) {
+        let (client, changed) = (&self.client, Notify::new());
+        let kinds = [kubelet::NODES, kubelet::PODS, cloud::SERVICES, cloud::INGRESSES, cloud::CLAIMS, cloud::VOLUMES];
+        let watched = kinds.map(Watched::new);
+        let rounds = async {
+            let (mut kubelet, mut autoscaler) = (kubelet::Kubelet::default(), autoscaler::Autoscaler::default());
+            loop {
+                if timeout(TICK, changed.notified()).await.is_ok() {
+                    shared.control_writes.fetch_add(1, Ordering::Release);
+                    // Changes come in bursts.
+                    sleep(POLL).await;
+                }
+                let fleet = self.mirror.lock().await.sync(shared, &self.cluster, client).await;
+                let [nodes, pods, services, ingresses, claims, volumes] = watched.each_ref().map(Watched::list);
+                kubelet.tend(shared, &self.cluster, client, &nodes, &pods).await;
+                cloud::give_addresses(client, &services, &ingresses).await;
+                cloud::provide_volumes(client, &claims, &volumes).await;
+                if fleet.is_autopilot {
+                    autopilot::provide_nodes(client, &fleet, &nodes, &pods).await;
+                } else {
+                    autoscaler.grow(shared, &fleet, &nodes, &pods).await;
+                }
+            }
+        };
+        tokio::join!(rounds, join_all(watched.iter().map(|kind| kind.follow(client, &changed))));
+    }
+}

@@ -1,0 +1,89 @@
+//! What a request to a Kubernetes API is about, in the terms that faults and the journal use.
+
+use http::Method;
+
+/// Their bodies hold credentials.
+const SECRET: [&str; 3] = ["secrets", "token", "tokenreviews"];
+
+/// Subresources that need a running container or a real node.
+const NEED_A_MACHINE: [&str; 5] = ["attach", "exec", "log", "portforward", "proxy"];
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Subject {
+    /// One of `faults::KUBERNETES_METHODS`.
+    pub method: &'static str,
+    /// The path without its API group and version, such as `namespaces/default/pods/web`.
+    pub name: String,
+    pub is_secret: bool,
+    pub needs_machine: bool,
+}
+
+impl Subject {
+    pub(super) fn of(verb: &Method, target: &str) -> Subject {
+        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+        let parts: Vec<_> = path.split('/').filter(|part| !part.is_empty()).collect();
+        let (is_core, rest) = match &parts[..] {
+            ["api", _, rest @ ..] => (true, rest),
+            ["apis", _, _, rest @ ..] => (false, rest),
+            _ => (false, &[][..]),
+        };
+        let is_on = |value: &str| !["0", "false"].contains(&&*value.to_ascii_lowercase());
+        let (is_watch, rest) = match rest {
+            ["watch", rest @ ..] => (true, rest),
+            _ => (form_urlencoded::parse(query.as_bytes()).any(|(key, value)| key == "watch" && is_on(&value)), rest),
+        };
+        let local = match rest {
+            ["namespaces", _, inner, ..] if !["status", "finalize"].contains(inner) => &rest[2..],
+            _ => rest,
+        };
+        let method = match (verb.as_str(), local.len()) {
+            (_, 0) => "kubernetes.discover",
+            ("POST", _) => "kubernetes.create",
+            ("PUT", _) => "kubernetes.update",
+            ("PATCH", _) => "kubernetes.patch",
+            ("DELETE", _) => "kubernetes.delete",
+            _ if is_watch => "kubernetes.watch",
+            (_, 1) => "kubernetes.list",
+            _ => "kubernetes.get",
+        };
+        let (plural, subresource) = (local.first(), local.get(2));
+        Subject {
+            method,
+            name: rest.join("/"),
+            is_secret: plural.into_iter().chain(subresource).any(|part| SECRET.contains(part)),
+            needs_machine: is_core && subresource.is_some_and(|part| NEED_A_MACHINE.contains(part)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_gives_its_method_and_name() {
+        for (verb, target, method, name, is_secret) in [
+            ("GET", "/apis/apps/v1?timeout=32s", "discover", "", false),
+            ("GET", "/api/v1/namespaces", "list", "namespaces", false),
+            ("GET", "/api/v1/namespaces/secrets", "get", "namespaces/secrets", false),
+            ("PUT", "/api/v1/namespaces/a/finalize", "update", "namespaces/a/finalize", false),
+            ("GET", "/apis/apps/v1/namespaces/a/deployments?watch=1", "watch", "namespaces/a/deployments", false),
+            ("GET", "/api/v1/secrets?watch=false", "list", "secrets", true),
+            ("GET", "/api/v1/watch/namespaces/a/secret%73", "watch", "namespaces/a/secrets", true),
+            (
+                "POST",
+                "/api/v1/namespaces/a/serviceaccounts/b/token",
+                "create",
+                "namespaces/a/serviceaccounts/b/token",
+                true,
+            ),
+        ] {
+            let found = Subject::of(&verb.parse().unwrap(), target);
+            assert_eq!(
+                (found.method, &*found.name, found.is_secret),
+                (&*format!("kubernetes.{method}"), name, is_secret)
+            );
+        }
+    }
+}

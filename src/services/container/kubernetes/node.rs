@@ -1,0 +1,140 @@
+//! The Node that an instance registers. Its labels and annotations follow published descriptions of GKE's nodes.
+
+use super::super::node_template;
+use crate::services::core::Tx;
+use crate::world::{Json, Machine, Name};
+use serde_json::{Value, json};
+
+pub(crate) const INSTANCE_ID: &str = "container.googleapis.com/instance_id";
+pub(crate) const APPLIED_LABELS: &str = "node.gke.io/last-applied-node-labels";
+pub(crate) const APPLIED_TAINTS: &str = "node.gke.io/last-applied-node-taints";
+pub(crate) const POOL_LABEL: &str = "cloud.google.com/gke-nodepool";
+
+/// What GKE keeps for itself, from memory of its page "Plan GKE Standard node sizes": a share of each stretch of
+/// millicores, and of MiB.
+const RESERVED_CPU: [(f64, f64); 4] = [(1000.0, 0.06), (1000.0, 0.01), (2000.0, 0.005), (f64::MAX, 0.0025)];
+const RESERVED_MEMORY: [(f64, f64); 5] =
+    [(4096.0, 0.25), (4096.0, 0.2), (8192.0, 0.1), (114_688.0, 0.06), (f64::MAX, 0.02)];
+const RESERVED_OF_SHARED_E2: u64 = 1060;
+const RESERVED_OF_UNDER_1_GIB: u64 = 255;
+const EVICTION_MARGIN: u64 = 100;
+
+/// A value in the metadata of an instance, or of a template's properties.
+pub(super) fn metadata<'a>(holder: &'a Value, key: &str) -> &'a str {
+    holder.list("metadata.items").iter().find(|item| item.text("key") == key).map_or("", |item| item.text("value"))
+}
+
+/// The items of a list in `kube-env`.
+fn variable(properties: &Value, name: &str) -> Vec<String> {
+    let line = metadata(properties, "kube-env").lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+    let list: String = serde_json::from_str(line.unwrap_or_default()).unwrap_or_default();
+    list.split(',').filter(|item| !item.is_empty()).map(String::from).collect()
+}
+
+/// A taint as `kube-env` and the annotation spell it.
+pub(crate) fn taint_text(taint: &Value) -> String {
+    format!("{}={}:{}", taint.text("key"), taint.text("value"), taint.text("effect"))
+}
+
+/// A node of a template, before it has a name.
+pub(super) fn blank(tx: &Tx, name: &str, pool: &Value, template: &str, zone: &str) -> Option<Value> {
+    let properties = tx.get(template)?.pull("properties");
+    let kind = properties.text("machineType");
+    let machine = tx.catalogue.machine("", kind)?;
+    let (own_labels, own_taints) = (variable(&properties, "NODE_LABELS"), variable(&properties, "NODE_TAINTS"));
+    let (os, arch) = (node_template::system(pool.at("config")).0, if machine.arm { "arm64" } else { "amd64" });
+    let (region, pods) = (crate::world::region_of(zone), pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110));
+    let provisioning = ["spot", "preemptible"].into_iter().find(|model| pool.at("config").flag(model));
+    let mut labels = json!({
+        "beta.kubernetes.io/arch": arch,
+        "beta.kubernetes.io/instance-type": kind,
+        "beta.kubernetes.io/os": os,
+        "cloud.google.com/gke-cpu-scaling-level": machine.cpus.to_string(),
+        "cloud.google.com/gke-logging-variant": pool.given("config.loggingConfig.variantConfig.variant").unwrap_or("DEFAULT"),
+        "cloud.google.com/gke-max-pods-per-node": pods.to_string(),
+        "cloud.google.com/gke-memory-gb-scaling-level": (machine.memory_mb / 1000).to_string(),
+        "cloud.google.com/gke-provisioning": provisioning.unwrap_or("standard"),
+        "cloud.google.com/gke-stack-type": "IPV4",
+        "cloud.google.com/private-node": (!properties["networkInterfaces"][0].has("accessConfigs")).to_string(),
+        "failure-domain.beta.kubernetes.io/region": region,
+        "failure-domain.beta.kubernetes.io/zone": zone,
+        "kubernetes.io/arch": arch,
+        "kubernetes.io/os": os,
+        "node.kubernetes.io/instance-type": kind,
+        "topology.gke.io/zone": zone,
+        "topology.kubernetes.io/region": region,
+        "topology.kubernetes.io/zone": zone,
+        POOL_LABEL: name.leaf(),
+    });
+    own_labels.iter().filter_map(|label| label.split_once('=')).for_each(|(key, value)| labels[key] = value.into());
+    let taint = |text: &String| {
+        let (pair, effect) = text.rsplit_once(':')?;
+        pair.split_once('=').map(|(key, value)| json!({"key": key, "value": value, "effect": effect}))
+    };
+    let version = format!("v{}", tx.notes(template).given(node_template::VERSION).unwrap_or(pool.text("version")));
+    let mut status = resources(&properties, &machine, pods);
+    status["nodeInfo"] = json!({"architecture": arch, "kubeletVersion": version, "operatingSystem": os});
+    Some(json!({
+        "metadata": {
+            "labels": labels,
+            "annotations": {APPLIED_LABELS: own_labels.join(","), APPLIED_TAINTS: own_taints.join(",")},
+        },
+        "spec": {"taints": own_taints.iter().filter_map(taint).collect::<Vec<_>>()},
+        "status": status,
+    }))
+}
+
+fn reserved(mut left: f64, stretches: &[(f64, f64)]) -> u64 {
+    let mut sum = 0.0;
+    for (length, share) in stretches {
+        sum += left.min(*length) * share;
+        left -= left.min(*length);
+    }
+    sum.round() as u64
+}
+
+fn resources(properties: &Value, machine: &Machine, pods: i64) -> Value {
+    let (cpu, memory) = (u64::from(machine.cpus) * 1000, machine.memory_mb);
+    let kept_cpu =
+        if machine.shared_cpu && cpu > 1000 { RESERVED_OF_SHARED_E2 } else { reserved(cpu as f64, &RESERVED_CPU) };
+    let kept_memory = if memory < 1024 { RESERVED_OF_UNDER_1_GIB } else { reserved(memory as f64, &RESERVED_MEMORY) };
+    // GKE keeps a tenth of the disk free, and reserves the least of these.
+    let disk = properties["disks"][0].int("initializeParams.diskSizeGb").unwrap_or(100) as f64;
+    let kept_disk = disk * 0.1 + (disk * 0.5).min(6.0 + disk * 0.35).min(100.0);
+    let mut capacity = json!({
+        "cpu": machine.cpus.to_string(),
+        "ephemeral-storage": format!("{disk}Gi"),
+        "memory": format!("{memory}Mi"),
+        "pods": pods.to_string(),
+    });
+    let gpus = properties["guestAccelerators"][0]
+        .int("acceleratorCount")
+        .or(machine.accelerator.map(|(_, count)| count.into()));
+    if let Some(count) = gpus {
+        capacity["nvidia.com/gpu"] = count.to_string().into();
+    }
+    let mut allocatable = capacity.clone();
+    allocatable["cpu"] = format!("{}m", cpu.saturating_sub(kept_cpu)).into();
+    allocatable["memory"] = format!("{}Mi", memory.saturating_sub(kept_memory + EVICTION_MARGIN)).into();
+    allocatable["ephemeral-storage"] = format!("{:.0}Mi", (disk - kept_disk) * 1024.0).into();
+    json!({"capacity": capacity, "allocatable": allocatable})
+}
+
+pub(super) fn of_instance(blank: &Value, name: &str, instance: &Value) -> Value {
+    let (mut node, nic) = (blank.clone(), &instance["networkInterfaces"][0]);
+    node.put("metadata.name", name.leaf());
+    node["metadata"]["labels"]["kubernetes.io/hostname"] = name.leaf().into();
+    node["metadata"]["annotations"][INSTANCE_ID] = instance.text("id").into();
+    node.put("spec.providerID", format!("gce://{}/{}/{}", name.project(), name.location(), name.leaf()));
+    node.put("spec.podCIDR", nic["aliasIpRanges"][0].given("ipCidrRange"));
+    for (kind, address) in [
+        ("InternalIP", nic.given("networkIP")),
+        ("ExternalIP", nic["accessConfigs"][0].given("natIP")),
+        ("Hostname", Some(name.leaf())),
+    ] {
+        if let Some(address) = address {
+            node.push("status.addresses", json!({"type": kind, "address": address}));
+        }
+    }
+    node
+}
