@@ -8,7 +8,7 @@ incident:
   notes: >-
     With wait_for_instances, the broken release counts the members that have no action under way, and the old member
     is one. In the report the rollout had yet to touch that member; here it serves while its replacement starts.
-timing: {mode: realistic, speed: 2, durations: {"compute.*": 0s}}
+timing: {mode: realistic, speed: 3, durations: {"compute.*": 0s, compute.instances.insert: 30s}}
 steps:
   - run: terraform init
   - run: terraform apply -auto-approve

@@ -7,6 +7,7 @@ mod formats;
 mod import;
 mod incidents;
 mod install;
+mod kubernetes;
 mod libraries;
 mod schemathesis;
 mod service;

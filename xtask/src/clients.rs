@@ -22,6 +22,7 @@ pub fn run() -> Result<()> {
         shell.install_or_local(program)?;
     }
     Toolchain::default().pinned_or_local()?;
+    Toolchain::with_kubernetes()?;
     Toolchain::opentofu(OPENTOFU, PROVIDER).pinned_or_local()?;
     for provider in OLDER_PROVIDERS.iter().chain(&TUTORIAL_PROVIDERS) {
         Toolchain::terraform(TERRAFORM, provider).pinned_or_local()?;

@@ -23,6 +23,9 @@ pub const OPENTOFU: &str = "1.11.5";
 pub const GCLOUD: &str = "588.0.0";
 /// The grpcurl release that tests use.
 pub const GRPCURL: &str = "1.9.3";
+/// The release of Kubernetes' servers and kubectl that tests use, and of etcd.
+pub const KUBERNETES: &str = "1.34.3";
+pub const ETCD: &str = "3.4.16";
 
 /// One release of one conda-forge package.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +45,12 @@ impl Package {
     /// gcloud, with the Python it runs on.
     pub fn gcloud(version: &str) -> Self {
         Self { name: "google-cloud-sdk", version: version.to_owned(), standalone: false }
+    }
+
+    /// The `bin` folders of Kubernetes' servers, etcd and kubectl, which this installs.
+    pub fn kubernetes() -> Result<Vec<PathBuf>> {
+        let packages = [("kubernetes-server", KUBERNETES), ("etcd", ETCD), ("kubernetes-client", KUBERNETES)];
+        packages.iter().map(|(name, version)| Ok(Self::standalone(name, version).install()?.join("bin"))).collect()
     }
 
     /// The shells that `fauxzone env` writes for, with the name of each one's program.

@@ -86,6 +86,34 @@ impl Toolchain {
         Ok(variables)
     }
 
+    /// The usual releases, with the Kubernetes and Helm providers, Kubernetes' programs and gcloud.
+    pub fn with_kubernetes() -> Result<Environment> {
+        let home = package::cache()?.join("toolchains").join(format!(
+            "kubernetes-{}-{}",
+            package::TERRAFORM,
+            package::PROVIDER
+        ));
+        let mut plugins = Vec::new();
+        for (name, package, version) in [
+            ("google", "terraform-provider-google", package::PROVIDER),
+            ("helm", "terraform-provider-helm", "3.1.2"),
+            ("kubernetes", "terraform-provider-kubernetes", "3.1.0"),
+        ] {
+            let release = home.join(REGISTRIES[0]).join("hashicorp").join(name).join(version).join(go_platform());
+            let binary = provider_binary(&Package::standalone(package, version).install()?)?;
+            plugins.push((binary, release.join(format!("{package}_v{version}"))));
+        }
+        package::build_once(&home, || {
+            plugins.iter().try_for_each(|(binary, place)| link(binary, place))?;
+            Ok(fs::write(home.join("terraformrc"), mirror_config(&home))?)
+        })?;
+        let mut folders = Package::kubernetes()?;
+        for package in [Self::default().cli, Package::gcloud(package::GCLOUD)] {
+            folders.push(package.install()?.join("bin"));
+        }
+        Ok(vec![("PATH", process::path_with(folders)?), ("TF_CLI_CONFIG_FILE", home.join("terraformrc").into())])
+    }
+
     /// Provider mirrors came with Terraform 0.13; before that, plugins lie in one flat folder.
     fn has_mirrors(&self) -> bool {
         !["0.11.", "0.12."].iter().any(|old| self.cli.version().starts_with(old))
@@ -130,7 +158,12 @@ fn provider_binary(prefix: &Path) -> Result<PathBuf> {
     WalkDir::new(prefix)
         .into_iter()
         .flatten()
-        .find(|entry| entry.file_name().to_string_lossy().starts_with("terraform-provider-google_v"))
+        .find(|entry| {
+            entry
+                .file_name()
+                .to_str()
+                .is_some_and(|name| name.starts_with("terraform-provider-") && name.contains("_v"))
+        })
         .map(walkdir::DirEntry::into_path)
         .with_context(|| format!("{} holds no provider binary", prefix.display()))
 }

@@ -42,11 +42,15 @@ impl Client {
         Ok(Client { port, token, tls: Arc::new(config).into(), sender: Mutex::default() })
     }
 
-    async fn sender(&self) -> Result<SendRequest<Full<Bytes>>, Box<dyn std::error::Error + Send + Sync>> {
+    async fn shared_connection(&self) -> Result<SendRequest<Full<Bytes>>, Failure> {
         let mut kept = self.sender.lock().await;
-        if let Some(sender) = kept.as_ref().filter(|sender| !sender.is_closed()) {
-            return Ok(sender.clone());
+        match kept.as_ref().filter(|sender| !sender.is_closed()) {
+            Some(sender) => Ok(sender.clone()),
+            None => Ok(kept.insert(self.connect().await.map_err(lost)?).clone()),
         }
+    }
+
+    async fn connect(&self) -> Result<SendRequest<Full<Bytes>>, Box<dyn std::error::Error + Send + Sync>> {
         let stream = tokio::net::TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).await?;
         stream.set_nodelay(true)?;
         let secured = self.tls.connect(std::net::IpAddr::from(Ipv4Addr::LOCALHOST).into(), stream).await?;
@@ -55,7 +59,7 @@ impl Client {
         builder.initial_stream_window_size(256 << 10).initial_connection_window_size(1 << 30);
         let (sender, connection) = builder.handshake(TokioIo::new(secured)).await?;
         tokio::spawn(connection);
-        Ok(kept.insert(sender).clone())
+        Ok(sender)
     }
 
     /// Starts a request for a path and query.
@@ -65,7 +69,13 @@ impl Client {
 
     pub(super) async fn send(&self, head: http::request::Builder, body: Bytes) -> Result<Response<Incoming>, Failure> {
         let request = head.body(Full::new(body)).map_err(|error| (400, error.to_string()))?;
-        self.sender().await.map_err(lost)?.send_request(request).await.map_err(lost)
+        // The API server closes a connection on which a request has failed to authenticate, so others get their own.
+        let is_own = request
+            .headers()
+            .get(header::AUTHORIZATION)
+            .is_some_and(|it| it.as_bytes().ends_with(self.token.as_bytes()));
+        let mut sender = if is_own { self.shared_connection().await? } else { self.connect().await.map_err(lost)? };
+        sender.send_request(request).await.map_err(lost)
     }
 
     /// Makes a call as the administrator. A `PATCH` is a strategic merge.

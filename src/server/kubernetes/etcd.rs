@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use base64::Engine;
@@ -27,9 +27,13 @@ pub(super) fn flags() -> Vec<String> {
     flags.split(' ').map(String::from).collect()
 }
 
+pub(super) fn socket(folder: &Path) -> PathBuf {
+    folder.join(URL.trim_start_matches("unix://"))
+}
+
 #[cfg(unix)]
 fn connect(folder: &Path) -> io::Result<impl Read + Write + use<>> {
-    let stream = std::os::unix::net::UnixStream::connect(folder.join(URL.trim_start_matches("unix://")))?;
+    let stream = std::os::unix::net::UnixStream::connect(socket(folder))?;
     stream.set_read_timeout(Some(PATIENCE))?;
     Ok(stream)
 }

@@ -150,7 +150,9 @@ impl Endpoint {
         }
         let unavailable = |message| (503, message);
         let kubernetes = shared.kubernetes.as_ref().ok_or_else(|| unavailable("Kubernetes is off".into()))?;
-        let plane = kubernetes.plane(shared, cluster).map_err(unavailable)?;
+        // kubectl does not show the message of a 503 to its first call.
+        let plane =
+            kubernetes.plane(shared, cluster).inspect_err(|why| (shared.options.warn)(why)).map_err(unavailable)?;
         plane.ready(shared).await.map_err(unavailable)?;
         let client = &plane.client;
         if subject.method == "kubernetes.create"

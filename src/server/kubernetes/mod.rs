@@ -123,7 +123,12 @@ impl Running {
         let host = self.host.insert(Arc::new(Host::new(programs.clone())?)).clone();
         let own = host.clone();
         self.tasks.spawn(async move {
-            own.keep("etcd", &etcd::flags(), "etcd.log", |how| warn(&format!("restarting etcd: {how}"))).await;
+            let ended = |how| {
+                warn(&format!("restarting etcd: {how}"));
+                // One that was killed leaves its socket, and the next would not replace it.
+                let _ = std::fs::remove_file(etcd::socket(own.folder()));
+            };
+            own.keep("etcd", &etcd::flags(), "etcd.log", ended).await;
         });
         Ok(host)
     }

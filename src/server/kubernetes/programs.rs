@@ -6,6 +6,8 @@ use std::time::Duration;
 use std::{env, fs};
 
 use parking_lot::Mutex;
+#[cfg(unix)]
+use rustix::process::{Pid, WaitOptions};
 use tempfile::TempDir;
 
 const NAMES: [&str; 4] = ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"];
@@ -74,10 +76,13 @@ impl Host {
         self.folder.path()
     }
 
-    /// Kills every program.
+    /// Kills every program, and waits until they have gone.
     pub(super) fn stop(&self) {
+        let mut watchdog = self.watchdog.lock();
         // Waiting closes its input first.
-        let _ = self.watchdog.lock().wait();
+        let _ = watchdog.wait();
+        #[cfg(unix)]
+        while rustix::process::waitpgid(Pid::from_child(&watchdog), WaitOptions::empty()).is_ok() {}
     }
 
     /// Runs a program until it ends, and says how it did. Dropping the future kills it. `log` is in the working folder.

@@ -47,7 +47,13 @@ impl Origin {
     }
 
     /// `folder` is the plane's own, in the programs' working folder `home`.
-    pub(super) fn write_files(&self, home: &Path, folder: &str, client: &Client, serving: &str) -> std::io::Result<()> {
+    pub(super) fn write_files(
+        &self,
+        home: &Path,
+        folder: &str,
+        client: &Client,
+        serving: &str,
+    ) -> Result<(), Box<dyn std::error::Error>> {
         let kubeconfig = json!({
             "apiVersion": "v1", "kind": "Config", "current-context": "own",
             "clusters": [{"name": "own", "cluster": {
@@ -69,7 +75,12 @@ impl Origin {
         std::fs::write(folder.join("kubeconfig"), kubeconfig.to_string())?;
         std::fs::write(folder.join("serving.pem"), serving)?;
         std::fs::write(folder.join("signing.pem"), &self.saved.signing_key)?;
-        std::fs::write(folder.join("tokens.csv"), format!("{},{user},{user},system:masters\n", client.token))
+        std::fs::write(folder.join("tokens.csv"), format!("{},{user},{user},system:masters\n", client.token))?;
+        std::fs::write(
+            folder.join("verifying.pem"),
+            rcgen::KeyPair::from_pem(&self.saved.signing_key)?.public_key_pem(),
+        )?;
+        Ok(())
     }
 
     pub(super) fn api_server(&self, cluster: &str, folder: &str, port: u16) -> Vec<String> {
@@ -78,7 +89,7 @@ impl Origin {
              --advertise-address=127.0.0.1 --endpoint-reconciler-type=none --http2-max-streams-per-connection=4000 \
              --tls-cert-file={folder}/serving.pem --tls-private-key-file={folder}/serving.pem \
              --token-auth-file={folder}/tokens.csv --authorization-mode=RBAC --allow-privileged \
-             --service-account-key-file={folder}/signing.pem --service-account-signing-key-file={folder}/signing.pem \
+             --service-account-key-file={folder}/verifying.pem --service-account-signing-key-file={folder}/signing.pem \
              --egress-selector-config-file={folder}/egress.json --enable-admission-plugins=ExtendedResourceToleration \
              --disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,TaintNodesByCondition",
             etcd = etcd::URL,

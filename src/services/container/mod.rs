@@ -18,6 +18,7 @@ mod pool_rules;
 mod pool_update;
 mod pools;
 mod ranges;
+mod reserved;
 mod taints;
 mod upgrade;
 mod versions;

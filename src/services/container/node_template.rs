@@ -1,6 +1,6 @@
 //! The instance template that a pool's config stands for.
 
-use super::{ranges, versions};
+use super::{ranges, reserved, versions};
 use crate::services::compute::{self, engine};
 use crate::services::core::{Result, Tx};
 use crate::world::{Catalogue, Json, Name};
@@ -90,6 +90,16 @@ fn kube_metadata(tx: &Tx, name: &str, pool: &Value) -> Value {
     let taints = config.list("taints").iter().map(taint).collect::<Vec<_>>().join(",");
     let arch = if is_arm(&tx.catalogue, config) { "arm64" } else { "amd64" };
     let mut hints = format!("node_labels={labels};os={os};os_distribution={distribution};arch={arch}");
+    if let Some(machine) = tx.catalogue.machine("", machine) {
+        let (cpu, memory) = (reserved::millicores(&machine), reserved::memory_mib(&machine));
+        let disk = reserved::disk_gib(config.int("bootDisk.sizeGb").unwrap_or_default().unsigned_abs());
+        hints += &format!(";kube_reserved=cpu={cpu}m,memory={memory}Mi,ephemeral-storage={disk}Gi");
+        hints += &format!(
+            ";evictionHard=memory.available={}Mi,nodefs.available={}%",
+            reserved::FREE_MEMORY,
+            reserved::FREE_DISK
+        );
+    }
     if !taints.is_empty() {
         hints += &format!(";node_taints={taints}");
     }

@@ -4,6 +4,7 @@
 
 mod baselines;
 mod footprint;
+mod kubernetes;
 mod rollout;
 mod scale;
 mod throughput;
@@ -21,6 +22,7 @@ pub enum Part {
     Scale,
     Rollout,
     Terraform,
+    Kubernetes,
     Moto,
 }
 
@@ -78,6 +80,9 @@ pub fn run(binary: &Path, only: &[Part], rounds: usize) -> Result<()> {
     }
     if wanted(Part::Terraform) {
         footprint::share_of_terraform(binary, folder.path())?;
+    }
+    if wanted(Part::Kubernetes) {
+        kubernetes::measure(binary, folder.path(), rounds)?;
     }
     if wanted(Part::Moto) {
         baselines::moto(folder.path())?;

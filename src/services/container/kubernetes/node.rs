@@ -1,6 +1,6 @@
 //! The Node that an instance registers. Its labels and annotations follow published descriptions of GKE's nodes.
 
-use super::super::node_template;
+use super::super::{node_template, reserved};
 use crate::services::core::Tx;
 use crate::world::{Json, Machine, Name};
 use serde_json::{Value, json};
@@ -9,15 +9,6 @@ pub(crate) const INSTANCE_ID: &str = "container.googleapis.com/instance_id";
 pub(crate) const APPLIED_LABELS: &str = "node.gke.io/last-applied-node-labels";
 pub(crate) const APPLIED_TAINTS: &str = "node.gke.io/last-applied-node-taints";
 pub(crate) const POOL_LABEL: &str = "cloud.google.com/gke-nodepool";
-
-/// What GKE keeps for itself, from memory of its page "Plan GKE Standard node sizes": a share of each stretch of
-/// millicores, and of MiB.
-const RESERVED_CPU: [(f64, f64); 4] = [(1000.0, 0.06), (1000.0, 0.01), (2000.0, 0.005), (f64::MAX, 0.0025)];
-const RESERVED_MEMORY: [(f64, f64); 5] =
-    [(4096.0, 0.25), (4096.0, 0.2), (8192.0, 0.1), (114_688.0, 0.06), (f64::MAX, 0.02)];
-const RESERVED_OF_SHARED_E2: u64 = 1060;
-const RESERVED_OF_UNDER_1_GIB: u64 = 255;
-const EVICTION_MARGIN: u64 = 100;
 
 /// A value in the metadata of an instance, or of a template's properties.
 pub(super) fn metadata<'a>(holder: &'a Value, key: &str) -> &'a str {
@@ -84,23 +75,10 @@ pub(super) fn blank(tx: &Tx, name: &str, pool: &Value, template: &str, zone: &st
     }))
 }
 
-fn reserved(mut left: f64, stretches: &[(f64, f64)]) -> u64 {
-    let mut sum = 0.0;
-    for (length, share) in stretches {
-        sum += left.min(*length) * share;
-        left -= left.min(*length);
-    }
-    sum.round() as u64
-}
-
 fn resources(properties: &Value, machine: &Machine, pods: i64) -> Value {
     let (cpu, memory) = (u64::from(machine.cpus) * 1000, machine.memory_mb);
-    let kept_cpu =
-        if machine.shared_cpu && cpu > 1000 { RESERVED_OF_SHARED_E2 } else { reserved(cpu as f64, &RESERVED_CPU) };
-    let kept_memory = if memory < 1024 { RESERVED_OF_UNDER_1_GIB } else { reserved(memory as f64, &RESERVED_MEMORY) };
-    // GKE keeps a tenth of the disk free, and reserves the least of these.
-    let disk = properties["disks"][0].int("initializeParams.diskSizeGb").unwrap_or(100) as f64;
-    let kept_disk = disk * 0.1 + (disk * 0.5).min(6.0 + disk * 0.35).min(100.0);
+    let disk =
+        properties["disks"][0].int("initializeParams.diskSizeGb").unwrap_or(100).clamp(0, 1 << 20).unsigned_abs();
     let mut capacity = json!({
         "cpu": machine.cpus.to_string(),
         "ephemeral-storage": format!("{disk}Gi"),
@@ -114,9 +92,11 @@ fn resources(properties: &Value, machine: &Machine, pods: i64) -> Value {
         capacity["nvidia.com/gpu"] = count.to_string().into();
     }
     let mut allocatable = capacity.clone();
-    allocatable["cpu"] = format!("{}m", cpu.saturating_sub(kept_cpu)).into();
-    allocatable["memory"] = format!("{}Mi", memory.saturating_sub(kept_memory + EVICTION_MARGIN)).into();
-    allocatable["ephemeral-storage"] = format!("{:.0}Mi", (disk - kept_disk) * 1024.0).into();
+    allocatable["cpu"] = format!("{}m", cpu.saturating_sub(reserved::millicores(machine))).into();
+    allocatable["memory"] =
+        format!("{}Mi", memory.saturating_sub(reserved::memory_mib(machine) + reserved::FREE_MEMORY)).into();
+    allocatable["ephemeral-storage"] =
+        format!("{}Gi", disk - disk * reserved::FREE_DISK / 100 - reserved::disk_gib(disk)).into();
     json!({"capacity": capacity, "allocatable": allocatable})
 }
 

@@ -1,0 +1,48 @@
+# shellcheck shell=bash source=tests/clients/kubernetes/helpers.sh
+. "$(dirname "$0")/helpers.sh"
+
+cluster prod '"nodePools": [{"name": "web", "initialNodeCount": 2, "config": {"machineType": "e2-standard-4"}}]'
+
+fault '{"when": {"method": "kubernetes.create", "resource": "**/configmaps", "times": 1}, "reply": {"status": 403, "message": "Not today."}}'
+shows 'Not today.' kubectl create configmap first
+kubectl create configmap first
+fault '{"when": {"method": "kubernetes.create", "times": 1, "phase": "after"}, "reply": {"status": 500}}'
+shows 'Internal Server Error' kubectl create configmap second
+kubectl get configmap second
+fault '{"when": {"method": "kubernetes.list", "times": 1}, "delay": "3s"}'
+SECONDS=0
+kubectl get configmaps
+((SECONDS >= 3))
+shows '403 kubernetes.create projects/demo/locations/us-central1-a/clusters/prod/namespaces/default/configmaps' fauxzone journal
+
+fault '{"preset": "control-plane-unreachable"}'
+shows 'reset by peer' kubectl create --raw /api/v1/namespaces --filename - <<<'{}'
+gke GET /prod >/dev/null
+lift
+
+kubectl create secret generic planted --from-literal key=hunter2hunter2
+kubectl get secrets --all-namespaces --output json >/dev/null
+token=$(kubectl create token default)
+for secret in "$(printf hunter2hunter2 | base64)" "$token"; do hides "$secret" fauxzone journal --json; done
+
+fault '{"preset": "pods-never-ready", "with": {"pod": "web-*"}}'
+deploy web 2
+deploy other 1
+rolled_out other
+eventually counts 3 pods --field-selector status.phase=Running
+shows 'timed out' kubectl rollout status deployment web --timeout 1s
+lift
+rolled_out web
+
+fault '{"preset": "node-not-ready"}'
+[[ $(kubectl get nodes | grep -c NotReady) == 1 ]]
+node=$(kubectl get nodes | awk '/NotReady/ {print $1}')
+eventually shows 0/1 kubectl get pods --field-selector "spec.nodeName=$node"
+deploy late 1
+rolled_out late
+counts 0 pods --selector app=late --field-selector "spec.nodeName=$node"
+lift
+hides NotReady kubectl get nodes
+eventually hides 0/1 kubectl get pods
+shows 'runs no containers' kubectl logs deployment/web
+echo finished

@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+set -euo pipefail
+project=demo
+zone=us-central1-a
+
+# api VERB PATH [BODY]
+api() { curl --silent --show-error --fail-with-body --request "$1" "$FAUXZONE_URL$2" --data "${3-}"; }
+
+# gke VERB PATH [BODY], for a path that goes on from the project's clusters.
+gke() { api "$1" "/v1/projects/$project/locations/$zone/clusters$2" "${3-}"; }
+
+# field PATH: one field of the JSON on standard input.
+field() {
+  python3 -c 'import functools, json, sys; print(functools.reduce(dict.get, sys.argv[1].split("."), json.load(sys.stdin)))' "$1"
+}
+
+# cluster NAME FIELDS: makes a cluster, and points kubectl at it.
+cluster() {
+  gke POST "" "{\"cluster\": {\"name\": \"$1\", $2}}" >/dev/null
+  gcloud container clusters get-credentials "$1" --project "$project" --location "$zone"
+}
+
+fault() { api POST /_fauxzone/v1/faults "$1" >/dev/null; }
+lift() { api DELETE /_fauxzone/v1/faults >/dev/null; }
+
+eventually() {
+  local deadline=$((SECONDS + 90))
+  while ((SECONDS < deadline)); do
+    "$@" && return
+    sleep 0.2
+  done
+  return 1
+}
+
+# counts NUMBER ARGUMENT...: whether `kubectl get` finds that many.
+counts() { [[ $(kubectl get "${@:2}" --output name | wc -l) -eq $1 ]]; }
+
+# shows TEXT COMMAND...: whether the command prints the text, whatever its exit status.
+shows() { [[ $("${@:2}" 2>&1 || true) == *"$1"* ]]; }
+hides() { [[ $("${@:2}" 2>&1) != *"$1"* ]]; }
+
+# deploy NAME REPLICAS FIELDS: FIELDS start the pod's spec. Each pod asks for 1 CPU and 1 GiB.
+deploy() {
+  kubectl apply --validate=false --filename - <<END
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: $1}
+spec:
+  replicas: $2
+  selector: {matchLabels: {app: $1}}
+  template:
+    metadata: {labels: {app: $1}}
+    spec: {${3:+$3,} containers: [{name: main, image: nginx, resources: {requests: {cpu: 1, memory: 1Gi}}}]}
+END
+}
+
+rolled_out() { kubectl rollout status deployment "$1" --timeout 60s; }

@@ -1,0 +1,80 @@
+//! Kubernetes' own programs behind clusters. Each script here is a test, and `helpers.sh` has what they share.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+use xtask::process::{capture, repository};
+use xtask::toolchain::Toolchain;
+
+use crate::support::{assert_contains, command, copy_example};
+
+fn client(program: &str, folder: &Path) -> Result<Command> {
+    let mut command = command(program, folder, Toolchain::with_kubernetes()?)?;
+    command.env("TMPDIR", folder);
+    Ok(command)
+}
+
+/// Gives what the script printed.
+fn play(script: &str, under: &[&str]) -> Result<String> {
+    let (folder, script) = (tempfile::tempdir()?, repository().join("tests/clients/kubernetes").join(script));
+    let mut command = client("env", folder.path())?;
+    capture(command.args(under).args(["bash", "-x"]).arg(script))
+}
+
+fn under_exec(script: &str) -> Result<()> {
+    assert_contains(&play(script, &["fauxzone", "exec", "--kubernetes", "--"])?, "finished");
+    Ok(())
+}
+
+#[test]
+fn the_example_waits_out_a_stockout_and_survives_an_upgrade() -> Result<()> {
+    let copy = tempfile::tempdir()?;
+    copy_example("gke-workloads", &copy.path().join("example"))?;
+    capture(client("fauxzone", copy.path())?.args(["run", "example"])).map(drop)
+}
+
+#[test]
+fn objects_outlast_a_restart_and_an_emulator_without_kubernetes() -> Result<()> {
+    let copy = tempfile::tempdir()?;
+    copy_example("gke-workloads", copy.path())?;
+    let exec = |flags: &[&str], script: &str| {
+        let mut exec = client("fauxzone", copy.path())?;
+        capture(exec.args(["exec", "--state", "state.json"]).args(flags).args(["--", "sh", "-ec", script]))
+    };
+    let on = ["--kubernetes"];
+    exec(&on, "terraform init; terraform apply -auto-approve; gcloud container clusters get-credentials prod")?;
+    let refusal = exec(&[], "fauxzone clock advance 1s; ! kubectl get nodes 2>&1")?;
+    assert_contains(&refusal, "start fauxzone with --kubernetes");
+    let seen =
+        exec(&on, "terraform plan -detailed-exitcode; kubectl get pods -n shop; terraform destroy -auto-approve")?;
+    assert_contains(&seen, "database-0");
+    assert!(!std::fs::read_to_string(copy.path().join("state.json"))?.contains("signingKey"));
+    Ok(())
+}
+
+#[test]
+fn nodes_mirror_instances() -> Result<()> {
+    under_exec("nodes.sh")
+}
+
+#[test]
+fn faults_reach_calls_nodes_and_pods() -> Result<()> {
+    under_exec("faults.sh")
+}
+
+#[test]
+fn clusters_are_reached_as_on_gke_and_share_nothing() -> Result<()> {
+    under_exec("access.sh")
+}
+
+#[test]
+fn pools_and_autopilot_make_room_for_pods() -> Result<()> {
+    under_exec("scaling.sh")
+}
+
+#[test]
+fn programs_are_restarted_and_none_outlives_its_cluster_or_the_emulator() -> Result<()> {
+    assert_contains(&play("processes.sh", &[])?, "finished");
+    Ok(())
+}

@@ -1,0 +1,28 @@
+# shellcheck shell=bash source=tests/clients/kubernetes/helpers.sh
+. "$(dirname "$0")/helpers.sh"
+
+cluster prod '"locations": ["us-central1-a", "us-central1-b"], "nodePools": [
+  {"name": "small", "autoscaling": {"enabled": true, "maxNodeCount": 5}},
+  {"name": "web", "autoscaling": {"enabled": true, "maxNodeCount": 2}, "config": {"machineType": "e2-standard-2"}}]'
+sizes() { api GET "/compute/v1/projects/demo/aggregated/instanceGroupManagers" | grep -o '"targetSize": [0-9]*' | tr -dc 0-9; }
+has_sizes() { [[ $(sizes) == "$1" ]]; }
+
+# The small pool's machines have no room for such a pod. The other's first zone is out of them, so its second is asked.
+fault '{"preset": "stockout", "with": {"location": "us-central1-a"}}'
+deploy web 1
+rolled_out web
+eventually has_sizes 0001
+lift
+fauxzone clock advance 6m
+kubectl scale deployment web --replicas 6
+eventually counts 4 pods --field-selector status.phase=Running
+has_sizes 0202
+
+zone=us-central1
+cluster auto '"autopilot": {"enabled": true}'
+deploy arm 40 'nodeSelector: {kubernetes.io/arch: arm64, cloud.google.com/gke-spot: "true"}'
+deploy apart 3 'affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution:
+      [{topologyKey: topology.kubernetes.io/zone, labelSelector: {matchLabels: {app: apart}}}]}}'
+rolled_out arm
+rolled_out apart
+echo finished
