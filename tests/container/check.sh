@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tries the image `fauxzone` as docs/docker.md describes it, on whichever engine the docker command reaches.
+# Tries the images `fauxzone` and `fauxzone-kubernetes` as docs/docker.md describes it, on whichever engine the docker command reaches.
 # Needs Terraform, curl, Python and Compose. COMPOSE_OVERRIDE may name a second Compose file.
 set -euo pipefail
 repository=$(cd "$(dirname "$0")/../.." && pwd)
@@ -18,8 +18,9 @@ clean_up() {
 trap 'clean_up >/dev/null 2>&1' EXIT
 step() { printf '\n== %s\n' "$1"; }
 
+# start IMAGE
 start() {
-  docker run --detach --name "$name" --publish 127.0.0.1::8787 --volume "$name:/data" --env FAUXZONE_STATE=state.json fauxzone
+  docker run --detach --name "$name" --publish 127.0.0.1::8787 --volume "$name:/data" --env FAUXZONE_STATE=state.json "$1"
   for _ in {1..60}; do
     [[ $(docker inspect --format '{{.State.Health.Status}}' "$name") == healthy ]] && return
     sleep 0.5
@@ -39,7 +40,7 @@ connected() (
 step "A port mapping and the health check"
 cp "$repository/examples/gke-cluster/main.tf" "$work"
 cd "$work"
-start
+start fauxzone
 connected terraform init >/dev/null
 connected terraform apply -auto-approve -no-color | grep 'Apply complete'
 
@@ -47,12 +48,19 @@ step "The state outlasts the container"
 docker stop "$name"
 [[ $(docker inspect --format '{{.State.ExitCode}}' "$name") == 0 ]]
 docker rm "$name"
-start
+start fauxzone
 connected terraform plan -detailed-exitcode -no-color | grep 'No changes'
 
 step "A fault through docker exec"
 docker exec "$name" fauxzone fault add dangling-igm
 connected terraform plan -refresh-only -no-color | grep instanceGroupManagers
+
+step "The Kubernetes image, with the same state"
+docker rm --force "$name"
+start fauxzone-kubernetes
+clusters=https://container.googleapis.com/v1/projects/demo/locations/us-central1/clusters
+endpoint=$(connected curl --silent --show-error "$clusters/prod?fields=endpoint" | tr -dc 0-9.)
+connected curl --silent --show-error --insecure --header 'Authorization: Bearer any' "https://$endpoint/api/v1/nodes" | grep -c 'gce://'
 
 step "Compose"
 "${compose[@]}" run --rm --no-TTY terraform | grep 'No changes'

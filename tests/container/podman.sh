@@ -14,6 +14,9 @@ if [[ ${1-} != --inside ]]; then
   "$home/python/bin/pip" install --quiet --disable-pip-version-check --requirement examples/testcontainers/requirements.txt
   [[ -d $home/compose ]] ||
     micromamba create --quiet --yes --no-deps --override-channels --channel conda-forge --prefix "$home/compose" docker-compose==5.5.1
+  # This puts the packages into a cache from which the build can install them offline.
+  [[ -d $home/kubernetes ]] || CONDA_PKGS_DIRS=$home/packages micromamba create --quiet --yes --no-deps --override-channels \
+    --channel conda-forge --prefix "$home/kubernetes" kubernetes-server==1.34.3 etcd==3.4.16
   cargo xtask with -- unshare --net --mount "$PWD/tests/container/podman.sh" --inside
   exit
 fi
@@ -41,13 +44,24 @@ for folder in bin sbin lib lib64; do ln -s "usr/$folder" "$work/empty/$folder"; 
 cp -a /etc/alternatives "$work/empty/etc"
 toolchain=$(rustc --print sysroot)
 cargo_home=${CARGO_HOME:-$HOME/.cargo}
-tar -C "$work/empty" -c . | podman import --quiet --change "ENV PATH=$toolchain/bin:/usr/bin" \
-  --change "ENV CARGO_HOME=$cargo_home" --change "ENV CARGO_TARGET_DIR=/build" --change "ENV CARGO_NET_OFFLINE=true" - empty
+tar -C "$work/empty" -c . | podman import --quiet --change "ENV PATH=$toolchain/bin:/usr/bin:/usr/local/bin" \
+  --change "ENV CARGO_HOME=$cargo_home" --change "ENV CARGO_TARGET_DIR=/build" --change "ENV CARGO_NET_OFFLINE=true" \
+  --change "ENV CONDA_PKGS_DIRS=$home/packages" --change "ENV MAMBA_OFFLINE=true" --change "ENV HOME=/tmp" - empty
+mkdir -p "$work"/shell/{bin,tmp}
+chmod 1777 "$work/shell/tmp"
+cp /bin/sh /bin/rm "$work/shell/bin"
+ldd /bin/sh /bin/rm | grep -o '/[^ ]* (' | cut -d ' ' -f 1 | sort -u | xargs cp --parents --dereference -t "$work/shell"
+tar -C "$work/shell" -c . | podman import --quiet - shell
 podman tag empty docker.io/hashicorp/terraform:1.15
 
-podman build --format docker --isolation chroot --build-arg BUILDER=localhost/empty --tag docker.io/library/fauxzone \
-  --volume /usr:/usr:ro --volume "$toolchain:$toolchain:ro" --volume "$cargo_home:$cargo_home" --volume "$home/build:/build" .
-podman images --format 'The image is {{.Size}}' docker.io/library/fauxzone
+build() {
+  podman build --format docker --isolation chroot --build-arg={BUILDER,MICROMAMBA}=localhost/empty --build-arg SHELL_BASE=localhost/shell \
+    --volume /usr:/usr:ro --volume "$toolchain:$toolchain:ro" --volume "$cargo_home:$cargo_home" \
+    --volume "$home/build:/build" --volume "$home/packages:$home/packages" --layers --tag "docker.io/library/$1" "${@:2}" .
+  podman images --format "$1 is {{.Size}}" "docker.io/library/$1"
+}
+build fauxzone
+build fauxzone-kubernetes --target kubernetes
 
 clients=${TF_CLI_CONFIG_FILE%/toolchains/*}
 cat >"$work/override.yaml" <<END

@@ -86,7 +86,7 @@ pub(super) async fn provide_volumes(client: &Client, claims: &[Arc<Value>], volu
     };
     let delete = async |volume: &Arc<Value>| client.delete(&path_of(VOLUMES, volume), volume).await;
     all(claims.iter().filter(is_asked_for).map(|claim| provide(client, claim)).collect()).await;
-    all(volumes.iter().filter(is_released).map(|volume| delete(volume)).collect()).await;
+    all(volumes.iter().filter(is_released).map(delete).collect()).await;
 }
 
 async fn provide(client: &Client, claim: &Value) -> Result<(), Failure> {

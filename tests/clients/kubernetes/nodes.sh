@@ -32,7 +32,7 @@ eventually counts 3 pods --field-selector status.phase=Running
 # A surge upgrade, looked at every 20 s of the emulator's time.
 before=$(names)
 gke PUT /prod '{"update": {"desiredMasterVersion": "1.34"}}' >/dev/null
-api PUT /_fauxzone/v1/timing '{"mode": "manual"}' >/dev/null
+api POST /_fauxzone/v1/clock '{"timing": "manual"}' >/dev/null
 gke PUT /prod/nodePools/web '{"nodeVersion": "-"}' >/dev/null
 sizes=
 until [[ $(gke GET /prod/nodePools/web | field status) == RUNNING ]]; do
@@ -44,7 +44,7 @@ for node in $before; do hides "$node" names; done
 [[ $(kubectl get nodes | grep -c ' v1\.34\.') == 3 ]]
 eventually counts 3 pods --field-selector status.phase=Running
 
-api PUT /_fauxzone/v1/timing '{"mode": "instant"}' >/dev/null
+api POST /_fauxzone/v1/clock '{"timing": "instant"}' >/dev/null
 gke POST /prod/nodePools/web:setSize '{"nodeCount": 1}' >/dev/null
 counts 1 nodes
 fault '{"preset": "dangling-igm"}'

@@ -75,7 +75,8 @@ fn bare_start(programs: &Path) -> Result<f64> {
         command.args(flags.split(' ')).current_dir(folder.path());
         command
     };
-    let keys = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bare -keyout key.pem -out cert.pem";
+    let keys =
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bare -keyout key.pem -out cert.pem";
     capture(&mut command("openssl".as_ref(), keys))?;
     fs::write(folder.path().join("tokens.csv"), "token,user,user,system:masters\n")?;
     let _etcd = Process::quiet(&mut command(
