@@ -1,7 +1,7 @@
 //! A cluster's instances as Kubernetes nodes, in the groups that an autoscaler can grow.
 
-use super::super::{nodes, pools};
 use super::node;
+use crate::services::container::{nodes, pools};
 use crate::services::core::Tx;
 use crate::world::{Json, Name};
 use serde_json::Value;

@@ -1,6 +1,6 @@
 //! The Node that an instance registers. Its labels and annotations follow published descriptions of GKE's nodes.
 
-use super::super::{node_template, reserved};
+use crate::services::container::{node_template, reserved};
 use crate::services::core::Tx;
 use crate::world::{Json, Machine, Name};
 use serde_json::{Value, json};
