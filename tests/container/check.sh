@@ -16,6 +16,7 @@ clean_up() {
   rm -rf "$work"
 }
 trap 'clean_up >/dev/null 2>&1' EXIT
+trap 'echo "failed: $BASH_COMMAND" >&2; docker inspect --format "{{json .State}}" "$name"; docker logs --tail 10 "$name"' ERR
 step() { printf '\n== %s\n' "$1"; }
 
 # start IMAGE
@@ -45,7 +46,8 @@ connected terraform init >/dev/null
 connected terraform apply -auto-approve -no-color | grep 'Apply complete'
 
 step "The state outlasts the container"
-docker stop "$name"
+# Podman gives a container that was made through Docker's API no time to stop, unless it is told to.
+docker stop -t 10 "$name"
 [[ $(docker inspect --format '{{.State.ExitCode}}' "$name") == 0 ]]
 docker rm "$name"
 start fauxzone

@@ -78,6 +78,7 @@ while sleep 1; do podman ps --quiet | xargs --no-run-if-empty --max-args 1 podma
 trap 'kill $service $!' EXIT
 until [[ -S $work/socket ]]; do sleep 0.1; done
 
-# Testcontainers' clean-up container would have to be pulled.
+# Testcontainers' clean-up container would have to be pulled. The ports are mapped on this namespace's loopback.
 PATH=$home/compose/bin:$PATH PYTEST=$home/python/bin/pytest COMPOSE_OVERRIDE=$work/override.yaml \
-  TESTCONTAINERS_RYUK_DISABLED=true tests/container/check.sh
+  TESTCONTAINERS_RYUK_DISABLED=true TESTCONTAINERS_CONNECTION_MODE=docker_host TESTCONTAINERS_HOST_OVERRIDE=127.0.0.1 \
+  tests/container/check.sh
