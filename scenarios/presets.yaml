@@ -8,15 +8,15 @@ shared:
   - &igm {help: Only instance group managers with this name., default: "*"}
   - &location {help: Only in this zone or region., default: "*"}
   - &resource {help: Only resources whose relative name matches this glob., default: "**"}
-  - &times {help: How many times it happens. Without a number it goes on for ever., number: true}
-  - &once {help: How many times it happens. Without a number it goes on for ever., number: true, default: 1}
+  - &times {help: How many times it happens. Without a number it goes on for ever., of: number}
+  - &once {help: How many times it happens. Without a number it goes on for ever., of: number, default: 1}
   - &group-args {project: *project, cluster: *cluster, pool: *pool, igm: *igm}
   - &groups
     resource: "projects/${project}/**/instanceGroupManagers/${igm}"
     owner?: "**/clusters/${cluster}/nodePools/${pool}"
   - &clusters "projects/${project}/locations/*/clusters/${cluster}"
   - &pools "projects/${project}/locations/*/clusters/${cluster}/nodePools/${pool}"
-  - &room {help: How much more can be had before it runs out. Without a number there is none., number: true}
+  - &room {help: How much more can be had before it runs out. Without a number there is none., of: number}
   - &not-found {status: 404, message: "{notFound}"}
 
 presets:
@@ -94,8 +94,8 @@ presets:
     help: Calls exceed a per-minute limit, which Google reports as 403 rather than 429.
     args:
       project: *project
-      method: {help: Only these methods., default: "compute.*"}
-      times: {help: How many times it happens. Without a number it goes on for ever., number: true, default: 2}
+      method: {help: "Only these methods, separated by commas.", of: methods, default: "compute.*"}
+      times: {help: How many times it happens. Without a number it goes on for ever., of: number, default: 2}
       limit: {help: The limit's name., default: Read requests per minute}
     rules:
       - when: {method: "${method}", project: "${project}", times: "${times}"}
@@ -139,7 +139,7 @@ presets:
     args:
       project: *project
       times: *once
-      method: {help: Only these methods., default: compute.instances.insert}
+      method: {help: "Only these methods, separated by commas.", of: methods, default: compute.instances.insert}
       subnetwork: {help: The subnetwork that the message names., default: default}
     rules:
       - when: {method: "${method}", project: "${project}", times: "${times}"}
@@ -167,7 +167,7 @@ presets:
       project: *project
       resource: *resource
       times: *times
-      method: {help: Only these methods., default: "*"}
+      method: {help: "Only these methods, separated by commas.", of: methods, default: "*"}
     rules:
       - when: {method: "${method}", project: "${project}", resource: "${resource}", times: "${times}"}
         reply: {status: 403, message: "{denied}"}
@@ -205,7 +205,7 @@ presets:
     help: Every call about something in a zone answers 503, and the zone reports DOWN.
     args:
       project: *project
-      zone: {help: The zone that is down., default: us-central1-a}
+      zone: {help: The zone that is down., of: zone, default: us-central1-a}
       for: {help: How long it lasts. Without a duration it goes on for ever.}
     rules:
       - when: {resource: "projects/${project}/*/${zone}/*/**", for: "${for}"}
@@ -239,7 +239,7 @@ presets:
       project: *project
       resource: *resource
       times: *once
-      method: {help: Only these methods., default: [compute.*.insert, container.*.create]}
+      method: {help: "Only these methods, separated by commas.", of: methods, default: [compute.*.insert, container.*.create]}
     rules:
       - when: {method: "${method}", project: "${project}", resource: "${resource}", times: "${times}", phase: after}
         reply: {transport: reset}
@@ -295,7 +295,7 @@ presets:
       project: *project
       cluster: *cluster
       pool: *pool
-      version: {help: A version or an alias in the cluster's channel., default: latest}
+      version: {help: A version or an alias in the cluster's channel., of: version, default: latest}
     rules:
       - when: {resource: *clusters}
         mutate: {merge: {currentMasterVersion: "${version}"}}
@@ -306,7 +306,7 @@ presets:
     help: An autoscaler resizes an instance group manager, and so any node pool that it backs.
     args:
       <<: *group-args
-      size: {help: The group's new size., number: true, default: 5}
+      size: {help: The group's new size., of: number, default: 5}
     rules:
       - when: *groups
         mutate: {merge: {targetSize: "${size}"}}
@@ -350,7 +350,7 @@ presets:
       cluster: *cluster
       pool: *pool
       node: {help: Only nodes with this name., default: "*"}
-      times: {help: How many nodes., number: true, default: 1}
+      times: {help: How many nodes., of: number, default: 1}
     rules:
       - when:
           method: kubelet.node
@@ -365,7 +365,7 @@ presets:
       cluster: *cluster
       namespace: {help: Only in namespaces with this name., default: "*"}
       pod: {help: Only pods with this name., default: "*"}
-      times: {help: How many pods. Without a number it is all of them., number: true}
+      times: {help: How many pods. Without a number it is all of them., of: number}
     rules:
       - when:
           method: kubelet.pod

@@ -12,6 +12,7 @@
 //! ```
 
 mod cli;
+mod draft;
 mod emulator;
 mod faults;
 mod files;

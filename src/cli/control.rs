@@ -21,6 +21,7 @@ use crate::server::timing::{Pace, Span};
 Examples:
   fauxzone state show '**/nodePools/*'
   fauxzone state save before.json
+  fauxzone state export scenario.yaml
   fauxzone state load before.json --project demo")]
 pub(super) struct State {
     #[command(subcommand)]
@@ -47,6 +48,8 @@ enum StateAction {
     },
     /// Write a snapshot to a file, or to standard output for `-`
     Save { file: PathBuf },
+    /// Write one project's resources and the faults as a scenario, to a file or to standard output for `-`
+    Export { file: PathBuf },
     /// Replace the state with a snapshot from a file, or from standard input for `-`
     Load { file: PathBuf },
     /// Forget one project, or all projects, faults and journalled calls
@@ -74,6 +77,9 @@ impl State {
             }
             StateAction::Save { file } => {
                 terminal::save(&file, &remote.send(Method::GET, &scoped("state"), Bytes::new()).await?)
+            }
+            StateAction::Export { file } => {
+                terminal::save(&file, &remote.send(Method::GET, &scoped("scenario"), Bytes::new()).await?)
             }
             StateAction::Load { file } => {
                 let (mut snapshot, name) = (Vec::new(), file.display());

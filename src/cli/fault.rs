@@ -12,6 +12,8 @@ use super::terminal::{self, BOLD, DIM};
 use super::{Outcome, SUCCESS};
 use crate::faults;
 use crate::scenario::{self, Document};
+use crate::server::log;
+use crate::world::Json;
 
 /// Add, list or remove a running emulator's faults
 #[derive(Args)]
@@ -125,7 +127,12 @@ fn table(faults: &[Value]) -> String {
         let label = status["label"].as_str().unwrap_or_default().to_owned();
         [status["id"].to_string(), label, status["fired"].to_string(), status["fault"].to_string()]
     });
-    terminal::table(["ID", "NAME", "FIRED", "FAULT"], rows)
+    let mut text = terminal::table(["ID", "NAME", "FIRED", "FAULT"], rows);
+    for status in faults {
+        let account = format!("{} {}: {}", status["id"], status.text("label"), status.texts("account").join(" "));
+        text += &format!("\n{DIM}{}{DIM:#}", log::printable(&account));
+    }
+    text
 }
 
 fn presets() -> String {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Outcome, terminal};
-use crate::scenario::draft;
+use crate::scenario::folder;
 
 /// Make a scenario of the cloud that debug logs show
 #[derive(Args)]
@@ -32,14 +32,14 @@ pub(super) struct Import {
 
 impl Import {
     pub(super) async fn run(self) -> Outcome {
-        draft::check_place(&self.out)?;
+        folder::check_place(&self.out)?;
         let mut import = crate::import::Import::new(self.command.map(NonZeroUsize::get));
         for file in &self.files {
             let name = if file.as_os_str() == "-" { "standard input".into() } else { file.to_string_lossy() };
             import.read(&name, terminal::open(file)?)?;
         }
         let imported = import.finish(self.anonymise).await?;
-        draft::save(&imported.scenario, &self.out)?;
+        folder::save(&imported.scenario, &self.out)?;
         terminal::say(&format!(
             "{}\nWrote {}. Read it before you share it, and try:\n  fauxzone exec --scenario {} -- terraform plan",
             imported.report,

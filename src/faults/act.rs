@@ -1,5 +1,6 @@
 //! One call's meeting with the rules in force, stage by stage.
 
+use super::account::{self, Deed};
 use super::format::{Effect, Phase, Reply, Transport};
 use super::rule::{Action, Window};
 use super::view::Viewer;
@@ -107,6 +108,9 @@ impl Encounter<'_> {
             return false;
         }
         let fires = armed.fires(tx.now);
+        if fires {
+            armed.progress.lock().account.note_call(self.method, self.resource);
+        }
         self.decisions.by_rule.push((armed.clone(), fires));
         fires
     }
@@ -159,9 +163,14 @@ impl Encounter<'_> {
                 Action::Delay(_) => {
                     self.fires(tx, armed);
                 }
-                Action::Mutate { .. } if may_mutate => {
+                Action::Mutate { change, .. } if may_mutate => {
                     let steps = self.mutation(tx, armed);
+                    let before = touched(tx, &steps);
                     tx.atomically(|tx| steps.iter().try_for_each(|step| tx.run(step)))?;
+                    for (name, before) in before.iter().filter(|_| !tx.is_doomed()) {
+                        let effect = mutate::effect(tx, name, change, before);
+                        armed.progress.lock().account.note(effect);
+                    }
                 }
                 _ => {}
             }
@@ -198,7 +207,17 @@ impl Encounter<'_> {
                 Action::Hold(span) if hold.is_none() && self.fires(tx, armed) => {
                     hold = Some(span.map_or(Hold::Until(armed.key), Hold::For))
                 }
-                Action::Mutate { .. } if armed.rule.phase == Phase::Done => steps.extend(self.mutation(tx, armed)),
+                Action::Mutate { change, .. } if armed.rule.phase == Phase::Done => {
+                    let planned = self.mutation(tx, armed);
+                    // The change is yet to come, so the account has it as it would be now.
+                    for (resource, before) in touched(tx, &planned) {
+                        let mut after = before.clone();
+                        Occasion { resource, ..self.occasion(tx) }.edit(&change.edit).apply(&mut after);
+                        let effect = account::Effect::new(tx, resource, Deed::of(change), Some((&before, &after)));
+                        armed.progress.lock().account.note(effect);
+                    }
+                    steps.extend(planned);
+                }
                 _ => {}
             }
         }
@@ -226,15 +245,22 @@ impl Encounter<'_> {
 
     /// Applies the `view` rules to a reply, whose type is `of`.
     pub fn show(&mut self, tx: &Tx, reply: &mut Value, of: (&Api, Type)) {
-        self.view(tx, reply, of, |encounter, armed| encounter.count(tx, armed));
+        self.view(tx, reply, of, true, |encounter, armed| encounter.count(tx, armed));
     }
 
     /// Shows what [`Self::show`] would, and counts nothing.
     pub fn preview(&mut self, tx: &Tx, reply: &mut Value, of: (&Api, Type)) {
-        self.view(tx, reply, of, |_, armed| armed.would_fire(tx.now));
+        self.view(tx, reply, of, false, |_, armed| armed.would_fire(tx.now));
     }
 
-    fn view(&mut self, tx: &Tx, reply: &mut Value, of: (&Api, Type), decide: impl Fn(&mut Self, &Arc<Armed>) -> bool) {
+    fn view(
+        &mut self,
+        tx: &Tx,
+        reply: &mut Value,
+        of: (&Api, Type),
+        is_real: bool,
+        decide: impl Fn(&mut Self, &Arc<Armed>) -> bool,
+    ) {
         let (method, subject, body) = (self.method, self.resource, self.body);
         for armed in self.rules.clone().iter() {
             if let Action::View(change) = &armed.rule.action
@@ -242,7 +268,8 @@ impl Encounter<'_> {
             {
                 let mut decision = None;
                 let fires = &mut || *decision.get_or_insert_with(|| decide(self, armed));
-                Viewer { tx, method, rule: &armed.rule, change, fires }.apply(reply, subject, of);
+                Viewer { tx, method, rule: &armed.rule, change, fires, witness: is_real.then_some(armed) }
+                    .apply(reply, subject, of);
             }
         }
     }
@@ -272,6 +299,15 @@ impl Encounter<'_> {
         }
         is_noticed
     }
+}
+
+/// The first resources that steps are for, as they are now.
+fn touched<'s>(tx: &Tx, steps: &'s [Step]) -> Vec<(&'s str, Value)> {
+    steps
+        .iter()
+        .take(account::MOST_EFFECTS)
+        .filter_map(|step| Some((&*step.resource, tx.get(&step.resource)?)))
+        .collect()
 }
 
 fn interruption(reply: &Reply, occasion: Occasion) -> Interruption {

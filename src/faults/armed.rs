@@ -1,6 +1,8 @@
 //! A rule in force, and its progress.
 
-use super::rule::{Rule, Window};
+use super::account::{Account, Deed, Effect};
+use super::rule::{Action, Rule, Window};
+use crate::services::Tx;
 use crate::world::{Chance, Totals, later};
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -27,6 +29,7 @@ pub(super) struct Progress {
     /// What each project had in use when a shortage was added.
     pub usage: HashMap<Arc<str>, Arc<Totals>>,
     pub turn: Turn,
+    pub account: Account,
     /// Why the rule could not be carried out, the last time that it could not.
     pub error: Option<String>,
 }
@@ -67,7 +70,15 @@ impl Progress {
     pub fn new(rule: &Rule, chance: Chance) -> Self {
         let count = Count { matched: 0, fired: 0, first_fired: None, chance };
         let turn = if rule.needs_no_call() { Turn::Waiting } else { Turn::Over };
-        Self { count, opened: None, closed: None, usage: HashMap::new(), turn, error: None }
+        Self {
+            count,
+            opened: None,
+            closed: None,
+            usage: HashMap::new(),
+            turn,
+            account: Account::default(),
+            error: None,
+        }
     }
 }
 
@@ -87,13 +98,31 @@ impl Armed {
             Some(Window::Time(span)) => now.duration_since(self.added) >= *span,
             Some(Window::Call(_)) => progress.opened.is_some_and(|opened| opened <= now),
         };
-        let has_closed = match &self.rule.until {
+        has_opened && !self.has_closed(progress, now)
+    }
+
+    fn has_closed(&self, progress: &Progress, now: Timestamp) -> bool {
+        let is_past_end = match &self.rule.until {
             None => false,
             Some(Window::Time(span)) => now.duration_since(self.added) >= *span,
             Some(Window::Call(_)) => progress.closed.is_some_and(|closed| closed <= now),
         };
         let lasts = self.rule.lasts.zip(progress.count.first_fired);
-        has_opened && !has_closed && lasts.is_none_or(|(span, first)| now.duration_since(first) < span)
+        is_past_end || lasts.is_some_and(|(span, first)| now.duration_since(first) >= span)
+    }
+
+    /// A rule that keeps a node or an operation waiting goes on doing so when it has fired as often as it may.
+    pub(super) fn is_spent(&self, progress: &Progress, now: Timestamp) -> bool {
+        if self.rule.needs_no_call() {
+            return matches!(progress.turn, Turn::Over);
+        }
+        let goes_on = self.rule.names_only("kubelet.") || matches!(self.rule.action, Action::Hold(None));
+        let is_used_up = self.rule.times.is_some_and(|times| progress.count.fired >= times);
+        self.has_closed(progress, now) || (is_used_up && !goes_on)
+    }
+
+    pub(super) fn note_blocked(&self, tx: &Tx, name: &str) {
+        self.progress.lock().account.note(Effect::new(tx, name, Deed::Blocked, None));
     }
 
     /// Whether the rule would fire now, without counting.

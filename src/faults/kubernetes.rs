@@ -22,7 +22,7 @@ pub(crate) const KUBERNETES_METHODS: [&str; 10] = [
 ];
 
 impl Rule {
-    fn names_only(&self, prefix: &str) -> bool {
+    pub(super) fn names_only(&self, prefix: &str) -> bool {
         self.calls.methods.as_ref().is_some_and(|ids| ids.iter().all(|id| id.starts_with(prefix)))
     }
 

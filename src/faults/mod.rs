@@ -1,7 +1,9 @@
 //! Fault rules: their format, when they fire, and what they do. `docs/faults.md` is the reference.
 
+mod account;
 mod act;
 mod armed;
+mod bearing;
 mod fields;
 mod format;
 mod kubernetes;
@@ -13,6 +15,7 @@ mod rule;
 mod view;
 
 pub(crate) use crate::world::{Glob, matches_fields};
+pub(crate) use account::{Effect, differences, what_stays};
 pub(crate) use act::{Decisions, Encounter, Interruption};
 pub(crate) use format::{FaultSpec, Transport};
 pub(crate) use kubernetes::{KUBERNETES_METHODS, NODE_HEALTH, POD_HEALTH};
@@ -23,17 +26,21 @@ pub(crate) use rule::check_method;
 use crate::world::snapshot::LARGEST_NUMBER;
 use crate::world::{Chance, World, digest};
 use armed::{Armed, Progress};
+use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock};
 use rule::{Action, Rule};
 use serde::Serialize;
 use serde_json::Value;
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 pub(crate) const MAX_RULES: usize = 1000;
+/// How many removed faults are remembered for what they did.
+const MOST_REMOVED: usize = 20;
 
 /// A fault as listings show it.
-#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, schemars::JsonSchema)]
 pub(crate) struct FaultStatus {
     pub id: u64,
     /// The fault's name, its preset's, or a summary of its rule.
@@ -46,6 +53,16 @@ pub(crate) struct FaultStatus {
     pub error: Option<String>,
     /// The fault as it was given.
     pub fault: Value,
+    /// Whether it will never fire again.
+    pub spent: bool,
+    /// Whether it has changed stored resources, which removing it does not undo.
+    pub lasting: bool,
+    /// What it did to the first 100 resources that each of its rules touched.
+    pub effects: Vec<Effect>,
+    /// The latest 10 different calls that each of its rules fired on.
+    pub calls: Vec<account::Firing>,
+    /// The same in brief, as sentences whose wording may change.
+    pub account: Vec<String>,
 }
 
 /// A fault that has been checked, and is not in force yet.
@@ -59,6 +76,7 @@ pub(crate) struct Faults {
     /// Held while faults are added or removed.
     listing: Mutex<Vec<FaultStatus>>,
     rules: RwLock<Arc<[Arc<Armed>]>>,
+    removed: Mutex<VecDeque<FaultStatus>>,
     last_id: AtomicU64,
     /// Whether any rule that needs no call has yet to finish its turn.
     waiting: AtomicBool,
@@ -86,6 +104,7 @@ impl Faults {
     pub fn prepare(&self, world: &World, fault: &Value) -> Result<Prepared, Problem> {
         let (spec, rules) = compile(fault)?;
         rules.iter().try_for_each(|rule| rule.check_against(&world.catalogue()))?;
+        presets::check_against(&spec, &world.catalogue())?;
         if self.armed().len() + rules.len() > MAX_RULES {
             return Err(Problem::new(format!("at most {MAX_RULES} rules can be in force; remove some first")));
         }
@@ -98,39 +117,50 @@ impl Faults {
             Arc::new(Armed { id, key, label: label.as_str().into(), added, rule, progress: Mutex::new(progress) })
         };
         let rules = rules.into_iter().enumerate().map(arm).collect();
-        let status = FaultStatus { id, label, optional: spec.optional, fired: 0, error: None, fault: fault.clone() };
+        let status = FaultStatus { id, label, optional: spec.optional, fault: fault.clone(), ..FaultStatus::default() };
         Ok(Prepared { status, rules })
     }
 
     /// Puts a fault in force.
-    pub fn install(&self, Prepared { status, rules }: Prepared) -> FaultStatus {
+    pub fn install(&self, Prepared { status, rules }: Prepared, now: Timestamp) -> FaultStatus {
         let mut listing = self.listing.lock();
         let all = self.armed().iter().cloned().chain(rules).collect();
         *self.rules.write() = all;
         self.waiting.store(true, Ordering::Release);
         listing.push(status.clone());
-        self.with_progress(status)
+        self.with_progress(status, now)
     }
 
-    fn with_progress(&self, mut status: FaultStatus) -> FaultStatus {
+    fn with_progress(&self, mut status: FaultStatus, now: Timestamp) -> FaultStatus {
+        let mut acts_once = true;
+        status.spent = true;
         for armed in self.armed().iter().filter(|armed| armed.id == status.id) {
             let progress = armed.progress.lock();
             status.fired += progress.count.fired;
             status.error = status.error.or(progress.error.clone());
+            status.spent &= armed.is_spent(&progress, now);
+            status.effects.extend(progress.account.effects.iter().cloned());
+            status.calls.extend(progress.account.calls.iter().cloned());
+            acts_once &= armed.rule.needs_no_call();
         }
+        status.lasting = status.effects.iter().any(|effect| effect.deed.lasts());
+        status.account = account::tell(&status, acts_once);
         status
     }
 
-    pub fn list(&self) -> Vec<FaultStatus> {
-        self.listing.lock().iter().map(|status| self.with_progress(status.clone())).collect()
+    pub fn list(&self, now: Timestamp) -> Vec<FaultStatus> {
+        self.listing.lock().iter().map(|status| self.with_progress(status.clone(), now)).collect()
     }
 
     /// Removes one fault or all, and says whether there was any.
-    pub fn remove(&self, only: Option<u64>) -> bool {
+    pub fn remove(&self, only: Option<u64>, now: Timestamp) -> bool {
         let stays = |id: u64| only.is_some_and(|only| only != id);
         let mut listing = self.listing.lock();
         let before = listing.len();
-        listing.retain(|status| stays(status.id));
+        let leaving = listing.extract_if(.., |status| !stays(status.id)).map(|status| self.with_progress(status, now));
+        let mut removed = self.removed.lock();
+        leaving.filter(|status| status.lasting).for_each(|status| removed.push_front(status));
+        removed.truncate(MOST_REMOVED);
         let rest = self.armed().iter().filter(|armed| stays(armed.id)).cloned().collect();
         *self.rules.write() = rest;
         listing.len() < before

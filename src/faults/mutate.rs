@@ -3,12 +3,14 @@
 //! Such a rule acts when it is added, or else at the time that its window opens. Each project meets it then, in order
 //! with its own queued steps, whenever the project is next looked at.
 
+use super::account::{Account, Deed, Effect};
 use super::armed::{Armed, Count, Turn};
 use super::rule::{Action, Change, Rule};
 use super::{Faults, Prepared};
 use crate::services::{Occasion, Result, Tx};
 use crate::world::{self, Glob, Project, World, matches_fields};
 use jiff::Timestamp;
+use serde_json::Value;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -39,13 +41,15 @@ impl Rule {
         self.skip > 0 || self.times.is_some() || self.probability.is_some()
     }
 
-    fn carry_out(&self, tx: &mut Tx, count: &mut Count) -> Result<()> {
+    fn carry_out(&self, tx: &mut Tx, count: &mut Count, account: &mut Account) -> Result<()> {
         let Action::Mutate { change, target, first } = &self.action else { return Ok(()) };
         let Some(glob) = target.as_ref().or(self.calls.resource.as_ref()) else { return Ok(()) };
         for name in targets(tx, glob, *first, |name| self.selects(tx, name)) {
             if tx.exists(&name) && count.fires(self, tx.now) {
                 let actions = actions(change, Occasion { tx, method: "", resource: &name });
+                let before = if account.has_room() { tx.get(&name) } else { None };
                 actions.iter().try_for_each(|action| tx.apply(&name, action))?;
+                before.into_iter().for_each(|before| account.note(effect(tx, &name, change, &before)));
             }
         }
         Ok(())
@@ -57,6 +61,12 @@ pub(super) fn targets(tx: &Tx, glob: &Glob, first: bool, test: impl Fn(&str) -> 
     let mut owners = BTreeSet::new();
     let matching = tx.scan(glob.prefix(), "").filter(|(name, _)| glob.matches(name) && test(name));
     matching.filter(|(_, record)| !first || owners.insert(record.owner.clone())).map(|(name, _)| name.clone()).collect()
+}
+
+/// What a `mutate` has just done to a resource.
+pub(super) fn effect(tx: &Tx, name: &str, change: &Change, before: &Value) -> Effect {
+    let after = tx.get(name).filter(|_| change.event.is_none());
+    Effect::new(tx, name, Deed::of(change), after.as_ref().map(|after| (before, after)))
 }
 
 pub(super) fn actions(change: &Change, occasion: Occasion) -> Vec<world::Action> {
@@ -92,17 +102,20 @@ impl Prepared {
         let mut counts = Vec::new();
         tx.atomically(|tx| {
             for armed in self.immediate() {
-                let mut count = armed.progress.lock().count.clone();
+                let (mut count, mut account) = (armed.progress.lock().count.clone(), Account::default());
                 for project in projects {
                     tx.turn_to(&project.id);
-                    armed.rule.carry_out(tx, &mut count)?;
+                    armed.rule.carry_out(tx, &mut count, &mut account)?;
                 }
-                counts.push((armed, count));
+                counts.push((armed, count, account));
             }
             Ok(())
         })?;
         if !tx.is_doomed() {
-            counts.into_iter().for_each(|(armed, count)| armed.progress.lock().count = count);
+            for (armed, count, account) in counts {
+                let mut progress = armed.progress.lock();
+                (progress.count, progress.account) = (count, account);
+            }
         }
         Ok(())
     }
@@ -171,12 +184,13 @@ impl Appointment {
     /// Acts on the transaction's project. A change that cannot be made is undone, and the fault's listing says why.
     pub fn keep(&self, tx: &mut Tx) {
         let before = self.armed.progress.lock().count.clone();
-        let mut count = before.clone();
-        let result = tx.atomically(|tx| self.armed.rule.carry_out(tx, &mut count));
+        let (mut count, mut account) = (before.clone(), Account::default());
+        let result = tx.atomically(|tx| self.armed.rule.carry_out(tx, &mut count, &mut account));
         if tx.is_doomed() {
             return;
         }
         let mut progress = self.armed.progress.lock();
+        account.effects.into_iter().filter(|_| result.is_ok()).for_each(|effect| progress.account.note(effect));
         match result {
             Err(error) => progress.error = Some(format!("in project {}: {}", self.project, error.message)),
             // Other projects may have had their turns meanwhile, unless the rule counts.

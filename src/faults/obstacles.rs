@@ -130,6 +130,7 @@ impl Surroundings for Faults {
                 && !tx.is_doomed()
                 && armed.fires(tx.now)
             {
+                armed.note_blocked(tx, name);
                 return Some((armed.label.clone(), error));
             }
         }

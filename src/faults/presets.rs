@@ -3,7 +3,7 @@
 use super::format::FaultSpec;
 use super::problem::{self, Problem, unknown};
 use super::rule::{Rule, action_keys};
-use crate::world::Json;
+use crate::world::{Catalogue, Glob, Json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -28,7 +28,19 @@ pub(crate) struct Arg {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     choices: Vec<String>,
     #[serde(default, skip_serializing)]
-    number: bool,
+    of: Kind,
+}
+
+/// What an argument holds.
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    #[default]
+    Text,
+    Number,
+    Methods,
+    Version,
+    Zone,
 }
 
 pub(crate) fn presets() -> &'static [Preset] {
@@ -70,17 +82,52 @@ pub(super) fn expand(name: &str, spec: &FaultSpec) -> Result<Vec<Rule>, Problem>
     Ok(rules)
 }
 
+/// Refuses the arguments that name what the catalogue does not have.
+pub(super) fn check_against(spec: &FaultSpec, catalogue: &Catalogue) -> Result<(), Problem> {
+    let Some(preset) = presets().iter().find(|preset| Some(&preset.name) == spec.preset.as_ref()) else {
+        return Ok(());
+    };
+    for (key, value) in spec.with.iter().flatten() {
+        let (text, zones) = (value.text(""), catalogue.zones());
+        let why = match preset.args.get(key).map(|arg| &arg.of) {
+            Some(Kind::Zone) if !zones.iter().any(|zone| Glob::matches_text(text, zone)) => {
+                unknown("zone", text, zones.iter().map(String::as_str))
+            }
+            Some(Kind::Version) if !is_version(text, catalogue) => {
+                format!(
+                    "`{text}` is not `latest`, the start of a version on offer, or a whole one such as {}",
+                    catalogue.gke.default_version
+                )
+            }
+            _ => continue,
+        };
+        return Err(Problem::new(why).under(&["with", key]));
+    }
+    Ok(())
+}
+
+fn is_version(text: &str, catalogue: &Catalogue) -> bool {
+    let numbers: Vec<_> = text.replace("-gke.", ".").split('.').map(str::parse::<u32>).collect();
+    let mut offered = catalogue.gke.channels.values().flat_map(|channel| &channel.versions);
+    text == "latest"
+        || (numbers.len() == 4 && numbers.iter().all(Result::is_ok))
+        || offered.any(|version| version.strip_prefix(text).is_some_and(|rest| rest.starts_with(['.', '-'])))
+}
+
 impl Preset {
     fn argument(&self, key: &str, value: &Value) -> Result<Value, String> {
         let arg = self.args.get(key).ok_or_else(|| unknown("argument", key, self.args.keys().map(String::as_str)))?;
         match value {
-            Value::Number(_) if arg.number => Ok(value.clone()),
-            Value::String(text) if arg.number => {
-                text.parse().map(Value::Number).map_err(|_| format!("`{text}` is not a number"))
+            _ if arg.of == Kind::Number => {
+                let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
+                text.parse::<u64>().map(Value::from).map_err(|_| format!("`{text}` is not a whole number of 0 or more"))
+            }
+            Value::Array(_) if arg.of == Kind::Methods => Ok(value.clone()),
+            Value::String(text) if arg.of == Kind::Methods => {
+                Ok(text.split([',', ' ', '[', ']', '"', '\'']).filter(|method| !method.is_empty()).collect())
             }
             Value::String(text) if arg.choices.is_empty() || arg.choices.contains(text) => Ok(value.clone()),
             Value::String(text) => Err(unknown("value", text, arg.choices.iter().map(String::as_str))),
-            _ if arg.number => Err("expected a number".into()),
             _ => Err("expected text; put the value in quotes".into()),
         }
     }

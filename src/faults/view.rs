@@ -1,10 +1,12 @@
 //! The `view` action.
 
+use super::account::{Deed, Effect};
+use super::armed::Armed;
 use super::rule::{Change, Rule};
 use crate::services::{Occasion, Tx, name_in_link, relocated};
 use crate::spec::{Api, Type};
 use crate::world::{Edit, Json, Name};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// One rule's pass over one reply.
 pub(super) struct Viewer<'a> {
@@ -14,6 +16,8 @@ pub(super) struct Viewer<'a> {
     pub change: &'a Change,
     /// Asked at each thing that the rule would change. It decides once for the whole reply.
     pub fires: &'a mut dyn FnMut() -> bool,
+    /// The rule whose account is to have what is done, unless nobody is served.
+    pub witness: Option<&'a Armed>,
 }
 
 fn is_compute_link(text: &str) -> bool {
@@ -52,6 +56,7 @@ impl Viewer<'_> {
         let name = name_of(value);
         if let Some(name) = name.as_deref().filter(|name| self.rule.selects(self.tx, name)) {
             if self.change.vanish && listed && (self.fires)() {
+                self.note(name, Deed::Hidden, None);
                 return false;
             }
             self.change_one(value, name, &self.change.edit);
@@ -68,7 +73,10 @@ impl Viewer<'_> {
                     && self.rule.selects(self.tx, link.relative())
                     && (self.fires)()
                 {
-                    *link = relocated(&self.tx.catalogue, link, region);
+                    let moved = relocated(&self.tx.catalogue, link, region);
+                    let before = std::mem::replace(link, moved);
+                    let versions = (&json!({"selfLink": before}), &json!({"selfLink": link}));
+                    self.note(before.relative(), Deed::Disguised, Some(versions));
                 }
             }
             _ => {}
@@ -81,12 +89,22 @@ impl Viewer<'_> {
         if (*edit == Default::default() && relocate.is_none()) || !(self.fires)() {
             return;
         }
+        let before = self.witness.filter(|armed| armed.progress.lock().account.is_new(name)).map(|_| resource.clone());
         Occasion { tx: self.tx, method: self.method, resource: name }.edit(edit).apply(resource);
-        let Some(region) = relocate.as_ref().filter(|_| !name.location().is_empty()) else { return };
-        resource.each_text_mut(&mut |text| {
-            if is_compute_link(text) && text.region() == name.region() {
-                *text = relocated(&self.tx.catalogue, text, region);
-            }
-        });
+        if let Some(region) = relocate.as_ref().filter(|_| !name.location().is_empty()) {
+            resource.each_text_mut(&mut |text| {
+                if is_compute_link(text) && text.region() == name.region() {
+                    *text = relocated(&self.tx.catalogue, text, region);
+                }
+            });
+        }
+        before.into_iter().for_each(|before| self.note(name, Deed::Disguised, Some((&before, resource))));
+    }
+
+    fn note(&self, name: &str, deed: Deed, versions: Option<(&Value, &Value)>) {
+        if let Some(armed) = self.witness.filter(|armed| armed.progress.lock().account.is_new(name)) {
+            let effect = Effect::new(self.tx, name, deed, versions);
+            armed.progress.lock().account.note(effect);
+        }
     }
 }

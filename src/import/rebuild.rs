@@ -12,11 +12,11 @@ use super::report::Findings;
 use super::secrets::Secrets;
 use super::sights::Sight;
 use super::{Command, HOW_TO_LOG, Import, Imported, catalogue, implied, rehearsal};
-use crate::scenario::draft::{self, Draft};
+use crate::draft::{self, Draft};
 use crate::server::backend::Backend;
 use crate::services::adoption::{Existing, getter};
 use crate::spec;
-use crate::world::{Json, Name, Settings};
+use crate::world::{Name, Settings};
 
 pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Imported, String> {
     let (backend, history) = (Backend::new(Settings::default()), &mut import.history);
@@ -41,7 +41,7 @@ pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Impor
         return Err(format!("none of the log's calls shows anything of an API that fauxzone emulates. {HOW_TO_LOG}"));
     }
     let with_pools: BTreeSet<String> = cloud.resources.iter().map(|it| it.name.parent().parent().into()).collect();
-    cloud.resources.iter_mut().for_each(|resource| shorten(resource, with_pools.contains(&resource.name)));
+    cloud.resources.iter_mut().for_each(|resource| draft::shorten(resource, with_pools.contains(&resource.name)));
     cloud.resources.sort_by_key(Existing::rank);
     draft::check_size(&cloud.resources)?;
     backend.adopt(&cloud.resources)?;
@@ -114,20 +114,6 @@ fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {
     values.iter_mut().for_each(|value| secrets.remove(value));
     values.into_iter().for_each(secrets.quotations(&names));
     secrets
-}
-
-/// Drops what follows from a resource's name or from other resources.
-fn shorten(resource: &mut Existing, has_pools: bool) {
-    let derived: &[&str] = match resource.name.collection() {
-        "clusters" if has_pools => &["currentNodeCount", "instanceGroupUrls", "nodeConfig"],
-        "networks" => &["subnetworks"],
-        "projects" => &["quotas"],
-        _ => &[],
-    };
-    ["kind", "selfLink"].iter().chain(derived).for_each(|field| drop(resource.fields.pull(field)));
-    if [resource.name.leaf(), &resource.name].contains(&resource.fields.text("name")) {
-        resource.fields.pull("name");
-    }
 }
 
 /// The command again. Only its name is taken from the log, whose text must never be run.

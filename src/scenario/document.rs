@@ -6,9 +6,9 @@ use std::io::Read;
 use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 use serde_json::{Number, Value};
 
+use crate::draft::MOST_BYTES;
 use crate::faults::Problem;
 
-pub(super) const MOST_BYTES: usize = 4 << 20;
 const MOST_DEPTH: usize = 64;
 
 /// What a document may weigh once its aliases are expanded: its text, and [`NODE_WEIGHT`] for each value.

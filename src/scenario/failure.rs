@@ -28,6 +28,9 @@ pub(crate) struct Failure {
     pub faulted: Vec<Record>,
     /// The file that has every step's output and calls.
     pub log: Option<PathBuf>,
+    /// Each fault's label, with what it did.
+    #[serde(skip)]
+    pub accounts: Vec<String>,
     /// Texts whose lines are worth showing: the symptom, and what the output was not to have.
     #[serde(skip)]
     pub sought: Vec<String>,
@@ -102,6 +105,12 @@ impl fmt::Display for Failure {
         }
         for call in calls {
             writeln!(f, "  {}", log::line(call))?;
+        }
+        if !self.accounts.is_empty() {
+            writeln!(f, "\nFaults:")?;
+        }
+        for account in &self.accounts {
+            writeln!(f, "  {}", log::printable(account))?;
         }
         self.log.iter().try_for_each(|file| writeln!(f, "\nThe whole log is in {}", file.display()))
     }

@@ -7,11 +7,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub(super) use crate::draft::VERSION;
 use crate::faults::FaultSpec;
 use crate::server::access::Via;
 use crate::server::timing::{Span, TimingSpec};
-
-pub(super) const VERSION: u64 = 1;
 
 /// Values by dotted path. Strings are globs, and null means absent.
 pub(super) type Fields = Map<String, Value>;

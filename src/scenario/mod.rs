@@ -2,9 +2,9 @@
 
 mod check;
 mod document;
-pub(crate) mod draft;
 mod expect;
 mod failure;
+pub(crate) mod folder;
 mod format;
 pub(crate) mod junit;
 mod prepare;
@@ -13,7 +13,6 @@ pub(crate) mod release;
 pub(crate) mod runner;
 mod step;
 pub(crate) mod sweep;
-mod yaml;
 
 use std::path::{Path, PathBuf};
 

@@ -135,7 +135,9 @@ impl Runner {
         match failure.or_else(|| never_fired(&report.faults)) {
             Some(failure) => {
                 let log = log.and_then(|log| log.into_temp_path().keep().ok());
-                Err(Failure { calls: last_calls(&server), log, ..failure })
+                let account = |fault: &FaultStatus| format!("{}: {}", fault.label, fault.account.join(" "));
+                let accounts = report.faults.iter().map(account).collect();
+                Err(Failure { calls: last_calls(&server), log, accounts, ..failure })
             }
             None => Ok(()),
         }

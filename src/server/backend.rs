@@ -22,7 +22,7 @@ const JSON: &str = "application/json; charset=UTF-8";
 
 pub(crate) struct Backend {
     pub world: World,
-    faults: Faults,
+    pub(super) faults: Faults,
     cache: cache::Cache,
 }
 

@@ -46,7 +46,7 @@ pub(crate) fn line(record: &Record) -> String {
 }
 
 /// Keeps what a client sent from breaking the line, reordering it or steering the terminal.
-pub(super) fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let steers =
         |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().take(400).map(|letter| if steers(letter) { ' ' } else { letter }).collect()

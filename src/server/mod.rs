@@ -8,6 +8,7 @@ mod connection;
 mod console;
 pub(crate) mod control;
 pub(crate) mod descriptors;
+mod export;
 mod front;
 mod go_modules;
 mod grpc;
@@ -110,6 +111,8 @@ pub(crate) struct Shared {
     pub url: String,
     /// The project that the metadata server is in: that of the first client to be set up, if any is.
     pub home_project: OnceLock<String>,
+    /// Tells this run from others on the same port.
+    started: jiff::Timestamp,
     options: Options,
     authority: tls::Authority,
     kubernetes: Option<Kubernetes>,
@@ -181,6 +184,7 @@ impl Server {
             journal: Journal::new(options.limits.journal_bytes),
             url: format!("http://{address}"),
             home_project: OnceLock::new(),
+            started: jiff::Timestamp::now(),
             kubernetes: options.kubernetes.clone().map(Kubernetes::new),
             options,
             authority: tls::Authority::default(),

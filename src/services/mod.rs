@@ -18,7 +18,9 @@ mod validation;
 pub(crate) use self::core::identity::{SCOPES, SIGN_IN_METHODS, USER, default_service_account, sign_in};
 pub(crate) use self::core::{ApiError, Call, Occasion, Reply, Result, Tx, operations, rpc_status, surroundings};
 pub(crate) use apis::service_usage::check_enabled;
+pub(crate) use compute::groups::Census;
 pub(crate) use compute::kinds::needs::is_counted;
+pub(crate) use compute::kinds::quotas::regional as quotas;
 pub(crate) use compute::relocation::relocated;
 pub(crate) use container::name_in_link;
 

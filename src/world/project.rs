@@ -59,7 +59,7 @@ impl Project {
         }
     }
 
-    pub(super) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.size.load(Ordering::Acquire)
     }
 

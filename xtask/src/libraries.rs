@@ -49,6 +49,12 @@ pub fn playwright() -> Result<PathBuf> {
     Ok(home.join("node_modules"))
 }
 
+/// Chromium's path, from `CHROMIUM` or `PATH`.
+pub fn chromium() -> Result<std::ffi::OsString> {
+    let on_path = || ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(crate::process::find);
+    std::env::var_os("CHROMIUM").or_else(|| Some(on_path()?.into())).context("install Chromium, or set CHROMIUM")
+}
+
 /// Installs the packages of `examples/node`, and returns a folder beneath which Node finds them.
 pub fn node() -> Result<PathBuf> {
     let example = repository().join("examples/node");

@@ -217,6 +217,6 @@ impl Finding {
             }
             lines.push(format!("  - run: {}", json!(check)));
         }
-        crate::scenario::yaml::escape(&lines.join("\n")) + "\n"
+        crate::draft::yaml::escape(&lines.join("\n")) + "\n"
     }
 }

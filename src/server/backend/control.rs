@@ -39,7 +39,7 @@ impl Backend {
                 let applied = self.transact(&projects, |tx| fault.apply(tx, &projects)).and_then(|applied| applied);
                 applied.map_err(|error| Problem::new(format!("could not be applied: {}", error.message)))?;
             }
-            let status = self.faults.install(fault.applied());
+            let status = self.faults.install(fault.applied(), self.world.now());
             self.world.touch();
             Ok(status)
         })
@@ -47,7 +47,7 @@ impl Backend {
 
     pub fn list_faults(&self) -> Vec<FaultStatus> {
         self.keep_appointments();
-        self.faults.list()
+        self.faults.list(self.world.now())
     }
 
     pub fn remove_fault(&self, id: u64) -> bool {
@@ -64,7 +64,7 @@ impl Backend {
         if hinders {
             self.each_project(|_| ());
         }
-        let removed = self.faults.remove(only);
+        let removed = self.faults.remove(only, self.world.now());
         self.world.touch();
         if hinders {
             self.resume();
@@ -148,12 +148,15 @@ impl Backend {
         let mut snapshot = Snapshot::parse(json)?;
         services::upgrade(&mut snapshot);
         self.keep_appointments();
-        aside(|| self.world.restore(snapshot, project, services::index))
+        aside(|| self.world.restore(snapshot, project, services::index))?;
+        self.faults.forget_effects(project);
+        Ok(())
     }
 
     pub fn reset(&self, project: Option<&str>) {
         self.keep_appointments();
         aside(|| self.world.reset(project));
+        self.faults.forget_effects(project);
     }
 
     pub fn patch_catalogue(&self, patch: &Value) -> Result<(), String> {

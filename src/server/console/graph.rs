@@ -1,17 +1,20 @@
-//! A project as a tree of clusters, node pools, instance group managers and instances, with its broken links.
+//! A project as clients see it: a tree of clusters, node pools, instance group managers and instances.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{ROWS, names};
+use super::sight::{Mark, Marks};
+use super::{Query, ROWS, names};
+use crate::server::Shared;
 use crate::server::backend::Backend;
-use crate::services::Tx;
+use crate::services::{Census, Tx};
 use crate::world::{Json, Name, Tag};
 
-/// How many of a group's instances are drawn.
+/// How many of a group's instances are drawn, and among how many the odd ones are looked for.
 const MEMBERS: usize = 24;
+const SEARCHED: usize = 4000;
 
 #[derive(Default, Serialize)]
 struct Node {
@@ -20,12 +23,26 @@ struct Node {
     detail: String,
     /// Why the link to it leads nowhere.
     broken: Option<String>,
+    /// Why it is in error, or short of instances.
+    trouble: Option<String>,
+    /// How many of a rolling group's members are up to date, and how many there are.
+    rollout: Option<(i64, i64)>,
+    marks: Vec<Mark>,
+    /// The pods on a node, or those of a cluster that have none.
+    pods: usize,
     children: Vec<Node>,
     /// How many children are not drawn.
     more: usize,
 }
 
-pub(super) fn of(backend: &Backend, tx: &Tx) -> Value {
+struct Drawing<'a> {
+    backend: &'a Backend,
+    tx: &'a Tx<'a>,
+    marks: Marks<'a>,
+    pods: HashMap<String, Vec<(String, String)>>,
+}
+
+pub(super) fn of(shared: &Shared, tx: &Tx, _: &Query) -> Value {
     let (mut clusters, mut managers, mut instances) = (Vec::new(), Vec::new(), Vec::new());
     for name in names(tx) {
         match name.collection() {
@@ -35,61 +52,110 @@ pub(super) fn of(backend: &Backend, tx: &Tx) -> Value {
             _ => {}
         }
     }
-    let mut roots: Vec<_> = clusters.iter().take(ROWS).map(|name| cluster(backend, tx, name)).collect();
+    let pods = shared.kubernetes.as_ref().map(|kubernetes| kubernetes.pods(&tx.project.id)).unwrap_or_default();
+    let drawing = Drawing { backend: &shared.backend, tx, marks: Marks::new(&shared.backend, tx), pods };
+    let mut roots: Vec<_> = clusters.iter().take(ROWS).map(|name| drawing.cluster(name)).collect();
     let pools = roots.iter().flat_map(|cluster| &cluster.children);
     let linked: HashSet<_> = pools.flat_map(|pool| &pool.children).map(|manager| manager.name.clone()).collect();
     managers.retain(|name| !linked.contains(*name));
-    roots.extend(managers.iter().take(ROWS).map(|name| manager(tx, name)));
+    roots.extend(managers.iter().take(ROWS).map(|name| drawing.manager(name)));
     let more = clusters.len().saturating_sub(ROWS) + managers.len().saturating_sub(ROWS);
-    json!({"roots": roots, "more": more, "loose": members(tx, instances.into_iter())})
+    json!({"roots": roots, "more": more, "loose": drawing.members(instances)})
 }
 
-/// Follows the links that a client would be given, so that a `view` fault shows too.
-fn cluster(backend: &Backend, tx: &Tx, name: &str) -> Node {
-    let cluster = backend.present(tx, name, true).unwrap_or_default();
-    let pool = |pool: &Value| {
-        let links = pool.list("instanceGroupUrls").iter().filter_map(Value::as_str);
+fn census(tx: &Tx, manager: &str) -> Census {
+    let mut census = Census::default();
+    // A manager that a fault has garbled has no members to count.
+    let _ = census.count(tx, manager);
+    census
+}
+
+/// Why a manager cannot make its members, if it is one and cannot.
+pub(super) fn setback(tx: &Tx, name: &str) -> Option<String> {
+    let census = Some(name).filter(|name| name.collection() == "instanceGroupManagers").map(|name| census(tx, name))?;
+    let first = census.setbacks.first()?;
+    Some(format!("{} of {} cannot be made. {}: {}", census.failed, census.size, first.code, first.message))
+}
+
+impl Drawing<'_> {
+    fn node(&self, name: &str, served: &Value, detail: String) -> Node {
+        let (status, trouble) = (served.text("status").into(), served.given("statusMessage").map(String::from));
         Node {
-            name: format!("{name}/nodePools/{}", pool.text("name")),
-            status: pool.text("status").into(),
-            detail: pool.at("config").text("machineType").into(),
-            children: links.map(|link| manager(tx, link.relative())).collect(),
+            name: name.into(),
+            status,
+            detail,
+            trouble,
+            marks: self.marks.on_served(name, served),
             ..Node::default()
         }
-    };
-    Node {
-        name: name.into(),
-        status: cluster.text("status").into(),
-        detail: format!("{}\n{}", name.location(), cluster.text("currentMasterVersion")),
-        children: cluster.list("nodePools").iter().map(pool).collect(),
-        ..Node::default()
     }
-}
 
-fn manager(tx: &Tx, name: &str) -> Node {
-    let Some(manager) = tx.get(name) else {
-        let broken = Some("Listed by the pool, but does not exist".into());
-        return Node { name: name.into(), detail: name.location().into(), broken, ..Node::default() };
-    };
-    let template = manager.text("instanceTemplate").relative();
-    let gone = template.project() == name.project() && !tx.exists(template);
-    let owned = tx.tagged(Tag::Owner(name)).map(|owned| &**owned);
-    Node {
-        name: name.into(),
-        detail: format!("{} · size {}", name.location(), manager.at("targetSize")),
-        broken: if gone { Some(format!("Its template {} does not exist", template.leaf())) } else { None },
-        ..members(tx, owned.filter(|owned| owned.collection() == "instances"))
+    fn cluster(&self, name: &str) -> Node {
+        let served = self.backend.present(self.tx, name, true).unwrap_or_default();
+        let stored = self.tx.members(&format!("{name}/nodePools"));
+        // One that a fault hides is drawn too, with its mark.
+        let pool = |name: &std::sync::Arc<str>| {
+            let listed = served.list("nodePools").iter().find(|pool| pool.text("name") == name.leaf()).cloned();
+            let pool = listed.or_else(|| self.backend.present(self.tx, name, true)).unwrap_or_default();
+            let links = pool.list("instanceGroupUrls").iter().filter_map(Value::as_str);
+            let phase = pool.given("updateInfo.blueGreenInfo.phase");
+            let detail: Vec<_> =
+                [pool.given("config.machineType"), pool.given("version"), phase].into_iter().flatten().collect();
+            Node {
+                children: links.map(|link| self.manager(link.relative())).collect(),
+                ..self.node(name, &pool, detail.join("\n"))
+            }
+        };
+        Node {
+            children: stored.iter().map(pool).collect(),
+            pods: self.pods.get(name).map_or(0, Vec::len),
+            ..self.node(name, &served, format!("{}\n{}", name.location(), served.text("currentMasterVersion")))
+        }
     }
-}
 
-fn members<'a>(tx: &Tx, mut instances: impl Iterator<Item = &'a str>) -> Node {
-    let instance = |name: &str| {
-        let status = tx.text_of(name).map(|text| text.at("status").text("").into()).unwrap_or_default();
-        Node { name: name.into(), status, ..Node::default() }
-    };
-    Node {
-        children: instances.by_ref().take(MEMBERS).map(instance).collect(),
-        more: instances.count(),
-        ..Node::default()
+    fn manager(&self, name: &str) -> Node {
+        let Some(served) = self.backend.present(self.tx, name, true) else {
+            let broken = Some("Listed by the pool, but does not exist".into());
+            return Node {
+                name: name.into(),
+                detail: name.location().into(),
+                broken,
+                marks: self.marks.on(name),
+                ..Node::default()
+            };
+        };
+        let (template, census) = (served.text("instanceTemplate").relative(), census(self.tx, name));
+        let gone = template.project() == name.project() && !self.tx.exists(template);
+        let owned = self.tx.tagged(Tag::Owner(name)).map(|owned| &**owned);
+        let members = self.members(owned.filter(|owned| owned.collection() == "instances").collect());
+        let size = served.at("targetSize");
+        let is_rolling = census.updated < census.running && census.busy > 0;
+        Node {
+            status: if served.flag("status.isStable") { "" } else { "NOT STABLE" }.into(),
+            broken: gone.then(|| format!("Its template {} does not exist", template.leaf())),
+            trouble: setback(self.tx, name),
+            rollout: is_rolling.then_some((census.updated, census.size)),
+            children: members.children,
+            more: members.more,
+            ..self.node(name, &served, format!("{} · {} of {size} running", name.location(), census.running))
+        }
+    }
+
+    /// Those that are marked or not running come first.
+    fn members(&self, instances: Vec<&str>) -> Node {
+        let instance = |name: &&str| Node {
+            name: name.to_string(),
+            status: self.tx.text_of(name).map(|text| text.at("status").text("").into()).unwrap_or_default(),
+            marks: self.marks.on(name),
+            pods: self.pods.get(name.leaf()).map_or(0, Vec::len),
+            ..Node::default()
+        };
+        let mut children: Vec<_> = instances.iter().take(SEARCHED).map(instance).collect();
+        children.sort_by_key(|child| child.marks.is_empty() && child.status == "RUNNING");
+        children.truncate(MEMBERS);
+        for child in children.iter_mut().filter(|child| !child.marks.is_empty()) {
+            child.status = self.backend.present(self.tx, &child.name, true).unwrap_or_default().text("status").into();
+        }
+        Node { more: instances.len() - children.len(), children, ..Node::default() }
     }
 }

@@ -2,7 +2,11 @@
 //!
 //! The routes under `console/` serve this page alone. They are no part of the control API's contract.
 
+mod calls;
+mod faults;
 mod graph;
+mod lists;
+mod sight;
 
 use std::sync::Arc;
 
@@ -15,36 +19,28 @@ use serde_json::{Value, json};
 
 use super::Shared;
 use super::control::{BASE, Failure, Params, aside};
-use super::journal::{Entry, Filter, Record};
 use crate::services::Tx;
-use crate::world::{Json as _, Name, ORGANIZATION};
+use crate::world::{Name, ORGANIZATION};
 
 const HOME: &str = "/_fauxzone/";
 const POLICY: &str = "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
 /// The most rows that any list sends, which keeps the page quick however large the project is.
 const ROWS: usize = 200;
 
-const FILES: [(&str, &str, &str); 11] = [
-    ("", "text/html; charset=utf-8", include_str!("page/index.html")),
-    ("console.css", "text/css; charset=utf-8", include_str!("page/console.css")),
-    ("icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
-    ("main.js", SCRIPT, include_str!("page/main.js")),
-    ("api.js", SCRIPT, include_str!("page/api.js")),
-    ("dom.js", SCRIPT, include_str!("page/dom.js")),
-    ("faults.js", SCRIPT, include_str!("page/faults.js")),
-    ("graph.js", SCRIPT, include_str!("page/graph.js")),
-    ("inspector.js", SCRIPT, include_str!("page/inspector.js")),
-    ("journal.js", SCRIPT, include_str!("page/journal.js")),
-    ("lists.js", SCRIPT, include_str!("page/lists.js")),
+macro_rules! files {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+#[rustfmt::skip]
+const FILES: [(&str, &str); 13] = files![
+    "index.html", "console.css", "icon.svg", "main.js", "api.js", "capacity.js", "dom.js", "faults.js", "graph.js",
+    "inspector.js", "journal.js", "lists.js", "place.js"
 ];
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Query {
-    #[serde(default)]
     project: String,
-    #[serde(default)]
     search: String,
 }
 
@@ -52,31 +48,31 @@ type Summary = fn(&Shared, &Tx, &Query) -> Value;
 
 pub(super) fn router() -> Router {
     let mut router = Router::new().route(HOME.trim_end_matches('/'), get(async || Redirect::temporary(HOME)));
-    for (name, content_type, text) in FILES {
+    for (name, text) in FILES {
+        let (path, content_type) = match name.rsplit('.').next() {
+            Some("html") => ("", "text/html; charset=utf-8"),
+            Some("css") => (name, "text/css; charset=utf-8"),
+            Some("svg") => (name, "image/svg+xml"),
+            _ => (name, "text/javascript; charset=utf-8"),
+        };
         let headers = [(header::CONTENT_TYPE, content_type), (header::CONTENT_SECURITY_POLICY, POLICY)];
-        router = router.route(&format!("{HOME}{name}"), get((headers, text)));
+        router = router.route(&format!("{HOME}{path}"), get((headers, text)));
     }
-    let summaries: [(&str, Summary); 3] = [
-        ("graph", |shared, tx, _| graph::of(&shared.backend, tx)),
-        ("resources", resources),
-        ("operations", operations),
+    let summaries: [(&str, Summary); 4] = [
+        ("graph", graph::of),
+        ("resources", lists::resources),
+        ("operations", lists::operations),
+        ("capacity", lists::capacity),
     ];
     for (name, summary) in summaries {
         let handler = async move |Extension(shared), Params(query)| summarize(shared, query, summary).await;
         router = router.route(&format!("{BASE}console/{name}"), get(handler));
     }
-    router.route(&format!("{BASE}console/call"), get(call))
-}
-
-#[derive(Deserialize)]
-struct CallQuery {
-    seq: u64,
-}
-
-/// One journalled call with its bodies, or null if it is no longer held.
-async fn call(Extension(shared): Extension<Arc<Shared>>, Params(query): Params<CallQuery>) -> Json<Option<Record>> {
-    let page = shared.journal.read(query.seq.saturating_sub(1), &Filter::default());
-    Json(page.entries.first().filter(|entry| entry.seq == query.seq).map(Entry::record))
+    router
+        .route(&format!("{BASE}console/calls"), get(calls::list))
+        .route(&format!("{BASE}console/call"), get(calls::one))
+        .route(&format!("{BASE}console/resource"), get(sight::resource))
+        .route(&format!("{BASE}console/faults"), get(faults::list).post(faults::add))
 }
 
 /// Summarizes the project that was asked for, or else the first. Looking never creates one.
@@ -84,42 +80,40 @@ async fn summarize(shared: Arc<Shared>, query: Query, summary: Summary) -> Resul
     aside(move || {
         let mut projects = shared.backend.world.projects();
         projects.retain(|project| &*project.id != ORGANIZATION);
-        let shown = projects.iter().find(|project| *project.id == query.project).or(projects.first());
+        let shown = projects.iter().find(|project| query.project.is_empty() || *project.id == query.project);
         let content =
             shown.map(|project| shared.backend.inspect(project, |tx| summary(&shared, tx, &query))).transpose()?;
-        let ids: Vec<_> = projects.iter().map(|project| &project.id).collect();
-        Ok(Json(json!({"projects": ids, "project": shown.map(|project| &project.id), "content": content})))
+        let (ids, project): (Vec<_>, _) = (projects.iter().map(|it| &it.id).collect(), shown.map(|it| &it.id));
+        Ok(Json(json!({"started": shared.started, "projects": ids, "project": project, "content": content})))
     })
     .await
 }
 
 fn names<'a>(tx: &'a Tx) -> impl Iterator<Item = &'a str> {
-    tx.scan("", "").map(|(name, _)| &**name)
+    tx.scan("", "").map(|(name, _)| &**name).filter(|name| !name.is_private())
 }
 
-fn resources(_: &Shared, tx: &Tx, query: &Query) -> Value {
-    let wanted = |name: &&str| query.search.split_whitespace().all(|word| name.contains(word));
-    let found: Vec<_> = names(tx).filter(|name| name.collection() != "operations").filter(wanted).collect();
-    let row = |name: &&str| json!({"name": name, "status": tx.text_of(name).map(|text| text.at("status")).filter(Value::is_string)});
-    json!({"total": found.len(), "rows": found.iter().take(ROWS).map(row).collect::<Vec<_>>()})
-}
+/// What someone has typed into a filter: words, globs or pasted links, all of which must be found. Case is ignored.
+struct Search(Vec<String>);
 
-/// Unfinished operations first, then the newest.
-fn operations(_: &Shared, tx: &Tx, _: &Query) -> Value {
-    let row = |name: &str| {
-        let operation = tx.get(name)?;
-        let error = operation.at("error");
-        let error = error.given("message").or(error.list("errors").first().and_then(|first| first.given("message")));
-        // The supporting APIs' operations say only whether they are done.
-        let status = operation.given("status").unwrap_or(if operation.flag("done") { "DONE" } else { "RUNNING" });
-        let started: jiff::Timestamp = operation.text("startTime").parse().unwrap_or_default();
-        let row = json!({
-            "name": name, "type": operation.text("operationType"), "status": status, "error": error,
-            "target": crate::services::name_in_link(operation.text("targetLink")), "started": started,
-        });
-        Some((status == "DONE", std::cmp::Reverse(started), row))
-    };
-    let mut found: Vec<_> = names(tx).filter(|name| name.collection() == "operations").filter_map(row).collect();
-    found.sort_by_key(|(done, started, _)| (*done, *started));
-    json!({"total": found.len(), "rows": found.iter().take(ROWS).map(|(.., row)| row).collect::<Vec<_>>()})
+impl Search {
+    fn new(text: &str) -> Search {
+        let word = |word: &str| {
+            let word = word.trim_matches(['"', '\'', ',']);
+            if !word.contains("://") {
+                return word.to_lowercase();
+            }
+            // A link may have the project's number in place of its id.
+            let name = crate::services::name_in_link(word);
+            name.splitn(3, '/').last().unwrap_or_default().to_lowercase()
+        };
+        Search(text.split_whitespace().map(word).collect())
+    }
+
+    fn finds(&self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        let has =
+            |word: &String| word.split('*').try_fold(&*text, |rest, part| Some(rest.split_once(part)?.1)).is_some();
+        self.0.iter().all(has)
+    }
 }

@@ -20,7 +20,7 @@ use crate::faults::{self, FaultStatus};
 use crate::server::access::{self, Client, DEFAULT_PROJECT, Format, Via};
 use crate::server::journal::{Entry, Filter, Record};
 use crate::server::timing::{Span, TimingChange, TimingSpec};
-use crate::server::{Shared, front, har};
+use crate::server::{Shared, export, front, har};
 
 type Emulator = Extension<Arc<Shared>>;
 
@@ -240,6 +240,14 @@ pub(super) async fn save(
     Params(query): Params<ProjectQuery>,
 ) -> Result<Response, Failure> {
     aside(move || Ok(Json(shared.snapshot(query.project.as_deref())?).into_response())).await
+}
+
+pub(super) async fn scenario(
+    Extension(shared): Emulator,
+    Params(query): Params<ProjectQuery>,
+) -> Result<Response, Failure> {
+    let project = query.project.or(shared.home_project.get().cloned()).unwrap_or(DEFAULT_PROJECT.into());
+    aside(move || Ok(typed("application/yaml", export::scenario(&shared.backend, &project)?))).await
 }
 
 pub(super) async fn load(

@@ -49,6 +49,8 @@ fn table() -> Vec<Route> {
             .query::<ProjectQuery>().gives::<Object>(JSON),
         route(M::PUT, "state", to::load, "Replaces one project or all with a snapshot.")
             .query::<ProjectQuery>().takes::<Object>(),
+        route(M::GET, "scenario", to::scenario, "Gives one project's resources and the faults as a scenario.")
+            .query::<ProjectQuery>().gives::<String>("application/yaml"),
         route(M::POST, "reset", to::reset, "Forgets one project, or all projects, faults and journalled calls.")
             .query::<ProjectQuery>(),
         route(M::GET, "clock", to::clock, "Gives the time and the timing.").gives::<Clock>(JSON),

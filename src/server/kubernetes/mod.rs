@@ -16,6 +16,7 @@ mod request;
 mod setup;
 mod watched;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -85,6 +86,23 @@ impl Kubernetes {
 
     fn planes(&self) -> Vec<Arc<Plane>> {
         self.running.lock().planes.clone()
+    }
+
+    /// The project's pods with their states, by node name, or by the cluster's relative name for those that have no node.
+    pub(super) fn pods(&self, project: &str) -> HashMap<String, Vec<(String, String)>> {
+        let mut found = HashMap::<_, Vec<_>>::new();
+        for plane in self.planes().iter().filter(|plane| &*plane.cluster.project.id == project) {
+            for pod in plane.pods() {
+                let state = match pod.text("status.phase") {
+                    "Running" if !kubelet::is_ready(&pod) => "Not ready",
+                    phase => phase,
+                };
+                let place = pod.given("spec.nodeName").unwrap_or(&plane.cluster.name);
+                let name = format!("{}/{}", pod.text("metadata.namespace"), pod.text("metadata.name"));
+                found.entry(place.into()).or_default().push((name, state.into()));
+            }
+        }
+        found
     }
 
     fn forget(&self, plane: &Arc<Plane>) {

@@ -33,6 +33,7 @@ pub(super) struct Plane {
     folder: String,
     origin: Origin,
     mirror: Mutex<Mirror>,
+    watched: [Watched; 6],
     /// `None` while it starts.
     readiness: watch::Sender<Option<Result<(), String>>>,
 }
@@ -51,7 +52,17 @@ impl Plane {
             Ok(client)
         };
         let client = prepare().map_err(|cause| format!("cannot prepare a control plane: {cause}"))?;
-        Ok(Plane { cluster, client, host, folder, origin, mirror: Mutex::default(), readiness: Default::default() })
+        let kinds = [kubelet::NODES, kubelet::PODS, cloud::SERVICES, cloud::INGRESSES, cloud::CLAIMS, cloud::VOLUMES];
+        Ok(Plane {
+            cluster,
+            client,
+            host,
+            folder,
+            origin,
+            watched: kinds.map(Watched::new),
+            mirror: Mutex::default(),
+            readiness: Default::default(),
+        })
     }
 
     /// Waits until it has started, and its nodes are the cluster's instances as they are now.
@@ -60,6 +71,10 @@ impl Plane {
         started.ok().flatten().unwrap_or(Ok(()))?;
         self.mirror.lock().await.sync(shared, &self.cluster, &self.client).await;
         Ok(())
+    }
+
+    pub(super) fn pods(&self) -> Vec<Arc<serde_json::Value>> {
+        self.watched.iter().filter(|watched| watched.kind == kubelet::PODS).flat_map(Watched::list).collect()
     }
 
     /// `None` until it is ready, since only part of what it was loaded with may be in etcd.
@@ -159,9 +174,7 @@ impl Plane {
     /// Does the work of kubelets and of Google's controllers. Each round starts from the objects as they are, so a call
     /// that fails is made again in the next.
     async fn tend(&self, shared: &Shared) {
-        let (client, changed) = (&self.client, Notify::new());
-        let kinds = [kubelet::NODES, kubelet::PODS, cloud::SERVICES, cloud::INGRESSES, cloud::CLAIMS, cloud::VOLUMES];
-        let watched = kinds.map(Watched::new);
+        let (client, watched, changed) = (&self.client, &self.watched, Notify::new());
         let rounds = async {
             let (mut kubelet, mut autoscaler) = (kubelet::Kubelet::default(), autoscaler::Autoscaler::default());
             loop {

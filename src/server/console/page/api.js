@@ -3,39 +3,66 @@
 import { byId } from "./dom.js";
 
 const TOKEN = "fauxzone-control-token";
+const PATIENCE_SECONDS = 5;
+/** What a header can carry. */
+const PLAIN = /^[ -~]*$/;
 
-/** @returns {Promise<void>} */
-function signIn() {
-  const dialog = byId("sign-in");
-  if (!dialog.open) dialog.showModal();
-  return new Promise((resolve) => {
-    const remember = () => resolve(sessionStorage.setItem(TOKEN, byId("token").value.trim()));
-    dialog.addEventListener("close", remember, { once: true });
+/** @type {Promise<void> | null} */
+let signingIn = null;
+
+/** @param {string | null} refused The token that was sent. */
+function signIn(refused) {
+  const [dialog, refusal] = [byId("sign-in"), byId("token-refusal")];
+  signingIn ??= new Promise((resolve) => {
+    refusal.textContent = refused ? "That token was refused." : "";
+    dialog.showModal();
+    byId("token").select();
+    dialog.onclose = () => signingIn && dialog.showModal();
+    dialog.onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      const token = byId("token").value.trim();
+      const odd = [...token].find((letter) => !PLAIN.test(letter));
+      if (odd) {
+        refusal.textContent = `A token cannot have the character ${odd}. Was it copied with its quotes?`;
+        return;
+      }
+      sessionStorage.setItem(TOKEN, token);
+      signingIn = null;
+      dialog.close();
+      resolve();
+    };
   });
+  return signingIn;
 }
 
 /**
- * @param {string} route
+ * @param {string} route Under the control API, unless it starts with a slash.
  * @param {RequestInit} request
- * @returns {Promise<any>} The reply's JSON. A refusal is thrown, with the emulator's message.
+ * @returns {Promise<any>} The reply's JSON or text. A refusal is thrown, with the emulator's message.
  */
 export async function call(route, request = {}) {
   const token = sessionStorage.getItem(TOKEN);
-  const headers = token ? { authorization: `Bearer ${token}` } : {};
-  const response = await fetch(`v1/${route}`, { ...request, headers }).catch(() => {
-    throw new Error("The emulator does not answer.");
+  const headers = token && PLAIN.test(token) ? { authorization: `Bearer ${token}` } : {};
+  const signal = request.method ? undefined : AbortSignal.timeout(PATIENCE_SECONDS * 1000);
+  const response = await fetch(route.startsWith("/") ? route : `v1/${route}`, { signal, ...request, headers }).catch((error) => {
+    const silent = `The emulator has been silent for ${PATIENCE_SECONDS} s.`;
+    throw new Error(`${error.name === "TimeoutError" ? silent : "The emulator does not answer."} Trying again.`);
   });
   if (response.status === 401) {
-    await signIn();
+    if (token === sessionStorage.getItem(TOKEN)) await signIn(token);
     return call(route, request);
   }
-  const body = response.status === 204 ? null : await response.json();
-  if (!response.ok) throw new Error(body.error.message);
+  const isJson = response.headers.get("content-type")?.includes("json");
+  const body = await (isJson ? response.json() : response.text());
+  if (!response.ok) throw new Error(body.error?.message ?? `The emulator answered ${response.status}.`);
   return body;
 }
 
+/** @param {string} route @param {Record<string, any>} query Empty values are left out. */
+export const withQuery = (route, query) => `${route}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;
+
 /** @param {string} route @param {Record<string, any>} query */
-export const get = (route, query = {}) => call(`${route}?${new URLSearchParams(query)}`);
+export const get = (route, query = {}) => call(withQuery(route, query));
 
 /** @param {string} route @param {unknown} body */
 export const post = (route, body) => call(route, { method: "POST", body: JSON.stringify(body) });

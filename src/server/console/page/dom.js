@@ -1,15 +1,18 @@
-// Builds elements. Strings only ever become text nodes, so nothing from the emulator is read as markup.
+// Builds elements. Strings only ever become text nodes or attribute values, so nothing from the emulator is read as markup.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**
  * @param {string} tag
- * @param {Record<string, unknown>} properties
+ * @param {Record<string, unknown>} attributes One that is false or undefined is left out.
  * @param {...Child} children
  * @returns {HTMLElement}
  */
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== false && value !== undefined) made.setAttribute(name, String(value));
+  }
   made.append(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
   return made;
 }
@@ -23,26 +26,30 @@ export const leaf = (name) => name.slice(name.lastIndexOf("/") + 1);
 /** @param {string} name */
 export const withinProject = (name) => name.replace(/^projects\/[^/]+\//, "");
 
+/** @param {number} number @param {string} noun */
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
 /** @param {string} status */
 export function tone(status) {
-  if (/^(RUNNING|READY|DONE|ACTIVE|RESERVED|IN_USE|ENABLED)$/.test(status)) return "good";
-  return /ERROR|FAILED|DEGRADED/.test(status) ? "bad" : "";
+  if (/^(RUNNING|READY|DONE|ACTIVE|RESERVED|IN_USE|ENABLED|SUCCEEDED)$/i.test(status)) return "good";
+  return /ERROR|FAILED|DEGRADED/i.test(status) ? "bad" : "";
 }
 
+/** @param {string} className @param {...Child} children */
+export const span = (className, ...children) => element("span", { class: className }, ...children);
+
 /** @param {string | null} text @param {string} className */
-export const status = (text, className = tone(text ?? "")) =>
-  element("span", { className: `status ${className}` }, text);
+export const status = (text, className = tone(text ?? "")) => span(`status ${className}`, text);
 
-/** @param {string} text @param {string} key Identifies it across redraws. @param {() => void} onclick */
-export const link = (text, key, onclick) =>
-  element("button", { type: "button", className: "link", name: key, onclick }, text);
+/** @param {{ fault: string, text: string }} mark */
+export const drawMark = ({ fault, text }) => span("mark", span("tag", fault), text);
 
-/** @param {string} text */
-export const empty = (text) => element("p", { className: "empty" }, text);
+/** @param {...Child} children */
+export const empty = (...children) => element("div", { class: "empty" }, ...children);
 
-/** @param {Child[]} cells @param {string} className */
-export const row = (cells, className = "") =>
-  element("tr", { className }, ...cells.map((cell) => element("td", {}, cell)));
+/** @param {string | number} key @param {Child[]} cells @param {string} className */
+export const row = (key, cells, className = "") =>
+  element("tr", { class: className, "data-key": key }, ...cells.map((cell) => element("td", {}, cell)));
 
 /** @param {string[]} headings @param {HTMLElement[]} rows @param {string | false} caption */
 export function table(headings, rows, caption = false) {
@@ -51,21 +58,40 @@ export function table(headings, rows, caption = false) {
   return element("table", {}, caption && element("caption", {}, caption), ...parts);
 }
 
-/** @type {WeakMap<HTMLElement, string>} */
-const drawn = new WeakMap();
+/** @param {Node} node */
+const identity = (node) => `${node.nodeName} ${node instanceof HTMLElement ? (node.dataset.key ?? "") : ""}`;
 
 /**
- * Redraws `parent` if its data has changed, and keeps the keyboard's focus on the button of the same name.
- * @param {HTMLElement} parent
- * @param {unknown} data
- * @param {() => HTMLElement[]} draw
+ * Makes `parent` hold these children. An element of the same tag and `data-key` is kept, and with it the focus, a
+ * click that is under way, and whether it is open.
+ * @param {Element} parent
+ * @param {Child[]} children
  */
-export function redraw(parent, data, draw) {
-  const state = JSON.stringify(data);
-  if (drawn.get(parent) === state) return;
-  drawn.set(parent, state);
-  const focused = parent.contains(document.activeElement) && document.activeElement.getAttribute("name");
-  parent.replaceChildren(...draw());
-  const successor = focused && parent.querySelector(`[name="${CSS.escape(focused)}"]`);
-  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+export function draw(parent, children) {
+  const spare = Map.groupBy(parent.childNodes, identity);
+  const nodes = children.filter(Boolean).map((child) => {
+    const wanted = child instanceof Node ? child : new Text(String(child));
+    const kept = spare.get(identity(wanted))?.shift();
+    if (kept instanceof Element && wanted instanceof Element) update(kept, wanted);
+    else if (kept && kept.nodeValue !== wanted.nodeValue) kept.nodeValue = wanted.nodeValue;
+    return kept ?? wanted;
+  });
+  for (const unused of [...spare.values()].flat()) unused.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+/** @param {Element} kept @param {Element} wanted */
+function update(kept, wanted) {
+  if (kept.isEqualNode(wanted)) return;
+  for (const name of kept.getAttributeNames()) {
+    if (name !== "open" && !wanted.hasAttribute(name)) kept.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (name !== "open" && kept.getAttribute(name) !== value) kept.setAttribute(name, value);
+  }
+  draw(kept, [...wanted.childNodes]);
 }

@@ -1,70 +1,87 @@
-// Lists, adds and removes faults.
+// Lists and adds faults.
 
-import { call, get, post } from "./api.js";
-import { byId, element, link, redraw } from "./dom.js";
-import { inspectFault } from "./inspector.js";
+import { call, get, withQuery } from "./api.js";
+import { byId, draw, element, span } from "./dom.js";
+import { emulator, link } from "./place.js";
 
 /**
  * @typedef {{ help: string, default: unknown, choices?: string[] }} Argument
  * @typedef {{ name: string, help: string, args: Record<string, Argument> }} Preset
+ * @typedef {{ id: number, label: string, spent: boolean, account: string[] }} Fault
  */
 
 const OWN_RULE = "a rule of your own…";
-const EXAMPLE = { when: { method: "compute.networks.insert", times: 2 }, reply: { status: 503 } };
+
+/** @type {Preset[]} */
+let presets = [];
+/** Each preset's fields, which keep what was typed while another is chosen. @type {Map<string, HTMLElement[]>} */
+const forms = new Map();
+
+/** @param {Fault} fault @param {boolean} isRemoved */
+function drawFault({ id, label, spent, account }, isRemoved) {
+  const remove = { type: "button", "data-action": "remove", value: id, "aria-label": `Remove ${label}` };
+  const state = isRemoved ? "removed" : spent && "spent";
+  return element(
+    "li",
+    { "data-key": id },
+    element("div", {}, link({ fault: id, run: emulator.run }, {}, label), state && span("quiet", ` ${state}`)),
+    !isRemoved && element("button", remove, "Remove"),
+    element("p", { class: "quiet" }, account.join(" ")),
+  );
+}
 
 export async function refreshFaults() {
-  const faults = await get("faults");
-  const drawFault = (fault) => {
-    const onclick = async () => {
-      await call(`faults/${fault.id}`, { method: "DELETE" });
-      byId("preset").focus();
-      await refreshFaults();
-    };
-    const times = fault.fired === 1 ? "once" : `${fault.fired} times`;
-    const label = link(fault.label, `show ${fault.id}`, () => inspectFault(fault));
-    const fired = element("p", { className: "quiet" }, fault.fired > 0 ? `Fired ${times}` : "Not fired yet");
-    const remove = { type: "button", name: `remove ${fault.id}`, ariaLabel: `Remove ${fault.label}`, onclick };
-    return element("li", {}, element("div", {}, label, fired), element("button", remove, "Remove"));
-  };
-  const none = element("li", { className: "quiet" }, "None in force.");
-  redraw(byId("faults"), faults, () => (faults.length > 0 ? faults.map(drawFault) : [none]));
+  if (presets.length === 0) setUp(await get("presets"));
+  /** @type {{ faults: Fault[], removed: Fault[] }} */
+  const { faults, removed } = await get("console/faults");
+  const none = faults.length === 0 && element("li", { class: "quiet" }, "None in force.");
+  draw(byId("faults"), [...faults.map((it) => drawFault(it, false)), none, ...removed.map((it) => drawFault(it, true))]);
+  const labels = new Set([...faults, ...removed].map((fault) => fault.label));
+  draw(byId("fault-labels"), [...labels].map((value) => element("option", { value })));
+  byId("scope").textContent = emulator.project ? `In all projects, not only ${emulator.project}` : "In all projects";
 }
 
 /** @param {[string, Argument]} argument */
 function field([name, { help, default: usual, choices }]) {
-  const options = () => ["", ...choices].map((choice) => new Option(choice || String(usual ?? ""), choice));
-  const input = choices
-    ? element("select", { name }, ...options())
-    : element("input", { name, placeholder: String(usual ?? "") });
-  return element("label", { title: help }, name, input);
+  const placeholder = [usual ?? ""].flat().join(", ");
+  const options = () => choices.map((choice) => new Option(choice, choice === usual ? "" : choice, false, choice === usual));
+  return element("label", { title: help }, name, choices ? element("select", { name }, ...options()) : element("input", { name, placeholder }));
 }
 
-/** @param {Preset | undefined} preset */
-function choose(preset) {
-  byId("preset-help").textContent = preset?.help ?? "A when and one action, as JSON.";
+const chosen = () => presets.find((preset) => preset.name === byId("preset").value);
+
+function showChosen() {
+  const preset = chosen();
+  byId("preset-help").textContent = preset?.help ?? "One rule or a list of them, in YAML or JSON.";
   byId("fault-refusal").textContent = "";
-  const rule = { name: "rule", rows: 11, ariaLabel: "Rule", spellcheck: false, value: JSON.stringify(EXAMPLE, null, 2) };
-  byId("arguments").replaceChildren(...(preset ? Object.entries(preset.args).map(field) : [element("textarea", rule)]));
+  byId("rule").hidden = Boolean(preset);
+  byId("arguments").replaceChildren(...(forms.get(preset?.name) ?? []));
 }
 
-/** @param {() => Promise<void>} refresh Redraws the page after a change. */
-export async function setUpFaults(refresh) {
-  /** @type {Preset[]} */
-  const presets = await get("presets");
-  const chosen = () => presets.find((preset) => preset.name === byId("preset").value);
-  byId("preset").append(...[...presets.map((preset) => preset.name), OWN_RULE].map((name) => new Option(name, name)));
-  byId("preset").onchange = () => choose(chosen());
-  choose(chosen());
+/** @param {Preset[]} all */
+function setUp(all) {
+  if (presets.length > 0) return;
+  presets = all;
+  for (const { name, args } of presets) {
+    forms.set(name, Object.entries(args).filter(([key]) => key !== "project").map(field));
+  }
+  byId("preset").append(...[...forms.keys(), OWN_RULE].map((name) => new Option(name, name)));
+  byId("preset").onchange = showChosen;
+  showChosen();
+}
 
-  byId("add-fault").onsubmit = async (event) => {
-    event.preventDefault();
-    const given = Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value !== ""));
-    try {
-      await post("faults", chosen() ? { preset: chosen().name, with: given } : JSON.parse(String(given.rule ?? "")));
-      byId("fault-refusal").textContent = "";
-    } catch (error) {
-      byId("fault-refusal").textContent = error.message;
-    }
-    await refresh();
-  };
+/** Adds it to the selected project, unless all are asked for. @param {string} text YAML or JSON. @param {boolean} isForAll */
+export const addFault = (text, isForAll) =>
+  call(withQuery("console/faults", { project: !isForAll && emulator.project }), { method: "POST", body: text });
+
+/** @param {HTMLFormElement} form */
+export function filled(form) {
+  const entries = [...new FormData(form)].map(([name, value]) => [name, String(value).trim()]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== ""));
+}
+
+/** @param {HTMLFormElement} form */
+export function inject(form) {
+  const text = chosen() ? JSON.stringify({ preset: chosen().name, with: filled(form) }) : byId("rule").value;
+  return addFault(text, byId("all-projects").checked);
 }

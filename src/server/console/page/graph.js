@@ -1,7 +1,7 @@
 // Draws a project as a tree: cluster, node pool, instance group manager, instances.
 
-import { element, empty, leaf, status, tone } from "./dom.js";
-import { inspectResource } from "./inspector.js";
+import { count, drawMark, element, empty, leaf, span, status, tone } from "./dom.js";
+import { link } from "./place.js";
 
 /**
  * @typedef {object} Branch
@@ -9,6 +9,10 @@ import { inspectResource } from "./inspector.js";
  * @property {string} status
  * @property {string} detail
  * @property {string | null} broken Why the link to it leads nowhere.
+ * @property {string | null} trouble
+ * @property {[number, number] | null} rollout How many members are up to date, and how many there are.
+ * @property {{ fault: string, text: string }[]} marks
+ * @property {number} pods
  * @property {Branch[]} children
  * @property {number} more How many children are not drawn.
  */
@@ -16,49 +20,64 @@ import { inspectResource } from "./inspector.js";
 const KINDS = { clusters: "Cluster", nodePools: "Node pool", instanceGroupManagers: "Instance group manager" };
 
 /** @param {Branch} node @param {string} className @param {...import("./dom.js").Child} children */
-const opener = ({ name, status }, className, ...children) =>
-  element(
-    "button",
-    { type: "button", className, name, title: `${name} ${status}`, onclick: () => inspectResource(name) },
-    ...children,
-  );
+function opener({ name, status, marks }, className, ...children) {
+  const title = [leaf(name), status, ...marks.map((mark) => `${mark.fault}: ${mark.text}`)].join("\n");
+  const attributes = { class: marks.length > 0 ? `${className} marked` : className, "data-key": name, title };
+  return link({ resource: name }, attributes, ...children);
+}
 
 /** @param {Branch} node @param {(name: string) => string} label */
 function members({ children, more }, label) {
-  const chips = children.map((child) => opener(child, `member ${tone(child.status)}`, label(leaf(child.name))));
-  const rest = more > 0 && element("span", { className: "quiet" }, `and ${more.toLocaleString("en")} more`);
-  return chips.length > 0 && element("div", { className: "members" }, ...chips, rest);
+  const chip = (/** @type {Branch} */ child) => {
+    const notes = [child.status !== "RUNNING" && child.status, child.marks[0]?.fault, child.pods > 0 && count(child.pods, "pod")];
+    return opener(child, `member ${tone(child.status)}`, [label(leaf(child.name)), ...notes].filter(Boolean).join(" · "));
+  };
+  const rest = more > 0 && span("quiet", `and ${more.toLocaleString("en")} more`);
+  return children.length > 0 && element("div", { class: "members" }, ...children.map(chip), rest);
 }
+
+/** @param {[number, number]} rollout */
+const progress = ([value, max]) => span("rollout", element("progress", { value, max }), `${value} of ${max} updated`);
 
 /** @param {Branch} node @returns {HTMLElement} */
 function branch(node) {
   const collection = node.name.split("/").at(-2);
-  const state = node.broken ? status("BROKEN LINK", "bad") : status(node.status);
   const card = opener(
     node,
     `card ${collection}`,
-    element("span", { className: "kind" }, KINDS[collection], state),
+    span("kind", KINDS[collection], node.broken ? status("BROKEN LINK", "bad") : status(node.status)),
     element("strong", {}, leaf(node.name)),
-    element("span", { className: "quiet" }, node.detail),
-    node.broken && element("span", { className: "bad" }, node.broken),
+    span("quiet", node.detail),
+    node.rollout && progress(node.rollout),
+    node.pods > 0 && span("bad", `${count(node.pods, "pod")} without a node`),
+    node.broken && span("bad", node.broken),
+    node.trouble && span("bad trouble", node.trouble),
+    ...node.marks.map(drawMark),
   );
   const below =
     collection === "instanceGroupManagers"
       ? members(node, (name) => name.slice(name.lastIndexOf("-") + 1))
-      : element("ul", { className: "children" }, ...node.children.map(branch));
-  return element("li", { className: node.broken ? "branch broken" : "branch" }, card, below);
+      : element("ul", { class: "children" }, ...node.children.map(branch));
+  return element("li", { class: node.broken ? "branch broken" : "branch", "data-key": node.name }, card, below);
 }
+
+/** How to get something to look at. @param {string} lack */
+export const welcome = (lack) =>
+  empty(
+    element("p", {}, `${lack} Point a shell at this emulator, and run Terraform or gcloud there:`),
+    element("code", { id: "command" }, `eval "$(fauxzone env --url ${location.origin})"`),
+    element("button", { type: "button", "data-action": "copy" }, "Copy"),
+    element("p", {}, element("button", { type: "button", class: "primary", "data-action": "sample" }, "Make a sample cluster")),
+  );
 
 /** @param {{ roots: Branch[], more: number, loose: Branch }} graph */
 export function drawGraph({ roots, more, loose }) {
   const branches = roots.map(branch);
-  if (more > 0) branches.push(element("li", { className: "quiet" }, `${more} more are under Resources.`));
+  if (more > 0) branches.push(element("li", { class: "quiet" }, `${more} more are under Resources.`));
   if (loose.children.length > 0) {
-    const count = (loose.children.length + loose.more).toLocaleString("en");
-    const heading = [element("span", { className: "kind" }, "Instances"), element("strong", {}, "In no group")];
-    const card = element("div", { className: "card" }, ...heading, element("span", { className: "quiet" }, count));
-    branches.push(element("li", { className: "branch" }, card, members(loose, String)));
+    const total = span("quiet", count(loose.children.length + loose.more, "instance"));
+    const card = element("div", { class: "card" }, element("strong", {}, "In no group"), total);
+    branches.push(element("li", { class: "branch", "data-key": "loose" }, card, members(loose, String)));
   }
-  if (branches.length === 0) return empty("No clusters, groups or instances yet. The rest is under Resources.");
-  return element("ul", { className: "tree" }, ...branches);
+  return branches.length > 0 ? element("ul", { class: "tree" }, ...branches) : welcome("No clusters, groups or instances yet.");
 }

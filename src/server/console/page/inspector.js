@@ -1,56 +1,110 @@
-// Shows two JSON documents side by side.
+// Shows the opened resource, call or fault, and keeps it current.
 
 import { get } from "./api.js";
-import { byId, element } from "./dom.js";
+import { byId, count, draw, drawMark, element, leaf, row, status, table, withinProject } from "./dom.js";
+import { emulator, here, link, linkTo } from "./place.js";
 
 /**
- * @typedef {{ path: string, text: string }} Line
- * @param {unknown} value
- * @returns {Line[]} Indented JSON, each line with the keys that lead to it.
+ * @typedef {import("./dom.js").Child} Child
+ * @typedef {{ path: string, before?: unknown, after?: unknown }} Difference
+ * @typedef {[title: string, ...content: Child[]]} Sheet
  */
-function lines(value) {
-  const keys = [];
-  return (JSON.stringify(value, null, 2) ?? "").split("\n").map((text) => {
-    const depth = text.search(/\S/) / 2;
-    keys.length = Math.max(depth, 0);
-    keys.push(text.trim().replace(/,$/, ""));
-    return { path: keys.join("\n"), text };
+
+/** @param {...Child} children */
+const paragraph = (...children) => element("p", {}, ...children);
+
+/** @param {string} text */
+const warning = (text) => element("p", { class: "bad" }, text);
+
+/** @param {unknown} value */
+const json = (value) => element("pre", {}, typeof value === "string" ? value : JSON.stringify(value, null, 2));
+
+/** @param {string} heading @param {boolean} open @param {Child} content */
+const part = (heading, open, content) => element("details", { open, "data-key": heading }, element("summary", {}, heading), content);
+
+/** @param {Difference[]} differences @param {[string, string]} sides */
+function drawDifferences(differences, sides) {
+  const rows = differences.map(({ path, before, after }) => {
+    const sides = [before === undefined ? status("ABSENT") : json(before), after === undefined ? status("REMOVED", "bad") : json(after)];
+    return row(path, [element("code", {}, path), ...sides]);
   });
+  return rows.length > 0 && element("div", { class: "differences" }, table([count(rows.length, "difference"), ...sides], rows));
 }
 
-/** @param {string} heading @param {unknown} value @param {unknown} other What to mark the differences from. */
-function pane(heading, value, other = value) {
-  const shared = new Set(lines(other).map((line) => line.path));
-  const drawn = lines(value).map(({ path, text }) => (shared.has(path) ? `${text}\n` : element("mark", {}, text)));
-  const body = element("pre", { tabIndex: 0 }, value === undefined && "Nothing.");
-  for (const line of drawn) body.append(line);
-  return element("section", {}, element("h3", {}, heading), body);
+/** @param {string} name @returns {Promise<Sheet>} */
+async function resource(name) {
+  const { served, differences = [], marks, trouble, pods, listedBy } = await get("console/resource", { name });
+  const state = served?.status;
+  const lister = (/** @type {string} */ pool) => paragraph("The node pool ", linkTo(pool, leaf(pool)), " still lists it, and clients that follow the link get 404.");
+  const podRows = (pods ?? []).map(([pod, state]) => row(pod, [pod, status(state)]));
+  return [
+    name,
+    paragraph(typeof state === "string" && status(state), " ", link({ find: name, everywhere: "on" }, {}, "Its calls")),
+    !served && warning("No resource of this name is stored."),
+    ...(listedBy ?? []).map(lister),
+    trouble && warning(trouble),
+    ...marks.flatMap((mark) => [paragraph(drawMark(mark)), mark.effect && drawDifferences(mark.effect.differences, ["Before", "After"])]),
+    drawDifferences(differences, ["Stored", "Served"]),
+    podRows.length > 0 && table([name.includes("/instances/") ? "Pod" : "Pod without a node", "State"], podRows),
+    served && part("As served", marks.length === 0, json(served)),
+  ];
 }
 
-/** @param {string} title @param {...HTMLElement} panes */
-function open(title, ...panes) {
+/** @param {string} seq @returns {Promise<Sheet>} */
+async function call(seq) {
+  const [found, { faults, removed }] = await Promise.all([get("console/call", { seq }), get("console/faults")]);
+  if (!found) return [`Call ${seq}`, warning("The journal no longer holds this call.")];
+  const { verb, path, rpc, resource, request, response, transport, error, faults: labels = [] } = found.call;
+  const body = (/** @type {unknown} */ value) => (value === undefined ? paragraph(found.absent) : json(value));
+  const cause = (/** @type {string} */ label) => {
+    const fault = [...faults, ...removed].find((fault) => fault.label === label);
+    return paragraph("The fault ", fault ? link({ fault: fault.id, run: emulator.run }, {}, label) : label, " fired on it.");
+  };
+  const isLost = transport && response !== null && response !== undefined;
+  return [
+    `${verb} ${path}`,
+    transport || error ? warning(`${found.got} ${error ?? ""}`) : paragraph(found.got),
+    ...labels.map(cause),
+    rpc && paragraph(`It came over gRPC, as ${rpc}.`),
+    resource && paragraph("It is about ", linkTo(resource, withinProject(resource)), "."),
+    transport && paragraph(isLost ? "The API had answered, so whatever the call changed stays changed." : "The API was not reached."),
+    part("Request", true, body(request)),
+    transport ? isLost && part("The reply that did not arrive", false, body(response)) : part("Response", true, body(response)),
+  ];
+}
+
+/** @param {string} id @returns {Promise<Sheet>} */
+async function fault(id) {
+  const { faults, removed } = await get("console/faults");
+  const found = [...faults, ...removed].find((fault) => String(fault.id) === id);
+  if (!found) return [`Fault ${id}`, warning("This fault has been removed.")];
+  const effect = ({ resource, deed, differences }) => [
+    paragraph(status(deed.toUpperCase()), " ", linkTo(resource, withinProject(resource))),
+    drawDifferences(differences, deed === "disguised" ? ["Stored", "Served"] : ["Before", "After"]),
+  ];
+  return [
+    found.label,
+    paragraph(found.account.join(" "), " ", link({ label: found.label, everywhere: "on" }, {}, "Its calls")),
+    ...found.effects.flatMap(effect),
+    part("Definition", true, json(found.fault)),
+  ];
+}
+
+/** @param {Record<string, string>} place @returns {Promise<Sheet> | Sheet | undefined} */
+function sheet(place) {
+  if (place.resource) return resource(place.resource);
+  if (!place.call && !place.fault) return undefined;
+  if (place.run && place.run !== emulator.run) return ["Gone", warning("This belonged to an earlier run of the emulator.")];
+  return place.call ? call(place.call) : fault(place.fault);
+}
+
+export async function refreshInspector() {
+  const [address, dialog] = [location.hash, byId("inspector")];
+  const drawn = await sheet(here());
+  if (address !== location.hash) return;
+  if (!drawn) return dialog.close();
+  const [title, ...content] = drawn;
   byId("inspector-title").textContent = title;
-  byId("documents").replaceChildren(...panes);
-  byId("inspector").showModal();
-  byId("documents").scrollTop = 0;
-}
-
-/** @param {string} name A resource's relative name. */
-export async function inspectResource(name) {
-  const read = async (served) => (await get("resources", { name, served }))[name];
-  const [stored, served] = await Promise.all([read(false), read(true)]);
-  open(name, pane("Stored", stored, served), pane("Served, through any view fault", served, stored));
-}
-
-/** @param {number} seq A call's number in the journal. */
-export async function inspectCall(seq) {
-  const call = await get("console/call", { seq });
-  if (!call) throw new Error("The journal no longer holds that call.");
-  const { verb, path, status, request, response } = call;
-  open(`${verb} ${path}`, pane("Request", request), pane(`Response ${status}`, response));
-}
-
-/** @param {{ label: string, fault: unknown, fired: number }} fault */
-export function inspectFault({ label, fault, fired }) {
-  open(label, pane("Definition", fault), pane("Times fired", fired));
+  draw(byId("sheet"), [element("div", { "data-key": title }, ...content)]);
+  if (!dialog.open) dialog.showModal();
 }

@@ -1,71 +1,144 @@
 // Wires the page together, and keeps it current.
 
-import { get, post } from "./api.js";
-import { byId, empty, redraw } from "./dom.js";
-import { refreshFaults, setUpFaults } from "./faults.js";
-import { drawGraph } from "./graph.js";
+import { call, get, post } from "./api.js";
+import { drawCapacity, setShortage } from "./capacity.js";
+import { byId, draw, element } from "./dom.js";
+import { inject, refreshFaults } from "./faults.js";
+import { drawGraph, welcome } from "./graph.js";
+import { refreshInspector } from "./inspector.js";
 import { refreshJournal } from "./journal.js";
 import { drawOperations, drawResources } from "./lists.js";
+import { CLOSED, emulator, go, here, link } from "./place.js";
 
-const VIEWS = { graph: drawGraph, resources: drawResources, operations: drawOperations };
+const VIEWS = { graph: drawGraph, resources: drawResources, operations: drawOperations, capacity: drawCapacity };
 const INTERVAL_MS = 700;
+const SAMPLE = { name: "sample", nodePools: [{ name: "workers", initialNodeCount: 2 }] };
 
-/** What the controls ask for. */
-function wanted() {
-  const view = Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "graph";
-  return { view, project: byId("project").value, search: byId("search").value };
-}
+/** Counts the changes of timing that have been asked for and not yet answered. */
+let changingTiming = 0;
+let lastAsked = 0;
+
+/** @param {string} text */
+const notify = (text) => draw(byId("notice"), text ? [text, element("button", { type: "button", "data-action": "dismiss" }, "Dismiss")] : []);
 
 async function refreshView() {
-  const asked = wanted();
-  const { view, ...query } = asked;
-  const { projects, project, content } = await get(`console/${view}`, query);
-  if (JSON.stringify(asked) !== JSON.stringify(wanted())) return;
+  const [{ view: named, project: wanted, search }, turn] = [here(), ++lastAsked];
+  const view = Object.hasOwn(VIEWS, named) ? named : "graph";
+  const { started, projects, project, content } = await get(`console/${view}`, { project: wanted, search });
+  if (turn !== lastAsked) return;
+  if (emulator.run && emulator.run !== started) notify("The emulator has been restarted. Its faults and its journal have started afresh.");
+  Object.assign(emulator, { run: started, project: project ?? wanted ?? "" });
+  // A project that appears later must not take the place of the one that is being looked at.
+  if (project && !wanted) go({ project }, false);
 
-  for (const tab of document.querySelector("nav").querySelectorAll("a")) {
-    tab.ariaCurrent = tab.hash === `#${view}` ? "page" : null;
-  }
+  const tab = (/** @type {string} */ name) => link({ view: name }, { "aria-current": name === view && "page" }, name[0].toUpperCase() + name.slice(1));
+  draw(byId("views"), Object.keys(VIEWS).map(tab));
   byId("search").hidden = view !== "resources";
-  redraw(byId("project"), projects, () => projects.map((id) => new Option(id, id, false, id === project)));
-  const draw = () => (content ? VIEWS[view](content) : empty("No project yet. One appears with its first API call."));
-  redraw(byId("view"), [view, content], () => [draw()]);
+  byId("shortage").hidden = view !== "capacity";
+  const ids = [...new Set([...projects, emulator.project])].filter(Boolean);
+  draw(byId("project"), ids.map((id) => element("option", { "data-key": id }, id)));
+  byId("project").value = emulator.project;
+  draw(byId("view"), [content ? VIEWS[view](content) : welcome(wanted ? `The project ${wanted} has nothing yet.` : "No project yet.")]);
 }
 
 async function refreshClock() {
+  const before = changingTiming;
   const { now, timing } = await get("clock");
   byId("now").textContent = `${now.slice(0, 10)} ${now.slice(11, 19)} UTC`;
-  if (document.activeElement !== byId("timing")) byId("timing").value = timing.mode;
+  if (before + changingTiming === 0 && byId("timing").value !== timing.mode) byId("timing").value = timing.mode;
 }
 
 async function refresh() {
-  await Promise.all([refreshView(), refreshJournal(), refreshFaults(), refreshClock()]);
+  try {
+    // The others need to know the run and the project, but an opened item should not wait once those are known.
+    const view = refreshView();
+    if (!emulator.run) await view;
+    await Promise.all([refreshInspector(), refreshClock(), view.then(() => Promise.all([refreshJournal(), refreshFaults()]))]);
+    byId("trouble").textContent = "";
+  } catch (error) {
+    byId("trouble").textContent = error.message;
+  }
 }
 
-/** @param {Error | null} error */
-function report(error) {
-  byId("trouble").textContent = error?.message ?? "";
-}
+/** What each button and form does, by its `data-action`. @type {Record<string, (source: any) => unknown>} */
+const ACTIONS = {
+  advance: (form) => post("clock", { advance: form.by.value.trim() }),
+  copy: () => {
+    getSelection().selectAllChildren(byId("command"));
+    return navigator.clipboard?.writeText(byId("command").textContent);
+  },
+  dismiss: () => notify(""),
+  inject,
+  remove: async (button) => {
+    await call(`faults/${button.value}`, { method: "DELETE" });
+    byId("preset").focus();
+  },
+  sample: () => post(`/v1/projects/${encodeURIComponent(emulator.project || "demo")}/locations/us-central1/clusters`, { cluster: SAMPLE }),
+  save: async () => {
+    const href = URL.createObjectURL(new Blob([await get("scenario", { project: emulator.project })]));
+    element("a", { href, download: "scenario.yaml" }).click();
+  },
+  shortage: setShortage,
+};
 
-/** @param {object} change */
-async function changeClock(change) {
-  await post("clock", change);
-  report(null);
+/** @type {Set<string>} */
+const underWay = new Set();
+
+/** A refusal shows in the form's own alert if it has one. @param {HTMLElement} source */
+async function act(source) {
+  const [name, alert] = [source.dataset.action, source.querySelector("[role=alert]")];
+  if (underWay.has(name)) return;
+  underWay.add(name);
+  try {
+    await ACTIONS[name](source);
+    alert?.replaceChildren();
+  } catch (error) {
+    if (alert) alert.textContent = error.message;
+    else notify(error.message);
+  }
+  underWay.delete(name);
   await refresh();
 }
 
-addEventListener("unhandledrejection", (event) => report(event.reason));
-addEventListener("hashchange", refreshView);
-for (const id of ["project", "search", "faulted-only", "paused"]) byId(id).oninput = refresh;
-byId("timing").onchange = (event) => changeClock({ timing: event.target.value });
-byId("advance").onsubmit = (event) => {
+addEventListener("click", (event) => {
+  const button = event.target instanceof Element && event.target.closest("button");
+  if (!button) return;
+  // The second click of a double click would act again, perhaps on a row that has moved up.
+  if (event.detail > 1) event.preventDefault();
+  else if (button.dataset.action) act(button);
+});
+addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (!form.dataset.action) return;
   event.preventDefault();
-  return changeClock({ advance: event.target.by.value });
+  act(form);
+});
+
+/** The controls whose values are in the URL. */
+const filters = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("[data-place]")]);
+for (const input of filters) {
+  input.oninput = () => go({ [input.dataset.place]: input.type === "checkbox" ? input.checked && "on" : input.value }, false);
+}
+function follow() {
+  for (const input of filters) {
+    const value = here()[input.dataset.place] ?? "";
+    if (input.type === "checkbox") input.checked = Boolean(value);
+    else if (input.value !== value) input.value = value;
+  }
+  return refresh();
+}
+addEventListener("hashchange", follow);
+byId("project").onchange = () => go({ project: byId("project").value });
+byId("paused").onchange = refresh;
+byId("inspector").onclose = () => Object.keys(CLOSED).some((key) => here()[key]) && !byId("inspector").open && go(CLOSED);
+byId("timing").onchange = async () => {
+  changingTiming++;
+  await post("clock", { timing: byId("timing").value }).catch((error) => notify(error.message));
+  changingTiming--;
 };
 
-await setUpFaults(refresh);
-for (let failing = false; ; await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS))) {
-  if (document.hidden) continue;
-  const error = await refresh().catch((error) => error);
-  if (error || failing) report(error);
-  failing = Boolean(error);
+await follow();
+for (;;) {
+  await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
+  if (!document.hidden) await refresh();
 }

@@ -24,7 +24,7 @@ pub(crate) mod needs;
 mod networks;
 mod policies;
 pub(crate) mod projects;
-pub(super) mod quotas;
+pub(crate) mod quotas;
 pub(crate) mod ranges;
 mod reservations;
 mod router_policies;

@@ -117,20 +117,22 @@ pub(super) struct Regions;
 
 impl Kind for Regions {
     fn present(&self, tx: &Tx, name: &str, region: &mut Document) {
-        let describe = |(metric, usual): (&str, i64)| {
-            let counter = Tag::Counts(name, metric);
-            let usage = tx.totals().get(&counter);
-            let mut limits = Vec::from_iter(strict_limit(tx, name.leaf(), metric));
-            tx.surroundings.each_shortage(tx, &mut |shortage, at_start| {
-                if shortage.of == Scarce::Quota
-                    && shortage.name.matches(metric)
-                    && shortage.location.matches(name.leaf())
-                {
-                    limits.push(needs::limit(shortage, at_start, &counter).unwrap_or(usage));
-                }
-            });
-            json!({"metric": metric, "limit": limits.into_iter().min().unwrap_or(usual.max(usage)), "usage": usage})
-        };
-        region.put("quotas", json!(REGIONAL.map(describe)));
+        region.put("quotas", regional(tx, name));
     }
+}
+
+/// The quotas of the region with this relative name.
+pub(crate) fn regional(tx: &Tx, name: &str) -> Value {
+    let describe = |(metric, usual): (&str, i64)| {
+        let counter = Tag::Counts(name, metric);
+        let usage = tx.totals().get(&counter);
+        let mut limits = Vec::from_iter(strict_limit(tx, name.leaf(), metric));
+        tx.surroundings.each_shortage(tx, &mut |shortage, at_start| {
+            if shortage.of == Scarce::Quota && shortage.name.matches(metric) && shortage.location.matches(name.leaf()) {
+                limits.push(needs::limit(shortage, at_start, &counter).unwrap_or(usage));
+            }
+        });
+        json!({"metric": metric, "limit": limits.into_iter().min().unwrap_or(usual.max(usage)), "usage": usage})
+    };
+    json!(REGIONAL.map(describe))
 }

@@ -1,14 +1,15 @@
 //! Writes a scenario from resources and faults, wherever they came from.
 
-use std::fs;
-use std::path::Path;
+pub(crate) mod yaml;
 
 use serde_json::{Value, json};
 
-use super::document::MOST_BYTES;
-use super::{Document, FILE_NAMES, Files, Scenario, yaml};
 use crate::services::adoption::Existing;
-use crate::world::Json;
+use crate::world::{Json, Name};
+
+/// The scenario format that this release writes, and the largest file that it reads.
+pub(crate) const VERSION: u64 = 1;
+pub(crate) const MOST_BYTES: usize = 4 << 20;
 
 /// A scenario in the making. Each resource and fault has a remark to stand above it, which may be empty.
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub(crate) fn text(&self) -> String {
-        let mut out = format!("version: {}\n", super::format::VERSION);
+        let mut out = format!("version: {VERSION}\n");
         for (key, value) in self.settings.iter().filter(|(_, value)| !value.is_null()) {
             yaml::entry(&mut out, 0, key, value);
         }
@@ -59,25 +60,16 @@ pub(crate) fn check_size(resources: &[Existing]) -> Result<(), String> {
     Err(format!("the {} resources pass the limit of {} MiB for a scenario", resources.len(), MOST_BYTES >> 20))
 }
 
-/// Refuses a folder that holds a scenario already, and anything that is not a folder.
-pub(crate) fn check_place(folder: &Path) -> Result<(), String> {
-    if folder.exists() && !folder.is_dir() {
-        return Err(format!("{} is not a folder", folder.display()));
+/// Drops what follows from a resource's name or from other resources.
+pub(crate) fn shorten(resource: &mut Existing, has_pools: bool) {
+    let derived: &[&str] = match resource.name.collection() {
+        "clusters" if has_pools => &["currentNodeCount", "instanceGroupUrls", "nodeConfig"],
+        "networks" => &["subnetworks"],
+        "projects" => &["quotas"],
+        _ => &[],
+    };
+    ["kind", "selfLink"].iter().chain(derived).for_each(|field| drop(resource.fields.pull(field)));
+    if [resource.name.leaf(), &resource.name].contains(&resource.fields.text("name")) {
+        resource.fields.pull("name");
     }
-    match FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| file.symlink_metadata().is_ok()) {
-        Some(file) => Err(format!("{} exists already; remove it, or choose another folder", file.display())),
-        None => Ok(()),
-    }
-}
-
-/// Checks a scenario's text and saves it in a folder, which is made if need be. A failure leaves nothing behind.
-pub(crate) fn save(text: &str, folder: &Path) -> Result<(), String> {
-    check_place(folder)?;
-    Scenario::new("", Document::read("the scenario", text.as_bytes())?, Files::None)?;
-    let missing: Vec<_> = folder.ancestors().take_while(|path| !path.exists()).collect();
-    let write = || crate::files::write_atomically(&folder.join(FILE_NAMES[0]), text.as_bytes());
-    fs::create_dir_all(folder).and_then(|()| write()).map_err(|error| {
-        missing.iter().for_each(|made| drop(fs::remove_dir(made)));
-        format!("cannot write to {}: {error}", folder.display())
-    })
 }

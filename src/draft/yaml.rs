@@ -9,7 +9,7 @@ const FIRST: [&str; 10] =
     ["name", "owner", "partial", "optional", "when", "method", "resource", "status", "run", "terraform"];
 
 /// Appends `key: value` at this indentation.
-pub(super) fn entry(out: &mut String, indent: usize, key: &str, value: &Value) {
+pub(crate) fn entry(out: &mut String, indent: usize, key: &str, value: &Value) {
     let (key, line) = (text(key), flow(value));
     out.extend([&" ".repeat(indent), &key, ":"]);
     let is_long = indent + key.len() + line.len() + 2 > WIDTH && line.len() > 2;
@@ -29,7 +29,7 @@ pub(super) fn entry(out: &mut String, indent: usize, key: &str, value: &Value) {
 }
 
 /// Appends `- value` at this indentation.
-pub(super) fn item(out: &mut String, indent: usize, value: &Value) {
+pub(crate) fn item(out: &mut String, indent: usize, value: &Value) {
     let (start, line) = (out.len(), flow(value));
     if indent + line.len() + 2 > WIDTH && entries(value).next().is_some() {
         entries(value).for_each(|(key, value)| entry(out, indent + 2, key, value));
@@ -40,7 +40,7 @@ pub(super) fn item(out: &mut String, indent: usize, value: &Value) {
 }
 
 /// Appends a comment, which stays one whatever it holds.
-pub(super) fn comment(out: &mut String, indent: usize, remark: &str) {
+pub(crate) fn comment(out: &mut String, indent: usize, remark: &str) {
     let remark = escape(&remark.replace(char::is_control, " "));
     out.extend([&" ".repeat(indent), "# ", &remark, "\n"]);
 }
@@ -75,7 +75,7 @@ fn text(string: &str) -> String {
 }
 
 /// JSON leaves these characters bare in a string, where YAML refuses them or takes them for line breaks.
-pub(super) fn escape(json: &str) -> String {
+pub(crate) fn escape(json: &str) -> String {
     let mut yaml = String::new();
     for letter in json.chars() {
         match letter {

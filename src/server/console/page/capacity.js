@@ -1,0 +1,34 @@
+// Draws the shortages and the use of quotas, and sets a shortage.
+
+import { element, empty, row, table } from "./dom.js";
+import { addFault, filled } from "./faults.js";
+
+/** The preset for each kind of shortage, and its argument that says what is short. */
+const NAMED_BY = { stockout: "machineType", "quota-exceeded": "metric", "ip-exhaustion": "subnetwork" };
+
+/**
+ * @typedef {{ region: string, metric: string, usage: number, limit: number }} Quota
+ * @typedef {{ of: string, name: string, location: string, supply: string }} Shortage
+ * @param {{ quotas: Quota[], shortages: Shortage[] }} capacity
+ */
+export function drawCapacity({ quotas, shortages }) {
+  const any = (/** @type {string} */ glob) => (glob === "*" ? "any" : glob);
+  const short = shortages.map((it, index) => row(index, [it.of, any(it.name), any(it.location), it.supply]));
+  const used = quotas.map(({ region, metric, usage, limit }) => {
+    const meter = element("meter", { value: usage, max: limit, high: limit * 0.9, optimum: 0, "aria-label": metric });
+    const amount = `${usage.toLocaleString("en")} of ${limit.toLocaleString("en")}`;
+    return row(`${region} ${metric}`, [region, metric, amount, meter], usage >= limit ? "faulted" : "");
+  });
+  return element(
+    "div",
+    {},
+    short.length > 0 ? table(["Short of", "Which", "Where", "To be had"], short) : empty("Nothing is short."),
+    used.length > 0 && table(["Region", "Quota", "Used", ""], used),
+  );
+}
+
+/** @param {HTMLFormElement} form */
+export function setShortage(form) {
+  const { preset, which, ...given } = filled(form);
+  return addFault(JSON.stringify({ preset, with: { ...given, [NAMED_BY[preset]]: which } }), false);
+}

@@ -1,0 +1,58 @@
+//! The console in real browsers, which are found through `CHROMIUM` and `FIREFOX` or on `PATH`.
+
+use std::ffi::OsString;
+
+use anyhow::{Context, Result};
+use xtask::libraries;
+use xtask::process::{capture, find, repository};
+use xtask::toolchain::Toolchain;
+
+use crate::support::{assert_contains, command};
+
+fn chromium() -> Result<(&'static str, OsString)> {
+    Ok(("CHROMIUM", libraries::chromium()?))
+}
+
+/// Runs the tests of a file whose names match, of which there must be `count`.
+fn play(browser: (&'static str, OsString), file: &str, pattern: &str, count: usize) -> Result<()> {
+    let (mut variables, scratch) = (Toolchain::with_kubernetes()?, tempfile::tempdir()?);
+    variables.extend([
+        browser.clone(),
+        ("NODE_PATH", libraries::playwright()?.into()),
+        ("TMPDIR", scratch.path().into()),
+    ]);
+    let mut node = command("node", &repository().join("tests/clients/console"), variables)?;
+    if browser.0 != "FIREFOX" {
+        node.env_remove("FIREFOX");
+    }
+    let report = capture(node.args(["--test-reporter=tap", &format!("--test-name-pattern={pattern}"), file]))?;
+    assert_contains(&report, &format!("# pass {count}\n# fail 0\n"));
+    Ok(())
+}
+
+#[test]
+fn effects_show() -> Result<()> {
+    play(chromium()?, "effects.test.js", ".", 9)
+}
+
+#[test]
+fn every_preset_shows() -> Result<()> {
+    play(chromium()?, "presets.test.js", ".", 29)
+}
+
+#[test]
+fn the_controls_work() -> Result<()> {
+    play(chromium()?, "controls.test.js", ".", 11)
+}
+
+#[test]
+fn it_follows_terraform_and_saves_a_scenario() -> Result<()> {
+    play(chromium()?, "terraform.test.js", ".", 2)
+}
+
+#[test]
+fn it_follows_terraform_in_firefox() -> Result<()> {
+    let on_path = || ["firefox-esr", "firefox"].into_iter().find_map(find).map(Into::into);
+    let firefox = std::env::var_os("FIREFOX").or_else(on_path).context("install Firefox, or set FIREFOX")?;
+    play(("FIREFOX", firefox), "terraform.test.js", "stalls", 1)
+}

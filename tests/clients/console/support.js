@@ -1,0 +1,116 @@
+// What the console's tests share. Each test has an emulator and a page of its own, in one browser.
+// With SCREENSHOTS set to a folder, pictures are saved there; docs/console.png is graph-light-1440.png.
+
+const assert = require("node:assert/strict");
+const { spawn } = require("node:child_process");
+const { once } = require("node:events");
+const { after, before, test } = require("node:test");
+const { chromium, firefox } = require("playwright-core");
+
+const { CHROMIUM, FIREFOX, SCREENSHOTS } = process.env;
+const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+const COMPUTE = "/compute/v1/projects/demo";
+const ZONE = `${COMPUTE}/zones/us-central1-a`;
+const CLUSTERS = "/v1/projects/demo/locations/us-central1/clusters";
+const DISKS = [{ boot: true, initializeParams: { sourceImage: "projects/debian-cloud/global/images/family/debian-12" } }];
+const POOLS = [
+  { name: "system", initialNodeCount: 2, locations: ["us-central1-a"] },
+  { name: "workers", initialNodeCount: 3, config: { machineType: "n2-standard-4", spot: true } },
+];
+
+let browser;
+before(async () => {
+  browser = await (FIREFOX
+    ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
+    : chromium.launch({ executablePath: CHROMIUM, args: [...QUIET, "--no-proxy-server"] }));
+});
+after(() => browser.close());
+
+class Rig {
+  async start(flags, address = "127.0.0.1:0") {
+    const options = { stdio: ["ignore", "pipe", "ignore"] };
+    this.process = spawn("fauxzone", ["serve", "--listen", address, "--log", "json", ...flags], options);
+    this.url = JSON.parse((await once(this.process.stdout, "data"))[0]).url;
+  }
+
+  async stop() {
+    if (this.process.exitCode !== null || this.process.signalCode) return;
+    this.process.kill("SIGKILL");
+    await once(this.process, "exit");
+  }
+
+  restart = (flags = []) => this.start(flags, new URL(this.url).host);
+
+  /** A body makes it a POST. */
+  send = (path, body, more = {}) => fetch(this.url + path, { ...(body && { method: "POST", body: JSON.stringify(body) }), ...more });
+
+  async api(path, body, expected = 200) {
+    const response = await this.send(path, body);
+    const text = await response.text();
+    assert.equal(response.status, expected, text);
+    return text && JSON.parse(text);
+  }
+
+  control = (route, body) => this.api(`/_fauxzone/v1/${route}`, body);
+  fault = (fault) => this.control("faults", fault);
+
+  cluster = (project = "demo") =>
+    this.api(CLUSTERS.replace("demo", project), { cluster: { name: "prod", initialClusterVersion: "1.34", nodePools: POOLS } });
+
+  template = (name) =>
+    this.api(`${COMPUTE}/global/instanceTemplates`, { name, properties: { machineType: "e2-small", disks: DISKS, networkInterfaces: [{}] } });
+
+  async group(name, targetSize) {
+    await this.template(name);
+    await this.api(`${ZONE}/instanceGroupManagers`, { name, targetSize, instanceTemplate: `global/instanceTemplates/${name}` });
+  }
+
+  open = (place = "") => this.page.goto(`${this.url}/_fauxzone/#${place}`);
+
+  /** Waits until something that the selector finds has the text. */
+  sees = (selector, hasText) => this.page.locator(selector, { hasText }).first().waitFor();
+  lacks = (selector) => this.page.locator(selector).first().waitFor({ state: "detached" });
+  button = (name) => this.page.getByRole("button", { name });
+
+  async fill(preset, given = {}) {
+    await this.page.getByLabel("Add a fault").selectOption(preset);
+    for (const [name, value] of Object.entries(given)) await this.page.locator(`#arguments [name=${name}]`).fill(value);
+  }
+
+  async inject(preset, given) {
+    await this.fill(preset, given);
+    await this.button("Inject").press("Enter");
+    await this.sees("#faults a", preset);
+  }
+
+  async photograph(name, widths = [1440]) {
+    for (const width of SCREENSHOTS ? widths : []) {
+      for (const colorScheme of ["light", "dark"]) {
+        await this.page.setViewportSize({ width, height: 860 });
+        await this.page.emulateMedia({ colorScheme });
+        await this.page.screenshot({ path: `${SCREENSHOTS}/${name}-${colorScheme}-${width}.png`, fullPage: true });
+      }
+    }
+  }
+}
+
+/** Fails if the page throws, or asks any other host for anything. */
+function scene(name, play, flags = []) {
+  test(name, async () => {
+    const [rig, complaints] = [new Rig(), []];
+    await rig.start(flags);
+    try {
+      rig.page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
+      rig.page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 90_000));
+      rig.page.on("pageerror", (error) => complaints.push(error.message));
+      rig.page.on("request", (request) => request.url().includes(rig.url) || complaints.push(request.url()));
+      await play(rig, rig.page);
+      assert.deepEqual(complaints, []);
+    } finally {
+      await rig.page?.close();
+      await rig.stop();
+    }
+  });
+}
+
+module.exports = { CLUSTERS, COMPUTE, DISKS, ZONE, scene };
