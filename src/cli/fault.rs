@@ -47,7 +47,7 @@ enum Action {
         #[arg(long, short)]
         file: Option<PathBuf>,
     },
-    /// List the faults in place, and how often each has fired
+    /// List the faults in place, and what each has done
     List,
     /// Remove faults. What a `mutate` changed stays changed
     Rm {

@@ -19,10 +19,14 @@ pub(super) fn scenario(backend: &Backend, id: &str) -> Result<String, String> {
     let (resources, resizes) = backend.inspect(&project, |tx| stored(tx))?;
     draft::check_size(&resources)?;
     faults.extend(resizes);
-    for name in deleted_defaults(&project.id, &resources)? {
-        let deletion = json!({"optional": true, "when": {"resource": name}, "mutate": {"delete": true}});
-        faults.insert(0, (deletion, "A new project has this, and the saved one did not.".into()));
-    }
+    let deletion =
+        |when| (json!({"optional": true, "when": when, "mutate": {"delete": true}}), "This had been deleted.".into());
+    faults
+        .extend(deleted_defaults(&project.id, &resources)?.into_iter().map(|name| deletion(json!({"resource": name}))));
+    let has_route =
+        |owner: &str| resources.iter().any(|it| it.name.collection() == "routes" && it.owner.as_deref() == Some(owner));
+    let unrouted = resources.iter().filter(|it| it.name.collection() == "networks" && !has_route(&it.name));
+    faults.extend(unrouted.map(|network| deletion(json!({"resource": "**/routes/*", "owner": network.name}))));
     let mut catalogue = Value::Null;
     backend.world.catalogue().patches.iter().for_each(|patch| overlay(&mut catalogue, patch));
     let settings = vec![

@@ -71,6 +71,12 @@ pub(crate) fn adopt(tx: &mut Tx, resource: &Existing) {
 
 /// Once all are stored, gives a resource the members that it must have. `owned` are those that name it as their owner.
 pub(crate) fn populate(tx: &mut Tx, resource: &Existing, owned: &[&Existing]) {
+    // Making a network or subnetwork drew names for its routes. Those that are given take their place.
+    let is_route = |name: &str| name.collection() == "routes";
+    if owned.iter().any(|given| is_route(&given.name)) {
+        let made = tx.owned(&resource.name).into_iter().filter(|name| is_route(name));
+        made.filter(|name| owned.iter().all(|given| given.name != **name)).for_each(|name| tx.remove(&name));
+    }
     match resource.name.collection() {
         "instanceGroupManagers" => compute::adoption::populate(tx, resource, owned),
         "subnetworks" if !resource.is_partial => compute::adoption::restore(tx, resource),

@@ -60,7 +60,7 @@ pub(super) fn capacity(_: &Shared, tx: &Tx, _: &Query) -> Value {
             Scarce::Addresses | Scarce::Aliases => "Addresses",
         };
         let supply = match shortage.supply {
-            Supply::Exhausted => "none".into(),
+            Supply::Exhausted => "none to be had".into(),
             Supply::Limit(limit) => format!("{limit} in all"),
             Supply::Room(room) => format!("{room} more than when it began"),
         };

@@ -110,7 +110,7 @@ scene("arguments are checked, and what was typed stays", async (rig, page) => {
 
   const rule = readFileSync(`${__dirname}/../../../docs/faults.md`, "utf8").match(/```yaml\n(.*\n.*\n)/)[1];
   await rig.fill(OWN_RULE);
-  await page.getByLabel("Rule").fill(rule);
+  await page.locator("#rule").fill(rule);
   await rig.fill("stockout");
   assert.equal(await page.locator("#arguments [name=times]").inputValue(), "-1");
   await rig.fill(OWN_RULE);

@@ -7,7 +7,7 @@ scene("a preset acts in the selected project, unless all are asked for", async (
   await Promise.all([rig.cluster(), rig.cluster("other")]);
   const managers = async (id) => Object.keys(await rig.control(`resources?name=projects/${id}/**/instanceGroupManagers/*`)).length;
   await rig.open();
-  await page.getByLabel("Project", { exact: true }).selectOption("other");
+  await page.locator("#project").selectOption("other");
   await rig.sees("#scope", "not only other");
   await rig.inject("dangling-igm");
   assert.deepEqual([await managers("demo"), await managers("other")], [4, 2]);
@@ -124,7 +124,7 @@ scene("a rollout and the use of quotas show", async (rig, page) => {
   await page.getByLabel("Run short of").selectOption("quota");
   await page.getByLabel("Machine type, metric or subnetwork").fill("INSTANCES");
   await page.keyboard.press("Enter");
-  await rig.sees("#view tr", "QuotaINSTANCESanynone");
+  await rig.sees("#view tr", "Quota (INSTANCES) anywhere: none");
   await rig.sees("#view tr.faulted", /us-central1INSTANCES(\d) of \1/);
   await rig.photograph("capacity", [390, 1440]);
 });

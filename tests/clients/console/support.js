@@ -55,7 +55,7 @@ class Rig {
   fault = (fault) => this.control("faults", fault);
 
   cluster = (project = "demo") =>
-    this.api(CLUSTERS.replace("demo", project), { cluster: { name: "prod", initialClusterVersion: "1.34", nodePools: POOLS } });
+    this.api(CLUSTERS.replace("demo", project), { cluster: { name: "prod", initialClusterVersion: "1.33", nodePools: POOLS } });
 
   template = (name) =>
     this.api(`${COMPUTE}/global/instanceTemplates`, { name, properties: { machineType: "e2-small", disks: DISKS, networkInterfaces: [{}] } });

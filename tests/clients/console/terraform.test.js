@@ -47,6 +47,8 @@ scene("a saved scenario brings back the served resources and the failing plan", 
   await rig.inject("permission-denied", { method: "compute.subnetworks.get" });
   await rig.api("/compute/v1/projects/demo/zones/us-central1-a/instanceGroupManagers/web/resize?size=3", {});
   await rig.send("/compute/v1/projects/demo/global/firewalls/default-allow-ssh", null, { method: "DELETE" });
+  const { items } = await rig.api('/compute/v1/projects/demo/global/routes?filter=destRange="0.0.0.0/0"');
+  await rig.send(new URL(items[0].selfLink).pathname, null, { method: "DELETE" });
   const [download] = await Promise.all([page.waitForEvent("download"), rig.button("Save as scenario").click()]);
   await download.saveAs(`${folder}/scenario.yaml`);
 

@@ -3,6 +3,7 @@
 //! Whatever is compared is measured in turns within one run, so that other load on the machine hits both alike.
 
 mod baselines;
+mod console;
 mod footprint;
 mod kubernetes;
 mod rollout;
@@ -23,6 +24,7 @@ pub enum Part {
     Rollout,
     Terraform,
     Kubernetes,
+    Console,
     Moto,
 }
 
@@ -83,6 +85,9 @@ pub fn run(binary: &Path, only: &[Part], rounds: usize) -> Result<()> {
     }
     if wanted(Part::Kubernetes) {
         kubernetes::measure(binary, folder.path(), rounds)?;
+    }
+    if wanted(Part::Console) {
+        console::measure(binary)?;
     }
     if wanted(Part::Moto) {
         baselines::moto(folder.path())?;

@@ -12,8 +12,10 @@ const NAMED_BY = { stockout: "machineType", "quota-exceeded": "metric", "ip-exha
  * @param {{ quotas: Quota[], shortages: Shortage[] }} capacity
  */
 export function drawCapacity({ quotas, shortages }) {
-  const any = (/** @type {string} */ glob) => (glob === "*" ? "any" : glob);
-  const short = shortages.map((it, index) => row(index, [it.of, any(it.name), any(it.location), it.supply]));
+  const short = shortages.map(({ of, name, location, supply }, index) => {
+    const what = `${of}${name === "*" ? "" : ` (${name})`} ${location === "*" ? "anywhere" : `in ${location}`}`;
+    return row(index, [`${what}: ${supply}`], "faulted");
+  });
   const used = quotas.map(({ region, metric, usage, limit }) => {
     const meter = element("meter", { value: usage, max: limit, high: limit * 0.9, optimum: 0, "aria-label": metric });
     const amount = `${usage.toLocaleString("en")} of ${limit.toLocaleString("en")}`;
@@ -22,7 +24,7 @@ export function drawCapacity({ quotas, shortages }) {
   return element(
     "div",
     {},
-    short.length > 0 ? table(["Short of", "Which", "Where", "To be had"], short) : empty("Nothing is short."),
+    short.length > 0 ? table(["Shortage"], short) : empty("Nothing is short."),
     used.length > 0 && table(["Region", "Quota", "Used", ""], used),
   );
 }

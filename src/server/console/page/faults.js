@@ -1,13 +1,13 @@
 // Lists and adds faults.
 
 import { call, get, withQuery } from "./api.js";
-import { byId, draw, element, span } from "./dom.js";
+import { byId, draw, element } from "./dom.js";
 import { emulator, link } from "./place.js";
 
 /**
  * @typedef {{ help: string, default: unknown, choices?: string[] }} Argument
  * @typedef {{ name: string, help: string, args: Record<string, Argument> }} Preset
- * @typedef {{ id: number, label: string, spent: boolean, account: string[] }} Fault
+ * @typedef {{ id: number, label: string, account: string[] }} Fault
  */
 
 const OWN_RULE = "a rule of your own…";
@@ -18,13 +18,12 @@ let presets = [];
 const forms = new Map();
 
 /** @param {Fault} fault @param {boolean} isRemoved */
-function drawFault({ id, label, spent, account }, isRemoved) {
+function drawFault({ id, label, account }, isRemoved) {
   const remove = { type: "button", "data-action": "remove", value: id, "aria-label": `Remove ${label}` };
-  const state = isRemoved ? "removed" : spent && "spent";
   return element(
     "li",
     { "data-key": id },
-    element("div", {}, link({ fault: id, run: emulator.run }, {}, label), state && span("quiet", ` ${state}`)),
+    link({ fault: id, run: emulator.run }, {}, label),
     !isRemoved && element("button", remove, "Remove"),
     element("p", { class: "quiet" }, account.join(" ")),
   );
@@ -52,7 +51,7 @@ const chosen = () => presets.find((preset) => preset.name === byId("preset").val
 
 function showChosen() {
   const preset = chosen();
-  byId("preset-help").textContent = preset?.help ?? "One rule or a list of them, in YAML or JSON.";
+  byId("preset-help").textContent = preset?.help.replaceAll("`", "") ?? "One rule or a list of them, in YAML or JSON.";
   byId("fault-refusal").textContent = "";
   byId("rule").hidden = Boolean(preset);
   byId("arguments").replaceChildren(...(forms.get(preset?.name) ?? []));

@@ -63,6 +63,7 @@ async function refresh() {
 /** What each button and form does, by its `data-action`. @type {Record<string, (source: any) => unknown>} */
 const ACTIONS = {
   advance: (form) => post("clock", { advance: form.by.value.trim() }),
+  close: () => go(CLOSED),
   copy: () => {
     getSelection().selectAllChildren(byId("command"));
     return navigator.clipboard?.writeText(byId("command").textContent);
@@ -130,7 +131,7 @@ function follow() {
 addEventListener("hashchange", follow);
 byId("project").onchange = () => go({ project: byId("project").value });
 byId("paused").onchange = refresh;
-byId("inspector").onclose = () => Object.keys(CLOSED).some((key) => here()[key]) && !byId("inspector").open && go(CLOSED);
+byId("inspector").oncancel = ACTIONS.close;
 byId("timing").onchange = async () => {
   changingTiming++;
   await post("clock", { timing: byId("timing").value }).catch((error) => notify(error.message));
