@@ -87,7 +87,8 @@ fn stored(tx: &Tx) -> (Vec<Existing>, Vec<(Value, String)>) {
         draft::shorten(&mut resource, true);
         resources.push(resource);
     }
-    resources.sort_by_key(Existing::rank);
+    // A cluster lists its pools in the order in which they were made.
+    resources.sort_by_key(|resource| (resource.rank(), tx.record(&resource.name).map(|record| record.incarnation)));
     (resources, resizes)
 }
 

@@ -1,6 +1,7 @@
 //! The emulator as its users meet it: over HTTP, through the library and on the command line.
 //! It is one binary because linking dominates the time these tests take.
 
+mod accounts;
 mod cases;
 #[cfg(unix)]
 mod cli;

@@ -77,7 +77,7 @@ scene("a click opens its own call while more arrive", async (rig, page) => {
       await page.mouse.move(0, 0);
       await page.waitForTimeout(click * 30);
       await link.hover();
-      const name = await page.locator("#calls .subject a").nth(2).innerText();
+      const name = await page.locator("#calls tr:hover .subject a").innerText();
       await page.mouse.down();
       await page.waitForTimeout(250);
       await page.mouse.up();

@@ -52,6 +52,8 @@ scene("a saved scenario brings back the served resources and the failing plan", 
   const [download] = await Promise.all([page.waitForEvent("download"), rig.button("Save as scenario").click()]);
   await download.saveAs(`${folder}/scenario.yaml`);
 
+  assert.match(await run("fauxzone state export exported.yaml; cmp exported.yaml scenario.yaml; fauxzone run scenario.yaml"), /1 passed/);
+
   const served = async (prefix) => {
     const all = JSON.parse(await run(`${prefix} fauxzone state show --served --json`));
     return Object.fromEntries(Object.entries(all).filter(([name]) => !name.includes("/~")));
@@ -61,5 +63,4 @@ scene("a saved scenario brings back the served resources and the failing plan", 
   const plan = (prefix) => run(`! ${prefix} terraform plan -no-color 2>error >/dev/null; cat error`);
   assert.match(await plan(""), /403: Required 'compute.subnetworks.get' permission/);
   assert.equal(await plan(fresh), await plan(""));
-  assert.match(await run("fauxzone state export exported.yaml; cmp exported.yaml scenario.yaml; fauxzone run scenario.yaml"), /1 passed/);
 });
