@@ -106,7 +106,9 @@ scene("arguments are checked, and what was typed stays", async (rig, page) => {
     assert.ok((await rig.api("/_fauxzone/v1/faults", { preset, with: given }, 400)).error.message.includes(words));
   }
   await rig.fill("lost-reply");
-  await rig.inject("lost-reply", { method: await page.locator("#arguments [name=method]").getAttribute("placeholder") });
+  await rig.inject("lost-reply", {
+    method: await page.locator("#arguments [name=method]").getAttribute("placeholder"),
+  });
 
   const rule = readFileSync(`${__dirname}/../../../docs/faults.md`, "utf8").match(/```yaml\n(.*\n.*\n)/)[1];
   await rig.fill(OWN_RULE);
@@ -136,10 +138,12 @@ scene("resources are found by words in any case, globs and links", async (rig, p
 scene("the journal is filtered, and links, Back and reload work", async (rig, page) => {
   await rig.cluster();
   await rig.fault({ name: "busy", when: { method: "compute.networks.get" }, reply: { status: 503 } });
-  for (const path of [`${CLUSTERS}/prod`, `${COMPUTE}/global/networks/default`, `${ZONE}/disks/absent`]) await rig.send(path);
+  for (const path of [`${CLUSTERS}/prod`, `${COMPUTE}/global/networks/default`, `${ZONE}/disks/absent`])
+    await rig.send(path);
   await rig.send("/compute/v1/projects/other/global/firewalls");
   await rig.open("project=demo");
-  const rows = (count) => page.waitForFunction((count) => document.querySelectorAll("#calls tbody tr").length === count, count);
+  const rows = (count) =>
+    page.waitForFunction((count) => document.querySelectorAll("#calls tbody tr").length === count, count);
   for (const [label, value, count] of [
     ["Search the journal", "ABSENT", 1],
     ["Filter calls by method", "container.*", 2],
@@ -198,7 +202,10 @@ scene("long names and narrow windows stay readable", async (rig, page) => {
       await rig.open(`view=${view}`);
       await page.locator(part).first().waitFor();
       const [inner, outer] = await Promise.all([part, "main"].map((it) => page.locator(it).first().boundingBox()));
-      assert.ok(inner.width > 40 && inner.x + inner.width <= Math.min(outer.x + outer.width, width), `${view} at ${width}`);
+      assert.ok(
+        inner.width > 40 && inner.x + inner.width <= Math.min(outer.x + outer.width, width),
+        `${view} at ${width}`,
+      );
       if (view === "operations") await rig.photograph("operations", [width]);
     }
   }

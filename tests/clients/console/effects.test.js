@@ -5,7 +5,8 @@ const { CLUSTERS, COMPUTE, ZONE, scene } = require("./support.js");
 
 scene("a preset acts in the selected project, unless all are asked for", async (rig, page) => {
   await Promise.all([rig.cluster(), rig.cluster("other")]);
-  const managers = async (id) => Object.keys(await rig.control(`resources?name=projects/${id}/**/instanceGroupManagers/*`)).length;
+  const managers = async (id) =>
+    Object.keys(await rig.control(`resources?name=projects/${id}/**/instanceGroupManagers/*`)).length;
   await rig.open();
   await page.locator("#project").selectOption("other");
   await rig.sees("#scope", "not only other");
@@ -72,7 +73,11 @@ scene("the graph marks what a client would see differently", async (rig) => {
   for (const [fault, where, text] of [
     [{ preset: "ghost-igm" }, ".card.marked", "Reading it answers 404"],
     [{ when: manager, view: { merge: { targetSize: 70 } } }, ".card.marked", "30 of 70"],
-    [{ when: manager, view: { set: { instanceTemplate: "projects/demo/global/instanceTemplates/x" } } }, ".card.marked", "template x does not"],
+    [
+      { when: manager, view: { set: { instanceTemplate: "projects/demo/global/instanceTemplates/x" } } },
+      ".card.marked",
+      "template x does not",
+    ],
     [{ when: manager, view: { hide: true } }, ".card.marked", "Lists leave it out"],
     [{ when: { resource: last }, view: { merge: { status: "STOPPING" } } }, ".member.marked", "STOPPING"],
   ]) {

@@ -9,13 +9,27 @@ const WEB = `${ZONE}/instanceGroupManagers/web`;
 const read = (path) => (rig) => rig.send(path);
 const grow = (rig) => rig.send(`${WEB}/resize?size=3`, {});
 const insert = (rig) => rig.send(`${COMPUTE}/global/networks`, { name: "new" });
-const vm = { name: "vm", machineType: "zones/us-central1-a/machineTypes/e2-small", disks: DISKS, networkInterfaces: [{}] };
+const vm = {
+  name: "vm",
+  machineType: "zones/us-central1-a/machineTypes/e2-small",
+  disks: DISKS,
+  networkInterfaces: [{}],
+};
 
 /** Asks the cluster's Kubernetes API, through the emulator as a proxy. */
 async function kubernetes(rig, path, body) {
   const { endpoint } = await rig.api(CLUSTER);
   const data = body ? ["--json", JSON.stringify(body)] : [];
-  const options = ["--silent", "--insecure", "--proxy", rig.url, "--noproxy", "", "--header", "Authorization: Bearer any"];
+  const options = [
+    "--silent",
+    "--insecure",
+    "--proxy",
+    rig.url,
+    "--noproxy",
+    "",
+    "--header",
+    "Authorization: Bearer any",
+  ];
   return execFileSync("curl", [...options, ...data, `https://${endpoint}/api/v1/${path}`]);
 }
 const pod = { metadata: { name: "web" }, spec: { containers: [{ name: "web", image: "nginx" }] } };
@@ -25,21 +39,37 @@ const PRESETS = {
   "api-disabled": [[read(CLUSTER)], "tr.faulted", /403.*API has not been used/],
   "auto-upgrade": [[read(CLUSTER)], ".card.clusters", "currentMasterVersion changed"],
   "autoscaler-resize": [[read(WEB)], ".card.marked", /web.*5 of 5 running.*targetSize changed/],
-  "busy-cluster": [[(rig) => rig.send(`${CLUSTER}/nodePools/system:setSize`, { nodeCount: 1 })], "tr.faulted", "incompatible operation"],
+  "busy-cluster": [
+    [(rig) => rig.send(`${CLUSTER}/nodePools/system:setSize`, { nodeCount: 1 })],
+    "tr.faulted",
+    "incompatible operation",
+  ],
   "cluster-error": [[read(CLUSTER)], ".card.clusters.marked", /ERROR.*it is unhealthy/s],
   "control-plane-unreachable": [[(rig) => kubernetes(rig, "nodes")], "tr.faulted", "resetkubernetes.list"],
   "dangling-igm": [[read(CLUSTER)], ".broken > .card", "dangling-igmDeleted it"],
   "deleted-igm": [[read(WEB)], "#faults li", /Fired 5 times.*Deleted/],
-  "expired-operation": [[async (rig) => rig.send(new URL((await (await insert(rig)).json()).selfLink).pathname)], "tr.faulted", /404.*Operations\.get/],
+  "expired-operation": [
+    [async (rig) => rig.send(new URL((await (await insert(rig)).json()).selfLink).pathname)],
+    "tr.faulted",
+    /404.*Operations\.get/,
+  ],
   "ghost-igm": [[read(WEB)], ".card.marked", "Reading it answers 404"],
   "ip-exhaustion": [[grow], ".card", "2 of 3 cannot be made. IP_SPACE_EXHAUSTED"],
   "lost-reply": [[insert], "tr.faulted", "resetcompute.networks.insert"],
   "missing-shielded-nodes": [[read(CLUSTER)], ".card.clusters", "shieldedNodes removed"],
   "never-stable-igm": [[read(WEB)], ".card.marked", "NOT STABLE"],
   "node-not-ready": [[(rig) => kubernetes(rig, "nodes")], "#faults li", /Fired on kubelet\.node gke-prod-/],
-  "not-found-after-create": [[insert, read(`${COMPUTE}/global/networks/new`)], "tr.faulted", /404compute\.networks\.get/],
+  "not-found-after-create": [
+    [insert, read(`${COMPUTE}/global/networks/new`)],
+    "tr.faulted",
+    /404compute\.networks\.get/,
+  ],
   "permission-denied": [[read(WEB)], "tr.faulted", /403.*compute\.instanceGroupManagers\.get' permission/],
-  "pods-never-ready": [[(rig) => kubernetes(rig, "namespaces/default/pods", pod)], "#faults li", "Fired on kubelet.pod web"],
+  "pods-never-ready": [
+    [(rig) => kubernetes(rig, "namespaces/default/pods", pod)],
+    "#faults li",
+    "Fired on kubelet.pod web",
+  ],
   "pool-error": [[read(CLUSTER)], ".card.nodePools.marked", /RUNNING_WITH_ERROR.*enough resources/s],
   preemption: [[read(`${ZONE}/instances`)], "#faults li", "Preempted gke-prod-workers"],
   "quota-exceeded": [[grow], ".card", "2 of 3 cannot be made. QUOTA_EXCEEDED"],

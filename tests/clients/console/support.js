@@ -12,7 +12,9 @@ const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networki
 const COMPUTE = "/compute/v1/projects/demo";
 const ZONE = `${COMPUTE}/zones/us-central1-a`;
 const CLUSTERS = "/v1/projects/demo/locations/us-central1/clusters";
-const DISKS = [{ boot: true, initializeParams: { sourceImage: "projects/debian-cloud/global/images/family/debian-12" } }];
+const DISKS = [
+  { boot: true, initializeParams: { sourceImage: "projects/debian-cloud/global/images/family/debian-12" } },
+];
 const POOLS = [
   { name: "system", initialNodeCount: 2, locations: ["us-central1-a"] },
   { name: "workers", initialNodeCount: 3, config: { machineType: "n2-standard-4", spot: true } },
@@ -42,7 +44,8 @@ class Rig {
   restart = (flags = []) => this.start(flags, new URL(this.url).host);
 
   /** A body makes it a POST. */
-  send = (path, body, more = {}) => fetch(this.url + path, { ...(body && { method: "POST", body: JSON.stringify(body) }), ...more });
+  send = (path, body, more = {}) =>
+    fetch(this.url + path, { ...(body && { method: "POST", body: JSON.stringify(body) }), ...more });
 
   async api(path, body, expected = 200) {
     const response = await this.send(path, body);
@@ -55,14 +58,23 @@ class Rig {
   fault = (fault) => this.control("faults", fault);
 
   cluster = (project = "demo") =>
-    this.api(CLUSTERS.replace("demo", project), { cluster: { name: "prod", initialClusterVersion: "1.33", nodePools: POOLS } });
+    this.api(CLUSTERS.replace("demo", project), {
+      cluster: { name: "prod", initialClusterVersion: "1.33", nodePools: POOLS },
+    });
 
   template = (name) =>
-    this.api(`${COMPUTE}/global/instanceTemplates`, { name, properties: { machineType: "e2-small", disks: DISKS, networkInterfaces: [{}] } });
+    this.api(`${COMPUTE}/global/instanceTemplates`, {
+      name,
+      properties: { machineType: "e2-small", disks: DISKS, networkInterfaces: [{}] },
+    });
 
   async group(name, targetSize) {
     await this.template(name);
-    await this.api(`${ZONE}/instanceGroupManagers`, { name, targetSize, instanceTemplate: `global/instanceTemplates/${name}` });
+    await this.api(`${ZONE}/instanceGroupManagers`, {
+      name,
+      targetSize,
+      instanceTemplate: `global/instanceTemplates/${name}`,
+    });
   }
 
   open = (place = "") => this.page.goto(`${this.url}/_fauxzone/#${place}`);

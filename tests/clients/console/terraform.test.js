@@ -12,7 +12,11 @@ function workshop(rig) {
   const cwd = mkdtempSync(`${tmpdir()}/console-`);
   copyFileSync(`${__dirname}/../../../examples/gke-cluster/main.tf`, `${cwd}/main.tf`);
   const prelude = `eval "$(fauxzone env --url ${rig.url} --dir client)"`;
-  return [cwd, async (script) => (await promisify(execFile)("sh", ["-ec", `${prelude}\n${script}`], { cwd, maxBuffer: 1e8 })).stdout];
+  return [
+    cwd,
+    async (script) =>
+      (await promisify(execFile)("sh", ["-ec", `${prelude}\n${script}`], { cwd, maxBuffer: 1e8 })).stdout,
+  ];
 }
 
 scene(
@@ -52,7 +56,10 @@ scene("a saved scenario brings back the served resources and the failing plan", 
   const [download] = await Promise.all([page.waitForEvent("download"), rig.button("Save as scenario").click()]);
   await download.saveAs(`${folder}/scenario.yaml`);
 
-  assert.match(await run("fauxzone state export exported.yaml; cmp exported.yaml scenario.yaml; fauxzone run scenario.yaml"), /1 passed/);
+  assert.match(
+    await run("fauxzone state export exported.yaml; cmp exported.yaml scenario.yaml; fauxzone run scenario.yaml"),
+    /1 passed/,
+  );
 
   const served = async (prefix) => {
     const all = JSON.parse(await run(`${prefix} fauxzone state show --served --json`));

@@ -29,9 +29,15 @@ const CLICKS = [
 ];
 
 async function main() {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--no-proxy-server", "--disable-background-networking"] });
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: ["--disable-gpu", "--no-proxy-server", "--disable-background-networking"],
+  });
   const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
-  const traffic = setInterval(() => fetch(`${url}/v1/projects/demo/locations/us-central1/clusters/large`).then((it) => it.text()), 10);
+  const traffic = setInterval(
+    () => fetch(`${url}/v1/projects/demo/locations/us-central1/clusters/large`).then((it) => it.text()),
+    10,
+  );
   await page.goto(`${url}/_fauxzone/`);
   await page.waitForTimeout(5000);
   const times = [];

@@ -44,10 +44,12 @@ export async function call(route, request = {}) {
   const token = sessionStorage.getItem(TOKEN);
   const headers = token && PLAIN.test(token) ? { authorization: `Bearer ${token}` } : {};
   const signal = request.method ? undefined : AbortSignal.timeout(PATIENCE_SECONDS * 1000);
-  const response = await fetch(route.startsWith("/") ? route : `v1/${route}`, { signal, ...request, headers }).catch((error) => {
-    const silent = `The emulator has been silent for ${PATIENCE_SECONDS} s.`;
-    throw new Error(`${error.name === "TimeoutError" ? silent : "The emulator does not answer."} Trying again.`);
-  });
+  const response = await fetch(route.startsWith("/") ? route : `v1/${route}`, { signal, ...request, headers }).catch(
+    (error) => {
+      const silent = `The emulator has been silent for ${PATIENCE_SECONDS} s.`;
+      throw new Error(`${error.name === "TimeoutError" ? silent : "The emulator does not answer."} Trying again.`);
+    },
+  );
   if (response.status === 401) {
     if (token === sessionStorage.getItem(TOKEN)) await signIn(token);
     return call(route, request);
@@ -59,7 +61,8 @@ export async function call(route, request = {}) {
 }
 
 /** @param {string} route @param {Record<string, any>} query Empty values are left out. */
-export const withQuery = (route, query) => `${route}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;
+export const withQuery = (route, query) =>
+  `${route}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;
 
 /** @param {string} route @param {Record<string, any>} query */
 export const get = (route, query = {}) => call(withQuery(route, query));

@@ -68,7 +68,9 @@ const identity = (node) => `${node.nodeName} ${node instanceof HTMLElement ? (no
  * @param {Child[]} children
  */
 export function draw(parent, children) {
-  const spare = Map.groupBy(parent.childNodes, identity);
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (const node of parent.childNodes) spare.set(identity(node), [...(spare.get(identity(node)) ?? []), node]);
   const nodes = children.filter(Boolean).map((child) => {
     const wanted = child instanceof Node ? child : new Text(String(child));
     const kept = spare.get(identity(wanted))?.shift();

@@ -34,17 +34,30 @@ export async function refreshFaults() {
   /** @type {{ faults: Fault[], removed: Fault[] }} */
   const { faults, removed } = await get("console/faults");
   const none = faults.length === 0 && element("li", { class: "quiet" }, "None in force.");
-  draw(byId("faults"), [...faults.map((it) => drawFault(it, false)), none, ...removed.map((it) => drawFault(it, true))]);
+  draw(byId("faults"), [
+    ...faults.map((it) => drawFault(it, false)),
+    none,
+    ...removed.map((it) => drawFault(it, true)),
+  ]);
   const labels = new Set([...faults, ...removed].map((fault) => fault.label));
-  draw(byId("fault-labels"), [...labels].map((value) => element("option", { value })));
+  draw(
+    byId("fault-labels"),
+    [...labels].map((value) => element("option", { value })),
+  );
   byId("scope").textContent = emulator.project ? `In all projects, not only ${emulator.project}` : "In all projects";
 }
 
 /** @param {[string, Argument]} argument */
 function field([name, { help, default: usual, choices }]) {
   const placeholder = [usual ?? ""].flat().join(", ");
-  const options = () => choices.map((choice) => new Option(choice, choice === usual ? "" : choice, false, choice === usual));
-  return element("label", { title: help }, name, choices ? element("select", { name }, ...options()) : element("input", { name, placeholder }));
+  const options = () =>
+    choices.map((choice) => new Option(choice, choice === usual ? "" : choice, false, choice === usual));
+  return element(
+    "label",
+    { title: help },
+    name,
+    choices ? element("select", { name }, ...options()) : element("input", { name, placeholder }),
+  );
 }
 
 const chosen = () => presets.find((preset) => preset.name === byId("preset").value);
@@ -62,7 +75,12 @@ function setUp(all) {
   if (presets.length > 0) return;
   presets = all;
   for (const { name, args } of presets) {
-    forms.set(name, Object.entries(args).filter(([key]) => key !== "project").map(field));
+    forms.set(
+      name,
+      Object.entries(args)
+        .filter(([key]) => key !== "project")
+        .map(field),
+    );
   }
   byId("preset").append(...[...forms.keys(), OWN_RULE].map((name) => new Option(name, name)));
   byId("preset").onchange = showChosen;

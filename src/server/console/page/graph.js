@@ -29,8 +29,16 @@ function opener({ name, status, marks }, className, ...children) {
 /** @param {Branch} node @param {(name: string) => string} label */
 function members({ children, more }, label) {
   const chip = (/** @type {Branch} */ child) => {
-    const notes = [child.status !== "RUNNING" && child.status, child.marks[0]?.fault, child.pods > 0 && count(child.pods, "pod")];
-    return opener(child, `member ${tone(child.status)}`, [label(leaf(child.name)), ...notes].filter(Boolean).join(" · "));
+    const notes = [
+      child.status !== "RUNNING" && child.status,
+      child.marks[0]?.fault,
+      child.pods > 0 && count(child.pods, "pod"),
+    ];
+    return opener(
+      child,
+      `member ${tone(child.status)}`,
+      [label(leaf(child.name)), ...notes].filter(Boolean).join(" · "),
+    );
   };
   const rest = more > 0 && span("quiet", `and ${more.toLocaleString("en")} more`);
   return children.length > 0 && element("div", { class: "members" }, ...children.map(chip), rest);
@@ -67,7 +75,11 @@ export const welcome = (lack) =>
     element("p", {}, `${lack} Point a shell at this emulator, and run Terraform or gcloud there:`),
     element("code", { id: "command" }, `eval "$(fauxzone env --url ${location.origin})"`),
     element("button", { type: "button", "data-action": "copy" }, "Copy"),
-    element("p", {}, element("button", { type: "button", class: "primary", "data-action": "sample" }, "Make a sample cluster")),
+    element(
+      "p",
+      {},
+      element("button", { type: "button", class: "primary", "data-action": "sample" }, "Make a sample cluster"),
+    ),
   );
 
 /** @param {{ roots: Branch[], more: number, loose: Branch }} graph */
@@ -79,5 +91,7 @@ export function drawGraph({ roots, more, loose }) {
     const card = element("div", { class: "card" }, element("strong", {}, "In no group"), total);
     branches.push(element("li", { class: "branch", "data-key": "loose" }, card, members(loose, String)));
   }
-  return branches.length > 0 ? element("ul", { class: "tree" }, ...branches) : welcome("No clusters, groups or instances yet.");
+  return branches.length > 0
+    ? element("ul", { class: "tree" }, ...branches)
+    : welcome("No clusters, groups or instances yet.");
 }

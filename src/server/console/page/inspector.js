@@ -20,22 +20,30 @@ const warning = (text) => element("p", { class: "bad" }, text);
 const json = (value) => element("pre", {}, typeof value === "string" ? value : JSON.stringify(value, null, 2));
 
 /** @param {string} heading @param {boolean} open @param {Child} content */
-const part = (heading, open, content) => element("details", { open, "data-key": heading }, element("summary", {}, heading), content);
+const part = (heading, open, content) =>
+  element("details", { open, "data-key": heading }, element("summary", {}, heading), content);
 
 /** @param {Difference[]} differences @param {[string, string]} sides */
 function drawDifferences(differences, sides) {
   const rows = differences.map(({ path, before, after }) => {
-    const sides = [before === undefined ? status("ABSENT") : json(before), after === undefined ? status("REMOVED", "bad") : json(after)];
+    const sides = [
+      before === undefined ? status("ABSENT") : json(before),
+      after === undefined ? status("REMOVED", "bad") : json(after),
+    ];
     return row(path, [element("code", {}, path), ...sides]);
   });
-  return rows.length > 0 && element("div", { class: "differences" }, table([count(rows.length, "difference"), ...sides], rows));
+  return (
+    rows.length > 0 &&
+    element("div", { class: "differences" }, table([count(rows.length, "difference"), ...sides], rows))
+  );
 }
 
 /** @param {string} name @returns {Promise<Sheet>} */
 async function resource(name) {
   const { served, differences = [], marks, trouble, pods, listedBy } = await get("console/resource", { name });
   const state = served?.status;
-  const lister = (/** @type {string} */ pool) => paragraph("The node pool ", linkTo(pool, leaf(pool)), " still lists it, and clients that follow the link get 404.");
+  const lister = (/** @type {string} */ pool) =>
+    paragraph("The node pool ", linkTo(pool, leaf(pool)), " still lists it, and clients that follow the link get 404.");
   const podRows = (pods ?? []).map(([pod, state]) => row(pod, [pod, status(state)]));
   return [
     name,
@@ -43,7 +51,10 @@ async function resource(name) {
     !served && warning("No resource of this name is stored."),
     ...(listedBy ?? []).map(lister),
     trouble && warning(trouble),
-    ...marks.flatMap((mark) => [paragraph(drawMark(mark)), mark.effect && drawDifferences(mark.effect.differences, ["Before", "After"])]),
+    ...marks.flatMap((mark) => [
+      paragraph(drawMark(mark)),
+      mark.effect && drawDifferences(mark.effect.differences, ["Before", "After"]),
+    ]),
     drawDifferences(differences, ["Stored", "Served"]),
     podRows.length > 0 && table([name.includes("/instances/") ? "Pod" : "Pod without a node", "State"], podRows),
     served && part("As served", marks.length === 0, json(served)),
@@ -58,7 +69,11 @@ async function call(seq) {
   const body = (/** @type {unknown} */ value) => (value === undefined ? paragraph(found.absent) : json(value));
   const cause = (/** @type {string} */ label) => {
     const fault = [...faults, ...removed].find((fault) => fault.label === label);
-    return paragraph("The fault ", fault ? link({ fault: fault.id, run: emulator.run }, {}, label) : label, " fired on it.");
+    return paragraph(
+      "The fault ",
+      fault ? link({ fault: fault.id, run: emulator.run }, {}, label) : label,
+      " fired on it.",
+    );
   };
   const isLost = transport && response !== null && response !== undefined;
   return [
@@ -67,9 +82,14 @@ async function call(seq) {
     ...labels.map(cause),
     rpc && paragraph(`It came over gRPC, as ${rpc}.`),
     resource && paragraph("It is about ", linkTo(resource, withinProject(resource)), "."),
-    transport && paragraph(isLost ? "The API had answered, so whatever the call changed stays changed." : "The API was not reached."),
+    transport &&
+      paragraph(
+        isLost ? "The API had answered, so whatever the call changed stays changed." : "The API was not reached.",
+      ),
     part("Request", true, body(request)),
-    transport ? isLost && part("The reply that did not arrive", false, body(response)) : part("Response", true, body(response)),
+    transport
+      ? isLost && part("The reply that did not arrive", false, body(response))
+      : part("Response", true, body(response)),
   ];
 }
 
@@ -94,7 +114,8 @@ async function fault(id) {
 function sheet(place) {
   if (place.resource) return resource(place.resource);
   if (!place.call && !place.fault) return undefined;
-  if (place.run && place.run !== emulator.run) return ["Gone", warning("This belonged to an earlier run of the emulator.")];
+  if (place.run && place.run !== emulator.run)
+    return ["Gone", warning("This belonged to an earlier run of the emulator.")];
   return place.call ? call(place.call) : fault(place.fault);
 }
 

@@ -14,7 +14,8 @@ let shown = { last: 0, run: "" };
 let asked = 0;
 
 /** Rows do not move while someone is pointing at them, or has the keyboard on one. */
-const isHeld = () => byId("paused").checked || byId("inspector").open || byId("calls").matches(":hover, :has(a:focus-visible)");
+const isHeld = () =>
+  byId("paused").checked || byId("inspector").open || byId("calls").matches(":hover, :has(a:focus-visible)");
 
 /** @param {Call} call */
 function drawCall(call) {
@@ -24,7 +25,11 @@ function drawCall(call) {
   const cells = [
     span("quiet", call.time.slice(11, 19)),
     status(call.transport ?? String(call.status), failed ? "bad" : "good"),
-    span("", link({ call: call.seq, run: emulator.run }, { class: "call" }, call.method ?? call.verb), call.rpc && span("quiet", " gRPC")),
+    span(
+      "",
+      link({ call: call.seq, run: emulator.run }, { class: "call" }, call.method ?? call.verb),
+      call.rpc && span("quiet", " gRPC"),
+    ),
     span("subject", ...faults, subject, call.error && span("bad line", call.error)),
   ];
   return row(call.seq, cells, faults.length > 0 ? "faulted" : "");

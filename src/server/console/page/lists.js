@@ -9,7 +9,8 @@ import { linkTo } from "./place.js";
  */
 
 /** @param {List<unknown>} list */
-const shortfall = ({ total, rows }) => total > rows.length && `Showing ${rows.length} of ${total.toLocaleString("en")}.`;
+const shortfall = ({ total, rows }) =>
+  total > rows.length && `Showing ${rows.length} of ${total.toLocaleString("en")}.`;
 
 /** @param {List<{ name: string, status: string | null, marks: { fault: string, text: string }[] }>} list */
 export function drawResources(list) {
@@ -31,5 +32,7 @@ export function drawOperations(list) {
       span("", target && linkTo(target, withinProject(target)), error && span("bad line", error)),
     ]),
   );
-  return rows.length ? table(["Started", "Operation", "Status", "Target"], rows, shortfall(list)) : empty("No operations yet.");
+  return rows.length
+    ? table(["Started", "Operation", "Status", "Target"], rows, shortfall(list))
+    : empty("No operations yet.");
 }

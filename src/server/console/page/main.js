@@ -19,26 +19,34 @@ let changingTiming = 0;
 let lastAsked = 0;
 
 /** @param {string} text */
-const notify = (text) => draw(byId("notice"), text ? [text, element("button", { type: "button", "data-action": "dismiss" }, "Dismiss")] : []);
+const notify = (text) =>
+  draw(byId("notice"), text ? [text, element("button", { type: "button", "data-action": "dismiss" }, "Dismiss")] : []);
 
 async function refreshView() {
   const [{ view: named, project: wanted, search }, turn] = [here(), ++lastAsked];
   const view = Object.hasOwn(VIEWS, named) ? named : "graph";
   const { started, projects, project, content } = await get(`console/${view}`, { project: wanted, search });
   if (turn !== lastAsked) return;
-  if (emulator.run && emulator.run !== started) notify("The emulator has been restarted. Its faults and its journal have started afresh.");
+  if (emulator.run && emulator.run !== started)
+    notify("The emulator has been restarted. Its faults and its journal have started afresh.");
   Object.assign(emulator, { run: started, project: project ?? wanted ?? "" });
   // A project that appears later must not take the place of the one that is being looked at.
   if (project && !wanted) go({ project }, false);
 
-  const tab = (/** @type {string} */ name) => link({ view: name }, { "aria-current": name === view && "page" }, name[0].toUpperCase() + name.slice(1));
+  const tab = (/** @type {string} */ name) =>
+    link({ view: name }, { "aria-current": name === view && "page" }, name[0].toUpperCase() + name.slice(1));
   draw(byId("views"), Object.keys(VIEWS).map(tab));
   byId("search").hidden = view !== "resources";
   byId("shortage").hidden = view !== "capacity";
   const ids = [...new Set([...projects, emulator.project])].filter(Boolean);
-  draw(byId("project"), ids.map((id) => element("option", { "data-key": id }, id)));
+  draw(
+    byId("project"),
+    ids.map((id) => element("option", { "data-key": id }, id)),
+  );
   byId("project").value = emulator.project;
-  draw(byId("view"), [content ? VIEWS[view](content) : welcome(wanted ? `The project ${wanted} has nothing yet.` : "No project yet.")]);
+  draw(byId("view"), [
+    content ? VIEWS[view](content) : welcome(wanted ? `The project ${wanted} has nothing yet.` : "No project yet."),
+  ]);
 }
 
 async function refreshClock() {
@@ -53,7 +61,11 @@ async function refresh() {
     // The others need to know the run and the project, but an opened item should not wait once those are known.
     const view = refreshView();
     if (!emulator.run) await view;
-    await Promise.all([refreshInspector(), refreshClock(), view.then(() => Promise.all([refreshJournal(), refreshFaults()]))]);
+    await Promise.all([
+      refreshInspector(),
+      refreshClock(),
+      view.then(() => Promise.all([refreshJournal(), refreshFaults()])),
+    ]);
     byId("trouble").textContent = "";
   } catch (error) {
     byId("trouble").textContent = error.message;
@@ -74,7 +86,10 @@ const ACTIONS = {
     await call(`faults/${button.value}`, { method: "DELETE" });
     byId("preset").focus();
   },
-  sample: () => post(`/v1/projects/${encodeURIComponent(emulator.project || "demo")}/locations/us-central1/clusters`, { cluster: SAMPLE }),
+  sample: () =>
+    post(`/v1/projects/${encodeURIComponent(emulator.project || "demo")}/locations/us-central1/clusters`, {
+      cluster: SAMPLE,
+    }),
   save: async () => {
     const href = URL.createObjectURL(new Blob([await get("scenario", { project: emulator.project })]));
     element("a", { href, download: "scenario.yaml" }).click();
@@ -118,7 +133,8 @@ addEventListener("submit", (event) => {
 /** The controls whose values are in the URL. */
 const filters = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("[data-place]")]);
 for (const input of filters) {
-  input.oninput = () => go({ [input.dataset.place]: input.type === "checkbox" ? input.checked && "on" : input.value }, false);
+  input.oninput = () =>
+    go({ [input.dataset.place]: input.type === "checkbox" ? input.checked && "on" : input.value }, false);
 }
 function follow() {
   for (const input of filters) {
