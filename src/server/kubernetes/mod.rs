@@ -63,7 +63,9 @@ impl Kubernetes {
         if let Some(plane) = found(&self.running.lock()) {
             return Ok(plane);
         }
-        let others = self.planes().iter().filter(|plane| plane.cluster.exists(&shared.backend)).count();
+        // These are about to notice that, and stop.
+        let deleted: Vec<_> =
+            self.planes().into_iter().filter(|plane| !plane.cluster.exists(&shared.backend)).collect();
         let origin = setup::Origin::of(cluster, &shared.backend)?;
         let mut running = self.running.lock();
         if let Some(plane) = found(&running) {
@@ -72,7 +74,8 @@ impl Kubernetes {
         if running.is_stopped {
             return Err("fauxzone is stopping".into());
         }
-        if others >= MOST_PLANES || running.planes.len() >= 2 * MOST_PLANES {
+        if running.planes.iter().filter(|plane| !deleted.iter().any(|it| Arc::ptr_eq(it, plane))).count() >= MOST_PLANES
+        {
             return Err(format!("fauxzone runs at most {MOST_PLANES} control planes; delete a cluster to make room"));
         }
         let host = running.host(&self.programs, shared.options.warn)?;

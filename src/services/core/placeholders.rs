@@ -15,6 +15,8 @@ pub(crate) struct Occasion<'a> {
 impl Occasion<'_> {
     fn value(&self, key: &str) -> Option<String> {
         let name = self.resource;
+        // Kubernetes and signing in have none.
+        let service = || self.tx.service_named(self.method.split('.').next()?);
         Some(match key {
             "resource" => name.into(),
             "name" => name.leaf().into(),
@@ -26,8 +28,10 @@ impl Occasion<'_> {
             "zone" => name.zone().map(String::from).or_else(|| self.tx.catalogue.zones_of(name.region()).pop())?,
             "cluster" => name.cluster().into(),
             "method" => self.method.into(),
-            "denied" => self.tx.service_named(self.method.split('.').next()?)?.denied(self.method, name),
-            "notFound" => self.tx.service_named(self.method.split('.').next()?)?.missing(name).message,
+            "denied" => {
+                service().map_or_else(|| format!("Permission denied on {name}."), |it| it.denied(self.method, name))
+            }
+            "notFound" => service().map_or_else(|| format!("{name} was not found."), |it| it.missing(name).message),
             "service" => format!("{}.googleapis.com", self.method.split('.').next()?),
             _ => return None,
         })

@@ -15,6 +15,9 @@ kubectl get configmaps
 ((SECONDS >= 3))
 shows '403 kubernetes.create projects/demo/locations/us-central1-a/clusters/prod/namespaces/default/configmaps' fauxzone journal
 
+fault '{"preset": "permission-denied", "with": {"method": "kubernetes.get", "times": 1}}'
+shows 'Permission denied on projects/demo' kubectl get configmap first
+
 fault '{"preset": "control-plane-unreachable"}'
 shows 'reset by peer' kubectl create --raw /api/v1/namespaces --filename - <<<'{}'
 gke GET /prod >/dev/null
