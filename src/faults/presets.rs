@@ -109,7 +109,7 @@ pub(super) fn check_against(spec: &FaultSpec, catalogue: &Catalogue) -> Result<(
 fn is_version(text: &str, catalogue: &Catalogue) -> bool {
     let numbers: Vec<_> = text.replace("-gke.", ".").split('.').map(str::parse::<u32>).collect();
     let mut offered = catalogue.gke.channels.values().flat_map(|channel| &channel.versions);
-    ["latest", "-"].contains(&text)
+    text == "latest"
         || (numbers.len() == 4 && numbers.iter().all(Result::is_ok))
         || offered.any(|version| version.strip_prefix(text).is_some_and(|rest| rest.starts_with(['.', '-'])))
 }
