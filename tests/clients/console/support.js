@@ -98,7 +98,7 @@ class Rig {
   async photograph(name, widths = [1440]) {
     for (const width of SCREENSHOTS ? widths : []) {
       for (const colorScheme of ["light", "dark"]) {
-        await this.page.setViewportSize({ width, height: 860 });
+        await this.page.setViewportSize({ width, height: 1000 });
         await this.page.emulateMedia({ colorScheme });
         await this.page.screenshot({ path: `${SCREENSHOTS}/${name}-${colorScheme}-${width}.png`, fullPage: true });
       }

@@ -39,7 +39,7 @@ until [[ $(gke GET /prod/nodePools/web | field status) == RUNNING ]]; do
   fauxzone clock advance 20s >/dev/null
   sizes+=$(names | wc -w)
 done
-[[ $sizes == *4* && $sizes != *[012]* ]]
+[[ $sizes =~ ^[34]{4,}$ ]]
 for node in $before; do hides "$node" names; done
 [[ $(kubectl get nodes | grep -c ' v1\.34\.') == 3 ]]
 eventually counts 3 pods --field-selector status.phase=Running
