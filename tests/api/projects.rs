@@ -54,6 +54,12 @@ fn a_busy_hosts_subnetwork_is_waited_for() {
 
 #[test]
 fn a_busy_project_holds_up_no_other_whatever_waits_for_it_or_comes_due() {
+    // Opening the connections can outlast the busy spell, and then the trial has shown nothing.
+    assert!((0..8).any(|_| others_answer_in_a_busy_spell()), "the project was never still busy at the end");
+}
+
+/// Fails if they are slow, and says whether the project was busy throughout.
+fn others_answer_in_a_busy_spell() -> bool {
     let api = Api::start();
     for project in ["idle", "third"] {
         api.make(&format!("{}/instances", zone(project)), instance("vm"));
@@ -64,7 +70,11 @@ fn a_busy_project_holds_up_no_other_whatever_waits_for_it_or_comes_due() {
     let (slowest, was_busy) = while_busy(&api, "busy", || {
         use std::io::Write;
         let address = api.url.trim_start_matches("http://");
-        let wait = |_| {
+        let wait = |number| {
+            // A full backlog would cost a second. An answer shows that the earlier connections have been accepted.
+            if number % 100 == 99 {
+                ok(Client::new(&api.url).get("/_fauxzone/v1/health"));
+            }
             let mut stream = std::net::TcpStream::connect(address).unwrap();
             stream
                 .write_all(b"GET /compute/v1/projects/busy/global/networks/default HTTP/1.1\r\nhost: x\r\n\r\n")
@@ -80,7 +90,8 @@ fn a_busy_project_holds_up_no_other_whatever_waits_for_it_or_comes_due() {
         };
         read("idle").max(read("third"))
     });
-    assert!(was_busy && slowest < Duration::from_secs(2), "{slowest:?}");
+    assert!(slowest < Duration::from_secs(2), "{slowest:?}");
+    was_busy
 }
 
 #[test]
