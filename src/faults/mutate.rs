@@ -49,7 +49,9 @@ impl Rule {
                 let actions = actions(change, Occasion { tx, method: "", resource: &name });
                 let before = if account.has_room() { tx.get(&name) } else { None };
                 actions.iter().try_for_each(|action| tx.apply(&name, action))?;
-                before.into_iter().for_each(|before| account.note(effect(tx, &name, change, &before)));
+                if let Some(before) = before {
+                    account.note(effect(tx, &name, change, &before));
+                }
             }
         }
         Ok(())

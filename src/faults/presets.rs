@@ -87,8 +87,9 @@ pub(super) fn check_against(spec: &FaultSpec, catalogue: &Catalogue) -> Result<(
     let Some(preset) = presets().iter().find(|preset| Some(&preset.name) == spec.preset.as_ref()) else {
         return Ok(());
     };
+    let zones = catalogue.zones();
     for (key, value) in spec.with.iter().flatten() {
-        let (text, zones) = (value.text(""), catalogue.zones());
+        let text = value.text("");
         let why = match preset.args.get(key).map(|arg| &arg.of) {
             Some(Kind::Zone) if !zones.iter().any(|zone| Glob::matches_text(text, zone)) => {
                 unknown("zone", text, zones.iter().map(String::as_str))

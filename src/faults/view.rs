@@ -98,7 +98,9 @@ impl Viewer<'_> {
                 }
             });
         }
-        before.into_iter().for_each(|before| self.note(name, Deed::Disguised, Some((&before, resource))));
+        if let Some(before) = before {
+            self.note(name, Deed::Disguised, Some((&before, resource)));
+        }
     }
 
     fn note(&self, name: &str, deed: Deed, versions: Option<(&Value, &Value)>) {

@@ -142,6 +142,11 @@ pub(crate) fn types_of(api: &str, name: &str) -> impl Iterator<Item = (&'static 
     versions(api).filter_map(|api| Some((api, api.route("GET", name)?.method.response)))
 }
 
+/// The route that reads a resource, in the first version of an API that has one.
+pub(crate) fn get_route<'a>(api: &str, name: &'a str) -> Option<Route<'a>> {
+    versions(api).find_map(|api| api.route("GET", name))
+}
+
 /// A type, in the notation that the build script writes.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Type(&'static str);

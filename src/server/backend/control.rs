@@ -91,7 +91,7 @@ impl Backend {
     /// A resource as the stable version of its API has it; with `served`, through the `view` rules.
     pub fn present(&self, tx: &Tx, name: &str, served: bool) -> Option<Value> {
         let document = tx.present(name)?;
-        let route = spec::versions(tx.record(name)?.api).find_map(|api| api.route("GET", name));
+        let route = spec::get_route(tx.record(name)?.api, name);
         let Some(spec::Route { api, method, .. }) = route.filter(|route| route.method.is_described) else {
             return Some(document.into_value());
         };

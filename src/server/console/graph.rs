@@ -63,16 +63,15 @@ pub(super) fn of(shared: &Shared, tx: &Tx, _: &Query) -> Value {
     json!({"roots": roots, "more": more, "loose": drawing.members(instances)})
 }
 
-fn census(tx: &Tx, manager: &str) -> Census {
+pub(super) fn census(tx: &Tx, manager: &str) -> Census {
     let mut census = Census::default();
     // A manager that a fault has garbled has no members to count.
     let _ = census.count(tx, manager);
     census
 }
 
-/// Why a manager cannot make its members, if it is one and cannot.
-pub(super) fn setback(tx: &Tx, name: &str) -> Option<String> {
-    let census = Some(name).filter(|name| name.collection() == "instanceGroupManagers").map(|name| census(tx, name))?;
+/// Why a manager cannot make its members, if it cannot.
+pub(super) fn setback(census: &Census) -> Option<String> {
     let first = census.setbacks.first()?;
     Some(format!("{} of {} cannot be made. {}: {}", census.failed, census.size, first.code, first.message))
 }
@@ -133,7 +132,7 @@ impl Drawing<'_> {
         Node {
             status: if served.flag("status.isStable") { "" } else { "NOT STABLE" }.into(),
             broken: gone.then(|| format!("Its template {} does not exist", template.leaf())),
-            trouble: setback(self.tx, name),
+            trouble: setback(&census),
             rollout: is_rolling.then_some((census.updated, census.size)),
             children: members.children,
             more: members.more,

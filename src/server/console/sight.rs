@@ -7,6 +7,7 @@ use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::graph;
 use crate::faults::{Effect, differences};
 use crate::server::Shared;
 use crate::server::backend::Backend;
@@ -52,7 +53,7 @@ impl<'a> Marks<'a> {
             .map(|(fault, effect)| Mark { fault: fault.clone(), text: effect.told("it"), effect: Some(effect.clone()) })
             .collect();
         let api = self.tx.record(name).filter(|_| self.is_any_in_force).map(|record| record.api);
-        if let Some(get) = api.and_then(|api| spec::versions(api).find_map(|api| api.route("GET", name))) {
+        if let Some(get) = api.and_then(|api| spec::get_route(api, name)) {
             let bearing = self.backend.faults.bearing_on(self.tx, name, get.method.id);
             marks.extend(bearing.into_iter().map(|(fault, text)| Mark { fault, text, effect: None }));
         }
@@ -94,9 +95,10 @@ pub(super) async fn resource(
                 return json!({"marks": marks.on(&name), "listedBy": listers(backend, tx, &name)});
             };
             let trouble = super::lists::error_of(&stored).or(stored.given("statusMessage")).map(String::from);
+            let census = (name.collection() == "instanceGroupManagers").then(|| graph::census(tx, &name));
             json!({
                 "marks": marks.on_served(&name, &served), "differences": differences(&stored, &served), "served": served,
-                "trouble": trouble.or_else(|| super::graph::setback(tx, &name)), "pods": pods,
+                "trouble": trouble.or_else(|| graph::setback(&census?)), "pods": pods,
             })
         });
         seen.map(Json)

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::client::{Client, all};
 use super::fit;
-use super::kubelet::{NODES, condition, now};
+use super::kubelet::{NODES, now, readiness};
 use crate::services::gke::{Fleet, POOL_LABEL};
 use crate::world::{Json, digest, hex, region_of};
 
@@ -70,7 +70,7 @@ fn node(fleet: &Fleet, name: &str, number: usize, kind: &Value) -> Value {
         POOL_LABEL: "nap",
     });
     json_patch::merge(&mut labels, &kind["labels"]);
-    let mut ready = condition("Ready", true, "KubeletReady", "kubelet is posting ready status");
+    let mut ready = readiness(None);
     ready.put("lastTransitionTime", now());
     let status = json!({"capacity": kind["room"], "conditions": [ready], "nodeInfo": {"kubeletVersion": format!("v{}", fleet.version)}});
     json!({"metadata": {"name": name, "labels": labels}, "status": status})

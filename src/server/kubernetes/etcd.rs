@@ -9,6 +9,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD as BASE64;
 use serde_json::{Value, json};
 
+use super::setup::words;
 use crate::world::Json;
 
 /// A socket in the working folder. etcd wants its name to look like a host and a port.
@@ -19,12 +20,11 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub(super) type Objects = BTreeMap<String, String>;
 
 pub(super) fn flags() -> Vec<String> {
-    let flags = format!(
+    words(&format!(
         "--data-dir=data --unsafe-no-fsync --heartbeat-interval=10 --election-timeout=100 --listen-client-urls={URL} \
          --advertise-client-urls={URL} --listen-peer-urls=unix://peer:0 --initial-advertise-peer-urls=unix://peer:0 \
          --initial-cluster=default=unix://peer:0"
-    );
-    flags.split(' ').map(String::from).collect()
+    ))
 }
 
 pub(super) fn socket(folder: &Path) -> PathBuf {

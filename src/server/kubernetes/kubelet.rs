@@ -31,8 +31,16 @@ pub(super) fn now() -> String {
     format!("{:.0}", jiff::Timestamp::now())
 }
 
-pub(super) fn condition(kind: &str, holds: bool, reason: &str, message: &str) -> Value {
+fn condition(kind: &str, holds: bool, reason: &str, message: &str) -> Value {
     json!({"type": kind, "status": if holds { "True" } else { "False" }, "reason": reason, "message": message})
+}
+
+/// A node's `Ready` condition, without its time.
+pub(super) fn readiness(trouble: Option<&str>) -> Value {
+    match trouble {
+        None => condition("Ready", true, "KubeletReady", "kubelet is posting ready status"),
+        Some(message) => condition("Ready", false, "KubeletNotReady", message),
+    }
 }
 
 pub(super) fn is_ready(object: &Value) -> bool {

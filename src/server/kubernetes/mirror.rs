@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::client::{Client, Failure, all, path_of};
 use super::cluster::Cluster;
-use super::kubelet::{NODES, PODS, condition, now};
+use super::kubelet::{NODES, PODS, now, readiness};
 use crate::faults::{Decisions, NODE_HEALTH};
 use crate::server::Shared;
 use crate::services::gke::{self, APPLIED_LABELS, APPLIED_TAINTS, Fleet, INSTANCE_ID};
@@ -98,9 +98,7 @@ fn instance_id(node: &Value) -> Option<&str> {
 /// With the taints that the node lifecycle controller would set.
 fn with_health(node: &Value, trouble: Option<&String>) -> Value {
     let mut node = node.clone();
-    let (reason, message) =
-        trouble.map_or(("KubeletReady", "kubelet is posting ready status"), |it| ("KubeletNotReady", it));
-    node.push("status.conditions", condition("Ready", trouble.is_none(), reason, message));
+    node.push("status.conditions", readiness(trouble.map(String::as_str)));
     for effect in ["NoSchedule", "NoExecute"].into_iter().filter(|_| trouble.is_some()) {
         node.push("spec.taints", json!({"key": NOT_READY, "effect": effect}));
     }

@@ -82,7 +82,7 @@ impl Plane {
         if *self.readiness.borrow() != Some(Ok(())) {
             return Ok(None);
         }
-        let objects = etcd::dump(self.host.folder(), &format!("/{}", self.folder))?;
+        let objects = etcd::dump(self.host.folder(), &self.prefix())?;
         Ok(Some(Saved { signing_key: self.origin.saved.signing_key.clone(), objects }))
     }
 
@@ -106,7 +106,7 @@ impl Plane {
         // What cannot be removed now goes with the whole folder.
         let _ = spawn_blocking(move || {
             let _ = std::fs::remove_dir_all(self.host.folder().join(&self.folder));
-            etcd::clear(self.host.folder(), &format!("/{}", self.folder))
+            etcd::clear(self.host.folder(), &self.prefix())
         })
         .await;
     }
@@ -137,16 +137,20 @@ impl Plane {
         tokio::try_join!(api_server, rest).map(drop)
     }
 
+    fn prefix(&self) -> String {
+        format!("/{}", self.folder)
+    }
+
     /// Waits for etcd, and gives it the saved objects.
     async fn load(self: &Arc<Self>) -> Result<(), String> {
-        let with_etcd = async |work: fn(&Plane, &str) -> Result<(), String>| {
+        let with_etcd = async |work: fn(&Plane) -> Result<(), String>| {
             let plane = self.clone();
-            spawn_blocking(move || work(&plane, &format!("/{}", plane.folder))).await.map_err(|it| it.to_string())?
+            spawn_blocking(move || work(&plane)).await.map_err(|it| it.to_string())?
         };
-        while with_etcd(|plane, prefix| etcd::clear(plane.host.folder(), prefix)).await.is_err() {
+        while with_etcd(|plane| etcd::clear(plane.host.folder(), &plane.prefix())).await.is_err() {
             sleep(POLL).await;
         }
-        with_etcd(|plane, prefix| etcd::load(plane.host.folder(), prefix, &plane.origin.saved.objects)).await
+        with_etcd(|plane| etcd::load(plane.host.folder(), &plane.prefix(), &plane.origin.saved.objects)).await
     }
 
     /// Waits for the API server, and gives it what a new cluster has.

@@ -115,6 +115,6 @@ pub(super) fn controller_manager(folder: &str) -> Vec<String> {
     [scheduler(folder), own].concat()
 }
 
-fn words(flags: &str) -> Vec<String> {
+pub(super) fn words(flags: &str) -> Vec<String> {
     flags.split(' ').map(String::from).collect()
 }
