@@ -35,6 +35,8 @@ APIS: dict[str, str] = {
     "pubsub.v1": r"\.topics\.\w+$",
     "secretmanager.v1": r"\.projects\.secrets\.",
     "serviceusage.v1": r"\.services\.|\.operations\.get",
+    "storage.v1": r"\.buckets\.(?!re|operations)|\.objects\.(?!.*(Iam|estore|Context))|\.serviceAccount\.|"
+    r"(anywhereCaches|[fF]olders|notifications)\.list",
 }
 OUTPUT_ONLY = re.compile(r"\s*\[?output[ -]only", re.IGNORECASE)
 
@@ -59,7 +61,7 @@ def convert(node: Json, used: set[str]) -> Json:
             out[key] = convert(node[key], used)
     if "properties" in node:
         out["properties"] = {name: convert(field, used) for name, field in sorted(node["properties"].items())}
-    if str(node.get("default", "")).startswith("compute#"):
+    if "#" in str(node.get("default", "")):
         out["default"] = node["default"]
     if node.get("readOnly") or OUTPUT_ONLY.match(node.get("description", "")):
         out["readOnly"] = True

@@ -1,6 +1,19 @@
 version: 1
 description: What terraform-provider-google's own acceptance tests expect to find in their project.
 
+env:
+  TF_ACC: "1"
+  # The provider's own CI sets this, and tests that import what they applied count on it.
+  TF_ACC_REFRESH_AFTER_APPLY: "1"
+  # Tests skip unless these are set.
+  GOOGLE_BILLING_ACCOUNT: 000000-000000-000000
+  GOOGLE_ORG: "123456789012"
+  GOOGLE_ORG_2: "210987654321"
+  GOOGLE_ORG_DOMAIN: example.com
+  GOOGLE_PROJECT_NUMBER: "496268734596"
+  GOOGLE_PUBLIC_AVERTISED_PREFIX_DESCRIPTION: example
+  GOOGLE_SERVICE_ACCOUNT: 496268734596-compute@developer.gserviceaccount.com
+
 timing:
   durations:
     # The provider caches group sizes for 30 seconds, and counts on a resize outlasting that.

@@ -26,7 +26,7 @@ pub(super) struct RouteArgs {
 pub(super) struct ClientArgs {
     /// The clients' default project [default: demo]
     #[arg(long, env = "FAUXZONE_PROJECT", value_name = "ID")]
-    project: Option<String>,
+    pub project: Option<String>,
     #[command(flatten)]
     route: RouteArgs,
 }

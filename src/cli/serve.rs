@@ -40,6 +40,9 @@ struct Start {
     strict: bool,
     #[command(flatten)]
     kubernetes: KubernetesArgs,
+    /// Make this Cloud Storage bucket beforehand, unless the state has it [repeatable]
+    #[arg(long, env = "FAUXZONE_BUCKET", value_name = "NAME", value_delimiter = ',')]
+    bucket: Vec<String>,
     /// Load the state from this file if it exists, and keep it saved there
     #[arg(long, env = "FAUXZONE_STATE", value_name = "FILE")]
     state: Option<PathBuf>,
@@ -60,7 +63,13 @@ fn warner(log: log::Format) -> fn(&str) {
 }
 
 impl Start {
-    async fn start(self, log: log::Format, place: impl FnOnce(Options) -> Options) -> Result<Running, String> {
+    /// `project` is the one that the command line names.
+    async fn start(
+        self,
+        log: log::Format,
+        project: Option<String>,
+        place: impl FnOnce(Options) -> Options,
+    ) -> Result<Running, String> {
         let sources = self.scenario.iter().filter(|source| !source.is_empty());
         let scenarios: Vec<_> = sources.map(|source| Scenario::load(source)).collect::<Result<_, _>>()?;
         let mut settings = scenario::settings(&scenarios, self.seed)?;
@@ -70,6 +79,10 @@ impl Start {
         let kubernetes = scenario::programs(&scenarios, self.kubernetes.programs()?)?;
         let mut server = Server::bind(place(Options { kubernetes, warn: warner(log), ..Options::private(settings) }))?;
         let file = self.state.map(|path| StateFile::open(&path, server.shared().clone())).transpose()?;
+        let project = scenario::client(&scenarios, None, project, Vec::new()).project;
+        for bucket in self.bucket.iter().filter(|bucket| !bucket.is_empty()) {
+            scenario::make_bucket(&server, &project, bucket).await.map_err(|cause| format!("--bucket: {cause}"))?;
+        }
         scenario::apply(&scenarios, &server, file.as_ref().is_some_and(|file| file.loaded)).await?;
         server.serve()?;
         let saver = file.map(|file| file.keep_current(terminal::warn));
@@ -123,7 +136,7 @@ impl Serve {
         let stop = signals::stop_requested()?;
         descriptors::make_room(Limits::default().connections);
         let exposed = !listen.ip().is_loopback() && control_token.is_none();
-        let running = start.start(log, |options| Options { listen, control_token, ..options }).await?;
+        let running = start.start(log, project.clone(), |options| Options { listen, control_token, ..options }).await?;
         let client = scenario::client(&running.scenarios, None, project, Vec::new());
         client.check()?;
         running.server.home_project.get_or_init(|| client.project);
@@ -186,8 +199,11 @@ impl Exec {
         // Credentials that one command gets serve the next. A colon would make two paths of it.
         let kubeconfig = self.start.state.as_ref().and_then(|state| std::path::absolute(state).ok());
         let kubeconfig = kubeconfig.filter(|state| std::env::split_paths(state).count() == 1);
-        let running = self.start.start(self.log, |options| Options { unserved, ..options }).await?;
+        let running =
+            self.start.start(self.log, self.client.project.clone(), |options| Options { unserved, ..options }).await?;
         let mut command = std::process::Command::new(&self.command[0]);
+        let variables = running.scenarios.iter().flat_map(Scenario::exec_variables);
+        command.envs(variables.filter(|(name, _)| std::env::var_os(name).is_none()));
         process::apply(&running.server.environment(&self.client.resolve(&running.scenarios))?, &mut command);
         // The file belongs to this emulator, and not to one that the command starts.
         command.args(&self.command[1..]).env_remove("FAUXZONE_STATE");

@@ -90,7 +90,8 @@ fn glob(pattern: &Option<String>) -> Result<Option<Glob>, String> {
 
 /// A glob on relative names, which must be able to match one.
 fn name_glob(pattern: &Option<String>) -> Result<Option<Glob>, String> {
-    const ROOTS: [&str; 6] = ["projects", "locations", "operations", "tagKeys", "tagValues", "tagBindings"];
+    const ROOTS: [&str; 9] =
+        ["projects", "b", "folders", "locations", "operations", "organizations", "tagKeys", "tagValues", "tagBindings"];
     let could_match = |pattern: &&String| {
         ROOTS.iter().any(|root| Glob::matches_text(pattern.split('/').next().unwrap_or_default(), root))
     };

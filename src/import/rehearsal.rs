@@ -91,7 +91,10 @@ impl Rehearsal<'_> {
 
     async fn send(&self, request: &Request, body: &Value) -> (u16, Value) {
         let (verb, host, body) = (&request.verb, request.host.as_deref(), body.to_string().into());
-        let response = self.backend.handle(backend::Request { verb, host, target: &request.target, body }).await;
+        let response = self
+            .backend
+            .handle(backend::Request { verb, host, target: &request.target, body, head: &Default::default() })
+            .await;
         (response.status, serde_json::from_slice(&response.body).unwrap_or_default())
     }
 

@@ -51,7 +51,7 @@ pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>),
         checker.accept("project", Client { project: project.clone(), ..Client::default() }.check());
     }
     checker.resources(file.resources.as_deref_mut().unwrap_or_default());
-    checker.env = checker.variables("env", file.env.take());
+    checker.env = checker.variables("env", file.env.clone());
     for (index, fault) in file.faults.iter().flatten().enumerate() {
         checker.fault(&format!("faults/{index}"), fault);
     }
@@ -147,7 +147,8 @@ impl Checker {
             let verb = verb.parse().ok()?;
             let target = uri.path_and_query().filter(|target| target.path().starts_with('/'))?.to_string();
             let body = body.map(|body| body.to_string().into()).unwrap_or_default();
-            let call = crate::server::Call { verb, host: uri.host().map(Into::into), target, body };
+            let call =
+                crate::server::Call { verb, host: uri.host().map(Into::into), target, body, ..Default::default() };
             Some(ApiCall { line: line.into(), call })
         });
         let shape = format!("expected one of {}, then a path that starts with `/` or a Google URL", VERBS.join(", "));

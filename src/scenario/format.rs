@@ -47,7 +47,7 @@ pub(super) struct File {
     /// The commands' default project.
     pub project: Option<Text>,
     pub via: Option<Via>,
-    /// Variables for every run step.
+    /// Variables for every run step. `exec` also sets a built-in scenario's, where they are unset.
     pub env: Option<BTreeMap<String, Option<Text>>>,
     pub steps: Option<Vec<Step>>,
 }

@@ -23,7 +23,7 @@ use crate::server::access::{Client, Via};
 
 pub(crate) use document::Document;
 pub(crate) use format::{Incident, schema};
-pub(crate) use prepare::{apply, programs, settings};
+pub(crate) use prepare::{apply, make_bucket, programs, settings};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 
@@ -99,6 +99,13 @@ impl Scenario {
 
     pub(crate) fn incident(&self) -> Option<&Incident> {
         self.file.incident.as_ref()
+    }
+
+    /// The variables that `exec` gives its command. A variable can make a command run code, so only a built-in scenario
+    /// has any.
+    pub(crate) fn exec_variables(&self) -> impl Iterator<Item = (&str, &str)> {
+        let variables = self.file.env.iter().flatten().filter(|_| matches!(self.files, Files::BuiltIn(_)));
+        variables.filter_map(|(name, value)| Some((name.as_str(), value.as_ref()?.0.as_str())))
     }
 
     /// Copies the scenario's files into `target`, if any step could use them.

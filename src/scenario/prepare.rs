@@ -59,6 +59,16 @@ pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: boo
     Ok(())
 }
 
+/// Makes a bucket with the usual settings, unless there is one of that name.
+pub(crate) async fn make_bucket(shared: &Shared, project: &str, name: &str) -> Result<(), String> {
+    let query = form_urlencoded::Serializer::new(String::new()).append_pair("project", project).finish();
+    let (target, body) = (format!("/storage/v1/b?{query}"), serde_json::json!({ "name": name }).to_string().into());
+    match succeed(shared, &Call { verb: http::Method::POST, target, body, ..Call::default() }).await {
+        Err(cause) if !cause.starts_with("409 ") => Err(cause),
+        _ => Ok(()),
+    }
+}
+
 fn existing(Resource { name, owner, partial, fields }: &Resource) -> Existing {
     Existing { name: name.clone(), owner: owner.clone(), fields: fields.clone().into(), is_partial: *partial }
 }
@@ -69,7 +79,7 @@ async fn complete(shared: &Shared, call: &Call) -> Result<(), String> {
     let link = reply["selfLink"].as_str().filter(|_| reply["operationType"].is_string());
     let Some(link) = link.and_then(|link| link.parse::<http::Uri>().ok()) else { return Ok(()) };
     let (host, target) = (link.host().map(Into::into), link.path().into());
-    let operation = succeed(shared, &Call { verb: http::Method::GET, host, target, body: Default::default() }).await?;
+    let operation = succeed(shared, &Call { verb: http::Method::GET, host, target, ..Call::default() }).await?;
     let error = &operation["error"];
     match error["message"].as_str().or(error["errors"][0]["message"].as_str()) {
         Some(message) => Err(format!("its operation ended with: {message}")),

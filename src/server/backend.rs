@@ -7,6 +7,7 @@ mod execute;
 mod kubernetes;
 mod partial;
 mod rest;
+mod storage;
 mod timeline;
 
 use crate::faults::{Faults, Interruption, Transport};
@@ -16,6 +17,7 @@ use bytes::Bytes;
 use jiff::Timestamp;
 use std::sync::Arc;
 
+pub(super) use storage::is_upload;
 pub(super) use timeline::aside;
 
 const JSON: &str = "application/json; charset=UTF-8";
@@ -33,6 +35,21 @@ pub(crate) struct Request<'a> {
     /// The path and query.
     pub target: &'a str,
     pub body: Bytes,
+    pub head: &'a Head,
+}
+
+/// What few calls need of a request's head.
+#[derive(Clone, Default)]
+pub(crate) struct Head {
+    pub headers: http::HeaderMap,
+    /// The scheme, host and port that the client used, if it came for an upload.
+    pub origin: Option<String>,
+}
+
+impl Request<'_> {
+    fn header(&self, name: &str) -> Option<&str> {
+        self.head.headers.get(name)?.to_str().ok()
+    }
 }
 
 pub(crate) struct Response {
@@ -66,6 +83,8 @@ pub(crate) struct Trace {
     pub faults: Vec<Arc<str>>,
     /// Whether the bodies hold credentials.
     pub secret: bool,
+    /// Whether a body holds an object's bytes.
+    pub has_content: bool,
     /// What the catalogue lacked, with the error that it gave.
     pub lacked: Option<(crate::world::Entry, String)>,
 }
@@ -80,6 +99,7 @@ impl Response {
         let Interruption { status, error, body, headers, transport } = interruption;
         if let Some(status) = status {
             (self.status, self.body) = (status, refusal(&error));
+            self.headers.clear();
         }
         if let Some(text) = body {
             if !text.starts_with(['{', '[']) {
@@ -87,7 +107,7 @@ impl Response {
             }
             self.body = text.into();
         }
-        self.headers = headers;
+        self.headers.extend(headers);
         self.ending = match transport {
             None => Ending::Whole,
             Some(Transport::Reset) => Ending::Reset,

@@ -73,13 +73,16 @@ fn write_part(out: &mut Vec<u8>, id: Option<&str>, response: &backend::Response)
     out.write_all(b"\r\n")
 }
 
-fn parse(body: &[u8], content_type: &str, host: Option<&Arc<str>>) -> Result<Vec<Part>, String> {
-    let boundary = (content_type.split(';').skip(1))
+pub(super) fn boundary(content_type: &str) -> Option<&str> {
+    (content_type.split(';').skip(1))
         .filter_map(|parameter| parameter.split_once('='))
         .find(|(name, _)| name.trim().eq_ignore_ascii_case("boundary"))
-        .map(|(_, value)| value.trim().trim_matches('"'))
+        .map(|(_, value)| value.trim().trim_matches(['"', '\'']))
         .filter(|boundary| !boundary.is_empty())
-        .ok_or("Content-Type must be multipart/mixed with a boundary")?;
+}
+
+fn parse(body: &[u8], content_type: &str, host: Option<&Arc<str>>) -> Result<Vec<Part>, String> {
+    let boundary = boundary(content_type).ok_or("Content-Type must be multipart/mixed with a boundary")?;
     let text = format!("\n{}", str::from_utf8(body).map_err(|_| "the body is not UTF-8")?);
     let mut parts = Vec::new();
     for section in text.split(&format!("\n--{boundary}")).skip(1) {
@@ -107,7 +110,10 @@ fn parse_part(section: &str, host: Option<&Arc<str>>) -> Option<Part> {
     let (verb, uri): (Method, Uri) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
     let host = uri.host().filter(|host| is_google_host(host)).map(Arc::from).or_else(|| host.cloned());
     let target = uri.path_and_query().filter(|target| target.path().starts_with('/'))?.to_string();
-    Some(Part { id, call: Call { verb, host, target, body: Bytes::copy_from_slice(body.trim().as_bytes()) } })
+    Some(Part {
+        id,
+        call: Call { verb, host, target, body: Bytes::copy_from_slice(body.trim().as_bytes()), ..Call::default() },
+    })
 }
 
 /// Splits at the first empty line. Clients differ on whether lines end in CRLF or LF.

@@ -71,12 +71,12 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
     let mut first = [0];
     timeout(patience, stream.peek(&mut first)).await??;
     if first == [HANDSHAKE] {
-        return secure(Link::new(stream, shared, None)).await;
+        return secure(Link::new(stream, shared, None, true)).await;
     }
     // Of the verbs that clients send, only CONNECT starts with a C. Reading it here keeps the socket within reach
     // for a reset, which an upgraded connection of the HTTP library would hide.
     if first != *b"C" {
-        let link = Link::new(stream, shared, None);
+        let link = Link::new(stream, shared, None, false);
         return serve(link.clone(), Socket(link), None).await;
     }
     let Some(authority) = timeout(patience, read_connect(&mut stream)).await?? else {
@@ -94,13 +94,13 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
             refused => {
                 let message = refused.err().unwrap_or_else(|| front::foreign_host(&host));
                 let (verb, target) = (http::Method::CONNECT, authority.to_string());
-                front::refuse_host(&shared, Call { verb, host: None, target, body: Default::default() }, &message);
+                front::refuse_host(&shared, Call { verb, host: None, target, ..Call::default() }, &message);
                 return turn_away(stream, StatusCode::FORBIDDEN, &message).await;
             }
         }
     };
     stream.write_all(b"HTTP/1.1 200 Connection established\r\n\r\n").await?;
-    let link = Link::new(stream, shared, Some(host.into()));
+    let link = Link::new(stream, shared, Some(host.into()), true);
     let secured = timeout(patience, tokio_rustls::TlsAcceptor::from(config).accept(Socket(link.clone()))).await??;
     serve(link, secured, endpoint).await
 }

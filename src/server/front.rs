@@ -16,6 +16,7 @@ use super::backend::{self, Ending, Trace};
 use super::link::Link;
 use super::payload::Payload;
 use super::{Call, Shared, batch, control, go_modules, grpc, is_google_host, metadata, upload};
+use crate::services::MOST_OBJECT_BYTES;
 
 const METHOD_OVERRIDE: HeaderName = HeaderName::from_static("x-http-method-override");
 
@@ -29,7 +30,7 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
         _ => None,
     };
     let target = head.uri.path_and_query().map_or("/", |target| target.as_str()).to_owned();
-    let mut call = Call { verb: head.method.clone(), host, target, body: Bytes::new() };
+    let mut call = Call { verb: head.method.clone(), host, target, ..Call::default() };
 
     if head.method == Method::CONNECT {
         let message = "fauxzone opens a tunnel only for the first request of an HTTP/1.1 connection.";
@@ -49,7 +50,12 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
         return send(link, redirect).await;
     }
     let is_rpc = grpc::claims(&head.headers);
-    call.body = match upload::read(body, &head.headers, limits.body_bytes, limits.idle).await {
+    let is_upload = backend::is_upload(&call.target);
+    if is_upload {
+        call.head.origin = Some(format!("{}://{}", if link.is_tls { "https" } else { "http" }, authority(&head)));
+    }
+    let limit = limits.body_bytes + if is_upload { MOST_OBJECT_BYTES } else { 0 };
+    call.body = match upload::read(body, &head.headers, limit, limits.idle).await {
         Ok(body) => body,
         Err(refusal) if is_rpc => return send(link, grpc::refuse(shared, call, refusal)).await,
         Err((status, message)) => return send(link, refuse(shared, call, status, &message)).await,
@@ -68,6 +74,7 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
         let content_type = content_type.unwrap_or_default().to_owned();
         to_completion(async move { batch::answer(&shared, call, &content_type).await }).await
     } else {
+        call.head.headers = head.headers;
         to_completion(async move { shared.call(call).await }).await
     };
     send(link, response).await

@@ -127,6 +127,7 @@ fn as_rest(rpc: &Rpc, sent: &Call, request: Value) -> Result<Call, Refusal> {
         host: sent.host.clone(),
         target: format!("{base}{}?{query}", utf8_percent_encode(&path, IN_PATH)),
         body: if body.is_null() { Bytes::new() } else { body.to_string().into() },
+        ..Call::default()
     })
 }
 

@@ -43,6 +43,7 @@ impl Entry {
             Ending::Hang => Some(Transport::Hang),
             Ending::Truncate => Some(Transport::Truncate),
         };
+        let omitted = response.trace.has_content;
         Entry {
             seq: 0,
             trace: response.trace.clone(),
@@ -50,11 +51,11 @@ impl Entry {
             status: response.status,
             transport,
             // The request's bytes are a slice of the connection's buffer, which keeping them would pin.
-            request: Bytes::copy_from_slice(&call.body),
-            response: response.body.clone(),
+            request: if omitted { Bytes::new() } else { Bytes::copy_from_slice(&call.body) },
+            response: if omitted && response.status < 400 { Bytes::new() } else { response.body.clone() },
             host: call.host,
             target: call.target,
-            omitted: false,
+            omitted,
         }
     }
 
@@ -148,7 +149,7 @@ pub(crate) struct Record {
     pub request: Option<Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub response: Option<Value>,
-    /// A body was left out, because it holds a credential or is too large.
+    /// A body was left out, because it holds a credential or an object's bytes, or is too large.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub omitted: bool,
 }
@@ -311,8 +312,13 @@ mod tests {
         let limits = Limits { journal_bytes: 20_000, ..Limits::default() };
         let server = Server::bind(Options { limits, ..Options::private(Default::default()) }).unwrap();
         for size in [1000; 99].into_iter().chain([5000]) {
-            let call =
-                Call { verb: http::Method::POST, host: None, target: "/x".into(), body: vec![b' '; size].into() };
+            let call = Call {
+                verb: http::Method::POST,
+                host: None,
+                target: "/x".into(),
+                body: vec![b' '; size].into(),
+                ..Call::default()
+            };
             server.call(call).await;
         }
         let page = server.journal.read(0, &Filter::default());

@@ -27,6 +27,7 @@ pub(super) struct Link {
     pub shared: Arc<Shared>,
     /// The Google host that the client opened a tunnel to.
     pub tunnel: Option<Arc<str>>,
+    pub is_tls: bool,
     /// Asks for the connection to end once what has been written is on its way.
     pub close: Notify,
     /// Asks for it to end at once.
@@ -37,9 +38,9 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) fn new(stream: TcpStream, shared: Arc<Shared>, tunnel: Option<Arc<str>>) -> Arc<Link> {
+    pub(super) fn new(stream: TcpStream, shared: Arc<Shared>, tunnel: Option<Arc<str>>, is_tls: bool) -> Arc<Link> {
         let (close, abort, stream) = (Notify::new(), Notify::new(), Mutex::new(stream));
-        Arc::new(Link { shared, tunnel, close, abort, stream, started: 0.into(), running: 0.into() })
+        Arc::new(Link { shared, tunnel, is_tls, close, abort, stream, started: 0.into(), running: 0.into() })
     }
 
     /// Ends the connection with a TCP reset, and never returns.

@@ -93,7 +93,7 @@ impl Options {
 }
 
 /// One API call, apart from the connection that carried it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Call {
     pub verb: http::Method,
     /// The Google host name that the client asked for, if it did.
@@ -101,6 +101,7 @@ pub(crate) struct Call {
     /// Path and query.
     pub target: String,
     pub body: Bytes,
+    pub head: backend::Head,
 }
 
 /// What all connections of one emulator share.
@@ -138,7 +139,8 @@ impl Shared {
 
     pub(crate) async fn call_unrecorded(&self, call: &Call) -> backend::Response {
         let (verb, host) = (call.verb.as_str(), call.host.as_deref());
-        self.backend.handle(backend::Request { verb, host, target: &call.target, body: call.body.clone() }).await
+        let (target, body) = (&call.target, call.body.clone());
+        self.backend.handle(backend::Request { verb, host, target, body, head: &call.head }).await
     }
 
     /// With the objects of the clusters whose control planes are running.
@@ -252,7 +254,13 @@ mod tests {
         let server = Server::bind(Options::private(Default::default())).unwrap();
         let insert = |project: &str| {
             let target = format!("/compute/v1/projects/{project}/global/networks");
-            server.call(Call { verb: http::Method::POST, host: None, target, body: r#"{"name": "n"}"#.into() })
+            server.call(Call {
+                verb: http::Method::POST,
+                host: None,
+                target,
+                body: r#"{"name": "n"}"#.into(),
+                ..Call::default()
+            })
         };
         assert_eq!(insert("one").await.status, 200);
         server.backend.world.pretend_to_hold(MAX_RESOURCES - 250);

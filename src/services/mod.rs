@@ -11,12 +11,15 @@ pub(crate) mod history;
 mod migration;
 mod registry;
 mod standard;
+mod storage;
 #[cfg(test)]
 mod tables;
 mod validation;
 
 pub(crate) use self::core::identity::{SCOPES, SIGN_IN_METHODS, USER, default_service_account, sign_in};
-pub(crate) use self::core::{ApiError, Call, Occasion, Reply, Result, Tx, operations, rpc_status, surroundings};
+pub(crate) use self::core::{
+    ApiError, Call, Occasion, Reply, Result, Transfer, Tx, operations, rpc_status, surroundings,
+};
 pub(crate) use apis::service_usage::check_enabled;
 pub(crate) use compute::groups::Census;
 pub(crate) use compute::kinds::needs::is_counted;
@@ -30,3 +33,4 @@ pub(crate) mod gke {
 
 pub(crate) use migration::upgrade;
 pub(crate) use registry::{begin, index, service};
+pub(crate) use storage::MOST_OBJECT_BYTES;

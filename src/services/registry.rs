@@ -2,7 +2,7 @@
 
 use super::core::surroundings::Surroundings;
 use super::core::{Service, Tx};
-use super::{apis, compute, container};
+use super::{apis, compute, container, storage};
 use crate::spec::Api;
 use crate::world::{self, Catalogue, Mark};
 use serde_json::Value;
@@ -19,6 +19,7 @@ static SERVICES: &[&dyn Service] = &[
     &apis::secrets::API,
     &apis::service_usage::API,
     &apis::topics::API,
+    &storage::API,
 ];
 
 fn named(name: &str) -> Option<&'static dyn Service> {
@@ -81,10 +82,11 @@ mod tests {
 
     #[test]
     fn each_layer_knows_only_those_below_it() {
-        let layers: [(&str, &[&str]); 6] = [
+        let layers: [(&str, &[&str]); 7] = [
             ("core", &["core"]),
             ("standard", &["core", "standard"]),
             ("apis", &["core", "standard", "apis"]),
+            ("storage", &["core", "standard", "storage"]),
             ("validation", &["core", "validation"]),
             ("compute", &["core", "validation", "apis", "compute"]),
             ("container", &["core", "validation", "compute", "container"]),

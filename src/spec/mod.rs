@@ -77,6 +77,12 @@ impl Api {
         self.name == "compute"
     }
 
+    /// Whether it is of the style that came before protocol buffers: zeros are shown, a patch is a merge in which null
+    /// removes a field, and an error has no status name.
+    pub fn is_classic(&self) -> bool {
+        matches!(self.name, "compute" | "dns" | "storage")
+    }
+
     pub fn methods(&self) -> &[Method] {
         &self.index().methods
     }

@@ -54,7 +54,7 @@ impl Api {
         let own_links = if self.is_compute() { COMPUTE_LINK } else { CONTAINER_LINK };
         let mut writer = Writer {
             api: self,
-            keeps_zeros: self.is_compute(),
+            keeps_zeros: self.is_classic(),
             own_links: if self.version == "v1" { None } else { Some(own_links) },
             pretty,
             depth: 0,

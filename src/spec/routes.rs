@@ -58,9 +58,10 @@ impl Api {
     pub fn route<'a>(&'static self, verb: &str, path: &'a str) -> Option<Route<'a>> {
         let index = self.index();
         let path = path.strip_suffix('/').filter(|_| verb == "POST").unwrap_or(path);
-        // A project id may hold a colon, but only Compute has one in a last segment.
+        // These have no custom verbs, and a project's id or an object's name may hold a colon.
+        let has_verbs = !matches!(self.name, "compute" | "storage");
         let (path, custom) = match path.rsplit_once(':') {
-            Some((path, custom)) if !self.is_compute() && !custom.is_empty() && !custom.contains('/') => (path, custom),
+            Some((path, custom)) if has_verbs && !custom.is_empty() && !custom.contains('/') => (path, custom),
             _ => (path, ""),
         };
         let method = index.methods.get(index.routes.find(Some(path), verb, custom)?)?;
@@ -71,7 +72,7 @@ impl Api {
         let below_version = |path: &'a str| path.strip_prefix(self.version)?.strip_prefix('/');
         let rest = match host {
             None => path.strip_prefix(self.plain_base)?,
-            Some(host) if self.is_compute() && (host == self.host || host == "www.googleapis.com") => {
+            Some(host) if self.is_classic() && (host == self.host || host == "www.googleapis.com") => {
                 path.strip_prefix(self.plain_base)?
             }
             Some(host) if host == self.host => below_version(path.strip_prefix('/')?)?,

@@ -35,9 +35,10 @@ pub(crate) trait Name {
         self.parent().leaf()
     }
 
-    /// Whether it names a record that a service keeps for itself. No route leads to one, and no scan finds it.
+    /// Whether it names a record that a service keeps for itself. No route leads to one, and no scan finds it. An
+    /// object in a bucket can have any name.
     fn is_private(&self) -> bool {
-        self.collection().starts_with('~')
+        self.collection().starts_with('~') && !self.as_name().starts_with("b/")
     }
 
     /// Empty for what belongs to no project.

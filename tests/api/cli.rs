@@ -28,6 +28,25 @@ fn exec_passes_on_the_exit_status() {
 }
 
 #[test]
+fn exec_sets_the_variables_of_a_built_in_scenario_only_and_overrides_none() {
+    let folder = Folder::with(&[("own.yaml", "version: 1\nenv: {OWN: set}\n")]);
+    let scenarios = ["--scenario", "provider-acceptance", "--scenario", "own.yaml"];
+    let mut exec =
+        folder.command(&[&["exec"], &scenarios[..], &["sh", "-c", "echo $TF_ACC,$GOOGLE_ORG,$OWN."]].concat());
+    finish(exec.env("GOOGLE_ORG", "7").env_remove("TF_ACC")).expect(0, &["1,7,."]);
+}
+
+#[test]
+fn exec_makes_buckets_unless_the_state_has_them() {
+    let folder = Folder::with(&[]);
+    let show = [env!("CARGO_BIN_EXE_fauxzone"), "state", "show", "b/*"];
+    let exec = |buckets| folder.run(&[&["exec", "--state", "cloud.json", "--bucket", buckets], &show[..]].concat());
+    exec("first").expect(0, &["b/first"]);
+    exec("first,second").expect(0, &["b/first", "b/second"]);
+    exec("No").expect(125, &["--bucket", "No"]);
+}
+
+#[test]
 fn exec_passes_on_signals_and_serves_until_its_child_ends() {
     let script = format!(
         "trap '{} health; exit 3' INT TERM; echo ready; while :; do sleep 0.05; done",

@@ -47,6 +47,20 @@ fn start_under(limits: &[&str]) -> (Process, Client) {
 }
 
 #[test]
+fn objects_are_limited_each_and_together() {
+    let (_process, api) = start();
+    ok(api.post("/storage/v1/b?project=demo", json!({"name": "big"})));
+    ok(api.send("POST", "/upload/storage/v1/b/big/o?uploadType=media&name=part", &[], &vec![7; 16 << 20]).unwrap());
+    let compose = |name: &str, parts| {
+        let sources = json!({"sourceObjects": vec![json!({"name": "part"}); parts]});
+        api.post(&format!("/storage/v1/b/big/o/{name}/compose"), sources)
+    };
+    refused(compose("first", 17), 403, "at most 256 MiB");
+    ok(compose("first", 16));
+    refused(compose("second", 16), 403, "at most 512 MiB");
+}
+
+#[test]
 fn oversized_and_bottomless_input_is_refused() {
     let (_process, api) = start();
     let networks = format!("{COMPUTE}/global/networks");

@@ -37,6 +37,7 @@ mod snapshots;
 #[cfg(unix)]
 mod state;
 mod steps;
+mod storage;
 mod stress;
 mod strict;
 mod support;

@@ -27,7 +27,7 @@ fn python() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("python", copy.path())?;
     let output = exec(copy.path(), vec![("PATH", path_with([libraries::python()?])?)], &["pytest", "--color=no"])?;
-    assert_contains(&output, " 10 passed");
+    assert_contains(&output, " 11 passed");
     Ok(())
 }
 

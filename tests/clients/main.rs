@@ -11,6 +11,7 @@ mod kubernetes;
 mod libraries;
 mod schemathesis;
 mod service;
+mod storage;
 mod support;
 mod sweep;
 mod terraform;

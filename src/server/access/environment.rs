@@ -33,7 +33,7 @@ const DIRECT: [&str; 16] = [
 ];
 
 /// Variables that hold or choose a real identity, or that lead past the proxy.
-const UNSET: [&str; 21] = [
+const UNSET: [&str; 22] = [
     "ALL_PROXY",
     "CLOUDSDK_ACTIVE_CONFIG_NAME",
     "CLOUDSDK_AUTH_ACCESS_TOKEN_FILE",
@@ -54,6 +54,7 @@ const UNSET: [&str; 21] = [
     "GOOGLE_IMPERSONATE_SERVICE_ACCOUNT",
     "GOOGLE_OAUTH_ACCESS_TOKEN",
     "GOOGLE_USE_DEFAULT_CREDENTIALS",
+    "STORAGE_EMULATOR_HOST",
     "all_proxy",
 ];
 
@@ -105,7 +106,7 @@ const METADATA: [&str; 3] = ["GCE_METADATA_HOST", "GCE_METADATA_IP", "GCE_METADA
 const GCLOUD_ENDPOINT: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_";
 
 /// The X of the Terraform provider's `GOOGLE_X_CUSTOM_ENDPOINT`, and its path.
-const TERRAFORM_ENDPOINTS: [(&str, &str); 15] = [
+const TERRAFORM_ENDPOINTS: [(&str, &str); 16] = [
     ("CLOUD_BILLING", "/cloudbilling/v1/"),
     ("COMPUTE", "/compute/v1/"),
     ("COMPUTE_BETA", "/compute/beta/"),
@@ -120,6 +121,7 @@ const TERRAFORM_ENDPOINTS: [(&str, &str); 15] = [
     ("RESOURCE_MANAGER_V3", "/cloudresourcemanager/v3/"),
     ("SECRET_MANAGER", "/secretmanager/v1/"),
     ("SERVICE_USAGE", "/serviceusage/v1/"),
+    ("STORAGE", "/storage/v1/"),
     ("TAGS", "/cloudresourcemanager/v3/"),
 ];
 
@@ -141,7 +143,7 @@ fn inherited() -> Variables {
 pub(super) fn stand_in(name: &str) -> String {
     let api = name.strip_prefix(GCLOUD_ENDPOINT).map(str::to_ascii_lowercase);
     match api.as_deref() {
-        Some("compute") => "https://compute.googleapis.com/compute/v1/".into(),
+        Some(api @ ("compute" | "dns" | "storage")) => format!("https://{api}.googleapis.com/{api}/v1/"),
         Some(api) => format!("https://{api}.googleapis.com/"),
         None if name == "GOOGLE_CLOUD_UNIVERSE_DOMAIN" => "googleapis.com".into(),
         None => String::new(),
@@ -228,9 +230,9 @@ impl Client {
 /// Each endpoint variable, with its path.
 fn endpoints() -> impl Iterator<Item = (String, &'static str)> {
     let terraform = TERRAFORM_ENDPOINTS.iter().map(|(name, path)| (format!("GOOGLE_{name}_CUSTOM_ENDPOINT"), *path));
-    // gcloud adds the version itself, except for Compute.
+    // gcloud adds the version itself, except for the classic APIs.
     let gcloud = crate::spec::apis().iter().filter(|api| api.version == "v1").map(|api| {
-        let path = if api.name == "compute" { api.plain_base } else { api.plain_base.trim_end_matches("v1/") };
+        let path = if api.is_classic() { api.plain_base } else { api.plain_base.trim_end_matches("v1/") };
         (format!("{GCLOUD_ENDPOINT}{}", api.name.to_ascii_uppercase()), path)
     });
     terraform.chain(gcloud)

@@ -4,7 +4,7 @@ use super::partial::Mask;
 use super::timeline::aside;
 use super::{Backend, Trace};
 use crate::faults::{Decisions, Encounter, Interruption};
-use crate::services::{self, ApiError, Call, Reply, Result, Tx, history, operations};
+use crate::services::{self, ApiError, Call, Reply, Result, Transfer, Tx, history, operations};
 use crate::spec::{Api, Document, Type};
 use crate::world::{Json, Name, ORGANIZATION, Project};
 use jiff::Timestamp;
@@ -32,6 +32,8 @@ pub(super) struct Answer {
 pub(super) enum Body {
     Unrendered(&'static Api, Type, Document),
     Rendered(Value),
+    /// Only Storage's transport gets one.
+    Transfer(Transfer),
 }
 
 impl Body {
@@ -40,6 +42,7 @@ impl Body {
             Self::Unrendered(api, of, document) => api.render(document, *of, pretty),
             Self::Rendered(value) if pretty => serde_json::to_string_pretty(value).unwrap_or_default() + "\n",
             Self::Rendered(value) => serde_json::to_string(value).unwrap_or_default(),
+            Self::Transfer(_) => String::new(),
         }
     }
 }
@@ -193,6 +196,7 @@ fn serve(tx: &mut Tx, call: &Call, encounter: &mut Encounter) -> Result<Body> {
             let hold = encounter.steer(tx, &mut planned);
             operations::begin(tx, call, planned, hold).into()
         }
+        Reply::Transfer(transfer) => return Ok(Body::Transfer(transfer)),
     };
     if mask.is_none() && tx.catalogue.as_of.is_none() && !encounter.may_change(&document) {
         return Ok(Body::Unrendered(api, of, document));

@@ -2,11 +2,12 @@
 
 use super::execute::{Answer, Body};
 use super::timeline::aside;
-use super::{Backend, Request, Response, Trace};
+use super::{Backend, Request, Response, Trace, storage};
 use crate::services::{self, ApiError, Call, Result, SIGN_IN_METHODS};
 use crate::spec::{self, Route, RouteError};
 use crate::world::Json;
 use bytes::Bytes;
+use futures_util::FutureExt;
 use serde_json::{Value, json};
 
 const LARGE_BODY_BYTES: usize = 32 << 10;
@@ -17,17 +18,21 @@ impl Backend {
         if let Some(response) = self.cache.get(&request, generation, self.world.now()) {
             return response;
         }
-        let (path, query) = request.target.split_once('?').unwrap_or((request.target, ""));
-        let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+        let (raw_path, query) = request.target.split_once('?').unwrap_or((request.target, ""));
+        if let Some(claimed) = storage::claim(&request, raw_path) {
+            return self.handle_storage(&request, claimed).boxed().await;
+        }
+        let path = percent_encoding::percent_decode_str(raw_path).decode_utf8_lossy();
         let route = match spec::route(request.host, request.verb, &path) {
             Ok(route) => route,
             Err(error) => {
                 if let Some((method, _)) = SIGN_IN_METHODS.iter().find(|(_, paths)| paths.contains(&&*path)) {
                     return respond(self.sign_in(method).await, ApiError::envelope, true);
                 }
-                let (status, envelope) = unrouted(&request, &path, &error);
-                let trace = Trace { time: self.world.now(), ..Trace::default() };
-                return Response::json(status, encode(&Body::Rendered(envelope), true), trace);
+                return match self.claim_for_bucket(&request, raw_path) {
+                    Some(claimed) => self.handle_storage(&request, claimed).boxed().await,
+                    None => self.unrouted(&request, &path, &error),
+                };
             }
         };
         let is_large = request.body.len() > LARGE_BODY_BYTES;
@@ -48,9 +53,15 @@ impl Backend {
         }
         response
     }
+
+    pub(super) fn unrouted(&self, request: &Request, path: &str, error: &RouteError) -> Response {
+        let (status, envelope) = unrouted(request, path, error);
+        let trace = Trace { time: self.world.now(), ..Trace::default() };
+        Response::json(status, encode(&Body::Rendered(envelope), true), trace)
+    }
 }
 
-fn read_body(route: &Route, body: &[u8]) -> Result<Value> {
+pub(super) fn read_body(route: &Route, body: &[u8]) -> Result<Value> {
     if body.trim_ascii().is_empty() || route.api.schema(route.method.request).is_none() {
         return Ok(json!({}));
     }
@@ -68,12 +79,13 @@ fn with_enum_numbers(call: &Call, body: Body) -> Body {
     let mut value = match body {
         Body::Unrendered(api, of, document) => api.project(&document, of),
         Body::Rendered(value) => value,
+        transfer @ Body::Transfer(_) => return transfer,
     };
     call.api.number_enums(&mut value, call.method.response);
     Body::Rendered(value)
 }
 
-fn encode(body: &Body, pretty: bool) -> Bytes {
+pub(super) fn encode(body: &Body, pretty: bool) -> Bytes {
     // The journal keeps replies, and counts their length rather than their capacity.
     body.encode(pretty).into_bytes().into_boxed_slice().into()
 }

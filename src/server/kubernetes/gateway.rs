@@ -119,8 +119,13 @@ impl Endpoint {
         let kept = |body: &Bytes| Some(body.clone()).filter(|body| body.starts_with(b"{")).unwrap_or_default();
         let shown = if subject.name.is_empty() && response.status < 400 { Bytes::new() } else { kept(&response.body) };
         let whole = std::mem::replace(&mut response.body, shown);
-        let call =
-            Call { verb: head.method, host: Some(self.host.clone()), target, body: kept(&body.unwrap_or_default()) };
+        let call = Call {
+            verb: head.method,
+            host: Some(self.host.clone()),
+            target,
+            body: kept(&body.unwrap_or_default()),
+            ..Call::default()
+        };
         shared.record(call, &response);
         response.body = whole;
 

@@ -4,6 +4,7 @@ use super::operations::Planned;
 use super::{ApiError, Result, Service, Tx};
 use crate::spec::{Api, Document, Method, Route};
 use crate::world::{Json, Name};
+use bytes::Bytes;
 use serde_json::{Value, json};
 
 #[derive(Clone)]
@@ -17,6 +18,8 @@ pub(crate) struct Call {
     /// The parameters that are not in the body, as an object.
     pub query: Value,
     pub body: Value,
+    /// What an upload carries besides its JSON.
+    pub content: Bytes,
     /// What is wrong with its input. Such a call still meets the faults, and is journalled.
     pub flaw: Option<ApiError>,
 }
@@ -25,6 +28,22 @@ pub(crate) enum Reply {
     Document(Document),
     /// An operation that [`super::operations::begin`] has yet to start.
     Operation(Planned),
+    Transfer(Transfer),
+}
+
+/// A reply that is not JSON.
+pub(crate) enum Transfer {
+    /// The bytes of an object, from `start` if only a range was asked for.
+    Download {
+        object: Value,
+        start: Option<usize>,
+        content: Bytes,
+    },
+    /// An upload has been opened, and has this id.
+    Opened(String),
+    /// An upload has this many bytes, and awaits more.
+    Unfinished(usize),
+    Cancelled,
 }
 
 impl Reply {
@@ -42,8 +61,8 @@ impl Call {
         body: Result<Value>,
     ) -> Self {
         let Route { api, method, path } = *route;
-        let mut call =
-            Self { service, api, method, resource: String::new(), query: json!({}), body: json!({}), flaw: None };
+        let (resource, query, content) = (String::new(), json!({}), Bytes::new());
+        let mut call = Self { service, api, method, resource, query, body: json!({}), content, flaw: None };
         let query = call.take_parameters(parameters);
         let body = body.and_then(|body| call.take_body(body));
         call.flaw = query.and(body).err();

@@ -13,7 +13,7 @@ mod resources;
 mod service;
 pub(crate) mod surroundings;
 
-pub(crate) use call::{Call, Reply};
+pub(crate) use call::{Call, Reply, Transfer};
 pub(crate) use error::{ApiError, Result, rpc_status};
 pub(crate) use existing::Existing;
 pub(crate) use filter::Filter;

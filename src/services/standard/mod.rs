@@ -10,8 +10,8 @@ pub(crate) use verbs::{page, stored_policy, subject};
 
 use crate::services::core::operations::Planned;
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
-use crate::spec::{Document, Method, Mismatch, Problem};
-use crate::world::{Failure, Json, Name};
+use crate::spec::{self, Api, Document, Method, Mismatch, Problem};
+use crate::world::{Catalogue, Failure, Json, Mark, Name};
 use serde_json::Value;
 
 pub(crate) struct Standard {
@@ -25,6 +25,8 @@ pub(crate) struct Standard {
     /// The name of what a call is about.
     pub subject: fn(&Call, &str) -> String,
     pub seed: fn(&mut Tx),
+    /// A resource's entries in the index.
+    pub index: fn(&str, &Value) -> Vec<Mark>,
     /// The methods whose bodies hold credentials, by the last part of their ids.
     pub secret_actions: &'static [&'static str],
     pub ignores_unknown_fields: bool,
@@ -91,6 +93,7 @@ impl Standard {
         verbs: &[],
         subject,
         seed: |_| (),
+        index: |_, _| Vec::new(),
         secret_actions: &[],
         ignores_unknown_fields: false,
     };
@@ -119,7 +122,9 @@ impl Service for Standard {
     }
 
     fn accept(&self, call: &mut Call, mismatches: &mut Vec<Mismatch>) {
-        call.body.drop_nulls();
+        if !(call.api.is_classic() && call.method.verb == "PATCH") {
+            call.body.drop_nulls();
+        }
         if self.ignores_unknown_fields {
             mismatches.retain(|found| !matches!(found.problem, Problem::UnknownField(_)));
         }
@@ -146,6 +151,14 @@ impl Service for Standard {
         Ok(reply)
     }
 
+    fn envelope(&self, error: &ApiError) -> Value {
+        let mut body = error.envelope();
+        if spec::versions(self.name).any(Api::is_classic) && error.details.is_empty() {
+            body.pull("error.status");
+        }
+        body
+    }
+
     fn is_done_at_once(&self, _: &Call) -> bool {
         true
     }
@@ -161,6 +174,10 @@ impl Service for Standard {
     fn seed(&self, tx: &mut Tx) -> Result<()> {
         (self.seed)(tx);
         Ok(())
+    }
+
+    fn index(&self, _: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
+        (self.index)(name, document)
     }
 
     fn present(&self, tx: &Tx, name: &str) -> Result<Document> {

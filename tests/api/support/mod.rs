@@ -61,8 +61,11 @@ pub struct Client {
 
 impl Client {
     pub fn new(url: &str) -> Client {
-        let config =
-            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
+        let config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .proxy(None)
+            .timeout_global(Some(PATIENCE));
         Client { url: url.into(), agent: config.build().into() }
     }
 
@@ -97,12 +100,23 @@ impl Client {
 
     /// For odd headers and bodies, and for calls whose connection may break.
     pub fn send(&self, verb: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Result<Reply, ureq::Error> {
-        let request = http::Request::builder().method(verb).uri(format!("{}{path}", self.url));
-        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-        let mut response = self.agent.run(request.body(body)?)?;
+        let mut response = self.exchange(verb, path, headers, body)?;
         let text = response.body_mut().with_config().read_to_string()?;
         let body = if text.is_empty() { Value::Null } else { serde_json::from_str(&text).unwrap_or(text.into()) };
         Ok((response.status().as_u16(), body))
+    }
+
+    /// For replies whose headers or bytes matter.
+    pub fn exchange(
+        &self,
+        verb: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Result<http::Response<ureq::Body>, ureq::Error> {
+        let request = http::Request::builder().method(verb).uri(format!("{}{path}", self.url));
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        self.agent.run(request.body(body)?)
     }
 
     /// Adds a fault and gives its id.

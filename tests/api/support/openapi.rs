@@ -1,40 +1,32 @@
 //! Checks replies against the files in `openapi/`, which it reads by itself rather than through the emulator's index.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde_json::Value;
 
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/openapi");
+
 /// Each plain-HTTP base, and the file that describes what is under it.
-const BASES: [(&str, &str); 13] = [
-    ("/compute/v1", "compute.v1"),
-    ("/compute/beta", "compute.beta"),
-    ("/v1", "container.v1"),
-    ("/v1beta1", "container.v1beta1"),
-    ("/cloudbilling/v1", "cloudbilling.v1"),
-    ("/cloudkms/v1", "cloudkms.v1"),
-    ("/cloudresourcemanager/v1", "cloudresourcemanager.v1"),
-    ("/cloudresourcemanager/v3", "cloudresourcemanager.v3"),
-    ("/iam/v1", "iam.v1"),
-    ("/iamcredentials/v1", "iamcredentials.v1"),
-    ("/pubsub/v1", "pubsub.v1"),
-    ("/secretmanager/v1", "secretmanager.v1"),
-    ("/serviceusage/v1", "serviceusage.v1"),
-];
+static BASES: LazyLock<Vec<(String, String, OnceLock<Value>)>> = LazyLock::new(|| {
+    let names = std::fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let files =
+        names.filter_map(|name| Some(name.strip_suffix(".json")?.to_owned())).filter(|file| file != "fauxzone.v1");
+    files
+        .map(|file| (format!("/{}", file.trim_start_matches("container.").replace('.', "/")), file, OnceLock::new()))
+        .collect()
+});
 
 /// The description of one API, such as `compute.v1`.
 pub fn document(name: &str) -> &'static Value {
-    static DOCUMENTS: [OnceLock<Value>; BASES.len()] = [const { OnceLock::new() }; BASES.len()];
-    DOCUMENTS[BASES.iter().position(|(_, file)| *file == name).unwrap()].get_or_init(|| {
-        let path = format!("{}/openapi/{name}.json", env!("CARGO_MANIFEST_DIR"));
-        serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
-    })
+    let (.., document) = BASES.iter().find(|(_, file, _)| file == name).unwrap();
+    document.get_or_init(|| serde_json::from_slice(&std::fs::read(format!("{FOLDER}/{name}.json")).unwrap()).unwrap())
 }
 
 /// Panics unless the reply to an API call has its method's schema, or is an error in Google's envelope.
 pub fn assert_conforms(verb: &str, target: &str, status: u16, body: &Value) {
     // Two slips that clients make and Google forgives.
     let path = &*target.split('?').next().unwrap().trim_end_matches('/').replace("/projects/projects/", "/projects/");
-    let Some((base, file)) = BASES.iter().find(|(base, _)| path.starts_with(&format!("{base}/"))) else { return };
+    let Some((base, file, _)) = BASES.iter().find(|(base, ..)| path.starts_with(&format!("{base}/"))) else { return };
     // A fault may answer with text, and sign-in calls share a base with Container but have no description.
     if !body.is_object() || ["/v1/userinfo", "/v1/token"].contains(&path) {
         return;

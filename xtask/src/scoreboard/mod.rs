@@ -4,8 +4,9 @@
 
 mod cause;
 mod results;
-mod suites;
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -21,26 +22,12 @@ use xtask::process;
 
 use crate::measure::Binary;
 
-/// Some tests skip unless these are set. Any value will do.
-const SETTINGS: [(&str, &str); 8] = [
-    ("TF_ACC", "1"),
-    ("GOOGLE_ORG", "123456789012"),
-    ("GOOGLE_ORG_DOMAIN", "example.com"),
-    ("GOOGLE_BILLING_ACCOUNT", "000000-000000-000000"),
-    ("GOOGLE_PUBLIC_AVERTISED_PREFIX_DESCRIPTION", "example"),
-    // The provider's own CI sets this, and tests that import what they applied count on it.
-    ("TF_ACC_REFRESH_AFTER_APPLY", "1"),
-    // Tests run side by side, so each is cheapest on one thread that collects garbage seldom.
-    ("GOMAXPROCS", "1"),
-    ("GOGC", "200"),
-];
-
 /// Runs the test, then keeps its journal. `$0` is the fauxzone binary and `$1` the journal's file.
 const SCRIPT: &str = r#"journal=$1; shift; "$@"; status=$?; "$0" journal --json > "$journal"; exit $status"#;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Test binaries of the provider's `container` and `compute` packages, already built
+    /// Test binaries of one provider's `container` and `compute` packages, already built
     #[arg(required = true)]
     binaries: Vec<PathBuf>,
     /// Where results, and the log and journal of each failure, are kept. Tests that have a result there are not run again
@@ -51,9 +38,12 @@ pub struct Args {
     source: Option<PathBuf>,
     #[command(flatten)]
     binary: Binary,
-    /// Only tests whose name contains one of these, or that are in the group `gke` or `compute`
+    /// Only tests whose name contains one of these
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
+    /// Leave out the tests that this binary has too, as when scoring google-beta's own [repeatable]
+    #[arg(long, value_name = "BINARY")]
+    except: Vec<PathBuf>,
     /// Run again the tests whose result is not a pass
     #[arg(long)]
     retry: bool,
@@ -78,12 +68,20 @@ struct Test {
     binary: PathBuf,
 }
 
+impl Test {
+    fn package(&self) -> String {
+        self.binary.file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     fs::create_dir_all(args.out.join("failures")).with_context(|| format!("cannot create {}", args.out.display()))?;
     let out = args.out.canonicalize()?;
     let mut tests = list(&args.binaries)?;
-    let results = Results::open(&out, tests.iter().map(|test| test.name.clone()).collect())?;
-    tests.retain(|test| args.only.is_empty() || args.only.iter().any(|only| suites::selects(only, &test.name)));
+    let others: BTreeSet<_> = list(&args.except)?.into_iter().map(|test| test.name).collect();
+    tests.retain(|test| !others.contains(&test.name));
+    let results = Results::open(&out, tests.iter().map(|test| (test.package(), test.name.clone())).collect())?;
+    tests.retain(|test| args.only.is_empty() || args.only.iter().any(|only| test.name.contains(only)));
     if let Some(count) = args.sample {
         tests.sort_by_cached_key(|test| shuffled(args.seed, &test.name));
         tests.truncate(count);
@@ -123,8 +121,12 @@ fn list(binaries: &[PathBuf]) -> Result<Vec<Test>> {
     for binary in binaries {
         let binary = binary.canonicalize().with_context(|| format!("cannot find {}", binary.display()))?;
         let names = process::capture(Command::new(&binary).args(["-test.list", "^TestAcc"]))?;
-        let in_scope = names.lines().filter(|name| suites::of(name).is_some());
-        tests.extend(in_scope.map(|name| Test { name: name.into(), binary: binary.clone() }));
+        tests.extend(
+            names
+                .lines()
+                .filter(|name| name.starts_with("TestAcc"))
+                .map(|name| Test { name: name.into(), binary: binary.clone() }),
+        );
     }
     Ok(tests)
 }
@@ -133,7 +135,8 @@ struct Runner<'a> {
     args: &'a Args,
     out: &'a Path,
     fauxzone: PathBuf,
-    terraform: PathBuf,
+    /// With Terraform on it.
+    path: OsString,
 }
 
 impl<'a> Runner<'a> {
@@ -145,19 +148,21 @@ impl<'a> Runner<'a> {
         // Tests that start inside the source spend seconds indexing it, so its fixtures are brought to them instead.
         if let Some(source) = &args.source {
             let _ = fs::remove_file(out.join("test-fixtures"));
-            let fixtures = source.join("google/services/compute/test-fixtures");
+            let provider = if source.join("google-beta").is_dir() { "google-beta" } else { "google" };
+            let fixtures = source.join(provider).join("services/compute/test-fixtures");
             let fixtures = fixtures.canonicalize().with_context(|| format!("cannot find {}", fixtures.display()))?;
             std::os::unix::fs::symlink(fixtures, out.join("test-fixtures"))?;
         }
-        // A few tests use the `time` provider, and one starts from an old release of Google's.
+        // A few tests use the `time` provider, and one starts from an old release of Google's. This stands in for the
+        // registry.
         let mut mirrors = String::new();
         for (name, version) in [("terraform-provider-time", "0.14.0"), ("terraform-provider-google", "4.84.0")] {
             let path = Package::standalone(name, version).install()?.join("plugins");
             mirrors += &format!("  filesystem_mirror {{\n    path = {path:?}\n  }}\n");
         }
         fs::write(out.join("terraformrc"), format!("provider_installation {{\n{mirrors}}}\n"))?;
-        let terraform = Package::standalone("terraform", package::TERRAFORM).install()?.join("bin/terraform");
-        Ok(Self { args, out, fauxzone, terraform })
+        let terraform = Package::standalone("terraform", package::TERRAFORM).install()?.join("bin");
+        Ok(Self { args, out, fauxzone, path: process::path_with([terraform])? })
     }
 
     fn run(&self, test: &Test) -> Result<Row> {
@@ -169,8 +174,7 @@ impl<'a> Runner<'a> {
             .args([&self.fauxzone, &file("jsonl"), &test.binary])
             .args(["-test.v", "-test.run", &format!("^{}$", test.name), "-test.timeout", &self.args.timeout])
             .current_dir(self.out)
-            .envs(SETTINGS)
-            .env("TF_ACC_TERRAFORM_PATH", &self.terraform)
+            .env("PATH", &self.path)
             .env("TF_CLI_CONFIG_FILE", self.out.join("terraformrc"))
             .stdin(Stdio::null())
             .stdout(log.try_clone()?)

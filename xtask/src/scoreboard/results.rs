@@ -9,8 +9,6 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use xtask::process;
 
-use super::suites::{self, GROUPS, SUITES, Suite};
-
 const HEADER: &str = "test\tresult\tseconds\tcause";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,17 +46,18 @@ impl fmt::Display for Row {
 pub struct Results {
     file: fs::File,
     rows: BTreeMap<String, Row>,
-    in_scope: Vec<String>,
+    /// Every test, after its package.
+    tests: Vec<(String, String)>,
 }
 
 impl Results {
-    pub fn open(folder: &Path, in_scope: Vec<String>) -> Result<Self> {
+    pub fn open(folder: &Path, tests: Vec<(String, String)>) -> Result<Self> {
         let path = folder.join("results.tsv");
         let file = fs::File::options().create(true).append(true).open(&path);
         let file = file.with_context(|| format!("cannot open {}", path.display()))?;
         let rows =
             fs::read_to_string(&path)?.lines().filter_map(Row::parse).map(|row| (row.test.clone(), row)).collect();
-        Ok(Self { file, rows, in_scope })
+        Ok(Self { file, rows, tests })
     }
 
     pub fn outcome(&self, test: &str) -> Option<Outcome> {
@@ -71,22 +70,19 @@ impl Results {
         Ok(())
     }
 
-    /// The cells of one line of the table: how many tests passed, have a result, and are in scope.
-    fn score(&self, counts: impl Fn(&Suite) -> bool) -> [usize; 3] {
-        let tests = || self.in_scope.iter().filter(|test| suites::of(test).is_some_and(&counts));
-        let outcomes = || tests().filter_map(|test| self.outcome(test));
-        [outcomes().filter(|outcome| *outcome == Outcome::Pass).count(), outcomes().count(), tests().count()]
-    }
-
     fn table(&self) -> String {
-        let mut table = "| Tests | Pass | Run | In scope |\n|---|--:|--:|--:|\n".to_string();
-        for (group, heading) in GROUPS {
-            let [passed, run, all] = self.score(|suite| suite.group == group);
-            let _ = writeln!(table, "| **{heading}** | **{passed}** | **{run}** | **{all}** |");
-            for Suite { title, .. } in SUITES.iter().filter(|suite| suite.group == group) {
-                let [passed, run, all] = self.score(|suite| suite.title == *title);
-                let _ = writeln!(table, "| {title} | {passed} | {run} | {all} |");
-            }
+        // The tests that passed, failed, skipped and have no result.
+        let mut packages: BTreeMap<&str, [usize; 4]> = BTreeMap::new();
+        for (package, test) in &self.tests {
+            packages.entry(package).or_default()[self.outcome(test).map_or(3, |outcome| outcome as usize)] += 1;
+        }
+        let mut table = "| Package | Pass | Fail | Skip | Not run | All |\n|---|--:|--:|--:|--:|--:|\n".to_string();
+        for (package, counts @ [pass, fail, skip, unrun]) in packages {
+            let _ = writeln!(
+                table,
+                "| {package} | {pass} | {fail} | {skip} | {unrun} | {} |",
+                counts.iter().sum::<usize>()
+            );
         }
         table
     }

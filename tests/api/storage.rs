@@ -1,0 +1,215 @@
+//! Cloud Storage.
+
+use serde_json::{Value, json};
+
+use crate::support::{Api, Reply, ok, refused};
+
+const BUCKETS: &str = "/storage/v1/b?project=demo";
+const OBJECTS: &str = "/storage/v1/b/state/o";
+const UPLOAD: &str = "/upload/storage/v1/b/state/o";
+const QUANTUM: usize = 256 << 10;
+
+fn with_bucket(mut bucket: Value) -> Api {
+    let api = Api::start();
+    bucket["name"] = "state".into();
+    ok(api.post(BUCKETS, bucket));
+    api
+}
+
+fn upload(api: &Api, query: &str, content: &[u8]) -> Reply {
+    api.send("POST", &format!("{UPLOAD}?uploadType=media&name={query}"), &[("content-type", "text/html")], content)
+        .unwrap()
+}
+
+fn download(api: &Api, path: &str, headers: &[(&str, &str)]) -> http::Response<Vec<u8>> {
+    let response = api.exchange("GET", path, headers, b"").unwrap();
+    response.map(|mut body| body.with_config().read_to_vec().unwrap())
+}
+
+fn names(list: &Value) -> Vec<&str> {
+    list["items"].as_array().into_iter().flatten().map(|item| item["name"].as_str().unwrap()).collect()
+}
+
+fn open(api: &Api, query: &str) -> String {
+    let opened = api.exchange("POST", &format!("{UPLOAD}?uploadType=resumable&name={query}"), &[], b"{}").unwrap();
+    opened.headers()["location"].to_str().unwrap().strip_prefix(&api.url).unwrap().into()
+}
+
+#[test]
+fn a_bucket_is_made_changed_listed_and_deleted_only_when_empty() {
+    let api = with_bucket(json!({"location": "us-central1", "labels": {"a": "1", "b": "2"}}));
+    refused(api.post(BUCKETS, json!({"name": "state"})), 409, "you already own it");
+    for name in ["Upper", "ab", "-dash", "a..b", "10.0.0.1", "a/b"] {
+        refused(api.post(BUCKETS, json!({ "name": name })), 400, "Invalid bucket name");
+    }
+    refused(api.post(BUCKETS, json!({"name": "my-google"})), 400, "restricted");
+    refused(api.post(BUCKETS, json!({"name": "far", "location": "us-central1-a"})), 400, "location constraint");
+    let changed =
+        ok(api.patch("/storage/v1/b/state", json!({"labels": {"a": null}, "versioning": {"enabled": false}})));
+    assert_eq!((&changed["labels"], &changed["versioning"]), (&json!({"b": "2"}), &json!({"enabled": false})));
+    assert_eq!((&changed["location"], &changed["metageneration"]), (&json!("US-CENTRAL1"), &json!("2")));
+    refused(api.patch("/storage/v1/b/state?ifMetagenerationMatch=1", json!({})), 412, "pre-conditions");
+    ok(api.post("/storage/v1/b?project=other", json!({"name": "theirs"})));
+    assert_eq!(names(&ok(api.get(BUCKETS))), ["state"]);
+
+    ok(upload(&api, "~a/b", b"x"));
+    refused(api.delete("/storage/v1/b/state"), 409, "not empty");
+    assert_eq!(api.delete(&format!("{OBJECTS}/~a%2Fb")).0, 204);
+    assert_eq!(api.delete("/storage/v1/b/state").0, 204);
+    refused(api.get(OBJECTS), 404, "The specified bucket does not exist.");
+    refused(upload(&api, "a", b"x"), 404, "The specified bucket does not exist.");
+    assert!(!ok(api.get("/_fauxzone/v1/state")).to_string().contains("~pieces"));
+}
+
+#[test]
+fn of_many_who_take_a_lock_at_once_one_gets_it() {
+    let api = with_bucket(json!({}));
+    let statuses: Vec<_> = std::thread::scope(|scope| {
+        let takers: Vec<_> =
+            (0..8).map(|_| scope.spawn(|| upload(&api, "lock&ifGenerationMatch=0", b"mine").0)).collect();
+        takers.into_iter().map(|taker| taker.join().unwrap()).collect()
+    });
+    assert_eq!([200, 412].map(|wanted| statuses.iter().filter(|status| **status == wanted).count()), [1, 7]);
+    let generation = ok(api.get(&format!("{OBJECTS}/lock")))["generation"].as_str().unwrap().to_owned();
+    assert_eq!(api.get(&format!("{OBJECTS}/lock?ifGenerationNotMatch={generation}")).0, 304);
+    refused(api.delete(&format!("{OBJECTS}/lock?ifGenerationMatch=1")), 412, "pre-conditions");
+    ok(api.delete(&format!("{OBJECTS}/lock?ifGenerationMatch={generation}")));
+    assert_ne!(ok(upload(&api, "lock&ifGenerationMatch=0", b"next"))["generation"], generation);
+}
+
+#[test]
+fn bytes_come_back_by_each_path_and_range_and_after_a_snapshot() {
+    let (api, other) = (with_bucket(json!({})), Api::start());
+    let content: Vec<u8> = (0..(1 << 20) + 100).map(|at: u32| (at % 251) as u8).collect();
+    ok(upload(&api, "a%20b/c:d%25", &content));
+    ok(other.put("/_fauxzone/v1/state", ok(api.get("/_fauxzone/v1/state"))));
+    let json_path = format!("{OBJECTS}/a%20b%2Fc:d%25?alt=media");
+    for path in [&json_path, &format!("/download{json_path}"), "/state/a%20b/c:d%25"] {
+        let whole = download(&other, path, &[]);
+        assert!(*whole.body() == content, "{path}");
+        assert_eq!(whole.headers()["content-type"], "text/html");
+        assert_eq!(whole.headers()["content-security-policy"], "sandbox");
+    }
+    for (range, wanted) in
+        [("1048570-1048580", 1048570..1048581), ("-5", 1048671..1048676), ("1048600-", 1048600..1048676)]
+    {
+        let part = download(&other, &json_path, &[("range", &format!("bytes={range}"))]);
+        assert_eq!((part.status().as_u16(), &part.body()[..]), (206, &content[wanted]));
+    }
+    assert_eq!(download(&other, &json_path, &[("range", "bytes=2000000-")]).status(), 416);
+    let missing = download(&other, "/state/%3Cb%3E", &[]);
+    assert!(
+        String::from_utf8_lossy(missing.body())
+            .contains("<Code>NoSuchKey</Code><Message>No such object: state/&lt;b&gt;")
+    );
+    assert!(api.journal("method=storage.objects.insert")[0]["request"].is_null());
+}
+
+#[test]
+fn checksums_are_the_standard_ones_and_a_wrong_one_stores_nothing() {
+    let api = with_bucket(json!({}));
+    let object = ok(upload(&api, "digits", b"123456789"));
+    assert_eq!((&object["crc32c"], &object["md5Hash"]), (&json!("4waSgw=="), &json!("JfnnlDI7RTiF9RgfG2JNCw==")));
+    let body = "--b\r\n\r\n{\"name\": \"digits\", \"crc32c\": \"4waSgw==\"}\r\n--b\r\n\r\n12345678\r\n--b--";
+    let headers = [("content-type", "multipart/related; boundary=b")];
+    refused(
+        api.send("POST", &format!("{UPLOAD}?uploadType=multipart"), &headers, body.as_bytes()).unwrap(),
+        400,
+        "CRC32C",
+    );
+    assert_eq!(ok(api.get(&format!("{OBJECTS}/digits"))), object);
+}
+
+#[test]
+fn a_resumable_upload_survives_repeats_and_checks_its_condition_at_the_end() {
+    let api = with_bucket(json!({}));
+    let content = vec![7; QUANTUM + 10];
+    let (first, second) = (open(&api, "big&ifGenerationMatch=0"), open(&api, "big&ifGenerationMatch=0"));
+    let send = |url: &str, range: &str, part: &[u8]| api.send("PUT", url, &[("content-range", range)], part).unwrap();
+    refused(send(&first, "bytes 0-9/*", &content[..10]), 400, "equal or greater than 262144");
+    refused(send(&first, "bytes 0-99/100", &content[..10]), 400, "Content-Range");
+    refused(send(&first, "bytes 5-14/15", &content[..10]), 400, "upload offset is 5");
+    for _ in 0..2 {
+        assert_eq!(send(&first, "bytes 0-262143/*", &content[..QUANTUM]).0, 308);
+    }
+    let asked = api.exchange("PUT", &first, &[("content-range", "bytes */*")], b"").unwrap();
+    assert_eq!(asked.headers()["range"], "bytes=0-262143");
+    refused(api.get(&format!("{OBJECTS}/big")), 404, "No such object: state/big");
+    let object = ok(send(&first, "bytes 262144-262153/262154", &content[QUANTUM..]));
+    assert_eq!(ok(send(&first, "bytes */262154", b"")), object);
+    assert!(*download(&api, "/state/big", &[]).body() == content);
+    refused(send(&second, "bytes 0-9/10", &content[..10]), 412, "pre-conditions");
+    assert_eq!(api.delete(&second).0, 499);
+    refused(send(&open(&api, "huge"), "bytes */300000000", b""), 403, "at most 256 MiB");
+}
+
+#[test]
+fn lists_page_through_names_and_folders_in_order() {
+    let api = with_bucket(json!({}));
+    for name in ["a/1", "a/2/x", "a/2/y", "a/3/", "a/4", "a-", "b"] {
+        ok(upload(&api, name, b""));
+    }
+    assert_eq!(names(&ok(api.get(OBJECTS))), ["a-", "a/1", "a/2/x", "a/2/y", "a/3/", "a/4", "b"]);
+    assert_eq!(names(&ok(api.get(&format!("{OBJECTS}?startOffset=a/2/y&endOffset=a/4")))), ["a/2/y", "a/3/"]);
+    let (mut seen, mut token) = (Vec::new(), Some(String::new()));
+    while let Some(next) = token {
+        let page = ok(api.get(&format!("{OBJECTS}?prefix=a/&delimiter=/&maxResults=1&pageToken={next}")));
+        seen.push(page["prefixes"][0].as_str().unwrap_or_else(|| names(&page)[0]).to_owned());
+        token = page["nextPageToken"].as_str().map(String::from);
+    }
+    assert_eq!(seen, ["a/1", "a/2/", "a/3/", "a/4"]);
+    refused(api.get(&format!("{OBJECTS}?matchGlob=*")), 501, "matchGlob");
+}
+
+#[test]
+fn versioning_keeps_what_is_overwritten_and_a_copy_brings_it_back() {
+    let api = with_bucket(json!({"versioning": {"enabled": true}}));
+    let [old, _] =
+        [b"old", b"new"].map(|content| ok(upload(&api, "s", content))["generation"].as_str().unwrap().to_owned());
+    ok(api.delete(&format!("{OBJECTS}/s")));
+    assert!(names(&ok(api.get(OBJECTS))).is_empty());
+    assert_eq!(names(&ok(api.get(&format!("{OBJECTS}?versions=true")))), ["s", "s"]);
+    refused(api.delete("/storage/v1/b/state"), 409, "not empty");
+    let copy = ok(api.post(&format!("{OBJECTS}/s/rewriteTo/b/state/o/s?sourceGeneration={old}"), json!({})));
+    assert_eq!(copy["resource"]["contentType"], "text/html");
+    ok(api.delete(&format!("{OBJECTS}/s?generation={old}")));
+    ok(api.post(&format!("{OBJECTS}/twice/compose"), json!({"sourceObjects": [{"name": "s"}, {"name": "s"}]})));
+    ok(api.post(&format!("{OBJECTS}/twice/moveTo/o/moved"), json!({})));
+    assert_eq!(download(&api, "/state/moved", &[]).body(), b"oldold");
+    assert_eq!(names(&ok(api.get(OBJECTS))), ["moved", "s"]);
+}
+
+#[test]
+fn holds_retention_keys_and_access_settings_refuse_what_they_should() {
+    let access = json!({"uniformBucketLevelAccess": {"enabled": true}, "publicAccessPrevention": "enforced"});
+    let api = with_bucket(json!({"retentionPolicy": {"retentionPeriod": 3600}, "iamConfiguration": access}));
+    ok(upload(&api, "kept", b"x"));
+    refused(upload(&api, "kept", b"y"), 403, "retention policy");
+    api.advance("2h");
+    ok(api.patch(&format!("{OBJECTS}/kept"), json!({"temporaryHold": true})));
+    refused(api.delete(&format!("{OBJECTS}/kept")), 403, "Temporary hold");
+    ok(api.patch(&format!("{OBJECTS}/kept"), json!({"temporaryHold": false})));
+    ok(api.delete(&format!("{OBJECTS}/kept")));
+    ok(api.post("/storage/v1/b/state/lockRetentionPolicy?ifMetagenerationMatch=1", json!({})));
+    refused(api.patch("/storage/v1/b/state", json!({"retentionPolicy": null})), 403, "locked");
+
+    refused(upload(&api, "open&predefinedAcl=publicRead", b"x"), 400, "uniform bucket-level access");
+    let policy = |member: &str| json!({"bindings": [{"role": "roles/storage.objectViewer", "members": [member]}]});
+    refused(api.put("/storage/v1/b/state/iam", policy("allUsers")), 412, "public access prevention");
+    ok(api.put("/storage/v1/b/state/iam", policy("user:a@example.com")));
+    assert_eq!(ok(api.get("/storage/v1/b/state/iam"))["bindings"], policy("user:a@example.com")["bindings"]);
+
+    let key = [("x-goog-encryption-key-sha256", "abc=")];
+    ok(api.send("POST", &format!("{UPLOAD}?uploadType=media&name=secret"), &key, b"x").unwrap());
+    assert_eq!([&key[..], &[]].map(|headers| download(&api, "/state/secret", headers).status().as_u16()), [200, 400]);
+}
+
+#[test]
+fn faults_reach_objects_by_their_names() {
+    let api = with_bucket(json!({}));
+    let when = json!({"method": "storage.objects.insert", "resource": "b/state/o/**/*.tfstate", "times": 1});
+    api.fault(json!({"when": when, "reply": {"status": 503}}));
+    ok(upload(&api, "env/default.tflock", b"x"));
+    assert_eq!(upload(&api, "env/default.tfstate", b"x").0, 503);
+    assert_eq!(names(&ok(api.get(OBJECTS))), ["env/default.tflock"]);
+}
