@@ -19,6 +19,11 @@ Json = dict[str, Any]
 CLIENT_VERSION = "2.204.1"
 OUTPUT = Path(__file__).resolve().parent.parent / "openapi"
 
+DNS = r"dns\.(changes|managedZones|policies|resourceRecordSets)\.|managedZoneOperations\.get"
+GKE_HUB = r"\.(features|fleets|memberships|scopes|scopes\.rbacrolebindings)\.\w+$|operations\.get"
+NETWORK_CONNECTIVITY = r"\.(hubs|hubs\.groups|spokes|internalRanges)\.\w+$|operations\.get"
+NETWORK_SECURITY = r"\.(addressGroups|backendAuthenticationConfigs|securityProfile\w+|\w+TlsPolicies)\.|operations\.get"
+
 # Each API, with a pattern for the methods to describe in full. The others keep only their route and id, which is
 # enough to answer 501 with a name.
 APIS: dict[str, str] = {
@@ -26,18 +31,41 @@ APIS: dict[str, str] = {
     "compute.beta": "",
     "container.v1": "",
     "container.v1beta1": "",
+    "artifactregistry.v1": r"\.repositories\.\w+$|operations\.get",
+    "certificatemanager.v1": r"\.(certificates|certificateMaps|dnsAuthorizations|trustConfigs)\.|operations\.get",
     "cloudbilling.v1": r"\.projects\.\w+BillingInfo|\.billingAccounts\.testIamPermissions",
     "cloudkms.v1": r"\.keyRings\.(?!importJobs)",
-    "cloudresourcemanager.v1": r"manager\.(projects|operations)\.",
-    "cloudresourcemanager.v3": r"manager\.(projects|operations|tagKeys|tagValues|tagBindings)\.",
-    "iam.v1": r"\.serviceAccounts\.\w+$",
+    "cloudresourcemanager.v1": r"manager\.(projects|operations)\.|organizations\.(get$|\w+Iam)",
+    "cloudresourcemanager.v3": r"manager\.(projects|operations|tagKeys|tagValues|tagBindings)\.|"
+    r"manager\.folders\.(?!\w+Boundary)\w+$|organizations\.(get$|\w+Iam)",
+    "dns.v1": DNS,
+    "dns.v1beta2": DNS,
+    "gkehub.v1": GKE_HUB,
+    "gkehub.v1beta": GKE_HUB,
+    "iam.v1": r"\.serviceAccounts\.(keys\.)?\w+$|s\.roles\.|\.workloadIdentityPools\.(?!.*(keys|workloadSources))",
     "iamcredentials.v1": r"\.generateAccessToken",
+    "iap.v1": r"^iap\.\w+Iam",
+    "networkconnectivity.v1": NETWORK_CONNECTIVITY,
+    "networkconnectivity.v1beta": NETWORK_CONNECTIVITY,
+    "networksecurity.v1": NETWORK_SECURITY,
+    "networksecurity.v1beta1": NETWORK_SECURITY,
+    "orgpolicy.v2": r"\.policies\.",
     "pubsub.v1": r"\.topics\.\w+$",
+    "run.v1": r"namespaces\.services\.(?!list)|locations\.services\.(get|\w+Iam)",
+    "run.v2": r"\.services\.\w+$|operations\.get",
     "secretmanager.v1": r"\.projects\.secrets\.",
+    "servicenetworking.v1": r"\.connections\.|operations\.get",
     "serviceusage.v1": r"\.services\.|\.operations\.get",
+    "serviceusage.v1beta1": r"generateServiceIdentity|\.operations\.get",
     "storage.v1": r"\.buckets\.(?!re|operations)|\.objects\.(?!.*(Iam|estore|Context))|\.serviceAccount\.|"
     r"(anywhereCaches|[fF]olders|notifications)\.list",
+    "vpcaccess.v1": r"\.connectors\.|operations\.get",
+    "vpcaccess.v1beta1": r"\.connectors\.|operations\.get",
 }
+# The versions that clients call and the wheel has no document of, with the one whose shape each is given.
+STAND_INS = {"networkconnectivity.v1beta": "networkconnectivity.v1"}
+# The methods whose last parameter holds a whole name, slashes and all. It is called `rest`.
+OPEN_ENDED = re.compile(r"^iap\.\w+Iam|\.tagBindings\.delete")
 OUTPUT_ONLY = re.compile(r"\s*\[?output[ -]only", re.IGNORECASE)
 
 
@@ -100,13 +128,15 @@ def operation(method: Json, path: str, used: set[str]) -> Json:
     return out
 
 
-def describe(discovery: Json, keep: str) -> Json:
-    version = discovery["version"]
+def describe(discovery: Json, version: str, keep: str) -> Json:
+    prefixes = rf"^({discovery['name']}/|apis/serving\.knative\.dev/)?{discovery['version']}/"
     used: set[str] = set()
     paths: dict[str, Json] = {}
     spellings: dict[str, str] = {}
     for method in sorted(methods(discovery), key=lambda method: str(method["id"])):
-        path = "/" + str(method.get("flatPath", method["path"])).removeprefix(f"{version}/")
+        path = "/" + re.sub(prefixes, "", method.get("flatPath", method["path"]))
+        if OPEN_ENDED.search(method["id"]):
+            path = re.sub(r"\{\w+\}", "{rest}", path)
         # OpenAPI allows one spelling of the parameters for each path shape.
         path = spellings.setdefault(re.sub(r"\{\w+\}", "{}", path), path)
         verbs = paths.setdefault(path, {})
@@ -117,7 +147,9 @@ def describe(discovery: Json, keep: str) -> Json:
     schemas: Json = {}
     while pending := used - schemas.keys():
         schemas.update({name: convert(discovery["schemas"][name], used) for name in pending})
-    base = discovery["rootUrl"] + (discovery["servicePath"].rstrip("/") or version)
+    # Cloud DNS has its base in each method's path.
+    service_path = f"dns/{version}" if discovery["name"] == "dns" else discovery["servicePath"]
+    base = discovery["rootUrl"] + (service_path.rstrip("/") or version)
     return {
         "openapi": "3.1.0",
         "info": {"title": discovery["name"], "version": version, "x-revision": discovery["revision"]},
@@ -142,8 +174,8 @@ def main() -> None:
         sys.exit(f"expected the wheel of google-api-python-client {CLIENT_VERSION}\n\n{__doc__}")
     with zipfile.ZipFile(sys.argv[1]) as wheel:
         for api, keep in APIS.items():
-            discovery = json.loads(wheel.read(f"googleapiclient/discovery_cache/documents/{api}.json"))
-            (OUTPUT / f"{api}.json").write_text(render(describe(discovery, keep), 3) + "\n")
+            discovery = json.loads(wheel.read(f"googleapiclient/discovery_cache/documents/{STAND_INS.get(api, api)}.json"))
+            (OUTPUT / f"{api}.json").write_text(render(describe(discovery, api.split(".")[1], keep), 3) + "\n")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ setup:
     body: {name: tf-bootstrap-net-gke-cluster, autoCreateSubnetworks: false}
   - call: POST /compute/v1/projects/demo/regions/us-central1/subnetworks
     body: {name: gke-cluster, network: global/networks/tf-bootstrap-net-gke-cluster, ipCidrRange: 10.77.0.0/20}
-  # Three subnetwork tests take their IPv6 ranges from prefixes that another project is expected to hold.
+  # Some tests take their ranges from prefixes that another project is expected to hold.
   - call: POST /compute/v1/projects/tf-static-byoip/global/publicAdvertisedPrefixes
     body: {name: brought, ipCidrRange: "2001:db8::/32"}
   - call: &delegate POST /compute/v1/projects/tf-static-byoip/regions/us-central1/publicDelegatedPrefixes
@@ -46,6 +46,27 @@ setup:
       ipCidrRange: "2001:db8:3::/48"
       mode: EXTERNAL_IPV6_SUBNETWORK_CREATION
       parentPrefix: *brought
+  - call: POST /compute/v1/projects/tf-static-byoip/global/publicAdvertisedPrefixes
+    body: {name: brought-second, ipCidrRange: "2600:1901::/32"}
+  - call: *delegate
+    body:
+      name: tf-test-delegation-mode-sub-pdp
+      ipCidrRange: "2600:1901:4500::/48"
+      mode: DELEGATION
+      parentPrefix: &second global/publicAdvertisedPrefixes/brought-second
+  - call: *delegate
+    body:
+      name: tf-test-forwarding-rule-mode-pdp
+      ipCidrRange: "2600:1901:4457:1::/64"
+      mode: EXTERNAL_IPV6_FORWARDING_RULE_CREATION
+      parentPrefix: *second
+  - call: POST /compute/v1/projects/tf-static-byoip/global/publicAdvertisedPrefixes
+    body: {name: brought-ipv4, ipCidrRange: 136.124.3.0/24}
+  - call: *delegate
+    body:
+      name: tf-enhanced-pdp-136-124-3-120-29
+      ipCidrRange: 136.124.3.120/29
+      parentPrefix: global/publicAdvertisedPrefixes/brought-ipv4
   # A test that has to add one of these bindings then sleeps for three minutes. 496268734596 is the number of `demo`.
   - call: POST /cloudresourcemanager/v1/projects/demo:setIamPolicy
     body:

@@ -25,8 +25,8 @@ const ORDER: [&str; 13] = [
     "autoscalers",
 ];
 
-/// What the smaller APIs show without having a document of that name.
-const KEPT_ELSEWHERE: [&str; 3] = ["operations", "projects", "services"];
+/// What the smaller APIs show without having a document of that name, or what more than one of them has.
+const KEPT_ELSEWHERE: [&str; 4] = ["operations", "policies", "projects", "services"];
 
 impl Existing {
     /// Its place in the order in which resources must be taken in.

@@ -9,6 +9,7 @@ mod core;
 mod coverage;
 pub(crate) mod history;
 mod migration;
+mod platform;
 mod registry;
 mod standard;
 mod storage;

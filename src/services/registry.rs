@@ -2,7 +2,7 @@
 
 use super::core::surroundings::Surroundings;
 use super::core::{Service, Tx};
-use super::{apis, compute, container, storage};
+use super::{apis, compute, container, platform, storage};
 use crate::spec::Api;
 use crate::world::{self, Catalogue, Mark};
 use serde_json::Value;
@@ -19,6 +19,17 @@ static SERVICES: &[&dyn Service] = &[
     &apis::secrets::API,
     &apis::service_usage::API,
     &apis::topics::API,
+    &platform::certificates::API,
+    &platform::cloud_run::API,
+    &platform::connectivity::API,
+    &platform::connectors::API,
+    &platform::dns::API,
+    &platform::fleets::API,
+    &platform::iap::API,
+    &platform::network_security::API,
+    &platform::org_policy::API,
+    &platform::repositories::API,
+    &platform::service_networking::API,
     &storage::API,
 ];
 
@@ -48,6 +59,7 @@ pub(crate) fn index(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::services::Call;
     use crate::spec;
     use crate::world::Name;
     use std::collections::HashMap;
@@ -60,8 +72,11 @@ mod tests {
         for api in spec::apis() {
             let stored = |method: &&spec::Method| method.action() == "get" && service(api).support(method).is_some();
             for method in api.methods().iter().filter(stored) {
-                let shape: Vec<_> =
+                let path: Vec<_> =
                     method.path.split('/').map(|part| if part.starts_with('{') { "*" } else { part }).collect();
+                let route = spec::Route { api, method, path: &path.join("/") };
+                let shape =
+                    Call::new(service(api), &route, std::iter::empty::<(&str, &str)>(), Ok(Value::Null)).resource;
                 let owner = *owners.entry(shape).or_insert(api.name);
                 // The project is one resource that several APIs show, and operations have random ids.
                 assert!(
@@ -82,13 +97,14 @@ mod tests {
 
     #[test]
     fn each_layer_knows_only_those_below_it() {
-        let layers: [(&str, &[&str]); 7] = [
+        let layers: [(&str, &[&str]); 8] = [
             ("core", &["core"]),
             ("standard", &["core", "standard"]),
             ("apis", &["core", "standard", "apis"]),
             ("storage", &["core", "standard", "storage"]),
             ("validation", &["core", "validation"]),
             ("compute", &["core", "validation", "apis", "compute"]),
+            ("platform", &["core", "standard", "compute", "platform"]),
             ("container", &["core", "validation", "compute", "container"]),
         ];
         let import = regex_lite::Regex::new(r"(?:services|super::super)::(\{|\w+)").unwrap();

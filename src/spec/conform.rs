@@ -100,8 +100,13 @@ impl Check<'_> {
             (Shape::List(item), Value::Array(items)) => {
                 let mut kept = Vec::new();
                 for (position, mut entry) in items.drain(..).enumerate() {
-                    if !entry.is_null() && self.below(Step::Item(position), |check| check.value(&mut entry, item)) {
-                        kept.push(entry);
+                    // A list inside a list is flattened. The Terraform provider sends a firewall policy's rules so.
+                    let of = if entry.is_array() { of } else { item };
+                    if !entry.is_null() && self.below(Step::Item(position), |check| check.value(&mut entry, of)) {
+                        match entry {
+                            Value::Array(inner) => kept.extend(inner),
+                            entry => kept.push(entry),
+                        }
                     }
                 }
                 *items = kept;
@@ -195,6 +200,17 @@ fn scalar(api: &Api, shape: &Shape, value: &Value) -> Result<Value, &'static str
         .ok_or("TYPE_ENUM"),
         _ => Err("TYPE_MESSAGE"),
     }
+}
+
+pub(crate) fn camel_case(path: &str) -> String {
+    let mut words = path.split('_');
+    let mut joined = words.next().unwrap_or_default().to_string();
+    for word in words {
+        let mut letters = word.chars();
+        joined.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        joined.extend(letters);
+    }
+    joined
 }
 
 pub(crate) fn snake_case(name: &str) -> String {

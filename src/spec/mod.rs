@@ -11,7 +11,7 @@ pub(crate) mod rpc;
 mod text;
 pub(crate) mod wire;
 
-pub(crate) use conform::{Mismatch, Problem, misfit, snake_case};
+pub(crate) use conform::{Mismatch, Problem, camel_case, misfit, snake_case};
 pub(crate) use document::Document;
 pub(crate) use prune::prune;
 pub(crate) use routes::{Route, RouteError, route};

@@ -14,6 +14,8 @@ const EXPLICIT_PRESENCE: &[(&str, &[&str])] = &[
     ("AutoprovisioningNodePoolDefaults", &["insecureKubeletReadonlyPortEnabled"]),
     ("ClusterNetworkPerformanceConfig", &[]),
     ("DNSEndpointConfig", &[]),
+    ("GoogleCloudOrgpolicyV2PolicySpecPolicyRule", &[]),
+    ("GoogleCloudRunV2ServiceScaling", &["manualInstanceCount"]),
     ("IPEndpointsConfig", &["enabled", "enablePublicEndpoint"]),
     ("MasterAuthorizedNetworksConfig", &["gcpPublicCidrsAccessEnabled", "privateEndpointEnforcementEnabled"]),
     ("Metric", &["intValue"]),
@@ -38,6 +40,7 @@ const EXPLICIT_PRESENCE: &[(&str, &[&str])] = &[
     ("SecurityPostureConfig", &[]),
     ("StandardRolloutPolicy", &[]),
     ("SwapConfig", &[]),
+    ("TaintConfig", &[]),
     ("WorkloadPolicyConfig", &[]),
 ];
 

@@ -8,6 +8,8 @@ use foldhash::HashMap;
 pub(super) struct Node {
     literals: HashMap<&'static str, Node>,
     parameter: Option<Box<Node>>,
+    /// Where `{rest}` leads, which stands for all that is left of a path.
+    rest: Option<Box<Node>>,
     /// The HTTP verb, the `:custom` verb and the position of each method that ends here.
     ends: Vec<(&'static str, &'static str, usize)>,
 }
@@ -19,7 +21,9 @@ impl Node {
             let (path, custom) = method.path.split_once(':').unwrap_or((method.path, ""));
             let mut end = &mut root;
             for segment in path.split('/') {
-                end = if segment.starts_with('{') {
+                end = if segment == "{rest}" {
+                    end.rest.get_or_insert_default()
+                } else if segment.starts_with('{') {
                     end.parameter.get_or_insert_default()
                 } else {
                     end.literals.entry(segment).or_default()
@@ -37,7 +41,9 @@ impl Node {
         let (segment, rest) =
             path.bytes().position(|byte| byte == b'/').map_or((path, None), |at| (&path[..at], Some(&path[at + 1..])));
         let parameter = self.parameter.as_deref().filter(|_| !segment.is_empty());
-        self.literals.get(segment).into_iter().chain(parameter).find_map(|node| node.find(rest, verb, custom))
+        let found =
+            self.literals.get(segment).into_iter().chain(parameter).find_map(|node| node.find(rest, verb, custom));
+        found.or_else(|| self.rest.as_ref()?.find(None, verb, custom))
     }
 }
 
@@ -57,7 +63,8 @@ impl Api {
     /// Routes a path that is relative to this API's base.
     pub fn route<'a>(&'static self, verb: &str, path: &'a str) -> Option<Route<'a>> {
         let index = self.index();
-        let path = path.strip_suffix('/').filter(|_| verb == "POST").unwrap_or(path);
+        // The Terraform provider ends several paths with a slash. An object's name can end in one.
+        let path = path.strip_suffix('/').filter(|_| verb == "POST" || self.name != "storage").unwrap_or(path);
         // These have no custom verbs, and a project's id or an object's name may hold a colon.
         let has_verbs = !matches!(self.name, "compute" | "storage");
         let (path, custom) = match path.rsplit_once(':') {
@@ -68,6 +75,12 @@ impl Api {
         Some(Route { api: self, method, path })
     }
 
+    /// The place that a host such as `us-central1-run.googleapis.com` names.
+    pub fn location_in<'a>(&self, host: &'a str) -> Option<&'a str> {
+        let has_such_hosts = matches!(self.name, "cloudresourcemanager" | "run");
+        host.strip_suffix(self.host)?.strip_suffix('-').filter(|_| has_such_hosts)
+    }
+
     fn strip_base<'a>(&self, host: Option<&str>, path: &'a str) -> Option<&'a str> {
         let below_version = |path: &'a str| path.strip_prefix(self.version)?.strip_prefix('/');
         let rest = match host {
@@ -75,7 +88,10 @@ impl Api {
             Some(host) if self.is_classic() && (host == self.host || host == "www.googleapis.com") => {
                 path.strip_prefix(self.plain_base)?
             }
-            Some(host) if host == self.host => below_version(path.strip_prefix('/')?)?,
+            Some(host) if host == self.host || self.location_in(host).is_some() => {
+                let knative = path.strip_prefix("/apis/serving.knative.dev/").filter(|_| self.name == "run");
+                below_version(knative.or(path.strip_prefix('/'))?)?
+            }
             Some(_) => return None,
         };
         // Some clients add the version to an endpoint setting that already ends in it.

@@ -49,3 +49,20 @@ fn an_empty_flexibility_policy_is_not_kept() {
     ));
     assert_eq!(ok(api.get(&format!("{managers}/web"))).get("instanceFlexibilityPolicy"), None);
 }
+
+#[test]
+fn a_list_inside_a_list_is_flattened() {
+    let api = Api::start();
+    let firewalls = "/compute/v1/projects/demo/global/firewalls";
+    let allowed = json!([{"IPProtocol": "tcp"}, [{"IPProtocol": "udp"}, {"IPProtocol": "icmp"}]]);
+    ok(api.post(firewalls, json!({"name": "f", "allowed": allowed})));
+    assert_eq!(ok(api.get(&format!("{firewalls}/f")))["allowed"][2]["IPProtocol"], "icmp");
+}
+
+#[test]
+fn a_path_may_end_in_a_slash_and_a_filter_may_spell_a_field_with_underscores() {
+    let api = Api::start();
+    assert_eq!(ok(api.get("/compute/v1/projects/demo/?fields=name")), json!({"name": "demo"}));
+    let types = ok(api.get("/compute/v1/projects/demo/zones/us-central1-a/machineTypes?filter=guest_cpus%3D2"));
+    assert_eq!(types["items"][0]["guestCpus"], 2);
+}

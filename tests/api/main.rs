@@ -15,6 +15,7 @@ mod fidelity;
 mod fuzz;
 mod groups;
 mod grpc;
+mod hierarchy;
 mod history;
 #[cfg(unix)]
 mod import;
@@ -24,6 +25,7 @@ mod journal;
 mod limits;
 mod metadata;
 mod node_pools;
+mod platform;
 mod presets;
 mod projects;
 mod proxy;

@@ -161,3 +161,15 @@ fn only_an_update_of_the_machine_or_its_disk_drops_the_storage_pools() {
         assert_eq!(ok(api.get(POOL))["config"]["storagePools"], left);
     }
 }
+
+#[test]
+fn a_custom_image_must_exist() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    let config = json!({"imageType": "CUSTOM_CONTAINERD", "nodeImageConfig": {"image": "own", "imageProject": "demo"}});
+    let pool = json!({"name": "custom", "config": config});
+    refused(api.post(&format!("{CLUSTER}/nodePools"), json!({ "nodePool": pool })), 400, "'own' is not available");
+    let image = json!({"name": "own", "sourceImage": "projects/debian-cloud/global/images/family/debian-12"});
+    ok(api.post("/compute/v1/projects/demo/global/images", image));
+    add(&api, pool);
+}

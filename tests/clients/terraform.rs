@@ -48,6 +48,15 @@ fn the_examples_work_through_custom_endpoints() -> Result<()> {
 }
 
 #[test]
+fn the_platform_around_a_cluster_works_by_both_ways_in() -> Result<()> {
+    for via in ["proxy", "endpoints"] {
+        let mut run = command("fauxzone", &example("platform"), Toolchain::default().pinned_or_local()?)?;
+        capture(run.args(["run", "--via", via, "."]))?;
+    }
+    Ok(())
+}
+
+#[test]
 fn the_examples_work_on_opentofu() -> Result<()> {
     life_cycle(&Toolchain::opentofu(OPENTOFU, PROVIDER), "proxy", unchanged)
 }

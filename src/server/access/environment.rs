@@ -106,23 +106,36 @@ const METADATA: [&str; 3] = ["GCE_METADATA_HOST", "GCE_METADATA_IP", "GCE_METADA
 const GCLOUD_ENDPOINT: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_";
 
 /// The X of the Terraform provider's `GOOGLE_X_CUSTOM_ENDPOINT`, and its path.
-const TERRAFORM_ENDPOINTS: [(&str, &str); 16] = [
+const TERRAFORM_ENDPOINTS: [(&str, &str); 29] = [
+    ("ARTIFACT_REGISTRY", "/artifactregistry/v1/"),
+    ("CERTIFICATE_MANAGER", "/certificatemanager/v1/"),
     ("CLOUD_BILLING", "/cloudbilling/v1/"),
+    ("CLOUD_RUN_V2", "/run/v2/"),
     ("COMPUTE", "/compute/v1/"),
     ("COMPUTE_BETA", "/compute/beta/"),
     ("CONTAINER", "/v1/"),
     ("CONTAINER_BETA", "/v1beta1/"),
+    ("DNS", "/dns/v1/"),
+    ("GKE_HUB", "/gkehub/v1/"),
+    ("GKE_HUB2", "/gkehub/v1/"),
     ("IAM", "/iam/v1/"),
     ("IAM_BETA", "/iam/v1/"),
     ("IAM_CREDENTIALS", "/iamcredentials/v1/"),
+    ("IAP", "/iap/v1/"),
     ("KMS", "/cloudkms/v1/"),
+    ("NETWORK_CONNECTIVITY", "/networkconnectivity/v1/"),
+    ("NETWORK_CONNECTIVITYV1", "/networkconnectivity/v1/"),
+    ("NETWORK_SECURITY", "/networksecurity/v1/"),
+    ("ORG_POLICY", "/orgpolicy/v2/"),
     ("PUBSUB", "/pubsub/v1/"),
     ("RESOURCE_MANAGER", "/cloudresourcemanager/v1/"),
     ("RESOURCE_MANAGER_V3", "/cloudresourcemanager/v3/"),
     ("SECRET_MANAGER", "/secretmanager/v1/"),
+    ("SERVICE_NETWORKING", "/servicenetworking/v1/"),
     ("SERVICE_USAGE", "/serviceusage/v1/"),
     ("STORAGE", "/storage/v1/"),
     ("TAGS", "/cloudresourcemanager/v3/"),
+    ("VPC_ACCESS", "/vpcaccess/v1/"),
 ];
 
 /// Unsets the variables of this process that only a pattern can name.
@@ -230,8 +243,8 @@ impl Client {
 /// Each endpoint variable, with its path.
 fn endpoints() -> impl Iterator<Item = (String, &'static str)> {
     let terraform = TERRAFORM_ENDPOINTS.iter().map(|(name, path)| (format!("GOOGLE_{name}_CUSTOM_ENDPOINT"), *path));
-    // gcloud adds the version itself, except for the classic APIs.
-    let gcloud = crate::spec::apis().iter().filter(|api| api.version == "v1").map(|api| {
+    // gcloud adds the version itself, except for the classic APIs. Cloud Run's host names a region.
+    let gcloud = crate::spec::apis().iter().filter(|api| api.version == "v1" && api.name != "run").map(|api| {
         let path = if api.is_classic() { api.plain_base } else { api.plain_base.trim_end_matches("v1/") };
         (format!("{GCLOUD_ENDPOINT}{}", api.name.to_ascii_uppercase()), path)
     });

@@ -37,7 +37,8 @@ impl Backend {
         };
         let is_large = request.body.len() > LARGE_BODY_BYTES;
         let read = || {
-            let parameters = form_urlencoded::parse(query.as_bytes());
+            let location = request.host.and_then(|host| Some(("location".into(), route.api.location_in(host)?.into())));
+            let parameters = form_urlencoded::parse(query.as_bytes()).chain(location);
             Call::new(services::service(route.api), &route, parameters, read_body(&route, &request.body))
         };
         let mut call = if is_large { aside(read) } else { read() };

@@ -1,19 +1,51 @@
-//! IAM service accounts.
+//! IAM's methods, and its service accounts.
 
+use super::{identity_pools, keys, roles};
 use crate::services::core::identity::{ACCESS_TOKEN, default_service_account};
+use crate::services::core::links::in_project;
 use crate::services::core::{ApiError, Call, Result, Tx};
-use crate::services::standard::{Standard, Verb, page, stored_policy};
+use crate::services::standard::{self, Standard, Verb, page, stored_policy};
 use crate::world::{Json, Name, is_label, later};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 pub(crate) static IAM: Standard = Standard {
     name: "iam",
+    package: "google.iam",
+    collections: &[
+        ("managedIdentities", &identity_pools::MEMBERS),
+        ("namespaces", &identity_pools::MEMBERS),
+        ("providers", &identity_pools::PROVIDERS),
+        ("workloadIdentityPools", &identity_pools::POOLS),
+    ],
     subject,
     seed,
+    is_heavy: |name| name.leaf() == "keys",
     verbs: &[
+        ("organizations.roles.create", Verb::Json(roles::serve)),
+        ("organizations.roles.get", Verb::Json(roles::serve)),
+        ("organizations.roles.list", Verb::Json(roles::serve)),
+        ("organizations.roles.patch", Verb::Json(roles::serve)),
+        ("organizations.roles.delete", Verb::Json(roles::serve)),
+        ("organizations.roles.undelete", Verb::Json(roles::serve)),
+        ("projects.roles.create", Verb::Json(roles::serve)),
+        ("projects.roles.get", Verb::Json(roles::serve)),
+        ("projects.roles.list", Verb::Json(roles::serve)),
+        ("projects.roles.patch", Verb::Json(roles::serve)),
+        ("projects.roles.delete", Verb::Json(roles::serve)),
+        ("projects.roles.undelete", Verb::Json(roles::serve)),
+        ("projects.serviceAccounts.keys.create", Verb::Json(keys::create)),
+        ("projects.serviceAccounts.keys.list", Verb::Json(keys::list)),
+        ("projects.serviceAccounts.keys.get", Verb::Json(keys::serve)),
+        ("projects.serviceAccounts.keys.enable", Verb::Json(keys::serve)),
+        ("projects.serviceAccounts.keys.disable", Verb::Json(keys::serve)),
+        ("projects.serviceAccounts.keys.delete", Verb::Json(keys::serve)),
+        ("projects.locations.workloadIdentityPools.listAttestationRules", ATTESTATION),
+        ("projects.locations.workloadIdentityPools.setAttestationRules", ATTESTATION),
+        ("projects.locations.workloadIdentityPools.namespaces.managedIdentities.listAttestationRules", ATTESTATION),
+        ("projects.locations.workloadIdentityPools.namespaces.managedIdentities.setAttestationRules", ATTESTATION),
         ("projects.serviceAccounts.create", Verb::Json(create)),
-        ("projects.serviceAccounts.get", Verb::Json(|tx, call| load(tx, call))),
+        ("projects.serviceAccounts.get", Verb::Json(|tx, call| load(tx, &call.resource))),
         ("projects.serviceAccounts.list", Verb::Json(list)),
         ("projects.serviceAccounts.patch", Verb::Json(change)),
         ("projects.serviceAccounts.update", Verb::Json(change)),
@@ -35,17 +67,21 @@ pub(crate) static CREDENTIALS: Standard = Standard {
     ..Standard::USUAL
 };
 
+const ATTESTATION: Verb = Verb::Whole(identity_pools::attestation_rules);
 const DOMAIN: &str = ".iam.gserviceaccount.com";
 
-/// An account's name. The project `-` stands for the one in the account's address.
+/// The project `-` stands for the one in an account's address.
 fn subject(call: &Call, path: &str) -> String {
-    if call.action() == "create" {
-        return format!("{path}/{}@{}{DOMAIN}", call.body.text("accountId").replace('/', "%2F"), path.project());
+    let id = |field| call.body.text(field).replace('/', "%2F");
+    match (path.leaf(), call.action()) {
+        ("serviceAccounts", "create") => return format!("{path}/{}@{}{DOMAIN}", id("accountId"), path.project()),
+        ("roles", "create") => return format!("{path}/{}", id("roleId")),
+        _ => {}
     }
-    let (user, domain) = path.leaf().split_once('@').unwrap_or_default();
+    let (user, domain) = path.part(3).split_once('@').unwrap_or_default();
     match domain.strip_suffix(DOMAIN).or(user.strip_suffix("-compute")) {
-        Some(project) if path.project() == "-" => format!("projects/{project}/serviceAccounts/{}", path.leaf()),
-        _ => path.into(),
+        Some(project) if path.project() == "-" => in_project(path, project),
+        _ => standard::subject(call, path),
     }
 }
 
@@ -85,9 +121,9 @@ fn all(tx: &Tx) -> Vec<Value> {
     tx.members(&format!("projects/{}/serviceAccounts", tx.project.id)).iter().filter_map(|name| tx.get(name)).collect()
 }
 
-fn load(tx: &Tx, call: &Call) -> Result<Value> {
-    let by_id = || all(tx).into_iter().find(|account| account.text("uniqueId") == call.resource.leaf());
-    tx.get(&call.resource).or_else(by_id).ok_or_else(|| ApiError::new(404, "Unknown service account"))
+pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
+    let by_id = || all(tx).into_iter().find(|account| account.text("uniqueId") == name.leaf());
+    tx.get(name).or_else(by_id).ok_or_else(|| ApiError::new(404, "Unknown service account"))
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -95,7 +131,7 @@ fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let mut account = load(tx, call)?;
+    let mut account = load(tx, &call.resource)?;
     match call.action() {
         "update" => account.put("displayName", call.body.text("displayName")),
         "patch" => {
@@ -112,8 +148,8 @@ fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let account = load(tx, call)?;
-    tx.remove(account.text("name"));
+    let account = load(tx, &call.resource)?;
+    tx.destroy(account.text("name"))?;
     Ok(json!({}))
 }
 

@@ -1,9 +1,11 @@
 //! Resource Manager's and Billing's view of a project. Every project exists and is billed from its first use.
 
+use super::folders::{self, Folders};
 use super::tags::{self, Tags};
+use super::{project_search, tag_bindings};
 use crate::services::core::{ApiError, Call, Reply, Result, Tx, policy};
 use crate::services::standard::{self, Standard, Verb, operation, stored_policy};
-use crate::world::{Json, Name, is_label};
+use crate::world::{Json, Name, is_label, project_number};
 use serde_json::{Value, json};
 
 const BILLING_ACCOUNT: &str = "billingAccounts/000000-000000-000000";
@@ -11,9 +13,17 @@ const BILLING_ACCOUNT: &str = "billingAccounts/000000-000000-000000";
 pub(crate) static RESOURCE_MANAGER: Standard = Standard {
     name: "cloudresourcemanager",
     package: "google.cloud.resourcemanager",
-    collections: &[("tagKeys", &Tags), ("tagValues", &Tags)],
+    collections: &[("folders", &Folders), ("tagKeys", &Tags), ("tagValues", &Tags)],
     subject,
+    index: tag_bindings::index,
     verbs: &[
+        ("folders.move", Verb::Whole(folders::relocate)),
+        ("organizations.get", Verb::Json(folders::organization)),
+        ("organizations.getIamPolicy", Verb::Json(folders::organization)),
+        ("organizations.setIamPolicy", Verb::Json(folders::organization)),
+        ("organizations.testIamPermissions", Verb::Json(folders::organization)),
+        ("projects.list", Verb::Json(project_search::list)),
+        ("projects.search", Verb::Json(project_search::list)),
         ("projects.create", Verb::Whole(create)),
         ("projects.get", Verb::Json(get)),
         ("projects.update", Verb::Json(update)),
@@ -22,6 +32,9 @@ pub(crate) static RESOURCE_MANAGER: Standard = Standard {
         ("projects.getIamPolicy", Verb::Json(stored_policy)),
         ("projects.setIamPolicy", Verb::Json(stored_policy)),
         ("projects.testIamPermissions", Verb::Json(stored_policy)),
+        ("tagBindings.create", Verb::Whole(tag_bindings::create)),
+        ("tagBindings.list", Verb::Json(tag_bindings::list)),
+        ("tagBindings.delete", Verb::Whole(tag_bindings::delete)),
         ("tagKeys.getNamespaced", Verb::Json(tags::get_namespaced)),
         ("tagValues.getNamespaced", Verb::Json(tags::get_namespaced)),
     ],
@@ -40,18 +53,32 @@ pub(crate) static BILLING: Standard = Standard {
 };
 
 fn subject(call: &Call, path: &str) -> String {
-    if call.method.id == "cloudresourcemanager.projects.create" {
-        return format!("projects/{}", call.body.text("projectId").replace('/', "%2F"));
+    match call.method.id {
+        "cloudresourcemanager.projects.create" => {
+            format!("projects/{}", call.body.text("projectId").replace('/', "%2F"))
+        }
+        "cloudresourcemanager.tagBindings.delete" => tag_bindings::in_path(path),
+        _ => standard::subject(call, path),
     }
-    standard::subject(call, path)
 }
 
 fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let (id, number) = (&tx.project.id, tx.project.number.to_string());
-    let created = tx.load(&call.resource)?.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
-    let details = tx.notes(&call.resource).at("details");
+    Ok(in_version(call, describe(tx, &call.resource)?))
+}
+
+/// Every project that has been used, less those that Google's services have as tenants. It locks them all.
+pub(super) fn all(tx: &Tx) -> Vec<Value> {
+    let ids = tx.world.projects().into_iter().map(|project| project.id.clone());
+    let own = ids.filter(|id| !id.is_empty() && !id.ends_with("-tp"));
+    own.filter_map(|id| describe(tx, &format!("projects/{id}")).ok()).collect()
+}
+
+fn describe(tx: &Tx, name: &str) -> Result<Value> {
+    let (id, number) = (name.leaf(), project_number(name.leaf()).to_string());
+    let created = tx.load(name)?.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
+    let details = tx.notes(name).at("details");
     let (title, state) = (details.given("displayName").unwrap_or(id), details.given("state").unwrap_or("ACTIVE"));
-    let mut project = json!({
+    Ok(json!({
         "createTime": created,
         "displayName": title,
         "labels": details.at("labels"),
@@ -61,16 +88,19 @@ fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
         "projectId": id,
         "projectNumber": number,
         "state": state,
-    });
-    if call.api.version == "v1" {
-        let parent = details.text("parent").split_once("s/").map(|(kind, id)| json!({"type": kind, "id": id}));
-        project.put("name", title);
-        project.put("parent", parent);
-    }
-    Ok(project)
+    }))
 }
 
-/// Gives a project its title, labels and parent. It can be done once, whether or not the project has been used.
+pub(super) fn in_version(call: &Call, mut project: Value) -> Value {
+    if call.api.version == "v1" {
+        let parent = project.text("parent").split_once("s/").map(|(kind, id)| json!({"type": kind, "id": id}));
+        project.put("name", project.at("displayName").clone());
+        project.put("parent", parent);
+    }
+    project
+}
+
+/// Gives a project its title, labels and parent, and no billing account. It can be done once, whether or not the project has been used.
 fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let id = call.resource.leaf();
     if !is_label(id, 6..=30) {
@@ -79,6 +109,7 @@ fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     if tx.notes(&call.resource).has("details") {
         return Err(ApiError::new(409, "Requested entity already exists"));
     }
+    tx.set_note(&call.resource, "billingAccount", "");
     let project = call.api.project(&update(tx, call)?.into(), call.method.request);
     Ok(operation(tx, call, &format!("google.cloud.resourcemanager.{}.Project", call.api.version), project))
 }

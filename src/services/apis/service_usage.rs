@@ -3,7 +3,7 @@
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
 use crate::services::standard::{Standard, Verb, operation, page};
 use crate::spec;
-use crate::world::{Json, Name};
+use crate::world::{Json, Name, digest};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -16,6 +16,7 @@ pub(crate) static API: Standard = Standard {
         ("services.enable", Verb::Whole(switch)),
         ("services.disable", Verb::Whole(switch)),
         ("services.batchEnable", Verb::Whole(batch_enable)),
+        ("services.generateServiceIdentity", Verb::Whole(identity)),
     ],
     ..Standard::USUAL
 };
@@ -25,12 +26,23 @@ fn project(tx: &Tx) -> String {
 }
 
 /// The APIs that a new project has to enable, with their titles.
-const OFF_AT_FIRST: [(&str, &str); 5] = [
+const OFF_AT_FIRST: [(&str, &str); 16] = [
+    ("artifactregistry.googleapis.com", "Artifact Registry"),
+    ("certificatemanager.googleapis.com", "Certificate Manager"),
     ("cloudkms.googleapis.com", "Cloud Key Management Service (KMS)"),
     ("compute.googleapis.com", "Compute Engine"),
     ("container.googleapis.com", "Kubernetes Engine"),
+    ("dns.googleapis.com", "Cloud DNS"),
+    ("gkehub.googleapis.com", "GKE Hub"),
+    ("iap.googleapis.com", "Cloud Identity-Aware Proxy"),
+    ("networkconnectivity.googleapis.com", "Network Connectivity"),
+    ("networksecurity.googleapis.com", "Network Security"),
+    ("orgpolicy.googleapis.com", "Organization Policy"),
     ("pubsub.googleapis.com", "Cloud Pub/Sub"),
+    ("run.googleapis.com", "Cloud Run Admin"),
     ("secretmanager.googleapis.com", "Secret Manager"),
+    ("servicenetworking.googleapis.com", "Service Networking"),
+    ("vpcaccess.googleapis.com", "Serverless VPC Access"),
 ];
 
 /// At first, the services that fauxzone serves, less those above under `--strict`.
@@ -107,4 +119,29 @@ fn batch_enable(tx: &mut Tx, call: &Call) -> Result<Reply> {
     set(tx, &services, true);
     let described: Vec<_> = services.iter().map(|service| describe(tx, service)).collect();
     Ok(operation(tx, call, "google.api.serviceusage.v1.BatchEnableServicesResponse", json!({ "services": described })))
+}
+
+/// The service agents whose domain is not `gcp-sa-` and their service's name. From memory.
+const AGENT_DOMAINS: [(&str, &str); 6] = [
+    ("compute", "compute-system"),
+    ("container", "container-engine-robot"),
+    ("meshconfig", "gcp-sa-servicemesh"),
+    ("run", "serverless-robot-prod"),
+    ("servicenetworking", "service-networking"),
+    ("storage", "gs-project-accounts"),
+];
+
+fn identity(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let Some(service) = call.resource.leaf().strip_suffix(".googleapis.com") else {
+        return Err(ApiError::new(403, format!("Service '{}' was not found.", call.resource.leaf())));
+    };
+    if call.resource.project().is_empty() {
+        return Err(ApiError::unimplemented(&format!("{} outside a project", call.method.id)));
+    }
+    let known = AGENT_DOMAINS.iter().find(|(name, _)| *name == service);
+    let domain = known.map_or(format!("gcp-sa-{service}"), |(_, domain)| domain.to_string());
+    let email = format!("service-{}@{domain}.iam.gserviceaccount.com", tx.project.number);
+    let identity =
+        json!({"email": email, "uniqueId": format!("1{:020}", u64::from_be_bytes(digest(email.as_bytes())))});
+    Ok(operation(tx, call, "google.api.serviceusage.v1beta1.ServiceIdentity", identity))
 }

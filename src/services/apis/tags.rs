@@ -72,8 +72,11 @@ impl Collection for Tags {
 }
 
 pub(super) fn get_namespaced(tx: &mut Tx, call: &Call) -> Result<Value> {
+    find_namespaced(tx, call.resource.parent(), call.query.text("name"))
+}
+
+pub(super) fn find_namespaced(tx: &Tx, collection: &str, wanted: &str) -> Result<Value> {
     let split = |name: &str| name.split_once('/').map(|(owner, rest)| (project_number(owner), rest.to_string()));
-    let wanted = call.query.text("name");
-    let found = all(tx, call.resource.parent()).find(|tag| split(tag.text("namespacedName")) == split(wanted));
+    let found = all(tx, collection).find(|tag| split(tag.text("namespacedName")) == split(wanted));
     found.ok_or_else(|| Tags.missing(wanted))
 }

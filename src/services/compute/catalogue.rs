@@ -5,14 +5,33 @@ use crate::services::core::{ApiError, Tx};
 use crate::world::{Entry, Image, Json, Machine, Name, build_of, digest, region_of};
 use serde_json::{Value, json};
 
-pub(super) const COLLECTIONS: [&str; 7] =
-    ["acceleratorTypes", "diskTypes", "machineTypes", "nodeTypes", "regions", "storagePoolTypes", "zones"];
+pub(super) const COLLECTIONS: [&str; 8] = [
+    "acceleratorTypes",
+    "diskTypes",
+    "interconnectLocations",
+    "machineTypes",
+    "nodeTypes",
+    "regions",
+    "storagePoolTypes",
+    "zones",
+];
 
 /// A node type's name ends in its CPUs and its memory in GB.
 const NODE_TYPES: [&str; 6] =
     ["c2-node-60-240", "c3-node-176-704", "m1-node-96-1433", "n1-node-96-624", "n2-node-80-640", "n2d-node-224-896"];
 
 const STORAGE_POOL_TYPES: [&str; 2] = ["hyperdisk-balanced", "hyperdisk-throughput"];
+
+/// Those that the Terraform provider's tests and examples name. Google has hundreds, so others can be read too.
+const INTERCONNECT_LOCATIONS: [&str; 7] = [
+    "iad-zone1-1",
+    "z2z-us-east4-zone1-lciadl-a",
+    "z2z-us-east4-zone1-lciadl-z",
+    "z2z-us-east4-zone1-nciadf-a",
+    "z2z-us-east4-zone1-pniada-a",
+    "z2z-us-west2-zone2-nclaxw-a",
+    "z2z-us-west8-zone2-ncphxk-z",
+];
 
 const CPU_PLATFORMS: [&str; 8] = [
     "AMD Milan",
@@ -58,6 +77,7 @@ pub(super) fn list(tx: &Tx, collection: &str) -> Vec<Value> {
         "machineTypes" => catalogue.machine_names(collection.location()),
         "diskTypes" => catalogue.disk_types.keys().cloned().collect(),
         "acceleratorTypes" => catalogue.accelerator_types.keys().cloned().collect(),
+        "interconnectLocations" => INTERCONNECT_LOCATIONS.map(String::from).into(),
         "nodeTypes" => NODE_TYPES.map(String::from).into(),
         "storagePoolTypes" => STORAGE_POOL_TYPES.map(String::from).into(),
         "images" => {
@@ -106,13 +126,30 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
         }
         "storagePoolTypes" if is_placed && STORAGE_POOL_TYPES.contains(&leaf) => {
             let disks = [link(&format!("{}/diskTypes/{leaf}", name.scope()))];
-            ("storagePoolType", json!({"supportedDiskTypes": disks, "zone": link(name.scope())}))
+            let mut kind = json!({"supportedDiskTypes": disks, "zone": link(name.scope())});
+            // From the Terraform provider's test of its data source.
+            if leaf == "hyperdisk-balanced" {
+                kind.put("description", "Hyperdisk Balanced Storage Pool");
+                kind.put("id", "1002");
+            }
+            kind.fill("id", number(leaf));
+            kind.put("selfLinkWithId", link(&format!("{}/{}", name.parent(), kind.text("id"))));
+            ("storagePoolType", kind)
+        }
+        "interconnectLocations" => {
+            let zone = ["zone1", "zone2"].into_iter().find(|zone| leaf.contains(&format!("-{zone}-")))?;
+            let mut location = json!({"availabilityZone": zone, "status": "AVAILABLE"});
+            if leaf.starts_with("z2z-") {
+                location.put("description", "Zakim-to-Zakim location");
+                location.put("facilityProvider", "Google");
+            }
+            ("interconnectLocation", location)
         }
         "images" => ("image", image(&project, leaf, &catalogue.image(name.project(), leaf)?)),
         _ => return None,
     };
     document.put("kind", format!("compute#{kind}"));
-    document.put("id", number(leaf));
+    document.fill("id", number(leaf));
     document.put("name", leaf);
     document.put("selfLink", link(name));
     document.fill("description", leaf);

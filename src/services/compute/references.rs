@@ -1,6 +1,7 @@
 //! Links between resources. Any string that is spelt like a Compute name is one, so a new kind needs no list of them.
 
 use super::{by_id, catalogue, engine, kinds, link, rules};
+use crate::services::core::links::{name_in, texts_at};
 use crate::services::core::{ApiError, Result, Tx};
 use crate::spec::COMPUTE_LINK;
 use crate::world::{Json, Mark, Name, Tag};
@@ -20,7 +21,7 @@ const OPAQUE: &[&str] = &[
 ];
 
 /// Fields whose target need not exist.
-const UNCHECKED: &[&str] = &["instances", "licenses", "networkProfile", "nextHopGateway"];
+const UNCHECKED: &[&str] = &["endpointUrl", "instances", "licenses", "networkProfile", "nextHopGateway"];
 
 /// Fields whose target can be deleted while they point at it. Those that start with `source` and go on do so too.
 const LOOSE: &[&str] = &[
@@ -36,6 +37,7 @@ const LOOSE: &[&str] = &[
     "peerings",
     "properties",
     "replicaZones",
+    "targetResources",
     "type",
     "zone",
 ];
@@ -50,6 +52,18 @@ const TYPED: [(&str, &[&str]); 8] = [
     ("subnetwork", &["subnetworks"]),
     ("targetPools", &["targetPools"]),
     ("urlMap", &["urlMaps"]),
+];
+
+/// By collection, the fields that name a resource of another API. It need not exist, and is kept from deletion if it does.
+const FOREIGN: [(&str, &[&str]); 5] = [
+    ("backendServices", &["securitySettings.clientTlsPolicy", "tlsSettings.authenticationConfig"]),
+    (
+        "firewallPolicies",
+        &["rules.match.destAddressGroups", "rules.match.srcAddressGroups", "rules.securityProfileGroup"],
+    ),
+    ("subnetworks", &["reservedInternalRange", "secondaryIpRanges.reservedInternalRange"]),
+    ("targetHttpsProxies", &["certificateMap", "serverTlsPolicy", "sslCertificates"]),
+    ("targetSslProxies", &["certificateMap"]),
 ];
 
 /// The name that a full or partial link stands for, seen from the resource `from`.
@@ -185,6 +199,9 @@ pub(super) fn index(name: &str, document: &Value, marks: &mut Vec<Mark>) {
         !(origin || implied || OPAQUE.contains(&key) || LOOSE.contains(&key) || UNCHECKED.contains(&key))
     };
     each_link(document, &holds, &mut |link| marks.push(Tag::Uses(link.relative()).mark()));
+    let foreign = FOREIGN.iter().filter(|(collection, _)| *collection == name.collection()).flat_map(|row| row.1);
+    let named = foreign.flat_map(|path| texts_at(document, path)).filter(|text| !text.starts_with(COMPUTE_LINK));
+    marks.extend(named.map(|text| Tag::Uses(&name_in(name, text)).mark()));
     let mut claim = |subnetwork: &str, address: Option<&str>| {
         marks.extend(address.map(|address| Tag::Address(subnetwork.relative(), address).mark()));
     };

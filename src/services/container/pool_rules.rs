@@ -112,6 +112,9 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
         config.fill("kubeletConfig.maxParallelImagePulls", pulls);
     }
     settle_machine(tx, &zones, config, old)?;
+    if old.is_none_or(|old| old.at("config.nodeImageConfig") != config.at("nodeImageConfig")) {
+        check_custom_image(tx, config)?;
+    }
     settle_image(tx, config, &version)?;
     check_labels(config.at("resourceLabels")).map_err(ApiError::bad_request)?;
     check_tags(tx, config)?;
@@ -247,6 +250,16 @@ fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value, old: Option<&Va
     let accelerator = config.list("accelerators").first().map(|accelerator| accelerator.at("acceleratorType").clone());
     config.put("resourceLabels.goog-gke-node-pool-provisioning-model", model);
     config.put("resourceLabels.goog-gke-accelerator-type", accelerator);
+    Ok(())
+}
+
+/// The words are those that the Terraform provider's tests expect.
+fn check_custom_image(tx: &Tx, config: &Value) -> Result<()> {
+    let (project, image) = (config.text("nodeImageConfig.imageProject"), config.text("nodeImageConfig.image"));
+    let is_named = config.text("imageType").to_uppercase().starts_with("CUSTOM") && !project.is_empty();
+    if is_named && engine::find(tx, &format!("projects/{project}/global/images/{image}")).is_none() {
+        return Err(ApiError::bad_request(format!("The image '{image}' is not available in project '{project}'.")));
+    }
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use super::operations::Planned;
 use super::{ApiError, Result, Service, Tx};
-use crate::spec::{Api, Document, Method, Route};
+use crate::spec::{Api, Document, Method, Route, snake_case};
 use crate::world::{Json, Name};
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -101,7 +101,12 @@ impl Call {
         for (key, text) in parameters {
             let (key, text) = (key.as_ref(), text.as_ref());
             let mut value = Value::from(text);
-            if let Some(parameter) = self.method.query.iter().find(|parameter| parameter.name == key)
+            // An API that is made from protocol buffers also takes a parameter by its field's name there.
+            let may_be_field = key.contains('_') && !self.api.is_classic();
+            let is_named = |name: &str| name == key || may_be_field && snake_case(name) == key;
+            let parameter = self.method.query.iter().find(|parameter| is_named(parameter.name));
+            let key = parameter.map_or(key, |parameter| parameter.name);
+            if let Some(parameter) = parameter
                 && !self.api.conform(&mut value, parameter.of).is_empty()
             {
                 return Err(ApiError::invalid(key, text, "It is not of this parameter's type."));

@@ -1,6 +1,7 @@
 //! List filters, in both dialects: comparisons joined by AND and OR, or `eq` and `ne` with regular expressions.
 
 use super::{ApiError, Result};
+use crate::spec::camel_case;
 use crate::world::{Glob, Name, visit_path};
 use regex_lite::{Regex, RegexBuilder};
 use serde_json::Value;
@@ -87,6 +88,10 @@ fn texts(item: &Value, path: &str) -> Vec<String> {
     }
     let mut out = Vec::new();
     visit_path(item, path, &mut |value| collect(value, &mut out));
+    // A field may be spelt as in protocol buffers, as the Terraform provider's tests spell `guest_cpus`.
+    if out.is_empty() && path.contains('_') {
+        visit_path(item, &camel_case(path), &mut |value| collect(value, &mut out));
+    }
     out
 }
 

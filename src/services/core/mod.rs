@@ -6,6 +6,7 @@ mod existing;
 mod filter;
 pub(crate) mod identity;
 mod labels;
+pub(crate) mod links;
 pub(crate) mod operations;
 mod placeholders;
 pub(crate) mod policy;

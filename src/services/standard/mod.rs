@@ -1,17 +1,19 @@
 //! One engine for the APIs that follow Google's resource-oriented design. An API is a [`Standard`] value.
 
+mod kind;
 mod operations;
 mod resources;
 mod verbs;
 
+pub(crate) use kind::Kind;
 pub(crate) use operations::operation;
 pub(crate) use resources::{check_etag, check_id};
-pub(crate) use verbs::{page, stored_policy, subject};
+pub(crate) use verbs::{masked, page, patch, stored_policy, subject};
 
 use crate::services::core::operations::Planned;
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
 use crate::spec::{self, Api, Document, Method, Mismatch, Problem};
-use crate::world::{Catalogue, Failure, Json, Mark, Name};
+use crate::world::{Catalogue, Failure, Json, Mark, Name, Tag};
 use serde_json::Value;
 
 pub(crate) struct Standard {
@@ -30,6 +32,8 @@ pub(crate) struct Standard {
     /// The methods whose bodies hold credentials, by the last part of their ids.
     pub secret_actions: &'static [&'static str],
     pub ignores_unknown_fields: bool,
+    /// Whether a change to a resource can take long.
+    pub is_heavy: fn(&str) -> bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +63,21 @@ pub(crate) trait Collection: Sync {
     /// The fields that a patch cannot change.
     fn immutable(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Whether a patch is refused without a mask. Otherwise it then replaces every field that can be set.
+    fn needs_mask(&self) -> bool {
+        true
+    }
+
+    /// The `state` in which a deleted resource is kept, if it is kept.
+    fn deleted_state(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The resources that must exist when it names them, and cannot be deleted while it does.
+    fn uses(&self, _name: &str, _document: &Value) -> Vec<String> {
+        Vec::new()
     }
 
     /// Checks and completes a new or changed document.
@@ -96,6 +115,7 @@ impl Standard {
         index: |_, _| Vec::new(),
         secret_actions: &[],
         ignores_unknown_fields: false,
+        is_heavy: |_| false,
     };
 
     fn collection(&self, plural: &str) -> Option<&'static dyn Collection> {
@@ -138,6 +158,10 @@ impl Service for Standard {
         self.secret_actions.contains(&method.action())
     }
 
+    fn is_heavy(&self, name: &str) -> bool {
+        (self.is_heavy)(name)
+    }
+
     fn serve(&self, tx: &mut Tx, call: &Call) -> Result<Reply> {
         let reply = match (self.own_verb(call.method), verbs::lookup(self, call.method)) {
             (Some(Verb::Json(verb)), _) => Reply::json(verb(tx, call)?),
@@ -177,7 +201,8 @@ impl Service for Standard {
     }
 
     fn index(&self, _: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
-        (self.index)(name, document)
+        let used = self.collection(name.collection()).map(|kind| kind.uses(name, document)).unwrap_or_default();
+        used.iter().map(|used| Tag::Uses(used).mark()).chain((self.index)(name, document)).collect()
     }
 
     fn present(&self, tx: &Tx, name: &str) -> Result<Document> {

@@ -19,8 +19,11 @@ pub(crate) fn operation(tx: &mut Tx, call: &Call, kind: &str, mut response: Valu
 /// An API keeps its operations beside their resources, or else all in one collection, where each id names a project.
 pub(super) fn plan(tx: &mut Tx, api: &str, target: &str) -> Planned {
     let id = tx.chance().uuid();
-    let beside = format!("{}/operations/operation-{}-{id}", target.scope(), tx.now.as_millisecond());
-    let (parent, name) = if spec::types_of(api, &beside).next().is_some() {
+    let places = std::iter::successors(Some(target), |name| Some(name.parent()).filter(|above| !above.is_empty()));
+    let mut names = places.map(|place| format!("{place}/operations/operation-{}-{id}", tx.now.as_millisecond()));
+    let is_served =
+        |name: &String| spec::get_route(api, name).is_some_and(|it| it.method.id.ends_with(".operations.get"));
+    let (parent, name) = if let Some(beside) = names.find(is_served) {
         (String::new(), beside)
     } else if &*tx.project.id == ORGANIZATION {
         (String::new(), format!("operations/o-{id}"))

@@ -1,6 +1,7 @@
 //! Reading and storing the resources of a standard API, under their collections' rules.
 
 use super::{Collection, Standard};
+use crate::services::core::links::in_project;
 use crate::services::core::{ApiError, Result, Tx, check_labels};
 use crate::spec;
 use crate::world::{Json, Name};
@@ -40,7 +41,15 @@ impl Standard {
             document.put("etag", format!("\"{}\"", tx.chance().hex::<7>()));
         }
         check_labels(document.at("labels")).map_err(ApiError::bad_request)?;
-        self.kind_of(name)?.prepare(tx, name, &mut document)?;
+        let kind = self.kind_of(name)?;
+        kind.prepare(tx, name, &mut document)?;
+        let known = tx.get(name).map(|old| kind.uses(name, &old)).unwrap_or_default();
+        for used in kind.uses(name, &document).iter().filter(|used| !known.contains(used)) {
+            let project = tx.world.find(used.project()).filter(|_| !used.project().is_empty());
+            if !tx.exists(&project.map_or_else(|| used.clone(), |project| in_project(used, &project.id))) {
+                return Err(ApiError::bad_request(format!("{name} refers to '{used}', which was not found.")));
+            }
+        }
         tx.store(self, name, &document);
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! Create, get, list, patch and delete, and the IAM policy verbs, as resource-oriented APIs all spell them.
 
-use super::{Standard, check_etag, operation, operations};
+use super::{Collection, Standard, check_etag, operation, operations};
 use crate::services::core::{ApiError, Call, Filter, Reply, Result, Tx, policy};
-use crate::spec::{Method, Shape, Type, snake_case};
-use crate::world::{Action, Json, Name};
+use crate::spec::{Method, Shape, Type, camel_case, snake_case};
+use crate::world::{Action, Json, Name, Tag};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde_json::{Value, json};
@@ -33,17 +33,18 @@ pub(super) fn lookup(api: &Standard, method: &Method) -> Option<Handler> {
         action if !kind.actions().contains(&action) => return None,
         "create" => create,
         "patch" => patch,
+        "undelete" => undelete,
         _ => delete,
     })
 }
 
 /// A create is about the resource whose id it gives.
 pub(crate) fn subject(call: &Call, path: &str) -> String {
-    let parameter = format!("{}Id", path.leaf().trim_end_matches('s'));
-    if call.method.takes(&parameter) {
-        return format!("{path}/{}", call.query.text(&parameter).replace('/', "%2F"));
+    let is_id = |name: &&str| call.action() == "create" && name.ends_with("Id") && *name != "requestId";
+    match call.method.query.iter().map(|parameter| parameter.name).find(is_id) {
+        Some(parameter) => format!("{path}/{}", call.query.text(parameter).replace('/', "%2F")),
+        None => path.into(),
     }
-    path.into()
 }
 
 /// The IAM policy verbs, for a resource that is stored under the call's name.
@@ -54,14 +55,15 @@ pub(crate) fn stored_policy(tx: &mut Tx, call: &Call) -> Result<Value> {
     policy::serve(tx, call, &call.resource)
 }
 
-/// One page of `items` under `field`, by the call's `pageSize` and `pageToken`.
+/// One page of `items` under `field`, by the call's `pageSize` or `maxResults`, and its `pageToken`.
 pub(crate) fn page(call: &Call, field: &str, items: Vec<Value>) -> Result<Value> {
     let start = match call.query.given("pageToken") {
         Some(token) => BASE64.decode(token).ok().and_then(|bytes| String::from_utf8(bytes).ok()?.parse().ok()),
         None => Some(0),
     };
     let start: usize = start.ok_or_else(|| ApiError::bad_request("The page token is not valid."))?;
-    let size = call.query.at("pageSize").as_u64().filter(|size| *size > 0).map_or(usize::MAX, |size| size as usize);
+    let size = call.query.int("pageSize").or(call.query.int("maxResults"));
+    let size = size.filter(|size| *size > 0).map_or(usize::MAX, |size| size as usize);
     let next = Some(start.saturating_add(size)).filter(|next| *next < items.len());
     let page: Vec<_> = items.into_iter().skip(start).take(size).collect();
     Ok(json!({field: page, "nextPageToken": next.map(|next| BASE64.encode(next.to_string()))}))
@@ -77,8 +79,11 @@ fn changed(api: &Standard, tx: &mut Tx, call: &Call, name: &str) -> Result<Reply
     if !has_operation(call) {
         return Ok(Reply::json(document));
     }
-    let (of, _) = resource_in(call);
-    let kind = format!("{}.{}.{}", api.package, call.api.version, call.api.schema(of).map_or("", |schema| schema.name));
+    let of = call.api.route("GET", name).map_or(Type::ANY, |route| route.method.response);
+    // Some descriptions put the package in front of a schema's name.
+    let schema = call.api.schema(of).map_or("", |schema| schema.name);
+    let message = schema.rsplit(&call.api.version.to_uppercase()).next().unwrap_or(schema);
+    let kind = format!("{}.{}.{message}", api.package, call.api.version);
     Ok(operation(tx, call, &kind, call.api.project(&document.into(), of)))
 }
 
@@ -114,7 +119,8 @@ fn list(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
     names.sort_by_key(|name| name.leaf().parse::<u64>().ok());
     let mut items = names.iter().map(|name| api.read(tx, name)).collect::<Result<Vec<_>>>()?;
     let filter = Filter::parse(call.query.text("filter"))?;
-    items.retain(|item| kind.is_listed(call, item) && filter.matches(item));
+    let is_hidden = |item: &Value| is_deleted(kind, item) && !call.query.flag("showDeleted");
+    items.retain(|item| kind.is_listed(call, item) && !is_hidden(item) && filter.matches(item));
     let mut fields = call.api.schema(call.method.response).into_iter().flat_map(|schema| &schema.fields);
     let field = fields.find(|field| matches!(field.of.shape(), Shape::List(_))).map_or("", |field| field.name);
     let total = items.len();
@@ -123,19 +129,43 @@ fn list(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
     Ok(Reply::json(reply))
 }
 
-fn patch(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let name = &call.resource;
-    let mut document = api.load(tx, name)?;
+fn is_deleted(kind: &dyn Collection, document: &Value) -> bool {
+    kind.deleted_state().is_some_and(|state| document.text("state") == state)
+}
+
+/// A resource that can be changed, as one that is kept after its deletion cannot.
+fn load_live(api: &Standard, tx: &Tx, name: &str) -> Result<Value> {
+    let document = api.load(tx, name)?;
+    if is_deleted(api.kind_of(name)?, &document) {
+        return Err(ApiError::precondition(format!("{name} has been deleted.")));
+    }
+    Ok(document)
+}
+
+/// The paths of an update mask, as JSON spells them.
+pub(crate) fn masked(mask: &str) -> Vec<String> {
+    mask.split(',').map(|path| camel_case(path.trim())).collect()
+}
+
+pub(crate) fn patch(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let (name, kind) = (&call.resource, api.kind_of(&call.resource)?);
+    let mut document = load_live(api, tx, name)?;
     let (of, changes) = resource_in(call);
     check_etag(changes.given("etag"), &document)?;
-    let mask = call.query.given("updateMask").or(call.body.given("updateMask"));
-    let mask = mask.ok_or_else(|| ApiError::bad_request("An update mask is required."))?;
-    for given in mask.split(',') {
-        let path = camel_case(given.trim());
-        let field = call.api.schema(of).and_then(|schema| schema.field(path.split('.').next()?));
-        let fixed = field.is_none_or(|field| field.output_only || field.name == "name");
-        if fixed || (api.kind_of(name)?.immutable().contains(&&*path) && changes.at(&path) != document.at(&path)) {
-            return Err(ApiError::bad_request(format!("The field '{}' cannot be updated.", snake_case(given))));
+    let fields = call.api.schema(of).into_iter().flat_map(|schema| &schema.fields);
+    let settable: Vec<_> = fields.filter(|it| !it.output_only && it.name != "name").map(|field| field.name).collect();
+    let paths = match call.query.given("updateMask").or(call.body.given("updateMask")) {
+        None if kind.needs_mask() => return Err(ApiError::bad_request("An update mask is required.")),
+        None | Some("*") => {
+            let is_replaced = |field: &&&str| changes.has(field) || !kind.immutable().contains(field);
+            settable.iter().filter(is_replaced).map(|field| field.to_string()).collect()
+        }
+        Some(mask) => masked(mask),
+    };
+    for path in paths {
+        let is_fixed = kind.immutable().contains(&&*path) && changes.at(&path) != document.at(&path);
+        if is_fixed || !settable.contains(&path.split('.').next().unwrap_or_default()) {
+            return Err(ApiError::bad_request(format!("The field '{}' cannot be updated.", snake_case(&path))));
         }
         document.put(&path, changes.at(&path).clone());
     }
@@ -143,25 +173,35 @@ fn patch(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
     changed(api, tx, call, name)
 }
 
-fn camel_case(path: &str) -> String {
-    let mut words = path.split('_');
-    let mut joined = words.next().unwrap_or_default().to_string();
-    for word in words {
-        let mut letters = word.chars();
-        joined.extend(letters.next().map(|first| first.to_ascii_uppercase()));
-        joined.extend(letters);
-    }
-    joined
-}
-
 fn delete(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
     let name = &call.resource;
-    check_etag(call.query.given("etag"), &api.load(tx, name)?)?;
-    api.kind_of(name)?.check_delete(tx, name)?;
+    let kind = api.kind_of(name)?;
+    check_etag(call.query.given("etag"), &load_live(api, tx, name)?)?;
+    kind.check_delete(tx, name)?;
+    if let Some(user) = tx.tagged(Tag::Uses(name)).next() {
+        return Err(ApiError::precondition(format!("The resource '{name}' is already being used by '{user}'.")));
+    }
+    if let Some(state) = kind.deleted_state() {
+        return set_state(api, tx, call, state);
+    }
     if has_operation(call) {
         tx.when_done(name, Action::Destroy);
         return Ok(operation(tx, call, "google.protobuf.Empty", json!({})));
     }
     tx.destroy(name)?;
     Ok(Reply::json(json!({})))
+}
+
+fn undelete(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
+    if !is_deleted(api.kind_of(&call.resource)?, &api.load(tx, &call.resource)?) {
+        return Err(ApiError::precondition(format!("{} has not been deleted.", call.resource)));
+    }
+    set_state(api, tx, call, "ACTIVE")
+}
+
+fn set_state(api: &Standard, tx: &mut Tx, call: &Call, state: &str) -> Result<Reply> {
+    let mut document = api.load(tx, &call.resource)?;
+    document.put("state", state);
+    api.write(tx, &call.resource, document)?;
+    changed(api, tx, call, &call.resource)
 }

@@ -181,3 +181,17 @@ fn instance_settings_exist_from_the_start() {
     assert_eq!(compute.get(&path)["metadata"]["items"], json!({"a": "b"}));
     refused(compute.patch(&path, change), 412, "fingerprint");
 }
+
+#[test]
+fn a_guest_has_written_one_line_and_no_attribute() {
+    let api = crate::support::Api::start();
+    let instances = "/compute/v1/projects/demo/zones/us-central1-a/instances";
+    ok(api.post(instances, xtask::fixtures::instance("vm", "default")));
+    let output = |query: &str| api.get(&format!("{instances}/vm/serialPort?{query}"));
+    let first = ok(output(""));
+    assert_eq!(first["contents"], "No guest runs in fauxzone.\n");
+    assert_eq!(ok(output(&format!("start={}", first["next"].as_str().unwrap())))["contents"], "");
+    assert_eq!(ok(output("start=-2"))["contents"], ".\n");
+    refused(output("port=5"), 400, "port");
+    refused(api.get(&format!("{instances}/vm/getGuestAttributes")), 400, "disabled");
+}

@@ -37,7 +37,10 @@ fn bad_settings_are_refused() {
     for (patch, why) in [
         (json!({"bgp": {"asn": 15169}}), "private"),
         (json!({"bgp": {"advertisedGroups": ["ALL_SUBNETS"]}}), "CUSTOM"),
-        (json!({"bgpPeers": [{"name": "p", "peerAsn": 65001, "interfaceName": "absent"}]}), "no interface"),
+        (
+            json!({"bgpPeers": [{"name": "p", "peerAsn": 65001, "interfaceName": "absent", "peerIpAddress": "169.254.0.2"}]}),
+            "no interface",
+        ),
         (json!({"interfaces": [{"name": "i"}, {"name": "i"}]}), "same name"),
         (nats(json!({"enableDynamicPortAllocation": true, "minPortsPerVm": 48})), "power of two"),
         (nats(json!({"enableDynamicPortAllocation": true, "enableEndpointIndependentMapping": true})), "together"),

@@ -55,6 +55,9 @@ fn fits(template: &str, path: &str) -> bool {
         Some((_, custom_verb)) => given.find(':').map_or("", |at| &given[at..]) == custom_verb,
         None => wanted == given,
     };
+    if let Some((start, end)) = template.split_once("{rest}") {
+        return path.starts_with(start) && path.ends_with(end);
+    }
     template.split('/').count() == path.split('/').count() && template.split('/').zip(path.split('/')).all(segment_fits)
 }
 

@@ -22,6 +22,13 @@ use xtask::process;
 
 use crate::measure::Binary;
 
+/// What stands in for the registry. A few tests use other providers, and one starts from an old release of Google's.
+const MIRRORED: [(&str, &str); 3] = [
+    ("terraform-provider-google", "4.84.0"),
+    ("terraform-provider-random", "3.9.0"),
+    ("terraform-provider-time", "0.14.0"),
+];
+
 /// Runs the test, then keeps its journal. `$0` is the fauxzone binary and `$1` the journal's file.
 const SCRIPT: &str = r#"journal=$1; shift; "$@"; status=$?; "$0" journal --json > "$journal"; exit $status"#;
 
@@ -147,16 +154,17 @@ impl<'a> Runner<'a> {
         fs::copy(args.binary.or_build("dev")?, &fauxzone)?;
         // Tests that start inside the source spend seconds indexing it, so its fixtures are brought to them instead.
         if let Some(source) = &args.source {
-            let _ = fs::remove_file(out.join("test-fixtures"));
             let provider = if source.join("google-beta").is_dir() { "google-beta" } else { "google" };
             let fixtures = source.join(provider).join("services/compute/test-fixtures");
-            let fixtures = fixtures.canonicalize().with_context(|| format!("cannot find {}", fixtures.display()))?;
-            std::os::unix::fs::symlink(fixtures, out.join("test-fixtures"))?;
+            // The test library passes over a symbolic link to a folder.
+            fs::create_dir_all(out.join("test-fixtures"))?;
+            for file in fs::read_dir(&fixtures).with_context(|| format!("cannot find {}", fixtures.display()))? {
+                let file = file?;
+                fs::write(out.join("test-fixtures").join(file.file_name()), fs::read(file.path())?)?;
+            }
         }
-        // A few tests use the `time` provider, and one starts from an old release of Google's. This stands in for the
-        // registry.
         let mut mirrors = String::new();
-        for (name, version) in [("terraform-provider-time", "0.14.0"), ("terraform-provider-google", "4.84.0")] {
+        for (name, version) in MIRRORED {
             let path = Package::standalone(name, version).install()?.join("plugins");
             mirrors += &format!("  filesystem_mirror {{\n    path = {path:?}\n  }}\n");
         }

@@ -1,7 +1,7 @@
 //! An instance's custom verbs.
 
 use super::projects::set_metadata;
-use super::{bulk, encryption, firewalls, instance_groups, interfaces};
+use super::{bulk, encryption, firewalls, guest, instance_groups, interfaces};
 use crate::services::compute::standard::pass_through;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{link, lists, timestamp};
@@ -18,6 +18,8 @@ pub(super) const VERBS: Verbs = &[
     ("deleteNetworkInterface", Verb::Edit(delete_network_interface)),
     ("detachDisk", Verb::Edit(detach_disk)),
     ("getEffectiveFirewalls", Verb::Read(effective_firewalls)),
+    ("getGuestAttributes", Verb::Read(guest::attributes)),
+    ("getSerialPortOutput", Verb::Read(guest::serial_output)),
     ("listReferrers", Verb::Read(list_referrers)),
     ("reset", Verb::Edit(power)),
     ("resume", Verb::Edit(power)),

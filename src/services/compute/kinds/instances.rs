@@ -135,6 +135,9 @@ pub(super) fn complete_properties(tx: &Tx, field: &str, properties: &mut Value) 
         })
     });
     properties.fill_defaults(&DEFAULTS);
+    if let Some(timeout) = properties.find_mut("scheduling.localSsdRecoveryTimeout") {
+        timeout.fill("nanos", 0);
+    }
     interfaces::name_all(field, properties.items_mut("networkInterfaces"))?;
     let mut devices: BTreeSet<_> = BTreeSet::new();
     let named: Vec<_> = properties.list("disks").iter().map(|disk| disk.text("deviceName").to_string()).collect();

@@ -13,6 +13,7 @@ mod encryption;
 mod endpoint_groups;
 mod firewalls;
 mod forwarding_rules;
+mod guest;
 mod health_checks;
 pub(crate) mod images;
 mod instance_groups;
@@ -118,6 +119,7 @@ static KINDS: &[(&str, &dyn Kind)] = &[
     ("sslPolicies", &tls::Policies),
     ("storagePools", &capacity::StoragePools),
     ("subnetworks", &subnetworks::Subnetworks),
+    ("targetHttpsProxies", &tls::Proxies),
     ("targetPools", &target_pools::TargetPools),
     ("targetVpnGateways", &connectivity::TargetVpnGateways),
     ("vpnGateways", &connectivity::VpnGateways),

@@ -4,6 +4,7 @@ use super::ranges::{self, overlap, parse_range, ranges};
 use super::{Kind, needs, routes};
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, rules};
+use crate::services::core::links::name_in;
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
 use crate::world::{Json, Name, Tag};
 use ipnet::{Ipv4Net, Ipv6Net};
@@ -36,8 +37,17 @@ fn set_gateway(subnetwork: &mut Value) {
     subnetwork.put("gatewayAddress", gateway.map(|address| address.to_string()));
 }
 
+/// Gives a range the addresses of the Network Connectivity reservation that it names.
+fn take_reserved_range(tx: &Tx, name: &str, range: &mut Value) {
+    if let Some(reserved) = range.given("reservedInternalRange").and_then(|link| tx.get(&name_in(name, link))) {
+        range.fill("ipCidrRange", reserved.text("ipCidrRange"));
+    }
+}
+
 impl Kind for Subnetworks {
     fn prepare(&self, tx: &mut Tx, name: &str, subnetwork: &mut Value, old: Option<&Value>) -> Result<()> {
+        take_reserved_range(tx, name, subnetwork);
+        subnetwork.items_mut("secondaryIpRanges").iter_mut().for_each(|range| take_reserved_range(tx, name, range));
         let may_lack_range = subnetwork.text("stackType") == "IPV6_ONLY" || subnetwork.has("reservedInternalRange");
         if subnetwork.given("ipCidrRange").is_none() && !may_lack_range {
             return Err(ApiError::required("resource.ipCidrRange"));

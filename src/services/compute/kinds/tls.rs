@@ -1,4 +1,4 @@
-//! SSL certificates and SSL policies. A certificate is not parsed, and a managed one is never issued.
+//! SSL certificates, SSL policies and the HTTPS proxies that use them. A certificate is not parsed, and a managed one is never issued.
 
 use super::Kind;
 use crate::services::compute::rules;
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 pub(super) struct Certificates;
 pub(super) struct Policies;
+pub(super) struct Proxies;
 
 /// Each profile has these from the start of the list: RESTRICTED six, MODERN ten and COMPATIBLE all.
 const CIPHERS: [&str; 15] = [
@@ -81,5 +82,17 @@ impl Kind for Policies {
 
     fn verbs(&self) -> Verbs {
         &[("listAvailableFeatures", Verb::Whole(|_, _| Ok(Reply::json(json!({ "features": CIPHERS })))))]
+    }
+}
+
+/// The spellings are those that the Terraform provider's tests expect back.
+impl Kind for Proxies {
+    fn prepare(&self, _: &mut Tx, _: &str, proxy: &mut Value, _: Option<&Value>) -> Result<()> {
+        for (field, api) in [("certificateMap", "certificatemanager"), ("serverTlsPolicy", "networksecurity")] {
+            if proxy.text(field).starts_with("projects/") {
+                proxy.put(field, format!("//{api}.googleapis.com/{}", proxy.text(field)));
+            }
+        }
+        Ok(())
     }
 }

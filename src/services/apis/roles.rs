@@ -1,0 +1,75 @@
+//! IAM's custom roles. Their permissions are not looked up. The errors' words are from memory.
+
+use super::accounts::IAM;
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::services::standard::{check_etag, check_id, masked, page};
+use crate::world::{Json, Name};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD as BASE64;
+use serde_json::{Value, json};
+
+const SETTABLE: [&str; 4] = ["description", "includedPermissions", "stage", "title"];
+
+fn load(tx: &Tx, name: &str) -> Result<Value> {
+    tx.get(name).ok_or_else(|| ApiError::new(404, format!("The role named {name} was not found.")))
+}
+
+fn store(tx: &mut Tx, name: &str, mut role: Value) -> Result<Value> {
+    let mut permissions = role.texts("includedPermissions");
+    if let Some(odd) = permissions.iter().find(|permission| !permission.contains('.') || permission.contains('*')) {
+        return Err(ApiError::bad_request(format!("Permission {odd} is not valid.")));
+    }
+    permissions.sort();
+    permissions.dedup();
+    role.put("includedPermissions", permissions);
+    role.put("name", name);
+    role.put("etag", BASE64.encode(tx.chance().bytes::<8>()));
+    tx.store(&IAM, name, &role);
+    Ok(role)
+}
+
+/// Every method, for a project's roles and an organization's.
+pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let name = &call.resource;
+    match call.action() {
+        "create" => create(tx, call),
+        "list" => list(tx, call),
+        "get" => load(tx, name),
+        action => {
+            let mut role = load(tx, name)?;
+            check_etag(call.query.given("etag").or(call.body.given("etag")), &role)?;
+            if role.flag("deleted") != (action == "undelete") {
+                let state = if role.flag("deleted") { "has been deleted" } else { "is not deleted" };
+                return Err(ApiError::precondition(format!("You can't {action} role {name}, because it {state}.")));
+            }
+            if action == "patch" {
+                let mask = call.query.given("updateMask").map(masked);
+                let is_named = |field: &&str| mask.as_ref().is_none_or(|mask| mask.iter().any(|path| path == field));
+                SETTABLE.into_iter().filter(is_named).for_each(|field| role.put(field, call.body.at(field).clone()));
+            }
+            role.put("deleted", action == "delete");
+            store(tx, name, role)
+        }
+    }
+}
+
+fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let (name, id) = (&call.resource, call.resource.leaf());
+    check_id(id, "_.", 3..=64)?;
+    if tx.exists(name) {
+        return Err(ApiError::new(409, format!("A role named {id} in {} already exists.", name.parent().parent())));
+    }
+    tx.check_room()?;
+    let mut role = json!({});
+    role.copy(call.body.at("role"), &SETTABLE);
+    store(tx, name, role)
+}
+
+fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let mut roles: Vec<_> = tx.members(&call.resource).iter().filter_map(|name| tx.get(name)).collect();
+    roles.retain(|role| call.query.flag("showDeleted") || !role.flag("deleted"));
+    if call.query.text("view") != "FULL" {
+        roles.iter_mut().for_each(|role| role.put("includedPermissions", Value::Null));
+    }
+    page(call, "roles", roles)
+}

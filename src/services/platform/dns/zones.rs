@@ -1,0 +1,71 @@
+//! Managed zones.
+
+use super::{API, fresh, invalid, load, networks, records, revised};
+use crate::services::core::identity::USER;
+use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::world::{Json, Name};
+use serde_json::{Value, json};
+
+const FIXED: [&str; 6] = ["creationTime", "dnsName", "id", "name", "nameServers", "visibility"];
+
+fn store(tx: &mut Tx, name: &str, zone: &Value) -> Result<()> {
+    networks(tx, name, zone, "privateVisibilityConfig.networks.networkUrl")?;
+    networks(tx, name, zone, "peeringConfig.targetNetwork.networkUrl")?;
+    let private = ["forwardingConfig", "peeringConfig", "privateVisibilityConfig.networks"];
+    if let Some(field) = private.iter().find(|field| zone.text("visibility") == "public" && zone.has(field))
+        && zone.at(field) != &json!([])
+    {
+        return Err(ApiError::bad_request(format!("Only a private zone can have '{field}'.")).because("invalid"));
+    }
+    tx.store(&API, name, zone);
+    Ok(())
+}
+
+pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let mut zone = fresh(tx, call, "entity.managedZone")?;
+    let apex = zone.text("dnsName").to_string();
+    if !records::is_domain(&apex) {
+        return Err(invalid("entity.managedZone.dnsName", &apex));
+    }
+    zone.fill("visibility", "public");
+    let servers = match zone.text("visibility") {
+        "public" => (1..=4).map(|number| format!("ns-cloud-a{number}.googledomains.com.")).collect(),
+        _ => vec!["ns-gcp-private.googledomains.com.".to_string()],
+    };
+    let authority = format!("{} cloud-dns-hostmaster.google.com. 1 21600 3600 259200 300", servers[0]);
+    zone.put("nameServers", servers.clone());
+    zone.put("creationTime", format!("{:.3}", tx.now));
+    store(tx, &call.resource, &zone)?;
+    for (kind, data) in [("NS", servers), ("SOA", vec![authority])] {
+        records::add(tx, &call.resource, &json!({"name": apex, "rrdatas": data, "ttl": 21600, "type": kind}))?;
+    }
+    Ok(zone)
+}
+
+pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let old = load(tx, &call.resource)?;
+    if let Some(given) = call.body.given("dnsName").filter(|given| *given != old.text("dnsName")) {
+        return Err(invalid("entity.managedZone.dnsName", given));
+    }
+    let zone = revised(call, &old, &FIXED);
+    store(tx, &call.resource, &zone)?;
+    tx.check_room()?;
+    let id = tx.chance().uuid();
+    let operation =
+        json!({"id": id, "startTime": format!("{:.3}", tx.now), "status": "done", "type": "UPDATE", "user": USER});
+    let name = format!("{}/operations/{id}", call.resource);
+    tx.store(&API, &name, &operation);
+    tx.set_owner(&name, Some(&call.resource));
+    Ok(operation)
+}
+
+pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let zone = load(tx, &call.resource)?;
+    if records::all(tx, &call.resource).iter().any(|record| !records::is_essential(&zone, record)) {
+        let message =
+            format!("The resource named '{}' cannot be deleted because it is not empty", call.resource.leaf());
+        return Err(ApiError::bad_request(message).because("containerNotEmpty"));
+    }
+    tx.destroy(&call.resource)?;
+    Ok(json!({}))
+}
