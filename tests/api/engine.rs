@@ -288,3 +288,10 @@ fn an_instances_security_policy_goes_on_its_external_address() {
         policy
     );
 }
+
+#[test]
+fn a_setting_that_has_no_fingerprint_can_be_patched() {
+    let (api, path) = (Api::start(), "/compute/v1/projects/demo/global/snapshotSettings");
+    ok(api.patch(path, json!({"storageLocation": {"policy": "LOCAL_REGION"}})));
+    assert_eq!(ok(api.get(path))["storageLocation"]["policy"], "LOCAL_REGION");
+}

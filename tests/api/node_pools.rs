@@ -173,3 +173,15 @@ fn a_custom_image_must_exist() {
     ok(api.post("/compute/v1/projects/demo/global/images", image));
     add(&api, pool);
 }
+
+#[test]
+fn the_arm_taint_follows_the_taint_config() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    add(&api, json!({"name": "arm", "config": {"machineType": "t2a-standard-1"}, "locations": ["us-central1-a"]}));
+    let pool = format!("{CLUSTER}/nodePools/arm");
+    for (behavior, key) in [("NONE", Value::Null), ("ARM", json!("kubernetes.io/arch"))] {
+        api.write("PUT", &pool, json!({"taintConfig": {"architectureTaintBehavior": behavior}}));
+        assert_eq!(ok(api.get(&pool))["config"]["taints"][0]["key"], key);
+    }
+}

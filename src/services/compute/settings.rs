@@ -31,6 +31,8 @@ fn patch(tx: &mut Tx, call: &Call) -> Result<Reply> {
         if path == "*" { settings = json!({}) } else { drop(settings.pull(path)) }
     }
     json_patch::merge(&mut settings, &standard::settable(call));
+    // It is worked out for each read, and not every setting has one.
+    settings.pull("fingerprint");
     tx.store(&Compute, &call.resource, &settings);
     Ok(operations::start(tx, call, &call.resource, ""))
 }

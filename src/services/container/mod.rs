@@ -285,8 +285,15 @@ fn is_set(value: &Value) -> bool {
 /// Drops what [`is_set`] takes for unset, so that defaults apply to it.
 fn drop_unset(value: &mut Value) {
     /// Maps, and messages whose fields track their own presence, also as the `desired` fields of an update.
-    const KEPT_WHOLE: [&str; 6] =
-        ["labels", "metadata", "networkPerformanceConfig", "resourceLabels", "standardRolloutPolicy", "sysctls"];
+    const KEPT_WHOLE: [&str; 7] = [
+        "labels",
+        "metadata",
+        "networkPerformanceConfig",
+        "resourceLabels",
+        "standardRolloutPolicy",
+        "sysctls",
+        "taintConfig",
+    ];
     match value {
         Value::Object(fields) => fields.retain(|key, value| {
             if !KEPT_WHOLE.iter().any(|kept| kept.eq_ignore_ascii_case(key.trim_start_matches("desired"))) {

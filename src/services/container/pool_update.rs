@@ -1,6 +1,6 @@
 //! `nodePools.update`: where each field of the request lands.
 
-use super::{check_etag, drop_unset, versions};
+use super::{check_etag, drop_unset, taints, versions};
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::world::Json;
 use serde_json::Value;
@@ -71,6 +71,9 @@ pub(super) fn apply(tx: &Tx, cluster: &Value, pool: &mut Value, update: &Value) 
                 pool.put(&path, value.at(part).clone());
             }
         }
+    }
+    if update.has("taintConfig") {
+        taints::revise(tx, pool);
     }
     Ok(())
 }

@@ -1,9 +1,10 @@
-//! The taints and labels that GKE gives a new pool's nodes by itself.
+//! The taints and labels that GKE gives a pool's nodes by itself.
 
 use crate::services::core::{ApiError, Result, Tx};
 use crate::world::Json;
 use serde_json::{Value, json};
 
+const ARCHITECTURE: &str = "kubernetes.io/arch";
 const GPU: &str = "nvidia.com/gpu";
 const SANDBOX: &str = "sandbox.gke.io/runtime";
 
@@ -14,7 +15,6 @@ pub(super) fn add(tx: &Tx, pool: &mut Value, others: &[Value]) -> Result<()> {
         !pool.list("config.accelerators").is_empty()
             || machine(pool).is_some_and(|machine| machine.accelerator.is_some())
     };
-    let is_arm = machine(pool).is_some_and(|machine| machine.arm);
     let is_sandboxed = ["type", "sandboxType"]
         .iter()
         .any(|field| pool.at("config.sandboxConfig").text(field).eq_ignore_ascii_case("gvisor"));
@@ -23,7 +23,7 @@ pub(super) fn add(tx: &Tx, pool: &mut Value, others: &[Value]) -> Result<()> {
         // Google's documentation, "GPUs in Standard pools": only where other pods have somewhere else to go.
         (has_gpus(pool) && !others.iter().all(has_gpus), GPU, "present"),
         // hashicorp/terraform-provider-google#13308
-        (is_arm && pool.text("config.taintConfig.architectureTaintBehavior") != "NONE", "kubernetes.io/arch", "arm64"),
+        (is_tainted_as_arm(tx, pool), ARCHITECTURE, "arm64"),
         // hashicorp/terraform-provider-google#6910
         (is_sandboxed, SANDBOX, "gvisor"),
         // GoogleCloudPlatform/cloud-foundation-fabric#374. The key and value are from memory.
@@ -42,4 +42,18 @@ pub(super) fn add(tx: &Tx, pool: &mut Value, others: &[Value]) -> Result<()> {
         pool.slot("config.labels")[SANDBOX] = "gvisor".into();
     }
     Ok(())
+}
+
+fn is_tainted_as_arm(tx: &Tx, pool: &Value) -> bool {
+    tx.catalogue.machine("", pool.text("config.machineType")).is_some_and(|machine| machine.arm)
+        && pool.text("config.taintConfig.architectureTaintBehavior") != "NONE"
+}
+
+/// Follows a change of `taintConfig`.
+pub(super) fn revise(tx: &Tx, pool: &mut Value) {
+    let taint = json!({"key": ARCHITECTURE, "value": "arm64", "effect": "NO_SCHEDULE"});
+    pool.discard("config.taints", |other| *other == taint);
+    if is_tainted_as_arm(tx, pool) {
+        pool.push("config.taints", taint);
+    }
 }

@@ -111,6 +111,10 @@ fn a_machine_image_gives_an_instance_like_its_source() {
     compute.make("global/machineImages/m", json!({"sourceInstance": VM}));
     let copy = compute.make(&format!("{VM}2"), json!({"sourceMachineImage": "global/machineImages/m"}));
     assert_eq!((&copy["labels"]["team"], &copy["disks"][0]["diskSizeGb"]), (&json!("a"), &json!("10")));
+    let device = compute.get("global/machineImages/m")["sourceInstanceProperties"]["disks"][0]["deviceName"].take();
+    let disks = json!([{"deviceName": device, "autoDelete": false}]);
+    let copy = compute.make(&format!("{VM}3"), json!({"sourceMachineImage": "global/machineImages/m", "disks": disks}));
+    assert_eq!((&copy["disks"][0]["boot"], &copy["disks"][0]["autoDelete"]), (&json!(true), &json!(false)));
 }
 
 /// Google's `test_create_from_instance` sample reads the size from the attached disk.

@@ -47,6 +47,7 @@ fn a_subnetwork_takes_its_range_from_a_delegated_prefix() {
         "within the parent",
     );
     compute.make(&prefix, json!({"parentPrefix": parent, "ipCidrRange": "2001:db8:7::/48"}));
+    assert_eq!(compute.get(parent)["publicDelegatedPrefixs"][0]["ipRange"], "2001:db8:7::/48");
     let body = json!({"stackType": "IPV6_ONLY", "ipv6AccessType": "EXTERNAL", "ipCollection": prefix});
     assert!(
         network_with(&compute, "n", json!({}), body)["externalIpv6Prefix"].as_str().unwrap().starts_with("2001:db8:7:")

@@ -83,6 +83,27 @@ impl Kind for Prefixes {
         rules::first_problem("resource", prefix, &[(!inside, "ipCidrRange", "It must lie within the parent prefix.")])
     }
 
+    fn present(&self, tx: &Tx, name: &str, prefix: &mut Document) {
+        let is_advertised = name.collection() == "publicAdvertisedPrefixes";
+        for child in engine::users(tx, name, "publicDelegatedPrefixes") {
+            let Some(stored) = tx.get(&child) else { continue };
+            let mut entry = json!({"name": child.leaf()});
+            entry.copy(&stored, &["region"]);
+            if is_advertised {
+                entry.put("ipRange", stored.at("ipCidrRange").clone());
+                entry.put("project", child.project());
+                prefix.edit().push("publicDelegatedPrefixs", entry);
+            } else {
+                entry.copy(
+                    &stored,
+                    &["allocatablePrefixLength", "description", "ipCidrRange", "ipv6AccessType", "mode"],
+                );
+                entry.put("delegateeProject", child.project());
+                prefix.edit().push("publicDelegatedSubPrefixs", entry);
+            }
+        }
+    }
+
     fn verbs(&self) -> Verbs {
         &[("announce", Verb::Edit(announce)), ("withdraw", Verb::Edit(announce))]
     }

@@ -2,6 +2,7 @@
 
 use super::{Kind, networks};
 use crate::services::compute::lists;
+use crate::services::compute::references;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::spec::Document;
@@ -42,7 +43,11 @@ fn change_endpoints(tx: &mut Tx, call: &Call) -> Result<()> {
     for given in call.body.list("networkEndpoints") {
         let mut endpoint = given.clone();
         endpoint.fill("port", group.at("defaultPort").clone());
-        if let Some(instance) = given.given("instance").map(Name::leaf) {
+        // A regional group maps ports, and names each instance by its link.
+        if let Some(link) = given.given("instance").filter(|_| name.zone().is_none() && attaching) {
+            tx.load(&references::require(name, "networkEndpoints.instance", link)?)?;
+        }
+        if let Some(instance) = given.given("instance").map(Name::leaf).filter(|_| name.zone().is_some()) {
             endpoint.put("instance", instance);
             let found = tx.load(&format!("{}/instances/{instance}", name.scope()));
             let found = if attaching { found? } else { found.unwrap_or_default() };

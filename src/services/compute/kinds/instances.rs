@@ -29,7 +29,9 @@ impl Kind for Instances {
             (Some(source), _) => templates::find(tx, &call.resource, source)?,
             (None, Some(source)) => {
                 let image = references::require(&call.resource, "resource.sourceMachineImage", source)?;
-                json!({"properties": engine::require(tx, &image)?.at("instanceProperties")})
+                let template = json!({"properties": engine::require(tx, &image)?.at("instanceProperties")});
+                complete_disks(instance, &templates::instantiate(&template, call.resource.scope()));
+                template
             }
             (None, None) => return Ok(()),
         };
@@ -111,6 +113,20 @@ impl Kind for Instances {
 
     fn verbs(&self) -> Verbs {
         instance_verbs::VERBS
+    }
+}
+
+/// A disk that has no source of its own is the machine image's disk of that device name, as the Terraform provider
+/// counts on. An empty list leaves the image's disks as they are.
+fn complete_disks(instance: &mut Value, saved: &Value) {
+    if instance.list("disks").is_empty() {
+        instance.pull("disks");
+    }
+    for disk in instance.items_mut("disks").iter_mut().filter(|it| !it.has("source") && !it.has("initializeParams")) {
+        if let Some(original) = saved.list("disks").iter().find(|other| other.at("deviceName") == disk.at("deviceName"))
+        {
+            disk.fill_defaults(original);
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use super::{Kind, disks, encryption, templates};
 use crate::services::compute::references;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::core::{ApiError, Call, Result, Tx};
+use crate::spec;
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
@@ -54,7 +55,12 @@ impl Kind for MachineImages {
         image.fill("sourceInstance", call.query.given("sourceInstance"));
         let source = image.given("sourceInstance").ok_or_else(|| ApiError::required("resource.sourceInstance"))?;
         let source = references::require(&call.resource, "resource.sourceInstance", source)?;
-        image.put("instanceProperties", templates::properties_of(tx, &tx.load(&source)?)?);
+        let properties = templates::properties_of(tx, &tx.load(&source)?)?;
+        let mut older = properties.clone();
+        older.items_mut("disks").iter_mut().for_each(|disk| disk.put("initializeParams", Value::Null));
+        image.put("instanceProperties", properties);
+        image.put("sourceInstanceProperties", older);
+        spec::prune(image, &Vec::from_iter(spec::types_of("compute", &call.resource)));
         image.fill_defaults(&json!({"storageLocations": storage_locations(&source), "totalStorageBytes": "0"}));
         encryption::seal(tx, image, "machineImageEncryptionKey")
     }

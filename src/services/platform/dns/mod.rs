@@ -121,7 +121,7 @@ fn revised(call: &Call, old: &Value, fixed: &[&str]) -> Value {
 fn networks(tx: &Tx, name: &str, document: &Value, path: &str) -> Result<Vec<String>> {
     let checked = |url: &str| {
         let network = name_in(name, url);
-        let is_network = url.starts_with("https://") && network.collection() == "networks" && tx.exists(&network);
+        let is_network = url.contains("://") && network.collection() == "networks" && tx.exists(&network);
         if is_network { Ok(network) } else { Err(invalid(path, url)) }
     };
     texts_at(document, path).into_iter().map(checked).collect()
