@@ -40,6 +40,8 @@ fn a_kind_checks_its_id_place_and_fields() {
         "type.googleapis.com/google.cloud.networksecurity.v1.AddressGroup"
     );
     refused(create("a", &group), 409, "already exists");
+    let everywhere = ok(api.get(&format!("{}/addressGroups", SECURITY.replace("global", "-"))));
+    assert_eq!(everywhere["addressGroups"][0]["capacity"], 1);
     let more = json!({"items": ["192.0.2.1", "192.0.2.2"]});
     refused(api.patch(&format!("{SECURITY}/addressGroups/a?updateMask=items"), more), 400, "capacity of 1");
 

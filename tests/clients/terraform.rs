@@ -47,13 +47,19 @@ fn the_examples_work_through_custom_endpoints() -> Result<()> {
     life_cycle(&Toolchain::default(), "endpoints", unchanged)
 }
 
+fn platform(via: &str) -> Result<()> {
+    let mut run = command("fauxzone", &example("platform"), Toolchain::default().pinned_or_local()?)?;
+    capture(run.args(["run", "--via", via, "."])).map(drop)
+}
+
 #[test]
-fn the_platform_around_a_cluster_works_by_both_ways_in() -> Result<()> {
-    for via in ["proxy", "endpoints"] {
-        let mut run = command("fauxzone", &example("platform"), Toolchain::default().pinned_or_local()?)?;
-        capture(run.args(["run", "--via", via, "."]))?;
-    }
-    Ok(())
+fn the_platform_works_through_the_proxy() -> Result<()> {
+    platform("proxy")
+}
+
+#[test]
+fn the_platform_works_through_custom_endpoints() -> Result<()> {
+    platform("endpoints")
 }
 
 #[test]

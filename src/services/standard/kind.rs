@@ -8,7 +8,7 @@ use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 /// The places that are not regions. Which of them an API has is not checked.
-const WIDE_LOCATIONS: [&str; 4] = ["asia", "europe", "global", "us"];
+pub(super) const WIDE_LOCATIONS: [&str; 4] = ["asia", "europe", "global", "us"];
 
 pub(crate) struct Kind {
     pub actions: &'static [&'static str],

@@ -1,5 +1,6 @@
 //! Create, get, list, patch and delete, and the IAM policy verbs, as resource-oriented APIs all spell them.
 
+use super::kind::WIDE_LOCATIONS;
 use super::{Collection, Standard, check_etag, operation, operations};
 use crate::services::core::{ApiError, Call, Filter, Reply, Result, Tx, policy};
 use crate::spec::{Method, Shape, Type, camel_case, snake_case};
@@ -114,7 +115,13 @@ fn list(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
     if let Some(container) = kind.container(&sample, &call.query) {
         api.load(tx, &container)?;
     }
-    let mut names = tx.members(&call.resource);
+    let mut names = match call.resource.split_once("/locations/-/") {
+        Some((above, below)) => {
+            let places = WIDE_LOCATIONS.into_iter().chain(tx.catalogue.regions.keys().map(String::as_str));
+            places.flat_map(|place| tx.members(&format!("{above}/locations/{place}/{below}"))).collect()
+        }
+        None => tx.members(&call.resource),
+    };
     // Numbered versions come in the order of their numbers.
     names.sort_by_key(|name| name.leaf().parse::<u64>().ok());
     let mut items = names.iter().map(|name| api.read(tx, name)).collect::<Result<Vec<_>>>()?;

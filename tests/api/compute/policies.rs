@@ -48,3 +48,17 @@ fn an_organizations_policy_is_listed_under_its_parent() {
     let listed = ok(api.get(&format!("{policies}/listAssociations?targetResource=folders/2")));
     assert_eq!(listed["associations"][0]["shortName"], "p");
 }
+
+#[test]
+fn a_mask_clears_fields_of_a_security_policy_and_of_its_rules() {
+    let (compute, policy) = (Compute::start(), "global/securityPolicies/p");
+    let rule =
+        json!({"priority": 5, "action": "allow", "headerAction": {"requestHeadersToAdds": [{"headerName": "a"}]}});
+    compute.make(policy, json!({"rules": [rule], "advancedOptionsConfig": {"logLevel": "VERBOSE"}}));
+    ok(compute.post(&format!("{policy}/patchRule?priority=5&updateMask=header_action"), json!({})));
+    let fingerprint = compute.get(policy)["fingerprint"].take();
+    ok(compute.patch(&format!("{policy}?updateMask=advancedOptionsConfig,id"), json!({ "fingerprint": fingerprint })));
+    let cleared = compute.get(policy);
+    assert!(cleared["rules"][0]["headerAction"].is_null() && cleared["advancedOptionsConfig"].is_null(), "{cleared}");
+    assert!(cleared["id"].is_string());
+}

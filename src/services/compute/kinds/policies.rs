@@ -4,6 +4,7 @@ use super::Kind;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, operations, references, rules, standard};
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
+use crate::spec::camel_case;
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
@@ -58,6 +59,7 @@ impl Kind for Policies {
             ("list", Verb::Whole(list)),
             ("listAssociations", Verb::Whole(list_associations)),
             ("move", Verb::Edit(set_parent)),
+            ("patch", Verb::Edit(patch_policy)),
             ("patchAssociation", Verb::Edit(patch)),
             ("patchPacketMirroringRule", Verb::Edit(patch)),
             ("patchRule", Verb::Edit(patch)),
@@ -173,9 +175,23 @@ fn add(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
 fn patch(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let at = position(call, policy)?;
     let entry = &mut policy.items_mut(part(call).0)[at];
-    call.query.text("updateMask").split(',').filter(|path| !path.is_empty()).for_each(|path| drop(entry.pull(path)));
+    clear_masked(call, entry);
     json_patch::merge(entry, &standard::settable(call));
     Ok(())
+}
+
+fn patch_policy(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
+    standard::check_fingerprint(call, policy)?;
+    clear_masked(call, policy);
+    json_patch::merge(policy, &standard::settable(call));
+    Ok(())
+}
+
+/// The description of a security policy's `updateMask` says that it names fields to be cleared.
+fn clear_masked(call: &Call, document: &mut Value) {
+    let paths = call.query.text("updateMask").split(',').filter(|path| !path.is_empty());
+    let is_settable = |path: &String| !matches!(path.split('.').next(), Some("id" | "kind" | "name" | "selfLink"));
+    paths.map(camel_case).filter(is_settable).for_each(|path| drop(document.pull(&path)));
 }
 
 fn remove(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
