@@ -134,7 +134,7 @@ def describe(discovery: Json, version: str, keep: str) -> Json:
     paths: dict[str, Json] = {}
     spellings: dict[str, str] = {}
     for method in sorted(methods(discovery), key=lambda method: str(method["id"])):
-        path = "/" + re.sub(prefixes, "", method.get("flatPath", method["path"]))
+        path = "/" + re.sub(prefixes, "", str(method.get("flatPath", method["path"])))
         if OPEN_ENDED.search(method["id"]):
             path = re.sub(r"\{\w+\}", "{rest}", path)
         # OpenAPI allows one spelling of the parameters for each path shape.
@@ -174,7 +174,9 @@ def main() -> None:
         sys.exit(f"expected the wheel of google-api-python-client {CLIENT_VERSION}\n\n{__doc__}")
     with zipfile.ZipFile(sys.argv[1]) as wheel:
         for api, keep in APIS.items():
-            discovery = json.loads(wheel.read(f"googleapiclient/discovery_cache/documents/{STAND_INS.get(api, api)}.json"))
+            discovery = json.loads(
+                wheel.read(f"googleapiclient/discovery_cache/documents/{STAND_INS.get(api, api)}.json")
+            )
             (OUTPUT / f"{api}.json").write_text(render(describe(discovery, api.split(".")[1], keep), 3) + "\n")
 
 
