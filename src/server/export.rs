@@ -15,8 +15,9 @@ const DESCRIPTION: &str =
 pub(super) fn scenario(backend: &Backend, id: &str) -> Result<String, String> {
     let project = backend.world.find(id).filter(|project| project.size() > 0);
     let project = project.ok_or_else(|| format!("there is no project `{id}`"))?;
-    let mut faults: Vec<_> = backend.list_faults().into_iter().filter(|fault| !fault.spent).map(in_force).collect();
     let (resources, resizes) = backend.inspect(&project, |tx| stored(tx))?;
+    // Reading the project runs what has come due, which can fire faults, so they are read second.
+    let mut faults: Vec<_> = backend.list_faults().into_iter().filter(|fault| !fault.spent).map(in_force).collect();
     draft::check_size(&resources)?;
     faults.extend(resizes);
     let deletion =
