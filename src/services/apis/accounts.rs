@@ -118,7 +118,7 @@ fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn all(tx: &Tx) -> Vec<Value> {
-    tx.members(&format!("projects/{}/serviceAccounts", tx.project.id)).iter().filter_map(|name| tx.get(name)).collect()
+    tx.documents(&format!("projects/{}/serviceAccounts", tx.project.id))
 }
 
 pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {

@@ -10,7 +10,7 @@ pub(super) struct Folders;
 
 /// The active folders directly in a folder or an organization.
 fn children(tx: &Tx, parent: &str) -> impl Iterator<Item = Value> {
-    let all = tx.members("folders").into_iter().filter_map(|name| tx.get(&name));
+    let all = tx.documents("folders").into_iter();
     all.filter(move |folder| folder.text("parent") == parent && folder.text("state") == "ACTIVE")
 }
 

@@ -100,7 +100,8 @@ pub(super) fn in_version(call: &Call, mut project: Value) -> Value {
     project
 }
 
-/// Gives a project its title, labels and parent, and no billing account. It can be done once, whether or not the project has been used.
+/// Gives a project its title, labels and parent, and no billing account. It can be done once, whether or not
+/// the project has been used.
 fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let id = call.resource.leaf();
     if !is_label(id, 6..=30) {

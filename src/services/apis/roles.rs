@@ -66,7 +66,7 @@ fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let mut roles: Vec<_> = tx.members(&call.resource).iter().filter_map(|name| tx.get(name)).collect();
+    let mut roles = tx.documents(&call.resource);
     roles.retain(|role| call.query.flag("showDeleted") || !role.flag("deleted"));
     if call.query.text("view") != "FULL" {
         roles.iter_mut().for_each(|role| role.put("includedPermissions", Value::Null));

@@ -27,7 +27,7 @@ pub(super) fn index(name: &str, binding: &Value) -> Vec<Mark> {
 }
 
 fn bound_to(tx: &Tx, parent: &str) -> Vec<Value> {
-    tx.members(&collection(parent)).iter().filter_map(|name| tx.get(name)).collect()
+    tx.documents(&collection(parent))
 }
 
 pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {

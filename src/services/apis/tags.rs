@@ -13,10 +13,6 @@ fn numbered(parent: &str) -> String {
     parent.strip_prefix("projects/").map_or(parent.into(), |id| format!("projects/{}", project_number(id)))
 }
 
-fn all(tx: &Tx, collection: &str) -> impl Iterator<Item = Value> {
-    tx.members(collection).into_iter().filter_map(|name| tx.get(&name))
-}
-
 impl Collection for Tags {
     fn actions(&self) -> &'static [&'static str] {
         &["create", "patch", "delete"]
@@ -51,7 +47,7 @@ impl Collection for Tags {
         tag.put("parent", numbered(&parent));
         tag.fill("namespacedName", format!("{namespace}/{short}"));
         let same = |other: &Value| ["parent", "shortName"].iter().all(|field| other.at(field) == tag.at(field));
-        if all(tx, name.parent()).any(|other| other.text("name") != name && same(&other)) {
+        if tx.documents(name.parent()).into_iter().any(|other| other.text("name") != name && same(&other)) {
             Err(ApiError::new(409, format!("A tag with short name '{short}' already exists under '{parent}'.")))
         } else {
             Ok(())
@@ -77,6 +73,6 @@ pub(super) fn get_namespaced(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 pub(super) fn find_namespaced(tx: &Tx, collection: &str, wanted: &str) -> Result<Value> {
     let split = |name: &str| name.split_once('/').map(|(owner, rest)| (project_number(owner), rest.to_string()));
-    let found = all(tx, collection).find(|tag| split(tag.text("namespacedName")) == split(wanted));
+    let found = tx.documents(collection).into_iter().find(|tag| split(tag.text("namespacedName")) == split(wanted));
     found.ok_or_else(|| Tags.missing(wanted))
 }

@@ -1,5 +1,6 @@
 //! One call to a method, checked against the API description, and its reply.
 
+use super::links::in_project;
 use super::operations::Planned;
 use super::{ApiError, Result, Service, Tx};
 use crate::spec::{Api, Document, Method, Route, snake_case};
@@ -82,7 +83,7 @@ impl Call {
     pub fn canonicalize(&mut self, tx: &Tx) {
         let (given, id) = (self.resource.project(), &*tx.project.id);
         if given != id {
-            self.resource = self.resource.replacen(&format!("projects/{given}"), &format!("projects/{id}"), 1);
+            self.resource = in_project(&self.resource, id);
         }
         if let Some(name) = self.service.canonical(tx, &self.resource) {
             self.resource = name;

@@ -1,19 +1,15 @@
 //! How one API's resource names another's.
 
-use crate::world::{Name, project_number};
+use crate::world::{Name, project_number, visit_path};
 use serde_json::Value;
 
 /// The non-empty strings at a dotted path, which passes through every item of a list.
 pub(crate) fn texts_at<'a>(value: &'a Value, path: &str) -> Vec<&'a str> {
-    match value {
-        Value::Array(items) => items.iter().flat_map(|item| texts_at(item, path)).collect(),
-        Value::String(text) if path.is_empty() && !text.is_empty() => vec![text],
-        Value::Object(fields) => {
-            let (key, rest) = path.split_once('.').unwrap_or((path, ""));
-            fields.get(key).map_or_else(Vec::new, |inner| texts_at(inner, rest))
-        }
-        _ => Vec::new(),
-    }
+    let mut found = Vec::new();
+    visit_path(value, path, &mut |value| {
+        found.extend(value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice))
+    });
+    found.into_iter().filter_map(Value::as_str).filter(|text| !text.is_empty()).collect()
 }
 
 /// The relative name in a URL or a full name, such as `//HOST/NAME`. The project of `from` goes by its id there.
@@ -24,6 +20,11 @@ pub(crate) fn name_in(from: &str, text: &str) -> String {
         return in_project(name, from.project());
     }
     name.into()
+}
+
+/// The same where the text may be a bare id, in a collection of the project of `from`.
+pub(crate) fn name_or_id_in(from: &str, collection: &str, text: &str) -> String {
+    if text.contains('/') { name_in(from, text) } else { format!("projects/{}/{collection}/{text}", from.project()) }
 }
 
 /// A name with its project spelt in another way.

@@ -1,7 +1,7 @@
 //! Serverless VPC Access. A connector has no instances of its own.
 
 use crate::services::compute::kinds::ranges::{conflict, parse_range};
-use crate::services::core::links::name_in;
+use crate::services::core::links::name_or_id_in;
 use crate::services::core::{ApiError, Result, Tx};
 use crate::services::standard::{Kind, Standard};
 use crate::world::{Json, Name};
@@ -45,10 +45,7 @@ fn complete(tx: &mut Tx, name: &str, connector: &mut Value) -> Result<()> {
     let Some(range) = parse_range(&range).filter(|range| range.prefix_len() == 28) else {
         return Err(ApiError::bad_request(format!("A connector's range must be a /28, and '{range}' is not.")));
     };
-    let network = match connector.text("network") {
-        network if network.contains('/') => name_in(name, network),
-        network => format!("projects/{}/global/networks/{network}", name.project()),
-    };
+    let network = name_or_id_in(name, "global/networks", connector.text("network"));
     if !connector.has("subnet")
         && let Some((other, holder)) = conflict(tx, &network, range, "")
     {

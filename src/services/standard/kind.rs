@@ -1,7 +1,7 @@
 //! A collection that is described by facts, with code only for the rest.
 
 use super::Collection;
-use crate::services::core::links::{name_in, numbered, texts_at};
+use crate::services::core::links::{name_or_id_in, numbered, texts_at};
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::spec::snake_case;
 use crate::world::{Json, Name};
@@ -58,8 +58,7 @@ impl Kind {
         let mut targets = Vec::new();
         for &(field, collection) in self.references {
             for text in texts_at(document, field) {
-                let bare = || format!("projects/{}/{collection}/{text}", name.project());
-                targets.push((field, if text.contains('/') { name_in(name, text) } else { bare() }, collection.leaf()));
+                targets.push((field, name_or_id_in(name, collection, text), collection.leaf()));
             }
         }
         targets

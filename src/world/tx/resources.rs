@@ -66,6 +66,11 @@ impl<'t> Tx<'t> {
         below.map(|(name, _)| name).filter(|name| !name[prefix.len()..].contains('/')).cloned().collect()
     }
 
+    /// The resources directly inside a collection.
+    pub fn documents(&self, collection: &str) -> Vec<Value> {
+        self.members(collection).iter().filter_map(|name| self.get(name)).collect()
+    }
+
     /// The stores in which a tag can be. What uses a resource can be in any project that mentions that resource's.
     fn stores_for<'a>(&'a self, tag: &Tag) -> impl Iterator<Item = &'a Store> + use<'a, 't> {
         let (first, is_shared) = match *tag {

@@ -28,8 +28,7 @@ pub(crate) fn in_family(tx: &Tx, name: &str) -> Option<Value> {
     let created = |image: &Value| image.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
     let public = tx.catalogue.family(name.project(), name.leaf());
     let public = public.and_then(|image| catalogue::get(tx, &format!("{collection}/{image}")));
-    public
-        .or_else(|| tx.members(&collection).iter().filter_map(|name| tx.get(name)).filter(current).max_by_key(created))
+    public.or_else(|| tx.documents(&collection).into_iter().filter(current).max_by_key(created))
 }
 
 fn require(tx: &Tx, name: &str) -> Result<Value> {

@@ -105,7 +105,7 @@ fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let short = policy.given("shortName").unwrap_or(policy.text("displayName")).to_string();
     rules::check_name("resource.shortName", &short)?;
     let same = |other: &Value| other.text("shortName") == short && other.at("parent") == policy.at("parent");
-    if let Some(other) = all(tx, call.resource.parent()).find(same) {
+    if let Some(other) = tx.documents(call.resource.parent()).into_iter().find(same) {
         return Err(ApiError::already_exists(other.text("selfLink").relative()));
     }
     policy.put("displayName", &*short);
@@ -124,13 +124,9 @@ fn set_parent(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     Ok(())
 }
 
-fn all(tx: &Tx, collection: &str) -> impl Iterator<Item = Value> {
-    tx.members(collection).into_iter().filter_map(|name| tx.get(&name))
-}
-
 fn list(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let Some(parent) = call.query.given("parentId") else { return lists::list(tx, call).map(Reply::Document) };
-    let children = all(tx, &call.resource).filter(|policy| policy.text("parent") == parent);
+    let children = tx.documents(&call.resource).into_iter().filter(|policy| policy.text("parent") == parent);
     lists::page_of(call, "items", children.collect()).map(Reply::json)
 }
 
@@ -226,7 +222,8 @@ fn add_association(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
         return Err(ApiError::required("resource.attachmentTarget"));
     }
     let clashes = |other: &Value| target(other) == wanted;
-    let holder = all(tx, call.resource.parent()).find(|other| other.list("associations").iter().any(clashes));
+    let holder =
+        tx.documents(call.resource.parent()).into_iter().find(|other| other.list("associations").iter().any(clashes));
     if let Some(holder) = holder {
         if !call.query.flag("replaceExistingAssociation") {
             return Err(ApiError::invalid(
@@ -250,7 +247,7 @@ fn add_association(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
 }
 
 fn list_associations(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let associations = all(tx, &call.resource).flat_map(|policy| policy.list("associations").to_vec());
+    let associations = tx.documents(&call.resource).into_iter().flat_map(|policy| policy.list("associations").to_vec());
     let mut reply = lists::envelope(call).into_value();
     let wanted = call.query.text("targetResource");
     reply.put("associations", associations.filter(|found| target(found) == wanted).collect::<Vec<_>>());

@@ -75,7 +75,7 @@ fn list(tx: &mut Tx, call: &Call, field: &str) -> Result<Value> {
     if field == "changes" {
         load(tx, call.resource.parent())?;
     }
-    let mut items: Vec<_> = tx.members(&call.resource).iter().filter_map(|name| tx.get(name)).collect();
+    let mut items = tx.documents(&call.resource);
     items.retain(|item| call.query.given("dnsName").is_none_or(|wanted| item.text("dnsName") == wanted));
     if field == "changes" {
         items.sort_by_key(|change| change.int("id"));
