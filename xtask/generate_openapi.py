@@ -22,7 +22,12 @@ OUTPUT = Path(__file__).resolve().parent.parent / "openapi"
 DNS = r"dns\.(changes|managedZones|policies|resourceRecordSets)\.|managedZoneOperations\.get"
 GKE_HUB = r"\.(features|fleets|memberships|scopes|scopes\.rbacrolebindings)\.\w+$|operations\.get"
 NETWORK_CONNECTIVITY = r"\.(hubs|hubs\.groups|spokes|internalRanges)\.\w+$|operations\.get"
-NETWORK_SECURITY = r"\.(addressGroups|backendAuthenticationConfigs|securityProfile\w+|\w+TlsPolicies)\.|operations\.get"
+NETWORK_SECURITY = (
+    r"\.(addressGroups|backendAuthenticationConfigs|securityProfile\w+|\w+TlsPolicies|gatewaySecurityPolicies)\.|"
+    r"\.mirroring\w+\.|operations\.get"
+)
+NETWORK_SERVICES = r"\.(gateways|tlsRoutes)\.\w+$|operations\.get"
+SERVICE_DIRECTORY = r"\.namespaces\.(services\.)?(?!resolve)\w+$"
 
 # Each API, with a pattern for the methods to describe in full. The others keep only their route and id, which is
 # enough to answer 501 with a name.
@@ -49,11 +54,15 @@ APIS: dict[str, str] = {
     "networkconnectivity.v1beta": NETWORK_CONNECTIVITY,
     "networksecurity.v1": NETWORK_SECURITY,
     "networksecurity.v1beta1": NETWORK_SECURITY,
+    "networkservices.v1": NETWORK_SERVICES,
+    "networkservices.v1beta1": NETWORK_SERVICES,
     "orgpolicy.v2": r"\.policies\.",
     "pubsub.v1": r"\.topics\.\w+$",
     "run.v1": r"namespaces\.services\.(?!list)|locations\.services\.(get|\w+Iam)",
     "run.v2": r"\.services\.\w+$|operations\.get",
     "secretmanager.v1": r"\.projects\.secrets\.",
+    "servicedirectory.v1": SERVICE_DIRECTORY,
+    "servicedirectory.v1beta1": SERVICE_DIRECTORY,
     "servicenetworking.v1": r"\.connections\.|operations\.get",
     "serviceusage.v1": r"\.services\.|\.operations\.get",
     "serviceusage.v1beta1": r"generateServiceIdentity|\.operations\.get",

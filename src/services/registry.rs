@@ -27,8 +27,10 @@ static SERVICES: &[&dyn Service] = &[
     &platform::fleets::API,
     &platform::iap::API,
     &platform::network_security::API,
+    &platform::network_services::API,
     &platform::org_policy::API,
     &platform::repositories::API,
+    &platform::service_directory::API,
     &platform::service_networking::API,
     &storage::API,
 ];

@@ -36,7 +36,7 @@ fn a_folder_is_deleted_only_when_empty_and_is_kept_afterwards() {
 #[test]
 fn projects_are_listed_by_their_filter() {
     let api = Api::start();
-    for (id, stage) in [("team-prod", "prod"), ("team-test", "test"), ("other-prod", "prod")] {
+    for (id, stage) in [("team-prod", "prod"), ("team-test", "test"), ("other-tp", "prod")] {
         made(&api, "projects", json!({"projectId": id, "parent": "folders/7", "labels": {"stage": stage}}));
     }
     assert_eq!(ok(api.get("/cloudbilling/v1/projects/team-prod/billingInfo"))["billingEnabled"], Value::Null);
@@ -68,6 +68,10 @@ fn deleted_roles_and_pools_keep_their_names() {
     refused(api.post(roles, role), 409, "already exists");
     refused(api.patch(&format!("{roles}/reader"), json!({})), 400, "has been deleted");
     assert_eq!(ok(api.post(&format!("{roles}/reader:undelete"), json!({})))["title"], "Reader");
+    let change = |mask: &str| api.patch(&format!("{roles}/reader?updateMask={mask}"), json!({"stage": "GA"}));
+    refused(change("stage,titel"), 400, "titel");
+    let changed = ok(change("stage,etag"));
+    assert_eq!([&changed["stage"], &changed["title"]], ["GA", "Reader"]);
 
     let pools = "/iam/v1/projects/demo/locations/global/workloadIdentityPools";
     let create = |id: &str| api.post(&format!("{pools}?workloadIdentityPoolId={id}"), json!({}));

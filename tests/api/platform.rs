@@ -120,7 +120,7 @@ fn a_spoke_joins_a_group_of_its_hub_and_holds_its_network() {
     ok(api.post(&format!("{CONNECTIVITY}/hubs?hubId=h"), json!({"presetTopology": "STAR"})));
     let create = format!("{CONNECTIVITY}/spokes?spokeId=s");
     let spoke = |group| json!({"hub": "h", "group": group, "linkedVpcNetwork": {"uri": NETWORK_URL}});
-    refused(api.post(&create, json!({"hub": "h"})), 400, "exactly one");
+    refused(api.post(&create, json!({"hub": "h"})), 400, "Exactly one of");
     refused(api.post(&create, spoke("default")), 400, "groups/default");
     assert_eq!(made(&api, &create, spoke("edge"))["spokeType"], "VPC_NETWORK");
     refused(api.delete(&format!("{CONNECTIVITY}/hubs/h")), 400, "spokes/s");
@@ -249,4 +249,43 @@ fn a_tunnels_policy_goes_with_its_instance() {
     ok(api.delete(&format!("{instances}/bastion")));
     ok(api.post(instances, xtask::fixtures::instance("bastion", "default")));
     assert_eq!(ok(read())["bindings"], Value::Null);
+}
+
+#[test]
+fn mirroring_gateways_and_routes_hold_what_they_name() {
+    let api = with_network();
+    let group = made(
+        &api,
+        &format!("{SECURITY}/mirroringDeploymentGroups?mirroringDeploymentGroupId=g"),
+        json!({"network": NETWORK}),
+    );
+    let endpoints = json!({"mirroringDeploymentGroup": group["name"]});
+    made(&api, &format!("{SECURITY}/mirroringEndpointGroups?mirroringEndpointGroupId=e"), endpoints);
+    refused(api.delete(&format!("{SECURITY}/mirroringDeploymentGroups/g")), 400, "mirroringEndpointGroups/e");
+    let deployment =
+        format!("{}/mirroringDeployments?mirroringDeploymentId=d", SECURITY.replace("global", "us-central1-a"));
+    let lacking = json!({"mirroringDeploymentGroup": group["name"], "forwardingRule": "projects/demo/regions/us-central1/forwardingRules/no"});
+    refused(api.post(&deployment, lacking), 400, "forwardingRules/no");
+
+    let services = "/networkservices/v1/projects/demo/locations/global";
+    let create = |ports: Value| {
+        api.post(&format!("{services}/gateways?gatewayId=g"), json!({"type": "OPEN_MESH", "ports": ports}))
+    };
+    refused(create(json!([])), 400, "either ports or all_ports");
+    refused(create(json!([65536])), 400, "65536");
+    let route = json!({"gateways": [ok(create(json!([443])))["response"]["name"]], "rules": [{"matches": [{"sniHost": ["a"]}]}]});
+    made(&api, &format!("{services}/tlsRoutes?tlsRouteId=r"), route);
+    refused(api.delete(&format!("{services}/gateways/g")), 400, "tlsRoutes/r");
+}
+
+#[test]
+fn a_directorys_services_go_with_their_namespace() {
+    let api = Api::start();
+    let namespaces = "/servicedirectory/v1/projects/demo/locations/us-central1/namespaces";
+    let add = || api.post(&format!("{namespaces}/n/services?serviceId=s"), json!({}));
+    refused(add(), 404, "namespaces/n");
+    ok(api.post(&format!("{namespaces}?namespaceId=n"), json!({})));
+    assert_eq!(ok(add())["uid"].as_str().map(str::len), Some(36));
+    ok(api.delete(&format!("{namespaces}/n")));
+    refused(api.get(&format!("{namespaces}/n/services/s")), 404, "services/s");
 }

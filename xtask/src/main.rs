@@ -25,10 +25,12 @@ enum Task {
     Fidelity(measure::Fidelity),
     /// Replay the incidents on their broken and fixed releases, and write the tables of docs/incidents.md
     Matrix(matrix::Args),
+    /// Apply, plan and destroy the examples of Terraform modules, and score them
+    Modules(scoreboard::modules::Args),
     /// Import each incident's debug log, and see whether the result shows its symptom
     RoundTrip(round_trips::Args),
     /// Run the Google provider's own acceptance tests, already built, and score them
-    Scoreboard(scoreboard::Args),
+    Scoreboard(scoreboard::provider::Args),
     /// Run many clients at once, and check that nothing is lost and memory levels off
     Soak(measure::Soak),
     /// Run a command with a chosen Terraform and provider release
@@ -42,8 +44,9 @@ fn main() -> ExitCode {
         Task::Clients => clients::run(),
         Task::Fidelity(args) => measure::fidelity(args),
         Task::Matrix(args) => matrix::run(args),
+        Task::Modules(args) => scoreboard::modules::run(args),
         Task::RoundTrip(args) => round_trips::run(args),
-        Task::Scoreboard(args) => scoreboard::run(args),
+        Task::Scoreboard(args) => scoreboard::provider::run(args),
         Task::Soak(args) => measure::soak(args),
         Task::With(args) => with::run(args),
     };

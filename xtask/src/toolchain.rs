@@ -76,10 +76,9 @@ impl Toolchain {
         let mirror = folder.join("mirror");
         for version in providers {
             let binary = provider_binary(&Self::terraform(package::TERRAFORM, version).provider.install()?)?;
-            let release = mirror.join(REGISTRIES[0]).join("hashicorp/google").join(version).join(go_platform());
-            link(&binary, &release.join(binary.file_name().context("the provider's path has no file name")?))?;
+            add_to_mirror(&binary, &mirror)?;
         }
-        fs::write(folder.join("terraformrc"), mirror_config(&mirror))?;
+        fs::write(folder.join("terraformrc"), mirror_config(&[&mirror]))?;
         let mut variables = Self::default().pinned()?;
         variables.retain(|(name, _)| *name != "TF_CLI_CONFIG_FILE");
         variables.push(("TF_CLI_CONFIG_FILE", folder.join("terraformrc").into()));
@@ -105,7 +104,7 @@ impl Toolchain {
         }
         package::build_once(&home, || {
             plugins.iter().try_for_each(|(binary, place)| link(binary, place))?;
-            Ok(fs::write(home.join("terraformrc"), mirror_config(&home))?)
+            Ok(fs::write(home.join("terraformrc"), mirror_config(&[&home]))?)
         })?;
         let mut folders = Package::kubernetes()?;
         for package in [Self::default().cli, Package::gcloud(package::GCLOUD)] {
@@ -133,7 +132,7 @@ impl Toolchain {
             let release = plugins.join(registry).join("hashicorp/google").join(self.provider.version());
             link(provider, &release.join(go_platform()).join(file))?;
         }
-        Ok(fs::write(home.join("terraformrc"), mirror_config(&plugins))?)
+        Ok(fs::write(home.join("terraformrc"), mirror_config(&[&plugins]))?)
     }
 }
 
@@ -149,8 +148,20 @@ impl fmt::Display for Toolchain {
     }
 }
 
-fn mirror_config(mirror: &Path) -> String {
-    format!("provider_installation {{\n  filesystem_mirror {{\n    path = {mirror:?}\n  }}\n}}\n")
+/// Terraform's settings for taking providers from these folders alone.
+pub fn mirror_config(mirrors: &[impl AsRef<Path>]) -> String {
+    let blocks = mirrors.iter().map(|path| format!("  filesystem_mirror {{\n    path = {:?}\n  }}\n", path.as_ref()));
+    format!("provider_installation {{\n{}}}\n", blocks.collect::<String>())
+}
+
+/// Puts one of HashiCorp's providers into a mirror. Its file's name says which, and what release.
+pub fn add_to_mirror(binary: &Path, mirror: &Path) -> Result<()> {
+    let file = binary.file_name().unwrap_or_default().to_string_lossy();
+    let parts = file.strip_prefix("terraform-provider-").and_then(|rest| rest.split_once("_v"));
+    let (name, rest) = parts.with_context(|| format!("{file} is not named like terraform-provider-google_v7.45.0"))?;
+    let version = rest.split('_').next().unwrap_or(rest);
+    let release = mirror.join(REGISTRIES[0]).join("hashicorp").join(name).join(version).join(go_platform());
+    link(&binary.canonicalize().with_context(|| format!("cannot find {}", binary.display()))?, &release.join(&*file))
 }
 
 /// Old packages keep the provider in `bin/`, and newer ones in a mirror's layout.

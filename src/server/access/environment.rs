@@ -106,7 +106,7 @@ const METADATA: [&str; 3] = ["GCE_METADATA_HOST", "GCE_METADATA_IP", "GCE_METADA
 const GCLOUD_ENDPOINT: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_";
 
 /// The X of the Terraform provider's `GOOGLE_X_CUSTOM_ENDPOINT`, and its path.
-const TERRAFORM_ENDPOINTS: [(&str, &str); 29] = [
+const TERRAFORM_ENDPOINTS: [(&str, &str); 31] = [
     ("ARTIFACT_REGISTRY", "/artifactregistry/v1/"),
     ("CERTIFICATE_MANAGER", "/certificatemanager/v1/"),
     ("CLOUD_BILLING", "/cloudbilling/v1/"),
@@ -126,11 +126,13 @@ const TERRAFORM_ENDPOINTS: [(&str, &str); 29] = [
     ("NETWORK_CONNECTIVITY", "/networkconnectivity/v1/"),
     ("NETWORK_CONNECTIVITYV1", "/networkconnectivity/v1/"),
     ("NETWORK_SECURITY", "/networksecurity/v1/"),
+    ("NETWORK_SERVICES", "/networkservices/v1/"),
     ("ORG_POLICY", "/orgpolicy/v2/"),
     ("PUBSUB", "/pubsub/v1/"),
     ("RESOURCE_MANAGER", "/cloudresourcemanager/v1/"),
     ("RESOURCE_MANAGER_V3", "/cloudresourcemanager/v3/"),
     ("SECRET_MANAGER", "/secretmanager/v1/"),
+    ("SERVICE_DIRECTORY", "/servicedirectory/v1/"),
     ("SERVICE_NETWORKING", "/servicenetworking/v1/"),
     ("SERVICE_USAGE", "/serviceusage/v1/"),
     ("STORAGE", "/storage/v1/"),

@@ -33,7 +33,7 @@ impl Collection for Folders {
     }
 
     fn missing(&self, name: &str) -> ApiError {
-        ApiError::new(403, format!("Permission denied on resource '{name}' (or it may not exist)."))
+        projects::hidden(name)
     }
 
     fn new_id(&self, tx: &mut Tx, _: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::accounts::IAM;
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
-use crate::services::standard::{Kind, operation};
+use crate::services::standard::{Kind, exactly_one, operation};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
@@ -28,12 +28,10 @@ fn complete(tx: &mut Tx, name: &str, document: &mut Value) -> Result<()> {
         _ if name.leaf().starts_with("gcp-") => refuse("The prefix `gcp-` is reserved for use by Google."),
         "namespaces" if !is_trust_domain() => refuse("Only a pool in TRUST_DOMAIN mode can have namespaces."),
         "providers" if is_trust_domain() => refuse("A pool in TRUST_DOMAIN mode cannot have providers."),
-        "providers" if ["aws", "oidc", "saml", "x509"].iter().filter(|kind| document.has(kind)).count() != 1 => {
-            refuse("A provider must have exactly one of aws, oidc, saml and x509.")
-        }
         "providers" if document.has("oidc") && document.at("attributeMapping").get("google.subject").is_none() => {
             refuse("An OIDC provider's attribute mapping must contain google.subject.")
         }
+        "providers" => exactly_one(document, &["aws", "oidc", "saml", "x509"]).map(drop),
         _ => Ok(()),
     }
 }

@@ -66,10 +66,17 @@ fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
     Ok(in_version(call, describe(tx, &call.resource)?))
 }
 
+/// What Resource Manager says of something that does not exist.
+pub(super) fn hidden(name: &str) -> ApiError {
+    ApiError::new(403, format!("Permission denied on resource '{name}' (or it may not exist)."))
+}
+
 /// Every project that has been used, less those that Google's services have as tenants. It locks them all.
 pub(super) fn all(tx: &Tx) -> Vec<Value> {
     let ids = tx.world.projects().into_iter().map(|project| project.id.clone());
-    let own = ids.filter(|id| !id.is_empty() && !id.ends_with("-tp"));
+    let is_tenant =
+        |id: &str| id.ends_with("-tp") && tx.exists(&format!("projects/{id}/global/networks/servicenetworking"));
+    let own = ids.filter(|id| !id.is_empty() && !is_tenant(id));
     own.filter_map(|id| describe(tx, &format!("projects/{id}")).ok()).collect()
 }
 

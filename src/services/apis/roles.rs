@@ -9,6 +9,8 @@ use base64::prelude::BASE64_STANDARD as BASE64;
 use serde_json::{Value, json};
 
 const SETTABLE: [&str; 4] = ["description", "includedPermissions", "stage", "title"];
+/// A role's other fields. gcloud's masks name them.
+const KEPT: [&str; 3] = ["deleted", "etag", "name"];
 
 fn load(tx: &Tx, name: &str) -> Result<Value> {
     tx.get(name).ok_or_else(|| ApiError::new(404, format!("The role named {name} was not found.")))
@@ -43,9 +45,13 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
                 return Err(ApiError::precondition(format!("You can't {action} role {name}, because it {state}.")));
             }
             if action == "patch" {
-                let mask = call.query.given("updateMask").map(masked);
-                let is_named = |field: &&str| mask.as_ref().is_none_or(|mask| mask.iter().any(|path| path == field));
-                SETTABLE.into_iter().filter(is_named).for_each(|field| role.put(field, call.body.at(field).clone()));
+                let paths = call.query.given("updateMask").map_or(SETTABLE.map(String::from).into(), masked);
+                for path in paths.iter().filter(|path| !KEPT.contains(&path.as_str())) {
+                    if !SETTABLE.contains(&path.as_str()) {
+                        return Err(ApiError::bad_request(format!("A role has no field '{path}'.")));
+                    }
+                    role.put(path, call.body.at(path).clone());
+                }
             }
             role.put("deleted", action == "delete");
             store(tx, name, role)

@@ -26,7 +26,7 @@ fn project(tx: &Tx) -> String {
 }
 
 /// The APIs that a new project has to enable, with their titles.
-const OFF_AT_FIRST: [(&str, &str); 16] = [
+const OFF_AT_FIRST: [(&str, &str); 18] = [
     ("artifactregistry.googleapis.com", "Artifact Registry"),
     ("certificatemanager.googleapis.com", "Certificate Manager"),
     ("cloudkms.googleapis.com", "Cloud Key Management Service (KMS)"),
@@ -37,10 +37,12 @@ const OFF_AT_FIRST: [(&str, &str); 16] = [
     ("iap.googleapis.com", "Cloud Identity-Aware Proxy"),
     ("networkconnectivity.googleapis.com", "Network Connectivity"),
     ("networksecurity.googleapis.com", "Network Security"),
+    ("networkservices.googleapis.com", "Network Services"),
     ("orgpolicy.googleapis.com", "Organization Policy"),
     ("pubsub.googleapis.com", "Cloud Pub/Sub"),
     ("run.googleapis.com", "Cloud Run Admin"),
     ("secretmanager.googleapis.com", "Secret Manager"),
+    ("servicedirectory.googleapis.com", "Service Directory"),
     ("servicenetworking.googleapis.com", "Service Networking"),
     ("vpcaccess.googleapis.com", "Serverless VPC Access"),
 ];

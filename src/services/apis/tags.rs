@@ -1,6 +1,6 @@
 //! Resource Manager's tag keys and values. Google answers 403 for one that does not exist.
 
-use super::projects::RESOURCE_MANAGER;
+use super::projects::{self, RESOURCE_MANAGER};
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::services::standard::Collection;
 use crate::world::{Json, Name, project_number};
@@ -19,7 +19,7 @@ impl Collection for Tags {
     }
 
     fn missing(&self, name: &str) -> ApiError {
-        ApiError::new(403, format!("Permission denied on resource '{name}' (or it may not exist)."))
+        projects::hidden(name)
     }
 
     fn new_id(&self, tx: &mut Tx, _: &str) -> String {

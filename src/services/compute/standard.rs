@@ -3,7 +3,7 @@
 use super::verbs::Verb;
 use super::{engine, kinds, lists, operations, rules, settings};
 use crate::services::core::{ApiError, Call, Reply, Result, Tx, policy};
-use crate::spec::Method;
+use crate::spec::{Method, camel_case};
 use crate::world::{Action, Json, Name};
 use serde_json::{Value, json};
 
@@ -68,8 +68,16 @@ pub(super) fn pass_through(tx: &mut Tx, name: &str, document: &mut Value, status
 
 pub(super) fn patch(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
     check_fingerprint(call, document)?;
-    json_patch::merge(document, &settable(call));
+    merge(call, document);
     Ok(())
+}
+
+/// A field that the call's `updateMask` names is replaced, and so is cleared if the body lacks it.
+pub(super) fn merge(call: &Call, document: &mut Value) {
+    let paths = call.query.text("updateMask").split(',').filter(|path| !path.is_empty());
+    let is_settable = |path: &String| !matches!(path.split('.').next(), Some("id" | "kind" | "name" | "selfLink"));
+    paths.map(camel_case).filter(is_settable).for_each(|path| drop(document.pull(&path)));
+    json_patch::merge(document, &settable(call));
 }
 
 pub(super) fn update(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Certificate Manager. A certificate is not parsed, and a managed one is never issued.
 
 use crate::services::core::{ApiError, Result, Tx};
-use crate::services::standard::{Kind, Standard};
+use crate::services::standard::{Kind, Standard, exactly_one};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
@@ -31,19 +31,12 @@ const ENTRIES: Kind = Kind {
     references: &[("certificates", "locations/global/certificates")],
     // From memory: a map that has entries cannot be deleted.
     also_uses: |name, _| Some(name.parent().parent().into()),
-    complete: |_, _, entry| exactly_one(entry, &["hostname", "matcher"]),
+    complete: |_, _, entry| exactly_one(entry, &["hostname", "matcher"]).map(drop),
     ..Kind::USUAL
 };
 
 const AUTHORIZATIONS: Kind =
     Kind { required: &["domain"], immutable: &["domain", "type"], complete: complete_authorization, ..Kind::USUAL };
-
-fn exactly_one(document: &Value, fields: &[&str]) -> Result<()> {
-    if fields.iter().filter(|field| document.has(field)).count() != 1 {
-        return Err(ApiError::bad_request(format!("Exactly one of {} must be set.", fields.join(", "))));
-    }
-    Ok(())
-}
 
 fn complete_certificate(_: &mut Tx, _: &str, certificate: &mut Value) -> Result<()> {
     exactly_one(certificate, &["managed", "managedIdentity", "selfManaged"])?;

@@ -3,7 +3,7 @@
 use crate::services::compute::kinds::ranges::{conflict_with_peers, overlap, parse_range};
 use crate::services::core::links::name_in;
 use crate::services::core::{ApiError, Result, Tx};
-use crate::services::standard::{Kind, Standard};
+use crate::services::standard::{Kind, Standard, exactly_one};
 use crate::world::{Json, Name};
 use ipnet::Ipv4Net;
 use serde_json::{Value, json};
@@ -73,11 +73,8 @@ fn make_groups(tx: &mut Tx, hub: &str) -> Result<()> {
 }
 
 fn complete_spoke(tx: &mut Tx, name: &str, spoke: &mut Value) -> Result<()> {
-    let types: Vec<_> = SPOKE_TYPES.iter().filter(|(field, _)| spoke.has(field)).collect();
-    let [(_, kind)] = types[..] else {
-        return Err(ApiError::bad_request("A spoke must link exactly one kind of resource."));
-    };
-    spoke.put("spokeType", *kind);
+    let (_, kind) = SPOKE_TYPES[exactly_one(spoke, &SPOKE_TYPES.map(|(field, _)| field))?];
+    spoke.put("spokeType", kind);
     if !spoke.text("hub").contains('/') {
         spoke.put("hub", format!("projects/{}/locations/global/hubs/{}", name.project(), spoke.text("hub")));
     }

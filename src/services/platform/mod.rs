@@ -9,6 +9,8 @@ pub(super) mod dns;
 pub(super) mod fleets;
 pub(super) mod iap;
 pub(super) mod network_security;
+pub(super) mod network_services;
 pub(super) mod org_policy;
 pub(super) mod repositories;
+pub(super) mod service_directory;
 pub(super) mod service_networking;

@@ -14,6 +14,12 @@ pub(crate) static API: Standard = Standard {
         ("addressGroups", &ADDRESS_GROUPS),
         ("backendAuthenticationConfigs", &BACKEND_AUTHENTICATION),
         ("clientTlsPolicies", &POLICY),
+        ("gatewaySecurityPolicies", &Kind { needs_mask: false, ..Kind::USUAL }),
+        ("mirroringDeploymentGroups", &DEPLOYMENT_GROUPS),
+        ("mirroringDeployments", &DEPLOYMENTS),
+        ("mirroringEndpointGroupAssociations", &ASSOCIATIONS),
+        ("mirroringEndpointGroups", &ENDPOINT_GROUPS),
+        ("rules", &GATEWAY_RULES),
         ("securityProfileGroups", &PROFILE_GROUPS),
         ("securityProfiles", &Kind { immutable: &["type"], ..Kind::USUAL }),
         ("serverTlsPolicies", &SERVER_TLS),
@@ -35,6 +41,33 @@ const ADDRESS_GROUPS: Kind = Kind {
 const BACKEND_AUTHENTICATION: Kind = Kind {
     references: &[("clientCertificate", "locations/global/certificates"), ("trustConfig", TRUST_CONFIGS)],
     ..POLICY
+};
+
+const GATEWAY_RULES: Kind =
+    Kind { required: &["basicProfile", "sessionMatcher"], is_nested: true, needs_mask: false, ..Kind::USUAL };
+
+const MIRRORING: Kind = Kind { defaults: || json!({"state": "ACTIVE"}), needs_mask: false, ..Kind::USUAL };
+const IN_NETWORK: (&str, &str) = ("network", "global/networks");
+const IN_DEPLOYMENT_GROUP: (&str, &str) = ("mirroringDeploymentGroup", "locations/global/mirroringDeploymentGroups");
+
+const DEPLOYMENT_GROUPS: Kind =
+    Kind { required: &["network"], immutable: &["network"], references: &[IN_NETWORK], ..MIRRORING };
+
+const DEPLOYMENTS: Kind = Kind {
+    required: &["forwardingRule", "mirroringDeploymentGroup"],
+    immutable: &["forwardingRule", "mirroringDeploymentGroup"],
+    references: &[("forwardingRule", "forwardingRules"), IN_DEPLOYMENT_GROUP],
+    is_zonal: true,
+    ..MIRRORING
+};
+
+const ENDPOINT_GROUPS: Kind =
+    Kind { immutable: &["mirroringDeploymentGroup", "type"], references: &[IN_DEPLOYMENT_GROUP], ..MIRRORING };
+
+const ASSOCIATIONS: Kind = Kind {
+    immutable: &["mirroringEndpointGroup", "network"],
+    references: &[("mirroringEndpointGroup", "locations/global/mirroringEndpointGroups"), IN_NETWORK],
+    ..MIRRORING
 };
 
 const PROFILE_GROUPS: Kind = Kind {

@@ -26,6 +26,8 @@ pub(crate) struct Kind {
     pub uid: Option<&'static str>,
     /// Whether it is inside another resource, and goes with it.
     pub is_nested: bool,
+    /// Whether its location can be a zone.
+    pub is_zonal: bool,
     /// Whether Google gives its project's number in its name.
     pub is_numbered: bool,
     pub needs_mask: bool,
@@ -46,6 +48,7 @@ impl Kind {
         also_uses: |_, _| None,
         uid: None,
         is_nested: false,
+        is_zonal: false,
         is_numbered: false,
         needs_mask: true,
         deleted_state: None,
@@ -66,10 +69,8 @@ impl Kind {
 
     fn check_name(&self, tx: &Tx, name: &str) -> Result<()> {
         let location = name.part(3);
-        if name.part(2) == "locations"
-            && !WIDE_LOCATIONS.contains(&location)
-            && !tx.catalogue.regions.contains_key(location)
-        {
+        let is_known = WIDE_LOCATIONS.contains(&location) || tx.catalogue.regions.contains_key(location);
+        if name.part(2) == "locations" && !is_known && !(self.is_zonal && tx.catalogue.has_zone(location)) {
             return Err(ApiError::new(403, format!("Location {location} is not found or access is unauthorized.")));
         }
         if !regex_lite::Regex::new(&format!("^(?:{})$", self.id)).is_ok_and(|id| id.is_match(name.leaf())) {

@@ -7,7 +7,7 @@ mod verbs;
 
 pub(crate) use kind::Kind;
 pub(crate) use operations::operation;
-pub(crate) use resources::{check_etag, check_id};
+pub(crate) use resources::{check_etag, check_id, exactly_one};
 pub(crate) use verbs::{masked, page, patch, stored_policy, subject};
 
 use crate::services::core::operations::Planned;

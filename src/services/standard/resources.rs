@@ -88,3 +88,11 @@ pub(crate) fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
         Ok(())
     }
 }
+
+/// Refuses a document that has none of these fields, or several. Gives the place of the one that it has.
+pub(crate) fn exactly_one(document: &Value, fields: &[&str]) -> Result<usize> {
+    match (0..fields.len()).filter(|at| document.has(fields[*at])).collect::<Vec<_>>()[..] {
+        [at] => Ok(at),
+        _ => Err(ApiError::bad_request(format!("Exactly one of {} must be set.", fields.join(", ")))),
+    }
+}

@@ -141,3 +141,13 @@ fn an_aggregated_list_names_every_scope_on_request() {
     let all = compute.get("aggregated/subnetworks?includeAllScopes=true");
     assert_eq!(all["items"][ZONE]["warning"]["code"], "NO_RESULTS_ON_PAGE");
 }
+
+#[test]
+fn an_interconnect_stays_where_it_was_made() {
+    let compute = Compute::start();
+    let at = |place: &str| json!({"location": format!("global/interconnectLocations/{place}-zone1-1")});
+    compute.make("global/interconnects/i", at("iad"));
+    let made = compute.get("global/interconnects/i");
+    assert_eq!(made["effectiveLocation"], made["location"]);
+    refused(compute.patch("global/interconnects/i", at("ord")), 400, "must match the effectiveLocation");
+}

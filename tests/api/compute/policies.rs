@@ -1,7 +1,7 @@
-//! Firewall policies and security policies.
+//! Firewall, security and network policies.
 
 use super::{Compute, link};
-use crate::support::{ok, refused};
+use crate::support::{Api, ok, refused};
 use serde_json::json;
 
 #[test]
@@ -61,4 +61,46 @@ fn a_mask_clears_fields_of_a_security_policy_and_of_its_rules() {
     let cleared = compute.get(policy);
     assert!(cleared["rules"][0]["headerAction"].is_null() && cleared["advancedOptionsConfig"].is_null(), "{cleared}");
     assert!(cleared["id"].is_string());
+}
+
+const BETA: &str = "/compute/beta/projects/demo/regions/us-central1";
+
+#[test]
+fn a_network_policy_keeps_its_rules_in_order_and_is_held_by_its_network() {
+    let api = Api::start();
+    api.make(&format!("{BETA}/networkPolicies"), json!({"name": "p"}));
+    let policy = format!("{BETA}/networkPolicies/p");
+    let rule = |priority: u32| json!({"priority": priority, "match": {"destIpRanges": ["10.0.0.0/8"]}});
+    let add = |priority| api.post(&format!("{policy}/addTrafficClassificationRule"), rule(priority));
+    refused(add(0), 400, "greater than or equal to 1");
+    [9, 4].into_iter().for_each(|priority| drop(ok(add(priority))));
+    refused(add(4), 400, "same priority");
+    api.write("POST", &format!("{policy}/patchTrafficClassificationRule?priority=4"), json!({"disabled": true}));
+    let stored = ok(api.get(&policy));
+    assert_eq!(stored["trafficClassificationRules"][0]["disabled"], true);
+    assert_eq!(stored["ruleTupleCount"], 2);
+    refused(api.get(&format!("{policy}/getTrafficClassificationRule?priority=5")), 400, "network policy does not");
+    let association = json!({"name": "x", "attachmentTarget": "global/networks/default"});
+    api.write("POST", &format!("{policy}/addAssociation"), association);
+    refused(api.delete(&policy), 400, "networks/default");
+}
+
+#[test]
+fn a_mask_clears_what_the_patch_leaves_out() {
+    let api = Api::start();
+    api.make(&format!("{BETA}/networkEdgeSecurityServices"), json!({"name": "s", "description": "old"}));
+    let service = format!("{BETA}/networkEdgeSecurityServices/s");
+    for (query, description) in [("", json!("old")), ("?updateMask=description", json!(null))] {
+        api.write("PATCH", &format!("{service}{query}"), json!({}));
+        assert_eq!(ok(api.get(&service))["description"], description);
+    }
+}
+
+#[test]
+fn an_organizations_security_policy_has_only_the_name_that_it_was_given() {
+    let api = Api::start();
+    let policies = "/compute/beta/locations/global/securityPolicies?parentId=organizations/1";
+    let policy = api.make(policies, json!({"displayName": "edge", "type": "FIREWALL"}));
+    assert_eq!([&policy["displayName"], &policy["shortName"]], [&json!("edge"), &json!(null)]);
+    refused(api.post(policies, json!({"shortName": "edge"})), 409, "already exists");
 }

@@ -10,31 +10,50 @@ use super::results::Outcome;
 const NOTICE: &str = "Error finding project root: could not find go.mod file in any parent directory";
 const MAX_LENGTH: usize = 220;
 
-pub fn read(test: &str, log: &str) -> (Outcome, String) {
+pub fn of_test(test: &str, log: &str) -> (Outcome, String) {
     let log = &log.replace(NOTICE, "");
     let ended = |word: &str| log.contains(&format!("--- {word}: {test} ("));
-    let line = |test: &dyn Fn(&str) -> bool| log.lines().map(str::trim).find(|line| test(line));
     if ended("PASS") {
         return (Outcome::Pass, String::new());
     }
     let after = |marker: &str| log.split_once(marker).map(|(_, rest)| rest);
-    let changed = |rest: &str| {
-        let is_change =
-            |line: &&str| ["+ ", "- ", "~ "].iter().any(|mark| line.starts_with(mark)) && !line.contains("resource \"");
-        let changes = rest
-            .lines()
-            .map(str::trim)
-            .filter(is_change)
-            .filter(|line| line.contains(['=', ':']) && !line.contains("known after"));
-        changes.take(2).collect::<Vec<_>>().join("; ")
-    };
-    let cause = line(&|line| line.starts_with("panic: "))
-        .map(String::from)
+    let cause = line(log, |line| line.starts_with("panic: "))
         .or_else(|| after("plan was not empty").map(|rest| format!("plan not empty: {}", changed(rest))))
         .or_else(|| after("attributes not equivalent").map(|rest| format!("import differs: {}", changed(rest))))
-        .or_else(|| line(&|line| line.starts_with("Error: ")).or(line(&|line| line.contains(".go:"))).map(String::from))
+        .or_else(|| line(log, |line| line.starts_with("Error: ")))
+        .or_else(|| line(log, |line| line.contains(".go:")))
         .unwrap_or_else(|| log.lines().last().unwrap_or("no output").into());
     (if ended("SKIP") { Outcome::Skip } else { Outcome::Fail }, general(&cause))
+}
+
+/// An example counts as skipped when the mirror lacks one of its providers.
+pub fn of_example(log: &str) -> (Outcome, String) {
+    let last = log.rsplit_once("\n== ").map_or(log.trim_start_matches("== "), |(_, last)| last);
+    let (step, output) = last.split_once('\n').unwrap_or((last, ""));
+    if step == "done" {
+        return (Outcome::Pass, String::new());
+    }
+    if let Some((_, missing)) = output.split_once("Could not retrieve the list of available versions for provider") {
+        return (
+            Outcome::Skip,
+            format!("needs the provider {}", general(missing.split(':').next().unwrap_or_default())),
+        );
+    }
+    let cause = line(output, |line| line.starts_with("Error: ")).unwrap_or_else(|| changed(output));
+    (Outcome::Fail, general(&format!("{step}: {cause}")))
+}
+
+fn line(log: &str, is_wanted: impl Fn(&&str) -> bool) -> Option<String> {
+    log.lines().map(str::trim).find(is_wanted).map(String::from)
+}
+
+/// The first two changes in a plan or a diff.
+fn changed(text: &str) -> String {
+    let is_change =
+        |line: &&str| ["+ ", "- ", "~ "].iter().any(|mark| line.starts_with(mark)) && !line.contains("resource \"");
+    let changes = text.lines().map(str::trim).filter(is_change);
+    let changes = changes.filter(|line| line.contains(['=', ':']) && !line.contains("known after"));
+    changes.take(2).collect::<Vec<_>>().join("; ")
 }
 
 /// Takes out what differs from run to run.
@@ -69,7 +88,20 @@ mod tests {
                 "plan not empty: ~ mtu = 1 -> 2",
             ),
         ] {
-            assert_eq!(read("TestA", log), (outcome, cause.into()));
+            assert_eq!(of_test("TestA", log), (outcome, cause.into()));
+        }
+    }
+
+    #[test]
+    fn an_example_passes_only_when_its_last_step_has_ended() {
+        let missing = "== init\nCould not retrieve the list of available versions for provider\na/kind: not found";
+        for (log, outcome, cause) in [
+            ("== init\n== destroy\n== done\n", Outcome::Pass, ""),
+            ("== init\n== apply\n\nError: no such zone\n", Outcome::Fail, "apply: Error: no such zone"),
+            ("== apply\n + a = 1\n== plan\n ~ mtu = 1 -> 2\n", Outcome::Fail, "plan: ~ mtu = 1 -> 2"),
+            (missing, Outcome::Skip, "needs the provider a/kind"),
+        ] {
+            assert_eq!(of_example(log), (outcome, cause.into()));
         }
     }
 }

@@ -9,6 +9,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use xtask::process;
 
+use super::Page;
+
 const HEADER: &str = "test\tresult\tseconds\tcause";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,13 +53,13 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn open(folder: &Path, tests: Vec<(String, String)>) -> Result<Self> {
+    pub fn open(folder: &Path, tests: impl Iterator<Item = (String, String)>) -> Result<Self> {
         let path = folder.join("results.tsv");
         let file = fs::File::options().create(true).append(true).open(&path);
         let file = file.with_context(|| format!("cannot open {}", path.display()))?;
         let rows =
             fs::read_to_string(&path)?.lines().filter_map(Row::parse).map(|row| (row.test.clone(), row)).collect();
-        Ok(Self { file, rows, tests })
+        Ok(Self { file, rows, tests: tests.collect() })
     }
 
     pub fn outcome(&self, test: &str) -> Option<Outcome> {
@@ -100,9 +102,9 @@ impl Results {
         format!("{}\n{}", lines.collect::<String>(), self.table())
     }
 
-    pub fn publish(&self) -> Result<()> {
+    pub fn publish(&self, page: &Page) -> Result<()> {
         let rows: String = self.rows.values().map(|row| format!("{row}\n")).collect();
-        fs::write(process::repository().join("docs/acceptance-results.tsv"), format!("{HEADER}\n{rows}"))?;
-        process::write_generated_part("docs/acceptance.md", "scoreboard", &self.table())
+        fs::write(process::repository().join("docs").join(page.results), format!("{HEADER}\n{rows}"))?;
+        process::write_generated_part("docs/acceptance.md", page.task, &self.table())
     }
 }

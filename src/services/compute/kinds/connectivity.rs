@@ -1,4 +1,4 @@
-//! VPN gateways and tunnels, network attachments, and the prefixes that customers bring.
+//! VPN gateways and tunnels, interconnects, network attachments, and the prefixes that customers bring.
 
 use super::{Kind, subnetworks};
 use crate::services::compute::verbs::{Verb, Verbs};
@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 pub(super) struct VpnGateways;
 pub(super) struct TargetVpnGateways;
 pub(super) struct VpnTunnels;
+pub(super) struct Interconnects;
 pub(super) struct NetworkAttachments;
 pub(super) struct Prefixes;
 
@@ -42,6 +43,18 @@ impl Kind for VpnTunnels {
         tunnel.put("sharedSecret", "*************");
         let loose = tunnel.given("vpnGateway").is_none() && tunnel.given("targetVpnGateway").is_none();
         rules::first_problem("resource", tunnel, &[(loose, "vpnGateway", "A tunnel must start at a gateway.")])
+    }
+}
+
+impl Kind for Interconnects {
+    /// The refusal's words are from a test of the Terraform provider.
+    fn prepare(&self, _: &mut Tx, _: &str, interconnect: &mut Value, _: Option<&Value>) -> Result<()> {
+        interconnect.fill("effectiveLocation", interconnect.at("location").clone());
+        if interconnect.at("location") != interconnect.at("effectiveLocation") {
+            let why = "The location field must match the effectiveLocation field on patch.";
+            return Err(ApiError::invalid_at(interconnect, "location", why));
+        }
+        Ok(())
     }
 }
 

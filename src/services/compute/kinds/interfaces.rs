@@ -3,7 +3,7 @@
 use super::{needs, networks, ranges, subnetworks};
 use crate::services::compute::{engine, link, rules};
 use crate::services::core::{ApiError, Result, Tx};
-use crate::world::{Json, Name, Tag};
+use crate::world::{Json, Name, Tag, digest};
 use ipnet::Ipv4Net;
 use serde_json::{Value, json};
 
@@ -197,5 +197,10 @@ fn connect_ipv6(tx: &mut Tx, field: &str, nic: &mut Value, subnetwork: &Value) -
         nic.fill_defaults(&json!({"ipv6Address": address, "internalIpv6PrefixLength": 96}));
     }
     nic.fill_defaults(&json!({"ipv6AccessConfigs[]": {"externalIpv6": address, "externalIpv6PrefixLength": 96}}));
+    // A test of the Terraform provider shows that such an interface has one. Its first two bytes are from memory.
+    if nic.text("stackType") == "IPV6_ONLY" {
+        let [a, b, c, d] = digest(address.as_bytes());
+        nic.fill("macAddress", format!("42:01:{a:02x}:{b:02x}:{c:02x}:{d:02x}"));
+    }
     Ok(())
 }

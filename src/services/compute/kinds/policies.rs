@@ -1,20 +1,19 @@
-//! Firewall policies and security policies, of a project or of an organization: their rules and their associations.
+//! Firewall, security and network policies, of a project or of an organization: their rules and their associations.
 
 use super::Kind;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::compute::{engine, link, lists, operations, references, rules, standard};
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
-use crate::spec::camel_case;
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub(super) struct Policies;
+pub(super) struct NetworkPolicies;
 
 const LOWEST_PRIORITY: i64 = i32::MAX as i64;
 
 impl Kind for Policies {
     fn prepare(&self, _: &mut Tx, name: &str, policy: &mut Value, old: Option<&Value>) -> Result<()> {
-        let is_firewall = name.collection() == "firewallPolicies";
         if old.is_none() {
             for rule in default_rules(name, policy) {
                 if !policy.list("rules").iter().any(|given| given.at("priority") == rule.at("priority")) {
@@ -28,21 +27,16 @@ impl Kind for Policies {
             if rule.given("action").is_none() {
                 return Err(ApiError::required(&format!("resource.rules[{at}].action")));
             }
-            if is_firewall {
-                let count = |lists: &[&str]| lists.iter().map(|list| rule.at("match").list(list).len()).sum::<usize>();
-                rule.put("ruleTupleCount", count(&["destIpRanges", "layer4Configs", "srcIpRanges", "srcSecureTags"]));
-            }
         }
         policy.items_mut("rules").sort_by_key(|rule| rule.int("priority"));
-        if is_firewall {
-            let tuples: i64 = policy.list("rules").iter().filter_map(|rule| rule.int("ruleTupleCount")).sum();
-            policy.put("ruleTupleCount", tuples);
+        if name.collection() == "firewallPolicies" {
+            count_tuples(policy, "rules");
         }
         Ok(())
     }
 
     fn check_delete(&self, _: &Tx, name: &str, policy: &Value) -> Result<()> {
-        policy.list("associations").first().map_or(Ok(()), |used| Err(ApiError::in_use(name, target(used).relative())))
+        check_unassociated(name, policy)
     }
 
     fn verbs(&self) -> Verbs {
@@ -59,7 +53,6 @@ impl Kind for Policies {
             ("list", Verb::Whole(list)),
             ("listAssociations", Verb::Whole(list_associations)),
             ("move", Verb::Edit(set_parent)),
-            ("patch", Verb::Edit(patch_policy)),
             ("patchAssociation", Verb::Edit(patch)),
             ("patchPacketMirroringRule", Verb::Edit(patch)),
             ("patchRule", Verb::Edit(patch)),
@@ -68,6 +61,45 @@ impl Kind for Policies {
             ("removeRule", Verb::Edit(remove)),
         ]
     }
+}
+
+impl Kind for NetworkPolicies {
+    fn prepare(&self, _: &mut Tx, _: &str, policy: &mut Value, _: Option<&Value>) -> Result<()> {
+        policy.items_mut("trafficClassificationRules").sort_by_key(|rule| rule.int("priority"));
+        count_tuples(policy, "trafficClassificationRules");
+        Ok(())
+    }
+
+    fn check_delete(&self, _: &Tx, name: &str, policy: &Value) -> Result<()> {
+        check_unassociated(name, policy)
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            ("addAssociation", Verb::Edit(add_association)),
+            ("addTrafficClassificationRule", Verb::Edit(add)),
+            ("getAssociation", Verb::Read(get)),
+            ("getTrafficClassificationRule", Verb::Read(get)),
+            ("patchTrafficClassificationRule", Verb::Edit(patch)),
+            ("removeAssociation", Verb::Edit(remove)),
+            ("removeTrafficClassificationRule", Verb::Edit(remove)),
+        ]
+    }
+}
+
+fn check_unassociated(name: &str, policy: &Value) -> Result<()> {
+    policy.list("associations").first().map_or(Ok(()), |used| Err(ApiError::in_use(name, target(used).relative())))
+}
+
+fn count_tuples(policy: &mut Value, rules: &str) {
+    let mut total = 0;
+    for rule in policy.items_mut(rules) {
+        let lists = ["destIpRanges", "layer4Configs", "srcIpRanges", "srcSecureTags"];
+        let count: usize = lists.iter().map(|list| rule.at("match").list(list).len()).sum();
+        rule.put("ruleTupleCount", count);
+        total += count;
+    }
+    policy.put("ruleTupleCount", total);
 }
 
 /// The rules that a new policy ends in, which let all traffic pass.
@@ -102,17 +134,24 @@ fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
     }
     let mut policy = standard::settable(call);
     set_parent(tx, call, &mut policy)?;
-    let short = policy.given("shortName").unwrap_or(policy.text("displayName")).to_string();
+    let short = short_name(&policy).to_string();
     rules::check_name("resource.shortName", &short)?;
-    let same = |other: &Value| other.text("shortName") == short && other.at("parent") == policy.at("parent");
+    let same = |other: &Value| short_name(other) == short && other.at("parent") == policy.at("parent");
     if let Some(other) = tx.documents(call.resource.parent()).into_iter().find(same) {
         return Err(ApiError::already_exists(other.text("selfLink").relative()));
     }
-    policy.put("displayName", &*short);
-    policy.put("shortName", short);
+    // A security policy has one name or the other, by its type.
+    if call.resource.collection() == "firewallPolicies" {
+        policy.put("displayName", &*short);
+        policy.put("shortName", short);
+    }
     let name = format!("{}/{}", call.resource.parent(), tx.chance().id());
     engine::create(tx, &name, policy, None)?;
     Ok(operations::start(tx, call, &name, name.leaf()))
+}
+
+fn short_name(policy: &Value) -> &str {
+    policy.given("shortName").unwrap_or(policy.text("displayName"))
 }
 
 fn set_parent(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
@@ -135,6 +174,7 @@ fn part(call: &Call) -> (&'static str, &'static str) {
     match call.action() {
         action if action.ends_with("Association") => ("associations", "name"),
         action if action.ends_with("MirroringRule") => ("packetMirroringRules", "priority"),
+        action if action.ends_with("ClassificationRule") => ("trafficClassificationRules", "priority"),
         _ => ("rules", "priority"),
     }
 }
@@ -144,7 +184,7 @@ fn position(call: &Call, policy: &Value) -> Result<usize> {
     let wanted = if call.query.has(key) { &call.query } else { &call.body }.at(key);
     let found = policy.list(list).iter().position(|entry| entry.at(key) == wanted);
     let shown = wanted.as_str().map_or(wanted.to_string(), String::from);
-    let kind = if call.resource.collection() == "firewallPolicies" { "firewall" } else { "security" };
+    let kind = call.resource.collection().trim_end_matches("Policies");
     let why = match key {
         "name" => "An association with that name does not exist.".into(),
         _ => format!("The {kind} policy does not contain a rule at priority {shown}."),
@@ -170,24 +210,8 @@ fn add(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
 
 fn patch(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let at = position(call, policy)?;
-    let entry = &mut policy.items_mut(part(call).0)[at];
-    clear_masked(call, entry);
-    json_patch::merge(entry, &standard::settable(call));
+    standard::merge(call, &mut policy.items_mut(part(call).0)[at]);
     Ok(())
-}
-
-fn patch_policy(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
-    standard::check_fingerprint(call, policy)?;
-    clear_masked(call, policy);
-    json_patch::merge(policy, &standard::settable(call));
-    Ok(())
-}
-
-/// The description of a security policy's `updateMask` says that it names fields to be cleared.
-fn clear_masked(call: &Call, document: &mut Value) {
-    let paths = call.query.text("updateMask").split(',').filter(|path| !path.is_empty());
-    let is_settable = |path: &String| !matches!(path.split('.').next(), Some("id" | "kind" | "name" | "selfLink"));
-    paths.map(camel_case).filter(is_settable).for_each(|path| drop(document.pull(&path)));
 }
 
 fn remove(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {

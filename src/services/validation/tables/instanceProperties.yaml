@@ -37,6 +37,24 @@
     with: {scheduling.instanceTerminationAction: STOP, scheduling.maxRunDuration.seconds: 3600}
     bad: -1
     good: 3600
+- field: scheduling.gracefulShutdown.maxDuration.nanos
+  must: {between: [0, 999999999]}
+  source: api
+  try:
+    call: &beta POST /compute/beta/projects/demo/zones/us-central1-a/instances
+    with: &whole
+      name: graceful
+      machineType: zones/us-central1-a/machineTypes/e2-small
+      disks: [{boot: true, initializeParams: {sourceImage: projects/debian-cloud/global/images/family/debian-12}}]
+      networkInterfaces: [{}]
+      scheduling: {gracefulShutdown: {enabled: true, maxDuration: {seconds: 60}}}
+    bad: 1000000000
+    good: 1000000
+- field: scheduling.gracefulShutdown.maxDuration.seconds
+  must: {between: [0, 3600]}
+  because: The duration must be more than 1 second in the future and less than 1 hour.
+  source: provider resource_compute_instance_template_test.go
+  try: {call: *beta, with: *whole, bad: 3601, good: 3600}
 - field: serviceAccounts
   must: {most: 1}
   why: Only one service account is supported.

@@ -1,0 +1,84 @@
+//! `cargo xtask scoreboard`: the Google provider's own acceptance tests.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use xtask::process;
+
+use super::{Board, Options, Outcome, Page, Suite, Test, cause};
+
+/// A few tests use other providers, and one starts from an old release of Google's.
+const MIRRORED: [(&str, &str); 3] = [
+    ("terraform-provider-google", "4.84.0"),
+    ("terraform-provider-random", "3.9.0"),
+    ("terraform-provider-time", "0.14.0"),
+];
+
+const WHOLE: Page = Page { results: "acceptance-results.tsv", task: "scoreboard" };
+const OWN: Page = Page { results: "acceptance-results-beta.tsv", task: "scoreboard --except" };
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Test binaries of one provider's `container` and `compute` packages, already built
+    #[arg(required = true)]
+    binaries: Vec<PathBuf>,
+    /// The provider's source, for the few tests that read fixture files from it
+    #[arg(long, value_name = "DIR")]
+    source: Option<PathBuf>,
+    /// Leave out the tests that this binary has too, as when scoring google-beta's own [repeatable]
+    #[arg(long, value_name = "BINARY")]
+    except: Vec<PathBuf>,
+    /// How long one test may take
+    #[arg(long, default_value = "8m")]
+    timeout: String,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let board = Board::open(&args.options, "scoreboard")?;
+    let mut tests = list(&args.binaries)?;
+    let others: BTreeSet<_> = list(&args.except)?.into_iter().map(|test| test.name).collect();
+    tests.retain(|test| !others.contains(&test.name));
+    if let Some(source) = &args.source {
+        bring_fixtures(source, &board.out)?;
+    }
+    board.mirror(Vec::new(), &MIRRORED, "")?;
+    board.score(&args, tests, &args.options, if args.except.is_empty() { &WHOLE } else { &OWN })
+}
+
+impl Suite for Args {
+    fn run(&self, test: &Test, board: &Board) -> Result<(Outcome, String)> {
+        let mut command = Command::new(&test.path);
+        command.args(["-test.v", "-test.run", &format!("^{}$", test.name), "-test.timeout", &self.timeout]);
+        Ok(cause::of_test(&test.name, &board.exec(test, &["--scenario", "provider-acceptance"], &[], &command)?))
+    }
+}
+
+fn list(binaries: &[PathBuf]) -> Result<Vec<Test>> {
+    let mut tests = Vec::new();
+    for binary in binaries {
+        let path = binary.canonicalize().with_context(|| format!("cannot find {}", binary.display()))?;
+        let group = path.file_stem().unwrap_or_default().to_string_lossy();
+        let names = process::capture(Command::new(&path).args(["-test.list", "^TestAcc"]))?;
+        let names = names.lines().filter(|name| name.starts_with("TestAcc"));
+        tests.extend(names.map(|name| Test { name: name.into(), group: group.to_string(), path: path.clone() }));
+    }
+    Ok(tests)
+}
+
+/// Tests that start inside the source spend seconds indexing it, so its fixtures are brought to them instead.
+fn bring_fixtures(source: &Path, out: &Path) -> Result<()> {
+    let provider = if source.join("google-beta").is_dir() { "google-beta" } else { "google" };
+    let fixtures = source.join(provider).join("services/compute/test-fixtures");
+    // The test library passes over a symbolic link to a folder.
+    fs::create_dir_all(out.join("test-fixtures"))?;
+    for file in fs::read_dir(&fixtures).with_context(|| format!("cannot find {}", fixtures.display()))? {
+        let file = file?;
+        fs::write(out.join("test-fixtures").join(file.file_name()), fs::read(file.path())?)?;
+    }
+    Ok(())
+}
