@@ -40,7 +40,8 @@ APIS: dict[str, str] = {
     "certificatemanager.v1": r"\.(certificates|certificateMaps|dnsAuthorizations|trustConfigs)\.|operations\.get",
     "cloudbilling.v1": r"\.projects\.\w+BillingInfo|\.billingAccounts\.testIamPermissions",
     "cloudkms.v1": r"\.keyRings\.(?!importJobs)",
-    "cloudresourcemanager.v1": r"manager\.(projects|operations)\.|organizations\.(get$|\w+Iam)",
+    "cloudresourcemanager.v1": r"manager\.(projects|operations)\.|organizations\.(get$|\w+Iam)|"
+    r"\.(clear|get|list|set)OrgPolic",
     "cloudresourcemanager.v3": r"manager\.(projects|operations|tagKeys|tagValues|tagBindings)\.|"
     r"manager\.folders\.(?!\w+Boundary)\w+$|organizations\.(get$|\w+Iam)",
     "dns.v1": DNS,
@@ -67,7 +68,7 @@ APIS: dict[str, str] = {
     "serviceusage.v1": r"\.services\.|\.operations\.get",
     "serviceusage.v1beta1": r"generateServiceIdentity|\.operations\.get",
     "storage.v1": r"\.buckets\.(?!re|operations)|\.objects\.(?!.*(Iam|estore|Context))|\.serviceAccount\.|"
-    r"(anywhereCaches|[fF]olders|notifications)\.list",
+    r"\.objectAccessControls\.|(anywhereCaches|[fF]olders|notifications)\.list",
     "vpcaccess.v1": r"\.connectors\.|operations\.get",
     "vpcaccess.v1beta1": r"\.connectors\.|operations\.get",
 }

@@ -17,7 +17,7 @@ mod storage;
 mod tables;
 mod validation;
 
-pub(crate) use self::core::identity::{SCOPES, SIGN_IN_METHODS, USER, default_service_account, sign_in};
+pub(crate) use self::core::identity::{SCOPES, SIGN_IN_METHODS, USER, default_service_account, private_key, sign_in};
 pub(crate) use self::core::{
     ApiError, Call, Occasion, Reply, Result, Transfer, Tx, operations, rpc_status, surroundings,
 };

@@ -54,11 +54,12 @@ const SOME_LIST: &str = "[{";
 impl Api {
     pub fn render(&self, document: &Document, of: Type, pretty: bool) -> String {
         // An API's links to its own resources name the version that was called.
-        let own_links = if self.is_compute() { COMPUTE_LINK } else { CONTAINER_LINK };
+        let own_links = [("compute", COMPUTE_LINK), ("container", CONTAINER_LINK)];
+        let own_links = own_links.into_iter().find(|(api, _)| *api == self.name).map(|(_, link)| link);
         let mut writer = Writer {
             api: self,
             keeps_zeros: self.is_classic(),
-            own_links: if self.version == "v1" { None } else { Some(own_links) },
+            own_links: own_links.filter(|_| self.version != "v1"),
             pretty,
             depth: 0,
             out: String::with_capacity(document.stored_bytes() * if pretty { 2 } else { 1 } + 1024),

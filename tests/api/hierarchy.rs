@@ -105,3 +105,20 @@ fn a_service_has_an_agent_in_each_project() {
     let email = ok(Api::start().post(path, json!({})))["response"]["email"].take();
     assert_eq!(email, "service-496268734596@container-engine-robot.iam.gserviceaccount.com");
 }
+
+#[test]
+fn a_constraints_policy_is_kept_until_it_is_cleared() {
+    let api = Api::start();
+    for owner in ["projects/demo", "folders/7", "organizations/1"] {
+        let call = |verb: &str, body: Value| api.post(&format!("/cloudresourcemanager/v1/{owner}:{verb}"), body);
+        let which = json!({"constraint": "constraints/compute.requireOsLogin"});
+        let mut policy = ok(call("getOrgPolicy", which.clone()));
+        policy["booleanPolicy"] = json!({"enforced": true});
+        ok(call("setOrgPolicy", json!({"policy": policy})));
+        assert_eq!(call("setOrgPolicy", json!({"policy": policy})).0, 409, "the etag is stale");
+        assert_eq!(ok(call("listOrgPolicies", json!({})))["policies"][0]["booleanPolicy"]["enforced"], true);
+        ok(call("clearOrgPolicy", which.clone()));
+        assert_eq!(ok(call("getOrgPolicy", which))["booleanPolicy"], Value::Null);
+        refused(call("getOrgPolicy", json!({"constraint": "requireOsLogin"})), 400, "constraints/API.NAME");
+    }
+}

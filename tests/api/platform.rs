@@ -289,3 +289,11 @@ fn a_directorys_services_go_with_their_namespace() {
     ok(api.delete(&format!("{namespaces}/n")));
     refused(api.get(&format!("{namespaces}/n/services/s")), 404, "services/s");
 }
+
+#[test]
+fn another_apis_link_keeps_its_version() {
+    let api = Api::start();
+    let issuer = "https://container.googleapis.com/v1/projects/demo/locations/us-central1/clusters/c";
+    let create = "/gkehub/v1beta/projects/demo/locations/global/memberships?membershipId=m";
+    assert_eq!(made(&api, create, json!({"authority": {"issuer": issuer}}))["authority"]["issuer"], issuer);
+}

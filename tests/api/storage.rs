@@ -213,3 +213,22 @@ fn faults_reach_objects_by_their_names() {
     assert_eq!(upload(&api, "env/default.tfstate", b"x").0, 503);
     assert_eq!(names(&ok(api.get(OBJECTS))), ["env/default.tflock"]);
 }
+
+#[test]
+fn an_objects_access_list_is_kept_until_the_object_is_replaced() {
+    let api = with_bucket(json!({}));
+    let acl = format!("{OBJECTS}/a%2Fb/acl");
+    let entities = || crate::support::resources::each(&ok(api.get(&acl))["items"], "entity");
+    refused(upload(&api, "a/b&predefinedAcl=public", b"x"), 400, "predefinedAcl");
+    ok(upload(&api, "a/b&predefinedAcl=publicRead", b"x"));
+    assert_eq!(entities(), ["user-user@example.com", "allUsers"]);
+    refused(api.post(&acl, json!({"entity": "domain-example.com", "role": "WRITER"})), 400, "WRITER");
+    ok(api.post(&acl, json!({"entity": "domain-example.com", "role": "READER"})));
+    ok(api.patch(&format!("{acl}/domain-example.com"), json!({"role": "OWNER"})));
+    assert_eq!(ok(api.get(&format!("{acl}/domain-example.com")))["role"], "OWNER");
+    api.delete(&format!("{acl}/allUsers"));
+    assert_eq!(entities(), ["user-user@example.com", "domain-example.com"]);
+    refused(api.delete(&format!("{acl}/allUsers")), 404, "allUsers");
+    ok(upload(&api, "a/b", b"y"));
+    assert_eq!(entities()[3], "project-viewers-496268734596");
+}

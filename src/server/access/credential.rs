@@ -3,9 +3,6 @@
 
 use std::sync::OnceLock;
 
-use rand_chacha::ChaCha20Rng;
-use rand_chacha::rand_core::SeedableRng;
-use rsa::pkcs8::{EncodePrivateKey, LineEnding};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::pki_types::pem::PemObject;
 use serde_json::json;
@@ -47,6 +44,5 @@ fn cached_key() -> Result<String, String> {
 
 fn new_key() -> Result<String, Box<dyn std::error::Error>> {
     let seed = ring::rand::generate(&ring::rand::SystemRandom::new()).map_err(|_| "no source of randomness")?;
-    let key = rsa::PrivateKey::new(&mut ChaCha20Rng::from_seed(seed.expose()), 2048)?;
-    Ok(key.to_pkcs8_pem(LineEnding::LF)?.to_string())
+    crate::services::private_key(seed.expose())
 }

@@ -1,4 +1,4 @@
-//! What Google's own controllers give a cluster: storage classes and their volumes, and load balancers' addresses.
+//! What Google's own controllers give a cluster: its first objects, its volumes, and load balancers' addresses.
 //! Nothing is made in Compute for them.
 
 use std::net::Ipv4Addr;
@@ -52,7 +52,11 @@ pub(super) async fn furnish(client: &Client) -> Result<(), Failure> {
         });
         ("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", definition)
     });
-    let calls = kinds.chain(classes).map(|(path, object)| async move { client.create(path, &object).await });
+    // Google's Terraform module for GKE patches this, and counts on its being there.
+    let dns = ("/api/v1/namespaces/kube-system/configmaps", json!({"metadata": {"name": "kube-dns"}}));
+    client.create("/api/v1/namespaces", &json!({"metadata": {"name": "kube-system"}})).await?;
+    let calls =
+        kinds.chain(classes).chain([dns]).map(|(path, object)| async move { client.create(path, &object).await });
     all(calls.collect()).await.into_iter().collect()
 }
 

@@ -1,13 +1,11 @@
 //! Service accounts' keys. They come from the seeded generator, so they are no secret, and Google knows none of them.
 
 use super::accounts::{self, IAM};
+use crate::services::core::identity::private_key;
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::world::{Json, Name};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD as BASE64;
-use rand_chacha::ChaCha20Rng;
-use rand_chacha::rand_core::SeedableRng;
-use rsa::pkcs8::{EncodePrivateKey, LineEnding};
 use serde_json::{Value, json};
 
 /// From cloud.google.com/iam/quotas.
@@ -15,7 +13,7 @@ const MOST_KEYS: usize = 10;
 
 /// A private key and its certificate, in PEM.
 fn generate(seed: [u8; 32]) -> Result<(String, String), Box<dyn std::error::Error>> {
-    let key = rsa::PrivateKey::new(&mut ChaCha20Rng::from_seed(seed), 2048)?.to_pkcs8_pem(LineEnding::LF)?.to_string();
+    let key = private_key(seed)?;
     let certificate = rcgen::CertificateParams::default().self_signed(&rcgen::KeyPair::from_pem(&key)?)?;
     Ok((key, certificate.pem()))
 }

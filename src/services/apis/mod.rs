@@ -1,6 +1,7 @@
 //! The APIs that clients call on the side, as far as Compute and GKE work needs them.
 
 pub(super) mod accounts;
+mod constraints;
 mod folders;
 mod identity_pools;
 mod keys;

@@ -2,7 +2,7 @@
 
 use super::folders::{self, Folders};
 use super::tags::{self, Tags};
-use super::{project_search, tag_bindings};
+use super::{constraints, project_search, tag_bindings};
 use crate::services::core::{ApiError, Call, Reply, Result, Tx, policy};
 use crate::services::standard::{self, Standard, Verb, operation, stored_policy};
 use crate::world::{Json, Name, is_label, project_number};
@@ -32,6 +32,18 @@ pub(crate) static RESOURCE_MANAGER: Standard = Standard {
         ("projects.getIamPolicy", Verb::Json(stored_policy)),
         ("projects.setIamPolicy", Verb::Json(stored_policy)),
         ("projects.testIamPermissions", Verb::Json(stored_policy)),
+        ("folders.clearOrgPolicy", Verb::Json(constraints::serve)),
+        ("folders.getOrgPolicy", Verb::Json(constraints::serve)),
+        ("folders.listOrgPolicies", Verb::Json(constraints::serve)),
+        ("folders.setOrgPolicy", Verb::Json(constraints::serve)),
+        ("organizations.clearOrgPolicy", Verb::Json(constraints::serve)),
+        ("organizations.getOrgPolicy", Verb::Json(constraints::serve)),
+        ("organizations.listOrgPolicies", Verb::Json(constraints::serve)),
+        ("organizations.setOrgPolicy", Verb::Json(constraints::serve)),
+        ("projects.clearOrgPolicy", Verb::Json(constraints::serve)),
+        ("projects.getOrgPolicy", Verb::Json(constraints::serve)),
+        ("projects.listOrgPolicies", Verb::Json(constraints::serve)),
+        ("projects.setOrgPolicy", Verb::Json(constraints::serve)),
         ("tagBindings.create", Verb::Whole(tag_bindings::create)),
         ("tagBindings.list", Verb::Json(tag_bindings::list)),
         ("tagBindings.delete", Verb::Whole(tag_bindings::delete)),

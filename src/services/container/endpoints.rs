@@ -52,7 +52,7 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
     if cluster.flag("networkConfig.defaultEnablePrivateNodes") {
         cluster.slot(IP).fill(ENFORCEMENT, true);
     }
-    // GKE turns this on for every cluster, and leaves it on.
+    // Recordings show that GKE turns this on for every cluster, a public one too, and leaves it on.
     let nodes = cluster.text("networkConfig.subnetwork");
     engine::amend(tx, nodes, |subnetwork| subnetwork.put("privateIpGoogleAccess", true))?;
     let home = cluster.at(IP).given("privateEndpointSubnetwork").unwrap_or(cluster.text("networkConfig.subnetwork"));

@@ -3,6 +3,9 @@
 use crate::world::Project;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use rand_chacha::ChaCha20Rng;
+use rand_chacha::rand_core::SeedableRng;
+use rsa::pkcs8::{EncodePrivateKey, LineEnding};
 use serde_json::{Value, json};
 
 /// Who every caller is.
@@ -15,6 +18,12 @@ const LIFETIME_SECONDS: u32 = 3600;
 /// The account that instances run as by default.
 pub(crate) fn default_service_account(project: &Project) -> String {
     format!("{}-compute@developer.gserviceaccount.com", project.number)
+}
+
+/// A service account's private key, in PEM.
+pub(crate) fn private_key(seed: [u8; 32]) -> Result<String, Box<dyn std::error::Error>> {
+    let key = rsa::PrivateKey::new(&mut ChaCha20Rng::from_seed(seed), 2048)?;
+    Ok(key.to_pkcs8_pem(LineEnding::LF)?.to_string())
 }
 
 /// The ids under which the sign-in calls are journalled and matched, with each path that Google serves them at.

@@ -3,6 +3,7 @@
 //!
 //! Rules are from the Discovery document and cloud.google.com/storage/docs. The errors' words are from memory.
 
+mod acl;
 mod buckets;
 mod conditions;
 mod content;
@@ -48,6 +49,12 @@ pub(super) static API: Standard = Standard {
         ("objects.rewrite", Plain(copies::rewrite)),
         ("objects.move", Plain(copies::rename)),
         ("objects.compose", Plain(copies::compose)),
+        ("objectAccessControls.insert", Plain(acl::serve)),
+        ("objectAccessControls.get", Plain(acl::serve)),
+        ("objectAccessControls.list", Plain(acl::serve)),
+        ("objectAccessControls.patch", Plain(acl::serve)),
+        ("objectAccessControls.update", Plain(acl::serve)),
+        ("objectAccessControls.delete", Plain(acl::serve)),
         ("projects.serviceAccount.get", Plain(buckets::service_account)),
         // Clients look for these before they empty or describe a bucket. None can be made.
         ("anywhereCaches.list", Plain(listing::nothing)),
@@ -82,7 +89,7 @@ fn subject(call: &Call, path: &str) -> String {
     match call.method.id {
         "storage.buckets.insert" => bucket_name(call.body.text("name")),
         "storage.objects.list" => path.into(),
-        id if id.starts_with("storage.objects.") => object_name(bucket_of(call), object_of(call)),
+        id if id.starts_with("storage.object") => object_name(bucket_of(call), object_of(call)),
         _ if call.query.has("bucket") => bucket_name(bucket_of(call)),
         _ => path.into(),
     }

@@ -1,6 +1,6 @@
 //! Objects: reading them, changing their metadata, and one generation taking the place of another.
 
-use super::{API, BASE64, LINK, apply, bucket_name, bucket_of, buckets, conditions, content, invalid};
+use super::{API, BASE64, LINK, acl, apply, bucket_name, bucket_of, buckets, conditions, content, invalid};
 use super::{object_name, object_of, refuse_unmodelled, touch};
 use crate::services::core::{ApiError, Call, Reply, Result, Transfer, Tx};
 use crate::world::{Json, later};
@@ -44,7 +44,7 @@ pub(super) fn find(tx: &Tx, bucket: &str, object: &str, generation: Option<&str>
 }
 
 /// The object of a call, if it meets the call's conditions.
-fn named(tx: &Tx, call: &Call) -> Result<(String, Value)> {
+pub(super) fn named(tx: &Tx, call: &Call) -> Result<(String, Value)> {
     refuse_unmodelled(call)?;
     let (name, object) = find(tx, bucket_of(call), object_of(call), call.query.given("generation"))?;
     conditions::check(call, &call.query, "if", Some(&object))?;
@@ -98,21 +98,11 @@ pub(super) fn check_key(object: &Value, given: Option<&str>) -> Result<()> {
 
 pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
     let (name, mut object) = named(tx, call)?;
-    check_acl(&buckets::load(tx, bucket_of(call))?, call)?;
+    acl::apply(&buckets::load(tx, bucket_of(call))?, call, &mut object)?;
     apply(call, &mut object, &SETTABLE);
     touch(tx, &mut object);
     tx.store(&API, &name, &object);
     Ok(object)
-}
-
-fn check_acl(bucket: &Value, call: &Call) -> Result<()> {
-    let has_acl = call.query.has("predefinedAcl")
-        || call.query.has("destinationPredefinedAcl")
-        || !call.body.list("acl").is_empty();
-    if has_acl && buckets::is_uniform(bucket) {
-        return Err(invalid("Cannot insert legacy ACL for an object when uniform bucket-level access is enabled."));
-    }
-    Ok(())
 }
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -171,9 +161,9 @@ pub(super) fn draft(tx: &Tx, call: &Call, given: &Value) -> Result<Value> {
     {
         return Err(invalid("The specified object name is not valid."));
     }
-    check_acl(&bucket, call)?;
     conditions::check(call, &call.query, "if", tx.get(&call.resource).as_ref())?;
     let mut object = json!({"bucket": bucket_of(call), "kind": "storage#object", "name": name});
+    acl::apply(&bucket, call, &mut object)?;
     object.copy(&bucket, &["storageClass"]);
     object.copy(given, &SETTABLE);
     object.copy(given, &["crc32c", "md5Hash", "storageClass"]);

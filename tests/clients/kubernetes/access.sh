@@ -8,6 +8,7 @@ kubectl create namespace theirs
 project=demo
 cluster prod '"initialNodeCount": 2'
 counts 2 nodes
+kubectl get configmap kube-dns --namespace kube-system
 hides theirs kubectl get namespaces
 kubectl --context "gke_other_${zone}_prod" get namespace theirs
 

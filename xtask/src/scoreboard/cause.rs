@@ -39,7 +39,8 @@ pub fn of_example(log: &str) -> (Outcome, String) {
             format!("needs the provider {}", general(missing.split(':').next().unwrap_or_default())),
         );
     }
-    let cause = line(output, |line| line.starts_with("Error: ")).unwrap_or_else(|| changed(output));
+    let plan = output.rsplit("will perform the following actions").next().unwrap_or(output);
+    let cause = line(output, |line| line.starts_with("Error: ")).unwrap_or_else(|| changed(plan));
     (Outcome::Fail, general(&format!("{step}: {cause}")))
 }
 

@@ -84,12 +84,16 @@ impl Board {
         Ok(Self { out: out.canonicalize()? })
     }
 
-    /// Has these folders and releases stand in for the provider registry. `more` is added to Terraform's settings.
-    fn mirror(&self, mut folders: Vec<PathBuf>, releases: &[(&'static str, &str)], more: &str) -> Result<()> {
+    /// Has these folders and releases stand in for the provider registry.
+    fn mirror(&self, mut folders: Vec<PathBuf>, releases: &[(&'static str, &str)]) -> Result<()> {
         for (name, version) in releases {
             folders.push(Package::standalone(name, version).install()?.join("plugins"));
         }
-        Ok(fs::write(self.out.join("terraformrc"), toolchain::mirror_config(&folders) + more)?)
+        Ok(fs::write(self.settings(), toolchain::mirror_config(&folders))?)
+    }
+
+    fn settings(&self) -> PathBuf {
+        self.out.join("terraformrc")
     }
 
     fn file(&self, test: &Test, extension: &str) -> PathBuf {
@@ -109,7 +113,8 @@ impl Board {
             .args(command.get_args())
             .current_dir(command.get_current_dir().unwrap_or(&self.out))
             .env("PATH", process::path_with(folders.iter().cloned().chain([terraform]))?)
-            .env("TF_CLI_CONFIG_FILE", self.out.join("terraformrc"))
+            .env("TF_CLI_CONFIG_FILE", self.settings())
+            .envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))))
             .stdin(Stdio::null())
             .stdout(log.try_clone()?)
             .stderr(log)

@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(source) = &args.source {
         bring_fixtures(source, &board.out)?;
     }
-    board.mirror(Vec::new(), &MIRRORED, "")?;
+    board.mirror(Vec::new(), &MIRRORED)?;
     board.score(&args, tests, &args.options, if args.except.is_empty() { &WHOLE } else { &OWN })
 }
 

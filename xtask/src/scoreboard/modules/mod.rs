@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use registry::{Modules, Registry};
 use serde_json::json;
 use walkdir::WalkDir;
 use xtask::package::{self, Package};
@@ -44,10 +45,10 @@ const NOT_A_ROOT: &str = "Error: Output refers to sensitive values";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Checkouts of the modules whose examples are run, each in a folder named for its module
+    /// Git checkouts of the modules whose examples are run, each in a folder named for its module
     #[arg(required = true)]
     checkouts: Vec<PathBuf>,
-    /// Checkouts of other modules that those use
+    /// Git checkouts of other modules that those use
     #[arg(long, value_name = "DIR", num_args = 1..)]
     using: Vec<PathBuf>,
     /// The google and google-beta providers, already built, named like terraform-provider-google_v7.45.0
@@ -58,6 +59,7 @@ pub struct Args {
 }
 
 struct Examples {
+    registry: Registry,
     values: variables::Values,
     /// The folders of gcloud and Kubernetes' programs.
     programs: Vec<PathBuf>,
@@ -65,29 +67,39 @@ struct Examples {
 
 pub fn run(args: Args) -> Result<()> {
     let board = Board::open(&args.options, "modules")?;
-    let (modules, mirror) = (board.out.join("modules"), board.out.join("mirror"));
-    for folder in [&modules, &mirror] {
+    let (copies, mirror) = (board.out.join("modules"), board.out.join("mirror"));
+    for folder in [&copies, &mirror] {
         let _ = fs::remove_dir_all(folder);
         fs::create_dir_all(folder)?;
     }
+    let mut modules = args.using.iter().map(|checkout| named(checkout)).collect::<Result<Modules>>()?;
     let mut tests = Vec::new();
     for checkout in &args.checkouts {
-        tests.extend(examples(&copy(checkout, &modules)?)?);
+        // Terraform writes beside a configuration, so it works on a copy.
+        let (name, checkout) = named(checkout)?;
+        let copy = copies.join(&name);
+        process::capture(Command::new("cp").arg("-R").args([&checkout, &copy]))?;
+        tests.extend(examples(&name, &copy.join("examples"))?);
+        modules.insert(name, copy);
     }
-    args.using.iter().try_for_each(|checkout| copy(checkout, &modules).map(drop))?;
     args.providers.iter().try_for_each(|binary| toolchain::add_to_mirror(binary, &mirror))?;
-    board.mirror(vec![mirror], &MIRRORED, &registry::serve(modules)?)?;
+    board.mirror(vec![mirror], &MIRRORED)?;
     let mut programs = Package::kubernetes()?;
     programs.push(Package::gcloud(package::GCLOUD).install()?.join("bin"));
-    board.score(&Examples { values: variables::Values::read()?, programs }, tests, &args.options, &PAGE)
+    let suite = Examples { registry: Registry::start(modules)?, values: variables::Values::read()?, programs };
+    board.score(&suite, tests, &args.options, &PAGE)
 }
 
 impl Suite for Examples {
     fn run(&self, test: &Test, board: &Board) -> Result<(Outcome, String)> {
         let scenario = process::repository().join("xtask/src/scoreboard/modules/scenario.yaml");
         let flags = ["--kubernetes", "--scenario", &scenario.to_string_lossy()];
+        let settings = test.path.join("terraformrc");
+        fs::write(&settings, fs::read_to_string(board.settings())? + &self.registry.settings(&test.group))?;
         let play = |folder: &Path| {
-            board.exec(test, &flags, &self.programs, Command::new("sh").args(["-c", STEPS]).current_dir(folder))
+            let mut command = Command::new("sh");
+            command.args(["-c", STEPS]).current_dir(folder).env("TF_CLI_CONFIG_FILE", &settings);
+            board.exec(test, &flags, &self.programs, &command)
         };
         let mut values = self.values.of(&test.name, &test.path)?;
         fs::write(test.path.join("supplied.auto.tfvars.json"), values.to_string())?;
@@ -103,25 +115,22 @@ impl Suite for Examples {
     }
 }
 
-/// Terraform writes beside a configuration, so it works on a copy.
-fn copy(checkout: &Path, modules: &Path) -> Result<PathBuf> {
+/// A checkout, after the name of its module.
+fn named(checkout: &Path) -> Result<(String, PathBuf)> {
     let checkout = checkout.canonicalize().with_context(|| format!("cannot find {}", checkout.display()))?;
     let name = checkout.file_name().unwrap_or_default().to_string_lossy();
-    let copy = modules.join(name.trim_start_matches("terraform-google-"));
-    process::capture(Command::new("cp").arg("-R").args([&checkout, &copy]))?;
-    Ok(copy)
+    Ok((name.trim_start_matches("terraform-google-").into(), checkout))
 }
 
-/// Every folder under `examples` that holds a configuration.
-fn examples(module: &Path) -> Result<Vec<Test>> {
-    let (root, group) = (module.join("examples"), module.file_name().unwrap_or_default().to_string_lossy());
+/// Every folder under `root` that holds a configuration.
+fn examples(group: &str, root: &Path) -> Result<Vec<Test>> {
     let mut folders = BTreeSet::new();
-    for entry in WalkDir::new(&root) {
+    for entry in WalkDir::new(root) {
         let path = entry?.into_path();
         folders.extend(path.parent().filter(|_| path.extension().is_some_and(|it| it == "tf")).map(PathBuf::from));
     }
     let test = |path: PathBuf| {
-        let name = format!("{group}/{}", path.strip_prefix(&root)?.display());
+        let name = format!("{group}/{}", path.strip_prefix(root)?.display());
         Ok(Test { name, group: group.to_string(), path })
     };
     folders.into_iter().map(test).collect()

@@ -1,36 +1,56 @@
-//! Stands in for the module registry, on loopback. One checkout of a module is every release of it, which is how the
-//! modules' own CI runs their examples.
+//! Stands in for the module registry, on loopback. A module's releases are its Git tags. To its own examples, though,
+//! the checkout is every release, which is how the modules' own CI runs them.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::path::{Path, PathBuf};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::process::Command;
 use std::thread;
 
-use anyhow::Result;
-use serde_json::{Value, json};
+use anyhow::{Result, bail};
+use serde_json::json;
+use xtask::process;
 
-/// Serves the folders in `modules` until the process ends. Gives the block that sends Terraform there.
-pub fn serve(modules: PathBuf) -> Result<String> {
-    let listener = TcpListener::bind("127.0.0.1:0")?;
-    let url = format!("http://{}/", listener.local_addr()?);
-    thread::spawn(move || listener.incoming().flatten().for_each(|stream| drop(answer(&stream, &modules))));
-    Ok(format!("host \"registry.terraform.io\" {{\n  services = {{ \"modules.v1\" = {url:?} }}\n}}\n"))
+/// Checkouts, by the names of their modules.
+pub type Modules = BTreeMap<String, PathBuf>;
+
+pub struct Registry(SocketAddr);
+
+impl Registry {
+    /// Serves until the process ends.
+    pub fn start(modules: Modules) -> Result<Self> {
+        let listener = TcpListener::bind("127.0.0.1:0")?;
+        let address = listener.local_addr()?;
+        thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                let reply = answer(&stream, &modules).unwrap_or_else(|_| "404 Not Found\r\n\r\n".into());
+                let _ = write!(stream, "HTTP/1.0 {reply}");
+            }
+        });
+        Ok(Self(address))
+    }
+
+    /// The block of Terraform's settings that sends this module's examples here.
+    pub fn settings(&self, module: &str) -> String {
+        let url = format!("http://{}/{module}/", self.0);
+        format!("host \"registry.terraform.io\" {{\n  services = {{ \"modules.v1\" = {url:?} }}\n}}\n")
+    }
 }
 
-fn answer(mut stream: &TcpStream, modules: &Path) -> Result<()> {
+fn answer(stream: &TcpStream, modules: &Modules) -> Result<String> {
     let head: Vec<_> = BufReader::new(stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
-    // The request is for /NAMESPACE/NAME/PROVIDER/versions, or for /NAMESPACE/NAME/PROVIDER/VERSION/download.
-    let module = head.first().and_then(|line| line.split('/').nth(2)).map(|name| modules.join(name));
-    let reply = match module.filter(|folder| folder.is_dir()) {
-        Some(folder) => format!("200 OK\r\nX-Terraform-Get: file://{}", folder.display()),
-        None => "404 Not Found".into(),
+    let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
+    let ["", asker, _namespace, name, _provider, what, ..] = path.split('/').collect::<Vec<_>>()[..] else {
+        bail!("no such path");
     };
-    Ok(write!(stream, "HTTP/1.1 {reply}\r\nConnection: close\r\n\r\n{}", releases())?)
-}
-
-/// Enough releases to meet any constraint that the examples have.
-fn releases() -> Value {
-    let minors = (0..60).flat_map(|major| (0..20).map(move |minor| format!("{major}.{minor}")));
-    let versions = minors.flat_map(|minor| [0, 99].map(|patch| json!({"version": format!("{minor}.{patch}")})));
-    json!({"modules": [{"versions": versions.collect::<Vec<_>>()}]})
+    let Some(folder) = modules.get(name) else { bail!("no such module") };
+    if what == "versions" {
+        let tags = process::capture(Command::new("git").args(["tag", "--list", "v*"]).current_dir(folder))?;
+        let versions: Vec<_> = tags.lines().map(|tag| json!({"version": &tag[1..]})).collect();
+        return Ok(format!("200 OK\r\n\r\n{}", json!({"modules": [{"versions": versions}]})));
+    }
+    let url = format!("file://{}", folder.display());
+    let source = if asker == name { url } else { format!("git::{url}?ref=v{what}&depth=1") };
+    Ok(format!("204 No Content\r\nX-Terraform-Get: {source}\r\n\r\n"))
 }

@@ -1,5 +1,5 @@
 version: 1
-description: What the modules' examples take as variables, and so expect to exist.
+description: What the modules' examples expect to exist, most of it by way of their variables.
 
 setup:
   - call: &network POST /compute/v1/projects/demo/global/networks
@@ -8,6 +8,8 @@ setup:
     body: {name: other, autoCreateSubnetworks: false}
   - call: *network
     body: {name: dual, autoCreateSubnetworks: false}
+  - call: *network
+    body: {name: test-vpc-network, autoCreateSubnetworks: false}
   - call: &subnetwork POST /compute/v1/projects/demo/regions/us-central1/subnetworks
     body:
       name: given
@@ -32,6 +34,10 @@ setup:
       secondaryIpRanges: *ranges
       stackType: IPV4_IPV6
       ipv6AccessType: EXTERNAL
+  - call: POST /compute/v1/projects/demo/regions/us-east4/subnetworks
+    body: {name: east, network: *given, ipCidrRange: 10.2.0.0/17}
+  - call: POST /networkconnectivity/v1/projects/demo/locations/global/hubs?hubId=hub
+    body: {}
   - call: POST /compute/v1/projects/demo/regions/us-central1/routers
     body: {name: given, network: *given}
   - call: POST /compute/v1/projects/demo/zones/us-central1-a/instanceGroups

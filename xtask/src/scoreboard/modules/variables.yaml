@@ -55,11 +55,11 @@ required:
   user_b: "user:two@example.com"
   zones: [us-central1-a]
 
-# For an example that wants another form of a value, or whose own file holds a placeholder.
+# For an example that wants another form of a value, whose default will not do, or whose own file holds a placeholder.
 examples:
   bastion-host/two_service_example: {network: *network}
   cloud-nat/nat_with_compute_engine: {network: *network}
-  cloud-nat/nat_with_gke: {network: *network}
+  cloud-nat/nat_with_gke: {network: *network, subnet: projects/demo/regions/us-east4/subnetworks/east}
   kubernetes-engine/island_cluster_anywhere_in_gcp_design:
     ncc_hub_project_id: demo
     ncc_hub_name: hub
@@ -68,8 +68,16 @@ examples:
     gke_spokes:
       - {project_id: spoke-one, cluster_name: spoke, private_nat_subnet_cidr: 100.65.1.0/24, spoke_netmap_subnet: 10.244.0.0/28}
   kubernetes-engine/island_cluster_with_vm_router: {primary_subnet: projects/demo/regions/us-central1/subnetworks/given}
+  kubernetes-engine/node_pool: {cluster_name_suffix: -a}
   kubernetes-engine/simple_regional_with_ipv6: {network: dual, subnetwork: dual}
   lb-internal/simple: {service_account: {email: *account, scopes: [cloud-platform]}}
   network/hierarchical-firewall-policy: {folder1: "1001", folder2: "1002", folder3: "1003"}
   network/packet_mirroring: {network: *network}
   network/submodule_svpc_access: {service_project_number: "496268734597"}
+  vm/instance_template/additional_disks: &inside {subnetwork: given}
+  vm/instance_template/alias_ip_range: *inside
+  vm/instance_template/encrypted_disks: *inside
+  vm/instance_template/simple: *inside
+  vm/mig/full: *inside
+  vm/preemptible_and_regular_instance_templates/simple: *inside
+  vm/umig/full: *inside
