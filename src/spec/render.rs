@@ -44,8 +44,8 @@ const EXPLICIT_PRESENCE: &[(&str, &[&str])] = &[
     ("WorkloadPolicyConfig", &[]),
 ];
 
-/// Links that identify a token's issuer, and so are the same in every version.
-const ISSUERS: [&str; 1] = ["identityProvider"];
+/// Links that are the same in every version: a token's issuer, and a field that can hold a host's name as well.
+const UNVERSIONED: [&str; 2] = ["identityProvider", "pscTargetService"];
 
 /// How values that are not empty start, which is all that decides whether their field is left out.
 const SOME_OBJECT: &str = "{\"";
@@ -188,7 +188,7 @@ impl Writer<'_> {
             None => item_of(of),
             Some(schema) => {
                 let field = schema.field(key).filter(|field| !self.leaves_out(schema, field, value))?;
-                if ISSUERS.contains(&field.name) { Type::ANY } else { field.of }
+                if UNVERSIONED.contains(&field.name) { Type::ANY } else { field.of }
             }
         };
         self.separate();

@@ -199,3 +199,16 @@ fn a_guest_has_written_one_line_and_no_attribute() {
     refused(output("port=5"), 400, "port");
     refused(api.get(&format!("{instances}/vm/getGuestAttributes")), 400, "disabled");
 }
+
+#[test]
+fn an_access_config_is_held_by_its_security_policy() {
+    let (compute, vm) = (Compute::start(), format!("{ZONE}/instances/guarded"));
+    let policy = "regions/us-central1/securityPolicies/p";
+    compute.make(policy, json!({"type": "CLOUD_ARMOR_NETWORK"}));
+    compute.make(&vm, instance(json!({"networkInterfaces": [{"accessConfigs": [{"name": "a"}]}]})));
+    let delete = || compute.post(&format!("{vm}/deleteAccessConfig?networkInterface=nic0&accessConfig=a"), json!({}));
+    ok(compute.post(&format!("{vm}/setSecurityPolicy"), json!({"securityPolicy": policy})));
+    refused(delete(), 400, "remove the security policy first");
+    ok(compute.post(&format!("{vm}/setSecurityPolicy"), json!({})));
+    ok(delete());
+}

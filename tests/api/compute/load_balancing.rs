@@ -98,3 +98,18 @@ fn verbs_whose_path_has_no_scope_reach_the_global_proxy() {
     ok(compute.post("targetHttpsProxies/p/setSslCertificates", certificates.clone()));
     assert_eq!(compute.get("global/targetHttpsProxies/p")["sslCertificates"], certificates["sslCertificates"]);
 }
+
+#[test]
+fn an_endpoint_groups_target_service_is_spelt_alike_in_every_version() {
+    let api = crate::support::Api::start();
+    let region = "/compute/beta/projects/demo/regions/us-central1";
+    let attachment = json!({
+        "name": "a",
+        "connectionPreference": "ACCEPT_AUTOMATIC",
+        "natSubnets": ["regions/us-central1/subnetworks/default"],
+    });
+    api.make(&format!("{region}/serviceAttachments"), attachment);
+    let target = link(&format!("{REGION}/serviceAttachments/a"));
+    let group = json!({"name": "g", "networkEndpointType": "PRIVATE_SERVICE_CONNECT", "pscTargetService": target});
+    assert_eq!(api.make(&format!("{region}/networkEndpointGroups"), group)["pscTargetService"], target);
+}

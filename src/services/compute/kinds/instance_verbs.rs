@@ -185,6 +185,13 @@ fn update_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result
 fn delete_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     let nic = interface(call, instance)?;
     chosen(call, "accessConfig", nic, "accessConfigs", "name")?;
+    // The words are from a test of the Terraform provider.
+    if nic.list("accessConfigs").iter().any(|access| access.has("securityPolicy")) {
+        let advice = "Please remove the security policy first.";
+        return Err(ApiError::bad_request(format!(
+            "Cannot delete an access config with a security policy set. {advice}"
+        )));
+    }
     nic.pull("accessConfigs");
     Ok(())
 }

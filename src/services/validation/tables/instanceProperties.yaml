@@ -38,7 +38,7 @@
     bad: -1
     good: 3600
 - field: scheduling.gracefulShutdown.maxDuration.nanos
-  must: {between: [0, 999999999]}
+  must: {between: [null, 999999999]}
   source: api
   try:
     call: &beta POST /compute/beta/projects/demo/zones/us-central1-a/instances
@@ -50,6 +50,10 @@
       scheduling: {gracefulShutdown: {enabled: true, maxDuration: {seconds: 60}}}
     bad: 1000000000
     good: 1000000
+- field: scheduling.gracefulShutdown.maxDuration.nanos
+  must: {between: [0, null]}
+  source: api
+  try: {call: *beta, with: *whole, bad: -1, good: 0}
 - field: scheduling.gracefulShutdown.maxDuration.seconds
   must: {between: [0, 3600]}
   because: The duration must be more than 1 second in the future and less than 1 hour.

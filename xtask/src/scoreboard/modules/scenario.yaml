@@ -44,3 +44,5 @@ setup:
     body: {name: given, network: *given}
   - call: POST /iam/v1/projects/demo/serviceAccounts
     body: {accountId: given-account}
+  - call: POST /cloudresourcemanager/v3/projects
+    body: {projectId: service}

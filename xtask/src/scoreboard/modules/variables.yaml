@@ -70,6 +70,7 @@ examples:
   kubernetes-engine/island_cluster_with_vm_router: {primary_subnet: projects/demo/regions/us-central1/subnetworks/given}
   kubernetes-engine/node_pool: {cluster_name_suffix: -a}
   kubernetes-engine/simple_regional_with_ipv6: {network: dual, subnetwork: dual}
+  lb-http/shared-vpc: {network: made, subnetwork: made}
   lb-internal/simple: {service_account: {email: *account, scopes: [cloud-platform]}}
   network/hierarchical-firewall-policy: {folder1: "1001", folder2: "1002", folder3: "1003"}
   network/packet_mirroring: {network: *network}
