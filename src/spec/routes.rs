@@ -64,7 +64,8 @@ impl Api {
     pub fn route<'a>(&'static self, verb: &str, path: &'a str) -> Option<Route<'a>> {
         let index = self.index();
         // The Terraform provider ends several paths with a slash. An object's name can end in one.
-        let path = path.strip_suffix('/').filter(|_| verb == "POST" || self.name != "storage").unwrap_or(path);
+        let names_object = self.name == "storage" && verb != "POST" && path.contains("/o/");
+        let path = path.strip_suffix('/').filter(|_| !names_object).unwrap_or(path);
         // These have no custom verbs, and a project's id or an object's name may hold a colon.
         let has_verbs = !matches!(self.name, "compute" | "storage");
         let (path, custom) = match path.rsplit_once(':') {

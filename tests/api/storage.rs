@@ -62,6 +62,14 @@ fn a_bucket_is_made_changed_listed_and_deleted_only_when_empty() {
 }
 
 #[test]
+fn a_final_slash_is_ignored_except_after_an_objects_name() {
+    let api = with_bucket(json!({}));
+    assert!(names(&ok(api.get("/storage/v1/b/state/anywhereCaches/"))).is_empty());
+    ok(upload(&api, "folder", b"x"));
+    assert_eq!(api.delete(&format!("{OBJECTS}/folder/")).0, 404);
+}
+
+#[test]
 fn of_many_who_take_a_lock_at_once_one_gets_it() {
     let api = with_bucket(json!({}));
     let statuses: Vec<_> = std::thread::scope(|scope| {
