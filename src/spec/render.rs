@@ -17,6 +17,7 @@ const EXPLICIT_PRESENCE: &[(&str, &[&str])] = &[
     ("GoogleCloudOrgpolicyV2PolicySpecPolicyRule", &[]),
     ("GoogleCloudRunV2ServiceScaling", &["manualInstanceCount"]),
     ("IPEndpointsConfig", &["enabled", "enablePublicEndpoint"]),
+    ("ManagedOpenTelemetryConfig", &[]),
     ("MasterAuthorizedNetworksConfig", &["gcpPublicCidrsAccessEnabled", "privateEndpointEnforcementEnabled"]),
     ("Metric", &["intValue"]),
     (

@@ -334,10 +334,13 @@ fn the_identity_provider_is_the_same_in_every_api_version() {
 }
 
 #[test]
-fn an_update_can_set_the_egress_tier_to_unspecified() {
+fn an_update_can_set_the_egress_tier_and_the_telemetry_scope_to_unspecified() {
     let api = Api::start();
     api.cluster(json!({"networkConfig": {"networkPerformanceConfig": {"totalEgressBandwidthTier": "TIER_1"}}}));
     let unspecified = json!({"totalEgressBandwidthTier": "TIER_UNSPECIFIED"});
     let cluster = update(&api, json!({ "desiredNetworkPerformanceConfig": unspecified }));
     assert_eq!(cluster["networkConfig"]["networkPerformanceConfig"], unspecified);
+    let unspecified = json!({"scope": "SCOPE_UNSPECIFIED"});
+    let cluster = update(&api, json!({ "desiredManagedOpentelemetryConfig": unspecified }));
+    assert_eq!(cluster["managedOpentelemetryConfig"], unspecified);
 }

@@ -105,8 +105,8 @@ impl Rules {
 
     fn check_values(&self, name: &str, document: &Value) -> Result<()> {
         for path in &self.fractions {
-            let fits = |value: &Value| value.as_f64().is_some_and(|number| (0.0..=1.0).contains(&number));
-            check_each(document, path, "Must be from 0 to 1.", fits)?;
+            check_each(document, path, "Must be greater than or equal to 0.0", |value| value.as_f64() >= Some(0.0))?;
+            check_each(document, path, "Must be less than or equal to 1.0", |value| value.as_f64() <= Some(1.0))?;
         }
         for path in &self.cidrs {
             let fits = |text: &str| text.parse::<ipnet::IpNet>().is_ok() || text.parse::<std::net::IpAddr>().is_ok();

@@ -285,8 +285,9 @@ fn is_set(value: &Value) -> bool {
 /// Drops what [`is_set`] takes for unset, so that defaults apply to it.
 fn drop_unset(value: &mut Value) {
     /// Maps, and messages whose fields track their own presence, also as the `desired` fields of an update.
-    const KEPT_WHOLE: [&str; 7] = [
+    const KEPT_WHOLE: [&str; 8] = [
         "labels",
+        "managedOpentelemetryConfig",
         "metadata",
         "networkPerformanceConfig",
         "resourceLabels",

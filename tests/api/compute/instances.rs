@@ -212,3 +212,24 @@ fn an_access_config_is_held_by_its_security_policy() {
     ok(compute.post(&format!("{vm}/setSecurityPolicy"), json!({})));
     ok(delete());
 }
+
+#[test]
+fn an_aggregate_reservation_names_a_tpu_that_no_zone_lists() {
+    let compute = Compute::start();
+    let tpu = json!({"acceleratorCount": 32, "acceleratorType": format!("projects/demo/{ZONE}/acceleratorTypes/ct3")});
+    let aggregate = json!({"vmFamily": "VM_FAMILY_CLOUD_TPU_DEVICE_CT3", "reservedResources": [{"accelerator": tpu}]});
+    let made = compute.make(&format!("{ZONE}/futureReservations/r"), json!({"aggregateReservation": aggregate}));
+    assert_eq!(made["aggregateReservation"], aggregate);
+}
+
+#[test]
+fn an_instance_that_is_bound_to_a_missing_reservation_is_refused_at_once() {
+    let affinity = json!({
+        "consumeReservationType": "SPECIFIC_RESERVATION",
+        "key": "compute.googleapis.com/reservation-name",
+        "values": ["gone"],
+    });
+    let scheduling = json!({"provisioningModel": "RESERVATION_BOUND", "instanceTerminationAction": "DELETE"});
+    let body = instance(json!({"reservationAffinity": affinity, "scheduling": scheduling}));
+    refused(Compute::start().insert(&format!("{ZONE}/instances/vm"), body), 400, "reservation gone does not exist");
+}

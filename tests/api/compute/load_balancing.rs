@@ -113,3 +113,21 @@ fn an_endpoint_groups_target_service_is_spelt_alike_in_every_version() {
     let group = json!({"name": "g", "networkEndpointType": "PRIVATE_SERVICE_CONNECT", "pscTargetService": target});
     assert_eq!(api.make(&format!("{region}/networkEndpointGroups"), group)["pscTargetService"], target);
 }
+
+#[test]
+fn a_subset_is_not_empty_and_a_spillover_ratio_is_a_fraction() {
+    let api = crate::support::Api::start();
+    let insert = |name: &str, size: i32, ratio: f64| {
+        let service = json!({
+            "name": name,
+            "subsetting": {"subsetSize": size},
+            "networkPassThroughLbTrafficPolicy": {"zonalAffinity": {"spilloverRatio": ratio}},
+        });
+        api.post(&format!("/compute/beta/projects/demo/{REGION}/backendServices"), service)
+    };
+    refused(insert("s", -1, 0.5), 400, "Must be greater than or equal to 1");
+    refused(insert("s", 1, 1.001), 400, "Must be less than or equal to 1.0");
+    refused(insert("s", 1, -0.5), 400, "Must be greater than or equal to 0.0");
+    ok(insert("least", 1, 0.0));
+    ok(insert("greatest", 1, 1.0));
+}

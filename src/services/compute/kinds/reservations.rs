@@ -95,7 +95,12 @@ pub(super) fn consume(tx: &Tx, name: &str, instance: &mut Value, old: Option<&Va
 
 /// The words are those that the cluster autoscaler's GCE provider looks for.
 fn specific(tx: &Tx, name: &str, instance: &Value, values: &[String]) -> Result<String> {
-    let refuse = |why: String| ApiError::bad_request(why).because("conditionNotMet").late();
+    // The provider's acceptance tests show that an instance which is bound to its reservation is refused at once.
+    let is_bound = instance.text("scheduling.provisioningModel") == "RESERVATION_BOUND";
+    let refuse = |why: String| {
+        let error = ApiError::bad_request(why).because("conditionNotMet");
+        if is_bound { error } else { error.late() }
+    };
     let mut exists = false;
     for value in values {
         // A value is a name, or `projects/P/reservations/NAME`, and may go on to name a block.
