@@ -7,6 +7,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 use super::Target::AtMost;
 use super::{baselines, in_turns, report};
@@ -16,20 +17,12 @@ use crate::toolchain::Toolchain;
 
 const STARTS: usize = 31;
 
-#[rustfmt::skip]
-const ONE_CALL_EACH: [(&str, &str); 12] = [
-    ("compute", "/compute/v1/projects/demo/zones"),
-    ("compute", "/compute/beta/projects/demo/global/networks"),
-    ("container", "/v1/projects/demo/locations/-/clusters"),
-    ("container", "/v1beta1/projects/demo/locations/us-central1/serverConfig"),
-    ("cloudbilling", "/v1/projects/demo/billingInfo"),
-    ("cloudkms", "/v1/projects/demo/locations/global/keyRings"),
-    ("cloudresourcemanager", "/v1/projects/demo"),
-    ("cloudresourcemanager", "/v3/projects/demo"),
-    ("iam", "/v1/projects/demo/serviceAccounts"),
-    ("pubsub", "/v1/projects/demo/topics"),
-    ("secretmanager", "/v1/projects/demo/secrets"),
-    ("serviceusage", "/v1/projects/demo/services"),
+/// These load the catalogue and make a project.
+const FIRST_CALLS: [&str; 4] = [
+    "https://compute.googleapis.com/compute/v1/projects/demo/zones",
+    "https://compute.googleapis.com/compute/beta/projects/demo/global/networks",
+    "https://container.googleapis.com/v1/projects/demo/locations/-/clusters",
+    "https://container.googleapis.com/v1beta1/projects/demo/locations/us-central1/serverConfig",
 ];
 
 pub fn start(binary: &Path, folder: &Path) -> Result<()> {
@@ -60,10 +53,15 @@ pub fn idle_memory(binary: &Path, folder: &Path) -> Result<()> {
     let (process, api) = emulator::serve(binary, &[])?;
     let ca = folder.join("ca.pem");
     fs::write(&ca, api.send("GET", "/_fauxzone/v1/ca.pem", &[])?.1)?;
-    for (host, path) in ONE_CALL_EACH {
+    let curl = |arguments: &[&str]| {
         let mut curl = Command::new("curl");
-        curl.args(["--fail", "--silent", "--show-error", "--noproxy", "", "--proxy", api.url(), "--cacert"]).arg(&ca);
-        capture(curl.arg(format!("https://{host}.googleapis.com{path}"))).with_context(|| format!("{host} {path}"))?;
+        curl.args(["--silent", "--show-error", "--noproxy", "", "--proxy", api.url(), "--cacert"]).arg(&ca);
+        capture(curl.args(arguments)).with_context(|| arguments.join(" "))
+    };
+    FIRST_CALLS.into_iter().try_for_each(|url| curl(&["--fail", url]).map(drop))?;
+    // Routing a call parses its API's description, whether or not it finds a method.
+    for base in api_bases()? {
+        curl(&[&format!("{base}/projects/demo")])?;
     }
     report(
         "memory when idle, after a call to each API",
@@ -73,6 +71,20 @@ pub fn idle_memory(binary: &Path, folder: &Path) -> Result<()> {
         AtMost(30.0),
     );
     Ok(())
+}
+
+/// The URL of each API and version in `openapi/` that is Google's.
+fn api_bases() -> Result<Vec<String>> {
+    let mut bases = Vec::new();
+    for file in fs::read_dir(repository().join("openapi"))? {
+        let path = file?.path();
+        if path.extension().is_some_and(|extension| extension == "json") {
+            let description: Value = serde_json::from_slice(&fs::read(path)?)?;
+            let url = description["servers"][0]["url"].as_str();
+            bases.extend(url.filter(|url| url.contains(".googleapis.com/")).map(String::from));
+        }
+    }
+    Ok(bases)
 }
 
 pub fn share_of_terraform(binary: &Path, folder: &Path) -> Result<()> {
