@@ -94,7 +94,7 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
             refused => {
                 let message = refused.err().unwrap_or_else(|| front::foreign_host(&host));
                 let (verb, target) = (http::Method::CONNECT, authority.to_string());
-                front::refuse_host(&shared, Call { verb, host: None, target, ..Call::default() }, &message);
+                front::refuse_host(&shared, Call { verb, target, ..Call::default() }, &message);
                 return turn_away(stream, StatusCode::FORBIDDEN, &message).await;
             }
         }

@@ -314,7 +314,6 @@ mod tests {
         for size in [1000; 99].into_iter().chain([5000]) {
             let call = Call {
                 verb: http::Method::POST,
-                host: None,
                 target: "/x".into(),
                 body: vec![b' '; size].into(),
                 ..Call::default()

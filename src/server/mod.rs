@@ -254,13 +254,7 @@ mod tests {
         let server = Server::bind(Options::private(Default::default())).unwrap();
         let insert = |project: &str| {
             let target = format!("/compute/v1/projects/{project}/global/networks");
-            server.call(Call {
-                verb: http::Method::POST,
-                host: None,
-                target,
-                body: r#"{"name": "n"}"#.into(),
-                ..Call::default()
-            })
+            server.call(Call { verb: http::Method::POST, target, body: r#"{"name": "n"}"#.into(), ..Call::default() })
         };
         assert_eq!(insert("one").await.status, 200);
         server.backend.world.pretend_to_hold(MAX_RESOURCES - 250);

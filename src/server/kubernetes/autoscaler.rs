@@ -36,7 +36,7 @@ impl Autoscaler {
         let sizes = self.sizes(fleet, nodes, pods);
         for (group, size) in sizes {
             let target = format!("/compute/v1/{}/resize?size={size}", group.manager);
-            let reply = shared.call(Call { verb: http::Method::POST, host: None, target, ..Call::default() }).await;
+            let reply = shared.call(Call { verb: http::Method::POST, target, ..Call::default() }).await;
             if reply.status >= 400 || size < group.size {
                 self.shunned_until
                     .insert(group.manager.clone(), later(now, shared.backend.world.timing().scale(BACK_OFF)));
