@@ -47,6 +47,8 @@ const EXPLICIT_PRESENCE: &[(&str, &[&str])] = &[
 
 /// Links that are the same in every version: a token's issuer, and a field that can hold a host's name as well.
 const UNVERSIONED: [&str; 2] = ["identityProvider", "pscTargetService"];
+/// So are the sources of a disk that is yet to be made, which the Terraform provider expects back as it sent them.
+const UNMADE_DISK: &str = "AttachedDiskInitializeParams";
 
 /// How values that are not empty start, which is all that decides whether their field is left out.
 const SOME_OBJECT: &str = "{\"";
@@ -189,7 +191,8 @@ impl Writer<'_> {
             None => item_of(of),
             Some(schema) => {
                 let field = schema.field(key).filter(|field| !self.leaves_out(schema, field, value))?;
-                if UNVERSIONED.contains(&field.name) { Type::ANY } else { field.of }
+                let is_source = schema.name == UNMADE_DISK && matches!(field.name, "sourceImage" | "sourceSnapshot");
+                if is_source || UNVERSIONED.contains(&field.name) { Type::ANY } else { field.of }
             }
         };
         self.separate();

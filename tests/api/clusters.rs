@@ -194,6 +194,19 @@ fn versions_resolve_and_masters_and_nodes_stay_close() {
 }
 
 #[test]
+fn a_master_that_soaks_emulates_its_old_version_until_it_goes_back_or_on() {
+    let api = Api::start();
+    api.cluster(json!({"initialClusterVersion": "1.32", "releaseChannel": {}}));
+    let soak =
+        json!({"desiredMasterVersion": "1.33", "desiredRollbackSafeUpgrade": {"controlPlaneSoakDuration": "21600s"}});
+    for ending in [json!({"desiredMasterVersion": "1.32"}), json!({"desiredEmulatedVersion": "1.33"})] {
+        assert_eq!(update(&api, soak.clone())["currentEmulatedVersion"], "1.32");
+        assert_eq!(update(&api, ending).get("currentEmulatedVersion"), None);
+    }
+    refused(api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "1.32"}})), 400, "not newer");
+}
+
+#[test]
 fn a_range_that_is_taken_fails_the_operation_and_deleting_frees_it() {
     let api = Api::start();
     let ranges = json!({"ipAllocationPolicy": {"useIpAliases": true, "clusterIpv4CidrBlock": "10.0.0.0/16"}});

@@ -212,6 +212,25 @@ fn a_regional_member_is_made_in_the_zone_of_its_stateful_disk() {
 }
 
 #[test]
+fn a_repair_stays_in_its_zone_unless_the_policy_says_otherwise() {
+    let api = Api::start();
+    let manager = api.manager(REGION, json!({"instanceLifecyclePolicy": {"onRepair": {}}}));
+    assert_eq!(ok(api.get(&manager))["instanceLifecyclePolicy"]["onRepair"], json!({"allowChangingZone": "NO"}));
+}
+
+#[test]
+fn the_sources_of_a_selection_read_back_as_sent_in_any_version() {
+    let api = Api::start();
+    let snapshot = "https://www.googleapis.com/compute/v1/projects/demo/global/snapshots/s";
+    let selection =
+        json!({"machineTypes": ["e2-small"], "disks": [{"initializeParams": {"sourceSnapshot": snapshot}}]});
+    let policy = json!({"instanceFlexibilityPolicy": {"instanceSelections": {"a": selection}}});
+    let manager = api.manager(REGION, json!({})).replace("/v1/", "/beta/");
+    api.write("PATCH", &manager, policy.clone());
+    assert_eq!(ok(api.get(&manager))["instanceFlexibilityPolicy"], policy["instanceFlexibilityPolicy"]);
+}
+
+#[test]
 fn a_patch_replaces_the_instance_selections_that_it_names() {
     let api = Api::start();
     let policy = |selections: Value| json!({"instanceFlexibilityPolicy": {"instanceSelections": selections}});

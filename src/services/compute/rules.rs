@@ -130,7 +130,11 @@ impl Rules {
         }
         for (list, key) in &self.unique {
             let mut seen = HashSet::new();
-            let why = format!("Two of them cannot have the same {key}.");
+            let why = match key.as_str() {
+                // The words are from a test of the Terraform provider.
+                "priority" => "Cannot have rules with the same priorities.".into(),
+                _ => format!("Two of them cannot have the same {key}."),
+            };
             check_each(document, &format!("{list}.{key}"), &why, |value| seen.insert(value.clone()))?;
         }
         Ok(())

@@ -119,7 +119,7 @@ pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Va
     if changes.is_empty() {
         return Err(ApiError::bad_request("Must specify a field to update."));
     }
-    let mut for_pool = Value::Null;
+    let (mut for_pool, before) = (Value::Null, cluster.text("currentMasterVersion").to_string());
     for (field, value) in changes {
         match irregular(field) {
             None => cluster.put(&regular(field), value.clone()),
@@ -131,6 +131,7 @@ pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Va
             Some(Qualifier) => {}
         }
     }
+    versions::emulate(cluster, &before, update.has("desiredRollbackSafeUpgrade.controlPlaneSoakDuration"));
     if for_pool.is_null() {
         return Ok(());
     }

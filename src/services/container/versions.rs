@@ -116,7 +116,8 @@ pub(super) fn check_channel(catalogue: &Catalogue, cluster: &Value) -> Result<()
 pub(super) fn upgrade_master(tx: &Tx, name: &str, cluster: &mut Value, wanted: &str) -> Result<()> {
     let version = master(&tx.catalogue, cluster.text("releaseChannel.channel"), wanted)?;
     let current = cluster.text("currentMasterVersion");
-    if minor(&version) < minor(current) {
+    let is_rollback = minor(&version) == minor(cluster.text("currentEmulatedVersion"));
+    if minor(&version) < minor(current) && !is_rollback {
         let why = "specified version is not newer than the current version";
         return Err(ApiError::bad_request(format!("Master cannot be upgraded to \"{version}\": {why}.")));
     }
@@ -127,10 +128,22 @@ pub(super) fn upgrade_master(tx: &Tx, name: &str, cluster: &mut Value, wanted: &
         )));
     }
     for pool in pools::of(tx, name) {
-        check_skew(tx.load(&pool)?.text("version"), &version, false)?;
+        check_skew(tx.load(&pool)?.text("version"), &version, minor(&version) < minor(current))?;
     }
     cluster.put("currentMasterVersion", version);
     Ok(())
+}
+
+/// A master that soaks after an upgrade emulates the minor version that it had `before`, and can go back to it. That
+/// ends when the two are the same again. From cloud.google.com/kubernetes-engine/docs/how-to/upgrading-a-cluster, as
+/// remembered, and the Terraform provider's tests.
+pub(super) fn emulate(cluster: &mut Value, before: &str, soaks: bool) {
+    let current = minor(cluster.text("currentMasterVersion"));
+    if current > minor(before) {
+        cluster.put("currentEmulatedVersion", soaks.then(|| format!("1.{}", minor(before))));
+    } else if current == minor(cluster.text("currentEmulatedVersion")) {
+        cluster.pull("currentEmulatedVersion");
+    }
 }
 
 /// Resolves a node version or alias. An alias never gives one that is newer than the master's.

@@ -187,6 +187,27 @@ fn instance_settings_exist_from_the_start() {
 }
 
 #[test]
+fn a_disk_that_has_the_instances_name_becomes_its_boot_disk() {
+    let (compute, disk, vm) = (Compute::start(), format!("{ZONE}/disks/vm"), format!("{ZONE}/instances/vm"));
+    let id = compute.make(&disk, json!({"sizeGb": 20}))["id"].clone();
+    let mut twice = instance(json!({}));
+    twice["disks"].as_array_mut().unwrap().push(json!({"source": disk}));
+    refused(compute.insert(&vm, twice), 400, "is already being used by");
+    assert_eq!(compute.make(&vm, instance(json!({})))["disks"][0]["diskSizeGb"], "20");
+    assert_eq!(compute.get(&disk)["id"], id);
+}
+
+#[test]
+fn a_preview_feature_exists_from_the_start() {
+    let compute = Compute::start();
+    let (all, change) = ("global/previewFeatures", json!({"activationStatus": "ENABLED"}));
+    assert_eq!(compute.get(all)["items"], json!([compute.get(&format!("{all}/alpha-api-access"))]));
+    ok(compute.patch(&format!("{all}/alpha-api-access"), change.clone()));
+    assert_eq!(compute.get(all)["items"][0]["activationStatus"], "ENABLED");
+    refused(compute.patch(&format!("{all}/other"), change), 404, "was not found");
+}
+
+#[test]
 fn a_guest_has_written_one_line_and_no_attribute() {
     let api = crate::support::Api::start();
     let instances = "/compute/v1/projects/demo/zones/us-central1-a/instances";

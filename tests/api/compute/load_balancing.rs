@@ -100,6 +100,43 @@ fn verbs_whose_path_has_no_scope_reach_the_global_proxy() {
 }
 
 #[test]
+fn a_migrations_percentage_lasts_as_long_as_its_state() {
+    let (compute, service) = (Compute::start(), "global/backendServices/s");
+    let (state, share) = ("externalManagedMigrationState", "externalManagedMigrationTestingPercentage");
+    compute.make(service, json!({state: "PREPARE"}));
+    refused(compute.patch(service, json!({share: 50})), 400, "TEST_BY_PERCENTAGE");
+    ok(compute.patch(service, json!({state: "TEST_BY_PERCENTAGE", share: 50})));
+    assert_eq!(compute.get(service)[share].as_f64(), Some(50.0));
+    ok(compute.patch(service, json!({state: "TEST_ALL_TRAFFIC"})));
+    assert_eq!(compute.get(service).get(share), None);
+}
+
+#[test]
+fn a_service_attachment_judges_and_lists_its_endpoints() {
+    let (compute, attachment) = (Compute::start(), format!("{REGION}/serviceAttachments/a"));
+    let (rule, network) = (format!("{REGION}/forwardingRules/r"), link("global/networks/default"));
+    let subnets = [format!("{REGION}/subnetworks/default")];
+    compute.make(&attachment, json!({"connectionPreference": "ACCEPT_MANUAL", "natSubnets": subnets}));
+    let made = compute.make(&rule, json!({"target": attachment, "network": network}));
+    let id = made["pscConnectionId"].as_str().unwrap();
+    assert_eq!(
+        compute.get(&attachment)["connectedEndpoints"],
+        json!([{"consumerNetwork": network, "endpoint": link(&rule), "pscConnectionId": id, "status": "PENDING"}])
+    );
+    for (mut change, status) in [
+        (json!({"consumerAcceptLists": [{"projectIdOrNum": "other", "connectionLimit": 1}]}), "PENDING"),
+        (json!({"consumerAcceptLists": [{"projectIdOrNum": "demo", "connectionLimit": 1}]}), "ACCEPTED"),
+        (json!({"consumerRejectLists": ["demo"]}), "ACCEPTED"),
+        (json!({"reconcileConnections": true}), "REJECTED"),
+    ] {
+        change["fingerprint"] = compute.get(&attachment)["fingerprint"].clone();
+        ok(compute.patch(&attachment, change));
+        assert_eq!(compute.get(&rule)["pscConnectionStatus"], status);
+        assert_eq!(compute.get(&attachment)["connectedEndpoints"][0]["status"], status);
+    }
+}
+
+#[test]
 fn an_endpoint_groups_target_service_is_spelt_alike_in_every_version() {
     let api = crate::support::Api::start();
     let region = "/compute/beta/projects/demo/regions/us-central1";

@@ -11,7 +11,7 @@ fn rules_are_kept_in_order_of_priority_above_the_default_one() {
     let (verb, rule) = (|name: &str| format!("{policy}/{name}"), json!({"priority": 5, "action": "deny(403)"}));
     ok(compute.post(&verb("addRule?validateOnly=true"), rule.clone()));
     ok(compute.post(&verb("addRule"), rule.clone()));
-    refused(compute.post(&verb("addRule"), rule), 400, "same priority");
+    refused(compute.post(&verb("addRule"), rule), 400, "Cannot have rules with the same priorities.");
     ok(compute.post(&verb("patchRule?priority=5"), json!({"preview": true})));
     let rules = compute.get(policy)["rules"].clone();
     assert_eq!(rules[0], compute.get(&verb("getRule?priority=5")));
@@ -74,7 +74,7 @@ fn a_network_policy_keeps_its_rules_in_order_and_is_held_by_its_network() {
     let add = |priority| api.post(&format!("{policy}/addTrafficClassificationRule"), rule(priority));
     refused(add(0), 400, "greater than or equal to 1");
     [9, 4].into_iter().for_each(|priority| drop(ok(add(priority))));
-    refused(add(4), 400, "same priority");
+    refused(add(4), 400, "Cannot have rules with the same priorities.");
     api.write("POST", &format!("{policy}/patchTrafficClassificationRule?priority=4"), json!({"disabled": true}));
     let stored = ok(api.get(&policy));
     assert_eq!(stored["trafficClassificationRules"][0]["disabled"], true);

@@ -65,8 +65,10 @@ fn attach(tx: &mut Tx, instance: &str, at: usize, entry: &mut Value, usual_type:
         entry.fill("diskSizeGb", parameters.given("diskSizeGb").unwrap_or("375"));
         return Ok(());
     }
-    // A disk that already has the name which is asked for is attached, and none is made.
-    let named = parameters.given("diskName").map(|leaf| format!("{}/disks/{leaf}", instance.scope()));
+    // A disk that already has the name is attached, and none is made. hashicorp/terraform#23698 shows that this goes
+    // for the name that a boot disk takes from its instance too.
+    let own_name = Some(instance.leaf()).filter(|_| at == 0 && !parameters.is_null());
+    let named = parameters.given("diskName").or(own_name).map(|leaf| format!("{}/disks/{leaf}", instance.scope()));
     entry.fill("source", named.filter(|name| tx.exists(name)));
     let disk = match entry.given("source") {
         Some(source) => {

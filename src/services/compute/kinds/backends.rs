@@ -13,7 +13,8 @@ pub(super) struct Backends;
 const MOST_SIGNING_KEYS: usize = 3;
 
 impl Kind for Backends {
-    fn prepare(&self, _: &mut Tx, name: &str, backend: &mut Value, _: Option<&Value>) -> Result<()> {
+    fn prepare(&self, _: &mut Tx, name: &str, backend: &mut Value, old: Option<&Value>) -> Result<()> {
+        settle_migration(backend, old, "externalManagedMigration")?;
         if backend.flag("enableCDN") || backend.flag("enableCdn") {
             complete_cdn(backend.slot("cdnPolicy"));
         }
@@ -51,6 +52,20 @@ fn complete_cdn(policy: &mut Value) {
     if policy.text("cacheMode") == "CACHE_ALL_STATIC" {
         policy.fill_defaults(&json!({"clientTtl": 3600, "defaultTtl": 3600, "maxTtl": 86400}));
     }
+}
+
+/// A share of traffic goes with one state of a migration, as its description says. The Terraform provider's tests show
+/// that leaving that state drops it. `prefix` is what the names of both fields start with.
+pub(super) fn settle_migration(document: &mut Value, old: Option<&Value>, prefix: &str) -> Result<()> {
+    let (state, share) = (format!("{prefix}State"), format!("{prefix}TestingPercentage"));
+    if document.text(&state) != "TEST_BY_PERCENTAGE" {
+        let is_new = old.is_none_or(|old| old.at(&share) != document.at(&share));
+        if is_new && document.at(&share).as_f64() > Some(0.0) {
+            return Err(ApiError::invalid_at(document, &share, "It can be set only in the state TEST_BY_PERCENTAGE."));
+        }
+        document.pull(&share);
+    }
+    Ok(())
 }
 
 fn complete_service(name: &str, service: &mut Value) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Forwarding rules.
 
-use super::{Kind, interfaces, subnetworks};
+use super::{Kind, backends, interfaces, service_attachments, subnetworks};
 use crate::services::compute::{engine, link, rules};
 use crate::services::core::{ApiError, Result, Tx};
 use crate::world::{Json, Name};
@@ -22,6 +22,8 @@ impl Kind for ForwardingRules {
         if !rule.has("loadBalancingScheme") && rule.text("target").collection().starts_with("target") {
             rule.put("loadBalancingScheme", "EXTERNAL");
         }
+        backends::settle_migration(rule, old, "externalManagedBackendBucketMigration")?;
+        service_attachments::connect(tx, name, rule);
         if old.is_some_and(|old| old.at("IPAddress") == rule.at("IPAddress")) {
             Ok(())
         } else {

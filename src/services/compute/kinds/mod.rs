@@ -24,6 +24,7 @@ pub(crate) mod machines;
 pub(crate) mod needs;
 mod networks;
 mod policies;
+mod preview_features;
 pub(crate) mod projects;
 pub(crate) mod quotas;
 pub(crate) mod ranges;
@@ -31,6 +32,7 @@ mod reservations;
 mod router_policies;
 mod routers;
 mod routes;
+mod service_attachments;
 pub(crate) mod shared_vpc;
 mod snapshots;
 pub(crate) mod subnetworks;
@@ -107,6 +109,7 @@ static KINDS: &[(&str, &dyn Kind)] = &[
     ("networks", &networks::Networks),
     ("nodeGroups", &capacity::NodeGroups),
     ("operations", &super::operations::Operations),
+    ("previewFeatures", &preview_features::PreviewFeatures),
     ("projects", &projects::Projects),
     ("publicAdvertisedPrefixes", &connectivity::Prefixes),
     ("publicDelegatedPrefixes", &connectivity::Prefixes),
@@ -116,6 +119,7 @@ static KINDS: &[(&str, &dyn Kind)] = &[
     ("routers", &routers::Routers),
     ("routes", &routes::Routes),
     ("securityPolicies", &policies::Policies),
+    ("serviceAttachments", &service_attachments::ServiceAttachments),
     ("snapshots", &snapshots::Snapshots),
     ("sslCertificates", &tls::Certificates),
     ("sslPolicies", &tls::Policies),

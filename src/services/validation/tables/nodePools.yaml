@@ -163,3 +163,15 @@
   when: {"networkConfig.additionalPodNetworkConfigs[].secondaryPodRange": set}
   source: api
   try: {with: {networkConfig.additionalPodNetworkConfigs.0.secondaryPodRange: pods}, bad: link, good: null}
+- field: nodeDrainConfig.graceTerminationDuration
+  must: unset
+  strict: true
+  says: node drain timeout is not enabled for this project
+  source: provider resource_container_node_pool_test.go
+  try: {bad: 300s, good: null}
+- field: nodeDrainConfig.pdbTimeoutDuration
+  must: unset
+  strict: true
+  says: node drain timeout is not enabled for this project
+  source: provider resource_container_node_pool_test.go
+  try: {bad: 300s, good: null}
