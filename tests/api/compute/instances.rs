@@ -184,6 +184,10 @@ fn instance_settings_exist_from_the_start() {
     ok(compute.patch(&path, change.clone()));
     assert_eq!(compute.get(&path)["metadata"]["items"], json!({"a": "b"}));
     refused(compute.patch(&path, change), 412, "fingerprint");
+    for mask in ["updateMask", "update_mask"] {
+        ok(compute.patch(&format!("{path}?{mask}=*"), json!({"metadata": {"items": {mask: "c"}}})));
+        assert_eq!(compute.get(&path)["metadata"]["items"], json!({mask: "c"}));
+    }
 }
 
 #[test]
