@@ -103,7 +103,7 @@ impl Call {
             let (key, text) = (key.as_ref(), text.as_ref());
             let mut value = Value::from(text);
             // An API that is made from protocol buffers also takes a parameter by its field's name there.
-            // Compute takes its mask so too, as the provider's `TestAccComputeInstanceSettings_update` shows.
+            // Compute takes its mask so too: `google_compute_instance_settings` removes items with `update_mask=*`.
             let may_be_field = key == "update_mask" || key.contains('_') && !self.api.is_classic();
             let is_named = |name: &str| name == key || may_be_field && snake_case(name) == key;
             let parameter = self.method.query.iter().find(|parameter| is_named(parameter.name));
