@@ -72,11 +72,16 @@ pub(super) fn patch(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()>
     Ok(())
 }
 
-/// A field that the call's `updateMask` names is replaced, and so is cleared if the body lacks it.
+/// The fields that the call's `paths` or `updateMask` name.
+pub(super) fn masked(call: &Call) -> impl Iterator<Item = &str> {
+    let masks = call.query.list("paths").iter().chain([call.query.at("paths"), call.query.at("updateMask")]);
+    masks.flat_map(|mask| mask.text("").split(',')).filter(|path| !path.is_empty())
+}
+
+/// A field that the call's mask names is replaced, and so is cleared if the body lacks it.
 pub(super) fn merge(call: &Call, document: &mut Value) {
-    let paths = call.query.text("updateMask").split(',').filter(|path| !path.is_empty());
     let is_settable = |path: &String| !matches!(path.split('.').next(), Some("id" | "kind" | "name" | "selfLink"));
-    paths.map(camel_case).filter(is_settable).for_each(|path| drop(document.pull(&path)));
+    masked(call).map(camel_case).filter(is_settable).for_each(|path| drop(document.pull(&path)));
     json_patch::merge(document, &settable(call));
 }
 

@@ -177,6 +177,24 @@ fn node_groups_and_reservations_grow_and_shrink() {
 }
 
 #[test]
+fn a_reservation_is_shared_by_project_id_and_unshared_by_number() {
+    let (compute, reservation) = (Compute::start(), format!("{ZONE}/reservations/r"));
+    let sharing = |id: &str| json!({"shareType": "SPECIFIC_PROJECTS", "projectMap": {id: {"projectId": id}}});
+    let specific = json!({"count": 1, "instanceProperties": {"machineType": "n2-standard-2"}});
+    let shared = || compute.get(&reservation)["shareSettings"]["projectMap"].as_object().unwrap().clone();
+    let update = |project: &str, body| {
+        ok(compute.patch(&format!("{reservation}?paths=shareSettings.projectMap.{project}"), body));
+    };
+    compute.make(&reservation, json!({"specificReservation": specific, "shareSettings": sharing("first")}));
+    let (first, entry) = shared().into_iter().next().unwrap();
+    assert!(first.parse::<u64>().is_ok() && entry == json!({"projectId": first}), "{first}: {entry}");
+    update("second", json!({"shareSettings": sharing("second")}));
+    assert_eq!(shared().len(), 2);
+    update(&first, json!({"shareSettings": {"projectMap": {}}}));
+    assert!(shared().len() == 1 && !shared().contains_key(&first));
+}
+
+#[test]
 fn instance_settings_exist_from_the_start() {
     let compute = Compute::start();
     let path = format!("{ZONE}/instanceSettings");

@@ -104,3 +104,21 @@ fn an_organizations_security_policy_has_only_the_name_that_it_was_given() {
     assert_eq!([&policy["displayName"], &policy["shortName"]], [&json!("edge"), &json!(null)]);
     refused(api.post(policies, json!({"shortName": "edge"})), 409, "already exists");
 }
+
+#[test]
+fn a_patch_changes_a_security_rules_kind_of_match_and_clears_its_exclusions() {
+    let (compute, policy) = (Compute::start(), "global/securityPolicies/p");
+    let by_range = json!({"versionedExpr": "SRC_IPS_V1", "config": {"srcIpRanges": ["10.0.0.0/24"]}});
+    let by_expression = json!({"expr": {"expression": "true"}});
+    let waf = json!({"exclusions": [{"targetRuleSet": "sqli-stable"}]});
+    let rule = json!({"priority": 5, "action": "allow", "match": by_range, "preconfiguredWafConfig": waf});
+    compute.make(policy, json!({"rules": [rule]}));
+    let patched = |body| {
+        ok(compute.post(&format!("{policy}/patchRule?priority=5"), body));
+        compute.get(policy)["rules"][0].take()
+    };
+    let rule = patched(json!({"match": by_expression}));
+    assert_eq!((&rule["match"], &rule["preconfiguredWafConfig"]), (&by_expression, &waf));
+    let rule = patched(json!({"match": by_range, "preconfiguredWafConfig": {}}));
+    assert_eq!((&rule["match"], rule["preconfiguredWafConfig"].get("exclusions")), (&by_range, None));
+}

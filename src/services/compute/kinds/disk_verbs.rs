@@ -42,14 +42,11 @@ fn resize(_: &mut Tx, call: &Call, disk: &mut Value) -> Result<()> {
 
 /// Changes the fields that `paths` or `updateMask` name, or else those that the body has.
 fn update(_: &mut Tx, call: &Call, disk: &mut Value) -> Result<()> {
-    let mut paths = call.query.texts("paths");
-    let listed = ["paths", "updateMask"].into_iter().filter_map(|parameter| call.query.given(parameter));
-    paths.extend(listed.flat_map(|mask| mask.split(',')).map(String::from));
-    if paths.is_empty() {
+    if standard::masked(call).next().is_none() {
         disk.copy(&call.body, &UPDATABLE);
     }
-    for path in &paths {
-        let field = UPDATABLE.into_iter().find(|field| field == path || crate::spec::snake_case(field) == *path);
+    for path in standard::masked(call) {
+        let field = UPDATABLE.into_iter().find(|field| *field == path || crate::spec::snake_case(field) == path);
         let field = field.ok_or_else(|| ApiError::invalid("paths", path, "This field cannot be updated."))?;
         disk.put(field, call.body.at(field).clone());
     }

@@ -12,6 +12,14 @@ pub(super) struct NetworkPolicies;
 
 const LOWEST_PRIORITY: i64 = i32::MAX as i64;
 
+/// What a field in a patch removes from a security policy's rule, with no mask. The provider's security policy
+/// resources rely on the first and the last; the second follows, since a rule has one kind of match.
+const DISPLACES: [(&str, &[&str]); 3] = [
+    ("match.expr", &["match.config", "match.versionedExpr"]),
+    ("match.config", &["match.expr", "match.exprOptions"]),
+    ("preconfiguredWafConfig", &["preconfiguredWafConfig"]),
+];
+
 impl Kind for Policies {
     fn prepare(&self, _: &mut Tx, name: &str, policy: &mut Value, old: Option<&Value>) -> Result<()> {
         if old.is_none() {
@@ -210,7 +218,12 @@ fn add(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
 
 fn patch(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let at = position(call, policy)?;
-    standard::merge(call, &mut policy.items_mut(part(call).0)[at]);
+    let entry = &mut policy.items_mut(part(call).0)[at];
+    if call.resource.collection() == "securityPolicies" {
+        let displaced = DISPLACES.into_iter().filter(|(given, _)| call.body.has(given));
+        displaced.flat_map(|(_, fields)| fields).for_each(|field| drop(entry.pull(field)));
+    }
+    standard::merge(call, entry);
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use crate::services::compute::rules;
 use crate::services::compute::verbs::{Verb, Verbs};
 use crate::services::core::{ApiError, Result, Tx};
 use crate::spec::Document;
-use crate::world::{Json, Name, Tag};
+use crate::world::{Json, Name, Tag, project_number};
 use serde_json::{Value, json};
 
 /// Where an instance names the reservation that it is using.
@@ -15,6 +15,7 @@ pub(super) struct Reservations;
 
 impl Kind for Reservations {
     fn prepare(&self, tx: &mut Tx, name: &str, reservation: &mut Value, _: Option<&Value>) -> Result<()> {
+        number_projects(reservation);
         if reservation.has("aggregateReservation") {
             return Ok(());
         }
@@ -44,6 +45,13 @@ impl Kind for Reservations {
             }),
         )]
     }
+}
+
+/// Google answers with the numbers of the projects that share it, as the provider's reservation resource expects.
+fn number_projects(reservation: &mut Value) {
+    let Some(projects) = reservation.find_mut("shareSettings.projectMap") else { return };
+    let numbers = projects.entries("").map(|(id, _)| project_number(id).to_string());
+    *projects = numbers.map(|number| (number.clone(), json!({"projectId": number}))).collect();
 }
 
 fn in_use(tx: &Tx, reservation: &str) -> i64 {
