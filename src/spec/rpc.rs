@@ -1,6 +1,6 @@
 //! The gRPC services, as Google's descriptors have them, and the REST call that each RPC stands for.
 
-use super::{Api, Method, apis};
+use super::{Api, Method, apis, camel_case};
 use crate::world::Json;
 use foldhash::HashMap;
 use prost_reflect::{DescriptorPool, DynamicMessage, MethodDescriptor};
@@ -175,12 +175,6 @@ fn fits(name: &str, pattern: &str) -> bool {
         }
     }
     segments.next().is_none()
-}
-
-fn camel_case(name: &str) -> String {
-    let mut words = name.split('_');
-    let first = words.next().unwrap_or_default().to_owned();
-    words.filter(|word| !word.is_empty()).fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
 }
 
 fn flatten(key: &str, value: Value, query: &mut Vec<(String, String)>) {
