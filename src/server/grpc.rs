@@ -9,7 +9,7 @@ use bytes::Bytes;
 use http::{HeaderMap, StatusCode, header};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use prost_reflect::prost::Message;
-use prost_reflect::{DynamicMessage, MessageDescriptor, ReflectMessage};
+use prost_reflect::{DynamicMessage, ReflectMessage};
 use serde_json::{Value, json};
 
 use super::backend::Response;
@@ -17,7 +17,7 @@ use super::upload::{self, Refusal};
 use super::{Call, Shared, front};
 use crate::services::rpc_status;
 use crate::spec::rpc::{self, Rpc, Transcoded, Unbound};
-use crate::spec::wire::{self, LENIENT};
+use crate::spec::wire::{Encoder, LENIENT};
 use crate::world::{Failure, Json};
 
 pub(super) const CONTENT_TYPE: &str = "application/grpc";
@@ -47,7 +47,7 @@ pub(super) async fn answer(shared: &Shared, sent: Call, encoding: Option<&[u8]>)
     let is_foreign = !response.content_type.starts_with("application/json");
     let mut reply = None;
     if response.status == 200 && !is_foreign {
-        match encode(&rpc.descriptor.output(), &response) {
+        match encode(&rpc.reply, &response) {
             Ok(message) => reply = Some(message),
             Err(error) => {
                 let message = format!("The reply does not fit {}: {error}", rpc.descriptor.output().full_name());
@@ -131,15 +131,15 @@ fn as_rest(rpc: &Rpc, sent: &Call, request: Value) -> Result<Call, Refusal> {
     })
 }
 
-fn encode(output: &MessageDescriptor, response: &Response) -> Result<Bytes, Box<dyn std::error::Error>> {
+fn encode(encoder: &Encoder, response: &Response) -> Result<Bytes, Box<dyn std::error::Error>> {
     let mut framed = Vec::with_capacity(response.body.len());
     framed.resize(PREFIX_BYTES, 0);
     if response.trace.faults.is_empty() {
-        wire::encode(output, str::from_utf8(&response.body)?, &mut framed)?;
+        encoder.encode(str::from_utf8(&response.body)?, &mut framed)?;
     } else {
         // A fault may have written the body.
         let object: serde_json::Map<String, Value> = serde_json::from_slice(&response.body)?;
-        wire::encode(output, &Value::Object(object).to_string(), &mut framed)?;
+        encoder.encode(&Value::Object(object).to_string(), &mut framed)?;
     }
     let length = (framed.len() - PREFIX_BYTES) as u32;
     framed[1..PREFIX_BYTES].copy_from_slice(&length.to_be_bytes());

@@ -1,5 +1,6 @@
 //! The gRPC services, as Google's descriptors have them, and the REST call that each RPC stands for.
 
+use super::wire::Encoder;
 use super::{Api, Method, apis, camel_case};
 use crate::world::Json;
 use foldhash::HashMap;
@@ -34,6 +35,7 @@ pub(super) fn all() -> impl Iterator<Item = &'static Rpc> {
 
 pub(crate) struct Rpc {
     pub descriptor: MethodDescriptor,
+    pub reply: Encoder,
     /// The host of its API. A service that many APIs share, such as `IAMPolicy`, has none.
     host: Option<&'static str>,
     pub(super) bindings: Vec<Binding>,
@@ -77,7 +79,7 @@ impl Rpc {
         let rule = option(&descriptor.options(), "google.api.http");
         let rule = rule.as_message().and_then(|rule| serde_json::to_value(rule).ok()).unwrap_or_default();
         let bindings = std::iter::once(&rule).chain(rule.list("additionalBindings")).filter_map(Binding::new).collect();
-        Self { descriptor, host, bindings }
+        Self { reply: Encoder::new(descriptor.output()), descriptor, host, bindings }
     }
 
     /// `host` is the Google host that the client named, if it did.
