@@ -59,7 +59,9 @@ impl Decisions {
 }
 
 pub(crate) struct Encounter<'a> {
-    /// Those that could have an interest in the call.
+    /// Every rule in force. A view can change a resource inside the reply to a call about another.
+    all: Arc<[Arc<Armed>]>,
+    /// Those that are about the call, or wait for one.
     rules: Arc<[Arc<Armed>]>,
     method: &'a str,
     resource: &'a str,
@@ -78,13 +80,11 @@ impl Faults {
         let is_concerned = |armed: &&Arc<Armed>| {
             let rule = &armed.rule;
             let awaits_call = [&rule.after, &rule.until].iter().any(|window| matches!(window, Some(Window::Call(_))));
-            // A view can change a resource inside the reply to a call about another.
-            awaits_call
-                || ((matches!(rule.action, Action::View(_)) || rule.calls.matches_name(resource))
-                    && rule.calls.matches_call(method, body))
+            awaits_call || (rule.calls.matches_name(resource) && rule.calls.matches_call(method, body))
         };
-        let rules = self.rules.read().iter().filter(is_concerned).cloned().collect();
-        Encounter { rules, method, resource, body, decisions }
+        let all = self.armed();
+        let rules = all.iter().filter(is_concerned).cloned().collect();
+        Encounter { all, rules, method, resource, body, decisions }
     }
 }
 
@@ -234,13 +234,19 @@ impl Encounter<'_> {
 
     /// Whether a `view` rule might change a reply. Most cannot, and then it need not be parsed.
     pub fn may_change(&self, reply: &Document) -> bool {
-        self.rules.iter().any(|armed| {
-            let (Action::View(change), calls) = (&armed.rule.action, &armed.rule.calls) else { return false };
-            calls.matches_call(self.method, self.body)
-                && (change.relocate.is_some()
-                    || calls.matches_name(self.resource)
-                    || reply.may_hold(&|name| calls.matches_name(name)))
-        })
+        let mut selectors = Vec::new();
+        for rule in self.all.iter().map(|armed| &armed.rule) {
+            if let Action::View(change) = &rule.action
+                && rule.calls.matches_call(self.method, self.body)
+            {
+                if change.relocate.is_some() {
+                    return true;
+                }
+                selectors.push(&rule.calls);
+            }
+        }
+        let is_selected = |name: &str| selectors.iter().any(|calls| calls.matches_name(name));
+        !selectors.is_empty() && (is_selected(self.resource) || reply.may_hold(&is_selected))
     }
 
     /// Applies the `view` rules to a reply, whose type is `of`.
@@ -262,7 +268,7 @@ impl Encounter<'_> {
         decide: impl Fn(&mut Self, &Arc<Armed>) -> bool,
     ) {
         let (method, subject, body) = (self.method, self.resource, self.body);
-        for armed in self.rules.clone().iter() {
+        for armed in self.all.clone().iter() {
             if let Action::View(change) = &armed.rule.action
                 && armed.rule.calls.matches_call(method, body)
             {
