@@ -223,6 +223,19 @@ fn a_range_that_is_taken_fails_the_operation_and_deleting_frees_it() {
 }
 
 #[test]
+fn a_subnetwork_does_not_remember_the_pod_ranges_of_deleted_clusters() {
+    let api = Api::start();
+    for _ in 0..3 {
+        api.cluster(json!({}));
+        api.write("DELETE", CLUSTER, json!({}));
+    }
+    api.cluster(json!({}));
+    let state = ok(api.get("/_fauxzone/v1/state"));
+    let subnetwork = &state["projects"]["demo"]["resources"]["projects/demo/regions/us-central1/subnetworks/default"];
+    assert_eq!(subnetwork["notes"]["nextAlias"].as_object().unwrap().len(), 1, "{subnetwork}");
+}
+
+#[test]
 fn an_ip_rotation_changes_the_endpoint_and_must_be_completed() {
     let api = Api::start();
     let before = api.cluster(json!({}));

@@ -123,13 +123,11 @@ fn assign_alias(tx: &mut Tx, field: &str, alias: &mut Value, subnetwork: &Value)
     };
     let (whole, given) = (ranges::parse_range(holder.text("ipCidrRange")), alias.text("ipCidrRange"));
     let range = match (given.strip_prefix('/').and_then(|size| size.parse().ok()), whole) {
-        (Some(size), Some(whole)) if (whole.prefix_len()..=32).contains(&size) => Some(free_alias(
-            tx,
-            subnetwork.text("selfLink").relative(),
-            alias.given("subnetworkRangeName"),
-            whole,
-            size,
-        )?),
+        (Some(size), Some(whole)) if (whole.prefix_len()..=32).contains(&size) => {
+            forget_removed_ranges(tx, subnetwork);
+            let name = subnetwork.text("selfLink").relative();
+            Some(free_alias(tx, name, alias.given("subnetworkRangeName"), whole, size)?)
+        }
         _ => ranges::parse_range(given).or(ranges::parse_range(&format!("{given}/32"))),
     };
     let range = range.filter(|range| whole.is_some_and(|whole| whole.contains(range)));
@@ -139,6 +137,17 @@ fn assign_alias(tx: &mut Tx, field: &str, alias: &mut Value, subnetwork: &Value)
         range.ok_or_else(|| ApiError::invalid(&format!("{field}.ipCidrRange"), given, why))?.to_string(),
     );
     Ok(())
+}
+
+/// Every cluster brings a range of a new name, so the places kept for [`free_alias`] would pile up.
+fn forget_removed_ranges(tx: &mut Tx, subnetwork: &Value) {
+    let name = subnetwork.text("selfLink").relative();
+    let exists = |range: &str| subnetwork.list("secondaryIpRanges").iter().any(|it| it.text("rangeName") == range);
+    let places = tx.notes(name).entries("nextAlias").map(|(key, _)| key);
+    let stale: Vec<_> = places.filter(|key| !key.parent().is_empty() && !exists(key.parent())).cloned().collect();
+    for key in stale {
+        tx.set_note(name, &format!("nextAlias.{key}"), Value::Null);
+    }
 }
 
 /// The next free range with a prefix of this length, in a subnetwork's own range or the secondary one that is named.
