@@ -272,6 +272,30 @@ fn a_cluster_with_no_nodes_still_keeps_its_network_from_being_deleted() {
 }
 
 #[test]
+fn a_cluster_in_a_shared_vpc_takes_its_firewall_rules_out_of_the_host_project() {
+    let (api, host) = (Api::start(), "/compute/v1/projects/host");
+    api.write("POST", &format!("{host}/enableXpnHost"), json!({}));
+    api.write("POST", &format!("{host}/enableXpnResource"), json!({"xpnResource": {"id": "demo", "type": "PROJECT"}}));
+    let network = api.make(&format!("{host}/global/networks"), json!({"name": "n", "autoCreateSubnetworks": false}));
+    let ranges = [("pods", "10.4.0.0/14"), ("services", "10.8.0.0/20")]
+        .map(|(name, range)| json!({"rangeName": name, "ipCidrRange": range}));
+    let body =
+        json!({"name": "s", "network": network["selfLink"], "ipCidrRange": "10.0.0.0/20", "secondaryIpRanges": ranges});
+    let subnetwork = api.make(&format!("{host}/regions/us-central1/subnetworks"), body);
+    api.cluster(json!({
+        "network": "projects/host/global/networks/n",
+        "subnetwork": "projects/host/regions/us-central1/subnetworks/s",
+        "ipAllocationPolicy":
+            {"useIpAliases": true, "clusterSecondaryRangeName": "pods", "servicesSecondaryRangeName": "services"},
+    }));
+    assert_eq!(api.stored("projects/host/global/firewalls/gke-*").len(), 2);
+    for path in [CLUSTER, &path_of(&subnetwork["selfLink"]), &path_of(&network["selfLink"])] {
+        api.write("DELETE", path, json!({}));
+    }
+    assert!(api.stored("**/firewalls/gke-*").is_empty());
+}
+
+#[test]
 fn defaults_follow_the_clusters_version() {
     let fields = ["/anonymousAuthenticationConfig/mode", "/podAutoscaling/hpaProfile", "/addonsConfig/dnsCacheConfig"];
     for (version, expected) in [

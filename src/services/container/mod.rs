@@ -175,9 +175,12 @@ impl Service for Container {
         Ok(())
     }
 
-    fn dismantle(&self, tx: &mut Tx, name: &str, _: &Value) -> Result<()> {
+    fn dismantle(&self, tx: &mut Tx, name: &str, document: &Value) -> Result<()> {
         ranges::release(tx, name);
-        Ok(())
+        match name.collection() {
+            "clusters" => nodes::close_firewall(tx, name, document),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -83,6 +83,14 @@ pub(super) fn open_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result<
     Ok(())
 }
 
+/// In a Shared VPC the rules are in the host project, out of reach of the deletion of what a cluster owns.
+pub(super) fn close_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result<()> {
+    let Some(network) = cluster.given("networkConfig.network") else { return Ok(()) };
+    let mut rules = tx.members(&format!("projects/{}/global/firewalls", network.project()));
+    rules.retain(|rule| tx.owner(rule).as_deref() == Some(name));
+    rules.iter().try_for_each(|rule| tx.destroy(rule))
+}
+
 pub(super) fn drop_unused_templates(tx: &mut Tx, pool: &str) -> Result<()> {
     for template in tx.owned(pool).iter().filter(|owned| owned.collection() == "instanceTemplates") {
         if tx.tagged(Tag::Uses(template)).next().is_none() {
