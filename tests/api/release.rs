@@ -1,4 +1,7 @@
-//! What release 0.1.0 promised. The files in `release-0.1.0/` came from a build of it: never edit or regenerate them.
+//! What earlier releases promised. The files in each `release-*/` came from a build of it: never edit or regenerate them.
+//! The snapshot of 6f7de4d lacks its clusters' `authority` notes, which held private keys.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
@@ -6,22 +9,84 @@ use crate::support::binary::Folder;
 use crate::support::resources::{PROJECT, ZONE, each};
 use crate::support::{Api, ok};
 
-const SNAPSHOT: &str = include_str!("release-0.1.0/snapshot.json");
-/// What the release answered once it had loaded the snapshot, by path.
-const REPLIES: &str = include_str!("release-0.1.0/replies.json");
-const SURFACE: &str = include_str!("release-0.1.0/surface.json");
-
-fn promised(section: &str) -> Vec<(String, Vec<String>)> {
-    let surface: Value = SURFACE.parse().unwrap();
-    let entries: std::collections::BTreeMap<_, _> = serde_json::from_value(surface[section].clone()).unwrap();
-    assert!(!entries.is_empty());
-    entries.into_iter().collect()
+struct Release {
+    snapshot: &'static str,
+    /// What the release answered once it had loaded the snapshot, by path. The verb is GET unless one comes first.
+    replies: &'static str,
+    surface: &'static str,
 }
 
-fn loaded() -> Api {
-    let api = Api::with_scenario(json!({"timing": "manual"}));
-    ok(api.put("/_fauxzone/v1/state", SNAPSHOT.parse().unwrap()));
-    api
+macro_rules! release {
+    ($name:literal) => {
+        Release {
+            snapshot: include_str!(concat!("release-", $name, "/snapshot.json")),
+            replies: include_str!(concat!("release-", $name, "/replies.json")),
+            surface: include_str!(concat!("release-", $name, "/surface.json")),
+        }
+    };
+}
+
+const FIRST: Release = release!("0.1.0");
+const SECOND: Release = release!("6f7de4d");
+const RELEASES: [Release; 2] = [FIRST, SECOND];
+
+impl Release {
+    fn loaded(&self) -> Api {
+        let api = Api::with_scenario(json!({"timing": "manual"}));
+        ok(api.put("/_fauxzone/v1/state", self.snapshot.parse().unwrap()));
+        api
+    }
+
+    /// The snapshot a day later. In each, all the work succeeds but the making of the network `refused`.
+    fn settled(&self) -> Api {
+        let api = self.loaded();
+        api.advance("24h");
+        let operations = api.stored("**/operations/*");
+        assert!(operations.values().all(|operation| operation["status"] == "DONE" || operation["done"] == true));
+        let failed: Vec<_> = operations.values().filter(|operation| operation["error"].is_object()).collect();
+        assert_eq!(
+            each(&json!(failed), "targetLink"),
+            [format!("https://www.googleapis.com{PROJECT}/global/networks/refused")]
+        );
+        assert!(api.stored("**/clusters/*/**").values().all(|found| found["status"] == "RUNNING"));
+        assert!(api.stored("**/instanceGroupManagers/*").values().all(|found| found["status"]["isStable"] == true));
+        let configs = ok(api.post(&format!("{ZONE}/instanceGroupManagers/db/listPerInstanceConfigs"), json!({})));
+        assert_eq!(configs["items"][0]["preservedState"]["metadata"]["role"], "primary");
+        api
+    }
+}
+
+/// All that any release offered in one section of its surface.
+fn promised(section: &str) -> BTreeMap<String, BTreeSet<String>> {
+    let mut all: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for release in RELEASES {
+        let surface: Value = release.surface.parse().unwrap();
+        let entries: BTreeMap<String, Vec<String>> = serde_json::from_value(surface[section].clone()).unwrap();
+        assert!(!entries.is_empty());
+        for (name, parts) in entries {
+            all.entry(name).or_default().extend(parts);
+        }
+    }
+    all
+}
+
+/// The last part of each stored name that matches a glob.
+fn leaves(api: &Api, glob: &str) -> Vec<String> {
+    api.stored(glob).keys().map(|name| name.rsplit('/').next().unwrap().to_owned()).collect()
+}
+
+/// Asserts how many instances there are, which have stopped, and that the group `web` has rolled to its new template.
+#[track_caller]
+fn assert_instances(api: &Api, count: usize, stopped: &[&str], in_web: usize) {
+    let instances = api.stored("**/instances/*");
+    assert_eq!(instances.len(), count);
+    for (name, instance) in &instances {
+        let is_stopped = stopped.contains(&instance["name"].as_str().unwrap());
+        assert_eq!(instance["status"], if is_stopped { "TERMINATED" } else { "RUNNING" }, "{name}");
+    }
+    let web: Vec<_> = api.stored("**/instances/web-*").into_values().collect();
+    assert_eq!(web.len(), in_web);
+    assert!(each(&json!(web), "machineType").iter().all(|machine| machine.ends_with("/e2-medium")));
 }
 
 /// Later releases may add fields, and nothing else.
@@ -40,75 +105,85 @@ fn assert_keeps(now: &Value, then: &Value, path: &str) {
 }
 
 #[test]
-fn the_snapshot_loads_whole() {
-    let (api, snapshot) = (loaded(), SNAPSHOT.parse::<Value>().unwrap());
-    let saved = ok(api.get("/_fauxzone/v1/state"));
-    for (id, project) in snapshot["projects"].as_object().unwrap() {
-        for (name, then) in project["resources"].as_object().unwrap() {
-            let now = &saved["projects"][id]["resources"][name];
-            assert_eq!(now["owner"], then["owner"], "{name}");
-            // No fault holds the disk's operation any more, so it has ended.
-            if then["document"].to_string().contains("/disks/held") {
-                continue;
+fn the_snapshots_load_whole() {
+    for release in RELEASES {
+        let saved = ok(release.loaded().get("/_fauxzone/v1/state"));
+        let snapshot: Value = release.snapshot.parse().unwrap();
+        for (id, project) in snapshot["projects"].as_object().unwrap() {
+            for (name, then) in project["resources"].as_object().unwrap() {
+                let now = &saved["projects"][id]["resources"][name];
+                assert_eq!(now["owner"], then["owner"], "{name}");
+                // No fault holds the disk's operation any more, so it has ended.
+                if then["document"].to_string().contains("/disks/held") {
+                    continue;
+                }
+                let mut document = then["document"].clone();
+                if let Some(endpoints) = document.as_object_mut().unwrap().remove("reservedEndpoints") {
+                    assert_eq!(now["notes"]["endpoints"], endpoints);
+                }
+                assert_keeps(&now["document"], &document, name);
             }
-            let mut document = then["document"].clone();
-            if let Some(endpoints) = document.as_object_mut().unwrap().remove("reservedEndpoints") {
-                assert_eq!(now["notes"]["endpoints"], endpoints);
-            }
-            assert_keeps(&now["document"], &document, name);
         }
     }
-    for (path, then) in REPLIES.parse::<Value>().unwrap().as_object().unwrap() {
-        assert_keeps(&ok(api.get(path)), then, path);
+}
+
+#[test]
+fn the_snapshots_give_the_replies_that_they_gave() {
+    for release in RELEASES {
+        let api = release.loaded();
+        for (call, then) in release.replies.parse::<Value>().unwrap().as_object().unwrap() {
+            let now = match call.strip_prefix("POST ") {
+                Some(path) => api.post(path, json!({})),
+                // An object's bytes have no schema.
+                None if call.contains("alt=media") => api.send("GET", call, &[], b"").unwrap(),
+                None => api.get(call),
+            };
+            assert_keeps(&ok(now), then, call);
+        }
     }
 }
 
 #[test]
-fn the_work_in_flight_finishes() {
-    let api = loaded();
-    api.advance("24h");
-    let operations = api.stored("**/operations/*");
-    assert!(operations.values().all(|operation| operation["status"] == "DONE"));
-    let failed: Vec<_> = operations.values().filter(|operation| operation["error"].is_object()).collect();
-    assert_eq!(
-        each(&json!(failed), "targetLink"),
-        [format!("https://www.googleapis.com{PROJECT}/global/networks/refused")]
-    );
-
-    let leaves = |glob: &str| {
-        api.stored(glob).keys().map(|name| name.rsplit('/').next().unwrap().to_owned()).collect::<Vec<_>>()
-    };
-    assert_eq!(leaves("**/clusters/*"), ["hidden", "new", "prod"]);
-    assert_eq!(leaves("**/clusters/prod/nodePools/*"), ["workers"]);
-    assert!(api.stored("**/clusters/*/**").values().all(|found| found["status"] == "RUNNING"));
-    assert!(api.stored("**/instanceGroupManagers/*").values().all(|found| found["status"]["isStable"] == true));
-    assert_eq!(leaves("**/europe-west4-a/instanceGroupManagers/*"), ["moving"]);
+fn the_first_releases_work_in_flight_finishes() {
+    let api = FIRST.settled();
+    assert_eq!(leaves(&api, "**/clusters/*"), ["hidden", "new", "prod"]);
+    assert_eq!(leaves(&api, "**/clusters/prod/nodePools/*"), ["workers"]);
+    assert_eq!(leaves(&api, "**/europe-west4-a/instanceGroupManagers/*"), ["moving"]);
     assert_eq!(ok(api.get(&format!("{ZONE}/instanceGroupManagers/batch/resizeRequests/more")))["state"], "SUCCEEDED");
-
-    let instances = api.stored("**/instances/*");
-    assert_eq!(instances.len(), 20);
-    for (name, instance) in &instances {
-        let stopped = name.ends_with("/db-1") || name.ends_with("/lone");
-        assert_eq!(instance["status"], if stopped { "TERMINATED" } else { "RUNNING" }, "{name}");
-    }
-    let web: Vec<_> = api.stored("**/instances/web-*").into_values().collect();
-    assert_eq!(web.len(), 5);
-    assert!(each(&json!(web), "machineType").iter().all(|machine| machine.ends_with("/e2-medium")));
-    let configs = ok(api.post(&format!("{ZONE}/instanceGroupManagers/db/listPerInstanceConfigs"), json!({})));
-    assert_eq!(configs["items"][0]["preservedState"]["metadata"]["role"], "primary");
+    assert_instances(&api, 20, &["db-1", "lone"], 5);
 }
 
 #[test]
-fn what_the_snapshot_remembers_still_acts() {
-    let api = loaded();
+fn the_second_releases_work_in_flight_finishes() {
+    let api = SECOND.settled();
+    assert_eq!(leaves(&api, "**/clusters/*"), ["new", "prod"]);
+    assert_eq!(leaves(&api, "**/clusters/prod/nodePools/*"), ["workers"]);
+    assert!(api.stored("**/disks/data").is_empty());
+    assert_instances(&api, 10, &["lone"], 3);
+
+    let upload = "/upload/storage/v1/b/state/o?uploadType=resumable&upload_id=7e2f95e9e61316bb02098ea19e79a9f1";
+    let object = ok(api.send("PUT", upload, &[], b"end").unwrap());
+    assert_eq!([&object["name"], &object["size"]], ["late", "3"]);
+}
+
+#[test]
+fn a_private_cluster_gets_back_the_public_endpoint_that_it_had() {
+    let api = FIRST.loaded();
     let hidden = "/v1/projects/demo/locations/us-central1-a/clusters/hidden";
     let update = json!({"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enabled": true, "enablePublicEndpoint": true}}});
     let before = ok(api.get(hidden))["privateClusterConfig"]["publicEndpoint"].clone();
     ok(api.put(hidden, json!({ "update": update })));
     assert_eq!(ok(api.get(hidden))["endpoint"], before);
-    let deletion = ok(api.delete("/compute/v1/projects/host/regions/us-central1/subnetworks/shared"));
-    api.advance("1h");
-    assert!(api.poll(&deletion)["error"].to_string().contains("instances/guest"));
+}
+
+#[test]
+fn an_instance_still_holds_another_projects_subnetwork() {
+    for (release, host) in [(FIRST, "host"), (SECOND, "shared-host")] {
+        let api = release.loaded();
+        let deletion = ok(api.delete(&format!("/compute/v1/projects/{host}/regions/us-central1/subnetworks/shared")));
+        api.advance("1h");
+        assert!(api.poll(&deletion)["error"].to_string().contains("instances/guest"));
+    }
 }
 
 #[test]
@@ -120,7 +195,7 @@ fn every_command_keeps_its_flags_and_variables() {
         options.iter().for_each(|option| assert!(words.contains(&&**option), "{command} {option}"));
     }
     let scenarios = each(&folder.run(&["run", "--list", "--json"]).json(), "name");
-    promised("scenarios")[0].1.iter().for_each(|name| assert!(scenarios.contains(name), "{name}"));
+    promised("scenarios")["built in"].iter().for_each(|name| assert!(scenarios.contains(name), "{name}"));
 }
 
 #[test]
