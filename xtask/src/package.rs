@@ -26,6 +26,8 @@ pub const GRPCURL: &str = "1.9.3";
 /// The release of Kubernetes' servers and kubectl that tests use, and of etcd.
 pub const KUBERNETES: &str = "1.34.3";
 pub const ETCD: &str = "3.4.16";
+/// The Helm release that tests use.
+pub const HELM: &str = "4.2.0";
 
 /// One release of one conda-forge package.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -85,7 +85,7 @@ impl Toolchain {
         Ok(variables)
     }
 
-    /// The usual releases, with the Kubernetes and Helm providers, Kubernetes' programs and gcloud.
+    /// The usual releases, with the Kubernetes and Helm providers, Kubernetes' programs, Helm and gcloud.
     pub fn with_kubernetes() -> Result<Environment> {
         let home = package::cache()?.join("toolchains").join(format!(
             "kubernetes-{}-{}",
@@ -107,7 +107,8 @@ impl Toolchain {
             Ok(fs::write(home.join("terraformrc"), mirror_config(&[&home]))?)
         })?;
         let mut folders = Package::kubernetes()?;
-        for package in [Self::default().cli, Package::gcloud(package::GCLOUD)] {
+        let helm = Package::standalone("kubernetes-helm", package::HELM);
+        for package in [Self::default().cli, helm, Package::gcloud(package::GCLOUD)] {
             folders.push(package.install()?.join("bin"));
         }
         Ok(vec![("PATH", process::path_with(folders)?), ("TF_CLI_CONFIG_FILE", home.join("terraformrc").into())])

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use http::request::Parts;
-use http::{HeaderMap, HeaderName, HeaderValue, Request, Response, StatusCode, header};
+use http::{HeaderName, HeaderValue, Request, Response, StatusCode, header};
 use http_body_util::{BodyExt, Either};
 use hyper::body::Incoming;
 use serde_json::json;
@@ -88,14 +88,19 @@ impl Endpoint {
             Ok(body) => self.relay(shared, &cluster, &subject, &head, body.clone()).await,
             Err((status, message)) => Err((status.as_u16(), message.clone())),
         };
-        let (mut response, mut headers) = (backend::Response::json(200, Bytes::new(), trace), HeaderMap::new());
+        let mut response = backend::Response::json(200, Bytes::new(), trace);
+        // The API server's, for as long as the reply is its own.
+        let mut headers = None;
         match relayed.map(Response::into_parts) {
             Ok((head, body)) if subject.method == "kubernetes.watch" && head.status.is_success() => {
-                (headers, stream) = (head.headers, Some(body));
+                headers = Some(head.headers);
+                stream = Some(body);
             }
             Ok((head, body)) => match body.collect().await {
                 Ok(body) => {
-                    (response.status, response.body, headers) = (head.status.as_u16(), body.to_bytes(), head.headers)
+                    response.status = head.status.as_u16();
+                    response.body = body.to_bytes();
+                    headers = Some(head.headers);
                 }
                 Err(_) => return link.reset().await,
             },
@@ -107,7 +112,10 @@ impl Endpoint {
         }
         if let Some(interruption) = interruption {
             if !interruption.cuts_real_reply() {
-                headers.clear();
+                headers = None;
+            } else if let Some(headers) = &mut headers {
+                // A body that is cut short states its own length.
+                headers.remove(header::CONTENT_LENGTH);
             }
             stream = None;
             response.interrupt(interruption, |error| status(error.status, &error.message));
@@ -130,8 +138,11 @@ impl Endpoint {
         response.body = whole;
 
         let mut sent = front::send(link, response).await;
-        headers.remove(header::CONTENT_LENGTH);
-        sent.headers_mut().extend(headers);
+        if let Some(headers) = headers {
+            // A 304 has no type, and client-go would put ours in the place of the one in its cache.
+            sent.headers_mut().remove(header::CONTENT_TYPE);
+            sent.headers_mut().extend(headers);
+        }
         sent.map(|payload| stream.map_or(Either::Left(payload), Either::Right))
     }
 

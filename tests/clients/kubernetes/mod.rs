@@ -54,6 +54,17 @@ fn objects_outlast_a_restart_and_an_emulator_without_kubernetes() -> Result<()> 
 }
 
 #[test]
+fn kubectl_and_helm_work_twice_over_with_one_cache_across_a_restart() -> Result<()> {
+    assert_contains(&play("everyday.sh", &[])?, "finished");
+    Ok(())
+}
+
+#[test]
+fn replies_are_the_api_servers_own() -> Result<()> {
+    under_exec("replies.sh")
+}
+
+#[test]
 fn nodes_mirror_instances() -> Result<()> {
     under_exec("nodes.sh")
 }
