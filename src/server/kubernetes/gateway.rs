@@ -184,7 +184,11 @@ impl Endpoint {
                 request.header(name, value)
             };
         }
-        client.send(request, body).await.map_err(|(_, message)| unavailable(message))
+        let reply = client.send(request, body).await.map_err(|(_, message)| unavailable(message))?;
+        if !head.method.is_safe() && reply.status().is_success() {
+            plane.count_client_write();
+        }
+        Ok(reply)
     }
 }
 

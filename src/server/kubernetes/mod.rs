@@ -18,6 +18,7 @@ mod watched;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde_json::json;
@@ -33,6 +34,9 @@ pub(crate) use programs::Programs;
 
 /// Each takes about 400 MB.
 const MOST_PLANES: usize = 10;
+
+/// How long a snapshot waits for an etcd that has died to come back.
+const ETCD_RESTART: Duration = Duration::from_secs(8);
 
 /// The note on a cluster in which a snapshot has its [`setup::Saved`].
 const NOTE: &str = "kubernetes";
@@ -113,17 +117,24 @@ impl Kubernetes {
     }
 
     /// Adds the objects of the running planes. A cluster that has none running keeps those that it was loaded with.
+    /// After an error the snapshot is whole all the same, with the objects as they were last known.
     pub(super) fn save(&self, shared: &Shared, snapshot: &mut Snapshot) -> Result<(), String> {
+        let deadline = Instant::now() + ETCD_RESTART;
+        let mut outcome = Ok(());
         for plane in self.planes().iter().filter(|plane| plane.cluster.exists(&shared.backend)) {
             let Cluster { project, name, .. } = &plane.cluster;
-            if let Some(record) = snapshot.projects.get_mut(&project.id).and_then(|it| it.resources.get_mut(&**name))
-                && let Some(saved) =
-                    plane.save().map_err(|cause| format!("cannot save the objects of {name}: {cause}"))?
-            {
-                Arc::make_mut(record.notes.get_or_insert_default()).put(NOTE, json!(saved));
+            let Some(record) = snapshot.projects.get_mut(&project.id).and_then(|it| it.resources.get_mut(&**name))
+            else {
+                continue;
+            };
+            if let Err(cause) = plane.copy_objects(deadline) {
+                outcome = Err(format!("cannot save the latest objects of {name}: {cause}"));
+            }
+            if let Some(saved) = plane.last_known() {
+                Arc::make_mut(record.notes.get_or_insert_default()).put(NOTE, json!(*saved));
             }
         }
-        Ok(())
+        outcome
     }
 
     pub(super) fn stop(&self) {

@@ -2,8 +2,8 @@
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use tokio::sync::{Mutex, Notify, watch};
@@ -36,6 +36,18 @@ pub(super) struct Plane {
     watched: [Watched; 6],
     /// `None` while it starts.
     readiness: watch::Sender<Option<Result<(), String>>>,
+    /// How many writes clients have been told were done.
+    client_writes: AtomicU64,
+    last_copy: parking_lot::Mutex<Copied>,
+}
+
+/// The objects as they were last read from etcd.
+#[derive(Default)]
+struct Copied {
+    /// `None` until the first time.
+    saved: Option<Arc<Saved>>,
+    /// How many of the clients' writes they are sure to hold.
+    client_writes: u64,
 }
 
 impl Plane {
@@ -62,6 +74,8 @@ impl Plane {
             watched: kinds.map(Watched::new),
             mirror: Mutex::default(),
             readiness: Default::default(),
+            client_writes: AtomicU64::new(0),
+            last_copy: Default::default(),
         })
     }
 
@@ -77,13 +91,35 @@ impl Plane {
         self.watched.iter().filter(|watched| watched.kind == kubelet::PODS).flat_map(Watched::list).collect()
     }
 
-    /// `None` until it is ready, since only part of what it was loaded with may be in etcd.
-    pub(super) fn save(&self) -> Result<Option<Saved>, String> {
+    pub(super) fn count_client_write(&self) {
+        self.client_writes.fetch_add(1, Ordering::Release);
+    }
+
+    /// Brings [`Self::last_known`] up to date. If etcd is down and has writes of clients that would be lost, this waits
+    /// until `deadline` for its restart, and then fails.
+    pub(super) fn copy_objects(&self, deadline: Instant) -> Result<(), String> {
+        // Until it is ready, only part of what it was loaded with may be in etcd.
         if *self.readiness.borrow() != Some(Ok(())) {
-            return Ok(None);
+            return Ok(());
         }
-        let objects = etcd::dump(self.host.folder(), &self.prefix())?;
-        Ok(Some(Saved { signing_key: self.origin.saved.signing_key.clone(), objects }))
+        let mut copy = self.last_copy.lock();
+        let client_writes = self.client_writes.load(Ordering::Acquire);
+        let objects = loop {
+            match etcd::dump(self.host.folder(), &self.prefix()) {
+                Ok(objects) => break objects,
+                // The controllers will do again whatever they have done since.
+                Err(_) if copy.client_writes == client_writes => return Ok(()),
+                Err(cause) if Instant::now() >= deadline => return Err(cause),
+                Err(_) => std::thread::sleep(TICK),
+            }
+        };
+        let saved = Saved { signing_key: self.origin.saved.signing_key.clone(), objects };
+        *copy = Copied { saved: Some(Arc::new(saved)), client_writes };
+        Ok(())
+    }
+
+    pub(super) fn last_known(&self) -> Option<Arc<Saved>> {
+        self.last_copy.lock().saved.clone()
     }
 
     /// Runs it for as long as its cluster exists, or until it fails to start.

@@ -65,6 +65,12 @@ fn replies_are_the_api_servers_own() -> Result<()> {
 }
 
 #[test]
+fn the_state_is_saved_while_etcd_is_down() -> Result<()> {
+    assert_contains(&play("saving.sh", &[])?, "finished");
+    Ok(())
+}
+
+#[test]
 fn nodes_mirror_instances() -> Result<()> {
     under_exec("nodes.sh")
 }
