@@ -3,7 +3,7 @@
 use super::FaultStatus;
 use super::rule::Change;
 use crate::services::Tx;
-use crate::world::{Event, Name};
+use crate::world::Event;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
@@ -50,6 +50,20 @@ fn compare(path: &str, before: Option<&Value>, after: Option<&Value>, found: &mu
         }
         _ => found.push(Difference { path: path.into(), before: before.cloned(), after: after.cloned() }),
     }
+}
+
+/// The value at the path of a [`Difference`]. A key may have dots in it, as a label's does.
+fn value_at<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
+    let child = |step: &str| match value {
+        Value::Array(items) => items.get(step.parse::<usize>().ok()?),
+        _ => value.get(step),
+    };
+    let mut dots = path.match_indices('.').map(|(dot, _)| dot);
+    child(path).or_else(|| dots.find_map(|dot| value_at(child(&path[..dot])?, &path[dot + 1..])))
+}
+
+fn abridged(value: Value) -> Value {
+    if value.to_string().len() > MOST_VALUE_BYTES { format!("(over {MOST_VALUE_BYTES} bytes)").into() } else { value }
 }
 
 #[derive(Clone, Copy, Debug, JsonSchema, PartialEq, Serialize)]
@@ -103,9 +117,7 @@ impl Effect {
         differences.retain(|difference| !["etag", "fingerprint"].contains(&&*difference.path));
         differences.truncate(MOST_DIFFERENCES);
         for value in differences.iter_mut().flat_map(|it| [&mut it.before, &mut it.after]).flatten() {
-            if value.to_string().len() > MOST_VALUE_BYTES {
-                *value = format!("(over {MOST_VALUE_BYTES} bytes)").into();
-            }
+            *value = abridged(value.take());
         }
         // Only these are in the transaction's own project for sure, and looking into another has a price.
         let is_there = deed.lasts() && ![Deed::Deleted, Deed::Moved].contains(&deed);
@@ -113,9 +125,21 @@ impl Effect {
         Effect { resource: resource.into(), deed, differences, incarnation }
     }
 
-    /// Whether the resource of its name is the one that it left, or is still absent.
-    pub fn is_current(&self, tx: &Tx) -> bool {
-        tx.record(&self.resource).map(|record| record.incarnation) == self.incarnation
+    /// The part of it that can still be seen: none if another resource has taken the name, or if every field that it
+    /// changed has been set again since.
+    pub fn remains(&self, tx: &Tx) -> Option<Effect> {
+        if tx.record(&self.resource).map(|record| record.incarnation) != self.incarnation {
+            return None;
+        }
+        let mut remains = self.clone();
+        if self.deed == Deed::Changed {
+            let stored = tx.get(&self.resource)?;
+            remains.differences.retain(|it| value_at(&stored, &it.path).cloned().map(abridged) == it.after);
+            if remains.differences.is_empty() {
+                return None;
+            }
+        }
+        Some(remains)
     }
 
     /// What it did, without a full stop. `it` names the resource.
@@ -182,36 +206,47 @@ impl Account {
     }
 }
 
-/// `acts_once` says that none of the fault's rules waits for a call.
-pub(super) fn tell(status: &FaultStatus, acts_once: bool) -> Vec<String> {
-    let times = if status.fired == 1 { "once".into() } else { format!("{} times", status.fired) };
-    let mut lines = vec![match (status.fired, status.spent, acts_once) {
-        (0, true, true) => {
-            "Nothing matched. It acts only once, so add it again when there is something to act on.".into()
+impl FaultStatus {
+    /// Its account in sentences. `short` gives the words for a resource's name.
+    pub fn tell(&self, short: &dyn Fn(&str) -> String) -> Vec<String> {
+        let times = if self.fired == 1 { "once".into() } else { format!("{} times", self.fired) };
+        let mut lines = vec![match (self.fired, self.spent, self.acts_once) {
+            (0, true, true) => {
+                "Nothing matched. It acts only once, so add it again when there is something to act on.".into()
+            }
+            (0, true, false) => "Never fired, and its time is over.".into(),
+            (0, false, true) => "Not fired yet. It acts once, when its time comes.".into(),
+            (0, false, false) => "Not fired yet.".into(),
+            (_, true, _) => format!("Fired {times}, and is spent."),
+            (_, false, _) => format!("Fired {times}."),
+        }];
+        lines.extend(self.error.iter().map(|error| format!("It failed {error}")));
+        lines.extend(self.effects.iter().take(TOLD).map(|effect| effect.told(&short(&effect.resource)) + "."));
+        lines.extend((self.effects.len() > TOLD).then(|| "It touched other resources too.".into()));
+        for call in self.calls.iter().take(TOLD) {
+            let call = format!("{} {}", call.method, short(&call.resource));
+            lines.push(format!("Fired on {}.", call.trim_end()));
         }
-        (0, true, false) => "Never fired, and its time is over.".into(),
-        (0, false, true) => "Not fired yet. It acts once, when its time comes.".into(),
-        (0, false, false) => "Not fired yet.".into(),
-        (_, true, _) => format!("Fired {times}, and is spent."),
-        (_, false, _) => format!("Fired {times}."),
-    }];
-    lines.extend(status.error.iter().map(|error| format!("It failed {error}")));
-    lines.extend(status.effects.iter().take(TOLD).map(|effect| effect.told(effect.resource.leaf()) + "."));
-    lines.extend((status.effects.len() > TOLD).then(|| "It touched other resources too.".into()));
-    let call = |call: &Firing| format!("Fired on {}.", format!("{} {}", call.method, call.resource.leaf()).trim_end());
-    lines.extend(status.calls.iter().take(TOLD).map(call));
-    if status.lasting {
-        lines.push(format!("Removing it undoes nothing: {}.", what_stays(status)));
-    } else if !status.spent {
-        lines.push("Removing it ends it.".into());
+        if self.lasting {
+            lines.push(format!("Removing it undoes nothing: {}.", self.what_stays()));
+        } else if !self.spent {
+            lines.push("Removing it ends it.".into());
+        }
+        lines
     }
-    lines
-}
 
-pub(crate) fn what_stays(status: &FaultStatus) -> &'static str {
-    if status.effects.iter().any(|effect| effect.deed == Deed::Deleted) {
-        "the deletion stays"
-    } else {
-        "the change stays"
+    /// The same, once it has been removed.
+    pub fn tell_removed(&self, short: &dyn Fn(&str) -> String) -> Vec<String> {
+        let mut lines = vec![format!("Removed, but {}.", self.what_stays())];
+        lines.extend(self.effects.first().map(|effect| effect.told(&short(&effect.resource)) + "."));
+        lines
+    }
+
+    fn what_stays(&self) -> &'static str {
+        if self.effects.iter().any(|effect| effect.deed == Deed::Deleted) {
+            "the deletion stays"
+        } else {
+            "the change stays"
+        }
     }
 }

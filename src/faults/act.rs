@@ -30,6 +30,14 @@ impl Interruption {
     }
 }
 
+/// Why a node or a pod is not ready.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Trouble {
+    /// The fault's label.
+    pub fault: Arc<str>,
+    pub message: String,
+}
+
 /// What the rules have decided about a call. It outlasts a doomed transaction, so that a call counts only once.
 #[derive(Default)]
 pub(crate) struct Decisions {
@@ -42,7 +50,7 @@ impl Decisions {
     pub fn labels(&self) -> Vec<Arc<str>> {
         let mut labels = Vec::new();
         for (armed, _) in self.by_rule.iter().filter(|(_, fired)| *fired) {
-            if !labels.contains(&armed.label) {
+            if !labels.iter().any(|known| Arc::ptr_eq(known, &armed.label)) {
                 labels.push(armed.label.clone());
             }
         }
@@ -178,14 +186,18 @@ impl Encounter<'_> {
         Ok(None)
     }
 
-    /// The message of a `reply` rule that holds for a thing that is looked at again and again. A rule counts the thing
-    /// once, when it first meets it with its window open.
-    pub fn lasting(&mut self, tx: &Tx) -> Option<String> {
-        self.rules.clone().iter().find_map(|armed| {
-            let Action::Reply(reply) = &armed.rule.action else { return None };
+    /// What a `reply` rule says of a thing that is looked at again and again. A rule counts the thing once, when it
+    /// first meets it with its window open.
+    pub fn lasting(&mut self, tx: &Tx) -> Option<Trouble> {
+        for armed in self.rules.clone().iter() {
+            let Action::Reply(reply) = &armed.rule.action else { continue };
             let is_open = armed.is_open(&armed.progress.lock(), tx.now);
-            (is_open && self.fires(tx, armed)).then(|| interruption(reply, self.occasion(tx)).error.message)
-        })
+            if is_open && self.fires(tx, armed) {
+                let message = interruption(reply, self.occasion(tx)).error.message;
+                return Some(Trouble { fault: armed.label.clone(), message });
+            }
+        }
+        None
     }
 
     /// The smallest page that the rules allow a call that can page.

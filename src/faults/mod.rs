@@ -12,11 +12,12 @@ mod obstacles;
 mod presets;
 mod problem;
 mod rule;
+mod scope;
 mod view;
 
 pub(crate) use crate::world::{Glob, matches_fields};
-pub(crate) use account::{Effect, differences, what_stays};
-pub(crate) use act::{Decisions, Encounter, Interruption};
+pub(crate) use account::{Effect, differences};
+pub(crate) use act::{Decisions, Encounter, Interruption, Trouble};
 pub(crate) use format::{FaultSpec, Transport};
 pub(crate) use kubernetes::{KUBERNETES_METHODS, NODE_HEALTH, POD_HEALTH};
 pub(crate) use presets::presets;
@@ -24,11 +25,12 @@ pub(crate) use problem::{Problem, read, unknown};
 pub(crate) use rule::check_method;
 
 use crate::world::snapshot::LARGEST_NUMBER;
-use crate::world::{Chance, World, digest};
+use crate::world::{Chance, Name, World, digest};
 use armed::{Armed, Progress};
 use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock};
 use rule::{Action, Rule};
+use scope::Scope;
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::VecDeque;
@@ -63,6 +65,21 @@ pub(crate) struct FaultStatus {
     pub calls: Vec<account::Firing>,
     /// The same in brief, as sentences whose wording may change.
     pub account: Vec<String>,
+    #[serde(skip)]
+    pub scope: Scope,
+    /// Whether none of its rules waits for a call.
+    #[serde(skip)]
+    pub acts_once: bool,
+    /// The one copy of its label, to which its rules and the calls that they fired on all point.
+    #[serde(skip)]
+    signature: Arc<str>,
+}
+
+impl FaultStatus {
+    /// Whether a label in the journal is this fault's, and not that of another with the same words.
+    pub fn signed(&self, label: &Arc<str>) -> bool {
+        Arc::ptr_eq(&self.signature, label)
+    }
 }
 
 /// A fault that has been checked, and is not in force yet.
@@ -87,6 +104,19 @@ pub(crate) fn check(fault: &Value) -> Result<(), Problem> {
     compile(fault).map(drop)
 }
 
+/// Says why a fault's own terms leave no project for it to fire in, if they do.
+pub(crate) fn contradiction(fault: &Value) -> Result<Option<String>, Problem> {
+    let (_, rules) = compile(fault)?;
+    Ok(rules.iter().find_map(|rule| rule.scope().contradiction()))
+}
+
+fn check_room(rules: usize) -> Result<(), Problem> {
+    if rules > MAX_RULES {
+        return Err(Problem::new(format!("at most {MAX_RULES} rules can be in force; remove some first")));
+    }
+    Ok(())
+}
+
 fn compile(fault: &Value) -> Result<(FaultSpec, Vec<Rule>), Problem> {
     let spec: FaultSpec = problem::read(fault)?;
     let rules = match &spec.preset {
@@ -102,22 +132,50 @@ impl Faults {
     }
 
     pub fn prepare(&self, world: &World, fault: &Value) -> Result<Prepared, Problem> {
+        self.prepare_as(world, fault, || self.last_id.fetch_add(1, Ordering::Relaxed) + 1)
+    }
+
+    /// Prepares faults that are only to be tried, and so take no ids. There must be room for them all.
+    pub fn prepare_trial(&self, world: &World, faults: &[Value]) -> Result<Vec<Prepared>, Problem> {
+        let mut prepared = Vec::new();
+        let mut rules = self.armed().len();
+        for fault in faults {
+            let fault = self.prepare_as(world, fault, || 0)?;
+            rules += fault.rules.len();
+            check_room(rules)?;
+            prepared.push(fault);
+        }
+        Ok(prepared)
+    }
+
+    fn prepare_as(&self, world: &World, fault: &Value, draw_id: impl FnOnce() -> u64) -> Result<Prepared, Problem> {
         let (spec, rules) = compile(fault)?;
         rules.iter().try_for_each(|rule| rule.check_against(&world.catalogue()))?;
         presets::check_against(&spec, &world.catalogue())?;
-        if self.armed().len() + rules.len() > MAX_RULES {
-            return Err(Problem::new(format!("at most {MAX_RULES} rules can be in force; remove some first")));
-        }
-        let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
+        check_room(self.armed().len() + rules.len())?;
+        let id = draw_id();
         let key = u64::from_be_bytes(digest(fault.to_string().as_bytes())) & LARGEST_NUMBER;
         let label = spec.name.or(spec.preset).or(rules.first().map(Rule::summary)).unwrap_or_default();
+        let signature: Arc<str> = label.as_str().into();
         let added = world.now();
         let arm = |(position, rule)| {
             let progress = Progress::new(&rule, Chance::new(world.seed, &format!("fault {id} rule {position}")));
-            Arc::new(Armed { id, key, label: label.as_str().into(), added, rule, progress: Mutex::new(progress) })
+            Arc::new(Armed { id, key, label: signature.clone(), added, rule, progress: Mutex::new(progress) })
         };
+        // The rules of a preset share their project.
+        let scope = rules.first().map(Rule::scope).unwrap_or_default();
+        let acts_once = rules.iter().all(Rule::needs_no_call);
         let rules = rules.into_iter().enumerate().map(arm).collect();
-        let status = FaultStatus { id, label, optional: spec.optional, fault: fault.clone(), ..FaultStatus::default() };
+        let status = FaultStatus {
+            id,
+            label,
+            optional: spec.optional,
+            fault: fault.clone(),
+            scope,
+            acts_once,
+            signature,
+            ..FaultStatus::default()
+        };
         Ok(Prepared { status, rules })
     }
 
@@ -132,7 +190,6 @@ impl Faults {
     }
 
     fn with_progress(&self, mut status: FaultStatus, now: Timestamp) -> FaultStatus {
-        let mut acts_once = true;
         status.spent = true;
         for armed in self.armed().iter().filter(|armed| armed.id == status.id) {
             let progress = armed.progress.lock();
@@ -141,10 +198,9 @@ impl Faults {
             status.spent &= armed.is_spent(&progress, now);
             status.effects.extend(progress.account.effects.iter().cloned());
             status.calls.extend(progress.account.calls.iter().cloned());
-            acts_once &= armed.rule.needs_no_call();
         }
         status.lasting = status.effects.iter().any(|effect| effect.deed.lasts());
-        status.account = account::tell(&status, acts_once);
+        status.account = status.tell(&|name| name.leaf().into());
         status
     }
 

@@ -25,17 +25,6 @@ impl Rule {
             && self.state.as_ref().is_none_or(is_in)
     }
 
-    /// Whether it can select anything in a project.
-    fn reaches(&self, project: &Project) -> bool {
-        let target = if let Action::Mutate { target, .. } = &self.action { target.as_ref() } else { None };
-        let mut named = target
-            .into_iter()
-            .chain(&self.calls.resource)
-            .filter_map(|glob| glob.as_str().strip_prefix("projects/")?.split('/').next());
-        named.all(|pattern| Glob::matches_text(pattern, &project.id))
-            && self.project.as_ref().is_none_or(|glob| glob.matches(&project.id))
-    }
-
     /// Whether what it does in one project depends on what it did in others.
     fn counts(&self) -> bool {
         self.skip > 0 || self.times.is_some() || self.probability.is_some()
@@ -95,7 +84,8 @@ impl Prepared {
     pub fn projects(&self, world: &World) -> Vec<Arc<Project>> {
         let rules: Vec<_> = self.immediate().collect();
         let mut projects = if rules.is_empty() { Vec::new() } else { world.projects() };
-        projects.retain(|project| rules.iter().any(|armed| armed.rule.reaches(project)));
+        let scopes: Vec<_> = rules.iter().map(|armed| armed.rule.scope()).collect();
+        projects.retain(|project| scopes.iter().any(|scope| scope.includes(&project.id)));
         projects
     }
 
@@ -155,7 +145,8 @@ impl Faults {
                 && time <= now
             {
                 let mut projects = if armed.is_open(&progress, time) { world.projects() } else { Vec::new() };
-                projects.retain(|project| armed.rule.reaches(project));
+                let scope = armed.rule.scope();
+                projects.retain(|project| scope.includes(&project.id));
                 progress.turn = Turn::Due(time, projects.iter().map(|project| project.id.clone()).collect());
             }
             if matches!(&progress.turn, Turn::Due(_, projects) if projects.is_empty()) {

@@ -4,6 +4,7 @@ mod adoption;
 mod cache;
 mod control;
 mod execute;
+mod fault_lists;
 mod kubernetes;
 mod partial;
 mod rest;

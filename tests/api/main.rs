@@ -8,6 +8,7 @@ mod cli;
 mod client_habits;
 mod clusters;
 mod compute;
+mod console;
 mod control;
 mod engine;
 mod faults;

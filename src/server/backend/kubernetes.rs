@@ -1,7 +1,7 @@
 //! Where Kubernetes meets the faults. Its own programs serve its calls, so there is no service between the two phases.
 
 use super::{Backend, Trace};
-use crate::faults::{Decisions, Interruption};
+use crate::faults::{Decisions, Interruption, Trouble};
 use crate::world::Project;
 use serde_json::Value;
 use std::collections::HashMap;
@@ -46,7 +46,7 @@ impl Backend {
         method: &str,
         names: impl Iterator<Item = String>,
         decisions: &mut HashMap<String, Decisions>,
-    ) -> HashMap<String, String> {
+    ) -> HashMap<String, Trouble> {
         let mut earlier = std::mem::take(decisions);
         if !self.faults.any_for_kubelets() {
             return HashMap::new();

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{ROWS, Search};
-use crate::faults::Transport;
+use crate::faults::{FaultStatus, Transport};
 use crate::server::Shared;
 use crate::server::control::{Failure, Params, aside};
 use crate::server::journal::{Entry, Filter};
@@ -22,8 +22,12 @@ pub(super) struct Query {
     method: String,
     /// A status, its first digits as in `4xx`, or a broken connection such as `reset`.
     status: String,
-    /// A label, or `*` for any.
+    /// In the label of a fault that fired. `*` finds any.
     fault: String,
+    /// The id of a fault that fired.
+    by: Option<u64>,
+    /// The whole name of the resource, or of one that it is inside.
+    about: String,
     /// The number of the newest call to look at.
     until: Option<u64>,
 }
@@ -34,6 +38,9 @@ pub(super) async fn list(
 ) -> Result<Json<Value>, Failure> {
     aside(move || {
         let (search, method) = (Search::new(&query.search), Search::new(&query.method));
+        let fault = Search::new(&query.fault);
+        let the_fault = known_faults(&shared).into_iter().find(|fault| Some(fault.id) == query.by);
+        let is_the_fault = |label: &Arc<str>| the_fault.as_ref().is_some_and(|fault| fault.signed(label));
         let status = query.status.trim().to_lowercase();
         let is_wanted = |entry: &&Entry| {
             let trace = &entry.trace;
@@ -47,8 +54,9 @@ pub(super) async fn list(
             };
             query.until.is_none_or(|until| entry.seq <= until)
                 && (query.project.is_empty() || *trace.project == query.project)
-                && (query.fault.is_empty()
-                    || trace.faults.iter().any(|label| query.fault == "*" || **label == query.fault))
+                && (fault.0.is_empty() || trace.faults.iter().any(|label| fault.finds(label)))
+                && (query.by.is_none() || trace.faults.iter().any(is_the_fault))
+                && (query.about.is_empty() || is_within(&trace.resource, &query.about))
                 && ending.starts_with(status.trim_end_matches(['x', '*']))
                 && method.finds(trace.method.unwrap_or_default())
                 && (search.0.is_empty() || search.finds(&text()))
@@ -58,6 +66,16 @@ pub(super) async fn list(
         Ok(Json(json!({"calls": calls, "last": query.until.unwrap_or(page.last)})))
     })
     .await
+}
+
+/// Those in force, and the removed ones that are still listed.
+fn known_faults(shared: &Shared) -> Vec<FaultStatus> {
+    let faults = &shared.backend.faults;
+    [faults.list(shared.backend.world.now()), faults.removed()].concat()
+}
+
+fn is_within(name: &str, outer: &str) -> bool {
+    name.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 #[derive(Deserialize)]
@@ -90,5 +108,8 @@ pub(super) async fn one(
     } else {
         "There was no body."
     };
-    Json(json!({"call": call, "got": got, "absent": absent}))
+    let known = known_faults(&shared);
+    let id_of = |label| known.iter().find(|fault| fault.signed(label)).map(|fault| fault.id);
+    let faults: Vec<_> = entry.trace.faults.iter().map(|label| json!({"label": label, "id": id_of(label)})).collect();
+    Json(json!({"call": call, "got": got, "absent": absent, "faults": faults}))
 }

@@ -1,6 +1,6 @@
 //! A project as clients see it: a tree of clusters, node pools, instance group managers and instances.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use super::sight::{Mark, Marks};
 use super::{Query, ROWS, names};
 use crate::server::Shared;
 use crate::server::backend::Backend;
-use crate::services::{Census, Tx};
+use crate::services::{Census, Tx, gke};
 use crate::world::{Json, Name, Tag};
 
 /// How many of a group's instances are drawn, and among how many the odd ones are looked for.
@@ -25,21 +25,30 @@ struct Node {
     broken: Option<String>,
     /// Why it is in error, or short of instances.
     trouble: Option<String>,
-    /// How many of a rolling group's members are up to date, and how many there are.
-    rollout: Option<(i64, i64)>,
+    rollout: Option<Rollout>,
     marks: Vec<Mark>,
-    /// The pods on a node, or those of a cluster that have none.
+    /// The pods on a node, on all the nodes of a group, or those of a cluster that have no node.
     pods: usize,
     children: Vec<Node>,
     /// How many children are not drawn.
     more: usize,
+    /// What finds the children under Resources.
+    search: String,
+}
+
+/// How many of the instances of a group or a pool are up, and as they should be.
+#[derive(Serialize)]
+struct Rollout {
+    updated: i64,
+    size: i64,
+    /// The names of the templates that a group's instances should come from.
+    templates: Vec<String>,
 }
 
 struct Drawing<'a> {
     backend: &'a Backend,
     tx: &'a Tx<'a>,
     marks: Marks<'a>,
-    pods: HashMap<String, Vec<(String, String)>>,
 }
 
 pub(super) fn of(shared: &Shared, tx: &Tx, _: &Query) -> Value {
@@ -52,8 +61,7 @@ pub(super) fn of(shared: &Shared, tx: &Tx, _: &Query) -> Value {
             _ => {}
         }
     }
-    let pods = shared.kubernetes.as_ref().map(|kubernetes| kubernetes.pods(&tx.project.id)).unwrap_or_default();
-    let drawing = Drawing { backend: &shared.backend, tx, marks: Marks::new(&shared.backend, tx), pods };
+    let drawing = Drawing { backend: &shared.backend, tx, marks: Marks::new(shared, tx) };
     let mut roots: Vec<_> = clusters.iter().take(ROWS).map(|name| drawing.cluster(name)).collect();
     let pools = roots.iter().flat_map(|cluster| &cluster.children);
     let linked: HashSet<_> = pools.flat_map(|pool| &pool.children).map(|manager| manager.name.clone()).collect();
@@ -79,37 +87,41 @@ pub(super) fn setback(census: &Census) -> Option<String> {
 impl Drawing<'_> {
     fn node(&self, name: &str, served: &Value, detail: String) -> Node {
         let (status, trouble) = (served.text("status").into(), served.given("statusMessage").map(String::from));
-        Node {
-            name: name.into(),
-            status,
-            detail,
-            trouble,
-            marks: self.marks.on_served(name, served),
-            ..Node::default()
-        }
+        Node { name: name.into(), status, detail, trouble, marks: self.marks.on_served(name), ..Node::default() }
     }
 
     fn cluster(&self, name: &str) -> Node {
         let served = self.backend.present(self.tx, name, true).unwrap_or_default();
-        let stored = self.tx.members(&format!("{name}/nodePools"));
-        // One that a fault hides is drawn too, with its mark.
-        let pool = |name: &std::sync::Arc<str>| {
-            let listed = served.list("nodePools").iter().find(|pool| pool.text("name") == name.leaf()).cloned();
-            let pool = listed.or_else(|| self.backend.present(self.tx, name, true)).unwrap_or_default();
-            let links = pool.list("instanceGroupUrls").iter().filter_map(Value::as_str);
-            let phase = pool.given("updateInfo.blueGreenInfo.phase");
-            let detail: Vec<_> =
-                [pool.given("config.machineType"), pool.given("version"), phase].into_iter().flatten().collect();
-            Node {
-                children: links.map(|link| self.manager(link.relative())).collect(),
-                ..self.node(name, &pool, detail.join("\n"))
-            }
-        };
+        let stored = self.backend.present(self.tx, name, false).unwrap_or_default();
+        let pools = self.tx.members(&format!("{name}/nodePools"));
         Node {
-            children: stored.iter().map(pool).collect(),
-            pods: self.pods.get(name).map_or(0, Vec::len),
+            children: pools.iter().map(|pool| self.pool(pool, &served, &stored)).collect(),
+            pods: self.marks.workloads.pods_on(name).count(),
             ..self.node(name, &served, format!("{}\n{}", name.location(), served.text("currentMasterVersion")))
         }
+    }
+
+    /// A pool as its cluster lists it. One that a fault hides is drawn too, with its mark.
+    fn pool(&self, name: &str, served_cluster: &Value, stored_cluster: &Value) -> Node {
+        let listed_in =
+            |cluster: &Value| cluster.list("nodePools").iter().find(|pool| pool.text("name") == name.leaf()).cloned();
+        let listed = listed_in(served_cluster);
+        let is_disguised = listed != listed_in(stored_cluster);
+        let pool = listed.or_else(|| self.backend.present(self.tx, name, true)).unwrap_or_default();
+        let links = pool.list("instanceGroupUrls").iter().filter_map(Value::as_str);
+        let phase = pool.given("updateInfo.blueGreenInfo.phase");
+        let detail: Vec<_> =
+            [pool.given("config.machineType"), pool.given("version"), phase].into_iter().flatten().collect();
+        let gke::Progress { updated, size } = gke::progress(self.tx, self.tx.get(name).as_slice());
+        let mut node = Node {
+            children: links.map(|link| self.manager(link.relative())).collect(),
+            rollout: Some(Rollout { updated, size, templates: Vec::new() }),
+            ..self.node(name, &pool, detail.join("\n"))
+        };
+        if is_disguised && node.marks.is_empty() {
+            node.marks.push(Mark::of_part());
+        }
+        node
     }
 
     fn manager(&self, name: &str) -> Node {
@@ -126,35 +138,50 @@ impl Drawing<'_> {
         let (template, census) = (served.text("instanceTemplate").relative(), census(self.tx, name));
         let gone = template.project() == name.project() && !self.tx.exists(template);
         let owned = self.tx.tagged(Tag::Owner(name)).map(|owned| &**owned);
-        let members = self.members(owned.filter(|owned| owned.collection() == "instances").collect());
+        let instances: Vec<_> = owned.filter(|owned| owned.collection() == "instances").collect();
+        let pods = instances.iter().map(|instance| self.marks.workloads.pods_on(instance).count()).sum();
+        let members = self.members(instances);
         let size = served.at("targetSize");
-        let is_rolling = census.updated < census.running && census.busy > 0;
         Node {
             status: if served.flag("status.isStable") { "" } else { "NOT STABLE" }.into(),
             broken: gone.then(|| format!("Its template {} does not exist", template.leaf())),
             trouble: setback(&census),
-            rollout: is_rolling.then_some((census.updated, census.size)),
+            rollout: Some(self.rollout(name, &served, &census)),
+            pods,
+            search: format!("instances/{}", served.text("baseInstanceName")),
             children: members.children,
             more: members.more,
             ..self.node(name, &served, format!("{} · {} of {size} running", name.location(), census.running))
         }
     }
 
-    /// Those that are marked or not running come first.
+    fn rollout(&self, manager: &str, served: &Value, census: &Census) -> Rollout {
+        let updated = if gke::is_left_behind(self.tx, manager) { 0 } else { census.updated.min(census.size) };
+        // The generated name of a pool's template says nothing.
+        let versions = if self.tx.owner(manager).is_some() { &[] } else { served.list("versions") };
+        let templates = versions.iter().map(|version| version.text("instanceTemplate").leaf().into()).collect();
+        Rollout { updated, size: census.size, templates }
+    }
+
+    /// Those that are marked or not running come first, and then those that have pods.
     fn members(&self, instances: Vec<&str>) -> Node {
+        let workloads = &self.marks.workloads;
         let instance = |name: &&str| Node {
             name: name.to_string(),
             status: self.tx.text_of(name).map(|text| text.at("status").text("").into()).unwrap_or_default(),
             marks: self.marks.on(name),
-            pods: self.pods.get(name.leaf()).map_or(0, Vec::len),
+            pods: workloads.pods_on(name).count(),
             ..Node::default()
         };
         let mut children: Vec<_> = instances.iter().take(SEARCHED).map(instance).collect();
-        children.sort_by_key(|child| child.marks.is_empty() && child.status == "RUNNING");
+        children.sort_by_key(|child| (child.marks.is_empty() && child.status == "RUNNING", child.pods == 0));
         children.truncate(MEMBERS);
         for child in children.iter_mut().filter(|child| !child.marks.is_empty()) {
-            child.status = self.backend.present(self.tx, &child.name, true).unwrap_or_default().text("status").into();
+            child.status = match workloads.node_trouble(&child.name) {
+                Some(_) => "NOT READY".into(),
+                None => self.backend.present(self.tx, &child.name, true).unwrap_or_default().text("status").into(),
+            };
         }
-        Node { more: instances.len() - children.len(), children, ..Node::default() }
+        Node { more: instances.len() - children.len(), children, search: "instances/".into(), ..Node::default() }
     }
 }

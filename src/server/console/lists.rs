@@ -9,10 +9,16 @@ use crate::services::{self, Tx};
 use crate::world::{Json, Name};
 
 pub(super) fn resources(shared: &Shared, tx: &Tx, query: &Query) -> Value {
-    let (search, marks) = (Search::new(&query.search), Marks::new(&shared.backend, tx));
-    let found: Vec<_> = names(tx).filter(|name| name.collection() != "operations" && search.finds(name)).collect();
+    let search = Search::new(&query.search);
+    let marks = Marks::new(shared, tx);
+    let stored = names(tx).filter(|name| name.collection() != "operations");
+    let pods = marks.workloads.pods().map(|pod| &*pod.name);
+    let found: Vec<_> = stored.chain(pods).filter(|name| search.finds(name)).collect();
     let row = |name: &&str| {
-        let status = tx.text_of(name).map(|text| text.at("status")).filter(Value::is_string);
+        let status = match marks.workloads.pod(name) {
+            Some(pod) => Some(json!(pod.state)),
+            None => tx.text_of(name).map(|text| text.at("status")).filter(Value::is_string),
+        };
         json!({"name": name, "status": status, "marks": marks.on(name)})
     };
     json!({"total": found.len(), "rows": found.iter().take(ROWS).map(row).collect::<Vec<_>>()})

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::client::{Client, Failure, all, path_of};
 use super::cluster::Cluster;
-use crate::faults::{Decisions, POD_HEALTH};
+use crate::faults::{Decisions, POD_HEALTH, Trouble};
 use crate::server::Shared;
 use crate::world::Json;
 
@@ -51,7 +51,13 @@ pub(super) fn has_ended(pod: &Value) -> bool {
     ["Succeeded", "Failed"].contains(&pod.text("status.phase"))
 }
 
+/// The name by which rules know a pod.
+pub(super) fn name_of(cluster: &Cluster, pod: &Value) -> String {
+    format!("{}/namespaces/{}/pods/{}", cluster.name, pod.text("metadata.namespace"), pod.text("metadata.name"))
+}
+
 impl Kubelet {
+    /// Gives the pods that faults keep unready.
     pub(super) async fn tend(
         &mut self,
         shared: &Shared,
@@ -59,13 +65,10 @@ impl Kubelet {
         client: &Client,
         nodes: &[Arc<Value>],
         pods: &[Arc<Value>],
-    ) {
+    ) -> HashMap<String, Trouble> {
         let nodes: HashMap<_, _> = nodes.iter().map(|node| (node.text("metadata.name"), &**node)).collect();
         let bound: Vec<_> = pods.iter().map(|pod| &**pod).filter(|pod| pod.has("spec.nodeName")).collect();
-        let resource = |pod: &Value| {
-            format!("{}/namespaces/{}/pods/{}", cluster.name, pod.text("metadata.namespace"), pod.text("metadata.name"))
-        };
-        let alive = bound.iter().filter(|pod| !has_ended(pod)).map(|pod| resource(pod));
+        let alive = bound.iter().filter(|pod| !has_ended(pod)).map(|pod| name_of(cluster, pod));
         let troubles = shared.backend.troubles(&cluster.project, POD_HEALTH, alive, &mut self.decisions);
         let address = |pod: &&Value| {
             let uid = pod.text("metadata.uid");
@@ -81,7 +84,8 @@ impl Kubelet {
                 continue;
             };
             let unready = || "The node is not ready.".to_string();
-            let trouble = if troubles.is_empty() { None } else { troubles.get(&resource(pod)).cloned() };
+            let trouble = if troubles.is_empty() { None } else { troubles.get(&name_of(cluster, pod)) };
+            let trouble = trouble.map(|trouble| trouble.message.clone());
             let trouble = trouble.or_else(|| (!is_ready(node)).then(unready));
             if pod.has("metadata.deletionTimestamp") && pod.int("metadata.deletionGracePeriodSeconds") != Some(0) {
                 leaving.push(async { client.delete(&path_of(PODS, pod), pod).await });
@@ -94,6 +98,7 @@ impl Kubelet {
             }
         }
         tokio::join!(all(changes), all(leaving), all(orphans));
+        troubles
     }
 
     fn address(&mut self, pod: &Value, node: &Value, taken: &mut HashSet<Ipv4Addr>) -> String {

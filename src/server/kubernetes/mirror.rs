@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::client::{Client, Failure, all, path_of};
 use super::cluster::Cluster;
 use super::kubelet::{NODES, PODS, now, readiness};
-use crate::faults::{Decisions, NODE_HEALTH};
+use crate::faults::{Decisions, NODE_HEALTH, Trouble};
 use crate::server::Shared;
 use crate::services::gke::{self, APPLIED_LABELS, APPLIED_TAINTS, Fleet, INSTANCE_ID};
 use crate::world::Json;
@@ -21,8 +21,8 @@ pub(super) struct Mirror {
     fleet: Arc<Fleet>,
     /// The world's generation when `fleet` was read.
     generation: Option<u64>,
-    /// The faults' messages, by node.
-    troubles: HashMap<String, String>,
+    /// The nodes that faults keep unready.
+    pub troubles: HashMap<String, Trouble>,
     decisions: HashMap<String, Decisions>,
     /// Each node as it was last written.
     written: BTreeMap<String, Value>,
@@ -96,9 +96,9 @@ fn instance_id(node: &Value) -> Option<&str> {
 }
 
 /// With the taints that the node lifecycle controller would set.
-fn with_health(node: &Value, trouble: Option<&String>) -> Value {
+fn with_health(node: &Value, trouble: Option<&Trouble>) -> Value {
     let mut node = node.clone();
-    node.push("status.conditions", readiness(trouble.map(String::as_str)));
+    node.push("status.conditions", readiness(trouble.map(|trouble| &*trouble.message)));
     for effect in ["NoSchedule", "NoExecute"].into_iter().filter(|_| trouble.is_some()) {
         node.push("spec.taints", json!({"key": NOT_READY, "effect": effect}));
     }

@@ -15,8 +15,8 @@ mod programs;
 mod request;
 mod setup;
 mod watched;
+mod workloads;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -31,6 +31,7 @@ use plane::Plane;
 use programs::Host;
 
 pub(crate) use programs::Programs;
+pub(super) use workloads::Workloads;
 
 /// Each takes about 400 MB.
 const MOST_PLANES: usize = 10;
@@ -95,21 +96,12 @@ impl Kubernetes {
         self.running.lock().planes.clone()
     }
 
-    /// The project's pods with their states, by node name, or by the cluster's relative name for those that have no node.
-    pub(super) fn pods(&self, project: &str) -> HashMap<String, Vec<(String, String)>> {
-        let mut found = HashMap::<_, Vec<_>>::new();
+    pub(super) fn workloads(&self, project: &str) -> Workloads {
+        let mut workloads = Workloads::default();
         for plane in self.planes().iter().filter(|plane| &*plane.cluster.project.id == project) {
-            for pod in plane.pods() {
-                let state = match pod.text("status.phase") {
-                    "Running" if !kubelet::is_ready(&pod) => "Not ready",
-                    phase => phase,
-                };
-                let place = pod.given("spec.nodeName").unwrap_or(&plane.cluster.name);
-                let name = format!("{}/{}", pod.text("metadata.namespace"), pod.text("metadata.name"));
-                found.entry(place.into()).or_default().push((name, state.into()));
-            }
+            workloads.add(plane);
         }
-        found
+        workloads
     }
 
     fn forget(&self, plane: &Arc<Plane>) {

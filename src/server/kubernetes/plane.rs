@@ -1,5 +1,6 @@
 //! The life of one cluster's control plane.
 
+use std::collections::HashMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -17,6 +18,7 @@ use super::programs::Host;
 use super::setup::{self, Origin, Saved};
 use super::watched::Watched;
 use super::{autopilot, autoscaler, cloud, etcd, kubelet};
+use crate::faults::Trouble;
 use crate::server::Shared;
 
 /// How long starting may take, on a machine that is very busy.
@@ -34,6 +36,8 @@ pub(super) struct Plane {
     origin: Origin,
     mirror: Mutex<Mirror>,
     watched: [Watched; 6],
+    /// The nodes and pods that faults kept unready in the last round.
+    troubles: parking_lot::Mutex<HashMap<String, Trouble>>,
     /// `None` while it starts.
     readiness: watch::Sender<Option<Result<(), String>>>,
     /// How many writes clients have been told were done.
@@ -73,6 +77,7 @@ impl Plane {
             origin,
             watched: kinds.map(Watched::new),
             mirror: Mutex::default(),
+            troubles: Default::default(),
             readiness: Default::default(),
             client_writes: AtomicU64::new(0),
             last_copy: Default::default(),
@@ -89,6 +94,10 @@ impl Plane {
 
     pub(super) fn pods(&self) -> Vec<Arc<serde_json::Value>> {
         self.watched.iter().filter(|watched| watched.kind == kubelet::PODS).flat_map(Watched::list).collect()
+    }
+
+    pub(super) fn troubles(&self) -> HashMap<String, Trouble> {
+        self.troubles.lock().clone()
     }
 
     pub(super) fn count_client_write(&self) {
@@ -225,7 +234,9 @@ impl Plane {
                 }
                 let fleet = self.mirror.lock().await.sync(shared, &self.cluster, client).await;
                 let [nodes, pods, services, ingresses, claims, volumes] = watched.each_ref().map(Watched::list);
-                kubelet.tend(shared, &self.cluster, client, &nodes, &pods).await;
+                let mut troubles = kubelet.tend(shared, &self.cluster, client, &nodes, &pods).await;
+                troubles.extend(self.mirror.lock().await.troubles.clone());
+                *self.troubles.lock() = troubles;
                 cloud::give_addresses(client, &services, &ingresses).await;
                 cloud::provide_volumes(client, &claims, &volumes).await;
                 if fleet.is_autopilot {

@@ -17,6 +17,7 @@ mod operations;
 mod pool_rules;
 mod pool_update;
 mod pools;
+mod progress;
 mod ranges;
 mod reserved;
 mod taints;

@@ -1,6 +1,7 @@
 //! Container's operation resource, and the rule for which operations may overlap.
 
-use super::{Verb, Verbs, clusters, link, nodes, pools, spelt, upgrade};
+use super::progress::{Progress, progress};
+use super::{Verb, Verbs, clusters, link, pools, spelt};
 use crate::services::core::operations::{self, Planned};
 use crate::services::core::{ApiError, Call, Result, Tx, rpc_status};
 use crate::world::{Action, Failure, Json, Name, Task};
@@ -129,15 +130,9 @@ fn report_progress(tx: &Tx, operation: &mut Value) {
     let census = || {
         let pools =
             pools::of(tx, &cluster).into_iter().filter(|pool| target.pool().is_none_or(|only| only == pool.leaf()));
-        let groups = |pool: Value| match pool.list("updateInfo.blueGreenInfo.greenInstanceGroupUrls") {
-            [] => pool.list("instanceGroupUrls").to_vec(),
-            green => green.to_vec(),
-        };
-        let links: Vec<_> = pools.filter_map(|pool| tx.get(&pool)).flat_map(groups).collect();
-        let waiting = links.iter().filter(|link| upgrade::has_yet_to_reach(tx, link.text("").relative()));
-        let waiting = nodes::count(tx, &waiting.cloned().collect());
-        let census = nodes::census(tx, &links).unwrap_or_default();
-        (census.size, (census.updated - waiting).clamp(0, census.size.max(0)))
+        let pools: Vec<_> = pools.filter_map(|pool| tx.get(&pool)).collect();
+        let Progress { size, updated } = progress(tx, &pools);
+        (size, updated)
     };
     let metrics = match operation.text("operationType") {
         "CREATE_CLUSTER" => {

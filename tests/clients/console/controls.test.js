@@ -39,6 +39,35 @@ scene(
   withToken,
 );
 
+scene(
+  "the page stops asking for a token that is no longer needed",
+  async (rig, page) => {
+    await rig.open();
+    await page.locator("#sign-in[open]").waitFor();
+    await rig.stop();
+    await rig.restart();
+    await rig.lacks("#sign-in[open]");
+    await rig.sees("#view", "No project yet");
+  },
+  withToken,
+);
+
+scene("a refusal goes when it no longer holds", async (rig, page) => {
+  const goes = () => page.locator("#refusal").waitFor({ state: "hidden" });
+  await rig.open();
+  await rig.button("Save as scenario").click();
+  await rig.sees("#refusal", "project");
+  await rig.photograph("refusal");
+  await rig.cluster();
+  await goes();
+  await page.getByLabel("How far to advance").fill("soon");
+  await rig.button("Advance clock").click();
+  await rig.sees("#refusal", "soon");
+  await page.getByLabel("How far to advance").fill("1m");
+  await rig.button("Advance clock").click();
+  await goes();
+});
+
 scene("a restart and a freeze are announced", async (rig, page) => {
   await rig.api(`${COMPUTE}/global/networks/default`);
   await rig.open();
@@ -162,6 +191,7 @@ scene("the journal is filtered, and links, Back and reload work", async (rig, pa
   await rows(1);
   await page.getByLabel("Faulted only").uncheck();
 
+  await rig.send(`${CLUSTERS}/prod2/nodePools`);
   await page.locator(".card.clusters").press("Enter");
   await page.getByRole("link", { name: "Its calls" }).press("Enter");
   await rows(2);

@@ -122,9 +122,12 @@ scene("a rollout and the use of quotas show", async (rig, page) => {
   const versions = [{ instanceTemplate: "global/instanceTemplates/next" }];
   await rig.send(`${ZONE}/instanceGroupManagers/web`, { updatePolicy, versions }, { method: "PATCH" });
   await rig.open();
-  await rig.sees(".card", "0 of 3 updated");
+  await rig.sees(".card", "0 of 3 up to date with next");
+  await rig.photograph("rollout");
   await rig.button("Advance clock").click();
-  await rig.sees(".card", /[12] of 3 updated/);
+  await rig.sees(".card", /[12] of 3 up to date/);
+  await rig.control("clock", { advance: "10m" });
+  await rig.sees(".card", "3 of 3 up to date with next");
   await page.getByRole("link", { name: "Capacity" }).click();
   await page.getByLabel("Run short of").selectOption("quota");
   await page.getByLabel("Machine type, metric or subnetwork").fill("INSTANCES");
@@ -145,4 +148,37 @@ scene("names and labels are shown as text", async (rig, page) => {
   await page.locator(".card.clusters").click();
   await rig.sees("#sheet", markup);
   assert.equal(await page.locator("#injected").count(), 0);
+});
+
+scene("the faults of other projects stand apart, and each says where it acts", async (rig, page) => {
+  await Promise.all([rig.cluster("big"), rig.cluster("small")]);
+  await rig.open("project=big");
+  await rig.inject("cluster-error");
+  await page.locator("#project").selectOption("small");
+  await rig.sees("#faults", /^None in force.$/);
+  await rig.inject("cluster-error");
+  await rig.fault({ preset: "missing-shielded-nodes" });
+  await rig.sees("#faults li", /for all projects.*Changed prod in big: .*Changed prod: /);
+  const scopes = await page.locator("#faults p:not(.quiet)").allInnerTexts();
+  assert.deepEqual(scopes, ["Fault 2, for the project small", "Fault 3, for all projects"]);
+  await page.getByText("1 fault for other projects").click();
+  await rig.sees("#elsewhere li", /cluster-error.*for the project big/);
+  await rig.photograph("projects", [390, 1440]);
+  await page.locator("#elsewhere button").click();
+  await rig.sees("#elsewhere li", "Removed, but the change stays. Changed prod in big");
+});
+
+scene("a call and the fault that fired on it link to each other", async (rig, page) => {
+  for (const status of [503, 429]) {
+    await rig.fault({ when: { method: "compute.networks.get", times: 1 }, reply: { status } });
+    await rig.send(`${COMPUTE}/global/networks/default`);
+  }
+  await rig.open("call=2&code=503");
+  await page.locator("#sheet").getByRole("link", { name: "reply compute.networks.get" }).press("Enter");
+  await rig.sees("#sheet", /Definition.*"status": 429/s);
+  await page.getByRole("link", { name: "Its calls" }).press("Enter");
+  await rig.sees("#calls tbody", /^[\d:]+429[^:]*$/);
+  await rig.photograph("narrowed");
+  await page.getByRole("link", { name: "Only fault 2" }).press("Enter");
+  await rig.sees("#calls tbody", /429.*503/);
 });

@@ -32,7 +32,12 @@ fn play(browser: (&'static str, OsString), file: &str, pattern: &str, count: usi
 
 #[test]
 fn effects_show() -> Result<()> {
-    play(chromium()?, "effects.test.js", ".", 9)
+    play(chromium()?, "effects.test.js", ".", 11)
+}
+
+#[test]
+fn nodes_and_pods_show() -> Result<()> {
+    play(chromium()?, "kubernetes.test.js", ".", 3)
 }
 
 #[test]
@@ -42,7 +47,7 @@ fn every_preset_shows() -> Result<()> {
 
 #[test]
 fn the_controls_work() -> Result<()> {
-    play(chromium()?, "controls.test.js", ".", 11)
+    play(chromium()?, "controls.test.js", ".", 13)
 }
 
 #[test]

@@ -1,7 +1,6 @@
 // Every preset is added from the page, meets a call, and shows its effect in words.
 
 const assert = require("node:assert/strict");
-const { execFileSync } = require("node:child_process");
 const { CLUSTERS, COMPUTE, DISKS, ZONE, scene } = require("./support.js");
 
 const CLUSTER = `${CLUSTERS}/prod`;
@@ -16,22 +15,6 @@ const vm = {
   networkInterfaces: [{}],
 };
 
-/** Asks the cluster's Kubernetes API, through the emulator as a proxy. */
-async function kubernetes(rig, path, body) {
-  const { endpoint } = await rig.api(CLUSTER);
-  const data = body ? ["--json", JSON.stringify(body)] : [];
-  const options = [
-    "--silent",
-    "--insecure",
-    "--proxy",
-    rig.url,
-    "--noproxy",
-    "",
-    "--header",
-    "Authorization: Bearer any",
-  ];
-  return execFileSync("curl", [...options, ...data, `https://${endpoint}/api/v1/${path}`]);
-}
 const pod = { metadata: { name: "web" }, spec: { containers: [{ name: "web", image: "nginx" }] } };
 
 /** The calls to make, and where and how the effect shows. */
@@ -45,7 +28,7 @@ const PRESETS = {
     "incompatible operation",
   ],
   "cluster-error": [[read(CLUSTER)], ".card.clusters.marked", /ERROR.*it is unhealthy/s],
-  "control-plane-unreachable": [[(rig) => kubernetes(rig, "nodes")], "tr.faulted", "resetkubernetes.list"],
+  "control-plane-unreachable": [[(rig) => rig.kubernetes("api/v1/nodes")], "tr.faulted", "resetkubernetes.list"],
   "dangling-igm": [[read(CLUSTER)], ".broken > .card", "dangling-igmDeleted it"],
   "deleted-igm": [[read(WEB)], "#faults li", /Fired 5 times.*Deleted/],
   "expired-operation": [
@@ -58,7 +41,7 @@ const PRESETS = {
   "lost-reply": [[insert], "tr.faulted", "resetcompute.networks.insert"],
   "missing-shielded-nodes": [[read(CLUSTER)], ".card.clusters", "shieldedNodes removed"],
   "never-stable-igm": [[read(WEB)], ".card.marked", "NOT STABLE"],
-  "node-not-ready": [[(rig) => kubernetes(rig, "nodes")], "#faults li", /Fired on kubelet\.node gke-prod-/],
+  "node-not-ready": [[(rig) => rig.kubernetes("api/v1/nodes")], "#faults li", /Fired on kubelet\.node gke-prod-/],
   "not-found-after-create": [
     [insert, read(`${COMPUTE}/global/networks/new`)],
     "tr.faulted",
@@ -66,7 +49,7 @@ const PRESETS = {
   ],
   "permission-denied": [[read(WEB)], "tr.faulted", /403.*compute\.instanceGroupManagers\.get' permission/],
   "pods-never-ready": [
-    [(rig) => kubernetes(rig, "namespaces/default/pods", pod)],
+    [(rig) => rig.kubernetes("api/v1/namespaces/default/pods", pod)],
     "#faults li",
     "Fired on kubelet.pod web",
   ],

@@ -2,7 +2,7 @@
 // With SCREENSHOTS set to a folder, pictures are saved there; docs/console.png is graph-light-1440.png.
 
 const assert = require("node:assert/strict");
-const { spawn } = require("node:child_process");
+const { execFileSync, spawn } = require("node:child_process");
 const { once } = require("node:events");
 const { after, before, test } = require("node:test");
 const { chromium, firefox } = require("playwright-core");
@@ -61,6 +61,14 @@ class Rig {
     this.api(CLUSTERS.replace("demo", project), {
       cluster: { name: "prod", initialClusterVersion: "1.33", nodePools: POOLS },
     });
+
+  /** Asks the Kubernetes API of the cluster `prod`, through the emulator as a proxy. A body makes it a POST. */
+  async kubernetes(path, body) {
+    const { endpoint } = await this.api(`${CLUSTERS}/prod`);
+    const proxy = ["--proxy", this.url, "--noproxy", ""];
+    const request = ["--header", "Authorization: Bearer any", ...(body ? ["--json", JSON.stringify(body)] : [])];
+    return execFileSync("curl", ["--silent", "--insecure", ...proxy, ...request, `https://${endpoint}/${path}`]);
+  }
 
   template = (name) =>
     this.api(`${COMPUTE}/global/instanceTemplates`, {

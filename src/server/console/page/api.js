@@ -4,16 +4,32 @@ import { byId } from "./dom.js";
 
 const TOKEN = "fauxzone-control-token";
 const PATIENCE_SECONDS = 5;
+const PROBE_INTERVAL_MS = 1000;
 /** What a header can carry. */
 const PLAIN = /^[ -~]*$/;
 
 /** @type {Promise<void> | null} */
 let signingIn = null;
 
+/** The emulator may be restarted without a token while the page asks for one. */
+async function needsNoToken() {
+  const response = await fetch("v1/clock", { signal: AbortSignal.timeout(PROBE_INTERVAL_MS) }).catch(() => null);
+  return response?.ok;
+}
+
 /** @param {string | null} refused The token that was sent. */
 function signIn(refused) {
   const [dialog, refusal] = [byId("sign-in"), byId("token-refusal")];
   signingIn ??= new Promise((resolve) => {
+    const finish = () => {
+      clearInterval(probing);
+      signingIn = null;
+      dialog.close();
+      resolve();
+    };
+    const probing = setInterval(async () => {
+      if (await needsNoToken()) finish();
+    }, PROBE_INTERVAL_MS);
     refusal.textContent = refused ? "That token was refused." : "";
     dialog.showModal();
     byId("token").select();
@@ -27,9 +43,7 @@ function signIn(refused) {
         return;
       }
       sessionStorage.setItem(TOKEN, token);
-      signingIn = null;
-      dialog.close();
-      resolve();
+      finish();
     };
   });
   return signingIn;

@@ -32,7 +32,7 @@ export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${
 /** @param {string} status */
 export function tone(status) {
   if (/^(RUNNING|READY|DONE|ACTIVE|RESERVED|IN_USE|ENABLED|SUCCEEDED)$/i.test(status)) return "good";
-  return /ERROR|FAILED|DEGRADED/i.test(status) ? "bad" : "";
+  return /ERROR|FAILED|DEGRADED|NOT READY/i.test(status) ? "bad" : "";
 }
 
 /** @param {string} className @param {...Child} children */

@@ -1,13 +1,14 @@
 // Lists and adds faults.
 
 import { call, get, withQuery } from "./api.js";
-import { byId, draw, element } from "./dom.js";
+import { byId, count, draw, element } from "./dom.js";
 import { emulator, link } from "./place.js";
 
 /**
  * @typedef {{ help: string, default: unknown, choices?: string[] }} Argument
  * @typedef {{ name: string, help: string, args: Record<string, Argument> }} Preset
- * @typedef {{ id: number, label: string, account: string[] }} Fault
+ * @typedef {{ id: number, label: string, account: string[], scope: string, isHere: boolean, effects: any[],
+ *   fault: unknown }} Fault
  */
 
 const OWN_RULE = "a rule of your own…";
@@ -18,27 +19,35 @@ let presets = [];
 const forms = new Map();
 
 /** @param {Fault} fault @param {boolean} isRemoved */
-function drawFault({ id, label, account }, isRemoved) {
+function drawFault({ id, label, account, scope }, isRemoved) {
   const remove = { type: "button", "data-action": "remove", value: id, "aria-label": `Remove ${label}` };
   return element(
     "li",
     { "data-key": id },
     link({ fault: id, run: emulator.run }, {}, label),
     !isRemoved && element("button", remove, "Remove"),
+    element("p", {}, `Fault ${id}, for ${scope}`),
     element("p", { class: "quiet" }, account.join(" ")),
   );
 }
 
+/** @returns {Promise<{ faults: Fault[], removed: Fault[] }>} As they are seen from the selected project. */
+export const listFaults = () => get("console/faults", { project: emulator.project });
+
 export async function refreshFaults() {
   if (presets.length === 0) setUp(await get("presets"));
-  /** @type {{ faults: Fault[], removed: Fault[] }} */
-  const { faults, removed } = await get("console/faults");
-  const none = faults.length === 0 && element("li", { class: "quiet" }, "None in force.");
-  draw(byId("faults"), [
-    ...faults.map((it) => drawFault(it, false)),
-    none,
-    ...removed.map((it) => drawFault(it, true)),
-  ]);
+  const { faults, removed } = await listFaults();
+  /** @param {boolean} isHere */
+  const rows = (isHere) => [
+    ...faults.filter((fault) => fault.isHere === isHere).map((fault) => drawFault(fault, false)),
+    ...removed.filter((fault) => fault.isHere === isHere).map((fault) => drawFault(fault, true)),
+  ];
+  const none = !faults.some((fault) => fault.isHere) && element("li", { class: "quiet" }, "None in force.");
+  draw(byId("faults"), [none, ...rows(true)]);
+  const others = rows(false);
+  byId("elsewhere").hidden = others.length === 0;
+  draw(byId("elsewhere").querySelector("summary"), [`${count(others.length, "fault")} for other projects`]);
+  draw(byId("elsewhere").querySelector("ul"), others);
   const labels = new Set([...faults, ...removed].map((fault) => fault.label));
   draw(
     byId("fault-labels"),

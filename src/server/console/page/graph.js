@@ -10,12 +10,15 @@ import { link } from "./place.js";
  * @property {string} detail
  * @property {string | null} broken Why the link to it leads nowhere.
  * @property {string | null} trouble
- * @property {[number, number] | null} rollout How many members are up to date, and how many there are.
+ * @property {Rollout | null} rollout
  * @property {{ fault: string, text: string }[]} marks
  * @property {number} pods
  * @property {Branch[]} children
  * @property {number} more How many children are not drawn.
+ * @property {string} search What finds the children under Resources.
  */
+
+/** @typedef {{ updated: number, size: number, templates: string[] }} Rollout */
 
 const KINDS = { clusters: "Cluster", nodePools: "Node pool", instanceGroupManagers: "Instance group manager" };
 
@@ -27,7 +30,7 @@ function opener({ name, status, marks }, className, ...children) {
 }
 
 /** @param {Branch} node @param {(name: string) => string} label */
-function members({ children, more }, label) {
+function members({ children, more, search }, label) {
   const chip = (/** @type {Branch} */ child) => {
     const notes = [
       child.status !== "RUNNING" && child.status,
@@ -40,12 +43,22 @@ function members({ children, more }, label) {
       [label(leaf(child.name)), ...notes].filter(Boolean).join(" · "),
     );
   };
-  const rest = more > 0 && span("quiet", `and ${more.toLocaleString("en")} more`);
+  const rest = more > 0 && link({ view: "resources", search }, { class: "more" }, `and ${more.toLocaleString("en")} more`);
   return children.length > 0 && element("div", { class: "members" }, ...children.map(chip), rest);
 }
 
-/** @param {[number, number]} rollout */
-const progress = ([value, max]) => span("rollout", element("progress", { value, max }), `${value} of ${max} updated`);
+/** @param {Rollout} rollout */
+function progress({ updated, size, templates }) {
+  const text = `${updated} of ${size} up to date${templates.length > 0 ? ` with ${templates.join(" and ")}` : ""}`;
+  if (updated === size) return span("rollout quiet", text);
+  return span("rollout", text, element("progress", { value: updated, max: size }));
+}
+
+/** @param {string} collection @param {number} number */
+function pods(collection, number) {
+  if (collection === "clusters") return span("bad", `${count(number, "pod")} without a node`);
+  return span("quiet", count(number, "pod"));
+}
 
 /** @param {Branch} node @returns {HTMLElement} */
 function branch(node) {
@@ -57,7 +70,7 @@ function branch(node) {
     element("strong", {}, leaf(node.name)),
     span("quiet", node.detail),
     node.rollout && progress(node.rollout),
-    node.pods > 0 && span("bad", `${count(node.pods, "pod")} without a node`),
+    node.pods > 0 && pods(collection, node.pods),
     node.broken && span("bad", node.broken),
     node.trouble && span("bad trouble", node.trouble),
     ...node.marks.map(drawMark),

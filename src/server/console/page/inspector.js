@@ -1,8 +1,10 @@
 // Shows the opened resource, call or fault, and keeps it current.
 
 import { get } from "./api.js";
-import { byId, count, draw, drawMark, element, leaf, row, status, table, withinProject } from "./dom.js";
-import { emulator, here, link, linkTo } from "./place.js";
+import { byId, count, draw, drawMark, element, leaf, row, status, table } from "./dom.js";
+import { listFaults } from "./faults.js";
+import { itsCalls, subject } from "./journal.js";
+import { emulator, here, link, linkTo, localName } from "./place.js";
 
 /**
  * @typedef {import("./dom.js").Child} Child
@@ -38,16 +40,32 @@ function drawDifferences(differences, sides) {
   );
 }
 
+/** Such as `default/web`. @param {string} name */
+const podName = (name) => `${name.split("/").at(-3)}/${leaf(name)}`;
+
+/** @returns {Sheet} */
+function podSheet({ pod, instance, marks }) {
+  const node = instance ? linkTo(instance, pod.node) : pod.node;
+  return [
+    pod.name,
+    paragraph(status(pod.state), " ", itsCalls({ about: pod.name })),
+    node ? paragraph("It is on the node ", node, ".") : warning("It has no node."),
+    ...marks.map((mark) => paragraph(drawMark(mark))),
+  ];
+}
+
 /** @param {string} name @returns {Promise<Sheet>} */
 async function resource(name) {
-  const { served, differences = [], marks, trouble, pods, listedBy } = await get("console/resource", { name });
+  const found = await get("console/resource", { name });
+  if (found.pod) return podSheet(found);
+  const { served, differences = [], marks, trouble, pods, listedBy } = found;
   const state = served?.status;
   const lister = (/** @type {string} */ pool) =>
     paragraph("The node pool ", linkTo(pool, leaf(pool)), " still lists it, and clients that follow the link get 404.");
-  const podRows = (pods ?? []).map(([pod, state]) => row(pod, [pod, status(state)]));
+  const podRows = (pods ?? []).map((pod) => row(pod.name, [linkTo(pod.name, podName(pod.name)), status(pod.state)]));
   return [
     name,
-    paragraph(typeof state === "string" && status(state), " ", link({ find: name, everywhere: "on" }, {}, "Its calls")),
+    paragraph(typeof state === "string" && status(state), " ", itsCalls({ about: name })),
     !served && warning("No resource of this name is stored."),
     ...(listedBy ?? []).map(lister),
     trouble && warning(trouble),
@@ -63,25 +81,20 @@ async function resource(name) {
 
 /** @param {string} seq @returns {Promise<Sheet>} */
 async function call(seq) {
-  const [found, { faults, removed }] = await Promise.all([get("console/call", { seq }), get("console/faults")]);
+  const found = await get("console/call", { seq });
   if (!found) return [`Call ${seq}`, warning("The journal no longer holds this call.")];
-  const { verb, path, rpc, resource, request, response, transport, error, faults: labels = [] } = found.call;
+  const { verb, path, rpc, resource, request, response, transport, error } = found.call;
   const body = (/** @type {unknown} */ value) => (value === undefined ? paragraph(found.absent) : json(value));
-  const cause = (/** @type {string} */ label) => {
-    const fault = [...faults, ...removed].find((fault) => fault.label === label);
-    return paragraph(
-      "The fault ",
-      fault ? link({ fault: fault.id, run: emulator.run }, {}, label) : label,
-      " fired on it.",
-    );
-  };
+  /** @param {{ id: number | null, label: string }} fault One that is no longer listed has no id. */
+  const cause = ({ id, label }) =>
+    paragraph("The fault ", id ? link({ fault: id, run: emulator.run }, {}, label) : label, " fired on it.");
   const isLost = transport && response !== null && response !== undefined;
   return [
     `${verb} ${path}`,
     transport || error ? warning(`${found.got} ${error ?? ""}`) : paragraph(found.got),
-    ...labels.map(cause),
+    ...found.faults.map(cause),
     rpc && paragraph(`It came over gRPC, as ${rpc}.`),
-    resource && paragraph("It is about ", linkTo(resource, withinProject(resource)), "."),
+    resource && paragraph("It is about ", ...subject(found.call, localName), "."),
     transport &&
       paragraph(
         isLost ? "The API had answered, so whatever the call changed stays changed." : "The API was not reached.",
@@ -95,16 +108,16 @@ async function call(seq) {
 
 /** @param {string} id @returns {Promise<Sheet>} */
 async function fault(id) {
-  const { faults, removed } = await get("console/faults");
+  const { faults, removed } = await listFaults();
   const found = [...faults, ...removed].find((fault) => String(fault.id) === id);
   if (!found) return [`Fault ${id}`, warning("This fault has been removed.")];
   const effect = ({ resource, deed, differences }) => [
-    paragraph(status(deed.toUpperCase()), " ", linkTo(resource, withinProject(resource))),
+    paragraph(status(deed.toUpperCase()), " ", linkTo(resource, localName(resource))),
     drawDifferences(differences, deed === "disguised" ? ["Stored", "Served"] : ["Before", "After"]),
   ];
   return [
     found.label,
-    paragraph(found.account.join(" "), " ", link({ label: found.label, everywhere: "on" }, {}, "Its calls")),
+    paragraph(`For ${found.scope}. `, found.account.join(" "), " ", itsCalls({ by: id })),
     ...found.effects.flatMap(effect),
     part("Definition", true, json(found.fault)),
   ];

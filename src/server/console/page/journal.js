@@ -1,13 +1,17 @@
 // Follows the journal, newest call first.
 
 import { get } from "./api.js";
-import { byId, draw, empty, row, span, status, table } from "./dom.js";
+import { byId, draw, empty, leaf, row, span, status, table } from "./dom.js";
 import { emulator, here, link, linkTo } from "./place.js";
 
 /**
  * @typedef {{ seq: number, time: string, verb: string, path: string, status: number, method?: string, rpc?: string,
  *   resource?: string, error?: string, transport?: string, faults?: string[] }} Call
  */
+
+const UNFILTERED = { find: "", method: "", code: "", label: "", faulted: "", about: "", by: "" };
+/** Of `projects/P/locations/L/clusters/C`. */
+const CLUSTER_SEGMENTS = 6;
 
 /** The newest call that is drawn, and the run that it belongs to. */
 let shown = { last: 0, run: "" };
@@ -17,11 +21,28 @@ let asked = 0;
 const isHeld = () =>
   byId("paused").checked || byId("inspector").open || byId("calls").matches(":hover, :has(a:focus-visible)");
 
+/** A link to the journal with these filters and no others. @param {Record<string, unknown>} filters */
+export const itsCalls = (filters) => link({ ...UNFILTERED, everywhere: "on", ...filters }, {}, "Its calls");
+
+/**
+ * What a call is about, linked as far as there is something to open.
+ * @param {Call} call
+ * @param {(name: string) => string} shorten
+ */
+export function subject({ method = "", resource }, shorten) {
+  if (method.startsWith("kubernetes.")) {
+    const cluster = resource.split("/", CLUSTER_SEGMENTS).join("/");
+    return [linkTo(cluster, shorten(cluster)), resource.slice(cluster.length)];
+  }
+  const isCollection = /\.(list|aggregatedList)$/.test(method);
+  return [isCollection ? shorten(resource) : linkTo(resource, shorten(resource))];
+}
+
 /** @param {Call} call */
 function drawCall(call) {
   const faults = (call.faults ?? []).map((label) => span("tag", label));
   const failed = call.transport || call.status >= 400;
-  const subject = call.resource ? linkTo(call.resource, call.resource) : call.path;
+  const about = call.resource ? subject(call, String) : [call.path];
   const cells = [
     span("quiet", call.time.slice(11, 19)),
     status(call.transport ?? String(call.status), failed ? "bad" : "good"),
@@ -30,16 +51,20 @@ function drawCall(call) {
       link({ call: call.seq, run: emulator.run }, { class: "call" }, call.method ?? call.verb),
       call.rpc && span("quiet", " gRPC"),
     ),
-    span("subject", ...faults, subject, call.error && span("bad line", call.error)),
+    span("subject", ...faults, ...about, call.error && span("bad line", call.error)),
   ];
   return row(call.seq, cells, faults.length > 0 ? "faulted" : "");
 }
 
 export async function refreshJournal() {
-  const [{ find, method, code, label, faulted, everywhere }, turn] = [here(), ++asked];
+  const { find, method, code, label, faulted, everywhere, about, by } = here();
+  const turn = ++asked;
+  const narrowed = about ? `Only ${leaf(about)}` : by && `Only fault ${by}`;
+  const widen = { class: "tag", title: "Remove this filter" };
+  draw(byId("narrowed"), [narrowed && link({ about: "", by: "" }, widen, `${narrowed} ✕`)]);
   const until = isHeld() && shown.run === emulator.run && shown.last;
   const project = !everywhere && emulator.project;
-  const query = { search: find, method, status: code, fault: label ?? (faulted && "*"), project, until };
+  const query = { search: find, method, status: code, fault: label ?? (faulted && "*"), about, by, project, until };
   const { calls, last } = await get("console/calls", query);
   if (turn !== asked || (!until && shown.last && shown.run === emulator.run && isHeld())) return;
   shown = { last, run: emulator.run };

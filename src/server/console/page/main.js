@@ -17,10 +17,23 @@ const SAMPLE = { name: "sample", nodePools: [{ name: "workers", initialNodeCount
 /** Counts the changes of timing that have been asked for and not yet answered. */
 let changingTiming = 0;
 let lastAsked = 0;
+/** Null while the selected project has nothing. @type {string | null} */
+let shownProject = null;
 
-/** @param {string} text */
-const notify = (text) =>
-  draw(byId("notice"), text ? [text, element("button", { type: "button", "data-action": "dismiss" }, "Dismiss")] : []);
+/** Fills a banner, or empties it. @param {string} id @param {import("./dom.js").Child} content */
+function announce(id, content) {
+  const dismiss = element("button", { type: "button", "data-action": "dismiss", value: id }, "Dismiss");
+  draw(byId(id), content ? [content, dismiss] : []);
+}
+
+/** What an export says that it leaves out, in the comment that it starts with. @param {string} scenario */
+function omissions(scenario) {
+  const comment = scenario.match(/^# Left out:\n((?:# {3}- .*\n)+)/m);
+  if (!comment) return null;
+  const lines = comment[1].trimEnd().split("\n");
+  const items = lines.map((line) => element("li", {}, line.replace(/^# {3}- /, "")));
+  return element("div", {}, "The saved scenario leaves out:", element("ul", {}, ...items));
+}
 
 async function refreshView() {
   const [{ view: named, project: wanted, search }, turn] = [here(), ++lastAsked];
@@ -28,7 +41,10 @@ async function refreshView() {
   const { started, projects, project, content } = await get(`console/${view}`, { project: wanted, search });
   if (turn !== lastAsked) return;
   if (emulator.run && emulator.run !== started)
-    notify("The emulator has been restarted. Its faults and its journal have started afresh.");
+    announce("notice", "The emulator has been restarted. Its faults and its journal have started afresh.");
+  // A refusal was about what was there then.
+  if (emulator.run !== started || project !== shownProject) announce("refusal", null);
+  shownProject = project;
   Object.assign(emulator, { run: started, project: project ?? wanted ?? "" });
   // A project that appears later must not take the place of the one that is being looked at.
   if (project && !wanted) go({ project }, false);
@@ -80,7 +96,7 @@ const ACTIONS = {
     getSelection().selectAllChildren(byId("command"));
     return navigator.clipboard?.writeText(byId("command").textContent);
   },
-  dismiss: () => notify(""),
+  dismiss: (button) => announce(button.value, null),
   inject,
   remove: async (button) => {
     await call(`faults/${button.value}`, { method: "DELETE" });
@@ -91,8 +107,9 @@ const ACTIONS = {
       cluster: SAMPLE,
     }),
   save: async () => {
-    const href = URL.createObjectURL(new Blob([await get("scenario", { project: emulator.project })]));
-    element("a", { href, download: "scenario.yaml" }).click();
+    const scenario = await get("scenario", { project: emulator.project });
+    element("a", { href: URL.createObjectURL(new Blob([scenario])), download: "scenario.yaml" }).click();
+    announce("notice", omissions(scenario));
   },
   shortage: setShortage,
 };
@@ -105,12 +122,13 @@ async function act(source) {
   const [name, alert] = [source.dataset.action, source.querySelector("[role=alert]")];
   if (underWay.has(name)) return;
   underWay.add(name);
+  announce("refusal", null);
   try {
     await ACTIONS[name](source);
     alert?.replaceChildren();
   } catch (error) {
     if (alert) alert.textContent = error.message;
-    else notify(error.message);
+    else announce("refusal", error.message);
   }
   underWay.delete(name);
   await refresh();
@@ -150,7 +168,8 @@ byId("paused").onchange = refresh;
 byId("inspector").oncancel = ACTIONS.close;
 byId("timing").onchange = async () => {
   changingTiming++;
-  await post("clock", { timing: byId("timing").value }).catch((error) => notify(error.message));
+  announce("refusal", null);
+  await post("clock", { timing: byId("timing").value }).catch((error) => announce("refusal", error.message));
   changingTiming--;
 };
 

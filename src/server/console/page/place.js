@@ -1,6 +1,6 @@
 // What the page shows is in its URL, so that reload, Back and a pasted link work.
 
-import { element } from "./dom.js";
+import { element, withinProject } from "./dom.js";
 
 /** What an opened item is known by. `run` says which run of the emulator a call or a fault belongs to. */
 export const CLOSED = { resource: "", call: "", fault: "", run: "" };
@@ -30,6 +30,9 @@ export const link = (changes, attributes, ...children) =>
 
 /** @param {string} resource @param {string} text */
 export const linkTo = (resource, text) => link({ resource }, {}, text);
+
+/** A name without its project, unless that is not the selected one. @param {string} name */
+export const localName = (name) => (name.startsWith(`projects/${emulator.project}/`) ? withinProject(name) : name);
 
 /** The run of the emulator that the page last heard from. */
 export const emulator = { run: "", project: "" };

@@ -9,6 +9,7 @@ use crate::world::{Json, Name};
 use std::sync::Arc;
 
 pub(crate) use super::certificate::authority;
+pub(crate) use super::progress::{Progress, is_left_behind, progress};
 pub(crate) use fleet::{Fleet, Group, fleet};
 pub(crate) use node::{APPLIED_LABELS, APPLIED_TAINTS, INSTANCE_ID, POOL_LABEL, taint_text};
 
