@@ -20,6 +20,7 @@ mod files;
 mod generated;
 mod import;
 mod scenario;
+mod secrets;
 mod server;
 mod services;
 mod spec;

@@ -28,9 +28,16 @@ const COMMON: [&str; 17] = [
     "ff00::/8",
 ];
 
+/// What stands before a project's id, apart from quotes and separators, and what stands after one.
+const BEFORE_PROJECT: [&str; 7] = ["projects/", "project", "Project", "rojectId", "project_id", "gcr.io/", "pkg.dev/"];
+const AFTER_PROJECT: [&str; 5] =
+    [".appspot.com", ".hub.id.goog", ".iam.gserviceaccount.com", ".internal", ".svc.id.goog"];
+
 pub(super) struct Aliases {
     /// What each word becomes.
     words: BTreeMap<String, String>,
+    /// The ids of projects that are also plain words in resources' names or fields, as `prod` may be.
+    ambiguous: BTreeSet<String>,
     pub projects: usize,
     pub accounts: usize,
     pub addresses: usize,
@@ -76,8 +83,26 @@ impl Aliases {
             words.insert(group.into(), "gke-security-groups@example.com".into());
         }
         let addresses = addresses(text);
-        let aliases = Aliases { projects, accounts: accounts.len(), addresses: addresses.len(), words };
+        let aliases = Aliases {
+            projects,
+            accounts: accounts.len(),
+            addresses: addresses.len(),
+            words,
+            ambiguous: BTreeSet::new(),
+        };
         Aliases { words: aliases.words.into_iter().chain(addresses).collect(), ..aliases }
+    }
+
+    /// Notes the ids that a resource's text has as plain words. Those are renamed only where they name a project.
+    pub fn spare_words_of(&mut self, text: &str) {
+        for (id, _) in self.words.iter().filter(|(word, _)| word.bytes().all(|byte| byte.is_ascii_lowercase())) {
+            for (start, _) in text.match_indices(id) {
+                let (before, after) = (&text[..start], &text[start + id.len()..]);
+                if !is_inside_word(before, after) && !names_project(before, after) {
+                    self.ambiguous.insert(id.clone());
+                }
+            }
+        }
     }
 
     pub fn apply(&self, text: &str) -> String {
@@ -88,13 +113,12 @@ impl Aliases {
             text,
             &mut out,
             |at, word, out| {
-                let is_inside = text[..at.start()].ends_with(char::is_alphanumeric)
-                    || text[at.end()..].starts_with(char::is_alphanumeric);
+                let (before, after) = (&text[..at.start()], &text[at.end()..]);
                 // A short id must not change a longer word, nor a key such as `network:`.
-                let is_key = text[at.end()..].starts_with(": ")
-                    && text[..at.start()].ends_with([' ', '{'])
-                    && !word.contains(['@', '.', '-']);
-                out.push_str(if is_inside || is_key { word } else { &self.words[word] });
+                let is_key = after.starts_with(": ") && before.ends_with([' ', '{']) && !word.contains(['@', '.', '-']);
+                let is_plain_word = self.ambiguous.contains(word) && !names_project(before, after);
+                let stays = is_inside_word(before, after) || is_key || is_plain_word;
+                out.push_str(if stays { word } else { &self.words[word] });
                 true
             },
         );
@@ -102,10 +126,20 @@ impl Aliases {
     }
 }
 
+fn is_inside_word(before: &str, after: &str) -> bool {
+    before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric)
+}
+
+/// Whether the word between two texts stands where a project's id does.
+fn names_project(before: &str, after: &str) -> bool {
+    let before = before.trim_end_matches([' ', ':', '=', '"', '\'', '[', '\\']);
+    BEFORE_PROJECT.iter().any(|text| before.ends_with(text)) || AFTER_PROJECT.iter().any(|text| after.starts_with(text))
+}
+
 /// A stand-in for each public address and range. What lay inside a range lies inside its stand-in.
 fn addresses(text: &str) -> Vec<(String, String)> {
     let common: Vec<IpNet> = COMMON.iter().filter_map(|range| range.parse().ok()).collect();
-    let words = found(r"\b(\d+\.\d+\.\d+\.\d+(?:/\d+)?|[0-9a-f]{4}:[0-9a-f]*:[0-9a-f:]*(?:/\d+)?)", text);
+    let words = found(r"\b(\d+\.\d+\.\d+\.\d+(?:/\d+)?|[[:xdigit:]]{4}:[[:xdigit:]]*:[[:xdigit:]:]*(?:/\d+)?)", text);
     let parse = |word: &str| word.parse::<IpNet>().ok().or_else(|| Some(word.parse::<IpAddr>().ok()?.into()));
     let mut public: Vec<_> = words.into_iter().filter_map(|word| Some((word, parse(word)?))).collect();
     public.retain(|(_, net)| net.prefix_len() >= 8 && !common.iter().any(|range| range.contains(net)));

@@ -12,12 +12,12 @@ mod rebuild;
 mod rehearsal;
 mod report;
 mod rules;
-mod secrets;
 mod sights;
 
 use std::collections::BTreeMap;
 use std::io::Read;
 
+use crate::secrets;
 use exchange::{Answer, Event, Request};
 use history::History;
 

@@ -9,13 +9,13 @@ use super::exchange::Answer;
 use super::history::Entry;
 use super::ledger::Start;
 use super::report::Findings;
-use super::secrets::Secrets;
 use super::sights::Sight;
 use super::{Command, HOW_TO_LOG, Import, Imported, catalogue, implied, rehearsal};
 use crate::draft::{self, Draft};
+use crate::secrets::Secrets;
 use crate::server::backend::Backend;
 use crate::services::adoption::{Existing, getter};
-use crate::spec;
+use crate::spec::{self, Type};
 use crate::world::{Name, Settings};
 
 pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Imported, String> {
@@ -72,7 +72,10 @@ pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Impor
         return Ok(Imported { scenario, report: report.text().into() });
     }
     let known = format!("{scenario}\n{}\nprojects/{}", report.text(), project.unwrap_or_default());
-    let aliases = Aliases::of(&known, |project| built_in.images.contains_key(project));
+    let mut aliases = Aliases::of(&known, |project| built_in.images.contains_key(project));
+    for resource in &cloud.resources {
+        aliases.spare_words_of(&format!("{} {}", resource.name, resource.fields));
+    }
     let Aliases { projects, accounts, addresses, .. } = aliases;
     report.section("Renamed", [format!("projects {projects}, accounts {accounts}, public addresses {addresses}")]);
     Ok(Imported { scenario: aliases.apply(&scenario), report: aliases.apply(report.text()) })
@@ -96,24 +99,33 @@ fn prune(sight: &mut Sight) -> Vec<String> {
 }
 
 fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {
-    let names: Vec<_> = start
-        .seen
-        .iter()
-        .map(|it| it.name.clone())
-        .chain(entries.iter().map(|it| it.call().resource.clone()))
-        .collect();
-    let mut values: Vec<&mut Value> = start.seen.iter_mut().map(|sight| &mut sight.fields).collect();
+    let mut names: Vec<String> = start.seen.iter().map(|sight| sight.name.clone()).collect();
+    // Each body, with its type in the versions of its API.
+    let mut bodies: Vec<_> = start.seen.iter_mut().map(typed).collect();
     for Entry { request, answer, operation, results, .. } in entries {
-        values.extend(request.call.iter_mut().map(|call| &mut call.body));
-        values.extend(results.values_mut().map(|sight| &mut sight.fields).chain([operation]));
+        let Some(call) = &mut request.call else { continue };
+        names.push(call.resource.clone());
+        bodies.push((&mut call.body, vec![(call.api, call.method.request)]));
+        bodies.extend(results.values_mut().map(typed));
+        // Of these two, only an error reaches the scenario.
+        bodies.push((operation, vec![(call.api, Type::ANY)]));
         if let Answer::Reply(reply) = answer {
-            values.push(&mut reply.body);
+            bodies.push((&mut reply.body, vec![(call.api, Type::ANY)]));
         }
     }
     let mut secrets = Secrets::default();
-    values.iter_mut().for_each(|value| secrets.remove(value));
-    values.into_iter().for_each(secrets.quotations(&names));
+    for (body, types) in &mut bodies {
+        secrets.remove(body, types);
+    }
+    let quotations = secrets.quotations(names.iter().map(String::as_str));
+    for (body, _) in bodies {
+        quotations.remove(body);
+    }
     secrets
+}
+
+fn typed(sight: &mut Sight) -> (&mut Value, Vec<(&'static spec::Api, Type)>) {
+    (&mut sight.fields, spec::types_of(sight.api.name, &sight.name).collect())
 }
 
 /// The command again. Only its name is taken from the log, whose text must never be run.

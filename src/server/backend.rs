@@ -13,6 +13,7 @@ mod timeline;
 
 use crate::faults::{Faults, Interruption, Transport};
 use crate::services::ApiError;
+use crate::spec::{Api, Method};
 use crate::world::{Settings, World};
 use bytes::Bytes;
 use jiff::Timestamp;
@@ -76,13 +77,15 @@ pub(crate) enum Ending {
 pub(crate) struct Trace {
     pub time: Timestamp,
     pub method: Option<&'static str>,
+    /// Where the method is in `openapi/`. Kubernetes' methods and those of signing in are not there.
+    pub route: Option<(&'static Api, &'static Method)>,
     /// The full name of the RPC, if the call came over gRPC.
     pub rpc: Option<&'static str>,
     pub project: Arc<str>,
     pub resource: Arc<str>,
     /// The labels of the faults that fired.
     pub faults: Vec<Arc<str>>,
-    /// Whether the bodies hold credentials.
+    /// Whether the bodies are credentials through and through, and so are not kept at all.
     pub secret: bool,
     /// Whether a body holds an object's bytes.
     pub has_content: bool,

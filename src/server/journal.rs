@@ -1,4 +1,4 @@
-//! The record of API calls. It keeps the newest ones that fit a byte limit, and never a credential.
+//! The record of API calls. It keeps the newest ones that fit a byte limit, and shows no secret.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -13,14 +13,15 @@ use tokio::sync::Notify;
 use super::Call;
 use super::backend::{self, Ending, Trace};
 use crate::faults::{self, Glob, Transport};
-
-/// Query parameters that carry credentials.
-const SECRET_PARAMETERS: [&str; 5] = ["access_token", "oauth_token", "bearer_token", "id_token", "key"];
+use crate::secrets::{self, REMOVED, Secrets};
+use crate::spec::{self, Type};
+use crate::world::Json;
 
 /// One body may take this fraction of the journal at most, so that a huge list cannot push out everything else.
 const BODY_SHARE: usize = 8;
 
-/// A call as the journal keeps it. Bodies stay as the bytes that were sent until somebody looks.
+/// A call as the journal keeps it. Bodies stay as the bytes that were sent, for scenarios to match. Whatever is shown
+/// is made from a [`Record`], which has no secrets.
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub seq: u64,
@@ -63,29 +64,76 @@ impl Entry {
         size_of::<Entry>() + self.target.len() + self.trace.resource.len() + self.request.len() + self.response.len()
     }
 
-    fn path(&self) -> String {
-        let Some((path, query)) = self.target.split_once('?') else { return self.target.clone() };
-        let shown = query.split('&').map(|pair| match pair.split_once('=') {
-            Some((name, _)) if self.trace.secret || SECRET_PARAMETERS.contains(&name) => format!("{name}=REDACTED"),
-            _ => pair.to_owned(),
-        });
-        format!("{path}?{}", shown.collect::<Vec<_>>().join("&"))
+    /// The request and the response, without their secrets.
+    fn bodies(&self) -> (Option<Value>, Option<Value>) {
+        let mut secrets = Secrets::default();
+        let mut request = parse(&self.request);
+        let mut response = parse(&self.response);
+        if self.trace.method.is_some_and(|method| method.starts_with("kubernetes.")) {
+            for body in request.iter_mut().chain(&mut response) {
+                secrets.remove_from_kubernetes(body);
+            }
+        } else {
+            if let Some(request) = &mut request {
+                self.clean_request(request, &mut secrets);
+            }
+            if let Some(response) = &mut response {
+                self.clean_response(response, &mut secrets);
+            }
+        }
+        if let Some(response) = &mut response
+            && (self.status >= 400 || response.has("error"))
+        {
+            secrets.quotations([&*self.trace.resource]).remove(response);
+        }
+        (request, response)
+    }
+
+    fn clean_request(&self, request: &mut Value, secrets: &mut Secrets) {
+        match self.trace.route {
+            Some((api, method)) if request.is_object() && api.schema(method.request).is_some() => {
+                secrets.remove(request, &[(api, method.request)]);
+            }
+            _ if request.as_object().is_some_and(Map::is_empty) => {}
+            // With no description, even its keys may be secret.
+            _ => *request = REMOVED.into(),
+        }
+    }
+
+    fn clean_response(&self, response: &mut Value, secrets: &mut Secrets) {
+        match self.trace.route {
+            Some((api, method)) if self.status < 400 && response.is_object() => {
+                secrets.remove(response, &[(api, method.response)]);
+            }
+            // An error, a fault's text or the metadata server's answer. Any API will do for a type that has no schema.
+            _ => secrets.remove(response, &[(&spec::apis()[0], Type::ANY)]),
+        }
     }
 
     /// The call without its bodies.
     pub(crate) fn summary(&self) -> Record {
+        let response = if self.status >= 400 { self.bodies().1 } else { None };
+        self.describe(response.as_ref())
+    }
+
+    pub(crate) fn record(&self) -> Record {
+        let (request, response) = self.bodies();
+        let summary = self.describe(response.as_ref());
+        Record { request, response, ..summary }
+    }
+
+    fn describe(&self, response: Option<&Value>) -> Record {
         let named = |name: &str| if name.is_empty() { None } else { Some(name.to_owned()) };
         let message = || {
-            let reply = serde_json::from_slice::<Value>(&self.response).ok()?;
             // Kubernetes has no envelope.
-            reply["error"]["message"].as_str().or(reply["message"].as_str()).and_then(named)
+            response?.given("error.message").or(response?.given("message")).map(String::from)
         };
         Record {
             seq: self.seq,
             time: self.trace.time,
             verb: self.verb.to_string(),
             host: self.host.as_deref().and_then(named),
-            path: self.path(),
+            path: secrets::clean_target(&self.target, self.trace.route.map(|(_, method)| method)),
             method: self.trace.method.and_then(named),
             rpc: self.trace.rpc.and_then(named),
             project: named(&self.trace.project),
@@ -99,16 +147,14 @@ impl Entry {
             omitted: self.omitted,
         }
     }
+}
 
-    pub(crate) fn record(&self) -> Record {
-        let shown = |body: &Bytes| {
-            if body.is_empty() {
-                return None;
-            }
-            Some(serde_json::from_slice(body).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(body))))
-        };
-        Record { request: shown(&self.request), response: shown(&self.response), ..self.summary() }
+/// JSON if it parses, or else text.
+fn parse(body: &Bytes) -> Option<Value> {
+    if body.is_empty() {
+        return None;
     }
+    Some(serde_json::from_slice(body).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(body))))
 }
 
 /// One API call.
@@ -144,7 +190,7 @@ pub(crate) struct Record {
     /// The faults that fired.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<String>,
-    /// The request's body: JSON if it parses, or else text.
+    /// The request's body, with `REDACTED` for each secret, or for all of it if it has no description.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -246,8 +292,11 @@ impl Journal {
     }
 
     pub(super) fn record(&self, mut entry: Entry) {
+        let largest = self.capacity / BODY_SHARE;
+        // An error may quote a secret, which is known for one only from the request.
+        let is_secret = entry.trace.secret || (entry.status >= 400 && entry.request.len() > largest);
         for body in [&mut entry.request, &mut entry.response] {
-            if entry.trace.secret || body.len() > self.capacity / BODY_SHARE {
+            if is_secret || body.len() > largest {
                 (*body, entry.omitted) = (Bytes::new(), true);
             }
         }

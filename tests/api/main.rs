@@ -35,6 +35,7 @@ mod rollouts;
 mod rules;
 #[cfg(unix)]
 mod scenarios;
+mod secrets;
 mod shortages;
 mod snapshots;
 #[cfg(unix)]

@@ -60,7 +60,7 @@ impl Backend {
     /// `is_large` says that the call's input is, and so may take long.
     pub(super) async fn execute(&self, call: &mut Call, is_large: bool) -> Answer {
         let mut trace =
-            Trace { method: Some(call.method.id), secret: call.service.is_secret(call.method), ..Trace::default() };
+            Trace { method: Some(call.method.id), route: Some((call.api, call.method)), ..Trace::default() };
         let (mut decisions, mut good_until) = (Decisions::default(), None);
         let outcome = match self.project(call.resource.project()) {
             Ok(project) => {

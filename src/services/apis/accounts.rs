@@ -63,7 +63,6 @@ pub(crate) static CREDENTIALS: Standard = Standard {
     name: "iamcredentials",
     subject,
     verbs: &[("projects.serviceAccounts.generateAccessToken", Verb::Json(impersonate))],
-    secret_actions: &["generateAccessToken", "generateIdToken", "signBlob", "signJwt"],
     ..Standard::USUAL
 };
 

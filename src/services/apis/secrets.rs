@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 pub(crate) static API: Standard = Standard {
     name: "secretmanager",
     collections: &[("secrets", &Secrets), ("versions", &Versions)],
-    secret_actions: &["access", "addVersion"],
     // Terraform relies on this.
     ignores_unknown_fields: true,
     verbs: &[

@@ -38,11 +38,6 @@ pub(crate) trait Service: Sync {
         None
     }
 
-    /// Whether a method's bodies hold credentials.
-    fn is_secret(&self, _method: &Method) -> bool {
-        false
-    }
-
     /// Whether a change to this resource can touch thousands of others.
     fn is_heavy(&self, _name: &str) -> bool {
         false

@@ -29,8 +29,6 @@ pub(crate) struct Standard {
     pub seed: fn(&mut Tx),
     /// A resource's entries in the index.
     pub index: fn(&str, &Value) -> Vec<Mark>,
-    /// The methods whose bodies hold credentials, by the last part of their ids.
-    pub secret_actions: &'static [&'static str],
     pub ignores_unknown_fields: bool,
     /// Whether a change to a resource can take long.
     pub is_heavy: fn(&str) -> bool,
@@ -113,7 +111,6 @@ impl Standard {
         subject,
         seed: |_| (),
         index: |_, _| Vec::new(),
-        secret_actions: &[],
         ignores_unknown_fields: false,
         is_heavy: |_| false,
     };
@@ -152,10 +149,6 @@ impl Service for Standard {
 
     fn subject(&self, call: &Call, path: &str) -> String {
         if path.collection() == "operations" { operations::stored_name(path) } else { (self.subject)(call, path) }
-    }
-
-    fn is_secret(&self, method: &Method) -> bool {
-        self.secret_actions.contains(&method.action())
     }
 
     fn is_heavy(&self, name: &str) -> bool {

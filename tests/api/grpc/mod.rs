@@ -106,7 +106,7 @@ fn the_supporting_apis_answer() {
     let name = format!("projects/-/serviceAccounts/{}", account["email"].as_str().unwrap());
     let token = call("iam.credentials.v1.IAMCredentials/GenerateAccessToken", json!({"name": name, "scope": ["a"]}));
     assert!(token["accessToken"].is_string() && token["expireTime"].is_string(), "{token}");
-    assert_eq!(api.journal("limit=1")[0]["omitted"], true);
+    assert_eq!(api.journal("limit=1")[0]["response"]["accessToken"], "REDACTED");
 
     let kms = "cloud.kms.v1.KeyManagementService";
     let ring = call(

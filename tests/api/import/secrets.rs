@@ -122,3 +122,73 @@ fn anonymising_renames_each_thing_in_one_way() {
     assert_eq!((&nic["accessConfigs"][0]["natIP"], &nic["networkIP"]), (&json!("240.0.0.9"), &json!("10.1.2.3")));
     ok(api.get(&crate::support::resources::path_of(&nic["network"])));
 }
+
+/// The resource that an import makes of one that a log shows.
+fn imported(path: &str, resource: Value) -> Value {
+    ok(import(logs::terraform(&[logs::call("GET", path, 200, resource)])).start().get(path))
+}
+
+#[test]
+fn headers_keep_their_names_and_lose_their_values() {
+    let headers = ["Authorization: Basic planted", "X-Region: {client_region}"];
+    let service =
+        imported(&format!("{PROJECT}/global/backendServices/b"), json!({"name": "b", "customRequestHeaders": headers}));
+    assert_eq!(service["customRequestHeaders"], json!(["Authorization: REDACTED", headers[1]]));
+
+    let expressions = [
+        ("request.headers['x-api-key'] == 'planted'", "request.headers['x-api-key'] == 'REDACTED'"),
+        (r#"request.query.contains("k=planted")"#, r#"request.query.contains("REDACTED")"#),
+        ("origin.region_code == 'AU'", "origin.region_code == 'AU'"),
+    ];
+    for (logged, kept) in expressions {
+        let rule = json!({"priority": 1, "action": "allow", "match": {"expr": {"expression": logged}}});
+        let policy = imported(&format!("{PROJECT}/global/securityPolicies/p"), json!({"name": "p", "rules": [rule]}));
+        assert_eq!(policy["rules"][0]["match"]["expr"]["expression"], kept);
+    }
+}
+
+#[test]
+fn a_signed_url_loses_its_signature() {
+    let source =
+        |signature| format!("https://storage.googleapis.com/b/o.tar.gz?X-Goog-Signature={signature}&alt=media");
+    let image =
+        imported(&format!("{PROJECT}/global/images/i"), json!({"name": "i", "rawDisk": {"source": source("planted")}}));
+    assert_eq!(image["rawDisk"]["source"], source("REDACTED"));
+}
+
+#[test]
+fn labels_stay_unless_they_hold_a_secret() {
+    let labels = |password| json!({"auth-token": "none", "managed-cert": "true", "db_password": password});
+    let path = format!("{ZONE}/disks/d");
+    assert_eq!(imported(&path, json!({"name": "d", "labels": labels("hunter2")}))["labels"], labels("redacted"));
+}
+
+#[test]
+fn anonymising_leaves_the_names_that_have_a_projects_id_as_a_plain_word() {
+    let base = "/compute/v1/projects/prod";
+    let firewall = json!({
+        "name": "prod-web",
+        "description": "For prod only.",
+        "sourceRanges": ["2A03:2880:F12F:83::1"],
+        "sourceServiceAccounts": ["web@prod.iam.gserviceaccount.com"],
+        "targetTags": ["prod"],
+    });
+    let log = logs::terraform(&[
+        logs::call("GET", &format!("{base}/global/firewalls/prod-web"), 200, firewall),
+        logs::call(
+            "GET",
+            &format!("{base}/zones/us-central1-a/disks/d"),
+            200,
+            json!({"name": "d", "labels": {"env": "prod"}}),
+        ),
+    ]);
+    let imported = import_with(log, &["--anonymise"]);
+    assert!(imported.scenario.contains("project: project-1") && !imported.scenario.contains("projects/prod"));
+    let (api, base) = (imported.start(), "/compute/v1/projects/project-1");
+    let firewall = ok(api.get(&format!("{base}/global/firewalls/prod-web")));
+    assert_eq!(firewall["description"], "For prod only.");
+    assert_eq!(firewall["targetTags"], json!(["prod"]));
+    assert_eq!(firewall["sourceRanges"], json!(["2001:db8::"]));
+    assert_eq!(firewall["sourceServiceAccounts"], json!(["account-1@project-1.iam.gserviceaccount.com"]));
+    assert_eq!(ok(api.get(&format!("{base}/zones/us-central1-a/disks/d")))["labels"], json!({"env": "prod"}));
+}
