@@ -25,7 +25,7 @@ pub(crate) enum Tag<'a> {
     Range(&'a str, ipnet::Ipv4Net),
     /// It has a range inside this one.
     RangeWithin(&'a str, ipnet::Ipv4Net),
-    /// It is in this class of a manager's members.
+    /// It is in this class of a manager's members, or of a collection's.
     Class(&'a str, &'a str),
     /// It counts towards the named total of a project, region or other resource.
     Counts(&'a str, &'a str),
@@ -165,8 +165,11 @@ impl Store {
         names.take_while(move |name| name.starts_with(prefix)).filter_map(|name| self.records.get_key_value(name))
     }
 
-    pub fn tagged(&self, key: u64) -> impl Iterator<Item = &Arc<str>> {
-        self.index.range((key, Arc::default())..).take_while(move |entry| entry.0 == key).map(|entry| &entry.1)
+    /// The names that have a tag and sort after `after`.
+    pub fn tagged<'a>(&'a self, key: u64, after: &str) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
+        let start = if after.is_empty() { Arc::default() } else { Arc::from(after) };
+        let entries = self.index.range((Bound::Excluded((key, start)), Bound::Unbounded));
+        entries.take_while(move |entry| entry.0 == key).map(|entry| &entry.1)
     }
 }
 

@@ -26,6 +26,7 @@ mod journal;
 mod limits;
 mod metadata;
 mod node_pools;
+mod paging;
 mod platform;
 mod presets;
 mod projects;

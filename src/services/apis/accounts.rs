@@ -4,7 +4,7 @@ use super::{identity_pools, keys, roles};
 use crate::services::core::identity::{ACCESS_TOKEN, default_service_account};
 use crate::services::core::links::in_project;
 use crate::services::core::{ApiError, Call, Result, Tx};
-use crate::services::standard::{self, Standard, Verb, page, stored_policy};
+use crate::services::standard::{self, Standard, Verb, stored_page, stored_policy};
 use crate::world::{Json, Name, is_label, later};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
@@ -126,7 +126,7 @@ pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
-    page(call, "accounts", all(tx))
+    stored_page(tx, call, &call.resource, "accounts", Some)
 }
 
 fn change(tx: &mut Tx, call: &Call) -> Result<Value> {

@@ -2,9 +2,10 @@
 
 use super::projects;
 use crate::services::core::{ApiError, Call, Result, Tx};
-use crate::services::standard::page;
+use crate::services::standard::{page, pager};
 use crate::world::{Json, Name};
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 /// Whether a project, in the form of version 3, passes one term.
 fn passes(project: &Value, term: &str) -> Result<bool> {
@@ -34,11 +35,11 @@ pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
         terms.push(format!("parent:{}", call.query.text("parent")));
         terms.extend((!call.query.flag("showDeleted")).then(|| "state:ACTIVE".into()));
     }
-    let mut found = Vec::new();
+    let mut found = BTreeMap::new();
     for project in projects::all(tx) {
         if terms.iter().try_fold(true, |all, term| passes(&project, term).map(|passes| all && passes))? {
-            found.push(projects::in_version(call, project));
+            found.insert(project.text("projectId").to_owned(), projects::in_version(call, project));
         }
     }
-    page(call, "projects", found)
+    Ok(page(&pager(call)?, "projects", found.into_iter()))
 }

@@ -2,7 +2,7 @@
 
 use super::accounts::IAM;
 use crate::services::core::{ApiError, Call, Result, Tx};
-use crate::services::standard::{check_etag, check_id, masked, page};
+use crate::services::standard::{check_etag, check_id, masked, stored_page};
 use crate::world::{Json, Name};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD as BASE64;
@@ -72,10 +72,10 @@ fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let mut roles = tx.documents(&call.resource);
-    roles.retain(|role| call.query.flag("showDeleted") || !role.flag("deleted"));
-    if call.query.text("view") != "FULL" {
-        roles.iter_mut().for_each(|role| role.put("includedPermissions", Value::Null));
-    }
-    page(call, "roles", roles)
+    stored_page(tx, call, &call.resource, "roles", |mut role| {
+        if call.query.text("view") != "FULL" {
+            role.pull("includedPermissions");
+        }
+        (call.query.flag("showDeleted") || !role.flag("deleted")).then_some(role)
+    })
 }

@@ -1,7 +1,7 @@
 //! Service Usage. Whether a service is enabled is recorded, and enforced only under `--strict`.
 
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
-use crate::services::standard::{Standard, Verb, operation, page};
+use crate::services::standard::{Standard, Verb, operation, page, pager};
 use crate::spec;
 use crate::world::{Json, Name, digest};
 use serde_json::{Value, json};
@@ -100,8 +100,12 @@ fn describe(tx: &Tx, service: &str) -> Value {
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let listed = enabled(tx).into_iter().filter(|_| !call.query.text("filter").contains("DISABLED"));
-    page(call, "services", listed.map(|service| describe(tx, &service)).collect())
+    let pager = pager(call)?;
+    let mut listed = enabled(tx).split_off(&pager.after);
+    if call.query.text("filter").contains("DISABLED") {
+        listed.clear();
+    }
+    Ok(page(&pager, "services", listed.iter().map(|service| (service, describe(tx, service)))))
 }
 
 fn batch_get(tx: &mut Tx, call: &Call) -> Result<Value> {

@@ -3,7 +3,7 @@
 use super::projects::RESOURCE_MANAGER;
 use super::tags;
 use crate::services::core::{ApiError, Call, Reply, Result, Tx};
-use crate::services::standard::{operation, page};
+use crate::services::standard::{operation, stored_page};
 use crate::world::{Action, Json, Mark, Name, Tag};
 use serde_json::{Value, json};
 
@@ -57,7 +57,7 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
 }
 
 pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
-    page(call, "tagBindings", bound_to(tx, call.query.text("parent")))
+    stored_page(tx, call, &collection(call.query.text("parent")), "tagBindings", Some)
 }
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Reply> {

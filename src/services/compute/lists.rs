@@ -1,24 +1,23 @@
 //! Lists: filtering, ordering and paging.
 
 use super::{catalogue, kinds, link, rules};
-use crate::services::core::{ApiError, Call, Filter, Result, Tx};
+use crate::services::core::{ApiError, Call, Filter, Pager, Result, Tx};
 use crate::spec::{self, Document, Shape, Text};
 use crate::world::{Json, Name};
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const MAX_PAGE: i64 = 500;
 
+/// The fields that tell the items of a custom list apart, best first. An item with none never changes, and is its own key.
+const IDENTITIES: [&str; 3] = ["name", "instance", "subnetwork"];
+
 /// The list parameters of one call.
 struct Query {
     filter: Filter,
-    size: usize,
     newest_first: bool,
-    /// The sort key of the previous page's last item.
-    after: String,
+    pager: Pager,
 }
 
 type Keyed = (Arc<str>, Document);
@@ -28,9 +27,6 @@ impl Query {
         let size = call.query.int("maxResults").unwrap_or_default();
         rules::check_range("maxResults", size, 0, MAX_PAGE)?;
         let token = call.query.text("pageToken");
-        let decoded = BASE64.decode(token).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-        let after =
-            if token.is_empty() { Some("") } else { decoded.as_deref().and_then(|text| text.strip_prefix("after ")) };
         let newest_first = match call.query.text("orderBy").trim() {
             "" | "name" => false,
             "creationTimestamp desc" => true,
@@ -45,28 +41,22 @@ impl Query {
         }
         Ok(Self {
             filter: Filter::parse(call.query.text("filter"))?,
-            size: usize::try_from(if size == 0 { MAX_PAGE } else { size }).unwrap_or(1),
             newest_first,
-            after: after.ok_or_else(|| ApiError::invalid("pageToken", token, "The page token is not valid."))?.into(),
+            pager: Pager::new(call, MAX_PAGE as usize)
+                .ok_or_else(|| ApiError::invalid("pageToken", token, "The page token is not valid."))?,
         })
     }
 
     /// Takes one page from items that are in order of their keys, and sets the reply's `nextPageToken`.
     fn page(&self, items: impl Iterator<Item = Keyed>, reply: &mut Document) -> Vec<Keyed> {
-        let mut page = Vec::new();
-        for (key, mut item) in items.filter(|(key, _)| **key > *self.after) {
-            if self.filter.is_empty() || self.filter.matches(item.edit()) {
-                page.push((key, item));
-            }
-            if page.len() > self.size {
-                break;
-            }
+        let matching = items.filter_map(|(key, mut item)| {
+            (self.filter.is_empty() || self.filter.matches(item.edit())).then(|| (key.clone(), (key, item)))
+        });
+        let page = self.pager.take(matching);
+        if let Some(token) = page.token {
+            reply.put("nextPageToken", json!(token));
         }
-        if page.len() > self.size {
-            page.pop();
-            reply.put("nextPageToken", json!(page.last().map(|(key, _)| BASE64.encode(format!("after {key}")))));
-        }
-        page
+        page.items
     }
 
     /// One collection's resources in this query's order. Stored ones are read only as far as they are needed.
@@ -74,7 +64,7 @@ impl Query {
         let collection = prefix.trim_end_matches('/');
         let (kind, offered) = (kinds::of(collection.leaf()), catalogue::list(tx, collection));
         let sorted_here = self.newest_first || !offered.is_empty();
-        let stored = tx.scan(prefix, if sorted_here { "" } else { &self.after });
+        let stored = tx.scan(prefix, if sorted_here { "" } else { &self.pager.after });
         let stored = stored.filter(|(name, _)| !name[prefix.len()..].contains('/')).map(move |(name, record)| {
             let mut document = Document::stored(name.clone(), Text::new(record.json.clone()));
             kind.present(tx, name, &mut document);
@@ -124,10 +114,19 @@ pub(super) fn list(tx: &Tx, call: &Call) -> Result<Document> {
 /// Answers a custom list method with one page of `items`, under `field`.
 pub(super) fn page_of(call: &Call, field: &'static str, items: Vec<Value>) -> Result<Value> {
     let (query, mut reply) = (Query::read(call)?, envelope(call));
-    let keyed = items.into_iter().enumerate().map(|(position, item)| (format!("{position:010}").into(), item.into()));
-    let page = query.page(keyed, &mut reply);
+    let mut keyed: Vec<Keyed> = items.into_iter().map(|item| (key_of(&item).into(), item.into())).collect();
+    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    let page = query.page(keyed.into_iter(), &mut reply);
     reply.put(field, Document::List(page.into_iter().map(|(_, item)| item).collect()));
     Ok(reply.into_value())
+}
+
+fn key_of(item: &Value) -> String {
+    // A manager's errors are numbered, and come newest first.
+    if let Some(number) = item.at("number").as_u64() {
+        return format!("{:020}", u64::MAX - number);
+    }
+    IDENTITIES.iter().find_map(|field| item.given(field)).map_or_else(|| item.to_string(), String::from)
 }
 
 /// Like [`page_of`], for a method that filters but never pages.

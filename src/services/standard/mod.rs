@@ -1,14 +1,16 @@
 //! One engine for the APIs that follow Google's resource-oriented design. An API is a [`Standard`] value.
 
 mod kind;
+mod lists;
 mod operations;
 mod resources;
 mod verbs;
 
 pub(crate) use kind::Kind;
+pub(crate) use lists::{page, pager, stored_page};
 pub(crate) use operations::operation;
 pub(crate) use resources::{check_etag, check_id, exactly_one};
-pub(crate) use verbs::{masked, page, patch, stored_policy, subject};
+pub(crate) use verbs::{masked, patch, stored_policy, subject};
 
 use crate::services::core::operations::Planned;
 use crate::services::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
@@ -195,7 +197,10 @@ impl Service for Standard {
 
     fn index(&self, _: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
         let used = self.collection(name.collection()).map(|kind| kind.uses(name, document)).unwrap_or_default();
-        used.iter().map(|used| Tag::Uses(used).mark()).chain((self.index)(name, document)).collect()
+        let mut marks = (self.index)(name, document);
+        marks.extend(used.iter().map(|used| Tag::Uses(used).mark()));
+        marks.extend(lists::marks(name));
+        marks
     }
 
     fn present(&self, tx: &Tx, name: &str) -> Result<Document> {

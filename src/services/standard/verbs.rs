@@ -1,12 +1,9 @@
 //! Create, get, list, patch and delete, and the IAM policy verbs, as resource-oriented APIs all spell them.
 
-use super::kind::WIDE_LOCATIONS;
-use super::{Collection, Standard, check_etag, operation, operations};
-use crate::services::core::{ApiError, Call, Filter, Reply, Result, Tx, policy};
+use super::{Collection, Standard, check_etag, lists, operation, operations};
+use crate::services::core::{ApiError, Call, Reply, Result, Tx, policy};
 use crate::spec::{Method, Shape, Type, camel_case, snake_case};
 use crate::world::{Action, Json, Name, Tag};
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde_json::{Value, json};
 
 type Handler = fn(&Standard, &mut Tx, &Call) -> Result<Reply>;
@@ -26,7 +23,7 @@ pub(super) fn lookup(api: &Standard, method: &Method) -> Option<Handler> {
     let kind = api.collection(plural(method))?;
     Some(match method.action() {
         "get" => |api, tx, call| api.read(tx, &call.resource).map(Reply::json),
-        "list" => list,
+        "list" => lists::list,
         action if policy::ACTIONS.contains(&action) => |api, tx, call| {
             api.load(tx, &call.resource)?;
             policy::serve(tx, call, &call.resource).map(Reply::json)
@@ -54,20 +51,6 @@ pub(crate) fn stored_policy(tx: &mut Tx, call: &Call) -> Result<Value> {
         return Err(ApiError::new(404, format!("{} not found.", call.resource)));
     }
     policy::serve(tx, call, &call.resource)
-}
-
-/// One page of `items` under `field`, by the call's `pageSize` or `maxResults`, and its `pageToken`.
-pub(crate) fn page(call: &Call, field: &str, items: Vec<Value>) -> Result<Value> {
-    let start = match call.query.given("pageToken") {
-        Some(token) => BASE64.decode(token).ok().and_then(|bytes| String::from_utf8(bytes).ok()?.parse().ok()),
-        None => Some(0),
-    };
-    let start: usize = start.ok_or_else(|| ApiError::bad_request("The page token is not valid."))?;
-    let size = call.query.int("pageSize").or(call.query.int("maxResults"));
-    let size = size.filter(|size| *size > 0).map_or(usize::MAX, |size| size as usize);
-    let next = Some(start.saturating_add(size)).filter(|next| *next < items.len());
-    let page: Vec<_> = items.into_iter().skip(start).take(size).collect();
-    Ok(json!({field: page, "nextPageToken": next.map(|next| BASE64.encode(next.to_string()))}))
 }
 
 fn has_operation(call: &Call) -> bool {
@@ -109,34 +92,7 @@ fn create(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
     changed(api, tx, call, &name)
 }
 
-fn list(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let sample = format!("{}/", call.resource);
-    let kind = api.kind_of(&sample)?;
-    if let Some(container) = kind.container(&sample, &call.query) {
-        api.load(tx, &container)?;
-    }
-    let mut names = match call.resource.split_once("/locations/-/") {
-        Some((above, below)) => {
-            let places = WIDE_LOCATIONS.into_iter().chain(tx.catalogue.regions.keys().map(String::as_str));
-            places.flat_map(|place| tx.members(&format!("{above}/locations/{place}/{below}"))).collect()
-        }
-        None => tx.members(&call.resource),
-    };
-    // Numbered versions come in the order of their numbers.
-    names.sort_by_key(|name| name.leaf().parse::<u64>().ok());
-    let mut items = names.iter().map(|name| api.read(tx, name)).collect::<Result<Vec<_>>>()?;
-    let filter = Filter::parse(call.query.text("filter"))?;
-    let is_hidden = |item: &Value| is_deleted(kind, item) && !call.query.flag("showDeleted");
-    items.retain(|item| kind.is_listed(call, item) && !is_hidden(item) && filter.matches(item));
-    let mut fields = call.api.schema(call.method.response).into_iter().flat_map(|schema| &schema.fields);
-    let field = fields.find(|field| matches!(field.of.shape(), Shape::List(_))).map_or("", |field| field.name);
-    let total = items.len();
-    let mut reply = page(call, field, items)?;
-    reply.put("totalSize", total);
-    Ok(Reply::json(reply))
-}
-
-fn is_deleted(kind: &dyn Collection, document: &Value) -> bool {
+pub(super) fn is_deleted(kind: &dyn Collection, document: &Value) -> bool {
     kind.deleted_state().is_some_and(|state| document.text("state") == state)
 }
 

@@ -1,36 +1,31 @@
-//! Lists of buckets and objects. A page's token is the last name that it covers.
+//! Lists of buckets and objects.
 
 use super::{bucket_name, bucket_of, buckets, invalid, object_name, refuse_unmodelled};
-use crate::services::core::{Call, Result, Tx};
+use crate::services::core::{Call, Pager, Result, Tx};
 use crate::world::{Json, project_number};
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use serde_json::{Value, json};
 
 const LARGEST_PAGE: usize = 1000;
 
-/// The name after which a page starts, and how many entries it may have.
-fn page(call: &Call) -> Result<(String, usize)> {
+fn pager(call: &Call) -> Result<Pager> {
     refuse_unmodelled(call)?;
-    let after = BASE64.decode(call.query.text("pageToken")).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-    let size = call.query.int("maxResults").filter(|size| *size > 0).map_or(LARGEST_PAGE, |size| size as usize);
-    Ok((after.ok_or_else(|| invalid("Invalid page token."))?, size.min(LARGEST_PAGE)))
+    Pager::new(call, LARGEST_PAGE).ok_or_else(|| invalid("Invalid page token."))
 }
 
 pub(super) fn buckets(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let ((after, size), prefix) = (page(call)?, bucket_name(call.query.text("prefix")));
+    let pager = pager(call)?;
+    let prefix = bucket_name(call.query.text("prefix"));
     let number = project_number(call.query.text("project")).to_string();
-    let mut names =
-        tx.tagged(buckets::of_project(&number)).filter(|name| name.starts_with(&prefix) && name[..] > after[..]);
-    let shown: Vec<_> = names.by_ref().take(size).collect();
-    let token = names.next().and(shown.last()).map(|last| BASE64.encode(last.as_bytes()));
-    let items: Vec<_> = shown.iter().filter_map(|name| tx.get(name)).collect();
-    Ok(json!({"items": items, "kind": "storage#buckets", "nextPageToken": token}))
+    let names = tx.tagged_after(buckets::of_project(&number), &pager.after).filter(|name| name.starts_with(&prefix));
+    let page = pager.take(names.filter_map(|name| Some((name, tx.get(name)?))));
+    Ok(json!({"items": page.items, "kind": "storage#buckets", "nextPageToken": page.token}))
 }
 
+/// A folder is one entry that covers many names, so this finds its own way through them.
 pub(super) fn objects(tx: &mut Tx, call: &Call) -> Result<Value> {
     buckets::load(tx, bucket_of(call))?;
-    let ((mut after, size), query) = (page(call)?, &call.query);
+    let Pager { mut after, size } = pager(call)?;
+    let query = &call.query;
     let (prefix, end) = (query.text("prefix"), query.given("endOffset"));
     let (stored_prefix, first) =
         (object_name(bucket_of(call), prefix), object_name(bucket_of(call), query.text("startOffset")));
@@ -46,7 +41,7 @@ pub(super) fn objects(tx: &mut Tx, call: &Call) -> Result<Value> {
             continue;
         }
         if items.len() + folders.len() >= size {
-            token = Some(BASE64.encode(&after));
+            token = Some(Pager::token(&after));
             break;
         }
         after = stored.to_string();

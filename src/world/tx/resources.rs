@@ -93,7 +93,12 @@ impl<'t> Tx<'t> {
 
     pub fn tagged<'a, 'b>(&'a self, tag: Tag<'b>) -> impl Iterator<Item = &'a Arc<str>> + use<'a, 't> {
         let key = tag.key();
-        self.stores_for(&tag).flat_map(move |store| store.tagged(key))
+        self.stores_for(&tag).flat_map(move |store| store.tagged(key, ""))
+    }
+
+    /// The names in this project that have a tag and sort after `after`.
+    pub fn tagged_after<'a>(&'a self, tag: Tag, after: &str) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
+        self.state().store.tagged(tag.key(), after)
     }
 
     /// The sum of the amounts that resources add to a tag.

@@ -7,7 +7,7 @@ mod zones;
 use crate::services::core::links::{name_in, texts_at};
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::services::standard::Verb::Json as Plain;
-use crate::services::standard::{Standard, page, stored_policy};
+use crate::services::standard::{Standard, stored_page, stored_policy};
 use crate::world::{Json, Name, is_label};
 use serde_json::Value;
 
@@ -18,7 +18,7 @@ pub(crate) static API: Standard = Standard {
     verbs: &[
         ("changes.create", Plain(records::change)),
         ("changes.get", Plain(get)),
-        ("changes.list", Plain(|tx, call| list(tx, call, "changes"))),
+        ("changes.list", Plain(records::list_changes)),
         ("managedZoneOperations.get", Plain(get)),
         ("managedZones.create", Plain(zones::create)),
         ("managedZones.get", Plain(get)),
@@ -72,18 +72,10 @@ fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn list(tx: &mut Tx, call: &Call, field: &str) -> Result<Value> {
-    if field == "changes" {
-        load(tx, call.resource.parent())?;
-    }
-    let mut items = tx.documents(&call.resource);
-    items.retain(|item| call.query.given("dnsName").is_none_or(|wanted| item.text("dnsName") == wanted));
-    if field == "changes" {
-        items.sort_by_key(|change| change.int("id"));
-    }
-    if call.query.text("sortOrder") == "descending" {
-        items.reverse();
-    }
-    page(call, field, items)
+    let wanted = call.query.given("dnsName");
+    stored_page(tx, call, &call.resource, field, |item| {
+        wanted.is_none_or(|wanted| item.text("dnsName") == wanted).then_some(item)
+    })
 }
 
 fn invalid(field: &str, value: &str) -> ApiError {

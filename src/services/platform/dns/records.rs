@@ -2,7 +2,7 @@
 
 use super::{API, already_exists, invalid, load};
 use crate::services::core::{ApiError, Call, Result, Tx};
-use crate::services::standard::page;
+use crate::services::standard::{page, pager, stored_page};
 use crate::world::{Json, Name};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -144,16 +144,27 @@ pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     }
     let zone = zone_of(call);
     load(tx, &zone)?;
-    let records = match call.query.given("name") {
-        Some(_) => {
-            let wanted = name_of(&zone, &call.query);
-            let names = tx.members(wanted.parent()).into_iter();
-            names
-                .filter(|name| wanted.leaf().is_empty() || **name == *wanted)
-                .filter_map(|name| tx.get(&name))
-                .collect()
-        }
-        None => all(tx, &zone),
+    let pager = pager(call)?;
+    let wanted = name_of(&zone, &call.query);
+    let prefix = match call.query.given("name") {
+        Some(_) => format!("{}/", wanted.parent()),
+        None => format!("{zone}/rrsets/"),
     };
-    page(call, "rrsets", records)
+    let is_whole_name = call.query.given("name").is_some() && call.query.given("type").is_some();
+    let records = tx.scan(&prefix, &pager.after).filter(|(name, _)| !is_whole_name || ***name == *wanted);
+    Ok(page(&pager, "rrsets", records.map(|(name, record)| (name, record.document()))))
+}
+
+pub(super) fn list_changes(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let zone = zone_of(call);
+    load(tx, &zone)?;
+    if call.query.text("sortOrder") != "descending" {
+        return stored_page(tx, call, &call.resource, "changes", Some);
+    }
+    // Changes are numbered from 1 and never deleted. A key must grow as they get older.
+    let pager = pager(call)?;
+    let newest = tx.notes(&zone).at("changes").as_u64().unwrap_or_default();
+    let first = pager.after.parse::<u64>().map_or(newest, |key| newest.min(u64::MAX - key));
+    let change = |id: u64| Some((format!("{:020}", u64::MAX - id), tx.get(&format!("{zone}/changes/{id}"))?));
+    Ok(page(&pager, "changes", (1..=first).rev().map_while(change)))
 }
