@@ -240,3 +240,52 @@ fn an_objects_access_list_is_kept_until_the_object_is_replaced() {
     ok(upload(&api, "a/b", b"y"));
     assert_eq!(entities()[3], "project-viewers-496268734596");
 }
+
+#[test]
+fn an_objects_metadata_is_limited_however_it_is_set() {
+    let api = with_bucket(json!({}));
+    ok(upload(&api, "a", b"x"));
+    let object = format!("{OBJECTS}/a");
+    let sized = |key: &str, bytes: usize| json!({"metadata": {key: "x".repeat(bytes - key.len())}});
+    ok(api.patch(&object, sized("first", 8192)));
+    refused(api.patch(&object, sized("k", 1)), 400, "has 8193 bytes");
+    let resumable = format!("{UPLOAD}?uploadType=resumable&name=b");
+    let copy = format!("{object}/copyTo/b/state/o/b");
+    for (verb, path) in [("PUT", &object), ("POST", &resumable), ("POST", &copy)] {
+        refused(api.call(verb, path, Some(sized("k", 8193))), 400, "at most 8192");
+        refused(api.call(verb, path, Some(json!({"contentDisposition": "x".repeat(70_000)}))), 403, "64 KiB");
+    }
+    assert_eq!(ok(api.post(&copy, json!({})))["metadata"], sized("first", 8192)["metadata"]);
+}
+
+#[test]
+fn etags_are_preconditions() {
+    let api = with_bucket(json!({}));
+    let stale = ok(upload(&api, "a", b"old"))["etag"].take();
+    let current = ok(upload(&api, "a", b"new"))["etag"].take();
+    let [stale, current] = [stale.as_str().unwrap(), current.as_str().unwrap()];
+    let (object, again) = (format!("{OBJECTS}/a"), format!("{UPLOAD}?uploadType=media&name=a"));
+    let status = |verb, path: &str, header| api.send(verb, path, &[header], b"{}").unwrap().0;
+    for (verb, path) in
+        [("GET", &*object), ("PATCH", &object), ("DELETE", &object), ("POST", &again), ("PATCH", "/storage/v1/b/state")]
+    {
+        assert_eq!(status(verb, path, ("if-match", stale)), 412, "{verb} {path}");
+    }
+    assert_eq!(status("POST", &again, ("if-none-match", "*")), 412);
+    assert_eq!(status("GET", &object, ("if-none-match", current)), 304);
+    assert_eq!(download(&api, &format!("{object}?alt=media"), &[("if-none-match", stale)]).body(), b"new");
+    let both = format!("\"{stale}\", \"{current}\"");
+    assert_eq!(status("DELETE", &object, ("if-match", &both)), 204);
+    assert_eq!(status("POST", &again, ("if-match", "*")), 412);
+    assert_eq!(status("POST", &again, ("if-none-match", "*")), 200);
+}
+
+#[test]
+fn an_upload_must_be_as_long_as_it_said() {
+    let api = with_bucket(json!({}));
+    let start = format!("{UPLOAD}?uploadType=resumable&name=a");
+    let opened = api.exchange("POST", &start, &[("x-upload-content-length", "4")], b"{}").unwrap();
+    let session = opened.headers()["location"].to_str().unwrap().strip_prefix(&api.url).unwrap();
+    refused(api.send("PUT", session, &[], b"abc").unwrap(), 400, "X-Upload-Content-Length gave 4");
+    assert_eq!(ok(api.send("PUT", session, &[], b"abcd").unwrap())["size"], "4");
+}

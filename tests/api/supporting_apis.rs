@@ -122,3 +122,26 @@ fn their_operations_can_be_held_and_failed() {
     }
     refused(api.get("/serviceusage/v1/operations/none"), 404, "not found");
 }
+
+#[test]
+fn a_payload_is_checked_and_has_a_checksum_and_a_ttl_becomes_a_time() {
+    let api = Api::with_scenario(json!({"start": "2026-01-01T00:00:00Z", "timing": "manual"}));
+    let secrets = "/secretmanager/v1/projects/demo/secrets";
+    let secret =
+        ok(api.post(&format!("{secrets}?secretId=s"), json!({"replication": {"automatic": {}}, "ttl": "60s"})));
+    assert_eq!((secret.get("ttl"), &secret["expireTime"]), (None, &json!("2026-01-01T00:01:00Z")));
+
+    let add = |payload| api.post(&format!("{secrets}/s:addVersion"), json!({ "payload": payload }));
+    // The check value of CRC-32C is that of `123456789`.
+    let digits = json!({"data": "MTIzNDU2Nzg5", "dataCrc32c": 0xe306_9283_u32.to_string()});
+    refused(add(json!({"data": digits["data"], "dataCrc32c": "1"})), 400, "checksum");
+    refused(add(json!({"data": "not base64!"})), 400, "Base64");
+    let triples = "AAAA".repeat(65_535 / 3);
+    refused(add(json!({"data": format!("{triples}AAA=")})), 400, "larger than 65536");
+    ok(add(json!({"data": format!("{triples}AA==")})));
+    ok(add(digits.clone()));
+    ok(add(json!({"data": digits["data"]})));
+    assert_eq!(ok(api.get(&format!("{secrets}/s/versions/3:access")))["payload"], digits);
+    ok(add(json!({"data": "-_8"})));
+    assert_eq!(ok(api.get(&format!("{secrets}/s/versions/4:access")))["payload"]["data"], "+/8=");
+}

@@ -2,7 +2,10 @@
 
 use crate::services::core::{ApiError, Call, Result, Tx};
 use crate::services::standard::{self, Collection, Standard, Verb};
-use crate::world::{Json, Name};
+use crate::world::{Json, Name, later};
+use base64::Engine;
+use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
+use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 pub(crate) static API: Standard = Standard {
@@ -20,6 +23,9 @@ pub(crate) static API: Standard = Standard {
     ],
     ..Standard::USUAL
 };
+
+/// From the description of `SecretPayload`.
+const MOST_PAYLOAD_BYTES: usize = 64 << 10;
 
 struct Secrets;
 struct Versions;
@@ -41,6 +47,13 @@ impl Collection for Secrets {
     fn prepare(&self, tx: &mut Tx, name: &str, secret: &mut Value) -> Result<()> {
         if !secret.has("replication.automatic") && secret.list("replication.userManaged.replicas").is_empty() {
             return Err(ApiError::bad_request("Secret.replication must be specified."));
+        }
+        // The description has `ttl` as input only, and `expireTime` as always given in its place.
+        if let Value::String(ttl) = secret.pull("ttl") {
+            let seconds = ttl.trim_end_matches('s').parse().unwrap_or(f64::NAN);
+            let ttl = SignedDuration::try_from_secs_f64(seconds)
+                .map_err(|_| ApiError::bad_request(format!("The ttl '{ttl}' is out of range.")))?;
+            secret.put("expireTime", later(tx.now, ttl).to_string());
         }
         secret.put("name", numbered(tx, name));
         standard::check_id(name.leaf(), "_-", 1..=255)
@@ -78,13 +91,32 @@ fn version_name(tx: &Tx, call: &Call) -> String {
     format!("{collection}/{}", alias.unwrap_or(given))
 }
 
-fn add_version(tx: &mut Tx, call: &Call) -> Result<Value> {
-    if call.body.given("payload.data").is_none() {
+/// JSON's bytes may be in either alphabet of base64, with or without padding.
+fn decode(data: &str) -> Option<Vec<u8>> {
+    BASE64_STANDARD_NO_PAD.decode(data.trim_end_matches('=').replace('-', "+").replace('_', "/")).ok()
+}
+
+fn checked_data(payload: &Value) -> Result<Vec<u8>> {
+    let Some(bytes) = decode(payload.text("data")) else {
+        return Err(ApiError::bad_request("Invalid value at 'payload.data' (TYPE_BYTES), Base64 decoding failed."));
+    };
+    if bytes.is_empty() {
         return Err(ApiError::bad_request("Secret Payload cannot be empty."));
     }
+    if bytes.len() > MOST_PAYLOAD_BYTES {
+        return Err(ApiError::bad_request(format!("Secret Payload cannot be larger than {MOST_PAYLOAD_BYTES} bytes.")));
+    }
+    if payload.int("dataCrc32c").is_some_and(|given| given != i64::from(crc32c::crc32c(&bytes))) {
+        return Err(ApiError::bad_request("The checksum in payload.data_crc32c is not that of payload.data."));
+    }
+    Ok(bytes)
+}
+
+fn add_version(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let data = checked_data(call.body.at("payload"))?;
     let version = json!({"state": "ENABLED", "clientSpecifiedPayloadChecksum": call.body.has("payload.dataCrc32c")});
     let name = API.add(tx, &format!("{}/versions", call.resource), None, version)?;
-    tx.set_note(&name, "payload", call.body.at("payload").clone());
+    tx.set_note(&name, "payload", json!({"data": BASE64_STANDARD.encode(data)}));
     API.read(tx, &name)
 }
 
@@ -95,10 +127,12 @@ fn wrong_state(version: &Value) -> ApiError {
 fn access(tx: &mut Tx, call: &Call) -> Result<Value> {
     let name = version_name(tx, call);
     let version = API.load(tx, &name)?;
-    match version.text("state") {
-        "ENABLED" => Ok(json!({"name": version.at("name"), "payload": tx.notes(&name).at("payload")})),
-        _ => Err(wrong_state(&version)),
+    if version.text("state") != "ENABLED" {
+        return Err(wrong_state(&version));
     }
+    let data = tx.notes(&name).text("payload.data");
+    let checksum = decode(data).map(|bytes| crc32c::crc32c(&bytes).to_string());
+    Ok(json!({"name": version.at("name"), "payload": {"data": data, "dataCrc32c": checksum}}))
 }
 
 fn set_state(tx: &mut Tx, call: &Call, state: &str) -> Result<Value> {

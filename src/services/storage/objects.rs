@@ -24,6 +24,10 @@ pub(super) const SETTABLE: [&str; 11] = [
     "retention",
     "temporaryHold",
 ];
+/// The keys and values of `metadata` together, from cloud.google.com/storage/quotas.
+const MOST_METADATA_BYTES: usize = 8 << 10;
+/// fauxzone's own limit on all the fields that a client sets, since a copy repeats them at no cost to the client.
+const MOST_SETTABLE_BYTES: usize = 64 << 10;
 const IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Where a generation that is no longer live is stored: next to its object, whose name cannot hold a line feed.
@@ -100,9 +104,26 @@ pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
     let (name, mut object) = named(tx, call)?;
     acl::apply(&buckets::load(tx, bucket_of(call))?, call, &mut object)?;
     apply(call, &mut object, &SETTABLE);
+    check_size(&object)?;
     touch(tx, &mut object);
     tx.store(&API, &name, &object);
     Ok(object)
+}
+
+fn check_size(object: &Value) -> Result<()> {
+    let metadata: usize = object.entries("metadata").map(|(key, value)| key.len() + value.text("").len()).sum();
+    if metadata > MOST_METADATA_BYTES {
+        return Err(invalid(format!(
+            "The object's custom metadata has {metadata} bytes, and may have at most {MOST_METADATA_BYTES}."
+        )));
+    }
+    let others = ["acl", "kmsKeyName", "storageClass"];
+    let all: usize = SETTABLE.iter().chain(&others).map(|field| object.at(field).to_string().len()).sum();
+    if all > MOST_SETTABLE_BYTES {
+        let most = MOST_SETTABLE_BYTES >> 10;
+        return Err(ApiError::own_limit(format!("fauxzone holds at most {most} KiB of fields for an object.")));
+    }
+    Ok(())
 }
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -179,6 +200,7 @@ pub(super) fn draft(tx: &Tx, call: &Call, given: &Value) -> Result<Value> {
     } else if let Some(key) = key.or(bucket.given("encryption.defaultKmsKeyName")) {
         object.put("kmsKeyName", format!("{key}/cryptoKeyVersions/1"));
     }
+    check_size(&object)?;
     Ok(object)
 }
 

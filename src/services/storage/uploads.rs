@@ -19,7 +19,8 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
             objects::commit(tx, object, &call.content).map(Reply::json)
         }
         "resumable" => {
-            content::check_length(call.query.text("uploadLength").parse().unwrap_or_default())?;
+            let declared: Option<usize> = call.query.text("uploadLength").parse().ok();
+            content::check_length(declared.unwrap_or_default())?;
             tx.check_room()?;
             let id = tx.chance().hex::<16>();
             let conditions: serde_json::Map<_, _> = call
@@ -28,7 +29,11 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
                 .filter(|(key, _)| key.starts_with("if"))
                 .map(|(key, value)| (key.clone(), value.clone()))
                 .collect();
-            tx.store(&API, &upload_name(&id), &json!({"object": object, "conditions": conditions}));
+            tx.store(
+                &API,
+                &upload_name(&id),
+                &json!({"object": object, "conditions": conditions, "declared": declared}),
+            );
             tx.set_owner(&upload_name(&id), Some(&bucket_name(bucket_of(call))));
             Ok(Reply::Transfer(Transfer::Opened(id)))
         }
@@ -102,6 +107,13 @@ fn resume(tx: &mut Tx, call: &Call, name: &str) -> Result<Reply> {
         )));
     }
     content::check_length(total.unwrap_or(length))?;
+    if let (Some(declared), Some(total)) = (upload.int("declared"), total)
+        && declared != total as i64
+    {
+        return Err(invalid(format!(
+            "Invalid request. The upload has {total} byte(s) in all, and X-Upload-Content-Length gave {declared}."
+        )));
+    }
     if total != Some(length) {
         if (1..QUANTUM).contains(&call.content.len()) {
             return Err(invalid(format!(

@@ -17,9 +17,11 @@ const HOST: &str = "storage.googleapis.com";
 const BASE: &str = "/storage/v1/";
 
 /// The headers that reach the service, and the parameters that they become.
-const HEADERS: [(&str, &str); 10] = [
+const HEADERS: [(&str, &str); 12] = [
     ("accept-encoding", "acceptEncoding"),
     ("content-range", "contentRange"),
+    ("if-match", "ifEtagMatch"),
+    ("if-none-match", "ifEtagNotMatch"),
     ("range", "range"),
     ("x-goog-copy-source-encryption-key-sha256", "sourceKeyHash"),
     ("x-goog-encryption-key-sha256", "keyHash"),
