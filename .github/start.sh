@@ -3,6 +3,16 @@
 set -euo pipefail
 home=$RUNNER_TEMP/fauxzone-$INPUT_PORT
 url=http://127.0.0.1:$INPUT_PORT
+
+# Steps under `if: always()` or after `continue-on-error` still run, and must then reach nothing real.
+fail_closed() {
+  for name in HTTPS_PROXY HTTP_PROXY https_proxy http_proxy grpc_proxy; do echo "$name=http://127.0.0.1:9"; done
+  for name in NO_PROXY no_proxy no_grpc_proxy; do echo "$name=localhost,127.0.0.1"; done
+  for name in GOOGLE_APPLICATION_CREDENTIALS CLOUDSDK_CONFIG KUBECONFIG; do echo "$name=/dev/null/fauxzone"; done
+  # The command closes more, if it could be built.
+  fauxzone env --format github --url 127.0.0.1:9 2>/dev/null || true
+}
+trap '[[ $? == 0 ]] || fail_closed >>"$GITHUB_ENV"' EXIT
 mkdir -p "$home"
 
 if ! command -v fauxzone >/dev/null; then

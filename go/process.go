@@ -40,7 +40,8 @@ var sharedEmulator = sync.OnceValues(func() (*environment, error) {
 	if err != nil {
 		return nil, err
 	}
-	command := exec.Command("fauxzone", "exec", "--", self)
+	// A sandbox would hold only the copy, and not this process.
+	command := exec.Command("fauxzone", "exec", "--no-sandbox", "--", self)
 	command.Env = append(os.Environ(), reporter+"=1")
 	command.Stderr = os.Stderr
 	if lifeline, err = command.StdinPipe(); err != nil {
@@ -61,7 +62,9 @@ var sharedEmulator = sync.OnceValues(func() (*environment, error) {
 		if report, found := strings.CutPrefix(line, reporter); found {
 			var entries []string
 			err := json.Unmarshal([]byte(report), &entries)
-			return changes(byName(os.Environ()), byName(entries)), err
+			wanted := byName(entries)
+			delete(wanted, "FAUXZONE_EXEC")
+			return changes(byName(os.Environ()), wanted), err
 		}
 	}
 })

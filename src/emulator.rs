@@ -7,7 +7,7 @@ use std::process::Command;
 use tokio::runtime::Runtime;
 
 use crate::scenario::{self, Scenario};
-use crate::server::access::Client;
+use crate::server::access::{Client, Variables, guard};
 use crate::server::{Options, Server};
 
 /// Why something could not be done. Its text names the cause.
@@ -86,12 +86,12 @@ impl Emulator {
 
     /// The variables that point a client at this emulator. `None` means that the variable must be unset.
     pub fn env(&self) -> Result<BTreeMap<String, Option<String>>, Error> {
-        self.server.environment(&self.client).map_err(Error)
+        self.server.environment(&self.client, &Variables::new()).map_err(Error)
     }
 
     /// A command with [`Emulator::env`] applied.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Result<Command, Error> {
-        let mut command = Command::new(program);
+        let mut command = guard::command(program.as_ref());
         scenario::process::apply(&self.env()?, &mut command);
         Ok(command)
     }

@@ -9,7 +9,8 @@ const MOST_GIB: u64 = 2;
 const MOST_FILES: usize = 200_000;
 const MOST_LINKS: usize = 40;
 
-/// Replaces `path` in one step: a reader, or a crash, finds the old content or the new and never a mixture.
+/// Replaces `path` in one step: a reader, or a crash, finds the old content or the new and never a mixture. States and
+/// reports can hold secrets, so the file is private to the user.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     static SERIAL: AtomicU64 = AtomicU64::new(0);
     // A rename would replace a link or a device, where the user means what lies behind it.
@@ -19,10 +20,7 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     let path = follow_links(path)?;
     let draft = with_suffix(&path, &format!(".{}-{}.tmp", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)));
     let write = || {
-        let mut file = File::create(&draft)?;
-        if let Ok(existing) = fs::metadata(&path) {
-            file.set_permissions(existing.permissions())?;
-        }
+        let mut file = create_private(&draft, &path)?;
         file.write_all(content)?;
         file.sync_all()?;
         fs::rename(&draft, &path)
@@ -32,6 +30,32 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
         let _ = fs::remove_file(&draft);
     }
     written
+}
+
+/// Makes the file `draft`, which is to replace `path`. If that one is shared with a group alone, so is the draft.
+#[cfg(unix)]
+fn create_private(draft: &Path, path: &Path) -> io::Result<File> {
+    use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+    let file = File::options().write(true).create(true).truncate(true).mode(0o600).open(draft)?;
+    if let Ok(existing) = fs::metadata(path)
+        && existing.permissions().mode() & 0o007 == 0
+    {
+        file.set_permissions(existing.permissions())?;
+    }
+    Ok(file)
+}
+
+#[cfg(not(unix))]
+fn create_private(draft: &Path, _path: &Path) -> io::Result<File> {
+    File::create(draft)
+}
+
+/// Makes a folder, and any that it lies in, for the user alone. One that exists stays as it is.
+pub(crate) fn make_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
 }
 
 /// The file that a symbolic link leads to, whether or not it exists yet. Any other path comes back as it is.
@@ -60,9 +84,12 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
     fs::create_dir_all(&folder).ok().map(|()| folder)
 }
 
-/// A folder that is removed when the value is dropped.
+/// A private folder that is removed when the value is dropped.
 pub(crate) fn scratch_folder() -> Result<tempfile::TempDir, String> {
-    tempfile::Builder::new()
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder
         .prefix("fauxzone-")
         .tempdir()
         .map_err(|error| format!("cannot make a temporary folder: {error}; set TMPDIR to a writable one"))
@@ -72,7 +99,7 @@ pub(crate) fn scratch_folder() -> Result<tempfile::TempDir, String> {
 /// the copy, so that writing through one cannot change the original.
 pub(crate) fn copy_folder(from: &Path, to: &Path, except: &[&Path]) -> Result<(), String> {
     let failed = |error| format!("cannot copy {} to {}: {error}", from.display(), to.display());
-    fs::create_dir_all(to).map_err(failed)?;
+    make_private_folder(to).map_err(failed)?;
     let (from, to) = (from.canonicalize().map_err(failed)?, to.canonicalize().map_err(failed)?);
     let mut except: Vec<PathBuf> = except.iter().filter_map(|path| path.canonicalize().ok()).collect();
     except.push(to.clone());

@@ -69,7 +69,15 @@ enum Command {
 }
 
 pub(crate) fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) => {
+            if error.use_stderr() {
+                connect::fail_closed_if_env();
+            }
+            error.exit()
+        }
+    };
     let on_error = if matches!(command, Command::Exec(_)) { EXEC_ERROR } else { ERROR };
     let outcome = crate::server::runtime().and_then(|runtime| {
         let outcome = runtime.block_on(dispatch(command));

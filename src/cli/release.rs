@@ -52,6 +52,10 @@ pub(super) async fn bisect(
     let play = async |version| {
         let pinned = tokio::task::block_in_place(|| toolchain.pin(Some(version)))?;
         let report = runner.run(scenario, Some(&pinned), |_| ()).await;
+        if let Some(cause) = &report.wrong_release {
+            let failure = report.failure.map(|failure| format!("\n\n{failure}")).unwrap_or_default();
+            return Err(format!("{cause}{failure}"));
+        }
         let (result, failure) = (bisect::result(&report), report.failure.unwrap_or_default());
         if report.steps.is_empty() && !report.passed {
             return Err(failure.message);

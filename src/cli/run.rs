@@ -8,7 +8,7 @@ use clap::Args;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::connect::RouteArgs;
+use super::connect::{RouteArgs, SandboxArgs};
 use super::kubernetes::KubernetesArgs;
 use super::release::{self, ReleaseArgs};
 use super::terminal::{self, BAD, BOLD, DIM, GOOD};
@@ -51,6 +51,8 @@ pub(super) struct Run {
     #[command(flatten)]
     route: RouteArgs,
     #[command(flatten)]
+    sandbox: SandboxArgs,
+    #[command(flatten)]
     releases: ReleaseArgs,
     #[command(flatten)]
     kubernetes: KubernetesArgs,
@@ -63,7 +65,7 @@ impl Run {
         }
         let scenarios = load(&self.scenarios)?;
         let RouteArgs { via, direct } = self.route;
-        scenario::client(&[], via, None, direct.clone()).check()?;
+        let launcher = self.sandbox.launcher(&direct, terminal::warn)?;
         let kubernetes = self.kubernetes.programs()?;
         scenarios.chunks(1).try_for_each(|one| scenario::programs(one, kubernetes.clone()).map(drop))?;
         let spinners = MultiProgress::new();
@@ -71,16 +73,27 @@ impl Run {
             let spinners = spinners.clone();
             move |warning| spinners.suspend(|| terminal::warn(warning))
         }));
-        let runner = Runner { via, direct, seed: self.seed, echo: self.verbose, keep: self.keep, unserved, kubernetes };
+        let runner =
+            Runner { via, launcher, seed: self.seed, echo: self.verbose, keep: self.keep, unserved, kubernetes };
         let toolchain = self.releases.toolchain()?;
         if let Some((toolchain, ends)) = toolchain.as_ref().zip(self.releases.bisect) {
             return release::bisect(&runner, &scenarios, toolchain, ends, self.json).await;
         }
         let pinned = toolchain.map(|toolchain| toolchain.pin(self.releases.provider)).transpose()?;
         let mut reports = Vec::new();
+        let play_all = async {
+            for scenario in &scenarios {
+                let report = play(&runner, scenario, pinned.as_ref(), &spinners).await;
+                if let Some(cause) = report.wrong_release {
+                    return Err(cause);
+                }
+                reports.push(report);
+            }
+            Ok(())
+        };
         let interrupted = tokio::select! {
             () = signals::stop_requested()? => true,
-            () = async { for scenario in &scenarios { reports.push(play(&runner, scenario, pinned.as_ref(), &spinners).await) } } => false,
+            played = play_all => played.map(|()| false)?,
         };
 
         if let Some(path) = self.junit {
@@ -136,7 +149,7 @@ async fn play(runner: &Runner, scenario: &Scenario, pinned: Option<&Pinned>, spi
     for fault in report.faults.iter().filter(|fault| fault.fired == 0 && !reported(fault)) {
         terminal::note(&format!("The fault {} never fired.", fault.label));
     }
-    if report.symptom == Some(true) {
+    if report.symptom == Some(true) && report.wrong_release.is_none() {
         terminal::note("This is the incident's documented symptom.");
     }
     if let Some(folder) = &report.folder {

@@ -3,17 +3,19 @@
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
-use super::connect::ClientArgs;
+use super::connect::{ClientArgs, SandboxArgs};
 use super::kubernetes::KubernetesArgs;
 use super::terminal::{self, BOLD};
 use super::{Outcome, SUCCESS, remote, signals};
+use crate::files;
 use crate::scenario::{self, Scenario, process};
+use crate::server::access::{self, Variables, guard};
 use crate::server::log::{self, Logger};
 use crate::server::state_file::{Saver, StateFile};
 use crate::server::timing::{Pace, TimingChange};
@@ -185,6 +187,8 @@ pub(super) struct Exec {
     start: Start,
     #[command(flatten)]
     client: ClientArgs,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
     /// How to log each call on standard error
     #[arg(long, env = "FAUXZONE_LOG", value_name = "FORMAT", default_value = "off")]
     log: log::Format,
@@ -196,19 +200,21 @@ pub(super) struct Exec {
 impl Exec {
     pub(super) async fn run(self) -> Outcome {
         let unserved = Some(Arc::new(Unserved::new(warner(self.log))));
-        // Credentials that one command gets serve the next. A colon would make two paths of it.
-        let kubeconfig = self.start.state.as_ref().and_then(|state| std::path::absolute(state).ok());
-        let kubeconfig = kubeconfig.filter(|state| std::env::split_paths(state).count() == 1);
-        let running =
-            self.start.start(self.log, self.client.project.clone(), |options| Options { unserved, ..options }).await?;
-        let mut command = std::process::Command::new(&self.command[0]);
+        let launcher = self.sandbox.launcher(&self.client.route.direct, warner(self.log))?;
+        let state = self.start.state.clone();
+        let place = |options| Options { unserved, launcher: Some(launcher.clone()), ..options };
+        let running = self.start.start(self.log, self.client.project.clone(), place).await?;
+
+        let mut own = exec_variables(self.command.len());
+        if let Some(state) = &state {
+            own.extend(kept_beside(state)?);
+        }
+        let mut command = guard::command(&self.command[0]);
         let variables = running.scenarios.iter().flat_map(Scenario::exec_variables);
         command.envs(variables.filter(|(name, _)| std::env::var_os(name).is_none()));
-        process::apply(&running.server.environment(&self.client.resolve(&running.scenarios))?, &mut command);
-        // The file belongs to this emulator, and not to one that the command starts.
-        command.args(&self.command[1..]).env_remove("FAUXZONE_STATE");
-        command.envs(kubeconfig.map(|state| ("KUBECONFIG", crate::files::with_suffix(&state, ".kubeconfig"))));
-        let status = tokio::task::block_in_place(|| signals::supervise(command));
+        process::apply(&running.server.environment(&self.client.resolve(&running.scenarios), &own)?, &mut command);
+        command.args(&self.command[1..]);
+        let status = tokio::task::block_in_place(|| signals::supervise(&launcher, command));
         running.stop()?;
         Ok(match status {
             Ok(status) => process::exit_code(status).try_into().unwrap_or(u8::MAX),
@@ -218,4 +224,33 @@ impl Exec {
             }
         })
     }
+}
+
+/// What `exec` adds to a client's environment. Its command is the last `command_length` of its arguments.
+fn exec_variables(command_length: usize) -> Variables {
+    let mut words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    words.truncate(words.len().saturating_sub(command_length));
+    Variables::from([
+        // The guard on Terraform's state starts the commands that it suggests with this.
+        ("FAUXZONE_EXEC".into(), Some(shell_words::join(words))),
+        // The file belongs to this emulator, and not to one that the command starts.
+        ("FAUXZONE_STATE".into(), None),
+    ])
+}
+
+/// Keeps clusters' credentials and Pulumi's stacks beside the state file, so that they serve the next command too.
+fn kept_beside(state: &Path) -> Result<Variables, String> {
+    let state = std::path::absolute(state).map_err(|error| format!("cannot find {}: {error}", state.display()))?;
+    let mut variables = Variables::new();
+    // A colon would make two paths of it.
+    if let Some(state) = state.to_str().filter(|state| std::env::split_paths(state).count() == 1) {
+        variables.insert("KUBECONFIG".into(), Some(format!("{state}.kubeconfig")));
+    }
+    // Pulumi wants the folder to exist, and those who do not use it should not find one.
+    if ["Pulumi.yaml", "Pulumi.yml"].iter().any(|project| Path::new(project).exists()) {
+        let stacks = files::with_suffix(&state, ".pulumi");
+        files::make_private_folder(&stacks).map_err(|error| format!("cannot make {}: {error}", stacks.display()))?;
+        variables.extend(access::pulumi_backend(&stacks));
+    }
+    Ok(variables)
 }

@@ -3,6 +3,8 @@
 use std::io;
 use std::process::{Command, ExitStatus};
 
+use crate::server::access::Launcher;
+
 /// Completes on Ctrl-C, SIGTERM or, except under `nohup`, SIGHUP. It listens from the moment it is made, not from its
 /// first poll.
 #[cfg(unix)]
@@ -27,7 +29,7 @@ pub(super) fn stop_requested() -> Result<impl Future<Output = ()>, String> {
 /// Runs a child in the foreground until it ends. A terminal signals the child itself, so only signals that a process
 /// sent are passed on: Terraform takes a second interrupt as an order to quit without saving.
 #[cfg(unix)]
-pub(super) fn supervise(mut command: Command) -> io::Result<ExitStatus> {
+pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result<ExitStatus> {
     use rustix::process::{Pid, Signal, kill_process};
     use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     use signal_hook::iterator::SignalsInfo;
@@ -38,7 +40,7 @@ pub(super) fn supervise(mut command: Command) -> io::Result<ExitStatus> {
         [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2].into_iter().partition(|signal| is_ignored(*signal));
     let mut signals = SignalsInfo::<WithOrigin>::new(heeded)?;
     signals.add_signal(SIGCHLD)?;
-    let mut child = command.spawn()?;
+    let mut child = launcher.spawn(&mut command)?;
     for signal in ignored {
         signals.add_signal(signal)?;
     }
@@ -61,9 +63,9 @@ pub(super) fn supervise(mut command: Command) -> io::Result<ExitStatus> {
 
 /// The console signals the child itself, and the emulator must outlast it.
 #[cfg(not(unix))]
-pub(super) fn supervise(mut command: Command) -> io::Result<ExitStatus> {
+pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result<ExitStatus> {
     tokio::spawn(async { while tokio::signal::ctrl_c().await.is_ok() {} });
-    command.status()
+    launcher.spawn(&mut command)?.wait()
 }
 
 /// Whether this process ignores a signal. Asking `sigaction` would take unsafe code.

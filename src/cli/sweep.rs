@@ -9,7 +9,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
-use super::connect::ClientArgs;
+use super::connect::{ClientArgs, SandboxArgs};
 use super::kubernetes::KubernetesArgs;
 use super::terminal::{self, BAD, BOLD, GOOD};
 use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
@@ -57,6 +57,8 @@ pub(super) struct Sweep {
     #[command(flatten)]
     client: ClientArgs,
     #[command(flatten)]
+    sandbox: SandboxArgs,
+    #[command(flatten)]
     kubernetes: KubernetesArgs,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true)]
@@ -67,6 +69,7 @@ impl Sweep {
     pub(super) async fn run(self) -> Outcome {
         let (stop, client) = (signals::stop_requested()?, self.client.resolve(&[]));
         client.check()?;
+        let launcher = self.sandbox.launcher(&client.direct, terminal::warn)?;
         let kubernetes = self.kubernetes.programs()?;
         let out = claim(self.out.as_deref())?;
         let sweep = sweep::Sweep {
@@ -77,6 +80,7 @@ impl Sweep {
             check: self.check,
             families: self.family,
             client,
+            launcher,
             kubernetes,
             seed: self.seed,
             jobs: self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
@@ -108,7 +112,8 @@ fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
     if out.to_str().is_none() {
         return Err(format!("the reports cannot name the folder {out:?}; give --out one whose path is UTF-8 text"));
     }
-    match std::fs::create_dir_all(out).and_then(|()| std::fs::read_dir(out)).map(|mut entries| entries.next()) {
+    match crate::files::make_private_folder(out).and_then(|()| std::fs::read_dir(out)).map(|mut entries| entries.next())
+    {
         Ok(None) => Ok(out.to_owned()),
         Ok(Some(_)) => Err(format!("{} is not empty; remove it, or give --out another folder", out.display())),
         Err(error) => Err(format!("cannot use {} for the report: {error}", out.display())),

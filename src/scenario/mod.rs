@@ -7,6 +7,7 @@ mod failure;
 pub(crate) mod folder;
 mod format;
 pub(crate) mod junit;
+mod output;
 mod prepare;
 pub(crate) mod process;
 pub(crate) mod release;

@@ -1,6 +1,5 @@
 //! A shell command whose output is captured, and which leaves no process behind.
 
-use std::collections::VecDeque;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
@@ -11,31 +10,41 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 use super::format::Signal;
-use crate::server::access::Variables;
+use super::output::Output;
+use crate::server::access::{Launcher, Variables};
 
-/// Only this much of the end of a command's output is kept.
-const MOST_OUTPUT: usize = 16 << 20;
+/// How to run a command.
+pub(super) struct Invocation<'a> {
+    pub script: &'a str,
+    pub dir: &'a Path,
+    pub env: Variables,
+    /// Whether the output also goes to standard error as it comes.
+    pub echo: bool,
+    /// Texts that must stay in the output, however much follows them.
+    pub sought: Vec<String>,
+}
 
 pub(super) struct Process {
     child: tokio::process::Child,
     /// The id of its process group, until that has been killed.
     group: Option<u32>,
-    output: Arc<Mutex<VecDeque<u8>>>,
+    output: Arc<Mutex<Output>>,
     drained: oneshot::Receiver<()>,
 }
 
 impl Process {
-    /// With `echo`, the output also goes to standard error as it comes.
-    pub(super) fn spawn(script: &str, dir: &Path, env: &Variables, echo: bool) -> Result<Process, String> {
+    pub(super) fn spawn(launcher: &Launcher, invocation: Invocation<'_>) -> Result<Process, String> {
+        let Invocation { script, dir, env, echo, sought } = invocation;
         let failed = |error| format!("cannot run `{script}` in {}: {error}", dir.display());
         let (mut reader, writer) = std::io::pipe().map_err(failed)?;
         let mut command = shell(script);
         command.current_dir(dir).stdin(Stdio::null()).stdout(writer.try_clone().map_err(failed)?).stderr(writer);
-        apply(env, command.env("PWD", dir));
+        apply(&env, command.env("PWD", dir));
         command.env("PATH", search_path(env.get("PATH").cloned().flatten()));
-        let child = tokio::process::Command::from(command).kill_on_drop(true).spawn().map_err(failed)?;
+        let child = launcher.spawn_async(tokio::process::Command::from(command).kill_on_drop(true)).map_err(failed)?;
 
-        let (output, (done, drained)) = (Arc::new(Mutex::new(VecDeque::new())), oneshot::channel());
+        let output = Arc::new(Mutex::new(Output::seeking(sought)));
+        let (done, drained) = oneshot::channel();
         let kept = output.clone();
         std::thread::spawn(move || {
             let mut chunk = [0; 16 << 10];
@@ -43,10 +52,7 @@ impl Process {
                 if echo {
                     let _ = std::io::stderr().write_all(&chunk[..length]);
                 }
-                let mut kept = kept.lock();
-                kept.extend(&chunk[..length]);
-                let excess = kept.len().saturating_sub(MOST_OUTPUT);
-                kept.drain(..excess);
+                kept.lock().push(&chunk[..length]);
             }
             done.send(())
         });
@@ -83,7 +89,7 @@ impl Process {
         self.group = None;
         // A daemon that left the group may hold the pipe open for ever.
         let _ = tokio::time::timeout(Duration::from_secs(2), &mut self.drained).await;
-        anstream::adapter::strip_str(&String::from_utf8_lossy(self.output.lock().make_contiguous())).to_string()
+        self.output.lock().text()
     }
 }
 

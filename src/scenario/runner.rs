@@ -13,7 +13,7 @@ use super::failure::Failure;
 use super::release::Pinned;
 use super::step::Stage;
 use crate::faults::FaultStatus;
-use crate::server::access::Via;
+use crate::server::access::{Launcher, Via, guard};
 use crate::server::journal::{Filter, Record};
 use crate::server::kubernetes::Programs;
 use crate::server::unserved::Unserved;
@@ -23,7 +23,7 @@ const CALLS_SHOWN: usize = 10;
 
 pub(crate) struct Runner {
     pub via: Option<Via>,
-    pub direct: Vec<String>,
+    pub launcher: Arc<Launcher>,
     pub seed: Option<u64>,
     /// Shows commands' output as it comes.
     pub echo: bool,
@@ -45,6 +45,9 @@ pub(crate) struct Report {
     /// Whether the failure shows the incident's symptom, if it has one.
     pub symptom: Option<bool>,
     pub failure: Option<Failure>,
+    /// Why the result says nothing of the release that was asked for.
+    #[serde(skip)]
+    pub wrong_release: Option<String>,
     /// The steps that ran.
     pub steps: Vec<StepReport>,
     pub faults: Vec<FaultStatus>,
@@ -93,24 +96,42 @@ impl Runner {
         scenario.unpack(scratch.path())?;
         let options = Options::private(super::settings(scenarios, self.seed)?);
         let kubernetes = super::programs(scenarios, self.kubernetes.clone())?;
-        let mut server = Server::bind(Options { unserved: Some(self.unserved.clone()), kubernetes, ..options })?;
+        let unserved = Some(self.unserved.clone());
+        let launcher = Some(self.launcher.clone());
+        let mut server = Server::bind(Options { unserved, kubernetes, launcher, ..options })?;
         super::apply(scenarios, &server, false).await?;
         server.serve()?;
-        let mut env = server.environment(&super::client(scenarios, self.via, None, self.direct.clone()))?;
+        let client = super::client(scenarios, self.via, None, Vec::new());
+        client.check()?;
+        server.home_project.get_or_init(|| client.project.clone());
+        let mut env = guard::scratch_variables(scratch.path());
         if let Some(pinned) = pinned {
             pinned.apply(scratch.path())?;
             env.extend(pinned.env.clone());
-            server.offer_plugin(&mut env)?;
         }
+        let mut proof = pinned.and_then(Pinned::proof);
         // It is removed unless the run fails. A run does not depend on it.
         let mut log = tempfile::Builder::new().prefix("fauxzone-").suffix(".log").tempfile().ok();
 
-        let mut stage = Stage { shared: &server, folder: scratch.path(), env, echo: self.echo, cleared: Vec::new() };
+        let symptom = scenario.incident().and_then(|incident| incident.symptom.as_ref());
+        let mut stage = Stage {
+            shared: &server,
+            folder: scratch.path(),
+            launcher: &self.launcher,
+            client,
+            env,
+            echo: self.echo,
+            sought: symptom.iter().map(|symptom| symptom.0.clone()).collect(),
+            cleared: Vec::new(),
+        };
         let mut failure = None;
         for (number, step) in (1..).zip(&scenario.steps) {
             progress(Progress::Started(&step.name));
             let (started, before) = (Instant::now(), server.journal.last());
             let (output, wrong) = stage.perform(step).await;
+            if let Some(proof) = &mut proof {
+                proof.observe(scratch.path(), &output);
+            }
             let page = server.journal.read(before, &Filter::default());
             let mut calls: Vec<_> = page.entries.iter().map(|entry| entry.summary()).collect();
             log.take_if(|log| write_step(log, &format!("step {number}: {}", step.name), &output, &calls).is_err());
@@ -130,6 +151,7 @@ impl Runner {
                 break;
             }
         }
+        report.wrong_release = proof.and_then(|proof| proof.conclude().err());
         report.faults = stage.cleared.into_iter().chain(server.backend.list_faults()).collect();
         report.faults.sort_by_key(|fault| fault.id);
         match failure.or_else(|| never_fired(&report.faults)) {

@@ -10,9 +10,9 @@ use tokio::time::{sleep, timeout};
 
 use super::expect::{Code, Expect};
 use super::format::Signal;
-use super::process::Process;
+use super::process::{Invocation, Process};
 use crate::faults::FaultStatus;
-use crate::server::access::Variables;
+use crate::server::access::{Client, Launcher, Variables};
 use crate::server::backend::Ending;
 use crate::server::journal::Filter;
 use crate::server::timing::Span;
@@ -59,8 +59,13 @@ pub(super) struct ApiCall {
 pub(super) struct Stage<'a> {
     pub shared: &'a Shared,
     pub folder: &'a Path,
+    pub launcher: &'a Launcher,
+    pub client: Client,
+    /// What every command gets beyond a client's environment.
     pub env: Variables,
     pub echo: bool,
+    /// Texts that will be looked for in every step's output.
+    pub sought: Vec<String>,
     /// Faults as they stood when a step cleared them.
     pub cleared: Vec<FaultStatus>,
 }
@@ -70,17 +75,17 @@ impl Stage<'_> {
     pub(super) async fn perform(&mut self, step: &Step) -> (String, Vec<String>) {
         let after = if matches!(step.action, Action::Nothing) { 0 } else { self.shared.journal.last() };
         let mut output = String::new();
-        let wrong = match self.act(&step.action, &mut output).await {
+        let wrong = match self.act(step, &mut output).await {
             Ok(code) => step.expect.unmet(code, &output, self.shared, after),
             Err(cause) => vec![cause],
         };
         (output, wrong)
     }
 
-    async fn act(&mut self, action: &Action, output: &mut String) -> Result<Option<Code>, String> {
+    async fn act(&mut self, step: &Step, output: &mut String) -> Result<Option<Code>, String> {
         let backend = &self.shared.backend;
-        match action {
-            Action::Run(command) => return self.run(command, output).await.map(Some),
+        match &step.action {
+            Action::Run(command) => return self.run(command, &step.expect, output).await.map(Some),
             Action::Call(ApiCall { call, .. }, limit) => return self.call(call, *limit, output).await.map(Some),
             Action::Fault(fault) => {
                 backend.add_fault(fault).map_err(|problem| problem.to_string())?;
@@ -124,11 +129,18 @@ impl Stage<'_> {
         timeout(limit, answered).await.map_err(|_| timed_out(limit))
     }
 
-    async fn run(&self, command: &Command, output: &mut String) -> Result<Code, String> {
+    async fn run(&self, command: &Command, expect: &Expect, output: &mut String) -> Result<Code, String> {
         let mut env = self.env.clone();
         env.extend(command.env.clone());
+        let invocation = Invocation {
+            script: &command.script,
+            dir: &self.folder.join(&command.dir),
+            env: self.shared.environment(&self.client, &env)?,
+            echo: self.echo,
+            sought: [&self.sought[..], &expect.contains, &expect.lacks].concat(),
+        };
         let after = self.shared.journal.last();
-        let mut process = Process::spawn(&command.script, &self.folder.join(&command.dir), &env, self.echo)?;
+        let mut process = Process::spawn(self.launcher, invocation)?;
         let ended = async {
             if let Some(interrupt) = &command.interrupt {
                 tokio::select! {

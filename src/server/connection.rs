@@ -8,8 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use http::StatusCode;
+use http::{Request, Response, StatusCode};
 use http_body_util::{BodyExt, Either};
+use hyper::body::Incoming;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto;
 use hyper_util::service::TowerToHyperService;
@@ -23,9 +24,13 @@ use tower_http::catch_panic::CatchPanic;
 use super::grpc::reflection;
 use super::kubernetes::gateway::Endpoint;
 use super::link::{Link, Running, Socket};
+use super::log::printable;
+use super::payload::Payload;
+use super::relay::{self, Address};
 use super::{Call, Shared, descriptors, front, is_google_host, tls};
 
 const CONNECT_HEAD_BYTES: usize = 16 << 10;
+const ESTABLISHED: &[u8] = b"HTTP/1.1 200 Connection established\r\n\r\n";
 
 /// The first byte of a TLS connection.
 const HANDSHAKE: u8 = 0x16;
@@ -71,6 +76,9 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
     let mut first = [0];
     timeout(patience, stream.peek(&mut first)).await??;
     if first == [HANDSHAKE] {
+        if let Some(to) = relay::redirected_handshake(&shared, &stream).await {
+            return relay_redirected(stream, &shared, &to).await;
+        }
         return secure(Link::new(stream, shared, None, true)).await;
     }
     // Of the verbs that clients send, only CONNECT starts with a C. Reading it here keeps the socket within reach
@@ -82,6 +90,16 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
     let Some(authority) = timeout(patience, read_connect(&mut stream)).await?? else {
         return turn_away(stream, StatusCode::BAD_REQUEST, "expected CONNECT HOST:PORT").await;
     };
+    let to = Address::of(&authority, 443);
+    if let Some(relay) = shared.relay_for(&to) {
+        return match relay.connect(&to).await {
+            Ok(upstream) => {
+                stream.write_all(ESTABLISHED).await?;
+                splice(stream, upstream).await
+            }
+            Err(message) => turn_away(stream, StatusCode::BAD_GATEWAY, &printable(&message)).await,
+        };
+    }
     let host = authority.host().to_ascii_lowercase();
     let (config, endpoint) = if is_google_host(&host) {
         match shared.authority.config(&host) {
@@ -99,10 +117,30 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
             }
         }
     };
-    stream.write_all(b"HTTP/1.1 200 Connection established\r\n\r\n").await?;
+    stream.write_all(ESTABLISHED).await?;
     let link = Link::new(stream, shared, Some(host.into()), true);
     let secured = timeout(patience, tokio_rustls::TlsAcceptor::from(config).accept(Socket(link.clone()))).await??;
     serve(link, secured, endpoint).await
+}
+
+/// Passes on a connection that a hook has sent here. Its client cannot be told of a refusal, so the user is.
+async fn relay_redirected(stream: TcpStream, shared: &Shared, to: &Address) -> io::Result<()> {
+    let upstream = match shared.relay_for(to) {
+        Some(relay) => relay.connect(to).await,
+        None => Err(front::foreign_host(&to.host)),
+    };
+    match upstream {
+        Ok(upstream) => splice(stream, upstream).await,
+        Err(message) => {
+            let target = format!("{}:{}", to.host, to.port);
+            front::refuse_host(shared, Call { verb: http::Method::CONNECT, target, ..Call::default() }, &message);
+            Ok(())
+        }
+    }
+}
+
+async fn splice(mut client: TcpStream, mut upstream: TcpStream) -> io::Result<()> {
+    tokio::io::copy_bidirectional(&mut client, &mut upstream).await.map(drop)
 }
 
 /// Serves TLS that no `CONNECT` has announced, as one of Google's hosts if the client asks for one.
@@ -177,7 +215,7 @@ async fn serve(
                 } else if reflection::claims(&request) {
                     reflection::answer(request).boxed().await.map(|body| Either::Left(Either::Right(body)))
                 } else {
-                    front::answer(&running.0, request).await.map(Either::Right)
+                    relay_or_answer(&running.0, request).await.map(Either::Right)
                 })
             }
         }
@@ -197,6 +235,24 @@ async fn serve(
         () = link.idle() => {}
     }
     Ok(())
+}
+
+async fn relay_or_answer(link: &Arc<Link>, request: Request<Incoming>) -> Response<Either<Incoming, Payload>> {
+    let shared = &link.shared;
+    if !link.is_tls
+        && let Some(to) = relay::destination(shared, &request)
+        && let Some(relay) = shared.relay_for(&to)
+    {
+        return match relay.forward(&to, request).boxed().await {
+            Ok(response) => response.map(Either::Left),
+            Err(message) => {
+                let status = StatusCode::BAD_GATEWAY;
+                let response = front::own_response(shared, status, front::error_body(status, &message));
+                front::send(link, response).await.map(Either::Right)
+            }
+        };
+    }
+    front::answer(link, request).await.map(Either::Right)
 }
 
 #[cfg(test)]

@@ -8,14 +8,15 @@ use std::task::Poll;
 use bytes::Bytes;
 use futures_util::FutureExt;
 use http::request::Parts;
-use http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode, Version, header};
+use http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode, header};
 use hyper::body::Incoming;
 use serde_json::json;
 
+use super::access::direct;
 use super::backend::{self, Ending, Trace};
 use super::link::Link;
 use super::payload::Payload;
-use super::{Call, Shared, batch, control, go_modules, grpc, is_google_host, metadata, upload};
+use super::{Call, Shared, batch, control, go_modules, grpc, is_google_host, metadata, relay, upload};
 use crate::services::MOST_OBJECT_BYTES;
 
 const METHOD_OVERRIDE: HeaderName = HeaderName::from_static("x-http-method-override");
@@ -91,14 +92,16 @@ pub(super) fn authority(head: &Parts) -> &str {
     head.uri.authority().map(|authority| authority.as_str()).or_else(from_header).unwrap_or_default()
 }
 
-/// HTTP/1 clients put a host in the request line only when they take the server for a proxy.
 fn is_meant_for_another(shared: &Shared, head: &Parts) -> bool {
-    let own = shared.url.trim_start_matches("http://");
-    head.version < Version::HTTP_2 && head.uri.authority().is_some_and(|authority| authority != own)
+    relay::meant_authority(shared, head.version, &head.uri, &head.headers).is_some()
 }
 
 pub(super) fn foreign_host(host: &str) -> String {
-    format!("fauxzone answers only for Google's API hosts and never connects out; to reach {host}, add --direct {host}")
+    let refusal = "fauxzone answers only for Google's API hosts";
+    match direct::check(host) {
+        Ok(()) => format!("{refusal}; to reach {host} for real, add --direct {host}"),
+        Err(_) => format!("{refusal}, and lets no client reach {host}"),
+    }
 }
 
 /// Google's clients send a POST in place of a verb they cannot use, or of a GET whose query is too long.

@@ -19,6 +19,7 @@ mod link;
 pub(crate) mod log;
 mod metadata;
 mod payload;
+mod relay;
 pub(crate) mod state_file;
 pub(crate) mod timing;
 mod tls;
@@ -73,6 +74,8 @@ pub(crate) struct Options {
     pub limits: Limits,
     pub unserved: Option<Arc<Unserved>>,
     pub kubernetes: Option<Programs>,
+    /// What starts this emulator's clients, and relays them to the hosts that they may reach.
+    pub launcher: Option<Arc<access::Launcher>>,
     /// Hears of trouble that no client is told of.
     pub warn: fn(&str),
 }
@@ -87,6 +90,7 @@ impl Options {
             limits: Limits::default(),
             unserved: None,
             kubernetes: None,
+            launcher: None,
             warn: |warning| eprintln!("fauxzone: {warning}"),
         }
     }

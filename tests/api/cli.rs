@@ -1,6 +1,7 @@
 //! `serve`, `exec`, `env`, and the commands that talk to a running emulator.
 
 mod nohup;
+mod privacy;
 mod unserved;
 
 use std::collections::BTreeMap;
@@ -64,10 +65,12 @@ fn exec_passes_on_signals_and_serves_until_its_child_ends() {
 }
 
 #[test]
-fn exec_gives_its_child_none_of_the_callers_google_identity() {
+fn exec_gives_its_child_none_of_the_callers_identities() {
     let folder = Folder::with(&[]);
     let mut command = folder.command(&["exec", "--direct", "git.example", "--", "env"]);
     for name in [
+        "BOTO_CONFIG",
+        "BOTO_PATH",
         "CLOUDSDK_AUTH_ACCESS_TOKEN",
         "CLOUDSDK_AUTH_IMPERSONATE_SERVICE_ACCOUNT",
         "CLOUDSDK_AUTH_LOGIN_CONFIG_FILE",
@@ -83,7 +86,20 @@ fn exec_gives_its_child_none_of_the_callers_google_identity() {
         "GOOGLE_OAUTH_ACCESS_TOKEN",
         "GOOGLE_PROJECT",
         "GOOGLE_SQL_CUSTOM_ENDPOINT",
+        "HELM_KUBEAPISERVER",
+        "HELM_KUBEASUSER",
         "HTTPS_PROXY",
+        "K8S_AUTH_API_KEY",
+        "KUBECACHEDIR",
+        "KUBECONFIG",
+        "KUBERNETES_SERVICE_HOST",
+        "KUBE_CONFIG_PATHS",
+        "KUBE_CTX",
+        "KUBE_TOKEN",
+        "PULUMI_ACCESS_TOKEN",
+        "PULUMI_BACKEND_URL",
+        "PULUMI_CREDENTIALS_PATH",
+        "http_proxy",
         "no_proxy",
     ] {
         command.env(name, "the-callers-own");
@@ -94,7 +110,8 @@ fn exec_gives_its_child_none_of_the_callers_google_identity() {
     assert_eq!([seen["CLOUDSDK_PYTHON"], seen["GOOGLE_ORG"]], ["kept"; 2]);
     assert_eq!(seen["HTTPS_PROXY"], seen["FAUXZONE_URL"]);
     assert_eq!(format!("http://{}", seen["GCE_METADATA_HOST"]), seen["FAUXZONE_URL"]);
-    assert!(seen["no_proxy"].ends_with(",git.example"));
+    assert_eq!(seen["no_proxy"], "localhost,127.0.0.1,::1");
+    assert!(seen["PULUMI_BACKEND_URL"].starts_with("file:///"));
     assert!(!std::fs::exists(seen["GOOGLE_APPLICATION_CREDENTIALS"]).unwrap(), "the files outlived the command");
 }
 
@@ -123,6 +140,32 @@ fn a_shell_can_evaluate_env() {
     let mut shell = std::process::Command::new("sh");
     finish(shell.args(["-c", &script]).env("GOOGLE_CREDENTIALS", "own"))
         .expect(0, &["mine unset\n", ca.as_str().unwrap()]);
+}
+
+#[test]
+fn env_fails_closed_in_every_format() {
+    let folder = Folder::with(&[]);
+    for (format, proxy, end) in [
+        ("sh", "export HTTPS_PROXY='http://127.0.0.1:9'\n", "\nfalse\n"),
+        ("fish", "set -gx HTTPS_PROXY 'http://127.0.0.1:9'\n", "\nfalse\n"),
+        ("powershell", "$env:HTTPS_PROXY = 'http://127.0.0.1:9'\n", "\nthrow 'fauxzone env failed'\n"),
+        ("github", "\nHTTPS_PROXY=http://127.0.0.1:9\n", "\n"),
+        ("json", "\"HTTPS_PROXY\": \"http://127.0.0.1:9\"", "}\n"),
+    ] {
+        for mistake in ["--url=127.0.0.1:1", "--direct=googleapis.com", "--mistyped"] {
+            let printed = folder.run(&["env", "--format", format, mistake]).expect(2, &[proxy]).stdout;
+            assert!(printed.ends_with(end) && printed.contains("/dev/null/fauxzone/credentials.json"), "{printed}");
+        }
+    }
+    assert!(!folder.run(&["env", "--help"]).expect(0, &[]).stdout.contains("127.0.0.1:9"));
+}
+
+#[test]
+fn a_stand_in_is_offered_only_for_a_program_that_is_installed() {
+    let folder = Folder::with(&[("bin/tofu", "")]);
+    let mut command = folder.command(&["exec", "--", "/bin/sh", "-c", "command -v tofu; command -v terraform"]);
+    let found = finish(command.env("PATH", folder.path("bin"))).stdout;
+    assert!(found.ends_with("/fauxzone-guard/tofu/tofu\n") && found.lines().count() == 1, "{found}");
 }
 
 #[test]
@@ -235,4 +278,14 @@ fn colour_is_used_only_where_it_is_wanted() {
     };
     assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(coloured), [false, true, false]);
     folder.run(&["completions", "fish"]).expect(0, &["complete -c fauxzone"]);
+}
+
+#[test]
+fn a_step_finds_what_it_seeks_however_much_output_follows() {
+    let flood = "echo panic: boom; head -c 34000000 /dev/zero | tr '\\0' x";
+    let scenario = json!({"version": 1, "steps": [{"run": flood, "expect": {"contains": "boom", "lacks": "panic:"}}]});
+    let folder = Folder::with(&[("s.json", &scenario.to_string())]);
+    let failure = folder.run(&["run", "--json", "s.json"]).expect(1, &[]).json()[0]["failure"].take();
+    std::fs::remove_file(failure["log"].as_str().unwrap()).unwrap();
+    assert!(failure["message"].as_str().unwrap().ends_with("): expected the output to lack `panic:`"));
 }

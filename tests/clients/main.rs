@@ -4,6 +4,7 @@
 
 mod console;
 mod formats;
+mod harm;
 mod import;
 mod incidents;
 mod install;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xtask::incident::{Scenario, TESTED};
 use xtask::package::{
-    self, GCLOUD, GRPCURL, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TUTORIAL_PROVIDERS,
+    self, GCLOUD, GRPCURL, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TERRAGRUNT, TUTORIAL_PROVIDERS,
 };
 use xtask::toolchain::Toolchain;
 use xtask::{libraries, process};
@@ -18,6 +18,7 @@ pub fn run() -> Result<()> {
 
     Package::gcloud(GCLOUD).install_or_local("gcloud")?;
     Package::standalone("grpcurl", GRPCURL).install_or_local("grpcurl")?;
+    Package::standalone("terragrunt", TERRAGRUNT).install()?;
     for (shell, program) in Package::shells() {
         shell.install_or_local(program)?;
     }

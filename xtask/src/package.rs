@@ -19,6 +19,8 @@ pub const OLDER_PROVIDERS: [&str; 3] = ["4.65.0", "5.42.0", "6.49.2"];
 pub const TUTORIAL_PROVIDERS: [&str; 2] = ["2.18.1", "3.25.0"];
 /// The OpenTofu release that tests use.
 pub const OPENTOFU: &str = "1.11.5";
+/// The Terragrunt release that tests use.
+pub const TERRAGRUNT: &str = "1.0.6";
 /// The gcloud release that tests use.
 pub const GCLOUD: &str = "588.0.0";
 /// The grpcurl release that tests use.

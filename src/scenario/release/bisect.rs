@@ -9,6 +9,7 @@ use super::{LOCK, Mirror, PROVIDER, Toolchain, Version, conda, in_folder, output
 use crate::files;
 use crate::scenario::expect::plain;
 use crate::scenario::runner::Report;
+use crate::server::access::guard;
 
 /// Two releases with different results, and none between them that has either.
 #[derive(Serialize)]
@@ -89,7 +90,9 @@ impl Toolchain {
     fn newest(&self, versions: &str) -> Result<Option<Version>, String> {
         let folder = files::scratch_folder()?;
         fs::write(folder.path().join("main.tf"), self.constraint(versions)).map_err(|error| error.to_string())?;
-        match output(Command::new(&self.program).args(["init", "-no-color"]).current_dir(folder.path())) {
+        let mut init = Command::new(&self.program);
+        guard::allow_init(init.args(["init", "-no-color"]).current_dir(folder.path()));
+        match output(&mut init) {
             Err(cause) if plain(&cause).contains("no available releases match") => Ok(None),
             Err(cause) => Err(format!("cannot ask Terraform for the provider's releases; try --mirror: {cause}")),
             Ok(_) => {

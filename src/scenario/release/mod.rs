@@ -2,6 +2,7 @@
 
 pub(crate) mod bisect;
 mod conda;
+mod proof;
 mod version;
 
 use std::env::{self, consts};
@@ -12,7 +13,8 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use crate::files;
-use crate::server::access::Variables;
+use crate::server::access::{Variables, guard};
+use proof::Proof;
 pub(crate) use version::Version;
 
 const PROVIDER: &str = "terraform-provider-google";
@@ -44,6 +46,7 @@ pub(crate) struct Pinned {
     pub(super) env: Variables,
     /// The text of the override file, if the provider is pinned.
     constraint: Option<String>,
+    provider: Option<Version>,
     _links: TempDir,
 }
 
@@ -58,7 +61,8 @@ impl Toolchain {
             other => other,
         };
         let names = wanted.iter().flat_map(|it| [format!("terraform-{it}"), format!("terraform_{it}")]);
-        let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        folders.retain(|folder| !guard::is_stand_in(folder));
         let mut programs = names.chain(["terraform".into()]).flat_map(|name| {
             folders
                 .iter()
@@ -83,6 +87,9 @@ impl Toolchain {
     }
 
     pub(crate) fn pin(&self, provider: Option<Version>) -> Result<Pinned, String> {
+        if provider.is_some() {
+            self.require_no_override()?;
+        }
         let (links, mut env) = (files::scratch_folder()?, Variables::new());
         let bin = links.path().join("bin");
         link(&self.program, &bin.join(format!("terraform{}", consts::EXE_SUFFIX)))?;
@@ -109,7 +116,7 @@ impl Toolchain {
             env.insert("TF_CLI_ARGS_init".into(), Some(format!("{} {earlier}", shell_words::quote(&option))));
         }
         let constraint = provider.map(|version| self.constraint(&version.to_string()));
-        Ok(Pinned { env, constraint, _links: links })
+        Ok(Pinned { env, constraint, provider, _links: links })
     }
 
     fn constraint(&self, versions: &str) -> String {
@@ -121,6 +128,11 @@ impl Toolchain {
 }
 
 impl Pinned {
+    /// What a run fills in to show that the provider's release was used, if one is chosen.
+    pub(super) fn proof(&self) -> Option<Proof> {
+        self.provider.map(Proof::new)
+    }
+
     /// Pins the provider in every Terraform module of a scratch folder.
     pub(super) fn apply(&self, scratch: &Path) -> Result<(), String> {
         let Some(constraint) = &self.constraint else { return Ok(()) };

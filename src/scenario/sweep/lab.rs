@@ -11,10 +11,11 @@ use tempfile::TempDir;
 use super::Sweep;
 use super::experiment::Experiment;
 use super::survey::Survey;
-use super::verdict::{Judgement, Ruling, Verdict, complaint};
+use super::verdict::{Judgement, Ruling, Verdict, complaint, crash_markers};
 use crate::files::{copy_folder, scratch_folder};
-use crate::scenario::process::Process;
+use crate::scenario::process::{Invocation, Process};
 use crate::scenario::runner::tail;
+use crate::server::access::guard;
 use crate::server::journal::{Entry, Filter};
 use crate::server::timing::Span;
 use crate::server::{Limits, Options, Server};
@@ -124,6 +125,7 @@ impl Lab {
         let mut server = Server::bind(Options {
             limits,
             kubernetes: self.sweep.kubernetes.clone(),
+            launcher: Some(self.sweep.launcher.clone()),
             ..Options::private(Settings { seed: self.sweep.seed, ..Settings::default() })
         })?;
         if !self.snapshot.is_empty() {
@@ -142,7 +144,9 @@ impl Lab {
     }
 
     async fn run(&self, script: &str, server: &Server, folder: &Path) -> Result<Ended, String> {
-        let mut process = Process::spawn(script, folder, &server.environment(&self.sweep.client)?, false)?;
+        let env = server.environment(&self.sweep.client, &guard::scratch_variables(folder))?;
+        let invocation = Invocation { script, dir: folder, env, echo: false, sought: crash_markers() };
+        let mut process = Process::spawn(&self.sweep.launcher, invocation)?;
         let code = tokio::time::timeout(self.timeout, process.wait()).await.ok();
         Ok((code, process.finish().await))
     }

@@ -11,12 +11,13 @@ mod verdict;
 
 use std::cell::RefCell;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::future::try_join_all;
 use indicatif::ProgressBar;
 
-use crate::server::access::Client;
+use crate::server::access::{Client, Launcher};
 use crate::server::kubernetes::Programs;
 use experiment::Experiment;
 use lab::Lab;
@@ -38,6 +39,7 @@ pub(crate) struct Sweep {
     pub check: Option<String>,
     pub families: Vec<Family>,
     pub client: Client,
+    pub launcher: Arc<Launcher>,
     pub kubernetes: Option<Programs>,
     pub seed: u64,
     pub jobs: usize,

@@ -62,6 +62,11 @@ const RUNTIMES: [Runtime; 6] = [
     Runtime { marker: "gcloud crashed", frame: r"gcloud crashed (.*)", inverted: false, cause: r"(gcloud crashed.*)" },
 ];
 
+/// The texts by which a crash is known.
+pub(super) fn crash_markers() -> Vec<String> {
+    RUNTIMES.iter().map(|runtime| runtime.marker.into()).collect()
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Verdict {

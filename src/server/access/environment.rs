@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{CA_FILE, CREDENTIALS_FILE, Client, GCLOUD_FOLDER, KUBECONFIG_FILE, Via, runtimes};
-use crate::server::go_modules;
+use http::uri::Authority;
+
+use super::additions::{self, Addition};
+use super::{BOTO_FILE, CA_FILE, CREDENTIALS_FILE, Client, GCLOUD_FOLDER, PULUMI_FOLDER, Via};
+use super::{Launcher, direct, guard, runtimes};
 
 /// Values by name. `None` means that the variable must be unset.
 pub(crate) type Variables = BTreeMap<String, Option<String>>;
@@ -12,35 +15,20 @@ pub(crate) type Variables = BTreeMap<String, Option<String>>;
 const REGION: &str = "us-central1";
 pub(crate) const ZONE: &str = "us-central1-a";
 
-/// Loopback, and the public registries that clients fetch providers, modules and packages from.
-const DIRECT: [&str; 16] = [
-    "localhost",
-    "127.0.0.1",
-    "::1",
-    "registry.terraform.io",
-    "releases.hashicorp.com",
-    "registry.opentofu.org",
-    "github.com",
-    "githubusercontent.com",
-    "proxy.golang.org",
-    "sum.golang.org",
-    go_modules::BUCKET_HOST,
-    "pypi.org",
-    "files.pythonhosted.org",
-    "registry.npmjs.org",
-    "index.crates.io",
-    "static.crates.io",
-];
+/// A proxy that takes no connection: the discard port, which nothing serves.
+pub(crate) const NOWHERE: &str = "http://127.0.0.1:9";
 
 /// Variables that hold or choose a real identity, or that lead past the proxy.
-const UNSET: [&str; 22] = [
+const UNSET: [&str; 35] = [
     "ALL_PROXY",
+    "BOTO_PATH",
     "CLOUDSDK_ACTIVE_CONFIG_NAME",
     "CLOUDSDK_AUTH_ACCESS_TOKEN_FILE",
     "CLOUDSDK_AUTH_CREDENTIAL_FILE_OVERRIDE",
     "CLOUDSDK_AUTH_IMPERSONATE_SERVICE_ACCOUNT",
     "CLOUDSDK_CORE_ACCOUNT",
     "GCLOUD_KEYFILE_JSON",
+    "GCP_ACCESS_TOKEN",
     "GOOGLE_API_KEY",
     "GOOGLE_BACKEND_CREDENTIALS",
     "GOOGLE_BACKEND_IMPERSONATE_SERVICE_ACCOUNT",
@@ -54,25 +42,40 @@ const UNSET: [&str; 22] = [
     "GOOGLE_IMPERSONATE_SERVICE_ACCOUNT",
     "GOOGLE_OAUTH_ACCESS_TOKEN",
     "GOOGLE_USE_DEFAULT_CREDENTIALS",
+    "HELM_DRIVER_SQL_CONNECTION_STRING",
+    "HELM_KUBEAPISERVER",
+    "HELM_KUBECONTEXT",
+    "HELM_KUBETOKEN",
+    "KUBERNETES_MASTER",
+    "KUBERNETES_SERVICE_HOST",
+    "KUBE_CONFIG_PATH",
+    "KUBE_CONFIG_PATHS",
+    "KUBE_HOST",
+    "KUBE_TOKEN",
+    "PULUMI_ACCESS_TOKEN",
     "STORAGE_EMULATOR_HOST",
     "all_proxy",
 ];
 
 /// Whole families of such variables, which are unset where they are found.
-const UNSET_PREFIXES: [&str; 7] = [
+const UNSET_PREFIXES: [&str; 11] = [
     "CLOUDSDK_",
     "GCE_METADATA_",
     "GCP_SERVICE_ACCOUNT_",
     "GOOGLE_API_",
     "GOOGLE_EXTERNAL_ACCOUNT_",
+    "HELM_KUBE",
+    "K8S_AUTH_",
+    "KUBERNETES_SERVICE_",
+    "KUBE_",
     "TFC_DEFAULT_GCP_",
     "TFC_GCP_",
 ];
 
-/// These tell gcloud how to run rather than whom to be or call.
-const KEPT_PREFIXES: [&str; 2] = ["CLOUDSDK_PYTHON", "CLOUDSDK_ROOT_DIR"];
+/// These tell a client how to run rather than whom to be or call.
+const KEPT_PREFIXES: [&str; 4] = ["CLOUDSDK_PYTHON", "CLOUDSDK_ROOT_DIR", "KUBE_EDITOR", "KUBE_PS1"];
 
-const FIXED: [(&str, &str); 13] = [
+const FIXED: [(&str, &str); 14] = [
     ("CHECKPOINT_DISABLE", "1"),
     ("CLOUDSDK_AUTH_ACCESS_TOKEN", "fauxzone"),
     ("CLOUDSDK_COMPONENT_MANAGER_DISABLE_UPDATE_CHECK", "true"),
@@ -86,6 +89,21 @@ const FIXED: [(&str, &str); 13] = [
     ("GOOGLE_ZONE", ZONE),
     ("METADATA_SERVER_DETECTION", "none"),
     ("NO_GCE_CHECK", "true"),
+    // HCP Terraform would otherwise plan and apply on its own machines, with real credentials.
+    ("TF_FORCE_LOCAL_BACKEND", "1"),
+];
+
+const PROXY: [&str; 5] = ["HTTPS_PROXY", "HTTP_PROXY", "grpc_proxy", "http_proxy", "https_proxy"];
+const NO_PROXY: [&str; 3] = ["NO_PROXY", "no_grpc_proxy", "no_proxy"];
+
+/// Credentials, settings and caches that clients would otherwise take from the user's home, each with its private file.
+const PRIVATE_FILES: [(&str, &str); 6] = [
+    ("BOTO_CONFIG", BOTO_FILE),
+    ("CLOUDSDK_CONFIG", GCLOUD_FOLDER),
+    ("GOOGLE_APPLICATION_CREDENTIALS", CREDENTIALS_FILE),
+    ("KUBECACHEDIR", "kube-cache"),
+    ("KUBECONFIG", "kubeconfig"),
+    ("PULUMI_CREDENTIALS_PATH", PULUMI_FOLDER),
 ];
 
 const PROJECT: [&str; 4] = ["CLOUDSDK_CORE_PROJECT", "GCLOUD_PROJECT", "GOOGLE_CLOUD_PROJECT", "GOOGLE_PROJECT"];
@@ -165,28 +183,92 @@ pub(super) fn stand_in(name: &str) -> String {
     }
 }
 
-fn address(url: &str) -> Result<http::uri::Authority, String> {
+fn address(url: &str) -> Result<Authority, String> {
     url.trim_start_matches("http://").parse().map_err(|_| format!("`{url}` is not the URL of an emulator"))
 }
 
+/// The backend that keeps Pulumi's stacks in `folder`, apart from the real ones.
+pub(crate) fn pulumi_backend(folder: &Path) -> Variables {
+    Variables::from([("PULUMI_BACKEND_URL".into(), Some(format!("file://{}", folder.display())))])
+}
+
+/// The variables for clients that have no emulator. They lead nowhere, and let Terraform write no state.
+pub(crate) fn closed() -> Variables {
+    let mut variables = inherited();
+    // Nothing can be read or made below a device.
+    let nothing = Path::new("/dev/null/fauxzone");
+    variables.extend(Client::default().variables(NOWHERE, nothing).unwrap_or_default());
+    variables.extend(NO_PROXY.map(|name| (name.into(), Some(direct::LOOPBACK.join(",")))));
+    // The next `fauxzone env` finds the emulator by this.
+    variables.remove("FAUXZONE_URL");
+    let mut additions: Vec<_> = guard::tripwires().collect();
+    additions.push(guard::removal());
+    // What cannot be added to is left as it is, and the rest still closes every way out.
+    let _ = additions::apply(&additions, &mut variables);
+    variables
+}
+
 impl Client {
-    /// [`Self::variables`], and those that follow from this process's own, for a client that inherits them.
-    pub(crate) fn variables_here(&self, url: &str, folder: &Path) -> Result<Variables, String> {
-        let (mut variables, address) = (inherited(), address(url)?);
+    /// The variables for a client that inherits this process's own. `own` are the ones that a scenario gives it, and
+    /// `launcher` starts it, if anything does.
+    pub(crate) fn variables_here(
+        &self,
+        url: &str,
+        folder: &Path,
+        launcher: Option<&Launcher>,
+        own: &Variables,
+    ) -> Result<Variables, String> {
+        let emulator = address(url)?;
+        let unproxied = self.unproxied_hosts(&emulator, launcher);
+        let mut variables = inherited();
         variables.extend(self.variables(url, folder)?);
-        variables.extend(runtimes::variables(&address, folder, &self.direct_hosts(&address))?);
+        variables.extend(NO_PROXY.map(|name| (name.into(), Some(unproxied.join(",")))));
+        let sandbox = launcher.map(|launcher| if launcher.is_sandboxed() { "on".into() } else { "off".into() });
+        variables.insert("FAUXZONE_SANDBOX".into(), sandbox);
+        variables.extend(own.clone());
+
+        let mut additions = runtimes::additions(&emulator, folder, &unproxied);
+        additions.push(runtimes::java_trust(folder));
+        if launcher.is_none() {
+            additions.push(runtimes::git_to_github());
+        }
+        if cfg!(unix) {
+            additions.extend(guard::additions(folder));
+            guard::wrap_chosen_programs(&mut variables, folder)?;
+        }
+        additions::apply(&additions, &mut variables)?;
         Ok(variables)
     }
 
-    fn direct_hosts<'a>(&'a self, emulator: &'a http::uri::Authority) -> Vec<&'a str> {
-        let own_host = Some(emulator.host().trim_matches(['[', ']'])).filter(|host| !DIRECT.contains(host));
-        DIRECT.into_iter().chain(own_host).chain(self.direct.iter().map(String::as_str)).collect()
+    /// What a shell on another machine adds to its own variables.
+    pub(super) fn additions_elsewhere(&self, url: &str, folder: &Path) -> Result<Vec<Addition>, String> {
+        let emulator = address(url)?;
+        let mut additions = runtimes::additions(&emulator, folder, &self.unproxied_hosts(&emulator, None));
+        additions.push(runtimes::git_to_github());
+        additions.extend(guard::additions(folder));
+        Ok(additions)
+    }
+
+    /// The hosts that clients connect to by themselves. A launcher relays the direct ones instead.
+    fn unproxied_hosts(&self, emulator: &Authority, launcher: Option<&Launcher>) -> Vec<String> {
+        let mut hosts = direct::LOOPBACK.map(String::from).to_vec();
+        match launcher {
+            Some(launcher) if launcher.relay.relays_loopback => return vec![emulator.to_string()],
+            Some(_) => return hosts,
+            None => {}
+        }
+        let own_host = emulator.host().trim_matches(['[', ']']);
+        if !direct::LOOPBACK.contains(&own_host) {
+            hosts.push(own_host.into());
+        }
+        hosts.extend(direct::entries(&self.direct));
+        hosts
     }
 
     /// The variables for an emulator at `url`, whose CA and credential are in `folder`.
     pub(crate) fn variables(&self, url: &str, folder: &Path) -> Result<Variables, String> {
         self.check()?;
-        let address = address(url)?;
+        let emulator = address(url)?;
         if folder.to_str().is_none_or(|text| text.contains('\0')) {
             return Err(format!("a variable cannot name the folder {folder:?}; choose one whose path is UTF-8 text"));
         }
@@ -199,14 +281,16 @@ impl Client {
         for (name, value) in FIXED {
             set(&[name], value);
         }
-        set(&["FAUXZONE_URL", "HTTPS_PROXY", "https_proxy", "grpc_proxy"], url);
-        set(&["NO_PROXY", "no_proxy", "no_grpc_proxy"], &self.direct_hosts(&address).join(","));
-        set(&["GOOGLE_APPLICATION_CREDENTIALS"], &file(CREDENTIALS_FILE));
-        set(&["CLOUDSDK_CONFIG"], &file(GCLOUD_FOLDER));
-        set(&["KUBECONFIG"], &file(KUBECONFIG_FILE));
+        for (name, private) in PRIVATE_FILES {
+            set(&[name], &file(private));
+        }
+        set(&["FAUXZONE_URL"], url);
+        set(&PROXY, url);
+        set(&NO_PROXY, &self.unproxied_hosts(&emulator, None).join(","));
         set(&CA, &file(CA_FILE));
         set(&PROJECT, &self.project);
-        set(&METADATA, address.as_str());
+        set(&METADATA, emulator.as_str());
+        variables.extend(pulumi_backend(&folder.join(PULUMI_FOLDER)));
         for (name, path) in endpoints() {
             let value = match self.via {
                 Via::Endpoints => Some(format!("{url}{path}")),
@@ -218,27 +302,11 @@ impl Client {
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
-        let made_of = |text: &str, marks: &str| {
-            !text.is_empty() && text.chars().all(|letter| letter.is_ascii_alphanumeric() || marks.contains(letter))
-        };
-        if !made_of(&self.project, "-.:") {
+        let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-.:".contains(letter);
+        if self.project.is_empty() || !self.project.chars().all(is_allowed) {
             return Err(format!("`{}` is not a project id", self.project));
         }
-        for host in &self.direct {
-            let suffix = host.trim_start_matches(['*', '.']).split(':').next().unwrap_or_default().to_ascii_lowercase();
-            if !made_of(host, "-._:*/") {
-                return Err(format!("--direct takes a host name such as example.com, not `{host}`"));
-            }
-            // Some clients match any suffix, even one that starts in the middle of a label.
-            let sign_in = ["oauth2.googleapis.com", "www.googleapis.com", "accounts.google.com"];
-            let mut answered = crate::spec::apis().iter().map(|api| api.host).chain(sign_in);
-            if !host.starts_with(':')
-                && let Some(covered) = answered.find(|answered| answered.ends_with(&suffix))
-            {
-                return Err(format!("--direct {host} would send calls for {covered} to Google; name a narrower host"));
-            }
-        }
-        Ok(())
+        self.direct.iter().try_for_each(|host| direct::check(host))
     }
 }
 
@@ -262,15 +330,5 @@ mod tests {
         for (name, path) in TERRAFORM_ENDPOINTS {
             assert!(crate::spec::apis().iter().any(|api| api.plain_base == path), "{name}");
         }
-    }
-
-    #[test]
-    fn direct_hosts_cannot_lead_to_google() {
-        let check = |host: &str| Client { direct: vec![host.into()], ..Client::default() }.check();
-        for host in ["*", "com", ".googleapis.com", "*.GoogleAPIs.com", "compute.googleapis.com:443", "google.com"] {
-            assert!(check(host).unwrap_err().contains("to Google"), "{host}");
-        }
-        assert!(check("a.example,googleapis.com").is_err());
-        assert_eq!(check("example.com"), Ok(()));
     }
 }

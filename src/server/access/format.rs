@@ -27,7 +27,7 @@ impl Format {
         let line: fn(&str, Option<&str>) -> String = match self {
             Format::Json => return format!("{:#}\n", serde_json::json!(variables)),
             Format::Sh => |name, value| match value {
-                Some(value) => format!("export {name}='{}'", value.replace('\'', r"'\''")),
+                Some(value) => format!("export {name}={}", sh_text(value)),
                 None => format!("unset {name}"),
             },
             Format::Fish => |name, value| match value {
@@ -45,8 +45,24 @@ impl Format {
                 (_, None) => github_entry(name, &stand_in(name)),
             },
         };
-        variables.iter().map(|(name, value)| line(name, value.as_deref()) + "\n").collect()
+        // The step that saved a real key in this file removes it at the end of the job, and finds it by this variable.
+        let is_kept = |name: &str| self == Format::Github && name == "GOOGLE_GHA_CREDS_PATH";
+        let changed = variables.iter().filter(|(name, _)| !is_kept(name));
+        changed.map(|(name, value)| line(name, value.as_deref()) + "\n").collect()
     }
+
+    /// A last line that makes the reader fail, where it can.
+    pub(crate) fn failure(self) -> &'static str {
+        match self {
+            Format::Sh | Format::Fish => "false\n",
+            Format::Powershell => "throw 'fauxzone env failed'\n",
+            Format::Github | Format::Json => "",
+        }
+    }
+}
+
+pub(super) fn sh_text(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
 }
 
 /// An expression in printable ASCII. PowerShell takes typographic quotes for quotes, can decode other letters into

@@ -1,9 +1,15 @@
-//! How clients find and trust the emulator: a CA file, a credential file and environment variables.
+//! How clients find and trust the emulator, and are kept from everything real: files, variables, a guard on Terraform's
+//! state, and a sandbox.
 
+mod additions;
 mod credential;
+pub(crate) mod direct;
 mod environment;
 mod format;
+pub(crate) mod guard;
+mod launcher;
 mod runtimes;
+mod sandbox;
 
 use std::fs;
 use std::path::Path;
@@ -12,16 +18,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Shared;
+use format::sh_text;
 
 pub(crate) use credential::service_account;
-pub(crate) use environment::{Variables, ZONE};
+pub(crate) use environment::{NOWHERE, Variables, ZONE, closed, pulumi_backend};
 pub(crate) use format::Format;
+pub(crate) use launcher::Launcher;
 
 pub(crate) const DEFAULT_PROJECT: &str = "demo";
 const CA_FILE: &str = "ca.pem";
 const CREDENTIALS_FILE: &str = "credentials.json";
 const GCLOUD_FOLDER: &str = "gcloud";
-const KUBECONFIG_FILE: &str = "kubeconfig";
+const BOTO_FILE: &str = "boto";
+const PULUMI_FOLDER: &str = "pulumi";
 const PLUGIN_FOLDER: &str = "bin";
 const ROOTS_FOLLOW: &str = "\n# Above is fauxzone's CA, and below are this machine's roots.\n";
 
@@ -65,24 +74,32 @@ impl Default for Client {
     }
 }
 
-impl Shared {
-    /// The environment of a client that this process starts.
-    pub(crate) fn environment(&self, client: &Client) -> Result<Variables, String> {
-        self.home_project.get_or_init(|| client.project.clone());
-        let mut variables = client.variables_here(&self.url, self.client_folder()?)?;
-        self.offer_plugin(&mut variables)?;
-        Ok(variables)
-    }
-
-    /// With Kubernetes on, ends `PATH` with a stand-in for the plugin that gcloud's kubeconfig names.
-    pub(crate) fn offer_plugin(&self, variables: &mut Variables) -> Result<(), String> {
-        if self.kubernetes.is_some() {
-            let own = || std::env::var("PATH").map_err(|cause| format!("cannot add to PATH: {cause}"));
-            let path = variables.remove("PATH").flatten().map_or_else(own, Ok)?;
-            variables
-                .insert("PATH".into(), Some(format!("{path}:{}", self.client_folder()?.join(PLUGIN_FOLDER).display())));
+impl Client {
+    /// A script that sets up a shell on another machine, which has saved the CA and the credential in `folder`.
+    pub(crate) fn sh_script(&self, url: &str, folder: &Path) -> Result<String, String> {
+        let mut script = Format::Sh.render(&self.variables(url, folder)?);
+        for addition in self.additions_elsewhere(url, folder)? {
+            script += &(addition.sh_command() + "\n");
         }
-        Ok(())
+        for file in support_files("/bin/sh") {
+            script += &(file.sh_command(folder) + "\n");
+        }
+        Ok(script)
+    }
+}
+
+impl Shared {
+    /// The environment of a client that this process starts. `own` are the variables that a scenario gives it.
+    pub(crate) fn environment(&self, client: &Client, own: &Variables) -> Result<Variables, String> {
+        self.home_project.get_or_init(|| client.project.clone());
+        let folder = self.client_folder()?;
+        let mut variables = client.variables_here(&self.url, folder, self.options.launcher.as_deref(), own)?;
+        // `PATH` ends with a stand-in for the plugin that gcloud's kubeconfig names.
+        if self.kubernetes.is_some() {
+            let path = additions::current(&variables, "PATH")?;
+            variables.insert("PATH".into(), Some(format!("{path}:{}", folder.join(PLUGIN_FOLDER).display())));
+        }
+        Ok(variables)
     }
 
     /// A folder with the CA and the credential, which lasts as long as the emulator.
@@ -91,8 +108,10 @@ impl Shared {
             let folder = crate::files::scratch_folder()?;
             write_files(folder.path(), &self.authority.pem()?, &service_account(&self.url, DEFAULT_PROJECT)?)?;
             if self.kubernetes.is_some() {
-                write_plugin(&folder.path().join(PLUGIN_FOLDER))
-                    .map_err(|error| format!("cannot write kubectl's plugin: {error}"))?;
+                let path = format!("{PLUGIN_FOLDER}/gke-gcloud-auth-plugin");
+                let text = include_str!("hooks/gke-gcloud-auth-plugin.sh").into();
+                let plugin = ClientFile { path, text, is_program: true };
+                plugin.write(folder.path()).map_err(|error| format!("cannot write kubectl's plugin: {error}"))?;
             }
             Ok(folder)
         });
@@ -100,13 +119,53 @@ impl Shared {
     }
 }
 
-fn write_plugin(folder: &Path) -> std::io::Result<()> {
-    let plugin = folder.join("gke-gcloud-auth-plugin");
-    fs::create_dir_all(folder)?;
-    fs::write(&plugin, include_str!("hooks/gke-gcloud-auth-plugin.sh"))?;
-    #[cfg(unix)]
-    fs::set_permissions(&plugin, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    Ok(())
+/// A file of a client's folder that is the same for every emulator.
+struct ClientFile {
+    /// Relative to that folder.
+    path: String,
+    text: String,
+    is_program: bool,
+}
+
+impl ClientFile {
+    fn write(&self, folder: &Path) -> std::io::Result<()> {
+        let path = folder.join(&self.path);
+        // Another shell may be running this very script.
+        if fs::read(&path).is_ok_and(|existing| existing == self.text.as_bytes()) {
+            return Ok(());
+        }
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(&path, &self.text)?;
+        #[cfg(unix)]
+        if self.is_program {
+            fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+        }
+        Ok(())
+    }
+
+    /// A command that does what [`Self::write`] does.
+    fn sh_command(&self, folder: &Path) -> String {
+        let path = folder.join(&self.path);
+        let parent = sh_text(&path.parent().unwrap_or(folder).to_string_lossy());
+        let path = sh_text(&path.to_string_lossy());
+        let write = format!("mkdir -p {parent} && printf %s {} >{path}", sh_text(&self.text));
+        if self.is_program { format!("{write} && chmod +x {path}") } else { write }
+    }
+}
+
+/// The hooks and the guard, whose scripts are for `shell`, and the empty settings that stand in for the user's.
+fn support_files(shell: &str) -> Vec<ClientFile> {
+    let settings = [
+        // gcloud's note of whether it runs on Compute Engine, which it otherwise finds out by probing.
+        (format!("{GCLOUD_FOLDER}/gce"), "False"),
+        (BOTO_FILE.into(), ""),
+        // Pulumi wants its backend's folder to exist.
+        (format!("{PULUMI_FOLDER}/.keep"), ""),
+    ];
+    let mut files = runtimes::files();
+    files.extend(guard::files(shell));
+    files.extend(settings.map(|(path, text)| ClientFile { path, text: text.into(), is_program: false }));
+    files
 }
 
 /// Writes the files that [`Client::variables`] names. The CA file replaces a client's trusted roots, so it carries
@@ -118,11 +177,14 @@ pub(crate) fn write_files(folder: &Path, ca: &str, credentials: &str) -> Result<
     // An earlier emulator's CA has the same name, and some clients try only the first certificate of a name.
     let roots = roots.split_once(ROOTS_FOLLOW).map_or(roots.as_str(), |(_, roots)| roots);
     let roots = format!("{ca}{ROOTS_FOLLOW}{roots}");
-    fs::create_dir_all(folder.join(GCLOUD_FOLDER))
-        // gcloud's note of whether it runs on Compute Engine, which it otherwise finds out by probing.
-        .and_then(|()| fs::write(folder.join(GCLOUD_FOLDER).join("gce"), "False"))
-        .and_then(|()| fs::write(folder.join(CA_FILE), &roots))
-        .and_then(|()| runtimes::write_files(folder, &roots))
-        .and_then(|()| fs::write(folder.join(CREDENTIALS_FILE), credentials))
-        .map_err(|error| format!("cannot write the CA and the credential to {}: {error}", folder.display()))
+    let write = || {
+        crate::files::make_private_folder(folder)?;
+        for file in support_files(guard::local_shell()) {
+            file.write(folder)?;
+        }
+        fs::write(folder.join(CA_FILE), &roots)?;
+        fs::write(folder.join(runtimes::TRUST_STORE), runtimes::trust_store(&roots))?;
+        fs::write(folder.join(CREDENTIALS_FILE), credentials)
+    };
+    write().map_err(|error| format!("cannot write the CA and the credential to {}: {error}", folder.display()))
 }

@@ -1,29 +1,28 @@
-//! What Java, Node and Python need beyond `HTTPS_PROXY`. Each gets a file, and an addition to a variable of its own.
+//! What Java, Node, Python and git need beyond `HTTPS_PROXY`: a file, an addition to a variable, or both.
 
 use std::path::Path;
-use std::{env, fs, io};
 
+use http::uri::Authority;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 
-use super::Variables;
+use super::ClientFile;
+use super::additions::{Addition, Join};
 
-const TRUST_STORE: &str = "fauxzone-roots.jks";
+pub(super) const TRUST_STORE: &str = "fauxzone-roots.jks";
 const NODE_HOOK: &str = "fauxzone-hook.cjs";
 const PYTHON_FOLDER: &str = "fauxzone-hook";
 
-/// How the Java options that an emulator sets start.
-const JAVA_PROXY: &str = "-Dhttps.proxyHost=";
-
-pub(super) fn write_files(folder: &Path, roots: &str) -> io::Result<()> {
-    fs::create_dir_all(folder.join(PYTHON_FOLDER))?;
-    fs::write(folder.join(PYTHON_FOLDER).join("sitecustomize.py"), include_str!("hooks/sitecustomize.py"))?;
-    fs::write(folder.join(NODE_HOOK), include_str!("hooks/node.cjs"))?;
-    fs::write(folder.join(TRUST_STORE), trust_store(roots))
+pub(super) fn files() -> Vec<ClientFile> {
+    let file = |path: String, text: &str| ClientFile { path, text: text.into(), is_program: false };
+    vec![
+        file(format!("{PYTHON_FOLDER}/sitecustomize.py"), include_str!("hooks/sitecustomize.py")),
+        file(NODE_HOOK.into(), include_str!("hooks/node.cjs")),
+    ]
 }
 
 /// The certificates of a PEM file as a JKS store, which every Java reads without a password.
-fn trust_store(pem: &str) -> Vec<u8> {
+pub(super) fn trust_store(pem: &str) -> Vec<u8> {
     const MAGIC_AND_VERSION: [u8; 8] = [0xfe, 0xed, 0xfe, 0xed, 0, 0, 0, 2];
     const TRUSTED_CERTIFICATE: u32 = 2;
     let text = |text: &str| [&(text.len() as u16).to_be_bytes(), text.as_bytes()].concat();
@@ -46,75 +45,74 @@ fn trust_store(pem: &str) -> Vec<u8> {
     store
 }
 
-/// Adds to what this process has in each variable, in place of what an earlier emulator added.
-pub(super) fn variables(address: &http::uri::Authority, folder: &Path, direct: &[&str]) -> Result<Variables, String> {
-    let own = |name: &str| match env::var(name) {
-        Err(env::VarError::NotUnicode(_)) => Err(format!("cannot add to {name}, which is not UTF-8 text")),
-        found => Ok(found.unwrap_or_default()),
-    };
-    let file = |name: &str| folder.join(name).to_string_lossy().into_owned();
-    let values = [
-        ("JAVA_TOOL_OPTIONS", java_options(&own("JAVA_TOOL_OPTIONS")?, address, &file(TRUST_STORE), direct)),
-        ("NODE_OPTIONS", node_options(&own("NODE_OPTIONS")?, &file(NODE_HOOK))),
-        ("PYTHONPATH", python_path(&own("PYTHONPATH")?, folder)),
-    ];
-    Ok(values.into_iter().map(|(name, value)| (name.into(), Some(value))).collect())
+/// What puts the files in `folder` to work. Clients reach the `unproxied` hosts by themselves.
+pub(super) fn additions(emulator: &Authority, folder: &Path, unproxied: &[String]) -> Vec<Addition> {
+    let hook = folder.join(NODE_HOOK).to_string_lossy().replace('\\', r"\\").replace('"', r#"\""#);
+    let node_option = Join::Options { start: "--require \"", end: "fauxzone-hook.cjs\"" };
+    vec![
+        Addition::new("NODE_OPTIONS", node_option, format!("--require \"{hook}\"")),
+        Addition::new("PYTHONPATH", Join::Paths(PYTHON_FOLDER), folder.join(PYTHON_FOLDER).display()),
+        java_proxy(emulator, unproxied),
+    ]
 }
 
-fn java_options(own: &str, address: &http::uri::Authority, trust_store: &str, direct: &[&str]) -> String {
-    // Java has no escapes here, but joins quoted parts as a shell does.
-    let quoted = |text: &str| format!("\"{}\"", text.replace('"', r#""'"'""#));
-    let domains = direct.iter().map(|host| host.trim_start_matches(['*', '.']));
-    let direct: Vec<_> = domains.map(|host| format!("{host}|*.{host}")).collect();
-    let (host, port) = (address.host(), address.port_u16().unwrap_or(80));
-    let added = format!(
-        "{JAVA_PROXY}{host} -Dhttps.proxyPort={port} -Dhttp.nonProxyHosts={} -Djavax.net.ssl.trustStoreType=JKS \
-         -Djavax.net.ssl.trustStorePassword= -Djavax.net.ssl.trustStore={}",
-        direct.join("|"),
-        quoted(trust_store),
+fn java_proxy(emulator: &Authority, unproxied: &[String]) -> Addition {
+    let host = emulator.host();
+    let port = emulator.port_u16().unwrap_or(80);
+    let domains = unproxied.iter().map(|host| host.trim_start_matches(['*', '.']));
+    let patterns: Vec<_> = domains.map(|domain| format!("{domain}|*.{domain}")).collect();
+    // Maven heeds the proxy only with the last of these.
+    let options = format!(
+        "-Dhttps.proxyHost={host} -Dhttps.proxyPort={port} -Dhttp.proxyHost={host} -Dhttp.proxyPort={port} \
+         -Dhttp.nonProxyHosts={} -Daether.connector.http.useSystemProperties=true",
+        patterns.join("|"),
     );
-    joined(&without(own, JAVA_PROXY, TRUST_STORE), &added)
+    let join = Join::Options { start: "-Dhttps.proxyHost=", end: "useSystemProperties=true" };
+    Addition::new("JAVA_TOOL_OPTIONS", join, options)
 }
 
-fn node_options(own: &str, hook: &str) -> String {
-    const REQUIRE: &str = "--require \"";
-    let escaped = hook.replace('\\', r"\\").replace('"', r#"\""#);
-    joined(&without(own, REQUIRE, NODE_HOOK), &format!("{REQUIRE}{escaped}\""))
+pub(super) fn java_trust(folder: &Path) -> Addition {
+    // Java has no escapes here, but joins quoted parts as a shell does.
+    let store = folder.join(TRUST_STORE).to_string_lossy().replace('"', r#""'"'""#);
+    let options = format!(
+        "-Djavax.net.ssl.trustStoreType=JKS -Djavax.net.ssl.trustStorePassword= -Djavax.net.ssl.trustStore=\"{store}\""
+    );
+    let join = Join::Options { start: "-Djavax.net.ssl.trustStoreType=", end: "fauxzone-roots.jks\"" };
+    Addition::new("JAVA_TOOL_OPTIONS", join, options)
 }
 
-/// `PYTHONPATH` has no way to name a folder with its separator in the name, and then stays as it is.
-fn python_path(own: &str, folder: &Path) -> String {
-    let others = env::split_paths(own).filter(|path| !own.is_empty() && !path.ends_with(PYTHON_FOLDER));
-    let path = env::join_paths(std::iter::once(folder.join(PYTHON_FOLDER)).chain(others));
-    path.map_or(own.into(), |path| path.to_string_lossy().into_owned())
-}
-
-/// Takes out the options from `start` to the quoted path of `file`.
-fn without(options: &str, start: &str, file: &str) -> String {
-    let Some((before, after)) = options.split_once(&format!("{file}\"")) else { return options.into() };
-    joined(before.rsplit_once(start).map_or(before, |(earlier, _)| earlier), after)
-}
-
-fn joined(first: &str, second: &str) -> String {
-    format!("{} {}", first.trim(), second.trim()).trim().into()
+/// Lets git reach GitHub without the proxy. `NO_PROXY` cannot say that without letting GitHub's API through too.
+pub(super) fn git_to_github() -> Addition {
+    const SETTING: &str = "'http.https://github.com/.proxy='";
+    Addition::new("GIT_CONFIG_PARAMETERS", Join::Options { start: SETTING, end: "" }, SETTING)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::{Variables, additions};
     use super::*;
+
+    /// The variable after emulators with these folders have added to it, one after another.
+    fn after(name: &str, own: &str, folders: &[&str]) -> String {
+        let mut variables = Variables::from([(name.into(), Some(own.into()))]);
+        for folder in folders {
+            let mut all = additions(&format!("h:{}", folder.len()).parse().unwrap(), Path::new(folder), &["a".into()]);
+            all.push(java_trust(Path::new(folder)));
+            additions::apply(&all, &mut variables).unwrap();
+        }
+        variables[name].clone().unwrap()
+    }
 
     #[test]
     fn a_second_emulator_replaces_the_first_and_keeps_the_users_own() {
-        let java = |own: &str, port: &str| {
-            java_options(own, &format!("h:{port}").parse().unwrap(), &format!("/{port}/{TRUST_STORE}"), &["a"])
-        };
-        assert_eq!(java(&(java("-Xmx1g", "1") + " -ea"), "2"), java("-Xmx1g -ea", "2"));
-        let node = |own: &str, folder: &str| node_options(own, &format!("{folder}/{NODE_HOOK}"));
+        let java = after("JAVA_TOOL_OPTIONS", "-Xmx1g", &["/a", "/bb"]);
+        assert_eq!(java, after("JAVA_TOOL_OPTIONS", "-Xmx1g", &["/bb"]));
+        assert!(java.starts_with("-Xmx1g -Dhttps.proxyHost=h -Dhttps.proxyPort=3 "), "{java}");
         let own = r#"--require "mine.js""#;
-        assert_eq!(node(&node(own, "/a"), r#"/b "c""#), format!(r#"{own} --require "/b \"c\"/{NODE_HOOK}""#));
-        let python = |own: &str, folder: &str| python_path(own, Path::new(folder));
-        assert_eq!(python(&python("/mine", "/a"), "/b"), "/b/fauxzone-hook:/mine");
-        assert_eq!(python("", "/b"), "/b/fauxzone-hook");
-        assert_eq!(python("/mine", "/a:b"), "/mine");
+        let node = after("NODE_OPTIONS", own, &["/a", r#"/b "c""#]);
+        assert_eq!(node, format!(r#"{own} --require "/b \"c\"/{NODE_HOOK}""#));
+        assert_eq!(after("PYTHONPATH", "/mine", &["/a", "/b"]), "/b/fauxzone-hook:/mine");
+        assert_eq!(after("PYTHONPATH", "", &["/b"]), "/b/fauxzone-hook");
+        assert_eq!(after("PYTHONPATH", "/mine", &["/a:b"]), "/mine");
     }
 }

@@ -75,16 +75,20 @@ pub(super) async fn env(
         project: query.project.unwrap_or(DEFAULT_PROJECT.into()),
         direct: query.direct.iter().flat_map(|hosts| hosts.split(',')).map(Into::into).collect(),
     };
-    let variables = aside(move || match query.dir {
-        Some(folder) => client.variables(&url(&head), &folder),
-        None => {
-            let advice = "save ca.pem and credentials.json on the client's side, and pass their folder as `dir`";
-            client.variables(&url(&head), shared.client_folder().map_err(|cause| format!("{advice} ({cause})"))?)
+    let format = query.format.unwrap_or(Format::Json);
+    let text = aside(move || {
+        let advice = "save ca.pem and credentials.json on the client's side, and pass their folder as `dir`";
+        let folder = match &query.dir {
+            Some(folder) => folder,
+            None => shared.client_folder().map_err(|cause| format!("{advice} ({cause})"))?,
+        };
+        match format {
+            Format::Sh => client.sh_script(&url(&head), folder),
+            _ => client.variables(&url(&head), folder).map(|variables| format.render(&variables)),
         }
     });
-    let format = query.format.unwrap_or(Format::Json);
     let content_type = if format == Format::Json { "application/json" } else { "text/plain; charset=utf-8" };
-    Ok(typed(content_type, format.render(&variables.await?)))
+    Ok(typed(content_type, text.await?))
 }
 
 /// The emulator's URL as the caller knows it, which behind a port mapping differs from its own.

@@ -45,7 +45,7 @@ pub fn start(binary: &Path, folder: &Path) -> Result<()> {
         " × nginx",
         AtMost(3.0),
     );
-    report("`exec -- true`", &format!("{exec:.1} ms"), exec / nginx, " × nginx", AtMost(10.0));
+    report("`exec -- true`", &format!("{exec:.1} ms"), exec / nginx, " × nginx", AtMost(20.0));
     Ok(())
 }
 
@@ -90,19 +90,21 @@ fn api_bases() -> Result<Vec<String>> {
 pub fn share_of_terraform(binary: &Path, folder: &Path) -> Result<()> {
     let (process, api) = emulator::serve(binary, &[])?;
     fs::copy(repository().join("examples/gke-cluster/main.tf"), folder.join("main.tf"))?;
-    let variables =
-        capture(Command::new(binary).args(["env", "--format", "json", "--url", api.url(), "--dir"]).arg(folder))?;
-    let variables: BTreeMap<String, Option<String>> = serde_json::from_str(&variables)?;
     let toolchain = Toolchain::default().pinned_or_local()?;
+    let mut env = Command::new(binary);
+    env.args(["env", "--format", "json", "--url", api.url(), "--dir"]).arg(folder).envs(toolchain.clone());
+    let variables = capture(&mut env)?;
+    let variables: BTreeMap<String, Option<String>> = serde_json::from_str(&variables)?;
     let terraform = |arguments: &[&str]| {
         let mut command = Command::new("terraform");
+        command.envs(toolchain.clone());
         for (name, value) in &variables {
             match value {
                 Some(value) => command.env(name, value),
                 None => command.env_remove(name),
             };
         }
-        capture(command.envs(toolchain.clone()).args(arguments).current_dir(folder))
+        capture(command.args(arguments).current_dir(folder))
     };
     terraform(&["init"])?;
     let before = cpu_seconds("self", CHILDREN)?;

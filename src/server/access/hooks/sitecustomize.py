@@ -1,4 +1,7 @@
-"""Sends Python's connections for Google's API hosts to fauxzone. httplib2 ignores HTTPS_PROXY without PySocks."""
+"""Sends Python's connections for Google's API hosts to fauxzone. httplib2 ignores HTTPS_PROXY without PySocks.
+
+In the sandbox every other host's go there too, since only fauxzone can relay them.
+"""
 
 from __future__ import annotations
 
@@ -20,14 +23,22 @@ def redirect(emulator: str) -> None:
     place = (host.strip("[]"), int(port))
     resolve, connect = socket.getaddrinfo, socket.socket.connect
 
-    def is_google(name: object, number: object) -> bool:
-        return isinstance(name, str) and f".{name.lower().rstrip('.')}".endswith(GOOGLE) and number in (443, "443")
+    is_sandboxed = os.environ.get("FAUXZONE_SANDBOX") == "on"
+
+    def is_redirected(name: object, number: object) -> bool:
+        if isinstance(name, bytes):
+            name = name.decode("latin-1")
+        if not isinstance(name, str) or str(number) not in ("80", "443"):
+            return False
+        domain, _, last_label = name.lower().rstrip(".").rpartition(".")
+        is_remote_name = bool(domain) and last_label != "localhost" and not last_label.isdigit()
+        return f".{domain}.{last_label}".endswith(GOOGLE) or (is_sandboxed and is_remote_name)
 
     def getaddrinfo(host: Any, port: Any, *more: Any, **options: Any) -> Any:
-        return resolve(*(place if is_google(host, port) else (host, port)), *more, **options)
+        return resolve(*(place if is_redirected(host, port) else (host, port)), *more, **options)
 
     def connect_here(self: socket.socket, address: Any) -> None:
-        connect(self, place if isinstance(address, tuple) and is_google(*address[:2]) else address)
+        connect(self, place if isinstance(address, tuple) and is_redirected(*address[:2]) else address)
 
     socket.getaddrinfo = getaddrinfo
     socket.socket.connect = connect_here  # type: ignore[method-assign, assignment]
