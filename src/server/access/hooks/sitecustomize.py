@@ -44,6 +44,24 @@ def redirect(emulator: str) -> None:
     socket.socket.connect = connect_here  # type: ignore[method-assign, assignment]
 
 
+class Httplib2Finder:
+    """Without PySocks, httplib2 refuses all plain HTTP, even on loopback, if HTTP_PROXY is set. This has it go on."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        spec: Any = importlib.machinery.PathFinder.find_spec(name) if name == "httplib2" else None
+        if spec is None or not isinstance(spec.loader, importlib.machinery.SourceFileLoader):
+            return None
+        execute = spec.loader.exec_module
+
+        def exec_module(module: Any) -> None:
+            execute(module)
+            if getattr(module, "socks", None) is None:
+                module.proxy_info_from_url = lambda *_, **__: None
+
+        spec.loader.exec_module = exec_module  # type: ignore[method-assign]
+        return spec
+
+
 def run_the_hidden_one() -> None:
     """Python imports only the first module of this name, and the user or the system may have another."""
     here = os.path.dirname(os.path.abspath(__file__))
@@ -56,4 +74,5 @@ def run_the_hidden_one() -> None:
 
 if os.environ.get("FAUXZONE_URL"):
     redirect(os.environ["FAUXZONE_URL"])
+    sys.meta_path.insert(0, Httplib2Finder())
 run_the_hidden_one()
