@@ -6,14 +6,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand};
 use http::Method;
 use serde_json::{Value, json};
 
 use super::remote::{Remote, route};
 use super::{FAILED, Outcome, SUCCESS, terminal};
-use crate::server::control;
 use crate::server::timing::{Pace, Span};
+use crate::server::{control, export};
+use crate::world::{Name, is_named};
 
 /// Show, save, load or reset a running emulator's resources
 #[derive(Args)]
@@ -26,8 +28,8 @@ Examples:
 pub(super) struct State {
     #[command(subcommand)]
     action: StateAction,
-    /// Only this project
-    #[arg(long, global = true, value_name = "ID")]
+    /// Only this project, by its id or number
+    #[arg(long, global = true, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     project: Option<String>,
     #[command(flatten)]
     remote: Remote,
@@ -48,9 +50,9 @@ enum StateAction {
     },
     /// Write a snapshot to a file, or to standard output for `-`
     Save { file: PathBuf },
-    /// Write one project's resources and the faults as a scenario, to a file or to standard output for `-`
+    /// Write one project and its faults as a scenario, to a file or to standard output for `-`
     Export { file: PathBuf },
-    /// Replace the state with a snapshot from a file, or from standard input for `-`
+    /// Replace what a snapshot is of, from a file or from standard input for `-`
     Load { file: PathBuf },
     /// Forget one project, or all projects, faults and journalled calls
     Reset,
@@ -66,7 +68,7 @@ impl State {
                 let mut resources: BTreeMap<String, Value> = remote.get(&route("resources", &query)).await?;
                 resources.retain(|found, _| {
                     (name.is_some() || !found.contains("/operations/"))
-                        && project.as_deref().is_none_or(|project| found.split('/').nth(1) == Some(project))
+                        && project.as_deref().is_none_or(|project| is_named(found.project(), project))
                 });
                 if json {
                     return terminal::json(&resources);
@@ -79,7 +81,12 @@ impl State {
                 terminal::save(&file, &remote.send(Method::GET, &scoped("state"), Bytes::new()).await?)
             }
             StateAction::Export { file } => {
-                terminal::save(&file, &remote.send(Method::GET, &scoped("scenario"), Bytes::new()).await?)
+                let scenario = remote.send(Method::GET, &scoped("scenario"), Bytes::new()).await?;
+                let status = terminal::save(&file, &scenario)?;
+                for omission in export::left_out(&String::from_utf8_lossy(&scenario)) {
+                    terminal::warn(&format!("left out: {omission}"));
+                }
+                Ok(status)
             }
             StateAction::Load { file } => {
                 let (mut snapshot, name) = (Vec::new(), file.display());

@@ -82,6 +82,8 @@ impl Start {
         let mut server = Server::bind(place(Options { kubernetes, warn: warner(log), ..Options::private(settings) }))?;
         let file = self.state.map(|path| StateFile::open(&path, server.shared().clone())).transpose()?;
         let project = scenario::client(&scenarios, None, project, Vec::new()).project;
+        // A snapshot may have the bucket.
+        scenario::load_snapshots(&scenarios, &server)?;
         for bucket in self.bucket.iter().filter(|bucket| !bucket.is_empty()) {
             scenario::make_bucket(&server, &project, bucket).await.map_err(|cause| format!("--bucket: {cause}"))?;
         }

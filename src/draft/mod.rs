@@ -1,6 +1,9 @@
-//! Writes a scenario from resources and faults, wherever they came from.
+//! A scenario's text: writes it from resources and faults, wherever they came from, and reads it.
 
+mod document;
 pub(crate) mod yaml;
+
+pub(crate) use document::Document;
 
 use serde_json::{Value, json};
 
@@ -50,6 +53,11 @@ fn written(resource: &Existing) -> Value {
     item.put("partial", resource.is_partial.then_some(true));
     item.put("fields", Some(resource.fields.clone()).filter(|fields| fields.entries("").next().is_some()));
     item
+}
+
+/// Refuses a text that would be refused when it is read.
+pub(crate) fn check_text(text: &str) -> Result<(), String> {
+    Document::read("the scenario", text.as_bytes()).map(drop)
 }
 
 /// Refuses resources that a scenario file cannot hold, before any work is spent on them.

@@ -28,6 +28,18 @@ pub(crate) fn entry(out: &mut String, indent: usize, key: &str, value: &Value) {
     }
 }
 
+/// The same in less room: maps that are more than `levels` deep take one line each, however long.
+pub(crate) fn dense_entry(out: &mut String, indent: usize, key: &str, value: &Value, levels: usize) {
+    out.extend([&" ".repeat(indent), &text(key), ":"]);
+    if levels == 0 || entries(value).next().is_none() {
+        return out.extend([" ", &flow(value), "\n"]);
+    }
+    out.push('\n');
+    for (key, value) in entries(value) {
+        dense_entry(out, indent + 2, key, value, levels - 1);
+    }
+}
+
 /// Appends `- value` at this indentation.
 pub(crate) fn item(out: &mut String, indent: usize, value: &Value) {
     let (start, line) = (out.len(), flow(value));
@@ -91,18 +103,23 @@ pub(crate) fn escape(json: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scenario::Document;
+    use crate::draft::Document;
     use serde_json::json;
 
     #[test]
     fn whatever_is_written_reads_back_the_same() {
         let texts =
             ["", "1.30", "12", "true", "No", "a: b", "a:", "- x", "a #b", "*", "<<", "é\u{85}\u{2028}\n\"", "a, b"];
-        let map: Value = texts.iter().map(|text| (*text, json!([text, {}, [], null, 0.5]))).collect();
+        let map: Value = texts
+            .iter()
+            .map(|text| (*text, json!([text, {}, [], null, 0.5, 12.345678901234567, 2.638344616030823e-256])))
+            .collect();
         let value = json!([map, [map], {"long": "x".repeat(200), "map": map, "short": vec![texts; 3].concat()}, {}]);
         let mut out = String::new();
         comment(&mut out, 0, "a remark\nwith: lines\u{2028}in: it");
         entry(&mut out, 0, "all", &value);
-        assert_eq!(Document::read("f", out.as_bytes()).unwrap().value(), json!({ "all": value }), "{out}");
+        dense_entry(&mut out, 0, "dense", &value[2], 2);
+        let expected = json!({"all": value, "dense": value[2]});
+        assert_eq!(Document::read("f", out.as_bytes()).unwrap().value(), expected, "{out}");
     }
 }

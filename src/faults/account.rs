@@ -1,5 +1,7 @@
 //! What a rule has done, and how a fault's listing tells it.
 
+mod saved;
+
 use super::FaultStatus;
 use super::rule::Change;
 use crate::services::Tx;

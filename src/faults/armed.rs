@@ -1,5 +1,7 @@
 //! A rule in force, and its progress.
 
+pub(super) mod saved;
+
 use super::account::{Account, Deed, Effect};
 use super::rule::{Action, Rule, Window};
 use crate::services::Tx;

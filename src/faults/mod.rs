@@ -18,6 +18,7 @@ mod view;
 pub(crate) use crate::world::{Glob, matches_fields};
 pub(crate) use account::{Effect, differences};
 pub(crate) use act::{Decisions, Encounter, Interruption, Trouble};
+pub(crate) use armed::saved::{Past, Tracked};
 pub(crate) use format::{FaultSpec, Transport};
 pub(crate) use kubernetes::{KUBERNETES_METHODS, NODE_HEALTH, POD_HEALTH};
 pub(crate) use presets::presets;

@@ -11,12 +11,13 @@ use super::format::{self, Codes, Count, File, Signal, Text, Texts};
 use super::step::{Action, ApiCall, Command, Interrupt, Step};
 use crate::faults::{self, Glob, Problem};
 use crate::server::access::{Client, Variables};
+use crate::server::backend::Backend;
 use crate::server::is_google_host;
 use crate::server::journal::Filter;
 use crate::server::timing::Span;
 use crate::services::adoption;
 use crate::spec;
-use crate::world::{Catalogue, Timing};
+use crate::world::{Catalogue, Settings, Timing};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const VERBS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
@@ -43,6 +44,9 @@ pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>),
     }
     if let Some(Err(problem)) = file.timing.as_ref().map(|timing| timing.change().apply_to(Timing::default())) {
         checker.adopt("timing", problem);
+    }
+    if let Some(snapshot) = &file.snapshot {
+        checker.accept("snapshot", Backend::new(Settings::default()).restore(snapshot.to_string().as_bytes(), None));
     }
     if let Some(patch) = &file.catalogue {
         checker.accept("catalogue", Catalogue::check(&patch.clone().into()));

@@ -35,6 +35,9 @@ pub(super) struct File {
     pub strict: Option<bool>,
     /// Put a real Kubernetes API behind each cluster.
     pub kubernetes: Option<bool>,
+    /// A saved state to start from, as `fauxzone state export` writes it.
+    #[schemars(with = "Option<Map<String, Value>>")]
+    pub snapshot: Option<Value>,
     /// A JSON merge patch for the catalogue.
     pub catalogue: Option<Map<String, Value>>,
     /// Resources that exist from the start, as they are given.

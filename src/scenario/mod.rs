@@ -1,7 +1,6 @@
 //! Scenario files: finding and checking them, preparing an emulator from them, and playing their steps.
 
 mod check;
-mod document;
 mod expect;
 mod failure;
 pub(crate) mod folder;
@@ -22,9 +21,9 @@ use serde_json::Value;
 
 use crate::server::access::{Client, Via};
 
-pub(crate) use document::Document;
+pub(crate) use crate::draft::Document;
 pub(crate) use format::{Incident, schema};
-pub(crate) use prepare::{apply, make_bucket, programs, settings};
+pub(crate) use prepare::{apply, load_snapshots, make_bucket, programs, settings};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 

@@ -19,6 +19,7 @@ use bytes::Bytes;
 use jiff::Timestamp;
 use std::sync::Arc;
 
+pub(crate) use control::read_snapshot;
 pub(super) use storage::is_upload;
 pub(super) use timeline::aside;
 

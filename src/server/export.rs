@@ -1,102 +1,132 @@
-//! A project as it is now, written as a scenario.
+//! A project as it is now, written as a scenario: its settings, its faults, and a snapshot that holds its records as
+//! they are stored. Whatever of it the file does not hold is named at the top.
+
+mod bulk;
+mod reach;
 
 use serde_json::{Value, json};
 
-use super::backend::Backend;
-use crate::draft::{self, Draft};
-use crate::faults::FaultStatus;
-use crate::services::adoption::{Existing, getter};
-use crate::services::{Census, Tx};
-use crate::world::{Json, Name, Settings};
+use super::Shared;
+use super::timing::TimingChange;
+use crate::draft::{self, Draft, yaml};
+use crate::world::snapshot::{Extent, SavedFault};
+use crate::world::{Json, Name, ORGANIZATION, Snapshot, Timing};
 
-const DESCRIPTION: &str =
-    "A saved project, without its operations, IAM policies, enabled services and Kubernetes objects.";
+/// Past this many bytes of documents, each resource is written on one line, so that more of them fit.
+const READABLE_BYTES: usize = 1 << 20;
+/// The snapshot, its `projects`, a project and its `resources`.
+const LEVELS_ABOVE_RESOURCES: usize = 4;
 
-pub(super) fn scenario(backend: &Backend, id: &str) -> Result<String, String> {
-    let project = backend.world.find(id).filter(|project| project.size() > 0);
-    let project = project.ok_or_else(|| format!("there is no project `{id}`"))?;
-    let (resources, resizes) = backend.inspect(&project, |tx| stored(tx))?;
-    // Reading the project runs what has come due, which can fire faults, so they are read second.
-    let mut faults: Vec<_> = backend.list_faults().into_iter().filter(|fault| !fault.spent).map(in_force).collect();
-    draft::check_size(&resources)?;
-    faults.extend(resizes);
-    let deletion =
-        |when| (json!({"optional": true, "when": when, "mutate": {"delete": true}}), "This had been deleted.".into());
-    faults
-        .extend(deleted_defaults(&project.id, &resources)?.into_iter().map(|name| deletion(json!({"resource": name}))));
-    let has_route =
-        |owner: &str| resources.iter().any(|it| it.name.collection() == "routes" && it.owner.as_deref() == Some(owner));
-    let unrouted = resources.iter().filter(|it| it.name.collection() == "networks" && !has_route(&it.name));
-    faults.extend(unrouted.map(|network| deletion(json!({"resource": "**/routes/*", "owner": network.name}))));
-    let mut catalogue = Value::Null;
-    backend.world.catalogue().patches.iter().for_each(|patch| overlay(&mut catalogue, patch));
-    let settings = vec![
-        ("description", json!(DESCRIPTION)),
-        ("project", json!(project.id)),
-        // The same seed would draw the saved resources' ids and names again.
-        ("seed", json!(backend.world.seed.wrapping_add(1))),
-        ("strict", json!(backend.world.is_strict.then_some(true))),
-        ("catalogue", catalogue),
-    ];
-    let resources = resources.into_iter().map(|resource| (resource, String::new())).collect();
-    Ok(Draft { settings, resources, faults, steps: Vec::new() }.text())
+/// What an export says that it has left out.
+pub(crate) fn left_out(scenario: &str) -> impl Iterator<Item = &str> {
+    scenario.lines().skip(1).map_while(|line| line.strip_prefix("#   - "))
 }
 
-/// Joins two merge patches, in which a null must stay.
-fn overlay(earlier: &mut Value, later: &Value) {
-    match (earlier, later) {
-        (Value::Object(earlier), Value::Object(later)) => {
-            later.iter().for_each(|(key, value)| overlay(earlier.entry(key).or_insert(Value::Null), value));
-        }
-        (earlier, later) => *earlier = later.clone(),
+pub(super) fn scenario(shared: &Shared, id: &str) -> Result<String, String> {
+    let id = &shared.backend.named(id)?.id;
+    let mut snapshot = shared.snapshot(None)?;
+    snapshot.holds = Some(Extent::Part);
+    let mut left_out = reach::narrow(&shared.backend, &mut snapshot, id)?;
+    // Reading the projects runs what has come due, which can fire faults, so they are read second.
+    snapshot.faults = faults(shared, &snapshot, &mut left_out);
+    let draft = Draft {
+        settings: settings(shared, &snapshot, id),
+        faults: snapshot.faults.iter().map(|saved| (saved.fault.clone(), String::new())).collect(),
+        ..Draft::default()
+    };
+    let mut cuts = bulk::CUTS.iter();
+    loop {
+        let cause = match text(&draft, &snapshot, &left_out) {
+            Ok(text) => return Ok(text),
+            Err(cause) => cause,
+        };
+        let Some(omission) = cuts.find_map(|cut| cut(&mut snapshot)) else {
+            return Err(format!("cannot export `{id}`: {cause}; `fauxzone state save` takes a project of any size"));
+        };
+        left_out.push(format!("{omission}, for want of room"));
     }
 }
 
-fn in_force(FaultStatus { mut fault, fired, .. }: FaultStatus) -> (Value, String) {
-    fault.put("optional", true);
-    for room in ["with.room", "shortage.room"].into_iter().filter(|_| fired > 0) {
-        fault.find_mut(room).into_iter().for_each(|room| *room = 0.into());
-    }
-    (
-        fault,
-        if fired > 0 {
-            format!("This had fired {fired} times. Its counts and times start afresh.")
-        } else {
-            String::new()
-        },
-    )
+fn settings(shared: &Shared, snapshot: &Snapshot, id: &str) -> Vec<(&'static str, Value)> {
+    let world = &shared.backend.world;
+    let timing = Some(world.timing()).filter(|timing| *timing != Timing::default());
+    let mut names = snapshot.projects.values().flat_map(|project| project.resources.keys());
+    let has_kubernetes = shared.kubernetes.is_some() && names.any(|name| name.collection() == "clusters");
+    vec![
+        ("description", json!("A saved project.")),
+        ("project", json!(id)),
+        ("seed", json!(world.seed)),
+        // A clock that was given a start stands still under instant timing.
+        ("start", json!(shared.options.settings.start.map(|_| snapshot.clock))),
+        ("timing", json!(timing.map(TimingChange::from))),
+        ("strict", json!(world.is_strict.then_some(true))),
+        ("kubernetes", json!(has_kubernetes.then_some(true))),
+    ]
 }
 
-/// Resources are made before faults are in place. So a group that is short of members is saved with those that it has,
-/// and comes with a rule that then grows it.
-fn stored(tx: &Tx) -> (Vec<Existing>, Vec<(Value, String)>) {
-    let (mut resources, mut resizes) = (Vec::new(), Vec::new());
-    for (name, record) in tx.scan("", "") {
-        if name.is_private() || name.collection() == "operations" || getter(name).is_none() {
+/// The faults that can act in the snapshot's projects, with what they have done there.
+fn faults(shared: &Shared, snapshot: &Snapshot, left_out: &mut Vec<String>) -> Vec<SavedFault> {
+    let is_inside = |name: &str| snapshot.projects.contains_key(name.project()) || name.project() == ORGANIZATION;
+    let mut faults = Vec::new();
+    for fault in shared.backend.faults.tracked() {
+        if !fault.bears_on(ORGANIZATION) && !snapshot.projects.keys().any(|id| fault.bears_on(id)) {
             continue;
         }
-        let (mut fields, mut census) = (record.document(), Census::default());
-        if name.collection() == "instanceGroupManagers" && census.count(tx, name).is_ok() && census.failed > 0 {
-            let size = fields.int("targetSize").unwrap_or_default();
-            fields.put("targetSize", (size - census.failed).max(0));
-            let resize =
-                json!({"optional": true, "when": {"resource": name}, "mutate": {"merge": {"targetSize": size}}});
-            resizes.push((resize, "This group could not make all its members.".into()));
+        let mut saved = fault.save();
+        // The scenario has no steps to make it fire.
+        saved.fault.put("optional", true);
+        for rule in &mut saved.rules {
+            rule.effects.retain(|effect| is_inside(&effect.resource));
+            rule.calls.retain(|call| is_inside(&call.resource));
         }
-        let owner = record.owner.as_deref().filter(|owner| getter(owner).is_some()).map(String::from);
-        let mut resource = Existing { name: name.to_string(), owner, fields, is_partial: false };
-        draft::shorten(&mut resource, true);
-        resources.push(resource);
+        if fault.has_room() {
+            let outcome = settle_room(&mut saved);
+            let label = &fault.label;
+            left_out.push(format!("how much of its `room` the fault `{label}` has left in each place: {outcome}"));
+        }
+        faults.push(saved);
     }
-    // A cluster lists its pools in the order in which they were made.
-    resources.sort_by_key(|resource| (resource.rank(), tx.record(&resource.name).map(|record| record.incarnation)));
-    (resources, resizes)
+    for removed in shared.backend.faults.removed() {
+        if removed.effects.iter().any(|effect| is_inside(&effect.resource)) {
+            left_out.push(format!("the account of the removed fault `{}`; what it changed is saved", removed.label));
+        }
+    }
+    faults
 }
 
-fn deleted_defaults(id: &str, resources: &[Existing]) -> Result<Vec<String>, String> {
-    let fresh = Backend::new(Settings::default());
-    let project = fresh.world.project(id).ok_or("cannot make a project")?;
-    let names = fresh.inspect(&project, |tx| stored(tx).0)?.into_iter().map(|resource| resource.name);
-    // Routes have drawn names, and go with their network.
-    Ok(names.filter(|name| name.collection() != "routes" && resources.iter().all(|it| it.name != *name)).collect())
+/// A `room` counts from what is in use when its shortage is loaded. Says what that makes of it.
+fn settle_room(shortage: &mut SavedFault) -> &'static str {
+    if shortage.rules.iter().all(|rule| rule.fired == 0) {
+        return "it has all of it again";
+    }
+    for path in ["with.room", "shortage.room"] {
+        if let Some(room) = shortage.fault.find_mut(path) {
+            *room = 0.into();
+        }
+    }
+    "it has run out, so it is saved with none"
+}
+
+/// The file, unless it could not be read again.
+fn text(draft: &Draft, snapshot: &Snapshot, left_out: &[String]) -> Result<String, String> {
+    if snapshot.document_bytes() > draft::MOST_BYTES {
+        return Err(format!("the scenario is larger than the limit of {} MiB", draft::MOST_BYTES >> 20));
+    }
+    let mut text = String::new();
+    if !left_out.is_empty() {
+        yaml::comment(&mut text, 0, "Left out:");
+    }
+    for omission in left_out {
+        yaml::comment(&mut text, 0, &format!("  - {omission}"));
+    }
+    text += &draft.text();
+    text.push('\n');
+    let value = serde_json::to_value(snapshot).map_err(|error| error.to_string())?;
+    if snapshot.document_bytes() > READABLE_BYTES {
+        yaml::dense_entry(&mut text, 0, "snapshot", &value, LEVELS_ABOVE_RESOURCES);
+    } else {
+        yaml::entry(&mut text, 0, "snapshot", &value);
+    }
+    draft::check_text(&text)?;
+    Ok(text)
 }

@@ -2,13 +2,14 @@
 //! carries the control API.
 
 pub(crate) mod access;
+pub(crate) mod applied;
 pub(crate) mod backend;
 mod batch;
 mod connection;
 mod console;
 pub(crate) mod control;
 pub(crate) mod descriptors;
-mod export;
+pub(crate) mod export;
 mod front;
 mod go_modules;
 mod grpc;
@@ -32,9 +33,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytes::Bytes;
+use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 
 use crate::world::{Settings, Snapshot};
+use applied::Applied;
 use backend::Backend;
 use journal::{Entry, Journal};
 use kubernetes::{Kubernetes, Programs};
@@ -116,12 +119,13 @@ pub(crate) struct Shared {
     pub url: String,
     /// The project that the metadata server is in: that of the first client to be set up, if any is.
     pub home_project: OnceLock<String>,
+    pub applied: Mutex<Applied>,
     /// Tells this run from others on the same port.
     started: jiff::Timestamp,
     options: Options,
     authority: tls::Authority,
     kubernetes: Option<Kubernetes>,
-    /// Counts the changes that neither the world nor the journal shows.
+    /// Counts the changes that the world does not show: those of the control API, and to Kubernetes objects.
     control_writes: AtomicU64,
     client_files: OnceLock<Result<tempfile::TempDir, String>>,
 }
@@ -137,6 +141,9 @@ impl Shared {
     fn record(&self, call: Call, response: &backend::Response) {
         if let Some(unserved) = &self.options.unserved {
             unserved.answered(&call, response);
+        }
+        if !call.verb.is_safe() && response.trace.method.is_some_and(|method| method.starts_with("kubernetes.")) {
+            self.control_writes.fetch_add(1, Ordering::Release);
         }
         self.journal.record(Entry::new(call, response));
     }
@@ -156,9 +163,13 @@ impl Shared {
         Ok(snapshot)
     }
 
+    pub(crate) fn warn(&self, warning: &str) {
+        (self.options.warn)(warning);
+    }
+
     /// A number that moves whenever the state may have changed.
     fn activity(&self) -> u64 {
-        self.backend.world.generation() + self.journal.last() + self.control_writes.load(Ordering::Acquire)
+        self.backend.world.generation() + self.control_writes.load(Ordering::Acquire)
     }
 }
 
@@ -195,6 +206,7 @@ impl Server {
             options,
             authority: tls::Authority::default(),
             control_writes: AtomicU64::new(0),
+            applied: Mutex::default(),
             client_files: OnceLock::new(),
         };
         Ok(Server { shared: Arc::new(shared), listener: Some(listener), accepting: None })

@@ -9,6 +9,8 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::Shared;
+use super::applied::Applied;
+use super::backend::read_snapshot;
 use crate::files;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
@@ -21,6 +23,8 @@ pub(crate) struct StateFile {
     shared: Arc<Shared>,
     /// Whether the state came from the file.
     pub loaded: bool,
+    /// The emulator's activity when its state was last the same as the file's.
+    saved: Option<u64>,
     _lock: File,
 }
 
@@ -41,7 +45,7 @@ impl StateFile {
             return Err(format!("another emulator is using the state file {name}"));
         }
         let loaded = match fs::read(path) {
-            Ok(json) => shared.backend.restore(&json, None).map(|()| true),
+            Ok(json) => load(&shared, &json).map(|()| true),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
             Err(error) => Err(error.to_string()),
         };
@@ -49,11 +53,14 @@ impl StateFile {
             format!("cannot load the state file {name}: {cause}\nThe file is unchanged. Move it away to start afresh.")
         })?;
         remove_drafts(path);
-        Ok(StateFile { path: path.to_owned(), shared, loaded, _lock: lock })
+        let saved = loaded.then(|| shared.activity());
+        Ok(StateFile { path: path.to_owned(), shared, loaded, saved, _lock: lock })
     }
 
     fn save(&self) -> Result<(), String> {
-        serde_json::to_vec(&self.shared.snapshot(None)?)
+        let mut snapshot = self.shared.snapshot(None)?;
+        self.shared.applied.lock().save(&mut snapshot);
+        serde_json::to_vec(&snapshot)
             .map_err(std::io::Error::from)
             .and_then(|json| files::write_atomically(&self.path, &json))
             .map_err(|error| format!("cannot save the state to {}: {error}", self.path.display()))
@@ -63,7 +70,7 @@ impl StateFile {
     pub(crate) fn keep_current(self, warn: fn(&str)) -> Saver {
         let (stop, stopping) = mpsc::channel();
         let thread = std::thread::spawn(move || {
-            let mut saved = if self.loaded { Some(0) } else { None };
+            let mut saved = self.saved;
             let (mut failing, mut pause) = (false, SHORTEST_PAUSE);
             while stopping.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let (activity, started) = (Some(self.shared.activity()), Instant::now());
@@ -81,6 +88,12 @@ impl StateFile {
         });
         Saver { stop, thread }
     }
+}
+
+fn load(shared: &Shared, json: &[u8]) -> Result<(), String> {
+    let mut snapshot = read_snapshot(json)?;
+    *shared.applied.lock() = Applied::take_from(&mut snapshot);
+    shared.backend.load(snapshot, None)
 }
 
 /// Removes what a kill in the middle of a save left behind.

@@ -25,6 +25,7 @@ pub(crate) use apis::service_usage::check_enabled;
 pub(crate) use compute::groups::Census;
 pub(crate) use compute::kinds::needs::is_counted;
 pub(crate) use compute::kinds::quotas::regional as quotas;
+pub(crate) use compute::kinds::shared_vpc::host_of;
 pub(crate) use compute::relocation::relocated;
 pub(crate) use container::name_in_link;
 

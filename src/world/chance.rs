@@ -1,5 +1,6 @@
 //! The seeded generator behind every id, name suffix and probability.
 
+use super::snapshot::SavedChance;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -57,6 +58,20 @@ impl Chance {
     pub fn suffix(&mut self) -> String {
         const LETTERS: &[u8; 30] = b"0123456789bcdfghjklmnpqrstvwxz";
         self.bytes::<4>().iter().map(|byte| char::from(LETTERS[usize::from(*byte) % LETTERS.len()])).collect()
+    }
+}
+
+impl From<&Chance> for SavedChance {
+    fn from(chance: &Chance) -> Self {
+        SavedChance { seed: chance.0.get_seed(), drawn: chance.position() }
+    }
+}
+
+impl From<&SavedChance> for Chance {
+    fn from(saved: &SavedChance) -> Self {
+        let mut chance = Chance(ChaCha8Rng::from_seed(saved.seed));
+        chance.seek(saved.drawn);
+        chance
     }
 }
 

@@ -55,8 +55,6 @@ pub(crate) struct World {
     pub seed: u64,
     /// Whether what a project lacks is refused, as well as what is wrong in every project.
     pub is_strict: bool,
-    /// When the clock started. What a project comes with dates from then, whenever the project is first used.
-    pub epoch: Timestamp,
     /// Whether a fault or a snapshot has written documents, which may then be anything.
     pub is_tampered: AtomicBool,
     links: RwLock<Links>,
@@ -65,6 +63,7 @@ pub(crate) struct World {
     ids_by_number: DashMap<u64, Arc<str>>,
     /// How many resources all projects hold together.
     resources: Arc<AtomicUsize>,
+    epoch: RwLock<Timestamp>,
     clock: RwLock<Clock>,
     timing: RwLock<Arc<Timing>>,
     catalogue: RwLock<Arc<Catalogue>>,
@@ -76,7 +75,7 @@ impl World {
         Self {
             seed: settings.seed,
             is_strict: settings.is_strict,
-            epoch: clock.now(),
+            epoch: RwLock::new(clock.now()),
             is_tampered: AtomicBool::new(false),
             links: RwLock::default(),
             generation: AtomicU64::new(0),
@@ -91,6 +90,11 @@ impl World {
 
     pub fn now(&self) -> Timestamp {
         self.clock.read().now()
+    }
+
+    /// When the clock started. What a project comes with dates from then, whenever the project is first used.
+    pub fn epoch(&self) -> Timestamp {
+        *self.epoch.read()
     }
 
     pub fn advance(&self, by: SignedDuration) -> Result<(), String> {
@@ -194,4 +198,9 @@ impl World {
 pub(crate) fn project_number(id: &str) -> u64 {
     const SMALLEST: u64 = 100_000_000_000;
     id.parse().unwrap_or_else(|_| SMALLEST + u64::from_be_bytes(digest(id.as_bytes())) % (9 * SMALLEST))
+}
+
+/// Whether a user's text is a project's id or its number.
+pub(crate) fn is_named(id: &str, text: &str) -> bool {
+    id == text || project_number(id).to_string() == text
 }

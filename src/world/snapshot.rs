@@ -1,8 +1,12 @@
 //! Saving the state, and putting a saved one in its place.
 
 mod format;
+mod parts;
 
-pub(crate) use format::{SavedProject, SavedResource, Snapshot};
+pub(crate) use format::{
+    Extent, SavedCall, SavedChance, SavedEffect, SavedFault, SavedProject, SavedResource, SavedRule, SavedTurn,
+    Snapshot,
+};
 
 use super::{
     Action, Catalogue, Edit, Event, Failure, MAX_PROJECTS, MAX_RESOURCES, Mark, Name, Project, Record, Step, Task,
@@ -23,18 +27,21 @@ pub(crate) type Indexer = fn(&Catalogue, &str, &str, &Value) -> Option<(&'static
 pub(crate) const LARGEST_NUMBER: u64 = (1 << 53) - 1;
 
 impl World {
-    pub fn snapshot(&self, projects: BTreeMap<Arc<str>, SavedProject>) -> Snapshot {
-        Snapshot { version: VERSION, clock: self.now(), catalogue: self.catalogue().patches.clone(), projects }
+    pub fn snapshot(&self, projects: BTreeMap<Arc<str>, SavedProject>, holds: Extent) -> Snapshot {
+        Snapshot {
+            version: VERSION,
+            clock: self.now(),
+            epoch: Some(self.epoch()),
+            catalogue: self.catalogue().patches.clone(),
+            projects,
+            holds: Some(holds),
+            faults: Vec::new(),
+            applied: None,
+        }
     }
 
-    /// Replaces one project, or the whole state.
-    pub fn restore(&self, mut snapshot: Snapshot, only: Option<&str>, index: Indexer) -> Result<(), String> {
-        if let Some(only) = only {
-            snapshot.projects.retain(|id, _| &**id == only);
-            if snapshot.projects.is_empty() {
-                return Err(format!("the snapshot has no project `{only}`"));
-            }
-        }
+    /// Replaces the whole state, or only the projects that the snapshot has.
+    pub fn restore(&self, snapshot: Snapshot, replaced: Extent, index: Indexer) -> Result<(), String> {
         let resources: usize = snapshot.projects.values().map(|project| project.resources.len()).sum();
         if snapshot.projects.len() > MAX_PROJECTS || resources > MAX_RESOURCES {
             return Err(format!("the snapshot has over {MAX_PROJECTS} projects or {MAX_RESOURCES} resources"));
@@ -43,7 +50,10 @@ impl World {
         let loaded = snapshot.projects.into_iter().map(|(id, saved)| self.load(&id, saved, &catalogue, index));
         let projects: Vec<_> = loaded.collect::<Result<_, _>>()?;
         self.is_tampered.store(true, Ordering::Relaxed);
-        self.reset(only);
+        match replaced {
+            Extent::All => self.reset(None),
+            Extent::Part => projects.iter().for_each(|(project, _)| self.reset(Some(&project.id))),
+        }
         for (project, _) in &projects {
             self.ids_by_number.insert(project.number, project.id.clone());
             self.projects.insert(project.id.clone(), project.clone());
@@ -52,9 +62,12 @@ impl World {
             let others = mentioned.iter().filter(|id| **id != *project.id && !catalogue.images.contains_key(*id));
             others.for_each(|id| self.link(&project.id, id));
         }
-        if only.is_none() {
+        if replaced == Extent::All {
             *self.catalogue.write() = catalogue;
             self.clock.write().set(snapshot.clock);
+            if let Some(epoch) = snapshot.epoch {
+                *self.epoch.write() = epoch;
+            }
         }
         self.touch();
         Ok(())

@@ -1,5 +1,10 @@
 //! Saving, loading and resetting the state.
 
+mod every_kind;
+mod export;
+mod restarts;
+mod scope;
+
 use std::os::unix::fs::symlink;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

@@ -115,3 +115,35 @@ fn the_plan_is_empty_after_a_kill_and_a_restart() -> Result<()> {
     assert!(planned.status.success(), "{planned:?}");
     Ok(())
 }
+
+#[test]
+fn the_platform_plans_empty_on_its_export() -> Result<()> {
+    let copy = tempfile::tempdir()?;
+    copy_example("platform", copy.path())?;
+    let exec = |options: &[&str], script| {
+        let mut exec = command("fauxzone", copy.path(), Toolchain::default().pinned_or_local()?)?;
+        capture(exec.arg("exec").args(options).args(["--", "sh", "-ec", script]))
+    };
+    exec(&[], "terraform init; terraform apply -auto-approve; fauxzone state export saved.yaml")?;
+    assert!(!fs::read_to_string(copy.path().join("saved.yaml"))?.contains("# Left out:"));
+    let script = "terraform plan -detailed-exitcode -no-color; terraform destroy -auto-approve -no-color";
+    let output = exec(&["--scenario", "saved.yaml"], script)?;
+    assert_contains(&output, "No changes.");
+    assert_contains(&output, "Destroy complete!");
+    Ok(())
+}
+
+#[test]
+fn a_cluster_serves_its_workloads_from_its_export() -> Result<()> {
+    let copy = tempfile::tempdir()?;
+    copy_example("gke-workloads", copy.path())?;
+    let exec = |options: &[&str], script| {
+        let mut exec = command("fauxzone", copy.path(), Toolchain::with_kubernetes()?)?;
+        capture(exec.arg("exec").args(options).args(["--", "sh", "-ec", script]).env("TMPDIR", copy.path()))
+    };
+    exec(&["--kubernetes"], "terraform init; terraform apply -auto-approve; fauxzone state export saved.yaml")?;
+    let script =
+        "terraform plan -detailed-exitcode; gcloud container clusters get-credentials prod; kubectl get pods -n shop";
+    assert_contains(&exec(&["--scenario", "saved.yaml"], script)?, "database-0");
+    Ok(())
+}

@@ -2,14 +2,31 @@
 
 use super::Backend;
 use super::timeline::aside;
-use crate::faults::{Decisions, FaultStatus, Problem};
+use crate::faults::{Decisions, FaultStatus, Past, Problem, Tracked};
 use crate::services::{self, Tx, operations};
 use crate::spec;
-use crate::world::{Glob, Project, Snapshot, Timing};
+use crate::world::snapshot::Extent;
+use crate::world::{Glob, ORGANIZATION, Project, Snapshot, Timing, is_named, is_project_id};
 use jiff::SignedDuration;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// Reads a snapshot of any version.
+pub(crate) fn read_snapshot(json: &[u8]) -> Result<Snapshot, String> {
+    let mut snapshot = Snapshot::parse(json)?;
+    services::upgrade(&mut snapshot);
+    Ok(snapshot)
+}
+
+/// An empty id, as from an unset variable, would stand for the organization and its buckets.
+fn check_id(id: &str) -> Result<(), String> {
+    match id {
+        ORGANIZATION => Err("the project is empty; give its id or number".into()),
+        _ if !is_project_id(id) => Err(format!("`{id}` is not a project's id or number")),
+        _ => Ok(()),
+    }
+}
 
 impl Backend {
     /// Does `work` in a project as it is by now. That finishes what has come due, as any later look would.
@@ -28,20 +45,30 @@ impl Backend {
 
     /// Adds a fault, and at once carries out those of its rules that need no call. If that fails, nothing has changed.
     pub fn add_fault(&self, fault: &Value) -> Result<FaultStatus, Problem> {
+        self.add_fault_after(fault, Past::None).map(|(status, _)| status)
+    }
+
+    /// The same, for a fault that may have been in force in the state before that was saved.
+    pub fn add_fault_after(&self, fault: &Value, past: Past) -> Result<(FaultStatus, Tracked), Problem> {
         aside(|| {
-            let fault = self.faults.prepare(&self.world, fault)?;
+            let mut fault = self.faults.prepare(&self.world, fault)?;
             if fault.has_obstacle() {
                 // What was due before it came does not meet it.
                 self.each_project(|tx| fault.note_usage(tx));
             }
             let projects = fault.projects(&self.world);
-            if !projects.is_empty() {
+            if matches!(past, Past::None) && !projects.is_empty() {
                 let applied = self.transact(&projects, |tx| fault.apply(tx, &projects)).and_then(|applied| applied);
                 applied.map_err(|error| Problem::new(format!("could not be applied: {}", error.message)))?;
             }
-            let status = self.faults.install(fault.applied(), self.world.now());
+            fault = match past {
+                Past::None | Past::Unrecorded => fault.applied(),
+                Past::Saved(saved) => fault.resumed(&saved),
+            };
+            let tracked = fault.track();
+            let status = self.faults.install(fault, self.world.now());
             self.world.touch();
-            Ok(status)
+            Ok((status, tracked))
         })
     }
 
@@ -119,9 +146,18 @@ impl Backend {
         Ok(found)
     }
 
+    /// The project that a user has named by its id or number, which must have been used.
+    pub fn named(&self, id: &str) -> Result<Arc<Project>, String> {
+        check_id(id)?;
+        let project = self.world.find(id).filter(|project| project.size() > 0);
+        project.ok_or_else(|| format!("there is no project `{id}`"))
+    }
+
     pub fn snapshot(&self, only: Option<&str>) -> Result<Snapshot, String> {
-        let mut projects = self.world.projects();
-        projects.retain(|project| only.is_none_or(|only| only == &*project.id));
+        let (projects, holds) = match only {
+            Some(id) => (vec![self.named(id)?], Extent::Part),
+            None => (self.world.projects(), Extent::All),
+        };
         let mut saved = BTreeMap::new();
         for project in projects {
             if saved.contains_key(&project.id) {
@@ -140,23 +176,63 @@ impl Backend {
             });
             saved.extend(likenesses.map_err(|error| error.message)?.into_iter().map(|(id, it)| (id, it.save())));
         }
-        Ok(self.world.snapshot(saved))
+        Ok(self.world.snapshot(saved, holds))
     }
 
     /// An operation that was saved while a fault held it stays held until [`Self::resume`].
     pub fn restore(&self, json: &[u8], project: Option<&str>) -> Result<(), String> {
-        let mut snapshot = Snapshot::parse(json)?;
-        services::upgrade(&mut snapshot);
+        self.load(read_snapshot(json)?, project)
+    }
+
+    /// Replaces what the snapshot is of, or only one of its projects.
+    pub fn load(&self, mut snapshot: Snapshot, project: Option<&str>) -> Result<(), String> {
+        let replaced = match project {
+            Some(wanted) => {
+                check_id(wanted)?;
+                snapshot.projects.retain(|id, _| is_named(id, wanted));
+                if snapshot.projects.is_empty() {
+                    return Err(format!("the snapshot has no project `{wanted}`"));
+                }
+                Extent::Part
+            }
+            None => self.replaced_by(&snapshot)?,
+        };
+        let ids: Vec<_> = snapshot.projects.keys().cloned().collect();
         self.keep_appointments();
-        aside(|| self.world.restore(snapshot, project, services::index))?;
-        self.faults.forget_effects(project);
+        aside(|| self.world.restore(snapshot, replaced, services::index))?;
+        match replaced {
+            Extent::All => self.faults.forget_effects(None),
+            Extent::Part => ids.iter().for_each(|id| self.faults.forget_effects(Some(id))),
+        }
         Ok(())
     }
 
-    pub fn reset(&self, project: Option<&str>) {
+    /// A snapshot of a part leaves the rest alone. Where there is no rest, it brings its clock and catalogue too.
+    fn replaced_by(&self, snapshot: &Snapshot) -> Result<Extent, String> {
+        let has_others = self.world.projects().iter().any(|project| !snapshot.projects.contains_key(&project.id));
+        let could_be_part = snapshot.projects.len() <= 1 && !snapshot.projects.contains_key(ORGANIZATION);
+        match snapshot.holds {
+            Some(Extent::Part) if has_others => Ok(Extent::Part),
+            None if has_others && could_be_part => {
+                Err("this snapshot does not say whether it is of one project or of everything, and the emulator holds \
+                     other data; name the project to replace only that, or reset the emulator first"
+                    .into())
+            }
+            _ => Ok(Extent::All),
+        }
+    }
+
+    /// An id that has not been used is as good as reset. A number can only be that of a project which exists.
+    pub fn reset(&self, project: Option<&str>) -> Result<(), String> {
+        let id = match project {
+            Some(number) if number.parse::<u64>().is_ok() => Some(self.named(number)?.id.clone()),
+            Some(id) => check_id(id).map(|()| Some(id.into()))?,
+            None => None,
+        };
         self.keep_appointments();
-        aside(|| self.world.reset(project));
-        self.faults.forget_effects(project);
+        aside(|| self.world.reset(id.as_deref()));
+        self.faults.forget_effects(id.as_deref());
+        Ok(())
     }
 
     pub fn patch_catalogue(&self, patch: &Value) -> Result<(), String> {

@@ -251,7 +251,7 @@ pub(super) async fn scenario(
     Params(query): Params<ProjectQuery>,
 ) -> Result<Response, Failure> {
     let project = query.project.or(shared.home_project.get().cloned()).unwrap_or(DEFAULT_PROJECT.into());
-    aside(move || Ok(typed("application/yaml", export::scenario(&shared.backend, &project)?))).await
+    aside(move || Ok(typed("application/yaml", export::scenario(&shared, &project)?))).await
 }
 
 pub(super) async fn load(
@@ -281,7 +281,7 @@ pub(super) async fn reset(
             shared.backend.clear_faults();
             shared.journal.clear();
         }
-        shared.backend.reset(query.project.as_deref());
+        shared.backend.reset(query.project.as_deref())?;
         Ok(StatusCode::NO_CONTENT)
     })
     .await

@@ -102,7 +102,7 @@ pub(super) fn organization(tx: &mut Tx, call: &Call) -> Result<Value> {
         return Err(Folders.missing(&call.resource));
     }
     if call.action() == "get" {
-        let created = format!("{:.3}", tx.world.epoch);
+        let created = format!("{:.3}", tx.world.epoch());
         return Ok(json!({
             "createTime": created,
             "creationTime": created,

@@ -98,7 +98,7 @@ impl<'a> Tx<'a> {
             return Ok(());
         }
         let now = self.now;
-        self.now = now.min(self.world.epoch);
+        self.now = now.min(self.world.epoch());
         let seeded = self.atomically(|tx| tx.services.iter().try_for_each(|service| service.seed(tx)));
         self.now = now;
         seeded

@@ -1,12 +1,13 @@
 //! The saved form of the state. Every later release must read it, so no type here is a live one.
 //!
 //! Version 1 lacks each `api`, `incarnation`, `heldBy` and `waits`, and some of what services keep has another shape there.
+//! Early files of version 2 lack `epoch`, `holds`, `faults` and `applied`.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(super) const VERSION: u64 = 2;
@@ -16,12 +17,31 @@ pub(super) const VERSION: u64 = 2;
 pub(crate) struct Snapshot {
     pub version: u64,
     pub clock: Timestamp,
+    /// When the clock started.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub epoch: Option<Timestamp>,
     /// The changes made to the built-in catalogue, in order.
     pub catalogue: Vec<Value>,
     pub projects: BTreeMap<Arc<str>, SavedProject>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub holds: Option<Extent>,
+    /// How far faults have got. None of them is put in force by being here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<SavedFault>,
+    /// In a state file, a digest of each part of a scenario that has been applied to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub applied: Option<BTreeSet<String>>,
 }
 
-#[derive(Deserialize, Serialize)]
+/// How much of an emulator's state a snapshot has.
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Extent {
+    All,
+    Part,
+}
+
+#[derive(Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SavedProject {
     /// The position of the project's random generator.
@@ -124,6 +144,74 @@ pub(crate) struct SavedFailure {
     pub status: u16,
     pub code: String,
     pub message: String,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedFault {
+    /// As it was given. The rest is for a fault that is given in the same words.
+    pub fault: Value,
+    /// What the operations that it holds have as their `heldBy`.
+    pub key: u64,
+    pub added: Timestamp,
+    pub rules: Vec<SavedRule>,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct SavedRule {
+    pub matched: u64,
+    pub fired: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_fired: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opened: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub closed: Option<Timestamp>,
+    /// The turn that a rule which needs no call has yet to take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<SavedTurn>,
+    /// The generator of a rule that has a probability.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chance: Option<SavedChance>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<SavedEffect>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<SavedCall>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) enum SavedTurn {
+    Waiting,
+    Due { time: Timestamp, projects: BTreeSet<Arc<str>> },
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedChance {
+    pub seed: [u8; 32],
+    pub drawn: u64,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedEffect {
+    pub resource: String,
+    pub deed: String,
+    /// Each has a `path`, and a `before` and an `after` where the field was there.
+    pub differences: Vec<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub incarnation: Option<u64>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedCall {
+    pub method: String,
+    pub resource: String,
 }
 
 impl Snapshot {

@@ -6,7 +6,7 @@ use std::io::Read;
 use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 use serde_json::{Number, Value};
 
-use crate::draft::MOST_BYTES;
+use super::MOST_BYTES;
 use crate::faults::Problem;
 
 const MOST_DEPTH: usize = 64;
@@ -254,6 +254,8 @@ fn plain(text: &str, numeric: bool) -> Value {
         "false" | "False" | "FALSE" => false.into(),
         _ => (text.parse::<Number>().ok())
             .filter(|number| text.starts_with("0.") || number.to_string() == text)
+            // That parser can be out in the last digit.
+            .or_else(|| text.parse().ok().and_then(Number::from_f64).filter(|number| number.to_string() == text))
             .or_else(|| text.parse().ok().filter(|_| numeric).and_then(Number::from_f64))
             .map_or_else(|| text.into(), Value::Number),
     }
