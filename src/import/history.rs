@@ -69,6 +69,13 @@ impl Entry {
     }
 }
 
+/// A read that was answered before the command had changed anything.
+pub(super) struct Reading {
+    pub request: Request,
+    /// The fields of the reply that were lists with something in them.
+    pub lists: Vec<String>,
+}
+
 /// The calls of one method on one resource.
 #[derive(Default)]
 struct Series {
@@ -81,6 +88,8 @@ struct Series {
 pub(super) struct History {
     pub ledger: Ledger,
     pub entries: Vec<Entry>,
+    /// The first at each path.
+    pub readings: BTreeMap<String, Reading>,
     /// The size of a page, for each method whose list had more than one.
     pub pages: BTreeMap<&'static str, usize>,
     /// What GKE said that it offers.
@@ -132,7 +141,11 @@ impl History {
                 series.unrecovered.drain(..).for_each(|at| self.entries[at].recovered = true);
                 if is_read(call) {
                     series.successes += 1;
-                    return self.read(call, reply);
+                    self.read(call, reply);
+                    if self.writes.is_empty() && !is_poll(call) {
+                        self.keep_reading(request, reply);
+                    }
+                    return;
                 }
                 self.write(call, reply);
             }
@@ -194,6 +207,18 @@ impl History {
             series.unrecovered.push(self.entries.len());
         }
         self.entries.push(entry);
+    }
+
+    fn keep_reading(&mut self, request: Request, reply: &Reply) {
+        let path = request.target.split('?').next().unwrap_or_default();
+        if self.readings.contains_key(path) {
+            return;
+        }
+        let lists = reply.body.entries("").filter(|(_, value)| !value.list("").is_empty());
+        let lists: Vec<_> = lists.map(|(field, _)| field.clone()).collect();
+        let body = request.call.as_ref().map_or(0, |call| super::ledger::size(&call.body));
+        self.bytes += 500 + request.target.len() + body + lists.iter().map(String::len).sum::<usize>();
+        self.readings.insert(path.into(), Reading { request, lists });
     }
 
     /// Notes a write that was accepted, and is about to become the next entry.

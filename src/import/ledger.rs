@@ -8,7 +8,7 @@ use super::exchange::is_create;
 use super::history::Entry;
 use super::sights::{Sight, spell_as_stored};
 use crate::services::Call;
-use crate::services::adoption::getter;
+use crate::services::adoption::{getter, name_by_id};
 use crate::world::{Json, Name};
 
 #[derive(Clone)]
@@ -229,6 +229,7 @@ impl Ledger {
         // A pool that answered cannot outlive a cluster that then did not.
         let is_absent = |name: &str| start.absent.contains(name);
         start.seen.retain(|sight| !is_absent(&sight.name) && !cluster_of(&sight.name).is_some_and(is_absent));
+        name_by_id(start.seen.iter_mut().map(|sight| &mut sight.name));
         start
     }
 }

@@ -68,6 +68,7 @@ pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Impor
         resources: cloud.resources.iter().map(|it| (it.clone(), cloud.reason(it).unwrap_or_default())).collect(),
     };
     let scenario = draft.text();
+    draft::check_text(&scenario)?;
     if !anonymise {
         return Ok(Imported { scenario, report: report.text().into() });
     }

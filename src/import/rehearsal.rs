@@ -1,18 +1,18 @@
 //! Repeats the log's last command against a private emulator. Only what that answers differently becomes a fault, so
 //! an error that follows from the resources, or from the request, goes away for a client that avoids its cause.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
 use super::difference::Comparison;
 use super::exchange::{Request, is_create, is_poll, is_read};
-use super::history::{Entry, History};
+use super::history::{Entry, History, Reading};
 use super::ledger::Start;
 use super::rules::{self, short};
 use super::sights::{Sight, spell_as_stored};
 use crate::server::backend::{self, Backend};
-use crate::world::Json;
+use crate::world::{Json, Name};
 
 /// Two messages that agree this far are about the same thing. What follows has generated names and numbers.
 const SAME_CHARS: usize = 60;
@@ -49,6 +49,7 @@ pub(super) async fn rehearse<'a>(backend: &'a Backend, start: &'a Start, history
     let (changed, astray, faults, oddities, shortfalls) = Default::default();
     let mut rehearsal = Rehearsal { backend, start, changed, astray, faults, oddities, shortfalls };
     rehearsal.resources().await;
+    rehearsal.readings(&history.readings).await;
     rehearsal.keep_at_most(MOST_FAULTS / 2);
     // The next call of the same method on the same resource, for each entry.
     let (mut later, mut next) = (HashMap::new(), Vec::new());
@@ -147,6 +148,13 @@ impl Rehearsal<'_> {
             }
         }
         for sight in &self.start.seen {
+            if sight.api.name == "secretmanager" && sight.name.collection() == "versions" {
+                self.shortfalls.push(format!("the payload of {}, which reads REDACTED", sight.name));
+            }
+            if let Ok(number) = sight.name.project().parse::<u64>() {
+                self.shortfalls
+                    .push(format!("which project has the number {number}; what was read by it stands apart"));
+            }
             let Some(view) = self.compare(sight, false).await else {
                 self.shortfalls.push(format!("fauxzone does not serve {}", sight.name));
                 continue;
@@ -159,6 +167,24 @@ impl Rehearsal<'_> {
         for (name, method) in &self.start.made {
             let fault = json!({"when": {"method": method, "resource": name, "times": 1}, "mutate": {"delete": true}});
             self.add(fault, format!("the log makes {}, so it gives way when it is made again", short(name)));
+        }
+    }
+
+    /// Names what the command read, and the scenario lacks.
+    async fn readings(&mut self, readings: &BTreeMap<String, Reading>) {
+        let compared: HashSet<_> = self.start.seen.iter().map(|sight| &sight.name).collect();
+        for (path, Reading { request, lists }) in readings {
+            let Some(call) = &request.call else { continue };
+            let is_gone = self.start.absent.contains(&call.resource);
+            if is_gone || (call.action() == "get" && compared.contains(&call.resource)) {
+                continue;
+            }
+            let (status, reply) = self.send(request, &call.body).await;
+            if status >= 400 {
+                self.shortfalls.push(format!("{path}, to which fauxzone answers {status}"));
+            } else if let Some(field) = lists.iter().find(|field| reply.list(field).is_empty()) {
+                self.shortfalls.push(format!("the {field} in the reply to {path}"));
+            }
         }
     }
 

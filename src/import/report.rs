@@ -31,7 +31,7 @@ impl Findings<'_> {
         let listed = |words: &BTreeSet<String>| words.iter().cloned().collect::<Vec<_>>().join(", ");
         let mut report = Report::default();
 
-        let seen = census(start.seen.iter().map(|sight| sight.name.collection()));
+        let seen = census(start.seen.iter().map(|sight| kind_of(&sight.name)));
         report.section(
             "Found",
             describe(&import.commands).chain((!seen.is_empty()).then(|| format!("resources: {seen}"))),
@@ -84,6 +84,14 @@ impl Report {
 
     pub fn text(&self) -> &str {
         &self.0
+    }
+}
+
+fn kind_of(name: &str) -> &str {
+    match name.collection() {
+        "b" => "buckets",
+        _ if name.part(4) == "rrsets" => "rrsets",
+        collection => collection,
     }
 }
 

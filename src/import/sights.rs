@@ -21,6 +21,10 @@ pub(super) struct Sight {
 }
 
 pub(super) fn in_reply(call: Option<&Call>, reply: &Reply) -> Vec<Sight> {
+    // This reply has a secret's version's name, and is not that version.
+    if call.is_some_and(|call| call.action() == "access") {
+        return Vec::new();
+    }
     let is_trimmed = call.is_some_and(|call| call.query.has("fields") || call.query.has("$fields"));
     let mut search = Search { call, is_partial: reply.is_cut || is_trimmed, found: Vec::new() };
     // A body that is cut may have lost its own link.
@@ -42,7 +46,12 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn walk(&mut self, value: &Value, asked: Option<String>) {
-        let name = self.name_of(value).into_iter().chain(asked).find(|name| getter(name).is_some());
+        let name = self
+            .name_of(value)
+            .into_iter()
+            .chain(asked)
+            .chain(self.name_in_list(value))
+            .find(|name| getter(name).is_some());
         if let Some(name) = &name {
             self.resource(name, value);
         }
@@ -66,6 +75,17 @@ impl Search<'_> {
         match self.call.map(|call| call.resource.project()).filter(|id| !matches!(*id, "" | "-")) {
             Some(id) if is_number(name.project()) => Some(name.replacen(name.project(), id, 1)),
             _ => Some(name),
+        }
+    }
+
+    /// The name of an item of a list, in the APIs whose resources have no link that gives it.
+    fn name_in_list(&self, item: &Value) -> Option<String> {
+        let (call, name) = (self.call?, item.given("name")?);
+        match call.method.id {
+            "dns.managedZones.list" => Some(format!("{}/{name}", call.resource)),
+            "dns.resourceRecordSets.list" => Some(format!("{}/{name}/{}", call.resource, item.given("type")?)),
+            "storage.buckets.list" => Some(format!("b/{name}")),
+            _ => None,
         }
     }
 

@@ -8,11 +8,12 @@ use std::collections::HashMap;
 impl Backend {
     /// Takes the resources in, in whatever order they are given. Timing must be instant.
     pub fn adopt(&self, resources: &[Existing]) -> Result<(), String> {
-        let mut ordered: Vec<_> = resources.iter().collect();
+        let mut ordered = resources.to_vec();
+        adoption::name_by_id(ordered.iter_mut().flat_map(|it| [Some(&mut it.name), it.owner.as_mut()]).flatten());
         ordered.sort_by_key(|resource| resource.rank());
         let mut owned = HashMap::<&str, Vec<_>>::new();
         for resource in &ordered {
-            owned.entry(resource.owner.as_deref().unwrap_or_default()).or_default().push(*resource);
+            owned.entry(resource.owner.as_deref().unwrap_or_default()).or_default().push(resource);
         }
         for is_stored in [false, true] {
             for resource in &ordered {

@@ -160,3 +160,78 @@ fn written_resources_are_exact_or_partial_and_are_checked() {
         ["s.yaml:3:3: `projects/p/zones/z` is not", "s.yaml:6:5: `mtuu` is not a field", "given twice", "`a` is not"];
     Folder::with(&[("s.yaml", text)]).run(&["check", "s.yaml"]).expect(2, &problems);
 }
+
+/// A cloud with a bucket, a zone, a wildcard record and a secret's version, and the reads of a plan.
+fn plan_beside_compute() -> (Api, Vec<String>) {
+    let google = Api::start();
+    let (zones, secrets) = ("/dns/v1/projects/demo/managedZones", "/secretmanager/v1/projects/demo/secrets");
+    ok(google.post("/storage/v1/b?project=demo", json!({"name": "assets", "labels": {"a": "b"}})));
+    ok(google.post(zones, json!({"name": "z", "dnsName": "ex.com."})));
+    ok(google.post(&format!("{zones}/z/rrsets"), json!({"name": "*.ex.com.", "type": "A", "rrdatas": ["10.0.0.1"]})));
+    ok(google.post(&format!("{secrets}?secretId=s"), json!({"replication": {"automatic": {}}})));
+    let version = ok(google.post(&format!("{secrets}/s:addVersion"), json!({"payload": {"data": "cGxhbnRlZA=="}})));
+    let paths = vec![
+        "/storage/v1/b/assets".into(),
+        format!("{zones}/z"),
+        format!("{zones}/z/rrsets?name=%2A.ex.com.&type=A"),
+        format!("{secrets}/s"),
+        format!("/secretmanager/v1/{}", version["name"].as_str().unwrap()),
+    ];
+    (google, paths)
+}
+
+fn reads(google: &Api, paths: &[String]) -> Vec<Value> {
+    paths.iter().map(|path| logs::call("GET", path, 200, ok(google.get(path)))).collect()
+}
+
+#[test]
+fn buckets_zones_records_and_secrets_versions_are_imported() {
+    let (google, paths) = plan_beside_compute();
+    let access = format!("{}:access", paths[4]);
+    let imported = import(logs::journal(&reads(&google, &[&paths[..], std::slice::from_ref(&access)].concat())));
+    let api = imported.start();
+    for path in &paths {
+        assert_eq!(api.get(path), google.get(path), "{path}");
+    }
+    assert!(
+        imported.scenario.contains("name: projects/demo/secrets/s/versions/1") && !imported.scenario.contains("cGxh")
+    );
+    imported.says("Not carried over\n  the payload of projects/demo/secrets/s/versions/1, which reads REDACTED\n");
+    assert_eq!(ok(api.get(&access))["payload"]["data"], "UkVEQUNURUQ=");
+
+    let records = format!("{}/rrsets", paths[1]);
+    assert_eq!(api.get(&records), google.get(&records));
+    ok(api.post(&records, json!({"name": "www.ex.com.", "type": "A", "rrdatas": ["10.0.0.2"]})));
+    for record in ["www", "*"] {
+        ok(api.delete(&format!("{records}/{record}.ex.com./A")));
+    }
+    ok(api.delete(&paths[1]));
+    assert!(api.stored("**/managedZones/**").is_empty());
+}
+
+#[test]
+fn what_was_read_and_is_not_imported_is_named() {
+    let (google, mut paths) = plan_beside_compute();
+    ok(google.post("/dns/v1/projects/demo/policies", json!({"name": "p"})));
+    ok(google.send("POST", "/upload/storage/v1/b/assets/o?uploadType=media&name=file", &[], b"bytes").unwrap());
+    let bindings = json!([{"role": "roles/viewer", "members": ["user:a@example.com"]}]);
+    ok(google.post(&format!("{}:setIamPolicy", paths[3]), json!({"policy": {"bindings": bindings}})));
+    paths.push(format!("{}:getIamPolicy", paths[3]));
+    paths.extend(["/dns/v1/projects/demo/policies/p", "/storage/v1/b/assets/o/file"].map(String::from));
+    // Google's number for a project is not fauxzone's.
+    let number = paths[4].split('/').nth(4).unwrap();
+    let imported = import(logs::journal(&reads(&google, &paths)).replace(number, "123456"));
+    imported.says("/dns/v1/projects/demo/policies/p, to which fauxzone answers 404");
+    imported.says("/storage/v1/b/assets/o/file, to which fauxzone answers 404");
+    imported.says("the bindings in the reply to /secretmanager/v1/projects/demo/secrets/s:getIamPolicy");
+    imported.says("which project has the number 123456");
+    assert_eq!(ok(imported.start().get(&paths[4].replace(number, "123456")))["state"], "ENABLED");
+}
+
+#[test]
+fn a_resource_that_is_given_by_its_projects_number_is_in_that_project() {
+    let number = ok(Api::start().get("/cloudresourcemanager/v1/projects/demo"))["projectNumber"].take();
+    let names = [number.as_str().unwrap(), "demo"].map(|id| json!({"name": format!("projects/{id}/topics/of-{id}")}));
+    let api = Api::with_scenario(json!({ "resources": names }));
+    assert_eq!(api.stored("projects/demo/topics/*").len(), 2);
+}

@@ -1,5 +1,6 @@
 //! Cloud DNS. It answers no queries. The errors' words and reasons are from memory.
 
+pub(crate) mod adoption;
 mod policies;
 mod records;
 mod zones;

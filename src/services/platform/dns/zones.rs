@@ -28,18 +28,31 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
         return Err(invalid("entity.managedZone.dnsName", &apex));
     }
     zone.fill("visibility", "public");
-    let servers = match zone.text("visibility") {
-        "public" => (1..=4).map(|number| format!("ns-cloud-a{number}.googledomains.com.")).collect(),
-        _ => vec!["ns-gcp-private.googledomains.com.".to_string()],
-    };
-    let authority = format!("{} cloud-dns-hostmaster.google.com. 1 21600 3600 259200 300", servers[0]);
-    zone.put("nameServers", servers.clone());
+    zone.put("nameServers", usual_servers(&zone));
     zone.put("creationTime", format!("{:.3}", tx.now));
     store(tx, &call.resource, &zone)?;
-    for (kind, data) in [("NS", servers), ("SOA", vec![authority])] {
-        records::add(tx, &call.resource, &json!({"name": apex, "rrdatas": data, "ttl": 21600, "type": kind}))?;
+    for record in essential_records(&zone) {
+        records::add(tx, &call.resource, &record)?;
     }
     Ok(zone)
+}
+
+fn usual_servers(zone: &Value) -> Vec<String> {
+    match zone.text("visibility") {
+        "private" => vec!["ns-gcp-private.googledomains.com.".to_string()],
+        _ => (1..=4).map(|number| format!("ns-cloud-a{number}.googledomains.com.")).collect(),
+    }
+}
+
+/// The NS and SOA records that a zone comes with.
+pub(super) fn essential_records(zone: &Value) -> [Value; 2] {
+    let mut servers = zone.texts("nameServers");
+    if servers.is_empty() {
+        servers = usual_servers(zone);
+    }
+    let authority = format!("{} cloud-dns-hostmaster.google.com. 1 21600 3600 259200 300", servers[0]);
+    [("NS", servers), ("SOA", vec![authority])]
+        .map(|(kind, data)| json!({"name": zone.at("dnsName"), "rrdatas": data, "ttl": 21600, "type": kind}))
 }
 
 pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
