@@ -84,6 +84,13 @@ fn faults(shared: &Shared, snapshot: &Snapshot, left_out: &mut Vec<String>) -> V
             let label = &fault.label;
             left_out.push(format!("how much of its `room` the fault `{label}` has left in each place: {outcome}"));
         }
+        if fault.chooses_nodes_or_pods() && saved.rules.iter().any(|rule| rule.matched > 0) {
+            for rule in &mut saved.rules {
+                rule.matched = 0;
+                rule.fired = 0;
+            }
+            left_out.push(format!("which nodes or pods the fault `{}` has chosen: it chooses again", fault.label));
+        }
         faults.push(saved);
     }
     for removed in shared.backend.faults.removed() {

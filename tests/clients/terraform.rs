@@ -137,13 +137,21 @@ fn the_platform_plans_empty_on_its_export() -> Result<()> {
 fn a_cluster_serves_its_workloads_from_its_export() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("gke-workloads", copy.path())?;
-    let exec = |options: &[&str], script| {
+    let exec = |options: &[&str], script: &str| {
         let mut exec = command("fauxzone", copy.path(), Toolchain::with_kubernetes()?)?;
         capture(exec.arg("exec").args(options).args(["--", "sh", "-ec", script]).env("TMPDIR", copy.path()))
     };
-    exec(&["--kubernetes"], "terraform init; terraform apply -auto-approve; fauxzone state export saved.yaml")?;
-    let script =
-        "terraform plan -detailed-exitcode; gcloud container clusters get-credentials prod; kubectl get pods -n shop";
-    assert_contains(&exec(&["--scenario", "saved.yaml"], script)?, "database-0");
+    let unready = "gcloud container clusters get-credentials prod
+        for _ in $(seq 60); do kubectl get nodes | grep NotReady && break; sleep 1; done";
+    let script = format!(
+        "terraform init; terraform apply -auto-approve; fauxzone fault add node-not-ready; {unready}
+        fauxzone state export saved.yaml"
+    );
+    exec(&["--kubernetes"], &script)?;
+    assert_contains(&fs::read_to_string(copy.path().join("saved.yaml"))?, "`node-not-ready` has chosen");
+    let script = format!("terraform plan -detailed-exitcode; {unready}; kubectl get pods -n shop");
+    let output = exec(&["--scenario", "saved.yaml"], &script)?;
+    assert_contains(&output, "NotReady");
+    assert_contains(&output, "database-0");
     Ok(())
 }

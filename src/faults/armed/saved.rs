@@ -36,6 +36,11 @@ impl Tracked {
         self.rules.iter().any(|armed| has_room(&armed.rule))
     }
 
+    /// Whether it keeps nodes or pods unready. Which of them it has chosen is not saved, so its counts must not be.
+    pub fn chooses_nodes_or_pods(&self) -> bool {
+        self.rules.iter().any(|armed| armed.rule.names_only("kubelet."))
+    }
+
     /// Whether it can act in the project of this id.
     pub fn bears_on(&self, id: &str) -> bool {
         self.rules.iter().any(|armed| armed.rule.scope().includes(id))

@@ -1,6 +1,7 @@
 //! One life cycle for every collection that has an insert method, as far as it has each verb.
 
 use super::{Compute, instance};
+use crate::support::resources::sample_path;
 use crate::support::{Reply, ok, refused};
 use serde_json::{Value, json};
 
@@ -45,7 +46,7 @@ struct Suite<'a> {
 
 impl Suite<'_> {
     fn run(&self, samples: &Value) {
-        let collection = self.collection();
+        let collection = sample_path(self.template);
         let id = self.description["paths"][self.template]["post"]["operationId"].as_str().unwrap();
         let keys = [id.split('.').nth(1).unwrap(), collection.rsplit('/').next().unwrap()];
         let mut body = keys.iter().find_map(|key| samples.get(key)).cloned().unwrap_or(json!({}));
@@ -104,19 +105,6 @@ impl Suite<'_> {
             assert_ne!(found.as_object_mut().unwrap().remove("fingerprint"), Some(old));
         }
         assert_eq!(found, expected);
-    }
-
-    /// The collection's path. One inside another resource is inside the one named `base`.
-    fn collection(&self) -> String {
-        let fill = |segment| match segment {
-            "{project}" => "demo",
-            "{region}" => "us-central1",
-            "{zone}" => "us-central1-a",
-            "{organizationsId}" => "1",
-            other if str::starts_with(other, '{') => "base",
-            other => other,
-        };
-        self.template.split('/').map(fill).collect::<Vec<_>>().join("/")
     }
 
     fn item_method(&self, verb: &str) -> Option<&Value> {

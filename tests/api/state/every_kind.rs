@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::export::export;
-use crate::support::resources::{PROJECT, ZONE, instance};
+use crate::support::resources::{PROJECT, ZONE, instance, sample_path};
 use crate::support::{Api, Reply, ok, openapi};
 
 #[derive(Deserialize)]
@@ -47,14 +47,6 @@ fn make_compute_resources(api: &Api, rng: &mut Rng) {
         body["name"] = name.into();
         api.make(&format!("{PROJECT}/{collection}"), body);
     }
-    let fill = |segment| match segment {
-        "{project}" => "demo",
-        "{region}" => "us-central1",
-        "{zone}" => "us-central1-a",
-        "{organizationsId}" => "1",
-        other if str::starts_with(other, '{') => "base",
-        other => other,
-    };
     let mut made = BTreeSet::new();
     for version in ["v1", "beta"] {
         for (template, verbs) in openapi::document(&format!("compute.{version}"))["paths"].as_object().unwrap() {
@@ -73,7 +65,7 @@ fn make_compute_resources(api: &Api, rng: &mut Rng) {
             };
             // A manager's group has its name.
             body[field] = if id == "compute.instanceGroups.insert" { "unmanaged" } else { "sample" }.into();
-            let path = template.split('/').map(fill).collect::<Vec<_>>().join("/");
+            let path = sample_path(template);
             api.write("POST", &format!("/compute/{version}{path}?{query}"), body);
         }
     }

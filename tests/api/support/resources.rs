@@ -22,6 +22,19 @@ pub fn path_of(link: &Value) -> String {
     link.as_str().unwrap_or_else(|| panic!("not a link: {link}")).split_once(".googleapis.com").unwrap().1.into()
 }
 
+/// A Compute path with its parameters filled in. What is inside another resource is inside the one named `base`.
+pub fn sample_path(template: &str) -> String {
+    let fill = |segment| match segment {
+        "{project}" => "demo",
+        "{region}" => "us-central1",
+        "{zone}" => "us-central1-a",
+        "{organizationsId}" => "1",
+        other if str::starts_with(other, '{') => "base",
+        other => other,
+    };
+    template.split('/').map(fill).collect::<Vec<_>>().join("/")
+}
+
 /// One field of each item of a list that may be absent.
 pub fn each(list: &Value, field: &str) -> Vec<String> {
     list.as_array().into_iter().flatten().map(|item| item[field].as_str().unwrap().into()).collect()
