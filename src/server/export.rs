@@ -41,7 +41,7 @@ pub(super) fn scenario(shared: &Shared, id: &str) -> Result<String, String> {
             Err(cause) => cause,
         };
         let Some(omission) = cuts.find_map(|cut| cut(&mut snapshot)) else {
-            return Err(format!("cannot export `{id}`: {cause}; `fauxzone state save` takes a project of any size"));
+            return Err(format!("cannot export `{id}`: {cause}; use `fauxzone state save` instead"));
         };
         left_out.push(format!("{omission}, for want of room"));
     }
