@@ -57,7 +57,7 @@ unheard() { ! grep -- "$1" "$world/heard" >&2; }
 folder() {
   mkdir -p "$top/$1"
   cd "$top/$1"
-  printf '%s\n' 'resource "terraform_data" "it" { input = timestamp() }' "${2-}" >main.tf
+  printf '%s\n' 'resource "terraform_data" "it" { input = uuid() }' "${2-}" >main.tf
 }
 
 # A checksum of every state and backup, but for those in caches and scratch copies.

@@ -56,7 +56,6 @@ folder born "$(http_backend http://127.0.0.1:8000/states/born)"
 fauxzone exec -- terraform init
 prints '1 added' fauxzone exec -- terraform apply -auto-approve
 prints '1 changed' fauxzone exec -- terraform apply -auto-approve
-sleep 1
 terraform apply -auto-approve
 refused fauxzone exec -- terraform destroy -auto-approve
 prints 'may now write' eval "$(suggestion adopt)"

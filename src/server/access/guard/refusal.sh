@@ -57,9 +57,16 @@ make_copy() (
   # Configuration that the folder no longer has must not linger.
   rm -f "$copy"/*.tf "$copy"/*.tf.json "$copy"/*.tofu "$copy"/*.tofu.json "$copy"/*.tfvars "$copy"/*.tfvars.json
   printf %b "$fauxzone_local_backend" >"$copy/$fauxzone_override" || exit
-  tar -c -f - --exclude '*.tfstate' --exclude '*.tfstate.*' --exclude .terraform --exclude .terragrunt-cache --exclude .git . |
-    (umask 077 && tar -x -f - -C "$copy") || exit
-  chmod 700 "$copy"
+  # shellcheck disable=SC2016
+  find . \( -name '*.tfstate' -o -name '*.tfstate.*' -o -name .terraform -o -name .terragrunt-cache -o -name .git \) -prune \
+    -o -exec sh -ec 'for file; do
+      if [ -d "$file" ] && [ ! -L "$file" ]; then
+        mkdir -p "$0/$file"
+      else
+        rm -f "$0/$file"
+        cp -P "$file" "$0/$file"
+      fi
+    done' "$copy" {} + || exit
   printf 'fauxzone: working in %s\n' "$copy" >&2
   printf '%s\n' "$copy"
 )
