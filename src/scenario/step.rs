@@ -79,6 +79,10 @@ impl Stage<'_> {
             Ok(code) => step.expect.unmet(code, &output, self.shared, after),
             Err(cause) => vec![cause],
         };
+        // A reply is checked as it came, and reported as the journal shows it.
+        if matches!(step.action, Action::Call(..)) && !output.is_empty() {
+            output = self.shared.journal.shown_reply(after + 1);
+        }
         (output, wrong)
     }
 

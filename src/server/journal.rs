@@ -336,6 +336,16 @@ impl Journal {
         Page { entries, last, dropped: wanted - present as u64 }
     }
 
+    /// The body of one call's reply, without its secrets.
+    pub(crate) fn shown_reply(&self, seq: u64) -> String {
+        let page = self.read(seq - 1, &Filter::default());
+        match page.entries.first().and_then(|entry| entry.record().response) {
+            Some(Value::String(text)) => text,
+            Some(json) => format!("{json:#}"),
+            None => "(The reply is left out, as it is from the journal.)".into(),
+        }
+    }
+
     /// Like [`Journal::read`], but waits until there is a match.
     pub(crate) async fn wait(&self, mut after: u64, filter: &Filter) -> Page {
         let mut dropped = 0;

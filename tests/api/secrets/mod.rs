@@ -211,3 +211,22 @@ call GET "/compute/v1/projects/demo/global/networks/default?token=$secret"
     assert!(!swept.json()["findings"].as_array().unwrap().is_empty(), "{}", swept.text);
     assert_clean("sweep", &[swept.text, folder.read("out/report.json"), folder.read("out/report.html")].concat());
 }
+
+#[test]
+fn a_call_step_checks_the_real_reply_and_reports_it_without_its_secrets() {
+    let metadata = json!({"items": [{"key": "startup-script", "value": MARK}]});
+    let scenario = json!({
+        "version": 1,
+        "setup": [{"call": format!("POST {ZONE}/instances"), "body": with(instance("app"), json!({ "metadata": metadata }))}],
+        "steps": [
+            {"call": format!("GET {ZONE}/instances/app"), "expect": {"contains": MARK}},
+            {"call": format!("GET {ZONE}/instances/app"), "expect": {"contains": "absent"}},
+        ],
+    });
+    let folder = Folder::with(&[("scenario.yaml", &scenario.to_string())]);
+    let report = folder.run(&["run", "--json", "--junit", "junit.xml", "."]).expect(1, &["startup-script"]);
+    let failure = report.json()[0]["failure"].take();
+    assert_eq!(failure["step"], 2);
+    let log = std::fs::read_to_string(failure["log"].as_str().unwrap()).unwrap();
+    assert_clean("run", &[report.text, log, folder.read("junit.xml")].concat());
+}
