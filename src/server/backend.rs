@@ -47,6 +47,8 @@ pub(crate) struct Head {
     pub headers: http::HeaderMap,
     /// The scheme, host and port that the client used, if it came for an upload.
     pub origin: Option<String>,
+    /// Whether the response goes straight to a connection, and so may be a [`Stream`].
+    pub can_stream: bool,
 }
 
 impl Request<'_> {
@@ -60,8 +62,16 @@ pub(crate) struct Response {
     pub content_type: &'static str,
     pub headers: Vec<(String, String)>,
     pub body: Bytes,
+    /// Takes the place of `body`.
+    pub stream: Option<Stream>,
     pub ending: Ending,
     pub trace: Trace,
+}
+
+/// A body that is read only as fast as its client takes it.
+pub(crate) struct Stream {
+    pub length: u64,
+    pub reader: Box<dyn std::io::Read + Send + Sync>,
 }
 
 /// What becomes of the connection.
@@ -96,7 +106,7 @@ pub(crate) struct Trace {
 
 impl Response {
     pub(super) fn json(status: u16, body: Bytes, trace: Trace) -> Self {
-        Self { status, content_type: JSON, headers: Vec::new(), body, ending: Ending::Whole, trace }
+        Self { status, content_type: JSON, headers: Vec::new(), body, stream: None, ending: Ending::Whole, trace }
     }
 
     /// Does what a `reply` rule says. `refusal` writes an error as the API does.

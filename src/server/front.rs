@@ -76,6 +76,7 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
         to_completion(async move { batch::answer(&shared, call, &content_type).await }).await
     } else {
         call.head.headers = head.headers;
+        call.head.can_stream = true;
         to_completion(async move { shared.call(call).await }).await
     };
     send(link, response).await
@@ -165,7 +166,7 @@ pub(super) fn own_response(shared: &Shared, status: StatusCode, body: Bytes) -> 
 pub(super) async fn send(link: &Arc<Link>, response: backend::Response) -> Response<Payload> {
     let mut sent = Response::new(match response.ending {
         Ending::Whole if response.content_type == grpc::CONTENT_TYPE => Payload::rpc(response.body),
-        Ending::Whole => Payload::whole(response.body),
+        Ending::Whole => response.stream.map_or_else(|| Payload::whole(response.body), Payload::streamed),
         Ending::Truncate => Payload::truncated(response.body, link.clone()),
         Ending::Hang => link.hang().await,
         Ending::Reset => link.reset().await,

@@ -1,6 +1,7 @@
-//! Response bodies, whole or cut short.
+//! Response bodies, whole, streamed or cut short.
 
 use std::convert::Infallible;
+use std::io::Read;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
@@ -9,11 +10,17 @@ use bytes::Bytes;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use hyper::body::{Body, Frame, SizeHint};
 
+use super::backend::Stream;
 use super::link::Link;
+
+/// How much of a stream is read at once.
+const CHUNK_BYTES: u64 = 128 << 10;
 
 /// A response body.
 pub(super) struct Payload {
     data: Bytes,
+    /// Where more `data` comes from.
+    reader: Option<Box<dyn Read + Send + Sync>>,
     /// The length that the client is told to expect.
     promised: u64,
     /// The connection to close when `data` has gone out.
@@ -24,7 +31,11 @@ pub(super) struct Payload {
 
 impl Payload {
     pub(super) fn whole(data: Bytes) -> Self {
-        Payload { promised: data.len() as u64, data, cut: None, owes_status: false }
+        Payload { promised: data.len() as u64, data, reader: None, cut: None, owes_status: false }
+    }
+
+    pub(super) fn streamed(stream: Stream) -> Self {
+        Payload { promised: stream.length, reader: Some(stream.reader), ..Self::whole(Bytes::new()) }
     }
 
     /// An RPC's message. One that failed has none, and its status is in the headers.
@@ -36,6 +47,7 @@ impl Payload {
         Payload {
             promised: data.len().max(1) as u64,
             data: data.slice(..data.len() / 2),
+            reader: None,
             cut: Some(link),
             owes_status: false,
         }
@@ -47,6 +59,15 @@ impl Body for Payload {
     type Error = Infallible;
 
     fn poll_frame(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        let wanted = self.promised.min(CHUNK_BYTES);
+        if let Some(reader) = &mut self.reader {
+            let mut chunk = Vec::with_capacity(wanted as usize);
+            if reader.take(wanted).read_to_end(&mut chunk).is_err() {
+                // The body ends short of its length, which breaks the connection.
+                return Poll::Ready(None);
+            }
+            self.data = chunk.into();
+        }
         if !self.data.is_empty() {
             self.promised -= self.data.len() as u64;
             return Poll::Ready(Some(Ok(Frame::data(std::mem::take(&mut self.data)))));

@@ -145,12 +145,7 @@ fn pages_run_on_from_one_location_to_the_next() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_page_costs_the_same_however_long_its_list_is() {
-    use xtask::emulator::{self, Process};
-    let address = format!("127.0.0.1:{}", emulator::free_port().unwrap());
-    let mut serve = crate::support::binary::Folder::with(&[]).command(&["serve", "--listen", &address, "--log", "off"]);
-    let mut process = Process::quiet(serve.current_dir(env!("CARGO_TARGET_TMPDIR"))).unwrap();
-    let api = Client::new(&format!("http://{address}"));
-    process.await_answer(&emulator::Api::new(&api.url), TOPICS).unwrap();
+    let (process, api) = crate::support::measured::start();
     let [short, long] = [0..300, 300..3000].map(|numbers| {
         for number in numbers {
             ok(api.put(&format!("{TOPICS}/topic{number:04}"), json!({})));

@@ -289,3 +289,35 @@ fn an_upload_must_be_as_long_as_it_said() {
     refused(api.send("PUT", session, &[], b"abc").unwrap(), 400, "X-Upload-Content-Length gave 4");
     assert_eq!(ok(api.send("PUT", session, &[], b"abcd").unwrap())["size"], "4");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_download_is_read_only_as_fast_as_its_client_takes_it() {
+    use std::io::Read;
+    let (process, api) = crate::support::measured::start();
+    ok(api.post(BUCKETS, json!({"name": "state"})));
+    let content: Vec<u8> = (0..32 << 20).map(|at: u32| (at % 251) as u8).collect();
+    ok(api.send("POST", &format!("{UPLOAD}?uploadType=media&name=big"), &[], &content).unwrap());
+    let request = |verb| api.exchange(verb, "/state/big", &[], b"").unwrap();
+
+    let before = process.memory().unwrap();
+    let mut held: Vec<_> = (0..12).map(|_| request("GET")).collect();
+    let grown = process.memory().unwrap().saturating_sub(before);
+    assert!(grown < 3 * content.len() as u64, "{grown} bytes");
+
+    let mut last = held.pop().unwrap();
+    drop(held);
+    let start = process.cpu_seconds().unwrap();
+    for _ in 0..5 {
+        assert_eq!(request("HEAD").headers()["content-length"], content.len().to_string());
+    }
+    let heads = process.cpu_seconds().unwrap() - start;
+
+    // What a download has begun with outlasts the object.
+    assert_eq!(api.delete(&format!("{OBJECTS}/big")).0, 204);
+    let mut received = Vec::new();
+    last.body_mut().as_reader().read_to_end(&mut received).unwrap();
+    assert!(received == content);
+    let reading = process.cpu_seconds().unwrap() - start - heads;
+    assert!(heads < reading, "{heads} s for five HEADs, and {reading} s for one download");
+}

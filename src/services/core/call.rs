@@ -2,7 +2,7 @@
 
 use super::links::in_project;
 use super::operations::Planned;
-use super::{ApiError, Result, Service, Tx};
+use super::{ApiError, Pieces, Result, Service, Tx};
 use crate::spec::{Api, Document, Method, Route, snake_case};
 use crate::world::{Json, Name};
 use bytes::Bytes;
@@ -38,7 +38,7 @@ pub(crate) enum Transfer {
     Download {
         object: Value,
         start: Option<usize>,
-        content: Bytes,
+        content: Pieces,
     },
     /// An upload has been opened, and has this id.
     Opened(String),

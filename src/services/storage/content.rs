@@ -2,10 +2,11 @@
 //! without being copied, and a range is read without the rest.
 
 use super::{API, BASE64};
-use crate::services::core::{ApiError, Result, Tx};
+use crate::services::core::{ApiError, Pieces, Result, Tx};
 use crate::world::{Json, Mark, Tag};
 use base64::Engine;
 use serde_json::{Value, json};
+use std::io::Read;
 use std::ops::Range;
 
 pub(crate) const MOST_OBJECT_BYTES: usize = 256 << 20;
@@ -63,21 +64,27 @@ pub(super) fn hand_over(tx: &mut Tx, from: &str, to: &str) {
     tx.set_note(from, "pieces", Value::Null);
 }
 
-pub(super) fn read(tx: &Tx, holder: &str, range: Range<usize>) -> Result<Vec<u8>> {
-    let (mut bytes, mut start) = (Vec::new(), 0);
+fn damaged(holder: &str) -> ApiError {
+    ApiError::precondition(format!("The snapshot that {holder} came from lacks some of its bytes."))
+}
+
+/// Finds a range of the bytes, and reads none of them yet.
+pub(super) fn open(tx: &Tx, holder: &str, range: Range<usize>) -> Result<Pieces> {
+    let mut found = Pieces::default();
+    let mut start = 0;
     for (name, length) in pieces(tx, holder) {
         let wanted = range.start.saturating_sub(start)..range.end.saturating_sub(start).min(length);
         if !wanted.is_empty() {
-            let piece = tx.get(name).and_then(|piece| BASE64.decode(piece.text("data")).ok());
-            let damaged =
-                || ApiError::precondition(format!("The snapshot that {holder} came from lacks some of its bytes."));
-            bytes.extend_from_slice(piece.as_ref().and_then(|piece| piece.get(wanted)).ok_or_else(damaged)?);
+            found.push(tx.record(name).ok_or_else(|| damaged(holder))?.json.clone(), wanted);
         }
         start += length;
     }
-    Ok(bytes)
+    Ok(found)
 }
 
 pub(super) fn read_all(tx: &Tx, holder: &str) -> Result<Vec<u8>> {
-    read(tx, holder, 0..usize::MAX)
+    let mut pieces = open(tx, holder, 0..usize::MAX)?;
+    let mut bytes = Vec::with_capacity(pieces.length());
+    pieces.read_to_end(&mut bytes).map_err(|_| damaged(holder))?;
+    Ok(bytes)
 }

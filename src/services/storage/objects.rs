@@ -68,7 +68,7 @@ pub(super) fn get(tx: &mut Tx, call: &Call) -> Result<Reply> {
         return Err(ApiError::new(416, "Request range not satisfiable").because("requestedRangeNotSatisfiable"));
     }
     let start = range.as_ref().map(|range| range.start);
-    let content = content::read(tx, &name, range.unwrap_or(0..usize::MAX))?.into();
+    let content = content::open(tx, &name, range.unwrap_or(0..usize::MAX))?;
     Ok(Reply::Transfer(Transfer::Download { object, start, content }))
 }
 

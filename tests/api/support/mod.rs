@@ -3,6 +3,8 @@
 pub mod binary;
 #[path = "../../../src/generated.rs"]
 mod generated;
+#[cfg(target_os = "linux")]
+pub mod measured;
 pub mod openapi;
 pub mod resources;
 pub mod rpc;

@@ -3,13 +3,14 @@
 use super::{Door, HOST};
 use crate::server::backend::execute::{Answer, Body};
 use crate::server::backend::rest::encode;
-use crate::server::backend::{Request, Response};
-use crate::server::upload;
+use crate::server::backend::{Request, Response, Stream};
 use crate::services::{ApiError, Call, MOST_OBJECT_BYTES, Transfer};
 use crate::world::Json;
 use bytes::Bytes;
+use flate2::read::MultiGzDecoder;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
+use std::io::{self, Read};
 
 /// The fields of an object that its download repeats as headers.
 const HEADERS: [(&str, &str); 9] = [
@@ -31,8 +32,10 @@ pub(super) fn respond(request: &Request, door: Door, call: &Call, answer: Answer
         _ => encode(&Body::Rendered(call.service.envelope(error)), true),
     };
     let mut response = Response::json(200, Bytes::new(), trace);
+    // A fault may cut or replace the body, and so needs all of it.
+    let can_stream = request.head.can_stream && interruption.is_none();
     let sent = match result {
-        Ok(Body::Transfer(transfer)) => send(request, call, transfer, &mut response),
+        Ok(Body::Transfer(transfer)) => send(request, call, transfer, can_stream, &mut response),
         Ok(_) if call.action() == "delete" => Ok((204, Bytes::new())),
         Ok(body) => Ok((200, encode(&body, call.query.text("prettyPrint") != "false"))),
         Err(error) => Err(error),
@@ -51,10 +54,32 @@ pub(super) fn respond(request: &Request, door: Door, call: &Call, answer: Answer
     response
 }
 
-fn send(request: &Request, call: &Call, transfer: Transfer, response: &mut Response) -> Result<(u16, Bytes), ApiError> {
+fn send(
+    request: &Request,
+    call: &Call,
+    transfer: Transfer,
+    can_stream: bool,
+    response: &mut Response,
+) -> Result<(u16, Bytes), ApiError> {
     let mut header = |name: &str, value: String| response.headers.push((name.into(), value));
     let status = match transfer {
-        Transfer::Download { object, start, content } => return download(call, &object, start, content, header),
+        Transfer::Download { object, start, content } => {
+            let length = content.length() as u64;
+            let mut stream = download(call, &object, length, content, &mut header)?;
+            if let Some(start) = start {
+                let last = start as u64 + length.max(1) - 1;
+                header("content-range", format!("bytes {start}-{last}/{}", object.text("size")));
+            }
+            let status = if start.is_some() { 206 } else { 200 };
+            if !can_stream {
+                return Ok((status, whole(stream)?));
+            }
+            if request.verb == "HEAD" {
+                stream.reader = Box::new(io::empty());
+            }
+            response.stream = Some(stream);
+            status
+        }
         Transfer::Opened(id) => {
             let origin = match (request.host, request.head.origin.as_deref()) {
                 (None, Some(origin)) => origin.into(),
@@ -87,19 +112,38 @@ fn send(request: &Request, call: &Call, transfer: Transfer, response: &mut Respo
     Ok((status, Bytes::new()))
 }
 
+/// It is unpacked twice, so that its length and any damage are known before its first byte is sent.
+fn unpacked(packed: impl Read + Clone + Send + Sync + 'static) -> Result<Stream, ApiError> {
+    let most = MOST_OBJECT_BYTES as u64;
+    let mut trial = MultiGzDecoder::new(packed.clone()).take(most + 1);
+    match super::aside(|| io::copy(&mut trial, &mut io::sink())) {
+        Ok(length) if length <= most => Ok(Stream { length, reader: Box::new(MultiGzDecoder::new(packed)) }),
+        _ => Err(ApiError::bad_request(
+            "The object's contentEncoding is gzip, but it is not gzip or unpacks past the limit on an object.",
+        )),
+    }
+}
+
+fn whole(mut stream: Stream) -> Result<Bytes, ApiError> {
+    let mut bytes = Vec::with_capacity(stream.length as usize);
+    match super::aside(|| stream.reader.read_to_end(&mut bytes)) {
+        Ok(_) => Ok(bytes.into()),
+        Err(_) => Err(ApiError::precondition("The snapshot that the object came from lacks some of its bytes.")),
+    }
+}
+
+/// Gives the headers of an object's download, and its body.
 fn download(
     call: &Call,
     object: &Value,
-    start: Option<usize>,
-    mut content: Bytes,
+    length: u64,
+    content: impl Read + Clone + Send + Sync + 'static,
     mut header: impl FnMut(&str, String),
-) -> Result<(u16, Bytes), ApiError> {
+) -> Result<Stream, ApiError> {
+    let mut stream = Stream { length, reader: Box::new(content.clone()) };
     match object.given("contentEncoding") {
         Some("gzip") if !call.query.text("acceptEncoding").contains("gzip") => {
-            let unpacked = super::aside(|| upload::decode(content, Some(b"gzip"), MOST_OBJECT_BYTES));
-            let message =
-                "The object's contentEncoding is gzip, but it is not gzip or unpacks past the limit on an object.";
-            content = unpacked.map_err(|_| ApiError::bad_request(message))?;
+            stream = unpacked(content)?;
             header("x-guploader-response-body-transformations", "gunzipped".into());
         }
         Some(encoding) => header("content-encoding", encoding.into()),
@@ -120,9 +164,7 @@ fn download(
     // The console shares this origin, so an object must not run as a page of it.
     header("content-security-policy", "sandbox".into());
     header("x-content-type-options", "nosniff".into());
-    let Some(start) = start else { return Ok((200, content)) };
-    header("content-range", format!("bytes {start}-{}/{}", start + content.len().max(1) - 1, object.text("size")));
-    Ok((206, content))
+    Ok(stream)
 }
 
 fn xml_error(error: &ApiError) -> Bytes {
