@@ -26,6 +26,12 @@ stop_without_etcd() {
   wait $emulator
 }
 
+# write_unsaved NAME: the API server keeps its connection to etcd, but no save can make one.
+write_unsaved() {
+  find . -name 'etcd:0' -delete
+  kubectl create configmap "$1"
+}
+
 start
 cluster prod '"initialNodeCount": 1'
 kubectl config unset "users.gke_demo_${zone}_prod"
@@ -38,7 +44,7 @@ stop_without_etcd first
 start
 api GET $networks/first
 kubectl get configmap early
-kubectl create configmap late
+write_unsaved late
 stop_without_etcd second
 
 start
