@@ -68,6 +68,29 @@ scene("a refusal goes when it no longer holds", async (rig, page) => {
   await goes();
 });
 
+scene("a save lists what its file leaves out", async (rig, page) => {
+  const save = async () => {
+    const [download] = await Promise.all([page.waitForEvent("download"), rig.button("Save as scenario").click()]);
+    return readFileSync(await download.path(), "utf8");
+  };
+  await rig.cluster();
+  await rig.fault({ name: "<b>tight</b>", preset: "stockout", with: { room: 3 } });
+  await rig.fault({ preset: "quota-exceeded", with: { room: 8 } });
+  await rig.open();
+  await rig.sees(".card.clusters", "prod");
+  const saved = await save();
+  await rig.sees("#notice", /leaves out:.*<b>tight<\/b>.*quota-exceeded/);
+  const shown = await page.locator("#notice li").allInnerTexts();
+  assert.deepEqual(
+    shown.map((line) => `#   - ${line}`),
+    saved.match(/^# {3}- .*/gm),
+  );
+  await rig.photograph("left-out", [390, 1440]);
+  await rig.send("/_fauxzone/v1/faults", null, { method: "DELETE" });
+  assert.doesNotMatch(await save(), /Left out/);
+  await page.locator("#notice").waitFor({ state: "hidden" });
+});
+
 scene("a restart and a freeze are announced", async (rig, page) => {
   await rig.api(`${COMPUTE}/global/networks/default`);
   await rig.open();

@@ -47,7 +47,7 @@ fn every_preset_shows() -> Result<()> {
 
 #[test]
 fn the_controls_work() -> Result<()> {
-    play(chromium()?, "controls.test.js", ".", 13)
+    play(chromium()?, "controls.test.js", ".", 14)
 }
 
 #[test]
