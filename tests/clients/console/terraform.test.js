@@ -53,6 +53,8 @@ scene("a saved scenario brings back the served resources and the failing plan", 
   await rig.send("/compute/v1/projects/demo/global/firewalls/default-allow-ssh", null, { method: "DELETE" });
   const { items } = await rig.api('/compute/v1/projects/demo/global/routes?filter=destRange="0.0.0.0/0"');
   await rig.send(new URL(items[0].selfLink).pathname, null, { method: "DELETE" });
+  // An export carries the clock, so two are the same only if it stands still.
+  await rig.control("clock", { timing: "manual" });
   const [download] = await Promise.all([page.waitForEvent("download"), rig.button("Save as scenario").click()]);
   await download.saveAs(`${folder}/scenario.yaml`);
 
