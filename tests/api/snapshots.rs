@@ -7,6 +7,7 @@ use crate::support::{Api, ok, refused};
 
 const VERSION_1: &str = include_str!("snapshot-version-1.json");
 const VERSION_2: &str = include_str!("snapshot-version-2.json");
+const VERSION_3: &str = include_str!("snapshot-version-3.json");
 
 #[test]
 fn version_1_keeps_its_resources_policies_catalogue_and_unfinished_work() {
@@ -68,4 +69,20 @@ fn version_2_keeps_its_resources_and_control_loops() {
     }
     assert_eq!(ok(api.get(POOL))["status"], "RUNNING");
     refused(api.get(&format!("{ZONE}/instances/timed")), 404, "was not found");
+}
+
+/// It is a state file with a scenario's spent edit, a disk that is being made, and a bucket that has an object.
+#[test]
+fn version_3_keeps_its_resources_and_unfinished_work() {
+    let api = Api::with_scenario(serde_json::json!({"timing": "manual"}));
+    let fixture: Value = VERSION_3.parse().unwrap();
+    ok(api.put("/_fauxzone/v1/state", fixture.clone()));
+    let saved = ok(api.get("/_fauxzone/v1/state"));
+    for key in ["clock", "epoch", "holds", "projects"] {
+        assert_eq!(saved[key], fixture[key], "{key}");
+    }
+    assert_eq!(ok(api.get("/storage/v1/b/kept/o/note"))["size"], "5");
+    assert_eq!(ok(api.get(&format!("{ZONE}/disks/data")))["status"], "CREATING");
+    api.advance("1h");
+    assert_eq!(ok(api.get(&format!("{ZONE}/disks/data")))["status"], "READY");
 }

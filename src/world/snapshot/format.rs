@@ -1,7 +1,7 @@
 //! The saved form of the state. Every later release must read it, so no type here is a live one.
 //!
 //! Version 1 lacks each `api`, `incarnation`, `heldBy` and `waits`, and some of what services keep has another shape there.
-//! Early files of version 2 lack `epoch`, `holds`, `faults` and `applied`.
+//! Version 2 lacks `epoch`, `holds`, `faults` and `applied`.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub(super) const VERSION: u64 = 2;
+pub(super) const VERSION: u64 = 3;
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
