@@ -23,6 +23,7 @@ pub(crate) use self::core::{
 };
 pub(crate) use apis::service_usage::check_enabled;
 pub(crate) use compute::groups::Census;
+pub(crate) use compute::groups::restarts::restart_rate;
 pub(crate) use compute::kinds::needs::is_counted;
 pub(crate) use compute::kinds::quotas::regional as quotas;
 pub(crate) use compute::kinds::shared_vpc::host_of;

@@ -2,6 +2,7 @@
 //!
 //! Those on connections, idle time, the journal and all resources are tested beside their code, with smaller numbers.
 
+mod clock;
 mod growth;
 
 use std::io::{BufRead, BufReader, Read, Write};

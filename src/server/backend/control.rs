@@ -240,6 +240,7 @@ impl Backend {
     }
 
     pub fn advance_clock(&self, by: SignedDuration) -> Result<(), String> {
+        self.check_jump(by)?;
         self.world.advance(by)
     }
 

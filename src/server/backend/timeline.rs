@@ -6,7 +6,8 @@
 
 use super::Backend;
 use crate::services::{self, ApiError, Result, Tx, operations};
-use crate::world::{MAX_PROJECT_ID, MAX_PROJECTS, Project, is_project_id};
+use crate::world::{MAX_PROJECT_ID, MAX_PROJECTS, Project, is_project_id, later};
+use jiff::SignedDuration;
 use std::collections::BTreeSet;
 use std::slice;
 use std::sync::Arc;
@@ -14,6 +15,9 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 
 /// More due steps than this take too long for a thread that serves connections.
 const MANY_STEPS: usize = 16;
+
+/// How many instances one jump of the clock may have managers restart. That many take a few seconds.
+const MOST_RESTARTS: f64 = 5000.0;
 
 /// Runs `work` after moving this thread's other connections to another.
 pub(crate) fn aside<T>(work: impl FnOnce() -> T) -> T {
@@ -38,6 +42,27 @@ impl Backend {
         let full =
             || ApiError::own_limit(format!("fauxzone holds at most {MAX_PROJECTS} projects. Reset some of them."));
         self.world.project(id).ok_or_else(full)
+    }
+
+    /// Refuses a jump of the clock that would take too long to catch up with. Looking catches up with the jumps before
+    /// it, so that their work does not pile up.
+    pub(super) fn check_jump(&self, by: SignedDuration) -> std::result::Result<(), String> {
+        let landing = later(self.world.now(), by);
+        let mut rate = 0.0;
+        for project in self.world.projects().iter().filter(|project| project.has_work_due(landing)) {
+            rate += self.inspect(project, |tx| {
+                tx.now = landing;
+                services::restart_rate(tx)
+            })?;
+        }
+        if rate * by.as_secs_f64() <= MOST_RESTARTS {
+            return Ok(());
+        }
+        let longest = SignedDuration::from_secs((MOST_RESTARTS / rate) as i64);
+        Err(format!(
+            "in {by:#}, groups would restart more than {MOST_RESTARTS} instances whose maxRunDuration has run out; \
+             advance the clock by at most {longest:#} at a time"
+        ))
     }
 
     /// Does `work` in the first of `projects`, holding them all. It is done again for as long as it meets others.

@@ -9,6 +9,7 @@ mod policy;
 mod reconcile;
 mod repair;
 pub(super) mod resize_requests;
+pub(crate) mod restarts;
 mod rollout;
 mod verbs;
 
