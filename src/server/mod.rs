@@ -157,10 +157,16 @@ impl Shared {
     /// With the objects of the clusters whose control planes are running.
     pub(crate) fn snapshot(&self, project: Option<&str>) -> Result<Snapshot, String> {
         let mut snapshot = self.backend.snapshot(project)?;
-        if let Some(kubernetes) = &self.kubernetes {
-            backend::aside(|| kubernetes.save(self, &mut snapshot))?;
-        }
+        self.add_kubernetes_objects(&mut snapshot)?;
         Ok(snapshot)
+    }
+
+    /// After an error the snapshot has the objects as they were last known.
+    fn add_kubernetes_objects(&self, snapshot: &mut Snapshot) -> Result<(), String> {
+        match &self.kubernetes {
+            Some(kubernetes) => backend::aside(|| kubernetes.save(self, snapshot)),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn warn(&self, warning: &str) {

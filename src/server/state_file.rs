@@ -58,12 +58,14 @@ impl StateFile {
     }
 
     fn save(&self) -> Result<(), String> {
-        let mut snapshot = self.shared.snapshot(None)?;
+        let mut snapshot = self.shared.backend.snapshot(None)?;
+        let objects = self.shared.add_kubernetes_objects(&mut snapshot);
         self.shared.applied.lock().save(&mut snapshot);
         serde_json::to_vec(&snapshot)
             .map_err(std::io::Error::from)
             .and_then(|json| files::write_atomically(&self.path, &json))
-            .map_err(|error| format!("cannot save the state to {}: {error}", self.path.display()))
+            .map_err(|error| format!("cannot save the state to {}: {error}", self.path.display()))?;
+        objects.map_err(|cause| format!("{cause}; the rest is saved, with the objects as they were last known"))
     }
 
     /// Saves in the background from now on. `warn` hears of the first failure in a row.

@@ -50,4 +50,16 @@ stop_without_etcd second
 start
 api GET $networks/second
 kubectl get configmap early late
+
+# If etcd does not come back for it, it is all that is lost, and that is said.
+api GET /_fauxzone/v1/state >/dev/null
+write_unsaved lost
+touch down
+stop_without_etcd third || status=$?
+[[ ${status-} -eq 2 ]]
+grep 'the rest is saved' log
+
+start
+api GET $networks/third
+kubectl get configmap early late
 echo finished
