@@ -10,6 +10,8 @@ use anyhow::{Result, ensure};
 use xtask::incident::{Release, Scenario, Verdict};
 use xtask::process;
 
+use crate::measure::Binary;
+
 const PAGE: &str = "docs/incidents.md";
 
 #[derive(clap::Args)]
@@ -19,10 +21,12 @@ pub struct Args {
     /// How many replays to run at once
     #[arg(long, short, default_value = "2")]
     jobs: NonZeroUsize,
+    #[command(flatten)]
+    binary: Binary,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let fauxzone = process::build_fauxzone()?;
+    let fauxzone = args.binary.or_build("dev")?;
     let whole = args.names.is_empty();
     let scenarios = if whole { Scenario::built_in(&fauxzone)? } else { Scenario::named(&fauxzone, &args.names)? };
     let cases: Vec<Case> = scenarios

@@ -9,19 +9,39 @@ pub(super) use linux::Sandbox;
 #[cfg(target_os = "linux")]
 mod linux {
     use std::io;
+    use std::ops::RangeInclusive;
+    use std::sync::LazyLock;
 
     use landlock::{
         AccessNet, CompatLevel, Compatible, NetPort, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
         RulesetError,
     };
 
-    pub(in crate::server::access) struct Sandbox(RulesetCreated);
+    /// Landlock has only lists of what is allowed, and each port takes a system call. So two threads make the list,
+    /// while the emulator starts.
+    const HALVES: [RangeInclusive<u16>; 2] = [0..=32767, 32768..=u16::MAX];
+
+    type Finished = Result<RulesetCreated, String>;
+
+    pub(in crate::server::access) struct Sandbox(LazyLock<Finished, Box<dyn FnOnce() -> Finished + Send>>);
 
     impl Sandbox {
         /// An error says why this system cannot have one.
         pub(in crate::server::access) fn closing(ports: &[u16]) -> Result<Sandbox, &'static str> {
-            let ruleset = ruleset(ports).map_err(|_| "it takes Linux 6.7 or later, with Landlock turned on")?;
-            Ok(Sandbox(ruleset))
+            let ruleset = empty_ruleset().map_err(|_| "it takes Linux 6.7 or later, with Landlock turned on")?;
+            let threads = HALVES.map(|half| {
+                let handle = ruleset.try_clone();
+                let closed = ports.to_vec();
+                std::thread::spawn(move || allow(handle?, half, &closed))
+            });
+            let finish = move || {
+                for thread in threads {
+                    let allowed = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                    allowed.map_err(|error| format!("cannot make the sandbox: {error}"))?;
+                }
+                Ok(ruleset)
+            };
+            Ok(Sandbox(LazyLock::new(Box::new(finish))))
         }
 
         /// Calls `spawn` on a thread that is confined, and whose children therefore are.
@@ -29,7 +49,7 @@ mod linux {
             &self,
             spawn: impl FnOnce() -> io::Result<T> + Send,
         ) -> io::Result<T> {
-            let ruleset = self.0.try_clone()?;
+            let ruleset = self.0.as_ref().map_err(|cause| io::Error::other(cause.clone()))?.try_clone()?;
             let confined = || {
                 ruleset.restrict_self().map_err(io::Error::other)?;
                 spawn()
@@ -39,19 +59,22 @@ mod linux {
         }
     }
 
-    fn ruleset(closed: &[u16]) -> Result<RulesetCreated, RulesetError> {
+    fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
         // HTTP/3 goes over UDP, which only recent kernels can limit.
-        let mut ruleset = Ruleset::default()
+        Ruleset::default()
             .set_compatibility(CompatLevel::HardRequirement)
             .handle_access(AccessNet::ConnectTcp)?
             .set_compatibility(CompatLevel::BestEffort)
             .handle_access(AccessNet::ConnectSendUdp)?
-            .create()?;
-        // Landlock has only lists of what is allowed.
-        for port in (0..=u16::MAX).filter(|port| !closed.contains(port)) {
-            (&mut ruleset).add_rule(NetPort::new(port, AccessNet::ConnectTcp | AccessNet::ConnectSendUdp))?;
+            .create()
+    }
+
+    fn allow(mut ruleset: RulesetCreated, ports: RangeInclusive<u16>, closed: &[u16]) -> io::Result<()> {
+        for port in ports.filter(|port| !closed.contains(port)) {
+            let rule = NetPort::new(port, AccessNet::ConnectTcp | AccessNet::ConnectSendUdp);
+            (&mut ruleset).add_rule(rule).map_err(io::Error::other)?;
         }
-        Ok(ruleset)
+        Ok(())
     }
 }
 
