@@ -7,7 +7,7 @@ ARG SHELL_BASE=docker.io/library/debian:bookworm-slim
 FROM ${BUILDER} AS build
 WORKDIR /source
 COPY . .
-RUN cargo rustc --locked --release --bin fauxzone -- -C target-feature=+crt-static \
+RUN cargo rustc --locked --release --package fauxzone --bin fauxzone -- -C target-feature=+crt-static \
     && mkdir -p /image/data /image/tmp \
     && cp "${CARGO_TARGET_DIR:-target}/release/fauxzone" /image/
 

@@ -7,8 +7,8 @@ use std::process::Command;
 use tokio::runtime::Runtime;
 
 use crate::scenario::{self, Scenario};
-use crate::server::access::{Client, Variables, guard};
-use crate::server::{Options, Server};
+use fauxzone_server::access::{Client, Variables, guard};
+use fauxzone_server::{Options, Server};
 
 /// Why something could not be done. Its text names the cause.
 #[derive(Debug, thiserror::Error)]
@@ -50,7 +50,7 @@ impl Builder {
         let started = apart(move || {
             let scenarios: Vec<_> =
                 self.scenarios.iter().map(|source| Scenario::load(source)).collect::<Result<_, _>>()?;
-            let runtime = crate::server::runtime()?;
+            let runtime = fauxzone_server::runtime()?;
             let options = Options::private(scenario::settings(&scenarios, self.seed)?);
             let mut server = Server::bind(Options { kubernetes: scenario::programs(&scenarios, None)?, ..options })?;
             runtime.block_on(async {

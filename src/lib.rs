@@ -12,19 +12,9 @@
 //! ```
 
 mod cli;
-mod draft;
 mod emulator;
-mod faults;
-mod files;
-#[cfg(test)]
-mod generated;
 mod import;
 mod scenario;
-mod secrets;
-mod server;
-mod services;
-mod spec;
-mod world;
 
 pub use emulator::{Builder, Emulator, Error};
 

@@ -11,7 +11,7 @@ use http::Method;
 use super::remote::{Remote, route};
 use super::{Outcome, terminal};
 use crate::scenario::{self, Scenario};
-use crate::server::access::{self, Client, Format, Launcher, Variables, Via, guard};
+use fauxzone_server::access::{self, Client, Format, Launcher, Variables, Via, guard};
 
 /// The ways out of a client's environment.
 #[derive(Args)]
@@ -87,7 +87,7 @@ impl Env {
     async fn variables(self) -> Result<Variables, String> {
         let (client, url) = (self.client.resolve(&[]), self.remote.url());
         let name = url.trim_start_matches("http://").replace(|letter: char| !letter.is_alphanumeric(), "-");
-        let folder = self.dir.or_else(|| Some(crate::files::cache_folder()?.join(name)));
+        let folder = self.dir.or_else(|| Some(fauxzone_server::files::cache_folder()?.join(name)));
         let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
         let folder = folder.ok_or("there is no cache folder for the CA and the credential; name one with --dir")?;
         let mut variables = client.variables_here(&url, &folder, None, &Variables::new())?;

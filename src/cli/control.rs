@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 
 use super::remote::{Remote, route};
 use super::{FAILED, Outcome, SUCCESS, terminal};
-use crate::server::timing::{Pace, Span};
-use crate::server::{control, export};
-use crate::world::{Name, is_named};
+use fauxzone_model::world::{Name, is_named};
+use fauxzone_server::timing::{Pace, Span};
+use fauxzone_server::{control, export};
 
 /// Show, save, load or reset a running emulator's resources
 #[derive(Args)]

@@ -10,10 +10,9 @@ use serde_json::{Map, Value, json};
 use super::remote::Remote;
 use super::terminal::{self, BOLD, DIM};
 use super::{Outcome, SUCCESS};
-use crate::faults;
 use crate::scenario::{self, Document};
-use crate::server::log;
-use crate::world::Json;
+use fauxzone_model::world::Json;
+use fauxzone_server::log;
 
 /// Add, list or remove a running emulator's faults
 #[derive(Args)]
@@ -98,7 +97,7 @@ impl Fault {
                 }
                 Ok(SUCCESS)
             }
-            Action::Presets if json => terminal::json(&faults::presets()),
+            Action::Presets if json => terminal::json(&fauxzone_faults::presets()),
             Action::Presets => terminal::say(presets().trim_end()),
         }
     }
@@ -112,7 +111,7 @@ fn read(file: &Path) -> Result<Vec<Value>, String> {
         fault => (vec![fault], false),
     };
     for (index, fault) in faults.iter().enumerate() {
-        if let Err(mut problem) = faults::check(fault) {
+        if let Err(mut problem) = fauxzone_faults::check(fault) {
             if is_list {
                 problem.path.insert(0, index.to_string());
             }
@@ -137,7 +136,7 @@ fn table(faults: &[Value]) -> String {
 
 fn presets() -> String {
     let mut text = String::new();
-    for preset in faults::presets() {
+    for preset in fauxzone_faults::presets() {
         text += &format!("{BOLD}{}{BOLD:#}\n  {}\n", preset.name, preset.help.trim());
         for (name, argument) in &preset.args {
             let default = argument.default.as_ref().map(|default| format!(" [default: {default}]")).unwrap_or_default();

@@ -5,9 +5,9 @@ use clap::Args;
 
 use super::remote::{Remote, route};
 use super::{Outcome, SUCCESS, terminal};
-use crate::server::control::Calls;
-use crate::server::journal::Record;
-use crate::server::{har, log};
+use fauxzone_server::control::Calls;
+use fauxzone_server::journal::Record;
+use fauxzone_server::{har, log};
 
 /// Show the calls that a running emulator has answered
 #[derive(Args)]

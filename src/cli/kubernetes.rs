@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::server::kubernetes::Programs;
+use fauxzone_server::kubernetes::Programs;
 
 #[derive(Args)]
 pub(super) struct KubernetesArgs {

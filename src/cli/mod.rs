@@ -79,7 +79,7 @@ pub(crate) fn main() -> ExitCode {
         }
     };
     let on_error = if matches!(command, Command::Exec(_)) { EXEC_ERROR } else { ERROR };
-    let outcome = crate::server::runtime().and_then(|runtime| {
+    let outcome = fauxzone_server::runtime().and_then(|runtime| {
         let outcome = runtime.block_on(dispatch(command));
         runtime.shutdown_background();
         outcome

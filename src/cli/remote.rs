@@ -11,7 +11,7 @@ use hyper_util::rt::TokioIo;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::server::control::BASE;
+use fauxzone_server::control::BASE;
 
 pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:8787";
 

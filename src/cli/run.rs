@@ -16,7 +16,7 @@ use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
 use crate::scenario::release::Pinned;
 use crate::scenario::runner::{Progress, Report, Runner};
 use crate::scenario::{self, Scenario, junit};
-use crate::server::unserved::Unserved;
+use fauxzone_server::unserved::Unserved;
 
 /// Play scenarios, each against a fresh emulator in a scratch copy of its folder
 #[derive(Args)]
@@ -143,7 +143,7 @@ async fn play(runner: &Runner, scenario: &Scenario, pinned: Option<&Pinned>, spi
     if let Some(failure) = &report.failure {
         terminal::note(&format!("\n{BAD}{} failed:{BAD:#} {failure}", report.name));
     }
-    let reported = |fault: &&crate::faults::FaultStatus| {
+    let reported = |fault: &&fauxzone_faults::FaultStatus| {
         !fault.optional && report.failure.as_ref().is_some_and(|failure| failure.step.is_none())
     };
     for fault in report.faults.iter().filter(|fault| fault.fired == 0 && !reported(fault)) {

@@ -13,14 +13,14 @@ use super::connect::{ClientArgs, SandboxArgs};
 use super::kubernetes::KubernetesArgs;
 use super::terminal::{self, BOLD};
 use super::{Outcome, SUCCESS, remote, signals};
-use crate::files;
 use crate::scenario::{self, Scenario, process};
-use crate::server::access::{self, Variables, guard};
-use crate::server::log::{self, Logger};
-use crate::server::state_file::{Saver, StateFile};
-use crate::server::timing::{Pace, TimingChange};
-use crate::server::unserved::Unserved;
-use crate::server::{Limits, Options, Server, control, descriptors};
+use fauxzone_server::access::{self, Variables, guard};
+use fauxzone_server::files;
+use fauxzone_server::log::{self, Logger};
+use fauxzone_server::state_file::{Saver, StateFile};
+use fauxzone_server::timing::{Pace, TimingChange};
+use fauxzone_server::unserved::Unserved;
+use fauxzone_server::{Limits, Options, Server, control, descriptors};
 
 /// How an emulator starts out.
 #[derive(Args)]

@@ -14,7 +14,7 @@ use super::kubernetes::KubernetesArgs;
 use super::terminal::{self, BAD, BOLD, GOOD};
 use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
 use crate::scenario::sweep::{self, Family, Report, Stop};
-use crate::server::timing::Span;
+use fauxzone_server::timing::Span;
 
 /// For each reason; the report files have them all.
 const SKIPPED_SHOWN: usize = 8;
@@ -108,11 +108,13 @@ impl Sweep {
 
 /// Refuses a folder that has files, so that nothing is overwritten and no stale scenario passes for a new one.
 fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
-    let Some(out) = out else { return crate::files::scratch_folder().map(tempfile::TempDir::keep) };
+    let Some(out) = out else { return fauxzone_server::files::scratch_folder().map(tempfile::TempDir::keep) };
     if out.to_str().is_none() {
         return Err(format!("the reports cannot name the folder {out:?}; give --out one whose path is UTF-8 text"));
     }
-    match crate::files::make_private_folder(out).and_then(|()| std::fs::read_dir(out)).map(|mut entries| entries.next())
+    match fauxzone_server::files::make_private_folder(out)
+        .and_then(|()| std::fs::read_dir(out))
+        .map(|mut entries| entries.next())
     {
         Ok(None) => Ok(out.to_owned()),
         Ok(Some(_)) => Err(format!("{} is not empty; remove it, or give --out another folder", out.display())),

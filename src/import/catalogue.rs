@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::world::{Catalogue, Json, Name, is_label, region_of, visit_path};
+use fauxzone_model::world::{Catalogue, Json, Name, is_label, region_of, visit_path};
 
 /// A patch for the catalogue, or null. `documents` are resources and the bodies of accepted writes, by name.
 pub(super) fn patch(catalogue: &Catalogue, server_config: &Value, documents: &[(&str, &Value)]) -> Value {

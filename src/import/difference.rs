@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::world::Json;
+use fauxzone_model::world::Json;
 
 /// Fields that follow from other resources, and must go on doing so.
 const LIVE: [&str; 11] = [

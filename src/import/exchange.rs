@@ -3,10 +3,10 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::server::is_google_host;
-use crate::services::{self, Call};
-use crate::spec;
-use crate::world::{Json, Name};
+use fauxzone_model::spec;
+use fauxzone_model::world::{Json, Name};
+use fauxzone_server::is_google_host;
+use fauxzone_services::Call;
 
 /// What a reader finds, in the order of the log.
 #[expect(clippy::large_enum_variant, reason = "most events are exchanges, and none is kept")]
@@ -63,14 +63,14 @@ impl Request {
         let route = spec::route(host, verb, &path).ok().filter(|route| route.method.is_described);
         let call = route.map(|route| {
             let body = if body.is_object() { body } else { Value::Object(Default::default()) };
-            Call::new(services::service(route.api), &route, form_urlencoded::parse(query.as_bytes()), Ok(body))
+            Call::new(fauxzone_services::service(route.api), &route, form_urlencoded::parse(query.as_bytes()), Ok(body))
         });
         Request { verb: verb.into(), host: host.map(Into::into), target: target.into(), call }
     }
 
     /// The request that gets a resource, if the name is one.
     pub fn get(name: &str) -> Option<Request> {
-        let api = services::adoption::getter(name)?.api;
+        let api = fauxzone_services::adoption::getter(name)?.api;
         Some(Request::new("GET", None, &format!("{}{name}", api.plain_base), Value::Null))
     }
 }

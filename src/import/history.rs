@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::exchange::{Answer, Reply, Request, is_create, is_poll, is_read, is_same};
 use super::ledger::Ledger;
 use super::sights::{self, Sight};
-use crate::services::Call;
-use crate::world::{Json, Name};
+use fauxzone_model::world::{Json, Name};
+use fauxzone_services::Call;
 
 /// A write, or a read that went wrong.
 pub(super) struct Entry {
@@ -234,7 +234,7 @@ impl History {
         }
         if is_create(call) {
             // What was said of the name before does not go on being true.
-            let getter = crate::services::adoption::getter(&call.resource).map(|route| route.method.id);
+            let getter = fauxzone_services::adoption::getter(&call.resource).map(|route| route.method.id);
             self.series.remove(&(getter.unwrap_or_default(), call.resource.clone()));
         }
     }

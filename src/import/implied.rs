@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::history::Entry;
 use super::ledger::Start;
-use crate::services::adoption::{Existing, getter};
-use crate::spec::COMPUTE_LINK;
-use crate::world::{Catalogue, Json, Name};
+use fauxzone_model::spec::COMPUTE_LINK;
+use fauxzone_model::world::{Catalogue, Json, Name};
+use fauxzone_services::adoption::{Existing, getter};
 
 /// Fields below which a link may be free text, or lead to what has been deleted since.
 const UNTRUSTED: [&str; 8] =

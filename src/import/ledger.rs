@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::exchange::is_create;
 use super::history::Entry;
 use super::sights::{Sight, spell_as_stored};
-use crate::services::Call;
-use crate::services::adoption::{getter, name_by_id};
-use crate::world::{Json, Name};
+use fauxzone_model::world::{Json, Name};
+use fauxzone_services::Call;
+use fauxzone_services::adoption::{getter, name_by_id};
 
 #[derive(Clone)]
 enum Known {

@@ -17,8 +17,8 @@ mod sights;
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use crate::secrets;
 use exchange::{Answer, Event, Request};
+use fauxzone_model::secrets;
 use history::History;
 
 /// How much of a log may be worth keeping. A scenario holds far less.

@@ -11,12 +11,12 @@ use super::ledger::Start;
 use super::report::Findings;
 use super::sights::Sight;
 use super::{Command, HOW_TO_LOG, Import, Imported, catalogue, implied, rehearsal};
-use crate::draft::{self, Draft};
-use crate::secrets::Secrets;
-use crate::server::backend::Backend;
-use crate::services::adoption::{Existing, getter};
-use crate::spec::{self, Type};
-use crate::world::{Name, Settings};
+use fauxzone_engine::Backend;
+use fauxzone_model::secrets::Secrets;
+use fauxzone_model::spec::{self, Type};
+use fauxzone_model::world::{Name, Settings};
+use fauxzone_server::draft::{self, Draft};
+use fauxzone_services::adoption::{Existing, getter};
 
 pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Imported, String> {
     let (backend, history) = (Backend::new(Settings::default()), &mut import.history);

@@ -11,14 +11,14 @@ use super::history::{Entry, History, Reading};
 use super::ledger::Start;
 use super::rules::{self, short};
 use super::sights::{Sight, spell_as_stored};
-use crate::server::backend::{self, Backend};
-use crate::world::{Json, Name};
+use fauxzone_engine::Backend;
+use fauxzone_model::world::{Json, Name};
 
 /// Two messages that agree this far are about the same thing. What follows has generated names and numbers.
 const SAME_CHARS: usize = 60;
 
 /// An emulator's limit on rules. Those about resources may take half of it.
-const MOST_FAULTS: usize = crate::faults::MAX_RULES;
+const MOST_FAULTS: usize = fauxzone_faults::MAX_RULES;
 
 /// Where the fingerprint is that each of these methods wants, when it is not the resource's own.
 const FINGERPRINTS: [(&str, &str); 3] = [
@@ -84,7 +84,7 @@ impl Rehearsal<'_> {
     fn add(&mut self, mut fault: Value, purpose: String) {
         // A client that makes other calls may never meet it.
         fault.put("optional", true);
-        match crate::faults::check(&fault) {
+        match fauxzone_faults::check(&fault) {
             Ok(()) => self.faults.push((fault, purpose)),
             Err(problem) => self.shortfalls.push(format!("{purpose}, but no rule can say so: {problem}")),
         }
@@ -94,7 +94,7 @@ impl Rehearsal<'_> {
         let (verb, host, body) = (&request.verb, request.host.as_deref(), body.to_string().into());
         let response = self
             .backend
-            .handle(backend::Request { verb, host, target: &request.target, body, head: &Default::default() })
+            .handle(fauxzone_engine::Request { verb, host, target: &request.target, body, head: &Default::default() })
             .await;
         (response.status, serde_json::from_slice(&response.body).unwrap_or_default())
     }
@@ -121,7 +121,7 @@ impl Rehearsal<'_> {
         let (status, mut served) = self.get(&format!("{}{}", sight.api.plain_base, sight.name)).await;
         let mut logged = sight.fields.clone();
         spell_as_stored(&mut served);
-        crate::spec::prune(&mut logged, &[(sight.api, sight.api.route("GET", &sight.name)?.method.response)]);
+        fauxzone_model::spec::prune(&mut logged, &[(sight.api, sight.api.route("GET", &sight.name)?.method.response)]);
         (status == 200).then(|| Comparison { is_partial: sight.is_partial, is_made }.edit(&served, &logged))
     }
 

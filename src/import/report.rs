@@ -9,7 +9,7 @@ use super::rules::short;
 use super::secrets::Secrets;
 use super::sights::Sight;
 use super::{Command, Import};
-use crate::world::{Json, Name};
+use fauxzone_model::world::{Json, Name};
 
 /// A longer section ends in a count of the rest.
 const MOST_LINES: usize = 20;

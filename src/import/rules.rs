@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::exchange::{Answer, Reply, is_create, is_poll};
 use super::history::Entry;
-use crate::world::{Json, Name};
+use fauxzone_model::world::{Json, Name};
 
 /// A refusal that was still being repeated after this many seconds is taken to last for a time, not for a count.
 const LONG_SECONDS: i64 = 10;

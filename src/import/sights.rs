@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::exchange::Reply;
-use crate::services::adoption::getter;
-use crate::services::{Call, name_in_link};
-use crate::spec::{self, Api, COMPUTE_LINK, CONTAINER_LINK, Type};
-use crate::world::{Json, Name};
+use fauxzone_model::spec::{self, Api, COMPUTE_LINK, CONTAINER_LINK, Type};
+use fauxzone_model::world::{Json, Name};
+use fauxzone_services::adoption::getter;
+use fauxzone_services::{Call, name_in_link};
 
 /// A resource as one reply has it.
 #[derive(Clone)]

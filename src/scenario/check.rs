@@ -9,15 +9,15 @@ use serde_json::Value;
 use super::expect::Expect;
 use super::format::{self, Codes, Count, File, Signal, Text, Texts};
 use super::step::{Action, ApiCall, Command, Interrupt, Step};
-use crate::faults::{self, Glob, Problem};
-use crate::server::access::{Client, Variables};
-use crate::server::backend::Backend;
-use crate::server::is_google_host;
-use crate::server::journal::Filter;
-use crate::server::timing::Span;
-use crate::services::adoption;
-use crate::spec;
-use crate::world::{Catalogue, Settings, Timing};
+use fauxzone_engine::Backend;
+use fauxzone_faults::{Glob, Problem};
+use fauxzone_model::spec;
+use fauxzone_model::world::{Catalogue, Settings, Timing};
+use fauxzone_server::access::{Client, Variables};
+use fauxzone_server::is_google_host;
+use fauxzone_server::journal::Filter;
+use fauxzone_server::timing::Span;
+use fauxzone_services::adoption;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const VERBS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
@@ -38,7 +38,7 @@ pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>),
     if !checker.problems.is_empty() {
         return Err(checker.problems);
     }
-    let mut file: File = faults::read(&value).map_err(|problem| vec![problem])?;
+    let mut file: File = fauxzone_faults::read(&value).map_err(|problem| vec![problem])?;
     if file.version != format::VERSION {
         checker.report("version", "the version must be 1");
     }
@@ -92,7 +92,7 @@ impl Checker {
 
     fn fault(&mut self, at: &str, fault: &Value) {
         self.fault_names.extend(super::fault_names(fault).map(String::from));
-        if let Err(problem) = faults::check(fault) {
+        if let Err(problem) = fauxzone_faults::check(fault) {
             self.adopt(at, problem);
         }
     }
@@ -152,7 +152,7 @@ impl Checker {
             let target = uri.path_and_query().filter(|target| target.path().starts_with('/'))?.to_string();
             let body = body.map(|body| body.to_string().into()).unwrap_or_default();
             let call =
-                crate::server::Call { verb, host: uri.host().map(Into::into), target, body, ..Default::default() };
+                fauxzone_server::Call { verb, host: uri.host().map(Into::into), target, body, ..Default::default() };
             Some(ApiCall { line: line.into(), call })
         });
         let shape = format!("expected one of {}, then a path that starts with `/` or a Google URL", VERBS.join(", "));
@@ -191,7 +191,7 @@ impl Checker {
             if name != "all" && !self.fault_names.contains(&name) {
                 self.report(
                     &key("clear"),
-                    faults::unknown("fault", &name, self.fault_names.iter().map(String::as_str)),
+                    fauxzone_faults::unknown("fault", &name, self.fault_names.iter().map(String::as_str)),
                 );
             }
             Action::Clear(name)

@@ -5,9 +5,9 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use super::format::{Codes, Count, Fields, Resources};
-use crate::faults::matches_fields;
-use crate::server::Shared;
-use crate::server::journal::Filter;
+use fauxzone_faults::matches_fields;
+use fauxzone_server::Shared;
+use fauxzone_server::journal::Filter;
 
 pub(super) struct Expect {
     pub code: Codes,

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::expect::plain;
-use crate::server::journal::Record;
-use crate::server::log;
+use fauxzone_server::journal::Record;
+use fauxzone_server::log;
 
 /// An output that is no longer than this is shown whole.
 const LINES_SHOWN: usize = 25;

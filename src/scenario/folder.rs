@@ -21,7 +21,7 @@ pub(crate) fn save(text: &str, folder: &Path) -> Result<(), String> {
     check_place(folder)?;
     Scenario::new("", Document::read("the scenario", text.as_bytes())?, Files::None)?;
     let missing: Vec<_> = folder.ancestors().take_while(|path| !path.exists()).collect();
-    let write = || crate::files::write_atomically(&folder.join(FILE_NAMES[0]), text.as_bytes());
+    let write = || fauxzone_server::files::write_atomically(&folder.join(FILE_NAMES[0]), text.as_bytes());
     fs::create_dir_all(folder).and_then(|()| write()).map_err(|error| {
         missing.iter().for_each(|made| drop(fs::remove_dir(made)));
         format!("cannot write to {}: {error}", folder.display())

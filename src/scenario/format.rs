@@ -7,10 +7,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub(super) use crate::draft::VERSION;
-use crate::faults::FaultSpec;
-use crate::server::access::Via;
-use crate::server::timing::{Span, TimingSpec};
+use fauxzone_faults::FaultSpec;
+use fauxzone_server::access::Via;
+pub(super) use fauxzone_server::draft::VERSION;
+use fauxzone_server::timing::{Span, TimingSpec};
 
 /// Values by dotted path. Strings are globs, and null means absent.
 pub(super) type Fields = Map<String, Value>;

@@ -19,9 +19,9 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use serde_json::Value;
 
-use crate::server::access::{Client, Via};
+use fauxzone_server::access::{Client, Via};
 
-pub(crate) use crate::draft::Document;
+pub(crate) use fauxzone_server::draft::Document;
 pub(crate) use format::{Incident, schema};
 pub(crate) use prepare::{apply, load_snapshots, make_bucket, programs, settings};
 
@@ -64,7 +64,7 @@ impl Scenario {
             if path.is_dir() {
                 return Err(format!("the folder {source} has no scenario.yaml"));
             }
-            Err(crate::faults::unknown("file or built-in scenario", source, built_in_names()))
+            Err(fauxzone_faults::unknown("file or built-in scenario", source, built_in_names()))
         })
     }
 
@@ -115,7 +115,7 @@ impl Scenario {
             return Ok(());
         }
         match &self.files {
-            Files::Folder(folder) => crate::files::copy_folder(folder, target, &[]),
+            Files::Folder(folder) => fauxzone_server::files::copy_folder(folder, target, &[]),
             Files::BuiltIn(folder) => {
                 unpack(folder, target).map_err(|error| format!("cannot write to {}: {error}", target.display()))
             }

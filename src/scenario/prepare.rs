@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use super::Scenario;
 use super::format::Resource;
 use super::step::ApiCall;
-use crate::faults::Past;
-use crate::server::applied::take_progress;
-use crate::server::backend::{Backend, read_snapshot};
-use crate::server::kubernetes::Programs;
-use crate::server::{Call, Shared};
-use crate::services::adoption::Existing;
-use crate::world::snapshot::SavedFault;
-use crate::world::{Name, Settings, Timing};
+use fauxzone_engine::{Backend, read_snapshot};
+use fauxzone_faults::Past;
+use fauxzone_model::world::snapshot::SavedFault;
+use fauxzone_model::world::{Name, Settings, Timing};
+use fauxzone_server::applied::take_progress;
+use fauxzone_server::kubernetes::Programs;
+use fauxzone_server::{Call, Shared};
+use fauxzone_services::adoption::Existing;
 
 const NEW_TO_THE_FILE: &str =
     "\nThe state file has not had this part of the scenario, and is unchanged. Move it away to start afresh.";

@@ -12,12 +12,12 @@ use super::expect::plain;
 use super::failure::Failure;
 use super::release::Pinned;
 use super::step::Stage;
-use crate::faults::FaultStatus;
-use crate::server::access::{Launcher, Via, guard};
-use crate::server::journal::{Filter, Record};
-use crate::server::kubernetes::Programs;
-use crate::server::unserved::Unserved;
-use crate::server::{Options, Server, Shared, log};
+use fauxzone_faults::FaultStatus;
+use fauxzone_server::access::{Launcher, Via, guard};
+use fauxzone_server::journal::{Filter, Record};
+use fauxzone_server::kubernetes::Programs;
+use fauxzone_server::unserved::Unserved;
+use fauxzone_server::{Options, Server, Shared, log};
 
 const CALLS_SHOWN: usize = 10;
 
@@ -88,7 +88,7 @@ impl Runner {
         mut progress: impl FnMut(Progress<'_>),
     ) -> Result<(), Failure> {
         let scenarios = std::slice::from_ref(scenario);
-        let mut scratch = crate::files::scratch_folder()?;
+        let mut scratch = fauxzone_server::files::scratch_folder()?;
         scratch.disable_cleanup(self.keep);
         if self.keep {
             report.folder = Some(scratch.path().to_owned());

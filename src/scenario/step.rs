@@ -11,12 +11,12 @@ use tokio::time::{sleep, timeout};
 use super::expect::{Code, Expect};
 use super::format::Signal;
 use super::process::{Invocation, Process};
-use crate::faults::FaultStatus;
-use crate::server::access::{Client, Launcher, Variables};
-use crate::server::backend::Ending;
-use crate::server::journal::Filter;
-use crate::server::timing::Span;
-use crate::server::{Call, Shared};
+use fauxzone_engine::Ending;
+use fauxzone_faults::FaultStatus;
+use fauxzone_server::access::{Client, Launcher, Variables};
+use fauxzone_server::journal::Filter;
+use fauxzone_server::timing::Span;
+use fauxzone_server::{Call, Shared};
 
 pub(super) struct Step {
     pub name: String,

@@ -1,4 +1,4 @@
-//! Plays the refused example and the valid twin of every rule in `src/services/validation/tables/`.
+//! Plays the refused example and the valid twin of every rule in `crates/services/src/validation/tables/`.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -85,7 +85,7 @@ fn is_by(rule: &Rule, refusal: &Refusal) -> bool {
 fn every_rule_refuses_its_example_and_accepts_the_twin() {
     let (open, strict) = (Api::start(), Api::with_scenario(json!({"strict": true})));
     let mut wrong = Vec::new();
-    for (table, rules) in tables::<Rule>("src/services/validation/tables") {
+    for (table, rules) in tables::<Rule>("crates/services/src/validation/tables") {
         for (at, rule) in rules.iter().enumerate() {
             let attempt = |api: &Api, side: &str, value| {
                 play(Player::new(api, format!("{}-{at}-{side}", table.to_lowercase())), &table, rule, value)

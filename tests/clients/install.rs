@@ -54,11 +54,25 @@ fn from_a_git_url() -> Result<()> {
 #[test]
 fn from_the_package_archive() -> Result<()> {
     let _turn = TURN.lock();
-    let (root, unpacked) = (tempfile::tempdir()?, tempfile::tempdir()?);
-    capture(cargo("package").args(["--package", "fauxzone", "--no-verify", "--allow-dirty", "--offline"]))?;
-    let archive = target().join(format!("package/{RELEASE}.crate"));
+    let root = tempfile::tempdir()?;
+    let unpacked = tempfile::tempdir()?;
+    let archive = xtask::archive::build(&target())?;
     capture(Command::new("tar").arg("-xzf").arg(archive).current_dir(unpacked.path()))?;
     capture(install(root.path()).arg("--path").arg(unpacked.path().join(RELEASE)))?;
     unpacked.close()?;
     assert_works_anywhere(root.path())
+}
+
+/// A registry takes each crate by itself, so each must hold the files that it is built from.
+#[test]
+fn each_crate_is_packaged_with_its_data() -> Result<()> {
+    for (name, file) in [
+        ("fauxzone", "scenarios/wrong-region/main.tf"),
+        ("fauxzone-faults", "presets.yaml"),
+        ("fauxzone-model", "openapi/compute.v1.json"),
+    ] {
+        let listed = capture(cargo("package").args(["--package", name, "--list", "--allow-dirty", "--offline"]))?;
+        assert!(listed.lines().any(|line| line == file), "{name}: {listed}");
+    }
+    Ok(())
 }

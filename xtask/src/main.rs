@@ -27,6 +27,8 @@ enum Task {
     Matrix(matrix::Args),
     /// Apply, plan and destroy the examples of Terraform modules, and score them
     Modules(scoreboard::modules::Args),
+    /// Pack the sources into one archive that `cargo install --path` takes once it is unpacked
+    Package,
     /// Import each incident's debug log, and see whether the result shows its symptom
     RoundTrip(round_trips::Args),
     /// Run the Google provider's own acceptance tests, already built, and score them
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Task::Fidelity(args) => measure::fidelity(args),
         Task::Matrix(args) => matrix::run(args),
         Task::Modules(args) => scoreboard::modules::run(args),
+        Task::Package => package(),
         Task::RoundTrip(args) => round_trips::run(args),
         Task::Scoreboard(args) => scoreboard::provider::run(args),
         Task::Soak(args) => measure::soak(args),
@@ -57,4 +60,10 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn package() -> anyhow::Result<()> {
+    let archive = xtask::archive::build(&xtask::process::repository().join("target/package"))?;
+    println!("Wrote {}", archive.display());
+    Ok(())
 }

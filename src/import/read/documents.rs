@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::{append, har, salvage, without_margin};
 use crate::import::exchange::{Answer, Event, Reply, Request};
-use crate::server::journal::Record;
-use crate::world::Json;
+use fauxzone_model::world::Json;
+use fauxzone_server::journal::Record;
 
 #[derive(Default)]
 pub(super) struct Reader {

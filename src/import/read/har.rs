@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{MOST_BODY_BYTES, reply, salvage};
 use crate::import::exchange::{Answer, Event, Reply, Request};
-use crate::world::Json;
+use fauxzone_model::world::Json;
 
 pub(super) fn begins(start: &[u8]) -> bool {
     start.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(7).eq(*b"{\"log\":")

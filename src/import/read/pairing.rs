@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 use crate::import::exchange::{Answer, Event, Reply, Request, is_poll, is_read, is_same};
-use crate::world::{Json, Name};
+use fauxzone_model::world::{Json, Name};
 
 /// Terraform makes ten calls at once unless it is told otherwise. Past this many, the oldest is given up.
 const MOST_OPEN: usize = 128;

@@ -5,7 +5,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::world::Json;
+use fauxzone_model::world::Json;
 
 /// The key under which the outermost object gets the objects whose place is unknown.
 const STRAYS: &str = "~strays";

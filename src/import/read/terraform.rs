@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::pairing::Pairing;
 use super::{append, date_in, header, reply, request_in, salvage, status_in, without_margin};
 use crate::import::exchange::{Event, Request};
-use crate::world::Json;
+use fauxzone_model::world::Json;
 
 /// Terraform cuts a longer line, and goes on in the next with no mark.
 const LONGEST_LINE: usize = 65_536;

@@ -6,10 +6,10 @@ use std::process::Command;
 use serde::Serialize;
 
 use super::{LOCK, Mirror, PROVIDER, Toolchain, Version, conda, in_folder, output};
-use crate::files;
 use crate::scenario::expect::plain;
 use crate::scenario::runner::Report;
-use crate::server::access::guard;
+use fauxzone_server::access::guard;
+use fauxzone_server::files;
 
 /// Two releases with different results, and none between them that has either.
 #[derive(Serialize)]

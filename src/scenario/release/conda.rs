@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use super::{Version, output};
-use crate::world::Json;
+use fauxzone_model::world::Json;
 
 const CHANNEL: [&str; 3] = ["--override-channels", "--channel", "conda-forge"];
 /// Marks an installation that has finished.
@@ -15,7 +15,8 @@ const COMPLETE: &str = ".complete";
 
 /// Installs a release unless it is in the cache, and gives its folder.
 pub(super) fn install(package: &str, version: Version) -> Result<PathBuf, String> {
-    let cache = crate::files::cache_folder().ok_or("there is no cache folder; set XDG_CACHE_HOME")?.join("clients");
+    let cache =
+        fauxzone_server::files::cache_folder().ok_or("there is no cache folder; set XDG_CACHE_HOME")?.join("clients");
     let prefix = cache.join(format!("{package}-{version}"));
     if prefix.join(COMPLETE).exists() {
         return Ok(prefix);

@@ -12,8 +12,8 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::files;
-use crate::server::access::{Variables, guard};
+use fauxzone_server::access::{Variables, guard};
+use fauxzone_server::files;
 use proof::Proof;
 pub(crate) use version::Version;
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::process::Command;
 
 use super::{LOCK, Toolchain, Version, output};
-use crate::files;
 use crate::scenario::expect::plain;
-use crate::server::access::guard;
+use fauxzone_server::access::guard;
+use fauxzone_server::files;
 
 /// Terraform's warning under `dev_overrides`. It goes on with lines such as `- hashicorp/google in /home/me/bin`.
 const OVERRIDDEN: &str = "hashicorp/google in ";

@@ -12,14 +12,14 @@ use super::Sweep;
 use super::experiment::Experiment;
 use super::survey::Survey;
 use super::verdict::{Judgement, Ruling, Verdict, complaint, crash_markers};
-use crate::files::{copy_folder, scratch_folder};
 use crate::scenario::process::{Invocation, Process};
 use crate::scenario::runner::tail;
-use crate::server::access::guard;
-use crate::server::journal::{Entry, Filter};
-use crate::server::timing::Span;
-use crate::server::{Limits, Options, Server};
-use crate::world::Settings;
+use fauxzone_model::world::Settings;
+use fauxzone_server::access::guard;
+use fauxzone_server::files::{copy_folder, scratch_folder};
+use fauxzone_server::journal::{Entry, Filter};
+use fauxzone_server::timing::Span;
+use fauxzone_server::{Limits, Options, Server};
 
 /// How long set-up commands and clean runs may take.
 const PREPARATION_TIMEOUT: Duration = Duration::from_secs(3600);

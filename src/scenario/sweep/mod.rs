@@ -17,9 +17,9 @@ use std::time::{Duration, Instant};
 use futures_util::future::try_join_all;
 use indicatif::ProgressBar;
 
-use crate::server::access::{Client, Launcher};
-use crate::server::kubernetes::Programs;
 use experiment::Experiment;
+use fauxzone_server::access::{Client, Launcher};
+use fauxzone_server::kubernetes::Programs;
 use lab::Lab;
 use schedule::Schedule;
 use verdict::{Judgement, Ruling};

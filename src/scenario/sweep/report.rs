@@ -9,9 +9,9 @@ use super::experiment::{Experiment, Family};
 use super::lab::Lab;
 use super::verdict::{Ruling, Verdict};
 use super::{Sweep, html};
-use crate::files;
 use crate::scenario::junit;
-use crate::server::timing::Span;
+use fauxzone_server::files;
+use fauxzone_server::timing::Span;
 
 #[derive(Default, Serialize)]
 pub(crate) struct Report {
@@ -217,6 +217,6 @@ impl Finding {
             }
             lines.push(format!("  - run: {}", json!(check)));
         }
-        crate::draft::yaml::escape(&lines.join("\n")) + "\n"
+        fauxzone_server::draft::yaml::escape(&lines.join("\n")) + "\n"
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::experiment::{Experiment, Family};
 use super::report::NotTried;
-use crate::server::journal::Entry;
+use fauxzone_server::journal::Entry;
 
 /// Fields without which a reply is not recognisably a resource.
 const IDENTITY: [&str; 5] = ["id", "kind", "name", "selfLink", "status"];

@@ -1,8 +1,6 @@
 //! What the test modules share: an emulator, and a blocking client for it.
 
 pub mod binary;
-#[path = "../../../src/generated.rs"]
-mod generated;
 #[cfg(target_os = "linux")]
 pub mod measured;
 pub mod openapi;
@@ -15,7 +13,7 @@ use std::time::Duration;
 use fauxzone::Emulator;
 use serde_json::{Value, json};
 
-pub use generated::assert_current;
+pub use xtask::generated::assert_current;
 
 /// Longer than anything in these tests takes, even on a busy machine.
 pub const PATIENCE: Duration = Duration::from_secs(120);

@@ -1,0 +1,140 @@
+//! The emulator behind the socket: requests in, responses out, and the control operations.
+
+mod adoption;
+mod cache;
+mod control;
+mod execute;
+mod fault_lists;
+mod kubernetes;
+mod partial;
+mod rest;
+mod storage;
+mod timeline;
+
+use bytes::Bytes;
+use fauxzone_faults::{Faults, Interruption, Transport};
+use fauxzone_model::spec::{Api, Method};
+use fauxzone_model::world::{Settings, World};
+use fauxzone_services::ApiError;
+use jiff::Timestamp;
+use std::sync::Arc;
+
+pub use control::read_snapshot;
+pub use storage::is_upload;
+pub use storage::multipart::boundary;
+pub use timeline::aside;
+
+const JSON: &str = "application/json; charset=UTF-8";
+
+pub struct Backend {
+    pub world: World,
+    pub faults: Faults,
+    cache: cache::Cache,
+}
+
+pub struct Request<'a> {
+    pub verb: &'a str,
+    /// Given only when the client named one of Google's hosts.
+    pub host: Option<&'a str>,
+    /// The path and query.
+    pub target: &'a str,
+    pub body: Bytes,
+    pub head: &'a Head,
+}
+
+/// What few calls need of a request's head.
+#[derive(Clone, Default)]
+pub struct Head {
+    pub headers: http::HeaderMap,
+    /// The scheme, host and port that the client used, if it came for an upload.
+    pub origin: Option<String>,
+    /// Whether the response goes straight to a connection, and so may be a [`Stream`].
+    pub can_stream: bool,
+}
+
+impl Request<'_> {
+    fn header(&self, name: &str) -> Option<&str> {
+        self.head.headers.get(name)?.to_str().ok()
+    }
+}
+
+pub struct Response {
+    pub status: u16,
+    pub content_type: &'static str,
+    pub headers: Vec<(String, String)>,
+    pub body: Bytes,
+    /// Takes the place of `body`.
+    pub stream: Option<Stream>,
+    pub ending: Ending,
+    pub trace: Trace,
+}
+
+/// A body that is read only as fast as its client takes it.
+pub struct Stream {
+    pub length: u64,
+    pub reader: Box<dyn std::io::Read + Send + Sync>,
+}
+
+/// What becomes of the connection.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Whole,
+    Reset,
+    Hang,
+    Truncate,
+}
+
+/// What the journal records about a call, beyond its bytes.
+#[derive(Clone, Default)]
+pub struct Trace {
+    pub time: Timestamp,
+    pub method: Option<&'static str>,
+    /// Where the method is in `openapi/`. Kubernetes' methods and those of signing in are not there.
+    pub route: Option<(&'static Api, &'static Method)>,
+    /// The full name of the RPC, if the call came over gRPC.
+    pub rpc: Option<&'static str>,
+    pub project: Arc<str>,
+    pub resource: Arc<str>,
+    /// The labels of the faults that fired.
+    pub faults: Vec<Arc<str>>,
+    /// Whether the bodies are credentials through and through, and so are not kept at all.
+    pub secret: bool,
+    /// Whether a body holds an object's bytes.
+    pub has_content: bool,
+    /// What the catalogue lacked, with the error that it gave.
+    pub lacked: Option<(fauxzone_model::world::Entry, String)>,
+}
+
+impl Response {
+    pub fn json(status: u16, body: Bytes, trace: Trace) -> Self {
+        Self { status, content_type: JSON, headers: Vec::new(), body, stream: None, ending: Ending::Whole, trace }
+    }
+
+    /// Does what a `reply` rule says. `refusal` writes an error as the API does.
+    pub fn interrupt(&mut self, interruption: Interruption, refusal: impl Fn(&ApiError) -> Bytes) {
+        let Interruption { status, error, body, headers, transport } = interruption;
+        if let Some(status) = status {
+            (self.status, self.body) = (status, refusal(&error));
+            self.headers.clear();
+        }
+        if let Some(text) = body {
+            if !text.starts_with(['{', '[']) {
+                self.content_type = "text/html; charset=UTF-8";
+            }
+            self.body = text.into();
+        }
+        self.headers.extend(headers);
+        self.ending = match transport {
+            None => Ending::Whole,
+            Some(Transport::Reset) => Ending::Reset,
+            Some(Transport::Hang) => Ending::Hang,
+            Some(Transport::Truncate) => Ending::Truncate,
+        };
+    }
+}
+
+impl Backend {
+    pub fn new(settings: Settings) -> Arc<Self> {
+        Arc::new(Self { world: World::new(settings), faults: Faults::default(), cache: cache::Cache::default() })
+    }
+}

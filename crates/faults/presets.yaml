@@ -1,0 +1,1 @@
+../../scenarios/presets.yaml

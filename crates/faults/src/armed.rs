@@ -1,0 +1,143 @@
+//! A rule in force, and its progress.
+
+pub(super) mod saved;
+
+use super::account::{Account, Deed, Effect};
+use super::rule::{Action, Rule, Window};
+use fauxzone_model::world::{Chance, Totals, later};
+use fauxzone_services::Tx;
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+/// A rule's definition never changes; its progress does.
+pub struct Armed {
+    pub(super) id: u64,
+    /// The same for the same fault in any emulator, so that a snapshot can say which fault holds an operation.
+    pub(super) key: u64,
+    pub(super) label: Arc<str>,
+    pub(super) added: Timestamp,
+    pub(super) rule: Rule,
+    pub(super) progress: Mutex<Progress>,
+}
+
+pub(super) struct Progress {
+    pub count: Count,
+    /// When the call that `after` waits for came.
+    pub opened: Option<Timestamp>,
+    /// When the call that `until` waits for came.
+    pub closed: Option<Timestamp>,
+    /// What each project had in use when a shortage was added.
+    pub usage: HashMap<Arc<str>, Arc<Totals>>,
+    pub turn: Turn,
+    pub account: Account,
+    /// Why the rule could not be carried out, the last time that it could not.
+    pub error: Option<String>,
+}
+
+/// The one turn of a rule that needs no call.
+pub(super) enum Turn {
+    Waiting,
+    /// Its time has come, and these projects have not been brought up to it.
+    Due(Timestamp, BTreeSet<Arc<str>>),
+    Over,
+}
+
+#[derive(Clone)]
+pub(super) struct Count {
+    pub matched: u64,
+    pub fired: u64,
+    first_fired: Option<Timestamp>,
+    chance: Chance,
+}
+
+impl Count {
+    /// Counts one match, and says whether the rule fires on it.
+    pub fn fires(&mut self, rule: &Rule, now: Timestamp) -> bool {
+        if rule.times.is_some_and(|times| self.fired >= times) {
+            return false;
+        }
+        self.matched += 1;
+        if self.matched <= rule.skip || rule.probability.is_some_and(|p| self.chance.fraction() >= p) {
+            return false;
+        }
+        self.fired += 1;
+        self.first_fired.get_or_insert(now);
+        true
+    }
+}
+
+impl Progress {
+    pub fn new(rule: &Rule, chance: Chance) -> Self {
+        let count = Count { matched: 0, fired: 0, first_fired: None, chance };
+        let turn = if rule.needs_no_call() { Turn::Waiting } else { Turn::Over };
+        Self {
+            count,
+            opened: None,
+            closed: None,
+            usage: HashMap::new(),
+            turn,
+            account: Account::default(),
+            error: None,
+        }
+    }
+}
+
+impl Armed {
+    /// When the rule's window opens, if that is known yet.
+    pub(super) fn opens(&self, progress: &Progress) -> Option<Timestamp> {
+        match &self.rule.after {
+            None => Some(self.added),
+            Some(Window::Time(span)) => Some(later(self.added, *span)),
+            Some(Window::Call(_)) => progress.opened,
+        }
+    }
+
+    pub(super) fn is_open(&self, progress: &Progress, now: Timestamp) -> bool {
+        let has_opened = match &self.rule.after {
+            None => true,
+            Some(Window::Time(span)) => now.duration_since(self.added) >= *span,
+            Some(Window::Call(_)) => progress.opened.is_some_and(|opened| opened <= now),
+        };
+        has_opened && !self.has_closed(progress, now)
+    }
+
+    fn has_closed(&self, progress: &Progress, now: Timestamp) -> bool {
+        let is_past_end = match &self.rule.until {
+            None => false,
+            Some(Window::Time(span)) => now.duration_since(self.added) >= *span,
+            Some(Window::Call(_)) => progress.closed.is_some_and(|closed| closed <= now),
+        };
+        let lasts = self.rule.lasts.zip(progress.count.first_fired);
+        is_past_end || lasts.is_some_and(|(span, first)| now.duration_since(first) >= span)
+    }
+
+    /// A rule that keeps a node or an operation waiting goes on doing so when it has fired as often as it may.
+    pub(super) fn is_spent(&self, progress: &Progress, now: Timestamp) -> bool {
+        if self.rule.needs_no_call() {
+            return matches!(progress.turn, Turn::Over);
+        }
+        let goes_on = self.rule.names_only("kubelet.") || matches!(self.rule.action, Action::Hold(None));
+        let is_used_up = self.rule.times.is_some_and(|times| progress.count.fired >= times);
+        self.has_closed(progress, now) || (is_used_up && !goes_on)
+    }
+
+    pub(super) fn note_blocked(&self, tx: &Tx, name: &str) {
+        self.progress.lock().account.note(Effect::new(tx, name, Deed::Blocked, None));
+    }
+
+    /// Whether the rule would fire now, without counting.
+    pub(super) fn would_fire(&self, now: Timestamp) -> bool {
+        let progress = self.progress.lock();
+        self.is_open(&progress, now)
+            && progress.count.matched >= self.rule.skip
+            && self.rule.times.is_none_or(|times| progress.count.fired < times)
+    }
+
+    /// Counts one match, and says whether the rule fires on it.
+    pub(super) fn fires(&self, now: Timestamp) -> bool {
+        let mut progress = self.progress.lock();
+        self.is_open(&progress, now) && progress.count.fires(&self.rule, now)
+    }
+}

@@ -1,0 +1,156 @@
+//! Checks a rule's field paths against the schemas that the rule could meet.
+
+use super::problem::{Problem, unknown};
+use super::rule::Selector;
+use fauxzone_model::spec::{self, Api, Method, Shape, Type};
+use fauxzone_model::world::{Edit, Glob, Json, Name};
+use serde_json::{Map, Value};
+
+/// These keep what an edit makes within the depth that can be read back, and a list that it changes within memory.
+const MOST_STEPS: usize = 32;
+const MOST_EDIT_BYTES: usize = 1 << 20;
+
+/// The types that a value may have. A path is good if it is good in any of them.
+#[derive(Clone)]
+pub(super) struct Fields(Vec<(&'static Api, Type)>);
+
+fn methods() -> impl Iterator<Item = (&'static Api, &'static Method)> {
+    spec::apis().iter().flat_map(|api| api.methods().iter().map(move |method| (api, method)))
+}
+
+fn selected(calls: &Selector) -> impl Iterator<Item = (&'static Api, &'static Method)> {
+    methods().filter(|(_, method)| calls.methods.as_ref().is_none_or(|ids| ids.contains(method.id)))
+}
+
+impl Fields {
+    pub fn of_requests(calls: &Selector) -> Self {
+        Self(selected(calls).map(|(api, method)| (api, method.request)).collect())
+    }
+
+    /// The resources of the collection that the rule's glob names or, failing that, those that its methods are about.
+    pub fn of_resources(calls: &Selector, target: Option<&Glob>) -> Self {
+        let gets = || {
+            methods()
+                .filter(|(_, method)| method.action() == "get" && method.is_described)
+                .map(|(api, method)| (api, method, method.response))
+        };
+        let glob = target.or(calls.resource.as_ref()).map(Glob::as_str);
+        let named = gets().filter(|(_, get, _)| glob.is_some_and(|glob| glob.collection() == get.path.collection()));
+        let mut types: Vec<_> = named.map(|(api, _, of)| (api, of)).collect();
+        if types.is_empty() {
+            let family = |id: &'static str| id.rsplit_once('.').map_or(id, |(family, _)| family);
+            let families: std::collections::BTreeSet<_> =
+                selected(calls).map(|(_, method)| family(method.id)).collect();
+            let related = gets().filter(|(_, get, _)| glob.is_some() || families.contains(family(get.id)));
+            types.extend(
+                related
+                    .map(|(api, _, of)| (api, of))
+                    .chain(selected(calls).map(|(api, method)| (api, method.response))),
+            );
+        }
+        Self(types)
+    }
+
+    /// The types one step further in, or `None` where anything may follow.
+    fn step(&self, step: &str) -> Result<Option<Self>, String> {
+        let (mut inner, mut names) = (Vec::new(), Vec::new());
+        for &(api, mut of) in &self.0 {
+            if let Shape::List(item) = of.shape() {
+                if step.parse::<usize>().is_ok() {
+                    inner.push((api, item));
+                    continue;
+                }
+                of = item;
+            }
+            // A map's keys are free, and may contain dots.
+            if matches!(of.shape(), Shape::Map(_)) {
+                return Ok(None);
+            }
+            let fields = api.schema(of).into_iter().flat_map(|schema| &schema.fields);
+            inner.extend(fields.clone().find(|field| field.name == step).map(|field| (api, field.of)));
+            names.extend(fields.map(|field| field.name));
+        }
+        names.sort_unstable();
+        names.dedup();
+        if inner.is_empty() { Err(unknown("field", step, names)) } else { Ok(Some(Self(inner))) }
+    }
+
+    /// The path with its end in quotes, if that is a key with dots in a map of plain values.
+    fn quote_key(&self, path: &str) -> String {
+        let is_plain_map = |(_, of): &(&Api, Type)| match of.shape() {
+            Shape::Map(item) => !matches!(item.shape(), Shape::Object | Shape::Map(_) | Shape::List(_) | Shape::Any),
+            _ => false,
+        };
+        for (at, _) in path.match_indices('.') {
+            let (map, key) = (&path[..at], &path[at + 1..]);
+            if key.contains('.') && matches!(self.follow(map), Ok(Some(fields)) if fields.0.iter().any(is_plain_map)) {
+                return format!("{map}.\"{key}\"");
+            }
+        }
+        path.into()
+    }
+
+    fn follow(&self, path: &str) -> Result<Option<Self>, String> {
+        if path.split('.').count() > MOST_STEPS {
+            return Err(format!("a path has at most {MOST_STEPS} steps"));
+        }
+        path.split('.').try_fold(Some(self.clone()), |fields, step| fields.map_or(Ok(None), |fields| fields.step(step)))
+    }
+
+    /// Checks each path among the keys, and the fields of the values that they are given.
+    pub fn check_keys(&self, values: &Map<String, Value>) -> Result<(), Problem> {
+        values.iter().try_for_each(|(path, value)| {
+            let inner = self.follow(path).map_err(Problem::new);
+            inner
+                .and_then(|inner| inner.map_or(Ok(()), |inner| inner.check_value(value)))
+                .map_err(|problem| problem.under(&[path]))
+        })
+    }
+
+    fn check_value(&self, value: &Value) -> Result<(), Problem> {
+        let is_text =
+            |(_, of): &(&Api, Type)| matches!(of.shape(), Shape::Text | Shape::Time | Shape::Duration | Shape::Enum(_));
+        match value {
+            Value::Object(fields) => self.check_keys(fields),
+            Value::Array(items) => items.iter().enumerate().try_for_each(|(position, item)| {
+                self.check_value(item).map_err(|problem| problem.under(&[&position.to_string()]))
+            }),
+            // An unquoted 1.30 would otherwise become the version 1.3.
+            Value::Number(_) if self.0.iter().all(is_text) => {
+                Err(Problem::new("this field holds text; put the value in quotes"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks an edit, and spells its paths so that they need no schema to be followed.
+    pub fn check_edit(&self, edit: &mut Edit) -> Result<(), Problem> {
+        let values = serde_json::json!([edit.merge, edit.set, edit.append]);
+        if values.to_string().len() > MOST_EDIT_BYTES || depth(&values) > MOST_STEPS + 2 {
+            return Err(Problem::new(format!(
+                "the values may be {MOST_EDIT_BYTES} bytes in all, and nest {MOST_STEPS} deep"
+            )));
+        }
+        for (position, path) in edit.remove.iter().enumerate() {
+            self.follow(path).map_err(|message| Problem::new(message).under(&["remove", &position.to_string()]))?;
+        }
+        if let Some((path, _)) = edit.append.iter().find(|(_, items)| items.list("").is_empty()) {
+            return Err(Problem::new("expected a list of the items to add").under(&["append", path]));
+        }
+        let parts = [("merge", &edit.merge), ("set", &edit.set), ("append", &edit.append)];
+        parts
+            .into_iter()
+            .try_for_each(|(key, values)| self.check_keys(values).map_err(|problem| problem.under(&[key])))?;
+        edit.set =
+            std::mem::take(&mut edit.set).into_iter().map(|(path, value)| (self.quote_key(&path), value)).collect();
+        Ok(())
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or_default(),
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or_default(),
+        _ => 0,
+    }
+}

@@ -1,0 +1,205 @@
+//! Methods, routes and schemas, as `openapi/` describes them. Nothing here knows what a method does.
+
+mod conform;
+mod document;
+mod index;
+mod numbers;
+mod prune;
+mod render;
+mod routes;
+pub mod rpc;
+mod text;
+pub mod wire;
+
+pub use conform::{Mismatch, Problem, camel_case, misfit, snake_case};
+pub use document::Document;
+pub use prune::prune;
+pub use routes::{Route, RouteError, route};
+pub use text::Text;
+
+use index::Index;
+use std::sync::OnceLock;
+
+/// The prefix of every stored Compute link.
+pub const COMPUTE_LINK: &str = "https://www.googleapis.com/compute/v1/";
+/// The prefix of every stored Container link.
+pub const CONTAINER_LINK: &str = "https://container.googleapis.com/v1/";
+
+/// One version of one API.
+pub struct Api {
+    pub name: &'static str,
+    pub version: &'static str,
+    pub host: &'static str,
+    /// Where the API is served when the request does not name one of Google's hosts.
+    pub plain_base: &'static str,
+    source: &'static str,
+    index: OnceLock<Index>,
+    numbers: OnceLock<numbers::Numbers>,
+}
+
+macro_rules! api {
+    ("container", $version:literal) => {
+        api!("container", $version, concat!("/", $version, "/"))
+    };
+    ($name:literal, $version:literal) => {
+        api!($name, $version, concat!("/", $name, "/", $version, "/"))
+    };
+    ($name:literal, $version:literal, $base:expr) => {
+        Api {
+            name: $name,
+            version: $version,
+            host: concat!($name, ".googleapis.com"),
+            plain_base: $base,
+            source: include_str!(concat!(env!("OUT_DIR"), "/", $name, ".", $version)),
+            index: OnceLock::new(),
+            numbers: OnceLock::new(),
+        }
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/apis.rs"));
+
+pub fn apis() -> &'static [Api] {
+    &APIS
+}
+
+/// The versions of one API, the stable one first.
+pub fn versions(name: &str) -> impl Iterator<Item = &'static Api> {
+    APIS.iter().filter(move |api| api.name == name)
+}
+
+impl Api {
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::parse(self.source))
+    }
+
+    fn is_compute(&self) -> bool {
+        self.name == "compute"
+    }
+
+    /// Whether it is of the style that came before protocol buffers: zeros are shown, a patch is a merge in which null
+    /// removes a field, and an error has no status name.
+    pub fn is_classic(&self) -> bool {
+        matches!(self.name, "compute" | "dns" | "storage")
+    }
+
+    pub fn methods(&self) -> &[Method] {
+        &self.index().methods
+    }
+
+    /// The schema of an object type.
+    pub fn schema(&self, of: Type) -> Option<&Schema> {
+        self.index().schemas.get(of.0.strip_prefix('#')?)
+    }
+}
+
+pub struct Method {
+    /// Whether more than its route and id is known, without which it cannot be served.
+    pub is_described: bool,
+    pub id: &'static str,
+    pub verb: &'static str,
+    /// The path template, relative to the API's base.
+    pub path: &'static str,
+    pub request: Type,
+    pub response: Type,
+    pub query: Vec<Parameter>,
+}
+
+impl Method {
+    /// The last part of the id, such as `insert`.
+    pub fn action(&self) -> &'static str {
+        self.id.rsplit('.').next().unwrap_or(self.id)
+    }
+
+    pub fn takes(&self, parameter: &str) -> bool {
+        self.query.iter().any(|known| known.name == parameter)
+    }
+}
+
+pub struct Parameter {
+    pub name: &'static str,
+    pub of: Type,
+    pub required: bool,
+}
+
+pub struct Schema {
+    pub name: &'static str,
+    /// The constant in Compute's `kind` field, or empty.
+    pub kind: &'static str,
+    /// Sorted by name.
+    pub fields: Vec<Field>,
+    positions: foldhash::HashMap<&'static str, usize>,
+}
+
+impl Schema {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.get(*self.positions.get(name)?)
+    }
+}
+
+pub struct Field {
+    pub name: &'static str,
+    pub of: Type,
+    pub output_only: bool,
+}
+
+/// The type of a resource in each version of its API that can get one by this name, the stable one first.
+pub fn types_of(api: &str, name: &str) -> impl Iterator<Item = (&'static Api, Type)> {
+    versions(api).filter_map(|api| Some((api, api.route("GET", name)?.method.response)))
+}
+
+/// The route that reads a resource, in the first version of an API that has one.
+pub fn get_route<'a>(api: &str, name: &'a str) -> Option<Route<'a>> {
+    versions(api).find_map(|api| api.route("GET", name))
+}
+
+/// A type, in the notation that the build script writes.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Type(&'static str);
+
+pub enum Shape {
+    Text,
+    /// RFC 3339, kept in UTC.
+    Time,
+    /// Seconds, as in `1.5s`.
+    Duration,
+    /// The values, separated by `|`.
+    Enum(&'static str),
+    Int32,
+    /// Sent as a string.
+    Int64,
+    Number,
+    Bool,
+    List(Type),
+    Map(Type),
+    Object,
+    Any,
+}
+
+impl Type {
+    pub const ANY: Self = Self("*");
+
+    #[inline]
+    pub fn shape(self) -> Shape {
+        let inner = self.0.get(1..).unwrap_or_default();
+        match self.0.bytes().next() {
+            Some(b's') => Shape::Text,
+            Some(b't') => Shape::Time,
+            Some(b'd') => Shape::Duration,
+            Some(b'=') => Shape::Enum(inner),
+            Some(b'i') => Shape::Int32,
+            Some(b'l') => Shape::Int64,
+            Some(b'n') => Shape::Number,
+            Some(b'b') => Shape::Bool,
+            Some(b'[') => Shape::List(Type(inner)),
+            Some(b'{') => Shape::Map(Type(inner)),
+            Some(b'#') => Shape::Object,
+            _ => Shape::Any,
+        }
+    }
+
+    /// What a list or map holds; any other type is its own item.
+    pub fn item(self) -> Type {
+        Type(self.0.trim_start_matches(['[', '{']))
+    }
+}

@@ -1,0 +1,185 @@
+//! Machine series, and the predefined and custom types of each.
+
+use super::{Catalogue, offered_in};
+use crate::world::region_of;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+/// What all types of a series have in common.
+#[derive(Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Series {
+    pub platform: String,
+    pub default_disk: String,
+    /// The `pd-` types that it can use.
+    pub persistent_disks: Vec<String>,
+    /// The `hyperdisk-` types that it is known not to take.
+    pub lacks_hyperdisks: Vec<String>,
+    pub arm: bool,
+    /// Whether its instances must stop for host maintenance.
+    pub cannot_migrate: bool,
+    pub attaches_gpus: bool,
+    /// The numbers of local SSDs that can be attached, from each number of CPUs on. Nothing is known if it is empty.
+    local_ssds: BTreeMap<u32, Vec<u32>>,
+    custom: Option<Custom>,
+    /// The regions that do not have it.
+    absent_from: Vec<String>,
+}
+
+/// A series that the catalogue does not describe is refused as little as can be.
+impl Default for Series {
+    fn default() -> Self {
+        Self {
+            platform: "Intel Broadwell".into(),
+            default_disk: "pd-standard".into(),
+            persistent_disks: ["pd-standard", "pd-balanced", "pd-ssd", "pd-extreme"].map(String::from).into(),
+            lacks_hyperdisks: Vec::new(),
+            arm: false,
+            cannot_migrate: false,
+            attaches_gpus: false,
+            local_ssds: BTreeMap::new(),
+            custom: None,
+            absent_from: Vec::new(),
+        }
+    }
+}
+
+/// The least and the most that a custom type may have.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Custom {
+    cpus: (u32, u32),
+    memory_mb_per_cpu: (u64, u64),
+}
+
+/// Predefined types that differ only in their number of CPUs, which is the key of each map.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Shapes {
+    cpus: Vec<u32>,
+    memory_mb_per_cpu: f64,
+    /// Where the memory is not in that proportion.
+    #[serde(default)]
+    memory_mb: BTreeMap<u32, u64>,
+    #[serde(default)]
+    shared_cpu: bool,
+    /// For types whose series does not say so.
+    #[serde(default)]
+    arm: bool,
+    /// The accelerator that is built in.
+    #[serde(default)]
+    accelerator: Option<String>,
+    /// Where there is more than one of it.
+    #[serde(default)]
+    cards: BTreeMap<u32, u32>,
+    #[serde(default)]
+    local_ssds: BTreeMap<u32, u32>,
+    /// The regions or zones that have them; all that have the series, if empty.
+    #[serde(default)]
+    locations: Vec<String>,
+}
+
+/// One machine type.
+pub struct Machine<'a> {
+    pub cpus: u32,
+    pub memory_mb: u64,
+    pub shared_cpu: bool,
+    pub arm: bool,
+    /// The accelerator that is built in, and how many of it.
+    pub accelerator: Option<(&'a str, u32)>,
+    /// How many are built in.
+    pub local_ssds: u32,
+}
+
+/// The first part of a machine type's name. Custom types without one are N1's.
+pub fn series_name(machine: &str) -> &str {
+    match machine.split('-').next().unwrap_or_default() {
+        "custom" => "n1",
+        name => name,
+    }
+}
+
+impl Shapes {
+    fn of(&self, cpus: u32, series: &Series) -> Machine<'_> {
+        let usual = (f64::from(cpus) * self.memory_mb_per_cpu).round() as u64;
+        Machine {
+            cpus,
+            memory_mb: self.memory_mb.get(&cpus).copied().unwrap_or(usual),
+            shared_cpu: self.shared_cpu,
+            arm: self.arm || series.arm,
+            accelerator: self.accelerator.as_deref().map(|name| (name, self.cards.get(&cpus).copied().unwrap_or(1))),
+            local_ssds: self.local_ssds.get(&cpus).copied().unwrap_or_default(),
+        }
+    }
+
+    fn is_in(&self, zone: &str, series: &Series) -> bool {
+        if self.locations.is_empty() { series.is_in(zone) } else { offered_in(&self.locations, zone) }
+    }
+}
+
+impl Series {
+    /// How many local SSDs a machine of this series may have, if that is known.
+    pub fn local_ssd_counts(&self, machine: &Machine) -> Option<Vec<u32>> {
+        if machine.local_ssds > 0 {
+            return Some(vec![0, machine.local_ssds]);
+        }
+        self.local_ssds.range(..=machine.cpus).next_back().map(|(_, counts)| [&[0], &counts[..]].concat())
+    }
+
+    fn is_in(&self, zone: &str) -> bool {
+        !self.absent_from.iter().any(|region| region == region_of(zone))
+    }
+}
+
+impl Catalogue {
+    /// The series of a machine type. A part of a series may have a row of its own, as `a3-ultragpu` has.
+    pub fn series(&self, machine: &str) -> &Series {
+        static UNKNOWN: LazyLock<Series> = LazyLock::new(Series::default);
+        let part = machine.match_indices('-').nth(1).and_then(|(at, _)| self.machine_series.get(&machine[..at]));
+        part.or(self.machine_series.get(series_name(machine))).unwrap_or(&UNKNOWN)
+    }
+
+    /// The names of a zone's predefined machine types.
+    pub fn machine_names(&self, zone: &str) -> Vec<String> {
+        let offered = self.machine_types.iter().filter(|(name, shapes)| shapes.is_in(zone, self.series(name)));
+        offered.flat_map(|(name, shapes)| shapes.cpus.iter().map(|cpus| name.replace('*', &cpus.to_string()))).collect()
+    }
+
+    /// A predefined or custom machine type. An empty zone stands for any.
+    pub fn machine(&self, zone: &str, name: &str) -> Option<Machine<'_>> {
+        let (series, stem) = (self.series(name), series_name(name));
+        let from = self.machine_types.range::<str, _>((std::ops::Bound::Included(stem), std::ops::Bound::Unbounded));
+        let mut kin = from.take_while(|(pattern, _)| pattern.starts_with(stem));
+        let Some((_, size)) = name.split_once("custom-").filter(|_| !self.machine_types.contains_key(name)) else {
+            return kin.find_map(|(pattern, shapes)| {
+                let cpus = match pattern.split_once('*') {
+                    Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end)?.parse().ok()?,
+                    None => *shapes.cpus.first().filter(|_| pattern == name)?,
+                };
+                Some(shapes.of(cpus, series)).filter(|_| shapes.cpus.contains(&cpus) && shapes.is_in(zone, series))
+            });
+        };
+        let (cpus, memory_mb, shared_cpu) = series.custom.as_ref()?.parse(size)?;
+        // A custom type has what is built into the standard one of its size.
+        let (_, standard) = kin.find(|(pattern, _)| **pattern == format!("{stem}-standard-*"))?;
+        let is_offered =
+            standard.is_in(zone, series) && (standard.accelerator.is_none() || standard.cpus.contains(&cpus));
+        Some(Machine { memory_mb, shared_cpu, ..standard.of(cpus, series) }).filter(|_| is_offered)
+    }
+}
+
+impl Custom {
+    /// The CPUs, the memory and whether the CPUs are shared, from `4-8192`, `4-65536-ext` or `small-2048`.
+    fn parse(&self, size: &str) -> Option<(u32, u64, bool)> {
+        let (cpus, memory) = size.trim_end_matches("-ext").split_once('-')?;
+        let memory_mb = memory.parse::<u64>().ok().filter(|memory| *memory > 0 && memory % 256 == 0)?;
+        if matches!(cpus, "micro" | "small" | "medium") {
+            return Some((2, memory_mb, true));
+        }
+        let cpus: u32 = cpus.parse().ok().filter(|cpus| (self.cpus.0..=self.cpus.1).contains(cpus))?;
+        let (each, (least, most)) = (memory_mb.checked_div(cpus.into())?, self.memory_mb_per_cpu);
+        let fits = (cpus == 1 || cpus.is_multiple_of(2)) && each >= least && (each <= most || size.ends_with("-ext"));
+        if fits { Some((cpus, memory_mb, false)) } else { None }
+    }
+}

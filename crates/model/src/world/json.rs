@@ -1,0 +1,181 @@
+//! Reads and writes JSON by dotted path. Absent and wrongly typed values read as empty, and nothing panics.
+
+use super::names::{pieces, split_last};
+use serde_json::{Map, Value};
+
+pub trait Json {
+    fn at(&self, path: &str) -> &Value;
+    /// The slot at `path`, made along with the objects that lead to it.
+    fn slot(&mut self, path: &str) -> &mut Value;
+    fn find_mut(&mut self, path: &str) -> Option<&mut Value>;
+
+    fn has(&self, path: &str) -> bool {
+        !self.at(path).is_null()
+    }
+
+    fn text(&self, path: &str) -> &str {
+        self.at(path).as_str().unwrap_or_default()
+    }
+
+    /// A string that is not empty.
+    fn given(&self, path: &str) -> Option<&str> {
+        Some(self.text(path)).filter(|text| !text.is_empty())
+    }
+
+    fn flag(&self, path: &str) -> bool {
+        self.at(path) == true
+    }
+
+    /// An integer in either of its encodings.
+    fn int(&self, path: &str) -> Option<i64> {
+        let value = self.at(path);
+        value.as_i64().or_else(|| value.as_str()?.parse().ok())
+    }
+
+    fn list(&self, path: &str) -> &[Value] {
+        self.at(path).as_array().map_or(&[], Vec::as_slice)
+    }
+
+    fn texts(&self, path: &str) -> Vec<String> {
+        self.list(path).iter().filter_map(Value::as_str).map(String::from).collect()
+    }
+
+    fn entries(&self, path: &str) -> impl Iterator<Item = (&String, &Value)> {
+        self.at(path).as_object().into_iter().flatten()
+    }
+
+    fn items_mut(&mut self, path: &str) -> &mut [Value] {
+        self.find_mut(path).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)
+    }
+
+    /// Sets a field. Null removes it.
+    fn put(&mut self, path: &str, value: impl Into<Value>) {
+        match value.into() {
+            Value::Null => drop(self.pull(path)),
+            value => *self.slot(path) = value,
+        }
+    }
+
+    /// Sets a field that is absent or an empty string.
+    fn fill(&mut self, path: &str, value: impl Into<Value>) {
+        if !self.has(path) || self.at(path) == "" {
+            self.put(path, value);
+        }
+    }
+
+    fn push(&mut self, path: &str, item: impl Into<Value>) {
+        match self.slot(path) {
+            Value::Array(items) => items.push(item.into()),
+            slot => *slot = Value::Array(vec![item.into()]),
+        }
+    }
+
+    /// Removes the items of a list that pass `test`, and says how many did.
+    fn discard(&mut self, path: &str, mut test: impl FnMut(&Value) -> bool) -> usize {
+        let Some(items) = self.find_mut(path).and_then(Value::as_array_mut) else { return 0 };
+        let before = items.len();
+        items.retain(|item| !test(item));
+        before - items.len()
+    }
+
+    /// Removes a field and returns it.
+    fn pull(&mut self, path: &str) -> Value {
+        let (parent, key) = split_last(path, b'.');
+        self.find_mut(parent).and_then(Value::as_object_mut).and_then(|fields| fields.remove(key)).unwrap_or_default()
+    }
+
+    /// Copies the fields among `paths` that `from` has.
+    fn copy(&mut self, from: &Value, paths: &[&str]) {
+        for path in paths.iter().filter(|path| from.has(path)) {
+            self.put(path, from.at(path).clone());
+        }
+    }
+
+    /// Fills in what is absent from a tree of defaults. A key that ends in `?` applies only where that field is
+    /// present, and one that ends in `[]` applies to each item of that list.
+    fn fill_defaults(&mut self, defaults: &Value) {
+        for (key, default) in defaults.entries("") {
+            if let Some(list) = key.strip_suffix("[]") {
+                self.items_mut(list).iter_mut().for_each(|item| item.fill_defaults(default));
+            } else if let Some(optional) = key.strip_suffix('?') {
+                if let Some(inner) = self.find_mut(optional) {
+                    inner.fill_defaults(default);
+                }
+            } else if default.is_object() {
+                as_object(self.slot(key));
+                self.slot(key).fill_defaults(default);
+            } else if self.at(key).as_array().is_some_and(Vec::is_empty) {
+                self.put(key, default.clone());
+            } else {
+                self.fill(key, default.clone());
+            }
+        }
+    }
+
+    fn drop_nulls(&mut self) {
+        match self.slot("") {
+            Value::Object(fields) => fields.retain(|_, value| {
+                value.drop_nulls();
+                !value.is_null()
+            }),
+            Value::Array(items) => items.iter_mut().for_each(Json::drop_nulls),
+            _ => {}
+        }
+    }
+
+    fn each_text_mut(&mut self, visit: &mut dyn FnMut(&mut String)) {
+        match self.slot("") {
+            Value::Object(fields) => fields.values_mut().for_each(|value| value.each_text_mut(visit)),
+            Value::Array(items) => items.iter_mut().for_each(|value| value.each_text_mut(visit)),
+            Value::String(text) => visit(text),
+            _ => {}
+        }
+    }
+}
+
+fn steps(path: &str) -> impl Iterator<Item = &str> {
+    pieces(path, b'.').filter(|step| !step.is_empty())
+}
+
+fn as_object(value: &mut Value) {
+    if !value.is_object() {
+        *value = Value::Object(Map::new());
+    }
+}
+
+impl Json for Value {
+    fn at(&self, path: &str) -> &Value {
+        steps(path).fold(self, |value, step| &value[step])
+    }
+
+    fn slot(&mut self, path: &str) -> &mut Value {
+        steps(path).fold(self, |value, step| {
+            as_object(value);
+            &mut value[step]
+        })
+    }
+
+    fn find_mut(&mut self, path: &str) -> Option<&mut Value> {
+        steps(path).try_fold(self, |value, step| value.get_mut(step))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn defaults_fill_only_what_is_absent() {
+        let mut value = json!({"a": false, "b": "", "disks": [{}, {"mode": "RO"}]});
+        value.fill_defaults(&json!({"a": true, "b": "x", "c": {}, "d?": {"e": 1}, "disks[]": {"mode": "RW"}}));
+        assert_eq!(value, json!({"a": false, "b": "x", "c": {}, "disks": [{"mode": "RW"}, {"mode": "RO"}]}));
+    }
+
+    #[test]
+    fn writing_through_a_scalar_replaces_it() {
+        let mut value = json!({"a": 1});
+        value.put("a.b", 2);
+        assert_eq!(value, json!({"a": {"b": 2}}));
+    }
+}

@@ -1,0 +1,206 @@
+//! The state: projects and their resources, the catalogue, time and chance. Nothing here knows an API's rules.
+
+mod catalogue;
+mod chance;
+mod edit;
+mod glob;
+mod json;
+mod links;
+mod names;
+mod project;
+pub mod snapshot;
+mod store;
+mod tasks;
+mod time;
+mod tx;
+
+pub use catalogue::{Catalogue, Entry, Image, Machine, Series, build_of, series_name};
+pub use chance::{Chance, digest, hex};
+pub use edit::{Edit, matches_fields, visit_path};
+pub use glob::Glob;
+pub use json::Json;
+pub use names::{MAX_PROJECT_ID, Name, is_label, is_project_id, region_of};
+pub use project::Project;
+pub use snapshot::Snapshot;
+pub use store::{Mark, Record, Tag, Totals};
+pub use tasks::{Action, Event, Failure, Step, Task};
+pub use time::{LONGEST_DURATION, Mode, Timing, later};
+pub use tx::{Savepoint, Tx};
+
+use dashmap::DashMap;
+use jiff::{SignedDuration, Timestamp};
+use links::{Ids, Links};
+use parking_lot::RwLock;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use time::Clock;
+
+/// The pseudo-project that holds what belongs to an organization.
+pub const ORGANIZATION: &str = "";
+pub const MAX_PROJECTS: usize = 10_000;
+pub const MAX_RESOURCES: usize = 2_000_000;
+/// How much one transaction may store. A small request can ask for thousands of copies of a large value.
+const MAX_WRITE_BYTES: usize = 512 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub seed: u64,
+    /// When set, the clock starts here, and under instant timing it stands still.
+    pub start: Option<Timestamp>,
+    pub timing: Timing,
+    pub is_strict: bool,
+}
+
+pub struct World {
+    pub seed: u64,
+    /// Whether what a project lacks is refused, as well as what is wrong in every project.
+    pub is_strict: bool,
+    /// Whether a fault or a snapshot has written documents, which may then be anything.
+    pub is_tampered: AtomicBool,
+    links: RwLock<Links>,
+    generation: AtomicU64,
+    projects: DashMap<Arc<str>, Arc<Project>>,
+    ids_by_number: DashMap<u64, Arc<str>>,
+    /// How many resources all projects hold together.
+    resources: Arc<AtomicUsize>,
+    epoch: RwLock<Timestamp>,
+    clock: RwLock<Clock>,
+    timing: RwLock<Arc<Timing>>,
+    catalogue: RwLock<Arc<Catalogue>>,
+}
+
+impl World {
+    pub fn new(settings: Settings) -> Self {
+        let clock = Clock::new(settings.start, settings.timing.mode);
+        Self {
+            seed: settings.seed,
+            is_strict: settings.is_strict,
+            epoch: RwLock::new(clock.now()),
+            is_tampered: AtomicBool::new(false),
+            links: RwLock::default(),
+            generation: AtomicU64::new(0),
+            projects: DashMap::new(),
+            ids_by_number: DashMap::new(),
+            resources: Arc::default(),
+            clock: RwLock::new(clock),
+            timing: RwLock::new(Arc::new(settings.timing)),
+            catalogue: RwLock::new(Catalogue::built_in()),
+        }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.clock.read().now()
+    }
+
+    /// When the clock started. What a project comes with dates from then, whenever the project is first used.
+    pub fn epoch(&self) -> Timestamp {
+        *self.epoch.read()
+    }
+
+    pub fn advance(&self, by: SignedDuration) -> Result<(), String> {
+        self.clock.write().advance(by)
+    }
+
+    pub fn timing(&self) -> Timing {
+        Timing::clone(&self.timing.read())
+    }
+
+    pub fn set_timing(&self, timing: Timing) {
+        self.clock.write().set_mode(timing.mode);
+        *self.timing.write() = Arc::new(timing);
+    }
+
+    pub fn catalogue(&self) -> Arc<Catalogue> {
+        self.catalogue.read().clone()
+    }
+
+    pub fn patch_catalogue(&self, patch: &serde_json::Value) -> Result<(), String> {
+        let mut catalogue = self.catalogue.write();
+        *catalogue = Arc::new(catalogue.patched(patch)?);
+        self.touch();
+        Ok(())
+    }
+
+    /// Finds a project by id or number.
+    pub fn find(&self, id: &str) -> Option<Arc<Project>> {
+        let by_number = id.parse().ok().and_then(|number| self.ids_by_number.get(&number).map(|id| id.clone()));
+        self.projects.get(by_number.as_deref().unwrap_or(id)).map(|project| project.clone())
+    }
+
+    /// Finds a project, or makes an empty one. `None` means that there are too many.
+    pub fn project(&self, id: &str) -> Option<Arc<Project>> {
+        self.find(id).or_else(|| {
+            if self.projects.len() >= MAX_PROJECTS {
+                return None;
+            }
+            let project = self.projects.entry(id.into()).or_insert_with(|| Arc::new(Project::new(id, self))).clone();
+            self.ids_by_number.insert(project.number, project.id.clone());
+            Some(project)
+        })
+    }
+
+    /// Whether there is, or can be, a project of exactly this id. Resources are not stored under a project's number.
+    fn can_have(&self, id: &str) -> bool {
+        match self.find(id) {
+            Some(project) => &*project.id == id,
+            None => is_project_id(id) && id.parse::<u64>().is_err() && self.projects.len() < MAX_PROJECTS,
+        }
+    }
+
+    fn link(&self, from: &Arc<str>, to: &str) {
+        let is_known = self.links.read().referrers(to).is_some_and(|referrers| referrers.contains(from));
+        if !is_known && let Some(to) = self.projects.get(to).map(|project| project.id.clone()) {
+            self.links.write().add(from, &to);
+        }
+    }
+
+    /// The projects whose steps must run in one order with this one's, if there are any.
+    pub fn circle(&self, id: &str) -> Option<Ids> {
+        self.links.read().circle(id)
+    }
+
+    /// A number that grows after every change.
+    pub fn generation(&self) -> u64 {
+        self.generation.load(Ordering::Acquire)
+    }
+
+    /// Notes that something has changed which replies depend on.
+    pub fn touch(&self) {
+        self.generation.fetch_add(1, Ordering::Release);
+    }
+
+    /// Every project that has resources, in order of id.
+    pub fn projects(&self) -> Vec<Arc<Project>> {
+        let used = self.projects.iter().filter(|project| project.size() > 0);
+        let mut all: Vec<_> = used.map(|project| project.clone()).collect();
+        all.sort_by(|a, b| a.id.cmp(&b.id));
+        all
+    }
+
+    /// Counts resources that do not exist, since reaching the limit with real ones takes gigabytes.
+    #[doc(hidden)]
+    pub fn pretend_to_hold(&self, resources: usize) {
+        self.resources.fetch_add(resources, Ordering::Relaxed);
+    }
+
+    /// Forgets one project, or all.
+    pub fn reset(&self, only: Option<&str>) {
+        self.projects.retain(|id, _| only.is_some_and(|only| only != &**id));
+        self.ids_by_number.retain(|_, id| only.is_some_and(|only| only != &**id));
+        if only.is_none() {
+            *self.links.write() = Links::default();
+        }
+        self.touch();
+    }
+}
+
+/// A project's twelve-digit number, which follows from its id alone so that a scenario can name it.
+pub fn project_number(id: &str) -> u64 {
+    const SMALLEST: u64 = 100_000_000_000;
+    id.parse().unwrap_or_else(|_| SMALLEST + u64::from_be_bytes(digest(id.as_bytes())) % (9 * SMALLEST))
+}
+
+/// Whether a user's text is a project's id or its number.
+pub fn is_named(id: &str, text: &str) -> bool {
+    id == text || project_number(id).to_string() == text
+}

@@ -1,0 +1,178 @@
+//! One project's resources, in name order, with an index that spares every request a scan.
+
+use super::Name;
+use foldhash::HashMap;
+use serde_json::Value;
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Bound;
+use std::sync::Arc;
+
+/// A fact about a resource by which it can be found.
+#[derive(Hash)]
+pub enum Tag<'a> {
+    /// It refers to the resource of this name.
+    Uses(&'a str),
+    Owner(&'a str),
+    Id(&'a str),
+    /// It holds an address in a subnetwork, or an external one if that name is empty.
+    Address(&'a str, &'a str),
+    /// It is the operation that this `requestId` started.
+    Request(&'a str),
+    /// It is an unfinished operation on the resource of this name.
+    Running(&'a str),
+    /// It has this range of addresses in a network.
+    Range(&'a str, ipnet::Ipv4Net),
+    /// It has a range inside this one.
+    RangeWithin(&'a str, ipnet::Ipv4Net),
+    /// It is in this class of a manager's members, or of a collection's.
+    Class(&'a str, &'a str),
+    /// It counts towards the named total of a project, region or other resource.
+    Counts(&'a str, &'a str),
+}
+
+/// An entry of the index. With an amount, it adds that to its tag's total and does not list the resource.
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+pub struct Mark {
+    key: u64,
+    amount: Option<i32>,
+}
+
+impl Tag<'_> {
+    /// The index keeps only this hash: among ten million tags the chance of any collision is below 1 in 100,000.
+    pub(super) fn key(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { key: self.key(), amount: None }
+    }
+
+    pub fn add(&self, amount: i64) -> Mark {
+        Mark { key: self.key(), amount: Some(amount.try_into().unwrap_or(i32::MAX)) }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Record {
+    /// The API that it belongs to.
+    pub api: &'static str,
+    /// Tells it from the others that have had its name.
+    pub incarnation: u64,
+    /// The resource, with the fields of every API version.
+    pub json: Arc<str>,
+    /// The resource that made this one and takes it along when deleted.
+    pub owner: Option<Arc<str>>,
+    /// What the service remembers but the resource does not show, such as an IAM policy.
+    pub notes: Option<Arc<Value>>,
+    pub marks: Arc<[Mark]>,
+}
+
+impl Record {
+    pub fn document(&self) -> Value {
+        serde_json::from_str(&self.json).unwrap_or_default()
+    }
+}
+
+/// The sums of a project's amounts, by tag.
+#[derive(Clone, Default)]
+pub struct Totals(HashMap<u64, i64>);
+
+impl Totals {
+    pub fn get(&self, tag: &Tag) -> i64 {
+        self.0.get(&tag.key()).copied().unwrap_or_default()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Store {
+    /// Hashed, because names share long prefixes that a tree would compare again at every level.
+    records: HashMap<Arc<str>, Record>,
+    order: BTreeSet<Arc<str>>,
+    index: BTreeSet<(u64, Arc<str>)>,
+    totals: Totals,
+}
+
+impl Store {
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Record> {
+        self.records.get(name)
+    }
+
+    /// Sets or removes a record, and returns the one it replaces.
+    pub fn replace(&mut self, name: &str, record: Option<Record>) -> (Arc<str>, Option<Record>) {
+        let (name, old) = match self.records.remove_entry(name) {
+            Some((name, old)) => (name, Some(old)),
+            None => (name.into(), None),
+        };
+        let same_marks = matches!((&old, &record), (Some(a), Some(b)) if a.marks == b.marks && a.owner == b.owner);
+        if !same_marks {
+            for mark in old.iter().flat_map(marks) {
+                match mark.amount {
+                    Some(amount) => self.add(mark.key, -i64::from(amount)),
+                    None => drop(self.index.remove(&(mark.key, name.clone()))),
+                }
+            }
+            for mark in record.iter().flat_map(marks) {
+                match mark.amount {
+                    Some(amount) => self.add(mark.key, amount.into()),
+                    None => drop(self.index.insert((mark.key, name.clone()))),
+                }
+            }
+        }
+        match record {
+            Some(record) => {
+                if old.is_none() && !name.is_private() {
+                    self.order.insert(name.clone());
+                }
+                self.records.insert(name.clone(), record);
+            }
+            None => drop(self.order.remove(&name)),
+        }
+        (name, old)
+    }
+
+    fn add(&mut self, key: u64, amount: i64) {
+        let total = self.totals.0.entry(key).or_default();
+        *total += amount;
+        if *total == 0 {
+            self.totals.0.remove(&key);
+        }
+    }
+
+    pub fn totals(&self) -> &Totals {
+        &self.totals
+    }
+
+    /// Every record, the private ones too, in no order.
+    pub fn all(&self) -> impl Iterator<Item = (&Arc<str>, &Record)> {
+        self.records.iter()
+    }
+
+    /// The records whose names start with `prefix` and sort after `after`.
+    pub fn scan<'a>(
+        &'a self,
+        prefix: &'a str,
+        after: &str,
+    ) -> impl Iterator<Item = (&'a Arc<str>, &'a Record)> + use<'a> {
+        let start = if after >= prefix { Bound::Excluded(after) } else { Bound::Included(prefix) };
+        let names = self.order.range::<str, _>((start, Bound::Unbounded));
+        names.take_while(move |name| name.starts_with(prefix)).filter_map(|name| self.records.get_key_value(name))
+    }
+
+    /// The names that have a tag and sort after `after`.
+    pub fn tagged<'a>(&'a self, key: u64, after: &str) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
+        let start = if after.is_empty() { Arc::default() } else { Arc::from(after) };
+        let entries = self.index.range((Bound::Excluded((key, start)), Bound::Unbounded));
+        entries.take_while(move |entry| entry.0 == key).map(|entry| &entry.1)
+    }
+}
+
+fn marks(record: &Record) -> impl Iterator<Item = Mark> {
+    record.marks.iter().copied().chain(record.owner.as_deref().map(|owner| Tag::Owner(owner).mark()))
+}

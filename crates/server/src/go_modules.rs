@@ -1,0 +1,18 @@
+//! Go's module registry keeps large modules in a bucket on a host that the emulator answers for. Such a download is
+//! sent on to the bucket's own host name, which clients reach without the proxy. Its signature covers the bucket and
+//! the object, and not the host.
+
+use http::StatusCode;
+
+use super::{Call, Shared, front};
+
+pub(super) const BUCKET_HOST: &str = "proxy-golang-org-prod.storage.googleapis.com";
+
+pub(super) fn redirect(shared: &Shared, call: &Call) -> Option<fauxzone_engine::Response> {
+    let (bucket, storage) = BUCKET_HOST.split_once('.')?;
+    let path = call.target.strip_prefix('/').filter(|_| call.host.as_deref() == Some(storage))?;
+    let object = path.strip_prefix(bucket)?.strip_prefix('/')?;
+    let mut response = front::own_response(shared, StatusCode::TEMPORARY_REDIRECT, Default::default());
+    response.headers.push(("location".into(), format!("https://{BUCKET_HOST}/{object}")));
+    Some(response)
+}

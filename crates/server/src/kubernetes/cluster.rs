@@ -1,0 +1,70 @@
+//! One incarnation of a cluster. A cluster of the same name that is made or loaded later is another.
+
+use std::sync::Arc;
+
+use crate::Shared;
+use fauxzone_engine::Backend;
+use fauxzone_model::world::Project;
+use fauxzone_services::{Tx, gke};
+
+#[derive(Clone)]
+pub(super) struct Cluster {
+    pub project: Arc<Project>,
+    pub name: Arc<str>,
+    incarnation: u64,
+}
+
+impl PartialEq for Cluster {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.project, &other.project) && self.incarnation == other.incarnation && self.name == other.name
+    }
+}
+
+impl Cluster {
+    /// The cluster that has this endpoint. Addresses are unique only within a network, so the clients' own project wins.
+    pub(super) fn at(shared: &Shared, host: &str) -> Result<Option<Cluster>, String> {
+        let mut found = Vec::new();
+        for project in shared.backend.world.projects() {
+            found.extend(Self::within(&shared.backend, &project, host)?);
+        }
+        let is_home = |cluster: &Cluster| shared.home_project.get().is_some_and(|id| *id == *cluster.project.id);
+        if found.iter().any(is_home) {
+            found.retain(is_home);
+        }
+        match &found[..] {
+            [one, other, ..] => {
+                Err(format!("{host} is an endpoint of both {} and {}; use their DNS endpoints", one.name, other.name))
+            }
+            _ => Ok(found.pop()),
+        }
+    }
+
+    fn within(backend: &Backend, project: &Arc<Project>, host: &str) -> Result<Vec<Cluster>, String> {
+        backend.inspect(project, |tx| {
+            let cluster = |name: Arc<str>| {
+                Some(Cluster { project: project.clone(), incarnation: tx.record(&name)?.incarnation, name })
+            };
+            gke::clusters_at(tx, host).into_iter().filter_map(cluster).collect()
+        })
+    }
+
+    /// The cluster of this name as the emulator has it now, if that still has this endpoint.
+    pub(super) fn renewed(&self, backend: &Backend, host: &str) -> Option<Cluster> {
+        let found = Self::within(backend, &backend.world.find(&self.project.id)?, host).ok()?;
+        found.into_iter().find(|cluster| cluster.name == self.name)
+    }
+
+    /// `None` means that it has gone.
+    pub(super) fn look<T>(&self, backend: &Backend, mut work: impl FnMut(&Tx) -> T) -> Option<T> {
+        backend.world.find(&self.project.id).filter(|project| Arc::ptr_eq(project, &self.project))?;
+        let seen = backend.inspect(&self.project, |tx| {
+            tx.record(&self.name).filter(|record| record.incarnation == self.incarnation)?;
+            Some(work(tx))
+        });
+        seen.ok()?
+    }
+
+    pub(super) fn exists(&self, backend: &Backend) -> bool {
+        self.look(backend, |_| ()).is_some()
+    }
+}

@@ -1,0 +1,225 @@
+//! A cluster's endpoint: its certificate, and each request's way past the faults to the API server.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use http::request::Parts;
+use http::{HeaderName, HeaderValue, Request, Response, StatusCode, header};
+use http_body_util::{BodyExt, Either};
+use hyper::body::Incoming;
+use serde_json::json;
+
+use super::client::Client;
+use super::cluster::Cluster;
+use super::request::Subject;
+use crate::link::Link;
+use crate::payload::Payload;
+use crate::{Call, Shared, front, tls, upload};
+use fauxzone_engine::Trace;
+use fauxzone_faults::Decisions;
+use fauxzone_services::gke;
+
+/// Headers that are about one connection or one encoding of a body, and are not passed on.
+const OWN_HEADERS: [HeaderName; 9] = [
+    header::ACCEPT_ENCODING,
+    header::CONNECTION,
+    header::CONTENT_ENCODING,
+    header::CONTENT_LENGTH,
+    header::EXPECT,
+    header::HOST,
+    header::TE,
+    header::TRANSFER_ENCODING,
+    header::UPGRADE,
+];
+
+/// What a tunnel leads to.
+pub struct Endpoint {
+    cluster: Cluster,
+    host: Arc<str>,
+    pub tls: Arc<rustls::ServerConfig>,
+}
+
+impl Endpoint {
+    /// `None` means that no cluster has this host.
+    pub fn open(shared: &Shared, host: &str) -> Result<Option<Endpoint>, String> {
+        if host.parse::<std::net::Ipv4Addr>().is_err() && !tls::is_cluster_host(host) {
+            return Ok(None);
+        }
+        let Some(cluster) = Cluster::at(shared, host)? else { return Ok(None) };
+        let name = &cluster.name;
+        if shared.kubernetes.is_none() {
+            return Err(format!("{host} is the endpoint of {name}; start fauxzone with --kubernetes to serve it"));
+        }
+        let authority = cluster.look(&shared.backend, |tx| gke::authority(tx, name)).flatten().ok_or_else(|| {
+            format!(
+                "fauxzone lacks the key of the CA of {name}, which came from a log or an older snapshot; \
+                 give it a new one with gcloud container clusters update --start-credential-rotation"
+            )
+        })?;
+        let tls = shared.authority.cluster_config(host, authority)?;
+        Ok(Some(Endpoint { cluster, host: host.into(), tls }))
+    }
+
+    pub async fn answer(&self, link: &Arc<Link>, request: Request<Incoming>) -> Response<Either<Payload, Incoming>> {
+        let ((head, body), shared) = (request.into_parts(), &link.shared);
+        let Some(cluster) = self.cluster.renewed(&shared.backend, &self.host) else { return link.reset().await };
+        let target = head.uri.path_and_query().map_or("/", |target| target.as_str()).to_owned();
+        let subject = Subject::of(&head.method, &target);
+        let resource = format!("{}/{}", cluster.name, subject.name);
+        let trace = Trace {
+            method: Some(subject.method),
+            project: cluster.project.id.clone(),
+            resource: resource.trim_end_matches('/').into(),
+            secret: subject.is_secret,
+            ..Trace::default()
+        };
+        let limits = &shared.options.limits;
+        let body = upload::read(body, &head.headers, limits.body_bytes, limits.idle).await;
+
+        let (backend, mut decisions, mut stream) = (&shared.backend, Decisions::default(), None);
+        let mut interruption = backend.intercept(&cluster.project, &trace, None, &mut decisions);
+        let relayed = match &body {
+            _ if interruption.as_ref().is_some_and(|early| !early.cuts_real_reply()) => Err((500, String::new())),
+            Ok(body) => self.relay(shared, &cluster, &subject, &head, body.clone()).await,
+            Err((status, message)) => Err((status.as_u16(), message.clone())),
+        };
+        let mut response = fauxzone_engine::Response::json(200, Bytes::new(), trace);
+        // The API server's, for as long as the reply is its own.
+        let mut headers = None;
+        match relayed.map(Response::into_parts) {
+            Ok((head, body)) if subject.method == "kubernetes.watch" && head.status.is_success() => {
+                headers = Some(head.headers);
+                stream = Some(body);
+            }
+            Ok((head, body)) => match body.collect().await {
+                Ok(body) => {
+                    response.status = head.status.as_u16();
+                    response.body = body.to_bytes();
+                    headers = Some(head.headers);
+                }
+                Err(_) => return link.reset().await,
+            },
+            Err((code, message)) => (response.status, response.body) = (code, status(code, &message)),
+        }
+        if interruption.is_none() {
+            interruption =
+                backend.intercept(&cluster.project, &response.trace, Some(response.status < 400), &mut decisions);
+        }
+        if let Some(interruption) = interruption {
+            if !interruption.cuts_real_reply() {
+                headers = None;
+            } else if let Some(headers) = &mut headers {
+                // A body that is cut short states its own length.
+                headers.remove(header::CONTENT_LENGTH);
+            }
+            stream = None;
+            response.interrupt(interruption, |error| status(error.status, &error.message));
+        }
+        (response.trace.time, response.trace.faults) = (backend.world.now(), decisions.labels());
+        tokio::time::sleep(decisions.delay().unsigned_abs()).await;
+
+        // The journal keeps JSON, but not the API's descriptions, which are large and all alike.
+        let kept = |body: &Bytes| Some(body.clone()).filter(|body| body.starts_with(b"{")).unwrap_or_default();
+        let shown = if subject.name.is_empty() && response.status < 400 { Bytes::new() } else { kept(&response.body) };
+        let whole = std::mem::replace(&mut response.body, shown);
+        let call = Call {
+            verb: head.method,
+            host: Some(self.host.clone()),
+            target,
+            body: kept(&body.unwrap_or_default()),
+            ..Call::default()
+        };
+        shared.record(call, &response);
+        response.body = whole;
+
+        let mut sent = front::send(link, response).await;
+        if let Some(headers) = headers {
+            // A 304 has no type, and client-go would put ours in the place of the one in its cache.
+            sent.headers_mut().remove(header::CONTENT_TYPE);
+            sent.headers_mut().extend(headers);
+        }
+        sent.map(|payload| stream.map_or(Either::Left(payload), Either::Right))
+    }
+
+    async fn relay(
+        &self,
+        shared: &Arc<Shared>,
+        cluster: &Cluster,
+        subject: &Subject,
+        head: &Parts,
+        body: Bytes,
+    ) -> Result<Response<Incoming>, (u16, String)> {
+        let refusal = cluster.look(&shared.backend, |tx| gke::refusal(tx, &cluster.name, &self.host));
+        if let Some(error) = refusal.flatten() {
+            return Err((error.status, error.message));
+        }
+        if subject.needs_machine {
+            return Err((
+                400,
+                "fauxzone runs no containers, so there is no log to read and nothing to connect to".into(),
+            ));
+        }
+        let unavailable = |message| (503, message);
+        let kubernetes = shared.kubernetes.as_ref().ok_or_else(|| unavailable("Kubernetes is off".into()))?;
+        // kubectl does not show the message of a 503 to its first call.
+        let plane =
+            kubernetes.plane(shared, cluster).inspect_err(|why| (shared.options.warn)(why)).map_err(unavailable)?;
+        plane.ready(shared).await.map_err(unavailable)?;
+        let client = &plane.client;
+        if subject.method == "kubernetes.create"
+            && let Some(namespace) = subject.name.strip_suffix("/pods")
+        {
+            await_service_account(client, namespace).await;
+        }
+        let mut request = client.request(head.method.clone(), head.uri.path_and_query().map_or("/", |it| it.as_str()));
+        for (name, value) in head.headers.iter().filter(|(name, _)| !OWN_HEADERS.contains(name)) {
+            request = if name == header::AUTHORIZATION && is_google_token(value) {
+                request.header(name, format!("Bearer {}", client.token))
+            } else {
+                request.header(name, value)
+            };
+        }
+        let reply = client.send(request, body).await.map_err(|(_, message)| unavailable(message))?;
+        if !head.method.is_safe() && reply.status().is_success() {
+            plane.count_client_write();
+        }
+        Ok(reply)
+    }
+}
+
+/// The emulator takes any access token. Those of Kubernetes' service accounts are JWTs, and the API server judges them.
+fn is_google_token(authorization: &HeaderValue) -> bool {
+    let (scheme, token) = authorization.to_str().unwrap_or_default().split_once(' ').unwrap_or_default();
+    scheme.eq_ignore_ascii_case("bearer") && !token.trim().is_empty() && !token.trim().starts_with("eyJ")
+}
+
+/// A pod is refused until its namespace has its default account. On GKE the controller that makes one has long been
+/// running, and here it may have only just been started.
+async fn await_service_account(client: &Client, namespace: &str) {
+    for _ in 0..200 {
+        if client.get(&format!("/api/v1/{namespace}/serviceaccounts/default")).await.is_ok()
+            || !client.get(&format!("/api/v1/{namespace}")).await.is_ok_and(|it| it["status"]["phase"] == "Active")
+        {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+}
+
+/// An error as Kubernetes writes one.
+fn status(code: u16, message: &str) -> Bytes {
+    let reason = match code {
+        500 => "InternalError".into(),
+        504 => "Timeout".into(),
+        422 => "Invalid".into(),
+        _ => StatusCode::from_u16(code)
+            .ok()
+            .and_then(|code| code.canonical_reason())
+            .unwrap_or_default()
+            .replace(' ', ""),
+    };
+    json!({"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": code, "reason": reason, "message": message})
+        .to_string()
+        .into()
+}

@@ -1,0 +1,251 @@
+//! The life of one cluster's control plane.
+
+use std::collections::HashMap;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use tokio::sync::{Mutex, Notify, watch};
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep, timeout};
+
+use super::client::Client;
+use super::cluster::Cluster;
+use super::mirror::Mirror;
+use super::programs::Host;
+use super::setup::{self, Origin, Saved};
+use super::watched::Watched;
+use super::{autopilot, autoscaler, cloud, etcd, kubelet};
+use crate::Shared;
+use fauxzone_faults::Trouble;
+
+/// How long starting may take, on a machine that is very busy.
+const PATIENCE: Duration = Duration::from_secs(180);
+const POLL: Duration = Duration::from_millis(20);
+/// How often the cluster is looked at when no object changes.
+const TICK: Duration = Duration::from_millis(200);
+
+pub(super) struct Plane {
+    pub cluster: Cluster,
+    pub client: Client,
+    host: Arc<Host>,
+    /// The name of its folder, and of its prefix in etcd.
+    folder: String,
+    origin: Origin,
+    mirror: Mutex<Mirror>,
+    watched: [Watched; 6],
+    /// The nodes and pods that faults kept unready in the last round.
+    troubles: parking_lot::Mutex<HashMap<String, Trouble>>,
+    /// `None` while it starts.
+    readiness: watch::Sender<Option<Result<(), String>>>,
+    /// How many writes clients have been told were done.
+    client_writes: AtomicU64,
+    last_copy: parking_lot::Mutex<Copied>,
+}
+
+/// The objects as they were last read from etcd.
+#[derive(Default)]
+struct Copied {
+    /// `None` until the first time.
+    saved: Option<Arc<Saved>>,
+    /// How many of the clients' writes they are sure to hold.
+    client_writes: u64,
+}
+
+impl Plane {
+    pub(super) fn new(cluster: Cluster, host: Arc<Host>, number: u64, origin: Origin) -> Result<Plane, String> {
+        let folder = format!("plane-{number}");
+        let prepare = || -> Result<Client, Box<dyn std::error::Error>> {
+            let serving = rcgen::generate_simple_self_signed([Ipv4Addr::LOCALHOST.to_string()])?;
+            let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
+            let token =
+                ring::rand::generate::<[u8; 24]>(&ring::rand::SystemRandom::new()).map_err(|it| it.to_string())?;
+            let client = Client::new(port, fauxzone_model::world::hex(&token.expose()), serving.cert.der().clone())?;
+            let pem = serving.cert.pem() + &serving.signing_key.serialize_pem();
+            origin.write_files(host.folder(), &folder, &client, &pem)?;
+            Ok(client)
+        };
+        let client = prepare().map_err(|cause| format!("cannot prepare a control plane: {cause}"))?;
+        let kinds = [kubelet::NODES, kubelet::PODS, cloud::SERVICES, cloud::INGRESSES, cloud::CLAIMS, cloud::VOLUMES];
+        Ok(Plane {
+            cluster,
+            client,
+            host,
+            folder,
+            origin,
+            watched: kinds.map(Watched::new),
+            mirror: Mutex::default(),
+            troubles: Default::default(),
+            readiness: Default::default(),
+            client_writes: AtomicU64::new(0),
+            last_copy: Default::default(),
+        })
+    }
+
+    /// Waits until it has started, and its nodes are the cluster's instances as they are now.
+    pub(super) async fn ready(&self, shared: &Shared) -> Result<(), String> {
+        let started = self.readiness.subscribe().wait_for(Option::is_some).await.map(|state| state.clone());
+        started.ok().flatten().unwrap_or(Ok(()))?;
+        self.mirror.lock().await.sync(shared, &self.cluster, &self.client).await;
+        Ok(())
+    }
+
+    pub(super) fn pods(&self) -> Vec<Arc<serde_json::Value>> {
+        self.watched.iter().filter(|watched| watched.kind == kubelet::PODS).flat_map(Watched::list).collect()
+    }
+
+    pub(super) fn troubles(&self) -> HashMap<String, Trouble> {
+        self.troubles.lock().clone()
+    }
+
+    pub(super) fn count_client_write(&self) {
+        self.client_writes.fetch_add(1, Ordering::Release);
+    }
+
+    /// Brings [`Self::last_known`] up to date. If etcd is down and has writes of clients that would be lost, this waits
+    /// until `deadline` for its restart, and then fails.
+    pub(super) fn copy_objects(&self, deadline: Instant) -> Result<(), String> {
+        // Until it is ready, only part of what it was loaded with may be in etcd.
+        if *self.readiness.borrow() != Some(Ok(())) {
+            return Ok(());
+        }
+        let mut copy = self.last_copy.lock();
+        let client_writes = self.client_writes.load(Ordering::Acquire);
+        let objects = loop {
+            match etcd::dump(self.host.folder(), &self.prefix()) {
+                Ok(objects) => break objects,
+                // The controllers will do again whatever they have done since.
+                Err(_) if copy.client_writes == client_writes => return Ok(()),
+                Err(cause) if Instant::now() >= deadline => return Err(cause),
+                Err(_) => std::thread::sleep(TICK),
+            }
+        };
+        let saved = Saved { signing_key: self.origin.saved.signing_key.clone(), objects };
+        *copy = Copied { saved: Some(Arc::new(saved)), client_writes };
+        Ok(())
+    }
+
+    pub(super) fn last_known(&self) -> Option<Arc<Saved>> {
+        self.last_copy.lock().saved.clone()
+    }
+
+    /// Runs it for as long as its cluster exists, or until it fails to start.
+    pub(super) async fn live(self: Arc<Self>, shared: Arc<Shared>) {
+        let gone = async {
+            while self.cluster.exists(&shared.backend) {
+                sleep(TICK).await;
+            }
+        };
+        let cause = tokio::select! {
+            () = gone => format!("{} has been deleted", self.cluster.name),
+            Err(cause) = self.run(&shared) => {
+                let cause = format!("the control plane of {} did not start: {cause}", self.cluster.name);
+                (shared.options.warn)(&cause);
+                cause
+            }
+        };
+        shared.kubernetes.iter().for_each(|kubernetes| kubernetes.forget(&self));
+        self.readiness.send_replace(Some(Err(cause)));
+        // What cannot be removed now goes with the whole folder.
+        let _ = spawn_blocking(move || {
+            let _ = std::fs::remove_dir_all(self.host.folder().join(&self.folder));
+            etcd::clear(self.host.folder(), &self.prefix())
+        })
+        .await;
+    }
+
+    async fn run(self: &Arc<Self>, shared: &Shared) -> Result<(), String> {
+        timeout(PATIENCE, self.load()).await.map_err(|_| "etcd does not answer")??;
+        let flags = self.origin.api_server(&self.cluster.name, &self.folder, self.client.port);
+        let api_server = async {
+            let how = self.host.run("kube-apiserver", &flags, &format!("{}/kube-apiserver.log", self.folder)).await;
+            if self.readiness.borrow().is_none() {
+                return Err(how);
+            }
+            self.report(shared, &how);
+            self.keep(shared, "kube-apiserver", &flags).await;
+            Ok(())
+        };
+        let rest = async {
+            timeout(PATIENCE, self.furnish(shared)).await.map_err(|_| "kube-apiserver did not become ready")??;
+            self.readiness.send_replace(Some(Ok(())));
+            let (manager, scheduler) = (setup::controller_manager(&self.folder), setup::scheduler(&self.folder));
+            tokio::join!(
+                self.keep(shared, "kube-controller-manager", &manager),
+                self.keep(shared, "kube-scheduler", &scheduler),
+                self.tend(shared),
+            );
+            Ok(())
+        };
+        tokio::try_join!(api_server, rest).map(drop)
+    }
+
+    fn prefix(&self) -> String {
+        format!("/{}", self.folder)
+    }
+
+    /// Waits for etcd, and gives it the saved objects.
+    async fn load(self: &Arc<Self>) -> Result<(), String> {
+        let with_etcd = async |work: fn(&Plane) -> Result<(), String>| {
+            let plane = self.clone();
+            spawn_blocking(move || work(&plane)).await.map_err(|it| it.to_string())?
+        };
+        while with_etcd(|plane| etcd::clear(plane.host.folder(), &plane.prefix())).await.is_err() {
+            sleep(POLL).await;
+        }
+        with_etcd(|plane| etcd::load(plane.host.folder(), &plane.prefix(), &plane.origin.saved.objects)).await
+    }
+
+    /// Waits for the API server, and gives it what a new cluster has.
+    async fn furnish(&self, shared: &Shared) -> Result<(), String> {
+        while self.client.get("/readyz").await.is_err() {
+            sleep(POLL).await;
+        }
+        if !self.origin.is_restored {
+            cloud::furnish(&self.client).await.map_err(|(_, message)| message)?;
+        }
+        let mut mirror = self.mirror.lock().await;
+        *mirror = Mirror::of(&self.client).await.map_err(|(_, message)| message)?;
+        mirror.sync(shared, &self.cluster, &self.client).await;
+        Ok(())
+    }
+
+    async fn keep(&self, shared: &Shared, name: &str, flags: &[String]) {
+        self.host.keep(name, flags, &format!("{}/{name}.log", self.folder), |how| self.report(shared, &how)).await;
+    }
+
+    fn report(&self, shared: &Shared, how: &str) {
+        (shared.options.warn)(&format!("restarting a program of {}: {how}", self.cluster.name));
+    }
+
+    /// Does the work of kubelets and of Google's controllers. Each round starts from the objects as they are, so a call
+    /// that fails is made again in the next.
+    async fn tend(&self, shared: &Shared) {
+        let (client, watched, changed) = (&self.client, &self.watched, Notify::new());
+        let rounds = async {
+            let (mut kubelet, mut autoscaler) = (kubelet::Kubelet::default(), autoscaler::Autoscaler::default());
+            loop {
+                if timeout(TICK, changed.notified()).await.is_ok() {
+                    shared.control_writes.fetch_add(1, Ordering::Release);
+                    // Changes come in bursts.
+                    sleep(POLL).await;
+                }
+                let fleet = self.mirror.lock().await.sync(shared, &self.cluster, client).await;
+                let [nodes, pods, services, ingresses, claims, volumes] = watched.each_ref().map(Watched::list);
+                let mut troubles = kubelet.tend(shared, &self.cluster, client, &nodes, &pods).await;
+                troubles.extend(self.mirror.lock().await.troubles.clone());
+                *self.troubles.lock() = troubles;
+                cloud::give_addresses(client, &services, &ingresses).await;
+                cloud::provide_volumes(client, &claims, &volumes).await;
+                if fleet.is_autopilot {
+                    autopilot::provide_nodes(client, &fleet, &nodes, &pods).await;
+                } else {
+                    autoscaler.grow(shared, &fleet, &nodes, &pods).await;
+                }
+            }
+        };
+        tokio::join!(rounds, join_all(watched.iter().map(|kind| kind.follow(client, &changed))));
+    }
+}

@@ -1,0 +1,124 @@
+//! The four programs: finding them, keeping them running, and seeing that none outlives the emulator.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+use std::{env, fs};
+
+use parking_lot::Mutex;
+#[cfg(unix)]
+use rustix::process::{Pid, WaitOptions};
+use tempfile::TempDir;
+
+const NAMES: [&str; 4] = ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"];
+const INSTALL: &str =
+    "micromamba create --yes --no-deps --channel conda-forge --prefix ./kubernetes kubernetes-server etcd";
+
+/// Waits for its input to close, which it does however the emulator ends. The programs are in its process group.
+const WATCHDOG: &str = r#"read -r _; rm -rf -- "$1"; kill -9 0"#;
+
+const RESTART_PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Programs([PathBuf; 4]);
+
+impl Programs {
+    /// Looks in `folder`, or else on `PATH`.
+    pub fn find(folder: Option<&Path>) -> Result<Programs, String> {
+        if !cfg!(unix) {
+            return Err("Kubernetes' programs need Linux or macOS".into());
+        }
+        let folders: Vec<_> = match folder {
+            Some(folder) => vec![folder.to_owned()],
+            None => env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect(),
+        };
+        let find =
+            |name| folders.iter().filter_map(|it| std::path::absolute(it.join(name)).ok()).find(|it| it.is_file());
+        let found = NAMES.map(find);
+        let missing: Vec<_> =
+            NAMES.iter().zip(&found).filter(|(_, path)| path.is_none()).map(|(name, _)| *name).collect();
+        if missing.is_empty() {
+            return Ok(Programs(found.map(Option::unwrap_or_default)));
+        }
+        let place = folder.map_or("PATH".into(), |folder| folder.display().to_string());
+        Err(format!(
+            "Kubernetes needs {}, which {place} does not have. Install all four programs with\n  {INSTALL}\n\
+             and then add --kubernetes-dir kubernetes/bin, or put that folder on PATH.",
+            missing.join(", ")
+        ))
+    }
+}
+
+/// A private folder and a process group, both of which end with the emulator.
+pub(super) struct Host {
+    programs: Programs,
+    folder: TempDir,
+    watchdog: Mutex<Child>,
+}
+
+impl Host {
+    pub(super) fn new(programs: Programs) -> Result<Host, String> {
+        let folder = crate::files::scratch_folder()?;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", WATCHDOG, "fauxzone-watchdog"]).arg(folder.path()).env("PATH", "/usr/bin:/bin");
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        // It holds the keys, and etcd's socket asks for no credential.
+        #[cfg(unix)]
+        fs::set_permissions(folder.path(), std::os::unix::fs::PermissionsExt::from_mode(0o700))
+            .map_err(|error| format!("cannot make {} private: {error}", folder.path().display()))?;
+        join_group(&mut command, 0);
+        let watchdog = command.spawn().map_err(|error| format!("cannot run /bin/sh: {error}"))?;
+        Ok(Host { programs, folder, watchdog: Mutex::new(watchdog) })
+    }
+
+    /// The programs' working folder.
+    pub(super) fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Kills every program, and waits until they have gone.
+    pub(super) fn stop(&self) {
+        let mut watchdog = self.watchdog.lock();
+        // Waiting closes its input first.
+        let _ = watchdog.wait();
+        #[cfg(unix)]
+        while rustix::process::waitpgid(Pid::from_child(&watchdog), WaitOptions::empty()).is_ok() {}
+    }
+
+    /// Runs a program until it ends, and says how it did. Dropping the future kills it. `log` is in the working folder.
+    pub(super) async fn run(&self, name: &str, flags: &[String], log: &str) -> String {
+        let log = self.folder().join(log);
+        let status = async {
+            let program =
+                self.programs.0.iter().find(|path| path.ends_with(name)).ok_or(std::io::ErrorKind::NotFound)?;
+            let mut command = Command::new(program);
+            command.args(flags).current_dir(self.folder()).env_clear();
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(&log)?);
+            join_group(&mut command, self.watchdog.lock().id());
+            tokio::process::Command::from(command).kill_on_drop(true).spawn()?.wait().await
+        };
+        match status.await {
+            Ok(status) => {
+                let said = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
+                let last = said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+                format!("{name} ended with {status}. Its last line was: {last}")
+            }
+            Err(error) => format!("{name} could not be run: {error}"),
+        }
+    }
+
+    /// Runs a program, and starts it again whenever it ends.
+    pub(super) async fn keep(&self, name: &str, flags: &[String], log: &str, ended: impl Fn(String)) {
+        loop {
+            ended(self.run(name, flags, log).await);
+            tokio::time::sleep(RESTART_PAUSE).await;
+        }
+    }
+}
+
+/// Group 0 is a new one.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn join_group(command: &mut Command, group: u32) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, group.cast_signed());
+}

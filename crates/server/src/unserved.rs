@@ -1,0 +1,56 @@
+//! Names what clients ask for in vain. They retry a 501 or a refused tunnel in silence, which looks like a hang.
+
+use std::collections::HashSet;
+
+use parking_lot::Mutex;
+
+use super::Call;
+use super::log::printable;
+
+const MOST_NAMED: usize = 100;
+
+/// Warns once of each unserved method, refused host and gap in the catalogue. Several emulators can share one.
+pub struct Unserved {
+    warn: Box<dyn Fn(&str) + Send + Sync>,
+    given: Mutex<HashSet<String>>,
+}
+
+impl Unserved {
+    pub fn new(warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Unserved { warn: Box::new(warn), given: Mutex::default() }
+    }
+
+    pub(super) fn answered(&self, call: &Call, response: &fauxzone_engine::Response) {
+        if let Some((entry, error)) = &response.trace.lacked {
+            let (error, patch) = (error.trim_end_matches('.'), entry.patch());
+            self.warn_once(&format!(
+                "fauxzone's catalogue refused a call: {error}. If Google has it, add it with a scenario: catalogue: {patch}"
+            ));
+        }
+        if response.status != 501 || !response.trace.faults.is_empty() {
+            return;
+        }
+        // The query can hold a credential.
+        let path = call.target.split('?').next().unwrap_or_default();
+        let name = match response.trace.method {
+            Some(method) => method.to_owned(),
+            None => format!("{} {}{path}", call.verb, call.host.as_deref().unwrap_or_default()),
+        };
+        self.warn_once(&format!("fauxzone answered 501 (not implemented) to {name}"));
+    }
+
+    pub(super) fn warn_once(&self, warning: &str) {
+        let warning = printable(warning);
+        let mut given = self.given.lock();
+        if given.len() > MOST_NAMED || !given.insert(warning.clone()) {
+            return;
+        }
+        let too_many = given.len() > MOST_NAMED;
+        drop(given);
+        if too_many {
+            (self.warn)(&format!("fauxzone has named {MOST_NAMED} unserved methods and hosts, and will name no more"));
+        } else {
+            (self.warn)(&warning);
+        }
+    }
+}

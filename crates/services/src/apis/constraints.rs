@@ -1,0 +1,45 @@
+//! Resource Manager's own, older form of organization policies. They are recorded, and constrain nothing.
+
+use super::projects::RESOURCE_MANAGER;
+use crate::core::{ApiError, Call, Result, Tx};
+use crate::standard::check_etag;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD as BASE64;
+use fauxzone_model::world::Json;
+use serde_json::{Value, json};
+
+const FORMS: [&str; 3] = ["booleanPolicy", "listPolicy", "restoreDefault"];
+
+/// Every method, for a project, a folder or an organization. The rules are from the Discovery document.
+pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let policies = format!("{}/orgPolicies", call.resource);
+    if call.action() == "listOrgPolicies" {
+        return Ok(json!({"policies": tx.documents(&policies)}));
+    }
+    let given = if call.action() == "setOrgPolicy" { call.body.at("policy") } else { &call.body };
+    let constraint = given.text("constraint");
+    let id = constraint.strip_prefix("constraints/").filter(|id| id.contains('.') && !id.contains('/'));
+    let id =
+        id.ok_or_else(|| ApiError::bad_request(format!("'{constraint}' is not of the form constraints/API.NAME.")))?;
+    let name = format!("{policies}/{id}");
+    let old = tx.get(&name).unwrap_or_else(|| json!({"constraint": constraint, "etag": BASE64.encode([0; 8])}));
+    check_etag(given.given("etag"), &old)?;
+    match call.action() {
+        "getOrgPolicy" => Ok(old),
+        "clearOrgPolicy" => {
+            tx.remove(&name);
+            Ok(json!({}))
+        }
+        _ if FORMS.iter().filter(|form| given.has(form)).count() > 1 => {
+            Err(ApiError::bad_request(format!("A policy can have only one of {}.", FORMS.join(", "))))
+        }
+        _ => {
+            let mut policy = given.clone();
+            policy.put("etag", BASE64.encode(tx.chance().bytes::<8>()));
+            policy.put("updateTime", format!("{:.6}", tx.now));
+            tx.check_room()?;
+            tx.store(&RESOURCE_MANAGER, &name, &policy);
+            Ok(policy)
+        }
+    }
+}

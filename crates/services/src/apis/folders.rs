@@ -1,0 +1,121 @@
+//! Resource Manager's hierarchy. Every organization exists, as every project does. Folders have to be made.
+
+use super::projects::{self, RESOURCE_MANAGER};
+use crate::core::{ApiError, Call, Reply, Result, Tx, policy};
+use crate::standard::{Collection, operation};
+use fauxzone_model::world::{Json, Name};
+use serde_json::{Value, json};
+
+pub(super) struct Folders;
+
+/// The active folders directly in a folder or an organization.
+fn children(tx: &Tx, parent: &str) -> impl Iterator<Item = Value> {
+    let all = tx.documents("folders").into_iter();
+    all.filter(move |folder| folder.text("parent") == parent && folder.text("state") == "ACTIVE")
+}
+
+/// The rule is from the description of `displayName`.
+fn check_title(title: &str) -> Result<()> {
+    let is_sound = title.chars().count() <= 30
+        && title.starts_with(char::is_alphanumeric)
+        && title.ends_with(char::is_alphanumeric)
+        && title.chars().all(|c| c.is_alphanumeric() || " -_".contains(c));
+    if !is_sound {
+        let rule = "1 to 30 letters, digits, spaces, hyphens and underscores, with a letter or digit at each end";
+        return Err(ApiError::bad_request(format!("The display name '{title}' must have {rule}.")));
+    }
+    Ok(())
+}
+
+impl Collection for Folders {
+    fn actions(&self) -> &'static [&'static str] {
+        &["create", "patch", "delete", "undelete"]
+    }
+
+    fn missing(&self, name: &str) -> ApiError {
+        projects::hidden(name)
+    }
+
+    fn new_id(&self, tx: &mut Tx, _: &str) -> String {
+        (100_000_000_000 + tx.chance().below(900_000_000_000)).to_string()
+    }
+
+    fn immutable(&self) -> &'static [&'static str] {
+        &["parent"]
+    }
+
+    /// The Terraform provider sends none.
+    fn needs_mask(&self) -> bool {
+        false
+    }
+
+    fn deleted_state(&self) -> Option<&'static str> {
+        Some("DELETE_REQUESTED")
+    }
+
+    fn prepare(&self, tx: &mut Tx, name: &str, folder: &mut Value) -> Result<()> {
+        folder.fill("state", "ACTIVE");
+        folder.pull("tags");
+        let (parent, title) = (folder.text("parent"), folder.text("displayName"));
+        check_title(title)?;
+        if !matches!(parent.parent(), "folders" | "organizations") || parent.leaf().parse::<u64>().is_err() {
+            return Err(ApiError::bad_request(format!("'{parent}' cannot be the parent of a folder.")));
+        }
+        let above = std::iter::successors(tx.get(parent), |folder| tx.get(folder.text("parent")));
+        for (depth, ancestor) in above.enumerate() {
+            if ancestor.text("name") == name || ancestor.text("state") != "ACTIVE" || depth >= 9 {
+                let rule = "A folder cannot be inside itself, a deleted folder or ten others";
+                return Err(ApiError::precondition(format!("{rule}, so '{parent}' cannot be its parent.")));
+            }
+        }
+        if children(tx, parent).any(|other| other.text("displayName") == title && other.text("name") != name) {
+            return Err(ApiError::precondition(
+                "The folder operation violates display name uniqueness within the parent.",
+            ));
+        }
+        Ok(())
+    }
+
+    fn is_listed(&self, call: &Call, folder: &Value) -> bool {
+        folder.at("parent") == call.query.at("parent")
+    }
+
+    fn check_delete(&self, tx: &Tx, name: &str) -> Result<()> {
+        let is_inside = |project: &Value| project.text("parent") == name && project.text("state") == "ACTIVE";
+        if children(tx, name).next().is_some() || projects::all(tx).iter().any(is_inside) {
+            return Err(ApiError::precondition(format!("The folder '{name}' cannot be deleted, as it is not empty.")));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn relocate(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let mut folder = RESOURCE_MANAGER.load(tx, &call.resource)?;
+    folder.put("parent", call.body.text("destinationParent"));
+    RESOURCE_MANAGER.write(tx, &call.resource, folder)?;
+    let moved = tx.load(&call.resource)?;
+    Ok(operation(tx, call, "google.cloud.resourcemanager.v3.Folder", moved))
+}
+
+pub(super) fn organization(tx: &mut Tx, call: &Call) -> Result<Value> {
+    if call.resource.leaf().parse::<u64>().is_err() {
+        return Err(Folders.missing(&call.resource));
+    }
+    if call.action() == "get" {
+        let created = format!("{:.3}", tx.world.epoch());
+        return Ok(json!({
+            "createTime": created,
+            "creationTime": created,
+            "displayName": "example.com",
+            "lifecycleState": "ACTIVE",
+            "name": call.resource,
+            "state": "ACTIVE",
+        }));
+    }
+    let holder = format!("~organizationPolicies/{}", call.resource.leaf());
+    if call.action() == "setIamPolicy" {
+        tx.check_room()?;
+        tx.store(&RESOURCE_MANAGER, &holder, &json!({}));
+    }
+    policy::serve(tx, call, &holder)
+}

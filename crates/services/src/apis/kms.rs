@@ -1,0 +1,185 @@
+//! Cloud KMS key rings, keys and versions. A key has a life cycle and no key material.
+
+use crate::core::{ApiError, Call, Result, Tx};
+use crate::standard::{self, Collection, Standard, Verb};
+use fauxzone_model::world::{Json, Name, later};
+use jiff::SignedDuration;
+use serde_json::{Value, json};
+
+pub static API: Standard = Standard {
+    name: "cloudkms",
+    collections: &[("keyRings", &Rings), ("cryptoKeys", &Keys), ("cryptoKeyVersions", &Versions)],
+    verbs: &[
+        ("projects.locations.keyRings.cryptoKeys.updatePrimaryVersion", Verb::Json(update_primary)),
+        ("projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.destroy", Verb::Json(destroy)),
+        ("projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.restore", Verb::Json(restore)),
+    ],
+    ..Standard::USUAL
+};
+
+const MULTI_REGIONS: [&str; 8] = ["global", "asia", "asia1", "eur3", "eur4", "europe", "nam4", "us"];
+const SYMMETRIC: &str = "ENCRYPT_DECRYPT";
+
+struct Rings;
+struct Keys;
+struct Versions;
+
+impl Collection for Rings {
+    fn actions(&self) -> &'static [&'static str] {
+        &["create"]
+    }
+
+    fn missing(&self, name: &str) -> ApiError {
+        ApiError::new(404, format!("KeyRing {name} not found."))
+    }
+
+    fn prepare(&self, tx: &mut Tx, name: &str, _: &mut Value) -> Result<()> {
+        let place = name.location();
+        if !MULTI_REGIONS.contains(&place) && !tx.catalogue.regions.contains_key(place) {
+            return Err(ApiError::new(404, format!("The request concerns location '{place}', which does not exist.")));
+        }
+        standard::check_id(name.leaf(), "_-", 1..=63)
+    }
+}
+
+impl Collection for Keys {
+    fn actions(&self) -> &'static [&'static str] {
+        &["create", "patch"]
+    }
+
+    fn missing(&self, name: &str) -> ApiError {
+        ApiError::new(404, format!("CryptoKey {name} not found."))
+    }
+
+    fn container(&self, name: &str, _: &Value) -> Option<String> {
+        Some(name.parent().parent().into())
+    }
+
+    fn immutable(&self) -> &'static [&'static str] {
+        &["destroyScheduledDuration", "importOnly", "purpose", "versionTemplate.protectionLevel"]
+    }
+
+    fn prepare(&self, _: &mut Tx, name: &str, key: &mut Value) -> Result<()> {
+        standard::check_id(name.leaf(), "_-", 1..=63)?;
+        match key.text("purpose") {
+            "" | "CRYPTO_KEY_PURPOSE_UNSPECIFIED" => {
+                return Err(ApiError::bad_request("CryptoKey.purpose is required."));
+            }
+            SYMMETRIC => key.fill("versionTemplate.algorithm", "GOOGLE_SYMMETRIC_ENCRYPTION"),
+            _ if key.has("versionTemplate.algorithm") => {}
+            _ => return Err(ApiError::bad_request("CryptoKey.version_template.algorithm is required.")),
+        }
+        key.fill("versionTemplate.protectionLevel", "SOFTWARE");
+        key.fill("destroyScheduledDuration", "2592000s");
+        Ok(())
+    }
+
+    fn created(&self, tx: &mut Tx, call: &Call, name: &str) -> Result<()> {
+        if !call.query.flag("skipInitialVersionCreation") {
+            let version = API.add(tx, &format!("{name}/cryptoKeyVersions"), None, json!({}))?;
+            if call.body.text("purpose") == SYMMETRIC {
+                set_primary(tx, name, &version)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn present(&self, tx: &Tx, _: &str, key: &mut Value) {
+        key.put("primary", tx.get(key.text("primary.name")));
+    }
+}
+
+impl Collection for Versions {
+    fn actions(&self) -> &'static [&'static str] {
+        &["create", "patch"]
+    }
+
+    fn missing(&self, name: &str) -> ApiError {
+        ApiError::new(404, format!("CryptoKeyVersion {name} not found."))
+    }
+
+    fn container(&self, name: &str, _: &Value) -> Option<String> {
+        Some(name.parent().parent().into())
+    }
+
+    fn prepare(&self, tx: &mut Tx, name: &str, version: &mut Value) -> Result<()> {
+        version.fill_defaults(API.load(tx, name.parent().parent())?.at("versionTemplate"));
+        version.fill("generateTime", version.at("createTime").clone());
+        version.fill("state", "ENABLED");
+        // Only destroying a version schedules its end, and only restoring it calls that off.
+        let usual: &[&str] = if version.has("destroyTime") { &["DESTROY_SCHEDULED"] } else { &["ENABLED", "DISABLED"] };
+        if usual.contains(&version.text("state")) {
+            Ok(())
+        } else {
+            Err(ApiError::precondition(format!("{name} cannot move to state {}.", version.text("state"))))
+        }
+    }
+}
+
+fn set_primary(tx: &mut Tx, name: &str, version: &str) -> Result<()> {
+    let mut key = API.load(tx, name)?;
+    key.put("primary.name", version);
+    API.write(tx, name, key)
+}
+
+fn wrong_state(name: &str, version: &Value) -> ApiError {
+    ApiError::precondition(format!(
+        "The request cannot be fulfilled. Resource {name} has state {}.",
+        version.text("state")
+    ))
+}
+
+fn update_primary(tx: &mut Tx, call: &Call) -> Result<Value> {
+    if API.load(tx, &call.resource)?.text("purpose") != SYMMETRIC {
+        return Err(ApiError::precondition("Only a key whose purpose is ENCRYPT_DECRYPT has a primary version."));
+    }
+    let name = format!("{}/cryptoKeyVersions/{}", call.resource, call.body.text("cryptoKeyVersionId"));
+    let version = API.load(tx, &name)?;
+    if version.text("state") != "ENABLED" {
+        return Err(wrong_state(&name, &version));
+    }
+    set_primary(tx, &call.resource, &name)?;
+    API.read(tx, &call.resource)
+}
+
+fn destroy(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let key = API.load(tx, call.resource.parent().parent())?;
+    let seconds = key.text("destroyScheduledDuration").trim_end_matches('s').parse().unwrap_or_default();
+    move_version(tx, call, "DESTROY_SCHEDULED", Some(later(tx.now, SignedDuration::from_secs(seconds)).to_string()))
+}
+
+fn restore(tx: &mut Tx, call: &Call) -> Result<Value> {
+    move_version(tx, call, "DISABLED", None)
+}
+
+fn move_version(tx: &mut Tx, call: &Call, state: &str, destroy_time: Option<String>) -> Result<Value> {
+    let mut version = API.load(tx, &call.resource)?;
+    if version.has("destroyTime") == destroy_time.is_some() {
+        return Err(wrong_state(&call.resource, &version));
+    }
+    version.put("state", state);
+    version.put("destroyTime", destroy_time);
+    API.write(tx, &call.resource, version)?;
+    API.read(tx, &call.resource)
+}
+
+/// The name of the version that encrypts for a key, or for a version of it. A key in a ring that was never made here
+/// is taken to live elsewhere, so that a configuration can name one without creating it.
+pub fn version_in_use(tx: &Tx, given: &str) -> Result<String, String> {
+    let given = given.find("projects/").map_or(given, |at| &given[at..]);
+    let name = if given.collection() == "cryptoKeyVersions" { given.parent().parent() } else { given };
+    if name.collection() != "cryptoKeys" || name.part(4) != "keyRings" {
+        return Err("It must be of the form projects/P/locations/L/keyRings/R/cryptoKeys/K.".into());
+    }
+    if !tx.exists(name.parent().parent()) {
+        return Ok(if given == name { format!("{name}/cryptoKeyVersions/1") } else { given.into() });
+    }
+    let key =
+        tx.get(name).ok_or_else(|| format!("Cloud KMS error when using key {name}: CryptoKey {name} not found."))?;
+    let version = if given == name { key.text("primary.name") } else { given };
+    if tx.get(version).is_some_and(|version| version.text("state") == "ENABLED") {
+        Ok(version.into())
+    } else {
+        Err(format!("Cloud KMS error when using key {name}: it has no enabled version to encrypt with."))
+    }
+}

@@ -1,0 +1,81 @@
+//! IAM's custom roles. Their permissions are not looked up. The errors' words are from memory.
+
+use super::accounts::IAM;
+use crate::core::{ApiError, Call, Result, Tx};
+use crate::standard::{check_etag, check_id, masked, stored_page};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD as BASE64;
+use fauxzone_model::world::{Json, Name};
+use serde_json::{Value, json};
+
+const SETTABLE: [&str; 4] = ["description", "includedPermissions", "stage", "title"];
+/// A role's other fields. gcloud's masks name them.
+const KEPT: [&str; 3] = ["deleted", "etag", "name"];
+
+fn load(tx: &Tx, name: &str) -> Result<Value> {
+    tx.get(name).ok_or_else(|| ApiError::new(404, format!("The role named {name} was not found.")))
+}
+
+fn store(tx: &mut Tx, name: &str, mut role: Value) -> Result<Value> {
+    let mut permissions = role.texts("includedPermissions");
+    if let Some(odd) = permissions.iter().find(|permission| !permission.contains('.') || permission.contains('*')) {
+        return Err(ApiError::bad_request(format!("Permission {odd} is not valid.")));
+    }
+    permissions.sort();
+    permissions.dedup();
+    role.put("includedPermissions", permissions);
+    role.put("name", name);
+    role.put("etag", BASE64.encode(tx.chance().bytes::<8>()));
+    tx.store(&IAM, name, &role);
+    Ok(role)
+}
+
+/// Every method, for a project's roles and an organization's.
+pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let name = &call.resource;
+    match call.action() {
+        "create" => create(tx, call),
+        "list" => list(tx, call),
+        "get" => load(tx, name),
+        action => {
+            let mut role = load(tx, name)?;
+            check_etag(call.query.given("etag").or(call.body.given("etag")), &role)?;
+            if role.flag("deleted") != (action == "undelete") {
+                let state = if role.flag("deleted") { "has been deleted" } else { "is not deleted" };
+                return Err(ApiError::precondition(format!("You can't {action} role {name}, because it {state}.")));
+            }
+            if action == "patch" {
+                let paths = call.query.given("updateMask").map_or(SETTABLE.map(String::from).into(), masked);
+                for path in paths.iter().filter(|path| !KEPT.contains(&path.as_str())) {
+                    if !SETTABLE.contains(&path.as_str()) {
+                        return Err(ApiError::bad_request(format!("A role has no field '{path}'.")));
+                    }
+                    role.put(path, call.body.at(path).clone());
+                }
+            }
+            role.put("deleted", action == "delete");
+            store(tx, name, role)
+        }
+    }
+}
+
+fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let (name, id) = (&call.resource, call.resource.leaf());
+    check_id(id, "_.", 3..=64)?;
+    if tx.exists(name) {
+        return Err(ApiError::new(409, format!("A role named {id} in {} already exists.", name.parent().parent())));
+    }
+    tx.check_room()?;
+    let mut role = json!({});
+    role.copy(call.body.at("role"), &SETTABLE);
+    store(tx, name, role)
+}
+
+fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
+    stored_page(tx, call, &call.resource, "roles", |mut role| {
+        if call.query.text("view") != "FULL" {
+            role.pull("includedPermissions");
+        }
+        (call.query.flag("showDeleted") || !role.flag("deleted")).then_some(role)
+    })
+}

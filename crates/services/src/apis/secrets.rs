@@ -1,0 +1,152 @@
+//! Secret Manager's secrets and their versions.
+
+use crate::core::{ApiError, Call, Result, Tx};
+use crate::standard::{self, Collection, Standard, Verb};
+use base64::Engine;
+use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
+use fauxzone_model::world::{Json, Name, later};
+use jiff::SignedDuration;
+use serde_json::{Value, json};
+
+pub static API: Standard = Standard {
+    name: "secretmanager",
+    collections: &[("secrets", &Secrets), ("versions", &Versions)],
+    // Terraform relies on this.
+    ignores_unknown_fields: true,
+    verbs: &[
+        ("projects.secrets.addVersion", Verb::Json(add_version)),
+        ("projects.secrets.versions.get", Verb::Json(|tx, call| API.read(tx, &version_name(tx, call)))),
+        ("projects.secrets.versions.access", Verb::Json(access)),
+        ("projects.secrets.versions.enable", Verb::Json(|tx, call| set_state(tx, call, "ENABLED"))),
+        ("projects.secrets.versions.disable", Verb::Json(|tx, call| set_state(tx, call, "DISABLED"))),
+        ("projects.secrets.versions.destroy", Verb::Json(|tx, call| set_state(tx, call, "DESTROYED"))),
+    ],
+    ..Standard::USUAL
+};
+
+/// From the description of `SecretPayload`.
+const MOST_PAYLOAD_BYTES: usize = 64 << 10;
+
+struct Secrets;
+struct Versions;
+
+/// Secret Manager answers with the project's number, whichever way it was asked.
+fn numbered(tx: &Tx, name: &str) -> String {
+    name.replacen(&format!("projects/{}", tx.project.id), &format!("projects/{}", tx.project.number), 1)
+}
+
+impl Collection for Secrets {
+    fn actions(&self) -> &'static [&'static str] {
+        &["create", "patch", "delete"]
+    }
+
+    fn missing(&self, name: &str) -> ApiError {
+        ApiError::new(404, format!("Secret [{name}] not found."))
+    }
+
+    fn prepare(&self, tx: &mut Tx, name: &str, secret: &mut Value) -> Result<()> {
+        if !secret.has("replication.automatic") && secret.list("replication.userManaged.replicas").is_empty() {
+            return Err(ApiError::bad_request("Secret.replication must be specified."));
+        }
+        // The description has `ttl` as input only, and `expireTime` as always given in its place.
+        if let Value::String(ttl) = secret.pull("ttl") {
+            let seconds = ttl.trim_end_matches('s').parse().unwrap_or(f64::NAN);
+            let ttl = SignedDuration::try_from_secs_f64(seconds)
+                .map_err(|_| ApiError::bad_request(format!("The ttl '{ttl}' is out of range.")))?;
+            secret.put("expireTime", later(tx.now, ttl).to_string());
+        }
+        secret.put("name", numbered(tx, name));
+        standard::check_id(name.leaf(), "_-", 1..=255)
+    }
+}
+
+impl Collection for Versions {
+    fn actions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn missing(&self, name: &str) -> ApiError {
+        ApiError::new(404, format!("Secret Version [{name}] not found."))
+    }
+
+    fn container(&self, name: &str, _: &Value) -> Option<String> {
+        Some(name.parent().parent().into())
+    }
+
+    fn prepare(&self, tx: &mut Tx, name: &str, version: &mut Value) -> Result<()> {
+        version.put("name", numbered(tx, name));
+        version.put("replicationStatus", API.load(tx, name.parent().parent())?.pull("replication"));
+        Ok(())
+    }
+}
+
+/// The version that a call names by its number, by an alias or as `latest`.
+fn version_name(tx: &Tx, call: &Call) -> String {
+    let (collection, given) = (call.resource.parent(), call.resource.leaf());
+    if given == "latest" {
+        return format!("{collection}/{}", tx.members(collection).len());
+    }
+    let secret = tx.get(collection.parent());
+    let alias = secret.as_ref().and_then(|secret| secret.at("versionAliases")[given].as_str());
+    format!("{collection}/{}", alias.unwrap_or(given))
+}
+
+/// JSON's bytes may be in either alphabet of base64, with or without padding.
+fn decode(data: &str) -> Option<Vec<u8>> {
+    BASE64_STANDARD_NO_PAD.decode(data.trim_end_matches('=').replace('-', "+").replace('_', "/")).ok()
+}
+
+fn checked_data(payload: &Value) -> Result<Vec<u8>> {
+    let Some(bytes) = decode(payload.text("data")) else {
+        return Err(ApiError::bad_request("Invalid value at 'payload.data' (TYPE_BYTES), Base64 decoding failed."));
+    };
+    if bytes.is_empty() {
+        return Err(ApiError::bad_request("Secret Payload cannot be empty."));
+    }
+    if bytes.len() > MOST_PAYLOAD_BYTES {
+        return Err(ApiError::bad_request(format!("Secret Payload cannot be larger than {MOST_PAYLOAD_BYTES} bytes.")));
+    }
+    if payload.int("dataCrc32c").is_some_and(|given| given != i64::from(crc32c::crc32c(&bytes))) {
+        return Err(ApiError::bad_request("The checksum in payload.data_crc32c is not that of payload.data."));
+    }
+    Ok(bytes)
+}
+
+fn add_version(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let data = checked_data(call.body.at("payload"))?;
+    let version = json!({"state": "ENABLED", "clientSpecifiedPayloadChecksum": call.body.has("payload.dataCrc32c")});
+    let name = API.add(tx, &format!("{}/versions", call.resource), None, version)?;
+    tx.set_note(&name, "payload", json!({"data": BASE64_STANDARD.encode(data)}));
+    API.read(tx, &name)
+}
+
+fn wrong_state(version: &Value) -> ApiError {
+    ApiError::precondition(format!("Secret Version [{}] is in {} state.", version.text("name"), version.text("state")))
+}
+
+fn access(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let name = version_name(tx, call);
+    let version = API.load(tx, &name)?;
+    if version.text("state") != "ENABLED" {
+        return Err(wrong_state(&version));
+    }
+    let data = tx.notes(&name).text("payload.data");
+    let checksum = decode(data).map(|bytes| crc32c::crc32c(&bytes).to_string());
+    Ok(json!({"name": version.at("name"), "payload": {"data": data, "dataCrc32c": checksum}}))
+}
+
+fn set_state(tx: &mut Tx, call: &Call, state: &str) -> Result<Value> {
+    let name = version_name(tx, call);
+    let mut version = API.load(tx, &name)?;
+    standard::check_etag(call.body.given("etag"), &version)?;
+    if version.text("state") == "DESTROYED" {
+        return Err(wrong_state(&version));
+    }
+    if state == "DESTROYED" {
+        version.put("destroyTime", tx.now.to_string());
+        tx.set_note(&name, "payload", Value::Null);
+    }
+    version.put("state", state);
+    API.write(tx, &name, version)?;
+    API.read(tx, &name)
+}

@@ -1,0 +1,67 @@
+//! Tag bindings. The resource that a tag is bound to is not looked up.
+
+use super::projects::RESOURCE_MANAGER;
+use super::tags;
+use crate::core::{ApiError, Call, Reply, Result, Tx};
+use crate::standard::{operation, stored_page};
+use fauxzone_model::world::{Action, Json, Mark, Name, Tag};
+use serde_json::{Value, json};
+
+/// A resource's full name, as one segment.
+fn encoded(parent: &str) -> String {
+    parent.replace('/', "%2F")
+}
+
+fn collection(parent: &str) -> String {
+    format!("tagBindings/{}/tagValues", encoded(parent))
+}
+
+/// The name of the binding in a path, which has been decoded on its way here.
+pub(super) fn in_path(path: &str) -> String {
+    let (parent, value) = path.trim_start_matches("tagBindings/").rsplit_once("/tagValues/").unwrap_or_default();
+    format!("{}/{value}", collection(parent))
+}
+
+pub(super) fn index(name: &str, binding: &Value) -> Vec<Mark> {
+    if name.part(0) == "tagBindings" { vec![Tag::Uses(binding.text("tagValue")).mark()] } else { Vec::new() }
+}
+
+fn bound_to(tx: &Tx, parent: &str) -> Vec<Value> {
+    tx.documents(&collection(parent))
+}
+
+pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let parent = call.body.text("parent");
+    if !parent.starts_with("//") {
+        return Err(ApiError::bad_request(format!("'{parent}' is not the full name of a resource.")));
+    }
+    let value = match call.body.given("tagValue") {
+        Some(name) if name.parent() == "tagValues" => RESOURCE_MANAGER.load(tx, name)?,
+        Some(name) => return Err(ApiError::bad_request(format!("'{name}' is not the name of a tag value."))),
+        None => tags::find_namespaced(tx, "tagValues", call.body.text("tagValueNamespacedName"))?,
+    };
+    let key = tx.owner(value.text("name"));
+    if bound_to(tx, parent).iter().any(|other| tx.owner(other.text("tagValue")) == key) {
+        return Err(ApiError::new(409, format!("'{parent}' already has a value of the key {}.", value.text("parent"))));
+    }
+    let name = format!("{}/{}", collection(parent), value.text("name").leaf());
+    let binding = json!({
+        "name": name,
+        "parent": parent,
+        "tagValue": value.at("name"),
+        "tagValueNamespacedName": value.at("namespacedName"),
+    });
+    tx.check_room()?;
+    tx.store(&RESOURCE_MANAGER, &name, &binding);
+    Ok(operation(tx, call, "google.cloud.resourcemanager.v3.TagBinding", binding))
+}
+
+pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
+    stored_page(tx, call, &collection(call.query.text("parent")), "tagBindings", Some)
+}
+
+pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    tx.load(&call.resource)?;
+    tx.when_done(&call.resource, Action::Destroy);
+    Ok(operation(tx, call, "google.protobuf.Empty", json!({})))
+}

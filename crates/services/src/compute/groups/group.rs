@@ -1,0 +1,134 @@
+//! A manager with the counts of its members, for the length of one change.
+
+use super::member::{self, Class, Member, Target, class_key};
+use crate::compute::{Compute, engine};
+use crate::core::{ApiError, Result, Tx};
+use fauxzone_model::world::{Action, Json, Name, Tag};
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub(super) struct Group {
+    pub name: String,
+    pub manager: Value,
+    /// Each class that has members, with their number.
+    pub classes: Vec<(Class, i64)>,
+    /// The revision of the manager's `allInstancesConfig`.
+    pub shared: String,
+    /// When the phases that this change has begun will end.
+    pub timers: BTreeSet<Timestamp>,
+    /// Whether an instance that Google would refuse outright fails the call, rather than only its member.
+    pub is_strict: bool,
+}
+
+impl Group {
+    pub fn load(tx: &Tx, name: &str) -> Result<Self> {
+        let manager = tx.load(name)?;
+        let mut classes = Vec::new();
+        for class in tx.notes(name).list("classes") {
+            let damaged = |cause| ApiError::precondition(format!("The notes of '{name}' are damaged: {cause}."));
+            let class = Class::deserialize(class).map_err(damaged)?;
+            let count = tx.total(Tag::Counts(name, &class_key(&class)));
+            if count > 0 && classes.iter().all(|(known, _)| *known != class) {
+                classes.push((class, count));
+            }
+        }
+        let shared = member::revision(manager.at("allInstancesConfig.properties"));
+        Ok(Self { name: name.into(), manager, classes, shared, timers: BTreeSet::new(), is_strict: false })
+    }
+
+    pub fn store(mut self, tx: &mut Tx) {
+        engine::save(tx, &self.name, &mut self.manager);
+        tx.set_note(&self.name, "classes", json!(self.classes.iter().map(|(class, _)| class).collect::<Vec<_>>()));
+        for due in self.timers {
+            tx.schedule_step(due, &self.name, Action::Reconcile, false);
+        }
+    }
+
+    pub fn size(&self, target: Target) -> i64 {
+        self.manager.int(target.size_field()).unwrap_or_default()
+    }
+
+    pub fn whole_size(&self) -> i64 {
+        Target::ALL.iter().map(|target| self.size(*target)).sum()
+    }
+
+    pub fn adjust_size(&mut self, target: Target, by: i64) {
+        self.manager.put(target.size_field(), self.size(target).saturating_add(by).max(0));
+    }
+
+    pub fn count(&self, test: impl Fn(&Class) -> bool) -> i64 {
+        self.classes.iter().filter(|(class, _)| test(class)).map(|(_, count)| count).sum()
+    }
+
+    pub fn member(&self, tx: &Tx, name: &str) -> Result<Option<Member>> {
+        let name = member::record(&self.name, name);
+        tx.record(&name).map(|record| Member::read(&name, &record.json)).transpose()
+    }
+
+    /// Refuses a name that a member has.
+    pub fn check_free(&self, tx: &Tx, name: &str) -> Result<()> {
+        self.member(tx, name)?.map_or(Ok(()), |member| Err(ApiError::already_exists(&member.instance())))
+    }
+
+    fn read<'a>(tx: &Tx, records: impl Iterator<Item = &'a Arc<str>>) -> Result<Vec<Member>> {
+        records.filter_map(|name| Some(Member::read(name, &tx.record(name)?.json))).collect()
+    }
+
+    /// Every member, in order of name.
+    pub fn members(&self, tx: &Tx) -> Result<Vec<Member>> {
+        Self::read(tx, tx.tagged(Tag::Owner(&self.name)).filter(|name| name.collection() == "~members"))
+    }
+
+    /// The names of a class's members.
+    pub fn names_in(&self, tx: &Tx, class: &Class) -> Vec<String> {
+        tx.tagged(Tag::Class(&self.name, &class_key(class))).map(|record| record.leaf().into()).collect()
+    }
+
+    pub fn one_of(&self, tx: &Tx, class: &Class) -> Result<Member> {
+        let first = Self::read(tx, tx.tagged(Tag::Class(&self.name, &class_key(class))).take(1))?.pop();
+        first.ok_or_else(|| {
+            ApiError::precondition(format!("The records of the members of '{}' are damaged.", self.name))
+        })
+    }
+
+    /// The members whose phase ends now.
+    pub fn due(&self, tx: &Tx) -> Result<Vec<Member>> {
+        Self::read(tx, tx.tagged(Tag::Class(&self.name, &tx.now.to_string())))
+    }
+
+    fn recount(&mut self, class: &Class, by: i64) {
+        match self.classes.iter_mut().find(|(known, _)| known == class) {
+            Some((_, count)) => *count += by,
+            None => self.classes.push((class.clone(), by)),
+        }
+        self.classes.retain(|(_, count)| *count > 0);
+    }
+
+    pub fn put(&mut self, tx: &mut Tx, member: &mut Member) {
+        member.class.has_config = !member.config.is_null();
+        member.class.has_old_state = member.config != member.state;
+        member.class.failed = member.setback.is_some();
+        self.recount(&member.class, 1);
+        let name = member::record(&self.name, &member.name);
+        tx.store(&Compute, &name, &json!(member));
+        match member.counted.replace(member.class.clone()) {
+            Some(old) => self.recount(&old, -1),
+            None => tx.set_owner(&name, Some(&self.name)),
+        }
+    }
+
+    pub fn forget(&mut self, tx: &mut Tx, member: &Member) {
+        if let Some(class) = &member.counted {
+            self.recount(class, -1);
+        }
+        tx.remove(&member::record(&self.name, &member.name));
+    }
+
+    pub fn is_stateful(&self) -> bool {
+        let mut policies = self.manager.entries("statefulPolicy.preservedState");
+        self.count(|class| class.has_config) > 0 || policies.any(|(_, kept)| kept.entries("").next().is_some())
+    }
+}

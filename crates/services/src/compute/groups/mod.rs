@@ -1,0 +1,177 @@
+//! Instance group managers, zonal and regional.
+
+mod adoption;
+mod group;
+mod instance;
+mod lifecycle;
+mod member;
+mod policy;
+mod reconcile;
+mod repair;
+pub(super) mod resize_requests;
+pub mod restarts;
+mod rollout;
+mod verbs;
+
+pub(super) use adoption::{empty, take_in};
+pub use member::{Setback, index_private, members_of_version_1};
+pub use repair::stalled_since;
+
+use super::kinds::Kind;
+use super::verbs::Verbs;
+use super::{engine, link};
+use crate::core::{Result, Tx};
+use fauxzone_model::spec::Document;
+use fauxzone_model::world::{Json, Mark, Name, Tag};
+use group::Group;
+use member::Doing;
+use serde_json::{Value, json};
+
+pub(super) struct Managers;
+
+/// Brings a manager's instances in line with its settings.
+pub(super) fn reconcile(tx: &mut Tx, name: &str) -> Result<()> {
+    Group::load(tx, name)?.settle(tx)
+}
+
+/// Goes on with the members whose phase has ended, and with those that are due for another try.
+pub(super) fn tick(tx: &mut Tx, name: &str) -> Result<()> {
+    let mut group = Group::load(tx, name)?;
+    if !tx.is_waited_on(name) {
+        group.retry(tx)?;
+    }
+    for member in group.due(tx)? {
+        if let Some((phase, _)) = member.phase {
+            group.advance(tx, member, phase)?;
+        }
+    }
+    group.settle(tx)
+}
+
+/// Repairs a member if what has happened to its instance calls for that.
+pub(super) fn look_after(tx: &mut Tx, name: &str, member: &str) -> Result<()> {
+    let mut group = Group::load(tx, name)?;
+    let Some(member) = group.member(tx, member)? else { return Ok(()) };
+    group.repair_if_broken(tx, member)?;
+    group.settle(tx)
+}
+
+/// Queues anew the steps of a manager that has moved.
+pub(super) fn resume(tx: &mut Tx, name: &str) -> Result<()> {
+    let mut group = Group::load(tx, name)?;
+    let members = group.members(tx)?;
+    group.timers.extend(members.iter().filter_map(|member| Some(member.phase?.1)));
+    group.plan_retry(tx);
+    group.store(tx);
+    Ok(())
+}
+
+/// Has a manager roll out under its owner's update policy, or with null under its own again.
+pub fn impose(tx: &mut Tx, name: &str, policy: Value) -> Result<()> {
+    tx.set_note(name, rollout::IMPOSED_POLICY, policy);
+    reconcile(tx, name)
+}
+
+pub fn is_imposed_on(tx: &Tx, name: &str) -> bool {
+    tx.notes(name).has(rollout::IMPOSED_POLICY)
+}
+
+/// How a manager's members are doing.
+#[derive(Default)]
+pub struct Census {
+    pub size: i64,
+    /// Those that are up, and those of them that are up to date.
+    pub running: i64,
+    pub updated: i64,
+    /// Those that something is being done to, the failed ones included.
+    pub busy: i64,
+    pub failed: i64,
+    /// One for each zone and version that has failed members.
+    pub setbacks: Vec<Setback>,
+}
+
+impl Census {
+    /// Adds a manager's members. One that has gone has none.
+    pub fn count(&mut self, tx: &Tx, name: &str) -> Result<()> {
+        if !tx.exists(name) {
+            return Ok(());
+        }
+        let group = Group::load(tx, name)?;
+        let outdated = group.outdated();
+        self.size += group.whole_size();
+        self.running += group.count(|class| class.doing == Doing::None);
+        self.updated += group.count(|class| class.doing == Doing::None && !outdated.contains(class));
+        self.busy += group.count(|class| class.doing != Doing::None);
+        for (class, count) in group.classes.iter().filter(|(class, _)| class.failed) {
+            self.failed += count;
+            self.setbacks.extend(group.one_of(tx, class)?.setback);
+        }
+        Ok(())
+    }
+}
+
+/// A manager's `targetSize`, from the index. One that has gone has none.
+pub fn target_size(tx: &Tx, manager: &str) -> i64 {
+    tx.total(Tag::Counts(manager, "targetSize"))
+}
+
+pub(super) fn index(name: &str, manager: &Value, marks: &mut Vec<Mark>) {
+    marks.extend(manager.int("targetSize").map(|size| Tag::Counts(name, "targetSize").add(size)));
+}
+
+fn group_of(manager: &str) -> String {
+    format!("{}/instanceGroups/{}", manager.scope(), manager.leaf())
+}
+
+impl Kind for Managers {
+    fn prepare(&self, tx: &mut Tx, name: &str, manager: &mut Value, old: Option<&Value>) -> Result<()> {
+        manager.fill("baseInstanceName", name.leaf());
+        manager.fill("serviceAccount", format!("{}@cloudservices.gserviceaccount.com", tx.project.number));
+        if manager.given("resourcePolicies.workloadPolicy").is_none() {
+            manager.pull("resourcePolicies");
+        }
+        if manager.entries("instanceFlexibilityPolicy").next().is_none() {
+            manager.pull("instanceFlexibilityPolicy");
+        }
+        policy::complete(tx, name, manager, old)?;
+        // Named ports belong to the instance group, and can be given to the manager only at the start.
+        let ports = manager.pull("namedPorts");
+        if old.is_none() {
+            let template = tx.load(manager.text("instanceTemplate").relative())?;
+            let description = format!("This instance group is controlled by Instance Group Manager '{}'.", name.leaf());
+            let mut group = json!({"description": description, "namedPorts": ports});
+            if let Some(nic) = template.list("properties.networkInterfaces").first() {
+                group.copy(nic, &["network", "subnetwork"]);
+            }
+            engine::create(tx, &group_of(name), group, Some(name))?;
+            manager.put("instanceGroup", link(&group_of(name)));
+        }
+        Ok(())
+    }
+
+    fn saved(&self, tx: &mut Tx, name: &str, _: &Value, old: Option<&Value>) -> Result<()> {
+        Group { is_strict: old.is_none(), ..Group::load(tx, name)? }.settle(tx)
+    }
+
+    fn present(&self, tx: &Tx, name: &str, manager: &mut Document) {
+        if let Some(group) = tx.text_of(&group_of(name)) {
+            manager.put("namedPorts", group.at("namedPorts"));
+        }
+        if let Some(autoscaler) = engine::users(tx, name, "autoscalers").first() {
+            manager.put("status.autoscaler", json!(link(autoscaler)));
+        }
+    }
+
+    fn dismantle(&self, tx: &mut Tx, name: &str, _: &Value) -> Result<()> {
+        let mut group = Group::load(tx, name)?;
+        for mut member in group.members(tx)? {
+            group.preserve(tx, &mut member)?;
+            group.purge(tx, &member)?;
+        }
+        Ok(())
+    }
+
+    fn verbs(&self) -> Verbs {
+        verbs::VERBS
+    }
+}

@@ -1,0 +1,139 @@
+//! Backend services and backend buckets.
+
+use super::{Kind, instance_groups};
+use crate::compute::verbs::{Verb, Verbs};
+use crate::compute::{engine, link, lists, references, rules};
+use crate::core::{ApiError, Call, Reply, Result, Tx};
+use fauxzone_model::spec::Document;
+use fauxzone_model::world::{Json, Name, digest, hex};
+use serde_json::{Value, json};
+
+pub(super) struct Backends;
+
+const MOST_SIGNING_KEYS: usize = 3;
+
+impl Kind for Backends {
+    fn prepare(&self, _: &mut Tx, name: &str, backend: &mut Value, old: Option<&Value>) -> Result<()> {
+        settle_migration(backend, old, "externalManagedMigration")?;
+        if backend.flag("enableCDN") || backend.flag("enableCdn") {
+            complete_cdn(backend.slot("cdnPolicy"));
+        }
+        if name.collection() == "backendServices" { complete_service(name, backend) } else { Ok(()) }
+    }
+
+    fn present(&self, tx: &Tx, name: &str, backend: &mut Document) {
+        let backend = backend.edit();
+        for user in ["forwardingRules", "urlMaps"].into_iter().flat_map(|kind| engine::user_links(tx, name, kind)) {
+            backend.push("usedBy", json!({ "reference": user }));
+        }
+        backend.put("cdnPolicy.signedUrlKeyNames", tx.notes(name).at("signingKeys").clone());
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            ("addSignedUrlKey", Verb::Act(change_signing_keys)),
+            ("deleteSignedUrlKey", Verb::Act(change_signing_keys)),
+            ("getHealth", Verb::Read(get_health)),
+            ("listUsable", Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Document))),
+            (
+                "setEdgeSecurityPolicy",
+                Verb::Edit(|_, call, backend| {
+                    backend.put("edgeSecurityPolicy", call.body.given("securityPolicy"));
+                    Ok(())
+                }),
+            ),
+        ]
+    }
+}
+
+fn complete_cdn(policy: &mut Value) {
+    policy
+        .fill_defaults(&json!({"cacheMode": "CACHE_ALL_STATIC", "negativeCaching": false, "requestCoalescing": true}));
+    if policy.text("cacheMode") == "CACHE_ALL_STATIC" {
+        policy.fill_defaults(&json!({"clientTtl": 3600, "defaultTtl": 3600, "maxTtl": 86400}));
+    }
+}
+
+/// A share of traffic goes with one state of a migration, as its description says. The Terraform provider's tests show
+/// that leaving that state drops it. `prefix` is what the names of both fields start with.
+pub(super) fn settle_migration(document: &mut Value, old: Option<&Value>, prefix: &str) -> Result<()> {
+    let (state, share) = (format!("{prefix}State"), format!("{prefix}TestingPercentage"));
+    if document.text(&state) != "TEST_BY_PERCENTAGE" {
+        let is_new = old.is_none_or(|old| old.at(&share) != document.at(&share));
+        if is_new && document.at(&share).as_f64() > Some(0.0) {
+            return Err(ApiError::invalid_at(document, &share, "It can be set only in the state TEST_BY_PERCENTAGE."));
+        }
+        document.pull(&share);
+    }
+    Ok(())
+}
+
+fn complete_service(name: &str, service: &mut Value) -> Result<()> {
+    let passes_through = !name.location().is_empty()
+        && matches!(service.text("loadBalancingScheme"), "EXTERNAL" | "INTERNAL")
+        && !service.text("protocol").starts_with("HTTP");
+    let defaults = if passes_through {
+        json!({"protocol": "TCP", "backends[]": {"balancingMode": "CONNECTION"}})
+    } else {
+        json!({
+            "affinityCookieTtlSec": 0,
+            "backends[]": {"balancingMode": "UTILIZATION", "capacityScaler": 1},
+            "enableCDN": false,
+            "port": 80,
+            "portName": "http",
+            "protocol": "HTTP",
+        })
+    };
+    service.fill_defaults(&defaults);
+    if let Value::String(secret) = service.pull("iap.oauth2ClientSecret") {
+        service.put("iap.oauth2ClientSecretSha256", hex(&digest::<32>(secret.as_bytes())));
+    }
+    let has_groups =
+        service.list("backends").iter().any(|backend| backend.text("group").collection() == "instanceGroups");
+    let unchecked = has_groups && service.list("healthChecks").is_empty() && !service.has("haPolicy");
+    rules::first_problem(
+        "resource",
+        service,
+        &[(unchecked, "healthChecks", "At least one health check needs to be specified.")],
+    )
+}
+
+fn change_signing_keys(tx: &mut Tx, call: &Call) -> Result<()> {
+    let adding = call.action() == "addSignedUrlKey";
+    let key = if adding { &call.body } else { &call.query }.text("keyName");
+    let mut keys = tx.notes(&call.resource).texts("signingKeys");
+    let refuse = |why: &str| Err(ApiError::invalid("keyName", key, why));
+    match (adding, keys.iter().position(|known| known == key)) {
+        (true, Some(_)) => return refuse("There is already a key of that name."),
+        (true, None) if keys.len() >= MOST_SIGNING_KEYS => return refuse("There can be at most three keys."),
+        (true, None) => keys.push(rules::check_name("keyName", key).map(|()| key.into())?),
+        (false, Some(at)) => drop(keys.remove(at)),
+        (false, None) => return refuse("There is no key of that name."),
+    }
+    tx.set_note(&call.resource, "signingKeys", Some(keys).filter(|keys| !keys.is_empty()));
+    Ok(())
+}
+
+/// Nothing is probed: an instance is healthy while it runs, until a fault says otherwise.
+pub(super) fn health(tx: &Tx, name: &str) -> Value {
+    let mut health = json!({"healthState": "UNHEALTHY", "instance": link(name)});
+    if let Some(instance) = tx.get(name) {
+        health.put("ipAddress", instance.list("networkInterfaces").first().map(|nic| nic.at("networkIP").clone()));
+        if instance.text("status") == "RUNNING" && !tx.notes(name).flag(super::termination::UNHEALTHY) {
+            health.put("healthState", "HEALTHY");
+        }
+    }
+    health
+}
+
+fn get_health(tx: &mut Tx, call: &Call, service: Value) -> Result<Value> {
+    let group = references::require(&call.resource, "group", call.body.text("group"))?;
+    if !service.list("backends").iter().any(|backend| backend.text("group").relative() == group) {
+        return Err(ApiError::invalid("group", group, "The group is not a backend of this service."));
+    }
+    let endpoints = tx.notes(&group).list("endpoints").iter().filter_map(|endpoint| endpoint.given("instance"));
+    let mut instances = instance_groups::members(tx, &group);
+    instances.extend(endpoints.map(|instance| format!("{}/instances/{instance}", group.scope())));
+    let states: Vec<_> = instances.iter().map(|instance| health(tx, instance)).collect();
+    Ok(json!({"kind": "compute#backendServiceGroupHealth", "healthStatus": states}))
+}

@@ -1,0 +1,73 @@
+//! Firewall rules.
+
+use super::{Kind, networks};
+use crate::compute::engine;
+use crate::core::{ApiError, Result, Tx};
+use fauxzone_model::world::{Json, Name};
+use serde_json::{Value, json};
+
+pub(super) struct Firewalls;
+
+const PROTOCOLS: [&str; 8] = ["ah", "all", "esp", "icmp", "ipip", "sctp", "tcp", "udp"];
+const PROTOCOLS_WITH_PORTS: [&str; 6] = ["tcp", "udp", "sctp", "6", "17", "132"];
+
+impl Kind for Firewalls {
+    fn prepare(&self, tx: &mut Tx, name: &str, firewall: &mut Value, _: Option<&Value>) -> Result<()> {
+        if !firewall.has("network") {
+            firewall.put("network", networks::default_link(tx, name)?);
+        }
+
+        for list in ["allowed", "denied"] {
+            for (at, rule) in firewall.items_mut(list).iter_mut().enumerate() {
+                rule.put("IPProtocol", rule.text("IPProtocol").to_lowercase());
+                check_rule(&format!("resource.{list}[{at}]"), rule)?;
+            }
+        }
+
+        let (selectors, anywhere): (&[&str], _) = match firewall.text("direction") {
+            "EGRESS" => (&["destinationRanges"], "destinationRanges"),
+            _ => (&["sourceRanges", "sourceTags", "sourceServiceAccounts"], "sourceRanges"),
+        };
+        if selectors.iter().all(|selector| firewall.list(selector).is_empty()) {
+            firewall.put(anywhere, json!(["0.0.0.0/0"]));
+        }
+        if firewall.flag("logConfig.enable") {
+            firewall.fill("logConfig.metadata", "INCLUDE_ALL_METADATA");
+        }
+        firewall.put("enableLogging", firewall.flag("logConfig.enable"));
+        Ok(())
+    }
+}
+
+fn check_rule(field: &str, rule: &Value) -> Result<()> {
+    let protocol = rule.text("IPProtocol");
+    if !PROTOCOLS.contains(&protocol) && protocol.parse::<u8>().is_err() {
+        return Err(ApiError::invalid(&format!("{field}.IPProtocol"), protocol, "Invalid IP protocol specification."));
+    }
+    for (at, ports) in rule.texts("ports").iter().enumerate() {
+        let (low, high) = ports.split_once('-').unwrap_or((ports, ports));
+        let why = match low.parse::<u16>().ok().zip(high.parse::<u16>().ok()) {
+            _ if !PROTOCOLS_WITH_PORTS.contains(&protocol) => {
+                "Ports may only be specified on rules whose protocol is one of [TCP, UDP, SCTP]."
+            }
+            Some((low, high)) if low <= high => continue,
+            _ => "Invalid port specification.",
+        };
+        return Err(ApiError::invalid(&format!("{field}.ports[{at}]"), ports, why));
+    }
+    Ok(())
+}
+
+/// The rules and the policies that apply to a network.
+pub(super) fn effective(tx: &Tx, network: &str) -> Value {
+    let users = |collection| engine::users(tx, network, collection).into_iter().filter_map(|name| tx.get(&name));
+    let describe = |mut policy: Value| {
+        let is_global = policy.text("selfLink").location().is_empty();
+        policy.put("type", if is_global { "NETWORK" } else { "NETWORK_REGIONAL" });
+        policy
+    };
+    json!({
+        "firewalls": users("firewalls").collect::<Vec<_>>(),
+        "firewallPolicys": users("firewallPolicies").map(describe).collect::<Vec<_>>(),
+    })
+}

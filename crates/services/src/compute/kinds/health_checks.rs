@@ -1,0 +1,69 @@
+//! Health checks.
+
+use super::Kind;
+use crate::compute::rules;
+use crate::core::{ApiError, Result, Tx};
+use fauxzone_model::world::{Json, Name};
+use serde_json::Value;
+
+pub(super) struct HealthChecks;
+pub(super) struct LegacyHealthChecks;
+
+/// Each type, with the field that holds its settings and its usual port.
+const TYPES: [(&str, &str, Option<u16>); 7] = [
+    ("GRPC", "grpcHealthCheck", None),
+    ("GRPC_WITH_TLS", "grpcTlsHealthCheck", None),
+    ("HTTP", "httpHealthCheck", Some(80)),
+    ("HTTP2", "http2HealthCheck", Some(443)),
+    ("HTTPS", "httpsHealthCheck", Some(443)),
+    ("SSL", "sslHealthCheck", Some(443)),
+    ("TCP", "tcpHealthCheck", Some(80)),
+];
+
+impl Kind for HealthChecks {
+    fn prepare(&self, tx: &mut Tx, name: &str, check: &mut Value, _: Option<&Value>) -> Result<()> {
+        let given = TYPES.into_iter().find(|(kind, field, _)| check.text("type") == *kind && check.has(field));
+        let why = "The type must be given, together with the health check settings of that type.";
+        let (_, field, port) = given.ok_or_else(|| ApiError::invalid_at(check, "type", why))?;
+        check_timeout(check)?;
+        let regions = check.texts("sourceRegions");
+        let unfit = regions.len() != 3
+            || !name.location().is_empty()
+            || !regions.iter().all(|region| tx.catalogue.regions.contains_key(region));
+        let problems = [
+            (
+                !regions.is_empty() && unfit,
+                "sourceRegions",
+                "Only a global health check can have them, and then exactly three.",
+            ),
+            (
+                !regions.is_empty() && check.int("checkIntervalSec") < Some(30),
+                "checkIntervalSec",
+                "With source regions it must be at least 30.",
+            ),
+        ];
+        rules::first_problem("resource", check, &problems)?;
+        let settings = check.slot(field);
+        if matches!(settings.text("portSpecification"), "" | "USE_FIXED_PORT") && settings.given("portName").is_none() {
+            settings.fill("port", port);
+        }
+        settings
+            .int("port")
+            .map_or(Ok(()), |port| rules::check_range(&format!("resource.{field}.port"), port, 1, 65535))
+    }
+}
+
+impl Kind for LegacyHealthChecks {
+    fn prepare(&self, _: &mut Tx, _: &str, check: &mut Value, _: Option<&Value>) -> Result<()> {
+        check_timeout(check)
+    }
+}
+
+fn check_timeout(check: &Value) -> Result<()> {
+    let overlong = check.int("timeoutSec") > check.int("checkIntervalSec");
+    rules::first_problem(
+        "resource",
+        check,
+        &[(overlong, "timeoutSec", "TimeoutSec should be less than checkIntervalSec.")],
+    )
+}

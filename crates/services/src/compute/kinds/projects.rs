@@ -1,0 +1,87 @@
+//! The project resource, and what a new project comes with.
+
+use super::instances::check_metadata;
+use super::{Kind, quotas, shared_vpc};
+use crate::compute::engine;
+use crate::compute::verbs::{Verb, Verbs};
+use crate::core::identity::default_service_account;
+use crate::core::{ApiError, Call, Result, Tx};
+use fauxzone_model::spec::Document;
+use fauxzone_model::world::Json;
+use serde_json::{Value, json};
+
+pub(super) struct Projects;
+
+impl Kind for Projects {
+    fn present(&self, tx: &Tx, name: &str, project: &mut Document) {
+        let project = project.edit();
+        project.put("managedProtectionTier", project.at("cloudArmorTier").clone());
+        project.put("quotas", quotas::of(tx, name));
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[
+            (
+                "setCommonInstanceMetadata",
+                Verb::Edit(|_, call, project| set_metadata(call, project, "commonInstanceMetadata")),
+            ),
+            ("disableXpnHost", Verb::Edit(shared_vpc::set_host)),
+            ("disableXpnResource", Verb::Act(shared_vpc::set_resource)),
+            ("enableXpnHost", Verb::Edit(shared_vpc::set_host)),
+            ("enableXpnResource", Verb::Act(shared_vpc::set_resource)),
+            ("getXpnHost", Verb::Read(shared_vpc::host)),
+            ("getXpnResources", Verb::Read(shared_vpc::resources)),
+            ("setUsageExportBucket", Verb::Set("usageExportLocation")),
+            ("setCloudArmorTier", Verb::Copy(&["cloudArmorTier"])),
+            (
+                "setDefaultNetworkTier",
+                Verb::Edit(|_, call, project| {
+                    project.put("defaultNetworkTier", call.body.given("networkTier").unwrap_or("PREMIUM"));
+                    Ok(())
+                }),
+            ),
+        ]
+    }
+}
+
+/// Replaces the metadata at `field` with the call's body.
+pub(super) fn set_metadata(call: &Call, document: &mut Value, field: &str) -> Result<()> {
+    let current = document.at(field).text("fingerprint");
+    // A project's metadata may be overwritten blindly; an instance's may not.
+    let blind = call.body.given("fingerprint").is_none() && field != "metadata";
+    if !blind && call.body.text("fingerprint") != current {
+        return Err(ApiError::new(412, "Supplied fingerprint does not match current metadata fingerprint."));
+    }
+    check_metadata(&call.body)?;
+    document.put(field, json!({"kind": "compute#metadata", "items": call.body.at("items")}));
+    Ok(())
+}
+
+/// Makes the project resource, and the `default` network with its firewall rules.
+pub fn seed(tx: &mut Tx) -> Result<()> {
+    let name = format!("projects/{}", tx.project.id);
+    let mut project = json!({
+        "cloudArmorTier": "CA_STANDARD",
+        "commonInstanceMetadata": {"kind": "compute#metadata"},
+        "defaultNetworkTier": "PREMIUM",
+        "defaultServiceAccount": default_service_account(tx.project),
+        "vmDnsSetting": "ZONAL_ONLY",
+        "xpnProjectStatus": "UNSPECIFIED_XPN_PROJECT_STATUS",
+    });
+    engine::stamp(tx, &name, &mut project);
+    engine::save(tx, &name, &mut project);
+    let network = json!({"autoCreateSubnetworks": true, "description": "Default network for the project"});
+    engine::create(tx, &format!("{name}/global/networks/default"), network, None)?;
+    let port = |protocol: &str, port: &str| json!({"IPProtocol": protocol, "ports": [port]});
+    let icmp = json!({"IPProtocol": "icmp"});
+    for (rule, from, allowed) in [
+        ("icmp", "0.0.0.0/0", json!([icmp])),
+        ("internal", "10.128.0.0/9", json!([port("tcp", "0-65535"), port("udp", "0-65535"), icmp])),
+        ("rdp", "0.0.0.0/0", json!([port("tcp", "3389")])),
+        ("ssh", "0.0.0.0/0", json!([port("tcp", "22")])),
+    ] {
+        let firewall = json!({"allowed": allowed, "priority": 65534, "sourceRanges": [from]});
+        engine::create(tx, &format!("{name}/global/firewalls/default-allow-{rule}"), firewall, None)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! Reservations, and the instances that consume them.
+
+use super::{Kind, needs};
+use crate::compute::rules;
+use crate::compute::verbs::{Verb, Verbs};
+use crate::core::{ApiError, Result, Tx};
+use fauxzone_model::spec::Document;
+use fauxzone_model::world::{Json, Name, Tag, project_number};
+use serde_json::{Value, json};
+
+/// Where an instance names the reservation that it is using.
+pub(super) const CONSUMED: &str = "resourceStatus.reservationConsumptionInfo.consumedReservation";
+
+pub(super) struct Reservations;
+
+impl Kind for Reservations {
+    fn prepare(&self, tx: &mut Tx, name: &str, reservation: &mut Value, _: Option<&Value>) -> Result<()> {
+        number_projects(reservation);
+        if reservation.has("aggregateReservation") {
+            return Ok(());
+        }
+        let specific = reservation.slot("specificReservation");
+        let count = specific.int("count").ok_or_else(|| ApiError::required("resource.specificReservation.count"))?;
+        specific.put("assuredCount", count.to_string());
+        specific.put("inUseCount", "0");
+        let machine = specific.text("instanceProperties.machineType").leaf();
+        let unknown = specific.given("sourceInstanceTemplate").is_none()
+            && tx.catalogue.machine(name.location(), machine).is_none();
+        let problem = (unknown, "instanceProperties.machineType", "The zone has no such machine type.");
+        rules::first_problem("resource.specificReservation", specific, &[problem])
+    }
+
+    fn present(&self, tx: &Tx, name: &str, reservation: &mut Document) {
+        if in_use(tx, name) > 0 {
+            reservation.put("specificReservation.inUseCount", json!(in_use(tx, name).to_string()));
+        }
+    }
+
+    fn verbs(&self) -> Verbs {
+        &[(
+            "resize",
+            Verb::Edit(|_, call, reservation| {
+                reservation.put("specificReservation.count", call.body.at("specificSkuCount").clone());
+                Ok(())
+            }),
+        )]
+    }
+}
+
+/// Google answers with the numbers of the projects that share it, as the provider's reservation resource expects.
+fn number_projects(reservation: &mut Value) {
+    let Some(projects) = reservation.find_mut("shareSettings.projectMap") else { return };
+    let numbers = projects.entries("").map(|(id, _)| project_number(id).to_string());
+    *projects = numbers.map(|number| (number.clone(), json!({"projectId": number}))).collect();
+}
+
+fn in_use(tx: &Tx, reservation: &str) -> i64 {
+    tx.total(Tag::Counts(reservation, "inUse"))
+}
+
+/// Only the machine type is compared. A reservation that does not name one, as for TPUs, fits and never fills.
+fn fits(tx: &Tx, reservation: &Value, instance: &Value) -> bool {
+    let specific = reservation.at("specificReservation");
+    let from_template =
+        || Some(tx.text_of(specific.given("sourceInstanceTemplate")?.relative())?.at("properties.machineType"));
+    let machine = from_template().unwrap_or_else(|| specific.at("instanceProperties.machineType").clone());
+    machine.is_null() || machine.text("").leaf() == instance.text("machineType").leaf()
+}
+
+fn has_room(tx: &Tx, name: &str, reservation: &Value) -> bool {
+    reservation.int("specificReservation.count").is_none_or(|count| in_use(tx, name) < count)
+}
+
+/// Lets an instance that is starting take a place in a reservation, as its affinity says.
+pub(super) fn consume(tx: &Tx, name: &str, instance: &mut Value, old: Option<&Value>) -> Result<()> {
+    if old.is_some_and(needs::is_live) {
+        return Ok(());
+    }
+    instance.pull("resourceStatus.reservationConsumptionInfo");
+    if !needs::is_live(instance) {
+        return Ok(());
+    }
+    let affinity = instance.at("reservationAffinity");
+    let chosen = match affinity.text("consumeReservationType") {
+        "SPECIFIC_RESERVATION" => Some(specific(tx, name, instance, &affinity.texts("values"))?),
+        "" | "ANY_RESERVATION" if !instance.flag("scheduling.preemptible") => {
+            let is_open = |candidate: &str, reservation: &Value| {
+                reservation.has("specificReservation")
+                    && !reservation.flag("specificReservationRequired")
+                    && fits(tx, reservation, instance)
+                    && has_room(tx, candidate, reservation)
+            };
+            let all = tx.members(&format!("{}/reservations", name.scope()));
+            all.iter()
+                .find(|it| tx.get(it).is_some_and(|reservation| is_open(it, &reservation)))
+                .map(|it| it.to_string())
+        }
+        _ => None,
+    };
+    instance.put(CONSUMED, chosen);
+    Ok(())
+}
+
+/// The words are those that the cluster autoscaler's GCE provider looks for.
+fn specific(tx: &Tx, name: &str, instance: &Value, values: &[String]) -> Result<String> {
+    // The provider's acceptance tests show that an instance which is bound to its reservation is refused at once.
+    let is_bound = instance.text("scheduling.provisioningModel") == "RESERVATION_BOUND";
+    let refuse = |why: String| {
+        let error = ApiError::bad_request(why).because("conditionNotMet");
+        if is_bound { error } else { error.late() }
+    };
+    let mut exists = false;
+    for value in values {
+        // A value is a name, or `projects/P/reservations/NAME`, and may go on to name a block.
+        let (project, rest) = value.split_once("/reservations/").unwrap_or((name, value));
+        let leaf = rest.split('/').next().unwrap_or_default();
+        let candidate = format!("projects/{}/zones/{}/reservations/{leaf}", project.project(), name.location());
+        let Some(reservation) = tx.get(&candidate) else { continue };
+        if fits(tx, &reservation, instance) && has_room(tx, &candidate, &reservation) {
+            return Ok(candidate);
+        }
+        exists = true;
+    }
+    let values = values.join(", ");
+    if exists {
+        return Err(refuse(format!(
+            "Specified reservations [{values}] do not have available resources for the request."
+        )));
+    }
+    Err(refuse(format!("Specified reservation {values} does not exist.")))
+}

@@ -1,0 +1,47 @@
+//! Shared VPC: host projects and their service projects. The tie is recorded, and needed only under `--strict`.
+
+use crate::core::{ApiError, Call, Result, Tx};
+use fauxzone_model::world::{Json, project_number};
+use serde_json::{Value, json};
+
+const NOTE: &str = "serviceProjects";
+
+pub(super) fn set_host(tx: &mut Tx, call: &Call, project: &mut Value) -> Result<()> {
+    let enabling = call.action() == "enableXpnHost";
+    if !enabling && !tx.notes(&call.resource).list(NOTE).is_empty() {
+        return Err(ApiError::bad_request("A shared VPC host cannot be disabled while it has service projects."));
+    }
+    project.put("xpnProjectStatus", if enabling { "HOST" } else { "UNSPECIFIED_XPN_PROJECT_STATUS" });
+    Ok(())
+}
+
+pub(super) fn set_resource(tx: &mut Tx, call: &Call) -> Result<()> {
+    if tx.load(&call.resource)?.text("xpnProjectStatus") != "HOST" {
+        return Err(ApiError::bad_request(format!("Project '{}' is not a shared VPC host project.", tx.project.id)));
+    }
+    let id = call.body.given("xpnResource.id").ok_or_else(|| ApiError::required("xpnResource.id"))?;
+    let mut services = tx.notes(&call.resource).texts(NOTE);
+    services.retain(|service| service != id);
+    if call.action() == "enableXpnResource" {
+        services.push(id.into());
+    }
+    tx.set_note(&call.resource, NOTE, services);
+    Ok(())
+}
+
+pub(super) fn resources(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
+    let services = tx.notes(&call.resource).list(NOTE).iter().map(|id| json!({"id": id, "type": "PROJECT"}));
+    Ok(json!({"kind": "compute#projectsGetXpnResources", "resources": services.collect::<Vec<_>>()}))
+}
+
+/// The name of the project's host.
+pub fn host_of(tx: &Tx) -> Option<String> {
+    let is_this = |id: &Value| project_number(id.text("")) == tx.project.number;
+    let others = tx.world.projects().into_iter().filter(|other| other.id != tx.project.id);
+    others.map(|host| format!("projects/{}", host.id)).find(|host| tx.notes(host).list(NOTE).iter().any(is_this))
+}
+
+/// A project that has no host gets an empty reply.
+pub(super) fn host(tx: &mut Tx, _: &Call, _: Value) -> Result<Value> {
+    host_of(tx).map_or(Ok(json!({})), |host| tx.load(&host))
+}

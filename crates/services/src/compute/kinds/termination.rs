@@ -1,0 +1,77 @@
+//! How an instance ends by itself: it is preempted, or its time runs out.
+
+use crate::compute::{Compute, engine, operations, timestamp};
+use crate::core::operations::end;
+use crate::core::{ApiError, Result, Tx};
+use fauxzone_model::world::{Action, Event, Json, Name, later};
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+
+/// When the instance must end, if it has been started with a limit.
+const ENDS: &str = "ends";
+pub const UNHEALTHY: &str = "unhealthy";
+
+/// Queues the end of an instance that is starting.
+pub(super) fn start_clock(tx: &mut Tx, name: &str, instance: &Value) {
+    let duration = instance.int("scheduling.maxRunDuration.seconds").filter(|seconds| *seconds > 0);
+    let by_duration = duration.map(|seconds| later(tx.now, SignedDuration::from_secs(seconds)));
+    let ends = by_duration.or(instance.text("scheduling.terminationTime").parse().ok()).filter(|ends| *ends > tx.now);
+    if ends.is_some() || !tx.notes(name).is_null() {
+        tx.set_note(name, ENDS, ends.map(|ends| ends.to_string()));
+        tx.set_note(name, UNHEALTHY, Value::Null);
+    }
+    if let Some(ends) = ends {
+        tx.schedule_step(ends, name, Action::Reconcile, false);
+    }
+}
+
+/// Ends an instance whose time is up. One that has been started again since has a later time.
+pub fn check_clock(tx: &mut Tx, name: &str) -> Result<()> {
+    if tx.notes(name).text(ENDS).parse::<Timestamp>().is_ok_and(|ends| ends <= tx.now) {
+        let (instance, owner) = (tx.load(name)?, tx.owner(name));
+        let is_deleted = instance.text("scheduling.instanceTerminationAction") == "DELETE";
+        terminate(
+            tx,
+            name,
+            instance,
+            if is_deleted { "compute.instances.deferredDelete" } else { "compute.instances.deferredStop" },
+        )?;
+        if let Some(owner) = owner {
+            tx.disturb(&owner, name)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn befall(tx: &mut Tx, name: &str, event: Event) -> Result<()> {
+    if name.collection() != "instances" {
+        return Err(ApiError::not_an_instance(name));
+    }
+    match event {
+        Event::Preempted => {
+            let instance = tx.load(name)?;
+            terminate(tx, name, instance, "compute.instances.preempted")
+        }
+        Event::Unhealthy => {
+            tx.set_note(name, UNHEALTHY, true);
+            Ok(())
+        }
+    }
+}
+
+/// Stops or deletes a running instance, and leaves an operation of this type to say so.
+fn terminate(tx: &mut Tx, name: &str, mut instance: Value, kind: &str) -> Result<()> {
+    if instance.text("status") != "RUNNING" {
+        return Ok(());
+    }
+    let operation = operations::plan_event(tx, name, kind);
+    end(tx, &Compute, operation);
+    if instance.text("scheduling.instanceTerminationAction") == "DELETE" {
+        return tx.destroy(name);
+    }
+    instance.put("status", "TERMINATED");
+    instance.put("lastStopTimestamp", timestamp(tx.now));
+    engine::save(tx, name, &mut instance);
+    tx.wake_all();
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! Settings: resources that have no collection, exist from the start, and can only be read and patched.
+
+use super::verbs::Verb;
+use super::{Compute, engine, link, operations, rules, standard};
+use crate::core::{Call, Reply, Result, Tx};
+use fauxzone_model::spec::Method;
+use fauxzone_model::world::{Json, Name};
+use serde_json::{Value, json};
+
+pub(super) fn lookup(method: &Method) -> Option<Verb> {
+    let is_known = rules::of(method.path.leaf()).is_setting;
+    match method.action() {
+        "get" if is_known => Some(Verb::Whole(|tx, call| Ok(Reply::json(read(tx, call))))),
+        "patch" if is_known => Some(Verb::Whole(patch)),
+        _ => None,
+    }
+}
+
+fn read(tx: &Tx, call: &Call) -> Value {
+    let mut settings = tx.get(&call.resource).unwrap_or_else(|| json!({}));
+    settings.fill_defaults(&rules::of(call.resource.leaf()).defaults);
+    settings.put("zone", call.resource.zone().map(|_| link(call.resource.scope())));
+    engine::refresh_fingerprint(&mut settings);
+    settings
+}
+
+fn patch(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let mut settings = read(tx, call);
+    standard::check_fingerprint(call, &settings)?;
+    for path in call.query.text("updateMask").split(',') {
+        if path == "*" { settings = json!({}) } else { drop(settings.pull(path)) }
+    }
+    json_patch::merge(&mut settings, &standard::settable(call));
+    // It is worked out for each read, and not every setting has one.
+    settings.pull("fingerprint");
+    tx.store(&Compute, &call.resource, &settings);
+    Ok(operations::start(tx, call, &call.resource, ""))
+}

@@ -1,0 +1,64 @@
+//! Takes in clusters and node pools that exist already.
+
+use super::{Container, clusters, link, pools};
+use crate::core::{ApiError, Call, Existing, Result, Tx};
+use fauxzone_model::spec;
+use fauxzone_model::world::{Json, Name};
+use serde_json::{Value, json};
+
+/// The fields from which the usual values of the others follow.
+const CLUSTER_BASIS: [&str; 4] = ["autopilot", "locations", "network", "subnetwork"];
+const POOL_BASIS: [&str; 4] = ["config.diskSizeGb", "config.diskType", "initialNodeCount", "locations"];
+
+pub fn adopt(tx: &mut Tx, resource: &Existing) {
+    let name = &resource.name;
+    if resource.is_partial && !tx.exists(name) {
+        // Should the rules refuse even the plainest one, it has only the fields that it was given.
+        let _ =
+            [&resource.fields, &Value::Null].iter().any(|fields| tx.atomically(|tx| create(tx, name, fields)).is_ok());
+        if resource.fields.has("instanceGroupUrls") || name.pool().is_none() {
+            let made = tx.owned(name).into_iter().filter(|owned| name.pool().or(owned.pool()).is_some());
+            made.for_each(|owned| drop(tx.destroy(&owned)));
+        }
+    }
+    let plain = || json!({"name": name.leaf(), "selfLink": link(name), "status": "RUNNING"});
+    let mut usual = tx.get(name).unwrap_or_else(plain);
+    if resource.fields.has("ipAllocationPolicy") {
+        usual.pull("ipAllocationPolicy");
+    }
+    let document = resource.over(usual, &["name", "selfLink"]);
+    tx.store(&Container, name, &document);
+    if name.pool().is_some() {
+        let order = tx.serial();
+        tx.set_note(name, "order", order);
+    } else if name.collection() == "clusters" {
+        let private = document.at("privateClusterConfig");
+        let public = private.given("publicEndpoint").or(document.given("endpoint"));
+        let addresses = json!({"privateEndpoint": private.at("privateEndpoint"), "publicEndpoint": public});
+        tx.set_note(name, "endpoints", addresses);
+    }
+}
+
+/// Makes a plain cluster or pool in the ordinary way, and finishes it.
+fn create(tx: &mut Tx, name: &str, fields: &Value) -> Result<()> {
+    let mut body = json!({"name": name.leaf(), "initialNodeCount": 1});
+    if name.pool().is_some() {
+        body.copy(fields, &POOL_BASIS);
+        if fields.has("instanceGroupUrls") {
+            body.pull("initialNodeCount");
+        }
+        let cluster = clusters::load(tx, clusters::of(name))?;
+        pools::add(tx, clusters::of(name), &cluster, body, &[])?;
+    } else {
+        body.copy(fields, &CLUSTER_BASIS);
+        // With routes, it takes no ranges in a subnetwork that may have been given as it is.
+        body.put(
+            "ipAllocationPolicy.useRoutes",
+            (fields.has("ipAllocationPolicy") || fields.has("subnetwork")).then_some(true),
+        );
+        let route = spec::versions("container").find_map(|api| api.route("POST", name.parent()));
+        let route = route.ok_or_else(|| ApiError::not_found(name))?;
+        Call::new(&Container, &route, std::iter::empty::<(&str, &str)>(), Ok(json!({ "cluster": body }))).serve(tx)?;
+    }
+    std::mem::take(&mut tx.on_done).iter().try_for_each(|step| tx.run(step))
+}

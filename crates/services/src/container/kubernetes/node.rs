@@ -1,0 +1,121 @@
+//! The Node that an instance registers. Its labels and annotations follow published descriptions of GKE's nodes.
+
+use crate::container::{node_template, reserved};
+use crate::core::Tx;
+use fauxzone_model::world::{Json, Machine, Name};
+use serde_json::{Value, json};
+
+pub const INSTANCE_ID: &str = "container.googleapis.com/instance_id";
+pub const APPLIED_LABELS: &str = "node.gke.io/last-applied-node-labels";
+pub const APPLIED_TAINTS: &str = "node.gke.io/last-applied-node-taints";
+pub const POOL_LABEL: &str = "cloud.google.com/gke-nodepool";
+
+/// A value in the metadata of an instance, or of a template's properties.
+pub(super) fn metadata<'a>(holder: &'a Value, key: &str) -> &'a str {
+    holder.list("metadata.items").iter().find(|item| item.text("key") == key).map_or("", |item| item.text("value"))
+}
+
+/// The items of a list in `kube-env`.
+fn variable(properties: &Value, name: &str) -> Vec<String> {
+    let line = metadata(properties, "kube-env").lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+    let list: String = serde_json::from_str(line.unwrap_or_default()).unwrap_or_default();
+    list.split(',').filter(|item| !item.is_empty()).map(String::from).collect()
+}
+
+/// A taint as `kube-env` and the annotation spell it.
+pub fn taint_text(taint: &Value) -> String {
+    format!("{}={}:{}", taint.text("key"), taint.text("value"), taint.text("effect"))
+}
+
+/// A node of a template, before it has a name.
+pub(super) fn blank(tx: &Tx, name: &str, pool: &Value, template: &str, zone: &str) -> Option<Value> {
+    let properties = tx.get(template)?.pull("properties");
+    let kind = properties.text("machineType");
+    let machine = tx.catalogue.machine("", kind)?;
+    let (own_labels, own_taints) = (variable(&properties, "NODE_LABELS"), variable(&properties, "NODE_TAINTS"));
+    let (os, arch) = (node_template::system(pool.at("config")).0, if machine.arm { "arm64" } else { "amd64" });
+    let (region, pods) =
+        (fauxzone_model::world::region_of(zone), pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110));
+    let provisioning = ["spot", "preemptible"].into_iter().find(|model| pool.at("config").flag(model));
+    let mut labels = json!({
+        "beta.kubernetes.io/arch": arch,
+        "beta.kubernetes.io/instance-type": kind,
+        "beta.kubernetes.io/os": os,
+        "cloud.google.com/gke-cpu-scaling-level": machine.cpus.to_string(),
+        "cloud.google.com/gke-logging-variant": pool.given("config.loggingConfig.variantConfig.variant").unwrap_or("DEFAULT"),
+        "cloud.google.com/gke-max-pods-per-node": pods.to_string(),
+        "cloud.google.com/gke-memory-gb-scaling-level": (machine.memory_mb / 1000).to_string(),
+        "cloud.google.com/gke-provisioning": provisioning.unwrap_or("standard"),
+        "cloud.google.com/gke-stack-type": "IPV4",
+        "cloud.google.com/private-node": (!properties["networkInterfaces"][0].has("accessConfigs")).to_string(),
+        "failure-domain.beta.kubernetes.io/region": region,
+        "failure-domain.beta.kubernetes.io/zone": zone,
+        "kubernetes.io/arch": arch,
+        "kubernetes.io/os": os,
+        "node.kubernetes.io/instance-type": kind,
+        "topology.gke.io/zone": zone,
+        "topology.kubernetes.io/region": region,
+        "topology.kubernetes.io/zone": zone,
+        POOL_LABEL: name.leaf(),
+    });
+    own_labels.iter().filter_map(|label| label.split_once('=')).for_each(|(key, value)| labels[key] = value.into());
+    let taint = |text: &String| {
+        let (pair, effect) = text.rsplit_once(':')?;
+        pair.split_once('=').map(|(key, value)| json!({"key": key, "value": value, "effect": effect}))
+    };
+    let version = format!("v{}", tx.notes(template).given(node_template::VERSION).unwrap_or(pool.text("version")));
+    let mut status = resources(&properties, &machine, pods);
+    status["nodeInfo"] = json!({"architecture": arch, "kubeletVersion": version, "operatingSystem": os});
+    Some(json!({
+        "metadata": {
+            "labels": labels,
+            "annotations": {APPLIED_LABELS: own_labels.join(","), APPLIED_TAINTS: own_taints.join(",")},
+        },
+        "spec": {"taints": own_taints.iter().filter_map(taint).collect::<Vec<_>>()},
+        "status": status,
+    }))
+}
+
+fn resources(properties: &Value, machine: &Machine, pods: i64) -> Value {
+    let (cpu, memory) = (u64::from(machine.cpus) * 1000, machine.memory_mb);
+    let disk =
+        properties["disks"][0].int("initializeParams.diskSizeGb").unwrap_or(100).clamp(0, 1 << 20).unsigned_abs();
+    let mut capacity = json!({
+        "cpu": machine.cpus.to_string(),
+        "ephemeral-storage": format!("{disk}Gi"),
+        "memory": format!("{memory}Mi"),
+        "pods": pods.to_string(),
+    });
+    let gpus = properties["guestAccelerators"][0]
+        .int("acceleratorCount")
+        .or(machine.accelerator.map(|(_, count)| count.into()));
+    if let Some(count) = gpus {
+        capacity["nvidia.com/gpu"] = count.to_string().into();
+    }
+    let mut allocatable = capacity.clone();
+    allocatable["cpu"] = format!("{}m", cpu.saturating_sub(reserved::millicores(machine))).into();
+    allocatable["memory"] =
+        format!("{}Mi", memory.saturating_sub(reserved::memory_mib(machine) + reserved::FREE_MEMORY)).into();
+    allocatable["ephemeral-storage"] =
+        format!("{}Gi", disk - disk * reserved::FREE_DISK / 100 - reserved::disk_gib(disk)).into();
+    json!({"capacity": capacity, "allocatable": allocatable})
+}
+
+pub(super) fn of_instance(blank: &Value, name: &str, instance: &Value) -> Value {
+    let (mut node, nic) = (blank.clone(), &instance["networkInterfaces"][0]);
+    node.put("metadata.name", name.leaf());
+    node["metadata"]["labels"]["kubernetes.io/hostname"] = name.leaf().into();
+    node["metadata"]["annotations"][INSTANCE_ID] = instance.text("id").into();
+    node.put("spec.providerID", format!("gce://{}/{}/{}", name.project(), name.location(), name.leaf()));
+    node.put("spec.podCIDR", nic["aliasIpRanges"][0].given("ipCidrRange"));
+    for (kind, address) in [
+        ("InternalIP", nic.given("networkIP")),
+        ("ExternalIP", nic["accessConfigs"][0].given("natIP")),
+        ("Hostname", Some(name.leaf())),
+    ] {
+        if let Some(address) = address {
+            node.push("status.addresses", json!({"type": kind, "address": address}));
+        }
+    }
+    node
+}

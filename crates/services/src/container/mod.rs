@@ -1,0 +1,312 @@
+//! Kubernetes Engine. Clusters and node pools are stored apart, and a cluster is put together when it is read.
+
+pub(super) mod adoption;
+mod certificate;
+mod cluster_create;
+mod cluster_rules;
+mod cluster_update;
+mod cluster_verbs;
+mod clusters;
+mod endpoints;
+mod facts;
+mod health;
+pub(super) mod kubernetes;
+mod node_template;
+mod nodes;
+mod operations;
+mod pool_rules;
+mod pool_update;
+mod pools;
+mod progress;
+mod ranges;
+mod reserved;
+mod taints;
+mod upgrade;
+mod versions;
+
+use crate::core::operations::{Planned, seconds_in};
+use crate::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
+
+use fauxzone_model::spec::{CONTAINER_LINK, Document, Method};
+use fauxzone_model::world::{Catalogue, Entry, Failure, Json, Mark, Name, Tag, digest, hex, is_label};
+use jiff::Timestamp;
+use serde_json::{Value, json};
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy)]
+enum Verb {
+    Read(fn(&mut Tx, &Call) -> Result<Value>),
+    /// Does its work and returns an operation of this type.
+    Write(&'static str, fn(&mut Tx, &Call) -> Result<()>),
+    /// Changes the cluster's document, in an operation of this type.
+    Cluster(&'static str, fn(&mut Tx, &Call, &mut Value) -> Result<()>),
+    /// Changes the pool's document, given its cluster's.
+    Pool(&'static str, fn(&mut Tx, &Call, &Value, &mut Value) -> Result<()>),
+    Whole(fn(&mut Tx, &Call) -> Result<Reply>),
+}
+
+type Verbs = &'static [(&'static str, Verb)];
+
+fn find(method: &Method) -> Option<Verb> {
+    let id = method.id.strip_prefix("container.")?;
+    let all = [clusters::VERBS, cluster_verbs::VERBS, pools::VERBS, operations::VERBS, versions::VERBS];
+    all.into_iter().flatten().find(|(name, _)| *name == id).map(|(_, verb)| *verb)
+}
+
+/// What operations typically take. The first match counts.
+const TYPICAL_SECONDS: [(&str, i64); 8] = [
+    ("container.clusters.create", 360),
+    ("container.clusters.delete", 240),
+    ("container.clusters.updateMaster", 480),
+    ("container.clusters.setResourceLabels", 10),
+    ("container.clusters.*", 120),
+    // The nodes add their own time.
+    ("container.nodePools.update", 30),
+    ("container.nodePools.delete", 200),
+    ("container.nodePools.*", 70),
+];
+
+pub(super) struct Container;
+
+impl Service for Container {
+    fn name(&self) -> &'static str {
+        "container"
+    }
+
+    fn support(&self, method: &Method) -> Option<Support> {
+        find(method).map(|_| Support::Modelled)
+    }
+
+    fn subject(&self, call: &Call, path: &str) -> String {
+        subject(call, path)
+    }
+
+    fn is_heavy(&self, name: &str) -> bool {
+        !name.cluster().is_empty()
+    }
+
+    fn serve(&self, tx: &mut Tx, call: &Call) -> Result<Reply> {
+        serve(tx, call)
+    }
+
+    fn envelope(&self, error: &ApiError) -> Value {
+        let (mut body, id) = (error.envelope(), format!("0x{}", hex(&digest::<8>(error.message.as_bytes()))));
+        body.push("error.details", json!({"@type": "type.googleapis.com/google.rpc.RequestInfo", "requestId": id}));
+        body
+    }
+
+    fn missing(&self, name: &str) -> ApiError {
+        match name.pool() {
+            Some(pool) => ApiError::new(404, format!("Not found: node pool \"{pool}\" not found.")),
+            None => ApiError::new(404, format!("Not found: {}.", spelt(name))),
+        }
+    }
+
+    /// Pools have no permissions of their own, and every change to a cluster is an update.
+    fn denied(&self, method: &str, name: &str) -> String {
+        let permission = match method.trim_start_matches("container.") {
+            "nodePools.get" | "nodePools.list" => "clusters.get",
+            "getServerConfig" => "clusters.list",
+            own @ ("clusters.create" | "clusters.delete" | "clusters.get" | "clusters.list") => own,
+            own if own.starts_with("operations.") => own,
+            _ => "clusters.update",
+        };
+        format!("Required \"container.{permission}\" permission(s) for \"{}\".", clusters::of(name))
+    }
+
+    fn typical_seconds(&self, method: &str) -> i64 {
+        seconds_in(&TYPICAL_SECONDS, method)
+    }
+
+    fn plan_report(&self, tx: &mut Tx, target: &str) -> Planned {
+        operations::plan(tx, target, "REPAIR_CLUSTER")
+    }
+
+    fn finish(&self, tx: &Tx, _: &str, operation: &mut Value, failure: Option<Failure>) {
+        operations::finish(tx, operation, failure);
+    }
+
+    fn awaited_until(&self, tx: &Tx, name: &str) -> Option<Timestamp> {
+        health::awaited_until(tx, name)
+    }
+
+    fn conclude(&self, tx: &mut Tx, name: &str) -> Result<Option<Failure>> {
+        health::conclude(tx, name)
+    }
+
+    fn index(&self, _: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
+        match name.collection() {
+            "operations" if document.text("status") != "DONE" => {
+                let cluster = format!("{}/clusters/{}", name.scope(), document.text("targetLink").cluster());
+                vec![Tag::Running(&cluster).mark()]
+            }
+            "clusters" => endpoints::index(document),
+            _ => Vec::new(),
+        }
+    }
+
+    fn present(&self, tx: &Tx, name: &str) -> Result<Document> {
+        match name.collection() {
+            "clusters" => clusters::read(tx, name),
+            "operations" => operations::read(tx, name).map(Document::from),
+            _ => tx.load(name).map(Document::from),
+        }
+    }
+
+    fn save(&self, tx: &mut Tx, name: &str, mut document: Value) {
+        if name.collection() == "operations" { tx.store(self, name, &document) } else { save(tx, name, &mut document) }
+    }
+
+    fn tamper(&self, tx: &mut Tx, name: &str, _: &Value, mut document: Value) -> Result<()> {
+        if name.collection() != "operations" {
+            versions::follow_tampering(tx, name, &mut document)?;
+        }
+        self.save(tx, name, document);
+        Ok(())
+    }
+
+    fn reconcile(&self, tx: &mut Tx, name: &str) -> Result<()> {
+        if name.pool().is_some() { health::reconcile(tx, name) } else { Ok(()) }
+    }
+
+    fn disturbed(&self, tx: &mut Tx, name: &str, owned: &str) -> Result<()> {
+        if let Some(pool) = [name, owned].into_iter().find(|name| name.pool().is_some()) {
+            health::watch(tx, pool);
+        }
+        Ok(())
+    }
+
+    fn dismantle(&self, tx: &mut Tx, name: &str, document: &Value) -> Result<()> {
+        ranges::release(tx, name);
+        match name.collection() {
+            "clusters" => nodes::close_firewall(tx, name, document),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The name that a link of any version of Container or Compute stands for.
+pub fn name_in_link(link: &str) -> String {
+    if link.starts_with(CONTAINER_LINK.trim_end_matches("v1/")) {
+        return link.relative().replacen("/zones/", "/locations/", 1);
+    }
+    link.relative().into()
+}
+
+fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let verb = find(call.method).ok_or_else(|| ApiError::unimplemented(call.method.id))?;
+    let location = call.resource.location();
+    let any = location.is_empty() || (location == "-" && call.action() == "list");
+    if !any && !tx.catalogue.has_zone(location) && !tx.catalogue.regions.contains_key(location) {
+        return Err(ApiError::bad_request(format!("Location \"{location}\" does not exist.")).lacking(Entry::Place));
+    }
+    facts::FACTS.check_call(tx, call, call.method.id.split('.').nth(1).unwrap_or_default(), "")?;
+    let (kind, done) = match verb {
+        Verb::Read(read) => return read(tx, call).map(Reply::json),
+        Verb::Whole(serve) => return serve(tx, call),
+        Verb::Write(kind, write) => (kind, write(tx, call)),
+        Verb::Cluster(kind, change) => {
+            (operations::kind_of_update(call).unwrap_or(kind), clusters::change(tx, call, change))
+        }
+        Verb::Pool(kind, change) => (kind, pools::change(tx, call, change)),
+    };
+    done.map(|()| Reply::Operation(operations::plan(tx, &call.resource, kind)))
+}
+
+/// The name of what a call is about, spelt with `locations` whichever route was used.
+fn subject(call: &Call, path: &str) -> String {
+    let segments = match (path.part(4), path.part(6)) {
+        ("clusters", "nodePools") => 8,
+        ("clusters" | "operations", _) => 6,
+        _ => 4,
+    };
+    let mut parts: Vec<_> = path.split('/').take(segments).collect();
+    if let Some(kind) = parts.get_mut(2).filter(|kind| **kind == "zones") {
+        *kind = "locations";
+    }
+    let created = call.body.given("cluster.name").unwrap_or(call.body.text("nodePool.name")).replace('/', "%2F");
+    if call.action() == "create" {
+        parts.push(&created);
+    }
+    parts.join("/")
+}
+
+/// A name as Container's links and messages spell it: zonal things are under `zones`.
+fn spelt(name: &str) -> String {
+    if name.zone().is_some() { name.replacen("/locations/", "/zones/", 1) } else { name.into() }
+}
+
+fn link(name: &str) -> String {
+    format!("{CONTAINER_LINK}{}", spelt(name))
+}
+
+/// A section of `defaults.json`, in the notation of [`Json::fill_defaults`].
+pub(super) fn defaults(section: &str) -> &'static Value {
+    static ALL: LazyLock<Value> =
+        LazyLock::new(|| serde_json::from_str(include_str!("defaults.json")).expect("the built-in defaults are valid"));
+    ALL.at(section)
+}
+
+/// Stores a cluster or pool with a new etag.
+fn save(tx: &mut Tx, name: &str, document: &mut Value) {
+    document.put("etag", tx.chance().uuid());
+    if name.collection() == "clusters" {
+        let hash = |value: &Value, empty: &str| match value.entries("").next() {
+            Some(_) => hex(&digest::<4>(value.to_string().as_bytes())),
+            None => empty.into(),
+        };
+        document.put("labelFingerprint", hash(document.at("resourceLabels"), "a9dc16a7"));
+        document.pull("maintenancePolicy.resourceVersion");
+        document.put("maintenancePolicy.resourceVersion", hash(document.at("maintenancePolicy"), "e3b0c442"));
+    }
+    tx.store(&Container, name, document);
+}
+
+fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
+    match given.filter(|given| *given != document.text("etag")) {
+        Some(given) => Err(ApiError::aborted(format!("The etag \"{given}\" does not match the current one."))),
+        None => Ok(()),
+    }
+}
+
+fn check_name(field: &str, name: &str) -> Result<()> {
+    if is_label(name, 1..=40) {
+        return Ok(());
+    }
+    Err(ApiError::bad_request(format!(
+        "Invalid value for field \"{field}\": \"{name}\". Must be a match of regex \
+         '(?:[a-z](?:[-a-z0-9]{{0,38}}[a-z0-9])?)' (only lowercase letters, numbers and '-'; at most 40 characters)."
+    )))
+}
+
+/// Whether a request's field says anything. In Container's messages, zero and empty mean unset.
+fn is_set(value: &Value) -> bool {
+    let unspecified =
+        value.as_str().is_some_and(|text| text.is_empty() || text == "0" || text.ends_with("_UNSPECIFIED"));
+    !(value.is_null() || unspecified || *value == 0 || value.as_array().is_some_and(Vec::is_empty))
+}
+
+/// Drops what [`is_set`] takes for unset, so that defaults apply to it.
+fn drop_unset(value: &mut Value) {
+    /// Maps, and messages whose fields track their own presence, also as the `desired` fields of an update.
+    const KEPT_WHOLE: [&str; 8] = [
+        "labels",
+        "managedOpentelemetryConfig",
+        "metadata",
+        "networkPerformanceConfig",
+        "resourceLabels",
+        "standardRolloutPolicy",
+        "sysctls",
+        "taintConfig",
+    ];
+    match value {
+        Value::Object(fields) => fields.retain(|key, value| {
+            if !KEPT_WHOLE.iter().any(|kept| kept.eq_ignore_ascii_case(key.trim_start_matches("desired"))) {
+                drop_unset(value);
+            }
+            is_set(value)
+        }),
+        Value::Array(items) => items.iter_mut().for_each(drop_unset),
+        _ => {}
+    }
+}

@@ -1,0 +1,172 @@
+//! Node pools' methods.
+
+use super::{
+    Container, Verb, Verbs, check_name, clusters, drop_unset, health, link, nodes, operations, pool_rules, pool_update,
+    save, spelt, taints, upgrade,
+};
+use crate::core::{ApiError, Call, Result, Service, Tx};
+use crate::validation::SENT;
+use fauxzone_model::world::{Action, Json, Name};
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+pub(super) const VERBS: Verbs = &[
+    ("nodePools.create", Verb::Write("CREATE_NODE_POOL", create)),
+    ("nodePools.get", Verb::Read(|tx, call| load(tx, &call.resource))),
+    ("nodePools.list", Verb::Read(list)),
+    ("nodePools.delete", Verb::Write("DELETE_NODE_POOL", delete)),
+    ("nodePools.update", Verb::Pool("UPGRADE_NODES", pool_update::update)),
+    ("nodePools.setAutoscaling", Verb::Pool("UPDATE_CLUSTER", |_, call, _, pool| set(call, pool, "autoscaling"))),
+    (
+        "nodePools.setManagement",
+        Verb::Pool("SET_NODE_POOL_MANAGEMENT", |_, call, _, pool| set(call, pool, "management")),
+    ),
+    ("nodePools.setSize", Verb::Write("SET_NODE_POOL_SIZE", set_size)),
+    ("nodePools.rollback", Verb::Write("UPGRADE_NODES", roll_back)),
+    ("nodePools.completeUpgrade", Verb::Read(complete_upgrade)),
+];
+
+/// A cluster's pools, in the order in which they were made.
+pub(super) fn of(tx: &Tx, cluster: &str) -> Vec<Arc<str>> {
+    let mut pools = tx.members(&format!("{cluster}/nodePools"));
+    pools.sort_by_key(|pool| tx.notes(pool).int("order"));
+    pools
+}
+
+pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
+    if !tx.exists(clusters::of(name)) {
+        clusters::load(tx, clusters::of(name))?;
+    }
+    tx.get(name).ok_or_else(|| Container.missing(name))
+}
+
+fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let cluster = call.resource.parent();
+    clusters::load(tx, cluster)?;
+    Ok(json!({"nodePools": of(tx, cluster).iter().filter_map(|pool| tx.get(pool)).collect::<Vec<_>>()}))
+}
+
+/// The cluster of a pool that a call wants to change, if it may.
+fn writable_cluster(tx: &Tx, pool: &str) -> Result<Value> {
+    let cluster = clusters::load(tx, clusters::of(pool))?;
+    if cluster.flag("autopilot.enabled") {
+        return Err(ApiError::bad_request("Autopilot node pools cannot be accessed or modified."));
+    }
+    operations::check_idle(tx, pool).map(|()| cluster)
+}
+
+/// A pool that a call wants to change, and its cluster.
+fn writable(tx: &Tx, name: &str) -> Result<(Value, Value)> {
+    Ok((load(tx, name)?, writable_cluster(tx, name)?))
+}
+
+fn create(tx: &mut Tx, call: &Call) -> Result<()> {
+    let cluster = writable_cluster(tx, &call.resource)?;
+    let cluster_name = clusters::of(&call.resource);
+    let others: Vec<_> = of(tx, cluster_name).iter().filter_map(|pool| tx.get(pool)).collect();
+    add(tx, cluster_name, &cluster, call.body.at("nodePool").clone(), &others)
+}
+
+/// Makes a pool with its nodes. It is PROVISIONING until the call's operation is done. `others` are the cluster's pools.
+pub(super) fn add(tx: &mut Tx, cluster_name: &str, cluster: &Value, mut pool: Value, others: &[Value]) -> Result<()> {
+    check_name("node_pool.name", pool.text("name"))?;
+    let name = format!("{cluster_name}/nodePools/{}", pool.text("name"));
+    if tx.exists(&name) {
+        return Err(ApiError::new(409, format!("Already exists: {}.", spelt(&name))));
+    }
+    ["status", "statusMessage", "conditions", "instanceGroupUrls", "updateInfo"]
+        .iter()
+        .for_each(|field| drop(pool.pull(field)));
+    drop_unset(&mut pool);
+    pool.put("selfLink", link(&name));
+    // The record must exist for what the pool owns and notes.
+    save(tx, &name, &mut pool);
+    tx.set_owner(&name, Some(cluster_name));
+    let order = tx.serial();
+    tx.set_note(&name, "order", order);
+    pool_rules::validate(tx, &name, cluster, &pool, None, SENT)?;
+    pool_rules::check_company(&pool, others)?;
+    pool_rules::inherit(tx, &name, cluster, &mut pool)?;
+    taints::add(tx, &mut pool, others)?;
+    pool_rules::settle(tx, &name, cluster, &mut pool, None)?;
+    nodes::follow(tx, &name, cluster, &mut pool, None)?;
+    health::check_quota(tx, &pool)?;
+    reconcile(tx, &name, pool, "PROVISIONING");
+    Ok(())
+}
+
+/// Stores a pool, which has this status until the call's operation is done. That waits for its nodes.
+fn reconcile(tx: &mut Tx, name: &str, mut pool: Value, status: &str) {
+    operations::pass_through(tx, name, &mut pool, status);
+    tx.when_done(name, Action::Await);
+    save(tx, name, &mut pool);
+}
+
+pub(super) fn change(
+    tx: &mut Tx,
+    call: &Call,
+    change: fn(&mut Tx, &Call, &Value, &mut Value) -> Result<()>,
+) -> Result<()> {
+    let (_, cluster) = writable(tx, &call.resource)?;
+    revise(tx, &call.resource, &cluster, |tx, pool| change(tx, call, &cluster, pool))
+}
+
+/// Changes a pool and its nodes. It is RECONCILING until the call's operation is done.
+pub(super) fn revise(
+    tx: &mut Tx,
+    name: &str,
+    cluster: &Value,
+    change: impl FnOnce(&mut Tx, &mut Value) -> Result<()>,
+) -> Result<()> {
+    let old = load(tx, name)?;
+    let mut pool = old.clone();
+    change(tx, &mut pool)?;
+    pool_rules::settle(tx, name, cluster, &mut pool, Some(&old))?;
+    if ["config", "locations", "networkConfig", "version"].iter().any(|field| pool.at(field) != old.at(field)) {
+        nodes::follow(tx, name, cluster, &mut pool, Some(&old))?;
+        reconcile(tx, name, pool, "RECONCILING");
+    } else {
+        operations::pass_through(tx, name, &mut pool, "RECONCILING");
+        save(tx, name, &mut pool);
+    }
+    Ok(())
+}
+
+fn delete(tx: &mut Tx, call: &Call) -> Result<()> {
+    let name = &call.resource;
+    let (mut pool, _) = writable(tx, name)?;
+    pool.put("status", "STOPPING");
+    save(tx, name, &mut pool);
+    tx.when_done(name, Action::Destroy);
+    Ok(())
+}
+
+fn set(call: &Call, pool: &mut Value, field: &str) -> Result<()> {
+    if !call.body.has(field) {
+        return Err(ApiError::bad_request(format!("Must specify {field}.")));
+    }
+    pool.copy(&call.body, &[field]);
+    drop_unset(pool.slot(field));
+    Ok(())
+}
+
+fn set_size(tx: &mut Tx, call: &Call) -> Result<()> {
+    let ((mut pool, _), size) = (writable(tx, &call.resource)?, call.body.int("nodeCount").unwrap_or_default());
+    pool_rules::check_size(size)?;
+    pool.put("initialNodeCount", size);
+    nodes::resize(tx, &pool, size)?;
+    reconcile(tx, &call.resource, pool, "RECONCILING");
+    Ok(())
+}
+
+fn roll_back(tx: &mut Tx, call: &Call) -> Result<()> {
+    let (mut pool, cluster) = writable(tx, &call.resource)?;
+    upgrade::roll_back(tx, &call.resource, &cluster, &mut pool)?;
+    reconcile(tx, &call.resource, pool, "RECONCILING");
+    Ok(())
+}
+
+fn complete_upgrade(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let pool = load(tx, &call.resource)?;
+    upgrade::complete(tx, &call.resource, &pool).map(|()| json!({}))
+}

@@ -1,0 +1,196 @@
+//! A cluster's place in its network: its subnetwork, and the secondary ranges for pods and services.
+
+use crate::compute::kinds::ranges::{conflict_with_peers, parse_range};
+use crate::compute::{engine, references};
+use crate::core::{ApiError, Result, Tx};
+use fauxzone_model::world::{Json, Name};
+use ipnet::Ipv4Net;
+use serde_json::{Value, json};
+
+/// Services are given addresses from a range that Google manages, the same for every cluster.
+const MANAGED_SERVICES_RANGE: &str = "34.118.224.0/20";
+
+pub(super) fn short_id(cluster: &Value) -> String {
+    cluster.text("id").chars().take(8).collect()
+}
+
+/// Finds a subnetwork of the cluster's region by its short name or link.
+pub(super) fn find_subnetwork(tx: &Tx, cluster: &str, given: &str) -> Result<(String, Value)> {
+    let short = || format!("projects/{}/regions/{}/subnetworks/{given}", cluster.project(), cluster.region());
+    let name = references::parse(cluster, given).unwrap_or_else(short);
+    let found =
+        engine::find(tx, &name).filter(|_| name.collection() == "subnetworks" && name.region() == cluster.region());
+    let missing = || {
+        ApiError::bad_request(format!(
+            "Subnetwork \"{}\" does not exist in region \"{}\".",
+            name.leaf(),
+            cluster.region()
+        ))
+    };
+    Ok((name.clone(), found.ok_or_else(missing)?))
+}
+
+fn attach(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<String> {
+    let given = cluster.given("network").unwrap_or("default");
+    let network = references::parse(name, given)
+        .unwrap_or_else(|| format!("projects/{}/global/networks/{given}", name.project()));
+    let found = engine::find(tx, &network).filter(|_| network.collection() == "networks");
+    let found =
+        found.ok_or_else(|| ApiError::bad_request(format!("Network \"{}\" does not exist.", network.leaf())))?;
+    if cluster.flag("ipAllocationPolicy.createSubnetwork") {
+        let generated = format!("gke-{}-subnet-{}", name.leaf(), short_id(cluster));
+        let leaf = cluster.given("ipAllocationPolicy.subnetworkName").unwrap_or(&generated).to_string();
+        let range = choose(tx, &network, cluster.text("ipAllocationPolicy.nodeIpv4CidrBlock"), 22)?;
+        let subnetwork = format!("projects/{}/regions/{}/subnetworks/{leaf}", name.project(), name.region());
+        engine::create(tx, &subnetwork, json!({"ipCidrRange": range, "network": network}), Some(name))?;
+        cluster.put("subnetwork", leaf);
+    }
+    if !cluster.has("subnetwork") && !found.flag("autoCreateSubnetworks") {
+        let message = format!("Network \"{}\" uses manual subnet creation. Must specify a subnetwork.", network.leaf());
+        return Err(ApiError::bad_request(message));
+    }
+    let (subnetwork, found) = find_subnetwork(tx, name, cluster.given("subnetwork").unwrap_or(network.leaf()))?;
+    if found.text("network").relative() != network {
+        return Err(ApiError::bad_request(format!(
+            "Subnetwork \"{subnetwork}\" is not valid for Network \"{}\".",
+            network.leaf()
+        )));
+    }
+    engine::check_ready(tx, &subnetwork)?;
+    for (field, target) in [("network", &network), ("subnetwork", &subnetwork)] {
+        cluster.put(field, target.leaf());
+        cluster.slot("networkConfig").put(field, &**target);
+    }
+    Ok(subnetwork)
+}
+
+/// The range that was asked for, or a free one of the size that was asked for (`/14`) or of the usual size.
+fn choose(tx: &Tx, network: &str, wanted: &str, usual: u8) -> Result<Ipv4Net> {
+    let invalid = || ApiError::bad_request(format!("\"{wanted}\" is not a valid CIDR range or netmask."));
+    let size = match wanted.strip_prefix('/') {
+        Some(size) => size.parse().ok().filter(|size| (9..=29).contains(size)).ok_or_else(invalid)?,
+        None if wanted.is_empty() => usual,
+        None => return parse_range(wanted).ok_or_else(invalid),
+    };
+    let spaces = ["10.0.0.0/8", "100.64.0.0/10", "240.0.0.0/5"].into_iter().filter_map(parse_range);
+    // The lowest ranges are the ones that people most often pick by hand, so they are left alone.
+    let mut candidates = spaces
+        .filter_map(|space| space.subnets(size).ok())
+        .flatten()
+        .filter(|range| range.addr().octets() >= [10, 48, 0, 0]);
+    let free = candidates.find(|range| conflict_with_peers(tx, network, *range, "").is_none());
+    free.ok_or_else(|| {
+        ApiError::bad_request(format!(
+            "The network \"{}\" does not have available private IP space for a /{size} range.",
+            network.leaf()
+        ))
+    })
+}
+
+/// A secondary range that a cluster or pool needs.
+pub(super) struct Wanted<'a> {
+    pub subnetwork: &'a str,
+    pub name: &'a str,
+    pub block: &'a str,
+    pub usual_size: u8,
+}
+
+pub(super) enum Added {
+    Range(String),
+    /// Says with what the range conflicts.
+    Conflict(String),
+}
+
+/// Adds a secondary range that lasts as long as `holder`.
+pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Added> {
+    let network = tx.load(wanted.subnetwork)?.text("network").relative().to_string();
+    let range = choose(tx, &network, wanted.block, wanted.usual_size)?;
+    if let Some((other, place)) = conflict_with_peers(tx, &network, range, "") {
+        return Ok(Added::Conflict(format!(
+            "Requested CIDR {range} is not available: it conflicts with {other} of subnetwork \"{}\".",
+            place.leaf()
+        )));
+    }
+    let reservation = format!(
+        "https://networkconnectivity.googleapis.com/v1/projects/{}/locations/global/internalRanges/{}",
+        wanted.subnetwork.project(),
+        wanted.name
+    );
+    let entry = json!({"rangeName": wanted.name, "ipCidrRange": range, "reservedInternalRange": reservation});
+    engine::amend(tx, wanted.subnetwork, |subnetwork| subnetwork.push("secondaryIpRanges", entry))?;
+    let mut held = tx.notes(holder).at("ranges").clone();
+    held.push("", json!({"subnetwork": wanted.subnetwork, "name": wanted.name}));
+    tx.set_note(holder, "ranges", held);
+    Ok(Added::Range(range.to_string()))
+}
+
+/// The addresses of a secondary range that exists.
+pub(super) fn existing(tx: &Tx, purpose: &str, subnetwork: &str, name: &str) -> Result<String> {
+    let found = tx.load(subnetwork)?;
+    let range = found.list("secondaryIpRanges").iter().find(|range| range.text("rangeName") == name);
+    let missing = || {
+        ApiError::bad_request(format!(
+            "{purpose} secondary range \"{name}\" not found in network \"{}\", subnetwork \"{}\".",
+            found.text("network"),
+            subnetwork.leaf()
+        ))
+    };
+    range.map(|range| range.text("ipCidrRange").into()).ok_or_else(missing)
+}
+
+/// Places a new cluster in its network. Returns the conflict, if a range that it asked for is taken.
+pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Option<String>> {
+    let subnetwork = attach(tx, name, cluster)?;
+    let mut policy = cluster.pull("ipAllocationPolicy");
+    policy.fill("clusterIpv4CidrBlock", cluster.given("clusterIpv4Cidr"));
+    policy.fill("stackType", "IPV4");
+    let routes = policy.flag("useRoutes");
+    let mut conflict = None;
+    for (side, purpose, usual_size) in [("cluster", "pods", 14), ("services", "services", 20)] {
+        let (name_field, block_field) = (format!("{side}SecondaryRangeName"), format!("{side}Ipv4CidrBlock"));
+        let block = policy.text(&block_field).to_string();
+        let range = match policy.given(&name_field) {
+            Some(given) => existing(tx, if side == "cluster" { "Pod" } else { "Services" }, &subnetwork, given)?,
+            None if side == "services" && matches!(&*block, "" | "/20") => MANAGED_SERVICES_RANGE.into(),
+            None if routes => choose(tx, cluster.text("networkConfig.network"), &block, usual_size)?.to_string(),
+            None => {
+                let generated = format!("gke-{}-{purpose}-{}", name.leaf(), short_id(cluster));
+                let added =
+                    add(tx, name, &Wanted { subnetwork: &subnetwork, name: &generated, block: &block, usual_size })?;
+                policy.put(&name_field, generated);
+                match added {
+                    Added::Range(range) => range,
+                    Added::Conflict(why) => {
+                        conflict = Some(why);
+                        block
+                    }
+                }
+            }
+        };
+        cluster.put(&format!("{side}Ipv4Cidr"), &*range);
+        policy.put(&format!("{side}Ipv4Cidr"), &*range);
+        policy.put(&block_field, range);
+    }
+    if routes {
+        cluster.put("nodeIpv4CidrSize", 24);
+    } else {
+        policy.put("useIpAliases", true);
+        policy.fill_defaults(
+            &json!({"networkTierConfig": {"networkTier": "NETWORK_TIER_DEFAULT"}, "podCidrOverprovisionConfig": {}}),
+        );
+        cluster.fill("defaultMaxPodsConstraint.maxPodsPerNode", "110");
+    }
+    cluster.put("ipAllocationPolicy", policy);
+    Ok(conflict)
+}
+
+/// Takes away the secondary ranges that were added for a cluster or pool.
+pub(super) fn release(tx: &mut Tx, holder: &str) {
+    for held in tx.notes(holder).list("ranges").to_vec() {
+        let remove = |subnetwork: &mut Value| {
+            subnetwork.discard("secondaryIpRanges", |range| range.at("rangeName") == held.at("name"));
+        };
+        // Removing a range breaks no rule, unless a fault has damaged or deleted the subnetwork. It then stays as it is.
+        let _ = tx.atomically(|tx| engine::amend(tx, held.text("subnetwork"), remove));
+    }
+}

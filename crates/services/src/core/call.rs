@@ -1,0 +1,131 @@
+//! One call to a method, checked against the API description, and its reply.
+
+use super::links::in_project;
+use super::operations::Planned;
+use super::{ApiError, Pieces, Result, Service, Tx};
+use bytes::Bytes;
+use fauxzone_model::spec::{Api, Document, Method, Route, snake_case};
+use fauxzone_model::world::{Json, Name};
+use serde_json::{Value, json};
+
+#[derive(Clone)]
+pub struct Call {
+    pub service: &'static dyn Service,
+    pub api: &'static Api,
+    pub method: &'static Method,
+    /// The relative name of what the call is about. A create has the name of what it creates, and a list has its
+    /// collection's.
+    pub resource: String,
+    /// The parameters that are not in the body, as an object.
+    pub query: Value,
+    pub body: Value,
+    /// What an upload carries besides its JSON.
+    pub content: Bytes,
+    /// What is wrong with its input. Such a call still meets the faults, and is journalled.
+    pub flaw: Option<ApiError>,
+}
+
+pub enum Reply {
+    Document(Document),
+    /// An operation that [`super::operations::begin`] has yet to start.
+    Operation(Planned),
+    Transfer(Transfer),
+}
+
+/// A reply that is not JSON.
+pub enum Transfer {
+    /// The bytes of an object, from `start` if only a range was asked for.
+    Download {
+        object: Value,
+        start: Option<usize>,
+        content: Pieces,
+    },
+    /// An upload has been opened, and has this id.
+    Opened(String),
+    /// An upload has this many bytes, and awaits more.
+    Unfinished(usize),
+    Cancelled,
+}
+
+impl Reply {
+    pub fn json(value: Value) -> Self {
+        Self::Document(value.into())
+    }
+}
+
+impl Call {
+    /// `body` is an object, or the reason why the transport could not read one.
+    pub fn new(
+        service: &'static dyn Service,
+        route: &Route,
+        parameters: impl Iterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+        body: Result<Value>,
+    ) -> Self {
+        let Route { api, method, path } = *route;
+        let (resource, query, content) = (String::new(), json!({}), Bytes::new());
+        let mut call = Self { service, api, method, resource, query, body: json!({}), content, flaw: None };
+        let query = call.take_parameters(parameters);
+        let body = body.and_then(|body| call.take_body(body));
+        call.flaw = query.and(body).err();
+        call.resource = if method.is_described { service.subject(&call, path) } else { path.into() };
+        call
+    }
+
+    pub fn action(&self) -> &'static str {
+        self.method.action()
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.method.verb == "GET"
+    }
+
+    /// Spells the project and the resource by name, where the call gave their numbers.
+    pub fn canonicalize(&mut self, tx: &Tx) {
+        let (given, id) = (self.resource.project(), &*tx.project.id);
+        if given != id {
+            self.resource = in_project(&self.resource, id);
+        }
+        if let Some(name) = self.service.canonical(tx, &self.resource) {
+            self.resource = name;
+        }
+    }
+
+    pub fn serve(&self, tx: &mut Tx) -> Result<Reply> {
+        match &self.flaw {
+            None if self.method.is_described => self.service.serve(tx, self),
+            Some(flaw) if self.method.is_described && self.service.support(self.method).is_some() => Err(flaw.clone()),
+            _ => Err(ApiError::unimplemented(self.method.id)),
+        }
+    }
+
+    fn take_parameters(&mut self, parameters: impl Iterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Result<()> {
+        for (key, text) in parameters {
+            let (key, text) = (key.as_ref(), text.as_ref());
+            let mut value = Value::from(text);
+            // An API that is made from protocol buffers also takes a parameter by its field's name there.
+            // Compute takes its mask so too: `google_compute_instance_settings` removes items with `update_mask=*`.
+            let may_be_field = key == "update_mask" || key.contains('_') && !self.api.is_classic();
+            let is_named = |name: &str| name == key || may_be_field && snake_case(name) == key;
+            let parameter = self.method.query.iter().find(|parameter| is_named(parameter.name));
+            let key = parameter.map_or(key, |parameter| parameter.name);
+            if let Some(parameter) = parameter
+                && !self.api.conform(&mut value, parameter.of).is_empty()
+            {
+                return Err(ApiError::invalid(key, text, "It is not of this parameter's type."));
+            }
+            match (&mut self.query[key], value) {
+                (Value::Array(earlier), Value::Array(more)) => earlier.extend(more),
+                (slot, value) => *slot = value,
+            }
+        }
+        let missing = self.method.query.iter().find(|parameter| parameter.required && !self.query.has(parameter.name));
+        missing.map_or(Ok(()), |parameter| Err(ApiError::required(parameter.name)))
+    }
+
+    fn take_body(&mut self, body: Value) -> Result<()> {
+        self.body = body;
+        let mut mismatches = self.api.conform(&mut self.body, self.method.request);
+        self.service.accept(self, &mut mismatches);
+        if mismatches.is_empty() { Ok(()) } else { Err(ApiError::mismatched(&mismatches)) }
+    }
+}

@@ -1,0 +1,54 @@
+//! Who callers and instances are, and signing in. Any credential, or none, is accepted, and the tokens given out open nothing anywhere.
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use fauxzone_model::world::Project;
+use rand_chacha::ChaCha20Rng;
+use rand_chacha::rand_core::SeedableRng;
+use rsa::pkcs8::{EncodePrivateKey, LineEnding};
+use serde_json::{Value, json};
+
+/// Who every caller is.
+pub const USER: &str = "user@example.com";
+pub const ACCESS_TOKEN: &str = "fauxzone-access-token";
+pub const SCOPES: &str =
+    "https://www.googleapis.com/auth/cloud-platform https://www.googleapis.com/auth/userinfo.email";
+const LIFETIME_SECONDS: u32 = 3600;
+
+/// The account that instances run as by default.
+pub fn default_service_account(project: &Project) -> String {
+    format!("{}-compute@developer.gserviceaccount.com", project.number)
+}
+
+/// A service account's private key, in PEM.
+pub fn private_key(seed: [u8; 32]) -> Result<String, Box<dyn std::error::Error>> {
+    let key = rsa::PrivateKey::new(&mut ChaCha20Rng::from_seed(seed), 2048)?;
+    Ok(key.to_pkcs8_pem(LineEnding::LF)?.to_string())
+}
+
+/// The ids under which the sign-in calls are journalled and matched, with each path that Google serves them at.
+pub const SIGN_IN_METHODS: [(&str, &[&str]); 3] = [
+    ("oauth2.token", &["/token", "/o/oauth2/token", "/oauth2/v3/token", "/oauth2/v4/token", "/v1/token"]),
+    ("oauth2.tokeninfo", &["/tokeninfo", "/oauth2/v1/tokeninfo", "/oauth2/v2/tokeninfo", "/oauth2/v3/tokeninfo"]),
+    (
+        "oauth2.userinfo",
+        &["/v1/userinfo", "/oauth2/v1/userinfo", "/oauth2/v2/userinfo", "/oauth2/v3/userinfo", "/userinfo/v2/me"],
+    ),
+];
+
+/// The reply to one of [`SIGN_IN_METHODS`].
+pub fn sign_in(method: &str) -> Value {
+    match method {
+        "oauth2.token" => {
+            // Clients read an ID token's expiry without checking its signature. This one lasts until 2100.
+            let claims = json!({"email": USER, "email_verified": true, "exp": 4_102_444_800_u64, "iss": "https://accounts.google.com"});
+            let parts =
+                [r#"{"alg":"RS256","typ":"JWT"}"#, &claims.to_string(), "unsigned"].map(|part| BASE64.encode(part));
+            json!({"access_token": ACCESS_TOKEN, "expires_in": LIFETIME_SECONDS, "id_token": parts.join("."), "scope": SCOPES, "token_type": "Bearer"})
+        }
+        "oauth2.tokeninfo" => {
+            json!({"email": USER, "verified_email": true, "expires_in": LIFETIME_SECONDS, "scope": SCOPES})
+        }
+        _ => json!({"email": USER, "email_verified": true, "sub": "100000000000000000000"}),
+    }
+}

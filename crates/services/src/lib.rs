@@ -1,0 +1,37 @@
+//! What each method does. Services take a method and JSON, and know nothing of HTTP or of faults.
+
+pub mod adoption;
+mod apis;
+mod compute;
+mod container;
+mod core;
+#[cfg(test)]
+mod coverage;
+pub mod history;
+mod migration;
+mod platform;
+mod registry;
+mod standard;
+mod storage;
+#[cfg(test)]
+mod tables;
+mod validation;
+
+pub use self::core::identity::{SCOPES, SIGN_IN_METHODS, USER, default_service_account, private_key, sign_in};
+pub use self::core::{ApiError, Call, Occasion, Reply, Result, Transfer, Tx, operations, rpc_status, surroundings};
+pub use apis::service_usage::check_enabled;
+pub use compute::groups::Census;
+pub use compute::groups::restarts::restart_rate;
+pub use compute::kinds::needs::is_counted;
+pub use compute::kinds::quotas::regional as quotas;
+pub use compute::kinds::shared_vpc::host_of;
+pub use compute::relocation::relocated;
+pub use container::name_in_link;
+
+pub mod gke {
+    pub use super::container::kubernetes::*;
+}
+
+pub use migration::upgrade;
+pub use registry::{begin, index, service};
+pub use storage::MOST_OBJECT_BYTES;

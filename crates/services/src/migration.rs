@@ -1,0 +1,57 @@
+//! Brings what services kept in an older snapshot to the shape that they keep it in now.
+
+use super::compute::groups::members_of_version_1;
+use super::compute::kinds::instances::mirror_shielding;
+use fauxzone_model::world::snapshot::{SavedProject, SavedResource, Snapshot};
+use fauxzone_model::world::{Json, Name};
+use serde_json::Value;
+use serde_json::value::to_raw_value;
+use std::sync::Arc;
+
+pub fn upgrade(snapshot: &mut Snapshot) {
+    if snapshot.version == 1 {
+        snapshot.projects.values_mut().for_each(from_version_1);
+    }
+}
+
+fn from_version_1(project: &mut SavedProject) {
+    let mut members = Vec::new();
+    for (name, resource) in &mut project.resources {
+        resource.api = api_in_version_1(name).into();
+        match name.collection() {
+            "clusters" => edit(resource, |cluster, notes| notes.put("endpoints", cluster.pull("reservedEndpoints"))),
+            "instances" => edit(resource, |instance, _| mirror_shielding(instance)),
+            "instanceGroupManagers" => edit(resource, |_, notes| members.extend(members_of_version_1(name, notes))),
+            _ => {}
+        }
+    }
+    for (name, member) in members {
+        if let Ok(document) = to_raw_value(&member) {
+            let (api, owner) = ("compute".into(), Some(name.parent().parent().into()));
+            project.resources.insert(name.into(), SavedResource { api, incarnation: 0, document, owner, notes: None });
+        }
+    }
+}
+
+/// Version 1 did not say, but had only these APIs.
+fn api_in_version_1(name: &str) -> &'static str {
+    match (name.part(0), name.part(2), name.part(4)) {
+        ("tagKeys" | "tagValues", ..) => "cloudresourcemanager",
+        ("projects", "locations", "keyRings") => "cloudkms",
+        ("projects", "locations", _) => "container",
+        ("projects", "secrets", _) => "secretmanager",
+        ("projects", "serviceAccounts", _) => "iam",
+        ("projects", "topics", _) => "pubsub",
+        _ => "compute",
+    }
+}
+
+/// Changes a document and its notes. One that is damaged is left for loading to refuse.
+fn edit(resource: &mut SavedResource, change: impl FnOnce(&mut Value, &mut Value)) {
+    let Ok(mut document @ Value::Object(_)) = serde_json::from_str(resource.document.get()) else { return };
+    change(&mut document, Arc::make_mut(resource.notes.get_or_insert_default()));
+    resource.notes.take_if(|notes| notes.is_null());
+    if let Ok(document) = to_raw_value(&document) {
+        resource.document = document;
+    }
+}

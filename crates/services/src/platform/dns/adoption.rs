@@ -1,0 +1,20 @@
+//! Completes a zone that exists already.
+
+use super::{API, records, zones};
+use crate::core::Tx;
+use fauxzone_model::world::Json;
+
+/// Gives a zone the NS and SOA records that it was not given, and makes it the owner of all its records.
+pub fn populate(tx: &mut Tx, name: &str) {
+    let Some(zone) = tx.get(name) else { return };
+    for record in zones::essential_records(&zone) {
+        let record_name = records::name_of(name, &record);
+        if zone.has("dnsName") && !tx.exists(&record_name) {
+            tx.store(&API, &record_name, &record);
+        }
+    }
+    let all: Vec<_> = tx.scan(&format!("{name}/rrsets/"), "").map(|(record, _)| record.clone()).collect();
+    for record in all {
+        tx.set_owner(&record, Some(name));
+    }
+}

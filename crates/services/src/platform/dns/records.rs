@@ -1,0 +1,170 @@
+//! Record sets, and the changes that add and delete them all at once.
+
+use super::{API, already_exists, invalid, load};
+use crate::core::{ApiError, Call, Result, Tx};
+use crate::standard::{page, pager, stored_page};
+use fauxzone_model::world::{Json, Name};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+pub(super) fn name_of(zone: &str, record: &Value) -> String {
+    let [name, kind] = ["name", "type"].map(|field| record.text(field).replace('/', "%2F"));
+    format!("{zone}/rrsets/{name}/{kind}")
+}
+
+fn zone_of(call: &Call) -> String {
+    format!("projects/{}/managedZones/{}", call.resource.project(), call.resource.part(3))
+}
+
+/// Whether it is a whole domain name, with the dot at its end.
+pub(super) fn is_domain(name: &str) -> bool {
+    let is_label = |label: &str| {
+        (1..=63).contains(&label.len()) && label.chars().all(|c| c.is_ascii_alphanumeric() || "-_*/".contains(c))
+    };
+    name == "." || name.len() <= 254 && name.strip_suffix('.').is_some_and(|rest| rest.split('.').all(is_label))
+}
+
+/// Whether it is one of the two record sets that a zone always has.
+pub(super) fn is_essential(zone: &Value, record: &Value) -> bool {
+    record.at("name") == zone.at("dnsName") && matches!(record.text("type"), "NS" | "SOA")
+}
+
+pub(super) fn all(tx: &Tx, zone: &str) -> Vec<Value> {
+    tx.scan(&format!("{zone}/rrsets/"), "").map(|(_, record)| record.document()).collect()
+}
+
+fn check(zone: &Value, record: &Value) -> Result<()> {
+    let (name, apex, kind) = (record.text("name"), zone.text("dnsName"), record.text("type"));
+    if !is_domain(name) || !(name == apex || apex == "." || name.ends_with(&format!(".{apex}"))) {
+        return Err(invalid("entity.rrset.name", name));
+    }
+    if kind.is_empty() || !kind.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit()) {
+        return Err(invalid("entity.rrset.type", kind));
+    }
+    let data = record.texts("rrdatas");
+    if data.is_empty() != record.has("routingPolicy") {
+        return Err(ApiError::bad_request("A record set needs either rrdatas or a routingPolicy.").because("invalid"));
+    }
+    let fits = |datum: &str| match kind {
+        "A" => datum.parse::<Ipv4Addr>().is_ok(),
+        "AAAA" => datum.parse::<Ipv6Addr>().is_ok(),
+        "CNAME" => data.len() == 1 && is_domain(datum),
+        "NS" | "PTR" => is_domain(datum),
+        _ => true,
+    };
+    data.iter().find(|datum| !fits(datum)).map_or(Ok(()), |datum| Err(invalid("entity.rrset.rrdata", datum)))
+}
+
+pub(super) fn add(tx: &mut Tx, zone: &str, record: &Value) -> Result<()> {
+    check(&load(tx, zone)?, record)?;
+    let (name, domain) = (name_of(zone, record), record.text("name"));
+    if tx.exists(&name) {
+        return Err(already_exists("entity.rrset", &format!("{domain} ({})", name.leaf())));
+    }
+    if tx.members(name.parent()).iter().any(|other| other.leaf() == "CNAME" || name.leaf() == "CNAME") {
+        let message = format!(
+            "The resource record set is invalid because the DNS name '{domain}' may have either one CNAME resource \
+             record set or resource record sets of other types, but not both."
+        );
+        return Err(ApiError::bad_request(message).because("cnameResourceRecordSetConflict"));
+    }
+    tx.check_room()?;
+    tx.store(&API, &name, record);
+    tx.set_owner(&name, Some(zone));
+    Ok(())
+}
+
+/// Deletes and then adds, and keeps a record of having done so.
+fn apply(tx: &mut Tx, zone: &str, deletions: &[Value], additions: &[Value]) -> Result<Value> {
+    let apex = load(tx, zone)?.at("dnsName").clone();
+    let content =
+        |record: &Value| (record.int("ttl").unwrap_or_default(), BTreeSet::from_iter(record.texts("rrdatas")));
+    for (position, record) in deletions.iter().enumerate() {
+        let name = name_of(zone, record);
+        if content(&load(tx, &name)?) != content(record) {
+            let message = format!("Precondition not met for 'entity.change.deletions[{position}]'");
+            return Err(ApiError::new(412, message).because("conditionNotMet"));
+        }
+        tx.remove(&name);
+    }
+    additions.iter().try_for_each(|record| add(tx, zone, record))?;
+    for kind in ["NS", "SOA"] {
+        if !tx.exists(&name_of(zone, &json!({"name": apex, "type": kind}))) {
+            let message = format!("A zone must contain exactly one resource record set of type '{kind}' at the apex.");
+            return Err(ApiError::bad_request(message).because("invalidZoneApex"));
+        }
+    }
+    let id = tx.notes(zone).int("changes").unwrap_or_default().saturating_add(1);
+    let change = json!({
+        "additions": additions,
+        "deletions": deletions,
+        "id": id.to_string(),
+        "startTime": format!("{:.3}", tx.now),
+        "status": "done",
+    });
+    let name = format!("{zone}/changes/{id}");
+    tx.check_room()?;
+    tx.set_note(zone, "changes", id);
+    tx.store(&API, &name, &change);
+    tx.set_owner(&name, Some(zone));
+    Ok(change)
+}
+
+pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let (deletions, additions) = (call.body.list("deletions"), call.body.list("additions"));
+    if deletions.is_empty() && additions.is_empty() {
+        return Err(
+            ApiError::bad_request("The 'entity.change' parameter is required but was missing.").because("required")
+        );
+    }
+    apply(tx, &zone_of(call), deletions, additions)
+}
+
+pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
+    apply(tx, &zone_of(call), &[], std::slice::from_ref(&call.body))?;
+    Ok(call.body.clone())
+}
+
+pub(super) fn patch(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let old = load(tx, &call.resource)?;
+    let record = super::revised(call, &old, &["name", "type"]);
+    apply(tx, &zone_of(call), &[old], std::slice::from_ref(&record))?;
+    Ok(record)
+}
+
+pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let old = load(tx, &call.resource)?;
+    apply(tx, &zone_of(call), &[old], &[]).map(|_| json!({}))
+}
+
+pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
+    if call.query.given("filter").is_some() {
+        return Err(ApiError::unimplemented(&format!("{} with `filter`", call.method.id)));
+    }
+    let zone = zone_of(call);
+    load(tx, &zone)?;
+    let pager = pager(call)?;
+    let wanted = name_of(&zone, &call.query);
+    let prefix = match call.query.given("name") {
+        Some(_) => format!("{}/", wanted.parent()),
+        None => format!("{zone}/rrsets/"),
+    };
+    let is_whole_name = call.query.given("name").is_some() && call.query.given("type").is_some();
+    let records = tx.scan(&prefix, &pager.after).filter(|(name, _)| !is_whole_name || ***name == *wanted);
+    Ok(page(&pager, "rrsets", records.map(|(name, record)| (name, record.document()))))
+}
+
+pub(super) fn list_changes(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let zone = zone_of(call);
+    load(tx, &zone)?;
+    if call.query.text("sortOrder") != "descending" {
+        return stored_page(tx, call, &call.resource, "changes", Some);
+    }
+    // Changes are numbered from 1 and never deleted. A key must grow as they get older.
+    let pager = pager(call)?;
+    let newest = tx.notes(&zone).at("changes").as_u64().unwrap_or_default();
+    let first = pager.after.parse::<u64>().map_or(newest, |key| newest.min(u64::MAX - key));
+    let change = |id: u64| Some((format!("{:020}", u64::MAX - id), tx.get(&format!("{zone}/changes/{id}"))?));
+    Ok(page(&pager, "changes", (1..=first).rev().map_while(change)))
+}

@@ -1,0 +1,101 @@
+//! Lists, a page at a time. The index keeps each collection in order, apart from what lies beneath its members.
+
+use super::Standard;
+use super::kind::WIDE_LOCATIONS;
+use super::verbs::is_deleted;
+use crate::core::{ApiError, Call, Filter, Pager, Reply, Result, Tx};
+use fauxzone_model::spec::Shape;
+use fauxzone_model::world::{Json, Mark, Name, Tag};
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+/// A collection's classes: ids that are not numbers, and then numbers by how many digits they have. Within a class,
+/// the order of names is that of numbers too.
+const CLASSES: [&str; 21] = [
+    "00", "01", "02", "03", "04", "05", "06", "07", "08", "09", "10", "11", "12", "13", "14", "15", "16", "17", "18",
+    "19", "20",
+];
+const COUNT: &str = "listed";
+
+/// A resource's entries in the index of its collection.
+pub(super) fn marks(name: &str) -> [Mark; 2] {
+    let id = name.leaf();
+    let digits = if id.bytes().all(|byte| byte.is_ascii_digit()) { id.len() } else { 0 };
+    let class = CLASSES.get(digits).unwrap_or(&CLASSES[0]);
+    [Tag::Class(name.parent(), class).mark(), Tag::Counts(name.parent(), COUNT).add(1)]
+}
+
+/// The key and name of each member of a collection whose key comes after `after`, in order.
+fn members<'a>(tx: &'a Tx, collection: &'a str, after: &'a str) -> impl Iterator<Item = (String, &'a Arc<str>)> {
+    let in_class = move |class: &'static str| {
+        let prefix = format!("{collection}/{class}");
+        let start = match after.strip_prefix(&prefix) {
+            Some(id) => format!("{collection}/{id}"),
+            None if after > prefix.as_str() => return None,
+            None => String::new(),
+        };
+        let names = tx.tagged_after(Tag::Class(collection, class), &start);
+        Some(names.map(move |name| (format!("{prefix}{}", name.leaf()), name)))
+    };
+    CLASSES.into_iter().filter_map(in_class).flatten()
+}
+
+pub fn pager(call: &Call) -> Result<Pager> {
+    Pager::new(call, usize::MAX).ok_or_else(|| ApiError::bad_request("The page token is not valid."))
+}
+
+/// A reply with one page of `items` under `field`. They come in the order of their keys.
+pub fn page(pager: &Pager, field: &str, items: impl Iterator<Item = (impl AsRef<str>, Value)>) -> Value {
+    let page = pager.take(items);
+    json!({field: page.items, "nextPageToken": page.token})
+}
+
+/// The same for a stored collection. `show` gives a resource as it is listed, or `None` to leave it out.
+pub fn stored_page(
+    tx: &Tx,
+    call: &Call,
+    collection: &str,
+    field: &str,
+    show: impl Fn(Value) -> Option<Value>,
+) -> Result<Value> {
+    let pager = pager(call)?;
+    let items = members(tx, collection, &pager.after).filter_map(|(key, name)| Some((key, show(tx.get(name)?)?)));
+    Ok(page(&pager, field, items))
+}
+
+/// The collections that a list covers, in the order of their keys. The location `-` stands for all.
+fn collections(tx: &Tx, listed: &str) -> Vec<String> {
+    let Some((above, below)) = listed.split_once("/locations/-/") else { return vec![listed.into()] };
+    let mut places: Vec<String> = WIDE_LOCATIONS.map(String::from).into();
+    places.extend(tx.catalogue.regions.keys().cloned());
+    places.extend(tx.catalogue.zones().iter().map(|zone| zone.to_string()));
+    let mut all: Vec<_> = places.iter().map(|place| format!("{above}/locations/{place}/{below}")).collect();
+    all.sort();
+    all
+}
+
+pub(super) fn list(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let sample = format!("{}/", call.resource);
+    let kind = api.kind_of(&sample)?;
+    if let Some(container) = kind.container(&sample, &call.query) {
+        api.load(tx, &container)?;
+    }
+    let filter = Filter::parse(call.query.text("filter"))?;
+    let pager = pager(call)?;
+    let shown = |(key, name): (String, &Arc<str>)| {
+        let item = api.read(tx, name).ok()?;
+        let is_hidden = is_deleted(kind, &item) && !call.query.flag("showDeleted");
+        (kind.is_listed(call, &item) && !is_hidden && filter.matches(&item)).then_some((key, item))
+    };
+    let collections = collections(tx, &call.resource);
+    let items = collections.iter().flat_map(|collection| members(tx, collection, &pager.after)).filter_map(shown);
+    let mut fields = call.api.schema(call.method.response).into_iter().flat_map(|schema| &schema.fields);
+    let field = fields.find(|field| matches!(field.of.shape(), Shape::List(_))).map_or("", |field| field.name);
+    let mut reply = page(&pager, field, items);
+    // KMS and Secret Manager have this field. Their descriptions say that a filtered list leaves it out.
+    if filter.is_empty() {
+        let total: i64 = collections.iter().map(|collection| tx.total(Tag::Counts(collection, COUNT))).sum();
+        reply.put("totalSize", total);
+    }
+    Ok(Reply::json(reply))
+}

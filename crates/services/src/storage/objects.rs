@@ -1,0 +1,244 @@
+//! Objects: reading them, changing their metadata, and one generation taking the place of another.
+
+use super::{API, BASE64, LINK, acl, apply, bucket_name, bucket_of, buckets, conditions, content, invalid};
+use super::{object_name, object_of, refuse_unmodelled, touch};
+use crate::core::{ApiError, Call, Reply, Result, Transfer, Tx};
+use base64::Engine;
+use fauxzone_model::world::{Json, later};
+use jiff::{SignedDuration, Timestamp};
+use md5::{Digest, Md5};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+use std::ops::Range;
+
+pub(super) const SETTABLE: [&str; 11] = [
+    "cacheControl",
+    "contentDisposition",
+    "contentEncoding",
+    "contentLanguage",
+    "contentType",
+    "contexts",
+    "customTime",
+    "eventBasedHold",
+    "metadata",
+    "retention",
+    "temporaryHold",
+];
+/// The keys and values of `metadata` together, from cloud.google.com/storage/quotas.
+const MOST_METADATA_BYTES: usize = 8 << 10;
+/// fauxzone's own limit on all the fields that a client sets, since a copy repeats them at no cost to the client.
+const MOST_SETTABLE_BYTES: usize = 64 << 10;
+const IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// Where a generation that is no longer live is stored: next to its object, whose name cannot hold a line feed.
+fn noncurrent_name(name: &str, generation: &str) -> String {
+    format!("{name}\n{generation:0>20}")
+}
+
+/// An object's stored name and document: the live one, or that of a generation.
+pub(super) fn find(tx: &Tx, bucket: &str, object: &str, generation: Option<&str>) -> Result<(String, Value)> {
+    buckets::load(tx, bucket)?;
+    let (live, generation) = (object_name(bucket, object), generation.filter(|generation| *generation != "0"));
+    let noncurrent = generation.map(|generation| noncurrent_name(&live, generation));
+    let mut stored = [live].into_iter().chain(noncurrent).filter_map(|name| Some((tx.get(&name)?, name)));
+    let is_wanted =
+        |found: &Value| found.text("name") == object && generation.is_none_or(|it| it == found.text("generation"));
+    let found = stored.find(|(found, _)| is_wanted(found)).map(|(found, name)| (name, found));
+    found.ok_or_else(|| ApiError::new(404, format!("No such object: {bucket}/{object}")))
+}
+
+/// The object of a call, if it meets the call's conditions.
+pub(super) fn named(tx: &Tx, call: &Call) -> Result<(String, Value)> {
+    refuse_unmodelled(call)?;
+    let (name, object) = find(tx, bucket_of(call), object_of(call), call.query.given("generation"))?;
+    conditions::check(call, &call.query, "if", Some(&object))?;
+    Ok((name, object))
+}
+
+pub(super) fn get(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let (name, object) = named(tx, call)?;
+    if call.query.text("alt") != "media" {
+        return Ok(Reply::json(object));
+    }
+    check_key(&object, call.query.given("keyHash"))?;
+    // An object that will be unpacked on its way is sent whole.
+    let is_unpacked = object.text("contentEncoding") == "gzip" && !call.query.text("acceptEncoding").contains("gzip");
+    let range = range(call.query.text("range"), content::length(tx, &name)).filter(|_| !is_unpacked);
+    if range.as_ref().is_some_and(Range::is_empty) {
+        return Err(ApiError::new(416, "Request range not satisfiable").because("requestedRangeNotSatisfiable"));
+    }
+    let start = range.as_ref().map(|range| range.start);
+    let content = content::open(tx, &name, range.unwrap_or(0..usize::MAX))?;
+    Ok(Reply::Transfer(Transfer::Download { object, start, content }))
+}
+
+/// The bytes that `bytes=A-B`, `bytes=A-` or `bytes=-N` asks for. Anything else is ignored, as HTTP says.
+fn range(text: &str, length: usize) -> Option<Range<usize>> {
+    match text.strip_prefix("bytes=")?.split_once('-')? {
+        ("", last) => Some(length.saturating_sub(last.parse().ok()?)..length),
+        (first, "") => Some(first.parse().ok()?..length),
+        (first, last) => Some(first.parse().ok()?..length.min(last.parse::<usize>().ok()?.saturating_add(1))),
+    }
+}
+
+/// An object that was written with a customer's key is read only with that key.
+pub(super) fn check_key(object: &Value, given: Option<&str>) -> Result<()> {
+    let (reason, message) = match (object.given("customerEncryption.keySha256"), given) {
+        (Some(_), None) => (
+            "resourceIsEncryptedWithCustomerEncryptionKey",
+            "The target object is encrypted by a customer-supplied encryption key.",
+        ),
+        (None, Some(_)) => (
+            "resourceNotEncryptedWithCustomerEncryptionKey",
+            "The target object is not encrypted by a customer-supplied encryption key.",
+        ),
+        (own, given) if own != given => {
+            ("customerEncryptionKeyIsIncorrect", "The provided encryption key is incorrect.")
+        }
+        _ => return Ok(()),
+    };
+    Err(ApiError::bad_request(message).because(reason))
+}
+
+pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let (name, mut object) = named(tx, call)?;
+    acl::apply(&buckets::load(tx, bucket_of(call))?, call, &mut object)?;
+    apply(call, &mut object, &SETTABLE);
+    check_size(&object)?;
+    touch(tx, &mut object);
+    tx.store(&API, &name, &object);
+    Ok(object)
+}
+
+fn check_size(object: &Value) -> Result<()> {
+    let metadata: usize = object.entries("metadata").map(|(key, value)| key.len() + value.text("").len()).sum();
+    if metadata > MOST_METADATA_BYTES {
+        return Err(invalid(format!(
+            "The object's custom metadata has {metadata} bytes, and may have at most {MOST_METADATA_BYTES}."
+        )));
+    }
+    let others = ["acl", "kmsKeyName", "storageClass"];
+    let all: usize = SETTABLE.iter().chain(&others).map(|field| object.at(field).to_string().len()).sum();
+    if all > MOST_SETTABLE_BYTES {
+        let most = MOST_SETTABLE_BYTES >> 10;
+        return Err(ApiError::own_limit(format!("fauxzone holds at most {most} KiB of fields for an object.")));
+    }
+    Ok(())
+}
+
+pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let (name, object) = named(tx, call)?;
+    retire(tx, &name, object, call.query.has("generation"))?;
+    Ok(json!({}))
+}
+
+/// Removes a generation. A bucket with versioning keeps it as noncurrent, unless it was deleted by its number.
+pub(super) fn retire(tx: &mut Tx, name: &str, mut object: Value, is_for_good: bool) -> Result<()> {
+    let bucket = buckets::load(tx, object.text("bucket"))?;
+    check_retention(tx, &bucket, &object)?;
+    if bucket.flag("versioning.enabled") && !is_for_good {
+        let kept = noncurrent_name(name, object.text("generation"));
+        object.put("timeDeleted", format!("{:.3}", tx.now));
+        tx.store(&API, &kept, &object);
+        tx.set_owner(&kept, Some(&bucket_name(object.text("bucket"))));
+        content::hand_over(tx, name, &kept);
+    }
+    tx.destroy(name)
+}
+
+fn check_retention(tx: &Tx, bucket: &Value, object: &Value) -> Result<()> {
+    let refuse = |why: String| {
+        let message = format!("Object '{}/{}' {why}", object.text("bucket"), object.text("name"));
+        Err(ApiError::new(403, message).because("retentionPolicyNotMet"))
+    };
+    for (field, hold) in [("temporaryHold", "Temporary"), ("eventBasedHold", "Event-Based")] {
+        if object.flag(field) {
+            return refuse(format!(
+                "is under active {hold} hold and cannot be deleted, overwritten or archived until hold is removed."
+            ));
+        }
+    }
+    let time = |field: &str| object.text(field).parse::<Timestamp>().ok();
+    let period = bucket.int("retentionPolicy.retentionPeriod").map(SignedDuration::from_secs);
+    let by_policy = time("timeCreated").zip(period).map(|(created, period)| later(created, period));
+    match by_policy.max(time("retention.retainUntilTime")).filter(|until| *until > tx.now) {
+        Some(until) => refuse(format!(
+            "is subject to bucket's retention policy or object retention and cannot be deleted or overwritten until {until}"
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Checks that a call may write its object, and describes that object as far as the call does.
+pub(super) fn draft(tx: &Tx, call: &Call, given: &Value) -> Result<Value> {
+    let (bucket, name) = (buckets::load(tx, bucket_of(call))?, object_of(call));
+    if name.is_empty() {
+        return Err(ApiError::bad_request("Required").because("required"));
+    }
+    if name.len() > 1024
+        || name.contains(['\r', '\n'])
+        || [".", ".."].contains(&name)
+        || name.starts_with(".well-known/acme-challenge/")
+    {
+        return Err(invalid("The specified object name is not valid."));
+    }
+    conditions::check(call, &call.query, "if", tx.get(&call.resource).as_ref())?;
+    let mut object = json!({"bucket": bucket_of(call), "kind": "storage#object", "name": name});
+    acl::apply(&bucket, call, &mut object)?;
+    object.copy(&bucket, &["storageClass"]);
+    object.copy(given, &SETTABLE);
+    object.copy(given, &["crc32c", "md5Hash", "storageClass"]);
+    object.copy(&call.query, &["contentEncoding"]);
+    object.fill("contentType", call.query.given("contentType").unwrap_or("application/octet-stream"));
+    if bucket.flag("defaultEventBasedHold") {
+        object.fill("eventBasedHold", true);
+    }
+    let key =
+        call.query.given("kmsKeyName").or(call.query.given("destinationKmsKeyName")).or(call.body.given("kmsKeyName"));
+    if let Some(hash) = call.query.given("keyHash") {
+        object.put("customerEncryption", json!({"encryptionAlgorithm": "AES256", "keySha256": hash}));
+    } else if let Some(key) = key.or(bucket.given("encryption.defaultKmsKeyName")) {
+        object.put("kmsKeyName", format!("{key}/cryptoKeyVersions/1"));
+    }
+    check_size(&object)?;
+    Ok(object)
+}
+
+/// Makes a [`draft`] the live generation. Checksums that it has must be those of `bytes`.
+pub(super) fn commit(tx: &mut Tx, mut object: Value, bytes: &[u8]) -> Result<Value> {
+    let (md5, crc) = (BASE64.encode(Md5::digest(bytes)), BASE64.encode(crc32c::crc32c(bytes).to_be_bytes()));
+    for (field, title, sum) in [("md5Hash", "MD5 hash", md5), ("crc32c", "CRC32C", crc)] {
+        if let Some(given) = object.given(field).filter(|given| *given != sum) {
+            return Err(invalid(format!("Provided {title} \"{given}\" doesn't match calculated {title} \"{sum}\".")));
+        }
+        object.put(field, sum);
+    }
+    if object.has("componentCount") {
+        object.pull("md5Hash");
+    }
+    let (bucket, title) = (object.text("bucket").to_owned(), object.text("name").to_owned());
+    let (owner, name) = (bucket_name(&bucket), object_name(&bucket, &title));
+    if let Some(old) = tx.get(&name) {
+        retire(tx, &name, old, false)?;
+    }
+    // A generation is a time in microseconds, and must grow even while the clock stands still.
+    let generation =
+        tx.now.as_microsecond().max(tx.notes(&owner).int("generation").unwrap_or_default().saturating_add(1));
+    tx.set_note(&owner, "generation", generation.to_string());
+    let (path, now) = (format!("{owner}/o/{}", utf8_percent_encode(&title, IN_LINK)), format!("{:.3}", tx.now));
+    object.fill_defaults(&json!({
+        "generation": generation.to_string(),
+        "id": format!("{bucket}/{title}/{generation}"),
+        "mediaLink": format!("https://storage.googleapis.com/download/storage/v1/{path}?generation={generation}&alt=media"),
+        "selfLink": format!("{LINK}{path}"),
+        "size": bytes.len().to_string(),
+        "timeCreated": now,
+        "timeFinalized": now,
+        "timeStorageClassUpdated": now,
+    }));
+    touch(tx, &mut object);
+    tx.store(&API, &name, &object);
+    tx.set_owner(&name, Some(&owner));
+    content::append(tx, &name, bytes)?;
+    Ok(object)
+}

@@ -1,0 +1,115 @@
+//! The paths in rules.
+//!
+//! `a.b` is a field and `a.0` an item. `a[]` is each item of a list or value of a map, and `a{}` each key. `a->b` is a
+//! field of the resource that the link at `a` leads to. `$a` starts from a fact instead of the document.
+
+use super::{Subject, facts};
+use serde::Deserialize;
+use serde_json::Value;
+use std::fmt;
+
+#[derive(Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Step {
+    Field(String),
+    Item(usize),
+    Each,
+    Keys,
+    Follow,
+    /// Last, so that conditions on facts sort after the cheaper ones.
+    Fact(String),
+}
+
+#[derive(Deserialize, Eq, Ord, PartialEq, PartialOrd)]
+#[serde(from = "String")]
+pub struct Path {
+    pub steps: Vec<Step>,
+    text: String,
+}
+
+impl From<String> for Path {
+    fn from(text: String) -> Self {
+        let spaced = text.replace("[]", ".[]").replace("{}", ".{}").replace("->", ".->.");
+        let step = |part: &str| match (part, part.strip_prefix('$')) {
+            (_, Some(fact)) => Step::Fact(fact.into()),
+            ("[]", _) => Step::Each,
+            ("{}", _) => Step::Keys,
+            ("->", _) => Step::Follow,
+            _ => part.parse().map_or_else(|_| Step::Field(part.into()), Step::Item),
+        };
+        Self { steps: spaced.split('.').filter(|part| !part.is_empty()).map(step).collect(), text }
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.text.trim_start_matches('$'))
+    }
+}
+
+type Test<'a> = &'a mut dyn FnMut(&Value, &[usize]) -> bool;
+
+impl Path {
+    /// Whether any value that it leads to passes `test`, which is also told its position in each list on the way. An
+    /// absent field gives null. In the first lists only the positions in `bound` are visited.
+    pub(super) fn any(&self, subject: Subject, bound: &[usize], test: Test) -> bool {
+        Walk { subject, bound, place: Vec::new(), test }.any(subject.document, &self.steps)
+    }
+
+    pub(super) fn looks_up(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Fact(_) | Step::Follow))
+    }
+
+    /// How many lists two paths pass through before they part.
+    pub(super) fn shared_lists(&self, other: &Self) -> usize {
+        let shared = self.steps.iter().zip(&other.steps).take_while(|(a, b)| a == b);
+        shared.filter(|(step, _)| matches!(step, Step::Each | Step::Keys)).count()
+    }
+
+    /// The request's field that it stands for, as in `disks[1].source`.
+    pub(super) fn spell(&self, place: &[usize]) -> String {
+        let mut place = place.iter();
+        let part = |step: &Step| match step {
+            Step::Field(name) | Step::Fact(name) => format!(".{name}"),
+            Step::Item(at) => format!("[{at}]"),
+            Step::Each => format!("[{}]", place.next().unwrap_or(&0)),
+            Step::Keys | Step::Follow => String::new(),
+        };
+        let text: String = self.steps.iter().take_while(|step| **step != Step::Follow).map(part).collect();
+        text.trim_start_matches('.').into()
+    }
+}
+
+struct Walk<'a, 't> {
+    subject: Subject<'a>,
+    bound: &'a [usize],
+    place: Vec<usize>,
+    test: Test<'t>,
+}
+
+impl Walk<'_, '_> {
+    fn any(&mut self, value: &Value, steps: &[Step]) -> bool {
+        let Some((step, rest)) = steps.split_first() else { return (self.test)(value, &self.place) };
+        match (step, value) {
+            (Step::Field(name), _) => self.any(&value[name], rest),
+            (Step::Item(at), _) => self.any(&value[at], rest),
+            (Step::Fact(name), _) => self.any(&facts::get(self.subject, name), rest),
+            (Step::Follow, Value::String(link)) => self.any(&(self.subject.facts.follow)(self.subject, link), rest),
+            (Step::Each, Value::Array(items)) => items.iter().enumerate().any(|(at, item)| self.item(at, item, rest)),
+            (Step::Each, Value::Object(map)) => map.values().enumerate().any(|(at, item)| self.item(at, item, rest)),
+            (Step::Keys, Value::Object(map)) => {
+                map.keys().enumerate().any(|(at, key)| self.item(at, &key.as_str().into(), rest))
+            }
+            _ => false,
+        }
+    }
+
+    fn item(&mut self, at: usize, item: &Value, rest: &[Step]) -> bool {
+        if self.bound.get(self.place.len()).is_some_and(|bound| *bound != at) {
+            return false;
+        }
+        self.place.push(at);
+        let found = self.any(item, rest);
+        self.place.pop();
+        found
+    }
+}
