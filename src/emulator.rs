@@ -48,11 +48,17 @@ impl Builder {
     /// Returns once the emulator is ready for calls.
     pub fn start(self) -> Result<Emulator, Error> {
         let started = apart(move || {
-            let scenarios: Vec<_> =
-                self.scenarios.iter().map(|source| Scenario::load(source)).collect::<Result<_, _>>()?;
+            let scenarios: Vec<_> = self
+                .scenarios
+                .iter()
+                .map(|source| Scenario::load(source))
+                .collect::<Result<_, _>>()?;
             let runtime = fauxzone_server::runtime()?;
             let options = Options::private(scenario::settings(&scenarios, self.seed)?);
-            let mut server = Server::bind(Options { kubernetes: scenario::programs(&scenarios, None)?, ..options })?;
+            let mut server = Server::bind(Options {
+                kubernetes: scenario::programs(&scenarios, None)?,
+                ..options
+            })?;
             runtime.block_on(async {
                 scenario::apply(&scenarios, &server, false).await?;
                 server.serve()
@@ -86,7 +92,9 @@ impl Emulator {
 
     /// The variables that point a client at this emulator. `None` means that the variable must be unset.
     pub fn env(&self) -> Result<BTreeMap<String, Option<String>>, Error> {
-        self.server.environment(&self.client, &Variables::new()).map_err(Error)
+        self.server
+            .environment(&self.client, &Variables::new())
+            .map_err(Error)
     }
 
     /// A command with [`Emulator::env`] applied.
@@ -100,7 +108,9 @@ impl Emulator {
     pub fn add_fault(&self, fault: &str) -> Result<u64, Error> {
         let document = scenario::Document::read("fault", fault.as_bytes()).map_err(Error)?;
         let added = apart(|| self.server.backend.add_fault(&document.value()));
-        added.map(|status| status.id).map_err(|problem| Error(document.explain(&problem)))
+        added
+            .map(|status| status.id)
+            .map_err(|problem| Error(document.explain(&problem)))
     }
 
     /// Removes a fault, and says whether it was there.
@@ -111,12 +121,15 @@ impl Emulator {
 
 /// Runs `work` on a thread of its own. The caller's may belong to a Tokio runtime, where blocking can panic.
 fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| scope.spawn(work).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    std::thread::scope(|scope| scope.spawn(work).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 impl std::fmt::Debug for Emulator {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Emulator").field("url", &self.url()).finish_non_exhaustive()
+        f.debug_struct("Emulator")
+            .field("url", &self.url())
+            .finish_non_exhaustive()
     }
 }
 

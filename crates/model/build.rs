@@ -26,17 +26,41 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut apis = Vec::new();
     for entry in fs::read_dir("openapi")? {
         let path = entry?.path();
-        let Some(stem) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")) else { continue };
-        let (name, version) = stem.split_once('.').ok_or("a description is named API.VERSION.json")?;
+        let Some(stem) = path
+            .file_name()
+            .and_then(|name| name.to_str()?.strip_suffix(".json"))
+        else {
+            continue;
+        };
+        let (name, version) = stem
+            .split_once('.')
+            .ok_or("a description is named API.VERSION.json")?;
         if name != "fauxzone" {
-            fs::write(Path::new(&out).join(stem), index(&serde_json::from_slice(&fs::read(&path)?)?)?)?;
-            apis.push((name.to_owned(), version.contains("beta") || version.contains("alpha"), version.to_owned()));
+            fs::write(
+                Path::new(&out).join(stem),
+                index(&serde_json::from_slice(&fs::read(&path)?)?)?,
+            )?;
+            apis.push((
+                name.to_owned(),
+                version.contains("beta") || version.contains("alpha"),
+                version.to_owned(),
+            ));
         }
     }
     // The stable version of each comes first.
     apis.sort();
-    let rows: Vec<_> = apis.iter().map(|(name, _, version)| format!("api!({name:?}, {version:?})")).collect();
-    fs::write(Path::new(&out).join("apis.rs"), format!("static APIS: [Api; {}] = [{}];", rows.len(), rows.join(", ")))?;
+    let rows: Vec<_> = apis
+        .iter()
+        .map(|(name, _, version)| format!("api!({name:?}, {version:?})"))
+        .collect();
+    fs::write(
+        Path::new(&out).join("apis.rs"),
+        format!(
+            "static APIS: [Api; {}] = [{}];",
+            rows.len(),
+            rows.join(", ")
+        ),
+    )?;
     Ok(())
 }
 
@@ -44,20 +68,46 @@ fn index(document: &Value) -> Result<String, std::fmt::Error> {
     let mut out = String::new();
     for (path, verbs) in entries(&document["paths"]) {
         for (verb, operation) in entries(verbs) {
-            let schema = |holder: &Value| type_code(&holder["content"]["application/json"]["schema"]);
+            let schema =
+                |holder: &Value| type_code(&holder["content"]["application/json"]["schema"]);
             let id = method_id(text(&operation["operationId"]));
-            let (request, response) = (schema(&operation["requestBody"]), schema(&operation["responses"]["200"]));
-            let mark = if operation["responses"]["200"].is_object() { 'M' } else { 'm' };
+            let (request, response) = (
+                schema(&operation["requestBody"]),
+                schema(&operation["responses"]["200"]),
+            );
+            let mark = if operation["responses"]["200"].is_object() {
+                'M'
+            } else {
+                'm'
+            };
             let (verb, path) = (verb.to_uppercase(), path.trim_start_matches('/'));
             writeln!(out, "{mark} {id} {verb} {path} {request} {response}")?;
-            for parameter in operation["parameters"].as_array().into_iter().flatten().filter(|p| p["in"] == "query") {
-                let mark = if parameter["required"] == true { 'Q' } else { 'q' };
-                writeln!(out, "{mark} {} {}", text(&parameter["name"]), type_code(&parameter["schema"]))?;
+            for parameter in operation["parameters"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter(|p| p["in"] == "query")
+            {
+                let mark = if parameter["required"] == true {
+                    'Q'
+                } else {
+                    'q'
+                };
+                writeln!(
+                    out,
+                    "{mark} {} {}",
+                    text(&parameter["name"]),
+                    type_code(&parameter["schema"])
+                )?;
             }
         }
     }
     for (name, schema) in entries(&document["components"]["schemas"]) {
-        writeln!(out, "S {name} {}", text(&schema["properties"]["kind"]["default"]))?;
+        writeln!(
+            out,
+            "S {name} {}",
+            text(&schema["properties"]["kind"]["default"])
+        )?;
         fields(&mut out, name, schema)?;
     }
     Ok(out)
@@ -69,9 +119,18 @@ fn fields(out: &mut String, name: &str, schema: &Value) -> std::fmt::Result {
     for (key, field) in entries(&schema["properties"]) {
         let inner = format!("{name}.{key}");
         let mark = if field["readOnly"] == true { 'F' } else { 'f' };
-        writeln!(out, "{mark} {key} {}", type_code(field).replace('?', &format!("#{inner}")))?;
+        writeln!(
+            out,
+            "{mark} {key} {}",
+            type_code(field).replace('?', &format!("#{inner}"))
+        )?;
         let object = [field, &field["items"], &field["additionalProperties"]];
-        inline.extend(object.into_iter().find(|node| node["properties"].is_object()).map(|node| (inner, node)));
+        inline.extend(
+            object
+                .into_iter()
+                .find(|node| node["properties"].is_object())
+                .map(|node| (inner, node)),
+        );
     }
     for (inner, node) in inline {
         writeln!(out, "S {inner} ")?;
@@ -105,11 +164,21 @@ fn type_code(node: &Value) -> String {
 
 /// Shortens Container's ids so that one covers both of its route families.
 fn method_id(id: &str) -> String {
-    let Some(rest) = id.strip_prefix("container.projects.") else { return id.into() };
-    let inner = rest.strip_prefix("zones.").or(rest.strip_prefix("locations.")).filter(|inner| *inner != "list");
-    let short = inner.unwrap_or(rest).replace("clusters.nodePools.", "nodePools.");
+    let Some(rest) = id.strip_prefix("container.projects.") else {
+        return id.into();
+    };
+    let inner = rest
+        .strip_prefix("zones.")
+        .or(rest.strip_prefix("locations."))
+        .filter(|inner| *inner != "list");
+    let short = inner
+        .unwrap_or(rest)
+        .replace("clusters.nodePools.", "nodePools.");
     let spelling = ZONAL_SPELLINGS.iter().find(|(zonal, _)| *zonal == short);
-    format!("container.{}", spelling.map_or(short.as_str(), |(_, usual)| usual))
+    format!(
+        "container.{}",
+        spelling.map_or(short.as_str(), |(_, usual)| usual)
+    )
 }
 
 fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {

@@ -20,7 +20,12 @@ pub(super) struct RouteArgs {
     #[arg(long, env = "FAUXZONE_VIA")]
     pub via: Option<Via>,
     /// Let clients reach this host and its subdomains for real [repeatable]
-    #[arg(long, env = "FAUXZONE_DIRECT", value_name = "HOST", value_delimiter = ',')]
+    #[arg(
+        long,
+        env = "FAUXZONE_DIRECT",
+        value_name = "HOST",
+        value_delimiter = ','
+    )]
     pub direct: Vec<String>,
 }
 
@@ -47,7 +52,11 @@ pub(super) struct SandboxArgs {
 }
 
 impl SandboxArgs {
-    pub(super) fn launcher(&self, direct: &[String], warn: fn(&str)) -> Result<Arc<Launcher>, String> {
+    pub(super) fn launcher(
+        &self,
+        direct: &[String],
+        warn: fn(&str),
+    ) -> Result<Arc<Launcher>, String> {
         Launcher::new(direct, !self.no_sandbox, warn).map(Arc::new)
     }
 }
@@ -86,17 +95,26 @@ impl Env {
 
     async fn variables(self) -> Result<Variables, String> {
         let (client, url) = (self.client.resolve(&[]), self.remote.url());
-        let name = url.trim_start_matches("http://").replace(|letter: char| !letter.is_alphanumeric(), "-");
-        let folder = self.dir.or_else(|| Some(fauxzone_server::files::cache_folder()?.join(name)));
+        let name = url
+            .trim_start_matches("http://")
+            .replace(|letter: char| !letter.is_alphanumeric(), "-");
+        let folder = self
+            .dir
+            .or_else(|| Some(fauxzone_server::files::cache_folder()?.join(name)));
         let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
-        let folder = folder.ok_or("there is no cache folder for the CA and the credential; name one with --dir")?;
+        let folder = folder
+            .ok_or("there is no cache folder for the CA and the credential; name one with --dir")?;
         let mut variables = client.variables_here(&url, &folder, None, &Variables::new())?;
 
         let fetch = async |route: &str| {
             let body = self.remote.send(Method::GET, route, Bytes::new()).await?;
             Ok::<_, String>(String::from_utf8_lossy(&body).into_owned())
         };
-        let credentials = fetch(&route("credentials.json", &[("project", Some(client.project))])).await?;
+        let credentials = fetch(&route(
+            "credentials.json",
+            &[("project", Some(client.project))],
+        ))
+        .await?;
         access::write_files(&folder, &fetch("ca.pem").await?, &credentials)?;
         if self.format == Format::Github {
             move_path_to_github(&mut variables)?;
@@ -107,7 +125,9 @@ impl Env {
 
 /// GitHub's runner puts the folders of `$GITHUB_PATH` before `PATH`, so the guard's have to be among them.
 fn move_path_to_github(variables: &mut Variables) -> Result<(), String> {
-    let Some(file) = std::env::var_os("GITHUB_PATH") else { return Ok(()) };
+    let Some(file) = std::env::var_os("GITHUB_PATH") else {
+        return Ok(());
+    };
     let path = variables.remove("PATH").flatten().unwrap_or_default();
     let mut lines = String::new();
     for folder in std::env::split_paths(&path).filter(|folder| guard::is_stand_in(folder)) {
@@ -117,7 +137,10 @@ fn move_path_to_github(variables: &mut Variables) -> Result<(), String> {
         }
         lines += &format!("{folder}\n");
     }
-    let opened = std::fs::File::options().append(true).create(true).open(&file);
+    let opened = std::fs::File::options()
+        .append(true)
+        .create(true)
+        .open(&file);
     opened
         .and_then(|mut file| file.write_all(lines.as_bytes()))
         .map_err(|error| format!("cannot add to $GITHUB_PATH: {error}"))
@@ -129,14 +152,20 @@ fn fail_closed(format: Format) {
         return;
     }
     let _ = terminal::data((format.render(&access::closed()) + format.failure()).as_bytes());
-    terminal::note("The variables that were printed lead nowhere. Run `fauxzone env` again, or open a new shell.");
+    terminal::note(
+        "The variables that were printed lead nowhere. Run `fauxzone env` again, or open a new shell.",
+    );
 }
 
 /// Does the same if the command line, which cannot be parsed, is one for `env`.
 pub(super) fn fail_closed_if_env() {
-    let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<_> = std::env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
     if words.get(1).is_some_and(|command| command == "env") {
-        let format = words.iter().find_map(|word| Format::from_str(word.trim_start_matches("--format="), true).ok());
+        let format = words
+            .iter()
+            .find_map(|word| Format::from_str(word.trim_start_matches("--format="), true).ok());
         fail_closed(format.unwrap_or(Format::Sh));
     }
 }

@@ -60,28 +60,43 @@ enum StateAction {
 
 impl State {
     pub(super) async fn run(self) -> Outcome {
-        let State { action, project, remote } = self;
+        let State {
+            action,
+            project,
+            remote,
+        } = self;
         let scoped = |path| route(path, &[("project", project.clone())]);
         match action {
             StateAction::Show { name, served, json } => {
                 let query = [("name", name.clone()), ("served", Some(served.to_string()))];
-                let mut resources: BTreeMap<String, Value> = remote.get(&route("resources", &query)).await?;
+                let mut resources: BTreeMap<String, Value> =
+                    remote.get(&route("resources", &query)).await?;
                 resources.retain(|found, _| {
                     (name.is_some() || !found.contains("/operations/"))
-                        && project.as_deref().is_none_or(|project| is_named(found.project(), project))
+                        && project
+                            .as_deref()
+                            .is_none_or(|project| is_named(found.project(), project))
                 });
                 if json {
                     return terminal::json(&resources);
                 }
-                let status = |resource: &Value| resource["status"].as_str().unwrap_or_default().to_owned();
-                let rows = resources.into_iter().map(|(name, resource)| [name, status(&resource)]);
+                let status =
+                    |resource: &Value| resource["status"].as_str().unwrap_or_default().to_owned();
+                let rows = resources
+                    .into_iter()
+                    .map(|(name, resource)| [name, status(&resource)]);
                 terminal::say(&terminal::table(["NAME", "STATUS"], rows))
             }
-            StateAction::Save { file } => {
-                terminal::save(&file, &remote.send(Method::GET, &scoped("state"), Bytes::new()).await?)
-            }
+            StateAction::Save { file } => terminal::save(
+                &file,
+                &remote
+                    .send(Method::GET, &scoped("state"), Bytes::new())
+                    .await?,
+            ),
             StateAction::Export { file } => {
-                let scenario = remote.send(Method::GET, &scoped("scenario"), Bytes::new()).await?;
+                let scenario = remote
+                    .send(Method::GET, &scoped("scenario"), Bytes::new())
+                    .await?;
                 let status = terminal::save(&file, &scenario)?;
                 for omission in export::left_out(&String::from_utf8_lossy(&scenario)) {
                     terminal::warn(&format!("left out: {omission}"));
@@ -93,10 +108,17 @@ impl State {
                 terminal::open(&file)?
                     .read_to_end(&mut snapshot)
                     .map_err(|error| format!("cannot read {name}: {error}"))?;
-                let loaded = remote.send(Method::PUT, &scoped("state"), snapshot.into()).await;
-                loaded.map(|_| SUCCESS).map_err(|cause| format!("cannot load {name}: {cause}"))
+                let loaded = remote
+                    .send(Method::PUT, &scoped("state"), snapshot.into())
+                    .await;
+                loaded
+                    .map(|_| SUCCESS)
+                    .map_err(|cause| format!("cannot load {name}: {cause}"))
             }
-            StateAction::Reset => remote.send(Method::POST, &scoped("reset"), Bytes::new()).await.map(|_| SUCCESS),
+            StateAction::Reset => remote
+                .send(Method::POST, &scoped("reset"), Bytes::new())
+                .await
+                .map(|_| SUCCESS),
         }
     }
 }
@@ -134,7 +156,9 @@ impl Clock {
     pub(super) async fn run(self) -> Outcome {
         let change = self.action.map(|action| match action {
             ClockAction::Advance { duration } => json!({"advance": duration}),
-            ClockAction::Timing { mode, speed } => json!({"timing": {"mode": mode, "speed": speed}}),
+            ClockAction::Timing { mode, speed } => {
+                json!({"timing": {"mode": mode, "speed": speed}})
+            }
         });
         let clock: control::Clock = match change {
             Some(change) => self.remote.post("clock", &change).await?,
@@ -144,7 +168,10 @@ impl Clock {
             return terminal::json(&clock);
         }
         let timing = match clock.timing.mode {
-            Some(Pace::Realistic) => format!("realistic timing, speed {}", clock.timing.speed.unwrap_or(1.0)),
+            Some(Pace::Realistic) => format!(
+                "realistic timing, speed {}",
+                clock.timing.speed.unwrap_or(1.0)
+            ),
             Some(Pace::Manual) => "manual timing".into(),
             _ => "instant timing".into(),
         };
@@ -167,13 +194,22 @@ impl Health {
     pub(super) async fn run(self) -> Outcome {
         let deadline = Instant::now() + self.wait.map(Span::real).unwrap_or_default();
         loop {
-            let asked =
-                tokio::time::timeout(Duration::from_secs(5), self.remote.get::<control::Health>("health")).await;
+            let asked = tokio::time::timeout(
+                Duration::from_secs(5),
+                self.remote.get::<control::Health>("health"),
+            )
+            .await;
             match asked.unwrap_or_else(|_| Err(format!("{} does not answer", self.remote.url()))) {
                 Ok(health) => {
-                    return terminal::say(&format!("fauxzone {} is up at {}", health.version, self.remote.url()));
+                    return terminal::say(&format!(
+                        "fauxzone {} is up at {}",
+                        health.version,
+                        self.remote.url()
+                    ));
                 }
-                Err(_) if Instant::now() < deadline => tokio::time::sleep(Duration::from_millis(20)).await,
+                Err(_) if Instant::now() < deadline => {
+                    tokio::time::sleep(Duration::from_millis(20)).await
+                }
                 Err(message) => {
                     terminal::error(&message);
                     return Ok(FAILED);

@@ -62,13 +62,25 @@ enum Action {
 }
 
 fn argument(text: &str) -> Result<(String, Value), String> {
-    text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("expected KEY=VALUE".into())
+    text.split_once('=')
+        .map(|(key, value)| (key.into(), value.into()))
+        .ok_or("expected KEY=VALUE".into())
 }
 
 impl Fault {
     pub(super) async fn run(self) -> Outcome {
-        let Fault { action, json, remote } = self;
-        let show = |faults: Vec<Value>| if json { terminal::json(&faults) } else { terminal::say(&table(&faults)) };
+        let Fault {
+            action,
+            json,
+            remote,
+        } = self;
+        let show = |faults: Vec<Value>| {
+            if json {
+                terminal::json(&faults)
+            } else {
+                terminal::say(&table(&faults))
+            }
+        };
         match action {
             Action::Add { preset, with, file } => {
                 let faults = match file {
@@ -82,18 +94,35 @@ impl Fault {
                 show(added)
             }
             Action::List => show(remote.get("faults").await?),
-            Action::Rm { all: true, .. } => remote.send(Method::DELETE, "faults", Bytes::new()).await.map(|_| SUCCESS),
+            Action::Rm { all: true, .. } => remote
+                .send(Method::DELETE, "faults", Bytes::new())
+                .await
+                .map(|_| SUCCESS),
             Action::Rm { faults: names, .. } => {
                 let present: Vec<Value> = remote.get("faults").await?;
                 let is = |status: &Value, name: &str| {
                     name.parse::<u64>().is_ok_and(|id| status["id"] == id)
                         || scenario::fault_names(&status["fault"]).any(|own| own == name)
                 };
-                if let Some(name) = names.iter().find(|name| !present.iter().any(|status| is(status, name))) {
-                    return Err(format!("there is no fault `{name}`; see `fauxzone fault list`"));
+                if let Some(name) = names
+                    .iter()
+                    .find(|name| !present.iter().any(|status| is(status, name)))
+                {
+                    return Err(format!(
+                        "there is no fault `{name}`; see `fauxzone fault list`"
+                    ));
                 }
-                for status in present.iter().filter(|status| names.iter().any(|name| is(status, name))) {
-                    remote.send(Method::DELETE, &format!("faults/{}", status["id"]), Bytes::new()).await?;
+                for status in present
+                    .iter()
+                    .filter(|status| names.iter().any(|name| is(status, name)))
+                {
+                    remote
+                        .send(
+                            Method::DELETE,
+                            &format!("faults/{}", status["id"]),
+                            Bytes::new(),
+                        )
+                        .await?;
                 }
                 Ok(SUCCESS)
             }
@@ -124,11 +153,21 @@ fn read(file: &Path) -> Result<Vec<Value>, String> {
 fn table(faults: &[Value]) -> String {
     let rows = faults.iter().map(|status| {
         let label = status["label"].as_str().unwrap_or_default().to_owned();
-        [status["id"].to_string(), label, status["fired"].to_string(), status["fault"].to_string()]
+        [
+            status["id"].to_string(),
+            label,
+            status["fired"].to_string(),
+            status["fault"].to_string(),
+        ]
     });
     let mut text = terminal::table(["ID", "NAME", "FIRED", "FAULT"], rows);
     for status in faults {
-        let account = format!("{} {}: {}", status["id"], status.text("label"), status.texts("account").join(" "));
+        let account = format!(
+            "{} {}: {}",
+            status["id"],
+            status.text("label"),
+            status.texts("account").join(" ")
+        );
         text += &format!("\n{DIM}{}{DIM:#}", log::printable(&account));
     }
     text
@@ -139,8 +178,15 @@ fn presets() -> String {
     for preset in fauxzone_faults::presets() {
         text += &format!("{BOLD}{}{BOLD:#}\n  {}\n", preset.name, preset.help.trim());
         for (name, argument) in &preset.args {
-            let default = argument.default.as_ref().map(|default| format!(" [default: {default}]")).unwrap_or_default();
-            text += &format!("    {name:12} {DIM}{}{default}{DIM:#}\n", argument.help.trim());
+            let default = argument
+                .default
+                .as_ref()
+                .map(|default| format!(" [default: {default}]"))
+                .unwrap_or_default();
+            text += &format!(
+                "    {name:12} {DIM}{}{default}{DIM:#}\n",
+                argument.help.trim()
+            );
         }
         text.push('\n');
     }

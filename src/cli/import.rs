@@ -35,7 +35,11 @@ impl Import {
         folder::check_place(&self.out)?;
         let mut import = crate::import::Import::new(self.command.map(NonZeroUsize::get));
         for file in &self.files {
-            let name = if file.as_os_str() == "-" { "standard input".into() } else { file.to_string_lossy() };
+            let name = if file.as_os_str() == "-" {
+                "standard input".into()
+            } else {
+                file.to_string_lossy()
+            };
             import.read(&name, terminal::open(file)?)?;
         }
         let imported = import.finish(self.anonymise).await?;

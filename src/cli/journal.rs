@@ -57,16 +57,26 @@ pub(super) struct Journal {
 impl Journal {
     pub(super) async fn run(self) -> Outcome {
         if self.clear {
-            return self.remote.send(http::Method::DELETE, "journal", Bytes::new()).await.map(|_| SUCCESS);
+            return self
+                .remote
+                .send(http::Method::DELETE, "journal", Bytes::new())
+                .await
+                .map(|_| SUCCESS);
         }
         let mut after = None;
         loop {
-            let Calls { calls, last, dropped } = self.remote.get(&self.route(after)).await?;
+            let Calls {
+                calls,
+                last,
+                dropped,
+            } = self.remote.get(&self.route(after)).await?;
             if self.har {
                 return terminal::json(&har::archive(&calls, &self.remote.url()));
             }
             if dropped > 0 && after.is_some() {
-                terminal::warn(&format!("{dropped} calls left the journal before they could be shown"));
+                terminal::warn(&format!(
+                    "{dropped} calls left the journal before they could be shown"
+                ));
             }
             for call in &calls {
                 let status = if self.json {
@@ -91,9 +101,24 @@ impl Journal {
             ("resource", self.resource.clone()),
             ("project", self.project.clone()),
             ("status", self.status.map(|status| status.to_string())),
-            ("faulted", if self.faulted { Some("true".into()) } else { None }),
-            ("bodies", Some((self.bodies || self.json || self.har).to_string())),
-            ("limit", self.limit.filter(|_| after.is_none()).map(|limit| limit.to_string())),
+            (
+                "faulted",
+                if self.faulted {
+                    Some("true".into())
+                } else {
+                    None
+                },
+            ),
+            (
+                "bodies",
+                Some((self.bodies || self.json || self.har).to_string()),
+            ),
+            (
+                "limit",
+                self.limit
+                    .filter(|_| after.is_none())
+                    .map(|limit| limit.to_string()),
+            ),
             ("after", after.map(|after| after.to_string())),
             ("wait", after.map(|_| "30s".into())),
         ];
@@ -104,7 +129,10 @@ impl Journal {
 fn text(call: &Record) -> String {
     let mut text = log::line(call);
     for (mark, body) in [('>', &call.request), ('<', &call.response)] {
-        let body = body.as_ref().map(|body| format!("{body:#}")).unwrap_or_default();
+        let body = body
+            .as_ref()
+            .map(|body| format!("{body:#}"))
+            .unwrap_or_default();
         text.extend(body.lines().map(|line| format!("\n  {mark} {line}")));
     }
     text

@@ -19,6 +19,8 @@ pub(super) struct KubernetesArgs {
 impl KubernetesArgs {
     pub(super) fn programs(&self) -> Result<Option<Programs>, String> {
         let folder = self.kubernetes_dir.as_deref();
-        (self.kubernetes || folder.is_some()).then(|| Programs::find(folder)).transpose()
+        (self.kubernetes || folder.is_some())
+            .then(|| Programs::find(folder))
+            .transpose()
     }
 }

@@ -78,7 +78,11 @@ pub(crate) fn main() -> ExitCode {
             error.exit()
         }
     };
-    let on_error = if matches!(command, Command::Exec(_)) { EXEC_ERROR } else { ERROR };
+    let on_error = if matches!(command, Command::Exec(_)) {
+        EXEC_ERROR
+    } else {
+        ERROR
+    };
     let outcome = fauxzone_server::runtime().and_then(|runtime| {
         let outcome = runtime.block_on(dispatch(command));
         runtime.shutdown_background();
@@ -118,12 +122,20 @@ mod tests {
 
     #[test]
     fn the_manual_names_every_command_and_option() {
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/cli.md")).unwrap();
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/cli.md")).unwrap();
         Cli::command().debug_assert();
         let mut commands = vec![Cli::command()];
         while let Some(command) = commands.pop() {
-            assert!(manual.contains(command.get_name()), "{}", command.get_name());
-            for option in command.get_arguments().filter_map(|argument| argument.get_long()) {
+            assert!(
+                manual.contains(command.get_name()),
+                "{}",
+                command.get_name()
+            );
+            for option in command
+                .get_arguments()
+                .filter_map(|argument| argument.get_long())
+            {
                 assert!(manual.contains(&format!("--{option}")), "--{option}");
             }
             commands.extend(command.get_subcommands().cloned());

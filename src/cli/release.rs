@@ -25,19 +25,28 @@ pub(super) struct ReleaseArgs {
 }
 
 fn mirror(text: &str) -> Result<Mirror, String> {
-    Ok(if text == "conda-forge" { Mirror::CondaForge } else { Mirror::Folder(text.into()) })
+    Ok(if text == "conda-forge" {
+        Mirror::CondaForge
+    } else {
+        Mirror::Folder(text.into())
+    })
 }
 
 fn ends(text: &str) -> Result<[Version; 2], String> {
-    let (good, bad) = text.split_once("..").ok_or("expected two releases, as in 4.84.0..5.0.0")?;
+    let (good, bad) = text
+        .split_once("..")
+        .ok_or("expected two releases, as in 4.84.0..5.0.0")?;
     Ok([good.parse()?, bad.parse()?])
 }
 
 impl ReleaseArgs {
     /// `None` if no release is asked for.
     pub(super) fn toolchain(&self) -> Result<Option<Toolchain>, String> {
-        let is_wanted = self.provider.is_some() || self.terraform.is_some() || self.bisect.is_some();
-        is_wanted.then(|| Toolchain::find(self.terraform, self.mirror.clone())).transpose()
+        let is_wanted =
+            self.provider.is_some() || self.terraform.is_some() || self.bisect.is_some();
+        is_wanted
+            .then(|| Toolchain::find(self.terraform, self.mirror.clone()))
+            .transpose()
     }
 }
 
@@ -48,20 +57,32 @@ pub(super) async fn bisect(
     ends: [Version; 2],
     json: bool,
 ) -> Outcome {
-    let [scenario] = scenarios else { return Err("--bisect takes one scenario".into()) };
+    let [scenario] = scenarios else {
+        return Err("--bisect takes one scenario".into());
+    };
     let play = async |version| {
         let pinned = tokio::task::block_in_place(|| toolchain.pin(Some(version)))?;
         let report = runner.run(scenario, Some(&pinned), |_| ()).await;
         if let Some(cause) = &report.wrong_release {
-            let failure = report.failure.map(|failure| format!("\n\n{failure}")).unwrap_or_default();
+            let failure = report
+                .failure
+                .map(|failure| format!("\n\n{failure}"))
+                .unwrap_or_default();
             return Err(format!("{cause}{failure}"));
         }
         let (result, failure) = (bisect::result(&report), report.failure.unwrap_or_default());
         if report.steps.is_empty() && !report.passed {
             return Err(failure.message);
         }
-        let log = failure.log.map(|file| format!("; see {}", file.display())).unwrap_or_default();
-        terminal::note(&format!("  {:9} {result} {DIM}({:.1}s{log}){DIM:#}", version.to_string(), report.seconds));
+        let log = failure
+            .log
+            .map(|file| format!("; see {}", file.display()))
+            .unwrap_or_default();
+        terminal::note(&format!(
+            "  {:9} {result} {DIM}({:.1}s{log}){DIM:#}",
+            version.to_string(),
+            report.seconds
+        ));
         Ok(result)
     };
     let change = tokio::select! {
@@ -71,8 +92,17 @@ pub(super) async fn bisect(
     if json {
         return terminal::json(&change);
     }
-    let bisect::Change { last, before, first, after, skipped } = change;
-    let doubt = format!(" The change may be in {}, which ended in another way.", skipped.join(", "));
+    let bisect::Change {
+        last,
+        before,
+        first,
+        after,
+        skipped,
+    } = change;
+    let doubt = format!(
+        " The change may be in {}, which ended in another way.",
+        skipped.join(", ")
+    );
     let doubt = if skipped.is_empty() { "" } else { &doubt };
     terminal::say(&format!(
         "{BOLD}{first}{BOLD:#} is the first release on which it {after}; on {last} it {before}.{doubt}"

@@ -25,19 +25,37 @@ pub(super) struct Remote {
     #[arg(long, env = "FAUXZONE_URL", global = true, default_value = "http://127.0.0.1:8787", value_parser = authority)]
     url: Authority,
     /// Its control token, if it has one
-    #[arg(long, env = "FAUXZONE_CONTROL_TOKEN", global = true, hide_env_values = true, value_name = "TOKEN")]
+    #[arg(
+        long,
+        env = "FAUXZONE_CONTROL_TOKEN",
+        global = true,
+        hide_env_values = true,
+        value_name = "TOKEN"
+    )]
     control_token: Option<String>,
 }
 
 fn authority(url: &str) -> Result<Authority, String> {
-    let authority = url.strip_prefix("http://").unwrap_or(url).trim_end_matches('/');
-    authority.parse().map_err(|_| "expected http://HOST:PORT".into())
+    let authority = url
+        .strip_prefix("http://")
+        .unwrap_or(url)
+        .trim_end_matches('/');
+    authority
+        .parse()
+        .map_err(|_| "expected http://HOST:PORT".into())
 }
 
 /// A route with the query parameters that have a value.
 pub(super) fn route(path: &str, parameters: &[(&str, Option<String>)]) -> String {
-    let present = parameters.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
-    format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(present).finish())
+    let present = parameters
+        .iter()
+        .filter_map(|(name, value)| Some((name, value.as_ref()?)));
+    format!(
+        "{path}?{}",
+        form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(present)
+            .finish()
+    )
 }
 
 impl Remote {
@@ -49,8 +67,16 @@ impl Remote {
         self.parse(&self.send(Method::GET, route, Bytes::new()).await?)
     }
 
-    pub(super) async fn post<T: DeserializeOwned>(&self, route: &str, body: &Value) -> Result<T, String> {
-        self.parse(&self.send(Method::POST, route, body.to_string().into()).await?)
+    pub(super) async fn post<T: DeserializeOwned>(
+        &self,
+        route: &str,
+        body: &Value,
+    ) -> Result<T, String> {
+        self.parse(
+            &self
+                .send(Method::POST, route, body.to_string().into())
+                .await?,
+        )
     }
 
     fn parse<T: DeserializeOwned>(&self, body: &[u8]) -> Result<T, String> {
@@ -59,7 +85,12 @@ impl Remote {
     }
 
     /// The body of a successful answer.
-    pub(super) async fn send(&self, verb: Method, route: &str, body: Bytes) -> Result<Bytes, String> {
+    pub(super) async fn send(
+        &self,
+        verb: Method,
+        route: &str,
+        body: Bytes,
+    ) -> Result<Bytes, String> {
         let exchange = tokio::time::timeout(PATIENCE, self.exchange(verb, route, body)).await;
         let (status, body) = exchange.unwrap_or_else(|_| Err("it does not answer".into())).map_err(|error| {
             format!(
@@ -82,16 +113,25 @@ impl Remote {
         route: &str,
         body: Bytes,
     ) -> Result<(http::StatusCode, Bytes), Box<dyn std::error::Error>> {
-        let address = (self.url.host().trim_matches(['[', ']']), self.url.port_u16().unwrap_or(80));
+        let address = (
+            self.url.host().trim_matches(['[', ']']),
+            self.url.port_u16().unwrap_or(80),
+        );
         let stream = tokio::net::TcpStream::connect(address).await?;
-        let (mut sender, connection) = hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
+        let (mut sender, connection) =
+            hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
         tokio::spawn(connection);
-        let mut request =
-            Request::builder().method(verb).uri(format!("{BASE}{route}")).header(header::HOST, self.url.as_str());
+        let mut request = Request::builder()
+            .method(verb)
+            .uri(format!("{BASE}{route}"))
+            .header(header::HOST, self.url.as_str());
         if let Some(token) = &self.control_token {
             request = request.header(header::AUTHORIZATION, format!("Bearer {token}"));
         }
         let response = sender.send_request(request.body(Full::new(body))?).await?;
-        Ok((response.status(), response.into_body().collect().await?.to_bytes()))
+        Ok((
+            response.status(),
+            response.into_body().collect().await?.to_bytes(),
+        ))
     }
 }

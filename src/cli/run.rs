@@ -67,19 +67,30 @@ impl Run {
         let RouteArgs { via, direct } = self.route;
         let launcher = self.sandbox.launcher(&direct, terminal::warn)?;
         let kubernetes = self.kubernetes.programs()?;
-        scenarios.chunks(1).try_for_each(|one| scenario::programs(one, kubernetes.clone()).map(drop))?;
+        scenarios
+            .chunks(1)
+            .try_for_each(|one| scenario::programs(one, kubernetes.clone()).map(drop))?;
         let spinners = MultiProgress::new();
         let unserved = Arc::new(Unserved::new({
             let spinners = spinners.clone();
             move |warning| spinners.suspend(|| terminal::warn(warning))
         }));
-        let runner =
-            Runner { via, launcher, seed: self.seed, echo: self.verbose, keep: self.keep, unserved, kubernetes };
+        let runner = Runner {
+            via,
+            launcher,
+            seed: self.seed,
+            echo: self.verbose,
+            keep: self.keep,
+            unserved,
+            kubernetes,
+        };
         let toolchain = self.releases.toolchain()?;
         if let Some((toolchain, ends)) = toolchain.as_ref().zip(self.releases.bisect) {
             return release::bisect(&runner, &scenarios, toolchain, ends, self.json).await;
         }
-        let pinned = toolchain.map(|toolchain| toolchain.pin(self.releases.provider)).transpose()?;
+        let pinned = toolchain
+            .map(|toolchain| toolchain.pin(self.releases.provider))
+            .transpose()?;
         let mut reports = Vec::new();
         let play_all = async {
             for scenario in &scenarios {
@@ -98,22 +109,35 @@ impl Run {
 
         if let Some(path) = self.junit {
             let cases = reports.iter().map(|report| {
-                let failure = report.failure.as_ref().map(|failure| (failure.message.as_str(), failure.to_string()));
+                let failure = report
+                    .failure
+                    .as_ref()
+                    .map(|failure| (failure.message.as_str(), failure.to_string()));
                 junit::case(&report.name, report.seconds, failure)
             });
             terminal::save(&path, junit::document("scenarios", cases)?.as_bytes())?;
         }
-        let failed: Vec<&str> =
-            reports.iter().filter(|report| !report.passed).map(|report| report.name.as_str()).collect();
+        let failed: Vec<&str> = reports
+            .iter()
+            .filter(|report| !report.passed)
+            .map(|report| report.name.as_str())
+            .collect();
         let passed = reports.len() - failed.len();
         if self.json {
             terminal::json(&reports)?;
         } else if interrupted {
-            terminal::say(&format!("interrupted; {passed} passed, {} failed", failed.len()))?;
+            terminal::say(&format!(
+                "interrupted; {passed} passed, {} failed",
+                failed.len()
+            ))?;
         } else if failed.is_empty() {
             terminal::say(&format!("{GOOD}{passed} passed{GOOD:#}"))?;
         } else {
-            terminal::say(&format!("{passed} passed, {BAD}{} failed{BAD:#}: {}", failed.len(), failed.join(", ")))?;
+            terminal::say(&format!(
+                "{passed} passed, {BAD}{} failed{BAD:#}: {}",
+                failed.len(),
+                failed.join(", ")
+            ))?;
         }
         if interrupted {
             return Ok(INTERRUPTED);
@@ -122,21 +146,45 @@ impl Run {
     }
 }
 
-async fn play(runner: &Runner, scenario: &Scenario, pinned: Option<&Pinned>, spinners: &MultiProgress) -> Report {
-    terminal::note(format!("{BOLD}{}{BOLD:#}  {}", scenario.name, scenario.description()).trim_end());
+async fn play(
+    runner: &Runner,
+    scenario: &Scenario,
+    pinned: Option<&Pinned>,
+    spinners: &MultiProgress,
+) -> Report {
+    terminal::note(
+        format!(
+            "{BOLD}{}{BOLD:#}  {}",
+            scenario.name,
+            scenario.description()
+        )
+        .trim_end(),
+    );
     let mut spinner = ProgressBar::hidden();
     let show = |progress: Progress<'_>| match progress {
-        Progress::Started(name) if runner.echo => terminal::note(&format!("  {DIM}....{DIM:#}  {name}")),
+        Progress::Started(name) if runner.echo => {
+            terminal::note(&format!("  {DIM}....{DIM:#}  {name}"))
+        }
         Progress::Started(name) => {
-            let style =
-                ProgressStyle::with_template("  {spinner}     {wide_msg} {elapsed}").expect("the template is fixed");
-            spinner = spinners.add(ProgressBar::new_spinner()).with_style(style).with_message(name.to_owned());
+            let style = ProgressStyle::with_template("  {spinner}     {wide_msg} {elapsed}")
+                .expect("the template is fixed");
+            spinner = spinners
+                .add(ProgressBar::new_spinner())
+                .with_style(style)
+                .with_message(name.to_owned());
             spinner.enable_steady_tick(Duration::from_millis(120));
         }
         Progress::Finished(step) => {
             spinner.finish_and_clear();
-            let (style, word) = if step.passed { (GOOD, "ok  ") } else { (BAD, "FAIL") };
-            terminal::note(&format!("  {style}{word}{style:#}  {} {DIM}({:.1}s){DIM:#}", step.name, step.seconds));
+            let (style, word) = if step.passed {
+                (GOOD, "ok  ")
+            } else {
+                (BAD, "FAIL")
+            };
+            terminal::note(&format!(
+                "  {style}{word}{style:#}  {} {DIM}({:.1}s){DIM:#}",
+                step.name, step.seconds
+            ));
         }
     };
     let report = runner.run(scenario, pinned, show).await;
@@ -144,9 +192,17 @@ async fn play(runner: &Runner, scenario: &Scenario, pinned: Option<&Pinned>, spi
         terminal::note(&format!("\n{BAD}{} failed:{BAD:#} {failure}", report.name));
     }
     let reported = |fault: &&fauxzone_faults::FaultStatus| {
-        !fault.optional && report.failure.as_ref().is_some_and(|failure| failure.step.is_none())
+        !fault.optional
+            && report
+                .failure
+                .as_ref()
+                .is_some_and(|failure| failure.step.is_none())
     };
-    for fault in report.faults.iter().filter(|fault| fault.fired == 0 && !reported(fault)) {
+    for fault in report
+        .faults
+        .iter()
+        .filter(|fault| fault.fired == 0 && !reported(fault))
+    {
         terminal::note(&format!("The fault {} never fired.", fault.label));
     }
     if report.symptom == Some(true) && report.wrong_release.is_none() {
@@ -167,22 +223,39 @@ fn load(sources: &[String]) -> Result<Vec<Scenario>, String> {
             Err(error) => errors.push(error),
         }
     }
-    if errors.is_empty() { Ok(scenarios) } else { Err(errors.join("\n")) }
+    if errors.is_empty() {
+        Ok(scenarios)
+    } else {
+        Err(errors.join("\n"))
+    }
 }
 
 fn list(json: bool) -> Outcome {
-    let scenarios: Vec<Scenario> =
-        scenario::built_in_names().filter_map(Scenario::built_in).collect::<Result<_, _>>()?;
+    let scenarios: Vec<Scenario> = scenario::built_in_names()
+        .filter_map(Scenario::built_in)
+        .collect::<Result<_, _>>()?;
     if json {
         let entry = |scenario: &Scenario| json!({"name": scenario.name, "description": scenario.description(), "incident": scenario.incident()});
         return terminal::json(&scenarios.iter().map(entry).collect::<Vec<_>>());
     }
     let rows = scenarios.iter().map(|scenario| {
-        let releases = scenario.incident().map(|incident| [&incident.broken, &incident.fixed]).unwrap_or([&None; 2]);
-        let [broken, fixed] = releases.map(|release| release.as_ref().map_or("-".into(), ToString::to_string));
-        [scenario.name.clone(), broken, fixed, scenario.description().to_owned()]
+        let releases = scenario
+            .incident()
+            .map(|incident| [&incident.broken, &incident.fixed])
+            .unwrap_or([&None; 2]);
+        let [broken, fixed] =
+            releases.map(|release| release.as_ref().map_or("-".into(), ToString::to_string));
+        [
+            scenario.name.clone(),
+            broken,
+            fixed,
+            scenario.description().to_owned(),
+        ]
     });
-    terminal::say(&terminal::table(["NAME", "BROKEN", "FIXED", "DESCRIPTION"], rows))
+    terminal::say(&terminal::table(
+        ["NAME", "BROKEN", "FIXED", "DESCRIPTION"],
+        rows,
+    ))
 }
 
 /// Check scenarios without running them
@@ -207,7 +280,12 @@ impl Check {
         }
         load(&self.scenarios)?;
         terminal::say(
-            &self.scenarios.iter().map(|source| format!("{GOOD}ok{GOOD:#}  {source}")).collect::<Vec<_>>().join("\n"),
+            &self
+                .scenarios
+                .iter()
+                .map(|source| format!("{GOOD}ok{GOOD:#}  {source}"))
+                .collect::<Vec<_>>()
+                .join("\n"),
         )
     }
 }

@@ -43,7 +43,12 @@ struct Start {
     #[command(flatten)]
     kubernetes: KubernetesArgs,
     /// Make this Cloud Storage bucket beforehand, unless the state has it [repeatable]
-    #[arg(long, env = "FAUXZONE_BUCKET", value_name = "NAME", value_delimiter = ',')]
+    #[arg(
+        long,
+        env = "FAUXZONE_BUCKET",
+        value_name = "NAME",
+        value_delimiter = ','
+    )]
     bucket: Vec<String>,
     /// Load the state from this file if it exists, and keep it saved there
     #[arg(long, env = "FAUXZONE_STATE", value_name = "FILE")]
@@ -59,7 +64,9 @@ struct Running {
 
 fn warner(log: log::Format) -> fn(&str) {
     match log {
-        log::Format::Json => |warning| terminal::note(&serde_json::json!({"warning": warning}).to_string()),
+        log::Format::Json => {
+            |warning| terminal::note(&serde_json::json!({"warning": warning}).to_string())
+        }
         log::Format::Text | log::Format::Off => terminal::warn,
     }
 }
@@ -73,24 +80,51 @@ impl Start {
         place: impl FnOnce(Options) -> Options,
     ) -> Result<Running, String> {
         let sources = self.scenario.iter().filter(|source| !source.is_empty());
-        let scenarios: Vec<_> = sources.map(|source| Scenario::load(source)).collect::<Result<_, _>>()?;
+        let scenarios: Vec<_> = sources
+            .map(|source| Scenario::load(source))
+            .collect::<Result<_, _>>()?;
         let mut settings = scenario::settings(&scenarios, self.seed)?;
         settings.is_strict |= self.strict;
-        let timing = TimingChange { mode: self.timing, speed: self.speed, durations: None };
-        settings.timing = timing.apply_to(settings.timing).map_err(|problem| format!("--{problem}"))?;
+        let timing = TimingChange {
+            mode: self.timing,
+            speed: self.speed,
+            durations: None,
+        };
+        settings.timing = timing
+            .apply_to(settings.timing)
+            .map_err(|problem| format!("--{problem}"))?;
         let kubernetes = scenario::programs(&scenarios, self.kubernetes.programs()?)?;
-        let mut server = Server::bind(place(Options { kubernetes, warn: warner(log), ..Options::private(settings) }))?;
-        let file = self.state.map(|path| StateFile::open(&path, server.shared().clone())).transpose()?;
+        let mut server = Server::bind(place(Options {
+            kubernetes,
+            warn: warner(log),
+            ..Options::private(settings)
+        }))?;
+        let file = self
+            .state
+            .map(|path| StateFile::open(&path, server.shared().clone()))
+            .transpose()?;
         let project = scenario::client(&scenarios, None, project, Vec::new()).project;
         // A snapshot may have the bucket.
         scenario::load_snapshots(&scenarios, &server)?;
         for bucket in self.bucket.iter().filter(|bucket| !bucket.is_empty()) {
-            scenario::make_bucket(&server, &project, bucket).await.map_err(|cause| format!("--bucket: {cause}"))?;
+            scenario::make_bucket(&server, &project, bucket)
+                .await
+                .map_err(|cause| format!("--bucket: {cause}"))?;
         }
-        scenario::apply(&scenarios, &server, file.as_ref().is_some_and(|file| file.loaded)).await?;
+        scenario::apply(
+            &scenarios,
+            &server,
+            file.as_ref().is_some_and(|file| file.loaded),
+        )
+        .await?;
         server.serve()?;
         let saver = file.map(|file| file.keep_current(terminal::warn));
-        Ok(Running { _logger: Logger::start(server.shared().clone(), log), server, scenarios, saver })
+        Ok(Running {
+            _logger: Logger::start(server.shared().clone(), log),
+            server,
+            scenarios,
+            saver,
+        })
     }
 }
 
@@ -125,22 +159,42 @@ pub(super) struct Serve {
     #[arg(long, env = "FAUXZONE_CONTROL_TOKEN", hide_env_values = true, value_name = "TOKEN", value_parser = NonEmptyStringValueParser::new())]
     control_token: Option<String>,
     /// How to log each call on standard error
-    #[arg(long, env = "FAUXZONE_LOG", value_name = "FORMAT", default_value = "text")]
+    #[arg(
+        long,
+        env = "FAUXZONE_LOG",
+        value_name = "FORMAT",
+        default_value = "text"
+    )]
     log: log::Format,
 }
 
 fn address(text: &str) -> Result<SocketAddr, String> {
-    let found = text.to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    let found = text
+        .to_socket_addrs()
+        .ok()
+        .and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
     found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:8787 or 0.0.0.0:8787".into())
 }
 
 impl Serve {
     pub(super) async fn run(self) -> Outcome {
-        let Serve { listen, start, project, control_token, log } = self;
+        let Serve {
+            listen,
+            start,
+            project,
+            control_token,
+            log,
+        } = self;
         let stop = signals::stop_requested()?;
         descriptors::make_room(Limits::default().connections);
         let exposed = !listen.ip().is_loopback() && control_token.is_none();
-        let running = start.start(log, project.clone(), |options| Options { listen, control_token, ..options }).await?;
+        let running = start
+            .start(log, project.clone(), |options| Options {
+                listen,
+                control_token,
+                ..options
+            })
+            .await?;
         let client = scenario::client(&running.scenarios, None, project, Vec::new());
         client.check()?;
         running.server.home_project.get_or_init(|| client.project);
@@ -192,7 +246,12 @@ pub(super) struct Exec {
     #[command(flatten)]
     sandbox: SandboxArgs,
     /// How to log each call on standard error
-    #[arg(long, env = "FAUXZONE_LOG", value_name = "FORMAT", default_value = "off")]
+    #[arg(
+        long,
+        env = "FAUXZONE_LOG",
+        value_name = "FORMAT",
+        default_value = "off"
+    )]
     log: log::Format,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true)]
@@ -202,10 +261,19 @@ pub(super) struct Exec {
 impl Exec {
     pub(super) async fn run(self) -> Outcome {
         let unserved = Some(Arc::new(Unserved::new(warner(self.log))));
-        let launcher = self.sandbox.launcher(&self.client.route.direct, warner(self.log))?;
+        let launcher = self
+            .sandbox
+            .launcher(&self.client.route.direct, warner(self.log))?;
         let state = self.start.state.clone();
-        let place = |options| Options { unserved, launcher: Some(launcher.clone()), ..options };
-        let running = self.start.start(self.log, self.client.project.clone(), place).await?;
+        let place = |options| Options {
+            unserved,
+            launcher: Some(launcher.clone()),
+            ..options
+        };
+        let running = self
+            .start
+            .start(self.log, self.client.project.clone(), place)
+            .await?;
 
         let mut own = exec_variables(self.command.len());
         if let Some(state) = &state {
@@ -214,15 +282,27 @@ impl Exec {
         let mut command = guard::command(&self.command[0]);
         let variables = running.scenarios.iter().flat_map(Scenario::exec_variables);
         command.envs(variables.filter(|(name, _)| std::env::var_os(name).is_none()));
-        process::apply(&running.server.environment(&self.client.resolve(&running.scenarios), &own)?, &mut command);
+        process::apply(
+            &running
+                .server
+                .environment(&self.client.resolve(&running.scenarios), &own)?,
+            &mut command,
+        );
         command.args(&self.command[1..]);
         let status = tokio::task::block_in_place(|| signals::supervise(&launcher, command));
         running.stop()?;
         Ok(match status {
             Ok(status) => process::exit_code(status).try_into().unwrap_or(u8::MAX),
             Err(error) => {
-                terminal::error(&format!("cannot run {}: {error}", self.command[0].display()));
-                if error.kind() == ErrorKind::NotFound { 127 } else { 126 }
+                terminal::error(&format!(
+                    "cannot run {}: {error}",
+                    self.command[0].display()
+                ));
+                if error.kind() == ErrorKind::NotFound {
+                    127
+                } else {
+                    126
+                }
             }
         })
     }
@@ -230,7 +310,9 @@ impl Exec {
 
 /// What `exec` adds to a client's environment. Its command is the last `command_length` of its arguments.
 fn exec_variables(command_length: usize) -> Variables {
-    let mut words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut words: Vec<_> = std::env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
     words.truncate(words.len().saturating_sub(command_length));
     Variables::from([
         // The guard on Terraform's state starts the commands that it suggests with this.
@@ -242,16 +324,24 @@ fn exec_variables(command_length: usize) -> Variables {
 
 /// Keeps clusters' credentials and Pulumi's stacks beside the state file, so that they serve the next command too.
 fn kept_beside(state: &Path) -> Result<Variables, String> {
-    let state = std::path::absolute(state).map_err(|error| format!("cannot find {}: {error}", state.display()))?;
+    let state = std::path::absolute(state)
+        .map_err(|error| format!("cannot find {}: {error}", state.display()))?;
     let mut variables = Variables::new();
     // A colon would make two paths of it.
-    if let Some(state) = state.to_str().filter(|state| std::env::split_paths(state).count() == 1) {
+    if let Some(state) = state
+        .to_str()
+        .filter(|state| std::env::split_paths(state).count() == 1)
+    {
         variables.insert("KUBECONFIG".into(), Some(format!("{state}.kubeconfig")));
     }
     // Pulumi wants the folder to exist, and those who do not use it should not find one.
-    if ["Pulumi.yaml", "Pulumi.yml"].iter().any(|project| Path::new(project).exists()) {
+    if ["Pulumi.yaml", "Pulumi.yml"]
+        .iter()
+        .any(|project| Path::new(project).exists())
+    {
         let stacks = files::with_suffix(&state, ".pulumi");
-        files::make_private_folder(&stacks).map_err(|error| format!("cannot make {}: {error}", stacks.display()))?;
+        files::make_private_folder(&stacks)
+            .map_err(|error| format!("cannot make {}: {error}", stacks.display()))?;
         variables.extend(access::pulumi_backend(&stacks));
     }
     Ok(variables)

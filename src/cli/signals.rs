@@ -17,7 +17,12 @@ pub(super) fn stop_requested() -> Result<impl Future<Output = ()>, String> {
     let listeners: io::Result<Vec<_>> = kinds.into_iter().map(signal).collect();
     let mut listeners = listeners.map_err(|error| format!("cannot listen for signals: {error}"))?;
     Ok(async move {
-        futures_util::future::select_all(listeners.iter_mut().map(|listener| Box::pin(listener.recv()))).await;
+        futures_util::future::select_all(
+            listeners
+                .iter_mut()
+                .map(|listener| Box::pin(listener.recv())),
+        )
+        .await;
     })
 }
 
@@ -36,8 +41,9 @@ pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result
     use signal_hook::iterator::exfiltrator::WithOrigin;
 
     // A child inherits an ignored signal only if nothing listens for it yet. It may still choose to handle it.
-    let (ignored, heeded): (Vec<_>, Vec<_>) =
-        [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2].into_iter().partition(|signal| is_ignored(*signal));
+    let (ignored, heeded): (Vec<_>, Vec<_>) = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2]
+        .into_iter()
+        .partition(|signal| is_ignored(*signal));
     let mut signals = SignalsInfo::<WithOrigin>::new(heeded)?;
     signals.add_signal(SIGCHLD)?;
     let mut child = launcher.spawn(&mut command)?;
@@ -49,8 +55,8 @@ pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result
             return Ok(status);
         }
         for origin in signals.wait() {
-            let from_terminal =
-                matches!(origin.signal, SIGINT | SIGQUIT) && origin.process.is_none_or(|sender| sender.pid == 0);
+            let from_terminal = matches!(origin.signal, SIGINT | SIGQUIT)
+                && origin.process.is_none_or(|sender| sender.pid == 0);
             if origin.signal != SIGCHLD
                 && !from_terminal
                 && let Some(signal) = Signal::from_named_raw(origin.signal)
@@ -73,7 +79,9 @@ pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result
 fn is_ignored(signal: i32) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     match status.lines().find_map(|line| line.strip_prefix("SigIgn:")) {
-        Some(mask) => u128::from_str_radix(mask.trim(), 16).is_ok_and(|mask| mask & (1 << (signal - 1)) != 0),
+        Some(mask) => {
+            u128::from_str_radix(mask.trim(), 16).is_ok_and(|mask| mask & (1 << (signal - 1)) != 0)
+        }
         // Without Linux's /proc it takes a process to find out, which is worth it only for `nohup`.
         None => signal == signal_hook::consts::SIGHUP && a_shell_survives_sighup(),
     }
@@ -81,5 +89,8 @@ fn is_ignored(signal: i32) -> bool {
 
 #[cfg(unix)]
 fn a_shell_survives_sighup() -> bool {
-    Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).output().is_ok_and(|output| output.status.success())
+    Command::new("/bin/sh")
+        .args(["-c", "kill -HUP $$"])
+        .output()
+        .is_ok_and(|output| output.status.success())
 }

@@ -83,7 +83,10 @@ impl Sweep {
             launcher,
             kubernetes,
             seed: self.seed,
-            jobs: self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
+            jobs: self
+                .jobs
+                .or_else(|| std::thread::available_parallelism().ok())
+                .map_or(1, NonZeroUsize::get),
             budget: self.budget.map(Span::real),
             timeout: self.timeout.map(Span::real),
         };
@@ -94,7 +97,11 @@ impl Sweep {
             let _ = std::fs::remove_dir(&out);
             return report.map(|_| INTERRUPTED);
         };
-        if self.json { terminal::json(&report) } else { terminal::say(&summary(&report, &out)) }?;
+        if self.json {
+            terminal::json(&report)
+        } else {
+            terminal::say(&summary(&report, &out))
+        }?;
         if !report.findings.is_empty() {
             return Ok(FAILED);
         }
@@ -108,17 +115,27 @@ impl Sweep {
 
 /// Refuses a folder that has files, so that nothing is overwritten and no stale scenario passes for a new one.
 fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
-    let Some(out) = out else { return fauxzone_server::files::scratch_folder().map(tempfile::TempDir::keep) };
+    let Some(out) = out else {
+        return fauxzone_server::files::scratch_folder().map(tempfile::TempDir::keep);
+    };
     if out.to_str().is_none() {
-        return Err(format!("the reports cannot name the folder {out:?}; give --out one whose path is UTF-8 text"));
+        return Err(format!(
+            "the reports cannot name the folder {out:?}; give --out one whose path is UTF-8 text"
+        ));
     }
     match fauxzone_server::files::make_private_folder(out)
         .and_then(|()| std::fs::read_dir(out))
         .map(|mut entries| entries.next())
     {
         Ok(None) => Ok(out.to_owned()),
-        Ok(Some(_)) => Err(format!("{} is not empty; remove it, or give --out another folder", out.display())),
-        Err(error) => Err(format!("cannot use {} for the report: {error}", out.display())),
+        Ok(Some(_)) => Err(format!(
+            "{} is not empty; remove it, or give --out another folder",
+            out.display()
+        )),
+        Err(error) => Err(format!(
+            "cannot use {} for the report: {error}",
+            out.display()
+        )),
     }
 }
 
@@ -126,7 +143,8 @@ fn progress_bar() -> ProgressBar {
     let estimate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         let _ = out.write_str(&position(state.pos(), state.len(), state.elapsed()));
     };
-    let style = ProgressStyle::with_template("{bar:30} {position}{wide_msg}").expect("the template is fixed");
+    let style = ProgressStyle::with_template("{bar:30} {position}{wide_msg}")
+        .expect("the template is fixed");
     let bar = ProgressBar::new(0).with_style(style.with_key("position", estimate));
     if std::io::stderr().is_terminal() {
         bar.enable_steady_tick(Duration::from_millis(250));
@@ -137,7 +155,10 @@ fn progress_bar() -> ProgressBar {
     tokio::spawn(async move {
         loop {
             tokio::time::sleep(Duration::from_secs(30)).await;
-            terminal::note(&(position(watched.position(), watched.length(), watched.elapsed()) + &watched.message()));
+            terminal::note(
+                &(position(watched.position(), watched.length(), watched.elapsed())
+                    + &watched.message()),
+            );
         }
     });
     bar
@@ -149,26 +170,53 @@ fn position(done: u64, all: Option<u64>, elapsed: Duration) -> String {
         (_, 0) => String::new(),
         (0, all) => format!("0/{all}; "),
         (done, all) => {
-            format!("{done}/{all}, about {} left; ", HumanDuration(elapsed.mul_f64((all - done) as f64 / done as f64)))
+            format!(
+                "{done}/{all}, about {} left; ",
+                HumanDuration(elapsed.mul_f64((all - done) as f64 / done as f64))
+            )
         }
     }
 }
 
 fn summary(report: &Report, out: &Path) -> String {
-    let tallies = Family::value_variants().iter().map(|family| [family.to_string(), report.tally(*family)]);
-    let mut parts = vec![terminal::table(["FAMILY", "RESULTS"], tallies.filter(|[_, tally]| !tally.is_empty()))];
+    let tallies = Family::value_variants()
+        .iter()
+        .map(|family| [family.to_string(), report.tally(*family)]);
+    let mut parts = vec![terminal::table(
+        ["FAMILY", "RESULTS"],
+        tallies.filter(|[_, tally]| !tally.is_empty()),
+    )];
     let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
     for skipped in &report.not_tried {
-        by_reason.entry(&skipped.reason).or_default().push(&skipped.what);
+        by_reason
+            .entry(&skipped.reason)
+            .or_default()
+            .push(&skipped.what);
     }
     for (reason, skipped) in by_reason {
         let (shown, rest) = skipped.split_at(skipped.len().min(SKIPPED_SHOWN));
-        let more = if rest.is_empty() { String::new() } else { format!("\n  and {} more", rest.len()) };
-        parts.push(format!("{BOLD}Not tried{BOLD:#}, because {reason}:\n  {}{more}", shown.join("\n  ")));
+        let more = if rest.is_empty() {
+            String::new()
+        } else {
+            format!("\n  and {} more", rest.len())
+        };
+        parts.push(format!(
+            "{BOLD}Not tried{BOLD:#}, because {reason}:\n  {}{more}",
+            shown.join("\n  ")
+        ));
     }
     for (number, finding) in (1..).zip(&report.findings) {
-        let place = finding.ruling.stack.first().map(|frame| format!(" ({frame})")).unwrap_or_default();
-        let also: String = finding.also.iter().map(|what| format!("\n   also when {what}")).collect();
+        let place = finding
+            .ruling
+            .stack
+            .first()
+            .map(|frame| format!(" ({frame})"))
+            .unwrap_or_default();
+        let also: String = finding
+            .also
+            .iter()
+            .map(|what| format!("\n   also when {what}"))
+            .collect();
         parts.push(format!(
             "{number}. {BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}{also}\n   {}{place}\n   {}",
             finding.ruling.verdict,
@@ -182,7 +230,11 @@ fn summary(report: &Report, out: &Path) -> String {
         1 => format!("{BAD}1 finding{BAD:#}"),
         count => format!("{BAD}{count} findings{BAD:#}"),
     };
-    let stopped = report.stopped.as_ref().map(|reason| format!(", until {reason}")).unwrap_or_default();
+    let stopped = report
+        .stopped
+        .as_ref()
+        .map(|reason| format!(", until {reason}"))
+        .unwrap_or_default();
     let page = out.join("report.html");
     parts.push(format!(
         "{findings} in {} runs and {:.0}s{stopped}. Report: {}",

@@ -21,7 +21,9 @@ pub(super) fn data(bytes: &[u8]) -> Outcome {
 }
 
 pub(super) fn json(value: &impl serde::Serialize) -> Outcome {
-    data((serde_json::to_string_pretty(value).map_err(|error| error.to_string())? + "\n").as_bytes())
+    data(
+        (serde_json::to_string_pretty(value).map_err(|error| error.to_string())? + "\n").as_bytes(),
+    )
 }
 
 /// Writes a line for a person to read.
@@ -51,13 +53,32 @@ pub(super) fn error(text: &str) {
 }
 
 /// Aligned columns under a heading.
-pub(super) fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: Vec<[String; N]> = std::iter::once(heading.map(String::from)).chain(rows).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200);
+pub(super) fn table<const N: usize>(
+    heading: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let rows: Vec<[String; N]> = std::iter::once(heading.map(String::from))
+        .chain(rows)
+        .collect();
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(200)
+    };
     let widths: [usize; N] = std::array::from_fn(width);
     let lines = rows.iter().enumerate().map(|(index, row)| {
-        let line: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        if index == 0 { format!("{BOLD}{}{BOLD:#}", line.trim_end()) } else { line.trim_end().to_owned() }
+        let line: String = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}  "))
+            .collect();
+        if index == 0 {
+            format!("{BOLD}{}{BOLD:#}", line.trim_end())
+        } else {
+            line.trim_end().to_owned()
+        }
     });
     lines.collect::<Vec<_>>().join("\n")
 }
@@ -67,7 +88,9 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read>, String> {
     if path == Path::new("-") {
         return Ok(Box::new(std::io::stdin()));
     }
-    Ok(Box::new(std::fs::File::open(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?))
+    Ok(Box::new(std::fs::File::open(path).map_err(|error| {
+        format!("cannot read {}: {error}", path.display())
+    })?))
 }
 
 /// Replaces a file in one step, or writes to standard output for `-`.
@@ -76,5 +99,7 @@ pub(super) fn save(path: &Path, content: &[u8]) -> Outcome {
         return data(content);
     }
     let saved = fauxzone_server::files::write_atomically(path, content);
-    saved.map(|()| SUCCESS).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    saved
+        .map(|()| SUCCESS)
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))
 }

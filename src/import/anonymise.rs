@@ -29,9 +29,22 @@ const COMMON: [&str; 17] = [
 ];
 
 /// What stands before a project's id, apart from quotes and separators, and what stands after one.
-const BEFORE_PROJECT: [&str; 7] = ["projects/", "project", "Project", "rojectId", "project_id", "gcr.io/", "pkg.dev/"];
-const AFTER_PROJECT: [&str; 5] =
-    [".appspot.com", ".hub.id.goog", ".iam.gserviceaccount.com", ".internal", ".svc.id.goog"];
+const BEFORE_PROJECT: [&str; 7] = [
+    "projects/",
+    "project",
+    "Project",
+    "rojectId",
+    "project_id",
+    "gcr.io/",
+    "pkg.dev/",
+];
+const AFTER_PROJECT: [&str; 5] = [
+    ".appspot.com",
+    ".hub.id.goog",
+    ".iam.gserviceaccount.com",
+    ".internal",
+    ".svc.id.goog",
+];
 
 pub(super) struct Aliases {
     /// What each word becomes.
@@ -50,8 +63,12 @@ fn regex(pattern: &str) -> Regex {
 /// The first group that took part in each match, without repeats and in the order of the text.
 fn found<'a>(pattern: &str, text: &'a str) -> Vec<&'a str> {
     let (pattern, mut seen) = (regex(pattern), BTreeSet::new());
-    let all = pattern.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next());
-    all.map(|word| word.as_str()).filter(|word| seen.insert(*word)).collect()
+    let all = pattern
+        .captures_iter(text)
+        .filter_map(|groups| groups.iter().skip(1).flatten().next());
+    all.map(|word| word.as_str())
+        .filter(|word| seen.insert(*word))
+        .collect()
 }
 
 impl Aliases {
@@ -60,10 +77,18 @@ impl Aliases {
         let mut words = BTreeMap::new();
         let agents = regex(r"^(service-)?\d+(-compute)?@");
         let mut accounts = found(r"([\w.+-]+@[\w-]+(?:\.[\w-]+)+)", text);
-        accounts.retain(|account| !agents.is_match(account) && !account.starts_with("gke-security-groups@"));
-        let mut projects = found(r"projects/([a-z][\w.:-]*\w)|([a-z][\w-]*)\.svc\.id\.goog|project=([\w-]+)", text);
-        projects
-            .extend(accounts.iter().filter_map(|it| it.split_once('@')?.1.strip_suffix(".iam.gserviceaccount.com")));
+        accounts.retain(|account| {
+            !agents.is_match(account) && !account.starts_with("gke-security-groups@")
+        });
+        let mut projects = found(
+            r"projects/([a-z][\w.:-]*\w)|([a-z][\w-]*)\.svc\.id\.goog|project=([\w-]+)",
+            text,
+        );
+        projects.extend(accounts.iter().filter_map(|it| {
+            it.split_once('@')?
+                .1
+                .strip_suffix(".iam.gserviceaccount.com")
+        }));
         for project in projects.into_iter().filter(|project| !is_public(project)) {
             let alias = format!("project-{}", words.len() + 1);
             words.entry(project.to_owned()).or_insert(alias);
@@ -71,12 +96,18 @@ impl Aliases {
         let projects = words.len();
         let numbers = r"projects/(\d{6,})|(\d{6,})(?:-compute)?@|project_number:(\d+)|-(\d{9,})\.[\w-]+\.gke\.goog";
         words.extend(
-            found(numbers, text).iter().zip(100_000_000_001_u64..).map(|(it, n)| (it.to_string(), n.to_string())),
+            found(numbers, text)
+                .iter()
+                .zip(100_000_000_001_u64..)
+                .map(|(it, n)| (it.to_string(), n.to_string())),
         );
         for (account, number) in accounts.iter().zip(1..) {
-            let project =
-                account.split_once('@').and_then(|(_, it)| words.get(it.strip_suffix(".iam.gserviceaccount.com")?));
-            let domain = project.map_or("example.com".into(), |project| format!("{project}.iam.gserviceaccount.com"));
+            let project = account
+                .split_once('@')
+                .and_then(|(_, it)| words.get(it.strip_suffix(".iam.gserviceaccount.com")?));
+            let domain = project.map_or("example.com".into(), |project| {
+                format!("{project}.iam.gserviceaccount.com")
+            });
             words.insert(account.to_string(), format!("account-{number}@{domain}"));
         }
         for group in found(r"(gke-security-groups@[\w.-]*\w)", text) {
@@ -90,12 +121,19 @@ impl Aliases {
             words,
             ambiguous: BTreeSet::new(),
         };
-        Aliases { words: aliases.words.into_iter().chain(addresses).collect(), ..aliases }
+        Aliases {
+            words: aliases.words.into_iter().chain(addresses).collect(),
+            ..aliases
+        }
     }
 
     /// Notes the ids that a resource's text has as plain words. Those are renamed only where they name a project.
     pub fn spare_words_of(&mut self, text: &str) {
-        for (id, _) in self.words.iter().filter(|(word, _)| word.bytes().all(|byte| byte.is_ascii_lowercase())) {
+        for (id, _) in self
+            .words
+            .iter()
+            .filter(|(word, _)| word.bytes().all(|byte| byte.is_ascii_lowercase()))
+        {
             for (start, _) in text.match_indices(id) {
                 let (before, after) = (&text[..start], &text[start + id.len()..]);
                 if !is_inside_word(before, after) && !names_project(before, after) {
@@ -106,22 +144,23 @@ impl Aliases {
     }
 
     pub fn apply(&self, text: &str) -> String {
-        let finder =
-            AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostLongest).build(self.words.keys());
+        let finder = AhoCorasick::builder()
+            .match_kind(aho_corasick::MatchKind::LeftmostLongest)
+            .build(self.words.keys());
         let mut out = String::new();
-        finder.expect("a scenario is far below the automaton's limits").replace_all_with(
-            text,
-            &mut out,
-            |at, word, out| {
+        finder
+            .expect("a scenario is far below the automaton's limits")
+            .replace_all_with(text, &mut out, |at, word, out| {
                 let (before, after) = (&text[..at.start()], &text[at.end()..]);
                 // A short id must not change a longer word, nor a key such as `network:`.
-                let is_key = after.starts_with(": ") && before.ends_with([' ', '{']) && !word.contains(['@', '.', '-']);
+                let is_key = after.starts_with(": ")
+                    && before.ends_with([' ', '{'])
+                    && !word.contains(['@', '.', '-']);
                 let is_plain_word = self.ambiguous.contains(word) && !names_project(before, after);
                 let stays = is_inside_word(before, after) || is_key || is_plain_word;
                 out.push_str(if stays { word } else { &self.words[word] });
                 true
-            },
-        );
+            });
         out
     }
 }
@@ -133,16 +172,32 @@ fn is_inside_word(before: &str, after: &str) -> bool {
 /// Whether the word between two texts stands where a project's id does.
 fn names_project(before: &str, after: &str) -> bool {
     let before = before.trim_end_matches([' ', ':', '=', '"', '\'', '[', '\\']);
-    BEFORE_PROJECT.iter().any(|text| before.ends_with(text)) || AFTER_PROJECT.iter().any(|text| after.starts_with(text))
+    BEFORE_PROJECT.iter().any(|text| before.ends_with(text))
+        || AFTER_PROJECT.iter().any(|text| after.starts_with(text))
 }
 
 /// A stand-in for each public address and range. What lay inside a range lies inside its stand-in.
 fn addresses(text: &str) -> Vec<(String, String)> {
-    let common: Vec<IpNet> = COMMON.iter().filter_map(|range| range.parse().ok()).collect();
-    let words = found(r"\b(\d+\.\d+\.\d+\.\d+(?:/\d+)?|[[:xdigit:]]{4}:[[:xdigit:]]*:[[:xdigit:]:]*(?:/\d+)?)", text);
-    let parse = |word: &str| word.parse::<IpNet>().ok().or_else(|| Some(word.parse::<IpAddr>().ok()?.into()));
-    let mut public: Vec<_> = words.into_iter().filter_map(|word| Some((word, parse(word)?))).collect();
-    public.retain(|(_, net)| net.prefix_len() >= 8 && !common.iter().any(|range| range.contains(net)));
+    let common: Vec<IpNet> = COMMON
+        .iter()
+        .filter_map(|range| range.parse().ok())
+        .collect();
+    let words = found(
+        r"\b(\d+\.\d+\.\d+\.\d+(?:/\d+)?|[[:xdigit:]]{4}:[[:xdigit:]]*:[[:xdigit:]:]*(?:/\d+)?)",
+        text,
+    );
+    let parse = |word: &str| {
+        word.parse::<IpNet>()
+            .ok()
+            .or_else(|| Some(word.parse::<IpAddr>().ok()?.into()))
+    };
+    let mut public: Vec<_> = words
+        .into_iter()
+        .filter_map(|word| Some((word, parse(word)?)))
+        .collect();
+    public.retain(|(_, net)| {
+        net.prefix_len() >= 8 && !common.iter().any(|range| range.contains(net))
+    });
     public.sort_by_key(|(_, net)| net.prefix_len());
 
     // Stand-ins come from the ranges that are reserved: 240.0.0.0/4, and 2001:db8::/32 for documentation.
@@ -154,12 +209,18 @@ fn addresses(text: &str) -> Vec<(String, String)> {
     };
     for (word, net) in public {
         let mut around = std::iter::successors(Some(net.trunc()), IpNet::supernet);
-        let (outer, start) = around.find_map(|outer| Some((outer, *placed.get(&outer)?))).unwrap_or_else(|| {
-            let next = if net.addr().is_ipv4() { &mut next_v4 } else { &mut next_v6 };
-            let start = *next;
-            *next = start.wrapping_add(1 << (net.max_prefix_len() - net.prefix_len()));
-            (net.trunc(), start)
-        });
+        let (outer, start) = around
+            .find_map(|outer| Some((outer, *placed.get(&outer)?)))
+            .unwrap_or_else(|| {
+                let next = if net.addr().is_ipv4() {
+                    &mut next_v4
+                } else {
+                    &mut next_v6
+                };
+                let start = *next;
+                *next = start.wrapping_add(1 << (net.max_prefix_len() - net.prefix_len()));
+                (net.trunc(), start)
+            });
         placed.insert(outer, start);
         let bits = start.wrapping_add(number(net.addr()) - number(outer.network()));
         let address: IpAddr = if net.addr().is_ipv4() {
@@ -169,7 +230,11 @@ fn addresses(text: &str) -> Vec<(String, String)> {
         };
         aliases.push((
             word.into(),
-            if word.contains('/') { format!("{address}/{}", net.prefix_len()) } else { address.to_string() },
+            if word.contains('/') {
+                format!("{address}/{}", net.prefix_len())
+            } else {
+                address.to_string()
+            },
         ));
     }
     aliases

@@ -36,13 +36,25 @@ impl Comparison {
     }
 
     fn walk(self, served: &Value, logged: &Value, path: &str, edit: &mut Value) {
-        let below = |step: &str| if path.is_empty() { step.into() } else { format!("{path}.{step}") };
-        let is_constant = |text: &str| text.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+        let below = |step: &str| {
+            if path.is_empty() {
+                step.into()
+            } else {
+                format!("{path}.{step}")
+            }
+        };
+        let is_constant = |text: &str| {
+            text.bytes()
+                .all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+        };
         match (served, logged) {
             _ if served == logged => {}
             (Value::Object(ours), Value::Object(theirs)) => {
-                let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
-                let is_live = |key: &str| LIVE.contains(&key) || (self.is_made && key == "nodeConfig");
+                let keys = ours
+                    .keys()
+                    .chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
+                let is_live =
+                    |key: &str| LIVE.contains(&key) || (self.is_made && key == "nodeConfig");
                 for key in keys.filter(|key| !is_live(key) && !key.is_empty()) {
                     // A path could not tell a dot in a key from one between keys.
                     if !key.contains('.') || !served[key].is_object() {
@@ -50,7 +62,9 @@ impl Comparison {
                     }
                 }
             }
-            (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() && ours[0].is_object() => {
+            (Value::Array(ours), Value::Array(theirs))
+                if ours.len() == theirs.len() && ours[0].is_object() =>
+            {
                 for (at, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
                     self.walk(ours, theirs, &below(&at.to_string()), edit);
                 }
@@ -58,8 +72,10 @@ impl Comparison {
             (_, Value::Null) if self.is_partial => {}
             (_, Value::Null) => edit.push("remove", path),
             // A client cannot tell these from a field that is left out.
-            (Value::Null, _) if [json!(false), json!(0), json!("0"), json!(""), json!([])].contains(logged) => {}
-            (Value::String(_), Value::String(text)) if self.is_made && (!is_constant(text) || text == "REDACTED") => {}
+            (Value::Null, _)
+                if [json!(false), json!(0), json!("0"), json!(""), json!([])].contains(logged) => {}
+            (Value::String(_), Value::String(text))
+                if self.is_made && (!is_constant(text) || text == "REDACTED") => {}
             (Value::Array(ours), Value::Array(theirs))
                 if theirs.len() <= ours.len() && (self.is_made || self.is_partial) => {}
             _ => edit.slot("set")[path] = logged.clone(),

@@ -9,7 +9,10 @@ use fauxzone_server::is_google_host;
 use fauxzone_services::Call;
 
 /// What a reader finds, in the order of the log.
-#[expect(clippy::large_enum_variant, reason = "most events are exchanges, and none is kept")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "most events are exchanges, and none is kept"
+)]
 pub(super) enum Event {
     /// Terraform starts anew.
     Start,
@@ -54,24 +57,49 @@ impl Request {
     /// `url` may be whole, or only a path.
     pub fn new(verb: &str, host: Option<&str>, url: &str, body: Value) -> Request {
         let (host, target) = match url.strip_prefix("https://").or(url.strip_prefix("http://")) {
-            Some(rest) => rest.find('/').map_or((Some(rest), "/"), |at| (Some(&rest[..at]), &rest[at..])),
+            Some(rest) => rest
+                .find('/')
+                .map_or((Some(rest), "/"), |at| (Some(&rest[..at]), &rest[at..])),
             None => (host, url),
         };
-        let host = host.map(|host| host.trim_end_matches(":443")).filter(|host| is_google_host(host));
+        let host = host
+            .map(|host| host.trim_end_matches(":443"))
+            .filter(|host| is_google_host(host));
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-        let route = spec::route(host, verb, &path).ok().filter(|route| route.method.is_described);
+        let route = spec::route(host, verb, &path)
+            .ok()
+            .filter(|route| route.method.is_described);
         let call = route.map(|route| {
-            let body = if body.is_object() { body } else { Value::Object(Default::default()) };
-            Call::new(fauxzone_services::service(route.api), &route, form_urlencoded::parse(query.as_bytes()), Ok(body))
+            let body = if body.is_object() {
+                body
+            } else {
+                Value::Object(Default::default())
+            };
+            Call::new(
+                fauxzone_services::service(route.api),
+                &route,
+                form_urlencoded::parse(query.as_bytes()),
+                Ok(body),
+            )
         });
-        Request { verb: verb.into(), host: host.map(Into::into), target: target.into(), call }
+        Request {
+            verb: verb.into(),
+            host: host.map(Into::into),
+            target: target.into(),
+            call,
+        }
     }
 
     /// The request that gets a resource, if the name is one.
     pub fn get(name: &str) -> Option<Request> {
         let api = fauxzone_services::adoption::getter(name)?.api;
-        Some(Request::new("GET", None, &format!("{}{name}", api.plain_base), Value::Null))
+        Some(Request::new(
+            "GET",
+            None,
+            &format!("{}{name}", api.plain_base),
+            Value::Null,
+        ))
     }
 }
 
@@ -86,26 +114,40 @@ impl Reply {
 
     /// The reply as an operation of Compute or Container, if it is one.
     pub fn operation(&self) -> Option<&Value> {
-        let is_one = self.body.has("operationType") || self.body.text("name").starts_with("operation-");
+        let is_one =
+            self.body.has("operationType") || self.body.text("name").starts_with("operation-");
         Some(&self.body).filter(|_| is_one)
     }
 
     /// Whether its message is about this resource, and not about one that the resource refers to.
     pub fn is_about(&self, name: &str) -> bool {
         let is_part = |letter: char| letter.is_ascii_alphanumeric() || "-_/@.".contains(letter);
-        let words = self.message().split(|letter| !is_part(letter)).map(|word| word.trim_end_matches('.'));
-        words.into_iter().any(|word| word == name.leaf() || (word.contains('/') && is_same(word, name)))
+        let words = self
+            .message()
+            .split(|letter| !is_part(letter))
+            .map(|word| word.trim_end_matches('.'));
+        words
+            .into_iter()
+            .any(|word| word == name.leaf() || (word.contains('/') && is_same(word, name)))
     }
 }
 
 /// Whether two names or links end in the same collection and id, in the same place. One may have the project's number.
 pub(super) fn is_same(one: &str, other: &str) -> bool {
     (one.leaf(), one.collection(), one.location(), one.cluster())
-        == (other.leaf(), other.collection(), other.location(), other.cluster())
+        == (
+            other.leaf(),
+            other.collection(),
+            other.location(),
+            other.cluster(),
+        )
 }
 
 pub(super) fn is_read(call: &Call) -> bool {
-    call.is_read() || ["get", "list", "test", "wait"].iter().any(|verb| call.action().starts_with(verb))
+    call.is_read()
+        || ["get", "list", "test", "wait"]
+            .iter()
+            .any(|verb| call.action().starts_with(verb))
 }
 
 pub(super) fn is_create(call: &Call) -> bool {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::exchange::{Answer, Reply, Request, is_create, is_poll, is_read, is_same};
 use super::ledger::Ledger;
-use super::sights::{self, Sight};
+use super::observations::{self, Observation};
 use fauxzone_model::world::{Json, Name};
 use fauxzone_services::Call;
 
@@ -33,16 +33,23 @@ pub(super) struct Entry {
     pub operation: Value,
     pub is_watched: bool,
     /// Its resource, and the pools that came with it, as they were next read.
-    pub results: BTreeMap<String, Sight>,
+    pub results: BTreeMap<String, Observation>,
 }
 
 impl Entry {
     pub fn call(&self) -> &Call {
-        self.request.call.as_ref().expect("only calls that have a route are kept")
+        self.request
+            .call
+            .as_ref()
+            .expect("only calls that have a route are kept")
     }
 
     pub fn reply(&self) -> Option<&Reply> {
-        if let Answer::Reply(reply) = &self.answer { Some(reply) } else { None }
+        if let Answer::Reply(reply) = &self.answer {
+            Some(reply)
+        } else {
+            None
+        }
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -52,13 +59,22 @@ impl Entry {
     /// The error that its operation ended with. Container used to have only a message.
     pub fn failure(&self) -> Option<&str> {
         let operation = &self.operation;
-        let listed = operation.list("error.errors").first().map(|error| error.text("message"));
-        let message = listed.or(operation.given("error.message")).or(operation.given("statusMessage"));
-        message.filter(|_| operation.text("status") == "DONE" && (operation.has("error") || !operation.has("kind")))
+        let listed = operation
+            .list("error.errors")
+            .first()
+            .map(|error| error.text("message"));
+        let message = listed
+            .or(operation.given("error.message"))
+            .or(operation.given("statusMessage"));
+        message.filter(|_| {
+            operation.text("status") == "DONE" && (operation.has("error") || !operation.has("kind"))
+        })
     }
 
     pub fn is_running(&self) -> bool {
-        self.operation.given("status").is_some_and(|status| status != "DONE")
+        self.operation
+            .given("status")
+            .is_some_and(|status| status != "DONE")
     }
 
     /// For how many seconds it was seen to go on.
@@ -114,17 +130,36 @@ impl History {
 
     /// Makes the end of one command the start of the next.
     pub fn next_command(&mut self) {
-        let History { mut ledger, entries, server_config, .. } = std::mem::take(self);
+        let History {
+            mut ledger,
+            entries,
+            server_config,
+            ..
+        } = std::mem::take(self);
         ledger.next_command(&entries);
-        *self = History { ledger, server_config, ..History::default() };
+        *self = History {
+            ledger,
+            server_config,
+            ..History::default()
+        };
     }
 
     /// Takes in a reply whose request is unknown, and says whether it showed anything.
     pub fn overhear(&mut self, reply: &Reply) -> bool {
-        let missing = reply.message().split(['\'', ' ']).find(|word| word.starts_with("projects/"));
-        let missing = missing.filter(|_| reply.status == 404).map(|name| name.trim_end_matches('.'));
-        let names = missing.into_iter().flat_map(|name| [name.into(), name.replacen("/zones/", "/locations/", 1)]);
-        if let Some(request) = names.into_iter().find_map(|name: String| Request::get(&name)) {
+        let missing = reply
+            .message()
+            .split(['\'', ' '])
+            .find(|word| word.starts_with("projects/"));
+        let missing = missing
+            .filter(|_| reply.status == 404)
+            .map(|name| name.trim_end_matches('.'));
+        let names = missing
+            .into_iter()
+            .flat_map(|name| [name.into(), name.replacen("/zones/", "/locations/", 1)]);
+        if let Some(request) = names
+            .into_iter()
+            .find_map(|name: String| Request::get(&name))
+        {
             self.add(request, Answer::Reply(reply.clone()));
             return true;
         }
@@ -134,11 +169,18 @@ impl History {
     pub fn add(&mut self, request: Request, answer: Answer) {
         let Some(call) = &request.call else { return };
         let key = (call.method.id, call.resource.clone());
-        self.bytes += if self.series.contains_key(&key) { 0 } else { 100 + key.1.len() };
+        self.bytes += if self.series.contains_key(&key) {
+            0
+        } else {
+            100 + key.1.len()
+        };
         match &answer {
             Answer::Reply(reply) if !reply.is_error() => {
                 let series = self.series.entry(key.clone()).or_default();
-                series.unrecovered.drain(..).for_each(|at| self.entries[at].recovered = true);
+                series
+                    .unrecovered
+                    .drain(..)
+                    .for_each(|at| self.entries[at].recovered = true);
                 if is_read(call) {
                     series.successes += 1;
                     self.read(call, reply);
@@ -160,10 +202,13 @@ impl History {
                 }
             }
             Answer::Reply(reply) if reply.status == 409 && is_create(call) => {
-                let is_own_doing =
-                    self.series.get(&key).is_some_and(|series| series.successes > 0 || !series.unrecovered.is_empty());
+                let is_own_doing = self
+                    .series
+                    .get(&key)
+                    .is_some_and(|series| series.successes > 0 || !series.unrecovered.is_empty());
                 if !is_own_doing && reply.message().to_lowercase().contains("already exists") {
-                    self.ledger.suppose(&call.resource, super::ledger::asked_for(call));
+                    self.ledger
+                        .suppose(&call.resource, super::ledger::asked_for(call));
                 }
             }
             _ => {}
@@ -173,8 +218,15 @@ impl History {
 
     fn keep(&mut self, key: (&'static str, String), request: Request, answer: Answer) {
         let name = &key.1;
-        let mut follows = self.ledger.maker(name).map(|(method, made)| (method, made.to_owned()));
-        if let Some(starter) = self.operations.get(name.leaf()).and_then(|at| self.entries.get_mut(*at)) {
+        let mut follows = self
+            .ledger
+            .maker(name)
+            .map(|(method, made)| (method, made.to_owned()));
+        if let Some(starter) = self
+            .operations
+            .get(name.leaf())
+            .and_then(|at| self.entries.get_mut(*at))
+        {
             // The client stops asking for this reason, and not because the operation is slow.
             starter.is_watched = false;
             follows = Some((starter.call().method.id, starter.call().resource.clone()));
@@ -186,21 +238,45 @@ impl History {
             _ => u64::MAX,
         };
         let series = self.series.entry(key).or_default();
-        let reply = if let Answer::Reply(reply) = &answer { Some(reply) } else { None };
-        let (last, status) = (reply.and_then(|reply| reply.time), reply.map(|reply| reply.status));
+        let reply = if let Answer::Reply(reply) = &answer {
+            Some(reply)
+        } else {
+            None
+        };
+        let (last, status) = (
+            reply.and_then(|reply| reply.time),
+            reply.map(|reply| reply.status),
+        );
         if let Some(entry) = series.unrecovered.last().map(|at| &mut self.entries[*at])
             && entry.reply().map(|reply| reply.status) == status
         {
             (entry.count, entry.last) = (entry.count + 1, last);
             return;
         }
-        let operation = reply.filter(|reply| !reply.is_error()).and_then(Reply::operation).cloned().unwrap_or_default();
-        let bodies = reply.map(|reply| &reply.body).into_iter().chain(request.call.iter().map(|call| &call.body));
+        let operation = reply
+            .filter(|reply| !reply.is_error())
+            .and_then(Reply::operation)
+            .cloned()
+            .unwrap_or_default();
+        let bodies = reply
+            .map(|reply| &reply.body)
+            .into_iter()
+            .chain(request.call.iter().map(|call| &call.body));
         self.bytes += 1000 + request.target.len() + bodies.map(super::ledger::size).sum::<usize>();
         let earlier = series.successes.min(most_earlier);
         let (recovered, is_watched, results) = (false, false, BTreeMap::new());
-        let entry =
-            Entry { request, answer, count: 1, earlier, follows, recovered, last, operation, is_watched, results };
+        let entry = Entry {
+            request,
+            answer,
+            count: 1,
+            earlier,
+            follows,
+            recovered,
+            last,
+            operation,
+            is_watched,
+            results,
+        };
         if entry.is_accepted() {
             series.successes += 1;
         } else {
@@ -214,42 +290,75 @@ impl History {
         if self.readings.contains_key(path) {
             return;
         }
-        let lists = reply.body.entries("").filter(|(_, value)| !value.list("").is_empty());
+        let lists = reply
+            .body
+            .entries("")
+            .filter(|(_, value)| !value.list("").is_empty());
         let lists: Vec<_> = lists.map(|(field, _)| field.clone()).collect();
-        let body = request.call.as_ref().map_or(0, |call| super::ledger::size(&call.body));
-        self.bytes += 500 + request.target.len() + body + lists.iter().map(String::len).sum::<usize>();
-        self.readings.insert(path.into(), Reading { request, lists });
+        let body = request
+            .call
+            .as_ref()
+            .map_or(0, |call| super::ledger::size(&call.body));
+        self.bytes +=
+            500 + request.target.len() + body + lists.iter().map(String::len).sum::<usize>();
+        self.readings
+            .insert(path.into(), Reading { request, lists });
     }
 
     /// Notes a write that was accepted, and is about to become the next entry.
     fn write(&mut self, call: &Call, reply: &Reply) {
         self.ledger.change(call);
-        self.writes.insert(call.resource.clone(), self.entries.len());
+        self.writes
+            .insert(call.resource.clone(), self.entries.len());
         match reply.operation() {
             Some(operation) => {
-                let handles = ["name", "id"].into_iter().filter_map(|field| operation.given(field));
-                self.operations.extend(handles.map(|handle| (handle.into(), self.entries.len())));
+                let handles = ["name", "id"]
+                    .into_iter()
+                    .filter_map(|field| operation.given(field));
+                self.operations
+                    .extend(handles.map(|handle| (handle.into(), self.entries.len())));
             }
-            None => sights::in_reply(Some(call), reply).into_iter().for_each(|sight| self.ledger.see(sight)),
+            None => observations::in_reply(Some(call), reply)
+                .into_iter()
+                .for_each(|observation| self.ledger.see(observation)),
         }
         if is_create(call) {
             // What was said of the name before does not go on being true.
-            let getter = fauxzone_services::adoption::getter(&call.resource).map(|route| route.method.id);
-            self.series.remove(&(getter.unwrap_or_default(), call.resource.clone()));
+            let getter =
+                fauxzone_services::adoption::getter(&call.resource).map(|route| route.method.id);
+            self.series
+                .remove(&(getter.unwrap_or_default(), call.resource.clone()));
         }
     }
 
     fn read(&mut self, call: &Call, reply: &Reply) {
-        if reply.body.has("nextPageToken") && !call.query.has("maxResults") && !call.query.has("pageSize") {
-            let size = reply.body.entries("").filter_map(|(_, items)| items.as_array()).map(Vec::len).max();
-            self.pages.extend(size.filter(|size| (1..500).contains(size)).map(|size| (call.method.id, size)));
+        if reply.body.has("nextPageToken")
+            && !call.query.has("maxResults")
+            && !call.query.has("pageSize")
+        {
+            let size = reply
+                .body
+                .entries("")
+                .filter_map(|(_, items)| items.as_array())
+                .map(Vec::len)
+                .max();
+            self.pages.extend(
+                size.filter(|size| (1..500).contains(size))
+                    .map(|size| (call.method.id, size)),
+            );
         }
         if call.action() == "getServerConfig" {
             self.server_config = reply.body.clone();
         }
-        for member in reply.body.list("managedInstances").iter().filter(|member| member.has("instanceStatus")) {
+        for member in reply
+            .body
+            .list("managedInstances")
+            .iter()
+            .filter(|member| member.has("instanceStatus"))
+        {
             let name = member.text("instance").relative();
-            self.ledger.suppose(name, json!({"status": member.at("instanceStatus")}));
+            self.ledger
+                .suppose(name, json!({"status": member.at("instanceStatus")}));
             self.ledger.manage(name, &call.resource);
         }
         // Its body may be lost altogether.
@@ -260,34 +369,53 @@ impl History {
 
     /// Takes in the resources or the operation that a reply shows, and says whether it showed any.
     fn look(&mut self, call: Option<&Call>, reply: &Reply) -> bool {
-        let started = reply.operation().and_then(|operation| self.operations.get(operation.text("name")));
+        let started = reply
+            .operation()
+            .and_then(|operation| self.operations.get(operation.text("name")));
         if let Some(entry) = started.and_then(|at| self.entries.get_mut(*at)) {
-            self.bytes += super::ledger::size(&reply.body).saturating_sub(super::ledger::size(&entry.operation));
-            (entry.operation, entry.last, entry.is_watched) = (reply.body.clone(), reply.time, true);
+            self.bytes += super::ledger::size(&reply.body)
+                .saturating_sub(super::ledger::size(&entry.operation));
+            (entry.operation, entry.last, entry.is_watched) =
+                (reply.body.clone(), reply.time, true);
             return true;
         }
-        let mut found = sights::in_reply(call, reply);
+        let mut found = observations::in_reply(call, reply);
         // Nothing would ever end an operation that was taken in unfinished, and a list of them is only history.
-        found.retain(|sight| {
-            let is_asked_for = call.is_some_and(|call| is_same(&call.resource, &sight.name));
-            sight.name.collection() != "operations" || (is_asked_for && sight.fields.text("status") == "DONE")
+        found.retain(|observation| {
+            let is_asked_for = call.is_some_and(|call| is_same(&call.resource, &observation.name));
+            observation.name.collection() != "operations"
+                || (is_asked_for && observation.fields.text("status") == "DONE")
         });
         self.ledger.list_pools(&found);
         let is_shown = !found.is_empty();
-        for sight in found {
-            let maker = self.ledger.maker(&sight.name).map(|(_, made)| made);
-            let written = self.writes.get(&sight.name).or_else(|| self.writes.get(maker?));
-            if let Some(entry) = written.and_then(|at| self.entries.get_mut(*at)).filter(|entry| !entry.is_running()) {
-                let result = entry.results.entry(sight.name.clone()).or_insert_with(|| {
-                    self.bytes += super::ledger::size(&sight.fields);
-                    sight.clone()
-                });
+        for observation in found {
+            let maker = self.ledger.maker(&observation.name).map(|(_, made)| made);
+            let written = self
+                .writes
+                .get(&observation.name)
+                .or_else(|| self.writes.get(maker?));
+            if let Some(entry) = written
+                .and_then(|at| self.entries.get_mut(*at))
+                .filter(|entry| !entry.is_running())
+            {
+                let result = entry
+                    .results
+                    .entry(observation.name.clone())
+                    .or_insert_with(|| {
+                        self.bytes += super::ledger::size(&observation.fields);
+                        observation.clone()
+                    });
                 // The first read may have come before the resource had settled.
-                for field in ["currentActions", "status", "statusMessage"].into_iter().filter(|_| !sight.is_partial) {
-                    result.fields.put(field, sight.fields.at(field).clone());
+                for field in ["currentActions", "status", "statusMessage"]
+                    .into_iter()
+                    .filter(|_| !observation.is_partial)
+                {
+                    result
+                        .fields
+                        .put(field, observation.fields.at(field).clone());
                 }
             }
-            self.ledger.see(sight);
+            self.ledger.see(observation);
         }
         is_shown
     }

@@ -11,8 +11,16 @@ use fauxzone_model::world::{Catalogue, Json, Name};
 use fauxzone_services::adoption::{Existing, getter};
 
 /// Fields below which a link may be free text, or lead to what has been deleted since.
-const UNTRUSTED: [&str; 8] =
-    ["deprecated", "description", "labels", "licenses", "metadata", "peerings", "selfLinkWithId", "targetLink"];
+const UNTRUSTED: [&str; 8] = [
+    "deprecated",
+    "description",
+    "labels",
+    "licenses",
+    "metadata",
+    "peerings",
+    "selfLinkWithId",
+    "targetLink",
+];
 
 pub(super) struct Cloud<'a> {
     start: &'a Start,
@@ -26,20 +34,44 @@ pub(super) struct Cloud<'a> {
     pub dangling: Vec<(String, String)>,
 }
 
-pub(super) fn complete<'a>(start: &'a Start, entries: &[Entry], catalogue: &'a Catalogue) -> Cloud<'a> {
-    let seen = start.seen.iter().map(|sight| Existing {
-        name: sight.name.clone(),
+pub(super) fn complete<'a>(
+    start: &'a Start,
+    entries: &[Entry],
+    catalogue: &'a Catalogue,
+) -> Cloud<'a> {
+    let seen = start.seen.iter().map(|observation| Existing {
+        name: observation.name.clone(),
         owner: None,
-        fields: sight.fields.clone(),
-        is_partial: sight.is_partial,
+        fields: observation.fields.clone(),
+        is_partial: observation.is_partial,
     });
     let resources: Vec<_> = seen.collect();
-    let positions = resources.iter().enumerate().map(|(at, resource)| (resource.name.clone(), at)).collect();
-    let mut cloud = Cloud { start, catalogue, resources, positions, reasons: BTreeMap::new(), dangling: Vec::new() };
+    let positions = resources
+        .iter()
+        .enumerate()
+        .map(|(at, resource)| (resource.name.clone(), at))
+        .collect();
+    let mut cloud = Cloud {
+        start,
+        catalogue,
+        resources,
+        positions,
+        reasons: BTreeMap::new(),
+        dangling: Vec::new(),
+    };
     let mut done = cloud.follow_from(0);
     // A cluster that is cut may list the managers of pools that it has lost.
-    for cluster in start.seen.iter().filter(|sight| sight.name.collection() == "clusters" && sight.is_partial) {
-        for manager in cluster.fields.texts("instanceGroupUrls").iter().map(|link| link.relative()) {
+    for cluster in start
+        .seen
+        .iter()
+        .filter(|observation| observation.name.collection() == "clusters" && observation.is_partial)
+    {
+        for manager in cluster
+            .fields
+            .texts("instanceGroupUrls")
+            .iter()
+            .map(|link| link.relative())
+        {
             if !start.absent.contains(manager) {
                 cloud
                     .imply(manager, &cluster.name, json!({}))
@@ -71,7 +103,9 @@ fn link(name: &str) -> String {
 impl Cloud<'_> {
     /// Why a resource is there, if the log does not show it.
     pub fn reason(&self, resource: &Existing) -> Option<String> {
-        self.reasons.get(&resource.name).map(|by| format!("inferred from {}", super::rules::short(by)))
+        self.reasons
+            .get(&resource.name)
+            .map(|by| format!("inferred from {}", super::rules::short(by)))
     }
 
     /// Follows up the resources from this position on, and those that they add. Gives their number in all.
@@ -88,8 +122,9 @@ impl Cloud<'_> {
                 "instances" => self.manager_of_instance(&name, &fields),
                 // Google makes these with a network, and deletes them with it.
                 "routes" if name.leaf().starts_with("default-route-") => {
-                    self.resources[at].owner =
-                        fields.given("network").and_then(|it| Some(getter(it.relative())?.path.into()));
+                    self.resources[at].owner = fields
+                        .given("network")
+                        .and_then(|it| Some(getter(it.relative())?.path.into()));
                 }
                 _ => {}
             }
@@ -113,9 +148,17 @@ impl Cloud<'_> {
                 self.dangling.push(pair);
             }
         }
-        if !self.positions.contains_key(name) && !self.start.absent.contains(name) && getter(name).is_some() {
+        if !self.positions.contains_key(name)
+            && !self.start.absent.contains(name)
+            && getter(name).is_some()
+        {
             self.positions.insert(name.into(), self.resources.len());
-            self.resources.push(Existing { name: name.into(), owner: None, fields, is_partial: true });
+            self.resources.push(Existing {
+                name: name.into(),
+                owner: None,
+                fields,
+                is_partial: true,
+            });
             self.reasons.insert(name.into(), by.into());
         }
         self.get(name)
@@ -131,7 +174,9 @@ impl Cloud<'_> {
     fn managers_of_pool(&mut self, pool: &str, fields: &Value) {
         for manager in fields.texts("instanceGroupUrls") {
             let size = fields.int("initialNodeCount").unwrap_or_default();
-            if let Some(manager) = self.imply(manager.relative(), pool, json!({ "targetSize": size })) {
+            if let Some(manager) =
+                self.imply(manager.relative(), pool, json!({ "targetSize": size }))
+            {
                 manager.owner = Some(pool.into());
             }
         }
@@ -139,43 +184,81 @@ impl Cloud<'_> {
 
     fn template_of_manager(&mut self, manager: &str, fields: &Value) {
         let stem = manager.leaf().trim_end_matches("-grp");
-        let given = fields.list("versions").iter().chain([fields]).find_map(|it| it.given("instanceTemplate"));
-        let usual = format!("projects/{}/global/instanceTemplates/{stem}", manager.project());
+        let given = fields
+            .list("versions")
+            .iter()
+            .chain([fields])
+            .find_map(|it| it.given("instanceTemplate"));
+        let usual = format!(
+            "projects/{}/global/instanceTemplates/{stem}",
+            manager.project()
+        );
         let template = given.map_or(usual, |link| link.relative().into());
-        let Some(resource) = self.get(manager) else { return };
+        let Some(resource) = self.get(manager) else {
+            return;
+        };
         if resource.is_partial {
             resource.fields.fill("instanceTemplate", link(&template));
             resource.fields.fill("baseInstanceName", stem);
         }
         let pool = resource.owner.clone();
-        let machine =
-            pool.as_ref().and_then(|pool| self.get(pool)).map(|pool| pool.fields.text("config.machineType").to_owned());
+        let machine = pool
+            .as_ref()
+            .and_then(|pool| self.get(pool))
+            .map(|pool| pool.fields.text("config.machineType").to_owned());
         let machine = machine.filter(|machine| self.catalogue.machine("", machine).is_some());
-        let fields = machine.map_or(json!({}), |machine| json!({"properties": {"machineType": machine}}));
-        if let Some(template) = self.imply(&template, manager, fields).filter(|_| pool.is_some()) {
+        let fields = machine.map_or(
+            json!({}),
+            |machine| json!({"properties": {"machineType": machine}}),
+        );
+        if let Some(template) = self
+            .imply(&template, manager, fields)
+            .filter(|_| pool.is_some())
+        {
             template.owner = pool;
         }
     }
 
     fn manager_of_instance(&mut self, instance: &str, fields: &Value) {
         // This link has the project's number.
-        let creator = fields.list("metadata.items").iter().find(|item| item.text("key") == "created-by");
-        let creator = creator.map(|item| item.text("value")).filter(|it| it.collection() == "instanceGroupManagers");
+        let creator = fields
+            .list("metadata.items")
+            .iter()
+            .find(|item| item.text("key") == "created-by");
+        let creator = creator
+            .map(|item| item.text("value"))
+            .filter(|it| it.collection() == "instanceGroupManagers");
         let creator = creator.map(|it| it.relative().replacen(it.project(), instance.project(), 1));
-        let Some(name) = self.start.managers.get(instance).cloned().or(creator) else { return };
-        let is_inferred =
-            self.reasons.get(&name).is_some_and(|by| by.pool().is_none()) || !self.positions.contains_key(&name);
-        let Some(manager) = self.imply(&name, instance, json!({})) else { return };
+        let Some(name) = self.start.managers.get(instance).cloned().or(creator) else {
+            return;
+        };
+        let is_inferred = self
+            .reasons
+            .get(&name)
+            .is_some_and(|by| by.pool().is_none())
+            || !self.positions.contains_key(&name);
+        let Some(manager) = self.imply(&name, instance, json!({})) else {
+            return;
+        };
         if is_inferred {
-            manager.fields.put("targetSize", manager.fields.int("targetSize").unwrap_or_default() + 1);
+            manager.fields.put(
+                "targetSize",
+                manager.fields.int("targetSize").unwrap_or_default() + 1,
+            );
         }
-        self.get(instance).into_iter().for_each(|instance| instance.owner = Some(name.clone()));
+        self.get(instance)
+            .into_iter()
+            .for_each(|instance| instance.owner = Some(name.clone()));
     }
 
     /// A cluster may name its network and subnetwork by their ids alone, and has its ranges there.
     fn network_of_cluster(&mut self, cluster: &str, fields: &Value) {
         let name = |field: &str, place: &str| {
-            let given = fields.at("networkConfig").given(field).or(fields.given(field))?.relative();
+            let given = fields
+                .at("networkConfig")
+                .given(field)
+                .or(fields.given(field))?
+                .relative();
             Some(if given.contains('/') {
                 given.into()
             } else {
@@ -184,44 +267,83 @@ impl Cloud<'_> {
         };
         let network = name("network", "global");
         let holder = json!({"network": network.as_deref().map(link)});
-        network.into_iter().for_each(|network| self.target(cluster, &network, &holder));
-        let Some(subnetwork) = name("subnetwork", &format!("regions/{}", cluster.region())) else { return };
+        network
+            .into_iter()
+            .for_each(|network| self.target(cluster, &network, &holder));
+        let Some(subnetwork) = name("subnetwork", &format!("regions/{}", cluster.region())) else {
+            return;
+        };
         self.target(cluster, &subnetwork, &holder);
         for side in ["cluster", "services"] {
-            let [range, block] = ["SecondaryRangeName", "Ipv4CidrBlock"]
-                .map(|it| fields.at("ipAllocationPolicy").given(&format!("{side}{it}")));
+            let [range, block] = ["SecondaryRangeName", "Ipv4CidrBlock"].map(|it| {
+                fields
+                    .at("ipAllocationPolicy")
+                    .given(&format!("{side}{it}"))
+            });
             self.secondary_range(cluster, &subnetwork, range, block);
         }
     }
 
-    fn secondary_range(&mut self, from: &str, subnetwork: &str, range: Option<&str>, block: Option<&str>) {
+    fn secondary_range(
+        &mut self,
+        from: &str,
+        subnetwork: &str,
+        range: Option<&str>,
+        block: Option<&str>,
+    ) {
         if let (Some(range), Some(block)) = (range, block.filter(|block| !block.starts_with('/')))
-            && let Some(subnetwork) = self.imply(subnetwork, from, json!({})).filter(|it| it.is_partial)
-            && !subnetwork.fields.list("secondaryIpRanges").iter().any(|known| known.text("rangeName") == range)
+            && let Some(subnetwork) = self
+                .imply(subnetwork, from, json!({}))
+                .filter(|it| it.is_partial)
+            && !subnetwork
+                .fields
+                .list("secondaryIpRanges")
+                .iter()
+                .any(|known| known.text("rangeName") == range)
         {
-            subnetwork.fields.push("secondaryIpRanges", json!({"rangeName": range, "ipCidrRange": block}));
+            subnetwork.fields.push(
+                "secondaryIpRanges",
+                json!({"rangeName": range, "ipCidrRange": block}),
+            );
         }
     }
 
     /// A pool's pods have their addresses from a range of its subnetwork.
     fn network_of_pool(&mut self, pool: &str, network: &Value) {
-        let usual = format!("projects/{}/regions/{}/subnetworks/default", pool.project(), pool.region());
-        let cluster = self.get(pool.parent().parent()).map(|it| it.fields.text("networkConfig.subnetwork").to_owned());
-        let subnetwork =
-            network.given("subnetwork").or(cluster.as_deref().filter(|it| !it.is_empty())).unwrap_or(&usual);
+        let usual = format!(
+            "projects/{}/regions/{}/subnetworks/default",
+            pool.project(),
+            pool.region()
+        );
+        let cluster = self
+            .get(pool.parent().parent())
+            .map(|it| it.fields.text("networkConfig.subnetwork").to_owned());
+        let subnetwork = network
+            .given("subnetwork")
+            .or(cluster.as_deref().filter(|it| !it.is_empty()))
+            .unwrap_or(&usual);
         self.target(pool, subnetwork, &Value::Null);
-        self.secondary_range(pool, subnetwork, network.given("podRange"), network.given("podIpv4CidrBlock"));
+        self.secondary_range(
+            pool,
+            subnetwork,
+            network.given("podRange"),
+            network.given("podIpv4CidrBlock"),
+        );
     }
 
     /// Follows every link in `value`, which is the field `key` of `holder`.
     fn links(&mut self, from: &str, value: &Value, key: &str, holder: &Value) {
         let is_untrusted = |key: &str| {
-            UNTRUSTED.contains(&key) || (key.starts_with("source") && key != "source" && key != "sourceImage")
+            UNTRUSTED.contains(&key)
+                || (key.starts_with("source") && key != "source" && key != "sourceImage")
         };
         for (key, inner) in value.entries("").filter(|(key, _)| !is_untrusted(key)) {
             self.links(from, inner, key, value);
         }
-        value.list("").iter().for_each(|item| self.links(from, item, key, holder));
+        value
+            .list("")
+            .iter()
+            .for_each(|item| self.links(from, item, key, holder));
         let name = match value.text("").relative() {
             name if name.starts_with("projects/") => name.to_owned(),
             name if matches!(name.part(0), "global" | "regions" | "zones") => {
@@ -230,7 +352,9 @@ impl Cloud<'_> {
             _ => return,
         };
         // The image of a disk that exists may be long gone.
-        let is_past = key == "sourceImage" && self.positions.contains_key(from) && from.collection() == "disks";
+        let is_past = key == "sourceImage"
+            && self.positions.contains_key(from)
+            && from.collection() == "disks";
         if matches!(name.part(2), "global" | "regions" | "zones") && name != from && !is_past {
             self.target(from, &name, holder);
         }
@@ -239,7 +363,9 @@ impl Cloud<'_> {
     /// Adds what a link leads to, unless the emulator has it anyway. `holder` is the object that has the link.
     fn target(&mut self, from: &str, name: &str, holder: &Value) {
         let default = format!("projects/{}/global/networks/default", name.project());
-        let network = holder.given("network").or(holder.given("selfLink").filter(|_| from.collection() == "networks"));
+        let network = holder.given("network").or(holder
+            .given("selfLink")
+            .filter(|_| from.collection() == "networks"));
         let network = network.map_or(default.clone(), |network| network.relative().into());
         let is_known = self.positions.contains_key(name) || self.start.absent.contains(name);
         let fields = match name.collection() {
@@ -249,26 +375,40 @@ impl Cloud<'_> {
                 json!({"autoCreateSubnetworks": holder.text("subnetwork").leaf() == name.leaf() || !holder.has("subnetwork")})
             }
             "subnetworks" => {
-                let is_automatic =
-                    self.get(&network).map_or(network == default, |it| it.fields.flag("autoCreateSubnetworks"));
+                let is_automatic = self.get(&network).map_or(network == default, |it| {
+                    it.fields.flag("autoCreateSubnetworks")
+                });
                 if is_automatic && name.leaf() == network.leaf() {
                     return;
                 }
                 let number = self.reasons.len();
                 let usual = format!("172.{}.{}.0/22", 16 + number / 64 % 16, number % 64 * 4);
-                let around = holder.given("networkIP").and_then(|address| address.rsplit_once('.'));
+                let around = holder
+                    .given("networkIP")
+                    .and_then(|address| address.rsplit_once('.'));
                 json!({"network": link(&network), "ipCidrRange": around.map_or(usual, |(start, _)| format!("{start}.0/24"))})
             }
             "instanceGroups" if from.collection() == "instanceGroupManagers" => return,
-            "instances" if from.collection() == "disks" => json!({"disks": [{"boot": true, "source": link(from)}]}),
+            "instances" if from.collection() == "disks" => {
+                json!({"disks": [{"boot": true, "source": link(from)}]})
+            }
             "disks" => json!({"sizeGb": holder.given("diskSizeGb").unwrap_or("10")}),
             "images" if self.catalogue.image(name.project(), name.leaf()).is_some() => return,
             "images" => json!({"diskSizeGb": "10"}),
             "family" => {
-                let mut offered = self.catalogue.images.get(name.project()).into_iter().flat_map(BTreeMap::values);
+                let mut offered = self
+                    .catalogue
+                    .images
+                    .get(name.project())
+                    .into_iter()
+                    .flat_map(BTreeMap::values);
                 if !offered.any(|image| image.family == name.leaf() && !image.deprecated) {
                     let image = format!("{}/{}", name.parent().parent(), name.leaf());
-                    self.imply(&image, from, json!({"diskSizeGb": "10", "family": name.leaf()}));
+                    self.imply(
+                        &image,
+                        from,
+                        json!({"diskSizeGb": "10", "family": name.leaf()}),
+                    );
                 }
                 return;
             }

@@ -7,12 +7,12 @@ mod exchange;
 mod history;
 mod implied;
 mod ledger;
+mod observations;
 mod read;
 mod rebuild;
 mod rehearsal;
 mod report;
 mod rules;
-mod sights;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -67,7 +67,11 @@ pub(crate) struct Imported {
 impl Import {
     /// With a `command`, the logs are read only to the end of that one.
     pub(crate) fn new(command: Option<usize>) -> Import {
-        Import { wanted: command, next: Some(Command::default()), ..Import::default() }
+        Import {
+            wanted: command,
+            next: Some(Command::default()),
+            ..Import::default()
+        }
     }
 
     /// `name` is what messages call the source.
@@ -76,7 +80,8 @@ impl Import {
         let mut take = |event| {
             is_used |= matches!(event, Event::Exchange(..) | Event::Start);
             let goes_on = self.take(event);
-            is_full = self.history.bytes() > MOST_KEPT_MIB << 20 || self.commands.len() > MOST_COMMANDS;
+            is_full =
+                self.history.bytes() > MOST_KEPT_MIB << 20 || self.commands.len() > MOST_COMMANDS;
             goes_on && !is_full
         };
         read::read(source, &mut take).map_err(|error| format!("cannot read {name}: {error}"))?;
@@ -86,14 +91,21 @@ impl Import {
                  {MOST_COMMANDS} Terraform commands; log a smaller run, such as one with -target"
             ));
         }
-        if is_used { Ok(()) } else { Err(format!("{name} has no API calls and no resources in it. {HOW_TO_LOG}")) }
+        if is_used {
+            Ok(())
+        } else {
+            Err(format!(
+                "{name} has no API calls and no resources in it. {HOW_TO_LOG}"
+            ))
+        }
     }
 
     /// Says whether more is wanted.
     fn take(&mut self, event: Event) -> bool {
         let is_past = self.next.is_some() && self.wanted == Some(self.commands.len());
         let release = |version: String| {
-            Some(version).filter(|it| it.len() < 20 && it.split('.').all(|part| part.parse::<u32>().is_ok()))
+            Some(version)
+                .filter(|it| it.len() < 20 && it.split('.').all(|part| part.parse::<u32>().is_ok()))
         };
         match (event, &mut self.next) {
             (Event::Exchange(..), _) if is_past => return false,
@@ -113,7 +125,11 @@ impl Import {
             self.history.next_command();
             self.commands.push(next);
         }
-        let reply = if let Answer::Reply(reply) = &answer { Some(reply) } else { None };
+        let reply = if let Answer::Reply(reply) = &answer {
+            Some(reply)
+        } else {
+            None
+        };
         if let Some(command) = self.commands.last_mut() {
             command.calls += 1;
             command.errors += usize::from(reply.is_none_or(|reply| reply.is_error()));
@@ -125,8 +141,13 @@ impl Import {
         match (request, reply) {
             (Some(request), _) if request.call.is_some() => self.history.add(request, answer),
             (Some(request), _) => {
-                let host = request.host.filter(|host| host.len() < 100 && self.elsewhere.len() < MOST_HOSTS);
-                *self.elsewhere.entry(host.unwrap_or_else(|| "other hosts".into())).or_default() += 1;
+                let host = request
+                    .host
+                    .filter(|host| host.len() < 100 && self.elsewhere.len() < MOST_HOSTS);
+                *self
+                    .elsewhere
+                    .entry(host.unwrap_or_else(|| "other hosts".into()))
+                    .or_default() += 1;
             }
             (None, Some(reply)) if self.history.overhear(reply) => {}
             (None, _) => lose("replies have no request, and name no resource"),
@@ -135,10 +156,13 @@ impl Import {
 
     pub(crate) async fn finish(self, anonymise: bool) -> Result<Imported, String> {
         match self.wanted {
-            _ if self.commands.is_empty() => Err(format!("the log has no API calls in it. {HOW_TO_LOG}")),
-            Some(wanted) if wanted > self.commands.len() => {
-                Err(format!("there is no command {wanted}: the log has {} that made calls", self.commands.len()))
+            _ if self.commands.is_empty() => {
+                Err(format!("the log has no API calls in it. {HOW_TO_LOG}"))
             }
+            Some(wanted) if wanted > self.commands.len() => Err(format!(
+                "there is no command {wanted}: the log has {} that made calls",
+                self.commands.len()
+            )),
             _ => rebuild::rebuild(self, anonymise).await,
         }
     }

@@ -8,8 +8,8 @@ use super::anonymise::Aliases;
 use super::exchange::Answer;
 use super::history::Entry;
 use super::ledger::Start;
+use super::observations::Observation;
 use super::report::Findings;
-use super::sights::Sight;
 use super::{Command, HOW_TO_LOG, Import, Imported, catalogue, implied, rehearsal};
 use fauxzone_engine::Backend;
 use fauxzone_model::secrets::Secrets;
@@ -20,42 +20,88 @@ use fauxzone_services::adoption::{Existing, getter};
 
 pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Imported, String> {
     let (backend, history) = (Backend::new(Settings::default()), &mut import.history);
-    let (built_in, mut start) = (backend.world.catalogue(), history.ledger.start(&history.entries));
-    start
+    let (built_in, mut start) = (
+        backend.world.catalogue(),
+        history.ledger.start(&history.entries),
+    );
+    start.seen.retain(|it| {
+        it.name.collection() != "images"
+            || built_in.image(it.name.project(), it.name.leaf()).is_none()
+    });
+    let results = history
+        .entries
+        .iter_mut()
+        .flat_map(|entry| entry.results.values_mut());
+    let unknown_fields = start
         .seen
-        .retain(|it| it.name.collection() != "images" || built_in.image(it.name.project(), it.name.leaf()).is_none());
-    let results = history.entries.iter_mut().flat_map(|entry| entry.results.values_mut());
-    let unknown_fields = start.seen.iter_mut().chain(results).flat_map(prune).collect();
+        .iter_mut()
+        .chain(results)
+        .flat_map(prune)
+        .collect();
     let secrets = remove_secrets(&mut start, &mut history.entries);
 
     let history = &import.history;
-    let written = history.entries.iter().filter(|entry| entry.is_accepted()).map(Entry::call);
-    let documents = start.seen.iter().map(|sight| (&*sight.name, &sight.fields));
-    let documents: Vec<_> = documents.chain(written.map(|call| (&*call.resource, &call.body))).collect();
+    let written = history
+        .entries
+        .iter()
+        .filter(|entry| entry.is_accepted())
+        .map(Entry::call);
+    let documents = start
+        .seen
+        .iter()
+        .map(|observation| (&*observation.name, &observation.fields));
+    let documents: Vec<_> = documents
+        .chain(written.map(|call| (&*call.resource, &call.body)))
+        .collect();
     let patch = catalogue::patch(&built_in, &history.server_config, &documents);
     if !patch.is_null() {
         backend.patch_catalogue(&patch)?;
     }
     let mut cloud = implied::complete(&start, &history.entries, &built_in);
     if cloud.resources.is_empty() && history.is_empty() {
-        return Err(format!("none of the log's calls shows anything of an API that fauxzone emulates. {HOW_TO_LOG}"));
+        return Err(format!(
+            "none of the log's calls shows anything of an API that fauxzone emulates. {HOW_TO_LOG}"
+        ));
     }
-    let with_pools: BTreeSet<String> = cloud.resources.iter().map(|it| it.name.parent().parent().into()).collect();
-    cloud.resources.iter_mut().for_each(|resource| draft::shorten(resource, with_pools.contains(&resource.name)));
+    let with_pools: BTreeSet<String> = cloud
+        .resources
+        .iter()
+        .map(|it| it.name.parent().parent().into())
+        .collect();
+    cloud
+        .resources
+        .iter_mut()
+        .for_each(|resource| draft::shorten(resource, with_pools.contains(&resource.name)));
     cloud.resources.sort_by_key(Existing::rank);
     draft::check_size(&cloud.resources)?;
     backend.adopt(&cloud.resources)?;
     let rehearsal = rehearsal::rehearse(&backend, &start, history).await;
 
-    let findings =
-        Findings { import: &import, start: &start, cloud: &cloud, rehearsal: &rehearsal, secrets, unknown_fields };
+    let findings = Findings {
+        import: &import,
+        start: &start,
+        cloud: &cloud,
+        rehearsal: &rehearsal,
+        secrets,
+        unknown_fields,
+    };
     let mut report = findings.report(!patch.is_null());
-    let last = import.commands.last().expect("an import with no command is refused");
+    let last = import
+        .commands
+        .last()
+        .expect("an import with no command is refused");
     let release = last.terraform.as_ref().zip(last.provider.as_ref());
-    let incident =
-        release.map(|(terraform, provider)| json!({"broken": {"terraform": terraform, "provider": provider}}));
+    let incident = release.map(
+        |(terraform, provider)| json!({"broken": {"terraform": terraform, "provider": provider}}),
+    );
     let calls = history.entries.iter().map(|entry| &*entry.call().resource);
-    let project = main_project(cloud.resources.iter().map(|resource| &*resource.name).chain(calls));
+    let project = main_project(
+        cloud
+            .resources
+            .iter()
+            .map(|resource| &*resource.name)
+            .chain(calls),
+    );
     let draft = Draft {
         settings: vec![
             ("description", json!("Imported from a log.")),
@@ -65,21 +111,45 @@ pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Impor
         ],
         steps: steps(last),
         faults: rehearsal.faults,
-        resources: cloud.resources.iter().map(|it| (it.clone(), cloud.reason(it).unwrap_or_default())).collect(),
+        resources: cloud
+            .resources
+            .iter()
+            .map(|it| (it.clone(), cloud.reason(it).unwrap_or_default()))
+            .collect(),
     };
     let scenario = draft.text();
     draft::check_text(&scenario)?;
     if !anonymise {
-        return Ok(Imported { scenario, report: report.text().into() });
+        return Ok(Imported {
+            scenario,
+            report: report.text().into(),
+        });
     }
-    let known = format!("{scenario}\n{}\nprojects/{}", report.text(), project.unwrap_or_default());
+    let known = format!(
+        "{scenario}\n{}\nprojects/{}",
+        report.text(),
+        project.unwrap_or_default()
+    );
     let mut aliases = Aliases::of(&known, |project| built_in.images.contains_key(project));
     for resource in &cloud.resources {
         aliases.spare_words_of(&format!("{} {}", resource.name, resource.fields));
     }
-    let Aliases { projects, accounts, addresses, .. } = aliases;
-    report.section("Renamed", [format!("projects {projects}, accounts {accounts}, public addresses {addresses}")]);
-    Ok(Imported { scenario: aliases.apply(&scenario), report: aliases.apply(report.text()) })
+    let Aliases {
+        projects,
+        accounts,
+        addresses,
+        ..
+    } = aliases;
+    report.section(
+        "Renamed",
+        [format!(
+            "projects {projects}, accounts {accounts}, public addresses {addresses}"
+        )],
+    );
+    Ok(Imported {
+        scenario: aliases.apply(&scenario),
+        report: aliases.apply(report.text()),
+    })
 }
 
 /// The project that most names are in. Images are often in another's.
@@ -89,22 +159,41 @@ fn main_project<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
         *counts.entry(name.project()).or_default() += 1;
     }
     counts.retain(|id, _| getter(&format!("projects/{id}")).is_some());
-    counts.into_iter().max_by_key(|(_, count)| *count).map(|(id, _)| id)
+    counts
+        .into_iter()
+        .max_by_key(|(_, count)| *count)
+        .map(|(id, _)| id)
 }
 
 /// Drops the fields that cannot be served, and gives their names.
-fn prune(sight: &mut Sight) -> Vec<String> {
-    let types: Vec<_> = spec::types_of(sight.api.name, &sight.name).collect();
-    let paths = spec::prune(&mut sight.fields, &types);
-    paths.into_iter().map(|path| format!("{}.{path}", sight.name.collection())).collect()
+fn prune(observation: &mut Observation) -> Vec<String> {
+    let types: Vec<_> = spec::types_of(observation.api.name, &observation.name).collect();
+    let paths = spec::prune(&mut observation.fields, &types);
+    paths
+        .into_iter()
+        .map(|path| format!("{}.{path}", observation.name.collection()))
+        .collect()
 }
 
 fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {
-    let mut names: Vec<String> = start.seen.iter().map(|sight| sight.name.clone()).collect();
+    let mut names: Vec<String> = start
+        .seen
+        .iter()
+        .map(|observation| observation.name.clone())
+        .collect();
     // Each body, with its type in the versions of its API.
     let mut bodies: Vec<_> = start.seen.iter_mut().map(typed).collect();
-    for Entry { request, answer, operation, results, .. } in entries {
-        let Some(call) = &mut request.call else { continue };
+    for Entry {
+        request,
+        answer,
+        operation,
+        results,
+        ..
+    } in entries
+    {
+        let Some(call) = &mut request.call else {
+            continue;
+        };
         names.push(call.resource.clone());
         bodies.push((&mut call.body, vec![(call.api, call.method.request)]));
         bodies.extend(results.values_mut().map(typed));
@@ -125,8 +214,11 @@ fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {
     secrets
 }
 
-fn typed(sight: &mut Sight) -> (&mut Value, Vec<(&'static spec::Api, Type)>) {
-    (&mut sight.fields, spec::types_of(sight.api.name, &sight.name).collect())
+fn typed(observation: &mut Observation) -> (&mut Value, Vec<(&'static spec::Api, Type)>) {
+    (
+        &mut observation.fields,
+        spec::types_of(observation.api.name, &observation.name).collect(),
+    )
 }
 
 /// The command again. Only its name is taken from the log, whose text must never be run.
@@ -137,5 +229,8 @@ fn steps(command: &Command) -> Vec<(Value, String)> {
         _ => return Vec::new(),
     };
     let advice = "Put the reporter's configuration and state in this folder.";
-    vec![(json!({"run": "terraform init"}), advice.into()), (json!({ "run": run }), String::new())]
+    vec![
+        (json!({"run": "terraform init"}), advice.into()),
+        (json!({ "run": run }), String::new()),
+    ]
 }

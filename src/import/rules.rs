@@ -9,16 +9,26 @@ use fauxzone_model::world::{Json, Name};
 /// A refusal that was still being repeated after this many seconds is taken to last for a time, not for a count.
 const LONG_SECONDS: i64 = 10;
 const MOST_PAGE_CHARS: usize = 2000;
-const PASSING_REASONS: [&str; 5] =
-    ["failedPrecondition", "quotaExceeded", "rateLimitExceeded", "resourceNotReady", "userRateLimitExceeded"];
+const PASSING_REASONS: [&str; 5] = [
+    "failedPrecondition",
+    "quotaExceeded",
+    "rateLimitExceeded",
+    "resourceNotReady",
+    "userRateLimitExceeded",
+];
 
 /// The conditions that select an entry's calls.
 pub(super) fn selector(entry: &Entry) -> Value {
     let call = entry.call();
-    let is_plain = call.resource.starts_with("projects/") && !call.resource.contains('*') && call.resource.len() < 1000;
+    let is_plain = call.resource.starts_with("projects/")
+        && !call.resource.contains('*')
+        && call.resource.len() < 1000;
     let mut when = json!({"method": call.method.id});
     // Operations have other names in every run.
-    when.put("resource", Some(&*call.resource).filter(|_| is_plain && !is_poll(call)));
+    when.put(
+        "resource",
+        Some(&*call.resource).filter(|_| is_plain && !is_poll(call)),
+    );
     when
 }
 
@@ -48,13 +58,24 @@ pub(super) fn refusal(entry: &Entry, took_effect: bool) -> Value {
         Answer::Broken(transport) => json!({ "transport": transport }),
         Answer::Reset => {
             // Go sends a read again, unlogged, when a connection that it had used before is reset.
-            when.put("times", entry.count * if entry.call().is_read() && !entry.recovered { 2 } else { 1 });
+            when.put(
+                "times",
+                entry.count
+                    * if entry.call().is_read() && !entry.recovered {
+                        2
+                    } else {
+                        1
+                    },
+            );
             json!({"transport": "reset"})
         }
         Answer::Reply(reply) => {
             let error = error(reply);
-            let reason =
-                if error.text("code") == "FAILED_PRECONDITION" { "failedPrecondition" } else { error.text("reason") };
+            let reason = if error.text("code") == "FAILED_PRECONDITION" {
+                "failedPrecondition"
+            } else {
+                error.text("reason")
+            };
             if !entry.recovered && !is_passing(reply.status, reason, reply.message()) {
                 when.pull("times");
             } else if !entry.recovered && entry.seconds() >= LONG_SECONDS {
@@ -68,40 +89,81 @@ pub(super) fn refusal(entry: &Entry, took_effect: bool) -> Value {
 }
 
 fn error(reply: &Reply) -> Value {
-    let (mut written, error) = (json!({"status": reply.status.min(599)}), reply.body.at("error"));
+    let (mut written, error) = (
+        json!({"status": reply.status.min(599)}),
+        reply.body.at("error"),
+    );
     let first = &error["errors"][0];
     written.put("message", error.given("message"));
     written.put("code", error.given("status"));
     written.put("reason", first.given("reason"));
-    written.put("domain", first.given("domain").filter(|domain| *domain != "global"));
-    let details: Vec<_> =
-        error.list("details").iter().filter(|it| !it.text("@type").ends_with("RequestInfo")).collect();
-    written.put("details", Some(json!(details)).filter(|_| !details.is_empty()));
-    written.put("body", reply.body.as_str().map(|page| page.chars().take(MOST_PAGE_CHARS).collect::<String>()));
+    written.put(
+        "domain",
+        first.given("domain").filter(|domain| *domain != "global"),
+    );
+    let details: Vec<_> = error
+        .list("details")
+        .iter()
+        .filter(|it| !it.text("@type").ends_with("RequestInfo"))
+        .collect();
+    written.put(
+        "details",
+        Some(json!(details)).filter(|_| !details.is_empty()),
+    );
+    written.put(
+        "body",
+        reply
+            .body
+            .as_str()
+            .map(|page| page.chars().take(MOST_PAGE_CHARS).collect::<String>()),
+    );
     written
 }
 
 /// The rule for an operation that failed. `stays` says that what it made is there afterwards.
 pub(super) fn outcome(entry: &Entry, message: &str, stays: bool, is_overcome: bool) -> Value {
     /// The HTTP status of each RPC status number.
-    const STATUSES: [u16; 17] = [400, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401];
+    const STATUSES: [u16; 17] = [
+        400, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401,
+    ];
     let operation = &entry.operation;
-    let by_number = || STATUSES.get(usize::try_from(operation.int("error.code")?).ok()?).copied();
-    let status = operation.int("httpErrorStatusCode").and_then(|it| it.try_into().ok()).or_else(by_number);
-    let status = status.filter(|status| (400..600).contains(status)).unwrap_or(400);
-    let mut conditions =
-        ["nodepoolConditions", "clusterConditions", "error.errors"].into_iter().flat_map(|it| operation.list(it));
-    let code = conditions.find_map(|it| it.given("code").or(it.given("canonicalCode"))).unwrap_or("UNKNOWN");
-    let (mut when, mut outcome) = (from_first(entry), json!({"code": code, "message": message, "status": status}));
-    when.put("times", (is_overcome || is_passing(status, "", message)).then_some(1));
+    let by_number = || {
+        STATUSES
+            .get(usize::try_from(operation.int("error.code")?).ok()?)
+            .copied()
+    };
+    let status = operation
+        .int("httpErrorStatusCode")
+        .and_then(|it| it.try_into().ok())
+        .or_else(by_number);
+    let status = status
+        .filter(|status| (400..600).contains(status))
+        .unwrap_or(400);
+    let mut conditions = ["nodepoolConditions", "clusterConditions", "error.errors"]
+        .into_iter()
+        .flat_map(|it| operation.list(it));
+    let code = conditions
+        .find_map(|it| it.given("code").or(it.given("canonicalCode")))
+        .unwrap_or("UNKNOWN");
+    let (mut when, mut outcome) = (
+        from_first(entry),
+        json!({"code": code, "message": message, "status": status}),
+    );
+    when.put(
+        "times",
+        (is_overcome || is_passing(status, "", message)).then_some(1),
+    );
     outcome.put("effect", stays.then_some("keep"));
     json!({"when": when, "outcome": outcome})
 }
 
 /// The rule for an operation that had not ended when the client stopped asking.
 pub(super) fn hold(entry: &Entry) -> Option<Value> {
-    let is_slow = entry.is_running() && entry.is_watched && (0..86_400 * 365).contains(&entry.seconds());
-    is_slow.then(|| json!({"when": from_first(entry), "hold": format!("{}s", entry.seconds() * 2 + 30)}))
+    let is_slow =
+        entry.is_running() && entry.is_watched && (0..86_400 * 365).contains(&entry.seconds());
+    is_slow.then(
+        || json!({"when": from_first(entry), "hold": format!("{}s", entry.seconds() * 2 + 30)}),
+    )
 }
 
 /// A short name for a resource, such as `nodePools/workers`.

@@ -30,9 +30,14 @@ pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>),
     }
     match value.get("version").and_then(Value::as_u64) {
         Some(newer) if newer > format::VERSION => {
-            checker.report("version", format!("version {newer} is newer than this release reads; upgrade fauxzone"));
+            checker.report(
+                "version",
+                format!("version {newer} is newer than this release reads; upgrade fauxzone"),
+            );
         }
-        _ if !value.is_object() => checker.report("", "a scenario is a map that starts with `version: 1`"),
+        _ if !value.is_object() => {
+            checker.report("", "a scenario is a map that starts with `version: 1`")
+        }
         _ => {}
     }
     if !checker.problems.is_empty() {
@@ -42,17 +47,31 @@ pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>),
     if file.version != format::VERSION {
         checker.report("version", "the version must be 1");
     }
-    if let Some(Err(problem)) = file.timing.as_ref().map(|timing| timing.change().apply_to(Timing::default())) {
+    if let Some(Err(problem)) = file
+        .timing
+        .as_ref()
+        .map(|timing| timing.change().apply_to(Timing::default()))
+    {
         checker.adopt("timing", problem);
     }
     if let Some(snapshot) = &file.snapshot {
-        checker.accept("snapshot", Backend::new(Settings::default()).restore(snapshot.to_string().as_bytes(), None));
+        checker.accept(
+            "snapshot",
+            Backend::new(Settings::default()).restore(snapshot.to_string().as_bytes(), None),
+        );
     }
     if let Some(patch) = &file.catalogue {
         checker.accept("catalogue", Catalogue::check(&patch.clone().into()));
     }
     if let Some(Text(project)) = &file.project {
-        checker.accept("project", Client { project: project.clone(), ..Client::default() }.check());
+        checker.accept(
+            "project",
+            Client {
+                project: project.clone(),
+                ..Client::default()
+            }
+            .check(),
+        );
     }
     checker.resources(file.resources.as_deref_mut().unwrap_or_default());
     checker.env = checker.variables("env", file.env.clone());
@@ -60,12 +79,19 @@ pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>),
         checker.fault(&format!("faults/{index}"), fault);
     }
     let setup = file.setup.take().into_iter().flatten().enumerate();
-    let setup =
-        setup.filter_map(|(index, setup)| checker.call(&format!("setup/{index}/call"), &setup.call, setup.body));
+    let setup = setup.filter_map(|(index, setup)| {
+        checker.call(&format!("setup/{index}/call"), &setup.call, setup.body)
+    });
     let setup = setup.collect();
     let steps = file.steps.take().into_iter().flatten().enumerate();
-    let steps = steps.filter_map(|(index, step)| checker.step(&format!("steps/{index}"), step)).collect();
-    if checker.problems.is_empty() { Ok((file, setup, steps)) } else { Err(checker.problems) }
+    let steps = steps
+        .filter_map(|(index, step)| checker.step(&format!("steps/{index}"), step))
+        .collect();
+    if checker.problems.is_empty() {
+        Ok((file, setup, steps))
+    } else {
+        Err(checker.problems)
+    }
 }
 
 /// Its methods take the place of their subject as keys joined by slashes.
@@ -79,7 +105,8 @@ struct Checker {
 
 impl Checker {
     fn adopt(&mut self, at: &str, problem: Problem) {
-        self.problems.push(problem.under(&at.split_terminator('/').collect::<Vec<_>>()));
+        self.problems
+            .push(problem.under(&at.split_terminator('/').collect::<Vec<_>>()));
     }
 
     fn report(&mut self, at: &str, message: impl Into<String>) {
@@ -91,7 +118,8 @@ impl Checker {
     }
 
     fn fault(&mut self, at: &str, fault: &Value) {
-        self.fault_names.extend(super::fault_names(fault).map(String::from));
+        self.fault_names
+            .extend(super::fault_names(fault).map(String::from));
         if let Err(problem) = fauxzone_faults::check(fault) {
             self.adopt(at, problem);
         }
@@ -99,7 +127,16 @@ impl Checker {
 
     fn resources(&mut self, resources: &mut [format::Resource]) {
         let mut names = HashSet::new();
-        for (index, format::Resource { name, owner, fields, .. }) in resources.iter_mut().enumerate() {
+        for (
+            index,
+            format::Resource {
+                name,
+                owner,
+                fields,
+                ..
+            },
+        ) in resources.iter_mut().enumerate()
+        {
             let at = |key: &str| format!("resources/{index}/{key}");
             let unknown = |name: &str| {
                 format!(
@@ -107,18 +144,29 @@ impl Checker {
                      projects/P/zones/Z/instances/N or projects/P/locations/L/clusters/C"
                 )
             };
-            if let Some(owner) = owner.as_deref().filter(|owner| adoption::getter(owner).is_none()) {
+            if let Some(owner) = owner
+                .as_deref()
+                .filter(|owner| adoption::getter(owner).is_none())
+            {
                 self.report(&at("owner"), unknown(owner));
             }
             if !names.insert(name.clone()) {
                 self.report(&at("name"), format!("`{name}` is given twice"));
             }
-            let Some(route) = self.accept(&at("name"), adoption::getter(name).ok_or_else(|| unknown(name))) else {
+            let Some(route) = self.accept(
+                &at("name"),
+                adoption::getter(name).ok_or_else(|| unknown(name)),
+            ) else {
                 continue;
             };
             let mut document = Value::Object(std::mem::take(fields));
-            for path in spec::prune(&mut document, &spec::types_of(route.api.name, name).collect::<Vec<_>>()) {
-                let message = format!("`{path}` is not a field of this resource, or its value is of another type");
+            for path in spec::prune(
+                &mut document,
+                &spec::types_of(route.api.name, name).collect::<Vec<_>>(),
+            ) {
+                let message = format!(
+                    "`{path}` is not a field of this resource, or its value is of another type"
+                );
                 self.report(&at(&format!("fields/{}", path.replace('.', "/"))), message);
             }
             if let Value::Object(pruned) = document {
@@ -129,15 +177,26 @@ impl Checker {
 
     fn variables(&mut self, at: &str, env: Option<BTreeMap<String, Option<Text>>>) -> Variables {
         let env = env.unwrap_or_default();
-        for name in env.keys().filter(|name| name.is_empty() || name.contains(['=', '\0'])) {
+        for name in env
+            .keys()
+            .filter(|name| name.is_empty() || name.contains(['=', '\0']))
+        {
             self.report(at, format!("`{name}` is not the name of a variable"));
         }
-        env.into_iter().map(|(name, value)| (name, value.map(|text| text.0))).collect()
+        env.into_iter()
+            .map(|(name, value)| (name, value.map(|text| text.0)))
+            .collect()
     }
 
     fn path(&mut self, at: &str, Text(path): Text) -> PathBuf {
-        if !Path::new(&path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-            self.report(at, format!("`{path}` must stay inside the scenario's folder"));
+        if !Path::new(&path)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        {
+            self.report(
+                at,
+                format!("`{path}` must stay inside the scenario's folder"),
+            );
         }
         path.into()
     }
@@ -149,20 +208,40 @@ impl Checker {
                 return None;
             }
             let verb = verb.parse().ok()?;
-            let target = uri.path_and_query().filter(|target| target.path().starts_with('/'))?.to_string();
+            let target = uri
+                .path_and_query()
+                .filter(|target| target.path().starts_with('/'))?
+                .to_string();
             let body = body.map(|body| body.to_string().into()).unwrap_or_default();
-            let call =
-                fauxzone_server::Call { verb, host: uri.host().map(Into::into), target, body, ..Default::default() };
-            Some(ApiCall { line: line.into(), call })
+            let call = fauxzone_server::Call {
+                verb,
+                host: uri.host().map(Into::into),
+                target,
+                body,
+                ..Default::default()
+            };
+            Some(ApiCall {
+                line: line.into(),
+                call,
+            })
         });
-        let shape = format!("expected one of {}, then a path that starts with `/` or a Google URL", VERBS.join(", "));
+        let shape = format!(
+            "expected one of {}, then a path that starts with `/` or a Google URL",
+            VERBS.join(", ")
+        );
         self.accept(at, parsed.ok_or(shape))
     }
 
     fn calls(&mut self, at: &str, calls: format::Calls) -> Option<(Filter, Count)> {
         let project = calls.project.map(|text| text.0);
-        let filter = Filter::new(calls.method.as_deref(), calls.resource.as_deref(), project.as_deref());
-        let mut filter = filter.map_err(|(key, message)| self.report(&format!("{at}/{key}"), message)).ok()?;
+        let filter = Filter::new(
+            calls.method.as_deref(),
+            calls.resource.as_deref(),
+            project.as_deref(),
+        );
+        let mut filter = filter
+            .map_err(|(key, message)| self.report(&format!("{at}/{key}"), message))
+            .ok()?;
         (filter.status, filter.faulted, filter.body) = (calls.status, calls.faulted, calls.body);
         Some((filter, calls.count.unwrap_or_default()))
     }
@@ -171,17 +250,36 @@ impl Checker {
         self.check_keys(at, &step)?;
         let key = |key: &str| format!("{at}/{key}");
         let timeout = step.timeout.map_or(DEFAULT_TIMEOUT, Span::real);
-        let default_code = if step.interrupt.is_some() { Codes::Any } else { Codes::Success };
-        let expect = self.expect(&key("expect"), step.expect.unwrap_or_default(), default_code);
+        let default_code = if step.interrupt.is_some() {
+            Codes::Any
+        } else {
+            Codes::Success
+        };
+        let expect = self.expect(
+            &key("expect"),
+            step.expect.unwrap_or_default(),
+            default_code,
+        );
         let action = if let Some(Text(script)) = step.run {
             if script.trim().is_empty() {
                 self.report(&key("run"), "the command is empty");
             }
             let mut env = self.env.clone();
             env.extend(self.variables(&key("env"), step.env));
-            let dir = step.dir.map(|dir| self.path(&key("dir"), dir)).unwrap_or_default();
-            let interrupt = step.interrupt.and_then(|interrupt| self.interrupt(&key("interrupt"), interrupt));
-            Action::Run(Command { script, env, dir, timeout, interrupt })
+            let dir = step
+                .dir
+                .map(|dir| self.path(&key("dir"), dir))
+                .unwrap_or_default();
+            let interrupt = step
+                .interrupt
+                .and_then(|interrupt| self.interrupt(&key("interrupt"), interrupt));
+            Action::Run(Command {
+                script,
+                env,
+                dir,
+                timeout,
+                interrupt,
+            })
         } else if let Some(line) = step.call {
             Action::Call(self.call(&key("call"), &line, step.body)?, timeout)
         } else if let Some(fault) = step.fault {
@@ -191,18 +289,29 @@ impl Checker {
             if name != "all" && !self.fault_names.contains(&name) {
                 self.report(
                     &key("clear"),
-                    fauxzone_faults::unknown("fault", &name, self.fault_names.iter().map(String::as_str)),
+                    fauxzone_faults::unknown(
+                        "fault",
+                        &name,
+                        self.fault_names.iter().map(String::as_str),
+                    ),
                 );
             }
             Action::Clear(name)
         } else if let Some(span) = step.clock {
             Action::Clock(span)
         } else if let Some(copy) = step.copy {
-            Action::Copy { from: self.path(&key("copy/from"), copy.from), to: self.path(&key("copy/to"), copy.to) }
+            Action::Copy {
+                from: self.path(&key("copy/from"), copy.from),
+                to: self.path(&key("copy/to"), copy.to),
+            }
         } else {
             Action::Nothing
         };
-        Some(Step { name: step.name.map_or_else(|| action.to_string(), |name| name.0), action, expect })
+        Some(Step {
+            name: step.name.map_or_else(|| action.to_string(), |name| name.0),
+            action,
+            expect,
+        })
     }
 
     /// A step has one action, and only the keys that go with it.
@@ -215,12 +324,18 @@ impl Checker {
             ("clock", step.clock.is_some()),
             ("copy", step.copy.is_some()),
         ];
-        let present: Vec<&str> = actions.iter().filter(|(_, present)| *present).map(|(action, _)| *action).collect();
+        let present: Vec<&str> = actions
+            .iter()
+            .filter(|(_, present)| *present)
+            .map(|(action, _)| *action)
+            .collect();
         let action = match present[..] {
             [] if step.expect.is_some() => Ok("expect"),
             [] => Err("a step needs one of run, call, fault, clear, clock, copy and expect".into()),
             [action] => Ok(action),
-            [first, second, ..] => Err(format!("a step has one action, and this has both `{first}` and `{second}`")),
+            [first, second, ..] => Err(format!(
+                "a step has one action, and this has both `{first}` and `{second}`"
+            )),
         };
         let action = self.accept(at, action)?;
         let expects = |has: fn(&format::Expect) -> bool| step.expect.as_ref().is_some_and(has);
@@ -230,14 +345,38 @@ impl Checker {
             ("interrupt", step.interrupt.is_some(), &["run"]),
             ("timeout", step.timeout.is_some(), &["run", "call"]),
             ("body", step.body.is_some(), &["call"]),
-            ("expect/exit", expects(|expect| expect.exit.is_some()), &["run"]),
-            ("expect/status", expects(|expect| expect.status.is_some()), &["call"]),
-            ("expect/body", expects(|expect| expect.body.is_some()), &["call"]),
-            ("expect/contains", expects(|expect| expect.contains.is_some()), &["run", "call"]),
-            ("expect/lacks", expects(|expect| expect.lacks.is_some()), &["run", "call"]),
+            (
+                "expect/exit",
+                expects(|expect| expect.exit.is_some()),
+                &["run"],
+            ),
+            (
+                "expect/status",
+                expects(|expect| expect.status.is_some()),
+                &["call"],
+            ),
+            (
+                "expect/body",
+                expects(|expect| expect.body.is_some()),
+                &["call"],
+            ),
+            (
+                "expect/contains",
+                expects(|expect| expect.contains.is_some()),
+                &["run", "call"],
+            ),
+            (
+                "expect/lacks",
+                expects(|expect| expect.lacks.is_some()),
+                &["run", "call"],
+            ),
         ] {
             if present && !owners.contains(&action) {
-                let message = format!("`{}` belongs to a `{}` step", key.replace('/', "."), owners.join("` or `"));
+                let message = format!(
+                    "`{}` belongs to a `{}` step",
+                    key.replace('/', "."),
+                    owners.join("` or `")
+                );
                 self.report(&format!("{at}/{key}"), message);
             }
         }
@@ -249,18 +388,34 @@ impl Checker {
             self.report(at, "an interrupt needs `after`, `call` or both");
         }
         let calls = match interrupt.call {
-            Some(calls) => Some(self.calls(&format!("{at}/call"), calls).map(|(filter, count)| (filter, count.min))?),
+            Some(calls) => Some(
+                self.calls(&format!("{at}/call"), calls)
+                    .map(|(filter, count)| (filter, count.min))?,
+            ),
             None => None,
         };
         let after = interrupt.after.map(Span::real).unwrap_or_default();
-        Some(Interrupt { calls, after, signal: interrupt.signal.unwrap_or(Signal::Int) })
+        Some(Interrupt {
+            calls,
+            after,
+            signal: interrupt.signal.unwrap_or(Signal::Int),
+        })
     }
 
     fn expect(&mut self, at: &str, expect: format::Expect, default_code: Codes) -> Expect {
-        let texts = |texts: Option<Texts>| texts.into_iter().flat_map(|texts| texts.0).map(|text| text.0).collect();
+        let texts = |texts: Option<Texts>| {
+            texts
+                .into_iter()
+                .flat_map(|texts| texts.0)
+                .map(|text| text.0)
+                .collect()
+        };
         let state = expect.state.unwrap_or_default();
         for (index, resources) in state.iter().enumerate() {
-            self.accept(&format!("{at}/state/{index}/resource"), Glob::new(&resources.resource));
+            self.accept(
+                &format!("{at}/state/{index}/resource"),
+                Glob::new(&resources.resource),
+            );
         }
         let journal = expect.journal.into_iter().flatten().enumerate();
         Expect {
@@ -269,7 +424,9 @@ impl Checker {
             lacks: texts(expect.lacks),
             body: expect.body.unwrap_or_default(),
             state,
-            journal: journal.filter_map(|(index, calls)| self.calls(&format!("{at}/journal/{index}"), calls)).collect(),
+            journal: journal
+                .filter_map(|(index, calls)| self.calls(&format!("{at}/journal/{index}"), calls))
+                .collect(),
         }
     }
 }

@@ -28,14 +28,25 @@ pub(super) enum Code {
 
 impl Expect {
     /// Each expectation that does not hold. The journal is read from call number `after` on.
-    pub(super) fn unmet(&self, code: Option<Code>, output: &str, shared: &Shared, after: u64) -> Vec<String> {
+    pub(super) fn unmet(
+        &self,
+        code: Option<Code>,
+        output: &str,
+        shared: &Shared,
+        after: u64,
+    ) -> Vec<String> {
         let mut unmet = Vec::new();
         if let Some(code) = code.filter(|code| !self.code.allow(*code)) {
             unmet.push(format!("expected {}, but got {code}", self.code));
         }
         let plain = plain(output);
-        for (texts, wanted, verb) in [(&self.contains, true, "contain"), (&self.lacks, false, "lack")] {
-            let wrong = texts.iter().filter(|text| plain.contains(&self::plain(text)) != wanted);
+        for (texts, wanted, verb) in [
+            (&self.contains, true, "contain"),
+            (&self.lacks, false, "lack"),
+        ] {
+            let wrong = texts
+                .iter()
+                .filter(|text| plain.contains(&self::plain(text)) != wanted);
             unmet.extend(wrong.map(|text| format!("expected the output to {verb} `{text}`")));
         }
         for (path, wanted) in &self.body {
@@ -44,14 +55,20 @@ impl Expect {
                 unmet.push(format!("expected the reply's `{path}` to be {wanted}"));
             }
         }
-        unmet.extend(self.state.iter().filter_map(|resources| check_state(resources, shared).err()));
+        unmet.extend(
+            self.state
+                .iter()
+                .filter_map(|resources| check_state(resources, shared).err()),
+        );
         for (filter, count) in &self.journal {
             let page = shared.journal.read(after, filter);
             let found = page.entries.len() as u64;
             if !count.allows(found) || !count.allows(found + page.dropped) {
                 let lost = format!(", and {} calls have left the journal", page.dropped);
                 let lost = if page.dropped > 0 { lost.as_str() } else { "" };
-                unmet.push(format!("expected {count} of the calls to match {filter}, but {found} did{lost}"));
+                unmet.push(format!(
+                    "expected {count} of the calls to match {filter}, but {found} did{lost}"
+                ));
             }
         }
         unmet
@@ -59,26 +76,50 @@ impl Expect {
 }
 
 fn check_state(wanted: &Resources, shared: &Shared) -> Result<(), String> {
-    let named = shared.backend.resources(&wanted.resource, wanted.served.unwrap_or(false))?;
-    let fits = |resource: &Value| wanted.has.as_ref().is_none_or(|has| matches_fields(resource, has));
-    let found: Vec<&str> = named.iter().filter(|(_, resource)| fits(resource)).map(|(name, _)| name.as_str()).collect();
+    let named = shared
+        .backend
+        .resources(&wanted.resource, wanted.served.unwrap_or(false))?;
+    let fits = |resource: &Value| {
+        wanted
+            .has
+            .as_ref()
+            .is_none_or(|has| matches_fields(resource, has))
+    };
+    let found: Vec<&str> = named
+        .iter()
+        .filter(|(_, resource)| fits(resource))
+        .map(|(name, _)| name.as_str())
+        .collect();
     let count = wanted.count.unwrap_or_default();
     if count.allows(found.len() as u64) {
         return Ok(());
     }
-    let mut message = format!("expected {count} of the resources to match `{}`", wanted.resource);
+    let mut message = format!(
+        "expected {count} of the resources to match `{}`",
+        wanted.resource
+    );
     if let Some(has) = &wanted.has {
-        message += &format!(" ({} do) and have {}", named.len(), Value::from(has.clone()));
+        message += &format!(
+            " ({} do) and have {}",
+            named.len(),
+            Value::from(has.clone())
+        );
     }
     message += &format!(", but found {}", found.len());
-    Err(found.iter().take(5).fold(message, |message, name| format!("{message}\n  {name}")))
+    Err(found
+        .iter()
+        .take(5)
+        .fold(message, |message, name| format!("{message}\n  {name}")))
 }
 
 /// Text without colour codes, the frame that Terraform draws round errors, or line wrapping.
 pub(super) fn plain(text: &str) -> String {
     let text = anstream::adapter::strip_str(text).to_string();
     let words = text.split(|letter: char| letter.is_whitespace() || "│╷╵".contains(letter));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 impl Codes {
@@ -108,7 +149,15 @@ impl fmt::Display for Codes {
             Codes::Failure => f.write_str("a failure"),
             Codes::Any => f.write_str("any status"),
             Codes::OneOf(codes) => {
-                write!(f, "status {}", codes.iter().map(i64::to_string).collect::<Vec<_>>().join(" or "))
+                write!(
+                    f,
+                    "status {}",
+                    codes
+                        .iter()
+                        .map(i64::to_string)
+                        .collect::<Vec<_>>()
+                        .join(" or ")
+                )
             }
         }
     }

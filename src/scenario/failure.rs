@@ -14,7 +14,14 @@ const LINES_SHOWN: usize = 25;
 const CHARS_SHOWN: usize = 500;
 /// How much of an error's own paragraph or a crash's stack follows its first line.
 const LINES_AFTER: usize = 8;
-const ERROR_STARTS: [&str; 6] = ["Error:", "Error ", "ERROR:", "error:", "panic:", "Traceback "];
+const ERROR_STARTS: [&str; 6] = [
+    "Error:",
+    "Error ",
+    "ERROR:",
+    "error:",
+    "panic:",
+    "Traceback ",
+];
 
 #[derive(Default, Serialize)]
 pub(crate) struct Failure {
@@ -38,7 +45,10 @@ pub(crate) struct Failure {
 
 impl From<String> for Failure {
     fn from(message: String) -> Self {
-        Failure { message, ..Failure::default() }
+        Failure {
+            message,
+            ..Failure::default()
+        }
     }
 }
 
@@ -50,22 +60,41 @@ fn excerpt(lines: &[&str], sought: &[String]) -> Vec<usize> {
         return all().collect();
     }
     let sought: Vec<String> = sought.iter().map(|text| plain(text)).collect();
-    let found = all().filter(|at| sought.iter().any(|text| texts[*at].contains(text))).take(5);
-    let starts = all().filter(|at| ERROR_STARTS.iter().any(|start| texts[*at].starts_with(start)));
+    let found = all()
+        .filter(|at| sought.iter().any(|text| texts[*at].contains(text)))
+        .take(5);
+    let starts = all().filter(|at| {
+        ERROR_STARTS
+            .iter()
+            .any(|start| texts[*at].starts_with(start))
+    });
     let paragraph = |start: usize| {
-        let rest = (start + 1..lines.len()).take_while(|at| !lines[*at].starts_with('╵')).take(2 * LINES_AFTER);
-        [start].into_iter().chain(rest.filter(|at| !texts[*at].is_empty()).take(LINES_AFTER))
+        let rest = (start + 1..lines.len())
+            .take_while(|at| !lines[*at].starts_with('╵'))
+            .take(2 * LINES_AFTER);
+        [start]
+            .into_iter()
+            .chain(rest.filter(|at| !texts[*at].is_empty()).take(LINES_AFTER))
     };
     // A replacement shows every attribute as changed, where one is the cause.
     let is_forced = texts.iter().any(|text| text.contains("forces "));
     let is_change = |text: &str| {
-        let is_marked = ["- ", "~ ", "+ "].iter().any(|mark| text.starts_with(mark)) && !text.ends_with("after apply)");
-        let is_heading = text.starts_with("Plan: ") || (text.starts_with("# ") && text.contains(" be "));
-        is_heading || if is_forced { text.contains("forces ") } else { is_marked }
+        let is_marked = ["- ", "~ ", "+ "].iter().any(|mark| text.starts_with(mark))
+            && !text.ends_with("after apply)");
+        let is_heading =
+            text.starts_with("Plan: ") || (text.starts_with("# ") && text.contains(" be "));
+        is_heading
+            || if is_forced {
+                text.contains("forces ")
+            } else {
+                is_marked
+            }
     };
     let errors: Vec<usize> = starts.take(LINES_SHOWN).flat_map(paragraph).collect();
     let changes = all().filter(|at| is_change(&texts[*at]));
-    let others = changes.chain(all().rev().take(LINES_AFTER / 2)).filter(|_| errors.is_empty());
+    let others = changes
+        .chain(all().rev().take(LINES_AFTER / 2))
+        .filter(|_| errors.is_empty());
     let mut chosen = Vec::new();
     for at in found.chain(errors.iter().copied()).chain(others) {
         if chosen.len() < LINES_SHOWN && !chosen.contains(&at) {
@@ -85,13 +114,25 @@ impl fmt::Display for Failure {
         if !shown.is_empty() {
             writeln!(f, "\nOutput:")?;
         }
-        for at in shown.iter().copied().chain((!shown.is_empty()).then_some(lines.len())) {
+        for at in shown
+            .iter()
+            .copied()
+            .chain((!shown.is_empty()).then_some(lines.len()))
+        {
             if lines[next..at].iter().any(|line| !plain(line).is_empty()) {
                 writeln!(f, "  …")?;
             }
             if let Some(line) = lines.get(at) {
-                let end = line.char_indices().nth(CHARS_SHOWN).map_or(line.len(), |(end, _)| end);
-                writeln!(f, "  {}{}", &line[..end], if end < line.len() { "…" } else { "" })?;
+                let end = line
+                    .char_indices()
+                    .nth(CHARS_SHOWN)
+                    .map_or(line.len(), |(end, _)| end);
+                writeln!(
+                    f,
+                    "  {}{}",
+                    &line[..end],
+                    if end < line.len() { "…" } else { "" }
+                )?;
             }
             next = at + 1;
         }
@@ -112,6 +153,8 @@ impl fmt::Display for Failure {
         for account in &self.accounts {
             writeln!(f, "  {}", log::printable(account))?;
         }
-        self.log.iter().try_for_each(|file| writeln!(f, "\nThe whole log is in {}", file.display()))
+        self.log
+            .iter()
+            .try_for_each(|file| writeln!(f, "\nThe whole log is in {}", file.display()))
     }
 }

@@ -10,8 +10,15 @@ pub(crate) fn check_place(folder: &Path) -> Result<(), String> {
     if folder.exists() && !folder.is_dir() {
         return Err(format!("{} is not a folder", folder.display()));
     }
-    match FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| file.symlink_metadata().is_ok()) {
-        Some(file) => Err(format!("{} exists already; remove it, or choose another folder", file.display())),
+    match FILE_NAMES
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|file| file.symlink_metadata().is_ok())
+    {
+        Some(file) => Err(format!(
+            "{} exists already; remove it, or choose another folder",
+            file.display()
+        )),
         None => Ok(()),
     }
 }
@@ -19,11 +26,21 @@ pub(crate) fn check_place(folder: &Path) -> Result<(), String> {
 /// Checks a scenario's text and saves it in a folder, which is made if need be. A failure leaves nothing behind.
 pub(crate) fn save(text: &str, folder: &Path) -> Result<(), String> {
     check_place(folder)?;
-    Scenario::new("", Document::read("the scenario", text.as_bytes())?, Files::None)?;
-    let missing: Vec<_> = folder.ancestors().take_while(|path| !path.exists()).collect();
-    let write = || fauxzone_server::files::write_atomically(&folder.join(FILE_NAMES[0]), text.as_bytes());
-    fs::create_dir_all(folder).and_then(|()| write()).map_err(|error| {
-        missing.iter().for_each(|made| drop(fs::remove_dir(made)));
-        format!("cannot write to {}: {error}", folder.display())
-    })
+    Scenario::new(
+        "",
+        Document::read("the scenario", text.as_bytes())?,
+        Files::None,
+    )?;
+    let missing: Vec<_> = folder
+        .ancestors()
+        .take_while(|path| !path.exists())
+        .collect();
+    let write =
+        || fauxzone_server::files::write_atomically(&folder.join(FILE_NAMES[0]), text.as_bytes());
+    fs::create_dir_all(folder)
+        .and_then(|()| write())
+        .map_err(|error| {
+            missing.iter().for_each(|made| drop(fs::remove_dir(made)));
+            format!("cannot write to {}: {error}", folder.display())
+        })
 }

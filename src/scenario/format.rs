@@ -70,7 +70,11 @@ pub(crate) struct Incident {
 
 /// The client: a Terraform release with a provider release, or a gcloud release.
 #[derive(Clone, Deserialize, Serialize, JsonSchema)]
-#[serde(untagged, deny_unknown_fields, expecting = "expected `terraform` and `provider`, or `gcloud` alone")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected `terraform` and `provider`, or `gcloud` alone"
+)]
 pub(crate) enum Release {
     Terraform { terraform: Text, provider: Text },
     Gcloud { gcloud: Text },
@@ -237,7 +241,11 @@ impl TryFrom<Value> for Texts {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
-        one_or_many(value).into_iter().map(Text::try_from).collect::<Result<_, _>>().map(Texts)
+        one_or_many(value)
+            .into_iter()
+            .map(Text::try_from)
+            .collect::<Result<_, _>>()
+            .map(Texts)
     }
 }
 
@@ -266,10 +274,13 @@ impl TryFrom<Value> for Codes {
         match value.as_str() {
             Some("failure") => Ok(Codes::Failure),
             Some("any") => Ok(Codes::Any),
-            _ => (one_or_many(value).iter().map(Value::as_i64).collect::<Option<Vec<_>>>())
-                .filter(|codes| !codes.is_empty())
-                .map(Codes::OneOf)
-                .ok_or("expected a number, a list of numbers, `failure` or `any`"),
+            _ => (one_or_many(value)
+                .iter()
+                .map(Value::as_i64)
+                .collect::<Option<Vec<_>>>())
+            .filter(|codes| !codes.is_empty())
+            .map(Codes::OneOf)
+            .ok_or("expected a number, a list of numbers, `failure` or `any`"),
         }
     }
 }
@@ -283,7 +294,10 @@ pub(super) struct Count {
 
 impl Default for Count {
     fn default() -> Self {
-        Count { min: 1, max: u64::MAX }
+        Count {
+            min: 1,
+            max: u64::MAX,
+        }
     }
 }
 
@@ -298,13 +312,19 @@ impl TryFrom<Value> for Count {
             max: Option<u64>,
         }
         let bounds = match value.as_u64() {
-            Some(exact) => Some(Bounds { min: Some(exact), max: Some(exact) }),
+            Some(exact) => Some(Bounds {
+                min: Some(exact),
+                max: Some(exact),
+            }),
             None => Bounds::deserialize(&value)
                 .ok()
                 .filter(|bounds| value.is_object() && bounds.min.or(bounds.max).is_some()),
         };
         bounds
-            .map(|Bounds { min, max }| Count { min: min.unwrap_or(0), max: max.unwrap_or(u64::MAX) })
+            .map(|Bounds { min, max }| Count {
+                min: min.unwrap_or(0),
+                max: max.unwrap_or(u64::MAX),
+            })
             .filter(|count| count.min <= count.max)
             .ok_or("expected a number, or a map of `min` and a `max` that is no smaller")
     }

@@ -8,18 +8,27 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 pub(crate) fn case(name: &str, seconds: f64, failure: Option<(&str, String)>) -> TestCase {
     let status = failure.map_or_else(TestCaseStatus::success, |(message, details)| {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_message(legal(message)).set_description(legal(&details));
+        status
+            .set_message(legal(message))
+            .set_description(legal(&details));
         status
     });
     let mut case = TestCase::new(legal(name), status);
-    case.set_classname("fauxzone").set_time(Duration::from_secs_f64(seconds));
+    case.set_classname("fauxzone")
+        .set_time(Duration::from_secs_f64(seconds));
     case
 }
 
-pub(crate) fn document(name: &str, cases: impl IntoIterator<Item = TestCase>) -> Result<String, String> {
+pub(crate) fn document(
+    name: &str,
+    cases: impl IntoIterator<Item = TestCase>,
+) -> Result<String, String> {
     let (mut report, mut suite) = (quick_junit::Report::new("fauxzone"), TestSuite::new(name));
     suite.add_test_cases(cases);
-    report.add_test_suite(suite).to_string().map_err(|error| format!("cannot write JUnit XML: {error}"))
+    report
+        .add_test_suite(suite)
+        .to_string()
+        .map_err(|error| format!("cannot write JUnit XML: {error}"))
 }
 
 pub(crate) fn skipped(name: &str, reason: &str) -> TestCase {

@@ -50,11 +50,19 @@ impl Scenario {
     /// `source` is a file, a folder, the name of a built-in scenario, or a scenario's own text.
     pub(crate) fn load(source: &str) -> Result<Scenario, String> {
         if source.contains('\n') || source.starts_with('{') {
-            return Scenario::new("inline", Document::read("inline", source.as_bytes())?, Files::None);
+            return Scenario::new(
+                "inline",
+                Document::read("inline", source.as_bytes())?,
+                Files::None,
+            );
         }
         let path = Path::new(source);
         if path.is_dir() {
-            if let Some(file) = FILE_NAMES.iter().map(|name| path.join(name)).find(|file| file.exists()) {
+            if let Some(file) = FILE_NAMES
+                .iter()
+                .map(|name| path.join(name))
+                .find(|file| file.exists())
+            {
                 return Scenario::read(&file);
             }
         } else if path.exists() {
@@ -64,37 +72,73 @@ impl Scenario {
             if path.is_dir() {
                 return Err(format!("the folder {source} has no scenario.yaml"));
             }
-            Err(fauxzone_faults::unknown("file or built-in scenario", source, built_in_names()))
+            Err(fauxzone_faults::unknown(
+                "file or built-in scenario",
+                source,
+                built_in_names(),
+            ))
         })
     }
 
     pub(crate) fn built_in(name: &str) -> Option<Result<Scenario, String>> {
-        let (folder, file) = (BUILT_IN.get_dir(name)?, BUILT_IN.get_file(Path::new(name).join(FILE_NAMES[0]))?);
+        let (folder, file) = (
+            BUILT_IN.get_dir(name)?,
+            BUILT_IN.get_file(Path::new(name).join(FILE_NAMES[0]))?,
+        );
         let document = Document::read(&file.path().to_string_lossy(), file.contents());
         Some(document.and_then(|document| Scenario::new(name, document, Files::BuiltIn(folder))))
     }
 
     fn read(file: &Path) -> Result<Scenario, String> {
         let failed = |error| format!("cannot read {}: {error}", file.display());
-        let document = Document::read(&file.to_string_lossy(), std::fs::File::open(file).map_err(failed)?)?;
+        let document = Document::read(
+            &file.to_string_lossy(),
+            std::fs::File::open(file).map_err(failed)?,
+        )?;
         // A pipe, as in `fauxzone run <(generate)`, has no folder of its own.
         if !file.is_file() {
             return Scenario::new("inline", document, Files::None);
         }
-        let folder = std::path::absolute(file).map_err(failed)?.parent().map(Path::to_owned).unwrap_or_default();
-        let name = file.file_stem().filter(|stem| *stem != "scenario").or(folder.file_name()).unwrap_or_default();
-        Scenario::new(&name.to_string_lossy(), document, Files::Folder(folder.clone()))
+        let folder = std::path::absolute(file)
+            .map_err(failed)?
+            .parent()
+            .map(Path::to_owned)
+            .unwrap_or_default();
+        let name = file
+            .file_stem()
+            .filter(|stem| *stem != "scenario")
+            .or(folder.file_name())
+            .unwrap_or_default();
+        Scenario::new(
+            &name.to_string_lossy(),
+            document,
+            Files::Folder(folder.clone()),
+        )
     }
 
     fn new(name: &str, document: Document, files: Files) -> Result<Scenario, String> {
         let (file, setup, steps) = check::check(document.value()).map_err(|problems| {
-            problems.iter().take(20).map(|problem| document.explain(problem)).collect::<Vec<_>>().join("\n")
+            problems
+                .iter()
+                .take(20)
+                .map(|problem| document.explain(problem))
+                .collect::<Vec<_>>()
+                .join("\n")
         })?;
-        Ok(Scenario { name: name.into(), files, file, setup, steps })
+        Ok(Scenario {
+            name: name.into(),
+            files,
+            file,
+            setup,
+            steps,
+        })
     }
 
     pub(crate) fn description(&self) -> &str {
-        self.file.description.as_ref().map_or("", |text| text.0.trim())
+        self.file
+            .description
+            .as_ref()
+            .map_or("", |text| text.0.trim())
     }
 
     pub(crate) fn incident(&self) -> Option<&Incident> {
@@ -104,21 +148,30 @@ impl Scenario {
     /// The variables that `exec` gives its command. A variable can make a command run code, so only a built-in scenario
     /// has any.
     pub(crate) fn exec_variables(&self) -> impl Iterator<Item = (&str, &str)> {
-        let variables = self.file.env.iter().flatten().filter(|_| matches!(self.files, Files::BuiltIn(_)));
+        let variables = self
+            .file
+            .env
+            .iter()
+            .flatten()
+            .filter(|_| matches!(self.files, Files::BuiltIn(_)));
         variables.filter_map(|(name, value)| Some((name.as_str(), value.as_ref()?.0.as_str())))
     }
 
     /// Copies the scenario's files into `target`, if any step could use them.
     fn unpack(&self, target: &Path) -> Result<(), String> {
-        let uses_files = |step: &step::Step| matches!(step.action, step::Action::Run(_) | step::Action::Copy { .. });
+        let uses_files = |step: &step::Step| {
+            matches!(
+                step.action,
+                step::Action::Run(_) | step::Action::Copy { .. }
+            )
+        };
         if !self.steps.iter().any(uses_files) {
             return Ok(());
         }
         match &self.files {
             Files::Folder(folder) => fauxzone_server::files::copy_folder(folder, target, &[]),
-            Files::BuiltIn(folder) => {
-                unpack(folder, target).map_err(|error| format!("cannot write to {}: {error}", target.display()))
-            }
+            Files::BuiltIn(folder) => unpack(folder, target)
+                .map_err(|error| format!("cannot write to {}: {error}", target.display())),
             Files::None => Ok(()),
         }
     }
@@ -137,21 +190,34 @@ fn unpack(folder: &Dir<'_>, target: &Path) -> std::io::Result<()> {
 }
 
 pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
-    let scenarios = BUILT_IN.dirs().filter(|folder| folder.contains(folder.path().join(FILE_NAMES[0])));
+    let scenarios = BUILT_IN
+        .dirs()
+        .filter(|folder| folder.contains(folder.path().join(FILE_NAMES[0])));
     scenarios.filter_map(|folder| folder.path().to_str())
 }
 
 /// What a fault can be removed by.
 pub(crate) fn fault_names(fault: &Value) -> impl Iterator<Item = &str> {
-    ["name", "preset"].into_iter().filter_map(|key| fault[key].as_str())
+    ["name", "preset"]
+        .into_iter()
+        .filter_map(|key| fault[key].as_str())
 }
 
 /// A client's choices: those given, or else the last scenario's that makes them, or else the defaults.
-pub(crate) fn client(scenarios: &[Scenario], via: Option<Via>, project: Option<String>, direct: Vec<String>) -> Client {
+pub(crate) fn client(
+    scenarios: &[Scenario],
+    via: Option<Via>,
+    project: Option<String>,
+    direct: Vec<String>,
+) -> Client {
     let files = || scenarios.iter().rev().map(|scenario| &scenario.file);
     let project = project.or_else(|| files().find_map(|file| Some(file.project.clone()?.0)));
     let via = via.or_else(|| files().find_map(|file| file.via));
-    Client { via: via.unwrap_or_default(), project: project.unwrap_or(Client::default().project), direct }
+    Client {
+        via: via.unwrap_or_default(),
+        project: project.unwrap_or(Client::default().project),
+        direct,
+    }
 }
 
 #[cfg(test)]
@@ -161,11 +227,14 @@ mod tests {
 
     #[test]
     fn a_mangled_scenario_loads_or_gets_an_error_with_a_place() {
-        let fixture =
-            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/api/version-1.yaml")).unwrap();
+        let fixture = std::fs::read_to_string(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/api/version-1.yaml"
+        ))
+        .unwrap();
         let splinters = [
-            "", "\n", "\t", ": ", "- ", "[", "}", "\"", "&a ", "*a", "<<: ", "!x ", "? ", "|", "\r", "é", "\0", "-1",
-            "1e999",
+            "", "\n", "\t", ": ", "- ", "[", "}", "\"", "&a ", "*a", "<<: ", "!x ", "? ", "|",
+            "\r", "é", "\0", "-1", "1e999",
         ];
         let place = regex_lite::Regex::new(r"^inline:\d+:\d+: ").unwrap();
         let (mut chance, mut refused) = (rand_chacha::ChaCha8Rng::seed_from_u64(1), 0);

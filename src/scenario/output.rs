@@ -22,7 +22,12 @@ pub(super) struct Output {
 
 impl Output {
     pub(super) fn seeking(sought: Vec<String>) -> Output {
-        Output { sought, excerpts: String::new(), end: Vec::new(), is_cut: false }
+        Output {
+            sought,
+            excerpts: String::new(),
+            end: Vec::new(),
+            is_cut: false,
+        }
     }
 
     pub(super) fn push(&mut self, bytes: &[u8]) {
@@ -62,7 +67,10 @@ fn colourless(bytes: &[u8]) -> String {
 fn excerpt(text: &str, sought: &str) -> Option<String> {
     let start = text.find(sought)?;
     let end = text.len().min(start + sought.len() + CONTEXT_BYTES);
-    Some(String::from_utf8_lossy(&text.as_bytes()[start.saturating_sub(CONTEXT_BYTES)..end]).into_owned())
+    Some(
+        String::from_utf8_lossy(&text.as_bytes()[start.saturating_sub(CONTEXT_BYTES)..end])
+            .into_owned(),
+    )
 }
 
 #[cfg(test)]

@@ -16,15 +16,18 @@ use fauxzone_server::kubernetes::Programs;
 use fauxzone_server::{Call, Shared};
 use fauxzone_services::adoption::Existing;
 
-const NEW_TO_THE_FILE: &str =
-    "\nThe state file has not had this part of the scenario, and is unchanged. Move it away to start afresh.";
+const NEW_TO_THE_FILE: &str = "\nThe state file has not had this part of the scenario, and is unchanged. Move it away to start afresh.";
 
 /// What must be known before the emulator exists. Later scenarios win, and `seed` wins over all.
 pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Result<Settings, String> {
     let files = || scenarios.iter().rev().map(|scenario| &scenario.file);
-    let seed = seed.or_else(|| files().find_map(|file| file.seed)).unwrap_or_default();
+    let seed = seed
+        .or_else(|| files().find_map(|file| file.seed))
+        .unwrap_or_default();
     let mut timings = files().rev().filter_map(|file| file.timing.as_ref());
-    let timing = timings.try_fold(Timing::default(), |timing, spec| spec.change().apply_to(timing));
+    let timing = timings.try_fold(Timing::default(), |timing, spec| {
+        spec.change().apply_to(timing)
+    });
     Ok(Settings {
         seed,
         is_strict: files().find_map(|file| file.strict).unwrap_or_default(),
@@ -34,16 +37,31 @@ pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Result<Sett
 }
 
 /// Kubernetes' programs, if the command line has `given` them or the scenarios ask for them.
-pub(crate) fn programs(scenarios: &[Scenario], given: Option<Programs>) -> Result<Option<Programs>, String> {
-    let is_wanted = scenarios.iter().rev().find_map(|scenario| scenario.file.kubernetes).unwrap_or_default();
-    if given.is_none() && is_wanted { Programs::find(None).map(Some) } else { Ok(given) }
+pub(crate) fn programs(
+    scenarios: &[Scenario],
+    given: Option<Programs>,
+) -> Result<Option<Programs>, String> {
+    let is_wanted = scenarios
+        .iter()
+        .rev()
+        .find_map(|scenario| scenario.file.kubernetes)
+        .unwrap_or_default();
+    if given.is_none() && is_wanted {
+        Programs::find(None).map(Some)
+    } else {
+        Ok(given)
+    }
 }
 
 /// Adds the scenarios' snapshots to the state, unless it has had them.
 pub(crate) fn load_snapshots(scenarios: &[Scenario], shared: &Shared) -> Result<(), String> {
-    let has_start = scenarios.iter().any(|scenario| scenario.file.start.is_some());
+    let has_start = scenarios
+        .iter()
+        .any(|scenario| scenario.file.start.is_some());
     for Scenario { name, file, .. } in scenarios {
-        let Some(given) = &file.snapshot else { continue };
+        let Some(given) = &file.snapshot else {
+            continue;
+        };
         if !shared.applied.lock().admit(given) {
             continue;
         }
@@ -62,7 +80,11 @@ pub(crate) fn load_snapshots(scenarios: &[Scenario], shared: &Shared) -> Result<
 
 /// Every scenario's set-up comes before any fault, so it is undisturbed. A state that was `restored` from a file gets
 /// only what it has not had.
-pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: bool) -> Result<(), String> {
+pub(crate) async fn apply(
+    scenarios: &[Scenario],
+    shared: &Shared,
+    restored: bool,
+) -> Result<(), String> {
     load_snapshots(scenarios, shared)?;
     let mut counts = HashMap::new();
     let mut presumed = Vec::new();
@@ -78,7 +100,10 @@ pub(crate) async fn apply(scenarios: &[Scenario], shared: &Shared, restored: boo
             ));
         } else if !set_up.is_empty() {
             let advice = if restored { NEW_TO_THE_FILE } else { "" };
-            set_up.apply(shared, restored).await.map_err(|cause| format!("{name}: {cause}{advice}"))?;
+            set_up
+                .apply(shared, restored)
+                .await
+                .map_err(|cause| format!("{name}: {cause}{advice}"))?;
         }
     }
     let mut may_have_lost_faults = restored;
@@ -111,7 +136,8 @@ fn add_faults(
             None => Past::None,
         };
         let added = shared.backend.add_fault_after(fault, past);
-        let (_, tracked) = added.map_err(|problem| format!("{}: faults: {problem}", scenario.name))?;
+        let (_, tracked) =
+            added.map_err(|problem| format!("{}: faults: {problem}", scenario.name))?;
         shared.applied.lock().follow(tracked);
     }
     Ok(())
@@ -119,7 +145,9 @@ fn add_faults(
 
 /// How far the faults of a snapshot had got. The scenario's check has refused one that is damaged.
 fn exported_progress(snapshot: Option<&Value>) -> Vec<SavedFault> {
-    snapshot.and_then(|snapshot| serde_json::from_value(snapshot["faults"].clone()).ok()).unwrap_or_default()
+    snapshot
+        .and_then(|snapshot| serde_json::from_value(snapshot["faults"].clone()).ok())
+        .unwrap_or_default()
 }
 
 /// The parts of a scenario that make resources and change the catalogue.
@@ -131,18 +159,37 @@ struct SetUp<'a> {
 
 impl<'a> SetUp<'a> {
     /// Those that the state has not had. `counts` tells apart the parts that are given more than once.
-    fn new_parts(scenario: &'a Scenario, shared: &Shared, counts: &mut HashMap<Value, u64>) -> Self {
+    fn new_parts(
+        scenario: &'a Scenario,
+        shared: &Shared,
+        counts: &mut HashMap<Value, u64>,
+    ) -> Self {
         let mut is_new = |part: Value| {
             let count = counts.entry(part.clone()).or_default();
             *count += 1;
             shared.applied.lock().admit(&json!([part, count]))
         };
-        let catalogue = scenario.file.catalogue.clone().map(Value::from).filter(|patch| is_new(patch.clone()));
-        let mut resources: Vec<_> = scenario.file.resources.iter().flatten().map(existing).collect();
+        let catalogue = scenario
+            .file
+            .catalogue
+            .clone()
+            .map(Value::from)
+            .filter(|patch| is_new(patch.clone()));
+        let mut resources: Vec<_> = scenario
+            .file
+            .resources
+            .iter()
+            .flatten()
+            .map(existing)
+            .collect();
         resources.retain(|it| is_new(json!([it.name, it.owner, it.is_partial, it.fields])));
         let mut calls = Vec::from_iter(&scenario.setup);
         calls.retain(|it| is_new(json!([it.line, String::from_utf8_lossy(&it.call.body)])));
-        SetUp { catalogue, resources, calls }
+        SetUp {
+            catalogue,
+            resources,
+            calls,
+        }
     }
 
     fn is_empty(&self) -> bool {
@@ -154,12 +201,22 @@ impl<'a> SetUp<'a> {
         if let Some(patch) = &self.catalogue {
             backend.patch_catalogue(patch)?;
         }
-        if restored && let Some(resource) = self.resources.iter().find(|resource| exists(backend, &resource.name)) {
-            return Err(format!("resources: `{}` would replace the one that the state has", resource.name));
+        if restored
+            && let Some(resource) = self
+                .resources
+                .iter()
+                .find(|resource| exists(backend, &resource.name))
+        {
+            return Err(format!(
+                "resources: `{}` would replace the one that the state has",
+                resource.name
+            ));
         }
         let timing = backend.world.timing();
         backend.set_timing(Timing::default());
-        backend.adopt(&self.resources).map_err(|cause| format!("resources: {cause}"))?;
+        backend
+            .adopt(&self.resources)
+            .map_err(|cause| format!("resources: {cause}"))?;
         for call in &self.calls {
             let failed = |cause| format!("the set-up call `{}` failed: {cause}", call.line);
             complete(shared, &call.call).await.map_err(failed)?;
@@ -170,33 +227,79 @@ impl<'a> SetUp<'a> {
 }
 
 fn exists(backend: &Backend, name: &str) -> bool {
-    let project = backend.world.find(name.project()).filter(|project| project.size() > 0);
+    let project = backend
+        .world
+        .find(name.project())
+        .filter(|project| project.size() > 0);
     project.is_some_and(|project| backend.inspect(&project, |tx| tx.exists(name)) == Ok(true))
 }
 
 /// Makes a bucket with the usual settings, unless there is one of that name.
 pub(crate) async fn make_bucket(shared: &Shared, project: &str, name: &str) -> Result<(), String> {
-    let query = form_urlencoded::Serializer::new(String::new()).append_pair("project", project).finish();
-    let (target, body) = (format!("/storage/v1/b?{query}"), serde_json::json!({ "name": name }).to_string().into());
-    match succeed(shared, &Call { verb: http::Method::POST, target, body, ..Call::default() }).await {
+    let query = form_urlencoded::Serializer::new(String::new())
+        .append_pair("project", project)
+        .finish();
+    let (target, body) = (
+        format!("/storage/v1/b?{query}"),
+        serde_json::json!({ "name": name }).to_string().into(),
+    );
+    match succeed(
+        shared,
+        &Call {
+            verb: http::Method::POST,
+            target,
+            body,
+            ..Call::default()
+        },
+    )
+    .await
+    {
         Err(cause) if !cause.starts_with("409 ") => Err(cause),
         _ => Ok(()),
     }
 }
 
-fn existing(Resource { name, owner, partial, fields }: &Resource) -> Existing {
-    Existing { name: name.clone(), owner: owner.clone(), fields: fields.clone().into(), is_partial: *partial }
+fn existing(
+    Resource {
+        name,
+        owner,
+        partial,
+        fields,
+    }: &Resource,
+) -> Existing {
+    Existing {
+        name: name.clone(),
+        owner: owner.clone(),
+        fields: fields.clone().into(),
+        is_partial: *partial,
+    }
 }
 
 /// Makes a call, and checks the operation that it starts.
 async fn complete(shared: &Shared, call: &Call) -> Result<(), String> {
     let reply = succeed(shared, call).await?;
-    let link = reply["selfLink"].as_str().filter(|_| reply["operationType"].is_string());
-    let Some(link) = link.and_then(|link| link.parse::<http::Uri>().ok()) else { return Ok(()) };
+    let link = reply["selfLink"]
+        .as_str()
+        .filter(|_| reply["operationType"].is_string());
+    let Some(link) = link.and_then(|link| link.parse::<http::Uri>().ok()) else {
+        return Ok(());
+    };
     let (host, target) = (link.host().map(Into::into), link.path().into());
-    let operation = succeed(shared, &Call { verb: http::Method::GET, host, target, ..Call::default() }).await?;
+    let operation = succeed(
+        shared,
+        &Call {
+            verb: http::Method::GET,
+            host,
+            target,
+            ..Call::default()
+        },
+    )
+    .await?;
     let error = &operation["error"];
-    match error["message"].as_str().or(error["errors"][0]["message"].as_str()) {
+    match error["message"]
+        .as_str()
+        .or(error["errors"][0]["message"].as_str())
+    {
         Some(message) => Err(format!("its operation ended with: {message}")),
         None => Ok(()),
     }
@@ -207,6 +310,9 @@ async fn succeed(shared: &Shared, call: &Call) -> Result<Value, String> {
     let reply: Value = serde_json::from_slice(&response.body).unwrap_or_default();
     match response.status {
         200..300 => Ok(reply),
-        status => Err(format!("{status} {}", reply["error"]["message"].as_str().unwrap_or_default())),
+        status => Err(format!(
+            "{status} {}",
+            reply["error"]["message"].as_str().unwrap_or_default()
+        )),
     }
 }

@@ -33,15 +33,30 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(launcher: &Launcher, invocation: Invocation<'_>) -> Result<Process, String> {
-        let Invocation { script, dir, env, echo, sought } = invocation;
+    pub(super) fn spawn(
+        launcher: &Launcher,
+        invocation: Invocation<'_>,
+    ) -> Result<Process, String> {
+        let Invocation {
+            script,
+            dir,
+            env,
+            echo,
+            sought,
+        } = invocation;
         let failed = |error| format!("cannot run `{script}` in {}: {error}", dir.display());
         let (mut reader, writer) = std::io::pipe().map_err(failed)?;
         let mut command = shell(script);
-        command.current_dir(dir).stdin(Stdio::null()).stdout(writer.try_clone().map_err(failed)?).stderr(writer);
+        command
+            .current_dir(dir)
+            .stdin(Stdio::null())
+            .stdout(writer.try_clone().map_err(failed)?)
+            .stderr(writer);
         apply(&env, command.env("PWD", dir));
         command.env("PATH", search_path(env.get("PATH").cloned().flatten()));
-        let child = launcher.spawn_async(tokio::process::Command::from(command).kill_on_drop(true)).map_err(failed)?;
+        let child = launcher
+            .spawn_async(tokio::process::Command::from(command).kill_on_drop(true))
+            .map_err(failed)?;
 
         let output = Arc::new(Mutex::new(Output::seeking(sought)));
         let (done, drained) = oneshot::channel();
@@ -56,7 +71,12 @@ impl Process {
             }
             done.send(())
         });
-        Ok(Process { group: child.id(), child, output, drained })
+        Ok(Process {
+            group: child.id(),
+            child,
+            output,
+            drained,
+        })
     }
 
     /// The exit status as a shell reports it.
@@ -73,7 +93,10 @@ impl Process {
             Signal::Term => process::Signal::TERM,
             Signal::Kill => process::Signal::KILL,
         };
-        if let Some(group) = self.group.and_then(|group| Pid::from_raw(group.try_into().ok()?)) {
+        if let Some(group) = self
+            .group
+            .and_then(|group| Pid::from_raw(group.try_into().ok()?))
+        {
             let _ = process::kill_process_group(group, signal);
         }
     }
@@ -104,7 +127,10 @@ fn shell(script: &str) -> std::process::Command {
     use std::os::unix::process::CommandExt;
     let mut command = std::process::Command::new("sh");
     // With the trap, an interrupted shell waits for its command to wind down, and passes on that command's status.
-    command.arg("-c").arg(format!("trap 'exit $?' INT TERM; {script}")).process_group(0);
+    command
+        .arg("-c")
+        .arg(format!("trap 'exit $?' INT TERM; {script}"))
+        .process_group(0);
     command
 }
 
@@ -118,8 +144,13 @@ fn shell(script: &str) -> std::process::Command {
 
 /// `PATH` for steps, which can call fauxzone itself even where it is not installed. It extends `path`, or this process's.
 pub(super) fn search_path(path: Option<String>) -> std::ffi::OsString {
-    let own_folder = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
-    let path = path.map(Into::into).or(std::env::var_os("PATH")).unwrap_or_default();
+    let own_folder = std::env::current_exe()
+        .ok()
+        .and_then(|program| Some(program.parent()?.to_owned()));
+    let path = path
+        .map(Into::into)
+        .or(std::env::var_os("PATH"))
+        .unwrap_or_default();
     std::env::join_paths(std::env::split_paths(&path).chain(own_folder)).unwrap_or(path)
 }
 

@@ -71,13 +71,37 @@ impl Runner {
         pinned: Option<&Pinned>,
         progress: impl FnMut(Progress<'_>),
     ) -> Report {
-        let (started, mut report) = (Instant::now(), Report { name: scenario.name.clone(), ..Report::default() });
-        let mut failure = self.play(scenario, pinned, &mut report, progress).await.err();
-        let shown = failure.as_ref().map(|failure| plain(&format!("{} {}", failure.message, failure.output)));
-        let symptom = scenario.incident().and_then(|incident| incident.symptom.as_ref());
-        failure.iter_mut().for_each(|failure| failure.sought.extend(symptom.map(|symptom| symptom.0.clone())));
-        let symptom = symptom.map(|symptom| shown.is_some_and(|shown| shown.contains(&plain(&symptom.0))));
-        Report { passed: failure.is_none(), symptom, failure, seconds: started.elapsed().as_secs_f64(), ..report }
+        let (started, mut report) = (
+            Instant::now(),
+            Report {
+                name: scenario.name.clone(),
+                ..Report::default()
+            },
+        );
+        let mut failure = self
+            .play(scenario, pinned, &mut report, progress)
+            .await
+            .err();
+        let shown = failure
+            .as_ref()
+            .map(|failure| plain(&format!("{} {}", failure.message, failure.output)));
+        let symptom = scenario
+            .incident()
+            .and_then(|incident| incident.symptom.as_ref());
+        failure.iter_mut().for_each(|failure| {
+            failure
+                .sought
+                .extend(symptom.map(|symptom| symptom.0.clone()))
+        });
+        let symptom =
+            symptom.map(|symptom| shown.is_some_and(|shown| shown.contains(&plain(&symptom.0))));
+        Report {
+            passed: failure.is_none(),
+            symptom,
+            failure,
+            seconds: started.elapsed().as_secs_f64(),
+            ..report
+        }
     }
 
     async fn play(
@@ -98,7 +122,12 @@ impl Runner {
         let kubernetes = super::programs(scenarios, self.kubernetes.clone())?;
         let unserved = Some(self.unserved.clone());
         let launcher = Some(self.launcher.clone());
-        let mut server = Server::bind(Options { unserved, kubernetes, launcher, ..options })?;
+        let mut server = Server::bind(Options {
+            unserved,
+            kubernetes,
+            launcher,
+            ..options
+        })?;
         super::apply(scenarios, &server, false).await?;
         server.serve()?;
         let client = super::client(scenarios, self.via, None, Vec::new());
@@ -111,9 +140,15 @@ impl Runner {
         }
         let mut proof = pinned.and_then(Pinned::proof);
         // It is removed unless the run fails. A run does not depend on it.
-        let mut log = tempfile::Builder::new().prefix("fauxzone-").suffix(".log").tempfile().ok();
+        let mut log = tempfile::Builder::new()
+            .prefix("fauxzone-")
+            .suffix(".log")
+            .tempfile()
+            .ok();
 
-        let symptom = scenario.incident().and_then(|incident| incident.symptom.as_ref());
+        let symptom = scenario
+            .incident()
+            .and_then(|incident| incident.symptom.as_ref());
         let mut stage = Stage {
             shared: &server,
             folder: scratch.path(),
@@ -134,7 +169,15 @@ impl Runner {
             }
             let page = server.journal.read(before, &Filter::default());
             let mut calls: Vec<_> = page.entries.iter().map(|entry| entry.summary()).collect();
-            log.take_if(|log| write_step(log, &format!("step {number}: {}", step.name), &output, &calls).is_err());
+            log.take_if(|log| {
+                write_step(
+                    log,
+                    &format!("step {number}: {}", step.name),
+                    &output,
+                    &calls,
+                )
+                .is_err()
+            });
             let done = StepReport {
                 name: step.name.clone(),
                 passed: wrong.is_empty(),
@@ -145,48 +188,90 @@ impl Runner {
             if !wrong.is_empty() {
                 let message = format!("step {number} ({}): {}", step.name, wrong.join("\nand "));
                 calls.retain(|call| !call.faults.is_empty() || call.status >= 400);
-                let (faulted, sought) =
-                    (calls.split_off(calls.len().saturating_sub(CALLS_SHOWN)), step.expect.lacks.clone());
-                failure = Some(Failure { step: Some(number), output, faulted, sought, ..message.into() });
+                let (faulted, sought) = (
+                    calls.split_off(calls.len().saturating_sub(CALLS_SHOWN)),
+                    step.expect.lacks.clone(),
+                );
+                failure = Some(Failure {
+                    step: Some(number),
+                    output,
+                    faulted,
+                    sought,
+                    ..message.into()
+                });
                 break;
             }
         }
         report.wrong_release = proof.and_then(|proof| proof.conclude().err());
-        report.faults = stage.cleared.into_iter().chain(server.backend.list_faults()).collect();
+        report.faults = stage
+            .cleared
+            .into_iter()
+            .chain(server.backend.list_faults())
+            .collect();
         report.faults.sort_by_key(|fault| fault.id);
         match failure.or_else(|| never_fired(&report.faults)) {
             Some(failure) => {
                 let log = log.and_then(|log| log.into_temp_path().keep().ok());
-                let account = |fault: &FaultStatus| format!("{}: {}", fault.label, fault.account.join(" "));
+                let account =
+                    |fault: &FaultStatus| format!("{}: {}", fault.label, fault.account.join(" "));
                 let accounts = report.faults.iter().map(account).collect();
-                Err(Failure { calls: last_calls(&server), log, accounts, ..failure })
+                Err(Failure {
+                    calls: last_calls(&server),
+                    log,
+                    accounts,
+                    ..failure
+                })
             }
             None => Ok(()),
         }
     }
 }
 
-fn write_step(file: &mut impl Write, title: &str, output: &str, calls: &[Record]) -> std::io::Result<()> {
-    let lines: String =
-        calls.iter().map(|call| format!("{}\n", anstream::adapter::strip_str(&log::line(call)))).collect();
-    write!(file, "=== {title}\n{}\n\n--- its API calls\n{lines}\n", output.trim_end())
+fn write_step(
+    file: &mut impl Write,
+    title: &str,
+    output: &str,
+    calls: &[Record],
+) -> std::io::Result<()> {
+    let lines: String = calls
+        .iter()
+        .map(|call| format!("{}\n", anstream::adapter::strip_str(&log::line(call))))
+        .collect();
+    write!(
+        file,
+        "=== {title}\n{}\n\n--- its API calls\n{lines}\n",
+        output.trim_end()
+    )
 }
 
 fn never_fired(faults: &[FaultStatus]) -> Option<Failure> {
-    let idle = faults.iter().filter(|status| status.fired == 0 && !status.optional);
-    let lines: String =
-        idle.map(|status| format!("the fault {} never fired: {}\n", status.label, status.fault)).collect();
-    let advice = "Compare its conditions with the calls that were made, or mark it `optional: true`.";
-    if lines.is_empty() { None } else { Some(format!("{lines}{advice}").into()) }
+    let idle = faults
+        .iter()
+        .filter(|status| status.fired == 0 && !status.optional);
+    let lines: String = idle
+        .map(|status| format!("the fault {} never fired: {}\n", status.label, status.fault))
+        .collect();
+    let advice =
+        "Compare its conditions with the calls that were made, or mark it `optional: true`.";
+    if lines.is_empty() {
+        None
+    } else {
+        Some(format!("{lines}{advice}").into())
+    }
 }
 
 pub(super) fn last_calls(shared: &Shared) -> Vec<Record> {
-    let page = shared.journal.read(shared.journal.last().saturating_sub(CALLS_SHOWN as u64), &Filter::default());
+    let page = shared.journal.read(
+        shared.journal.last().saturating_sub(CALLS_SHOWN as u64),
+        &Filter::default(),
+    );
     page.entries.iter().map(|entry| entry.summary()).collect()
 }
 
 /// The last `count` lines of `text`.
 pub(super) fn tail(text: &str, count: usize) -> &str {
     let text = text.trim_end();
-    text.rmatch_indices('\n').nth(count - 1).map_or(text, |(index, _)| &text[index + 1..])
+    text.rmatch_indices('\n')
+        .nth(count - 1)
+        .map_or(text, |(index, _)| &text[index + 1..])
 }

@@ -73,7 +73,11 @@ pub(super) struct Stage<'a> {
 impl Stage<'_> {
     /// Gives the step's output, and what went wrong if anything did.
     pub(super) async fn perform(&mut self, step: &Step) -> (String, Vec<String>) {
-        let after = if matches!(step.action, Action::Nothing) { 0 } else { self.shared.journal.last() };
+        let after = if matches!(step.action, Action::Nothing) {
+            0
+        } else {
+            self.shared.journal.last()
+        };
         let mut output = String::new();
         let wrong = match self.act(step, &mut output).await {
             Ok(code) => step.expect.unmet(code, &output, self.shared, after),
@@ -90,13 +94,18 @@ impl Stage<'_> {
         let backend = &self.shared.backend;
         match &step.action {
             Action::Run(command) => return self.run(command, &step.expect, output).await.map(Some),
-            Action::Call(ApiCall { call, .. }, limit) => return self.call(call, *limit, output).await.map(Some),
+            Action::Call(ApiCall { call, .. }, limit) => {
+                return self.call(call, *limit, output).await.map(Some);
+            }
             Action::Fault(fault) => {
-                backend.add_fault(fault).map_err(|problem| problem.to_string())?;
+                backend
+                    .add_fault(fault)
+                    .map_err(|problem| problem.to_string())?;
             }
             Action::Clear(name) => {
-                let named =
-                    |status: &FaultStatus| name == "all" || super::fault_names(&status.fault).any(|own| own == name);
+                let named = |status: &FaultStatus| {
+                    name == "all" || super::fault_names(&status.fault).any(|own| own == name)
+                };
                 for status in backend.list_faults().into_iter().filter(named) {
                     if backend.remove_fault(status.id) {
                         self.cleared.push(status);
@@ -113,14 +122,25 @@ impl Stage<'_> {
                     }
                     std::fs::write(&target, content)
                 });
-                copied.map_err(|error| format!("cannot copy {} to {}: {error}", from.display(), to.display()))?;
+                copied.map_err(|error| {
+                    format!(
+                        "cannot copy {} to {}: {error}",
+                        from.display(),
+                        to.display()
+                    )
+                })?;
             }
             Action::Nothing => {}
         }
         Ok(None)
     }
 
-    async fn call(&self, call: &Call, limit: Duration, output: &mut String) -> Result<Code, String> {
+    async fn call(
+        &self,
+        call: &Call,
+        limit: Duration,
+        output: &mut String,
+    ) -> Result<Code, String> {
         let answered = async {
             let response = self.shared.call(call.clone()).await;
             match response.ending {
@@ -133,7 +153,12 @@ impl Stage<'_> {
         timeout(limit, answered).await.map_err(|_| timed_out(limit))
     }
 
-    async fn run(&self, command: &Command, expect: &Expect, output: &mut String) -> Result<Code, String> {
+    async fn run(
+        &self,
+        command: &Command,
+        expect: &Expect,
+        output: &mut String,
+    ) -> Result<Code, String> {
         let mut env = self.env.clone();
         env.extend(command.env.clone());
         let invocation = Invocation {

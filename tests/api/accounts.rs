@@ -18,9 +18,13 @@ fn a_mutation_has_its_fields_before_and_after_and_lasts() {
     api.fault(json!({"preset": "dangling-igm"}));
     let difference = json!({"path": "shieldedNodes", "before": {"enabled": true}});
     let name = CLUSTER.trim_start_matches("/v1/");
-    assert_eq!(listed(&api, 0)["effects"], json!([{"resource": name, "deed": "changed", "differences": [difference]}]));
+    assert_eq!(
+        listed(&api, 0)["effects"],
+        json!([{"resource": name, "deed": "changed", "differences": [difference]}])
+    );
     assert_eq!(each(&listed(&api, 1)["effects"], "deed"), ["deleted"]);
-    let states = [0, 1].map(|position| ["spent", "lasting"].map(|field| listed(&api, position)[field].clone()));
+    let states = [0, 1]
+        .map(|position| ["spent", "lasting"].map(|field| listed(&api, position)[field].clone()));
     assert_eq!(states, [[false, true], [true, true]]);
 
     api.post("/_fauxzone/v1/reset?project=demo", json!({}));
@@ -32,7 +36,10 @@ fn a_view_counts_only_what_a_client_was_served() {
     let api = Api::start();
     api.fault(json!({"when": {"resource": "**/networks/default", "times": 1}, "view": {"set": {"mtu": 1500}}}));
     ok(api.get("/_fauxzone/v1/resources?served=true"));
-    assert_eq!((&listed(&api, 0)["effects"], &listed(&api, 0)["spent"]), (&json!([]), &json!(false)));
+    assert_eq!(
+        (&listed(&api, 0)["effects"], &listed(&api, 0)["spent"]),
+        (&json!([]), &json!(false))
+    );
 
     ok(api.get(&format!("{PROJECT}/global/networks/default")));
     let fault = listed(&api, 0);
@@ -47,13 +54,26 @@ fn an_account_is_bounded() {
     api.manager(ZONE, json!({"targetSize": 120}));
     api.fault(json!({"when": {"resource": "**/instances/*"}, "mutate": {"set": {"description": "x".repeat(2000)}}}));
     let fault = listed(&api, 0);
-    assert_eq!((&fault["fired"], each(&fault["effects"], "deed").len()), (&json!(120), 100));
-    assert_eq!(fault["effects"][0]["differences"][0]["after"], "(over 1000 bytes)");
+    assert_eq!(
+        (&fault["fired"], each(&fault["effects"], "deed").len()),
+        (&json!(120), 100)
+    );
+    assert_eq!(
+        fault["effects"][0]["differences"][0]["after"],
+        "(over 1000 bytes)"
+    );
 }
 
 #[test]
 fn the_command_line_and_a_failed_run_tell_it() {
-    let scenario = "version: 1\nfaults: [{preset: dangling-igm}]\nsteps: [{run: fauxzone fault list; exit 1}]";
+    let scenario =
+        "version: 1\nfaults: [{preset: dangling-igm}]\nsteps: [{run: fauxzone fault list; exit 1}]";
     let ran = Folder::with(&[("scenario.yaml", scenario)]).run(&["run", "scenario.yaml"]);
-    ran.expect(1, &["1 dangling-igm: Nothing matched.", "Faults:\n  dangling-igm: Nothing matched. It acts only once"]);
+    ran.expect(
+        1,
+        &[
+            "1 dangling-igm: Nothing matched.",
+            "Faults:\n  dangling-igm: Nothing matched. It acts only once",
+        ],
+    );
 }

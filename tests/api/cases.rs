@@ -28,18 +28,30 @@ struct Case {
 fn outcome(mut player: Player, case: &Case) -> Result<Result<(), String>, String> {
     let (last, setup) = case.steps.split_last().unwrap();
     for step in setup {
-        player.play(step).map_err(|refusal| format!("{} was refused: {}", step.0, refusal.text))?;
+        player
+            .play(step)
+            .map_err(|refusal| format!("{} was refused: {}", step.0, refusal.text))?;
     }
     match (player.play(last), &case.error) {
         (Ok(_), Some(_)) => Err("accepted".into()),
         (Err(refusal), Some(words)) if refusal.status != 501 => {
-            Ok(if refusal.text.contains(words) { Ok(()) } else { Err(refusal.text) })
+            Ok(if refusal.text.contains(words) {
+                Ok(())
+            } else {
+                Err(refusal.text)
+            })
         }
         (Err(refusal), _) => Err(refusal.text),
         (Ok(reply), None) => {
-            let at = |path: &str| reply.pointer(&format!("/{}", path.replace('.', "/"))).unwrap_or(&Value::Null);
+            let at = |path: &str| {
+                reply
+                    .pointer(&format!("/{}", path.replace('.', "/")))
+                    .unwrap_or(&Value::Null)
+            };
             let wrong = case.has.iter().find(|(path, wanted)| at(path) != *wanted);
-            wrong.map_or(Ok(Ok(())), |(path, _)| Err(format!("{path} is {}", at(path))))
+            wrong.map_or(Ok(Ok(())), |(path, _)| {
+                Err(format!("{path} is {}", at(path)))
+            })
         }
     }
 }
@@ -57,11 +69,16 @@ fn cases_end_as_on_google() {
             alike += usize::from(outcome.is_ok());
             quoted += usize::from(has_words);
             verbatim += usize::from(has_words && outcome == Ok(Ok(())));
-            if (outcome.is_err(), matches!(outcome, Ok(Err(_)))) != (case.differs.is_some(), case.reworded) {
+            if (outcome.is_err(), matches!(outcome, Ok(Err(_))))
+                != (case.differs.is_some(), case.reworded)
+            {
                 surprises.push(format!("{file} {at} {}: {outcome:?}", case.source));
             }
         }
-        println!("{file}: {alike} of {} end as on Google; {verbatim} of {quoted} in its words", cases.len());
+        println!(
+            "{file}: {alike} of {} end as on Google; {verbatim} of {quoted} in its words",
+            cases.len()
+        );
     }
     assert!(surprises.is_empty(), "{}", surprises.join("\n"));
 }

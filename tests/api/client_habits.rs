@@ -8,7 +8,10 @@ use crate::support::{Api, ok};
 fn compute_accepts_a_doubled_projects_segment() {
     let api = Api::start();
     let network = ok(api.get("/compute/beta/projects/projects/demo/global/networks/default"));
-    assert_eq!(network["selfLink"], "https://www.googleapis.com/compute/beta/projects/demo/global/networks/default");
+    assert_eq!(
+        network["selfLink"],
+        "https://www.googleapis.com/compute/beta/projects/demo/global/networks/default"
+    );
 }
 
 #[test]
@@ -24,14 +27,24 @@ fn a_boot_image_may_be_a_family_view_of_no_zone() {
     });
     ok(api.post(&format!("{zone}/instances"), instance));
     let newest = ok(api.get("/compute/v1/projects/debian-cloud/global/images/family/debian-12"));
-    assert_eq!(ok(api.get(&format!("{zone}/disks/app")))["sourceImage"], newest["selfLink"]);
+    assert_eq!(
+        ok(api.get(&format!("{zone}/disks/app")))["sourceImage"],
+        newest["selfLink"]
+    );
 }
 
 #[test]
 fn a_boolean_parameter_may_be_spelt_as_in_python() {
     let api = Api::start();
-    let list = |flag: &str| api.get(&format!("/compute/v1/projects/demo/aggregated/instances?includeAllScopes={flag}"));
-    assert_eq!(["True", "False", "Maybe"].map(|flag| list(flag).0), [200, 200, 400]);
+    let list = |flag: &str| {
+        api.get(&format!(
+            "/compute/v1/projects/demo/aggregated/instances?includeAllScopes={flag}"
+        ))
+    };
+    assert_eq!(
+        ["True", "False", "Maybe"].map(|flag| list(flag).0),
+        [200, 200, 400]
+    );
 }
 
 #[test]
@@ -39,15 +52,20 @@ fn an_empty_flexibility_policy_is_not_kept() {
     let api = Api::start();
     let disk = json!({"boot": true, "initializeParams": {"sourceImage": "projects/debian-cloud/global/images/family/debian-12"}});
     let properties = json!({"machineType": "e2-small", "disks": [disk], "networkInterfaces": [{}]});
-    ok(api
-        .post("/compute/v1/projects/demo/global/instanceTemplates", json!({"name": "web", "properties": properties})));
+    ok(api.post(
+        "/compute/v1/projects/demo/global/instanceTemplates",
+        json!({"name": "web", "properties": properties}),
+    ));
     let managers = "/compute/v1/projects/demo/regions/us-central1/instanceGroupManagers";
     let template = "global/instanceTemplates/web";
     ok(api.post(
         managers,
         json!({"name": "web", "instanceTemplate": template, "targetSize": 0, "instanceFlexibilityPolicy": {}}),
     ));
-    assert_eq!(ok(api.get(&format!("{managers}/web"))).get("instanceFlexibilityPolicy"), None);
+    assert_eq!(
+        ok(api.get(&format!("{managers}/web"))).get("instanceFlexibilityPolicy"),
+        None
+    );
 }
 
 #[test]
@@ -56,13 +74,21 @@ fn a_list_inside_a_list_is_flattened() {
     let firewalls = "/compute/v1/projects/demo/global/firewalls";
     let allowed = json!([{"IPProtocol": "tcp"}, [{"IPProtocol": "udp"}, {"IPProtocol": "icmp"}]]);
     ok(api.post(firewalls, json!({"name": "f", "allowed": allowed})));
-    assert_eq!(ok(api.get(&format!("{firewalls}/f")))["allowed"][2]["IPProtocol"], "icmp");
+    assert_eq!(
+        ok(api.get(&format!("{firewalls}/f")))["allowed"][2]["IPProtocol"],
+        "icmp"
+    );
 }
 
 #[test]
 fn a_path_may_end_in_a_slash_and_a_filter_may_spell_a_field_with_underscores() {
     let api = Api::start();
-    assert_eq!(ok(api.get("/compute/v1/projects/demo/?fields=name")), json!({"name": "demo"}));
-    let types = ok(api.get("/compute/v1/projects/demo/zones/us-central1-a/machineTypes?filter=guest_cpus%3D2"));
+    assert_eq!(
+        ok(api.get("/compute/v1/projects/demo/?fields=name")),
+        json!({"name": "demo"})
+    );
+    let types = ok(
+        api.get("/compute/v1/projects/demo/zones/us-central1-a/machineTypes?filter=guest_cpus%3D2")
+    );
     assert_eq!(types["items"][0]["guestCpus"], 2);
 }

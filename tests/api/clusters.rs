@@ -14,26 +14,41 @@ fn update(api: &Api, change: Value) -> Value {
 #[test]
 fn a_bare_request_gets_googles_defaults_and_a_default_pool() {
     let api = Api::start();
-    let cluster = api.cluster(json!({"nodePools": null, "initialNodeCount": 1, "legacyAbac": {"enabled": false}}));
+    let cluster = api.cluster(
+        json!({"nodePools": null, "initialNodeCount": 1, "legacyAbac": {"enabled": false}}),
+    );
     for (path, value) in [
         ("/status", json!("RUNNING")),
         ("/legacyAbac", json!({})),
         ("/releaseChannel/channel", json!("REGULAR")),
         ("/currentNodeCount", json!(3)),
         ("/labelFingerprint", json!("a9dc16a7")),
-        ("/networkConfig/subnetwork", json!("projects/demo/regions/us-central1/subnetworks/default")),
+        (
+            "/networkConfig/subnetwork",
+            json!("projects/demo/regions/us-central1/subnetworks/default"),
+        ),
         ("/defaultMaxPodsConstraint/maxPodsPerNode", json!("110")),
         ("/nodePools/0/name", json!("default-pool")),
         ("/nodePools/0/podIpv4CidrSize", json!(24)),
-        ("/nodeConfig/metadata/disable-legacy-endpoints", json!("true")),
+        (
+            "/nodeConfig/metadata/disable-legacy-endpoints",
+            json!("true"),
+        ),
     ] {
         assert_eq!(cluster.pointer(path), Some(&value), "{path}");
     }
     let pem = base64::prelude::BASE64_STANDARD
-        .decode(cluster["masterAuth"]["clusterCaCertificate"].as_str().unwrap())
+        .decode(
+            cluster["masterAuth"]["clusterCaCertificate"]
+                .as_str()
+                .unwrap(),
+        )
         .unwrap();
     let certificate =
-        <rustls::pki_types::CertificateDer as rustls::pki_types::pem::PemObject>::from_pem_slice(&pem).unwrap();
+        <rustls::pki_types::CertificateDer as rustls::pki_types::pem::PemObject>::from_pem_slice(
+            &pem,
+        )
+        .unwrap();
     rustls::RootCertStore::empty().add(certificate).unwrap();
 }
 
@@ -45,15 +60,30 @@ fn both_route_families_reach_one_zonal_cluster_and_links_say_zones() {
         "/v1/projects/demo/locations/us-east1-b/clusters",
         json!({"cluster": {"name": "z", "initialNodeCount": 1}}),
     );
-    assert!(operation["targetLink"].as_str().unwrap().ends_with("/496268734596/zones/us-east1-b/clusters/z"));
-    api.write("POST", "/v1/projects/demo/zones/us-east1-b/clusters/z/legacyAbac", json!({"enabled": true}));
+    assert!(
+        operation["targetLink"]
+            .as_str()
+            .unwrap()
+            .ends_with("/496268734596/zones/us-east1-b/clusters/z")
+    );
+    api.write(
+        "POST",
+        "/v1/projects/demo/zones/us-east1-b/clusters/z/legacyAbac",
+        json!({"enabled": true}),
+    );
     let listed = ok(api.get("/v1beta1/projects/demo/locations/-/clusters"))["clusters"][0].clone();
     assert_eq!(
         listed["selfLink"],
         "https://container.googleapis.com/v1beta1/projects/demo/zones/us-east1-b/clusters/z"
     );
     assert_eq!(listed["legacyAbac"]["enabled"], true);
-    assert_eq!(ok(api.get("/v1/projects/demo/zones/us-east1-b/operations"))["operations"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        ok(api.get("/v1/projects/demo/zones/us-east1-b/operations"))["operations"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
     assert_eq!(ok(api.get(CLUSTERS)), json!({}));
 }
 
@@ -63,31 +93,59 @@ fn bad_requests_are_refused_in_containers_words_and_leave_nothing() {
     let error = api.get(CLUSTER).1["error"].clone();
     assert_eq!(
         (&error["status"], &error["message"]),
-        (&json!("NOT_FOUND"), &json!("Not found: projects/demo/locations/us-central1/clusters/prod."))
+        (
+            &json!("NOT_FOUND"),
+            &json!("Not found: projects/demo/locations/us-central1/clusters/prod.")
+        )
     );
     let before = api.stored("**");
     for (settings, text) in [
-        (json!({"name": "Prod"}), "Invalid value for field \"cluster.name\""),
+        (
+            json!({"name": "Prod"}),
+            "Invalid value for field \"cluster.name\"",
+        ),
         (json!({"colour": 1}), "Unknown name \"colour\" at 'cluster'"),
         (json!({"location": ["a"]}), "Proto field is not repeating"),
-        (json!({"releaseChannel": {"channel": "FAST"}}), "Invalid value at 'cluster.release_channel.channel'"),
-        (json!({"network": "none"}), "Network \"none\" does not exist"),
-        (json!({"locations": ["us-east1-b"]}), "not in the cluster's region"),
+        (
+            json!({"releaseChannel": {"channel": "FAST"}}),
+            "Invalid value at 'cluster.release_channel.channel'",
+        ),
+        (
+            json!({"network": "none"}),
+            "Network \"none\" does not exist",
+        ),
+        (
+            json!({"locations": ["us-east1-b"]}),
+            "not in the cluster's region",
+        ),
         (json!({"initialNodeCount": 0}), "must be greater than zero"),
-        (json!({"initialClusterVersion": "1.20"}), "No valid versions with the prefix \"1.20\" found."),
+        (
+            json!({"initialClusterVersion": "1.20"}),
+            "No valid versions with the prefix \"1.20\" found.",
+        ),
         (
             json!({"initialClusterVersion": "1.36", "releaseChannel": {"channel": "STABLE"}}),
             "must be one of \"STABLE\" channel",
         ),
-        (json!({"nodeConfig": {"machineType": "z9"}}), "Invalid machine type"),
+        (
+            json!({"nodeConfig": {"machineType": "z9"}}),
+            "Invalid machine type",
+        ),
     ] {
         refused(
-            api.post(CLUSTERS, json!({"cluster": with(json!({"name": "prod", "initialNodeCount": 1}), settings)})),
+            api.post(
+                CLUSTERS,
+                json!({"cluster": with(json!({"name": "prod", "initialNodeCount": 1}), settings)}),
+            ),
             400,
             text,
         );
     }
-    refused(api.get("/v1/projects/demo/locations/wonderland/clusters"), 400, "Location \"wonderland\" does not exist");
+    refused(
+        api.get("/v1/projects/demo/locations/wonderland/clusters"),
+        400,
+        "Location \"wonderland\" does not exist",
+    );
     assert_eq!(api.stored("**"), before);
 }
 
@@ -95,18 +153,37 @@ fn bad_requests_are_refused_in_containers_words_and_leave_nothing() {
 fn updates_land_where_google_puts_them() {
     let api = Api::start();
     api.cluster(json!({}));
-    refused(api.put(CLUSTER, json!({"update": {}})), 400, "Must specify a field to update");
-    refused(api.put(CLUSTER, json!({"update": {"etag": "old", "desiredShieldedNodes": {}}})), 409, "etag");
+    refused(
+        api.put(CLUSTER, json!({"update": {}})),
+        400,
+        "Must specify a field to update",
+    );
+    refused(
+        api.put(
+            CLUSTER,
+            json!({"update": {"etag": "old", "desiredShieldedNodes": {}}}),
+        ),
+        409,
+        "etag",
+    );
     let addon = json!({"desiredAddonsConfig": {"httpLoadBalancing": {"disabled": true}}});
     for (change, path, value) in [
-        (addon.clone(), "/addonsConfig/httpLoadBalancing/disabled", json!(true)),
+        (
+            addon.clone(),
+            "/addonsConfig/httpLoadBalancing/disabled",
+            json!(true),
+        ),
         (addon, "/addonsConfig/dnsCacheConfig/enabled", json!(true)),
         (
             json!({"desiredIntraNodeVisibilityConfig": {"enabled": true}}),
             "/networkConfig/enableIntraNodeVisibility",
             json!(true),
         ),
-        (json!({"desiredLoggingService": "none"}), "/loggingConfig/componentConfig", json!({})),
+        (
+            json!({"desiredLoggingService": "none"}),
+            "/loggingConfig/componentConfig",
+            json!({}),
+        ),
         (
             json!({"desiredLoggingConfig": {"componentConfig": {"enableComponents": ["SYSTEM_COMPONENTS", "WORKLOADS"]}}}),
             "/loggingService",
@@ -117,7 +194,11 @@ fn updates_land_where_google_puts_them() {
             "/nodePools/0/autoscaling/locationPolicy",
             json!("BALANCED"),
         ),
-        (json!({"desiredLocations": ["us-central1-a"]}), "/nodePools/0/locations", json!(["us-central1-a"])),
+        (
+            json!({"desiredLocations": ["us-central1-a"]}),
+            "/nodePools/0/locations",
+            json!(["us-central1-a"]),
+        ),
     ] {
         assert_eq!(update(&api, change).pointer(path), Some(&value), "{path}");
     }
@@ -133,7 +214,11 @@ fn labels_need_the_current_fingerprint() {
         400,
         "supplied was \"\", the expected one is \"a9dc16a7\"",
     );
-    api.write("POST", &path, json!({"resourceLabels": {"a": "b"}, "labelFingerprint": "a9dc16a7"}));
+    api.write(
+        "POST",
+        &path,
+        json!({"resourceLabels": {"a": "b"}, "labelFingerprint": "a9dc16a7"}),
+    );
     assert_ne!(ok(api.get(CLUSTER))["labelFingerprint"], "a9dc16a7");
 }
 
@@ -143,14 +228,24 @@ fn a_private_cluster_keeps_its_old_and_new_endpoint_fields_in_step() {
     let cluster = api
         .cluster(json!({"privateClusterConfig": {"enablePrivateNodes": true, "masterIpv4CidrBlock": "172.16.0.0/28"}}));
     assert_eq!(cluster["networkConfig"]["defaultEnablePrivateNodes"], true);
-    assert_eq!(cluster["endpoint"], cluster["privateClusterConfig"]["publicEndpoint"]);
-    assert!(api.stored("**/instances/*").values().all(|node| node["networkInterfaces"][0]["accessConfigs"].is_null()));
+    assert_eq!(
+        cluster["endpoint"],
+        cluster["privateClusterConfig"]["publicEndpoint"]
+    );
+    assert!(
+        api.stored("**/instances/*")
+            .values()
+            .all(|node| node["networkInterfaces"][0]["accessConfigs"].is_null())
+    );
     let closed = update(
         &api,
         json!({"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enablePublicEndpoint": false, "authorizedNetworksConfig": {"enabled": true}}}}),
     );
     assert_eq!(
-        (&closed["endpoint"], &closed["privateClusterConfig"]["enablePrivateEndpoint"]),
+        (
+            &closed["endpoint"],
+            &closed["privateClusterConfig"]["enablePrivateEndpoint"]
+        ),
         (&json!("172.16.0.2"), &json!(true))
     );
 }
@@ -160,15 +255,27 @@ fn autopilot_is_regional_and_keeps_its_pools_to_itself() {
     let api = Api::start();
     let settings = json!({"name": "prod", "nodePools": null, "autopilot": {"enabled": true}});
     refused(
-        api.post("/v1/projects/demo/locations/us-east1-b/clusters", json!({ "cluster": settings })),
+        api.post(
+            "/v1/projects/demo/locations/us-east1-b/clusters",
+            json!({ "cluster": settings }),
+        ),
         400,
         "must be regional",
     );
     let cluster = api.cluster(settings);
-    assert_eq!(cluster["networkConfig"]["dnsConfig"]["clusterDns"], "CLOUD_DNS");
-    assert_eq!(cluster["workloadIdentityConfig"]["workloadPool"], "demo.svc.id.goog");
+    assert_eq!(
+        cluster["networkConfig"]["dnsConfig"]["clusterDns"],
+        "CLOUD_DNS"
+    );
+    assert_eq!(
+        cluster["workloadIdentityConfig"]["workloadPool"],
+        "demo.svc.id.goog"
+    );
     refused(
-        api.post(&format!("{CLUSTER}/nodePools"), json!({"nodePool": {"name": "mine"}})),
+        api.post(
+            &format!("{CLUSTER}/nodePools"),
+            json!({"nodePool": {"name": "mine"}}),
+        ),
         400,
         "Autopilot node pools cannot",
     );
@@ -178,32 +285,63 @@ fn autopilot_is_regional_and_keeps_its_pools_to_itself() {
 fn versions_resolve_and_masters_and_nodes_stay_close() {
     let api = Api::start();
     let config = ok(api.get("/v1/projects/demo/locations/us-central1/serverConfig"));
-    assert_eq!(each(&config["channels"], "channel"), ["RAPID", "REGULAR", "STABLE", "EXTENDED"]);
+    assert_eq!(
+        each(&config["channels"], "channel"),
+        ["RAPID", "REGULAR", "STABLE", "EXTENDED"]
+    );
     let cluster = api.cluster(json!({"initialClusterVersion": "1.32", "releaseChannel": {}}));
     assert_eq!(cluster["initialClusterVersion"], "1.32.13-gke.1913000");
-    refused(api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "1.34"}})), 400, "one minor version at a time");
-    refused(api.put(POOL, json!({"nodeVersion": "1.33"})), 400, "must not have a greater version");
+    refused(
+        api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "1.34"}})),
+        400,
+        "one minor version at a time",
+    );
+    refused(
+        api.put(POOL, json!({"nodeVersion": "1.33"})),
+        400,
+        "must not have a greater version",
+    );
     for minor in ["1.33", "1.34"] {
         update(&api, json!({ "desiredMasterVersion": minor }));
     }
-    refused(api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "latest"}})), 400, "within two minor versions");
+    refused(
+        api.put(
+            CLUSTER,
+            json!({"update": {"desiredMasterVersion": "latest"}}),
+        ),
+        400,
+        "within two minor versions",
+    );
     api.write("PUT", POOL, json!({"nodeVersion": "-"}));
-    assert_eq!(ok(api.get(CLUSTER))["currentNodeVersion"], "1.34.9-gke.1287000");
+    assert_eq!(
+        ok(api.get(CLUSTER))["currentNodeVersion"],
+        "1.34.9-gke.1287000"
+    );
     api.write("POST", &format!("{POOL}:rollback"), json!({}));
-    assert_eq!(ok(api.get(POOL))["version"], "1.34.9-gke.1287000", "an upgrade that finished is not rolled back");
+    assert_eq!(
+        ok(api.get(POOL))["version"],
+        "1.34.9-gke.1287000",
+        "an upgrade that finished is not rolled back"
+    );
 }
 
 #[test]
 fn a_master_that_soaks_emulates_its_old_version_until_it_goes_back_or_on() {
     let api = Api::start();
     api.cluster(json!({"initialClusterVersion": "1.32", "releaseChannel": {}}));
-    let soak =
-        json!({"desiredMasterVersion": "1.33", "desiredRollbackSafeUpgrade": {"controlPlaneSoakDuration": "21600s"}});
-    for ending in [json!({"desiredMasterVersion": "1.32"}), json!({"desiredEmulatedVersion": "1.33"})] {
+    let soak = json!({"desiredMasterVersion": "1.33", "desiredRollbackSafeUpgrade": {"controlPlaneSoakDuration": "21600s"}});
+    for ending in [
+        json!({"desiredMasterVersion": "1.32"}),
+        json!({"desiredEmulatedVersion": "1.33"}),
+    ] {
         assert_eq!(update(&api, soak.clone())["currentEmulatedVersion"], "1.32");
         assert_eq!(update(&api, ending).get("currentEmulatedVersion"), None);
     }
-    refused(api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "1.32"}})), 400, "not newer");
+    refused(
+        api.put(CLUSTER, json!({"update": {"desiredMasterVersion": "1.32"}})),
+        400,
+        "not newer",
+    );
 }
 
 #[test]
@@ -213,8 +351,16 @@ fn a_range_that_is_taken_fails_the_operation_and_deleting_frees_it() {
     api.cluster(ranges.clone());
     let second = json!({"cluster": with(ranges, json!({"name": "second", "initialNodeCount": 1}))});
     let failed = api.poll(&ok(api.post(CLUSTERS, second)));
-    assert!(failed["statusMessage"].as_str().unwrap().contains("10.0.0.0/16 is not available"));
-    assert_eq!(ok(api.get(&format!("{CLUSTERS}/second")))["status"], "ERROR");
+    assert!(
+        failed["statusMessage"]
+            .as_str()
+            .unwrap()
+            .contains("10.0.0.0/16 is not available")
+    );
+    assert_eq!(
+        ok(api.get(&format!("{CLUSTERS}/second")))["status"],
+        "ERROR"
+    );
     for cluster in ["second", "prod"] {
         api.write("DELETE", &format!("{CLUSTERS}/{cluster}"), json!({}));
     }
@@ -232,15 +378,27 @@ fn a_subnetwork_does_not_remember_the_pod_ranges_of_deleted_clusters() {
     api.cluster(json!({}));
     let state = ok(api.get("/_fauxzone/v1/state"));
     let subnetwork = &state["projects"]["demo"]["resources"]["projects/demo/regions/us-central1/subnetworks/default"];
-    assert_eq!(subnetwork["notes"]["nextAlias"].as_object().unwrap().len(), 1, "{subnetwork}");
+    assert_eq!(
+        subnetwork["notes"]["nextAlias"].as_object().unwrap().len(),
+        1,
+        "{subnetwork}"
+    );
 }
 
 #[test]
 fn an_ip_rotation_changes_the_endpoint_and_must_be_completed() {
     let api = Api::start();
     let before = api.cluster(json!({}));
-    refused(api.post(&format!("{CLUSTER}:completeIpRotation"), json!({})), 400, "No IP rotation");
-    api.write("POST", &format!("{CLUSTER}:startIpRotation"), json!({"rotateCredentials": true}));
+    refused(
+        api.post(&format!("{CLUSTER}:completeIpRotation"), json!({})),
+        400,
+        "No IP rotation",
+    );
+    api.write(
+        "POST",
+        &format!("{CLUSTER}:startIpRotation"),
+        json!({"rotateCredentials": true}),
+    );
     api.write("POST", &format!("{CLUSTER}:completeIpRotation"), json!({}));
     let after = ok(api.get(CLUSTER));
     assert!(after["endpoint"] != before["endpoint"] && after["masterAuth"] != before["masterAuth"]);
@@ -248,25 +406,45 @@ fn an_ip_rotation_changes_the_endpoint_and_must_be_completed() {
 
 #[test]
 fn a_cluster_without_ip_endpoints_is_reached_by_name() {
-    let cluster =
-        Api::start().cluster(json!({"controlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enabled": false}}}));
-    assert_eq!(cluster["controlPlaneEndpointsConfig"]["ipEndpointsConfig"], json!({"enabled": false}));
-    assert_eq!(cluster["endpoint"], cluster["controlPlaneEndpointsConfig"]["dnsEndpointConfig"]["endpoint"]);
+    let cluster = Api::start()
+        .cluster(json!({"controlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enabled": false}}}));
+    assert_eq!(
+        cluster["controlPlaneEndpointsConfig"]["ipEndpointsConfig"],
+        json!({"enabled": false})
+    );
+    assert_eq!(
+        cluster["endpoint"],
+        cluster["controlPlaneEndpointsConfig"]["dnsEndpointConfig"]["endpoint"]
+    );
 }
 
 #[test]
 fn encryption_reads_back_under_its_newer_name() {
-    let cluster = Api::start().cluster(json!({"databaseEncryption": {"state": "ENCRYPTED", "keyName": "key"}}));
-    assert_eq!(cluster["databaseEncryption"]["state"], "ALL_OBJECTS_ENCRYPTION_ENABLED");
+    let cluster = Api::start()
+        .cluster(json!({"databaseEncryption": {"state": "ENCRYPTED", "keyName": "key"}}));
+    assert_eq!(
+        cluster["databaseEncryption"]["state"],
+        "ALL_OBJECTS_ENCRYPTION_ENABLED"
+    );
 }
 
 #[test]
 fn a_cluster_with_no_nodes_still_keeps_its_network_from_being_deleted() {
     let api = Api::start();
-    let network = path_of(&api.make(&format!("{PROJECT}/global/networks"), json!({"name": "own"}))["selfLink"]);
+    let network = path_of(
+        &api.make(
+            &format!("{PROJECT}/global/networks"),
+            json!({"name": "own"}),
+        )["selfLink"],
+    );
     api.cluster(json!({"network": "own", "nodePools": [{"name": "empty"}]}));
     let failed = api.poll(&ok(api.delete(&network)));
-    assert!(failed["error"]["errors"][0]["message"].as_str().unwrap().contains("/firewalls/gke-prod-"));
+    assert!(
+        failed["error"]["errors"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("/firewalls/gke-prod-")
+    );
     api.write("DELETE", CLUSTER, json!({}));
     api.write("DELETE", &network, json!({}));
 }
@@ -275,12 +453,18 @@ fn a_cluster_with_no_nodes_still_keeps_its_network_from_being_deleted() {
 fn a_cluster_in_a_shared_vpc_takes_its_firewall_rules_out_of_the_host_project() {
     let (api, host) = (Api::start(), "/compute/v1/projects/host");
     api.write("POST", &format!("{host}/enableXpnHost"), json!({}));
-    api.write("POST", &format!("{host}/enableXpnResource"), json!({"xpnResource": {"id": "demo", "type": "PROJECT"}}));
-    let network = api.make(&format!("{host}/global/networks"), json!({"name": "n", "autoCreateSubnetworks": false}));
+    api.write(
+        "POST",
+        &format!("{host}/enableXpnResource"),
+        json!({"xpnResource": {"id": "demo", "type": "PROJECT"}}),
+    );
+    let network = api.make(
+        &format!("{host}/global/networks"),
+        json!({"name": "n", "autoCreateSubnetworks": false}),
+    );
     let ranges = [("pods", "10.4.0.0/14"), ("services", "10.8.0.0/20")]
         .map(|(name, range)| json!({"rangeName": name, "ipCidrRange": range}));
-    let body =
-        json!({"name": "s", "network": network["selfLink"], "ipCidrRange": "10.0.0.0/20", "secondaryIpRanges": ranges});
+    let body = json!({"name": "s", "network": network["selfLink"], "ipCidrRange": "10.0.0.0/20", "secondaryIpRanges": ranges});
     let subnetwork = api.make(&format!("{host}/regions/us-central1/subnetworks"), body);
     api.cluster(json!({
         "network": "projects/host/global/networks/n",
@@ -289,7 +473,11 @@ fn a_cluster_in_a_shared_vpc_takes_its_firewall_rules_out_of_the_host_project() 
             {"useIpAliases": true, "clusterSecondaryRangeName": "pods", "servicesSecondaryRangeName": "services"},
     }));
     assert_eq!(api.stored("projects/host/global/firewalls/gke-*").len(), 2);
-    for path in [CLUSTER, &path_of(&subnetwork["selfLink"]), &path_of(&network["selfLink"])] {
+    for path in [
+        CLUSTER,
+        &path_of(&subnetwork["selfLink"]),
+        &path_of(&network["selfLink"]),
+    ] {
         api.write("DELETE", path, json!({}));
     }
     assert!(api.stored("**/firewalls/gke-*").is_empty());
@@ -297,22 +485,31 @@ fn a_cluster_in_a_shared_vpc_takes_its_firewall_rules_out_of_the_host_project() 
 
 #[test]
 fn defaults_follow_the_clusters_version() {
-    let fields = ["/anonymousAuthenticationConfig/mode", "/podAutoscaling/hpaProfile", "/addonsConfig/dnsCacheConfig"];
+    let fields = [
+        "/anonymousAuthenticationConfig/mode",
+        "/podAutoscaling/hpaProfile",
+        "/addonsConfig/dnsCacheConfig",
+    ];
     for (version, expected) in [
         ("1.33", json!(["ENABLED", "HPA_PROFILE_UNSPECIFIED", null])),
         ("1.34", json!(["ENABLED", "PERFORMANCE", {"enabled": true}])),
         ("1.35", json!(["LIMITED", "PERFORMANCE", {"enabled": true}])),
     ] {
         let cluster = Api::start().cluster(json!({ "initialClusterVersion": version }));
-        assert_eq!(json!(fields.map(|field| cluster.pointer(field))), expected, "{version}");
+        assert_eq!(
+            json!(fields.map(|field| cluster.pointer(field))),
+            expected,
+            "{version}"
+        );
     }
 }
 
 #[test]
 fn a_version_prefix_is_resolved_in_the_most_mature_channel_that_has_it() {
-    for (prefix, channel, version) in
-        [("1.34", "STABLE", "1.34.8-gke.1278000"), ("1.36", "RAPID", "1.36.2-gke.1498000")]
-    {
+    for (prefix, channel, version) in [
+        ("1.34", "STABLE", "1.34.8-gke.1278000"),
+        ("1.36", "RAPID", "1.36.2-gke.1498000"),
+    ] {
         let cluster = Api::start().cluster(json!({ "initialClusterVersion": prefix }));
         assert_eq!(cluster["releaseChannel"]["channel"], channel);
         assert_eq!(cluster["currentMasterVersion"], version);
@@ -324,11 +521,22 @@ fn a_cluster_marks_its_subnetwork_and_reports_how_full_its_pod_range_is() {
     let api = Api::start();
     let cluster = api.cluster(json!({"ipAllocationPolicy": {"clusterIpv4CidrBlock": "/20"}}));
     // Three nodes have a /24 each.
-    assert_eq!(cluster["ipAllocationPolicy"]["defaultPodIpv4RangeUtilization"], 0.1875);
-    assert_eq!(cluster["nodePools"][0]["networkConfig"]["podIpv4RangeUtilization"], 0.1875);
+    assert_eq!(
+        cluster["ipAllocationPolicy"]["defaultPodIpv4RangeUtilization"],
+        0.1875
+    );
+    assert_eq!(
+        cluster["nodePools"][0]["networkConfig"]["podIpv4RangeUtilization"],
+        0.1875
+    );
     let subnetwork = ok(api.get(&format!("{REGION}/subnetworks/default")));
     let range = &subnetwork["secondaryIpRanges"][0];
-    assert!(range["reservedInternalRange"].as_str().unwrap().ends_with(range["rangeName"].as_str().unwrap()));
+    assert!(
+        range["reservedInternalRange"]
+            .as_str()
+            .unwrap()
+            .ends_with(range["rangeName"].as_str().unwrap())
+    );
     assert_eq!(subnetwork["privateIpGoogleAccess"], true);
 }
 
@@ -341,12 +549,20 @@ fn auto_provisioned_nodes_get_the_scopes_that_logs_and_metrics_need() {
         let wanted = json!({"enableNodeAutoprovisioning": true, "resourceLimits": limits, "autoprovisioningNodePoolDefaults": {"oauthScopes": given}});
         let cluster = update(&api, json!({ "desiredClusterAutoscaling": wanted }));
         let scopes = &cluster["autoscaling"]["autoprovisioningNodePoolDefaults"]["oauthScopes"];
-        scopes.to_string().replace("https://www.googleapis.com/auth/", "")
+        scopes
+            .to_string()
+            .replace("https://www.googleapis.com/auth/", "")
     };
     assert_eq!(scopes(json!([])), r#"["userinfo.email","cloud-platform"]"#);
-    assert_eq!(scopes(json!(["https://www.googleapis.com/auth/pubsub"])), r#"["pubsub","monitoring"]"#);
+    assert_eq!(
+        scopes(json!(["https://www.googleapis.com/auth/pubsub"])),
+        r#"["pubsub","monitoring"]"#
+    );
     update(&api, json!({"desiredMonitoringService": "none"}));
-    assert_eq!(scopes(json!(["https://www.googleapis.com/auth/pubsub"])), r#"["pubsub","monitoring.write"]"#);
+    assert_eq!(
+        scopes(json!(["https://www.googleapis.com/auth/pubsub"])),
+        r#"["pubsub","monitoring.write"]"#
+    );
 }
 
 #[test]
@@ -367,12 +583,28 @@ fn turning_monitoring_off_and_on_changes_only_the_system_components() {
 fn private_nodes_enforce_the_private_endpoint_through_later_updates() {
     let api = Api::start();
     let cluster = api.cluster(json!({"networkConfig": {"defaultEnablePrivateNodes": true}}));
-    assert_eq!(cluster["masterAuthorizedNetworksConfig"], json!({"privateEndpointEnforcementEnabled": true}));
-    let closed = json!({"enablePublicEndpoint": false, "authorizedNetworksConfig": {"enabled": true}});
-    let after = update(&api, json!({"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": closed}}));
-    assert_eq!(after["masterAuthorizedNetworksConfig"]["privateEndpointEnforcementEnabled"], true);
-    assert_eq!(after["privateClusterConfig"]["publicEndpoint"], cluster["endpoint"]);
-    assert_eq!(after["endpoint"], after["privateClusterConfig"]["privateEndpoint"]);
+    assert_eq!(
+        cluster["masterAuthorizedNetworksConfig"],
+        json!({"privateEndpointEnforcementEnabled": true})
+    );
+    let closed =
+        json!({"enablePublicEndpoint": false, "authorizedNetworksConfig": {"enabled": true}});
+    let after = update(
+        &api,
+        json!({"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": closed}}),
+    );
+    assert_eq!(
+        after["masterAuthorizedNetworksConfig"]["privateEndpointEnforcementEnabled"],
+        true
+    );
+    assert_eq!(
+        after["privateClusterConfig"]["publicEndpoint"],
+        cluster["endpoint"]
+    );
+    assert_eq!(
+        after["endpoint"],
+        after["privateClusterConfig"]["privateEndpoint"]
+    );
 }
 
 #[test]
@@ -380,7 +612,10 @@ fn the_identity_provider_is_the_same_in_every_api_version() {
     let api = Api::start();
     api.cluster(json!({"workloadIdentityConfig": {"workloadPool": "demo.svc.id.goog"}}));
     let beta = ok(api.get(&CLUSTER.replace("/v1/", "/v1beta1/")));
-    assert_eq!(path_of(&beta["workloadIdentityConfig"]["identityProvider"]), CLUSTER);
+    assert_eq!(
+        path_of(&beta["workloadIdentityConfig"]["identityProvider"]),
+        CLUSTER
+    );
 }
 
 #[test]
@@ -388,9 +623,18 @@ fn an_update_can_set_the_egress_tier_and_the_telemetry_scope_to_unspecified() {
     let api = Api::start();
     api.cluster(json!({"networkConfig": {"networkPerformanceConfig": {"totalEgressBandwidthTier": "TIER_1"}}}));
     let unspecified = json!({"totalEgressBandwidthTier": "TIER_UNSPECIFIED"});
-    let cluster = update(&api, json!({ "desiredNetworkPerformanceConfig": unspecified }));
-    assert_eq!(cluster["networkConfig"]["networkPerformanceConfig"], unspecified);
+    let cluster = update(
+        &api,
+        json!({ "desiredNetworkPerformanceConfig": unspecified }),
+    );
+    assert_eq!(
+        cluster["networkConfig"]["networkPerformanceConfig"],
+        unspecified
+    );
     let unspecified = json!({"scope": "SCOPE_UNSPECIFIED"});
-    let cluster = update(&api, json!({ "desiredManagedOpentelemetryConfig": unspecified }));
+    let cluster = update(
+        &api,
+        json!({ "desiredManagedOpentelemetryConfig": unspecified }),
+    );
     assert_eq!(cluster["managedOpentelemetryConfig"], unspecified);
 }

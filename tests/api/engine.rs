@@ -9,22 +9,36 @@ const NETWORKS: &str = "/compute/v1/projects/demo/global/networks";
 const DISKS: &str = "/compute/v1/projects/demo/zones/us-central1-a/disks";
 
 fn custom_network(api: &Api, name: &str) -> Value {
-    api.make(NETWORKS, json!({"name": name, "autoCreateSubnetworks": false}))
+    api.make(
+        NETWORKS,
+        json!({"name": name, "autoCreateSubnetworks": false}),
+    )
 }
 
 #[test]
 fn an_insert_is_running_at_first_and_done_at_the_next_request() {
     let api = Api::with_scenario(json!({"start": "2026-06-13T20:50:37.439Z"}));
     let first = ok(api.post(DISKS, json!({"name": "data", "sizeGb": 20})));
-    assert_eq!((&first["status"], &first["progress"]), (&json!("RUNNING"), &json!(0)));
+    assert_eq!(
+        (&first["status"], &first["progress"]),
+        (&json!("RUNNING"), &json!(0))
+    );
     assert_eq!(first["insertTime"], "2026-06-13T13:50:37.439-07:00");
     assert_eq!(api.poll(&first)["status"], "DONE");
 
-    let by_id = |collection: &str, id: &Value| ok(api.get(&format!("{ZONE}/{collection}/{}", id.as_str().unwrap())));
+    let by_id = |collection: &str, id: &Value| {
+        ok(api.get(&format!("{ZONE}/{collection}/{}", id.as_str().unwrap())))
+    };
     assert_eq!(by_id("operations", &first["id"])["name"], first["name"]);
     let disk = by_id("disks", &first["targetId"]);
-    assert_eq!((&disk["name"], &disk["sizeGb"], &disk["status"]), (&json!("data"), &json!("20"), &json!("READY")));
-    assert_eq!(disk["selfLink"], format!("https://www.googleapis.com{DISKS}/data"));
+    assert_eq!(
+        (&disk["name"], &disk["sizeGb"], &disk["status"]),
+        (&json!("data"), &json!("20"), &json!("READY"))
+    );
+    assert_eq!(
+        disk["selfLink"],
+        format!("https://www.googleapis.com{DISKS}/data")
+    );
 
     assert_eq!(api.names(&format!("{ZONE}/operations")).len(), 1);
     ok(api.delete(&path_of(&first["selfLink"])));
@@ -39,9 +53,18 @@ fn one_stored_resource_is_shown_as_each_version_has_it() {
         "/compute/beta/projects/demo/zones/us-central1-a/disks",
         json!({"name": "d", "multiWriter": true}),
     );
-    let (stable, beta) = (ok(api.get(&format!("{DISKS}/d"))), ok(api.get(&format!("{DISKS}/d").replace("v1", "beta"))));
-    assert_eq!((&stable["multiWriter"], &beta["multiWriter"]), (&Value::Null, &json!(true)));
-    assert_eq!(beta["zone"], "https://www.googleapis.com/compute/beta/projects/demo/zones/us-central1-a");
+    let (stable, beta) = (
+        ok(api.get(&format!("{DISKS}/d"))),
+        ok(api.get(&format!("{DISKS}/d").replace("v1", "beta"))),
+    );
+    assert_eq!(
+        (&stable["multiWriter"], &beta["multiWriter"]),
+        (&Value::Null, &json!(true))
+    );
+    assert_eq!(
+        beta["zone"],
+        "https://www.googleapis.com/compute/beta/projects/demo/zones/us-central1-a"
+    );
 }
 
 #[test]
@@ -50,7 +73,8 @@ fn bad_input_gets_googles_error_and_changes_nothing() {
     custom_network(&api, "taken");
     let before = api.stored("**");
     let (subnetworks, instances) = (format!("{REGION}/subnetworks"), format!("{ZONE}/instances"));
-    let subnetwork = |network: &str, range: &str| json!({"name": "s", "network": network, "ipCidrRange": range});
+    let subnetwork =
+        |network: &str, range: &str| json!({"name": "s", "network": network, "ipCidrRange": range});
     let second_disk_missing =
         json!({"disks": [instance("")["disks"][0], {"source": "zones/us-central1-a/disks/none"}]});
     for (path, body, status, text) in [
@@ -60,26 +84,78 @@ fn bad_input_gets_googles_error_and_changes_nothing() {
             400,
             "Invalid value for field 'resource.name': 'Bad_Name'. Must be a match of regex",
         ),
-        (NETWORKS, json!({"name": "taken"}), 409, "'projects/demo/global/networks/taken' already exists"),
-        (NETWORKS, json!({"name": "n", "mtu": "many"}), 400, "Invalid value at 'mtu' (TYPE_INT32)"),
+        (
+            NETWORKS,
+            json!({"name": "taken"}),
+            409,
+            "'projects/demo/global/networks/taken' already exists",
+        ),
+        (
+            NETWORKS,
+            json!({"name": "n", "mtu": "many"}),
+            400,
+            "Invalid value at 'mtu' (TYPE_INT32)",
+        ),
         (NETWORKS, json!([]), 400, "Root element must be a message"),
-        (DISKS, json!({"name": "d", "labels": {"Team": "a"}}), 400, "Label key 'Team' violates format constraints"),
-        (&format!("{PROJECT}/zones/mars-1-a/disks"), json!({"name": "d"}), 400, "'zone': 'mars-1-a'. Unknown zone."),
-        (&subnetworks, json!({"name": "s"}), 400, "Required field 'resource.network' not specified"),
-        (&subnetworks, subnetwork("global/networks/none", "10.0.0.0/24"), 404, "networks/none' was not found"),
-        (&subnetworks, subnetwork("taken", "10.0.0.0/24"), 400, "The URL is malformed"),
-        (&subnetworks, subnetwork("global/networks/default", "10.128.1.0/24"), 400, "cannot overlap with 10.128.0.0/9"),
+        (
+            DISKS,
+            json!({"name": "d", "labels": {"Team": "a"}}),
+            400,
+            "Label key 'Team' violates format constraints",
+        ),
+        (
+            &format!("{PROJECT}/zones/mars-1-a/disks"),
+            json!({"name": "d"}),
+            400,
+            "'zone': 'mars-1-a'. Unknown zone.",
+        ),
+        (
+            &subnetworks,
+            json!({"name": "s"}),
+            400,
+            "Required field 'resource.network' not specified",
+        ),
+        (
+            &subnetworks,
+            subnetwork("global/networks/none", "10.0.0.0/24"),
+            404,
+            "networks/none' was not found",
+        ),
+        (
+            &subnetworks,
+            subnetwork("taken", "10.0.0.0/24"),
+            400,
+            "The URL is malformed",
+        ),
+        (
+            &subnetworks,
+            subnetwork("global/networks/default", "10.128.1.0/24"),
+            400,
+            "cannot overlap with 10.128.0.0/9",
+        ),
         (
             &instances,
-            with(instance("i"), json!({"machineType": "zones/us-central1-a/machineTypes/z9"})),
+            with(
+                instance("i"),
+                json!({"machineType": "zones/us-central1-a/machineTypes/z9"}),
+            ),
             400,
             "'z9' does not exist",
         ),
-        (&instances, with(instance("i"), second_disk_missing), 400, "cannot be found"),
+        (
+            &instances,
+            with(instance("i"), second_disk_missing),
+            400,
+            "cannot be found",
+        ),
     ] {
         refused(api.post(path, body), status, text);
     }
-    refused(api.send("POST", NETWORKS, &[], b"{\"name\":").unwrap(), 400, "Invalid JSON payload received");
+    refused(
+        api.send("POST", NETWORKS, &[], b"{\"name\":").unwrap(),
+        400,
+        "Invalid JSON payload received",
+    );
     assert_eq!(api.stored("**"), before);
 }
 
@@ -87,25 +163,57 @@ fn bad_input_gets_googles_error_and_changes_nothing() {
 fn compute_ignores_unknown_fields_and_has_no_status_name_in_its_errors() {
     let api = Api::start();
     assert!(
-        api.make(DISKS, json!({"name": "d", "region ": "x", "architecture": "", "status": "FAILED"}))["status"]
+        api.make(
+            DISKS,
+            json!({"name": "d", "region ": "x", "architecture": "", "status": "FAILED"})
+        )["status"]
             == "READY"
     );
     let message = "The resource 'projects/demo/zones/us-central1-a/disks/none' was not found";
     let error = json!({"code": 404, "message": message, "errors": [{"message": message, "domain": "global", "reason": "notFound"}]});
-    assert_eq!(api.get(&format!("{DISKS}/none")), (404, json!({ "error": error })));
+    assert_eq!(
+        api.get(&format!("{DISKS}/none")),
+        (404, json!({ "error": error }))
+    );
 }
 
 #[test]
 fn unknown_routes_and_apis_say_what_to_do() {
     let api = Api::start();
-    refused(api.get(&format!("{PROJECT}/global/nonsense")), 404, "compute v1 has no method at GET");
-    refused(api.get("/projects/demo"), 404, "`fauxzone env` prints the settings");
-    refused(api.get("/spanner/v1/projects/demo/instances/i"), 501, "does not emulate /spanner/v1/");
-    refused(api.get("/compute/alpha/projects/demo"), 501, "does not emulate /compute/alpha/");
-    refused(api.get("/pubsub/v1/projects/demo/snapshots/s"), 501, "pubsub.projects.snapshots.get");
-    refused(api.get("/secretmanager/v1/projects/demo/locations/l/secrets/s"), 501, "locations.secrets.get");
     refused(
-        api.get(&format!("{PROJECT}/zones/us-central1-a/instances/i/screenshot?requestId=x")),
+        api.get(&format!("{PROJECT}/global/nonsense")),
+        404,
+        "compute v1 has no method at GET",
+    );
+    refused(
+        api.get("/projects/demo"),
+        404,
+        "`fauxzone env` prints the settings",
+    );
+    refused(
+        api.get("/spanner/v1/projects/demo/instances/i"),
+        501,
+        "does not emulate /spanner/v1/",
+    );
+    refused(
+        api.get("/compute/alpha/projects/demo"),
+        501,
+        "does not emulate /compute/alpha/",
+    );
+    refused(
+        api.get("/pubsub/v1/projects/demo/snapshots/s"),
+        501,
+        "pubsub.projects.snapshots.get",
+    );
+    refused(
+        api.get("/secretmanager/v1/projects/demo/locations/l/secrets/s"),
+        501,
+        "locations.secrets.get",
+    );
+    refused(
+        api.get(&format!(
+            "{PROJECT}/zones/us-central1-a/instances/i/screenshot?requestId=x"
+        )),
         501,
         "getScreenshot",
     );
@@ -119,7 +227,14 @@ fn unknown_routes_and_apis_say_what_to_do() {
 #[test]
 fn lists_filter_order_page_and_trim() {
     let api = Api::with_scenario(json!({"start": "2026-01-01T00:00:00Z"}));
-    assert_eq!(ok(api.get(DISKS)).as_object().unwrap().keys().collect::<Vec<_>>(), ["id", "kind", "selfLink"]);
+    assert_eq!(
+        ok(api.get(DISKS))
+            .as_object()
+            .unwrap()
+            .keys()
+            .collect::<Vec<_>>(),
+        ["id", "kind", "selfLink"]
+    );
     for (name, size) in [("b", 10), ("c", 30), ("a", 200)] {
         api.make(DISKS, json!({"name": name, "sizeGb": size}));
         api.advance("1s");
@@ -142,7 +257,13 @@ fn lists_filter_order_page_and_trim() {
         ok(api.get(&format!("{DISKS}?maxResults=1&fields=items(name,sizeGb)"))),
         json!({"items": [{"name": "a", "sizeGb": "200"}]})
     );
-    for query in ["maxResults=501", "pageToken=x", "filter=name", "orderBy=sizeGb", "fields=items/nome"] {
+    for query in [
+        "maxResults=501",
+        "pageToken=x",
+        "filter=name",
+        "orderBy=sizeGb",
+        "fields=items/nome",
+    ] {
         refused(api.get(&format!("{DISKS}?{query}")), 400, "Invalid");
     }
 }
@@ -151,14 +272,31 @@ fn lists_filter_order_page_and_trim() {
 fn an_aggregated_list_pages_across_scopes_and_marks_the_empty_ones() {
     let api = Api::start();
     api.make(DISKS, json!({"name": "near"}));
-    api.make(&format!("{PROJECT}/zones/asia-east1-a/disks"), json!({"name": "far"}));
+    api.make(
+        &format!("{PROJECT}/zones/asia-east1-a/disks"),
+        json!({"name": "far"}),
+    );
     let first = ok(api.get(&format!("{PROJECT}/aggregated/disks?maxResults=1")));
-    assert_eq!(each(&first["items"]["zones/asia-east1-a"]["disks"], "name"), ["far"]);
-    assert_eq!(first["items"]["zones/us-central1-a"]["warning"]["code"], "NO_RESULTS_ON_PAGE");
-    let second =
-        ok(api.get(&format!("{PROJECT}/aggregated/disks?pageToken={}", first["nextPageToken"].as_str().unwrap())));
-    assert_eq!(each(&second["items"]["zones/us-central1-a"]["disks"], "name"), ["near"]);
-    assert!(second["nextPageToken"].is_null() && second["items"]["zones/asia-east1-a"]["disks"].is_null());
+    assert_eq!(
+        each(&first["items"]["zones/asia-east1-a"]["disks"], "name"),
+        ["far"]
+    );
+    assert_eq!(
+        first["items"]["zones/us-central1-a"]["warning"]["code"],
+        "NO_RESULTS_ON_PAGE"
+    );
+    let second = ok(api.get(&format!(
+        "{PROJECT}/aggregated/disks?pageToken={}",
+        first["nextPageToken"].as_str().unwrap()
+    )));
+    assert_eq!(
+        each(&second["items"]["zones/us-central1-a"]["disks"], "name"),
+        ["near"]
+    );
+    assert!(
+        second["nextPageToken"].is_null()
+            && second["items"]["zones/asia-east1-a"]["disks"].is_null()
+    );
 }
 
 #[test]
@@ -168,11 +306,20 @@ fn a_stale_or_missing_fingerprint_is_refused() {
     assert_eq!(empty, "42WmSpB8rSM=");
     let labels = json!({"labels": {"a": "b"}, "labelFingerprint": empty});
     api.write("POST", &format!("{DISKS}/d/setLabels"), labels.clone());
-    refused(api.post(&format!("{DISKS}/d/setLabels"), labels), 412, "Labels fingerprint either invalid");
+    refused(
+        api.post(&format!("{DISKS}/d/setLabels"), labels),
+        412,
+        "Labels fingerprint either invalid",
+    );
 
     let path = format!("{REGION}/subnetworks/default");
-    let change = json!({"privateIpGoogleAccess": true, "fingerprint": ok(api.get(&path))["fingerprint"]});
-    refused(api.patch(&path, json!({})), 400, "Required field 'resource.fingerprint'");
+    let change =
+        json!({"privateIpGoogleAccess": true, "fingerprint": ok(api.get(&path))["fingerprint"]});
+    refused(
+        api.patch(&path, json!({})),
+        400,
+        "Required field 'resource.fingerprint'",
+    );
     api.write("PATCH", &path, change.clone());
     refused(api.patch(&path, change), 412, "Invalid fingerprint.");
 }
@@ -188,8 +335,14 @@ fn a_resource_in_use_cannot_be_deleted_until_its_user_has_gone() {
         "The instance_template resource 'projects/demo/global/instanceTemplates/v1' is already being used by",
     );
     let late = api.poll(&ok(api.delete(&format!("{NETWORKS}/default"))));
-    assert_eq!(late["error"]["errors"][0]["code"], "RESOURCE_IN_USE_BY_ANOTHER_RESOURCE");
-    assert_eq!((&late["httpErrorStatusCode"], &late["httpErrorMessage"]), (&json!(400), &json!("BAD REQUEST")));
+    assert_eq!(
+        late["error"]["errors"][0]["code"],
+        "RESOURCE_IN_USE_BY_ANOTHER_RESOURCE"
+    );
+    assert_eq!(
+        (&late["httpErrorStatusCode"], &late["httpErrorMessage"]),
+        (&json!(400), &json!("BAD REQUEST"))
+    );
     api.write("DELETE", &manager, json!({}));
     api.write("DELETE", &template, json!({}));
 }
@@ -198,31 +351,54 @@ fn a_resource_in_use_cannot_be_deleted_until_its_user_has_gone() {
 fn a_repeated_request_id_returns_the_first_operation() {
     let api = Api::start();
     let path = format!("{DISKS}?requestId=8f14e45f-ceea-467f-a0e6-7b5f3c1d9a20");
-    let (first, second) = (ok(api.post(&path, json!({"name": "d"}))), ok(api.post(&path, json!({"name": "d"}))));
+    let (first, second) = (
+        ok(api.post(&path, json!({"name": "d"}))),
+        ok(api.post(&path, json!({"name": "d"}))),
+    );
     assert_eq!(first["name"], second["name"]);
-    assert_eq!(first["clientOperationId"], "8f14e45f-ceea-467f-a0e6-7b5f3c1d9a20");
+    assert_eq!(
+        first["clientOperationId"],
+        "8f14e45f-ceea-467f-a0e6-7b5f3c1d9a20"
+    );
 }
 
 #[test]
 fn projects_are_apart_and_answer_to_their_number() {
     let api = Api::start();
     custom_network(&api, "mine");
-    assert_eq!(api.names("/compute/v1/projects/other/global/networks"), ["default"]);
+    assert_eq!(
+        api.names("/compute/v1/projects/other/global/networks"),
+        ["default"]
+    );
     let number = ok(api.get("/cloudresourcemanager/v1/projects/demo"))["projectNumber"].clone();
-    assert_eq!(api.names(&NETWORKS.replace("demo", number.as_str().unwrap())), ["default", "mine"]);
+    assert_eq!(
+        api.names(&NETWORKS.replace("demo", number.as_str().unwrap())),
+        ["default", "mine"]
+    );
 }
 
 #[test]
 fn addresses_come_from_the_subnetwork_until_it_is_full_and_return_to_it() {
     let api = Api::start();
     let network = custom_network(&api, "small")["selfLink"].clone();
-    let subnetwork = api
-        .make(&format!("{REGION}/subnetworks"), json!({"name": "s", "network": network, "ipCidrRange": "10.0.0.0/29"}));
-    let body =
-        |name: &str| with(instance(name), json!({"networkInterfaces": [{"subnetwork": subnetwork["selfLink"]}]}));
-    let address =
-        |name: &str| api.make(&format!("{ZONE}/instances"), body(name))["networkInterfaces"][0]["networkIP"].clone();
-    assert_eq!(["a", "b", "c", "d"].map(address), ["10.0.0.2", "10.0.0.3", "10.0.0.4", "10.0.0.5"]);
+    let subnetwork = api.make(
+        &format!("{REGION}/subnetworks"),
+        json!({"name": "s", "network": network, "ipCidrRange": "10.0.0.0/29"}),
+    );
+    let body = |name: &str| {
+        with(
+            instance(name),
+            json!({"networkInterfaces": [{"subnetwork": subnetwork["selfLink"]}]}),
+        )
+    };
+    let address = |name: &str| {
+        api.make(&format!("{ZONE}/instances"), body(name))["networkInterfaces"][0]["networkIP"]
+            .clone()
+    };
+    assert_eq!(
+        ["a", "b", "c", "d"].map(address),
+        ["10.0.0.2", "10.0.0.3", "10.0.0.4", "10.0.0.5"]
+    );
     let refusal = api.poll(&ok(api.post(&format!("{ZONE}/instances"), body("e"))));
     assert_eq!(refusal["error"]["errors"][0]["code"], "IP_SPACE_EXHAUSTED");
     api.write("DELETE", &format!("{ZONE}/instances/b"), json!({}));
@@ -235,7 +411,12 @@ fn a_scenario_changes_the_catalogue() {
     let api = Api::with_scenario(
         json!({"catalogue": {"regions": {"us-east1": null, "moon-near1": {"zones": ["a"], "autoSubnet": "10.250.0.0/20"}}}}),
     );
-    assert_eq!(api.names(&format!("{PROJECT}/zones?filter=name+eq+(moon%7Cus-east1).*")), ["moon-near1-a"]);
+    assert_eq!(
+        api.names(&format!(
+            "{PROJECT}/zones?filter=name+eq+(moon%7Cus-east1).*"
+        )),
+        ["moon-near1-a"]
+    );
     assert_eq!(
         ok(api.get(&format!("{PROJECT}/regions/moon-near1/subnetworks/default")))["gatewayAddress"],
         "10.250.0.1"
@@ -245,10 +426,20 @@ fn a_scenario_changes_the_catalogue() {
 #[test]
 fn a_project_reports_its_use_of_each_quota() {
     let api = Api::start();
-    api.make(&format!("{PROJECT}/global/networks"), json!({"name": "n", "autoCreateSubnetworks": false}));
+    api.make(
+        &format!("{PROJECT}/global/networks"),
+        json!({"name": "n", "autoCreateSubnetworks": false}),
+    );
     let project = ok(api.get(PROJECT));
-    let networks = project["quotas"].as_array().unwrap().iter().find(|quota| quota["metric"] == "NETWORKS");
-    assert_eq!(networks, Some(&json!({"metric": "NETWORKS", "limit": 30, "usage": 2})));
+    let networks = project["quotas"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|quota| quota["metric"] == "NETWORKS");
+    assert_eq!(
+        networks,
+        Some(&json!({"metric": "NETWORKS", "limit": 30, "usage": 2}))
+    );
 }
 
 #[test]
@@ -257,7 +448,10 @@ fn external_addresses_lead_nowhere() {
     let reserved: ipnet::IpNet = "198.18.0.0/15".parse().unwrap();
     let vm = api.make(
         &format!("{ZONE}/instances"),
-        with(instance("vm"), json!({"networkInterfaces": [{"accessConfigs": [{}]}]})),
+        with(
+            instance("vm"),
+            json!({"networkInterfaces": [{"accessConfigs": [{}]}]}),
+        ),
     );
     let address = |body| api.make(&format!("{PROJECT}/global/addresses"), body)["address"].clone();
     for found in [
@@ -265,18 +459,33 @@ fn external_addresses_lead_nowhere() {
         &api.cluster(json!({}))["endpoint"],
         &address(json!({"name": "a"})),
     ] {
-        assert!(reserved.contains(&found.as_str().unwrap().parse::<std::net::IpAddr>().unwrap()), "{found}");
+        assert!(
+            reserved.contains(&found.as_str().unwrap().parse::<std::net::IpAddr>().unwrap()),
+            "{found}"
+        );
     }
-    assert!(address(json!({"name": "b", "ipVersion": "IPV6"})).as_str().unwrap().starts_with("2001:db8:"));
+    assert!(
+        address(json!({"name": "b", "ipVersion": "IPV6"}))
+            .as_str()
+            .unwrap()
+            .starts_with("2001:db8:")
+    );
 }
 
 #[test]
 fn an_instances_security_policy_goes_on_its_external_address() {
     let api = Api::start();
-    let policy = api.make(&format!("{REGION}/securityPolicies"), json!({"name": "p", "type": "CLOUD_ARMOR_NETWORK"}))["selfLink"].clone();
+    let policy = api.make(
+        &format!("{REGION}/securityPolicies"),
+        json!({"name": "p", "type": "CLOUD_ARMOR_NETWORK"}),
+    )["selfLink"]
+        .clone();
     api.make(
         &format!("{ZONE}/instances"),
-        with(instance("vm"), json!({"networkInterfaces": [{"accessConfigs": [{}]}]})),
+        with(
+            instance("vm"),
+            json!({"networkInterfaces": [{"accessConfigs": [{}]}]}),
+        ),
     );
     api.write(
         "POST",
@@ -291,7 +500,13 @@ fn an_instances_security_policy_goes_on_its_external_address() {
 
 #[test]
 fn a_setting_that_has_no_fingerprint_can_be_patched() {
-    let (api, path) = (Api::start(), "/compute/v1/projects/demo/global/snapshotSettings");
+    let (api, path) = (
+        Api::start(),
+        "/compute/v1/projects/demo/global/snapshotSettings",
+    );
     ok(api.patch(path, json!({"storageLocation": {"policy": "LOCAL_REGION"}})));
-    assert_eq!(ok(api.get(path))["storageLocation"]["policy"], "LOCAL_REGION");
+    assert_eq!(
+        ok(api.get(path))["storageLocation"]["policy"],
+        "LOCAL_REGION"
+    );
 }

@@ -4,7 +4,9 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::support::resources::{CLUSTER, CLUSTERS, POOL, PROJECT, ZONE, each, instance, path_of, with};
+use crate::support::resources::{
+    CLUSTER, CLUSTERS, POOL, PROJECT, ZONE, each, instance, path_of, with,
+};
 use crate::support::{Api, ok, refused};
 
 const DEFAULT: &str = "/compute/v1/projects/demo/global/networks/default";
@@ -28,17 +30,27 @@ fn a_reply_has_googles_shape_and_stops_when_its_rule_is_removed() {
     let error = api.get(DEFAULT).1["error"].clone();
     assert_eq!(
         (&error["message"], &error["errors"][0]["reason"]),
-        (&json!("default in demo {other}"), &json!("rateLimitExceeded"))
+        (
+            &json!("default in demo {other}"),
+            &json!("rateLimitExceeded")
+        )
     );
     assert_eq!(
         (&error["status"], &error["details"]),
-        (&json!("PERMISSION_DENIED"), &json!([{"api": "compute.googleapis.com"}]))
+        (
+            &json!("PERMISSION_DENIED"),
+            &json!([{"api": "compute.googleapis.com"}])
+        )
     );
     ok(api.delete(&format!("/_fauxzone/v1/faults/{id}")));
     assert_eq!(reads(&api), [200]);
     api.fault(json!({"reply": {"status": 502, "body": "<html>Bad gateway</html>"}}));
     assert_eq!(api.get(DEFAULT), (502, json!("<html>Bad gateway</html>")));
-    assert_eq!(api.post("/token", json!({})).0, 200, "signing in meets only rules that name it");
+    assert_eq!(
+        api.post("/token", json!({})).0,
+        200,
+        "signing in meets only rules that name it"
+    );
 }
 
 #[test]
@@ -47,11 +59,19 @@ fn skip_and_times_count_exactly_under_parallel_calls() {
     fail_reads(&api, json!({"skip": 1, "times": 2}));
     assert_eq!(reads(&api), [200, 503, 503, 200]);
     fail_reads(&api, json!({"skip": 13, "times": 57}));
-    let failures =
-        |project: usize| (0..25).filter(|_| api.get(&DEFAULT.replace("demo", &format!("p{project}"))).0 == 503).count();
+    let failures = |project: usize| {
+        (0..25)
+            .filter(|_| api.get(&DEFAULT.replace("demo", &format!("p{project}"))).0 == 503)
+            .count()
+    };
     let total: usize = thread::scope(|scope| {
-        let workers: Vec<_> = (0..8).map(|worker| scope.spawn(move || failures(worker % 3))).collect();
-        workers.into_iter().map(|worker| worker.join().unwrap()).sum()
+        let workers: Vec<_> = (0..8)
+            .map(|worker| scope.spawn(move || failures(worker % 3)))
+            .collect();
+        workers
+            .into_iter()
+            .map(|worker| worker.join().unwrap())
+            .sum()
     });
     assert_eq!(total, 57);
 }
@@ -77,7 +97,10 @@ fn windows_open_and_close_by_time_or_by_another_call() {
     fail_reads(&api, json!({"skip": 1, "for": "15s"}));
     assert_eq!(every_ten_seconds(), [200, 503, 503, 200]);
 
-    fail_reads(&api, json!({"after": {"method": "compute.disks.insert"}, "until": {"resource": "**/disks/last"}}));
+    fail_reads(
+        &api,
+        json!({"after": {"method": "compute.disks.insert"}, "until": {"resource": "**/disks/last"}}),
+    );
     assert_eq!(reads(&api), [200]);
     for (disk, status) in [("first", 503), ("last", 200)] {
         api.make(DISKS, json!({ "name": disk }));
@@ -90,10 +113,24 @@ fn project_body_and_state_narrow_a_rule() {
     let api = Api::start();
     fail_reads(&api, json!({"project": "other"}));
     fail_reads(&api, json!({"state": {"autoCreateSubnetworks": false}}));
-    assert_eq!((reads(&api), api.get(&DEFAULT.replace("demo", "other")).0), ([200], 503));
+    assert_eq!(
+        (reads(&api), api.get(&DEFAULT.replace("demo", "other")).0),
+        ([200], 503)
+    );
     api.fault(json!({"when": {"method": "*.insert", "body": {"labels.tier": "prod*"}}, "reply": {"status": 429}}));
-    assert_eq!(api.post(DISKS, json!({"name": "a", "labels": {"tier": "production"}})).0, 429);
-    assert_eq!(api.post(DISKS, json!({"name": "a", "labels": {"tier": "test"}})).0, 200);
+    assert_eq!(
+        api.post(
+            DISKS,
+            json!({"name": "a", "labels": {"tier": "production"}})
+        )
+        .0,
+        429
+    );
+    assert_eq!(
+        api.post(DISKS, json!({"name": "a", "labels": {"tier": "test"}}))
+            .0,
+        200
+    );
 }
 
 #[test]
@@ -112,8 +149,7 @@ fn a_reply_after_the_call_hides_a_write_that_happened() {
 fn a_view_shows_wherever_the_resource_does_and_survives_a_corrective_write() {
     let api = Api::start();
     api.cluster(json!({}));
-    let view =
-        json!({"remove": ["management"], "merge": {"config": {"spot": true}}, "append": {"config.tags": ["{name}"]}});
+    let view = json!({"remove": ["management"], "merge": {"config": {"spot": true}}, "append": {"config.tags": ["{name}"]}});
     api.fault(json!({"when": {"resource": "**/nodePools/workers"}, "view": view}));
     api.write(
         "POST",
@@ -134,25 +170,40 @@ fn a_view_shows_wherever_the_resource_does_and_survives_a_corrective_write() {
             "{path}"
         );
     }
-    assert!(api.stored("**/nodePools/*").values().all(|pool| pool["management"]["autoRepair"] == true));
+    assert!(
+        api.stored("**/nodePools/*")
+            .values()
+            .all(|pool| pool["management"]["autoRepair"] == true)
+    );
 }
 
 #[test]
 fn hiding_affects_lists_only_and_paging_loses_nothing() {
     let api = Api::start();
-    ["a", "b", "c"].iter().for_each(|name| drop(api.make(DISKS, json!({ "name": name }))));
+    ["a", "b", "c"]
+        .iter()
+        .for_each(|name| drop(api.make(DISKS, json!({ "name": name }))));
     api.fault(json!({"when": {"resource": "**/disks/b", "times": 2}, "view": {"hide": true}}));
     ok(api.get(&format!("{DISKS}/b")));
     assert_eq!(api.names(DISKS), ["a", "c"]);
     assert_eq!(
-        each(&ok(api.get(&format!("{PROJECT}/aggregated/disks")))["items"]["zones/us-central1-a"]["disks"], "name"),
+        each(
+            &ok(api.get(&format!("{PROJECT}/aggregated/disks")))["items"]["zones/us-central1-a"]["disks"],
+            "name"
+        ),
         ["a", "c"]
     );
 
     api.fault(json!({"when": {"method": "compute.disks.list"}, "page": 2}));
     let first = ok(api.get(DISKS));
     assert_eq!(each(&first["items"], "name"), ["a", "b"]);
-    assert_eq!(api.names(&format!("{DISKS}?pageToken={}", first["nextPageToken"].as_str().unwrap())), ["c"]);
+    assert_eq!(
+        api.names(&format!(
+            "{DISKS}?pageToken={}",
+            first["nextPageToken"].as_str().unwrap()
+        )),
+        ["c"]
+    );
 }
 
 #[test]
@@ -163,18 +214,26 @@ fn a_mutation_just_before_a_write_makes_its_fingerprint_stale() {
         json!({"when": {"method": "compute.disks.setLabels"}, "mutate": {"merge": {"labels": {"other": "actor"}}}}),
     );
     refused(
-        api.post(&format!("{DISKS}/d/setLabels"), json!({"labelFingerprint": made["labelFingerprint"]})),
+        api.post(
+            &format!("{DISKS}/d/setLabels"),
+            json!({"labelFingerprint": made["labelFingerprint"]}),
+        ),
         412,
         "fingerprint",
     );
-    assert_eq!(ok(api.get(&format!("{DISKS}/d")))["labels"], json!({"other": "actor"}));
+    assert_eq!(
+        ok(api.get(&format!("{DISKS}/d")))["labels"],
+        json!({"other": "actor"})
+    );
 }
 
 #[test]
 fn a_mutation_with_no_method_happens_once_when_its_time_comes() {
     let api = Api::with_scenario(json!({"start": "2026-01-01T00:00:00Z"}));
     api.make(DISKS, json!({"name": "d"}));
-    api.fault(json!({"when": {"resource": "**/disks/*", "after": "1m"}, "mutate": {"delete": true}}));
+    api.fault(
+        json!({"when": {"resource": "**/disks/*", "after": "1m"}, "mutate": {"delete": true}}),
+    );
     assert_eq!(api.names(DISKS), ["d"]);
     api.advance("1m");
     assert!(api.names(DISKS).is_empty());
@@ -186,13 +245,21 @@ fn a_failed_operation_keeps_or_rolls_back_its_effect() {
     let api = Api::start();
     for (effect, left) in [("rollback", 0), ("keep", 1)] {
         let outcome = json!({"code": "QUOTA_EXCEEDED", "message": "none in {zone}", "status": 403, "effect": effect});
-        api.fault(json!({"when": {"method": "compute.instances.insert", "times": 1}, "outcome": outcome}));
+        api.fault(
+            json!({"when": {"method": "compute.instances.insert", "times": 1}, "outcome": outcome}),
+        );
         let operation = api.poll(&ok(api.post(&format!("{ZONE}/instances"), instance("vm"))));
         assert_eq!(
             operation["error"]["errors"],
             json!([{"code": "QUOTA_EXCEEDED", "message": "none in us-central1-a"}])
         );
-        assert_eq!((api.names(&format!("{ZONE}/instances")).len(), api.names(DISKS).len()), (left, left));
+        assert_eq!(
+            (
+                api.names(&format!("{ZONE}/instances")).len(),
+                api.names(DISKS).len()
+            ),
+            (left, left)
+        );
     }
 }
 
@@ -202,13 +269,20 @@ fn a_hold_lasts_its_time_or_as_long_as_its_fault() {
     api.fault(json!({"when": {"resource": "**/disks/timed"}, "hold": "45s"}));
     let forever = api.fault(json!({"when": {"resource": "**/disks/held"}, "hold": "forever"}));
     let operations = ["timed", "held"].map(|name| ok(api.post(DISKS, json!({ "name": name }))));
-    let statuses = || operations.each_ref().map(|operation| api.poll(operation)["status"].clone());
+    let statuses = || {
+        operations
+            .each_ref()
+            .map(|operation| api.poll(operation)["status"].clone())
+    };
     assert_eq!(statuses(), ["RUNNING", "RUNNING"]);
     api.advance("45s");
     assert_eq!(statuses(), ["DONE", "RUNNING"]);
     ok(api.delete(&format!("/_fauxzone/v1/faults/{forever}")));
     assert_eq!(statuses(), ["DONE", "DONE"]);
-    assert_eq!(ok(api.get(&path_of(&operations[1]["targetLink"])))["status"], "READY");
+    assert_eq!(
+        ok(api.get(&path_of(&operations[1]["targetLink"])))["status"],
+        "READY"
+    );
 }
 
 #[test]
@@ -216,32 +290,59 @@ fn a_rule_that_could_not_work_is_refused_with_its_place_and_a_suggestion() {
     let api = Api::start();
     let clusters = json!({"resource": "**/clusters/*"});
     for (fault, text) in [
-        (json!({"when": {"methd": "x"}, "page": 1}), "when.methd: unknown key `methd`; did you mean `method`?"),
+        (
+            json!({"when": {"methd": "x"}, "page": 1}),
+            "when.methd: unknown key `methd`; did you mean `method`?",
+        ),
         (
             json!({"when": {"method": "container.nodepools.craete"}, "page": 1}),
             "did you mean `container.nodePools.create`?",
         ),
-        (json!({"when": {"resource": "clusters/prod"}, "page": 1}), "did you mean `**/clusters/prod`?"),
+        (
+            json!({"when": {"resource": "clusters/prod"}, "page": 1}),
+            "did you mean `**/clusters/prod`?",
+        ),
         (
             json!({"when": clusters, "view": {"remove": ["addonsConfig.httpLoadbalancer"]}}),
             "view.remove.0: unknown field `httpLoadbalancer`; did you mean `httpLoadBalancing`?",
         ),
-        (json!({"when": clusters, "mutate": {"merge": {"currentMasterVersion": 1.3}}}), "put the value in quotes"),
+        (
+            json!({"when": clusters, "mutate": {"merge": {"currentMasterVersion": 1.3}}}),
+            "put the value in quotes",
+        ),
         (json!({"when": clusters, "view": {}}), "changes nothing"),
-        (json!({"when": {"after": {"mehtod": "x"}}, "page": 1}), "when.after.mehtod: unknown key"),
-        (json!({"when": {"phase": "done"}, "reply": {"status": 500}}), "`before` or `after`"),
-        (json!({"reply": {"status": 200}}), "reply.status: must be from 400 to 599"),
+        (
+            json!({"when": {"after": {"mehtod": "x"}}, "page": 1}),
+            "when.after.mehtod: unknown key",
+        ),
+        (
+            json!({"when": {"phase": "done"}, "reply": {"status": 500}}),
+            "`before` or `after`",
+        ),
+        (
+            json!({"reply": {"status": 200}}),
+            "reply.status: must be from 400 to 599",
+        ),
         (json!({"hold": "long"}), "not a duration"),
         (json!({"page": 1, "delay": "1s"}), "a rule has one action"),
-        (json!({"preset": "dangling"}), "did you mean `dangling-igm`?"),
+        (
+            json!({"preset": "dangling"}),
+            "did you mean `dangling-igm`?",
+        ),
         (
             json!({"preset": "dangling-igm", "with": {"pol": "x"}}),
             "with.pol: unknown argument `pol`; did you mean `pool`?",
         ),
-        (json!({"preset": "wrong-region", "with": {"region": "us-east"}}), "unknown region `us-east`"),
+        (
+            json!({"preset": "wrong-region", "with": {"region": "us-east"}}),
+            "unknown region `us-east`",
+        ),
     ] {
         let (status, reply) = api.post("/_fauxzone/v1/faults", fault);
-        assert!(status == 400 && reply.to_string().contains(text), "{text}: {reply}");
+        assert!(
+            status == 400 && reply.to_string().contains(text),
+            "{text}: {reply}"
+        );
     }
     assert_eq!(ok(api.get("/_fauxzone/v1/faults")), json!([]));
 }

@@ -23,9 +23,20 @@ fn replay(exchanges: &[Value]) -> String {
 }
 
 fn replay_with(exchanges: &[Value], dated: bool) -> String {
-    let lines: String = exchanges.iter().map(|exchange| format!("{exchange}\n")).collect();
-    let folder = Folder::with(&[("made-up.jsonl", &lines), ("INDEX.tsv", "made-up.jsonl\tmade on 31 May 2022\n")]);
-    let report = xtask::fidelity::measure(Path::new(env!("CARGO_BIN_EXE_fauxzone")), &folder.path(""), &[], dated);
+    let lines: String = exchanges
+        .iter()
+        .map(|exchange| format!("{exchange}\n"))
+        .collect();
+    let folder = Folder::with(&[
+        ("made-up.jsonl", &lines),
+        ("INDEX.tsv", "made-up.jsonl\tmade on 31 May 2022\n"),
+    ]);
+    let report = xtask::fidelity::measure(
+        Path::new(env!("CARGO_BIN_EXE_fauxzone")),
+        &folder.path(""),
+        &[],
+        dated,
+    );
     report.unwrap().render(true).unwrap()
 }
 
@@ -35,7 +46,13 @@ fn insert(mtu: u32) -> Value {
 }
 
 fn read(fields: &str, network: Value) -> Value {
-    exchange("GET", &format!("networks/${{networkID}}?fields={fields}"), Value::Null, 200, network)
+    exchange(
+        "GET",
+        &format!("networks/${{networkID}}?fields={fields}"),
+        Value::Null,
+        200,
+        network,
+    )
 }
 
 #[test]
@@ -44,9 +61,17 @@ fn generated_values_match_by_shape_and_all_else_exactly() {
         "name": "${networkID}", "id": "8027499122034315935", "creationTimestamp": "2020-01-02T03:04:05.678-07:00",
         "mtu": 1461, "unheardOf": true,
     });
-    let report = replay(&[insert(1500), read("name,id,creationTimestamp,mtu,kind", network)]);
-    let mut flaws: Vec<_> = report.lines().filter(|line| line.contains("GET networks/*")).collect();
-    flaws.iter_mut().for_each(|line| *line = line.split("  <-").next().unwrap().trim());
+    let report = replay(&[
+        insert(1500),
+        read("name,id,creationTimestamp,mtu,kind", network),
+    ]);
+    let mut flaws: Vec<_> = report
+        .lines()
+        .filter(|line| line.contains("GET networks/*"))
+        .collect();
+    flaws
+        .iter_mut()
+        .for_each(|line| *line = line.split("  <-").next().unwrap().trim());
     flaws.sort();
     let expected = [
         "1 different  GET networks/* mtu",
@@ -58,17 +83,38 @@ fn generated_values_match_by_shape_and_all_else_exactly() {
 
 #[test]
 fn one_placeholder_can_cover_two_resources() {
-    let poll = exchange("GET", "operations/${operationID}", Value::Null, 200, operation("DONE"));
+    let poll = exchange(
+        "GET",
+        "operations/${operationID}",
+        Value::Null,
+        200,
+        operation("DONE"),
+    );
     let reads = [1500, 1400].map(|mtu| read("mtu", json!({"mtu": mtu})));
     let report = replay(&[&[insert(1500), insert(1400), poll][..], &reads].concat());
-    assert!(report.contains("0 of 5 statuses differ") && !report.contains("GET networks"), "{report}");
+    assert!(
+        report.contains("0 of 5 statuses differ") && !report.contains("GET networks"),
+        "{report}"
+    );
 }
 
 #[test]
 fn what_cannot_be_replayed_counts_as_wrong() {
-    let report = replay(&[exchange("GET", "operations/${operationID}", Value::Null, 200, operation("DONE"))]);
-    assert!(report.contains("made-up:1 GET operations/*: Google 200, fauxzone not replayed"), "{report}");
-    assert!(report.ends_with("\n0 of 5 fields match (0.0%)\n"), "{report}");
+    let report = replay(&[exchange(
+        "GET",
+        "operations/${operationID}",
+        Value::Null,
+        200,
+        operation("DONE"),
+    )]);
+    assert!(
+        report.contains("made-up:1 GET operations/*: Google 200, fauxzone not replayed"),
+        "{report}"
+    );
+    assert!(
+        report.ends_with("\n0 of 5 fields match (0.0%)\n"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -77,36 +123,83 @@ fn only_a_dated_replay_meets_the_regions_of_its_day() {
     unopened["url"] = GLOBAL.replace("global", "regions/africa-south1").into();
     for (dated, differ) in [(true, "0 of 1"), (false, "1 of 1")] {
         let report = replay_with(std::slice::from_ref(&unopened), dated);
-        assert!(report.contains(&format!("{differ} statuses differ")), "{report}");
+        assert!(
+            report.contains(&format!("{differ} statuses differ")),
+            "{report}"
+        );
     }
 }
 
 #[test]
 fn another_actors_firewall_rule_blocks_a_delete_for_as_long_as_it_did_at_google() {
     let deletion = |status| with(operation(status), json!({"operationType": "delete"}));
-    let delete = exchange("DELETE", "networks/${networkID}", Value::Null, 200, deletion("RUNNING"));
-    let poll =
-        |outcome| exchange("GET", "operations/${operationID}", Value::Null, 200, with(deletion("DONE"), outcome));
+    let delete = exchange(
+        "DELETE",
+        "networks/${networkID}",
+        Value::Null,
+        200,
+        deletion("RUNNING"),
+    );
+    let poll = |outcome| {
+        exchange(
+            "GET",
+            "operations/${operationID}",
+            Value::Null,
+            200,
+            with(deletion("DONE"), outcome),
+        )
+    };
     let message = "The network resource 'projects/${projectId}/global/networks/${networkID}' is already being used by \
                    'projects/${projectId}/global/firewalls/${networkID}-robot'";
     let blocked = poll(json!({"error": {"errors": [{"message": message}]}}));
-    let gone = exchange("GET", "networks/${networkID}", Value::Null, 404, Value::Null);
+    let gone = exchange(
+        "GET",
+        "networks/${networkID}",
+        Value::Null,
+        404,
+        Value::Null,
+    );
     let kept = read("mtu", json!({"mtu": 1500}));
-    let report = replay(&[insert(1500), delete.clone(), blocked, kept, delete, poll(json!({})), gone]);
+    let report = replay(&[
+        insert(1500),
+        delete.clone(),
+        blocked,
+        kept,
+        delete,
+        poll(json!({})),
+        gone,
+    ]);
     assert!(
-        report.contains("0 of 7 statuses differ") && !report.contains("operations/* error.errors[].message"),
+        report.contains("0 of 7 statuses differ")
+            && !report.contains("operations/* error.errors[].message"),
         "{report}"
     );
 }
 
 #[test]
 fn sets_are_scored_apart_and_so_are_exact_repeats() {
-    let default = |name| exchange("GET", "networks/default?fields=name", Value::Null, 200, json!({"name": name}));
+    let default = |name| {
+        exchange(
+            "GET",
+            "networks/default?fields=name",
+            Value::Null,
+            200,
+            json!({"name": name}),
+        )
+    };
     let (right, wrong) = (default("default"), default("other"));
     let (seen, unseen) = (format!("{right}\n{wrong}\n{right}\n"), format!("{wrong}\n"));
-    let folder =
-        Folder::with(&[("seen/a.jsonl", &seen), ("seen/b.jsonl", &right.to_string()), ("unseen/c.jsonl", &unseen)]);
-    let report = xtask::fidelity::measure(Path::new(env!("CARGO_BIN_EXE_fauxzone")), &folder.path(""), &[], false);
+    let folder = Folder::with(&[
+        ("seen/a.jsonl", &seen),
+        ("seen/b.jsonl", &right.to_string()),
+        ("unseen/c.jsonl", &unseen),
+    ]);
+    let report = xtask::fidelity::measure(
+        Path::new(env!("CARGO_BIN_EXE_fauxzone")),
+        &folder.path(""),
+        &[],
+        false,
+    );
     let report = report.unwrap().render(false).unwrap();
     let rows = "| seen | 2 | 75.0% of 4 | 100.0% of 4 | 87.5% of 8 | 0 of 4 |\n\
                 | unseen | 1 | 50.0% of 2 | 0.0% of 0 | 50.0% of 2 | 0 of 1 |\n";

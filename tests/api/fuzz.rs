@@ -23,8 +23,14 @@ fn rounds() -> impl Iterator<Item = Rng> {
 
 fn furnished() -> Api {
     let api = Api::start();
-    ok(api.post(&format!("{COMPUTE}/{ZONE}/instances"), fixtures::instance("a", "default")));
-    ok(api.post("/v1/projects/demo/locations/us-central1-a/clusters", fixtures::cluster("a")));
+    ok(api.post(
+        &format!("{COMPUTE}/{ZONE}/instances"),
+        fixtures::instance("a", "default"),
+    ));
+    ok(api.post(
+        "/v1/projects/demo/locations/us-central1-a/clusters",
+        fixtures::cluster("a"),
+    ));
     api
 }
 
@@ -39,7 +45,11 @@ fn fuzz(seeds: &[&str], damage: fn(&mut Rng, &str) -> Vec<u8>, send: impl Fn(&Ap
         assert_ne!(status, 500, "{}", String::from_utf8_lossy(&input));
         accepted.insert(status < 300);
     }
-    assert_eq!(accepted.len(), 2, "every input was accepted, or every one refused: {accepted:?}");
+    assert_eq!(
+        accepted.len(),
+        2,
+        "every input was accepted, or every one refused: {accepted:?}"
+    );
 }
 
 fn as_text(rng: &mut Rng, seed: &str) -> Vec<u8> {
@@ -49,11 +59,17 @@ fn as_text(rng: &mut Rng, seed: &str) -> Vec<u8> {
 fn as_json(rng: &mut Rng, seed: &str) -> Vec<u8> {
     let mut value: Value = serde_json::from_str(seed).unwrap();
     garble::json(rng, &mut value);
-    if rng.u8(..8) == 0 { as_text(rng, seed) } else { value.to_string().into() }
+    if rng.u8(..8) == 0 {
+        as_text(rng, seed)
+    } else {
+        value.to_string().into()
+    }
 }
 
 fn status(api: &Api, verb: &str, path: &str, body: &[u8]) -> u16 {
-    api.send(verb, path, &[], body).unwrap_or_else(|error| panic!("{verb} {path}: {error}")).0
+    api.send(verb, path, &[], body)
+        .unwrap_or_else(|error| panic!("{verb} {path}: {error}"))
+        .0
 }
 
 #[test]
@@ -64,22 +80,37 @@ fn filters() {
         "-id >= 12 disks.diskSizeGb<1e3",
     ];
     let list = |filter: &[u8]| format!("{COMPUTE}/{ZONE}/instances?filter={}", escape(filter));
-    fuzz(&seeds, as_text, |api, filter| status(api, "GET", &list(filter), b""));
+    fuzz(&seeds, as_text, |api, filter| {
+        status(api, "GET", &list(filter), b"")
+    });
 }
 
 #[test]
 fn field_masks() {
-    let seeds =
-        ["items(name,disks(boot,source),labels/*),nextPageToken", "items/networkInterfaces.networkIP, kind", "*"];
+    let seeds = [
+        "items(name,disks(boot,source),labels/*),nextPageToken",
+        "items/networkInterfaces.networkIP, kind",
+        "*",
+    ];
     let list = |mask: &[u8]| format!("{COMPUTE}/{ZONE}/instances?fields={}", escape(mask));
-    fuzz(&seeds, as_text, |api, mask| status(api, "GET", &list(mask), b""));
+    fuzz(&seeds, as_text, |api, mask| {
+        status(api, "GET", &list(mask), b"")
+    });
 }
 
 #[test]
 fn globs() {
-    let seeds = ["projects/*/**/instances/a*", "**/clusters/*/nodePools/*-pool"];
+    let seeds = [
+        "projects/*/**/instances/a*",
+        "**/clusters/*/nodePools/*-pool",
+    ];
     fuzz(&seeds, as_text, |api, glob| {
-        status(api, "GET", &format!("/_fauxzone/v1/resources?name={}", escape(glob)), b"")
+        status(
+            api,
+            "GET",
+            &format!("/_fauxzone/v1/resources?name={}", escape(glob)),
+            b"",
+        )
     });
 }
 
@@ -91,7 +122,14 @@ fn paths() {
         "v1/projects/demo/locations/-/clusters",
         "v1beta1/projects/demo/zones/us-central1-a/clusters/a/nodePools/default-pool",
     ];
-    fuzz(&seeds, as_text, |api, path| status(api, "GET", &format!("/{}", escape(path).replace("%2F", "/")), b""));
+    fuzz(&seeds, as_text, |api, path| {
+        status(
+            api,
+            "GET",
+            &format!("/{}", escape(path).replace("%2F", "/")),
+            b"",
+        )
+    });
 }
 
 #[test]
@@ -117,7 +155,11 @@ fn batch_bodies() {
          {part}POST {COMPUTE}/global/routes HTTP/1.1\r\nContent-Length: 2\r\n\r\n{{}}\r\n--b--\r\n"
     );
     let headers = [("content-type", "multipart/mixed; boundary=b")];
-    fuzz(&[&seed], as_text, |api, body| api.send("POST", "/batch/compute/v1", &headers, body).unwrap().0);
+    fuzz(&[&seed], as_text, |api, body| {
+        api.send("POST", "/batch/compute/v1", &headers, body)
+            .unwrap()
+            .0
+    });
 }
 
 #[test]
@@ -131,7 +173,12 @@ fn fault_rules() {
     ];
     fuzz(&seeds, as_json, |api, rule| {
         let added = status(api, "POST", "/_fauxzone/v1/faults", rule);
-        let read = status(api, "GET", "/v1/projects/demo/locations/us-central1-a/clusters/a", b"");
+        let read = status(
+            api,
+            "GET",
+            "/v1/projects/demo/locations/us-central1-a/clusters/a",
+            b"",
+        );
         ok(api.delete("/_fauxzone/v1/faults"));
         if read == 500 { read } else { added }
     });
@@ -140,29 +187,44 @@ fn fault_rules() {
 #[test]
 fn snapshots() {
     let source = Api::with_scenario(json!({"timing": "manual"}));
-    ok(source.post(&format!("{COMPUTE}/{ZONE}/instances"), fixtures::instance("a", "default")));
+    ok(source.post(
+        &format!("{COMPUTE}/{ZONE}/instances"),
+        fixtures::instance("a", "default"),
+    ));
     let mut snapshot = ok(source.get("/_fauxzone/v1/state?project=demo"));
-    let resources = snapshot["projects"]["demo"]["resources"].as_object_mut().unwrap();
+    let resources = snapshot["projects"]["demo"]["resources"]
+        .as_object_mut()
+        .unwrap();
     resources.retain(|name, _| name.contains("us-central1") || name.ends_with("networks/default"));
     fuzz(&[&snapshot.to_string()], as_json, |api, snapshot| {
         let loaded = status(api, "PUT", "/_fauxzone/v1/state", snapshot);
         api.post("/_fauxzone/v1/clock", json!({"advance": "1m"}));
         let uses = [("GET", "instances"), ("DELETE", "instances/a")];
-        let failed = uses.iter().any(|(verb, path)| status(api, verb, &format!("{COMPUTE}/{ZONE}/{path}"), b"") == 500);
+        let failed = uses
+            .iter()
+            .any(|(verb, path)| status(api, verb, &format!("{COMPUTE}/{ZONE}/{path}"), b"") == 500);
         if failed { 500 } else { loaded }
     });
 }
 
 #[test]
 fn scenarios() {
-    let seeds = [include_str!("version-1.yaml"), include_str!("../../scenarios/wrong-region/scenario.yaml")];
+    let seeds = [
+        include_str!("version-1.yaml"),
+        include_str!("../../scenarios/wrong-region/scenario.yaml"),
+    ];
     let (folder, mut codes) = (Folder::with(&[]), BTreeSet::new());
     for mut rng in rounds() {
         let seed = pick(&mut rng, &seeds);
         let text = as_text(&mut rng, seed);
         std::fs::write(folder.path("s.yaml"), &text).unwrap();
         let ran = folder.run(&["check", "s.yaml"]);
-        assert!(matches!(ran.code, Some(0..=2)), "{}\n{}", ran.text, String::from_utf8_lossy(&text));
+        assert!(
+            matches!(ran.code, Some(0..=2)),
+            "{}\n{}",
+            ran.text,
+            String::from_utf8_lossy(&text)
+        );
         codes.insert(ran.code == Some(0));
     }
     assert_eq!(codes.len(), 2);
@@ -174,8 +236,14 @@ fn scenarios() {
 fn logs() {
     use crate::import::{dangling_pool, logs};
     let (calls, mut imported) = (dangling_pool().1, 0);
-    let writers =
-        [logs::terraform, logs::blocks, logs::terraform_json, logs::gcloud, logs::gcloud_batch, logs::journal];
+    let writers = [
+        logs::terraform,
+        logs::blocks,
+        logs::terraform_json,
+        logs::gcloud,
+        logs::gcloud_batch,
+        logs::journal,
+    ];
     // Each round starts two emulators.
     for mut rng in rounds().step_by(10) {
         let mut calls = calls.clone();
@@ -191,7 +259,12 @@ fn logs() {
             Api::with_text(&folder.read("out/scenario.yaml"));
             imported += 1;
         } else {
-            assert!(ran.text.contains("To make a log"), "{}\n{}", ran.text, String::from_utf8_lossy(&log));
+            assert!(
+                ran.text.contains("To make a log"),
+                "{}\n{}",
+                ran.text,
+                String::from_utf8_lossy(&log)
+            );
         }
     }
     assert!(imported > 0);

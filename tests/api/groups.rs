@@ -6,7 +6,11 @@ use crate::support::resources::{PROJECT, REGION, ZONE, each, path_of};
 use crate::support::{Api, ok, refused};
 
 fn act(api: &Api, manager: &str, verb: &str, member: &Value) {
-    api.write("POST", &format!("{manager}/{verb}"), json!({"instances": [member["instance"]]}));
+    api.write(
+        "POST",
+        &format!("{manager}/{verb}"),
+        json!({"instances": [member["instance"]]}),
+    );
 }
 
 fn sizes(api: &Api, manager: &str) -> [Value; 3] {
@@ -15,7 +19,10 @@ fn sizes(api: &Api, manager: &str) -> [Value; 3] {
 }
 
 fn on_template(api: &Api, manager: &str, template: &Value) -> usize {
-    api.members(manager).iter().filter(|member| member["version"]["instanceTemplate"] == *template).count()
+    api.members(manager)
+        .iter()
+        .filter(|member| member["version"]["instanceTemplate"] == *template)
+        .count()
 }
 
 #[test]
@@ -23,14 +30,36 @@ fn a_manager_owns_a_group_and_real_instances_and_takes_them_along() {
     let api = Api::start();
     let manager = api.manager(ZONE, json!({"namedPorts": [{"name": "http", "port": 80}]}));
     let found = ok(api.get(&manager));
-    assert_eq!((&found["status"]["isStable"], &found["currentActions"]["none"]), (&json!(true), &json!(3)));
+    assert_eq!(
+        (
+            &found["status"]["isStable"],
+            &found["currentActions"]["none"]
+        ),
+        (&json!(true), &json!(3))
+    );
     let group = ok(api.get(&path_of(&found["instanceGroup"])));
-    assert_eq!((&group["size"], &group["namedPorts"]), (&json!(3), &found["namedPorts"]));
-    assert_eq!(api.names(&format!("{ZONE}/instances")), each(&api.members(&manager).into(), "name"));
+    assert_eq!(
+        (&group["size"], &group["namedPorts"]),
+        (&json!(3), &found["namedPorts"])
+    );
+    assert_eq!(
+        api.names(&format!("{ZONE}/instances")),
+        each(&api.members(&manager).into(), "name")
+    );
 
     api.write("POST", &format!("{manager}/resize?size=1"), json!({}));
-    assert_eq!((api.members(&manager).len(), api.names(&format!("{ZONE}/disks")).len()), (1, 2));
-    refused(api.post(&format!("{manager}/resize?size=2000000000"), json!({})), 400, "less than or equal to 1000");
+    assert_eq!(
+        (
+            api.members(&manager).len(),
+            api.names(&format!("{ZONE}/disks")).len()
+        ),
+        (1, 2)
+    );
+    refused(
+        api.post(&format!("{manager}/resize?size=2000000000"), json!({})),
+        400,
+        "less than or equal to 1000",
+    );
     api.write("DELETE", &manager, json!({}));
     assert!(api.stored("**/zones/*/instance*/*").is_empty() && api.stored("**/disks/*").is_empty());
 }
@@ -47,12 +76,18 @@ fn a_deleted_instance_is_healed_but_one_given_up_is_not() {
     act(&api, &manager, "abandonInstances", &third);
     assert_eq!(sizes(&api, &manager)[0], 1);
     refused(
-        api.post(&format!("{manager}/recreateInstances"), json!({"instances": [third["instance"]]})),
+        api.post(
+            &format!("{manager}/recreateInstances"),
+            json!({"instances": [third["instance"]]}),
+        ),
         400,
         "not a member",
     );
     api.write("DELETE", &manager, json!({}));
-    assert_eq!(api.names(&format!("{ZONE}/instances")), [third["name"].as_str().unwrap()]);
+    assert_eq!(
+        api.names(&format!("{ZONE}/instances")),
+        [third["name"].as_str().unwrap()]
+    );
 }
 
 #[test]
@@ -63,7 +98,10 @@ fn stopping_and_suspending_move_instances_between_the_target_sizes() {
     act(&api, &manager, "stopInstances", &all[0]);
     act(&api, &manager, "suspendInstances", &all[1]);
     assert_eq!(sizes(&api, &manager), [1, 1, 1]);
-    assert_eq!(each(&api.members(&manager).into(), "instanceStatus"), ["TERMINATED", "SUSPENDED", "RUNNING"]);
+    assert_eq!(
+        each(&api.members(&manager).into(), "instanceStatus"),
+        ["TERMINATED", "SUSPENDED", "RUNNING"]
+    );
     act(&api, &manager, "startInstances", &all[0]);
     act(&api, &manager, "resumeInstances", &all[1]);
     assert_eq!(sizes(&api, &manager), [3, 0, 0]);
@@ -73,13 +111,20 @@ fn stopping_and_suspending_move_instances_between_the_target_sizes() {
 fn a_regional_manager_spreads_its_instances_evenly() {
     let api = Api::start();
     let manager = api.manager(REGION, json!({"targetSize": 7}));
-    let spread =
-        || ["b", "c", "f"].map(|zone| api.names(&format!("{PROJECT}/zones/us-central1-{zone}/instances")).len());
+    let spread = || {
+        ["b", "c", "f"].map(|zone| {
+            api.names(&format!("{PROJECT}/zones/us-central1-{zone}/instances"))
+                .len()
+        })
+    };
     assert_eq!(spread(), [3, 2, 2]);
     api.write("POST", &format!("{manager}/resize?size=3"), json!({}));
     assert_eq!(spread(), [1, 1, 1]);
     refused(
-        api.patch(&manager, json!({"updatePolicy": {"maxSurge": {"fixed": 1}}})),
+        api.patch(
+            &manager,
+            json!({"updatePolicy": {"maxSurge": {"fixed": 1}}}),
+        ),
         400,
         "at least equal to the number of zones",
     );
@@ -88,17 +133,45 @@ fn a_regional_manager_spreads_its_instances_evenly() {
 #[test]
 fn an_opportunistic_update_waits_and_a_proactive_one_rolls_out() {
     let api = Api::start();
-    let (manager, new) = (api.manager(ZONE, json!({"targetSize": 4})), api.template("v2"));
+    let (manager, new) = (
+        api.manager(ZONE, json!({"targetSize": 4})),
+        api.template("v2"),
+    );
     let old = ok(api.get(&manager))["instanceTemplate"].clone();
-    api.write("POST", &format!("{manager}/setInstanceTemplate"), json!({ "instanceTemplate": new }));
-    assert_eq!(ok(api.get(&manager))["status"]["versionTarget"]["isReached"], false);
-    act(&api, &manager, "applyUpdatesToInstances", &api.members(&manager)[0]);
+    api.write(
+        "POST",
+        &format!("{manager}/setInstanceTemplate"),
+        json!({ "instanceTemplate": new }),
+    );
+    assert_eq!(
+        ok(api.get(&manager))["status"]["versionTarget"]["isReached"],
+        false
+    );
+    act(
+        &api,
+        &manager,
+        "applyUpdatesToInstances",
+        &api.members(&manager)[0],
+    );
     assert_eq!(on_template(&api, &manager, &new), 1);
 
     let canary = json!([{"instanceTemplate": old}, {"instanceTemplate": new, "targetSize": {"percent": 75}}]);
-    api.write("PATCH", &manager, json!({"versions": canary, "updatePolicy": {"type": "PROACTIVE"}}));
-    assert_eq!((on_template(&api, &manager, &old), on_template(&api, &manager, &new)), (1, 3));
-    assert_eq!(ok(api.get(&manager))["status"]["versionTarget"]["isReached"], true);
+    api.write(
+        "PATCH",
+        &manager,
+        json!({"versions": canary, "updatePolicy": {"type": "PROACTIVE"}}),
+    );
+    assert_eq!(
+        (
+            on_template(&api, &manager, &old),
+            on_template(&api, &manager, &new)
+        ),
+        (1, 3)
+    );
+    assert_eq!(
+        ok(api.get(&manager))["status"]["versionTarget"]["isReached"],
+        true
+    );
 }
 
 #[test]
@@ -118,20 +191,42 @@ fn a_stateful_disk_outlives_re_creation() {
 fn a_per_instance_config_takes_effect_when_applied() {
     let api = Api::start();
     let manager = api.manager(ZONE, json!({"targetSize": 0}));
-    let config = |role: &str| json!([{"name": "db", "preservedState": {"metadata": {"role": role}}}]);
-    let statuses = || each(&ok(api.post(&format!("{manager}/listPerInstanceConfigs"), json!({})))["items"], "status");
+    let config =
+        |role: &str| json!([{"name": "db", "preservedState": {"metadata": {"role": role}}}]);
+    let statuses = || {
+        each(
+            &ok(api.post(&format!("{manager}/listPerInstanceConfigs"), json!({})))["items"],
+            "status",
+        )
+    };
     let has_role = |role: &str| {
         ok(api.get(&format!("{ZONE}/instances/db")))["metadata"]["items"]
             .as_array()
             .unwrap()
             .contains(&json!({"key": "role", "value": role}))
     };
-    api.write("POST", &format!("{manager}/createInstances"), json!({"instances": config("primary")}));
-    api.write("POST", &format!("{manager}/updatePerInstanceConfigs"), json!({"perInstanceConfigs": config("replica")}));
+    api.write(
+        "POST",
+        &format!("{manager}/createInstances"),
+        json!({"instances": config("primary")}),
+    );
+    api.write(
+        "POST",
+        &format!("{manager}/updatePerInstanceConfigs"),
+        json!({"perInstanceConfigs": config("replica")}),
+    );
     assert!(statuses() == ["UNAPPLIED"] && has_role("primary"));
-    api.write("POST", &format!("{manager}/applyUpdatesToInstances"), json!({"allInstances": true}));
+    api.write(
+        "POST",
+        &format!("{manager}/applyUpdatesToInstances"),
+        json!({"allInstances": true}),
+    );
     assert!(statuses() == ["EFFECTIVE"] && has_role("replica"));
-    api.write("POST", &format!("{manager}/deletePerInstanceConfigs"), json!({"names": ["db"]}));
+    api.write(
+        "POST",
+        &format!("{manager}/deletePerInstanceConfigs"),
+        json!({"names": ["db"]}),
+    );
     assert_eq!(statuses(), ["DELETING"]);
 }
 
@@ -144,15 +239,22 @@ fn an_empty_workload_policy_is_not_echoed() {
 
 #[test]
 fn a_resize_request_grows_the_group_and_can_be_cancelled_until_its_instances_are_up() {
-    let api = Api::with_scenario(json!({"timing": {"durations": {"compute.instances.insert": "1h"}}}));
+    let api =
+        Api::with_scenario(json!({"timing": {"durations": {"compute.instances.insert": "1h"}}}));
     let manager = api.manager(ZONE, json!({"targetSize": 0}));
     let requests = format!("{manager}/resizeRequests");
     for name in ["cancelled", "kept"] {
-        assert_eq!(api.make(&requests, json!({"name": name, "resizeBy": 2}))["state"], "ACCEPTED");
+        assert_eq!(
+            api.make(&requests, json!({"name": name, "resizeBy": 2}))["state"],
+            "ACCEPTED"
+        );
     }
     api.write("POST", &format!("{requests}/cancelled/cancel"), json!({}));
     api.advance("1h");
-    assert_eq!(each(&ok(api.get(&requests))["items"], "state"), ["CANCELLED", "SUCCEEDED"]);
+    assert_eq!(
+        each(&ok(api.get(&requests))["items"], "state"),
+        ["CANCELLED", "SUCCEEDED"]
+    );
     assert_eq!(api.members(&manager).len(), 2);
 }
 
@@ -166,7 +268,13 @@ fn an_autoscaler_keeps_its_group_within_its_limits() {
         &autoscalers,
         json!({"name": "auto", "target": ok(api.get(&manager))["selfLink"], "autoscalingPolicy": policy}),
     );
-    assert_eq!((api.members(&manager).len(), &ok(api.get(&manager))["status"]["autoscaler"]), (3, &made["selfLink"]));
+    assert_eq!(
+        (
+            api.members(&manager).len(),
+            &ok(api.get(&manager))["status"]["autoscaler"]
+        ),
+        (3, &made["selfLink"])
+    );
     api.write(
         "PATCH",
         &format!("{autoscalers}?autoscaler=auto"),
@@ -180,7 +288,9 @@ fn an_autoscaler_keeps_its_group_within_its_limits() {
 #[test]
 fn a_manager_answers_only_in_its_own_zone_and_an_autoscaler_cannot_reach_into_another() {
     let api = Api::start();
-    let (template, zone) = (api.template("v1"), |name: &str| format!("{PROJECT}/zones/{name}"));
+    let (template, zone) = (api.template("v1"), |name: &str| {
+        format!("{PROJECT}/zones/{name}")
+    });
     let make = |name: &str, place: &str| {
         api.make(
             &format!("{}/instanceGroupManagers", zone(place)),
@@ -189,54 +299,88 @@ fn a_manager_answers_only_in_its_own_zone_and_an_autoscaler_cannot_reach_into_an
     };
     let (european, _) = (make("eu", "europe-west1-d"), make("us", "us-east1-b"));
     let own_region = api.names(&format!("{PROJECT}/zones?filter=region+eq+.*/europe-west1"));
-    assert_eq!(own_region, ["europe-west1-b", "europe-west1-c", "europe-west1-d"]);
+    assert_eq!(
+        own_region,
+        ["europe-west1-b", "europe-west1-c", "europe-west1-d"]
+    );
     for tried in own_region {
-        refused(api.get(&format!("{}/instanceGroupManagers/us", zone(&tried))), 404, "was not found");
+        refused(
+            api.get(&format!("{}/instanceGroupManagers/us", zone(&tried))),
+            404,
+            "was not found",
+        );
     }
     ok(api.get(&format!("{}/instanceGroupManagers/us", zone("us-east1-b"))));
 
-    let autoscaler =
-        json!({"name": "auto", "target": european["selfLink"], "autoscalingPolicy": {"maxNumReplicas": 2}});
-    api.make(&format!("{}/autoscalers", zone("europe-west1-d")), autoscaler.clone());
-    refused(api.post(&format!("{}/autoscalers", zone("us-east1-b")), autoscaler), 400, "in the same zone");
+    let autoscaler = json!({"name": "auto", "target": european["selfLink"], "autoscalingPolicy": {"maxNumReplicas": 2}});
+    api.make(
+        &format!("{}/autoscalers", zone("europe-west1-d")),
+        autoscaler.clone(),
+    );
+    refused(
+        api.post(&format!("{}/autoscalers", zone("us-east1-b")), autoscaler),
+        400,
+        "in the same zone",
+    );
 }
 
 #[test]
 fn a_regional_member_is_made_in_the_zone_of_its_stateful_disk() {
     let api = Api::start();
     let manager = api.manager(REGION, json!({"targetSize": 0}));
-    let disk = api.make(&format!("{PROJECT}/zones/us-central1-f/disks"), json!({"name": "kept"}));
-    let config = json!({"name": "db", "preservedState": {"disks": {"kept": {"source": disk["selfLink"]}}}});
-    api.write("POST", &format!("{manager}/createInstances"), json!({"instances": [config]}));
-    assert_eq!(api.names(&format!("{PROJECT}/zones/us-central1-f/instances")), ["db"]);
+    let disk = api.make(
+        &format!("{PROJECT}/zones/us-central1-f/disks"),
+        json!({"name": "kept"}),
+    );
+    let config =
+        json!({"name": "db", "preservedState": {"disks": {"kept": {"source": disk["selfLink"]}}}});
+    api.write(
+        "POST",
+        &format!("{manager}/createInstances"),
+        json!({"instances": [config]}),
+    );
+    assert_eq!(
+        api.names(&format!("{PROJECT}/zones/us-central1-f/instances")),
+        ["db"]
+    );
 }
 
 #[test]
 fn a_repair_stays_in_its_zone_unless_the_policy_says_otherwise() {
     let api = Api::start();
     let manager = api.manager(REGION, json!({"instanceLifecyclePolicy": {"onRepair": {}}}));
-    assert_eq!(ok(api.get(&manager))["instanceLifecyclePolicy"]["onRepair"], json!({"allowChangingZone": "NO"}));
+    assert_eq!(
+        ok(api.get(&manager))["instanceLifecyclePolicy"]["onRepair"],
+        json!({"allowChangingZone": "NO"})
+    );
 }
 
 #[test]
 fn the_sources_of_a_selection_read_back_as_sent_in_any_version() {
     let api = Api::start();
     let snapshot = "https://www.googleapis.com/compute/v1/projects/demo/global/snapshots/s";
-    let selection =
-        json!({"machineTypes": ["e2-small"], "disks": [{"initializeParams": {"sourceSnapshot": snapshot}}]});
+    let selection = json!({"machineTypes": ["e2-small"], "disks": [{"initializeParams": {"sourceSnapshot": snapshot}}]});
     let policy = json!({"instanceFlexibilityPolicy": {"instanceSelections": {"a": selection}}});
     let manager = api.manager(REGION, json!({})).replace("/v1/", "/beta/");
     api.write("PATCH", &manager, policy.clone());
-    assert_eq!(ok(api.get(&manager))["instanceFlexibilityPolicy"], policy["instanceFlexibilityPolicy"]);
+    assert_eq!(
+        ok(api.get(&manager))["instanceFlexibilityPolicy"],
+        policy["instanceFlexibilityPolicy"]
+    );
 }
 
 #[test]
 fn a_patch_replaces_the_instance_selections_that_it_names() {
     let api = Api::start();
     let policy = |selections: Value| json!({"instanceFlexibilityPolicy": {"instanceSelections": selections}});
-    let (ranked, plain) =
-        (json!({"machineTypes": ["e2-small"], "rank": 2}), json!({"machineTypes": ["ct6e-standard-1t"]}));
-    let manager = api.manager(REGION, policy(json!({"a": ranked, "b": ranked, "c": ranked})));
+    let (ranked, plain) = (
+        json!({"machineTypes": ["e2-small"], "rank": 2}),
+        json!({"machineTypes": ["ct6e-standard-1t"]}),
+    );
+    let manager = api.manager(
+        REGION,
+        policy(json!({"a": ranked, "b": ranked, "c": ranked})),
+    );
     api.write("PATCH", &manager, policy(json!({"a": plain, "b": null})));
     assert_eq!(
         ok(api.get(&manager))["instanceFlexibilityPolicy"]["instanceSelections"],

@@ -26,11 +26,21 @@ fn an_earlier_day_has_its_own_default_version_accounts_and_regions() {
     let (api, cluster) = on("2025-01-01");
     assert_eq!(cluster["currentMasterVersion"], "1.31.6-gke.1020000");
     assert_eq!(cluster["releaseChannel"]["channel"], "REGULAR");
-    let account = ok(api.get(PROJECT))["defaultServiceAccount"].as_str().unwrap().to_owned();
+    let account = ok(api.get(PROJECT))["defaultServiceAccount"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     let manager = ok(api.get(&path_of(&cluster["instanceGroupUrls"][0]).replace("/v1/", "/beta/")));
-    assert_eq!(manager["serviceAccount"], account.replace("-compute@developer", "@cloudservices"));
+    assert_eq!(
+        manager["serviceAccount"],
+        account.replace("-compute@developer", "@cloudservices")
+    );
     ok(api.get(&format!("{PROJECT}/regions/northamerica-south1")));
-    refused(api.get(&format!("{PROJECT}/regions/europe-north2")), 404, "europe-north2");
+    refused(
+        api.get(&format!("{PROJECT}/regions/europe-north2")),
+        404,
+        "europe-north2",
+    );
 }
 
 #[test]

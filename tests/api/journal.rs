@@ -35,21 +35,38 @@ fn filters_pick_calls() {
         ("after=99&wait=1ms", &[]),
     ] {
         assert_eq!(
-            api.journal(query).iter().map(|call| call["seq"].as_u64().unwrap()).collect::<Vec<_>>(),
+            api.journal(query)
+                .iter()
+                .map(|call| call["seq"].as_u64().unwrap())
+                .collect::<Vec<_>>(),
             expected,
             "{query}"
         );
     }
-    refused(api.get("/_fauxzone/v1/journal?method=compute.network.get"), 400, "compute.networks.get");
+    refused(
+        api.get("/_fauxzone/v1/journal?method=compute.network.get"),
+        400,
+        "compute.networks.get",
+    );
     ok(api.delete("/_fauxzone/v1/journal"));
-    assert_eq!(ok(api.get("/_fauxzone/v1/journal")), json!({"calls": [], "last": 3, "dropped": 3}));
+    assert_eq!(
+        ok(api.get("/_fauxzone/v1/journal")),
+        json!({"calls": [], "last": 3, "dropped": 3})
+    );
 }
 
 #[test]
 fn no_credential_is_recorded() {
     let api = Api::start();
     let form = [("content-type", "application/x-www-form-urlencoded")];
-    let token = ok(api.send("POST", "/token", &form, b"grant_type=refresh_token&refresh_token=SECRET").unwrap());
+    let token = ok(api
+        .send(
+            "POST",
+            "/token",
+            &form,
+            b"grant_type=refresh_token&refresh_token=SECRET",
+        )
+        .unwrap());
     api.send(
         "GET",
         &format!("{NETWORKS}?access_token=SECRET&maxResults=1"),
@@ -59,8 +76,15 @@ fn no_credential_is_recorded() {
     .unwrap();
     for format in ["json", "jsonl", "har"] {
         let journal = ok(api.get(&format!("/_fauxzone/v1/journal?format={format}"))).to_string();
-        assert!(journal.contains("access_token=REDACTED&maxResults=1"), "{journal}");
-        assert!(!journal.contains("SECRET") && !journal.contains(token["access_token"].as_str().unwrap()), "{journal}");
+        assert!(
+            journal.contains("access_token=REDACTED&maxResults=1"),
+            "{journal}"
+        );
+        assert!(
+            !journal.contains("SECRET")
+                && !journal.contains(token["access_token"].as_str().unwrap()),
+            "{journal}"
+        );
     }
 }
 
@@ -69,10 +93,14 @@ fn the_archive_holds_urls_and_bodies() {
     let api = Api::start();
     let operation = ok(api.post(&format!("{NETWORKS}?alt=json"), json!({"name": "a"})));
     let entry = &ok(api.get("/_fauxzone/v1/journal?format=har"))["log"]["entries"][0];
-    assert_eq!(entry["request"]["url"], format!("{}{NETWORKS}?alt=json", api.url));
+    assert_eq!(
+        entry["request"]["url"],
+        format!("{}{NETWORKS}?alt=json", api.url)
+    );
     assert_eq!(entry["request"]["postData"]["text"], r#"{"name":"a"}"#);
     assert_eq!(
-        serde_json::from_str::<Value>(entry["response"]["content"]["text"].as_str().unwrap()).unwrap(),
+        serde_json::from_str::<Value>(entry["response"]["content"]["text"].as_str().unwrap())
+            .unwrap(),
         operation
     );
 }
@@ -85,7 +113,10 @@ fn the_same_scenario_and_seed_give_the_same_journal() {
             json!({"seed": seed, "start": "2026-01-01T00:00:00Z", "timing": "manual", "faults": [flaky]}),
         );
         let clusters = "/v1/projects/demo/locations/us-central1-a/clusters";
-        ok(api.post(clusters, json!({"cluster": {"name": "prod", "initialNodeCount": 2}})));
+        ok(api.post(
+            clusters,
+            json!({"cluster": {"name": "prod", "initialNodeCount": 2}}),
+        ));
         for _ in 0..16 {
             api.advance("1m");
             api.get("/compute/v1/projects/demo/zones/us-central1-a/instances");

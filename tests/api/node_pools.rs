@@ -6,7 +6,12 @@ use crate::support::resources::{CLUSTER, POOL, each, path_of};
 use crate::support::{Api, ok, refused};
 
 fn managers(api: &Api) -> Vec<Value> {
-    ok(api.get(POOL))["instanceGroupUrls"].as_array().unwrap().iter().map(|link| ok(api.get(&path_of(link)))).collect()
+    ok(api.get(POOL))["instanceGroupUrls"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|link| ok(api.get(&path_of(link))))
+        .collect()
 }
 
 fn add(api: &Api, pool: Value) -> Value {
@@ -20,18 +25,38 @@ fn a_pool_owns_a_template_a_manager_and_instances_in_each_zone() {
     api.write("POST", &format!("{POOL}:setSize"), json!({"nodeCount": 2}));
     for manager in managers(&api) {
         let template = ok(api.get(&path_of(&manager["instanceTemplate"])));
-        assert_eq!(manager["name"], format!("{}-grp", template["name"].as_str().unwrap()));
-        assert_eq!((&manager["targetSize"], &template["properties"]["machineType"]), (&json!(2), &json!("e2-medium")));
+        assert_eq!(
+            manager["name"],
+            format!("{}-grp", template["name"].as_str().unwrap())
+        );
+        assert_eq!(
+            (
+                &manager["targetSize"],
+                &template["properties"]["machineType"]
+            ),
+            (&json!(2), &json!("e2-medium"))
+        );
     }
     assert_eq!(
-        (api.stored("**/instances/gke-prod-workers-*").len(), &ok(api.get(POOL))["initialNodeCount"]),
+        (
+            api.stored("**/instances/gke-prod-workers-*").len(),
+            &ok(api.get(POOL))["initialNodeCount"]
+        ),
         (6, &json!(2))
     );
 
     api.write("DELETE", POOL, json!({}));
-    refused(api.get(POOL), 404, "Not found: node pool \"workers\" not found.");
+    refused(
+        api.get(POOL),
+        404,
+        "Not found: node pool \"workers\" not found.",
+    );
     let cluster = ok(api.get(CLUSTER));
-    assert!(["nodePools", "nodeConfig", "instanceGroupUrls"].iter().all(|field| cluster[field].is_null()));
+    assert!(
+        ["nodePools", "nodeConfig", "instanceGroupUrls"]
+            .iter()
+            .all(|field| cluster[field].is_null())
+    );
     assert!(api.stored("**/instance*/*").is_empty());
 }
 
@@ -42,7 +67,10 @@ fn deleting_a_manager_through_compute_leaves_its_link_in_the_pool() {
     api.write("DELETE", &path_of(&links[0]), json!({}));
     refused(api.get(&path_of(&links[0])), 404, "was not found");
     let pool = ok(api.get(POOL));
-    assert_eq!((&pool["instanceGroupUrls"], &pool["status"]), (&links, &json!("RUNNING")));
+    assert_eq!(
+        (&pool["instanceGroupUrls"], &pool["status"]),
+        (&links, &json!("RUNNING"))
+    );
     api.write("DELETE", CLUSTER, json!({}));
     assert!(api.stored("**/instance*/*").is_empty());
 }
@@ -52,19 +80,28 @@ fn an_update_swaps_the_template_and_the_nodes_but_keeps_the_managers() {
     let api = Api::start();
     api.cluster(json!({}));
     let before = Value::from(managers(&api));
-    refused(api.put(POOL, json!({"nodeVersion": ""})), 400, "At least one of ['node_version', 'image_type'");
-    api.write("PUT", POOL, json!({"machineType": "n2-standard-2", "diskSizeGb": "50"}));
+    refused(
+        api.put(POOL, json!({"nodeVersion": ""})),
+        400,
+        "At least one of ['node_version', 'image_type'",
+    );
+    api.write(
+        "PUT",
+        POOL,
+        json!({"machineType": "n2-standard-2", "diskSizeGb": "50"}),
+    );
     let after = Value::from(managers(&api));
     assert!(
         each(&before, "name") == each(&after, "name")
             && each(&before, "instanceTemplate") != each(&after, "instanceTemplate")
     );
     assert_eq!(ok(api.get(POOL))["config"]["bootDisk"]["sizeGb"], "50");
-    assert!(
-        api.stored("**/instances/*")
-            .values()
-            .all(|node| node["machineType"].as_str().unwrap().ends_with("n2-standard-2"))
-    );
+    assert!(api.stored("**/instances/*").values().all(|node| {
+        node["machineType"]
+            .as_str()
+            .unwrap()
+            .ends_with("n2-standard-2")
+    }));
     assert_eq!(api.stored("**/instanceTemplates/*").len(), 3);
 }
 
@@ -72,10 +109,28 @@ fn an_update_swaps_the_template_and_the_nodes_but_keeps_the_managers() {
 fn long_names_are_cut_and_pools_keep_the_order_in_which_they_were_made() {
     let api = Api::start();
     api.cluster(json!({}));
-    let pool = add(&api, json!({"name": "a-pool-with-a-name-that-goes-on-and-on", "locations": ["us-central1-a"]}));
-    assert!(pool["instanceGroupUrls"][0].as_str().unwrap().contains("/gke-prod-a-pool-with-a-name-that-goes-"));
-    assert_eq!(each(&ok(api.get(CLUSTER))["nodePools"], "name")[0], "workers");
-    refused(api.post(&format!("{CLUSTER}/nodePools"), json!({"nodePool": {"name": "workers"}})), 409, "Already exists");
+    let pool = add(
+        &api,
+        json!({"name": "a-pool-with-a-name-that-goes-on-and-on", "locations": ["us-central1-a"]}),
+    );
+    assert!(
+        pool["instanceGroupUrls"][0]
+            .as_str()
+            .unwrap()
+            .contains("/gke-prod-a-pool-with-a-name-that-goes-")
+    );
+    assert_eq!(
+        each(&ok(api.get(CLUSTER))["nodePools"], "name")[0],
+        "workers"
+    );
+    refused(
+        api.post(
+            &format!("{CLUSTER}/nodePools"),
+            json!({"nodePool": {"name": "workers"}}),
+        ),
+        409,
+        "Already exists",
+    );
 }
 
 #[test]
@@ -84,7 +139,10 @@ fn a_gpu_pool_gains_a_taint_a_driver_and_labels() {
     api.cluster(json!({}));
     let config = json!({"machineType": "n1-standard-4", "spot": true, "accelerators": [{"acceleratorType": "nvidia-tesla-t4", "acceleratorCount": 1}]});
     let config = add(&api, json!({"name": "gpu", "config": config}))["config"].clone();
-    assert_eq!(config["taints"], json!([{"key": "nvidia.com/gpu", "value": "present", "effect": "NO_SCHEDULE"}]));
+    assert_eq!(
+        config["taints"],
+        json!([{"key": "nvidia.com/gpu", "value": "present", "effect": "NO_SCHEDULE"}])
+    );
     assert_eq!(
         config["resourceLabels"],
         json!({"goog-gke-accelerator-type": "nvidia-tesla-t4", "goog-gke-node-pool-provisioning-model": "spot"})
@@ -96,11 +154,15 @@ fn a_pool_is_refused_an_unknown_tag_and_swap_settings_without_swap() {
     let api = Api::start();
     api.cluster(json!({}));
     refused(
-        api.put(POOL, json!({"resourceManagerTags": {"tags": {"tagKeys/1": "tagValues/2"}}})),
+        api.put(
+            POOL,
+            json!({"resourceManagerTags": {"tags": {"tagKeys/1": "tagValues/2"}}}),
+        ),
         403,
         "on TagKey \"tagKeys/1\"",
     );
-    let swap = json!({"linuxNodeConfig": {"swapConfig": {"bootDiskProfile": {"swapSizePercent": 10}}}});
+    let swap =
+        json!({"linuxNodeConfig": {"swapConfig": {"bootDiskProfile": {"swapSizePercent": 10}}}});
     refused(api.put(POOL, swap), 400, "Swap is disabled");
 }
 
@@ -115,7 +177,11 @@ fn accelerator_networks_go_with_their_pool_and_an_unspecified_tier_is_kept() {
     );
     assert_eq!(pool["networkConfig"]["networkPerformanceConfig"], tier);
     assert_eq!(
-        each(&pool["networkConfig"]["additionalNodeNetworkConfigs"], "network").len(),
+        each(
+            &pool["networkConfig"]["additionalNodeNetworkConfigs"],
+            "network"
+        )
+        .len(),
         api.stored("**/networks/gke-*").len()
     );
     api.write("DELETE", &path_of(&pool["selfLink"]), json!({}));
@@ -131,11 +197,17 @@ fn a_queued_pool_is_tainted_short_lived_and_not_repaired() {
         &api,
         json!({"name": "queued", "config": {"reservationAffinity": {"consumeReservationType": "NO_RESERVATION"}}, "queuedProvisioning": {"enabled": true}, "autoscaling": autoscaling}),
     );
-    assert_eq!(each(&pool["config"]["taints"], "key"), ["cloud.google.com/gke-queued"]);
+    assert_eq!(
+        each(&pool["config"]["taints"], "key"),
+        ["cloud.google.com/gke-queued"]
+    );
     assert_eq!(pool["upgradeSettings"], json!({"strategy": "SHORT_LIVED"}));
     assert_eq!(pool["autoscaling"]["locationPolicy"], "ANY");
     let manager = ok(api.get(&path_of(&pool["instanceGroupUrls"][0])));
-    assert_eq!(manager["instanceLifecyclePolicy"]["defaultActionOnFailure"], "DO_NOTHING");
+    assert_eq!(
+        manager["instanceLifecyclePolicy"]["defaultActionOnFailure"],
+        "DO_NOTHING"
+    );
 }
 
 #[test]
@@ -146,7 +218,10 @@ fn an_update_counts_the_nodes_it_replaced_and_defaults_the_kubelet_anew() {
     assert_eq!(pulls(), 2);
     let begun = ok(api.put(POOL, json!({"kubeletConfig": {"podPidsLimit": "2048"}})));
     assert_eq!(begun["status"], "PENDING");
-    assert_eq!(api.poll(&begun)["progress"]["metrics"][0], json!({"name": "NODES_TOTAL", "intValue": "3"}));
+    assert_eq!(
+        api.poll(&begun)["progress"]["metrics"][0],
+        json!({"name": "NODES_TOTAL", "intValue": "3"})
+    );
     assert_eq!(pulls(), 3);
 }
 
@@ -155,8 +230,10 @@ fn only_an_update_of_the_machine_or_its_disk_drops_the_storage_pools() {
     let api = Api::start();
     let pools = json!(["projects/demo/zones/us-central1-a/storagePools/p"]);
     api.cluster(json!({"nodePools": [{"name": "workers", "config": {"storagePools": pools}}]}));
-    for (update, left) in [(json!({"tags": {"tags": ["t"]}}), pools), (json!({"machineType": "e2-small"}), Value::Null)]
-    {
+    for (update, left) in [
+        (json!({"tags": {"tags": ["t"]}}), pools),
+        (json!({"machineType": "e2-small"}), Value::Null),
+    ] {
         api.write("PUT", POOL, update);
         assert_eq!(ok(api.get(POOL))["config"]["storagePools"], left);
     }
@@ -168,7 +245,11 @@ fn a_custom_image_must_exist() {
     api.cluster(json!({}));
     let config = json!({"imageType": "CUSTOM_CONTAINERD", "nodeImageConfig": {"image": "own", "imageProject": "demo"}});
     let pool = json!({"name": "custom", "config": config});
-    refused(api.post(&format!("{CLUSTER}/nodePools"), json!({ "nodePool": pool })), 400, "'own' is not available");
+    refused(
+        api.post(&format!("{CLUSTER}/nodePools"), json!({ "nodePool": pool })),
+        400,
+        "'own' is not available",
+    );
     let image = json!({"name": "own", "sourceImage": "projects/debian-cloud/global/images/family/debian-12"});
     ok(api.post("/compute/v1/projects/demo/global/images", image));
     add(&api, pool);
@@ -178,10 +259,17 @@ fn a_custom_image_must_exist() {
 fn the_arm_taint_follows_the_taint_config() {
     let api = Api::start();
     api.cluster(json!({}));
-    add(&api, json!({"name": "arm", "config": {"machineType": "t2a-standard-1"}, "locations": ["us-central1-a"]}));
+    add(
+        &api,
+        json!({"name": "arm", "config": {"machineType": "t2a-standard-1"}, "locations": ["us-central1-a"]}),
+    );
     let pool = format!("{CLUSTER}/nodePools/arm");
     for (behavior, key) in [("NONE", Value::Null), ("ARM", json!("kubernetes.io/arch"))] {
-        api.write("PUT", &pool, json!({"taintConfig": {"architectureTaintBehavior": behavior}}));
+        api.write(
+            "PUT",
+            &pool,
+            json!({"taintConfig": {"architectureTaintBehavior": behavior}}),
+        );
         assert_eq!(ok(api.get(&pool))["config"]["taints"][0]["key"], key);
     }
 }

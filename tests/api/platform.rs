@@ -6,7 +6,8 @@ use crate::support::{Api, ok, refused};
 
 const NETWORKS: &str = "/compute/v1/projects/demo/global/networks";
 const NETWORK: &str = "projects/demo/global/networks/main";
-const NETWORK_URL: &str = "https://www.googleapis.com/compute/v1/projects/demo/global/networks/main";
+const NETWORK_URL: &str =
+    "https://www.googleapis.com/compute/v1/projects/demo/global/networks/main";
 const SECURITY: &str = "/networksecurity/v1/projects/demo/locations/global";
 const CERTIFICATES: &str = "/certificatemanager/v1/projects/demo/locations/global";
 const CONNECTIVITY: &str = "/networkconnectivity/v1/projects/demo/locations/global";
@@ -14,9 +15,15 @@ const ZONES: &str = "/dns/v1/projects/demo/managedZones";
 
 fn with_network() -> Api {
     let api = Api::start();
-    ok(api.post(NETWORKS, json!({"name": "main", "autoCreateSubnetworks": false})));
+    ok(api.post(
+        NETWORKS,
+        json!({"name": "main", "autoCreateSubnetworks": false}),
+    ));
     let subnetwork = json!({"name": "first", "network": NETWORK, "ipCidrRange": "10.0.0.0/20"});
-    ok(api.post("/compute/v1/projects/demo/regions/us-central1/subnetworks", subnetwork));
+    ok(api.post(
+        "/compute/v1/projects/demo/regions/us-central1/subnetworks",
+        subnetwork,
+    ));
     api
 }
 
@@ -28,63 +35,147 @@ fn made(api: &Api, path: &str, body: Value) -> Value {
 fn a_kind_checks_its_id_place_and_fields() {
     let api = Api::start();
     let group = json!({"type": "IPV4", "capacity": 1, "items": ["192.0.2.0/24"]});
-    let create =
-        |id: &str, body: &Value| api.post(&format!("{SECURITY}/addressGroups?address_group_id={id}"), body.clone());
+    let create = |id: &str, body: &Value| {
+        api.post(
+            &format!("{SECURITY}/addressGroups?address_group_id={id}"),
+            body.clone(),
+        )
+    };
     refused(create("1st", &group), 400, "must match");
-    refused(create("a", &json!({"type": "IPV4"})), 400, "'capacity' is required");
-    refused(create("a", &json!({"type": "IPV6", "capacity": 1, "items": ["192.0.2.1"]})), 400, "not an IPV6");
+    refused(
+        create("a", &json!({"type": "IPV4"})),
+        400,
+        "'capacity' is required",
+    );
+    refused(
+        create(
+            "a",
+            &json!({"type": "IPV6", "capacity": 1, "items": ["192.0.2.1"]}),
+        ),
+        400,
+        "not an IPV6",
+    );
     let nowhere = SECURITY.replace("global", "mars1");
-    refused(api.post(&format!("{nowhere}/addressGroups?addressGroupId=a"), group.clone()), 403, "mars1");
+    refused(
+        api.post(
+            &format!("{nowhere}/addressGroups?addressGroupId=a"),
+            group.clone(),
+        ),
+        403,
+        "mars1",
+    );
     assert_eq!(
         ok(create("a", &group))["response"]["@type"],
         "type.googleapis.com/google.cloud.networksecurity.v1.AddressGroup"
     );
     refused(create("a", &group), 409, "already exists");
-    let everywhere = ok(api.get(&format!("{}/addressGroups", SECURITY.replace("global", "-"))));
+    let everywhere = ok(api.get(&format!(
+        "{}/addressGroups",
+        SECURITY.replace("global", "-")
+    )));
     assert_eq!(everywhere["addressGroups"][0]["capacity"], 1);
     let more = json!({"items": ["192.0.2.1", "192.0.2.2"]});
-    refused(api.patch(&format!("{SECURITY}/addressGroups/a?updateMask=items"), more), 400, "capacity of 1");
+    refused(
+        api.patch(
+            &format!("{SECURITY}/addressGroups/a?updateMask=items"),
+            more,
+        ),
+        400,
+        "capacity of 1",
+    );
 
-    ok(api.post(&format!("{SECURITY}/securityProfiles?securityProfileId=p"), json!({"type": "THREAT_PREVENTION"})));
-    let (profile, change) = (format!("{SECURITY}/securityProfiles/p"), json!({"type": "URL_FILTERING"}));
+    ok(api.post(
+        &format!("{SECURITY}/securityProfiles?securityProfileId=p"),
+        json!({"type": "THREAT_PREVENTION"}),
+    ));
+    let (profile, change) = (
+        format!("{SECURITY}/securityProfiles/p"),
+        json!({"type": "URL_FILTERING"}),
+    );
     refused(api.patch(&profile, change.clone()), 400, "mask is required");
-    refused(api.patch(&format!("{profile}?updateMask=type"), change), 400, "cannot be updated");
-    let changed = ok(api.patch(&format!("{profile}?updateMask=*"), json!({"description": "new"})));
-    assert_eq!([&changed["response"]["type"], &changed["response"]["description"]], ["THREAT_PREVENTION", "new"]);
+    refused(
+        api.patch(&format!("{profile}?updateMask=type"), change),
+        400,
+        "cannot be updated",
+    );
+    let changed = ok(api.patch(
+        &format!("{profile}?updateMask=*"),
+        json!({"description": "new"}),
+    ));
+    assert_eq!(
+        [
+            &changed["response"]["type"],
+            &changed["response"]["description"]
+        ],
+        ["THREAT_PREVENTION", "new"]
+    );
 }
 
 #[test]
 fn an_operation_is_read_where_its_name_says_and_faults_reach_it() {
     let api = Api::start();
     for (base, path) in [
-        ("/networksecurity/v1", "organizations/1/locations/global/securityProfiles?securityProfileId=p"),
-        ("/iam/v1", "projects/demo/locations/global/workloadIdentityPools?workloadIdentityPoolId=pool"),
+        (
+            "/networksecurity/v1",
+            "organizations/1/locations/global/securityProfiles?securityProfileId=p",
+        ),
+        (
+            "/iam/v1",
+            "projects/demo/locations/global/workloadIdentityPools?workloadIdentityPoolId=pool",
+        ),
         ("/gkehub/v1", "projects/demo/locations/global/fleets"),
     ] {
         let fault = api.fault(json!({"when": {"method": "*.create"}, "hold": "forever"}));
-        let operation =
-            format!("{base}/{}", ok(api.post(&format!("{base}/{path}"), json!({})))["name"].as_str().unwrap());
+        let operation = format!(
+            "{base}/{}",
+            ok(api.post(&format!("{base}/{path}"), json!({})))["name"]
+                .as_str()
+                .unwrap()
+        );
         assert_eq!(ok(api.get(&operation))["done"], Value::Null, "{operation}");
         api.delete(&format!("/_fauxzone/v1/faults/{fault}"));
         assert_eq!(ok(api.get(&operation))["done"], true, "{operation}");
     }
     api.fault(json!({"when": {"method": "gkehub.*.create"}, "outcome": {"code": "INTERNAL", "message": "No."}}));
-    ok(api.post("/gkehub/v1/projects/demo/locations/global/scopes?scopeId=team", json!({})));
-    refused(api.get("/gkehub/v1/projects/demo/locations/global/scopes/team"), 404, "not found");
+    ok(api.post(
+        "/gkehub/v1/projects/demo/locations/global/scopes?scopeId=team",
+        json!({}),
+    ));
+    refused(
+        api.get("/gkehub/v1/projects/demo/locations/global/scopes/team"),
+        404,
+        "not found",
+    );
 }
 
 #[test]
 fn references_must_exist_and_hold_their_targets_across_apis_and_snapshots() {
     let api = Api::start();
     let number = ok(api.get("/cloudresourcemanager/v1/projects/demo"))["projectNumber"].take();
-    let config = format!("projects/{}/locations/global/trustConfigs/t", number.as_str().unwrap());
+    let config = format!(
+        "projects/{}/locations/global/trustConfigs/t",
+        number.as_str().unwrap()
+    );
     let policy = json!({"mtlsPolicy": {"clientValidationTrustConfig": config}});
     let create = format!("{SECURITY}/serverTlsPolicies?serverTlsPolicyId=s");
     refused(api.post(&create, policy.clone()), 400, "was not found");
-    refused(api.post(&create, json!({"mtlsPolicy": {"clientValidationTrustConfig": NETWORK}})), 400, "trustConfigs");
-    ok(api.post(&format!("{CERTIFICATES}/trustConfigs?trustConfigId=t"), json!({})));
+    refused(
+        api.post(
+            &create,
+            json!({"mtlsPolicy": {"clientValidationTrustConfig": NETWORK}}),
+        ),
+        400,
+        "trustConfigs",
+    );
+    ok(api.post(
+        &format!("{CERTIFICATES}/trustConfigs?trustConfigId=t"),
+        json!({}),
+    ));
     ok(api.post(&create, policy));
-    ok(api.post(&format!("{SECURITY}/addressGroups?addressGroupId=a"), json!({"type": "IPV4", "capacity": 1})));
+    ok(api.post(
+        &format!("{SECURITY}/addressGroups?addressGroupId=a"),
+        json!({"type": "IPV4", "capacity": 1}),
+    ));
     let policies = "/compute/v1/projects/demo/global/firewallPolicies";
     ok(api.post(policies, json!({"name": "p"})));
     let matching = json!({"srcAddressGroups": ["projects/demo/locations/global/addressGroups/a"], "layer4Configs": [{"ipProtocol": "all"}]});
@@ -92,9 +183,21 @@ fn references_must_exist_and_hold_their_targets_across_apis_and_snapshots() {
     ok(api.post(&format!("{policies}/p/addRule"), rule));
 
     let copy = Api::start();
-    assert!(copy.put("/_fauxzone/v1/state", ok(api.get("/_fauxzone/v1/state"))).0 < 300);
-    refused(copy.delete(&format!("{SECURITY}/addressGroups/a")), 400, "firewallPolicies/p");
-    refused(copy.delete(&format!("{CERTIFICATES}/trustConfigs/t")), 400, "serverTlsPolicies/s");
+    assert!(
+        copy.put("/_fauxzone/v1/state", ok(api.get("/_fauxzone/v1/state")))
+            .0
+            < 300
+    );
+    refused(
+        copy.delete(&format!("{SECURITY}/addressGroups/a")),
+        400,
+        "firewallPolicies/p",
+    );
+    refused(
+        copy.delete(&format!("{CERTIFICATES}/trustConfigs/t")),
+        400,
+        "serverTlsPolicies/s",
+    );
     ok(copy.delete(&format!("{SECURITY}/serverTlsPolicies/s")));
     ok(copy.delete(&format!("{CERTIFICATES}/trustConfigs/t")));
 }
@@ -104,11 +207,17 @@ fn a_certificates_private_key_is_not_kept() {
     let api = Api::start();
     let create = format!("{CERTIFICATES}/certificates?certificateId=c");
     refused(api.post(&create, json!({})), 400, "Exactly one");
-    refused(api.post(&create, json!({"selfManaged": {"pemCertificate": "x"}})), 400, "PEM");
-    let parts =
-        json!({"pemCertificate": "-----BEGIN CERTIFICATE-----", "pemPrivateKey": "-----BEGIN PRIVATE KEY-----"});
+    refused(
+        api.post(&create, json!({"selfManaged": {"pemCertificate": "x"}})),
+        400,
+        "PEM",
+    );
+    let parts = json!({"pemCertificate": "-----BEGIN CERTIFICATE-----", "pemPrivateKey": "-----BEGIN PRIVATE KEY-----"});
     ok(api.post(&create, json!({ "selfManaged": parts })));
-    ok(api.patch(&format!("{CERTIFICATES}/certificates/c?updateMask=description"), json!({"description": "new"})));
+    ok(api.patch(
+        &format!("{CERTIFICATES}/certificates/c?updateMask=description"),
+        json!({"description": "new"}),
+    ));
     let state = ok(api.get("/_fauxzone/v1/state")).to_string();
     assert!(state.contains("BEGIN CERTIFICATE") && !state.contains("PRIVATE KEY"));
 }
@@ -116,16 +225,37 @@ fn a_certificates_private_key_is_not_kept() {
 #[test]
 fn a_spoke_joins_a_group_of_its_hub_and_holds_its_network() {
     let api = Api::start();
-    ok(api.post(NETWORKS, json!({"name": "main", "autoCreateSubnetworks": false})));
-    ok(api.post(&format!("{CONNECTIVITY}/hubs?hubId=h"), json!({"presetTopology": "STAR"})));
+    ok(api.post(
+        NETWORKS,
+        json!({"name": "main", "autoCreateSubnetworks": false}),
+    ));
+    ok(api.post(
+        &format!("{CONNECTIVITY}/hubs?hubId=h"),
+        json!({"presetTopology": "STAR"}),
+    ));
     let create = format!("{CONNECTIVITY}/spokes?spokeId=s");
-    let spoke = |group| json!({"hub": "h", "group": group, "linkedVpcNetwork": {"uri": NETWORK_URL}});
-    refused(api.post(&create, json!({"hub": "h"})), 400, "Exactly one of");
+    let spoke =
+        |group| json!({"hub": "h", "group": group, "linkedVpcNetwork": {"uri": NETWORK_URL}});
+    refused(
+        api.post(&create, json!({"hub": "h"})),
+        400,
+        "Exactly one of",
+    );
     refused(api.post(&create, spoke("default")), 400, "groups/default");
-    assert_eq!(made(&api, &create, spoke("edge"))["spokeType"], "VPC_NETWORK");
-    refused(api.delete(&format!("{CONNECTIVITY}/hubs/h")), 400, "spokes/s");
+    assert_eq!(
+        made(&api, &create, spoke("edge"))["spokeType"],
+        "VPC_NETWORK"
+    );
+    refused(
+        api.delete(&format!("{CONNECTIVITY}/hubs/h")),
+        400,
+        "spokes/s",
+    );
     let operation = ok(api.delete(&format!("{NETWORKS}/main")))["name"].take();
-    let ended = ok(api.get(&format!("/compute/v1/projects/demo/global/operations/{}", operation.as_str().unwrap())));
+    let ended = ok(api.get(&format!(
+        "/compute/v1/projects/demo/global/operations/{}",
+        operation.as_str().unwrap()
+    )));
     assert!(ended["error"].to_string().contains("spokes/s"), "{ended}");
 }
 
@@ -135,16 +265,39 @@ fn ranges_are_given_out_around_what_a_network_has() {
     let reserve = |id: &str, mut range: Value| {
         range["network"] = NETWORK.into();
         range["allocationOptions"] = json!({"allocationStrategy": "FIRST_AVAILABLE"});
-        api.post(&format!("{CONNECTIVITY}/internalRanges?internalRangeId={id}"), range)
+        api.post(
+            &format!("{CONNECTIVITY}/internalRanges?internalRangeId={id}"),
+            range,
+        )
     };
-    assert_eq!(ok(reserve("a", json!({"prefixLength": 24})))["response"]["ipCidrRange"], "10.0.16.0/24");
-    assert_eq!(ok(reserve("b", json!({"prefixLength": 22})))["response"]["ipCidrRange"], "10.0.20.0/22");
-    refused(reserve("c", json!({"ipCidrRange": "10.0.1.0/24"})), 400, "overlaps 10.0.0.0/20");
-    refused(reserve("c", json!({"prefixLength": 24, "targetCidrRange": ["10.0.0.0/20"]})), 400, "is free");
+    assert_eq!(
+        ok(reserve("a", json!({"prefixLength": 24})))["response"]["ipCidrRange"],
+        "10.0.16.0/24"
+    );
+    assert_eq!(
+        ok(reserve("b", json!({"prefixLength": 22})))["response"]["ipCidrRange"],
+        "10.0.20.0/22"
+    );
+    refused(
+        reserve("c", json!({"ipCidrRange": "10.0.1.0/24"})),
+        400,
+        "overlaps 10.0.0.0/20",
+    );
+    refused(
+        reserve(
+            "c",
+            json!({"prefixLength": 24, "targetCidrRange": ["10.0.0.0/20"]}),
+        ),
+        400,
+        "is free",
+    );
 
     let connect = |range: &str| {
         let path = "/vpcaccess/v1/projects/demo/locations/us-central1/connectors?connectorId=main";
-        api.post(path, json!({"network": "main", "ipCidrRange": range, "maxThroughput": 400}))
+        api.post(
+            path,
+            json!({"network": "main", "ipCidrRange": range, "maxThroughput": 400}),
+        )
     };
     refused(connect("10.9.0.0/24"), 400, "/28");
     refused(connect("10.0.0.0/28"), 400, "subnetworks/first");
@@ -156,41 +309,102 @@ fn a_service_connection_is_a_peering() {
     let api = with_network();
     let path = "/servicenetworking/v1/services/servicenetworking.googleapis.com/connections";
     let connection = |range| json!({"network": NETWORK, "reservedPeeringRanges": [range]});
-    refused(api.post(path, connection("a")), 400, "'a' not found in network");
+    refused(
+        api.post(path, connection("a")),
+        400,
+        "'a' not found in network",
+    );
     for (name, address) in [("a", "10.1.0.0"), ("b", "10.2.0.0")] {
         let range = json!({"name": name, "address": address, "prefixLength": 16, "purpose": "VPC_PEERING", "addressType": "INTERNAL", "network": NETWORK});
         ok(api.post("/compute/v1/projects/demo/global/addresses", range));
     }
     ok(api.post(path, connection("a")));
-    refused(api.post(path, connection("b")), 400, "Cannot modify allocated ranges in CreateConnection.");
-    refused(api.patch(&format!("{path}/-"), connection("b")), 400, "force");
+    refused(
+        api.post(path, connection("b")),
+        400,
+        "Cannot modify allocated ranges in CreateConnection.",
+    );
+    refused(
+        api.patch(&format!("{path}/-"), connection("b")),
+        400,
+        "force",
+    );
     ok(api.patch(&format!("{path}/-?force=true"), connection("b")));
     let list = || ok(api.get(&format!("{path}?network={NETWORK}")))["connections"].take();
     assert_eq!(list()[0]["reservedPeeringRanges"], json!(["b"]));
-    assert_eq!(ok(api.get(&format!("{NETWORKS}/main")))["peerings"][0]["state"], "ACTIVE");
-    assert_eq!(ok(api.get("/cloudresourcemanager/v1/projects"))["projects"].as_array().unwrap().len(), 1);
-    ok(api.post(&format!("{NETWORKS}/main/removePeering"), json!({"name": "servicenetworking-googleapis-com"})));
+    assert_eq!(
+        ok(api.get(&format!("{NETWORKS}/main")))["peerings"][0]["state"],
+        "ACTIVE"
+    );
+    assert_eq!(
+        ok(api.get("/cloudresourcemanager/v1/projects"))["projects"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
+    ok(api.post(
+        &format!("{NETWORKS}/main/removePeering"),
+        json!({"name": "servicenetworking-googleapis-com"}),
+    ));
     assert_eq!(list(), Value::Null);
 }
 
 #[test]
 fn a_change_of_records_is_whole_or_nothing() {
     let api = Api::start();
-    refused(api.post(ZONES, json!({"name": "z", "dnsName": "example.com"})), 400, "dnsName");
+    refused(
+        api.post(ZONES, json!({"name": "z", "dnsName": "example.com"})),
+        400,
+        "dnsName",
+    );
     ok(api.post(ZONES, json!({"name": "z", "dnsName": "example.com."})));
-    let record =
-        |name: &str, kind: &str, datum: &str| json!({"name": name, "type": kind, "ttl": 5, "rrdatas": [datum]});
+    let record = |name: &str, kind: &str, datum: &str| json!({"name": name, "type": kind, "ttl": 5, "rrdatas": [datum]});
     let change = |deletions: Value, additions: Value| {
-        api.post(&format!("{ZONES}/z/changes"), json!({"deletions": deletions, "additions": additions}))
+        api.post(
+            &format!("{ZONES}/z/changes"),
+            json!({"deletions": deletions, "additions": additions}),
+        )
     };
     let web = record("web.example.com.", "A", "192.0.2.1");
     ok(change(json!([]), json!([web])));
     refused(change(json!([]), json!([web])), 409, "already exists");
-    refused(change(json!([]), json!([record("web.example.com.", "CNAME", "example.com.")])), 400, "CNAME");
-    refused(change(json!([record("web.example.com.", "A", "192.0.2.2")]), json!([])), 412, "deletions[0]");
-    refused(change(json!([web]), json!([record("web.example.org.", "A", "192.0.2.1")])), 400, "web.example.org.");
-    refused(api.delete(&format!("{ZONES}/z/rrsets/example.com./SOA")), 400, "apex");
-    assert_eq!(ok(api.get(&format!("{ZONES}/z/rrsets")))["rrsets"].as_array().unwrap().len(), 3);
+    refused(
+        change(
+            json!([]),
+            json!([record("web.example.com.", "CNAME", "example.com.")]),
+        ),
+        400,
+        "CNAME",
+    );
+    refused(
+        change(
+            json!([record("web.example.com.", "A", "192.0.2.2")]),
+            json!([]),
+        ),
+        412,
+        "deletions[0]",
+    );
+    refused(
+        change(
+            json!([web]),
+            json!([record("web.example.org.", "A", "192.0.2.1")]),
+        ),
+        400,
+        "web.example.org.",
+    );
+    refused(
+        api.delete(&format!("{ZONES}/z/rrsets/example.com./SOA")),
+        400,
+        "apex",
+    );
+    assert_eq!(
+        ok(api.get(&format!("{ZONES}/z/rrsets")))["rrsets"]
+            .as_array()
+            .unwrap()
+            .len(),
+        3
+    );
     refused(api.delete(&format!("{ZONES}/z")), 400, "not empty");
     ok(change(json!([web]), json!([])));
     assert!(api.delete(&format!("{ZONES}/z")).0 < 300);
@@ -200,7 +414,10 @@ fn a_change_of_records_is_whole_or_nothing() {
 #[test]
 fn dns_policies_and_organization_policies_stay_apart() {
     let api = with_network();
-    let (dns, organization) = ("/dns/v1/projects/demo/policies", "/orgpolicy/v2/projects/demo/policies");
+    let (dns, organization) = (
+        "/dns/v1/projects/demo/policies",
+        "/orgpolicy/v2/projects/demo/policies",
+    );
     let policy = |name| json!({"name": name, "networks": [{"networkUrl": NETWORK_URL}]});
     ok(api.post(dns, policy("first")));
     refused(api.post(dns, policy("second")), 400, "already bound");
@@ -212,7 +429,13 @@ fn dns_policies_and_organization_policies_stay_apart() {
     ));
     assert_eq!(ok(api.get(dns))["policies"].as_array().unwrap().len(), 1);
     let listed = ok(api.get(organization))["policies"].take();
-    assert_eq!((listed.as_array().unwrap().len(), &listed[0]["spec"]["rules"]), (1, &rules));
+    assert_eq!(
+        (
+            listed.as_array().unwrap().len(),
+            &listed[0]["spec"]["rules"]
+        ),
+        (1, &rules)
+    );
 }
 
 #[test]
@@ -221,18 +444,29 @@ fn a_features_memberships_are_patched_one_by_one() {
     let hub = "/gkehub/v1/projects/demo/locations/global";
     let cluster = json!({"resourceLink": "//container.googleapis.com/projects/demo/locations/us-central1/clusters/c"});
     refused(
-        api.post(&format!("{hub}/memberships?membershipId=m"), json!({"endpoint": {"gkeCluster": cluster}})),
+        api.post(
+            &format!("{hub}/memberships?membershipId=m"),
+            json!({"endpoint": {"gkeCluster": cluster}}),
+        ),
         400,
         "clusters/c",
     );
     ok(api.post(&format!("{hub}/features?featureId=servicemesh"), json!({})));
     let set = |id: &str, spec: Value| {
         let specs = json!({"membershipSpecs": {format!("projects/demo/locations/global/memberships/{id}"): spec}});
-        let feature = ok(api.patch(&format!("{hub}/features/servicemesh?updateMask=membershipSpecs"), specs));
-        feature["response"]["membershipSpecs"].as_object().map_or(0, |specs| specs.len())
+        let feature = ok(api.patch(
+            &format!("{hub}/features/servicemesh?updateMask=membershipSpecs"),
+            specs,
+        ));
+        feature["response"]["membershipSpecs"]
+            .as_object()
+            .map_or(0, |specs| specs.len())
     };
     let mesh = || json!({"mesh": {"management": "MANAGEMENT_AUTOMATIC"}});
-    assert_eq!([set("a", mesh()), set("b", mesh()), set("a", json!({}))], [1, 2, 1]);
+    assert_eq!(
+        [set("a", mesh()), set("b", mesh()), set("a", json!({}))],
+        [1, 2, 1]
+    );
 }
 
 #[test]
@@ -243,8 +477,12 @@ fn a_tunnels_policy_goes_with_its_instance() {
     let read = || api.post(&format!("{tunnel}:getIamPolicy"), json!({}));
     refused(read(), 404, "not found");
     ok(api.post(instances, xtask::fixtures::instance("bastion", "default")));
-    let bindings = json!([{"role": "roles/iap.tunnelResourceAccessor", "members": ["user:a@example.com"]}]);
-    ok(api.post(&format!("{tunnel}:setIamPolicy"), json!({"policy": {"bindings": bindings}})));
+    let bindings =
+        json!([{"role": "roles/iap.tunnelResourceAccessor", "members": ["user:a@example.com"]}]);
+    ok(api.post(
+        &format!("{tunnel}:setIamPolicy"),
+        json!({"policy": {"bindings": bindings}}),
+    ));
     assert_eq!(ok(read())["bindings"], bindings);
     ok(api.delete(&format!("{instances}/bastion")));
     ok(api.post(instances, xtask::fixtures::instance("bastion", "default")));
@@ -260,22 +498,39 @@ fn mirroring_gateways_and_routes_hold_what_they_name() {
         json!({"network": NETWORK}),
     );
     let endpoints = json!({"mirroringDeploymentGroup": group["name"]});
-    made(&api, &format!("{SECURITY}/mirroringEndpointGroups?mirroringEndpointGroupId=e"), endpoints);
-    refused(api.delete(&format!("{SECURITY}/mirroringDeploymentGroups/g")), 400, "mirroringEndpointGroups/e");
-    let deployment =
-        format!("{}/mirroringDeployments?mirroringDeploymentId=d", SECURITY.replace("global", "us-central1-a"));
+    made(
+        &api,
+        &format!("{SECURITY}/mirroringEndpointGroups?mirroringEndpointGroupId=e"),
+        endpoints,
+    );
+    refused(
+        api.delete(&format!("{SECURITY}/mirroringDeploymentGroups/g")),
+        400,
+        "mirroringEndpointGroups/e",
+    );
+    let deployment = format!(
+        "{}/mirroringDeployments?mirroringDeploymentId=d",
+        SECURITY.replace("global", "us-central1-a")
+    );
     let lacking = json!({"mirroringDeploymentGroup": group["name"], "forwardingRule": "projects/demo/regions/us-central1/forwardingRules/no"});
     refused(api.post(&deployment, lacking), 400, "forwardingRules/no");
 
     let services = "/networkservices/v1/projects/demo/locations/global";
     let create = |ports: Value| {
-        api.post(&format!("{services}/gateways?gatewayId=g"), json!({"type": "OPEN_MESH", "ports": ports}))
+        api.post(
+            &format!("{services}/gateways?gatewayId=g"),
+            json!({"type": "OPEN_MESH", "ports": ports}),
+        )
     };
     refused(create(json!([])), 400, "either ports or all_ports");
     refused(create(json!([65536])), 400, "65536");
     let route = json!({"gateways": [ok(create(json!([443])))["response"]["name"]], "rules": [{"matches": [{"sniHost": ["a"]}]}]});
     made(&api, &format!("{services}/tlsRoutes?tlsRouteId=r"), route);
-    refused(api.delete(&format!("{services}/gateways/g")), 400, "tlsRoutes/r");
+    refused(
+        api.delete(&format!("{services}/gateways/g")),
+        400,
+        "tlsRoutes/r",
+    );
 }
 
 #[test]
@@ -287,13 +542,21 @@ fn a_directorys_services_go_with_their_namespace() {
     ok(api.post(&format!("{namespaces}?namespaceId=n"), json!({})));
     assert_eq!(ok(add())["uid"].as_str().map(str::len), Some(36));
     ok(api.delete(&format!("{namespaces}/n")));
-    refused(api.get(&format!("{namespaces}/n/services/s")), 404, "services/s");
+    refused(
+        api.get(&format!("{namespaces}/n/services/s")),
+        404,
+        "services/s",
+    );
 }
 
 #[test]
 fn another_apis_link_keeps_its_version() {
     let api = Api::start();
-    let issuer = "https://container.googleapis.com/v1/projects/demo/locations/us-central1/clusters/c";
+    let issuer =
+        "https://container.googleapis.com/v1/projects/demo/locations/us-central1/clusters/c";
     let create = "/gkehub/v1beta/projects/demo/locations/global/memberships?membershipId=m";
-    assert_eq!(made(&api, create, json!({"authority": {"issuer": issuer}}))["authority"]["issuer"], issuer);
+    assert_eq!(
+        made(&api, create, json!({"authority": {"issuer": issuer}}))["authority"]["issuer"],
+        issuer
+    );
 }

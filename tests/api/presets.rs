@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::resources::{CLUSTER, CLUSTERS, POOL, PROJECT, ZONE, each, instance, path_of, with};
+use crate::support::resources::{
+    CLUSTER, CLUSTERS, POOL, PROJECT, ZONE, each, instance, path_of, with,
+};
 use crate::support::{Api, ok, refused};
 
 /// An emulator with a cluster of two pools and a manager of its own, and then the preset.
@@ -18,34 +20,70 @@ fn after(preset: &str, arguments: Value) -> Api {
 
 /// What following each of a resource's group links gives.
 fn follow(api: &Api, path: &str) -> Vec<u16> {
-    ok(api.get(path))["instanceGroupUrls"].as_array().unwrap().iter().map(|link| api.get(&path_of(link)).0).collect()
+    ok(api.get(path))["instanceGroupUrls"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|link| api.get(&path_of(link)).0)
+        .collect()
 }
 
 const WEB: &str = "/compute/v1/projects/demo/zones/us-central1-a/instanceGroupManagers/web";
 
 #[test]
 fn dangling_igm_takes_one_manager_from_each_pool_it_fits() {
-    assert_eq!(follow(&after("dangling-igm", json!({"pool": "workers"})), CLUSTER), [404, 200, 200, 200, 200, 200]);
-    assert_eq!(follow(&after("dangling-igm", json!({"project": "other"})), CLUSTER), [200; 6]);
+    assert_eq!(
+        follow(&after("dangling-igm", json!({"pool": "workers"})), CLUSTER),
+        [404, 200, 200, 200, 200, 200]
+    );
+    assert_eq!(
+        follow(&after("dangling-igm", json!({"project": "other"})), CLUSTER),
+        [200; 6]
+    );
     let api = after("dangling-igm", json!({}));
-    assert_eq!((follow(&api, CLUSTER), api.get(WEB).0), (vec![404, 200, 200, 404, 200, 200], 200));
+    assert_eq!(
+        (follow(&api, CLUSTER), api.get(WEB).0),
+        (vec![404, 200, 200, 404, 200, 200], 200)
+    );
 }
 
 #[test]
 fn ghost_igm_is_listed_but_not_found() {
     let api = after("ghost-igm", json!({"igm": "web"}));
-    refused(api.get(WEB), 404, "instanceGroupManagers/web' was not found");
-    assert_eq!(api.names(&format!("{ZONE}/instanceGroupManagers?filter=name=web")), ["web"]);
-    let all = ok(api.get(&format!("{PROJECT}/aggregated/instanceGroupManagers?filter=name=web")));
-    assert_eq!(each(&all["items"]["zones/us-central1-a"]["instanceGroupManagers"], "name"), ["web"]);
+    refused(
+        api.get(WEB),
+        404,
+        "instanceGroupManagers/web' was not found",
+    );
+    assert_eq!(
+        api.names(&format!("{ZONE}/instanceGroupManagers?filter=name=web")),
+        ["web"]
+    );
+    let all = ok(api.get(&format!(
+        "{PROJECT}/aggregated/instanceGroupManagers?filter=name=web"
+    )));
+    assert_eq!(
+        each(
+            &all["items"]["zones/us-central1-a"]["instanceGroupManagers"],
+            "name"
+        ),
+        ["web"]
+    );
     assert_eq!(follow(&api, POOL), [200; 3]);
 }
 
 #[test]
 fn deleted_igm_takes_the_instances_along() {
     let api = after("deleted-igm", json!({"cluster": "prod"}));
-    assert_eq!((follow(&api, CLUSTER), api.stored("**/instances/*").len()), (vec![404; 6], 3));
-    assert!(after("deleted-igm", json!({})).stored("**/instances/*").is_empty());
+    assert_eq!(
+        (follow(&api, CLUSTER), api.stored("**/instances/*").len()),
+        (vec![404; 6], 3)
+    );
+    assert!(
+        after("deleted-igm", json!({}))
+            .stored("**/instances/*")
+            .is_empty()
+    );
 }
 
 #[test]
@@ -53,12 +91,26 @@ fn shielded_nodes_stay_missing_on_both_versions_until_an_update_sets_them() {
     for version in ["/v1/", "/v1beta1/"] {
         let api = after("missing-shielded-nodes", json!({}));
         api.cluster(json!({"name": "second"}));
-        let (one, all) = (CLUSTER.replace("/v1/", version), CLUSTERS.replace("/v1/", version));
-        api.write("PUT", &one, json!({"update": {"desiredLoggingService": "none"}}));
+        let (one, all) = (
+            CLUSTER.replace("/v1/", version),
+            CLUSTERS.replace("/v1/", version),
+        );
+        api.write(
+            "PUT",
+            &one,
+            json!({"update": {"desiredLoggingService": "none"}}),
+        );
         assert!(ok(api.get(&one))["shieldedNodes"].is_null());
-        api.write("PUT", &one, json!({"update": {"desiredShieldedNodes": {"enabled": false}}}));
+        api.write(
+            "PUT",
+            &one,
+            json!({"update": {"desiredShieldedNodes": {"enabled": false}}}),
+        );
         let listed = ok(api.get(&all))["clusters"].clone();
-        assert_eq!((&listed[0]["shieldedNodes"], &listed[1]["shieldedNodes"]), (&json!({}), &Value::Null));
+        assert_eq!(
+            (&listed[0]["shieldedNodes"], &listed[1]["shieldedNodes"]),
+            (&json!({}), &Value::Null)
+        );
     }
 }
 
@@ -71,15 +123,27 @@ fn wrong_region_gives_links_that_lead_nowhere() {
             .iter()
             .all(|field| web[field].as_str().unwrap().contains("/zones/asia-east1-a"))
     );
-    assert_eq!((api.get(&path_of(&web["selfLink"])).0, follow(&api, POOL)), (404, vec![404; 3]));
-    assert_eq!(follow(&after("wrong-region", json!({"pool": "batch"})), CLUSTER), [200, 200, 200, 404, 404, 404]);
+    assert_eq!(
+        (api.get(&path_of(&web["selfLink"])).0, follow(&api, POOL)),
+        (404, vec![404; 3])
+    );
+    assert_eq!(
+        follow(&after("wrong-region", json!({"pool": "batch"})), CLUSTER),
+        [200, 200, 200, 404, 404, 404]
+    );
 }
 
 #[test]
 fn wrong_region_can_really_move_a_manager() {
-    let api = after("wrong-region", json!({"region": "asia-east1", "mode": "moved"}));
+    let api = after(
+        "wrong-region",
+        json!({"region": "asia-east1", "mode": "moved"}),
+    );
     let moved = WEB.replace("us-central1", "asia-east1");
-    assert_eq!((api.get(WEB).0, api.get(&moved).0, follow(&api, POOL)), (404, 200, vec![200; 3]));
+    assert_eq!(
+        (api.get(WEB).0, api.get(&moved).0, follow(&api, POOL)),
+        (404, 200, vec![200; 3])
+    );
     api.write("POST", &format!("{moved}/resize?size=4"), json!({}));
     assert_eq!(api.stored("**/zones/asia-east1-*/instances/*").len(), 10);
     for path in [&moved, CLUSTER] {
@@ -92,18 +156,27 @@ fn wrong_region_can_really_move_a_manager() {
 fn shortages_fail_instances_and_leave_pools_in_error() {
     for (preset, code, text) in [
         ("stockout", "ZONE_RESOURCE_POOL_EXHAUSTED", "[GCE_STOCKOUT]"),
-        ("ip-exhaustion", "IP_SPACE_EXHAUSTED", "[IP_SPACE_EXHAUSTED]"),
+        (
+            "ip-exhaustion",
+            "IP_SPACE_EXHAUSTED",
+            "[IP_SPACE_EXHAUSTED]",
+        ),
     ] {
         let api = after(preset, json!({}));
         assert_eq!(
-            api.poll(&ok(api.post(&format!("{ZONE}/instances"), instance("vm"))))["error"]["errors"][0]["code"],
+            api.poll(&ok(api.post(&format!("{ZONE}/instances"), instance("vm"))))["error"]["errors"]
+                [0]["code"],
             code
         );
-        let operation = api.poll(&ok(
-            api.post(&format!("{CLUSTER}/nodePools"), json!({"nodePool": {"name": "new", "initialNodeCount": 1}}))
-        ));
+        let operation = api.poll(&ok(api.post(
+            &format!("{CLUSTER}/nodePools"),
+            json!({"nodePool": {"name": "new", "initialNodeCount": 1}}),
+        )));
         assert!(operation["statusMessage"].as_str().unwrap().contains(text));
-        assert_eq!(ok(api.get(&format!("{CLUSTER}/nodePools/new")))["status"], "ERROR");
+        assert_eq!(
+            ok(api.get(&format!("{CLUSTER}/nodePools/new")))["status"],
+            "ERROR"
+        );
     }
 }
 
@@ -111,21 +184,87 @@ fn shortages_fail_instances_and_leave_pools_in_error() {
 fn refusals_have_googles_status_and_words() {
     let (instances, pools) = (format!("{ZONE}/instances"), format!("{CLUSTER}/nodePools"));
     for (preset, verb, path, status, text) in [
-        ("quota-exceeded", "POST", &*pools, 403, "Insufficient regional quota"),
-        ("rate-limit", "GET", WEB, 403, "limit 'Read requests per minute' of service 'compute.googleapis.com'"),
-        ("busy-cluster", "DELETE", POOL, 400, "Cluster is running incompatible operation"),
-        ("resource-not-ready", "POST", &instances, 400, "regions/us-central1/subnetworks/default' is not ready"),
-        ("permission-denied", "GET", WEB, 403, "Required 'compute.instanceGroupManagers.get' permission"),
-        ("permission-denied", "POST", &instances, 403, "Required 'compute.instances.create' permission"),
-        ("permission-denied", "GET", CLUSTER, 403, r#"Required "container.clusters.get" permission(s) for"#),
-        ("api-disabled", "GET", CLUSTER, 403, "Kubernetes Engine API has not been used in project demo"),
+        (
+            "quota-exceeded",
+            "POST",
+            &*pools,
+            403,
+            "Insufficient regional quota",
+        ),
+        (
+            "rate-limit",
+            "GET",
+            WEB,
+            403,
+            "limit 'Read requests per minute' of service 'compute.googleapis.com'",
+        ),
+        (
+            "busy-cluster",
+            "DELETE",
+            POOL,
+            400,
+            "Cluster is running incompatible operation",
+        ),
+        (
+            "resource-not-ready",
+            "POST",
+            &instances,
+            400,
+            "regions/us-central1/subnetworks/default' is not ready",
+        ),
+        (
+            "permission-denied",
+            "GET",
+            WEB,
+            403,
+            "Required 'compute.instanceGroupManagers.get' permission",
+        ),
+        (
+            "permission-denied",
+            "POST",
+            &instances,
+            403,
+            "Required 'compute.instances.create' permission",
+        ),
+        (
+            "permission-denied",
+            "GET",
+            CLUSTER,
+            403,
+            r#"Required "container.clusters.get" permission(s) for"#,
+        ),
+        (
+            "api-disabled",
+            "GET",
+            CLUSTER,
+            403,
+            "Kubernetes Engine API has not been used in project demo",
+        ),
         ("zone-outage", "GET", WEB, 503, "currently unavailable"),
-        ("expired-operation", "GET", &format!("{ZONE}/operations/any"), 404, "was not found"),
+        (
+            "expired-operation",
+            "GET",
+            &format!("{ZONE}/operations/any"),
+            404,
+            "was not found",
+        ),
     ] {
         let api = after(preset, json!({}));
         let pool = json!({"nodePool": {"name": "new", "initialNodeCount": 1, "locations": ["us-central1-a"]}});
-        refused(api.call(verb, path, Some(if path == pools { pool } else { json!({}) })), status, text);
-        assert_eq!(ok(api.get("/_fauxzone/v1/faults"))[0]["fired"], 1, "{preset}");
+        refused(
+            api.call(
+                verb,
+                path,
+                Some(if path == pools { pool } else { json!({}) }),
+            ),
+            status,
+            text,
+        );
+        assert_eq!(
+            ok(api.get("/_fauxzone/v1/faults"))[0]["fired"],
+            1,
+            "{preset}"
+        );
     }
 }
 
@@ -138,10 +277,16 @@ fn drift_presets_change_what_is_there() {
         ("autoscaler-resize", CLUSTER, "/currentNodeCount", json!(30)),
         ("zone-outage", ZONE, "/status", json!("DOWN")),
     ] {
-        assert_eq!(ok(after(preset, json!({})).get(path)).pointer(field), Some(&value), "{preset}");
+        assert_eq!(
+            ok(after(preset, json!({})).get(path)).pointer(field),
+            Some(&value),
+            "{preset}"
+        );
     }
     let api = Api::start();
-    let cluster = api.cluster(json!({"initialClusterVersion": "1.34", "releaseChannel": {"channel": "REGULAR"}}));
+    let cluster = api.cluster(
+        json!({"initialClusterVersion": "1.34", "releaseChannel": {"channel": "REGULAR"}}),
+    );
     api.fault(json!({"preset": "auto-upgrade"}));
     assert!(ok(api.get(POOL))["version"].as_str() > cluster["currentNodeVersion"].as_str());
 }
@@ -151,9 +296,18 @@ fn preemption_stops_only_spot_instances() {
     let api = Api::start();
     let instances = format!("{ZONE}/instances");
     api.make(&instances, instance("ordinary"));
-    api.make(&instances, with(instance("spot"), json!({"scheduling": {"provisioningModel": "SPOT"}})));
+    api.make(
+        &instances,
+        with(
+            instance("spot"),
+            json!({"scheduling": {"provisioningModel": "SPOT"}}),
+        ),
+    );
     api.fault(json!({"preset": "preemption"}));
-    assert_eq!(each(&ok(api.get(&instances))["items"], "status"), ["RUNNING", "TERMINATED"]);
+    assert_eq!(
+        each(&ok(api.get(&instances))["items"], "status"),
+        ["RUNNING", "TERMINATED"]
+    );
 }
 
 #[test]
@@ -164,7 +318,10 @@ fn a_new_resource_can_be_unanswered_unfound_and_unlisted_once() {
         .for_each(|preset| _ = api.fault(json!({ "preset": preset })));
     let disks = format!("{ZONE}/disks");
     assert!(api.send("POST", &disks, &[], br#"{"name": "d"}"#).is_err());
-    assert_eq!([(); 2].map(|()| api.get(&format!("{disks}/d")).0), [404, 200]);
+    assert_eq!(
+        [(); 2].map(|()| api.get(&format!("{disks}/d")).0),
+        [404, 200]
+    );
     assert_eq!([(); 2].map(|()| api.names(&disks).len()), [0, 1]);
 }
 
@@ -172,6 +329,13 @@ fn a_new_resource_can_be_unanswered_unfound_and_unlisted_once() {
 fn a_new_cluster_that_is_not_found_yet_is_missed_in_gkes_words() {
     let api = Api::start();
     api.fault(json!({"preset": "not-found-after-create"}));
-    ok(api.post(CLUSTERS, json!({"cluster": {"name": "prod", "initialNodeCount": 1}})));
-    refused(api.get(CLUSTER), 404, "Not found: projects/demo/locations/us-central1/clusters/prod.");
+    ok(api.post(
+        CLUSTERS,
+        json!({"cluster": {"name": "prod", "initialNodeCount": 1}}),
+    ));
+    refused(
+        api.get(CLUSTER),
+        404,
+        "Not found: projects/demo/locations/us-central1/clusters/prod.",
+    );
 }

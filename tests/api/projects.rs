@@ -16,7 +16,10 @@ fn zone(project: &str) -> String {
 }
 
 fn guest(name: &str, subnetwork: &str) -> Value {
-    with(instance(name), json!({"networkInterfaces": [{"subnetwork": subnetwork}]}))
+    with(
+        instance(name),
+        json!({"networkInterfaces": [{"subnetwork": subnetwork}]}),
+    )
 }
 
 fn template(name: &str, subnetwork: &str) -> Value {
@@ -30,14 +33,29 @@ fn cluster(name: &str) -> Value {
 /// Runs `work` while a project is making a large group, and says whether it still was at the end.
 fn while_busy<T>(api: &Api, project: &str, work: impl FnOnce() -> T) -> (T, bool) {
     let path = format!("/compute/v1/projects/{project}");
-    api.make(&format!("{path}/global/instanceTemplates"), template("large", "regions/us-central1/subnetworks/default"));
-    let started = api.fault(json!({"when": {"method": "compute.regionInstanceGroupManagers.insert"}, "delay": "0s"}));
+    api.make(
+        &format!("{path}/global/instanceTemplates"),
+        template("large", "regions/us-central1/subnetworks/default"),
+    );
+    let started = api.fault(
+        json!({"when": {"method": "compute.regionInstanceGroupManagers.insert"}, "delay": "0s"}),
+    );
     let client = Client::new(&api.url);
     let body = json!({"name": "large", "instanceTemplate": "global/instanceTemplates/large", "targetSize": 2000});
-    let making =
-        thread::spawn(move || ok(client.post(&format!("{path}/regions/us-central1/instanceGroupManagers"), body)));
+    let making = thread::spawn(move || {
+        ok(client.post(
+            &format!("{path}/regions/us-central1/instanceGroupManagers"),
+            body,
+        ))
+    });
     let has_started = |fault: &Value| fault["id"] == started && fault["fired"] == 1;
-    eventually(|| ok(api.get("/_fauxzone/v1/faults")).as_array().unwrap().iter().any(has_started));
+    eventually(|| {
+        ok(api.get("/_fauxzone/v1/faults"))
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(has_started)
+    });
     let result = work();
     let was_busy = !making.is_finished();
     making.join().unwrap();
@@ -48,14 +66,19 @@ fn while_busy<T>(api: &Api, project: &str, work: impl FnOnce() -> T) -> (T, bool
 fn a_busy_hosts_subnetwork_is_waited_for() {
     let api = Api::start();
     api.subnetwork("host", "shared", "10.0.0.0/24");
-    let (vm, _) = while_busy(&api, "host", || api.make(&format!("{}/instances", zone("a")), guest("vm", SHARED)));
+    let (vm, _) = while_busy(&api, "host", || {
+        api.make(&format!("{}/instances", zone("a")), guest("vm", SHARED))
+    });
     assert_eq!(vm["status"], "RUNNING");
 }
 
 #[test]
 fn a_busy_project_holds_up_no_other_whatever_waits_for_it_or_comes_due() {
     // Opening the connections can outlast the busy spell, and then the trial has shown nothing.
-    assert!((0..8).any(|_| others_answer_in_a_busy_spell()), "the project was never still busy at the end");
+    assert!(
+        (0..8).any(|_| others_answer_in_a_busy_spell()),
+        "the project was never still busy at the end"
+    );
 }
 
 /// Fails if they are slow, and says whether the project was busy throughout.
@@ -85,7 +108,10 @@ fn others_answer_in_a_busy_spell() -> bool {
         api.advance("1h");
         let read = |project| {
             let started = Instant::now();
-            assert_eq!(ok(api.get(&format!("{}/instances/vm", zone(project))))["description"], "late");
+            assert_eq!(
+                ok(api.get(&format!("{}/instances/vm", zone(project))))["description"],
+                "late"
+            );
             started.elapsed()
         };
         read("idle").max(read("third"))
@@ -97,10 +123,14 @@ fn others_answer_in_a_busy_spell() -> bool {
 #[test]
 fn projects_that_use_each_others_subnetworks_neither_stall_nor_share_an_address() {
     let api = Api::start();
-    let links = ["a", "b"].map(|project| api.subnetwork(project, "own", "10.0.0.0/22")["selfLink"].clone());
+    let links =
+        ["a", "b"].map(|project| api.subnetwork(project, "own", "10.0.0.0/22")["selfLink"].clone());
     thread::scope(|scope| {
         for worker in 0..8 {
-            let (client, subnetwork) = (Client::new(&api.url), links[worker / 2 % 2].as_str().unwrap());
+            let (client, subnetwork) = (
+                Client::new(&api.url),
+                links[worker / 2 % 2].as_str().unwrap(),
+            );
             scope.spawn(move || {
                 for number in 0..25 {
                     let path = format!("{}/instances", zone(["a", "b"][worker % 2]));
@@ -109,9 +139,14 @@ fn projects_that_use_each_others_subnetworks_neither_stall_nor_share_an_address(
             });
         }
     });
-    let nics = api.stored("**/instances/*").into_values().map(|vm| vm["networkInterfaces"][0].clone());
+    let nics = api
+        .stored("**/instances/*")
+        .into_values()
+        .map(|vm| vm["networkInterfaces"][0].clone());
     assert_eq!(
-        nics.map(|nic| format!("{} {}", nic["subnetwork"], nic["networkIP"])).collect::<BTreeSet<_>>().len(),
+        nics.map(|nic| format!("{} {}", nic["subnetwork"], nic["networkIP"]))
+            .collect::<BTreeSet<_>>()
+            .len(),
         200
     );
 }
@@ -120,17 +155,39 @@ fn projects_that_use_each_others_subnetworks_neither_stall_nor_share_an_address(
 fn a_host_is_seen_as_it_is_by_now_whether_or_not_anyone_has_called_it() {
     let api = Api::start();
     let instances = format!("{}/instances", zone("a"));
-    ok(api.delete(&path_of(&api.subnetwork("host", "shared", "10.0.0.0/24")["selfLink"])));
-    refused(api.post(&instances, guest("vm", SHARED)), 400, "cannot be found");
-
+    ok(api.delete(&path_of(
+        &api.subnetwork("host", "shared", "10.0.0.0/24")["selfLink"],
+    )));
     refused(
-        api.post(&instances, guest("vm", "projects/typo/regions/us-central1/subnetworks/none")),
+        api.post(&instances, guest("vm", SHARED)),
         400,
         "cannot be found",
     );
-    api.make(&instances, guest("vm", "projects/fresh/regions/us-central1/subnetworks/default"));
+
+    refused(
+        api.post(
+            &instances,
+            guest("vm", "projects/typo/regions/us-central1/subnetworks/none"),
+        ),
+        400,
+        "cannot be found",
+    );
+    api.make(
+        &instances,
+        guest(
+            "vm",
+            "projects/fresh/regions/us-central1/subnetworks/default",
+        ),
+    );
     let saved = ok(api.get("/_fauxzone/v1/state"));
-    assert_eq!(saved["projects"].as_object().unwrap().keys().collect::<Vec<_>>(), ["a", "fresh", "host"]);
+    assert_eq!(
+        saved["projects"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .collect::<Vec<_>>(),
+        ["a", "fresh", "host"]
+    );
 }
 
 #[test]
@@ -138,35 +195,82 @@ fn a_shared_subnetwork_gives_out_each_address_and_range_once_and_knows_its_users
     let api = Api::start();
     let subnetwork = path_of(&api.subnetwork("host", "shared", "10.0.0.0/24")["selfLink"]);
     let address = |project| {
-        api.make(&format!("{}/instances", zone(project)), guest("vm", SHARED))["networkInterfaces"][0]["networkIP"]
+        api.make(&format!("{}/instances", zone(project)), guest("vm", SHARED))["networkInterfaces"]
+            [0]["networkIP"]
             .clone()
     };
-    assert_eq!(["host", "a", "b"].map(address), ["10.0.0.2", "10.0.0.3", "10.0.0.4"]);
+    assert_eq!(
+        ["host", "a", "b"].map(address),
+        ["10.0.0.2", "10.0.0.3", "10.0.0.4"]
+    );
     let taken = |address: &Value| {
-        with(instance("other"), json!({"networkInterfaces": [{"subnetwork": SHARED, "networkIP": address}]}))
+        with(
+            instance("other"),
+            json!({"networkInterfaces": [{"subnetwork": SHARED, "networkIP": address}]}),
+        )
     };
-    refused(api.post(&format!("{}/instances", zone("b")), taken(&json!("10.0.0.3"))), 400, "already being used");
+    refused(
+        api.post(
+            &format!("{}/instances", zone("b")),
+            taken(&json!("10.0.0.3")),
+        ),
+        400,
+        "already being used",
+    );
 
-    let clusters =
-        ["one", "two"].map(|name| api.make("/v1/projects/a/locations/us-central1-a/clusters", cluster(name)));
+    let clusters = ["one", "two"].map(|name| {
+        api.make(
+            "/v1/projects/a/locations/us-central1-a/clusters",
+            cluster(name),
+        )
+    });
     let ranges = each(&json!(clusters), "clusterIpv4Cidr");
     assert_ne!(ranges[0], ranges[1]);
-    assert_eq!(each(&ok(api.get(&subnetwork))["secondaryIpRanges"], "ipCidrRange"), ranges);
+    assert_eq!(
+        each(
+            &ok(api.get(&subnetwork))["secondaryIpRanges"],
+            "ipCidrRange"
+        ),
+        ranges
+    );
     let endpoint = &clusters[0]["privateClusterConfig"]["privateEndpoint"];
-    refused(api.post(&format!("{}/instances", zone("host")), taken(endpoint)), 400, "already being used");
+    refused(
+        api.post(&format!("{}/instances", zone("host")), taken(endpoint)),
+        400,
+        "already being used",
+    );
 
     api.write("DELETE", &path_of(&clusters[0]["selfLink"]), json!({}));
-    assert_eq!(each(&ok(api.get(&subnetwork))["secondaryIpRanges"], "ipCidrRange"), ranges[1..]);
-    api.write("DELETE", &format!("{}/instances/vm", zone("host")), json!({}));
+    assert_eq!(
+        each(
+            &ok(api.get(&subnetwork))["secondaryIpRanges"],
+            "ipCidrRange"
+        ),
+        ranges[1..]
+    );
+    api.write(
+        "DELETE",
+        &format!("{}/instances/vm", zone("host")),
+        json!({}),
+    );
     assert!(
-        api.poll(&ok(api.delete(&subnetwork)))["error"].to_string().contains("is already being used by 'projects/a/")
+        api.poll(&ok(api.delete(&subnetwork)))["error"]
+            .to_string()
+            .contains("is already being used by 'projects/a/")
     );
 }
 
 #[test]
 fn a_project_that_was_first_read_by_its_number_is_not_answered_from_then() {
-    let number = ok(Api::start().get("/cloudresourcemanager/v1/projects/demo"))["projectNumber"].clone();
-    let (api, path) = (Api::start(), format!("/cloudresourcemanager/v1/projects/{}", number.as_str().unwrap()));
+    let number =
+        ok(Api::start().get("/cloudresourcemanager/v1/projects/demo"))["projectNumber"].clone();
+    let (api, path) = (
+        Api::start(),
+        format!(
+            "/cloudresourcemanager/v1/projects/{}",
+            number.as_str().unwrap()
+        ),
+    );
     assert_eq!(ok(api.get(&path))["projectId"], number);
     ok(api.get("/compute/v1/projects/demo"));
     assert_eq!(ok(api.get(&path))["projectId"], "demo");
@@ -176,8 +280,15 @@ const PROJECTS: [&str; 3] = ["a", "b", "host"];
 
 fn random_step(chance: &mut fastrand::Rng) -> (&'static str, String, Value) {
     let (project, name) = (PROJECTS[chance.usize(..3)], ["x", "y"][chance.usize(..2)]);
-    let (root, zone, size) = (format!("/compute/v1/projects/{project}"), zone(project), chance.u8(..5));
-    let (seconds, faults) = (format!("{}s", chance.u32(1..90)), "/_fauxzone/v1/faults".to_string());
+    let (root, zone, size) = (
+        format!("/compute/v1/projects/{project}"),
+        zone(project),
+        chance.u8(..5),
+    );
+    let (seconds, faults) = (
+        format!("{}s", chance.u32(1..90)),
+        "/_fauxzone/v1/faults".to_string(),
+    );
     let manager = format!("{zone}/instanceGroupManagers/{name}");
     let group = json!({"name": name, "instanceTemplate": "global/instanceTemplates/x", "targetSize": size, "updatePolicy": {"type": "PROACTIVE"}});
     let clusters = format!("/v1/projects/{project}/locations/us-central1-a/clusters");
@@ -195,28 +306,53 @@ fn random_step(chance: &mut fastrand::Rng) -> (&'static str, String, Value) {
         ),
         ("DELETE", manager, json!({})),
         ("POST", clusters.clone(), cluster(name)),
-        ("PUT", format!("{clusters}/{name}/nodePools/default-pool"), json!({"diskSizeGb": 50 + size})),
+        (
+            "PUT",
+            format!("{clusters}/{name}/nodePools/default-pool"),
+            json!({"diskSizeGb": 50 + size}),
+        ),
         ("DELETE", format!("{clusters}/{name}"), json!({})),
         (
             "POST",
             format!("{root}/regions/us-central1/addresses"),
             json!({"name": name, "addressType": "INTERNAL", "subnetwork": SHARED}),
         ),
-        ("POST", faults.clone(), timed(json!({"resource": "**/instances/*", "times": 2}), json!({"delete": true}))),
         (
             "POST",
             faults.clone(),
-            timed(json!({"resource": "**/instanceGroupManagers/*"}), json!({"merge": {"targetSize": size}})),
+            timed(
+                json!({"resource": "**/instances/*", "times": 2}),
+                json!({"delete": true}),
+            ),
+        ),
+        (
+            "POST",
+            faults.clone(),
+            timed(
+                json!({"resource": "**/instanceGroupManagers/*"}),
+                json!({"merge": {"targetSize": size}}),
+            ),
         ),
         (
             "POST",
             faults.clone(),
             json!({"when": {"project": project, "until": seconds}, "shortage": {"of": "capacity", "room": 1}}),
         ),
-        ("POST", faults.clone(), json!({"when": {"method": "compute.instances.delete"}, "hold": "forever"})),
+        (
+            "POST",
+            faults.clone(),
+            json!({"when": {"method": "compute.instances.delete"}, "hold": "forever"}),
+        ),
         ("DELETE", faults, json!({})),
     ];
-    steps.extend(std::iter::repeat_n(("POST", "/_fauxzone/v1/clock".into(), json!({ "advance": seconds })), 6));
+    steps.extend(std::iter::repeat_n(
+        (
+            "POST",
+            "/_fauxzone/v1/clock".into(),
+            json!({ "advance": seconds }),
+        ),
+        6,
+    ));
     steps.swap_remove(chance.usize(..steps.len()))
 }
 
@@ -227,7 +363,10 @@ fn random_read(chance: &mut fastrand::Rng) -> String {
         format!("{}/instanceGroupManagers/x", zone(project)),
         format!("/v1/projects/{project}/locations/-/clusters"),
         format!("/compute/v1/{SHARED}"),
-        format!("/_fauxzone/v1/{}", ["state", "faults", "resources?name=**/instances/*"][chance.usize(..3)]),
+        format!(
+            "/_fauxzone/v1/{}",
+            ["state", "faults", "resources?name=**/instances/*"][chance.usize(..3)]
+        ),
     ];
     reads.swap_remove(chance.usize(..reads.len()))
 }
@@ -240,13 +379,22 @@ fn looking_never_changes_the_outcome() {
         let play = |reads: usize| {
             let api = Api::with_scenario(json!({"seed": seed, "start": "2026-01-01T00:00:00Z"}));
             api.subnetwork("host", "shared", "10.0.0.0/28");
-            for (project, name) in PROJECTS.iter().flat_map(|project| [(project, "x"), (project, "y")]) {
-                api.make(&format!("/compute/v1/projects/{project}/global/instanceTemplates"), template(name, SHARED));
+            for (project, name) in PROJECTS
+                .iter()
+                .flat_map(|project| [(project, "x"), (project, "y")])
+            {
+                api.make(
+                    &format!("/compute/v1/projects/{project}/global/instanceTemplates"),
+                    template(name, SHARED),
+                );
             }
             if seed % 4 != 0 {
                 api.stop_clock();
             }
-            let (mut writes, mut looks) = (fastrand::Rng::with_seed(seed), fastrand::Rng::with_seed(seed + 100));
+            let (mut writes, mut looks) = (
+                fastrand::Rng::with_seed(seed),
+                fastrand::Rng::with_seed(seed + 100),
+            );
             let mut statuses = Vec::new();
             for _ in 0..120 {
                 let (verb, path, body) = random_step(&mut writes);
@@ -254,7 +402,11 @@ fn looking_never_changes_the_outcome() {
                 (0..reads).for_each(|_| assert!(api.get(&random_read(&mut looks)).0 < 500));
             }
             assert!(statuses.iter().all(|status| *status < 500), "seed {seed}");
-            (statuses, ok(api.get("/_fauxzone/v1/state")), api.stored("**/instances/*").len())
+            (
+                statuses,
+                ok(api.get("/_fauxzone/v1/state")),
+                api.stored("**/instances/*").len(),
+            )
         };
         let unwatched = play(0);
         assert!(unwatched == play(1), "seed {seed}");
@@ -267,14 +419,15 @@ fn looking_never_changes_the_outcome() {
 fn a_cluster_on_a_shared_network_has_its_firewall_rules_in_the_host_and_addresses_of_its_own() {
     let api = Api::start();
     let shared = "projects/host/regions/us-central1/subnetworks/default";
-    let cluster = api.cluster(json!({"network": "projects/host/global/networks/default", "subnetwork": shared}));
+    let cluster = api
+        .cluster(json!({"network": "projects/host/global/networks/default", "subnetwork": shared}));
     let of_gke = |project| {
         let names = api.names(&format!("/compute/v1/projects/{project}/global/firewalls"));
         names.iter().filter(|name| name.starts_with("gke-")).count()
     };
     assert_eq!((of_gke("host"), of_gke("demo")), (2, 0));
-    let guests =
-        ["host", "other"].map(|project| api.make(&format!("{}/instances", zone(project)), guest("vm", shared)));
+    let guests = ["host", "other"]
+        .map(|project| api.make(&format!("{}/instances", zone(project)), guest("vm", shared)));
     let [first, second] = guests.map(|guest| guest["networkInterfaces"][0]["networkIP"].clone());
     let endpoint = &cluster["privateClusterConfig"]["privateEndpoint"];
     assert!(first != second && first != *endpoint && second != *endpoint);

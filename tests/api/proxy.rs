@@ -26,16 +26,28 @@ fn address(api: &Api) -> &str {
 /// Sends one request, written out by hand, and reads until the connection closes.
 fn raw(api: &Api, request_line: &str) -> String {
     let mut stream = TcpStream::connect(address(api)).unwrap();
-    write!(stream, "{request_line} HTTP/1.1\r\nHost: ignored\r\nConnection: close\r\n\r\n").unwrap();
+    write!(
+        stream,
+        "{request_line} HTTP/1.1\r\nHost: ignored\r\nConnection: close\r\n\r\n"
+    )
+    .unwrap();
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
     response
 }
 
 /// Makes a request through a tunnel, trusting only the emulator's CA.
-async fn tunnelled(api: &Api, host: &str, version: Version, request: http::request::Builder) -> Outcome {
+async fn tunnelled(
+    api: &Api,
+    host: &str,
+    version: Version,
+    request: http::request::Builder,
+) -> Outcome {
     let mut stream = tokio::net::TcpStream::connect(address(api)).await.unwrap();
-    stream.write_all(format!("CONNECT {host}:443 HTTP/1.1\r\nHost: {host}:443\r\n\r\n").as_bytes()).await.unwrap();
+    stream
+        .write_all(format!("CONNECT {host}:443 HTTP/1.1\r\nHost: {host}:443\r\n\r\n").as_bytes())
+        .await
+        .unwrap();
     let mut head = Vec::new();
     while !head.ends_with(b"\r\n\r\n") {
         head.push(stream.read_u8().await.unwrap());
@@ -53,15 +65,26 @@ async fn secured(
 ) -> Outcome {
     let mut roots = rustls::RootCertStore::empty();
     let pem = ok(api.get("/_fauxzone/v1/ca.pem"));
-    roots.add(CertificateDer::from_pem_slice(pem.as_str().unwrap().as_bytes()).unwrap()).unwrap();
+    roots
+        .add(CertificateDer::from_pem_slice(pem.as_str().unwrap().as_bytes()).unwrap())
+        .unwrap();
     #[expect(deprecated, reason = "the tests use the same provider as the emulator")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let config = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions().unwrap();
+    let config = rustls::ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .unwrap();
     let mut config = config.with_root_certificates(roots).with_no_client_auth();
-    let protocol: &[u8] = if version == Version::HTTP_2 { b"h2" } else { b"http/1.1" };
+    let protocol: &[u8] = if version == Version::HTTP_2 {
+        b"h2"
+    } else {
+        b"http/1.1"
+    };
     config.alpn_protocols = vec![protocol.into()];
     let connector = tokio_rustls::TlsConnector::from(Arc::new(config));
-    let secured = connector.connect(host.to_owned().try_into().unwrap(), stream).await.unwrap();
+    let secured = connector
+        .connect(host.to_owned().try_into().unwrap(), stream)
+        .await
+        .unwrap();
     assert_eq!(secured.get_ref().1.alpn_protocol(), Some(protocol));
     exchange(secured, version, request).await
 }
@@ -71,9 +94,13 @@ async fn exchange(
     version: Version,
     request: http::request::Builder,
 ) -> Outcome {
-    let (io, request) = (TokioIo::new(io), request.body(Empty::<Bytes>::new()).unwrap());
+    let (io, request) = (
+        TokioIo::new(io),
+        request.body(Empty::<Bytes>::new()).unwrap(),
+    );
     let response = if version == Version::HTTP_2 {
-        let (mut sender, connection) = hyper::client::conn::http2::handshake(TokioExecutor::new(), io).await?;
+        let (mut sender, connection) =
+            hyper::client::conn::http2::handshake(TokioExecutor::new(), io).await?;
         tokio::spawn(connection);
         sender.send_request(request).await?
     } else {
@@ -99,19 +126,47 @@ async fn a_tunnel_gives_the_same_answer_as_plain_http() {
     let expected = ok(api.get(NETWORK));
     for version in [Version::HTTP_11, Version::HTTP_2] {
         for host in ["compute.googleapis.com", "www.googleapis.com"] {
-            assert_eq!(body(tunnelled(&api, host, version, get(host, NETWORK)).await), expected);
+            assert_eq!(
+                body(tunnelled(&api, host, version, get(host, NETWORK)).await),
+                expected
+            );
         }
     }
     let origin_form = Request::get(NETWORK).header("host", "compute.googleapis.com:443");
-    assert_eq!(body(tunnelled(&api, "compute.googleapis.com", Version::HTTP_11, origin_form).await), expected);
+    assert_eq!(
+        body(
+            tunnelled(
+                &api,
+                "compute.googleapis.com",
+                Version::HTTP_11,
+                origin_form
+            )
+            .await
+        ),
+        expected
+    );
     assert_eq!(api.journal("limit=1")[0]["host"], "compute.googleapis.com");
 }
 
 #[tokio::test]
 async fn the_host_picks_the_api_and_never_the_control_routes() {
     let (api, host) = (Api::start(), "cloudresourcemanager.googleapis.com");
-    assert_eq!(body(tunnelled(&api, host, Version::HTTP_2, get(host, "/v1/projects/demo")).await)["projectId"], "demo");
-    assert_eq!(tunnelled(&api, host, Version::HTTP_2, get(host, "/_fauxzone/v1/state")).await.unwrap().status(), 501);
+    assert_eq!(
+        body(tunnelled(&api, host, Version::HTTP_2, get(host, "/v1/projects/demo")).await)["projectId"],
+        "demo"
+    );
+    assert_eq!(
+        tunnelled(
+            &api,
+            host,
+            Version::HTTP_2,
+            get(host, "/_fauxzone/v1/state")
+        )
+        .await
+        .unwrap()
+        .status(),
+        501
+    );
 }
 
 #[tokio::test]
@@ -119,7 +174,14 @@ async fn http2_works_without_tls() {
     let api = Api::start();
     let stream = tokio::net::TcpStream::connect(address(&api)).await.unwrap();
     assert_eq!(
-        body(exchange(stream, Version::HTTP_2, Request::get(format!("{}{NETWORK}", api.url))).await)["name"],
+        body(
+            exchange(
+                stream,
+                Version::HTTP_2,
+                Request::get(format!("{}{NETWORK}", api.url))
+            )
+            .await
+        )["name"],
         "default"
     );
 }
@@ -128,13 +190,25 @@ async fn http2_works_without_tls() {
 async fn an_oversized_http2_body_is_taken_whole_before_it_is_refused() {
     let api = Api::start();
     let stream = TokioIo::new(tokio::net::TcpStream::connect(address(&api)).await.unwrap());
-    let (mut sender, connection) = hyper::client::conn::http2::handshake(TokioExecutor::new(), stream).await.unwrap();
+    let (mut sender, connection) =
+        hyper::client::conn::http2::handshake(TokioExecutor::new(), stream)
+            .await
+            .unwrap();
     tokio::spawn(connection);
     // The library shares these bytes until it has sent the last of them.
-    let (body, url) = (Bytes::from(vec![b' '; 9 << 20]), format!("{}{NETWORK}", api.url));
-    let response = sender.send_request(Request::post(url).body(Full::new(body.clone())).unwrap()).await.unwrap();
+    let (body, url) = (
+        Bytes::from(vec![b' '; 9 << 20]),
+        format!("{}{NETWORK}", api.url),
+    );
+    let response = sender
+        .send_request(Request::post(url).body(Full::new(body.clone())).unwrap())
+        .await
+        .unwrap();
     assert_eq!(response.status(), 413);
-    assert!(body.is_unique(), "the reply came in mid-body, which curl reports as a stream error");
+    assert!(
+        body.is_unique(),
+        "the reply came in mid-body, which curl reports as a stream error"
+    );
 }
 
 #[tokio::test]
@@ -161,7 +235,11 @@ async fn tls_works_directly_under_googles_names_and_the_emulators_own() {
                 Version::HTTP_2 => get(host, NETWORK),
                 _ => Request::get(NETWORK).header("host", host),
             };
-            assert_eq!(body(secured(&api, stream, host, version, request).await), expected, "{host}");
+            assert_eq!(
+                body(secured(&api, stream, host, version, request).await),
+                expected,
+                "{host}"
+            );
         }
     }
 }
@@ -170,12 +248,24 @@ async fn tls_works_directly_under_googles_names_and_the_emulators_own() {
 async fn a_large_go_module_is_sent_on_to_a_host_that_clients_reach_directly() {
     let (api, host) = (Api::start(), "storage.googleapis.com");
     let request = get(host, "/proxy-golang-org-prod/a%2Fb.zip?Signature=c");
-    let response = tunnelled(&api, host, Version::HTTP_2, request).await.unwrap();
-    let location: http::Uri = response.headers()["location"].to_str().unwrap().parse().unwrap();
+    let response = tunnelled(&api, host, Version::HTTP_2, request)
+        .await
+        .unwrap();
+    let location: http::Uri = response.headers()["location"]
+        .to_str()
+        .unwrap()
+        .parse()
+        .unwrap();
     assert_eq!(response.status(), 307);
     assert_eq!(location.path_and_query().unwrap(), "/a%2Fb.zip?Signature=c");
     let variables = ok(api.get("/_fauxzone/v1/env?format=json"));
-    assert!(variables["NO_PROXY"].as_str().unwrap().split(',').any(|direct| location.host() == Some(direct)));
+    assert!(
+        variables["NO_PROXY"]
+            .as_str()
+            .unwrap()
+            .split(',')
+            .any(|direct| location.host() == Some(direct))
+    );
 }
 
 #[tokio::test]
@@ -186,8 +276,19 @@ async fn faults_break_tunnelled_connections_too() {
             api.fault(
                 json!({"when": {"method": "compute.networks.get", "times": 1}, "reply": {"transport": transport}}),
             );
-            assert!(tunnelled(&api, host, version, get(host, NETWORK)).await.is_err(), "{transport} on {version:?}");
-            assert_eq!(tunnelled(&api, host, version, get(host, NETWORK)).await.unwrap().status(), 200);
+            assert!(
+                tunnelled(&api, host, version, get(host, NETWORK))
+                    .await
+                    .is_err(),
+                "{transport} on {version:?}"
+            );
+            assert_eq!(
+                tunnelled(&api, host, version, get(host, NETWORK))
+                    .await
+                    .unwrap()
+                    .status(),
+                200
+            );
         }
     }
 }
@@ -196,7 +297,10 @@ async fn faults_break_tunnelled_connections_too() {
 fn absolute_targets_are_served_for_google_and_for_the_emulator_itself() {
     let api = Api::start();
     for base in ["http://compute.googleapis.com", &api.url] {
-        assert!(raw(&api, &format!("GET {base}{NETWORK}")).starts_with("HTTP/1.1 200 "), "{base}");
+        assert!(
+            raw(&api, &format!("GET {base}{NETWORK}")).starts_with("HTTP/1.1 200 "),
+            "{base}"
+        );
     }
 }
 
@@ -204,9 +308,15 @@ fn absolute_targets_are_served_for_google_and_for_the_emulator_itself() {
 fn the_server_never_connects_to_a_host_that_a_client_names() {
     let (api, elsewhere) = (Api::start(), TcpListener::bind("127.0.0.1:0").unwrap());
     let other = elsewhere.local_addr().unwrap();
-    for request in [format!("CONNECT {other}"), format!("GET http://{other}{NETWORK}")] {
+    for request in [
+        format!("CONNECT {other}"),
+        format!("GET http://{other}{NETWORK}"),
+    ] {
         let response = raw(&api, &request);
-        assert!(response.starts_with("HTTP/1.1 403 ") && response.contains("--direct 127.0.0.1"), "{response}");
+        assert!(
+            response.starts_with("HTTP/1.1 403 ") && response.contains("--direct 127.0.0.1"),
+            "{response}"
+        );
     }
     let link = format!("http://{other}{NETWORK}");
     api.post(
@@ -215,11 +325,19 @@ fn the_server_never_connects_to_a_host_that_a_client_names() {
     );
     let batch = format!("--b\n\nGET {link}\n--b--");
     ok(api
-        .send("POST", "/batch/compute/v1", &[("content-type", "multipart/mixed; boundary=b")], batch.as_bytes())
+        .send(
+            "POST",
+            "/batch/compute/v1",
+            &[("content-type", "multipart/mixed; boundary=b")],
+            batch.as_bytes(),
+        )
         .unwrap());
 
     elsewhere.set_nonblocking(true).unwrap();
-    assert_eq!(elsewhere.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+    assert_eq!(
+        elsewhere.accept().unwrap_err().kind(),
+        ErrorKind::WouldBlock
+    );
     assert_eq!(api.journal("status=403").len(), 2);
 }
 
@@ -227,7 +345,9 @@ fn the_server_never_connects_to_a_host_that_a_client_names() {
 fn dropping_an_emulator_closes_its_connections() {
     let api = Api::start();
     let mut stream = TcpStream::connect(address(&api)).unwrap();
-    stream.set_read_timeout(Some(crate::support::PATIENCE)).unwrap();
+    stream
+        .set_read_timeout(Some(crate::support::PATIENCE))
+        .unwrap();
     write!(stream, "GET {NETWORK} HTTP/1.1\r\nHost: x\r\n\r\n").unwrap();
     stream.read_exact(&mut [0]).unwrap();
     drop(api);

@@ -42,16 +42,39 @@ impl Release {
         let api = self.loaded();
         api.advance("24h");
         let operations = api.stored("**/operations/*");
-        assert!(operations.values().all(|operation| operation["status"] == "DONE" || operation["done"] == true));
-        let failed: Vec<_> = operations.values().filter(|operation| operation["error"].is_object()).collect();
+        assert!(
+            operations
+                .values()
+                .all(|operation| operation["status"] == "DONE" || operation["done"] == true)
+        );
+        let failed: Vec<_> = operations
+            .values()
+            .filter(|operation| operation["error"].is_object())
+            .collect();
         assert_eq!(
             each(&json!(failed), "targetLink"),
-            [format!("https://www.googleapis.com{PROJECT}/global/networks/refused")]
+            [format!(
+                "https://www.googleapis.com{PROJECT}/global/networks/refused"
+            )]
         );
-        assert!(api.stored("**/clusters/*/**").values().all(|found| found["status"] == "RUNNING"));
-        assert!(api.stored("**/instanceGroupManagers/*").values().all(|found| found["status"]["isStable"] == true));
-        let configs = ok(api.post(&format!("{ZONE}/instanceGroupManagers/db/listPerInstanceConfigs"), json!({})));
-        assert_eq!(configs["items"][0]["preservedState"]["metadata"]["role"], "primary");
+        assert!(
+            api.stored("**/clusters/*/**")
+                .values()
+                .all(|found| found["status"] == "RUNNING")
+        );
+        assert!(
+            api.stored("**/instanceGroupManagers/*")
+                .values()
+                .all(|found| found["status"]["isStable"] == true)
+        );
+        let configs = ok(api.post(
+            &format!("{ZONE}/instanceGroupManagers/db/listPerInstanceConfigs"),
+            json!({}),
+        ));
+        assert_eq!(
+            configs["items"][0]["preservedState"]["metadata"]["role"],
+            "primary"
+        );
         api
     }
 }
@@ -61,7 +84,8 @@ fn promised(section: &str) -> BTreeMap<String, BTreeSet<String>> {
     let mut all: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for release in RELEASES {
         let surface: Value = release.surface.parse().unwrap();
-        let entries: BTreeMap<String, Vec<String>> = serde_json::from_value(surface[section].clone()).unwrap();
+        let entries: BTreeMap<String, Vec<String>> =
+            serde_json::from_value(surface[section].clone()).unwrap();
         assert!(!entries.is_empty());
         for (name, parts) in entries {
             all.entry(name).or_default().extend(parts);
@@ -72,7 +96,10 @@ fn promised(section: &str) -> BTreeMap<String, BTreeSet<String>> {
 
 /// The last part of each stored name that matches a glob.
 fn leaves(api: &Api, glob: &str) -> Vec<String> {
-    api.stored(glob).keys().map(|name| name.rsplit('/').next().unwrap().to_owned()).collect()
+    api.stored(glob)
+        .keys()
+        .map(|name| name.rsplit('/').next().unwrap().to_owned())
+        .collect()
 }
 
 /// Asserts how many instances there are, which have stopped, and that the group `web` has rolled to its new template.
@@ -82,11 +109,19 @@ fn assert_instances(api: &Api, count: usize, stopped: &[&str], in_web: usize) {
     assert_eq!(instances.len(), count);
     for (name, instance) in &instances {
         let is_stopped = stopped.contains(&instance["name"].as_str().unwrap());
-        assert_eq!(instance["status"], if is_stopped { "TERMINATED" } else { "RUNNING" }, "{name}");
+        assert_eq!(
+            instance["status"],
+            if is_stopped { "TERMINATED" } else { "RUNNING" },
+            "{name}"
+        );
     }
     let web: Vec<_> = api.stored("**/instances/web-*").into_values().collect();
     assert_eq!(web.len(), in_web);
-    assert!(each(&json!(web), "machineType").iter().all(|machine| machine.ends_with("/e2-medium")));
+    assert!(
+        each(&json!(web), "machineType")
+            .iter()
+            .all(|machine| machine.ends_with("/e2-medium"))
+    );
 }
 
 /// Later releases may add fields, and nothing else.
@@ -94,11 +129,16 @@ fn assert_instances(api: &Api, count: usize, stopped: &[&str], in_web: usize) {
 fn assert_keeps(now: &Value, then: &Value, path: &str) {
     match then {
         Value::Object(fields) => {
-            fields.iter().for_each(|(key, field)| assert_keeps(&now[key], field, &format!("{path}.{key}")));
+            fields
+                .iter()
+                .for_each(|(key, field)| assert_keeps(&now[key], field, &format!("{path}.{key}")));
         }
         Value::Array(items) => {
             assert_eq!(now.as_array().map(Vec::len), Some(items.len()), "{path}");
-            items.iter().enumerate().for_each(|(at, item)| assert_keeps(&now[at], item, &format!("{path}.{at}")));
+            items
+                .iter()
+                .enumerate()
+                .for_each(|(at, item)| assert_keeps(&now[at], item, &format!("{path}.{at}")));
         }
         _ => assert_eq!(now, then, "{path}"),
     }
@@ -118,7 +158,11 @@ fn the_snapshots_load_whole() {
                     continue;
                 }
                 let mut document = then["document"].clone();
-                if let Some(endpoints) = document.as_object_mut().unwrap().remove("reservedEndpoints") {
+                if let Some(endpoints) = document
+                    .as_object_mut()
+                    .unwrap()
+                    .remove("reservedEndpoints")
+                {
                     assert_eq!(now["notes"]["endpoints"], endpoints);
                 }
                 assert_keeps(&now["document"], &document, name);
@@ -131,7 +175,13 @@ fn the_snapshots_load_whole() {
 fn the_snapshots_give_the_replies_that_they_gave() {
     for release in RELEASES {
         let api = release.loaded();
-        for (call, then) in release.replies.parse::<Value>().unwrap().as_object().unwrap() {
+        for (call, then) in release
+            .replies
+            .parse::<Value>()
+            .unwrap()
+            .as_object()
+            .unwrap()
+        {
             let now = match call.strip_prefix("POST ") {
                 Some(path) => api.post(path, json!({})),
                 // An object's bytes have no schema.
@@ -148,8 +198,16 @@ fn the_first_releases_work_in_flight_finishes() {
     let api = FIRST.settled();
     assert_eq!(leaves(&api, "**/clusters/*"), ["hidden", "new", "prod"]);
     assert_eq!(leaves(&api, "**/clusters/prod/nodePools/*"), ["workers"]);
-    assert_eq!(leaves(&api, "**/europe-west4-a/instanceGroupManagers/*"), ["moving"]);
-    assert_eq!(ok(api.get(&format!("{ZONE}/instanceGroupManagers/batch/resizeRequests/more")))["state"], "SUCCEEDED");
+    assert_eq!(
+        leaves(&api, "**/europe-west4-a/instanceGroupManagers/*"),
+        ["moving"]
+    );
+    assert_eq!(
+        ok(api.get(&format!(
+            "{ZONE}/instanceGroupManagers/batch/resizeRequests/more"
+        )))["state"],
+        "SUCCEEDED"
+    );
     assert_instances(&api, 20, &["db-1", "lone"], 5);
 }
 
@@ -180,9 +238,15 @@ fn a_private_cluster_gets_back_the_public_endpoint_that_it_had() {
 fn an_instance_still_holds_another_projects_subnetwork() {
     for (release, host) in [(FIRST, "host"), (SECOND, "shared-host")] {
         let api = release.loaded();
-        let deletion = ok(api.delete(&format!("/compute/v1/projects/{host}/regions/us-central1/subnetworks/shared")));
+        let deletion = ok(api.delete(&format!(
+            "/compute/v1/projects/{host}/regions/us-central1/subnetworks/shared"
+        )));
         api.advance("1h");
-        assert!(api.poll(&deletion)["error"].to_string().contains("instances/guest"));
+        assert!(
+            api.poll(&deletion)["error"]
+                .to_string()
+                .contains("instances/guest")
+        );
     }
 }
 
@@ -190,12 +254,21 @@ fn an_instance_still_holds_another_projects_subnetwork() {
 fn every_command_keeps_its_flags_and_variables() {
     let folder = Folder::with(&[]);
     for (command, options) in promised("commands") {
-        let help = folder.run(&command.split(' ').chain(["--help"]).collect::<Vec<_>>()).expect(0, &[]).stdout;
-        let words: Vec<_> = help.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter)).collect();
-        options.iter().for_each(|option| assert!(words.contains(&&**option), "{command} {option}"));
+        let help = folder
+            .run(&command.split(' ').chain(["--help"]).collect::<Vec<_>>())
+            .expect(0, &[])
+            .stdout;
+        let words: Vec<_> = help
+            .split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter))
+            .collect();
+        options
+            .iter()
+            .for_each(|option| assert!(words.contains(&&**option), "{command} {option}"));
     }
     let scenarios = each(&folder.run(&["run", "--list", "--json"]).json(), "name");
-    promised("scenarios")["built in"].iter().for_each(|name| assert!(scenarios.contains(name), "{name}"));
+    promised("scenarios")["built in"]
+        .iter()
+        .for_each(|name| assert!(scenarios.contains(name), "{name}"));
 }
 
 #[test]
@@ -206,16 +279,29 @@ fn the_control_api_keeps_its_routes_presets_and_variables() {
         let (verb, path) = route.split_once(' ').unwrap();
         let operation = &description["paths"][path][verb.to_lowercase()];
         let known = each(&operation["parameters"], "name");
-        assert!(operation.is_object() && parameters.iter().all(|name| known.contains(name)), "{route}");
+        assert!(
+            operation.is_object() && parameters.iter().all(|name| known.contains(name)),
+            "{route}"
+        );
     }
     let presets = ok(api.get("/_fauxzone/v1/presets"));
     for (name, arguments) in promised("presets") {
-        let preset = presets.as_array().unwrap().iter().find(|preset| preset["name"] == name);
-        assert!(preset.is_some_and(|preset| arguments.iter().all(|key| preset["args"][key].is_object())), "{name}");
+        let preset = presets
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|preset| preset["name"] == name);
+        assert!(
+            preset
+                .is_some_and(|preset| arguments.iter().all(|key| preset["args"][key].is_object())),
+            "{name}"
+        );
     }
     for (via, names) in promised("variables") {
         let variables = ok(api.get(&format!("/_fauxzone/v1/env?via={via}&dir=/client")));
-        names.iter().for_each(|name| assert!(variables.get(name).is_some(), "{via} {name}"));
+        names
+            .iter()
+            .for_each(|name| assert!(variables.get(name).is_some(), "{via} {name}"));
     }
 }
 
@@ -225,9 +311,23 @@ fn every_method_that_was_served_still_is() {
     let page = include_str!("../../docs/coverage.md");
     for (collection, actions) in promised("methods") {
         let (api, collection) = collection.split_once(' ').unwrap();
-        let section = page.split("\n## ").find(|section| section.lines().next() == Some(api)).unwrap();
-        let row = section.lines().find(|row| row.starts_with(&format!("| {collection} |"))).unwrap();
-        let served: Vec<_> = row.split('|').skip(2).take(2).flat_map(|cell| cell.split(',')).map(str::trim).collect();
-        actions.iter().for_each(|action| assert!(served.contains(&&**action), "{api} {collection} {action}"));
+        let section = page
+            .split("\n## ")
+            .find(|section| section.lines().next() == Some(api))
+            .unwrap();
+        let row = section
+            .lines()
+            .find(|row| row.starts_with(&format!("| {collection} |")))
+            .unwrap();
+        let served: Vec<_> = row
+            .split('|')
+            .skip(2)
+            .take(2)
+            .flat_map(|cell| cell.split(','))
+            .map(str::trim)
+            .collect();
+        actions
+            .iter()
+            .for_each(|action| assert!(served.contains(&&**action), "{api} {collection} {action}"));
     }
 }

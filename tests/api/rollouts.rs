@@ -8,7 +8,10 @@ use crate::support::resources::{PROJECT, REGION, ZONE, each, path_of, with};
 use crate::support::{Api, ok, refused};
 
 fn on(api: &Api, manager: &str, template: &Value) -> usize {
-    api.members(manager).iter().filter(|member| member["version"]["instanceTemplate"] == *template).count()
+    api.members(manager)
+        .iter()
+        .filter(|member| member["version"]["instanceTemplate"] == *template)
+        .count()
 }
 
 fn ids(api: &Api, manager: &str) -> Vec<String> {
@@ -29,18 +32,35 @@ struct Trial {
 impl Trial {
     fn draw(chance: &mut fastrand::Rng) -> Self {
         let is_regional = chance.bool();
-        let (action, method) =
-            [("REPLACE", "SUBSTITUTE"), ("REPLACE", "SUBSTITUTE"), ("REPLACE", "RECREATE"), ("RESTART", "SUBSTITUTE")]
-                [chance.usize(..4)];
-        let mut limit = |least| if is_regional { 3 * chance.usize(least..3) } else { chance.usize(least..4) };
+        let (action, method) = [
+            ("REPLACE", "SUBSTITUTE"),
+            ("REPLACE", "SUBSTITUTE"),
+            ("REPLACE", "RECREATE"),
+            ("RESTART", "SUBSTITUTE"),
+        ][chance.usize(..4)];
+        let mut limit = |least| {
+            if is_regional {
+                3 * chance.usize(least..3)
+            } else {
+                chance.usize(least..4)
+            }
+        };
         let surge = if method == "RECREATE" { 0 } else { limit(0) };
         let unavailable = limit(usize::from(surge == 0));
         let policy = json!({"type": "PROACTIVE", "minimalAction": action, "replacementMethod": method, "maxSurge": {"fixed": surge}, "maxUnavailable": {"fixed": unavailable}});
         let when = json!({"after": format!("{}s", chance.u32(..100)), "until": format!("{}s", chance.u32(100..400))});
         let of = ["capacity", "quota", "addresses"][chance.usize(..3)];
-        let shortage = if chance.bool() { json!({ "of": of }) } else { json!({"of": of, "room": chance.u8(..3)}) };
+        let shortage = if chance.bool() {
+            json!({ "of": of })
+        } else {
+            json!({"of": of, "room": chance.u8(..3)})
+        };
         let size = chance.usize(1..11);
-        let canary = if chance.u8(..4) == 0 { Some(chance.usize(1..=size)) } else { None };
+        let canary = if chance.u8(..4) == 0 {
+            Some(chance.usize(1..=size))
+        } else {
+            None
+        };
         Self {
             is_regional,
             size,
@@ -55,14 +75,19 @@ impl Trial {
     /// Gives the emulator, the manager and the new template.
     fn start(&self) -> (Api, String, Value) {
         let api = Api::with_scenario(json!({"start": "2026-01-01T00:00:00Z"}));
-        let (old, new) =
-            (api.template_with("old", json!({})), api.template_with("new", json!({"machineType": "e2-medium"})));
-        let settings = json!({"instanceTemplate": old, "targetSize": self.size, "updatePolicy": self.policy});
+        let (old, new) = (
+            api.template_with("old", json!({})),
+            api.template_with("new", json!({"machineType": "e2-medium"})),
+        );
+        let settings =
+            json!({"instanceTemplate": old, "targetSize": self.size, "updatePolicy": self.policy});
         let manager = api.manager(if self.is_regional { REGION } else { ZONE }, settings);
         api.stop_clock();
         api.fault(self.shortage.clone());
         let versions = match self.canary {
-            Some(size) => json!([{"instanceTemplate": old}, {"instanceTemplate": new, "targetSize": {"fixed": size}}]),
+            Some(size) => {
+                json!([{"instanceTemplate": old}, {"instanceTemplate": new, "targetSize": {"fixed": size}}])
+            }
             None => json!([{"instanceTemplate": new}]),
         };
         ok(api.patch(&manager, json!({ "versions": versions })));
@@ -80,9 +105,18 @@ fn the_limits_hold_throughout_and_the_group_converges_however_the_clock_moves() 
         let ((api, manager, new), mut elapsed, mut has_stalled) = (trial.start(), 0, false);
         loop {
             let doings = api.doings(&manager);
-            let available = doings.iter().filter(|doing| *doing == "NONE RUNNING").count();
-            assert!(doings.len() <= trial.size + trial.surge, "seed {seed} at {elapsed}: {doings:?}");
-            assert!(available + trial.unavailable >= trial.size, "seed {seed} at {elapsed}: {doings:?}");
+            let available = doings
+                .iter()
+                .filter(|doing| *doing == "NONE RUNNING")
+                .count();
+            assert!(
+                doings.len() <= trial.size + trial.surge,
+                "seed {seed} at {elapsed}: {doings:?}"
+            );
+            assert!(
+                available + trial.unavailable >= trial.size,
+                "seed {seed} at {elapsed}: {doings:?}"
+            );
             has_stalled |= doings.iter().any(|doing| doing.contains(" - "));
             if api.is_stable(&manager) {
                 break;
@@ -93,18 +127,33 @@ fn the_limits_hold_throughout_and_the_group_converges_however_the_clock_moves() 
             elapsed += step;
         }
         stalled += usize::from(has_stalled);
-        assert_eq!(api.doings(&manager), vec!["NONE RUNNING"; trial.size], "seed {seed}");
-        assert_eq!(on(&api, &manager, &new), trial.canary.unwrap_or(trial.size), "seed {seed}");
+        assert_eq!(
+            api.doings(&manager),
+            vec!["NONE RUNNING"; trial.size],
+            "seed {seed}"
+        );
+        assert_eq!(
+            on(&api, &manager, &new),
+            trial.canary.unwrap_or(trial.size),
+            "seed {seed}"
+        );
         let mut zones = BTreeMap::new();
-        api.stored("**/instances/*").values().for_each(|vm| *zones.entry(vm["zone"].to_string()).or_insert(0) += 1);
+        api.stored("**/instances/*")
+            .values()
+            .for_each(|vm| *zones.entry(vm["zone"].to_string()).or_insert(0) += 1);
         assert!(
-            zones.values().all(|count| !trial.is_regional || *count <= trial.size.div_ceil(3)),
+            zones
+                .values()
+                .all(|count| !trial.is_regional || *count <= trial.size.div_ceil(3)),
             "seed {seed}: {zones:?}"
         );
 
         let (leaping, ..) = trial.start();
         leaping.advance(&format!("{elapsed}s"));
-        assert!(ok(leaping.get("/_fauxzone/v1/state")) == ok(api.get("/_fauxzone/v1/state")), "seed {seed}");
+        assert!(
+            ok(leaping.get("/_fauxzone/v1/state")) == ok(api.get("/_fauxzone/v1/state")),
+            "seed {seed}"
+        );
     }
     assert!(stalled >= 8, "only {stalled} trials met their shortage");
 }
@@ -112,42 +161,69 @@ fn the_limits_hold_throughout_and_the_group_converges_however_the_clock_moves() 
 #[test]
 fn a_rollout_to_a_template_that_cannot_boot_stalls_and_the_old_members_serve() {
     let api = Api::start();
-    let manager = api.manager(ZONE, json!({"updatePolicy": {"type": "PROACTIVE", "maxUnavailable": {"fixed": 0}}}));
-    let (before, old, broken) =
-        (ids(&api, &manager), ok(api.get(&manager))["instanceTemplate"].clone(), api.template_on_own_image());
+    let manager = api.manager(
+        ZONE,
+        json!({"updatePolicy": {"type": "PROACTIVE", "maxUnavailable": {"fixed": 0}}}),
+    );
+    let (before, old, broken) = (
+        ids(&api, &manager),
+        ok(api.get(&manager))["instanceTemplate"].clone(),
+        api.template_on_own_image(),
+    );
     api.write("DELETE", &format!("{PROJECT}/global/images/own"), json!({}));
     api.write("PATCH", &manager, json!({ "instanceTemplate": broken }));
     api.advance("24h");
     assert_eq!(
         api.doings(&manager),
-        ["CREATING - INVALID_FIELD_VALUE", "NONE RUNNING", "NONE RUNNING", "NONE RUNNING"]
+        [
+            "CREATING - INVALID_FIELD_VALUE",
+            "NONE RUNNING",
+            "NONE RUNNING",
+            "NONE RUNNING"
+        ]
     );
-    assert_eq!(ok(api.get(&manager))["status"]["versionTarget"]["isReached"], false);
+    assert_eq!(
+        ok(api.get(&manager))["status"]["versionTarget"]["isReached"],
+        false
+    );
     api.write("PATCH", &manager, json!({ "instanceTemplate": old }));
-    assert_eq!((ids(&api, &manager), api.is_stable(&manager)), (before, true));
+    assert_eq!(
+        (ids(&api, &manager), api.is_stable(&manager)),
+        (before, true)
+    );
 }
 
 #[test]
 fn an_update_is_no_more_disruptive_than_it_needs_or_may_be() {
     let api = Api::start();
     let policy = json!({"type": "PROACTIVE", "minimalAction": "NONE", "mostDisruptiveAllowedAction": "RESTART"});
-    let manager =
-        api.manager(ZONE, json!({"instanceTemplate": api.template_with("old", json!({})), "updatePolicy": policy}));
+    let manager = api.manager(
+        ZONE,
+        json!({"instanceTemplate": api.template_with("old", json!({})), "updatePolicy": policy}),
+    );
     let before = ids(&api, &manager);
     for (name, change, field, value) in [
         ("labelled", json!({"labels": {"a": "b"}}), "/labels/a", "b"),
-        ("larger", json!({"machineType": "e2-medium"}), "/machineType", "e2-medium"),
+        (
+            "larger",
+            json!({"machineType": "e2-medium"}),
+            "/machineType",
+            "e2-medium",
+        ),
     ] {
-        api.write("PATCH", &manager, json!({"instanceTemplate": api.template_with(name, change)}));
+        api.write(
+            "PATCH",
+            &manager,
+            json!({"instanceTemplate": api.template_with(name, change)}),
+        );
         assert_eq!(ids(&api, &manager), before);
-        assert!(
-            api.stored("**/instances/*").values().all(|vm| vm
-                .pointer(field)
+        assert!(api.stored("**/instances/*").values().all(|vm| {
+            vm.pointer(field)
                 .unwrap()
                 .as_str()
                 .unwrap()
-                .ends_with(value))
-        );
+                .ends_with(value)
+        }));
     }
     let new_image = api.template_on_own_image();
     api.write("PATCH", &manager, json!({ "instanceTemplate": new_image }));
@@ -166,7 +242,12 @@ fn an_update_is_no_more_disruptive_than_it_needs_or_may_be() {
 #[test]
 fn stateful_disks_and_addresses_survive_a_rollout_and_go_by_their_rules() {
     let api = Api::start();
-    let public = |name| api.template_with(name, json!({"networkInterfaces": [{"accessConfigs": [{}]}]}));
+    let public = |name| {
+        api.template_with(
+            name,
+            json!({"networkInterfaces": [{"accessConfigs": [{}]}]}),
+        )
+    };
     let goes = json!({"autoDelete": "ON_PERMANENT_INSTANCE_DELETION"});
     let state = json!({"disks": {"persistent-disk-0": goes}, "internalIPs": {"nic0": goes}, "externalIPs": {"nic0": {"autoDelete": "NEVER"}}});
     let policy = json!({"type": "PROACTIVE", "replacementMethod": "RECREATE"});
@@ -175,20 +256,34 @@ fn stateful_disks_and_addresses_survive_a_rollout_and_go_by_their_rules() {
     let member = api.members(&manager).remove(0);
     let look = || {
         let vm = ok(api.get(&path_of(&member["instance"])));
-        let (nic, disk) = (&vm["networkInterfaces"][0], ok(api.get(&path_of(&vm["disks"][0]["source"]))));
+        let (nic, disk) = (
+            &vm["networkInterfaces"][0],
+            ok(api.get(&path_of(&vm["disks"][0]["source"]))),
+        );
         json!({"id": vm["id"], "kept": [nic["networkIP"], nic["accessConfigs"][0]["natIP"], disk["id"]]})
     };
     let before = look();
-    api.write("PATCH", &manager, json!({"instanceTemplate": public("new")}));
+    api.write(
+        "PATCH",
+        &manager,
+        json!({"instanceTemplate": public("new")}),
+    );
     assert_eq!(with(look(), json!({"id": before["id"]})), before);
     assert_ne!(look()["id"], before["id"]);
-    let reserved = &member["preservedStateFromPolicy"]["internalIPs"]["nic0"]["ipAddress"]["address"];
-    assert_eq!(ok(api.get(&path_of(reserved)))["address"], before["kept"][0]);
+    let reserved =
+        &member["preservedStateFromPolicy"]["internalIPs"]["nic0"]["ipAddress"]["address"];
+    assert_eq!(
+        ok(api.get(&path_of(reserved)))["address"],
+        before["kept"][0]
+    );
 
     api.write("DELETE", &manager, json!({}));
     assert!(api.stored("**/disks/*").is_empty());
     assert_eq!(
-        json!(each(&ok(api.get(&format!("{REGION}/addresses")))["items"], "address")),
+        json!(each(
+            &ok(api.get(&format!("{REGION}/addresses")))["items"],
+            "address"
+        )),
         json!([before["kept"][1]])
     );
 }

@@ -49,11 +49,21 @@ fn home(table: &str) -> (&str, &str) {
 fn play(mut player: Player, table: &str, rule: &Rule, value: &Value) -> Result<Value, Refusal> {
     let (example, (base, prefix)) = (&rule.example, home(table));
     if rule.strict {
-        let services = json!({"serviceIds": ["container.googleapis.com"]}).as_object().unwrap().clone();
-        player.play(&("POST /serviceusage/v1/projects/demo/services:batchEnable".into(), services)).unwrap();
+        let services = json!({"serviceIds": ["container.googleapis.com"]})
+            .as_object()
+            .unwrap()
+            .clone();
+        player
+            .play(&(
+                "POST /serviceusage/v1/projects/demo/services:batchEnable".into(),
+                services,
+            ))
+            .unwrap();
     }
     for step in &example.after {
-        player.play(step).unwrap_or_else(|refusal| panic!("{table} {}: {refusal:?}", rule.field));
+        player
+            .play(step)
+            .unwrap_or_else(|refusal| panic!("{table} {}: {refusal:?}", rule.field));
     }
     let mut edits = example.with.clone();
     let mut call = example.call.clone().unwrap_or(base.into());
@@ -62,19 +72,36 @@ fn play(mut player: Player, table: &str, rule: &Rule, value: &Value) -> Result<V
     } else if example.vary.as_deref() == Some(".") {
         edits.extend(value.as_object().unwrap().clone());
     } else {
-        let path = example.vary.clone().unwrap_or(rule.field.replace("[]", ".0").replace("{}", ""));
+        let path = example
+            .vary
+            .clone()
+            .unwrap_or(rule.field.replace("[]", ".0").replace("{}", ""));
         edits.insert(path.split("->").next().unwrap().into(), value.clone());
     }
-    player.play(&(call, edits.into_iter().map(|(path, value)| (format!("{prefix}{path}"), value)).collect()))
+    player.play(&(
+        call,
+        edits
+            .into_iter()
+            .map(|(path, value)| (format!("{prefix}{path}"), value))
+            .collect(),
+    ))
 }
 
 /// Whether a refusal is this rule's: it has the rule's words, or else names its field.
 fn is_by(rule: &Rule, refusal: &Refusal) -> bool {
     let plain = |text: &str| text.replace('_', "").to_lowercase();
     let has_words = match rule.says.as_ref().or(rule.because.as_ref()) {
-        Some(words) => words.split(['{', '}']).step_by(2).all(|piece| refusal.text.contains(piece)),
+        Some(words) => words
+            .split(['{', '}'])
+            .step_by(2)
+            .all(|piece| refusal.text.contains(piece)),
         None => {
-            let mut names = rule.field.split("->").next().unwrap().split(|c: char| !c.is_alphanumeric());
+            let mut names = rule
+                .field
+                .split("->")
+                .next()
+                .unwrap()
+                .split(|c: char| !c.is_alphanumeric());
             names.all(|name| plain(&refusal.text).contains(&plain(name)))
         }
     };
@@ -88,7 +115,12 @@ fn every_rule_refuses_its_example_and_accepts_the_twin() {
     for (table, rules) in tables::<Rule>("crates/services/src/validation/tables") {
         for (at, rule) in rules.iter().enumerate() {
             let attempt = |api: &Api, side: &str, value| {
-                play(Player::new(api, format!("{}-{at}-{side}", table.to_lowercase())), &table, rule, value)
+                play(
+                    Player::new(api, format!("{}-{at}-{side}", table.to_lowercase())),
+                    &table,
+                    rule,
+                    value,
+                )
             };
             let api = if rule.strict { &strict } else { &open };
             match attempt(api, "bad", &rule.example.bad) {
@@ -109,21 +141,38 @@ fn every_rule_refuses_its_example_and_accepts_the_twin() {
 #[test]
 fn a_stored_resource_that_breaks_a_rule_can_be_read_changed_and_deleted() {
     let api = Api::start();
-    api.make(&format!("{PROJECT}/global/firewalls"), json!({"name": "gate", "allowed": [{"IPProtocol": "tcp"}]}));
-    let snapshot = ok(api.get("/_fauxzone/v1/state")).to_string().replace(r#""priority":1000"#, r#""priority":70000"#);
+    api.make(
+        &format!("{PROJECT}/global/firewalls"),
+        json!({"name": "gate", "allowed": [{"IPProtocol": "tcp"}]}),
+    );
+    let snapshot = ok(api.get("/_fauxzone/v1/state"))
+        .to_string()
+        .replace(r#""priority":1000"#, r#""priority":70000"#);
     ok(api.put("/_fauxzone/v1/state", snapshot.parse().unwrap()));
     let gate = format!("{PROJECT}/global/firewalls/gate");
     api.write("PATCH", &gate, json!({"disabled": true}));
     assert_eq!(ok(api.get(&gate))["priority"], 70000);
-    refused(api.patch(&gate, json!({"priority": 70001})), 400, "resource.priority");
+    refused(
+        api.patch(&gate, json!({"priority": 70001})),
+        400,
+        "resource.priority",
+    );
     api.write("DELETE", &gate, json!({}));
 }
 
 #[test]
 fn a_rule_does_not_apply_before_its_day() {
-    let addon = json!({"addonsConfig": {"cloudRunConfig": {"disabled": false}}}).as_object().unwrap().clone();
+    let addon = json!({"addonsConfig": {"cloudRunConfig": {"disabled": false}}})
+        .as_object()
+        .unwrap()
+        .clone();
     for (day, is_accepted) in [("2022-04-12", true), ("2022-04-13", false)] {
         let api = Api::with_scenario(json!({"catalogue": {"asOf": day}}));
-        assert_eq!(Player::new(&api, "demo".into()).play(&("clusters".into(), addon.clone())).is_ok(), is_accepted);
+        assert_eq!(
+            Player::new(&api, "demo".into())
+                .play(&("clusters".into(), addon.clone()))
+                .is_ok(),
+            is_accepted
+        );
     }
 }

@@ -2,13 +2,19 @@
 
 use serde_json::{Value, json};
 
-use crate::support::resources::{CLUSTER, CLUSTERS, POOL, PROJECT, REGION, ZONE, each, instance, path_of, with};
+use crate::support::resources::{
+    CLUSTER, CLUSTERS, POOL, PROJECT, REGION, ZONE, each, instance, path_of, with,
+};
 use crate::support::{Api, ok, refused};
 
 const SHORTAGES: [(&str, &str, &str); 3] = [
     ("stockout", "ZONE_RESOURCE_POOL_EXHAUSTED", "[GCE_STOCKOUT]"),
     ("quota-exceeded", "QUOTA_EXCEEDED", "[GCE_QUOTA_EXCEEDED]"),
-    ("ip-exhaustion", "IP_SPACE_EXHAUSTED", "[IP_SPACE_EXHAUSTED]"),
+    (
+        "ip-exhaustion",
+        "IP_SPACE_EXHAUSTED",
+        "[IP_SPACE_EXHAUSTED]",
+    ),
 ];
 
 fn resize(api: &Api, manager: &str, size: u32) {
@@ -26,16 +32,33 @@ fn a_growing_manager_stalls_under_each_shortage_and_recovers_when_it_ends() {
         let manager = api.manager(ZONE, json!({"targetSize": 1}));
         let fault = api.fault(json!({"preset": preset}));
         resize(&api, &manager, 3);
-        api.write("POST", &format!("{manager}/createInstances"), json!({"instances": [{"name": "named"}]}));
+        api.write(
+            "POST",
+            &format!("{manager}/createInstances"),
+            json!({"instances": [{"name": "named"}]}),
+        );
         let stuck = format!("CREATING - {code}");
-        assert_eq!(api.doings(&manager), [&stuck, &stuck, &stuck, "NONE RUNNING"]);
+        assert_eq!(
+            api.doings(&manager),
+            [&stuck, &stuck, &stuck, "NONE RUNNING"]
+        );
         let found = ok(api.get(&manager));
         assert_eq!(
-            [&found["targetSize"], &found["currentActions"]["creating"], &found["status"]["isStable"]],
+            [
+                &found["targetSize"],
+                &found["currentActions"]["creating"],
+                &found["status"]["isStable"]
+            ],
             [&json!(4), &json!(3), &json!(false)]
         );
-        assert_eq!(ok(api.get(&format!("{manager}/listErrors")))["items"][0]["error"]["code"], code);
-        assert_eq!(api.journal("method=compute.instanceGroupManagers.resize")[0]["faults"], json!([preset]));
+        assert_eq!(
+            ok(api.get(&format!("{manager}/listErrors")))["items"][0]["error"]["code"],
+            code
+        );
+        assert_eq!(
+            api.journal("method=compute.instanceGroupManagers.resize")[0]["faults"],
+            json!([preset])
+        );
 
         api.write(
             "POST",
@@ -43,7 +66,10 @@ fn a_growing_manager_stalls_under_each_shortage_and_recovers_when_it_ends() {
             json!({"instances": ["zones/us-central1-a/instances/named"]}),
         );
         api.lift(fault);
-        assert_eq!((api.doings(&manager), api.is_stable(&manager)), (vec!["NONE RUNNING".to_string(); 3], true));
+        assert_eq!(
+            (api.doings(&manager), api.is_stable(&manager)),
+            (vec!["NONE RUNNING".to_string(); 3], true)
+        );
     }
 }
 
@@ -57,17 +83,24 @@ fn a_growing_pool_stalls_under_each_shortage_and_recovers_when_it_ends() {
         let operation = ok(api.post(&format!("{POOL}:setSize"), json!({"nodeCount": 2})));
         api.advance("30m");
         assert_eq!(
-            (&api.poll(&operation)["status"], &ok(api.get(POOL))["status"]),
+            (
+                &api.poll(&operation)["status"],
+                &ok(api.get(POOL))["status"]
+            ),
             (&json!("RUNNING"), &json!("RECONCILING"))
         );
         let manager = path_of(&ok(api.get(POOL))["instanceGroupUrls"][0]);
-        assert_eq!(api.doings(&manager), [&format!("CREATING - {code}"), "NONE RUNNING"]);
+        assert_eq!(
+            api.doings(&manager),
+            [&format!("CREATING - {code}"), "NONE RUNNING"]
+        );
 
         api.advance("10m");
         let (ended, pool) = (api.poll(&operation), ok(api.get(POOL)));
         let message = ended["statusMessage"].as_str().unwrap();
         assert!(
-            message.contains("after 35m. Expected 6, running 3, transitioning 3.") && message.contains(words),
+            message.contains("after 35m. Expected 6, running 3, transitioning 3.")
+                && message.contains(words),
             "{message}"
         );
         assert_eq!(
@@ -78,7 +111,10 @@ fn a_growing_pool_stalls_under_each_shortage_and_recovers_when_it_ends() {
         api.lift(fault);
         api.advance("1m");
         let pool = ok(api.get(POOL));
-        assert_eq!((&pool["status"], &pool["conditions"]), (&json!("RUNNING"), &Value::Null));
+        assert_eq!(
+            (&pool["status"], &pool["conditions"]),
+            (&json!("RUNNING"), &Value::Null)
+        );
         assert_eq!(api.stored("**/instances/*").len(), 6);
     }
 }
@@ -86,19 +122,37 @@ fn a_growing_pool_stalls_under_each_shortage_and_recovers_when_it_ends() {
 #[test]
 fn a_new_cluster_waits_for_a_shortage_that_ends_and_is_left_in_error_by_one_that_does_not() {
     let api = Api::with_scenario(json!({"timing": "manual"}));
-    let create = |name: &str| ok(api.post(CLUSTERS, json!({"cluster": {"name": name, "initialNodeCount": 1}})));
+    let create = |name: &str| {
+        ok(api.post(
+            CLUSTERS,
+            json!({"cluster": {"name": name, "initialNodeCount": 1}}),
+        ))
+    };
     api.fault(json!({"when": {"until": "20m"}, "shortage": {"of": "capacity", "location": "us-central1-b"}}));
     let operation = create("patient");
     api.advance("1h");
-    assert_eq!((&api.poll(&operation)["status"], &api.poll(&operation)["error"]), (&json!("DONE"), &Value::Null));
+    assert_eq!(
+        (
+            &api.poll(&operation)["status"],
+            &api.poll(&operation)["error"]
+        ),
+        (&json!("DONE"), &Value::Null)
+    );
 
     let fault = api.fault(json!({"preset": "stockout"}));
     let operation = create("prod");
     api.advance("1h");
-    assert_eq!(api.poll(&operation)["clusterConditions"][0]["code"], "GCE_STOCKOUT");
+    assert_eq!(
+        api.poll(&operation)["clusterConditions"][0]["code"],
+        "GCE_STOCKOUT"
+    );
     let cluster = ok(api.get(CLUSTER));
     assert_eq!(
-        [&cluster["status"], &cluster["nodePools"][0]["status"], &cluster["conditions"][0]["code"]],
+        [
+            &cluster["status"],
+            &cluster["nodePools"][0]["status"],
+            &cluster["conditions"][0]["code"]
+        ],
         ["ERROR", "ERROR", "GCE_STOCKOUT"]
     );
     api.lift(fault);
@@ -110,10 +164,24 @@ fn a_new_cluster_waits_for_a_shortage_that_ends_and_is_left_in_error_by_one_that
 fn six_members_on_a_small_subnetwork_leave_two_without_an_address_until_it_grows() {
     let api = Api::start();
     let subnetwork = api.subnetwork("demo", "small", "10.0.0.0/29")["selfLink"].clone();
-    let template = api.template_with("small", json!({"networkInterfaces": [{"subnetwork": subnetwork}]}));
+    let template = api.template_with(
+        "small",
+        json!({"networkInterfaces": [{"subnetwork": subnetwork}]}),
+    );
     let manager = api.manager(ZONE, json!({"instanceTemplate": template, "targetSize": 6}));
-    assert_eq!(api.doings(&manager), [["CREATING - IP_SPACE_EXHAUSTED"; 2].as_slice(), &["NONE RUNNING"; 4]].concat());
-    api.write("POST", &format!("{}/expandIpCidrRange", path_of(&subnetwork)), json!({"ipCidrRange": "10.0.0.0/28"}));
+    assert_eq!(
+        api.doings(&manager),
+        [
+            ["CREATING - IP_SPACE_EXHAUSTED"; 2].as_slice(),
+            &["NONE RUNNING"; 4]
+        ]
+        .concat()
+    );
+    api.write(
+        "POST",
+        &format!("{}/expandIpCidrRange", path_of(&subnetwork)),
+        json!({"ipCidrRange": "10.0.0.0/28"}),
+    );
     assert_eq!(api.doings(&manager), ["NONE RUNNING"; 6]);
 }
 
@@ -121,36 +189,65 @@ fn six_members_on_a_small_subnetwork_leave_two_without_an_address_until_it_grows
 fn a_pod_range_holds_only_so_many_nodes() {
     let api = Api::start();
     api.cluster(json!({"ipAllocationPolicy": {"clusterIpv4CidrBlock": "10.8.0.0/22"}}));
-    let operation = api.poll(&ok(api.post(&format!("{POOL}:setSize"), json!({"nodeCount": 2}))));
+    let operation = api.poll(&ok(
+        api.post(&format!("{POOL}:setSize"), json!({"nodeCount": 2}))
+    ));
     assert!(
         operation["statusMessage"]
             .as_str()
             .unwrap()
             .contains("running 4, transitioning 2. Current errors: [IP_SPACE_EXHAUSTED]")
     );
-    let alias =
-        |vm: &Value| vm["networkInterfaces"][0]["aliasIpRanges"][0]["ipCidrRange"].as_str().unwrap().to_string();
+    let alias = |vm: &Value| {
+        vm["networkInterfaces"][0]["aliasIpRanges"][0]["ipCidrRange"]
+            .as_str()
+            .unwrap()
+            .to_string()
+    };
     let mut ranges: Vec<_> = api.stored("**/instances/*").values().map(alias).collect();
     ranges.sort();
-    assert_eq!(ranges, ["10.8.0.0/24", "10.8.1.0/24", "10.8.2.0/24", "10.8.3.0/24"]);
+    assert_eq!(
+        ranges,
+        ["10.8.0.0/24", "10.8.1.0/24", "10.8.2.0/24", "10.8.3.0/24"]
+    );
 }
 
 #[test]
 fn room_is_counted_from_what_is_in_use_and_what_is_given_back_can_be_had_again() {
     let api = Api::start();
-    let (manager, instances) = (api.manager(ZONE, json!({"targetSize": 1})), format!("{ZONE}/instances"));
+    let (manager, instances) = (
+        api.manager(ZONE, json!({"targetSize": 1})),
+        format!("{ZONE}/instances"),
+    );
     api.make(&instances, instance("vm"));
     api.fault(
         json!({"shortage": {"of": "capacity", "location": "us-central1-a", "machineType": "e2-small", "room": 3}}),
     );
     resize(&api, &manager, 6);
-    let running = || api.doings(&manager).iter().filter(|doing| *doing == "NONE RUNNING").count();
+    let running = || {
+        api.doings(&manager)
+            .iter()
+            .filter(|doing| *doing == "NONE RUNNING")
+            .count()
+    };
     assert_eq!(running(), 4);
-    api.make(&instances, with(instance("other"), json!({"machineType": "zones/us-central1-a/machineTypes/e2-medium"})));
+    api.make(
+        &instances,
+        with(
+            instance("other"),
+            json!({"machineType": "zones/us-central1-a/machineTypes/e2-medium"}),
+        ),
+    );
     api.write("POST", &format!("{instances}/vm/stop"), json!({}));
     assert_eq!(running(), 5);
-    assert_eq!(outcome(&api, &format!("{instances}/vm/start"), json!({})), "ZONE_RESOURCE_POOL_EXHAUSTED");
-    assert_eq!(ok(api.get(&format!("{instances}/vm")))["status"], "TERMINATED");
+    assert_eq!(
+        outcome(&api, &format!("{instances}/vm/start"), json!({})),
+        "ZONE_RESOURCE_POOL_EXHAUSTED"
+    );
+    assert_eq!(
+        ok(api.get(&format!("{instances}/vm")))["status"],
+        "TERMINATED"
+    );
 }
 
 #[test]
@@ -166,29 +263,55 @@ fn a_region_shows_its_quotas_use_and_a_bulk_insert_takes_what_there_is() {
             .clone()
     };
     api.fault(json!({"shortage": {"of": "quota", "limit": 7}}));
-    let properties = with(instance(""), json!({"name": null, "machineType": "e2-small"}));
+    let properties = with(
+        instance(""),
+        json!({"name": null, "machineType": "e2-small"}),
+    );
     let bulk = |least| json!({"count": 5, "minCount": least, "namePattern": "vm-#", "instanceProperties": properties});
     let path = format!("{ZONE}/instances/bulkInsert");
-    assert_eq!((outcome(&api, &path, bulk(4)), &cpus()["usage"]), (json!("QUOTA_EXCEEDED"), &json!(0)));
+    assert_eq!(
+        (outcome(&api, &path, bulk(4)), &cpus()["usage"]),
+        (json!("QUOTA_EXCEEDED"), &json!(0))
+    );
     assert_eq!(outcome(&api, &path, bulk(2)), Value::Null);
     assert_eq!(cpus(), json!({"metric": "CPUS", "limit": 7, "usage": 6}));
     let cluster = json!({"cluster": {"name": "prod", "initialNodeCount": 1}});
-    refused(api.post(CLUSTERS, cluster), 403, "resource \"CPUS\": request requires '6.0' and is short '6.0'");
+    refused(
+        api.post(CLUSTERS, cluster),
+        403,
+        "resource \"CPUS\": request requires '6.0' and is short '6.0'",
+    );
 }
 
 #[test]
 fn a_reservation_is_consumed_and_outlasts_a_stockout() {
     let api = Api::start();
     let specific = json!({"count": 1, "instanceProperties": {"machineType": "e2-small"}});
-    api.make(&format!("{ZONE}/reservations"), json!({"name": "kept", "specificReservation": specific}));
+    api.make(
+        &format!("{ZONE}/reservations"),
+        json!({"name": "kept", "specificReservation": specific}),
+    );
     api.fault(json!({"preset": "stockout"}));
     let manager = api.manager(ZONE, json!({"targetSize": 2}));
-    assert_eq!(api.doings(&manager), ["CREATING - ZONE_RESOURCE_POOL_EXHAUSTED", "NONE RUNNING"]);
-    assert_eq!(ok(api.get(&format!("{ZONE}/reservations/kept")))["specificReservation"]["inUseCount"], "1");
-    for (name, words) in [("kept", "do not have available resources"), ("none", "does not exist")] {
+    assert_eq!(
+        api.doings(&manager),
+        ["CREATING - ZONE_RESOURCE_POOL_EXHAUSTED", "NONE RUNNING"]
+    );
+    assert_eq!(
+        ok(api.get(&format!("{ZONE}/reservations/kept")))["specificReservation"]["inUseCount"],
+        "1"
+    );
+    for (name, words) in [
+        ("kept", "do not have available resources"),
+        ("none", "does not exist"),
+    ] {
         let affinity = json!({"consumeReservationType": "SPECIFIC_RESERVATION", "key": "compute.googleapis.com/reservation-name", "values": [name]});
         let body = with(instance("vm"), json!({ "reservationAffinity": affinity }));
-        assert!(api.poll(&ok(api.post(&format!("{ZONE}/instances"), body)))["error"].to_string().contains(words));
+        assert!(
+            api.poll(&ok(api.post(&format!("{ZONE}/instances"), body)))["error"]
+                .to_string()
+                .contains(words)
+        );
     }
 }
 
@@ -197,10 +320,18 @@ fn retries_back_off_so_that_a_long_stall_costs_little() {
     let api = Api::with_scenario(json!({"start": "2026-01-01T08:00:00Z"}));
     api.fault(json!({"preset": "stockout"}));
     let manager = api.manager(ZONE, json!({"targetSize": 1}));
-    let attempts = || each(&ok(api.get(&format!("{manager}/listErrors")))["items"], "timestamp");
+    let attempts = || {
+        each(
+            &ok(api.get(&format!("{manager}/listErrors")))["items"],
+            "timestamp",
+        )
+    };
     assert_eq!(attempts().len(), 1);
     api.advance("25s");
-    assert_eq!(attempts(), ["20", "10", "00"].map(|second| format!("2026-01-01T00:00:{second}.000-08:00")));
+    assert_eq!(
+        attempts(),
+        ["20", "10", "00"].map(|second| format!("2026-01-01T00:00:{second}.000-08:00"))
+    );
     api.advance("87600h");
     assert!((60..100).contains(&attempts().len()));
 }
@@ -216,10 +347,17 @@ fn a_group_that_need_not_be_even_goes_round_a_shortage() {
         "updatePolicy": {"instanceRedistributionType": "NONE"},
         "instanceFlexibilityPolicy": {"instanceSelections": selections},
     });
-    assert_eq!(api.doings(&api.manager(REGION, settings)), ["NONE RUNNING"; 3]);
+    assert_eq!(
+        api.doings(&api.manager(REGION, settings)),
+        ["NONE RUNNING"; 3]
+    );
     for (name, vm) in api.stored("**/instances/*") {
         assert!(
-            !name.contains("us-central1-b") && vm["machineType"].as_str().unwrap().ends_with("/n2-standard-4"),
+            !name.contains("us-central1-b")
+                && vm["machineType"]
+                    .as_str()
+                    .unwrap()
+                    .ends_with("/n2-standard-4"),
             "{name}"
         );
     }
@@ -228,17 +366,37 @@ fn a_group_that_need_not_be_even_goes_round_a_shortage() {
 #[test]
 fn a_resize_request_names_its_instances_and_waits_for_capacity() {
     let api = Api::start();
-    let requests = format!("{}/resizeRequests", api.manager(ZONE, json!({"targetSize": 0}))).replace("/v1/", "/beta/");
-    refused(api.post(&requests, json!({"name": "r", "resizeBy": 1, "instances": [{"name": "x"}]})), 400, "together");
+    let requests = format!(
+        "{}/resizeRequests",
+        api.manager(ZONE, json!({"targetSize": 0}))
+    )
+    .replace("/v1/", "/beta/");
+    refused(
+        api.post(
+            &requests,
+            json!({"name": "r", "resizeBy": 1, "instances": [{"name": "x"}]}),
+        ),
+        400,
+        "together",
+    );
     let fault = api.fault(json!({"preset": "stockout"}));
-    let request = api.make(&requests, json!({"name": "r", "instances": [{"name": "x"}]}));
+    let request = api.make(
+        &requests,
+        json!({"name": "r", "instances": [{"name": "x"}]}),
+    );
     assert_eq!(
-        [&request["state"], &request["status"]["lastAttempt"]["error"]["errors"][0]["code"]],
+        [
+            &request["state"],
+            &request["status"]["lastAttempt"]["error"]["errors"][0]["code"]
+        ],
         ["ACCEPTED", "ZONE_RESOURCE_POOL_EXHAUSTED"]
     );
     api.lift(fault);
     assert_eq!(
-        (&ok(api.get(&format!("{requests}/r")))["state"], api.names(&format!("{ZONE}/instances"))),
+        (
+            &ok(api.get(&format!("{requests}/r")))["state"],
+            api.names(&format!("{ZONE}/instances"))
+        ),
         (&json!("SUCCEEDED"), vec!["x".into()])
     );
 }
@@ -248,23 +406,48 @@ fn a_rule_reaches_what_a_pool_does_by_itself_through_its_owner() {
     let api = Api::start();
     let when = json!({"method": "compute.instances.insert", "owner": "**/nodePools/workers"});
     api.fault(json!({"when": when, "outcome": {"code": "PERMISSIONS_ERROR", "message": "No right to make {name}."}}));
-    assert_eq!(api.doings(&api.manager(ZONE, json!({"targetSize": 1}))), ["NONE RUNNING"]);
-    let cluster = json!({"name": "prod", "nodePools": [{"name": "workers", "initialNodeCount": 1}]});
+    assert_eq!(
+        api.doings(&api.manager(ZONE, json!({"targetSize": 1}))),
+        ["NONE RUNNING"]
+    );
+    let cluster =
+        json!({"name": "prod", "nodePools": [{"name": "workers", "initialNodeCount": 1}]});
     let operation = api.poll(&ok(api.post(CLUSTERS, json!({ "cluster": cluster }))));
-    assert!(operation["statusMessage"].as_str().unwrap().contains("[PERMISSIONS_ERROR]: Instance 'gke-prod-workers-"));
+    assert!(
+        operation["statusMessage"]
+            .as_str()
+            .unwrap()
+            .contains("[PERMISSIONS_ERROR]: Instance 'gke-prod-workers-")
+    );
 }
 
 #[test]
 fn a_shortage_that_could_not_be_meant_is_refused() {
     let api = Api::start();
     for (shortage, words) in [
-        (json!({"of": "capacity", "location": "us-centrl1"}), "did you mean `us-central1`"),
-        (json!({"of": "capacity", "machineType": "e2-smal"}), "did you mean `e2-small`"),
-        (json!({"of": "capacity", "metric": "CPUS"}), "goes with `of: quota`"),
-        (json!({"of": "quota", "metric": "ROUTERS", "limit": 1}), "is not counted"),
+        (
+            json!({"of": "capacity", "location": "us-centrl1"}),
+            "did you mean `us-central1`",
+        ),
+        (
+            json!({"of": "capacity", "machineType": "e2-smal"}),
+            "did you mean `e2-small`",
+        ),
+        (
+            json!({"of": "capacity", "metric": "CPUS"}),
+            "goes with `of: quota`",
+        ),
+        (
+            json!({"of": "quota", "metric": "ROUTERS", "limit": 1}),
+            "is not counted",
+        ),
         (json!({"of": "quota", "limit": 1, "room": 1}), "not both"),
     ] {
-        refused(api.post("/_fauxzone/v1/faults", json!({ "shortage": shortage })), 400, words);
+        refused(
+            api.post("/_fauxzone/v1/faults", json!({ "shortage": shortage })),
+            400,
+            words,
+        );
     }
 }
 
@@ -306,7 +489,10 @@ fn a_member_that_is_stopped_preempted_or_unhealthy_is_made_anew() {
         let after = api.members(&manager).remove(0);
         assert!(after["instance"] == before["instance"] && after["id"] != before["id"]);
     }
-    ok(api.patch(&manager, json!({"instanceLifecyclePolicy": {"defaultActionOnFailure": "DO_NOTHING"}})));
+    ok(api.patch(
+        &manager,
+        json!({"instanceLifecyclePolicy": {"defaultActionOnFailure": "DO_NOTHING"}}),
+    ));
     api.fault(json!({"preset": "preemption"}));
     api.advance("1h");
     assert_eq!(api.doings(&manager), ["NONE TERMINATED"]);
@@ -321,7 +507,10 @@ fn an_instance_ends_by_its_termination_action_when_preempted_or_out_of_time() {
             let scheduling = with(scheduling, json!({ "instanceTerminationAction": action }));
             api.make(
                 &instances,
-                with(instance(&format!("{name}-{}", action.to_lowercase())), json!({ "scheduling": scheduling })),
+                with(
+                    instance(&format!("{name}-{}", action.to_lowercase())),
+                    json!({ "scheduling": scheduling }),
+                ),
             )
         };
         make("spot", json!({"provisioningModel": "SPOT"}));
@@ -330,10 +519,19 @@ fn an_instance_ends_by_its_termination_action_when_preempted_or_out_of_time() {
     api.fault(json!({"preset": "preemption"}));
     let statuses = || each(&ok(api.get(&instances))["items"], "status");
     assert_eq!(statuses(), ["TERMINATED", "RUNNING", "RUNNING"]);
-    assert_eq!(api.names(&format!("{ZONE}/operations?filter=operationType=compute.instances.preempted")).len(), 2);
+    assert_eq!(
+        api.names(&format!(
+            "{ZONE}/operations?filter=operationType=compute.instances.preempted"
+        ))
+        .len(),
+        2
+    );
     api.advance("61m");
     assert_eq!(
         (api.names(&instances), statuses()),
-        (vec!["spot-stop".into(), "timed-stop".into()], vec!["TERMINATED".into(); 2])
+        (
+            vec!["spot-stop".into(), "timed-stop".into()],
+            vec!["TERMINATED".into(); 2]
+        )
     );
 }

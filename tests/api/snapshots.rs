@@ -15,27 +15,52 @@ fn version_1_keeps_its_resources_policies_catalogue_and_unfinished_work() {
     let fixture: Value = VERSION_1.parse().unwrap();
     ok(api.put("/_fauxzone/v1/state", fixture.clone()));
     let names = |snapshot: &Value| {
-        let names = snapshot["projects"]["demo"]["resources"].as_object().unwrap().keys();
+        let names = snapshot["projects"]["demo"]["resources"]
+            .as_object()
+            .unwrap()
+            .keys();
         // A manager's members were in its notes, and now have records of their own.
-        names.filter(|name| !name.contains("/~members/")).cloned().collect::<Vec<_>>()
+        names
+            .filter(|name| !name.contains("/~members/"))
+            .cloned()
+            .collect::<Vec<_>>()
     };
     assert_eq!(names(&ok(api.get("/_fauxzone/v1/state"))), names(&fixture));
     assert_eq!(api.names(&format!("{PROJECT}/regions")), ["us-central1"]);
-    let policy = ok(api.post("/cloudresourcemanager/v1/projects/demo:getIamPolicy", serde_json::json!({})));
+    let policy = ok(api.post(
+        "/cloudresourcemanager/v1/projects/demo:getIamPolicy",
+        serde_json::json!({}),
+    ));
     assert_eq!(each(&policy["bindings"], "role"), ["roles/viewer"]);
     let node = api.names(&format!("{ZONE}/instances")).remove(0);
-    refused(api.delete(&format!("{ZONE}/disks/{node}")), 400, "is already being used by");
+    refused(
+        api.delete(&format!("{ZONE}/disks/{node}")),
+        400,
+        "is already being used by",
+    );
 
     let cluster = "/v1/projects/demo/locations/us-central1-a/clusters/prod";
     let statuses = || {
-        [&format!("{cluster}/nodePools/default-pool"), &format!("{ZONE}/disks/data")]
-            .map(|path| ok(api.get(path))["status"].clone())
+        [
+            &format!("{cluster}/nodePools/default-pool"),
+            &format!("{ZONE}/disks/data"),
+        ]
+        .map(|path| ok(api.get(path))["status"].clone())
     };
     assert_eq!(statuses(), ["RECONCILING", "CREATING"]);
     api.advance("1h");
     assert_eq!(statuses(), ["RUNNING", "FAILED"]);
-    assert_eq!(each(&ok(api.get(&format!("{ZONE}/instances")))["items"], "status"), ["RUNNING"; 2]);
-    assert_eq!(ok(api.get(&format!("{ZONE}/operations")))["items"][0]["error"]["errors"][0]["code"], "QUOTA_EXCEEDED");
+    assert_eq!(
+        each(
+            &ok(api.get(&format!("{ZONE}/instances")))["items"],
+            "status"
+        ),
+        ["RUNNING"; 2]
+    );
+    assert_eq!(
+        ok(api.get(&format!("{ZONE}/operations")))["items"][0]["error"]["errors"][0]["code"],
+        "QUOTA_EXCEEDED"
+    );
 
     ok(api.delete(cluster));
     api.advance("1h");
@@ -50,25 +75,46 @@ fn version_2_keeps_its_resources_and_control_loops() {
     let stockout = api.fault(serde_json::json!({"preset": "stockout"}));
     ok(api.put("/_fauxzone/v1/state", fixture.clone()));
     let saved = ok(api.get("/_fauxzone/v1/state"));
-    for (name, then) in fixture["projects"]["demo"]["resources"].as_object().unwrap() {
+    for (name, then) in fixture["projects"]["demo"]["resources"]
+        .as_object()
+        .unwrap()
+    {
         let now = &saved["projects"]["demo"]["resources"][name];
         // A stalled manager tries again once it is loaded.
-        assert!(now == then || name.contains("-grp") && now["owner"] == then["owner"], "{name}");
+        assert!(
+            now == then || name.contains("-grp") && now["owner"] == then["owner"],
+            "{name}"
+        );
     }
-    let (web, workers) =
-        (format!("{ZONE}/instanceGroupManagers/web"), path_of(&ok(api.get(POOL))["instanceGroupUrls"][0]));
-    assert_eq!(api.doings(&web), ["DELETING STOPPING", "NONE RUNNING", "NONE RUNNING"]);
-    assert_eq!(api.doings(&workers), ["CREATING - ZONE_RESOURCE_POOL_EXHAUSTED", "NONE RUNNING"]);
+    let (web, workers) = (
+        format!("{ZONE}/instanceGroupManagers/web"),
+        path_of(&ok(api.get(POOL))["instanceGroupUrls"][0]),
+    );
+    assert_eq!(
+        api.doings(&web),
+        ["DELETING STOPPING", "NONE RUNNING", "NONE RUNNING"]
+    );
+    assert_eq!(
+        api.doings(&workers),
+        ["CREATING - ZONE_RESOURCE_POOL_EXHAUSTED", "NONE RUNNING"]
+    );
     ok(api.get(&format!("{ZONE}/instances/timed")));
 
     api.lift(stockout);
     api.advance("2h");
-    assert_eq!([api.doings(&web), api.doings(&workers)], [["NONE RUNNING"; 2]; 2]);
+    assert_eq!(
+        [api.doings(&web), api.doings(&workers)],
+        [["NONE RUNNING"; 2]; 2]
+    );
     for member in api.members(&web) {
         assert!(path_of(&member["version"]["instanceTemplate"]).ends_with("/new"));
     }
     assert_eq!(ok(api.get(POOL))["status"], "RUNNING");
-    refused(api.get(&format!("{ZONE}/instances/timed")), 404, "was not found");
+    refused(
+        api.get(&format!("{ZONE}/instances/timed")),
+        404,
+        "was not found",
+    );
 }
 
 /// It is a state file with a scenario's spent edit, a disk that is being made, and a bucket that has an object.
@@ -82,7 +128,13 @@ fn version_3_keeps_its_resources_and_unfinished_work() {
         assert_eq!(saved[key], fixture[key], "{key}");
     }
     assert_eq!(ok(api.get("/storage/v1/b/kept/o/note"))["size"], "5");
-    assert_eq!(ok(api.get(&format!("{ZONE}/disks/data")))["status"], "CREATING");
+    assert_eq!(
+        ok(api.get(&format!("{ZONE}/disks/data")))["status"],
+        "CREATING"
+    );
     api.advance("1h");
-    assert_eq!(ok(api.get(&format!("{ZONE}/disks/data")))["status"], "READY");
+    assert_eq!(
+        ok(api.get(&format!("{ZONE}/disks/data")))["status"],
+        "READY"
+    );
 }

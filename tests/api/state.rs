@@ -22,7 +22,10 @@ fn networks(project: &str) -> String {
 }
 
 fn insert(client: &Client, project: &str, name: &str) -> Value {
-    ok(client.post(&networks(project), json!({"name": name, "autoCreateSubnetworks": false})))
+    ok(client.post(
+        &networks(project),
+        json!({"name": name, "autoCreateSubnetworks": false}),
+    ))
 }
 
 fn has(client: &Client, project: &str, name: &str) -> bool {
@@ -33,12 +36,20 @@ fn has(client: &Client, project: &str, name: &str) -> bool {
 fn state_commands_work_on_one_project_or_all() {
     let folder = Folder::with(&[("newer.json", r#"{"version": 99}"#)]);
     let served = folder.serve(&[]);
-    let run =
-        |arguments: &[&str]| finish(folder.command(&["state"]).args(arguments).env("FAUXZONE_URL", &served.client.url));
+    let run = |arguments: &[&str]| {
+        finish(
+            folder
+                .command(&["state"])
+                .args(arguments)
+                .env("FAUXZONE_URL", &served.client.url),
+        )
+    };
     let present = || ["one", "two"].map(|project| has(&served.client, project, "mine"));
     insert(&served.client, "one", "mine");
     insert(&served.client, "two", "mine");
-    let shown = run(&["show", "--project", "one"]).expect(0, &["projects/one/global/networks/mine"]).stdout;
+    let shown = run(&["show", "--project", "one"])
+        .expect(0, &["projects/one/global/networks/mine"])
+        .stdout;
     assert!(!shown.contains("projects/two") && !shown.contains("/operations/"));
     assert_eq!(
         run(&["show", "**/networks/mine", "--json"]).json()["projects/two/global/networks/mine"]["name"],
@@ -59,14 +70,24 @@ fn state_commands_work_on_one_project_or_all() {
 
 #[test]
 fn a_restart_keeps_the_clock_and_running_operations_and_skips_the_set_up() {
-    let scenario =
-        format!("version: 1\ntiming: manual\nsetup: [{{call: POST {}, body: {{name: base}}}}]", networks("demo"));
-    let (folder, arguments) = (Folder::with(&[]), [STATE, &["--scenario", &scenario]].concat());
+    let scenario = format!(
+        "version: 1\ntiming: manual\nsetup: [{{call: POST {}, body: {{name: base}}}}]",
+        networks("demo")
+    );
+    let (folder, arguments) = (
+        Folder::with(&[]),
+        [STATE, &["--scenario", &scenario]].concat(),
+    );
     let mut served = folder.serve(&arguments);
     let operation = insert(&served.client, "demo", "slow");
-    let operation = format!("/compute/v1/projects/demo/global/operations/{}", operation["name"].as_str().unwrap());
+    let operation = format!(
+        "/compute/v1/projects/demo/global/operations/{}",
+        operation["name"].as_str().unwrap()
+    );
     let clock = ok(served.client.get("/_fauxzone/v1/clock"));
-    folder.run(&["exec", "--state", "state.json", "--", "true"]).expect(125, &["another emulator is using"]);
+    folder
+        .run(&["exec", "--state", "state.json", "--", "true"])
+        .expect(125, &["another emulator is using"]);
     signal(&served.child, Signal::TERM);
     assert_eq!(served.child.wait().unwrap().code(), Some(0));
 
@@ -80,11 +101,16 @@ fn a_restart_keeps_the_clock_and_running_operations_and_skips_the_set_up() {
 
 #[test]
 fn a_file_that_cannot_be_read_is_refused_and_left_alone() {
-    for (content, cause) in
-        [(r#"{"version": 1, "proj"#, "damaged"), (r#"{"version": 99}"#, "newer"), ("", "damaged"), ("{}", "version")]
-    {
+    for (content, cause) in [
+        (r#"{"version": 1, "proj"#, "damaged"),
+        (r#"{"version": 99}"#, "newer"),
+        ("", "damaged"),
+        ("{}", "version"),
+    ] {
         let folder = Folder::with(&[("state.json", content)]);
-        folder.run(&["exec", "--state", "state.json", "--", "true"]).expect(125, &["state.json", cause]);
+        folder
+            .run(&["exec", "--state", "state.json", "--", "true"])
+            .expect(125, &["state.json", cause]);
         assert_eq!(folder.read("state.json"), content);
     }
     Folder::with(&[])
@@ -95,7 +121,11 @@ fn a_file_that_cannot_be_read_is_refused_and_left_alone() {
 #[test]
 fn a_hangup_saves_the_state() {
     // With a handler here, the emulator starts with the default action even if the tests run under nohup.
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::new(AtomicBool::new(false))).unwrap();
+    signal_hook::flag::register(
+        signal_hook::consts::SIGHUP,
+        Arc::new(AtomicBool::new(false)),
+    )
+    .unwrap();
     let folder = Folder::with(&[]);
     let mut served = folder.serve(STATE);
     insert(&served.client, "demo", "last");
@@ -107,31 +137,53 @@ fn a_hangup_saves_the_state() {
 #[test]
 fn a_link_stands_for_the_state_file_behind_it_even_before_that_exists() {
     let folder = Folder::with(&[("data/other", "")]);
-    for (link, target) in [("data/link", "state.json"), ("chain", "data/link"), ("alias", "data"), ("loop", "loop")] {
+    for (link, target) in [
+        ("data/link", "state.json"),
+        ("chain", "data/link"),
+        ("alias", "data"),
+        ("loop", "loop"),
+    ] {
         symlink(target, folder.path(link)).unwrap();
     }
     let mut served = folder.serve(&["--state", "chain"]);
     for name in ["data/state.json", "data/link", "alias/state.json"] {
-        folder.run(&["exec", "--state", name, "--", "true"]).expect(125, &["another emulator is using", name]);
+        folder
+            .run(&["exec", "--state", name, "--", "true"])
+            .expect(125, &["another emulator is using", name]);
     }
     insert(&served.client, "demo", "mine");
     symlink("data/saved.json", folder.path("export")).unwrap();
-    folder.run(&["state", "save", "export", "--url", &served.client.url]).expect(0, &[]);
+    folder
+        .run(&["state", "save", "export", "--url", &served.client.url])
+        .expect(0, &[]);
     signal(&served.child, Signal::TERM);
     assert_eq!(served.child.wait().unwrap().code(), Some(0));
 
     for (link, file) in [("chain", "data/state.json"), ("export", "data/saved.json")] {
-        assert!(folder.path(link).is_symlink() && folder.read(file).contains("networks/mine"), "{link}");
+        assert!(
+            folder.path(link).is_symlink() && folder.read(file).contains("networks/mine"),
+            "{link}"
+        );
     }
-    folder.run(&["exec", "--state", "loop", "--", "true"]).expect(125, &["form a loop"]);
+    folder
+        .run(&["exec", "--state", "loop", "--", "true"])
+        .expect(125, &["form a loop"]);
 }
 
 #[test]
 fn fifty_kills_during_saves_never_leave_an_unreadable_file() {
     let folder = Folder::with(&[]);
-    let entries = || std::fs::read_dir(folder.path("")).unwrap().map(|entry| entry.unwrap().file_name());
+    let entries = || {
+        std::fs::read_dir(folder.path(""))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name())
+    };
     let has_draft = || entries().any(|name| name.to_string_lossy().ends_with(".tmp"));
-    let saved = || std::fs::metadata(folder.path("state.json")).and_then(|file| file.modified()).ok();
+    let saved = || {
+        std::fs::metadata(folder.path("state.json"))
+            .and_then(|file| file.modified())
+            .ok()
+    };
     let served = folder.serve(STATE);
     insert(&served.client, "demo", "first");
     eventually(|| saved().is_some() && folder.read("state.json").contains("networks/first"));
@@ -160,14 +212,24 @@ fn fifty_kills_during_saves_never_leave_an_unreadable_file() {
 fn a_write_is_saved_while_its_reply_is_delayed() {
     let folder = Folder::with(&[]);
     let served = folder.serve(&["--state", "state.json"]);
-    served.client.fault(json!({"when": {"method": "compute.networks.insert"}, "delay": "1h"}));
-    let is_saved =
-        |text: &str| std::fs::read_to_string(folder.path("state.json")).is_ok_and(|saved| saved.contains(text));
+    served
+        .client
+        .fault(json!({"when": {"method": "compute.networks.insert"}, "delay": "1h"}));
+    let is_saved = |text: &str| {
+        std::fs::read_to_string(folder.path("state.json")).is_ok_and(|saved| saved.contains(text))
+    };
     ok(served.client.get("/compute/v1/projects/demo"));
     eventually(|| is_saved("networks/default"));
     let client = crate::support::Client::new(&served.client.url);
     std::thread::spawn(move || {
-        client.send("POST", "/compute/v1/projects/demo/global/networks", &[], br#"{"name": "slow"}"#).is_ok()
+        client
+            .send(
+                "POST",
+                "/compute/v1/projects/demo/global/networks",
+                &[],
+                br#"{"name": "slow"}"#,
+            )
+            .is_ok()
     });
     eventually(|| is_saved("networks/slow"));
 }

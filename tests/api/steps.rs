@@ -14,20 +14,31 @@ fn first_instance(api: &Api, manager: &str) -> String {
 #[test]
 fn a_member_whose_image_has_gone_goes_and_its_group_says_why_there_is_no_other() {
     let api = Api::start();
-    let manager = api.manager(ZONE, json!({"instanceTemplate": api.template_on_own_image(), "targetSize": 1}));
+    let manager = api.manager(
+        ZONE,
+        json!({"instanceTemplate": api.template_on_own_image(), "targetSize": 1}),
+    );
     let member = first_instance(&api, &manager);
     api.write("DELETE", &format!("{PROJECT}/global/images/own"), json!({}));
     api.write("DELETE", &member, json!({}));
     assert_eq!((api.get(&member).0, api.is_stable(&manager)), (404, false));
     let errors = ok(api.get(&format!("{manager}/listErrors")));
-    assert!(errors["items"][0]["error"]["message"].as_str().unwrap().contains("images/own"), "{errors}");
+    assert!(
+        errors["items"][0]["error"]["message"]
+            .as_str()
+            .unwrap()
+            .contains("images/own"),
+        "{errors}"
+    );
 }
 
 #[test]
 fn a_rollout_carries_on_when_its_image_is_back() {
     let api = Api::start();
-    let (manager, own) =
-        (api.manager(ZONE, json!({"updatePolicy": {"type": "PROACTIVE"}})), api.template_on_own_image());
+    let (manager, own) = (
+        api.manager(ZONE, json!({"updatePolicy": {"type": "PROACTIVE"}})),
+        api.template_on_own_image(),
+    );
     api.stop_clock();
     ok(api.patch(&manager, json!({ "instanceTemplate": own })));
     ok(api.delete(&format!("{PROJECT}/global/images/own")));
@@ -36,13 +47,21 @@ fn a_rollout_carries_on_when_its_image_is_back() {
     ok(api.post(&format!("{PROJECT}/global/images"), own_image()));
     api.advance("10m");
     assert_eq!(api.doings(&manager), ["NONE RUNNING"; 3]);
-    assert!(api.members(&manager).iter().all(|member| member["version"]["instanceTemplate"] == own));
+    assert!(
+        api.members(&manager)
+            .iter()
+            .all(|member| member["version"]["instanceTemplate"] == own)
+    );
 }
 
 #[test]
 fn a_step_leaves_alone_another_resource_that_has_taken_the_name() {
-    let api = Api::with_scenario(json!({"timing": {"durations": {"compute.instances.stop": "10m"}}}));
-    let (manager, vm) = (api.manager(ZONE, json!({"targetSize": 1})), format!("{ZONE}/instances/vm"));
+    let api =
+        Api::with_scenario(json!({"timing": {"durations": {"compute.instances.stop": "10m"}}}));
+    let (manager, vm) = (
+        api.manager(ZONE, json!({"targetSize": 1})),
+        format!("{ZONE}/instances/vm"),
+    );
     api.make(&format!("{ZONE}/instances"), instance("vm"));
     api.stop_clock();
     let member = first_instance(&api, &manager);
@@ -58,7 +77,10 @@ fn a_step_leaves_alone_another_resource_that_has_taken_the_name() {
     api.fault(json!({"when": {"resource": "**/instances/vm"}, "mutate": {"delete": true}}));
     ok(api.post(&format!("{ZONE}/instances"), instance("vm")));
     api.advance("1h");
-    assert_eq!((ok(api.get(&member)), &recreated["status"]), (recreated.clone(), &json!("RUNNING")));
+    assert_eq!(
+        (ok(api.get(&member)), &recreated["status"]),
+        (recreated.clone(), &json!("RUNNING"))
+    );
     assert_eq!(ok(api.get(&vm))["status"], "RUNNING");
 }
 
@@ -66,21 +88,37 @@ fn a_step_leaves_alone_another_resource_that_has_taken_the_name() {
 fn what_is_being_deleted_with_its_owner_is_not_ready_for_new_users() {
     let api = Api::start();
     api.subnetwork("demo", "other", "10.0.0.0/24");
-    let elsewhere = json!({"networkInterfaces": [{"subnetwork": "regions/us-central1/subnetworks/other"}]});
+    let elsewhere =
+        json!({"networkInterfaces": [{"subnetwork": "regions/us-central1/subnetworks/other"}]});
     let body = json!({"name": "web", "instanceTemplate": api.template_with("v1", elsewhere), "targetSize": 1});
     let manager = api.make(&format!("{ZONE}/instanceGroupManagers"), body);
     for rule in api.names(&format!("{PROJECT}/global/firewalls")) {
-        api.write("DELETE", &format!("{PROJECT}/global/firewalls/{rule}"), json!({}));
+        api.write(
+            "DELETE",
+            &format!("{PROJECT}/global/firewalls/{rule}"),
+            json!({}),
+        );
     }
     api.stop_clock();
     ok(api.delete(&format!("{PROJECT}/global/networks/default")));
-    for nic in [json!({}), json!({"subnetwork": "regions/us-central1/subnetworks/default"})] {
+    for nic in [
+        json!({}),
+        json!({"subnetwork": "regions/us-central1/subnetworks/default"}),
+    ] {
         let body = with(instance("vm"), json!({ "networkInterfaces": [nic] }));
-        refused(api.post(&format!("{ZONE}/instances"), body), 400, "is not ready");
+        refused(
+            api.post(&format!("{ZONE}/instances"), body),
+            400,
+            "is not ready",
+        );
     }
     ok(api.delete(&path_of(&manager["selfLink"])));
     let service = json!({"name": "web", "backends": [{"group": manager["instanceGroup"]}]});
-    refused(api.post(&format!("{PROJECT}/global/backendServices"), service), 400, "instanceGroups/web' is not ready");
+    refused(
+        api.post(&format!("{PROJECT}/global/backendServices"), service),
+        400,
+        "instanceGroups/web' is not ready",
+    );
 }
 
 #[test]
@@ -89,7 +127,10 @@ fn a_timed_mutate_happens_at_its_time() {
     let manager = api.manager(ZONE, json!({"targetSize": 0}));
     api.fault(json!({"when": {"resource": "**/instanceGroupManagers/*", "after": "10s"}, "mutate": {"merge": {"targetSize": 1}}}));
     api.advance("1h");
-    assert_eq!(ok(api.get(&first_instance(&api, &manager)))["creationTimestamp"], "2026-01-01T00:00:10.000-08:00");
+    assert_eq!(
+        ok(api.get(&first_instance(&api, &manager)))["creationTimestamp"],
+        "2026-01-01T00:00:10.000-08:00"
+    );
 }
 
 #[test]
@@ -98,7 +139,12 @@ fn a_timed_mutate_that_cannot_be_made_says_so_in_its_listing() {
     let manager = api.manager(ZONE, json!({}));
     api.fault(json!({"when": {"resource": "**/instanceGroupManagers/*", "after": "1h"}, "mutate": {"merge": {"targetSize": 1100}}}));
     api.advance("1h");
-    assert!(ok(api.get(FAULTS))[0]["error"].as_str().unwrap().contains("less than or equal to 1000"));
+    assert!(
+        ok(api.get(FAULTS))[0]["error"]
+            .as_str()
+            .unwrap()
+            .contains("less than or equal to 1000")
+    );
     assert_eq!(ok(api.get(&manager))["targetSize"], 3);
 }
 
@@ -113,7 +159,8 @@ fn a_step_that_fails_with_no_operation_of_its_own_leaves_one() {
     );
     api.advance("1h");
     let is_report = |operation: &Value| {
-        operation["user"] == "system" && operation["error"].to_string().contains("targetStoppedSize")
+        operation["user"] == "system"
+            && operation["error"].to_string().contains("targetStoppedSize")
     };
     assert!(api.stored("**/operations/*").values().any(is_report));
 }
@@ -143,11 +190,19 @@ fn a_fault_that_one_project_refuses_changes_no_other() {
     let api = Api::start();
     for (project, listing) in [("a", "PAGINATED"), ("b", "PAGELESS")] {
         let root = format!("/compute/v1/projects/{project}");
-        let properties = with(instance(""), json!({"name": null, "machineType": "e2-small"}));
-        let template =
-            api.make(&format!("{root}/global/instanceTemplates"), json!({"name": "t", "properties": properties}));
+        let properties = with(
+            instance(""),
+            json!({"name": null, "machineType": "e2-small"}),
+        );
+        let template = api.make(
+            &format!("{root}/global/instanceTemplates"),
+            json!({"name": "t", "properties": properties}),
+        );
         let body = json!({"name": "g", "instanceTemplate": template["selfLink"], "targetSize": 0, "listManagedInstancesResults": listing});
-        api.make(&format!("{root}/zones/us-central1-a/instanceGroupManagers"), body);
+        api.make(
+            &format!("{root}/zones/us-central1-a/instanceGroupManagers"),
+            body,
+        );
     }
     let before = ok(api.get("/_fauxzone/v1/state"))["projects"].take();
     let fault = json!({"when": {"resource": "**/instanceGroupManagers/*"}, "mutate": {"merge": {"targetSize": 1001}}});
@@ -165,14 +220,20 @@ fn a_view_of_a_manager_leaves_the_replies_that_are_only_about_it() {
     );
     assert!(!api.is_stable(&manager));
     assert_eq!(ok(api.get(&format!("{manager}/listErrors"))), json!({}));
-    assert_eq!(ok(api.post(&format!("{manager}/listManagedInstances"), json!({}))).get("status"), None);
+    assert_eq!(
+        ok(api.post(&format!("{manager}/listManagedInstances"), json!({}))).get("status"),
+        None
+    );
 }
 
 #[test]
 fn a_new_key_with_dots_is_one_key() {
     let api = Api::start();
     api.cluster(json!({}));
-    for (action, key) in [("mutate", "cloud.google.com/gke-spot"), ("view", "example.com/seen")] {
+    for (action, key) in [
+        ("mutate", "cloud.google.com/gke-spot"),
+        ("view", "example.com/seen"),
+    ] {
         api.fault(
             json!({"when": {"resource": "**/nodePools/*"}, action: {"set": {format!("config.labels.{key}"): "true"}}}),
         );
@@ -187,15 +248,37 @@ fn a_new_key_with_dots_is_one_key() {
 fn a_faults_durations_and_paths_have_limits() {
     let api = Api::start();
     let century = "876000h";
-    for fault in [json!({"delay": century}), json!({"hold": century}), json!({"when": {"after": century}, "page": 1})] {
+    for fault in [
+        json!({"delay": century}),
+        json!({"hold": century}),
+        json!({"when": {"after": century}, "page": 1}),
+    ] {
         refused(api.post(FAULTS, fault), 400, "longer than ten years");
     }
     let set = |path: String, value: Value| {
-        api.post(FAULTS, json!({"when": {"resource": "**/disks/*"}, "mutate": {"set": {path: value}}}))
+        api.post(
+            FAULTS,
+            json!({"when": {"resource": "**/disks/*"}, "mutate": {"set": {path: value}}}),
+        )
     };
     for steps in [130, 20_000] {
-        refused(set(format!("labels{}", ".a".repeat(steps)), json!("x")), 400, "at most 32 steps");
+        refused(
+            set(format!("labels{}", ".a".repeat(steps)), json!("x")),
+            400,
+            "at most 32 steps",
+        );
     }
-    refused(set("labels.a".into(), (0..100).fold(json!("x"), |inner, _| json!({ "a": inner }))), 400, "nest 32 deep");
-    refused(set("description".into(), "x".repeat(1 << 20).into()), 400, "1048576 bytes");
+    refused(
+        set(
+            "labels.a".into(),
+            (0..100).fold(json!("x"), |inner, _| json!({ "a": inner })),
+        ),
+        400,
+        "nest 32 deep",
+    );
+    refused(
+        set("description".into(), "x".repeat(1 << 20).into()),
+        400,
+        "1048576 bytes",
+    );
 }

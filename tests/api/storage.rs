@@ -17,8 +17,13 @@ fn with_bucket(mut bucket: Value) -> Api {
 }
 
 fn upload(api: &Api, query: &str, content: &[u8]) -> Reply {
-    api.send("POST", &format!("{UPLOAD}?uploadType=media&name={query}"), &[("content-type", "text/html")], content)
-        .unwrap()
+    api.send(
+        "POST",
+        &format!("{UPLOAD}?uploadType=media&name={query}"),
+        &[("content-type", "text/html")],
+        content,
+    )
+    .unwrap()
 }
 
 fn download(api: &Api, path: &str, headers: &[(&str, &str)]) -> http::Response<Vec<u8>> {
@@ -27,28 +32,73 @@ fn download(api: &Api, path: &str, headers: &[(&str, &str)]) -> http::Response<V
 }
 
 fn names(list: &Value) -> Vec<&str> {
-    list["items"].as_array().into_iter().flatten().map(|item| item["name"].as_str().unwrap()).collect()
+    list["items"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|item| item["name"].as_str().unwrap())
+        .collect()
 }
 
 fn open(api: &Api, query: &str) -> String {
-    let opened = api.exchange("POST", &format!("{UPLOAD}?uploadType=resumable&name={query}"), &[], b"{}").unwrap();
-    opened.headers()["location"].to_str().unwrap().strip_prefix(&api.url).unwrap().into()
+    let opened = api
+        .exchange(
+            "POST",
+            &format!("{UPLOAD}?uploadType=resumable&name={query}"),
+            &[],
+            b"{}",
+        )
+        .unwrap();
+    opened.headers()["location"]
+        .to_str()
+        .unwrap()
+        .strip_prefix(&api.url)
+        .unwrap()
+        .into()
 }
 
 #[test]
 fn a_bucket_is_made_changed_listed_and_deleted_only_when_empty() {
     let api = with_bucket(json!({"location": "us-central1", "labels": {"a": "1", "b": "2"}}));
-    refused(api.post(BUCKETS, json!({"name": "state"})), 409, "you already own it");
+    refused(
+        api.post(BUCKETS, json!({"name": "state"})),
+        409,
+        "you already own it",
+    );
     for name in ["Upper", "ab", "-dash", "a..b", "10.0.0.1", "a/b"] {
-        refused(api.post(BUCKETS, json!({ "name": name })), 400, "Invalid bucket name");
+        refused(
+            api.post(BUCKETS, json!({ "name": name })),
+            400,
+            "Invalid bucket name",
+        );
     }
-    refused(api.post(BUCKETS, json!({"name": "my-google"})), 400, "restricted");
-    refused(api.post(BUCKETS, json!({"name": "far", "location": "us-central1-a"})), 400, "location constraint");
-    let changed =
-        ok(api.patch("/storage/v1/b/state", json!({"labels": {"a": null}, "versioning": {"enabled": false}})));
-    assert_eq!((&changed["labels"], &changed["versioning"]), (&json!({"b": "2"}), &json!({"enabled": false})));
-    assert_eq!((&changed["location"], &changed["metageneration"]), (&json!("US-CENTRAL1"), &json!("2")));
-    refused(api.patch("/storage/v1/b/state?ifMetagenerationMatch=1", json!({})), 412, "pre-conditions");
+    refused(
+        api.post(BUCKETS, json!({"name": "my-google"})),
+        400,
+        "restricted",
+    );
+    refused(
+        api.post(BUCKETS, json!({"name": "far", "location": "us-central1-a"})),
+        400,
+        "location constraint",
+    );
+    let changed = ok(api.patch(
+        "/storage/v1/b/state",
+        json!({"labels": {"a": null}, "versioning": {"enabled": false}}),
+    ));
+    assert_eq!(
+        (&changed["labels"], &changed["versioning"]),
+        (&json!({"b": "2"}), &json!({"enabled": false}))
+    );
+    assert_eq!(
+        (&changed["location"], &changed["metageneration"]),
+        (&json!("US-CENTRAL1"), &json!("2"))
+    );
+    refused(
+        api.patch("/storage/v1/b/state?ifMetagenerationMatch=1", json!({})),
+        412,
+        "pre-conditions",
+    );
     ok(api.post("/storage/v1/b?project=other", json!({"name": "theirs"})));
     assert_eq!(names(&ok(api.get(BUCKETS))), ["state"]);
 
@@ -56,9 +106,21 @@ fn a_bucket_is_made_changed_listed_and_deleted_only_when_empty() {
     refused(api.delete("/storage/v1/b/state"), 409, "not empty");
     assert_eq!(api.delete(&format!("{OBJECTS}/~a%2Fb")).0, 204);
     assert_eq!(api.delete("/storage/v1/b/state").0, 204);
-    refused(api.get(OBJECTS), 404, "The specified bucket does not exist.");
-    refused(upload(&api, "a", b"x"), 404, "The specified bucket does not exist.");
-    assert!(!ok(api.get("/_fauxzone/v1/state")).to_string().contains("~pieces"));
+    refused(
+        api.get(OBJECTS),
+        404,
+        "The specified bucket does not exist.",
+    );
+    refused(
+        upload(&api, "a", b"x"),
+        404,
+        "The specified bucket does not exist.",
+    );
+    assert!(
+        !ok(api.get("/_fauxzone/v1/state"))
+            .to_string()
+            .contains("~pieces")
+    );
 }
 
 #[test]
@@ -73,38 +135,73 @@ fn a_final_slash_is_ignored_except_after_an_objects_name() {
 fn of_many_who_take_a_lock_at_once_one_gets_it() {
     let api = with_bucket(json!({}));
     let statuses: Vec<_> = std::thread::scope(|scope| {
-        let takers: Vec<_> =
-            (0..8).map(|_| scope.spawn(|| upload(&api, "lock&ifGenerationMatch=0", b"mine").0)).collect();
-        takers.into_iter().map(|taker| taker.join().unwrap()).collect()
+        let takers: Vec<_> = (0..8)
+            .map(|_| scope.spawn(|| upload(&api, "lock&ifGenerationMatch=0", b"mine").0))
+            .collect();
+        takers
+            .into_iter()
+            .map(|taker| taker.join().unwrap())
+            .collect()
     });
-    assert_eq!([200, 412].map(|wanted| statuses.iter().filter(|status| **status == wanted).count()), [1, 7]);
-    let generation = ok(api.get(&format!("{OBJECTS}/lock")))["generation"].as_str().unwrap().to_owned();
-    assert_eq!(api.get(&format!("{OBJECTS}/lock?ifGenerationNotMatch={generation}")).0, 304);
-    refused(api.delete(&format!("{OBJECTS}/lock?ifGenerationMatch=1")), 412, "pre-conditions");
+    assert_eq!(
+        [200, 412].map(|wanted| statuses.iter().filter(|status| **status == wanted).count()),
+        [1, 7]
+    );
+    let generation = ok(api.get(&format!("{OBJECTS}/lock")))["generation"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    assert_eq!(
+        api.get(&format!("{OBJECTS}/lock?ifGenerationNotMatch={generation}"))
+            .0,
+        304
+    );
+    refused(
+        api.delete(&format!("{OBJECTS}/lock?ifGenerationMatch=1")),
+        412,
+        "pre-conditions",
+    );
     ok(api.delete(&format!("{OBJECTS}/lock?ifGenerationMatch={generation}")));
-    assert_ne!(ok(upload(&api, "lock&ifGenerationMatch=0", b"next"))["generation"], generation);
+    assert_ne!(
+        ok(upload(&api, "lock&ifGenerationMatch=0", b"next"))["generation"],
+        generation
+    );
 }
 
 #[test]
 fn bytes_come_back_by_each_path_and_range_and_after_a_snapshot() {
     let (api, other) = (with_bucket(json!({})), Api::start());
-    let content: Vec<u8> = (0..(1 << 20) + 100).map(|at: u32| (at % 251) as u8).collect();
+    let content: Vec<u8> = (0..(1 << 20) + 100)
+        .map(|at: u32| (at % 251) as u8)
+        .collect();
     ok(upload(&api, "a%20b/c:d%25", &content));
     ok(other.put("/_fauxzone/v1/state", ok(api.get("/_fauxzone/v1/state"))));
     let json_path = format!("{OBJECTS}/a%20b%2Fc:d%25?alt=media");
-    for path in [&json_path, &format!("/download{json_path}"), "/state/a%20b/c:d%25"] {
+    for path in [
+        &json_path,
+        &format!("/download{json_path}"),
+        "/state/a%20b/c:d%25",
+    ] {
         let whole = download(&other, path, &[]);
         assert!(*whole.body() == content, "{path}");
         assert_eq!(whole.headers()["content-type"], "text/html");
         assert_eq!(whole.headers()["content-security-policy"], "sandbox");
     }
-    for (range, wanted) in
-        [("1048570-1048580", 1048570..1048581), ("-5", 1048671..1048676), ("1048600-", 1048600..1048676)]
-    {
+    for (range, wanted) in [
+        ("1048570-1048580", 1048570..1048581),
+        ("-5", 1048671..1048676),
+        ("1048600-", 1048600..1048676),
+    ] {
         let part = download(&other, &json_path, &[("range", &format!("bytes={range}"))]);
-        assert_eq!((part.status().as_u16(), &part.body()[..]), (206, &content[wanted]));
+        assert_eq!(
+            (part.status().as_u16(), &part.body()[..]),
+            (206, &content[wanted])
+        );
     }
-    assert_eq!(download(&other, &json_path, &[("range", "bytes=2000000-")]).status(), 416);
+    assert_eq!(
+        download(&other, &json_path, &[("range", "bytes=2000000-")]).status(),
+        416
+    );
     let missing = download(&other, "/state/%3Cb%3E", &[]);
     assert!(
         String::from_utf8_lossy(missing.body())
@@ -117,11 +214,20 @@ fn bytes_come_back_by_each_path_and_range_and_after_a_snapshot() {
 fn checksums_are_the_standard_ones_and_a_wrong_one_stores_nothing() {
     let api = with_bucket(json!({}));
     let object = ok(upload(&api, "digits", b"123456789"));
-    assert_eq!((&object["crc32c"], &object["md5Hash"]), (&json!("4waSgw=="), &json!("JfnnlDI7RTiF9RgfG2JNCw==")));
+    assert_eq!(
+        (&object["crc32c"], &object["md5Hash"]),
+        (&json!("4waSgw=="), &json!("JfnnlDI7RTiF9RgfG2JNCw=="))
+    );
     let body = "--b\r\n\r\n{\"name\": \"digits\", \"crc32c\": \"4waSgw==\"}\r\n--b\r\n\r\n12345678\r\n--b--";
     let headers = [("content-type", "multipart/related; boundary=b")];
     refused(
-        api.send("POST", &format!("{UPLOAD}?uploadType=multipart"), &headers, body.as_bytes()).unwrap(),
+        api.send(
+            "POST",
+            &format!("{UPLOAD}?uploadType=multipart"),
+            &headers,
+            body.as_bytes(),
+        )
+        .unwrap(),
         400,
         "CRC32C",
     );
@@ -132,23 +238,59 @@ fn checksums_are_the_standard_ones_and_a_wrong_one_stores_nothing() {
 fn a_resumable_upload_survives_repeats_and_checks_its_condition_at_the_end() {
     let api = with_bucket(json!({}));
     let content = vec![7; QUANTUM + 10];
-    let (first, second) = (open(&api, "big&ifGenerationMatch=0"), open(&api, "big&ifGenerationMatch=0"));
-    let send = |url: &str, range: &str, part: &[u8]| api.send("PUT", url, &[("content-range", range)], part).unwrap();
-    refused(send(&first, "bytes 0-9/*", &content[..10]), 400, "equal or greater than 262144");
-    refused(send(&first, "bytes 0-99/100", &content[..10]), 400, "Content-Range");
-    refused(send(&first, "bytes 5-14/15", &content[..10]), 400, "upload offset is 5");
+    let (first, second) = (
+        open(&api, "big&ifGenerationMatch=0"),
+        open(&api, "big&ifGenerationMatch=0"),
+    );
+    let send = |url: &str, range: &str, part: &[u8]| {
+        api.send("PUT", url, &[("content-range", range)], part)
+            .unwrap()
+    };
+    refused(
+        send(&first, "bytes 0-9/*", &content[..10]),
+        400,
+        "equal or greater than 262144",
+    );
+    refused(
+        send(&first, "bytes 0-99/100", &content[..10]),
+        400,
+        "Content-Range",
+    );
+    refused(
+        send(&first, "bytes 5-14/15", &content[..10]),
+        400,
+        "upload offset is 5",
+    );
     for _ in 0..2 {
         assert_eq!(send(&first, "bytes 0-262143/*", &content[..QUANTUM]).0, 308);
     }
-    let asked = api.exchange("PUT", &first, &[("content-range", "bytes */*")], b"").unwrap();
+    let asked = api
+        .exchange("PUT", &first, &[("content-range", "bytes */*")], b"")
+        .unwrap();
     assert_eq!(asked.headers()["range"], "bytes=0-262143");
-    refused(api.get(&format!("{OBJECTS}/big")), 404, "No such object: state/big");
-    let object = ok(send(&first, "bytes 262144-262153/262154", &content[QUANTUM..]));
+    refused(
+        api.get(&format!("{OBJECTS}/big")),
+        404,
+        "No such object: state/big",
+    );
+    let object = ok(send(
+        &first,
+        "bytes 262144-262153/262154",
+        &content[QUANTUM..],
+    ));
     assert_eq!(ok(send(&first, "bytes */262154", b"")), object);
     assert!(*download(&api, "/state/big", &[]).body() == content);
-    refused(send(&second, "bytes 0-9/10", &content[..10]), 412, "pre-conditions");
+    refused(
+        send(&second, "bytes 0-9/10", &content[..10]),
+        412,
+        "pre-conditions",
+    );
     assert_eq!(api.delete(&second).0, 499);
-    refused(send(&open(&api, "huge"), "bytes */300000000", b""), 403, "at most 256 MiB");
+    refused(
+        send(&open(&api, "huge"), "bytes */300000000", b""),
+        403,
+        "at most 256 MiB",
+    );
 }
 
 #[test]
@@ -157,12 +299,27 @@ fn lists_page_through_names_and_folders_in_order() {
     for name in ["a/1", "a/2/x", "a/2/y", "a/3/", "a/4", "a-", "b"] {
         ok(upload(&api, name, b""));
     }
-    assert_eq!(names(&ok(api.get(OBJECTS))), ["a-", "a/1", "a/2/x", "a/2/y", "a/3/", "a/4", "b"]);
-    assert_eq!(names(&ok(api.get(&format!("{OBJECTS}?startOffset=a/2/y&endOffset=a/4")))), ["a/2/y", "a/3/"]);
+    assert_eq!(
+        names(&ok(api.get(OBJECTS))),
+        ["a-", "a/1", "a/2/x", "a/2/y", "a/3/", "a/4", "b"]
+    );
+    assert_eq!(
+        names(&ok(
+            api.get(&format!("{OBJECTS}?startOffset=a/2/y&endOffset=a/4"))
+        )),
+        ["a/2/y", "a/3/"]
+    );
     let (mut seen, mut token) = (Vec::new(), Some(String::new()));
     while let Some(next) = token {
-        let page = ok(api.get(&format!("{OBJECTS}?prefix=a/&delimiter=/&maxResults=1&pageToken={next}")));
-        seen.push(page["prefixes"][0].as_str().unwrap_or_else(|| names(&page)[0]).to_owned());
+        let page = ok(api.get(&format!(
+            "{OBJECTS}?prefix=a/&delimiter=/&maxResults=1&pageToken={next}"
+        )));
+        seen.push(
+            page["prefixes"][0]
+                .as_str()
+                .unwrap_or_else(|| names(&page)[0])
+                .to_owned(),
+        );
         token = page["nextPageToken"].as_str().map(String::from);
     }
     assert_eq!(seen, ["a/1", "a/2/", "a/3/", "a/4"]);
@@ -172,16 +329,29 @@ fn lists_page_through_names_and_folders_in_order() {
 #[test]
 fn versioning_keeps_what_is_overwritten_and_a_copy_brings_it_back() {
     let api = with_bucket(json!({"versioning": {"enabled": true}}));
-    let [old, _] =
-        [b"old", b"new"].map(|content| ok(upload(&api, "s", content))["generation"].as_str().unwrap().to_owned());
+    let [old, _] = [b"old", b"new"].map(|content| {
+        ok(upload(&api, "s", content))["generation"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    });
     ok(api.delete(&format!("{OBJECTS}/s")));
     assert!(names(&ok(api.get(OBJECTS))).is_empty());
-    assert_eq!(names(&ok(api.get(&format!("{OBJECTS}?versions=true")))), ["s", "s"]);
+    assert_eq!(
+        names(&ok(api.get(&format!("{OBJECTS}?versions=true")))),
+        ["s", "s"]
+    );
     refused(api.delete("/storage/v1/b/state"), 409, "not empty");
-    let copy = ok(api.post(&format!("{OBJECTS}/s/rewriteTo/b/state/o/s?sourceGeneration={old}"), json!({})));
+    let copy = ok(api.post(
+        &format!("{OBJECTS}/s/rewriteTo/b/state/o/s?sourceGeneration={old}"),
+        json!({}),
+    ));
     assert_eq!(copy["resource"]["contentType"], "text/html");
     ok(api.delete(&format!("{OBJECTS}/s?generation={old}")));
-    ok(api.post(&format!("{OBJECTS}/twice/compose"), json!({"sourceObjects": [{"name": "s"}, {"name": "s"}]})));
+    ok(api.post(
+        &format!("{OBJECTS}/twice/compose"),
+        json!({"sourceObjects": [{"name": "s"}, {"name": "s"}]}),
+    ));
     ok(api.post(&format!("{OBJECTS}/twice/moveTo/o/moved"), json!({})));
     assert_eq!(download(&api, "/state/moved", &[]).body(), b"oldold");
     assert_eq!(names(&ok(api.get(OBJECTS))), ["moved", "s"]);
@@ -190,26 +360,60 @@ fn versioning_keeps_what_is_overwritten_and_a_copy_brings_it_back() {
 #[test]
 fn holds_retention_keys_and_access_settings_refuse_what_they_should() {
     let access = json!({"uniformBucketLevelAccess": {"enabled": true}, "publicAccessPrevention": "enforced"});
-    let api = with_bucket(json!({"retentionPolicy": {"retentionPeriod": 3600}, "iamConfiguration": access}));
+    let api = with_bucket(
+        json!({"retentionPolicy": {"retentionPeriod": 3600}, "iamConfiguration": access}),
+    );
     ok(upload(&api, "kept", b"x"));
     refused(upload(&api, "kept", b"y"), 403, "retention policy");
     api.advance("2h");
     ok(api.patch(&format!("{OBJECTS}/kept"), json!({"temporaryHold": true})));
-    refused(api.delete(&format!("{OBJECTS}/kept")), 403, "Temporary hold");
+    refused(
+        api.delete(&format!("{OBJECTS}/kept")),
+        403,
+        "Temporary hold",
+    );
     ok(api.patch(&format!("{OBJECTS}/kept"), json!({"temporaryHold": false})));
     ok(api.delete(&format!("{OBJECTS}/kept")));
-    ok(api.post("/storage/v1/b/state/lockRetentionPolicy?ifMetagenerationMatch=1", json!({})));
-    refused(api.patch("/storage/v1/b/state", json!({"retentionPolicy": null})), 403, "locked");
+    ok(api.post(
+        "/storage/v1/b/state/lockRetentionPolicy?ifMetagenerationMatch=1",
+        json!({}),
+    ));
+    refused(
+        api.patch("/storage/v1/b/state", json!({"retentionPolicy": null})),
+        403,
+        "locked",
+    );
 
-    refused(upload(&api, "open&predefinedAcl=publicRead", b"x"), 400, "uniform bucket-level access");
+    refused(
+        upload(&api, "open&predefinedAcl=publicRead", b"x"),
+        400,
+        "uniform bucket-level access",
+    );
     let policy = |member: &str| json!({"bindings": [{"role": "roles/storage.objectViewer", "members": [member]}]});
-    refused(api.put("/storage/v1/b/state/iam", policy("allUsers")), 412, "public access prevention");
+    refused(
+        api.put("/storage/v1/b/state/iam", policy("allUsers")),
+        412,
+        "public access prevention",
+    );
     ok(api.put("/storage/v1/b/state/iam", policy("user:a@example.com")));
-    assert_eq!(ok(api.get("/storage/v1/b/state/iam"))["bindings"], policy("user:a@example.com")["bindings"]);
+    assert_eq!(
+        ok(api.get("/storage/v1/b/state/iam"))["bindings"],
+        policy("user:a@example.com")["bindings"]
+    );
 
     let key = [("x-goog-encryption-key-sha256", "abc=")];
-    ok(api.send("POST", &format!("{UPLOAD}?uploadType=media&name=secret"), &key, b"x").unwrap());
-    assert_eq!([&key[..], &[]].map(|headers| download(&api, "/state/secret", headers).status().as_u16()), [200, 400]);
+    ok(api
+        .send(
+            "POST",
+            &format!("{UPLOAD}?uploadType=media&name=secret"),
+            &key,
+            b"x",
+        )
+        .unwrap());
+    assert_eq!(
+        [&key[..], &[]].map(|headers| download(&api, "/state/secret", headers).status().as_u16()),
+        [200, 400]
+    );
 }
 
 #[test]
@@ -227,13 +431,33 @@ fn an_objects_access_list_is_kept_until_the_object_is_replaced() {
     let api = with_bucket(json!({}));
     let acl = format!("{OBJECTS}/a%2Fb/acl");
     let entities = || crate::support::resources::each(&ok(api.get(&acl))["items"], "entity");
-    refused(upload(&api, "a/b&predefinedAcl=public", b"x"), 400, "predefinedAcl");
+    refused(
+        upload(&api, "a/b&predefinedAcl=public", b"x"),
+        400,
+        "predefinedAcl",
+    );
     ok(upload(&api, "a/b&predefinedAcl=publicRead", b"x"));
     assert_eq!(entities(), ["user-user@example.com", "allUsers"]);
-    refused(api.post(&acl, json!({"entity": "domain-example.com", "role": "WRITER"})), 400, "WRITER");
-    ok(api.post(&acl, json!({"entity": "domain-example.com", "role": "READER"})));
-    ok(api.patch(&format!("{acl}/domain-example.com"), json!({"role": "OWNER"})));
-    assert_eq!(ok(api.get(&format!("{acl}/domain-example.com")))["role"], "OWNER");
+    refused(
+        api.post(
+            &acl,
+            json!({"entity": "domain-example.com", "role": "WRITER"}),
+        ),
+        400,
+        "WRITER",
+    );
+    ok(api.post(
+        &acl,
+        json!({"entity": "domain-example.com", "role": "READER"}),
+    ));
+    ok(api.patch(
+        &format!("{acl}/domain-example.com"),
+        json!({"role": "OWNER"}),
+    ));
+    assert_eq!(
+        ok(api.get(&format!("{acl}/domain-example.com")))["role"],
+        "OWNER"
+    );
     api.delete(&format!("{acl}/allUsers"));
     assert_eq!(entities(), ["user-user@example.com", "domain-example.com"]);
     refused(api.delete(&format!("{acl}/allUsers")), 404, "allUsers");
@@ -252,10 +476,25 @@ fn an_objects_metadata_is_limited_however_it_is_set() {
     let resumable = format!("{UPLOAD}?uploadType=resumable&name=b");
     let copy = format!("{object}/copyTo/b/state/o/b");
     for (verb, path) in [("PUT", &object), ("POST", &resumable), ("POST", &copy)] {
-        refused(api.call(verb, path, Some(sized("k", 8193))), 400, "at most 8192");
-        refused(api.call(verb, path, Some(json!({"contentDisposition": "x".repeat(70_000)}))), 403, "64 KiB");
+        refused(
+            api.call(verb, path, Some(sized("k", 8193))),
+            400,
+            "at most 8192",
+        );
+        refused(
+            api.call(
+                verb,
+                path,
+                Some(json!({"contentDisposition": "x".repeat(70_000)})),
+            ),
+            403,
+            "64 KiB",
+        );
     }
-    assert_eq!(ok(api.post(&copy, json!({})))["metadata"], sized("first", 8192)["metadata"]);
+    assert_eq!(
+        ok(api.post(&copy, json!({})))["metadata"],
+        sized("first", 8192)["metadata"]
+    );
 }
 
 #[test]
@@ -264,16 +503,35 @@ fn etags_are_preconditions() {
     let stale = ok(upload(&api, "a", b"old"))["etag"].take();
     let current = ok(upload(&api, "a", b"new"))["etag"].take();
     let [stale, current] = [stale.as_str().unwrap(), current.as_str().unwrap()];
-    let (object, again) = (format!("{OBJECTS}/a"), format!("{UPLOAD}?uploadType=media&name=a"));
+    let (object, again) = (
+        format!("{OBJECTS}/a"),
+        format!("{UPLOAD}?uploadType=media&name=a"),
+    );
     let status = |verb, path: &str, header| api.send(verb, path, &[header], b"{}").unwrap().0;
-    for (verb, path) in
-        [("GET", &*object), ("PATCH", &object), ("DELETE", &object), ("POST", &again), ("PATCH", "/storage/v1/b/state")]
-    {
-        assert_eq!(status(verb, path, ("if-match", stale)), 412, "{verb} {path}");
+    for (verb, path) in [
+        ("GET", &*object),
+        ("PATCH", &object),
+        ("DELETE", &object),
+        ("POST", &again),
+        ("PATCH", "/storage/v1/b/state"),
+    ] {
+        assert_eq!(
+            status(verb, path, ("if-match", stale)),
+            412,
+            "{verb} {path}"
+        );
     }
     assert_eq!(status("POST", &again, ("if-none-match", "*")), 412);
     assert_eq!(status("GET", &object, ("if-none-match", current)), 304);
-    assert_eq!(download(&api, &format!("{object}?alt=media"), &[("if-none-match", stale)]).body(), b"new");
+    assert_eq!(
+        download(
+            &api,
+            &format!("{object}?alt=media"),
+            &[("if-none-match", stale)]
+        )
+        .body(),
+        b"new"
+    );
     let both = format!("\"{stale}\", \"{current}\"");
     assert_eq!(status("DELETE", &object, ("if-match", &both)), 204);
     assert_eq!(status("POST", &again, ("if-match", "*")), 412);
@@ -284,10 +542,23 @@ fn etags_are_preconditions() {
 fn an_upload_must_be_as_long_as_it_said() {
     let api = with_bucket(json!({}));
     let start = format!("{UPLOAD}?uploadType=resumable&name=a");
-    let opened = api.exchange("POST", &start, &[("x-upload-content-length", "4")], b"{}").unwrap();
-    let session = opened.headers()["location"].to_str().unwrap().strip_prefix(&api.url).unwrap();
-    refused(api.send("PUT", session, &[], b"abc").unwrap(), 400, "X-Upload-Content-Length gave 4");
-    assert_eq!(ok(api.send("PUT", session, &[], b"abcd").unwrap())["size"], "4");
+    let opened = api
+        .exchange("POST", &start, &[("x-upload-content-length", "4")], b"{}")
+        .unwrap();
+    let session = opened.headers()["location"]
+        .to_str()
+        .unwrap()
+        .strip_prefix(&api.url)
+        .unwrap();
+    refused(
+        api.send("PUT", session, &[], b"abc").unwrap(),
+        400,
+        "X-Upload-Content-Length gave 4",
+    );
+    assert_eq!(
+        ok(api.send("PUT", session, &[], b"abcd").unwrap())["size"],
+        "4"
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -297,7 +568,14 @@ fn a_download_is_read_only_as_fast_as_its_client_takes_it() {
     let (process, api) = crate::support::measured::start();
     ok(api.post(BUCKETS, json!({"name": "state"})));
     let content: Vec<u8> = (0..32 << 20).map(|at: u32| (at % 251) as u8).collect();
-    ok(api.send("POST", &format!("{UPLOAD}?uploadType=media&name=big"), &[], &content).unwrap());
+    ok(api
+        .send(
+            "POST",
+            &format!("{UPLOAD}?uploadType=media&name=big"),
+            &[],
+            &content,
+        )
+        .unwrap());
     let request = |verb| api.exchange(verb, "/state/big", &[], b"").unwrap();
 
     let before = process.memory().unwrap();
@@ -309,15 +587,24 @@ fn a_download_is_read_only_as_fast_as_its_client_takes_it() {
     drop(held);
     let start = process.cpu_seconds().unwrap();
     for _ in 0..5 {
-        assert_eq!(request("HEAD").headers()["content-length"], content.len().to_string());
+        assert_eq!(
+            request("HEAD").headers()["content-length"],
+            content.len().to_string()
+        );
     }
     let heads = process.cpu_seconds().unwrap() - start;
 
     // What a download has begun with outlasts the object.
     assert_eq!(api.delete(&format!("{OBJECTS}/big")).0, 204);
     let mut received = Vec::new();
-    last.body_mut().as_reader().read_to_end(&mut received).unwrap();
+    last.body_mut()
+        .as_reader()
+        .read_to_end(&mut received)
+        .unwrap();
     assert!(received == content);
     let reading = process.cpu_seconds().unwrap() - start - heads;
-    assert!(heads < reading, "{heads} s for five HEADs, and {reading} s for one download");
+    assert!(
+        heads < reading,
+        "{heads} s for five HEADs, and {reading} s for one download"
+    );
 }

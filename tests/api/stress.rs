@@ -23,19 +23,27 @@ fn racing_clients_lose_no_update_and_each_race_has_one_winner() {
 fn bad_requests_give_no_500_and_change_nothing() {
     let outcome = xtask::hostile::run(binary(), 1000, 1, 1).unwrap();
     assert_eq!(outcome.failures, [""; 0]);
-    assert!(outcome.statuses[&200] > 50 && outcome.statuses[&400] > 300, "{:?}", outcome.statuses);
+    assert!(
+        outcome.statuses[&200] > 50 && outcome.statuses[&400] > 300,
+        "{:?}",
+        outcome.statuses
+    );
 }
 
 #[test]
 fn a_slow_write_and_the_calls_that_wait_for_it_hold_up_no_other_project() {
     let api = Api::start();
     let (busy, idle) = ("/compute/v1/projects/busy", "/compute/v1/projects/idle");
-    ok(api.post(&format!("{busy}/global/instanceTemplates"), fixtures::template("t", "default")));
+    ok(api.post(
+        &format!("{busy}/global/instanceTemplates"),
+        fixtures::template("t", "default"),
+    ));
     ok(api.get(idle));
     let groups = format!("{busy}/{ZONE}/instanceGroupManagers");
 
     thread::scope(|scope| {
-        let write = scope.spawn(|| ok(Client::new(&api.url).post(&groups, fixtures::group("g", "t", 1000))));
+        let write = scope
+            .spawn(|| ok(Client::new(&api.url).post(&groups, fixtures::group("g", "t", 1000))));
         // More waiting calls than the server has threads.
         for _ in 0..thread::available_parallelism().unwrap().get() * 2 {
             scope.spawn(|| {
@@ -51,6 +59,9 @@ fn a_slow_write_and_the_calls_that_wait_for_it_hold_up_no_other_project() {
             ok(api.get(idle));
             answered += 1;
         }
-        assert!(answered > 50, "only {answered} calls were answered during the write");
+        assert!(
+            answered > 50,
+            "only {answered} calls were answered during the write"
+        );
     });
 }

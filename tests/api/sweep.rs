@@ -17,15 +17,22 @@ const PRELUDE: &str = r#"call() {
 }
 "#;
 
-const SETUP: &str =
-    r#"call POST networks '{"name": "mine", "description": "d", "mtu": 1500, "autoCreateSubnetworks": false}' > made"#;
+const SETUP: &str = r#"call POST networks '{"name": "mine", "description": "d", "mtu": 1500, "autoCreateSubnetworks": false}' > made"#;
 
 fn with_client(client: &str) -> Folder {
-    Folder::with(&[("setup", &format!("{PRELUDE}{SETUP}")), ("client", &format!("{PRELUDE}{client}"))])
+    Folder::with(&[
+        ("setup", &format!("{PRELUDE}{SETUP}")),
+        ("client", &format!("{PRELUDE}{client}")),
+    ])
 }
 
 fn arguments<'a>(options: &[&'a str]) -> Vec<&'a str> {
-    [&["sweep", "--json", "--out", "out", "--setup", "bash setup"], options, &["--", "bash", "client"]].concat()
+    [
+        &["sweep", "--json", "--out", "out", "--setup", "bash setup"],
+        options,
+        &["--", "bash", "client"],
+    ]
+    .concat()
 }
 
 fn sweep(folder: &Folder, options: &[&str]) -> Ran {
@@ -33,14 +40,27 @@ fn sweep(folder: &Folder, options: &[&str]) -> Ran {
 }
 
 fn findings(report: &Value) -> Vec<String> {
-    let line =
-        |finding: &Value| format!("{}: {}", finding["verdict"].as_str().unwrap(), finding["what"].as_str().unwrap());
-    report["findings"].as_array().unwrap().iter().map(line).collect()
+    let line = |finding: &Value| {
+        format!(
+            "{}: {}",
+            finding["verdict"].as_str().unwrap(),
+            finding["what"].as_str().unwrap()
+        )
+    };
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 fn assert_each_replays(folder: &Folder, report: &Value, step: u64) {
     for finding in report["findings"].as_array().unwrap() {
-        let replay = folder.run(&["run", "--json", finding["scenario"].as_str().unwrap()]).expect(1, &[]).json();
+        let replay = folder
+            .run(&["run", "--json", finding["scenario"].as_str().unwrap()])
+            .expect(1, &[])
+            .json();
         assert_eq!(replay[0]["failure"]["step"], step, "{replay:#}");
     }
 }
@@ -54,20 +74,34 @@ fn the_smallest_set_of_missing_fields_is_found_and_saved() {
         [[ $reply == *'"mtu"'* || $reply == *'"description"'* ]] || kill -ABRT $$
         [[ $reply == *creationTimestamp* ]] || { echo 'error: <no time>'; exit 1; }"#,
     );
-    let report = sweep(&folder, &["--family", "fields"]).expect(1, &[]).json();
-    let expected = ["description and mtu", "routingConfig", "routingConfig.routingMode"];
-    assert_eq!(findings(&report), expected.map(|fields| format!("crash: networks lack {fields}")));
+    let report = sweep(&folder, &["--family", "fields"])
+        .expect(1, &[])
+        .json();
+    let expected = [
+        "description and mtu",
+        "routingConfig",
+        "routingConfig.routingMode",
+    ];
+    assert_eq!(
+        findings(&report),
+        expected.map(|fields| format!("crash: networks lack {fields}"))
+    );
     assert_each_replays(&folder, &report, 3);
 
-    assert_eq!(serde_json::from_str::<Value>(&folder.read("out/report.json")).unwrap(), report);
+    assert_eq!(
+        serde_json::from_str::<Value>(&folder.read("out/report.json")).unwrap(),
+        report
+    );
     assert!(folder.read("out/report.xml").contains(r#"failures="3""#));
     assert!(
-        folder
-            .read("out/report.html")
-            .contains("<td>networks lack creationTimestamp<td>clean error<td>error: &lt;no time&gt;")
+        folder.read("out/report.html").contains(
+            "<td>networks lack creationTimestamp<td>clean error<td>error: &lt;no time&gt;"
+        )
     );
     assert!(
-        !folder.path("made").exists() && !folder.path("used").exists() && !folder.path("out/scenarios/made").exists()
+        !folder.path("made").exists()
+            && !folder.path("used").exists()
+            && !folder.path("out/scenarios/made").exists()
     );
     sweep(&folder, &[]).expect(2, &["out is not empty"]);
 }
@@ -76,10 +110,25 @@ fn the_smallest_set_of_missing_fields_is_found_and_saved() {
 fn a_check_exposes_wrong_results_of_writes() {
     let folder = with_client(r#"call POST networks '{"name": "new"}'; exit 0"#);
     let check = "fauxzone state show | grep networks/new";
-    let report =
-        sweep(&folder, &["--check", check, "--family", "transient,lost-reply,operation"]).expect(1, &[]).json();
-    let expected = ["compute.networks.insert fails once with 503", "the operation of compute.networks.insert fails"];
-    assert_eq!(findings(&report), expected.map(|what| format!("wrong-result: {what}")));
+    let report = sweep(
+        &folder,
+        &[
+            "--check",
+            check,
+            "--family",
+            "transient,lost-reply,operation",
+        ],
+    )
+    .expect(1, &[])
+    .json();
+    let expected = [
+        "compute.networks.insert fails once with 503",
+        "the operation of compute.networks.insert fails",
+    ];
+    assert_eq!(
+        findings(&report),
+        expected.map(|what| format!("wrong-result: {what}"))
+    );
     assert_each_replays(&folder, &report, 5);
 }
 
@@ -92,9 +141,14 @@ fn a_client_that_does_not_wait_for_its_group_is_caught_by_each_shortage() {
         call POST instanceGroupManagers '{"name": "web", "instanceTemplate": "global/instanceTemplates/t", "targetSize": 1}'"#,
     );
     let check = "fauxzone state show | grep instances/web-";
-    let report = sweep(&folder, &["--check", check, "--family", "shortage"]).expect(1, &[]).json();
+    let report = sweep(&folder, &["--check", check, "--family", "shortage"])
+        .expect(1, &[])
+        .json();
     let expected = ["addresses", "capacity", "quota"];
-    assert_eq!(findings(&report), expected.map(|what| format!("wrong-result: there is a shortage of {what}")));
+    assert_eq!(
+        findings(&report),
+        expected.map(|what| format!("wrong-result: there is a shortage of {what}"))
+    );
     assert_each_replays(&folder, &report, 4);
 }
 
@@ -104,7 +158,12 @@ fn hangs_are_findings_and_so_are_clean_errors_where_a_client_should_cope() {
         "case $(call GET networks/mine | head -1) in *404*) sleep 600;; *503*) exit 1;; esac
         [[ $(call GET networks) != *nextPageToken* ]]",
     );
-    let report = sweep(&folder, &["--family", "delete,transient,pages", "--timeout", "3s"]).expect(1, &[]).json();
+    let report = sweep(
+        &folder,
+        &["--family", "delete,transient,pages", "--timeout", "3s"],
+    )
+    .expect(1, &[])
+    .json();
     let expected = [
         "hang: networks are gone",
         "clean-error: compute.networks.list gives one item a page",
@@ -118,9 +177,14 @@ fn crashes_with_the_same_stack_are_one_finding() {
     let folder = with_client(
         "[[ $(call GET networks/mine | head -1) == *200* ]] || { echo 'thread panicked at a.rs:1:1:'; exit 101; }",
     );
-    let report = sweep(&folder, &["--family", "delete,transient"]).expect(1, &[]).json();
+    let report = sweep(&folder, &["--family", "delete,transient"])
+        .expect(1, &[])
+        .json();
     assert_eq!(findings(&report), ["crash: networks are gone"]);
-    assert_eq!(report["findings"][0]["also"], json!(["compute.networks.get fails once with 503"]));
+    assert_eq!(
+        report["findings"][0]["also"],
+        json!(["compute.networks.get fails once with 503"])
+    );
 }
 
 #[test]
@@ -130,20 +194,41 @@ fn a_failure_that_does_not_repeat_is_no_finding() {
         "[[ $(call GET networks/mine | head -1) == *200* ]] || ! mkdir {}",
         outside.path("once").display()
     ));
-    let report = sweep(&folder, &["--family", "transient"]).expect(0, &["a second run did not repeat"]).json();
+    let report = sweep(&folder, &["--family", "transient"])
+        .expect(0, &["a second run did not repeat"])
+        .json();
     assert_eq!(report["runs"], 4);
 }
 
 #[test]
 fn a_command_that_fails_varies_or_calls_nothing_is_refused() {
     let outside = Folder::with(&[]);
-    let varies = format!("mkdir {} && call GET firewalls; call GET networks", outside.path("once").display());
+    let varies = format!(
+        "mkdir {} && call GET firewalls; call GET networks",
+        outside.path("once").display()
+    );
     for (client, options, expected) in [
-        ("echo oops; exit 3", &[][..], "with no fault, the command `bash client` fails with exit status 3\noops"),
-        (&varies, &[], "varies on its own: only one of two clean runs had compute.firewalls.list"),
+        (
+            "echo oops; exit 3",
+            &[][..],
+            "with no fault, the command `bash client` fails with exit status 3\noops",
+        ),
+        (
+            &varies,
+            &[],
+            "varies on its own: only one of two clean runs had compute.firewalls.list",
+        ),
         ("true", &[], "makes no API call"),
-        ("call GET networks", &["--check", "false"], "with no fault, the check `false` fails"),
-        ("true", &["--setup", "false"], "the set-up command `false` fails"),
+        (
+            "call GET networks",
+            &["--check", "false"],
+            "with no fault, the check `false` fails",
+        ),
+        (
+            "true",
+            &["--setup", "false"],
+            "the set-up command `false` fails",
+        ),
     ] {
         let folder = with_client(client);
         sweep(&folder, options).expect(2, &[expected]);
@@ -160,35 +245,71 @@ fn ctrl_c_keeps_what_was_found_and_a_budget_says_what_was_left() {
         stuck.display()
     );
     let folder = with_client(&client);
-    let mut running = folder.command(&arguments(&["--jobs", "1"])).stdout(Stdio::null()).spawn().unwrap();
+    let mut running = folder
+        .command(&arguments(&["--jobs", "1"]))
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     eventually(|| stuck.exists());
     signal(&running, rustix::process::Signal::INT);
     assert_eq!(running.wait().unwrap().code(), Some(1));
     let report: Value = serde_json::from_str(&folder.read("out/report.json")).unwrap();
     assert_eq!(
         (findings(&report), &report["stopped"]),
-        (vec!["crash: networks are gone".into()], &json!("interrupted"))
+        (
+            vec!["crash: networks are gone".into()],
+            &json!("interrupted")
+        )
     );
 
-    let report = sweep(&with_client(&client), &["--family", "transient", "--budget", "100ms"]).expect(0, &[]).json();
+    let report = sweep(
+        &with_client(&client),
+        &["--family", "transient", "--budget", "100ms"],
+    )
+    .expect(0, &[])
+    .json();
     let left = json!({"family": "transient", "what": "compute.networks.get fails once with 503", "reason": "the budget ran out"});
-    assert!(report["not_tried"].as_array().unwrap().contains(&left), "{report:#}");
+    assert!(
+        report["not_tried"].as_array().unwrap().contains(&left),
+        "{report:#}"
+    );
 }
 
 #[test]
 fn any_text_stays_text_in_the_reports_and_in_the_scenario() {
-    let (text, out) = ("<b>\"&\u{7f}\u{85}\u{9b}\u{2028}\u{feff}\u{ffff}", "my out; <x>");
+    let (text, out) = (
+        "<b>\"&\u{7f}\u{85}\u{9b}\u{2028}\u{feff}\u{ffff}",
+        "my out; <x>",
+    );
     let folder = with_client(&format!(
         "[[ $1 == '{text}' ]] || exit 0; [[ $(call GET networks | head -1) == *200* ]] || {{ echo \"error: $1\"; exit 1; }}"
     ));
-    let arguments = ["sweep", "--json", "--family", "transient", "--out", out, "--", "bash", "client", text];
+    let arguments = [
+        "sweep",
+        "--json",
+        "--family",
+        "transient",
+        "--out",
+        out,
+        "--",
+        "bash",
+        "client",
+        text,
+    ];
     let report = folder.run(&arguments).expect(1, &[]).json();
     assert_each_replays(&folder, &report, 2);
     for name in ["report.xml", "report.html"] {
         let page = folder.read(&format!("{out}/{name}")).replace("&apos;", "'");
-        assert!(page.contains("fauxzone run 'my out; &lt;x&gt;/scenarios/") && !page.contains("<b>"), "{page}");
+        assert!(
+            page.contains("fauxzone run 'my out; &lt;x&gt;/scenarios/") && !page.contains("<b>"),
+            "{page}"
+        );
     }
-    assert!(!folder.read(&format!("{out}/report.xml")).contains('\u{ffff}'));
+    assert!(
+        !folder
+            .read(&format!("{out}/report.xml"))
+            .contains('\u{ffff}')
+    );
 
     let mut command = folder.command(&["sweep", "--out"]);
     finish(command.arg(OsStr::from_bytes(b"\xff")).args(["--", "true"])).expect(2, &["UTF-8"]);

@@ -18,13 +18,26 @@ fn a_cluster_is_seen_provisioning_reconciling_and_stopping() {
     let api = Api::with_scenario(json!({"timing": "manual"}));
     let create = json!({"cluster": {"name": "prod", "initialNodeCount": 1}});
     let update = json!({"update": {"desiredShieldedNodes": {}}});
-    for (verb, path, body, passing) in
-        [("POST", CLUSTERS, create, "PROVISIONING"), ("PUT", CLUSTER, update, "RECONCILING")]
-    {
+    for (verb, path, body, passing) in [
+        ("POST", CLUSTERS, create, "PROVISIONING"),
+        ("PUT", CLUSTER, update, "RECONCILING"),
+    ] {
         let operation = ok(api.call(verb, path, Some(body)));
-        assert_eq!((status(&api, CLUSTER), api.poll(&operation)["status"].clone()), (json!(passing), json!("RUNNING")));
+        assert_eq!(
+            (
+                status(&api, CLUSTER),
+                api.poll(&operation)["status"].clone()
+            ),
+            (json!(passing), json!("RUNNING"))
+        );
         api.advance("10m");
-        assert_eq!((status(&api, CLUSTER), api.poll(&operation)["status"].clone()), (json!("RUNNING"), json!("DONE")));
+        assert_eq!(
+            (
+                status(&api, CLUSTER),
+                api.poll(&operation)["status"].clone()
+            ),
+            (json!("RUNNING"), json!("DONE"))
+        );
     }
     ok(api.delete(CLUSTER));
     assert_eq!(status(&api, CLUSTER), "STOPPING");
@@ -38,13 +51,23 @@ fn a_busy_cluster_refuses_all_but_work_on_other_pools_and_only_five_of_those() {
     api.cluster(json!({}));
     go_manual(&api);
     let running = ok(api.post(&format!("{POOL}:setSize"), json!({"nodeCount": 2})));
-    let message = format!("Cluster is running incompatible operation {}.", running["name"].as_str().unwrap());
+    let message = format!(
+        "Cluster is running incompatible operation {}.",
+        running["name"].as_str().unwrap()
+    );
     for reply in [api.delete(POOL), api.delete(CLUSTER)] {
-        assert_eq!(reply.1["error"]["errors"][0]["reason"], "failedPrecondition");
+        assert_eq!(
+            reply.1["error"]["errors"][0]["reason"],
+            "failedPrecondition"
+        );
         refused(reply, 400, &message);
     }
-    let add =
-        |number: u8| api.post(&format!("{CLUSTER}/nodePools"), json!({"nodePool": {"name": format!("p{number}")}}));
+    let add = |number: u8| {
+        api.post(
+            &format!("{CLUSTER}/nodePools"),
+            json!({"nodePool": {"name": format!("p{number}")}}),
+        )
+    };
     (1..5).for_each(|number| drop(ok(add(number))));
     refused(add(5), 429, "hits the concurrent operations quota 5");
 }
@@ -59,11 +82,23 @@ fn a_managers_operation_ends_before_its_instances_are_up_and_an_update_goes_in_b
     let manager = path_of(&operation["targetLink"]);
     let progress = || {
         let found = ok(api.get(&manager));
-        (found["currentActions"]["creating"].as_i64().unwrap(), found["status"]["isStable"] == true)
+        (
+            found["currentActions"]["creating"].as_i64().unwrap(),
+            found["status"]["isStable"] == true,
+        )
     };
     api.advance("10s");
-    assert_eq!((api.poll(&operation)["status"].as_str(), progress()), (Some("DONE"), (4, false)));
-    assert_eq!(each(&ok(api.get(&format!("{ZONE}/instances")))["items"], "status"), ["STAGING"; 4]);
+    assert_eq!(
+        (api.poll(&operation)["status"].as_str(), progress()),
+        (Some("DONE"), (4, false))
+    );
+    assert_eq!(
+        each(
+            &ok(api.get(&format!("{ZONE}/instances")))["items"],
+            "status"
+        ),
+        ["STAGING"; 4]
+    );
     api.advance("20s");
     assert_eq!(progress(), (0, true));
 
@@ -79,8 +114,15 @@ fn a_managers_operation_ends_before_its_instances_are_up_and_an_update_goes_in_b
 fn what_is_still_being_made_is_not_ready() {
     let api = Api::with_scenario(json!({"timing": "manual"}));
     ok(api.post(&format!("{ZONE}/instances"), instance("vm")));
-    assert_eq!(status(&api, &format!("{ZONE}/instances/vm")), "PROVISIONING");
-    refused(api.post(&format!("{ZONE}/instances/vm/stop"), json!({})), 400, "is not ready");
+    assert_eq!(
+        status(&api, &format!("{ZONE}/instances/vm")),
+        "PROVISIONING"
+    );
+    refused(
+        api.post(&format!("{ZONE}/instances/vm/stop"), json!({})),
+        400,
+        "is not ready",
+    );
 }
 
 #[test]
@@ -89,11 +131,28 @@ fn wait_returns_when_the_operation_ends_and_speed_shortens_it() {
         json!({"timing": {"mode": "realistic", "speed": 3600, "durations": {"compute.disks.*": "6m"}}}),
     );
     let operation = ok(api.post(&format!("{ZONE}/disks"), json!({"name": "d"})));
-    let done = ok(api.post(&format!("{}/wait", path_of(&operation["selfLink"])), json!({})));
-    let time = |field: &str| done[field].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
-    assert_eq!(time("endTime").duration_since(time("startTime")).as_millis(), 100);
+    let done = ok(api.post(
+        &format!("{}/wait", path_of(&operation["selfLink"])),
+        json!({}),
+    ));
+    let time = |field: &str| {
+        done[field]
+            .as_str()
+            .unwrap()
+            .parse::<jiff::Timestamp>()
+            .unwrap()
+    };
+    assert_eq!(
+        time("endTime")
+            .duration_since(time("startTime"))
+            .as_millis(),
+        100
+    );
 
-    ok(api.post(CLUSTERS, json!({"cluster": {"name": "prod", "initialNodeCount": 1}})));
+    ok(api.post(
+        CLUSTERS,
+        json!({"cluster": {"name": "prod", "initialNodeCount": 1}}),
+    ));
     eventually(|| status(&api, CLUSTER) == "RUNNING");
 }
 
@@ -102,9 +161,21 @@ fn only_a_node_upgrade_can_be_cancelled() {
     let api = Api::start();
     api.cluster(json!({}));
     go_manual(&api);
-    let cancel = |operation: &Value| api.post(&format!("{}:cancel", path_of(&operation["selfLink"])), json!({}));
+    let cancel = |operation: &Value| {
+        api.post(
+            &format!("{}:cancel", path_of(&operation["selfLink"])),
+            json!({}),
+        )
+    };
     let upgrade = ok(api.put(POOL, json!({"imageType": "UBUNTU_CONTAINERD"})));
     ok(cancel(&upgrade));
-    assert_eq!(api.poll(&upgrade)["statusMessage"], "Operation was aborted.");
-    refused(cancel(&ok(api.delete(POOL))), 400, "Only a running node upgrade");
+    assert_eq!(
+        api.poll(&upgrade)["statusMessage"],
+        "Operation was aborted."
+    );
+    refused(
+        cancel(&ok(api.delete(POOL))),
+        400,
+        "Only a running node upgrade",
+    );
 }

@@ -23,12 +23,22 @@ fn upgrade(api: &Api) -> Value {
 }
 
 fn running(api: &Api) -> Vec<String> {
-    api.stored("**/instances/*").into_iter().filter(|(_, vm)| vm["status"] == "RUNNING").map(|(name, _)| name).collect()
+    api.stored("**/instances/*")
+        .into_iter()
+        .filter(|(_, vm)| vm["status"] == "RUNNING")
+        .map(|(name, _)| name)
+        .collect()
 }
 
 fn cancel(api: &Api, operation: &Value) {
-    ok(api.post(&format!("{}:cancel", path_of(&operation["selfLink"])), json!({})));
-    assert_eq!(api.poll(operation)["error"]["message"], "Operation was aborted.");
+    ok(api.post(
+        &format!("{}:cancel", path_of(&operation["selfLink"])),
+        json!({}),
+    ));
+    assert_eq!(
+        api.poll(operation)["error"]["message"],
+        "Operation was aborted."
+    );
 }
 
 #[test]
@@ -38,13 +48,24 @@ fn a_surge_upgrade_goes_node_by_node_with_progress() {
     while api.poll(&operation)["status"] == "RUNNING" {
         assert!(running(&api).len() >= 6 && api.stored("**/instances/*").len() <= 7);
         assert_eq!(ok(api.get(POOL))["version"], before["version"]);
-        done.push(api.poll(&operation)["progress"]["metrics"][3]["intValue"].as_str().unwrap().to_string());
+        done.push(
+            api.poll(&operation)["progress"]["metrics"][3]["intValue"]
+                .as_str()
+                .unwrap()
+                .to_string(),
+        );
         api.advance("15s");
     }
     done.dedup();
     assert_eq!(done, ["0", "1", "2", "3", "4", "5", "6"]);
     let pool = ok(api.get(POOL));
-    assert_eq!((&pool["version"], &pool["status"]), (&ok(api.get(CLUSTER))["currentMasterVersion"], &json!("RUNNING")));
+    assert_eq!(
+        (&pool["version"], &pool["status"]),
+        (
+            &ok(api.get(CLUSTER))["currentMasterVersion"],
+            &json!("RUNNING")
+        )
+    );
     assert!(running(&api).iter().all(|node| !old.contains(node)));
     assert_eq!(api.stored("**/instanceTemplates/*").len(), 3);
 }
@@ -52,22 +73,41 @@ fn a_surge_upgrade_goes_node_by_node_with_progress() {
 #[test]
 fn a_cancelled_upgrade_stays_where_it_is_until_it_is_rolled_back() {
     let (api, before) = behind(json!({"maxSurge": 1}));
-    let (old, operation) =
-        (running(&api), ok(api.put(POOL, json!({"nodeVersion": "-", "machineType": "e2-standard-4"}))));
+    let (old, operation) = (
+        running(&api),
+        ok(api.put(
+            POOL,
+            json!({"nodeVersion": "-", "machineType": "e2-standard-4"}),
+        )),
+    );
     api.advance("200s");
-    refused(api.post(&format!("{POOL}:rollback"), json!({})), 400, "incompatible operation");
+    refused(
+        api.post(&format!("{POOL}:rollback"), json!({})),
+        400,
+        "incompatible operation",
+    );
     cancel(&api, &operation);
     api.advance("1h");
-    let kept = || running(&api).iter().filter(|node| old.contains(node)).count();
+    let kept = || {
+        running(&api)
+            .iter()
+            .filter(|node| old.contains(node))
+            .count()
+    };
     assert_eq!((kept(), running(&api).len()), (3, 6));
 
     let operation = ok(api.post(&format!("{POOL}:rollback"), json!({})));
     api.advance("1h");
     assert_eq!((&api.poll(&operation)["error"], kept()), (&Value::Null, 2));
     let pool = ok(api.get(POOL));
-    assert_eq!([&pool["version"], &pool["config"]], [&before["version"], &before["config"]]);
+    assert_eq!(
+        [&pool["version"], &pool["config"]],
+        [&before["version"], &before["config"]]
+    );
     assert!(
-        api.stored("**/instances/*").values().all(|vm| vm["machineType"].as_str().unwrap().ends_with("/e2-medium"))
+        api.stored("**/instances/*")
+            .values()
+            .all(|vm| vm["machineType"].as_str().unwrap().ends_with("/e2-medium"))
     );
 }
 
@@ -77,9 +117,15 @@ fn an_upgrade_that_gets_no_machine_fails_and_keeps_the_old_nodes() {
     let (old, fault) = (running(&api), api.fault(json!({"preset": "stockout"})));
     let operation = upgrade(&api);
     api.advance("1h");
-    assert_eq!(api.poll(&operation)["nodepoolConditions"][0]["code"], "GCE_STOCKOUT");
+    assert_eq!(
+        api.poll(&operation)["nodepoolConditions"][0]["code"],
+        "GCE_STOCKOUT"
+    );
     let pool = ok(api.get(POOL));
-    assert_eq!((running(&api), &pool["version"], &pool["status"]), (old, &before["version"], &json!("RUNNING")));
+    assert_eq!(
+        (running(&api), &pool["version"], &pool["status"]),
+        (old, &before["version"], &json!("RUNNING"))
+    );
     api.lift(fault);
     upgrade(&api);
     api.advance("1h");
@@ -99,16 +145,31 @@ fn phase(api: &Api) -> Value {
 fn a_blue_green_upgrade_soaks_until_it_is_completed() {
     let (api, before) = behind(blue_green());
     let (operation, mut phases) = (upgrade(&api), Vec::new());
-    refused(api.post(&format!("{POOL}:completeUpgrade"), json!({})), 400, "no upgrade that is soaking");
+    refused(
+        api.post(&format!("{POOL}:completeUpgrade"), json!({})),
+        400,
+        "no upgrade that is soaking",
+    );
     for _ in 0..50 {
         phases.push(phase(&api));
         api.advance("5s");
     }
     phases.dedup();
-    assert_eq!(phases, ["CREATING_GREEN_POOL", "CORDONING_BLUE_POOL", "DRAINING_BLUE_POOL", "NODE_POOL_SOAKING"]);
+    assert_eq!(
+        phases,
+        [
+            "CREATING_GREEN_POOL",
+            "CORDONING_BLUE_POOL",
+            "DRAINING_BLUE_POOL",
+            "NODE_POOL_SOAKING"
+        ]
+    );
     api.advance("1h");
     let info = ok(api.get(POOL))["updateInfo"]["blueGreenInfo"].take();
-    assert_eq!((running(&api).len(), &info["blueInstanceGroupUrls"]), (12, &before["instanceGroupUrls"]));
+    assert_eq!(
+        (running(&api).len(), &info["blueInstanceGroupUrls"]),
+        (12, &before["instanceGroupUrls"])
+    );
     ok(api.post(&format!("{POOL}:completeUpgrade"), json!({})));
     assert_eq!(phase(&api), "DELETING_BLUE_POOL");
     api.advance("1m");
@@ -118,7 +179,11 @@ fn a_blue_green_upgrade_soaks_until_it_is_completed() {
         [&info["greenInstanceGroupUrls"], &info["greenPoolVersion"]]
     );
     assert_eq!(
-        (&api.poll(&operation)["status"], running(&api).len(), &pool["updateInfo"]),
+        (
+            &api.poll(&operation)["status"],
+            running(&api).len(),
+            &pool["updateInfo"]
+        ),
         (&json!("DONE"), 6, &Value::Null)
     );
 }
@@ -133,7 +198,13 @@ fn a_blue_green_upgrade_rolls_back_to_the_same_nodes() {
     assert_eq!(phase(&api), "NODE_POOL_SOAKING");
     ok(api.post(&format!("{POOL}:rollback"), json!({})));
     api.advance("10m");
-    assert_eq!((running(&api), with(ok(api.get(POOL)), json!({"etag": before["etag"]}))), (old, before));
+    assert_eq!(
+        (
+            running(&api),
+            with(ok(api.get(POOL)), json!({"etag": before["etag"]}))
+        ),
+        (old, before)
+    );
     assert_eq!(api.stored("**/instanceTemplates/*").len(), 3);
 }
 
@@ -142,13 +213,21 @@ fn under_instant_timing_either_strategy_is_done_by_the_next_request_and_labels_n
     for settings in [json!({"maxSurge": 1}), blue_green()] {
         let (api, before) = behind(settings);
         ok(api.post("/_fauxzone/v1/clock", json!({"timing": "instant"})));
-        let operation = api.write("PUT", CLUSTER, json!({"update": {"desiredNodeVersion": "-"}}));
+        let operation = api.write(
+            "PUT",
+            CLUSTER,
+            json!({"update": {"desiredNodeVersion": "-"}}),
+        );
         assert_eq!(operation["operationType"], "UPGRADE_NODES");
         assert_ne!(ok(api.get(POOL))["version"], before["version"]);
         let nodes = running(&api);
         api.write("PUT", POOL, json!({"labels": {"labels": {"team": "a"}}}));
         assert_eq!((nodes.len(), running(&api)), (6, nodes));
-        assert!(api.stored("**/instances/*").values().all(|vm| vm["metadata"].to_string().contains("team=a")));
+        assert!(
+            api.stored("**/instances/*")
+                .values()
+                .all(|vm| vm["metadata"].to_string().contains("team=a"))
+        );
     }
 }
 
@@ -163,26 +242,45 @@ fn a_pools_template_tells_an_autoscaler_what_its_nodes_will_be() {
         "taints": [{"key": "only", "value": "us", "effect": "NO_EXECUTE"}],
     });
     let local = json!({"machineType": "n2-standard-4", "localSsdCount": 2, "minCpuPlatform": "Intel Ice Lake", "reservationAffinity": affinity});
-    let pool =
-        |name, config| json!({"name": name, "initialNodeCount": 1, "locations": ["us-central1-a"], "config": config});
+    let pool = |name, config| json!({"name": name, "initialNodeCount": 1, "locations": ["us-central1-a"], "config": config});
     api.cluster(json!({"nodePools": [pool("arm", arm), pool("local", local)]}));
     let properties = |pool: &str| {
-        api.stored(&format!("**/instanceTemplates/gke-prod-{pool}-*")).into_values().next().unwrap()["properties"]
+        api.stored(&format!("**/instanceTemplates/gke-prod-{pool}-*"))
+            .into_values()
+            .next()
+            .unwrap()["properties"]
             .take()
     };
 
     let arm = properties("arm");
-    let image = arm["disks"][0]["initializeParams"]["sourceImage"].as_str().unwrap();
-    assert!(image.contains("/ubuntu-os-gke-cloud/") && image.contains("arm64"), "{image}");
-    let item = arm["metadata"]["items"].as_array().unwrap().iter().find(|item| item["key"] == "kube-env").unwrap();
+    let image = arm["disks"][0]["initializeParams"]["sourceImage"]
+        .as_str()
+        .unwrap();
+    assert!(
+        image.contains("/ubuntu-os-gke-cloud/") && image.contains("arm64"),
+        "{image}"
+    );
+    let item = arm["metadata"]["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|item| item["key"] == "kube-env")
+        .unwrap();
     let environment: Value = serde_saphyr::from_str(item["value"].as_str().unwrap()).unwrap();
     let hints = environment["AUTOSCALER_ENV_VARS"].as_str().unwrap();
-    for hint in
-        ["cloud.google.com/gke-nodepool=arm", ",team=a;", "os_distribution=ubuntu", "arch=arm64", "only=us:NoExecute"]
-    {
+    for hint in [
+        "cloud.google.com/gke-nodepool=arm",
+        ",team=a;",
+        "os_distribution=ubuntu",
+        "arch=arm64",
+        "only=us:NoExecute",
+    ] {
         assert!(hints.contains(hint), "{hints}");
     }
     let local = properties("local");
-    assert_eq!([&local["disks"][2]["type"], &local["minCpuPlatform"]], ["SCRATCH", "Intel Ice Lake"]);
+    assert_eq!(
+        [&local["disks"][2]["type"], &local["minCpuPlatform"]],
+        ["SCRATCH", "Intel Ice Lake"]
+    );
     assert_eq!(local["reservationAffinity"], affinity);
 }

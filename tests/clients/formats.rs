@@ -31,7 +31,10 @@ const OWN: [(&str, &str); 4] = [
     ("GOOGLE_CREDENTIALS", "/no/such/key.json"),
     ("GOOGLE_CLOUD_UNIVERSE_DOMAIN", "example.invalid"),
     ("GOOGLE_COMPUTE_CUSTOM_ENDPOINT", "http://127.0.0.1:1/"),
-    ("CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE", "http://127.0.0.1:1/"),
+    (
+        "CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE",
+        "http://127.0.0.1:1/",
+    ),
 ];
 
 /// A folder with an awkward name, which holds the clients' script.
@@ -52,10 +55,16 @@ impl Job {
         for (shell, program) in Package::shells() {
             folders.extend(shell.install_or_local(program)?);
         }
-        let (_, path) = variables.iter_mut().find(|(name, _)| *name == "PATH").context("a toolchain sets PATH")?;
+        let (_, path) = variables
+            .iter_mut()
+            .find(|(name, _)| *name == "PATH")
+            .context("a toolchain sets PATH")?;
         *path = std::env::join_paths(folders.into_iter().chain(std::env::split_paths(path)))?;
         let mut command = command(program, self.0.path(), variables)?;
-        command.envs(OWN).env("POWERSHELL_TELEMETRY_OPTOUT", "1").env("POWERSHELL_UPDATECHECK", "Off");
+        command
+            .envs(OWN)
+            .env("POWERSHELL_TELEMETRY_OPTOUT", "1")
+            .env("POWERSHELL_UPDATECHECK", "Off");
         Ok(command)
     }
 
@@ -85,7 +94,11 @@ fn serve() -> Result<(Process, Api)> {
 
 fn in_shell(program: &str, script: &str) -> Result<()> {
     let ((_process, api), job) = (serve()?, Job::new()?);
-    assert_all_arrived(job.command(program)?.env("FAUXZONE_URL", api.url()).args(["-c", script]))
+    assert_all_arrived(
+        job.command(program)?
+            .env("FAUXZONE_URL", api.url())
+            .args(["-c", script]),
+    )
 }
 
 #[test]
@@ -95,19 +108,32 @@ fn sh() -> Result<()> {
 
 #[test]
 fn fish() -> Result<()> {
-    in_shell("fish", "fauxzone env --dir files --format fish | source; sh clients.sh")
+    in_shell(
+        "fish",
+        "fauxzone env --dir files --format fish | source; sh clients.sh",
+    )
 }
 
 #[test]
 fn powershell() -> Result<()> {
-    in_shell("pwsh", "fauxzone env --dir files --format powershell | Invoke-Expression; sh clients.sh")
+    in_shell(
+        "pwsh",
+        "fauxzone env --dir files --format powershell | Invoke-Expression; sh clients.sh",
+    )
 }
 
 #[test]
 fn json() -> Result<()> {
     let ((_process, api), job) = (serve()?, Job::new()?);
-    let printed =
-        capture(job.command("fauxzone")?.args(["env", "--dir", "files", "--format", "json", "--url", api.url()]))?;
+    let printed = capture(job.command("fauxzone")?.args([
+        "env",
+        "--dir",
+        "files",
+        "--format",
+        "json",
+        "--url",
+        api.url(),
+    ]))?;
     job.run_clients(serde_json::from_str(&printed)?)
 }
 
@@ -116,7 +142,9 @@ struct Started(String);
 
 impl Drop for Started {
     fn drop(&mut self) {
-        let _ = Command::new("sh").args(["-c", "kill $0", self.0.trim()]).status();
+        let _ = Command::new("sh")
+            .args(["-c", "kill $0", self.0.trim()])
+            .status();
     }
 }
 
@@ -126,16 +154,32 @@ fn github_through_the_action() -> Result<()> {
     let exported = job.0.path().join("github-env");
     let action = |scenario: &str| {
         let mut step = job.command("bash")?;
-        step.arg(repository().join(".github/start.sh")).env("RUNNER_TEMP", job.0.path()).env("GITHUB_ENV", &exported);
-        capture(step.envs([("INPUT_PORT", port.as_str()), ("INPUT_PROJECT", "demo"), ("INPUT_SCENARIO", scenario)]))
+        step.arg(repository().join(".github/start.sh"))
+            .env("RUNNER_TEMP", job.0.path())
+            .env("GITHUB_ENV", &exported);
+        capture(step.envs([
+            ("INPUT_PORT", port.as_str()),
+            ("INPUT_PROJECT", "demo"),
+            ("INPUT_SCENARIO", scenario),
+        ]))
     };
-    assert_contains(&action("no-such-scenario").unwrap_err().to_string(), "no-such-scenario");
+    assert_contains(
+        &action("no-such-scenario").unwrap_err().to_string(),
+        "no-such-scenario",
+    );
     action("version: 1\nseed: 2")?;
-    let _started = Started(fs::read_to_string(job.0.path().join(format!("fauxzone-{port}/pid")))?);
+    let _started = Started(fs::read_to_string(
+        job.0.path().join(format!("fauxzone-{port}/pid")),
+    )?);
 
     let lines = fs::read_to_string(&exported)?;
-    let pairs = lines.lines().map(|line| line.split_once('=').context("the runner would refuse a line"));
+    let pairs = lines.lines().map(|line| {
+        line.split_once('=')
+            .context("the runner would refuse a line")
+    });
     job.run_clients(
-        pairs.map(|pair| pair.map(|(name, value)| (name.into(), Some(value.into())))).collect::<Result<_>>()?,
+        pairs
+            .map(|pair| pair.map(|(name, value)| (name.into(), Some(value.into()))))
+            .collect::<Result<_>>()?,
     )
 }

@@ -24,7 +24,12 @@ fn incidents_come_back_from_their_logs() -> Result<()> {
         ("preempted-runner-stays", Outcome::Shown),
     ] {
         let incident = &Scenario::named(binary(), &[name])?[0];
-        let trip = Trip { fauxzone: binary(), incident, recordings: recordings.path(), last_log_only: false };
+        let trip = Trip {
+            fauxzone: binary(),
+            incident,
+            recordings: recordings.path(),
+            last_log_only: false,
+        };
         assert_eq!(trip.make()?, wanted, "{name}");
     }
     Ok(())
@@ -33,18 +38,27 @@ fn incidents_come_back_from_their_logs() -> Result<()> {
 #[test]
 fn a_plan_logged_as_text_json_and_har_gives_the_same_resources() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    fs::copy(repository().join("scenarios/wrong-region/main.tf"), folder.path().join("main.tf"))?;
+    fs::copy(
+        repository().join("scenarios/wrong-region/main.tf"),
+        folder.path().join("main.tf"),
+    )?;
     let script = "terraform init && fauxzone exec -- sh -ec 'terraform apply -auto-approve
         TF_LOG=JSON TF_LOG_PATH=json.log terraform plan
         fauxzone journal --clear
         TF_LOG=DEBUG TF_LOG_PATH=text.log terraform plan
         fauxzone journal --har >har.log'
         for format in text json har; do fauxzone import $format.log --out $format; done";
-    capture(command("sh", folder.path(), Toolchain::default().pinned_or_local()?)?.args(["-ec", script]))?;
+    capture(
+        command("sh", folder.path(), Toolchain::default().pinned_or_local()?)?
+            .args(["-ec", script]),
+    )?;
     // Parallel reads come in any order.
     let resources = |format: &str| -> Result<BTreeSet<String>> {
         let text = fs::read_to_string(folder.path().join(format).join("scenario.yaml"))?;
-        let lines = text.lines().skip_while(|line| *line != "resources:").filter(|line| !line.starts_with("  #"));
+        let lines = text
+            .lines()
+            .skip_while(|line| *line != "resources:")
+            .filter(|line| !line.starts_with("  #"));
         Ok(lines
             .map(|line| format!("{line}\n"))
             .collect::<String>()
@@ -53,33 +67,78 @@ fn a_plan_logged_as_text_json_and_har_gives_the_same_resources() -> Result<()> {
             .collect())
     };
     let text = resources("text")?;
-    assert_eq!(text.iter().filter(|resource| resource.contains("/autoscalers/web-")).count(), 4, "{text:#?}");
-    assert_eq!((resources("json")?, resources("har")?), (text.clone(), text));
+    assert_eq!(
+        text.iter()
+            .filter(|resource| resource.contains("/autoscalers/web-"))
+            .count(),
+        4,
+        "{text:#?}"
+    );
+    assert_eq!(
+        (resources("json")?, resources("har")?),
+        (text.clone(), text)
+    );
     Ok(())
 }
 
 #[test]
 fn a_release_comes_from_a_mirror_and_bisection_finds_the_fix() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let mut variables = Toolchain::offering(&["2.18.1", "3.0.0", "3.25.0", "4.84.0", PROVIDER], folder.path())?;
+    let mut variables = Toolchain::offering(
+        &["2.18.1", "3.0.0", "3.25.0", "4.84.0", PROVIDER],
+        folder.path(),
+    )?;
     variables.retain(|(name, _)| *name != "TF_CLI_CONFIG_FILE");
     let run = |arguments: &[&str]| -> Result<(Value, String)> {
-        let output =
-            command("fauxzone", folder.path(), variables.clone())?.args(["run", "--json"]).args(arguments).output()?;
-        Ok((serde_json::from_slice(&output.stdout).unwrap_or_default(), String::from_utf8_lossy(&output.stderr).into()))
+        let output = command("fauxzone", folder.path(), variables.clone())?
+            .args(["run", "--json"])
+            .args(arguments)
+            .output()?;
+        Ok((
+            serde_json::from_slice(&output.stdout).unwrap_or_default(),
+            String::from_utf8_lossy(&output.stderr).into(),
+        ))
     };
-    let (change, said) = run(&["connection-reset", "--mirror", "mirror", "--bisect", &format!("{PROVIDER}..2.18.1")])?;
-    assert_eq!([&change["last"], &change["first"], &change["after"]], ["3.0.0", "3.25.0", "passes"], "{said}");
+    let (change, said) = run(&[
+        "connection-reset",
+        "--mirror",
+        "mirror",
+        "--bisect",
+        &format!("{PROVIDER}..2.18.1"),
+    ])?;
+    assert_eq!(
+        [&change["last"], &change["first"], &change["after"]],
+        ["3.0.0", "3.25.0", "passes"],
+        "{said}"
+    );
 
-    let (reports, said) =
-        run(&["dangling-igm", "--terraform", "0.12.31", "--provider", "2.18.1", "--mirror", "conda-forge"])?;
+    let (reports, said) = run(&[
+        "dangling-igm",
+        "--terraform",
+        "0.12.31",
+        "--provider",
+        "2.18.1",
+        "--mirror",
+        "conda-forge",
+    ])?;
     assert_eq!(reports[0]["symptom"], true, "{said}");
     // Only Terraform 0.12 and earlier say this.
     let log = reports[0]["failure"]["log"].as_str().unwrap_or_default();
-    assert_contains(&fs::read_to_string(log)?, "Refreshing Terraform state in-memory");
+    assert_contains(
+        &fs::read_to_string(log)?,
+        "Refreshing Terraform state in-memory",
+    );
     fs::remove_file(log)?;
 
-    let (_, said) = run(&["dangling-igm", "--terraform", TERRAFORM, "--provider", "1.0.0", "--mirror", "mirror"])?;
+    let (_, said) = run(&[
+        "dangling-igm",
+        "--terraform",
+        TERRAFORM,
+        "--provider",
+        "1.0.0",
+        "--mirror",
+        "mirror",
+    ])?;
     assert_contains(&said, "has no release 1.0.0");
     Ok(())
 }

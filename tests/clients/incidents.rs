@@ -9,9 +9,19 @@ use crate::support::binary;
 fn incidents_fail_on_the_broken_release_and_pass_on_the_fixed_one() -> Result<()> {
     let mut wrong = Vec::new();
     for scenario in Scenario::named(binary(), TESTED)? {
-        assert!(scenario.releases().next().is_some(), "{} names no release", scenario.name);
-        let results = scenario.releases().map(|(release, expected)| scenario.confirm(binary(), release, expected));
-        wrong.extend(results.filter_map(Result::err).map(|error| format!("{error:#}")));
+        assert!(
+            scenario.releases().next().is_some(),
+            "{} names no release",
+            scenario.name
+        );
+        let results = scenario
+            .releases()
+            .map(|(release, expected)| scenario.confirm(binary(), release, expected));
+        wrong.extend(
+            results
+                .filter_map(Result::err)
+                .map(|error| format!("{error:#}")),
+        );
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
     Ok(())

@@ -22,7 +22,10 @@ fn target() -> PathBuf {
 
 fn cargo(subcommand: &str) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([subcommand, "--locked", "--quiet", "--target-dir"]).arg(target()).current_dir(repository());
+    cargo
+        .args([subcommand, "--locked", "--quiet", "--target-dir"])
+        .arg(target())
+        .current_dir(repository());
     cargo
 }
 
@@ -37,7 +40,10 @@ fn assert_works_anywhere(root: &Path) -> Result<()> {
     let elsewhere = tempfile::tempdir()?;
     copy_example("instance-groups", &elsewhere.path().join("example"))?;
     let mut fauxzone = Command::new(repository().join(".ci/offline.sh"));
-    fauxzone.arg(root.join("bin/fauxzone")).current_dir(elsewhere.path()).envs(Toolchain::default().pinned_or_local()?);
+    fauxzone
+        .arg(root.join("bin/fauxzone"))
+        .current_dir(elsewhere.path())
+        .envs(Toolchain::default().pinned_or_local()?);
     let reports = capture(fauxzone.args(["run", "--json", "wrong-region", "example"]))?;
     assert_contains(&reports, "wrong-region");
     Ok(())
@@ -47,7 +53,11 @@ fn assert_works_anywhere(root: &Path) -> Result<()> {
 fn from_a_git_url() -> Result<()> {
     let _turn = TURN.lock();
     let root = tempfile::tempdir()?;
-    capture(install(root.path()).args(["--git", &format!("file://{}", repository().display()), "fauxzone"]))?;
+    capture(install(root.path()).args([
+        "--git",
+        &format!("file://{}", repository().display()),
+        "fauxzone",
+    ]))?;
     assert_works_anywhere(root.path())
 }
 
@@ -57,8 +67,17 @@ fn from_the_package_archive() -> Result<()> {
     let root = tempfile::tempdir()?;
     let unpacked = tempfile::tempdir()?;
     let archive = xtask::archive::build(&target())?;
-    capture(Command::new("tar").arg("-xzf").arg(archive).current_dir(unpacked.path()))?;
-    capture(install(root.path()).arg("--path").arg(unpacked.path().join(RELEASE)))?;
+    capture(
+        Command::new("tar")
+            .arg("-xzf")
+            .arg(archive)
+            .current_dir(unpacked.path()),
+    )?;
+    capture(
+        install(root.path())
+            .arg("--path")
+            .arg(unpacked.path().join(RELEASE)),
+    )?;
     unpacked.close()?;
     assert_works_anywhere(root.path())
 }
@@ -71,7 +90,13 @@ fn each_crate_is_packaged_with_its_data() -> Result<()> {
         ("fauxzone-faults", "presets.yaml"),
         ("fauxzone-model", "openapi/compute.v1.json"),
     ] {
-        let listed = capture(cargo("package").args(["--package", name, "--list", "--allow-dirty", "--offline"]))?;
+        let listed = capture(cargo("package").args([
+            "--package",
+            name,
+            "--list",
+            "--allow-dirty",
+            "--offline",
+        ]))?;
         assert!(listed.lines().any(|line| line == file), "{name}: {listed}");
     }
     Ok(())

@@ -11,7 +11,11 @@ use xtask::toolchain::{Environment, Toolchain};
 use crate::support::{assert_contains, command, copy_example, example};
 
 fn exec(folder: &Path, variables: Environment, arguments: &[&str]) -> Result<String> {
-    capture(command("fauxzone", folder, variables)?.args(["exec", "--"]).args(arguments))
+    capture(
+        command("fauxzone", folder, variables)?
+            .args(["exec", "--"])
+            .args(arguments),
+    )
 }
 
 #[test]
@@ -26,7 +30,11 @@ fn gcloud() -> Result<()> {
 fn python() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("python", copy.path())?;
-    let output = exec(copy.path(), vec![("PATH", path_with([libraries::python()?])?)], &["pytest", "--color=no"])?;
+    let output = exec(
+        copy.path(),
+        vec![("PATH", path_with([libraries::python()?])?)],
+        &["pytest", "--color=no"],
+    )?;
     assert_contains(&output, " 11 passed");
     Ok(())
 }
@@ -35,7 +43,11 @@ fn python() -> Result<()> {
 fn node() -> Result<()> {
     let copy = tempfile::tempdir_in(libraries::node()?)?;
     copy_example("node", copy.path())?;
-    let output = exec(copy.path(), Vec::new(), &["node", "--test", "--test-reporter=tap"])?;
+    let output = exec(
+        copy.path(),
+        Vec::new(),
+        &["node", "--test", "--test-reporter=tap"],
+    )?;
     assert_contains(&output, "# pass 2\n");
     Ok(())
 }
@@ -57,15 +69,27 @@ fn java() -> Result<()> {
     let mut javac = command("javac", &example("java"), Vec::new())?;
     capture(
         javac
-            .args(["-Xlint:all,-path,-classfile", "-Werror", "Clients.java", "-cp"])
+            .args([
+                "-Xlint:all,-path,-classfile",
+                "-Werror",
+                "Clients.java",
+                "-cp",
+            ])
             .arg(&jars)
             .arg("-d")
             .arg(classes.path()),
     )?;
     let own = ("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1".into());
-    let output = exec(classes.path(), vec![own], &["java", "-cp", &format!("{}:.", jars.display()), "Clients"])?;
+    let output = exec(
+        classes.path(),
+        vec![own],
+        &["java", "-cp", &format!("{}:.", jars.display()), "Clients"],
+    )?;
     assert_contains(&output, "prod is RUNNING, and its group has 2 instances");
-    assert_contains(&output, "The pool still names the group, which answers NOT_FOUND");
+    assert_contains(
+        &output,
+        "The pool still names the group, which answers NOT_FOUND",
+    );
     Ok(())
 }
 
@@ -78,7 +102,11 @@ fn grpcurl() -> Result<()> {
         done
         grpcurl -plaintext "$own" list"#;
     let output = exec(repository(), vec![("PATH", path)], &["sh", "-ec", script])?;
-    assert_eq!(output.matches("defaultClusterVersion").count(), 3, "{output}");
+    assert_eq!(
+        output.matches("defaultClusterVersion").count(),
+        3,
+        "{output}"
+    );
     assert_contains(&output, "google.iam.credentials.v1.IAMCredentials");
     Ok(())
 }

@@ -30,11 +30,35 @@ fn check(description: &str, base: &str, methods: &str) -> Result<()> {
     std::fs::write(folder.path().join("schemathesis.toml"), CONFIG)?;
     let examples = std::env::var("FAUXZONE_FUZZ_ROUNDS").unwrap_or("3".into());
     let mut run = Command::new(libraries::schemathesis()?);
-    run.arg("run").arg(repository().join(format!("openapi/{description}.json"))).current_dir(folder.path());
-    run.args(["--url", &format!("{}{base}", api.url()), "--include-operation-id-regex", methods]);
-    run.args(["--checks", "not_a_server_error,response_schema_conformance", "--phases", "fuzzing", "--seed", "1"]);
-    run.args(["--max-examples", &examples, "--suppress-health-check", "all", "--no-color"]).env("NO_PROXY", "*");
-    assert_contains(&capture(run.args(["--request-timeout", "120"]))?, " generated, ");
+    run.arg("run")
+        .arg(repository().join(format!("openapi/{description}.json")))
+        .current_dir(folder.path());
+    run.args([
+        "--url",
+        &format!("{}{base}", api.url()),
+        "--include-operation-id-regex",
+        methods,
+    ]);
+    run.args([
+        "--checks",
+        "not_a_server_error,response_schema_conformance",
+        "--phases",
+        "fuzzing",
+        "--seed",
+        "1",
+    ]);
+    run.args([
+        "--max-examples",
+        &examples,
+        "--suppress-health-check",
+        "all",
+        "--no-color",
+    ])
+    .env("NO_PROXY", "*");
+    assert_contains(
+        &capture(run.args(["--request-timeout", "120"]))?,
+        " generated, ",
+    );
     Ok(())
 }
 
@@ -45,12 +69,19 @@ fn the_control_api() -> Result<()> {
 
 #[test]
 fn compute() -> Result<()> {
-    let collections =
-        "networks|subnetworks|firewalls|addresses|disks|instances|instanceTemplates|instanceGroupManagers|autoscalers";
-    check("compute.v1", "/compute/v1", &format!(r"\.({collections})\.(insert|get|list|patch|resize|setLabels)$"))
+    let collections = "networks|subnetworks|firewalls|addresses|disks|instances|instanceTemplates|instanceGroupManagers|autoscalers";
+    check(
+        "compute.v1",
+        "/compute/v1",
+        &format!(r"\.({collections})\.(insert|get|list|patch|resize|setLabels)$"),
+    )
 }
 
 #[test]
 fn container() -> Result<()> {
-    check("container.v1", "/v1", r"\.locations\..*\.(create|get|list|update|set\w+)$")
+    check(
+        "container.v1",
+        "/v1",
+        r"\.locations\..*\.(create|get|list|update|set\w+)$",
+    )
 }

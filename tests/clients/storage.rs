@@ -13,7 +13,10 @@ use crate::support::{assert_contains, command, copy_example, example};
 fn a_cluster_keeps_its_state_in_a_bucket_whose_lock_refuses_a_second_apply() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("gke-cluster", copy.path())?;
-    fs::write(copy.path().join("backend.tf"), "terraform {\n  backend \"gcs\" {\n    bucket = \"state\"\n  }\n}\n")?;
+    fs::write(
+        copy.path().join("backend.tf"),
+        "terraform {\n  backend \"gcs\" {\n    bucket = \"state\"\n  }\n}\n",
+    )?;
     let script = "terraform init
         echo '{when: {method: compute.networks.insert}, hold: forever}' | fauxzone fault add --file -
         terraform apply -auto-approve & first=$!
@@ -23,7 +26,11 @@ fn a_cluster_keeps_its_state_in_a_bucket_whose_lock_refuses_a_second_apply() -> 
         wait $first
         terraform plan -detailed-exitcode
         terraform destroy -auto-approve";
-    let mut exec = command("fauxzone", copy.path(), Toolchain::default().pinned_or_local()?)?;
+    let mut exec = command(
+        "fauxzone",
+        copy.path(),
+        Toolchain::default().pinned_or_local()?,
+    )?;
     let output = capture(exec.args(["exec", "--bucket", "state", "--", "sh", "-ec", script]))?;
     assert_contains(&output, "Error acquiring the state lock");
     assert_contains(&output, "Destroy complete");
@@ -33,13 +40,20 @@ fn a_cluster_keeps_its_state_in_a_bucket_whose_lock_refuses_a_second_apply() -> 
 
 #[test]
 fn a_lost_write_and_a_stuck_lock_are_a_scenario() -> Result<()> {
-    let mut run = command("fauxzone", &example("gcs-backend"), Toolchain::default().pinned_or_local()?)?;
+    let mut run = command(
+        "fauxzone",
+        &example("gcs-backend"),
+        Toolchain::default().pinned_or_local()?,
+    )?;
     capture(run.args(["run", "--via", "endpoints", "."])).map(drop)
 }
 
 #[test]
 fn gcloud_copies_a_large_object_there_and_back() -> Result<()> {
-    let (folder, path) = (tempfile::tempdir()?, path_with(Package::gcloud(GCLOUD).install_or_local("gcloud")?)?);
+    let (folder, path) = (
+        tempfile::tempdir()?,
+        path_with(Package::gcloud(GCLOUD).install_or_local("gcloud")?)?,
+    );
     let script = "head -c 100000000 /dev/urandom > large; echo small > small
         gcloud storage buckets create gs://data
         gcloud storage cp large small gs://data/in/
@@ -47,6 +61,9 @@ fn gcloud_copies_a_large_object_there_and_back() -> Result<()> {
         cmp large back/large; cmp small back/small
         gcloud storage rm --recursive gs://data 2>&1";
     let mut exec = command("fauxzone", folder.path(), vec![("PATH", path)])?;
-    assert_contains(&capture(exec.args(["exec", "--", "sh", "-ec", script]))?, "Removing gs://data/...");
+    assert_contains(
+        &capture(exec.args(["exec", "--", "sh", "-ec", script]))?,
+        "Removing gs://data/...",
+    );
     Ok(())
 }

@@ -15,12 +15,21 @@ pub fn binary() -> &'static Path {
 
 /// A command that runs in `folder` with these variables, and finds the `fauxzone` under test on `PATH`.
 pub fn command(program: &str, folder: &Path, variables: Environment) -> Result<Command> {
-    let given = variables.iter().find(|(name, _)| *name == "PATH").map(|(_, path)| path.clone());
+    let given = variables
+        .iter()
+        .find(|(name, _)| *name == "PATH")
+        .map(|(_, path)| path.clone());
     let path: OsString = given.or_else(|| env::var_os("PATH")).unwrap_or_default();
-    let ours = binary().parent().context("the binary has no folder")?.to_owned();
+    let ours = binary()
+        .parent()
+        .context("the binary has no folder")?
+        .to_owned();
     let mut command = Command::new(program);
     command.current_dir(folder).envs(variables);
-    command.env("PATH", env::join_paths([ours].into_iter().chain(env::split_paths(&path)))?);
+    command.env(
+        "PATH",
+        env::join_paths([ours].into_iter().chain(env::split_paths(&path)))?,
+    );
     Ok(command)
 }
 

@@ -9,7 +9,12 @@ use xtask::toolchain::{Environment, Toolchain};
 
 use crate::support::{command, example};
 
-const APPLY: [&str; 4] = ["--setup", "terraform init", "--setup", "terraform apply -auto-approve"];
+const APPLY: [&str; 4] = [
+    "--setup",
+    "terraform init",
+    "--setup",
+    "terraform apply -auto-approve",
+];
 
 /// A finished sweep, whose scenarios last as long as it does.
 struct Swept {
@@ -22,18 +27,43 @@ impl Swept {
     fn new(folder: &Path, variables: Environment, arguments: &[&str]) -> Result<Swept> {
         let out = tempfile::tempdir()?;
         let mut sweep = command("fauxzone", folder, variables.clone())?;
-        let output = sweep.args(["sweep", "--json", "--out"]).arg(out.path()).args(arguments).output()?;
-        let report =
-            serde_json::from_slice(&output.stdout).context(String::from_utf8_lossy(&output.stderr).into_owned())?;
-        let swept = Swept { report, variables, out };
-        assert_eq!(output.status.code(), Some(swept.findings().count().min(1) as i32));
+        let output = sweep
+            .args(["sweep", "--json", "--out"])
+            .arg(out.path())
+            .args(arguments)
+            .output()?;
+        let report = serde_json::from_slice(&output.stdout)
+            .context(String::from_utf8_lossy(&output.stderr).into_owned())?;
+        let swept = Swept {
+            report,
+            variables,
+            out,
+        };
+        assert_eq!(
+            output.status.code(),
+            Some(swept.findings().count().min(1) as i32)
+        );
         Ok(swept)
     }
 
     /// Sweeps a command on the configuration of a built-in scenario.
-    fn terraform(scenario: &str, toolchain: &Toolchain, family: &str, arguments: &[&str]) -> Result<Swept> {
-        let arguments = [&APPLY[..], &["--family", family, "--", "terraform"], arguments].concat();
-        Swept::new(&repository().join("scenarios").join(scenario), toolchain.pinned()?, &arguments)
+    fn terraform(
+        scenario: &str,
+        toolchain: &Toolchain,
+        family: &str,
+        arguments: &[&str],
+    ) -> Result<Swept> {
+        let arguments = [
+            &APPLY[..],
+            &["--family", family, "--", "terraform"],
+            arguments,
+        ]
+        .concat();
+        Swept::new(
+            &repository().join("scenarios").join(scenario),
+            toolchain.pinned()?,
+            &arguments,
+        )
     }
 
     fn findings(&self) -> impl Iterator<Item = &Value> {
@@ -46,13 +76,20 @@ impl Swept {
 
     /// Asserts that the sweep found this, and that its scenario fails at the step with the text.
     fn assert_replays(&self, what: &str, step: u64, text: &str) -> Result<()> {
-        let finding =
-            self.finding(what).with_context(|| format!("`{what}` is not in {:#}", self.report["findings"]))?;
+        let finding = self
+            .finding(what)
+            .with_context(|| format!("`{what}` is not in {:#}", self.report["findings"]))?;
         let mut run = command("fauxzone", self.out.path(), self.variables.clone())?;
-        let output = run.args(["run", "--json"]).args(finding["scenario"].as_str()).output()?;
+        let output = run
+            .args(["run", "--json"])
+            .args(finding["scenario"].as_str())
+            .output()?;
         let failure = &serde_json::from_slice::<Value>(&output.stdout)?[0]["failure"];
         assert!(
-            failure["step"] == step && failure["output"].as_str().is_some_and(|output| output.contains(text)),
+            failure["step"] == step
+                && failure["output"]
+                    .as_str()
+                    .is_some_and(|output| output.contains(text)),
             "{failure:#}"
         );
         Ok(())
@@ -62,14 +99,30 @@ impl Swept {
 #[test]
 fn three_planted_bugs_give_three_findings_and_their_fixes_none() -> Result<()> {
     let sweep = |client| {
-        let arguments = ["--setup", "python3 create.py", "--check", "sh check.sh", "--", "python3", client];
+        let arguments = [
+            "--setup",
+            "python3 create.py",
+            "--check",
+            "sh check.sh",
+            "--",
+            "python3",
+            client,
+        ];
         Swept::new(&example("sweep"), Environment::new(), &arguments)
     };
     let buggy = sweep("inventory.py")?;
     assert_eq!(buggy.findings().count(), 3);
-    buggy.assert_replays("compute.projects.get fails once with 503", 3, "HTTP Error 503")?;
+    buggy.assert_replays(
+        "compute.projects.get fails once with 503",
+        3,
+        "HTTP Error 503",
+    )?;
     buggy.assert_replays("instances lack labels", 3, "KeyError: 'labels'")?;
-    buggy.assert_replays("compute.instances.list gives one item a page", 5, "1 of 3 instances")?;
+    buggy.assert_replays(
+        "compute.instances.list gives one item a page",
+        5,
+        "1 of 3 instances",
+    )?;
     assert_eq!(sweep("inventory_fixed.py")?.findings().count(), 0);
     Ok(())
 }
@@ -77,8 +130,14 @@ fn three_planted_bugs_give_three_findings_and_their_fixes_none() -> Result<()> {
 #[test]
 fn a_dangling_group_is_found_on_the_broken_release_only() -> Result<()> {
     let what = "instanceGroupManagers are gone but still linked to";
-    let sweep =
-        |provider| Swept::terraform("dangling-igm", &Toolchain::terraform("0.12.31", provider), "dangling", &["plan"]);
+    let sweep = |provider| {
+        Swept::terraform(
+            "dangling-igm",
+            &Toolchain::terraform("0.12.31", provider),
+            "dangling",
+            &["plan"],
+        )
+    };
     sweep("2.18.1")?.assert_replays(what, 4, "Error reading instance group manager")?;
     assert_eq!(sweep("3.25.0")?.finding(what), None);
     Ok(())
@@ -86,9 +145,18 @@ fn a_dangling_group_is_found_on_the_broken_release_only() -> Result<()> {
 
 #[test]
 fn a_deleted_group_is_found_on_the_broken_release_only() -> Result<()> {
-    let (what, destroy) = ("instanceGroupManagers are gone", ["destroy", "-auto-approve", "-refresh=false"]);
-    let sweep =
-        |provider| Swept::terraform("deleted-igm", &Toolchain::terraform("1.15.5", provider), "delete", &destroy);
+    let (what, destroy) = (
+        "instanceGroupManagers are gone",
+        ["destroy", "-auto-approve", "-refresh=false"],
+    );
+    let sweep = |provider| {
+        Swept::terraform(
+            "deleted-igm",
+            &Toolchain::terraform("1.15.5", provider),
+            "delete",
+            &destroy,
+        )
+    };
     sweep("4.63.1")?.assert_replays(what, 4, "waitForInstancesRefreshFunc")?;
     assert_eq!(sweep("4.65.0")?.finding(what), None);
     Ok(())
@@ -96,11 +164,24 @@ fn a_deleted_group_is_found_on_the_broken_release_only() -> Result<()> {
 
 #[test]
 fn missing_cluster_fields_are_found_in_a_quarter_as_many_runs_as_there_are_fields() -> Result<()> {
-    let swept = Swept::terraform("dangling-igm", &Toolchain::terraform("1.15.5", "7.33.0"), "fields", &["plan"])?;
+    let swept = Swept::terraform(
+        "dangling-igm",
+        &Toolchain::terraform("1.15.5", "7.33.0"),
+        "fields",
+        &["plan"],
+    )?;
     for field in ["legacyAbac", "networkConfig"] {
-        swept.assert_replays(&format!("clusters lack {field}"), 4, "resourceContainerClusterRead")?;
+        swept.assert_replays(
+            &format!("clusters lack {field}"),
+            4,
+            "resourceContainerClusterRead",
+        )?;
     }
-    let [runs, fields] = ["runs", "fields"].map(|key| swept.report[key].as_u64().unwrap_or_default());
-    assert!(runs > 0 && runs * 4 <= fields, "{runs} runs for {fields} fields");
+    let [runs, fields] =
+        ["runs", "fields"].map(|key| swept.report[key].as_u64().unwrap_or_default());
+    assert!(
+        runs > 0 && runs * 4 <= fields,
+        "{runs} runs for {fields} fields"
+    );
     Ok(())
 }

@@ -17,7 +17,10 @@ fn life_cycle(toolchain: &Toolchain, via: &str, adapt: fn(&Path) -> Result<()>) 
         let copy = tempfile::tempdir()?;
         copy_example(name, copy.path())?;
         adapt(copy.path())?;
-        capture(command("fauxzone", copy.path(), toolchain.pinned_or_local()?)?.args(["run", "--via", via, "."]))?;
+        capture(
+            command("fauxzone", copy.path(), toolchain.pinned_or_local()?)?
+                .args(["run", "--via", via, "."]),
+        )?;
     }
     Ok(())
 }
@@ -33,8 +36,12 @@ fn edit(file: &Path, change: impl Fn(String) -> String) -> Result<()> {
 /// These releases meet three of the incidents on today's GKE, as they would on Google's.
 fn hide_newer_defaults(copy: &Path) -> Result<()> {
     let older = fs::read_to_string(example("gke-cluster").join("older-providers.yaml"))?;
-    let (_, faults) = older.split_once("\nfaults:").context("older-providers.yaml has no faults")?;
-    edit(&copy.join("scenario.yaml"), |scenario| format!("{scenario}faults:{faults}"))
+    let (_, faults) = older
+        .split_once("\nfaults:")
+        .context("older-providers.yaml has no faults")?;
+    edit(&copy.join("scenario.yaml"), |scenario| {
+        format!("{scenario}faults:{faults}")
+    })
 }
 
 #[test]
@@ -48,7 +55,11 @@ fn the_examples_work_through_custom_endpoints() -> Result<()> {
 }
 
 fn platform(via: &str) -> Result<()> {
-    let mut run = command("fauxzone", &example("platform"), Toolchain::default().pinned_or_local()?)?;
+    let mut run = command(
+        "fauxzone",
+        &example("platform"),
+        Toolchain::default().pinned_or_local()?,
+    )?;
     capture(run.args(["run", "--via", via, "."])).map(drop)
 }
 
@@ -69,29 +80,53 @@ fn the_examples_work_on_opentofu() -> Result<()> {
 
 #[test]
 fn the_examples_work_on_provider_4() -> Result<()> {
-    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[0]), "proxy", |copy| {
-        // deletion_protection came with 5.0.
-        edit(&copy.join("main.tf"), |text| text.replace("deletion_protection", "# deletion_protection"))?;
-        hide_newer_defaults(copy)
-    })
+    life_cycle(
+        &Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[0]),
+        "proxy",
+        |copy| {
+            // deletion_protection came with 5.0.
+            edit(&copy.join("main.tf"), |text| {
+                text.replace("deletion_protection", "# deletion_protection")
+            })?;
+            hide_newer_defaults(copy)
+        },
+    )
 }
 
 #[test]
 fn the_examples_work_on_provider_5() -> Result<()> {
-    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[1]), "proxy", hide_newer_defaults)
+    life_cycle(
+        &Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[1]),
+        "proxy",
+        hide_newer_defaults,
+    )
 }
 
 #[test]
 fn the_examples_work_on_provider_6() -> Result<()> {
-    life_cycle(&Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[2]), "proxy", unchanged)
+    life_cycle(
+        &Toolchain::terraform(TERRAFORM, OLDER_PROVIDERS[2]),
+        "proxy",
+        unchanged,
+    )
 }
 
 #[test]
 fn terraform_test_meets_a_fault_between_two_runs() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("terraform-test", copy.path())?;
-    let mut fauxzone = command("fauxzone", copy.path(), Toolchain::default().pinned_or_local()?)?;
-    let output = capture(fauxzone.args(["exec", "--", "sh", "-c", "terraform init && terraform test -no-color"]))?;
+    let mut fauxzone = command(
+        "fauxzone",
+        copy.path(),
+        Toolchain::default().pinned_or_local()?,
+    )?;
+    let output = capture(fauxzone.args([
+        "exec",
+        "--",
+        "sh",
+        "-c",
+        "terraform init && terraform test -no-color",
+    ]))?;
     assert_contains(&output, "4 passed, 0 failed");
     Ok(())
 }
@@ -101,8 +136,13 @@ fn the_plan_is_empty_after_a_kill_and_a_restart() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("gke-cluster", copy.path())?;
     let exec = |script| {
-        let mut exec = command("fauxzone", copy.path(), Toolchain::default().pinned_or_local()?)?;
-        exec.args(["exec", "--state", "state.json", "--", "sh", "-ec", script]).env("TMPDIR", copy.path());
+        let mut exec = command(
+            "fauxzone",
+            copy.path(),
+            Toolchain::default().pinned_or_local()?,
+        )?;
+        exec.args(["exec", "--state", "state.json", "--", "sh", "-ec", script])
+            .env("TMPDIR", copy.path());
         anyhow::Ok(exec.output()?)
     };
     // The shell waits for one more periodic save, then kills the emulator that started it.
@@ -121,12 +161,24 @@ fn the_platform_plans_empty_on_its_export() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("platform", copy.path())?;
     let exec = |options: &[&str], script| {
-        let mut exec = command("fauxzone", copy.path(), Toolchain::default().pinned_or_local()?)?;
-        capture(exec.arg("exec").args(options).args(["--", "sh", "-ec", script]))
+        let mut exec = command(
+            "fauxzone",
+            copy.path(),
+            Toolchain::default().pinned_or_local()?,
+        )?;
+        capture(
+            exec.arg("exec")
+                .args(options)
+                .args(["--", "sh", "-ec", script]),
+        )
     };
-    exec(&[], "terraform init; terraform apply -auto-approve; fauxzone state export saved.yaml")?;
+    exec(
+        &[],
+        "terraform init; terraform apply -auto-approve; fauxzone state export saved.yaml",
+    )?;
     assert!(!fs::read_to_string(copy.path().join("saved.yaml"))?.contains("# Left out:"));
-    let script = "terraform plan -detailed-exitcode -no-color; terraform destroy -auto-approve -no-color";
+    let script =
+        "terraform plan -detailed-exitcode -no-color; terraform destroy -auto-approve -no-color";
     let output = exec(&["--scenario", "saved.yaml"], script)?;
     assert_contains(&output, "No changes.");
     assert_contains(&output, "Destroy complete!");
@@ -139,7 +191,12 @@ fn a_cluster_serves_its_workloads_from_its_export() -> Result<()> {
     copy_example("gke-workloads", copy.path())?;
     let exec = |options: &[&str], script: &str| {
         let mut exec = command("fauxzone", copy.path(), Toolchain::with_kubernetes()?)?;
-        capture(exec.arg("exec").args(options).args(["--", "sh", "-ec", script]).env("TMPDIR", copy.path()))
+        capture(
+            exec.arg("exec")
+                .args(options)
+                .args(["--", "sh", "-ec", script])
+                .env("TMPDIR", copy.path()),
+        )
     };
     let unready = "gcloud container clusters get-credentials prod
         for _ in $(seq 60); do kubectl get nodes | grep NotReady && break; sleep 1; done";
@@ -148,7 +205,10 @@ fn a_cluster_serves_its_workloads_from_its_export() -> Result<()> {
         fauxzone state export saved.yaml"
     );
     exec(&["--kubernetes"], &script)?;
-    assert_contains(&fs::read_to_string(copy.path().join("saved.yaml"))?, "`node-not-ready` has chosen");
+    assert_contains(
+        &fs::read_to_string(copy.path().join("saved.yaml"))?,
+        "`node-not-ready` has chosen",
+    );
     let script = format!("terraform plan -detailed-exitcode; {unready}; kubectl get pods -n shop");
     let output = exec(&["--scenario", "saved.yaml"], &script)?;
     assert_contains(&output, "NotReady");

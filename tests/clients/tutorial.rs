@@ -24,15 +24,27 @@ fn the_tutorial_works_as_written() -> Result<()> {
         if let Some((_, name)) = info.split_once("file=") {
             fs::write(folder.path().join(name), text)?;
         } else if info == "text" {
-            text.lines().filter(|line| *line != "…").for_each(|line| assert_contains(&output, &squeeze(line)));
+            text.lines()
+                .filter(|line| *line != "…")
+                .for_each(|line| assert_contains(&output, &squeeze(line)));
         } else {
             let mut shell = command("sh", folder.path(), toolchain.clone())?;
-            let result = shell.args(["-ec", &format!("exec 2>&1\n{text}")]).env("TF_CLI_ARGS", "-no-color").output()?;
+            let result = shell
+                .args(["-ec", &format!("exec 2>&1\n{text}")])
+                .env("TF_CLI_ARGS", "-no-color")
+                .output()?;
             output = squeeze(&String::from_utf8_lossy(&result.stdout));
-            assert_eq!(result.status.success(), info != "sh fails", "{text}\n{output}");
+            assert_eq!(
+                result.status.success(),
+                info != "sh fails",
+                "{text}\n{output}"
+            );
         }
     }
-    assert!(folder.path().join("repro/scenario.yaml").exists(), "the tutorial imports a log");
+    assert!(
+        folder.path().join("repro/scenario.yaml").exists(),
+        "the tutorial imports a log"
+    );
     Ok(())
 }
 

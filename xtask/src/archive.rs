@@ -16,13 +16,41 @@ pub fn build(folder: &Path) -> Result<PathBuf> {
         git
     };
     // This names a commit that has the uncommitted changes too, or nothing if there are none.
-    let changed = capture(git().args(["-c", "user.name=xtask", "-c", "user.email=", "stash", "create"]))?;
-    let commit = if changed.trim().is_empty() { "HEAD" } else { changed.trim() };
+    let changed = capture(git().args([
+        "-c",
+        "user.name=xtask",
+        "-c",
+        "user.email=",
+        "stash",
+        "create",
+    ]))?;
+    let commit = if changed.trim().is_empty() {
+        "HEAD"
+    } else {
+        changed.trim()
+    };
 
-    let id = capture(Command::new(env!("CARGO")).args(["pkgid", "fauxzone"]).current_dir(repository()))?;
-    let version = id.trim().rsplit(['@', '#']).next().context("cargo named no version")?;
+    let id = capture(
+        Command::new(env!("CARGO"))
+            .args(["pkgid", "fauxzone"])
+            .current_dir(repository()),
+    )?;
+    let version = id
+        .trim()
+        .rsplit(['@', '#'])
+        .next()
+        .context("cargo named no version")?;
     let archive = folder.join(format!("fauxzone-{version}.tar.gz"));
     std::fs::create_dir_all(folder)?;
-    capture(git().args(["archive", &format!("--prefix=fauxzone-{version}/"), "--output"]).arg(&archive).arg(commit))?;
+    capture(
+        git()
+            .args([
+                "archive",
+                &format!("--prefix=fauxzone-{version}/"),
+                "--output",
+            ])
+            .arg(&archive)
+            .arg(commit),
+    )?;
     Ok(archive)
 }

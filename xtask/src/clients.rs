@@ -3,7 +3,8 @@
 use anyhow::Result;
 use xtask::incident::{Scenario, TESTED};
 use xtask::package::{
-    self, GCLOUD, GRPCURL, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TERRAGRUNT, TUTORIAL_PROVIDERS,
+    self, GCLOUD, GRPCURL, OLDER_PROVIDERS, OPENTOFU, PROVIDER, Package, TERRAFORM, TERRAGRUNT,
+    TUTORIAL_PROVIDERS,
 };
 use xtask::toolchain::Toolchain;
 use xtask::{libraries, process};

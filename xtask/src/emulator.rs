@@ -19,8 +19,14 @@ pub struct Api {
 
 impl Api {
     pub fn new(url: &str) -> Self {
-        let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
-        Self { url: url.into(), agent: config.timeout_global(Some(PATIENCE)).build().into() }
+        let config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .proxy(None)
+            .max_redirects(0);
+        Self {
+            url: url.into(),
+            agent: config.timeout_global(Some(PATIENCE)).build().into(),
+        }
     }
 
     pub fn url(&self) -> &str {
@@ -32,20 +38,35 @@ impl Api {
         self.send_with(verb, target, ("content-type", "application/json"), body)
     }
 
-    pub fn send_with(&self, verb: &str, target: &str, header: (&str, &str), body: &[u8]) -> Result<(u16, Vec<u8>)> {
-        let request = ureq::http::Request::builder().method(verb).uri(format!("{}{target}", self.url));
+    pub fn send_with(
+        &self,
+        verb: &str,
+        target: &str,
+        header: (&str, &str),
+        body: &[u8],
+    ) -> Result<(u16, Vec<u8>)> {
+        let request = ureq::http::Request::builder()
+            .method(verb)
+            .uri(format!("{}{target}", self.url));
         let request = request.header(header.0, header.1);
         let sent = match body {
             [] => self.agent.run(request.body(())?),
             _ => self.agent.run(request.body(body)?),
         };
         let mut response = sent.with_context(|| format!("{verb} {target}"))?;
-        Ok((response.status().as_u16(), response.body_mut().with_config().read_to_vec()?))
+        Ok((
+            response.status().as_u16(),
+            response.body_mut().with_config().read_to_vec()?,
+        ))
     }
 
     /// Sends JSON, or no body for null. A reply that is not JSON is null.
     pub fn call(&self, verb: &str, target: &str, body: &Value) -> Result<(u16, Value)> {
-        let body = if body.is_null() { Vec::new() } else { serde_json::to_vec(body)? };
+        let body = if body.is_null() {
+            Vec::new()
+        } else {
+            serde_json::to_vec(body)?
+        };
         let (status, reply) = self.send(verb, target, &body)?;
         Ok((status, serde_json::from_slice(&reply).unwrap_or_default()))
     }
@@ -68,16 +89,30 @@ pub struct Process(pub Child);
 impl Process {
     /// Starts a program with no input and no output.
     pub fn quiet(command: &mut Command) -> Result<Self> {
-        let child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        Ok(Self(child.with_context(|| format!("cannot start `{}`", command.get_program().display()))?))
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
+        Ok(Self(child.with_context(|| {
+            format!("cannot start `{}`", command.get_program().display())
+        })?))
     }
 
     /// Waits until the process answers at `target`.
     pub fn await_answer(&mut self, api: &Api, target: &str) -> Result<()> {
         let started = Instant::now();
         while api.send("GET", target, &[]).is_err() {
-            ensure!(self.0.try_wait()?.is_none(), "the server for {} ended at once", api.url);
-            ensure!(started.elapsed() < PATIENCE, "nothing answers at {}", api.url);
+            ensure!(
+                self.0.try_wait()?.is_none(),
+                "the server for {} ended at once",
+                api.url
+            );
+            ensure!(
+                started.elapsed() < PATIENCE,
+                "nothing answers at {}",
+                api.url
+            );
             thread::sleep(Duration::from_micros(250));
         }
         Ok(())
@@ -85,16 +120,26 @@ impl Process {
 
     /// Resident memory in bytes, as Linux reports it.
     pub fn memory(&self) -> Result<u64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.0.id())).context("memory needs /proc")?;
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
+        let status = fs::read_to_string(format!("/proc/{}/status", self.0.id()))
+            .context("memory needs /proc")?;
+        let kilobytes = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
         Ok(kilobytes.context("the process has ended")?.parse::<u64>()? * 1024)
     }
 
     /// The time that it has run for, as Linux reports it.
     pub fn cpu_seconds(&self) -> Result<f64> {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id())).context("CPU time needs /proc")?;
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id()))
+            .context("CPU time needs /proc")?;
         // User and system time, in hundredths of a second, come 12th and 13th after the name.
-        let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ').skip(11).take(2);
+        let fields = stat
+            .rsplit(") ")
+            .next()
+            .unwrap_or_default()
+            .split(' ')
+            .skip(11)
+            .take(2);
         Ok(fields.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
     }
 }
@@ -113,7 +158,11 @@ pub fn free_port() -> Result<u16> {
 /// Starts `fauxzone serve` and waits for its answer to a Compute call.
 pub fn serve(binary: &Path, arguments: &[&str]) -> Result<(Process, Api)> {
     let address = format!("127.0.0.1:{}", free_port()?);
-    let mut process = Process::quiet(Command::new(binary).args(["serve", "--listen", &address]).args(arguments))?;
+    let mut process = Process::quiet(
+        Command::new(binary)
+            .args(["serve", "--listen", &address])
+            .args(arguments),
+    )?;
     let api = Api::new(&format!("http://{address}"));
     process.await_answer(&api, "/compute/v1/projects/demo/global/networks/default")?;
     Ok((process, api))

@@ -7,6 +7,10 @@ pub fn assert_current(path: &str, content: &str) {
     if std::env::var_os("UPDATE_GENERATED").is_some() {
         std::fs::write(&file, content).unwrap();
     }
-    let current = std::fs::read_to_string(file).is_ok_and(|present| present.replace("\r\n", "\n") == content);
-    assert!(current, "{path} is out of date; run `UPDATE_GENERATED=1 cargo test`");
+    let current =
+        std::fs::read_to_string(file).is_ok_and(|present| present.replace("\r\n", "\n") == content);
+    assert!(
+        current,
+        "{path} is out of date; run `UPDATE_GENERATED=1 cargo test`"
+    );
 }

@@ -56,10 +56,14 @@ impl Release {
     /// Installs the client if need be, and returns the variables that select it.
     pub fn pinned(&self) -> Result<Environment> {
         match self {
-            Self::Terraform { terraform, provider } => Toolchain::terraform(terraform, provider).pinned(),
-            Self::Gcloud { gcloud } => {
-                Ok(vec![("PATH", process::path_with([Package::gcloud(gcloud).install()?.join("bin")])?)])
-            }
+            Self::Terraform {
+                terraform,
+                provider,
+            } => Toolchain::terraform(terraform, provider).pinned(),
+            Self::Gcloud { gcloud } => Ok(vec![(
+                "PATH",
+                process::path_with([Package::gcloud(gcloud).install()?.join("bin")])?,
+            )]),
         }
     }
 
@@ -75,8 +79,14 @@ impl Release {
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Terraform { terraform, provider } if terraform == package::TERRAFORM => f.write_str(provider),
-            Self::Terraform { terraform, provider } => write!(f, "{provider} (Terraform {terraform})"),
+            Self::Terraform {
+                terraform,
+                provider,
+            } if terraform == package::TERRAFORM => f.write_str(provider),
+            Self::Terraform {
+                terraform,
+                provider,
+            } => write!(f, "{provider} (Terraform {terraform})"),
             Self::Gcloud { gcloud } => write!(f, "gcloud {gcloud}"),
         }
     }
@@ -104,9 +114,14 @@ impl Scenario {
     /// Every incident built into this `fauxzone` binary.
     pub fn built_in(fauxzone: &Path) -> Result<Vec<Self>> {
         let listing = process::capture(Command::new(fauxzone).args(["run", "--list", "--json"]))?;
-        let all: Vec<Value> = serde_json::from_str(&listing).context("cannot read the list of scenarios")?;
-        let incidents = all.into_iter().filter(|scenario| scenario["incident"].is_object());
-        Ok(incidents.map(serde_json::from_value).collect::<Result<_, _>>()?)
+        let all: Vec<Value> =
+            serde_json::from_str(&listing).context("cannot read the list of scenarios")?;
+        let incidents = all
+            .into_iter()
+            .filter(|scenario| scenario["incident"].is_object());
+        Ok(incidents
+            .map(serde_json::from_value)
+            .collect::<Result<_, _>>()?)
     }
 
     /// The built-in incidents with these names, in that order.
@@ -114,7 +129,9 @@ impl Scenario {
         let mut all = Self::built_in(fauxzone)?;
         let mut take = |name: &str| {
             let position = all.iter().position(|scenario| scenario.name == name);
-            let hint = || format!("`{name}` is not an incident, or is named twice; see `fauxzone run --list`");
+            let hint = || {
+                format!("`{name}` is not an incident, or is named twice; see `fauxzone run --list`")
+            };
             Ok(all.swap_remove(position.with_context(hint)?))
         };
         names.iter().map(|name| take(name.as_ref())).collect()
@@ -122,8 +139,17 @@ impl Scenario {
 
     /// The releases on record, each with the verdict it should get.
     pub fn releases(&self) -> impl Iterator<Item = (&Release, Verdict)> {
-        let broken = self.incident.broken.iter().map(|release| (release, Verdict::ShowsSymptom));
-        broken.chain(self.incident.fixed.iter().map(|release| (release, Verdict::Passes)))
+        let broken = self
+            .incident
+            .broken
+            .iter()
+            .map(|release| (release, Verdict::ShowsSymptom));
+        broken.chain(
+            self.incident
+                .fixed
+                .iter()
+                .map(|release| (release, Verdict::Passes)),
+        )
     }
 
     /// Plays the scenario once, on exactly this release. Any other verdict is an error that holds the run's report.
@@ -138,15 +164,27 @@ impl Scenario {
             .envs(release.pinned()?)
             .stdin(Stdio::null())
             .output()?;
-        let report = String::from_utf8_lossy(&[&output.stderr[..], &output.stdout[..]].concat()).into_owned();
+        let report = String::from_utf8_lossy(&[&output.stderr[..], &output.stdout[..]].concat())
+            .into_owned();
         let reports: Vec<Report> = serde_json::from_slice(&output.stdout).unwrap_or_default();
-        ensure!(reports.len() == 1, "`fauxzone run {}` gave no report:\n{report}", self.name);
+        ensure!(
+            reports.len() == 1,
+            "`fauxzone run {}` gave no report:\n{report}",
+            self.name
+        );
         let verdict = match reports[0] {
             Report { passed: true, .. } => Verdict::Passes,
-            Report { symptom: Some(true), .. } => Verdict::ShowsSymptom,
+            Report {
+                symptom: Some(true),
+                ..
+            } => Verdict::ShowsSymptom,
             Report { .. } => Verdict::FailsOtherwise,
         };
-        ensure!(verdict == expected, "{} {verdict} on {release}:\n{report}", self.name);
+        ensure!(
+            verdict == expected,
+            "{} {verdict} on {release}:\n{report}",
+            self.name
+        );
         Ok(())
     }
 }

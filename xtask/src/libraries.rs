@@ -17,7 +17,11 @@ pub fn python() -> Result<PathBuf> {
     build_once(&venv, || {
         eprintln!("Installing the Python libraries");
         capture(Command::new("python3").args(["-m", "venv"]).arg(&venv))?;
-        capture(Command::new(venv.join("bin/pip")).args(["install", "--quiet", "--requirement"]).arg(&requirements))?;
+        capture(
+            Command::new(venv.join("bin/pip"))
+                .args(["install", "--quiet", "--requirement"])
+                .arg(&requirements),
+        )?;
         Ok(())
     })?;
     Ok(venv.join("bin"))
@@ -25,11 +29,19 @@ pub fn python() -> Result<PathBuf> {
 
 /// Installs programs from PyPI into a virtual environment of their own, and returns its `bin` folder.
 pub fn python_tools(name: &str, requirements: &[&str]) -> Result<PathBuf> {
-    let venv = cache()?.join(format!("{name}-{}", digest(requirements.concat().as_bytes())));
+    let venv = cache()?.join(format!(
+        "{name}-{}",
+        digest(requirements.concat().as_bytes())
+    ));
     build_once(&venv, || {
         eprintln!("Installing {name}");
         capture(Command::new("python3").args(["-m", "venv"]).arg(&venv))?;
-        capture(Command::new(venv.join("bin/pip")).args(["install", "--quiet"]).args(requirements)).map(drop)
+        capture(
+            Command::new(venv.join("bin/pip"))
+                .args(["install", "--quiet"])
+                .args(requirements),
+        )
+        .map(drop)
     })?;
     Ok(venv.join("bin"))
 }
@@ -43,29 +55,54 @@ pub fn playwright() -> Result<PathBuf> {
     const RELEASE: &str = "playwright-core@1.64.1";
     let home = cache()?.join(RELEASE);
     build_once(&home, || {
-        let options = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-save", "--prefix"];
-        capture(Command::new("npm").args(["install", RELEASE]).args(options).arg(&home)).map(drop)
+        let options = [
+            "--ignore-scripts",
+            "--no-audit",
+            "--no-fund",
+            "--no-save",
+            "--prefix",
+        ];
+        capture(
+            Command::new("npm")
+                .args(["install", RELEASE])
+                .args(options)
+                .arg(&home),
+        )
+        .map(drop)
     })?;
     Ok(home.join("node_modules"))
 }
 
 /// Chromium's path, from `CHROMIUM` or `PATH`.
 pub fn chromium() -> Result<std::ffi::OsString> {
-    let on_path = || ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(crate::process::find);
-    std::env::var_os("CHROMIUM").or_else(|| Some(on_path()?.into())).context("install Chromium, or set CHROMIUM")
+    let on_path = || {
+        ["chromium", "chromium-browser", "google-chrome"]
+            .into_iter()
+            .find_map(crate::process::find)
+    };
+    std::env::var_os("CHROMIUM")
+        .or_else(|| Some(on_path()?.into()))
+        .context("install Chromium, or set CHROMIUM")
 }
 
 /// Installs the packages of `examples/node`, and returns a folder beneath which Node finds them.
 pub fn node() -> Result<PathBuf> {
     let example = repository().join("examples/node");
-    let home = cache()?.join(format!("node-{}", digest(&fs::read(example.join("package-lock.json"))?)));
+    let home = cache()?.join(format!(
+        "node-{}",
+        digest(&fs::read(example.join("package-lock.json"))?)
+    ));
     build_once(&home, || {
         eprintln!("Installing the Node libraries");
         fs::create_dir(&home)?;
         for manifest in ["package.json", "package-lock.json"] {
             fs::copy(example.join(manifest), home.join(manifest))?;
         }
-        capture(Command::new("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&home))?;
+        capture(
+            Command::new("npm")
+                .args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"])
+                .current_dir(&home),
+        )?;
         Ok(())
     })?;
     Ok(home)
@@ -73,7 +110,11 @@ pub fn node() -> Result<PathBuf> {
 
 /// Downloads the modules of `examples/go` into Go's own cache.
 pub fn go() -> Result<()> {
-    capture(Command::new("go").args(["mod", "download"]).current_dir(repository().join("examples/go")))?;
+    capture(
+        Command::new("go")
+            .args(["mod", "download"])
+            .current_dir(repository().join("examples/go")),
+    )?;
     Ok(())
 }
 
@@ -86,7 +127,9 @@ pub fn java() -> Result<PathBuf> {
         fs::create_dir(&home)?;
         fs::copy(&pom, home.join("pom.xml"))?;
         capture(
-            Command::new("mvn").args(["--batch-mode", "--quiet", "dependency:copy-dependencies"]).current_dir(&home),
+            Command::new("mvn")
+                .args(["--batch-mode", "--quiet", "dependency:copy-dependencies"])
+                .current_dir(&home),
         )
         .map(drop)
     })?;

@@ -28,10 +28,20 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let fauxzone = args.binary.or_build("dev")?;
     let whole = args.names.is_empty();
-    let scenarios = if whole { Scenario::built_in(&fauxzone)? } else { Scenario::named(&fauxzone, &args.names)? };
+    let scenarios = if whole {
+        Scenario::built_in(&fauxzone)?
+    } else {
+        Scenario::named(&fauxzone, &args.names)?
+    };
     let cases: Vec<Case> = scenarios
         .iter()
-        .flat_map(|scenario| scenario.releases().map(move |(release, expected)| Case { scenario, release, expected }))
+        .flat_map(|scenario| {
+            scenario.releases().map(move |(release, expected)| Case {
+                scenario,
+                release,
+                expected,
+            })
+        })
         .collect();
     for case in &cases {
         case.release.pinned()?;
@@ -49,8 +59,15 @@ pub fn run(args: Args) -> Result<()> {
     });
     let passed = passed.into_inner();
     println!("{passed} passed, {} failed", cases.len() - passed);
-    ensure!(passed == cases.len(), "some replays did not end as recorded, so {PAGE} stays as it is");
-    if whole { write_page(&scenarios) } else { Ok(()) }
+    ensure!(
+        passed == cases.len(),
+        "some replays did not end as recorded, so {PAGE} stays as it is"
+    );
+    if whole {
+        write_page(&scenarios)
+    } else {
+        Ok(())
+    }
 }
 
 struct Case<'a> {
@@ -66,7 +83,10 @@ impl Case<'_> {
         let result = self.scenario.confirm(fauxzone, self.release, self.expected);
         let (name, seconds) = (&self.scenario.name, started.elapsed().as_secs());
         match &result {
-            Ok(()) => println!("ok    {name} {} on {} ({seconds} s)", self.expected, self.release),
+            Ok(()) => println!(
+                "ok    {name} {} on {} ({seconds} s)",
+                self.expected, self.release
+            ),
             Err(error) => println!("WRONG {error:#}"),
         }
         result.is_ok()
@@ -75,23 +95,40 @@ impl Case<'_> {
 
 fn write_page(scenarios: &[Scenario]) -> Result<()> {
     let (open, closed): (Vec<_>, Vec<_>) = scenarios.iter().partition(|scenario| is_open(scenario));
-    let tables =
-        [("Fixed", closed), ("Not fixed in the newest release tested", open)].map(|(title, rows)| table(title, &rows));
+    let tables = [
+        ("Fixed", closed),
+        ("Not fixed in the newest release tested", open),
+    ]
+    .map(|(title, rows)| table(title, &rows));
     process::write_generated_part(PAGE, "matrix", &tables.concat())
 }
 
 fn is_open(scenario: &Scenario) -> bool {
-    scenario.incident.broken.as_ref().is_some_and(Release::is_newest)
+    scenario
+        .incident
+        .broken
+        .as_ref()
+        .is_some_and(Release::is_newest)
 }
 
 fn table(title: &str, scenarios: &[&Scenario]) -> String {
     let mut text = format!("## {title} ({})\n\n", scenarios.len());
     text += "| Incident | What happens | Fails on | With | Passes on |\n|---|---|---|---|---|\n";
-    for Scenario { name, description, incident } in scenarios {
-        let symptom = incident.symptom.as_ref().filter(|_| incident.broken.is_some());
-        let symptom = symptom.map(|text| format!("`{}`", text.replace('|', "\\|"))).unwrap_or_default();
-        let [broken, fixed] =
-            [&incident.broken, &incident.fixed].map(|it| it.as_ref().map(Release::to_string).unwrap_or_default());
+    for Scenario {
+        name,
+        description,
+        incident,
+    } in scenarios
+    {
+        let symptom = incident
+            .symptom
+            .as_ref()
+            .filter(|_| incident.broken.is_some());
+        let symptom = symptom
+            .map(|text| format!("`{}`", text.replace('|', "\\|")))
+            .unwrap_or_default();
+        let [broken, fixed] = [&incident.broken, &incident.fixed]
+            .map(|it| it.as_ref().map(Release::to_string).unwrap_or_default());
         text += &format!(
             "| [{name}](../scenarios/{name}/scenario.yaml) | {description} | {broken} | {symptom} | {fixed} |\n"
         );

@@ -19,7 +19,10 @@ pub struct Binary {
 
 impl Binary {
     pub fn or_build(&self, profile: &str) -> Result<PathBuf> {
-        self.binary.as_ref().map_or_else(|| process::build_profile(profile), |path| Ok(std::path::absolute(path)?))
+        self.binary.as_ref().map_or_else(
+            || process::build_profile(profile),
+            |path| Ok(std::path::absolute(path)?),
+        )
     }
 }
 
@@ -41,7 +44,12 @@ pub struct Fidelity {
 }
 
 pub fn fidelity(args: Fidelity) -> Result<()> {
-    let report = fidelity::measure(&args.binary.or_build("dev")?, &args.dir, &args.only, args.dated)?;
+    let report = fidelity::measure(
+        &args.binary.or_build("dev")?,
+        &args.dir,
+        &args.only,
+        args.dated,
+    )?;
     print!("{}", report.render(args.verbose)?);
     Ok(())
 }
@@ -59,7 +67,11 @@ pub struct Bench {
 }
 
 pub fn bench(args: Bench) -> Result<()> {
-    bench::run(&args.binary.or_build("release")?, &args.only, args.rounds.into())
+    bench::run(
+        &args.binary.or_build("release")?,
+        &args.only,
+        args.rounds.into(),
+    )
 }
 
 #[derive(clap::Args)]
@@ -75,17 +87,29 @@ pub struct Soak {
 }
 
 pub fn soak(args: Soak) -> Result<()> {
-    let outcome =
-        soak::run(&args.binary.or_build("release")?, args.clients, Duration::from_secs(args.seconds), args.seed)?;
-    let megabytes: Vec<_> = outcome.memory.iter().map(|bytes| bytes / 1_000_000).collect();
+    let outcome = soak::run(
+        &args.binary.or_build("release")?,
+        args.clients,
+        Duration::from_secs(args.seconds),
+        args.seed,
+    )?;
+    let megabytes: Vec<_> = outcome
+        .memory
+        .iter()
+        .map(|bytes| bytes / 1_000_000)
+        .collect();
     println!(
         "{} requests, of which {} lost a race. The ledgers explain the state.",
         outcome.requests, outcome.lost_races
     );
     println!("Resident MB at even intervals: {megabytes:?}");
     let (first, second) = megabytes.split_at(megabytes.len() / 2);
-    let [first, second] = [first, second].map(|half| half.iter().copied().max().unwrap_or_default());
-    ensure!(second as f64 <= first as f64 * FLAT, "memory grew from {first} MB to {second} MB in the second half");
+    let [first, second] =
+        [first, second].map(|half| half.iter().copied().max().unwrap_or_default());
+    ensure!(
+        second as f64 <= first as f64 * FLAT,
+        "memory grew from {first} MB to {second} MB in the second half"
+    );
     Ok(())
 }
 
@@ -104,9 +128,19 @@ pub struct BadRequests {
 }
 
 pub fn bad_requests(args: BadRequests) -> Result<()> {
-    let outcome = hostile::run(&args.binary.or_build("release")?, args.count, args.jobs.get(), args.seed)?;
+    let outcome = hostile::run(
+        &args.binary.or_build("release")?,
+        args.count,
+        args.jobs.get(),
+        args.seed,
+    )?;
     println!("Requests by status: {:?}", outcome.statuses);
-    ensure!(outcome.failures.is_empty(), "{} failed:\n{}", outcome.failures.len(), outcome.failures.join("\n"));
+    ensure!(
+        outcome.failures.is_empty(),
+        "{} failed:\n{}",
+        outcome.failures.len(),
+        outcome.failures.join("\n")
+    );
     println!("None gave a 500, and no refused request changed the state.");
     Ok(())
 }

@@ -43,24 +43,49 @@ pub struct Package {
 impl Package {
     /// A program that needs no other package.
     pub fn standalone(name: &'static str, version: &str) -> Self {
-        Self { name, version: version.to_owned(), standalone: true }
+        Self {
+            name,
+            version: version.to_owned(),
+            standalone: true,
+        }
     }
 
     /// gcloud, with the Python it runs on.
     pub fn gcloud(version: &str) -> Self {
-        Self { name: "google-cloud-sdk", version: version.to_owned(), standalone: false }
+        Self {
+            name: "google-cloud-sdk",
+            version: version.to_owned(),
+            standalone: false,
+        }
     }
 
     /// The `bin` folders of Kubernetes' servers, etcd and kubectl, which this installs.
     pub fn kubernetes() -> Result<Vec<PathBuf>> {
-        let packages = [("kubernetes-server", KUBERNETES), ("etcd", ETCD), ("kubernetes-client", KUBERNETES)];
-        packages.iter().map(|(name, version)| Ok(Self::standalone(name, version).install()?.join("bin"))).collect()
+        let packages = [
+            ("kubernetes-server", KUBERNETES),
+            ("etcd", ETCD),
+            ("kubernetes-client", KUBERNETES),
+        ];
+        packages
+            .iter()
+            .map(|(name, version)| Ok(Self::standalone(name, version).install()?.join("bin")))
+            .collect()
     }
 
     /// The shells that `fauxzone env` writes for, with the name of each one's program.
     pub fn shells() -> [(Self, &'static str); 2] {
-        [("fish", "4.6.0", "fish"), ("powershell", "7.6.6", "pwsh")]
-            .map(|(name, version, program)| (Self { name, version: version.into(), standalone: false }, program))
+        [("fish", "4.6.0", "fish"), ("powershell", "7.6.6", "pwsh")].map(
+            |(name, version, program)| {
+                (
+                    Self {
+                        name,
+                        version: version.into(),
+                        standalone: false,
+                    },
+                    program,
+                )
+            },
+        )
     }
 
     pub fn version(&self) -> &str {
@@ -69,7 +94,8 @@ impl Package {
 
     /// Whether [`install`](Self::install) can work here: the package is in the cache, or micromamba is on `PATH`.
     pub fn is_obtainable(&self) -> bool {
-        process::find("micromamba").is_some() || self.prefix().is_ok_and(|prefix| is_complete(&prefix))
+        process::find("micromamba").is_some()
+            || self.prefix().is_ok_and(|prefix| is_complete(&prefix))
     }
 
     /// Installs the package unless it is in the cache, and returns its folder.
@@ -83,10 +109,21 @@ impl Package {
         build_once(&prefix, || {
             eprintln!("Installing {self}");
             let mut create = Command::new("micromamba");
-            create.args(["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge"]);
+            create.args([
+                "create",
+                "--quiet",
+                "--yes",
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+            ]);
             create.args(self.standalone.then_some("--no-deps"));
-            create.arg("--prefix").arg(&prefix).arg(format!("{}=={}", self.name, self.version));
-            process::capture(&mut create).with_context(|| format!("cannot install {self} from conda-forge"))?;
+            create
+                .arg("--prefix")
+                .arg(&prefix)
+                .arg(format!("{}=={}", self.name, self.version));
+            process::capture(&mut create)
+                .with_context(|| format!("cannot install {self} from conda-forge"))?;
             Ok(())
         })?;
         Ok(prefix)
@@ -95,15 +132,26 @@ impl Package {
     /// The `bin` folder to put on `PATH` for `program`. Without micromamba it warns and settles for one already there.
     pub fn install_or_local(&self, program: &str) -> Result<Option<PathBuf>> {
         if let Some(local) = process::find(program).filter(|_| !self.is_obtainable()) {
-            eprintln!("warning: micromamba is not on PATH, so {self} cannot be installed. Using {}.", local.display());
+            eprintln!(
+                "warning: micromamba is not on PATH, so {self} cannot be installed. Using {}.",
+                local.display()
+            );
             return Ok(None);
         }
         Ok(Some(self.install()?.join("bin")))
     }
 
     fn prefix(&self) -> Result<PathBuf> {
-        let numeric = self.version.split('.').all(|part| part.parse::<u32>().is_ok());
-        ensure!(numeric, "`{}` is not a release of {}: write it like 1.2.3", self.version, self.name);
+        let numeric = self
+            .version
+            .split('.')
+            .all(|part| part.parse::<u32>().is_ok());
+        ensure!(
+            numeric,
+            "`{}` is not a release of {}: write it like 1.2.3",
+            self.version,
+            self.name
+        );
         Ok(cache()?.join(format!("{}-{}", self.name, self.version)))
     }
 }
@@ -116,8 +164,12 @@ impl fmt::Display for Package {
 
 /// The folder that holds every installed client.
 pub fn cache() -> Result<PathBuf> {
-    let base = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
-    Ok(base.context("neither XDG_CACHE_HOME nor HOME is set")?.join("fauxzone/clients"))
+    let base = env::var_os("XDG_CACHE_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(env::home_dir()?.join(".cache")));
+    Ok(base
+        .context("neither XDG_CACHE_HOME nor HOME is set")?
+        .join("fauxzone/clients"))
 }
 
 /// Has `build` make `folder`, unless an earlier call finished doing so. Parallel callers wait for the first, and what

@@ -17,22 +17,33 @@ pub fn repository() -> &'static Path {
 /// Runs a command to its end and returns its standard output. A failure carries both streams.
 pub fn capture(command: &mut Command) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let output = command.stdin(Stdio::null()).output().with_context(|| format!("cannot start `{program}`"))?;
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .with_context(|| format!("cannot start `{program}`"))?;
     let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
     let stderr = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "`{program}` ended with {}\n{stdout}{stderr}", output.status);
+    ensure!(
+        output.status.success(),
+        "`{program}` ended with {}\n{stdout}{stderr}",
+        output.status
+    );
     Ok(stdout)
 }
 
 /// Finds a program on `PATH`.
 pub fn find(program: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(program)).find(|path| path.is_file())
+    env::split_paths(&env::var_os("PATH")?)
+        .map(|dir| dir.join(program))
+        .find(|path| path.is_file())
 }
 
 /// `PATH` with these folders in front.
 pub fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> Result<OsString> {
     let current = env::var_os("PATH").unwrap_or_default();
-    Ok(env::join_paths(folders.into_iter().chain(env::split_paths(&current)))?)
+    Ok(env::join_paths(
+        folders.into_iter().chain(env::split_paths(&current)),
+    )?)
 }
 
 /// Builds the `fauxzone` binary of this checkout and returns its path.
@@ -44,14 +55,25 @@ pub fn build_fauxzone() -> Result<PathBuf> {
 pub fn build_profile(profile: &str) -> Result<PathBuf> {
     // Build scripts watch the variables that `cargo run` sets, so passing them on would rebuild the dependencies.
     let mut cargo = Command::new(env!("CARGO"));
-    let is_set_by_run =
-        |name: &String| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") || name == "OUT_DIR";
-    for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(is_set_by_run) {
+    let is_set_by_run = |name: &String| {
+        name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") || name == "OUT_DIR"
+    };
+    for name in env::vars_os()
+        .filter_map(|(name, _)| name.into_string().ok())
+        .filter(is_set_by_run)
+    {
         cargo.env_remove(name);
     }
     let messages = capture(
         cargo
-            .args(["build", "--package", "fauxzone", "--bin", "fauxzone", "--message-format=json-render-diagnostics"])
+            .args([
+                "build",
+                "--package",
+                "fauxzone",
+                "--bin",
+                "fauxzone",
+                "--message-format=json-render-diagnostics",
+            ])
             .args(["--profile", profile])
             .current_dir(repository()),
     )?;
@@ -68,9 +90,16 @@ pub fn write_generated_part(page: &str, task: &str, content: &str) -> Result<()>
     let end = "<!-- End of the generated part. -->\n";
     let path = repository().join(page);
     let text = std::fs::read_to_string(&path).with_context(|| format!("cannot read {page}"))?;
-    let (head, rest) = text.split_once(&begin).with_context(|| format!("{page} lacks the line {begin}"))?;
-    let (_, tail) = rest.split_once(end).with_context(|| format!("{page} lacks the line {end}"))?;
-    std::fs::write(&path, format!("{head}{begin}\n{}\n\n{end}{tail}", content.trim_end()))?;
+    let (head, rest) = text
+        .split_once(&begin)
+        .with_context(|| format!("{page} lacks the line {begin}"))?;
+    let (_, tail) = rest
+        .split_once(end)
+        .with_context(|| format!("{page} lacks the line {end}"))?;
+    std::fs::write(
+        &path,
+        format!("{head}{begin}\n{}\n\n{end}{tail}", content.trim_end()),
+    )?;
     println!("Wrote {page}");
     Ok(())
 }

@@ -62,7 +62,11 @@ impl Trip<'_> {
     }
 
     fn broken(&self) -> Result<&Release> {
-        self.incident.incident.broken.as_ref().context("no broken release is on record")
+        self.incident
+            .incident
+            .broken
+            .as_ref()
+            .context("no broken release is on record")
     }
 
     /// Plays the broken run, unless it is on record. `N.log` is then step N's log, `N/` the folder as that step found
@@ -72,10 +76,15 @@ impl Trip<'_> {
         build_once(&recording, || {
             fs::create_dir_all(&recording)?;
             let mut scenario = read(&self.source())?;
-            for (number, step) in (1..).zip(scenario["steps"].as_array_mut().into_iter().flatten()) {
-                let Some(script) = step["run"].as_str() else { continue };
+            for (number, step) in (1..).zip(scenario["steps"].as_array_mut().into_iter().flatten())
+            {
+                let Some(script) = step["run"].as_str() else {
+                    continue;
+                };
                 let logged = match self.broken()? {
-                    Release::Terraform { .. } => format!("export TF_LOG=DEBUG TF_LOG_PATH=\"$KEEP.log\"\n{script}"),
+                    Release::Terraform { .. } => {
+                        format!("export TF_LOG=DEBUG TF_LOG_PATH=\"$KEEP.log\"\n{script}")
+                    }
                     // gcloud logs on standard error, which the step's expectations must see without the log.
                     Release::Gcloud { .. } => format!(
                         "export CLOUDSDK_CORE_LOG_HTTP=true\n({script}) 2>\"$KEEP.log\"\nstatus=$?\n\
@@ -86,8 +95,12 @@ impl Trip<'_> {
                 step["env"]["KEEP"] = json!(recording.join(number.to_string()));
             }
             let report = self.play("broken", &self.source(), &scenario, self.broken()?)?;
-            let step = report.failure.and_then(|failure| failure.step).filter(|_| report.symptom == Some(true));
-            let step = step.context("the broken run does not show its symptom while it is logged")?;
+            let step = report
+                .failure
+                .and_then(|failure| failure.step)
+                .filter(|_| report.symptom == Some(true));
+            let step =
+                step.context("the broken run does not show its symptom while it is logged")?;
             Ok(fs::write(recording.join("failing"), step.to_string())?)
         })?;
         Ok(fs::read_to_string(recording.join("failing"))?.parse()?)
@@ -100,12 +113,22 @@ impl Trip<'_> {
             fs::remove_dir_all(&imported)?;
         }
         let first = if self.last_log_only { failing } else { 1 };
-        let logs = (first..=failing).map(|number| recording.join(format!("{number}.log"))).filter(|log| log.exists());
-        let said = capture(Command::new(self.fauxzone).arg("import").args(logs).arg("--out").arg(&imported))?;
+        let logs = (first..=failing)
+            .map(|number| recording.join(format!("{number}.log")))
+            .filter(|log| log.exists());
+        let said = capture(
+            Command::new(self.fauxzone)
+                .arg("import")
+                .args(logs)
+                .arg("--out")
+                .arg(&imported),
+        )?;
         fs::write(self.folder().join("import.txt"), said)?;
 
         let (original, mut scenario) = (read(&self.source())?, read(&imported)?);
-        let steps = original["steps"].as_array().context("the incident has no steps")?;
+        let steps = original["steps"]
+            .as_array()
+            .context("the incident has no steps")?;
         let mut last = vec![steps[failing - 1].clone()];
         if matches!(self.broken()?, Release::Terraform { .. }) {
             last.insert(0, json!({"run": INIT}));
@@ -113,11 +136,20 @@ impl Trip<'_> {
         scenario["steps"] = json!(last);
         scenario["incident"] = original["incident"].clone();
         let state = recording.join(failing.to_string());
-        if self.play("imported-broken", &state, &scenario, self.broken()?)?.symptom != Some(true) {
+        if self
+            .play("imported-broken", &state, &scenario, self.broken()?)?
+            .symptom
+            != Some(true)
+        {
             return Ok(Outcome::Lost);
         }
-        let Some(fixed) = &self.incident.incident.fixed else { return Ok(Outcome::Shown) };
-        if self.play("imported-fixed", &state, &scenario, fixed)?.passed {
+        let Some(fixed) = &self.incident.incident.fixed else {
+            return Ok(Outcome::Shown);
+        };
+        if self
+            .play("imported-fixed", &state, &scenario, fixed)?
+            .passed
+        {
             return Ok(Outcome::Fixed);
         }
 
@@ -129,12 +161,24 @@ impl Trip<'_> {
             }
         }
         control["steps"] = json!([&steps[..failing - 1], &last].concat());
-        let passes = self.play("control", &self.source(), &control, self.broken()?)?.passed;
-        Ok(if passes { Outcome::FixedLost } else { Outcome::FixedNever })
+        let passes = self
+            .play("control", &self.source(), &control, self.broken()?)?
+            .passed;
+        Ok(if passes {
+            Outcome::FixedLost
+        } else {
+            Outcome::FixedNever
+        })
     }
 
     /// Plays a scenario among a copy of `files`, and keeps what it printed as `NAME.txt`.
-    fn play(&self, name: &str, files: &Path, scenario: &Value, release: &Release) -> Result<Report> {
+    fn play(
+        &self,
+        name: &str,
+        files: &Path,
+        scenario: &Value,
+        release: &Release,
+    ) -> Result<Report> {
         let folder = tempfile::tempdir()?;
         for entry in WalkDir::new(files) {
             let entry = entry?;
@@ -147,16 +191,26 @@ impl Trip<'_> {
         }
         fs::write(folder.path().join("scenario.yaml"), scenario.to_string())?;
         let mut run = Command::new(self.fauxzone);
-        run.args(["run", "--json"]).arg(folder.path()).envs(release.pinned()?).stdin(Stdio::null());
+        run.args(["run", "--json"])
+            .arg(folder.path())
+            .envs(release.pinned()?)
+            .stdin(Stdio::null());
         let (output, printed) = (run.output()?, self.folder().join(format!("{name}.txt")));
         fs::write(&printed, [&output.stderr[..], &output.stdout].concat())?;
         let mut reports: Vec<Report> = serde_json::from_slice(&output.stdout).unwrap_or_default();
-        ensure!(reports.len() == 1, "`fauxzone run` gave no report; see {}", printed.display());
+        ensure!(
+            reports.len() == 1,
+            "`fauxzone run` gave no report; see {}",
+            printed.display()
+        );
         Ok(reports.remove(0))
     }
 }
 
 fn read(folder: &Path) -> Result<Value> {
     let text = fs::read_to_string(folder.join("scenario.yaml"))?;
-    Ok(serde_saphyr::from_str_with_options(&text, serde_saphyr::options! { strict_booleans: true })?)
+    Ok(serde_saphyr::from_str_with_options(
+        &text,
+        serde_saphyr::options! { strict_booleans: true },
+    )?)
 }

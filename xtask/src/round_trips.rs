@@ -37,24 +37,41 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let fauxzone = args.fauxzone.map_or_else(process::build_fauxzone, Ok)?;
-    let recordings = std::path::absolute(args.keep.unwrap_or_else(|| process::repository().join("target/round-trip")))?;
-    let mut incidents =
-        if args.names.is_empty() { Scenario::built_in(&fauxzone)? } else { Scenario::named(&fauxzone, &args.names)? };
+    let recordings = std::path::absolute(
+        args.keep
+            .unwrap_or_else(|| process::repository().join("target/round-trip")),
+    )?;
+    let mut incidents = if args.names.is_empty() {
+        Scenario::built_in(&fauxzone)?
+    } else {
+        Scenario::named(&fauxzone, &args.names)?
+    };
     incidents.retain(|scenario| scenario.incident.broken.is_some());
 
     let (next, outcomes) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
     let work = || {
         while let Some(incident) = incidents.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let trip =
-                Trip { fauxzone: &fauxzone, incident, recordings: &recordings, last_log_only: args.last_log_only };
-            let result = if args.record { trip.record().map(|_| None) } else { trip.make().map(Some) };
+            let trip = Trip {
+                fauxzone: &fauxzone,
+                incident,
+                recordings: &recordings,
+                last_log_only: args.last_log_only,
+            };
+            let result = if args.record {
+                trip.record().map(|_| None)
+            } else {
+                trip.make().map(Some)
+            };
             let said = match &result {
                 Ok(None) => "recorded".into(),
                 Ok(Some(outcome)) => describe(*outcome).into(),
                 Err(error) => format!("ERROR: {error:#}"),
             };
             println!("{:36} {said}", incident.name);
-            outcomes.lock().expect("no worker panics").extend(result.ok().flatten());
+            outcomes
+                .lock()
+                .expect("no worker panics")
+                .extend(result.ok().flatten());
         }
     };
     thread::scope(|scope| (0..args.jobs.get()).for_each(|_| drop(scope.spawn(work))));
@@ -63,9 +80,17 @@ pub fn run(args: Args) -> Result<()> {
     }
 
     let outcomes = outcomes.into_inner()?;
-    let count = |wanted| outcomes.iter().filter(|outcome| **outcome == wanted).count();
-    let (shown, fixed, lost) =
-        (outcomes.len() - count(Outcome::Lost), count(Outcome::Fixed), count(Outcome::FixedLost));
+    let count = |wanted| {
+        outcomes
+            .iter()
+            .filter(|outcome| **outcome == wanted)
+            .count()
+    };
+    let (shown, fixed, lost) = (
+        outcomes.len() - count(Outcome::Lost),
+        count(Outcome::Fixed),
+        count(Outcome::FixedLost),
+    );
     println!(
         "\n{shown} of {} show their symptom. The fixed release passes in {fixed} of the {} where it passes in the \
          incident from the same state; in {} more it passes in neither.\nThe reports are in {}",
@@ -74,7 +99,10 @@ pub fn run(args: Args) -> Result<()> {
         count(Outcome::FixedNever),
         recordings.display()
     );
-    ensure!(shown * 100 >= incidents.len() * GOAL, "fewer than {GOAL}% show their symptom");
+    ensure!(
+        shown * 100 >= incidents.len() * GOAL,
+        "fewer than {GOAL}% show their symptom"
+    );
     ensure!(lost == 0, "a fixed release no longer passes");
     Ok(())
 }
@@ -84,7 +112,9 @@ fn describe(outcome: Outcome) -> &'static str {
         Outcome::Lost => "NO SYMPTOM",
         Outcome::Shown => "symptom",
         Outcome::Fixed => "symptom; the fixed release passes",
-        Outcome::FixedNever => "symptom; the fixed release fails from this state, as it does in the incident",
+        Outcome::FixedNever => {
+            "symptom; the fixed release fails from this state, as it does in the incident"
+        }
         Outcome::FixedLost => "symptom; THE FIXED RELEASE FAILS",
     }
 }

@@ -53,15 +53,28 @@ pub fn run(binary: &Path, clients: usize, duration: Duration, seed: u64) -> Resu
     };
     let projects: BTreeSet<_> = (0..clients).map(project).collect();
     for project in &projects {
-        api.ok("POST", &compute(project, "global/instanceTemplates"), &fixtures::template("t", "default"))?;
-        api.ok("POST", &compute(project, &format!("{ZONE}/disks")), &json!({"name": "counter", "labels": {"n": "0"}}))?;
+        api.ok(
+            "POST",
+            &compute(project, "global/instanceTemplates"),
+            &fixtures::template("t", "default"),
+        )?;
+        api.ok(
+            "POST",
+            &compute(project, &format!("{ZONE}/disks")),
+            &json!({"name": "counter", "labels": {"n": "0"}}),
+        )?;
     }
 
     let (end, mut rng, mut memory) = (Instant::now() + duration, Rng::with_seed(seed), Vec::new());
     let finished = thread::scope(|scope| -> Result<Vec<Client>> {
         let start = |number| {
             let (api, rng) = (Api::new(api.url()), rng.fork());
-            let client = Client { api, project: project(number), rng, ledger: Ledger::default() };
+            let client = Client {
+                api,
+                project: project(number),
+                rng,
+                ledger: Ledger::default(),
+            };
             scope.spawn(move || client.work_until(end))
         };
         let threads: Vec<_> = (0..clients).map(start).collect();
@@ -69,15 +82,26 @@ pub fn run(binary: &Path, clients: usize, duration: Duration, seed: u64) -> Resu
             thread::sleep(duration / MEMORY_SAMPLES);
             memory.push(process.memory()?);
         }
-        threads.into_iter().map(|thread| thread.join().map_err(|_| anyhow!("a client panicked"))?).collect()
+        threads
+            .into_iter()
+            .map(|thread| thread.join().map_err(|_| anyhow!("a client panicked"))?)
+            .collect()
     })?;
 
     for project in &projects {
-        let ledgers: Vec<_> = finished.iter().filter(|client| client.project == *project).map(|c| &c.ledger).collect();
+        let ledgers: Vec<_> = finished
+            .iter()
+            .filter(|client| client.project == *project)
+            .map(|c| &c.ledger)
+            .collect();
         audit(&api, project, &ledgers).with_context(|| format!("project {project}"))?;
     }
     let sum = |count: fn(&Ledger) -> u64| finished.iter().map(|client| count(&client.ledger)).sum();
-    Ok(Outcome { requests: sum(|ledger| ledger.requests), lost_races: sum(|ledger| ledger.lost_races), memory })
+    Ok(Outcome {
+        requests: sum(|ledger| ledger.requests),
+        lost_races: sum(|ledger| ledger.lost_races),
+        memory,
+    })
 }
 
 fn compute(project: &str, path: &str) -> String {
@@ -95,16 +119,35 @@ impl Client {
     fn act(&mut self) -> Result<()> {
         let (name, size) = (format!("n{}", self.rng.usize(..NAMES)), self.rng.u64(..5));
         let groups = compute(&self.project, &format!("{ZONE}/instanceGroupManagers"));
-        let clusters = format!("/v1/projects/{}/locations/us-central1-a/clusters", self.project);
+        let clusters = format!(
+            "/v1/projects/{}/locations/us-central1-a/clusters",
+            self.project
+        );
         let (collection, body) = match self.rng.u8(..20) {
-            0..3 => (compute(&self.project, "global/networks"), fixtures::network(&name)),
-            3..6 => (compute(&self.project, &format!("{ZONE}/instances")), fixtures::instance(&name, "default")),
+            0..3 => (
+                compute(&self.project, "global/networks"),
+                fixtures::network(&name),
+            ),
+            3..6 => (
+                compute(&self.project, &format!("{ZONE}/instances")),
+                fixtures::instance(&name, "default"),
+            ),
             6..9 => (groups, fixtures::group(&name, "t", size)),
             9 => (clusters, fixtures::cluster(&name)),
-            10..13 => return self.call("POST", &format!("{groups}/{name}/resize?size={size}"), Value::Null).map(drop),
+            10..13 => {
+                return self
+                    .call(
+                        "POST",
+                        &format!("{groups}/{name}/resize?size={size}"),
+                        Value::Null,
+                    )
+                    .map(drop);
+            }
             13 => {
                 let resize = format!("{clusters}/{name}/nodePools/default-pool:setSize");
-                return self.call("POST", &resize, json!({"nodeCount": size})).map(drop);
+                return self
+                    .call("POST", &resize, json!({"nodeCount": size}))
+                    .map(drop);
             }
             14 => return self.call("GET", &groups, Value::Null).map(drop),
             _ => return self.increment(),
@@ -114,17 +157,23 @@ impl Client {
             true => (self.call("POST", &collection, body)?, 1),
             false => (self.call("DELETE", &path, Value::Null)?, -1),
         };
-        *self.ledger.balance.entry(path).or_default() += if accepted.is_some() { change } else { 0 };
+        *self.ledger.balance.entry(path).or_default() +=
+            if accepted.is_some() { change } else { 0 };
         Ok(())
     }
 
     /// Reads a label and writes it back one higher, under the fingerprint that was read.
     fn increment(&mut self) -> Result<()> {
         let path = compute(&self.project, &format!("{ZONE}/disks/counter"));
-        let disk = self.call("GET", &path, Value::Null)?.context("the counter has gone")?;
+        let disk = self
+            .call("GET", &path, Value::Null)?
+            .context("the counter has gone")?;
         let next = counter(&disk)? + 1;
         let labels = json!({"labels": {"n": next.to_string()}, "labelFingerprint": disk["labelFingerprint"]});
-        if self.call("POST", &format!("{path}/setLabels"), labels)?.is_some() {
+        if self
+            .call("POST", &format!("{path}/setLabels"), labels)?
+            .is_some()
+        {
             self.ledger.increments.push(next);
         }
         Ok(())
@@ -133,7 +182,10 @@ impl Client {
     /// The reply if the call was accepted. Only the refusals that a race explains are allowed.
     fn call(&mut self, verb: &str, target: &str, body: Value) -> Result<Option<Value>> {
         let (status, reply) = self.api.call(verb, target, &body)?;
-        ensure!(matches!(status, 200 | 404 | 409 | 412), "{verb} {target} gave {status}: {reply}");
+        ensure!(
+            matches!(status, 200 | 404 | 409 | 412),
+            "{verb} {target} gave {status}: {reply}"
+        );
         self.ledger.requests += 1;
         self.ledger.lost_races += u64::from(status > 404);
         Ok((status == 200).then_some(reply))
@@ -141,7 +193,10 @@ impl Client {
 }
 
 fn counter(disk: &Value) -> Result<u64> {
-    Ok(disk["labels"]["n"].as_str().context("the counter has no label")?.parse()?)
+    Ok(disk["labels"]["n"]
+        .as_str()
+        .context("the counter has no label")?
+        .parse()?)
 }
 
 fn audit(api: &Api, project: &str, ledgers: &[&Ledger]) -> Result<()> {
@@ -151,9 +206,15 @@ fn audit(api: &Api, project: &str, ledgers: &[&Ledger]) -> Result<()> {
     }
     for (path, balance) in balance {
         let exists = api.call("GET", path, &Value::Null)?.0 == 200;
-        ensure!(balance == i64::from(exists), "{path} was created {balance} times more than deleted; exists: {exists}");
+        ensure!(
+            balance == i64::from(exists),
+            "{path} was created {balance} times more than deleted; exists: {exists}"
+        );
     }
-    let mut increments: Vec<_> = ledgers.iter().flat_map(|ledger| ledger.increments.iter().copied()).collect();
+    let mut increments: Vec<_> = ledgers
+        .iter()
+        .flat_map(|ledger| ledger.increments.iter().copied())
+        .collect();
     increments.sort_unstable();
     let count = counter(&api.get(&compute(project, &format!("{ZONE}/disks/counter")))?)?;
     ensure!(
@@ -162,38 +223,75 @@ fn audit(api: &Api, project: &str, ledgers: &[&Ledger]) -> Result<()> {
         increments.len()
     );
 
-    let resources = api.get(&format!("/_fauxzone/v1/resources?name=projects/{project}/**"))?;
+    let resources = api.get(&format!(
+        "/_fauxzone/v1/resources?name=projects/{project}/**"
+    ))?;
     check_invariants(resources.as_object().context("no resources")?)
 }
 
 fn check_invariants(resources: &serde_json::Map<String, Value>) -> Result<()> {
     let all = |collection: &'static str| {
-        resources.iter().filter(move |(name, _)| name.rsplit('/').nth(1) == Some(collection))
+        resources
+            .iter()
+            .filter(move |(name, _)| name.rsplit('/').nth(1) == Some(collection))
     };
     let exists = |link: &Value| {
-        link.as_str().and_then(|link| link.split_once("/v1/")).is_some_and(|(_, name)| resources.contains_key(name))
+        link.as_str()
+            .and_then(|link| link.split_once("/v1/"))
+            .is_some_and(|(_, name)| resources.contains_key(name))
     };
     let items = |value: &Value| value.as_array().cloned().unwrap_or_default();
 
     let mut managed = 0;
     for (name, group) in all("instanceGroupManagers") {
-        let prefix = format!("/instances/{}-", group["baseInstanceName"].as_str().unwrap_or_default());
-        let members = all("instances").filter(|(instance, _)| instance.contains(&prefix)).count();
-        ensure!(group["targetSize"] == members, "{name} has {members} instances for a size of {}", group["targetSize"]);
-        ensure!(exists(&group["instanceTemplate"]) && exists(&group["instanceGroup"]), "{name} has a broken link");
+        let prefix = format!(
+            "/instances/{}-",
+            group["baseInstanceName"].as_str().unwrap_or_default()
+        );
+        let members = all("instances")
+            .filter(|(instance, _)| instance.contains(&prefix))
+            .count();
+        ensure!(
+            group["targetSize"] == members,
+            "{name} has {members} instances for a size of {}",
+            group["targetSize"]
+        );
+        ensure!(
+            exists(&group["instanceTemplate"]) && exists(&group["instanceGroup"]),
+            "{name} has a broken link"
+        );
         managed += members;
     }
     for (name, pool) in all("nodePools") {
-        ensure!(items(&pool["instanceGroupUrls"]).iter().all(exists), "{name} lists a group that is gone");
+        ensure!(
+            items(&pool["instanceGroupUrls"]).iter().all(exists),
+            "{name} lists a group that is gone"
+        );
     }
     let mut addresses = BTreeSet::new();
     for (name, instance) in all("instances") {
-        ensure!(exists(&instance["disks"][0]["source"]), "{name} has lost its disk");
-        ensure!(addresses.insert(instance["networkInterfaces"][0]["networkIP"].as_str()), "{name} shares its address");
+        ensure!(
+            exists(&instance["disks"][0]["source"]),
+            "{name} has lost its disk"
+        );
+        ensure!(
+            addresses.insert(instance["networkInterfaces"][0]["networkIP"].as_str()),
+            "{name} shares its address"
+        );
     }
-    let suffixed = all("instances").filter(|(name, _)| name.rsplit('/').next().is_some_and(|leaf| leaf.contains('-')));
-    ensure!(suffixed.count() == managed, "an instance has outlived its group");
-    ensure!(all("disks").count() == all("instances").count() + 1, "a disk has outlived its instance");
+    let suffixed = all("instances").filter(|(name, _)| {
+        name.rsplit('/')
+            .next()
+            .is_some_and(|leaf| leaf.contains('-'))
+    });
+    ensure!(
+        suffixed.count() == managed,
+        "an instance has outlived its group"
+    );
+    ensure!(
+        all("disks").count() == all("instances").count() + 1,
+        "a disk has outlived its instance"
+    );
     for (name, operation) in all("operations") {
         ensure!(
             operation["status"] == "DONE" && operation.get("error").is_none(),

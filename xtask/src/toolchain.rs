@@ -26,7 +26,11 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn terraform(version: &str, provider: &str) -> Self {
-        Self::new("terraform", Package::standalone("terraform", version), provider)
+        Self::new(
+            "terraform",
+            Package::standalone("terraform", version),
+            provider,
+        )
     }
 
     /// OpenTofu, which then answers to `terraform` as well as to `tofu`.
@@ -35,22 +39,37 @@ impl Toolchain {
     }
 
     fn new(program: &'static str, cli: Package, provider: &str) -> Self {
-        Self { program, cli, provider: Package::standalone("terraform-provider-google", provider) }
+        Self {
+            program,
+            cli,
+            provider: Package::standalone("terraform-provider-google", provider),
+        }
     }
 
     /// Installs both releases if need be, and returns the variables that select them.
     pub fn pinned(&self) -> Result<Environment> {
         let cli = self.cli.install()?.join("bin").join(self.program);
         let provider = provider_binary(&self.provider.install()?)?;
-        let name = format!("{}-{}-google-{}", self.program, self.cli.version(), self.provider.version());
+        let name = format!(
+            "{}-{}-google-{}",
+            self.program,
+            self.cli.version(),
+            self.provider.version()
+        );
         let home = package::cache()?.join("toolchains").join(name);
         package::build_once(&home, || self.lay_out(&home, &cli, &provider))?;
 
-        let mut variables = vec![("PATH", process::path_with([home.join("bin")])?), ("CHECKPOINT_DISABLE", "1".into())];
+        let mut variables = vec![
+            ("PATH", process::path_with([home.join("bin")])?),
+            ("CHECKPOINT_DISABLE", "1".into()),
+        ];
         variables.push(if self.has_mirrors() {
             ("TF_CLI_CONFIG_FILE", home.join("terraformrc").into())
         } else {
-            ("TF_CLI_ARGS_init", format!("-plugin-dir='{}'", home.join("plugins").display()).into())
+            (
+                "TF_CLI_ARGS_init",
+                format!("-plugin-dir='{}'", home.join("plugins").display()).into(),
+            )
         });
         Ok(variables)
     }
@@ -58,12 +77,16 @@ impl Toolchain {
     /// Like [`pinned`](Self::pinned), but without micromamba it warns and settles for the program on `PATH`.
     pub fn pinned_or_local(&self) -> Result<Environment> {
         let obtainable = self.cli.is_obtainable() && self.provider.is_obtainable();
-        let Some(local) = process::find(self.program).filter(|_| !obtainable) else { return self.pinned() };
+        let Some(local) = process::find(self.program).filter(|_| !obtainable) else {
+            return self.pinned();
+        };
         eprintln!(
             "warning: micromamba is not on PATH, so {self} cannot be installed. Using {} and the provider it downloads.",
             local.display()
         );
-        let bin = package::cache()?.join("toolchains").join(format!("{}-local", self.program));
+        let bin = package::cache()?
+            .join("toolchains")
+            .join(format!("{}-local", self.program));
         if fs::read_link(bin.join("terraform")).is_ok_and(|linked| linked != local) {
             fs::remove_dir_all(&bin)?;
         }
@@ -75,7 +98,11 @@ impl Toolchain {
     pub fn offering(providers: &[&str], folder: &Path) -> Result<Environment> {
         let mirror = folder.join("mirror");
         for version in providers {
-            let binary = provider_binary(&Self::terraform(package::TERRAFORM, version).provider.install()?)?;
+            let binary = provider_binary(
+                &Self::terraform(package::TERRAFORM, version)
+                    .provider
+                    .install()?,
+            )?;
             add_to_mirror(&binary, &mirror)?;
         }
         fs::write(folder.join("terraformrc"), mirror_config(&[&mirror]))?;
@@ -98,25 +125,40 @@ impl Toolchain {
             ("helm", "terraform-provider-helm", "3.1.2"),
             ("kubernetes", "terraform-provider-kubernetes", "3.1.0"),
         ] {
-            let release = home.join(REGISTRIES[0]).join("hashicorp").join(name).join(version).join(go_platform());
+            let release = home
+                .join(REGISTRIES[0])
+                .join("hashicorp")
+                .join(name)
+                .join(version)
+                .join(go_platform());
             let binary = provider_binary(&Package::standalone(package, version).install()?)?;
             plugins.push((binary, release.join(format!("{package}_v{version}"))));
         }
         package::build_once(&home, || {
-            plugins.iter().try_for_each(|(binary, place)| link(binary, place))?;
-            Ok(fs::write(home.join("terraformrc"), mirror_config(&[&home]))?)
+            plugins
+                .iter()
+                .try_for_each(|(binary, place)| link(binary, place))?;
+            Ok(fs::write(
+                home.join("terraformrc"),
+                mirror_config(&[&home]),
+            )?)
         })?;
         let mut folders = Package::kubernetes()?;
         let helm = Package::standalone("kubernetes-helm", package::HELM);
         for package in [Self::default().cli, helm, Package::gcloud(package::GCLOUD)] {
             folders.push(package.install()?.join("bin"));
         }
-        Ok(vec![("PATH", process::path_with(folders)?), ("TF_CLI_CONFIG_FILE", home.join("terraformrc").into())])
+        Ok(vec![
+            ("PATH", process::path_with(folders)?),
+            ("TF_CLI_CONFIG_FILE", home.join("terraformrc").into()),
+        ])
     }
 
     /// Provider mirrors came with Terraform 0.13; before that, plugins lie in one flat folder.
     fn has_mirrors(&self) -> bool {
-        !["0.11.", "0.12."].iter().any(|old| self.cli.version().starts_with(old))
+        !["0.11.", "0.12."]
+            .iter()
+            .any(|old| self.cli.version().starts_with(old))
     }
 
     fn lay_out(&self, home: &Path, cli: &Path, provider: &Path) -> Result<()> {
@@ -125,15 +167,23 @@ impl Toolchain {
             link(cli, &home.join("bin").join(self.program))?;
         }
         let plugins = home.join("plugins");
-        let file = provider.file_name().context("the provider's path has no file name")?;
+        let file = provider
+            .file_name()
+            .context("the provider's path has no file name")?;
         if !self.has_mirrors() {
             return link(provider, &plugins.join(file));
         }
         for registry in REGISTRIES {
-            let release = plugins.join(registry).join("hashicorp/google").join(self.provider.version());
+            let release = plugins
+                .join(registry)
+                .join("hashicorp/google")
+                .join(self.provider.version());
             link(provider, &release.join(go_platform()).join(file))?;
         }
-        Ok(fs::write(home.join("terraformrc"), mirror_config(&[&plugins]))?)
+        Ok(fs::write(
+            home.join("terraformrc"),
+            mirror_config(&[&plugins]),
+        )?)
     }
 }
 
@@ -151,18 +201,39 @@ impl fmt::Display for Toolchain {
 
 /// Terraform's settings for taking providers from these folders alone.
 pub fn mirror_config(mirrors: &[impl AsRef<Path>]) -> String {
-    let blocks = mirrors.iter().map(|path| format!("  filesystem_mirror {{\n    path = {:?}\n  }}\n", path.as_ref()));
-    format!("provider_installation {{\n{}}}\n", blocks.collect::<String>())
+    let blocks = mirrors.iter().map(|path| {
+        format!(
+            "  filesystem_mirror {{\n    path = {:?}\n  }}\n",
+            path.as_ref()
+        )
+    });
+    format!(
+        "provider_installation {{\n{}}}\n",
+        blocks.collect::<String>()
+    )
 }
 
 /// Puts one of HashiCorp's providers into a mirror. Its file's name says which, and what release.
 pub fn add_to_mirror(binary: &Path, mirror: &Path) -> Result<()> {
     let file = binary.file_name().unwrap_or_default().to_string_lossy();
-    let parts = file.strip_prefix("terraform-provider-").and_then(|rest| rest.split_once("_v"));
-    let (name, rest) = parts.with_context(|| format!("{file} is not named like terraform-provider-google_v7.45.0"))?;
+    let parts = file
+        .strip_prefix("terraform-provider-")
+        .and_then(|rest| rest.split_once("_v"));
+    let (name, rest) = parts
+        .with_context(|| format!("{file} is not named like terraform-provider-google_v7.45.0"))?;
     let version = rest.split('_').next().unwrap_or(rest);
-    let release = mirror.join(REGISTRIES[0]).join("hashicorp").join(name).join(version).join(go_platform());
-    link(&binary.canonicalize().with_context(|| format!("cannot find {}", binary.display()))?, &release.join(&*file))
+    let release = mirror
+        .join(REGISTRIES[0])
+        .join("hashicorp")
+        .join(name)
+        .join(version)
+        .join(go_platform());
+    link(
+        &binary
+            .canonicalize()
+            .with_context(|| format!("cannot find {}", binary.display()))?,
+        &release.join(&*file),
+    )
 }
 
 /// Old packages keep the provider in `bin/`, and newer ones in a mirror's layout.
@@ -188,7 +259,15 @@ fn link(original: &Path, link: &Path) -> Result<()> {
 }
 
 fn go_platform() -> String {
-    let os = if cfg!(target_os = "macos") { "darwin" } else { env::consts::OS };
-    let arch = if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" };
+    let os = if cfg!(target_os = "macos") {
+        "darwin"
+    } else {
+        env::consts::OS
+    };
+    let arch = if cfg!(target_arch = "aarch64") {
+        "arm64"
+    } else {
+        "amd64"
+    };
     format!("{os}_{arch}")
 }

@@ -30,6 +30,9 @@ pub fn run(args: Args) -> Result<()> {
         None => Toolchain::terraform(&args.terraform, &args.provider),
     };
     let (program, arguments) = args.command.split_first().context("no command given")?;
-    let error = Command::new(program).args(arguments).envs(toolchain.pinned_or_local()?).exec();
+    let error = Command::new(program)
+        .args(arguments)
+        .envs(toolchain.pinned_or_local()?)
+        .exec();
     Err(error).with_context(|| format!("cannot start `{}`", program.display()))
 }

@@ -31,19 +31,48 @@ impl Cache {
             return None;
         }
         let entry = self.by_target.get(request.target)?;
-        if entry.host.as_deref() != request.host || entry.generation != generation || now >= entry.good_until {
+        if entry.host.as_deref() != request.host
+            || entry.generation != generation
+            || now >= entry.good_until
+        {
             return None;
         }
-        Some(Response::json(200, entry.body.clone(), Trace { time: now, ..entry.trace.clone() }))
+        Some(Response::json(
+            200,
+            entry.body.clone(),
+            Trace {
+                time: now,
+                ..entry.trace.clone()
+            },
+        ))
     }
 
-    pub fn put(&self, request: &Request, response: &Response, generation: u64, good_until: Timestamp) {
+    pub fn put(
+        &self,
+        request: &Request,
+        response: &Response,
+        generation: u64,
+        good_until: Timestamp,
+    ) {
         let size = request.target.len() + response.body.len() + ENTRY_OVERHEAD;
         if self.bytes.fetch_add(size, Ordering::Relaxed) > MAX_BYTES {
             self.by_target.clear();
             return self.bytes.store(0, Ordering::Relaxed);
         }
-        let (host, body, trace) = (request.host.map(Box::from), response.body.clone(), response.trace.clone());
-        self.by_target.insert(request.target.into(), Entry { host, generation, good_until, body, trace });
+        let (host, body, trace) = (
+            request.host.map(Box::from),
+            response.body.clone(),
+            response.trace.clone(),
+        );
+        self.by_target.insert(
+            request.target.into(),
+            Entry {
+                host,
+                generation,
+                good_until,
+                body,
+                trace,
+            },
+        );
     }
 }

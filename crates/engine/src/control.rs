@@ -1,11 +1,13 @@
 //! What the control API, the command line and scenarios can do to a running emulator.
 
 use super::Backend;
-use super::timeline::aside;
+use super::timeline::run_blocking;
 use fauxzone_faults::{Decisions, FaultStatus, Past, Problem, Tracked};
 use fauxzone_model::spec;
 use fauxzone_model::world::snapshot::Extent;
-use fauxzone_model::world::{Glob, ORGANIZATION, Project, Snapshot, Timing, is_named, is_project_id};
+use fauxzone_model::world::{
+    Glob, ORGANIZATION, Project, Snapshot, Timing, is_named, is_project_id,
+};
 use fauxzone_services::{Tx, operations};
 use jiff::SignedDuration;
 use serde_json::Value;
@@ -30,8 +32,13 @@ fn check_id(id: &str) -> Result<(), String> {
 
 impl Backend {
     /// Does `work` in a project as it is by now. That finishes what has come due, as any later look would.
-    pub fn inspect<T>(&self, project: &Arc<Project>, work: impl FnMut(&mut Tx) -> T) -> Result<T, String> {
-        aside(|| self.transact(std::slice::from_ref(project), work)).map_err(|error| error.message)
+    pub fn inspect<T>(
+        &self,
+        project: &Arc<Project>,
+        work: impl FnMut(&mut Tx) -> T,
+    ) -> Result<T, String> {
+        run_blocking(|| self.transact(std::slice::from_ref(project), work))
+            .map_err(|error| error.message)
     }
 
     /// Gives the faults whose time has come their turns in every project.
@@ -45,12 +52,17 @@ impl Backend {
 
     /// Adds a fault, and at once carries out those of its rules that need no call. If that fails, nothing has changed.
     pub fn add_fault(&self, fault: &Value) -> Result<FaultStatus, Problem> {
-        self.add_fault_after(fault, Past::None).map(|(status, _)| status)
+        self.add_fault_after(fault, Past::None)
+            .map(|(status, _)| status)
     }
 
     /// The same, for a fault that may have been in force in the state before that was saved.
-    pub fn add_fault_after(&self, fault: &Value, past: Past) -> Result<(FaultStatus, Tracked), Problem> {
-        aside(|| {
+    pub fn add_fault_after(
+        &self,
+        fault: &Value,
+        past: Past,
+    ) -> Result<(FaultStatus, Tracked), Problem> {
+        run_blocking(|| {
             let mut fault = self.faults.prepare(&self.world, fault)?;
             if fault.has_obstacle() {
                 // What was due before it came does not meet it.
@@ -58,8 +70,12 @@ impl Backend {
             }
             let projects = fault.projects(&self.world);
             if matches!(past, Past::None) && !projects.is_empty() {
-                let applied = self.transact(&projects, |tx| fault.apply(tx, &projects)).and_then(|applied| applied);
-                applied.map_err(|error| Problem::new(format!("could not be applied: {}", error.message)))?;
+                let applied = self
+                    .transact(&projects, |tx| fault.apply(tx, &projects))
+                    .and_then(|applied| applied);
+                applied.map_err(|error| {
+                    Problem::new(format!("could not be applied: {}", error.message))
+                })?;
             }
             fault = match past {
                 Past::None | Past::Unrecorded => fault.applied(),
@@ -119,17 +135,16 @@ impl Backend {
     pub fn present(&self, tx: &Tx, name: &str, served: bool) -> Option<Value> {
         let document = tx.present(name)?;
         let route = spec::get_route(tx.record(name)?.api, name);
-        let Some(spec::Route { api, method, .. }) = route.filter(|route| route.method.is_described) else {
+        let Some(spec::Route { api, method, .. }) = route.filter(|route| route.method.is_described)
+        else {
             return Some(document.into_value());
         };
         let mut resource = api.project(&document, method.response);
         if served {
             let mut decisions = Decisions::default();
-            self.faults.meet(method.id, name, &Value::Null, &mut decisions).preview(
-                tx,
-                &mut resource,
-                (api, method.response),
-            );
+            self.faults
+                .intercept(method.id, name, &Value::Null, &mut decisions)
+                .preview(tx, &mut resource, (api, method.response));
         }
         Some(resource)
     }
@@ -139,8 +154,13 @@ impl Backend {
         let (glob, mut found) = (Glob::new(glob)?, Vec::new());
         for project in self.world.projects() {
             found.extend(self.inspect(&project, |tx| {
-                let names = tx.scan(glob.prefix(), "").map(|(name, _)| name).filter(|name| glob.matches(name));
-                names.filter_map(|name| Some((name.to_string(), self.present(tx, name, served)?))).collect::<Vec<_>>()
+                let names = tx
+                    .scan(glob.prefix(), "")
+                    .map(|(name, _)| name)
+                    .filter(|name| glob.matches(name));
+                names
+                    .filter_map(|name| Some((name.to_string(), self.present(tx, name, served)?)))
+                    .collect::<Vec<_>>()
             })?);
         }
         Ok(found)
@@ -164,17 +184,30 @@ impl Backend {
                 continue;
             }
             // Projects that refer to each other are saved as they were at one moment.
-            let linked = self.world.circle(&project.id).filter(|_| only.is_none());
+            let linked = self
+                .world
+                .linked_projects(&project.id)
+                .filter(|_| only.is_none());
             let mut together = vec![project];
-            together.extend(linked.iter().flat_map(|ids| ids.iter()).filter_map(|id| self.world.find(id)));
-            let likenesses = self.transact(&together, |tx| {
-                let likeness = |project: &Arc<Project>| {
+            together.extend(
+                linked
+                    .iter()
+                    .flat_map(|ids| ids.iter())
+                    .filter_map(|id| self.world.find(id)),
+            );
+            let copies = self.transact(&together, |tx| {
+                let copy = |project: &Arc<Project>| {
                     tx.turn_to(&project.id);
-                    (project.id.clone(), tx.likeness())
+                    (project.id.clone(), tx.copy_project())
                 };
-                together.iter().map(likeness).collect::<BTreeMap<_, _>>()
+                together.iter().map(copy).collect::<BTreeMap<_, _>>()
             });
-            saved.extend(likenesses.map_err(|error| error.message)?.into_iter().map(|(id, it)| (id, it.save())));
+            saved.extend(
+                copies
+                    .map_err(|error| error.message)?
+                    .into_iter()
+                    .map(|(id, it)| (id, it.save())),
+            );
         }
         Ok(self.world.snapshot(saved, holds))
     }
@@ -199,18 +232,28 @@ impl Backend {
         };
         let ids: Vec<_> = snapshot.projects.keys().cloned().collect();
         self.keep_appointments();
-        aside(|| self.world.restore(snapshot, replaced, fauxzone_services::index))?;
+        run_blocking(|| {
+            self.world
+                .restore(snapshot, replaced, fauxzone_services::index)
+        })?;
         match replaced {
             Extent::All => self.faults.forget_effects(None),
-            Extent::Part => ids.iter().for_each(|id| self.faults.forget_effects(Some(id))),
+            Extent::Part => ids
+                .iter()
+                .for_each(|id| self.faults.forget_effects(Some(id))),
         }
         Ok(())
     }
 
     /// A snapshot of a part leaves the rest alone. Where there is no rest, it brings its clock and catalogue too.
     fn replaced_by(&self, snapshot: &Snapshot) -> Result<Extent, String> {
-        let has_others = self.world.projects().iter().any(|project| !snapshot.projects.contains_key(&project.id));
-        let could_be_part = snapshot.projects.len() <= 1 && !snapshot.projects.contains_key(ORGANIZATION);
+        let has_others = self
+            .world
+            .projects()
+            .iter()
+            .any(|project| !snapshot.projects.contains_key(&project.id));
+        let could_be_part =
+            snapshot.projects.len() <= 1 && !snapshot.projects.contains_key(ORGANIZATION);
         match snapshot.holds {
             Some(Extent::Part) if has_others => Ok(Extent::Part),
             None if has_others && could_be_part => {
@@ -230,7 +273,7 @@ impl Backend {
             None => None,
         };
         self.keep_appointments();
-        aside(|| self.world.reset(id.as_deref()));
+        run_blocking(|| self.world.reset(id.as_deref()));
         self.faults.forget_effects(id.as_deref());
         Ok(())
     }

@@ -28,14 +28,20 @@ impl Backend {
     /// Checks them, makes the changes that they would make at once, and takes those back.
     fn try_out(&self, faults: &[Value]) -> Result<(), Problem> {
         let faults = self.faults.prepare_trial(&self.world, faults)?;
-        let targets: Vec<_> = faults.iter().map(|fault| fault.projects(&self.world)).collect();
+        let targets: Vec<_> = faults
+            .iter()
+            .map(|fault| fault.projects(&self.world))
+            .collect();
         let projects = targets.concat();
         if projects.is_empty() {
             return Ok(());
         }
         let trial = |tx: &mut Tx| {
             let start = tx.savepoint();
-            let applied = faults.iter().zip(&targets).try_for_each(|(fault, projects)| fault.apply(tx, projects));
+            let applied = faults
+                .iter()
+                .zip(&targets)
+                .try_for_each(|(fault, projects)| fault.apply(tx, projects));
             tx.roll_back_to(start);
             applied
         };

@@ -17,10 +17,12 @@ impl Backend {
         decisions: &mut Decisions,
     ) -> Option<Interruption> {
         let met = self.inspect(project, |tx| {
-            let mut encounter = self.faults.meet(call.method?, &call.resource, &Value::Null, decisions);
+            let mut interception =
+                self.faults
+                    .intercept(call.method?, &call.resource, &Value::Null, decisions);
             let met = match succeeded {
-                None => encounter.before(tx),
-                Some(succeeded) => encounter.after(tx, succeeded),
+                None => interception.before(tx),
+                Some(succeeded) => interception.after(tx, succeeded),
             };
             let interruption = met.unwrap_or_else(|error| {
                 Some(Interruption {
@@ -32,7 +34,7 @@ impl Backend {
                 })
             });
             if interruption.is_some() || succeeded.is_some() {
-                encounter.conclude(tx);
+                interception.conclude(tx);
             }
             interruption
         });
@@ -56,7 +58,13 @@ impl Backend {
         let found = self.inspect(project, |tx| {
             let trouble = |name: &String| {
                 let decided = decisions.entry(name.clone()).or_default();
-                Some((name.clone(), self.faults.meet(method, name, &Value::Null, decided).only_by_name().lasting(tx)?))
+                Some((
+                    name.clone(),
+                    self.faults
+                        .intercept(method, name, &Value::Null, decided)
+                        .only_by_name()
+                        .lasting(tx)?,
+                ))
             };
             names.iter().filter_map(trouble).collect()
         });

@@ -22,7 +22,7 @@ use std::sync::Arc;
 pub use control::read_snapshot;
 pub use storage::is_upload;
 pub use storage::multipart::boundary;
-pub use timeline::aside;
+pub use timeline::run_blocking;
 
 const JSON: &str = "application/json; charset=UTF-8";
 
@@ -107,12 +107,26 @@ pub struct Trace {
 
 impl Response {
     pub fn json(status: u16, body: Bytes, trace: Trace) -> Self {
-        Self { status, content_type: JSON, headers: Vec::new(), body, stream: None, ending: Ending::Whole, trace }
+        Self {
+            status,
+            content_type: JSON,
+            headers: Vec::new(),
+            body,
+            stream: None,
+            ending: Ending::Whole,
+            trace,
+        }
     }
 
     /// Does what a `reply` rule says. `refusal` writes an error as the API does.
     pub fn interrupt(&mut self, interruption: Interruption, refusal: impl Fn(&ApiError) -> Bytes) {
-        let Interruption { status, error, body, headers, transport } = interruption;
+        let Interruption {
+            status,
+            error,
+            body,
+            headers,
+            transport,
+        } = interruption;
         if let Some(status) = status {
             (self.status, self.body) = (status, refusal(&error));
             self.headers.clear();
@@ -135,6 +149,10 @@ impl Response {
 
 impl Backend {
     pub fn new(settings: Settings) -> Arc<Self> {
-        Arc::new(Self { world: World::new(settings), faults: Faults::default(), cache: cache::Cache::default() })
+        Arc::new(Self {
+            world: World::new(settings),
+            faults: Faults::default(),
+            cache: cache::Cache::default(),
+        })
     }
 }

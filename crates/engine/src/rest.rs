@@ -1,7 +1,7 @@
 //! The REST transport: a request becomes a call, and its answer a response.
 
 use super::execute::{Answer, Body};
-use super::timeline::aside;
+use super::timeline::run_blocking;
 use super::{Backend, Request, Response, Trace, storage};
 use bytes::Bytes;
 use fauxzone_model::spec::{self, Route, RouteError};
@@ -18,7 +18,10 @@ impl Backend {
         if let Some(response) = self.cache.get(&request, generation, self.world.now()) {
             return response;
         }
-        let (raw_path, query) = request.target.split_once('?').unwrap_or((request.target, ""));
+        let (raw_path, query) = request
+            .target
+            .split_once('?')
+            .unwrap_or((request.target, ""));
         if let Some(claimed) = storage::claim(&request, raw_path) {
             return self.handle_storage(&request, claimed).boxed().await;
         }
@@ -26,7 +29,10 @@ impl Backend {
         let route = match spec::route(request.host, request.verb, &path) {
             Ok(route) => route,
             Err(error) => {
-                if let Some((method, _)) = SIGN_IN_METHODS.iter().find(|(_, paths)| paths.contains(&&*path)) {
+                if let Some((method, _)) = SIGN_IN_METHODS
+                    .iter()
+                    .find(|(_, paths)| paths.contains(&&*path))
+                {
                     return respond(self.sign_in(method).await, ApiError::envelope, true);
                 }
                 return match self.claim_for_bucket(&request, raw_path) {
@@ -37,16 +43,28 @@ impl Backend {
         };
         let is_large = request.body.len() > LARGE_BODY_BYTES;
         let read = || {
-            let location = request.host.and_then(|host| Some(("location".into(), route.api.location_in(host)?.into())));
+            let location = request
+                .host
+                .and_then(|host| Some(("location".into(), route.api.location_in(host)?.into())));
             let parameters = form_urlencoded::parse(query.as_bytes()).chain(location);
-            Call::new(fauxzone_services::service(route.api), &route, parameters, read_body(&route, &request.body))
+            Call::new(
+                fauxzone_services::service(route.api),
+                &route,
+                parameters,
+                read_body(&route, &request.body),
+            )
         };
-        let mut call = if is_large { aside(read) } else { read() };
+        let mut call = if is_large { run_blocking(read) } else { read() };
         let mut answer = self.execute(&mut call, is_large).await;
-        if ["$alt", "alt"].iter().any(|key| call.query.text(key).contains("enum-encoding=int")) {
+        if ["$alt", "alt"]
+            .iter()
+            .any(|key| call.query.text(key).contains("enum-encoding=int"))
+        {
             answer.result = answer.result.map(|body| with_enum_numbers(&call, body));
         }
-        let pretty = ["prettyPrint", "$prettyPrint"].iter().all(|key| !matches!(call.query.text(key), "false" | "0"));
+        let pretty = ["prettyPrint", "$prettyPrint"]
+            .iter()
+            .all(|key| !matches!(call.query.text(key), "false" | "0"));
         let good_until = answer.good_until;
         let response = respond(answer, |error| call.service.envelope(error), pretty);
         if let Some(good_until) = good_until {
@@ -57,7 +75,10 @@ impl Backend {
 
     pub(super) fn unrouted(&self, request: &Request, path: &str, error: &RouteError) -> Response {
         let (status, envelope) = unrouted(request, path, error);
-        let trace = Trace { time: self.world.now(), ..Trace::default() };
+        let trace = Trace {
+            time: self.world.now(),
+            ..Trace::default()
+        };
         Response::json(status, encode(&Body::Rendered(envelope), true), trace)
     }
 }
@@ -67,7 +88,8 @@ pub(super) fn read_body(route: &Route, body: &[u8]) -> Result<Value> {
         return Ok(json!({}));
     }
     let unreadable = |cause: &dyn std::fmt::Display| {
-        ApiError::bad_request(format!("Invalid JSON payload received. {cause}.")).because("parseError")
+        ApiError::bad_request(format!("Invalid JSON payload received. {cause}."))
+            .because("parseError")
     };
     match serde_json::from_slice(body).map_err(|cause| unreadable(&cause))? {
         Value::Null => Ok(json!({})),
@@ -92,7 +114,12 @@ pub(super) fn encode(body: &Body, pretty: bool) -> Bytes {
 }
 
 fn respond(answer: Answer, envelope: impl Fn(&ApiError) -> Value, pretty: bool) -> Response {
-    let Answer { result, interruption, trace, .. } = answer;
+    let Answer {
+        result,
+        interruption,
+        trace,
+        ..
+    } = answer;
     let refusal = |error: &ApiError| encode(&Body::Rendered(envelope(error)), true);
     let mut response = match &result {
         Ok(body) => Response::json(200, encode(body, pretty), trace),
@@ -108,24 +135,46 @@ fn respond(answer: Answer, envelope: impl Fn(&ApiError) -> Value, pretty: bool) 
 fn unrouted(request: &Request, path: &str, error: &RouteError) -> (u16, Value) {
     let is_version = |part: &str| {
         matches!(part, "alpha" | "beta")
-            || part.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+            || part
+                .strip_prefix('v')
+                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     let error = match (error, request.host) {
         (RouteError::UnknownMethod(api), _) => {
-            let (verb, advice) = (request.verb, "Check the path and the HTTP verb against the files in openapi/.");
-            let error =
-                ApiError::new(404, format!("{} {} has no method at {verb} {path}. {advice}", api.name, api.version));
-            return (error.status, fauxzone_services::service(api).envelope(&error));
+            let (verb, advice) = (
+                request.verb,
+                "Check the path and the HTTP verb against the files in openapi/.",
+            );
+            let error = ApiError::new(
+                404,
+                format!(
+                    "{} {} has no method at {verb} {path}. {advice}",
+                    api.name, api.version
+                ),
+            );
+            return (
+                error.status,
+                fauxzone_services::service(api).envelope(&error),
+            );
         }
-        (RouteError::UnknownApi, host) if host.is_some() || path.split('/').take(4).any(is_version) => {
+        (RouteError::UnknownApi, host)
+            if host.is_some() || path.split('/').take(4).any(is_version) =>
+        {
             let host = host.unwrap_or_default();
-            ApiError::new(501, format!("fauxzone does not emulate {host}{path}. Its coverage page lists what it does."))
+            ApiError::new(
+                501,
+                format!(
+                    "fauxzone does not emulate {host}{path}. Its coverage page lists what it does."
+                ),
+            )
         }
         (RouteError::UnknownApi, _) => {
             let bases = "Compute is under /compute/v1/ and /compute/beta/, Container under /v1/ and /v1beta1/, and the console at /_fauxzone/";
             ApiError::new(
                 404,
-                format!("No API is served at {path}. {bases}. `fauxzone env` prints the settings for clients."),
+                format!(
+                    "No API is served at {path}. {bases}. `fauxzone env` prints the settings for clients."
+                ),
             )
         }
     };

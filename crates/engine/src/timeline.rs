@@ -20,7 +20,7 @@ const MANY_STEPS: usize = 16;
 const MOST_RESTARTS: f64 = 5000.0;
 
 /// Runs `work` after moving this thread's other connections to another.
-pub fn aside<T>(work: impl FnOnce() -> T) -> T {
+pub fn run_blocking<T>(work: impl FnOnce() -> T) -> T {
     match Handle::try_current().map(|runtime| runtime.runtime_flavor()) {
         Ok(RuntimeFlavor::MultiThread) => tokio::task::block_in_place(work),
         _ => work(),
@@ -34,13 +34,17 @@ impl Backend {
             return Ok(project);
         }
         if !is_project_id(id) {
-            let why = format!("A project id has at most {MAX_PROJECT_ID} letters, digits and dashes.");
+            let why =
+                format!("A project id has at most {MAX_PROJECT_ID} letters, digits and dashes.");
             return Err(ApiError::invalid("project", id, why));
         }
         // A fault whose time has passed must not find it.
         self.faults.notice(&self.world, self.world.now());
-        let full =
-            || ApiError::own_limit(format!("fauxzone holds at most {MAX_PROJECTS} projects. Reset some of them."));
+        let full = || {
+            ApiError::own_limit(format!(
+                "fauxzone holds at most {MAX_PROJECTS} projects. Reset some of them."
+            ))
+        };
         self.world.project(id).ok_or_else(full)
     }
 
@@ -49,7 +53,12 @@ impl Backend {
     pub(super) fn check_jump(&self, by: SignedDuration) -> std::result::Result<(), String> {
         let landing = later(self.world.now(), by);
         let mut rate = 0.0;
-        for project in self.world.projects().iter().filter(|project| project.has_work_due(landing)) {
+        for project in self
+            .world
+            .projects()
+            .iter()
+            .filter(|project| project.has_work_due(landing))
+        {
             rate += self.inspect(project, |tx| {
                 tx.now = landing;
                 fauxzone_services::restart_rate(tx)
@@ -66,7 +75,11 @@ impl Backend {
     }
 
     /// Does `work` in the first of `projects`, holding them all. It is done again for as long as it meets others.
-    pub(super) fn transact<T>(&self, projects: &[Arc<Project>], mut work: impl FnMut(&mut Tx) -> T) -> Result<T> {
+    pub(super) fn transact<T>(
+        &self,
+        projects: &[Arc<Project>],
+        mut work: impl FnMut(&mut Tx) -> T,
+    ) -> Result<T> {
         let (home, mut held) = (&projects[0], projects.to_vec());
         loop {
             held.sort_by(|a, b| a.id.cmp(&b.id));
@@ -88,7 +101,9 @@ impl Backend {
         is_quick: impl FnOnce(&Tx) -> bool,
         mut work: impl FnMut(&mut Tx) -> T,
     ) -> Result<Option<T>> {
-        let Some(tx) = self.world.try_begin(slice::from_ref(project), project) else { return Ok(None) };
+        let Some(tx) = self.world.try_begin(slice::from_ref(project), project) else {
+            return Ok(None);
+        };
         let mut tx = fauxzone_services::begin(tx, &self.faults);
         let is_heavy = |name: &str| {
             let owner = tx.owner(name);
@@ -101,7 +116,13 @@ impl Backend {
         let has_backlog = steps.any(|(at, step)| at >= MANY_STEPS || is_heavy(&step.resource));
         drop(steps);
         self.faults.notice(&self.world, tx.now);
-        if has_backlog || !is_quick(&tx) || self.faults.next_appointment(|id| id == &*project.id).is_some() {
+        if has_backlog
+            || !is_quick(&tx)
+            || self
+                .faults
+                .next_appointment(|id| id == &*project.id)
+                .is_some()
+        {
             return Ok(None);
         }
         self.attempt(&mut tx, &mut work)
@@ -124,23 +145,38 @@ impl Backend {
     fn catch_up(&self, tx: &mut Tx) -> Result<()> {
         let now = tx.now;
         self.faults.notice(&self.world, now);
-        let mut circles: Vec<_> = tx.held().iter().filter_map(|project| self.world.circle(&project.id)).collect();
-        circles.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        let linked: BTreeSet<&str> = circles.iter().flat_map(|circle| circle.iter().map(|id| &**id)).collect();
+        let mut linked_sets: Vec<_> = tx
+            .held()
+            .iter()
+            .filter_map(|project| self.world.linked_projects(&project.id))
+            .collect();
+        linked_sets.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let linked: BTreeSet<&str> = linked_sets
+            .iter()
+            .flat_map(|linked_set| linked_set.iter().map(|id| &**id))
+            .collect();
         for id in linked.iter().filter(|id| !tx.holds(id)) {
-            if self.world.find(id).is_some_and(|project| project.has_work_due(now)) {
+            if self
+                .world
+                .find(id)
+                .is_some_and(|project| project.has_work_due(now))
+            {
                 tx.need(id);
             }
         }
         while !tx.is_doomed() {
             let task = tx.first_deadline().filter(|(time, _)| *time <= now);
-            let fault = self.faults.next_appointment(|id| tx.holds(id) || linked.contains(id));
+            let fault = self
+                .faults
+                .next_appointment(|id| tx.holds(id) || linked.contains(id));
             match (task, fault) {
                 (_, Some(fault)) if !tx.holds(&fault.project) => {
                     tx.need(&fault.project);
                     break;
                 }
-                (Some((time, id)), fault) if fault.as_ref().is_none_or(|fault| time <= fault.time) => {
+                (Some((time, id)), fault)
+                    if fault.as_ref().is_none_or(|fault| time <= fault.time) =>
+                {
                     tx.turn_to(&id);
                     tx.now = time;
                     unit(tx, &mut operations::run_next)?;

@@ -38,7 +38,13 @@ pub fn differences(before: &Value, after: &Value) -> Vec<Difference> {
 }
 
 fn compare(path: &str, before: Option<&Value>, after: Option<&Value>, found: &mut Vec<Difference>) {
-    let below = |step: &str| if path.is_empty() { step.into() } else { format!("{path}.{step}") };
+    let below = |step: &str| {
+        if path.is_empty() {
+            step.into()
+        } else {
+            format!("{path}.{step}")
+        }
+    };
     match (before, after) {
         _ if before == after => {}
         (Some(Value::Object(old)), Some(Value::Object(new))) => {
@@ -50,7 +56,11 @@ fn compare(path: &str, before: Option<&Value>, after: Option<&Value>, found: &mu
             (0..old.len().max(new.len()))
                 .for_each(|at| compare(&below(&at.to_string()), old.get(at), new.get(at), found));
         }
-        _ => found.push(Difference { path: path.into(), before: before.cloned(), after: after.cloned() }),
+        _ => found.push(Difference {
+            path: path.into(),
+            before: before.cloned(),
+            after: after.cloned(),
+        }),
     }
 }
 
@@ -65,7 +75,11 @@ fn value_at<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
 }
 
 fn abridged(value: Value) -> Value {
-    if value.to_string().len() > MOST_VALUE_BYTES { format!("(over {MOST_VALUE_BYTES} bytes)").into() } else { value }
+    if value.to_string().len() > MOST_VALUE_BYTES {
+        format!("(over {MOST_VALUE_BYTES} bytes)").into()
+    } else {
+        value
+    }
 }
 
 #[derive(Clone, Copy, Debug, JsonSchema, PartialEq, Serialize)]
@@ -114,17 +128,36 @@ pub struct Effect {
 }
 
 impl Effect {
-    pub(super) fn new(tx: &Tx, resource: &str, deed: Deed, versions: Option<(&Value, &Value)>) -> Effect {
-        let mut differences = versions.map_or(Vec::new(), |(before, after)| differences(before, after));
+    pub(super) fn new(
+        tx: &Tx,
+        resource: &str,
+        deed: Deed,
+        versions: Option<(&Value, &Value)>,
+    ) -> Effect {
+        let mut differences =
+            versions.map_or(Vec::new(), |(before, after)| differences(before, after));
         differences.retain(|difference| !["etag", "fingerprint"].contains(&&*difference.path));
         differences.truncate(MOST_DIFFERENCES);
-        for value in differences.iter_mut().flat_map(|it| [&mut it.before, &mut it.after]).flatten() {
+        for value in differences
+            .iter_mut()
+            .flat_map(|it| [&mut it.before, &mut it.after])
+            .flatten()
+        {
             *value = abridged(value.take());
         }
         // Only these are in the transaction's own project for sure, and looking into another has a price.
         let is_there = deed.lasts() && ![Deed::Deleted, Deed::Moved].contains(&deed);
-        let incarnation = if is_there { tx.record(resource).map(|record| record.incarnation) } else { None };
-        Effect { resource: resource.into(), deed, differences, incarnation }
+        let incarnation = if is_there {
+            tx.record(resource).map(|record| record.incarnation)
+        } else {
+            None
+        };
+        Effect {
+            resource: resource.into(),
+            deed,
+            differences,
+            incarnation,
+        }
     }
 
     /// The part of it that can still be seen: none if another resource has taken the name, or if every field that it
@@ -136,7 +169,9 @@ impl Effect {
         let mut remains = self.clone();
         if self.deed == Deed::Changed {
             let stored = tx.get(&self.resource)?;
-            remains.differences.retain(|it| value_at(&stored, &it.path).cloned().map(abridged) == it.after);
+            remains
+                .differences
+                .retain(|it| value_at(&stored, &it.path).cloned().map(abridged) == it.after);
             if remains.differences.is_empty() {
                 return None;
             }
@@ -163,7 +198,11 @@ impl Effect {
         };
         let mut fields: Vec<_> = self.differences.iter().take(TOLD).map(field).collect();
         fields.extend((self.differences.len() > TOLD).then(|| "and more".into()));
-        if fields.is_empty() { what } else { format!("{what}: {}", fields.join(", ")) }
+        if fields.is_empty() {
+            what
+        } else {
+            format!("{what}: {}", fields.join(", "))
+        }
     }
 }
 
@@ -188,22 +227,32 @@ impl Account {
     }
 
     pub fn is_new(&self, resource: &str) -> bool {
-        self.has_room() && self.effects.iter().all(|effect| effect.resource != resource)
+        self.has_room()
+            && self
+                .effects
+                .iter()
+                .all(|effect| effect.resource != resource)
     }
 
     pub fn note(&mut self, effect: Effect) {
-        if [Deed::Changed, Deed::Disguised].contains(&effect.deed) && effect.differences.is_empty() {
+        if [Deed::Changed, Deed::Disguised].contains(&effect.deed) && effect.differences.is_empty()
+        {
             return;
         }
-        self.effects.retain(|earlier| earlier.resource != effect.resource);
+        self.effects
+            .retain(|earlier| earlier.resource != effect.resource);
         if self.has_room() {
             self.effects.push(effect);
         }
     }
 
     pub fn note_call(&mut self, method: &str, resource: &str) {
-        self.calls.retain(|call| call.method != method || call.resource != resource);
-        self.calls.push_front(Firing { method: method.into(), resource: resource.into() });
+        self.calls
+            .retain(|call| call.method != method || call.resource != resource);
+        self.calls.push_front(Firing {
+            method: method.into(),
+            resource: resource.into(),
+        });
         self.calls.truncate(MOST_CALLS);
     }
 }
@@ -211,7 +260,11 @@ impl Account {
 impl FaultStatus {
     /// Its account in sentences. `short` gives the words for a resource's name.
     pub fn tell(&self, short: &dyn Fn(&str) -> String) -> Vec<String> {
-        let times = if self.fired == 1 { "once".into() } else { format!("{} times", self.fired) };
+        let times = if self.fired == 1 {
+            "once".into()
+        } else {
+            format!("{} times", self.fired)
+        };
         let mut lines = vec![match (self.fired, self.spent, self.acts_once) {
             (0, true, true) => {
                 "Nothing matched. It acts only once, so add it again when there is something to act on.".into()
@@ -223,14 +276,22 @@ impl FaultStatus {
             (_, false, _) => format!("Fired {times}."),
         }];
         lines.extend(self.error.iter().map(|error| format!("It failed {error}")));
-        lines.extend(self.effects.iter().take(TOLD).map(|effect| effect.told(&short(&effect.resource)) + "."));
+        lines.extend(
+            self.effects
+                .iter()
+                .take(TOLD)
+                .map(|effect| effect.told(&short(&effect.resource)) + "."),
+        );
         lines.extend((self.effects.len() > TOLD).then(|| "It touched other resources too.".into()));
         for call in self.calls.iter().take(TOLD) {
             let call = format!("{} {}", call.method, short(&call.resource));
             lines.push(format!("Fired on {}.", call.trim_end()));
         }
         if self.lasting {
-            lines.push(format!("Removing it undoes nothing: {}.", self.what_stays()));
+            lines.push(format!(
+                "Removing it undoes nothing: {}.",
+                self.what_stays()
+            ));
         } else if !self.spent {
             lines.push("Removing it ends it.".into());
         }
@@ -240,12 +301,20 @@ impl FaultStatus {
     /// The same, once it has been removed.
     pub fn tell_removed(&self, short: &dyn Fn(&str) -> String) -> Vec<String> {
         let mut lines = vec![format!("Removed, but {}.", self.what_stays())];
-        lines.extend(self.effects.first().map(|effect| effect.told(&short(&effect.resource)) + "."));
+        lines.extend(
+            self.effects
+                .first()
+                .map(|effect| effect.told(&short(&effect.resource)) + "."),
+        );
         lines
     }
 
     fn what_stays(&self) -> &'static str {
-        if self.effects.iter().any(|effect| effect.deed == Deed::Deleted) {
+        if self
+            .effects
+            .iter()
+            .any(|effect| effect.deed == Deed::Deleted)
+        {
             "the deletion stays"
         } else {
             "the change stays"

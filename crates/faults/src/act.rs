@@ -8,7 +8,7 @@ use super::{Armed, Faults, mutate};
 use fauxzone_model::spec::{Api, Document, Type};
 use fauxzone_model::world::{Failure, Step};
 use fauxzone_services::operations::{Hold, Planned};
-use fauxzone_services::{ApiError, Occasion, Result, Tx};
+use fauxzone_services::{ApiError, Placeholders, Result, Tx};
 use jiff::SignedDuration;
 use serde_json::Value;
 use std::sync::Arc;
@@ -58,15 +58,18 @@ impl Decisions {
     }
 
     pub fn delay(&self) -> SignedDuration {
-        let delays = self.by_rule.iter().filter_map(|(armed, fired)| match armed.rule.action {
-            Action::Delay(delay) if *fired => Some(delay),
-            _ => None,
-        });
+        let delays = self
+            .by_rule
+            .iter()
+            .filter_map(|(armed, fired)| match armed.rule.action {
+                Action::Delay(delay) if *fired => Some(delay),
+                _ => None,
+            });
         delays.fold(SignedDuration::ZERO, SignedDuration::saturating_add)
     }
 }
 
-pub struct Encounter<'a> {
+pub struct Interception<'a> {
     /// Every rule in force. A view can change a resource inside the reply to a call about another.
     all: Arc<[Arc<Armed>]>,
     /// Those that are about the call, or wait for one.
@@ -78,37 +81,57 @@ pub struct Encounter<'a> {
 }
 
 impl Faults {
-    pub fn meet<'a>(
+    pub fn intercept<'a>(
         &self,
         method: &'a str,
         resource: &'a str,
         body: &'a Value,
         decisions: &'a mut Decisions,
-    ) -> Encounter<'a> {
+    ) -> Interception<'a> {
         let is_concerned = |armed: &&Arc<Armed>| {
             let rule = &armed.rule;
-            let awaits_call = [&rule.after, &rule.until].iter().any(|window| matches!(window, Some(Window::Call(_))));
-            awaits_call || (rule.calls.matches_name(resource) && rule.calls.matches_call(method, body))
+            let awaits_call = [&rule.after, &rule.until]
+                .iter()
+                .any(|window| matches!(window, Some(Window::Call(_))));
+            awaits_call
+                || (rule.calls.matches_name(resource) && rule.calls.matches_call(method, body))
         };
         let all = self.armed();
         let rules = all.iter().filter(is_concerned).cloned().collect();
-        Encounter { all, rules, method, resource, body, decisions }
+        Interception {
+            all,
+            rules,
+            method,
+            resource,
+            body,
+            decisions,
+        }
     }
 }
 
-impl Encounter<'_> {
+impl Interception<'_> {
     /// Keeps only the rules whose `method` selects nothing outside this call's API.
     pub fn only_by_name(mut self) -> Self {
         let api = self.method.split('.').next().unwrap_or_default();
         let named = |armed: &&Arc<Armed>| {
-            armed.rule.calls.methods.as_ref().is_some_and(|ids| ids.iter().all(|id| id.starts_with(api)))
+            armed
+                .rule
+                .calls
+                .methods
+                .as_ref()
+                .is_some_and(|ids| ids.iter().all(|id| id.starts_with(api)))
         };
         self.rules = self.rules.iter().filter(named).cloned().collect();
         self
     }
 
     fn count(&mut self, tx: &Tx, armed: &Arc<Armed>) -> bool {
-        if let Some((_, fired)) = self.decisions.by_rule.iter().find(|(known, _)| Arc::ptr_eq(known, armed)) {
+        if let Some((_, fired)) = self
+            .decisions
+            .by_rule
+            .iter()
+            .find(|(known, _)| Arc::ptr_eq(known, armed))
+        {
             return *fired;
         }
         // What a doomed transaction sees may be wrong.
@@ -117,7 +140,11 @@ impl Encounter<'_> {
         }
         let fires = armed.fires(tx.now);
         if fires {
-            armed.progress.lock().account.note_call(self.method, self.resource);
+            armed
+                .progress
+                .lock()
+                .account
+                .note_call(self.method, self.resource);
         }
         self.decisions.by_rule.push((armed.clone(), fires));
         fires
@@ -131,23 +158,45 @@ impl Encounter<'_> {
             && self.count(tx, armed)
     }
 
-    fn occasion<'t>(&'t self, tx: &'t Tx) -> Occasion<'t> {
-        Occasion { tx, method: self.method, resource: self.resource }
+    fn occasion<'t>(&'t self, tx: &'t Tx) -> Placeholders<'t> {
+        Placeholders {
+            tx,
+            method: self.method,
+            resource: self.resource,
+        }
     }
 
     /// The steps of a `mutate` rule, if it fires.
     fn mutation(&mut self, tx: &Tx, armed: &Arc<Armed>) -> Vec<Step> {
-        let Action::Mutate { change, target, first } = &armed.rule.action else { return Vec::new() };
+        let Action::Mutate {
+            change,
+            target,
+            first,
+        } = &armed.rule.action
+        else {
+            return Vec::new();
+        };
         if !self.fires(tx, armed) {
             return Vec::new();
         }
-        let names = target
-            .as_ref()
-            .map_or_else(|| vec![self.resource.into()], |glob| mutate::targets(tx, glob, *first, |_| true));
+        let names = target.as_ref().map_or_else(
+            || vec![self.resource.into()],
+            |glob| mutate::targets(tx, glob, *first, |_| true),
+        );
         let mut steps = Vec::new();
         for name in &names {
-            let actions = mutate::actions(change, Occasion { resource: name, ..self.occasion(tx) });
-            steps.extend(actions.into_iter().filter_map(|action| tx.step(name, action)));
+            let actions = mutate::actions(
+                change,
+                Placeholders {
+                    resource: name,
+                    ..self.occasion(tx)
+                },
+            );
+            steps.extend(
+                actions
+                    .into_iter()
+                    .filter_map(|action| tx.step(name, action)),
+            );
         }
         steps
     }
@@ -163,7 +212,12 @@ impl Encounter<'_> {
     }
 
     fn run(&mut self, tx: &mut Tx, phase: Phase, may_mutate: bool) -> Result<Option<Interruption>> {
-        for armed in self.rules.clone().iter().filter(|armed| armed.rule.phase == phase) {
+        for armed in self
+            .rules
+            .clone()
+            .iter()
+            .filter(|armed| armed.rule.phase == phase)
+        {
             match &armed.rule.action {
                 Action::Reply(reply) if self.fires(tx, armed) => {
                     return Ok(Some(interruption(reply, self.occasion(tx))));
@@ -190,11 +244,16 @@ impl Encounter<'_> {
     /// first meets it with its window open.
     pub fn lasting(&mut self, tx: &Tx) -> Option<Trouble> {
         for armed in self.rules.clone().iter() {
-            let Action::Reply(reply) = &armed.rule.action else { continue };
+            let Action::Reply(reply) = &armed.rule.action else {
+                continue;
+            };
             let is_open = armed.is_open(&armed.progress.lock(), tx.now);
             if is_open && self.fires(tx, armed) {
                 let message = interruption(reply, self.occasion(tx)).error.message;
-                return Some(Trouble { fault: armed.label.clone(), message });
+                return Some(Trouble {
+                    fault: armed.label.clone(),
+                    message,
+                });
             }
         }
         None
@@ -215,7 +274,9 @@ impl Encounter<'_> {
         let (mut hold, mut outcome, mut steps) = (None, None, Vec::new());
         for armed in self.rules.clone().iter() {
             match &armed.rule.action {
-                Action::Outcome(given) if outcome.is_none() && self.fires(tx, armed) => outcome = Some(given.clone()),
+                Action::Outcome(given) if outcome.is_none() && self.fires(tx, armed) => {
+                    outcome = Some(given.clone())
+                }
                 Action::Hold(span) if hold.is_none() && self.fires(tx, armed) => {
                     hold = Some(span.map_or(Hold::Until(armed.key), Hold::For))
                 }
@@ -224,8 +285,18 @@ impl Encounter<'_> {
                     // The change is yet to come, so the account has it as it would be now.
                     for (resource, before) in touched(tx, &planned) {
                         let mut after = before.clone();
-                        Occasion { resource, ..self.occasion(tx) }.edit(&change.edit).apply(&mut after);
-                        let effect = account::Effect::new(tx, resource, Deed::of(change), Some((&before, &after)));
+                        Placeholders {
+                            resource,
+                            ..self.occasion(tx)
+                        }
+                        .edit(&change.edit)
+                        .apply(&mut after);
+                        let effect = account::Effect::new(
+                            tx,
+                            resource,
+                            Deed::of(change),
+                            Some((&before, &after)),
+                        );
                         armed.progress.lock().account.note(effect);
                     }
                     steps.extend(planned);
@@ -235,7 +306,11 @@ impl Encounter<'_> {
         }
         if let Some(outcome) = outcome {
             let message = self.occasion(tx).text(&outcome.message);
-            operation.failure = Some(Failure { status: outcome.status.unwrap_or(400), code: outcome.code, message });
+            operation.failure = Some(Failure {
+                status: outcome.status.unwrap_or(400),
+                code: outcome.code,
+                message,
+            });
             if outcome.effect == Effect::Rollback {
                 tx.undo_call();
             }
@@ -263,7 +338,9 @@ impl Encounter<'_> {
 
     /// Applies the `view` rules to a reply, whose type is `of`.
     pub fn show(&mut self, tx: &Tx, reply: &mut Value, of: (&Api, Type)) {
-        self.view(tx, reply, of, true, |encounter, armed| encounter.count(tx, armed));
+        self.view(tx, reply, of, true, |interception, armed| {
+            interception.count(tx, armed)
+        });
     }
 
     /// Shows what [`Self::show`] would, and counts nothing.
@@ -286,8 +363,15 @@ impl Encounter<'_> {
             {
                 let mut decision = None;
                 let fires = &mut || *decision.get_or_insert_with(|| decide(self, armed));
-                Viewer { tx, method, rule: &armed.rule, change, fires, witness: is_real.then_some(armed) }
-                    .apply(reply, subject, of);
+                Viewer {
+                    tx,
+                    method,
+                    rule: &armed.rule,
+                    change,
+                    fires,
+                    witness: is_real.then_some(armed),
+                }
+                .apply(reply, subject, of);
             }
         }
     }
@@ -296,14 +380,20 @@ impl Encounter<'_> {
     pub fn conclude(&mut self, tx: &Tx) -> bool {
         let mut is_noticed = !self.decisions.by_rule.is_empty();
         let is_awaited = |window: &Option<Window>| match window {
-            Some(Window::Call(call)) => call.matches_call(self.method, self.body) && call.matches_name(self.resource),
+            Some(Window::Call(call)) => {
+                call.matches_call(self.method, self.body) && call.matches_name(self.resource)
+            }
             _ => false,
         };
         for armed in self.rules.iter() {
             let (opens, closes) = (is_awaited(&armed.rule.after), is_awaited(&armed.rule.until));
             if (opens || closes)
                 && !tx.is_doomed()
-                && armed.rule.project.as_ref().is_none_or(|glob| glob.matches(&tx.project.id))
+                && armed
+                    .rule
+                    .project
+                    .as_ref()
+                    .is_none_or(|glob| glob.matches(&tx.project.id))
             {
                 is_noticed = true;
                 let mut progress = armed.progress.lock();
@@ -328,9 +418,10 @@ fn touched<'s>(tx: &Tx, steps: &'s [Step]) -> Vec<(&'s str, Value)> {
         .collect()
 }
 
-fn interruption(reply: &Reply, occasion: Occasion) -> Interruption {
+fn interruption(reply: &Reply, occasion: Placeholders) -> Interruption {
     let status = reply.status.or(reply.body.as_ref().map(|_| 200));
-    let phrase = status.and_then(|status| http::StatusCode::from_u16(status).ok()?.canonical_reason());
+    let phrase =
+        status.and_then(|status| http::StatusCode::from_u16(status).ok()?.canonical_reason());
     let message = occasion.text(reply.message.as_deref().or(phrase).unwrap_or("Error"));
     let mut error = ApiError::new(status.unwrap_or(500), message);
     if let Some(reason) = &reply.reason {
@@ -338,7 +429,17 @@ fn interruption(reply: &Reply, occasion: Occasion) -> Interruption {
     }
     error.code = reply.code.clone().map_or(error.code, Into::into);
     error.domain = reply.domain.clone().map_or(error.domain, Into::into);
-    error.details = reply.details.iter().map(|detail| occasion.json(detail)).collect();
+    error.details = reply
+        .details
+        .iter()
+        .map(|detail| occasion.json(detail))
+        .collect();
     let headers = reply.headers.clone().into_iter().collect();
-    Interruption { status, error, body: reply.body.clone(), headers, transport: reply.transport }
+    Interruption {
+        status,
+        error,
+        body: reply.body.clone(),
+        headers,
+        transport: reply.transport,
+    }
 }

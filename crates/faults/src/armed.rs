@@ -59,7 +59,11 @@ impl Count {
             return false;
         }
         self.matched += 1;
-        if self.matched <= rule.skip || rule.probability.is_some_and(|p| self.chance.fraction() >= p) {
+        if self.matched <= rule.skip
+            || rule
+                .probability
+                .is_some_and(|p| self.chance.fraction() >= p)
+        {
             return false;
         }
         self.fired += 1;
@@ -70,8 +74,17 @@ impl Count {
 
 impl Progress {
     pub fn new(rule: &Rule, chance: Chance) -> Self {
-        let count = Count { matched: 0, fired: 0, first_fired: None, chance };
-        let turn = if rule.needs_no_call() { Turn::Waiting } else { Turn::Over };
+        let count = Count {
+            matched: 0,
+            fired: 0,
+            first_fired: None,
+            chance,
+        };
+        let turn = if rule.needs_no_call() {
+            Turn::Waiting
+        } else {
+            Turn::Over
+        };
         Self {
             count,
             opened: None,
@@ -118,13 +131,20 @@ impl Armed {
         if self.rule.needs_no_call() {
             return matches!(progress.turn, Turn::Over);
         }
-        let goes_on = self.rule.names_only("kubelet.") || matches!(self.rule.action, Action::Hold(None));
-        let is_used_up = self.rule.times.is_some_and(|times| progress.count.fired >= times);
+        let goes_on =
+            self.rule.names_only("kubelet.") || matches!(self.rule.action, Action::Hold(None));
+        let is_used_up = self
+            .rule
+            .times
+            .is_some_and(|times| progress.count.fired >= times);
         self.has_closed(progress, now) || (is_used_up && !goes_on)
     }
 
     pub(super) fn note_blocked(&self, tx: &Tx, name: &str) {
-        self.progress.lock().account.note(Effect::new(tx, name, Deed::Blocked, None));
+        self.progress
+            .lock()
+            .account
+            .note(Effect::new(tx, name, Deed::Blocked, None));
     }
 
     /// Whether the rule would fire now, without counting.
@@ -132,7 +152,10 @@ impl Armed {
         let progress = self.progress.lock();
         self.is_open(&progress, now)
             && progress.count.matched >= self.rule.skip
-            && self.rule.times.is_none_or(|times| progress.count.fired < times)
+            && self
+                .rule
+                .times
+                .is_none_or(|times| progress.count.fired < times)
     }
 
     /// Counts one match, and says whether the rule fires on it.

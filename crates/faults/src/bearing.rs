@@ -13,7 +13,10 @@ fn names_pool_in_cluster(rule: &Rule) -> bool {
 
 impl Faults {
     pub fn any_view(&self) -> bool {
-        self.rules.read().iter().any(|armed| matches!(armed.rule.action, Action::View(_)))
+        self.rules
+            .read()
+            .iter()
+            .any(|armed| matches!(armed.rule.action, Action::View(_)))
     }
 
     /// The label of each fault that would meet a client that reads the resource with `get` or lists it, and what it
@@ -28,7 +31,12 @@ impl Faults {
         let family = get.trim_end_matches("get");
         let is_related = |id: &&str| id.starts_with(family);
         let what = |rule: &Rule| {
-            let is_of_family = || rule.calls.methods.as_ref().is_none_or(|ids| ids.iter().any(is_related));
+            let is_of_family = || {
+                rule.calls
+                    .methods
+                    .as_ref()
+                    .is_none_or(|ids| ids.iter().any(is_related))
+            };
             let meets_get = rule.calls.matches_call(get, &serde_json::Value::Null);
             match &rule.action {
                 Action::Reply(reply) if meets_get => match (reply.transport, reply.status) {
@@ -36,7 +44,9 @@ impl Faults {
                     (Some(_), _) => Some("Reading it breaks the connection".into()),
                     (None, status) => Some(format!("Reading it answers {}", status.unwrap_or(200))),
                 },
-                Action::View(change) if change.vanish && is_of_family() => Some("Lists leave it out".into()),
+                Action::View(change) if change.vanish && is_of_family() => {
+                    Some("Lists leave it out".into())
+                }
                 Action::View(_) if meets_get && !is_disguised() => None,
                 Action::View(_) if is_of_family() => Some("Clients see it changed".into()),
                 // A cluster's replies hold its pools.
@@ -47,8 +57,12 @@ impl Faults {
             }
         };
         let rules = self.armed();
-        let selecting = rules.iter().filter(|armed| armed.would_fire(tx.now) && armed.rule.selects(tx, name));
-        selecting.filter_map(|armed| Some((armed.label.clone(), what(&armed.rule)?))).collect()
+        let selecting = rules
+            .iter()
+            .filter(|armed| armed.would_fire(tx.now) && armed.rule.selects(tx, name));
+        selecting
+            .filter_map(|armed| Some((armed.label.clone(), what(&armed.rule)?)))
+            .collect()
     }
 
     /// The faults that have been removed while something that they did stays, newest first.
@@ -59,7 +73,9 @@ impl Faults {
     /// Forgets what was done in one project or all, which is being replaced.
     pub fn forget_effects(&self, project: Option<&str>) {
         let stays = |effect: &Effect| project.is_some_and(|id| id != effect.resource.project());
-        self.armed().iter().for_each(|armed| armed.progress.lock().account.effects.retain(stays));
+        self.armed()
+            .iter()
+            .for_each(|armed| armed.progress.lock().account.effects.retain(stays));
         self.removed.lock().retain_mut(|status| {
             status.effects.retain(stays);
             !status.effects.is_empty()

@@ -15,16 +15,27 @@ const MOST_EDIT_BYTES: usize = 1 << 20;
 pub(super) struct Fields(Vec<(&'static Api, Type)>);
 
 fn methods() -> impl Iterator<Item = (&'static Api, &'static Method)> {
-    spec::apis().iter().flat_map(|api| api.methods().iter().map(move |method| (api, method)))
+    spec::apis()
+        .iter()
+        .flat_map(|api| api.methods().iter().map(move |method| (api, method)))
 }
 
 fn selected(calls: &Selector) -> impl Iterator<Item = (&'static Api, &'static Method)> {
-    methods().filter(|(_, method)| calls.methods.as_ref().is_none_or(|ids| ids.contains(method.id)))
+    methods().filter(|(_, method)| {
+        calls
+            .methods
+            .as_ref()
+            .is_none_or(|ids| ids.contains(method.id))
+    })
 }
 
 impl Fields {
     pub fn of_requests(calls: &Selector) -> Self {
-        Self(selected(calls).map(|(api, method)| (api, method.request)).collect())
+        Self(
+            selected(calls)
+                .map(|(api, method)| (api, method.request))
+                .collect(),
+        )
     }
 
     /// The resources of the collection that the rule's glob names or, failing that, those that its methods are about.
@@ -35,13 +46,17 @@ impl Fields {
                 .map(|(api, method)| (api, method, method.response))
         };
         let glob = target.or(calls.resource.as_ref()).map(Glob::as_str);
-        let named = gets().filter(|(_, get, _)| glob.is_some_and(|glob| glob.collection() == get.path.collection()));
+        let named = gets().filter(|(_, get, _)| {
+            glob.is_some_and(|glob| glob.collection() == get.path.collection())
+        });
         let mut types: Vec<_> = named.map(|(api, _, of)| (api, of)).collect();
         if types.is_empty() {
             let family = |id: &'static str| id.rsplit_once('.').map_or(id, |(family, _)| family);
-            let families: std::collections::BTreeSet<_> =
-                selected(calls).map(|(_, method)| family(method.id)).collect();
-            let related = gets().filter(|(_, get, _)| glob.is_some() || families.contains(family(get.id)));
+            let families: std::collections::BTreeSet<_> = selected(calls)
+                .map(|(_, method)| family(method.id))
+                .collect();
+            let related =
+                gets().filter(|(_, get, _)| glob.is_some() || families.contains(family(get.id)));
             types.extend(
                 related
                     .map(|(api, _, of)| (api, of))
@@ -67,23 +82,37 @@ impl Fields {
                 return Ok(None);
             }
             let fields = api.schema(of).into_iter().flat_map(|schema| &schema.fields);
-            inner.extend(fields.clone().find(|field| field.name == step).map(|field| (api, field.of)));
+            inner.extend(
+                fields
+                    .clone()
+                    .find(|field| field.name == step)
+                    .map(|field| (api, field.of)),
+            );
             names.extend(fields.map(|field| field.name));
         }
         names.sort_unstable();
         names.dedup();
-        if inner.is_empty() { Err(unknown("field", step, names)) } else { Ok(Some(Self(inner))) }
+        if inner.is_empty() {
+            Err(unknown("field", step, names))
+        } else {
+            Ok(Some(Self(inner)))
+        }
     }
 
     /// The path with its end in quotes, if that is a key with dots in a map of plain values.
     fn quote_key(&self, path: &str) -> String {
         let is_plain_map = |(_, of): &(&Api, Type)| match of.shape() {
-            Shape::Map(item) => !matches!(item.shape(), Shape::Object | Shape::Map(_) | Shape::List(_) | Shape::Any),
+            Shape::Map(item) => !matches!(
+                item.shape(),
+                Shape::Object | Shape::Map(_) | Shape::List(_) | Shape::Any
+            ),
             _ => false,
         };
         for (at, _) in path.match_indices('.') {
             let (map, key) = (&path[..at], &path[at + 1..]);
-            if key.contains('.') && matches!(self.follow(map), Ok(Some(fields)) if fields.0.iter().any(is_plain_map)) {
+            if key.contains('.')
+                && matches!(self.follow(map), Ok(Some(fields)) if fields.0.iter().any(is_plain_map))
+            {
                 return format!("{map}.\"{key}\"");
             }
         }
@@ -94,7 +123,10 @@ impl Fields {
         if path.split('.').count() > MOST_STEPS {
             return Err(format!("a path has at most {MOST_STEPS} steps"));
         }
-        path.split('.').try_fold(Some(self.clone()), |fields, step| fields.map_or(Ok(None), |fields| fields.step(step)))
+        path.split('.')
+            .try_fold(Some(self.clone()), |fields, step| {
+                fields.map_or(Ok(None), |fields| fields.step(step))
+            })
     }
 
     /// Checks each path among the keys, and the fields of the values that they are given.
@@ -108,17 +140,22 @@ impl Fields {
     }
 
     fn check_value(&self, value: &Value) -> Result<(), Problem> {
-        let is_text =
-            |(_, of): &(&Api, Type)| matches!(of.shape(), Shape::Text | Shape::Time | Shape::Duration | Shape::Enum(_));
+        let is_text = |(_, of): &(&Api, Type)| {
+            matches!(
+                of.shape(),
+                Shape::Text | Shape::Time | Shape::Duration | Shape::Enum(_)
+            )
+        };
         match value {
             Value::Object(fields) => self.check_keys(fields),
             Value::Array(items) => items.iter().enumerate().try_for_each(|(position, item)| {
-                self.check_value(item).map_err(|problem| problem.under(&[&position.to_string()]))
+                self.check_value(item)
+                    .map_err(|problem| problem.under(&[&position.to_string()]))
             }),
             // An unquoted 1.30 would otherwise become the version 1.3.
-            Value::Number(_) if self.0.iter().all(is_text) => {
-                Err(Problem::new("this field holds text; put the value in quotes"))
-            }
+            Value::Number(_) if self.0.iter().all(is_text) => Err(Problem::new(
+                "this field holds text; put the value in quotes",
+            )),
             _ => Ok(()),
         }
     }
@@ -132,17 +169,32 @@ impl Fields {
             )));
         }
         for (position, path) in edit.remove.iter().enumerate() {
-            self.follow(path).map_err(|message| Problem::new(message).under(&["remove", &position.to_string()]))?;
+            self.follow(path).map_err(|message| {
+                Problem::new(message).under(&["remove", &position.to_string()])
+            })?;
         }
-        if let Some((path, _)) = edit.append.iter().find(|(_, items)| items.list("").is_empty()) {
-            return Err(Problem::new("expected a list of the items to add").under(&["append", path]));
+        if let Some((path, _)) = edit
+            .append
+            .iter()
+            .find(|(_, items)| items.list("").is_empty())
+        {
+            return Err(
+                Problem::new("expected a list of the items to add").under(&["append", path])
+            );
         }
-        let parts = [("merge", &edit.merge), ("set", &edit.set), ("append", &edit.append)];
-        parts
+        let parts = [
+            ("merge", &edit.merge),
+            ("set", &edit.set),
+            ("append", &edit.append),
+        ];
+        parts.into_iter().try_for_each(|(key, values)| {
+            self.check_keys(values)
+                .map_err(|problem| problem.under(&[key]))
+        })?;
+        edit.set = std::mem::take(&mut edit.set)
             .into_iter()
-            .try_for_each(|(key, values)| self.check_keys(values).map_err(|problem| problem.under(&[key])))?;
-        edit.set =
-            std::mem::take(&mut edit.set).into_iter().map(|(path, value)| (self.quote_key(&path), value)).collect();
+            .map(|(path, value)| (self.quote_key(&path), value))
+            .collect();
         Ok(())
     }
 }

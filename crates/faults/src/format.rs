@@ -10,7 +10,11 @@ type Paths = Map<String, Value>;
 
 /// A `when` and one action, or a `preset` with its arguments.
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "a fault: a `when` and one action, or a `preset`")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a fault: a `when` and one action, or a `preset`"
+)]
 pub struct FaultSpec {
     /// Shown in listings and in the journal.
     pub(super) name: Option<String>,
@@ -34,7 +38,10 @@ pub struct FaultSpec {
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a method id, a glob, or a list of them")]
+#[serde(
+    untagged,
+    expecting = "expected a method id, a glob, or a list of them"
+)]
 pub(super) enum Methods {
     One(String),
     Many(Vec<String>),
@@ -79,7 +86,11 @@ enum Moment {
 
 /// A call that opens or closes a rule's window.
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "a duration, or a call's `method`, `resource` and `body`")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a duration, or a call's `method`, `resource` and `body`"
+)]
 pub(super) struct Trigger {
     pub method: Option<Methods>,
     pub resource: Option<String>,
@@ -97,7 +108,11 @@ pub(super) enum Phase {
 
 /// Answers in the API's place.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "a map such as {status: 503}")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a map such as {status: 503}"
+)]
 pub(super) struct Reply {
     pub status: Option<u16>,
     /// The RPC status name.
@@ -122,7 +137,11 @@ pub enum Transport {
 
 /// Changes what clients see of a resource.
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "a map such as {remove: [field]}")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a map such as {remove: [field]}"
+)]
 pub(super) struct View {
     pub remove: Vec<String>,
     /// A JSON merge patch.
@@ -137,7 +156,11 @@ pub(super) struct View {
 
 /// Changes the stored resource, as another actor would.
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "a map such as {delete: true}")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a map such as {delete: true}"
+)]
 pub(super) struct Mutate {
     pub remove: Vec<String>,
     /// A JSON merge patch.
@@ -165,7 +188,11 @@ pub(super) enum EventSpec {
 
 /// Makes something run short, for whatever makes or starts an instance. Names are globs.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a map such as {of: capacity, room: 3}")]
+#[serde(
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    expecting = "a map such as {of: capacity, room: 3}"
+)]
 #[schemars(rename = "Shortage")]
 pub(super) struct ShortageSpec {
     pub of: Scarcity,

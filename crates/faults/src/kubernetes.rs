@@ -23,14 +23,20 @@ pub const KUBERNETES_METHODS: [&str; 10] = [
 
 impl Rule {
     pub(super) fn names_only(&self, prefix: &str) -> bool {
-        self.calls.methods.as_ref().is_some_and(|ids| ids.iter().all(|id| id.starts_with(prefix)))
+        self.calls
+            .methods
+            .as_ref()
+            .is_some_and(|ids| ids.iter().all(|id| id.starts_with(prefix)))
     }
 
     pub(super) fn check_for_kubernetes(&self, key: &str) -> Result<(), Problem> {
         let why = match self.action {
             Action::Reply(_) => return Ok(()),
             _ if self.names_only("kubelet.") => "a kubelet takes only a `reply`",
-            Action::Delay(_) | Action::Mutate { target: Some(_), .. } => return Ok(()),
+            Action::Delay(_)
+            | Action::Mutate {
+                target: Some(_), ..
+            } => return Ok(()),
             _ if self.names_only("kube") => {
                 "Kubernetes' calls take a `reply`, a `delay`, or a `mutate` with a `target`"
             }
@@ -42,6 +48,9 @@ impl Rule {
 
 impl Faults {
     pub fn any_for_kubelets(&self) -> bool {
-        self.rules.read().iter().any(|armed| armed.rule.names_only("kubelet."))
+        self.rules
+            .read()
+            .iter()
+            .any(|armed| armed.rule.names_only("kubelet."))
     }
 }

@@ -16,7 +16,7 @@ mod scope;
 mod view;
 
 pub use account::{Effect, differences};
-pub use act::{Decisions, Encounter, Interruption, Trouble};
+pub use act::{Decisions, Interception, Interruption, Trouble};
 pub use armed::saved::{Past, Tracked};
 pub use fauxzone_model::world::{Glob, matches_fields};
 pub use format::{FaultSpec, Transport};
@@ -113,7 +113,9 @@ pub fn contradiction(fault: &Value) -> Result<Option<String>, Problem> {
 
 fn check_room(rules: usize) -> Result<(), Problem> {
     if rules > MAX_RULES {
-        return Err(Problem::new(format!("at most {MAX_RULES} rules can be in force; remove some first")));
+        return Err(Problem::new(format!(
+            "at most {MAX_RULES} rules can be in force; remove some first"
+        )));
     }
     Ok(())
 }
@@ -133,7 +135,9 @@ impl Faults {
     }
 
     pub fn prepare(&self, world: &World, fault: &Value) -> Result<Prepared, Problem> {
-        self.prepare_as(world, fault, || self.last_id.fetch_add(1, Ordering::Relaxed) + 1)
+        self.prepare_as(world, fault, || {
+            self.last_id.fetch_add(1, Ordering::Relaxed) + 1
+        })
     }
 
     /// Prepares faults that are only to be tried, and so take no ids. There must be room for them all.
@@ -149,19 +153,40 @@ impl Faults {
         Ok(prepared)
     }
 
-    fn prepare_as(&self, world: &World, fault: &Value, draw_id: impl FnOnce() -> u64) -> Result<Prepared, Problem> {
+    fn prepare_as(
+        &self,
+        world: &World,
+        fault: &Value,
+        draw_id: impl FnOnce() -> u64,
+    ) -> Result<Prepared, Problem> {
         let (spec, rules) = compile(fault)?;
-        rules.iter().try_for_each(|rule| rule.check_against(&world.catalogue()))?;
+        rules
+            .iter()
+            .try_for_each(|rule| rule.check_against(&world.catalogue()))?;
         presets::check_against(&spec, &world.catalogue())?;
         check_room(self.armed().len() + rules.len())?;
         let id = draw_id();
         let key = u64::from_be_bytes(digest(fault.to_string().as_bytes())) & LARGEST_NUMBER;
-        let label = spec.name.or(spec.preset).or(rules.first().map(Rule::summary)).unwrap_or_default();
+        let label = spec
+            .name
+            .or(spec.preset)
+            .or(rules.first().map(Rule::summary))
+            .unwrap_or_default();
         let signature: Arc<str> = label.as_str().into();
         let added = world.now();
         let arm = |(position, rule)| {
-            let progress = Progress::new(&rule, Chance::new(world.seed, &format!("fault {id} rule {position}")));
-            Arc::new(Armed { id, key, label: signature.clone(), added, rule, progress: Mutex::new(progress) })
+            let progress = Progress::new(
+                &rule,
+                Chance::new(world.seed, &format!("fault {id} rule {position}")),
+            );
+            Arc::new(Armed {
+                id,
+                key,
+                label: signature.clone(),
+                added,
+                rule,
+                progress: Mutex::new(progress),
+            })
         };
         // The rules of a preset share their project.
         let scope = rules.first().map(Rule::scope).unwrap_or_default();
@@ -197,7 +222,9 @@ impl Faults {
             status.fired += progress.count.fired;
             status.error = status.error.or(progress.error.clone());
             status.spent &= armed.is_spent(&progress, now);
-            status.effects.extend(progress.account.effects.iter().cloned());
+            status
+                .effects
+                .extend(progress.account.effects.iter().cloned());
             status.calls.extend(progress.account.calls.iter().cloned());
         }
         status.lasting = status.effects.iter().any(|effect| effect.deed.lasts());
@@ -206,7 +233,11 @@ impl Faults {
     }
 
     pub fn list(&self, now: Timestamp) -> Vec<FaultStatus> {
-        self.listing.lock().iter().map(|status| self.with_progress(status.clone(), now)).collect()
+        self.listing
+            .lock()
+            .iter()
+            .map(|status| self.with_progress(status.clone(), now))
+            .collect()
     }
 
     /// Removes one fault or all, and says whether there was any.
@@ -214,11 +245,20 @@ impl Faults {
         let stays = |id: u64| only.is_some_and(|only| only != id);
         let mut listing = self.listing.lock();
         let before = listing.len();
-        let leaving = listing.extract_if(.., |status| !stays(status.id)).map(|status| self.with_progress(status, now));
+        let leaving = listing
+            .extract_if(.., |status| !stays(status.id))
+            .map(|status| self.with_progress(status, now));
         let mut removed = self.removed.lock();
-        leaving.filter(|status| status.lasting).for_each(|status| removed.push_front(status));
+        leaving
+            .filter(|status| status.lasting)
+            .for_each(|status| removed.push_front(status));
         removed.truncate(MOST_REMOVED);
-        let rest = self.armed().iter().filter(|armed| stays(armed.id)).cloned().collect();
+        let rest = self
+            .armed()
+            .iter()
+            .filter(|armed| stays(armed.id))
+            .cloned()
+            .collect();
         *self.rules.write() = rest;
         listing.len() < before
     }
@@ -226,6 +266,10 @@ impl Faults {
     /// The keys of the faults that hold operations for as long as they are in force.
     pub fn holders(&self) -> Vec<u64> {
         let rules = self.armed();
-        rules.iter().filter(|armed| matches!(armed.rule.action, Action::Hold(None))).map(|armed| armed.key).collect()
+        rules
+            .iter()
+            .filter(|armed| matches!(armed.rule.action, Action::Hold(None)))
+            .map(|armed| armed.key)
+            .collect()
     }
 }

@@ -8,7 +8,7 @@ use super::armed::{Armed, Count, Turn};
 use super::rule::{Action, Change, Rule};
 use super::{Faults, Prepared};
 use fauxzone_model::world::{self, Glob, Project, World, matches_fields};
-use fauxzone_services::{Occasion, Result, Tx};
+use fauxzone_services::{Placeholders, Result, Tx};
 use jiff::Timestamp;
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -18,10 +18,19 @@ use std::sync::atomic::Ordering;
 impl Rule {
     /// Whether a resource passes the conditions on its name, project, owner and state.
     pub fn selects(&self, tx: &Tx, name: &str) -> bool {
-        let is_in = |state| tx.present(name).is_some_and(|found| matches_fields(&found.into_value(), state));
+        let is_in = |state| {
+            tx.present(name)
+                .is_some_and(|found| matches_fields(&found.into_value(), state))
+        };
         self.calls.matches_name(name)
-            && self.project.as_ref().is_none_or(|glob| glob.matches(&tx.project.id))
-            && self.owner.as_ref().is_none_or(|glob| tx.owner(name).is_some_and(|owner| glob.matches(&owner)))
+            && self
+                .project
+                .as_ref()
+                .is_none_or(|glob| glob.matches(&tx.project.id))
+            && self
+                .owner
+                .as_ref()
+                .is_none_or(|glob| tx.owner(name).is_some_and(|owner| glob.matches(&owner)))
             && self.state.as_ref().is_none_or(is_in)
     }
 
@@ -31,13 +40,35 @@ impl Rule {
     }
 
     fn carry_out(&self, tx: &mut Tx, count: &mut Count, account: &mut Account) -> Result<()> {
-        let Action::Mutate { change, target, first } = &self.action else { return Ok(()) };
-        let Some(glob) = target.as_ref().or(self.calls.resource.as_ref()) else { return Ok(()) };
+        let Action::Mutate {
+            change,
+            target,
+            first,
+        } = &self.action
+        else {
+            return Ok(());
+        };
+        let Some(glob) = target.as_ref().or(self.calls.resource.as_ref()) else {
+            return Ok(());
+        };
         for name in targets(tx, glob, *first, |name| self.selects(tx, name)) {
             if tx.exists(&name) && count.fires(self, tx.now) {
-                let actions = actions(change, Occasion { tx, method: "", resource: &name });
-                let before = if account.has_room() { tx.get(&name) } else { None };
-                actions.iter().try_for_each(|action| tx.apply(&name, action))?;
+                let actions = actions(
+                    change,
+                    Placeholders {
+                        tx,
+                        method: "",
+                        resource: &name,
+                    },
+                );
+                let before = if account.has_room() {
+                    tx.get(&name)
+                } else {
+                    None
+                };
+                actions
+                    .iter()
+                    .try_for_each(|action| tx.apply(&name, action))?;
                 if let Some(before) = before {
                     account.note(effect(tx, &name, change, &before));
                 }
@@ -48,19 +79,34 @@ impl Rule {
 }
 
 /// The stored names that match a glob and pass `test`; with `first`, only one under each owner.
-pub(super) fn targets(tx: &Tx, glob: &Glob, first: bool, test: impl Fn(&str) -> bool) -> Vec<Arc<str>> {
+pub(super) fn targets(
+    tx: &Tx,
+    glob: &Glob,
+    first: bool,
+    test: impl Fn(&str) -> bool,
+) -> Vec<Arc<str>> {
     let mut owners = BTreeSet::new();
-    let matching = tx.scan(glob.prefix(), "").filter(|(name, _)| glob.matches(name) && test(name));
-    matching.filter(|(_, record)| !first || owners.insert(record.owner.clone())).map(|(name, _)| name.clone()).collect()
+    let matching = tx
+        .scan(glob.prefix(), "")
+        .filter(|(name, _)| glob.matches(name) && test(name));
+    matching
+        .filter(|(_, record)| !first || owners.insert(record.owner.clone()))
+        .map(|(name, _)| name.clone())
+        .collect()
 }
 
 /// What a `mutate` has just done to a resource.
 pub(super) fn effect(tx: &Tx, name: &str, change: &Change, before: &Value) -> Effect {
     let after = tx.get(name).filter(|_| change.event.is_none());
-    Effect::new(tx, name, Deed::of(change), after.as_ref().map(|after| (before, after)))
+    Effect::new(
+        tx,
+        name,
+        Deed::of(change),
+        after.as_ref().map(|after| (before, after)),
+    )
 }
 
-pub(super) fn actions(change: &Change, occasion: Occasion) -> Vec<world::Action> {
+pub(super) fn actions(change: &Change, occasion: Placeholders) -> Vec<world::Action> {
     if change.vanish {
         return vec![world::Action::Destroy];
     }
@@ -75,15 +121,19 @@ pub(super) fn actions(change: &Change, occasion: Occasion) -> Vec<world::Action>
 
 impl Prepared {
     fn immediate(&self) -> impl Iterator<Item = &Arc<Armed>> {
-        self.rules
-            .iter()
-            .filter(|armed| armed.rule.needs_no_call() && armed.is_open(&armed.progress.lock(), armed.added))
+        self.rules.iter().filter(|armed| {
+            armed.rule.needs_no_call() && armed.is_open(&armed.progress.lock(), armed.added)
+        })
     }
 
     /// The projects that the fault acts on as it is added.
     pub fn projects(&self, world: &World) -> Vec<Arc<Project>> {
         let rules: Vec<_> = self.immediate().collect();
-        let mut projects = if rules.is_empty() { Vec::new() } else { world.projects() };
+        let mut projects = if rules.is_empty() {
+            Vec::new()
+        } else {
+            world.projects()
+        };
         let scopes: Vec<_> = rules.iter().map(|armed| armed.rule.scope()).collect();
         projects.retain(|project| scopes.iter().any(|scope| scope.includes(&project.id)));
         projects
@@ -94,7 +144,8 @@ impl Prepared {
         let mut counts = Vec::new();
         tx.atomically(|tx| {
             for armed in self.immediate() {
-                let (mut count, mut account) = (armed.progress.lock().count.clone(), Account::default());
+                let (mut count, mut account) =
+                    (armed.progress.lock().count.clone(), Account::default());
                 for project in projects {
                     tx.turn_to(&project.id);
                     armed.rule.carry_out(tx, &mut count, &mut account)?;
@@ -114,7 +165,8 @@ impl Prepared {
 
     /// Notes that the rules which act at once have done so.
     pub fn applied(self) -> Self {
-        self.immediate().for_each(|armed| armed.progress.lock().turn = Turn::Over);
+        self.immediate()
+            .for_each(|armed| armed.progress.lock().turn = Turn::Over);
         self
     }
 }
@@ -139,15 +191,26 @@ impl Faults {
         }
         let _listing = self.listing.lock();
         let mut waiting = false;
-        for armed in self.armed().iter().filter(|armed| armed.rule.needs_no_call()) {
+        for armed in self
+            .armed()
+            .iter()
+            .filter(|armed| armed.rule.needs_no_call())
+        {
             let mut progress = armed.progress.lock();
             if let (Turn::Waiting, Some(time)) = (&progress.turn, armed.opens(&progress))
                 && time <= now
             {
-                let mut projects = if armed.is_open(&progress, time) { world.projects() } else { Vec::new() };
+                let mut projects = if armed.is_open(&progress, time) {
+                    world.projects()
+                } else {
+                    Vec::new()
+                };
                 let scope = armed.rule.scope();
                 projects.retain(|project| scope.includes(&project.id));
-                progress.turn = Turn::Due(time, projects.iter().map(|project| project.id.clone()).collect());
+                progress.turn = Turn::Due(
+                    time,
+                    projects.iter().map(|project| project.id.clone()).collect(),
+                );
             }
             if matches!(&progress.turn, Turn::Due(_, projects) if projects.is_empty()) {
                 progress.turn = Turn::Over;
@@ -163,13 +226,27 @@ impl Faults {
             return None;
         }
         let next = |armed: &Arc<Armed>| {
-            let Turn::Due(time, projects) = &armed.progress.lock().turn else { return None };
+            let Turn::Due(time, projects) = &armed.progress.lock().turn else {
+                return None;
+            };
             let own = projects.iter().find(|id| test(id))?;
             // A rule that counts takes the projects in order, so that looking at one first changes nothing.
-            let project = if armed.rule.counts() { projects.first()? } else { own };
-            Some(Appointment { time: *time, project: project.clone(), armed: armed.clone() })
+            let project = if armed.rule.counts() {
+                projects.first()?
+            } else {
+                own
+            };
+            Some(Appointment {
+                time: *time,
+                project: project.clone(),
+                armed: armed.clone(),
+            })
         };
-        self.armed().iter().filter(|armed| armed.rule.needs_no_call()).filter_map(next).min_by_key(|next| next.time)
+        self.armed()
+            .iter()
+            .filter(|armed| armed.rule.needs_no_call())
+            .filter_map(next)
+            .min_by_key(|next| next.time)
     }
 }
 
@@ -183,9 +260,15 @@ impl Appointment {
             return;
         }
         let mut progress = self.armed.progress.lock();
-        account.effects.into_iter().filter(|_| result.is_ok()).for_each(|effect| progress.account.note(effect));
+        account
+            .effects
+            .into_iter()
+            .filter(|_| result.is_ok())
+            .for_each(|effect| progress.account.note(effect));
         match result {
-            Err(error) => progress.error = Some(format!("in project {}: {}", self.project, error.message)),
+            Err(error) => {
+                progress.error = Some(format!("in project {}: {}", self.project, error.message))
+            }
             // Other projects may have had their turns meanwhile, unless the rule counts.
             Ok(()) if self.armed.rule.counts() => progress.count = count,
             Ok(()) => progress.count.fired += count.fired - before.fired,

@@ -6,15 +6,24 @@ use super::problem::Problem;
 use super::rule::{Action, Rule};
 use super::{Faults, Prepared};
 use fauxzone_model::world::{Glob, Name, Totals};
-use fauxzone_services::surroundings::{Bite, Scarce, Shortage, Supply, Surroundings};
-use fauxzone_services::{ApiError, Occasion, Tx, is_counted};
+use fauxzone_services::availability::{Availability, Bite, Scarce, Shortage, Supply};
+use fauxzone_services::{ApiError, Placeholders, Tx, is_counted};
 use std::sync::Arc;
 
 /// What a manager does when it makes a member.
 const INSERT: &str = "compute.instances.insert";
 
 pub(super) fn shortage(spec: &ShortageSpec) -> Result<Shortage, Problem> {
-    let ShortageSpec { of, location, machine_type, metric, subnetwork, range, limit, room } = spec;
+    let ShortageSpec {
+        of,
+        location,
+        machine_type,
+        metric,
+        subnetwork,
+        range,
+        limit,
+        room,
+    } = spec;
     for (key, value, wanted, word) in [
         ("machineType", machine_type, Scarcity::Capacity, "capacity"),
         ("metric", metric, Scarcity::Quota, "quota"),
@@ -26,7 +35,9 @@ pub(super) fn shortage(spec: &ShortageSpec) -> Result<Shortage, Problem> {
         }
     }
     let supply = match (limit, room) {
-        (Some(_), Some(_)) => return Err(Problem::new("give `limit` or `room`, not both").under(&["room"])),
+        (Some(_), Some(_)) => {
+            return Err(Problem::new("give `limit` or `room`, not both").under(&["room"]));
+        }
         (Some(limit), None) => Supply::Limit((*limit).into()),
         (None, Some(room)) => Supply::Room((*room).into()),
         (None, None) => Supply::Exhausted,
@@ -34,25 +45,46 @@ pub(super) fn shortage(spec: &ShortageSpec) -> Result<Shortage, Problem> {
     let any = |name: &Option<String>| name.clone().unwrap_or("*".into());
     let (of, key, name) = match (of, range) {
         (Scarcity::Capacity, _) => (Scarce::Capacity, "machineType", any(machine_type)),
-        (Scarcity::Quota, _) => (Scarce::Quota, "metric", metric.clone().unwrap_or("CPUS".into())),
+        (Scarcity::Quota, _) => (
+            Scarce::Quota,
+            "metric",
+            metric.clone().unwrap_or("CPUS".into()),
+        ),
         (Scarcity::Addresses, None) => (Scarce::Addresses, "subnetwork", any(subnetwork)),
-        (Scarcity::Addresses, Some(range)) => (Scarce::Aliases, "range", format!("{}/{range}", any(subnetwork))),
+        (Scarcity::Addresses, Some(range)) => (
+            Scarce::Aliases,
+            "range",
+            format!("{}/{range}", any(subnetwork)),
+        ),
     };
     if of == Scarce::Quota && !is_counted(&name) && !matches!(supply, Supply::Exhausted) {
-        return Err(
-            Problem::new(format!("the use of `{name}` is not counted, so it can only be used up")).under(&[key])
-        );
+        return Err(Problem::new(format!(
+            "the use of `{name}` is not counted, so it can only be used up"
+        ))
+        .under(&[key]));
     }
-    let glob = |key, pattern: &str| Glob::new(pattern).map_err(|message| Problem::new(message).under(&[key]));
-    Ok(Shortage { of, location: glob("location", &any(location))?, name: glob(key, &name)?, supply })
+    let glob = |key, pattern: &str| {
+        Glob::new(pattern).map_err(|message| Problem::new(message).under(&[key]))
+    };
+    Ok(Shortage {
+        of,
+        location: glob("location", &any(location))?,
+        name: glob(key, &name)?,
+        supply,
+    })
 }
 
 pub(super) fn check_conditions(when: &When) -> Result<(), Problem> {
-    let given = [("method", when.method.is_some()), ("body", !when.body.is_empty()), ("state", when.state.is_some())];
+    let given = [
+        ("method", when.method.is_some()),
+        ("body", !when.body.is_empty()),
+        ("state", when.state.is_some()),
+    ];
     match given.into_iter().find(|(_, is_given)| *is_given) {
-        Some((key, _)) => {
-            Err(Problem::new(format!("a shortage holds for every call, so it has no `{key}`")).under(&["when", key]))
-        }
+        Some((key, _)) => Err(Problem::new(format!(
+            "a shortage holds for every call, so it has no `{key}`"
+        ))
+        .under(&["when", key])),
         None => Ok(()),
     }
 }
@@ -62,7 +94,12 @@ impl Rule {
         match self.action {
             Action::Shortage(_) => true,
             Action::Outcome(_) => {
-                self.owner.is_some() && self.calls.methods.as_ref().is_some_and(|ids| ids.contains(INSERT))
+                self.owner.is_some()
+                    && self
+                        .calls
+                        .methods
+                        .as_ref()
+                        .is_some_and(|ids| ids.contains(INSERT))
             }
             _ => false,
         }
@@ -72,14 +109,25 @@ impl Rule {
     fn stands_before(&self, tx: &Tx, name: &str) -> bool {
         let mut owners = std::iter::successors(tx.owner(name), |owner| tx.owner(owner)).take(4);
         self.calls.matches_name(name)
-            && self.project.as_ref().is_none_or(|glob| glob.matches(&tx.project.id))
-            && self.owner.as_ref().is_none_or(|glob| owners.any(|owner| glob.matches(&owner)))
+            && self
+                .project
+                .as_ref()
+                .is_none_or(|glob| glob.matches(&tx.project.id))
+            && self
+                .owner
+                .as_ref()
+                .is_none_or(|glob| owners.any(|owner| glob.matches(&owner)))
     }
 }
 
 impl Armed {
     fn usage_at_start(&self, tx: &Tx) -> Arc<Totals> {
-        self.progress.lock().usage.get(&tx.project.id).cloned().unwrap_or_default()
+        self.progress
+            .lock()
+            .usage
+            .get(&tx.project.id)
+            .cloned()
+            .unwrap_or_default()
     }
 }
 
@@ -91,8 +139,16 @@ impl Prepared {
     /// Notes what a project has in use, which `room` is counted from.
     pub fn note_usage(&self, tx: &Tx) {
         for armed in &self.rules {
-            if let Action::Shortage(Shortage { supply: Supply::Room(_), .. }) = armed.rule.action {
-                armed.progress.lock().usage.insert(tx.project.id.clone(), Arc::new(tx.totals().clone()));
+            if let Action::Shortage(Shortage {
+                supply: Supply::Room(_),
+                ..
+            }) = armed.rule.action
+            {
+                armed
+                    .progress
+                    .lock()
+                    .usage
+                    .insert(tx.project.id.clone(), Arc::new(tx.totals().clone()));
             }
         }
     }
@@ -100,30 +156,44 @@ impl Prepared {
 
 impl Faults {
     pub fn any_obstacle(&self) -> bool {
-        self.rules.read().iter().any(|armed| armed.rule.is_obstacle())
+        self.rules
+            .read()
+            .iter()
+            .any(|armed| armed.rule.is_obstacle())
     }
 
     /// Whether a fault, or any, can hold work up.
     pub fn hinders(&self, only: Option<u64>) -> bool {
         let hinders = |rule: &Rule| rule.is_obstacle() || matches!(rule.action, Action::Hold(None));
-        self.armed().iter().any(|armed| only.is_none_or(|only| only == armed.id) && hinders(&armed.rule))
+        self.armed()
+            .iter()
+            .any(|armed| only.is_none_or(|only| only == armed.id) && hinders(&armed.rule))
     }
 }
 
-impl Surroundings for Faults {
+impl Availability for Faults {
     fn obstacle(&self, tx: &Tx, name: &str, bites: Bite) -> Option<(Arc<str>, ApiError)> {
         let error_of = |armed: &Armed| match &armed.rule.action {
             Action::Shortage(shortage) => bites(shortage, &armed.usage_at_start(tx)),
             Action::Outcome(outcome) if name.collection() == "instances" => {
                 let instance = tx.get(name)?;
-                let message = Occasion { tx, method: INSERT, resource: name }.text(&outcome.message);
-                let error = ApiError::new(outcome.status.unwrap_or(400), message).because(outcome.code.to_lowercase());
+                let message = Placeholders {
+                    tx,
+                    method: INSERT,
+                    resource: name,
+                }
+                .text(&outcome.message);
+                let error = ApiError::new(outcome.status.unwrap_or(400), message)
+                    .because(outcome.code.to_lowercase());
                 let fits = armed.rule.calls.matches_call(INSERT, &instance);
                 if fits { Some(error.late()) } else { None }
             }
             _ => None,
         };
-        for armed in self.armed().iter().filter(|armed| armed.rule.is_obstacle() && armed.rule.stands_before(tx, name))
+        for armed in self
+            .armed()
+            .iter()
+            .filter(|armed| armed.rule.is_obstacle() && armed.rule.stands_before(tx, name))
         {
             // A doomed transaction will be done again, and counts then.
             if let Some(error) = error_of(armed)

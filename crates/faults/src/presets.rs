@@ -49,7 +49,8 @@ pub fn presets() -> &'static [Preset] {
         presets: Vec<Preset>,
     }
     static FILE: LazyLock<File> = LazyLock::new(|| {
-        serde_saphyr::from_str(include_str!("../presets.yaml")).expect("the built-in presets are valid")
+        serde_saphyr::from_str(include_str!("../presets.yaml"))
+            .expect("the built-in presets are valid")
     });
     &FILE.presets
 }
@@ -57,23 +58,42 @@ pub fn presets() -> &'static [Preset] {
 pub(super) fn expand(name: &str, spec: &FaultSpec) -> Result<Vec<Rule>, Problem> {
     let preset = presets().iter().find(|preset| preset.name == name);
     let preset = preset.ok_or_else(|| {
-        Problem::new(unknown("preset", name, presets().iter().map(|preset| &*preset.name))).under(&["preset"])
+        Problem::new(unknown(
+            "preset",
+            name,
+            presets().iter().map(|preset| &*preset.name),
+        ))
+        .under(&["preset"])
     })?;
-    if let Some(key) = spec.when.as_ref().map(|_| "when").or(action_keys(spec).pop()) {
-        return Err(Problem::new(format!("a preset takes its arguments in `with`, and has no `{key}`")).under(&[key]));
+    if let Some(key) = spec
+        .when
+        .as_ref()
+        .map(|_| "when")
+        .or(action_keys(spec).pop())
+    {
+        return Err(Problem::new(format!(
+            "a preset takes its arguments in `with`, and has no `{key}`"
+        ))
+        .under(&[key]));
     }
     let mut given = Map::new();
     for (key, value) in spec.with.iter().flatten() {
         given.insert(
             key.clone(),
-            preset.argument(key, value).map_err(|message| Problem::new(message).under(&["with", key]))?,
+            preset
+                .argument(key, value)
+                .map_err(|message| Problem::new(message).under(&["with", key]))?,
         );
     }
     let arguments = Arguments { preset, given };
     let mut rules = Vec::new();
     for template in &preset.rules {
         let mut template = arguments.fill(template);
-        if template.pull("only").entries("").all(|(key, wanted)| arguments.value(key) == wanted) {
+        if template
+            .pull("only")
+            .entries("")
+            .all(|(key, wanted)| arguments.value(key) == wanted)
+        {
             let rule = problem::read(&template).and_then(|spec| Rule::new(&spec));
             // The rules are sound with their defaults, so the fault lies with an argument.
             rules.push(rule.map_err(|problem| Problem::new(problem.message).under(&["with"]))?);
@@ -84,7 +104,10 @@ pub(super) fn expand(name: &str, spec: &FaultSpec) -> Result<Vec<Rule>, Problem>
 
 /// Refuses the arguments that name what the catalogue does not have.
 pub(super) fn check_against(spec: &FaultSpec, catalogue: &Catalogue) -> Result<(), Problem> {
-    let Some(preset) = presets().iter().find(|preset| Some(&preset.name) == spec.preset.as_ref()) else {
+    let Some(preset) = presets()
+        .iter()
+        .find(|preset| Some(&preset.name) == spec.preset.as_ref())
+    else {
         return Ok(());
     };
     let zones = catalogue.zones();
@@ -108,27 +131,53 @@ pub(super) fn check_against(spec: &FaultSpec, catalogue: &Catalogue) -> Result<(
 }
 
 fn is_version(text: &str, catalogue: &Catalogue) -> bool {
-    let numbers: Vec<_> = text.replace("-gke.", ".").split('.').map(str::parse::<u32>).collect();
-    let mut offered = catalogue.gke.channels.values().flat_map(|channel| &channel.versions);
+    let numbers: Vec<_> = text
+        .replace("-gke.", ".")
+        .split('.')
+        .map(str::parse::<u32>)
+        .collect();
+    let mut offered = catalogue
+        .gke
+        .channels
+        .values()
+        .flat_map(|channel| &channel.versions);
     text == "latest"
         || (numbers.len() == 4 && numbers.iter().all(Result::is_ok))
-        || offered.any(|version| version.strip_prefix(text).is_some_and(|rest| rest.starts_with(['.', '-'])))
+        || offered.any(|version| {
+            version
+                .strip_prefix(text)
+                .is_some_and(|rest| rest.starts_with(['.', '-']))
+        })
 }
 
 impl Preset {
     fn argument(&self, key: &str, value: &Value) -> Result<Value, String> {
-        let arg = self.args.get(key).ok_or_else(|| unknown("argument", key, self.args.keys().map(String::as_str)))?;
+        let arg = self
+            .args
+            .get(key)
+            .ok_or_else(|| unknown("argument", key, self.args.keys().map(String::as_str)))?;
         match value {
             _ if arg.of == Kind::Number => {
-                let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
-                text.parse::<u64>().map(Value::from).map_err(|_| format!("`{text}` is not a whole number of 0 or more"))
+                let text = value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), |text| text.trim().into());
+                text.parse::<u64>()
+                    .map(Value::from)
+                    .map_err(|_| format!("`{text}` is not a whole number of 0 or more"))
             }
             Value::Array(_) if arg.of == Kind::Methods => Ok(value.clone()),
-            Value::String(text) if arg.of == Kind::Methods => {
-                Ok(text.split([',', ' ', '[', ']', '"', '\'']).filter(|method| !method.is_empty()).collect())
+            Value::String(text) if arg.of == Kind::Methods => Ok(text
+                .split([',', ' ', '[', ']', '"', '\''])
+                .filter(|method| !method.is_empty())
+                .collect()),
+            Value::String(text) if arg.choices.is_empty() || arg.choices.contains(text) => {
+                Ok(value.clone())
             }
-            Value::String(text) if arg.choices.is_empty() || arg.choices.contains(text) => Ok(value.clone()),
-            Value::String(text) => Err(unknown("value", text, arg.choices.iter().map(String::as_str))),
+            Value::String(text) => Err(unknown(
+                "value",
+                text,
+                arg.choices.iter().map(String::as_str),
+            )),
             _ => Err("expected text; put the value in quotes".into()),
         }
     }
@@ -141,26 +190,44 @@ struct Arguments<'a> {
 
 impl Arguments<'_> {
     fn value(&self, key: &str) -> &Value {
-        self.given.get(key).or(self.preset.args.get(key).and_then(|arg| arg.default.as_ref())).unwrap_or(&Value::Null)
+        self.given
+            .get(key)
+            .or(self
+                .preset
+                .args
+                .get(key)
+                .and_then(|arg| arg.default.as_ref()))
+            .unwrap_or(&Value::Null)
     }
 
     /// Replaces each `${argument}`. A key that ends in `?` is dropped unless one of its arguments was given.
     fn fill(&self, template: &Value) -> Value {
         match template {
             Value::Object(fields) => {
-                let mentions_given =
-                    |value: &Value| self.given.keys().any(|key| value.to_string().contains(&format!("${{{key}}}")));
-                let kept = fields.iter().filter(|(key, value)| !key.ends_with('?') || mentions_given(value));
-                kept.map(|(key, value)| (key.trim_end_matches('?').to_string(), self.fill(value))).collect()
+                let mentions_given = |value: &Value| {
+                    self.given
+                        .keys()
+                        .any(|key| value.to_string().contains(&format!("${{{key}}}")))
+                };
+                let kept = fields
+                    .iter()
+                    .filter(|(key, value)| !key.ends_with('?') || mentions_given(value));
+                kept.map(|(key, value)| (key.trim_end_matches('?').to_string(), self.fill(value)))
+                    .collect()
             }
             Value::Array(items) => items.iter().map(|item| self.fill(item)).collect(),
-            Value::String(text) => match text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')) {
+            Value::String(text) => match text
+                .strip_prefix("${")
+                .and_then(|rest| rest.strip_suffix('}'))
+            {
                 Some(key) if self.preset.args.contains_key(key) => self.value(key).clone(),
                 _ => self
                     .preset
                     .args
                     .keys()
-                    .fold(text.clone(), |text, key| text.replace(&format!("${{{key}}}"), self.value(key).text("")))
+                    .fold(text.clone(), |text, key| {
+                        text.replace(&format!("${{{key}}}"), self.value(key).text(""))
+                    })
                     .into(),
             },
             other => other.clone(),
@@ -176,12 +243,15 @@ mod tests {
     #[test]
     fn every_preset_is_sound_without_arguments_and_with_each_choice() {
         for preset in presets() {
-            let choices = preset
-                .args
-                .iter()
-                .flat_map(|(key, arg)| arg.choices.iter().map(move |choice| serde_json::json!({key: choice})));
+            let choices = preset.args.iter().flat_map(|(key, arg)| {
+                arg.choices
+                    .iter()
+                    .map(move |choice| serde_json::json!({key: choice}))
+            });
             for with in choices.chain([serde_json::json!({})]) {
-                let (_, rules) = crate::compile(&serde_json::json!({"preset": preset.name, "with": with})).unwrap();
+                let (_, rules) =
+                    crate::compile(&serde_json::json!({"preset": preset.name, "with": with}))
+                        .unwrap();
                 assert!(!rules.is_empty(), "{} with {with}", preset.name);
             }
         }
@@ -205,11 +275,20 @@ mod tests {
                 None => format!("`{key}`"),
             };
             let args: Vec<_> = preset.args.iter().map(describe).collect();
-            writeln!(page, "| `{}` | {} | {} |", preset.name, preset.help, args.join(", ")).unwrap();
+            writeln!(
+                page,
+                "| `{}` | {} | {} |",
+                preset.name,
+                preset.help,
+                args.join(", ")
+            )
+            .unwrap();
             meanings.extend(preset.args.iter().map(|(key, arg)| ((key, &arg.help), ())));
         }
         page.push_str("\n| Argument | Meaning |\n|---|---|\n");
-        meanings.keys().for_each(|(key, help)| writeln!(page, "| `{key}` | {help} |").unwrap());
+        meanings
+            .keys()
+            .for_each(|(key, help)| writeln!(page, "| `{key}` | {help} |").unwrap());
         xtask::generated::assert_current("docs/presets.md", &page);
     }
 }

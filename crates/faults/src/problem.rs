@@ -14,12 +14,16 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { path: Vec::new(), message: message.into() }
+        Self {
+            path: Vec::new(),
+            message: message.into(),
+        }
     }
 
     /// The same problem, seen from further out.
     pub fn under(mut self, steps: &[&str]) -> Self {
-        self.path.splice(0..0, steps.iter().map(|step| step.to_string()));
+        self.path
+            .splice(0..0, steps.iter().map(|step| step.to_string()));
         self
     }
 }
@@ -36,7 +40,9 @@ impl fmt::Display for Problem {
 
 /// Says that `given` is not a known `what`, and which of the `known` ones it is closest to.
 pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let closeness = |known: &&str| strsim::normalized_damerau_levenshtein(&known.to_lowercase(), &given.to_lowercase());
+    let closeness = |known: &&str| {
+        strsim::normalized_damerau_levenshtein(&known.to_lowercase(), &given.to_lowercase())
+    };
     let known: Vec<_> = known.into_iter().collect();
     match known
         .iter()
@@ -46,7 +52,10 @@ pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a 
     {
         Some(best) => format!("unknown {what} `{given}`; did you mean `{best}`?"),
         None if (1..=16).contains(&known.len()) => {
-            format!("unknown {what} `{given}`; expected one of: {}", known.join(", "))
+            format!(
+                "unknown {what} `{given}`; expected one of: {}",
+                known.join(", ")
+            )
         }
         None => format!("unknown {what} `{given}`"),
     }
@@ -67,6 +76,9 @@ pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
             (Some("unknown variant"), Some(given)) => unknown("value", given, quoted),
             _ => text.clone(),
         };
-        Problem { path: error.path().iter().filter_map(step).collect(), message }
+        Problem {
+            path: error.path().iter().filter_map(step).collect(),
+            message,
+        }
     })
 }

@@ -7,7 +7,7 @@ use super::problem::{self, Problem, unknown};
 use fauxzone_model::spec;
 use fauxzone_model::world::{Catalogue, Edit, Event, Glob, LONGEST_DURATION, matches_fields};
 use fauxzone_services::SIGN_IN_METHODS;
-use fauxzone_services::surroundings::{Scarce, Shortage};
+use fauxzone_services::availability::{Scarce, Shortage};
 use foldhash::HashSet;
 use jiff::SignedDuration;
 use serde_json::{Map, Value};
@@ -68,11 +68,20 @@ pub(super) struct Rule {
 
 fn matching_methods(pattern: &str) -> Result<Vec<&'static str>, String> {
     let all = || {
-        let described = spec::apis().iter().flat_map(|api| api.methods()).map(|method| method.id);
-        described.chain(SIGN_IN_METHODS.iter().map(|(id, _)| *id)).chain(super::KUBERNETES_METHODS)
+        let described = spec::apis()
+            .iter()
+            .flat_map(|api| api.methods())
+            .map(|method| method.id);
+        described
+            .chain(SIGN_IN_METHODS.iter().map(|(id, _)| *id))
+            .chain(super::KUBERNETES_METHODS)
     };
     let found: Vec<_> = all().filter(|id| Glob::matches_text(pattern, id)).collect();
-    if found.is_empty() { Err(unknown("method", pattern, all())) } else { Ok(found) }
+    if found.is_empty() {
+        Err(unknown("method", pattern, all()))
+    } else {
+        Ok(found)
+    }
 }
 
 /// Refuses an id or glob that matches no method.
@@ -90,15 +99,26 @@ fn glob(pattern: &Option<String>) -> Result<Option<Glob>, String> {
 
 /// A glob on relative names, which must be able to match one.
 fn name_glob(pattern: &Option<String>) -> Result<Option<Glob>, String> {
-    const ROOTS: [&str; 9] =
-        ["projects", "b", "folders", "locations", "operations", "organizations", "tagKeys", "tagValues", "tagBindings"];
+    const ROOTS: [&str; 9] = [
+        "projects",
+        "b",
+        "folders",
+        "locations",
+        "operations",
+        "organizations",
+        "tagKeys",
+        "tagValues",
+        "tagBindings",
+    ];
     let could_match = |pattern: &&String| {
-        ROOTS.iter().any(|root| Glob::matches_text(pattern.split('/').next().unwrap_or_default(), root))
+        ROOTS
+            .iter()
+            .any(|root| Glob::matches_text(pattern.split('/').next().unwrap_or_default(), root))
     };
     match pattern.as_ref().filter(|pattern| !could_match(pattern)) {
-        Some(pattern) => {
-            Err(format!("names start with `projects/`, so `{pattern}` matches none; did you mean `**/{pattern}`?"))
-        }
+        Some(pattern) => Err(format!(
+            "names start with `projects/`, so `{pattern}` matches none; did you mean `**/{pattern}`?"
+        )),
         None => glob(pattern),
     }
 }
@@ -107,38 +127,57 @@ fn duration(text: &str) -> Result<SignedDuration, String> {
     match text.parse::<SignedDuration>() {
         Ok(span) if span > LONGEST_DURATION => Err(format!("`{text}` is longer than ten years")),
         Ok(span) if !span.is_negative() => Ok(span),
-        _ => Err(format!("`{text}` is not a duration such as `500ms`, `30s` or `1h30m`")),
+        _ => Err(format!(
+            "`{text}` is not a duration such as `500ms`, `30s` or `1h30m`"
+        )),
     }
 }
 
 impl Selector {
-    fn new(method: &Option<Methods>, resource: &Option<String>, body: &Map<String, Value>) -> Result<Self, Problem> {
+    fn new(
+        method: &Option<Methods>,
+        resource: &Option<String>,
+        body: &Map<String, Value>,
+    ) -> Result<Self, Problem> {
         let methods = match method {
             None => None,
-            Some(Methods::One(pattern)) => {
-                Some(matching_methods(pattern).map_err(at(&["method"]))?.into_iter().collect())
-            }
+            Some(Methods::One(pattern)) => Some(
+                matching_methods(pattern)
+                    .map_err(at(&["method"]))?
+                    .into_iter()
+                    .collect(),
+            ),
             Some(Methods::Many(patterns)) if patterns.is_empty() => {
                 return Err(at(&["method"])("the list is empty".into()));
             }
             Some(Methods::Many(patterns)) => {
                 let mut ids = HashSet::default();
                 for (position, pattern) in patterns.iter().enumerate() {
-                    let here = |message| Problem::new(message).under(&["method", &position.to_string()]);
+                    let here =
+                        |message| Problem::new(message).under(&["method", &position.to_string()]);
                     ids.extend(matching_methods(pattern).map_err(here)?);
                 }
                 Some(ids)
             }
         };
-        let selector = Self { methods, resource: name_glob(resource).map_err(at(&["resource"]))?, body: body.clone() };
+        let selector = Self {
+            methods,
+            resource: name_glob(resource).map_err(at(&["resource"]))?,
+            body: body.clone(),
+        };
         if !body.is_empty() {
-            Fields::of_requests(&selector).check_keys(body).map_err(|problem| problem.under(&["body"]))?;
+            Fields::of_requests(&selector)
+                .check_keys(body)
+                .map_err(|problem| problem.under(&["body"]))?;
         }
         Ok(selector)
     }
 
     pub fn matches_call(&self, method: &str, body: &Value) -> bool {
-        self.methods.as_ref().is_none_or(|methods| methods.contains(method)) && matches_fields(body, &self.body)
+        self.methods
+            .as_ref()
+            .is_none_or(|methods| methods.contains(method))
+            && matches_fields(body, &self.body)
     }
 
     pub fn matches_name(&self, name: &str) -> bool {
@@ -150,7 +189,13 @@ fn window(value: &Option<Value>) -> Result<Option<Window>, Problem> {
     let read = |value: &Value| match value {
         Value::String(text) => duration(text).map(Window::Time).map_err(Problem::new),
         _ => problem::read(value)
-            .and_then(|Trigger { method, resource, body }| Selector::new(&method, &resource, &body))
+            .and_then(
+                |Trigger {
+                     method,
+                     resource,
+                     body,
+                 }| Selector::new(&method, &resource, &body),
+            )
             .map(Window::Call),
     };
     value.as_ref().map(read).transpose()
@@ -159,11 +204,13 @@ fn window(value: &Option<Value>) -> Result<Option<Window>, Problem> {
 impl Rule {
     pub fn new(spec: &FaultSpec) -> Result<Self, Problem> {
         if spec.with.is_some() {
-            return Err(at(&["with"])("`with` gives a preset its arguments, but there is no `preset`".into()));
+            return Err(at(&["with"])(
+                "`with` gives a preset its arguments, but there is no `preset`".into(),
+            ));
         }
         let when = spec.when.clone().unwrap_or_default();
-        let calls =
-            Selector::new(&when.method, &when.resource, &when.body).map_err(|problem| problem.under(&["when"]))?;
+        let calls = Selector::new(&when.method, &when.resource, &when.body)
+            .map_err(|problem| problem.under(&["when"]))?;
         let (key, action) = action(spec, &calls)?;
         check_timing(&when, key)?;
         if key == "shortage" {
@@ -188,7 +235,12 @@ impl Rule {
             project: glob(&when.project).map_err(at(&["when", "project"]))?,
             after: window(&when.after).map_err(|problem| problem.under(&["when", "after"]))?,
             until: window(&when.until).map_err(|problem| problem.under(&["when", "until"]))?,
-            lasts: when.lasts.as_deref().map(duration).transpose().map_err(at(&["when", "for"]))?,
+            lasts: when
+                .lasts
+                .as_deref()
+                .map(duration)
+                .transpose()
+                .map_err(at(&["when", "for"]))?,
             phase: when.phase.unwrap_or_default(),
             state: when.state,
             skip: when.skip,
@@ -211,7 +263,11 @@ impl Rule {
     /// The checks that depend on the catalogue, which a scenario may have changed.
     pub fn check_against(&self, catalogue: &Catalogue) -> Result<(), Problem> {
         if let Action::Shortage(shortage) = &self.action {
-            let places: Vec<_> = catalogue.zones().into_iter().chain(catalogue.regions.keys().cloned()).collect();
+            let places: Vec<_> = catalogue
+                .zones()
+                .into_iter()
+                .chain(catalogue.regions.keys().cloned())
+                .collect();
             if !places.iter().any(|place| shortage.location.matches(place)) {
                 return Err(Problem::new(unknown(
                     "location",
@@ -220,7 +276,10 @@ impl Rule {
                 )));
             }
             let machine = shortage.name.as_str();
-            if shortage.of == Scarce::Capacity && !machine.contains('*') && catalogue.machine("", machine).is_none() {
+            if shortage.of == Scarce::Capacity
+                && !machine.contains('*')
+                && catalogue.machine("", machine).is_none()
+            {
                 return Err(Problem::new(unknown(
                     "machine type",
                     machine,
@@ -228,9 +287,19 @@ impl Rule {
                 )));
             }
         }
-        let (Action::View(change) | Action::Mutate { change, .. }) = &self.action else { return Ok(()) };
-        match change.relocate.as_ref().filter(|region| !catalogue.regions.contains_key(*region)) {
-            Some(region) => Err(Problem::new(unknown("region", region, catalogue.regions.keys().map(String::as_str)))),
+        let (Action::View(change) | Action::Mutate { change, .. }) = &self.action else {
+            return Ok(());
+        };
+        match change
+            .relocate
+            .as_ref()
+            .filter(|region| !catalogue.regions.contains_key(*region))
+        {
+            Some(region) => Err(Problem::new(unknown(
+                "region",
+                region,
+                catalogue.regions.keys().map(String::as_str),
+            ))),
             None => Ok(()),
         }
     }
@@ -241,7 +310,9 @@ fn check_timing(when: &When, action: &str) -> Result<(), Problem> {
         return Err(at(&["when", "probability"])("must be from 0 to 1".into()));
     }
     if when.times == Some(0) {
-        return Err(at(&["when", "times"])("must be at least 1; leave it out to fire for ever".into()));
+        return Err(at(&["when", "times"])(
+            "must be at least 1; leave it out to fire for ever".into(),
+        ));
     }
     let why = match (when.phase, action) {
         (None, _) | (Some(Phase::Before | Phase::After), "reply" | "delay") => return Ok(()),
@@ -265,16 +336,21 @@ pub(super) fn action_keys(spec: &FaultSpec) -> Vec<&'static str> {
         ("page", spec.page.is_some()),
         ("delay", spec.delay.is_some()),
     ];
-    present.into_iter().filter(|(_, present)| *present).map(|(key, _)| key).collect()
+    present
+        .into_iter()
+        .filter(|(_, present)| *present)
+        .map(|(key, _)| key)
+        .collect()
 }
 
 fn action(spec: &FaultSpec, calls: &Selector) -> Result<(&'static str, Action), Problem> {
     let key = match action_keys(spec)[..] {
         [key] => key,
         [first, second, ..] => {
-            return Err(
-                Problem::new(format!("a rule has one action, and this one has `{first}` already")).under(&[second])
-            );
+            return Err(Problem::new(format!(
+                "a rule has one action, and this one has `{first}` already"
+            ))
+            .under(&[second]));
         }
         [] => {
             return Err(Problem::new(
@@ -283,45 +359,93 @@ fn action(spec: &FaultSpec, calls: &Selector) -> Result<(&'static str, Action), 
         }
     };
     let build = || match spec {
-        FaultSpec { reply: Some(reply), .. } => check_reply(reply).map(|()| Action::Reply(reply.clone())),
+        FaultSpec {
+            reply: Some(reply), ..
+        } => check_reply(reply).map(|()| Action::Reply(reply.clone())),
         FaultSpec { view: Some(v), .. } => {
-            let edit =
-                Edit { remove: v.remove.clone(), merge: v.merge.clone(), set: v.set.clone(), append: v.append.clone() };
-            check_change(Change { edit, relocate: v.relocate.clone(), vanish: v.hide, event: None }, calls, None)
-                .map(Action::View)
+            let edit = Edit {
+                remove: v.remove.clone(),
+                merge: v.merge.clone(),
+                set: v.set.clone(),
+                append: v.append.clone(),
+            };
+            check_change(
+                Change {
+                    edit,
+                    relocate: v.relocate.clone(),
+                    vanish: v.hide,
+                    event: None,
+                },
+                calls,
+                None,
+            )
+            .map(Action::View)
         }
-        FaultSpec { mutate: Some(m), .. } => {
-            let edit =
-                Edit { remove: m.remove.clone(), merge: m.merge.clone(), set: m.set.clone(), append: m.append.clone() };
+        FaultSpec {
+            mutate: Some(m), ..
+        } => {
+            let edit = Edit {
+                remove: m.remove.clone(),
+                merge: m.merge.clone(),
+                set: m.set.clone(),
+                append: m.append.clone(),
+            };
             let target = name_glob(&m.target).map_err(at(&["target"]))?;
             if calls.methods.is_none() && calls.resource.is_none() && target.is_none() {
-                return Err(Problem::new("say what to change, with `when.resource` or `when.method`"));
+                return Err(Problem::new(
+                    "say what to change, with `when.resource` or `when.method`",
+                ));
             }
             let event = m.event.map(|event| match event {
                 EventSpec::Preempted => Event::Preempted,
                 EventSpec::Unhealthy => Event::Unhealthy,
             });
-            let change = Change { edit, relocate: m.relocate.clone(), vanish: m.delete, event };
-            Ok(Action::Mutate { change: check_change(change, calls, target.as_ref())?, target, first: m.first })
+            let change = Change {
+                edit,
+                relocate: m.relocate.clone(),
+                vanish: m.delete,
+                event,
+            };
+            Ok(Action::Mutate {
+                change: check_change(change, calls, target.as_ref())?,
+                target,
+                first: m.first,
+            })
         }
-        FaultSpec { outcome: Some(outcome), .. } => {
-            check_status(outcome.status, 400).map(|()| Action::Outcome(outcome.clone()))
-        }
-        FaultSpec { shortage: Some(shortage), .. } => obstacles::shortage(shortage).map(Action::Shortage),
-        FaultSpec { hold: Some(hold), .. } if hold == "forever" => Ok(Action::Hold(None)),
-        FaultSpec { hold: Some(hold), .. } => {
-            duration(hold).map(|span| Action::Hold(Some(span))).map_err(|why| Problem::new(why + ", or `forever`"))
-        }
+        FaultSpec {
+            outcome: Some(outcome),
+            ..
+        } => check_status(outcome.status, 400).map(|()| Action::Outcome(outcome.clone())),
+        FaultSpec {
+            shortage: Some(shortage),
+            ..
+        } => obstacles::shortage(shortage).map(Action::Shortage),
+        FaultSpec {
+            hold: Some(hold), ..
+        } if hold == "forever" => Ok(Action::Hold(None)),
+        FaultSpec {
+            hold: Some(hold), ..
+        } => duration(hold)
+            .map(|span| Action::Hold(Some(span)))
+            .map_err(|why| Problem::new(why + ", or `forever`")),
         FaultSpec { page: Some(0), .. } => Err(Problem::new("a page must have at least 1 item")),
-        FaultSpec { page: Some(size), .. } => Ok(Action::Page(*size)),
-        FaultSpec { delay, .. } => {
-            duration(delay.as_deref().unwrap_or_default()).map(Action::Delay).map_err(Problem::new)
-        }
+        FaultSpec {
+            page: Some(size), ..
+        } => Ok(Action::Page(*size)),
+        FaultSpec { delay, .. } => duration(delay.as_deref().unwrap_or_default())
+            .map(Action::Delay)
+            .map_err(Problem::new),
     };
-    build().map(|action| (key, action)).map_err(|problem| problem.under(&[key]))
+    build()
+        .map(|action| (key, action))
+        .map_err(|problem| problem.under(&[key]))
 }
 
-fn check_change(mut change: Change, calls: &Selector, target: Option<&Glob>) -> Result<Change, Problem> {
+fn check_change(
+    mut change: Change,
+    calls: &Selector,
+    target: Option<&Glob>,
+) -> Result<Change, Problem> {
     if change.edit != Edit::default() {
         Fields::of_resources(calls, target).check_edit(&mut change.edit)?;
     } else if change.relocate.is_none() && !change.vanish && change.event.is_none() {
@@ -340,12 +464,19 @@ fn check_status(status: Option<u16>, least: u16) -> Result<(), Problem> {
 
 fn check_reply(reply: &Reply) -> Result<(), Problem> {
     if reply.status.is_none() && reply.transport.is_none() && reply.body.is_none() {
-        return Err(Problem::new("a reply needs a `status`, a `body` or a `transport`"));
+        return Err(Problem::new(
+            "a reply needs a `status`, a `body` or a `transport`",
+        ));
     }
     for (name, value) in &reply.headers {
         let framing = ["content-length", "transfer-encoding"].contains(&&*name.to_lowercase());
-        if framing || http::HeaderName::try_from(name).is_err() || http::HeaderValue::try_from(value).is_err() {
-            return Err(Problem::new("this is not a header that a reply can set").under(&["headers", name]));
+        if framing
+            || http::HeaderName::try_from(name).is_err()
+            || http::HeaderValue::try_from(value).is_err()
+        {
+            return Err(
+                Problem::new("this is not a header that a reply can set").under(&["headers", name])
+            );
         }
     }
     check_status(reply.status, if reply.body.is_some() { 200 } else { 400 })

@@ -12,14 +12,24 @@ pub struct Scope(Vec<String>);
 
 impl Scope {
     pub fn includes(&self, project: &str) -> bool {
-        self.0.iter().all(|pattern| Glob::matches_text(pattern, project))
+        self.0
+            .iter()
+            .all(|pattern| Glob::matches_text(pattern, project))
     }
 
     /// Says why, if the rule names one project in one place and rules it out in another.
     pub fn contradiction(&self) -> Option<String> {
         for id in self.0.iter().filter(|pattern| !pattern.contains('*')) {
-            if let Some(other) = self.0.iter().find(|pattern| !Glob::matches_text(pattern, id)) {
-                return Some(format!("it is limited to {}, but also to {}", describe(id), describe(other)));
+            if let Some(other) = self
+                .0
+                .iter()
+                .find(|pattern| !Glob::matches_text(pattern, id))
+            {
+                return Some(format!(
+                    "it is limited to {}, but also to {}",
+                    describe(id),
+                    describe(other)
+                ));
             }
         }
         None
@@ -27,7 +37,11 @@ impl Scope {
 
     /// Such as `the project demo`.
     pub fn describe(&self) -> String {
-        let narrowest = self.0.iter().find(|pattern| !pattern.contains('*')).or(self.0.first());
+        let narrowest = self
+            .0
+            .iter()
+            .find(|pattern| !pattern.contains('*'))
+            .or(self.0.first());
         narrowest.map_or("all projects".into(), |pattern| describe(pattern))
     }
 }
@@ -55,11 +69,24 @@ impl Rule {
         let mut patterns = Vec::new();
         patterns.extend(self.project.as_ref().map(Glob::as_str));
         patterns.extend(self.calls.resource.as_ref().map(project_pattern));
-        if let Action::Mutate { target: Some(target), .. } = &self.action {
+        if let Action::Mutate {
+            target: Some(target),
+            ..
+        } = &self.action
+        {
             patterns.push(project_pattern(target));
         }
-        let is_projectless = |id: &&str| PROJECTLESS_METHODS.iter().any(|family| id.starts_with(family));
-        if self.calls.methods.as_ref().is_some_and(|ids| ids.iter().all(is_projectless)) {
+        let is_projectless = |id: &&str| {
+            PROJECTLESS_METHODS
+                .iter()
+                .any(|family| id.starts_with(family))
+        };
+        if self
+            .calls
+            .methods
+            .as_ref()
+            .is_some_and(|ids| ids.iter().all(is_projectless))
+        {
             patterns.push(ORGANIZATION);
         }
         patterns.retain(|pattern| !["*", "**"].contains(pattern));

@@ -5,7 +5,7 @@ use super::armed::Armed;
 use super::rule::{Change, Rule};
 use fauxzone_model::spec::{Api, Type};
 use fauxzone_model::world::{Edit, Json, Name};
-use fauxzone_services::{Occasion, Tx, name_in_link, relocated};
+use fauxzone_services::{Placeholders, Tx, name_in_link, relocated};
 use serde_json::{Value, json};
 
 /// One rule's pass over one reply.
@@ -26,8 +26,16 @@ fn is_compute_link(text: &str) -> bool {
 
 /// The name of the resource that an object is, if it is one rather than a list or a part.
 fn name_of(object: &Value) -> Option<String> {
-    let own = object.given("selfLink").filter(|_| !object.text("kind").ends_with("List")).map(name_in_link);
-    own.or_else(|| object.given("name").filter(|name| name.starts_with("projects/")).map(String::from))
+    let own = object
+        .given("selfLink")
+        .filter(|_| !object.text("kind").ends_with("List"))
+        .map(name_in_link);
+    own.or_else(|| {
+        object
+            .given("name")
+            .filter(|name| name.starts_with("projects/"))
+            .map(String::from)
+    })
 }
 
 impl Viewer<'_> {
@@ -37,7 +45,11 @@ impl Viewer<'_> {
         if anonymous && self.rule.selects(self.tx, subject) {
             // Such a reply may be about the resource without being it, and then takes only the fields that it has.
             let has = |path: &str| {
-                api.schema(of).is_some_and(|schema| schema.field(path.split('.').next().unwrap_or(path)).is_some())
+                api.schema(of).is_some_and(|schema| {
+                    schema
+                        .field(path.split('.').next().unwrap_or(path))
+                        .is_some()
+                })
             };
             let mut edit = self.change.edit.clone();
             edit.remove.retain(|path| has(path));
@@ -54,7 +66,10 @@ impl Viewer<'_> {
     /// Returns whether the value stays in the list that holds it.
     fn walk(&mut self, value: &mut Value, listed: bool) -> bool {
         let name = name_of(value);
-        if let Some(name) = name.as_deref().filter(|name| self.rule.selects(self.tx, name)) {
+        if let Some(name) = name
+            .as_deref()
+            .filter(|name| self.rule.selects(self.tx, name))
+        {
             if self.change.vanish && listed && (self.fires)() {
                 self.note(name, Deed::Hidden, None);
                 return false;
@@ -66,7 +81,9 @@ impl Viewer<'_> {
             }
         }
         match value {
-            Value::Object(fields) => fields.values_mut().for_each(|field| _ = self.walk(field, false)),
+            Value::Object(fields) => fields
+                .values_mut()
+                .for_each(|field| _ = self.walk(field, false)),
             Value::Array(items) => items.retain_mut(|item| self.walk(item, true)),
             Value::String(link) if is_compute_link(link) => {
                 if let Some(region) = &self.change.relocate
@@ -89,8 +106,17 @@ impl Viewer<'_> {
         if (*edit == Default::default() && relocate.is_none()) || !(self.fires)() {
             return;
         }
-        let before = self.witness.filter(|armed| armed.progress.lock().account.is_new(name)).map(|_| resource.clone());
-        Occasion { tx: self.tx, method: self.method, resource: name }.edit(edit).apply(resource);
+        let before = self
+            .witness
+            .filter(|armed| armed.progress.lock().account.is_new(name))
+            .map(|_| resource.clone());
+        Placeholders {
+            tx: self.tx,
+            method: self.method,
+            resource: name,
+        }
+        .edit(edit)
+        .apply(resource);
         if let Some(region) = relocate.as_ref().filter(|_| !name.location().is_empty()) {
             resource.each_text_mut(&mut |text| {
                 if is_compute_link(text) && text.region() == name.region() {
@@ -104,7 +130,10 @@ impl Viewer<'_> {
     }
 
     fn note(&self, name: &str, deed: Deed, versions: Option<(&Value, &Value)>) {
-        if let Some(armed) = self.witness.filter(|armed| armed.progress.lock().account.is_new(name)) {
+        if let Some(armed) = self
+            .witness
+            .filter(|armed| armed.progress.lock().account.is_new(name))
+        {
             let effect = Effect::new(self.tx, name, deed, versions);
             armed.progress.lock().account.note(effect);
         }

@@ -31,12 +31,18 @@ impl Applied {
 
     pub(super) fn save(&self, snapshot: &mut Snapshot) {
         snapshot.applied = Some(self.parts.clone());
-        snapshot.faults = self.current_edits.iter().map(Tracked::save).chain(self.earlier_edits.clone()).collect();
+        snapshot.faults = self
+            .current_edits
+            .iter()
+            .map(Tracked::save)
+            .chain(self.earlier_edits.clone())
+            .collect();
     }
 
     /// Records that the state has had a part of a scenario, and says whether that is the first time.
     pub fn admit(&mut self, part: &Value) -> bool {
-        self.parts.insert(hex(&digest::<12>(part.to_string().as_bytes())))
+        self.parts
+            .insert(hex(&digest::<12>(part.to_string().as_bytes())))
     }
 
     /// How far a fault got in earlier runs.

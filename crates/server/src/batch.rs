@@ -23,14 +23,26 @@ struct Part {
 
 pub(super) fn claims(call: &Call) -> bool {
     call.verb == Method::POST
-        && call.target.strip_prefix("/batch").is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
+        && call
+            .target
+            .strip_prefix("/batch")
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
 }
 
-pub(super) async fn answer(shared: &Shared, batch: Call, content_type: &str) -> fauxzone_engine::Response {
+pub(super) async fn answer(
+    shared: &Shared,
+    batch: Call,
+    content_type: &str,
+) -> fauxzone_engine::Response {
     let parts = match parse(&batch.body, content_type, batch.host.as_ref()) {
         Ok(parts) => parts,
         Err(cause) => {
-            return front::refuse(shared, batch, StatusCode::BAD_REQUEST, &format!("Invalid batch: {cause}."));
+            return front::refuse(
+                shared,
+                batch,
+                StatusCode::BAD_REQUEST,
+                &format!("Invalid batch: {cause}."),
+            );
         }
     };
     let (mut body, mut ending) = (Vec::new(), Ending::Whole);
@@ -58,7 +70,11 @@ pub(super) async fn answer(shared: &Shared, batch: Call, content_type: &str) -> 
     }
 }
 
-fn write_part(out: &mut Vec<u8>, id: Option<&str>, response: &fauxzone_engine::Response) -> std::io::Result<()> {
+fn write_part(
+    out: &mut Vec<u8>,
+    id: Option<&str>,
+    response: &fauxzone_engine::Response,
+) -> std::io::Result<()> {
     write!(out, "--{BOUNDARY}\r\nContent-Type: application/http\r\n")?;
     if let Some(id) = id {
         match id.strip_prefix('<') {
@@ -66,9 +82,21 @@ fn write_part(out: &mut Vec<u8>, id: Option<&str>, response: &fauxzone_engine::R
             None => write!(out, "Content-ID: response-{id}\r\n")?,
         }
     }
-    let reason = StatusCode::from_u16(response.status).ok().and_then(|status| status.canonical_reason());
-    write!(out, "\r\nHTTP/1.1 {} {}\r\n", response.status, reason.unwrap_or("Unknown"))?;
-    write!(out, "Content-Type: {}\r\nContent-Length: {}\r\n", response.content_type, response.body.len())?;
+    let reason = StatusCode::from_u16(response.status)
+        .ok()
+        .and_then(|status| status.canonical_reason());
+    write!(
+        out,
+        "\r\nHTTP/1.1 {} {}\r\n",
+        response.status,
+        reason.unwrap_or("Unknown")
+    )?;
+    write!(
+        out,
+        "Content-Type: {}\r\nContent-Length: {}\r\n",
+        response.content_type,
+        response.body.len()
+    )?;
     for (name, value) in &response.headers {
         write!(out, "{name}: {value}\r\n")?;
     }
@@ -78,19 +106,30 @@ fn write_part(out: &mut Vec<u8>, id: Option<&str>, response: &fauxzone_engine::R
 }
 
 fn parse(body: &[u8], content_type: &str, host: Option<&Arc<str>>) -> Result<Vec<Part>, String> {
-    let boundary =
-        fauxzone_engine::boundary(content_type).ok_or("Content-Type must be multipart/mixed with a boundary")?;
-    let text = format!("\n{}", str::from_utf8(body).map_err(|_| "the body is not UTF-8")?);
+    let boundary = fauxzone_engine::boundary(content_type)
+        .ok_or("Content-Type must be multipart/mixed with a boundary")?;
+    let text = format!(
+        "\n{}",
+        str::from_utf8(body).map_err(|_| "the body is not UTF-8")?
+    );
     let mut parts = Vec::new();
     for section in text.split(&format!("\n--{boundary}")).skip(1) {
         if section.starts_with("--") {
-            return if parts.is_empty() { Err("it has no parts".into()) } else { Ok(parts) };
+            return if parts.is_empty() {
+                Err("it has no parts".into())
+            } else {
+                Ok(parts)
+            };
         }
         if parts.len() == MOST_CALLS {
             return Err(format!("it has more than {MOST_CALLS} parts"));
         }
-        let part = section.split_once('\n').and_then(|(_, section)| parse_part(section, host));
-        parts.push(part.ok_or_else(|| format!("part {} does not hold an HTTP request", parts.len() + 1))?);
+        let part = section
+            .split_once('\n')
+            .and_then(|(_, section)| parse_part(section, host));
+        parts.push(
+            part.ok_or_else(|| format!("part {} does not hold an HTTP request", parts.len() + 1))?,
+        );
     }
     Err(format!("the closing line --{boundary}-- is missing"))
 }
@@ -98,18 +137,34 @@ fn parse(body: &[u8], content_type: &str, host: Option<&Arc<str>>) -> Result<Vec
 fn parse_part(section: &str, host: Option<&Arc<str>>) -> Option<Part> {
     let (headers, request) = split_head(section);
     // A line that starts with white space continues the header above it.
-    let headers = headers.replace("\r\n", "\n").replace("\n ", " ").replace("\n\t", " ");
+    let headers = headers
+        .replace("\r\n", "\n")
+        .replace("\n ", " ")
+        .replace("\n\t", " ");
     let id = (headers.lines().filter_map(|line| line.split_once(':')))
         .find(|(name, _)| name.eq_ignore_ascii_case("content-id"))
         .map(|(_, id)| id.trim().to_owned());
     let (head, body) = split_head(request);
     let mut words = head.lines().next()?.split_whitespace();
     let (verb, uri): (Method, Uri) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
-    let host = uri.host().filter(|host| is_google_host(host)).map(Arc::from).or_else(|| host.cloned());
-    let target = uri.path_and_query().filter(|target| target.path().starts_with('/'))?.to_string();
+    let host = uri
+        .host()
+        .filter(|host| is_google_host(host))
+        .map(Arc::from)
+        .or_else(|| host.cloned());
+    let target = uri
+        .path_and_query()
+        .filter(|target| target.path().starts_with('/'))?
+        .to_string();
     Some(Part {
         id,
-        call: Call { verb, host, target, body: Bytes::copy_from_slice(body.trim().as_bytes()), ..Call::default() },
+        call: Call {
+            verb,
+            host,
+            target,
+            body: Bytes::copy_from_slice(body.trim().as_bytes()),
+            ..Call::default()
+        },
     })
 }
 
@@ -145,7 +200,11 @@ mod tests {
             assert_eq!(first.call.target, "/compute/v1/x?alt=json");
             assert_eq!(first.call.body, "{\"name\": \"é\"}");
             assert_eq!(
-                (&second.call.verb, second.call.target.as_str(), second.call.body.len()),
+                (
+                    &second.call.verb,
+                    second.call.target.as_str(),
+                    second.call.body.len()
+                ),
                 (&Method::GET, "/y", 0)
             );
         }
@@ -154,13 +213,18 @@ mod tests {
     #[test]
     fn a_batch_cut_anywhere_is_refused_whole() {
         for length in 0..BODY.len() - 1 {
-            assert!(parse(&BODY.as_bytes()[..length], TYPE, None).is_err(), "{length}");
+            assert!(
+                parse(&BODY.as_bytes()[..length], TYPE, None).is_err(),
+                "{length}"
+            );
         }
     }
 
     #[test]
     fn no_single_changed_byte_adds_a_call() {
-        for (index, byte) in (0..BODY.len()).flat_map(|index| b"\n\r-: <\xff".map(|byte| (index, byte))) {
+        for (index, byte) in
+            (0..BODY.len()).flat_map(|index| b"\n\r-: <\xff".map(|byte| (index, byte)))
+        {
             let mut body = BODY.as_bytes().to_vec();
             body[index] = byte;
             assert!(parse(&body, TYPE, None).map_or(0, |parts| parts.len()) <= 2);
@@ -170,6 +234,9 @@ mod tests {
     #[test]
     fn too_many_parts_are_refused() {
         let body = "--==b==\n\nGET /y\n".repeat(MOST_CALLS + 1) + "--==b==--";
-        assert_eq!(parse(body.as_bytes(), TYPE, None).err().unwrap(), "it has more than 1000 parts");
+        assert_eq!(
+            parse(body.as_bytes(), TYPE, None).err().unwrap(),
+            "it has more than 1000 parts"
+        );
     }
 }

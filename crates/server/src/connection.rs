@@ -44,7 +44,11 @@ const MOST_LINGERING: usize = 16;
 pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>) {
     let (limit, room) = (shared.options.limits.connections, descriptors::room());
     let most = limit.min(room);
-    let advice = if room < limit { "close some, or raise its limit on open files (ulimit -n)" } else { "close some" };
+    let advice = if room < limit {
+        "close some, or raise its limit on open files (ulimit -n)"
+    } else {
+        "close some"
+    };
     let refusal = format!("fauxzone serves at most {most} connections at once; {advice}");
     let (mut connections, mut lingering) = (JoinSet::new(), VecDeque::new());
     loop {
@@ -58,7 +62,10 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>) {
             connections.spawn(open(stream, shared.clone()));
             continue;
         }
-        if write_refusal(&mut stream, StatusCode::SERVICE_UNAVAILABLE, &refusal).await.is_ok() {
+        if write_refusal(&mut stream, StatusCode::SERVICE_UNAVAILABLE, &refusal)
+            .await
+            .is_ok()
+        {
             lingering.push_back(tokio::spawn(linger(stream)));
         }
         if lingering.len() > MOST_LINGERING
@@ -88,7 +95,12 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
         return serve(link.clone(), Socket(link), None).await;
     }
     let Some(authority) = timeout(patience, read_connect(&mut stream)).await?? else {
-        return turn_away(stream, StatusCode::BAD_REQUEST, "expected CONNECT HOST:PORT").await;
+        return turn_away(
+            stream,
+            StatusCode::BAD_REQUEST,
+            "expected CONNECT HOST:PORT",
+        )
+        .await;
     };
     let to = Address::of(&authority, 443);
     if let Some(relay) = shared.relay_for(&to) {
@@ -112,14 +124,26 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
             refused => {
                 let message = refused.err().unwrap_or_else(|| front::foreign_host(&host));
                 let (verb, target) = (http::Method::CONNECT, authority.to_string());
-                front::refuse_host(&shared, Call { verb, target, ..Call::default() }, &message);
+                front::refuse_host(
+                    &shared,
+                    Call {
+                        verb,
+                        target,
+                        ..Call::default()
+                    },
+                    &message,
+                );
                 return turn_away(stream, StatusCode::FORBIDDEN, &message).await;
             }
         }
     };
     stream.write_all(ESTABLISHED).await?;
     let link = Link::new(stream, shared, Some(host.into()), true);
-    let secured = timeout(patience, tokio_rustls::TlsAcceptor::from(config).accept(Socket(link.clone()))).await??;
+    let secured = timeout(
+        patience,
+        tokio_rustls::TlsAcceptor::from(config).accept(Socket(link.clone())),
+    )
+    .await??;
     serve(link, secured, endpoint).await
 }
 
@@ -133,23 +157,47 @@ async fn relay_redirected(stream: TcpStream, shared: &Shared, to: &Address) -> i
         Ok(upstream) => splice(stream, upstream).await,
         Err(message) => {
             let target = format!("{}:{}", to.host, to.port);
-            front::refuse_host(shared, Call { verb: http::Method::CONNECT, target, ..Call::default() }, &message);
+            front::refuse_host(
+                shared,
+                Call {
+                    verb: http::Method::CONNECT,
+                    target,
+                    ..Call::default()
+                },
+                &message,
+            );
             Ok(())
         }
     }
 }
 
 async fn splice(mut client: TcpStream, mut upstream: TcpStream) -> io::Result<()> {
-    tokio::io::copy_bidirectional(&mut client, &mut upstream).await.map(drop)
+    tokio::io::copy_bidirectional(&mut client, &mut upstream)
+        .await
+        .map(drop)
 }
 
 /// Serves TLS that no `CONNECT` has announced, as one of Google's hosts if the client asks for one.
 async fn secure(link: Arc<Link>) -> io::Result<()> {
     let handshake = async {
-        let hello = tokio_rustls::LazyConfigAcceptor::new(Default::default(), Socket(link.clone())).await?;
-        let asked = hello.client_hello().server_name().map(str::to_ascii_lowercase);
-        let host = asked.as_deref().filter(|host| is_google_host(host)).unwrap_or(tls::LOCAL_HOSTS[0]);
-        hello.into_stream(link.shared.authority.config(host).map_err(io::Error::other)?).await
+        let hello =
+            tokio_rustls::LazyConfigAcceptor::new(Default::default(), Socket(link.clone())).await?;
+        let asked = hello
+            .client_hello()
+            .server_name()
+            .map(str::to_ascii_lowercase);
+        let host = asked
+            .as_deref()
+            .filter(|host| is_google_host(host))
+            .unwrap_or(tls::LOCAL_HOSTS[0]);
+        hello
+            .into_stream(
+                link.shared
+                    .authority
+                    .config(host)
+                    .map_err(io::Error::other)?,
+            )
+            .await
     };
     let secured = timeout(link.shared.options.limits.idle, handshake).await??;
     serve(link, secured, None).await
@@ -171,7 +219,9 @@ async fn read_connect(stream: &mut TcpStream) -> io::Result<Option<http::uri::Au
                 }
                 return Ok(request.path.and_then(|path| path.parse().ok()));
             }
-            Ok(httparse::Status::Partial) if arrived > 0 => stream.read_exact(&mut chunk[..arrived]).await?,
+            Ok(httparse::Status::Partial) if arrived > 0 => {
+                stream.read_exact(&mut chunk[..arrived]).await?
+            }
             _ => break,
         };
     }
@@ -185,16 +235,28 @@ async fn turn_away(mut stream: TcpStream, status: StatusCode, message: &str) -> 
 }
 
 /// The message doubles as the reason phrase, which is all that most clients show of a refused tunnel.
-async fn write_refusal(stream: &mut TcpStream, status: StatusCode, message: &str) -> io::Result<()> {
+async fn write_refusal(
+    stream: &mut TcpStream,
+    status: StatusCode,
+    message: &str,
+) -> io::Result<()> {
     let (code, length) = (status.as_u16(), message.len() + 1);
-    let head = format!("HTTP/1.1 {code} {message}\r\ncontent-type: text/plain\r\ncontent-length: {length}\r\n");
-    stream.write_all(format!("{head}connection: close\r\n\r\n{message}\n").as_bytes()).await?;
+    let head = format!(
+        "HTTP/1.1 {code} {message}\r\ncontent-type: text/plain\r\ncontent-length: {length}\r\n"
+    );
+    stream
+        .write_all(format!("{head}connection: close\r\n\r\n{message}\n").as_bytes())
+        .await?;
     stream.shutdown().await
 }
 
 /// Closing over unread bytes sends a reset, which can overtake what was written.
 async fn linger(mut stream: TcpStream) {
-    let _ = timeout(Duration::from_secs(1), tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
+    let _ = timeout(
+        Duration::from_secs(1),
+        tokio::io::copy(&mut stream, &mut tokio::io::sink()),
+    )
+    .await;
 }
 
 async fn serve(
@@ -213,9 +275,14 @@ async fn serve(
                     let keep = move |frame| (frame, &running).0;
                     response.map(|body| Either::Left(Either::Left(body.map_frame(keep))))
                 } else if reflection::claims(&request) {
-                    reflection::answer(request).boxed().await.map(|body| Either::Left(Either::Right(body)))
+                    reflection::answer(request)
+                        .boxed()
+                        .await
+                        .map(|body| Either::Left(Either::Right(body)))
                 } else {
-                    relay_or_answer(&running.0, request).await.map(Either::Right)
+                    relay_or_answer(&running.0, request)
+                        .await
+                        .map(Either::Right)
                 })
             }
         }
@@ -237,7 +304,10 @@ async fn serve(
     Ok(())
 }
 
-async fn relay_or_answer(link: &Arc<Link>, request: Request<Incoming>) -> Response<Either<Incoming, Payload>> {
+async fn relay_or_answer(
+    link: &Arc<Link>,
+    request: Request<Incoming>,
+) -> Response<Either<Incoming, Payload>> {
     let shared = &link.shared;
     if !link.is_tls
         && let Some(to) = relay::destination(shared, &request)
@@ -247,7 +317,8 @@ async fn relay_or_answer(link: &Arc<Link>, request: Request<Incoming>) -> Respon
             Ok(response) => response.map(Either::Left),
             Err(message) => {
                 let status = StatusCode::BAD_GATEWAY;
-                let response = front::own_response(shared, status, front::error_body(status, &message));
+                let response =
+                    front::own_response(shared, status, front::error_body(status, &message));
                 front::send(link, response).await.map(Either::Right)
             }
         };
@@ -264,40 +335,70 @@ mod tests {
     const HEALTH: &[u8] = b"GET /_fauxzone/v1/health HTTP/1.1\r\nhost: localhost\r\n\r\n";
 
     fn start(limits: Limits) -> Server {
-        let mut server = Server::bind(Options { limits, ..Options::private(Default::default()) }).unwrap();
+        let mut server = Server::bind(Options {
+            limits,
+            ..Options::private(Default::default())
+        })
+        .unwrap();
         server.serve().unwrap();
         server
     }
 
     async fn send(server: &Server, request: &[u8]) -> TcpStream {
-        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).await.unwrap();
+        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://"))
+            .await
+            .unwrap();
         stream.write_all(request).await.unwrap();
         stream
     }
 
     async fn read_until_closed(mut stream: TcpStream) -> String {
         let mut text = String::new();
-        timeout(Duration::from_secs(30), stream.read_to_string(&mut text)).await.unwrap().unwrap();
+        timeout(Duration::from_secs(30), stream.read_to_string(&mut text))
+            .await
+            .unwrap()
+            .unwrap();
         text
     }
 
     #[tokio::test]
     async fn a_connection_past_the_limit_is_told_so() {
-        let server = start(Limits { connections: 1, ..Limits::default() });
+        let server = start(Limits {
+            connections: 1,
+            ..Limits::default()
+        });
         let _held = send(&server, HEALTH).await;
         let refusal = read_until_closed(send(&server, HEALTH).await).await;
-        assert!(refusal.starts_with("HTTP/1.1 503 fauxzone serves at most 1 connections"), "{refusal}");
+        assert!(
+            refusal.starts_with("HTTP/1.1 503 fauxzone serves at most 1 connections"),
+            "{refusal}"
+        );
     }
 
     #[tokio::test]
     async fn a_call_that_is_kept_waiting_frees_its_connection_once_the_client_is_done() {
         let hang = serde_json::json!({"when": {"method": "compute.projects.get"}, "reply": {"transport": "hang"}});
         let delay = serde_json::json!({"when": {"method": "compute.projects.get"}, "delay": "1h"});
-        for (fault, idle) in [(hang, Limits::default().idle), (delay, Duration::from_millis(300))] {
-            let server = start(Limits { idle, ..Limits::default() });
+        for (fault, idle) in [
+            (hang, Limits::default().idle),
+            (delay, Duration::from_millis(300)),
+        ] {
+            let server = start(Limits {
+                idle,
+                ..Limits::default()
+            });
             assert!(server.backend.add_fault(&fault).is_ok());
-            let mut stream = send(&server, b"GET /compute/v1/projects/demo HTTP/1.1\r\nhost: x\r\n\r\n").await;
-            assert!(timeout(Duration::from_millis(600), stream.read_u8()).await.is_err(), "{fault}");
+            let mut stream = send(
+                &server,
+                b"GET /compute/v1/projects/demo HTTP/1.1\r\nhost: x\r\n\r\n",
+            )
+            .await;
+            assert!(
+                timeout(Duration::from_millis(600), stream.read_u8())
+                    .await
+                    .is_err(),
+                "{fault}"
+            );
             stream.shutdown().await.unwrap();
             assert_eq!(read_until_closed(stream).await, "");
         }
@@ -306,22 +407,47 @@ mod tests {
     #[tokio::test]
     async fn a_panic_outside_the_apis_costs_one_500() {
         let unserved = Some(Arc::new(Unserved::new(|_| panic!("on purpose"))));
-        let mut server = Server::bind(Options { unserved, ..Options::private(Default::default()) }).unwrap();
+        let mut server = Server::bind(Options {
+            unserved,
+            ..Options::private(Default::default())
+        })
+        .unwrap();
         server.serve().unwrap();
-        let mut stream = send(&server, &[b"GET http://other.example/ HTTP/1.1\r\n\r\n", HEALTH].concat()).await;
+        let mut stream = send(
+            &server,
+            &[b"GET http://other.example/ HTTP/1.1\r\n\r\n", HEALTH].concat(),
+        )
+        .await;
         stream.shutdown().await.unwrap();
         let replies = read_until_closed(stream).await;
-        assert!(replies.starts_with("HTTP/1.1 500") && replies.contains("internal error. Please"), "{replies}");
+        assert!(
+            replies.starts_with("HTTP/1.1 500") && replies.contains("internal error. Please"),
+            "{replies}"
+        );
         assert!(replies.contains("HTTP/1.1 200"), "{replies}");
     }
 
     #[tokio::test]
     async fn silent_and_stalled_connections_are_closed() {
-        let server = start(Limits { idle: Duration::from_millis(300), ..Limits::default() });
+        let server = start(Limits {
+            idle: Duration::from_millis(300),
+            ..Limits::default()
+        });
         assert_eq!(read_until_closed(send(&server, b"").await).await, "");
-        assert_eq!(read_until_closed(send(&server, b"CONNECT compute.goog").await).await, "");
-        assert!(read_until_closed(send(&server, HEALTH).await).await.starts_with("HTTP/1.1 200"));
+        assert_eq!(
+            read_until_closed(send(&server, b"CONNECT compute.goog").await).await,
+            ""
+        );
+        assert!(
+            read_until_closed(send(&server, HEALTH).await)
+                .await
+                .starts_with("HTTP/1.1 200")
+        );
         let half_a_body = b"POST /v1/projects/p/locations/l/clusters HTTP/1.1\r\nhost: x\r\ncontent-length: 9\r\n\r\n{";
-        assert!(read_until_closed(send(&server, half_a_body).await).await.starts_with("HTTP/1.1 408"));
+        assert!(
+            read_until_closed(send(&server, half_a_body).await)
+                .await
+                .starts_with("HTTP/1.1 408")
+        );
     }
 }

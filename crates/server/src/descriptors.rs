@@ -11,7 +11,10 @@ pub(super) fn room() -> usize {
 
 #[cfg(unix)]
 fn limit() -> Option<usize> {
-    rustix::process::getrlimit(rustix::process::Resource::Nofile).current?.try_into().ok()
+    rustix::process::getrlimit(rustix::process::Resource::Nofile)
+        .current?
+        .try_into()
+        .ok()
 }
 
 #[cfg(not(unix))]
@@ -25,9 +28,18 @@ fn limit() -> Option<usize> {
 pub fn make_room(connections: usize) {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     if room() < connections {
-        let (wanted, maximum) = ((connections + RESERVED) as u64, getrlimit(Resource::Nofile).maximum);
+        let (wanted, maximum) = (
+            (connections + RESERVED) as u64,
+            getrlimit(Resource::Nofile).maximum,
+        );
         // If it fails, the refusal of a connection names the limit.
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum });
+        let _ = setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: Some(wanted.min(maximum.unwrap_or(wanted))),
+                maximum,
+            },
+        );
     }
 }
 

@@ -19,7 +19,10 @@ const LEVELS_ABOVE_RESOURCES: usize = 4;
 
 /// What an export says that it has left out.
 pub fn left_out(scenario: &str) -> impl Iterator<Item = &str> {
-    scenario.lines().skip(1).map_while(|line| line.strip_prefix("#   - "))
+    scenario
+        .lines()
+        .skip(1)
+        .map_while(|line| line.strip_prefix("#   - "))
 }
 
 pub(super) fn scenario(shared: &Shared, id: &str) -> Result<String, String> {
@@ -31,7 +34,11 @@ pub(super) fn scenario(shared: &Shared, id: &str) -> Result<String, String> {
     snapshot.faults = faults(shared, &snapshot, &mut left_out);
     let draft = Draft {
         settings: settings(shared, &snapshot, id),
-        faults: snapshot.faults.iter().map(|saved| (saved.fault.clone(), String::new())).collect(),
+        faults: snapshot
+            .faults
+            .iter()
+            .map(|saved| (saved.fault.clone(), String::new()))
+            .collect(),
         ..Draft::default()
     };
     let mut cuts = bulk::CUTS.iter();
@@ -41,7 +48,9 @@ pub(super) fn scenario(shared: &Shared, id: &str) -> Result<String, String> {
             Err(cause) => cause,
         };
         let Some(omission) = cuts.find_map(|cut| cut(&mut snapshot)) else {
-            return Err(format!("cannot export `{id}`: {cause}; use `fauxzone state save` instead"));
+            return Err(format!(
+                "cannot export `{id}`: {cause}; use `fauxzone state save` instead"
+            ));
         };
         left_out.push(format!("{omission}, for want of room"));
     }
@@ -50,14 +59,21 @@ pub(super) fn scenario(shared: &Shared, id: &str) -> Result<String, String> {
 fn settings(shared: &Shared, snapshot: &Snapshot, id: &str) -> Vec<(&'static str, Value)> {
     let world = &shared.backend.world;
     let timing = Some(world.timing()).filter(|timing| *timing != Timing::default());
-    let mut names = snapshot.projects.values().flat_map(|project| project.resources.keys());
-    let has_kubernetes = shared.kubernetes.is_some() && names.any(|name| name.collection() == "clusters");
+    let mut names = snapshot
+        .projects
+        .values()
+        .flat_map(|project| project.resources.keys());
+    let has_kubernetes =
+        shared.kubernetes.is_some() && names.any(|name| name.collection() == "clusters");
     vec![
         ("description", json!("A saved project.")),
         ("project", json!(id)),
         ("seed", json!(world.seed)),
         // A clock that was given a start stands still under instant timing.
-        ("start", json!(shared.options.settings.start.map(|_| snapshot.clock))),
+        (
+            "start",
+            json!(shared.options.settings.start.map(|_| snapshot.clock)),
+        ),
         ("timing", json!(timing.map(TimingChange::from))),
         ("strict", json!(world.is_strict.then_some(true))),
         ("kubernetes", json!(has_kubernetes.then_some(true))),
@@ -66,7 +82,9 @@ fn settings(shared: &Shared, snapshot: &Snapshot, id: &str) -> Vec<(&'static str
 
 /// The faults that can act in the snapshot's projects, with what they have done there.
 fn faults(shared: &Shared, snapshot: &Snapshot, left_out: &mut Vec<String>) -> Vec<SavedFault> {
-    let is_inside = |name: &str| snapshot.projects.contains_key(name.project()) || name.project() == ORGANIZATION;
+    let is_inside = |name: &str| {
+        snapshot.projects.contains_key(name.project()) || name.project() == ORGANIZATION
+    };
     let mut faults = Vec::new();
     for fault in shared.backend.faults.tracked() {
         if !fault.bears_on(ORGANIZATION) && !snapshot.projects.keys().any(|id| fault.bears_on(id)) {
@@ -82,20 +100,32 @@ fn faults(shared: &Shared, snapshot: &Snapshot, left_out: &mut Vec<String>) -> V
         if fault.has_room() {
             let outcome = settle_room(&mut saved);
             let label = &fault.label;
-            left_out.push(format!("how much of its `room` the fault `{label}` has left in each place: {outcome}"));
+            left_out.push(format!(
+                "how much of its `room` the fault `{label}` has left in each place: {outcome}"
+            ));
         }
         if fault.chooses_nodes_or_pods() && saved.rules.iter().any(|rule| rule.matched > 0) {
             for rule in &mut saved.rules {
                 rule.matched = 0;
                 rule.fired = 0;
             }
-            left_out.push(format!("which nodes or pods the fault `{}` has chosen: it chooses again", fault.label));
+            left_out.push(format!(
+                "which nodes or pods the fault `{}` has chosen: it chooses again",
+                fault.label
+            ));
         }
         faults.push(saved);
     }
     for removed in shared.backend.faults.removed() {
-        if removed.effects.iter().any(|effect| is_inside(&effect.resource)) {
-            left_out.push(format!("the account of the removed fault `{}`; what it changed is saved", removed.label));
+        if removed
+            .effects
+            .iter()
+            .any(|effect| is_inside(&effect.resource))
+        {
+            left_out.push(format!(
+                "the account of the removed fault `{}`; what it changed is saved",
+                removed.label
+            ));
         }
     }
     faults
@@ -117,7 +147,10 @@ fn settle_room(shortage: &mut SavedFault) -> &'static str {
 /// The file, unless it could not be read again.
 fn text(draft: &Draft, snapshot: &Snapshot, left_out: &[String]) -> Result<String, String> {
     if snapshot.document_bytes() > draft::MOST_BYTES {
-        return Err(format!("the scenario is larger than the limit of {} MiB", draft::MOST_BYTES >> 20));
+        return Err(format!(
+            "the scenario is larger than the limit of {} MiB",
+            draft::MOST_BYTES >> 20
+        ));
     }
     let mut text = String::new();
     if !left_out.is_empty() {

@@ -18,7 +18,14 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
         return fs::write(path, content);
     }
     let path = follow_links(path)?;
-    let draft = with_suffix(&path, &format!(".{}-{}.tmp", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)));
+    let draft = with_suffix(
+        &path,
+        &format!(
+            ".{}-{}.tmp",
+            std::process::id(),
+            SERIAL.fetch_add(1, Ordering::Relaxed)
+        ),
+    );
     let write = || {
         let mut file = create_private(&draft, &path)?;
         file.write_all(content)?;
@@ -36,7 +43,12 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
 #[cfg(unix)]
 fn create_private(draft: &Path, path: &Path) -> io::Result<File> {
     use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
-    let file = File::options().write(true).create(true).truncate(true).mode(0o600).open(draft)?;
+    let file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .mode(0o600)
+        .open(draft)?;
     if let Ok(existing) = fs::metadata(path)
         && existing.permissions().mode() & 0o007 == 0
     {
@@ -62,7 +74,9 @@ pub fn make_private_folder(path: &Path) -> io::Result<()> {
 pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
-        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        let Ok(target) = fs::read_link(&path) else {
+            return Ok(path);
+        };
         path.pop();
         path.push(target);
     }
@@ -77,9 +91,14 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// The user's cache folder for fauxzone, if there is one and it can be made.
 pub fn cache_folder() -> Option<PathBuf> {
-    let from = |variable| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    let root =
-        from("XDG_CACHE_HOME").or_else(|| from("LOCALAPPDATA")).or_else(|| Some(from("HOME")?.join(".cache")))?;
+    let from = |variable| {
+        std::env::var_os(variable)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+    };
+    let root = from("XDG_CACHE_HOME")
+        .or_else(|| from("LOCALAPPDATA"))
+        .or_else(|| Some(from("HOME")?.join(".cache")))?;
     let folder = root.join("fauxzone");
     fs::create_dir_all(&folder).ok().map(|()| folder)
 }
@@ -89,19 +108,30 @@ pub fn scratch_folder() -> Result<tempfile::TempDir, String> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder
-        .prefix("fauxzone-")
-        .tempdir()
-        .map_err(|error| format!("cannot make a temporary folder: {error}; set TMPDIR to a writable one"))
+    builder.prefix("fauxzone-").tempdir().map_err(|error| {
+        format!("cannot make a temporary folder: {error}; set TMPDIR to a writable one")
+    })
 }
 
 /// Copies a working folder, leaving out `.git` and anything in `except`. Links that stay inside the folder point into
 /// the copy, so that writing through one cannot change the original.
 pub fn copy_folder(from: &Path, to: &Path, except: &[&Path]) -> Result<(), String> {
-    let failed = |error| format!("cannot copy {} to {}: {error}", from.display(), to.display());
+    let failed = |error| {
+        format!(
+            "cannot copy {} to {}: {error}",
+            from.display(),
+            to.display()
+        )
+    };
     make_private_folder(to).map_err(failed)?;
-    let (from, to) = (from.canonicalize().map_err(failed)?, to.canonicalize().map_err(failed)?);
-    let mut except: Vec<PathBuf> = except.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let (from, to) = (
+        from.canonicalize().map_err(failed)?,
+        to.canonicalize().map_err(failed)?,
+    );
+    let mut except: Vec<PathBuf> = except
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
     except.push(to.clone());
     for (relative, kind) in contents(&from, &except)? {
         let (source, target) = (from.join(&relative), to.join(&relative));
@@ -130,7 +160,10 @@ pub fn contents(root: &Path, except: &[PathBuf]) -> Result<Vec<(PathBuf, FileTyp
             if entry.file_name() == ".git" || except.contains(&entry.path()) {
                 continue;
             }
-            let (relative, metadata) = (folder.join(entry.file_name()), entry.metadata().map_err(failed)?);
+            let (relative, metadata) = (
+                folder.join(entry.file_name()),
+                entry.metadata().map_err(failed)?,
+            );
             if metadata.is_dir() {
                 folders.push(relative.clone());
             }
@@ -153,7 +186,11 @@ fn copy_link(source: &Path, target: &Path, root: &Path, relative: &Path) -> io::
     let written = fs::read_link(source)?;
     let resolved = source.canonicalize().unwrap_or(written);
     let destination = match resolved.strip_prefix(root) {
-        Ok(inside) => PathBuf::from(format!("./{}", "../".repeat(relative.components().count() - 1))).join(inside),
+        Ok(inside) => PathBuf::from(format!(
+            "./{}",
+            "../".repeat(relative.components().count() - 1)
+        ))
+        .join(inside),
         Err(_) => resolved,
     };
     std::os::unix::fs::symlink(destination, target)
@@ -174,10 +211,17 @@ mod tests {
         let (original, copy) = (scratch_folder().unwrap(), scratch_folder().unwrap());
         fs::create_dir(original.path().join("sub")).unwrap();
         fs::write(original.path().join("data"), "old").unwrap();
-        symlink(original.path().join("data"), original.path().join("sub/link")).unwrap();
+        symlink(
+            original.path().join("data"),
+            original.path().join("sub/link"),
+        )
+        .unwrap();
         copy_folder(original.path(), copy.path(), &[]).unwrap();
         fs::write(copy.path().join("sub/link"), "new").unwrap();
-        assert_eq!(fs::read_to_string(original.path().join("data")).unwrap(), "old");
+        assert_eq!(
+            fs::read_to_string(original.path().join("data")).unwrap(),
+            "old"
+        );
         assert_eq!(fs::read_to_string(copy.path().join("data")).unwrap(), "new");
     }
 
@@ -193,8 +237,15 @@ mod tests {
     #[test]
     fn a_huge_folder_is_refused_before_anything_is_copied() {
         let (original, copy) = (scratch_folder().unwrap(), scratch_folder().unwrap());
-        File::create(original.path().join("sparse")).unwrap().set_len(3 << 30).unwrap();
-        assert!(copy_folder(original.path(), copy.path(), &[]).unwrap_err().contains("over 2 GiB"));
+        File::create(original.path().join("sparse"))
+            .unwrap()
+            .set_len(3 << 30)
+            .unwrap();
+        assert!(
+            copy_folder(original.path(), copy.path(), &[])
+                .unwrap_err()
+                .contains("over 2 GiB")
+        );
         assert_eq!(fs::read_dir(copy.path()).unwrap().count(), 0);
     }
 
@@ -204,7 +255,10 @@ mod tests {
         fs::write(folder.path().join("data"), "old").unwrap();
         symlink("data", folder.path().join("link")).unwrap();
         write_atomically(&folder.path().join("link"), b"new").unwrap();
-        assert_eq!(fs::read_to_string(folder.path().join("data")).unwrap(), "new");
+        assert_eq!(
+            fs::read_to_string(folder.path().join("data")).unwrap(),
+            "new"
+        );
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 }

@@ -15,7 +15,9 @@ use serde_json::json;
 use super::access::direct;
 use super::link::Link;
 use super::payload::Payload;
-use super::{Call, Shared, batch, control, go_modules, grpc, is_google_host, metadata, relay, upload};
+use super::{
+    Call, Shared, batch, control, go_modules, grpc, is_google_host, metadata, relay, upload,
+};
 use fauxzone_engine::{Ending, Trace};
 use fauxzone_services::MOST_OBJECT_BYTES;
 
@@ -26,26 +28,49 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
     let (shared, limits) = (&link.shared, &link.shared.options.limits);
     let asked = host(&head);
     let host = match &link.tunnel {
-        Some(tunnel) if asked.eq_ignore_ascii_case(tunnel) || !is_google_host(asked) => Some(tunnel.clone()),
+        Some(tunnel) if asked.eq_ignore_ascii_case(tunnel) || !is_google_host(asked) => {
+            Some(tunnel.clone())
+        }
         _ if is_google_host(asked) => Some(asked.into()),
         _ => None,
     };
-    let target = head.uri.path_and_query().map_or("/", |target| target.as_str()).to_owned();
-    let mut call = Call { verb: head.method.clone(), host, target, ..Call::default() };
+    let target = head
+        .uri
+        .path_and_query()
+        .map_or("/", |target| target.as_str())
+        .to_owned();
+    let mut call = Call {
+        verb: head.method.clone(),
+        host,
+        target,
+        ..Call::default()
+    };
 
     if head.method == Method::CONNECT {
-        let message = "fauxzone opens a tunnel only for the first request of an HTTP/1.1 connection.";
+        let message =
+            "fauxzone opens a tunnel only for the first request of an HTTP/1.1 connection.";
         return send(link, refuse(shared, call, StatusCode::BAD_REQUEST, message)).await;
     }
     if call.host.is_none() && is_meant_for_another(shared, &head) {
         upload::discard(body, &head.headers).await;
-        return send(link, refuse_host(shared, call, &foreign_host(&asked.to_ascii_lowercase()))).await;
+        return send(
+            link,
+            refuse_host(shared, call, &foreign_host(&asked.to_ascii_lowercase())),
+        )
+        .await;
     }
     if call.host.is_none() && control::claims(head.uri.path()) {
-        return control::answer(shared.clone(), head, body).boxed().await.map(Payload::whole);
+        return control::answer(shared.clone(), head, body)
+            .boxed()
+            .await
+            .map(Payload::whole);
     }
     if call.host.is_none() && metadata::claims(&head) {
-        return send(link, metadata::answer(shared, call, &head.headers).boxed().await).await;
+        return send(
+            link,
+            metadata::answer(shared, call, &head.headers).boxed().await,
+        )
+        .await;
     }
     if let Some(redirect) = go_modules::redirect(shared, &call) {
         return send(link, redirect).await;
@@ -53,7 +78,11 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
     let is_rpc = grpc::claims(&head.headers);
     let is_upload = fauxzone_engine::is_upload(&call.target);
     if is_upload {
-        call.head.origin = Some(format!("{}://{}", if link.is_tls { "https" } else { "http" }, authority(&head)));
+        call.head.origin = Some(format!(
+            "{}://{}",
+            if link.is_tls { "https" } else { "http" },
+            authority(&head)
+        ));
     }
     let limit = limits.body_bytes + if is_upload { MOST_OBJECT_BYTES } else { 0 };
     call.body = match upload::read(body, &head.headers, limit, limits.idle).await {
@@ -61,17 +90,26 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
         Err(refusal) if is_rpc => return send(link, grpc::refuse(shared, call, refusal)).await,
         Err((status, message)) => return send(link, refuse(shared, call, status, &message)).await,
     };
-    if let Some(verb) = head.headers.get(METHOD_OVERRIDE).and_then(|verb| Method::from_bytes(verb.as_bytes()).ok()) {
+    if let Some(verb) = head
+        .headers
+        .get(METHOD_OVERRIDE)
+        .and_then(|verb| Method::from_bytes(verb.as_bytes()).ok())
+    {
         override_verb(&mut call, verb);
     }
 
     let shared = shared.clone();
     let response = if is_rpc {
         let encoding = head.headers.get("grpc-encoding").cloned();
-        to_completion(async move { grpc::answer(&shared, call, encoding.as_ref().map(HeaderValue::as_bytes)).await })
-            .await
+        to_completion(async move {
+            grpc::answer(&shared, call, encoding.as_ref().map(HeaderValue::as_bytes)).await
+        })
+        .await
     } else if batch::claims(&call) {
-        let content_type = head.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let content_type = head
+            .headers
+            .get(header::CONTENT_TYPE)
+            .and_then(|value| value.to_str().ok());
         let content_type = content_type.unwrap_or_default().to_owned();
         to_completion(async move { batch::answer(&shared, call, &content_type).await }).await
     } else {
@@ -85,12 +123,19 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
 /// The host that a request names, without its port.
 pub(super) fn host(head: &Parts) -> &str {
     let authority = authority(head);
-    authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(authority, |(host, _)| host)
+    authority
+        .rsplit_once(':')
+        .filter(|(_, port)| !port.ends_with(']'))
+        .map_or(authority, |(host, _)| host)
 }
 
 pub(super) fn authority(head: &Parts) -> &str {
     let from_header = || head.headers.get(header::HOST)?.to_str().ok();
-    head.uri.authority().map(|authority| authority.as_str()).or_else(from_header).unwrap_or_default()
+    head.uri
+        .authority()
+        .map(|authority| authority.as_str())
+        .or_else(from_header)
+        .unwrap_or_default()
 }
 
 fn is_meant_for_another(shared: &Shared, head: &Parts) -> bool {
@@ -108,8 +153,10 @@ pub(super) fn foreign_host(host: &str) -> String {
 /// Google's clients send a POST in place of a verb they cannot use, or of a GET whose query is too long.
 fn override_verb(call: &mut Call, verb: Method) {
     if verb == Method::GET && !call.body.is_empty() {
-        call.target.push(if call.target.contains('?') { '&' } else { '?' });
-        call.target.push_str(&String::from_utf8_lossy(&std::mem::take(&mut call.body)));
+        call.target
+            .push(if call.target.contains('?') { '&' } else { '?' });
+        call.target
+            .push_str(&String::from_utf8_lossy(&std::mem::take(&mut call.body)));
     }
     call.verb = verb;
 }
@@ -129,9 +176,20 @@ async fn to_completion<T: Send + 'static>(work: impl Future<Output = T> + Send +
 }
 
 /// Journals and returns an error for a request that reaches no API.
-pub(super) fn refuse(shared: &Shared, call: Call, status: StatusCode, message: &str) -> fauxzone_engine::Response {
+pub(super) fn refuse(
+    shared: &Shared,
+    call: Call,
+    status: StatusCode,
+    message: &str,
+) -> fauxzone_engine::Response {
     let response = own_response(shared, status, error_body(status, message));
-    shared.record(Call { body: Bytes::new(), ..call }, &response);
+    shared.record(
+        Call {
+            body: Bytes::new(),
+            ..call
+        },
+        &response,
+    );
     response
 }
 
@@ -146,33 +204,57 @@ pub(super) fn refuse_host(shared: &Shared, call: Call, why: &str) -> fauxzone_en
 /// The answer to a panic outside any API method, which would otherwise cost the client its connection.
 pub(super) fn after_panic(_: Box<dyn Any + Send>) -> Response<Payload> {
     let status = StatusCode::INTERNAL_SERVER_ERROR;
-    let body = error_body(status, "fauxzone met an internal error. Please report this call.");
+    let body = error_body(
+        status,
+        "fauxzone met an internal error. Please report this call.",
+    );
     let mut response = Response::new(Payload::whole(body));
     *response.status_mut() = status;
-    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    response.headers_mut().insert(
+        header::CONTENT_TYPE,
+        HeaderValue::from_static("application/json"),
+    );
     response
 }
 
 pub(super) fn error_body(status: StatusCode, message: &str) -> Bytes {
-    json!({"error": {"code": status.as_u16(), "message": message}}).to_string().into()
+    json!({"error": {"code": status.as_u16(), "message": message}})
+        .to_string()
+        .into()
 }
 
 /// A response that comes from the server itself and from no API method.
-pub(super) fn own_response(shared: &Shared, status: StatusCode, body: Bytes) -> fauxzone_engine::Response {
-    let trace = Trace { time: shared.backend.world.now(), ..Trace::default() };
+pub(super) fn own_response(
+    shared: &Shared,
+    status: StatusCode,
+    body: Bytes,
+) -> fauxzone_engine::Response {
+    let trace = Trace {
+        time: shared.backend.world.now(),
+        ..Trace::default()
+    };
     fauxzone_engine::Response::json(status.as_u16(), body, trace)
 }
 
-pub(super) async fn send(link: &Arc<Link>, response: fauxzone_engine::Response) -> Response<Payload> {
+pub(super) async fn send(
+    link: &Arc<Link>,
+    response: fauxzone_engine::Response,
+) -> Response<Payload> {
     let mut sent = Response::new(match response.ending {
         Ending::Whole if response.content_type == grpc::CONTENT_TYPE => Payload::rpc(response.body),
-        Ending::Whole => response.stream.map_or_else(|| Payload::whole(response.body), Payload::streamed),
+        Ending::Whole => response
+            .stream
+            .map_or_else(|| Payload::whole(response.body), Payload::streamed),
         Ending::Truncate => Payload::truncated(response.body, link.clone()),
         Ending::Hang => link.hang().await,
         Ending::Reset => link.reset().await,
     });
-    *sent.status_mut() = StatusCode::from_u16(response.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-    sent.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(response.content_type));
+    *sent.status_mut() =
+        StatusCode::from_u16(response.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    sent.headers_mut().insert(
+        header::CONTENT_TYPE,
+        HeaderValue::from_static(response.content_type),
+    );
     for (name, value) in response.headers {
         match (HeaderName::try_from(name), HeaderValue::try_from(value)) {
             // The body decides its own framing.

@@ -10,9 +10,15 @@ pub(super) const BUCKET_HOST: &str = "proxy-golang-org-prod.storage.googleapis.c
 
 pub(super) fn redirect(shared: &Shared, call: &Call) -> Option<fauxzone_engine::Response> {
     let (bucket, storage) = BUCKET_HOST.split_once('.')?;
-    let path = call.target.strip_prefix('/').filter(|_| call.host.as_deref() == Some(storage))?;
+    let path = call
+        .target
+        .strip_prefix('/')
+        .filter(|_| call.host.as_deref() == Some(storage))?;
     let object = path.strip_prefix(bucket)?.strip_prefix('/')?;
-    let mut response = front::own_response(shared, StatusCode::TEMPORARY_REDIRECT, Default::default());
-    response.headers.push(("location".into(), format!("https://{BUCKET_HOST}/{object}")));
+    let mut response =
+        front::own_response(shared, StatusCode::TEMPORARY_REDIRECT, Default::default());
+    response
+        .headers
+        .push(("location".into(), format!("https://{BUCKET_HOST}/{object}")));
     Some(response)
 }

@@ -29,15 +29,24 @@ const IN_MESSAGE: &AsciiSet = &CONTROLS.add(b'%');
 const IN_PATH: &AsciiSet = &IN_MESSAGE.add(b' ').add(b'?').add(b'#');
 
 pub(super) fn claims(headers: &HeaderMap) -> bool {
-    let content_type = headers.get(header::CONTENT_TYPE).map(|value| value.as_bytes());
-    matches!(content_type, Some(b"application/grpc" | b"application/grpc+proto"))
+    let content_type = headers
+        .get(header::CONTENT_TYPE)
+        .map(|value| value.as_bytes());
+    matches!(
+        content_type,
+        Some(b"application/grpc" | b"application/grpc+proto")
+    )
 }
 
 /// `encoding` is how the client compresses a message that it compresses.
 pub(super) async fn answer(shared: &Shared, sent: Call, encoding: Option<&[u8]>) -> Response {
-    let Some(rpc) = rpc::find(&sent.target) else { return refuse(shared, sent, not_served()) };
+    let Some(rpc) = rpc::find(&sent.target) else {
+        return refuse(shared, sent, not_served());
+    };
     let limit = shared.options.limits.body_bytes;
-    let call = match read(rpc, &sent.body, encoding, limit).and_then(|request| as_rest(rpc, &sent, request)) {
+    let call = match read(rpc, &sent.body, encoding, limit)
+        .and_then(|request| as_rest(rpc, &sent, request))
+    {
         Ok(call) => call,
         Err(refusal) => return refuse(shared, sent, refusal),
     };
@@ -50,15 +59,24 @@ pub(super) async fn answer(shared: &Shared, sent: Call, encoding: Option<&[u8]>)
         match encode(&rpc.reply, &response) {
             Ok(message) => reply = Some(message),
             Err(error) => {
-                let message = format!("The reply does not fit {}: {error}", rpc.descriptor.output().full_name());
-                (response.status, response.body) =
-                    (500, front::error_body(StatusCode::INTERNAL_SERVER_ERROR, &message));
+                let message = format!(
+                    "The reply does not fit {}: {error}",
+                    rpc.descriptor.output().full_name()
+                );
+                (response.status, response.body) = (
+                    500,
+                    front::error_body(StatusCode::INTERNAL_SERVER_ERROR, &message),
+                );
             }
         }
     }
     shared.record(call, &response);
     match reply {
-        Some(body) => Response { content_type: CONTENT_TYPE, body, ..response },
+        Some(body) => Response {
+            content_type: CONTENT_TYPE,
+            body,
+            ..response
+        },
         None if is_foreign => response,
         None => as_status(response),
     }
@@ -69,7 +87,10 @@ pub(super) fn refuse(shared: &Shared, sent: Call, (status, message): Refusal) ->
 }
 
 fn not_served() -> Refusal {
-    (StatusCode::NOT_IMPLEMENTED, "fauxzone does not emulate this RPC. Its coverage page lists what it does.".into())
+    (
+        StatusCode::NOT_IMPLEMENTED,
+        "fauxzone does not emulate this RPC. Its coverage page lists what it does.".into(),
+    )
 }
 
 fn invalid(message: String) -> Refusal {
@@ -79,14 +100,26 @@ fn invalid(message: String) -> Refusal {
 /// The request's one message, as JSON.
 fn read(rpc: &Rpc, body: &Bytes, encoding: Option<&[u8]>, limit: usize) -> Result<Value, Refusal> {
     let is_compressed = match body.split_first_chunk::<PREFIX_BYTES>() {
-        Some(([flag, length @ ..], rest)) if u32::from_be_bytes(*length) as usize == rest.len() => *flag != 0,
-        _ => return Err(invalid("The request must be exactly one gRPC message.".into())),
+        Some(([flag, length @ ..], rest)) if u32::from_be_bytes(*length) as usize == rest.len() => {
+            *flag != 0
+        }
+        _ => {
+            return Err(invalid(
+                "The request must be exactly one gRPC message.".into(),
+            ));
+        }
     };
-    let bytes = upload::decode(body.slice(PREFIX_BYTES..), encoding.filter(|_| is_compressed), limit)?;
+    let bytes = upload::decode(
+        body.slice(PREFIX_BYTES..),
+        encoding.filter(|_| is_compressed),
+        limit,
+    )?;
     let input = rpc.descriptor.input();
-    let unreadable =
-        |cause: &dyn std::fmt::Display| invalid(format!("The request is no {}: {cause}.", input.full_name()));
-    let message = DynamicMessage::decode(input.clone(), bytes).map_err(|cause| unreadable(&cause))?;
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        invalid(format!("The request is no {}: {cause}.", input.full_name()))
+    };
+    let message =
+        DynamicMessage::decode(input.clone(), bytes).map_err(|cause| unreadable(&cause))?;
     check_known(&message)?;
     serde_json::to_value(&message).map_err(|cause| unreadable(&cause))
 }
@@ -108,16 +141,31 @@ fn check_known(message: &DynamicMessage) -> Result<(), Refusal> {
             "Field {number} of {name} is newer than fauxzone's descriptors. Try the REST transport."
         )));
     }
-    message.fields().try_for_each(|(_, value)| check_value(value))
+    message
+        .fields()
+        .try_for_each(|(_, value)| check_value(value))
 }
 
 fn as_rest(rpc: &Rpc, sent: &Call, request: Value) -> Result<Call, Refusal> {
-    let Transcoded { api, method, path, query, body } =
-        rpc.transcode(sent.host.as_deref(), request).map_err(|unbound| match unbound {
-            Unbound::BadName(expectation) => invalid(format!("Invalid resource name: {expectation}.")),
+    let Transcoded {
+        api,
+        method,
+        path,
+        query,
+        body,
+    } = rpc
+        .transcode(sent.host.as_deref(), request)
+        .map_err(|unbound| match unbound {
+            Unbound::BadName(expectation) => {
+                invalid(format!("Invalid resource name: {expectation}."))
+            }
             Unbound::NotServed => not_served(),
         })?;
-    let base = if sent.host.is_some() { format!("/{}/", api.version) } else { api.plain_base.into() };
+    let base = if sent.host.is_some() {
+        format!("/{}/", api.version)
+    } else {
+        api.plain_base.into()
+    };
     let query = form_urlencoded::Serializer::new(String::new())
         .extend_pairs(query)
         .append_pair("prettyPrint", "false")
@@ -126,7 +174,11 @@ fn as_rest(rpc: &Rpc, sent: &Call, request: Value) -> Result<Call, Refusal> {
         verb: method.verb.parse().unwrap_or_default(),
         host: sent.host.clone(),
         target: format!("{base}{}?{query}", utf8_percent_encode(&path, IN_PATH)),
-        body: if body.is_null() { Bytes::new() } else { body.to_string().into() },
+        body: if body.is_null() {
+            Bytes::new()
+        } else {
+            body.to_string().into()
+        },
         ..Call::default()
     })
 }
@@ -149,21 +201,50 @@ fn encode(encoder: &Encoder, response: &Response) -> Result<Bytes, Box<dyn std::
 /// Puts an error's envelope into the headers of a response that has no message.
 fn as_status(mut response: Response) -> Response {
     let envelope: Value = serde_json::from_slice(&response.body).unwrap_or_default();
-    let (code, message) = (envelope.text("error.status").into(), envelope.text("error.message"));
-    let (_, number) = rpc_status(&Failure { status: response.status, code, message: String::new() });
-    response.headers.push(("grpc-status".into(), number.to_string()));
-    response.headers.push(("grpc-message".into(), utf8_percent_encode(message, IN_MESSAGE).to_string()));
+    let (code, message) = (
+        envelope.text("error.status").into(),
+        envelope.text("error.message"),
+    );
+    let (_, number) = rpc_status(&Failure {
+        status: response.status,
+        code,
+        message: String::new(),
+    });
+    response
+        .headers
+        .push(("grpc-status".into(), number.to_string()));
+    response.headers.push((
+        "grpc-message".into(),
+        utf8_percent_encode(message, IN_MESSAGE).to_string(),
+    ));
 
     let parse = |name: &str, value: &Value| {
-        DynamicMessage::deserialize_with_options(rpc::pool().get_message_by_name(name)?, value, &LENIENT).ok()
+        DynamicMessage::deserialize_with_options(
+            rpc::pool().get_message_by_name(name)?,
+            value,
+            &LENIENT,
+        )
+        .ok()
     };
     // A fault may invent a type of detail, which has no binary form.
-    let details: Vec<_> =
-        envelope.list("error.details").iter().filter(|it| parse("google.protobuf.Any", it).is_some()).collect();
-    if let Some(status) = parse("google.rpc.Status", &json!({"code": number, "message": message, "details": details})) {
-        response
-            .headers
-            .push(("grpc-status-details-bin".into(), BASE64_STANDARD_NO_PAD.encode(status.encode_to_vec())));
+    let details: Vec<_> = envelope
+        .list("error.details")
+        .iter()
+        .filter(|it| parse("google.protobuf.Any", it).is_some())
+        .collect();
+    if let Some(status) = parse(
+        "google.rpc.Status",
+        &json!({"code": number, "message": message, "details": details}),
+    ) {
+        response.headers.push((
+            "grpc-status-details-bin".into(),
+            BASE64_STANDARD_NO_PAD.encode(status.encode_to_vec()),
+        ));
     }
-    Response { status: 200, content_type: CONTENT_TYPE, body: Bytes::new(), ..response }
+    Response {
+        status: 200,
+        content_type: CONTENT_TYPE,
+        body: Bytes::new(),
+        ..response
+    }
 }

@@ -18,8 +18,9 @@ fn entry(record: &Record, url: &str) -> Value {
         None => format!("{url}{}", record.path),
     };
     let query = record.path.split_once('?').map_or("", |(_, query)| query);
-    let query: Vec<Value> =
-        form_urlencoded::parse(query.as_bytes()).map(|(name, value)| json!({"name": name, "value": value})).collect();
+    let query: Vec<Value> = form_urlencoded::parse(query.as_bytes())
+        .map(|(name, value)| json!({"name": name, "value": value}))
+        .collect();
     let mut request = json!({
         "method": record.verb, "url": url, "httpVersion": "HTTP/1.1", "queryString": query,
         "cookies": [], "headers": [], "headersSize": -1, "bodySize": -1,
@@ -28,8 +29,13 @@ fn entry(record: &Record, url: &str) -> Value {
         let (mime_type, text) = content(body);
         request["postData"] = json!({"mimeType": mime_type, "text": text});
     }
-    let (mime_type, text) = record.response.as_ref().map_or(("text/plain", String::new()), content);
-    let reason = http::StatusCode::from_u16(record.status).ok().and_then(|status| status.canonical_reason());
+    let (mime_type, text) = record
+        .response
+        .as_ref()
+        .map_or(("text/plain", String::new()), content);
+    let reason = http::StatusCode::from_u16(record.status)
+        .ok()
+        .and_then(|status| status.canonical_reason());
     json!({
         "startedDateTime": record.time, "time": 0, "request": request,
         "response": {

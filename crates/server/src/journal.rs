@@ -52,8 +52,16 @@ impl Entry {
             status: response.status,
             transport,
             // The request's bytes are a slice of the connection's buffer, which keeping them would pin.
-            request: if omitted { Bytes::new() } else { Bytes::copy_from_slice(&call.body) },
-            response: if omitted && response.status < 400 { Bytes::new() } else { response.body.clone() },
+            request: if omitted {
+                Bytes::new()
+            } else {
+                Bytes::copy_from_slice(&call.body)
+            },
+            response: if omitted && response.status < 400 {
+                Bytes::new()
+            } else {
+                response.body.clone()
+            },
             host: call.host,
             target: call.target,
             omitted,
@@ -61,7 +69,11 @@ impl Entry {
     }
 
     fn size(&self) -> usize {
-        size_of::<Entry>() + self.target.len() + self.trace.resource.len() + self.request.len() + self.response.len()
+        size_of::<Entry>()
+            + self.target.len()
+            + self.trace.resource.len()
+            + self.request.len()
+            + self.response.len()
     }
 
     /// The request and the response, without their secrets.
@@ -69,7 +81,11 @@ impl Entry {
         let mut secrets = Secrets::default();
         let mut request = parse(&self.request);
         let mut response = parse(&self.response);
-        if self.trace.method.is_some_and(|method| method.starts_with("kubernetes.")) {
+        if self
+            .trace
+            .method
+            .is_some_and(|method| method.starts_with("kubernetes."))
+        {
             for body in request.iter_mut().chain(&mut response) {
                 secrets.remove_from_kubernetes(body);
             }
@@ -112,21 +128,38 @@ impl Entry {
 
     /// The call without its bodies.
     pub fn summary(&self) -> Record {
-        let response = if self.status >= 400 { self.bodies().1 } else { None };
+        let response = if self.status >= 400 {
+            self.bodies().1
+        } else {
+            None
+        };
         self.describe(response.as_ref())
     }
 
     pub fn record(&self) -> Record {
         let (request, response) = self.bodies();
         let summary = self.describe(response.as_ref());
-        Record { request, response, ..summary }
+        Record {
+            request,
+            response,
+            ..summary
+        }
     }
 
     fn describe(&self, response: Option<&Value>) -> Record {
-        let named = |name: &str| if name.is_empty() { None } else { Some(name.to_owned()) };
+        let named = |name: &str| {
+            if name.is_empty() {
+                None
+            } else {
+                Some(name.to_owned())
+            }
+        };
         let message = || {
             // Kubernetes has no envelope.
-            response?.given("error.message").or(response?.given("message")).map(String::from)
+            response?
+                .given("error.message")
+                .or(response?.given("message"))
+                .map(String::from)
         };
         Record {
             seq: self.seq,
@@ -141,7 +174,12 @@ impl Entry {
             status: self.status,
             error: if self.status >= 400 { message() } else { None },
             transport: self.transport,
-            faults: self.trace.faults.iter().map(|label| label.to_string()).collect(),
+            faults: self
+                .trace
+                .faults
+                .iter()
+                .map(|label| label.to_string())
+                .collect(),
             request: None,
             response: None,
             omitted: self.omitted,
@@ -154,7 +192,9 @@ fn parse(body: &Bytes) -> Option<Value> {
     if body.is_empty() {
         return None;
     }
-    Some(serde_json::from_slice(body).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(body))))
+    Some(
+        serde_json::from_slice(body).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(body))),
+    )
 }
 
 /// One API call.
@@ -225,7 +265,12 @@ impl Filter {
         resource: Option<&str>,
         project: Option<&str>,
     ) -> Result<Filter, (&'static str, String)> {
-        let glob = |key, pattern: Option<&str>| pattern.map(Glob::new).transpose().map_err(|message| (key, message));
+        let glob = |key, pattern: Option<&str>| {
+            pattern
+                .map(Glob::new)
+                .transpose()
+                .map_err(|message| (key, message))
+        };
         if let Some(method) = method {
             fauxzone_faults::check_method(method).map_err(|message| ("method", message))?;
         }
@@ -238,21 +283,27 @@ impl Filter {
     }
 
     pub fn matches(&self, entry: &Entry) -> bool {
-        let fits = |glob: &Option<Glob>, text: &str| glob.as_ref().is_none_or(|glob| glob.matches(text));
+        let fits =
+            |glob: &Option<Glob>, text: &str| glob.as_ref().is_none_or(|glob| glob.matches(text));
         let body = || serde_json::from_slice(&entry.request).unwrap_or_default();
         fits(&self.method, entry.trace.method.unwrap_or_default())
             && fits(&self.resource, &entry.trace.resource)
             && fits(&self.project, &entry.trace.project)
             && self.status.is_none_or(|status| status == entry.status)
-            && self.faulted.is_none_or(|faulted| faulted != entry.trace.faults.is_empty())
-            && self.body.as_ref().is_none_or(|fields| fauxzone_faults::matches_fields(&body(), fields))
+            && self
+                .faulted
+                .is_none_or(|faulted| faulted != entry.trace.faults.is_empty())
+            && self
+                .body
+                .as_ref()
+                .is_none_or(|fields| fauxzone_faults::matches_fields(&body(), fields))
     }
 }
 
 impl std::fmt::Display for Filter {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [method, resource, project] =
-            [&self.method, &self.resource, &self.project].map(|glob| glob.as_ref().map(Glob::as_str));
+        let [method, resource, project] = [&self.method, &self.resource, &self.project]
+            .map(|glob| glob.as_ref().map(Glob::as_str));
         let mut parts = serde_json::json!({
             "method": method, "resource": resource, "project": project,
             "status": self.status, "faulted": self.faulted, "body": self.body,
@@ -288,13 +339,18 @@ struct Kept {
 
 impl Journal {
     pub(super) fn new(capacity: usize) -> Self {
-        Journal { capacity, kept: Mutex::default(), grew: Notify::new() }
+        Journal {
+            capacity,
+            kept: Mutex::default(),
+            grew: Notify::new(),
+        }
     }
 
     pub(super) fn record(&self, mut entry: Entry) {
         let largest = self.capacity / BODY_SHARE;
         // An error may quote a secret, which is known for one only from the request.
-        let is_secret = entry.trace.secret || (entry.status >= 400 && entry.request.len() > largest);
+        let is_secret =
+            entry.trace.secret || (entry.status >= 400 && entry.request.len() > largest);
         for body in [&mut entry.request, &mut entry.response] {
             if is_secret || body.len() > largest {
                 (*body, entry.omitted) = (Bytes::new(), true);
@@ -321,25 +377,43 @@ impl Journal {
 
     pub(super) fn clear(&self) {
         let mut kept = self.kept.lock();
-        *kept = Kept { last: kept.last, ..Kept::default() };
+        *kept = Kept {
+            last: kept.last,
+            ..Kept::default()
+        };
     }
 
     /// The matching calls that came after call number `after`.
     pub fn read(&self, after: u64, filter: &Filter) -> Page {
         let kept = self.kept.lock();
         let wanted = kept.last.saturating_sub(after);
-        let present = kept.entries.len().min(wanted.try_into().unwrap_or(usize::MAX));
-        let mut entries: Vec<Entry> = kept.entries.range(kept.entries.len() - present..).cloned().collect();
+        let present = kept
+            .entries
+            .len()
+            .min(wanted.try_into().unwrap_or(usize::MAX));
+        let mut entries: Vec<Entry> = kept
+            .entries
+            .range(kept.entries.len() - present..)
+            .cloned()
+            .collect();
         let last = kept.last;
         drop(kept);
         entries.retain(|entry| filter.matches(entry));
-        Page { entries, last, dropped: wanted - present as u64 }
+        Page {
+            entries,
+            last,
+            dropped: wanted - present as u64,
+        }
     }
 
     /// The body of one call's reply, without its secrets.
     pub fn shown_reply(&self, seq: u64) -> String {
         let page = self.read(seq - 1, &Filter::default());
-        match page.entries.first().and_then(|entry| entry.record().response) {
+        match page
+            .entries
+            .first()
+            .and_then(|entry| entry.record().response)
+        {
             Some(Value::String(text)) => text,
             Some(json) => format!("{json:#}"),
             None => "(The reply is left out, as it is from the journal.)".into(),
@@ -368,8 +442,15 @@ mod tests {
 
     #[tokio::test]
     async fn the_oldest_calls_give_way_and_are_counted() {
-        let limits = Limits { journal_bytes: 20_000, ..Limits::default() };
-        let server = Server::bind(Options { limits, ..Options::private(Default::default()) }).unwrap();
+        let limits = Limits {
+            journal_bytes: 20_000,
+            ..Limits::default()
+        };
+        let server = Server::bind(Options {
+            limits,
+            ..Options::private(Default::default())
+        })
+        .unwrap();
         for size in [1000; 99].into_iter().chain([5000]) {
             let call = Call {
                 verb: http::Method::POST,
@@ -382,9 +463,15 @@ mod tests {
         let page = server.journal.read(0, &Filter::default());
         assert!(page.entries.iter().map(Entry::size).sum::<usize>() <= limits.journal_bytes);
         assert!(page.entries.len() > 5);
-        assert_eq!((page.last, page.dropped + page.entries.len() as u64), (100, 100));
+        assert_eq!(
+            (page.last, page.dropped + page.entries.len() as u64),
+            (100, 100)
+        );
         let newest = page.entries.last().unwrap().record();
-        assert_eq!((newest.seq, newest.omitted, newest.request), (100, true, None));
+        assert_eq!(
+            (newest.seq, newest.omitted, newest.request),
+            (100, true, None)
+        );
         assert_eq!(server.journal.read(98, &Filter::default()).dropped, 0);
     }
 }

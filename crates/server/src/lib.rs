@@ -143,7 +143,12 @@ impl Shared {
         if let Some(unserved) = &self.options.unserved {
             unserved.answered(&call, response);
         }
-        if !call.verb.is_safe() && response.trace.method.is_some_and(|method| method.starts_with("kubernetes.")) {
+        if !call.verb.is_safe()
+            && response
+                .trace
+                .method
+                .is_some_and(|method| method.starts_with("kubernetes."))
+        {
             self.control_writes.fetch_add(1, Ordering::Release);
         }
         self.journal.record(Entry::new(call, response));
@@ -152,7 +157,15 @@ impl Shared {
     pub async fn call_unrecorded(&self, call: &Call) -> fauxzone_engine::Response {
         let (verb, host) = (call.verb.as_str(), call.host.as_deref());
         let (target, body) = (&call.target, call.body.clone());
-        self.backend.handle(fauxzone_engine::Request { verb, host, target, body, head: &call.head }).await
+        self.backend
+            .handle(fauxzone_engine::Request {
+                verb,
+                host,
+                target,
+                body,
+                head: &call.head,
+            })
+            .await
     }
 
     /// With the objects of the clusters whose control planes are running.
@@ -165,7 +178,7 @@ impl Shared {
     /// After an error the snapshot has the objects as they were last known.
     fn add_kubernetes_objects(&self, snapshot: &mut Snapshot) -> Result<(), String> {
         match &self.kubernetes {
-            Some(kubernetes) => fauxzone_engine::aside(|| kubernetes.save(self, snapshot)),
+            Some(kubernetes) => fauxzone_engine::run_blocking(|| kubernetes.save(self, snapshot)),
             None => Ok(()),
         }
     }
@@ -192,16 +205,25 @@ impl Server {
     pub fn bind(options: Options) -> Result<Server, String> {
         let failed = |error: std::io::Error| {
             let advice = match error.kind() {
-                std::io::ErrorKind::AddrInUse => "stop what holds the port, or pick another with --listen",
+                std::io::ErrorKind::AddrInUse => {
+                    "stop what holds the port, or pick another with --listen"
+                }
                 _ => "pick another address with --listen",
             };
-            format!("cannot listen on {}: {error}; {advice} (port 0 takes any free one)", options.listen)
+            format!(
+                "cannot listen on {}: {error}; {advice} (port 0 takes any free one)",
+                options.listen
+            )
         };
         let listener = std::net::TcpListener::bind(options.listen).map_err(failed)?;
         listener.set_nonblocking(true).map_err(failed)?;
         let mut address = listener.local_addr().map_err(failed)?;
         if address.ip().is_unspecified() {
-            address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+            address.set_ip(if address.is_ipv4() {
+                Ipv4Addr::LOCALHOST.into()
+            } else {
+                Ipv6Addr::LOCALHOST.into()
+            });
         }
         let shared = Shared {
             backend: Backend::new(options.settings.clone()),
@@ -216,15 +238,22 @@ impl Server {
             applied: Mutex::default(),
             client_files: OnceLock::new(),
         };
-        Ok(Server { shared: Arc::new(shared), listener: Some(listener), accepting: None })
+        Ok(Server {
+            shared: Arc::new(shared),
+            listener: Some(listener),
+            accepting: None,
+        })
     }
 
     /// Starts answering, on the current Tokio runtime.
     pub fn serve(&mut self) -> Result<(), String> {
         if let Some(listener) = self.listener.take() {
-            let listener =
-                tokio::net::TcpListener::from_std(listener).map_err(|error| format!("cannot listen: {error}"))?;
-            self.accepting = Some(tokio::spawn(connection::accept(listener, self.shared.clone())));
+            let listener = tokio::net::TcpListener::from_std(listener)
+                .map_err(|error| format!("cannot listen: {error}"))?;
+            self.accepting = Some(tokio::spawn(connection::accept(
+                listener,
+                self.shared.clone(),
+            )));
         }
         Ok(())
     }
@@ -277,7 +306,12 @@ mod tests {
         let server = Server::bind(Options::private(Default::default())).unwrap();
         let insert = |project: &str| {
             let target = format!("/compute/v1/projects/{project}/global/networks");
-            server.call(Call { verb: http::Method::POST, target, body: r#"{"name": "n"}"#.into(), ..Call::default() })
+            server.call(Call {
+                verb: http::Method::POST,
+                target,
+                body: r#"{"name": "n"}"#.into(),
+                ..Call::default()
+            })
         };
         assert_eq!(insert("one").await.status, 200);
         server.backend.world.pretend_to_hold(MAX_RESOURCES - 250);

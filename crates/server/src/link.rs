@@ -38,9 +38,23 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) fn new(stream: TcpStream, shared: Arc<Shared>, tunnel: Option<Arc<str>>, is_tls: bool) -> Arc<Link> {
+    pub(super) fn new(
+        stream: TcpStream,
+        shared: Arc<Shared>,
+        tunnel: Option<Arc<str>>,
+        is_tls: bool,
+    ) -> Arc<Link> {
         let (close, abort, stream) = (Notify::new(), Notify::new(), Mutex::new(stream));
-        Arc::new(Link { shared, tunnel, is_tls, close, abort, stream, started: 0.into(), running: 0.into() })
+        Arc::new(Link {
+            shared,
+            tunnel,
+            is_tls,
+            close,
+            abort,
+            stream,
+            started: 0.into(),
+            running: 0.into(),
+        })
     }
 
     /// Ends the connection with a TCP reset, and never returns.
@@ -74,7 +88,11 @@ impl Link {
             steps.tick().await;
             let started = self.started.load(Ordering::Relaxed);
             let awaited = self.running.load(Ordering::Relaxed) > 0 && !self.client_is_done();
-            quiet = if started == seen && !awaited { quiet + 1 } else { 0 };
+            quiet = if started == seen && !awaited {
+                quiet + 1
+            } else {
+                0
+            };
             seen = started;
         }
     }
@@ -101,13 +119,21 @@ impl Drop for Running {
 pub(super) struct Socket(pub Arc<Link>);
 
 impl AsyncRead for Socket {
-    fn poll_read(self: Pin<&mut Self>, cx: &mut Context<'_>, buf: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buf: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
         Pin::new(&mut *self.0.stream.lock()).poll_read(cx, buf)
     }
 }
 
 impl AsyncWrite for Socket {
-    fn poll_write(self: Pin<&mut Self>, cx: &mut Context<'_>, buf: &[u8]) -> Poll<io::Result<usize>> {
+    fn poll_write(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buf: &[u8],
+    ) -> Poll<io::Result<usize>> {
         Pin::new(&mut *self.0.stream.lock()).poll_write(cx, buf)
     }
 

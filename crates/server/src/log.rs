@@ -29,13 +29,25 @@ pub fn line(record: &Record) -> String {
         (None, 400..500) => (record.status.to_string(), AnsiColor::Yellow),
         (None, 500..) => (record.status.to_string(), AnsiColor::Red),
     };
-    let (colour, dim, fault) = (colour.on_default(), Style::new().dimmed(), AnsiColor::Magenta.on_default().bold());
+    let (colour, dim, fault) = (
+        colour.on_default(),
+        Style::new().dimmed(),
+        AnsiColor::Magenta.on_default().bold(),
+    );
     let what = match (&record.method, &record.resource) {
         (Some(method), Some(resource)) => format!("{method} {resource}"),
-        _ => format!("{} {}{}", record.verb, record.host.as_deref().unwrap_or_default(), record.path),
+        _ => format!(
+            "{} {}{}",
+            record.verb,
+            record.host.as_deref().unwrap_or_default(),
+            record.path
+        ),
     };
     let time = record.time.strftime("%H:%M:%S%.3f");
-    let mut line = format!("{dim}{time}{dim:#} {colour}{status}{colour:#} {}", printable(&what));
+    let mut line = format!(
+        "{dim}{time}{dim:#} {colour}{status}{colour:#} {}",
+        printable(&what)
+    );
     for label in &record.faults {
         let _ = write!(line, " {fault}[fault {}]{fault:#}", printable(label));
     }
@@ -47,9 +59,13 @@ pub fn line(record: &Record) -> String {
 
 /// Keeps what a client sent from breaking the line, reordering it or steering the terminal.
 pub fn printable(text: &str) -> String {
-    let steers =
-        |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().take(400).map(|letter| if steers(letter) { ' ' } else { letter }).collect()
+    let steers = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars()
+        .take(400)
+        .map(|letter| if steers(letter) { ' ' } else { letter })
+        .collect()
 }
 
 /// Writes calls to standard error until it is dropped.
@@ -66,7 +82,8 @@ impl Logger {
         let ((stop, stopping), (done, stopped)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || {
             let mut after = 0;
-            while stopping.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+            while stopping.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout)
+            {
                 after = write_calls(&shared, after, format);
             }
             write_calls(&shared, after, format);
@@ -90,14 +107,17 @@ fn write_calls(shared: &Shared, after: u64, format: Format) -> u64 {
     match (page.dropped, format) {
         (0, _) => {}
         (dropped, Format::Json) => lines.push(serde_json::json!({"dropped": dropped}).to_string()),
-        (dropped, _) => lines.push(format!("({dropped} calls left the journal before they could be logged)")),
+        (dropped, _) => lines.push(format!(
+            "({dropped} calls left the journal before they could be logged)"
+        )),
     }
     lines.extend(page.entries.iter().map(|entry| match format {
         Format::Json => entry.summary().json(),
         _ => line(&entry.summary()),
     }));
     if !lines.is_empty() {
-        let mut text = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&std::io::stderr()));
+        let mut text =
+            anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&std::io::stderr()));
         let _ = writeln!(text, "{}", lines.join("\n"));
         let _ = std::io::stderr().write_all(&text.into_inner());
     }

@@ -15,14 +15,22 @@ const FLAVOR: (&str, &str) = ("metadata-flavor", "Google");
 
 /// Libraries ask for the root to learn whether there is a metadata server.
 pub(super) fn claims(head: &Parts) -> bool {
-    head.uri.path().starts_with(BASE) || head.uri.path() == "/" && head.headers.contains_key(FLAVOR.0)
+    head.uri.path().starts_with(BASE)
+        || head.uri.path() == "/" && head.headers.contains_key(FLAVOR.0)
 }
 
 pub(super) async fn answer(shared: &Shared, call: Call, headers: &HeaderMap) -> Response {
-    let mut response = if headers.get(FLAVOR.0).is_some_and(|flavor| flavor == FLAVOR.1) {
+    let mut response = if headers
+        .get(FLAVOR.0)
+        .is_some_and(|flavor| flavor == FLAVOR.1)
+    {
         look_up(shared, &call).await
     } else {
-        text(shared, StatusCode::FORBIDDEN, "Missing required header \"Metadata-Flavor\": \"Google\"\n")
+        text(
+            shared,
+            StatusCode::FORBIDDEN,
+            "Missing required header \"Metadata-Flavor\": \"Google\"\n",
+        )
     };
     response.headers.push((FLAVOR.0.into(), FLAVOR.1.into()));
     shared.record(call, &response);
@@ -30,16 +38,28 @@ pub(super) async fn answer(shared: &Shared, call: Call, headers: &HeaderMap) -> 
 }
 
 fn text(shared: &Shared, status: StatusCode, text: &str) -> Response {
-    Response { content_type: "application/text", ..front::own_response(shared, status, text.to_owned().into()) }
+    Response {
+        content_type: "application/text",
+        ..front::own_response(shared, status, text.to_owned().into())
+    }
 }
 
 async fn look_up(shared: &Shared, call: &Call) -> Response {
     let (path, query) = call.target.split_once('?').unwrap_or((&call.target, ""));
     let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-    let project =
-        Project::new(shared.home_project.get().map_or(DEFAULT_PROJECT, String::as_str), &shared.backend.world);
+    let project = Project::new(
+        shared
+            .home_project
+            .get()
+            .map_or(DEFAULT_PROJECT, String::as_str),
+        &shared.backend.world,
+    );
     let email = default_service_account(&project);
-    let keys: Vec<&str> = path.strip_prefix(BASE).unwrap_or_default().split_terminator('/').collect();
+    let keys: Vec<&str> = path
+        .strip_prefix(BASE)
+        .unwrap_or_default()
+        .split_terminator('/')
+        .collect();
     let value = match keys[..] {
         [] => "instance/\nproject/\n".into(),
         ["project"] => "numeric-project-id\nproject-id\n".into(),
@@ -48,7 +68,9 @@ async fn look_up(shared: &Shared, call: &Call) -> Response {
         ["instance"] => "service-accounts/\nzone\n".into(),
         ["instance", "zone"] => format!("projects/{}/zones/{ZONE}", project.number),
         ["instance", "service-accounts"] => format!("{email}/\ndefault/\n"),
-        ["instance", "service-accounts", account, ref rest @ ..] if account == "default" || account == email => {
+        ["instance", "service-accounts", account, ref rest @ ..]
+            if account == "default" || account == email =>
+        {
             match rest {
                 [] if query.contains("recursive=true") => {
                     let scopes: Vec<_> = SCOPES.split(' ').collect();
@@ -70,18 +92,31 @@ async fn look_up(shared: &Shared, call: &Call) -> Response {
 }
 
 fn missing(shared: &Shared) -> Response {
-    text(shared, StatusCode::NOT_FOUND, "fauxzone's metadata has only the project, the zone and the service account.\n")
+    text(
+        shared,
+        StatusCode::NOT_FOUND,
+        "fauxzone's metadata has only the project, the zone and the service account.\n",
+    )
 }
 
 /// Faults on `oauth2.token` reach this too.
 async fn sign_in(shared: &Shared, call: &Call) -> Response {
-    shared.call_unrecorded(&Call { target: "/token".into(), ..call.clone() }).await
+    shared
+        .call_unrecorded(&Call {
+            target: "/token".into(),
+            ..call.clone()
+        })
+        .await
 }
 
 fn identity(signed_in: Response) -> Response {
     let tokens: Value = serde_json::from_slice(&signed_in.body).unwrap_or_default();
     match tokens.given("id_token") {
-        Some(token) => Response { content_type: "application/text", body: token.to_owned().into(), ..signed_in },
+        Some(token) => Response {
+            content_type: "application/text",
+            body: token.to_owned().into(),
+            ..signed_in
+        },
         None => signed_in,
     }
 }

@@ -31,16 +31,29 @@ pub(super) struct Payload {
 
 impl Payload {
     pub(super) fn whole(data: Bytes) -> Self {
-        Payload { promised: data.len() as u64, data, reader: None, cut: None, owes_status: false }
+        Payload {
+            promised: data.len() as u64,
+            data,
+            reader: None,
+            cut: None,
+            owes_status: false,
+        }
     }
 
     pub(super) fn streamed(stream: Stream) -> Self {
-        Payload { promised: stream.length, reader: Some(stream.reader), ..Self::whole(Bytes::new()) }
+        Payload {
+            promised: stream.length,
+            reader: Some(stream.reader),
+            ..Self::whole(Bytes::new())
+        }
     }
 
     /// An RPC's message. One that failed has none, and its status is in the headers.
     pub(super) fn rpc(data: Bytes) -> Self {
-        Payload { owes_status: !data.is_empty(), ..Self::whole(data) }
+        Payload {
+            owes_status: !data.is_empty(),
+            ..Self::whole(data)
+        }
     }
 
     pub(super) fn truncated(data: Bytes, link: Arc<Link>) -> Self {
@@ -58,7 +71,10 @@ impl Body for Payload {
     type Data = Bytes;
     type Error = Infallible;
 
-    fn poll_frame(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
         let wanted = self.promised.min(CHUNK_BYTES);
         if let Some(reader) = &mut self.reader {
             let mut chunk = Vec::with_capacity(wanted as usize);
@@ -73,10 +89,15 @@ impl Body for Payload {
             return Poll::Ready(Some(Ok(Frame::data(std::mem::take(&mut self.data)))));
         }
         if std::mem::take(&mut self.owes_status) {
-            let status = (HeaderName::from_static("grpc-status"), HeaderValue::from_static("0"));
+            let status = (
+                HeaderName::from_static("grpc-status"),
+                HeaderValue::from_static("0"),
+            );
             return Poll::Ready(Some(Ok(Frame::trailers(HeaderMap::from_iter([status])))));
         }
-        let Some(link) = &self.cut else { return Poll::Ready(None) };
+        let Some(link) = &self.cut else {
+            return Poll::Ready(None);
+        };
         link.close.notify_one();
         Poll::Pending
     }

@@ -31,7 +31,10 @@ pub(super) struct Address {
 impl Address {
     pub(super) fn of(authority: &Authority, default_port: u16) -> Address {
         let host = authority.host().trim_end_matches('.').to_ascii_lowercase();
-        Address { host, port: authority.port_u16().unwrap_or(default_port) }
+        Address {
+            host,
+            port: authority.port_u16().unwrap_or(default_port),
+        }
     }
 
     fn uri(&self, scheme: &Scheme) -> Result<Uri, Failure> {
@@ -52,9 +55,17 @@ impl UserProxy {
         let named = variable("HTTPS_PROXY");
         let is_emulator = !named.is_empty() && named == variable("FAUXZONE_URL");
         // What `fauxzone env` left in the shell relays nothing.
-        let is_dead_end = named == NOWHERE || (is_emulator && variable("FAUXZONE_SANDBOX").is_empty());
-        let matcher = if is_dead_end { Matcher::builder().build() } else { Matcher::from_env() };
-        UserProxy { matcher, is_emulator }
+        let is_dead_end =
+            named == NOWHERE || (is_emulator && variable("FAUXZONE_SANDBOX").is_empty());
+        let matcher = if is_dead_end {
+            Matcher::builder().build()
+        } else {
+            Matcher::from_env()
+        };
+        UserProxy {
+            matcher,
+            is_emulator,
+        }
     }
 
     /// Where a command could ask it for Google.
@@ -73,7 +84,9 @@ impl UserProxy {
     }
 
     pub(super) fn is_on_loopback_port(&self, port: u16) -> bool {
-        self.addresses().iter().any(|address| address.port == port && direct::is_loopback(&address.host))
+        self.addresses()
+            .iter()
+            .any(|address| address.port == port && direct::is_loopback(&address.host))
     }
 }
 
@@ -109,12 +122,26 @@ impl Relay {
     }
 
     /// Passes a plain HTTP request on to an allowed host.
-    pub(super) async fn forward(&self, to: &Address, request: Request<Incoming>) -> Result<Response<Incoming>, String> {
-        self.send(to, request).await.map_err(|cause| unreachable(to, &*cause))
+    pub(super) async fn forward(
+        &self,
+        to: &Address,
+        request: Request<Incoming>,
+    ) -> Result<Response<Incoming>, String> {
+        self.send(to, request)
+            .await
+            .map_err(|cause| unreachable(to, &*cause))
     }
 
-    async fn send(&self, to: &Address, mut request: Request<Incoming>) -> Result<Response<Incoming>, Failure> {
-        let path = request.uri().path_and_query().map_or("/", |path| path.as_str()).to_owned();
+    async fn send(
+        &self,
+        to: &Address,
+        mut request: Request<Incoming>,
+    ) -> Result<Response<Incoming>, Failure> {
+        let path = request
+            .uri()
+            .path_and_query()
+            .map_or("/", |path| path.as_str())
+            .to_owned();
         request.headers_mut().remove("proxy-connection");
         request.headers_mut().remove(header::PROXY_AUTHORIZATION);
         let stream = match self.proxy_for(to, &Scheme::HTTP)? {
@@ -122,7 +149,9 @@ impl Relay {
             Some(proxy) if proxy.uri().scheme() == Some(&Scheme::HTTP) => {
                 *request.uri_mut() = format!("http://{}:{}{path}", to.host, to.port).parse()?;
                 if let Some(credentials) = proxy.basic_auth() {
-                    request.headers_mut().insert(header::PROXY_AUTHORIZATION, credentials.clone());
+                    request
+                        .headers_mut()
+                        .insert(header::PROXY_AUTHORIZATION, credentials.clone());
                 }
                 connector().oneshot(proxy.uri().clone()).await?.into_inner()
             }
@@ -131,7 +160,8 @@ impl Relay {
                 open(to, proxy).await?
             }
         };
-        let (mut sender, connection) = hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
+        let (mut sender, connection) =
+            hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
         tokio::spawn(connection);
         Ok(sender.send_request(request).await?)
     }
@@ -161,7 +191,12 @@ pub(super) fn destination(shared: &Shared, request: &Request<Incoming>) -> Optio
 
 /// HTTP/1 clients put a host in the request line only when they take the server for a proxy. A request that a hook has
 /// redirected names its host in the header, with no port.
-pub(super) fn meant_authority(shared: &Shared, version: Version, uri: &Uri, headers: &HeaderMap) -> Option<Authority> {
+pub(super) fn meant_authority(
+    shared: &Shared,
+    version: Version,
+    uri: &Uri,
+    headers: &HeaderMap,
+) -> Option<Authority> {
     if version >= Version::HTTP_2 {
         return None;
     }
@@ -185,7 +220,10 @@ pub(super) async fn redirected_handshake(shared: &Shared, stream: &TcpStream) ->
         acceptor.read_tls(&mut unread).ok()?;
     }
     let accepted = acceptor.accept().ok()??;
-    let to = Address { host: accepted.client_hello().server_name()?.to_ascii_lowercase(), port: 443 };
+    let to = Address {
+        host: accepted.client_hello().server_name()?.to_ascii_lowercase(),
+        port: 443,
+    };
     let is_answered = is_google_host(&to.host) && shared.relay_for(&to).is_none();
     (is_remote_name(&to.host) && !is_answered).then_some(to)
 }
@@ -204,8 +242,12 @@ fn connector() -> HttpConnector {
 
 async fn open(to: &Address, proxy: Option<Intercept>) -> Result<TcpStream, Failure> {
     let target = to.uri(&Scheme::HTTPS)?;
-    let Some(proxy) = proxy else { return Ok(connector().oneshot(target).await?.into_inner()) };
-    let place = proxy_address(&proxy).ok_or("your proxy's URL has no host")?.uri(&Scheme::HTTP)?;
+    let Some(proxy) = proxy else {
+        return Ok(connector().oneshot(target).await?.into_inner());
+    };
+    let place = proxy_address(&proxy)
+        .ok_or("your proxy's URL has no host")?
+        .uri(&Scheme::HTTP)?;
     let stream = match proxy.uri().scheme_str().unwrap_or_default() {
         "http" => {
             let mut tunnel = Tunnel::new(place, connector());
@@ -221,13 +263,24 @@ async fn open(to: &Address, proxy: Option<Intercept>) -> Result<TcpStream, Failu
             }
             socks.oneshot(target).await?
         }
-        other => return Err(format!("your proxy's URL starts with {other}://, and only http and socks5 work").into()),
+        other => {
+            return Err(format!(
+                "your proxy's URL starts with {other}://, and only http and socks5 work"
+            )
+            .into());
+        }
     };
     Ok(stream.into_inner())
 }
 
 fn unreachable(to: &Address, error: &(dyn Error + 'static)) -> String {
-    let causes: Vec<_> =
-        std::iter::successors(Some(error), |error| (*error).source()).map(ToString::to_string).collect();
-    format!("fauxzone cannot relay to {}:{}: {}", to.host, to.port, causes.join(": "))
+    let causes: Vec<_> = std::iter::successors(Some(error), |error| (*error).source())
+        .map(ToString::to_string)
+        .collect();
+    format!(
+        "fauxzone cannot relay to {}:{}: {}",
+        to.host,
+        to.port,
+        causes.join(": ")
+    )
 }

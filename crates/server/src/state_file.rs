@@ -33,7 +33,8 @@ impl StateFile {
     pub fn open(path: &Path, shared: Arc<Shared>) -> Result<StateFile, String> {
         let name = path.display();
         // Every name of the file must lead to the same lock.
-        let path = &files::follow_links(path).map_err(|error| format!("cannot use the state file {name}: {error}"))?;
+        let path = &files::follow_links(path)
+            .map_err(|error| format!("cannot use the state file {name}: {error}"))?;
         let lock = File::options()
             .create(true)
             .write(true)
@@ -54,7 +55,13 @@ impl StateFile {
         })?;
         remove_drafts(path);
         let saved = loaded.then(|| shared.activity());
-        Ok(StateFile { path: path.to_owned(), shared, loaded, saved, _lock: lock })
+        Ok(StateFile {
+            path: path.to_owned(),
+            shared,
+            loaded,
+            saved,
+            _lock: lock,
+        })
     }
 
     fn save(&self) -> Result<(), String> {
@@ -64,8 +71,12 @@ impl StateFile {
         serde_json::to_vec(&snapshot)
             .map_err(std::io::Error::from)
             .and_then(|json| files::write_atomically(&self.path, &json))
-            .map_err(|error| format!("cannot save the state to {}: {error}", self.path.display()))?;
-        objects.map_err(|cause| format!("{cause}; the rest is saved, with the objects as they were last known"))
+            .map_err(|error| {
+                format!("cannot save the state to {}: {error}", self.path.display())
+            })?;
+        objects.map_err(|cause| {
+            format!("{cause}; the rest is saved, with the objects as they were last known")
+        })
     }
 
     /// Saves in the background from now on. `warn` hears of the first failure in a row.
@@ -100,13 +111,23 @@ fn load(shared: &Shared, json: &[u8]) -> Result<(), String> {
 
 /// Removes what a kill in the middle of a save left behind.
 fn remove_drafts(path: &Path) {
-    let Ok(path) = std::path::absolute(path) else { return };
-    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
+    let Ok(path) = std::path::absolute(path) else {
+        return;
+    };
+    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+        return;
+    };
     let prefix = format!("{}.", name.to_string_lossy());
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
-        let serial = name.to_str().and_then(|name| name.strip_prefix(&prefix)?.strip_suffix(".tmp")?.split_once('-'));
-        if serial.is_some_and(|(process, count)| process.parse::<u32>().is_ok() && count.parse::<u64>().is_ok()) {
+        let serial = name.to_str().and_then(|name| {
+            name.strip_prefix(&prefix)?
+                .strip_suffix(".tmp")?
+                .split_once('-')
+        });
+        if serial.is_some_and(|(process, count)| {
+            process.parse::<u32>().is_ok() && count.parse::<u64>().is_ok()
+        }) {
             let _ = fs::remove_file(entry.path());
         }
     }
@@ -121,6 +142,8 @@ impl Saver {
     /// Saves one last time.
     pub fn finish(self) -> Result<(), String> {
         drop(self.stop);
-        self.thread.join().unwrap_or_else(|_| Err("the thread that saves the state panicked".into()))
+        self.thread
+            .join()
+            .unwrap_or_else(|_| Err("the thread that saves the state panicked".into()))
     }
 }

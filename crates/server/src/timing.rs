@@ -38,9 +38,13 @@ impl FromStr for Span {
     fn from_str(text: &str) -> Result<Self, String> {
         match text.parse::<SignedDuration>() {
             Ok(duration) if duration.is_negative() => Err(format!("`{text}` is negative")),
-            Ok(duration) if duration > LONGEST_DURATION => Err(format!("`{text}` is longer than ten years")),
+            Ok(duration) if duration > LONGEST_DURATION => {
+                Err(format!("`{text}` is longer than ten years"))
+            }
             Ok(duration) => Ok(Span(duration)),
-            Err(_) => Err(format!("`{text}` is not a duration; write it like 500ms, 45s or 1h30m")),
+            Err(_) => Err(format!(
+                "`{text}` is not a duration; write it like 500ms, 45s or 1h30m"
+            )),
         }
     }
 }
@@ -49,7 +53,9 @@ impl TryFrom<Value> for Span {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
-        value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
+        value
+            .as_str()
+            .map_or_else(|| value.to_string().parse(), str::parse)
     }
 }
 
@@ -118,7 +124,10 @@ impl TimingChange {
                 fauxzone_faults::check_method(method)
                     .map_err(|message| Problem::new(message).under(&["durations", method]))?;
             }
-            timing.durations = durations.iter().map(|(method, span)| (method.clone(), span.0)).collect();
+            timing.durations = durations
+                .iter()
+                .map(|(method, span)| (method.clone(), span.0))
+                .collect();
         }
         Ok(timing)
     }
@@ -131,8 +140,16 @@ impl From<Timing> for TimingChange {
             Mode::Realistic => Pace::Realistic,
             Mode::Manual => Pace::Manual,
         };
-        let durations = timing.durations.into_iter().map(|(method, duration)| (method, Span(duration))).collect();
-        TimingChange { mode: Some(mode), speed: Some(timing.speed), durations: Some(durations) }
+        let durations = timing
+            .durations
+            .into_iter()
+            .map(|(method, duration)| (method, Span(duration)))
+            .collect();
+        TimingChange {
+            mode: Some(mode),
+            speed: Some(timing.speed),
+            durations: Some(durations),
+        }
     }
 }
 
@@ -147,7 +164,10 @@ pub enum TimingSpec {
 impl TimingSpec {
     pub fn change(&self) -> TimingChange {
         match self {
-            TimingSpec::Mode(mode) => TimingChange { mode: Some(*mode), ..TimingChange::default() },
+            TimingSpec::Mode(mode) => TimingChange {
+                mode: Some(*mode),
+                ..TimingChange::default()
+            },
             TimingSpec::Full(change) => change.clone(),
         }
     }
@@ -170,7 +190,8 @@ impl<'de> Deserialize<'de> for TimingSpec {
             }
 
             fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<TimingSpec, A::Error> {
-                TimingChange::deserialize(de::value::MapAccessDeserializer::new(map)).map(TimingSpec::Full)
+                TimingChange::deserialize(de::value::MapAccessDeserializer::new(map))
+                    .map(TimingSpec::Full)
             }
         }
 

@@ -17,7 +17,10 @@ pub struct Unserved {
 
 impl Unserved {
     pub fn new(warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Unserved { warn: Box::new(warn), given: Mutex::default() }
+        Unserved {
+            warn: Box::new(warn),
+            given: Mutex::default(),
+        }
     }
 
     pub(super) fn answered(&self, call: &Call, response: &fauxzone_engine::Response) {
@@ -34,9 +37,15 @@ impl Unserved {
         let path = call.target.split('?').next().unwrap_or_default();
         let name = match response.trace.method {
             Some(method) => method.to_owned(),
-            None => format!("{} {}{path}", call.verb, call.host.as_deref().unwrap_or_default()),
+            None => format!(
+                "{} {}{path}",
+                call.verb,
+                call.host.as_deref().unwrap_or_default()
+            ),
         };
-        self.warn_once(&format!("fauxzone answered 501 (not implemented) to {name}"));
+        self.warn_once(&format!(
+            "fauxzone answered 501 (not implemented) to {name}"
+        ));
     }
 
     pub(super) fn warn_once(&self, warning: &str) {
@@ -48,7 +57,9 @@ impl Unserved {
         let too_many = given.len() > MOST_NAMED;
         drop(given);
         if too_many {
-            (self.warn)(&format!("fauxzone has named {MOST_NAMED} unserved methods and hosts, and will name no more"));
+            (self.warn)(&format!(
+                "fauxzone has named {MOST_NAMED} unserved methods and hosts, and will name no more"
+            ));
         } else {
             (self.warn)(&warning);
         }

@@ -28,24 +28,42 @@ pub(super) async fn read(
     }
     // Boxed, so that a request with no body does not carry room for the timers.
     let sent = receive(body, headers, limit, patience).boxed().await?;
-    decode(sent, headers.get(header::CONTENT_ENCODING).map(|value| value.as_bytes()), limit)
+    decode(
+        sent,
+        headers
+            .get(header::CONTENT_ENCODING)
+            .map(|value| value.as_bytes()),
+        limit,
+    )
 }
 
-async fn receive(mut body: Incoming, headers: &HeaderMap, limit: usize, patience: Duration) -> Result<Bytes, Refusal> {
+async fn receive(
+    mut body: Incoming,
+    headers: &HeaderMap,
+    limit: usize,
+    patience: Duration,
+) -> Result<Bytes, Refusal> {
     if body.size_hint().lower() > limit as u64 {
         discard(body, headers).await;
         return Err(too_large(limit));
     }
-    match DeadlineBody::new(patience, Limited::new(&mut body, limit)).collect().await {
+    match DeadlineBody::new(patience, Limited::new(&mut body, limit))
+        .collect()
+        .await
+    {
         Ok(collected) => Ok(collected.to_bytes()),
         Err(error) if error.is::<LengthLimitError>() => {
             drain(body).await;
             Err(too_large(limit))
         }
-        Err(error) if error.is::<TimeoutError>() => {
-            Err((StatusCode::REQUEST_TIMEOUT, format!("The request body did not arrive in {patience:?}.")))
-        }
-        Err(error) => Err((StatusCode::BAD_REQUEST, format!("The request body is incomplete: {error}."))),
+        Err(error) if error.is::<TimeoutError>() => Err((
+            StatusCode::REQUEST_TIMEOUT,
+            format!("The request body did not arrive in {patience:?}."),
+        )),
+        Err(error) => Err((
+            StatusCode::BAD_REQUEST,
+            format!("The request body is incomplete: {error}."),
+        )),
     }
 }
 
@@ -55,21 +73,33 @@ pub(super) fn decode(sent: Bytes, encoding: Option<&[u8]>, limit: usize) -> Resu
         None | Some(b"identity") => Ok(sent),
         Some(b"gzip") => {
             let mut plain = Vec::new();
-            match flate2::read::MultiGzDecoder::new(&sent[..]).take(limit as u64 + 1).read_to_end(&mut plain) {
+            match flate2::read::MultiGzDecoder::new(&sent[..])
+                .take(limit as u64 + 1)
+                .read_to_end(&mut plain)
+            {
                 Ok(length) if length > limit => Err(too_large(limit)),
                 Ok(_) => Ok(plain.into()),
-                Err(error) => Err((StatusCode::BAD_REQUEST, format!("The request body is not valid gzip: {error}."))),
+                Err(error) => Err((
+                    StatusCode::BAD_REQUEST,
+                    format!("The request body is not valid gzip: {error}."),
+                )),
             }
         }
         Some(other) => {
-            let message = format!("Content-Encoding {} is not supported; use gzip or none.", other.escape_ascii());
+            let message = format!(
+                "Content-Encoding {} is not supported; use gzip or none.",
+                other.escape_ascii()
+            );
             Err((StatusCode::UNSUPPORTED_MEDIA_TYPE, message))
         }
     }
 }
 
 fn too_large(limit: usize) -> Refusal {
-    (StatusCode::PAYLOAD_TOO_LARGE, format!("Request payload size exceeds the limit: {limit} bytes."))
+    (
+        StatusCode::PAYLOAD_TOO_LARGE,
+        format!("Request payload size exceeds the limit: {limit} bytes."),
+    )
 }
 
 /// Disposes of the unread body of a request that is refused. Most clients look at no reply until they have sent it
@@ -81,6 +111,9 @@ pub(super) async fn discard(body: Incoming, headers: &HeaderMap) {
 }
 
 async fn drain(body: Incoming) {
-    let mut body = Box::pin(DeadlineBody::new(LONGEST_DISCARD, TimeoutBody::new(LONGEST_PAUSE, body)));
+    let mut body = Box::pin(DeadlineBody::new(
+        LONGEST_DISCARD,
+        TimeoutBody::new(LONGEST_PAUSE, body),
+    ));
     while let Some(Ok(_)) = body.frame().await {}
 }

@@ -37,7 +37,9 @@ const UNKNOWN_PAYLOAD: &str = "UkVEQUNURUQ=";
 impl Existing {
     /// Its place in the order in which resources must be taken in.
     pub fn rank(&self) -> Option<usize> {
-        [self.name.collection(), ""].iter().find_map(|wanted| ORDER.iter().position(|known| known == wanted))
+        [self.name.collection(), ""]
+            .iter()
+            .find_map(|wanted| ORDER.iter().position(|known| known == wanted))
     }
 }
 
@@ -45,7 +47,11 @@ impl Existing {
 pub fn name_by_id<'a>(names: impl IntoIterator<Item = &'a mut String>) {
     let mut names: Vec<_> = names.into_iter().collect();
     let mut ids = HashMap::new();
-    for id in names.iter().map(|name| name.project()).filter(|id| id.parse::<u64>().is_err()) {
+    for id in names
+        .iter()
+        .map(|name| name.project())
+        .filter(|id| id.parse::<u64>().is_err())
+    {
         ids.insert(project_number(id).to_string(), id.to_owned());
     }
     for name in &mut names {
@@ -58,27 +64,48 @@ pub fn name_by_id<'a>(names: impl IntoIterator<Item = &'a mut String>) {
 /// The method that gets a resource of this name, if such a resource can be stored.
 pub fn getter(name: &str) -> Option<Route<'_>> {
     // Only a DNS record can have a wildcard in its name.
-    let punctuation: &[u8] = if name.part(4) == "rrsets" { b"-_.:@/*" } else { b"-_.:@/" };
-    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || punctuation.contains(&byte));
-    let has_project =
-        name.starts_with("projects/") && !matches!(name.project(), "" | "-") && is_project_id(name.project());
+    let punctuation: &[u8] = if name.part(4) == "rrsets" {
+        b"-_.:@/*"
+    } else {
+        b"-_.:@/"
+    };
+    let is_plain = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || punctuation.contains(&byte));
+    let has_project = name.starts_with("projects/")
+        && !matches!(name.project(), "" | "-")
+        && is_project_id(name.project());
     let is_bucket = name.parent() == "b";
     if !is_plain || !(has_project || is_bucket) || name.len() > 500 || compute::is_offered(name) {
         return None;
     }
     let routes = spec::apis().iter().filter_map(|api| api.route("GET", name));
-    routes.filter(|route| route.method.action() == "get" && route.method.path.ends_with('}')).find(|route| {
-        let (service, is_main) = (service(route.api), ["compute", "container"].contains(&route.api.name));
-        route.method.is_described
-            && service.support(route.method).is_some()
-            && (is_main || !KEPT_ELSEWHERE.contains(&name.collection()))
-            && Call::new(service, route, std::iter::empty::<(&str, &str)>(), Ok(Value::Null)).resource == name
-    })
+    routes
+        .filter(|route| route.method.action() == "get" && route.method.path.ends_with('}'))
+        .find(|route| {
+            let (service, is_main) = (
+                service(route.api),
+                ["compute", "container"].contains(&route.api.name),
+            );
+            route.method.is_described
+                && service.support(route.method).is_some()
+                && (is_main || !KEPT_ELSEWHERE.contains(&name.collection()))
+                && Call::new(
+                    service,
+                    route,
+                    std::iter::empty::<(&str, &str)>(),
+                    Ok(Value::Null),
+                )
+                .resource
+                    == name
+        })
 }
 
 /// Stores one resource. Those of a lower rank must have been stored.
 pub fn adopt(tx: &mut Tx, resource: &Existing) {
-    let (name, Some(route)) = (&resource.name, getter(&resource.name)) else { return };
+    let (name, Some(route)) = (&resource.name, getter(&resource.name)) else {
+        return;
+    };
     tx.world.is_tampered.store(true, Ordering::Relaxed);
     let service: &dyn Service = service(route.api);
     match service.name() {
@@ -86,16 +113,26 @@ pub fn adopt(tx: &mut Tx, resource: &Existing) {
         "container" => container::adoption::adopt(tx, resource),
         _ => {
             let identity = identity(service.name(), name);
-            let fields: Vec<_> = identity.as_object().into_iter().flatten().map(|(field, _)| &**field).collect();
+            let fields: Vec<_> = identity
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(field, _)| &**field)
+                .collect();
             service.save(tx, name, resource.over(identity.clone(), &fields));
         }
     }
     if service.name() == "secretmanager" && name.collection() == "versions" {
         tx.set_note(name, "payload.data", UNKNOWN_PAYLOAD);
     }
-    let container =
-        Some(name.parent().parent()).filter(|container| !container.part(2).is_empty() && tx.exists(container));
-    if let Some(owner) = resource.owner.as_deref().or(container).filter(|_| tx.exists(name)) {
+    let container = Some(name.parent().parent())
+        .filter(|container| !container.part(2).is_empty() && tx.exists(container));
+    if let Some(owner) = resource
+        .owner
+        .as_deref()
+        .or(container)
+        .filter(|_| tx.exists(name))
+    {
         tx.set_owner(name, Some(owner));
     }
 }
@@ -103,7 +140,9 @@ pub fn adopt(tx: &mut Tx, resource: &Existing) {
 /// The fields that follow from a name, in one of the smaller APIs.
 fn identity(api: &str, name: &str) -> Value {
     match api {
-        "dns" if name.part(4) == "rrsets" => json!({"name": name.collection(), "type": name.leaf()}),
+        "dns" if name.part(4) == "rrsets" => {
+            json!({"name": name.collection(), "type": name.leaf()})
+        }
         "dns" if name.collection() == "managedZones" => json!({"name": name.leaf()}),
         "dns" => json!({}),
         "storage" => {
@@ -119,8 +158,12 @@ pub fn populate(tx: &mut Tx, resource: &Existing, owned: &[&Existing]) {
     // Making a network or subnetwork drew names for its routes. Those that are given take their place.
     let is_route = |name: &str| name.collection() == "routes";
     if owned.iter().any(|given| is_route(&given.name)) {
-        let made = tx.owned(&resource.name).into_iter().filter(|name| is_route(name));
-        made.filter(|name| owned.iter().all(|given| given.name != **name)).for_each(|name| tx.remove(&name));
+        let made = tx
+            .owned(&resource.name)
+            .into_iter()
+            .filter(|name| is_route(name));
+        made.filter(|name| owned.iter().all(|given| given.name != **name))
+            .for_each(|name| tx.remove(&name));
     }
     match resource.name.collection() {
         "instanceGroupManagers" => compute::adoption::populate(tx, resource, owned),

@@ -26,8 +26,15 @@ once.
 ";
 
 fn level(api: &Api, method: &Method) -> usize {
-    let support = if method.is_described { service(api).support(method) } else { None };
-    [Some(Support::Modelled), Some(Support::Generic), None].iter().position(|level| *level == support).unwrap()
+    let support = if method.is_described {
+        service(api).support(method)
+    } else {
+        None
+    };
+    [Some(Support::Modelled), Some(Support::Generic), None]
+        .iter()
+        .position(|level| *level == support)
+        .unwrap()
 }
 
 fn page() -> String {
@@ -37,23 +44,37 @@ fn page() -> String {
         let mut ids: [BTreeSet<&str>; 3] = Default::default();
         for method in api.methods() {
             let collection = method.id.rsplit('.').nth(1).unwrap();
-            details.entry(api.name).or_default().entry(collection).or_default()[level(api, method)]
-                .insert(method.action());
+            details
+                .entry(api.name)
+                .or_default()
+                .entry(collection)
+                .or_default()[level(api, method)]
+            .insert(method.action());
             ids[level(api, method)].insert(method.id);
         }
         let [modelled, generic, missing] = ids.map(|ids| ids.len());
         let all = modelled + generic + missing;
         let share = 100.0 * (all - missing) as f64 / all as f64;
-        writeln!(page, "| {} {} | {all} | {modelled} | {generic} | {missing} | {share:.1}% |", api.name, api.version)
-            .unwrap();
+        writeln!(
+            page,
+            "| {} {} | {all} | {modelled} | {generic} | {missing} | {share:.1}% |",
+            api.name, api.version
+        )
+        .unwrap();
     }
     for (api, collections) in details {
-        writeln!(page, "\n## {api}\n\n| Collection | Modelled | Generic | Unimplemented |\n|---|---|---|---|").unwrap();
+        writeln!(
+            page,
+            "\n## {api}\n\n| Collection | Modelled | Generic | Unimplemented |\n|---|---|---|---|"
+        )
+        .unwrap();
         for (collection, levels) in collections {
             writeln!(
                 page,
                 "| {collection} | {} |",
-                levels.map(|actions| Vec::from_iter(actions).join(", ")).join(" | ")
+                levels
+                    .map(|actions| Vec::from_iter(actions).join(", "))
+                    .join(" | ")
             )
             .unwrap();
         }
@@ -69,8 +90,12 @@ fn the_coverage_page_is_current() {
 #[test]
 fn every_container_method_is_served() {
     for api in spec::versions("container") {
-        let missing: Vec<_> =
-            api.methods().iter().filter(|m| service(api).support(m).is_none()).map(|m| m.id).collect();
+        let missing: Vec<_> = api
+            .methods()
+            .iter()
+            .filter(|m| service(api).support(m).is_none())
+            .map(|m| m.id)
+            .collect();
         assert!(missing.is_empty(), "{missing:?}");
     }
 }

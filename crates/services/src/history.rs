@@ -1,6 +1,6 @@
 //! Replies as Google gave them on an earlier day, for a catalogue that has `asOf`.
 
-use super::{Occasion, Tx};
+use super::{Placeholders, Tx};
 use fauxzone_model::world::{Edit, Json, Name, matches_fields};
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -21,21 +21,33 @@ pub(super) struct Change {
     pub before: Edit,
 }
 
-pub(super) static CHANGES: LazyLock<Vec<Change>> =
-    LazyLock::new(|| serde_json::from_str(include_str!("history.json")).expect("the built-in history is valid"));
+pub(super) static CHANGES: LazyLock<Vec<Change>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("history.json")).expect("the built-in history is valid")
+});
 
 /// Undoes, in each resource of a reply, what Google has changed since the catalogue's day.
 pub fn turn_back(tx: &Tx, reply: &mut Value) {
-    let Some(day) = tx.catalogue.as_of else { return };
+    let Some(day) = tx.catalogue.as_of else {
+        return;
+    };
     match reply {
         Value::Object(fields) => fields.values_mut().for_each(|field| turn_back(tx, field)),
         Value::Array(items) => return items.iter_mut().for_each(|item| turn_back(tx, item)),
         _ => return,
     }
     let collection = reply.text("selfLink").collection().to_owned();
-    for change in CHANGES.iter().filter(|change| day < change.on && change.collection == collection) {
+    for change in CHANGES
+        .iter()
+        .filter(|change| day < change.on && change.collection == collection)
+    {
         if matches_fields(reply, &change.condition) {
-            Occasion { tx, method: "", resource: "" }.edit(&change.before).apply(reply);
+            Placeholders {
+                tx,
+                method: "",
+                resource: "",
+            }
+            .edit(&change.before)
+            .apply(reply);
         }
     }
 }

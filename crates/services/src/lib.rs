@@ -17,8 +17,12 @@ mod storage;
 mod tables;
 mod validation;
 
-pub use self::core::identity::{SCOPES, SIGN_IN_METHODS, USER, default_service_account, private_key, sign_in};
-pub use self::core::{ApiError, Call, Occasion, Reply, Result, Transfer, Tx, operations, rpc_status, surroundings};
+pub use self::core::identity::{
+    SCOPES, SIGN_IN_METHODS, USER, default_service_account, private_key, sign_in,
+};
+pub use self::core::{
+    ApiError, Call, Placeholders, Reply, Result, Transfer, Tx, availability, operations, rpc_status,
+};
 pub use apis::service_usage::check_enabled;
 pub use compute::groups::Census;
 pub use compute::groups::restarts::restart_rate;

@@ -19,16 +19,29 @@ fn from_version_1(project: &mut SavedProject) {
     for (name, resource) in &mut project.resources {
         resource.api = api_in_version_1(name).into();
         match name.collection() {
-            "clusters" => edit(resource, |cluster, notes| notes.put("endpoints", cluster.pull("reservedEndpoints"))),
+            "clusters" => edit(resource, |cluster, notes| {
+                notes.put("endpoints", cluster.pull("reservedEndpoints"))
+            }),
             "instances" => edit(resource, |instance, _| mirror_shielding(instance)),
-            "instanceGroupManagers" => edit(resource, |_, notes| members.extend(members_of_version_1(name, notes))),
+            "instanceGroupManagers" => edit(resource, |_, notes| {
+                members.extend(members_of_version_1(name, notes))
+            }),
             _ => {}
         }
     }
     for (name, member) in members {
         if let Ok(document) = to_raw_value(&member) {
             let (api, owner) = ("compute".into(), Some(name.parent().parent().into()));
-            project.resources.insert(name.into(), SavedResource { api, incarnation: 0, document, owner, notes: None });
+            project.resources.insert(
+                name.into(),
+                SavedResource {
+                    api,
+                    incarnation: 0,
+                    document,
+                    owner,
+                    notes: None,
+                },
+            );
         }
     }
 }
@@ -48,8 +61,13 @@ fn api_in_version_1(name: &str) -> &'static str {
 
 /// Changes a document and its notes. One that is damaged is left for loading to refuse.
 fn edit(resource: &mut SavedResource, change: impl FnOnce(&mut Value, &mut Value)) {
-    let Ok(mut document @ Value::Object(_)) = serde_json::from_str(resource.document.get()) else { return };
-    change(&mut document, Arc::make_mut(resource.notes.get_or_insert_default()));
+    let Ok(mut document @ Value::Object(_)) = serde_json::from_str(resource.document.get()) else {
+        return;
+    };
+    change(
+        &mut document,
+        Arc::make_mut(resource.notes.get_or_insert_default()),
+    );
     resource.notes.take_if(|notes| notes.is_null());
     if let Ok(document) = to_raw_value(&document) {
         resource.document = document;

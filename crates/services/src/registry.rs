@@ -1,6 +1,6 @@
 //! Every API that is served.
 
-use super::core::surroundings::Surroundings;
+use super::core::availability::Availability;
 use super::core::{Service, Tx};
 use super::{apis, compute, container, platform, storage};
 use fauxzone_model::spec::Api;
@@ -36,7 +36,10 @@ static SERVICES: &[&dyn Service] = &[
 ];
 
 fn named(name: &str) -> Option<&'static dyn Service> {
-    SERVICES.iter().copied().find(|service| service.name() == name)
+    SERVICES
+        .iter()
+        .copied()
+        .find(|service| service.name() == name)
 }
 
 pub fn service(api: &Api) -> &'static dyn Service {
@@ -44,12 +47,17 @@ pub fn service(api: &Api) -> &'static dyn Service {
 }
 
 /// Lets a transaction reach the services.
-pub fn begin<'a>(tx: world::Tx<'a>, surroundings: &'a dyn Surroundings) -> Tx<'a> {
-    Tx::new(tx, SERVICES, surroundings)
+pub fn begin<'a>(tx: world::Tx<'a>, availability: &'a dyn Availability) -> Tx<'a> {
+    Tx::new(tx, SERVICES, availability)
 }
 
 /// Indexes a resource of a snapshot.
-pub fn index(catalogue: &Catalogue, api: &str, name: &str, document: &Value) -> Option<(&'static str, Vec<Mark>)> {
+pub fn index(
+    catalogue: &Catalogue,
+    api: &str,
+    name: &str,
+    document: &Value,
+) -> Option<(&'static str, Vec<Mark>)> {
     named(api).map(|service| (service.name(), service.index(catalogue, name, document)))
 }
 
@@ -67,17 +75,32 @@ mod tests {
     fn no_two_apis_store_resources_under_one_name() {
         let mut owners = HashMap::new();
         for api in spec::apis() {
-            let stored = |method: &&spec::Method| method.action() == "get" && service(api).support(method).is_some();
+            let stored = |method: &&spec::Method| {
+                method.action() == "get" && service(api).support(method).is_some()
+            };
             for method in api.methods().iter().filter(stored) {
-                let path: Vec<_> =
-                    method.path.split('/').map(|part| if part.starts_with('{') { "*" } else { part }).collect();
-                let route = spec::Route { api, method, path: &path.join("/") };
-                let shape =
-                    Call::new(service(api), &route, std::iter::empty::<(&str, &str)>(), Ok(Value::Null)).resource;
+                let path: Vec<_> = method
+                    .path
+                    .split('/')
+                    .map(|part| if part.starts_with('{') { "*" } else { part })
+                    .collect();
+                let route = spec::Route {
+                    api,
+                    method,
+                    path: &path.join("/"),
+                };
+                let shape = Call::new(
+                    service(api),
+                    &route,
+                    std::iter::empty::<(&str, &str)>(),
+                    Ok(Value::Null),
+                )
+                .resource;
                 let owner = *owners.entry(shape).or_insert(api.name);
                 // The project is one resource that several APIs show, and operations have random ids.
                 assert!(
-                    owner == api.name || ["projects", "operations"].contains(&method.path.collection()),
+                    owner == api.name
+                        || ["projects", "operations"].contains(&method.path.collection()),
                     "{}",
                     method.id
                 );
@@ -86,9 +109,17 @@ mod tests {
     }
 
     fn sources(folder: &Path) -> Vec<String> {
-        let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        let entries = std::fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
         entries
-            .flat_map(|path| if path.is_dir() { sources(&path) } else { vec![std::fs::read_to_string(path).unwrap()] })
+            .flat_map(|path| {
+                if path.is_dir() {
+                    sources(&path)
+                } else {
+                    vec![std::fs::read_to_string(path).unwrap()]
+                }
+            })
             .collect()
     }
 
@@ -106,16 +137,27 @@ mod tests {
         ];
         let import = regex_lite::Regex::new(r"(?:crate|super::super)::(\{|\w+)").unwrap();
         for (layer, known) in layers {
-            let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));
+            let files = sources(
+                &Path::new(env!("CARGO_MANIFEST_DIR"))
+                    .join("src")
+                    .join(layer),
+            );
             assert!(!files.is_empty());
             for source in files {
                 for found in import.captures_iter(&source) {
                     assert!(known.contains(&&found[1]), "{layer} has `{}`", &found[0]);
                 }
                 if matches!(layer, "core" | "standard") {
-                    assert!(!source.contains("is_compute") && !source.contains("_LINK"), "{layer}");
+                    assert!(
+                        !source.contains("is_compute") && !source.contains("_LINK"),
+                        "{layer}"
+                    );
                     for api in spec::apis() {
-                        assert!(!source.contains(&format!("\"{}", api.name)), "{layer} names {}", api.name);
+                        assert!(
+                            !source.contains(&format!("\"{}", api.name)),
+                            "{layer} names {}",
+                            api.name
+                        );
                     }
                 }
             }

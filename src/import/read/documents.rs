@@ -28,7 +28,11 @@ impl Reader {
             return;
         }
         let content = line.trim_start_matches([' ', '\t', '>']);
-        if let Some(before) = line.trim_end().strip_suffix('{').filter(|_| matches!(content.trim_end(), "{" | "[{")) {
+        if let Some(before) = line
+            .trim_end()
+            .strip_suffix('{')
+            .filter(|_| matches!(content.trim_end(), "{" | "[{"))
+        {
             self.open = Some(("{".into(), before.trim_end_matches('[').len()));
         } else if content.starts_with("{\"") || content.starts_with("[{") {
             take(content.trim_end().trim_end_matches(','), events);
@@ -49,7 +53,9 @@ fn take(text: &str, events: &mut Vec<Event>) {
     }
     let items = match value.find_mut("calls").map_or(Value::Null, Value::take) {
         Value::Array(records) => {
-            events.extend(is_cut.then_some(Event::Loss("journals are damaged, or over 16 MiB in one object")));
+            events.extend(is_cut.then_some(Event::Loss(
+                "journals are damaged, or over 16 MiB in one object",
+            )));
             records
         }
         _ if value.is_array() => value.items_mut("").iter_mut().map(Value::take).collect(),
@@ -61,8 +67,13 @@ fn take(text: &str, events: &mut Vec<Event>) {
         } else if body.has("seq") && body.has("verb") {
             events.push(Event::Loss("records of a journal are damaged"));
         } else if !body.has("error") {
-            let reply = Reply { status: 200, body, is_cut, time: None };
-            if !crate::import::sights::in_reply(None, &reply).is_empty() {
+            let reply = Reply {
+                status: 200,
+                body,
+                is_cut,
+                time: None,
+            };
+            if !crate::import::observations::in_reply(None, &reply).is_empty() {
                 events.push(Event::Exchange(None, Answer::Reply(reply)));
             }
         }
@@ -70,10 +81,22 @@ fn take(text: &str, events: &mut Vec<Event>) {
 }
 
 fn journalled(record: Record) -> Event {
-    let request = Request::new(&record.verb, record.host.as_deref(), &record.path, record.request.unwrap_or_default());
-    let body = record.response.or(record.error.map(|message| serde_json::json!({"error": {"message": message}})));
+    let request = Request::new(
+        &record.verb,
+        record.host.as_deref(),
+        &record.path,
+        record.request.unwrap_or_default(),
+    );
+    let body = record.response.or(record
+        .error
+        .map(|message| serde_json::json!({"error": {"message": message}})));
     let is_cut = body.is_none();
-    let reply = Reply { status: record.status, body: body.unwrap_or_default(), is_cut, time: Some(record.time) };
+    let reply = Reply {
+        status: record.status,
+        body: body.unwrap_or_default(),
+        is_cut,
+        time: Some(record.time),
+    };
     let broken = har::broken(&serde_json::json!(record.transport));
     Event::Exchange(Some(request), broken.unwrap_or(Answer::Reply(reply)))
 }

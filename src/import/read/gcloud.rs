@@ -31,9 +31,15 @@ impl Reader {
     /// Says whether the line belongs to the log.
     pub fn line(&mut self, line: &str, events: &mut Vec<Event>) -> bool {
         let start = ["==== request start ====", "---- response start ----"];
-        if let Some(margin) = start.iter().find_map(|mark| line.trim_end().strip_suffix(mark)) {
+        if let Some(margin) = start
+            .iter()
+            .find_map(|mark| line.trim_end().strip_suffix(mark))
+        {
             self.close(events);
-            self.block = Some(Block { margin: margin.len(), ..Block::default() });
+            self.block = Some(Block {
+                margin: margin.len(),
+                ..Block::default()
+            });
             return true;
         }
         let Some(block) = &mut self.block else {
@@ -46,10 +52,13 @@ impl Reader {
         let line = without_margin(line, block.margin);
         match line.trim_end() {
             "== body start ==" | "-- body start --" => block.is_in_body = true,
-            "== body end ==" | "-- body end --" | "==== request end ====" | "---- response end ----" => {
-                self.close(events)
-            }
-            _ if block.is_in_body => [line, "\n"].iter().for_each(|text| append(&mut block.body, text)),
+            "== body end =="
+            | "-- body end --"
+            | "==== request end ===="
+            | "---- response end ----" => self.close(events),
+            _ if block.is_in_body => [line, "\n"]
+                .iter()
+                .for_each(|text| append(&mut block.body, text)),
             _ => {
                 block.url.extend(header(line, "uri"));
                 block.verb.extend(header(line, "method"));
@@ -61,17 +70,26 @@ impl Reader {
     }
 
     fn close(&mut self, events: &mut Vec<Event>) {
-        let Some(block) = self.block.take() else { return };
+        let Some(block) = self.block.take() else {
+            return;
+        };
         let is_batch = block.body.trim_start().starts_with("--");
         match (block.status, is_batch) {
             (None, false) => self.pairing.request(block.request(), events),
-            (None, true) => self.batch = parts(&block.body).map(|part| (part.id.clone(), part.request())).collect(),
-            (Some(_), false) if self.batch.is_empty() => {
-                self.pairing.reply(reply(block.status, &block.body, block.time), events)
+            (None, true) => {
+                self.batch = parts(&block.body)
+                    .map(|part| (part.id.clone(), part.request()))
+                    .collect()
             }
+            (Some(_), false) if self.batch.is_empty() => self
+                .pairing
+                .reply(reply(block.status, &block.body, block.time), events),
             // The whole batch was refused.
             (Some(_), false) => events.extend(self.batch.drain(..).map(|(_, request)| {
-                Event::Exchange(Some(request), Answer::Reply(reply(block.status, &block.body, block.time)))
+                Event::Exchange(
+                    Some(request),
+                    Answer::Reply(reply(block.status, &block.body, block.time)),
+                )
             })),
             (Some(_), true) => {
                 let mut requests: std::collections::HashMap<_, _> = self.batch.drain(..).collect();
@@ -99,17 +117,25 @@ impl Block {
 fn parts(body: &str) -> impl Iterator<Item = Block> {
     let read = |(position, text): (usize, &str)| {
         let (head, body) = text.find("\n{").map_or((text, ""), |at| text.split_at(at));
-        let mut part = Block { id: position.to_string(), body: body.into(), ..Block::default() };
+        let mut part = Block {
+            id: position.to_string(),
+            body: body.into(),
+            ..Block::default()
+        };
         for line in head.lines() {
             if let Some((verb, url)) = request_in(line) {
                 (part.verb, part.url) = (verb.into(), url.into());
             } else if line.starts_with("HTTP/") {
                 part.status = status_in(line);
-            } else if let Some(id) = header(line, "content-id").and_then(|id| id.rsplit('+').next()) {
+            } else if let Some(id) = header(line, "content-id").and_then(|id| id.rsplit('+').next())
+            {
                 part.id = id.trim().into();
             }
         }
         part
     };
-    body.split("\n--").enumerate().map(read).filter(|part| part.status.is_some() || !part.verb.is_empty())
+    body.split("\n--")
+        .enumerate()
+        .map(read)
+        .filter(|part| part.status.is_some() || !part.verb.is_empty())
 }

@@ -13,20 +13,38 @@ use crate::import::exchange::{Answer, Event, Reply, Request};
 use fauxzone_model::world::Json;
 
 pub(super) fn begins(start: &[u8]) -> bool {
-    start.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(7).eq(*b"{\"log\":")
+    start
+        .iter()
+        .copied()
+        .filter(|byte| !byte.is_ascii_whitespace())
+        .take(7)
+        .eq(*b"{\"log\":")
 }
 
 pub(super) fn read(text: impl Read, take: &mut dyn FnMut(Event) -> bool) -> io::Result<()> {
     let spent = Cell::new(0);
-    let mut parser = serde_json::Deserializer::from_reader(Metered { text, spent: &spent });
+    let mut parser = serde_json::Deserializer::from_reader(Metered {
+        text,
+        spent: &spent,
+    });
     let mut goes_on = true;
     let mut watch = |event| {
         goes_on = take(event);
         goes_on
     };
-    match (Entries { path: &["log", "entries"], spent: &spent, take: &mut watch }).deserialize(&mut parser) {
+    match (Entries {
+        path: &["log", "entries"],
+        spent: &spent,
+        take: &mut watch,
+    })
+    .deserialize(&mut parser)
+    {
         Err(error) if error.is_io() => return Err(error.into()),
-        Err(_) if goes_on => _ = take(Event::Loss("archives are damaged, or have an entry over 32 MiB")),
+        Err(_) if goes_on => {
+            _ = take(Event::Loss(
+                "archives are damaged, or have an entry over 32 MiB",
+            ))
+        }
         _ => {}
     }
     Ok(())
@@ -40,7 +58,11 @@ struct Metered<'a, R> {
 
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = if self.spent.get() < 2 * MOST_BODY_BYTES { self.text.read(buffer)? } else { 0 };
+        let length = if self.spent.get() < 2 * MOST_BODY_BYTES {
+            self.text.read(buffer)?
+        } else {
+            0
+        };
         self.spent.set(self.spent.get() + length);
         Ok(length)
     }
@@ -71,7 +93,11 @@ impl<'de> Visitor<'de> for Entries<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         while let Some(key) = map.next_key::<String>()? {
             match self.path.split_first().filter(|(step, _)| **step == key) {
-                Some((_, path)) => map.next_value_seed(Entries { path, spent: self.spent, take: self.take })?,
+                Some((_, path)) => map.next_value_seed(Entries {
+                    path,
+                    spent: self.spent,
+                    take: self.take,
+                })?,
                 None => drop(map.next_value::<IgnoredAny>()?),
             }
         }
@@ -91,17 +117,33 @@ impl<'de> Visitor<'de> for Entries<'_> {
 
 pub(super) fn exchange(entry: &Value) -> Option<Event> {
     let body = salvage::parse(entry.text("request.postData.text")).0;
-    let request = Request::new(entry.given("request.method")?, None, entry.given("request.url")?, body);
+    let request = Request::new(
+        entry.given("request.method")?,
+        None,
+        entry.given("request.url")?,
+        body,
+    );
     let mut text = entry.text("response.content.text").to_owned();
     if entry.text("response.content.encoding") == "base64" {
-        text = String::from_utf8_lossy(&base64::prelude::BASE64_STANDARD.decode(text).unwrap_or_default()).into();
+        text = String::from_utf8_lossy(
+            &base64::prelude::BASE64_STANDARD
+                .decode(text)
+                .unwrap_or_default(),
+        )
+        .into();
     }
-    let status = entry.int("response.status").and_then(|status| status.try_into().ok()).filter(|status| *status > 0);
+    let status = entry
+        .int("response.status")
+        .and_then(|status| status.try_into().ok())
+        .filter(|status| *status > 0);
     let answer = broken(entry.at("_transport")).unwrap_or_else(|| match status {
         None => Answer::Broken("reset"),
         Some(_) => {
             let reply = reply(status, &text, entry.text("startedDateTime").parse().ok());
-            Answer::Reply(Reply { is_cut: reply.is_cut || text.is_empty(), ..reply })
+            Answer::Reply(Reply {
+                is_cut: reply.is_cut || text.is_empty(),
+                ..reply
+            })
         }
     });
     Some(Event::Exchange(Some(request), answer))
@@ -109,5 +151,8 @@ pub(super) fn exchange(entry: &Value) -> Option<Event> {
 
 /// The answer that a `transport` in our own journal or archive stands for.
 pub(super) fn broken(transport: &Value) -> Option<Answer> {
-    ["reset", "hang", "truncate"].into_iter().find(|known| transport == known).map(Answer::Broken)
+    ["reset", "hang", "truncate"]
+        .into_iter()
+        .find(|known| transport == known)
+        .map(Answer::Broken)
 }

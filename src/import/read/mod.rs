@@ -19,7 +19,10 @@ const MOST_BODY_BYTES: usize = 16 << 20;
 
 /// Hands each event to `take`, until that says to stop.
 pub(super) fn read(source: impl Read, take: &mut dyn FnMut(Event) -> bool) -> io::Result<()> {
-    let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source);
     let mut start = Vec::new();
     text.by_ref().take(256).read_to_end(&mut start)?;
     let mut text = BufReader::with_capacity(64 << 10, start.chain(text));
@@ -29,7 +32,12 @@ pub(super) fn read(source: impl Read, take: &mut dyn FnMut(Event) -> bool) -> io
     let mut terraform = terraform::Reader::default();
     let (mut gcloud, mut documents) = (gcloud::Reader::default(), documents::Reader::default());
     let (mut bytes, mut events) = (Vec::new(), Vec::new());
-    while text.by_ref().take(MOST_BODY_BYTES as u64).read_until(b'\n', &mut bytes)? > 0 {
+    while text
+        .by_ref()
+        .take(MOST_BODY_BYTES as u64)
+        .read_until(b'\n', &mut bytes)?
+        > 0
+    {
         if bytes.len() == MOST_BODY_BYTES && !bytes.ends_with(b"\n") {
             text.skip_until(b'\n')?;
             events.push(Event::Loss("lines were cut at 16 MiB"));
@@ -54,7 +62,11 @@ pub(super) fn read(source: impl Read, take: &mut dyn FnMut(Event) -> bool) -> io
 }
 
 fn without_colours(line: &str) -> Cow<'_, str> {
-    if line.contains('\x1b') { anstream::adapter::strip_str(line).to_string().into() } else { line.into() }
+    if line.contains('\x1b') {
+        anstream::adapter::strip_str(line).to_string().into()
+    } else {
+        line.into()
+    }
 }
 
 /// A line without the CI prefix or quotation mark that its block's first line had.
@@ -72,26 +84,43 @@ fn append(body: &mut String, line: &str) {
 /// A status that was lost is taken from the body.
 fn reply(status: Option<u16>, body: &str, time: Option<Timestamp>) -> Reply {
     let (body, is_cut) = salvage::parse(body);
-    let stated = body["error"]["code"].as_u64().and_then(|code| code.try_into().ok()).filter(|code| *code >= 400);
-    Reply { status: status.or(stated).unwrap_or(200), body, is_cut, time }
+    let stated = body["error"]["code"]
+        .as_u64()
+        .and_then(|code| code.try_into().ok())
+        .filter(|code| *code >= 400);
+    Reply {
+        status: status.or(stated).unwrap_or(200),
+        body,
+        is_cut,
+        time,
+    }
 }
 
 /// The status in a line such as `HTTP/2.0 200 OK`.
 fn status_in(line: &str) -> Option<u16> {
-    line.split(' ').take(2).filter_map(|word| word.parse().ok()).find(|status| (100..600).contains(status))
+    line.split(' ')
+        .take(2)
+        .filter_map(|word| word.parse().ok())
+        .find(|status| (100..600).contains(status))
 }
 
 /// The verb and target in a line such as `GET /path HTTP/1.1`.
 fn request_in(line: &str) -> Option<(&str, &str)> {
     let (verb, rest) = line.split_once(' ')?;
-    ["GET", "POST", "PUT", "PATCH", "DELETE"].contains(&verb).then(|| (verb, rest.split(' ').next().unwrap_or(rest)))
+    ["GET", "POST", "PUT", "PATCH", "DELETE"]
+        .contains(&verb)
+        .then(|| (verb, rest.split(' ').next().unwrap_or(rest)))
 }
 
 /// The value of a header, if the line is that header.
 fn header<'a>(line: &'a str, name: &str) -> Option<&'a str> {
-    line.split_once(':').filter(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+    line.split_once(':')
+        .filter(|(given, _)| given.eq_ignore_ascii_case(name))
+        .map(|(_, value)| value.trim())
 }
 
 fn date_in(line: &str) -> Option<Timestamp> {
-    jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header(line, "date")?).ok()
+    jiff::fmt::rfc2822::DateTimeParser::new()
+        .parse_timestamp(header(line, "date")?)
+        .ok()
 }

@@ -38,27 +38,47 @@ enum Fit {
 impl Pairing {
     pub fn request(&mut self, request: Request, events: &mut Vec<Event>) {
         let is_again = |open: &Open| {
-            let resource = |request: &Request| request.call.as_ref().map(|call| call.resource.clone());
-            let is_over = open.may_be_reset || self.waiting.iter().any(|(_, numbers)| numbers.contains(&open.number));
+            let resource =
+                |request: &Request| request.call.as_ref().map(|call| call.resource.clone());
+            let is_over = open.may_be_reset
+                || self
+                    .waiting
+                    .iter()
+                    .any(|(_, numbers)| numbers.contains(&open.number));
             is_over
                 && (&open.request.verb, &open.request.target) == (&request.verb, &request.target)
                 && resource(&open.request) == resource(&request)
         };
-        if let Some(at) = self.open.iter().position(is_again).or((self.open.len() >= MOST_OPEN).then_some(0)) {
+        if let Some(at) = self
+            .open
+            .iter()
+            .position(is_again)
+            .or((self.open.len() >= MOST_OPEN).then_some(0))
+        {
             self.conclude(at, events);
         }
         self.sent += 1;
-        self.open.push(Open { number: self.sent, request, may_be_reset: false });
+        self.open.push(Open {
+            number: self.sent,
+            request,
+            may_be_reset: false,
+        });
     }
 
     pub fn reply(&mut self, reply: Reply, events: &mut Vec<Event>) {
-        let fits: Vec<Fit> = self.open.iter().map(|open| fit(&open.request, &reply)).collect();
+        let fits: Vec<Fit> = self
+            .open
+            .iter()
+            .map(|open| fit(&open.request, &reply))
+            .collect();
         let Some(best) = fits.iter().copied().max().filter(|best| *best > Fit::No) else {
             return events.push(Event::Exchange(None, Answer::Reply(reply)));
         };
         let fitting = self.open.iter().zip(fits).filter(|(_, fit)| *fit == best);
         // Requests that a reply names are interchangeable.
-        let numbers = fitting.map(|(open, _)| open.number).take(if best == Fit::Named { 1 } else { MOST_OPEN });
+        let numbers = fitting
+            .map(|(open, _)| open.number)
+            .take(if best == Fit::Named { 1 } else { MOST_OPEN });
         self.waiting.push((reply, numbers.collect()));
         self.eliminate(events);
         if self.waiting.len() > MOST_OPEN {
@@ -68,9 +88,13 @@ impl Pairing {
 
     /// Notes a message about a broken connection, which may hold the request's URL.
     pub fn reset(&mut self, message: &str) {
-        let is_meant = |open: &Open| message.contains(open.request.target.split('?').next().unwrap_or_default());
+        let is_meant = |open: &Open| {
+            message.contains(open.request.target.split('?').next().unwrap_or_default())
+        };
         let is_specific = self.open.iter().any(is_meant);
-        self.open.iter_mut().for_each(|open| open.may_be_reset |= !is_specific || is_meant(open));
+        self.open
+            .iter_mut()
+            .for_each(|open| open.may_be_reset |= !is_specific || is_meant(open));
     }
 
     pub fn finish(&mut self, events: &mut Vec<Event>) {
@@ -81,23 +105,49 @@ impl Pairing {
 
     /// Ends a request with the first reply that it may have had, or else with none.
     fn conclude(&mut self, at: usize, events: &mut Vec<Event>) {
-        let Open { number, request, may_be_reset } = self.open.remove(at);
-        events.push(match self.waiting.iter().position(|(_, numbers)| numbers.contains(&number)) {
-            Some(at) => Event::Exchange(Some(request), Answer::Reply(self.waiting.remove(at).0)),
-            None if may_be_reset => Event::Exchange(Some(request), Answer::Reset),
-            None => Event::Loss("requests have no reply"),
-        });
-        self.waiting.iter_mut().for_each(|(_, numbers)| numbers.retain(|other| *other != number));
+        let Open {
+            number,
+            request,
+            may_be_reset,
+        } = self.open.remove(at);
+        events.push(
+            match self
+                .waiting
+                .iter()
+                .position(|(_, numbers)| numbers.contains(&number))
+            {
+                Some(at) => {
+                    Event::Exchange(Some(request), Answer::Reply(self.waiting.remove(at).0))
+                }
+                None if may_be_reset => Event::Exchange(Some(request), Answer::Reset),
+                None => Event::Loss("requests have no reply"),
+            },
+        );
+        self.waiting
+            .iter_mut()
+            .for_each(|(_, numbers)| numbers.retain(|other| *other != number));
         self.eliminate(events);
     }
 
     /// Pairs each reply that has at most one request left.
     fn eliminate(&mut self, events: &mut Vec<Event>) {
-        while let Some(at) = self.waiting.iter().position(|(_, numbers)| numbers.len() <= 1) {
+        while let Some(at) = self
+            .waiting
+            .iter()
+            .position(|(_, numbers)| numbers.len() <= 1)
+        {
             let (reply, numbers) = self.waiting.remove(at);
-            let request = self.open.extract_if(.., |open| numbers.contains(&open.number)).next();
-            self.waiting.iter_mut().for_each(|(_, others)| others.retain(|other| !numbers.contains(other)));
-            events.push(Event::Exchange(request.map(|open| open.request), Answer::Reply(reply)));
+            let request = self
+                .open
+                .extract_if(.., |open| numbers.contains(&open.number))
+                .next();
+            self.waiting
+                .iter_mut()
+                .for_each(|(_, others)| others.retain(|other| !numbers.contains(other)));
+            events.push(Event::Exchange(
+                request.map(|open| open.request),
+                Answer::Reply(reply),
+            ));
         }
     }
 }
@@ -114,9 +164,13 @@ fn fit(request: &Request, reply: &Reply) -> Fit {
             Fit::Unknown
         };
     };
-    let (name, named) = (&*call.resource, |is_named| if is_named { Fit::Named } else { Fit::No });
+    let (name, named) = (
+        &*call.resource,
+        |is_named| if is_named { Fit::Named } else { Fit::No },
+    );
     if reply.is_error() {
-        let is_for_another = reply.status == 404 && is_read(call) && reply.message().starts_with("The resource '");
+        let is_for_another =
+            reply.status == 404 && is_read(call) && reply.message().starts_with("The resource '");
         let is_for_another = is_for_another && !matches!(call.action(), "list" | "getFromFamily");
         return if reply.is_about(name) {
             Fit::Named
@@ -139,11 +193,25 @@ fn fit(request: &Request, reply: &Reply) -> Fit {
     if is_same(link, name) && !gives_operation {
         return Fit::Named;
     }
-    let is_by_name = call.action() == "get" && !name.leaf().bytes().all(|byte| byte.is_ascii_digit());
-    let is_other = is_by_name && reply.body.given("name").is_some_and(|own| own.leaf() != name.leaf());
-    let (kind, keys) = (reply.body.text("kind"), reply.body.as_object().map_or(0, serde_json::Map::len));
-    let is_known = |(key, _): &(&String, &Value)| schema.is_some_and(|schema| schema.field(key).is_some());
+    let is_by_name =
+        call.action() == "get" && !name.leaf().bytes().all(|byte| byte.is_ascii_digit());
+    let is_other = is_by_name
+        && reply
+            .body
+            .given("name")
+            .is_some_and(|own| own.leaf() != name.leaf());
+    let (kind, keys) = (
+        reply.body.text("kind"),
+        reply.body.as_object().map_or(0, serde_json::Map::len),
+    );
+    let is_known =
+        |(key, _): &(&String, &Value)| schema.is_some_and(|schema| schema.field(key).is_some());
     let is_shaped = 2 * reply.body.entries("").filter(is_known).count() >= keys
-        && schema.is_none_or(|schema| kind.is_empty() || schema.kind.is_empty() || schema.kind == kind);
-    if is_shaped && !is_other { Fit::Possible } else { Fit::No }
+        && schema
+            .is_none_or(|schema| kind.is_empty() || schema.kind.is_empty() || schema.kind == kind);
+    if is_shaped && !is_other {
+        Fit::Possible
+    } else {
+        Fit::No
+    }
 }

@@ -45,9 +45,16 @@ fn indent_of(line: &str) -> usize {
 }
 
 fn salvage(text: &str) -> Value {
-    let keyed = text.lines().filter(|line| line.trim_start_matches(' ').starts_with('"'));
+    let keyed = text
+        .lines()
+        .filter(|line| line.trim_start_matches(' ').starts_with('"'));
     let step = keyed.map(indent_of).min().unwrap_or_default();
-    let mut state = Salvage { root: Map::new().into(), open: Vec::new(), strays: Vec::new(), step };
+    let mut state = Salvage {
+        root: Map::new().into(),
+        open: Vec::new(),
+        strays: Vec::new(),
+        step,
+    };
     let text = text.trim_start_matches(['\n', '\t']);
     for line in text.strip_prefix('{').unwrap_or(text).lines() {
         state.line(line);
@@ -55,7 +62,10 @@ fn salvage(text: &str) -> Value {
     while !state.open.is_empty() {
         state.close();
     }
-    state.root.put(STRAYS, Some(state.strays).filter(|strays| !strays.is_empty()));
+    state.root.put(
+        STRAYS,
+        Some(state.strays).filter(|strays| !strays.is_empty()),
+    );
     state.root
 }
 
@@ -88,7 +98,11 @@ impl Salvage {
                 // The line that opened its object is gone. Only as an item of the list around it has that a place.
                 let is_item = indent == self.expected() + self.step;
                 let key = (!is_item).then(|| STRAYS.into());
-                self.open.push(Open { value: Map::new().into(), indent: indent - self.step, key });
+                self.open.push(Open {
+                    value: Map::new().into(),
+                    indent: indent - self.step,
+                    key,
+                });
             }
         }
         self.tokens(content, indent);
@@ -99,21 +113,33 @@ impl Salvage {
         while let Some(first) = rest.chars().next() {
             match first {
                 '{' | '[' if self.open.len() >= MOST_DEPTH => return,
-                '{' => self.open.push(Open { value: Map::new().into(), indent, key: key.take() }),
-                '[' => self.open.push(Open { value: Vec::<Value>::new().into(), indent, key: key.take() }),
+                '{' => self.open.push(Open {
+                    value: Map::new().into(),
+                    indent,
+                    key: key.take(),
+                }),
+                '[' => self.open.push(Open {
+                    value: Vec::<Value>::new().into(),
+                    indent,
+                    key: key.take(),
+                }),
                 '}' | ']' => self.close(),
                 ',' | ':' | ' ' | '\t' => {}
                 _ => {
                     let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
                     // Words that someone has put in a value's place, as in `{<redacted>}`, end at punctuation.
                     let Some(Ok(value)) = values.next() else {
-                        let Some(end) = rest.find([',', '}', ']']).filter(|_| first != '"') else { return };
+                        let Some(end) = rest.find([',', '}', ']']).filter(|_| first != '"') else {
+                            return;
+                        };
                         (key, rest) = (None, &rest[end..]);
                         continue;
                     };
                     rest = &rest[values.byte_offset()..];
                     match value {
-                        Value::String(text) if rest.trim_start().starts_with(':') => key = Some(text),
+                        Value::String(text) if rest.trim_start().starts_with(':') => {
+                            key = Some(text)
+                        }
                         // A number at the very end may have lost digits.
                         Value::Number(_) if rest.is_empty() && self.step == 0 => {}
                         value => self.add(key.take(), value),
@@ -132,9 +158,16 @@ impl Salvage {
     }
 
     fn add(&mut self, key: Option<String>, value: Value) {
-        match (self.open.last_mut().map_or(&mut self.root, |open| &mut open.value), key) {
+        match (
+            self.open
+                .last_mut()
+                .map_or(&mut self.root, |open| &mut open.value),
+            key,
+        ) {
             (Value::Array(items), None) => items.push(value),
-            (Value::Object(fields), Some(key)) if key != STRAYS => drop(fields.entry(key).or_insert(value)),
+            (Value::Object(fields), Some(key)) if key != STRAYS => {
+                fields.entry(key).or_insert(value);
+            }
             _ => self.strays.extend(Some(value).filter(Value::is_object)),
         }
     }
@@ -150,10 +183,22 @@ mod tests {
         for (text, wanted) in [
             (r#"{"a":{"b":[1,2]},"c":"who"#, json!({"a": {"b": [1, 2]}})),
             (r#"{"a":true,"size":10"#, json!({"a": true})),
-            ("{\n \"a\": {\n  \"b\": 1,\n \"c\": {<redacted>},\n \"d\": 2\n}", json!({"a": {"b": 1}, "c": {}, "d": 2})),
-            ("{\n \"a\": [\n  {\n   \"b\": 1\n  },\n   \"b\": 2\n  }\n ]", json!({"a": [{"b": 1}, {"b": 2}]})),
-            ("{\n \"a\": 1,\n   \"b\": 2\n  }\n ],\n \"c\": 3", json!({"a": 1, "c": 3, STRAYS: [{"b": 2}]})),
-            ("{\n \"a\": {\n\tme\": \"x\",\n\t\"b\": {\n   \"c\": 1\n  }\n }\n}", json!({"a": {"b": {"c": 1}}})),
+            (
+                "{\n \"a\": {\n  \"b\": 1,\n \"c\": {<redacted>},\n \"d\": 2\n}",
+                json!({"a": {"b": 1}, "c": {}, "d": 2}),
+            ),
+            (
+                "{\n \"a\": [\n  {\n   \"b\": 1\n  },\n   \"b\": 2\n  }\n ]",
+                json!({"a": [{"b": 1}, {"b": 2}]}),
+            ),
+            (
+                "{\n \"a\": 1,\n   \"b\": 2\n  }\n ],\n \"c\": 3",
+                json!({"a": 1, "c": 3, STRAYS: [{"b": 2}]}),
+            ),
+            (
+                "{\n \"a\": {\n\tme\": \"x\",\n\t\"b\": {\n   \"c\": 1\n  }\n }\n}",
+                json!({"a": {"b": {"c": 1}}}),
+            ),
             (" \"a\": 1,\n \"b\": 2\n}", json!({"a": 1, "b": 2})),
         ] {
             assert_eq!(parse(text), (wanted, true), "{text}");

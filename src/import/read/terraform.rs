@@ -51,13 +51,20 @@ impl Reader {
     /// Says whether the line belongs to the log.
     pub fn line(&mut self, line: &str, events: &mut Vec<Event>) -> bool {
         if let Some(entry) = json_entry(line) {
-            for message in entry.text("@message").split('\n').map(|message| message.trim_end_matches('\r')) {
+            for message in entry
+                .text("@message")
+                .split('\n')
+                .map(|message| message.trim_end_matches('\r'))
+            {
                 match entry.text("@module").split_once('.') {
                     Some(("provider" | "plugin", name)) => self.of_provider(name, message, events),
                     _ => self.of_core(message, events),
                 }
             }
-            entry["diagnostic_summary"].as_str().into_iter().for_each(|summary| self.of_core(summary, events));
+            entry["diagnostic_summary"]
+                .as_str()
+                .into_iter()
+                .for_each(|summary| self.of_core(summary, events));
         } else if let Some((name, message)) = prefixed(line) {
             self.of_provider(name, message, events);
         } else if let Some((name, message)) = self.torn(line) {
@@ -70,12 +77,20 @@ impl Reader {
 
     /// A line that has only the end of an open block's prefix.
     fn torn<'a>(&self, line: &'a str) -> Option<(String, &'a str)> {
-        let open =
-            self.providers.iter().filter(|(_, it)| it.block.as_ref().is_some_and(|block| block.margin.is_none()));
+        let open = self.providers.iter().filter(|(_, it)| {
+            it.block
+                .as_ref()
+                .is_some_and(|block| block.margin.is_none())
+        });
         let colons = || memchr::memchr_iter(b':', &line.as_bytes()[..line.len().min(PREFIX_BYTES)]);
         let fits = open.flat_map(|(name, _)| {
             colons().filter_map(move |at| {
-                let shared = line[..at].bytes().rev().zip(name.bytes().rev()).take_while(|(a, b)| a == b).count();
+                let shared = line[..at]
+                    .bytes()
+                    .rev()
+                    .zip(name.bytes().rev())
+                    .take_while(|(a, b)| a == b)
+                    .count();
                 let is_prefix = shared == at || (shared >= 3 && !line[..at].contains('"'));
                 is_prefix.then_some((shared, *name == self.last, name, at))
             })
@@ -85,8 +100,13 @@ impl Reader {
     }
 
     fn unprefixed(&mut self, line: &str, events: &mut Vec<Event>) -> bool {
-        let block = self.providers.get_mut(&self.last).and_then(|provider| provider.block.as_mut());
-        let ruler = line.find("---[ RE").filter(|at| opens(&line[*at..]).is_some());
+        let block = self
+            .providers
+            .get_mut(&self.last)
+            .and_then(|provider| provider.block.as_mut());
+        let ruler = line
+            .find("---[ RE")
+            .filter(|at| opens(&line[*at..]).is_some());
         match (block, ruler) {
             (Some(block), Some(at)) if block.first.is_none() => block.margin = Some(at),
             (_, Some(at)) => {
@@ -97,13 +117,25 @@ impl Reader {
                     .into_iter()
                     .for_each(|it| it.margin = Some(at));
             }
-            (Some(Block { margin: Some(margin), .. }), _) if !is_logged(line) => {
+            (
+                Some(Block {
+                    margin: Some(margin),
+                    ..
+                }),
+                _,
+            ) if !is_logged(line) => {
                 let message = without_margin(line, *margin);
-                self.providers.entry(self.last.clone()).or_default().line(message, events);
+                self.providers
+                    .entry(self.last.clone())
+                    .or_default()
+                    .line(message, events);
             }
             (Some(_), _) if is_remnant(line) => {
                 let message = format!("\t{}", line.trim());
-                self.providers.entry(self.last.clone()).or_default().line(&message, events);
+                self.providers
+                    .entry(self.last.clone())
+                    .or_default()
+                    .line(&message, events);
             }
             _ => {
                 self.of_core(line, events);
@@ -118,8 +150,12 @@ impl Reader {
             if opens(message).is_none() || self.providers.len() >= MOST_PROVIDERS {
                 return;
             }
-            let version = name.strip_prefix("terraform-provider-google_v").and_then(|rest| rest.split('_').next());
-            events.extend(version.map(|version| Event::Provider(version.trim_end_matches(".exe").into())));
+            let version = name
+                .strip_prefix("terraform-provider-google_v")
+                .and_then(|rest| rest.split('_').next());
+            events.extend(
+                version.map(|version| Event::Provider(version.trim_end_matches(".exe").into())),
+            );
             self.providers.insert(name.into(), Provider::default());
         }
         if self.last != name {
@@ -131,17 +167,28 @@ impl Reader {
     }
 
     fn of_core(&mut self, message: &str, events: &mut Vec<Event>) {
-        let banner = message.split_once("Terraform version: ").or(message.split_once("OpenTofu version: "));
-        if let Some((before, version)) = banner.filter(|(before, _)| before.is_empty() || before.contains("[INFO]")) {
+        let banner = message
+            .split_once("Terraform version: ")
+            .or(message.split_once("OpenTofu version: "));
+        if let Some((before, version)) =
+            banner.filter(|(before, _)| before.is_empty() || before.contains("[INFO]"))
+        {
             self.finish(events);
             events.push(Event::Start);
-            let version = version.split(' ').next().filter(|_| message[before.len()..].starts_with('T'));
+            let version = version
+                .split(' ')
+                .next()
+                .filter(|_| message[before.len()..].starts_with('T'));
             events.extend(version.map(|version| Event::Terraform(version.into())));
         } else if let Some((_, arguments)) = message.split_once("CLI command args: ") {
-            let named = arguments.split('"').find_map(|word| SUBCOMMANDS.into_iter().find(|known| *known == word));
+            let named = arguments
+                .split('"')
+                .find_map(|word| SUBCOMMANDS.into_iter().find(|known| *known == word));
             events.extend(named.map(Event::Subcommand));
         } else if is_reset(message) {
-            self.providers.values_mut().for_each(|provider| provider.pairing.reset(message));
+            self.providers
+                .values_mut()
+                .for_each(|provider| provider.pairing.reset(message));
         }
     }
 
@@ -157,14 +204,24 @@ impl Provider {
     fn line(&mut self, message: &str, events: &mut Vec<Event>) {
         let is_whole = self.block.as_ref().is_none_or(|block| !block.continues);
         if let Some(is_request) = opens(message).filter(|_| is_whole) {
-            if self.block.as_ref().is_none_or(|block| block.first.is_some()) {
+            if self
+                .block
+                .as_ref()
+                .is_none_or(|block| block.first.is_some())
+            {
                 self.close(events);
             }
-            self.block = Some(Block { is_request, ..Block::default() });
+            self.block = Some(Block {
+                is_request,
+                ..Block::default()
+            });
             return;
         }
-        let is_ruler =
-            message.starts_with(&"-".repeat(20)) || message.trim_start_matches('\t').trim_matches('-').is_empty();
+        let is_ruler = message.starts_with(&"-".repeat(20))
+            || message
+                .trim_start_matches('\t')
+                .trim_matches('-')
+                .is_empty();
         match &mut self.block {
             Some(block) if is_whole && is_ruler && message.contains('-') => {
                 if block.first.is_some() {
@@ -182,15 +239,28 @@ impl Provider {
     }
 
     fn close(&mut self, events: &mut Vec<Event>) {
-        let Some(Block { is_request, first: Some(first), host, time, body, .. }) = self.block.take() else { return };
+        let Some(Block {
+            is_request,
+            first: Some(first),
+            host,
+            time,
+            body,
+            ..
+        }) = self.block.take()
+        else {
+            return;
+        };
         let body = body.unwrap_or_default();
         if !is_request {
-            return self.pairing.reply(reply(status_in(first.trim()), &body, time), events);
+            return self
+                .pairing
+                .reply(reply(status_in(first.trim()), &body, time), events);
         }
         match request_in(first.trim()) {
-            Some((verb, url)) => {
-                self.pairing.request(Request::new(verb, host.as_deref(), url, salvage::parse(&body).0), events)
-            }
+            Some((verb, url)) => self.pairing.request(
+                Request::new(verb, host.as_deref(), url, salvage::parse(&body).0),
+                events,
+            ),
             None => events.push(Event::Loss("requests had lost their first line")),
         }
     }
@@ -198,10 +268,13 @@ impl Provider {
 
 impl Block {
     fn line(&mut self, message: &str) {
-        let Some(body) = &mut self.body else { return self.head(message) };
+        let Some(body) = &mut self.body else {
+            return self.head(message);
+        };
         // The size of a chunk, which may have begun in the middle of a line.
-        let is_size =
-            !self.continues && (1..=8).contains(&message.len()) && message.bytes().all(|it| it.is_ascii_hexdigit());
+        let is_size = !self.continues
+            && (1..=8).contains(&message.len())
+            && message.bytes().all(|it| it.is_ascii_hexdigit());
         if !is_size {
             append(body, if self.continues { "" } else { "\n" });
             append(body, message);
@@ -212,7 +285,8 @@ impl Block {
     fn head(&mut self, message: &str) {
         let content = message.trim();
         if self.first.is_none() {
-            self.first = Some(content.into()).filter(|_| !content.is_empty() && !content.ends_with("---"));
+            self.first =
+                Some(content.into()).filter(|_| !content.is_empty() && !content.ends_with("---"));
         } else if content.is_empty() || content.starts_with(['{', '"', '<']) {
             self.body = Some(message.into());
         } else if let Some(host) = header(content, "host") {
@@ -225,8 +299,14 @@ impl Block {
 
 /// A line of `TF_LOG=JSON`.
 fn json_entry(line: &str) -> Option<Value> {
-    let start = line.as_bytes().iter().take(PREFIX_BYTES).position(|byte| *byte == b'{')?;
-    line[start..].starts_with("{\"@").then(|| serde_json::from_str(&line[start..]).ok())?
+    let start = line
+        .as_bytes()
+        .iter()
+        .take(PREFIX_BYTES)
+        .position(|byte| *byte == b'{')?;
+    line[start..]
+        .starts_with("{\"@")
+        .then(|| serde_json::from_str(&line[start..]).ok())?
 }
 
 /// The provider's name and its message. In 2017 the provider was Terraform itself.
@@ -234,9 +314,12 @@ fn prefixed(line: &str) -> Option<(&str, &str)> {
     let brackets = memchr::memchr_iter(b']', &line.as_bytes()[..line.len().min(PREFIX_BYTES)]);
     brackets.into_iter().find_map(|at| {
         let rest = line[at + 1..].trim_start();
-        let rest = ["provider.", "plugin.", "plugin: "].iter().find_map(|start| rest.strip_prefix(start))?;
+        let rest = ["provider.", "plugin.", "plugin: "]
+            .iter()
+            .find_map(|start| rest.strip_prefix(start))?;
         let (name, message) = rest.split_at(rest.find([':', ' ']).unwrap_or(rest.len()));
-        name.starts_with("terraform").then(|| (name, after_colon(message)))
+        name.starts_with("terraform")
+            .then(|| (name, after_colon(message)))
     })
 }
 
@@ -254,15 +337,21 @@ fn opens(message: &str) -> Option<bool> {
 
 /// Whether the line is a log message of its own, and no part of a body.
 fn is_logged(line: &str) -> bool {
-    let mut brackets = line.bytes().take(PREFIX_BYTES).take_while(|byte| *byte != b'"').enumerate();
-    brackets.any(|(at, byte)| byte == b'[' && LEVELS.iter().any(|level| line[at..].starts_with(level)))
+    let mut brackets = line
+        .bytes()
+        .take(PREFIX_BYTES)
+        .take_while(|byte| *byte != b'"')
+        .enumerate();
+    brackets
+        .any(|(at, byte)| byte == b'[' && LEVELS.iter().any(|level| line[at..].starts_with(level)))
 }
 
 /// Whether a line with no prefix could be the end of one that was torn from a block.
 fn is_remnant(line: &str) -> bool {
     let content = line.trim();
     let is_json = content.starts_with(['"', '}', ']']) || content.ends_with([',', '"', '{', '[']);
-    let is_head = request_in(content).is_some() || content.starts_with("HTTP/") || content.ends_with("---");
+    let is_head =
+        request_in(content).is_some() || content.starts_with("HTTP/") || content.ends_with("---");
     (is_json || is_head) && !is_logged(line)
 }
 

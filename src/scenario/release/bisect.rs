@@ -27,7 +27,11 @@ pub(crate) fn result(report: &Report) -> String {
     match &report.failure {
         None => "passes".into(),
         Some(_) if report.symptom == Some(true) => "shows the symptom".into(),
-        Some(failure) => failure.step.map_or("fails outside its steps".into(), |step| format!("fails at step {step}")),
+        Some(failure) => failure
+            .step
+            .map_or("fails outside its steps".into(), |step| {
+                format!("fails at step {step}")
+            }),
     }
 }
 
@@ -40,10 +44,13 @@ pub(crate) async fn search(
     let (mut low, mut high) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
     let (before, after) = (play(low).await?, play(high).await?);
     if before == after {
-        return Err(format!("the scenario {before} on both {low} and {high}, so there is no change to look for"));
+        return Err(format!(
+            "the scenario {before} on both {low} and {high}, so there is no change to look for"
+        ));
     }
     let mut skipped = Vec::new();
-    while let Some(middle) = tokio::task::block_in_place(|| toolchain.between(low, high, &skipped))? {
+    while let Some(middle) = tokio::task::block_in_place(|| toolchain.between(low, high, &skipped))?
+    {
         match play(middle).await? {
             result if result == before => low = middle,
             result if result == after => high = middle,
@@ -51,13 +58,28 @@ pub(crate) async fn search(
         }
     }
     skipped.sort();
-    let skipped = skipped.iter().filter(|it| (low..high).contains(it)).map(Version::to_string).collect();
-    Ok(Change { last: low.to_string(), before, first: high.to_string(), after, skipped })
+    let skipped = skipped
+        .iter()
+        .filter(|it| (low..high).contains(it))
+        .map(Version::to_string)
+        .collect();
+    Ok(Change {
+        last: low.to_string(),
+        before,
+        first: high.to_string(),
+        after,
+        skipped,
+    })
 }
 
 impl Toolchain {
     /// A release of the provider that lies between two others and is not one of `except`, near the middle.
-    fn between(&self, low: Version, high: Version, except: &[Version]) -> Result<Option<Version>, String> {
+    fn between(
+        &self,
+        low: Version,
+        high: Version,
+        except: &[Version],
+    ) -> Result<Option<Version>, String> {
         let mut all = match &self.mirror {
             Some(Mirror::Folder(folder)) => in_folder(folder),
             Some(Mirror::CondaForge) => conda::releases(PROVIDER)?,
@@ -70,14 +92,28 @@ impl Toolchain {
     }
 
     /// The same through Terraform, which lists no releases but does install the newest that meets a constraint.
-    fn ask_between(&self, low: Version, high: Version, except: &[Version]) -> Result<Option<Version>, String> {
-        let others: String = except.iter().map(|version| format!(", != {version}")).collect();
+    fn ask_between(
+        &self,
+        low: Version,
+        high: Version,
+        except: &[Version],
+    ) -> Result<Option<Version>, String> {
+        let others: String = except
+            .iter()
+            .map(|version| format!(", != {version}"))
+            .collect();
         let newest = |limit: String| self.newest(&format!("> {low}, {limit}{others}"));
         let mut middle = low.halfway(high);
-        if let Some(found) = middle.map(|middle| newest(format!("<= {middle}"))).transpose()?.flatten() {
+        if let Some(found) = middle
+            .map(|middle| newest(format!("<= {middle}")))
+            .transpose()?
+            .flatten()
+        {
             return Ok(Some(found));
         }
-        let Some(top) = newest(format!("< {high}"))? else { return Ok(None) };
+        let Some(top) = newest(format!("< {high}"))? else {
+            return Ok(None);
+        };
         while let Some(higher) = middle.and_then(|middle| middle.halfway(top)) {
             if let Some(found) = newest(format!("<= {higher}"))? {
                 return Ok(Some(found));
@@ -89,17 +125,24 @@ impl Toolchain {
 
     fn newest(&self, versions: &str) -> Result<Option<Version>, String> {
         let folder = files::scratch_folder()?;
-        fs::write(folder.path().join("main.tf"), self.constraint(versions)).map_err(|error| error.to_string())?;
+        fs::write(folder.path().join("main.tf"), self.constraint(versions))
+            .map_err(|error| error.to_string())?;
         let mut init = Command::new(&self.program);
         guard::allow_init(init.args(["init", "-no-color"]).current_dir(folder.path()));
         match output(&mut init) {
             Err(cause) if plain(&cause).contains("no available releases match") => Ok(None),
-            Err(cause) => Err(format!("cannot ask Terraform for the provider's releases; try --mirror: {cause}")),
+            Err(cause) => Err(format!(
+                "cannot ask Terraform for the provider's releases; try --mirror: {cause}"
+            )),
             Ok(_) => {
                 let lock = fs::read_to_string(folder.path().join(LOCK)).unwrap_or_default();
-                let chosen = lock.lines().find(|line| line.trim_start().starts_with("version"));
+                let chosen = lock
+                    .lines()
+                    .find(|line| line.trim_start().starts_with("version"));
                 let chosen = chosen.and_then(|line| line.split('"').nth(1)?.parse().ok());
-                chosen.map(Some).ok_or_else(|| "before Terraform 0.14, --bisect needs a --mirror".into())
+                chosen
+                    .map(Some)
+                    .ok_or_else(|| "before Terraform 0.14, --bisect needs a --mirror".into())
             }
         }
     }

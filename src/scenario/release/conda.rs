@@ -15,31 +15,49 @@ const COMPLETE: &str = ".complete";
 
 /// Installs a release unless it is in the cache, and gives its folder.
 pub(super) fn install(package: &str, version: Version) -> Result<PathBuf, String> {
-    let cache =
-        fauxzone_server::files::cache_folder().ok_or("there is no cache folder; set XDG_CACHE_HOME")?.join("clients");
+    let cache = fauxzone_server::files::cache_folder()
+        .ok_or("there is no cache folder; set XDG_CACHE_HOME")?
+        .join("clients");
     let prefix = cache.join(format!("{package}-{version}"));
     if prefix.join(COMPLETE).exists() {
         return Ok(prefix);
     }
     let failed = |error| format!("cannot write to {}: {error}", cache.display());
-    let lock = fs::create_dir_all(&cache).and_then(|()| File::create(cache.join(".lock"))).map_err(failed)?;
+    let lock = fs::create_dir_all(&cache)
+        .and_then(|()| File::create(cache.join(".lock")))
+        .map_err(failed)?;
     lock.lock().map_err(failed)?;
     if !prefix.join(COMPLETE).exists() {
         // What an interrupted installation left.
         let _ = fs::remove_dir_all(&prefix);
         let mut create = Command::new("micromamba");
-        create.args(["create", "--quiet", "--yes", "--no-deps"]).args(CHANNEL).arg("--prefix").arg(&prefix);
-        output(create.arg(format!("{package}=={version}")))
-            .map_err(|cause| format!("cannot install {package} {version} from conda-forge: {cause}"))?;
+        create
+            .args(["create", "--quiet", "--yes", "--no-deps"])
+            .args(CHANNEL)
+            .arg("--prefix")
+            .arg(&prefix);
+        output(create.arg(format!("{package}=={version}"))).map_err(|cause| {
+            format!("cannot install {package} {version} from conda-forge: {cause}")
+        })?;
         fs::write(prefix.join(COMPLETE), "").map_err(failed)?;
     }
     Ok(prefix)
 }
 
 pub(super) fn releases(package: &str) -> Result<Vec<Version>, String> {
-    let listing = output(Command::new("micromamba").args(["search", "--json"]).args(CHANNEL).arg(package));
-    let listing = listing.map_err(|cause| format!("cannot list {package} on conda-forge: {cause}"))?;
-    let listing: Value =
-        serde_json::from_str(&listing).map_err(|error| format!("cannot read micromamba's list: {error}"))?;
-    Ok(listing.list("result.pkgs").iter().filter_map(|it| it.text("version").parse().ok()).collect())
+    let listing = output(
+        Command::new("micromamba")
+            .args(["search", "--json"])
+            .args(CHANNEL)
+            .arg(package),
+    );
+    let listing =
+        listing.map_err(|cause| format!("cannot list {package} on conda-forge: {cause}"))?;
+    let listing: Value = serde_json::from_str(&listing)
+        .map_err(|error| format!("cannot read micromamba's list: {error}"))?;
+    Ok(listing
+        .list("result.pkgs")
+        .iter()
+        .filter_map(|it| it.text("version").parse().ok())
+        .collect())
 }

@@ -24,15 +24,20 @@ const NOT_STARTED: [&str; 4] = [
 impl Toolchain {
     /// Refuses settings under which Terraform runs a local build in place of whatever it installs.
     pub(super) fn require_no_override(&self) -> Result<(), String> {
-        if std::env::var("TF_REATTACH_PROVIDERS").is_ok_and(|providers| providers.contains("google\"")) {
+        if std::env::var("TF_REATTACH_PROVIDERS")
+            .is_ok_and(|providers| providers.contains("google\""))
+        {
             return Err(
                 "TF_REATTACH_PROVIDERS has Terraform use a running provider, so no release can be chosen".into()
             );
         }
         let folder = files::scratch_folder()?;
-        fs::write(folder.path().join("main.tf"), "terraform {}\n").map_err(|error| error.to_string())?;
+        fs::write(folder.path().join("main.tf"), "terraform {}\n")
+            .map_err(|error| error.to_string())?;
         let mut init = Command::new(&self.program);
-        init.args(["init", "-no-color"]).current_dir(folder.path()).env("CHECKPOINT_DISABLE", "1");
+        init.args(["init", "-no-color"])
+            .current_dir(folder.path())
+            .env("CHECKPOINT_DISABLE", "1");
         init.env_remove("TF_DATA_DIR");
         guard::allow_init(&mut init);
         let said = output(&mut init).unwrap_or_else(|said| said);
@@ -58,7 +63,11 @@ pub(crate) struct Proof {
 
 impl Proof {
     pub(super) fn new(provider: Version) -> Proof {
-        Proof { provider, is_installed: false, fault: None }
+        Proof {
+            provider,
+            is_installed: false,
+            fault: None,
+        }
     }
 
     /// Takes in a step that has ended. A later one may clean the folder.
@@ -72,7 +81,9 @@ impl Proof {
             self.fault = Some(cause);
         }
         if NOT_STARTED.iter().any(|text| output.contains(text)) {
-            self.fault = Some(format!("Terraform could not start its providers, so release {provider} did not run"));
+            self.fault = Some(format!(
+                "Terraform could not start its providers, so release {provider} did not run"
+            ));
         }
     }
 
@@ -80,7 +91,10 @@ impl Proof {
         match self.fault {
             Some(fault) => Err(fault),
             None if self.is_installed => Ok(()),
-            None => Err(format!("no step installed release {} of the provider, so it did not run", self.provider)),
+            None => Err(format!(
+                "no step installed release {} of the provider, so it did not run",
+                self.provider
+            )),
         }
     }
 }
@@ -92,7 +106,11 @@ fn is_installed(scratch: &Path, provider: Version) -> bool {
         let text = || plain(&fs::read_to_string(scratch.join(file)).unwrap_or_default());
         let is_plugin_note = file.iter().any(|part| part == "plugins")
             && (file.ends_with("lock.json") || file.ends_with("selections.json"));
-        (file.ends_with(LOCK) && text().contains(&entry)) || (is_plugin_note && text().contains("google\""))
+        (file.ends_with(LOCK) && text().contains(&entry))
+            || (is_plugin_note && text().contains("google\""))
     };
-    files::contents(scratch, &[]).unwrap_or_default().iter().any(|(file, _)| names_it(file))
+    files::contents(scratch, &[])
+        .unwrap_or_default()
+        .iter()
+        .any(|(file, _)| names_it(file))
 }

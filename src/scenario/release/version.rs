@@ -12,10 +12,16 @@ impl Version {
         // Providers have had fewer minor releases and patches than this. Any beyond are found, but not by halving.
         const BASES: [u64; 3] = [1 << 16, 128, 8];
         let number = |Version(parts): Version| {
-            parts.into_iter().zip(BASES).fold(0, |sum, (part, base)| sum * base + u64::from(part).min(base - 1))
+            parts.into_iter().zip(BASES).fold(0, |sum, (part, base)| {
+                sum * base + u64::from(part).min(base - 1)
+            })
         };
         let middle = number(self).midpoint(number(to));
-        let parts = [middle / BASES[1] / BASES[2], middle / BASES[2] % BASES[1], middle % BASES[2]];
+        let parts = [
+            middle / BASES[1] / BASES[2],
+            middle / BASES[2] % BASES[1],
+            middle % BASES[2],
+        ];
         Some(Version(parts.map(|part| part as u16))).filter(|middle| self < *middle && *middle < to)
     }
 }
@@ -24,9 +30,15 @@ impl FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let parts: Option<Vec<u16>> = text.trim_start_matches('v').split('.').map(|part| part.parse().ok()).collect();
+        let parts: Option<Vec<u16>> = text
+            .trim_start_matches('v')
+            .split('.')
+            .map(|part| part.parse().ok())
+            .collect();
         let parts = parts.and_then(|parts| parts.try_into().ok());
-        parts.map(Version).ok_or_else(|| format!("`{text}` is not a release such as 4.84.0"))
+        parts
+            .map(Version)
+            .ok_or_else(|| format!("`{text}` is not a release such as 4.84.0"))
     }
 }
 

@@ -43,9 +43,15 @@ mod tests {
         while !rest.is_empty() {
             let breaks = async |set: Vec<u8>| {
                 runs.push(set.clone());
-                Ok::<_, ()>(causes.iter().any(|cause| cause.iter().all(|item| set.contains(item))))
+                Ok::<_, ()>(
+                    causes
+                        .iter()
+                        .any(|cause| cause.iter().all(|item| set.contains(item))),
+                )
             };
-            let Some((culprits, accounted)) = first_culprits(rest, breaks).await.unwrap() else { break };
+            let Some((culprits, accounted)) = first_culprits(rest, breaks).await.unwrap() else {
+                break;
+            };
             assert!(runs.contains(&culprits));
             found.push(culprits);
             rest = &rest[accounted..];
@@ -66,6 +72,9 @@ mod tests {
     #[tokio::test]
     async fn several_culprits_and_accomplices_are_all_found() {
         assert_eq!(search(&[&[0], &[1], &[63]]).await.0, [[0], [1], [63]]);
-        assert_eq!(search(&[&[0, 9, 20], &[40]]).await.0, [&[0, 9, 20][..], &[40]]);
+        assert_eq!(
+            search(&[&[0, 9, 20], &[40]]).await.0,
+            [&[0, 9, 20][..], &[40]]
+        );
     }
 }

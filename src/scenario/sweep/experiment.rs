@@ -51,7 +51,11 @@ impl Family {
 
 impl fmt::Display for Family {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.to_possible_value().as_ref().map_or("", |value| value.get_name()))
+        f.write_str(
+            self.to_possible_value()
+                .as_ref()
+                .map_or("", |value| value.get_name()),
+        )
     }
 }
 
@@ -71,11 +75,18 @@ pub(crate) struct Experiment {
 
 impl Experiment {
     pub(super) fn with_fields(&self, fields: &[String]) -> Experiment {
-        Experiment { fields: fields.to_vec(), subject: self.subject.clone(), ..*self }
+        Experiment {
+            fields: fields.to_vec(),
+            subject: self.subject.clone(),
+            ..*self
+        }
     }
 
     pub(super) fn fault(&self) -> Value {
-        let (method, kind) = (&self.subject, json!({"resource": format!("**/{}/*", self.subject)}));
+        let (method, kind) = (
+            &self.subject,
+            json!({"resource": format!("**/{}/*", self.subject)}),
+        );
         let once = json!({"method": method, "times": 1});
         match self.family {
             Family::Dangling | Family::Delete => json!({"when": kind, "mutate": {"delete": true}}),
@@ -96,9 +107,17 @@ impl Experiment {
     /// A name for a file.
     pub(super) fn slug(&self) -> String {
         let family = self.family.to_string();
-        let words: Vec<&str> =
-            [&family, &self.subject].into_iter().chain(self.fields.first()).map(String::as_str).collect();
-        words.join("-").replace(|letter: char| !letter.is_ascii_alphanumeric(), "-").chars().take(100).collect()
+        let words: Vec<&str> = [&family, &self.subject]
+            .into_iter()
+            .chain(self.fields.first())
+            .map(String::as_str)
+            .collect();
+        words
+            .join("-")
+            .replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+            .chars()
+            .take(100)
+            .collect()
     }
 }
 
@@ -114,7 +133,9 @@ impl fmt::Display for Experiment {
             Family::LostReply => write!(f, "{subject} takes effect but its reply is lost"),
             Family::Operation => write!(f, "the operation of {subject} fails"),
             Family::Shortage => write!(f, "there is a shortage of {subject}"),
-            Family::Fields if self.fields.len() > 3 => write!(f, "{subject} lack {} fields", self.fields.len()),
+            Family::Fields if self.fields.len() > 3 => {
+                write!(f, "{subject} lack {} fields", self.fields.len())
+            }
             Family::Fields => write!(f, "{subject} lack {}", self.fields.join(" and ")),
         }
     }

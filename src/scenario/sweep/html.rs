@@ -23,12 +23,20 @@ pub(super) fn page(report: &Report) -> String {
         .unwrap_or_default();
     let findings: String = report.findings.iter().map(finding).collect();
     let tried = report.experiments.iter().map(|tried| {
-        [tried.experiment.family.to_string(), tried.what.clone(), tried.verdict.to_string(), tried.headline.clone()]
+        [
+            tried.experiment.family.to_string(),
+            tried.what.clone(),
+            tried.verdict.to_string(),
+            tried.headline.clone(),
+        ]
     });
-    let not_tried = report
-        .not_tried
-        .iter()
-        .map(|skipped| [skipped.family.to_string(), skipped.what.clone(), skipped.reason.clone()]);
+    let not_tried = report.not_tried.iter().map(|skipped| {
+        [
+            skipped.family.to_string(),
+            skipped.what.clone(),
+            skipped.reason.clone(),
+        ]
+    });
     format!(
         "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=viewport content='width=device-width'>\n\
          <title>Sweep of {command}</title>\n<style>\n{STYLE}\n</style>\n<h1>Sweep of <kbd>{command}</kbd></h1>\n\
@@ -44,7 +52,10 @@ pub(super) fn page(report: &Report) -> String {
 }
 
 fn finding(finding: &Finding) -> String {
-    let also = finding.also.iter().map(|what| format!("<p>The same stack: {}.</p>\n", escape(what)));
+    let also = finding
+        .also
+        .iter()
+        .map(|what| format!("<p>The same stack: {}.</p>\n", escape(what)));
     format!(
         "<article>\n<h3><span>{verdict}:</span> {what}</h3>\n<p><code>{headline}</code></p>\n{also}\
          <pre>{replay}</pre>\n<details><summary>Fault</summary><pre>{fault}</pre></details>\n\
@@ -60,11 +71,18 @@ fn finding(finding: &Finding) -> String {
 }
 
 fn table<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let rows: String = rows.map(|row| format!("<tr><td>{}\n", row.map(|cell| escape(&cell)).join("<td>"))).collect();
-    format!("<table>\n<tr><th>{}\n{rows}</table>\n", heading.join("<th>"))
+    let rows: String = rows
+        .map(|row| format!("<tr><td>{}\n", row.map(|cell| escape(&cell)).join("<td>")))
+        .collect();
+    format!(
+        "<table>\n<tr><th>{}\n{rows}</table>\n",
+        heading.join("<th>")
+    )
 }
 
 /// Enough for text between tags, which is the only place it goes.
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }

@@ -42,26 +42,42 @@ pub(super) struct Lab {
 type Ended = (Option<i32>, String);
 
 impl Lab {
-    pub(super) async fn prepare(sweep: Sweep, progress: &ProgressBar) -> Result<(Lab, Survey), String> {
+    pub(super) async fn prepare(
+        sweep: Sweep,
+        progress: &ProgressBar,
+    ) -> Result<(Lab, Survey), String> {
         progress.set_message("copying the folder");
         let original = copy(sweep.folder.clone(), Some(sweep.out.clone())).await?;
         let prepared = copy(original.path().to_owned(), None).await?;
-        let mut lab =
-            Lab { sweep, timeout: PREPARATION_TIMEOUT, runs: 0.into(), original, prepared, snapshot: Vec::new() };
+        let mut lab = Lab {
+            sweep,
+            timeout: PREPARATION_TIMEOUT,
+            runs: 0.into(),
+            original,
+            prepared,
+            snapshot: Vec::new(),
+        };
 
         let server = lab.server()?;
         for script in &lab.sweep.setup {
             progress.set_message(format!("setting up: {script}"));
-            require_success("the set-up command", script, lab.run(script, &server, lab.prepared.path()).await?)?;
+            require_success(
+                "the set-up command",
+                script,
+                lab.run(script, &server, lab.prepared.path()).await?,
+            )?;
         }
         let stored = server.backend.resources("**", false)?;
-        lab.snapshot = serde_json::to_vec(&server.snapshot(None)?).map_err(|error| error.to_string())?;
+        lab.snapshot =
+            serde_json::to_vec(&server.snapshot(None)?).map_err(|error| error.to_string())?;
         drop(server);
 
         progress.set_message("running the command with no fault");
         lab.timeout = lab.sweep.timeout.unwrap_or(PREPARATION_TIMEOUT);
         let ((calls, first), (again, second)) = (lab.clean_run().await?, lab.clean_run().await?);
-        lab.timeout = lab.sweep.timeout.unwrap_or(Duration::from_secs((GRACE + first.max(second) * 5).as_secs()));
+        lab.timeout = lab.sweep.timeout.unwrap_or(Duration::from_secs(
+            (GRACE + first.max(second) * 5).as_secs(),
+        ));
         let (made, made_again) = (outline(&calls), outline(&again));
         if made.is_empty() {
             return Err(
@@ -74,19 +90,33 @@ impl Lab {
                  so a difference could not be put down to a fault"
             ));
         }
-        Ok((lab, Survey::new(&calls, stored.iter().map(|(name, _)| name.as_str()))))
+        Ok((
+            lab,
+            Survey::new(&calls, stored.iter().map(|(name, _)| name.as_str())),
+        ))
     }
 
     async fn clean_run(&self) -> Result<(Vec<Entry>, Duration), String> {
         let (server, folder) = (self.server()?, self.folder().await?);
         let started = Instant::now();
-        require_success("with no fault, the command", &self.sweep.command, self.run_command(&server, &folder).await?)?;
+        require_success(
+            "with no fault, the command",
+            &self.sweep.command,
+            self.run_command(&server, &folder).await?,
+        )?;
         let journal = server.journal.read(0, &Filter::default());
         if journal.dropped > 0 {
-            return Err("the command makes more calls than a sweep can keep; sweep a smaller part of it".into());
+            return Err(
+                "the command makes more calls than a sweep can keep; sweep a smaller part of it"
+                    .into(),
+            );
         }
         if let Some(check) = &self.sweep.check {
-            require_success("with no fault, the check", check, self.run(check, &server, folder.path()).await?)?;
+            require_success(
+                "with no fault, the check",
+                check,
+                self.run(check, &server, folder.path()).await?,
+            )?;
         }
         Ok((journal.entries, started.elapsed()))
     }
@@ -99,13 +129,25 @@ impl Lab {
         }
         let folder = self.folder().await?;
         let (code, output) = self.run_command(&server, &folder).await?;
-        if server.backend.list_faults().iter().all(|fault| fault.fired == 0) {
+        if server
+            .backend
+            .list_faults()
+            .iter()
+            .all(|fault| fault.fired == 0)
+        {
             return Ok(Err("the fault changed nothing that the command saw".into()));
         }
         let timed_out = format!("timed out after {}", Span::from(self.timeout));
-        let ruling =
-            code.map_or_else(|| Ruling::new(Verdict::Hang, &timed_out, &output), |code| Ruling::of(code, &output));
-        let Some(check) = self.sweep.check.as_ref().filter(|_| ruling.verdict == Verdict::Survived) else {
+        let ruling = code.map_or_else(
+            || Ruling::new(Verdict::Hang, &timed_out, &output),
+            |code| Ruling::of(code, &output),
+        );
+        let Some(check) = self
+            .sweep
+            .check
+            .as_ref()
+            .filter(|_| ruling.verdict == Verdict::Survived)
+        else {
             return Ok(Ok(ruling));
         };
         if experiment.family.is_lifted_for_check() {
@@ -113,20 +155,32 @@ impl Lab {
         }
         Ok(Ok(match self.run(check, &server, folder.path()).await? {
             (Some(0), _) => ruling,
-            (None, output) => Ruling::new(Verdict::WrongResult, &format!("the check {timed_out}"), &output),
-            (_, output) => {
-                Ruling::new(Verdict::WrongResult, &complaint(&output).unwrap_or("the check failed".into()), &output)
-            }
+            (None, output) => Ruling::new(
+                Verdict::WrongResult,
+                &format!("the check {timed_out}"),
+                &output,
+            ),
+            (_, output) => Ruling::new(
+                Verdict::WrongResult,
+                &complaint(&output).unwrap_or("the check failed".into()),
+                &output,
+            ),
         }))
     }
 
     fn server(&self) -> Result<Server, String> {
-        let limits = Limits { journal_bytes: 256 << 20, ..Limits::default() };
+        let limits = Limits {
+            journal_bytes: 256 << 20,
+            ..Limits::default()
+        };
         let mut server = Server::bind(Options {
             limits,
             kubernetes: self.sweep.kubernetes.clone(),
             launcher: Some(self.sweep.launcher.clone()),
-            ..Options::private(Settings { seed: self.sweep.seed, ..Settings::default() })
+            ..Options::private(Settings {
+                seed: self.sweep.seed,
+                ..Settings::default()
+            })
         })?;
         if !self.snapshot.is_empty() {
             server.backend.restore(&self.snapshot, None)?;
@@ -145,9 +199,17 @@ impl Lab {
 
     async fn run(&self, script: &str, server: &Server, folder: &Path) -> Result<Ended, String> {
         let env = server.environment(&self.sweep.client, &guard::scratch_variables(folder))?;
-        let invocation = Invocation { script, dir: folder, env, echo: false, sought: crash_markers() };
+        let invocation = Invocation {
+            script,
+            dir: folder,
+            env,
+            echo: false,
+            sought: crash_markers(),
+        };
         let mut process = Process::spawn(&self.sweep.launcher, invocation)?;
-        let code = tokio::time::timeout(self.timeout, process.wait()).await.ok();
+        let code = tokio::time::timeout(self.timeout, process.wait())
+            .await
+            .ok();
         Ok((code, process.finish().await))
     }
 }
@@ -166,10 +228,16 @@ fn require_success(role: &str, script: &str, (code, output): Ended) -> Result<()
         Some(code) => format!("fails with exit status {code}"),
         None => "times out".into(),
     };
-    Err(format!("{role} `{script}` {how}\n{}", tail(&output, 40)).trim_end().into())
+    Err(format!("{role} `{script}` {how}\n{}", tail(&output, 40))
+        .trim_end()
+        .into())
 }
 
 /// Which methods were called and how they were answered. Order and counts vary in any parallel client.
 fn outline(calls: &[Entry]) -> BTreeSet<(&'static str, u16)> {
-    calls.iter().filter(|call| !call.trace.secret).filter_map(|call| Some((call.trace.method?, call.status))).collect()
+    calls
+        .iter()
+        .filter(|call| !call.trace.secret)
+        .filter_map(|call| Some((call.trace.method?, call.status)))
+        .collect()
 }

@@ -74,13 +74,29 @@ impl Sweep {
         let (jobs, budget) = (lab.sweep.jobs, lab.sweep.budget.unwrap_or(Duration::MAX));
         let mut report = Report::new(&lab.sweep);
         let experiments = survey.experiments(&lab.sweep.families, &mut report.not_tried);
-        report.fields = experiments.iter().map(|experiment| experiment.fields.len()).sum();
+        report.fields = experiments
+            .iter()
+            .map(|experiment| experiment.fields.len())
+            .sum();
         progress.set_length(experiments.len() as u64);
         progress.set_message("findings: 0");
         progress.reset_elapsed();
-        let schedule = Schedule::new(experiments.iter().map(|it| it.family), lab.sweep.budget.is_some()).into();
-        let pending = experiments.into_iter().map(|experiment| Some(experiment).into()).collect();
-        let campaign = Campaign { lab, pending, schedule, report: report.into(), progress };
+        let schedule = Schedule::new(
+            experiments.iter().map(|it| it.family),
+            lab.sweep.budget.is_some(),
+        )
+        .into();
+        let pending = experiments
+            .into_iter()
+            .map(|experiment| Some(experiment).into())
+            .collect();
+        let campaign = Campaign {
+            lab,
+            pending,
+            schedule,
+            report: report.into(),
+            progress,
+        };
 
         let workers = try_join_all((0..jobs.min(campaign.pending.len())).map(|_| campaign.work()));
         let stopped = tokio::select! {
@@ -91,7 +107,10 @@ impl Sweep {
 
         let mut report = campaign.report.take();
         for experiment in campaign.pending.iter().filter_map(RefCell::take) {
-            report.skip(&experiment, &stopped.as_ref().map(Stop::to_string).unwrap_or_default());
+            report.skip(
+                &experiment,
+                &stopped.as_ref().map(Stop::to_string).unwrap_or_default(),
+            );
         }
         report.stopped = stopped;
         (report.runs, report.seconds) = (campaign.lab.runs.get(), started.elapsed().as_secs_f64());
@@ -102,7 +121,12 @@ impl Sweep {
 
 impl Campaign {
     async fn work(&self) -> Result<(), String> {
-        let next = || self.schedule.borrow_mut().next().and_then(|at| Some((at, self.pending[at].borrow().clone()?)));
+        let next = || {
+            self.schedule
+                .borrow_mut()
+                .next()
+                .and_then(|at| Some((at, self.pending[at].borrow().clone()?)))
+        };
         while let Some((at, experiment)) = next() {
             let (family, started) = (experiment.family, Instant::now());
             let rest = if experiment.fields.is_empty() {
@@ -112,7 +136,9 @@ impl Campaign {
             } else {
                 self.narrow(experiment).await?
             };
-            self.schedule.borrow_mut().finish(family, started.elapsed(), rest.as_ref().map(|_| at));
+            self.schedule
+                .borrow_mut()
+                .finish(family, started.elapsed(), rest.as_ref().map(|_| at));
             self.progress.inc(rest.is_none().into());
             self.pending[at].replace(rest);
         }
@@ -124,7 +150,9 @@ impl Campaign {
         let mut runs: Vec<(Vec<String>, Judgement)> = Vec::new();
         let breaks = async |fields: Vec<String>| {
             let judgement = self.lab.judge(&group.with_fields(&fields)).await?;
-            let broke = judgement.as_ref().is_ok_and(|judgement| judgement.verdict != Verdict::Survived);
+            let broke = judgement
+                .as_ref()
+                .is_ok_and(|judgement| judgement.verdict != Verdict::Survived);
             runs.push((fields, judgement));
             Ok::<_, String>(broke)
         };
@@ -132,40 +160,64 @@ impl Campaign {
             self.settle(group, runs.swap_remove(0).1, false).await?;
             return Ok(None);
         };
-        let alone = runs.iter().rposition(|(fields, _)| *fields == culprits).expect("bisection runs what it blames");
+        let alone = runs
+            .iter()
+            .rposition(|(fields, _)| *fields == culprits)
+            .expect("bisection runs what it blames");
         let (_, judgement) = runs.remove(alone);
         // A larger group that broke in just the same way was the second run.
         let confirmed = runs.iter().any(|(fields, earlier)| {
-            culprits.iter().all(|field| fields.contains(field)) && verdict::agree(earlier, &judgement)
+            culprits.iter().all(|field| fields.contains(field))
+                && verdict::agree(earlier, &judgement)
         });
-        self.settle(group.with_fields(&culprits), judgement, confirmed).await?;
-        let harmless: Vec<String> =
-            group.fields[..tried].iter().filter(|field| !culprits.contains(field)).cloned().collect();
+        self.settle(group.with_fields(&culprits), judgement, confirmed)
+            .await?;
+        let harmless: Vec<String> = group.fields[..tried]
+            .iter()
+            .filter(|field| !culprits.contains(field))
+            .cloned()
+            .collect();
         if !harmless.is_empty() {
-            self.report.borrow_mut().add(group.with_fields(&harmless), Ruling::survived());
+            self.report
+                .borrow_mut()
+                .add(group.with_fields(&harmless), Ruling::survived());
         }
         let untried = &group.fields[tried..];
-        Ok(if untried.is_empty() { None } else { Some(group.with_fields(untried)) })
+        Ok(if untried.is_empty() {
+            None
+        } else {
+            Some(group.with_fields(untried))
+        })
     }
 
     /// Records an experiment. A finding counts only if a second run agrees.
-    async fn settle(&self, experiment: Experiment, judgement: Judgement, confirmed: bool) -> Result<(), String> {
+    async fn settle(
+        &self,
+        experiment: Experiment,
+        judgement: Judgement,
+        confirmed: bool,
+    ) -> Result<(), String> {
         let repeats = match &judgement {
             Ok(first) if !confirmed && experiment.family.minds(first.verdict) => {
                 // The stack may differ: which of its resources a parallel client trips over first is chance.
-                self.lab.judge(&experiment).await?.is_ok_and(|second| second.verdict == first.verdict)
+                self.lab
+                    .judge(&experiment)
+                    .await?
+                    .is_ok_and(|second| second.verdict == first.verdict)
             }
             _ => true,
         };
         let mut report = self.report.borrow_mut();
         match judgement {
             Ok(ruling) if repeats => report.add(experiment, ruling),
-            Ok(ruling) => {
-                report.skip(&experiment, &format!("a second run did not repeat the first ({})", ruling.verdict))
-            }
+            Ok(ruling) => report.skip(
+                &experiment,
+                &format!("a second run did not repeat the first ({})", ruling.verdict),
+            ),
             Err(reason) => report.skip(&experiment, &reason),
         }
-        self.progress.set_message(format!("findings: {}", report.findings.len()));
+        self.progress
+            .set_message(format!("findings: {}", report.findings.len()));
         Ok(())
     }
 }

@@ -74,7 +74,11 @@ pub(crate) struct NotTried {
 
 impl Report {
     pub(super) fn new(sweep: &Sweep) -> Report {
-        Report { command: sweep.command.clone(), seed: sweep.seed, ..Report::default() }
+        Report {
+            command: sweep.command.clone(),
+            seed: sweep.seed,
+            ..Report::default()
+        }
     }
 
     pub(super) fn skip(&mut self, experiment: &Experiment, reason: &str) {
@@ -96,8 +100,14 @@ impl Report {
         if !experiment.family.minds(verdict) {
             return;
         }
-        let mut new =
-            Finding { what, fault: experiment.fault(), experiment, ruling, also: Vec::new(), scenario: PathBuf::new() };
+        let mut new = Finding {
+            what,
+            fault: experiment.fault(),
+            experiment,
+            ruling,
+            also: Vec::new(),
+            scenario: PathBuf::new(),
+        };
         match self
             .findings
             .iter_mut()
@@ -117,15 +127,19 @@ impl Report {
 
     /// Writes the report in every format, and a scenario for each finding beside one copy of the user's files.
     pub(super) fn save(&mut self, lab: &Lab) -> Result<(), String> {
-        self.findings.sort_by(|one, other| one.rank().cmp(&other.rank()));
-        self.experiments.sort_by_cached_key(|tried| (tried.experiment.family, tried.what.clone()));
-        self.not_tried.sort_by_cached_key(|skipped| (skipped.family, skipped.what.clone()));
+        self.findings
+            .sort_by(|one, other| one.rank().cmp(&other.rank()));
+        self.experiments
+            .sort_by_cached_key(|tried| (tried.experiment.family, tried.what.clone()));
+        self.not_tried
+            .sort_by_cached_key(|skipped| (skipped.family, skipped.what.clone()));
         let (out, scenarios) = (&lab.sweep.out, lab.sweep.out.join("scenarios"));
         if !self.findings.is_empty() {
             files::copy_folder(lab.original.path(), &scenarios, &[])?;
         }
         for (number, finding) in (1..).zip(&mut self.findings) {
-            finding.scenario = scenarios.join(format!("{number}-{}.yaml", finding.experiment.slug()));
+            finding.scenario =
+                scenarios.join(format!("{number}-{}.yaml", finding.experiment.slug()));
             write(&finding.scenario, &finding.replay(lab))?;
         }
         write(&out.join("report.json"), &format!("{:#}\n", json!(self)))?;
@@ -135,25 +149,70 @@ impl Report {
 
     fn junit(&self) -> Result<String, String> {
         let failed = self.findings.iter().map(|finding| {
-            let Ruling { verdict, headline, output, .. } = &finding.ruling;
+            let Ruling {
+                verdict,
+                headline,
+                output,
+                ..
+            } = &finding.ruling;
             let details = format!("Replay it with: {}\n\n{output}", finding.replay_command());
-            junit::case(&finding.what, 0.0, Some((&format!("{verdict}: {headline}"), details)))
+            junit::case(
+                &finding.what,
+                0.0,
+                Some((&format!("{verdict}: {headline}"), details)),
+            )
         });
-        let passed = self.experiments.iter().filter(|tried| !tried.experiment.family.minds(tried.verdict));
-        let skipped = self.not_tried.iter().map(|skipped| junit::skipped(&skipped.what, &skipped.reason));
-        junit::document("sweep", failed.chain(passed.map(|tried| junit::case(&tried.what, 0.0, None))).chain(skipped))
+        let passed = self
+            .experiments
+            .iter()
+            .filter(|tried| !tried.experiment.family.minds(tried.verdict));
+        let skipped = self
+            .not_tried
+            .iter()
+            .map(|skipped| junit::skipped(&skipped.what, &skipped.reason));
+        junit::document(
+            "sweep",
+            failed
+                .chain(passed.map(|tried| junit::case(&tried.what, 0.0, None)))
+                .chain(skipped),
+        )
     }
 
     /// Such as `12 survived, 1 crash`.
     pub(crate) fn tally(&self, family: Family) -> String {
-        let tried = || self.experiments.iter().filter(|tried| tried.experiment.family == family);
+        let tried = || {
+            self.experiments
+                .iter()
+                .filter(|tried| tried.experiment.family == family)
+        };
         // A group of fields that survived is as many results as it has fields.
-        let weight =
-            |tried: &Tried| if tried.verdict == Verdict::Survived { tried.experiment.fields.len().max(1) } else { 1 };
-        let verdicts = [Verdict::Survived, Verdict::CleanError, Verdict::Crash, Verdict::Hang, Verdict::WrongResult];
-        let counts = verdicts
-            .map(|verdict| (tried().filter(|tried| tried.verdict == verdict).map(weight).sum::<usize>(), verdict));
-        let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, verdict)| format!("{count} {verdict}"));
+        let weight = |tried: &Tried| {
+            if tried.verdict == Verdict::Survived {
+                tried.experiment.fields.len().max(1)
+            } else {
+                1
+            }
+        };
+        let verdicts = [
+            Verdict::Survived,
+            Verdict::CleanError,
+            Verdict::Crash,
+            Verdict::Hang,
+            Verdict::WrongResult,
+        ];
+        let counts = verdicts.map(|verdict| {
+            (
+                tried()
+                    .filter(|tried| tried.verdict == verdict)
+                    .map(weight)
+                    .sum::<usize>(),
+                verdict,
+            )
+        });
+        let counts = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, verdict)| format!("{count} {verdict}"));
         counts.collect::<Vec<_>>().join(", ")
     }
 }
@@ -170,12 +229,23 @@ impl Finding {
 
     /// The shell command that replays it.
     pub(crate) fn replay_command(&self) -> String {
-        format!("fauxzone run {}", shell_words::quote(&self.scenario.to_string_lossy()))
+        format!(
+            "fauxzone run {}",
+            shell_words::quote(&self.scenario.to_string_lossy())
+        )
     }
 
     /// A scenario that fails until the command is mended. Every value is quoted as JSON.
     fn replay(&self, lab: &Lab) -> String {
-        let (sweep, Ruling { verdict, headline, marker, .. }) = (&lab.sweep, &self.ruling);
+        let (
+            sweep,
+            Ruling {
+                verdict,
+                headline,
+                marker,
+                ..
+            },
+        ) = (&lab.sweep, &self.ruling);
         let exit = if self.experiment.family.is_survivable() || *verdict == Verdict::WrongResult {
             json!(0)
         } else if marker.is_none() && *verdict == Verdict::Crash {
@@ -192,17 +262,28 @@ impl Finding {
             format!("description: {}", json!(format!("{}.", self.what))),
             format!(
                 "incident:\n  notes: {}",
-                json!(format!("Found by a sweep. The verdict was {verdict}: {headline}"))
+                json!(format!(
+                    "Found by a sweep. The verdict was {verdict}: {headline}"
+                ))
             ),
             format!(
                 "{}seed: {}\nproject: {}\nvia: {}\nsteps:",
-                if sweep.kubernetes.is_some() { "kubernetes: true\n" } else { "" },
+                if sweep.kubernetes.is_some() {
+                    "kubernetes: true\n"
+                } else {
+                    ""
+                },
                 sweep.seed,
                 json!(sweep.client.project),
                 json!(sweep.client.via)
             ),
         ];
-        lines.extend(sweep.setup.iter().map(|script| format!("  - run: {}", json!(script))));
+        lines.extend(
+            sweep
+                .setup
+                .iter()
+                .map(|script| format!("  - run: {}", json!(script))),
+        );
         lines.push(format!("  - fault: {}", self.fault));
         lines.push(format!(
             "  - run: {}\n    timeout: {}\n    expect: {expect}",

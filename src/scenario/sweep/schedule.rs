@@ -21,13 +21,19 @@ struct Share {
 impl Schedule {
     pub(super) fn new(families: impl Iterator<Item = Family>, is_shared: bool) -> Schedule {
         let mut shares = BTreeMap::<_, Share>::new();
-        families.enumerate().for_each(|(at, family)| shares.entry(family).or_default().waiting.push_back(at));
+        families
+            .enumerate()
+            .for_each(|(at, family)| shares.entry(family).or_default().waiting.push_back(at));
         Schedule { shares, is_shared }
     }
 
     pub(super) fn next(&mut self) -> Option<usize> {
-        let open = self.shares.values_mut().filter(|share| !share.waiting.is_empty());
-        let share = open.min_by_key(|share| self.is_shared.then_some((share.running, share.spent)))?;
+        let open = self
+            .shares
+            .values_mut()
+            .filter(|share| !share.waiting.is_empty());
+        let share =
+            open.min_by_key(|share| self.is_shared.then_some((share.running, share.spent)))?;
         share.running += 1;
         share.waiting.pop_front()
     }
@@ -46,12 +52,21 @@ mod tests {
 
     #[test]
     fn a_budget_goes_to_the_family_that_has_had_least_of_it() {
-        let families = [[Family::Delete; 3], [Family::Transient; 3], [Family::Fields; 3]].concat();
+        let families = [
+            [Family::Delete; 3],
+            [Family::Transient; 3],
+            [Family::Fields; 3],
+        ]
+        .concat();
         let order = |is_shared| {
             let mut schedule = Schedule::new(families.iter().copied(), is_shared);
             let turn = || {
                 let at = schedule.next()?;
-                schedule.finish(families[at], Duration::from_secs(if at == 3 { 10 } else { 1 }), None);
+                schedule.finish(
+                    families[at],
+                    Duration::from_secs(if at == 3 { 10 } else { 1 }),
+                    None,
+                );
                 Some(at)
             };
             std::iter::from_fn(turn).collect::<Vec<_>>()

@@ -69,15 +69,29 @@ fn own_link(object: &Map<String, Value>) -> Option<&str> {
 
 impl Survey {
     pub(super) fn new<'a>(calls: &[Entry], stored: impl Iterator<Item = &'a str>) -> Survey {
-        let mut survey = Survey { stored: stored.filter_map(identify).collect(), ..Survey::default() };
-        for (call, id) in
-            calls.iter().filter(|call| !call.trace.secret).filter_map(|call| Some((call, call.trace.method?)))
+        let mut survey = Survey {
+            stored: stored.filter_map(identify).collect(),
+            ..Survey::default()
+        };
+        for (call, id) in calls
+            .iter()
+            .filter(|call| !call.trace.secret)
+            .filter_map(|call| Some((call, call.trace.method?)))
         {
             // Kubernetes' calls can only be made to fail, so what they hold is of no interest.
-            let reply = if id.starts_with("kubernetes.") { &[][..] } else { &call.response };
+            let reply = if id.starts_with("kubernetes.") {
+                &[][..]
+            } else {
+                &call.response
+            };
             let reply: Value = serde_json::from_slice(reply).unwrap_or_default();
-            let (method, verb) = (survey.methods.entry(id).or_default(), id.rsplit('.').next().unwrap_or(id));
-            let reads = ["get", "list", "aggregatedList", "wait", "test"].iter().any(|prefix| verb.starts_with(prefix));
+            let (method, verb) = (
+                survey.methods.entry(id).or_default(),
+                id.rsplit('.').next().unwrap_or(id),
+            );
+            let reads = ["get", "list", "aggregatedList", "wait", "test"]
+                .iter()
+                .any(|prefix| verb.starts_with(prefix));
             method.writes |= call.verb != http::Method::GET && !reads && call.status < 400;
             method.starts_operation |= method.writes && reply["operationType"].is_string();
             if verb.starts_with("list") || verb == "aggregatedList" {
@@ -86,7 +100,9 @@ impl Survey {
             survey.touch(&call.trace.resource);
             match reply.as_object().zip(reply["name"].as_str()) {
                 // The smaller APIs have no links, and name a resource by its path.
-                Some((resource, name)) if name.starts_with("projects/") => survey.resource(name, resource),
+                Some((resource, name)) if name.starts_with("projects/") => {
+                    survey.resource(name, resource)
+                }
                 _ => survey.walk(&reply, None, "", 0),
             }
         }
@@ -94,27 +110,44 @@ impl Survey {
     }
 
     fn touch(&mut self, link: &str) {
-        self.used_regions.extend(OTHER_REGIONS.iter().filter(|region| link.contains(*region)));
+        self.used_regions
+            .extend(OTHER_REGIONS.iter().filter(|region| link.contains(*region)));
         if let Some(resource) = identify(link).filter(|resource| self.stored.contains(resource)) {
             let kind = self.kinds.entry(resource.0).or_default();
             kind.touched = true;
-            kind.placed |= ["/zones/", "/regions/", "/locations/"].iter().any(|scope| link.contains(scope));
+            kind.placed |= ["/zones/", "/regions/", "/locations/"]
+                .iter()
+                .any(|scope| link.contains(scope));
         }
     }
 
     fn resource(&mut self, link: &str, resource: &Map<String, Value>) {
-        let Some((collection, _)) = identify(link).filter(|(collection, _)| collection != "operations") else { return };
+        let Some((collection, _)) =
+            identify(link).filter(|(collection, _)| collection != "operations")
+        else {
+            return;
+        };
         self.touch(link);
-        for (key, value) in
-            resource.iter().filter(|(key, _)| !IDENTITY.contains(&key.as_str()) || resource[*key].is_object())
+        for (key, value) in resource
+            .iter()
+            .filter(|(key, _)| !IDENTITY.contains(&key.as_str()) || resource[*key].is_object())
         {
             self.field(&collection, key, value, 1);
         }
     }
 
     fn field(&mut self, collection: &str, path: &str, value: &Value, depth: usize) {
-        let has_fields = value.is_object() || value.as_array().is_some_and(|items| items.iter().any(Value::is_object));
-        let known = self.kinds.entry(collection.into()).or_default().fields.entry(path.into()).or_default();
+        let has_fields = value.is_object()
+            || value
+                .as_array()
+                .is_some_and(|items| items.iter().any(Value::is_object));
+        let known = self
+            .kinds
+            .entry(collection.into())
+            .or_default()
+            .fields
+            .entry(path.into())
+            .or_default();
         *known = (*known).max(if has_fields { depth } else { 0 });
         self.walk(value, Some(collection), path, depth);
     }
@@ -152,12 +185,22 @@ impl Survey {
         }
     }
 
-    pub(super) fn experiments(&self, families: &[Family], not_tried: &mut Vec<NotTried>) -> Vec<Experiment> {
-        let region = OTHER_REGIONS.into_iter().find(|region| !self.used_regions.contains(region));
+    pub(super) fn experiments(
+        &self,
+        families: &[Family],
+        not_tried: &mut Vec<NotTried>,
+    ) -> Vec<Experiment> {
+        let region = OTHER_REGIONS
+            .into_iter()
+            .find(|region| !self.used_regions.contains(region));
         let mut experiments = Vec::new();
         for &family in Family::value_variants() {
             let mut skip = |what: &str, reason: &str| {
-                not_tried.push(NotTried { family, what: what.into(), reason: reason.into() })
+                not_tried.push(NotTried {
+                    family,
+                    what: what.into(),
+                    reason: reason.into(),
+                })
             };
             let whole = format!("the {family} family");
             if !families.is_empty() && !families.contains(&family) {
@@ -183,12 +226,20 @@ impl Survey {
     fn plan(&self, family: Family, skip: &mut impl FnMut(&str, &str)) -> Vec<(&str, Vec<String>)> {
         let kinds = |wanted: fn(&Kind) -> bool| {
             let kinds = self.kinds.iter().filter(|(collection, kind)| {
-                kind.touched && wanted(kind) && !matches!(collection.as_str(), "projects" | "operations")
+                kind.touched
+                    && wanted(kind)
+                    && !matches!(collection.as_str(), "projects" | "operations")
             });
-            kinds.map(|(collection, _)| (collection.as_str(), Vec::new())).collect()
+            kinds
+                .map(|(collection, _)| (collection.as_str(), Vec::new()))
+                .collect()
         };
         let methods = |wanted: fn(&Method) -> bool| -> Vec<_> {
-            self.methods.iter().filter(|(_, method)| wanted(method)).map(|(id, _)| (*id, Vec::new())).collect()
+            self.methods
+                .iter()
+                .filter(|(_, method)| wanted(method))
+                .map(|(id, _)| (*id, Vec::new()))
+                .collect()
         };
         match family {
             Family::Dangling => kinds(|kind| kind.linked),
@@ -198,26 +249,43 @@ impl Survey {
             Family::LostReply => methods(|method| method.writes),
             Family::Operation => methods(|method| method.starts_operation),
             Family::Shortage => {
-                let makes_instances =
-                    |id: &str| id.split('.').any(|part| INSTANCE_MAKERS.contains(&part)) && !id.ends_with(".delete");
-                let is_needed = self.methods.iter().any(|(id, method)| method.writes && makes_instances(id));
-                let scarce: &[&str] = if is_needed { &["capacity", "quota", "addresses"] } else { &[] };
+                let makes_instances = |id: &str| {
+                    id.split('.').any(|part| INSTANCE_MAKERS.contains(&part))
+                        && !id.ends_with(".delete")
+                };
+                let is_needed = self
+                    .methods
+                    .iter()
+                    .any(|(id, method)| method.writes && makes_instances(id));
+                let scarce: &[&str] = if is_needed {
+                    &["capacity", "quota", "addresses"]
+                } else {
+                    &[]
+                };
                 scarce.iter().map(|what| (*what, Vec::new())).collect()
             }
             Family::Pages => {
                 for (id, _) in methods(|method| matches!(method.items, Some(0 | 1))) {
-                    skip(&format!("pages of {id}"), "it never listed more than one item");
+                    skip(
+                        &format!("pages of {id}"),
+                        "it never listed more than one item",
+                    );
                 }
                 methods(|method| method.items > Some(1))
             }
             Family::Fields => {
                 skip(
-                    &format!("the fields of operations, and each resource's {}", IDENTITY.join(", ")),
+                    &format!(
+                        "the fields of operations, and each resource's {}",
+                        IDENTITY.join(", ")
+                    ),
                     "they are never dropped",
                 );
                 self.kinds
                     .iter()
-                    .flat_map(|(collection, kind)| kind.groups().map(|group| (collection.as_str(), group)))
+                    .flat_map(|(collection, kind)| {
+                        kind.groups().map(|group| (collection.as_str(), group))
+                    })
                     .collect()
             }
         }
@@ -240,9 +308,11 @@ impl Kind {
 fn count_items(reply: &Value) -> usize {
     match reply {
         Value::Array(items) => items.iter().filter(|item| item.is_object()).count(),
-        Value::Object(object) => {
-            object.iter().filter(|(key, _)| *key != "warning").map(|(_, value)| count_items(value)).sum()
-        }
+        Value::Object(object) => object
+            .iter()
+            .filter(|(key, _)| *key != "warning")
+            .map(|(_, value)| count_items(value))
+            .sum(),
         _ => 0,
     }
 }

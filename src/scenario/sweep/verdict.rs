@@ -12,8 +12,14 @@ use crate::scenario::runner::tail;
 const LINES_KEPT: usize = 80;
 
 /// The signals that mean a crash. A shell reports 128 more.
-const SIGNALS: [(i32, &str); 6] =
-    [(4, "SIGILL"), (6, "SIGABRT"), (7, "SIGBUS"), (8, "SIGFPE"), (9, "SIGKILL"), (11, "SIGSEGV")];
+const SIGNALS: [(i32, &str); 6] = [
+    (4, "SIGILL"),
+    (6, "SIGABRT"),
+    (7, "SIGBUS"),
+    (8, "SIGFPE"),
+    (9, "SIGKILL"),
+    (11, "SIGSEGV"),
+];
 
 /// How one language reports an unhandled failure.
 struct Runtime {
@@ -29,7 +35,12 @@ struct Runtime {
 
 const RUNTIMES: [Runtime; 6] = [
     // Go
-    Runtime { marker: "[running]:", frame: r"([\w.-]+\.go:\d+)", inverted: false, cause: r"(panic: .*)" },
+    Runtime {
+        marker: "[running]:",
+        frame: r"([\w.-]+\.go:\d+)",
+        inverted: false,
+        cause: r"(panic: .*)",
+    },
     // Python
     Runtime {
         marker: "Traceback (most recent call last):",
@@ -59,12 +70,20 @@ const RUNTIMES: [Runtime; 6] = [
         cause: r#"Exception in thread ".*?" (.*)"#,
     },
     // gcloud, which catches its own tracebacks
-    Runtime { marker: "gcloud crashed", frame: r"gcloud crashed (.*)", inverted: false, cause: r"(gcloud crashed.*)" },
+    Runtime {
+        marker: "gcloud crashed",
+        frame: r"gcloud crashed (.*)",
+        inverted: false,
+        cause: r"(gcloud crashed.*)",
+    },
 ];
 
 /// The texts by which a crash is known.
 pub(super) fn crash_markers() -> Vec<String> {
-    RUNTIMES.iter().map(|runtime| runtime.marker.into()).collect()
+    RUNTIMES
+        .iter()
+        .map(|runtime| runtime.marker.into())
+        .collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -118,43 +137,65 @@ impl Ruling {
     pub(super) fn new(verdict: Verdict, headline: &str, output: &str) -> Ruling {
         let headline = plain(headline).chars().take(200).collect();
         let output = tail(output, LINES_KEPT).chars().take(20_000).collect();
-        Ruling { verdict, headline, stack: Vec::new(), output, marker: None }
+        Ruling {
+            verdict,
+            headline,
+            stack: Vec::new(),
+            output,
+            marker: None,
+        }
     }
 
     /// Judges a command that ended by itself. A stack trace from a command that then succeeded was handled.
     pub(super) fn of(code: i32, output: &str) -> Ruling {
         static PATTERNS: LazyLock<[[Regex; 2]; RUNTIMES.len()]> = LazyLock::new(|| {
             RUNTIMES.map(|runtime| {
-                [runtime.frame, runtime.cause].map(|pattern| Regex::new(pattern).expect("the patterns are fixed"))
+                [runtime.frame, runtime.cause]
+                    .map(|pattern| Regex::new(pattern).expect("the patterns are fixed"))
             })
         });
         if code == 0 {
             return Ruling::survived();
         }
-        if let Some((runtime, [frame, cause])) =
-            RUNTIMES.iter().zip(&*PATTERNS).find(|(runtime, _)| output.contains(runtime.marker))
+        if let Some((runtime, [frame, cause])) = RUNTIMES
+            .iter()
+            .zip(&*PATTERNS)
+            .find(|(runtime, _)| output.contains(runtime.marker))
         {
             // Go goes on to other goroutines and Terraform may print the trace twice, so Go's ends at a blank line.
             let trace = match output.split_once(RUNTIMES[0].marker) {
-                Some((_, trace)) => {
-                    trace.split("created by ").next().and_then(|trace| trace.split("\n\n").next()).unwrap_or(trace)
-                }
+                Some((_, trace)) => trace
+                    .split("created by ")
+                    .next()
+                    .and_then(|trace| trace.split("\n\n").next())
+                    .unwrap_or(trace),
                 None => output,
             };
-            let mut stack: Vec<String> =
-                frame.captures_iter(trace).take(100).map(|found| found[1].replace("\", line ", ":")).collect();
+            let mut stack: Vec<String> = frame
+                .captures_iter(trace)
+                .take(100)
+                .map(|found| found[1].replace("\", line ", ":"))
+                .collect();
             if runtime.inverted {
                 stack.reverse();
             }
-            let headline =
-                cause.captures_iter(output).last().map_or(runtime.marker.into(), |found| found[1].to_owned());
-            return Ruling { stack, marker: Some(runtime.marker), ..Ruling::new(Verdict::Crash, &headline, output) };
+            let headline = cause
+                .captures_iter(output)
+                .last()
+                .map_or(runtime.marker.into(), |found| found[1].to_owned());
+            return Ruling {
+                stack,
+                marker: Some(runtime.marker),
+                ..Ruling::new(Verdict::Crash, &headline, output)
+            };
         }
         match SIGNALS.iter().find(|(number, _)| 128 + number == code) {
             Some((_, name)) => Ruling::new(Verdict::Crash, &format!("killed by {name}"), output),
-            None => {
-                Ruling::new(Verdict::CleanError, &complaint(output).unwrap_or(format!("exit status {code}")), output)
-            }
+            None => Ruling::new(
+                Verdict::CleanError,
+                &complaint(output).unwrap_or(format!("exit status {code}")),
+                output,
+            ),
         }
     }
 }
@@ -162,7 +203,9 @@ impl Ruling {
 /// The first line that speaks of an error, or else the last line.
 pub(super) fn complaint(output: &str) -> Option<String> {
     let lines = || output.lines().map(plain).filter(|line| !line.is_empty());
-    lines().find(|line| line.to_lowercase().starts_with("error")).or_else(|| lines().next_back())
+    lines()
+        .find(|line| line.to_lowercase().starts_with("error"))
+        .or_else(|| lines().next_back())
 }
 
 #[cfg(test)]
@@ -185,7 +228,10 @@ mod tests {
             (java, "java.lang.NullPointerException", &["B.java:7"]),
         ] {
             let ruling = Ruling::of(1, output);
-            assert_eq!((ruling.verdict, ruling.headline.as_str()), (Verdict::Crash, headline));
+            assert_eq!(
+                (ruling.verdict, ruling.headline.as_str()),
+                (Verdict::Crash, headline)
+            );
             assert_eq!(ruling.stack, stack);
             assert_eq!(Ruling::of(0, output).verdict, Verdict::Survived);
         }
@@ -195,6 +241,9 @@ mod tests {
     fn signals_are_crashes_and_other_failures_are_clean() {
         assert_eq!(Ruling::of(139, "").headline, "killed by SIGSEGV");
         let ruling = Ruling::of(1, "Reading...\n│ Error: it is gone\n│ on main.tf\n");
-        assert_eq!((ruling.verdict, ruling.headline.as_str()), (Verdict::CleanError, "Error: it is gone"));
+        assert_eq!(
+            (ruling.verdict, ruling.headline.as_str()),
+            (Verdict::CleanError, "Error: it is gone")
+        );
     }
 }

@@ -15,7 +15,10 @@ const PRELUDE: &str = r#"ask() {
 fn with_client(client: &str) -> Folder {
     let fault = json!({"when": {"method": "compute.networks.list"}, "reply": {"status": 501}});
     let scenario = json!({"version": 1, "faults": [fault], "steps": [{"run": "bash client"}]});
-    Folder::with(&[("client", &format!("{PRELUDE}{client}")), ("s.json", &scenario.to_string())])
+    Folder::with(&[
+        ("client", &format!("{PRELUDE}{client}")),
+        ("s.json", &scenario.to_string()),
+    ])
 }
 
 #[test]
@@ -36,11 +39,25 @@ fn each_unserved_method_and_refused_host_is_named_once() {
         "add --direct tunnel.example",
         "add --direct plain.example",
     ];
-    for arguments in [&["exec", "--scenario", "s.json", "--", "bash", "client"][..], &["run", "s.json", "s.json"]] {
+    for arguments in [
+        &["exec", "--scenario", "s.json", "--", "bash", "client"][..],
+        &["run", "s.json", "s.json"],
+    ] {
         let ran = folder.run(arguments).expect(0, &[]);
-        let warnings: Vec<&str> = ran.text.lines().filter(|line| line.starts_with("warning: ")).collect();
+        let warnings: Vec<&str> = ran
+            .text
+            .lines()
+            .filter(|line| line.starts_with("warning: "))
+            .collect();
         assert_eq!(warnings.len(), ends.len(), "{}", ran.text);
-        assert!(warnings.iter().zip(ends).all(|(warning, end)| warning.ends_with(end)), "{}", ran.text);
+        assert!(
+            warnings
+                .iter()
+                .zip(ends)
+                .all(|(warning, end)| warning.ends_with(end)),
+            "{}",
+            ran.text
+        );
         assert!(!ran.stdout.contains("warning"), "{}", ran.stdout);
     }
 }
@@ -48,17 +65,32 @@ fn each_unserved_method_and_refused_host_is_named_once() {
 #[test]
 fn the_names_are_bounded_and_keep_a_json_log_json() {
     let folder = with_client("for n in {1..120}; do ask CONNECT host-$n.example:443; done");
-    let ran = folder.run(&["exec", "--log", "json", "--", "bash", "client"]).expect(0, &[]);
-    let lines: Vec<Value> = ran.text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let warnings: Vec<&str> = lines.iter().filter_map(|line| line["warning"].as_str()).collect();
+    let ran = folder
+        .run(&["exec", "--log", "json", "--", "bash", "client"])
+        .expect(0, &[]);
+    let lines: Vec<Value> = ran
+        .text
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    let warnings: Vec<&str> = lines
+        .iter()
+        .filter_map(|line| line["warning"].as_str())
+        .collect();
     assert_eq!(warnings.len(), 101);
-    assert!(warnings[100].ends_with("will name no more"), "{}", warnings[100]);
+    assert!(
+        warnings[100].ends_with("will name no more"),
+        "{}",
+        warnings[100]
+    );
 }
 
 #[test]
 fn a_gap_in_the_catalogue_comes_with_the_patch_that_fills_it() {
-    let folder = with_client("ask GET /compute/v1/projects/debian-cloud/global/images/family/debian-99");
-    folder
-        .run(&["exec", "--", "bash", "client"])
-        .expect(0, &["debian-99", "add it with a scenario: catalogue: {images:"]);
+    let folder =
+        with_client("ask GET /compute/v1/projects/debian-cloud/global/images/family/debian-99");
+    folder.run(&["exec", "--", "bash", "client"]).expect(
+        0,
+        &["debian-99", "add it with a scenario: catalogue: {images:"],
+    );
 }

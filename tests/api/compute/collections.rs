@@ -19,22 +19,47 @@ fn every_beta_collection_goes_through_its_life_cycle() {
 }
 
 fn run(version: &str, description: &str) {
-    let (description, fixtures): (Value, Value) = (description.parse().unwrap(), FIXTURES.parse().unwrap());
+    let (description, fixtures): (Value, Value) =
+        (description.parse().unwrap(), FIXTURES.parse().unwrap());
     let compute = Compute::start();
     compute.make("zones/us-central1-a/instances/base", instance(json!({})));
     for entry in fixtures["existing"].as_array().unwrap() {
         compute.make(entry[0].as_str().unwrap(), entry[1].clone());
     }
-    let inserts = |verbs: &Value| verbs["post"]["operationId"].as_str().is_some_and(|id| id.ends_with(".insert"));
-    let collections: Vec<_> =
-        description["paths"].as_object().unwrap().iter().filter(|(_, verbs)| inserts(verbs)).collect();
-    assert!(collections.len() > 80, "only {} collections were found", collections.len());
+    let inserts = |verbs: &Value| {
+        verbs["post"]["operationId"]
+            .as_str()
+            .is_some_and(|id| id.ends_with(".insert"))
+    };
+    let collections: Vec<_> = description["paths"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(_, verbs)| inserts(verbs))
+        .collect();
+    assert!(
+        collections.len() > 80,
+        "only {} collections were found",
+        collections.len()
+    );
     let failed = collections.iter().filter(|(template, _)| {
-        let suite = Suite { compute: &compute, description: &description, version, template };
+        let suite = Suite {
+            compute: &compute,
+            description: &description,
+            version,
+            template,
+        };
         let run = std::panic::AssertUnwindSafe(|| suite.run(&fixtures["samples"]));
-        std::panic::catch_unwind(run).inspect_err(|_| eprintln!("in {template}")).is_err()
+        std::panic::catch_unwind(run)
+            .inspect_err(|_| eprintln!("in {template}"))
+            .is_err()
     });
-    assert_eq!(failed.map(|(template, _)| template.as_str()).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        failed
+            .map(|(template, _)| template.as_str())
+            .collect::<Vec<_>>(),
+        [""; 0]
+    );
 }
 
 struct Suite<'a> {
@@ -47,28 +72,57 @@ struct Suite<'a> {
 impl Suite<'_> {
     fn run(&self, samples: &Value) {
         let collection = sample_path(self.template);
-        let id = self.description["paths"][self.template]["post"]["operationId"].as_str().unwrap();
-        let keys = [id.split('.').nth(1).unwrap(), collection.rsplit('/').next().unwrap()];
-        let mut body = keys.iter().find_map(|key| samples.get(key)).cloned().unwrap_or(json!({}));
+        let id = self.description["paths"][self.template]["post"]["operationId"]
+            .as_str()
+            .unwrap();
+        let keys = [
+            id.split('.').nth(1).unwrap(),
+            collection.rsplit('/').next().unwrap(),
+        ];
+        let mut body = keys
+            .iter()
+            .find_map(|key| samples.get(key))
+            .cloned()
+            .unwrap_or(json!({}));
         // An organization's policies are named by the server, and need a parent.
         let is_numbered = collection.starts_with("/locations");
-        let (field, query) =
-            if is_numbered { ("shortName", "?parentId=organizations/1") } else { ("name", "?initialNodeCount=1") };
+        let (field, query) = if is_numbered {
+            ("shortName", "?parentId=organizations/1")
+        } else {
+            ("name", "?initialNodeCount=1")
+        };
         let mut insert = |name: &str| {
             body[field] = name.into();
             self.call("POST", &format!("{collection}{query}"), Some(body.clone()))
         };
         refused(insert("Not A Name"), 400, "Must be a match of regex");
-        let target = self.finish(insert("sample"))["targetLink"].as_str().unwrap().to_string();
+        let target = self.finish(insert("sample"))["targetLink"]
+            .as_str()
+            .unwrap()
+            .to_string();
         refused(insert("sample"), 409, "already exists");
 
         let path = format!("{collection}/{}", target.rsplit('/').next().unwrap());
         let found = ok(self.call("GET", &path, None));
-        assert_eq!((&found[field], &found["selfLink"]), (&json!("sample"), &json!(target)));
-        assert!(found["id"].as_str().is_some_and(|id| id.parse::<u64>().is_ok()), "{found}");
-        if self.description["paths"][self.template].get("get").is_some() {
+        assert_eq!(
+            (&found[field], &found["selfLink"]),
+            (&json!("sample"), &json!(target))
+        );
+        assert!(
+            found["id"]
+                .as_str()
+                .is_some_and(|id| id.parse::<u64>().is_ok()),
+            "{found}"
+        );
+        if self.description["paths"][self.template]
+            .get("get")
+            .is_some()
+        {
             let listed = ok(self.call("GET", &format!("{collection}{query}"), None));
-            assert!(listed["items"].as_array().unwrap().contains(&found), "{listed}");
+            assert!(
+                listed["items"].as_array().unwrap().contains(&found),
+                "{listed}"
+            );
         }
         for verb in ["patch", "put"] {
             self.update(verb, &path);
@@ -98,32 +152,54 @@ impl Suite<'_> {
         } else {
             json!({field: value, "fingerprint": expected["fingerprint"]})
         };
-        let address = if is_autoscaler { path.replace("/sample", "?autoscaler=sample") } else { path.into() };
+        let address = if is_autoscaler {
+            path.replace("/sample", "?autoscaler=sample")
+        } else {
+            path.into()
+        };
         self.finish(self.call(&verb.to_uppercase(), &address, Some(body)));
         let mut found = ok(self.call("GET", path, None));
         if let Some(old) = expected.as_object_mut().unwrap().remove("fingerprint") {
-            assert_ne!(found.as_object_mut().unwrap().remove("fingerprint"), Some(old));
+            assert_ne!(
+                found.as_object_mut().unwrap().remove("fingerprint"),
+                Some(old)
+            );
         }
         assert_eq!(found, expected);
     }
 
     fn item_method(&self, verb: &str) -> Option<&Value> {
         let is_item = |path: &str| {
-            path.rsplit_once('/').is_some_and(|(parent, leaf)| parent == self.template && leaf.starts_with('{'))
+            path.rsplit_once('/')
+                .is_some_and(|(parent, leaf)| parent == self.template && leaf.starts_with('{'))
         };
-        self.description["paths"].as_object().unwrap().iter().find(|(path, _)| is_item(path))?.1.get(verb)
+        self.description["paths"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .find(|(path, _)| is_item(path))?
+            .1
+            .get(verb)
     }
 
     fn call(&self, verb: &str, path: &str, body: Option<Value>) -> Reply {
-        self.compute.0.call(verb, &format!("/compute/{}{path}", self.version), body)
+        self.compute
+            .0
+            .call(verb, &format!("/compute/{}{path}", self.version), body)
     }
 
     /// Follows an operation's link, and expects it to have succeeded.
     #[track_caller]
     fn finish(&self, reply: Reply) -> Value {
-        let link = ok(reply)["selfLink"].as_str().unwrap().replace("https://www.googleapis.com", "");
+        let link = ok(reply)["selfLink"]
+            .as_str()
+            .unwrap()
+            .replace("https://www.googleapis.com", "");
         let operation = ok(self.compute.0.get(&link));
-        assert!(operation["status"] == "DONE" && operation.get("error").is_none(), "{operation}");
+        assert!(
+            operation["status"] == "DONE" && operation.get("error").is_none(),
+            "{operation}"
+        );
         operation
     }
 }

@@ -11,61 +11,132 @@ const HASH: &str = "esTuF7d4eatX4cnc4JsiEiaI+Rff78JgPhA/v1zxX9E=";
 #[test]
 fn a_supplied_key_is_kept_as_its_hash_and_needed_for_every_use() {
     let compute = Compute::start();
-    let (disk, vm, key) = (format!("{ZONE}/disks/d"), format!("{ZONE}/instances/vm"), json!({"rawKey": RAW_KEY}));
-    refused(compute.insert(&disk, json!({"diskEncryptionKey": {"rawKey": "c2hvcnQ="}})), 400, "256 bits");
-    assert_eq!(compute.make(&disk, json!({"diskEncryptionKey": key}))["diskEncryptionKey"], json!({"sha256": HASH}));
+    let (disk, vm, key) = (
+        format!("{ZONE}/disks/d"),
+        format!("{ZONE}/instances/vm"),
+        json!({"rawKey": RAW_KEY}),
+    );
+    refused(
+        compute.insert(&disk, json!({"diskEncryptionKey": {"rawKey": "c2hvcnQ="}})),
+        400,
+        "256 bits",
+    );
+    assert_eq!(
+        compute.make(&disk, json!({"diskEncryptionKey": key}))["diskEncryptionKey"],
+        json!({"sha256": HASH})
+    );
 
     let snapshot = format!("{disk}/createSnapshot");
-    refused(compute.post(&snapshot, json!({"name": "s"})), 400, "none was provided");
+    refused(
+        compute.post(&snapshot, json!({"name": "s"})),
+        400,
+        "none was provided",
+    );
     let wrong = json!({"rawKey": "A".repeat(43)});
     refused(
-        compute.post(&snapshot, json!({"name": "s", "sourceDiskEncryptionKey": wrong})),
+        compute.post(
+            &snapshot,
+            json!({"name": "s", "sourceDiskEncryptionKey": wrong}),
+        ),
         400,
         "another encryption key",
     );
-    ok(compute.post(&snapshot, json!({"name": "s", "sourceDiskEncryptionKey": key})));
+    ok(compute.post(
+        &snapshot,
+        json!({"name": "s", "sourceDiskEncryptionKey": key}),
+    ));
     assert_eq!(compute.get("global/snapshots/s")["diskSizeGb"], "500");
 
     compute.make(&vm, instance(json!({})));
     let locked = json!({"source": disk, "diskEncryptionKey": key});
-    refused(compute.post(&format!("{vm}/attachDisk"), json!({"source": disk})), 400, "none was provided");
+    refused(
+        compute.post(&format!("{vm}/attachDisk"), json!({"source": disk})),
+        400,
+        "none was provided",
+    );
     ok(compute.post(&format!("{vm}/attachDisk"), locked.clone()));
     ok(compute.post(&format!("{vm}/stop"), json!({})));
-    refused(compute.post(&format!("{vm}/start"), json!({})), 400, "none was provided");
-    ok(compute.post(&format!("{vm}/startWithEncryptionKey"), json!({"disks": [locked]})));
+    refused(
+        compute.post(&format!("{vm}/start"), json!({})),
+        400,
+        "none was provided",
+    );
+    ok(compute.post(
+        &format!("{vm}/startWithEncryptionKey"),
+        json!({"disks": [locked]}),
+    ));
     assert!(!compute.get(&vm).to_string().contains(RAW_KEY));
 }
 
 #[test]
 fn a_kms_key_is_recorded_with_its_primary_version() {
     let compute = Compute::start();
-    let (rings, disk) = ("projects/demo/locations/global/keyRings", format!("{ZONE}/disks/d"));
+    let (rings, disk) = (
+        "projects/demo/locations/global/keyRings",
+        format!("{ZONE}/disks/d"),
+    );
     let key = format!("{rings}/r/cryptoKeys/k");
     let kms = |path: &str, body| ok(compute.0.post(&format!("/cloudkms/v1/{path}"), body));
     let body = json!({"diskEncryptionKey": {"kmsKeyName": key}});
     kms(&format!("{rings}?keyRingId=r"), json!({}));
     refused(compute.insert(&disk, body.clone()), 400, "not found");
-    kms(&format!("{rings}/r/cryptoKeys?cryptoKeyId=k"), json!({"purpose": "ENCRYPT_DECRYPT"}));
-    assert_eq!(compute.make(&disk, body)["diskEncryptionKey"]["kmsKeyName"], format!("{key}/cryptoKeyVersions/1"));
+    kms(
+        &format!("{rings}/r/cryptoKeys?cryptoKeyId=k"),
+        json!({"purpose": "ENCRYPT_DECRYPT"}),
+    );
+    assert_eq!(
+        compute.make(&disk, body)["diskEncryptionKey"]["kmsKeyName"],
+        format!("{key}/cryptoKeyVersions/1")
+    );
 
     kms(&format!("{key}/cryptoKeyVersions"), json!({}));
-    kms(&format!("{key}:updatePrimaryVersion"), json!({"cryptoKeyVersionId": "2"}));
+    kms(
+        &format!("{key}:updatePrimaryVersion"),
+        json!({"cryptoKeyVersionId": "2"}),
+    );
     ok(compute.post(&format!("{disk}/updateKmsKey"), json!({})));
-    assert_eq!(compute.get(&disk)["diskEncryptionKey"]["kmsKeyName"], format!("{key}/cryptoKeyVersions/2"));
+    assert_eq!(
+        compute.get(&disk)["diskEncryptionKey"]["kmsKeyName"],
+        format!("{key}/cryptoKeyVersions/2")
+    );
 }
 
 #[test]
 fn performance_is_provisioned_only_where_the_type_allows() {
     let compute = Compute::start();
     let disk = format!("{ZONE}/disks/d");
-    refused(compute.insert(&disk, json!({"provisionedIops": 3000})), 400, "pd-standard");
-    let made = compute.make(&disk, json!({"type": format!("{ZONE}/diskTypes/hyperdisk-balanced")}));
-    assert_eq!((&made["provisionedIops"], &made["provisionedThroughput"]), (&json!("3600"), &json!("290")));
-    refused(compute.patch(&disk, json!({"provisionedThroughput": 9000})), 400, "2400");
-    ok(compute.patch(&format!("{disk}?paths=provisionedIops"), json!({"provisionedIops": 5000, "sizeGb": 200})));
+    refused(
+        compute.insert(&disk, json!({"provisionedIops": 3000})),
+        400,
+        "pd-standard",
+    );
+    let made = compute.make(
+        &disk,
+        json!({"type": format!("{ZONE}/diskTypes/hyperdisk-balanced")}),
+    );
+    assert_eq!(
+        (&made["provisionedIops"], &made["provisionedThroughput"]),
+        (&json!("3600"), &json!("290"))
+    );
+    refused(
+        compute.patch(&disk, json!({"provisionedThroughput": 9000})),
+        400,
+        "2400",
+    );
+    ok(compute.patch(
+        &format!("{disk}?paths=provisionedIops"),
+        json!({"provisionedIops": 5000, "sizeGb": 200}),
+    ));
     let changed = compute.get(&disk);
-    assert_eq!((&changed["provisionedIops"], &changed["sizeGb"]), (&json!("5000"), &json!("100")));
-    refused(compute.post(&format!("{disk}/resize"), json!({"sizeGb": 100})), 400, "must be larger");
+    assert_eq!(
+        (&changed["provisionedIops"], &changed["sizeGb"]),
+        (&json!("5000"), &json!("100"))
+    );
+    refused(
+        compute.post(&format!("{disk}/resize"), json!({"sizeGb": 100})),
+        400,
+        "must be larger",
+    );
 }
 
 #[test]
@@ -73,11 +144,27 @@ fn a_storage_pool_takes_and_counts_disks_of_its_type() {
     let compute = Compute::start();
     let (pool, disk) = (format!("{ZONE}/storagePools/p"), format!("{ZONE}/disks/d"));
     let kind = format!("{ZONE}/storagePoolTypes/hyperdisk-balanced");
-    compute.make(&pool, json!({"poolProvisionedCapacityGb": 10240, "storagePoolType": kind}));
-    refused(compute.insert(&disk, json!({"storagePool": pool})), 400, "the disk's type");
-    compute.make(&disk, json!({"storagePool": pool, "type": format!("{ZONE}/diskTypes/hyperdisk-balanced")}));
-    assert_eq!(compute.get(&pool)["status"]["totalProvisionedDiskCapacityGb"], "100");
-    assert_eq!(compute.get(&format!("{pool}/listDisks"))["items"][0]["disk"], link(&disk));
+    compute.make(
+        &pool,
+        json!({"poolProvisionedCapacityGb": 10240, "storagePoolType": kind}),
+    );
+    refused(
+        compute.insert(&disk, json!({"storagePool": pool})),
+        400,
+        "the disk's type",
+    );
+    compute.make(
+        &disk,
+        json!({"storagePool": pool, "type": format!("{ZONE}/diskTypes/hyperdisk-balanced")}),
+    );
+    assert_eq!(
+        compute.get(&pool)["status"]["totalProvisionedDiskCapacityGb"],
+        "100"
+    );
+    assert_eq!(
+        compute.get(&format!("{pool}/listDisks"))["items"][0]["disk"],
+        link(&disk)
+    );
     refused(compute.delete(&pool), 400, "already being used");
 }
 
@@ -86,19 +173,33 @@ fn replication_starts_at_the_primary_and_stops_at_either_end() {
     let compute = Compute::start();
     let (primary, secondary) = (format!("{ZONE}/disks/a"), "zones/us-east1-b/disks/b");
     compute.make(&primary, json!({"sizeGb": 20}));
-    assert_eq!(compute.make(secondary, json!({"asyncPrimaryDisk": {"disk": primary}}))["sizeGb"], "20");
+    assert_eq!(
+        compute.make(secondary, json!({"asyncPrimaryDisk": {"disk": primary}}))["sizeGb"],
+        "20"
+    );
     let state = || compute.get(secondary)["resourceStatus"]["asyncPrimaryDisk"]["state"].clone();
-    ok(compute.post(&format!("{primary}/startAsyncReplication"), json!({"asyncSecondaryDisk": secondary})));
+    ok(compute.post(
+        &format!("{primary}/startAsyncReplication"),
+        json!({"asyncSecondaryDisk": secondary}),
+    ));
     assert_eq!(state(), "ACTIVE");
     ok(compute.post(&format!("{secondary}/stopAsyncReplication"), json!({})));
     assert_eq!(state(), "STOPPED");
-    refused(compute.post(&format!("{primary}/stopAsyncReplication"), json!({})), 400, "not being replicated");
+    refused(
+        compute.post(&format!("{primary}/stopAsyncReplication"), json!({})),
+        400,
+        "not being replicated",
+    );
 }
 
 #[test]
 fn a_regional_disk_has_two_zones_of_its_region() {
     let body = json!({"replicaZones": [ZONE, "zones/us-east1-b"]});
-    refused(Compute::start().insert(&format!("{REGION}/disks/d"), body), 400, "two replica zones");
+    refused(
+        Compute::start().insert(&format!("{REGION}/disks/d"), body),
+        400,
+        "two replica zones",
+    );
 }
 
 #[test]
@@ -112,14 +213,25 @@ fn only_beta_shows_a_public_images_rollout() {
 #[test]
 fn earlier_builds_of_a_public_image_exist_and_are_deprecated() {
     let compute = Compute::start();
-    let image = |name: &str| compute.0.get(&format!("/compute/v1/projects/debian-cloud/global/images/{name}"));
+    let image = |name: &str| {
+        compute.0.get(&format!(
+            "/compute/v1/projects/debian-cloud/global/images/{name}"
+        ))
+    };
     let earlier = ok(image("debian-12-bookworm-arm64-v20240110"));
     assert_eq!(
         (&earlier["family"], &earlier["deprecated"]["state"]),
         (&json!("debian-12-arm64"), &json!("DEPRECATED"))
     );
-    compute.make(&format!("{ZONE}/disks/d"), json!({"sourceImage": earlier["selfLink"]}));
-    for unknown in ["debian-12-bookworm-v20990101", "debian-12-bookworm-v20241399", "debian-12-buster-v20240110"] {
+    compute.make(
+        &format!("{ZONE}/disks/d"),
+        json!({"sourceImage": earlier["selfLink"]}),
+    );
+    for unknown in [
+        "debian-12-bookworm-v20990101",
+        "debian-12-bookworm-v20241399",
+        "debian-12-buster-v20240110",
+    ] {
         refused(image(unknown), 404, "was not found");
     }
 }
@@ -128,12 +240,20 @@ fn earlier_builds_of_a_public_image_exist_and_are_deprecated() {
 fn a_consistency_group_is_cloned_and_stopped_as_one() {
     use crate::support::resources::{REGION, ZONE, instance, with};
     let api = crate::support::Api::start();
-    let (disks, far) = (format!("{ZONE}/disks"), ZONE.replace("us-central1-a", "us-east1-b"));
+    let (disks, far) = (
+        format!("{ZONE}/disks"),
+        ZONE.replace("us-central1-a", "us-east1-b"),
+    );
     let policy = json!({"name": "together", "diskConsistencyGroupPolicy": {}});
     let group = &api.make(&format!("{REGION}/resourcePolicies"), policy)["selfLink"];
-    let primary = api.make(&disks, json!({"name": "a", "sizeGb": 20, "resourcePolicies": [group]}));
-    let secondary =
-        api.make(&format!("{far}/disks"), json!({"name": "b", "asyncPrimaryDisk": {"disk": primary["selfLink"]}}));
+    let primary = api.make(
+        &disks,
+        json!({"name": "a", "sizeGb": 20, "resourcePolicies": [group]}),
+    );
+    let secondary = api.make(
+        &format!("{far}/disks"),
+        json!({"name": "b", "asyncPrimaryDisk": {"disk": primary["selfLink"]}}),
+    );
     api.write(
         "POST",
         &format!("{disks}/a/startAsyncReplication"),
@@ -141,14 +261,38 @@ fn a_consistency_group_is_cloned_and_stopped_as_one() {
     );
     // A disk outside the group, made with fields that only its instance has.
     let parameters = json!({"resourceManagerTags": {}, "onUpdateAction": "RECREATE_DISK"});
-    let boot = with(instance("vm")["disks"][0].clone(), json!({ "initializeParams": parameters }));
-    api.make(&format!("{ZONE}/instances"), with(instance("vm"), json!({ "disks": [boot] })));
+    let boot = with(
+        instance("vm")["disks"][0].clone(),
+        json!({ "initializeParams": parameters }),
+    );
+    api.make(
+        &format!("{ZONE}/instances"),
+        with(instance("vm"), json!({ "disks": [boot] })),
+    );
 
-    api.write("POST", &format!("{disks}/bulkInsert"), json!({ "sourceConsistencyGroupPolicy": group }));
+    api.write(
+        "POST",
+        &format!("{disks}/bulkInsert"),
+        json!({ "sourceConsistencyGroupPolicy": group }),
+    );
     let listed = ok(api.get(&disks))["items"].take();
     assert_eq!(listed.as_array().unwrap().len(), 3);
-    assert_eq!((&listed[1]["sourceDisk"], &listed[1]["sizeGb"]), (&primary["selfLink"], &json!("20")));
-    api.write("POST", &format!("{disks}/stopGroupAsyncReplication"), json!({ "resourcePolicy": group }));
-    assert_eq!(ok(api.get(&format!("{far}/disks/b")))["resourceStatus"]["asyncPrimaryDisk"]["state"], "STOPPED");
-    refused(api.post(&format!("{disks}/bulkInsert"), json!({})), 400, "sourceConsistencyGroupPolicy");
+    assert_eq!(
+        (&listed[1]["sourceDisk"], &listed[1]["sizeGb"]),
+        (&primary["selfLink"], &json!("20"))
+    );
+    api.write(
+        "POST",
+        &format!("{disks}/stopGroupAsyncReplication"),
+        json!({ "resourcePolicy": group }),
+    );
+    assert_eq!(
+        ok(api.get(&format!("{far}/disks/b")))["resourceStatus"]["asyncPrimaryDisk"]["state"],
+        "STOPPED"
+    );
+    refused(
+        api.post(&format!("{disks}/bulkInsert"), json!({})),
+        400,
+        "sourceConsistencyGroupPolicy",
+    );
 }

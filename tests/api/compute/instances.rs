@@ -19,21 +19,41 @@ fn second_subnetwork(compute: &Compute) -> Value {
 fn what_a_machine_cannot_do_is_refused_and_leaves_no_disk() {
     let compute = Compute::start();
     let card = json!([{"acceleratorType": format!("{ZONE}/acceleratorTypes/nvidia-tesla-t4"), "acceleratorCount": 1}]);
-    let standard =
-        json!([{"initializeParams": {"sourceImage": IMAGE, "diskType": format!("{ZONE}/diskTypes/pd-standard")}}]);
+    let standard = json!([{"initializeParams": {"sourceImage": IMAGE, "diskType": format!("{ZONE}/diskTypes/pd-standard")}}]);
     for (changes, why) in [
-        (json!({"guestAccelerators": card}), "do not support live migration"),
-        (json!({"guestAccelerators": card, "machineType": machine("n2-standard-2")}), "features are not compatible"),
-        (json!({"machineType": machine("e2-small"), "minCpuPlatform": "Intel Skylake"}), "minimum CPU platform"),
-        (json!({"machineType": machine("t2a-standard-1")}), "architecture"),
+        (
+            json!({"guestAccelerators": card}),
+            "do not support live migration",
+        ),
+        (
+            json!({"guestAccelerators": card, "machineType": machine("n2-standard-2")}),
+            "features are not compatible",
+        ),
+        (
+            json!({"machineType": machine("e2-small"), "minCpuPlatform": "Intel Skylake"}),
+            "minimum CPU platform",
+        ),
+        (
+            json!({"machineType": machine("t2a-standard-1")}),
+            "architecture",
+        ),
         (
             json!({"machineType": machine("c4-standard-2"), "disks": standard}),
             "cannot be used by c4-standard-2 machine type",
         ),
-        (json!({"scheduling": {"preemptible": true, "onHostMaintenance": "MIGRATE"}}), "OnHostMaintenance"),
+        (
+            json!({"scheduling": {"preemptible": true, "onHostMaintenance": "MIGRATE"}}),
+            "OnHostMaintenance",
+        ),
         (json!({"hostname": "unqualified"}), "fully qualified"),
-        (json!({"networkInterfaces": [{"accessConfigs": [{"natIP": "192.0.2.1"}]}]}), "was not found in region"),
-        (json!({"networkInterfaces": [{"aliasIpRanges": [{"ipCidrRange": "10.9.0.0/24"}]}]}), "must fit"),
+        (
+            json!({"networkInterfaces": [{"accessConfigs": [{"natIP": "192.0.2.1"}]}]}),
+            "was not found in region",
+        ),
+        (
+            json!({"networkInterfaces": [{"aliasIpRanges": [{"ipCidrRange": "10.9.0.0/24"}]}]}),
+            "must fit",
+        ),
     ] {
         refused(compute.insert(VM, instance(changes)), 400, why);
     }
@@ -43,12 +63,18 @@ fn what_a_machine_cannot_do_is_refused_and_leaves_no_disk() {
 #[test]
 fn a_newer_series_boots_from_a_hyperdisk_over_nvme() {
     let compute = Compute::start();
-    let made = compute.make(VM, instance(json!({"machineType": machine("c4-standard-2")})));
+    let made = compute.make(
+        VM,
+        instance(json!({"machineType": machine("c4-standard-2")})),
+    );
     assert_eq!(
         (&made["disks"][0]["interface"], &made["cpuPlatform"]),
         (&json!("NVME"), &json!("Intel Emerald Rapids"))
     );
-    assert_eq!(compute.get(&format!("{ZONE}/disks/vm"))["type"], link(&format!("{ZONE}/diskTypes/hyperdisk-balanced")));
+    assert_eq!(
+        compute.get(&format!("{ZONE}/disks/vm"))["type"],
+        link(&format!("{ZONE}/diskTypes/hyperdisk-balanced"))
+    );
 }
 
 #[test]
@@ -71,36 +97,57 @@ fn stopping_releases_an_external_address_unless_it_is_reserved() {
 #[test]
 fn alias_ranges_given_by_size_do_not_collide() {
     let compute = Compute::start();
-    let body = instance(json!({"networkInterfaces": [{"aliasIpRanges": [{"ipCidrRange": "/24"}]}]}));
+    let body =
+        instance(json!({"networkInterfaces": [{"aliasIpRanges": [{"ipCidrRange": "/24"}]}]}));
     let range = |name: &str| {
-        compute.make(name, body.clone())["networkInterfaces"][0]["aliasIpRanges"][0]["ipCidrRange"].clone()
+        compute.make(name, body.clone())["networkInterfaces"][0]["aliasIpRanges"][0]["ipCidrRange"]
+            .clone()
     };
-    assert_eq!([range(VM), range(&format!("{VM}2"))], ["10.128.1.0/24", "10.128.2.0/24"]);
+    assert_eq!(
+        [range(VM), range(&format!("{VM}2"))],
+        ["10.128.1.0/24", "10.128.2.0/24"]
+    );
 }
 
 #[test]
 fn only_a_dynamic_interface_comes_and_goes() {
     let compute = Compute::start();
     compute.make(VM, instance(json!({})));
-    ok(compute
-        .post(&format!("{VM}/addNetworkInterface"), json!({"vlan": 7, "subnetwork": second_subnetwork(&compute)})));
+    ok(compute.post(
+        &format!("{VM}/addNetworkInterface"),
+        json!({"vlan": 7, "subnetwork": second_subnetwork(&compute)}),
+    ));
     assert_eq!(compute.get(VM)["networkInterfaces"][1]["name"], "nic0.7");
-    let delete =
-        |name: &str| compute.post(&format!("{VM}/deleteNetworkInterface?networkInterfaceName={name}"), json!({}));
+    let delete = |name: &str| {
+        compute.post(
+            &format!("{VM}/deleteNetworkInterface?networkInterfaceName={name}"),
+            json!({}),
+        )
+    };
     refused(delete("nic0"), 400, "dynamic");
     ok(delete("nic0.7"));
-    assert_eq!(compute.get(VM)["networkInterfaces"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        compute.get(VM)["networkInterfaces"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 #[test]
 fn a_bulk_insert_goes_on_from_the_highest_number() {
     let compute = Compute::start();
-    let body =
-        json!({"count": 2, "namePattern": "w-##", "instanceProperties": instance(json!({"machineType": "e2-small"}))});
+    let body = json!({"count": 2, "namePattern": "w-##", "instanceProperties": instance(json!({"machineType": "e2-small"}))});
     ok(compute.post(&format!("{ZONE}/instances/bulkInsert"), body.clone()));
     ok(compute.post(&format!("{REGION}/instances/bulkInsert"), body));
     let listed = compute.get(&format!("{ZONE}/instances"));
-    let names: Vec<_> = listed["items"].as_array().unwrap().iter().map(|item| &item["name"]).collect();
+    let names: Vec<_> = listed["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|item| &item["name"])
+        .collect();
     assert_eq!(names, ["w-01", "w-02", "w-03", "w-04"]);
 }
 
@@ -109,12 +156,26 @@ fn a_machine_image_gives_an_instance_like_its_source() {
     let compute = Compute::start();
     compute.make(VM, instance(json!({"labels": {"team": "a"}})));
     compute.make("global/machineImages/m", json!({"sourceInstance": VM}));
-    let copy = compute.make(&format!("{VM}2"), json!({"sourceMachineImage": "global/machineImages/m"}));
-    assert_eq!((&copy["labels"]["team"], &copy["disks"][0]["diskSizeGb"]), (&json!("a"), &json!("10")));
-    let device = compute.get("global/machineImages/m")["sourceInstanceProperties"]["disks"][0]["deviceName"].take();
+    let copy = compute.make(
+        &format!("{VM}2"),
+        json!({"sourceMachineImage": "global/machineImages/m"}),
+    );
+    assert_eq!(
+        (&copy["labels"]["team"], &copy["disks"][0]["diskSizeGb"]),
+        (&json!("a"), &json!("10"))
+    );
+    let device =
+        compute.get("global/machineImages/m")["sourceInstanceProperties"]["disks"][0]["deviceName"]
+            .take();
     let disks = json!([{"deviceName": device, "autoDelete": false}]);
-    let copy = compute.make(&format!("{VM}3"), json!({"sourceMachineImage": "global/machineImages/m", "disks": disks}));
-    assert_eq!((&copy["disks"][0]["boot"], &copy["disks"][0]["autoDelete"]), (&json!(true), &json!(false)));
+    let copy = compute.make(
+        &format!("{VM}3"),
+        json!({"sourceMachineImage": "global/machineImages/m", "disks": disks}),
+    );
+    assert_eq!(
+        (&copy["disks"][0]["boot"], &copy["disks"][0]["autoDelete"]),
+        (&json!(true), &json!(false))
+    );
 }
 
 /// Google's `test_create_from_instance` sample reads the size from the attached disk.
@@ -132,17 +193,29 @@ fn an_instance_knows_its_groups_and_its_firewall_rules() {
     let group = format!("{ZONE}/instanceGroups/g");
     compute.make(VM, instance(json!({"tags": {"items": ["web"]}})));
     compute.make(&group, json!({}));
-    let added = ok(compute.post(&format!("{group}/addInstances"), json!({"instances": [{"instance": VM}]})));
+    let added = ok(compute.post(
+        &format!("{group}/addInstances"),
+        json!({"instances": [{"instance": VM}]}),
+    ));
     assert_eq!(added["status"], "DONE");
-    assert_eq!(compute.get(&format!("{VM}/referrers"))["items"][0]["referrer"], link(&group));
+    assert_eq!(
+        compute.get(&format!("{VM}/referrers"))["items"][0]["referrer"],
+        link(&group)
+    );
     for tag in ["db", "web"] {
         compute.make(
             &format!("global/firewalls/for-{tag}"),
             json!({"allowed": [{"IPProtocol": "tcp"}], "targetTags": [tag]}),
         );
     }
-    let effective = compute.get(&format!("{VM}/getEffectiveFirewalls?networkInterface=nic0")).to_string();
-    assert!(effective.contains("for-web") && effective.contains("default-allow-ssh") && !effective.contains("for-db"));
+    let effective = compute
+        .get(&format!("{VM}/getEffectiveFirewalls?networkInterface=nic0"))
+        .to_string();
+    assert!(
+        effective.contains("for-web")
+            && effective.contains("default-allow-ssh")
+            && !effective.contains("for-db")
+    );
 }
 
 #[test]
@@ -150,7 +223,10 @@ fn a_template_needs_an_image_that_exists() {
     let disks = json!([{"initializeParams": {"sourceImage": "global/images/absent"}}]);
     let properties = instance(json!({"machineType": "e2-small", "disks": disks}));
     refused(
-        Compute::start().insert("global/instanceTemplates/t", json!({"properties": properties})),
+        Compute::start().insert(
+            "global/instanceTemplates/t",
+            json!({"properties": properties}),
+        ),
         400,
         "cannot be found",
     );
@@ -159,35 +235,71 @@ fn a_template_needs_an_image_that_exists() {
 #[test]
 fn node_groups_and_reservations_grow_and_shrink() {
     let compute = Compute::start();
-    let (template, group) = (format!("{REGION}/nodeTemplates/t"), format!("{ZONE}/nodeGroups/g"));
+    let (template, group) = (
+        format!("{REGION}/nodeTemplates/t"),
+        format!("{ZONE}/nodeGroups/g"),
+    );
     compute.make(&template, json!({"nodeType": "n1-node-96-624"}));
-    ok(compute.post(&format!("{ZONE}/nodeGroups?initialNodeCount=1"), json!({"name": "g", "nodeTemplate": template})));
-    ok(compute.post(&format!("{group}/addNodes"), json!({"additionalNodeCount": 2})));
+    ok(compute.post(
+        &format!("{ZONE}/nodeGroups?initialNodeCount=1"),
+        json!({"name": "g", "nodeTemplate": template}),
+    ));
+    ok(compute.post(
+        &format!("{group}/addNodes"),
+        json!({"additionalNodeCount": 2}),
+    ));
     let nodes = ok(compute.post(&format!("{group}/listNodes"), json!({})));
-    ok(compute.post(&format!("{group}/deleteNodes"), json!({"nodes": [nodes["items"][2]["name"]]})));
+    ok(compute.post(
+        &format!("{group}/deleteNodes"),
+        json!({"nodes": [nodes["items"][2]["name"]]}),
+    ));
     assert_eq!(compute.get(&group)["size"], 2);
 
     let reservation = format!("{ZONE}/reservations/r");
-    let of =
-        |machine: &str| json!({"specificReservation": {"count": 1, "instanceProperties": {"machineType": machine}}});
-    refused(compute.insert(&reservation, of("x9-huge")), 400, "no such machine type");
+    let of = |machine: &str| json!({"specificReservation": {"count": 1, "instanceProperties": {"machineType": machine}}});
+    refused(
+        compute.insert(&reservation, of("x9-huge")),
+        400,
+        "no such machine type",
+    );
     compute.make(&reservation, of("n1-standard-1"));
-    ok(compute.post(&format!("{reservation}/resize"), json!({"specificSkuCount": 3})));
-    assert_eq!(compute.get(&reservation)["specificReservation"]["assuredCount"], "3");
+    ok(compute.post(
+        &format!("{reservation}/resize"),
+        json!({"specificSkuCount": 3}),
+    ));
+    assert_eq!(
+        compute.get(&reservation)["specificReservation"]["assuredCount"],
+        "3"
+    );
 }
 
 #[test]
 fn a_reservation_is_shared_by_project_id_and_unshared_by_number() {
     let (compute, reservation) = (Compute::start(), format!("{ZONE}/reservations/r"));
-    let sharing = |id: &str| json!({"shareType": "SPECIFIC_PROJECTS", "projectMap": {id: {"projectId": id}}});
+    let sharing =
+        |id: &str| json!({"shareType": "SPECIFIC_PROJECTS", "projectMap": {id: {"projectId": id}}});
     let specific = json!({"count": 1, "instanceProperties": {"machineType": "n2-standard-2"}});
-    let shared = || compute.get(&reservation)["shareSettings"]["projectMap"].as_object().unwrap().clone();
-    let update = |project: &str, body| {
-        ok(compute.patch(&format!("{reservation}?paths=shareSettings.projectMap.{project}"), body));
+    let shared = || {
+        compute.get(&reservation)["shareSettings"]["projectMap"]
+            .as_object()
+            .unwrap()
+            .clone()
     };
-    compute.make(&reservation, json!({"specificReservation": specific, "shareSettings": sharing("first")}));
+    let update = |project: &str, body| {
+        ok(compute.patch(
+            &format!("{reservation}?paths=shareSettings.projectMap.{project}"),
+            body,
+        ));
+    };
+    compute.make(
+        &reservation,
+        json!({"specificReservation": specific, "shareSettings": sharing("first")}),
+    );
     let (first, entry) = shared().into_iter().next().unwrap();
-    assert!(first.parse::<u64>().is_ok() && entry == json!({"projectId": first}), "{first}: {entry}");
+    assert!(
+        first.parse::<u64>().is_ok() && entry == json!({"projectId": first}),
+        "{first}: {entry}"
+    );
     update("second", json!({"shareSettings": sharing("second")}));
     assert_eq!(shared().len(), 2);
     update(&first, json!({"shareSettings": {"projectMap": {}}}));
@@ -203,30 +315,53 @@ fn instance_settings_exist_from_the_start() {
     assert_eq!(compute.get(&path)["metadata"]["items"], json!({"a": "b"}));
     refused(compute.patch(&path, change), 412, "fingerprint");
     for mask in ["updateMask", "update_mask"] {
-        ok(compute.patch(&format!("{path}?{mask}=*"), json!({"metadata": {"items": {mask: "c"}}})));
+        ok(compute.patch(
+            &format!("{path}?{mask}=*"),
+            json!({"metadata": {"items": {mask: "c"}}}),
+        ));
         assert_eq!(compute.get(&path)["metadata"]["items"], json!({mask: "c"}));
     }
 }
 
 #[test]
 fn a_disk_that_has_the_instances_name_becomes_its_boot_disk() {
-    let (compute, disk, vm) = (Compute::start(), format!("{ZONE}/disks/vm"), format!("{ZONE}/instances/vm"));
+    let (compute, disk, vm) = (
+        Compute::start(),
+        format!("{ZONE}/disks/vm"),
+        format!("{ZONE}/instances/vm"),
+    );
     let id = compute.make(&disk, json!({"sizeGb": 20}))["id"].clone();
     let mut twice = instance(json!({}));
-    twice["disks"].as_array_mut().unwrap().push(json!({"source": disk}));
+    twice["disks"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"source": disk}));
     refused(compute.insert(&vm, twice), 400, "is already being used by");
-    assert_eq!(compute.make(&vm, instance(json!({})))["disks"][0]["diskSizeGb"], "20");
+    assert_eq!(
+        compute.make(&vm, instance(json!({})))["disks"][0]["diskSizeGb"],
+        "20"
+    );
     assert_eq!(compute.get(&disk)["id"], id);
 }
 
 #[test]
 fn a_preview_feature_exists_from_the_start() {
     let compute = Compute::start();
-    let (all, change) = ("global/previewFeatures", json!({"activationStatus": "ENABLED"}));
-    assert_eq!(compute.get(all)["items"], json!([compute.get(&format!("{all}/alpha-api-access"))]));
+    let (all, change) = (
+        "global/previewFeatures",
+        json!({"activationStatus": "ENABLED"}),
+    );
+    assert_eq!(
+        compute.get(all)["items"],
+        json!([compute.get(&format!("{all}/alpha-api-access"))])
+    );
     ok(compute.patch(&format!("{all}/alpha-api-access"), change.clone()));
     assert_eq!(compute.get(all)["items"][0]["activationStatus"], "ENABLED");
-    refused(compute.patch(&format!("{all}/other"), change), 404, "was not found");
+    refused(
+        compute.patch(&format!("{all}/other"), change),
+        404,
+        "was not found",
+    );
 }
 
 #[test]
@@ -237,10 +372,20 @@ fn a_guest_has_written_one_line_and_no_attribute() {
     let output = |query: &str| api.get(&format!("{instances}/vm/serialPort?{query}"));
     let first = ok(output(""));
     assert_eq!(first["contents"], "No guest runs in fauxzone.\n");
-    assert_eq!(ok(output(&format!("start={}", first["next"].as_str().unwrap())))["contents"], "");
+    assert_eq!(
+        ok(output(&format!(
+            "start={}",
+            first["next"].as_str().unwrap()
+        )))["contents"],
+        ""
+    );
     assert_eq!(ok(output("start=-2"))["contents"], ".\n");
     refused(output("port=5"), 400, "port");
-    refused(api.get(&format!("{instances}/vm/getGuestAttributes")), 400, "disabled");
+    refused(
+        api.get(&format!("{instances}/vm/getGuestAttributes")),
+        400,
+        "disabled",
+    );
 }
 
 #[test]
@@ -248,9 +393,20 @@ fn an_access_config_is_held_by_its_security_policy() {
     let (compute, vm) = (Compute::start(), format!("{ZONE}/instances/guarded"));
     let policy = "regions/us-central1/securityPolicies/p";
     compute.make(policy, json!({"type": "CLOUD_ARMOR_NETWORK"}));
-    compute.make(&vm, instance(json!({"networkInterfaces": [{"accessConfigs": [{"name": "a"}]}]})));
-    let delete = || compute.post(&format!("{vm}/deleteAccessConfig?networkInterface=nic0&accessConfig=a"), json!({}));
-    ok(compute.post(&format!("{vm}/setSecurityPolicy"), json!({"securityPolicy": policy})));
+    compute.make(
+        &vm,
+        instance(json!({"networkInterfaces": [{"accessConfigs": [{"name": "a"}]}]})),
+    );
+    let delete = || {
+        compute.post(
+            &format!("{vm}/deleteAccessConfig?networkInterface=nic0&accessConfig=a"),
+            json!({}),
+        )
+    };
+    ok(compute.post(
+        &format!("{vm}/setSecurityPolicy"),
+        json!({"securityPolicy": policy}),
+    ));
     refused(delete(), 400, "remove the security policy first");
     ok(compute.post(&format!("{vm}/setSecurityPolicy"), json!({})));
     ok(delete());
@@ -261,7 +417,10 @@ fn an_aggregate_reservation_names_a_tpu_that_no_zone_lists() {
     let compute = Compute::start();
     let tpu = json!({"acceleratorCount": 32, "acceleratorType": format!("projects/demo/{ZONE}/acceleratorTypes/ct3")});
     let aggregate = json!({"vmFamily": "VM_FAMILY_CLOUD_TPU_DEVICE_CT3", "reservedResources": [{"accelerator": tpu}]});
-    let made = compute.make(&format!("{ZONE}/futureReservations/r"), json!({"aggregateReservation": aggregate}));
+    let made = compute.make(
+        &format!("{ZONE}/futureReservations/r"),
+        json!({"aggregateReservation": aggregate}),
+    );
     assert_eq!(made["aggregateReservation"], aggregate);
 }
 
@@ -272,7 +431,12 @@ fn an_instance_that_is_bound_to_a_missing_reservation_is_refused_at_once() {
         "key": "compute.googleapis.com/reservation-name",
         "values": ["gone"],
     });
-    let scheduling = json!({"provisioningModel": "RESERVATION_BOUND", "instanceTerminationAction": "DELETE"});
+    let scheduling =
+        json!({"provisioningModel": "RESERVATION_BOUND", "instanceTerminationAction": "DELETE"});
     let body = instance(json!({"reservationAffinity": affinity, "scheduling": scheduling}));
-    refused(Compute::start().insert(&format!("{ZONE}/instances/vm"), body), 400, "reservation gone does not exist");
+    refused(
+        Compute::start().insert(&format!("{ZONE}/instances/vm"), body),
+        400,
+        "reservation gone does not exist",
+    );
 }

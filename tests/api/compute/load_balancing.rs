@@ -10,48 +10,88 @@ const VM: &str = "zones/us-central1-a/instances/vm";
 fn a_target_pool_reports_the_health_of_its_members() {
     let (compute, pool) = (Compute::start(), format!("{REGION}/targetPools/p"));
     compute.make(VM, instance(json!({})));
-    assert_eq!(compute.make("global/httpHealthChecks/h", json!({}))["port"], 80);
-    compute.make(&pool, json!({"healthChecks": ["global/httpHealthChecks/h"]}));
+    assert_eq!(
+        compute.make("global/httpHealthChecks/h", json!({}))["port"],
+        80
+    );
+    compute.make(
+        &pool,
+        json!({"healthChecks": ["global/httpHealthChecks/h"]}),
+    );
     let health = || compute.post(&format!("{pool}/getHealth"), json!({"instance": VM}));
     refused(health(), 400, "not in the target pool");
-    let added = ok(compute.post(&format!("{pool}/addInstance"), json!({"instances": [{"instance": VM}]})));
+    let added = ok(compute.post(
+        &format!("{pool}/addInstance"),
+        json!({"instances": [{"instance": VM}]}),
+    ));
     assert_eq!(added["operationType"], "AddInstance");
     assert_eq!(ok(health())["healthStatus"][0]["healthState"], "HEALTHY");
     ok(compute.post(&format!("{VM}/stop"), json!({})));
     assert_eq!(ok(health())["healthStatus"][0]["healthState"], "UNHEALTHY");
 
     compute.make(&format!("{pool}2"), json!({}));
-    ok(compute.post(&format!("{pool}/setBackup?failoverRatio=0.5"), json!({"target": format!("{pool}2")})));
+    ok(compute.post(
+        &format!("{pool}/setBackup?failoverRatio=0.5"),
+        json!({"target": format!("{pool}2")}),
+    ));
     assert_eq!(compute.get(&pool)["backupPool"], link(&format!("{pool}2")));
 }
 
 #[test]
 fn a_forwarding_rule_takes_a_reserved_address_or_one_of_its_subnetwork() {
     let compute = Compute::start();
-    let (address, service) = (format!("{REGION}/addresses/a"), format!("{REGION}/backendServices/s"));
+    let (address, service) = (
+        format!("{REGION}/addresses/a"),
+        format!("{REGION}/backendServices/s"),
+    );
     let reserved = compute.make(&address, json!({}));
-    assert_eq!(compute.make(&service, json!({"loadBalancingScheme": "INTERNAL"}))["protocol"], "TCP");
+    assert_eq!(
+        compute.make(&service, json!({"loadBalancingScheme": "INTERNAL"}))["protocol"],
+        "TCP"
+    );
     let pool = compute.make(&format!("{REGION}/targetPools/p"), json!({}))["selfLink"].clone();
-    let outer = compute
-        .make(&format!("{REGION}/forwardingRules/o"), json!({"target": pool, "IPAddress": address, "portRange": "80"}));
-    assert_eq!((&outer["IPAddress"], &outer["portRange"]), (&reserved["address"], &json!("80-80")));
+    let outer = compute.make(
+        &format!("{REGION}/forwardingRules/o"),
+        json!({"target": pool, "IPAddress": address, "portRange": "80"}),
+    );
+    assert_eq!(
+        (&outer["IPAddress"], &outer["portRange"]),
+        (&reserved["address"], &json!("80-80"))
+    );
     assert_eq!(compute.get(&address)["users"], json!([outer["selfLink"]]));
-    let inner = json!({"backendService": service, "loadBalancingScheme": "INTERNAL", "allPorts": true});
-    assert_eq!(compute.make(&format!("{REGION}/forwardingRules/i"), inner)["IPAddress"], "10.128.0.2");
+    let inner =
+        json!({"backendService": service, "loadBalancingScheme": "INTERNAL", "allPorts": true});
+    assert_eq!(
+        compute.make(&format!("{REGION}/forwardingRules/i"), inner)["IPAddress"],
+        "10.128.0.2"
+    );
 }
 
 #[test]
 fn a_backend_service_needs_a_health_check_and_keeps_no_secret() {
     let (compute, service) = (Compute::start(), "global/backendServices/s");
     let group = compute.make(&format!("{ZONE}/instanceGroups/g"), json!({}))["selfLink"].clone();
-    refused(compute.insert(service, json!({"backends": [{"group": group}]})), 400, "health check");
-    compute.make(service, json!({"iap": {"enabled": true, "oauth2ClientSecret": "hunter2"}}));
-    ok(compute.post(&format!("{service}/addSignedUrlKey"), json!({"keyName": "k", "keyValue": "hunter2"})));
+    refused(
+        compute.insert(service, json!({"backends": [{"group": group}]})),
+        400,
+        "health check",
+    );
+    compute.make(
+        service,
+        json!({"iap": {"enabled": true, "oauth2ClientSecret": "hunter2"}}),
+    );
+    ok(compute.post(
+        &format!("{service}/addSignedUrlKey"),
+        json!({"keyName": "k", "keyValue": "hunter2"}),
+    ));
     compute.make("global/urlMaps/m", json!({"defaultService": service}));
     let found = compute.get(service);
     assert!(!found.to_string().contains("hunter2"));
     assert_eq!(found["cdnPolicy"]["signedUrlKeyNames"], json!(["k"]));
-    assert_eq!(found["usedBy"], json!([{"reference": link("global/urlMaps/m")}]));
+    assert_eq!(
+        found["usedBy"],
+        json!([{"reference": link("global/urlMaps/m")}])
+    );
 }
 
 #[test]
@@ -60,12 +100,18 @@ fn endpoints_are_attached_once_and_counted() {
     compute.make(VM, instance(json!({})));
     compute.make(&group, json!({"defaultPort": 80}));
     let change = |verb: &str| {
-        compute.post(&format!("{group}/{verb}NetworkEndpoints"), json!({"networkEndpoints": [{"instance": "vm"}]}))
+        compute.post(
+            &format!("{group}/{verb}NetworkEndpoints"),
+            json!({"networkEndpoints": [{"instance": "vm"}]}),
+        )
     };
     ok(change("attach"));
     refused(change("attach"), 400, "already has");
     let listed = ok(compute.post(&format!("{group}/listNetworkEndpoints"), json!({})));
-    assert_eq!(listed["items"][0]["networkEndpoint"], json!({"instance": "vm", "ipAddress": "10.128.0.2", "port": 80}));
+    assert_eq!(
+        listed["items"][0]["networkEndpoint"],
+        json!({"instance": "vm", "ipAddress": "10.128.0.2", "port": 80})
+    );
     ok(change("detach"));
     assert_eq!(compute.get(&group)["size"], 0);
 }
@@ -73,38 +119,75 @@ fn endpoints_are_attached_once_and_counted() {
 #[test]
 fn an_ssl_profile_decides_the_features_and_a_private_key_is_never_shown() {
     let compute = Compute::start();
-    refused(compute.insert("global/sslPolicies/p", json!({"profile": "CUSTOM"})), 400, "customFeatures");
+    refused(
+        compute.insert("global/sslPolicies/p", json!({"profile": "CUSTOM"})),
+        400,
+        "customFeatures",
+    );
     let policy = compute.make("global/sslPolicies/p", json!({"profile": "RESTRICTED"}));
     assert_eq!(policy["enabledFeatures"].as_array().unwrap().len(), 6);
     let pem = |label: &str| format!("-----BEGIN {label}-----");
     let body = json!({"certificate": pem("CERTIFICATE"), "privateKey": pem("PRIVATE KEY")});
-    assert!(!compute.make("global/sslCertificates/c", body).to_string().contains("PRIVATE"));
+    assert!(
+        !compute
+            .make("global/sslCertificates/c", body)
+            .to_string()
+            .contains("PRIVATE")
+    );
 }
 
 #[test]
 fn verbs_whose_path_has_no_scope_reach_the_global_proxy() {
     let compute = Compute::start();
     for map in ["a", "b"] {
-        compute.make(&format!("global/urlMaps/{map}"), json!({"defaultUrlRedirect": {"httpsRedirect": true}}));
+        compute.make(
+            &format!("global/urlMaps/{map}"),
+            json!({"defaultUrlRedirect": {"httpsRedirect": true}}),
+        );
     }
-    compute.make("global/sslCertificates/c", json!({"type": "MANAGED", "managed": {"domains": ["example.com"]}}));
+    compute.make(
+        "global/sslCertificates/c",
+        json!({"type": "MANAGED", "managed": {"domains": ["example.com"]}}),
+    );
     for proxy in ["targetHttpProxies/p", "targetHttpsProxies/p"] {
-        compute.make(&format!("global/{proxy}"), json!({"urlMap": "global/urlMaps/a"}));
-        let operation = ok(compute.post(&format!("{proxy}/setUrlMap"), json!({"urlMap": "global/urlMaps/b"})));
+        compute.make(
+            &format!("global/{proxy}"),
+            json!({"urlMap": "global/urlMaps/a"}),
+        );
+        let operation = ok(compute.post(
+            &format!("{proxy}/setUrlMap"),
+            json!({"urlMap": "global/urlMaps/b"}),
+        ));
         assert_eq!(operation["operationType"], "SetUrlMap");
-        assert_eq!(compute.get(&format!("global/{proxy}"))["urlMap"], link("global/urlMaps/b"));
+        assert_eq!(
+            compute.get(&format!("global/{proxy}"))["urlMap"],
+            link("global/urlMaps/b")
+        );
     }
     let certificates = json!({"sslCertificates": [link("global/sslCertificates/c")]});
-    ok(compute.post("targetHttpsProxies/p/setSslCertificates", certificates.clone()));
-    assert_eq!(compute.get("global/targetHttpsProxies/p")["sslCertificates"], certificates["sslCertificates"]);
+    ok(compute.post(
+        "targetHttpsProxies/p/setSslCertificates",
+        certificates.clone(),
+    ));
+    assert_eq!(
+        compute.get("global/targetHttpsProxies/p")["sslCertificates"],
+        certificates["sslCertificates"]
+    );
 }
 
 #[test]
 fn a_migrations_percentage_lasts_as_long_as_its_state() {
     let (compute, service) = (Compute::start(), "global/backendServices/s");
-    let (state, share) = ("externalManagedMigrationState", "externalManagedMigrationTestingPercentage");
+    let (state, share) = (
+        "externalManagedMigrationState",
+        "externalManagedMigrationTestingPercentage",
+    );
     compute.make(service, json!({state: "PREPARE"}));
-    refused(compute.patch(service, json!({share: 50})), 400, "TEST_BY_PERCENTAGE");
+    refused(
+        compute.patch(service, json!({share: 50})),
+        400,
+        "TEST_BY_PERCENTAGE",
+    );
     ok(compute.patch(service, json!({state: "TEST_BY_PERCENTAGE", share: 50})));
     assert_eq!(compute.get(service)[share].as_f64(), Some(50.0));
     ok(compute.patch(service, json!({state: "TEST_ALL_TRAFFIC"})));
@@ -114,9 +197,15 @@ fn a_migrations_percentage_lasts_as_long_as_its_state() {
 #[test]
 fn a_service_attachment_judges_and_lists_its_endpoints() {
     let (compute, attachment) = (Compute::start(), format!("{REGION}/serviceAttachments/a"));
-    let (rule, network) = (format!("{REGION}/forwardingRules/r"), link("global/networks/default"));
+    let (rule, network) = (
+        format!("{REGION}/forwardingRules/r"),
+        link("global/networks/default"),
+    );
     let subnets = [format!("{REGION}/subnetworks/default")];
-    compute.make(&attachment, json!({"connectionPreference": "ACCEPT_MANUAL", "natSubnets": subnets}));
+    compute.make(
+        &attachment,
+        json!({"connectionPreference": "ACCEPT_MANUAL", "natSubnets": subnets}),
+    );
     let made = compute.make(&rule, json!({"target": attachment, "network": network}));
     let id = made["pscConnectionId"].as_str().unwrap();
     assert_eq!(
@@ -124,15 +213,24 @@ fn a_service_attachment_judges_and_lists_its_endpoints() {
         json!([{"consumerNetwork": network, "endpoint": link(&rule), "pscConnectionId": id, "status": "PENDING"}])
     );
     for (mut change, status) in [
-        (json!({"consumerAcceptLists": [{"projectIdOrNum": "other", "connectionLimit": 1}]}), "PENDING"),
-        (json!({"consumerAcceptLists": [{"projectIdOrNum": "demo", "connectionLimit": 1}]}), "ACCEPTED"),
+        (
+            json!({"consumerAcceptLists": [{"projectIdOrNum": "other", "connectionLimit": 1}]}),
+            "PENDING",
+        ),
+        (
+            json!({"consumerAcceptLists": [{"projectIdOrNum": "demo", "connectionLimit": 1}]}),
+            "ACCEPTED",
+        ),
         (json!({"consumerRejectLists": ["demo"]}), "ACCEPTED"),
         (json!({"reconcileConnections": true}), "REJECTED"),
     ] {
         change["fingerprint"] = compute.get(&attachment)["fingerprint"].clone();
         ok(compute.patch(&attachment, change));
         assert_eq!(compute.get(&rule)["pscConnectionStatus"], status);
-        assert_eq!(compute.get(&attachment)["connectedEndpoints"][0]["status"], status);
+        assert_eq!(
+            compute.get(&attachment)["connectedEndpoints"][0]["status"],
+            status
+        );
     }
 }
 
@@ -148,7 +246,10 @@ fn an_endpoint_groups_target_service_is_spelt_alike_in_every_version() {
     api.make(&format!("{region}/serviceAttachments"), attachment);
     let target = link(&format!("{REGION}/serviceAttachments/a"));
     let group = json!({"name": "g", "networkEndpointType": "PRIVATE_SERVICE_CONNECT", "pscTargetService": target});
-    assert_eq!(api.make(&format!("{region}/networkEndpointGroups"), group)["pscTargetService"], target);
+    assert_eq!(
+        api.make(&format!("{region}/networkEndpointGroups"), group)["pscTargetService"],
+        target
+    );
 }
 
 #[test]
@@ -160,11 +261,26 @@ fn a_subset_is_not_empty_and_a_spillover_ratio_is_a_fraction() {
             "subsetting": {"subsetSize": size},
             "networkPassThroughLbTrafficPolicy": {"zonalAffinity": {"spilloverRatio": ratio}},
         });
-        api.post(&format!("/compute/beta/projects/demo/{REGION}/backendServices"), service)
+        api.post(
+            &format!("/compute/beta/projects/demo/{REGION}/backendServices"),
+            service,
+        )
     };
-    refused(insert("s", -1, 0.5), 400, "Must be greater than or equal to 1");
-    refused(insert("s", 1, 1.001), 400, "Must be less than or equal to 1.0");
-    refused(insert("s", 1, -0.5), 400, "Must be greater than or equal to 0.0");
+    refused(
+        insert("s", -1, 0.5),
+        400,
+        "Must be greater than or equal to 1",
+    );
+    refused(
+        insert("s", 1, 1.001),
+        400,
+        "Must be less than or equal to 1.0",
+    );
+    refused(
+        insert("s", 1, -0.5),
+        400,
+        "Must be greater than or equal to 0.0",
+    );
     ok(insert("least", 1, 0.0));
     ok(insert("greatest", 1, 1.0));
 }

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 fn network_with(compute: &Compute, name: &str, network: Value, mut subnetwork: Value) -> Value {
     let mut body = json!({"autoCreateSubnetworks": false});
     json_patch::merge(&mut body, &network);
-    subnetwork["network"] = compute.make(&format!("global/networks/{name}"), body)["selfLink"].clone();
+    subnetwork["network"] =
+        compute.make(&format!("global/networks/{name}"), body)["selfLink"].clone();
     compute.make(&format!("{REGION}/subnetworks/{name}"), subnetwork)
 }
 
@@ -24,33 +25,59 @@ fn internal_ipv6_ranges_nest_from_network_to_address() {
     );
 
     let (path, place) = (format!("{REGION}/addresses/a"), &subnetwork["selfLink"]);
-    let address =
-        compute.make(&path, json!({"addressType": "INTERNAL", "ipVersion": "IPV6", "subnetwork": place}))["address"]
-            .clone();
+    let address = compute.make(
+        &path,
+        json!({"addressType": "INTERNAL", "ipVersion": "IPV6", "subnetwork": place}),
+    )["address"]
+        .clone();
     assert!(
-        range(&subnetwork["internalIpv6Prefix"])
-            .contains(&address.as_str().unwrap().parse::<std::net::Ipv6Addr>().unwrap())
+        range(&subnetwork["internalIpv6Prefix"]).contains(
+            &address
+                .as_str()
+                .unwrap()
+                .parse::<std::net::Ipv6Addr>()
+                .unwrap()
+        )
     );
     let nic = json!({"subnetwork": place, "stackType": "IPV4_IPV6", "ipv6Address": address});
-    compute.make(&format!("{ZONE}/instances/vm"), instance(json!({"networkInterfaces": [nic]})));
+    compute.make(
+        &format!("{ZONE}/instances/vm"),
+        instance(json!({"networkInterfaces": [nic]})),
+    );
     assert_eq!(compute.get(&path)["status"], "IN_USE");
 }
 
 #[test]
 fn a_subnetwork_takes_its_range_from_a_delegated_prefix() {
     let compute = Compute::start();
-    let (parent, prefix) = ("global/publicAdvertisedPrefixes/p", format!("{REGION}/publicDelegatedPrefixes/d"));
+    let (parent, prefix) = (
+        "global/publicAdvertisedPrefixes/p",
+        format!("{REGION}/publicDelegatedPrefixes/d"),
+    );
     compute.make(parent, json!({"ipCidrRange": "2001:db8::/32"}));
     refused(
-        compute.insert(&prefix, json!({"parentPrefix": parent, "ipCidrRange": "2001:db9::/48"})),
+        compute.insert(
+            &prefix,
+            json!({"parentPrefix": parent, "ipCidrRange": "2001:db9::/48"}),
+        ),
         400,
         "within the parent",
     );
-    compute.make(&prefix, json!({"parentPrefix": parent, "ipCidrRange": "2001:db8:7::/48"}));
-    assert_eq!(compute.get(parent)["publicDelegatedPrefixs"][0]["ipRange"], "2001:db8:7::/48");
-    let body = json!({"stackType": "IPV6_ONLY", "ipv6AccessType": "EXTERNAL", "ipCollection": prefix});
+    compute.make(
+        &prefix,
+        json!({"parentPrefix": parent, "ipCidrRange": "2001:db8:7::/48"}),
+    );
+    assert_eq!(
+        compute.get(parent)["publicDelegatedPrefixs"][0]["ipRange"],
+        "2001:db8:7::/48"
+    );
+    let body =
+        json!({"stackType": "IPV6_ONLY", "ipv6AccessType": "EXTERNAL", "ipCollection": prefix});
     assert!(
-        network_with(&compute, "n", json!({}), body)["externalIpv6Prefix"].as_str().unwrap().starts_with("2001:db8:7:")
+        network_with(&compute, "n", json!({}), body)["externalIpv6Prefix"]
+            .as_str()
+            .unwrap()
+            .starts_with("2001:db8:7:")
     );
     ok(compute.post(&format!("{prefix}/announce"), json!({})));
     assert_eq!(compute.get(&prefix)["status"], "ANNOUNCED_TO_INTERNET");
@@ -59,16 +86,24 @@ fn a_subnetwork_takes_its_range_from_a_delegated_prefix() {
 #[test]
 fn peered_networks_exchange_routes_and_must_not_overlap() {
     let compute = Compute::start();
-    for (name, range) in [("a", "10.0.0.0/24"), ("b", "10.1.0.0/24"), ("c", "10.0.0.0/16")] {
+    for (name, range) in [
+        ("a", "10.0.0.0/24"),
+        ("b", "10.1.0.0/24"),
+        ("c", "10.0.0.0/16"),
+    ] {
         network_with(&compute, name, json!({}), json!({"ipCidrRange": range}));
     }
     let peer = |from: &str, to: &str| {
-        let peering = json!({"networkPeering": {"name": to, "network": format!("global/networks/{to}")}});
+        let peering =
+            json!({"networkPeering": {"name": to, "network": format!("global/networks/{to}")}});
         compute.post(&format!("global/networks/{from}/addPeering"), peering)
     };
-    [("a", "b"), ("b", "a"), ("a", "c")].into_iter().for_each(|(from, to)| _ = ok(peer(from, to)));
+    [("a", "b"), ("b", "a"), ("a", "c")]
+        .into_iter()
+        .for_each(|(from, to)| _ = ok(peer(from, to)));
     refused(peer("c", "a"), 400, "overlaps");
-    let routes = compute.get("global/networks/a/listPeeringRoutes?peeringName=b&direction=INCOMING");
+    let routes =
+        compute.get("global/networks/a/listPeeringRoutes?peeringName=b&direction=INCOMING");
     assert_eq!(routes["items"][0]["destRange"], "10.1.0.0/24");
 }
 
@@ -76,11 +111,26 @@ fn peered_networks_exchange_routes_and_must_not_overlap() {
 fn settings_that_contradict_each_other_are_refused() {
     let compute = Compute::start();
     let (network, tcp) = ("global/networks/default", json!([{"IPProtocol": "tcp"}]));
-    let (subnetwork, address) = (format!("{REGION}/subnetworks/s"), format!("{REGION}/addresses/a"));
+    let (subnetwork, address) = (
+        format!("{REGION}/subnetworks/s"),
+        format!("{REGION}/addresses/a"),
+    );
     for (path, body, why) in [
-        ("global/networks/n", json!({"enableUlaInternalIpv6": true, "internalIpv6Range": "fd00::/48"}), "fd20::/20"),
-        ("global/firewalls/f", json!({"allowed": tcp, "direction": "EGRESS", "sourceTags": ["a"]}), "EGRESS"),
-        ("global/firewalls/f", json!({"allowed": tcp, "sourceRanges": ["10.0.0.0/33"]}), "CIDR"),
+        (
+            "global/networks/n",
+            json!({"enableUlaInternalIpv6": true, "internalIpv6Range": "fd00::/48"}),
+            "fd20::/20",
+        ),
+        (
+            "global/firewalls/f",
+            json!({"allowed": tcp, "direction": "EGRESS", "sourceTags": ["a"]}),
+            "EGRESS",
+        ),
+        (
+            "global/firewalls/f",
+            json!({"allowed": tcp, "sourceRanges": ["10.0.0.0/33"]}),
+            "CIDR",
+        ),
         (
             &subnetwork,
             json!({"network": network, "ipCidrRange": "10.0.0.0/24", "purpose": "REGIONAL_MANAGED_PROXY"}),
@@ -92,7 +142,11 @@ fn settings_that_contradict_each_other_are_refused() {
             "0 to 1",
         ),
         (&address, json!({"network": network}), "is EXTERNAL"),
-        ("global/addresses/a", json!({"networkTier": "STANDARD"}), "PREMIUM"),
+        (
+            "global/addresses/a",
+            json!({"networkTier": "STANDARD"}),
+            "PREMIUM",
+        ),
     ] {
         refused(compute.insert(path, body), 400, why);
     }
@@ -103,12 +157,20 @@ fn a_service_project_finds_its_host() {
     let compute = Compute::start();
     let service = json!({"xpnResource": {"id": "service", "type": "PROJECT"}});
     let host = || ok(compute.0.get("/compute/v1/projects/service/getXpnHost"))["name"].clone();
-    refused(compute.post("enableXpnResource", service.clone()), 400, "not a shared VPC host");
+    refused(
+        compute.post("enableXpnResource", service.clone()),
+        400,
+        "not a shared VPC host",
+    );
     ok(compute.post("enableXpnHost", json!({})));
     assert_eq!(host(), Value::Null);
     ok(compute.post("enableXpnResource", service.clone()));
     assert_eq!(host(), "demo");
-    refused(compute.post("disableXpnHost", json!({})), 400, "service projects");
+    refused(
+        compute.post("disableXpnHost", json!({})),
+        400,
+        "service projects",
+    );
     ok(compute.post("disableXpnResource", service));
     assert_eq!(compute.get("getXpnResources").get("resources"), None);
 }
@@ -116,28 +178,42 @@ fn a_service_project_finds_its_host() {
 #[test]
 fn a_tunnel_hides_its_secret_and_shows_in_its_gateway() {
     let compute = Compute::start();
-    let (gateway, tunnel) = (format!("{REGION}/targetVpnGateways/g"), format!("{REGION}/vpnTunnels/t"));
+    let (gateway, tunnel) = (
+        format!("{REGION}/targetVpnGateways/g"),
+        format!("{REGION}/vpnTunnels/t"),
+    );
     compute.make(&gateway, json!({"network": "global/networks/default"}));
-    let made =
-        compute.make(&tunnel, json!({"targetVpnGateway": gateway, "peerIp": "192.0.2.1", "sharedSecret": "hunter2"}));
+    let made = compute.make(
+        &tunnel,
+        json!({"targetVpnGateway": gateway, "peerIp": "192.0.2.1", "sharedSecret": "hunter2"}),
+    );
     assert!(!made.to_string().contains("hunter2") && made["sharedSecretHash"].is_string());
     assert_eq!(compute.get(&gateway)["tunnels"], json!([link(&tunnel)]));
 }
 
 #[test]
 fn an_address_takes_labels_only_after_it_is_made() {
-    let (compute, path, labels) = (Compute::start(), format!("{REGION}/addresses/a"), json!({"a": "b"}));
+    let (compute, path, labels) = (
+        Compute::start(),
+        format!("{REGION}/addresses/a"),
+        json!({"a": "b"}),
+    );
     let made = compute.make(&path, json!({"labels": labels}));
     assert_eq!(made.get("labels"), None);
-    ok(compute
-        .post(&format!("{path}/setLabels"), json!({"labels": labels, "labelFingerprint": made["labelFingerprint"]})));
+    ok(compute.post(
+        &format!("{path}/setLabels"),
+        json!({"labels": labels, "labelFingerprint": made["labelFingerprint"]}),
+    ));
     assert_eq!(compute.get(&path)["labels"], labels);
 }
 
 #[test]
 fn an_aggregated_list_names_every_scope_on_request() {
     let compute = Compute::start();
-    assert_eq!(compute.get("aggregated/subnetworks")["items"].get(ZONE), None);
+    assert_eq!(
+        compute.get("aggregated/subnetworks")["items"].get(ZONE),
+        None
+    );
     let all = compute.get("aggregated/subnetworks?includeAllScopes=true");
     assert_eq!(all["items"][ZONE]["warning"]["code"], "NO_RESULTS_ON_PAGE");
 }
@@ -145,9 +221,14 @@ fn an_aggregated_list_names_every_scope_on_request() {
 #[test]
 fn an_interconnect_stays_where_it_was_made() {
     let compute = Compute::start();
-    let at = |place: &str| json!({"location": format!("global/interconnectLocations/{place}-zone1-1")});
+    let at =
+        |place: &str| json!({"location": format!("global/interconnectLocations/{place}-zone1-1")});
     compute.make("global/interconnects/i", at("iad"));
     let made = compute.get("global/interconnects/i");
     assert_eq!(made["effectiveLocation"], made["location"]);
-    refused(compute.patch("global/interconnects/i", at("ord")), 400, "must match the effectiveLocation");
+    refused(
+        compute.patch("global/interconnects/i", at("ord")),
+        400,
+        "must match the effectiveLocation",
+    );
 }

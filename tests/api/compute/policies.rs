@@ -8,17 +8,35 @@ use serde_json::json;
 fn rules_are_kept_in_order_of_priority_above_the_default_one() {
     let (compute, policy) = (Compute::start(), "global/securityPolicies/p");
     compute.make(policy, json!({}));
-    let (verb, rule) = (|name: &str| format!("{policy}/{name}"), json!({"priority": 5, "action": "deny(403)"}));
+    let (verb, rule) = (
+        |name: &str| format!("{policy}/{name}"),
+        json!({"priority": 5, "action": "deny(403)"}),
+    );
     ok(compute.post(&verb("addRule?validateOnly=true"), rule.clone()));
     ok(compute.post(&verb("addRule"), rule.clone()));
-    refused(compute.post(&verb("addRule"), rule), 400, "Cannot have rules with the same priorities.");
+    refused(
+        compute.post(&verb("addRule"), rule),
+        400,
+        "Cannot have rules with the same priorities.",
+    );
     ok(compute.post(&verb("patchRule?priority=5"), json!({"preview": true})));
     let rules = compute.get(policy)["rules"].clone();
     assert_eq!(rules[0], compute.get(&verb("getRule?priority=5")));
-    assert_eq!((&rules[0]["preview"], &rules[1]["action"]), (&json!(true), &json!("allow")));
-    refused(compute.post(&verb("removeRule?priority=2147483647"), json!({})), 400, "default rule");
+    assert_eq!(
+        (&rules[0]["preview"], &rules[1]["action"]),
+        (&json!(true), &json!("allow"))
+    );
+    refused(
+        compute.post(&verb("removeRule?priority=2147483647"), json!({})),
+        400,
+        "default rule",
+    );
     ok(compute.post(&verb("removeRule?priority=5"), json!({})));
-    refused(compute.post(&verb("removeRule?priority=5"), json!({})), 400, "does not contain");
+    refused(
+        compute.post(&verb("removeRule?priority=5"), json!({})),
+        400,
+        "does not contain",
+    );
 }
 
 #[test]
@@ -28,38 +46,86 @@ fn a_network_has_one_firewall_policy_at_a_time() {
     for policy in ["a", "b"] {
         compute.make(&format!("global/firewallPolicies/{policy}"), json!({}));
     }
-    ok(compute.post("global/firewallPolicies/a/addAssociation", association.clone()));
-    refused(compute.delete("global/firewallPolicies/a"), 400, "already being used");
-    refused(compute.post("global/firewallPolicies/b/addAssociation", association.clone()), 400, "already exists");
-    ok(compute.post("global/firewallPolicies/b/addAssociation?replaceExistingAssociation=true", association));
-    assert_eq!(compute.get("global/networks/default")["firewallPolicy"], link("global/firewallPolicies/b"));
+    ok(compute.post(
+        "global/firewallPolicies/a/addAssociation",
+        association.clone(),
+    ));
+    refused(
+        compute.delete("global/firewallPolicies/a"),
+        400,
+        "already being used",
+    );
+    refused(
+        compute.post(
+            "global/firewallPolicies/b/addAssociation",
+            association.clone(),
+        ),
+        400,
+        "already exists",
+    );
+    ok(compute.post(
+        "global/firewallPolicies/b/addAssociation?replaceExistingAssociation=true",
+        association,
+    ));
+    assert_eq!(
+        compute.get("global/networks/default")["firewallPolicy"],
+        link("global/firewallPolicies/b")
+    );
     ok(compute.delete("global/firewallPolicies/a"));
 }
 
 #[test]
 fn an_organizations_policy_is_listed_under_its_parent() {
-    let (Compute(api), policies) = (Compute::start(), "/compute/v1/locations/global/firewallPolicies");
-    let made = ok(api.post(&format!("{policies}?parentId=organizations/1"), json!({"shortName": "p"})));
+    let (Compute(api), policies) = (
+        Compute::start(),
+        "/compute/v1/locations/global/firewallPolicies",
+    );
+    let made = ok(api.post(
+        &format!("{policies}?parentId=organizations/1"),
+        json!({"shortName": "p"}),
+    ));
     let policy = format!("{policies}/{}", made["targetId"].as_str().unwrap());
     ok(api.post(&format!("{policy}/move?parentId=folders/2"), json!({})));
-    assert_eq!(ok(api.get(&format!("{policies}?parentId=organizations/1"))).get("items"), None);
-    assert_eq!(ok(api.get(&format!("{policies}?parentId=folders/2")))["items"][0]["name"], made["targetId"]);
-    ok(api.post(&format!("{policy}/addAssociation"), json!({"attachmentTarget": "folders/2"})));
-    let listed = ok(api.get(&format!("{policies}/listAssociations?targetResource=folders/2")));
+    assert_eq!(
+        ok(api.get(&format!("{policies}?parentId=organizations/1"))).get("items"),
+        None
+    );
+    assert_eq!(
+        ok(api.get(&format!("{policies}?parentId=folders/2")))["items"][0]["name"],
+        made["targetId"]
+    );
+    ok(api.post(
+        &format!("{policy}/addAssociation"),
+        json!({"attachmentTarget": "folders/2"}),
+    ));
+    let listed = ok(api.get(&format!(
+        "{policies}/listAssociations?targetResource=folders/2"
+    )));
     assert_eq!(listed["associations"][0]["shortName"], "p");
 }
 
 #[test]
 fn a_mask_clears_fields_of_a_security_policy_and_of_its_rules() {
     let (compute, policy) = (Compute::start(), "global/securityPolicies/p");
-    let rule =
-        json!({"priority": 5, "action": "allow", "headerAction": {"requestHeadersToAdds": [{"headerName": "a"}]}});
-    compute.make(policy, json!({"rules": [rule], "advancedOptionsConfig": {"logLevel": "VERBOSE"}}));
-    ok(compute.post(&format!("{policy}/patchRule?priority=5&updateMask=header_action"), json!({})));
+    let rule = json!({"priority": 5, "action": "allow", "headerAction": {"requestHeadersToAdds": [{"headerName": "a"}]}});
+    compute.make(
+        policy,
+        json!({"rules": [rule], "advancedOptionsConfig": {"logLevel": "VERBOSE"}}),
+    );
+    ok(compute.post(
+        &format!("{policy}/patchRule?priority=5&updateMask=header_action"),
+        json!({}),
+    ));
     let fingerprint = compute.get(policy)["fingerprint"].take();
-    ok(compute.patch(&format!("{policy}?updateMask=advancedOptionsConfig,id"), json!({ "fingerprint": fingerprint })));
+    ok(compute.patch(
+        &format!("{policy}?updateMask=advancedOptionsConfig,id"),
+        json!({ "fingerprint": fingerprint }),
+    ));
     let cleared = compute.get(policy);
-    assert!(cleared["rules"][0]["headerAction"].is_null() && cleared["advancedOptionsConfig"].is_null(), "{cleared}");
+    assert!(
+        cleared["rules"][0]["headerAction"].is_null() && cleared["advancedOptionsConfig"].is_null(),
+        "{cleared}"
+    );
     assert!(cleared["id"].is_string());
 }
 
@@ -70,16 +136,32 @@ fn a_network_policy_keeps_its_rules_in_order_and_is_held_by_its_network() {
     let api = Api::start();
     api.make(&format!("{BETA}/networkPolicies"), json!({"name": "p"}));
     let policy = format!("{BETA}/networkPolicies/p");
-    let rule = |priority: u32| json!({"priority": priority, "match": {"destIpRanges": ["10.0.0.0/8"]}});
-    let add = |priority| api.post(&format!("{policy}/addTrafficClassificationRule"), rule(priority));
+    let rule =
+        |priority: u32| json!({"priority": priority, "match": {"destIpRanges": ["10.0.0.0/8"]}});
+    let add = |priority| {
+        api.post(
+            &format!("{policy}/addTrafficClassificationRule"),
+            rule(priority),
+        )
+    };
     refused(add(0), 400, "greater than or equal to 1");
-    [9, 4].into_iter().for_each(|priority| drop(ok(add(priority))));
+    [9, 4]
+        .into_iter()
+        .for_each(|priority| drop(ok(add(priority))));
     refused(add(4), 400, "Cannot have rules with the same priorities.");
-    api.write("POST", &format!("{policy}/patchTrafficClassificationRule?priority=4"), json!({"disabled": true}));
+    api.write(
+        "POST",
+        &format!("{policy}/patchTrafficClassificationRule?priority=4"),
+        json!({"disabled": true}),
+    );
     let stored = ok(api.get(&policy));
     assert_eq!(stored["trafficClassificationRules"][0]["disabled"], true);
     assert_eq!(stored["ruleTupleCount"], 2);
-    refused(api.get(&format!("{policy}/getTrafficClassificationRule?priority=5")), 400, "network policy does not");
+    refused(
+        api.get(&format!("{policy}/getTrafficClassificationRule?priority=5")),
+        400,
+        "network policy does not",
+    );
     let association = json!({"name": "x", "attachmentTarget": "global/networks/default"});
     api.write("POST", &format!("{policy}/addAssociation"), association);
     refused(api.delete(&policy), 400, "networks/default");
@@ -88,7 +170,10 @@ fn a_network_policy_keeps_its_rules_in_order_and_is_held_by_its_network() {
 #[test]
 fn a_mask_clears_what_the_patch_leaves_out() {
     let api = Api::start();
-    api.make(&format!("{BETA}/networkEdgeSecurityServices"), json!({"name": "s", "description": "old"}));
+    api.make(
+        &format!("{BETA}/networkEdgeSecurityServices"),
+        json!({"name": "s", "description": "old"}),
+    );
     let service = format!("{BETA}/networkEdgeSecurityServices/s");
     for (query, description) in [("", json!("old")), ("?updateMask=description", json!(null))] {
         api.write("PATCH", &format!("{service}{query}"), json!({}));
@@ -101,24 +186,42 @@ fn an_organizations_security_policy_has_only_the_name_that_it_was_given() {
     let api = Api::start();
     let policies = "/compute/beta/locations/global/securityPolicies?parentId=organizations/1";
     let policy = api.make(policies, json!({"displayName": "edge", "type": "FIREWALL"}));
-    assert_eq!([&policy["displayName"], &policy["shortName"]], [&json!("edge"), &json!(null)]);
-    refused(api.post(policies, json!({"shortName": "edge"})), 409, "already exists");
+    assert_eq!(
+        [&policy["displayName"], &policy["shortName"]],
+        [&json!("edge"), &json!(null)]
+    );
+    refused(
+        api.post(policies, json!({"shortName": "edge"})),
+        409,
+        "already exists",
+    );
 }
 
 #[test]
 fn a_patch_changes_a_security_rules_kind_of_match_and_clears_its_exclusions() {
     let (compute, policy) = (Compute::start(), "global/securityPolicies/p");
-    let by_range = json!({"versionedExpr": "SRC_IPS_V1", "config": {"srcIpRanges": ["10.0.0.0/24"]}});
+    let by_range =
+        json!({"versionedExpr": "SRC_IPS_V1", "config": {"srcIpRanges": ["10.0.0.0/24"]}});
     let by_expression = json!({"expr": {"expression": "true"}});
     let waf = json!({"exclusions": [{"targetRuleSet": "sqli-stable"}]});
-    let rule = json!({"priority": 5, "action": "allow", "match": by_range, "preconfiguredWafConfig": waf});
+    let rule =
+        json!({"priority": 5, "action": "allow", "match": by_range, "preconfiguredWafConfig": waf});
     compute.make(policy, json!({"rules": [rule]}));
     let patched = |body| {
         ok(compute.post(&format!("{policy}/patchRule?priority=5"), body));
         compute.get(policy)["rules"][0].take()
     };
     let rule = patched(json!({"match": by_expression}));
-    assert_eq!((&rule["match"], &rule["preconfiguredWafConfig"]), (&by_expression, &waf));
+    assert_eq!(
+        (&rule["match"], &rule["preconfiguredWafConfig"]),
+        (&by_expression, &waf)
+    );
     let rule = patched(json!({"match": by_range, "preconfiguredWafConfig": {}}));
-    assert_eq!((&rule["match"], rule["preconfiguredWafConfig"].get("exclusions")), (&by_range, None));
+    assert_eq!(
+        (
+            &rule["match"],
+            rule["preconfiguredWafConfig"].get("exclusions")
+        ),
+        (&by_range, None)
+    );
 }

@@ -8,7 +8,10 @@ const ROUTER: &str = "regions/us-central1/routers/r";
 
 fn with_router() -> Compute {
     let compute = Compute::start();
-    compute.make(ROUTER, json!({"network": "global/networks/default", "bgp": {"asn": 64514}}));
+    compute.make(
+        ROUTER,
+        json!({"network": "global/networks/default", "bgp": {"asn": 64514}}),
+    );
     compute
 }
 
@@ -22,11 +25,20 @@ fn nats(changes: Value) -> Value {
 fn a_nat_gets_its_defaults_and_holds_its_addresses() {
     let (compute, path) = (with_router(), format!("{REGION}/addresses/a"));
     let address = compute.make(&path, json!({}))["address"].clone();
-    ok(compute.patch(ROUTER, nats(json!({"natIpAllocateOption": "MANUAL_ONLY", "natIps": [path]}))));
+    ok(compute.patch(
+        ROUTER,
+        nats(json!({"natIpAllocateOption": "MANUAL_ONLY", "natIps": [path]})),
+    ));
     let nat = compute.get(ROUTER)["nats"][0].clone();
-    assert_eq!((&nat["type"], &nat["endpointTypes"]), (&json!("PUBLIC"), &json!(["ENDPOINT_TYPE_VM"])));
+    assert_eq!(
+        (&nat["type"], &nat["endpointTypes"]),
+        (&json!("PUBLIC"), &json!(["ENDPOINT_TYPE_VM"]))
+    );
     let status = compute.get(&format!("{ROUTER}/getRouterStatus"));
-    assert_eq!(status["result"]["natStatus"][0]["userAllocatedNatIps"], json!([address]));
+    assert_eq!(
+        status["result"]["natStatus"][0]["userAllocatedNatIps"],
+        json!([address])
+    );
     refused(compute.delete(&path), 400, "already being used");
 }
 
@@ -36,15 +48,32 @@ fn bad_settings_are_refused() {
     let elsewhere = compute.make("regions/us-east1/addresses/a", json!({}))["selfLink"].clone();
     for (patch, why) in [
         (json!({"bgp": {"asn": 15169}}), "private"),
-        (json!({"bgp": {"advertisedGroups": ["ALL_SUBNETS"]}}), "CUSTOM"),
+        (
+            json!({"bgp": {"advertisedGroups": ["ALL_SUBNETS"]}}),
+            "CUSTOM",
+        ),
         (
             json!({"bgpPeers": [{"name": "p", "peerAsn": 65001, "interfaceName": "absent", "peerIpAddress": "169.254.0.2"}]}),
             "no interface",
         ),
-        (json!({"interfaces": [{"name": "i"}, {"name": "i"}]}), "same name"),
-        (nats(json!({"enableDynamicPortAllocation": true, "minPortsPerVm": 48})), "power of two"),
-        (nats(json!({"enableDynamicPortAllocation": true, "enableEndpointIndependentMapping": true})), "together"),
-        (nats(json!({"natIpAllocateOption": "MANUAL_ONLY", "natIps": [elsewhere]})), "same region"),
+        (
+            json!({"interfaces": [{"name": "i"}, {"name": "i"}]}),
+            "same name",
+        ),
+        (
+            nats(json!({"enableDynamicPortAllocation": true, "minPortsPerVm": 48})),
+            "power of two",
+        ),
+        (
+            nats(
+                json!({"enableDynamicPortAllocation": true, "enableEndpointIndependentMapping": true}),
+            ),
+            "together",
+        ),
+        (
+            nats(json!({"natIpAllocateOption": "MANUAL_ONLY", "natIps": [elsewhere]})),
+            "same region",
+        ),
     ] {
         refused(compute.patch(ROUTER, patch), 400, why);
     }
@@ -54,9 +83,14 @@ fn bad_settings_are_refused() {
 fn a_preview_changes_nothing_and_keys_are_never_shown() {
     let compute = with_router();
     let before = compute.get(ROUTER);
-    let preview =
-        ok(compute.post(&format!("{ROUTER}/preview"), json!({"md5AuthenticationKeys": [{"name": "k", "key": "x"}]})));
-    assert_eq!(preview["resource"]["md5AuthenticationKeys"], json!([{"name": "k"}]));
+    let preview = ok(compute.post(
+        &format!("{ROUTER}/preview"),
+        json!({"md5AuthenticationKeys": [{"name": "k", "key": "x"}]}),
+    ));
+    assert_eq!(
+        preview["resource"]["md5AuthenticationKeys"],
+        json!([{"name": "k"}])
+    );
     assert_eq!(compute.get(ROUTER), before);
 }
 
@@ -64,11 +98,24 @@ fn a_preview_changes_nothing_and_keys_are_never_shown() {
 fn route_policies_are_kept_beside_the_router() {
     let compute = with_router();
     let verb = |name: &str| format!("{ROUTER}/{name}");
-    refused(compute.post(&verb("patchRoutePolicy"), json!({"name": "p"})), 404, "not found");
-    ok(compute.post(&verb("updateRoutePolicy"), json!({"name": "p", "type": "ROUTE_POLICY_TYPE_IMPORT"})));
-    ok(compute.post(&verb("patchRoutePolicy"), json!({"name": "p", "description": "d"})));
+    refused(
+        compute.post(&verb("patchRoutePolicy"), json!({"name": "p"})),
+        404,
+        "not found",
+    );
+    ok(compute.post(
+        &verb("updateRoutePolicy"),
+        json!({"name": "p", "type": "ROUTE_POLICY_TYPE_IMPORT"}),
+    ));
+    ok(compute.post(
+        &verb("patchRoutePolicy"),
+        json!({"name": "p", "description": "d"}),
+    ));
     let policy = compute.get(&verb("getRoutePolicy?policy=p"))["resource"].clone();
-    assert_eq!((&policy["type"], &policy["description"]), (&json!("ROUTE_POLICY_TYPE_IMPORT"), &json!("d")));
+    assert_eq!(
+        (&policy["type"], &policy["description"]),
+        (&json!("ROUTE_POLICY_TYPE_IMPORT"), &json!("d"))
+    );
     assert_eq!(compute.get(&verb("listNamedSets")).get("result"), None);
     ok(compute.post(&verb("deleteRoutePolicy?policy=p"), json!({})));
     assert_eq!(compute.get(&verb("listRoutePolicies")).get("result"), None);

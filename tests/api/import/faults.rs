@@ -9,7 +9,13 @@ use crate::support::{Api, ok};
 const NETWORKS: &str = "/compute/v1/projects/demo/global/networks";
 
 fn insert(api: &Api) -> Option<(u16, Value)> {
-    api.send("POST", NETWORKS, &[], br#"{"name": "main", "autoCreateSubnetworks": false}"#).ok()
+    api.send(
+        "POST",
+        NETWORKS,
+        &[],
+        br#"{"name": "main", "autoCreateSubnetworks": false}"#,
+    )
+    .ok()
 }
 
 /// An emulator made from a log of what `client` did under these faults.
@@ -24,13 +30,20 @@ fn a_passing_error_comes_as_often_as_it_did_and_another_stays() {
     let statuses = |api: &Api, count| (0..count).map(|_| api.get(&path).0).collect::<Vec<_>>();
     let details = json!([{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "metadata": {"quota_limit": "Reads"}}]);
     let limit = json!({"status": 403, "reason": "rateLimitExceeded", "message": "Slow down", "details": details});
-    let api = replica(json!([{"when": {"skip": 1}, "reply": limit}]), |api| drop(statuses(api, 3)));
+    let api = replica(json!([{"when": {"skip": 1}, "reply": limit}]), |api| {
+        drop(statuses(api, 3))
+    });
     assert_eq!(statuses(&api, 2), [200, 403]);
     let error = api.get(&path).1["error"].take();
-    assert_eq!((&error["errors"][0]["reason"], &error["details"]), (&json!("rateLimitExceeded"), &details));
+    assert_eq!(
+        (&error["errors"][0]["reason"], &error["details"]),
+        (&json!("rateLimitExceeded"), &details)
+    );
     assert_eq!(statuses(&api, 1), [200]);
 
-    let api = replica(json!([{"when": {}, "reply": {"status": 403}}]), |api| drop(statuses(api, 1)));
+    let api = replica(json!([{"when": {}, "reply": {"status": 403}}]), |api| {
+        drop(statuses(api, 1))
+    });
     assert_eq!(statuses(&api, 3), [403; 3]);
 }
 
@@ -46,7 +59,10 @@ fn a_reset_is_told_from_a_reply_that_was_lost() {
     let twice = |api: &Api| [insert(api), insert(api)].map(|reply| reply.map(|reply| reply.0));
     for (phase, second) in [("before", 200), ("after", 409)] {
         let fault = json!({"when": {"times": 1, "phase": phase}, "reply": {"transport": "reset"}});
-        assert_eq!(twice(&replica(json!([fault]), |api| _ = twice(api))), [None, Some(second)]);
+        assert_eq!(
+            twice(&replica(json!([fault]), |api| _ = twice(api))),
+            [None, Some(second)]
+        );
     }
 }
 
@@ -54,15 +70,25 @@ fn a_reset_is_told_from_a_reply_that_was_lost() {
 fn a_failed_operation_fails_again_and_leaves_what_it_left() {
     let outcome = json!({"code": "QUOTA_EXCEEDED", "message": "No more networks.", "status": 403});
     let create = |api: &Api| api.poll(&insert(api).unwrap().1)["error"].take();
-    let api = replica(json!([{"when": {}, "outcome": outcome}]), |api| drop(create(api)));
-    assert_eq!(create(&api), json!({"errors": [{"code": "QUOTA_EXCEEDED", "message": "No more networks."}]}));
+    let api = replica(json!([{"when": {}, "outcome": outcome}]), |api| {
+        drop(create(api))
+    });
+    assert_eq!(
+        create(&api),
+        json!({"errors": [{"code": "QUOTA_EXCEEDED", "message": "No more networks."}]})
+    );
     assert_eq!(api.get(&format!("{NETWORKS}/main")).0, 404);
 
     let google = Api::start();
-    google.make(&CLUSTER.replace("/prod", ""), json!({"cluster": {"name": "prod", "initialNodeCount": 1}}));
+    google.make(
+        &CLUSTER.replace("/prod", ""),
+        json!({"cluster": {"name": "prod", "initialNodeCount": 1}}),
+    );
     google.fault(json!({"preset": "stockout"}));
     let body = json!({"nodePool": {"name": "workers", "initialNodeCount": 1}});
-    let create = |api: &Api| api.poll(&ok(api.post(&format!("{CLUSTER}/nodePools"), body.clone())))["error"].take();
+    let create = |api: &Api| {
+        api.poll(&ok(api.post(&format!("{CLUSTER}/nodePools"), body.clone())))["error"].take()
+    };
     let calls = record(&google, || drop(create(&google)));
     let api = import(logs::terraform(&calls)).start();
     assert_eq!(create(&api), calls[1]["response"]["error"]);
@@ -73,10 +99,13 @@ fn a_failed_operation_fails_again_and_leaves_what_it_left() {
 fn a_poll_that_failed_late_in_a_slow_operation_fails_in_a_quick_one() {
     let polls = json!({"method": "compute.globalOperations.get", "skip": 5});
     let path = |api: &Api| path_of(&insert(api).unwrap().1["selfLink"]);
-    let api = replica(json!([{"when": {}, "hold": "forever"}, {"when": polls, "reply": {"status": 503}}]), |api| {
-        let path = path(api);
-        while api.get(&path).0 == 200 {}
-    });
+    let api = replica(
+        json!([{"when": {}, "hold": "forever"}, {"when": polls, "reply": {"status": 503}}]),
+        |api| {
+            let path = path(api);
+            while api.get(&path).0 == 200 {}
+        },
+    );
     let path = path(&api);
     assert_eq!(api.get(&path).0, 503);
     assert_eq!(ok(api.get(&path))["status"], "DONE");
@@ -93,7 +122,13 @@ fn what_settled_in_the_log_settles_and_what_was_refused_after_a_create_is_refuse
         let path = api.manager(ZONE, json!({}));
         let manager = ok(api.get(&path));
         assert_eq!(manager["status"]["isStable"], true);
-        let patch = || api.patch(&path, json!({"fingerprint": manager["fingerprint"], "description": "new"})).0;
+        let patch = || {
+            api.patch(
+                &path,
+                json!({"fingerprint": manager["fingerprint"], "description": "new"}),
+            )
+            .0
+        };
         assert_eq!([patch(), patch()], [412, 200]);
     };
     client(&replica(faults, client));

@@ -11,49 +11,121 @@ use crate::support::{Api, ok};
 #[test]
 fn one_run_gives_one_scenario_however_it_was_logged_or_saved() {
     let (google, calls) = dangling_pool();
-    let (text, blocks, gcloud) = (logs::terraform(&calls), logs::blocks(&calls), logs::gcloud(&calls));
+    let (text, blocks, gcloud) = (
+        logs::terraform(&calls),
+        logs::blocks(&calls),
+        logs::gcloud(&calls),
+    );
     let after = calls[0]["seq"].as_u64().unwrap() - 1;
-    let mut har = Folder::with(&[]).run(&["journal", "--har", "--url", &google.url]).json();
-    har["log"]["entries"].as_array_mut().unwrap().drain(..after as usize);
+    let mut har = Folder::with(&[])
+        .run(&["journal", "--har", "--url", &google.url])
+        .json();
+    har["log"]["entries"]
+        .as_array_mut()
+        .unwrap()
+        .drain(..after as usize);
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| windows(text).encode_utf16().flat_map(unit).collect::<Vec<_>>();
-    let behind = |margin: &str, text: &str| each_line(text, |line| format!("{margin}{line}").trim_end().into());
-    let first_only = each_line(&blocks, |line| format!("{}{line}", if line.contains("[DEBUG]") { PREFIX } else { "" }));
-    let parallel: String = calls.iter().map(logs::request).chain(calls.iter().rev().map(logs::response)).collect();
-    let torn = text.lines().enumerate().map(|(at, line)| &line[if at % 7 == 0 { at % 77 } else { 0 }..]);
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
+        windows(text)
+            .encode_utf16()
+            .flat_map(unit)
+            .collect::<Vec<_>>()
+    };
+    let behind = |margin: &str, text: &str| {
+        each_line(text, |line| format!("{margin}{line}").trim_end().into())
+    };
+    let first_only = each_line(&blocks, |line| {
+        format!(
+            "{}{line}",
+            if line.contains("[DEBUG]") { PREFIX } else { "" }
+        )
+    });
+    let parallel: String = calls
+        .iter()
+        .map(logs::request)
+        .chain(calls.iter().rev().map(logs::response))
+        .collect();
+    let torn = text
+        .lines()
+        .enumerate()
+        .map(|(at, line)| &line[if at % 7 == 0 { at % 77 } else { 0 }..]);
     let other = text.replace("google_v", "google-beta_v");
 
     let wanted = import(&text).scenario;
-    assert!(wanted.contains("/clusters/prod/nodePools/workers\n") && wanted.contains("/instances/app\n"), "{wanted}");
+    assert!(
+        wanted.contains("/clusters/prod/nodePools/workers\n")
+            && wanted.contains("/instances/app\n"),
+        "{wanted}"
+    );
     let variants: Vec<(&str, Vec<u8>)> = vec![
         ("JSON", logs::terraform_json(&calls).into()),
         ("HAR", format!("{har:#}").into()),
         ("HAR on one line", har.to_string().into()),
-        ("HAR in UTF-16", utf16(&format!("{har:#}"), u16::to_le_bytes)),
+        (
+            "HAR in UTF-16",
+            utf16(&format!("{har:#}"), u16::to_le_bytes),
+        ),
         ("journal", logs::journal(&calls).into()),
-        ("journal route", format!("{:#}", json!({ "calls": calls })).into()),
+        (
+            "journal route",
+            format!("{:#}", json!({ "calls": calls })).into(),
+        ),
         ("gcloud", gcloud.clone().into()),
         ("gcloud, quoted", behind("> ", &gcloud).into()),
         ("gcloud batch", logs::gcloud_batch(&calls).into()),
         ("replies out of order", logs::prefixed(&parallel).into()),
         ("CRLF and a mark", windows(&text).into()),
         ("UTF-16", utf16(&text, u16::to_le_bytes)),
-        ("big-endian UTF-16 JSON", utf16(&logs::terraform_json(&calls), u16::to_be_bytes)),
-        ("pasted", format!("Hello, it \u{2018}broke\u{2019}:\n```\n{}```\nThanks", behind("> ", &text)).into()),
-        ("Latin-1 around it", [b"caf\xe9\n", text.as_bytes()].concat()),
+        (
+            "big-endian UTF-16 JSON",
+            utf16(&logs::terraform_json(&calls), u16::to_be_bytes),
+        ),
+        (
+            "pasted",
+            format!(
+                "Hello, it \u{2018}broke\u{2019}:\n```\n{}```\nThanks",
+                behind("> ", &text)
+            )
+            .into(),
+        ),
+        (
+            "Latin-1 around it",
+            [b"caf\xe9\n", text.as_bytes()].concat(),
+        ),
         ("CI", behind("Step #1 - \"Run terraform\": ", &text).into()),
-        ("colours", each_line(&text, |line| format!("\x1b[0m\x1b[1m{line}\x1b[0m")).into()),
+        (
+            "colours",
+            each_line(&text, |line| format!("\x1b[0m\x1b[1m{line}\x1b[0m")).into(),
+        ),
         ("2017", blocks.clone().into()),
         ("2017, quoted", behind("> ", &blocks).into()),
-        ("2017 plugin", behind("2017/07/20 12:03:11 [DEBUG] plugin: terraform: ", &blocks).into()),
+        (
+            "2017 plugin",
+            behind("2017/07/20 12:03:11 [DEBUG] plugin: terraform: ", &blocks).into(),
+        ),
         ("one prefix a block", first_only.into()),
         ("Windows provider", text.replace("_x4:", "_x5.exe:").into()),
-        ("no colon", text.replace("plugin.", "provider.").replace("_x4: \n", "_x4\n").into()),
+        (
+            "no colon",
+            text.replace("plugin.", "provider.")
+                .replace("_x4: \n", "_x4\n")
+                .into(),
+        ),
         ("torn prefixes", torn.collect::<Vec<_>>().join("\n").into()),
-        ("progress between", each_line(&text, |line| format!("{line}\nx.y: Still creating... [10s elapsed]")).into()),
+        (
+            "progress between",
+            each_line(&text, |line| {
+                format!("{line}\nx.y: Still creating... [10s elapsed]")
+            })
+            .into(),
+        ),
         (
             "two providers",
-            text.lines().zip(other.lines()).map(|(a, b)| format!("{a}\n{b}\n")).collect::<String>().into(),
+            text.lines()
+                .zip(other.lines())
+                .map(|(a, b)| format!("{a}\n{b}\n"))
+                .collect::<String>()
+                .into(),
         ),
     ];
     for (name, log) in variants {
@@ -73,8 +145,12 @@ fn an_error_that_names_nothing_goes_to_the_request_that_is_left() {
         )
     };
     let refused = logs::call("GET", &network("b"), 502, json!("<html>Bad Gateway</html>"));
-    let requests = [found("a"), refused.clone(), found("c")].map(|call| logs::request(&call)).concat();
-    let responses = [refused, found("c"), found("a")].map(|call| logs::response(&call)).concat();
+    let requests = [found("a"), refused.clone(), found("c")]
+        .map(|call| logs::request(&call))
+        .concat();
+    let responses = [refused, found("c"), found("a")]
+        .map(|call| logs::response(&call))
+        .concat();
     let api = import(logs::prefixed(&(requests + &responses))).start();
     let answers = ["a", "c", "b"].map(|name| api.send("GET", &network(name), &[], b"").unwrap());
     assert_eq!(answers.each_ref().map(|answer| answer.0), [200, 200, 502]);
@@ -85,14 +161,30 @@ fn an_error_that_names_nothing_goes_to_the_request_that_is_left() {
 fn a_reply_that_has_lost_its_whole_body_still_says_that_the_resource_exists() {
     let path = format!("{PROJECT}/global/networks/a");
     let log = logs::terraform(&[logs::call("GET", &path, 200, json!({"name": "a"}))]);
-    assert_eq!(ok(import(&log[..log.find("Transfer-").unwrap()]).start().get(&path))["name"], "a");
+    assert_eq!(
+        ok(import(&log[..log.find("Transfer-").unwrap()])
+            .start()
+            .get(&path))["name"],
+        "a"
+    );
 }
 
 #[test]
 fn a_line_that_terraform_cut_is_joined() {
-    let (path, description) = (format!("{PROJECT}/global/networks/a"), "word ".repeat(30_000));
-    let log = logs::terraform(&[logs::call("GET", &path, 200, json!({"name": "a", "description": description}))]);
-    assert_eq!(ok(import(log).start().get(&path))["description"], description);
+    let (path, description) = (
+        format!("{PROJECT}/global/networks/a"),
+        "word ".repeat(30_000),
+    );
+    let log = logs::terraform(&[logs::call(
+        "GET",
+        &path,
+        200,
+        json!({"name": "a", "description": description}),
+    )]);
+    assert_eq!(
+        ok(import(log).start().get(&path))["description"],
+        description
+    );
 }
 
 #[test]
@@ -100,21 +192,41 @@ fn a_snipped_log_with_no_requests_gives_the_pool_and_its_managers() {
     let (google, calls) = dangling_pool();
     let cluster = logs::response(&calls[2]);
     // The cluster loses its own link, its end, and the end of an object; and its keys are redacted by hand.
-    let (start, end) = (cluster.find("  \"nodeConfig\"").unwrap(), cluster.find("  \"nodePools\"").unwrap());
+    let (start, end) = (
+        cluster.find("  \"nodeConfig\"").unwrap(),
+        cluster.find("  \"nodePools\"").unwrap(),
+    );
     let last = cluster.find("\n  \"notificationConfig\"").unwrap();
-    let snipped =
-        format!("{}  \"nodeConfig\": {{\n  \"x\": {{<redacted>}},\n{}\n", &cluster[..start], &cluster[end..last]);
-    let imported =
-        import(format!("{}\n<SNIP>\n\n{}", logs::prefixed(&snipped), logs::prefixed(&logs::response(&calls[4]))));
+    let snipped = format!(
+        "{}  \"nodeConfig\": {{\n  \"x\": {{<redacted>}},\n{}\n",
+        &cluster[..start],
+        &cluster[end..last]
+    );
+    let imported = import(format!(
+        "{}\n<SNIP>\n\n{}",
+        logs::prefixed(&snipped),
+        logs::prefixed(&logs::response(&calls[4]))
+    ));
     imported.says("pool workers lists a manager that answered 404");
     imported.says("damaged or cut short");
 
-    let (api, links) = (imported.start(), ok(google.get(POOL))["instanceGroupUrls"].clone());
+    let (api, links) = (
+        imported.start(),
+        ok(google.get(POOL))["instanceGroupUrls"].clone(),
+    );
     assert_eq!(ok(api.get(POOL))["instanceGroupUrls"], links);
-    let statuses: Vec<_> = links.as_array().unwrap().iter().map(|link| api.get(&path_of(link)).0).collect();
+    let statuses: Vec<_> = links
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|link| api.get(&path_of(link)).0)
+        .collect();
     assert_eq!(statuses, [200, 404, 200]);
     let cluster = ok(api.get(CLUSTER));
-    assert_eq!((&cluster["status"], &cluster["shieldedNodes"]), (&json!("RUNNING"), &json!({"enabled": true})));
+    assert_eq!(
+        (&cluster["status"], &cluster["shieldedNodes"]),
+        (&json!("RUNNING"), &json!({"enabled": true}))
+    );
 }
 
 #[test]
@@ -127,22 +239,30 @@ fn resources_as_gcloud_prints_them_come_from_files_and_standard_input() {
             json!({"name": name, "mtu": 1500, "autoCreateSubnetworks": false}),
         )
     });
-    let folder =
-        Folder::with(&[("cluster.json", &format!("{cluster:#}")), ("list.json", &format!("{:#}", json!(networks)))]);
+    let folder = Folder::with(&[
+        ("cluster.json", &format!("{cluster:#}")),
+        ("list.json", &format!("{:#}", json!(networks))),
+    ]);
     let mut command = folder.command(&["import", "cluster.json", "-", "--out", "a/b"]);
-    finish(command.stdin(std::fs::File::open(folder.path("list.json")).unwrap())).expect(0, &["networks 2"]);
+    finish(command.stdin(std::fs::File::open(folder.path("list.json")).unwrap()))
+        .expect(0, &["networks 2"]);
     folder.run(&["check", "a/b"]).expect(0, &[]);
     let api = Api::with_text(&folder.read("a/b/scenario.yaml"));
     for resource in networks.iter().chain([&cluster]) {
         let public = |resource| with(resource, json!({"masterAuth": null}));
-        assert_eq!(public(ok(api.get(&path_of(&resource["selfLink"])))), public(resource.clone()));
+        assert_eq!(
+            public(ok(api.get(&path_of(&resource["selfLink"])))),
+            public(resource.clone())
+        );
     }
 }
 
 #[test]
 fn a_refusal_names_its_cause_and_leaves_nothing() {
     let google = Api::start();
-    let log = logs::terraform(&record(&google, || drop(google.get(&format!("{PROJECT}/global/networks/default")))));
+    let log = logs::terraform(&record(&google, || {
+        drop(google.get(&format!("{PROJECT}/global/networks/default")))
+    }));
     let elsewhere = logs::terraform(&[logs::call("GET", "/storage/v1/b/x", 200, Value::Null)]);
     let files = [
         ("good", &*log),
@@ -160,11 +280,19 @@ fn a_refusal_names_its_cause_and_leaves_nothing() {
         (&["taken"], "cannot read taken"),
         (&["good", "--command", "2"], "there is no command 2"),
     ] {
-        folder.run(&[&["import", "--out", "new/out"], arguments].concat()).expect(2, &[message]);
+        folder
+            .run(&[&["import", "--out", "new/out"], arguments].concat())
+            .expect(2, &[message]);
         assert!(!folder.path("new").exists());
     }
-    folder.run(&["import", "good", "--out", "taken"]).expect(2, &["exists already"]);
-    folder.run(&["import", "good", "--out", "prose"]).expect(2, &["is not a folder"]);
-    folder.run(&["import", "good", "--out", "prose/out"]).expect(2, &["cannot write"]);
+    folder
+        .run(&["import", "good", "--out", "taken"])
+        .expect(2, &["exists already"]);
+    folder
+        .run(&["import", "good", "--out", "prose"])
+        .expect(2, &["is not a folder"]);
+    folder
+        .run(&["import", "good", "--out", "prose/out"])
+        .expect(2, &["cannot write"]);
     assert_eq!(folder.read("taken/scenario.yaml"), "mine");
 }

@@ -12,39 +12,84 @@ use crate::support::resources::PROJECT;
 /// Feeds pieces to an import that may have 400 MB of data, until it stops reading. Gives how many it took.
 fn feed(pieces: impl Iterator<Item = String>, code: i32, message: &str) -> usize {
     let (folder, mut command) = (Folder::with(&[]), Command::new("sh"));
-    command.args(["-c", "ulimit -d 400000 && exec \"$0\" import - --out \"$1\"", env!("CARGO_BIN_EXE_fauxzone")]);
-    command.arg(folder.path("out")).env("TOKIO_WORKER_THREADS", "2");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    command.args([
+        "-c",
+        "ulimit -d 400000 && exec \"$0\" import - --out \"$1\"",
+        env!("CARGO_BIN_EXE_fauxzone"),
+    ]);
+    command
+        .arg(folder.path("out"))
+        .env("TOKIO_WORKER_THREADS", "2");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut input = child.stdin.take().unwrap();
-    let taken = pieces.take_while(|piece| input.write_all(piece.as_bytes()).is_ok()).count();
+    let taken = pieces
+        .take_while(|piece| input.write_all(piece.as_bytes()).is_ok())
+        .count();
     drop(input);
     let output = child.wait_with_output().unwrap();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.code() == Some(code) && said.contains(message), "{}: {said}", output.status);
+    assert!(
+        output.status.code() == Some(code) && said.contains(message),
+        "{}: {said}",
+        output.status
+    );
     assert_eq!(folder.path("out").exists(), code == 0);
     taken
 }
 
 fn network(number: usize, bytes: usize) -> String {
     let body = json!({"name": format!("n{number}"), "description": "x".repeat(bytes)});
-    logs::blocks(&[logs::call("GET", &format!("{PROJECT}/global/networks/n{number}"), 200, body)])
+    logs::blocks(&[logs::call(
+        "GET",
+        &format!("{PROJECT}/global/networks/n{number}"),
+        200,
+        body,
+    )])
 }
 
 #[test]
 fn repeated_reads_and_errors_are_not_kept() {
-    let error = logs::call("GET", PROJECT, 503, json!({"error": {"code": 503, "message": "x".repeat(30_000)}}));
+    let error = logs::call(
+        "GET",
+        PROJECT,
+        503,
+        json!({"error": {"code": 503, "message": "x".repeat(30_000)}}),
+    );
     let piece = network(0, 30_000) + &logs::blocks(&[error]);
-    feed(std::iter::repeat_n(piece, 1200), 0, "answered 503, 1200 times");
+    feed(
+        std::iter::repeat_n(piece, 1200),
+        0,
+        "answered 503, 1200 times",
+    );
 }
 
 #[test]
 fn a_line_without_end_is_cut() {
     let line = std::iter::repeat_n("x".repeat(1 << 20), 500);
-    feed(line.chain([format!("\n{}", network(0, 1))]), 0, "lines were cut at 16 MiB: 1");
+    feed(
+        line.chain([format!("\n{}", network(0, 1))]),
+        0,
+        "lines were cut at 16 MiB: 1",
+    );
 }
 
 #[test]
 fn too_large_a_cloud_is_refused_early() {
-    assert!(feed((0..5000).map(|number| network(number, 50_000)), 2, "passes the limit of 32 MiB") < 1000);
-    feed((0..100).map(|number| network(number, 50_000)), 2, "limit of 4 MiB for a scenario");
+    assert!(
+        feed(
+            (0..5000).map(|number| network(number, 50_000)),
+            2,
+            "passes the limit of 32 MiB"
+        ) < 1000
+    );
+    feed(
+        (0..100).map(|number| network(number, 50_000)),
+        2,
+        "limit of 4 MiB for a scenario",
+    );
 }

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-pub const PREFIX: &str = "2020-04-16T00:41:23.736Z [DEBUG] plugin.terraform-provider-google_v3.25.0_x4: ";
+pub const PREFIX: &str =
+    "2020-04-16T00:41:23.736Z [DEBUG] plugin.terraform-provider-google_v3.25.0_x4: ";
 const RULER: &str = "-----------------------------------------------------";
 
 /// A call in the journal's shape, for logs that no emulator made.
@@ -15,11 +16,20 @@ fn text<'a>(call: &'a Value, key: &str) -> &'a str {
 }
 
 fn host(call: &Value) -> &'static str {
-    if text(call, "path").starts_with("/compute") { "compute.googleapis.com" } else { "container.googleapis.com" }
+    if text(call, "path").starts_with("/compute") {
+        "compute.googleapis.com"
+    } else {
+        "container.googleapis.com"
+    }
 }
 
 fn pretty(body: &Value) -> String {
-    if body.is_null() { String::new() } else { body.as_str().map_or_else(|| format!("{body:#}"), String::from) }
+    if body.is_null() {
+        String::new()
+    } else {
+        body.as_str()
+            .map_or_else(|| format!("{body:#}"), String::from)
+    }
 }
 
 pub fn request(call: &Value) -> String {
@@ -38,8 +48,15 @@ pub fn response(call: &Value) -> String {
     if call["transport"] == "reset" {
         return "2020/04/16 00:41:23 [DEBUG] Dismissed an error as retryable. read: connection reset by peer\n".into();
     }
-    let (body, time) = (pretty(&call["response"]), text(call, "time").parse::<jiff::Timestamp>().unwrap());
-    let (first, second) = body.split_at((body.len() / 2..).find(|at| body.is_char_boundary(*at)).unwrap());
+    let (body, time) = (
+        pretty(&call["response"]),
+        text(call, "time").parse::<jiff::Timestamp>().unwrap(),
+    );
+    let (first, second) = body.split_at(
+        (body.len() / 2..)
+            .find(|at| body.is_char_boundary(*at))
+            .unwrap(),
+    );
     format!(
         "2020/04/16 00:41:23 [DEBUG] Google API Response Details:\n---[ RESPONSE ]--------------------------------------\n\
          HTTP/1.1 {} X\nTransfer-Encoding: chunked\nDate: {}\n\n{:x}\n{first}\n{:x}\n{second}\n0\n\n{RULER}\n",
@@ -52,7 +69,10 @@ pub fn response(call: &Value) -> String {
 
 /// What the provider wrote, before Terraform gave it prefixes.
 pub fn blocks(calls: &[Value]) -> String {
-    calls.iter().map(|call| request(call) + &response(call)).collect()
+    calls
+        .iter()
+        .map(|call| request(call) + &response(call))
+        .collect()
 }
 
 pub fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
@@ -61,7 +81,13 @@ pub fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
 
 /// With Terraform's cut of long lines.
 pub fn prefixed(blocks: &str) -> String {
-    let cut = |line: &str| line.as_bytes().chunks(65_536).map(String::from_utf8_lossy).collect::<Vec<_>>().join("\n");
+    let cut = |line: &str| {
+        line.as_bytes()
+            .chunks(65_536)
+            .map(String::from_utf8_lossy)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
     each_line(&each_line(blocks, cut), |line| format!("{PREFIX}{line}"))
 }
 
@@ -72,12 +98,17 @@ pub fn terraform(calls: &[Value]) -> String {
 /// The same, as one whole command.
 pub fn command(name: &str, calls: &[Value]) -> String {
     let start = "2020/04/16 00:41:23 [INFO] ";
-    format!("{start}Terraform version: 0.12.31\n{start}CLI command args: []string{{\"{name}\"}}\n{}", terraform(calls))
+    format!(
+        "{start}Terraform version: 0.12.31\n{start}CLI command args: []string{{\"{name}\"}}\n{}",
+        terraform(calls)
+    )
 }
 
 pub fn terraform_json(calls: &[Value]) -> String {
     let module = "provider.terraform-provider-google_v3.25.0";
-    each_line(&blocks(calls), |line| json!({"@level": "debug", "@message": line, "@module": module}).to_string())
+    each_line(&blocks(calls), |line| {
+        json!({"@level": "debug", "@message": line, "@module": module}).to_string()
+    })
 }
 
 pub fn journal(calls: &[Value]) -> String {
@@ -96,7 +127,13 @@ fn gcloud_call(verb: &str, url: &str, request: &str, status: &Value, response: &
 pub fn gcloud(calls: &[Value]) -> String {
     let write = |call: &Value| {
         let url = format!("https://{}{}", host(call), text(call, "path"));
-        gcloud_call(text(call, "verb"), &url, &pretty(&call["request"]), &call["status"], &pretty(&call["response"]))
+        gcloud_call(
+            text(call, "verb"),
+            &url,
+            &pretty(&call["request"]),
+            &call["status"],
+            &pretty(&call["response"]),
+        )
     };
     calls.iter().map(write).collect()
 }
@@ -104,15 +141,27 @@ pub fn gcloud(calls: &[Value]) -> String {
 /// All in one batch, whose replies come last first.
 pub fn gcloud_batch(calls: &[Value]) -> String {
     let part = |id: String, first: String, body: &Value| {
-        format!("--edge\nContent-Type: application/http\nContent-ID: <{id}>\n\n{first}\nX: y\n\n{}\n", pretty(body))
+        format!(
+            "--edge\nContent-Type: application/http\nContent-ID: <{id}>\n\n{first}\nX: y\n\n{}\n",
+            pretty(body)
+        )
     };
     let (mut requests, mut responses) = (String::new(), String::new());
     for (at, call) in calls.iter().enumerate() {
         let line = format!("{} {} HTTP/1.1", text(call, "verb"), text(call, "path"));
         requests += &part(format!("a+{at}"), line, &call["request"]);
         let line = format!("HTTP/1.1 {} X", call["status"]);
-        responses.insert_str(0, &part(format!("response-a+{at}"), line, &call["response"]));
+        responses.insert_str(
+            0,
+            &part(format!("response-a+{at}"), line, &call["response"]),
+        );
     }
     let url = "https://compute.googleapis.com/batch/compute/v1";
-    gcloud_call("POST", url, &(requests + "--edge--"), &json!(200), &(responses + "--edge--"))
+    gcloud_call(
+        "POST",
+        url,
+        &(requests + "--edge--"),
+        &json!(200),
+        &(responses + "--edge--"),
+    )
 }

@@ -22,8 +22,14 @@ pub struct Imported {
 pub fn import_with(log: impl AsRef<[u8]>, options: &[&str]) -> Imported {
     let folder = Folder::with(&[]);
     std::fs::write(folder.path("log"), log).unwrap();
-    let report = folder.run(&[&["import", "log", "--out", "out"], options].concat()).expect(0, &[]).text;
-    Imported { report, scenario: folder.read("out/scenario.yaml") }
+    let report = folder
+        .run(&[&["import", "log", "--out", "out"], options].concat())
+        .expect(0, &[])
+        .text;
+    Imported {
+        report,
+        scenario: folder.read("out/scenario.yaml"),
+    }
 }
 
 #[track_caller]
@@ -38,7 +44,11 @@ impl Imported {
 
     #[track_caller]
     pub fn says(&self, text: &str) {
-        assert!(self.report.contains(text), "`{text}` is not in:\n{}", self.report);
+        assert!(
+            self.report.contains(text),
+            "`{text}` is not in:\n{}",
+            self.report
+        );
     }
 }
 
@@ -52,14 +62,26 @@ pub fn record(api: &Api, work: impl FnOnce()) -> Vec<Value> {
 /// A cloud with a network, an instance and a pool that has lost a manager, and the reads of a plan.
 pub fn dangling_pool() -> (Api, Vec<Value>) {
     let google = Api::with_scenario(json!({"seed": 5}));
-    google.make(&format!("{PROJECT}/global/networks"), json!({"name": "main", "autoCreateSubnetworks": false}));
+    google.make(
+        &format!("{PROJECT}/global/networks"),
+        json!({"name": "main", "autoCreateSubnetworks": false}),
+    );
     google.make(&format!("{ZONE}/instances"), instance("app"));
     google.cluster(json!({}));
-    let managers = ok(google.get(POOL))["instanceGroupUrls"].as_array().unwrap().clone();
+    let managers = ok(google.get(POOL))["instanceGroupUrls"]
+        .as_array()
+        .unwrap()
+        .clone();
     google.write("DELETE", &path_of(&managers[1]), json!({}));
     let calls = record(&google, || {
-        let own = [format!("{PROJECT}/global/networks/main"), format!("{ZONE}/instances/app"), CLUSTER.into()];
-        own.into_iter().chain(managers[..2].iter().map(path_of)).for_each(|path| drop(google.get(&path)));
+        let own = [
+            format!("{PROJECT}/global/networks/main"),
+            format!("{ZONE}/instances/app"),
+            CLUSTER.into(),
+        ];
+        own.into_iter()
+            .chain(managers[..2].iter().map(path_of))
+            .for_each(|path| drop(google.get(&path)));
     });
     (google, calls)
 }

@@ -11,8 +11,7 @@ fn calls() -> Vec<Value> {
     let items = |pairs: &[(&str, &str)]| json!({"items": pairs.iter().map(|(key, value)| json!({"key": key, "value": value})).collect::<Vec<_>>()});
     let pem = "-----BEGIN PRIVATE KEY-----\nplanted-pem\n-----END PRIVATE KEY-----";
     let get = |path: String, body| logs::call("GET", &path, 200, body);
-    let pool =
-        json!({"name": "p", "config": {"metadata": {"mine": "planted-pool", "disable-legacy-endpoints": "true"}}});
+    let pool = json!({"name": "p", "config": {"metadata": {"mine": "planted-pool", "disable-legacy-endpoints": "true"}}});
     let auth = json!({"password": "planted-1", "clientKey": "planted-2", "clusterCaCertificate": "planted-3"});
     let mut refused = logs::call(
         "POST",
@@ -27,9 +26,13 @@ fn calls() -> Vec<Value> {
         409,
         json!({"error": {"message": "It already exists"}}),
     );
-    clash["request"] = json!({"name": "tls", "certificate": "planted-4", "privateKey": "planted-5"});
+    clash["request"] =
+        json!({"name": "tls", "certificate": "planted-4", "privateKey": "planted-5"});
     vec![
-        get(CLUSTER.into(), json!({"name": "prod", "masterAuth": auth, "nodePools": [pool]})),
+        get(
+            CLUSTER.into(),
+            json!({"name": "prod", "masterAuth": auth, "nodePools": [pool]}),
+        ),
         get(
             PROJECT.into(),
             json!({"name": "demo", "commonInstanceMetadata": items(&[("ssh-keys", "me:planted-ssh")])}),
@@ -44,7 +47,10 @@ fn calls() -> Vec<Value> {
                 "metadata": items(&[("kube-env", "KEY: planted-11"), ("startup-script", "planted-12"), ("cluster-name", "kept")]),
             }),
         ),
-        get(format!("{REGION}/vpnTunnels/t"), json!({"name": "t", "sharedSecret": "planted-13"})),
+        get(
+            format!("{REGION}/vpnTunnels/t"),
+            json!({"name": "t", "sharedSecret": "planted-13"}),
+        ),
         get(
             format!("{REGION}/routers/r"),
             json!({"name": "r", "md5AuthenticationKeys": [{"name": "k", "key": "planted-14"}]}),
@@ -72,9 +78,14 @@ fn planted_secrets_appear_nowhere_even_when_the_log_is_damaged() {
     };
     // A quotation is known by the request that it quotes, so that stays whole.
     let damaged = [5, 7, 11].map(|every| without(every).replace("planted-echo", "x"));
-    for log in [whole.clone(), logs::terraform_json(&calls), logs::gcloud(&calls), logs::journal(&calls)]
-        .into_iter()
-        .chain(damaged)
+    for log in [
+        whole.clone(),
+        logs::terraform_json(&calls),
+        logs::gcloud(&calls),
+        logs::journal(&calls),
+    ]
+    .into_iter()
+    .chain(damaged)
     {
         let imported = import(log);
         let all = imported.scenario + &imported.report;
@@ -83,13 +94,20 @@ fn planted_secrets_appear_nowhere_even_when_the_log_is_damaged() {
     let imported = import(whole);
     imported.says("values of metadata: db, kube-env, mine, ssh-keys, startup-script");
     imported.says("certificates: certificate, clusterCaCertificate");
-    let items = ok(imported.start().get(&format!("{ZONE}/instances/app")))["metadata"]["items"].take();
-    assert_eq!((&items[1]["value"], &items[2]["value"]), (&json!("REDACTED"), &json!("kept")));
+    let items =
+        ok(imported.start().get(&format!("{ZONE}/instances/app")))["metadata"]["items"].take();
+    assert_eq!(
+        (&items[1]["value"], &items[2]["value"]),
+        (&json!("REDACTED"), &json!("kept"))
+    );
 }
 
 #[test]
 fn anonymising_renames_each_thing_in_one_way() {
-    let (base, account) = ("/compute/v1/projects/acme-prod", "deploy@acme-prod.iam.gserviceaccount.com");
+    let (base, account) = (
+        "/compute/v1/projects/acme-prod",
+        "deploy@acme-prod.iam.gserviceaccount.com",
+    );
     let instance = json!({
         "name": "app",
         "description": "Ask jo@acme.example about projects/123456789012.",
@@ -101,66 +119,112 @@ fn anonymising_renames_each_thing_in_one_way() {
         "serviceAccounts": [{"email": account}, {"email": "123456789012-compute@developer.gserviceaccount.com"}],
     });
     let firewall = json!({"name": "f", "sourceRanges": ["34.77.1.0/24", "0.0.0.0/0", "2600:1900:7::/48"], "targetServiceAccounts": [account]});
-    let denied = json!({"error": {"code": 403, "message": format!("{account} may not read acme-prod.")}});
+    let denied =
+        json!({"error": {"code": 403, "message": format!("{account} may not read acme-prod.")}});
     let log = logs::terraform(&[
-        logs::call("GET", &format!("{base}/zones/us-central1-a/instances/app"), 200, instance),
+        logs::call(
+            "GET",
+            &format!("{base}/zones/us-central1-a/instances/app"),
+            200,
+            instance,
+        ),
         logs::call("GET", &format!("{base}/global/firewalls/f"), 200, firewall),
         logs::call("GET", &format!("{base}/global/routes/r"), 403, denied),
     ]);
     let imported = import_with(log, &["--anonymise"]);
     let all = format!("{}{}", imported.scenario, imported.report);
     assert!(
-        !["acme", "123456789012", "34.77.", "2600:", "deploy", "jo@"].iter().any(|word| all.contains(word)),
+        !["acme", "123456789012", "34.77.", "2600:", "deploy", "jo@"]
+            .iter()
+            .any(|word| all.contains(word)),
         "{all}"
     );
 
     let (api, base) = (imported.start(), "/compute/v1/projects/project-1");
     let instance = ok(api.get(&format!("{base}/zones/us-central1-a/instances/app")));
-    let (firewall, nic) = (ok(api.get(&format!("{base}/global/firewalls/f"))), &instance["networkInterfaces"][0]);
-    assert_eq!(firewall["targetServiceAccounts"][0], instance["serviceAccounts"][0]["email"]);
-    assert_eq!(firewall["sourceRanges"], json!(["240.0.0.0/24", "0.0.0.0/0", "2001:db8::/48"]));
-    assert_eq!((&nic["accessConfigs"][0]["natIP"], &nic["networkIP"]), (&json!("240.0.0.9"), &json!("10.1.2.3")));
+    let (firewall, nic) = (
+        ok(api.get(&format!("{base}/global/firewalls/f"))),
+        &instance["networkInterfaces"][0],
+    );
+    assert_eq!(
+        firewall["targetServiceAccounts"][0],
+        instance["serviceAccounts"][0]["email"]
+    );
+    assert_eq!(
+        firewall["sourceRanges"],
+        json!(["240.0.0.0/24", "0.0.0.0/0", "2001:db8::/48"])
+    );
+    assert_eq!(
+        (&nic["accessConfigs"][0]["natIP"], &nic["networkIP"]),
+        (&json!("240.0.0.9"), &json!("10.1.2.3"))
+    );
     ok(api.get(&crate::support::resources::path_of(&nic["network"])));
 }
 
 /// The resource that an import makes of one that a log shows.
 fn imported(path: &str, resource: Value) -> Value {
-    ok(import(logs::terraform(&[logs::call("GET", path, 200, resource)])).start().get(path))
+    ok(
+        import(logs::terraform(&[logs::call("GET", path, 200, resource)]))
+            .start()
+            .get(path),
+    )
 }
 
 #[test]
 fn headers_keep_their_names_and_lose_their_values() {
     let headers = ["Authorization: Basic planted", "X-Region: {client_region}"];
-    let service =
-        imported(&format!("{PROJECT}/global/backendServices/b"), json!({"name": "b", "customRequestHeaders": headers}));
-    assert_eq!(service["customRequestHeaders"], json!(["Authorization: REDACTED", headers[1]]));
+    let service = imported(
+        &format!("{PROJECT}/global/backendServices/b"),
+        json!({"name": "b", "customRequestHeaders": headers}),
+    );
+    assert_eq!(
+        service["customRequestHeaders"],
+        json!(["Authorization: REDACTED", headers[1]])
+    );
 
     let expressions = [
-        ("request.headers['x-api-key'] == 'planted'", "request.headers['x-api-key'] == 'REDACTED'"),
-        (r#"request.query.contains("k=planted")"#, r#"request.query.contains("REDACTED")"#),
+        (
+            "request.headers['x-api-key'] == 'planted'",
+            "request.headers['x-api-key'] == 'REDACTED'",
+        ),
+        (
+            r#"request.query.contains("k=planted")"#,
+            r#"request.query.contains("REDACTED")"#,
+        ),
         ("origin.region_code == 'AU'", "origin.region_code == 'AU'"),
     ];
     for (logged, kept) in expressions {
-        let rule = json!({"priority": 1, "action": "allow", "match": {"expr": {"expression": logged}}});
-        let policy = imported(&format!("{PROJECT}/global/securityPolicies/p"), json!({"name": "p", "rules": [rule]}));
+        let rule =
+            json!({"priority": 1, "action": "allow", "match": {"expr": {"expression": logged}}});
+        let policy = imported(
+            &format!("{PROJECT}/global/securityPolicies/p"),
+            json!({"name": "p", "rules": [rule]}),
+        );
         assert_eq!(policy["rules"][0]["match"]["expr"]["expression"], kept);
     }
 }
 
 #[test]
 fn a_signed_url_loses_its_signature() {
-    let source =
-        |signature| format!("https://storage.googleapis.com/b/o.tar.gz?X-Goog-Signature={signature}&alt=media");
-    let image =
-        imported(&format!("{PROJECT}/global/images/i"), json!({"name": "i", "rawDisk": {"source": source("planted")}}));
+    let source = |signature| {
+        format!("https://storage.googleapis.com/b/o.tar.gz?X-Goog-Signature={signature}&alt=media")
+    };
+    let image = imported(
+        &format!("{PROJECT}/global/images/i"),
+        json!({"name": "i", "rawDisk": {"source": source("planted")}}),
+    );
     assert_eq!(image["rawDisk"]["source"], source("REDACTED"));
 }
 
 #[test]
 fn labels_stay_unless_they_hold_a_secret() {
-    let labels = |password| json!({"auth-token": "none", "managed-cert": "true", "db_password": password});
+    let labels =
+        |password| json!({"auth-token": "none", "managed-cert": "true", "db_password": password});
     let path = format!("{ZONE}/disks/d");
-    assert_eq!(imported(&path, json!({"name": "d", "labels": labels("hunter2")}))["labels"], labels("redacted"));
+    assert_eq!(
+        imported(&path, json!({"name": "d", "labels": labels("hunter2")}))["labels"],
+        labels("redacted")
+    );
 }
 
 #[test]
@@ -174,7 +238,12 @@ fn anonymising_leaves_the_names_that_have_a_projects_id_as_a_plain_word() {
         "targetTags": ["prod"],
     });
     let log = logs::terraform(&[
-        logs::call("GET", &format!("{base}/global/firewalls/prod-web"), 200, firewall),
+        logs::call(
+            "GET",
+            &format!("{base}/global/firewalls/prod-web"),
+            200,
+            firewall,
+        ),
         logs::call(
             "GET",
             &format!("{base}/zones/us-central1-a/disks/d"),
@@ -183,12 +252,21 @@ fn anonymising_leaves_the_names_that_have_a_projects_id_as_a_plain_word() {
         ),
     ]);
     let imported = import_with(log, &["--anonymise"]);
-    assert!(imported.scenario.contains("project: project-1") && !imported.scenario.contains("projects/prod"));
+    assert!(
+        imported.scenario.contains("project: project-1")
+            && !imported.scenario.contains("projects/prod")
+    );
     let (api, base) = (imported.start(), "/compute/v1/projects/project-1");
     let firewall = ok(api.get(&format!("{base}/global/firewalls/prod-web")));
     assert_eq!(firewall["description"], "For prod only.");
     assert_eq!(firewall["targetTags"], json!(["prod"]));
     assert_eq!(firewall["sourceRanges"], json!(["2001:db8::"]));
-    assert_eq!(firewall["sourceServiceAccounts"], json!(["account-1@project-1.iam.gserviceaccount.com"]));
-    assert_eq!(ok(api.get(&format!("{base}/zones/us-central1-a/disks/d")))["labels"], json!({"env": "prod"}));
+    assert_eq!(
+        firewall["sourceServiceAccounts"],
+        json!(["account-1@project-1.iam.gserviceaccount.com"])
+    );
+    assert_eq!(
+        ok(api.get(&format!("{base}/zones/us-central1-a/disks/d")))["labels"],
+        json!({"env": "prod"})
+    );
 }

@@ -11,9 +11,16 @@ const CLOCK: &str = "/_fauxzone/v1/clock";
 
 /// A group of ten whose members end after an hour. Gives its path.
 fn hourly_group(api: &Client, action: &str, settings: Value) -> String {
-    let scheduling = json!({"maxRunDuration": {"seconds": 3600}, "instanceTerminationAction": action});
+    let scheduling =
+        json!({"maxRunDuration": {"seconds": 3600}, "instanceTerminationAction": action});
     let template = api.template_with("hourly", json!({ "scheduling": scheduling }));
-    api.manager(ZONE, with(json!({"instanceTemplate": template, "targetSize": 10}), settings))
+    api.manager(
+        ZONE,
+        with(
+            json!({"instanceTemplate": template, "targetSize": 10}),
+            settings,
+        ),
+    )
 }
 
 fn advance(api: &Client, by: &str) -> Reply {
@@ -57,7 +64,9 @@ fn a_stop_after_a_refused_jump_saves_every_restart_before_it() {
 
     let served = folder.serve(&["--state", "state.json"]);
     let operations = served.client.stored("**/operations/*");
-    let stops = operations.values().filter(|it| it["operationType"] == "compute.instances.deferredStop");
+    let stops = operations
+        .values()
+        .filter(|it| it["operationType"] == "compute.instances.deferredStop");
     assert_eq!(stops.count(), 30);
     assert_eq!(served.client.doings(&manager), ["NONE RUNNING"; 10]);
 }

@@ -17,7 +17,9 @@ fn template(api: &Client, name: &str, change: impl FnOnce(&mut Value)) -> (u16, 
 
 fn with_group(size: u64) -> (Process, Client) {
     let (process, api) = start();
-    ["old", "new"].iter().for_each(|name| drop(ok(template(&api, name, |_| ()))));
+    ["old", "new"]
+        .iter()
+        .for_each(|name| drop(ok(template(&api, name, |_| ()))));
     ok(api.post(MANAGERS, fixtures::group("g", "old", size)));
     (process, api)
 }
@@ -33,7 +35,10 @@ fn cpu_of(process: &Process, work: impl FnOnce()) -> f64 {
 fn deleting_every_instance_of_a_large_group_fits_in_memory() {
     let (_process, api) = with_group(1500);
     api.fault(json!({"when": {"resource": "**/instances/*"}, "mutate": {"delete": true}}));
-    assert_eq!(ok(api.get(&format!("{MANAGERS}/g")))["currentActions"]["none"], 1500);
+    assert_eq!(
+        ok(api.get(&format!("{MANAGERS}/g")))["currentActions"]["none"],
+        1500
+    );
 }
 
 /// Eight times the size would take 64 times as long if each step looked at every member.
@@ -58,19 +63,30 @@ fn a_rollout_takes_time_in_proportion_to_its_group() {
 #[test]
 fn a_subnetwork_costs_the_same_however_many_its_network_has() {
     let (process, api) = start();
-    ok(api.post(&format!("{COMPUTE}/global/networks"), fixtures::network("n")));
+    ok(api.post(
+        &format!("{COMPUTE}/global/networks"),
+        fixtures::network("n"),
+    ));
     let insert = |numbers: std::ops::Range<u32>| {
         for number in numbers {
-            let body =
-                fixtures::subnetwork(&format!("s{number}"), "n", &format!("10.{}.{}.0/24", number / 256, number % 256));
+            let body = fixtures::subnetwork(
+                &format!("s{number}"),
+                "n",
+                &format!("10.{}.{}.0/24", number / 256, number % 256),
+            );
             ok(api.post(&format!("{COMPUTE}/regions/us-central1/subnetworks"), body));
         }
     };
-    let [first, _, last] = [0..300, 300..1200, 1200..1500].map(|numbers| cpu_of(&process, || insert(numbers)));
+    let [first, _, last] =
+        [0..300, 300..1200, 1200..1500].map(|numbers| cpu_of(&process, || insert(numbers)));
     assert!(last < 3.0 * first, "{first} s and {last} s");
     for range in ["10.0.0.0/8", "10.5.0.0/17", "10.5.7.0/24", "10.5.7.8/29"] {
         let body = fixtures::subnetwork("over", "n", range);
-        refused(api.post(&format!("{COMPUTE}/regions/us-central1/subnetworks"), body), 400, "conflicts with");
+        refused(
+            api.post(&format!("{COMPUTE}/regions/us-central1/subnetworks"), body),
+            400,
+            "conflicts with",
+        );
     }
 }
 
@@ -83,11 +99,25 @@ fn a_large_value_cannot_be_copied_into_a_large_group() {
             .enumerate()
             .map(|(at, size)| json!({"key": format!("k{at}"), "value": "x".repeat(*size)}))
             .collect();
-        template(&api, "big", |properties| properties["metadata"] = json!({ "items": items }))
+        template(&api, "big", |properties| {
+            properties["metadata"] = json!({ "items": items })
+        })
     };
-    refused(metadata(&[2_500_000]), 413, "maximum size 262144 character(s)");
-    refused(metadata(&[200_000; 3]), 413, "maximum size 524288 character(s)");
+    refused(
+        metadata(&[2_500_000]),
+        413,
+        "maximum size 262144 character(s)",
+    );
+    refused(
+        metadata(&[200_000; 3]),
+        413,
+        "maximum size 524288 character(s)",
+    );
     ok(metadata(&[200_000; 2]));
-    refused(api.post(MANAGERS, fixtures::group("g", "big", 2000)), 403, "at most 512 MiB in one change");
+    refused(
+        api.post(MANAGERS, fixtures::group("g", "big", 2000)),
+        403,
+        "at most 512 MiB in one change",
+    );
     assert!(api.stored("**/instances/*").is_empty());
 }

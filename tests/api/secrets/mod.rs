@@ -15,8 +15,9 @@ use planted::MARK;
 fn assert_clean(what: &str, text: &str) {
     let encoded = BASE64_STANDARD.encode(&MARK[..6]);
     let words = text.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
-    let leaks: std::collections::BTreeSet<_> =
-        words.filter(|word| word.contains(MARK) || word.contains(&encoded)).collect();
+    let leaks: std::collections::BTreeSet<_> = words
+        .filter(|word| word.contains(MARK) || word.contains(&encoded))
+        .collect();
     assert!(leaks.is_empty(), "{what} has {leaks:#?}");
 }
 
@@ -25,7 +26,10 @@ fn assert_clean(what: &str, text: &str) {
 fn assert_views_are_clean(folder: &Folder, served: &Served) -> Vec<Value> {
     let api = &served.client;
     for options in [&[][..], &["--bodies"], &["--json", "--bodies"], &["--har"]] {
-        let shown = folder.run(&[&["journal", "--url", &api.url], options].concat()).expect(0, &[]).text;
+        let shown = folder
+            .run(&[&["journal", "--url", &api.url], options].concat())
+            .expect(0, &[])
+            .text;
         assert_clean(&format!("journal {options:?}"), &shown);
     }
     let journal = ok(api.get("/_fauxzone/v1/journal"));
@@ -38,19 +42,30 @@ fn assert_views_are_clean(folder: &Folder, served: &Served) -> Vec<Value> {
     }
     let found = ok(api.get(&format!("/_fauxzone/v1/console/calls?search={MARK}")));
     assert_eq!(found["calls"], json!([]));
-    eventually(|| folder.read("serve.log").contains(&format!("\"seq\":{last},")));
+    eventually(|| {
+        folder
+            .read("serve.log")
+            .contains(&format!("\"seq\":{last},"))
+    });
     assert_clean("the log", &folder.read("serve.log"));
     journal["calls"].as_array().unwrap().clone()
 }
 
 fn send(api: &Client, verb: &str, path: &str, body: &Value) -> (u16, Value) {
-    let body = if body.is_null() { String::new() } else { body.to_string() };
+    let body = if body.is_null() {
+        String::new()
+    } else {
+        body.to_string()
+    };
     api.send(verb, path, &[], body.as_bytes()).unwrap()
 }
 
 /// A refusal that quotes every text of a request.
 fn quoting(request: &Value) -> String {
-    format!("Invalid values: '{}'.", planted::texts(request).join("', '"))
+    format!(
+        "Invalid values: '{}'.",
+        planted::texts(request).join("', '")
+    )
 }
 
 #[test]
@@ -64,23 +79,41 @@ fn no_sensitive_field_of_a_request_or_a_reply_is_shown() {
     for call in &calls {
         if !call.request.is_null() {
             let fault = answer_next(json!({"status": 400, "message": quoting(&call.request)}));
-            assert!(send(api, &call.verb, &call.path, &call.request).1.to_string().contains(MARK), "{}", call.path);
+            assert!(
+                send(api, &call.verb, &call.path, &call.request)
+                    .1
+                    .to_string()
+                    .contains(MARK),
+                "{}",
+                call.path
+            );
             api.lift(fault);
             batch += &format!("--b\n\n{} {}\n\n{}\n", call.verb, call.path, call.request);
         }
         if !call.response.is_null() {
             let fault = answer_next(json!({"status": 200, "body": call.response.to_string()}));
-            assert_eq!(send(api, &call.verb, &call.path, &Value::Null), (200, call.response.clone()));
+            assert_eq!(
+                send(api, &call.verb, &call.path, &Value::Null),
+                (200, call.response.clone())
+            );
             api.lift(fault);
         }
     }
     // Here the services give their own answers.
     let multipart = [("content-type", "multipart/mixed; boundary=b")];
-    ok(api.send("POST", "/batch", &multipart, (batch + "--b--").as_bytes()).unwrap());
+    ok(api
+        .send("POST", "/batch", &multipart, (batch + "--b--").as_bytes())
+        .unwrap());
 
     let journal = assert_views_are_clean(&folder, &served);
-    let tunnel = journal.iter().find(|call| call["method"] == "compute.vpnTunnels.insert").unwrap();
-    assert_eq!(tunnel["request"], json!({"sharedSecret": "REDACTED", "sharedSecretHash": "REDACTED"}));
+    let tunnel = journal
+        .iter()
+        .find(|call| call["method"] == "compute.vpnTunnels.insert")
+        .unwrap();
+    assert_eq!(
+        tunnel["request"],
+        json!({"sharedSecret": "REDACTED", "sharedSecretHash": "REDACTED"})
+    );
     assert_eq!(tunnel["error"], "Invalid values: 'REDACTED', 'REDACTED'.");
 }
 
@@ -90,28 +123,82 @@ fn what_has_no_description_is_not_shown() {
     let served = folder.serve(&[]);
     let api = &served.client;
     for (host, body) in planted::undescribed() {
-        let sent = api.send("POST", "/v1/projects/demo/things", &[("host", &host)], body.to_string().as_bytes());
+        let sent = api.send(
+            "POST",
+            "/v1/projects/demo/things",
+            &[("host", &host)],
+            body.to_string().as_bytes(),
+        );
         assert!([404, 501].contains(&sent.unwrap().0), "{host}");
     }
     let networks = format!("{PROJECT}/global/networks");
-    let storage = [("host", "storage.googleapis.com"), ("x-goog-encryption-key", "planted-key")];
-    api.send("PUT", "/bucket/object?X-Goog-Signature=planted&planted", &storage, b"planted bytes").unwrap();
-    api.send("POST", "/revoke?token=planted", &[("host", "oauth2.googleapis.com")], b"token=planted").unwrap();
-    api.send("POST", &networks, &[], br#"{"name": "cut", "planted"#).unwrap();
-    api.send("POST", &networks, &[("x-http-method-override", "GET")], br#"{"planted": "a=b"}"#).unwrap();
-    api.send("POST", &format!("{ZONE}/instances/one/stop"), &[], br#"{"other": "planted"}"#).unwrap();
-    api.post(&format!("{ZONE}/disks"), json!({"name": "d", "diskEncryptionKey": "planted-in-the-wrong-shape"}));
+    let storage = [
+        ("host", "storage.googleapis.com"),
+        ("x-goog-encryption-key", "planted-key"),
+    ];
+    api.send(
+        "PUT",
+        "/bucket/object?X-Goog-Signature=planted&planted",
+        &storage,
+        b"planted bytes",
+    )
+    .unwrap();
+    api.send(
+        "POST",
+        "/revoke?token=planted",
+        &[("host", "oauth2.googleapis.com")],
+        b"token=planted",
+    )
+    .unwrap();
+    api.send("POST", &networks, &[], br#"{"name": "cut", "planted"#)
+        .unwrap();
+    api.send(
+        "POST",
+        &networks,
+        &[("x-http-method-override", "GET")],
+        br#"{"planted": "a=b"}"#,
+    )
+    .unwrap();
+    api.send(
+        "POST",
+        &format!("{ZONE}/instances/one/stop"),
+        &[],
+        br#"{"other": "planted"}"#,
+    )
+    .unwrap();
+    api.post(
+        &format!("{ZONE}/disks"),
+        json!({"name": "d", "diskEncryptionKey": "planted-in-the-wrong-shape"}),
+    );
     ok(api.post("/storage/v1/b?project=demo", json!({"name": "bucket"})));
-    ok(api.send("POST", "/upload/storage/v1/b/bucket/o?uploadType=media&name=o", &storage[1..], b"planted").unwrap());
-    api.send("GET", "/storage/v1/b/bucket/o/o?alt=media&upload%5Fid=planted", &[], b"").unwrap();
     ok(api
-        .post(&format!("{networks}?alt=json&newer=planted"), json!({"name": "n", "mtu": 1500, "newer": ["planted"]})));
+        .send(
+            "POST",
+            "/upload/storage/v1/b/bucket/o?uploadType=media&name=o",
+            &storage[1..],
+            b"planted",
+        )
+        .unwrap());
+    api.send(
+        "GET",
+        "/storage/v1/b/bucket/o/o?alt=media&upload%5Fid=planted",
+        &[],
+        b"",
+    )
+    .unwrap();
+    ok(api.post(
+        &format!("{networks}?alt=json&newer=planted"),
+        json!({"name": "n", "mtu": 1500, "newer": ["planted"]}),
+    ));
 
     let journal = assert_views_are_clean(&folder, &served);
     assert_eq!(journal[0]["request"], "REDACTED");
     let last = journal.last().unwrap();
     assert_eq!(last["path"], format!("{networks}?alt=json&newer=REDACTED"));
-    assert_eq!(last["request"], json!({"name": "n", "mtu": 1500, "newer": ["REDACTED"]}));
+    assert_eq!(
+        last["request"],
+        json!({"name": "n", "mtu": 1500, "newer": ["REDACTED"]})
+    );
 }
 
 #[test]
@@ -126,42 +213,86 @@ fn secrets_are_served_to_their_client_and_shown_to_nobody_else() {
         "/secretmanager/v1/projects/demo/secrets?secretId=db-password",
         json!({"replication": {"automatic": {}}}),
     ));
-    api.rpc(&format!("{manager}/AddSecretVersion"), json!({"parent": secret, "payload": {"data": data}})).unwrap();
-    let version = api.rpc(&format!("{manager}/AccessSecretVersion"), json!({"name": format!("{secret}/versions/1")}));
+    api.rpc(
+        &format!("{manager}/AddSecretVersion"),
+        json!({"parent": secret, "payload": {"data": data}}),
+    )
+    .unwrap();
+    let version = api.rpc(
+        &format!("{manager}/AccessSecretVersion"),
+        json!({"name": format!("{secret}/versions/1")}),
+    );
     assert_eq!(version.unwrap()["payload"]["data"], data);
     let key = "projects/demo/locations/global/keyRings/r/cryptoKeys/k";
-    api.rpc("google.cloud.kms.v1.KeyManagementService/Encrypt", json!({"name": key, "plaintext": data})).unwrap_err();
+    api.rpc(
+        "google.cloud.kms.v1.KeyManagementService/Encrypt",
+        json!({"name": key, "plaintext": data}),
+    )
+    .unwrap_err();
 
     let metadata = json!({"items": [{"key": "startup-script", "value": MARK}]});
-    let made = api.make(&format!("{ZONE}/instances"), with(instance("app"), json!({ "metadata": metadata })));
+    let made = api.make(
+        &format!("{ZONE}/instances"),
+        with(instance("app"), json!({ "metadata": metadata })),
+    );
     assert_eq!(made["metadata"]["items"], metadata["items"]);
     ok(api.get(&format!("{PROJECT}/aggregated/instances")));
     let container = json!({"image": "app", "env": [{"name": "DB", "value": MARK}]});
     let service = json!({"annotations": {"note": MARK}, "template": {"containers": [container]}});
-    let operation = ok(api.post("/run/v2/projects/demo/locations/us-central1/services?serviceId=app", service));
-    assert_eq!(operation["response"]["template"]["containers"][0], container);
-    let email = ok(api.post("/iam/v1/projects/demo/serviceAccounts", json!({"accountId": "deployer"})))["email"].take();
-    let account = format!("v1/projects/demo/serviceAccounts/{}", email.as_str().unwrap());
+    let operation = ok(api.post(
+        "/run/v2/projects/demo/locations/us-central1/services?serviceId=app",
+        service,
+    ));
+    assert_eq!(
+        operation["response"]["template"]["containers"][0],
+        container
+    );
+    let email = ok(api.post(
+        "/iam/v1/projects/demo/serviceAccounts",
+        json!({"accountId": "deployer"}),
+    ))["email"]
+        .take();
+    let account = format!(
+        "v1/projects/demo/serviceAccounts/{}",
+        email.as_str().unwrap()
+    );
     let private = ok(api.post(&format!("/iam/{account}/keys"), json!({})))["privateKeyData"].take();
 
     let journal = assert_views_are_clean(&folder, &served);
-    assert!(!json!(journal).to_string().contains(private.as_str().unwrap()));
-    let listed = journal.iter().find(|call| call["method"] == "compute.instances.aggregatedList").unwrap();
+    assert!(
+        !json!(journal)
+            .to_string()
+            .contains(private.as_str().unwrap())
+    );
+    let listed = journal
+        .iter()
+        .find(|call| call["method"] == "compute.instances.aggregatedList")
+        .unwrap();
     let shown = json!({"items": [{"key": "startup-script", "value": "REDACTED"}]});
     assert_eq!(
         listed["response"]["items"]["zones/us-central1-a"]["instances"][0],
         with(made, json!({ "metadata": shown }))
     );
-    assert!(ok(api.get("/_fauxzone/v1/state")).to_string().contains(&data));
+    assert!(
+        ok(api.get("/_fauxzone/v1/state"))
+            .to_string()
+            .contains(&data)
+    );
 }
 
 #[test]
 fn an_error_loses_a_long_or_escaped_secret_that_it_quotes() {
     let api = Api::start();
     let long = format!("{} planted", "x".repeat(5000));
-    for (secret, quoted) in [(&*long, &long[..4000]), ("a\n\"planted\"", r#"a\n\"planted\""#)] {
+    for (secret, quoted) in [
+        (&*long, &long[..4000]),
+        ("a\n\"planted\"", r#"a\n\"planted\""#),
+    ] {
         api.fault(json!({"when": {"times": 1}, "reply": {"status": 400, "message": format!("Bad value {quoted}")}}));
-        api.post(&format!("{PROJECT}/global/sslCertificates"), json!({"name": "tls", "privateKey": secret}));
+        api.post(
+            &format!("{PROJECT}/global/sslCertificates"),
+            json!({"name": "tls", "privateKey": secret}),
+        );
         assert_eq!(api.journal("limit=1")[0]["error"], "Bad value REDACTED");
     }
 }
@@ -175,14 +306,24 @@ fn no_sensitive_field_is_imported() {
             reads.push(logs::call("GET", &call.path, 200, call.response));
         } else if !call.request.is_null() {
             let refusal = json!({"error": {"code": 400, "message": quoting(&call.request)}});
-            writes.push(with(logs::call(&call.verb, &call.path, 400, refusal), json!({"request": call.request})));
+            writes.push(with(
+                logs::call(&call.verb, &call.path, 400, refusal),
+                json!({"request": call.request}),
+            ));
         }
     }
-    for (calls, kept) in [(reads, "urlMaps/one"), (writes, "Invalid values: 'REDACTED'")] {
+    for (calls, kept) in [
+        (reads, "urlMaps/one"),
+        (writes, "Invalid values: 'REDACTED'"),
+    ] {
         let imported = import(logs::journal(&calls));
         assert_clean("the scenario", &imported.scenario);
         assert_clean("the report", &imported.report);
-        assert!(imported.scenario.replace("''", "'").contains(kept), "{}", imported.scenario);
+        assert!(
+            imported.scenario.replace("''", "'").contains(kept),
+            "{}",
+            imported.scenario
+        );
     }
 }
 
@@ -202,14 +343,34 @@ call GET "/compute/v1/projects/demo/global/networks/default?token=$secret"
 "#;
     let scenario = "version: 1\nsteps:\n  - run: bash client\n    expect: {contains: absent}\n";
     let folder = Folder::with(&[("client", client), ("scenario.yaml", scenario)]);
-    let told = folder.run(&["run", "--junit", "junit.xml", "."]).expect(1, &["password=REDACTED", "master_auth"]);
-    let report = folder.run(&["run", "--json", "."]).expect(1, &["token=REDACTED"]);
-    let log = std::fs::read_to_string(report.json()[0]["failure"]["log"].as_str().unwrap()).unwrap();
-    assert_clean("run", &[told.text, report.text, log, folder.read("junit.xml")].concat());
+    let told = folder
+        .run(&["run", "--junit", "junit.xml", "."])
+        .expect(1, &["password=REDACTED", "master_auth"]);
+    let report = folder
+        .run(&["run", "--json", "."])
+        .expect(1, &["token=REDACTED"]);
+    let log =
+        std::fs::read_to_string(report.json()[0]["failure"]["log"].as_str().unwrap()).unwrap();
+    assert_clean(
+        "run",
+        &[told.text, report.text, log, folder.read("junit.xml")].concat(),
+    );
 
     let swept = folder.run(&["sweep", "--json", "--out", "out", "--", "bash", "client"]);
-    assert!(!swept.json()["findings"].as_array().unwrap().is_empty(), "{}", swept.text);
-    assert_clean("sweep", &[swept.text, folder.read("out/report.json"), folder.read("out/report.html")].concat());
+    assert!(
+        !swept.json()["findings"].as_array().unwrap().is_empty(),
+        "{}",
+        swept.text
+    );
+    assert_clean(
+        "sweep",
+        &[
+            swept.text,
+            folder.read("out/report.json"),
+            folder.read("out/report.html"),
+        ]
+        .concat(),
+    );
 }
 
 #[test]
@@ -224,9 +385,14 @@ fn a_call_step_checks_the_real_reply_and_reports_it_without_its_secrets() {
         ],
     });
     let folder = Folder::with(&[("scenario.yaml", &scenario.to_string())]);
-    let report = folder.run(&["run", "--json", "--junit", "junit.xml", "."]).expect(1, &["startup-script"]);
+    let report = folder
+        .run(&["run", "--json", "--junit", "junit.xml", "."])
+        .expect(1, &["startup-script"]);
     let failure = report.json()[0]["failure"].take();
     assert_eq!(failure["step"], 2);
     let log = std::fs::read_to_string(failure["log"].as_str().unwrap()).unwrap();
-    assert_clean("run", &[report.text, log, folder.read("junit.xml")].concat());
+    assert_clean(
+        "run",
+        &[report.text, log, folder.read("junit.xml")].concat(),
+    );
 }

@@ -26,12 +26,18 @@ struct Field {
 impl Field {
     /// It names its field, so that a failure does.
     fn secret(&self) -> String {
-        format!("{MARK}-{}-{}", self.api, self.place.replace(['.', '/'], "-"))
+        format!(
+            "{MARK}-{}-{}",
+            self.api,
+            self.place.replace(['.', '/'], "-")
+        )
     }
 }
 
 fn fields() -> Vec<Field> {
-    let lines = include_str!("sensitive.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = include_str!("sensitive.txt")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let field = |line: &'static str| match line.split(' ').collect::<Vec<_>>()[..] {
         [api, place, _source] => Field { api, place },
         _ => panic!("not an API, a field and a source: {line}"),
@@ -50,7 +56,10 @@ struct Planter<'a> {
 impl Planter<'_> {
     /// A value for the schema `node`, which stands at `place`. It is null if no secret fits in it.
     fn plant(&mut self, node: &'static Value, place: &str) -> Value {
-        if let Some(name) = node["$ref"].as_str().and_then(|target| target.rsplit('/').next()) {
+        if let Some(name) = node["$ref"]
+            .as_str()
+            .and_then(|target| target.rsplit('/').next())
+        {
             if self.open.contains(&name) {
                 return Value::Null;
             }
@@ -69,14 +78,21 @@ impl Planter<'_> {
         }
         let mut object = Map::new();
         for (name, property) in node["properties"].as_object().into_iter().flatten() {
-            object.insert(name.clone(), self.plant(property, &format!("{place}.{name}")));
+            object.insert(
+                name.clone(),
+                self.plant(property, &format!("{place}.{name}")),
+            );
         }
         if let Some(entry) = node.get("additionalProperties") {
             // A key that a structure beside it has as a field.
             object.insert("fingerprint".into(), self.plant(entry, place));
         }
         object.retain(|_, value| !value.is_null());
-        if object.is_empty() { Value::Null } else { object.into() }
+        if object.is_empty() {
+            Value::Null
+        } else {
+            object.into()
+        }
     }
 }
 
@@ -89,7 +105,11 @@ fn filled(template: &str) -> String {
             Some("regions" | "locations") => "us-central1",
             _ => "one",
         };
-        segments.push(segment.split_once('}').map_or(segment.into(), |(_, verb)| format!("{id}{verb}")));
+        segments.push(
+            segment
+                .split_once('}')
+                .map_or(segment.into(), |(_, verb)| format!("{id}{verb}")),
+        );
     }
     segments.join("/")
 }
@@ -98,34 +118,64 @@ fn filled(template: &str) -> String {
 pub fn described() -> Vec<Call> {
     let fields = fields();
     let mut calls = Vec::new();
-    let mut files: Vec<_> =
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/openapi")).unwrap().flatten().collect();
+    let mut files: Vec<_> = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/openapi"))
+        .unwrap()
+        .flatten()
+        .collect();
     files.sort_by_key(|file| file.file_name());
     for file in files {
         let file = file.file_name().into_string().unwrap();
-        let Some(name) = file.strip_suffix(".json") else { continue };
-        let own: Vec<_> = fields.iter().filter(|field| name.split('.').next() == Some(field.api)).collect();
+        let Some(name) = file.strip_suffix(".json") else {
+            continue;
+        };
+        let own: Vec<_> = fields
+            .iter()
+            .filter(|field| name.split('.').next() == Some(field.api))
+            .collect();
         if own.is_empty() {
             continue;
         }
         let document = openapi::document(name);
         let base = name.trim_start_matches("container.").replace('.', "/");
-        let mut planter = Planter { fields: own, schemas: &document["components"]["schemas"], open: Vec::new() };
+        let mut planter = Planter {
+            fields: own,
+            schemas: &document["components"]["schemas"],
+            open: Vec::new(),
+        };
         for (template, verbs) in document["paths"].as_object().unwrap() {
             for (verb, method) in verbs.as_object().unwrap() {
-                let request = planter.plant(&method["requestBody"]["content"]["application/json"]["schema"], "");
-                let response = planter.plant(&method["responses"]["200"]["content"]["application/json"]["schema"], "");
+                let request = planter.plant(
+                    &method["requestBody"]["content"]["application/json"]["schema"],
+                    "",
+                );
+                let response = planter.plant(
+                    &method["responses"]["200"]["content"]["application/json"]["schema"],
+                    "",
+                );
                 if !request.is_null() || !response.is_null() {
                     let path = format!("/{base}{}", filled(template));
-                    calls.push(Call { verb: verb.to_uppercase(), path, request, response });
+                    calls.push(Call {
+                        verb: verb.to_uppercase(),
+                        path,
+                        request,
+                        response,
+                    });
                 }
             }
         }
     }
-    let sown: BTreeSet<String> =
-        calls.iter().flat_map(|call| [&call.request, &call.response]).flat_map(texts).collect();
+    let sown: BTreeSet<String> = calls
+        .iter()
+        .flat_map(|call| [&call.request, &call.response])
+        .flat_map(texts)
+        .collect();
     for field in fields.iter().filter(|field| !field.place.starts_with('/')) {
-        assert!(sown.contains(&field.secret()), "no method has {} {}", field.api, field.place);
+        assert!(
+            sown.contains(&field.secret()),
+            "no method has {} {}",
+            field.api,
+            field.place
+        );
     }
     calls
 }
@@ -135,7 +185,9 @@ pub fn undescribed() -> Vec<(String, Value)> {
     let mut bodies = Vec::new();
     for field in fields() {
         if let Some(path) = field.place.strip_prefix('/') {
-            let body = path.rsplit('.').fold(json!(field.secret()), |inner, name| json!({ name: inner }));
+            let body = path
+                .rsplit('.')
+                .fold(json!(field.secret()), |inner, name| json!({ name: inner }));
             bodies.push((format!("{}.googleapis.com", field.api), body));
         }
     }

@@ -19,23 +19,48 @@ struct Calls {
 /// Each API's descriptions, by the base of their paths.
 fn descriptions() -> Vec<(String, &'static Value)> {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/openapi")).unwrap();
-    let names: BTreeSet<_> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
-    let apis = names.iter().filter_map(|name| name.strip_suffix(".json")).filter(|api| *api != "fauxzone.v1");
-    let base = |api: &str| format!("/{}", api.trim_start_matches("container.").replace('.', "/"));
-    apis.map(|api| (base(api), openapi::document(api))).collect()
+    let names: BTreeSet<_> = files
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .collect();
+    let apis = names
+        .iter()
+        .filter_map(|name| name.strip_suffix(".json"))
+        .filter(|api| *api != "fauxzone.v1");
+    let base = |api: &str| {
+        format!(
+            "/{}",
+            api.trim_start_matches("container.").replace('.', "/")
+        )
+    };
+    apis.map(|api| (base(api), openapi::document(api)))
+        .collect()
 }
 
 /// Text that YAML could take for something else.
 fn awkward_text(rng: &mut Rng) -> String {
-    let pieces =
-        ["1.30", "null", ": ", " #", "- ", "\n", "\"", "'", "\\", "é", "\u{2028}", "*a", "<<", "{", "0x1", "~"];
-    (0..rng.usize(1..5)).map(|_| pieces[rng.usize(..pieces.len())]).collect()
+    let pieces = [
+        "1.30", "null", ": ", " #", "- ", "\n", "\"", "'", "\\", "é", "\u{2028}", "*a", "<<", "{",
+        "0x1", "~",
+    ];
+    (0..rng.usize(1..5))
+        .map(|_| pieces[rng.usize(..pieces.len())])
+        .collect()
 }
 
 fn send(api: &Api, line: &str, body: &Value) -> Reply {
     let (verb, path) = line.split_once(' ').unwrap();
-    let body = if verb == "GET" { String::new() } else { body.to_string() };
-    api.send(verb, path, &[("content-type", "application/json")], body.as_bytes()).unwrap()
+    let body = if verb == "GET" {
+        String::new()
+    } else {
+        body.to_string()
+    };
+    api.send(
+        verb,
+        path,
+        &[("content-type", "application/json")],
+        body.as_bytes(),
+    )
+    .unwrap()
 }
 
 fn make_compute_resources(api: &Api, rng: &mut Rng) {
@@ -49,13 +74,23 @@ fn make_compute_resources(api: &Api, rng: &mut Rng) {
     }
     let mut made = BTreeSet::new();
     for version in ["v1", "beta"] {
-        for (template, verbs) in openapi::document(&format!("compute.{version}"))["paths"].as_object().unwrap() {
+        for (template, verbs) in openapi::document(&format!("compute.{version}"))["paths"]
+            .as_object()
+            .unwrap()
+        {
             let id = verbs["post"]["operationId"].as_str().unwrap_or_default();
             if !id.ends_with(".insert") || !made.insert(id) {
                 continue;
             }
-            let keys = [id.split('.').nth(1).unwrap(), template.rsplit('/').next().unwrap()];
-            let mut body = keys.iter().find_map(|key| fixtures["samples"].get(key)).cloned().unwrap_or(json!({}));
+            let keys = [
+                id.split('.').nth(1).unwrap(),
+                template.rsplit('/').next().unwrap(),
+            ];
+            let mut body = keys
+                .iter()
+                .find_map(|key| fixtures["samples"].get(key))
+                .cloned()
+                .unwrap_or(json!({}));
             body["description"] = awkward_text(rng).into();
             // An organization's policies are named by the server, and need a parent.
             let (field, query) = if template.starts_with("/locations") {
@@ -64,7 +99,12 @@ fn make_compute_resources(api: &Api, rng: &mut Rng) {
                 ("name", "initialNodeCount=1")
             };
             // A manager's group has its name.
-            body[field] = if id == "compute.instanceGroups.insert" { "unmanaged" } else { "sample" }.into();
+            body[field] = if id == "compute.instanceGroups.insert" {
+                "unmanaged"
+            } else {
+                "sample"
+            }
+            .into();
             let path = sample_path(template);
             api.write("POST", &format!("/compute/{version}{path}?{query}"), body);
         }
@@ -74,14 +114,25 @@ fn make_compute_resources(api: &Api, rng: &mut Rng) {
 fn make_other_resources(api: &Api, writes: &[(String, Value)], rng: &mut Rng) {
     let mut last = String::new();
     for (line, body) in writes {
-        let line = if line.contains(" /") { line.clone() } else { line.replacen(' ', &format!(" {PROJECT}/"), 1) };
-        let body = body.to_string().replace("LAST", &last).replace("\"TEXT\"", &json!(awkward_text(rng)).to_string());
+        let line = if line.contains(" /") {
+            line.clone()
+        } else {
+            line.replacen(' ', &format!(" {PROJECT}/"), 1)
+        };
+        let body = body
+            .to_string()
+            .replace("LAST", &last)
+            .replace("\"TEXT\"", &json!(awkward_text(rng)).to_string());
         let (status, reply) = send(api, &line.replace("LAST", &last), &body.parse().unwrap());
         assert!(status == 200, "{line}: {reply}");
         if reply["operationType"].is_string() {
             assert_eq!(api.poll(&reply)["error"], Value::Null, "{line}");
         }
-        last = reply["response"]["name"].as_str().or(reply["name"].as_str()).unwrap_or_default().into();
+        last = reply["response"]["name"]
+            .as_str()
+            .or(reply["name"].as_str())
+            .unwrap_or_default()
+            .into();
     }
 }
 
@@ -90,18 +141,27 @@ fn make_other_resources(api: &Api, writes: &[(String, Value)], rng: &mut Rng) {
 fn kinds_not_made(api: &Api) -> Vec<String> {
     let mut made = BTreeSet::new();
     for call in api.journal("status=200&bodies=false") {
-        if let [api, .., collection, "create" | "insert"] =
-            call["method"].as_str().unwrap().split('.').collect::<Vec<_>>()[..]
+        if let [api, .., collection, "create" | "insert"] = call["method"]
+            .as_str()
+            .unwrap()
+            .split('.')
+            .collect::<Vec<_>>()[..]
         {
             made.insert(format!("{api} {collection}"));
         }
     }
     let mut served = Vec::new();
-    for section in include_str!("../../../docs/coverage.md").split("\n## ").skip(1) {
+    for section in include_str!("../../../docs/coverage.md")
+        .split("\n## ")
+        .skip(1)
+    {
         let api = section.lines().next().unwrap();
         for row in section.lines().filter(|row| row.starts_with("| ")) {
             let cells: Vec<_> = row.split('|').map(str::trim).collect();
-            if cells[2..4].iter().flat_map(|cell| cell.split(", ")).any(|action| ["create", "insert"].contains(&action))
+            if cells[2..4]
+                .iter()
+                .flat_map(|cell| cell.split(", "))
+                .any(|action| ["create", "insert"].contains(&action))
             {
                 served.push(format!("{api} {}", cells[1]));
             }
@@ -117,7 +177,11 @@ fn subjects(api: &Api) -> BTreeSet<String> {
     let mut subjects = BTreeSet::new();
     for name in api.stored("**").keys() {
         let is_far = name.contains("/regions/") && !name.contains("/us-central1/");
-        if !is_far && !["operations/", "/default-route-", "\n"].iter().any(|part| name.contains(part)) {
+        if !is_far
+            && !["operations/", "/default-route-", "\n"]
+                .iter()
+                .any(|part| name.contains(part))
+        {
             subjects.extend(name.match_indices('/').map(|(at, _)| name[..at].to_owned()));
             subjects.insert(name.clone());
         }
@@ -127,19 +191,33 @@ fn subjects(api: &Api) -> BTreeSet<String> {
 
 /// Every call, in any API, whose action passes `test` and whose parameters name one of the subjects.
 fn calls_on(subjects: &BTreeSet<String>, test: fn(&str) -> bool) -> Vec<String> {
-    let subjects: Vec<Vec<_>> = subjects.iter().map(|name| name.split('/').collect()).collect();
+    let subjects: Vec<Vec<_>> = subjects
+        .iter()
+        .map(|name| name.split('/').collect())
+        .collect();
     let mut lines = Vec::new();
     for (base, description) in descriptions() {
         for (template, verbs) in description["paths"].as_object().unwrap() {
             let (start, end) = template[1..].split_at(template.rfind('}').unwrap_or_default());
             let start: Vec<_> = start.split('/').collect();
             let fits = |name: &&Vec<&str>| {
-                name.len() == start.len() && start.iter().zip(*name).all(|(a, b)| a == b || a.starts_with('{'))
+                name.len() == start.len()
+                    && start
+                        .iter()
+                        .zip(*name)
+                        .all(|(a, b)| a == b || a.starts_with('{'))
             };
             for (verb, method) in verbs.as_object().unwrap() {
-                let action = method["operationId"].as_str().unwrap_or_default().rsplit('.').next().unwrap();
+                let action = method["operationId"]
+                    .as_str()
+                    .unwrap_or_default()
+                    .rsplit('.')
+                    .next()
+                    .unwrap();
                 if test(action) && method["responses"]["200"].is_object() {
-                    let line = |name: &Vec<&str>| format!("{} {base}/{}{end}", verb.to_uppercase(), name.join("/"));
+                    let line = |name: &Vec<&str>| {
+                        format!("{} {base}/{}{end}", verb.to_uppercase(), name.join("/"))
+                    };
                     lines.extend(subjects.iter().filter(fits).map(line));
                 }
             }
@@ -158,10 +236,15 @@ fn assert_same_reply(original: &Api, copy: &Api, line: &str, body: &Value) -> Re
 fn round_trip(seed: u64) {
     let calls: Calls = serde_saphyr::from_str(include_str!("kinds.yaml")).unwrap();
     let mut rng = Rng::with_seed(seed);
-    let original = Api::with_scenario(json!({"seed": rng.u64(..), "start": "2026-01-01T00:00:00Z"}));
+    let original =
+        Api::with_scenario(json!({"seed": rng.u64(..), "start": "2026-01-01T00:00:00Z"}));
     make_compute_resources(&original, &mut rng);
     make_other_resources(&original, &calls.writes, &mut rng);
-    assert_eq!(kinds_not_made(&original), [""; 0], "add these to kinds.yaml");
+    assert_eq!(
+        kinds_not_made(&original),
+        [""; 0],
+        "add these to kinds.yaml"
+    );
 
     // Work is in flight when the project is saved, and some of it is held up.
     original.stop_clock();
@@ -183,11 +266,18 @@ fn round_trip(seed: u64) {
         assert!(both(line, json!({})).1.to_string().contains(text), "{line}");
     }
     let subjects = subjects(&original);
-    let is_read =
-        |action: &str| ["get", "list", "aggregatedList", "access"].iter().any(|verb| action.starts_with(verb));
+    let is_read = |action: &str| {
+        ["get", "list", "aggregatedList", "access"]
+            .iter()
+            .any(|verb| action.starts_with(verb))
+    };
     let mut answered = 0;
     for line in calls_on(&subjects, is_read) {
-        let query = if line.contains("/keys/") { "?publicKeyType=TYPE_X509_PEM_FILE" } else { "" };
+        let query = if line.contains("/keys/") {
+            "?publicKeyType=TYPE_X509_PEM_FILE"
+        } else {
+            ""
+        };
         answered += usize::from(both(&format!("{line}{query}"), json!({})).0 == 200);
     }
     assert!(answered > 1000, "only {answered} reads were answered");
@@ -198,12 +288,21 @@ fn round_trip(seed: u64) {
     for (number, line) in deletions[..100].iter().enumerate() {
         both(line, json!({}));
         if rng.u8(..10) == 0 {
-            both(&format!("POST {ZONE}/instances"), instance(&format!("later-{number}")));
-            both("POST /_fauxzone/v1/clock", json!({"advance": format!("{}s", rng.u16(..900))}));
+            both(
+                &format!("POST {ZONE}/instances"),
+                instance(&format!("later-{number}")),
+            );
+            both(
+                "POST /_fauxzone/v1/clock",
+                json!({"advance": format!("{}s", rng.u16(..900))}),
+            );
         }
     }
     both("POST /_fauxzone/v1/clock", json!({"advance": "24h"}));
-    assert!(ok(copy.get("/_fauxzone/v1/state")) == ok(original.get("/_fauxzone/v1/state")), "the states differ");
+    assert!(
+        ok(copy.get("/_fauxzone/v1/state")) == ok(original.get("/_fauxzone/v1/state")),
+        "the states differ"
+    );
 }
 
 /// `FAUXZONE_FUZZ_SEED` varies the run.

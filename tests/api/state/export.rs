@@ -8,7 +8,10 @@ use crate::support::resources::{CLUSTER, CLUSTERS, POOL, PROJECT, ZONE, each, in
 use crate::support::{Api, Client, ok, refused};
 
 pub(super) fn export(client: &Client) -> String {
-    ok(client.get("/_fauxzone/v1/scenario?project=demo")).as_str().unwrap().into()
+    ok(client.get("/_fauxzone/v1/scenario?project=demo"))
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 fn copy_of(client: &Client) -> Api {
@@ -16,18 +19,37 @@ fn copy_of(client: &Client) -> Api {
 }
 
 fn left_out(scenario: &str) -> Vec<&str> {
-    let Some(rest) = scenario.strip_prefix("# Left out:\n") else { return Vec::new() };
-    rest.lines().map_while(|line| line.strip_prefix("#   - ")).collect()
+    let Some(rest) = scenario.strip_prefix("# Left out:\n") else {
+        return Vec::new();
+    };
+    rest.lines()
+        .map_while(|line| line.strip_prefix("#   - "))
+        .collect()
 }
 
 /// One field of each fault's entry.
 fn faults(client: &Client, field: &str) -> Vec<Value> {
-    ok(client.get("/_fauxzone/v1/faults")).as_array().unwrap().iter().map(|fault| fault[field].clone()).collect()
+    ok(client.get("/_fauxzone/v1/faults"))
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|fault| fault[field].clone())
+        .collect()
 }
 
 fn upload(client: &Client, bucket: &str, project: &str, content: &[u8]) {
-    ok(client.post(&format!("/storage/v1/b?project={project}"), json!({ "name": bucket })));
-    ok(client.send("POST", &format!("/upload/storage/v1/b/{bucket}/o?uploadType=media&name=o"), &[], content).unwrap());
+    ok(client.post(
+        &format!("/storage/v1/b?project={project}"),
+        json!({ "name": bucket }),
+    ));
+    ok(client
+        .send(
+            "POST",
+            &format!("/upload/storage/v1/b/{bucket}/o?uploadType=media&name=o"),
+            &[],
+            content,
+        )
+        .unwrap());
 }
 
 #[test]
@@ -54,10 +76,16 @@ fn a_short_pool_recovers_when_the_shortage_ends_and_no_fault_is_added() {
 #[test]
 fn work_in_flight_goes_on_under_the_same_timing() {
     let original = Api::with_scenario(json!({"timing": "manual"}));
-    let operation = ok(original.post(CLUSTERS, json!({"cluster": {"name": "prod", "initialNodeCount": 1}})));
+    let operation = ok(original.post(
+        CLUSTERS,
+        json!({"cluster": {"name": "prod", "initialNodeCount": 1}}),
+    ));
     original.advance("10s");
     let copy = copy_of(&original);
-    assert_eq!(ok(copy.get("/_fauxzone/v1/clock")), ok(original.get("/_fauxzone/v1/clock")));
+    assert_eq!(
+        ok(copy.get("/_fauxzone/v1/clock")),
+        ok(original.get("/_fauxzone/v1/clock"))
+    );
     assert_eq!(ok(copy.get(CLUSTER))["status"], "PROVISIONING");
     copy.advance("2h");
     assert_eq!(ok(copy.get(CLUSTER))["status"], "RUNNING");
@@ -69,15 +97,31 @@ fn a_fault_does_not_repeat_its_edit_and_still_meets_later_calls() {
     let original = Api::start();
     original.cluster(json!({}));
     original.fault(json!({"preset": "missing-shielded-nodes"}));
-    original.write("PUT", CLUSTER, json!({"update": {"desiredShieldedNodes": {"enabled": true}}}));
+    original.write(
+        "PUT",
+        CLUSTER,
+        json!({"update": {"desiredShieldedNodes": {"enabled": true}}}),
+    );
     let copy = copy_of(&original);
-    assert_eq!(ok(copy.get(CLUSTER))["shieldedNodes"], json!({"enabled": true}));
-    assert_eq!(copy.cluster(json!({"name": "later"}))["shieldedNodes"], Value::Null);
+    assert_eq!(
+        ok(copy.get(CLUSTER))["shieldedNodes"],
+        json!({"enabled": true})
+    );
+    assert_eq!(
+        copy.cluster(json!({"name": "later"}))["shieldedNodes"],
+        Value::Null
+    );
 }
 
 #[test]
 fn spent_faults_come_back_with_their_accounts() {
-    for preset in ["dangling-igm", "deleted-igm", "pool-error", "cluster-error", "autoscaler-resize"] {
+    for preset in [
+        "dangling-igm",
+        "deleted-igm",
+        "pool-error",
+        "cluster-error",
+        "autoscaler-resize",
+    ] {
         let original = Api::start();
         original.cluster(json!({}));
         original.fault(json!({ "preset": preset }));
@@ -95,12 +139,16 @@ fn faults_keep_their_counts_windows_chances_and_holds() {
     let original = Api::with_scenario(json!({"timing": "manual"}));
     let reply = |status| json!({ "status": status });
     original.lift(original.fault(json!({"page": 1})));
-    original.fault(json!({"when": {"method": "compute.networks.get", "times": 3}, "reply": reply(503)}));
+    original.fault(
+        json!({"when": {"method": "compute.networks.get", "times": 3}, "reply": reply(503)}),
+    );
     original.fault(
         json!({"when": {"method": "compute.networks.get", "until": "10m", "probability": 0.5}, "reply": reply(429)}),
     );
     original.fault(json!({"when": {"method": "compute.networks.insert"}, "hold": "forever"}));
-    original.fault(json!({"when": {"resource": "**/firewalls/*", "after": "10m"}, "mutate": {"delete": true}}));
+    original.fault(
+        json!({"when": {"resource": "**/firewalls/*", "after": "10m"}, "mutate": {"delete": true}}),
+    );
     let held = insert(&original, "demo", "held");
     let status = |api: &Api| api.get(&format!("{PROJECT}/global/networks/default")).0;
     assert_eq!(status(&original), 503);
@@ -109,7 +157,10 @@ fn faults_keep_their_counts_windows_chances_and_holds() {
     let copy = copy_of(&original);
     let statuses = |api: &Api| (0..40).map(|_| status(api)).collect::<Vec<_>>();
     let seen = statuses(&copy);
-    assert!(seen[..2] == [503; 2] && seen.contains(&429) && seen.contains(&200), "{seen:?}");
+    assert!(
+        seen[..2] == [503; 2] && seen.contains(&429) && seen.contains(&200),
+        "{seen:?}"
+    );
     assert_eq!(seen, statuses(&original));
     assert_eq!(copy.names(&format!("{PROJECT}/global/firewalls")).len(), 4);
     copy.advance("2m");
@@ -129,14 +180,22 @@ fn a_shortage_whose_room_has_run_out_has_none_in_the_copy() {
     assert!(left_out(&scenario)[0].ends_with("it has run out, so it is saved with none"));
     let copy = Api::with_text(&scenario);
     copy.advance("1h");
-    assert_eq!(copy.doings(&group), ["CREATING - ZONE_RESOURCE_POOL_EXHAUSTED", "NONE RUNNING", "NONE RUNNING"]);
+    assert_eq!(
+        copy.doings(&group),
+        [
+            "CREATING - ZONE_RESOURCE_POOL_EXHAUSTED",
+            "NONE RUNNING",
+            "NONE RUNNING"
+        ]
+    );
 }
 
 #[test]
 fn a_fault_or_a_resource_that_is_added_to_an_export_takes_effect() {
     let original = Api::start();
     original.cluster(json!({}));
-    let added = "faults: [{preset: cluster-error}]\nresources: [{name: projects/demo/topics/added}]\n";
+    let added =
+        "faults: [{preset: cluster-error}]\nresources: [{name: projects/demo/topics/added}]\n";
     let copy = Api::with_text(&(export(&original) + added));
     assert_eq!(ok(copy.get(CLUSTER))["status"], "ERROR");
     ok(copy.get("/pubsub/v1/projects/demo/topics/added"));
@@ -166,12 +225,21 @@ fn a_project_brings_those_that_it_uses_and_names_those_that_use_it() {
         let mut body = instance("shared");
         body["networkInterfaces"][0]["subnetwork"] =
             original.subnetwork(host, "shared", "10.0.0.0/24")["selfLink"].take();
-        original.make(&format!("/compute/v1/projects/{user}/zones/us-central1-a/instances"), body);
+        original.make(
+            &format!("/compute/v1/projects/{user}/zones/us-central1-a/instances"),
+            body,
+        );
     }
     let scenario = export(&original);
-    assert_eq!(left_out(&scenario), ["the project `guest`, which refers to this one"]);
+    assert_eq!(
+        left_out(&scenario),
+        ["the project `guest`, which refers to this one"]
+    );
     let copy = Api::with_text(&scenario);
-    assert_eq!(copy.stored("projects/host/**"), original.stored("projects/host/**"));
+    assert_eq!(
+        copy.stored("projects/host/**"),
+        original.stored("projects/host/**")
+    );
     assert!(copy.stored("projects/guest/**").is_empty());
 }
 
@@ -179,21 +247,61 @@ fn a_project_brings_those_that_it_uses_and_names_those_that_use_it() {
 fn exports_of_two_projects_load_together_and_none_replaces_another() {
     let folder = Folder::with(&[]);
     let original = Api::start();
-    let save = |file, project| folder.run(&["state", "export", file, "--project", project, "--url", &original.url]);
+    let save = |file, project| {
+        folder.run(&[
+            "state",
+            "export",
+            file,
+            "--project",
+            project,
+            "--url",
+            &original.url,
+        ])
+    };
     insert(&original, "demo", "mine");
     insert(&original, "other", "mine");
     upload(&original, "assets", "demo", b"bytes");
     save("demo.yaml", "demo").expect(0, &[]);
     save("other.yaml", "other").expect(0, &[]);
-    let served = folder.serve(&["--scenario", "demo.yaml", "--scenario", "other.yaml", "--bucket", "assets,more"]);
+    let served = folder.serve(&[
+        "--scenario",
+        "demo.yaml",
+        "--scenario",
+        "other.yaml",
+        "--bucket",
+        "assets,more",
+    ]);
     assert!(has(&served.client, "demo", "mine") && has(&served.client, "other", "mine"));
-    assert_eq!(each(&ok(served.client.get("/storage/v1/b?project=other"))["items"], "name"), ["more"]);
-    assert_eq!(ok(served.client.get("/storage/v1/b/assets/o/o?alt=media")), "bytes");
+    assert_eq!(
+        each(
+            &ok(served.client.get("/storage/v1/b?project=other"))["items"],
+            "name"
+        ),
+        ["more"]
+    );
+    assert_eq!(
+        ok(served.client.get("/storage/v1/b/assets/o/o?alt=media")),
+        "bytes"
+    );
 
-    original.write("PATCH", &format!("{PROJECT}/global/networks/mine"), json!({"mtu": 1500}));
+    original.write(
+        "PATCH",
+        &format!("{PROJECT}/global/networks/mine"),
+        json!({"mtu": 1500}),
+    );
     save("later.yaml", "demo").expect(0, &[]);
-    let both = ["exec", "--scenario", "demo.yaml", "--scenario", "later.yaml", "--", "true"];
-    folder.run(&both).expect(125, &["later: snapshot", "networks/mine` would replace"]);
+    let both = [
+        "exec",
+        "--scenario",
+        "demo.yaml",
+        "--scenario",
+        "later.yaml",
+        "--",
+        "true",
+    ];
+    folder
+        .run(&both)
+        .expect(125, &["later: snapshot", "networks/mine` would replace"]);
 }
 
 #[test]
@@ -202,9 +310,9 @@ fn what_is_left_out_is_named_in_the_file_and_on_standard_error() {
     original.make(&format!("{ZONE}/instances"), instance("kept"));
     upload(&original, "large", "demo", &vec![0; 5 << 20]);
     original.fault(json!({"name": "short\nof: room", "preset": "stockout", "with": {"room": 2}}));
-    original.lift(
-        original.fault(json!({"name": "gone", "when": {"resource": "**/firewalls/*"}, "mutate": {"delete": true}})),
-    );
+    original.lift(original.fault(
+        json!({"name": "gone", "when": {"resource": "**/firewalls/*"}, "mutate": {"delete": true}}),
+    ));
     let omissions = [
         "how much of its `room` the fault `short of: room` has left in each place: it has all of it again",
         "the account of the removed fault `gone`; what it changed is saved",
@@ -212,7 +320,9 @@ fn what_is_left_out_is_named_in_the_file_and_on_standard_error() {
         "the objects in gs://large, for want of room",
     ];
     let folder = Folder::with(&[]);
-    let ran = folder.run(&["state", "export", "saved.yaml", "--url", &original.url]).expect(0, &omissions);
+    let ran = folder
+        .run(&["state", "export", "saved.yaml", "--url", &original.url])
+        .expect(0, &omissions);
     assert_eq!(ran.stdout, "");
     assert_eq!(left_out(&folder.read("saved.yaml")), omissions);
     let copy = Api::with_text(&folder.read("saved.yaml"));
@@ -230,7 +340,10 @@ fn an_export_that_could_not_be_read_is_refused() {
     let save = || folder.run(&["state", "export", "saved.yaml", "--url", &original.url]);
     save().expect(0, &[]);
     let saved = folder.read("saved.yaml");
-    assert_eq!(ok(Api::with_text(&saved).get(&group))["currentActions"]["none"], 800);
+    assert_eq!(
+        ok(Api::with_text(&saved).get(&group))["currentActions"]["none"],
+        800
+    );
     // The documents of the first fit, and the text around them does not.
     for size in [1063, 1500] {
         original.write("POST", &format!("{group}/resize?size={size}"), json!({}));
@@ -241,14 +354,26 @@ fn an_export_that_could_not_be_read_is_refused() {
     // Small values weigh more when they are read than their text does.
     let original = Api::start();
     let many = json!({"type": "IPV4", "capacity": 300_000, "items": vec!["1.1.1.1"; 250_000]});
-    ok(original.post("/networksecurity/v1/projects/demo/locations/global/addressGroups?addressGroupId=a", many));
-    refused(original.get("/_fauxzone/v1/scenario?project=demo"), 400, "the limit of");
+    ok(original.post(
+        "/networksecurity/v1/projects/demo/locations/global/addressGroups?addressGroupId=a",
+        many,
+    ));
+    refused(
+        original.get("/_fauxzone/v1/scenario?project=demo"),
+        400,
+        "the limit of",
+    );
 }
 
 #[test]
 fn a_damaged_snapshot_is_refused_with_its_place() {
     let original = Api::start();
     insert(&original, "demo", "mine");
-    let folder = Folder::with(&[("saved.yaml", &export(&original).replace("api: compute", "api: computer"))]);
-    folder.run(&["check", "saved.yaml"]).expect(2, &["saved.yaml:", "has the unknown API `computer`"]);
+    let folder = Folder::with(&[(
+        "saved.yaml",
+        &export(&original).replace("api: compute", "api: computer"),
+    )]);
+    folder
+        .run(&["check", "saved.yaml"])
+        .expect(2, &["saved.yaml:", "has the unknown API `computer`"]);
 }

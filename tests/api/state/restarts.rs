@@ -31,15 +31,29 @@ fn making(name: &str) -> Value {
 fn a_default_network_that_was_deleted_before_an_export_can_be_made_again() {
     let original = Api::start();
     for rule in original.names(&format!("{PROJECT}/global/firewalls")) {
-        original.write("DELETE", &format!("{PROJECT}/global/firewalls/{rule}"), json!({}));
+        original.write(
+            "DELETE",
+            &format!("{PROJECT}/global/firewalls/{rule}"),
+            json!({}),
+        );
     }
-    original.write("DELETE", &format!("{PROJECT}/global/networks/default"), json!({}));
+    original.write(
+        "DELETE",
+        &format!("{PROJECT}/global/networks/default"),
+        json!({}),
+    );
     let deletion = json!({"when": {"resource": "projects/demo/global/networks/default"}, "mutate": {"delete": true}});
-    for scenario in [export(&original), scenario(json!({"setup": [making("other")], "faults": [deletion]}))] {
+    for scenario in [
+        export(&original),
+        scenario(json!({"setup": [making("other")], "faults": [deletion]})),
+    ] {
         let folder = Folder::with(&[("saved.yaml", &scenario)]);
         session(&folder, "saved.yaml", |api| {
             assert!(!has(api, "demo", "default"));
-            api.make(&networks("demo"), json!({"name": "default", "autoCreateSubnetworks": true}));
+            api.make(
+                &networks("demo"),
+                json!({"name": "default", "autoCreateSubnetworks": true}),
+            );
             api.make(&format!("{ZONE}/instances"), instance("vm"));
         });
         session(&folder, "saved.yaml", |api| {
@@ -67,7 +81,11 @@ fn an_edit_happens_once_whenever_its_time_comes() {
     }));
     let folder = Folder::with(&[]);
     let taints = |api: &Client| {
-        assert_eq!(api.get(&networks("demo")).0, 503, "a fault that edits nothing starts afresh");
+        assert_eq!(
+            api.get(&networks("demo")).0,
+            503,
+            "a fault that edits nothing starts afresh"
+        );
         api.advance("1h");
         let pool = ok(api.get(&format!("{CLUSTERS}/prod/nodePools/default-pool")));
         ok(api.delete("/_fauxzone/v1/faults"));
@@ -77,16 +95,23 @@ fn an_edit_happens_once_whenever_its_time_comes() {
     // A run without the scenario does not make the file forget it.
     session(&folder, "", |_| ());
     for _ in 0..2 {
-        assert_eq!(session(&folder, &scenario, taints), ["now", "called", "timed"]);
+        assert_eq!(
+            session(&folder, &scenario, taints),
+            ["now", "called", "timed"]
+        );
     }
 }
 
 #[test]
 fn a_state_gets_the_parts_of_a_scenario_that_it_has_not_had() {
     let folder = Folder::with(&[]);
-    session(&folder, &scenario(json!({"setup": [making("first")]})), |api| {
-        api.write("DELETE", &format!("{}/first", networks("demo")), json!({}));
-    });
+    session(
+        &folder,
+        &scenario(json!({"setup": [making("first")]})),
+        |api| {
+            api.write("DELETE", &format!("{}/first", networks("demo")), json!({}));
+        },
+    );
     let longer = scenario(json!({
         "catalogue": {"asOf": "2025-07-01"},
         "resources": [{"name": "projects/demo/topics/new"}],
@@ -96,7 +121,10 @@ fn a_state_gets_the_parts_of_a_scenario_that_it_has_not_had() {
         session(&folder, &longer, |api| {
             assert_eq!(api.names(&networks("demo")), ["default", "second"]);
             ok(api.get("/pubsub/v1/projects/demo/topics/new"));
-            assert_eq!(ok(api.get("/_fauxzone/v1/state"))["catalogue"], json!([{"asOf": "2025-07-01"}]));
+            assert_eq!(
+                ok(api.get("/_fauxzone/v1/state"))["catalogue"],
+                json!([{"asOf": "2025-07-01"}])
+            );
         });
     }
 }
@@ -109,12 +137,28 @@ fn a_scenario_that_clashes_with_the_state_is_refused_and_changes_nothing() {
     let other = Api::with_scenario(json!({"seed": 9}));
     insert(&other, "demo", "theirs");
     for (scenario, cause) in [
-        (scenario(json!({"setup": [making("new"), making("mine")]})), "already exists"),
-        (scenario(json!({"resources": [{"name": "projects/demo/global/networks/mine"}]})), "would replace"),
+        (
+            scenario(json!({"setup": [making("new"), making("mine")]})),
+            "already exists",
+        ),
+        (
+            scenario(json!({"resources": [{"name": "projects/demo/global/networks/mine"}]})),
+            "would replace",
+        ),
         (export(&other), "would replace"),
     ] {
         std::fs::write(folder.path("other.yaml"), scenario).unwrap();
-        folder.run(&["exec", "--state", "state.json", "--scenario", "other.yaml", "--", "true"]).expect(125, &[cause]);
+        folder
+            .run(&[
+                "exec",
+                "--state",
+                "state.json",
+                "--scenario",
+                "other.yaml",
+                "--",
+                "true",
+            ])
+            .expect(125, &[cause]);
         assert!(folder.read("state.json") == before);
     }
 }
@@ -123,12 +167,20 @@ fn a_scenario_that_clashes_with_the_state_is_refused_and_changes_nothing() {
 fn a_file_that_does_not_record_its_scenarios_is_taken_to_have_them_and_says_so() {
     let earlier = Api::start();
     insert(&earlier, "demo", "mine");
-    let folder = Folder::with(&[("state.json", &ok(earlier.get("/_fauxzone/v1/state")).to_string())]);
+    let folder = Folder::with(&[(
+        "state.json",
+        &ok(earlier.get("/_fauxzone/v1/state")).to_string(),
+    )]);
     let deletion = json!({"when": {"resource": "**/networks/mine"}, "mutate": {"delete": true}});
     let scenario = scenario(json!({"setup": [making("mine")], "faults": [deletion]}));
     for is_first in [true, false] {
         assert!(session(&folder, &scenario, |api| has(api, "demo", "mine")));
-        assert_eq!(folder.read("serve.log").contains("does not record which scenarios"), is_first);
+        assert_eq!(
+            folder
+                .read("serve.log")
+                .contains("does not record which scenarios"),
+            is_first
+        );
     }
 }
 

@@ -16,7 +16,11 @@ fn cloud() -> Api {
 }
 
 fn present(api: &Api) -> [bool; 3] {
-    [has(api, "demo", "mine"), has(api, "other", "mine"), api.get("/storage/v1/b/state").0 == 200]
+    [
+        has(api, "demo", "mine"),
+        has(api, "other", "mine"),
+        api.get("/storage/v1/b/state").0 == 200,
+    ]
 }
 
 #[test]
@@ -33,10 +37,17 @@ fn a_project_that_is_empty_or_unknown_is_refused() {
     run(&["reset", "--project", "123"]).expect(2, &["there is no project `123`"]);
     run(&["reset", "--project", "projects/demo"]).expect(2, &["is not a project's id"]);
     let all = ok(api.get("/_fauxzone/v1/state"));
-    for (verb, route, body) in
-        [("POST", "reset", None), ("GET", "state", None), ("PUT", "state", Some(all)), ("GET", "scenario", None)]
-    {
-        refused(api.call(verb, &format!("/_fauxzone/v1/{route}?project="), body), 400, "the project is empty");
+    for (verb, route, body) in [
+        ("POST", "reset", None),
+        ("GET", "state", None),
+        ("PUT", "state", Some(all)),
+        ("GET", "scenario", None),
+    ] {
+        refused(
+            api.call(verb, &format!("/_fauxzone/v1/{route}?project="), body),
+            400,
+            "the project is empty",
+        );
     }
     assert_eq!(present(&api), [true; 3]);
 }
@@ -47,7 +58,19 @@ fn a_number_stands_for_its_project() {
     let number = ok(api.get("/cloudresourcemanager/v1/projects/demo"))["projectNumber"].take();
     let folder = Folder::with(&[]);
     let run = |arguments: &[&str]| {
-        folder.run(&[&["state", "--url", &api.url, "--project", number.as_str().unwrap()], arguments].concat())
+        folder.run(
+            &[
+                &[
+                    "state",
+                    "--url",
+                    &api.url,
+                    "--project",
+                    number.as_str().unwrap(),
+                ],
+                arguments,
+            ]
+            .concat(),
+        )
     };
     run(&["show"]).expect(0, &["projects/demo/global/networks/mine"]);
     run(&["export", "-"]).expect(0, &["project: demo"]);
@@ -64,7 +87,10 @@ fn one_projects_snapshot_replaces_only_that_project() {
     let snapshot = ok(api.get("/_fauxzone/v1/state?project=demo"));
     insert(&api, "demo", "later");
     ok(api.put("/_fauxzone/v1/state", snapshot));
-    assert_eq!((present(&api), has(&api, "demo", "later")), ([true; 3], false));
+    assert_eq!(
+        (present(&api), has(&api, "demo", "later")),
+        ([true; 3], false)
+    );
 }
 
 #[test]
@@ -80,7 +106,11 @@ fn a_snapshot_of_everything_replaces_everything_even_if_it_has_one_project() {
 fn an_older_snapshot_that_could_be_either_is_refused_where_that_matters() {
     let api = cloud();
     let older: Value = include_str!("../snapshot-version-2.json").parse().unwrap();
-    refused(api.put("/_fauxzone/v1/state", older.clone()), 400, "name the project");
+    refused(
+        api.put("/_fauxzone/v1/state", older.clone()),
+        400,
+        "name the project",
+    );
     assert_eq!(present(&api), [true; 3]);
     ok(api.put("/_fauxzone/v1/state?project=demo", older));
     assert_eq!(present(&api), [false, true, true]);

@@ -45,14 +45,26 @@ impl Folder {
     pub fn command(&self, arguments: &[&str]) -> Command {
         // A shell's background job ignores SIGINT, and so would its children. They do not inherit a handler.
         #[cfg(unix)]
-        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, std::sync::Arc::new(true.into()))
-            .unwrap();
+        signal_hook::flag::register_conditional_default(
+            signal_hook::consts::SIGINT,
+            std::sync::Arc::new(true.into()),
+        )
+        .unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_fauxzone"));
-        command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null()).env_clear();
-        command.envs(
-            std::env::vars_os().filter(|(name, _)| ["PATH", "TMPDIR", "SYSTEMROOT"].iter().any(|kept| name == kept)),
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .env_clear();
+        command.envs(std::env::vars_os().filter(|(name, _)| {
+            ["PATH", "TMPDIR", "SYSTEMROOT"]
+                .iter()
+                .any(|kept| name == kept)
+        }));
+        command.env(
+            "XDG_CACHE_HOME",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
         );
-        command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }
 
@@ -63,19 +75,33 @@ impl Folder {
     pub fn serve(&self, arguments: &[&str]) -> Served {
         let mut command = self.command(&["serve", "--listen", "127.0.0.1:0", "--log", "json"]);
         let log = std::fs::File::create(self.path("serve.log")).unwrap();
-        let mut child = command.args(arguments).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        let mut child = command
+            .args(arguments)
+            .stdout(Stdio::piped())
+            .stderr(log)
+            .spawn()
+            .unwrap();
         let mut banner = String::new();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut banner).unwrap();
+        BufReader::new(child.stdout.take().unwrap())
+            .read_line(&mut banner)
+            .unwrap();
         let banner: serde_json::Value =
             serde_json::from_str(&banner).unwrap_or_else(|_| panic!("{}", self.read("serve.log")));
-        Served { child, client: Client::new(banner["url"].as_str().unwrap()) }
+        Served {
+            child,
+            client: Client::new(banner["url"].as_str().unwrap()),
+        }
     }
 }
 
 pub fn finish(command: &mut Command) -> Ran {
     let output = command.output().unwrap();
     let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
-    Ran { code: output.status.code(), text: format!("{}{stdout}", String::from_utf8_lossy(&output.stderr)), stdout }
+    Ran {
+        code: output.status.code(),
+        text: format!("{}{stdout}", String::from_utf8_lossy(&output.stderr)),
+        stdout,
+    }
 }
 
 impl Ran {
@@ -84,7 +110,11 @@ impl Ran {
     pub fn expect(self, code: i32, texts: &[&str]) -> Ran {
         assert_eq!(self.code, Some(code), "{}", self.text);
         for text in texts {
-            assert!(self.text.contains(text), "`{text}` is not in:\n{}", self.text);
+            assert!(
+                self.text.contains(text),
+                "`{text}` is not in:\n{}",
+                self.text
+            );
         }
         self
     }

@@ -11,6 +11,8 @@ pub fn start() -> (Process, Client) {
     let mut serve = folder.command(&["serve", "--listen", &address, "--log", "off"]);
     let mut process = Process::quiet(serve.current_dir(env!("CARGO_TARGET_TMPDIR"))).unwrap();
     let url = format!("http://{address}");
-    process.await_answer(&emulator::Api::new(&url), "/_fauxzone/v1/health").unwrap();
+    process
+        .await_answer(&emulator::Api::new(&url), "/_fauxzone/v1/health")
+        .unwrap();
     (process, Client::new(&url))
 }

@@ -40,8 +40,14 @@ impl Api {
 
     /// Takes a whole scenario.
     pub fn with_text(scenario: &str) -> Api {
-        let emulator = Emulator::builder().scenario(scenario).start().unwrap_or_else(|error| panic!("{error}"));
-        Api { client: Client::new(emulator.url()), emulator }
+        let emulator = Emulator::builder()
+            .scenario(scenario)
+            .start()
+            .unwrap_or_else(|error| panic!("{error}"));
+        Api {
+            client: Client::new(emulator.url()),
+            emulator,
+        }
     }
 }
 
@@ -66,7 +72,10 @@ impl Client {
             .max_redirects(0)
             .proxy(None)
             .timeout_global(Some(PATIENCE));
-        Client { url: url.into(), agent: config.build().into() }
+        Client {
+            url: url.into(),
+            agent: config.build().into(),
+        }
     }
 
     pub fn get(&self, path: &str) -> Reply {
@@ -92,17 +101,32 @@ impl Client {
     /// Every reply that comes through here is checked against `openapi/`.
     pub fn call(&self, verb: &str, path: &str, body: Option<Value>) -> Reply {
         let body = body.map(|body| body.to_string()).unwrap_or_default();
-        let sent = self.send(verb, path, &[("content-type", "application/json")], body.as_bytes());
+        let sent = self.send(
+            verb,
+            path,
+            &[("content-type", "application/json")],
+            body.as_bytes(),
+        );
         let (status, reply) = sent.unwrap_or_else(|error| panic!("{verb} {path}: {error}"));
         openapi::assert_conforms(verb, path, status, &reply);
         (status, reply)
     }
 
     /// For odd headers and bodies, and for calls whose connection may break.
-    pub fn send(&self, verb: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Result<Reply, ureq::Error> {
+    pub fn send(
+        &self,
+        verb: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Result<Reply, ureq::Error> {
         let mut response = self.exchange(verb, path, headers, body)?;
         let text = response.body_mut().with_config().read_to_string()?;
-        let body = if text.is_empty() { Value::Null } else { serde_json::from_str(&text).unwrap_or(text.into()) };
+        let body = if text.is_empty() {
+            Value::Null
+        } else {
+            serde_json::from_str(&text).unwrap_or(text.into())
+        };
         Ok((response.status().as_u16(), body))
     }
 
@@ -114,15 +138,21 @@ impl Client {
         headers: &[(&str, &str)],
         body: &[u8],
     ) -> Result<http::Response<ureq::Body>, ureq::Error> {
-        let request = http::Request::builder().method(verb).uri(format!("{}{path}", self.url));
-        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        let request = http::Request::builder()
+            .method(verb)
+            .uri(format!("{}{path}", self.url));
+        let request = headers.iter().fold(request, |request, (name, value)| {
+            request.header(*name, *value)
+        });
         self.agent.run(request.body(body)?)
     }
 
     /// Adds a fault and gives its id.
     #[track_caller]
     pub fn fault(&self, fault: Value) -> u64 {
-        ok(self.post("/_fauxzone/v1/faults", fault))["id"].as_u64().unwrap()
+        ok(self.post("/_fauxzone/v1/faults", fault))["id"]
+            .as_u64()
+            .unwrap()
     }
 
     /// Moves the clock by a duration such as `90s`.
@@ -134,7 +164,10 @@ impl Client {
     /// The journalled calls that match a query such as `method=compute.networks.get`.
     #[track_caller]
     pub fn journal(&self, query: &str) -> Vec<Value> {
-        ok(self.get(&format!("/_fauxzone/v1/journal?{query}")))["calls"].as_array().unwrap().clone()
+        ok(self.get(&format!("/_fauxzone/v1/journal?{query}")))["calls"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 }
 
@@ -149,7 +182,10 @@ pub fn ok((status, body): Reply) -> Value {
 #[track_caller]
 pub fn refused((status, body): Reply, expected: u16, text: &str) {
     assert!(
-        status == expected && body["error"]["message"].as_str().is_some_and(|message| message.contains(text)),
+        status == expected
+            && body["error"]["message"]
+                .as_str()
+                .is_some_and(|message| message.contains(text)),
         "{status}: {body:#}"
     );
 }

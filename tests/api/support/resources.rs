@@ -19,7 +19,12 @@ pub fn with(mut base: Value, patch: Value) -> Value {
 
 /// The path at which the emulator serves a link of either API.
 pub fn path_of(link: &Value) -> String {
-    link.as_str().unwrap_or_else(|| panic!("not a link: {link}")).split_once(".googleapis.com").unwrap().1.into()
+    link.as_str()
+        .unwrap_or_else(|| panic!("not a link: {link}"))
+        .split_once(".googleapis.com")
+        .unwrap()
+        .1
+        .into()
 }
 
 /// A Compute path with its parameters filled in. What is inside another resource is inside the one named `base`.
@@ -37,7 +42,11 @@ pub fn sample_path(template: &str) -> String {
 
 /// One field of each item of a list that may be absent.
 pub fn each(list: &Value, field: &str) -> Vec<String> {
-    list.as_array().into_iter().flatten().map(|item| item[field].as_str().unwrap().into()).collect()
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .map(|item| item[field].as_str().unwrap().into())
+        .collect()
 }
 
 pub fn instance(name: &str) -> Value {
@@ -64,14 +73,19 @@ impl Client {
     #[track_caller]
     pub fn write(&self, verb: &str, path: &str, body: Value) -> Value {
         let operation = self.poll(&ok(self.call(verb, path, Some(body))));
-        assert!(operation["status"] == "DONE" && operation["error"].is_null(), "{operation:#}");
+        assert!(
+            operation["status"] == "DONE" && operation["error"].is_null(),
+            "{operation:#}"
+        );
         operation
     }
 
     /// Makes a resource and returns it.
     #[track_caller]
     pub fn make(&self, collection: &str, body: Value) -> Value {
-        ok(self.get(&path_of(&self.write("POST", collection, body)["targetLink"])))
+        ok(self.get(&path_of(
+            &self.write("POST", collection, body)["targetLink"],
+        )))
     }
 
     #[track_caller]
@@ -82,27 +96,42 @@ impl Client {
     /// Makes a global template, and returns its link.
     pub fn template(&self, name: &str) -> Value {
         let disks = json!([instance("")["disks"][0], {"deviceName": "data", "autoDelete": true, "initializeParams": {"diskSizeGb": 20}}]);
-        let properties = with(instance(""), json!({"name": null, "machineType": "e2-small", "disks": disks}));
-        self.make(&format!("{PROJECT}/global/instanceTemplates"), json!({"name": name, "properties": properties}))["selfLink"].clone()
+        let properties = with(
+            instance(""),
+            json!({"name": null, "machineType": "e2-small", "disks": disks}),
+        );
+        self.make(
+            &format!("{PROJECT}/global/instanceTemplates"),
+            json!({"name": name, "properties": properties}),
+        )["selfLink"]
+            .clone()
     }
 
     /// Makes the manager `web` in a zone or region, from the template `v1`, and returns its path.
     pub fn manager(&self, scope: &str, settings: Value) -> String {
-        let body = with(json!({"name": "web", "instanceTemplate": self.template("v1"), "targetSize": 3}), settings);
+        let body = with(
+            json!({"name": "web", "instanceTemplate": self.template("v1"), "targetSize": 3}),
+            settings,
+        );
         path_of(&self.make(&format!("{scope}/instanceGroupManagers"), body)["selfLink"])
     }
 
     /// Makes [`CLUSTER`], whose one pool is [`POOL`] with a node in each of three zones, and returns it.
     pub fn cluster(&self, settings: Value) -> Value {
-        let cluster =
-            with(json!({"name": "prod", "nodePools": [{"name": "workers", "initialNodeCount": 1}]}), settings);
+        let cluster = with(
+            json!({"name": "prod", "nodePools": [{"name": "workers", "initialNodeCount": 1}]}),
+            settings,
+        );
         self.make(CLUSTERS, json!({ "cluster": cluster }))
     }
 
     /// What `listManagedInstances` gives.
     pub fn members(&self, manager: &str) -> Vec<Value> {
         let listed = ok(self.post(&format!("{manager}/listManagedInstances"), json!({})));
-        listed["managedInstances"].as_array().cloned().unwrap_or_default()
+        listed["managedInstances"]
+            .as_array()
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// Each member's action, its instance's status and its last error's code, in order: `CREATING - QUOTA_EXCEEDED`.
@@ -113,7 +142,11 @@ impl Client {
                 &member["instanceStatus"],
                 &member["lastAttempt"]["errors"]["errors"][0]["code"],
             ];
-            parts.map(|part| part.as_str().unwrap_or("-")).join(" ").trim_end_matches(" -").to_string()
+            parts
+                .map(|part| part.as_str().unwrap_or("-"))
+                .join(" ")
+                .trim_end_matches(" -")
+                .to_string()
         };
         let mut all: Vec<_> = self.members(manager).iter().map(describe).collect();
         all.sort();
@@ -127,16 +160,28 @@ impl Client {
     /// Makes a custom network with one subnetwork in `us-central1`, both of this name, and returns the subnetwork.
     pub fn subnetwork(&self, project: &str, name: &str, range: &str) -> Value {
         let project = format!("/compute/v1/projects/{project}");
-        let network =
-            self.make(&format!("{project}/global/networks"), json!({"name": name, "autoCreateSubnetworks": false}));
+        let network = self.make(
+            &format!("{project}/global/networks"),
+            json!({"name": name, "autoCreateSubnetworks": false}),
+        );
         let body = json!({"name": name, "network": network["selfLink"], "ipCidrRange": range});
         self.make(&format!("{project}/regions/us-central1/subnetworks"), body)
     }
 
     /// Makes a template of one disk with these properties changed, and returns its link.
     pub fn template_with(&self, name: &str, changes: Value) -> Value {
-        let properties = with(with(instance(""), json!({"name": null, "machineType": "e2-small"})), changes);
-        self.make(&format!("{PROJECT}/global/instanceTemplates"), json!({"name": name, "properties": properties}))["selfLink"].clone()
+        let properties = with(
+            with(
+                instance(""),
+                json!({"name": null, "machineType": "e2-small"}),
+            ),
+            changes,
+        );
+        self.make(
+            &format!("{PROJECT}/global/instanceTemplates"),
+            json!({"name": name, "properties": properties}),
+        )["selfLink"]
+            .clone()
     }
 
     /// Makes the image `own`, and the template `own` that boots from it. Returns the template's link.
@@ -157,6 +202,9 @@ impl Client {
 
     /// Every stored resource whose name matches a glob, by name.
     pub fn stored(&self, glob: &str) -> serde_json::Map<String, Value> {
-        ok(self.get(&format!("/_fauxzone/v1/resources?name={glob}"))).as_object().unwrap().clone()
+        ok(self.get(&format!("/_fauxzone/v1/resources?name={glob}")))
+            .as_object()
+            .unwrap()
+            .clone()
     }
 }

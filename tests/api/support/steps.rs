@@ -41,7 +41,10 @@ pub fn tables<T: serde::de::DeserializeOwned>(folder: &str) -> BTreeMap<String, 
     let files = std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let read = |path: std::path::PathBuf| {
         let rows = serde_saphyr::from_str(&std::fs::read_to_string(&path).unwrap());
-        (path.file_stem().unwrap().to_str().unwrap().into(), rows.unwrap_or_else(|cause| panic!("{path:?}: {cause}")))
+        (
+            path.file_stem().unwrap().to_str().unwrap().into(),
+            rows.unwrap_or_else(|cause| panic!("{path:?}: {cause}")),
+        )
     };
     files.map(|file| read(file.unwrap().path())).collect()
 }
@@ -56,16 +59,26 @@ fn set(target: &mut Value, path: &str, value: &Value) {
             *target = items.into();
             &mut target[at]
         }
-        Err(_) if rest.is_empty() && value.is_null() => return drop(target.as_object_mut().map(|it| it.remove(step))),
+        Err(_) if rest.is_empty() && value.is_null() => {
+            return drop(target.as_object_mut().map(|it| it.remove(step)));
+        }
         Err(_) => &mut target[step],
     };
     if !rest.is_empty() {
         return set(slot, rest, value);
     }
-    let numbered = |at: u64| value["of"].to_string().replace('#', &at.to_string()).parse::<Value>().unwrap();
+    let numbered = |at: u64| {
+        value["of"]
+            .to_string()
+            .replace('#', &at.to_string())
+            .parse::<Value>()
+            .unwrap()
+    };
     *slot = match (value["repeat"].as_u64(), value["of"].as_str()) {
         (Some(count), Some(letter)) if letter.len() == 1 => letter.repeat(count as usize).into(),
-        (Some(count), _) if value["keyed"] == true => (0..count).map(|at| (format!("k{at}"), numbered(at))).collect(),
+        (Some(count), _) if value["keyed"] == true => (0..count)
+            .map(|at| (format!("k{at}"), numbered(at)))
+            .collect(),
         (Some(count), _) => (0..count).map(numbered).collect(),
         (None, _) => value.clone(),
     };
@@ -80,7 +93,11 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(client: &'a Client, project: String) -> Self {
-        Player { client, project, made: Vec::new() }
+        Player {
+            client,
+            project,
+            made: Vec::new(),
+        }
     }
 
     fn own(&self, text: &str) -> String {
@@ -95,7 +112,11 @@ impl<'a> Player<'a> {
             Some(base) => format!("{}/{}{rest}", base.at, base.body["name"].as_str().unwrap()),
             None => target.into(),
         };
-        self.own(&if path.starts_with('/') { path } else { format!("{PROJECT}/{path}") })
+        self.own(&if path.starts_with('/') {
+            path
+        } else {
+            format!("{PROJECT}/{path}")
+        })
     }
 
     fn ensure(&mut self, base: &str) {
@@ -112,22 +133,36 @@ impl<'a> Player<'a> {
                 let (path, mut body) = (self.path(target), json!({}));
                 if matches!(verb, "PATCH" | "PUT") && path.starts_with("/compute") {
                     let present = self.client.get(path.split('?').next().unwrap()).1;
-                    body = if verb == "PUT" { present } else { json!({"fingerprint": present["fingerprint"]}) };
+                    body = if verb == "PUT" {
+                        present
+                    } else {
+                        json!({"fingerprint": present["fingerprint"]})
+                    };
                 }
                 (verb, path, body, None)
             }
             None => {
-                let base = BASES.get(what).unwrap_or_else(|| panic!("no base is named {what}"));
+                let base = BASES
+                    .get(what)
+                    .unwrap_or_else(|| panic!("no base is named {what}"));
                 base.needs.iter().for_each(|needed| self.ensure(needed));
                 self.made.push(what.clone());
-                ("POST", self.path(&base.at), base.body.clone(), base.inside.as_ref())
+                (
+                    "POST",
+                    self.path(&base.at),
+                    base.body.clone(),
+                    base.inside.as_ref(),
+                )
             }
         };
-        edits.iter().for_each(|(path, value)| set(&mut body, path, value));
+        edits
+            .iter()
+            .for_each(|(path, value)| set(&mut body, path, value));
         if let Some(key) = inside {
             body = json!({ key: body });
         }
-        let body = Some(self.own(&body.to_string()).parse().unwrap()).filter(|_| !matches!(verb, "GET" | "DELETE"));
+        let body = Some(self.own(&body.to_string()).parse().unwrap())
+            .filter(|_| !matches!(verb, "GET" | "DELETE"));
         let (status, mut reply) = self.client.call(verb, &path, body);
         if status == 200 && reply["operationType"].is_string() {
             reply = self.client.poll(&reply);
@@ -137,12 +172,25 @@ impl<'a> Player<'a> {
             return Ok(reply);
         }
         let in_operation = status == 200;
-        let status = if in_operation { reply["httpErrorStatusCode"].as_u64().unwrap_or(400) } else { status.into() };
+        let status = if in_operation {
+            reply["httpErrorStatusCode"].as_u64().unwrap_or(400)
+        } else {
+            status.into()
+        };
         let error = &reply["error"];
-        let each =
-            error["errors"].as_array().into_iter().flatten().map(|it| format!("{}: {}", it["code"], it["message"]));
-        let text =
-            error["message"].as_str().map_or_else(|| each.collect::<String>().replace("\\\"", "\""), String::from);
-        Err(Refusal { status, in_operation, text })
+        let each = error["errors"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|it| format!("{}: {}", it["code"], it["message"]));
+        let text = error["message"].as_str().map_or_else(
+            || each.collect::<String>().replace("\\\"", "\""),
+            String::from,
+        );
+        Err(Refusal {
+            status,
+            in_operation,
+            text,
+        })
     }
 }

@@ -21,11 +21,19 @@ fn play(browser: (&'static str, OsString), file: &str, pattern: &str, count: usi
         ("NODE_PATH", libraries::playwright()?.into()),
         ("TMPDIR", scratch.path().into()),
     ]);
-    let mut node = command("node", &repository().join("tests/clients/console"), variables)?;
+    let mut node = command(
+        "node",
+        &repository().join("tests/clients/console"),
+        variables,
+    )?;
     if browser.0 != "FIREFOX" {
         node.env_remove("FIREFOX");
     }
-    let report = capture(node.args(["--test-reporter=tap", &format!("--test-name-pattern={pattern}"), file]))?;
+    let report = capture(node.args([
+        "--test-reporter=tap",
+        &format!("--test-name-pattern={pattern}"),
+        file,
+    ]))?;
     assert_contains(&report, &format!("# pass {count}\n# fail 0\n"));
     Ok(())
 }
@@ -57,7 +65,14 @@ fn it_follows_terraform_and_saves_a_scenario() -> Result<()> {
 
 #[test]
 fn it_follows_terraform_in_firefox() -> Result<()> {
-    let on_path = || ["firefox-esr", "firefox"].into_iter().find_map(find).map(Into::into);
-    let firefox = std::env::var_os("FIREFOX").or_else(on_path).context("install Firefox, or set FIREFOX")?;
+    let on_path = || {
+        ["firefox-esr", "firefox"]
+            .into_iter()
+            .find_map(find)
+            .map(Into::into)
+    };
+    let firefox = std::env::var_os("FIREFOX")
+        .or_else(on_path)
+        .context("install Firefox, or set FIREFOX")?;
     play(("FIREFOX", firefox), "terraform.test.js", "stalls", 1)
 }

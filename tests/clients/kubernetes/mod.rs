@@ -17,13 +17,19 @@ fn client(program: &str, folder: &Path) -> Result<Command> {
 
 /// Gives what the script printed.
 fn play(script: &str, under: &[&str]) -> Result<String> {
-    let (folder, script) = (tempfile::tempdir()?, repository().join("tests/clients/kubernetes").join(script));
+    let (folder, script) = (
+        tempfile::tempdir()?,
+        repository().join("tests/clients/kubernetes").join(script),
+    );
     let mut command = client("env", folder.path())?;
     capture(command.args(under).args(["bash", "-x"]).arg(script))
 }
 
 fn under_exec(script: &str) -> Result<()> {
-    assert_contains(&play(script, &["fauxzone", "exec", "--kubernetes", "--"])?, "finished");
+    assert_contains(
+        &play(script, &["fauxzone", "exec", "--kubernetes", "--"])?,
+        "finished",
+    );
     Ok(())
 }
 
@@ -40,14 +46,23 @@ fn objects_outlast_a_restart_and_an_emulator_without_kubernetes() -> Result<()> 
     copy_example("gke-workloads", copy.path())?;
     let exec = |flags: &[&str], script: &str| {
         let mut exec = client("fauxzone", copy.path())?;
-        capture(exec.args(["exec", "--state", "state.json"]).args(flags).args(["--", "sh", "-ec", script]))
+        capture(
+            exec.args(["exec", "--state", "state.json"])
+                .args(flags)
+                .args(["--", "sh", "-ec", script]),
+        )
     };
     let on = ["--kubernetes"];
-    exec(&on, "terraform init; terraform apply -auto-approve; gcloud container clusters get-credentials prod")?;
+    exec(
+        &on,
+        "terraform init; terraform apply -auto-approve; gcloud container clusters get-credentials prod",
+    )?;
     let refusal = exec(&[], "fauxzone clock advance 1s; ! kubectl get nodes 2>&1")?;
     assert_contains(&refusal, "start fauxzone with --kubernetes");
-    let seen =
-        exec(&on, "terraform plan -detailed-exitcode; kubectl get pods -n shop; terraform destroy -auto-approve")?;
+    let seen = exec(
+        &on,
+        "terraform plan -detailed-exitcode; kubectl get pods -n shop; terraform destroy -auto-approve",
+    )?;
     assert_contains(&seen, "database-0");
     assert!(!std::fs::read_to_string(copy.path().join("state.json"))?.contains("signingKey"));
     Ok(())

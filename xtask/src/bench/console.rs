@@ -14,14 +14,30 @@ use crate::process::{capture, repository};
 pub fn measure(binary: &Path) -> Result<()> {
     let (_emulator, api) = serve(binary, &["--log", "off"])?;
     let cluster = json!({"name": "large", "initialNodeCount": 1000, "locations": ["us-central1-a", "us-central1-b"], "defaultMaxPodsConstraint": {"maxPodsPerNode": "32"}});
-    api.ok("POST", "/v1/projects/demo/locations/us-central1/clusters", &json!({"cluster": cluster}))?;
-    api.ok("POST", "/_fauxzone/v1/faults", &json!({"preset": "never-stable-igm"}))?;
+    api.ok(
+        "POST",
+        "/v1/projects/demo/locations/us-central1/clusters",
+        &json!({"cluster": cluster}),
+    )?;
+    api.ok(
+        "POST",
+        "/_fauxzone/v1/faults",
+        &json!({"preset": "never-stable-igm"}),
+    )?;
     let mut node = Command::new("node");
-    node.arg(repository().join("xtask/src/bench/console.cjs")).arg(api.url());
-    node.env("NODE_PATH", libraries::playwright()?).env("CHROMIUM", libraries::chromium()?);
+    node.arg(repository().join("xtask/src/bench/console.cjs"))
+        .arg(api.url());
+    node.env("NODE_PATH", libraries::playwright()?)
+        .env("CHROMIUM", libraries::chromium()?);
     let times: Vec<f64> = serde_json::from_str(&capture(&mut node)?)?;
     let (slowest, count) = (times.iter().copied().fold(0.0, f64::max), times.len());
     let what = format!("a click in the console, the slowest of {count}");
-    report(&what, &format!("median {:.0} ms", median(times)), slowest, " ms", Target::AtMost(200.0));
+    report(
+        &what,
+        &format!("median {:.0} ms", median(times)),
+        slowest,
+        " ms",
+        Target::AtMost(200.0),
+    );
     Ok(())
 }

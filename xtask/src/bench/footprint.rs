@@ -45,7 +45,13 @@ pub fn start(binary: &Path, folder: &Path) -> Result<()> {
         " × nginx",
         AtMost(3.0),
     );
-    report("`exec -- true`", &format!("{exec:.1} ms"), exec / nginx, " × nginx", AtMost(20.0));
+    report(
+        "`exec -- true`",
+        &format!("{exec:.1} ms"),
+        exec / nginx,
+        " × nginx",
+        AtMost(20.0),
+    );
     Ok(())
 }
 
@@ -55,10 +61,21 @@ pub fn idle_memory(binary: &Path, folder: &Path) -> Result<()> {
     fs::write(&ca, api.send("GET", "/_fauxzone/v1/ca.pem", &[])?.1)?;
     let curl = |arguments: &[&str]| {
         let mut curl = Command::new("curl");
-        curl.args(["--silent", "--show-error", "--noproxy", "", "--proxy", api.url(), "--cacert"]).arg(&ca);
+        curl.args([
+            "--silent",
+            "--show-error",
+            "--noproxy",
+            "",
+            "--proxy",
+            api.url(),
+            "--cacert",
+        ])
+        .arg(&ca);
         capture(curl.args(arguments)).with_context(|| arguments.join(" "))
     };
-    FIRST_CALLS.into_iter().try_for_each(|url| curl(&["--fail", url]).map(drop))?;
+    FIRST_CALLS
+        .into_iter()
+        .try_for_each(|url| curl(&["--fail", url]).map(drop))?;
     // Routing a call parses its API's description, whether or not it finds a method.
     for base in api_bases()? {
         curl(&[&format!("{base}/projects/demo")])?;
@@ -78,10 +95,16 @@ fn api_bases() -> Result<Vec<String>> {
     let mut bases = Vec::new();
     for file in fs::read_dir(repository().join("openapi"))? {
         let path = file?.path();
-        if path.extension().is_some_and(|extension| extension == "json") {
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "json")
+        {
             let description: Value = serde_json::from_slice(&fs::read(path)?)?;
             let url = description["servers"][0]["url"].as_str();
-            bases.extend(url.filter(|url| url.contains(".googleapis.com/")).map(String::from));
+            bases.extend(
+                url.filter(|url| url.contains(".googleapis.com/"))
+                    .map(String::from),
+            );
         }
     }
     Ok(bases)
@@ -89,10 +112,15 @@ fn api_bases() -> Result<Vec<String>> {
 
 pub fn share_of_terraform(binary: &Path, folder: &Path) -> Result<()> {
     let (process, api) = emulator::serve(binary, &[])?;
-    fs::copy(repository().join("examples/gke-cluster/main.tf"), folder.join("main.tf"))?;
+    fs::copy(
+        repository().join("examples/gke-cluster/main.tf"),
+        folder.join("main.tf"),
+    )?;
     let toolchain = Toolchain::default().pinned_or_local()?;
     let mut env = Command::new(binary);
-    env.args(["env", "--format", "json", "--url", api.url(), "--dir"]).arg(folder).envs(toolchain.clone());
+    env.args(["env", "--format", "json", "--url", api.url(), "--dir"])
+        .arg(folder)
+        .envs(toolchain.clone());
     let variables = capture(&mut env)?;
     let variables: BTreeMap<String, Option<String>> = serde_json::from_str(&variables)?;
     let terraform = |arguments: &[&str]| {
@@ -108,12 +136,25 @@ pub fn share_of_terraform(binary: &Path, folder: &Path) -> Result<()> {
     };
     terraform(&["init"])?;
     let before = cpu_seconds("self", CHILDREN)?;
-    for arguments in [["apply", "-auto-approve"], ["plan", "-detailed-exitcode"], ["destroy", "-auto-approve"]] {
+    for arguments in [
+        ["apply", "-auto-approve"],
+        ["plan", "-detailed-exitcode"],
+        ["destroy", "-auto-approve"],
+    ] {
         terraform(&arguments)?;
     }
-    let (client, server) = (cpu_seconds("self", CHILDREN)? - before, cpu_seconds(&process.0.id().to_string(), OWN)?);
+    let (client, server) = (
+        cpu_seconds("self", CHILDREN)? - before,
+        cpu_seconds(&process.0.id().to_string(), OWN)?,
+    );
     let measured = format!("{server:.2} s, and Terraform {client:.1} s");
-    report("share of CPU in the GKE example", &measured, 100.0 * server / (server + client), "%", AtMost(2.0));
+    report(
+        "share of CPU in the GKE example",
+        &measured,
+        100.0 * server / (server + client),
+        "%",
+        AtMost(2.0),
+    );
     Ok(())
 }
 
@@ -123,7 +164,13 @@ const CHILDREN: usize = 13;
 
 fn cpu_seconds(process: &str, position: usize) -> Result<f64> {
     let stat = fs::read_to_string(format!("/proc/{process}/stat"))?;
-    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(position).take(2);
+    let fields = stat
+        .rsplit(')')
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .skip(position)
+        .take(2);
     let ticks: Vec<f64> = fields.map(str::parse).collect::<Result<_, _>>()?;
     ensure!(ticks.len() == 2, "/proc/{process}/stat is too short");
     Ok(ticks.iter().sum::<f64>() / 100.0)

@@ -32,38 +32,67 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
     })?;
     println!("| kube-apiserver alone, from spawn to ready | {bare:.2} s | | | |");
     let what = "a cluster's first Kubernetes request";
-    report(what, &format!("{ours:.2} s"), ours / bare, " × the above", Target::AtMost(1.5));
+    report(
+        what,
+        &format!("{ours:.2} s"),
+        ours / bare,
+        " × the above",
+        Target::AtMost(1.5),
+    );
 
     let (emulator, api) = start()?;
     for count in 1..=5 {
         first_request(&api, &format!("c{count}"), 3)?;
         if count == 1 || count == 5 {
             thread::sleep(SETTLING);
-            println!("| memory with {count} of those clusters | {} MB | | | |", memory_with_children(&emulator)? >> 20);
+            println!(
+                "| memory with {count} of those clusters | {} MB | | | |",
+                memory_with_children(&emulator)? >> 20
+            );
         }
     }
     drop(emulator);
     let (_emulator, api) = start()?;
-    println!("| the first request to a cluster of 1,000 nodes | {:.2} s | | | |", first_request(&api, "large", 1000)?);
+    println!(
+        "| the first request to a cluster of 1,000 nodes | {:.2} s | | | |",
+        first_request(&api, "large", 1000)?
+    );
     Ok(())
 }
 
 fn curl(url: &str) -> Command {
     let mut curl = Command::new("curl");
-    curl.args(["--silent", "--fail", "--insecure", "--header", "Authorization: Bearer token", url]);
+    curl.args([
+        "--silent",
+        "--fail",
+        "--insecure",
+        "--header",
+        "Authorization: Bearer token",
+        url,
+    ]);
     curl
 }
 
 /// Makes a cluster, and gives the seconds that listing all its nodes takes.
 fn first_request(api: &Api, name: &str, nodes: usize) -> Result<f64> {
-    api.ok("POST", CLUSTERS, &json!({"cluster": {"name": name, "initialNodeCount": nodes}}))?;
+    api.ok(
+        "POST",
+        CLUSTERS,
+        &json!({"cluster": {"name": name, "initialNodeCount": nodes}}),
+    )?;
     let cluster = api.get(&format!("{CLUSTERS}/{name}"))?;
-    let url = format!("https://{}/api/v1/nodes", cluster["endpoint"].as_str().unwrap_or_default());
+    let url = format!(
+        "https://{}/api/v1/nodes",
+        cluster["endpoint"].as_str().unwrap_or_default()
+    );
     let started = Instant::now();
     let listed = capture(curl(&url).args(["--proxy", api.url(), "--noproxy", ""]))?;
     let seconds = started.elapsed().as_secs_f64();
     let found = listed.parse::<Value>()?["items"].as_array().map(Vec::len);
-    ensure!(found == Some(nodes), "{found:?} of {nodes} nodes registered");
+    ensure!(
+        found == Some(nodes),
+        "{found:?} of {nodes} nodes registered"
+    );
     Ok(seconds)
 }
 
@@ -75,10 +104,12 @@ fn bare_start(programs: &Path) -> Result<f64> {
         command.args(flags.split(' ')).current_dir(folder.path());
         command
     };
-    let keys =
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bare -keyout key.pem -out cert.pem";
+    let keys = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bare -keyout key.pem -out cert.pem";
     capture(&mut command("openssl".as_ref(), keys))?;
-    fs::write(folder.path().join("tokens.csv"), "token,user,user,system:masters\n")?;
+    fs::write(
+        folder.path().join("tokens.csv"),
+        "token,user,user,system:masters\n",
+    )?;
     let _etcd = Process::quiet(&mut command(
         &programs.join("etcd"),
         "--unsafe-no-fsync --heartbeat-interval=10 --election-timeout=100 --listen-client-urls=unix://etcd:0 \
@@ -93,8 +124,13 @@ fn bare_start(programs: &Path) -> Result<f64> {
     );
     let started = Instant::now();
     let mut server = Process::quiet(&mut command(&programs.join("kube-apiserver"), &flags))?;
-    while capture(curl(&format!("https://127.0.0.1:{port}/readyz")).args(["--noproxy", "*"])).is_err() {
-        ensure!(server.0.try_wait()?.is_none() && started.elapsed().as_secs() < 120, "kube-apiserver did not start");
+    while capture(curl(&format!("https://127.0.0.1:{port}/readyz")).args(["--noproxy", "*"]))
+        .is_err()
+    {
+        ensure!(
+            server.0.try_wait()?.is_none() && started.elapsed().as_secs() < 120,
+            "kube-apiserver did not start"
+        );
         thread::sleep(Duration::from_millis(50));
     }
     Ok(started.elapsed().as_secs_f64())
@@ -104,9 +140,14 @@ fn bare_start(programs: &Path) -> Result<f64> {
 fn memory_with_children(process: &Process) -> Result<u64> {
     let id = process.0.id().to_string();
     let mut kilobytes = 0;
-    for id in capture(Command::new("pgrep").args(["-P", &id]))?.lines().chain([&*id]) {
+    for id in capture(Command::new("pgrep").args(["-P", &id]))?
+        .lines()
+        .chain([&*id])
+    {
         let maps = fs::read_to_string(format!("/proc/{id}/smaps_rollup"))?;
-        let share = maps.lines().find_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next());
+        let share = maps
+            .lines()
+            .find_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next());
         kilobytes += share.unwrap_or_default().parse::<u64>()?;
     }
     Ok(kilobytes << 10)

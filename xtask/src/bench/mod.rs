@@ -39,7 +39,10 @@ fn report(what: &str, measured: &str, figure: f64, unit: &str, target: Target) {
         Target::AtLeast(limit) => ("at least", limit, figure >= limit),
         Target::AtMost(limit) => ("at most", limit, figure <= limit),
     };
-    println!("| {what} | {measured} | {figure:.2}{unit} | {bound} {limit} | {} |", if met { "yes" } else { "**no**" });
+    println!(
+        "| {what} | {measured} | {figure:.2}{unit} | {bound} {limit} | {} |",
+        if met { "yes" } else { "**no**" }
+    );
 }
 
 fn median(mut samples: Vec<f64>) -> f64 {
@@ -48,7 +51,10 @@ fn median(mut samples: Vec<f64>) -> f64 {
 }
 
 /// Takes each measurement in turn, `rounds` times over, and returns their medians.
-fn in_turns<const N: usize>(rounds: usize, mut measure: impl FnMut(usize) -> Result<f64>) -> Result<[f64; N]> {
+fn in_turns<const N: usize>(
+    rounds: usize,
+    mut measure: impl FnMut(usize) -> Result<f64>,
+) -> Result<[f64; N]> {
     let mut samples: [Vec<f64>; N] = std::array::from_fn(|_| Vec::new());
     for _ in 0..rounds {
         for (index, samples) in samples.iter_mut().enumerate() {
@@ -59,7 +65,12 @@ fn in_turns<const N: usize>(rounds: usize, mut measure: impl FnMut(usize) -> Res
 }
 
 fn load() -> String {
-    fs::read_to_string("/proc/loadavg").unwrap_or_default().split(' ').next().unwrap_or_default().into()
+    fs::read_to_string("/proc/loadavg")
+        .unwrap_or_default()
+        .split(' ')
+        .next()
+        .unwrap_or_default()
+        .into()
 }
 
 /// Prints a Markdown table of the parts asked for, or of all.
@@ -93,8 +104,17 @@ pub fn run(binary: &Path, only: &[Part], rounds: usize) -> Result<()> {
         baselines::moto(folder.path())?;
     }
     let cpus = fs::read_to_string("/proc/cpuinfo")?;
-    let model = cpus.lines().find_map(|line| line.strip_prefix("model name")).unwrap_or_default();
-    let (cores, model) = (std::thread::available_parallelism()?, model.trim_start_matches(['\t', ':', ' ']));
-    println!("\n{cores} cores of {model}. Load average {load_before} before and {} after.", load());
+    let model = cpus
+        .lines()
+        .find_map(|line| line.strip_prefix("model name"))
+        .unwrap_or_default();
+    let (cores, model) = (
+        std::thread::available_parallelism()?,
+        model.trim_start_matches(['\t', ':', ' ']),
+    );
+    println!(
+        "\n{cores} cores of {model}. Load average {load_before} before and {} after.",
+        load()
+    );
     Ok(())
 }

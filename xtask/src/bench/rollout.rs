@@ -20,7 +20,11 @@ fn cost(binary: &Path, size: u64) -> Result<f64> {
     let settle = || api.ok("POST", "/_fauxzone/v1/clock", &json!({"advance": "240h"}));
     let templates = ["blue", "green"];
     for name in templates {
-        api.ok("POST", &format!("{PROJECT}/global/instanceTemplates"), &fixtures::template(name, "default"))?;
+        api.ok(
+            "POST",
+            &format!("{PROJECT}/global/instanceTemplates"),
+            &fixtures::template(name, "default"),
+        )?;
     }
     settle()?;
     let mut group = fixtures::group("web", templates[0], size);
@@ -33,8 +37,16 @@ fn cost(binary: &Path, size: u64) -> Result<f64> {
 
     let (rollouts, before) = (REPLACED / size, process.cpu_seconds()?);
     for template in templates.iter().cycle().skip(1).take(rollouts as usize) {
-        let is_reached = || Ok::<_, anyhow::Error>(api.get(&manager)?["status"]["versionTarget"]["isReached"] == true);
-        api.ok("PATCH", &manager, &json!({"instanceTemplate": format!("global/instanceTemplates/{template}")}))?;
+        let is_reached = || {
+            Ok::<_, anyhow::Error>(
+                api.get(&manager)?["status"]["versionTarget"]["isReached"] == true,
+            )
+        };
+        api.ok(
+            "PATCH",
+            &manager,
+            &json!({"instanceTemplate": format!("global/instanceTemplates/{template}")}),
+        )?;
         ensure!(!is_reached()?, "the rollout did not start");
         settle()?;
         ensure!(is_reached()?, "the rollout did not finish");
@@ -45,6 +57,12 @@ fn cost(binary: &Path, size: u64) -> Result<f64> {
 pub fn measure(binary: &Path, rounds: usize) -> Result<()> {
     let [small, large] = in_turns(rounds, |index| cost(binary, SIZES[index]))?;
     let measured = format!("{small:.0} to {large:.0} ms of CPU");
-    report("a rollout, 200 to 2,000 instances", &measured, large / small, " ×", AtMost(15.0));
+    report(
+        "a rollout, 200 to 2,000 instances",
+        &measured,
+        large / small,
+        " ×",
+        AtMost(15.0),
+    );
     Ok(())
 }

@@ -32,18 +32,35 @@ impl Fleet {
     /// Also returns the bytes that an instance and its disk take.
     fn new(binary: &Path, size: usize) -> Result<(Self, f64)> {
         let (process, api) = emulator::serve(binary, &["--log", "off"])?;
-        api.ok("POST", &format!("{PROJECT}/global/networks"), &fixtures::network("wide"))?;
+        api.ok(
+            "POST",
+            &format!("{PROJECT}/global/networks"),
+            &fixtures::network("wide"),
+        )?;
         let subnetwork = fixtures::subnetwork("wide", "wide", "10.0.0.0/12");
-        api.ok("POST", &format!("{PROJECT}/regions/us-central1/subnetworks"), &subnetwork)?;
-        let connection =
-            BufReader::with_capacity(1 << 16, TcpStream::connect(api.url().trim_start_matches("http://"))?);
+        api.ok(
+            "POST",
+            &format!("{PROJECT}/regions/us-central1/subnetworks"),
+            &subnetwork,
+        )?;
+        let connection = BufReader::with_capacity(
+            1 << 16,
+            TcpStream::connect(api.url().trim_start_matches("http://"))?,
+        );
         connection.get_ref().set_nodelay(true)?;
         let empty = process.memory()?;
-        let mut fleet = Self { process, connection, size, rng: fastrand::Rng::with_seed(1), added: Vec::new() };
+        let mut fleet = Self {
+            process,
+            connection,
+            size,
+            rng: fastrand::Rng::with_seed(1),
+            added: Vec::new(),
+        };
         let body = fixtures::instance("NAME", "wide").to_string();
         // Several at a time, which spares most of the round trips.
         for first in (0..size).step_by(PIPELINED) {
-            let mut insert = |number| fleet.ask("POST", "", &body.replace("NAME", &format!("vm-{number}")));
+            let mut insert =
+                |number| fleet.ask("POST", "", &body.replace("NAME", &format!("vm-{number}")));
             (first..first + PIPELINED).try_for_each(&mut insert)?;
             (0..PIPELINED).try_for_each(|_| fleet.skip_reply())?;
         }
@@ -58,17 +75,24 @@ impl Fleet {
 
     fn ask(&mut self, verb: &str, suffix: &str, body: &str) -> Result<()> {
         let head = format!("{verb} {PROJECT}/{ZONE}/instances{suffix} HTTP/1.1\r\nhost: localhost");
-        self.connection
-            .get_mut()
-            .write_all(format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
+        self.connection.get_mut().write_all(
+            format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).as_bytes(),
+        )?;
         Ok(())
     }
 
     fn skip_reply(&mut self) -> Result<()> {
         let mut reply = String::new();
         while self.connection.read_line(&mut reply)? > 2 {}
-        ensure!(reply.starts_with("HTTP/1.1 200"), "a call on an instance gave {reply}");
-        let length = reply.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap_or("0").parse()?;
+        ensure!(
+            reply.starts_with("HTTP/1.1 200"),
+            "a call on an instance gave {reply}"
+        );
+        let length = reply
+            .lines()
+            .find_map(|line| line.strip_prefix("content-length: "))
+            .unwrap_or("0")
+            .parse()?;
         io::copy(&mut self.connection.by_ref().take(length), &mut io::sink())?;
         Ok(())
     }
@@ -76,13 +100,20 @@ impl Fleet {
     /// Microseconds for one call. No two reads are alike, so none comes from the reply cache.
     fn time(&mut self, call: &str) -> Result<f64> {
         let body = fixtures::instance("NAME", "wide").to_string();
-        let (count, started) = (if call == "list page" { PAGES } else { BATCH }, Instant::now());
+        let (count, started) = (
+            if call == "list page" { PAGES } else { BATCH },
+            Instant::now(),
+        );
         for index in 0..count {
             let name = format!("vm-{}", self.rng.usize(..self.size));
             match call {
                 "insert" => {
                     self.added.push(format!("{name}-{index}"));
-                    self.send("POST", "", &body.replace("NAME", &format!("{name}-{index}")))?;
+                    self.send(
+                        "POST",
+                        "",
+                        &body.replace("NAME", &format!("{name}-{index}")),
+                    )?;
                 }
                 "get" => self.send("GET", &format!("/{name}?quotaUser={index}"), "")?,
                 "list page" => self.send("GET", &format!("?quotaUser={index}"), "")?,
@@ -101,10 +132,18 @@ pub fn measure(binary: &Path, rounds: usize) -> Result<()> {
     let mut fleets = [small, large];
     let times: [f64; 8] = in_turns(rounds * 3, |index| fleets[index % 2].time(CALLS[index / 2]))?;
     for (call, times) in CALLS.iter().zip(times.chunks(2)) {
-        let (what, measured) =
-            (format!("instance {call}, 10,000 to 100,000"), format!("{:.0} to {:.0} µs", times[0], times[1]));
+        let (what, measured) = (
+            format!("instance {call}, 10,000 to 100,000"),
+            format!("{:.0} to {:.0} µs", times[0], times[1]),
+        );
         report(&what, &measured, times[1] / times[0], " ×", AtMost(1.5));
     }
-    report("memory for an instance with its disk", "at 100,000", bytes / 1000.0, " KB", AtMost(8.0));
+    report(
+        "memory for an instance with its disk",
+        "at 100,000",
+        bytes / 1000.0,
+        " KB",
+        AtMost(8.0),
+    );
     Ok(())
 }

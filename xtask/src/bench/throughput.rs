@@ -36,10 +36,23 @@ end
 
 /// The rate at which `url` gives successful replies.
 pub fn wrk(url: &str, options: &[&str]) -> Result<f64> {
-    let output = capture(Command::new("wrk").args(["-t1", "-c", CONNECTIONS, "-d", DURATION]).args(options).arg(url))?;
-    ensure!(!output.contains("Non-2xx"), "{url} refused some requests:\n{output}");
-    let rate = output.lines().find_map(|line| line.strip_prefix("Requests/sec:"));
-    Ok(rate.with_context(|| format!("wrk gave no rate:\n{output}"))?.trim().parse()?)
+    let output = capture(
+        Command::new("wrk")
+            .args(["-t1", "-c", CONNECTIONS, "-d", DURATION])
+            .args(options)
+            .arg(url),
+    )?;
+    ensure!(
+        !output.contains("Non-2xx"),
+        "{url} refused some requests:\n{output}"
+    );
+    let rate = output
+        .lines()
+        .find_map(|line| line.strip_prefix("Requests/sec:"));
+    Ok(rate
+        .with_context(|| format!("wrk gave no rate:\n{output}"))?
+        .trim()
+        .parse()?)
 }
 
 pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
@@ -57,7 +70,11 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
     let (nginx_process, nginx) = baselines::nginx(folder, &reply)?;
 
     // wrk cannot use a proxy, so a small Go program keeps as many tunnels busy.
-    let (tunnel, ca, script) = (build_go("tunnel", folder)?, folder.join("ca.pem"), folder.join("insert.lua"));
+    let (tunnel, ca, script) = (
+        build_go("tunnel", folder)?,
+        folder.join("ca.pem"),
+        folder.join("insert.lua"),
+    );
     fs::write(&ca, plain.send("GET", "/_fauxzone/v1/ca.pem", &[])?.1)?;
     fs::write(&script, INSERT_SCRIPT)?;
 
@@ -66,63 +83,149 @@ pub fn measure(binary: &Path, folder: &Path, rounds: usize) -> Result<()> {
         1 => wrk(&format!("{}{cluster}", plain.url()), &[]),
         2 => {
             let proxy = plain.url().trim_start_matches("http://");
-            let arguments = [proxy, "container.googleapis.com", &cluster, CONNECTIONS, DURATION];
-            Ok(capture(Command::new(&tunnel).args(arguments).arg(&ca))?.trim().parse()?)
+            let arguments = [
+                proxy,
+                "container.googleapis.com",
+                &cluster,
+                CONNECTIONS,
+                DURATION,
+            ];
+            Ok(capture(Command::new(&tunnel).args(arguments).arg(&ca))?
+                .trim()
+                .parse()?)
         }
         _ => {
-            let networks = format!("{}/compute/v1/projects/writes/global/networks", written.url());
+            let networks = format!(
+                "{}/compute/v1/projects/writes/global/networks",
+                written.url()
+            );
             let rate = wrk(&networks, &["-s", &script.to_string_lossy()]);
             // Inserts that were on their way when wrk stopped must land before the reset.
             std::thread::sleep(std::time::Duration::from_millis(200));
-            written.ok("POST", "/_fauxzone/v1/reset?project=writes", &Value::Null).and(rate)
+            written
+                .ok("POST", "/_fauxzone/v1/reset?project=writes", &Value::Null)
+                .and(rate)
         }
     })?;
 
     let rate = |rate: f64| format!("{rate:.0} requests/s");
-    println!("| nginx, serving the same {} bytes | {} | | | |", reply.len(), rate(ceiling));
-    report("`clusters.get`, repeated, from the reply cache", &rate(get), get / ceiling, " of nginx", AtLeast(0.8));
-    report("the same through the HTTPS proxy", &rate(proxied), proxied / ceiling, " of nginx", AtLeast(0.5));
-    report("`networks.insert` with its operation", &rate(insert), insert / ceiling, " of nginx", AtLeast(0.2));
+    println!(
+        "| nginx, serving the same {} bytes | {} | | | |",
+        reply.len(),
+        rate(ceiling)
+    );
+    report(
+        "`clusters.get`, repeated, from the reply cache",
+        &rate(get),
+        get / ceiling,
+        " of nginx",
+        AtLeast(0.8),
+    );
+    report(
+        "the same through the HTTPS proxy",
+        &rate(proxied),
+        proxied / ceiling,
+        " of nginx",
+        AtLeast(0.5),
+    );
+    report(
+        "`networks.insert` with its operation",
+        &rate(insert),
+        insert / ceiling,
+        " of nginx",
+        AtLeast(0.2),
+    );
     drop(nginx_process);
 
     let instances = format!("/compute/v1/projects/fleet/{}/instances", fixtures::ZONE);
     for number in 0..500 {
-        plain.ok("POST", &instances, &fixtures::instance(&format!("vm-{number}"), "default"))?;
+        plain.ok(
+            "POST",
+            &instances,
+            &fixtures::instance(&format!("vm-{number}"), "default"),
+        )?;
     }
 
     let script = folder.join("distinct.lua");
     fs::write(&script, DISTINCT_SCRIPT)?;
     let distinct = |api: &Api, path: &str| {
-        wrk(&format!("{}{path}?prettyPrint=false", api.url()), &["-s", &script.to_string_lossy()])
+        wrk(
+            &format!("{}{path}?prettyPrint=false", api.url()),
+            &["-s", &script.to_string_lossy()],
+        )
     };
-    for (what, path, target) in [("`clusters.get`", &cluster, 0.4), ("a list of 500 instances", &instances, 0.2)] {
-        let reply = plain.send("GET", &format!("{path}?prettyPrint=false"), &[])?.1;
+    for (what, path, target) in [
+        ("`clusters.get`", &cluster, 0.4),
+        ("a list of 500 instances", &instances, 0.2),
+    ] {
+        let reply = plain
+            .send("GET", &format!("{path}?prettyPrint=false"), &[])?
+            .1;
         let (_nginx, nginx) = baselines::nginx(folder, &reply)?;
-        let [ceiling, read] =
-            in_turns(
-                rounds,
-                |index| if index == 0 { distinct(&nginx, "/reply.json") } else { distinct(&plain, path) },
-            )?;
-        let measured = format!("{}, and nginx {ceiling:.0} for the same {} bytes", rate(read), reply.len());
-        report(&format!("{what}, uncached"), &measured, read / ceiling, " of nginx", AtLeast(target));
+        let [ceiling, read] = in_turns(rounds, |index| {
+            if index == 0 {
+                distinct(&nginx, "/reply.json")
+            } else {
+                distinct(&plain, path)
+            }
+        })?;
+        let measured = format!(
+            "{}, and nginx {ceiling:.0} for the same {} bytes",
+            rate(read),
+            reply.len()
+        );
+        report(
+            &format!("{what}, uncached"),
+            &measured,
+            read / ceiling,
+            " of nginx",
+            AtLeast(target),
+        );
     }
     let rpc = build_go("rpc", folder)?;
-    let arguments = [plain.url().trim_start_matches("http://"), &cluster["/v1/".len()..], CONNECTIONS, DURATION];
+    let arguments = [
+        plain.url().trim_start_matches("http://"),
+        &cluster["/v1/".len()..],
+        CONNECTIONS,
+        DURATION,
+    ];
     let [rest, grpc] = in_turns(rounds, |index| match index {
         0 => distinct(&plain, &cluster),
-        _ => Ok(capture(Command::new(&rpc).args(arguments))?.trim().parse()?),
+        _ => Ok(capture(Command::new(&rpc).args(arguments))?
+            .trim()
+            .parse()?),
     })?;
     let measured = format!("{}, and {rest:.0} over REST", rate(grpc));
-    report("`GetCluster` over gRPC, uncached", &measured, grpc / rest, " of REST", AtLeast(0.5));
+    report(
+        "`GetCluster` over gRPC, uncached",
+        &measured,
+        grpc / rest,
+        " of REST",
+        AtLeast(0.5),
+    );
     let [without, with] = in_turns(rounds, |index| distinct([&plain, &ruled][index], &cluster))?;
     let measured = format!("{}, and {without:.0} with none", rate(with));
-    report("`clusters.get`, uncached, with 100 rules that do not match", &measured, with / without, " ×", AtLeast(0.9));
+    report(
+        "`clusters.get`, uncached, with 100 rules that do not match",
+        &measured,
+        with / without,
+        " ×",
+        AtLeast(0.9),
+    );
     Ok(())
 }
 
 fn build_go(name: &str, folder: &Path) -> Result<PathBuf> {
-    let (source, program) = (repository().join(format!("xtask/src/bench/{name}.go")), folder.join(name));
-    capture(Command::new("go").args(["build", "-o"]).arg(&program).arg(source))?;
+    let (source, program) = (
+        repository().join(format!("xtask/src/bench/{name}.go")),
+        folder.join(name),
+    );
+    capture(
+        Command::new("go")
+            .args(["build", "-o"])
+            .arg(&program)
+            .arg(source),
+    )?;
     Ok(program)
 }
 

@@ -16,20 +16,38 @@ pub enum Node {
 impl Node {
     pub fn new(value: &Value, key: &str, shapes: &mut Shapes) -> Self {
         match value {
-            Value::Object(fields) if !fields.is_empty() => {
-                Self::Object(fields.iter().map(|(key, field)| (key.clone(), Self::new(field, key, shapes))).collect())
-            }
+            Value::Object(fields) if !fields.is_empty() => Self::Object(
+                fields
+                    .iter()
+                    .map(|(key, field)| (key.clone(), Self::new(field, key, shapes)))
+                    .collect(),
+            ),
             Value::Array(items) if !items.is_empty() => {
-                let mut items: Vec<_> = items.iter().map(|item| Self::new(item, key, shapes)).collect();
+                let mut items: Vec<_> = items
+                    .iter()
+                    .map(|item| Self::new(item, key, shapes))
+                    .collect();
                 // How many versions are on offer changes by the week, so such a list is one field.
-                if items.iter().all(|item| matches!(item, Self::Field { shape, .. } if shape == "<version>")) {
+                if items
+                    .iter()
+                    .all(|item| matches!(item, Self::Field { shape, .. } if shape == "<version>"))
+                {
                     items.truncate(1);
                 }
                 Self::Array(items)
             }
-            Value::String(text) => Self::Field { value: value.clone(), shape: shapes.of(key, text) },
-            Value::Number(number) => Self::Field { value: value.clone(), shape: format!("#{:?}", number.as_f64()) },
-            _ => Self::Field { value: value.clone(), shape: format!("#{value}") },
+            Value::String(text) => Self::Field {
+                value: value.clone(),
+                shape: shapes.of(key, text),
+            },
+            Value::Number(number) => Self::Field {
+                value: value.clone(),
+                shape: format!("#{:?}", number.as_f64()),
+            },
+            _ => Self::Field {
+                value: value.clone(),
+                shape: format!("#{value}"),
+            },
         }
     }
 }
@@ -98,8 +116,16 @@ impl Comparison {
                     self.lone(&child(path, key), field, Flaw::Extra);
                 }
             }
-            (Node::Array(google), Node::Array(ours)) => self.pair(&format!("{path}[]"), google, ours, rules),
-            (Node::Field { value: google, shape: expected }, Node::Field { value: ours, shape }) => {
+            (Node::Array(google), Node::Array(ours)) => {
+                self.pair(&format!("{path}[]"), google, ours, rules)
+            }
+            (
+                Node::Field {
+                    value: google,
+                    shape: expected,
+                },
+                Node::Field { value: ours, shape },
+            ) => {
                 let same = google == ours || rules.same_shape(google, expected, shape);
                 if let (Some(google), Some(ours)) = (google.as_str(), ours.as_str())
                     && google != ours
@@ -111,12 +137,21 @@ impl Comparison {
                     self.matched += 1;
                 } else {
                     let (google, ours) = (Some(google.clone()), Some(ours.clone()));
-                    self.mismatches.push(Mismatch { flaw: Flaw::Different, path: path.into(), google, ours });
+                    self.mismatches.push(Mismatch {
+                        flaw: Flaw::Different,
+                        path: path.into(),
+                        google,
+                        ours,
+                    });
                 }
             }
             // An empty object is simply one whose fields are all absent.
-            (Node::Field { value, .. }, Node::Object(_)) if value.is_object() => self.lone(path, ours, Flaw::Extra),
-            (Node::Object(_), Node::Field { value, .. }) if value.is_object() => self.lone(path, google, Flaw::Missing),
+            (Node::Field { value, .. }, Node::Object(_)) if value.is_object() => {
+                self.lone(path, ours, Flaw::Extra)
+            }
+            (Node::Object(_), Node::Field { value, .. }) if value.is_object() => {
+                self.lone(path, google, Flaw::Missing)
+            }
             _ => {
                 self.lone(path, google, Flaw::Missing);
                 self.lone(path, ours, Flaw::Extra);
@@ -135,16 +170,30 @@ impl Comparison {
         };
         let mut pairs = Vec::new();
         for (left, item) in google.iter().enumerate() {
-            let namesakes: Vec<_> = (0..ours.len()).filter(|right| name(&ours[*right]) == name(item)).collect();
-            for right in if namesakes.is_empty() { (0..ours.len()).collect() } else { namesakes } {
+            let namesakes: Vec<_> = (0..ours.len())
+                .filter(|right| name(&ours[*right]) == name(item))
+                .collect();
+            for right in if namesakes.is_empty() {
+                (0..ours.len()).collect()
+            } else {
+                namesakes
+            } {
                 let mut comparison = Self::default();
                 comparison.walk(path, item, &ours[right], rules);
                 pairs.push((left, right, comparison));
             }
         }
-        pairs.sort_by_key(|(left, right, pair)| (-pair.merit(), pair.counterparts.len(), left.abs_diff(*right)));
-        let (mut google, mut ours): (Vec<_>, Vec<_>) =
-            (google.iter().map(Some).collect(), ours.iter().map(Some).collect());
+        pairs.sort_by_key(|(left, right, pair)| {
+            (
+                -pair.merit(),
+                pair.counterparts.len(),
+                left.abs_diff(*right),
+            )
+        });
+        let (mut google, mut ours): (Vec<_>, Vec<_>) = (
+            google.iter().map(Some).collect(),
+            ours.iter().map(Some).collect(),
+        );
         for (left, right, pair) in pairs {
             if google[left].is_some() && ours[right].is_some() {
                 (google[left], ours[right]) = (None, None);
@@ -164,12 +213,25 @@ impl Comparison {
     /// Counts every field of something that only one side has.
     fn lone(&mut self, path: &str, node: &Node, flaw: Flaw) {
         match node {
-            Node::Object(fields) => fields.iter().for_each(|(key, field)| self.lone(&child(path, key), field, flaw)),
-            Node::Array(items) => items.iter().for_each(|item| self.lone(&format!("{path}[]"), item, flaw)),
+            Node::Object(fields) => fields
+                .iter()
+                .for_each(|(key, field)| self.lone(&child(path, key), field, flaw)),
+            Node::Array(items) => items
+                .iter()
+                .for_each(|item| self.lone(&format!("{path}[]"), item, flaw)),
             Node::Field { value, .. } => {
                 let value = Some(value.clone());
-                let (google, ours) = if flaw == Flaw::Extra { (None, value) } else { (value, None) };
-                self.mismatches.push(Mismatch { flaw, path: path.into(), google, ours });
+                let (google, ours) = if flaw == Flaw::Extra {
+                    (None, value)
+                } else {
+                    (value, None)
+                };
+                self.mismatches.push(Mismatch {
+                    flaw,
+                    path: path.into(),
+                    google,
+                    ours,
+                });
             }
         }
     }
@@ -180,7 +242,9 @@ impl Rules<'_> {
         if self.scrubbed && google == POD_RANGE {
             return ours.starts_with("<address>/");
         }
-        let chosen = google.as_str().is_some_and(|text| self.given.contains(text));
+        let chosen = google
+            .as_str()
+            .is_some_and(|text| self.given.contains(text));
         let named = |shape: &str| shape.replace("default", "<name>");
         !chosen
             && (shape::agree(expected, ours)
@@ -192,6 +256,14 @@ impl Rules<'_> {
 
 /// Keys that name a place, as in an aggregated list, become `*` so that their mismatches group together.
 fn child(path: &str, key: &str) -> String {
-    let key = if key.starts_with("zones/") || key.starts_with("regions/") { "*" } else { key };
-    if path.is_empty() { key.into() } else { format!("{path}.{key}") }
+    let key = if key.starts_with("zones/") || key.starts_with("regions/") {
+        "*"
+    } else {
+        key
+    };
+    if path.is_empty() {
+        key.into()
+    } else {
+        format!("{path}.{key}")
+    }
 }

@@ -32,34 +32,56 @@ pub fn measure(binary: &Path, folder: &Path, only: &[String], dated: bool) -> Re
         let mut files = entries(&folder)?;
         files.retain(|file| {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
-            name.ends_with(".jsonl") && (only.is_empty() || only.iter().any(|part| name.contains(part)))
+            name.ends_with(".jsonl")
+                && (only.is_empty() || only.iter().any(|part| name.contains(part)))
         });
         if !files.is_empty() {
             sets.push(replay_set(binary, &folder, &files, dated)?);
         }
     }
-    ensure!(!sets.is_empty(), "{} holds no matching .jsonl file", folder.display());
+    ensure!(
+        !sets.is_empty(),
+        "{} holds no matching .jsonl file",
+        folder.display()
+    );
     Ok(Report { sets })
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-    let mut paths: Vec<_> = entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    let entries =
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut paths: Vec<_> = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<_>>()?;
     paths.sort();
     Ok(paths)
 }
 
 fn replay_set(binary: &Path, folder: &Path, files: &[PathBuf], dated: bool) -> Result<Set> {
-    let mut set = Set::named(&folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy());
+    let mut set = Set::named(
+        &folder
+            .file_name()
+            .unwrap_or(folder.as_os_str())
+            .to_string_lossy(),
+    );
     let mut shapes = shape::Shapes::default();
     let index = fs::read_to_string(folder.join("INDEX.tsv")).unwrap_or_default();
     let scenario = tempfile::Builder::new().suffix(".yaml").tempfile()?;
     for file in files {
         let recording = Recording::read(file)?;
-        let day = if dated { recording.day(&index).map(|day| day.to_string()) } else { None };
-        fs::write(&scenario, json!({"version": 1, "seed": 1, "catalogue": {"asOf": day}}).to_string())?;
-        let (_process, api) = emulator::serve(binary, &["--scenario", &scenario.path().to_string_lossy()])?;
-        let outcomes = replay::run(&api, &recording, &mut shapes).with_context(|| file.display().to_string())?;
+        let day = if dated {
+            recording.day(&index).map(|day| day.to_string())
+        } else {
+            None
+        };
+        fs::write(
+            &scenario,
+            json!({"version": 1, "seed": 1, "catalogue": {"asOf": day}}).to_string(),
+        )?;
+        let (_process, api) =
+            emulator::serve(binary, &["--scenario", &scenario.path().to_string_lossy()])?;
+        let outcomes = replay::run(&api, &recording, &mut shapes)
+            .with_context(|| file.display().to_string())?;
         set.add(&recording, outcomes);
     }
     Ok(set)

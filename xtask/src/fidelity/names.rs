@@ -42,7 +42,11 @@ pub struct Reading {
 impl Names {
     /// Whether a placeholder for a network or subnetwork may stand for `default`.
     pub fn covers_default(&self, exchange: &Exchange) -> bool {
-        !self.made.iter().any(|named| named.placeholder == "networkID") || exchange.path().contains("/aggregated/")
+        !self
+            .made
+            .iter()
+            .any(|named| named.placeholder == "networkID")
+            || exchange.path().contains("/aggregated/")
     }
 
     /// The readings of a request, the likeliest first.
@@ -66,9 +70,14 @@ impl Names {
         };
         let mut subject = String::new();
         let target = PLACEHOLDER.replace_all(exchange.target(), |found: &Captures| {
-            let in_path = found.get(0).is_some_and(|found| found.start() < exchange.path().len());
-            let name =
-                if in_path && exchange.status == 404 { self.absent(found) } else { pick(self.candidates(found)) };
+            let in_path = found
+                .get(0)
+                .is_some_and(|found| found.start() < exchange.path().len());
+            let name = if in_path && exchange.status == 404 {
+                self.absent(found)
+            } else {
+                pick(self.candidates(found))
+            };
             if in_path {
                 subject.clone_from(&name);
             }
@@ -87,8 +96,12 @@ impl Names {
         let mut used: HashMap<String, Vec<String>> = HashMap::new();
         each_string(&mut body, "", &mut |_, text| {
             let replaced = PLACEHOLDER.replace_all(text, |found: &Captures| {
-                let (mut candidates, used) = (self.candidates(found), used.entry(found[3].into()).or_default());
-                candidates.sort_by_key(|name| (*name == subject, used.contains(name), name.clone()));
+                let (mut candidates, used) = (
+                    self.candidates(found),
+                    used.entry(found[3].into()).or_default(),
+                );
+                candidates
+                    .sort_by_key(|name| (*name == subject, used.contains(name), name.clone()));
                 let name = pick(candidates);
                 used.push(name.clone());
                 substitute(found, &name)
@@ -99,15 +112,25 @@ impl Names {
     }
 
     fn covered<'a>(&'a self, found: &'a Captures) -> impl Iterator<Item = &'a Named> {
-        self.made.iter().filter(|named| named.placeholder == found[3])
+        self.made
+            .iter()
+            .filter(|named| named.placeholder == found[3])
     }
 
     /// Never empty. What was addressed last comes first, and what is in another scope or deleted is a last resort.
     fn candidates(&self, found: &Captures) -> Vec<String> {
         let scope = found.get(1).map(|scope| scope.as_str());
-        let rank = |named: &Named| (named.deleted, scope.is_some_and(|scope| scope != named.scope));
+        let rank = |named: &Named| {
+            (
+                named.deleted,
+                scope.is_some_and(|scope| scope != named.scope),
+            )
+        };
         let best = self.covered(found).map(rank).min();
-        let mut covered: Vec<_> = self.covered(found).filter(|named| Some(rank(named)) == best).collect();
+        let mut covered: Vec<_> = self
+            .covered(found)
+            .filter(|named| Some(rank(named)) == best)
+            .collect();
         covered.sort_by_key(|named| std::cmp::Reverse(named.touched));
         match covered[..] {
             [] if found[3].ends_with("etworkID") => vec!["default".into()],
@@ -119,39 +142,72 @@ impl Names {
     /// The name behind a 404: the resource just deleted, or else the one about to be made.
     fn absent(&self, found: &Captures) -> String {
         let last = self.covered(found).max_by_key(|named| named.touched);
-        last.filter(|named| named.deleted).map_or_else(|| self.fresh(&found[3]), |named| named.name.clone())
+        last.filter(|named| named.deleted)
+            .map_or_else(|| self.fresh(&found[3]), |named| named.name.clone())
     }
 
     fn fresh(&self, placeholder: &str) -> String {
-        let word: String = placeholder.chars().filter(char::is_ascii_alphabetic).collect();
-        let number = self.made.iter().filter(|named| named.placeholder == placeholder).count() + 1;
-        format!("replayed-{}-{number}", word.to_lowercase().trim_end_matches("id"))
+        let word: String = placeholder
+            .chars()
+            .filter(char::is_ascii_alphabetic)
+            .collect();
+        let number = self
+            .made
+            .iter()
+            .filter(|named| named.placeholder == placeholder)
+            .count()
+            + 1;
+        format!(
+            "replayed-{}-{number}",
+            word.to_lowercase().trim_end_matches("id")
+        )
     }
 
     /// Takes note of a reading that was sent, and of what it made or deleted according to the recording.
     pub fn note(&mut self, exchange: &Exchange, reading: &Reading) {
         self.steps += 1;
         let path = reading.target.split('?').next().unwrap_or_default();
-        if let Some(placeholder) = exchange.request["name"].as_str().and_then(whole_placeholder)
+        if let Some(placeholder) = exchange.request["name"]
+            .as_str()
+            .and_then(whole_placeholder)
             && exchange.method == "POST"
             && exchange.status == 200
         {
-            let scope = if path.ends_with("Snapshot") { "global" } else { path.rsplit('/').nth(1).unwrap_or_default() };
+            let scope = if path.ends_with("Snapshot") {
+                "global"
+            } else {
+                path.rsplit('/').nth(1).unwrap_or_default()
+            };
             let name = self.fresh(placeholder);
             let (placeholder, scope) = (placeholder.into(), scope.into());
-            self.made.push(Named { placeholder, name, scope, deleted: false, touched: self.steps });
+            self.made.push(Named {
+                placeholder,
+                name,
+                scope,
+                deleted: false,
+                touched: self.steps,
+            });
         }
-        for named in self.made.iter_mut().filter(|named| path.split('/').any(|part| part == named.name)) {
+        for named in self
+            .made
+            .iter_mut()
+            .filter(|named| path.split('/').any(|part| part == named.name))
+        {
             named.touched = self.steps;
-            named.deleted |= exchange.method == "DELETE" && exchange.status == 200 && leaf(path) == named.name;
+            named.deleted |=
+                exchange.method == "DELETE" && exchange.status == 200 && leaf(path) == named.name;
         }
     }
 }
 
 fn whole_placeholder(text: &str) -> Option<&str> {
-    text.strip_prefix("${")?.strip_suffix('}').filter(|inner| !inner.contains('}'))
+    text.strip_prefix("${")?
+        .strip_suffix('}')
+        .filter(|inner| !inner.contains('}'))
 }
 
 fn substitute(found: &Captures, name: &str) -> String {
-    found.get(1).map_or(name.into(), |scope| format!("{}/{}/{name}", scope.as_str(), &found[2]))
+    found.get(1).map_or(name.into(), |scope| {
+        format!("{}/{}/{name}", scope.as_str(), &found[2])
+    })
 }

@@ -21,15 +21,29 @@ static BLOCKED: LazyLock<Regex> = LazyLock::new(|| {
 /// Call before a delete is sent to `target`. `rest` is the recording from that delete on.
 ///
 /// The rule is made if the recording will yet show it in the way, and is taken away once it will not.
-pub fn come_and_go(api: &Api, target: &str, rest: &[Exchange], present: &mut Option<String>) -> Result<()> {
+pub fn come_and_go(
+    api: &Api,
+    target: &str,
+    rest: &[Exchange],
+    present: &mut Option<String>,
+) -> Result<()> {
     let path = target.split('?').next().unwrap_or_default();
-    let Some((global, _)) = path.split_once("/networks/") else { return Ok(()) };
-    let replies: Vec<_> = rest.iter().filter_map(|exchange| exchange.response.get("error")).collect();
+    let Some((global, _)) = path.split_once("/networks/") else {
+        return Ok(());
+    };
+    let replies: Vec<_> = rest
+        .iter()
+        .filter_map(|exchange| exchange.response.get("error"))
+        .collect();
     let errors = json!(replies).to_string();
     match (BLOCKED.captures(&errors), &present) {
         (Some(found), None) => {
-            let (name, network) = (format!("{}{}", leaf(path), &found[1]), format!("global/networks/{}", leaf(path)));
-            let rule = json!({"name": name, "network": network, "allowed": [{"IPProtocol": "icmp"}]});
+            let (name, network) = (
+                format!("{}{}", leaf(path), &found[1]),
+                format!("global/networks/{}", leaf(path)),
+            );
+            let rule =
+                json!({"name": name, "network": network, "allowed": [{"IPProtocol": "icmp"}]});
             api.call("POST", &format!("{global}/firewalls"), &rule)?;
             *present = Some(format!("{global}/firewalls/{name}"));
             finish_operations(api)?;

@@ -35,7 +35,8 @@ pub struct Exchange {
 
 impl Recording {
     pub fn read(file: &Path) -> Result<Self> {
-        let mut text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+        let mut text =
+            fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
         let scrubbed = text.contains("${");
         for (name, placeholder) in parse(&text, file)?.iter().filter_map(Exchange::alias) {
             for end in ['"', '?', '/', '\''] {
@@ -47,27 +48,46 @@ impl Recording {
             let missed = Regex::new(r"(filter=network\+eq\+%22\.%2A%5Cb)[\w%-]+\$\{uniqueId\}")?;
             text = missed.replace_all(&text, "$1$${networkID}").into_owned();
         }
-        let text = text.replace("${projectId}", PROJECT).replace("${uniqueId}", UNIQUE);
-        let name = file.file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok(Self { name, scrubbed, exchanges: parse(&text, file)? })
+        let text = text
+            .replace("${projectId}", PROJECT)
+            .replace("${uniqueId}", UNIQUE);
+        let name = file
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into();
+        Ok(Self {
+            name,
+            scrubbed,
+            exchanges: parse(&text, file)?,
+        })
     }
 
     /// When it was made: the first date, as `2026-06-13` or `13 Jun 2026`, on its line of the folder's index.
     pub fn day(&self, index: &str) -> Option<Date> {
-        let line = index.lines().find(|line| line.starts_with(&format!("{}.jsonl\t", self.name)))?;
+        let line = index
+            .lines()
+            .find(|line| line.starts_with(&format!("{}.jsonl\t", self.name)))?;
         let date_at = |at: usize| {
             let read = |(form, length)| Date::strptime(form, line.get(at..at + length)?).ok();
-            [("%Y-%m-%d", 10), ("%d %b %Y", 11)].into_iter().find_map(read)
+            [("%Y-%m-%d", 10), ("%d %b %Y", 11)]
+                .into_iter()
+                .find_map(read)
         };
-        line.match_indices([' ', '\t']).find_map(|(at, _)| date_at(at + 1))
+        line.match_indices([' ', '\t'])
+            .find_map(|(at, _)| date_at(at + 1))
     }
 }
 
 fn parse(text: &str, file: &Path) -> Result<Vec<Exchange>> {
-    let lines = text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty());
+    let lines = text
+        .lines()
+        .zip(1..)
+        .filter(|(text, _)| !text.trim().is_empty());
     lines
         .map(|(text, line)| {
-            let exchange = serde_json::from_str(text).with_context(|| format!("{}:{line}", file.display()))?;
+            let exchange =
+                serde_json::from_str(text).with_context(|| format!("{}:{line}", file.display()))?;
             Ok(Exchange { line, ..exchange })
         })
         .collect()
@@ -84,7 +104,8 @@ impl Exchange {
     }
 
     pub fn is_poll(&self) -> bool {
-        self.path().contains("/operations/") && (self.method == "GET" || self.path().ends_with("/wait"))
+        self.path().contains("/operations/")
+            && (self.method == "GET" || self.path().ends_with("/wait"))
     }
 
     pub fn is_read(&self) -> bool {
@@ -93,16 +114,23 @@ impl Exchange {
 
     /// The verb and the path without its scope and names, such as `POST instances/*/stop`.
     pub fn label(&self) -> String {
-        let parts: Vec<_> = self.path().split('/').skip_while(|part| *part != "projects").skip(2).collect();
+        let parts: Vec<_> = self
+            .path()
+            .split('/')
+            .skip_while(|part| *part != "projects")
+            .skip(2)
+            .collect();
         let parts = match parts[..] {
             ["global" | "aggregated", ..] => &parts[1..],
             ["zones" | "regions" | "locations", _, _, ..] => &parts[2..],
             _ => &parts[..],
         };
-        let general = parts.iter().enumerate().map(|(position, part)| match (position % 2, part.split_once(':')) {
-            (0, _) => part.to_string(),
-            (_, Some((_, verb))) => format!("*:{verb}"),
-            _ => "*".into(),
+        let general = parts.iter().enumerate().map(|(position, part)| {
+            match (position % 2, part.split_once(':')) {
+                (0, _) => part.to_string(),
+                (_, Some((_, verb))) => format!("*:{verb}"),
+                _ => "*".into(),
+            }
         });
         format!("{} {}", self.method, general.collect::<Vec<_>>().join("/"))
     }
@@ -110,12 +138,18 @@ impl Exchange {
     /// A name that the scrubber replaced on only one side of an exchange, with its placeholder.
     fn alias(&self) -> Option<(String, String)> {
         let (asked, answered) = match self.response["operationType"].as_str() {
-            Some("insert") => (self.request["name"].as_str()?, leaf(self.response["targetLink"].as_str()?)),
+            Some("insert") => (
+                self.request["name"].as_str()?,
+                leaf(self.response["targetLink"].as_str()?),
+            ),
             None if self.method == "GET" => (leaf(self.path()), self.response["name"].as_str()?),
             _ => return None,
         };
         let aliased = |(name, other): &(&str, &str)| {
-            name.contains("${uniqueId}") && other.starts_with("${") && other.ends_with('}') && name != other
+            name.contains("${uniqueId}")
+                && other.starts_with("${")
+                && other.ends_with('}')
+                && name != other
         };
         [(asked, answered), (answered, asked)]
             .into_iter()
@@ -126,7 +160,9 @@ impl Exchange {
 
 /// A URL without its scheme and host.
 pub fn target(url: &str) -> &str {
-    url.split_once("://").and_then(|(_, rest)| Some(&rest[rest.find('/')?..])).unwrap_or(url)
+    url.split_once("://")
+        .and_then(|(_, rest)| Some(&rest[rest.find('/')?..]))
+        .unwrap_or(url)
 }
 
 pub fn leaf(link: &str) -> &str {
@@ -137,8 +173,12 @@ pub fn leaf(link: &str) -> &str {
 pub fn each_string(value: &mut Value, key: &str, visit: &mut impl FnMut(&str, &mut String)) {
     match value {
         Value::String(text) => visit(key, text),
-        Value::Array(items) => items.iter_mut().for_each(|item| each_string(item, key, visit)),
-        Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| each_string(field, key, visit)),
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|item| each_string(item, key, visit)),
+        Value::Object(fields) => fields
+            .iter_mut()
+            .for_each(|(key, field)| each_string(field, key, visit)),
         _ => {}
     }
 }

@@ -41,7 +41,9 @@ struct Replay<'a> {
 /// One outcome for each exchange.
 pub fn run(api: &Api, recording: &Recording, shapes: &mut Shapes) -> Result<Vec<Outcome>> {
     let project = api.get(&format!("/compute/v1/projects/{PROJECT}"))?;
-    let account = project["defaultServiceAccount"].as_str().unwrap_or_default();
+    let account = project["defaultServiceAccount"]
+        .as_str()
+        .unwrap_or_default();
     let mut replay = Replay {
         api,
         shapes,
@@ -55,11 +57,17 @@ pub fn run(api: &Api, recording: &Recording, shapes: &mut Shapes) -> Result<Vec<
         outsider: None,
     };
     // Only what precedes the first write is seeded, so that seeding cannot hide a write that failed.
-    for exchange in recording.exchanges.iter().take_while(|exchange| exchange.is_read()) {
+    for exchange in recording
+        .exchanges
+        .iter()
+        .take_while(|exchange| exchange.is_read())
+    {
         replay.seed(exchange)?;
     }
     api.ok("POST", CLOCK, &json!({"timing": "manual"}))?;
-    (0..recording.exchanges.len()).map(|at| replay.step(&recording.exchanges[at..])).collect()
+    (0..recording.exchanges.len())
+        .map(|at| replay.step(&recording.exchanges[at..]))
+        .collect()
 }
 
 pub fn finish_operations(api: &Api) -> Result<()> {
@@ -68,12 +76,23 @@ pub fn finish_operations(api: &Api) -> Result<()> {
 
 impl Replay<'_> {
     fn seed(&mut self, exchange: &Exchange) -> Result<()> {
-        let mut insert = Exchange { method: "POST".into(), request: exchange.response.clone(), ..exchange.clone() };
-        insert.url = exchange.path().rsplit_once('/').unwrap_or_default().0.into();
+        let mut insert = Exchange {
+            method: "POST".into(),
+            request: exchange.response.clone(),
+            ..exchange.clone()
+        };
+        insert.url = exchange
+            .path()
+            .rsplit_once('/')
+            .unwrap_or_default()
+            .0
+            .into();
         if exchange.is_poll() {
             return Ok(());
         }
-        let is_default = insert.request["name"].as_str().is_some_and(|name| name.ends_with("etworkID}"));
+        let is_default = insert.request["name"]
+            .as_str()
+            .is_some_and(|name| name.ends_with("etworkID}"));
         if is_default || insert.request["kind"] == "compute#project" {
             let target = self.names.readings(exchange).swap_remove(0).target;
             return seed::adjust(self.api, &target, &exchange.response);
@@ -81,8 +100,12 @@ impl Replay<'_> {
         self.translate(&mut insert);
         let mut reading = self.names.readings(&insert).swap_remove(0);
         self.names.note(&insert, &reading);
-        if let (Some(name), Some(link)) = (reading.body["name"].as_str(), reading.body["selfLink"].as_str()) {
-            reading.body["selfLink"] = format!("{}{name}", link.trim_end_matches(|letter| letter != '/')).into();
+        if let (Some(name), Some(link)) = (
+            reading.body["name"].as_str(),
+            reading.body["selfLink"].as_str(),
+        ) {
+            reading.body["selfLink"] =
+                format!("{}{name}", link.trim_end_matches(|letter| letter != '/')).into();
         }
         seed::from_reply(self.api, &reading.body)
     }
@@ -90,7 +113,10 @@ impl Replay<'_> {
     /// Replays the first of the exchanges that are left.
     fn step(&mut self, rest: &[Exchange]) -> Result<Outcome> {
         // A read that comes between a write and the poll that sees it done finds the operation still running.
-        let awaits = rest.iter().take_while(|next| next.is_read()).any(Exchange::is_poll);
+        let awaits = rest
+            .iter()
+            .take_while(|next| next.is_read())
+            .any(Exchange::is_poll);
         if !awaits || (rest[0].is_poll() && rest[0].response["status"] == "DONE") {
             finish_operations(self.api)?;
         }
@@ -98,10 +124,18 @@ impl Replay<'_> {
         self.translate(&mut exchange);
         if exchange.is_poll() && exchange.status == 200 {
             let Some(name) = self.operation(&exchange.response) else {
-                let comparison = Comparison::unanswered(&Node::new(&exchange.response, "", self.shapes));
-                return Ok(Outcome { status: None, reply: Value::Null, comparison });
+                let comparison =
+                    Comparison::unanswered(&Node::new(&exchange.response, "", self.shapes));
+                return Ok(Outcome {
+                    status: None,
+                    reply: Value::Null,
+                    comparison,
+                });
             };
-            exchange.url = exchange.url.replace(exchange.response["name"].as_str().unwrap_or_default(), &name);
+            exchange.url = exchange.url.replace(
+                exchange.response["name"].as_str().unwrap_or_default(),
+                &name,
+            );
         }
         let mut best: Option<(Reading, Outcome)> = None;
         for mut reading in self.readings(&exchange) {
@@ -118,8 +152,17 @@ impl Replay<'_> {
             } else {
                 outcome.status == Some(200) || outcome.status == Some(exchange.status)
             };
-            let merit = |outcome: &Outcome| (outcome.status == Some(exchange.status), outcome.comparison.merit());
-            if settled || best.as_ref().is_none_or(|(_, best)| merit(&outcome) > merit(best)) {
+            let merit = |outcome: &Outcome| {
+                (
+                    outcome.status == Some(exchange.status),
+                    outcome.comparison.merit(),
+                )
+            };
+            if settled
+                || best
+                    .as_ref()
+                    .is_none_or(|(_, best)| merit(&outcome) > merit(best))
+            {
                 best = Some((reading, outcome));
             }
             if settled {
@@ -137,15 +180,26 @@ impl Replay<'_> {
         if !self.scrubbed || !exchange.target().starts_with("/compute/v1/") {
             return readings;
         }
-        let beta =
-            |reading: &Reading| Reading { target: reading.target.replacen("/v1/", "/beta/", 1), ..reading.clone() };
-        let surely_beta = !exchange.is_read() || exchange.response.to_string().contains("/compute/beta/");
-        readings.iter().map(beta).chain(readings.iter().filter(|_| !surely_beta).cloned()).collect()
+        let beta = |reading: &Reading| Reading {
+            target: reading.target.replacen("/v1/", "/beta/", 1),
+            ..reading.clone()
+        };
+        let surely_beta =
+            !exchange.is_read() || exchange.response.to_string().contains("/compute/beta/");
+        readings
+            .iter()
+            .map(beta)
+            .chain(readings.iter().filter(|_| !surely_beta).cloned())
+            .collect()
     }
 
     fn send(&mut self, exchange: &Exchange, reading: &Reading) -> Outcome {
-        let answer = self.api.call(&exchange.method, &reading.target, &reading.body).ok();
-        let (status, reply) = answer.map_or((None, Value::Null), |(status, reply)| (Some(status), reply));
+        let answer = self
+            .api
+            .call(&exchange.method, &reading.target, &reading.body)
+            .ok();
+        let (status, reply) =
+            answer.map_or((None, Value::Null), |(status, reply)| (Some(status), reply));
         let (mut google, mut ours) = (exchange.response.clone(), reply.clone());
         scrubbing::leave_out_trimmed_scopes(&google, &mut ours);
         if self.scrubbed {
@@ -162,41 +216,71 @@ impl Replay<'_> {
         } else {
             Comparison::unanswered(&google)
         };
-        Outcome { status, reply, comparison }
+        Outcome {
+            status,
+            reply,
+            comparison,
+        }
     }
 
     /// Puts our generated values in the place of Google's.
     fn translate(&self, exchange: &mut Exchange) {
         let numbered = |text: &str| text.replace("${projectNumber}", &self.project_number);
         let ours = |text: &str| {
-            let known =
-                [text, local(text), leaf(text)].into_iter().find_map(|part| self.counterparts.get_key_value(part));
+            let known = [text, local(text), leaf(text)]
+                .into_iter()
+                .find_map(|part| self.counterparts.get_key_value(part));
             numbered(&known.map_or(text.into(), |(google, ours)| text.replace(google, ours)))
         };
         let path = exchange.path();
-        let resource = [path, path.rsplit_once('/').unwrap_or_default().0].into_iter().find(|path| ours(path) != *path);
-        exchange.url =
-            resource.map_or(exchange.url.clone(), |resource| exchange.url.replace(resource, &ours(resource)));
-        each_string(&mut exchange.request, "", &mut |key, text| match &self.external_address {
-            Some(address) if key == "natIP" && self.scrubbed && !text.is_empty() => text.clone_from(address),
-            _ => *text = ours(text),
+        let resource = [path, path.rsplit_once('/').unwrap_or_default().0]
+            .into_iter()
+            .find(|path| ours(path) != *path);
+        exchange.url = resource.map_or(exchange.url.clone(), |resource| {
+            exchange.url.replace(resource, &ours(resource))
         });
-        each_string(&mut exchange.response, "", &mut |_, text| *text = numbered(text));
+        each_string(
+            &mut exchange.request,
+            "",
+            &mut |key, text| match &self.external_address {
+                Some(address) if key == "natIP" && self.scrubbed && !text.is_empty() => {
+                    text.clone_from(address)
+                }
+                _ => *text = ours(text),
+            },
+        );
+        each_string(&mut exchange.response, "", &mut |_, text| {
+            *text = numbered(text)
+        });
     }
 
     /// Our name for the operation that a poll reports on: the latest with its name, type and target.
     fn operation(&self, polled: &Value) -> Option<String> {
-        let target = |operation: &Value| operation["targetLink"].as_str().map(|link| local(link).to_owned());
-        let same = |begun: &Value| {
-            ["name", "operationType"].iter().all(|key| begun[key] == polled[key]) && target(begun) == target(polled)
+        let target = |operation: &Value| {
+            operation["targetLink"]
+                .as_str()
+                .map(|link| local(link).to_owned())
         };
-        self.operations.iter().rev().find(|(begun, _)| same(begun))?.1.clone()
+        let same = |begun: &Value| {
+            ["name", "operationType"]
+                .iter()
+                .all(|key| begun[key] == polled[key])
+                && target(begun) == target(polled)
+        };
+        self.operations
+            .iter()
+            .rev()
+            .find(|(begun, _)| same(begun))?
+            .1
+            .clone()
     }
 
     /// Google accepted the request's fingerprints, so they were current. Sends our current ones.
     fn restamp(&self, reading: &mut Reading) -> Result<()> {
         let mut stamped = false;
-        each_string(&mut reading.body, "", &mut |key, _| stamped |= VERSION_STAMPS.contains(&key));
+        each_string(&mut reading.body, "", &mut |key, _| {
+            stamped |= VERSION_STAMPS.contains(&key)
+        });
         if !stamped {
             return Ok(());
         }
@@ -204,10 +288,21 @@ impl Replay<'_> {
         let (parent, verb) = path.rsplit_once('/').unwrap_or_default();
         let part = verb.strip_prefix("set").unwrap_or_default().to_lowercase();
         let sources = [path.to_owned(), parent.to_owned()];
-        let replies = sources.iter().map(|source| self.api.call("GET", source, &Value::Null));
+        let replies = sources
+            .iter()
+            .map(|source| self.api.call("GET", source, &Value::Null));
         let replies: Vec<_> = replies.collect::<Result<_>>()?;
-        let current = replies.into_iter().find(|(status, _)| *status == 200).map_or(json!({}), |(_, reply)| reply);
-        copy_stamps(&mut reading.body, current.get(&part).filter(|_| part != "labels").unwrap_or(&current));
+        let current = replies
+            .into_iter()
+            .find(|(status, _)| *status == 200)
+            .map_or(json!({}), |(_, reply)| reply);
+        copy_stamps(
+            &mut reading.body,
+            current
+                .get(&part)
+                .filter(|_| part != "labels")
+                .unwrap_or(&current),
+        );
         Ok(())
     }
 
@@ -219,7 +314,10 @@ impl Replay<'_> {
             }
         });
         if exchange.response.get("operationType").is_some() && !exchange.is_poll() {
-            self.operations.push((exchange.response.clone(), outcome.reply["name"].as_str().map(String::from)));
+            self.operations.push((
+                exchange.response.clone(),
+                outcome.reply["name"].as_str().map(String::from),
+            ));
         }
         if outcome.reply["addressType"] == "EXTERNAL" {
             self.external_address = outcome.reply["address"].as_str().map(String::from);
@@ -237,14 +335,18 @@ impl Replay<'_> {
 
 /// A link from below its project; other text as it is.
 fn local(text: &str) -> &str {
-    text.split_once("projects/").and_then(|(_, rest)| rest.split_once('/')).map_or(text, |(_, rest)| rest)
+    text.split_once("projects/")
+        .and_then(|(_, rest)| rest.split_once('/'))
+        .map_or(text, |(_, rest)| rest)
 }
 
 /// Follows the request and the resource down together, wherever they have a field in common.
 fn copy_stamps(request: &mut Value, current: &Value) {
     for (key, field) in request.as_object_mut().into_iter().flatten() {
         match current.get(key) {
-            Some(stamp) if VERSION_STAMPS.contains(&key.as_str()) && field != "" => *field = stamp.clone(),
+            Some(stamp) if VERSION_STAMPS.contains(&key.as_str()) && field != "" => {
+                *field = stamp.clone()
+            }
             inner => copy_stamps(field, inner.unwrap_or(current)),
         }
     }

@@ -30,7 +30,13 @@ impl Score {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} of {} fields match ({})", self.matched, self.fields, self.percentage())
+        write!(
+            f,
+            "{} of {} fields match ({})",
+            self.matched,
+            self.fields,
+            self.percentage()
+        )
     }
 }
 
@@ -49,7 +55,10 @@ impl Report {
         for set in &self.sets {
             writeln!(text, "# {}\n\n{}", set.name, set.render(verbose)?)?;
         }
-        writeln!(text, "| Set | Recordings | Distinct replies | Exact repeats | All replies | Statuses that differ |")?;
+        writeln!(
+            text,
+            "| Set | Recordings | Distinct replies | Exact repeats | All replies | Statuses that differ |"
+        )?;
         writeln!(text, "|---|--:|--:|--:|--:|--:|")?;
         for set in &self.sets {
             write!(text, "| {} | {} ", set.name, set.recordings.len())?;
@@ -79,37 +88,84 @@ pub(super) struct Set {
 
 impl Set {
     pub(super) fn named(name: &str) -> Set {
-        Set { name: name.into(), ..Set::default() }
+        Set {
+            name: name.into(),
+            ..Set::default()
+        }
     }
 
     pub(super) fn add(&mut self, recording: &Recording, outcomes: Vec<Outcome>) {
         let mut score = Score::default();
-        for (exchange, Outcome { status, reply, mut comparison }) in recording.exchanges.iter().zip(outcomes) {
-            let (place, label) = (format!("{}:{}", recording.name, exchange.line), exchange.label());
+        for (
+            exchange,
+            Outcome {
+                status,
+                reply,
+                mut comparison,
+            },
+        ) in recording.exchanges.iter().zip(outcomes)
+        {
+            let (place, label) = (
+                format!("{}:{}", recording.name, exchange.line),
+                exchange.label(),
+            );
             // The status is a field too, so that an empty reply still counts.
             if status == Some(exchange.status) {
                 comparison.matched += 1;
             } else {
                 let ours = status.map_or("not replayed".into(), |status| status.to_string());
-                let message = brief(reply["error"].get("message").or(exchange.response["error"].get("message")));
-                self.statuses.push(format!("{place} {label}: Google {}, fauxzone {ours} {message}", exchange.status));
+                let message = brief(
+                    reply["error"]
+                        .get("message")
+                        .or(exchange.response["error"].get("message")),
+                );
+                self.statuses.push(format!(
+                    "{place} {label}: Google {}, fauxzone {ours} {message}",
+                    exchange.status
+                ));
                 let flaw = Flaw::Unanswered;
-                comparison.mismatches.push(Mismatch { flaw, path: String::new(), google: None, ours: None });
+                comparison.mismatches.push(Mismatch {
+                    flaw,
+                    path: String::new(),
+                    google: None,
+                    ours: None,
+                });
             }
-            let scored =
-                Score { matched: comparison.matched, fields: comparison.matched + comparison.mismatches.len() };
+            let scored = Score {
+                matched: comparison.matched,
+                fields: comparison.matched + comparison.mismatches.len(),
+            };
             score.add(scored);
-            if self.replies.insert((exchange.status, exchange.response.to_string())) {
+            if self
+                .replies
+                .insert((exchange.status, exchange.response.to_string()))
+            {
                 self.distinct.add(scored);
             } else {
                 self.repeats.add(scored);
             }
-            for Mismatch { flaw, path, google, ours } in comparison.mismatches {
+            for Mismatch {
+                flaw,
+                path,
+                google,
+                ours,
+            } in comparison.mismatches
+            {
                 let (path, example) = match flaw {
                     Flaw::Unanswered => ("(whole reply)".into(), place.clone()),
-                    _ => (path, format!("{place} Google {} fauxzone {}", brief(google.as_ref()), brief(ours.as_ref()))),
+                    _ => (
+                        path,
+                        format!(
+                            "{place} Google {} fauxzone {}",
+                            brief(google.as_ref()),
+                            brief(ours.as_ref())
+                        ),
+                    ),
                 };
-                self.groups.entry((label.clone(), path, flaw)).or_insert((0, example)).0 += 1;
+                self.groups
+                    .entry((label.clone(), path, flaw))
+                    .or_insert((0, example))
+                    .0 += 1;
             }
         }
         self.exchanges += recording.exchanges.len();
@@ -133,25 +189,54 @@ impl Set {
             let mut groups: Vec<_> = self.groups.iter().collect();
             groups.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
             for ((label, path, flaw), (count, example)) in groups {
-                writeln!(text, "{count:6} {:<10} {label} {path}  <- {example}", format!("{flaw:?}").to_lowercase())?;
+                writeln!(
+                    text,
+                    "{count:6} {:<10} {label} {path}  <- {example}",
+                    format!("{flaw:?}").to_lowercase()
+                )?;
             }
         }
-        writeln!(text, "\n{} of {} statuses differ", self.statuses.len(), self.exchanges)?;
+        writeln!(
+            text,
+            "\n{} of {} statuses differ",
+            self.statuses.len(),
+            self.exchanges
+        )?;
         for line in &self.statuses {
             writeln!(text, "  {line}")?;
         }
 
-        let count = |flaw| self.groups.iter().filter(|(key, _)| key.2 == flaw).map(|(_, (count, _))| count).sum();
-        let [missing, extra, different, unanswered]: [usize; 4] =
-            [Flaw::Missing, Flaw::Extra, Flaw::Different, Flaw::Unanswered].map(count);
-        writeln!(text, "\n{missing} missing, {extra} extra, {different} different, {unanswered} under another status")?;
-        writeln!(text, "In distinct replies, {}\nIn exact repeats, {}", self.distinct, self.repeats)?;
+        let count = |flaw| {
+            self.groups
+                .iter()
+                .filter(|(key, _)| key.2 == flaw)
+                .map(|(_, (count, _))| count)
+                .sum()
+        };
+        let [missing, extra, different, unanswered]: [usize; 4] = [
+            Flaw::Missing,
+            Flaw::Extra,
+            Flaw::Different,
+            Flaw::Unanswered,
+        ]
+        .map(count);
+        writeln!(
+            text,
+            "\n{missing} missing, {extra} extra, {different} different, {unanswered} under another status"
+        )?;
+        writeln!(
+            text,
+            "In distinct replies, {}\nIn exact repeats, {}",
+            self.distinct, self.repeats
+        )?;
         writeln!(text, "{}", self.total())?;
         Ok(text)
     }
 }
 
 fn brief(value: Option<&Value>) -> String {
-    let text = value.map_or("-".into(), Value::to_string).replace("https://www.googleapis.com", "");
+    let text = value
+        .map_or("-".into(), Value::to_string)
+        .replace("https://www.googleapis.com", "");
     text.chars().take(200).collect()
 }

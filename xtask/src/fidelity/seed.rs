@@ -18,7 +18,9 @@ const NOT_SENT: [&str; 21] = [
 /// Creates each resource that a reply shows and the emulator lacks. One that is refused stays absent, and so counts
 /// as wrong.
 pub fn from_reply(api: &Api, reply: &Value) -> Result<()> {
-    let link = reply["selfLink"].as_str().filter(|_| reply["name"].is_string());
+    let link = reply["selfLink"]
+        .as_str()
+        .filter(|_| reply["name"].is_string());
     match (link, reply) {
         (Some(link), _) => create(api, target(link), reply),
         (_, Value::Object(fields)) => fields.values().try_for_each(|field| from_reply(api, field)),
@@ -31,13 +33,20 @@ pub fn from_reply(api: &Api, reply: &Value) -> Result<()> {
 pub fn adjust(api: &Api, target: &str, reply: &Value) -> Result<()> {
     let path = target.split('?').next().unwrap_or_default();
     let mut body = json!({"fingerprint": api.call("GET", path, &Value::Null)?.1["fingerprint"]});
-    for field in ["description", "mtu", "privateIpGoogleAccess", "secondaryIpRanges"] {
+    for field in [
+        "description",
+        "mtu",
+        "privateIpGoogleAccess",
+        "secondaryIpRanges",
+    ] {
         body[field] = reply[field].clone();
     }
     let (status, refusal) = match reply.get("commonInstanceMetadata") {
-        Some(metadata) => {
-            api.call("POST", &format!("{path}/setCommonInstanceMetadata"), &json!({"items": metadata["items"]}))?
-        }
+        Some(metadata) => api.call(
+            "POST",
+            &format!("{path}/setCommonInstanceMetadata"),
+            &json!({"items": metadata["items"]}),
+        )?,
         None => api.call("PATCH", path, &body)?,
     };
     if status != 200 {
@@ -47,7 +56,9 @@ pub fn adjust(api: &Api, target: &str, reply: &Value) -> Result<()> {
 }
 
 fn create(api: &Api, path: &str, resource: &Value) -> Result<()> {
-    let Some((parent, _)) = path.rsplit_once('/').filter(|_| !path.contains("${")) else { return Ok(()) };
+    let Some((parent, _)) = path.rsplit_once('/').filter(|_| !path.contains("${")) else {
+        return Ok(());
+    };
     if leaf(parent) == "operations" || api.call("GET", path, &Value::Null)?.0 != 404 {
         return Ok(());
     }
@@ -69,15 +80,27 @@ fn create(api: &Api, path: &str, resource: &Value) -> Result<()> {
     }
     let body = match leaf(parent) {
         "clusters" => {
-            if let Some(cluster) = body.as_object_mut().filter(|cluster| cluster.contains_key("nodePools")) {
-                cluster.retain(|key, _| !["nodeConfig", "initialNodeCount"].contains(&key.as_str()));
+            if let Some(cluster) = body
+                .as_object_mut()
+                .filter(|cluster| cluster.contains_key("nodePools"))
+            {
+                cluster
+                    .retain(|key, _| !["nodeConfig", "initialNodeCount"].contains(&key.as_str()));
             }
             // A reply says these twice, and a request may not.
-            if let Some(cluster) = body.as_object_mut().filter(|cluster| cluster.contains_key("loggingConfig")) {
-                cluster.retain(|key, _| !["loggingService", "monitoringService"].contains(&key.as_str()));
+            if let Some(cluster) = body
+                .as_object_mut()
+                .filter(|cluster| cluster.contains_key("loggingConfig"))
+            {
+                cluster.retain(|key, _| {
+                    !["loggingService", "monitoringService"].contains(&key.as_str())
+                });
             }
             // The ranges that GKE made for the cluster are made again.
-            if let Some(policy) = body.get_mut("ipAllocationPolicy").and_then(Value::as_object_mut) {
+            if let Some(policy) = body
+                .get_mut("ipAllocationPolicy")
+                .and_then(Value::as_object_mut)
+            {
                 policy.retain(|key, _| !key.ends_with("RangeName") && !key.ends_with("Cidr"));
                 if let Some(cluster) = body.as_object_mut() {
                     cluster.remove("clusterIpv4Cidr");
@@ -99,7 +122,9 @@ fn strip(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             // The version is not sent, and today's has no Docker images.
-            fields.retain(|key, value| !NOT_SENT.contains(&key.as_str()) && (key != "imageType" || value != "COS"));
+            fields.retain(|key, value| {
+                !NOT_SENT.contains(&key.as_str()) && (key != "imageType" || value != "COS")
+            });
             fields.values_mut().for_each(strip);
         }
         Value::Array(items) => items.iter_mut().for_each(strip),
@@ -109,13 +134,25 @@ fn strip(value: &mut Value) {
 
 /// The least that will do for a resource of which the recording shows only a link.
 fn stand_in(path: &str, neighbours: &[String], user: &Value) -> Option<Value> {
-    let project = path.split('/').skip_while(|part| *part != "projects").nth(1)?;
+    let project = path
+        .split('/')
+        .skip_while(|part| *part != "projects")
+        .nth(1)?;
     let default = format!("projects/{project}/global/networks/default");
     let network = neighbours.iter().find(|link| link.contains("/networks/"));
-    let network = network.map_or(default.as_str(), |link| link.trim_start_matches("/compute/v1/"));
-    let stateful = user["statefulPolicy"]["preservedState"]["disks"].as_object().into_iter().flatten();
-    let mut disks = vec![json!({"boot": true, "autoDelete": true, "initializeParams": {"sourceImage": IMAGE}})];
-    disks.extend(stateful.map(|(name, _)| json!({"deviceName": name, "initializeParams": {"diskSizeGb": "10"}})));
+    let network = network.map_or(default.as_str(), |link| {
+        link.trim_start_matches("/compute/v1/")
+    });
+    let stateful = user["statefulPolicy"]["preservedState"]["disks"]
+        .as_object()
+        .into_iter()
+        .flatten();
+    let mut disks =
+        vec![json!({"boot": true, "autoDelete": true, "initializeParams": {"sourceImage": IMAGE}})];
+    disks
+        .extend(stateful.map(
+            |(name, _)| json!({"deviceName": name, "initializeParams": {"diskSizeGb": "10"}}),
+        ));
     let mut resource = match path.rsplit('/').nth(1)? {
         "networks" => json!({"autoCreateSubnetworks": false}),
         "subnetworks" => json!({"network": network, "ipCidrRange": "10.0.0.0/20"}),

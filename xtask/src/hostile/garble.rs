@@ -11,8 +11,20 @@ const TEXTS: [&str; 44] = [
     "projects/demo", "https://", "global/networks/a", "regions/us-central1/subnetworks/a", "global/instanceTemplates/a",
     "zones/us-central1-a/instances/a", "zones/us-central1-a/disks/a", "projects/other/global/images/family/",
 ];
-const NUMBERS: [i64; 12] =
-    [0, 1, 2, 3, -1, 100, 65_536, 2_000_000_000, i32::MAX as i64, i32::MIN as i64, i64::MAX, i64::MIN];
+const NUMBERS: [i64; 12] = [
+    0,
+    1,
+    2,
+    3,
+    -1,
+    100,
+    65_536,
+    2_000_000_000,
+    i32::MAX as i64,
+    i32::MIN as i64,
+    i64::MAX,
+    i64::MIN,
+];
 const PUNCTUATION: &[u8] = b"()[]{}<>\"'\\/*:,.-=!&|$#%?@ \t\r\n\0\xff";
 
 pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
@@ -42,7 +54,11 @@ pub fn anything(rng: &mut Rng) -> Value {
         2 => number(rng).into(),
         3 => json!(*pick(rng, &[0.5, -0.0, 1e300])),
         4 => Value::Array((0..rng.u8(..3)).map(|_| anything(rng)).collect()),
-        5 => Value::Object((0..rng.u8(..3)).map(|_| (text(rng), anything(rng))).collect()),
+        5 => Value::Object(
+            (0..rng.u8(..3))
+                .map(|_| (text(rng), anything(rng)))
+                .collect(),
+        ),
         _ => text(rng).into(),
     }
 }
@@ -53,13 +69,19 @@ pub fn json(rng: &mut Rng, value: &mut Value) {
     match value {
         Value::Object(fields) if descend && !fields.is_empty() => {
             let key = rng.choice(fields.keys()).cloned().unwrap_or_default();
-            if rng.u8(..8) == 0 { drop(fields.remove(&key)) } else { json(rng, &mut fields[&key]) }
+            if rng.u8(..8) == 0 {
+                drop(fields.remove(&key))
+            } else {
+                json(rng, &mut fields[&key])
+            }
         }
         Value::Array(items) if descend && !items.is_empty() => {
             let index = rng.usize(..items.len());
             json(rng, &mut items[index]);
         }
-        Value::String(sound) if rng.bool() => *sound = String::from_utf8_lossy(&bytes(rng, sound.as_bytes())).into(),
+        Value::String(sound) if rng.bool() => {
+            *sound = String::from_utf8_lossy(&bytes(rng, sound.as_bytes())).into()
+        }
         Value::String(_) if descend => *value = text(rng).into(),
         Value::Number(_) if descend => *value = number(rng).into(),
         _ => *value = anything(rng),
@@ -75,7 +97,12 @@ pub fn bytes(rng: &mut Rng, sound: &[u8]) -> Vec<u8> {
         let piece = match rng.u8(..7) {
             0 => Vec::new(),
             1 => bytes[start..end].repeat(rng.usize(2..60)),
-            2 => bytes.iter().skip(rng.usize(..=bytes.len())).take(12).copied().collect(),
+            2 => bytes
+                .iter()
+                .skip(rng.usize(..=bytes.len()))
+                .take(12)
+                .copied()
+                .collect(),
             3 => pick(rng, &TEXTS).as_bytes().into(),
             4 => {
                 bytes.truncate(start);

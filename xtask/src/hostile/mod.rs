@@ -56,7 +56,11 @@ fn job(binary: &Path, count: usize, mut rng: Rng) -> Result<Outcome> {
             Ok(status) => status,
             Err(error) => {
                 outcome.failures.push(format!("{error:#}: {request}"));
-                ensure!(outcome.failures.len() < 100, "too many failures:\n{}", outcome.failures.join("\n"));
+                ensure!(
+                    outcome.failures.len() < 100,
+                    "too many failures:\n{}",
+                    outcome.failures.join("\n")
+                );
                 500
             }
         };
@@ -68,7 +72,9 @@ fn job(binary: &Path, count: usize, mut rng: Rng) -> Result<Outcome> {
             restore(&api, &base)?;
         }
         if batch.len() == BATCH || refused == count {
-            outcome.failures.extend(find_change(&api, &base, &std::mem::take(&mut batch))?);
+            outcome
+                .failures
+                .extend(find_change(&api, &base, &std::mem::take(&mut batch))?);
         }
     }
     Ok(outcome)
@@ -79,7 +85,11 @@ fn send(api: &Api, request: &Request) -> Result<u16> {
     let (status, _) = api.send(request.verb, &request.target, &request.body)?;
     ensure!(status != 500, "500");
     if status == 200 && request.verb != "GET" {
-        let (status, _) = api.send("GET", "/compute/v1/projects/demo/global/networks/default", &[])?;
+        let (status, _) = api.send(
+            "GET",
+            "/compute/v1/projects/demo/global/networks/default",
+            &[],
+        )?;
         ensure!(status != 500, "500 when its operation finished");
     }
     Ok(status)
@@ -88,7 +98,10 @@ fn send(api: &Api, request: &Request) -> Result<u16> {
 fn restore(api: &Api, base: &[u8]) -> Result<()> {
     match api.send("PUT", "/_fauxzone/v1/state", base)? {
         (204, _) => Ok(()),
-        (status, reply) => bail!("loading the state gave {status}: {}", String::from_utf8_lossy(&reply)),
+        (status, reply) => bail!(
+            "loading the state gave {status}: {}",
+            String::from_utf8_lossy(&reply)
+        ),
     }
 }
 
@@ -119,31 +132,65 @@ pub fn furnish(api: &Api) -> Result<Vec<(String, Value)>> {
     let policy = json!({"maxNumReplicas": 3, "cpuUtilization": {"utilizationTarget": 0.5}});
     let compute = [
         ("global/networks".into(), fixtures::network("a")),
-        (format!("{region}/subnetworks"), fixtures::subnetwork("a", "a", "10.1.0.0/24")),
-        ("global/firewalls".into(), json!({"name": "a", "allowed": [{"IPProtocol": "tcp", "ports": ["80"]}]})),
-        ("global/healthChecks".into(), json!({"name": "a", "type": "TCP", "tcpHealthCheck": {"port": 80}})),
-        ("global/backendServices".into(), json!({"name": "a", "healthChecks": ["global/healthChecks/a"]})),
-        ("global/instanceTemplates".into(), fixtures::template("a", "a")),
+        (
+            format!("{region}/subnetworks"),
+            fixtures::subnetwork("a", "a", "10.1.0.0/24"),
+        ),
+        (
+            "global/firewalls".into(),
+            json!({"name": "a", "allowed": [{"IPProtocol": "tcp", "ports": ["80"]}]}),
+        ),
+        (
+            "global/healthChecks".into(),
+            json!({"name": "a", "type": "TCP", "tcpHealthCheck": {"port": 80}}),
+        ),
+        (
+            "global/backendServices".into(),
+            json!({"name": "a", "healthChecks": ["global/healthChecks/a"]}),
+        ),
+        (
+            "global/instanceTemplates".into(),
+            fixtures::template("a", "a"),
+        ),
         (format!("{region}/addresses"), json!({"name": "a"})),
-        (format!("{region}/routers"), json!({"name": "a", "network": "global/networks/a"})),
+        (
+            format!("{region}/routers"),
+            json!({"name": "a", "network": "global/networks/a"}),
+        ),
         (format!("{region}/targetPools"), json!({"name": "a"})),
         (format!("{ZONE}/instances"), fixtures::instance("a", "a")),
-        ("global/snapshots".into(), json!({"name": "a", "sourceDisk": format!("{ZONE}/disks/a")})),
+        (
+            "global/snapshots".into(),
+            json!({"name": "a", "sourceDisk": format!("{ZONE}/disks/a")}),
+        ),
         (
             "global/images".into(),
             json!({"name": "a", "sourceImage": "projects/debian-cloud/global/images/family/debian-12"}),
         ),
-        (format!("{ZONE}/instanceGroupManagers"), fixtures::group("a", "a", 1)),
-        (format!("{region}/instanceGroupManagers"), fixtures::group("a", "a", 1)),
+        (
+            format!("{ZONE}/instanceGroupManagers"),
+            fixtures::group("a", "a", 1),
+        ),
+        (
+            format!("{region}/instanceGroupManagers"),
+            fixtures::group("a", "a", 1),
+        ),
         (
             format!("{ZONE}/autoscalers"),
             json!({"name": "a", "target": format!("{ZONE}/instanceGroupManagers/a"), "autoscalingPolicy": policy}),
         ),
     ];
     let clusters = "/v1/projects/demo/locations/us-central1-a/clusters";
-    let mut valid: Vec<_> = compute.map(|(path, body)| (format!("/compute/v1/projects/demo/{path}"), body)).into();
+    let mut valid: Vec<_> = compute
+        .map(|(path, body)| (format!("/compute/v1/projects/demo/{path}"), body))
+        .into();
     valid.push((clusters.into(), fixtures::cluster("a")));
-    valid.push((format!("{clusters}/a/nodePools"), json!({"nodePool": {"name": "a", "initialNodeCount": 1}})));
-    valid.iter().try_for_each(|(path, body)| api.ok("POST", path, body).map(drop))?;
+    valid.push((
+        format!("{clusters}/a/nodePools"),
+        json!({"nodePool": {"name": "a", "initialNodeCount": 1}}),
+    ));
+    valid
+        .iter()
+        .try_for_each(|(path, body)| api.ok("POST", path, body).map(drop))?;
     Ok(valid)
 }

@@ -26,7 +26,13 @@ pub struct Request {
 
 impl fmt::Display for Request {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {}", self.verb, self.target, String::from_utf8_lossy(&self.body))
+        write!(
+            f,
+            "{} {} {}",
+            self.verb,
+            self.target,
+            String::from_utf8_lossy(&self.body)
+        )
     }
 }
 
@@ -47,17 +53,33 @@ pub struct Generator {
 impl Generator {
     /// `valid` holds creates that the emulator has accepted.
     pub fn new(valid: Vec<(String, Value)>) -> Result<Self> {
-        let mut generator = Self { schemas: Vec::new(), methods: Default::default(), valid };
+        let mut generator = Self {
+            schemas: Vec::new(),
+            methods: Default::default(),
+            valid,
+        };
         for (api, (name, base)) in APIS.iter().enumerate() {
-            let mut description: Value =
-                serde_json::from_slice(&fs::read(repository().join(format!("openapi/{name}.json")))?)?;
-            generator.schemas.push(description["components"]["schemas"].take());
+            let mut description: Value = serde_json::from_slice(&fs::read(
+                repository().join(format!("openapi/{name}.json")),
+            )?)?;
+            generator
+                .schemas
+                .push(description["components"]["schemas"].take());
             for (path, operations) in description["paths"].as_object().into_iter().flatten() {
-                let furnished =
-                    path.contains("/disks") || generator.example(path, |path, leaf| path.contains(leaf)).is_some();
+                let furnished = path.contains("/disks")
+                    || generator
+                        .example(path, |path, leaf| path.contains(leaf))
+                        .is_some();
                 for verb in VERBS {
-                    let Some(operation) = operations.get(verb.to_lowercase()).cloned() else { continue };
-                    let method = Method { api, verb, path: format!("{base}{path}"), operation };
+                    let Some(operation) = operations.get(verb.to_lowercase()).cloned() else {
+                        continue;
+                    };
+                    let method = Method {
+                        api,
+                        verb,
+                        path: format!("{base}{path}"),
+                        operation,
+                    };
                     generator.methods[usize::from(!furnished)].push(method);
                 }
             }
@@ -66,7 +88,9 @@ impl Generator {
     }
 
     fn example(&self, path: &str, fits: impl Fn(&str, &str) -> bool) -> Option<&Value> {
-        let fitting = |(collection, _): &&(String, _)| fits(path, &collection[collection.rfind('/').unwrap_or(0)..]);
+        let fitting = |(collection, _): &&(String, _)| {
+            fits(path, &collection[collection.rfind('/').unwrap_or(0)..])
+        };
         self.valid.iter().find(fitting).map(|(_, body)| body)
     }
 
@@ -75,16 +99,30 @@ impl Generator {
         let method = pick(rng, methods);
         let schemas = &self.schemas[method.api];
         let mut query = Vec::new();
-        for parameter in method.operation["parameters"].as_array().into_iter().flatten() {
+        for parameter in method.operation["parameters"]
+            .as_array()
+            .into_iter()
+            .flatten()
+        {
             if parameter["in"] == "query" && (parameter["required"] == true || rng.u8(..5) == 0) {
                 let value = value(rng, schemas, &parameter["schema"], 1);
                 let text = value.as_str().map_or(value.to_string(), String::from);
-                query.push(format!("{}={}", parameter["name"].as_str().unwrap_or_default(), escape(text)));
+                query.push(format!(
+                    "{}={}",
+                    parameter["name"].as_str().unwrap_or_default(),
+                    escape(text)
+                ));
             }
         }
         let schema = &method.operation["requestBody"]["content"]["application/json"]["schema"];
-        let mut body = if schema.is_null() { Value::Null } else { value(rng, schemas, schema, DEPTH) };
-        if let Some(valid) = self.example(&method.path, |path, leaf| path.ends_with(leaf)).filter(|_| !schema.is_null())
+        let mut body = if schema.is_null() {
+            Value::Null
+        } else {
+            value(rng, schemas, schema, DEPTH)
+        };
+        if let Some(valid) = self
+            .example(&method.path, |path, leaf| path.ends_with(leaf))
+            .filter(|_| !schema.is_null())
         {
             let renamed = valid.to_string().replace(r#""name":"a""#, r#""name":"b""#);
             body = overlay(serde_json::from_str(&renamed).unwrap_or_default(), body);
@@ -92,11 +130,23 @@ impl Generator {
         if rng.u8(..5) == 0 {
             garble::json(rng, &mut body);
         }
-        let body = if body.is_null() { Vec::new() } else { body.to_string().into_bytes() };
+        let body = if body.is_null() {
+            Vec::new()
+        } else {
+            body.to_string().into_bytes()
+        };
         Request {
-            verb: if rng.u8(..50) == 0 { VERBS[rng.usize(..VERBS.len())] } else { method.verb },
+            verb: if rng.u8(..50) == 0 {
+                VERBS[rng.usize(..VERBS.len())]
+            } else {
+                method.verb
+            },
             target: format!("{}?{}", path(rng, &method.path), query.join("&")),
-            body: if rng.u8(..25) == 0 { garble::bytes(rng, &body) } else { body },
+            body: if rng.u8(..25) == 0 {
+                garble::bytes(rng, &body)
+            } else {
+                body
+            },
         }
     }
 }
@@ -119,7 +169,10 @@ fn path(rng: &mut Rng, template: &str) -> String {
 }
 
 fn value(rng: &mut Rng, schemas: &Value, schema: &Value, depth: u8) -> Value {
-    if let Some(name) = schema["$ref"].as_str().and_then(|reference| reference.rsplit('/').next()) {
+    if let Some(name) = schema["$ref"]
+        .as_str()
+        .and_then(|reference| reference.rsplit('/').next())
+    {
         return value(rng, schemas, &schemas[name], depth);
     }
     if let Some(choices) = schema["enum"].as_array() {
@@ -131,10 +184,14 @@ fn value(rng: &mut Rng, schemas: &Value, schema: &Value, depth: u8) -> Value {
         (Some("integer" | "number"), _) => garble::number(rng).into(),
         (Some("string"), Some("int64" | "uint64")) => garble::number(rng).to_string().into(),
         (Some("string"), _) => garble::text(rng).into(),
-        (Some("array"), _) => few(rng).map(|_| value(rng, schemas, &schema["items"], depth - 1)).collect(),
+        (Some("array"), _) => few(rng)
+            .map(|_| value(rng, schemas, &schema["items"], depth - 1))
+            .collect(),
         (Some("object"), _) => {
             let field = |rng: &mut Rng| {
-                let known = schema["properties"].as_object().and_then(|properties| rng.choice(properties));
+                let known = schema["properties"]
+                    .as_object()
+                    .and_then(|properties| rng.choice(properties));
                 let (key, of) = known.map_or_else(
                     || (garble::text(rng), &schema["additionalProperties"]),
                     |(key, of)| (key.clone(), of),

@@ -7,7 +7,8 @@ use regex_lite::Regex;
 use super::results::Outcome;
 
 /// The provider prints this, without a line break, when its tests run outside its source.
-const NOTICE: &str = "Error finding project root: could not find go.mod file in any parent directory";
+const NOTICE: &str =
+    "Error finding project root: could not find go.mod file in any parent directory";
 const MAX_LENGTH: usize = 220;
 
 pub fn of_test(test: &str, log: &str) -> (Outcome, String) {
@@ -18,28 +19,50 @@ pub fn of_test(test: &str, log: &str) -> (Outcome, String) {
     }
     let after = |marker: &str| log.split_once(marker).map(|(_, rest)| rest);
     let cause = line(log, |line| line.starts_with("panic: "))
-        .or_else(|| after("plan was not empty").map(|rest| format!("plan not empty: {}", changed(rest))))
-        .or_else(|| after("attributes not equivalent").map(|rest| format!("import differs: {}", changed(rest))))
+        .or_else(|| {
+            after("plan was not empty").map(|rest| format!("plan not empty: {}", changed(rest)))
+        })
+        .or_else(|| {
+            after("attributes not equivalent")
+                .map(|rest| format!("import differs: {}", changed(rest)))
+        })
         .or_else(|| line(log, |line| line.starts_with("Error: ")))
         .or_else(|| line(log, |line| line.contains(".go:")))
         .unwrap_or_else(|| log.lines().last().unwrap_or("no output").into());
-    (if ended("SKIP") { Outcome::Skip } else { Outcome::Fail }, general(&cause))
+    (
+        if ended("SKIP") {
+            Outcome::Skip
+        } else {
+            Outcome::Fail
+        },
+        general(&cause),
+    )
 }
 
 /// An example counts as skipped when the mirror lacks one of its providers.
 pub fn of_example(log: &str) -> (Outcome, String) {
-    let last = log.rsplit_once("\n== ").map_or(log.trim_start_matches("== "), |(_, last)| last);
+    let last = log
+        .rsplit_once("\n== ")
+        .map_or(log.trim_start_matches("== "), |(_, last)| last);
     let (step, output) = last.split_once('\n').unwrap_or((last, ""));
     if step == "done" {
         return (Outcome::Pass, String::new());
     }
-    if let Some((_, missing)) = output.split_once("Could not retrieve the list of available versions for provider") {
+    if let Some((_, missing)) =
+        output.split_once("Could not retrieve the list of available versions for provider")
+    {
         return (
             Outcome::Skip,
-            format!("needs the provider {}", general(missing.split(':').next().unwrap_or_default())),
+            format!(
+                "needs the provider {}",
+                general(missing.split(':').next().unwrap_or_default())
+            ),
         );
     }
-    let plan = output.rsplit("will perform the following actions").next().unwrap_or(output);
+    let plan = output
+        .rsplit("will perform the following actions")
+        .next()
+        .unwrap_or(output);
     let cause = line(output, |line| line.starts_with("Error: ")).unwrap_or_else(|| changed(plan));
     (Outcome::Fail, general(&format!("{step}: {cause}")))
 }
@@ -50,8 +73,10 @@ fn line(log: &str, is_wanted: impl Fn(&&str) -> bool) -> Option<String> {
 
 /// The first two changes in a plan or a diff.
 fn changed(text: &str) -> String {
-    let is_change =
-        |line: &&str| ["+ ", "- ", "~ "].iter().any(|mark| line.starts_with(mark)) && !line.contains("resource \"");
+    let is_change = |line: &&str| {
+        ["+ ", "- ", "~ "].iter().any(|mark| line.starts_with(mark))
+            && !line.contains("resource \"")
+    };
     let changes = text.lines().map(str::trim).filter(is_change);
     let changes = changes.filter(|line| line.contains(['=', ':']) && !line.contains("known after"));
     changes.take(2).collect::<Vec<_>>().join("; ")
@@ -63,9 +88,17 @@ fn general(cause: &str) -> String {
         Regex::new(r"\w+\.go:\d+: |Step \d+/\d+,? |(tf-test|tf-bootstrap|operation-)[\w-]*|\b[0-9a-f]{8,}\b")
             .expect("a valid pattern")
     });
-    let words =
-        VOLATILE.replace_all(cause, |found: &regex_lite::Captures| if found[0].ends_with(' ') { "" } else { "…" });
-    words.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_LENGTH).collect()
+    let words = VOLATILE.replace_all(
+        cause,
+        |found: &regex_lite::Captures| if found[0].ends_with(' ') { "" } else { "…" },
+    );
+    words
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .chars()
+        .take(MAX_LENGTH)
+        .collect()
 }
 
 #[cfg(test)]
@@ -76,8 +109,16 @@ mod tests {
     fn a_log_gives_its_outcome_and_a_cause_without_generated_names() {
         for (log, outcome, cause) in [
             ("a notice--- PASS: TestA (1s)\nPASS", Outcome::Pass, ""),
-            ("    --- PASS: TestA/sub (1s)\npanic: nil map", Outcome::Fail, "panic: nil map"),
-            ("  a_test.go:7: needs GOOGLE_ORG\n--- SKIP: TestA (0s)", Outcome::Skip, "needs GOOGLE_ORG"),
+            (
+                "    --- PASS: TestA/sub (1s)\npanic: nil map",
+                Outcome::Fail,
+                "panic: nil map",
+            ),
+            (
+                "  a_test.go:7: needs GOOGLE_ORG\n--- SKIP: TestA (0s)",
+                Outcome::Skip,
+                "needs GOOGLE_ORG",
+            ),
             (
                 "x.go:1: Step 1/2\n  Error: 'tf-test-x1y' was not found\n--- FAIL: TestA (1s)",
                 Outcome::Fail,
@@ -98,8 +139,16 @@ mod tests {
         let missing = "== init\nCould not retrieve the list of available versions for provider\na/kind: not found";
         for (log, outcome, cause) in [
             ("== init\n== destroy\n== done\n", Outcome::Pass, ""),
-            ("== init\n== apply\n\nError: no such zone\n", Outcome::Fail, "apply: Error: no such zone"),
-            ("== apply\n + a = 1\n== plan\n ~ mtu = 1 -> 2\n", Outcome::Fail, "plan: ~ mtu = 1 -> 2"),
+            (
+                "== init\n== apply\n\nError: no such zone\n",
+                Outcome::Fail,
+                "apply: Error: no such zone",
+            ),
+            (
+                "== apply\n + a = 1\n== plan\n ~ mtu = 1 -> 2\n",
+                Outcome::Fail,
+                "plan: ~ mtu = 1 -> 2",
+            ),
             (missing, Outcome::Skip, "needs the provider a/kind"),
         ] {
             assert_eq!(of_example(log), (outcome, cause.into()));

@@ -23,7 +23,8 @@ use xtask::{process, toolchain};
 use crate::measure::Binary;
 
 /// Runs the test, then keeps its journal. `$0` is the fauxzone binary and `$1` the journal's file.
-const SCRIPT: &str = r#"journal=$1; shift; "$@"; status=$?; "$0" journal --json > "$journal"; exit $status"#;
+const SCRIPT: &str =
+    r#"journal=$1; shift; "$@"; status=$?; "$0" journal --json > "$journal"; exit $status"#;
 
 #[derive(clap::Args)]
 struct Options {
@@ -79,17 +80,30 @@ struct Board {
 
 impl Board {
     fn open(options: &Options, usual: &str) -> Result<Self> {
-        let out = options.out.clone().unwrap_or_else(|| Path::new("target").join(usual));
-        fs::create_dir_all(out.join("failures")).with_context(|| format!("cannot create {}", out.display()))?;
-        Ok(Self { out: out.canonicalize()? })
+        let out = options
+            .out
+            .clone()
+            .unwrap_or_else(|| Path::new("target").join(usual));
+        fs::create_dir_all(out.join("failures"))
+            .with_context(|| format!("cannot create {}", out.display()))?;
+        Ok(Self {
+            out: out.canonicalize()?,
+        })
     }
 
     /// Has these folders and releases stand in for the provider registry.
     fn mirror(&self, mut folders: Vec<PathBuf>, releases: &[(&'static str, &str)]) -> Result<()> {
         for (name, version) in releases {
-            folders.push(Package::standalone(name, version).install()?.join("plugins"));
+            folders.push(
+                Package::standalone(name, version)
+                    .install()?
+                    .join("plugins"),
+            );
         }
-        Ok(fs::write(self.settings(), toolchain::mirror_config(&folders))?)
+        Ok(fs::write(
+            self.settings(),
+            toolchain::mirror_config(&folders),
+        )?)
     }
 
     fn settings(&self) -> PathBuf {
@@ -97,13 +111,26 @@ impl Board {
     }
 
     fn file(&self, test: &Test, extension: &str) -> PathBuf {
-        self.out.join("failures").join(format!("{}.{extension}", test.name.replace('/', "--")))
+        self.out
+            .join("failures")
+            .join(format!("{}.{extension}", test.name.replace('/', "--")))
     }
 
     /// Runs `command` under `fauxzone exec FLAGS`, with Terraform and these folders on `PATH`. Gives its output.
-    fn exec(&self, test: &Test, flags: &[&str], folders: &[PathBuf], command: &Command) -> Result<String> {
-        let (fauxzone, log) = (self.out.join("fauxzone"), fs::File::create(self.file(test, "log"))?);
-        let terraform = Package::standalone("terraform", package::TERRAFORM).install()?.join("bin");
+    fn exec(
+        &self,
+        test: &Test,
+        flags: &[&str],
+        folders: &[PathBuf],
+        command: &Command,
+    ) -> Result<String> {
+        let (fauxzone, log) = (
+            self.out.join("fauxzone"),
+            fs::File::create(self.file(test, "log"))?,
+        );
+        let terraform = Package::standalone("terraform", package::TERRAFORM)
+            .install()?
+            .join("bin");
         Command::new(&fauxzone)
             .arg("exec")
             .args(flags)
@@ -112,9 +139,16 @@ impl Board {
             .arg(command.get_program())
             .args(command.get_args())
             .current_dir(command.get_current_dir().unwrap_or(&self.out))
-            .env("PATH", process::path_with(folders.iter().cloned().chain([terraform]))?)
+            .env(
+                "PATH",
+                process::path_with(folders.iter().cloned().chain([terraform]))?,
+            )
             .env("TF_CLI_CONFIG_FILE", self.settings())
-            .envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))))
+            .envs(
+                command
+                    .get_envs()
+                    .filter_map(|(name, value)| Some((name, value?))),
+            )
             .stdin(Stdio::null())
             .stdout(log.try_clone()?)
             .stderr(log)
@@ -127,20 +161,43 @@ impl Board {
         let started = Instant::now();
         let (outcome, cause) = suite.run(test, self)?;
         if outcome == Outcome::Pass {
-            ["log", "jsonl"].into_iter().try_for_each(|extension| fs::remove_file(self.file(test, extension)))?;
+            ["log", "jsonl"]
+                .into_iter()
+                .try_for_each(|extension| fs::remove_file(self.file(test, extension)))?;
         }
-        Ok(Row { test: test.name.clone(), outcome, seconds: started.elapsed().as_secs(), cause })
+        Ok(Row {
+            test: test.name.clone(),
+            outcome,
+            seconds: started.elapsed().as_secs(),
+            cause,
+        })
     }
 
-    fn score(&self, suite: &dyn Suite, mut tests: Vec<Test>, options: &Options, page: &Page) -> Result<()> {
-        let results = Results::open(&self.out, tests.iter().map(|test| (test.group.clone(), test.name.clone())))?;
-        tests.retain(|test| options.only.is_empty() || options.only.iter().any(|only| test.name.contains(only)));
+    fn score(
+        &self,
+        suite: &dyn Suite,
+        mut tests: Vec<Test>,
+        options: &Options,
+        page: &Page,
+    ) -> Result<()> {
+        let results = Results::open(
+            &self.out,
+            tests
+                .iter()
+                .map(|test| (test.group.clone(), test.name.clone())),
+        )?;
+        tests.retain(|test| {
+            options.only.is_empty() || options.only.iter().any(|only| test.name.contains(only))
+        });
         if let Some(count) = options.sample {
             tests.sort_by_cached_key(|test| shuffled(options.seed, &test.name));
             tests.truncate(count);
         }
-        tests
-            .retain(|test| results.outcome(&test.name).is_none_or(|outcome| options.retry && outcome != Outcome::Pass));
+        tests.retain(|test| {
+            results
+                .outcome(&test.name)
+                .is_none_or(|outcome| options.retry && outcome != Outcome::Pass)
+        });
 
         let results = Mutex::new(results);
         if !tests.is_empty() {
@@ -152,19 +209,34 @@ impl Board {
                 while let Some(test) = queue.lock().ok().and_then(|mut queue| queue.next()) {
                     let row = self.row(suite, test)?;
                     println!("{row}");
-                    results.lock().ok().context("another worker panicked")?.add(row)?;
+                    results
+                        .lock()
+                        .ok()
+                        .context("another worker panicked")?
+                        .add(row)?;
                 }
                 Ok(())
             };
             thread::scope(|scope| {
                 let workers: Vec<_> = (0..options.jobs.get()).map(|_| scope.spawn(work)).collect();
-                workers.into_iter().try_for_each(|worker| worker.join().ok().context("a worker panicked")?)
+                workers
+                    .into_iter()
+                    .try_for_each(|worker| worker.join().ok().context("a worker panicked")?)
             })?;
-            println!("\nRan {} tests in {} s, {} at a time.", tests.len(), started.elapsed().as_secs(), options.jobs);
+            println!(
+                "\nRan {} tests in {} s, {} at a time.",
+                tests.len(),
+                started.elapsed().as_secs(),
+                options.jobs
+            );
         }
         let results = results.into_inner()?;
         println!("\n{}", results.summary());
-        if options.publish { results.publish(page) } else { Ok(()) }
+        if options.publish {
+            results.publish(page)
+        } else {
+            Ok(())
+        }
     }
 }
 

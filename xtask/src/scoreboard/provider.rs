@@ -17,8 +17,14 @@ const MIRRORED: [(&str, &str); 3] = [
     ("terraform-provider-time", "0.14.0"),
 ];
 
-const WHOLE: Page = Page { results: "acceptance-results.tsv", task: "scoreboard" };
-const OWN: Page = Page { results: "acceptance-results-beta.tsv", task: "scoreboard --except" };
+const WHOLE: Page = Page {
+    results: "acceptance-results.tsv",
+    task: "scoreboard",
+};
+const OWN: Page = Page {
+    results: "acceptance-results-beta.tsv",
+    task: "scoreboard --except",
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,44 +47,76 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let board = Board::open(&args.options, "scoreboard")?;
     let mut tests = list(&args.binaries)?;
-    let others: BTreeSet<_> = list(&args.except)?.into_iter().map(|test| test.name).collect();
+    let others: BTreeSet<_> = list(&args.except)?
+        .into_iter()
+        .map(|test| test.name)
+        .collect();
     tests.retain(|test| !others.contains(&test.name));
     if let Some(source) = &args.source {
         bring_fixtures(source, &board.out)?;
     }
     board.mirror(Vec::new(), &MIRRORED)?;
-    board.score(&args, tests, &args.options, if args.except.is_empty() { &WHOLE } else { &OWN })
+    board.score(
+        &args,
+        tests,
+        &args.options,
+        if args.except.is_empty() { &WHOLE } else { &OWN },
+    )
 }
 
 impl Suite for Args {
     fn run(&self, test: &Test, board: &Board) -> Result<(Outcome, String)> {
         let mut command = Command::new(&test.path);
-        command.args(["-test.v", "-test.run", &format!("^{}$", test.name), "-test.timeout", &self.timeout]);
-        Ok(cause::of_test(&test.name, &board.exec(test, &["--scenario", "provider-acceptance"], &[], &command)?))
+        command.args([
+            "-test.v",
+            "-test.run",
+            &format!("^{}$", test.name),
+            "-test.timeout",
+            &self.timeout,
+        ]);
+        Ok(cause::of_test(
+            &test.name,
+            &board.exec(test, &["--scenario", "provider-acceptance"], &[], &command)?,
+        ))
     }
 }
 
 fn list(binaries: &[PathBuf]) -> Result<Vec<Test>> {
     let mut tests = Vec::new();
     for binary in binaries {
-        let path = binary.canonicalize().with_context(|| format!("cannot find {}", binary.display()))?;
+        let path = binary
+            .canonicalize()
+            .with_context(|| format!("cannot find {}", binary.display()))?;
         let group = path.file_stem().unwrap_or_default().to_string_lossy();
         let names = process::capture(Command::new(&path).args(["-test.list", "^TestAcc"]))?;
         let names = names.lines().filter(|name| name.starts_with("TestAcc"));
-        tests.extend(names.map(|name| Test { name: name.into(), group: group.to_string(), path: path.clone() }));
+        tests.extend(names.map(|name| Test {
+            name: name.into(),
+            group: group.to_string(),
+            path: path.clone(),
+        }));
     }
     Ok(tests)
 }
 
 /// Tests that start inside the source spend seconds indexing it, so its fixtures are brought to them instead.
 fn bring_fixtures(source: &Path, out: &Path) -> Result<()> {
-    let provider = if source.join("google-beta").is_dir() { "google-beta" } else { "google" };
+    let provider = if source.join("google-beta").is_dir() {
+        "google-beta"
+    } else {
+        "google"
+    };
     let fixtures = source.join(provider).join("services/compute/test-fixtures");
     // The test library passes over a symbolic link to a folder.
     fs::create_dir_all(out.join("test-fixtures"))?;
-    for file in fs::read_dir(&fixtures).with_context(|| format!("cannot find {}", fixtures.display()))? {
+    for file in
+        fs::read_dir(&fixtures).with_context(|| format!("cannot find {}", fixtures.display()))?
+    {
         let file = file?;
-        fs::write(out.join("test-fixtures").join(file.file_name()), fs::read(file.path())?)?;
+        fs::write(
+            out.join("test-fixtures").join(file.file_name()),
+            fs::read(file.path())?,
+        )?;
     }
     Ok(())
 }

@@ -20,7 +20,11 @@ pub enum Outcome {
     Skip,
 }
 
-const OUTCOMES: [(Outcome, &str); 3] = [(Outcome::Pass, "pass"), (Outcome::Fail, "fail"), (Outcome::Skip, "skip")];
+const OUTCOMES: [(Outcome, &str); 3] = [
+    (Outcome::Pass, "pass"),
+    (Outcome::Fail, "fail"),
+    (Outcome::Skip, "skip"),
+];
 
 pub struct Row {
     pub test: String,
@@ -34,13 +38,22 @@ impl Row {
         let mut cells = line.splitn(4, '\t');
         let (test, word) = (cells.next()?.into(), cells.next()?);
         let (outcome, _) = OUTCOMES.into_iter().find(|(_, known)| *known == word)?;
-        Some(Self { test, outcome, seconds: cells.next()?.parse().ok()?, cause: cells.next()?.into() })
+        Some(Self {
+            test,
+            outcome,
+            seconds: cells.next()?.parse().ok()?,
+            cause: cells.next()?.into(),
+        })
     }
 }
 
 impl fmt::Display for Row {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}\t{}\t{}\t{}", self.test, OUTCOMES[self.outcome as usize].1, self.seconds, self.cause)
+        write!(
+            out,
+            "{}\t{}\t{}\t{}",
+            self.test, OUTCOMES[self.outcome as usize].1, self.seconds, self.cause
+        )
     }
 }
 
@@ -57,9 +70,16 @@ impl Results {
         let path = folder.join("results.tsv");
         let file = fs::File::options().create(true).append(true).open(&path);
         let file = file.with_context(|| format!("cannot open {}", path.display()))?;
-        let rows =
-            fs::read_to_string(&path)?.lines().filter_map(Row::parse).map(|row| (row.test.clone(), row)).collect();
-        Ok(Self { file, rows, tests: tests.collect() })
+        let rows = fs::read_to_string(&path)?
+            .lines()
+            .filter_map(Row::parse)
+            .map(|row| (row.test.clone(), row))
+            .collect();
+        Ok(Self {
+            file,
+            rows,
+            tests: tests.collect(),
+        })
     }
 
     pub fn outcome(&self, test: &str) -> Option<Outcome> {
@@ -76,9 +96,12 @@ impl Results {
         // The tests that passed, failed, skipped and have no result.
         let mut packages: BTreeMap<&str, [usize; 4]> = BTreeMap::new();
         for (package, test) in &self.tests {
-            packages.entry(package).or_default()[self.outcome(test).map_or(3, |outcome| outcome as usize)] += 1;
+            packages.entry(package).or_default()
+                [self.outcome(test).map_or(3, |outcome| outcome as usize)] += 1;
         }
-        let mut table = "| Package | Pass | Fail | Skip | Not run | All |\n|---|--:|--:|--:|--:|--:|\n".to_string();
+        let mut table =
+            "| Package | Pass | Fail | Skip | Not run | All |\n|---|--:|--:|--:|--:|--:|\n"
+                .to_string();
         for (package, counts @ [pass, fail, skip, unrun]) in packages {
             let _ = writeln!(
                 table,
@@ -92,19 +115,27 @@ impl Results {
     /// The failures by cause, the largest group first, and then the table.
     pub fn summary(&self) -> String {
         let mut causes: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for row in self.rows.values().filter(|row| row.outcome != Outcome::Pass) {
+        for row in self
+            .rows
+            .values()
+            .filter(|row| row.outcome != Outcome::Pass)
+        {
             causes.entry(&row.cause).or_default().push(&row.test);
         }
         let mut causes = Vec::from_iter(causes);
         causes.sort_by_key(|(_, tests)| std::cmp::Reverse(tests.len()));
-        let lines =
-            causes.iter().map(|(cause, tests)| format!("{:4}  {cause}\n      {}\n", tests.len(), tests.join(" ")));
+        let lines = causes.iter().map(|(cause, tests)| {
+            format!("{:4}  {cause}\n      {}\n", tests.len(), tests.join(" "))
+        });
         format!("{}\n{}", lines.collect::<String>(), self.table())
     }
 
     pub fn publish(&self, page: &Page) -> Result<()> {
         let rows: String = self.rows.values().map(|row| format!("{row}\n")).collect();
-        fs::write(process::repository().join("docs").join(page.results), format!("{HEADER}\n{rows}"))?;
+        fs::write(
+            process::repository().join("docs").join(page.results),
+            format!("{HEADER}\n{rows}"),
+        )?;
         process::write_generated_part("docs/acceptance.md", page.task, &self.table())
     }
 }

@@ -18,14 +18,23 @@ pub fn boundary(content_type: &str) -> Option<&str> {
 }
 
 pub(super) fn split(body: &Bytes, content_type: &str) -> Result<[Part; 2], &'static str> {
-    let dashes = format!("--{}", boundary(content_type).ok_or("Content-Type names no boundary")?);
-    let start = memmem::find(body, dashes.as_bytes()).ok_or("the boundary is not in the body")? + dashes.len();
+    let dashes = format!(
+        "--{}",
+        boundary(content_type).ok_or("Content-Type names no boundary")?
+    );
+    let start = memmem::find(body, dashes.as_bytes()).ok_or("the boundary is not in the body")?
+        + dashes.len();
     // gcloud ends its lines with a line feed alone, and then a carriage return before one is the object's.
-    let line_end = if body[start..].starts_with(b"\r\n") { "\r\n" } else { "\n" };
+    let line_end = if body[start..].starts_with(b"\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    };
     let (delimiter, gap) = (format!("{line_end}{dashes}"), line_end.repeat(2));
     let mut rest = body.slice(start..);
     let mut next = || -> Result<Part, &'static str> {
-        let end = memmem::find(&rest, delimiter.as_bytes()).ok_or("it must have two parts and a closing boundary")?;
+        let end = memmem::find(&rest, delimiter.as_bytes())
+            .ok_or("it must have two parts and a closing boundary")?;
         let head_end = memmem::find(&rest[..end + line_end.len()], gap.as_bytes())
             .ok_or("a part has no empty line after its headers")?;
         let head = String::from_utf8_lossy(&rest[..head_end]);
@@ -34,12 +43,19 @@ pub(super) fn split(body: &Bytes, content_type: &str) -> Result<[Part; 2], &'sta
             .filter_map(|line| line.split_once(':'))
             .find(|(name, _)| name.eq_ignore_ascii_case("content-type"));
         let content_type = header.map_or("", |(_, value)| value.trim()).into();
-        let part = Part { content_type, body: rest.slice(end.min(head_end + gap.len())..end) };
+        let part = Part {
+            content_type,
+            body: rest.slice(end.min(head_end + gap.len())..end),
+        };
         rest = rest.slice(end + delimiter.len()..);
         Ok(part)
     };
     let parts = [next()?, next()?];
-    if rest.starts_with(b"--") { Ok(parts) } else { Err("it has more than two parts") }
+    if rest.starts_with(b"--") {
+        Ok(parts)
+    } else {
+        Err("it has more than two parts")
+    }
 }
 
 #[cfg(test)]

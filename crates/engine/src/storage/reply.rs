@@ -1,6 +1,6 @@
 //! Storage's answers as HTTP.
 
-use super::{Door, HOST};
+use super::{HOST, Interface};
 use crate::execute::{Answer, Body};
 use crate::rest::encode;
 use crate::{Request, Response, Stream};
@@ -25,10 +25,20 @@ const HEADERS: [(&str, &str); 9] = [
     ("storageClass", "x-goog-storage-class"),
 ];
 
-pub(super) fn respond(request: &Request, door: Door, call: &Call, answer: Answer) -> Response {
-    let Answer { result, interruption, trace, .. } = answer;
-    let refusal = |error: &ApiError| match door {
-        Door::Xml => xml_error(error),
+pub(super) fn respond(
+    request: &Request,
+    interface: Interface,
+    call: &Call,
+    answer: Answer,
+) -> Response {
+    let Answer {
+        result,
+        interruption,
+        trace,
+        ..
+    } = answer;
+    let refusal = |error: &ApiError| match interface {
+        Interface::Xml => xml_error(error),
         _ => encode(&Body::Rendered(call.service.envelope(error)), true),
     };
     let mut response = Response::json(200, Bytes::new(), trace);
@@ -37,7 +47,10 @@ pub(super) fn respond(request: &Request, door: Door, call: &Call, answer: Answer
     let sent = match result {
         Ok(Body::Transfer(transfer)) => send(request, call, transfer, can_stream, &mut response),
         Ok(_) if call.action() == "delete" => Ok((204, Bytes::new())),
-        Ok(body) => Ok((200, encode(&body, call.query.text("prettyPrint") != "false"))),
+        Ok(body) => Ok((
+            200,
+            encode(&body, call.query.text("prettyPrint") != "false"),
+        )),
         Err(error) => Err(error),
     };
     (response.status, response.body) = match sent {
@@ -48,7 +61,8 @@ pub(super) fn respond(request: &Request, door: Door, call: &Call, answer: Answer
     if let Some(interruption) = interruption {
         response.interrupt(interruption, refusal);
     }
-    if door == Door::Xml && response.body.starts_with(b"<?xml") && response.status >= 400 {
+    if interface == Interface::Xml && response.body.starts_with(b"<?xml") && response.status >= 400
+    {
         response.content_type = "application/xml; charset=UTF-8";
     }
     response
@@ -63,12 +77,19 @@ fn send(
 ) -> Result<(u16, Bytes), ApiError> {
     let mut header = |name: &str, value: String| response.headers.push((name.into(), value));
     let status = match transfer {
-        Transfer::Download { object, start, content } => {
+        Transfer::Download {
+            object,
+            start,
+            content,
+        } => {
             let length = content.length() as u64;
             let mut stream = download(call, &object, length, content, &mut header)?;
             if let Some(start) = start {
                 let last = start as u64 + length.max(1) - 1;
-                header("content-range", format!("bytes {start}-{last}/{}", object.text("size")));
+                header(
+                    "content-range",
+                    format!("bytes {start}-{last}/{}", object.text("size")),
+                );
             }
             let status = if start.is_some() { 206 } else { 200 };
             if !can_stream {
@@ -86,11 +107,13 @@ fn send(
                 (host, _) => format!("https://{}", host.unwrap_or(HOST)),
             };
             let name = call.query.given("name").unwrap_or(call.body.text("name"));
-            let [bucket, name] =
-                [call.query.text("bucket"), name].map(|text| utf8_percent_encode(text, NON_ALPHANUMERIC));
+            let [bucket, name] = [call.query.text("bucket"), name]
+                .map(|text| utf8_percent_encode(text, NON_ALPHANUMERIC));
             header(
                 "location",
-                format!("{origin}/upload/storage/v1/b/{bucket}/o?uploadType=resumable&name={name}&upload_id={id}"),
+                format!(
+                    "{origin}/upload/storage/v1/b/{bucket}/o?uploadType=resumable&name={name}&upload_id={id}"
+                ),
             );
             header("x-guploader-uploadid", id);
             200
@@ -116,8 +139,11 @@ fn send(
 fn unpacked(packed: impl Read + Clone + Send + Sync + 'static) -> Result<Stream, ApiError> {
     let most = MOST_OBJECT_BYTES as u64;
     let mut trial = MultiGzDecoder::new(packed.clone()).take(most + 1);
-    match super::aside(|| io::copy(&mut trial, &mut io::sink())) {
-        Ok(length) if length <= most => Ok(Stream { length, reader: Box::new(MultiGzDecoder::new(packed)) }),
+    match super::run_blocking(|| io::copy(&mut trial, &mut io::sink())) {
+        Ok(length) if length <= most => Ok(Stream {
+            length,
+            reader: Box::new(MultiGzDecoder::new(packed)),
+        }),
         _ => Err(ApiError::bad_request(
             "The object's contentEncoding is gzip, but it is not gzip or unpacks past the limit on an object.",
         )),
@@ -126,9 +152,11 @@ fn unpacked(packed: impl Read + Clone + Send + Sync + 'static) -> Result<Stream,
 
 fn whole(mut stream: Stream) -> Result<Bytes, ApiError> {
     let mut bytes = Vec::with_capacity(stream.length as usize);
-    match super::aside(|| stream.reader.read_to_end(&mut bytes)) {
+    match super::run_blocking(|| stream.reader.read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes.into()),
-        Err(_) => Err(ApiError::precondition("The snapshot that the object came from lacks some of its bytes.")),
+        Err(_) => Err(ApiError::precondition(
+            "The snapshot that the object came from lacks some of its bytes.",
+        )),
     }
 }
 
@@ -140,27 +168,48 @@ fn download(
     content: impl Read + Clone + Send + Sync + 'static,
     mut header: impl FnMut(&str, String),
 ) -> Result<Stream, ApiError> {
-    let mut stream = Stream { length, reader: Box::new(content.clone()) };
+    let mut stream = Stream {
+        length,
+        reader: Box::new(content.clone()),
+    };
     match object.given("contentEncoding") {
         Some("gzip") if !call.query.text("acceptEncoding").contains("gzip") => {
             stream = unpacked(content)?;
-            header("x-guploader-response-body-transformations", "gunzipped".into());
+            header(
+                "x-guploader-response-body-transformations",
+                "gunzipped".into(),
+            );
         }
         Some(encoding) => header("content-encoding", encoding.into()),
         None => {}
     }
     for (field, name) in HEADERS {
-        object.given(field).into_iter().for_each(|value| header(name, value.into()));
+        object
+            .given(field)
+            .into_iter()
+            .for_each(|value| header(name, value.into()));
     }
     for (key, value) in object.entries("metadata") {
         header(&format!("x-goog-meta-{key}"), value.text("").into());
     }
     let sums = [("crc32c", "crc32c"), ("md5", "md5Hash")]
         .map(|(kind, field)| Some(format!("{kind}={}", object.given(field)?)));
-    header("x-goog-hash", sums.into_iter().flatten().collect::<Vec<_>>().join(","));
-    header("x-goog-stored-content-encoding", object.given("contentEncoding").unwrap_or("identity").into());
-    let updated = object.text("updated").parse::<jiff::Timestamp>().unwrap_or_default();
-    header("last-modified", updated.strftime("%a, %d %b %Y %H:%M:%S GMT").to_string());
+    header(
+        "x-goog-hash",
+        sums.into_iter().flatten().collect::<Vec<_>>().join(","),
+    );
+    header(
+        "x-goog-stored-content-encoding",
+        object.given("contentEncoding").unwrap_or("identity").into(),
+    );
+    let updated = object
+        .text("updated")
+        .parse::<jiff::Timestamp>()
+        .unwrap_or_default();
+    header(
+        "last-modified",
+        updated.strftime("%a, %d %b %Y %H:%M:%S GMT").to_string(),
+    );
     // The console shares this origin, so an object must not run as a page of it.
     header("content-security-policy", "sandbox".into());
     header("x-content-type-options", "nosniff".into());
@@ -178,7 +227,11 @@ fn xml_error(error: &ApiError) -> Bytes {
         500.. => "InternalError",
         _ => "InvalidArgument",
     };
-    let message = error.message.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let message = error
+        .message
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
     format!("<?xml version='1.0' encoding='UTF-8'?><Error><Code>{code}</Code><Message>{message}</Message></Error>")
         .into()
 }

@@ -24,7 +24,10 @@ impl Account {
     pub fn saved_calls(&self) -> Vec<SavedCall> {
         self.calls
             .iter()
-            .map(|call| SavedCall { method: call.method.clone(), resource: call.resource.clone() })
+            .map(|call| SavedCall {
+                method: call.method.clone(),
+                resource: call.resource.clone(),
+            })
             .collect()
     }
 
@@ -46,7 +49,11 @@ impl Effect {
         Some(SavedEffect {
             resource: self.resource.clone(),
             deed: deed.into(),
-            differences: self.differences.iter().map(|difference| json!(difference)).collect(),
+            differences: self
+                .differences
+                .iter()
+                .map(|difference| json!(difference))
+                .collect(),
             incarnation: self.incarnation,
         })
     }
@@ -59,6 +66,11 @@ impl Effect {
             after: difference.get("after").cloned(),
         });
         let differences = differences.collect();
-        Some(Effect { resource: saved.resource.clone(), deed, differences, incarnation: saved.incarnation })
+        Some(Effect {
+            resource: saved.resource.clone(),
+            deed,
+            differences,
+            incarnation: saved.incarnation,
+        })
     }
 }

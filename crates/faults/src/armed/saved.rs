@@ -5,7 +5,7 @@ use crate::account::Account;
 use crate::rule::{Action, Rule};
 use crate::{Faults, Prepared};
 use fauxzone_model::world::snapshot::{LARGEST_NUMBER, SavedFault, SavedRule, SavedTurn};
-use fauxzone_services::surroundings::{Shortage, Supply};
+use fauxzone_services::availability::{Shortage, Supply};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -27,23 +27,37 @@ pub struct Tracked {
 impl Tracked {
     /// Whether it changes stored resources.
     pub fn edits(&self) -> bool {
-        self.rules.iter().any(|armed| matches!(armed.rule.action, Action::Mutate { .. }))
+        self.rules
+            .iter()
+            .any(|armed| matches!(armed.rule.action, Action::Mutate { .. }))
     }
 
     /// Whether it is a shortage that counts from what was in use when it came. That is not saved.
     pub fn has_room(&self) -> bool {
-        let has_room = |rule: &Rule| matches!(rule.action, Action::Shortage(Shortage { supply: Supply::Room(_), .. }));
+        let has_room = |rule: &Rule| {
+            matches!(
+                rule.action,
+                Action::Shortage(Shortage {
+                    supply: Supply::Room(_),
+                    ..
+                })
+            )
+        };
         self.rules.iter().any(|armed| has_room(&armed.rule))
     }
 
     /// Whether it keeps nodes or pods unready. Which of them it has chosen is not saved, so its counts must not be.
     pub fn chooses_nodes_or_pods(&self) -> bool {
-        self.rules.iter().any(|armed| armed.rule.names_only("kubelet."))
+        self.rules
+            .iter()
+            .any(|armed| armed.rule.names_only("kubelet."))
     }
 
     /// Whether it can act in the project of this id.
     pub fn bears_on(&self, id: &str) -> bool {
-        self.rules.iter().any(|armed| armed.rule.scope().includes(id))
+        self.rules
+            .iter()
+            .any(|armed| armed.rule.scope().includes(id))
     }
 
     pub fn save(&self) -> SavedFault {
@@ -52,7 +66,11 @@ impl Tracked {
             fault: self.fault.clone(),
             key: first.map(|armed| armed.key).unwrap_or_default(),
             added: first.map(|armed| armed.added).unwrap_or_default(),
-            rules: self.rules.iter().map(|armed| armed.progress.lock().save(&armed.rule)).collect(),
+            rules: self
+                .rules
+                .iter()
+                .map(|armed| armed.progress.lock().save(&armed.rule))
+                .collect(),
         }
     }
 }
@@ -65,20 +83,33 @@ impl Faults {
         let rules_of = |id| all.iter().filter(|armed| armed.id == id).cloned().collect();
         listing
             .iter()
-            .map(|it| Tracked { label: it.label.clone(), fault: it.fault.clone(), rules: rules_of(it.id) })
+            .map(|it| Tracked {
+                label: it.label.clone(),
+                fault: it.fault.clone(),
+                rules: rules_of(it.id),
+            })
             .collect()
     }
 }
 
 impl Prepared {
     pub fn track(&self) -> Tracked {
-        Tracked { label: self.status.label.clone(), fault: self.status.fault.clone(), rules: self.rules.clone() }
+        Tracked {
+            label: self.status.label.clone(),
+            fault: self.status.fault.clone(),
+            rules: self.rules.clone(),
+        }
     }
 
     /// Takes up where the same fault left off.
     pub fn resumed(mut self, saved: &SavedFault) -> Self {
         // Nothing shares a rule before it is in force.
-        for (armed, progress) in self.rules.iter_mut().filter_map(Arc::get_mut).zip(&saved.rules) {
+        for (armed, progress) in self
+            .rules
+            .iter_mut()
+            .filter_map(Arc::get_mut)
+            .zip(&saved.rules)
+        {
             armed.key = saved.key;
             armed.added = saved.added;
             armed.progress.get_mut().resume(progress);
@@ -97,7 +128,10 @@ impl Progress {
             closed: self.closed,
             turn: match &self.turn {
                 Turn::Waiting => Some(SavedTurn::Waiting),
-                Turn::Due(time, projects) => Some(SavedTurn::Due { time: *time, projects: projects.clone() }),
+                Turn::Due(time, projects) => Some(SavedTurn::Due {
+                    time: *time,
+                    projects: projects.clone(),
+                }),
                 Turn::Over => None,
             },
             chance: rule.probability.map(|_| (&self.count.chance).into()),

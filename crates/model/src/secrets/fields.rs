@@ -128,7 +128,13 @@ const INNER: &[(&str, &str, Kind)] = &[
 const ANYWHERE: &str = "*";
 
 /// The endings of names that only look secret: they mark a place in a list, a copy or a repository.
-const HARMLESS: [&str; 5] = ["importToken", "pageToken", "rewriteToken", "sourceToken", "syncToken"];
+const HARMLESS: [&str; 5] = [
+    "importToken",
+    "pageToken",
+    "rewriteToken",
+    "sourceToken",
+    "syncToken",
+];
 
 /// The maps in which users keep whatever they like, in the same form. All their values are removed.
 const MAPS: &[(&str, &str, Kind)] = &[
@@ -157,11 +163,18 @@ const GOOGLES_KEYS: [&str; 10] = [
 ];
 
 /// The annotations that are Cloud Run's settings.
-const GOOGLES_PREFIXES: [&str; 3] = ["autoscaling.knative.dev/", "run.googleapis.com/", "serving.knative.dev/"];
+const GOOGLES_PREFIXES: [&str; 3] = [
+    "autoscaling.knative.dev/",
+    "run.googleapis.com/",
+    "serving.knative.dev/",
+];
 
 /// A name's letters and digits in lower case, last first.
 fn backwards(name: &str) -> impl Iterator<Item = u8> {
-    name.bytes().rev().filter(|byte| !b"-_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    name.bytes()
+        .rev()
+        .filter(|byte| !b"-_".contains(byte))
+        .map(|byte| byte.to_ascii_lowercase())
 }
 
 pub(super) fn is_same(name: &str, other: &str) -> bool {
@@ -175,7 +188,11 @@ fn ends_with(name: &str, ending: &str) -> bool {
 
 pub(super) fn of_name(name: &str) -> Option<Kind> {
     let (_, kind) = ENDINGS.iter().find(|(ending, _)| ends_with(name, ending))?;
-    if HARMLESS.iter().any(|ending| ends_with(name, ending)) { None } else { Some(*kind) }
+    if HARMLESS.iter().any(|ending| ends_with(name, ending)) {
+        None
+    } else {
+        Some(*kind)
+    }
 }
 
 fn look_up(table: &[(&str, &str, Kind)], place: Place) -> Option<Kind> {
@@ -202,14 +219,17 @@ pub(super) fn is_users_map(place: Place) -> bool {
 }
 
 pub(super) fn is_googles_key(key: &str) -> bool {
-    let is_setting = GOOGLES_PREFIXES.iter().any(|prefix| key.starts_with(prefix));
+    let is_setting = GOOGLES_PREFIXES
+        .iter()
+        .any(|prefix| key.starts_with(prefix));
     // Cloud Run keeps a build's variables in one of its own.
     GOOGLES_KEYS.contains(&key) || (is_setting && !key.ends_with("-variables"))
 }
 
 /// `db_password: hunter2` is one. `auth-token: none` only says how something is set up.
 pub(super) fn is_secret_label(key: &str, value: &str) -> bool {
-    let is_word = value.len() < 6 || (value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let is_word = value.len() < 6
+        || (value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase()));
     matches!(of_name(key), Some(Password | Secret | Token | Key)) && !is_word
 }
 

@@ -46,7 +46,9 @@ impl Secrets {
     }
 
     fn walk(&mut self, value: &mut Value, types: &Types, place: Place) {
-        let Some((_, of)) = types.first() else { return self.erase(value, Kind::Unjudged, place.name) };
+        let Some((_, of)) = types.first() else {
+            return self.erase(value, Kind::Unjudged, place.name);
+        };
         match (of.shape(), &mut *value) {
             (Shape::List(_), _) => self.walk(value, &item_types(types), place),
             (_, Value::Array(items)) => {
@@ -59,9 +61,15 @@ impl Secrets {
                 self.object(fields, &item_types(types), place)
             }
             (Shape::Map(_), Value::Object(entries)) => self.map(entries, &item_types(types), place),
-            (Shape::Any, Value::Object(entries)) if fields::is_users_map(place) => self.map(entries, types, place),
-            (Shape::Object | Shape::Any, Value::Object(fields)) => self.object(fields, types, place),
-            (Shape::Object | Shape::Map(_), _) | (_, Value::Object(_)) => self.erase(value, Kind::Unjudged, place.name),
+            (Shape::Any, Value::Object(entries)) if fields::is_users_map(place) => {
+                self.map(entries, types, place)
+            }
+            (Shape::Object | Shape::Any, Value::Object(fields)) => {
+                self.object(fields, types, place)
+            }
+            (Shape::Object | Shape::Map(_), _) | (_, Value::Object(_)) => {
+                self.erase(value, Kind::Unjudged, place.name)
+            }
             (Shape::Text | Shape::Any, _) => self.scalar(value, place),
             _ => {}
         }
@@ -69,11 +77,22 @@ impl Secrets {
 
     fn object(&mut self, object: &mut Map<String, Value>, types: &Types, place: Place) {
         object.retain(|name, field| !fields::is_checksum(name, field));
-        let item_key = object.get("key").and_then(Value::as_str).filter(|_| place.name == "items").map(String::from);
+        let item_key = object
+            .get("key")
+            .and_then(Value::as_str)
+            .filter(|_| place.name == "items")
+            .map(String::from);
         for (name, field) in object {
             match &item_key {
                 Some(key) if name == "value" => self.entry(key, field, Kind::Metadata),
-                _ => self.walk(field, &field_types(types, name), Place { parent: place.name, name }),
+                _ => self.walk(
+                    field,
+                    &field_types(types, name),
+                    Place {
+                        parent: place.name,
+                        name,
+                    },
+                ),
             }
         }
     }
@@ -85,7 +104,14 @@ impl Secrets {
             match kind {
                 Some(kind) => self.entry(key, value, kind),
                 None if value.is_string() => self.label(key, value),
-                None => self.walk(value, types, Place { parent: place.name, name: key }),
+                None => self.walk(
+                    value,
+                    types,
+                    Place {
+                        parent: place.name,
+                        name: key,
+                    },
+                ),
             }
         }
     }
@@ -97,7 +123,10 @@ impl Secrets {
     }
 
     fn label(&mut self, key: &str, value: &mut Value) {
-        if value.as_str().is_some_and(|text| fields::is_secret_label(key, text)) {
+        if value
+            .as_str()
+            .is_some_and(|text| fields::is_secret_label(key, text))
+        {
             self.erase(value, Kind::Label, key);
         } else {
             self.search(value, key);
@@ -131,8 +160,16 @@ impl Secrets {
     /// Replaces every text and number in a value. Keys and booleans stay.
     fn erase(&mut self, value: &mut Value, kind: Kind, name: &str) {
         let text = match value {
-            Value::Object(fields) => return fields.values_mut().for_each(|field| self.erase(field, kind, name)),
-            Value::Array(items) => return items.iter_mut().for_each(|item| self.erase(item, kind, name)),
+            Value::Object(fields) => {
+                return fields
+                    .values_mut()
+                    .for_each(|field| self.erase(field, kind, name));
+            }
+            Value::Array(items) => {
+                return items
+                    .iter_mut()
+                    .for_each(|item| self.erase(item, kind, name));
+            }
             Value::String(text) if !text.is_empty() => std::mem::take(text),
             Value::Number(number) => number.to_string(),
             _ => return,
@@ -143,7 +180,10 @@ impl Secrets {
 
     fn note(&mut self, kind: Kind, name: &str, text: &str) {
         self.values.insert(text.into());
-        self.removed.entry(kind.title()).or_default().insert(name.into());
+        self.removed
+            .entry(kind.title())
+            .or_default()
+            .insert(name.into());
     }
 }
 
@@ -161,7 +201,9 @@ fn field_types<'a>(types: &Types<'a>, name: &str) -> Vec<(&'a Api, Type)> {
             return Some((api, of));
         }
         let schema = api.schema(of)?;
-        let field = schema.field(name).or_else(|| schema.field(&camel_case(name)))?;
+        let field = schema
+            .field(name)
+            .or_else(|| schema.field(&camel_case(name)))?;
         Some((api, field.of))
     };
     types.iter().filter_map(field).collect()

@@ -36,17 +36,30 @@ const KUBERNETES: [&str; 12] = [
 
 /// A path and query, without the secrets of the query.
 pub fn clean_target(target: &str, method: Option<&Method>) -> String {
-    let Some((path, query)) = target.split_once('?') else { return target.into() };
-    let pairs: Vec<String> = query.split('&').map(|pair| clean_pair(pair, method)).collect();
+    let Some((path, query)) = target.split_once('?') else {
+        return target.into();
+    };
+    let pairs: Vec<String> = query
+        .split('&')
+        .map(|pair| clean_pair(pair, method))
+        .collect();
     format!("{path}?{}", pairs.join("&"))
 }
 
 fn clean_pair(pair: &str, method: Option<&Method>) -> String {
     let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
     let bare = name.trim_start_matches('$').trim_start_matches("%24");
-    let own = method.iter().flat_map(|method| &method.query).map(|parameter| parameter.name);
-    let is_known = own.chain(COMMON).chain(KUBERNETES).any(|known| fields::is_same(bare, known));
-    let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"$%-._".contains(&byte));
+    let own = method
+        .iter()
+        .flat_map(|method| &method.query)
+        .map(|parameter| parameter.name);
+    let is_known = own
+        .chain(COMMON)
+        .chain(KUBERNETES)
+        .any(|known| fields::is_same(bare, known));
+    let is_name = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"$%-._".contains(&byte));
     if pair.is_empty() || (is_known && fields::of_name(bare).is_none()) {
         pair.into()
     } else if is_name && !value.trim_matches('=').is_empty() {

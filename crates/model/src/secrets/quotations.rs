@@ -31,7 +31,9 @@ impl Secrets {
                 patterns.insert(spelling.chars().take(LONGEST_CHARS).collect::<String>());
             }
         }
-        let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(patterns);
+        let finder = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(patterns);
         Quotations(finder.expect("bodies and logs are far below the automaton's limits"))
     }
 }

@@ -20,7 +20,11 @@ fn regex(pattern: &str) -> Regex {
 }
 
 static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
-    let shape = |kind, hints, pattern: &str| Shape { hints, pattern: regex(pattern), kind };
+    let shape = |kind, hints, pattern: &str| Shape {
+        hints,
+        pattern: regex(pattern),
+        kind,
+    };
     let word = "(?:password|passwd|secret|token|api[_-]?key)";
     vec![
         // PEM, plain or in base64.
@@ -44,7 +48,14 @@ static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
         shape(Kind::Password, &["@"], r"://[^\s:/@]+:([^\s/@]+)@"),
         shape(
             Kind::Token,
-            &["key=", "sig=", "signature=", "credential=", "auth=", "upload_id="],
+            &[
+                "key=",
+                "sig=",
+                "signature=",
+                "credential=",
+                "auth=",
+                "upload_id=",
+            ],
             r#"(?i)[?&][\w-]*(?:key|sig|signature|credential|auth|upload_id)=([^\s"'&]+)"#,
         ),
         // `password=…` and `password: …`. In `secrets/db-password:access`, a method follows the colon.
@@ -71,13 +82,19 @@ pub(super) struct Found {
 pub(super) fn remove(text: &mut String) -> Vec<Found> {
     let lower = text.to_ascii_lowercase();
     let mut all = Vec::new();
-    for shape in SHAPES.iter().filter(|shape| shape.hints.iter().any(|hint| lower.contains(hint))) {
+    for shape in SHAPES
+        .iter()
+        .filter(|shape| shape.hints.iter().any(|hint| lower.contains(hint)))
+    {
         let replace = |groups: &Captures| {
             let mut whole = groups[0].to_owned();
             if let Some(secret) = groups.iter().skip(1).flatten().next() {
                 let start = secret.start() - groups.get(0).map_or(0, |whole| whole.start());
                 whole.replace_range(start..start + secret.len(), REMOVED);
-                all.push(Found { kind: shape.kind, text: secret.as_str().into() });
+                all.push(Found {
+                    kind: shape.kind,
+                    text: secret.as_str().into(),
+                });
             }
             whole
         };

@@ -55,7 +55,11 @@ impl Api {
     /// Makes 64-bit integers strings and 32-bit ones numbers, and gives fields their JSON names. Compute drops unknown
     /// fields and enum values where the other APIs refuse them. Nulls stay, because a patch gives them meaning.
     pub fn conform(&self, value: &mut Value, of: Type) -> Vec<Mismatch> {
-        let mut check = Check { api: self, path: String::new(), found: Vec::new() };
+        let mut check = Check {
+            api: self,
+            path: String::new(),
+            found: Vec::new(),
+        };
         check.value(value, of);
         check.found
     }
@@ -64,12 +68,16 @@ impl Api {
     pub fn drop_output_only(&self, value: &mut Value, of: Type) {
         match (value, of.shape(), self.schema(of)) {
             (Value::Object(fields), _, Some(schema)) => fields.retain(|key, value| {
-                let Some(field) = schema.field(key) else { return true };
+                let Some(field) = schema.field(key) else {
+                    return true;
+                };
                 self.drop_output_only(value, field.of);
                 !field.output_only || key == "fingerprint" || key == "namedPorts"
             }),
             (Value::Array(items), Shape::List(item), _) => {
-                items.iter_mut().for_each(|value| self.drop_output_only(value, item));
+                items
+                    .iter_mut()
+                    .for_each(|value| self.drop_output_only(value, item));
             }
             _ => {}
         }
@@ -95,14 +103,18 @@ impl Check<'_> {
             (Shape::Any, _) | (_, Value::Null) => {}
             (Shape::Object, Value::Object(fields)) => self.object(fields, of),
             (Shape::Map(item), Value::Object(entries)) => {
-                entries.retain(|key, entry| self.below(Step::Key(key), |check| check.value(entry, item)));
+                entries.retain(|key, entry| {
+                    self.below(Step::Key(key), |check| check.value(entry, item))
+                });
             }
             (Shape::List(item), Value::Array(items)) => {
                 let mut kept = Vec::new();
                 for (position, mut entry) in items.drain(..).enumerate() {
                     // A list inside a list is flattened. The Terraform provider sends a firewall policy's rules so.
                     let of = if entry.is_array() { of } else { item };
-                    if !entry.is_null() && self.below(Step::Item(position), |check| check.value(&mut entry, of)) {
+                    if !entry.is_null()
+                        && self.below(Step::Item(position), |check| check.value(&mut entry, of))
+                    {
                         match entry {
                             Value::Array(inner) => kept.extend(inner),
                             entry => kept.push(entry),
@@ -127,11 +139,22 @@ impl Check<'_> {
     }
 
     fn object(&mut self, fields: &mut Map<String, Value>, of: Type) {
-        let Some(schema) = self.api.schema(of) else { return };
+        let Some(schema) = self.api.schema(of) else {
+            return;
+        };
         for (key, mut value) in std::mem::take(fields) {
-            let by_proto_name = || schema.fields.iter().find(|field| snake_case(field.name) == key);
+            let by_proto_name = || {
+                schema
+                    .fields
+                    .iter()
+                    .find(|field| snake_case(field.name) == key)
+            };
             match schema.field(&key).or_else(by_proto_name) {
-                Some(field) if self.below(Step::Key(field.name), |check| check.value(&mut value, field.of)) => {
+                Some(field)
+                    if self.below(Step::Key(field.name), |check| {
+                        check.value(&mut value, field.of)
+                    }) =>
+                {
                     fields.insert(field.name.into(), value);
                 }
                 None if !self.api.is_compute() => self.report(Problem::UnknownField(key)),
@@ -155,7 +178,10 @@ impl Check<'_> {
     fn report(&mut self, problem: Problem) {
         const MOST_REPORTED: usize = 20;
         if self.found.len() < MOST_REPORTED {
-            self.found.push(Mismatch { path: self.path.clone(), problem });
+            self.found.push(Mismatch {
+                path: self.path.clone(),
+                problem,
+            });
         }
     }
 }
@@ -167,26 +193,42 @@ fn scalar(api: &Api, shape: &Shape, value: &Value) -> Result<Value, &'static str
         Value::Object(_) => "{}".into(),
         other => other.to_string(),
     };
-    let whole = || text.strip_suffix(".0").unwrap_or(&text).parse::<i128>().ok();
+    let whole = || {
+        text.strip_suffix(".0")
+            .unwrap_or(&text)
+            .parse::<i128>()
+            .ok()
+    };
     match shape {
         Shape::Text if !value.is_object() => Ok(text.into()),
         Shape::Text => Err("TYPE_STRING"),
         Shape::Time => {
-            let time = text.parse::<jiff::Timestamp>().map_err(|_| "type.googleapis.com/google.protobuf.Timestamp")?;
+            let time = text
+                .parse::<jiff::Timestamp>()
+                .map_err(|_| "type.googleapis.com/google.protobuf.Timestamp")?;
             Ok(time.to_string().into())
         }
         Shape::Duration => match text.strip_suffix('s').map(str::parse::<f64>) {
             Some(Ok(seconds)) if seconds.is_finite() => Ok(text.into()),
             _ => Err("type.googleapis.com/google.protobuf.Duration"),
         },
-        Shape::Bool => text.to_ascii_lowercase().parse::<bool>().map(Value::from).map_err(|_| "TYPE_BOOL"),
+        Shape::Bool => text
+            .to_ascii_lowercase()
+            .parse::<bool>()
+            .map(Value::from)
+            .map_err(|_| "TYPE_BOOL"),
         Shape::Number => match value {
             Value::Number(_) => Ok(value.clone()),
             _ => text.parse().map(Value::Number).map_err(|_| "TYPE_DOUBLE"),
         },
         // The range covers both int32 and uint32, which Discovery gives the same type.
         Shape::Int32 => whole()
-            .and_then(|n| i32::try_from(n).map(Value::from).or(u32::try_from(n).map(Value::from)).ok())
+            .and_then(|n| {
+                i32::try_from(n)
+                    .map(Value::from)
+                    .or(u32::try_from(n).map(Value::from))
+                    .ok()
+            })
             .ok_or("TYPE_INT32"),
         Shape::Int64 => whole()
             .filter(|n| (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(n))
@@ -194,7 +236,9 @@ fn scalar(api: &Api, shape: &Shape, value: &Value) -> Result<Value, &'static str
             .ok_or("TYPE_INT64"),
         Shape::Enum(values) => match text.parse() {
             Ok(number) => api.enum_name(values, number),
-            Err(_) => values.split('|').find(|known| known.eq_ignore_ascii_case(&text)),
+            Err(_) => values
+                .split('|')
+                .find(|known| known.eq_ignore_ascii_case(&text)),
         }
         .map(Value::from)
         .ok_or("TYPE_ENUM"),

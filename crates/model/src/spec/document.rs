@@ -29,26 +29,45 @@ impl From<Value> for Document {
 
 impl Default for Document {
     fn default() -> Self {
-        Self::Object { name: None, stored: None, fields: Fields::new() }
+        Self::Object {
+            name: None,
+            stored: None,
+            fields: Fields::new(),
+        }
     }
 }
 
 impl Document {
     pub fn stored(name: Arc<str>, text: Text) -> Self {
-        Self::Object { name: Some(name), stored: Some(text), fields: Fields::new() }
+        Self::Object {
+            name: Some(name),
+            stored: Some(text),
+            fields: Fields::new(),
+        }
     }
 
     /// An object with these fields. Keys must need no escaping.
-    pub fn object<K: Into<Cow<'static, str>>>(fields: impl IntoIterator<Item = (K, Document)>) -> Self {
-        let fields = fields.into_iter().map(|(key, field)| (key.into(), field)).collect();
-        Self::Object { name: None, stored: None, fields }
+    pub fn object<K: Into<Cow<'static, str>>>(
+        fields: impl IntoIterator<Item = (K, Document)>,
+    ) -> Self {
+        let fields = fields
+            .into_iter()
+            .map(|(key, field)| (key.into(), field))
+            .collect();
+        Self::Object {
+            name: None,
+            stored: None,
+            fields,
+        }
     }
 
     /// Sets the field at a dotted path. Null removes it.
     pub fn put(&mut self, path: &'static str, value: impl Into<Document>) {
         let (key, rest) = path.split_once('.').unwrap_or((path, ""));
         match self {
-            Self::Object { fields, .. } if rest.is_empty() => drop(fields.insert(key.into(), value.into())),
+            Self::Object { fields, .. } if rest.is_empty() => {
+                drop(fields.insert(key.into(), value.into()))
+            }
             Self::Object { fields, .. } => fields.entry(key.into()).or_default().put(rest, value),
             _ => {
                 let mut change = Self::default();
@@ -105,7 +124,8 @@ impl Document {
             Self::Text(_) => false,
             Self::List(items) => items.iter().any(|item| item.may_hold(test)),
             Self::Object { name, fields, .. } => {
-                name.as_deref().is_some_and(test) || fields.values().any(|field| field.may_hold(test))
+                name.as_deref().is_some_and(test)
+                    || fields.values().any(|field| field.may_hold(test))
             }
         }
     }

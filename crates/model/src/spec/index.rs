@@ -28,7 +28,11 @@ impl Index {
                     query: Vec::new(),
                 }),
                 (mark @ ("q" | "Q"), Some(method), _) => {
-                    method.query.push(Parameter { name: word(), of: Type(word()), required: mark == "Q" });
+                    method.query.push(Parameter {
+                        name: word(),
+                        of: Type(word()),
+                        required: mark == "Q",
+                    });
                 }
                 ("S", ..) => schemas.push(Schema {
                     name: word(),
@@ -37,7 +41,11 @@ impl Index {
                     positions: HashMap::default(),
                 }),
                 (mark, _, Some(schema)) => {
-                    let field = Field { name: word(), of: Type(word()), output_only: mark == "F" };
+                    let field = Field {
+                        name: word(),
+                        of: Type(word()),
+                        output_only: mark == "F",
+                    };
                     schema.positions.insert(field.name, schema.fields.len());
                     schema.fields.push(field);
                 }
@@ -45,6 +53,13 @@ impl Index {
             }
         }
         let routes = Node::build(&methods);
-        Self { methods, schemas: schemas.into_iter().map(|schema| (schema.name, schema)).collect(), routes }
+        Self {
+            methods,
+            schemas: schemas
+                .into_iter()
+                .map(|schema| (schema.name, schema))
+                .collect(),
+            routes,
+        }
     }
 }

@@ -16,13 +16,22 @@ impl Numbers {
     /// Walks each method's description and its RPC's messages side by side.
     fn of(api: &Api) -> Self {
         let mut numbers = Self::default();
-        for (rpc, binding) in rpc::all().flat_map(|rpc| rpc.bindings.iter().map(move |binding| (rpc, binding))) {
-            let Some((_, method)) = rpc.method_of(binding).filter(|(found, _)| std::ptr::eq(*found, api)) else {
+        for (rpc, binding) in
+            rpc::all().flat_map(|rpc| rpc.bindings.iter().map(move |binding| (rpc, binding)))
+        {
+            let Some((_, method)) = rpc
+                .method_of(binding)
+                .filter(|(found, _)| std::ptr::eq(*found, api))
+            else {
                 continue;
             };
             let input = rpc.descriptor.input();
             let field = |name: &str| input.get_field_by_json_name(name).map(|field| field.kind());
-            numbers.pair(api, method.request, field(&binding.body).unwrap_or(Kind::Message(input.clone())));
+            numbers.pair(
+                api,
+                method.request,
+                field(&binding.body).unwrap_or(Kind::Message(input.clone())),
+            );
             numbers.pair(api, method.response, Kind::Message(rpc.descriptor.output()));
             for parameter in &method.query {
                 if let Some(kind) = field(parameter.name) {
@@ -55,7 +64,10 @@ impl Numbers {
 
 impl Api {
     fn descriptor_of(&self, values: &str) -> Option<&EnumDescriptor> {
-        self.numbers.get_or_init(|| Numbers::of(self)).enums.get(&values.as_ptr().addr())
+        self.numbers
+            .get_or_init(|| Numbers::of(self))
+            .enums
+            .get(&values.as_ptr().addr())
     }
 
     /// Which of an enum's values has this number.
@@ -68,14 +80,19 @@ impl Api {
     pub fn number_enums(&self, value: &mut Value, of: Type) {
         match (of.shape(), &mut *value) {
             (Shape::Enum(values), Value::String(name)) => {
-                if let Some(known) = self.descriptor_of(values).and_then(|it| it.get_value_by_name(name)) {
+                if let Some(known) = self
+                    .descriptor_of(values)
+                    .and_then(|it| it.get_value_by_name(name))
+                {
                     *value = known.number().into();
                 }
             }
-            (Shape::List(item), Value::Array(items)) => items.iter_mut().for_each(|it| self.number_enums(it, item)),
-            (Shape::Map(item), Value::Object(entries)) => {
-                entries.values_mut().for_each(|it| self.number_enums(it, item))
+            (Shape::List(item), Value::Array(items)) => {
+                items.iter_mut().for_each(|it| self.number_enums(it, item))
             }
+            (Shape::Map(item), Value::Object(entries)) => entries
+                .values_mut()
+                .for_each(|it| self.number_enums(it, item)),
             (Shape::Object, Value::Object(fields)) => {
                 for (key, inner) in fields {
                     if let Some(field) = self.schema(of).and_then(|schema| schema.field(key)) {
@@ -94,17 +111,33 @@ mod tests {
     use prost_reflect::MessageDescriptor;
 
     /// Sends every value of every enum in a message as its number, and counts them.
-    fn round_trips(api: &Api, of: Type, message: &MessageDescriptor, seen: &mut HashSet<String>) -> usize {
-        let Some(schema) = api.schema(of.item()).filter(|_| seen.insert(message.full_name().into())) else { return 0 };
+    fn round_trips(
+        api: &Api,
+        of: Type,
+        message: &MessageDescriptor,
+        seen: &mut HashSet<String>,
+    ) -> usize {
+        let Some(schema) = api
+            .schema(of.item())
+            .filter(|_| seen.insert(message.full_name().into()))
+        else {
+            return 0;
+        };
         let mut count = 0;
         for twin in message.fields() {
-            let Some(field) = schema.field(twin.json_name()) else { continue };
+            let Some(field) = schema.field(twin.json_name()) else {
+                continue;
+            };
             match twin.kind() {
                 Kind::Message(inner) => count += round_trips(api, field.of, &inner, seen),
                 Kind::Enum(descriptor) => {
                     for known in descriptor.values() {
                         let mut value = Value::from(known.number());
-                        assert!(api.conform(&mut value, field.of.item()).is_empty(), "{}", known.full_name());
+                        assert!(
+                            api.conform(&mut value, field.of.item()).is_empty(),
+                            "{}",
+                            known.full_name()
+                        );
                         assert_eq!(value, known.name(), "{}", twin.full_name());
                         api.number_enums(&mut value, field.of.item());
                         assert_eq!(value, known.number(), "{}", twin.full_name());
@@ -121,7 +154,13 @@ mod tests {
     fn every_enum_value_round_trips_as_its_number() {
         let (mut seen, mut count) = (HashSet::default(), 0);
         for rpc in rpc::all() {
-            let Some((api, method)) = rpc.bindings.first().and_then(|binding| rpc.method_of(binding)) else { continue };
+            let Some((api, method)) = rpc
+                .bindings
+                .first()
+                .and_then(|binding| rpc.method_of(binding))
+            else {
+                continue;
+            };
             if rpc.bindings[0].body == "*" {
                 count += round_trips(api, method.request, &rpc.descriptor.input(), &mut seen);
             }

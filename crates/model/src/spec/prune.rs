@@ -12,13 +12,19 @@ pub fn prune(value: &mut Value, types: &[(&Api, Type)]) -> Vec<String> {
 }
 
 fn keep(value: &mut Value, types: &[(&Api, Type)], path: &str, removed: &mut Vec<String>) -> bool {
-    let Some(shape) = types.first().map(|(_, of)| of.shape()) else { return false };
+    let Some(shape) = types.first().map(|(_, of)| of.shape()) else {
+        return false;
+    };
     let mut below = |key: &str, inner: &mut Value| {
         let types = types.iter().filter_map(|&(api, of)| match of.shape() {
             Shape::List(item) | Shape::Map(item) => Some((api, item)),
             _ => Some((api, api.schema(of)?.field(key)?.of)),
         });
-        let path = if path.is_empty() { key.into() } else { format!("{path}.{key}") };
+        let path = if path.is_empty() {
+            key.into()
+        } else {
+            format!("{path}.{key}")
+        };
         let is_kept = !inner.is_null() && keep(inner, &types.collect::<Vec<_>>(), &path, removed);
         if !is_kept && !inner.is_null() {
             removed.push(path);
@@ -26,14 +32,21 @@ fn keep(value: &mut Value, types: &[(&Api, Type)], path: &str, removed: &mut Vec
         is_kept
     };
     match (shape, &mut *value) {
-        (Shape::Object | Shape::Map(_), Value::Object(fields)) => fields.retain(|key, inner| below(key, inner)),
+        (Shape::Object | Shape::Map(_), Value::Object(fields)) => {
+            fields.retain(|key, inner| below(key, inner))
+        }
         (Shape::List(_), Value::Array(items)) => {
             let mut positions = 0_usize..;
             items.retain_mut(|item| below(&positions.next().unwrap_or_default().to_string(), item));
         }
-        (Shape::Int64, Value::Number(number)) if !number.is_f64() => *value = number.to_string().into(),
+        (Shape::Int64, Value::Number(number)) if !number.is_f64() => {
+            *value = number.to_string().into()
+        }
         (Shape::Int32, Value::Number(number)) => return !number.is_f64(),
-        (Shape::Text | Shape::Time | Shape::Duration | Shape::Enum(_) | Shape::Int64, Value::String(_))
+        (
+            Shape::Text | Shape::Time | Shape::Duration | Shape::Enum(_) | Shape::Int64,
+            Value::String(_),
+        )
         | (Shape::Number, Value::Number(_))
         | (Shape::Bool, Value::Bool(_))
         | (Shape::Any, _) => {}

@@ -11,14 +11,23 @@ const EXPLICIT_PRESENCE: &[(&str, &[&str])] = &[
     ("AdvancedDatapathObservabilityConfig", &["enableRelay"]),
     ("AdvancedMachineFeatures", &[]),
     ("AutoIpamConfig", &[]),
-    ("AutoprovisioningNodePoolDefaults", &["insecureKubeletReadonlyPortEnabled"]),
+    (
+        "AutoprovisioningNodePoolDefaults",
+        &["insecureKubeletReadonlyPortEnabled"],
+    ),
     ("ClusterNetworkPerformanceConfig", &[]),
     ("DNSEndpointConfig", &[]),
     ("GoogleCloudOrgpolicyV2PolicySpecPolicyRule", &[]),
     ("GoogleCloudRunV2ServiceScaling", &["manualInstanceCount"]),
     ("IPEndpointsConfig", &["enabled", "enablePublicEndpoint"]),
     ("ManagedOpenTelemetryConfig", &[]),
-    ("MasterAuthorizedNetworksConfig", &["gcpPublicCidrsAccessEnabled", "privateEndpointEnforcementEnabled"]),
+    (
+        "MasterAuthorizedNetworksConfig",
+        &[
+            "gcpPublicCidrsAccessEnabled",
+            "privateEndpointEnforcementEnabled",
+        ],
+    ),
     ("Metric", &["intValue"]),
     (
         "NetworkConfig",
@@ -31,7 +40,14 @@ const EXPLICIT_PRESENCE: &[(&str, &[&str])] = &[
     ),
     ("NetworkPerformanceConfig", &[]),
     ("NodeConfig", &["flexStart"]),
-    ("NodeKubeletConfig", &["cpuCfsQuota", "insecureKubeletReadonlyPortEnabled", "singleProcessOomKill"]),
+    (
+        "NodeKubeletConfig",
+        &[
+            "cpuCfsQuota",
+            "insecureKubeletReadonlyPortEnabled",
+            "singleProcessOomKill",
+        ],
+    ),
     ("NodeNetworkConfig", &["enablePrivateNodes"]),
     ("PodAutoscaling", &[]),
     ("ProtectConfig", &[]),
@@ -58,7 +74,10 @@ impl Api {
     pub fn render(&self, document: &Document, of: Type, pretty: bool) -> String {
         // An API's links to its own resources name the version that was called.
         let own_links = [("compute", COMPUTE_LINK), ("container", CONTAINER_LINK)];
-        let own_links = own_links.into_iter().find(|(api, _)| *api == self.name).map(|(_, link)| link);
+        let own_links = own_links
+            .into_iter()
+            .find(|(api, _)| *api == self.name)
+            .map(|(_, link)| link);
         let mut writer = Writer {
             api: self,
             keeps_zeros: self.is_classic(),
@@ -92,12 +111,17 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn document(&mut self, document: &Document, of: Type) {
         match document {
-            Document::Json(value) => {
-                self.value(&mut Reader::new(&serde_json::to_string(value).unwrap_or_default()), of)
-            }
+            Document::Json(value) => self.value(
+                &mut Reader::new(&serde_json::to_string(value).unwrap_or_default()),
+                of,
+            ),
             Document::Text(text) => self.value(&mut Reader::new(text.as_str()), of),
             Document::Object { stored, fields, .. } => {
-                self.object(&mut Reader::new(stored.as_ref().map_or("{}", |text| text.as_str())), fields, of);
+                self.object(
+                    &mut Reader::new(stored.as_ref().map_or("{}", |text| text.as_str())),
+                    fields,
+                    of,
+                );
             }
             Document::List(items) => {
                 self.open('[');
@@ -124,10 +148,16 @@ impl Writer<'_> {
             _ => {
                 let scalar = reader.skip();
                 let link = self.own_links.filter(|_| matches!(of.shape(), Shape::Text));
-                match link.and_then(|link| Some((link, scalar.strip_prefix('"')?.strip_prefix(link)?))) {
-                    Some((link, rest)) => {
-                        self.out.extend(["\"", link.trim_end_matches("v1/"), self.api.version, "/", rest])
-                    }
+                match link
+                    .and_then(|link| Some((link, scalar.strip_prefix('"')?.strip_prefix(link)?)))
+                {
+                    Some((link, rest)) => self.out.extend([
+                        "\"",
+                        link.trim_end_matches("v1/"),
+                        self.api.version,
+                        "/",
+                        rest,
+                    ]),
                     None => self.out.push_str(scalar),
                 }
             }
@@ -148,7 +178,14 @@ impl Writer<'_> {
                     Some(inner) => self.value(reader, inner),
                     None => drop(reader.skip()),
                 },
-                Some((_, Document::Object { stored: None, fields, .. })) if reader.peek() == b'{' => {
+                Some((
+                    _,
+                    Document::Object {
+                        stored: None,
+                        fields,
+                        ..
+                    },
+                )) if reader.peek() == b'{' => {
                     match self.begin_field(schema, of, key, &Reader::new(SOME_OBJECT)) {
                         Some(inner) => self.object(reader, fields, inner),
                         None => drop(reader.skip()),
@@ -178,7 +215,10 @@ impl Writer<'_> {
             Document::List(_) => SOME_LIST,
             Document::Object { .. } => SOME_OBJECT,
         };
-        match (self.begin_field(schema, of, key, &Reader::new(start)), document) {
+        match (
+            self.begin_field(schema, of, key, &Reader::new(start)),
+            document,
+        ) {
             (Some(inner), Document::Json(_)) => self.value(&mut Reader::new(start), inner),
             (Some(inner), _) => self.document(document, inner),
             (None, _) => {}
@@ -186,13 +226,26 @@ impl Writer<'_> {
     }
 
     /// Writes a key and gives the type of its value, unless the field is to be left out.
-    fn begin_field(&mut self, schema: Option<&Schema>, of: Type, key: &str, value: &Reader) -> Option<Type> {
+    fn begin_field(
+        &mut self,
+        schema: Option<&Schema>,
+        of: Type,
+        key: &str,
+        value: &Reader,
+    ) -> Option<Type> {
         let inner = match schema {
             None => item_of(of),
             Some(schema) => {
-                let field = schema.field(key).filter(|field| !self.leaves_out(schema, field, value))?;
-                let is_source = schema.name == UNMADE_DISK && matches!(field.name, "sourceImage" | "sourceSnapshot");
-                if is_source || UNVERSIONED.contains(&field.name) { Type::ANY } else { field.of }
+                let field = schema
+                    .field(key)
+                    .filter(|field| !self.leaves_out(schema, field, value))?;
+                let is_source = schema.name == UNMADE_DISK
+                    && matches!(field.name, "sourceImage" | "sourceSnapshot");
+                if is_source || UNVERSIONED.contains(&field.name) {
+                    Type::ANY
+                } else {
+                    field.of
+                }
             }
         };
         self.separate();
@@ -274,7 +327,9 @@ mod tests {
     fn awkward(depth: usize) -> Value {
         let text = || {
             (0..fastrand::usize(..4))
-                .map(|_| fastrand::choice(["\"", "\\\\", "{", "]", ",", ":", "é", "\n", "a"]).unwrap())
+                .map(|_| {
+                    fastrand::choice(["\"", "\\\\", "{", "]", ",", ":", "é", "\n", "a"]).unwrap()
+                })
                 .collect::<String>()
         };
         let items = 0..if depth == 0 { 0 } else { fastrand::usize(..4) };
@@ -293,13 +348,18 @@ mod tests {
         for value in (0..3000).map(|_| awkward(4)) {
             let document = Document::Json(value.clone());
             assert_eq!(api.render(&document, Type::ANY, false), value.to_string());
-            assert_eq!(api.render(&document, Type::ANY, true), format!("{value:#}\n"));
+            assert_eq!(
+                api.render(&document, Type::ANY, true),
+                format!("{value:#}\n")
+            );
         }
     }
 
     #[test]
     fn changes_over_stored_text_come_out_as_if_they_had_been_made_to_it() {
-        let (api, of) = spec::types_of("container", "projects/p/locations/l/clusters/c").last().unwrap();
+        let (api, of) = spec::types_of("container", "projects/p/locations/l/clusters/c")
+            .last()
+            .unwrap();
         let link = format!("{CONTAINER_LINK}x");
         let stored = json!({"autopilot": {"enabled": false}, "id": "1", "locations": [], "name": "c", "nonsense": [{"a": "]"}], "selfLink": link});
         let mut document = Document::stored("c".into(), Text::new(stored.to_string().into()));

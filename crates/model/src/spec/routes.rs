@@ -36,13 +36,23 @@ impl Node {
 
     fn find(&self, path: Option<&str>, verb: &str, custom: &str) -> Option<usize> {
         let Some(path) = path else {
-            return self.ends.iter().find(|end| end.0 == verb && end.1 == custom).map(|end| end.2);
+            return self
+                .ends
+                .iter()
+                .find(|end| end.0 == verb && end.1 == custom)
+                .map(|end| end.2);
         };
-        let (segment, rest) =
-            path.bytes().position(|byte| byte == b'/').map_or((path, None), |at| (&path[..at], Some(&path[at + 1..])));
+        let (segment, rest) = path
+            .bytes()
+            .position(|byte| byte == b'/')
+            .map_or((path, None), |at| (&path[..at], Some(&path[at + 1..])));
         let parameter = self.parameter.as_deref().filter(|_| !segment.is_empty());
-        let found =
-            self.literals.get(segment).into_iter().chain(parameter).find_map(|node| node.find(rest, verb, custom));
+        let found = self
+            .literals
+            .get(segment)
+            .into_iter()
+            .chain(parameter)
+            .find_map(|node| node.find(rest, verb, custom));
         found.or_else(|| self.rest.as_ref()?.find(None, verb, custom))
     }
 }
@@ -65,32 +75,49 @@ impl Api {
         let index = self.index();
         // The Terraform provider ends several paths with a slash. An object's name can end in one.
         let names_object = self.name == "storage" && verb != "POST" && path.contains("/o/");
-        let path = path.strip_suffix('/').filter(|_| !names_object).unwrap_or(path);
+        let path = path
+            .strip_suffix('/')
+            .filter(|_| !names_object)
+            .unwrap_or(path);
         // These have no custom verbs, and a project's id or an object's name may hold a colon.
         let has_verbs = !matches!(self.name, "compute" | "storage");
         let (path, custom) = match path.rsplit_once(':') {
-            Some((path, custom)) if has_verbs && !custom.is_empty() && !custom.contains('/') => (path, custom),
+            Some((path, custom)) if has_verbs && !custom.is_empty() && !custom.contains('/') => {
+                (path, custom)
+            }
             _ => (path, ""),
         };
-        let method = index.methods.get(index.routes.find(Some(path), verb, custom)?)?;
-        Some(Route { api: self, method, path })
+        let method = index
+            .methods
+            .get(index.routes.find(Some(path), verb, custom)?)?;
+        Some(Route {
+            api: self,
+            method,
+            path,
+        })
     }
 
     /// The place that a host such as `us-central1-run.googleapis.com` names.
     pub fn location_in<'a>(&self, host: &'a str) -> Option<&'a str> {
         let has_such_hosts = matches!(self.name, "cloudresourcemanager" | "run");
-        host.strip_suffix(self.host)?.strip_suffix('-').filter(|_| has_such_hosts)
+        host.strip_suffix(self.host)?
+            .strip_suffix('-')
+            .filter(|_| has_such_hosts)
     }
 
     fn strip_base<'a>(&self, host: Option<&str>, path: &'a str) -> Option<&'a str> {
         let below_version = |path: &'a str| path.strip_prefix(self.version)?.strip_prefix('/');
         let rest = match host {
             None => path.strip_prefix(self.plain_base)?,
-            Some(host) if self.is_classic() && (host == self.host || host == "www.googleapis.com") => {
+            Some(host)
+                if self.is_classic() && (host == self.host || host == "www.googleapis.com") =>
+            {
                 path.strip_prefix(self.plain_base)?
             }
             Some(host) if host == self.host || self.location_in(host).is_some() => {
-                let knative = path.strip_prefix("/apis/serving.knative.dev/").filter(|_| self.name == "run");
+                let knative = path
+                    .strip_prefix("/apis/serving.knative.dev/")
+                    .filter(|_| self.name == "run");
                 below_version(knative.or(path.strip_prefix('/'))?)?
             }
             Some(_) => return None,
@@ -107,9 +134,13 @@ impl Api {
 
 /// Routes a request. `host` is given only when the request named one of Google's.
 pub fn route<'a>(host: Option<&str>, verb: &str, path: &'a str) -> Result<Route<'a>, RouteError> {
-    let plain = host.filter(|host| host.contains(".mtls.")).map(|host| host.replace(".mtls.", "."));
+    let plain = host
+        .filter(|host| host.contains(".mtls."))
+        .map(|host| host.replace(".mtls.", "."));
     let host = plain.as_deref().or(host);
-    let found = apis().iter().find_map(|api| Some((api, api.strip_base(host, path)?)));
+    let found = apis()
+        .iter()
+        .find_map(|api| Some((api, api.strip_base(host, path)?)));
     let (api, rest) = found.ok_or(RouteError::UnknownApi)?;
     api.route(verb, rest).ok_or(RouteError::UnknownMethod(api))
 }
@@ -133,8 +164,14 @@ mod tests {
     fn hosts_bases_and_doubled_versions_lead_to_the_same_method() {
         for (host, path) in [
             (None, "/v1/projects/p/zones/z/clusters/c/legacyAbac"),
-            (None, "/v1beta1/v1beta1/projects/p/locations/z/clusters/c:setLegacyAbac"),
-            (Some("container.googleapis.com"), "/v1/projects/p/locations/z/clusters/c:setLegacyAbac"),
+            (
+                None,
+                "/v1beta1/v1beta1/projects/p/locations/z/clusters/c:setLegacyAbac",
+            ),
+            (
+                Some("container.googleapis.com"),
+                "/v1/projects/p/locations/z/clusters/c:setLegacyAbac",
+            ),
         ] {
             let id = route(host, "POST", path).ok().map(|route| route.method.id);
             assert_eq!(id, Some("container.clusters.setLegacyAbac"), "{path}");

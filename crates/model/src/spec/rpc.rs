@@ -10,14 +10,22 @@ use std::sync::LazyLock;
 
 pub const DESCRIPTORS: &[u8] = include_bytes!("../../openapi/descriptors.binpb");
 
-static POOL: LazyLock<DescriptorPool> =
-    LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).expect("the built-in descriptors are valid"));
+static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| {
+    DescriptorPool::decode(DESCRIPTORS).expect("the built-in descriptors are valid")
+});
 
 /// By the path that calls each: `/PACKAGE.SERVICE/METHOD`.
 static RPCS: LazyLock<HashMap<String, Rpc>> = LazyLock::new(|| {
-    let methods = POOL.services().flat_map(|service| service.methods().collect::<Vec<_>>());
+    let methods = POOL
+        .services()
+        .flat_map(|service| service.methods().collect::<Vec<_>>());
     methods
-        .map(|method| (format!("/{}/{}", method.parent_service().full_name(), method.name()), Rpc::new(method)))
+        .map(|method| {
+            (
+                format!("/{}/{}", method.parent_service().full_name(), method.name()),
+                Rpc::new(method),
+            )
+        })
         .collect()
 });
 
@@ -74,18 +82,40 @@ pub enum Unbound {
 
 impl Rpc {
     fn new(descriptor: MethodDescriptor) -> Self {
-        let host = option(&descriptor.parent_service().options(), "google.api.default_host");
-        let host = apis().iter().map(|api| api.host).find(|known| host.as_str() == Some(known));
+        let host = option(
+            &descriptor.parent_service().options(),
+            "google.api.default_host",
+        );
+        let host = apis()
+            .iter()
+            .map(|api| api.host)
+            .find(|known| host.as_str() == Some(known));
         let rule = option(&descriptor.options(), "google.api.http");
-        let rule = rule.as_message().and_then(|rule| serde_json::to_value(rule).ok()).unwrap_or_default();
-        let bindings = std::iter::once(&rule).chain(rule.list("additionalBindings")).filter_map(Binding::new).collect();
-        Self { reply: Encoder::new(descriptor.output()), descriptor, host, bindings }
+        let rule = rule
+            .as_message()
+            .and_then(|rule| serde_json::to_value(rule).ok())
+            .unwrap_or_default();
+        let bindings = std::iter::once(&rule)
+            .chain(rule.list("additionalBindings"))
+            .filter_map(Binding::new)
+            .collect();
+        Self {
+            reply: Encoder::new(descriptor.output()),
+            descriptor,
+            host,
+            bindings,
+        }
     }
 
     /// `host` is the Google host that the client named, if it did.
     pub fn transcode(&self, host: Option<&str>, mut request: Value) -> Result<Transcoded, Unbound> {
-        let Some(first) = self.bindings.first() else { return Err(Unbound::NotServed) };
-        let found = self.bindings.iter().find_map(|binding| Some((binding, binding.path(&request)?)));
+        let Some(first) = self.bindings.first() else {
+            return Err(Unbound::NotServed);
+        };
+        let found = self
+            .bindings
+            .iter()
+            .find_map(|binding| Some((binding, binding.path(&request)?)));
         let (binding, path) = found.ok_or_else(|| Unbound::BadName(first.expectation()))?;
         let (api, method) = self.route(binding, host, &path).ok_or(Unbound::NotServed)?;
         for (field, _) in binding.fields() {
@@ -98,7 +128,13 @@ impl Rpc {
         };
         let mut query = Vec::new();
         flatten("", request, &mut query);
-        Ok(Transcoded { api, method, path, query, body })
+        Ok(Transcoded {
+            api,
+            method,
+            path,
+            query,
+            body,
+        })
     }
 
     /// The method that a binding leads to, whatever the names.
@@ -107,23 +143,41 @@ impl Rpc {
             Part::Literal(text) => text.clone(),
             Part::Field { pattern, .. } => pattern.replace('*', "0"),
         };
-        self.route(binding, None, &binding.parts.iter().map(sample).collect::<String>())
+        self.route(
+            binding,
+            None,
+            &binding.parts.iter().map(sample).collect::<String>(),
+        )
     }
 
-    fn route(&self, binding: &Binding, host: Option<&str>, path: &str) -> Option<(&'static Api, &'static Method)> {
+    fn route(
+        &self,
+        binding: &Binding,
+        host: Option<&str>,
+        path: &str,
+    ) -> Option<(&'static Api, &'static Method)> {
         let is_its_own = |api: &&Api| match self.host {
             Some(own) => api.host == own && api.version == binding.version,
             None => host.is_none_or(|host| api.host == host),
         };
         // Each API binds a shared service for itself, and some read a policy with a GET.
-        let verbs = if self.host.is_none() && path.contains(':') { &["POST", "GET"][..] } else { &[binding.verb] };
-        let mut tries = apis().iter().filter(is_its_own).flat_map(|api| verbs.iter().map(move |verb| (api, verb)));
+        let verbs = if self.host.is_none() && path.contains(':') {
+            &["POST", "GET"][..]
+        } else {
+            &[binding.verb]
+        };
+        let mut tries = apis()
+            .iter()
+            .filter(is_its_own)
+            .flat_map(|api| verbs.iter().map(move |verb| (api, verb)));
         tries.find_map(|(api, verb)| Some((api, api.route(verb, path)?.method)))
     }
 }
 
 fn option(options: &DynamicMessage, name: &str) -> prost_reflect::Value {
-    let extension = POOL.get_extension_by_name(name).expect("the descriptors have Google's annotations");
+    let extension = POOL
+        .get_extension_by_name(name)
+        .expect("the descriptors have Google's annotations");
     options.get_extension(&extension).into_owned()
 }
 
@@ -131,17 +185,30 @@ impl Binding {
     /// Reads a rule such as `{"get": "/v1/{name=projects/*}/topics"}`.
     fn new(rule: &Value) -> Option<Self> {
         let verbs = ["GET", "PUT", "POST", "PATCH", "DELETE"];
-        let (verb, template) = verbs.into_iter().find_map(|verb| Some((verb, rule.given(&verb.to_lowercase())?)))?;
+        let (verb, template) = verbs
+            .into_iter()
+            .find_map(|verb| Some((verb, rule.given(&verb.to_lowercase())?)))?;
         let (version, template) = template.strip_prefix('/')?.split_once('/')?;
         // Literals and fields take turns.
-        let parts = template.split(['{', '}']).enumerate().map(|(position, text)| {
-            if position % 2 == 0 {
-                return Part::Literal(text.into());
-            }
-            let (field, pattern) = text.split_once('=').unwrap_or((text, "*"));
-            Part::Field { path: camel_case(field), pattern: pattern.into() }
-        });
-        Some(Self { verb, version: version.into(), parts: parts.collect(), body: camel_case(rule.text("body")) })
+        let parts = template
+            .split(['{', '}'])
+            .enumerate()
+            .map(|(position, text)| {
+                if position % 2 == 0 {
+                    return Part::Literal(text.into());
+                }
+                let (field, pattern) = text.split_once('=').unwrap_or((text, "*"));
+                Part::Field {
+                    path: camel_case(field),
+                    pattern: pattern.into(),
+                }
+            });
+        Some(Self {
+            verb,
+            version: version.into(),
+            parts: parts.collect(),
+            body: camel_case(rule.text("body")),
+        })
     }
 
     fn fields(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -160,8 +227,9 @@ impl Binding {
     }
 
     fn expectation(&self) -> String {
-        let fields =
-            self.fields().map(|(field, pattern)| format!("'{}' must look like '{pattern}'", super::snake_case(field)));
+        let fields = self.fields().map(|(field, pattern)| {
+            format!("'{}' must look like '{pattern}'", super::snake_case(field))
+        });
         fields.collect::<Vec<_>>().join(" and ")
     }
 }
@@ -184,7 +252,15 @@ fn flatten(key: &str, value: Value, query: &mut Vec<(String, String)>) {
         Value::Null => {}
         Value::Object(fields) => {
             for (name, field) in fields {
-                flatten(&if key.is_empty() { name } else { format!("{key}.{name}") }, field, query);
+                flatten(
+                    &if key.is_empty() {
+                        name
+                    } else {
+                        format!("{key}.{name}")
+                    },
+                    field,
+                    query,
+                );
             }
         }
         Value::Array(items) => items.into_iter().for_each(|item| flatten(key, item, query)),
@@ -199,11 +275,16 @@ mod tests {
 
     #[test]
     fn every_binding_of_container_leads_to_a_method() {
-        let rpcs: Vec<_> = all().filter(|rpc| rpc.host == Some("container.googleapis.com")).collect();
+        let rpcs: Vec<_> = all()
+            .filter(|rpc| rpc.host == Some("container.googleapis.com"))
+            .collect();
         assert!(rpcs.len() > 70);
         for rpc in rpcs {
-            let methods: Vec<_> =
-                rpc.bindings.iter().map(|it| rpc.method_of(it).map(|(_, method)| method.id)).collect();
+            let methods: Vec<_> = rpc
+                .bindings
+                .iter()
+                .map(|it| rpc.method_of(it).map(|(_, method)| method.id))
+                .collect();
             assert!(
                 methods[0].is_some() && methods.iter().all(|id| *id == methods[0]),
                 "{}",

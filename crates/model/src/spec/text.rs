@@ -15,7 +15,10 @@ pub struct Text {
 
 impl Text {
     pub fn new(whole: Arc<str>) -> Self {
-        Self { range: 0..whole.len(), whole }
+        Self {
+            range: 0..whole.len(),
+            whole,
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -37,7 +40,10 @@ impl Text {
             let start = self.range.start + reader.at;
             let length = reader.skip().len();
             if let Some(position) = keys.iter().position(|wanted| *wanted == key) {
-                found[position] = Some(Self { whole: self.whole.clone(), range: start..start + length });
+                found[position] = Some(Self {
+                    whole: self.whole.clone(),
+                    range: start..start + length,
+                });
                 if position + 1 == N {
                     break;
                 }
@@ -52,7 +58,9 @@ impl Text {
             let [inner] = text.pick([key]);
             inner
         };
-        path.split('.').try_fold(self.clone(), step).map_or(Value::Null, |text| text.parse())
+        path.split('.')
+            .try_fold(self.clone(), step)
+            .map_or(Value::Null, |text| text.parse())
     }
 }
 
@@ -73,7 +81,11 @@ impl<'a> Reader<'a> {
 
     /// The next byte, or 0 at the end.
     pub fn peek(&self) -> u8 {
-        self.json.as_bytes().get(self.at).copied().unwrap_or_default()
+        self.json
+            .as_bytes()
+            .get(self.at)
+            .copied()
+            .unwrap_or_default()
     }
 
     /// At the start of a list or object, or after one of its items: moves to the next item, or else past the end.
@@ -144,11 +156,19 @@ fn plain_length(text: &[u8]) -> usize {
         zero_where_equal.wrapping_sub(ONES) & !zero_where_equal & (ONES << 7)
     };
     let (words, tail) = text.as_chunks::<8>();
-    for (at, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
+    for (at, word) in words
+        .iter()
+        .map(|word| u64::from_le_bytes(*word))
+        .enumerate()
+    {
         let found = find(word, b'"') | find(word, b'\\');
         if found != 0 {
             return at * 8 + found.trailing_zeros() as usize / 8;
         }
     }
-    words.len() * 8 + tail.iter().take_while(|byte| !matches!(byte, b'"' | b'\\')).count()
+    words.len() * 8
+        + tail
+            .iter()
+            .take_while(|byte| !matches!(byte, b'"' | b'\\'))
+            .count()
 }

@@ -4,7 +4,9 @@
 use super::text::Reader;
 use foldhash::HashMap;
 use prost_reflect::prost::Message;
-use prost_reflect::prost::encoding::{WireType, bool, double, encode_key, encode_varint, int32, int64};
+use prost_reflect::prost::encoding::{
+    WireType, bool, double, encode_key, encode_varint, int32, int64,
+};
 use prost_reflect::{DeserializeOptions, DynamicMessage, FieldDescriptor, Kind, MessageDescriptor};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -37,18 +39,34 @@ enum Form {
 impl Field {
     fn new(descriptor: FieldDescriptor) -> Self {
         let form = match descriptor.kind() {
-            Kind::Message(of) if of.is_map_entry() && of.fields().all(|it| it.kind() == Kind::String) => Form::TextMap,
+            Kind::Message(of)
+                if of.is_map_entry() && of.fields().all(|it| it.kind() == Kind::String) =>
+            {
+                Form::TextMap
+            }
             Kind::Message(of) if is_ordinary(&of) => Form::Message(Encoder::new(of)),
-            Kind::Enum(of) => Form::Enum(of.values().map(|value| (value.name().into(), value.number())).collect()),
+            Kind::Enum(of) => Form::Enum(
+                of.values()
+                    .map(|value| (value.name().into(), value.number()))
+                    .collect(),
+            ),
             kind => Form::Other(kind),
         };
-        Self { number: descriptor.number(), is_list: descriptor.is_list(), descriptor, form }
+        Self {
+            number: descriptor.number(),
+            is_list: descriptor.is_list(),
+            descriptor,
+            form,
+        }
     }
 }
 
 impl Encoder {
     pub fn new(of: MessageDescriptor) -> Self {
-        Self { of, fields: OnceLock::new() }
+        Self {
+            of,
+            fields: OnceLock::new(),
+        }
     }
 
     /// `object` must be a JSON object without white space.
@@ -58,12 +76,16 @@ impl Encoder {
 
     fn write_fields(&self, reader: &mut Reader, out: &mut Vec<u8>) -> serde_json::Result<()> {
         let named = |field: FieldDescriptor| (field.json_name().to_owned(), Field::new(field));
-        let fields = self.fields.get_or_init(|| self.of.fields().map(named).collect());
+        let fields = self
+            .fields
+            .get_or_init(|| self.of.fields().map(named).collect());
         while let Some(key) = reader.next_key() {
             match fields.get(key) {
                 None => drop(reader.skip()),
                 Some(field) if !field.is_list => write_value(field, reader, out)?,
-                Some(field) if reader.peek() != b'[' => write_any(&field.descriptor, reader.skip(), out)?,
+                Some(field) if reader.peek() != b'[' => {
+                    write_any(&field.descriptor, reader.skip(), out)?
+                }
                 Some(field) => {
                     while reader.next_item() {
                         write_value(field, reader, out)?;
@@ -90,12 +112,17 @@ fn write_value(field: &Field, reader: &mut Reader, out: &mut Vec<u8>) -> serde_j
 
 /// Writes a value of a common kind in its usual spelling, or else nothing.
 fn write_plain(field: &Field, json: &str, out: &mut Vec<u8>) -> Option<()> {
-    let text = json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|text| !text.contains('\\'));
+    let text = json
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|text| !text.contains('\\'));
     match (&field.form, text) {
         (Form::Other(Kind::String), Some(text)) => write_text(field.number, text, out),
         (Form::Other(Kind::Bool), None) => bool::encode(field.number, &json.parse().ok()?, out),
         (Form::Other(Kind::Int32), None) => int32::encode(field.number, &json.parse().ok()?, out),
-        (Form::Other(Kind::Int64), Some(text)) => int64::encode(field.number, &text.parse().ok()?, out),
+        (Form::Other(Kind::Int64), Some(text)) => {
+            int64::encode(field.number, &text.parse().ok()?, out)
+        }
         (Form::Other(Kind::Double), None) => double::encode(field.number, &json.parse().ok()?, out),
         (Form::Enum(values), Some(name)) => int32::encode(field.number, values.get(name)?, out),
         (Form::TextMap, None) => {
@@ -137,7 +164,12 @@ fn is_ordinary(message: &MessageDescriptor) -> bool {
 fn write_any(field: &FieldDescriptor, json: &str, out: &mut Vec<u8>) -> serde_json::Result<()> {
     let alone = format!(r#"{{"{}":{json}}}"#, field.json_name());
     let mut source = serde_json::Deserializer::from_str(&alone);
-    DynamicMessage::deserialize_with_options(field.parent_message().clone(), &mut source, &LENIENT)?.encode_raw(out);
+    DynamicMessage::deserialize_with_options(
+        field.parent_message().clone(),
+        &mut source,
+        &LENIENT,
+    )?
+    .encode_raw(out);
     Ok(())
 }
 
@@ -147,7 +179,9 @@ mod tests {
 
     #[test]
     fn the_short_ways_give_the_message_that_the_library_does() {
-        let of = crate::spec::rpc::pool().get_message_by_name("google.container.v1.NodePool").unwrap();
+        let of = crate::spec::rpc::pool()
+            .get_message_by_name("google.container.v1.NodePool")
+            .unwrap();
         let pool = serde_json::json!({
             "config": {
                 "labels": {"a": "b", "empty": ""},
@@ -163,8 +197,11 @@ mod tests {
             "upgradeSettings": {"blueGreenSettings": {"nodePoolSoakDuration": "3s"}, "strategy": "NEWER"},
         });
         let mut bytes = Vec::new();
-        Encoder::new(of.clone()).encode(&pool.to_string(), &mut bytes).unwrap();
-        let expected = DynamicMessage::deserialize_with_options(of.clone(), &pool, &LENIENT).unwrap();
+        Encoder::new(of.clone())
+            .encode(&pool.to_string(), &mut bytes)
+            .unwrap();
+        let expected =
+            DynamicMessage::deserialize_with_options(of.clone(), &pool, &LENIENT).unwrap();
         assert_eq!(DynamicMessage::decode(of, &*bytes).unwrap(), expected);
     }
 }

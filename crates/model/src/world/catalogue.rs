@@ -89,9 +89,17 @@ pub struct Gke {
 impl Gke {
     /// Offers the version that was the default on `day`, and makes it the default again.
     fn turn_back(&mut self, day: Date) {
-        let Some((_, version)) = self.default_until.iter().find(|(until, _)| day < **until) else { return };
-        let regular = self.channels.get_mut("REGULAR").map(|it| (&mut it.versions, &mut it.default_version));
-        for (versions, default) in [(&mut self.versions, &mut self.default_version)].into_iter().chain(regular) {
+        let Some((_, version)) = self.default_until.iter().find(|(until, _)| day < **until) else {
+            return;
+        };
+        let regular = self
+            .channels
+            .get_mut("REGULAR")
+            .map(|it| (&mut it.versions, &mut it.default_version));
+        for (versions, default) in [(&mut self.versions, &mut self.default_version)]
+            .into_iter()
+            .chain(regular)
+        {
             versions.push(version.clone());
             default.clone_from(version);
         }
@@ -120,10 +128,16 @@ impl Entry {
     pub fn patch(self) -> &'static str {
         match self {
             Self::Accelerator => "{acceleratorTypes: {NAME: {maxCards: 8, locations: [ZONE]}}}",
-            Self::Image => "{images: {PROJECT: {NAME: {family: FAMILY, sizeGb: 10, license: LICENSE}}}}",
-            Self::Machine => "{machineTypes: {NAME: {cpus: [4], memoryMbPerCpu: 4096, locations: [ZONE]}}}",
+            Self::Image => {
+                "{images: {PROJECT: {NAME: {family: FAMILY, sizeGb: 10, license: LICENSE}}}}"
+            }
+            Self::Machine => {
+                "{machineTypes: {NAME: {cpus: [4], memoryMbPerCpu: 4096, locations: [ZONE]}}}"
+            }
             Self::Place => "{regions: {NAME: {zones: [a, b, c], autoSubnet: 10.250.0.0/20}}}",
-            Self::Version => "{gke: {versions: [VERSION], channels: {REGULAR: {versions: [VERSION]}}}}",
+            Self::Version => {
+                "{gke: {versions: [VERSION], channels: {REGULAR: {versions: [VERSION]}}}}"
+            }
         }
     }
 }
@@ -131,7 +145,10 @@ impl Entry {
 impl Catalogue {
     pub(super) fn built_in() -> Arc<Self> {
         static BUILT_IN: LazyLock<Arc<Catalogue>> = LazyLock::new(|| {
-            Arc::new(serde_json::from_str(include_str!("catalogue.json")).expect("the built-in catalogue is valid"))
+            Arc::new(
+                serde_json::from_str(include_str!("catalogue.json"))
+                    .expect("the built-in catalogue is valid"),
+            )
         });
         BUILT_IN.clone()
     }
@@ -144,41 +161,64 @@ impl Catalogue {
     pub(super) fn patched(&self, patch: &Value) -> Result<Self, String> {
         let mut whole = serde_json::to_value(self).map_err(|cause| cause.to_string())?;
         json_patch::merge(&mut whole, patch);
-        let mut patched: Self =
-            serde_path_to_error::deserialize(whole).map_err(|cause| format!("catalogue: {cause}"))?;
-        let misnamed = |region: &Region| region.zones.is_empty() || region.zones.iter().any(|zone| zone.len() != 1);
+        let mut patched: Self = serde_path_to_error::deserialize(whole)
+            .map_err(|cause| format!("catalogue: {cause}"))?;
+        let misnamed = |region: &Region| {
+            region.zones.is_empty() || region.zones.iter().any(|zone| zone.len() != 1)
+        };
         if let Some((name, _)) = patched.regions.iter().find(|(_, region)| misnamed(region)) {
             return Err(format!(
                 "catalogue: regions.{name}.zones must list one or more single letters, such as [a, b]"
             ));
         }
         if let Some(day) = patched.as_of.filter(|day| self.as_of != Some(*day)) {
-            patched.regions.retain(|_, region| region.opened.is_none_or(|opened| opened <= day));
+            patched
+                .regions
+                .retain(|_, region| region.opened.is_none_or(|opened| opened <= day));
             if patch.get("gke").is_none() {
                 patched.gke.turn_back(day);
             }
         }
         let earlier = self.patches.iter().filter(|earlier| *earlier != patch);
-        Ok(Self { patches: earlier.chain([patch]).cloned().collect(), ..patched })
+        Ok(Self {
+            patches: earlier.chain([patch]).cloned().collect(),
+            ..patched
+        })
     }
 
     pub fn zones_of(&self, region: &str) -> Vec<String> {
-        self.regions.get(region).iter().flat_map(|r| &r.zones).map(|letter| format!("{region}-{letter}")).collect()
+        self.regions
+            .get(region)
+            .iter()
+            .flat_map(|r| &r.zones)
+            .map(|letter| format!("{region}-{letter}"))
+            .collect()
     }
 
     pub fn zones(&self) -> Vec<String> {
-        self.regions.keys().flat_map(|region| self.zones_of(region)).collect()
+        self.regions
+            .keys()
+            .flat_map(|region| self.zones_of(region))
+            .collect()
     }
 
     pub fn has_zone(&self, zone: &str) -> bool {
         let (region, letter) = zone.rsplit_once('-').unwrap_or_default();
-        self.regions.get(region).is_some_and(|region| region.zones.iter().any(|known| known == letter))
+        self.regions
+            .get(region)
+            .is_some_and(|region| region.zones.iter().any(|known| known == letter))
     }
 
     /// The name of a public family's current image.
     pub fn family(&self, project: &str, family: &str) -> Option<&str> {
-        let current = self.images.get(project)?.iter().filter(|(_, image)| image.family == family && !image.deprecated);
-        current.map(|(name, _)| name.as_str()).max_by_key(|name| build_of(name).map(|(_, day)| day))
+        let current = self
+            .images
+            .get(project)?
+            .iter()
+            .filter(|(_, image)| image.family == family && !image.deprecated);
+        current
+            .map(|(name, _)| name.as_str())
+            .max_by_key(|name| build_of(name).map(|(_, day)| day))
     }
 
     /// A public image. Google keeps every earlier build of one, deprecated, so any earlier date is taken to have one.
@@ -186,14 +226,20 @@ impl Catalogue {
         let images = self.images.get(project)?;
         images.get(name).cloned().or_else(|| {
             let (line, day) = build_of(name)?;
-            let is_later = |other: &str| build_of(other).is_some_and(|other| other.0 == line && other.1 > day);
+            let is_later =
+                |other: &str| build_of(other).is_some_and(|other| other.0 == line && other.1 > day);
             let (_, later) = images.iter().find(|(other, _)| is_later(other))?;
-            Some(Image { deprecated: true, ..later.clone() })
+            Some(Image {
+                deprecated: true,
+                ..later.clone()
+            })
         })
     }
 
     pub fn accelerator(&self, zone: &str, name: &str) -> Option<&AcceleratorType> {
-        self.accelerator_types.get(name).filter(|accelerator| offered_in(&accelerator.locations, zone))
+        self.accelerator_types
+            .get(name)
+            .filter(|accelerator| offered_in(&accelerator.locations, zone))
     }
 }
 
@@ -206,5 +252,9 @@ pub fn build_of(name: &str) -> Option<(String, Date)> {
 }
 
 fn offered_in(locations: &[String], zone: &str) -> bool {
-    zone.is_empty() || locations.is_empty() || locations.iter().any(|place| place == zone || place == region_of(zone))
+    zone.is_empty()
+        || locations.is_empty()
+        || locations
+            .iter()
+            .any(|place| place == zone || place == region_of(zone))
 }

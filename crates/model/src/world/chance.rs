@@ -10,7 +10,9 @@ pub struct Chance(ChaCha8Rng);
 impl Chance {
     /// Each `stream` draws its own sequence, so that one project's traffic cannot change another's ids.
     pub fn new(seed: u64, stream: &str) -> Self {
-        Self(ChaCha8Rng::from_seed(digest(format!("{seed}/{stream}").as_bytes())))
+        Self(ChaCha8Rng::from_seed(digest(
+            format!("{seed}/{stream}").as_bytes(),
+        )))
     }
 
     /// How much has been drawn.
@@ -51,19 +53,27 @@ impl Chance {
     }
 
     pub fn uuid(&mut self) -> String {
-        uuid::Builder::from_random_bytes(self.bytes()).into_uuid().to_string()
+        uuid::Builder::from_random_bytes(self.bytes())
+            .into_uuid()
+            .to_string()
     }
 
     /// The four characters that end a managed instance's name.
     pub fn suffix(&mut self) -> String {
         const LETTERS: &[u8; 30] = b"0123456789bcdfghjklmnpqrstvwxz";
-        self.bytes::<4>().iter().map(|byte| char::from(LETTERS[usize::from(*byte) % LETTERS.len()])).collect()
+        self.bytes::<4>()
+            .iter()
+            .map(|byte| char::from(LETTERS[usize::from(*byte) % LETTERS.len()]))
+            .collect()
     }
 }
 
 impl From<&Chance> for SavedChance {
     fn from(chance: &Chance) -> Self {
-        SavedChance { seed: chance.0.get_seed(), drawn: chance.position() }
+        SavedChance {
+            seed: chance.0.get_seed(),
+            drawn: chance.position(),
+        }
     }
 }
 
@@ -83,5 +93,7 @@ pub fn digest<const N: usize>(data: &[u8]) -> [u8; N] {
 
 pub fn hex(bytes: &[u8]) -> String {
     let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
+    digits
+        .map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)]))
+        .collect()
 }

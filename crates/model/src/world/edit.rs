@@ -26,7 +26,12 @@ impl Edit {
             write(resource, path, &mut |slot| slot.clone_from(value));
         }
         for (path, items) in &self.append {
-            write(resource, path, &mut |slot| items.list("").iter().for_each(|item| slot.push("", item.clone())));
+            write(resource, path, &mut |slot| {
+                items
+                    .list("")
+                    .iter()
+                    .for_each(|item| slot.push("", item.clone()))
+            });
         }
     }
 }
@@ -34,11 +39,22 @@ impl Edit {
 /// Splits off the first step. A key that the object has wins over a shorter one, so keys may contain dots. So may a
 /// last step that is in quotes.
 fn first_step<'a>(value: &Value, path: &'a str) -> (&'a str, Option<&'a str>) {
-    if let Some(key) = path.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+    if let Some(key) = path
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+    {
         return (key, None);
     }
-    let splits = || path.match_indices('.').map(|(at, _)| (&path[..at], Some(&path[at + 1..]))).chain([(path, None)]);
-    splits().rev().find(|(key, _)| value.get(key).is_some()).or(splits().next()).unwrap_or((path, None))
+    let splits = || {
+        path.match_indices('.')
+            .map(|(at, _)| (&path[..at], Some(&path[at + 1..])))
+            .chain([(path, None)])
+    };
+    splits()
+        .rev()
+        .find(|(key, _)| value.get(key).is_some())
+        .or(splits().next())
+        .unwrap_or((path, None))
 }
 
 fn remove(value: &mut Value, path: &str) {
@@ -46,7 +62,9 @@ fn remove(value: &mut Value, path: &str) {
     let next = match (value, step.parse::<usize>(), rest) {
         (Value::Array(items), Ok(at), None) if at < items.len() => return drop(items.remove(at)),
         (Value::Array(items), Ok(at), _) => items.get_mut(at),
-        (Value::Array(items), Err(_), _) => return items.iter_mut().for_each(|item| remove(item, path)),
+        (Value::Array(items), Err(_), _) => {
+            return items.iter_mut().for_each(|item| remove(item, path));
+        }
         (Value::Object(fields), _, None) => return drop(fields.remove(step)),
         (other, ..) => other.get_mut(step),
     };
@@ -59,7 +77,9 @@ fn write(value: &mut Value, path: &str, change: &mut dyn FnMut(&mut Value)) {
     let (step, rest) = first_step(value, path);
     let next = match (value, step.parse::<usize>()) {
         (Value::Array(items), Ok(at)) => items.get_mut(at),
-        (Value::Array(items), Err(_)) => return items.iter_mut().for_each(|item| write(item, path, change)),
+        (Value::Array(items), Err(_)) => {
+            return items.iter_mut().for_each(|item| write(item, path, change));
+        }
         (Value::Object(fields), _) => Some(fields.entry(step).or_insert(Value::Null)),
         (other, _) => {
             *other = Value::Object(Map::new());
@@ -78,7 +98,9 @@ pub fn visit_path<'a>(value: &'a Value, path: &str, visit: &mut dyn FnMut(&'a Va
     let (step, rest) = first_step(value, path);
     let next = match (value, step.parse::<usize>()) {
         (Value::Array(items), Ok(at)) => items.get(at),
-        (Value::Array(items), Err(_)) => return items.iter().for_each(|item| visit_path(item, path, visit)),
+        (Value::Array(items), Err(_)) => {
+            return items.iter().for_each(|item| visit_path(item, path, visit));
+        }
         _ => value.get(step),
     };
     match (next, rest) {
@@ -94,7 +116,11 @@ pub fn matches_fields(value: &Value, wanted: &Map<String, Value>) -> bool {
         let mut found = Vec::new();
         visit_path(value, path, &mut |value| found.push(value));
         found.retain(|value| !value.is_null());
-        if wanted.is_null() { found.is_empty() } else { found.iter().any(|found| same(found, wanted)) }
+        if wanted.is_null() {
+            found.is_empty()
+        } else {
+            found.iter().any(|found| same(found, wanted))
+        }
     })
 }
 
@@ -117,22 +143,30 @@ mod tests {
 
     #[test]
     fn paths_pass_through_lists_and_dotted_keys() {
-        let mut value = json!({"disks": [{"a": 1}, {"a": 2}, {"a": 3}], "labels": {"k8s.io/x": "y", "z": "z"}});
+        let mut value =
+            json!({"disks": [{"a": 1}, {"a": 2}, {"a": 3}], "labels": {"k8s.io/x": "y", "z": "z"}});
         let edit = json!({
             "remove": ["disks.0", "disks.a", "labels.k8s.io/x"],
             "set": {"disks.b.c": true},
             "append": {"tags.items": ["t"]},
         });
-        serde_json::from_value::<Edit>(edit).unwrap().apply(&mut value);
+        serde_json::from_value::<Edit>(edit)
+            .unwrap()
+            .apply(&mut value);
         let disk = json!({"b": {"c": true}});
-        assert_eq!(value, json!({"disks": [disk, disk], "labels": {"z": "z"}, "tags": {"items": ["t"]}}));
+        assert_eq!(
+            value,
+            json!({"disks": [disk, disk], "labels": {"z": "z"}, "tags": {"items": ["t"]}})
+        );
     }
 
     #[test]
     fn fields_match_by_glob_absence_and_membership() {
         let value = json!({"name": "prod-1", "size": "10", "zones": ["a", "b"]});
         let test = |wanted: Value| matches_fields(&value, wanted.as_object().unwrap());
-        assert!(test(json!({"name": "prod-*", "size": 10, "zones": "b", "other": null})));
+        assert!(test(
+            json!({"name": "prod-*", "size": 10, "zones": "b", "other": null})
+        ));
         assert!(!test(json!({"name": null})));
         assert!(!test(json!({"other": "*"})));
     }

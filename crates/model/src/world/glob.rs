@@ -13,14 +13,31 @@ pub struct Glob {
 impl Glob {
     pub fn new(pattern: &str) -> Result<Self, String> {
         if pattern.is_empty() || pattern.len() > MAX_LENGTH {
-            return Err(format!("a glob must have from 1 to {MAX_LENGTH} characters"));
+            return Err(format!(
+                "a glob must have from 1 to {MAX_LENGTH} characters"
+            ));
         }
-        match pattern.split('/').find(|segment| segment.contains("**") && *segment != "**") {
-            Some(segment) => Err(format!("`**` must be a whole segment, but `{segment}` has more in it")),
+        match pattern
+            .split('/')
+            .find(|segment| segment.contains("**") && *segment != "**")
+        {
+            Some(segment) => Err(format!(
+                "`**` must be a whole segment, but `{segment}` has more in it"
+            )),
             None => Ok(Self {
                 pattern: pattern.into(),
-                prefix: pattern.split('*').next().unwrap_or_default().trim_end_matches('/').into(),
-                suffix: pattern.rsplit('*').next().unwrap_or_default().trim_start_matches('/').into(),
+                prefix: pattern
+                    .split('*')
+                    .next()
+                    .unwrap_or_default()
+                    .trim_end_matches('/')
+                    .into(),
+                suffix: pattern
+                    .rsplit('*')
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches('/')
+                    .into(),
             }),
         }
     }
@@ -37,12 +54,19 @@ impl Glob {
     pub fn matches(&self, name: &str) -> bool {
         name.ends_with(&*self.suffix)
             && name.starts_with(self.prefix())
-            && wildcard(self.pattern.split('/'), name.split('/'), "**", Self::matches_text)
+            && wildcard(
+                self.pattern.split('/'),
+                name.split('/'),
+                "**",
+                Self::matches_text,
+            )
     }
 
     /// Matches with `*` standing for any text at all.
     pub fn matches_text(pattern: &str, text: &str) -> bool {
-        pattern == "*" || pattern == text || wildcard(pattern.bytes(), text.bytes(), b'*', |a, b| a == b)
+        pattern == "*"
+            || pattern == text
+            || wildcard(pattern.bytes(), text.bytes(), b'*', |a, b| a == b)
     }
 }
 
@@ -81,8 +105,16 @@ mod tests {
     #[test]
     fn stars_respect_segments() {
         for (pattern, name, expected) in [
-            ("**/clusters/prod", "projects/p/locations/l/clusters/prod", true),
-            ("**/clusters/*", "projects/p/locations/l/clusters/prod/nodePools/a", false),
+            (
+                "**/clusters/prod",
+                "projects/p/locations/l/clusters/prod",
+                true,
+            ),
+            (
+                "**/clusters/*",
+                "projects/p/locations/l/clusters/prod/nodePools/a",
+                false,
+            ),
             ("projects/p/**", "projects/p", true),
             ("projects/p/**", "projects/p2/global", false),
             ("**/gke-*-grp", "a/gke-c-p-grp", true),
@@ -90,7 +122,11 @@ mod tests {
             ("compute.*.insert", "compute.networks.insert", true),
             ("*", "a/b", false),
         ] {
-            assert_eq!(Glob::new(pattern).unwrap().matches(name), expected, "{pattern} on {name}");
+            assert_eq!(
+                Glob::new(pattern).unwrap().matches(name),
+                expected,
+                "{pattern} on {name}"
+            );
         }
     }
 }

@@ -37,7 +37,11 @@ pub trait Json {
     }
 
     fn texts(&self, path: &str) -> Vec<String> {
-        self.list(path).iter().filter_map(Value::as_str).map(String::from).collect()
+        self.list(path)
+            .iter()
+            .filter_map(Value::as_str)
+            .map(String::from)
+            .collect()
     }
 
     fn entries(&self, path: &str) -> impl Iterator<Item = (&String, &Value)> {
@@ -45,7 +49,9 @@ pub trait Json {
     }
 
     fn items_mut(&mut self, path: &str) -> &mut [Value] {
-        self.find_mut(path).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)
+        self.find_mut(path)
+            .and_then(Value::as_array_mut)
+            .map_or(&mut [], Vec::as_mut_slice)
     }
 
     /// Sets a field. Null removes it.
@@ -72,7 +78,9 @@ pub trait Json {
 
     /// Removes the items of a list that pass `test`, and says how many did.
     fn discard(&mut self, path: &str, mut test: impl FnMut(&Value) -> bool) -> usize {
-        let Some(items) = self.find_mut(path).and_then(Value::as_array_mut) else { return 0 };
+        let Some(items) = self.find_mut(path).and_then(Value::as_array_mut) else {
+            return 0;
+        };
         let before = items.len();
         items.retain(|item| !test(item));
         before - items.len()
@@ -81,7 +89,10 @@ pub trait Json {
     /// Removes a field and returns it.
     fn pull(&mut self, path: &str) -> Value {
         let (parent, key) = split_last(path, b'.');
-        self.find_mut(parent).and_then(Value::as_object_mut).and_then(|fields| fields.remove(key)).unwrap_or_default()
+        self.find_mut(parent)
+            .and_then(Value::as_object_mut)
+            .and_then(|fields| fields.remove(key))
+            .unwrap_or_default()
     }
 
     /// Copies the fields among `paths` that `from` has.
@@ -96,7 +107,9 @@ pub trait Json {
     fn fill_defaults(&mut self, defaults: &Value) {
         for (key, default) in defaults.entries("") {
             if let Some(list) = key.strip_suffix("[]") {
-                self.items_mut(list).iter_mut().for_each(|item| item.fill_defaults(default));
+                self.items_mut(list)
+                    .iter_mut()
+                    .for_each(|item| item.fill_defaults(default));
             } else if let Some(optional) = key.strip_suffix('?') {
                 if let Some(inner) = self.find_mut(optional) {
                     inner.fill_defaults(default);
@@ -125,8 +138,12 @@ pub trait Json {
 
     fn each_text_mut(&mut self, visit: &mut dyn FnMut(&mut String)) {
         match self.slot("") {
-            Value::Object(fields) => fields.values_mut().for_each(|value| value.each_text_mut(visit)),
-            Value::Array(items) => items.iter_mut().for_each(|value| value.each_text_mut(visit)),
+            Value::Object(fields) => fields
+                .values_mut()
+                .for_each(|value| value.each_text_mut(visit)),
+            Value::Array(items) => items
+                .iter_mut()
+                .for_each(|value| value.each_text_mut(visit)),
             Value::String(text) => visit(text),
             _ => {}
         }
@@ -168,8 +185,13 @@ mod tests {
     #[test]
     fn defaults_fill_only_what_is_absent() {
         let mut value = json!({"a": false, "b": "", "disks": [{}, {"mode": "RO"}]});
-        value.fill_defaults(&json!({"a": true, "b": "x", "c": {}, "d?": {"e": 1}, "disks[]": {"mode": "RW"}}));
-        assert_eq!(value, json!({"a": false, "b": "x", "c": {}, "disks": [{"mode": "RW"}, {"mode": "RO"}]}));
+        value.fill_defaults(
+            &json!({"a": true, "b": "x", "c": {}, "d?": {"e": 1}, "disks[]": {"mode": "RW"}}),
+        );
+        assert_eq!(
+            value,
+            json!({"a": false, "b": "x", "c": {}, "disks": [{"mode": "RW"}, {"mode": "RO"}]})
+        );
     }
 
     #[test]

@@ -13,7 +13,7 @@ pub type Ids = Arc<BTreeSet<Arc<str>>>;
 pub(super) struct Links {
     referrers: HashMap<Arc<str>, Ids>,
     /// For each project that has links, all that they lead to in either direction, itself included.
-    circles: HashMap<Arc<str>, Ids>,
+    linked_sets: HashMap<Arc<str>, Ids>,
 }
 
 impl Links {
@@ -21,18 +21,24 @@ impl Links {
         self.referrers.get(id).cloned()
     }
 
-    pub fn circle(&self, id: &str) -> Option<Ids> {
-        self.circles.get(id).cloned()
+    pub fn linked_projects(&self, id: &str) -> Option<Ids> {
+        self.linked_sets.get(id).cloned()
     }
 
     pub fn add(&mut self, from: &Arc<str>, to: &Arc<str>) {
         if !Arc::make_mut(self.referrers.entry(to.clone()).or_default()).insert(from.clone()) {
             return;
         }
-        let mut circle = BTreeSet::from([from.clone(), to.clone()]);
-        circle.extend([from, to].into_iter().filter_map(|id| self.circles.get(id)).flat_map(|ids| ids.iter().cloned()));
-        let circle = Arc::new(circle);
-        self.circles.extend(circle.iter().map(|id| (id.clone(), circle.clone())));
+        let mut linked_set = BTreeSet::from([from.clone(), to.clone()]);
+        linked_set.extend(
+            [from, to]
+                .into_iter()
+                .filter_map(|id| self.linked_sets.get(id))
+                .flat_map(|ids| ids.iter().cloned()),
+        );
+        let linked_set = Arc::new(linked_set);
+        self.linked_sets
+            .extend(linked_set.iter().map(|id| (id.clone(), linked_set.clone())));
     }
 }
 
@@ -42,6 +48,9 @@ pub(super) fn mentions(json: &str) -> impl Iterator<Item = &str> {
     static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(START));
     FINDER.find_iter(json.as_bytes()).map(|at| {
         let rest = &json[at + START.len()..];
-        &rest[..rest.bytes().position(|byte| matches!(byte, b'/' | b'"')).unwrap_or_default()]
+        &rest[..rest
+            .bytes()
+            .position(|byte| matches!(byte, b'/' | b'"'))
+            .unwrap_or_default()]
     })
 }

@@ -123,8 +123,13 @@ impl World {
 
     /// Finds a project by id or number.
     pub fn find(&self, id: &str) -> Option<Arc<Project>> {
-        let by_number = id.parse().ok().and_then(|number| self.ids_by_number.get(&number).map(|id| id.clone()));
-        self.projects.get(by_number.as_deref().unwrap_or(id)).map(|project| project.clone())
+        let by_number = id
+            .parse()
+            .ok()
+            .and_then(|number| self.ids_by_number.get(&number).map(|id| id.clone()));
+        self.projects
+            .get(by_number.as_deref().unwrap_or(id))
+            .map(|project| project.clone())
     }
 
     /// Finds a project, or makes an empty one. `None` means that there are too many.
@@ -133,8 +138,13 @@ impl World {
             if self.projects.len() >= MAX_PROJECTS {
                 return None;
             }
-            let project = self.projects.entry(id.into()).or_insert_with(|| Arc::new(Project::new(id, self))).clone();
-            self.ids_by_number.insert(project.number, project.id.clone());
+            let project = self
+                .projects
+                .entry(id.into())
+                .or_insert_with(|| Arc::new(Project::new(id, self)))
+                .clone();
+            self.ids_by_number
+                .insert(project.number, project.id.clone());
             Some(project)
         })
     }
@@ -143,20 +153,28 @@ impl World {
     fn can_have(&self, id: &str) -> bool {
         match self.find(id) {
             Some(project) => &*project.id == id,
-            None => is_project_id(id) && id.parse::<u64>().is_err() && self.projects.len() < MAX_PROJECTS,
+            None => {
+                is_project_id(id)
+                    && id.parse::<u64>().is_err()
+                    && self.projects.len() < MAX_PROJECTS
+            }
         }
     }
 
     fn link(&self, from: &Arc<str>, to: &str) {
-        let is_known = self.links.read().referrers(to).is_some_and(|referrers| referrers.contains(from));
+        let is_known = self
+            .links
+            .read()
+            .referrers(to)
+            .is_some_and(|referrers| referrers.contains(from));
         if !is_known && let Some(to) = self.projects.get(to).map(|project| project.id.clone()) {
             self.links.write().add(from, &to);
         }
     }
 
     /// The projects whose steps must run in one order with this one's, if there are any.
-    pub fn circle(&self, id: &str) -> Option<Ids> {
-        self.links.read().circle(id)
+    pub fn linked_projects(&self, id: &str) -> Option<Ids> {
+        self.links.read().linked_projects(id)
     }
 
     /// A number that grows after every change.
@@ -185,8 +203,10 @@ impl World {
 
     /// Forgets one project, or all.
     pub fn reset(&self, only: Option<&str>) {
-        self.projects.retain(|id, _| only.is_some_and(|only| only != &**id));
-        self.ids_by_number.retain(|_, id| only.is_some_and(|only| only != &**id));
+        self.projects
+            .retain(|id, _| only.is_some_and(|only| only != &**id));
+        self.ids_by_number
+            .retain(|_, id| only.is_some_and(|only| only != &**id));
         if only.is_none() {
             *self.links.write() = Links::default();
         }
@@ -197,7 +217,8 @@ impl World {
 /// A project's twelve-digit number, which follows from its id alone so that a scenario can name it.
 pub fn project_number(id: &str) -> u64 {
     const SMALLEST: u64 = 100_000_000_000;
-    id.parse().unwrap_or_else(|_| SMALLEST + u64::from_be_bytes(digest(id.as_bytes())) % (9 * SMALLEST))
+    id.parse()
+        .unwrap_or_else(|_| SMALLEST + u64::from_be_bytes(digest(id.as_bytes())) % (9 * SMALLEST))
 }
 
 /// Whether a user's text is a project's id or its number.

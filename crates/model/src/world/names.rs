@@ -14,11 +14,15 @@ pub trait Name {
         if !text.starts_with("http") {
             return text;
         }
-        text.find("/projects/").or(text.find("/locations/global/")).map_or(text, |at| &text[at + 1..])
+        text.find("/projects/")
+            .or(text.find("/locations/global/"))
+            .map_or(text, |at| &text[at + 1..])
     }
 
     fn part(&self, position: usize) -> &str {
-        pieces(self.relative(), b'/').nth(position).unwrap_or_default()
+        pieces(self.relative(), b'/')
+            .nth(position)
+            .unwrap_or_default()
     }
 
     fn leaf(&self) -> &str {
@@ -43,12 +47,19 @@ pub trait Name {
 
     /// Empty for what belongs to no project.
     fn project(&self) -> &str {
-        self.relative().strip_prefix("projects/").and_then(|rest| pieces(rest, b'/').next()).unwrap_or_default()
+        self.relative()
+            .strip_prefix("projects/")
+            .and_then(|rest| pieces(rest, b'/').next())
+            .unwrap_or_default()
     }
 
     /// The id of the cluster that a name is, or is inside.
     fn cluster(&self) -> &str {
-        if self.part(4) == "clusters" { self.part(5) } else { "" }
+        if self.part(4) == "clusters" {
+            self.part(5)
+        } else {
+            ""
+        }
     }
 
     /// The id of the node pool that a name is, if it is one.
@@ -58,7 +69,11 @@ pub trait Name {
 
     /// The zone or region; empty for what is global.
     fn location(&self) -> &str {
-        if matches!(self.part(2), "zones" | "regions" | "locations") { self.part(3) } else { "" }
+        if matches!(self.part(2), "zones" | "regions" | "locations") {
+            self.part(3)
+        } else {
+            ""
+        }
     }
 
     fn zone(&self) -> Option<&str> {
@@ -77,7 +92,9 @@ pub trait Name {
             ("projects", _) => 4,
             _ => 2,
         };
-        name.match_indices('/').nth(segments - 1).map_or(name, |(at, _)| &name[..at])
+        name.match_indices('/')
+            .nth(segments - 1)
+            .map_or(name, |(at, _)| &name[..at])
     }
 }
 
@@ -101,18 +118,24 @@ pub(super) fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
 
 /// What is before and after the last separator. With none, all is after.
 pub(super) fn split_last(text: &str, separator: u8) -> (&str, &str) {
-    text.bytes().rposition(|byte| byte == separator).map_or(("", text), |at| (&text[..at], &text[at + 1..]))
+    text.bytes()
+        .rposition(|byte| byte == separator)
+        .map_or(("", text), |at| (&text[..at], &text[at + 1..]))
 }
 
 pub const MAX_PROJECT_ID: usize = 100;
 
 pub fn is_project_id(id: &str) -> bool {
-    id.len() <= MAX_PROJECT_ID && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte))
+    id.len() <= MAX_PROJECT_ID
+        && id
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte))
 }
 
 /// Whether a name matches `[a-z]([-a-z0-9]*[a-z0-9])?` and has one of these lengths.
 pub fn is_label(name: &str, lengths: std::ops::RangeInclusive<usize>) -> bool {
-    name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
+    name.bytes()
+        .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
         && lengths.contains(&name.len())
         && name.starts_with(|letter: char| letter.is_ascii_lowercase())
         && !name.ends_with('-')
@@ -120,5 +143,8 @@ pub fn is_label(name: &str, lengths: std::ops::RangeInclusive<usize>) -> bool {
 
 /// A zone's region. A region is its own.
 pub fn region_of(location: &str) -> &str {
-    location.rsplit_once('-').filter(|(_, letter)| letter.len() == 1).map_or(location, |(region, _)| region)
+    location
+        .rsplit_once('-')
+        .filter(|(_, letter)| letter.len() == 1)
+        .map_or(location, |(region, _)| region)
 }

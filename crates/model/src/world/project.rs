@@ -34,7 +34,10 @@ pub(super) struct State {
 
 impl State {
     pub fn first_deadline(&self) -> Option<Timestamp> {
-        self.tasks.all().first_key_value().map(|((time, _), _)| *time)
+        self.tasks
+            .all()
+            .first_key_value()
+            .map(|((time, _), _)| *time)
     }
 }
 
@@ -70,7 +73,10 @@ impl Project {
     /// Makes known what has been committed.
     pub(super) fn publish(&self, state: &State) {
         self.total.fetch_add(state.store.len(), Ordering::Relaxed);
-        self.total.fetch_sub(self.size.swap(state.store.len(), Ordering::AcqRel), Ordering::Relaxed);
+        self.total.fetch_sub(
+            self.size.swap(state.store.len(), Ordering::AcqRel),
+            Ordering::Relaxed,
+        );
         *self.first_deadline.lock() = state.first_deadline();
     }
 }

@@ -47,11 +47,17 @@ impl Tag<'_> {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { key: self.key(), amount: None }
+        Mark {
+            key: self.key(),
+            amount: None,
+        }
     }
 
     pub fn add(&self, amount: i64) -> Mark {
-        Mark { key: self.key(), amount: Some(amount.try_into().unwrap_or(i32::MAX)) }
+        Mark {
+            key: self.key(),
+            amount: Some(amount.try_into().unwrap_or(i32::MAX)),
+        }
     }
 }
 
@@ -160,19 +166,42 @@ impl Store {
         prefix: &'a str,
         after: &str,
     ) -> impl Iterator<Item = (&'a Arc<str>, &'a Record)> + use<'a> {
-        let start = if after >= prefix { Bound::Excluded(after) } else { Bound::Included(prefix) };
+        let start = if after >= prefix {
+            Bound::Excluded(after)
+        } else {
+            Bound::Included(prefix)
+        };
         let names = self.order.range::<str, _>((start, Bound::Unbounded));
-        names.take_while(move |name| name.starts_with(prefix)).filter_map(|name| self.records.get_key_value(name))
+        names
+            .take_while(move |name| name.starts_with(prefix))
+            .filter_map(|name| self.records.get_key_value(name))
     }
 
     /// The names that have a tag and sort after `after`.
-    pub fn tagged<'a>(&'a self, key: u64, after: &str) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
-        let start = if after.is_empty() { Arc::default() } else { Arc::from(after) };
-        let entries = self.index.range((Bound::Excluded((key, start)), Bound::Unbounded));
-        entries.take_while(move |entry| entry.0 == key).map(|entry| &entry.1)
+    pub fn tagged<'a>(
+        &'a self,
+        key: u64,
+        after: &str,
+    ) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
+        let start = if after.is_empty() {
+            Arc::default()
+        } else {
+            Arc::from(after)
+        };
+        let entries = self
+            .index
+            .range((Bound::Excluded((key, start)), Bound::Unbounded));
+        entries
+            .take_while(move |entry| entry.0 == key)
+            .map(|entry| &entry.1)
     }
 }
 
 fn marks(record: &Record) -> impl Iterator<Item = Mark> {
-    record.marks.iter().copied().chain(record.owner.as_deref().map(|owner| Tag::Owner(owner).mark()))
+    record.marks.iter().copied().chain(
+        record
+            .owner
+            .as_deref()
+            .map(|owner| Tag::Owner(owner).mark()),
+    )
 }

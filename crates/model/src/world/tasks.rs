@@ -32,7 +32,9 @@ impl Queue {
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = (&Deadline, &Task)> {
-        self.waiting.iter().filter_map(|deadline| self.tasks.get_key_value(deadline))
+        self.waiting
+            .iter()
+            .filter_map(|deadline| self.tasks.get_key_value(deadline))
     }
 
     pub fn insert(&mut self, deadline: Deadline, task: Task) {

@@ -10,7 +10,9 @@ use std::time::Instant;
 pub const LONGEST_DURATION: SignedDuration = SignedDuration::from_hours(24 * 3650);
 
 /// How operations pass time.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize, schemars::JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// The reply says RUNNING, and the next request finds the operation DONE.
@@ -33,14 +35,23 @@ pub struct Timing {
 
 impl Default for Timing {
     fn default() -> Self {
-        Self { mode: Mode::Instant, speed: 1.0, durations: BTreeMap::new() }
+        Self {
+            mode: Mode::Instant,
+            speed: 1.0,
+            durations: BTreeMap::new(),
+        }
     }
 }
 
 impl Timing {
     pub fn duration(&self, method: &str, typical_seconds: i64) -> SignedDuration {
-        let chosen = self.durations.iter().filter(|(pattern, _)| Glob::matches_text(pattern, method));
-        let chosen = chosen.max_by_key(|(pattern, _)| pattern.len()).map(|(_, duration)| *duration);
+        let chosen = self
+            .durations
+            .iter()
+            .filter(|(pattern, _)| Glob::matches_text(pattern, method));
+        let chosen = chosen
+            .max_by_key(|(pattern, _)| pattern.len())
+            .map(|(_, duration)| *duration);
         match chosen {
             Some(duration) if self.mode == Mode::Instant => duration,
             _ => self.scale(chosen.unwrap_or(SignedDuration::from_secs(typical_seconds))),
@@ -53,7 +64,8 @@ impl Timing {
             Mode::Instant => SignedDuration::ZERO,
             Mode::Manual => duration,
             Mode::Realistic => {
-                SignedDuration::try_from_secs_f64(duration.as_secs_f64() / self.speed).unwrap_or(duration)
+                SignedDuration::try_from_secs_f64(duration.as_secs_f64() / self.speed)
+                    .unwrap_or(duration)
             }
         }
     }
@@ -72,13 +84,19 @@ impl Clock {
 
     pub fn new(start: Option<Timestamp>, mode: Mode) -> Self {
         let reading = start.unwrap_or_else(Timestamp::now);
-        let mut clock = Self { reading, running_since: None, has_fixed_start: start.is_some() };
+        let mut clock = Self {
+            reading,
+            running_since: None,
+            has_fixed_start: start.is_some(),
+        };
         clock.set_mode(mode);
         clock
     }
 
     pub fn now(&self) -> Timestamp {
-        self.running_since.and_then(|since| self.reading.checked_add(since.elapsed()).ok()).unwrap_or(self.reading)
+        self.running_since
+            .and_then(|since| self.reading.checked_add(since.elapsed()).ok())
+            .unwrap_or(self.reading)
     }
 
     pub fn set(&mut self, now: Timestamp) {

@@ -8,7 +8,7 @@ mod resources;
 
 use super::links::Ids;
 use super::project::State;
-use super::snapshot::Likeness;
+use super::snapshot::ProjectCopy;
 use super::tasks::Deadline;
 use super::{Catalogue, Chance, Project, Record, Task, Timing, World};
 use jiff::Timestamp;
@@ -77,9 +77,17 @@ impl World {
     }
 
     /// Like [`Self::begin`], unless a project is busy.
-    pub fn try_begin<'a>(&'a self, projects: &'a [Arc<Project>], home: &'a Project) -> Option<Tx<'a>> {
+    pub fn try_begin<'a>(
+        &'a self,
+        projects: &'a [Arc<Project>],
+        home: &'a Project,
+    ) -> Option<Tx<'a>> {
         // Where calls are queueing already, a short wait is unlikely to help.
-        let patience = if home.state.is_locked() && home.queue.try_lock().is_err() { Duration::ZERO } else { PATIENCE };
+        let patience = if home.state.is_locked() && home.queue.try_lock().is_err() {
+            Duration::ZERO
+        } else {
+            PATIENCE
+        };
         self.begin_within(projects, home, patience).ok()
     }
 
@@ -91,8 +99,16 @@ impl World {
     ) -> Result<Tx<'a>, &'a Project> {
         let mut held = Vec::with_capacity(projects.len());
         for project in projects {
-            let state = project.state.try_lock().or_else(|| project.state.try_lock_for(patience)).ok_or(&**project)?;
-            held.push(Held { project, state, referrers: self.links.read().referrers(&project.id) });
+            let state = project
+                .state
+                .try_lock()
+                .or_else(|| project.state.try_lock_for(patience))
+                .ok_or(&**project)?;
+            held.push(Held {
+                project,
+                state,
+                referrers: self.links.read().referrers(&project.id),
+            });
         }
         Ok(Tx {
             world: self,
@@ -100,7 +116,10 @@ impl World {
             catalogue: self.catalogue(),
             timing: self.timing.read().clone(),
             now: self.now(),
-            home: projects.iter().position(|project| project.id == home.id).unwrap_or_default(),
+            home: projects
+                .iter()
+                .position(|project| project.id == home.id)
+                .unwrap_or_default(),
             held,
             missing: RefCell::default(),
             undo: Vec::new(),
@@ -115,7 +134,9 @@ impl<'a> Tx<'a> {
         if id == &*self.project.id {
             return Some(self.home);
         }
-        self.held.binary_search_by(|held| (*held.project.id).cmp(id)).ok()
+        self.held
+            .binary_search_by(|held| (*held.project.id).cmp(id))
+            .ok()
     }
 
     pub fn holds(&self, id: &str) -> bool {
@@ -139,7 +160,10 @@ impl<'a> Tx<'a> {
 
     /// The projects that mention one which is held.
     pub fn referrers(&self, id: &str) -> impl Iterator<Item = &Arc<str>> + use<'_, 'a> {
-        self.position(id).and_then(|at| self.held[at].referrers.as_deref()).into_iter().flatten()
+        self.position(id)
+            .and_then(|at| self.held[at].referrers.as_deref())
+            .into_iter()
+            .flatten()
     }
 
     pub fn is_doomed(&self) -> bool {
@@ -165,7 +189,8 @@ impl<'a> Tx<'a> {
     /// The state of a project whose generator or serial number is about to move.
     fn draw_in(&mut self, position: usize) -> &mut State {
         let state = &mut self.held[position].state;
-        self.undo.push((position, Undo::Drawn(state.chance.position(), state.serial)));
+        self.undo
+            .push((position, Undo::Drawn(state.chance.position(), state.serial)));
         state
     }
 
@@ -184,8 +209,8 @@ impl<'a> Tx<'a> {
         state.serial
     }
 
-    pub fn likeness(&self) -> Likeness {
-        Likeness::of(self.state())
+    pub fn copy_project(&self) -> ProjectCopy {
+        ProjectCopy::of(self.state())
     }
 
     pub fn savepoint(&self) -> Savepoint {
@@ -194,7 +219,10 @@ impl<'a> Tx<'a> {
 
     /// Whether anything has been stored, removed or queued.
     pub fn has_changed_since(&self, Savepoint(start): Savepoint) -> bool {
-        self.undo.iter().skip(start).any(|(_, undo)| !matches!(undo, Undo::Drawn(..)))
+        self.undo
+            .iter()
+            .skip(start)
+            .any(|(_, undo)| !matches!(undo, Undo::Drawn(..)))
     }
 
     pub fn commit(&mut self) {
@@ -222,7 +250,9 @@ impl<'a> Tx<'a> {
                 Undo::Record(name, record) => drop(state.store.replace(&name, record)),
                 Undo::Task(deadline, Some(task)) => state.tasks.insert(deadline, task),
                 Undo::Task(deadline, None) => drop(state.tasks.remove(&deadline)),
-                Undo::Retired => state.finished_bytes -= state.finished.pop_back().map_or(0, |(_, size)| size),
+                Undo::Retired => {
+                    state.finished_bytes -= state.finished.pop_back().map_or(0, |(_, size)| size)
+                }
                 Undo::Forgotten(name, size) => {
                     state.finished.push_front((name, size));
                     state.finished_bytes += size;

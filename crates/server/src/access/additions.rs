@@ -21,12 +21,20 @@ pub(super) enum Join {
     /// At the front of a list of paths. An earlier one has a part of this name.
     Paths(&'static str),
     /// At the end of a line of options. An earlier one starts and ends like this.
-    Options { start: &'static str, end: &'static str },
+    Options {
+        start: &'static str,
+        end: &'static str,
+    },
 }
 
 impl Addition {
     pub(super) fn new(variable: &str, join: Join, value: impl Display) -> Addition {
-        Addition { variable: variable.into(), join, value: value.to_string(), only_with: None }
+        Addition {
+            variable: variable.into(),
+            join,
+            value: value.to_string(),
+            only_with: None,
+        }
     }
 
     /// A command that makes the addition in a shell whose variables this process does not know.
@@ -46,12 +54,16 @@ impl Addition {
     fn remove_earlier(&self, own: &str) -> String {
         match self.join {
             Join::Paths(marker) => {
-                let kept = paths(own).into_iter().filter(|path| !path.iter().any(|part| part == marker));
+                let kept = paths(own)
+                    .into_iter()
+                    .filter(|path| !path.iter().any(|part| part == marker));
                 joined_paths(kept).unwrap_or_else(|| own.into())
             }
             Join::Options { start, end: "" } => own.replace(start, "").trim().into(),
             Join::Options { start, end } => {
-                let Some((before, after)) = own.split_once(end) else { return own.into() };
+                let Some((before, after)) = own.split_once(end) else {
+                    return own.into();
+                };
                 match before.rsplit_once(start) {
                     Some((earlier, _)) => joined_options(earlier, after),
                     None => own.into(),
@@ -95,13 +107,19 @@ pub(super) fn current(variables: &Variables, name: &str) -> Result<String, Strin
         return Ok(value.clone().unwrap_or_default());
     }
     match env::var(name) {
-        Err(env::VarError::NotUnicode(_)) => Err(format!("cannot add to {name}, which is not UTF-8 text")),
+        Err(env::VarError::NotUnicode(_)) => {
+            Err(format!("cannot add to {name}, which is not UTF-8 text"))
+        }
         found => Ok(found.unwrap_or_default()),
     }
 }
 
 fn paths(list: &str) -> Vec<PathBuf> {
-    if list.is_empty() { Vec::new() } else { env::split_paths(list).collect() }
+    if list.is_empty() {
+        Vec::new()
+    } else {
+        env::split_paths(list).collect()
+    }
 }
 
 fn joined_paths(paths: impl Iterator<Item = PathBuf>) -> Option<String> {

@@ -29,10 +29,15 @@ pub fn service_account(url: &str, project: &str) -> Result<String, String> {
 fn cached_key() -> Result<String, String> {
     let path = files::cache_folder().map(|folder| folder.join("service-account-key.pem"));
     let usable = |pem: &String| {
-        PrivatePkcs8KeyDer::from_pem_slice(pem.as_bytes())
-            .is_ok_and(|key| ring::signature::RsaKeyPair::from_pkcs8(key.secret_pkcs8_der()).is_ok())
+        PrivatePkcs8KeyDer::from_pem_slice(pem.as_bytes()).is_ok_and(|key| {
+            ring::signature::RsaKeyPair::from_pkcs8(key.secret_pkcs8_der()).is_ok()
+        })
     };
-    if let Some(pem) = path.as_ref().and_then(|path| std::fs::read_to_string(path).ok()).filter(usable) {
+    if let Some(pem) = path
+        .as_ref()
+        .and_then(|path| std::fs::read_to_string(path).ok())
+        .filter(usable)
+    {
         return Ok(pem);
     }
     let pem = new_key().map_err(|error| format!("cannot make a service-account key: {error}"))?;
@@ -43,6 +48,7 @@ fn cached_key() -> Result<String, String> {
 }
 
 fn new_key() -> Result<String, Box<dyn std::error::Error>> {
-    let seed = ring::rand::generate(&ring::rand::SystemRandom::new()).map_err(|_| "no source of randomness")?;
+    let seed = ring::rand::generate(&ring::rand::SystemRandom::new())
+        .map_err(|_| "no source of randomness")?;
     fauxzone_services::private_key(seed.expose())
 }

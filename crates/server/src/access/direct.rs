@@ -42,8 +42,13 @@ const GOOGLE_DOMAINS: [&str; 7] = [
 ];
 
 /// The metadata server, and the ranges of Private Google Access, from memory of Google's documentation.
-const GOOGLE_NETWORKS: [&str; 5] =
-    ["169.254.169.254/32", "fd20:ce::254/128", "199.36.153.4/30", "199.36.153.8/30", "2600:2d00:2::/48"];
+const GOOGLE_NETWORKS: [&str; 5] = [
+    "169.254.169.254/32",
+    "fd20:ce::254/128",
+    "199.36.153.4/30",
+    "199.36.153.8/30",
+    "2600:2d00:2::/48",
+];
 
 /// What one value of `--direct` covers.
 enum Pattern {
@@ -53,7 +58,10 @@ enum Pattern {
 
 impl Pattern {
     fn parse(text: &str) -> Option<Pattern> {
-        if let Ok(range) = text.parse::<IpNet>().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)) {
+        if let Ok(range) = text
+            .parse::<IpNet>()
+            .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
+        {
             return Some(Pattern::Network { range, port: None });
         }
         let (host, port) = match text.split_once(':') {
@@ -62,17 +70,28 @@ impl Pattern {
             None => (text, None),
         };
         if let Ok(address) = host.parse::<IpAddr>() {
-            return Some(Pattern::Network { range: address.into(), port });
+            return Some(Pattern::Network {
+                range: address.into(),
+                port,
+            });
         }
-        let name = host.trim_start_matches(['*', '.']).trim_end_matches('.').to_ascii_lowercase();
-        let is_name = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-._".contains(letter));
+        let name = host
+            .trim_start_matches(['*', '.'])
+            .trim_end_matches('.')
+            .to_ascii_lowercase();
+        let is_name = name
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || "-._".contains(letter));
         (is_name && !text.is_empty()).then_some(Pattern::Domain { name, port })
     }
 
     fn covers(&self, host: &str, asked_port: u16) -> bool {
         let (is_host, port) = match self {
             Pattern::Domain { name, port } => (is_within(host, name), port),
-            Pattern::Network { range, port } => (address(host).is_some_and(|address| range.contains(&address)), port),
+            Pattern::Network { range, port } => (
+                address(host).is_some_and(|address| range.contains(&address)),
+                port,
+            ),
         };
         is_host && port.is_none_or(|port| port == asked_port)
     }
@@ -81,18 +100,21 @@ impl Pattern {
     fn google_overlap(&self) -> Option<&'static str> {
         match self {
             // Some clients match any suffix, even one that starts in the middle of a label.
-            Pattern::Domain { name, .. } => {
-                GOOGLE_DOMAINS.into_iter().find(|domain| domain.ends_with(name) || name.ends_with(domain))
-            }
+            Pattern::Domain { name, .. } => GOOGLE_DOMAINS
+                .into_iter()
+                .find(|domain| domain.ends_with(name) || name.ends_with(domain)),
             Pattern::Network { range, .. } => GOOGLE_NETWORKS.into_iter().find(|google| {
-                google.parse::<IpNet>().is_ok_and(|google| range.contains(&google) || google.contains(range))
+                google
+                    .parse::<IpNet>()
+                    .is_ok_and(|google| range.contains(&google) || google.contains(range))
             }),
         }
     }
 }
 
 fn is_within(host: &str, domain: &str) -> bool {
-    host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    host.strip_suffix(domain)
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
 fn address(host: &str) -> Option<IpAddr> {
@@ -105,17 +127,24 @@ pub fn is_loopback(host: &str) -> bool {
 
 /// Refuses a value of `--direct` that is no host, or that would lead to Google.
 pub fn check(host: &str) -> Result<(), String> {
-    let pattern =
-        Pattern::parse(host).ok_or(format!("--direct takes a host name such as example.com, not `{host}`"))?;
+    let pattern = Pattern::parse(host).ok_or(format!(
+        "--direct takes a host name such as example.com, not `{host}`"
+    ))?;
     match pattern.google_overlap() {
-        Some(covered) => Err(format!("--direct {host} would send calls for {covered} to Google")),
+        Some(covered) => Err(format!(
+            "--direct {host} would send calls for {covered} to Google"
+        )),
         None => Ok(()),
     }
 }
 
 /// The entries of `NO_PROXY` for clients that reach these hosts by themselves.
 pub(super) fn entries(chosen: &[String]) -> Vec<String> {
-    REGISTRIES.into_iter().map(String::from).chain(chosen.iter().cloned()).collect()
+    REGISTRIES
+        .into_iter()
+        .map(String::from)
+        .chain(chosen.iter().cloned())
+        .collect()
 }
 
 /// Whether a lower-case `host` is a registry's, or one of those `chosen`.
@@ -155,10 +184,26 @@ mod tests {
         ] {
             assert!(check(host).unwrap_err().contains("to Google"), "{host}");
         }
-        for host in ["a.example,googleapis.com", "", ":443", "https://example.com", "example.com:x"] {
-            assert!(check(host).unwrap_err().contains("takes a host name"), "{host}");
+        for host in [
+            "a.example,googleapis.com",
+            "",
+            ":443",
+            "https://example.com",
+            "example.com:x",
+        ] {
+            assert!(
+                check(host).unwrap_err().contains("takes a host name"),
+                "{host}"
+            );
         }
-        for host in ["example.com", "*.example.com", "example.com:8443", "10.0.0.0/8", "::2", "dl.google.com"] {
+        for host in [
+            "example.com",
+            "*.example.com",
+            "example.com:8443",
+            "10.0.0.0/8",
+            "::2",
+            "dl.google.com",
+        ] {
             assert_eq!(check(host), Ok(()));
         }
     }
@@ -167,8 +212,26 @@ mod tests {
     fn a_host_covers_its_subdomains_but_github_does_not_cover_its_api() {
         let chosen = ["example.com", "ports.example:8443", "192.0.2.0/24"].map(String::from);
         let allowed = |host| allows(&chosen, host, 443);
-        assert!(["github.com", "objects.githubusercontent.com", "a.example.com", "192.0.2.7"].into_iter().all(allowed));
-        assert!(!["api.github.com", "notexample.com", "ports.example", "192.0.3.1"].into_iter().any(allowed));
+        assert!(
+            [
+                "github.com",
+                "objects.githubusercontent.com",
+                "a.example.com",
+                "192.0.2.7"
+            ]
+            .into_iter()
+            .all(allowed)
+        );
+        assert!(
+            ![
+                "api.github.com",
+                "notexample.com",
+                "ports.example",
+                "192.0.3.1"
+            ]
+            .into_iter()
+            .any(allowed)
+        );
         assert!(allows(&chosen, "ports.example", 8443));
     }
 }

@@ -73,7 +73,12 @@ const UNSET_PREFIXES: [&str; 11] = [
 ];
 
 /// These tell a client how to run rather than whom to be or call.
-const KEPT_PREFIXES: [&str; 4] = ["CLOUDSDK_PYTHON", "CLOUDSDK_ROOT_DIR", "KUBE_EDITOR", "KUBE_PS1"];
+const KEPT_PREFIXES: [&str; 4] = [
+    "CLOUDSDK_PYTHON",
+    "CLOUDSDK_ROOT_DIR",
+    "KUBE_EDITOR",
+    "KUBE_PS1",
+];
 
 const FIXED: [(&str, &str); 14] = [
     ("CHECKPOINT_DISABLE", "1"),
@@ -93,7 +98,13 @@ const FIXED: [(&str, &str); 14] = [
     ("TF_FORCE_LOCAL_BACKEND", "1"),
 ];
 
-const PROXY: [&str; 5] = ["HTTPS_PROXY", "HTTP_PROXY", "grpc_proxy", "http_proxy", "https_proxy"];
+const PROXY: [&str; 5] = [
+    "HTTPS_PROXY",
+    "HTTP_PROXY",
+    "grpc_proxy",
+    "http_proxy",
+    "https_proxy",
+];
 const NO_PROXY: [&str; 3] = ["NO_PROXY", "no_grpc_proxy", "no_proxy"];
 
 /// Credentials, settings and caches that clients would otherwise take from the user's home, each with its private file.
@@ -106,7 +117,12 @@ const PRIVATE_FILES: [(&str, &str); 6] = [
     ("PULUMI_CREDENTIALS_PATH", PULUMI_FOLDER),
 ];
 
-const PROJECT: [&str; 4] = ["CLOUDSDK_CORE_PROJECT", "GCLOUD_PROJECT", "GOOGLE_CLOUD_PROJECT", "GOOGLE_PROJECT"];
+const PROJECT: [&str; 4] = [
+    "CLOUDSDK_CORE_PROJECT",
+    "GCLOUD_PROJECT",
+    "GOOGLE_CLOUD_PROJECT",
+    "GOOGLE_PROJECT",
+];
 
 const CA: [&str; 7] = [
     "CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE",
@@ -160,10 +176,14 @@ const TERRAFORM_ENDPOINTS: [(&str, &str); 31] = [
 
 /// Unsets the variables of this process that only a pattern can name.
 fn inherited() -> Variables {
-    let starts = |name: &str, prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    let starts =
+        |name: &str, prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
     std::env::vars_os()
         .filter_map(|(name, _)| name.into_string().ok())
-        .filter(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+        .filter(|name| {
+            name.bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        })
         .filter(|name| {
             starts(name, &UNSET_PREFIXES) && !starts(name, &KEPT_PREFIXES)
                 || name.starts_with("GOOGLE_") && name.ends_with("_CUSTOM_ENDPOINT")
@@ -174,9 +194,13 @@ fn inherited() -> Variables {
 
 /// What stands for an unset variable where one can only be given a value. Most readers take an empty one for unset.
 pub(super) fn stand_in(name: &str) -> String {
-    let api = name.strip_prefix(GCLOUD_ENDPOINT).map(str::to_ascii_lowercase);
+    let api = name
+        .strip_prefix(GCLOUD_ENDPOINT)
+        .map(str::to_ascii_lowercase);
     match api.as_deref() {
-        Some(api @ ("compute" | "dns" | "storage")) => format!("https://{api}.googleapis.com/{api}/v1/"),
+        Some(api @ ("compute" | "dns" | "storage")) => {
+            format!("https://{api}.googleapis.com/{api}/v1/")
+        }
         Some(api) => format!("https://{api}.googleapis.com/"),
         None if name == "GOOGLE_CLOUD_UNIVERSE_DOMAIN" => "googleapis.com".into(),
         None => String::new(),
@@ -184,12 +208,17 @@ pub(super) fn stand_in(name: &str) -> String {
 }
 
 fn address(url: &str) -> Result<Authority, String> {
-    url.trim_start_matches("http://").parse().map_err(|_| format!("`{url}` is not the URL of an emulator"))
+    url.trim_start_matches("http://")
+        .parse()
+        .map_err(|_| format!("`{url}` is not the URL of an emulator"))
 }
 
 /// The backend that keeps Pulumi's stacks in `folder`, apart from the real ones.
 pub fn pulumi_backend(folder: &Path) -> Variables {
-    Variables::from([("PULUMI_BACKEND_URL".into(), Some(format!("file://{}", folder.display())))])
+    Variables::from([(
+        "PULUMI_BACKEND_URL".into(),
+        Some(format!("file://{}", folder.display())),
+    )])
 }
 
 /// The variables for clients that have no emulator. They lead nowhere, and let Terraform write no state.
@@ -197,7 +226,11 @@ pub fn closed() -> Variables {
     let mut variables = inherited();
     // Nothing can be read or made below a device.
     let nothing = Path::new("/dev/null/fauxzone");
-    variables.extend(Client::default().variables(NOWHERE, nothing).unwrap_or_default());
+    variables.extend(
+        Client::default()
+            .variables(NOWHERE, nothing)
+            .unwrap_or_default(),
+    );
     variables.extend(NO_PROXY.map(|name| (name.into(), Some(direct::LOOPBACK.join(",")))));
     // The next `fauxzone env` finds the emulator by this.
     variables.remove("FAUXZONE_URL");
@@ -223,7 +256,13 @@ impl Client {
         let mut variables = inherited();
         variables.extend(self.variables(url, folder)?);
         variables.extend(NO_PROXY.map(|name| (name.into(), Some(unproxied.join(",")))));
-        let sandbox = launcher.map(|launcher| if launcher.is_sandboxed() { "on".into() } else { "off".into() });
+        let sandbox = launcher.map(|launcher| {
+            if launcher.is_sandboxed() {
+                "on".into()
+            } else {
+                "off".into()
+            }
+        });
         variables.insert("FAUXZONE_SANDBOX".into(), sandbox);
         variables.extend(own.clone());
 
@@ -241,9 +280,14 @@ impl Client {
     }
 
     /// What a shell on another machine adds to its own variables.
-    pub(super) fn additions_elsewhere(&self, url: &str, folder: &Path) -> Result<Vec<Addition>, String> {
+    pub(super) fn additions_elsewhere(
+        &self,
+        url: &str,
+        folder: &Path,
+    ) -> Result<Vec<Addition>, String> {
         let emulator = address(url)?;
-        let mut additions = runtimes::additions(&emulator, folder, &self.unproxied_hosts(&emulator, None));
+        let mut additions =
+            runtimes::additions(&emulator, folder, &self.unproxied_hosts(&emulator, None));
         additions.push(runtimes::git_to_github());
         additions.extend(guard::additions(folder));
         Ok(additions)
@@ -270,13 +314,19 @@ impl Client {
         self.check()?;
         let emulator = address(url)?;
         if folder.to_str().is_none_or(|text| text.contains('\0')) {
-            return Err(format!("a variable cannot name the folder {folder:?}; choose one whose path is UTF-8 text"));
+            return Err(format!(
+                "a variable cannot name the folder {folder:?}; choose one whose path is UTF-8 text"
+            ));
         }
         let file = |name| folder.join(name).to_string_lossy().into_owned();
 
         let mut variables: Variables = UNSET.iter().map(|name| (name.to_string(), None)).collect();
         let mut set = |names: &[&str], value: &str| {
-            variables.extend(names.iter().map(|name| (name.to_string(), Some(value.to_owned()))));
+            variables.extend(
+                names
+                    .iter()
+                    .map(|name| (name.to_string(), Some(value.to_owned()))),
+            );
         };
         for (name, value) in FIXED {
             set(&[name], value);
@@ -312,12 +362,23 @@ impl Client {
 
 /// Each endpoint variable, with its path.
 fn endpoints() -> impl Iterator<Item = (String, &'static str)> {
-    let terraform = TERRAFORM_ENDPOINTS.iter().map(|(name, path)| (format!("GOOGLE_{name}_CUSTOM_ENDPOINT"), *path));
+    let terraform = TERRAFORM_ENDPOINTS
+        .iter()
+        .map(|(name, path)| (format!("GOOGLE_{name}_CUSTOM_ENDPOINT"), *path));
     // gcloud adds the version itself, except for the classic APIs. Cloud Run's host names a region.
-    let gcloud =
-        fauxzone_model::spec::apis().iter().filter(|api| api.version == "v1" && api.name != "run").map(|api| {
-            let path = if api.is_classic() { api.plain_base } else { api.plain_base.trim_end_matches("v1/") };
-            (format!("{GCLOUD_ENDPOINT}{}", api.name.to_ascii_uppercase()), path)
+    let gcloud = fauxzone_model::spec::apis()
+        .iter()
+        .filter(|api| api.version == "v1" && api.name != "run")
+        .map(|api| {
+            let path = if api.is_classic() {
+                api.plain_base
+            } else {
+                api.plain_base.trim_end_matches("v1/")
+            };
+            (
+                format!("{GCLOUD_ENDPOINT}{}", api.name.to_ascii_uppercase()),
+                path,
+            )
         });
     terraform.chain(gcloud)
 }
@@ -329,7 +390,12 @@ mod tests {
     #[test]
     fn every_terraform_endpoint_is_served() {
         for (name, path) in TERRAFORM_ENDPOINTS {
-            assert!(fauxzone_model::spec::apis().iter().any(|api| api.plain_base == path), "{name}");
+            assert!(
+                fauxzone_model::spec::apis()
+                    .iter()
+                    .any(|api| api.plain_base == path),
+                "{name}"
+            );
         }
     }
 }

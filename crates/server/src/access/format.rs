@@ -31,7 +31,10 @@ impl Format {
                 None => format!("unset {name}"),
             },
             Format::Fish => |name, value| match value {
-                Some(value) => format!("set -gx {name} '{}'", value.replace('\\', r"\\").replace('\'', r"\'")),
+                Some(value) => format!(
+                    "set -gx {name} '{}'",
+                    value.replace('\\', r"\\").replace('\'', r"\'")
+                ),
                 None => format!("set -e {name}; or true"),
             },
             Format::Powershell => |name, value| match value {
@@ -48,7 +51,9 @@ impl Format {
         // The step that saved a real key in this file removes it at the end of the job, and finds it by this variable.
         let is_kept = |name: &str| self == Format::Github && name == "GOOGLE_GHA_CREDS_PATH";
         let changed = variables.iter().filter(|(name, _)| !is_kept(name));
-        changed.map(|(name, value)| line(name, value.as_deref()) + "\n").collect()
+        changed
+            .map(|(name, value)| line(name, value.as_deref()) + "\n")
+            .collect()
     }
 
     /// A last line that makes the reader fail, where it can.
@@ -97,19 +102,40 @@ mod tests {
 
     #[test]
     fn each_shell_gets_its_own_quoting() {
-        let variables = Variables::from([("A".into(), Some(r"it's $x\".into())), ("B".into(), None)]);
-        assert_eq!(Format::Sh.render(&variables), "export A='it'\\''s $x\\'\nunset B\n");
-        assert_eq!(Format::Fish.render(&variables), "set -gx A 'it\\'s $x\\\\'\nset -e B; or true\n");
-        assert_eq!(Format::Powershell.render(&variables), "$env:A = 'it''s $x\\'\n$env:B = $null\n");
+        let variables =
+            Variables::from([("A".into(), Some(r"it's $x\".into())), ("B".into(), None)]);
+        assert_eq!(
+            Format::Sh.render(&variables),
+            "export A='it'\\''s $x\\'\nunset B\n"
+        );
+        assert_eq!(
+            Format::Fish.render(&variables),
+            "set -gx A 'it\\'s $x\\\\'\nset -e B; or true\n"
+        );
+        assert_eq!(
+            Format::Powershell.render(&variables),
+            "$env:A = 'it''s $x\\'\n$env:B = $null\n"
+        );
         assert_eq!(Format::Github.render(&variables), "A=it's $x\\\nB=\n");
     }
 
     #[test]
     fn quotes_of_any_kind_and_line_breaks_stay_text() {
-        let render = |format: Format, text: &str| format.render(&Variables::from([("A".into(), Some(text.into()))]));
-        assert_eq!(render(Format::Powershell, "Dan’s\n"), "$env:A = 'Dan' + [char]0x2019 + 's' + [char]0x000A + ''\n");
-        assert_eq!(render(Format::Powershell, "😀"), "$env:A = '' + [char]0xD83D + '' + [char]0xDE00 + ''\n");
-        assert_eq!(render(Format::Github, "a\nEND\nB=c"), "A<<END_\na\nEND\nB=c\nEND_\n");
+        let render = |format: Format, text: &str| {
+            format.render(&Variables::from([("A".into(), Some(text.into()))]))
+        };
+        assert_eq!(
+            render(Format::Powershell, "Dan’s\n"),
+            "$env:A = 'Dan' + [char]0x2019 + 's' + [char]0x000A + ''\n"
+        );
+        assert_eq!(
+            render(Format::Powershell, "😀"),
+            "$env:A = '' + [char]0xD83D + '' + [char]0xDE00 + ''\n"
+        );
+        assert_eq!(
+            render(Format::Github, "a\nEND\nB=c"),
+            "A<<END_\na\nEND\nB=c\nEND_\n"
+        );
         assert_eq!(render(Format::Github, "a\rB=c"), "A<<END\na\rB=c\nEND\n");
     }
 }

@@ -16,7 +16,8 @@ const GUARD: &str = "fauxzone-guard";
 const PROGRAMS: [&str; 2] = ["terraform", "tofu"];
 
 /// Terraform names the flag in its error, so the flag has to say what to do.
-const TRIPWIRE: &str = "-fauxzone-guards-your-state--run-this-program-from-PATH-or-put-fauxzone-guard-before-it";
+const TRIPWIRE: &str =
+    "-fauxzone-guards-your-state--run-this-program-from-PATH-or-put-fauxzone-guard-before-it";
 
 /// The commands that can write a state, as their `TF_CLI_ARGS_` variables spell them.
 const WRITING_COMMANDS: [&str; 14] = [
@@ -48,33 +49,63 @@ const LIBRARIES: [(&str, &str); 4] = [
 
 /// The shell for the scripts on this machine. dash drops variables with names such as `TF_VAR_node-count`.
 pub(super) fn local_shell() -> &'static str {
-    if Path::new("/bin/bash").exists() { "/bin/bash -p" } else { "/bin/sh" }
+    if Path::new("/bin/bash").exists() {
+        "/bin/bash -p"
+    } else {
+        "/bin/sh"
+    }
 }
 
 pub(super) fn files(shell: &str) -> Vec<ClientFile> {
-    let script = |path: String, text: &str| ClientFile { path, text: format!("#!{shell}\n{text}"), is_program: true };
+    let script = |path: String, text: &str| ClientFile {
+        path,
+        text: format!("#!{shell}\n{text}"),
+        is_program: true,
+    };
     let stand_in = |program: &str| format!("exec \"${{0%/*}}/../bin/{GUARD}\" {program} \"$@\"\n");
 
-    let mut files = vec![script(format!("{GUARD}/bin/{GUARD}"), include_str!("guard/main.sh"))];
+    let mut files = vec![script(
+        format!("{GUARD}/bin/{GUARD}"),
+        include_str!("guard/main.sh"),
+    )];
     for (name, text) in LIBRARIES {
-        files.push(ClientFile { path: format!("{GUARD}/bin/{name}"), text: text.into(), is_program: false });
+        files.push(ClientFile {
+            path: format!("{GUARD}/bin/{name}"),
+            text: text.into(),
+            is_program: false,
+        });
     }
     // Each has a folder of its own, since a script may ask whether `tofu` is installed.
     for program in PROGRAMS {
-        files.push(script(format!("{GUARD}/{program}/{program}"), &stand_in(program)));
+        files.push(script(
+            format!("{GUARD}/{program}/{program}"),
+            &stand_in(program),
+        ));
     }
     for variable in PROGRAM_VARIABLES {
-        files.push(script(format!("{GUARD}/chosen/{variable}"), &stand_in(&format!("\"$FAUXZONE_{variable}\""))));
+        files.push(script(
+            format!("{GUARD}/chosen/{variable}"),
+            &stand_in(&format!("\"$FAUXZONE_{variable}\"")),
+        ));
     }
     files
 }
 
 /// What puts the scripts in `folder` to work.
 pub(super) fn additions(folder: &Path) -> Vec<Addition> {
-    let on_path = |name: &str| Addition::new("PATH", Join::Paths(GUARD), folder.join(GUARD).join(name).display());
+    let on_path = |name: &str| {
+        Addition::new(
+            "PATH",
+            Join::Paths(GUARD),
+            folder.join(GUARD).join(name).display(),
+        )
+    };
     let mut additions = vec![on_path("bin")];
     for program in PROGRAMS {
-        additions.push(Addition { only_with: Some(program), ..on_path(program) });
+        additions.push(Addition {
+            only_with: Some(program),
+            ..on_path(program)
+        });
     }
     additions.extend(tripwires());
     additions
@@ -87,8 +118,13 @@ pub(super) fn removal() -> Addition {
 
 /// With these and no stand-in, Terraform refuses every command that could write a state.
 pub(super) fn tripwires() -> impl Iterator<Item = Addition> {
-    let join = Join::Options { start: TRIPWIRE, end: "" };
-    WRITING_COMMANDS.iter().map(move |command| Addition::new(&format!("TF_CLI_ARGS_{command}"), join, TRIPWIRE))
+    let join = Join::Options {
+        start: TRIPWIRE,
+        end: "",
+    };
+    WRITING_COMMANDS
+        .iter()
+        .map(move |command| Addition::new(&format!("TF_CLI_ARGS_{command}"), join, TRIPWIRE))
 }
 
 /// Has the variables that name a Terraform program name a stand-in for it.
@@ -109,15 +145,21 @@ pub(super) fn wrap_chosen_programs(variables: &mut Variables, folder: &Path) -> 
 
 /// Whether a path leads into the scripts of some emulator.
 pub fn is_stand_in(path: &Path) -> bool {
-    path.parent().is_some_and(|parent| parent.iter().any(|part| part == GUARD))
+    path.parent()
+        .is_some_and(|parent| parent.iter().any(|part| part == GUARD))
 }
 
 /// A command for `program`, which goes through the guard if it is a Terraform that has no stand-in, such as
 /// `./terraform` or `terraform-1.5.7`.
 pub fn command(program: &OsStr) -> Command {
-    let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy();
-    let unversioned = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || "-_.v".contains(letter));
-    let has_stand_in = PROGRAMS.iter().any(|known| program == *known) || is_stand_in(Path::new(program));
+    let name = Path::new(program)
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let unversioned =
+        name.trim_end_matches(|letter: char| letter.is_ascii_digit() || "-_.v".contains(letter));
+    let has_stand_in =
+        PROGRAMS.iter().any(|known| program == *known) || is_stand_in(Path::new(program));
     if cfg!(not(unix)) || has_stand_in || !PROGRAMS.contains(&unversioned) {
         return Command::new(program);
     }
@@ -136,11 +178,17 @@ pub fn allow_init(command: &mut Command) {
 /// The variables of a command that runs in `scratch`, a copy whose states may be written.
 pub fn scratch_variables(scratch: &Path) -> Variables {
     let mut variables = Variables::new();
-    variables.insert("FAUXZONE_SCRATCH".into(), Some(scratch.display().to_string()));
+    variables.insert(
+        "FAUXZONE_SCRATCH".into(),
+        Some(scratch.display().to_string()),
+    );
     variables.insert("FAUXZONE_EXEC".into(), None);
     // A data folder outside the copy is the original's.
     let data_folder = PathBuf::from(std::env::var_os("TF_DATA_DIR").unwrap_or_default());
-    if data_folder.components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir)) {
+    if data_folder
+        .components()
+        .any(|part| !matches!(part, Component::Normal(_) | Component::CurDir))
+    {
         variables.insert("TF_DATA_DIR".into(), None);
     }
     variables

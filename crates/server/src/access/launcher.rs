@@ -17,7 +17,11 @@ pub struct Launcher {
 
 impl Launcher {
     /// `warn` hears if a sandbox is wanted and this system has none.
-    pub fn new(direct: &[String], is_sandboxed: bool, warn: impl FnOnce(&str)) -> Result<Launcher, String> {
+    pub fn new(
+        direct: &[String],
+        is_sandboxed: bool,
+        warn: impl FnOnce(&str),
+    ) -> Result<Launcher, String> {
         direct.iter().try_for_each(|host| direct::check(host))?;
         let proxy = UserProxy::from_env();
         // The user's own proxy leads to Google too.
@@ -36,7 +40,14 @@ impl Launcher {
         }
         let is_shut_out = |port: u16| closed.contains(&port) && !proxy.is_on_loopback_port(port);
         let relays_loopback = sandbox.is_some() && listening_ports().into_iter().any(is_shut_out);
-        Ok(Launcher { sandbox, relay: Relay { direct: direct.to_vec(), proxy, relays_loopback } })
+        Ok(Launcher {
+            sandbox,
+            relay: Relay {
+                direct: direct.to_vec(),
+                proxy,
+                relays_loopback,
+            },
+        })
     }
 
     pub(super) fn is_sandboxed(&self) -> bool {
@@ -48,7 +59,10 @@ impl Launcher {
     }
 
     /// The same on the current Tokio runtime.
-    pub fn spawn_async(&self, command: &mut tokio::process::Command) -> io::Result<tokio::process::Child> {
+    pub fn spawn_async(
+        &self,
+        command: &mut tokio::process::Command,
+    ) -> io::Result<tokio::process::Child> {
         let runtime = tokio::runtime::Handle::current();
         self.confine(|| {
             let _entered = runtime.enter();

@@ -55,7 +55,11 @@ pub enum Via {
 impl Default for Via {
     /// Go programs trust `SSL_CERT_FILE` everywhere but on macOS and Windows.
     fn default() -> Self {
-        if cfg!(any(target_os = "macos", windows)) { Via::Endpoints } else { Via::Proxy }
+        if cfg!(any(target_os = "macos", windows)) {
+            Via::Endpoints
+        } else {
+            Via::Proxy
+        }
     }
 }
 
@@ -70,7 +74,11 @@ pub struct Client {
 
 impl Default for Client {
     fn default() -> Self {
-        Client { via: Via::default(), project: DEFAULT_PROJECT.into(), direct: Vec::new() }
+        Client {
+            via: Via::default(),
+            project: DEFAULT_PROJECT.into(),
+            direct: Vec::new(),
+        }
     }
 }
 
@@ -93,11 +101,15 @@ impl Shared {
     pub fn environment(&self, client: &Client, own: &Variables) -> Result<Variables, String> {
         self.home_project.get_or_init(|| client.project.clone());
         let folder = self.client_folder()?;
-        let mut variables = client.variables_here(&self.url, folder, self.options.launcher.as_deref(), own)?;
+        let mut variables =
+            client.variables_here(&self.url, folder, self.options.launcher.as_deref(), own)?;
         // `PATH` ends with a stand-in for the plugin that gcloud's kubeconfig names.
         if self.kubernetes.is_some() {
             let path = additions::current(&variables, "PATH")?;
-            variables.insert("PATH".into(), Some(format!("{path}:{}", folder.join(PLUGIN_FOLDER).display())));
+            variables.insert(
+                "PATH".into(),
+                Some(format!("{path}:{}", folder.join(PLUGIN_FOLDER).display())),
+            );
         }
         Ok(variables)
     }
@@ -106,16 +118,29 @@ impl Shared {
     pub(super) fn client_folder(&self) -> Result<&Path, String> {
         let folder = self.client_files.get_or_init(|| {
             let folder = crate::files::scratch_folder()?;
-            write_files(folder.path(), &self.authority.pem()?, &service_account(&self.url, DEFAULT_PROJECT)?)?;
+            write_files(
+                folder.path(),
+                &self.authority.pem()?,
+                &service_account(&self.url, DEFAULT_PROJECT)?,
+            )?;
             if self.kubernetes.is_some() {
                 let path = format!("{PLUGIN_FOLDER}/gke-gcloud-auth-plugin");
                 let text = include_str!("hooks/gke-gcloud-auth-plugin.sh").into();
-                let plugin = ClientFile { path, text, is_program: true };
-                plugin.write(folder.path()).map_err(|error| format!("cannot write kubectl's plugin: {error}"))?;
+                let plugin = ClientFile {
+                    path,
+                    text,
+                    is_program: true,
+                };
+                plugin
+                    .write(folder.path())
+                    .map_err(|error| format!("cannot write kubectl's plugin: {error}"))?;
             }
             Ok(folder)
         });
-        folder.as_ref().map(|folder| folder.path()).map_err(String::clone)
+        folder
+            .as_ref()
+            .map(|folder| folder.path())
+            .map_err(String::clone)
     }
 }
 
@@ -148,8 +173,15 @@ impl ClientFile {
         let path = folder.join(&self.path);
         let parent = sh_text(&path.parent().unwrap_or(folder).to_string_lossy());
         let path = sh_text(&path.to_string_lossy());
-        let write = format!("mkdir -p {parent} && printf %s {} >{path}", sh_text(&self.text));
-        if self.is_program { format!("{write} && chmod +x {path}") } else { write }
+        let write = format!(
+            "mkdir -p {parent} && printf %s {} >{path}",
+            sh_text(&self.text)
+        );
+        if self.is_program {
+            format!("{write} && chmod +x {path}")
+        } else {
+            write
+        }
     }
 }
 
@@ -164,7 +196,11 @@ fn support_files(shell: &str) -> Vec<ClientFile> {
     ];
     let mut files = runtimes::files();
     files.extend(guard::files(shell));
-    files.extend(settings.map(|(path, text)| ClientFile { path, text: text.into(), is_program: false }));
+    files.extend(settings.map(|(path, text)| ClientFile {
+        path,
+        text: text.into(),
+        is_program: false,
+    }));
     files
 }
 
@@ -172,10 +208,16 @@ fn support_files(shell: &str) -> Vec<ClientFile> {
 /// this machine's too, for the hosts that the client reaches directly.
 pub fn write_files(folder: &Path, ca: &str, credentials: &str) -> Result<(), String> {
     let chosen = std::env::var("SSL_CERT_FILE").ok();
-    let roots = chosen.iter().map(String::as_str).chain(SYSTEM_ROOTS).find_map(|path| fs::read_to_string(path).ok());
+    let roots = chosen
+        .iter()
+        .map(String::as_str)
+        .chain(SYSTEM_ROOTS)
+        .find_map(|path| fs::read_to_string(path).ok());
     let roots = roots.unwrap_or_default();
     // An earlier emulator's CA has the same name, and some clients try only the first certificate of a name.
-    let roots = roots.split_once(ROOTS_FOLLOW).map_or(roots.as_str(), |(_, roots)| roots);
+    let roots = roots
+        .split_once(ROOTS_FOLLOW)
+        .map_or(roots.as_str(), |(_, roots)| roots);
     let roots = format!("{ca}{ROOTS_FOLLOW}{roots}");
     let write = || {
         crate::files::make_private_folder(folder)?;
@@ -183,8 +225,16 @@ pub fn write_files(folder: &Path, ca: &str, credentials: &str) -> Result<(), Str
             file.write(folder)?;
         }
         fs::write(folder.join(CA_FILE), &roots)?;
-        fs::write(folder.join(runtimes::TRUST_STORE), runtimes::trust_store(&roots))?;
+        fs::write(
+            folder.join(runtimes::TRUST_STORE),
+            runtimes::trust_store(&roots),
+        )?;
         fs::write(folder.join(CREDENTIALS_FILE), credentials)
     };
-    write().map_err(|error| format!("cannot write the CA and the credential to {}: {error}", folder.display()))
+    write().map_err(|error| {
+        format!(
+            "cannot write the CA and the credential to {}: {error}",
+            folder.display()
+        )
+    })
 }

@@ -13,8 +13,8 @@ mod linux {
     use std::sync::LazyLock;
 
     use landlock::{
-        AccessNet, CompatLevel, Compatible, NetPort, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
-        RulesetError,
+        AccessNet, CompatLevel, Compatible, NetPort, Ruleset, RulesetAttr, RulesetCreated,
+        RulesetCreatedAttr, RulesetError,
     };
 
     /// Landlock has only lists of what is allowed, and each port takes a system call. So two threads make the list,
@@ -28,7 +28,8 @@ mod linux {
     impl Sandbox {
         /// An error says why this system cannot have one.
         pub(in crate::access) fn closing(ports: &[u16]) -> Result<Sandbox, &'static str> {
-            let ruleset = empty_ruleset().map_err(|_| "it takes Linux 6.7 or later, with Landlock turned on")?;
+            let ruleset = empty_ruleset()
+                .map_err(|_| "it takes Linux 6.7 or later, with Landlock turned on")?;
             let threads = HALVES.map(|half| {
                 let handle = ruleset.try_clone();
                 let closed = ports.to_vec();
@@ -36,7 +37,9 @@ mod linux {
             });
             let finish = move || {
                 for thread in threads {
-                    let allowed = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                    let allowed = thread
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                     allowed.map_err(|error| format!("cannot make the sandbox: {error}"))?;
                 }
                 Ok(ruleset)
@@ -49,7 +52,11 @@ mod linux {
             &self,
             spawn: impl FnOnce() -> io::Result<T> + Send,
         ) -> io::Result<T> {
-            let ruleset = self.0.as_ref().map_err(|cause| io::Error::other(cause.clone()))?.try_clone()?;
+            let ruleset = self
+                .0
+                .as_ref()
+                .map_err(|cause| io::Error::other(cause.clone()))?
+                .try_clone()?;
             let confined = || {
                 ruleset.restrict_self().map_err(io::Error::other)?;
                 spawn()
@@ -69,7 +76,11 @@ mod linux {
             .create()
     }
 
-    fn allow(mut ruleset: RulesetCreated, ports: RangeInclusive<u16>, closed: &[u16]) -> io::Result<()> {
+    fn allow(
+        mut ruleset: RulesetCreated,
+        ports: RangeInclusive<u16>,
+        closed: &[u16],
+    ) -> io::Result<()> {
         for port in ports.filter(|port| !closed.contains(port)) {
             let rule = NetPort::new(port, AccessNet::ConnectTcp | AccessNet::ConnectSendUdp);
             (&mut ruleset).add_rule(rule).map_err(io::Error::other)?;
@@ -87,7 +98,10 @@ impl Sandbox {
         Err("it takes Linux")
     }
 
-    pub(super) fn confine<T>(&self, spawn: impl FnOnce() -> std::io::Result<T>) -> std::io::Result<T> {
+    pub(super) fn confine<T>(
+        &self,
+        spawn: impl FnOnce() -> std::io::Result<T>,
+    ) -> std::io::Result<T> {
         spawn()
     }
 }

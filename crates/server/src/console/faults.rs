@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Shared;
-use crate::control::{Failure, Params, aside};
+use crate::control::{Failure, Params, run_blocking};
 use fauxzone_faults::FaultStatus;
 use fauxzone_model::world::{Json as _, Name, ORGANIZATION};
 
@@ -21,7 +21,9 @@ impl Selection {
     /// A resource's own name, and its project's if that is another.
     fn short(&self, name: &str) -> String {
         match name.project() {
-            project if project == ORGANIZATION || Some(project) == self.project.as_deref() => name.leaf().into(),
+            project if project == ORGANIZATION || Some(project) == self.project.as_deref() => {
+                name.leaf().into()
+            }
             project => format!("{} in {project}", name.leaf()),
         }
     }
@@ -31,7 +33,8 @@ impl Selection {
         row.put("account", account);
         row.put("scope", fault.scope.describe());
         // No project can be selected to see the faults for buckets and folders.
-        let is_here = |project: &str| fault.scope.includes(project) || fault.scope.includes(ORGANIZATION);
+        let is_here =
+            |project: &str| fault.scope.includes(project) || fault.scope.includes(ORGANIZATION);
         row.put("isHere", self.project.as_deref().is_none_or(is_here));
         row
     }
@@ -41,12 +44,18 @@ pub(super) async fn list(
     Extension(shared): Extension<Arc<Shared>>,
     Params(selection): Params<Selection>,
 ) -> Result<Json<Value>, Failure> {
-    aside(move || {
+    run_blocking(move || {
         let short = |name: &str| selection.short(name);
         let in_force = shared.backend.list_faults();
-        let in_force: Vec<_> = in_force.iter().map(|fault| selection.row(fault, fault.tell(&short))).collect();
+        let in_force: Vec<_> = in_force
+            .iter()
+            .map(|fault| selection.row(fault, fault.tell(&short)))
+            .collect();
         let removed = shared.backend.faults.removed();
-        let removed: Vec<_> = removed.iter().map(|fault| selection.row(fault, fault.tell_removed(&short))).collect();
+        let removed: Vec<_> = removed
+            .iter()
+            .map(|fault| selection.row(fault, fault.tell_removed(&short)))
+            .collect();
         Ok(Json(json!({"faults": in_force, "removed": removed})))
     })
     .await
@@ -58,19 +67,33 @@ pub(super) async fn add(
     Params(selection): Params<Selection>,
     text: String,
 ) -> Result<Json<Value>, Failure> {
-    aside(move || {
-        let mut given =
-            match serde_saphyr::from_str(&text).map_err(|error| format!("This is not YAML or JSON: {error}"))? {
-                Value::Null => return Err("Type a rule first.".into()),
-                Value::Array(list) => list,
-                fault => vec![fault],
-            };
+    run_blocking(move || {
+        let mut given = match serde_saphyr::from_str(&text)
+            .map_err(|error| format!("This is not YAML or JSON: {error}"))?
+        {
+            Value::Null => return Err("Type a rule first.".into()),
+            Value::Array(list) => list,
+            fault => vec![fault],
+        };
         for fault in &mut given {
             refuse_contradiction(fault, "")?;
-            fault.fill(if fault.has("preset") { "with.project" } else { "when.project" }, selection.project.clone());
-            refuse_contradiction(fault, " Select another project, or check “In all projects”.")?;
+            fault.fill(
+                if fault.has("preset") {
+                    "with.project"
+                } else {
+                    "when.project"
+                },
+                selection.project.clone(),
+            );
+            refuse_contradiction(
+                fault,
+                " Select another project, or check “In all projects”.",
+            )?;
         }
-        let added = shared.backend.add_faults(&given).map_err(|problem| problem.to_string())?;
+        let added = shared
+            .backend
+            .add_faults(&given)
+            .map_err(|problem| problem.to_string())?;
         Ok(Json(json!(added)))
     })
     .await

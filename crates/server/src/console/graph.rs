@@ -61,10 +61,21 @@ pub(super) fn of(shared: &Shared, tx: &Tx, _: &Query) -> Value {
             _ => {}
         }
     }
-    let drawing = Drawing { backend: &shared.backend, tx, marks: Marks::new(shared, tx) };
-    let mut roots: Vec<_> = clusters.iter().take(ROWS).map(|name| drawing.cluster(name)).collect();
+    let drawing = Drawing {
+        backend: &shared.backend,
+        tx,
+        marks: Marks::new(shared, tx),
+    };
+    let mut roots: Vec<_> = clusters
+        .iter()
+        .take(ROWS)
+        .map(|name| drawing.cluster(name))
+        .collect();
     let pools = roots.iter().flat_map(|cluster| &cluster.children);
-    let linked: HashSet<_> = pools.flat_map(|pool| &pool.children).map(|manager| manager.name.clone()).collect();
+    let linked: HashSet<_> = pools
+        .flat_map(|pool| &pool.children)
+        .map(|manager| manager.name.clone())
+        .collect();
     managers.retain(|name| !linked.contains(*name));
     roots.extend(managers.iter().take(ROWS).map(|name| drawing.manager(name)));
     let more = clusters.len().saturating_sub(ROWS) + managers.len().saturating_sub(ROWS);
@@ -81,41 +92,91 @@ pub(super) fn census(tx: &Tx, manager: &str) -> Census {
 /// Why a manager cannot make its members, if it cannot.
 pub(super) fn setback(census: &Census) -> Option<String> {
     let first = census.setbacks.first()?;
-    Some(format!("{} of {} cannot be made. {}: {}", census.failed, census.size, first.code, first.message))
+    Some(format!(
+        "{} of {} cannot be made. {}: {}",
+        census.failed, census.size, first.code, first.message
+    ))
 }
 
 impl Drawing<'_> {
     fn node(&self, name: &str, served: &Value, detail: String) -> Node {
-        let (status, trouble) = (served.text("status").into(), served.given("statusMessage").map(String::from));
-        Node { name: name.into(), status, detail, trouble, marks: self.marks.on_served(name), ..Node::default() }
+        let (status, trouble) = (
+            served.text("status").into(),
+            served.given("statusMessage").map(String::from),
+        );
+        Node {
+            name: name.into(),
+            status,
+            detail,
+            trouble,
+            marks: self.marks.on_served(name),
+            ..Node::default()
+        }
     }
 
     fn cluster(&self, name: &str) -> Node {
-        let served = self.backend.present(self.tx, name, true).unwrap_or_default();
-        let stored = self.backend.present(self.tx, name, false).unwrap_or_default();
+        let served = self
+            .backend
+            .present(self.tx, name, true)
+            .unwrap_or_default();
+        let stored = self
+            .backend
+            .present(self.tx, name, false)
+            .unwrap_or_default();
         let pools = self.tx.members(&format!("{name}/nodePools"));
         Node {
-            children: pools.iter().map(|pool| self.pool(pool, &served, &stored)).collect(),
+            children: pools
+                .iter()
+                .map(|pool| self.pool(pool, &served, &stored))
+                .collect(),
             pods: self.marks.workloads.pods_on(name).count(),
-            ..self.node(name, &served, format!("{}\n{}", name.location(), served.text("currentMasterVersion")))
+            ..self.node(
+                name,
+                &served,
+                format!(
+                    "{}\n{}",
+                    name.location(),
+                    served.text("currentMasterVersion")
+                ),
+            )
         }
     }
 
     /// A pool as its cluster lists it. One that a fault hides is drawn too, with its mark.
     fn pool(&self, name: &str, served_cluster: &Value, stored_cluster: &Value) -> Node {
-        let listed_in =
-            |cluster: &Value| cluster.list("nodePools").iter().find(|pool| pool.text("name") == name.leaf()).cloned();
+        let listed_in = |cluster: &Value| {
+            cluster
+                .list("nodePools")
+                .iter()
+                .find(|pool| pool.text("name") == name.leaf())
+                .cloned()
+        };
         let listed = listed_in(served_cluster);
         let is_disguised = listed != listed_in(stored_cluster);
-        let pool = listed.or_else(|| self.backend.present(self.tx, name, true)).unwrap_or_default();
-        let links = pool.list("instanceGroupUrls").iter().filter_map(Value::as_str);
+        let pool = listed
+            .or_else(|| self.backend.present(self.tx, name, true))
+            .unwrap_or_default();
+        let links = pool
+            .list("instanceGroupUrls")
+            .iter()
+            .filter_map(Value::as_str);
         let phase = pool.given("updateInfo.blueGreenInfo.phase");
-        let detail: Vec<_> =
-            [pool.given("config.machineType"), pool.given("version"), phase].into_iter().flatten().collect();
+        let detail: Vec<_> = [
+            pool.given("config.machineType"),
+            pool.given("version"),
+            phase,
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
         let gke::Progress { updated, size } = gke::progress(self.tx, self.tx.get(name).as_slice());
         let mut node = Node {
             children: links.map(|link| self.manager(link.relative())).collect(),
-            rollout: Some(Rollout { updated, size, templates: Vec::new() }),
+            rollout: Some(Rollout {
+                updated,
+                size,
+                templates: Vec::new(),
+            }),
             ..self.node(name, &pool, detail.join("\n"))
         };
         if is_disguised && node.marks.is_empty() {
@@ -135,15 +196,28 @@ impl Drawing<'_> {
                 ..Node::default()
             };
         };
-        let (template, census) = (served.text("instanceTemplate").relative(), census(self.tx, name));
+        let (template, census) = (
+            served.text("instanceTemplate").relative(),
+            census(self.tx, name),
+        );
         let gone = template.project() == name.project() && !self.tx.exists(template);
         let owned = self.tx.tagged(Tag::Owner(name)).map(|owned| &**owned);
-        let instances: Vec<_> = owned.filter(|owned| owned.collection() == "instances").collect();
-        let pods = instances.iter().map(|instance| self.marks.workloads.pods_on(instance).count()).sum();
+        let instances: Vec<_> = owned
+            .filter(|owned| owned.collection() == "instances")
+            .collect();
+        let pods = instances
+            .iter()
+            .map(|instance| self.marks.workloads.pods_on(instance).count())
+            .sum();
         let members = self.members(instances);
         let size = served.at("targetSize");
         Node {
-            status: if served.flag("status.isStable") { "" } else { "NOT STABLE" }.into(),
+            status: if served.flag("status.isStable") {
+                ""
+            } else {
+                "NOT STABLE"
+            }
+            .into(),
             broken: gone.then(|| format!("Its template {} does not exist", template.leaf())),
             trouble: setback(&census),
             rollout: Some(self.rollout(name, &served, &census)),
@@ -151,16 +225,35 @@ impl Drawing<'_> {
             search: format!("instances/{}", served.text("baseInstanceName")),
             children: members.children,
             more: members.more,
-            ..self.node(name, &served, format!("{} · {} of {size} running", name.location(), census.running))
+            ..self.node(
+                name,
+                &served,
+                format!("{} · {} of {size} running", name.location(), census.running),
+            )
         }
     }
 
     fn rollout(&self, manager: &str, served: &Value, census: &Census) -> Rollout {
-        let updated = if gke::is_left_behind(self.tx, manager) { 0 } else { census.updated.min(census.size) };
+        let updated = if gke::is_left_behind(self.tx, manager) {
+            0
+        } else {
+            census.updated.min(census.size)
+        };
         // The generated name of a pool's template says nothing.
-        let versions = if self.tx.owner(manager).is_some() { &[] } else { served.list("versions") };
-        let templates = versions.iter().map(|version| version.text("instanceTemplate").leaf().into()).collect();
-        Rollout { updated, size: census.size, templates }
+        let versions = if self.tx.owner(manager).is_some() {
+            &[]
+        } else {
+            served.list("versions")
+        };
+        let templates = versions
+            .iter()
+            .map(|version| version.text("instanceTemplate").leaf().into())
+            .collect();
+        Rollout {
+            updated,
+            size: census.size,
+            templates,
+        }
     }
 
     /// Those that are marked or not running come first, and then those that have pods.
@@ -168,20 +261,39 @@ impl Drawing<'_> {
         let workloads = &self.marks.workloads;
         let instance = |name: &&str| Node {
             name: name.to_string(),
-            status: self.tx.text_of(name).map(|text| text.at("status").text("").into()).unwrap_or_default(),
+            status: self
+                .tx
+                .text_of(name)
+                .map(|text| text.at("status").text("").into())
+                .unwrap_or_default(),
             marks: self.marks.on(name),
             pods: workloads.pods_on(name).count(),
             ..Node::default()
         };
         let mut children: Vec<_> = instances.iter().take(SEARCHED).map(instance).collect();
-        children.sort_by_key(|child| (child.marks.is_empty() && child.status == "RUNNING", child.pods == 0));
+        children.sort_by_key(|child| {
+            (
+                child.marks.is_empty() && child.status == "RUNNING",
+                child.pods == 0,
+            )
+        });
         children.truncate(MEMBERS);
         for child in children.iter_mut().filter(|child| !child.marks.is_empty()) {
             child.status = match workloads.node_trouble(&child.name) {
                 Some(_) => "NOT READY".into(),
-                None => self.backend.present(self.tx, &child.name, true).unwrap_or_default().text("status").into(),
+                None => self
+                    .backend
+                    .present(self.tx, &child.name, true)
+                    .unwrap_or_default()
+                    .text("status")
+                    .into(),
             };
         }
-        Node { more: instances.len() - children.len(), children, search: "instances/".into(), ..Node::default() }
+        Node {
+            more: instances.len() - children.len(),
+            children,
+            search: "instances/".into(),
+            ..Node::default()
+        }
     }
 }

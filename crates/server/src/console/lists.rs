@@ -13,11 +13,17 @@ pub(super) fn resources(shared: &Shared, tx: &Tx, query: &Query) -> Value {
     let marks = Marks::new(shared, tx);
     let stored = names(tx).filter(|name| name.collection() != "operations");
     let pods = marks.workloads.pods().map(|pod| &*pod.name);
-    let found: Vec<_> = stored.chain(pods).filter(|name| search.finds(name)).collect();
+    let found: Vec<_> = stored
+        .chain(pods)
+        .filter(|name| search.finds(name))
+        .collect();
     let row = |name: &&str| {
         let status = match marks.workloads.pod(name) {
             Some(pod) => Some(json!(pod.state)),
-            None => tx.text_of(name).map(|text| text.at("status")).filter(Value::is_string),
+            None => tx
+                .text_of(name)
+                .map(|text| text.at("status"))
+                .filter(Value::is_string),
         };
         json!({"name": name, "status": status, "marks": marks.on(name)})
     };
@@ -26,7 +32,9 @@ pub(super) fn resources(shared: &Shared, tx: &Tx, query: &Query) -> Value {
 
 pub(super) fn error_of(operation: &Value) -> Option<&str> {
     let error = operation.at("error");
-    error.given("message").or(error["errors"][0].given("message"))
+    error
+        .given("message")
+        .or(error["errors"][0].given("message"))
 }
 
 /// Unfinished operations first, then the newest.
@@ -34,7 +42,13 @@ pub(super) fn operations(_: &Shared, tx: &Tx, _: &Query) -> Value {
     let row = |name: &str| {
         let operation = tx.get(name)?;
         // The supporting APIs' operations say only whether they are done.
-        let status = operation.given("status").unwrap_or(if operation.flag("done") { "DONE" } else { "RUNNING" });
+        let status = operation
+            .given("status")
+            .unwrap_or(if operation.flag("done") {
+                "DONE"
+            } else {
+                "RUNNING"
+            });
         let started: jiff::Timestamp = operation.text("startTime").parse().unwrap_or_default();
         let row = json!({
             "name": name, "type": operation.given("operationType").unwrap_or(name.leaf()), "status": status,
@@ -42,7 +56,10 @@ pub(super) fn operations(_: &Shared, tx: &Tx, _: &Query) -> Value {
         });
         Some((status == "DONE", std::cmp::Reverse(started), row))
     };
-    let mut found: Vec<_> = names(tx).filter(|name| name.collection() == "operations").filter_map(row).collect();
+    let mut found: Vec<_> = names(tx)
+        .filter(|name| name.collection() == "operations")
+        .filter_map(row)
+        .collect();
     found.sort_by_key(|(done, started, _)| (*done, *started));
     json!({"total": found.len(), "rows": found.iter().take(ROWS).map(|(.., row)| row).collect::<Vec<_>>()})
 }
@@ -51,15 +68,21 @@ pub(super) fn operations(_: &Shared, tx: &Tx, _: &Query) -> Value {
 pub(super) fn capacity(_: &Shared, tx: &Tx, _: &Query) -> Value {
     let mut quotas = Vec::new();
     for region in tx.catalogue.regions.keys() {
-        let all = fauxzone_services::quotas(tx, &format!("projects/{}/regions/{region}", tx.project.id));
-        for mut quota in all.list("").iter().filter(|quota| quota["usage"] != 0).cloned() {
+        let all =
+            fauxzone_services::quotas(tx, &format!("projects/{}/regions/{region}", tx.project.id));
+        for mut quota in all
+            .list("")
+            .iter()
+            .filter(|quota| quota["usage"] != 0)
+            .cloned()
+        {
             quota.put("region", region.as_str());
             quotas.push(quota);
         }
     }
     let mut shortages = Vec::new();
-    tx.surroundings.each_shortage(tx, &mut |shortage, _| {
-        use fauxzone_services::surroundings::{Scarce, Supply};
+    tx.availability.each_shortage(tx, &mut |shortage, _| {
+        use fauxzone_services::availability::{Scarce, Supply};
         let of = match shortage.of {
             Scarce::Capacity => "Machines",
             Scarce::Quota => "Quota",

@@ -18,12 +18,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Shared;
-use super::control::{BASE, Failure, Params, aside};
+use super::control::{BASE, Failure, Params, run_blocking};
 use fauxzone_model::world::{Name, ORGANIZATION};
 use fauxzone_services::Tx;
 
 const HOME: &str = "/_fauxzone/";
-const POLICY: &str = "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
+const POLICY: &str =
+    "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 /// The most rows that any list sends, which keeps the page quick however large the project is.
 const ROWS: usize = 200;
 
@@ -47,7 +48,10 @@ struct Query {
 type Summary = fn(&Shared, &Tx, &Query) -> Value;
 
 pub(super) fn router() -> Router {
-    let mut router = Router::new().route(HOME.trim_end_matches('/'), get(async || Redirect::temporary(HOME)));
+    let mut router = Router::new().route(
+        HOME.trim_end_matches('/'),
+        get(async || Redirect::temporary(HOME)),
+    );
     for (name, text) in FILES {
         let (path, content_type) = match name.rsplit('.').next() {
             Some("html") => ("", "text/html; charset=utf-8"),
@@ -55,7 +59,10 @@ pub(super) fn router() -> Router {
             Some("svg") => (name, "image/svg+xml"),
             _ => (name, "text/javascript; charset=utf-8"),
         };
-        let headers = [(header::CONTENT_TYPE, content_type), (header::CONTENT_SECURITY_POLICY, POLICY)];
+        let headers = [
+            (header::CONTENT_TYPE, content_type),
+            (header::CONTENT_SECURITY_POLICY, POLICY),
+        ];
         router = router.route(&format!("{HOME}{path}"), get((headers, text)));
     }
     let summaries: [(&str, Summary); 4] = [
@@ -65,19 +72,27 @@ pub(super) fn router() -> Router {
         ("capacity", lists::capacity),
     ];
     for (name, summary) in summaries {
-        let handler = async move |Extension(shared), Params(query)| summarize(shared, query, summary).await;
+        let handler =
+            async move |Extension(shared), Params(query)| summarize(shared, query, summary).await;
         router = router.route(&format!("{BASE}console/{name}"), get(handler));
     }
     router
         .route(&format!("{BASE}console/calls"), get(calls::list))
         .route(&format!("{BASE}console/call"), get(calls::one))
         .route(&format!("{BASE}console/resource"), get(sight::resource))
-        .route(&format!("{BASE}console/faults"), get(faults::list).post(faults::add))
+        .route(
+            &format!("{BASE}console/faults"),
+            get(faults::list).post(faults::add),
+        )
 }
 
 /// Summarizes the project that was asked for, or else the first. Looking never creates one.
-async fn summarize(shared: Arc<Shared>, query: Query, summary: Summary) -> Result<Json<Value>, Failure> {
-    aside(move || {
+async fn summarize(
+    shared: Arc<Shared>,
+    query: Query,
+    summary: Summary,
+) -> Result<Json<Value>, Failure> {
+    run_blocking(move || {
         let mut projects = shared.backend.world.projects();
         projects.retain(|project| &*project.id != ORGANIZATION);
         let shown = projects.iter().find(|project| query.project.is_empty() || *project.id == query.project);
@@ -90,7 +105,9 @@ async fn summarize(shared: Arc<Shared>, query: Query, summary: Summary) -> Resul
 }
 
 fn names<'a>(tx: &'a Tx) -> impl Iterator<Item = &'a str> {
-    tx.scan("", "").map(|(name, _)| &**name).filter(|name| !name.is_private())
+    tx.scan("", "")
+        .map(|(name, _)| &**name)
+        .filter(|name| !name.is_private())
 }
 
 /// What someone has typed into a filter: words, globs or pasted links, all of which must be found. Case is ignored.
@@ -105,15 +122,21 @@ impl Search {
             }
             // A link may have the project's number in place of its id.
             let name = fauxzone_services::name_in_link(word);
-            name.splitn(3, '/').last().unwrap_or_default().to_lowercase()
+            name.splitn(3, '/')
+                .last()
+                .unwrap_or_default()
+                .to_lowercase()
         };
         Search(text.split_whitespace().map(word).collect())
     }
 
     fn finds(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        let has =
-            |word: &String| word.split('*').try_fold(&*text, |rest, part| Some(rest.split_once(part)?.1)).is_some();
+        let has = |word: &String| {
+            word.split('*')
+                .try_fold(&*text, |rest, part| Some(rest.split_once(part)?.1))
+                .is_some()
+        };
         self.0.iter().all(has)
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::graph;
 use crate::Shared;
-use crate::control::{Failure, Params, aside};
+use crate::control::{Failure, Params, run_blocking};
 use crate::kubernetes::Workloads;
 use fauxzone_engine::Backend;
 use fauxzone_faults::{Effect, differences};
@@ -29,7 +29,11 @@ pub(super) struct Mark {
 impl Mark {
     /// For a resource that no rule selects, and that clients see changed all the same.
     pub(super) fn of_part() -> Mark {
-        Mark { fault: "view".into(), text: "Clients see part of it changed".into(), effect: None }
+        Mark {
+            fault: "view".into(),
+            text: "Clients see part of it changed".into(),
+            effect: None,
+        }
     }
 }
 
@@ -48,27 +52,57 @@ impl<'a> Marks<'a> {
         let (in_force, mut stored) = (backend.faults.list(tx.now), HashMap::<_, Vec<_>>::new());
         let is_any_in_force = in_force.iter().any(|fault| !fault.spent);
         for fault in in_force.into_iter().chain(backend.faults.removed()) {
-            for effect in
-                fault.effects.into_iter().filter(|it| it.deed.lasts() && *it.resource.project() == *tx.project.id)
+            for effect in fault
+                .effects
+                .into_iter()
+                .filter(|it| it.deed.lasts() && *it.resource.project() == *tx.project.id)
             {
-                stored.entry(effect.resource.clone()).or_default().push((fault.label.as_str().into(), effect));
+                stored
+                    .entry(effect.resource.clone())
+                    .or_default()
+                    .push((fault.label.as_str().into(), effect));
             }
         }
-        let workloads = shared.kubernetes.as_ref().map(|it| it.workloads(&tx.project.id)).unwrap_or_default();
-        Marks { backend, tx, stored, is_any_in_force, workloads }
+        let workloads = shared
+            .kubernetes
+            .as_ref()
+            .map(|it| it.workloads(&tx.project.id))
+            .unwrap_or_default();
+        Marks {
+            backend,
+            tx,
+            stored,
+            is_any_in_force,
+            workloads,
+        }
     }
 
     pub(super) fn on(&self, name: &str) -> Vec<Mark> {
         let mut marks = self.in_kubernetes(name);
         for (fault, effect) in self.stored.get(name).into_iter().flatten() {
             if let Some(effect) = effect.remains(self.tx) {
-                marks.push(Mark { fault: fault.clone(), text: effect.told("it"), effect: Some(effect) });
+                marks.push(Mark {
+                    fault: fault.clone(),
+                    text: effect.told("it"),
+                    effect: Some(effect),
+                });
             }
         }
-        let api = self.tx.record(name).filter(|_| self.is_any_in_force).map(|record| record.api);
+        let api = self
+            .tx
+            .record(name)
+            .filter(|_| self.is_any_in_force)
+            .map(|record| record.api);
         if let Some(get) = api.and_then(|api| spec::get_route(api, name)) {
-            let bearing = self.backend.faults.bearing_on(self.tx, name, get.method.id, || self.is_disguised(name));
-            marks.extend(bearing.into_iter().map(|(fault, text)| Mark { fault, text, effect: None }));
+            let bearing = self
+                .backend
+                .faults
+                .bearing_on(self.tx, name, get.method.id, || self.is_disguised(name));
+            marks.extend(bearing.into_iter().map(|(fault, text)| Mark {
+                fault,
+                text,
+                effect: None,
+            }));
         }
         marks
     }
@@ -89,16 +123,34 @@ impl<'a> Marks<'a> {
 
     /// The marks of a pod that is kept unready, or of an instance whose node or pods are.
     fn in_kubernetes(&self, name: &str) -> Vec<Mark> {
-        let mark = |fault: &Arc<str>, text| Mark { fault: fault.clone(), text, effect: None };
+        let mark = |fault: &Arc<str>, text| Mark {
+            fault: fault.clone(),
+            text,
+            effect: None,
+        };
         let mut marks = Vec::new();
-        if let Some(trouble) = self.workloads.pod(name).and_then(|pod| pod.trouble.as_ref()) {
-            marks.push(mark(&trouble.fault, format!("It is not ready: {}", trouble.message)));
+        if let Some(trouble) = self
+            .workloads
+            .pod(name)
+            .and_then(|pod| pod.trouble.as_ref())
+        {
+            marks.push(mark(
+                &trouble.fault,
+                format!("It is not ready: {}", trouble.message),
+            ));
         }
         if let Some(trouble) = self.workloads.node_trouble(name) {
-            marks.push(mark(&trouble.fault, format!("Its node is not ready: {}", trouble.message)));
+            marks.push(mark(
+                &trouble.fault,
+                format!("Its node is not ready: {}", trouble.message),
+            ));
         }
         let mut unready_pods = BTreeMap::<_, usize>::new();
-        for trouble in self.workloads.pods_on(name).filter_map(|pod| pod.trouble.as_ref()) {
+        for trouble in self
+            .workloads
+            .pods_on(name)
+            .filter_map(|pod| pod.trouble.as_ref())
+        {
             *unready_pods.entry(&trouble.fault).or_default() += 1;
         }
         for (fault, count) in unready_pods {
@@ -117,7 +169,7 @@ pub(super) async fn resource(
     Extension(shared): Extension<Arc<Shared>>,
     Params(Named { name }): Params<Named>,
 ) -> Result<Json<Value>, Failure> {
-    aside(move || {
+    run_blocking(move || {
         let backend = &shared.backend;
         let Some(project) = backend.world.find(name.project()).filter(|project| project.size() > 0) else {
             return Ok(Json(json!({"marks": [], "listedBy": []})));
@@ -146,7 +198,13 @@ pub(super) async fn resource(
 
 /// The pools that give clients a link to something that does not exist.
 fn listers<'a>(backend: &Backend, tx: &'a Tx, missing: &str) -> Vec<&'a str> {
-    let lists_it = |pool: Value| pool.list("instanceGroupUrls").iter().any(|link| link.text("").relative() == missing);
+    let lists_it = |pool: Value| {
+        pool.list("instanceGroupUrls")
+            .iter()
+            .any(|link| link.text("").relative() == missing)
+    };
     let pools = super::names(tx).filter(|name| name.collection() == "nodePools");
-    pools.filter(|pool| backend.present(tx, pool, true).is_some_and(lists_it)).collect()
+    pools
+        .filter(|pool| backend.present(tx, pool, true).is_some_and(lists_it))
+        .collect()
 }

@@ -11,7 +11,11 @@ use crate::{Options, front};
 
 pub(super) fn admit(options: &Options, head: &Parts) -> Result<(), Failure> {
     let forbid = |message: String| Err(Failure(StatusCode::FORBIDDEN, message));
-    let text = |name: &str| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let text = |name: &str| {
+        head.headers
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default())
+    };
     let route = head.uri.path().strip_prefix(BASE);
 
     // A page on another site can point its own name at 127.0.0.1, and so count as the same origin.
@@ -22,21 +26,33 @@ pub(super) fn admit(options: &Options, head: &Parts) -> Result<(), Failure> {
              to reach it by another name, give --listen another address"
         ));
     }
-    let origin = text("origin").map(|origin| origin.split_once("://").map_or(origin, |(_, authority)| authority));
-    let foreign_origin = origin.is_some_and(|origin| !origin.eq_ignore_ascii_case(front::authority(head)));
-    let foreign_site = route.is_some() && matches!(text("sec-fetch-site"), Some("cross-site" | "same-site"));
+    let origin = text("origin").map(|origin| {
+        origin
+            .split_once("://")
+            .map_or(origin, |(_, authority)| authority)
+    });
+    let foreign_origin =
+        origin.is_some_and(|origin| !origin.eq_ignore_ascii_case(front::authority(head)));
+    let foreign_site =
+        route.is_some() && matches!(text("sec-fetch-site"), Some("cross-site" | "same-site"));
     if foreign_origin || foreign_site {
         return forbid("the control API refuses requests from pages of another origin".into());
     }
 
-    let Some(token) = &options.control_token else { return Ok(()) };
+    let Some(token) = &options.control_token else {
+        return Ok(());
+    };
     if matches!(route, None | Some("health")) {
         return Ok(());
     }
     let offered = text(header::AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
-    let offered = offered.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, token)| token);
+    let offered = offered
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map_or("", |(_, token)| token);
     // Comparing digests keeps the time taken from telling how much of a guess was right.
-    if digest(&SHA256, offered.trim().as_bytes()).as_ref() == digest(&SHA256, token.as_bytes()).as_ref() {
+    if digest(&SHA256, offered.trim().as_bytes()).as_ref()
+        == digest(&SHA256, token.as_bytes()).as_ref()
+    {
         return Ok(());
     }
     let message = "the control API needs its token: pass --control-token, or send `Authorization: Bearer TOKEN`";
@@ -45,5 +61,8 @@ pub(super) fn admit(options: &Options, head: &Parts) -> Result<(), Failure> {
 
 fn is_loopback(host: &str) -> bool {
     host.eq_ignore_ascii_case("localhost")
-        || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        || host
+            .trim_matches(['[', ']'])
+            .parse()
+            .is_ok_and(|ip: IpAddr| ip.is_loopback())
 }

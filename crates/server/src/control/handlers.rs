@@ -27,7 +27,9 @@ type Emulator = Extension<Arc<Shared>>;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// Runs slow work where it holds up no API call.
-pub async fn aside<T: Send + 'static>(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Result<T, Failure> {
+pub async fn run_blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, String> + Send + 'static,
+) -> Result<T, Failure> {
     let done = tokio::task::spawn_blocking(work).await;
     Ok(done.map_err(|error| Failure(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))??)
 }
@@ -45,7 +47,10 @@ pub struct Health {
 }
 
 pub(super) async fn health() -> Json<Health> {
-    Json(Health { status: "ok".into(), version: env!("CARGO_PKG_VERSION").into() })
+    Json(Health {
+        status: "ok".into(),
+        version: env!("CARGO_PKG_VERSION").into(),
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -71,21 +76,35 @@ pub(super) async fn env(
     let client = Client {
         via: query.via.unwrap_or_default(),
         project: query.project.unwrap_or(DEFAULT_PROJECT.into()),
-        direct: query.direct.iter().flat_map(|hosts| hosts.split(',')).map(Into::into).collect(),
+        direct: query
+            .direct
+            .iter()
+            .flat_map(|hosts| hosts.split(','))
+            .map(Into::into)
+            .collect(),
     };
     let format = query.format.unwrap_or(Format::Json);
-    let text = aside(move || {
-        let advice = "save ca.pem and credentials.json on the client's side, and pass their folder as `dir`";
+    let text = run_blocking(move || {
+        let advice =
+            "save ca.pem and credentials.json on the client's side, and pass their folder as `dir`";
         let folder = match &query.dir {
             Some(folder) => folder,
-            None => shared.client_folder().map_err(|cause| format!("{advice} ({cause})"))?,
+            None => shared
+                .client_folder()
+                .map_err(|cause| format!("{advice} ({cause})"))?,
         };
         match format {
             Format::Sh => client.sh_script(&url(&head), folder),
-            _ => client.variables(&url(&head), folder).map(|variables| format.render(&variables)),
+            _ => client
+                .variables(&url(&head), folder)
+                .map(|variables| format.render(&variables)),
         }
     });
-    let content_type = if format == Format::Json { "application/json" } else { "text/plain; charset=utf-8" };
+    let content_type = if format == Format::Json {
+        "application/json"
+    } else {
+        "text/plain; charset=utf-8"
+    };
     Ok(typed(content_type, text.await?))
 }
 
@@ -105,9 +124,16 @@ pub(super) struct ProjectQuery {
     project: Option<String>,
 }
 
-pub(super) async fn credentials(Params(query): Params<ProjectQuery>, head: Parts) -> Result<Response, Failure> {
-    let account =
-        aside(move || access::service_account(&url(&head), query.project.as_deref().unwrap_or(DEFAULT_PROJECT)));
+pub(super) async fn credentials(
+    Params(query): Params<ProjectQuery>,
+    head: Parts,
+) -> Result<Response, Failure> {
+    let account = run_blocking(move || {
+        access::service_account(
+            &url(&head),
+            query.project.as_deref().unwrap_or(DEFAULT_PROJECT),
+        )
+    });
     Ok(typed("application/json", account.await?))
 }
 
@@ -115,9 +141,19 @@ pub(super) async fn list_faults(Extension(shared): Emulator) -> Json<Vec<FaultSt
     Json(shared.backend.list_faults())
 }
 
-pub(super) async fn add_fault(Extension(shared): Emulator, body: Bytes) -> Result<Json<FaultStatus>, Failure> {
+pub(super) async fn add_fault(
+    Extension(shared): Emulator,
+    body: Bytes,
+) -> Result<Json<FaultStatus>, Failure> {
     let fault: Value = json_body(&body)?;
-    aside(move || shared.backend.add_fault(&fault).map(Json).map_err(|problem| problem.to_string())).await
+    run_blocking(move || {
+        shared
+            .backend
+            .add_fault(&fault)
+            .map(Json)
+            .map_err(|problem| problem.to_string())
+    })
+    .await
 }
 
 pub(super) async fn clear_faults(Extension(shared): Emulator) -> StatusCode {
@@ -131,7 +167,10 @@ pub(super) async fn remove_fault(
 ) -> Result<StatusCode, Failure> {
     match id.map_err(|_| "a fault's id is a number".to_owned())? {
         Path(id) if shared.backend.remove_fault(id) => Ok(StatusCode::NO_CONTENT),
-        Path(id) => Err(Failure(StatusCode::NOT_FOUND, format!("there is no fault {id}"))),
+        Path(id) => Err(Failure(
+            StatusCode::NOT_FOUND,
+            format!("there is no fault {id}"),
+        )),
     }
 }
 
@@ -187,25 +226,49 @@ pub(super) async fn journal(
     Extension(shared): Emulator,
     Params(query): Params<JournalQuery>,
 ) -> Result<Response, Failure> {
-    let mut filter = Filter::new(query.method.as_deref(), query.resource.as_deref(), query.project.as_deref())
-        .map_err(|(key, message)| format!("{key}: {message}"))?;
+    let mut filter = Filter::new(
+        query.method.as_deref(),
+        query.resource.as_deref(),
+        query.project.as_deref(),
+    )
+    .map_err(|(key, message)| format!("{key}: {message}"))?;
     (filter.status, filter.faulted) = (query.status, query.faulted);
     let after = query.after.unwrap_or(0);
     if let Some(wait) = query.wait {
-        let _ = tokio::time::timeout(wait.real().min(LONGEST_WAIT), shared.journal.wait(after, &filter)).await;
+        let _ = tokio::time::timeout(
+            wait.real().min(LONGEST_WAIT),
+            shared.journal.wait(after, &filter),
+        )
+        .await;
     }
-    aside(move || {
+    run_blocking(move || {
         let page = shared.journal.read(after, &filter);
-        let newest = &page.entries[page.entries.len().saturating_sub(query.limit.unwrap_or(usize::MAX))..];
-        let calls: Vec<Record> =
-            newest.iter().map(if query.bodies == Some(false) { Entry::summary } else { Entry::record }).collect();
+        let newest = &page.entries[page
+            .entries
+            .len()
+            .saturating_sub(query.limit.unwrap_or(usize::MAX))..];
+        let calls: Vec<Record> = newest
+            .iter()
+            .map(if query.bodies == Some(false) {
+                Entry::summary
+            } else {
+                Entry::record
+            })
+            .collect();
         Ok(match query.format {
-            None | Some(JournalFormat::Json) => {
-                Json(Calls { calls, last: page.last, dropped: page.dropped }).into_response()
-            }
-            Some(JournalFormat::Jsonl) => {
-                typed("application/jsonl", calls.iter().map(|call| call.json() + "\n").collect::<String>())
-            }
+            None | Some(JournalFormat::Json) => Json(Calls {
+                calls,
+                last: page.last,
+                dropped: page.dropped,
+            })
+            .into_response(),
+            Some(JournalFormat::Jsonl) => typed(
+                "application/jsonl",
+                calls
+                    .iter()
+                    .map(|call| call.json() + "\n")
+                    .collect::<String>(),
+            ),
             Some(JournalFormat::Har) => Json(har::archive(&calls, &shared.url)).into_response(),
         })
     })
@@ -230,8 +293,11 @@ pub(super) async fn resources(
     Extension(shared): Emulator,
     Params(query): Params<ResourceQuery>,
 ) -> Result<Response, Failure> {
-    aside(move || {
-        let found = shared.backend.resources(query.name.as_deref().unwrap_or("**"), query.served.unwrap_or(false))?;
+    run_blocking(move || {
+        let found = shared.backend.resources(
+            query.name.as_deref().unwrap_or("**"),
+            query.served.unwrap_or(false),
+        )?;
         Ok(Json(BTreeMap::from_iter(found)).into_response())
     })
     .await
@@ -241,15 +307,24 @@ pub(super) async fn save(
     Extension(shared): Emulator,
     Params(query): Params<ProjectQuery>,
 ) -> Result<Response, Failure> {
-    aside(move || Ok(Json(shared.snapshot(query.project.as_deref())?).into_response())).await
+    run_blocking(move || Ok(Json(shared.snapshot(query.project.as_deref())?).into_response())).await
 }
 
 pub(super) async fn scenario(
     Extension(shared): Emulator,
     Params(query): Params<ProjectQuery>,
 ) -> Result<Response, Failure> {
-    let project = query.project.or(shared.home_project.get().cloned()).unwrap_or(DEFAULT_PROJECT.into());
-    aside(move || Ok(typed("application/yaml", export::scenario(&shared, &project)?))).await
+    let project = query
+        .project
+        .or(shared.home_project.get().cloned())
+        .unwrap_or(DEFAULT_PROJECT.into());
+    run_blocking(move || {
+        Ok(typed(
+            "application/yaml",
+            export::scenario(&shared, &project)?,
+        ))
+    })
+    .await
 }
 
 pub(super) async fn load(
@@ -257,7 +332,7 @@ pub(super) async fn load(
     Params(query): Params<ProjectQuery>,
     body: Bytes,
 ) -> Result<StatusCode, Failure> {
-    aside(move || {
+    run_blocking(move || {
         shared.backend.restore(&body, query.project.as_deref())?;
         shared.backend.resume();
         Ok(StatusCode::NO_CONTENT)
@@ -272,9 +347,11 @@ pub(super) async fn reset(
 ) -> Result<StatusCode, Failure> {
     // Ignoring a project named in the body would reset every other one too.
     if !matches!(body.trim_ascii(), b"" | b"{}") {
-        return Err("reset takes no body; name a project with ?project=ID".to_owned().into());
+        return Err("reset takes no body; name a project with ?project=ID"
+            .to_owned()
+            .into());
     }
-    aside(move || {
+    run_blocking(move || {
         if query.project.is_none() {
             shared.backend.clear_faults();
             shared.journal.clear();
@@ -302,15 +379,23 @@ pub(super) struct ClockChange {
 }
 
 pub(super) async fn clock(Extension(shared): Emulator) -> Json<Clock> {
-    Json(Clock { now: shared.backend.world.now(), timing: shared.backend.world.timing().into() })
+    Json(Clock {
+        now: shared.backend.world.now(),
+        timing: shared.backend.world.timing().into(),
+    })
 }
 
 pub(super) async fn change_clock(emulator: Emulator, body: Bytes) -> Result<Json<Clock>, Failure> {
     let (change, backend): (ClockChange, _) = (json_body(&body)?, emulator.backend.clone());
-    let timing = change.timing.map(|timing| timing.change().apply_to(backend.world.timing())).transpose();
+    let timing = change
+        .timing
+        .map(|timing| timing.change().apply_to(backend.world.timing()))
+        .transpose();
     let timing = timing.map_err(|problem| format!("timing.{problem}"))?;
-    aside(move || {
-        change.advance.map_or(Ok(()), |span| backend.advance_clock(span.0))?;
+    run_blocking(move || {
+        change
+            .advance
+            .map_or(Ok(()), |span| backend.advance_clock(span.0))?;
         if let Some(timing) = timing {
             backend.set_timing(timing);
         }

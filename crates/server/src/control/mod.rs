@@ -24,18 +24,20 @@ use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::{Shared, upload};
 
-pub(super) use handlers::aside;
+pub(super) use handlers::run_blocking;
 pub use handlers::{Calls, Clock, Health};
 
 /// Where version 1 of the API lives.
 pub const BASE: &str = "/_fauxzone/v1/";
 
 pub(super) fn claims(path: &str) -> bool {
-    path.strip_prefix("/_fauxzone").is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    path.strip_prefix("/_fauxzone")
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 pub(super) async fn answer(shared: Arc<Shared>, head: Parts, body: Incoming) -> Response<Bytes> {
-    let always = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
+    let always =
+        |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     let service = ServiceBuilder::new()
         .layer(always(header::CACHE_CONTROL, "no-store"))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
@@ -44,10 +46,19 @@ pub(super) async fn answer(shared: Arc<Shared>, head: Parts, body: Incoming) -> 
         });
     let Ok(response) = service.oneshot(Request::from_parts(head, body)).await;
     let (head, body) = response.into_parts();
-    Response::from_parts(head, body.collect().await.map(|body| body.to_bytes()).unwrap_or_default())
+    Response::from_parts(
+        head,
+        body.collect()
+            .await
+            .map(|body| body.to_bytes())
+            .unwrap_or_default(),
+    )
 }
 
-async fn route(shared: Arc<Shared>, request: Request<Incoming>) -> Result<axum::response::Response, Failure> {
+async fn route(
+    shared: Arc<Shared>,
+    request: Request<Incoming>,
+) -> Result<axum::response::Response, Failure> {
     static ROUTER: LazyLock<axum::Router> = LazyLock::new(routes::router);
     let (mut head, body) = request.into_parts();
     if let Err(failure) = guard::admit(&shared.options, &head) {
@@ -55,8 +66,11 @@ async fn route(shared: Arc<Shared>, request: Request<Incoming>) -> Result<axum::
         return Err(failure);
     }
     let limits = &shared.options.limits;
-    let limit =
-        if head.uri.path().strip_prefix(BASE) == Some("state") { limits.state_bytes } else { limits.body_bytes };
+    let limit = if head.uri.path().strip_prefix(BASE) == Some("state") {
+        limits.state_bytes
+    } else {
+        limits.body_bytes
+    };
     let body = upload::read(body, &head.headers, limit, limits.idle).await;
     let body = body.map_err(|(status, message)| Failure(status, message))?;
     let writes = !head.method.is_safe();
@@ -95,10 +109,17 @@ struct Cause {
 impl IntoResponse for Failure {
     fn into_response(self) -> axum::response::Response {
         let Failure(status, message) = self;
-        let refusal = Refusal { error: Cause { code: status.as_u16(), message } };
+        let refusal = Refusal {
+            error: Cause {
+                code: status.as_u16(),
+                message,
+            },
+        };
         let mut response = (status, axum::Json(refusal)).into_response();
         if status == StatusCode::UNAUTHORIZED {
-            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+            response
+                .headers_mut()
+                .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
         response
     }
@@ -111,13 +132,16 @@ impl<T: DeserializeOwned> FromRequestParts<()> for Params<T> {
     type Rejection = Failure;
 
     async fn from_request_parts(head: &mut Parts, (): &()) -> Result<Self, Failure> {
-        Query::try_from_uri(&head.uri).map(|Query(params)| Params(params)).map_err(|error| error.body_text().into())
+        Query::try_from_uri(&head.uri)
+            .map(|Query(params)| Params(params))
+            .map_err(|error| error.body_text().into())
     }
 }
 
 /// Reads a JSON body whatever its `Content-Type`, so that a bare `curl -d` works.
 fn json_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
     let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body);
-    let value = serde_json::from_slice(body).map_err(|error| format!("the body is not JSON: {error}"))?;
+    let value =
+        serde_json::from_slice(body).map_err(|error| format!("the body is not JSON: {error}"))?;
     Ok(fauxzone_faults::read(&value).map_err(|problem| problem.to_string())?)
 }

@@ -12,7 +12,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use super::handlers::{
-    self as to, Calls, Clock, ClockChange, EnvQuery, Health, JournalQuery, ProjectQuery, ResourceQuery,
+    self as to, Calls, Clock, ClockChange, EnvQuery, Health, JournalQuery, ProjectQuery,
+    ResourceQuery,
 };
 use super::{BASE, Failure, Refusal};
 use crate::access::Variables;
@@ -70,22 +71,45 @@ struct Route {
     gives: Vec<(&'static str, Describe)>,
 }
 
-fn route<T: 'static>(verb: Method, path: &'static str, handler: impl Handler<T, ()>, summary: &'static str) -> Route {
-    let handler = on(MethodFilter::try_from(verb.clone()).expect("the table uses standard verbs"), handler);
-    Route { verb, path, handler, summary, query: None, takes: None, gives: Vec::new() }
+fn route<T: 'static>(
+    verb: Method,
+    path: &'static str,
+    handler: impl Handler<T, ()>,
+    summary: &'static str,
+) -> Route {
+    let handler = on(
+        MethodFilter::try_from(verb.clone()).expect("the table uses standard verbs"),
+        handler,
+    );
+    Route {
+        verb,
+        path,
+        handler,
+        summary,
+        query: None,
+        takes: None,
+        gives: Vec::new(),
+    }
 }
 
 impl Route {
     fn query<T: JsonSchema>(self) -> Self {
-        Route { query: Some(T::json_schema), ..self }
+        Route {
+            query: Some(T::json_schema),
+            ..self
+        }
     }
 
     fn takes<T: JsonSchema>(self) -> Self {
-        Route { takes: Some(SchemaGenerator::subschema_for::<T>), ..self }
+        Route {
+            takes: Some(SchemaGenerator::subschema_for::<T>),
+            ..self
+        }
     }
 
     fn gives<T: JsonSchema>(mut self, content_type: &'static str) -> Self {
-        self.gives.push((content_type, SchemaGenerator::subschema_for::<T>));
+        self.gives
+            .push((content_type, SchemaGenerator::subschema_for::<T>));
         self
     }
 
@@ -94,18 +118,28 @@ impl Route {
         if self.path.ends_with("{id}") {
             parameters.push(json!({"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}));
         }
-        let query = self.query.map(|describe| describe(schemas).to_value()).unwrap_or_default();
+        let query = self
+            .query
+            .map(|describe| describe(schemas).to_value())
+            .unwrap_or_default();
         let query = query["properties"].as_object().into_iter().flatten();
-        parameters.extend(query.map(|(name, schema)| json!({"name": name, "in": "query", "schema": schema})));
+        parameters.extend(
+            query.map(|(name, schema)| json!({"name": name, "in": "query", "schema": schema})),
+        );
 
-        let refusal =
-            json!({"description": "Refused.", "content": {JSON: {"schema": schemas.subschema_for::<Refusal>()}}});
-        let id = format!("{}-{}", self.verb.as_str().to_lowercase(), self.path.replace("s/{id}", ""));
+        let refusal = json!({"description": "Refused.", "content": {JSON: {"schema": schemas.subschema_for::<Refusal>()}}});
+        let id = format!(
+            "{}-{}",
+            self.verb.as_str().to_lowercase(),
+            self.path.replace("s/{id}", "")
+        );
         let mut operation = json!({"operationId": id, "summary": self.summary, "parameters": parameters, "responses": {"4XX": refusal}});
         if let Some(describe) = self.takes {
-            operation["requestBody"] = json!({"required": true, "content": {JSON: {"schema": describe(schemas)}}});
+            operation["requestBody"] =
+                json!({"required": true, "content": {JSON: {"schema": describe(schemas)}}});
         }
-        let success = &mut operation["responses"][if self.gives.is_empty() { "204" } else { "200" }];
+        let success =
+            &mut operation["responses"][if self.gives.is_empty() { "204" } else { "200" }];
         success["description"] = "Done.".into();
         for (content_type, describe) in &self.gives {
             success["content"][content_type] = json!({"schema": describe(schemas)});
@@ -117,26 +151,36 @@ impl Route {
 pub(super) fn router() -> Router {
     let refuse = |status| {
         async move |verb: Method, uri: Uri| {
-            let known: Vec<String> = table().iter().map(|route| format!("{} {}", route.verb, route.path)).collect();
+            let known: Vec<String> = table()
+                .iter()
+                .map(|route| format!("{} {}", route.verb, route.path))
+                .collect();
             Failure(
                 status,
-                format!("there is no route {verb} {}; under {BASE} there are: {}", uri.path(), known.join(", ")),
+                format!(
+                    "there is no route {verb} {}; under {BASE} there are: {}",
+                    uri.path(),
+                    known.join(", ")
+                ),
             )
         }
     };
     (table().into_iter())
-        .fold(console::router(), |router, route| router.route(&format!("{BASE}{}", route.path), route.handler))
+        .fold(console::router(), |router, route| {
+            router.route(&format!("{BASE}{}", route.path), route.handler)
+        })
         .fallback(refuse(StatusCode::NOT_FOUND))
         .method_not_allowed_fallback(refuse(StatusCode::METHOD_NOT_ALLOWED))
         .layer(DefaultBodyLimit::disable())
 }
 
 fn openapi() -> Value {
-    let settings =
-        SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = "/components/schemas".into());
+    let settings = SchemaSettings::draft2020_12()
+        .with(|settings| settings.definitions_path = "/components/schemas".into());
     let (mut schemas, mut paths) = (settings.into_generator(), json!({}));
     for route in table() {
-        paths[format!("{BASE}{}", route.path)][route.verb.as_str().to_lowercase()] = route.describe(&mut schemas);
+        paths[format!("{BASE}{}", route.path)][route.verb.as_str().to_lowercase()] =
+            route.describe(&mut schemas);
     }
     json!({
         "openapi": "3.1.0",

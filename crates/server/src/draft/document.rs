@@ -32,7 +32,10 @@ struct Place {
 
 impl From<Marker> for Place {
     fn from(marker: Marker) -> Self {
-        Place { line: marker.line(), column: marker.col() + 1 }
+        Place {
+            line: marker.line(),
+            column: marker.col() + 1,
+        }
     }
 }
 
@@ -59,16 +62,30 @@ impl Document {
             .read_to_end(&mut bytes)
             .map_err(|error| format!("cannot read {name}: {error}"))?;
         if bytes.len() > MOST_BYTES {
-            return Err(format!("{name} is larger than the limit of {} MiB", MOST_BYTES >> 20));
+            return Err(format!(
+                "{name} is larger than the limit of {} MiB",
+                MOST_BYTES >> 20
+            ));
         }
-        let mut text = decode(&bytes).ok_or_else(|| format!("{name} is not UTF-8 text"))?.replace("\r\n", "\n");
+        let mut text = decode(&bytes)
+            .ok_or_else(|| format!("{name} is not UTF-8 text"))?
+            .replace("\r\n", "\n");
         // JSON has tabs only between tokens, where YAML forbids some of them.
         if serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok() {
             text = text.replace('\t', " ");
         }
-        let root = Reader { events: Parser::new_from_str(&text), anchors: HashMap::new(), weight: 0 }.document();
+        let root = Reader {
+            events: Parser::new_from_str(&text),
+            anchors: HashMap::new(),
+            weight: 0,
+        }
+        .document();
         let root = root.map_err(|(place, message)| point(name, &text, place, &message))?;
-        Ok(Document { name: name.into(), text, root })
+        Ok(Document {
+            name: name.into(),
+            text,
+            root,
+        })
     }
 
     pub fn value(&self) -> Value {
@@ -93,16 +110,32 @@ impl Document {
 
 fn point(name: &str, text: &str, Place { line, column }: Place, message: &str) -> String {
     let skipped = column.saturating_sub(80);
-    let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().chars().skip(skipped).take(120);
-    let source: String = source.map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
-    format!("{name}:{line}:{column}: {message}\n    {source}\n    {:>1$}", "^", column - skipped)
+    let source = text
+        .lines()
+        .nth(line.saturating_sub(1))
+        .unwrap_or_default()
+        .chars()
+        .skip(skipped)
+        .take(120);
+    let source: String = source
+        .map(|letter| if letter.is_control() { ' ' } else { letter })
+        .collect();
+    format!(
+        "{name}:{line}:{column}: {message}\n    {source}\n    {:>1$}",
+        "^",
+        column - skipped
+    )
 }
 
 /// UTF-8, or the UTF-16 that Windows PowerShell writes.
 fn decode(bytes: &[u8]) -> Option<String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, []) = bytes.as_chunks() else { return None };
-        char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok()
+        let (pairs, []) = bytes.as_chunks() else {
+            return None;
+        };
+        char::decode_utf16(pairs.iter().copied().map(unit))
+            .collect::<Result<String, _>>()
+            .ok()
     };
     match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
@@ -116,7 +149,10 @@ impl Node {
         match &self.content {
             Content::Scalar(value) => value.clone(),
             Content::List(items) => items.iter().map(Node::value).collect(),
-            Content::Map(entries) => entries.iter().map(|(key, node)| (key.clone(), node.value())).collect(),
+            Content::Map(entries) => entries
+                .iter()
+                .map(|(key, node)| (key.clone(), node.value()))
+                .collect(),
         }
     }
 
@@ -141,12 +177,22 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn next(&mut self) -> Outcome<Option<(Event<'a>, Place)>> {
         loop {
-            match self.events.next().transpose().map_err(|error| (Place::from(*error.marker()), error.info()))? {
+            match self
+                .events
+                .next()
+                .transpose()
+                .map_err(|error| (Place::from(*error.marker()), error.info()))?
+            {
                 None => return Ok(None),
-                Some((event, span)) if event.is_node() => return Ok(Some((event, span.start.into()))),
+                Some((event, span)) if event.is_node() => {
+                    return Ok(Some((event, span.start.into())));
+                }
                 Some((Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _)) => return Ok(None),
                 Some((Event::UnresolvedAlias { name, .. }, span)) => {
-                    return Err((span.start.into(), format!("there is no anchor `&{name}` above")));
+                    return Err((
+                        span.start.into(),
+                        format!("there is no anchor `&{name}` above"),
+                    ));
                 }
                 Some(_) => {}
             }
@@ -155,11 +201,16 @@ impl<'a> Reader<'a> {
 
     fn document(mut self) -> Outcome<Node> {
         let start = Place { line: 1, column: 1 };
-        let root = self.node(0, "")?.ok_or((start, "the file is empty".into()))?;
+        let root = self
+            .node(0, "")?
+            .ok_or((start, "the file is empty".into()))?;
         // A `---` with nothing after it is an empty document, and harmless.
         while let Some(extra) = self.node(0, "")? {
             if !matches!(extra.content, Content::Scalar(Value::Null)) {
-                return Err((extra.place, "a file holds one document, and here a second begins".into()));
+                return Err((
+                    extra.place,
+                    "a file holds one document, and here a second begins".into(),
+                ));
             }
         }
         Ok(root)
@@ -167,31 +218,52 @@ impl<'a> Reader<'a> {
 
     /// The next value, or `None` at the end of its list or map.
     fn node(&mut self, depth: usize, key: &str) -> Outcome<Option<Node>> {
-        let Some((event, place)) = self.next()? else { return Ok(None) };
+        let Some((event, place)) = self.next()? else {
+            return Ok(None);
+        };
         let (anchor, weight_before) = (event.anchor_id(), self.weight);
         self.weigh(NODE_WEIGHT + key.len(), place)?;
-        let too_deep = || Err((place, format!("values are nested more than {MOST_DEPTH} deep")));
+        let too_deep = || {
+            Err((
+                place,
+                format!("values are nested more than {MOST_DEPTH} deep"),
+            ))
+        };
         let content = match event {
             _ if depth > MOST_DEPTH => return too_deep(),
-            Event::Scalar { value, style, tag, .. } => {
+            Event::Scalar {
+                value, style, tag, ..
+            } => {
                 self.weigh(value.len(), place)?;
                 Content::Scalar(match tag.as_ref().map(|tag| tag.core_suffix()) {
                     Some(None) => {
-                        return Err((place, "tags are not supported; quote text that starts with `!`".into()));
+                        return Err((
+                            place,
+                            "tags are not supported; quote text that starts with `!`".into(),
+                        ));
                     }
                     Some(Some("str")) => value.into(),
                     Some(Some(_)) => plain(&value, true),
-                    None if matches!(style, ScalarStyle::Plain { .. }) => plain(&value, NUMERIC_KEYS.contains(&key)),
+                    None if matches!(style, ScalarStyle::Plain { .. }) => {
+                        plain(&value, NUMERIC_KEYS.contains(&key))
+                    }
                     None => value.into(),
                 })
             }
-            Event::SequenceStart { .. } => {
-                Content::List(std::iter::from_fn(|| self.node(depth + 1, "").transpose()).collect::<Outcome<_>>()?)
-            }
+            Event::SequenceStart { .. } => Content::List(
+                std::iter::from_fn(|| self.node(depth + 1, "").transpose())
+                    .collect::<Outcome<_>>()?,
+            ),
             Event::MappingStart { .. } => Content::Map(self.entries(depth + 1)?),
             alias => {
-                let found = alias.alias_id().and_then(|id| self.anchors.get(&id)).cloned();
-                let (node, weight) = found.ok_or((place, "an alias cannot be used inside its own anchor".into()))?;
+                let found = alias
+                    .alias_id()
+                    .and_then(|id| self.anchors.get(&id))
+                    .cloned();
+                let (node, weight) = found.ok_or((
+                    place,
+                    "an alias cannot be used inside its own anchor".into(),
+                ))?;
                 if depth + node.height() > MOST_DEPTH {
                     return too_deep();
                 }
@@ -211,21 +283,39 @@ impl<'a> Reader<'a> {
     fn entries(&mut self, depth: usize) -> Outcome<BTreeMap<String, Node>> {
         let (mut entries, mut merged) = (BTreeMap::new(), Vec::new());
         while let Some((event, place)) = self.next()? {
-            let Event::Scalar { value: key, style, .. } = event else {
-                return Err((place, "a key must be text; quote text that starts with `*`, `[` or `{`".into()));
+            let Event::Scalar {
+                value: key, style, ..
+            } = event
+            else {
+                return Err((
+                    place,
+                    "a key must be text; quote text that starts with `*`, `[` or `{`".into(),
+                ));
             };
-            let Some(Node { content, .. }) = self.node(depth, &key)? else { break };
+            let Some(Node { content, .. }) = self.node(depth, &key)? else {
+                break;
+            };
             match content {
-                Content::List(maps) if key == "<<" && matches!(style, ScalarStyle::Plain { .. }) => merged.extend(maps),
-                _ if key == "<<" && matches!(style, ScalarStyle::Plain { .. }) => merged.push(Node { place, content }),
-                _ if entries.contains_key(&*key) => return Err((place, format!("the key `{key}` appears twice"))),
+                Content::List(maps)
+                    if key == "<<" && matches!(style, ScalarStyle::Plain { .. }) =>
+                {
+                    merged.extend(maps)
+                }
+                _ if key == "<<" && matches!(style, ScalarStyle::Plain { .. }) => {
+                    merged.push(Node { place, content })
+                }
+                _ if entries.contains_key(&*key) => {
+                    return Err((place, format!("the key `{key}` appears twice")));
+                }
                 _ => {
                     entries.insert(key.into_owned(), Node { place, content });
                 }
             }
         }
         for node in merged {
-            let Content::Map(defaults) = node.content else { return Err((node.place, "`<<` merges maps only".into())) };
+            let Content::Map(defaults) = node.content else {
+                return Err((node.place, "`<<` merges maps only".into()));
+            };
             for (key, node) in defaults {
                 entries.entry(key).or_insert(node);
             }
@@ -238,7 +328,10 @@ impl<'a> Reader<'a> {
         if self.weight > MOST_WEIGHT {
             return Err((
                 place,
-                format!("with its aliases expanded, the file passes the limit of {} MiB", MOST_WEIGHT >> 20),
+                format!(
+                    "with its aliases expanded, the file passes the limit of {} MiB",
+                    MOST_WEIGHT >> 20
+                ),
             ));
         }
         Ok(())
@@ -255,8 +348,18 @@ fn plain(text: &str, numeric: bool) -> Value {
         _ => (text.parse::<Number>().ok())
             .filter(|number| text.starts_with("0.") || number.to_string() == text)
             // That parser can be out in the last digit.
-            .or_else(|| text.parse().ok().and_then(Number::from_f64).filter(|number| number.to_string() == text))
-            .or_else(|| text.parse().ok().filter(|_| numeric).and_then(Number::from_f64))
+            .or_else(|| {
+                text.parse()
+                    .ok()
+                    .and_then(Number::from_f64)
+                    .filter(|number| number.to_string() == text)
+            })
+            .or_else(|| {
+                text.parse()
+                    .ok()
+                    .filter(|_| numeric)
+                    .and_then(Number::from_f64)
+            })
             .map_or_else(|| text.into(), Value::Number),
     }
 }
@@ -282,7 +385,10 @@ mod tests {
     #[test]
     fn files_as_people_save_them_read_the_same() {
         let yaml = "a:\n  b: |\n    é\n    y\n";
-        let utf16: Vec<u8> = format!("\u{feff}{yaml}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = format!("\u{feff}{yaml}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         let variants: [Vec<u8>; 6] = [
             format!("\u{feff}{yaml}").into(),
             yaml.replace('\n', "\r\n").into(),
@@ -292,7 +398,12 @@ mod tests {
             utf16,
         ];
         for variant in variants {
-            assert_eq!(read(&variant).unwrap(), json!({"a": {"b": "é\ny\n"}}), "{}", variant.escape_ascii());
+            assert_eq!(
+                read(&variant).unwrap(),
+                json!({"a": {"b": "é\ny\n"}}),
+                "{}",
+                variant.escape_ascii()
+            );
         }
         assert_eq!(read(r#"["\ud83d\ude00\/"]"#).unwrap(), json!(["😀/"]));
     }
@@ -300,13 +411,19 @@ mod tests {
     #[test]
     fn anchors_and_merges_expand() {
         let value = read("a: &a {x: 1, y: 2}\nb: {y: 3, <<: *a}\nc: *a").unwrap();
-        assert_eq!(value, json!({"a": {"x": 1, "y": 2}, "b": {"x": 1, "y": 3}, "c": {"x": 1, "y": 2}}));
+        assert_eq!(
+            value,
+            json!({"a": {"x": 1, "y": 2}, "b": {"x": 1, "y": 3}, "c": {"x": 1, "y": 2}})
+        );
     }
 
     #[test]
     fn mistakes_have_a_place() {
         for (text, expected) in [
-            ("a: 1\na: 2", "f:2:1: the key `a` appears twice\n    a: 2\n    ^"),
+            (
+                "a: 1\na: 2",
+                "f:2:1: the key `a` appears twice\n    a: 2\n    ^",
+            ),
             ("a: 1\n---\nb: 2", "f:3:1: a file holds one document"),
             ("a: &x [*x]", "f:1:8: an alias cannot"),
             ("a: [1,\nb: {", "f:2:"),
@@ -320,11 +437,30 @@ mod tests {
     #[test]
     fn size_depth_and_expansion_are_limited() {
         let levels = |item: fn(usize) -> String| {
-            (1..100).fold("a0: &a0 x\n".to_owned(), |text, n| text + &format!("a{n}: &a{n} [{}]\n", item(n - 1)))
+            (1..100).fold("a0: &a0 x\n".to_owned(), |text, n| {
+                text + &format!("a{n}: &a{n} [{}]\n", item(n - 1))
+            })
         };
-        assert!(read(levels(|n| format!("*a{n}, ").repeat(9))).unwrap_err().contains("limit of 16 MiB"));
-        assert!(read(levels(|n| format!("*a{n}"))).unwrap_err().contains("more than 64 deep"));
-        assert!(read("[".repeat(100) + &"]".repeat(100)).unwrap_err().contains("more than 64 deep"));
-        assert!(Document::read("f", std::io::repeat(b' ')).err().unwrap().contains("limit of 4 MiB"));
+        assert!(
+            read(levels(|n| format!("*a{n}, ").repeat(9)))
+                .unwrap_err()
+                .contains("limit of 16 MiB")
+        );
+        assert!(
+            read(levels(|n| format!("*a{n}")))
+                .unwrap_err()
+                .contains("more than 64 deep")
+        );
+        assert!(
+            read("[".repeat(100) + &"]".repeat(100))
+                .unwrap_err()
+                .contains("more than 64 deep")
+        );
+        assert!(
+            Document::read("f", std::io::repeat(b' '))
+                .err()
+                .unwrap()
+                .contains("limit of 4 MiB")
+        );
     }
 }

@@ -30,9 +30,17 @@ impl Draft {
         for (key, value) in self.settings.iter().filter(|(_, value)| !value.is_null()) {
             yaml::entry(&mut out, 0, key, value);
         }
-        let resources: Vec<_> = self.resources.iter().map(|(it, remark)| (written(it), remark.clone())).collect();
+        let resources: Vec<_> = self
+            .resources
+            .iter()
+            .map(|(it, remark)| (written(it), remark.clone()))
+            .collect();
         // What people edit most comes first.
-        for (key, items) in [("steps", &self.steps), ("faults", &self.faults), ("resources", &resources)] {
+        for (key, items) in [
+            ("steps", &self.steps),
+            ("faults", &self.faults),
+            ("resources", &resources),
+        ] {
             if !items.is_empty() {
                 out.extend(["\n", key, ":\n"]);
             }
@@ -51,7 +59,10 @@ fn written(resource: &Existing) -> Value {
     let mut item = json!({"name": resource.name});
     item.put("owner", resource.owner.clone());
     item.put("partial", resource.is_partial.then_some(true));
-    item.put("fields", Some(resource.fields.clone()).filter(|fields| fields.entries("").next().is_some()));
+    item.put(
+        "fields",
+        Some(resource.fields.clone()).filter(|fields| fields.entries("").next().is_some()),
+    );
     item
 }
 
@@ -62,10 +73,19 @@ pub fn check_text(text: &str) -> Result<(), String> {
 
 /// Refuses resources that a scenario file cannot hold, before any work is spent on them.
 pub fn check_size(resources: &[Existing]) -> Result<(), String> {
-    if resources.iter().map(|resource| written(resource).to_string().len()).sum::<usize>() <= MOST_BYTES {
+    if resources
+        .iter()
+        .map(|resource| written(resource).to_string().len())
+        .sum::<usize>()
+        <= MOST_BYTES
+    {
         return Ok(());
     }
-    Err(format!("the {} resources pass the limit of {} MiB for a scenario", resources.len(), MOST_BYTES >> 20))
+    Err(format!(
+        "the {} resources pass the limit of {} MiB for a scenario",
+        resources.len(),
+        MOST_BYTES >> 20
+    ))
 }
 
 /// Drops what follows from a resource's name or from other resources.
@@ -76,7 +96,10 @@ pub fn shorten(resource: &mut Existing, has_pools: bool) {
         "projects" => &["quotas"],
         _ => &[],
     };
-    ["kind", "selfLink"].iter().chain(derived).for_each(|field| drop(resource.fields.pull(field)));
+    ["kind", "selfLink"]
+        .iter()
+        .chain(derived)
+        .for_each(|field| drop(resource.fields.pull(field)));
     if [resource.name.leaf(), &resource.name].contains(&resource.fields.text("name")) {
         resource.fields.pull("name");
     }

@@ -5,8 +5,18 @@ use serde_json::Value;
 const WIDTH: usize = 120;
 
 /// The keys that read best at the top of their map. The others follow in the order of the alphabet.
-const FIRST: [&str; 10] =
-    ["name", "owner", "partial", "optional", "when", "method", "resource", "status", "run", "terraform"];
+const FIRST: [&str; 10] = [
+    "name",
+    "owner",
+    "partial",
+    "optional",
+    "when",
+    "method",
+    "resource",
+    "status",
+    "run",
+    "terraform",
+];
 
 /// Appends `key: value` at this indentation.
 pub fn entry(out: &mut String, indent: usize, key: &str, value: &Value) {
@@ -14,15 +24,32 @@ pub fn entry(out: &mut String, indent: usize, key: &str, value: &Value) {
     out.extend([&" ".repeat(indent), &key, ":"]);
     let is_long = indent + key.len() + line.len() + 2 > WIDTH && line.len() > 2;
     match value {
-        Value::Array(items) if is_long && items.iter().all(|item| item.as_str().is_some_and(|it| it.len() < 30)) => {
-            let rows = items.chunks(4).map(|row| row.iter().map(flow).collect::<Vec<_>>().join(", "));
+        Value::Array(items)
+            if is_long
+                && items
+                    .iter()
+                    .all(|item| item.as_str().is_some_and(|it| it.len() < 30)) =>
+        {
+            let rows = items
+                .chunks(4)
+                .map(|row| row.iter().map(flow).collect::<Vec<_>>().join(", "));
             let margin = " ".repeat(indent + 2);
-            out.extend(["\n", &margin, "[", &rows.collect::<Vec<_>>().join(&format!(",\n{margin} ")), "]\n"]);
+            out.extend([
+                "\n",
+                &margin,
+                "[",
+                &rows.collect::<Vec<_>>().join(&format!(",\n{margin} ")),
+                "]\n",
+            ]);
         }
         Value::Object(_) | Value::Array(_) if is_long => {
             out.push('\n');
             entries(value).for_each(|(key, value)| entry(out, indent + 2, key, value));
-            value.as_array().into_iter().flatten().for_each(|value| item(out, indent + 2, value));
+            value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .for_each(|value| item(out, indent + 2, value));
         }
         _ => out.extend([" ", &line, "\n"]),
     }
@@ -59,16 +86,26 @@ pub fn comment(out: &mut String, indent: usize, remark: &str) {
 
 fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     let mut all: Vec<_> = value.as_object().into_iter().flatten().collect();
-    all.sort_by_key(|(key, _)| FIRST.iter().position(|first| first == key).unwrap_or(FIRST.len()));
+    all.sort_by_key(|(key, _)| {
+        FIRST
+            .iter()
+            .position(|first| first == key)
+            .unwrap_or(FIRST.len())
+    });
     all.into_iter()
 }
 
 fn flow(value: &Value) -> String {
     match value {
         Value::String(string) => text(string),
-        Value::Array(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(flow).collect::<Vec<_>>().join(", ")
+        ),
         Value::Object(_) => {
-            let pairs: Vec<_> = entries(value).map(|(key, value)| format!("{}: {}", text(key), flow(value))).collect();
+            let pairs: Vec<_> = entries(value)
+                .map(|(key, value)| format!("{}: {}", text(key), flow(value)))
+                .collect();
             format!("{{{}}}", pairs.join(", "))
         }
         other => other.to_string(),
@@ -81,9 +118,15 @@ fn text(string: &str) -> String {
     let is_bare = string.starts_with(|first: char| first.is_ascii_alphabetic())
         && !string.ends_with([':', ' '])
         && !string.contains(": ")
-        && string.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:@ ".contains(&byte))
+        && string
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_./:@ ".contains(&byte))
         && !WORDS.iter().any(|word| word.eq_ignore_ascii_case(string));
-    if is_bare { string.into() } else { escape(&Value::from(string).to_string()) }
+    if is_bare {
+        string.into()
+    } else {
+        escape(&Value::from(string).to_string())
+    }
 }
 
 /// JSON leaves these characters bare in a string, where YAML refuses them or takes them for line breaks.
@@ -91,9 +134,12 @@ pub fn escape(json: &str) -> String {
     let mut yaml = String::new();
     for letter in json.chars() {
         match letter {
-            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
-                yaml.push_str(&format!("\\u{:04x}", u32::from(letter)))
-            }
+            '\u{7f}'..='\u{9f}'
+            | '\u{2028}'
+            | '\u{2029}'
+            | '\u{feff}'
+            | '\u{fffe}'
+            | '\u{ffff}' => yaml.push_str(&format!("\\u{:04x}", u32::from(letter))),
             _ => yaml.push(letter),
         }
     }
@@ -108,11 +154,37 @@ mod tests {
 
     #[test]
     fn whatever_is_written_reads_back_the_same() {
-        let texts =
-            ["", "1.30", "12", "true", "No", "a: b", "a:", "- x", "a #b", "*", "<<", "é\u{85}\u{2028}\n\"", "a, b"];
+        let texts = [
+            "",
+            "1.30",
+            "12",
+            "true",
+            "No",
+            "a: b",
+            "a:",
+            "- x",
+            "a #b",
+            "*",
+            "<<",
+            "é\u{85}\u{2028}\n\"",
+            "a, b",
+        ];
         let map: Value = texts
             .iter()
-            .map(|text| (*text, json!([text, {}, [], null, 0.5, 12.345678901234567, 2.638344616030823e-256])))
+            .map(|text| {
+                (
+                    *text,
+                    json!([
+                        text,
+                        {},
+                        [],
+                        null,
+                        0.5,
+                        12.345678901234567,
+                        2.638344616030823e-256
+                    ]),
+                )
+            })
             .collect();
         let value = json!([map, [map], {"long": "x".repeat(200), "map": map, "short": vec![texts; 3].concat()}, {}]);
         let mut out = String::new();
@@ -120,6 +192,10 @@ mod tests {
         entry(&mut out, 0, "all", &value);
         dense_entry(&mut out, 0, "dense", &value[2], 2);
         let expected = json!({"all": value, "dense": value[2]});
-        assert_eq!(Document::read("f", out.as_bytes()).unwrap().value(), expected, "{out}");
+        assert_eq!(
+            Document::read("f", out.as_bytes()).unwrap().value(),
+            expected,
+            "{out}"
+        );
     }
 }

@@ -21,8 +21,16 @@ fn finished_operations(snapshot: &mut Snapshot) -> Option<String> {
 
 fn kubernetes_objects(snapshot: &mut Snapshot) -> Option<String> {
     let mut clusters = Vec::new();
-    for (name, resource) in snapshot.projects.values_mut().flat_map(|project| &mut project.resources) {
-        if let Some(notes) = resource.notes.as_mut().filter(|notes| notes.has("kubernetes")) {
+    for (name, resource) in snapshot
+        .projects
+        .values_mut()
+        .flat_map(|project| &mut project.resources)
+    {
+        if let Some(notes) = resource
+            .notes
+            .as_mut()
+            .filter(|notes| notes.has("kubernetes"))
+        {
             Arc::make_mut(notes).pull("kubernetes");
             clusters.push(&**name);
         }
@@ -35,7 +43,11 @@ fn contents_of_buckets(snapshot: &mut Snapshot) -> Option<String> {
     let mut buckets = BTreeSet::new();
     let mut contents = Vec::new();
     for (name, resource) in &organization.resources {
-        if let Some(bucket) = resource.owner.as_deref().filter(|owner| owner.parent() == "b") {
+        if let Some(bucket) = resource
+            .owner
+            .as_deref()
+            .filter(|owner| owner.parent() == "b")
+        {
             buckets.insert(format!("gs://{}", bucket.leaf()));
             contents.push(name.clone());
         }

@@ -14,11 +14,21 @@ pub fn claims(request: &Request<Incoming>) -> bool {
 
 pub async fn answer(
     request: Request<Incoming>,
-) -> Response<impl Body<Data = Bytes, Error: std::error::Error + Send + Sync + 'static> + Send + Unpin + 'static> {
+) -> Response<
+    impl Body<Data = Bytes, Error: std::error::Error + Send + Sync + 'static> + Send + Unpin + 'static,
+> {
     let builder = || Builder::configure().register_encoded_file_descriptor_set(DESCRIPTORS);
     let valid = "the built-in descriptors are valid";
-    let Ok(response) = if request.uri().path().starts_with("/grpc.reflection.v1alpha.") {
-        builder().build_v1alpha().expect(valid).oneshot(request).await
+    let Ok(response) = if request
+        .uri()
+        .path()
+        .starts_with("/grpc.reflection.v1alpha.")
+    {
+        builder()
+            .build_v1alpha()
+            .expect(valid)
+            .oneshot(request)
+            .await
     } else {
         builder().build_v1().expect(valid).oneshot(request).await
     };

@@ -15,22 +15,39 @@ const PODS_PER_NODE: f64 = 32.0;
 /// So that alike pods share nodes, one is no smaller than this.
 const LEAST: [(&str, f64); 3] = [("cpu", 8.0), ("memory", 32e9), ("ephemeral-storage", 100e9)];
 
-pub(super) async fn provide_nodes(client: &Client, fleet: &Fleet, nodes: &[Arc<Value>], pods: &[Arc<Value>]) {
+pub(super) async fn provide_nodes(
+    client: &Client,
+    fleet: &Fleet,
+    nodes: &[Arc<Value>],
+    pods: &[Arc<Value>],
+) {
     let waiting = fit::waiting(pods);
     if waiting.is_empty() {
         return;
     }
     let bound = fit::by_node(pods);
-    let known: HashSet<_> = nodes.iter().map(|node| node.text("metadata.name")).collect();
-    let is_empty = |name: &str| bound.get(name).is_none_or(|pods| pods.iter().all(|pod| fit::is_daemon(pod)));
+    let known: HashSet<_> = nodes
+        .iter()
+        .map(|node| node.text("metadata.name"))
+        .collect();
+    let is_empty = |name: &str| {
+        bound
+            .get(name)
+            .is_none_or(|pods| pods.iter().all(|pod| fit::is_daemon(pod)))
+    };
     // One node of each kind at a time. While that stays empty, the pod waits for something else, such as a claim.
-    let kinds: BTreeMap<_, _> =
-        waiting.into_iter().map(kind).map(|it| (hex(&digest::<4>(it.to_string().as_bytes())), it)).collect();
+    let kinds: BTreeMap<_, _> = waiting
+        .into_iter()
+        .map(kind)
+        .map(|it| (hex(&digest::<4>(it.to_string().as_bytes())), it))
+        .collect();
     let mut calls = Vec::new();
     for (key, kind) in kinds {
-        let mut names = (0..).map(|number| (number, format!("gk3-{}-nap-{key}-{number}", fleet.cluster)));
-        if let Some((number, name)) =
-            names.find(|(_, name)| is_empty(name)).filter(|(_, name)| !known.contains(&**name))
+        let mut names =
+            (0..).map(|number| (number, format!("gk3-{}-nap-{key}-{number}", fleet.cluster)));
+        if let Some((number, name)) = names
+            .find(|(_, name)| is_empty(name))
+            .filter(|(_, name)| !known.contains(&**name))
         {
             let node = node(fleet, &name, number, &kind);
             calls.push(async move { client.create(NODES, &node).await });
@@ -49,18 +66,27 @@ fn kind(pod: &Value) -> Value {
             _ => {}
         }
     }
-    pod.entries("spec.nodeSelector").for_each(|(key, value)| labels[key] = value.clone());
+    pod.entries("spec.nodeSelector")
+        .for_each(|(key, value)| labels[key] = value.clone());
     let mut room = BTreeMap::from(LEAST);
     for (name, amount) in fit::requests(pod) {
         let least = room.entry(name).or_default();
         *least = least.max(amount * PODS_PER_NODE);
     }
-    let room: BTreeMap<_, _> = room.into_iter().map(|(name, amount)| (name, format!("{:.0}", amount.ceil()))).collect();
+    let room: BTreeMap<_, _> = room
+        .into_iter()
+        .map(|(name, amount)| (name, format!("{:.0}", amount.ceil())))
+        .collect();
     json!({"labels": labels, "room": room})
 }
 
 fn node(fleet: &Fleet, name: &str, number: usize, kind: &Value) -> Value {
-    let zone = fleet.zones.iter().cycle().nth(number).map_or("", String::as_str);
+    let zone = fleet
+        .zones
+        .iter()
+        .cycle()
+        .nth(number)
+        .map_or("", String::as_str);
     let mut labels = json!({
         "kubernetes.io/arch": "amd64",
         "kubernetes.io/hostname": name.chars().skip(name.len().saturating_sub(63)).collect::<String>().trim_start_matches('-'),

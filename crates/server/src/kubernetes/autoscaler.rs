@@ -30,46 +30,84 @@ struct Plan<'a> {
 }
 
 impl Autoscaler {
-    pub(super) async fn grow(&mut self, shared: &Shared, fleet: &Fleet, nodes: &[Arc<Value>], pods: &[Arc<Value>]) {
+    pub(super) async fn grow(
+        &mut self,
+        shared: &Shared,
+        fleet: &Fleet,
+        nodes: &[Arc<Value>],
+        pods: &[Arc<Value>],
+    ) {
         let now = shared.backend.world.now();
         self.shunned_until.retain(|_, until| *until > now);
         let sizes = self.sizes(fleet, nodes, pods);
         for (group, size) in sizes {
             let target = format!("/compute/v1/{}/resize?size={size}", group.manager);
-            let reply = shared.call(Call { verb: http::Method::POST, target, ..Call::default() }).await;
+            let reply = shared
+                .call(Call {
+                    verb: http::Method::POST,
+                    target,
+                    ..Call::default()
+                })
+                .await;
             if reply.status >= 400 || size < group.size {
-                self.shunned_until
-                    .insert(group.manager.clone(), later(now, shared.backend.world.timing().scale(BACK_OFF)));
+                self.shunned_until.insert(
+                    group.manager.clone(),
+                    later(now, shared.backend.world.timing().scale(BACK_OFF)),
+                );
             }
         }
     }
 
     /// The groups to resize, with their new sizes.
-    fn sizes<'a>(&self, fleet: &'a Fleet, nodes: &'a [Arc<Value>], pods: &'a [Arc<Value>]) -> Vec<(&'a Group, i64)> {
+    fn sizes<'a>(
+        &self,
+        fleet: &'a Fleet,
+        nodes: &'a [Arc<Value>],
+        pods: &'a [Arc<Value>],
+    ) -> Vec<(&'a Group, i64)> {
         let waiting = fit::waiting(pods);
         if waiting.is_empty() {
             return Vec::new();
         }
-        let nodes = nodes.iter().map(|node| (node.text("metadata.name"), &**node)).collect();
+        let nodes = nodes
+            .iter()
+            .map(|node| (node.text("metadata.name"), &**node))
+            .collect();
         let bound = fit::by_node(pods);
-        let mut plans: Vec<_> = fleet.groups.iter().map(|group| Plan::new(group, &nodes, &bound)).collect();
+        let mut plans: Vec<_> = fleet
+            .groups
+            .iter()
+            .map(|group| Plan::new(group, &nodes, &bound))
+            .collect();
         let mut stalled = Vec::new();
         for pod in waiting {
             let needs = fit::requests(pod);
-            if let Some(bin) = plans.iter_mut().flat_map(|plan| &mut plan.bins).find(|bin| bin.fits(pod, &needs)) {
+            if let Some(bin) = plans
+                .iter_mut()
+                .flat_map(|plan| &mut plan.bins)
+                .find(|bin| bin.fits(pod, &needs))
+            {
                 bin.add(pod);
                 continue;
             }
             let can_grow = |plan: &Plan| {
-                let in_pool = plans.iter().filter(|other| other.group.pool == plan.group.pool).map(|other| other.added);
+                let in_pool = plans
+                    .iter()
+                    .filter(|other| other.group.pool == plan.group.pool)
+                    .map(|other| other.added);
                 plan.group.failed == 0
                     && plan.added < plan.group.room
                     && in_pool.sum::<i64>() < plan.group.pool_room
                     && !self.shunned_until.contains_key(&plan.group.manager)
             };
-            let suited: Vec<_> = (0..plans.len()).filter(|at| plans[*at].blank.fits(pod, &needs)).collect();
+            let suited: Vec<_> = (0..plans.len())
+                .filter(|at| plans[*at].blank.fits(pod, &needs))
+                .collect();
             let open = suited.iter().filter(|at| can_grow(&plans[**at]));
-            let Some(&chosen) = open.min_by_key(|at| plans[**at].group.size + plans[**at].added) else { continue };
+            let Some(&chosen) = open.min_by_key(|at| plans[**at].group.size + plans[**at].added)
+            else {
+                continue;
+            };
             stalled.extend(suited.into_iter().filter(|at| plans[*at].group.failed > 0));
             let (mut bin, plan) = (plans[chosen].blank.clone(), &mut plans[chosen]);
             bin.add(pod);
@@ -79,7 +117,11 @@ impl Autoscaler {
         // A group that is short of machines gives up its missing nodes once another has been asked in its place.
         let size = |(at, Plan { group, added, .. }): (usize, &Plan<'a>)| {
             let is_scaled = (group.room, group.pool_room) != (0, 0);
-            let change = if is_scaled && stalled.contains(&at) { -group.failed } else { *added };
+            let change = if is_scaled && stalled.contains(&at) {
+                -group.failed
+            } else {
+                *added
+            };
             (change != 0).then_some((*group, group.size + change))
         };
         plans.iter().enumerate().filter_map(size).collect()
@@ -87,13 +129,30 @@ impl Autoscaler {
 }
 
 impl<'a> Plan<'a> {
-    fn new(group: &'a Group, nodes: &HashMap<&str, &'a Value>, bound: &HashMap<&str, Vec<&'a Value>>) -> Self {
+    fn new(
+        group: &'a Group,
+        nodes: &HashMap<&str, &'a Value>,
+        bound: &HashMap<&str, Vec<&'a Value>>,
+    ) -> Self {
         let names = || group.nodes.iter().map(|node| node.text("metadata.name"));
         let pods_on = |name| bound.get(name).into_iter().flatten().copied();
-        let blank = Bin::new(&group.blank, names().take(1).flat_map(pods_on).filter(|pod| fit::is_daemon(pod)));
-        let mut bins: Vec<_> = names().filter_map(|name| Some(Bin::new(nodes.get(name)?, pods_on(name)))).collect();
+        let blank = Bin::new(
+            &group.blank,
+            names()
+                .take(1)
+                .flat_map(pods_on)
+                .filter(|pod| fit::is_daemon(pod)),
+        );
+        let mut bins: Vec<_> = names()
+            .filter_map(|name| Some(Bin::new(nodes.get(name)?, pods_on(name))))
+            .collect();
         let expected = usize::try_from(group.size - group.failed).unwrap_or_default();
         bins.resize(expected.max(bins.len()), blank.clone());
-        Plan { group, bins, blank, added: 0 }
+        Plan {
+            group,
+            bins,
+            blank,
+            added: 0,
+        }
     }
 }

@@ -32,14 +32,25 @@ pub(super) struct Client {
 pub(super) type Failure = (u16, String);
 
 impl Client {
-    pub(super) fn new(port: u16, token: String, certificate: CertificateDer<'static>) -> Result<Self, rustls::Error> {
+    pub(super) fn new(
+        port: u16,
+        token: String,
+        certificate: CertificateDer<'static>,
+    ) -> Result<Self, rustls::Error> {
         let mut roots = rustls::RootCertStore::empty();
         roots.add(certificate)?;
         let builder = rustls::ClientConfig::builder_with_provider(tls::provider());
-        let mut config =
-            builder.with_safe_default_protocol_versions()?.with_root_certificates(roots).with_no_client_auth();
+        let mut config = builder
+            .with_safe_default_protocol_versions()?
+            .with_root_certificates(roots)
+            .with_no_client_auth();
         config.alpn_protocols = vec![b"h2".to_vec()];
-        Ok(Client { port, token, tls: Arc::new(config).into(), sender: Mutex::default() })
+        Ok(Client {
+            port,
+            token,
+            tls: Arc::new(config).into(),
+            sender: Mutex::default(),
+        })
     }
 
     async fn shared_connection(&self) -> Result<SendRequest<Full<Bytes>>, Failure> {
@@ -50,13 +61,20 @@ impl Client {
         }
     }
 
-    async fn connect(&self) -> Result<SendRequest<Full<Bytes>>, Box<dyn std::error::Error + Send + Sync>> {
+    async fn connect(
+        &self,
+    ) -> Result<SendRequest<Full<Bytes>>, Box<dyn std::error::Error + Send + Sync>> {
         let stream = tokio::net::TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).await?;
         stream.set_nodelay(true)?;
-        let secured = self.tls.connect(std::net::IpAddr::from(Ipv4Addr::LOCALHOST).into(), stream).await?;
+        let secured = self
+            .tls
+            .connect(std::net::IpAddr::from(Ipv4Addr::LOCALHOST).into(), stream)
+            .await?;
         let mut builder = Builder::new(TokioExecutor::new());
         // Watches that nobody reads must not use up the connection's window.
-        builder.initial_stream_window_size(256 << 10).initial_connection_window_size(1 << 30);
+        builder
+            .initial_stream_window_size(256 << 10)
+            .initial_connection_window_size(1 << 30);
         let (sender, connection) = builder.handshake(TokioIo::new(secured)).await?;
         tokio::spawn(connection);
         Ok(sender)
@@ -64,32 +82,74 @@ impl Client {
 
     /// Starts a request for a path and query.
     pub(super) fn request(&self, verb: Method, target: &str) -> http::request::Builder {
-        Request::builder().method(verb).uri(format!("https://127.0.0.1:{}{target}", self.port))
+        Request::builder()
+            .method(verb)
+            .uri(format!("https://127.0.0.1:{}{target}", self.port))
     }
 
-    pub(super) async fn send(&self, head: http::request::Builder, body: Bytes) -> Result<Response<Incoming>, Failure> {
-        let request = head.body(Full::new(body)).map_err(|error| (400, error.to_string()))?;
+    pub(super) async fn send(
+        &self,
+        head: http::request::Builder,
+        body: Bytes,
+    ) -> Result<Response<Incoming>, Failure> {
+        let request = head
+            .body(Full::new(body))
+            .map_err(|error| (400, error.to_string()))?;
         // The API server closes a connection on which a request has failed to authenticate, so others get their own.
         let is_own = request
             .headers()
             .get(header::AUTHORIZATION)
             .is_some_and(|it| it.as_bytes().ends_with(self.token.as_bytes()));
-        let mut sender = if is_own { self.shared_connection().await? } else { self.connect().await.map_err(lost)? };
+        let mut sender = if is_own {
+            self.shared_connection().await?
+        } else {
+            self.connect().await.map_err(lost)?
+        };
         sender.send_request(request).await.map_err(lost)
     }
 
     /// Makes a call as the administrator. A `PATCH` is a strategic merge.
-    pub(super) async fn open(&self, verb: Method, target: &str, body: &Value) -> Result<Response<Incoming>, Failure> {
-        let kind = if verb == Method::PATCH { "application/strategic-merge-patch+json" } else { "application/json" };
-        let head = self.request(verb, target).header(header::CONTENT_TYPE, kind).header(header::USER_AGENT, "fauxzone");
+    pub(super) async fn open(
+        &self,
+        verb: Method,
+        target: &str,
+        body: &Value,
+    ) -> Result<Response<Incoming>, Failure> {
+        let kind = if verb == Method::PATCH {
+            "application/strategic-merge-patch+json"
+        } else {
+            "application/json"
+        };
+        let head = self
+            .request(verb, target)
+            .header(header::CONTENT_TYPE, kind)
+            .header(header::USER_AGENT, "fauxzone");
         let head = head.header(header::AUTHORIZATION, format!("Bearer {}", self.token));
-        self.send(head, if body.is_null() { Bytes::new() } else { body.to_string().into() }).await
+        self.send(
+            head,
+            if body.is_null() {
+                Bytes::new()
+            } else {
+                body.to_string().into()
+            },
+        )
+        .await
     }
 
-    pub(super) async fn call(&self, verb: Method, target: &str, body: &Value) -> Result<Value, Failure> {
+    pub(super) async fn call(
+        &self,
+        verb: Method,
+        target: &str,
+        body: &Value,
+    ) -> Result<Value, Failure> {
         let (head, body) = self.open(verb, target, body).await?.into_parts();
-        let reply: Value = serde_json::from_slice(&body.collect().await.map_err(lost)?.to_bytes()).unwrap_or_default();
-        if head.status.is_success() { Ok(reply) } else { Err((head.status.as_u16(), reply.text("message").into())) }
+        let reply: Value = serde_json::from_slice(&body.collect().await.map_err(lost)?.to_bytes())
+            .unwrap_or_default();
+        if head.status.is_success() {
+            Ok(reply)
+        } else {
+            Err((head.status.as_u16(), reply.text("message").into()))
+        }
     }
 
     pub(super) async fn get(&self, target: &str) -> Result<Value, Failure> {
@@ -103,13 +163,21 @@ impl Client {
 
     /// Deletes an object at once, if it is there.
     pub(super) async fn delete(&self, path: &str, object: &Value) -> Result<(), Failure> {
-        let options = json!({"gracePeriodSeconds": 0, "preconditions": {"uid": object.at("metadata.uid")}});
+        let options =
+            json!({"gracePeriodSeconds": 0, "preconditions": {"uid": object.at("metadata.uid")}});
         tolerate(404, self.call(Method::DELETE, path, &options).await)
     }
 
-    pub(super) async fn set_status(&self, path: &str, object: &Value, status: Value) -> Result<(), Failure> {
+    pub(super) async fn set_status(
+        &self,
+        path: &str,
+        object: &Value,
+        status: Value,
+    ) -> Result<(), Failure> {
         let patch = json!({"metadata": {"uid": object.at("metadata.uid")}, "status": status});
-        self.call(Method::PATCH, &format!("{path}/status"), &patch).await.map(drop)
+        self.call(Method::PATCH, &format!("{path}/status"), &patch)
+            .await
+            .map(drop)
     }
 }
 
@@ -127,13 +195,21 @@ fn tolerate(status: u16, result: Result<Value, Failure>) -> Result<(), Failure> 
 /// The path of an object, given that of its kind across namespaces, such as `/api/v1/pods`.
 pub(super) fn path_of(kind: &str, object: &Value) -> String {
     let name = object.text("metadata.name");
-    match object.given("metadata.namespace").zip(kind.rsplit_once('/')) {
-        Some((namespace, (group, plural))) => format!("{group}/namespaces/{namespace}/{plural}/{name}"),
+    match object
+        .given("metadata.namespace")
+        .zip(kind.rsplit_once('/'))
+    {
+        Some((namespace, (group, plural))) => {
+            format!("{group}/namespaces/{namespace}/{plural}/{name}")
+        }
         None => format!("{kind}/{name}"),
     }
 }
 
 /// The results are in the order of the calls.
 pub(super) async fn all<T>(calls: Vec<impl Future<Output = T>>) -> Vec<T> {
-    futures_util::stream::iter(calls).buffered(PARALLEL).collect().await
+    futures_util::stream::iter(calls)
+        .buffered(PARALLEL)
+        .collect()
+        .await
 }

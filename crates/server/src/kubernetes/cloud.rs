@@ -32,14 +32,18 @@ const KINDS: [(&str, &str, &str); 3] = [
 ];
 
 pub(super) async fn furnish(client: &Client) -> Result<(), Failure> {
-    let classes = CLASSES.iter().enumerate().map(|(position, (name, disk, mode))| {
-        let annotations = json!({"storageclass.kubernetes.io/is-default-class": (position == 0).to_string()});
-        let class = json!({
-            "metadata": {"name": name, "annotations": annotations},
-            "provisioner": DRIVER, "parameters": {"type": disk}, "volumeBindingMode": mode,
+    let classes = CLASSES
+        .iter()
+        .enumerate()
+        .map(|(position, (name, disk, mode))| {
+            let annotations =
+                json!({"storageclass.kubernetes.io/is-default-class": (position == 0).to_string()});
+            let class = json!({
+                "metadata": {"name": name, "annotations": annotations},
+                "provisioner": DRIVER, "parameters": {"type": disk}, "volumeBindingMode": mode,
+            });
+            ("/apis/storage.k8s.io/v1/storageclasses", class)
         });
-        ("/apis/storage.k8s.io/v1/storageclasses", class)
-    });
     let kinds = KINDS.iter().map(|(group, version, kind)| {
         let plural = format!("{}s", kind.to_lowercase());
         let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
@@ -53,34 +57,64 @@ pub(super) async fn furnish(client: &Client) -> Result<(), Failure> {
         ("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", definition)
     });
     // Google's Terraform module for GKE patches this, and counts on its being there.
-    let dns = ("/api/v1/namespaces/kube-system/configmaps", json!({"metadata": {"name": "kube-dns"}}));
-    client.create("/api/v1/namespaces", &json!({"metadata": {"name": "kube-system"}})).await?;
-    let calls =
-        kinds.chain(classes).chain([dns]).map(|(path, object)| async move { client.create(path, &object).await });
+    let dns = (
+        "/api/v1/namespaces/kube-system/configmaps",
+        json!({"metadata": {"name": "kube-dns"}}),
+    );
+    client
+        .create(
+            "/api/v1/namespaces",
+            &json!({"metadata": {"name": "kube-system"}}),
+        )
+        .await?;
+    let calls = kinds
+        .chain(classes)
+        .chain([dns])
+        .map(|(path, object)| async move { client.create(path, &object).await });
     all(calls.collect()).await.into_iter().collect()
 }
 
-pub(super) async fn give_addresses(client: &Client, services: &[Arc<Value>], ingresses: &[Arc<Value>]) {
-    let balanced = services.iter().filter(|service| service.text("spec.type") == "LoadBalancer");
-    let objects =
-        balanced.map(|service| (SERVICES, service)).chain(ingresses.iter().map(|ingress| (INGRESSES, ingress)));
+pub(super) async fn give_addresses(
+    client: &Client,
+    services: &[Arc<Value>],
+    ingresses: &[Arc<Value>],
+) {
+    let balanced = services
+        .iter()
+        .filter(|service| service.text("spec.type") == "LoadBalancer");
+    let objects = balanced
+        .map(|service| (SERVICES, service))
+        .chain(ingresses.iter().map(|ingress| (INGRESSES, ingress)));
     let mut calls = Vec::new();
-    for (kind, object) in objects.filter(|(_, object)| object.list("status.loadBalancer.ingress").is_empty()) {
+    for (kind, object) in
+        objects.filter(|(_, object)| object.list("status.loadBalancer.ingress").is_empty())
+    {
         // In 198.18.0.0/15, which leads nowhere.
         let [high, low] = digest(object.text("metadata.uid").as_bytes());
         let drawn = Ipv4Addr::new(198, 18, high, low.clamp(1, 254));
         let address = object.text("spec.loadBalancerIP").parse().unwrap_or(drawn);
         let status = json!({"loadBalancer": {"ingress": [{"ip": address}]}});
-        calls.push(async move { client.set_status(&path_of(kind, object), object, status).await });
+        calls.push(async move {
+            client
+                .set_status(&path_of(kind, object), object, status)
+                .await
+        });
     }
     all(calls).await;
 }
 
 /// The volume controller names a provisioner on a claim when that should act, which may be only once a pod needs it.
-pub(super) async fn provide_volumes(client: &Client, claims: &[Arc<Value>], volumes: &[Arc<Value>]) {
+pub(super) async fn provide_volumes(
+    client: &Client,
+    claims: &[Arc<Value>],
+    volumes: &[Arc<Value>],
+) {
     let is_asked_for = |claim: &&Arc<Value>| {
-        let provisioner = &claim["metadata"]["annotations"]["volume.kubernetes.io/storage-provisioner"];
-        provisioner.is_string() && !claim.has("spec.volumeName") && !claim.has("metadata.deletionTimestamp")
+        let provisioner =
+            &claim["metadata"]["annotations"]["volume.kubernetes.io/storage-provisioner"];
+        provisioner.is_string()
+            && !claim.has("spec.volumeName")
+            && !claim.has("metadata.deletionTimestamp")
     };
     let is_released = |volume: &&Arc<Value>| {
         volume["metadata"]["annotations"][PROVISIONED_BY] == DRIVER
@@ -89,21 +123,34 @@ pub(super) async fn provide_volumes(client: &Client, claims: &[Arc<Value>], volu
             && !volume.has("metadata.deletionTimestamp")
     };
     let delete = async |volume: &Arc<Value>| client.delete(&path_of(VOLUMES, volume), volume).await;
-    all(claims.iter().filter(is_asked_for).map(|claim| provide(client, claim)).collect()).await;
+    all(claims
+        .iter()
+        .filter(is_asked_for)
+        .map(|claim| provide(client, claim))
+        .collect())
+    .await;
     all(volumes.iter().filter(is_released).map(delete).collect()).await;
 }
 
 async fn provide(client: &Client, claim: &Value) -> Result<(), Failure> {
-    let class =
-        client.get(&format!("/apis/storage.k8s.io/v1/storageclasses/{}", claim.text("spec.storageClassName"))).await?;
+    let class = client
+        .get(&format!(
+            "/apis/storage.k8s.io/v1/storageclasses/{}",
+            claim.text("spec.storageClassName")
+        ))
+        .await?;
     let name = format!("pvc-{}", claim.text("metadata.uid"));
     let mut spec = json!({
         "capacity": {"storage": claim.at("spec.resources.requests.storage")},
         "csi": {"driver": DRIVER, "volumeHandle": name},
         "persistentVolumeReclaimPolicy": class["reclaimPolicy"],
     });
-    spec.copy(claim.at("spec"), &["accessModes", "storageClassName", "volumeMode"]);
-    spec.slot("claimRef").copy(claim.at("metadata"), &["name", "namespace", "uid"]);
+    spec.copy(
+        claim.at("spec"),
+        &["accessModes", "storageClassName", "volumeMode"],
+    );
+    spec.slot("claimRef")
+        .copy(claim.at("metadata"), &["name", "namespace", "uid"]);
     client
         .create(VOLUMES, &json!({"metadata": {"name": name, "annotations": {PROVISIONED_BY: DRIVER}}, "spec": spec}))
         .await

@@ -16,7 +16,9 @@ pub(super) struct Cluster {
 
 impl PartialEq for Cluster {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.project, &other.project) && self.incarnation == other.incarnation && self.name == other.name
+        Arc::ptr_eq(&self.project, &other.project)
+            && self.incarnation == other.incarnation
+            && self.name == other.name
     }
 }
 
@@ -27,24 +29,41 @@ impl Cluster {
         for project in shared.backend.world.projects() {
             found.extend(Self::within(&shared.backend, &project, host)?);
         }
-        let is_home = |cluster: &Cluster| shared.home_project.get().is_some_and(|id| *id == *cluster.project.id);
+        let is_home = |cluster: &Cluster| {
+            shared
+                .home_project
+                .get()
+                .is_some_and(|id| *id == *cluster.project.id)
+        };
         if found.iter().any(is_home) {
             found.retain(is_home);
         }
         match &found[..] {
-            [one, other, ..] => {
-                Err(format!("{host} is an endpoint of both {} and {}; use their DNS endpoints", one.name, other.name))
-            }
+            [one, other, ..] => Err(format!(
+                "{host} is an endpoint of both {} and {}; use their DNS endpoints",
+                one.name, other.name
+            )),
             _ => Ok(found.pop()),
         }
     }
 
-    fn within(backend: &Backend, project: &Arc<Project>, host: &str) -> Result<Vec<Cluster>, String> {
+    fn within(
+        backend: &Backend,
+        project: &Arc<Project>,
+        host: &str,
+    ) -> Result<Vec<Cluster>, String> {
         backend.inspect(project, |tx| {
             let cluster = |name: Arc<str>| {
-                Some(Cluster { project: project.clone(), incarnation: tx.record(&name)?.incarnation, name })
+                Some(Cluster {
+                    project: project.clone(),
+                    incarnation: tx.record(&name)?.incarnation,
+                    name,
+                })
             };
-            gke::clusters_at(tx, host).into_iter().filter_map(cluster).collect()
+            gke::clusters_at(tx, host)
+                .into_iter()
+                .filter_map(cluster)
+                .collect()
         })
     }
 
@@ -56,9 +75,13 @@ impl Cluster {
 
     /// `None` means that it has gone.
     pub(super) fn look<T>(&self, backend: &Backend, mut work: impl FnMut(&Tx) -> T) -> Option<T> {
-        backend.world.find(&self.project.id).filter(|project| Arc::ptr_eq(project, &self.project))?;
+        backend
+            .world
+            .find(&self.project.id)
+            .filter(|project| Arc::ptr_eq(project, &self.project))?;
         let seen = backend.inspect(&self.project, |tx| {
-            tx.record(&self.name).filter(|record| record.incarnation == self.incarnation)?;
+            tx.record(&self.name)
+                .filter(|record| record.incarnation == self.incarnation)?;
             Some(work(tx))
         });
         seen.ok()?

@@ -47,13 +47,18 @@ fn connect(_: &Path) -> io::Result<io::Empty> {
 fn call(folder: &Path, method: &str, request: &Value) -> Result<Value, String> {
     let exchange = || {
         let (mut stream, body, mut reply) = (connect(folder)?, request.to_string(), String::new());
-        let head = format!("POST /v3/kv/{method} HTTP/1.0\r\nhost: localhost\r\ncontent-length: {}\r\n", body.len());
+        let head = format!(
+            "POST /v3/kv/{method} HTTP/1.0\r\nhost: localhost\r\ncontent-length: {}\r\n",
+            body.len()
+        );
         stream.write_all(format!("{head}\r\n{body}").as_bytes())?;
         stream.read_to_string(&mut reply).map(|_| reply)
     };
     let reply = exchange().map_err(|error| format!("etcd does not answer: {error}"))?;
     let body = reply.split_once("\r\n\r\n").map_or("", |(_, body)| body);
-    let answer = serde_json::from_str::<Value>(body).ok().filter(|answer| answer.has("header"));
+    let answer = serde_json::from_str::<Value>(body)
+        .ok()
+        .filter(|answer| answer.has("header"));
     answer.ok_or_else(|| format!("etcd answered: {body}"))
 }
 
@@ -65,11 +70,22 @@ fn range(prefix: &str) -> Value {
 /// Leaves out what expires by itself, such as events, and the API server's leases on its own identity.
 pub(super) fn dump(folder: &Path, prefix: &str) -> Result<Objects, String> {
     let entry = |pair: &Value| {
-        let key = String::from_utf8(BASE64.decode(pair.text("key")).ok()?).ok()?.strip_prefix(prefix)?.to_owned();
+        let key = String::from_utf8(BASE64.decode(pair.text("key")).ok()?)
+            .ok()?
+            .strip_prefix(prefix)?
+            .to_owned();
         let is_passing = pair.has("lease") || key.starts_with("/leases/kube-system/apiserver-");
-        if is_passing { None } else { Some((key, pair.text("value").to_owned())) }
+        if is_passing {
+            None
+        } else {
+            Some((key, pair.text("value").to_owned()))
+        }
     };
-    Ok(call(folder, "range", &range(prefix))?.list("kvs").iter().filter_map(entry).collect())
+    Ok(call(folder, "range", &range(prefix))?
+        .list("kvs")
+        .iter()
+        .filter_map(entry)
+        .collect())
 }
 
 pub(super) fn load(folder: &Path, prefix: &str, objects: &Objects) -> Result<(), String> {

@@ -15,20 +15,30 @@ const APART: &str = "spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnor
 type Amounts<'a> = BTreeMap<&'a str, f64>;
 
 pub(super) fn is_daemon(pod: &Value) -> bool {
-    pod.list("metadata.ownerReferences").iter().any(|owner| owner["kind"] == "DaemonSet")
+    pod.list("metadata.ownerReferences")
+        .iter()
+        .any(|owner| owner["kind"] == "DaemonSet")
 }
 
 /// The pods that the scheduler has found no node for, and that another node could help.
 pub(super) fn waiting(pods: &[Arc<Value>]) -> Vec<&Value> {
-    let is_refused = |pod: &Value| pod.list("status.conditions").iter().any(|it| it["reason"] == "Unschedulable");
+    let is_refused = |pod: &Value| {
+        pod.list("status.conditions")
+            .iter()
+            .any(|it| it["reason"] == "Unschedulable")
+    };
     let pods = pods.iter().map(|pod| &**pod);
-    pods.filter(|pod| !pod.has("spec.nodeName") && !is_daemon(pod) && is_refused(pod)).collect()
+    pods.filter(|pod| !pod.has("spec.nodeName") && !is_daemon(pod) && is_refused(pod))
+        .collect()
 }
 
 pub(super) fn by_node(pods: &[Arc<Value>]) -> HashMap<&str, Vec<&Value>> {
     let mut found = HashMap::<_, Vec<_>>::new();
     for pod in pods.iter().filter(|pod| !has_ended(pod)) {
-        found.entry(pod.text("spec.nodeName")).or_default().push(&**pod);
+        found
+            .entry(pod.text("spec.nodeName"))
+            .or_default()
+            .push(&**pod);
     }
     found
 }
@@ -37,7 +47,11 @@ pub(super) fn by_node(pods: &[Arc<Value>]) -> HashMap<&str, Vec<&Value>> {
 fn quantity(text: &str) -> f64 {
     let number = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
     let suffix = &text[number.len()..];
-    let power = |letters: &str| letters.find(&suffix[..1]).map_or(0, |position| position as i32);
+    let power = |letters: &str| {
+        letters
+            .find(&suffix[..1])
+            .map_or(0, |position| position as i32)
+    };
     let scale = match suffix.len() {
         0 => 1.0,
         1 => 1000_f64.powi(power("num_kMGTPE") - 3),
@@ -47,20 +61,30 @@ fn quantity(text: &str) -> f64 {
 }
 
 fn amounts<'a>(holder: &'a Value, path: &'a str) -> impl Iterator<Item = (&'a str, f64)> {
-    holder.entries(path).map(|(name, amount)| (name.as_str(), quantity(amount.text(""))))
+    holder
+        .entries(path)
+        .map(|(name, amount)| (name.as_str(), quantity(amount.text(""))))
 }
 
 /// Init containers run one at a time before the others, except for sidecars.
 pub(super) fn requests(pod: &Value) -> Amounts<'_> {
-    let (sidecars, early): (Vec<_>, Vec<_>) =
-        pod.list("spec.initContainers").iter().partition(|it| it["restartPolicy"] == "Always");
+    let (sidecars, early): (Vec<_>, Vec<_>) = pod
+        .list("spec.initContainers")
+        .iter()
+        .partition(|it| it["restartPolicy"] == "Always");
     let mut sum = Amounts::from([("pods", 1.0)]);
-    for (name, amount) in
-        pod.list("spec.containers").iter().chain(sidecars).flat_map(|it| amounts(it, "resources.requests"))
+    for (name, amount) in pod
+        .list("spec.containers")
+        .iter()
+        .chain(sidecars)
+        .flat_map(|it| amounts(it, "resources.requests"))
     {
         *sum.entry(name).or_default() += amount;
     }
-    for (name, amount) in early.into_iter().flat_map(|it| amounts(it, "resources.requests")) {
+    for (name, amount) in early
+        .into_iter()
+        .flat_map(|it| amounts(it, "resources.requests"))
+    {
         sum.insert(name, amount.max(sum.get(name).copied().unwrap_or_default()));
     }
     sum
@@ -80,12 +104,18 @@ fn selects(selector: &Value, labels: &Value) -> bool {
             _ => compared.is_some_and(|(label, bound)| label < bound),
         }
     };
-    selector.entries("matchLabels").all(|(key, value)| labels[key] == *value)
+    selector
+        .entries("matchLabels")
+        .all(|(key, value)| labels[key] == *value)
         && selector.list("matchExpressions").iter().all(holds)
 }
 
 fn tolerates(pod: &Value, taint: &Value) -> bool {
-    let is_open_or = |toleration: &Value, field: &str| toleration.given(field).is_none_or(|it| it == taint.text(field));
+    let is_open_or = |toleration: &Value, field: &str| {
+        toleration
+            .given(field)
+            .is_none_or(|it| it == taint.text(field))
+    };
     let covers = |it: &Value| {
         is_open_or(it, "key")
             && is_open_or(it, "effect")
@@ -104,13 +134,19 @@ pub(super) struct Bin<'a> {
 
 impl<'a> Bin<'a> {
     pub(super) fn new(node: &'a Value, pods: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut bin = Bin { node, free: amounts(node, "status.allocatable").collect(), pods: Vec::new() };
+        let mut bin = Bin {
+            node,
+            free: amounts(node, "status.allocatable").collect(),
+            pods: Vec::new(),
+        };
         pods.into_iter().for_each(|pod| bin.add(pod));
         bin
     }
 
     pub(super) fn add(&mut self, pod: &'a Value) {
-        requests(pod).into_iter().for_each(|(name, amount)| *self.free.entry(name).or_default() -= amount);
+        requests(pod)
+            .into_iter()
+            .for_each(|(name, amount)| *self.free.entry(name).or_default() -= amount);
         self.pods.push(pod);
     }
 
@@ -119,13 +155,27 @@ impl<'a> Bin<'a> {
         let (labels, terms) = (self.node.at("metadata.labels"), pod.list(TERMS));
         let shuns = |term: &Value| {
             term["topologyKey"] == "kubernetes.io/hostname"
-                && self.pods.iter().any(|other| selects(&term["labelSelector"], other.at("metadata.labels")))
+                && self
+                    .pods
+                    .iter()
+                    .any(|other| selects(&term["labelSelector"], other.at("metadata.labels")))
         };
-        needs.iter().all(|(name, amount)| *amount <= self.free.get(name).unwrap_or(&0.0) + 1e-6)
+        needs
+            .iter()
+            .all(|(name, amount)| *amount <= self.free.get(name).unwrap_or(&0.0) + 1e-6)
             && !self.node.flag("spec.unschedulable")
-            && pod.entries("spec.nodeSelector").all(|(key, value)| labels[key] == *value)
-            && (terms.is_empty() || terms.iter().any(|term| !term.has("matchFields") && selects(term, labels)))
-            && self.node.list("spec.taints").iter().all(|taint| tolerates(pod, taint))
+            && pod
+                .entries("spec.nodeSelector")
+                .all(|(key, value)| labels[key] == *value)
+            && (terms.is_empty()
+                || terms
+                    .iter()
+                    .any(|term| !term.has("matchFields") && selects(term, labels)))
+            && self
+                .node
+                .list("spec.taints")
+                .iter()
+                .all(|taint| tolerates(pod, taint))
             && !pod.list(APART).iter().any(shuns)
     }
 }
@@ -149,7 +199,8 @@ mod tests {
             "status": {"allocatable": {"cpu": "1", "pods": "10"}},
         });
         let cpu = |amount| json!([{"resources": {"requests": {"cpu": amount}}}]);
-        let first = json!({"metadata": {"labels": {"app": "x"}}, "spec": {"containers": cpu("600m")}});
+        let first =
+            json!({"metadata": {"labels": {"app": "x"}}, "spec": {"containers": cpu("600m")}});
         let bin = Bin::new(&node, [&first]);
         let term = |operator| json!([{"matchExpressions": [{"key": "pool", "operator": operator, "values": ["a"]}]}]);
         let apart = json!([{"topologyKey": "kubernetes.io/hostname", "labelSelector": {"matchLabels": {"app": "x"}}}]);
@@ -158,7 +209,11 @@ mod tests {
             ("spec.containers", cpu("401m"), false),
             ("spec.initContainers", cpu("500m"), false),
             ("spec.nodeSelector", json!({"pool": "b"}), false),
-            ("spec.tolerations", json!([{"key": "t", "value": "w"}]), false),
+            (
+                "spec.tolerations",
+                json!([{"key": "t", "value": "w"}]),
+                false,
+            ),
             (TERMS, term("In"), true),
             (TERMS, term("NotIn"), false),
             (APART, apart, false),

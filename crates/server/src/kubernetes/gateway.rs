@@ -46,10 +46,14 @@ impl Endpoint {
         if host.parse::<std::net::Ipv4Addr>().is_err() && !tls::is_cluster_host(host) {
             return Ok(None);
         }
-        let Some(cluster) = Cluster::at(shared, host)? else { return Ok(None) };
+        let Some(cluster) = Cluster::at(shared, host)? else {
+            return Ok(None);
+        };
         let name = &cluster.name;
         if shared.kubernetes.is_none() {
-            return Err(format!("{host} is the endpoint of {name}; start fauxzone with --kubernetes to serve it"));
+            return Err(format!(
+                "{host} is the endpoint of {name}; start fauxzone with --kubernetes to serve it"
+            ));
         }
         let authority = cluster.look(&shared.backend, |tx| gke::authority(tx, name)).flatten().ok_or_else(|| {
             format!(
@@ -58,13 +62,27 @@ impl Endpoint {
             )
         })?;
         let tls = shared.authority.cluster_config(host, authority)?;
-        Ok(Some(Endpoint { cluster, host: host.into(), tls }))
+        Ok(Some(Endpoint {
+            cluster,
+            host: host.into(),
+            tls,
+        }))
     }
 
-    pub async fn answer(&self, link: &Arc<Link>, request: Request<Incoming>) -> Response<Either<Payload, Incoming>> {
+    pub async fn answer(
+        &self,
+        link: &Arc<Link>,
+        request: Request<Incoming>,
+    ) -> Response<Either<Payload, Incoming>> {
         let ((head, body), shared) = (request.into_parts(), &link.shared);
-        let Some(cluster) = self.cluster.renewed(&shared.backend, &self.host) else { return link.reset().await };
-        let target = head.uri.path_and_query().map_or("/", |target| target.as_str()).to_owned();
+        let Some(cluster) = self.cluster.renewed(&shared.backend, &self.host) else {
+            return link.reset().await;
+        };
+        let target = head
+            .uri
+            .path_and_query()
+            .map_or("/", |target| target.as_str())
+            .to_owned();
         let subject = Subject::of(&head.method, &target);
         let resource = format!("{}/{}", cluster.name, subject.name);
         let trace = Trace {
@@ -80,15 +98,25 @@ impl Endpoint {
         let (backend, mut decisions, mut stream) = (&shared.backend, Decisions::default(), None);
         let mut interruption = backend.intercept(&cluster.project, &trace, None, &mut decisions);
         let relayed = match &body {
-            _ if interruption.as_ref().is_some_and(|early| !early.cuts_real_reply()) => Err((500, String::new())),
-            Ok(body) => self.relay(shared, &cluster, &subject, &head, body.clone()).await,
+            _ if interruption
+                .as_ref()
+                .is_some_and(|early| !early.cuts_real_reply()) =>
+            {
+                Err((500, String::new()))
+            }
+            Ok(body) => {
+                self.relay(shared, &cluster, &subject, &head, body.clone())
+                    .await
+            }
             Err((status, message)) => Err((status.as_u16(), message.clone())),
         };
         let mut response = fauxzone_engine::Response::json(200, Bytes::new(), trace);
         // The API server's, for as long as the reply is its own.
         let mut headers = None;
         match relayed.map(Response::into_parts) {
-            Ok((head, body)) if subject.method == "kubernetes.watch" && head.status.is_success() => {
+            Ok((head, body))
+                if subject.method == "kubernetes.watch" && head.status.is_success() =>
+            {
                 headers = Some(head.headers);
                 stream = Some(body);
             }
@@ -100,11 +128,17 @@ impl Endpoint {
                 }
                 Err(_) => return link.reset().await,
             },
-            Err((code, message)) => (response.status, response.body) = (code, status(code, &message)),
+            Err((code, message)) => {
+                (response.status, response.body) = (code, status(code, &message))
+            }
         }
         if interruption.is_none() {
-            interruption =
-                backend.intercept(&cluster.project, &response.trace, Some(response.status < 400), &mut decisions);
+            interruption = backend.intercept(
+                &cluster.project,
+                &response.trace,
+                Some(response.status < 400),
+                &mut decisions,
+            );
         }
         if let Some(interruption) = interruption {
             if !interruption.cuts_real_reply() {
@@ -120,8 +154,16 @@ impl Endpoint {
         tokio::time::sleep(decisions.delay().unsigned_abs()).await;
 
         // The journal keeps JSON, but not the API's descriptions, which are large and all alike.
-        let kept = |body: &Bytes| Some(body.clone()).filter(|body| body.starts_with(b"{")).unwrap_or_default();
-        let shown = if subject.name.is_empty() && response.status < 400 { Bytes::new() } else { kept(&response.body) };
+        let kept = |body: &Bytes| {
+            Some(body.clone())
+                .filter(|body| body.starts_with(b"{"))
+                .unwrap_or_default()
+        };
+        let shown = if subject.name.is_empty() && response.status < 400 {
+            Bytes::new()
+        } else {
+            kept(&response.body)
+        };
         let whole = std::mem::replace(&mut response.body, shown);
         let call = Call {
             verb: head.method,
@@ -150,21 +192,29 @@ impl Endpoint {
         head: &Parts,
         body: Bytes,
     ) -> Result<Response<Incoming>, (u16, String)> {
-        let refusal = cluster.look(&shared.backend, |tx| gke::refusal(tx, &cluster.name, &self.host));
+        let refusal = cluster.look(&shared.backend, |tx| {
+            gke::refusal(tx, &cluster.name, &self.host)
+        });
         if let Some(error) = refusal.flatten() {
             return Err((error.status, error.message));
         }
         if subject.needs_machine {
             return Err((
                 400,
-                "fauxzone runs no containers, so there is no log to read and nothing to connect to".into(),
+                "fauxzone runs no containers, so there is no log to read and nothing to connect to"
+                    .into(),
             ));
         }
         let unavailable = |message| (503, message);
-        let kubernetes = shared.kubernetes.as_ref().ok_or_else(|| unavailable("Kubernetes is off".into()))?;
+        let kubernetes = shared
+            .kubernetes
+            .as_ref()
+            .ok_or_else(|| unavailable("Kubernetes is off".into()))?;
         // kubectl does not show the message of a 503 to its first call.
-        let plane =
-            kubernetes.plane(shared, cluster).inspect_err(|why| (shared.options.warn)(why)).map_err(unavailable)?;
+        let plane = kubernetes
+            .plane(shared, cluster)
+            .inspect_err(|why| (shared.options.warn)(why))
+            .map_err(unavailable)?;
         plane.ready(shared).await.map_err(unavailable)?;
         let client = &plane.client;
         if subject.method == "kubernetes.create"
@@ -172,15 +222,25 @@ impl Endpoint {
         {
             await_service_account(client, namespace).await;
         }
-        let mut request = client.request(head.method.clone(), head.uri.path_and_query().map_or("/", |it| it.as_str()));
-        for (name, value) in head.headers.iter().filter(|(name, _)| !OWN_HEADERS.contains(name)) {
+        let mut request = client.request(
+            head.method.clone(),
+            head.uri.path_and_query().map_or("/", |it| it.as_str()),
+        );
+        for (name, value) in head
+            .headers
+            .iter()
+            .filter(|(name, _)| !OWN_HEADERS.contains(name))
+        {
             request = if name == header::AUTHORIZATION && is_google_token(value) {
                 request.header(name, format!("Bearer {}", client.token))
             } else {
                 request.header(name, value)
             };
         }
-        let reply = client.send(request, body).await.map_err(|(_, message)| unavailable(message))?;
+        let reply = client
+            .send(request, body)
+            .await
+            .map_err(|(_, message)| unavailable(message))?;
         if !head.method.is_safe() && reply.status().is_success() {
             plane.count_client_write();
         }
@@ -190,16 +250,28 @@ impl Endpoint {
 
 /// The emulator takes any access token. Those of Kubernetes' service accounts are JWTs, and the API server judges them.
 fn is_google_token(authorization: &HeaderValue) -> bool {
-    let (scheme, token) = authorization.to_str().unwrap_or_default().split_once(' ').unwrap_or_default();
-    scheme.eq_ignore_ascii_case("bearer") && !token.trim().is_empty() && !token.trim().starts_with("eyJ")
+    let (scheme, token) = authorization
+        .to_str()
+        .unwrap_or_default()
+        .split_once(' ')
+        .unwrap_or_default();
+    scheme.eq_ignore_ascii_case("bearer")
+        && !token.trim().is_empty()
+        && !token.trim().starts_with("eyJ")
 }
 
 /// A pod is refused until its namespace has its default account. On GKE the controller that makes one has long been
 /// running, and here it may have only just been started.
 async fn await_service_account(client: &Client, namespace: &str) {
     for _ in 0..200 {
-        if client.get(&format!("/api/v1/{namespace}/serviceaccounts/default")).await.is_ok()
-            || !client.get(&format!("/api/v1/{namespace}")).await.is_ok_and(|it| it["status"]["phase"] == "Active")
+        if client
+            .get(&format!("/api/v1/{namespace}/serviceaccounts/default"))
+            .await
+            .is_ok()
+            || !client
+                .get(&format!("/api/v1/{namespace}"))
+                .await
+                .is_ok_and(|it| it["status"]["phase"] == "Active")
         {
             return;
         }

@@ -38,13 +38,21 @@ fn condition(kind: &str, holds: bool, reason: &str, message: &str) -> Value {
 /// A node's `Ready` condition, without its time.
 pub(super) fn readiness(trouble: Option<&str>) -> Value {
     match trouble {
-        None => condition("Ready", true, "KubeletReady", "kubelet is posting ready status"),
+        None => condition(
+            "Ready",
+            true,
+            "KubeletReady",
+            "kubelet is posting ready status",
+        ),
         Some(message) => condition("Ready", false, "KubeletNotReady", message),
     }
 }
 
 pub(super) fn is_ready(object: &Value) -> bool {
-    object.list("status.conditions").iter().any(|it| it["type"] == "Ready" && it["status"] == "True")
+    object
+        .list("status.conditions")
+        .iter()
+        .any(|it| it["type"] == "Ready" && it["status"] == "True")
 }
 
 pub(super) fn has_ended(pod: &Value) -> bool {
@@ -53,7 +61,12 @@ pub(super) fn has_ended(pod: &Value) -> bool {
 
 /// The name by which rules know a pod.
 pub(super) fn name_of(cluster: &Cluster, pod: &Value) -> String {
-    format!("{}/namespaces/{}/pods/{}", cluster.name, pod.text("metadata.namespace"), pod.text("metadata.name"))
+    format!(
+        "{}/namespaces/{}/pods/{}",
+        cluster.name,
+        pod.text("metadata.namespace"),
+        pod.text("metadata.name")
+    )
 }
 
 impl Kubelet {
@@ -66,13 +79,32 @@ impl Kubelet {
         nodes: &[Arc<Value>],
         pods: &[Arc<Value>],
     ) -> HashMap<String, Trouble> {
-        let nodes: HashMap<_, _> = nodes.iter().map(|node| (node.text("metadata.name"), &**node)).collect();
-        let bound: Vec<_> = pods.iter().map(|pod| &**pod).filter(|pod| pod.has("spec.nodeName")).collect();
-        let alive = bound.iter().filter(|pod| !has_ended(pod)).map(|pod| name_of(cluster, pod));
-        let troubles = shared.backend.troubles(&cluster.project, POD_HEALTH, alive, &mut self.decisions);
+        let nodes: HashMap<_, _> = nodes
+            .iter()
+            .map(|node| (node.text("metadata.name"), &**node))
+            .collect();
+        let bound: Vec<_> = pods
+            .iter()
+            .map(|pod| &**pod)
+            .filter(|pod| pod.has("spec.nodeName"))
+            .collect();
+        let alive = bound
+            .iter()
+            .filter(|pod| !has_ended(pod))
+            .map(|pod| name_of(cluster, pod));
+        let troubles =
+            shared
+                .backend
+                .troubles(&cluster.project, POD_HEALTH, alive, &mut self.decisions);
         let address = |pod: &&Value| {
             let uid = pod.text("metadata.uid");
-            Some((uid.to_owned(), pod.text("status.podIP").parse().ok().or(self.addresses.get(uid).copied())?))
+            Some((
+                uid.to_owned(),
+                pod.text("status.podIP")
+                    .parse()
+                    .ok()
+                    .or(self.addresses.get(uid).copied())?,
+            ))
         };
         self.addresses = bound.iter().filter_map(address).collect();
         let mut taken: HashSet<_> = self.addresses.values().copied().collect();
@@ -84,15 +116,26 @@ impl Kubelet {
                 continue;
             };
             let unready = || "The node is not ready.".to_string();
-            let trouble = if troubles.is_empty() { None } else { troubles.get(&name_of(cluster, pod)) };
+            let trouble = if troubles.is_empty() {
+                None
+            } else {
+                troubles.get(&name_of(cluster, pod))
+            };
             let trouble = trouble.map(|trouble| trouble.message.clone());
             let trouble = trouble.or_else(|| (!is_ready(node)).then(unready));
-            if pod.has("metadata.deletionTimestamp") && pod.int("metadata.deletionGracePeriodSeconds") != Some(0) {
+            if pod.has("metadata.deletionTimestamp")
+                && pod.int("metadata.deletionGracePeriodSeconds") != Some(0)
+            {
                 leaving.push(async { client.delete(&path_of(PODS, pod), pod).await });
-            } else if !has_ended(pod) && (pod.text("status.phase") == "Pending" || is_ready(pod) == trouble.is_some()) {
+            } else if !has_ended(pod)
+                && (pod.text("status.phase") == "Pending" || is_ready(pod) == trouble.is_some())
+            {
                 let host = node.at("status.addresses")[0].text("address");
-                let address =
-                    if pod.flag("spec.hostNetwork") { host.into() } else { self.address(pod, node, &mut taken) };
+                let address = if pod.flag("spec.hostNetwork") {
+                    host.into()
+                } else {
+                    self.address(pod, node, &mut taken)
+                };
                 let status = status(pod, host, &address, trouble.as_deref());
                 changes.push(async { client.set_status(&path_of(PODS, pod), pod, status).await });
             }
@@ -104,31 +147,52 @@ impl Kubelet {
     fn address(&mut self, pod: &Value, node: &Value, taken: &mut HashSet<Ipv4Addr>) -> String {
         let free = || {
             let range = node.text("spec.podCIDR").parse::<Ipv4Net>();
-            let mut candidates = range.iter().flat_map(|range| range.hosts().skip(1)).chain(SPARE_RANGE.hosts());
-            candidates.find(|address| taken.insert(*address)).unwrap_or(Ipv4Addr::UNSPECIFIED)
+            let mut candidates = range
+                .iter()
+                .flat_map(|range| range.hosts().skip(1))
+                .chain(SPARE_RANGE.hosts());
+            candidates
+                .find(|address| taken.insert(*address))
+                .unwrap_or(Ipv4Addr::UNSPECIFIED)
         };
-        self.addresses.entry(pod.text("metadata.uid").into()).or_insert_with(free).to_string()
+        self.addresses
+            .entry(pod.text("metadata.uid").into())
+            .or_insert_with(free)
+            .to_string()
     }
 }
 
 /// Deletes a pod if its node has gone, and is not merely too new for the copy of the nodes.
 async fn collect(client: &Client, pod: &Value) -> Result<(), Failure> {
-    match client.get(&format!("{NODES}/{}", pod.text("spec.nodeName"))).await {
+    match client
+        .get(&format!("{NODES}/{}", pod.text("spec.nodeName")))
+        .await
+    {
         Err((404, _)) => client.delete(&path_of(PODS, pod), pod).await,
         found => found.map(drop),
     }
 }
 
 fn status(pod: &Value, host: &str, address: &str, trouble: Option<&str>) -> Value {
-    let (now, is_job) = (now(), pod.list("metadata.ownerReferences").iter().any(|owner| owner["kind"] == "Job"));
-    let is_hook =
-        pod["metadata"]["annotations"]["helm.sh/hook"].is_string() && pod.text("spec.restartPolicy") != "Always";
+    let (now, is_job) = (
+        now(),
+        pod.list("metadata.ownerReferences")
+            .iter()
+            .any(|owner| owner["kind"] == "Job"),
+    );
+    let is_hook = pod["metadata"]["annotations"]["helm.sh/hook"].is_string()
+        && pod.text("spec.restartPolicy") != "Always";
     let ends = trouble.is_none() && (is_job || is_hook);
     let is_ready = trouble.is_none() && !ends;
     let started = pod.given("status.startTime").unwrap_or(&now);
     let container = |spec: &Value, has_ended: bool, is_ready: bool| {
-        let ended = json!({"exitCode": 0, "reason": "Completed", "startedAt": started, "finishedAt": now});
-        let state = if has_ended { json!({"terminated": ended}) } else { json!({"running": {"startedAt": started}}) };
+        let ended =
+            json!({"exitCode": 0, "reason": "Completed", "startedAt": started, "finishedAt": now});
+        let state = if has_ended {
+            json!({"terminated": ended})
+        } else {
+            json!({"running": {"startedAt": started}})
+        };
         json!({
             "name": spec["name"], "image": spec["image"], "imageID": "", "restartCount": 0,
             "ready": is_ready, "started": !has_ended, "state": state,
@@ -136,14 +200,25 @@ fn status(pod: &Value, host: &str, address: &str, trouble: Option<&str>) -> Valu
     };
     // One that is always restarted is a sidecar, and runs beside the others.
     let initial = |spec: &Value| container(spec, ends || spec["restartPolicy"] != "Always", true);
-    let reason = if ends { "PodCompleted" } else { trouble.map_or("", |_| "ContainersNotReady") };
+    let reason = if ends {
+        "PodCompleted"
+    } else {
+        trouble.map_or("", |_| "ContainersNotReady")
+    };
     let mut conditions = [
         condition("PodScheduled", true, "", ""),
         condition("Initialized", true, "", ""),
-        condition("ContainersReady", is_ready, reason, trouble.unwrap_or_default()),
+        condition(
+            "ContainersReady",
+            is_ready,
+            reason,
+            trouble.unwrap_or_default(),
+        ),
         condition("Ready", is_ready, reason, trouble.unwrap_or_default()),
     ];
-    conditions.iter_mut().for_each(|condition| condition.put("lastTransitionTime", &*now));
+    conditions
+        .iter_mut()
+        .for_each(|condition| condition.put("lastTransitionTime", &*now));
     let mut status = json!({
         "phase": if ends { "Succeeded" } else { "Running" },
         "startTime": started,
@@ -152,6 +227,9 @@ fn status(pod: &Value, host: &str, address: &str, trouble: Option<&str>) -> Valu
         "initContainerStatuses": pod.list("spec.initContainers").iter().map(initial).collect::<Vec<_>>(),
         "containerStatuses": pod.list("spec.containers").iter().map(|spec| container(spec, ends, is_ready)).collect::<Vec<_>>(),
     });
-    status.put("hostIP", Some(host).filter(|host| host.parse::<Ipv4Addr>().is_ok()));
+    status.put(
+        "hostIP",
+        Some(host).filter(|host| host.parse::<Ipv4Addr>().is_ok()),
+    );
     status
 }

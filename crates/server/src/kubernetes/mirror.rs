@@ -33,14 +33,24 @@ impl Mirror {
     /// Takes over the nodes that the cluster was saved with.
     pub(super) async fn of(client: &Client) -> Result<Mirror, Failure> {
         let list = client.get(NODES).await?;
-        let own = list.list("items").iter().filter(|node| instance_id(node).is_some());
+        let own = list
+            .list("items")
+            .iter()
+            .filter(|node| instance_id(node).is_some());
         Ok(Mirror {
-            written: own.map(|node| (node.text("metadata.name").into(), node.clone())).collect(),
+            written: own
+                .map(|node| (node.text("metadata.name").into(), node.clone()))
+                .collect(),
             ..Mirror::default()
         })
     }
 
-    pub(super) async fn sync(&mut self, shared: &Shared, cluster: &Cluster, client: &Client) -> Arc<Fleet> {
+    pub(super) async fn sync(
+        &mut self,
+        shared: &Shared,
+        cluster: &Cluster,
+        client: &Client,
+    ) -> Arc<Fleet> {
         let backend = &shared.backend;
         let news = cluster.look(backend, |tx| {
             let generation = Some(backend.world.generation());
@@ -50,13 +60,28 @@ impl Mirror {
             (self.generation, self.fleet, self.is_current) = (generation, Arc::new(fleet), false);
         }
         let fleet = self.fleet.clone();
-        let nodes = || fleet.groups.iter().flat_map(|group| group.nodes.iter().map(move |node| (group, node)));
-        let resource =
-            |(group, node): (&gke::Group, &Value)| format!("{}/nodes/{}", group.pool, node.text("metadata.name"));
-        let troubles = backend.troubles(&cluster.project, NODE_HEALTH, nodes().map(resource), &mut self.decisions);
+        let nodes = || {
+            fleet
+                .groups
+                .iter()
+                .flat_map(|group| group.nodes.iter().map(move |node| (group, node)))
+        };
+        let resource = |(group, node): (&gke::Group, &Value)| {
+            format!("{}/nodes/{}", group.pool, node.text("metadata.name"))
+        };
+        let troubles = backend.troubles(
+            &cluster.project,
+            NODE_HEALTH,
+            nodes().map(resource),
+            &mut self.decisions,
+        );
         if !self.is_current || troubles != self.troubles {
-            let wanted =
-                nodes().map(|it| (it.1.text("metadata.name").into(), with_health(it.1, troubles.get(&resource(it)))));
+            let wanted = nodes().map(|it| {
+                (
+                    it.1.text("metadata.name").into(),
+                    with_health(it.1, troubles.get(&resource(it))),
+                )
+            });
             self.is_current = self.write(shared, client, wanted.collect()).await;
             self.troubles = troubles;
         }
@@ -64,13 +89,25 @@ impl Mirror {
     }
 
     /// New nodes come before old ones go. Says whether all was written.
-    async fn write(&mut self, shared: &Shared, client: &Client, wanted: BTreeMap<String, Value>) -> bool {
-        let changed: Vec<_> = wanted.iter().filter(|(name, node)| self.written.get(*name) != Some(node)).collect();
-        let calls = changed.iter().map(|(name, node)| register(client, node, self.written.get(*name)));
+    async fn write(
+        &mut self,
+        shared: &Shared,
+        client: &Client,
+        wanted: BTreeMap<String, Value>,
+    ) -> bool {
+        let changed: Vec<_> = wanted
+            .iter()
+            .filter(|(name, node)| self.written.get(*name) != Some(node))
+            .collect();
+        let calls = changed
+            .iter()
+            .map(|(name, node)| register(client, node, self.written.get(*name)));
         let mut is_whole = true;
         for ((name, node), result) in changed.iter().zip(all(calls.collect()).await) {
             match result {
-                Err((422, message)) => (shared.options.warn)(&format!("Kubernetes refused the node {name}: {message}")),
+                Err((422, message)) => {
+                    (shared.options.warn)(&format!("Kubernetes refused the node {name}: {message}"))
+                }
                 Err(_) => {
                     is_whole = false;
                     continue;
@@ -79,9 +116,16 @@ impl Mirror {
             }
             self.written.insert((*name).clone(), (*node).clone());
         }
-        let gone: Vec<_> =
-            self.written.keys().filter(|name| is_whole && !wanted.contains_key(*name)).cloned().collect();
-        for (name, result) in gone.iter().zip(all(gone.iter().map(|name| remove(client, name)).collect()).await) {
+        let gone: Vec<_> = self
+            .written
+            .keys()
+            .filter(|name| is_whole && !wanted.contains_key(*name))
+            .cloned()
+            .collect();
+        for (name, result) in gone
+            .iter()
+            .zip(all(gone.iter().map(|name| remove(client, name)).collect()).await)
+        {
             match result {
                 Ok(()) => drop(self.written.remove(name)),
                 Err(_) => is_whole = false,
@@ -98,8 +142,14 @@ fn instance_id(node: &Value) -> Option<&str> {
 /// With the taints that the node lifecycle controller would set.
 fn with_health(node: &Value, trouble: Option<&Trouble>) -> Value {
     let mut node = node.clone();
-    node.push("status.conditions", readiness(trouble.map(|trouble| &*trouble.message)));
-    for effect in ["NoSchedule", "NoExecute"].into_iter().filter(|_| trouble.is_some()) {
+    node.push(
+        "status.conditions",
+        readiness(trouble.map(|trouble| &*trouble.message)),
+    );
+    for effect in ["NoSchedule", "NoExecute"]
+        .into_iter()
+        .filter(|_| trouble.is_some())
+    {
         node.push("spec.taints", json!({"key": NOT_READY, "effect": effect}));
     }
     node
@@ -107,7 +157,9 @@ fn with_health(node: &Value, trouble: Option<&Trouble>) -> Value {
 
 async fn register(client: &Client, node: &Value, before: Option<&Value>) -> Result<(), Failure> {
     let mut node = node.clone();
-    node.items_mut("status.conditions").iter_mut().for_each(|condition| condition.put("lastTransitionTime", now()));
+    node.items_mut("status.conditions")
+        .iter_mut()
+        .for_each(|condition| condition.put("lastTransitionTime", now()));
     if before.is_some_and(|before| instance_id(before) != instance_id(&node)) {
         remove(client, node.text("metadata.name")).await?;
     }
@@ -124,7 +176,9 @@ async fn update(client: &Client, wanted: &Value) -> Result<(), Failure> {
     let annotations = node.at("metadata.annotations").clone();
     let applied = |key: &str| annotations[key].text("").split(',');
     for (key, _) in applied(APPLIED_LABELS).filter_map(|label| label.split_once('=')) {
-        node.slot("metadata.labels").as_object_mut().map(|labels| labels.remove(key));
+        node.slot("metadata.labels")
+            .as_object_mut()
+            .map(|labels| labels.remove(key));
     }
     json_patch::merge(node.slot("metadata"), wanted.at("metadata"));
     let is_replaced = |taint: &Value| {
@@ -134,15 +188,26 @@ async fn update(client: &Client, wanted: &Value) -> Result<(), Failure> {
             || wanted.list("spec.taints").iter().any(clashes)
     };
     node.discard("spec.taints", is_replaced);
-    wanted.list("spec.taints").iter().for_each(|taint| node.push("spec.taints", taint.clone()));
+    wanted
+        .list("spec.taints")
+        .iter()
+        .for_each(|taint| node.push("spec.taints", taint.clone()));
     client.call(Method::PUT, &path, &node).await?;
-    client.set_status(&path, &node, wanted.at("status").clone()).await
+    client
+        .set_status(&path, &node, wanted.at("status").clone())
+        .await
 }
 
 /// Its pods go with it at once, so that their controllers replace them.
 async fn remove(client: &Client, name: &str) -> Result<(), Failure> {
-    client.delete(&format!("{NODES}/{name}"), &Value::Null).await?;
-    for pod in client.get(&format!("{PODS}?fieldSelector=spec.nodeName%3D{name}")).await?.list("items") {
+    client
+        .delete(&format!("{NODES}/{name}"), &Value::Null)
+        .await?;
+    for pod in client
+        .get(&format!("{PODS}?fieldSelector=spec.nodeName%3D{name}"))
+        .await?
+        .list("items")
+    {
         client.delete(&path_of(PODS, pod), pod).await?;
     }
     Ok(())

@@ -59,18 +59,30 @@ struct Running {
 
 impl Kubernetes {
     pub(super) fn new(programs: Programs) -> Self {
-        Kubernetes { programs, running: Mutex::default() }
+        Kubernetes {
+            programs,
+            running: Mutex::default(),
+        }
     }
 
     /// The cluster's control plane, which this starts if need be. It may not be ready yet.
     fn plane(&self, shared: &Arc<Shared>, cluster: &Cluster) -> Result<Arc<Plane>, String> {
-        let found = |running: &Running| running.planes.iter().find(|plane| plane.cluster == *cluster).cloned();
+        let found = |running: &Running| {
+            running
+                .planes
+                .iter()
+                .find(|plane| plane.cluster == *cluster)
+                .cloned()
+        };
         if let Some(plane) = found(&self.running.lock()) {
             return Ok(plane);
         }
         // These are about to notice that, and stop.
-        let deleted: Vec<_> =
-            self.planes().into_iter().filter(|plane| !plane.cluster.exists(&shared.backend)).collect();
+        let deleted: Vec<_> = self
+            .planes()
+            .into_iter()
+            .filter(|plane| !plane.cluster.exists(&shared.backend))
+            .collect();
         let origin = setup::Origin::of(cluster, &shared.backend)?;
         let mut running = self.running.lock();
         if let Some(plane) = found(&running) {
@@ -79,9 +91,16 @@ impl Kubernetes {
         if running.is_stopped {
             return Err("fauxzone is stopping".into());
         }
-        if running.planes.iter().filter(|plane| !deleted.iter().any(|it| Arc::ptr_eq(it, plane))).count() >= MOST_PLANES
+        if running
+            .planes
+            .iter()
+            .filter(|plane| !deleted.iter().any(|it| Arc::ptr_eq(it, plane)))
+            .count()
+            >= MOST_PLANES
         {
-            return Err(format!("fauxzone runs at most {MOST_PLANES} control planes; delete a cluster to make room"));
+            return Err(format!(
+                "fauxzone runs at most {MOST_PLANES} control planes; delete a cluster to make room"
+            ));
         }
         let host = running.host(&self.programs, shared.options.warn)?;
         running.started += 1;
@@ -98,14 +117,21 @@ impl Kubernetes {
 
     pub(super) fn workloads(&self, project: &str) -> Workloads {
         let mut workloads = Workloads::default();
-        for plane in self.planes().iter().filter(|plane| &*plane.cluster.project.id == project) {
+        for plane in self
+            .planes()
+            .iter()
+            .filter(|plane| &*plane.cluster.project.id == project)
+        {
             workloads.add(plane);
         }
         workloads
     }
 
     fn forget(&self, plane: &Arc<Plane>) {
-        self.running.lock().planes.retain(|other| !Arc::ptr_eq(other, plane));
+        self.running
+            .lock()
+            .planes
+            .retain(|other| !Arc::ptr_eq(other, plane));
     }
 
     /// Adds the objects of the running planes. A cluster that has none running keeps those that it was loaded with.
@@ -113,9 +139,16 @@ impl Kubernetes {
     pub(super) fn save(&self, shared: &Shared, snapshot: &mut Snapshot) -> Result<(), String> {
         let deadline = Instant::now() + ETCD_RESTART;
         let mut outcome = Ok(());
-        for plane in self.planes().iter().filter(|plane| plane.cluster.exists(&shared.backend)) {
+        for plane in self
+            .planes()
+            .iter()
+            .filter(|plane| plane.cluster.exists(&shared.backend))
+        {
             let Cluster { project, name, .. } = &plane.cluster;
-            let Some(record) = snapshot.projects.get_mut(&project.id).and_then(|it| it.resources.get_mut(&**name))
+            let Some(record) = snapshot
+                .projects
+                .get_mut(&project.id)
+                .and_then(|it| it.resources.get_mut(&**name))
             else {
                 continue;
             };
@@ -130,7 +163,10 @@ impl Kubernetes {
     }
 
     pub(super) fn stop(&self) {
-        let stopped = Running { is_stopped: true, ..Running::default() };
+        let stopped = Running {
+            is_stopped: true,
+            ..Running::default()
+        };
         let Running { host, tasks, .. } = std::mem::replace(&mut *self.running.lock(), stopped);
         drop(tasks);
         if let Some(host) = host {
@@ -144,7 +180,10 @@ impl Running {
         if let Some(host) = &self.host {
             return Ok(host.clone());
         }
-        let host = self.host.insert(Arc::new(Host::new(programs.clone())?)).clone();
+        let host = self
+            .host
+            .insert(Arc::new(Host::new(programs.clone())?))
+            .clone();
         let own = host.clone();
         self.tasks.spawn(async move {
             let ended = |how| {

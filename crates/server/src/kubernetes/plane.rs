@@ -55,20 +55,39 @@ struct Copied {
 }
 
 impl Plane {
-    pub(super) fn new(cluster: Cluster, host: Arc<Host>, number: u64, origin: Origin) -> Result<Plane, String> {
+    pub(super) fn new(
+        cluster: Cluster,
+        host: Arc<Host>,
+        number: u64,
+        origin: Origin,
+    ) -> Result<Plane, String> {
         let folder = format!("plane-{number}");
         let prepare = || -> Result<Client, Box<dyn std::error::Error>> {
             let serving = rcgen::generate_simple_self_signed([Ipv4Addr::LOCALHOST.to_string()])?;
-            let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
-            let token =
-                ring::rand::generate::<[u8; 24]>(&ring::rand::SystemRandom::new()).map_err(|it| it.to_string())?;
-            let client = Client::new(port, fauxzone_model::world::hex(&token.expose()), serving.cert.der().clone())?;
+            let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?
+                .local_addr()?
+                .port();
+            let token = ring::rand::generate::<[u8; 24]>(&ring::rand::SystemRandom::new())
+                .map_err(|it| it.to_string())?;
+            let client = Client::new(
+                port,
+                fauxzone_model::world::hex(&token.expose()),
+                serving.cert.der().clone(),
+            )?;
             let pem = serving.cert.pem() + &serving.signing_key.serialize_pem();
             origin.write_files(host.folder(), &folder, &client, &pem)?;
             Ok(client)
         };
-        let client = prepare().map_err(|cause| format!("cannot prepare a control plane: {cause}"))?;
-        let kinds = [kubelet::NODES, kubelet::PODS, cloud::SERVICES, cloud::INGRESSES, cloud::CLAIMS, cloud::VOLUMES];
+        let client =
+            prepare().map_err(|cause| format!("cannot prepare a control plane: {cause}"))?;
+        let kinds = [
+            kubelet::NODES,
+            kubelet::PODS,
+            cloud::SERVICES,
+            cloud::INGRESSES,
+            cloud::CLAIMS,
+            cloud::VOLUMES,
+        ];
         Ok(Plane {
             cluster,
             client,
@@ -86,14 +105,27 @@ impl Plane {
 
     /// Waits until it has started, and its nodes are the cluster's instances as they are now.
     pub(super) async fn ready(&self, shared: &Shared) -> Result<(), String> {
-        let started = self.readiness.subscribe().wait_for(Option::is_some).await.map(|state| state.clone());
+        let started = self
+            .readiness
+            .subscribe()
+            .wait_for(Option::is_some)
+            .await
+            .map(|state| state.clone());
         started.ok().flatten().unwrap_or(Ok(()))?;
-        self.mirror.lock().await.sync(shared, &self.cluster, &self.client).await;
+        self.mirror
+            .lock()
+            .await
+            .sync(shared, &self.cluster, &self.client)
+            .await;
         Ok(())
     }
 
     pub(super) fn pods(&self) -> Vec<Arc<serde_json::Value>> {
-        self.watched.iter().filter(|watched| watched.kind == kubelet::PODS).flat_map(Watched::list).collect()
+        self.watched
+            .iter()
+            .filter(|watched| watched.kind == kubelet::PODS)
+            .flat_map(Watched::list)
+            .collect()
     }
 
     pub(super) fn troubles(&self) -> HashMap<String, Trouble> {
@@ -122,8 +154,14 @@ impl Plane {
                 Err(_) => std::thread::sleep(TICK),
             }
         };
-        let saved = Saved { signing_key: self.origin.saved.signing_key.clone(), objects };
-        *copy = Copied { saved: Some(Arc::new(saved)), client_writes };
+        let saved = Saved {
+            signing_key: self.origin.saved.signing_key.clone(),
+            objects,
+        };
+        *copy = Copied {
+            saved: Some(Arc::new(saved)),
+            client_writes,
+        };
         Ok(())
     }
 
@@ -146,7 +184,10 @@ impl Plane {
                 cause
             }
         };
-        shared.kubernetes.iter().for_each(|kubernetes| kubernetes.forget(&self));
+        shared
+            .kubernetes
+            .iter()
+            .for_each(|kubernetes| kubernetes.forget(&self));
         self.readiness.send_replace(Some(Err(cause)));
         // What cannot be removed now goes with the whole folder.
         let _ = spawn_blocking(move || {
@@ -157,10 +198,21 @@ impl Plane {
     }
 
     async fn run(self: &Arc<Self>, shared: &Shared) -> Result<(), String> {
-        timeout(PATIENCE, self.load()).await.map_err(|_| "etcd does not answer")??;
-        let flags = self.origin.api_server(&self.cluster.name, &self.folder, self.client.port);
+        timeout(PATIENCE, self.load())
+            .await
+            .map_err(|_| "etcd does not answer")??;
+        let flags = self
+            .origin
+            .api_server(&self.cluster.name, &self.folder, self.client.port);
         let api_server = async {
-            let how = self.host.run("kube-apiserver", &flags, &format!("{}/kube-apiserver.log", self.folder)).await;
+            let how = self
+                .host
+                .run(
+                    "kube-apiserver",
+                    &flags,
+                    &format!("{}/kube-apiserver.log", self.folder),
+                )
+                .await;
             if self.readiness.borrow().is_none() {
                 return Err(how);
             }
@@ -169,9 +221,14 @@ impl Plane {
             Ok(())
         };
         let rest = async {
-            timeout(PATIENCE, self.furnish(shared)).await.map_err(|_| "kube-apiserver did not become ready")??;
+            timeout(PATIENCE, self.furnish(shared))
+                .await
+                .map_err(|_| "kube-apiserver did not become ready")??;
             self.readiness.send_replace(Some(Ok(())));
-            let (manager, scheduler) = (setup::controller_manager(&self.folder), setup::scheduler(&self.folder));
+            let (manager, scheduler) = (
+                setup::controller_manager(&self.folder),
+                setup::scheduler(&self.folder),
+            );
             tokio::join!(
                 self.keep(shared, "kube-controller-manager", &manager),
                 self.keep(shared, "kube-scheduler", &scheduler),
@@ -190,12 +247,24 @@ impl Plane {
     async fn load(self: &Arc<Self>) -> Result<(), String> {
         let with_etcd = async |work: fn(&Plane) -> Result<(), String>| {
             let plane = self.clone();
-            spawn_blocking(move || work(&plane)).await.map_err(|it| it.to_string())?
+            spawn_blocking(move || work(&plane))
+                .await
+                .map_err(|it| it.to_string())?
         };
-        while with_etcd(|plane| etcd::clear(plane.host.folder(), &plane.prefix())).await.is_err() {
+        while with_etcd(|plane| etcd::clear(plane.host.folder(), &plane.prefix()))
+            .await
+            .is_err()
+        {
             sleep(POLL).await;
         }
-        with_etcd(|plane| etcd::load(plane.host.folder(), &plane.prefix(), &plane.origin.saved.objects)).await
+        with_etcd(|plane| {
+            etcd::load(
+                plane.host.folder(),
+                &plane.prefix(),
+                &plane.origin.saved.objects,
+            )
+        })
+        .await
     }
 
     /// Waits for the API server, and gives it what a new cluster has.
@@ -204,20 +273,31 @@ impl Plane {
             sleep(POLL).await;
         }
         if !self.origin.is_restored {
-            cloud::furnish(&self.client).await.map_err(|(_, message)| message)?;
+            cloud::furnish(&self.client)
+                .await
+                .map_err(|(_, message)| message)?;
         }
         let mut mirror = self.mirror.lock().await;
-        *mirror = Mirror::of(&self.client).await.map_err(|(_, message)| message)?;
+        *mirror = Mirror::of(&self.client)
+            .await
+            .map_err(|(_, message)| message)?;
         mirror.sync(shared, &self.cluster, &self.client).await;
         Ok(())
     }
 
     async fn keep(&self, shared: &Shared, name: &str, flags: &[String]) {
-        self.host.keep(name, flags, &format!("{}/{name}.log", self.folder), |how| self.report(shared, &how)).await;
+        self.host
+            .keep(name, flags, &format!("{}/{name}.log", self.folder), |how| {
+                self.report(shared, &how)
+            })
+            .await;
     }
 
     fn report(&self, shared: &Shared, how: &str) {
-        (shared.options.warn)(&format!("restarting a program of {}: {how}", self.cluster.name));
+        (shared.options.warn)(&format!(
+            "restarting a program of {}: {how}",
+            self.cluster.name
+        ));
     }
 
     /// Does the work of kubelets and of Google's controllers. Each round starts from the objects as they are, so a call
@@ -225,16 +305,27 @@ impl Plane {
     async fn tend(&self, shared: &Shared) {
         let (client, watched, changed) = (&self.client, &self.watched, Notify::new());
         let rounds = async {
-            let (mut kubelet, mut autoscaler) = (kubelet::Kubelet::default(), autoscaler::Autoscaler::default());
+            let (mut kubelet, mut autoscaler) = (
+                kubelet::Kubelet::default(),
+                autoscaler::Autoscaler::default(),
+            );
             loop {
                 if timeout(TICK, changed.notified()).await.is_ok() {
                     shared.control_writes.fetch_add(1, Ordering::Release);
                     // Changes come in bursts.
                     sleep(POLL).await;
                 }
-                let fleet = self.mirror.lock().await.sync(shared, &self.cluster, client).await;
-                let [nodes, pods, services, ingresses, claims, volumes] = watched.each_ref().map(Watched::list);
-                let mut troubles = kubelet.tend(shared, &self.cluster, client, &nodes, &pods).await;
+                let fleet = self
+                    .mirror
+                    .lock()
+                    .await
+                    .sync(shared, &self.cluster, client)
+                    .await;
+                let [nodes, pods, services, ingresses, claims, volumes] =
+                    watched.each_ref().map(Watched::list);
+                let mut troubles = kubelet
+                    .tend(shared, &self.cluster, client, &nodes, &pods)
+                    .await;
                 troubles.extend(self.mirror.lock().await.troubles.clone());
                 *self.troubles.lock() = troubles;
                 cloud::give_addresses(client, &services, &ingresses).await;
@@ -246,6 +337,9 @@ impl Plane {
                 }
             }
         };
-        tokio::join!(rounds, join_all(watched.iter().map(|kind| kind.follow(client, &changed))));
+        tokio::join!(
+            rounds,
+            join_all(watched.iter().map(|kind| kind.follow(client, &changed)))
+        );
     }
 }

@@ -10,9 +10,13 @@ use parking_lot::Mutex;
 use rustix::process::{Pid, WaitOptions};
 use tempfile::TempDir;
 
-const NAMES: [&str; 4] = ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"];
-const INSTALL: &str =
-    "micromamba create --yes --no-deps --channel conda-forge --prefix ./kubernetes kubernetes-server etcd";
+const NAMES: [&str; 4] = [
+    "etcd",
+    "kube-apiserver",
+    "kube-controller-manager",
+    "kube-scheduler",
+];
+const INSTALL: &str = "micromamba create --yes --no-deps --channel conda-forge --prefix ./kubernetes kubernetes-server etcd";
 
 /// Waits for its input to close, which it does however the emulator ends. The programs are in its process group.
 const WATCHDOG: &str = r#"read -r _; rm -rf -- "$1"; kill -9 0"#;
@@ -32,11 +36,19 @@ impl Programs {
             Some(folder) => vec![folder.to_owned()],
             None => env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect(),
         };
-        let find =
-            |name| folders.iter().filter_map(|it| std::path::absolute(it.join(name)).ok()).find(|it| it.is_file());
+        let find = |name| {
+            folders
+                .iter()
+                .filter_map(|it| std::path::absolute(it.join(name)).ok())
+                .find(|it| it.is_file())
+        };
         let found = NAMES.map(find);
-        let missing: Vec<_> =
-            NAMES.iter().zip(&found).filter(|(_, path)| path.is_none()).map(|(name, _)| *name).collect();
+        let missing: Vec<_> = NAMES
+            .iter()
+            .zip(&found)
+            .filter(|(_, path)| path.is_none())
+            .map(|(name, _)| *name)
+            .collect();
         if missing.is_empty() {
             return Ok(Programs(found.map(Option::unwrap_or_default)));
         }
@@ -60,15 +72,30 @@ impl Host {
     pub(super) fn new(programs: Programs) -> Result<Host, String> {
         let folder = crate::files::scratch_folder()?;
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", WATCHDOG, "fauxzone-watchdog"]).arg(folder.path()).env("PATH", "/usr/bin:/bin");
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .args(["-c", WATCHDOG, "fauxzone-watchdog"])
+            .arg(folder.path())
+            .env("PATH", "/usr/bin:/bin");
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         // It holds the keys, and etcd's socket asks for no credential.
         #[cfg(unix)]
-        fs::set_permissions(folder.path(), std::os::unix::fs::PermissionsExt::from_mode(0o700))
-            .map_err(|error| format!("cannot make {} private: {error}", folder.path().display()))?;
+        fs::set_permissions(
+            folder.path(),
+            std::os::unix::fs::PermissionsExt::from_mode(0o700),
+        )
+        .map_err(|error| format!("cannot make {} private: {error}", folder.path().display()))?;
         join_group(&mut command, 0);
-        let watchdog = command.spawn().map_err(|error| format!("cannot run /bin/sh: {error}"))?;
-        Ok(Host { programs, folder, watchdog: Mutex::new(watchdog) })
+        let watchdog = command
+            .spawn()
+            .map_err(|error| format!("cannot run /bin/sh: {error}"))?;
+        Ok(Host {
+            programs,
+            folder,
+            watchdog: Mutex::new(watchdog),
+        })
     }
 
     /// The programs' working folder.
@@ -89,18 +116,33 @@ impl Host {
     pub(super) async fn run(&self, name: &str, flags: &[String], log: &str) -> String {
         let log = self.folder().join(log);
         let status = async {
-            let program =
-                self.programs.0.iter().find(|path| path.ends_with(name)).ok_or(std::io::ErrorKind::NotFound)?;
+            let program = self
+                .programs
+                .0
+                .iter()
+                .find(|path| path.ends_with(name))
+                .ok_or(std::io::ErrorKind::NotFound)?;
             let mut command = Command::new(program);
             command.args(flags).current_dir(self.folder()).env_clear();
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(&log)?);
+            command
+                .stdin(Stdio::null())
+                .stdout(Stdio::null())
+                .stderr(fs::File::create(&log)?);
             join_group(&mut command, self.watchdog.lock().id());
-            tokio::process::Command::from(command).kill_on_drop(true).spawn()?.wait().await
+            tokio::process::Command::from(command)
+                .kill_on_drop(true)
+                .spawn()?
+                .wait()
+                .await
         };
         match status.await {
             Ok(status) => {
-                let said = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
-                let last = said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+                let said =
+                    String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
+                let last = said
+                    .lines()
+                    .rfind(|line| !line.trim().is_empty())
+                    .unwrap_or_default();
                 format!("{name} ended with {status}. Its last line was: {last}")
             }
             Err(error) => format!("{name} could not be run: {error}"),
@@ -108,7 +150,13 @@ impl Host {
     }
 
     /// Runs a program, and starts it again whenever it ends.
-    pub(super) async fn keep(&self, name: &str, flags: &[String], log: &str, ended: impl Fn(String)) {
+    pub(super) async fn keep(
+        &self,
+        name: &str,
+        flags: &[String],
+        log: &str,
+        ended: impl Fn(String),
+    ) {
         loop {
             ended(self.run(name, flags, log).await);
             tokio::time::sleep(RESTART_PAUSE).await;

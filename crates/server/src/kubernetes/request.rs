@@ -31,7 +31,11 @@ impl Subject {
         let is_on = |value: &str| !["0", "false"].contains(&&*value.to_ascii_lowercase());
         let (is_watch, rest) = match rest {
             ["watch", rest @ ..] => (true, rest),
-            _ => (form_urlencoded::parse(query.as_bytes()).any(|(key, value)| key == "watch" && is_on(&value)), rest),
+            _ => (
+                form_urlencoded::parse(query.as_bytes())
+                    .any(|(key, value)| key == "watch" && is_on(&value)),
+                rest,
+            ),
         };
         let local = match rest {
             ["namespaces", _, inner, ..] if !["status", "finalize"].contains(inner) => &rest[2..],
@@ -51,7 +55,10 @@ impl Subject {
         Subject {
             method,
             name: rest.join("/"),
-            is_secret: plural.into_iter().chain(subresource).any(|part| SECRET.contains(part)),
+            is_secret: plural
+                .into_iter()
+                .chain(subresource)
+                .any(|part| SECRET.contains(part)),
             needs_machine: is_core && subresource.is_some_and(|part| NEED_A_MACHINE.contains(part)),
         }
     }
@@ -66,11 +73,41 @@ mod tests {
         for (verb, target, method, name, is_secret) in [
             ("GET", "/apis/apps/v1?timeout=32s", "discover", "", false),
             ("GET", "/api/v1/namespaces", "list", "namespaces", false),
-            ("GET", "/api/v1/namespaces/secrets", "get", "namespaces/secrets", false),
-            ("PUT", "/api/v1/namespaces/a/finalize", "update", "namespaces/a/finalize", false),
-            ("GET", "/apis/apps/v1/namespaces/a/deployments?watch=1", "watch", "namespaces/a/deployments", false),
-            ("GET", "/api/v1/secrets?watch=false", "list", "secrets", true),
-            ("GET", "/api/v1/watch/namespaces/a/secret%73", "watch", "namespaces/a/secrets", true),
+            (
+                "GET",
+                "/api/v1/namespaces/secrets",
+                "get",
+                "namespaces/secrets",
+                false,
+            ),
+            (
+                "PUT",
+                "/api/v1/namespaces/a/finalize",
+                "update",
+                "namespaces/a/finalize",
+                false,
+            ),
+            (
+                "GET",
+                "/apis/apps/v1/namespaces/a/deployments?watch=1",
+                "watch",
+                "namespaces/a/deployments",
+                false,
+            ),
+            (
+                "GET",
+                "/api/v1/secrets?watch=false",
+                "list",
+                "secrets",
+                true,
+            ),
+            (
+                "GET",
+                "/api/v1/watch/namespaces/a/secret%73",
+                "watch",
+                "namespaces/a/secrets",
+                true,
+            ),
             (
                 "POST",
                 "/api/v1/namespaces/a/serviceaccounts/b/token",

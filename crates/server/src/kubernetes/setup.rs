@@ -33,16 +33,32 @@ pub(super) struct Origin {
 impl Origin {
     pub(super) fn of(cluster: &Cluster, backend: &Backend) -> Result<Origin, String> {
         let name = &cluster.name;
-        let seen = cluster.look(backend, |tx| (tx.get(name).unwrap_or_default(), tx.notes(name).at(NOTE).clone()));
+        let seen = cluster.look(backend, |tx| {
+            (
+                tx.get(name).unwrap_or_default(),
+                tx.notes(name).at(NOTE).clone(),
+            )
+        });
         let (document, note) = seen.ok_or_else(|| format!("{name} has been deleted"))?;
-        let saved: Option<Saved> = serde_json::from_value(note)
-            .map_err(|cause| format!("the saved Kubernetes objects of {name} are damaged: {cause}"))?;
-        let signing_key = rcgen::KeyPair::generate().map_err(|error| error.to_string())?.serialize_pem();
+        let saved: Option<Saved> = serde_json::from_value(note).map_err(|cause| {
+            format!("the saved Kubernetes objects of {name} are damaged: {cause}")
+        })?;
+        let signing_key = rcgen::KeyPair::generate()
+            .map_err(|error| error.to_string())?
+            .serialize_pem();
         Ok(Origin {
             is_restored: saved.is_some(),
-            saved: saved.unwrap_or(Saved { signing_key, objects: Default::default() }),
-            authority: BASE64.decode(document.text("masterAuth.clusterCaCertificate")).unwrap_or_default(),
-            services: document.given("servicesIpv4Cidr").unwrap_or("34.118.224.0/20").into(),
+            saved: saved.unwrap_or(Saved {
+                signing_key,
+                objects: Default::default(),
+            }),
+            authority: BASE64
+                .decode(document.text("masterAuth.clusterCaCertificate"))
+                .unwrap_or_default(),
+            services: document
+                .given("servicesIpv4Cidr")
+                .unwrap_or("34.118.224.0/20")
+                .into(),
         })
     }
 
@@ -63,7 +79,8 @@ impl Origin {
             "contexts": [{"name": "own", "context": {"cluster": "own", "user": "own"}}],
         });
         // Whatever the API server dials for a webhook, a node or an extension goes to a socket that is not there.
-        let nowhere = json!({"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": "nowhere"}}});
+        let nowhere =
+            json!({"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": "nowhere"}}});
         let egress = json!({
             "apiVersion": "apiserver.k8s.io/v1beta1", "kind": "EgressSelectorConfiguration",
             "egressSelections": [{"name": "cluster", "connection": nowhere}, {"name": "controlplane", "connection": nowhere}],
@@ -75,7 +92,10 @@ impl Origin {
         std::fs::write(folder.join("kubeconfig"), kubeconfig.to_string())?;
         std::fs::write(folder.join("serving.pem"), serving)?;
         std::fs::write(folder.join("signing.pem"), &self.saved.signing_key)?;
-        std::fs::write(folder.join("tokens.csv"), format!("{},{user},{user},system:masters\n", client.token))?;
+        std::fs::write(
+            folder.join("tokens.csv"),
+            format!("{},{user},{user},system:masters\n", client.token),
+        )?;
         std::fs::write(
             folder.join("verifying.pem"),
             rcgen::KeyPair::from_pem(&self.saved.signing_key)?.public_key_pem(),
@@ -94,7 +114,9 @@ impl Origin {
              --disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,TaintNodesByCondition",
             etcd = etcd::URL,
         ));
-        flags.push(format!("--service-account-issuer=https://container.googleapis.com/v1/{cluster}"));
+        flags.push(format!(
+            "--service-account-issuer=https://container.googleapis.com/v1/{cluster}"
+        ));
         flags.push(format!("--service-cluster-ip-range={}", self.services));
         flags
     }

@@ -22,7 +22,10 @@ pub(super) struct Watched {
 
 impl Watched {
     pub(super) fn new(kind: &'static str) -> Self {
-        Watched { kind, objects: Mutex::default() }
+        Watched {
+            kind,
+            objects: Mutex::default(),
+        }
     }
 
     pub(super) fn list(&self) -> Vec<Arc<Value>> {
@@ -45,15 +48,27 @@ impl Watched {
 
     async fn list_and_watch(&self, client: &Client, changed: &Notify) -> Result<(), Failure> {
         let mut list = client.get(self.kind).await?;
-        *self.objects.lock() = list.items_mut("items").iter_mut().map(|item| self.entry(item.take())).collect();
+        *self.objects.lock() = list
+            .items_mut("items")
+            .iter_mut()
+            .map(|item| self.entry(item.take()))
+            .collect();
         changed.notify_one();
-        let target = format!("{}?watch=true&resourceVersion={}", self.kind, list.text("metadata.resourceVersion"));
-        let mut body = client.open(http::Method::GET, &target, &Value::Null).await?.into_body();
+        let target = format!(
+            "{}?watch=true&resourceVersion={}",
+            self.kind,
+            list.text("metadata.resourceVersion")
+        );
+        let mut body = client
+            .open(http::Method::GET, &target, &Value::Null)
+            .await?
+            .into_body();
         let mut unread = Vec::new();
         while let Some(frame) = body.frame().await {
             unread.extend_from_slice(&frame.map_err(lost)?.into_data().unwrap_or_default());
             let whole = memchr::memrchr(b'\n', &unread).map_or(0, |end| end + 1);
-            for event in serde_json::Deserializer::from_slice(&unread[..whole]).into_iter::<Value>() {
+            for event in serde_json::Deserializer::from_slice(&unread[..whole]).into_iter::<Value>()
+            {
                 let mut event = event.map_err(lost)?;
                 let (path, object) = self.entry(event.pull("object"));
                 match event.text("type") {

@@ -38,9 +38,20 @@ impl Workloads {
                 "Running" if !kubelet::is_ready(&object) => "Not ready",
                 phase => phase,
             };
-            self.placed.entry(node.unwrap_or(&plane.cluster.name).into()).or_default().push(name.clone());
+            self.placed
+                .entry(node.unwrap_or(&plane.cluster.name).into())
+                .or_default()
+                .push(name.clone());
             let trouble = troubles.get(&name).cloned();
-            self.pods.insert(name.clone(), Pod { name, state: state.into(), node: node.map(String::from), trouble });
+            self.pods.insert(
+                name.clone(),
+                Pod {
+                    name,
+                    state: state.into(),
+                    node: node.map(String::from),
+                    trouble,
+                },
+            );
         }
         for (name, trouble) in troubles {
             if name.collection() == "nodes" {
@@ -59,12 +70,24 @@ impl Workloads {
 
     /// The pods on an instance, or those of a cluster that have no node.
     pub fn pods_on(&self, name: &str) -> impl Iterator<Item = &Pod> {
-        let place = if name.collection() == "instances" { name.leaf() } else { name };
-        self.placed.get(place).into_iter().flatten().filter_map(|pod| self.pod(pod))
+        let place = if name.collection() == "instances" {
+            name.leaf()
+        } else {
+            name
+        };
+        self.placed
+            .get(place)
+            .into_iter()
+            .flatten()
+            .filter_map(|pod| self.pod(pod))
     }
 
     /// Why the node of an instance is not ready.
     pub fn node_trouble(&self, name: &str) -> Option<&Trouble> {
-        if name.collection() == "instances" { self.unready.get(name.leaf()) } else { None }
+        if name.collection() == "instances" {
+            self.unready.get(name.leaf())
+        } else {
+            None
+        }
     }
 }

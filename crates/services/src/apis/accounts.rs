@@ -34,27 +34,63 @@ pub static IAM: Standard = Standard {
         ("projects.roles.patch", Verb::Json(roles::serve)),
         ("projects.roles.delete", Verb::Json(roles::serve)),
         ("projects.roles.undelete", Verb::Json(roles::serve)),
-        ("projects.serviceAccounts.keys.create", Verb::Json(keys::create)),
+        (
+            "projects.serviceAccounts.keys.create",
+            Verb::Json(keys::create),
+        ),
         ("projects.serviceAccounts.keys.list", Verb::Json(keys::list)),
         ("projects.serviceAccounts.keys.get", Verb::Json(keys::serve)),
-        ("projects.serviceAccounts.keys.enable", Verb::Json(keys::serve)),
-        ("projects.serviceAccounts.keys.disable", Verb::Json(keys::serve)),
-        ("projects.serviceAccounts.keys.delete", Verb::Json(keys::serve)),
-        ("projects.locations.workloadIdentityPools.listAttestationRules", ATTESTATION),
-        ("projects.locations.workloadIdentityPools.setAttestationRules", ATTESTATION),
-        ("projects.locations.workloadIdentityPools.namespaces.managedIdentities.listAttestationRules", ATTESTATION),
-        ("projects.locations.workloadIdentityPools.namespaces.managedIdentities.setAttestationRules", ATTESTATION),
+        (
+            "projects.serviceAccounts.keys.enable",
+            Verb::Json(keys::serve),
+        ),
+        (
+            "projects.serviceAccounts.keys.disable",
+            Verb::Json(keys::serve),
+        ),
+        (
+            "projects.serviceAccounts.keys.delete",
+            Verb::Json(keys::serve),
+        ),
+        (
+            "projects.locations.workloadIdentityPools.listAttestationRules",
+            ATTESTATION,
+        ),
+        (
+            "projects.locations.workloadIdentityPools.setAttestationRules",
+            ATTESTATION,
+        ),
+        (
+            "projects.locations.workloadIdentityPools.namespaces.managedIdentities.listAttestationRules",
+            ATTESTATION,
+        ),
+        (
+            "projects.locations.workloadIdentityPools.namespaces.managedIdentities.setAttestationRules",
+            ATTESTATION,
+        ),
         ("projects.serviceAccounts.create", Verb::Json(create)),
-        ("projects.serviceAccounts.get", Verb::Json(|tx, call| load(tx, &call.resource))),
+        (
+            "projects.serviceAccounts.get",
+            Verb::Json(|tx, call| load(tx, &call.resource)),
+        ),
         ("projects.serviceAccounts.list", Verb::Json(list)),
         ("projects.serviceAccounts.patch", Verb::Json(change)),
         ("projects.serviceAccounts.update", Verb::Json(change)),
         ("projects.serviceAccounts.enable", Verb::Json(change)),
         ("projects.serviceAccounts.disable", Verb::Json(change)),
         ("projects.serviceAccounts.delete", Verb::Json(delete)),
-        ("projects.serviceAccounts.getIamPolicy", Verb::Json(stored_policy)),
-        ("projects.serviceAccounts.setIamPolicy", Verb::Json(stored_policy)),
-        ("projects.serviceAccounts.testIamPermissions", Verb::Json(stored_policy)),
+        (
+            "projects.serviceAccounts.getIamPolicy",
+            Verb::Json(stored_policy),
+        ),
+        (
+            "projects.serviceAccounts.setIamPolicy",
+            Verb::Json(stored_policy),
+        ),
+        (
+            "projects.serviceAccounts.testIamPermissions",
+            Verb::Json(stored_policy),
+        ),
     ],
     ..Standard::USUAL
 };
@@ -62,7 +98,10 @@ pub static IAM: Standard = Standard {
 pub static CREDENTIALS: Standard = Standard {
     name: "iamcredentials",
     subject,
-    verbs: &[("projects.serviceAccounts.generateAccessToken", Verb::Json(impersonate))],
+    verbs: &[(
+        "projects.serviceAccounts.generateAccessToken",
+        Verb::Json(impersonate),
+    )],
     ..Standard::USUAL
 };
 
@@ -73,12 +112,17 @@ const DOMAIN: &str = ".iam.gserviceaccount.com";
 fn subject(call: &Call, path: &str) -> String {
     let id = |field| call.body.text(field).replace('/', "%2F");
     match (path.leaf(), call.action()) {
-        ("serviceAccounts", "create") => return format!("{path}/{}@{}{DOMAIN}", id("accountId"), path.project()),
+        ("serviceAccounts", "create") => {
+            return format!("{path}/{}@{}{DOMAIN}", id("accountId"), path.project());
+        }
         ("roles", "create") => return format!("{path}/{}", id("roleId")),
         _ => {}
     }
     let (user, domain) = path.part(3).split_once('@').unwrap_or_default();
-    match domain.strip_suffix(DOMAIN).or(user.strip_suffix("-compute")) {
+    match domain
+        .strip_suffix(DOMAIN)
+        .or(user.strip_suffix("-compute"))
+    {
         Some(project) if path.project() == "-" => in_project(path, project),
         _ => standard::subject(call, path),
     }
@@ -94,8 +138,16 @@ fn store(tx: &mut Tx, name: &str, mut account: Value) -> Value {
 
 /// Makes the account that Compute instances run as by default.
 fn seed(tx: &mut Tx) {
-    let name = format!("projects/{}/serviceAccounts/{}", tx.project.id, default_service_account(tx.project));
-    store(tx, &name, json!({"displayName": "Compute Engine default service account"}));
+    let name = format!(
+        "projects/{}/serviceAccounts/{}",
+        tx.project.id,
+        default_service_account(tx.project)
+    );
+    store(
+        tx,
+        &name,
+        json!({"displayName": "Compute Engine default service account"}),
+    );
 }
 
 fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -108,11 +160,17 @@ fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
     if tx.exists(&call.resource) {
         return Err(ApiError::new(
             409,
-            format!("Service account {id} already exists within project projects/{}.", tx.project.id),
+            format!(
+                "Service account {id} already exists within project projects/{}.",
+                tx.project.id
+            ),
         ));
     }
     let mut account = json!({});
-    account.copy(call.body.at("serviceAccount"), &["description", "displayName"]);
+    account.copy(
+        call.body.at("serviceAccount"),
+        &["description", "displayName"],
+    );
     Ok(store(tx, &call.resource, account))
 }
 
@@ -121,8 +179,14 @@ fn all(tx: &Tx) -> Vec<Value> {
 }
 
 pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
-    let by_id = || all(tx).into_iter().find(|account| account.text("uniqueId") == name.leaf());
-    tx.get(name).or_else(by_id).ok_or_else(|| ApiError::new(404, "Unknown service account"))
+    let by_id = || {
+        all(tx)
+            .into_iter()
+            .find(|account| account.text("uniqueId") == name.leaf())
+    };
+    tx.get(name)
+        .or_else(by_id)
+        .ok_or_else(|| ApiError::new(404, "Unknown service account"))
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -153,6 +217,9 @@ fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn impersonate(tx: &mut Tx, _: &Call) -> Result<Value> {
-    let expiry = later(tx.now.max(jiff::Timestamp::now()), SignedDuration::from_hours(1));
+    let expiry = later(
+        tx.now.max(jiff::Timestamp::now()),
+        SignedDuration::from_hours(1),
+    );
     Ok(json!({"accessToken": ACCESS_TOKEN, "expireTime": format!("{expiry:.0}")}))
 }

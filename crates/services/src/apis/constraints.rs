@@ -16,13 +16,24 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
     if call.action() == "listOrgPolicies" {
         return Ok(json!({"policies": tx.documents(&policies)}));
     }
-    let given = if call.action() == "setOrgPolicy" { call.body.at("policy") } else { &call.body };
+    let given = if call.action() == "setOrgPolicy" {
+        call.body.at("policy")
+    } else {
+        &call.body
+    };
     let constraint = given.text("constraint");
-    let id = constraint.strip_prefix("constraints/").filter(|id| id.contains('.') && !id.contains('/'));
-    let id =
-        id.ok_or_else(|| ApiError::bad_request(format!("'{constraint}' is not of the form constraints/API.NAME.")))?;
+    let id = constraint
+        .strip_prefix("constraints/")
+        .filter(|id| id.contains('.') && !id.contains('/'));
+    let id = id.ok_or_else(|| {
+        ApiError::bad_request(format!(
+            "'{constraint}' is not of the form constraints/API.NAME."
+        ))
+    })?;
     let name = format!("{policies}/{id}");
-    let old = tx.get(&name).unwrap_or_else(|| json!({"constraint": constraint, "etag": BASE64.encode([0; 8])}));
+    let old = tx
+        .get(&name)
+        .unwrap_or_else(|| json!({"constraint": constraint, "etag": BASE64.encode([0; 8])}));
     check_etag(given.given("etag"), &old)?;
     match call.action() {
         "getOrgPolicy" => Ok(old),
@@ -30,9 +41,9 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
             tx.remove(&name);
             Ok(json!({}))
         }
-        _ if FORMS.iter().filter(|form| given.has(form)).count() > 1 => {
-            Err(ApiError::bad_request(format!("A policy can have only one of {}.", FORMS.join(", "))))
-        }
+        _ if FORMS.iter().filter(|form| given.has(form)).count() > 1 => Err(ApiError::bad_request(
+            format!("A policy can have only one of {}.", FORMS.join(", ")),
+        )),
         _ => {
             let mut policy = given.clone();
             policy.put("etag", BASE64.encode(tx.chance().bytes::<8>()));

@@ -19,10 +19,14 @@ fn check_title(title: &str) -> Result<()> {
     let is_sound = title.chars().count() <= 30
         && title.starts_with(char::is_alphanumeric)
         && title.ends_with(char::is_alphanumeric)
-        && title.chars().all(|c| c.is_alphanumeric() || " -_".contains(c));
+        && title
+            .chars()
+            .all(|c| c.is_alphanumeric() || " -_".contains(c));
     if !is_sound {
         let rule = "1 to 30 letters, digits, spaces, hyphens and underscores, with a letter or digit at each end";
-        return Err(ApiError::bad_request(format!("The display name '{title}' must have {rule}.")));
+        return Err(ApiError::bad_request(format!(
+            "The display name '{title}' must have {rule}."
+        )));
     }
     Ok(())
 }
@@ -58,17 +62,25 @@ impl Collection for Folders {
         folder.pull("tags");
         let (parent, title) = (folder.text("parent"), folder.text("displayName"));
         check_title(title)?;
-        if !matches!(parent.parent(), "folders" | "organizations") || parent.leaf().parse::<u64>().is_err() {
-            return Err(ApiError::bad_request(format!("'{parent}' cannot be the parent of a folder.")));
+        if !matches!(parent.parent(), "folders" | "organizations")
+            || parent.leaf().parse::<u64>().is_err()
+        {
+            return Err(ApiError::bad_request(format!(
+                "'{parent}' cannot be the parent of a folder."
+            )));
         }
         let above = std::iter::successors(tx.get(parent), |folder| tx.get(folder.text("parent")));
         for (depth, ancestor) in above.enumerate() {
             if ancestor.text("name") == name || ancestor.text("state") != "ACTIVE" || depth >= 9 {
                 let rule = "A folder cannot be inside itself, a deleted folder or ten others";
-                return Err(ApiError::precondition(format!("{rule}, so '{parent}' cannot be its parent.")));
+                return Err(ApiError::precondition(format!(
+                    "{rule}, so '{parent}' cannot be its parent."
+                )));
             }
         }
-        if children(tx, parent).any(|other| other.text("displayName") == title && other.text("name") != name) {
+        if children(tx, parent)
+            .any(|other| other.text("displayName") == title && other.text("name") != name)
+        {
             return Err(ApiError::precondition(
                 "The folder operation violates display name uniqueness within the parent.",
             ));
@@ -81,9 +93,12 @@ impl Collection for Folders {
     }
 
     fn check_delete(&self, tx: &Tx, name: &str) -> Result<()> {
-        let is_inside = |project: &Value| project.text("parent") == name && project.text("state") == "ACTIVE";
+        let is_inside =
+            |project: &Value| project.text("parent") == name && project.text("state") == "ACTIVE";
         if children(tx, name).next().is_some() || projects::all(tx).iter().any(is_inside) {
-            return Err(ApiError::precondition(format!("The folder '{name}' cannot be deleted, as it is not empty.")));
+            return Err(ApiError::precondition(format!(
+                "The folder '{name}' cannot be deleted, as it is not empty."
+            )));
         }
         Ok(())
     }
@@ -94,7 +109,12 @@ pub(super) fn relocate(tx: &mut Tx, call: &Call) -> Result<Reply> {
     folder.put("parent", call.body.text("destinationParent"));
     RESOURCE_MANAGER.write(tx, &call.resource, folder)?;
     let moved = tx.load(&call.resource)?;
-    Ok(operation(tx, call, "google.cloud.resourcemanager.v3.Folder", moved))
+    Ok(operation(
+        tx,
+        call,
+        "google.cloud.resourcemanager.v3.Folder",
+        moved,
+    ))
 }
 
 pub(super) fn organization(tx: &mut Tx, call: &Call) -> Result<Value> {

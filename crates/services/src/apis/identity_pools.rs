@@ -17,18 +17,39 @@ pub(super) const POOLS: Kind = Kind {
     ..Kind::USUAL
 };
 
-pub(super) const PROVIDERS: Kind = Kind { is_nested: true, ..POOLS };
+pub(super) const PROVIDERS: Kind = Kind {
+    is_nested: true,
+    ..POOLS
+};
 /// A trust domain's namespaces, and their managed identities.
-pub(super) const MEMBERS: Kind = Kind { id: Kind::USUAL.id, ..PROVIDERS };
+pub(super) const MEMBERS: Kind = Kind {
+    id: Kind::USUAL.id,
+    ..PROVIDERS
+};
 
 fn complete(tx: &mut Tx, name: &str, document: &mut Value) -> Result<()> {
     let refuse = |why: &str| Err(ApiError::bad_request(why));
-    let is_trust_domain = || tx.get(name.parent().parent()).is_some_and(|pool| pool.text("mode") == "TRUST_DOMAIN");
+    let is_trust_domain = || {
+        tx.get(name.parent().parent())
+            .is_some_and(|pool| pool.text("mode") == "TRUST_DOMAIN")
+    };
     match name.collection() {
-        _ if name.leaf().starts_with("gcp-") => refuse("The prefix `gcp-` is reserved for use by Google."),
-        "namespaces" if !is_trust_domain() => refuse("Only a pool in TRUST_DOMAIN mode can have namespaces."),
-        "providers" if is_trust_domain() => refuse("A pool in TRUST_DOMAIN mode cannot have providers."),
-        "providers" if document.has("oidc") && document.at("attributeMapping").get("google.subject").is_none() => {
+        _ if name.leaf().starts_with("gcp-") => {
+            refuse("The prefix `gcp-` is reserved for use by Google.")
+        }
+        "namespaces" if !is_trust_domain() => {
+            refuse("Only a pool in TRUST_DOMAIN mode can have namespaces.")
+        }
+        "providers" if is_trust_domain() => {
+            refuse("A pool in TRUST_DOMAIN mode cannot have providers.")
+        }
+        "providers"
+            if document.has("oidc")
+                && document
+                    .at("attributeMapping")
+                    .get("google.subject")
+                    .is_none() =>
+        {
             refuse("An OIDC provider's attribute mapping must contain google.subject.")
         }
         "providers" => exactly_one(document, &["aws", "oidc", "saml", "x509"]).map(drop),
@@ -39,8 +60,14 @@ fn complete(tx: &mut Tx, name: &str, document: &mut Value) -> Result<()> {
 pub(super) fn attestation_rules(tx: &mut Tx, call: &Call) -> Result<Reply> {
     IAM.load(tx, &call.resource)?;
     if call.is_read() {
-        return Ok(Reply::json(json!({"attestationRules": tx.notes(&call.resource).at("attestationRules")})));
+        return Ok(Reply::json(
+            json!({"attestationRules": tx.notes(&call.resource).at("attestationRules")}),
+        ));
     }
-    tx.set_note(&call.resource, "attestationRules", call.body.at("attestationRules").clone());
+    tx.set_note(
+        &call.resource,
+        "attestationRules",
+        call.body.at("attestationRules").clone(),
+    );
     Ok(operation(tx, call, "google.protobuf.Empty", json!({})))
 }

@@ -14,21 +14,29 @@ const MOST_KEYS: usize = 10;
 /// A private key and its certificate, in PEM.
 fn generate(seed: [u8; 32]) -> Result<(String, String), Box<dyn std::error::Error>> {
     let key = private_key(seed)?;
-    let certificate = rcgen::CertificateParams::default().self_signed(&rcgen::KeyPair::from_pem(&key)?)?;
+    let certificate =
+        rcgen::CertificateParams::default().self_signed(&rcgen::KeyPair::from_pem(&key)?)?;
     Ok((key, certificate.pem()))
 }
 
 pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
     let account = accounts::load(tx, call.resource.parent())?;
     let keys = format!("{}/keys", account.text("name"));
-    if call.body.text("privateKeyType") == "TYPE_PKCS12_FILE" || call.body.text("keyAlgorithm") == "KEY_ALG_RSA_1024" {
-        return Err(ApiError::unimplemented(&format!("{} for PKCS #12 or 1,024 bits", call.method.id)));
+    if call.body.text("privateKeyType") == "TYPE_PKCS12_FILE"
+        || call.body.text("keyAlgorithm") == "KEY_ALG_RSA_1024"
+    {
+        return Err(ApiError::unimplemented(&format!(
+            "{} for PKCS #12 or 1,024 bits",
+            call.method.id
+        )));
     }
     if tx.members(&keys).len() >= MOST_KEYS {
-        return Err(ApiError::precondition("Precondition check failed. An account can have at most 10 keys."));
+        return Err(ApiError::precondition(
+            "Precondition check failed. An account can have at most 10 keys.",
+        ));
     }
-    let (private, certificate) =
-        generate(tx.chance().bytes()).map_err(|cause| ApiError::new(500, format!("Could not make a key: {cause}")))?;
+    let (private, certificate) = generate(tx.chance().bytes())
+        .map_err(|cause| ApiError::new(500, format!("Could not make a key: {cause}")))?;
     let id = tx.chance().hex::<20>();
     let name = format!("{keys}/{id}");
     let mut key = json!({
@@ -60,17 +68,25 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
 pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     let account = accounts::load(tx, call.resource.parent())?;
     let types = call.query.texts("keyTypes");
-    let mut keys: Vec<_> = tx.owned(account.text("name")).iter().filter_map(|name| tx.get(name)).collect();
+    let mut keys: Vec<_> = tx
+        .owned(account.text("name"))
+        .iter()
+        .filter_map(|name| tx.get(name))
+        .collect();
     keys.retain(|key| types.is_empty() || types.iter().any(|wanted| key.at("keyType") == wanted));
     Ok(json!({ "keys": keys }))
 }
 
 /// The methods on one key.
 pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let (account, id) = (accounts::load(tx, call.resource.parent().parent())?, call.resource.leaf());
+    let (account, id) = (
+        accounts::load(tx, call.resource.parent().parent())?,
+        call.resource.leaf(),
+    );
     let name = format!("{}/keys/{id}", account.text("name"));
-    let mut key =
-        tx.get(&name).ok_or_else(|| ApiError::new(404, format!("Service account key {id} does not exist.")))?;
+    let mut key = tx
+        .get(&name)
+        .ok_or_else(|| ApiError::new(404, format!("Service account key {id} does not exist.")))?;
     match call.action() {
         "get" if call.query.text("publicKeyType") == "TYPE_X509_PEM_FILE" => {
             key.put("publicKeyData", tx.notes(&name).at("certificate").clone());

@@ -8,16 +8,31 @@ use serde_json::{Value, json};
 
 pub static API: Standard = Standard {
     name: "cloudkms",
-    collections: &[("keyRings", &Rings), ("cryptoKeys", &Keys), ("cryptoKeyVersions", &Versions)],
+    collections: &[
+        ("keyRings", &Rings),
+        ("cryptoKeys", &Keys),
+        ("cryptoKeyVersions", &Versions),
+    ],
     verbs: &[
-        ("projects.locations.keyRings.cryptoKeys.updatePrimaryVersion", Verb::Json(update_primary)),
-        ("projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.destroy", Verb::Json(destroy)),
-        ("projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.restore", Verb::Json(restore)),
+        (
+            "projects.locations.keyRings.cryptoKeys.updatePrimaryVersion",
+            Verb::Json(update_primary),
+        ),
+        (
+            "projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.destroy",
+            Verb::Json(destroy),
+        ),
+        (
+            "projects.locations.keyRings.cryptoKeys.cryptoKeyVersions.restore",
+            Verb::Json(restore),
+        ),
     ],
     ..Standard::USUAL
 };
 
-const MULTI_REGIONS: [&str; 8] = ["global", "asia", "asia1", "eur3", "eur4", "europe", "nam4", "us"];
+const MULTI_REGIONS: [&str; 8] = [
+    "global", "asia", "asia1", "eur3", "eur4", "europe", "nam4", "us",
+];
 const SYMMETRIC: &str = "ENCRYPT_DECRYPT";
 
 struct Rings;
@@ -36,7 +51,10 @@ impl Collection for Rings {
     fn prepare(&self, tx: &mut Tx, name: &str, _: &mut Value) -> Result<()> {
         let place = name.location();
         if !MULTI_REGIONS.contains(&place) && !tx.catalogue.regions.contains_key(place) {
-            return Err(ApiError::new(404, format!("The request concerns location '{place}', which does not exist.")));
+            return Err(ApiError::new(
+                404,
+                format!("The request concerns location '{place}', which does not exist."),
+            ));
         }
         standard::check_id(name.leaf(), "_-", 1..=63)
     }
@@ -56,7 +74,12 @@ impl Collection for Keys {
     }
 
     fn immutable(&self) -> &'static [&'static str] {
-        &["destroyScheduledDuration", "importOnly", "purpose", "versionTemplate.protectionLevel"]
+        &[
+            "destroyScheduledDuration",
+            "importOnly",
+            "purpose",
+            "versionTemplate.protectionLevel",
+        ]
     }
 
     fn prepare(&self, _: &mut Tx, name: &str, key: &mut Value) -> Result<()> {
@@ -67,7 +90,11 @@ impl Collection for Keys {
             }
             SYMMETRIC => key.fill("versionTemplate.algorithm", "GOOGLE_SYMMETRIC_ENCRYPTION"),
             _ if key.has("versionTemplate.algorithm") => {}
-            _ => return Err(ApiError::bad_request("CryptoKey.version_template.algorithm is required.")),
+            _ => {
+                return Err(ApiError::bad_request(
+                    "CryptoKey.version_template.algorithm is required.",
+                ));
+            }
         }
         key.fill("versionTemplate.protectionLevel", "SOFTWARE");
         key.fill("destroyScheduledDuration", "2592000s");
@@ -107,11 +134,18 @@ impl Collection for Versions {
         version.fill("generateTime", version.at("createTime").clone());
         version.fill("state", "ENABLED");
         // Only destroying a version schedules its end, and only restoring it calls that off.
-        let usual: &[&str] = if version.has("destroyTime") { &["DESTROY_SCHEDULED"] } else { &["ENABLED", "DISABLED"] };
+        let usual: &[&str] = if version.has("destroyTime") {
+            &["DESTROY_SCHEDULED"]
+        } else {
+            &["ENABLED", "DISABLED"]
+        };
         if usual.contains(&version.text("state")) {
             Ok(())
         } else {
-            Err(ApiError::precondition(format!("{name} cannot move to state {}.", version.text("state"))))
+            Err(ApiError::precondition(format!(
+                "{name} cannot move to state {}.",
+                version.text("state")
+            )))
         }
     }
 }
@@ -131,9 +165,15 @@ fn wrong_state(name: &str, version: &Value) -> ApiError {
 
 fn update_primary(tx: &mut Tx, call: &Call) -> Result<Value> {
     if API.load(tx, &call.resource)?.text("purpose") != SYMMETRIC {
-        return Err(ApiError::precondition("Only a key whose purpose is ENCRYPT_DECRYPT has a primary version."));
+        return Err(ApiError::precondition(
+            "Only a key whose purpose is ENCRYPT_DECRYPT has a primary version.",
+        ));
     }
-    let name = format!("{}/cryptoKeyVersions/{}", call.resource, call.body.text("cryptoKeyVersionId"));
+    let name = format!(
+        "{}/cryptoKeyVersions/{}",
+        call.resource,
+        call.body.text("cryptoKeyVersionId")
+    );
     let version = API.load(tx, &name)?;
     if version.text("state") != "ENABLED" {
         return Err(wrong_state(&name, &version));
@@ -144,15 +184,29 @@ fn update_primary(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 fn destroy(tx: &mut Tx, call: &Call) -> Result<Value> {
     let key = API.load(tx, call.resource.parent().parent())?;
-    let seconds = key.text("destroyScheduledDuration").trim_end_matches('s').parse().unwrap_or_default();
-    move_version(tx, call, "DESTROY_SCHEDULED", Some(later(tx.now, SignedDuration::from_secs(seconds)).to_string()))
+    let seconds = key
+        .text("destroyScheduledDuration")
+        .trim_end_matches('s')
+        .parse()
+        .unwrap_or_default();
+    move_version(
+        tx,
+        call,
+        "DESTROY_SCHEDULED",
+        Some(later(tx.now, SignedDuration::from_secs(seconds)).to_string()),
+    )
 }
 
 fn restore(tx: &mut Tx, call: &Call) -> Result<Value> {
     move_version(tx, call, "DISABLED", None)
 }
 
-fn move_version(tx: &mut Tx, call: &Call, state: &str, destroy_time: Option<String>) -> Result<Value> {
+fn move_version(
+    tx: &mut Tx,
+    call: &Call,
+    state: &str,
+    destroy_time: Option<String>,
+) -> Result<Value> {
     let mut version = API.load(tx, &call.resource)?;
     if version.has("destroyTime") == destroy_time.is_some() {
         return Err(wrong_state(&call.resource, &version));
@@ -167,19 +221,39 @@ fn move_version(tx: &mut Tx, call: &Call, state: &str, destroy_time: Option<Stri
 /// is taken to live elsewhere, so that a configuration can name one without creating it.
 pub fn version_in_use(tx: &Tx, given: &str) -> Result<String, String> {
     let given = given.find("projects/").map_or(given, |at| &given[at..]);
-    let name = if given.collection() == "cryptoKeyVersions" { given.parent().parent() } else { given };
+    let name = if given.collection() == "cryptoKeyVersions" {
+        given.parent().parent()
+    } else {
+        given
+    };
     if name.collection() != "cryptoKeys" || name.part(4) != "keyRings" {
-        return Err("It must be of the form projects/P/locations/L/keyRings/R/cryptoKeys/K.".into());
+        return Err(
+            "It must be of the form projects/P/locations/L/keyRings/R/cryptoKeys/K.".into(),
+        );
     }
     if !tx.exists(name.parent().parent()) {
-        return Ok(if given == name { format!("{name}/cryptoKeyVersions/1") } else { given.into() });
+        return Ok(if given == name {
+            format!("{name}/cryptoKeyVersions/1")
+        } else {
+            given.into()
+        });
     }
-    let key =
-        tx.get(name).ok_or_else(|| format!("Cloud KMS error when using key {name}: CryptoKey {name} not found."))?;
-    let version = if given == name { key.text("primary.name") } else { given };
-    if tx.get(version).is_some_and(|version| version.text("state") == "ENABLED") {
+    let key = tx.get(name).ok_or_else(|| {
+        format!("Cloud KMS error when using key {name}: CryptoKey {name} not found.")
+    })?;
+    let version = if given == name {
+        key.text("primary.name")
+    } else {
+        given
+    };
+    if tx
+        .get(version)
+        .is_some_and(|version| version.text("state") == "ENABLED")
+    {
         Ok(version.into())
     } else {
-        Err(format!("Cloud KMS error when using key {name}: it has no enabled version to encrypt with."))
+        Err(format!(
+            "Cloud KMS error when using key {name}: it has no enabled version to encrypt with."
+        ))
     }
 }

@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 
 /// Whether a project, in the form of version 3, passes one term.
 fn passes(project: &Value, term: &str) -> Result<bool> {
-    let unknown = || ApiError::unimplemented(&format!("a list of projects with the filter `{term}`"));
+    let unknown =
+        || ApiError::unimplemented(&format!("a list of projects with the filter `{term}`"));
     let (field, wanted) = term.split_once([':', '=']).ok_or_else(unknown)?;
     let value = match field.to_lowercase().as_str() {
         "displayname" | "name" => project.text("displayName"),
@@ -23,13 +24,19 @@ fn passes(project: &Value, term: &str) -> Result<bool> {
         _ => return Err(unknown()),
     };
     let (value, wanted) = (value.to_lowercase(), wanted.to_lowercase());
-    Ok(wanted.strip_suffix('*').map_or(value == wanted, |start| !value.is_empty() && value.starts_with(start)))
+    Ok(wanted.strip_suffix('*').map_or(value == wanted, |start| {
+        !value.is_empty() && value.starts_with(start)
+    }))
 }
 
 /// Every term must hold, as in the examples of the Terraform provider's `google_projects`. The description says "any".
 pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let filter = call.query.given("filter").unwrap_or(call.query.text("query"));
-    let mut terms = shell_words::split(filter).map_err(|_| ApiError::bad_request("The filter has an open quote."))?;
+    let filter = call
+        .query
+        .given("filter")
+        .unwrap_or(call.query.text("query"));
+    let mut terms = shell_words::split(filter)
+        .map_err(|_| ApiError::bad_request("The filter has an open quote."))?;
     terms.retain(|term| term != "AND");
     if call.method.takes("parent") {
         terms.push(format!("parent:{}", call.query.text("parent")));
@@ -37,8 +44,13 @@ pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     }
     let mut found = BTreeMap::new();
     for project in projects::all(tx) {
-        if terms.iter().try_fold(true, |all, term| passes(&project, term).map(|passes| all && passes))? {
-            found.insert(project.text("projectId").to_owned(), projects::in_version(call, project));
+        if terms.iter().try_fold(true, |all, term| {
+            passes(&project, term).map(|passes| all && passes)
+        })? {
+            found.insert(
+                project.text("projectId").to_owned(),
+                projects::in_version(call, project),
+            );
         }
     }
     Ok(page(&pager(call)?, "projects", found.into_iter()))

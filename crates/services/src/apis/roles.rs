@@ -13,13 +13,19 @@ const SETTABLE: [&str; 4] = ["description", "includedPermissions", "stage", "tit
 const KEPT: [&str; 3] = ["deleted", "etag", "name"];
 
 fn load(tx: &Tx, name: &str) -> Result<Value> {
-    tx.get(name).ok_or_else(|| ApiError::new(404, format!("The role named {name} was not found.")))
+    tx.get(name)
+        .ok_or_else(|| ApiError::new(404, format!("The role named {name} was not found.")))
 }
 
 fn store(tx: &mut Tx, name: &str, mut role: Value) -> Result<Value> {
     let mut permissions = role.texts("includedPermissions");
-    if let Some(odd) = permissions.iter().find(|permission| !permission.contains('.') || permission.contains('*')) {
-        return Err(ApiError::bad_request(format!("Permission {odd} is not valid.")));
+    if let Some(odd) = permissions
+        .iter()
+        .find(|permission| !permission.contains('.') || permission.contains('*'))
+    {
+        return Err(ApiError::bad_request(format!(
+            "Permission {odd} is not valid."
+        )));
     }
     permissions.sort();
     permissions.dedup();
@@ -41,14 +47,25 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
             let mut role = load(tx, name)?;
             check_etag(call.query.given("etag").or(call.body.given("etag")), &role)?;
             if role.flag("deleted") != (action == "undelete") {
-                let state = if role.flag("deleted") { "has been deleted" } else { "is not deleted" };
-                return Err(ApiError::precondition(format!("You can't {action} role {name}, because it {state}.")));
+                let state = if role.flag("deleted") {
+                    "has been deleted"
+                } else {
+                    "is not deleted"
+                };
+                return Err(ApiError::precondition(format!(
+                    "You can't {action} role {name}, because it {state}."
+                )));
             }
             if action == "patch" {
-                let paths = call.query.given("updateMask").map_or(SETTABLE.map(String::from).into(), masked);
+                let paths = call
+                    .query
+                    .given("updateMask")
+                    .map_or(SETTABLE.map(String::from).into(), masked);
                 for path in paths.iter().filter(|path| !KEPT.contains(&path.as_str())) {
                     if !SETTABLE.contains(&path.as_str()) {
-                        return Err(ApiError::bad_request(format!("A role has no field '{path}'.")));
+                        return Err(ApiError::bad_request(format!(
+                            "A role has no field '{path}'."
+                        )));
                     }
                     role.put(path, call.body.at(path).clone());
                 }
@@ -63,7 +80,13 @@ fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
     let (name, id) = (&call.resource, call.resource.leaf());
     check_id(id, "_.", 3..=64)?;
     if tx.exists(name) {
-        return Err(ApiError::new(409, format!("A role named {id} in {} already exists.", name.parent().parent())));
+        return Err(ApiError::new(
+            409,
+            format!(
+                "A role named {id} in {} already exists.",
+                name.parent().parent()
+            ),
+        ));
     }
     tx.check_room()?;
     let mut role = json!({});

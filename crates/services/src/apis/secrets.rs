@@ -15,11 +15,23 @@ pub static API: Standard = Standard {
     ignores_unknown_fields: true,
     verbs: &[
         ("projects.secrets.addVersion", Verb::Json(add_version)),
-        ("projects.secrets.versions.get", Verb::Json(|tx, call| API.read(tx, &version_name(tx, call)))),
+        (
+            "projects.secrets.versions.get",
+            Verb::Json(|tx, call| API.read(tx, &version_name(tx, call))),
+        ),
         ("projects.secrets.versions.access", Verb::Json(access)),
-        ("projects.secrets.versions.enable", Verb::Json(|tx, call| set_state(tx, call, "ENABLED"))),
-        ("projects.secrets.versions.disable", Verb::Json(|tx, call| set_state(tx, call, "DISABLED"))),
-        ("projects.secrets.versions.destroy", Verb::Json(|tx, call| set_state(tx, call, "DESTROYED"))),
+        (
+            "projects.secrets.versions.enable",
+            Verb::Json(|tx, call| set_state(tx, call, "ENABLED")),
+        ),
+        (
+            "projects.secrets.versions.disable",
+            Verb::Json(|tx, call| set_state(tx, call, "DISABLED")),
+        ),
+        (
+            "projects.secrets.versions.destroy",
+            Verb::Json(|tx, call| set_state(tx, call, "DESTROYED")),
+        ),
     ],
     ..Standard::USUAL
 };
@@ -32,7 +44,11 @@ struct Versions;
 
 /// Secret Manager answers with the project's number, whichever way it was asked.
 fn numbered(tx: &Tx, name: &str) -> String {
-    name.replacen(&format!("projects/{}", tx.project.id), &format!("projects/{}", tx.project.number), 1)
+    name.replacen(
+        &format!("projects/{}", tx.project.id),
+        &format!("projects/{}", tx.project.number),
+        1,
+    )
 }
 
 impl Collection for Secrets {
@@ -45,8 +61,12 @@ impl Collection for Secrets {
     }
 
     fn prepare(&self, tx: &mut Tx, name: &str, secret: &mut Value) -> Result<()> {
-        if !secret.has("replication.automatic") && secret.list("replication.userManaged.replicas").is_empty() {
-            return Err(ApiError::bad_request("Secret.replication must be specified."));
+        if !secret.has("replication.automatic")
+            && secret.list("replication.userManaged.replicas").is_empty()
+        {
+            return Err(ApiError::bad_request(
+                "Secret.replication must be specified.",
+            ));
         }
         // The description has `ttl` as input only, and `expireTime` as always given in its place.
         if let Value::String(ttl) = secret.pull("ttl") {
@@ -75,7 +95,10 @@ impl Collection for Versions {
 
     fn prepare(&self, tx: &mut Tx, name: &str, version: &mut Value) -> Result<()> {
         version.put("name", numbered(tx, name));
-        version.put("replicationStatus", API.load(tx, name.parent().parent())?.pull("replication"));
+        version.put(
+            "replicationStatus",
+            API.load(tx, name.parent().parent())?.pull("replication"),
+        );
         Ok(())
     }
 }
@@ -87,27 +110,44 @@ fn version_name(tx: &Tx, call: &Call) -> String {
         return format!("{collection}/{}", tx.members(collection).len());
     }
     let secret = tx.get(collection.parent());
-    let alias = secret.as_ref().and_then(|secret| secret.at("versionAliases")[given].as_str());
+    let alias = secret
+        .as_ref()
+        .and_then(|secret| secret.at("versionAliases")[given].as_str());
     format!("{collection}/{}", alias.unwrap_or(given))
 }
 
 /// JSON's bytes may be in either alphabet of base64, with or without padding.
 fn decode(data: &str) -> Option<Vec<u8>> {
-    BASE64_STANDARD_NO_PAD.decode(data.trim_end_matches('=').replace('-', "+").replace('_', "/")).ok()
+    BASE64_STANDARD_NO_PAD
+        .decode(
+            data.trim_end_matches('=')
+                .replace('-', "+")
+                .replace('_', "/"),
+        )
+        .ok()
 }
 
 fn checked_data(payload: &Value) -> Result<Vec<u8>> {
     let Some(bytes) = decode(payload.text("data")) else {
-        return Err(ApiError::bad_request("Invalid value at 'payload.data' (TYPE_BYTES), Base64 decoding failed."));
+        return Err(ApiError::bad_request(
+            "Invalid value at 'payload.data' (TYPE_BYTES), Base64 decoding failed.",
+        ));
     };
     if bytes.is_empty() {
         return Err(ApiError::bad_request("Secret Payload cannot be empty."));
     }
     if bytes.len() > MOST_PAYLOAD_BYTES {
-        return Err(ApiError::bad_request(format!("Secret Payload cannot be larger than {MOST_PAYLOAD_BYTES} bytes.")));
+        return Err(ApiError::bad_request(format!(
+            "Secret Payload cannot be larger than {MOST_PAYLOAD_BYTES} bytes."
+        )));
     }
-    if payload.int("dataCrc32c").is_some_and(|given| given != i64::from(crc32c::crc32c(&bytes))) {
-        return Err(ApiError::bad_request("The checksum in payload.data_crc32c is not that of payload.data."));
+    if payload
+        .int("dataCrc32c")
+        .is_some_and(|given| given != i64::from(crc32c::crc32c(&bytes)))
+    {
+        return Err(ApiError::bad_request(
+            "The checksum in payload.data_crc32c is not that of payload.data.",
+        ));
     }
     Ok(bytes)
 }
@@ -116,12 +156,20 @@ fn add_version(tx: &mut Tx, call: &Call) -> Result<Value> {
     let data = checked_data(call.body.at("payload"))?;
     let version = json!({"state": "ENABLED", "clientSpecifiedPayloadChecksum": call.body.has("payload.dataCrc32c")});
     let name = API.add(tx, &format!("{}/versions", call.resource), None, version)?;
-    tx.set_note(&name, "payload", json!({"data": BASE64_STANDARD.encode(data)}));
+    tx.set_note(
+        &name,
+        "payload",
+        json!({"data": BASE64_STANDARD.encode(data)}),
+    );
     API.read(tx, &name)
 }
 
 fn wrong_state(version: &Value) -> ApiError {
-    ApiError::precondition(format!("Secret Version [{}] is in {} state.", version.text("name"), version.text("state")))
+    ApiError::precondition(format!(
+        "Secret Version [{}] is in {} state.",
+        version.text("name"),
+        version.text("state")
+    ))
 }
 
 fn access(tx: &mut Tx, call: &Call) -> Result<Value> {

@@ -10,7 +10,10 @@ use std::collections::BTreeSet;
 pub static API: Standard = Standard {
     name: "serviceusage",
     verbs: &[
-        ("services.get", Verb::Json(|tx, call| Ok(describe(tx, call.resource.leaf())))),
+        (
+            "services.get",
+            Verb::Json(|tx, call| Ok(describe(tx, call.resource.leaf()))),
+        ),
         ("services.list", Verb::Json(list)),
         ("services.batchGet", Verb::Json(batch_get)),
         ("services.enable", Verb::Whole(switch)),
@@ -29,7 +32,10 @@ fn project(tx: &Tx) -> String {
 const OFF_AT_FIRST: [(&str, &str); 18] = [
     ("artifactregistry.googleapis.com", "Artifact Registry"),
     ("certificatemanager.googleapis.com", "Certificate Manager"),
-    ("cloudkms.googleapis.com", "Cloud Key Management Service (KMS)"),
+    (
+        "cloudkms.googleapis.com",
+        "Cloud Key Management Service (KMS)",
+    ),
     ("compute.googleapis.com", "Compute Engine"),
     ("container.googleapis.com", "Kubernetes Engine"),
     ("dns.googleapis.com", "Cloud DNS"),
@@ -49,20 +55,30 @@ const OFF_AT_FIRST: [(&str, &str); 18] = [
 
 /// At first, the services that fauxzone serves, less those above under `--strict`.
 fn enabled(tx: &Tx) -> BTreeSet<String> {
-    let is_on = |host: &&str| !tx.world.is_strict || OFF_AT_FIRST.iter().all(|(off, _)| off != host);
+    let is_on =
+        |host: &&str| !tx.world.is_strict || OFF_AT_FIRST.iter().all(|(off, _)| off != host);
     match tx.notes(&project(tx)) {
         notes if notes.has("services") => notes.texts("services").into_iter().collect(),
-        _ => spec::apis().iter().map(|api| api.host).filter(is_on).map(String::from).collect(),
+        _ => spec::apis()
+            .iter()
+            .map(|api| api.host)
+            .filter(is_on)
+            .map(String::from)
+            .collect(),
     }
 }
 
 /// Under `--strict`, refuses a call to an API that its project has not enabled. Public images are anyone's to read.
 pub fn check_enabled(tx: &Tx, call: &Call) -> Result<()> {
     let (host, project) = (call.api.host, call.resource.project());
-    let Some((_, title)) = OFF_AT_FIRST.iter().find(|(off, _)| tx.world.is_strict && *off == host) else {
+    let Some((_, title)) = OFF_AT_FIRST
+        .iter()
+        .find(|(off, _)| tx.world.is_strict && *off == host)
+    else {
         return Ok(());
     };
-    if project.is_empty() || tx.catalogue.images.contains_key(project) || enabled(tx).contains(host) {
+    if project.is_empty() || tx.catalogue.images.contains_key(project) || enabled(tx).contains(host)
+    {
         return Ok(());
     }
     let message = format!(
@@ -76,15 +92,25 @@ pub fn check_enabled(tx: &Tx, call: &Call) -> Result<()> {
         "metadata": {"consumer": format!("projects/{}", tx.project.number), "service": host},
     });
     let error = ApiError::new(403, message).because("accessNotConfigured");
-    Err(ApiError { domain: "usageLimits".into(), details: Box::new([detail]), ..error })
+    Err(ApiError {
+        domain: "usageLimits".into(),
+        details: Box::new([detail]),
+        ..error
+    })
 }
 
 fn set(tx: &mut Tx, services: &[String], on: bool) {
     let mut enabled = enabled(tx);
     if on {
         enabled.extend(services.iter().cloned());
-        if services.iter().any(|service| service == "container.googleapis.com") {
-            enabled.extend(["compute.googleapis.com".into(), "pubsub.googleapis.com".into()]);
+        if services
+            .iter()
+            .any(|service| service == "container.googleapis.com")
+        {
+            enabled.extend([
+                "compute.googleapis.com".into(),
+                "pubsub.googleapis.com".into(),
+            ]);
         }
     } else {
         enabled.retain(|service| !services.contains(service));
@@ -95,7 +121,11 @@ fn set(tx: &mut Tx, services: &[String], on: bool) {
 
 fn describe(tx: &Tx, service: &str) -> Value {
     let parent = format!("projects/{}", tx.project.number);
-    let state = if enabled(tx).contains(service) { "ENABLED" } else { "DISABLED" };
+    let state = if enabled(tx).contains(service) {
+        "ENABLED"
+    } else {
+        "DISABLED"
+    };
     json!({"config": {"name": service}, "name": format!("{parent}/services/{service}"), "parent": parent, "state": state})
 }
 
@@ -105,17 +135,28 @@ fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     if call.query.text("filter").contains("DISABLED") {
         listed.clear();
     }
-    Ok(page(&pager, "services", listed.iter().map(|service| (service, describe(tx, service)))))
+    Ok(page(
+        &pager,
+        "services",
+        listed
+            .iter()
+            .map(|service| (service, describe(tx, service))),
+    ))
 }
 
 fn batch_get(tx: &mut Tx, call: &Call) -> Result<Value> {
-    Ok(json!({"services": call.query.texts("names").iter().map(|name| describe(tx, name.leaf())).collect::<Vec<_>>()}))
+    Ok(
+        json!({"services": call.query.texts("names").iter().map(|name| describe(tx, name.leaf())).collect::<Vec<_>>()}),
+    )
 }
 
 fn switch(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let (service, on) = (call.resource.leaf(), call.action() == "enable");
     set(tx, &[service.into()], on);
-    let kind = format!("google.api.serviceusage.v1.{}ServiceResponse", if on { "Enable" } else { "Disable" });
+    let kind = format!(
+        "google.api.serviceusage.v1.{}ServiceResponse",
+        if on { "Enable" } else { "Disable" }
+    );
     let response = json!({"service": describe(tx, service)});
     Ok(operation(tx, call, &kind, response))
 }
@@ -123,8 +164,16 @@ fn switch(tx: &mut Tx, call: &Call) -> Result<Reply> {
 fn batch_enable(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let services = call.body.texts("serviceIds");
     set(tx, &services, true);
-    let described: Vec<_> = services.iter().map(|service| describe(tx, service)).collect();
-    Ok(operation(tx, call, "google.api.serviceusage.v1.BatchEnableServicesResponse", json!({ "services": described })))
+    let described: Vec<_> = services
+        .iter()
+        .map(|service| describe(tx, service))
+        .collect();
+    Ok(operation(
+        tx,
+        call,
+        "google.api.serviceusage.v1.BatchEnableServicesResponse",
+        json!({ "services": described }),
+    ))
 }
 
 /// The service agents whose domain is not `gcp-sa-` and their service's name. From memory.
@@ -139,15 +188,30 @@ const AGENT_DOMAINS: [(&str, &str); 6] = [
 
 fn identity(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let Some(service) = call.resource.leaf().strip_suffix(".googleapis.com") else {
-        return Err(ApiError::new(403, format!("Service '{}' was not found.", call.resource.leaf())));
+        return Err(ApiError::new(
+            403,
+            format!("Service '{}' was not found.", call.resource.leaf()),
+        ));
     };
     if call.resource.project().is_empty() {
-        return Err(ApiError::unimplemented(&format!("{} outside a project", call.method.id)));
+        return Err(ApiError::unimplemented(&format!(
+            "{} outside a project",
+            call.method.id
+        )));
     }
     let known = AGENT_DOMAINS.iter().find(|(name, _)| *name == service);
-    let domain = known.map_or(format!("gcp-sa-{service}"), |(_, domain)| domain.to_string());
-    let email = format!("service-{}@{domain}.iam.gserviceaccount.com", tx.project.number);
-    let identity =
-        json!({"email": email, "uniqueId": format!("1{:020}", u64::from_be_bytes(digest(email.as_bytes())))});
-    Ok(operation(tx, call, "google.api.serviceusage.v1beta1.ServiceIdentity", identity))
+    let domain = known.map_or(format!("gcp-sa-{service}"), |(_, domain)| {
+        domain.to_string()
+    });
+    let email = format!(
+        "service-{}@{domain}.iam.gserviceaccount.com",
+        tx.project.number
+    );
+    let identity = json!({"email": email, "uniqueId": format!("1{:020}", u64::from_be_bytes(digest(email.as_bytes())))});
+    Ok(operation(
+        tx,
+        call,
+        "google.api.serviceusage.v1beta1.ServiceIdentity",
+        identity,
+    ))
 }

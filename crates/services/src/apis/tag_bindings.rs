@@ -18,12 +18,19 @@ fn collection(parent: &str) -> String {
 
 /// The name of the binding in a path, which has been decoded on its way here.
 pub(super) fn in_path(path: &str) -> String {
-    let (parent, value) = path.trim_start_matches("tagBindings/").rsplit_once("/tagValues/").unwrap_or_default();
+    let (parent, value) = path
+        .trim_start_matches("tagBindings/")
+        .rsplit_once("/tagValues/")
+        .unwrap_or_default();
     format!("{}/{value}", collection(parent))
 }
 
 pub(super) fn index(name: &str, binding: &Value) -> Vec<Mark> {
-    if name.part(0) == "tagBindings" { vec![Tag::Uses(binding.text("tagValue")).mark()] } else { Vec::new() }
+    if name.part(0) == "tagBindings" {
+        vec![Tag::Uses(binding.text("tagValue")).mark()]
+    } else {
+        Vec::new()
+    }
 }
 
 fn bound_to(tx: &Tx, parent: &str) -> Vec<Value> {
@@ -33,16 +40,31 @@ fn bound_to(tx: &Tx, parent: &str) -> Vec<Value> {
 pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let parent = call.body.text("parent");
     if !parent.starts_with("//") {
-        return Err(ApiError::bad_request(format!("'{parent}' is not the full name of a resource.")));
+        return Err(ApiError::bad_request(format!(
+            "'{parent}' is not the full name of a resource."
+        )));
     }
     let value = match call.body.given("tagValue") {
         Some(name) if name.parent() == "tagValues" => RESOURCE_MANAGER.load(tx, name)?,
-        Some(name) => return Err(ApiError::bad_request(format!("'{name}' is not the name of a tag value."))),
+        Some(name) => {
+            return Err(ApiError::bad_request(format!(
+                "'{name}' is not the name of a tag value."
+            )));
+        }
         None => tags::find_namespaced(tx, "tagValues", call.body.text("tagValueNamespacedName"))?,
     };
     let key = tx.owner(value.text("name"));
-    if bound_to(tx, parent).iter().any(|other| tx.owner(other.text("tagValue")) == key) {
-        return Err(ApiError::new(409, format!("'{parent}' already has a value of the key {}.", value.text("parent"))));
+    if bound_to(tx, parent)
+        .iter()
+        .any(|other| tx.owner(other.text("tagValue")) == key)
+    {
+        return Err(ApiError::new(
+            409,
+            format!(
+                "'{parent}' already has a value of the key {}.",
+                value.text("parent")
+            ),
+        ));
     }
     let name = format!("{}/{}", collection(parent), value.text("name").leaf());
     let binding = json!({
@@ -53,11 +75,22 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     });
     tx.check_room()?;
     tx.store(&RESOURCE_MANAGER, &name, &binding);
-    Ok(operation(tx, call, "google.cloud.resourcemanager.v3.TagBinding", binding))
+    Ok(operation(
+        tx,
+        call,
+        "google.cloud.resourcemanager.v3.TagBinding",
+        binding,
+    ))
 }
 
 pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
-    stored_page(tx, call, &collection(call.query.text("parent")), "tagBindings", Some)
+    stored_page(
+        tx,
+        call,
+        &collection(call.query.text("parent")),
+        "tagBindings",
+        Some,
+    )
 }
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Reply> {

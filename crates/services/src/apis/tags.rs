@@ -10,7 +10,11 @@ pub(super) struct Tags;
 
 /// A parent as it is stored: a project goes by its number.
 fn numbered(parent: &str) -> String {
-    parent.strip_prefix("projects/").map_or(parent.into(), |id| format!("projects/{}", project_number(id)))
+    parent
+        .strip_prefix("projects/")
+        .map_or(parent.into(), |id| {
+            format!("projects/{}", project_number(id))
+        })
 }
 
 impl Collection for Tags {
@@ -27,7 +31,11 @@ impl Collection for Tags {
     }
 
     fn container(&self, name: &str, tag: &Value) -> Option<String> {
-        if name.collection() == "tagValues" { Some(tag.text("parent").into()) } else { None }
+        if name.collection() == "tagValues" {
+            Some(tag.text("parent").into())
+        } else {
+            None
+        }
     }
 
     fn immutable(&self) -> &'static [&'static str] {
@@ -35,20 +43,43 @@ impl Collection for Tags {
     }
 
     fn prepare(&self, tx: &mut Tx, name: &str, tag: &mut Value) -> Result<()> {
-        let (parent, short) = (tag.text("parent").to_string(), tag.text("shortName").to_string());
+        let (parent, short) = (
+            tag.text("parent").to_string(),
+            tag.text("shortName").to_string(),
+        );
         if !(1..=256).contains(&short.chars().count()) || short.contains(['/', '\\', '\'', '"']) {
-            return Err(ApiError::bad_request("A short name has 1 to 256 characters, and no slashes or quotes."));
+            return Err(ApiError::bad_request(
+                "A short name has 1 to 256 characters, and no slashes or quotes.",
+            ));
         }
         let namespace = match (name.collection(), parent.parent()) {
-            ("tagValues", "tagKeys") => RESOURCE_MANAGER.load(tx, &parent)?.text("namespacedName").to_string(),
+            ("tagValues", "tagKeys") => RESOURCE_MANAGER
+                .load(tx, &parent)?
+                .text("namespacedName")
+                .to_string(),
             ("tagKeys", "organizations" | "projects") => parent.leaf().into(),
-            _ => return Err(ApiError::bad_request(format!("'{parent}' cannot be the parent of {name}."))),
+            _ => {
+                return Err(ApiError::bad_request(format!(
+                    "'{parent}' cannot be the parent of {name}."
+                )));
+            }
         };
         tag.put("parent", numbered(&parent));
         tag.fill("namespacedName", format!("{namespace}/{short}"));
-        let same = |other: &Value| ["parent", "shortName"].iter().all(|field| other.at(field) == tag.at(field));
-        if tx.documents(name.parent()).into_iter().any(|other| other.text("name") != name && same(&other)) {
-            Err(ApiError::new(409, format!("A tag with short name '{short}' already exists under '{parent}'.")))
+        let same = |other: &Value| {
+            ["parent", "shortName"]
+                .iter()
+                .all(|field| other.at(field) == tag.at(field))
+        };
+        if tx
+            .documents(name.parent())
+            .into_iter()
+            .any(|other| other.text("name") != name && same(&other))
+        {
+            Err(ApiError::new(
+                409,
+                format!("A tag with short name '{short}' already exists under '{parent}'."),
+            ))
         } else {
             Ok(())
         }
@@ -62,7 +93,9 @@ impl Collection for Tags {
         if tx.owned(name).is_empty() {
             Ok(())
         } else {
-            Err(ApiError::precondition(format!("Cannot delete tag key '{name}' because it has child values.")))
+            Err(ApiError::precondition(format!(
+                "Cannot delete tag key '{name}' because it has child values."
+            )))
         }
     }
 }
@@ -72,7 +105,13 @@ pub(super) fn get_namespaced(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 pub(super) fn find_namespaced(tx: &Tx, collection: &str, wanted: &str) -> Result<Value> {
-    let split = |name: &str| name.split_once('/').map(|(owner, rest)| (project_number(owner), rest.to_string()));
-    let found = tx.documents(collection).into_iter().find(|tag| split(tag.text("namespacedName")) == split(wanted));
+    let split = |name: &str| {
+        name.split_once('/')
+            .map(|(owner, rest)| (project_number(owner), rest.to_string()))
+    };
+    let found = tx
+        .documents(collection)
+        .into_iter()
+        .find(|tag| split(tag.text("namespacedName")) == split(wanted));
     found.ok_or_else(|| Tags.missing(wanted))
 }

@@ -5,7 +5,11 @@ use crate::standard::{self, Collection, Standard};
 use fauxzone_model::world::Name;
 use serde_json::Value;
 
-pub static API: Standard = Standard { name: "pubsub", collections: &[("topics", &Topics)], ..Standard::USUAL };
+pub static API: Standard = Standard {
+    name: "pubsub",
+    collections: &[("topics", &Topics)],
+    ..Standard::USUAL
+};
 
 struct Topics;
 
@@ -15,12 +19,19 @@ impl Collection for Topics {
     }
 
     fn missing(&self, name: &str) -> ApiError {
-        ApiError::new(404, format!("Resource not found (resource={}).", name.leaf()))
+        ApiError::new(
+            404,
+            format!("Resource not found (resource={}).", name.leaf()),
+        )
     }
 
     fn prepare(&self, _: &mut Tx, name: &str, _: &mut Value) -> Result<()> {
-        if !name.leaf().starts_with(|c: char| c.is_ascii_alphabetic()) || name.leaf().starts_with("goog") {
-            return Err(ApiError::bad_request(format!("Invalid [topics] name: (name={name})")));
+        if !name.leaf().starts_with(|c: char| c.is_ascii_alphabetic())
+            || name.leaf().starts_with("goog")
+        {
+            return Err(ApiError::bad_request(format!(
+                "Invalid [topics] name: (name={name})"
+            )));
         }
         standard::check_id(name.leaf(), "_.~+%-", 3..=255)
     }

@@ -28,12 +28,18 @@ const ACCOMPANIED: [&str; 3] = ["instanceGroupManagers", "networks", "subnetwork
 
 pub fn adopt(tx: &mut Tx, resource: &Existing) {
     let name = &resource.name;
-    let is_member = resource.owner.as_ref().is_some_and(|owner| owner.collection() == "instanceGroupManagers");
+    let is_member = resource
+        .owner
+        .as_ref()
+        .is_some_and(|owner| owner.collection() == "instanceGroupManagers");
     if is_member && resource.is_partial && name.collection() == "instances" {
         // Its manager makes it, in `populate`.
         return;
     }
-    let usual = tx.get(name).or_else(|| create(tx, resource)).unwrap_or_else(|| stand_in(tx, name));
+    let usual = tx
+        .get(name)
+        .or_else(|| create(tx, resource))
+        .unwrap_or_else(|| stand_in(tx, name));
     store(tx, resource, usual);
 }
 
@@ -43,15 +49,21 @@ fn create(tx: &mut Tx, resource: &Existing) -> Option<Value> {
     if !resource.is_partial && !ACCOMPANIED.contains(&name.collection()) {
         return None;
     }
-    let disk = json!({"autoDelete": true, "boot": true, "initializeParams": {"sourceImage": IMAGE}});
-    let machine = |kind: &str| json!({"disks": [disk], "machineType": kind, "networkInterfaces": [{}]});
+    let disk =
+        json!({"autoDelete": true, "boot": true, "initializeParams": {"sourceImage": IMAGE}});
+    let machine =
+        |kind: &str| json!({"disks": [disk], "machineType": kind, "networkInterfaces": [{}]});
     match name.collection() {
         "instanceGroupManagers" => groups::empty(&mut body),
         "instanceTemplates" => body.slot("properties").fill_defaults(&machine(MACHINE)),
-        "instances" => body.fill_defaults(&machine(&format!("{}/machineTypes/{MACHINE}", name.scope()))),
+        "instances" => body.fill_defaults(&machine(&format!(
+            "{}/machineTypes/{MACHINE}",
+            name.scope()
+        ))),
         _ => {}
     }
-    tx.atomically(|tx| engine::create(tx, name, body, None)).ok()
+    tx.atomically(|tx| engine::create(tx, name, body, None))
+        .ok()
 }
 
 /// What any resource of the collection has.
@@ -69,11 +81,17 @@ fn store(tx: &mut Tx, resource: &Existing, usual: Value) {
     if resource.is_partial {
         engine::save(tx, &resource.name, &mut document);
     }
-    let (mut document, collection) = (resource.over(document, &IDENTITY), resource.name.collection());
+    let (mut document, collection) = (
+        resource.over(document, &IDENTITY),
+        resource.name.collection(),
+    );
     if collection == "addresses" && document.has("users") {
         document.put("status", "RESERVED");
     }
-    BACK_LINKS.iter().filter(|(known, _)| *known == collection).for_each(|(_, field)| drop(document.pull(field)));
+    BACK_LINKS
+        .iter()
+        .filter(|(known, _)| *known == collection)
+        .for_each(|(_, field)| drop(document.pull(field)));
     tx.store(&Compute, &resource.name, &document);
 }
 
@@ -86,17 +104,37 @@ pub fn restore(tx: &mut Tx, resource: &Existing) {
 
 /// Gives a manager its instance group and its members. It then reports what it was given to, until it next acts.
 pub fn populate(tx: &mut Tx, manager: &Existing, owned: &[&Existing]) {
-    let name = format!("{}/instanceGroups/{}", manager.name.scope(), manager.name.leaf());
+    let name = format!(
+        "{}/instanceGroups/{}",
+        manager.name.scope(),
+        manager.name.leaf()
+    );
     if !tx.exists(&name) {
-        adopt(tx, &Existing { name: name.clone(), owner: None, fields: json!({}), is_partial: true });
+        adopt(
+            tx,
+            &Existing {
+                name: name.clone(),
+                owner: None,
+                fields: json!({}),
+                is_partial: true,
+            },
+        );
     }
     tx.set_owner(&name, Some(&manager.name));
     if let Some(mut group) = tx.get(&name).filter(|_| manager.fields.has("namedPorts")) {
         group.copy(&manager.fields, &["namedPorts"]);
         tx.store(&Compute, &name, &group);
     }
-    let instances: Vec<_> = owned.iter().filter(|owned| owned.name.collection() == "instances").collect();
+    let instances: Vec<_> = owned
+        .iter()
+        .filter(|owned| owned.name.collection() == "instances")
+        .collect();
     // A manager whose settings allow no members stays as it was given.
-    let _ = tx.atomically(|tx| groups::take_in(tx, &manager.name, instances.iter().map(|it| &*it.name)));
-    instances.into_iter().copied().chain([manager]).for_each(|resource| restore(tx, resource));
+    let _ = tx
+        .atomically(|tx| groups::take_in(tx, &manager.name, instances.iter().map(|it| &*it.name)));
+    instances
+        .into_iter()
+        .copied()
+        .chain([manager])
+        .for_each(|resource| restore(tx, resource));
 }

@@ -17,8 +17,14 @@ pub(super) const COLLECTIONS: [&str; 8] = [
 ];
 
 /// A node type's name ends in its CPUs and its memory in GB.
-const NODE_TYPES: [&str; 6] =
-    ["c2-node-60-240", "c3-node-176-704", "m1-node-96-1433", "n1-node-96-624", "n2-node-80-640", "n2d-node-224-896"];
+const NODE_TYPES: [&str; 6] = [
+    "c2-node-60-240",
+    "c3-node-176-704",
+    "m1-node-96-1433",
+    "n1-node-96-624",
+    "n2-node-80-640",
+    "n2d-node-224-896",
+];
 
 const STORAGE_POOL_TYPES: [&str; 2] = ["hyperdisk-balanced", "hyperdisk-throughput"];
 
@@ -61,8 +67,14 @@ const FULLEST_REGION: (&str, [&str; 9]) = (
 );
 
 /// The regions whose zones are physically separated.
-const SEPARATED_REGIONS: [&str; 6] =
-    ["asia-east2", "australia-southeast1", "europe-west2", "europe-west3", "us-central1", "us-east4"];
+const SEPARATED_REGIONS: [&str; 6] = [
+    "asia-east2",
+    "australia-southeast1",
+    "europe-west2",
+    "europe-west3",
+    "us-central1",
+    "us-east4",
+];
 
 /// What the catalogue has in a collection.
 pub(super) fn list(tx: &Tx, collection: &str) -> Vec<Value> {
@@ -80,12 +92,18 @@ pub(super) fn list(tx: &Tx, collection: &str) -> Vec<Value> {
         "interconnectLocations" => INTERCONNECT_LOCATIONS.map(String::from).into(),
         "nodeTypes" => NODE_TYPES.map(String::from).into(),
         "storagePoolTypes" => STORAGE_POOL_TYPES.map(String::from).into(),
-        "images" => {
-            catalogue.images.get(collection.project()).into_iter().flat_map(|all| all.keys().cloned()).collect()
-        }
+        "images" => catalogue
+            .images
+            .get(collection.project())
+            .into_iter()
+            .flat_map(|all| all.keys().cloned())
+            .collect(),
         _ => Vec::new(),
     };
-    names.iter().filter_map(|name| get(tx, &format!("{parent}/{name}"))).collect()
+    names
+        .iter()
+        .filter_map(|name| get(tx, &format!("{parent}/{name}")))
+        .collect()
 }
 
 pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
@@ -94,13 +112,22 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
     let is_placed = catalogue.has_zone(place) || catalogue.regions.contains_key(place);
     let (kind, mut document) = match name.collection() {
         "regions" if catalogue.regions.contains_key(leaf) => {
-            let zones: Vec<_> =
-                catalogue.zones_of(leaf).iter().map(|zone| link(&format!("{project}/zones/{zone}"))).collect();
-            ("region", json!({"status": "UP", "zones": zones, "supportsPzs": SEPARATED_REGIONS.contains(&leaf)}))
+            let zones: Vec<_> = catalogue
+                .zones_of(leaf)
+                .iter()
+                .map(|zone| link(&format!("{project}/zones/{zone}")))
+                .collect();
+            (
+                "region",
+                json!({"status": "UP", "zones": zones, "supportsPzs": SEPARATED_REGIONS.contains(&leaf)}),
+            )
         }
         "zones" if catalogue.has_zone(leaf) => {
             let region = link(&format!("{project}/regions/{}", region_of(leaf)));
-            let more = FULLEST_REGION.1.into_iter().filter(|_| region_of(leaf) == FULLEST_REGION.0);
+            let more = FULLEST_REGION
+                .1
+                .into_iter()
+                .filter(|_| region_of(leaf) == FULLEST_REGION.0);
             let platforms: Vec<_> = CPU_PLATFORMS.into_iter().chain(more).collect();
             let separated = SEPARATED_REGIONS.contains(&region_of(leaf));
             (
@@ -108,21 +135,37 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
                 json!({"status": "UP", "region": region, "availableCpuPlatforms": platforms, "supportsPzs": separated}),
             )
         }
-        "machineTypes" if is_placed => ("machineType", machine_type(place, &catalogue.machine(place, leaf)?)),
+        "machineTypes" if is_placed => (
+            "machineType",
+            machine_type(place, &catalogue.machine(place, leaf)?),
+        ),
         "diskTypes" if is_placed => {
             let limits = catalogue.disk_types.get(leaf)?;
             let sizes = format!("{}GB-{}GB", limits.min_gb, limits.max_gb);
-            let field = if name.zone().is_some() { "zone" } else { "region" };
+            let field = if name.zone().is_some() {
+                "zone"
+            } else {
+                "region"
+            };
             let default = limits.default_gb.to_string();
-            ("diskType", json!({"validDiskSize": sizes, "defaultDiskSizeGb": default, field: link(name.scope())}))
+            (
+                "diskType",
+                json!({"validDiskSize": sizes, "defaultDiskSizeGb": default, field: link(name.scope())}),
+            )
         }
         "acceleratorTypes" if is_placed => {
             let cards = catalogue.accelerator(place, leaf)?.max_cards;
-            ("acceleratorType", json!({"maximumCardsPerInstance": cards, "zone": link(name.scope())}))
+            (
+                "acceleratorType",
+                json!({"maximumCardsPerInstance": cards, "zone": link(name.scope())}),
+            )
         }
         "nodeTypes" if is_placed && NODE_TYPES.contains(&leaf) => {
             let mut sizes = leaf.rsplit('-').filter_map(|part| part.parse::<u32>().ok());
-            ("nodeType", json!({"memoryMb": sizes.next()? * 1024, "guestCpus": sizes.next()?, "zone": place}))
+            (
+                "nodeType",
+                json!({"memoryMb": sizes.next()? * 1024, "guestCpus": sizes.next()?, "zone": place}),
+            )
         }
         "storagePoolTypes" if is_placed && STORAGE_POOL_TYPES.contains(&leaf) => {
             let disks = [link(&format!("{}/diskTypes/{leaf}", name.scope()))];
@@ -133,11 +176,16 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
                 kind.put("id", "1002");
             }
             kind.fill("id", number(leaf));
-            kind.put("selfLinkWithId", link(&format!("{}/{}", name.parent(), kind.text("id"))));
+            kind.put(
+                "selfLinkWithId",
+                link(&format!("{}/{}", name.parent(), kind.text("id"))),
+            );
             ("storagePoolType", kind)
         }
         "interconnectLocations" => {
-            let zone = ["zone1", "zone2"].into_iter().find(|zone| leaf.contains(&format!("-{zone}-")))?;
+            let zone = ["zone1", "zone2"]
+                .into_iter()
+                .find(|zone| leaf.contains(&format!("-{zone}-")))?;
             let mut location = json!({"availabilityZone": zone, "status": "AVAILABLE"});
             if leaf.starts_with("z2z-") {
                 location.put("description", "Zakim-to-Zakim location");
@@ -145,7 +193,10 @@ pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
             }
             ("interconnectLocation", location)
         }
-        "images" => ("image", image(&project, leaf, &catalogue.image(name.project(), leaf)?)),
+        "images" => (
+            "image",
+            image(&project, leaf, &catalogue.image(name.project(), leaf)?),
+        ),
         _ => return None,
     };
     document.put("kind", format!("compute#{kind}"));
@@ -189,10 +240,16 @@ fn machine_type(zone: &str, machine: &Machine) -> Value {
         document.put("architecture", "ARM64");
     }
     if machine.local_ssds > 0 {
-        document.put("bundledLocalSsds", json!({"defaultInterface": "NVME", "partitionCount": machine.local_ssds}));
+        document.put(
+            "bundledLocalSsds",
+            json!({"defaultInterface": "NVME", "partitionCount": machine.local_ssds}),
+        );
     }
     if let Some((accelerator, cards)) = machine.accelerator {
-        document.push("accelerators", json!({"guestAcceleratorType": accelerator, "guestAcceleratorCount": cards}));
+        document.push(
+            "accelerators",
+            json!({"guestAcceleratorType": accelerator, "guestAcceleratorCount": cards}),
+        );
     }
     document
 }
@@ -217,13 +274,22 @@ fn image(project: &str, name: &str, image: &Image) -> Value {
         "storageLocations": ["asia", "eu", "us"],
     });
     if let (Some(release), Some(built)) = (image.license.strip_prefix("debian-"), built) {
-        let (release, cpu) = (release.replacen('-', " (", 1), if image.arm { "arm64" } else { "amd64" });
+        let (release, cpu) = (
+            release.replacen('-', " (", 1),
+            if image.arm { "arm64" } else { "amd64" },
+        );
         let built = built.strftime("%Y%m%d");
-        document.put("description", format!("Debian, Debian GNU/Linux, {release}), {cpu} built on {built}"));
+        document.put(
+            "description",
+            format!("Debian, Debian GNU/Linux, {release}), {cpu} built on {built}"),
+        );
     }
     if image.deprecated {
         let replacement = link(&format!("{project}/global/images/family/{}", image.family));
-        document.put("deprecated", json!({"state": "DEPRECATED", "replacement": replacement}));
+        document.put(
+            "deprecated",
+            json!({"state": "DEPRECATED", "replacement": replacement}),
+        );
     }
     document
 }

@@ -13,7 +13,16 @@ use serde_json::Value;
 const EMPTY_FINGERPRINT: &str = "42WmSpB8rSM=";
 
 /// What a resource is given when it is made, and keeps.
-const IDENTITY: [&str; 8] = ["kind", "id", "name", "creationTimestamp", "selfLink", "selfLinkWithId", "zone", "region"];
+const IDENTITY: [&str; 8] = [
+    "kind",
+    "id",
+    "name",
+    "creationTimestamp",
+    "selfLink",
+    "selfLinkWithId",
+    "zone",
+    "region",
+];
 
 fn schema_of(name: &str) -> Option<&'static Schema> {
     spec::types_of("compute", name).find_map(|(api, of)| api.schema(of))
@@ -35,7 +44,9 @@ pub fn require(tx: &Tx, name: &str) -> Result<Value> {
 
 /// A resource of this project as a client sees it.
 pub(super) fn present(tx: &Tx, name: &str) -> Result<Document> {
-    let found = tx.document(name).or_else(|| catalogue::get(tx, name).map(Document::from));
+    let found = tx
+        .document(name)
+        .or_else(|| catalogue::get(tx, name).map(Document::from));
     // Clients try a name as an image's before they try it as a family's.
     let missing = || match name.collection() {
         "images" => ApiError::not_found(name),
@@ -66,10 +77,19 @@ pub fn create(tx: &mut Tx, name: &str, mut document: Value, owner: Option<&str>)
 /// Replaces a resource's document, under its kind's rules.
 pub fn revise(tx: &mut Tx, name: &str, mut document: Value) -> Result<Value> {
     let old = tx.load(name)?;
-    if document.given("name").is_some_and(|given| given != old.text("name")) {
-        return Err(ApiError::invalid_at(&document, "name", "The name of a resource cannot be changed."));
+    if document
+        .given("name")
+        .is_some_and(|given| given != old.text("name"))
+    {
+        return Err(ApiError::invalid_at(
+            &document,
+            "name",
+            "The name of a resource cannot be changed.",
+        ));
     }
-    IDENTITY.iter().for_each(|field| document.put(field, old.at(field).clone()));
+    IDENTITY
+        .iter()
+        .for_each(|field| document.put(field, old.at(field).clone()));
     write(tx, name, document, Some(&old), None)
 }
 
@@ -80,7 +100,13 @@ pub fn amend(tx: &mut Tx, name: &str, change: impl FnOnce(&mut Value)) -> Result
     revise(tx, name, document).map(drop)
 }
 
-fn write(tx: &mut Tx, name: &str, mut document: Value, old: Option<&Value>, owner: Option<&str>) -> Result<Value> {
+fn write(
+    tx: &mut Tx,
+    name: &str,
+    mut document: Value,
+    old: Option<&Value>,
+    owner: Option<&str>,
+) -> Result<Value> {
     let (kind, rules) = (kinds::of(name.collection()), rules::of(name.collection()));
     document.drop_nulls();
     document.pull("params");
@@ -96,7 +122,11 @@ fn write(tx: &mut Tx, name: &str, mut document: Value, old: Option<&Value>, owne
     if is_checked {
         validate(tx, name, &document, old, SETTLED)?;
     }
-    Edit { remove: rules.secret.clone(), ..Edit::default() }.apply(&mut document);
+    Edit {
+        remove: rules.secret.clone(),
+        ..Edit::default()
+    }
+    .apply(&mut document);
     save(tx, name, &mut document);
     if owner.is_some() {
         tx.set_owner(name, owner);
@@ -105,13 +135,19 @@ fn write(tx: &mut Tx, name: &str, mut document: Value, old: Option<&Value>, owne
     Ok(document)
 }
 
-fn validate(tx: &Tx, name: &str, document: &Value, old: Option<&Value>, occasion: &str) -> Result<()> {
+fn validate(
+    tx: &Tx,
+    name: &str,
+    document: &Value,
+    old: Option<&Value>,
+    occasion: &str,
+) -> Result<()> {
     let subject = FACTS.about(tx, name, "resource", document, old);
     match name.collection() {
         "instances" => subject.check("instanceProperties", occasion)?,
-        "instanceTemplates" => {
-            subject.part("properties", "resource.properties").check("instanceProperties", occasion)?
-        }
+        "instanceTemplates" => subject
+            .part("properties", "resource.properties")
+            .check("instanceProperties", occasion)?,
         _ => {}
     }
     subject.check(name.collection(), occasion)
@@ -123,9 +159,19 @@ fn is_named_by_id(name: &str) -> bool {
 }
 
 pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
-    let id = if is_named_by_id(name) { name.leaf().into() } else { tx.chance().id() };
-    let Some(schema) = schema_of(name) else { return };
-    let place = if name.zone().is_some() { "zone" } else { "region" };
+    let id = if is_named_by_id(name) {
+        name.leaf().into()
+    } else {
+        tx.chance().id()
+    };
+    let Some(schema) = schema_of(name) else {
+        return;
+    };
+    let place = if name.zone().is_some() {
+        "zone"
+    } else {
+        "region"
+    };
     let values = [
         ("kind", schema.kind.into()),
         ("selfLinkWithId", link(&format!("{}/{id}", name.parent()))),
@@ -133,9 +179,18 @@ pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
         ("name", name.leaf().into()),
         ("creationTimestamp", timestamp(tx.now)),
         ("selfLink", link(name)),
-        (place, if name.location().is_empty() { String::new() } else { link(name.scope()) }),
+        (
+            place,
+            if name.location().is_empty() {
+                String::new()
+            } else {
+                link(name.scope())
+            },
+        ),
     ];
-    for (field, value) in values.into_iter().filter(|(field, value)| !value.is_empty() && schema.field(field).is_some())
+    for (field, value) in values
+        .into_iter()
+        .filter(|(field, value)| !value.is_empty() && schema.field(field).is_some())
     {
         document.put(field, value);
     }
@@ -173,23 +228,33 @@ pub(super) fn refresh_fingerprint(value: &mut Value) {
     let passing = ["status", "currentActions"].map(|field| (field, value.pull(field)));
     value.pull("fingerprint");
     value.put("fingerprint", fingerprint(value));
-    passing.into_iter().for_each(|(field, kept)| value.put(field, kept));
+    passing
+        .into_iter()
+        .for_each(|(field, kept)| value.put(field, kept));
 }
 
 fn fingerprint(value: &Value) -> String {
-    if value.entries("").all(|(_, field)| field.as_array().is_some_and(Vec::is_empty)) {
+    if value
+        .entries("")
+        .all(|(_, field)| field.as_array().is_some_and(Vec::is_empty))
+    {
         EMPTY_FINGERPRINT.into()
     } else {
-        base64::prelude::BASE64_URL_SAFE.encode(digest::<8>(&serde_json::to_vec(value).unwrap_or_default()))
+        base64::prelude::BASE64_URL_SAFE
+            .encode(digest::<8>(&serde_json::to_vec(value).unwrap_or_default()))
     }
 }
 
 /// Refuses a resource that is still being made or already being deleted, by itself or with what owns it.
 pub fn check_ready(tx: &Tx, name: &str) -> Result<()> {
     let is_doing = |target: &str, verb: &str| {
-        operations::running(tx, target).iter().any(|operation| operation.text("operationType").ends_with(verb))
+        operations::running(tx, target)
+            .iter()
+            .any(|operation| operation.text("operationType").ends_with(verb))
     };
-    let goes_with_owner = tx.owner(name).is_some_and(|owner| is_doing(&owner, "delete"));
+    let goes_with_owner = tx
+        .owner(name)
+        .is_some_and(|owner| is_doing(&owner, "delete"));
     if is_doing(name, "insert") || is_doing(name, "delete") || goes_with_owner {
         return Err(ApiError::not_ready(name));
     }
@@ -200,7 +265,12 @@ pub fn check_ready(tx: &Tx, name: &str) -> Result<()> {
 pub(super) fn check_unused(tx: &Tx, name: &str) -> Result<()> {
     let goes_too = |user: &str| user == name || tx.owner(user).is_some_and(|owner| *owner == *name);
     let owned = tx.owned(name);
-    for used in [name].into_iter().chain(owned.iter().map(|owned| &**owned).filter(|o| o.collection() != "instances")) {
+    for used in [name].into_iter().chain(
+        owned
+            .iter()
+            .map(|owned| &**owned)
+            .filter(|o| o.collection() != "instances"),
+    ) {
         if let Some(user) = tx.tagged(Tag::Uses(used)).find(|user| !goes_too(user)) {
             return Err(ApiError::in_use(used, user));
         }
@@ -210,10 +280,16 @@ pub(super) fn check_unused(tx: &Tx, name: &str) -> Result<()> {
 
 /// The resources of one collection that refer to `name`.
 pub fn users(tx: &Tx, name: &str, collection: &str) -> Vec<String> {
-    tx.tagged(Tag::Uses(name)).filter(|user| user.collection() == collection).map(|user| user.to_string()).collect()
+    tx.tagged(Tag::Uses(name))
+        .filter(|user| user.collection() == collection)
+        .map(|user| user.to_string())
+        .collect()
 }
 
 /// The same as links.
 pub(super) fn user_links(tx: &Tx, name: &str, collection: &str) -> Vec<String> {
-    users(tx, name, collection).iter().map(|user| link(user)).collect()
+    users(tx, name, collection)
+        .iter()
+        .map(|user| link(user))
+        .collect()
 }

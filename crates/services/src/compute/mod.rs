@@ -50,11 +50,17 @@ impl Service for Compute {
     fn support(&self, method: &Method) -> Option<Support> {
         let (collection, action) = (collection_of(method), method.action());
         let has_code = match lookup(method)? {
-            Verb::Copy(_) | Verb::Set(_) | Verb::Merge(_) | Verb::Add(..) | Verb::Remove(..) => false,
+            Verb::Copy(_) | Verb::Set(_) | Verb::Merge(_) | Verb::Add(..) | Verb::Remove(..) => {
+                false
+            }
             _ if own_verb(method).is_some() || catalogue::COLLECTIONS.contains(&collection) => true,
             _ => matches!(action, "insert" | "patch" | "update") && kinds::has_code(collection),
         };
-        Some(if has_code { Support::Modelled } else { Support::Generic })
+        Some(if has_code {
+            Support::Modelled
+        } else {
+            Support::Generic
+        })
     }
 
     /// A patch gives null a meaning.
@@ -93,7 +99,10 @@ impl Service for Compute {
 
     /// Zonal, regional and global resources share their permissions, apart from a few.
     fn denied(&self, method: &str, name: &str) -> String {
-        let (kind, action) = method.trim_start_matches("compute.").split_once('.').unwrap_or_default();
+        let (kind, action) = method
+            .trim_start_matches("compute.")
+            .split_once('.')
+            .unwrap_or_default();
         let kind = match kind {
             "regionAutoscalers" => "autoscalers",
             "regionDisks" => "disks",
@@ -117,7 +126,10 @@ impl Service for Compute {
     }
 
     fn is_done_at_once(&self, call: &Call) -> bool {
-        rules::of(call.resource.collection()).done_at_once.iter().any(|action| action == call.action())
+        rules::of(call.resource.collection())
+            .done_at_once
+            .iter()
+            .any(|action| action == call.action())
     }
 
     fn plan_report(&self, tx: &mut Tx, target: &str) -> Planned {
@@ -163,7 +175,9 @@ impl Service for Compute {
 
     fn tamper(&self, tx: &mut Tx, name: &str, old: &Value, mut document: Value) -> Result<()> {
         engine::save(tx, name, &mut document);
-        if name.collection() == "instanceGroupManagers" && old.at("targetSize") != document.at("targetSize") {
+        if name.collection() == "instanceGroupManagers"
+            && old.at("targetSize") != document.at("targetSize")
+        {
             groups::reconcile(tx, name)?;
         }
         Ok(())
@@ -177,11 +191,15 @@ impl Service for Compute {
     }
 
     fn disturbed(&self, tx: &mut Tx, name: &str, owned: &str) -> Result<()> {
-        if owned.collection() == "instances" { groups::look_after(tx, name, owned.leaf()) } else { Ok(()) }
+        if owned.collection() == "instances" {
+            groups::look_after(tx, name, owned.leaf())
+        } else {
+            Ok(())
+        }
     }
 
-    fn befall(&self, tx: &mut Tx, name: &str, event: Event) -> Result<()> {
-        kinds::termination::befall(tx, name, event)
+    fn apply_event(&self, tx: &mut Tx, name: &str, event: Event) -> Result<()> {
+        kinds::termination::apply_event(tx, name, event)
     }
 
     fn relocate(&self, tx: &mut Tx, name: &str, region: &str) -> Result<()> {
@@ -211,14 +229,23 @@ fn timestamp(time: Timestamp) -> String {
 
 /// Whether a method's path ends in the resource or collection it is about, rather than in a verb.
 fn ends_in_subject(method: &Method) -> bool {
-    let standard = matches!(method.action(), "insert" | "list" | "aggregatedList" | "get" | "patch" | "update");
+    let standard = matches!(
+        method.action(),
+        "insert" | "list" | "aggregatedList" | "get" | "patch" | "update"
+    );
     standard || method.path.ends_with('}')
 }
 
 /// The collection that a method belongs to, as its path spells it. Zonal, regional and global ones share a spelling.
 pub(super) fn collection_of(method: &Method) -> &'static str {
-    let path = if ends_in_subject(method) { method.path } else { method.path.parent() };
-    let literal = |segment: &&str| !segment.starts_with('{') && !matches!(*segment, "global" | "family" | "aggregated");
+    let path = if ends_in_subject(method) {
+        method.path
+    } else {
+        method.path.parent()
+    };
+    let literal = |segment: &&str| {
+        !segment.starts_with('{') && !matches!(*segment, "global" | "family" | "aggregated")
+    };
     path.rsplit('/').find(literal).unwrap_or_default()
 }
 
@@ -227,13 +254,20 @@ fn subject(call: &Call, path: &str) -> String {
     let named = |name: &str| format!("{path}/{}", name.replace('/', "%2F"));
     match call.action() {
         "insert" => named(call.body.text("name")),
-        "patch" | "update" if call.method.takes("autoscaler") => {
-            named(call.query.given("autoscaler").unwrap_or(call.body.text("name")))
-        }
+        "patch" | "update" if call.method.takes("autoscaler") => named(
+            call.query
+                .given("autoscaler")
+                .unwrap_or(call.body.text("name")),
+        ),
         _ if ends_in_subject(call.method) => path.into(),
         // A few old verbs of global resources have no scope in their path.
         _ if path.part(2).ends_with("Proxies") => {
-            format!("projects/{}/global/{}/{}", path.project(), path.part(2), path.part(3))
+            format!(
+                "projects/{}/global/{}/{}",
+                path.project(),
+                path.part(2),
+                path.part(3)
+            )
         }
         _ => path.parent().into(),
     }
@@ -241,12 +275,17 @@ fn subject(call: &Call, path: &str) -> String {
 
 fn own_verb(method: &Method) -> Option<Verb> {
     let verbs = kinds::of(collection_of(method)).verbs();
-    verbs.iter().find(|(action, _)| *action == method.action()).map(|(_, verb)| *verb)
+    verbs
+        .iter()
+        .find(|(action, _)| *action == method.action())
+        .map(|(_, verb)| *verb)
 }
 
 /// What serves a method, if anything does.
 pub(super) fn lookup(method: &Method) -> Option<Verb> {
-    own_verb(method).or_else(|| standard::lookup(method)).or_else(|| verbs::shared(method.action()))
+    own_verb(method)
+        .or_else(|| standard::lookup(method))
+        .or_else(|| verbs::shared(method.action()))
 }
 
 fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
@@ -255,7 +294,11 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
     check_path(call)?;
     if let Some(id) = call.query.given("requestId") {
         if uuid::Uuid::try_parse(id).ok().is_none_or(|id| id.is_nil()) {
-            return Err(ApiError::invalid("requestId", id, "The request ID must be a valid, non-zero UUID."));
+            return Err(ApiError::invalid(
+                "requestId",
+                id,
+                "The request ID must be a valid, non-zero UUID.",
+            ));
         }
         if let Some(earlier) = tx.tagged(Tag::Request(id)).find_map(|name| tx.get(name)) {
             return Ok(Reply::json(earlier));
@@ -276,16 +319,34 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
 
 /// The description gives a pattern for the name in a path. The words are from mcuadros/gce-docker#4.
 fn check_path(call: &Call) -> Result<()> {
-    const NAMED: [&str; 8] =
-        ["addresses", "disks", "firewalls", "instanceTemplates", "instances", "networks", "routers", "subnetworks"];
+    const NAMED: [&str; 8] = [
+        "addresses",
+        "disks",
+        "firewalls",
+        "instanceTemplates",
+        "instances",
+        "networks",
+        "routers",
+        "subnetworks",
+    ];
     let leaf = call.resource.leaf();
     let is_id = leaf.bytes().all(|byte| byte.is_ascii_digit());
-    let is_named = call.method.path.contains(&format!("/{}/{{", call.resource.collection()));
-    if !is_named || !NAMED.contains(&call.resource.collection()) || is_id || is_label(leaf, 1..=63) || leaf == "-" {
+    let is_named = call
+        .method
+        .path
+        .contains(&format!("/{}/{{", call.resource.collection()));
+    if !is_named
+        || !NAMED.contains(&call.resource.collection())
+        || is_id
+        || is_label(leaf, 1..=63)
+        || leaf == "-"
+    {
         return Ok(());
     }
     let pattern = "[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?|[1-9][0-9]{0,19}";
-    let message = format!("Invalid value '{leaf}'. Values must match the following regular expression: '{pattern}'");
+    let message = format!(
+        "Invalid value '{leaf}'. Values must match the following regular expression: '{pattern}'"
+    );
     Err(ApiError::bad_request(message).because("invalidParameter"))
 }
 
@@ -299,12 +360,17 @@ fn check_place(tx: &Tx, name: &str) -> Result<()> {
         Ok(())
     } else {
         rules::check_name(place, name.location())?;
-        Err(ApiError::invalid(place, name.location(), format!("Unknown {place}.")).lacking(Entry::Place))
+        Err(
+            ApiError::invalid(place, name.location(), format!("Unknown {place}."))
+                .lacking(Entry::Place),
+        )
     }
 }
 
 /// The Compute resource that a number stands for, when a name ends in one.
 pub fn by_id(tx: &Tx, name: &str) -> Option<String> {
     let id = Some(name.leaf()).filter(|leaf| leaf.bytes().all(|byte| byte.is_ascii_digit()))?;
-    tx.tagged(Tag::Id(id)).find(|found| found.parent() == name.parent()).map(|found| found.to_string())
+    tx.tagged(Tag::Id(id))
+        .find(|found| found.parent() == name.parent())
+        .map(|found| found.to_string())
 }

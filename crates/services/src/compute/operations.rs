@@ -35,20 +35,31 @@ pub(super) fn start(tx: &mut Tx, call: &Call, target: &str, target_id: &str) -> 
 
 /// Plans an operation that ends in an error.
 pub(super) fn fail(tx: &mut Tx, call: &Call, target_id: &str, error: ApiError) -> Reply {
-    Reply::Operation(Planned { failure: Some(error.into()), ..plan(tx, call, &call.resource, target_id) })
+    Reply::Operation(Planned {
+        failure: Some(error.into()),
+        ..plan(tx, call, &call.resource, target_id)
+    })
 }
 
 fn plan(tx: &mut Tx, call: &Call, target: &str, target_id: &str) -> Planned {
     let types = &rules::of(target.collection()).operation_types;
-    let kind = types.get(call.method.id).or(types.get(call.action())).map_or(call.action(), String::as_str);
+    let kind = types
+        .get(call.method.id)
+        .or(types.get(call.action()))
+        .map_or(call.action(), String::as_str);
     let mut planned = describe(tx, target, target_id, kind, USER);
-    planned.document.put("clientOperationId", call.query.given("requestId"));
+    planned
+        .document
+        .put("clientOperationId", call.query.given("requestId"));
     planned
 }
 
 /// Plans an operation that Google starts by itself.
 pub(super) fn plan_event(tx: &mut Tx, target: &str, kind: &str) -> Planned {
-    let id = tx.text_of(target).map(|text| text.at("id")).unwrap_or_default();
+    let id = tx
+        .text_of(target)
+        .map(|text| text.at("id"))
+        .unwrap_or_default();
     describe(tx, target, id.text(""), kind, "system")
 }
 
@@ -83,13 +94,24 @@ fn describe(tx: &mut Tx, target: &str, target_id: &str, kind: &str, user: &str) 
     });
     document.put("targetId", Some(target_id).filter(|id| !id.is_empty()));
     if !target.location().is_empty() {
-        document.put(if target.zone().is_some() { "zone" } else { "region" }, link(&scope));
+        document.put(
+            if target.zone().is_some() {
+                "zone"
+            } else {
+                "region"
+            },
+            link(&scope),
+        );
     }
     Planned::new(name, document)
 }
 
 pub(super) fn index(operation: &Value, marks: &mut Vec<Mark>) {
-    marks.extend(operation.given("clientOperationId").map(|id| Tag::Request(id).mark()));
+    marks.extend(
+        operation
+            .given("clientOperationId")
+            .map(|id| Tag::Request(id).mark()),
+    );
     if operation.text("status") != "DONE" {
         marks.push(Tag::Running(operation.text("targetLink").relative()).mark());
     }
@@ -99,8 +121,15 @@ pub(super) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
     operation.put("status", "DONE");
     operation.put("progress", 100);
     operation.put("endTime", timestamp(tx.now));
-    if let Some(Failure { status, code, message }) = failure {
-        let phrase = http::StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
+    if let Some(Failure {
+        status,
+        code,
+        message,
+    }) = failure
+    {
+        let phrase = http::StatusCode::from_u16(status)
+            .ok()
+            .and_then(|status| status.canonical_reason());
         operation.put("httpErrorStatusCode", status);
         operation.put("httpErrorMessage", phrase.map(str::to_uppercase));
         operation.put("error.errors", json!([{"code": code, "message": message}]));

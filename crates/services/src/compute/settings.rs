@@ -19,7 +19,10 @@ pub(super) fn lookup(method: &Method) -> Option<Verb> {
 fn read(tx: &Tx, call: &Call) -> Value {
     let mut settings = tx.get(&call.resource).unwrap_or_else(|| json!({}));
     settings.fill_defaults(&rules::of(call.resource.leaf()).defaults);
-    settings.put("zone", call.resource.zone().map(|_| link(call.resource.scope())));
+    settings.put(
+        "zone",
+        call.resource.zone().map(|_| link(call.resource.scope())),
+    );
     engine::refresh_fingerprint(&mut settings);
     settings
 }
@@ -28,7 +31,11 @@ fn patch(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let mut settings = read(tx, call);
     standard::check_fingerprint(call, &settings)?;
     for path in call.query.text("updateMask").split(',') {
-        if path == "*" { settings = json!({}) } else { drop(settings.pull(path)) }
+        if path == "*" {
+            settings = json!({})
+        } else {
+            drop(settings.pull(path))
+        }
     }
     json_patch::merge(&mut settings, &standard::settable(call));
     // It is worked out for each read, and not every setting has one.

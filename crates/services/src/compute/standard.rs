@@ -13,7 +13,9 @@ pub(super) fn lookup(method: &Method) -> Option<Verb> {
     Some(match method.action() {
         "insert" => Verb::Whole(insert),
         "list" => Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Document)),
-        "aggregatedList" => Verb::Whole(|tx, call| lists::aggregated(tx, call).map(Reply::Document)),
+        "aggregatedList" => {
+            Verb::Whole(|tx, call| lists::aggregated(tx, call).map(Reply::Document))
+        }
         "get" | "patch" | "update" if single => return settings::lookup(method),
         "get" => Verb::Whole(|tx, call| engine::present(tx, &call.resource).map(Reply::Document)),
         "patch" => Verb::Edit(patch),
@@ -54,14 +56,26 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
 pub(super) fn create(tx: &mut Tx, name: &str, body: Value, owner: Option<&str>) -> Result<Value> {
     let mut document = engine::create(tx, name, body, owner)?;
     if let Some(states) = &rules::of(name.collection()).states {
-        pass_through(tx, name, &mut document, &states.creating, json!({"status": states.ready}));
+        pass_through(
+            tx,
+            name,
+            &mut document,
+            &states.creating,
+            json!({"status": states.ready}),
+        );
         engine::save(tx, name, &mut document);
     }
     Ok(document)
 }
 
 /// Gives a resource a transitional status until the call's operation is done, and then applies `patch`.
-pub(super) fn pass_through(tx: &mut Tx, name: &str, document: &mut Value, status: &str, patch: Value) {
+pub(super) fn pass_through(
+    tx: &mut Tx,
+    name: &str,
+    document: &mut Value,
+    status: &str,
+    patch: Value,
+) {
     document.put("status", status);
     tx.when_done(name, Action::Merge(patch));
 }
@@ -74,14 +88,28 @@ pub(super) fn patch(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()>
 
 /// The fields that the call's `paths` or `updateMask` name.
 pub(super) fn masked(call: &Call) -> impl Iterator<Item = &str> {
-    let masks = call.query.list("paths").iter().chain([call.query.at("paths"), call.query.at("updateMask")]);
-    masks.flat_map(|mask| mask.text("").split(',')).filter(|path| !path.is_empty())
+    let masks = call
+        .query
+        .list("paths")
+        .iter()
+        .chain([call.query.at("paths"), call.query.at("updateMask")]);
+    masks
+        .flat_map(|mask| mask.text("").split(','))
+        .filter(|path| !path.is_empty())
 }
 
 /// A field that the call's mask names is replaced, and so is cleared if the body lacks it.
 pub(super) fn merge(call: &Call, document: &mut Value) {
-    let is_settable = |path: &String| !matches!(path.split('.').next(), Some("id" | "kind" | "name" | "selfLink"));
-    masked(call).map(camel_case).filter(is_settable).for_each(|path| drop(document.pull(&path)));
+    let is_settable = |path: &String| {
+        !matches!(
+            path.split('.').next(),
+            Some("id" | "kind" | "name" | "selfLink")
+        )
+    };
+    masked(call)
+        .map(camel_case)
+        .filter(is_settable)
+        .for_each(|path| drop(document.pull(&path)));
     json_patch::merge(document, &settable(call));
 }
 
@@ -92,7 +120,9 @@ pub(super) fn update(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()
     let fixed = &rules::of(call.resource.collection()).immutable;
     for (key, value) in document.entries("") {
         // A field that this version of the API does not have cannot have been left out on purpose.
-        let servers = schema.and_then(|schema| schema.field(key)).is_none_or(|field| field.output_only);
+        let servers = schema
+            .and_then(|schema| schema.field(key))
+            .is_none_or(|field| field.output_only);
         if servers || fixed.contains(key) {
             replacement.fill(key, value.clone());
         }
@@ -106,14 +136,19 @@ pub(super) fn check_fingerprint(call: &Call, document: &Value) -> Result<()> {
         None if rules::of(call.resource.collection()).needs_fingerprint => {
             Err(ApiError::required("resource.fingerprint"))
         }
-        Some(given) if given != document.text("fingerprint") => Err(ApiError::new(412, "Invalid fingerprint.")),
+        Some(given) if given != document.text("fingerprint") => {
+            Err(ApiError::new(412, "Invalid fingerprint."))
+        }
         _ => Ok(()),
     }
 }
 
 fn set_labels(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
     if call.body.text("labelFingerprint") != document.text("labelFingerprint") {
-        return Err(ApiError::new(412, "Labels fingerprint either invalid or resource labels have changed"));
+        return Err(ApiError::new(
+            412,
+            "Labels fingerprint either invalid or resource labels have changed",
+        ));
     }
     document.put("labels", call.body.at("labels").clone());
     Ok(())

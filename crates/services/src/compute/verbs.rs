@@ -29,8 +29,14 @@ pub enum Verb {
 }
 
 const SHARED: Verbs = &[
-    ("addResourcePolicies", Verb::Add("resourcePolicies", "resourcePolicies")),
-    ("removeResourcePolicies", Verb::Remove("resourcePolicies", "resourcePolicies")),
+    (
+        "addResourcePolicies",
+        Verb::Add("resourcePolicies", "resourcePolicies"),
+    ),
+    (
+        "removeResourcePolicies",
+        Verb::Remove("resourcePolicies", "resourcePolicies"),
+    ),
     ("setBackendService", Verb::Copy(&["service"])),
     ("setCertificateMap", Verb::Copy(&["certificateMap"])),
     ("setProxyHeader", Verb::Copy(&["proxyHeader"])),
@@ -43,7 +49,10 @@ const SHARED: Verbs = &[
 ];
 
 pub(super) fn shared(action: &str) -> Option<Verb> {
-    SHARED.iter().find(|(name, _)| *name == action).map(|(_, verb)| *verb)
+    SHARED
+        .iter()
+        .find(|(name, _)| *name == action)
+        .map(|(_, verb)| *verb)
 }
 
 impl Verb {
@@ -72,7 +81,9 @@ impl Verb {
     fn edit(self, tx: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
         match self {
             Verb::Edit(edit) => edit(tx, call, document)?,
-            Verb::Copy(fields) => fields.iter().for_each(|field| document.put(field, call.body.at(field).clone())),
+            Verb::Copy(fields) => fields
+                .iter()
+                .for_each(|field| document.put(field, call.body.at(field).clone())),
             Verb::Set(field) => document.put(field, call.body.clone()),
             Verb::Merge(field) => json_patch::merge(document.slot(field), &call.body),
             Verb::Add(list, from) => {
@@ -84,7 +95,11 @@ impl Verb {
             Verb::Remove(list, from) => {
                 for link in links(call, from)? {
                     if document.discard(list, |present| *present == link) == 0 {
-                        return Err(ApiError::invalid(from, link.text(""), "The resource does not have it."));
+                        return Err(ApiError::invalid(
+                            from,
+                            link.text(""),
+                            "The resource does not have it.",
+                        ));
                     }
                 }
             }
@@ -101,6 +116,12 @@ pub(super) fn links(call: &Call, path: &str) -> Result<Vec<Value>> {
         Value::Array(items) => given.extend(items),
         one => given.push(one),
     });
-    let expand = |text: &Value| Ok(json!(super::link(&references::require(&call.resource, path, text.text(""))?)));
+    let expand = |text: &Value| {
+        Ok(json!(super::link(&references::require(
+            &call.resource,
+            path,
+            text.text("")
+        )?)))
+    };
     given.into_iter().map(expand).collect()
 }

@@ -8,16 +8,25 @@ use serde_json::{Value, json};
 
 /// The fields from which the usual values of the others follow.
 const CLUSTER_BASIS: [&str; 4] = ["autopilot", "locations", "network", "subnetwork"];
-const POOL_BASIS: [&str; 4] = ["config.diskSizeGb", "config.diskType", "initialNodeCount", "locations"];
+const POOL_BASIS: [&str; 4] = [
+    "config.diskSizeGb",
+    "config.diskType",
+    "initialNodeCount",
+    "locations",
+];
 
 pub fn adopt(tx: &mut Tx, resource: &Existing) {
     let name = &resource.name;
     if resource.is_partial && !tx.exists(name) {
         // Should the rules refuse even the plainest one, it has only the fields that it was given.
-        let _ =
-            [&resource.fields, &Value::Null].iter().any(|fields| tx.atomically(|tx| create(tx, name, fields)).is_ok());
+        let _ = [&resource.fields, &Value::Null]
+            .iter()
+            .any(|fields| tx.atomically(|tx| create(tx, name, fields)).is_ok());
         if resource.fields.has("instanceGroupUrls") || name.pool().is_none() {
-            let made = tx.owned(name).into_iter().filter(|owned| name.pool().or(owned.pool()).is_some());
+            let made = tx
+                .owned(name)
+                .into_iter()
+                .filter(|owned| name.pool().or(owned.pool()).is_some());
             made.for_each(|owned| drop(tx.destroy(&owned)));
         }
     }
@@ -33,8 +42,11 @@ pub fn adopt(tx: &mut Tx, resource: &Existing) {
         tx.set_note(name, "order", order);
     } else if name.collection() == "clusters" {
         let private = document.at("privateClusterConfig");
-        let public = private.given("publicEndpoint").or(document.given("endpoint"));
-        let addresses = json!({"privateEndpoint": private.at("privateEndpoint"), "publicEndpoint": public});
+        let public = private
+            .given("publicEndpoint")
+            .or(document.given("endpoint"));
+        let addresses =
+            json!({"privateEndpoint": private.at("privateEndpoint"), "publicEndpoint": public});
         tx.set_note(name, "endpoints", addresses);
     }
 }
@@ -58,7 +70,15 @@ fn create(tx: &mut Tx, name: &str, fields: &Value) -> Result<()> {
         );
         let route = spec::versions("container").find_map(|api| api.route("POST", name.parent()));
         let route = route.ok_or_else(|| ApiError::not_found(name))?;
-        Call::new(&Container, &route, std::iter::empty::<(&str, &str)>(), Ok(json!({ "cluster": body }))).serve(tx)?;
+        Call::new(
+            &Container,
+            &route,
+            std::iter::empty::<(&str, &str)>(),
+            Ok(json!({ "cluster": body })),
+        )
+        .serve(tx)?;
     }
-    std::mem::take(&mut tx.on_done).iter().try_for_each(|step| tx.run(step))
+    std::mem::take(&mut tx.on_done)
+        .iter()
+        .try_for_each(|step| tx.run(step))
 }

@@ -2,8 +2,8 @@
 
 use super::facts::FACTS;
 use super::{
-    certificate, check_name, cluster_rules, defaults, drop_unset, endpoints, link, nodes, operations, pools, ranges,
-    save, spelt, versions,
+    certificate, check_name, cluster_rules, defaults, drop_unset, endpoints, link, nodes,
+    operations, pools, ranges, save, spelt, versions,
 };
 use crate::core::operations::Planned;
 use crate::core::{ApiError, Call, Reply, Result, Tx};
@@ -16,12 +16,19 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let name = &call.resource;
     check_name("cluster.name", name.leaf())?;
     if tx.exists(name) {
-        return Err(ApiError::new(409, format!("Already exists: {}.", spelt(name))));
+        return Err(ApiError::new(
+            409,
+            format!("Already exists: {}.", spelt(name)),
+        ));
     }
     let mut cluster = call.body.at("cluster").clone();
-    ["status", "statusMessage", "conditions", "endpoint"].iter().for_each(|field| drop(cluster.pull(field)));
+    ["status", "statusMessage", "conditions", "endpoint"]
+        .iter()
+        .for_each(|field| drop(cluster.pull(field)));
     drop_unset(&mut cluster);
-    FACTS.about(tx, name, "cluster", &cluster, None).check("clusters", SENT)?;
+    FACTS
+        .about(tx, name, "cluster", &cluster, None)
+        .check("clusters", SENT)?;
     let wanted_pools = take_pools(&mut cluster)?;
     identify(tx, name, &mut cluster);
     versions::choose(&tx.catalogue, &mut cluster)?;
@@ -31,12 +38,19 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let conflict = ranges::reserve(tx, name, &mut cluster)?;
     endpoints::create(tx, name, &mut cluster)?;
     let with_client = cluster.flag("masterAuth.clientCertificateConfig.issueClientCertificate");
-    json_patch::merge(cluster.slot("masterAuth"), &certificate::issue(tx, name, with_client)?);
+    json_patch::merge(
+        cluster.slot("masterAuth"),
+        &certificate::issue(tx, name, with_client)?,
+    );
     cluster_rules::settle(tx, name, &mut cluster, None)?;
     operations::pass_through(tx, name, &mut cluster, "PROVISIONING");
     save(tx, name, &mut cluster);
     // Google finds out that a range is taken only while it builds the cluster, which is then left in error.
-    let failure = conflict.map(|message| Failure { status: 400, code: "INVALID_ARGUMENT".into(), message });
+    let failure = conflict.map(|message| Failure {
+        status: 400,
+        code: "INVALID_ARGUMENT".into(),
+        message,
+    });
     match &failure {
         Some(failure) => {
             let patch = json!({"status": "ERROR", "statusMessage": failure.message});
@@ -44,25 +58,35 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
         }
         None => {
             nodes::open_firewall(tx, name, &cluster)?;
-            wanted_pools.iter().try_for_each(|pool| pools::add(tx, name, &cluster, pool.clone(), &wanted_pools))?;
+            wanted_pools
+                .iter()
+                .try_for_each(|pool| pools::add(tx, name, &cluster, pool.clone(), &wanted_pools))?;
         }
     }
-    Ok(Reply::Operation(Planned { failure, ..operations::plan(tx, name, "CREATE_CLUSTER") }))
+    Ok(Reply::Operation(Planned {
+        failure,
+        ..operations::plan(tx, name, "CREATE_CLUSTER")
+    }))
 }
 
 /// The pools that a request asks for: its list, or a default pool from the cluster's own count and config.
 fn take_pools(cluster: &mut Value) -> Result<Vec<Value>> {
-    let (listed, config, count) =
-        (cluster.pull("nodePools"), cluster.pull("nodeConfig"), cluster.int("initialNodeCount"));
+    let (listed, config, count) = (
+        cluster.pull("nodePools"),
+        cluster.pull("nodeConfig"),
+        cluster.int("initialNodeCount"),
+    );
     match (listed, count) {
         (Value::Array(_), Some(_)) => Err(ApiError::bad_request(
             "It's invalid to specify both cluster.initial_node_count and a node pool. Please only provide a node pool.",
         )),
         (Value::Array(pools), None) => Ok(pools),
-        (_, None) if !cluster.flag("autopilot.enabled") => {
-            Err(ApiError::bad_request("Cluster.initial_node_count must be greater than zero."))
-        }
-        _ => Ok(vec![json!({"name": "default-pool", "initialNodeCount": count, "config": config})]),
+        (_, None) if !cluster.flag("autopilot.enabled") => Err(ApiError::bad_request(
+            "Cluster.initial_node_count must be greater than zero.",
+        )),
+        _ => Ok(vec![
+            json!({"name": "default-pool", "initialNodeCount": count, "config": config}),
+        ]),
     }
 }
 
@@ -71,21 +95,32 @@ fn identify(tx: &mut Tx, name: &str, cluster: &mut Value) {
     cluster.put("selfLink", link(name));
     cluster.put("location", name.location());
     cluster.put("zone", name.location());
-    cluster.put("createTime", tx.now.strftime("%Y-%m-%dT%H:%M:%S+00:00").to_string());
+    cluster.put(
+        "createTime",
+        tx.now.strftime("%Y-%m-%dT%H:%M:%S+00:00").to_string(),
+    );
     if cluster.flag("enableKubernetesAlpha") {
         let expiry = later(tx.now, SignedDuration::from_hours(30 * 24));
-        cluster.put("expireTime", expiry.strftime("%Y-%m-%dT%H:%M:%S+00:00").to_string());
+        cluster.put(
+            "expireTime",
+            expiry.strftime("%Y-%m-%dT%H:%M:%S+00:00").to_string(),
+        );
     }
 }
 
 fn fill_defaults(tx: &Tx, name: &str, cluster: &mut Value) -> Result<()> {
     if cluster.flag("autopilot.enabled") {
         if name.zone().is_some() {
-            return Err(ApiError::bad_request("Autopilot clusters must be regional clusters."));
+            return Err(ApiError::bad_request(
+                "Autopilot clusters must be regional clusters.",
+            ));
         }
         fill_messages(cluster, defaults("autopilot"));
         cluster.put("autoscaling.enableNodeAutoprovisioning", true);
-        cluster.fill("workloadIdentityConfig.workloadPool", format!("{}.svc.id.goog", tx.project.id));
+        cluster.fill(
+            "workloadIdentityConfig.workloadPool",
+            format!("{}.svc.id.goog", tx.project.id),
+        );
     }
     for (first, newer) in defaults("clusterFromVersion").entries("") {
         if versions::is_at_least(cluster.text("currentMasterVersion"), first) {
@@ -97,7 +132,9 @@ fn fill_defaults(tx: &Tx, name: &str, cluster: &mut Value) -> Result<()> {
         cluster.put("networkPolicy.provider", "CALICO");
     }
     let zones = tx.catalogue.zones_of(name.location());
-    let usual = name.zone().map_or(json!(zones[..zones.len().min(3)]), |zone| json!([zone]));
+    let usual = name
+        .zone()
+        .map_or(json!(zones[..zones.len().min(3)]), |zone| json!([zone]));
     cluster.fill("locations", usual);
     Ok(())
 }
@@ -105,7 +142,9 @@ fn fill_defaults(tx: &Tx, name: &str, cluster: &mut Value) -> Result<()> {
 /// Fills defaults, except into a switch that was sent: `{}` there is how a client spells false.
 fn fill_messages(value: &mut Value, defaults: &Value) {
     for (key, default) in defaults.entries("") {
-        let is_switch = default.entries("").any(|(field, _)| field == "enabled" || field == "disabled");
+        let is_switch = default
+            .entries("")
+            .any(|(field, _)| field == "enabled" || field == "disabled");
         match value.find_mut(key) {
             Some(given) if default.is_object() && !is_switch => fill_messages(given, default),
             Some(_) => {}

@@ -10,11 +10,22 @@ use serde_json::{Value, json};
 
 const SYSTEM_COMPONENTS: &str = "SYSTEM_COMPONENTS";
 
-pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<()> {
-    let changed = |cluster: &Value, path: &str| old.is_none_or(|old| old.at(path) != cluster.at(path));
+pub(super) fn settle(
+    tx: &mut Tx,
+    name: &str,
+    cluster: &mut Value,
+    old: Option<&Value>,
+) -> Result<()> {
+    let changed =
+        |cluster: &Value, path: &str| old.is_none_or(|old| old.at(path) != cluster.at(path));
     check_labels(cluster.at("resourceLabels")).map_err(ApiError::bad_request)?;
     check_zones(tx, name, &cluster.texts("locations"))?;
-    if name.zone().is_some_and(|zone| !cluster.list("locations").iter().any(|listed| listed == zone)) {
+    if name.zone().is_some_and(|zone| {
+        !cluster
+            .list("locations")
+            .iter()
+            .any(|listed| listed == zone)
+    }) {
         return Err(ApiError::bad_request(format!(
             "Cluster.locations must include the cluster's zone \"{}\".",
             name.location()
@@ -23,7 +34,10 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     let pool = cluster.text("workloadIdentityConfig.workloadPool");
     if !pool.is_empty() {
         cluster.put("workloadIdentityConfig.identityNamespace", pool.to_string());
-        cluster.put("workloadIdentityConfig.identityProvider", format!("{CONTAINER_LINK}{name}"));
+        cluster.put(
+            "workloadIdentityConfig.identityProvider",
+            format!("{CONTAINER_LINK}{name}"),
+        );
     }
     if cluster.flag("confidentialNodes.enabled") {
         cluster.fill("confidentialNodes.confidentialInstanceType", "SEV");
@@ -32,7 +46,11 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
         cloud_run.fill("loadBalancerType", "LOAD_BALANCER_TYPE_EXTERNAL");
     }
 
-    if cluster.at("networkPolicy").entries("").all(|(_, value)| value == false) {
+    if cluster
+        .at("networkPolicy")
+        .entries("")
+        .all(|(_, value)| value == false)
+    {
         cluster.pull("networkPolicy");
     }
     if changed(cluster, "databaseEncryption") {
@@ -41,15 +59,22 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     if changed(cluster, "fleet") {
         settle_fleet(name, cluster, old)?;
     }
-    if let Some(tier) = cluster.given("enterpriseConfig.desiredTier").map(String::from) {
+    if let Some(tier) = cluster
+        .given("enterpriseConfig.desiredTier")
+        .map(String::from)
+    {
         cluster.put("enterpriseConfig.clusterTier", tier);
     }
     for signal in ["logging", "monitoring"] {
         settle_telemetry(signal, cluster, old);
     }
-    let silent = cluster.text("loggingService") == "none" && cluster.text("monitoringService") == "none";
+    let silent =
+        cluster.text("loggingService") == "none" && cluster.text("monitoringService") == "none";
     if changed(cluster, "loggingService") || changed(cluster, "monitoringService") {
-        cluster.put("clusterTelemetry.type", if silent { "DISABLED" } else { "ENABLED" });
+        cluster.put(
+            "clusterTelemetry.type",
+            if silent { "DISABLED" } else { "ENABLED" },
+        );
     }
     if changed(cluster, "autoscaling") {
         settle_autoscaling(cluster);
@@ -59,7 +84,9 @@ pub(super) fn settle(tx: &mut Tx, name: &str, cluster: &mut Value, old: Option<&
     if old.is_some() && changed(cluster, "releaseChannel") {
         versions::check_channel(&tx.catalogue, cluster)?;
     }
-    FACTS.about(tx, name, "cluster", cluster, old).check("clusters", SETTLED)
+    FACTS
+        .about(tx, name, "cluster", cluster, old)
+        .check("clusters", SETTLED)
 }
 
 /// Refuses zones that do not exist, or that lie outside the cluster's region.
@@ -74,28 +101,60 @@ pub(super) fn check_zones(tx: &Tx, cluster: &str, zones: &[String]) -> Result<()
         } else {
             continue;
         };
-        return Err(ApiError::bad_request(format!("Specified location \"{zone}\" {why}.")));
+        return Err(ApiError::bad_request(format!(
+            "Specified location \"{zone}\" {why}."
+        )));
     }
     Ok(())
 }
 
 fn settle_autoscaling(cluster: &mut Value) {
-    let logs = if cluster.text("loggingService") == "none" { None } else { Some("logging.write") };
-    let metrics = if cluster.text("monitoringService") == "none" { "monitoring.write" } else { "monitoring" };
-    let provisions = cluster.flag("autoscaling.enableNodeAutoprovisioning") && !cluster.flag("autopilot.enabled");
+    let logs = if cluster.text("loggingService") == "none" {
+        None
+    } else {
+        Some("logging.write")
+    };
+    let metrics = if cluster.text("monitoringService") == "none" {
+        "monitoring.write"
+    } else {
+        "monitoring"
+    };
+    let provisions = cluster.flag("autoscaling.enableNodeAutoprovisioning")
+        && !cluster.flag("autopilot.enabled");
     let autoscaling = cluster.slot("autoscaling");
-    if autoscaling.text("autoprovisioningNodePoolDefaults.minCpuPlatform").eq_ignore_ascii_case("automatic") {
+    if autoscaling
+        .text("autoprovisioningNodePoolDefaults.minCpuPlatform")
+        .eq_ignore_ascii_case("automatic")
+    {
         autoscaling.pull("autoprovisioningNodePoolDefaults.minCpuPlatform");
     }
     autoscaling.fill_defaults(defaults("autoscaling"));
     let pools = autoscaling.slot("autoprovisioningNodePoolDefaults");
-    pools.fill("management", json!({"autoRepair": true, "autoUpgrade": true}));
-    pools.fill("oauthScopes", defaults(if provisions { "autoprovisioningScopes" } else { "oauthScopes" }).clone());
+    pools.fill(
+        "management",
+        json!({"autoRepair": true, "autoUpgrade": true}),
+    );
+    pools.fill(
+        "oauthScopes",
+        defaults(if provisions {
+            "autoprovisioningScopes"
+        } else {
+            "oauthScopes"
+        })
+        .clone(),
+    );
     // Nodes are given what they need to send logs and metrics. They send some metrics even with monitoring off.
     for scope in logs.into_iter().chain([metrics]) {
         let wider = [scope, scope.trim_end_matches(".write"), "cloud-platform"];
-        if !pools.texts("oauthScopes").iter().any(|given| wider.contains(&given.leaf())) {
-            pools.push("oauthScopes", format!("https://www.googleapis.com/auth/{scope}"));
+        if !pools
+            .texts("oauthScopes")
+            .iter()
+            .any(|given| wider.contains(&given.leaf()))
+        {
+            pools.push(
+                "oauthScopes",
+                format!("https://www.googleapis.com/auth/{scope}"),
+            );
         }
     }
     if pools.text("upgradeSettings.strategy") == "SURGE" {
@@ -111,7 +170,10 @@ fn settle_encryption(encryption: &mut Value) {
     if encryption.text("state") == "ENCRYPTED" {
         encryption.put("state", "ALL_OBJECTS_ENCRYPTION_ENABLED");
     }
-    encryption.put("currentState", format!("CURRENT_STATE_{}", encryption.text("state")));
+    encryption.put(
+        "currentState",
+        format!("CURRENT_STATE_{}", encryption.text("state")),
+    );
 }
 
 fn settle_fleet(name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<()> {
@@ -119,20 +181,29 @@ fn settle_fleet(name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<
         cluster.pull("fleet");
         return Ok(());
     };
-    if old.and_then(|old| old.given("fleet.project")).is_some_and(|old| old != host) {
+    if old
+        .and_then(|old| old.given("fleet.project"))
+        .is_some_and(|old| old != host)
+    {
         return Err(ApiError::bad_request(
             "changing existing fleet host project is not supported; unregister the cluster first.",
         ));
     }
-    let membership =
-        format!("//gkehub.googleapis.com/projects/{host}/locations/{}/memberships/{}", name.region(), name.leaf());
+    let membership = format!(
+        "//gkehub.googleapis.com/projects/{host}/locations/{}/memberships/{}",
+        name.region(),
+        name.leaf()
+    );
     cluster.put("fleet.membership", membership);
     Ok(())
 }
 
 /// A logging or monitoring service and its components say the same thing twice. Whichever was changed decides.
 fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
-    let (service, components) = (format!("{signal}Service"), format!("{signal}Config.componentConfig"));
+    let (service, components) = (
+        format!("{signal}Service"),
+        format!("{signal}Config.componentConfig"),
+    );
     let changed = |path: &str| old.map_or(&Value::Null, |old| old.at(path)) != cluster.at(path);
     let mut listed = cluster.at(&components).texts("enableComponents");
     let by_components = changed(&components) && cluster.has(&components);
@@ -143,7 +214,10 @@ fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
     };
     if by_components {
         // They come back with the system's first, whatever order they were sent in.
-        cluster.slot(&components).items_mut("enableComponents").sort_by_key(|component| component != SYSTEM_COMPONENTS);
+        cluster
+            .slot(&components)
+            .items_mut("enableComponents")
+            .sort_by_key(|component| component != SYSTEM_COMPONENTS);
     } else {
         // Turning monitoring off takes away only the system components, and turning logging off takes all.
         listed.retain(|component| component != SYSTEM_COMPONENTS && (on || signal == "monitoring"));
@@ -160,13 +234,22 @@ fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
         _ => {}
     }
     if signal == "monitoring" {
-        cluster.fill("monitoringConfig.advancedDatapathObservabilityConfig", json!({}));
-        cluster.fill("monitoringConfig.managedPrometheusConfig", json!({ "enabled": on }));
+        cluster.fill(
+            "monitoringConfig.advancedDatapathObservabilityConfig",
+            json!({}),
+        );
+        cluster.fill(
+            "monitoringConfig.managedPrometheusConfig",
+            json!({ "enabled": on }),
+        );
     }
 }
 
 fn settle_maintenance(cluster: &mut Value) {
-    if cluster.entries("maintenancePolicy.window").all(|(_, part)| part.entries("").next().is_none()) {
+    if cluster
+        .entries("maintenancePolicy.window")
+        .all(|(_, part)| part.entries("").next().is_none())
+    {
         cluster.pull("maintenancePolicy.window");
     }
     if let Some(daily) = cluster.find_mut("maintenancePolicy.window.dailyMaintenanceWindow") {

@@ -27,37 +27,94 @@ const IRREGULAR: &[(&str, Target)] = &[
     ("additionalPodRangesConfig", Code(add_pod_ranges)),
     (
         "desiredAdditionalIpRangesConfig",
-        Unwrapped("ipAllocationPolicy.additionalIpRangesConfigs", "additionalIpRangesConfigs"),
+        Unwrapped(
+            "ipAllocationPolicy.additionalIpRangesConfigs",
+            "additionalIpRangesConfigs",
+        ),
     ),
     ("desiredAddonsConfig", Fields("addonsConfig")),
-    ("desiredAmbientNetworkingConfig", At("networkConfig.ambientNetworkingConfig")),
-    ("desiredAutoIpamConfig", At("ipAllocationPolicy.autoIpamConfig")),
-    ("desiredAutopilotClusterPolicyConfig", At("autopilot.clusterPolicyConfig")),
-    ("desiredAutopilotWorkloadPolicyConfig", At("autopilot.workloadPolicyConfig")),
+    (
+        "desiredAmbientNetworkingConfig",
+        At("networkConfig.ambientNetworkingConfig"),
+    ),
+    (
+        "desiredAutoIpamConfig",
+        At("ipAllocationPolicy.autoIpamConfig"),
+    ),
+    (
+        "desiredAutopilotClusterPolicyConfig",
+        At("autopilot.clusterPolicyConfig"),
+    ),
+    (
+        "desiredAutopilotWorkloadPolicyConfig",
+        At("autopilot.workloadPolicyConfig"),
+    ),
     ("desiredClusterAutoscaling", Code(set_autoscaling)),
-    ("desiredContainerdConfig", At("nodePoolDefaults.nodeConfigDefaults.containerdConfig")),
+    (
+        "desiredContainerdConfig",
+        At("nodePoolDefaults.nodeConfigDefaults.containerdConfig"),
+    ),
     ("desiredControlPlaneEndpointsConfig", Code(set_endpoints)),
-    ("desiredDatapathProvider", At("networkConfig.datapathProvider")),
-    ("desiredDefaultEnablePrivateNodes", At("networkConfig.defaultEnablePrivateNodes")),
-    ("desiredDefaultSnatStatus", At("networkConfig.defaultSnatStatus")),
-    ("desiredDisableL4LbFirewallReconciliation", At("networkConfig.disableL4LbFirewallReconciliation")),
+    (
+        "desiredDatapathProvider",
+        At("networkConfig.datapathProvider"),
+    ),
+    (
+        "desiredDefaultEnablePrivateNodes",
+        At("networkConfig.defaultEnablePrivateNodes"),
+    ),
+    (
+        "desiredDefaultSnatStatus",
+        At("networkConfig.defaultSnatStatus"),
+    ),
+    (
+        "desiredDisableL4LbFirewallReconciliation",
+        At("networkConfig.disableL4LbFirewallReconciliation"),
+    ),
     ("desiredDnsConfig", At("networkConfig.dnsConfig")),
     ("desiredEmulatedVersion", At("currentEmulatedVersion")),
-    ("desiredEnableCiliumClusterwideNetworkPolicy", At("networkConfig.enableCiliumClusterwideNetworkPolicy")),
-    ("desiredEnableFqdnNetworkPolicy", At("networkConfig.enableFqdnNetworkPolicy")),
-    ("desiredEnableMultiNetworking", At("networkConfig.enableMultiNetworking")),
+    (
+        "desiredEnableCiliumClusterwideNetworkPolicy",
+        At("networkConfig.enableCiliumClusterwideNetworkPolicy"),
+    ),
+    (
+        "desiredEnableFqdnNetworkPolicy",
+        At("networkConfig.enableFqdnNetworkPolicy"),
+    ),
+    (
+        "desiredEnableMultiNetworking",
+        At("networkConfig.enableMultiNetworking"),
+    ),
     ("desiredEnablePrivateEndpoint", Code(set_private_endpoint)),
     ("desiredEnterpriseConfig", Fields("enterpriseConfig")),
-    ("desiredGatewayApiConfig", At("networkConfig.gatewayApiConfig")),
-    ("desiredGcfsConfig", At("nodePoolDefaults.nodeConfigDefaults.gcfsConfig")),
-    ("desiredHostMaintenancePolicy", At("nodePoolDefaults.nodeConfigDefaults.hostMaintenancePolicy")),
+    (
+        "desiredGatewayApiConfig",
+        At("networkConfig.gatewayApiConfig"),
+    ),
+    (
+        "desiredGcfsConfig",
+        At("nodePoolDefaults.nodeConfigDefaults.gcfsConfig"),
+    ),
+    (
+        "desiredHostMaintenancePolicy",
+        At("nodePoolDefaults.nodeConfigDefaults.hostMaintenancePolicy"),
+    ),
     ("desiredImage", Pool("image")),
     ("desiredImageProject", Pool("imageProject")),
     ("desiredImageType", Pool("imageType")),
-    ("desiredInTransitEncryptionConfig", At("networkConfig.inTransitEncryptionConfig")),
-    ("desiredIntraNodeVisibilityConfig", Unwrapped("networkConfig.enableIntraNodeVisibility", "enabled")),
+    (
+        "desiredInTransitEncryptionConfig",
+        At("networkConfig.inTransitEncryptionConfig"),
+    ),
+    (
+        "desiredIntraNodeVisibilityConfig",
+        Unwrapped("networkConfig.enableIntraNodeVisibility", "enabled"),
+    ),
     ("desiredK8sBetaApis", At("enableK8sBetaApis")),
-    ("desiredL4ilbSubsettingConfig", Unwrapped("networkConfig.enableL4ilbSubsetting", "enabled")),
+    (
+        "desiredL4ilbSubsettingConfig",
+        Unwrapped("networkConfig.enableL4ilbSubsetting", "enabled"),
+    ),
     ("desiredLocations", Code(set_locations)),
     ("desiredLoggingConfig", Fields("loggingConfig")),
     (
@@ -66,26 +123,64 @@ const IRREGULAR: &[(&str, Target)] = &[
     ),
     (
         "desiredMasterVersion",
-        Code(|tx, name, cluster, wanted| versions::upgrade_master(tx, name, cluster, wanted.text(""))),
+        Code(|tx, name, cluster, wanted| {
+            versions::upgrade_master(tx, name, cluster, wanted.text(""))
+        }),
     ),
     ("desiredMonitoringConfig", Fields("monitoringConfig")),
-    ("desiredNetworkPerformanceConfig", At("networkConfig.networkPerformanceConfig")),
-    ("desiredNetworkTierConfig", At("ipAllocationPolicy.networkTierConfig")),
-    ("desiredNodeKubeletConfig", At("nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig")),
-    ("desiredNodePoolAutoConfigKubeletConfig", At("nodePoolAutoConfig.nodeKubeletConfig")),
-    ("desiredNodePoolAutoConfigLinuxNodeConfig", At("nodePoolAutoConfig.linuxNodeConfig")),
-    ("desiredNodePoolAutoConfigNetworkTags", At("nodePoolAutoConfig.networkTags")),
-    ("desiredNodePoolAutoConfigResourceManagerTags", At("nodePoolAutoConfig.resourceManagerTags")),
+    (
+        "desiredNetworkPerformanceConfig",
+        At("networkConfig.networkPerformanceConfig"),
+    ),
+    (
+        "desiredNetworkTierConfig",
+        At("ipAllocationPolicy.networkTierConfig"),
+    ),
+    (
+        "desiredNodeKubeletConfig",
+        At("nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig"),
+    ),
+    (
+        "desiredNodePoolAutoConfigKubeletConfig",
+        At("nodePoolAutoConfig.nodeKubeletConfig"),
+    ),
+    (
+        "desiredNodePoolAutoConfigLinuxNodeConfig",
+        At("nodePoolAutoConfig.linuxNodeConfig"),
+    ),
+    (
+        "desiredNodePoolAutoConfigNetworkTags",
+        At("nodePoolAutoConfig.networkTags"),
+    ),
+    (
+        "desiredNodePoolAutoConfigResourceManagerTags",
+        At("nodePoolAutoConfig.resourceManagerTags"),
+    ),
     ("desiredNodePoolAutoscaling", Pool("autoscaling")),
     ("desiredNodePoolId", Qualifier),
-    ("desiredNodePoolLoggingConfig", At("nodePoolDefaults.nodeConfigDefaults.loggingConfig")),
+    (
+        "desiredNodePoolLoggingConfig",
+        At("nodePoolDefaults.nodeConfigDefaults.loggingConfig"),
+    ),
     ("desiredNodeVersion", Pool("nodeVersion")),
     ("desiredPrivateClusterConfig", Code(set_private_config)),
-    ("desiredPrivateIpv6GoogleAccess", At("networkConfig.privateIpv6GoogleAccess")),
-    ("desiredPrivilegedAdmissionConfig", At("autopilot.privilegedAdmissionConfig")),
+    (
+        "desiredPrivateIpv6GoogleAccess",
+        At("networkConfig.privateIpv6GoogleAccess"),
+    ),
+    (
+        "desiredPrivilegedAdmissionConfig",
+        At("autopilot.privilegedAdmissionConfig"),
+    ),
     ("desiredProtectConfig", Fields("protectConfig")),
-    ("desiredSecurityPostureConfig", Fields("securityPostureConfig")),
-    ("desiredServiceExternalIpsConfig", At("networkConfig.serviceExternalIpsConfig")),
+    (
+        "desiredSecurityPostureConfig",
+        Fields("securityPostureConfig"),
+    ),
+    (
+        "desiredServiceExternalIpsConfig",
+        At("networkConfig.serviceExternalIpsConfig"),
+    ),
     ("desiredStackType", At("ipAllocationPolicy.stackType")),
     ("enableK8sBetaApis", At("enableK8sBetaApis")),
     ("etag", Qualifier),
@@ -98,12 +193,18 @@ const IRREGULAR: &[(&str, Target)] = &[
 const POD_RANGES: &str = "ipAllocationPolicy.additionalPodRangesConfig";
 
 fn irregular(field: &str) -> Option<Target> {
-    IRREGULAR.iter().find(|(name, _)| *name == field).map(|(_, target)| *target)
+    IRREGULAR
+        .iter()
+        .find(|(name, _)| *name == field)
+        .map(|(_, target)| *target)
 }
 
 /// `foo`, for `desiredFoo`.
 fn regular(field: &str) -> String {
-    let (first, rest) = field.trim_start_matches("desired").split_at_checked(1).unwrap_or_default();
+    let (first, rest) = field
+        .trim_start_matches("desired")
+        .split_at_checked(1)
+        .unwrap_or_default();
     first.to_lowercase() + rest
 }
 
@@ -114,12 +215,17 @@ pub(super) fn update(tx: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()
 
 pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Value) -> Result<()> {
     drop_unset(&mut update);
-    let changes: Vec<_> =
-        update.entries("").filter(|(field, _)| !matches!(irregular(field), Some(Qualifier))).collect();
+    let changes: Vec<_> = update
+        .entries("")
+        .filter(|(field, _)| !matches!(irregular(field), Some(Qualifier)))
+        .collect();
     if changes.is_empty() {
         return Err(ApiError::bad_request("Must specify a field to update."));
     }
-    let (mut for_pool, before) = (Value::Null, cluster.text("currentMasterVersion").to_string());
+    let (mut for_pool, before) = (
+        Value::Null,
+        cluster.text("currentMasterVersion").to_string(),
+    );
     for (field, value) in changes {
         match irregular(field) {
             None => cluster.put(&regular(field), value.clone()),
@@ -131,7 +237,11 @@ pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Va
             Some(Qualifier) => {}
         }
     }
-    versions::emulate(cluster, &before, update.has("desiredRollbackSafeUpgrade.controlPlaneSoakDuration"));
+    versions::emulate(
+        cluster,
+        &before,
+        update.has("desiredRollbackSafeUpgrade.controlPlaneSoakDuration"),
+    );
     if for_pool.is_null() {
         return Ok(());
     }
@@ -142,12 +252,18 @@ pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Va
             return Err(ApiError::bad_request("Node_pool_id must be specified."));
         }
     };
-    pools::revise(tx, &pool, cluster, |tx, pool| pool_update::apply(tx, cluster, pool, &for_pool))
+    pools::revise(tx, &pool, cluster, |tx, pool| {
+        pool_update::apply(tx, cluster, pool, &for_pool)
+    })
 }
 
 fn replace_fields(target: &mut Value, given: &Value) {
-    *target = Some(target.take()).filter(Value::is_object).unwrap_or_else(|| json!({}));
-    given.entries("").for_each(|(field, value)| target.put(field, value.clone()));
+    *target = Some(target.take())
+        .filter(Value::is_object)
+        .unwrap_or_else(|| json!({}));
+    given
+        .entries("")
+        .for_each(|(field, value)| target.put(field, value.clone()));
 }
 
 fn set_autoscaling(_: &mut Tx, _: &str, cluster: &mut Value, given: &Value) -> Result<()> {
@@ -164,13 +280,19 @@ fn set_autoscaling(_: &mut Tx, _: &str, cluster: &mut Value, given: &Value) -> R
 
 fn set_endpoints(_: &mut Tx, _: &str, cluster: &mut Value, given: &Value) -> Result<()> {
     for (kind, settings) in given.entries("") {
-        replace_fields(cluster.slot("controlPlaneEndpointsConfig").slot(kind), settings);
+        replace_fields(
+            cluster.slot("controlPlaneEndpointsConfig").slot(kind),
+            settings,
+        );
     }
     Ok(())
 }
 
 fn set_private_endpoint(_: &mut Tx, _: &str, cluster: &mut Value, private: &Value) -> Result<()> {
-    cluster.put("controlPlaneEndpointsConfig.ipEndpointsConfig.enablePublicEndpoint", private != true);
+    cluster.put(
+        "controlPlaneEndpointsConfig.ipEndpointsConfig.enablePublicEndpoint",
+        private != true,
+    );
     Ok(())
 }
 
@@ -188,16 +310,27 @@ fn set_locations(tx: &mut Tx, name: &str, cluster: &mut Value, zones: &Value) ->
     cluster.put("locations", zones.clone());
     let update = json!({ "locations": zones });
     let move_pool = |tx: &mut Tx, pool: &str| {
-        pools::revise(tx, pool, cluster, |tx, pool| pool_update::apply(tx, cluster, pool, &update))
+        pools::revise(tx, pool, cluster, |tx, pool| {
+            pool_update::apply(tx, cluster, pool, &update)
+        })
     };
-    pools::of(tx, name).iter().try_for_each(|pool| move_pool(tx, pool))
+    pools::of(tx, name)
+        .iter()
+        .try_for_each(|pool| move_pool(tx, pool))
 }
 
 fn add_pod_ranges(tx: &mut Tx, name: &str, cluster: &mut Value, given: &Value) -> Result<()> {
     remove_pod_ranges(tx, name, cluster, given)?;
     for range in given.texts("podRangeNames") {
-        ranges::existing(tx, "Pod", cluster.text("networkConfig.subnetwork").relative(), &range)?;
-        cluster.slot(POD_RANGES).push("podRangeInfo", json!({ "rangeName": range }));
+        ranges::existing(
+            tx,
+            "Pod",
+            cluster.text("networkConfig.subnetwork").relative(),
+            &range,
+        )?;
+        cluster
+            .slot(POD_RANGES)
+            .push("podRangeInfo", json!({ "rangeName": range }));
         cluster.slot(POD_RANGES).push("podRangeNames", range);
     }
     Ok(())
@@ -205,9 +338,16 @@ fn add_pod_ranges(tx: &mut Tx, name: &str, cluster: &mut Value, given: &Value) -
 
 fn remove_pod_ranges(_: &mut Tx, _: &str, cluster: &mut Value, given: &Value) -> Result<()> {
     let mut ranges = cluster.pull(POD_RANGES);
-    ranges.discard("podRangeNames", |range| given.list("podRangeNames").contains(range));
-    ranges.discard("podRangeInfo", |info| given.list("podRangeNames").contains(info.at("rangeName")));
-    cluster.put(POD_RANGES, Some(ranges).filter(|ranges| is_set(ranges.at("podRangeNames"))));
+    ranges.discard("podRangeNames", |range| {
+        given.list("podRangeNames").contains(range)
+    });
+    ranges.discard("podRangeInfo", |info| {
+        given.list("podRangeNames").contains(info.at("rangeName"))
+    });
+    cluster.put(
+        POD_RANGES,
+        Some(ranges).filter(|ranges| is_set(ranges.at("podRangeNames"))),
+    );
     Ok(())
 }
 
@@ -221,13 +361,19 @@ mod tests {
     }
 
     fn follow(api: &Api, from: Type, path: &str) -> Option<Type> {
-        path.split('.').try_fold(from, |of, step| Some(api.schema(of)?.field(step)?.of))
+        path.split('.')
+            .try_fold(from, |of, step| Some(api.schema(of)?.field(step)?.of))
     }
 
     #[test]
     fn every_update_field_lands_on_a_cluster_field_of_its_own_type() {
         for api in spec::versions("container") {
-            let update = follow(api, method(api, "container.clusters.update").request, "update").unwrap();
+            let update = follow(
+                api,
+                method(api, "container.clusters.update").request,
+                "update",
+            )
+            .unwrap();
             let cluster = method(api, "container.clusters.get").response;
             for field in &api.schema(update).unwrap().fields {
                 let (path, sent) = match irregular(field.name) {
@@ -238,7 +384,12 @@ mod tests {
                 };
                 let stored = follow(api, cluster, &path);
                 let has_own_message = field.name == "desiredEnterpriseConfig";
-                assert!(stored.is_some() && (stored == sent || has_own_message), "{} in {}", field.name, api.version);
+                assert!(
+                    stored.is_some() && (stored == sent || has_own_message),
+                    "{} in {}",
+                    field.name,
+                    api.version
+                );
             }
         }
     }

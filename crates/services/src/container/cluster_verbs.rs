@@ -10,23 +10,59 @@ use serde_json::{Value, json};
 const UPDATE: &str = "UPDATE_CLUSTER";
 
 pub(super) const VERBS: Verbs = &[
-    ("clusters.update", Verb::Cluster(UPDATE, cluster_update::update)),
+    (
+        "clusters.update",
+        Verb::Cluster(UPDATE, cluster_update::update),
+    ),
     ("clusters.setAddons", Verb::Cluster(UPDATE, as_update)),
     ("clusters.setLocations", Verb::Cluster(UPDATE, as_update)),
     ("clusters.setLogging", Verb::Cluster(UPDATE, as_update)),
     ("clusters.setMonitoring", Verb::Cluster(UPDATE, as_update)),
-    ("clusters.updateMaster", Verb::Cluster("UPGRADE_MASTER", as_update)),
-    ("clusters.setLegacyAbac", Verb::Cluster(UPDATE, set_legacy_abac)),
-    ("clusters.setMaintenancePolicy", Verb::Cluster(UPDATE, set_maintenance_policy)),
-    ("clusters.setMasterAuth", Verb::Cluster(UPDATE, set_master_auth)),
-    ("clusters.setNetworkPolicy", Verb::Cluster(UPDATE, set_network_policy)),
-    ("clusters.setResourceLabels", Verb::Cluster(UPDATE, set_labels)),
-    ("clusters.startIpRotation", Verb::Cluster(UPDATE, start_ip_rotation)),
-    ("clusters.completeIpRotation", Verb::Cluster(UPDATE, complete_ip_rotation)),
-    ("clusters.completeControlPlaneUpgrade", Verb::Cluster("UPGRADE_MASTER", complete_upgrade)),
-    ("clusters.checkAutopilotCompatibility", Verb::Read(autopilot_compatibility)),
+    (
+        "clusters.updateMaster",
+        Verb::Cluster("UPGRADE_MASTER", as_update),
+    ),
+    (
+        "clusters.setLegacyAbac",
+        Verb::Cluster(UPDATE, set_legacy_abac),
+    ),
+    (
+        "clusters.setMaintenancePolicy",
+        Verb::Cluster(UPDATE, set_maintenance_policy),
+    ),
+    (
+        "clusters.setMasterAuth",
+        Verb::Cluster(UPDATE, set_master_auth),
+    ),
+    (
+        "clusters.setNetworkPolicy",
+        Verb::Cluster(UPDATE, set_network_policy),
+    ),
+    (
+        "clusters.setResourceLabels",
+        Verb::Cluster(UPDATE, set_labels),
+    ),
+    (
+        "clusters.startIpRotation",
+        Verb::Cluster(UPDATE, start_ip_rotation),
+    ),
+    (
+        "clusters.completeIpRotation",
+        Verb::Cluster(UPDATE, complete_ip_rotation),
+    ),
+    (
+        "clusters.completeControlPlaneUpgrade",
+        Verb::Cluster("UPGRADE_MASTER", complete_upgrade),
+    ),
+    (
+        "clusters.checkAutopilotCompatibility",
+        Verb::Read(autopilot_compatibility),
+    ),
     ("clusters.getJwks", Verb::Read(signing_keys)),
-    ("clusters.well-known.getOpenid-configuration", Verb::Read(openid_configuration)),
+    (
+        "clusters.well-known.getOpenid-configuration",
+        Verb::Read(openid_configuration),
+    ),
 ];
 
 fn as_update(tx: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()> {
@@ -50,12 +86,19 @@ fn set_legacy_abac(_: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()> {
 
 fn set_maintenance_policy(_: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()> {
     let version = "maintenancePolicy.resourceVersion";
-    if call.body.given(version).is_some_and(|given| given != cluster.text(version)) {
+    if call
+        .body
+        .given(version)
+        .is_some_and(|given| given != cluster.text(version))
+    {
         return Err(ApiError::precondition(
             "Cluster maintenance policy has changed since it was read; read it again and retry.",
         ));
     }
-    cluster.put("maintenancePolicy", call.body.at("maintenancePolicy").clone());
+    cluster.put(
+        "maintenancePolicy",
+        call.body.at("maintenancePolicy").clone(),
+    );
     Ok(())
 }
 
@@ -63,7 +106,9 @@ fn set_master_auth(_: &mut Tx, call: &Call, _: &mut Value) -> Result<()> {
     if call.body.text("action") == "SET_USERNAME" && call.body.given("update.username").is_none() {
         Ok(())
     } else {
-        Err(ApiError::bad_request("Basic authentication was removed for GKE cluster versions >= 1.19."))
+        Err(ApiError::bad_request(
+            "Basic authentication was removed for GKE cluster versions >= 1.19.",
+        ))
     }
 }
 
@@ -75,7 +120,10 @@ fn set_network_policy(_: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()
 }
 
 fn set_labels(_: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()> {
-    let (given, current) = (call.body.text("labelFingerprint"), cluster.text("labelFingerprint"));
+    let (given, current) = (
+        call.body.text("labelFingerprint"),
+        cluster.text("labelFingerprint"),
+    );
     if given != current {
         return Err(ApiError::precondition(format!(
             "Labels could not be set due to fingerprint mismatch; try again with the proper fingerprint: incorrect \
@@ -88,14 +136,19 @@ fn set_labels(_: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()> {
 
 fn start_ip_rotation(tx: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()> {
     if tx.notes(&call.resource).flag("rotating") {
-        return Err(ApiError::precondition("An IP rotation is already in progress; complete it first."));
+        return Err(ApiError::precondition(
+            "An IP rotation is already in progress; complete it first.",
+        ));
     }
     tx.set_note(&call.resource, "rotating", true);
     let address = subnetworks::allocate_external(tx)?;
     tx.set_note(&call.resource, "endpoints.publicEndpoint", address);
     if call.body.flag("rotateCredentials") {
         let with_client = cluster.has("masterAuth.clientCertificate");
-        json_patch::merge(cluster.slot("masterAuth"), &certificate::issue(tx, &call.resource, with_client)?);
+        json_patch::merge(
+            cluster.slot("masterAuth"),
+            &certificate::issue(tx, &call.resource, with_client)?,
+        );
     }
     Ok(())
 }
@@ -110,7 +163,9 @@ fn complete_ip_rotation(tx: &mut Tx, call: &Call, _: &mut Value) -> Result<()> {
 
 fn complete_upgrade(_: &mut Tx, _: &Call, cluster: &mut Value) -> Result<()> {
     match cluster.pull("currentEmulatedVersion") {
-        Value::Null => Err(ApiError::precondition("The cluster has no rollback-safe upgrade to complete.")),
+        Value::Null => Err(ApiError::precondition(
+            "The cluster has no rollback-safe upgrade to complete.",
+        )),
         _ => Ok(()),
     }
 }
@@ -118,12 +173,20 @@ fn complete_upgrade(_: &mut Tx, _: &Call, cluster: &mut Value) -> Result<()> {
 /// There are no workloads to audit, so only the pools' image types can stand in the way.
 fn autopilot_compatibility(tx: &mut Tx, call: &Call) -> Result<Value> {
     clusters::load(tx, &call.resource)?;
-    let pools = pools::of(tx, &call.resource).into_iter().filter_map(|pool| tx.get(&pool));
+    let pools = pools::of(tx, &call.resource)
+        .into_iter()
+        .filter_map(|pool| tx.get(&pool));
     let issue = |pool: Value| {
-        let description = format!("Autopilot does not run {} nodes.", pool.text("config.imageType"));
+        let description = format!(
+            "Autopilot does not run {} nodes.",
+            pool.text("config.imageType")
+        );
         json!({"incompatibilityType": "INCOMPATIBILITY", "subjects": [pool.at("name")], "description": description})
     };
-    let issues: Vec<_> = pools.filter(|pool| pool.text("config.imageType") != "COS_CONTAINERD").map(issue).collect();
+    let issues: Vec<_> = pools
+        .filter(|pool| pool.text("config.imageType") != "COS_CONTAINERD")
+        .map(issue)
+        .collect();
     Ok(json!({"summary": format!("{} issues found.", issues.len()), "issues": issues}))
 }
 

@@ -1,6 +1,8 @@
 //! Reading, changing and deleting clusters.
 
-use super::{Container, Verb, Verbs, cluster_create, cluster_rules, nodes, operations, pools, save, versions};
+use super::{
+    Container, Verb, Verbs, cluster_create, cluster_rules, nodes, operations, pools, save, versions,
+};
 use crate::compute::kinds::ranges::parse_range;
 use crate::compute::kinds::subnetworks;
 use crate::core::{Call, Reply, Result, Service, Tx};
@@ -10,16 +12,26 @@ use serde_json::{Value, json};
 
 pub(super) const VERBS: Verbs = &[
     ("clusters.create", Verb::Whole(cluster_create::create)),
-    ("clusters.get", Verb::Whole(|tx, call| read(tx, &call.resource).map(Reply::Document))),
+    (
+        "clusters.get",
+        Verb::Whole(|tx, call| read(tx, &call.resource).map(Reply::Document)),
+    ),
     ("clusters.list", Verb::Whole(list)),
     ("clusters.delete", Verb::Write("DELETE_CLUSTER", delete)),
-    ("aggregated.usableSubnetworks.list", Verb::Read(usable_subnetworks)),
+    (
+        "aggregated.usableSubnetworks.list",
+        Verb::Read(usable_subnetworks),
+    ),
     ("locations.list", Verb::Read(locations)),
 ];
 
 /// The cluster that a cluster's or pool's name is about.
 pub(super) fn of(name: &str) -> &str {
-    if name.collection() == "nodePools" { name.parent().parent() } else { name }
+    if name.collection() == "nodePools" {
+        name.parent().parent()
+    } else {
+        name
+    }
 }
 
 pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
@@ -41,8 +53,13 @@ struct Pool {
 impl Pool {
     fn read(tx: &Tx, name: std::sync::Arc<str>) -> Option<Self> {
         let text = tx.text_of(&name)?;
-        let [config, groups, network, size, version] =
-            text.pick(["config", "instanceGroupUrls", "networkConfig", "podIpv4CidrSize", "version"]);
+        let [config, groups, network, size, version] = text.pick([
+            "config",
+            "instanceGroupUrls",
+            "networkConfig",
+            "podIpv4CidrSize",
+            "version",
+        ]);
         let parse = |text: Option<Text>| text.map_or(Value::Null, |text| text.parse());
         let groups = parse(groups);
         let nodes = nodes::count(tx, &groups);
@@ -61,17 +78,26 @@ impl Pool {
 /// The share of a pod range that the nodes' own ranges take up.
 fn utilization(pools: &[Pool], range: &Value) -> Option<Value> {
     let all = (32.0 - f64::from(parse_range(range.text(""))?.prefix_len())).exp2();
-    let used: f64 = pools.iter().filter(|pool| pool.pod_range == *range).map(|pool| pool.pod_addresses).sum();
+    let used: f64 = pools
+        .iter()
+        .filter(|pool| pool.pod_range == *range)
+        .map(|pool| pool.pod_addresses)
+        .sum();
     Some(json!((used / all * 10_000.0).round().abs() / 10_000.0))
 }
 
 /// A cluster with its pools, and the fields that sum them up.
 pub(super) fn read(tx: &Tx, name: &str) -> Result<Document> {
     let text = tx.text_of(name).ok_or_else(|| Container.missing(name))?;
-    let mut pools: Vec<_> = pools::of(tx, name).into_iter().filter_map(|pool| Pool::read(tx, pool)).collect();
+    let mut pools: Vec<_> = pools::of(tx, name)
+        .into_iter()
+        .filter_map(|pool| Pool::read(tx, pool))
+        .collect();
     for at in 0..pools.len() {
         if let Some(share) = utilization(&pools, &pools[at].pod_range) {
-            pools[at].document.put("networkConfig.podIpv4RangeUtilization", share);
+            pools[at]
+                .document
+                .put("networkConfig.podIpv4RangeUtilization", share);
         }
     }
     let share = utilization(&pools, &text.at("ipAllocationPolicy.clusterIpv4CidrBlock"));
@@ -79,17 +105,32 @@ pub(super) fn read(tx: &Tx, name: &str) -> Result<Document> {
     if let Some(share) = share {
         cluster.put("ipAllocationPolicy.defaultPodIpv4RangeUtilization", share);
     }
-    if let Some(oldest) =
-        pools.iter().map(|pool| &pool.version).min_by_key(|version| versions::numbers(version.text("")))
+    if let Some(oldest) = pools
+        .iter()
+        .map(|pool| &pool.version)
+        .min_by_key(|version| versions::numbers(version.text("")))
     {
         cluster.put("currentNodeVersion", oldest.clone());
     }
-    cluster.put("currentNodeCount", json!(pools.iter().map(|pool| pool.nodes).sum::<i64>()));
-    cluster.put("instanceGroupUrls", pools.iter().flat_map(|pool| pool.groups.list("")).cloned().collect::<Value>());
+    cluster.put(
+        "currentNodeCount",
+        json!(pools.iter().map(|pool| pool.nodes).sum::<i64>()),
+    );
+    cluster.put(
+        "instanceGroupUrls",
+        pools
+            .iter()
+            .flat_map(|pool| pool.groups.list(""))
+            .cloned()
+            .collect::<Value>(),
+    );
     if let Some(config) = pools.first().and_then(|pool| pool.config.clone()) {
         cluster.put("nodeConfig", Document::Text(config));
     }
-    cluster.put("nodePools", Document::List(pools.into_iter().map(|pool| pool.document).collect()));
+    cluster.put(
+        "nodePools",
+        Document::List(pools.into_iter().map(|pool| pool.document).collect()),
+    );
     Ok(cluster)
 }
 
@@ -99,17 +140,32 @@ pub(super) fn in_location(tx: &Tx, collection: &str) -> Vec<std::sync::Arc<str>>
         return tx.members(collection);
     }
     let prefix = format!("projects/{}/locations/", collection.project());
-    let inside = |name: &&std::sync::Arc<str>| name.part(4) == collection.leaf() && name.part(6).is_empty();
-    tx.scan(&prefix, "").map(|(name, _)| name).filter(inside).cloned().collect()
+    let inside =
+        |name: &&std::sync::Arc<str>| name.part(4) == collection.leaf() && name.part(6).is_empty();
+    tx.scan(&prefix, "")
+        .map(|(name, _)| name)
+        .filter(inside)
+        .cloned()
+        .collect()
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let all = in_location(tx, &call.resource).iter().map(|name| read(tx, name)).collect::<Result<Vec<_>>>()?;
-    Ok(Reply::Document(Document::object([("clusters", Document::List(all))])))
+    let all = in_location(tx, &call.resource)
+        .iter()
+        .map(|name| read(tx, name))
+        .collect::<Result<Vec<_>>>()?;
+    Ok(Reply::Document(Document::object([(
+        "clusters",
+        Document::List(all),
+    )])))
 }
 
 /// Changes a cluster, which is RECONCILING until the call's operation is done.
-pub(super) fn change(tx: &mut Tx, call: &Call, change: fn(&mut Tx, &Call, &mut Value) -> Result<()>) -> Result<()> {
+pub(super) fn change(
+    tx: &mut Tx,
+    call: &Call,
+    change: fn(&mut Tx, &Call, &mut Value) -> Result<()>,
+) -> Result<()> {
     let name = &call.resource;
     let old = load(tx, name)?;
     operations::check_idle(tx, name)?;
@@ -138,7 +194,15 @@ fn usable_subnetworks(tx: &mut Tx, _: &Call) -> Result<Value> {
 }
 
 fn locations(tx: &mut Tx, _: &Call) -> Result<Value> {
-    let regions = tx.catalogue.regions.keys().map(|name| json!({"name": name, "type": "REGION", "recommended": true}));
-    let zones = tx.catalogue.zones().into_iter().map(|name| json!({"name": name, "type": "ZONE", "recommended": true}));
+    let regions = tx
+        .catalogue
+        .regions
+        .keys()
+        .map(|name| json!({"name": name, "type": "REGION", "recommended": true}));
+    let zones = tx
+        .catalogue
+        .zones()
+        .into_iter()
+        .map(|name| json!({"name": name, "type": "ZONE", "recommended": true}));
     Ok(json!({"locations": regions.chain(zones).collect::<Vec<_>>()}))
 }

@@ -22,9 +22,15 @@ pub(super) fn absorb_private_config(cluster: &mut Value, private: &Value) {
         ip.put("enablePublicEndpoint", false);
     }
     if private.has("masterGlobalAccessConfig") {
-        ip.put("globalAccess", private.flag("masterGlobalAccessConfig.enabled"));
+        ip.put(
+            "globalAccess",
+            private.flag("masterGlobalAccessConfig.enabled"),
+        );
     }
-    ip.fill("privateEndpointSubnetwork", private.given("privateEndpointSubnetwork"));
+    ip.fill(
+        "privateEndpointSubnetwork",
+        private.given("privateEndpointSubnetwork"),
+    );
 }
 
 pub(super) fn set_authorized_networks(cluster: &mut Value, networks: Value) {
@@ -35,7 +41,10 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
     let private = cluster.at("privateClusterConfig").clone();
     absorb_private_config(cluster, &private);
     if !cluster.at(IP).has("authorizedNetworksConfig") {
-        set_authorized_networks(cluster, cluster.at("masterAuthorizedNetworksConfig").clone());
+        set_authorized_networks(
+            cluster,
+            cluster.at("masterAuthorizedNetworksConfig").clone(),
+        );
     }
     let stem = format!("gke-{}-{}", name.leaf(), ranges::short_id(cluster));
     if let Some(block) = private.given("masterIpv4CidrBlock") {
@@ -44,18 +53,29 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
                 "The given master_ipv4_cidr {block} must be a valid /28 range."
             )));
         }
-        let subnetwork = format!("projects/{}/regions/{}/subnetworks/{stem}-pe-subnet", name.project(), name.region());
+        let subnetwork = format!(
+            "projects/{}/regions/{}/subnetworks/{stem}-pe-subnet",
+            name.project(),
+            name.region()
+        );
         let body = json!({"ipCidrRange": block, "network": cluster.at("networkConfig.network")});
         engine::create(tx, &subnetwork, body, Some(name))?;
-        cluster.slot(IP).put("privateEndpointSubnetwork", subnetwork);
+        cluster
+            .slot(IP)
+            .put("privateEndpointSubnetwork", subnetwork);
     }
     if cluster.flag("networkConfig.defaultEnablePrivateNodes") {
         cluster.slot(IP).fill(ENFORCEMENT, true);
     }
     // Recordings show that GKE turns this on for every cluster, a public one too, and leaves it on.
     let nodes = cluster.text("networkConfig.subnetwork");
-    engine::amend(tx, nodes, |subnetwork| subnetwork.put("privateIpGoogleAccess", true))?;
-    let home = cluster.at(IP).given("privateEndpointSubnetwork").unwrap_or(cluster.text("networkConfig.subnetwork"));
+    engine::amend(tx, nodes, |subnetwork| {
+        subnetwork.put("privateIpGoogleAccess", true)
+    })?;
+    let home = cluster
+        .at(IP)
+        .given("privateEndpointSubnetwork")
+        .unwrap_or(cluster.text("networkConfig.subnetwork"));
     let (home, subnetwork) = ranges::find_subnetwork(tx, name, home)?;
     let addresses = json!({
         "privateEndpoint": subnetworks::allocate(tx, &home, &subnetwork)?,
@@ -67,16 +87,28 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
     // Kept aside, so that an endpoint which is turned off and on again has the same address.
     tx.set_note(name, "endpoints", addresses);
     let id = cluster.text("id").get(..36).unwrap_or_default();
-    let host = format!("gke-{id}-{}.{}.gke.goog", tx.project.number, name.location());
+    let host = format!(
+        "gke-{id}-{}.{}.gke.goog",
+        tx.project.number,
+        name.location()
+    );
     cluster.slot(DNS).put("endpoint", host);
     Ok(())
 }
 
 /// The addresses that a cluster's endpoints take up.
 pub(super) fn index(cluster: &Value) -> Vec<Mark> {
-    let home = cluster.at(IP).given("privateEndpointSubnetwork").unwrap_or(cluster.text("networkConfig.subnetwork"));
-    let private = cluster.at(IP).given("privateEndpoint").map(|address| Tag::Address(home, address).mark());
-    let public = cluster.given("privateClusterConfig.publicEndpoint").map(|address| Tag::Address("", address).mark());
+    let home = cluster
+        .at(IP)
+        .given("privateEndpointSubnetwork")
+        .unwrap_or(cluster.text("networkConfig.subnetwork"));
+    let private = cluster
+        .at(IP)
+        .given("privateEndpoint")
+        .map(|address| Tag::Address(home, address).mark());
+    let public = cluster
+        .given("privateClusterConfig.publicEndpoint")
+        .map(|address| Tag::Address("", address).mark());
     private.into_iter().chain(public).collect()
 }
 
@@ -114,10 +146,15 @@ pub(super) fn mirror(cluster: &mut Value, reserved: &Value, old: Option<&Value>)
     private.copy(&ip, &["privateEndpoint", "privateEndpointSubnetwork"]);
     // The older field shows the public address even while that endpoint is off.
     private.copy(reserved, &["publicEndpoint"]);
-    let endpoint =
-        ip.given("publicEndpoint").or(ip.given("privateEndpoint")).unwrap_or(cluster.at(DNS).text("endpoint"));
+    let endpoint = ip
+        .given("publicEndpoint")
+        .or(ip.given("privateEndpoint"))
+        .unwrap_or(cluster.at(DNS).text("endpoint"));
     cluster.put("endpoint", endpoint.to_string());
-    cluster.put("masterAuthorizedNetworksConfig", ip.at("authorizedNetworksConfig").clone());
+    cluster.put(
+        "masterAuthorizedNetworksConfig",
+        ip.at("authorizedNetworksConfig").clone(),
+    );
 
     cluster.put("privateCluster", true);
     cluster.put("privateClusterConfig", private);

@@ -31,7 +31,9 @@ pub(super) fn reconcile(tx: &mut Tx, name: &str) -> Result<()> {
     if pool != old {
         save(tx, name, &mut pool);
     }
-    if !pools::of(tx, cluster_name).iter().any(|pool| tx.notes(pool).has(SHORT))
+    if !pools::of(tx, cluster_name)
+        .iter()
+        .any(|pool| tx.notes(pool).has(SHORT))
         && recover(tx, cluster_name, &mut cluster)
     {
         save(tx, cluster_name, &mut cluster);
@@ -53,7 +55,10 @@ fn recover(tx: &mut Tx, name: &str, document: &mut Value) -> bool {
 }
 
 fn stalled_since(tx: &Tx, pool: &Value) -> Option<Timestamp> {
-    pool.list("instanceGroupUrls").iter().filter_map(|link| groups::stalled_since(tx, link.text("").relative())).min()
+    pool.list("instanceGroupUrls")
+        .iter()
+        .filter_map(|link| groups::stalled_since(tx, link.text("").relative()))
+        .min()
 }
 
 pub(super) fn awaited_until(tx: &Tx, name: &str) -> Option<Timestamp> {
@@ -61,35 +66,54 @@ pub(super) fn awaited_until(tx: &Tx, name: &str) -> Option<Timestamp> {
     if let Some(since) = stalled_since(tx, &pool) {
         // The trouble may be older than the operation.
         let running = operations::running(tx, clusters::of(name));
-        let started =
-            running.iter().filter_map(|operation| operation.text("startTime").parse::<Timestamp>().ok()).min();
-        return Some(later(since.max(started.unwrap_or(since)), tx.timing.scale(PATIENCE)));
+        let started = running
+            .iter()
+            .filter_map(|operation| operation.text("startTime").parse::<Timestamp>().ok())
+            .min();
+        return Some(later(
+            since.max(started.unwrap_or(since)),
+            tx.timing.scale(PATIENCE),
+        ));
     }
-    let is_upgrading = upgrade::of(tx, name).ok()?.is_some_and(|upgrade| !upgrade.is_paused);
+    let is_upgrading = upgrade::of(tx, name)
+        .ok()?
+        .is_some_and(|upgrade| !upgrade.is_paused);
     let is_busy = nodes::census(tx, pool.list("instanceGroupUrls")).ok()?.busy > 0;
     // Any news of the nodes brings this forward.
-    if is_upgrading || is_busy { Some(later(tx.now, SignedDuration::from_hours(24))) } else { None }
+    if is_upgrading || is_busy {
+        Some(later(tx.now, SignedDuration::from_hours(24)))
+    } else {
+        None
+    }
 }
 
 /// Ends the work on a pool's nodes, and gives it and a cluster that is being made the status that follows.
 pub(super) fn conclude(tx: &mut Tx, name: &str) -> Result<Option<Failure>> {
     let (mut pool, cluster_name) = (tx.load(name)?, clusters::of(name));
     let census = nodes::census(tx, pool.list("instanceGroupUrls"))?;
-    let waited = stalled_since(tx, &pool).map(|since| tx.now.duration_since(since)).unwrap_or_default();
+    let waited = stalled_since(tx, &pool)
+        .map(|since| tx.now.duration_since(since))
+        .unwrap_or_default();
     let was_upgrading = upgrade::of(tx, name)?.is_some_and(|upgrade| !upgrade.is_paused);
     upgrade::pause(tx, name)?;
-    let Some((failure, condition)) = describe(&census, waited) else { return Ok(None) };
+    let Some((failure, condition)) = describe(&census, waited) else {
+        return Ok(None);
+    };
     if was_upgrading && nodes::census(tx, pool.list("instanceGroupUrls"))?.failed == 0 {
         return Ok(Some(failure));
     }
     let is_running = |kind: &str, pool: Option<&str>| {
-        let is_it =
-            |operation: &Value| operation.text("operationType") == kind && operation.text("targetLink").pool() == pool;
+        let is_it = |operation: &Value| {
+            operation.text("operationType") == kind && operation.text("targetLink").pool() == pool
+        };
         operations::running(tx, cluster_name).iter().any(is_it)
     };
     let is_new_cluster = is_running("CREATE_CLUSTER", None);
-    let status =
-        if is_new_cluster || is_running("CREATE_NODE_POOL", name.pool()) { "ERROR" } else { "RUNNING_WITH_ERROR" };
+    let status = if is_new_cluster || is_running("CREATE_NODE_POOL", name.pool()) {
+        "ERROR"
+    } else {
+        "RUNNING_WITH_ERROR"
+    };
     let mark = |tx: &mut Tx, name: &str, document: &mut Value| {
         json_patch::merge(
             document,
@@ -110,14 +134,28 @@ fn describe(census: &Census, waited: SignedDuration) -> Option<(Failure, Value)>
     let first = census.setbacks.first()?;
     let (status, code, start) = match &*first.code {
         "ZONE_RESOURCE_POOL_EXHAUSTED" => (429, "GCE_STOCKOUT", "Google Compute Engine"),
-        "QUOTA_EXCEEDED" => (429, "GCE_QUOTA_EXCEEDED", "Insufficient quota to satisfy the request"),
+        "QUOTA_EXCEEDED" => (
+            429,
+            "GCE_QUOTA_EXCEEDED",
+            "Insufficient quota to satisfy the request",
+        ),
         "IP_SPACE_EXHAUSTED" => (429, "IP_SPACE_EXHAUSTED", "requested resource is exhausted"),
         other => (400, other, "Google Compute Engine"),
     };
     let errors: Vec<_> = census
         .setbacks
         .iter()
-        .map(|it| format!("[{}]: {}", if it.code == first.code { code } else { &it.code }, it.message))
+        .map(|it| {
+            format!(
+                "[{}]: {}",
+                if it.code == first.code {
+                    code
+                } else {
+                    &it.code
+                },
+                it.message
+            )
+        })
         .collect();
     let waited = format!("{:#}", SignedDuration::from_secs(waited.as_secs())).replace(' ', "");
     let message = format!(
@@ -127,7 +165,11 @@ fn describe(census: &Census, waited: SignedDuration) -> Option<(Failure, Value)>
         census.busy,
         errors.join("; ")
     );
-    let failure = Failure { status, code: code.into(), message };
+    let failure = Failure {
+        status,
+        code: code.into(),
+        message,
+    };
     let condition = super::operations::condition(&failure);
     Some((failure, condition))
 }
@@ -135,7 +177,12 @@ fn describe(census: &Census, waited: SignedDuration) -> Option<(Failure, Value)>
 /// GKE looks at the quota before it makes a pool, and refuses the call.
 pub(super) fn check_quota(tx: &Tx, pool: &Value) -> Result<()> {
     let census = nodes::census(tx, pool.list("instanceGroupUrls"))?;
-    let Some(quota) = census.setbacks.iter().map(|setback| &setback.quota).find(|quota| quota.is_object()) else {
+    let Some(quota) = census
+        .setbacks
+        .iter()
+        .map(|setback| &setback.quota)
+        .find(|quota| quota.is_object())
+    else {
         return Ok(());
     };
     let each = quota.int("amount").unwrap_or_default();

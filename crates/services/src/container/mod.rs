@@ -28,7 +28,9 @@ use crate::core::operations::{Planned, seconds_in};
 use crate::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
 
 use fauxzone_model::spec::{CONTAINER_LINK, Document, Method};
-use fauxzone_model::world::{Catalogue, Entry, Failure, Json, Mark, Name, Tag, digest, hex, is_label};
+use fauxzone_model::world::{
+    Catalogue, Entry, Failure, Json, Mark, Name, Tag, digest, hex, is_label,
+};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
@@ -41,7 +43,10 @@ enum Verb {
     /// Changes the cluster's document, in an operation of this type.
     Cluster(&'static str, fn(&mut Tx, &Call, &mut Value) -> Result<()>),
     /// Changes the pool's document, given its cluster's.
-    Pool(&'static str, fn(&mut Tx, &Call, &Value, &mut Value) -> Result<()>),
+    Pool(
+        &'static str,
+        fn(&mut Tx, &Call, &Value, &mut Value) -> Result<()>,
+    ),
     Whole(fn(&mut Tx, &Call) -> Result<Reply>),
 }
 
@@ -49,8 +54,17 @@ type Verbs = &'static [(&'static str, Verb)];
 
 fn find(method: &Method) -> Option<Verb> {
     let id = method.id.strip_prefix("container.")?;
-    let all = [clusters::VERBS, cluster_verbs::VERBS, pools::VERBS, operations::VERBS, versions::VERBS];
-    all.into_iter().flatten().find(|(name, _)| *name == id).map(|(_, verb)| *verb)
+    let all = [
+        clusters::VERBS,
+        cluster_verbs::VERBS,
+        pools::VERBS,
+        operations::VERBS,
+        versions::VERBS,
+    ];
+    all.into_iter()
+        .flatten()
+        .find(|(name, _)| *name == id)
+        .map(|(_, verb)| *verb)
 }
 
 /// What operations typically take. The first match counts.
@@ -90,8 +104,14 @@ impl Service for Container {
     }
 
     fn envelope(&self, error: &ApiError) -> Value {
-        let (mut body, id) = (error.envelope(), format!("0x{}", hex(&digest::<8>(error.message.as_bytes()))));
-        body.push("error.details", json!({"@type": "type.googleapis.com/google.rpc.RequestInfo", "requestId": id}));
+        let (mut body, id) = (
+            error.envelope(),
+            format!("0x{}", hex(&digest::<8>(error.message.as_bytes()))),
+        );
+        body.push(
+            "error.details",
+            json!({"@type": "type.googleapis.com/google.rpc.RequestInfo", "requestId": id}),
+        );
         body
     }
 
@@ -111,7 +131,10 @@ impl Service for Container {
             own if own.starts_with("operations.") => own,
             _ => "clusters.update",
         };
-        format!("Required \"container.{permission}\" permission(s) for \"{}\".", clusters::of(name))
+        format!(
+            "Required \"container.{permission}\" permission(s) for \"{}\".",
+            clusters::of(name)
+        )
     }
 
     fn typical_seconds(&self, method: &str) -> i64 {
@@ -137,7 +160,11 @@ impl Service for Container {
     fn index(&self, _: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
         match name.collection() {
             "operations" if document.text("status") != "DONE" => {
-                let cluster = format!("{}/clusters/{}", name.scope(), document.text("targetLink").cluster());
+                let cluster = format!(
+                    "{}/clusters/{}",
+                    name.scope(),
+                    document.text("targetLink").cluster()
+                );
                 vec![Tag::Running(&cluster).mark()]
             }
             "clusters" => endpoints::index(document),
@@ -154,7 +181,11 @@ impl Service for Container {
     }
 
     fn save(&self, tx: &mut Tx, name: &str, mut document: Value) {
-        if name.collection() == "operations" { tx.store(self, name, &document) } else { save(tx, name, &mut document) }
+        if name.collection() == "operations" {
+            tx.store(self, name, &document)
+        } else {
+            save(tx, name, &mut document)
+        }
     }
 
     fn tamper(&self, tx: &mut Tx, name: &str, _: &Value, mut document: Value) -> Result<()> {
@@ -166,7 +197,11 @@ impl Service for Container {
     }
 
     fn reconcile(&self, tx: &mut Tx, name: &str) -> Result<()> {
-        if name.pool().is_some() { health::reconcile(tx, name) } else { Ok(()) }
+        if name.pool().is_some() {
+            health::reconcile(tx, name)
+        } else {
+            Ok(())
+        }
     }
 
     fn disturbed(&self, tx: &mut Tx, name: &str, owned: &str) -> Result<()> {
@@ -198,16 +233,25 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let location = call.resource.location();
     let any = location.is_empty() || (location == "-" && call.action() == "list");
     if !any && !tx.catalogue.has_zone(location) && !tx.catalogue.regions.contains_key(location) {
-        return Err(ApiError::bad_request(format!("Location \"{location}\" does not exist.")).lacking(Entry::Place));
+        return Err(
+            ApiError::bad_request(format!("Location \"{location}\" does not exist."))
+                .lacking(Entry::Place),
+        );
     }
-    facts::FACTS.check_call(tx, call, call.method.id.split('.').nth(1).unwrap_or_default(), "")?;
+    facts::FACTS.check_call(
+        tx,
+        call,
+        call.method.id.split('.').nth(1).unwrap_or_default(),
+        "",
+    )?;
     let (kind, done) = match verb {
         Verb::Read(read) => return read(tx, call).map(Reply::json),
         Verb::Whole(serve) => return serve(tx, call),
         Verb::Write(kind, write) => (kind, write(tx, call)),
-        Verb::Cluster(kind, change) => {
-            (operations::kind_of_update(call).unwrap_or(kind), clusters::change(tx, call, change))
-        }
+        Verb::Cluster(kind, change) => (
+            operations::kind_of_update(call).unwrap_or(kind),
+            clusters::change(tx, call, change),
+        ),
         Verb::Pool(kind, change) => (kind, pools::change(tx, call, change)),
     };
     done.map(|()| Reply::Operation(operations::plan(tx, &call.resource, kind)))
@@ -224,7 +268,11 @@ fn subject(call: &Call, path: &str) -> String {
     if let Some(kind) = parts.get_mut(2).filter(|kind| **kind == "zones") {
         *kind = "locations";
     }
-    let created = call.body.given("cluster.name").unwrap_or(call.body.text("nodePool.name")).replace('/', "%2F");
+    let created = call
+        .body
+        .given("cluster.name")
+        .unwrap_or(call.body.text("nodePool.name"))
+        .replace('/', "%2F");
     if call.action() == "create" {
         parts.push(&created);
     }
@@ -233,7 +281,11 @@ fn subject(call: &Call, path: &str) -> String {
 
 /// A name as Container's links and messages spell it: zonal things are under `zones`.
 fn spelt(name: &str) -> String {
-    if name.zone().is_some() { name.replacen("/locations/", "/zones/", 1) } else { name.into() }
+    if name.zone().is_some() {
+        name.replacen("/locations/", "/zones/", 1)
+    } else {
+        name.into()
+    }
 }
 
 fn link(name: &str) -> String {
@@ -242,8 +294,10 @@ fn link(name: &str) -> String {
 
 /// A section of `defaults.json`, in the notation of [`Json::fill_defaults`].
 pub(super) fn defaults(section: &str) -> &'static Value {
-    static ALL: LazyLock<Value> =
-        LazyLock::new(|| serde_json::from_str(include_str!("defaults.json")).expect("the built-in defaults are valid"));
+    static ALL: LazyLock<Value> = LazyLock::new(|| {
+        serde_json::from_str(include_str!("defaults.json"))
+            .expect("the built-in defaults are valid")
+    });
     ALL.at(section)
 }
 
@@ -255,16 +309,24 @@ fn save(tx: &mut Tx, name: &str, document: &mut Value) {
             Some(_) => hex(&digest::<4>(value.to_string().as_bytes())),
             None => empty.into(),
         };
-        document.put("labelFingerprint", hash(document.at("resourceLabels"), "a9dc16a7"));
+        document.put(
+            "labelFingerprint",
+            hash(document.at("resourceLabels"), "a9dc16a7"),
+        );
         document.pull("maintenancePolicy.resourceVersion");
-        document.put("maintenancePolicy.resourceVersion", hash(document.at("maintenancePolicy"), "e3b0c442"));
+        document.put(
+            "maintenancePolicy.resourceVersion",
+            hash(document.at("maintenancePolicy"), "e3b0c442"),
+        );
     }
     tx.store(&Container, name, document);
 }
 
 fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
     match given.filter(|given| *given != document.text("etag")) {
-        Some(given) => Err(ApiError::aborted(format!("The etag \"{given}\" does not match the current one."))),
+        Some(given) => Err(ApiError::aborted(format!(
+            "The etag \"{given}\" does not match the current one."
+        ))),
         None => Ok(()),
     }
 }
@@ -281,8 +343,9 @@ fn check_name(field: &str, name: &str) -> Result<()> {
 
 /// Whether a request's field says anything. In Container's messages, zero and empty mean unset.
 fn is_set(value: &Value) -> bool {
-    let unspecified =
-        value.as_str().is_some_and(|text| text.is_empty() || text == "0" || text.ends_with("_UNSPECIFIED"));
+    let unspecified = value
+        .as_str()
+        .is_some_and(|text| text.is_empty() || text == "0" || text.ends_with("_UNSPECIFIED"));
     !(value.is_null() || unspecified || *value == 0 || value.as_array().is_some_and(Vec::is_empty))
 }
 
@@ -301,7 +364,10 @@ fn drop_unset(value: &mut Value) {
     ];
     match value {
         Value::Object(fields) => fields.retain(|key, value| {
-            if !KEPT_WHOLE.iter().any(|kept| kept.eq_ignore_ascii_case(key.trim_start_matches("desired"))) {
+            if !KEPT_WHOLE
+                .iter()
+                .any(|kept| kept.eq_ignore_ascii_case(key.trim_start_matches("desired")))
+            {
                 drop_unset(value);
             }
             is_set(value)

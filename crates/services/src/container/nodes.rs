@@ -10,21 +10,40 @@ use fauxzone_model::world::{Json, Name, Tag};
 use serde_json::{Value, json};
 
 /// Makes the pool's Compute resources follow its zones, config and version.
-pub(super) fn follow(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value, old: Option<&Value>) -> Result<()> {
+pub(super) fn follow(
+    tx: &mut Tx,
+    name: &str,
+    cluster: &Value,
+    pool: &mut Value,
+    old: Option<&Value>,
+) -> Result<()> {
     let changed = |path: &str| old.is_some_and(|old| old.at(path) != pool.at(path));
-    let (is_outdated, has_moved) =
-        (["config", "version", "networkConfig"].into_iter().any(changed), changed("locations"));
+    let (is_outdated, has_moved) = (
+        ["config", "version", "networkConfig"]
+            .into_iter()
+            .any(changed),
+        changed("locations"),
+    );
     if old.is_none() || has_moved {
         upgrade::abandon(tx, name, pool)?;
         let (zones, mut links) = (pool.texts("locations"), pool.texts("instanceGroupUrls"));
-        let size =
-            links.iter().find_map(|link| tx.get(link.relative())?.int("targetSize")).or(pool.int("initialNodeCount"));
+        let size = links
+            .iter()
+            .find_map(|link| tx.get(link.relative())?.int("targetSize"))
+            .or(pool.int("initialNodeCount"));
         for link in links.extract_if(.., |link| !zones.iter().any(|zone| zone == link.location())) {
             tx.destroy(link.relative())?;
         }
         for zone in zones {
             if links.iter().all(|link| link.location() != zone) {
-                links.push(create_manager(tx, name, cluster, pool, &zone, size.unwrap_or_default())?);
+                links.push(create_manager(
+                    tx,
+                    name,
+                    cluster,
+                    pool,
+                    &zone,
+                    size.unwrap_or_default(),
+                )?);
             }
         }
         pool.put("instanceGroupUrls", links);
@@ -40,7 +59,11 @@ pub(super) fn follow(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value,
 
 /// How many nodes the managers in a list of links aim for.
 pub(super) fn count(tx: &Tx, links: &Value) -> i64 {
-    links.list("").iter().map(|link| groups::target_size(tx, link.text("").relative())).sum()
+    links
+        .list("")
+        .iter()
+        .map(|link| groups::target_size(tx, link.text("").relative()))
+        .sum()
 }
 
 pub(super) fn resize(tx: &mut Tx, pool: &Value, size: i64) -> Result<()> {
@@ -51,48 +74,76 @@ pub(super) fn resize(tx: &mut Tx, pool: &Value, size: i64) -> Result<()> {
                 ApiError::not_found(link.relative()).message
             )));
         }
-        engine::amend(tx, link.relative(), |manager| manager.put("targetSize", size))?;
+        engine::amend(tx, link.relative(), |manager| {
+            manager.put("targetSize", size)
+        })?;
     }
     Ok(())
 }
 
 pub(super) fn census(tx: &Tx, links: &[Value]) -> Result<Census> {
     let mut census = Census::default();
-    links.iter().try_for_each(|link| census.count(tx, link.text("").relative()))?;
+    links
+        .iter()
+        .try_for_each(|link| census.count(tx, link.text("").relative()))?;
     Ok(census)
 }
 
 /// The account through which GKE acts in a project.
 pub(super) fn robot(tx: &Tx) -> String {
-    format!("service-{}@container-engine-robot.iam.gserviceaccount.com", tx.project.number)
+    format!(
+        "service-{}@container-engine-robot.iam.gserviceaccount.com",
+        tx.project.number
+    )
 }
 
 /// Lets pods and other nodes reach a cluster's nodes. These rules keep its network in use even when it has none.
 pub(super) fn open_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result<()> {
-    let (network, tag) = (cluster.text("networkConfig.network"), node_template::node_tag(cluster));
+    let (network, tag) = (
+        cluster.text("networkConfig.network"),
+        node_template::node_tag(cluster),
+    );
     let nodes = tx.load(cluster.text("networkConfig.subnetwork"))?;
     for (suffix, from, protocols) in [
-        ("all", cluster.at("clusterIpv4Cidr"), &["tcp", "udp", "icmp", "esp", "ah", "sctp"][..]),
+        (
+            "all",
+            cluster.at("clusterIpv4Cidr"),
+            &["tcp", "udp", "icmp", "esp", "ah", "sctp"][..],
+        ),
         ("vms", nodes.at("ipCidrRange"), &["tcp", "udp", "icmp"]),
     ] {
-        let allowed: Vec<_> = protocols.iter().map(|protocol| json!({ "IPProtocol": protocol })).collect();
+        let allowed: Vec<_> = protocols
+            .iter()
+            .map(|protocol| json!({ "IPProtocol": protocol }))
+            .collect();
         let rule = json!({"allowed": allowed, "network": network, "sourceRanges": [from], "targetTags": [tag]});
         let leaf = format!("{}{suffix}", tag.trim_end_matches("node"));
-        engine::create(tx, &format!("projects/{}/global/firewalls/{leaf}", network.project()), rule, Some(name))?;
+        engine::create(
+            tx,
+            &format!("projects/{}/global/firewalls/{leaf}", network.project()),
+            rule,
+            Some(name),
+        )?;
     }
     Ok(())
 }
 
 /// In a Shared VPC the rules are in the host project, out of reach of the deletion of what a cluster owns.
 pub(super) fn close_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result<()> {
-    let Some(network) = cluster.given("networkConfig.network") else { return Ok(()) };
+    let Some(network) = cluster.given("networkConfig.network") else {
+        return Ok(());
+    };
     let mut rules = tx.members(&format!("projects/{}/global/firewalls", network.project()));
     rules.retain(|rule| tx.owner(rule).as_deref() == Some(name));
     rules.iter().try_for_each(|rule| tx.destroy(rule))
 }
 
 pub(super) fn drop_unused_templates(tx: &mut Tx, pool: &str) -> Result<()> {
-    for template in tx.owned(pool).iter().filter(|owned| owned.collection() == "instanceTemplates") {
+    for template in tx
+        .owned(pool)
+        .iter()
+        .filter(|owned| owned.collection() == "instanceTemplates")
+    {
         if tx.tagged(Tag::Uses(template)).next().is_none() {
             tx.destroy(template)?;
         }
@@ -110,7 +161,11 @@ pub(super) fn create_manager(
     size: i64,
 ) -> Result<String> {
     let template = node_template::create(tx, name, cluster, pool)?;
-    let manager = format!("projects/{}/zones/{zone}/instanceGroupManagers/{}-grp", name.project(), template.leaf());
+    let manager = format!(
+        "projects/{}/zones/{zone}/instanceGroupManagers/{}-grp",
+        name.project(),
+        template.leaf()
+    );
     let mut body = json!({
         "baseInstanceName": template.leaf(),
         "instanceLifecyclePolicy": {"forceUpdateOnRepair": "YES"},
@@ -120,7 +175,10 @@ pub(super) fn create_manager(
         "targetSize": size,
     });
     if pool.flag("queuedProvisioning.enabled") {
-        body.put("instanceLifecyclePolicy.defaultActionOnFailure", "DO_NOTHING");
+        body.put(
+            "instanceLifecyclePolicy.defaultActionOnFailure",
+            "DO_NOTHING",
+        );
     }
     engine::create(tx, &manager, body, Some(name))?;
     Ok(compute::link(&manager))

@@ -10,13 +10,17 @@ use serde_json::{Value, json};
 const MAX_CONCURRENT: usize = 5;
 
 pub(super) const VERBS: Verbs = &[
-    ("operations.get", Verb::Read(|tx, call| read(tx, &call.resource))),
+    (
+        "operations.get",
+        Verb::Read(|tx, call| read(tx, &call.resource)),
+    ),
     ("operations.list", Verb::Read(list)),
     ("operations.cancel", Verb::Read(cancel)),
 ];
 
 fn load(tx: &Tx, name: &str) -> Result<Value> {
-    tx.get(name).ok_or_else(|| ApiError::new(404, format!("Not found: {}.", spelt(name))))
+    tx.get(name)
+        .ok_or_else(|| ApiError::new(404, format!("Not found: {}.", spelt(name))))
 }
 
 /// An operation that has not ended is RUNNING by the time that anyone asks, and counts its nodes.
@@ -30,7 +34,10 @@ pub(super) fn read(tx: &Tx, name: &str) -> Result<Value> {
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let all: Result<Vec<_>> = clusters::in_location(tx, &call.resource).iter().map(|name| read(tx, name)).collect();
+    let all: Result<Vec<_>> = clusters::in_location(tx, &call.resource)
+        .iter()
+        .map(|name| read(tx, name))
+        .collect();
     Ok(json!({ "operations": all? }))
 }
 
@@ -38,9 +45,21 @@ fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
 fn cancel(tx: &mut Tx, call: &Call) -> Result<Value> {
     let is_upgrade = load(tx, &call.resource)?.text("operationType") == "UPGRADE_NODES";
     let task = tx.take_task(|task| is_upgrade && task.operation.as_ref() == Some(&call.resource));
-    let task = task.ok_or_else(|| ApiError::precondition("Only a running node upgrade can be cancelled."))?;
-    let (now, failure) = (tx.now, Some(ApiError::new(499, "Operation was aborted.").into()));
-    tx.schedule(now, Task { failure, held_by: None, waits: false, ..task });
+    let task = task
+        .ok_or_else(|| ApiError::precondition("Only a running node upgrade can be cancelled."))?;
+    let (now, failure) = (
+        tx.now,
+        Some(ApiError::new(499, "Operation was aborted.").into()),
+    );
+    tx.schedule(
+        now,
+        Task {
+            failure,
+            held_by: None,
+            waits: false,
+            ..task
+        },
+    );
     Ok(json!({}))
 }
 
@@ -51,7 +70,10 @@ pub(super) fn kind_of_update(call: &Call) -> Option<&'static str> {
         ("desiredNodeVersion", "UPGRADE_NODES"),
         ("desiredImageType", "UPGRADE_NODES"),
     ];
-    kinds.into_iter().find(|(field, _)| call.body.at("update").given(field).is_some()).map(|(_, kind)| kind)
+    kinds
+        .into_iter()
+        .find(|(field, _)| call.body.at("update").given(field).is_some())
+        .map(|(_, kind)| kind)
 }
 
 /// An operation on a cluster excludes all others on it. Those on different pools may overlap, up to a quota.
@@ -62,8 +84,10 @@ pub(super) fn check_idle(tx: &Tx, name: &str) -> Result<()> {
         _ => true,
     };
     if let Some(other) = running.iter().find(clashes) {
-        let mut error =
-            ApiError::precondition(format!("Cluster is running incompatible operation {}.", other.text("name")));
+        let mut error = ApiError::precondition(format!(
+            "Cluster is running incompatible operation {}.",
+            other.text("name")
+        ));
         error.details = Box::new([json!({
             "@type": "type.googleapis.com/google.rpc.ErrorInfo",
             "domain": "container.googleapis.com",
@@ -72,8 +96,16 @@ pub(super) fn check_idle(tx: &Tx, name: &str) -> Result<()> {
         return Err(error);
     }
     if running.len() >= MAX_CONCURRENT {
-        let quota = format!("hits the concurrent operations quota {MAX_CONCURRENT}, please try again later.");
-        return Err(ApiError::new(429, format!("Too many operations: cluster \"{}\" {quota}", name.cluster())));
+        let quota = format!(
+            "hits the concurrent operations quota {MAX_CONCURRENT}, please try again later."
+        );
+        return Err(ApiError::new(
+            429,
+            format!(
+                "Too many operations: cluster \"{}\" {quota}",
+                name.cluster()
+            ),
+        ));
     }
     Ok(())
 }
@@ -86,11 +118,19 @@ pub(super) fn pass_through(tx: &mut Tx, name: &str, document: &mut Value, status
 }
 
 pub(super) fn plan(tx: &mut Tx, target: &str, kind: &str) -> Planned {
-    let leaf = format!("operation-{}-{}", tx.now.as_millisecond(), tx.chance().uuid());
+    let leaf = format!(
+        "operation-{}-{}",
+        tx.now.as_millisecond(),
+        tx.chance().uuid()
+    );
     let name = format!("{}/operations/{leaf}", target.scope());
     // An operation's links have the project's number, where the cluster's own have its id.
     let numbered = |name: &str| {
-        link(&name.replacen(&format!("projects/{}", tx.project.id), &format!("projects/{}", tx.project.number), 1))
+        link(&name.replacen(
+            &format!("projects/{}", tx.project.id),
+            &format!("projects/{}", tx.project.number),
+            1,
+        ))
     };
     let document = json!({
         "name": leaf,
@@ -106,8 +146,13 @@ pub(super) fn plan(tx: &mut Tx, target: &str, kind: &str) -> Planned {
 
 pub(super) fn condition(failure: &Failure) -> Value {
     let mut condition = json!({"canonicalCode": rpc_status(failure).0, "message": failure.message});
-    if ["GCE_STOCKOUT", "GCE_QUOTA_EXCEEDED", "GKE_SERVICE_ACCOUNT_DELETED", "CLOUD_KMS_KEY_ERROR"]
-        .contains(&&*failure.code)
+    if [
+        "GCE_STOCKOUT",
+        "GCE_QUOTA_EXCEEDED",
+        "GKE_SERVICE_ACCOUNT_DELETED",
+        "CLOUD_KMS_KEY_ERROR",
+    ]
+    .contains(&&*failure.code)
     {
         condition.put("code", &*failure.code);
     }
@@ -117,19 +162,40 @@ pub(super) fn condition(failure: &Failure) -> Value {
 pub(super) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
     operation.put("status", "DONE");
     operation.put("endTime", format!("{:.9}", tx.now));
-    let Some(failure) = failure else { return report_progress(tx, operation) };
-    operation.put("error", json!({"code": rpc_status(&failure).1, "message": failure.message}));
+    let Some(failure) = failure else {
+        return report_progress(tx, operation);
+    };
+    operation.put(
+        "error",
+        json!({"code": rpc_status(&failure).1, "message": failure.message}),
+    );
     let is_pool = operation.text("targetLink").pool().is_some();
-    operation.push(if is_pool { "nodepoolConditions" } else { "clusterConditions" }, condition(&failure));
+    operation.push(
+        if is_pool {
+            "nodepoolConditions"
+        } else {
+            "clusterConditions"
+        },
+        condition(&failure),
+    );
     operation.put("statusMessage", failure.message);
 }
 
 fn report_progress(tx: &Tx, operation: &mut Value) {
-    let (target, is_done) = (operation.text("targetLink"), operation.text("status") == "DONE");
-    let cluster = format!("projects/{}/locations/{}/clusters/{}", tx.project.id, target.location(), target.cluster());
+    let (target, is_done) = (
+        operation.text("targetLink"),
+        operation.text("status") == "DONE",
+    );
+    let cluster = format!(
+        "projects/{}/locations/{}/clusters/{}",
+        tx.project.id,
+        target.location(),
+        target.cluster()
+    );
     let census = || {
-        let pools =
-            pools::of(tx, &cluster).into_iter().filter(|pool| target.pool().is_none_or(|only| only == pool.leaf()));
+        let pools = pools::of(tx, &cluster)
+            .into_iter()
+            .filter(|pool| target.pool().is_none_or(|only| only == pool.leaf()));
         let pools: Vec<_> = pools.filter_map(|pool| tx.get(&pool)).collect();
         let Progress { size, updated } = progress(tx, &pools);
         (size, updated)
@@ -141,7 +207,10 @@ fn report_progress(tx: &Tx, operation: &mut Value) {
             vec![
                 ("CLUSTER_CONFIGURING", configured),
                 ("CLUSTER_CONFIGURING_TOTAL", configured),
-                ("CLUSTER_DEPLOYING", if nodes == 0 { 10 } else { 10 * up / nodes }),
+                (
+                    "CLUSTER_DEPLOYING",
+                    if nodes == 0 { 10 } else { 10 * up / nodes },
+                ),
                 ("CLUSTER_DEPLOYING_TOTAL", 10),
                 // Google finishes without counting its last check.
                 ("CLUSTER_HEALTHCHECKING", is_done.into()),
@@ -162,6 +231,9 @@ fn report_progress(tx: &Tx, operation: &mut Value) {
         _ => Vec::new(),
     };
     for (name, value) in metrics {
-        operation.push("progress.metrics", json!({"name": name, "intValue": value.to_string()}));
+        operation.push(
+            "progress.metrics",
+            json!({"name": name, "intValue": value.to_string()}),
+        );
     }
 }

@@ -18,36 +18,65 @@ pub(super) fn check_size(size: i64) -> Result<()> {
     if (0..=MAX_NODES).contains(&size) {
         Ok(())
     } else {
-        Err(ApiError::bad_request(format!("The node count must be from 0 to {MAX_NODES} in each zone, not {size}.")))
+        Err(ApiError::bad_request(format!(
+            "The node count must be from 0 to {MAX_NODES} in each zone, not {size}."
+        )))
     }
 }
 
 /// Fills in what a new pool did not say.
 pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Result<()> {
     check_size(pool.int("initialNodeCount").unwrap_or_default())?;
-    pool.put("version", versions::node(&tx.catalogue, cluster, pool.text("version"))?);
+    pool.put(
+        "version",
+        versions::node(&tx.catalogue, cluster, pool.text("version"))?,
+    );
     pool.fill("locations", cluster.at("locations").clone());
     let is_managed = !cluster.flag("enableKubernetesAlpha");
-    pool.fill("management", json!({"autoRepair": is_managed, "autoUpgrade": is_managed}));
+    pool.fill(
+        "management",
+        json!({"autoRepair": is_managed, "autoUpgrade": is_managed}),
+    );
     if pool.flag("queuedProvisioning.enabled") {
         pool.fill("upgradeSettings", json!({"strategy": "SHORT_LIVED"}));
     }
     pool.fill("upgradeSettings", json!({"maxSurge": 1}));
-    pool.fill("maxPodsConstraint", cluster.at("defaultMaxPodsConstraint").clone());
+    pool.fill(
+        "maxPodsConstraint",
+        cluster.at("defaultMaxPodsConstraint").clone(),
+    );
     let expiry = later(tx.now, SignedDuration::from_hours(5 * 365 * 24));
-    pool.put("kubeletCertInfo.tpmBootstrapCertExpireTime", format!("{expiry:.0}"));
+    pool.put(
+        "kubeletCertInfo.tpmBootstrapCertExpireTime",
+        format!("{expiry:.0}"),
+    );
     let config = pool.slot("config");
     config.fill("oauthScopes", defaults("oauthScopes").clone());
-    config.fill("shieldedInstanceConfig", json!({"enableIntegrityMonitoring": true}));
+    config.fill(
+        "shieldedInstanceConfig",
+        json!({"enableIntegrityMonitoring": true}),
+    );
     let usual = cluster.at("nodePoolDefaults.nodeConfigDefaults");
-    config.fill("gcfsConfig", Some(usual.at("gcfsConfig").clone()).filter(|gcfs| gcfs.flag("enabled")));
+    config.fill(
+        "gcfsConfig",
+        Some(usual.at("gcfsConfig").clone()).filter(|gcfs| gcfs.flag("enabled")),
+    );
     let port = "insecureKubeletReadonlyPortEnabled";
-    config.slot("kubeletConfig").fill(port, usual.at("nodeKubeletConfig").flag(port));
-    if cluster.given("workloadIdentityConfig.workloadPool").is_some() {
+    config
+        .slot("kubeletConfig")
+        .fill(port, usual.at("nodeKubeletConfig").flag(port));
+    if cluster
+        .given("workloadIdentityConfig.workloadPool")
+        .is_some()
+    {
         config.fill("workloadMetadataConfig", json!({"mode": "GKE_METADATA"}));
     }
     // A number outside these limits is refused later, by rule.
-    let pods = pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110).clamp(8, 512).unsigned_abs();
+    let pods = pool
+        .int("maxPodsConstraint.maxPodsPerNode")
+        .unwrap_or(110)
+        .clamp(8, 512)
+        .unsigned_abs();
     // Each node's range holds at least twice as many addresses as it may have pods, unless that is turned off.
     let is_tight = |holder: &Value| holder.flag("podCidrOverprovisionConfig.disable");
     let is_tight = is_tight(pool.at("networkConfig")) || is_tight(cluster.at("ipAllocationPolicy"));
@@ -58,16 +87,26 @@ pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
 
 fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value) -> Result<()> {
     let policy = cluster.at("ipAllocationPolicy");
-    let given = network.given("subnetwork").unwrap_or(cluster.text("networkConfig.subnetwork"));
+    let given = network
+        .given("subnetwork")
+        .unwrap_or(cluster.text("networkConfig.subnetwork"));
     let (subnetwork, _) = ranges::find_subnetwork(tx, name, given)?;
     network.put("subnetwork", &*subnetwork);
-    network.fill("enablePrivateNodes", cluster.at("networkConfig.defaultEnablePrivateNodes").clone());
+    network.fill(
+        "enablePrivateNodes",
+        cluster
+            .at("networkConfig.defaultEnablePrivateNodes")
+            .clone(),
+    );
     network.copy(policy, &["networkTierConfig"]);
     if network.has("acceleratorNetworkProfile") && !network.has("additionalNodeNetworkConfigs") {
         add_accelerator_networks(tx, name, network)?;
     }
     if network.pull("createPodRange") == true {
-        network.fill("podRange", format!("gke-{}-pods-{}", name.leaf(), tx.chance().hex::<4>()));
+        network.fill(
+            "podRange",
+            format!("gke-{}-pods-{}", name.leaf(), tx.chance().hex::<4>()),
+        );
         let wanted = Wanted {
             subnetwork: &subnetwork,
             name: network.text("podRange"),
@@ -79,23 +118,42 @@ fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value
             Added::Conflict(why) => return Err(ApiError::bad_request(why)),
         }
     } else if let Some(range) = network.given("podRange") {
-        network.put("podIpv4CidrBlock", ranges::existing(tx, "Pod", &subnetwork, range)?);
+        network.put(
+            "podIpv4CidrBlock",
+            ranges::existing(tx, "Pod", &subnetwork, range)?,
+        );
     } else if let Some(extra) = policy
         .list("additionalIpRangesConfigs")
         .iter()
         .find(|extra| extra.text("subnetwork").leaf() == subnetwork.leaf())
     {
-        let range = extra.texts("podIpv4RangeNames").into_iter().next().unwrap_or_default();
-        network.put("podIpv4CidrBlock", ranges::existing(tx, "Pod", &subnetwork, &range)?);
+        let range = extra
+            .texts("podIpv4RangeNames")
+            .into_iter()
+            .next()
+            .unwrap_or_default();
+        network.put(
+            "podIpv4CidrBlock",
+            ranges::existing(tx, "Pod", &subnetwork, &range)?,
+        );
         network.put("podRange", range);
     } else if policy.flag("useIpAliases") {
         network.put("podRange", policy.at("clusterSecondaryRangeName").clone());
-        network.put("podIpv4CidrBlock", policy.at("clusterIpv4CidrBlock").clone());
+        network.put(
+            "podIpv4CidrBlock",
+            policy.at("clusterIpv4CidrBlock").clone(),
+        );
     }
     Ok(())
 }
 
-pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old: Option<&Value>) -> Result<()> {
+pub(super) fn settle(
+    tx: &Tx,
+    name: &str,
+    cluster: &Value,
+    pool: &mut Value,
+    old: Option<&Value>,
+) -> Result<()> {
     pool.fill_defaults(defaults("pool"));
     cluster_rules::check_zones(tx, name, &pool.texts("locations"))?;
     settle_autoscaling(pool);
@@ -105,7 +163,8 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
     let zones = pool.texts("locations");
     let config = pool.slot("config");
     settle_disk(tx, config, old.map_or(&Value::Null, |old| old.at("config")))?;
-    let fast_disk = config.has("ephemeralStorageLocalSsdConfig") || config.text("diskType") == "pd-ssd";
+    let fast_disk =
+        config.has("ephemeralStorageLocalSsdConfig") || config.text("diskType") == "pd-ssd";
     // An update that leaves the field out gets three on any disk. Only two recordings show that.
     let pulls = if fast_disk || old.is_some() { 3 } else { 2 };
     if versions::minor(&version) >= 33 {
@@ -123,12 +182,25 @@ pub(super) fn settle(tx: &Tx, name: &str, cluster: &Value, pool: &mut Value, old
     }
 
     // The beta API says the same in an older field.
-    let older = [("GKE_METADATA", "GKE_METADATA_SERVER"), ("GCE_METADATA", "EXPOSE")];
-    if let Some((_, name)) = older.iter().find(|(mode, _)| config.text("workloadMetadataConfig.mode") == *mode) {
+    let older = [
+        ("GKE_METADATA", "GKE_METADATA_SERVER"),
+        ("GCE_METADATA", "EXPOSE"),
+    ];
+    if let Some((_, name)) = older
+        .iter()
+        .find(|(mode, _)| config.text("workloadMetadataConfig.mode") == *mode)
+    {
         config.put("workloadMetadataConfig.nodeMetadata", *name);
     }
     let cgroup_v1 = config.text("linuxNodeConfig.cgroupMode") == "CGROUP_MODE_V1";
-    config.put("effectiveCgroupMode", if cgroup_v1 { "EFFECTIVE_CGROUP_MODE_V1" } else { "EFFECTIVE_CGROUP_MODE_V2" });
+    config.put(
+        "effectiveCgroupMode",
+        if cgroup_v1 {
+            "EFFECTIVE_CGROUP_MODE_V1"
+        } else {
+            "EFFECTIVE_CGROUP_MODE_V2"
+        },
+    );
 
     validate(tx, name, cluster, pool, old, SETTLED)
 }
@@ -141,16 +213,26 @@ pub(super) fn validate(
     old: Option<&Value>,
     occasion: &str,
 ) -> Result<()> {
-    let subject =
-        Subject { given: &[("cluster", cluster), ("pool", pool)], ..FACTS.about(tx, name, "node_pool", pool, old) };
+    let subject = Subject {
+        given: &[("cluster", cluster), ("pool", pool)],
+        ..FACTS.about(tx, name, "node_pool", pool, old)
+    };
     subject.check("nodePools", occasion)?;
-    subject.part("config", "node_pool.config").check("nodeConfig", occasion)?;
-    subject.part("config.kubeletConfig", "node_pool.config.kubelet_config").check("kubeletConfig", occasion)
+    subject
+        .part("config", "node_pool.config")
+        .check("nodeConfig", occasion)?;
+    subject
+        .part("config.kubeletConfig", "node_pool.config.kubelet_config")
+        .check("kubeletConfig", occasion)
 }
 
 /// A Windows pool needs a Linux one among `others`. The words are from a public report.
 pub(super) fn check_company(pool: &Value, others: &[Value]) -> Result<()> {
-    let is_windows = |pool: &Value| pool.text("config.imageType").to_uppercase().starts_with("WINDOWS");
+    let is_windows = |pool: &Value| {
+        pool.text("config.imageType")
+            .to_uppercase()
+            .starts_with("WINDOWS")
+    };
     if is_windows(pool) && others.iter().all(is_windows) {
         let message = "WINDOWS_SAC and WINDOWS_LTSC image families require at least one other Linux node pool.";
         return Err(ApiError::bad_request(message));
@@ -160,12 +242,17 @@ pub(super) fn check_company(pool: &Value, others: &[Value]) -> Result<()> {
 
 /// A tag key that does not exist is reported as one that GKE's own account may not use.
 fn check_tags(tx: &Tx, config: &Value) -> Result<()> {
-    let mut keys = config.entries("resourceManagerTags.tags").map(|(key, _)| key);
+    let mut keys = config
+        .entries("resourceManagerTags.tags")
+        .map(|(key, _)| key);
     let Some(key) = keys.find(|key| key.starts_with("tagKeys/") && !tx.exists(key)) else {
         return Ok(());
     };
     let robot = nodes::robot(tx);
-    Err(ApiError::new(403, format!("Permission denied: for {robot} on TagKey \"{key}\" (or it may not exist).")))
+    Err(ApiError::new(
+        403,
+        format!("Permission denied: for {robot} on TagKey \"{key}\" (or it may not exist)."),
+    ))
 }
 
 /// Makes the networks that a machine's accelerators talk over. They go with the pool.
@@ -175,42 +262,85 @@ fn add_accelerator_networks(tx: &mut Tx, pool: &str, config: &mut Value) -> Resu
     for number in 0..NETWORKS {
         let leaf = format!("{stem}-{number}");
         let network = format!("projects/{}/global/networks/{leaf}", pool.project());
-        let subnetwork = format!("projects/{}/regions/{}/subnetworks/{leaf}", pool.project(), pool.region());
-        engine::create(tx, &network, json!({"autoCreateSubnetworks": false, "mtu": 8244}), Some(pool))?;
+        let subnetwork = format!(
+            "projects/{}/regions/{}/subnetworks/{leaf}",
+            pool.project(),
+            pool.region()
+        );
+        engine::create(
+            tx,
+            &network,
+            json!({"autoCreateSubnetworks": false, "mtu": 8244}),
+            Some(pool),
+        )?;
         engine::create(
             tx,
             &subnetwork,
             json!({"network": network, "ipCidrRange": format!("192.168.{number}.0/24")}),
             Some(pool),
         )?;
-        config.push("additionalNodeNetworkConfigs", json!({"network": leaf, "subnetwork": leaf}));
+        config.push(
+            "additionalNodeNetworkConfigs",
+            json!({"network": leaf, "subnetwork": leaf}),
+        );
     }
     Ok(())
 }
 
 fn settle_autoscaling(pool: &mut Value) {
-    let scarce = ["config.spot", "config.preemptible", "queuedProvisioning.enabled"].iter().any(|path| pool.flag(path));
+    let scarce = [
+        "config.spot",
+        "config.preemptible",
+        "queuedProvisioning.enabled",
+    ]
+    .iter()
+    .any(|path| pool.flag(path));
     if pool.flag("autoscaling.enabled") {
-        pool.fill("autoscaling.locationPolicy", if scarce { "ANY" } else { "BALANCED" });
+        pool.fill(
+            "autoscaling.locationPolicy",
+            if scarce { "ANY" } else { "BALANCED" },
+        );
     }
 }
 
 /// The boot disk is described twice, in older fields and in `bootDisk`. Whichever was changed decides.
 fn settle_disk(tx: &Tx, config: &mut Value, old: &Value) -> Result<()> {
-    let takes_balanced = machines::series(tx, config).persistent_disks.iter().any(|kind| kind == "pd-balanced");
-    let usual_type = json!(if takes_balanced { "pd-balanced" } else { "hyperdisk-balanced" });
+    let takes_balanced = machines::series(tx, config)
+        .persistent_disks
+        .iter()
+        .any(|kind| kind == "pd-balanced");
+    let usual_type = json!(if takes_balanced {
+        "pd-balanced"
+    } else {
+        "hyperdisk-balanced"
+    });
     let choose = |older: &str, newer: &str, usual: Value| {
-        let candidates = if config.at(newer) == old.at(newer) { [older, newer] } else { [newer, older] };
-        candidates.into_iter().map(|path| config.at(path)).find(|value| !value.is_null()).cloned().unwrap_or(usual)
+        let candidates = if config.at(newer) == old.at(newer) {
+            [older, newer]
+        } else {
+            [newer, older]
+        };
+        candidates
+            .into_iter()
+            .map(|path| config.at(path))
+            .find(|value| !value.is_null())
+            .cloned()
+            .unwrap_or(usual)
     };
-    let (kind, size) =
-        (choose("diskType", "bootDisk.diskType", usual_type), choose("diskSizeGb", "bootDisk.sizeGb", json!(100)));
+    let (kind, size) = (
+        choose("diskType", "bootDisk.diskType", usual_type),
+        choose("diskSizeGb", "bootDisk.sizeGb", json!(100)),
+    );
     let size = size.int("").unwrap_or_default();
     if !tx.catalogue.disk_types.contains_key(kind.text("")) {
-        return Err(ApiError::bad_request(format!("Unsupported disk type {kind}.")));
+        return Err(ApiError::bad_request(format!(
+            "Unsupported disk type {kind}."
+        )));
     }
     if !(10..=65_536).contains(&size) {
-        return Err(ApiError::bad_request(format!("The disk size must be from 10 to 65536 GB, not {size}.")));
+        return Err(ApiError::bad_request(format!(
+            "The disk size must be from 10 to 65536 GB, not {size}."
+        )));
     }
     config.put("diskType", kind.clone());
     config.put("bootDisk.diskType", kind);
@@ -219,25 +349,43 @@ fn settle_disk(tx: &Tx, config: &mut Value, old: &Value) -> Result<()> {
     Ok(())
 }
 
-fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value, old: Option<&Value>) -> Result<()> {
+fn settle_machine(
+    tx: &Tx,
+    zones: &[String],
+    config: &mut Value,
+    old: Option<&Value>,
+) -> Result<()> {
     // A pool keeps what it has, even if the catalogue no longer offers it.
     let is_kept = |zone: &&String| {
         let is_same = |old: &Value, field| old.at("config").at(field) == config.at(field);
         old.is_some_and(|old| {
-            old.texts("locations").contains(zone) && is_same(old, "machineType") && is_same(old, "accelerators")
+            old.texts("locations").contains(zone)
+                && is_same(old, "machineType")
+                && is_same(old, "accelerators")
         })
     };
     for zone in zones.iter().filter(|zone| !is_kept(zone)) {
-        if tx.catalogue.machine(zone, config.text("machineType")).is_none() {
+        if tx
+            .catalogue
+            .machine(zone, config.text("machineType"))
+            .is_none()
+        {
             return Err(ApiError::bad_request(format!(
                 "Invalid machine type {} in zone {zone}: resource not found",
                 config.text("machineType")
             ))
             .lacking(Entry::Machine));
         }
-        let offered =
-            |accelerator: &&Value| tx.catalogue.accelerator(zone, accelerator.text("acceleratorType")).is_some();
-        if let Some(missing) = config.list("accelerators").iter().find(|accelerator| !offered(accelerator)) {
+        let offered = |accelerator: &&Value| {
+            tx.catalogue
+                .accelerator(zone, accelerator.text("acceleratorType"))
+                .is_some()
+        };
+        if let Some(missing) = config
+            .list("accelerators")
+            .iter()
+            .find(|accelerator| !offered(accelerator))
+        {
             return Err(ApiError::bad_request(format!(
                 "Accelerator type {} does not exist in zone {zone}.",
                 missing.at("acceleratorType")
@@ -246,19 +394,39 @@ fn settle_machine(tx: &Tx, zones: &[String], config: &mut Value, old: Option<&Va
         }
     }
     config.fill_defaults(&json!({"accelerators[]": {"gpuDriverInstallationConfig": {"gpuDriverVersion": "DEFAULT"}}}));
-    let model = if config.flag("spot") || config.flag("preemptible") { "spot" } else { "on-demand" };
-    let accelerator = config.list("accelerators").first().map(|accelerator| accelerator.at("acceleratorType").clone());
-    config.put("resourceLabels.goog-gke-node-pool-provisioning-model", model);
+    let model = if config.flag("spot") || config.flag("preemptible") {
+        "spot"
+    } else {
+        "on-demand"
+    };
+    let accelerator = config
+        .list("accelerators")
+        .first()
+        .map(|accelerator| accelerator.at("acceleratorType").clone());
+    config.put(
+        "resourceLabels.goog-gke-node-pool-provisioning-model",
+        model,
+    );
     config.put("resourceLabels.goog-gke-accelerator-type", accelerator);
     Ok(())
 }
 
 /// The words are those that the Terraform provider's tests expect.
 fn check_custom_image(tx: &Tx, config: &Value) -> Result<()> {
-    let (project, image) = (config.text("nodeImageConfig.imageProject"), config.text("nodeImageConfig.image"));
-    let is_named = config.text("imageType").to_uppercase().starts_with("CUSTOM") && !project.is_empty();
-    if is_named && engine::find(tx, &format!("projects/{project}/global/images/{image}")).is_none() {
-        return Err(ApiError::bad_request(format!("The image '{image}' is not available in project '{project}'.")));
+    let (project, image) = (
+        config.text("nodeImageConfig.imageProject"),
+        config.text("nodeImageConfig.image"),
+    );
+    let is_named = config
+        .text("imageType")
+        .to_uppercase()
+        .starts_with("CUSTOM")
+        && !project.is_empty();
+    if is_named && engine::find(tx, &format!("projects/{project}/global/images/{image}")).is_none()
+    {
+        return Err(ApiError::bad_request(format!(
+            "The image '{image}' is not available in project '{project}'."
+        )));
     }
     Ok(())
 }
@@ -267,13 +435,21 @@ fn settle_image(tx: &Tx, config: &mut Value, version: &str) -> Result<()> {
     let kind = config.text("imageType").to_uppercase();
     let is_custom = kind.starts_with("CUSTOM");
     if !tx.catalogue.gke.image_types.contains(&kind) && !is_custom {
-        return Err(ApiError::bad_request(format!("Image type \"{kind}\" is not supported.")));
+        return Err(ApiError::bad_request(format!(
+            "Image type \"{kind}\" is not supported."
+        )));
     }
     config.put("imageType", kind);
     let image = node_template::image(&tx.catalogue, config, version)
         .map(|(project, image)| json!({"image": image, "imageProject": project}));
     // An image of GKE's own follows the image type and the machine.
-    if tx.catalogue.image(config.text("nodeImageConfig.imageProject"), config.text("nodeImageConfig.image")).is_some()
+    if tx
+        .catalogue
+        .image(
+            config.text("nodeImageConfig.imageProject"),
+            config.text("nodeImageConfig.image"),
+        )
+        .is_some()
         && !is_custom
     {
         config.pull("nodeImageConfig");

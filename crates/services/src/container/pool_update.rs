@@ -6,8 +6,16 @@ use fauxzone_model::world::Json;
 use serde_json::Value;
 
 /// Fields that say which pool is meant and how, rather than what is to change.
-const QUALIFIERS: [&str; 8] =
-    ["clusterId", "etag", "name", "nodeConfigUpdateMode", "nodePoolId", "nodes", "projectId", "zone"];
+const QUALIFIERS: [&str; 8] = [
+    "clusterId",
+    "etag",
+    "name",
+    "nodeConfigUpdateMode",
+    "nodePoolId",
+    "nodes",
+    "projectId",
+    "zone",
+];
 
 /// The fields that do not simply replace their namesake in `config`: the pool's path, and the part of the value.
 const IRREGULAR: [(&str, &str, &str); 12] = [
@@ -26,12 +34,21 @@ const IRREGULAR: [(&str, &str, &str); 12] = [
 ];
 
 /// The parts of `networkConfig` that stay as the pool was made.
-const FIXED_NETWORK: [&str; 6] =
-    ["acceleratorNetworkProfile", "createPodRange", "network", "podIpv4CidrBlock", "podRange", "subnetwork"];
+const FIXED_NETWORK: [&str; 6] = [
+    "acceleratorNetworkProfile",
+    "createPodRange",
+    "network",
+    "podIpv4CidrBlock",
+    "podRange",
+    "subnetwork",
+];
 
 fn target(field: &str) -> (String, &'static str) {
     let irregular = IRREGULAR.iter().find(|(name, ..)| *name == field);
-    irregular.map_or_else(|| (format!("config.{field}"), ""), |(_, path, part)| (path.to_string(), part))
+    irregular.map_or_else(
+        || (format!("config.{field}"), ""),
+        |(_, path, part)| (path.to_string(), part),
+    )
 }
 
 pub(super) fn update(tx: &mut Tx, call: &Call, cluster: &Value, pool: &mut Value) -> Result<()> {
@@ -40,11 +57,17 @@ pub(super) fn update(tx: &mut Tx, call: &Call, cluster: &Value, pool: &mut Value
     QUALIFIERS.iter().for_each(|field| drop(update.pull(field)));
     drop_unset(&mut update);
     if update.entries("").next().is_none() {
-        let schema = call.api.schema(call.method.request).into_iter().flat_map(|schema| &schema.fields);
-        let others = schema
-            .map(|field| field.name)
-            .filter(|name| !QUALIFIERS.contains(name) && !["nodeVersion", "imageType"].contains(name));
-        let others: String = others.map(|name| format!(", '{}'", fauxzone_model::spec::snake_case(name))).collect();
+        let schema = call
+            .api
+            .schema(call.method.request)
+            .into_iter()
+            .flat_map(|schema| &schema.fields);
+        let others = schema.map(|field| field.name).filter(|name| {
+            !QUALIFIERS.contains(name) && !["nodeVersion", "imageType"].contains(name)
+        });
+        let others: String = others
+            .map(|name| format!(", '{}'", fauxzone_model::spec::snake_case(name)))
+            .collect();
         return Err(ApiError::bad_request(format!(
             "At least one of ['node_version', 'image_type'{others}] must be specified."
         )));
@@ -54,15 +77,23 @@ pub(super) fn update(tx: &mut Tx, call: &Call, cluster: &Value, pool: &mut Value
 
 pub(super) fn apply(tx: &Tx, cluster: &Value, pool: &mut Value, update: &Value) -> Result<()> {
     // The boot disk's storage pools are replaced along with its other settings, so leaving them out removes them.
-    if ["bootDisk", "diskSizeGb", "diskType", "machineType"].iter().any(|field| update.has(field)) {
+    if ["bootDisk", "diskSizeGb", "diskType", "machineType"]
+        .iter()
+        .any(|field| update.has(field))
+    {
         pool.pull("config.storagePools");
     }
     for (field, value) in update.entries("") {
         match field.as_str() {
-            "nodeVersion" => pool.put("version", versions::node(&tx.catalogue, cluster, value.text(""))?),
+            "nodeVersion" => pool.put(
+                "version",
+                versions::node(&tx.catalogue, cluster, value.text(""))?,
+            ),
             "nodeNetworkConfig" => {
                 let mut changeable = value.clone();
-                FIXED_NETWORK.iter().for_each(|field| drop(changeable.pull(field)));
+                FIXED_NETWORK
+                    .iter()
+                    .for_each(|field| drop(changeable.pull(field)));
                 json_patch::merge(pool.slot("networkConfig"), &changeable);
             }
             "diskSizeGb" => pool.put("config.diskSizeGb", value.int("")),
@@ -87,13 +118,19 @@ mod tests {
         for api in fauxzone_model::spec::versions("container") {
             let method = |id: &str| api.methods().iter().find(|method| method.id == id).unwrap();
             let pool = method("container.nodePools.get").response;
-            let fields = &api.schema(method("container.nodePools.update").request).unwrap().fields;
+            let fields = &api
+                .schema(method("container.nodePools.update").request)
+                .unwrap()
+                .fields;
             let in_code = ["nodeVersion", "nodeNetworkConfig"];
-            for field in
-                fields.iter().filter(|field| !QUALIFIERS.contains(&field.name) && !in_code.contains(&field.name))
+            for field in fields
+                .iter()
+                .filter(|field| !QUALIFIERS.contains(&field.name) && !in_code.contains(&field.name))
             {
-                let found =
-                    target(field.name).0.split('.').try_fold(pool, |of, step| Some(api.schema(of)?.field(step)?.of));
+                let found = target(field.name)
+                    .0
+                    .split('.')
+                    .try_fold(pool, |of, step| Some(api.schema(of)?.field(step)?.of));
                 assert!(found.is_some(), "{} in {}", field.name, api.version);
             }
         }

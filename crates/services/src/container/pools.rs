@@ -1,8 +1,8 @@
 //! Node pools' methods.
 
 use super::{
-    Container, Verb, Verbs, check_name, clusters, drop_unset, health, link, nodes, operations, pool_rules, pool_update,
-    save, spelt, taints, upgrade,
+    Container, Verb, Verbs, check_name, clusters, drop_unset, health, link, nodes, operations,
+    pool_rules, pool_update, save, spelt, taints, upgrade,
 };
 use crate::core::{ApiError, Call, Result, Service, Tx};
 use crate::validation::SENT;
@@ -12,17 +12,36 @@ use std::sync::Arc;
 
 pub(super) const VERBS: Verbs = &[
     ("nodePools.create", Verb::Write("CREATE_NODE_POOL", create)),
-    ("nodePools.get", Verb::Read(|tx, call| load(tx, &call.resource))),
+    (
+        "nodePools.get",
+        Verb::Read(|tx, call| load(tx, &call.resource)),
+    ),
     ("nodePools.list", Verb::Read(list)),
     ("nodePools.delete", Verb::Write("DELETE_NODE_POOL", delete)),
-    ("nodePools.update", Verb::Pool("UPGRADE_NODES", pool_update::update)),
-    ("nodePools.setAutoscaling", Verb::Pool("UPDATE_CLUSTER", |_, call, _, pool| set(call, pool, "autoscaling"))),
+    (
+        "nodePools.update",
+        Verb::Pool("UPGRADE_NODES", pool_update::update),
+    ),
+    (
+        "nodePools.setAutoscaling",
+        Verb::Pool("UPDATE_CLUSTER", |_, call, _, pool| {
+            set(call, pool, "autoscaling")
+        }),
+    ),
     (
         "nodePools.setManagement",
-        Verb::Pool("SET_NODE_POOL_MANAGEMENT", |_, call, _, pool| set(call, pool, "management")),
+        Verb::Pool("SET_NODE_POOL_MANAGEMENT", |_, call, _, pool| {
+            set(call, pool, "management")
+        }),
     ),
-    ("nodePools.setSize", Verb::Write("SET_NODE_POOL_SIZE", set_size)),
-    ("nodePools.rollback", Verb::Write("UPGRADE_NODES", roll_back)),
+    (
+        "nodePools.setSize",
+        Verb::Write("SET_NODE_POOL_SIZE", set_size),
+    ),
+    (
+        "nodePools.rollback",
+        Verb::Write("UPGRADE_NODES", roll_back),
+    ),
     ("nodePools.completeUpgrade", Verb::Read(complete_upgrade)),
 ];
 
@@ -43,14 +62,18 @@ pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     let cluster = call.resource.parent();
     clusters::load(tx, cluster)?;
-    Ok(json!({"nodePools": of(tx, cluster).iter().filter_map(|pool| tx.get(pool)).collect::<Vec<_>>()}))
+    Ok(
+        json!({"nodePools": of(tx, cluster).iter().filter_map(|pool| tx.get(pool)).collect::<Vec<_>>()}),
+    )
 }
 
 /// The cluster of a pool that a call wants to change, if it may.
 fn writable_cluster(tx: &Tx, pool: &str) -> Result<Value> {
     let cluster = clusters::load(tx, clusters::of(pool))?;
     if cluster.flag("autopilot.enabled") {
-        return Err(ApiError::bad_request("Autopilot node pools cannot be accessed or modified."));
+        return Err(ApiError::bad_request(
+            "Autopilot node pools cannot be accessed or modified.",
+        ));
     }
     operations::check_idle(tx, pool).map(|()| cluster)
 }
@@ -63,20 +86,44 @@ fn writable(tx: &Tx, name: &str) -> Result<(Value, Value)> {
 fn create(tx: &mut Tx, call: &Call) -> Result<()> {
     let cluster = writable_cluster(tx, &call.resource)?;
     let cluster_name = clusters::of(&call.resource);
-    let others: Vec<_> = of(tx, cluster_name).iter().filter_map(|pool| tx.get(pool)).collect();
-    add(tx, cluster_name, &cluster, call.body.at("nodePool").clone(), &others)
+    let others: Vec<_> = of(tx, cluster_name)
+        .iter()
+        .filter_map(|pool| tx.get(pool))
+        .collect();
+    add(
+        tx,
+        cluster_name,
+        &cluster,
+        call.body.at("nodePool").clone(),
+        &others,
+    )
 }
 
 /// Makes a pool with its nodes. It is PROVISIONING until the call's operation is done. `others` are the cluster's pools.
-pub(super) fn add(tx: &mut Tx, cluster_name: &str, cluster: &Value, mut pool: Value, others: &[Value]) -> Result<()> {
+pub(super) fn add(
+    tx: &mut Tx,
+    cluster_name: &str,
+    cluster: &Value,
+    mut pool: Value,
+    others: &[Value],
+) -> Result<()> {
     check_name("node_pool.name", pool.text("name"))?;
     let name = format!("{cluster_name}/nodePools/{}", pool.text("name"));
     if tx.exists(&name) {
-        return Err(ApiError::new(409, format!("Already exists: {}.", spelt(&name))));
+        return Err(ApiError::new(
+            409,
+            format!("Already exists: {}.", spelt(&name)),
+        ));
     }
-    ["status", "statusMessage", "conditions", "instanceGroupUrls", "updateInfo"]
-        .iter()
-        .for_each(|field| drop(pool.pull(field)));
+    [
+        "status",
+        "statusMessage",
+        "conditions",
+        "instanceGroupUrls",
+        "updateInfo",
+    ]
+    .iter()
+    .for_each(|field| drop(pool.pull(field)));
     drop_unset(&mut pool);
     pool.put("selfLink", link(&name));
     // The record must exist for what the pool owns and notes.
@@ -108,7 +155,9 @@ pub(super) fn change(
     change: fn(&mut Tx, &Call, &Value, &mut Value) -> Result<()>,
 ) -> Result<()> {
     let (_, cluster) = writable(tx, &call.resource)?;
-    revise(tx, &call.resource, &cluster, |tx, pool| change(tx, call, &cluster, pool))
+    revise(tx, &call.resource, &cluster, |tx, pool| {
+        change(tx, call, &cluster, pool)
+    })
 }
 
 /// Changes a pool and its nodes. It is RECONCILING until the call's operation is done.
@@ -122,7 +171,10 @@ pub(super) fn revise(
     let mut pool = old.clone();
     change(tx, &mut pool)?;
     pool_rules::settle(tx, name, cluster, &mut pool, Some(&old))?;
-    if ["config", "locations", "networkConfig", "version"].iter().any(|field| pool.at(field) != old.at(field)) {
+    if ["config", "locations", "networkConfig", "version"]
+        .iter()
+        .any(|field| pool.at(field) != old.at(field))
+    {
         nodes::follow(tx, name, cluster, &mut pool, Some(&old))?;
         reconcile(tx, name, pool, "RECONCILING");
     } else {
@@ -151,7 +203,10 @@ fn set(call: &Call, pool: &mut Value, field: &str) -> Result<()> {
 }
 
 fn set_size(tx: &mut Tx, call: &Call) -> Result<()> {
-    let ((mut pool, _), size) = (writable(tx, &call.resource)?, call.body.int("nodeCount").unwrap_or_default());
+    let ((mut pool, _), size) = (
+        writable(tx, &call.resource)?,
+        call.body.int("nodeCount").unwrap_or_default(),
+    );
     pool_rules::check_size(size)?;
     pool.put("initialNodeCount", size);
     nodes::resize(tx, &pool, size)?;

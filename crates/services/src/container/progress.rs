@@ -22,14 +22,26 @@ pub fn progress(tx: &Tx, pools: &[Value]) -> Progress {
             green => links.extend_from_slice(green),
         }
     }
-    let waiting = links.iter().filter(|link| upgrade::has_yet_to_reach(tx, link.text("").relative()));
+    let waiting = links
+        .iter()
+        .filter(|link| upgrade::has_yet_to_reach(tx, link.text("").relative()));
     let waiting = nodes::count(tx, &waiting.cloned().collect());
     let census = nodes::census(tx, &links).unwrap_or_default();
-    Progress { updated: (census.updated - waiting).clamp(0, census.size.max(0)), size: census.size }
+    Progress {
+        updated: (census.updated - waiting).clamp(0, census.size.max(0)),
+        size: census.size,
+    }
 }
 
 /// Whether a manager's own template is one that its pool is leaving behind.
 pub fn is_left_behind(tx: &Tx, manager: &str) -> bool {
-    let pool = tx.owner(manager).and_then(|pool| tx.get(&pool)).unwrap_or_default();
-    upgrade::has_yet_to_reach(tx, manager) || pool.list(BLUE).iter().any(|link| link.text("").relative() == manager)
+    let pool = tx
+        .owner(manager)
+        .and_then(|pool| tx.get(&pool))
+        .unwrap_or_default();
+    upgrade::has_yet_to_reach(tx, manager)
+        || pool
+            .list(BLUE)
+            .iter()
+            .any(|link| link.text("").relative() == manager)
 }

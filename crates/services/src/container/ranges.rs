@@ -16,10 +16,16 @@ pub(super) fn short_id(cluster: &Value) -> String {
 
 /// Finds a subnetwork of the cluster's region by its short name or link.
 pub(super) fn find_subnetwork(tx: &Tx, cluster: &str, given: &str) -> Result<(String, Value)> {
-    let short = || format!("projects/{}/regions/{}/subnetworks/{given}", cluster.project(), cluster.region());
+    let short = || {
+        format!(
+            "projects/{}/regions/{}/subnetworks/{given}",
+            cluster.project(),
+            cluster.region()
+        )
+    };
     let name = references::parse(cluster, given).unwrap_or_else(short);
-    let found =
-        engine::find(tx, &name).filter(|_| name.collection() == "subnetworks" && name.region() == cluster.region());
+    let found = engine::find(tx, &name)
+        .filter(|_| name.collection() == "subnetworks" && name.region() == cluster.region());
     let missing = || {
         ApiError::bad_request(format!(
             "Subnetwork \"{}\" does not exist in region \"{}\".",
@@ -35,21 +41,46 @@ fn attach(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<String> {
     let network = references::parse(name, given)
         .unwrap_or_else(|| format!("projects/{}/global/networks/{given}", name.project()));
     let found = engine::find(tx, &network).filter(|_| network.collection() == "networks");
-    let found =
-        found.ok_or_else(|| ApiError::bad_request(format!("Network \"{}\" does not exist.", network.leaf())))?;
+    let found = found.ok_or_else(|| {
+        ApiError::bad_request(format!("Network \"{}\" does not exist.", network.leaf()))
+    })?;
     if cluster.flag("ipAllocationPolicy.createSubnetwork") {
         let generated = format!("gke-{}-subnet-{}", name.leaf(), short_id(cluster));
-        let leaf = cluster.given("ipAllocationPolicy.subnetworkName").unwrap_or(&generated).to_string();
-        let range = choose(tx, &network, cluster.text("ipAllocationPolicy.nodeIpv4CidrBlock"), 22)?;
-        let subnetwork = format!("projects/{}/regions/{}/subnetworks/{leaf}", name.project(), name.region());
-        engine::create(tx, &subnetwork, json!({"ipCidrRange": range, "network": network}), Some(name))?;
+        let leaf = cluster
+            .given("ipAllocationPolicy.subnetworkName")
+            .unwrap_or(&generated)
+            .to_string();
+        let range = choose(
+            tx,
+            &network,
+            cluster.text("ipAllocationPolicy.nodeIpv4CidrBlock"),
+            22,
+        )?;
+        let subnetwork = format!(
+            "projects/{}/regions/{}/subnetworks/{leaf}",
+            name.project(),
+            name.region()
+        );
+        engine::create(
+            tx,
+            &subnetwork,
+            json!({"ipCidrRange": range, "network": network}),
+            Some(name),
+        )?;
         cluster.put("subnetwork", leaf);
     }
     if !cluster.has("subnetwork") && !found.flag("autoCreateSubnetworks") {
-        let message = format!("Network \"{}\" uses manual subnet creation. Must specify a subnetwork.", network.leaf());
+        let message = format!(
+            "Network \"{}\" uses manual subnet creation. Must specify a subnetwork.",
+            network.leaf()
+        );
         return Err(ApiError::bad_request(message));
     }
-    let (subnetwork, found) = find_subnetwork(tx, name, cluster.given("subnetwork").unwrap_or(network.leaf()))?;
+    let (subnetwork, found) = find_subnetwork(
+        tx,
+        name,
+        cluster.given("subnetwork").unwrap_or(network.leaf()),
+    )?;
     if found.text("network").relative() != network {
         return Err(ApiError::bad_request(format!(
             "Subnetwork \"{subnetwork}\" is not valid for Network \"{}\".",
@@ -66,13 +97,23 @@ fn attach(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<String> {
 
 /// The range that was asked for, or a free one of the size that was asked for (`/14`) or of the usual size.
 fn choose(tx: &Tx, network: &str, wanted: &str, usual: u8) -> Result<Ipv4Net> {
-    let invalid = || ApiError::bad_request(format!("\"{wanted}\" is not a valid CIDR range or netmask."));
+    let invalid = || {
+        ApiError::bad_request(format!(
+            "\"{wanted}\" is not a valid CIDR range or netmask."
+        ))
+    };
     let size = match wanted.strip_prefix('/') {
-        Some(size) => size.parse().ok().filter(|size| (9..=29).contains(size)).ok_or_else(invalid)?,
+        Some(size) => size
+            .parse()
+            .ok()
+            .filter(|size| (9..=29).contains(size))
+            .ok_or_else(invalid)?,
         None if wanted.is_empty() => usual,
         None => return parse_range(wanted).ok_or_else(invalid),
     };
-    let spaces = ["10.0.0.0/8", "100.64.0.0/10", "240.0.0.0/5"].into_iter().filter_map(parse_range);
+    let spaces = ["10.0.0.0/8", "100.64.0.0/10", "240.0.0.0/5"]
+        .into_iter()
+        .filter_map(parse_range);
     // The lowest ranges are the ones that people most often pick by hand, so they are left alone.
     let mut candidates = spaces
         .filter_map(|space| space.subnets(size).ok())
@@ -103,7 +144,11 @@ pub(super) enum Added {
 
 /// Adds a secondary range that lasts as long as `holder`.
 pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Added> {
-    let network = tx.load(wanted.subnetwork)?.text("network").relative().to_string();
+    let network = tx
+        .load(wanted.subnetwork)?
+        .text("network")
+        .relative()
+        .to_string();
     let range = choose(tx, &network, wanted.block, wanted.usual_size)?;
     if let Some((other, place)) = conflict_with_peers(tx, &network, range, "") {
         return Ok(Added::Conflict(format!(
@@ -117,9 +162,14 @@ pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Added> {
         wanted.name
     );
     let entry = json!({"rangeName": wanted.name, "ipCidrRange": range, "reservedInternalRange": reservation});
-    engine::amend(tx, wanted.subnetwork, |subnetwork| subnetwork.push("secondaryIpRanges", entry))?;
+    engine::amend(tx, wanted.subnetwork, |subnetwork| {
+        subnetwork.push("secondaryIpRanges", entry)
+    })?;
     let mut held = tx.notes(holder).at("ranges").clone();
-    held.push("", json!({"subnetwork": wanted.subnetwork, "name": wanted.name}));
+    held.push(
+        "",
+        json!({"subnetwork": wanted.subnetwork, "name": wanted.name}),
+    );
     tx.set_note(holder, "ranges", held);
     Ok(Added::Range(range.to_string()))
 }
@@ -127,7 +177,10 @@ pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Added> {
 /// The addresses of a secondary range that exists.
 pub(super) fn existing(tx: &Tx, purpose: &str, subnetwork: &str, name: &str) -> Result<String> {
     let found = tx.load(subnetwork)?;
-    let range = found.list("secondaryIpRanges").iter().find(|range| range.text("rangeName") == name);
+    let range = found
+        .list("secondaryIpRanges")
+        .iter()
+        .find(|range| range.text("rangeName") == name);
     let missing = || {
         ApiError::bad_request(format!(
             "{purpose} secondary range \"{name}\" not found in network \"{}\", subnetwork \"{}\".",
@@ -135,7 +188,9 @@ pub(super) fn existing(tx: &Tx, purpose: &str, subnetwork: &str, name: &str) -> 
             subnetwork.leaf()
         ))
     };
-    range.map(|range| range.text("ipCidrRange").into()).ok_or_else(missing)
+    range
+        .map(|range| range.text("ipCidrRange").into())
+        .ok_or_else(missing)
 }
 
 /// Places a new cluster in its network. Returns the conflict, if a range that it asked for is taken.
@@ -147,16 +202,40 @@ pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Op
     let routes = policy.flag("useRoutes");
     let mut conflict = None;
     for (side, purpose, usual_size) in [("cluster", "pods", 14), ("services", "services", 20)] {
-        let (name_field, block_field) = (format!("{side}SecondaryRangeName"), format!("{side}Ipv4CidrBlock"));
+        let (name_field, block_field) = (
+            format!("{side}SecondaryRangeName"),
+            format!("{side}Ipv4CidrBlock"),
+        );
         let block = policy.text(&block_field).to_string();
         let range = match policy.given(&name_field) {
-            Some(given) => existing(tx, if side == "cluster" { "Pod" } else { "Services" }, &subnetwork, given)?,
-            None if side == "services" && matches!(&*block, "" | "/20") => MANAGED_SERVICES_RANGE.into(),
-            None if routes => choose(tx, cluster.text("networkConfig.network"), &block, usual_size)?.to_string(),
+            Some(given) => existing(
+                tx,
+                if side == "cluster" { "Pod" } else { "Services" },
+                &subnetwork,
+                given,
+            )?,
+            None if side == "services" && matches!(&*block, "" | "/20") => {
+                MANAGED_SERVICES_RANGE.into()
+            }
+            None if routes => choose(
+                tx,
+                cluster.text("networkConfig.network"),
+                &block,
+                usual_size,
+            )?
+            .to_string(),
             None => {
                 let generated = format!("gke-{}-{purpose}-{}", name.leaf(), short_id(cluster));
-                let added =
-                    add(tx, name, &Wanted { subnetwork: &subnetwork, name: &generated, block: &block, usual_size })?;
+                let added = add(
+                    tx,
+                    name,
+                    &Wanted {
+                        subnetwork: &subnetwork,
+                        name: &generated,
+                        block: &block,
+                        usual_size,
+                    },
+                )?;
                 policy.put(&name_field, generated);
                 match added {
                     Added::Range(range) => range,
@@ -188,7 +267,9 @@ pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Op
 pub(super) fn release(tx: &mut Tx, holder: &str) {
     for held in tx.notes(holder).list("ranges").to_vec() {
         let remove = |subnetwork: &mut Value| {
-            subnetwork.discard("secondaryIpRanges", |range| range.at("rangeName") == held.at("name"));
+            subnetwork.discard("secondaryIpRanges", |range| {
+                range.at("rangeName") == held.at("name")
+            });
         };
         // Removing a range breaks no rule, unless a fault has damaged or deleted the subnetwork. It then stays as it is.
         let _ = tx.atomically(|tx| engine::amend(tx, held.text("subnetwork"), remove));

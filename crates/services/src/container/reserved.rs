@@ -3,8 +3,19 @@
 use fauxzone_model::world::Machine;
 
 /// A share of each stretch of millicores, and of MiB.
-const CPU: [(f64, f64); 4] = [(1000.0, 0.06), (1000.0, 0.01), (2000.0, 0.005), (f64::MAX, 0.0025)];
-const MEMORY: [(f64, f64); 5] = [(4096.0, 0.25), (4096.0, 0.2), (8192.0, 0.1), (114_688.0, 0.06), (f64::MAX, 0.02)];
+const CPU: [(f64, f64); 4] = [
+    (1000.0, 0.06),
+    (1000.0, 0.01),
+    (2000.0, 0.005),
+    (f64::MAX, 0.0025),
+];
+const MEMORY: [(f64, f64); 5] = [
+    (4096.0, 0.25),
+    (4096.0, 0.2),
+    (8192.0, 0.1),
+    (114_688.0, 0.06),
+    (f64::MAX, 0.02),
+];
 
 /// What a kubelet keeps free on top of that: MiB of memory, and percent of the disk.
 pub(super) const FREE_MEMORY: u64 = 100;
@@ -20,11 +31,19 @@ fn share(mut left: f64, stretches: &[(f64, f64)]) -> u64 {
 }
 
 pub(super) fn millicores(machine: &Machine) -> u64 {
-    if machine.shared_cpu && machine.cpus > 1 { 1060 } else { share(f64::from(machine.cpus) * 1000.0, &CPU) }
+    if machine.shared_cpu && machine.cpus > 1 {
+        1060
+    } else {
+        share(f64::from(machine.cpus) * 1000.0, &CPU)
+    }
 }
 
 pub(super) fn memory_mib(machine: &Machine) -> u64 {
-    if machine.memory_mb < 1024 { 255 } else { share(machine.memory_mb as f64, &MEMORY) }
+    if machine.memory_mb < 1024 {
+        255
+    } else {
+        share(machine.memory_mb as f64, &MEMORY)
+    }
 }
 
 pub(super) fn disk_gib(size: u64) -> u64 {

@@ -13,7 +13,13 @@ use serde_json::{Value, json};
 pub(super) const NOTE: &str = "upgrade";
 const INFO: &str = "updateInfo.blueGreenInfo";
 /// What GKE changes on running nodes.
-const IN_PLACE: [&str; 5] = ["labels", "resourceLabels", "resourceManagerTags", "tags", "taints"];
+const IN_PLACE: [&str; 5] = [
+    "labels",
+    "resourceLabels",
+    "resourceManagerTags",
+    "tags",
+    "taints",
+];
 const DRAIN_TIME: SignedDuration = SignedDuration::from_secs(30);
 const DELETE_TIME: SignedDuration = SignedDuration::from_secs(45);
 
@@ -35,14 +41,21 @@ pub(super) struct Upgrade {
 }
 
 pub(super) fn of(tx: &Tx, pool: &str) -> Result<Option<Upgrade>> {
-    let damaged = |cause| ApiError::precondition(format!("The notes of '{pool}' are damaged: {cause}."));
+    let damaged =
+        |cause| ApiError::precondition(format!("The notes of '{pool}' are damaged: {cause}."));
     Deserialize::deserialize(tx.notes(pool).at(NOTE)).map_err(damaged)
 }
 
 /// Whether a manager's turn in its pool's surge is still to come.
 pub(super) fn has_yet_to_reach(tx: &Tx, manager: &str) -> bool {
-    tx.owner(manager)
-        .is_some_and(|pool| tx.notes(&pool).at(NOTE).list("pending").iter().skip(1).any(|it| it == manager))
+    tx.owner(manager).is_some_and(|pool| {
+        tx.notes(&pool)
+            .at(NOTE)
+            .list("pending")
+            .iter()
+            .skip(1)
+            .any(|it| it == manager)
+    })
 }
 
 fn keep(tx: &mut Tx, pool: &str, upgrade: &Upgrade) {
@@ -50,21 +63,43 @@ fn keep(tx: &mut Tx, pool: &str, upgrade: &Upgrade) {
 }
 
 fn existing(tx: &Tx, links: &[Value]) -> Vec<String> {
-    links.iter().map(|link| link.text("").relative().to_string()).filter(|name| tx.exists(name)).collect()
+    links
+        .iter()
+        .map(|link| link.text("").relative().to_string())
+        .filter(|name| tx.exists(name))
+        .collect()
 }
 
 /// Starts on the change from `old` to `pool`.
-pub(super) fn begin(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value, old: &Value) -> Result<()> {
+pub(super) fn begin(
+    tx: &mut Tx,
+    name: &str,
+    cluster: &Value,
+    pool: &mut Value,
+    old: &Value,
+) -> Result<()> {
     let earlier = of(tx, name)?;
     abandon(tx, name, pool)?;
     let (config, old_config) = (pool.at("config"), old.at("config"));
-    let is_kept = |(field, _): (&String, _)| config[field] == old_config[field] || IN_PLACE.contains(&&**field);
+    let is_kept = |(field, _): (&String, _)| {
+        config[field] == old_config[field] || IN_PLACE.contains(&&**field)
+    };
     let is_in_place = earlier.is_none()
-        && ["version", "networkConfig"].iter().all(|field| pool.at(field) == old.at(field))
-        && config.entries("").chain(old_config.entries("")).all(is_kept);
+        && ["version", "networkConfig"]
+            .iter()
+            .all(|field| pool.at(field) == old.at(field))
+        && config
+            .entries("")
+            .chain(old_config.entries(""))
+            .all(is_kept);
     let old_config = earlier.map_or(old_config.clone(), |earlier| earlier.old_config);
     let (version, old_version) = (pool.text("version").into(), old.text("version").into());
-    let mut upgrade = Upgrade { version, old_version, old_config, ..Upgrade::default() };
+    let mut upgrade = Upgrade {
+        version,
+        old_version,
+        old_config,
+        ..Upgrade::default()
+    };
     if pool.text("upgradeSettings.strategy") == "BLUE_GREEN" && !is_in_place {
         make_green(tx, name, cluster, pool)?;
     } else {
@@ -79,8 +114,12 @@ pub(super) fn begin(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value, 
 pub(super) fn abandon(tx: &mut Tx, name: &str, pool: &mut Value) -> Result<()> {
     if pool.has(INFO) && of(tx, name)?.is_some() {
         let info = pool.pull("updateInfo").pull("blueGreenInfo");
-        existing(tx, info.list("greenInstanceGroupUrls")).iter().try_for_each(|green| tx.destroy(green))?;
-        pool.discard("instanceGroupUrls", |link| info.list("greenInstanceGroupUrls").contains(link));
+        existing(tx, info.list("greenInstanceGroupUrls"))
+            .iter()
+            .try_for_each(|green| tx.destroy(green))?;
+        pool.discard("instanceGroupUrls", |link| {
+            info.list("greenInstanceGroupUrls").contains(link)
+        });
     }
     Ok(())
 }
@@ -89,9 +128,18 @@ fn make_green(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Res
     let (blue, mut green) = (pool.at("instanceGroupUrls").clone(), Vec::new());
     for manager in existing(tx, blue.list("")) {
         let size = groups::target_size(tx, &manager);
-        green.push(nodes::create_manager(tx, name, cluster, pool, manager.location(), size)?);
+        green.push(nodes::create_manager(
+            tx,
+            name,
+            cluster,
+            pool,
+            manager.location(),
+            size,
+        )?);
     }
-    green.iter().for_each(|link| pool.push("instanceGroupUrls", link.as_str()));
+    green
+        .iter()
+        .for_each(|link| pool.push("instanceGroupUrls", link.as_str()));
     let info = json!({
         "blueInstanceGroupUrls": blue,
         "greenInstanceGroupUrls": green,
@@ -104,12 +152,18 @@ fn make_green(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Res
 
 /// A duration such as `3600s`, as long as it takes here.
 fn span(tx: &Tx, text: &str, usual: SignedDuration) -> SignedDuration {
-    tx.timing.scale(text.parse().ok().filter(|span: &SignedDuration| !span.is_negative()).unwrap_or(usual))
+    tx.timing.scale(
+        text.parse()
+            .ok()
+            .filter(|span: &SignedDuration| !span.is_negative())
+            .unwrap_or(usual),
+    )
 }
 
 impl Upgrade {
     fn plan_surge(&mut self, tx: &Tx, pool: &Value, is_in_place: bool) {
-        let limit = |field| json!({"fixed": pool.at("upgradeSettings").int(field).unwrap_or_default()});
+        let limit =
+            |field| json!({"fixed": pool.at("upgradeSettings").int(field).unwrap_or_default()});
         self.pending = existing(tx, pool.list("instanceGroupUrls"));
         self.policy = json!({
             "type": "PROACTIVE",
@@ -127,7 +181,9 @@ impl Upgrade {
                     let template = node_template::create(tx, name, cluster, pool)?;
                     tx.set_note(&template, node_template::VERSION, &*self.version);
                     let template = compute::link(&template);
-                    engine::amend(tx, &manager, |manager| manager.put("instanceTemplate", template))?;
+                    engine::amend(tx, &manager, |manager| {
+                        manager.put("instanceTemplate", template)
+                    })?;
                     groups::impose(tx, &manager, self.policy.clone())?;
                 }
                 let census = nodes::census(tx, &[manager.as_str().into()])?;
@@ -146,34 +202,61 @@ impl Upgrade {
         while self.until.is_none_or(|until| until <= tx.now) {
             let (info, settings) = (pool.at(INFO), pool.at("upgradeSettings.blueGreenSettings"));
             let (next, takes) = match info.text("phase") {
-                "CREATING_GREEN_POOL" if nodes::census(tx, info.list("greenInstanceGroupUrls"))?.busy > 0 => {
+                "CREATING_GREEN_POOL"
+                    if nodes::census(tx, info.list("greenInstanceGroupUrls"))?.busy > 0 =>
+                {
                     return Ok(false);
                 }
-                "CREATING_GREEN_POOL" => ("CORDONING_BLUE_POOL", tx.timing.scale(SignedDuration::from_secs(5))),
+                "CREATING_GREEN_POOL" => (
+                    "CORDONING_BLUE_POOL",
+                    tx.timing.scale(SignedDuration::from_secs(5)),
+                ),
                 "CORDONING_BLUE_POOL" => {
-                    let (policy, nodes) =
-                        (settings.at("standardRolloutPolicy"), nodes::count(tx, info.at("blueInstanceGroupUrls")));
-                    let by_share =
-                        policy.at("batchPercentage").as_f64().map(|share| (share * nodes as f64).ceil() as i64);
-                    let batch = policy.int("batchNodeCount").or(by_share).unwrap_or(1).max(1);
+                    let (policy, nodes) = (
+                        settings.at("standardRolloutPolicy"),
+                        nodes::count(tx, info.at("blueInstanceGroupUrls")),
+                    );
+                    let by_share = policy
+                        .at("batchPercentage")
+                        .as_f64()
+                        .map(|share| (share * nodes as f64).ceil() as i64);
+                    let batch = policy
+                        .int("batchNodeCount")
+                        .or(by_share)
+                        .unwrap_or(1)
+                        .max(1);
                     let each = span(tx, policy.text("batchSoakDuration"), SignedDuration::ZERO)
                         .saturating_add(tx.timing.scale(DRAIN_TIME));
                     let batches = nodes.unsigned_abs().div_ceil(batch.unsigned_abs());
-                    ("DRAINING_BLUE_POOL", each.saturating_mul(batches.try_into().unwrap_or(i32::MAX)))
+                    (
+                        "DRAINING_BLUE_POOL",
+                        each.saturating_mul(batches.try_into().unwrap_or(i32::MAX)),
+                    )
                 }
                 "DRAINING_BLUE_POOL" => (
                     "NODE_POOL_SOAKING",
-                    span(tx, settings.text("nodePoolSoakDuration"), SignedDuration::from_hours(1)),
+                    span(
+                        tx,
+                        settings.text("nodePoolSoakDuration"),
+                        SignedDuration::from_hours(1),
+                    ),
                 ),
                 "NODE_POOL_SOAKING" => {
                     let blue = existing(tx, info.list("blueInstanceGroupUrls"));
-                    blue.iter().try_for_each(|blue| engine::amend(tx, blue, |manager| manager.put("targetSize", 0)))?;
-                    pool.slot(INFO).put("bluePoolDeletionStartTime", format!("{:.0}", tx.now));
+                    blue.iter().try_for_each(|blue| {
+                        engine::amend(tx, blue, |manager| manager.put("targetSize", 0))
+                    })?;
+                    pool.slot(INFO)
+                        .put("bluePoolDeletionStartTime", format!("{:.0}", tx.now));
                     ("DELETING_BLUE_POOL", tx.timing.scale(DELETE_TIME))
                 }
                 _ => {
-                    let blue = pool.pull("updateInfo").pull("blueGreenInfo.blueInstanceGroupUrls");
-                    existing(tx, blue.list("")).iter().try_for_each(|blue| tx.destroy(blue))?;
+                    let blue = pool
+                        .pull("updateInfo")
+                        .pull("blueGreenInfo.blueInstanceGroupUrls");
+                    existing(tx, blue.list(""))
+                        .iter()
+                        .try_for_each(|blue| tx.destroy(blue))?;
                     pool.discard("instanceGroupUrls", |link| blue.list("").contains(link));
                     return Ok(true);
                 }
@@ -191,9 +274,14 @@ impl Upgrade {
 
 /// Takes a pool's upgrade as far as it can go now.
 pub(super) fn advance(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Result<()> {
-    let Some(mut upgrade) = of(tx, name)?.filter(|upgrade| !upgrade.is_paused) else { return Ok(()) };
-    let is_done =
-        if pool.has(INFO) { upgrade.blue_green(tx, name, pool)? } else { upgrade.surge(tx, name, cluster, pool)? };
+    let Some(mut upgrade) = of(tx, name)?.filter(|upgrade| !upgrade.is_paused) else {
+        return Ok(());
+    };
+    let is_done = if pool.has(INFO) {
+        upgrade.blue_green(tx, name, pool)?
+    } else {
+        upgrade.surge(tx, name, cluster, pool)?
+    };
     if !is_done {
         keep(tx, name, &upgrade);
         return Ok(());
@@ -205,17 +293,28 @@ pub(super) fn advance(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
 
 /// Stops an upgrade where it is. The nodes that it has reached stay upgraded.
 pub(super) fn pause(tx: &mut Tx, name: &str) -> Result<()> {
-    let Some(upgrade) = of(tx, name)? else { return Ok(()) };
+    let Some(upgrade) = of(tx, name)? else {
+        return Ok(());
+    };
     if let Some(manager) = upgrade.pending.first().filter(|manager| tx.exists(manager)) {
         groups::impose(tx, manager, Value::Null)?;
     }
-    keep(tx, name, &Upgrade { is_paused: true, ..upgrade });
+    keep(
+        tx,
+        name,
+        &Upgrade {
+            is_paused: true,
+            ..upgrade
+        },
+    );
     Ok(())
 }
 
 /// Undoes an upgrade that was stopped. After one that finished, nothing changes.
 pub(super) fn roll_back(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Result<()> {
-    let Some(mut upgrade) = of(tx, name)? else { return Ok(()) };
+    let Some(mut upgrade) = of(tx, name)? else {
+        return Ok(());
+    };
     if pool.at(INFO).text("phase") == "DELETING_BLUE_POOL" {
         return Err(ApiError::precondition(
             "The upgrade cannot be rolled back, because the blue nodes are being deleted.",
@@ -229,7 +328,9 @@ pub(super) fn roll_back(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Val
         // The managers that it never reached still have their old nodes.
         let untouched = upgrade.pending.split_off(upgrade.pending.len().min(1));
         upgrade.pending = existing(tx, pool.list("instanceGroupUrls"));
-        upgrade.pending.retain(|manager| !untouched.contains(manager));
+        upgrade
+            .pending
+            .retain(|manager| !untouched.contains(manager));
     }
     keep(tx, name, &upgrade);
     advance(tx, name, cluster, pool)
@@ -238,8 +339,17 @@ pub(super) fn roll_back(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Val
 /// Ends the soak of a blue-green upgrade.
 pub(super) fn complete(tx: &mut Tx, name: &str, pool: &Value) -> Result<()> {
     let upgrade = of(tx, name)?.filter(|_| pool.at(INFO).text("phase") == "NODE_POOL_SOAKING");
-    let upgrade = upgrade.ok_or_else(|| ApiError::precondition("The node pool has no upgrade that is soaking."))?;
-    keep(tx, name, &Upgrade { until: None, is_paused: false, ..upgrade });
+    let upgrade = upgrade
+        .ok_or_else(|| ApiError::precondition("The node pool has no upgrade that is soaking."))?;
+    keep(
+        tx,
+        name,
+        &Upgrade {
+            until: None,
+            is_paused: false,
+            ..upgrade
+        },
+    );
     let now = tx.now;
     tx.schedule_step(now, name, Action::Reconcile, false);
     Ok(())

@@ -63,11 +63,24 @@ impl Call {
     ) -> Self {
         let Route { api, method, path } = *route;
         let (resource, query, content) = (String::new(), json!({}), Bytes::new());
-        let mut call = Self { service, api, method, resource, query, body: json!({}), content, flaw: None };
+        let mut call = Self {
+            service,
+            api,
+            method,
+            resource,
+            query,
+            body: json!({}),
+            content,
+            flaw: None,
+        };
         let query = call.take_parameters(parameters);
         let body = body.and_then(|body| call.take_body(body));
         call.flaw = query.and(body).err();
-        call.resource = if method.is_described { service.subject(&call, path) } else { path.into() };
+        call.resource = if method.is_described {
+            service.subject(&call, path)
+        } else {
+            path.into()
+        };
         call
     }
 
@@ -93,12 +106,19 @@ impl Call {
     pub fn serve(&self, tx: &mut Tx) -> Result<Reply> {
         match &self.flaw {
             None if self.method.is_described => self.service.serve(tx, self),
-            Some(flaw) if self.method.is_described && self.service.support(self.method).is_some() => Err(flaw.clone()),
+            Some(flaw)
+                if self.method.is_described && self.service.support(self.method).is_some() =>
+            {
+                Err(flaw.clone())
+            }
             _ => Err(ApiError::unimplemented(self.method.id)),
         }
     }
 
-    fn take_parameters(&mut self, parameters: impl Iterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Result<()> {
+    fn take_parameters(
+        &mut self,
+        parameters: impl Iterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Result<()> {
         for (key, text) in parameters {
             let (key, text) = (key.as_ref(), text.as_ref());
             let mut value = Value::from(text);
@@ -106,19 +126,31 @@ impl Call {
             // Compute takes its mask so too: `google_compute_instance_settings` removes items with `update_mask=*`.
             let may_be_field = key == "update_mask" || key.contains('_') && !self.api.is_classic();
             let is_named = |name: &str| name == key || may_be_field && snake_case(name) == key;
-            let parameter = self.method.query.iter().find(|parameter| is_named(parameter.name));
+            let parameter = self
+                .method
+                .query
+                .iter()
+                .find(|parameter| is_named(parameter.name));
             let key = parameter.map_or(key, |parameter| parameter.name);
             if let Some(parameter) = parameter
                 && !self.api.conform(&mut value, parameter.of).is_empty()
             {
-                return Err(ApiError::invalid(key, text, "It is not of this parameter's type."));
+                return Err(ApiError::invalid(
+                    key,
+                    text,
+                    "It is not of this parameter's type.",
+                ));
             }
             match (&mut self.query[key], value) {
                 (Value::Array(earlier), Value::Array(more)) => earlier.extend(more),
                 (slot, value) => *slot = value,
             }
         }
-        let missing = self.method.query.iter().find(|parameter| parameter.required && !self.query.has(parameter.name));
+        let missing = self
+            .method
+            .query
+            .iter()
+            .find(|parameter| parameter.required && !self.query.has(parameter.name));
         missing.map_or(Ok(()), |parameter| Err(ApiError::required(parameter.name)))
     }
 
@@ -126,6 +158,10 @@ impl Call {
         self.body = body;
         let mut mismatches = self.api.conform(&mut self.body, self.method.request);
         self.service.accept(self, &mut mismatches);
-        if mismatches.is_empty() { Ok(()) } else { Err(ApiError::mismatched(&mismatches)) }
+        if mismatches.is_empty() {
+            Ok(())
+        } else {
+            Err(ApiError::mismatched(&mismatches))
+        }
     }
 }

@@ -45,13 +45,23 @@ const STATUSES: [(&str, u8, u16, &str); 16] = [
 ];
 
 fn usual(status: u16) -> (&'static str, u8, u16, &'static str) {
-    let of_class = if status < 500 { STATUSES[0] } else { ("UNKNOWN", 2, status, "backendError") };
-    STATUSES.into_iter().find(|row| row.2 == status).unwrap_or(of_class)
+    let of_class = if status < 500 {
+        STATUSES[0]
+    } else {
+        ("UNKNOWN", 2, status, "backendError")
+    };
+    STATUSES
+        .into_iter()
+        .find(|row| row.2 == status)
+        .unwrap_or(of_class)
 }
 
 /// The RPC status name and number of a failure: its own code if that is one, and otherwise its HTTP status's.
 pub fn rpc_status(failure: &Failure) -> (&'static str, u8) {
-    let (name, number, ..) = STATUSES.into_iter().find(|row| row.0 == failure.code).unwrap_or(usual(failure.status));
+    let (name, number, ..) = STATUSES
+        .into_iter()
+        .find(|row| row.0 == failure.code)
+        .unwrap_or(usual(failure.status));
     (name, number)
 }
 
@@ -73,20 +83,36 @@ impl ApiError {
 
     pub fn because(self, reason: impl Into<Cow<'static, str>>) -> Self {
         let reason = reason.into();
-        let code = if reason == "failedPrecondition" { "FAILED_PRECONDITION".into() } else { self.code };
-        Self { reason, code, ..self }
+        let code = if reason == "failedPrecondition" {
+            "FAILED_PRECONDITION".into()
+        } else {
+            self.code
+        };
+        Self {
+            reason,
+            code,
+            ..self
+        }
     }
 
     pub fn lacking(self, entry: Entry) -> Self {
-        Self { lacks: Some(entry), ..self }
+        Self {
+            lacks: Some(entry),
+            ..self
+        }
     }
 
     pub fn late(self) -> Self {
-        Self { is_late: true, ..self }
+        Self {
+            is_late: true,
+            ..self
+        }
     }
 
     pub fn not_an_instance(name: &str) -> Self {
-        Self::bad_request(format!("an event happens only to an instance, not to '{name}'"))
+        Self::bad_request(format!(
+            "an event happens only to an instance, not to '{name}'"
+        ))
     }
 
     pub fn bad_request(message: impl Into<String>) -> Self {
@@ -98,7 +124,10 @@ impl ApiError {
     }
 
     pub fn aborted(message: impl Into<String>) -> Self {
-        Self { code: "ABORTED".into(), ..Self::new(409, message).because("aborted") }
+        Self {
+            code: "ABORTED".into(),
+            ..Self::new(409, message).because("aborted")
+        }
     }
 
     pub fn invalid(field: &str, value: impl Display, why: impl Display) -> Self {
@@ -144,27 +173,41 @@ impl ApiError {
             (_, Some(stem)) => format!("{stem}ss"),
             _ => plural.trim_end_matches('s').into(),
         };
-        Self::new(400, format!("The {kind} resource '{name}' is already being used by '{user}'"))
-            .because("resourceInUseByAnotherResource")
+        Self::new(
+            400,
+            format!("The {kind} resource '{name}' is already being used by '{user}'"),
+        )
+        .because("resourceInUseByAnotherResource")
     }
 
     /// One of fauxzone's limits, which Google does not have.
     pub fn own_limit(message: impl Into<String>) -> Self {
-        Self { domain: "usageLimits".into(), ..Self::new(403, message).because("quotaExceeded") }
+        Self {
+            domain: "usageLimits".into(),
+            ..Self::new(403, message).because("quotaExceeded")
+        }
     }
 
     pub fn immovable(name: &str) -> Self {
-        Self::bad_request(format!("only zonal and regional Compute resources can move, not '{name}'"))
+        Self::bad_request(format!(
+            "only zonal and regional Compute resources can move, not '{name}'"
+        ))
     }
 
     pub fn unimplemented(method: &str) -> Self {
-        Self::new(501, format!("fauxzone does not implement {method}. Its coverage page lists what it does."))
+        Self::new(
+            501,
+            format!("fauxzone does not implement {method}. Its coverage page lists what it does."),
+        )
     }
 
     /// A body that does not fit its schema.
     pub fn mismatched(mismatches: &[Mismatch]) -> Self {
         let line = |Mismatch { path, problem }: &Mismatch| match problem {
-            Problem::Value(wanted, found) => format!("Invalid value at '{}' ({wanted}), {found}", snake_case(path)),
+            Problem::Value(wanted, found) => format!(
+                "Invalid value at '{}' ({wanted}), {found}",
+                snake_case(path)
+            ),
             Problem::UnknownField(name) => format!(
                 "Invalid JSON payload received. Unknown name \"{name}\" at '{}': Cannot find field.",
                 snake_case(path)
@@ -178,18 +221,25 @@ impl ApiError {
                 )
             }
         };
-        Self::new(400, mismatches.iter().map(line).collect::<Vec<_>>().join("\n")).because("invalid")
+        Self::new(
+            400,
+            mismatches.iter().map(line).collect::<Vec<_>>().join("\n"),
+        )
+        .because("invalid")
     }
 
     /// The usual body of an error reply.
     pub fn envelope(&self) -> Value {
-        let mut entry = json!({"message": self.message, "domain": self.domain, "reason": self.reason});
+        let mut entry =
+            json!({"message": self.message, "domain": self.domain, "reason": self.reason});
         if self.status == 412 {
             entry.put("location", "If-Match");
             entry.put("locationType", "header");
         }
         let mut error = json!({"code": self.status, "message": self.message, "errors": [entry], "status": self.code});
-        self.details.iter().for_each(|detail| error.push("details", detail.clone()));
+        self.details
+            .iter()
+            .for_each(|detail| error.push("details", detail.clone()));
         json!({ "error": error })
     }
 }

@@ -21,7 +21,9 @@ impl Existing {
             return usual;
         }
         let mut exact = self.fields.clone();
-        identity.iter().for_each(|field| exact.fill(field, usual.pull(field)));
+        identity
+            .iter()
+            .for_each(|field| exact.fill(field, usual.pull(field)));
         exact
     }
 }

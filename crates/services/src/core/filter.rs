@@ -7,7 +7,9 @@ use regex_lite::{Regex, RegexBuilder};
 use serde_json::Value;
 use std::cmp::Ordering;
 use winnow::ascii::{multispace0, multispace1};
-use winnow::combinator::{alt, delimited, eof, fail, opt, peek, preceded, repeat, separated, terminated};
+use winnow::combinator::{
+    alt, delimited, eof, fail, opt, peek, preceded, repeat, separated, terminated,
+};
 use winnow::token::{any, none_of, take_while};
 use winnow::{Parser, Result as Parsed};
 
@@ -19,18 +21,33 @@ pub enum Filter {
     All(Vec<Filter>),
     Any(Vec<Filter>),
     Not(Box<Filter>),
-    Compare { path: String, operator: &'static str, value: String },
-    Pattern { path: String, regex: Regex },
+    Compare {
+        path: String,
+        operator: &'static str,
+        value: String,
+    },
+    Pattern {
+        path: String,
+        regex: Regex,
+    },
 }
 
 impl Filter {
     pub fn parse(text: &str) -> Result<Self> {
-        let invalid = |why: &str| ApiError::invalid("filter", text, format!("Invalid list filter expression.{why}"));
+        let invalid = |why: &str| {
+            ApiError::invalid(
+                "filter",
+                text,
+                format!("Invalid list filter expression.{why}"),
+            )
+        };
         if text.trim().is_empty() {
             return Ok(Self::All(Vec::new()));
         }
         if text.len() > MAX_LENGTH {
-            return Err(ApiError::bad_request(format!("A filter may have at most {MAX_LENGTH} bytes.")));
+            return Err(ApiError::bad_request(format!(
+                "A filter may have at most {MAX_LENGTH} bytes."
+            )));
         }
         let limits = || {
             let kilobytes = MAX_REGEX_BYTES >> 10;
@@ -38,9 +55,13 @@ impl Filter {
                 " Groups nest at most {MAX_DEPTH} deep, and a regular expression compiles to at most {kilobytes} KiB."
             )
         };
-        let filter = (|input: &mut &str| expression(input, 0)).parse(text).map_err(|_| invalid(&limits()))?;
+        let filter = (|input: &mut &str| expression(input, 0))
+            .parse(text)
+            .map_err(|_| invalid(&limits()))?;
         match filter.dialects() {
-            (true, true) => Err(invalid(" Regular expressions cannot be mixed with other comparisons.")),
+            (true, true) => Err(invalid(
+                " Regular expressions cannot be mixed with other comparisons.",
+            )),
             _ => Ok(filter),
         }
     }
@@ -48,9 +69,10 @@ impl Filter {
     /// Whether there are comparisons, and whether there are patterns.
     fn dialects(&self) -> (bool, bool) {
         match self {
-            Self::All(parts) | Self::Any(parts) => {
-                parts.iter().map(Self::dialects).fold((false, false), |a, b| (a.0 || b.0, a.1 || b.1))
-            }
+            Self::All(parts) | Self::Any(parts) => parts
+                .iter()
+                .map(Self::dialects)
+                .fold((false, false), |a, b| (a.0 || b.0, a.1 || b.1)),
             Self::Not(inner) => inner.dialects(),
             Self::Compare { .. } => (true, false),
             Self::Pattern { .. } => (false, true),
@@ -66,12 +88,16 @@ impl Filter {
             Self::All(parts) => parts.iter().all(|part| part.matches(item)),
             Self::Any(parts) => parts.iter().any(|part| part.matches(item)),
             Self::Not(inner) => !inner.matches(item),
-            Self::Pattern { path, regex } => {
-                texts(item, path).iter().any(|text| regex.is_match(text) || regex.is_match(text.relative()))
-            }
-            Self::Compare { path, operator, value } => {
-                texts(item, path).iter().any(|text| compare(text, operator, value))
-            }
+            Self::Pattern { path, regex } => texts(item, path)
+                .iter()
+                .any(|text| regex.is_match(text) || regex.is_match(text.relative())),
+            Self::Compare {
+                path,
+                operator,
+                value,
+            } => texts(item, path)
+                .iter()
+                .any(|text| compare(text, operator, value)),
         }
     }
 }
@@ -90,7 +116,9 @@ fn texts(item: &Value, path: &str) -> Vec<String> {
     visit_path(item, path, &mut |value| collect(value, &mut out));
     // A field may be spelt as in protocol buffers, as the Terraform provider's tests spell `guest_cpus`.
     if out.is_empty() && path.contains('_') {
-        visit_path(item, &camel_case(path), &mut |value| collect(value, &mut out));
+        visit_path(item, &camel_case(path), &mut |value| {
+            collect(value, &mut out)
+        });
     }
     out
 }
@@ -106,7 +134,10 @@ fn compare(found: &str, operator: &str, wanted: &str) -> bool {
         ">" => order() == Ordering::Greater,
         ">=" => order() != Ordering::Less,
         // Links are compared from `projects/` on, since clients build them from their own endpoint.
-        _ => Glob::matches_text(wanted, found) || Glob::matches_text(wanted.relative(), found.relative()),
+        _ => {
+            Glob::matches_text(wanted, found)
+                || Glob::matches_text(wanted.relative(), found.relative())
+        }
     }
 }
 
@@ -116,49 +147,86 @@ fn expression(input: &mut &str, depth: usize) -> Parsed<Filter> {
         return fail(input);
     }
     let either = separated(1.., |input: &mut &str| term(input, depth), "OR").map(Filter::Any);
-    repeat(1.., preceded(opt("AND"), either)).map(Filter::All).parse_next(input)
+    repeat(1.., preceded(opt("AND"), either))
+        .map(Filter::All)
+        .parse_next(input)
 }
 
 fn term(input: &mut &str, depth: usize) -> Parsed<Filter> {
-    let negated = preceded(multispace0, opt(alt((terminated("NOT", multispace1), "-")))).parse_next(input)?;
+    let negated =
+        preceded(multispace0, opt(alt((terminated("NOT", multispace1), "-")))).parse_next(input)?;
     let group = delimited('(', |input: &mut &str| expression(input, depth + 1), ')');
     let filter = terminated(alt((group, pattern, comparison)), multispace0).parse_next(input)?;
     Ok(negate_if(negated.is_some(), filter))
 }
 
 fn negate_if(negated: bool, filter: Filter) -> Filter {
-    if negated { Filter::Not(Box::new(filter)) } else { filter }
+    if negated {
+        Filter::Not(Box::new(filter))
+    } else {
+        filter
+    }
 }
 
 fn path(input: &mut &str) -> Parsed<String> {
-    take_while(1.., |c: char| c.is_alphanumeric() || "._-".contains(c)).map(String::from).parse_next(input)
+    take_while(1.., |c: char| c.is_alphanumeric() || "._-".contains(c))
+        .map(String::from)
+        .parse_next(input)
 }
 
 fn quoted(input: &mut &str) -> Parsed<String> {
     let quote = alt(('"', '\'')).parse_next(input)?;
     let escaped = preceded('\\', peek(quote)).map(|_| ());
-    terminated(repeat(0.., alt((preceded(escaped, any), none_of(quote)))), quote).parse_next(input)
+    terminated(
+        repeat(0.., alt((preceded(escaped, any), none_of(quote)))),
+        quote,
+    )
+    .parse_next(input)
 }
 
 fn comparison(input: &mut &str) -> Parsed<Filter> {
     let path = terminated(path, multispace0).parse_next(input)?;
-    let operator = ["!=", "<=", ">=", "=", "<", ">", ":"].into_iter().find(|operator| input.starts_with(operator));
-    let Some(operator) = operator else { return fail(input) };
-    let bare = take_while(1.., |c: char| !c.is_whitespace() && !"()\"'".contains(c)).map(String::from);
+    let operator = ["!=", "<=", ">=", "=", "<", ">", ":"]
+        .into_iter()
+        .find(|operator| input.starts_with(operator));
+    let Some(operator) = operator else {
+        return fail(input);
+    };
+    let bare =
+        take_while(1.., |c: char| !c.is_whitespace() && !"()\"'".contains(c)).map(String::from);
     let value = preceded((operator, multispace0), alt((quoted, bare))).parse_next(input)?;
-    Ok(negate_if(operator == "!=", Filter::Compare { path, operator, value }))
+    Ok(negate_if(
+        operator == "!=",
+        Filter::Compare {
+            path,
+            operator,
+            value,
+        },
+    ))
 }
 
 fn pattern(input: &mut &str) -> Parsed<Filter> {
-    let (path, operator) = (path, delimited(multispace1, alt(("eq", "ne")), multispace1)).parse_next(input)?;
+    let (path, operator) =
+        (path, delimited(multispace1, alt(("eq", "ne")), multispace1)).parse_next(input)?;
     let whole_quote = terminated(quoted, peek((multispace0, alt((eof, ")")))));
     let source = alt((whole_quote, bare_pattern)).parse_next(input)?;
     // The engine has no Unicode classes, and names are ASCII.
-    let classes = [("Ll", "[a-z]"), ("Lu", "[A-Z]"), ("L", "[A-Za-z]"), ("N", "[0-9]")];
-    let source = classes.iter().fold(source.relative().to_string(), |source, (name, class)| {
-        source.replace(&format!("\\p{{{name}}}"), class).replace(&format!("\\p{name}"), class)
-    });
-    let regex = RegexBuilder::new(&format!("^(?:{source})$")).size_limit(MAX_REGEX_BYTES).build();
+    let classes = [
+        ("Ll", "[a-z]"),
+        ("Lu", "[A-Z]"),
+        ("L", "[A-Za-z]"),
+        ("N", "[0-9]"),
+    ];
+    let source = classes
+        .iter()
+        .fold(source.relative().to_string(), |source, (name, class)| {
+            source
+                .replace(&format!("\\p{{{name}}}"), class)
+                .replace(&format!("\\p{name}"), class)
+        });
+    let regex = RegexBuilder::new(&format!("^(?:{source})$"))
+        .size_limit(MAX_REGEX_BYTES)
+        .build();
     let Ok(regex) = regex else { return fail(input) };
     Ok(negate_if(operator == "ne", Filter::Pattern { path, regex }))
 }
@@ -197,19 +265,41 @@ mod tests {
             ("labels:env tags:b", true),
             ("NOT name = x", true),
             ("name eq allow", false),
-            ("(name eq '(allow|deny)-.*') (deprecated.replacement ne .*images.*)", true),
+            (
+                "(name eq '(allow|deny)-.*') (deprecated.replacement ne .*images.*)",
+                true,
+            ),
             ("(name eq (allow|deny)-ssh)", true),
-            ("(region eq http://127.0.0.1:1/compute/v1/projects/p/regions/us-east1)", true),
+            (
+                "(region eq http://127.0.0.1:1/compute/v1/projects/p/regions/us-east1)",
+                true,
+            ),
         ] {
-            assert_eq!(Filter::parse(filter).unwrap().matches(&item), expected, "{filter}");
+            assert_eq!(
+                Filter::parse(filter).unwrap().matches(&item),
+                expected,
+                "{filter}"
+            );
         }
     }
 
     #[test]
     fn broken_mixed_and_bottomless_filters_are_refused() {
         let bottomless = format!("{}a=b{}", "(".repeat(500), ")".repeat(500));
-        for filter in ["name", "name =", "(a=b", "a eq [", "(a = b) (c eq d)", "a eq (a{999}){999}", &bottomless] {
-            assert_eq!(Filter::parse(filter).err().map(|error| error.status), Some(400), "{filter}");
+        for filter in [
+            "name",
+            "name =",
+            "(a=b",
+            "a eq [",
+            "(a = b) (c eq d)",
+            "a eq (a{999}){999}",
+            &bottomless,
+        ] {
+            assert_eq!(
+                Filter::parse(filter).err().map(|error| error.status),
+                Some(400),
+                "{filter}"
+            );
         }
     }
 }

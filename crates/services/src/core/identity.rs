@@ -28,11 +28,34 @@ pub fn private_key(seed: [u8; 32]) -> Result<String, Box<dyn std::error::Error>>
 
 /// The ids under which the sign-in calls are journalled and matched, with each path that Google serves them at.
 pub const SIGN_IN_METHODS: [(&str, &[&str]); 3] = [
-    ("oauth2.token", &["/token", "/o/oauth2/token", "/oauth2/v3/token", "/oauth2/v4/token", "/v1/token"]),
-    ("oauth2.tokeninfo", &["/tokeninfo", "/oauth2/v1/tokeninfo", "/oauth2/v2/tokeninfo", "/oauth2/v3/tokeninfo"]),
+    (
+        "oauth2.token",
+        &[
+            "/token",
+            "/o/oauth2/token",
+            "/oauth2/v3/token",
+            "/oauth2/v4/token",
+            "/v1/token",
+        ],
+    ),
+    (
+        "oauth2.tokeninfo",
+        &[
+            "/tokeninfo",
+            "/oauth2/v1/tokeninfo",
+            "/oauth2/v2/tokeninfo",
+            "/oauth2/v3/tokeninfo",
+        ],
+    ),
     (
         "oauth2.userinfo",
-        &["/v1/userinfo", "/oauth2/v1/userinfo", "/oauth2/v2/userinfo", "/oauth2/v3/userinfo", "/userinfo/v2/me"],
+        &[
+            "/v1/userinfo",
+            "/oauth2/v1/userinfo",
+            "/oauth2/v2/userinfo",
+            "/oauth2/v3/userinfo",
+            "/userinfo/v2/me",
+        ],
     ),
 ];
 
@@ -42,8 +65,12 @@ pub fn sign_in(method: &str) -> Value {
         "oauth2.token" => {
             // Clients read an ID token's expiry without checking its signature. This one lasts until 2100.
             let claims = json!({"email": USER, "email_verified": true, "exp": 4_102_444_800_u64, "iss": "https://accounts.google.com"});
-            let parts =
-                [r#"{"alg":"RS256","typ":"JWT"}"#, &claims.to_string(), "unsigned"].map(|part| BASE64.encode(part));
+            let parts = [
+                r#"{"alg":"RS256","typ":"JWT"}"#,
+                &claims.to_string(),
+                "unsigned",
+            ]
+            .map(|part| BASE64.encode(part));
             json!({"access_token": ACCESS_TOKEN, "expires_in": LIFETIME_SECONDS, "id_token": parts.join("."), "scope": SCOPES, "token_type": "Bearer"})
         }
         "oauth2.tokeninfo" => {

@@ -5,10 +5,13 @@ use serde_json::Value;
 
 /// Says what is wrong with a map of labels, if anything.
 pub fn check_labels(labels: &Value) -> Result<(), String> {
-    const ALLOWED: &str = "can only contain lowercase letters, numeric characters, underscores and dashes";
+    const ALLOWED: &str =
+        "can only contain lowercase letters, numeric characters, underscores and dashes";
     let fits = |text: &str| {
         text.chars().count() <= 63
-            && text.chars().all(|c| (c.is_alphanumeric() && !c.is_uppercase()) || c == '-' || c == '_')
+            && text
+                .chars()
+                .all(|c| (c.is_alphanumeric() && !c.is_uppercase()) || c == '-' || c == '_')
     };
     if labels.entries("").count() > 64 {
         return Err("A resource can have at most 64 labels.".into());

@@ -7,14 +7,25 @@ use serde_json::Value;
 pub fn texts_at<'a>(value: &'a Value, path: &str) -> Vec<&'a str> {
     let mut found = Vec::new();
     visit_path(value, path, &mut |value| {
-        found.extend(value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice))
+        found.extend(
+            value
+                .as_array()
+                .map_or(std::slice::from_ref(value), Vec::as_slice),
+        )
     });
-    found.into_iter().filter_map(Value::as_str).filter(|text| !text.is_empty()).collect()
+    found
+        .into_iter()
+        .filter_map(Value::as_str)
+        .filter(|text| !text.is_empty())
+        .collect()
 }
 
 /// The relative name in a URL or a full name, such as `//HOST/NAME`. The project of `from` goes by its id there.
 pub fn name_in(from: &str, text: &str) -> String {
-    let start = ["projects/", "organizations/"].iter().filter_map(|root| text.find(root)).min();
+    let start = ["projects/", "organizations/"]
+        .iter()
+        .filter_map(|root| text.find(root))
+        .min();
     let name = &text[start.unwrap_or_default()..];
     if !from.project().is_empty() && name.project() == project_number(from.project()).to_string() {
         return in_project(name, from.project());
@@ -24,12 +35,20 @@ pub fn name_in(from: &str, text: &str) -> String {
 
 /// The same where the text may be a bare id, in a collection of the project of `from`.
 pub fn name_or_id_in(from: &str, collection: &str, text: &str) -> String {
-    if text.contains('/') { name_in(from, text) } else { format!("projects/{}/{collection}/{text}", from.project()) }
+    if text.contains('/') {
+        name_in(from, text)
+    } else {
+        format!("projects/{}/{collection}/{text}", from.project())
+    }
 }
 
 /// A name with its project spelt in another way.
 pub fn in_project(name: &str, project: &str) -> String {
-    name.replacen(&format!("projects/{}", name.project()), &format!("projects/{project}"), 1)
+    name.replacen(
+        &format!("projects/{}", name.project()),
+        &format!("projects/{project}"),
+        1,
+    )
 }
 
 /// A name with its project given by number.

@@ -1,5 +1,6 @@
 //! What all APIs share. Nothing here knows a particular one: it reaches each through [`Service`].
 
+pub mod availability;
 mod call;
 mod error;
 mod existing;
@@ -14,7 +15,6 @@ mod placeholders;
 pub mod policy;
 mod resources;
 mod service;
-pub mod surroundings;
 
 pub use call::{Call, Reply, Transfer};
 pub use error::{ApiError, Result, rpc_status};
@@ -23,6 +23,6 @@ pub use filter::Filter;
 pub use labels::check_labels;
 pub use pages::Pager;
 pub use pieces::Pieces;
-pub use placeholders::Occasion;
+pub use placeholders::Placeholders;
 pub use resources::Tx;
 pub use service::{Service, Support};

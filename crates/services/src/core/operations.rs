@@ -16,7 +16,12 @@ pub struct Planned {
 
 impl Planned {
     pub fn new(name: String, document: Value) -> Self {
-        Self { name, document, failure: None, response: None }
+        Self {
+            name,
+            document,
+            failure: None,
+            response: None,
+        }
     }
 }
 
@@ -30,15 +35,29 @@ pub enum Hold {
 
 /// The seconds of the first row whose glob matches a method.
 pub fn seconds_in(table: &[(&str, i64)], method: &str) -> i64 {
-    table.iter().find(|(pattern, _)| Glob::matches_text(pattern, method)).map_or(0, |(_, seconds)| *seconds)
+    table
+        .iter()
+        .find(|(pattern, _)| Glob::matches_text(pattern, method))
+        .map_or(0, |(_, seconds)| *seconds)
 }
 
 /// Stores an operation, queues its end, and returns its first reply.
 pub fn begin(tx: &mut Tx, call: &Call, planned: Planned, hold: Option<Hold>) -> Value {
-    let Planned { name, mut document, failure, response } = planned;
+    let Planned {
+        name,
+        mut document,
+        failure,
+        response,
+    } = planned;
     let (service, method) = (call.service, call.method.id);
     let (due, held_by) = match hold {
-        None => (later(tx.now, tx.timing.duration(method, service.typical_seconds(method))), None),
+        None => (
+            later(
+                tx.now,
+                tx.timing.duration(method, service.typical_seconds(method)),
+            ),
+            None,
+        ),
         Some(Hold::For(duration)) => (later(tx.now, duration), None),
         Some(Hold::Until(key)) => (Timestamp::MAX, Some(key)),
     };
@@ -51,7 +70,16 @@ pub fn begin(tx: &mut Tx, call: &Call, planned: Planned, hold: Option<Hold>) -> 
         tx.store(service, &name, &document);
     }
     let steps = std::mem::take(&mut tx.on_done);
-    tx.schedule(due, Task { operation: Some(name), steps, failure, held_by, waits: false });
+    tx.schedule(
+        due,
+        Task {
+            operation: Some(name),
+            steps,
+            failure,
+            held_by,
+            waits: false,
+        },
+    );
     tx.wake_after_call(due);
     document
 }
@@ -60,19 +88,46 @@ pub fn begin(tx: &mut Tx, call: &Call, planned: Planned, hold: Option<Hold>) -> 
 pub fn release(tx: &mut Tx, test: impl Fn(u64) -> bool) {
     let now = tx.now;
     for task in tx.take_held(test) {
-        tx.schedule(now, Task { held_by: None, ..task });
+        tx.schedule(
+            now,
+            Task {
+                held_by: None,
+                ..task
+            },
+        );
     }
 }
 
 /// Runs the project's earliest task. If a step fails, all are undone and an operation says why.
 pub fn run_next(tx: &mut Tx) {
-    let Some(task) = tx.take_task(|_| true) else { return };
-    let awaited = task.steps.iter().filter(|step| matches!(step.action, Action::Await));
-    let until = awaited.filter_map(|step| tx.target_of(step)?.awaited_until(tx, &step.resource)).min();
+    let Some(task) = tx.take_task(|_| true) else {
+        return;
+    };
+    let awaited = task
+        .steps
+        .iter()
+        .filter(|step| matches!(step.action, Action::Await));
+    let until = awaited
+        .filter_map(|step| tx.target_of(step)?.awaited_until(tx, &step.resource))
+        .min();
     if let Some(until) = until.filter(|until| *until > tx.now && task.failure.is_none()) {
-        return tx.schedule(until, Task { waits: true, ..task });
+        return tx.schedule(
+            until,
+            Task {
+                waits: true,
+                ..task
+            },
+        );
     }
-    let (Task { operation, steps, mut failure, .. }, mut report) = (task, None);
+    let (
+        Task {
+            operation,
+            steps,
+            mut failure,
+            ..
+        },
+        mut report,
+    ) = (task, None);
     let done = tx.atomically(|tx| {
         for step in &steps {
             match (&step.action, tx.target_of(step)) {
@@ -87,12 +142,21 @@ pub fn run_next(tx: &mut Tx) {
     });
     if let Err(error) = done {
         failure.get_or_insert(error.into());
-        report = steps.iter().find_map(|step| Some((tx.service_of(&step.resource)?, &step.resource)));
+        report = steps
+            .iter()
+            .find_map(|step| Some((tx.service_of(&step.resource)?, &step.resource)));
     }
     match (operation, report) {
         (Some(name), _) => {
             if let (Some(service), Some(document)) = (tx.service_of(&name), tx.get(&name)) {
-                end(tx, service, Planned { failure, ..Planned::new(name, document) });
+                end(
+                    tx,
+                    service,
+                    Planned {
+                        failure,
+                        ..Planned::new(name, document)
+                    },
+                );
             }
         }
         (None, Some((service, target))) => {
@@ -104,7 +168,16 @@ pub fn run_next(tx: &mut Tx) {
 }
 
 /// Stores an operation as ended.
-pub fn end(tx: &mut Tx, service: &dyn Service, Planned { name, mut document, failure, .. }: Planned) {
+pub fn end(
+    tx: &mut Tx,
+    service: &dyn Service,
+    Planned {
+        name,
+        mut document,
+        failure,
+        ..
+    }: Planned,
+) {
     service.finish(tx, &name, &mut document, failure);
     tx.store(service, &name, &document);
     if !tx.notes(&name).is_null() {
@@ -115,12 +188,18 @@ pub fn end(tx: &mut Tx, service: &dyn Service, Planned { name, mut document, fai
 
 /// The unfinished operations on a resource.
 pub fn running(tx: &Tx, target: &str) -> Vec<Value> {
-    tx.tagged(Tag::Running(target)).filter_map(|name| tx.get(name)).collect()
+    tx.tagged(Tag::Running(target))
+        .filter_map(|name| tx.get(name))
+        .collect()
 }
 
 impl From<ApiError> for Failure {
     fn from(error: ApiError) -> Self {
         let code = fauxzone_model::spec::snake_case(&error.reason).to_uppercase();
-        Self { status: error.status, code, message: error.message }
+        Self {
+            status: error.status,
+            code,
+            message: error.message,
+        }
     }
 }

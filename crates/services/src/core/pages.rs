@@ -25,7 +25,10 @@ impl Pager {
     /// Reads a call's `pageToken`, and its `pageSize` or `maxResults`. `None` if the token is not one.
     pub fn new(call: &Call, largest: usize) -> Option<Pager> {
         let after = match call.query.given("pageToken") {
-            Some(token) => String::from_utf8(BASE64.decode(token).ok()?).ok()?.strip_prefix(PREFIX)?.into(),
+            Some(token) => String::from_utf8(BASE64.decode(token).ok()?)
+                .ok()?
+                .strip_prefix(PREFIX)?
+                .into(),
             None => String::new(),
         };
         let size = match call.query.int("pageSize").or(call.query.int("maxResults")) {
@@ -42,7 +45,10 @@ impl Pager {
 
     /// Takes a page from items that are in the order of their keys. They had best start at [`Pager::after`].
     pub fn take<K: AsRef<str>, T>(&self, items: impl Iterator<Item = (K, T)>) -> Page<T> {
-        let mut page = Page { items: Vec::new(), token: None };
+        let mut page = Page {
+            items: Vec::new(),
+            token: None,
+        };
         let mut last: Option<K> = None;
         for (key, item) in items.filter(|(key, _)| key.as_ref() > self.after.as_str()) {
             if page.items.len() == self.size {

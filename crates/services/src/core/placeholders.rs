@@ -6,13 +6,13 @@ use serde_json::Value;
 
 /// The call or resource that a text is about.
 #[derive(Clone, Copy)]
-pub struct Occasion<'a> {
+pub struct Placeholders<'a> {
     pub tx: &'a Tx<'a>,
     pub method: &'a str,
     pub resource: &'a str,
 }
 
-impl Occasion<'_> {
+impl Placeholders<'_> {
     fn value(&self, key: &str) -> Option<String> {
         let name = self.resource;
         // Kubernetes and signing in have none.
@@ -25,13 +25,20 @@ impl Occasion<'_> {
             "location" => name.location().into(),
             "region" => name.region().into(),
             // For something regional, one of its region's zones.
-            "zone" => name.zone().map(String::from).or_else(|| self.tx.catalogue.zones_of(name.region()).pop())?,
+            "zone" => name
+                .zone()
+                .map(String::from)
+                .or_else(|| self.tx.catalogue.zones_of(name.region()).pop())?,
             "cluster" => name.cluster().into(),
             "method" => self.method.into(),
-            "denied" => {
-                service().map_or_else(|| format!("Permission denied on {name}."), |it| it.denied(self.method, name))
-            }
-            "notFound" => service().map_or_else(|| format!("{name} was not found."), |it| it.missing(name).message),
+            "denied" => service().map_or_else(
+                || format!("Permission denied on {name}."),
+                |it| it.denied(self.method, name),
+            ),
+            "notFound" => service().map_or_else(
+                || format!("{name} was not found."),
+                |it| it.missing(name).message,
+            ),
             "service" => format!("{}.googleapis.com", self.method.split('.').next()?),
             _ => return None,
         })
@@ -41,7 +48,10 @@ impl Occasion<'_> {
         let mut parts = template.split('{');
         let mut text = parts.next().unwrap_or_default().to_string();
         for part in parts {
-            match part.split_once('}').and_then(|(key, rest)| Some((self.value(key)?, rest))) {
+            match part
+                .split_once('}')
+                .and_then(|(key, rest)| Some((self.value(key)?, rest)))
+            {
                 Some((value, rest)) => text.extend([&value, rest]),
                 None => text.extend(["{", part]),
             }
@@ -57,7 +67,12 @@ impl Occasion<'_> {
 
     pub fn edit(&self, template: &Edit) -> Edit {
         let mut edit = template.clone();
-        for value in edit.merge.values_mut().chain(edit.set.values_mut()).chain(edit.append.values_mut()) {
+        for value in edit
+            .merge
+            .values_mut()
+            .chain(edit.set.values_mut())
+            .chain(edit.append.values_mut())
+        {
             *value = self.json(value);
         }
         edit

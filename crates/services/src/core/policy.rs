@@ -28,8 +28,15 @@ pub fn serve(tx: &mut Tx, call: &Call, name: &str) -> Result<Value> {
         "getIamPolicy" => Ok(current),
         "setIamPolicy" => {
             // Compute also takes the bindings and the etag beside the policy.
-            let given = if call.body.has("policy") { call.body.at("policy") } else { &call.body };
-            if given.given("etag").is_some_and(|etag| etag != current.text("etag")) {
+            let given = if call.body.has("policy") {
+                call.body.at("policy")
+            } else {
+                &call.body
+            };
+            if given
+                .given("etag")
+                .is_some_and(|etag| etag != current.text("etag"))
+            {
                 return Err(ApiError::aborted(
                     "There were concurrent policy changes. Please retry the whole read-modify-write with exponential \
                      backoff.",
@@ -50,18 +57,33 @@ fn checked(given: &Value, old_etag: &str) -> Result<Value> {
     for binding in policy.list("bindings") {
         let role = binding.text("role");
         if !role.contains("roles/") {
-            return Err(ApiError::bad_request(format!("Role {role} is not supported for this resource.")));
+            return Err(ApiError::bad_request(format!(
+                "Role {role} is not supported for this resource."
+            )));
         }
         let known = |member: &String| {
-            member.starts_with("all") || member.split_once(':').is_some_and(|(kind, _)| MEMBER_KINDS.contains(&kind))
+            member.starts_with("all")
+                || member
+                    .split_once(':')
+                    .is_some_and(|(kind, _)| MEMBER_KINDS.contains(&kind))
         };
-        if let Some(member) = binding.texts("members").into_iter().find(|member| !known(member)) {
-            return Err(ApiError::bad_request(format!("The member {member} is of an unknown type.")));
+        if let Some(member) = binding
+            .texts("members")
+            .into_iter()
+            .find(|member| !known(member))
+        {
+            return Err(ApiError::bad_request(format!(
+                "The member {member} is of an unknown type."
+            )));
         }
     }
-    let conditional = policy.list("bindings").iter().any(|binding| binding.has("condition"));
+    let conditional = policy
+        .list("bindings")
+        .iter()
+        .any(|binding| binding.has("condition"));
     policy.put("version", if conditional { 3 } else { 1 });
-    let etag = base64::prelude::BASE64_STANDARD.encode(digest::<8>(format!("{old_etag}{policy}").as_bytes()));
+    let etag = base64::prelude::BASE64_STANDARD
+        .encode(digest::<8>(format!("{old_etag}{policy}").as_bytes()));
     policy.put("etag", etag);
     Ok(policy)
 }

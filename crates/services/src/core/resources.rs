@@ -1,6 +1,6 @@
 //! The transaction as services have it, with what can be done to a stored resource of any API.
 
-use super::surroundings::Surroundings;
+use super::availability::Availability;
 use super::{ApiError, Result, Service};
 use fauxzone_model::spec::{self, Document, Text};
 use fauxzone_model::world::{self, Action, Name, ORGANIZATION, Savepoint, Step};
@@ -16,7 +16,7 @@ pub struct Tx<'a> {
     services: &'static [&'static dyn Service],
     /// What is to happen when the current call's operation finishes.
     pub on_done: Vec<Step>,
-    pub surroundings: &'a dyn Surroundings,
+    pub availability: &'a dyn Availability,
     /// The names of the obstacles that the current call has met.
     pub obstacles: Vec<Arc<str>>,
     /// The savepoint and the serial number when the current call began.
@@ -41,13 +41,13 @@ impl<'a> Tx<'a> {
     pub fn new(
         inner: world::Tx<'a>,
         services: &'static [&'static dyn Service],
-        surroundings: &'a dyn Surroundings,
+        availability: &'a dyn Availability,
     ) -> Self {
         Self {
             inner,
             services,
             on_done: Vec::new(),
-            surroundings,
+            availability,
             obstacles: Vec::new(),
             call_start: Default::default(),
         }
@@ -99,7 +99,8 @@ impl<'a> Tx<'a> {
         }
         let now = self.now;
         self.now = now.min(self.world.epoch());
-        let seeded = self.atomically(|tx| tx.services.iter().try_for_each(|service| service.seed(tx)));
+        let seeded =
+            self.atomically(|tx| tx.services.iter().try_for_each(|service| service.seed(tx)));
         self.now = now;
         seeded
     }
@@ -110,7 +111,10 @@ impl<'a> Tx<'a> {
     }
 
     pub fn service_named(&self, api: &str) -> Option<&'static dyn Service> {
-        self.services.iter().copied().find(|service| service.name() == api)
+        self.services
+            .iter()
+            .copied()
+            .find(|service| service.name() == api)
     }
 
     /// A stored resource that must exist.
@@ -120,12 +124,14 @@ impl<'a> Tx<'a> {
 
     /// A stored resource's text, which is quicker to read a few fields from than its value.
     pub fn text_of(&self, name: &str) -> Option<Text> {
-        self.record(name).map(|record| Text::new(record.json.clone()))
+        self.record(name)
+            .map(|record| Text::new(record.json.clone()))
     }
 
     /// A stored resource, unparsed.
     pub fn document(&self, name: &str) -> Option<Document> {
-        self.text_of(name).map(|text| Document::stored(name.into(), text))
+        self.text_of(name)
+            .map(|text| Document::stored(name.into(), text))
     }
 
     /// Refuses to go on past one of fauxzone's own limits.
@@ -140,7 +146,10 @@ impl<'a> Tx<'a> {
 
     /// Stores a document exactly as it is.
     pub fn store(&mut self, service: &dyn Service, name: &str, document: &Value) {
-        if cfg!(debug_assertions) && !self.world.is_tampered.load(Ordering::Relaxed) && !name.is_private() {
+        if cfg!(debug_assertions)
+            && !self.world.is_tampered.load(Ordering::Relaxed)
+            && !name.is_private()
+        {
             let types: Vec<_> = spec::types_of(service.name(), name).collect();
             if !types.is_empty()
                 && let Some(path) = spec::misfit(document, &types)
@@ -159,22 +168,29 @@ impl<'a> Tx<'a> {
 
     /// Carries out a step, unless what it was queued for has gone.
     pub fn run(&mut self, step: &Step) -> Result<()> {
-        if self.target_of(step).is_some() { self.apply(&step.resource, &step.action) } else { Ok(()) }
+        if self.target_of(step).is_some() {
+            self.apply(&step.resource, &step.action)
+        } else {
+            Ok(())
+        }
     }
 
     /// The API of what a step was queued for, if that is still there.
     pub fn target_of(&self, step: &Step) -> Option<&'static dyn Service> {
-        self.record(&step.resource).filter(|record| record.incarnation == step.incarnation)?;
+        self.record(&step.resource)
+            .filter(|record| record.incarnation == step.incarnation)?;
         self.service_of(&step.resource)
     }
 
     /// Acts on a resource, if it exists, from outside its own methods.
     pub fn apply(&mut self, name: &str, action: &Action) -> Result<()> {
-        let (Some(service), owner) = (self.service_of(name), self.owner(name)) else { return Ok(()) };
+        let (Some(service), owner) = (self.service_of(name), self.owner(name)) else {
+            return Ok(());
+        };
         match action {
             Action::Reconcile => return service.reconcile(self, name),
             Action::Await => return Ok(()),
-            Action::Befall(event) => service.befall(self, name, *event)?,
+            Action::Befall(event) => service.apply_event(self, name, *event)?,
             Action::Relocate(region) => return service.relocate(self, name, region),
             Action::Destroy => self.destroy(name)?,
             Action::Merge(patch) => {
@@ -197,15 +213,20 @@ impl<'a> Tx<'a> {
 
     /// Tells a resource that something which it owns has changed or gone.
     pub fn disturb(&mut self, owner: &str, owned: &str) -> Result<()> {
-        self.service_of(owner).map_or(Ok(()), |service| service.disturbed(self, owner, owned))
+        self.service_of(owner)
+            .map_or(Ok(()), |service| service.disturbed(self, owner, owned))
     }
 
     /// Deletes a resource, if it exists, with all it owns and whatever still uses it.
     pub fn destroy(&mut self, name: &str) -> Result<()> {
-        let Some(service) = self.service_of(name) else { return Ok(()) };
+        let Some(service) = self.service_of(name) else {
+            return Ok(());
+        };
         let document = self.load(name)?;
         service.dismantle(self, name, &document)?;
         self.remove(name);
-        self.owned(name).iter().try_for_each(|owned| self.destroy(owned))
+        self.owned(name)
+            .iter()
+            .try_for_each(|owned| self.destroy(owned))
     }
 }

@@ -122,7 +122,7 @@ pub trait Service: Sync {
         Ok(())
     }
 
-    fn befall(&self, _tx: &mut Tx, name: &str, _event: Event) -> Result<()> {
+    fn apply_event(&self, _tx: &mut Tx, name: &str, _event: Event) -> Result<()> {
         Err(ApiError::not_an_instance(name))
     }
 

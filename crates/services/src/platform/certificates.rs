@@ -13,14 +13,23 @@ pub static API: Standard = Standard {
         ("certificateMaps", &Kind::USUAL),
         ("certificates", &CERTIFICATES),
         ("dnsAuthorizations", &AUTHORIZATIONS),
-        ("trustConfigs", &Kind { id: "[a-z0-9-]{1,63}", ..Kind::USUAL }),
+        (
+            "trustConfigs",
+            &Kind {
+                id: "[a-z0-9-]{1,63}",
+                ..Kind::USUAL
+            },
+        ),
     ],
     ..Standard::USUAL
 };
 
 const CERTIFICATES: Kind = Kind {
     immutable: &["managed", "scope"],
-    references: &[("managed.dnsAuthorizations", "locations/global/dnsAuthorizations")],
+    references: &[(
+        "managed.dnsAuthorizations",
+        "locations/global/dnsAuthorizations",
+    )],
     complete: complete_certificate,
     ..Kind::USUAL
 };
@@ -35,8 +44,12 @@ const ENTRIES: Kind = Kind {
     ..Kind::USUAL
 };
 
-const AUTHORIZATIONS: Kind =
-    Kind { required: &["domain"], immutable: &["domain", "type"], complete: complete_authorization, ..Kind::USUAL };
+const AUTHORIZATIONS: Kind = Kind {
+    required: &["domain"],
+    immutable: &["domain", "type"],
+    complete: complete_authorization,
+    ..Kind::USUAL
+};
 
 fn complete_certificate(_: &mut Tx, _: &str, certificate: &mut Value) -> Result<()> {
     exactly_one(certificate, &["managed", "managedIdentity", "selfManaged"])?;
@@ -45,10 +58,17 @@ fn complete_certificate(_: &mut Tx, _: &str, certificate: &mut Value) -> Result<
         certificate.put("sanDnsnames", certificate.at("managed.domains").clone());
     }
     // Both parts are input only, so a certificate that is being changed may have neither.
-    let (chain, key) = (certificate.pull("selfManaged.pemCertificate"), certificate.pull("selfManaged.pemPrivateKey"));
+    let (chain, key) = (
+        certificate.pull("selfManaged.pemCertificate"),
+        certificate.pull("selfManaged.pemPrivateKey"),
+    );
     if certificate.has("selfManaged") && (!chain.is_null() || !certificate.has("pemCertificate")) {
-        if !chain.text("").contains("-----BEGIN CERTIFICATE-----") || !key.text("").contains("PRIVATE KEY-----") {
-            return Err(ApiError::bad_request("A self-managed certificate needs a certificate and a key in PEM."));
+        if !chain.text("").contains("-----BEGIN CERTIFICATE-----")
+            || !key.text("").contains("PRIVATE KEY-----")
+        {
+            return Err(ApiError::bad_request(
+                "A self-managed certificate needs a certificate and a key in PEM.",
+            ));
         }
         certificate.put("pemCertificate", chain);
     }
@@ -56,9 +76,20 @@ fn complete_certificate(_: &mut Tx, _: &str, certificate: &mut Value) -> Result<
 }
 
 fn complete_authorization(tx: &mut Tx, name: &str, authorization: &mut Value) -> Result<()> {
-    authorization.fill("type", if name.location() == "global" { "FIXED_RECORD" } else { "PER_PROJECT_RECORD" });
+    authorization.fill(
+        "type",
+        if name.location() == "global" {
+            "FIXED_RECORD"
+        } else {
+            "PER_PROJECT_RECORD"
+        },
+    );
     let is_fixed = authorization.text("type") == "FIXED_RECORD";
-    let suffix = if is_fixed { String::new() } else { format!("_{}", tx.chance().hex::<8>()) };
+    let suffix = if is_fixed {
+        String::new()
+    } else {
+        format!("_{}", tx.chance().hex::<8>())
+    };
     let record = json!({
         "data": format!("{}.1.authorize.certificatemanager.goog.", tx.chance().uuid()),
         "name": format!("_acme-challenge{suffix}.{}.", authorization.text("domain")),

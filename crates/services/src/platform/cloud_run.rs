@@ -18,20 +18,39 @@ pub static API: Standard = Standard {
     ..Standard::USUAL
 };
 
-const SERVICES: Kind = Kind { id: "[a-z]([-a-z0-9]{0,61}[a-z0-9])?", needs_mask: false, complete, ..Kind::USUAL };
+const SERVICES: Kind = Kind {
+    id: "[a-z]([-a-z0-9]{0,61}[a-z0-9])?",
+    needs_mask: false,
+    complete,
+    ..Kind::USUAL
+};
 
 /// Version 1 has the project as a namespace, and the region in its host name.
 fn subject(call: &Call, path: &str) -> String {
     if path.part(0) != "namespaces" {
         return standard::subject(call, path);
     }
-    let id = if call.action() == "create" { call.body.text("metadata.name") } else { path.part(3) };
+    let id = if call.action() == "create" {
+        call.body.text("metadata.name")
+    } else {
+        path.part(3)
+    };
     let location = call.query.given("location").unwrap_or("-");
-    format!("projects/{}/locations/{}/services/{}", path.part(1), location.leaf(), id.replace('/', "%2F"))
+    format!(
+        "projects/{}/locations/{}/services/{}",
+        path.part(1),
+        location.leaf(),
+        id.replace('/', "%2F")
+    )
 }
 
 fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let name = API.add(tx, call.resource.parent(), Some(call.resource.leaf()), call.body.clone())?;
+    let name = API.add(
+        tx,
+        call.resource.parent(),
+        Some(call.resource.leaf()),
+        call.body.clone(),
+    )?;
     API.read(tx, &name)
 }
 
@@ -39,7 +58,10 @@ fn replace(tx: &mut Tx, call: &Call) -> Result<Value> {
     let (old, mut service) = (API.load(tx, &call.resource)?, call.body.clone());
     let version = service.given("metadata.resourceVersion");
     if version.is_some_and(|version| version != old.text("metadata.resourceVersion")) {
-        return Err(ApiError::aborted(format!("Conflict for resource '{}'.", call.resource.leaf())));
+        return Err(ApiError::aborted(format!(
+            "Conflict for resource '{}'.",
+            call.resource.leaf()
+        )));
     }
     service.copy(&old, &["createTime", "generation", "uid"]);
     API.write(tx, &call.resource, service)?;
@@ -48,12 +70,29 @@ fn replace(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 fn complete(tx: &mut Tx, name: &str, service: &mut Value) -> Result<()> {
     let is_knative = service.has("spec");
-    if service.list(if is_knative { "spec.template.spec.containers" } else { "template.containers" }).is_empty() {
-        return Err(ApiError::bad_request("The service's template must have a container."));
+    if service
+        .list(if is_knative {
+            "spec.template.spec.containers"
+        } else {
+            "template.containers"
+        })
+        .is_empty()
+    {
+        return Err(ApiError::bad_request(
+            "The service's template must have a container.",
+        ));
     }
-    let generation = service.int("generation").unwrap_or_default().saturating_add(1);
+    let generation = service
+        .int("generation")
+        .unwrap_or_default()
+        .saturating_add(1);
     let revision = format!("{}-{generation:05}-{}", name.leaf(), tx.chance().suffix());
-    let url = format!("https://{}-{}.{}.run.app", name.leaf(), tx.project.number, name.location());
+    let url = format!(
+        "https://{}-{}.{}.run.app",
+        name.leaf(),
+        tx.project.number,
+        name.location()
+    );
     service.put("generation", generation.to_string());
     service.fill("uid", tx.chance().uuid());
     let (defaults, facts) = if is_knative {
@@ -88,7 +127,10 @@ fn complete(tx: &mut Tx, name: &str, service: &mut Value) -> Result<()> {
             "uri": url,
             "urls": [url],
         });
-        (json!({"ingress": "INGRESS_TRAFFIC_ALL", "launchStage": "GA", "traffic": traffic}), facts)
+        (
+            json!({"ingress": "INGRESS_TRAFFIC_ALL", "launchStage": "GA", "traffic": traffic}),
+            facts,
+        )
     };
     service.fill_defaults(&defaults);
     json_patch::merge(service, &facts);

@@ -27,8 +27,14 @@ const CONNECTORS: Kind = Kind {
 };
 
 fn subnetwork(name: &str, connector: &Value) -> Option<String> {
-    let project = connector.given("subnet.projectId").unwrap_or(name.project());
-    Some(format!("projects/{project}/regions/{}/subnetworks/{}", name.location(), connector.given("subnet.name")?))
+    let project = connector
+        .given("subnet.projectId")
+        .unwrap_or(name.project());
+    Some(format!(
+        "projects/{project}/regions/{}/subnetworks/{}",
+        name.location(),
+        connector.given("subnet.name")?
+    ))
 }
 
 fn complete(tx: &mut Tx, name: &str, connector: &mut Value) -> Result<()> {
@@ -43,24 +49,35 @@ fn complete(tx: &mut Tx, name: &str, connector: &mut Value) -> Result<()> {
         }
     };
     let Some(range) = parse_range(&range).filter(|range| range.prefix_len() == 28) else {
-        return Err(ApiError::bad_request(format!("A connector's range must be a /28, and '{range}' is not.")));
+        return Err(ApiError::bad_request(format!(
+            "A connector's range must be a /28, and '{range}' is not."
+        )));
     };
     let network = name_or_id_in(name, "global/networks", connector.text("network"));
     if !connector.has("subnet")
         && let Some((other, holder)) = conflict(tx, &network, range, "")
     {
-        return Err(ApiError::bad_request(format!("The range {range} overlaps {other} of {holder}.")));
+        return Err(ApiError::bad_request(format!(
+            "The range {range} overlaps {other} of {holder}."
+        )));
     }
     // An instance carries 100 Mbps, and a number of instances wins over a throughput.
     let count = |instances: &str, throughput: &str, usual: i64| {
-        connector.int(instances).or(connector.int(throughput).map(|rate| rate / 100)).unwrap_or(usual)
+        connector
+            .int(instances)
+            .or(connector.int(throughput).map(|rate| rate / 100))
+            .unwrap_or(usual)
     };
-    let (least, most) = (count("minInstances", "minThroughput", 2), count("maxInstances", "maxThroughput", 10));
+    let (least, most) = (
+        count("minInstances", "minThroughput", 2),
+        count("maxInstances", "maxThroughput", 10),
+    );
     if least < 2 || most <= least || most > 10 {
-        return Err(ApiError::bad_request("The minimum of instances must be from 2, and below a maximum of up to 10."));
+        return Err(ApiError::bad_request(
+            "The minimum of instances must be from 2, and below a maximum of up to 10.",
+        ));
     }
-    let sizes =
-        json!({"maxInstances": most, "maxThroughput": most * 100, "minInstances": least, "minThroughput": least * 100});
+    let sizes = json!({"maxInstances": most, "maxThroughput": most * 100, "minInstances": least, "minThroughput": least * 100});
     json_patch::merge(connector, &sizes);
     Ok(())
 }

@@ -13,14 +13,29 @@ pub static API: Standard = Standard {
         ("features", &FEATURES),
         ("fleets", &READY),
         ("memberships", &MEMBERSHIPS),
-        ("rbacrolebindings", &Kind { required: &["role"], is_nested: true, ..READY }),
+        (
+            "rbacrolebindings",
+            &Kind {
+                required: &["role"],
+                is_nested: true,
+                ..READY
+            },
+        ),
         ("scopes", &READY),
     ],
     ..Standard::USUAL
 };
 
-const READY: Kind = Kind { defaults: || json!({"state": {"code": "READY"}}), uid: Some("uid"), ..Kind::USUAL };
-const MEMBERSHIPS: Kind = Kind { uid: Some("uniqueId"), complete: check_cluster, ..READY };
+const READY: Kind = Kind {
+    defaults: || json!({"state": {"code": "READY"}}),
+    uid: Some("uid"),
+    ..Kind::USUAL
+};
+const MEMBERSHIPS: Kind = Kind {
+    uid: Some("uniqueId"),
+    complete: check_cluster,
+    ..READY
+};
 
 const FEATURES: Kind = Kind {
     defaults: || json!({"resourceState": {"state": "ACTIVE"}}),
@@ -31,10 +46,14 @@ const FEATURES: Kind = Kind {
 
 /// The cluster must exist at first. It can be deleted before its membership.
 fn check_cluster(tx: &mut Tx, name: &str, membership: &mut Value) -> Result<()> {
-    let Some(link) = membership.given("endpoint.gkeCluster.resourceLink") else { return Ok(()) };
+    let Some(link) = membership.given("endpoint.gkeCluster.resourceLink") else {
+        return Ok(());
+    };
     let cluster = name_in(name, link).replacen("/zones/", "/locations/", 1);
     if !tx.exists(name) && !tx.exists(&cluster) {
-        return Err(ApiError::bad_request(format!("The cluster '{link}' was not found.")));
+        return Err(ApiError::bad_request(format!(
+            "The cluster '{link}' was not found."
+        )));
     }
     Ok(())
 }
@@ -43,11 +62,15 @@ fn check_cluster(tx: &mut Tx, name: &str, membership: &mut Value) -> Result<()> 
 /// `google_gke_hub_feature_membership` counts on both.
 fn merge_memberships(tx: &mut Tx, name: &str, feature: &mut Value) -> Result<()> {
     let old = tx.get(name).unwrap_or_default();
-    let entries = old.entries("membershipSpecs").chain(feature.entries("membershipSpecs"));
+    let entries = old
+        .entries("membershipSpecs")
+        .chain(feature.entries("membershipSpecs"));
     let mut specs = Map::new();
     for (membership, spec) in entries {
         if membership.collection() != "memberships" {
-            return Err(ApiError::bad_request(format!("'{membership}' is not the name of a membership.")));
+            return Err(ApiError::bad_request(format!(
+                "'{membership}' is not the name of a membership."
+            )));
         }
         specs.insert(numbered(membership), spec.clone());
     }

@@ -20,16 +20,25 @@ fn guarded(name: &str) -> Option<String> {
     let place = match name.split('/').skip(2).collect::<Vec<_>>()[..] {
         ["iap_tunnel", "zones", zone, "instances", _] => format!("zones/{zone}/instances"),
         ["iap_web", "compute", "services", _] => "global/backendServices".into(),
-        ["iap_web", place, "services", _] => format!("regions/{}/backendServices", place.strip_prefix("compute-")?),
+        ["iap_web", place, "services", _] => format!(
+            "regions/{}/backendServices",
+            place.strip_prefix("compute-")?
+        ),
         _ => return None,
     };
-    Some(format!("projects/{}/{place}/{}", name.project(), name.leaf()))
+    Some(format!(
+        "projects/{}/{place}/{}",
+        name.project(),
+        name.leaf()
+    ))
 }
 
 fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
     let name = &call.resource;
     if name.project().is_empty() || !matches!(name.part(2), "iap_tunnel" | "iap_web") {
-        return Err(ApiError::bad_request(format!("'{name}' is not a resource of Identity-Aware Proxy.")));
+        return Err(ApiError::bad_request(format!(
+            "'{name}' is not a resource of Identity-Aware Proxy."
+        )));
     }
     let guarded = guarded(name).map(|target| crate::compute::by_id(tx, &target).unwrap_or(target));
     if guarded.as_ref().is_some_and(|target| !tx.exists(target)) {

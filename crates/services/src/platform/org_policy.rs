@@ -20,11 +20,19 @@ pub static API: Standard = Standard {
 };
 
 /// The id is a constraint's name, which is not looked up.
-const POLICIES: Kind = Kind { id: r"\w+(\.[\w-]+)+", is_numbered: true, needs_mask: false, ..Kind::USUAL };
+const POLICIES: Kind = Kind {
+    id: r"\w+(\.[\w-]+)+",
+    is_numbered: true,
+    needs_mask: false,
+    ..Kind::USUAL
+};
 
 /// The mask's paths start at the request, and not at the policy.
 fn patch(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let mut plain = call.clone();
-    plain.query.put("updateMask", call.query.text("updateMask").replace("policy.", ""));
+    plain.query.put(
+        "updateMask",
+        call.query.text("updateMask").replace("policy.", ""),
+    );
     standard::patch(&API, tx, &plain)
 }

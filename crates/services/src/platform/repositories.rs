@@ -23,7 +23,14 @@ const REPOSITORIES: Kind = Kind {
 };
 
 fn complete(_: &mut Tx, name: &str, repository: &mut Value) -> Result<()> {
-    let host = format!("{}-{}.pkg.dev", name.location(), repository.text("format").to_lowercase());
-    repository.put("registryUri", format!("{host}/{}/{}", name.project(), name.leaf()));
+    let host = format!(
+        "{}-{}.pkg.dev",
+        name.location(),
+        repository.text("format").to_lowercase()
+    );
+    repository.put(
+        "registryUri",
+        format!("{host}/{}/{}", name.project(), name.leaf()),
+    );
     Ok(())
 }

@@ -5,8 +5,21 @@ use crate::standard::{Kind, Standard};
 pub static API: Standard = Standard {
     name: "servicedirectory",
     package: "google.cloud.servicedirectory",
-    collections: &[("namespaces", &NAMESPACES), ("services", &Kind { is_nested: true, ..NAMESPACES })],
+    collections: &[
+        ("namespaces", &NAMESPACES),
+        (
+            "services",
+            &Kind {
+                is_nested: true,
+                ..NAMESPACES
+            },
+        ),
+    ],
     ..Standard::USUAL
 };
 
-const NAMESPACES: Kind = Kind { id: "[a-z]([-a-z0-9]{0,61}[a-z0-9])?", uid: Some("uid"), ..Kind::USUAL };
+const NAMESPACES: Kind = Kind {
+    id: "[a-z]([-a-z0-9]{0,61}[a-z0-9])?",
+    uid: Some("uid"),
+    ..Kind::USUAL
+};

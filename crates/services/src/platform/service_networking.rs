@@ -15,14 +15,22 @@ pub static API: Standard = Standard {
         ("services.connections.create", Verb::Whole(connect)),
         ("services.connections.patch", Verb::Whole(connect)),
         ("services.connections.list", Verb::Json(list)),
-        ("services.connections.deleteConnection", Verb::Whole(disconnect)),
+        (
+            "services.connections.deleteConnection",
+            Verb::Whole(disconnect),
+        ),
     ],
     ..Standard::USUAL
 };
 
 /// `NETWORK/connections/SERVICE`.
 fn subject(call: &Call, path: &str) -> String {
-    let network = [call.body.text("network"), call.body.text("consumerNetwork"), call.query.text("network")].concat();
+    let network = [
+        call.body.text("network"),
+        call.body.text("consumerNetwork"),
+        call.query.text("network"),
+    ]
+    .concat();
     format!("{network}/connections/{}", path.part(1))
 }
 
@@ -37,7 +45,9 @@ fn peering_name(service: &str) -> String {
 fn load_network(tx: &Tx, call: &Call) -> Result<Value> {
     let name = network_of(call);
     if name.collection() != "networks" {
-        return Err(ApiError::bad_request(format!("'{name}' is not of the form projects/P/global/networks/N.")));
+        return Err(ApiError::bad_request(format!(
+            "'{name}' is not of the form projects/P/global/networks/N."
+        )));
     }
     engine::require(tx, name)
 }
@@ -46,8 +56,14 @@ fn load_network(tx: &Tx, call: &Call) -> Result<Value> {
 fn connections(tx: &Tx, call: &Call) -> Result<Vec<Value>> {
     let (network, wanted) = (load_network(tx, call)?, call.resource.leaf());
     let noted = tx.notes(network_of(call)).at("connections");
-    let all = network.list("peerings").iter().filter_map(|peering| noted.get(peering.text("name")));
-    Ok(all.filter(|connection| wanted == "-" || connection.text("service").leaf() == wanted).cloned().collect())
+    let all = network
+        .list("peerings")
+        .iter()
+        .filter_map(|peering| noted.get(peering.text("name")));
+    Ok(all
+        .filter(|connection| wanted == "-" || connection.text("service").leaf() == wanted)
+        .cloned()
+        .collect())
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -55,17 +71,30 @@ fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn producer_network(call: &Call) -> String {
-    format!("projects/t{}-tp/global/networks/servicenetworking", hex(&digest::<8>(call.resource.as_bytes())))
+    format!(
+        "projects/t{}-tp/global/networks/servicenetworking",
+        hex(&digest::<8>(call.resource.as_bytes()))
+    )
 }
 
 fn check_ranges(tx: &Tx, network: &str, ranges: &[String]) -> Result<()> {
     if ranges.is_empty() {
-        return Err(ApiError::bad_request("At least one allocated IP range is required."));
+        return Err(ApiError::bad_request(
+            "At least one allocated IP range is required.",
+        ));
     }
     for range in ranges {
-        let address = tx.get(&format!("projects/{}/global/addresses/{range}", network.project())).unwrap_or_default();
-        if address.text("purpose") != "VPC_PEERING" || address.text("network").relative() != network {
-            return Err(ApiError::precondition(format!("Allocated IP range '{range}' not found in network.")));
+        let address = tx
+            .get(&format!(
+                "projects/{}/global/addresses/{range}",
+                network.project()
+            ))
+            .unwrap_or_default();
+        if address.text("purpose") != "VPC_PEERING" || address.text("network").relative() != network
+        {
+            return Err(ApiError::precondition(format!(
+                "Allocated IP range '{range}' not found in network."
+            )));
         }
     }
     Ok(())
@@ -73,18 +102,27 @@ fn check_ranges(tx: &Tx, network: &str, ranges: &[String]) -> Result<()> {
 
 fn connect(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let (network, service) = (network_of(call), call.resource.leaf());
-    let (peering, ranges) = (peering_name(service), call.body.texts("reservedPeeringRanges"));
+    let (peering, ranges) = (
+        peering_name(service),
+        call.body.texts("reservedPeeringRanges"),
+    );
     let old = connections(tx, call)?.pop();
     check_ranges(tx, network, &ranges)?;
     match old.map(|old| old.texts("reservedPeeringRanges")) {
         Some(old) if call.action() == "create" && old != ranges => {
             let advice = "Please use UpdateConnection. Existing allocated IP ranges";
-            let message =
-                format!("Cannot modify allocated ranges in CreateConnection. {advice}: [{}].", old.join(", "));
+            let message = format!(
+                "Cannot modify allocated ranges in CreateConnection. {advice}: [{}].",
+                old.join(", ")
+            );
             return Err(ApiError::precondition(message));
         }
-        Some(old) if !call.query.flag("force") && old.iter().any(|range| !ranges.contains(range)) => {
-            return Err(ApiError::precondition("An allocated range can be removed only with `force`."));
+        Some(old)
+            if !call.query.flag("force") && old.iter().any(|range| !ranges.contains(range)) =>
+        {
+            return Err(ApiError::precondition(
+                "An allocated range can be removed only with `force`.",
+            ));
         }
         Some(_) => {}
         None if call.action() == "patch" => return Err(not_connected(call)),
@@ -96,8 +134,17 @@ fn connect(tx: &mut Tx, call: &Call) -> Result<Reply> {
         "reservedPeeringRanges": ranges,
         "service": format!("services/{service}"),
     });
-    tx.set_note(network, &format!("connections.{peering}"), connection.clone());
-    Ok(operation(tx, call, "google.cloud.servicenetworking.v1.Connection", connection))
+    tx.set_note(
+        network,
+        &format!("connections.{peering}"),
+        connection.clone(),
+    );
+    Ok(operation(
+        tx,
+        call,
+        "google.cloud.servicenetworking.v1.Connection",
+        connection,
+    ))
 }
 
 fn peer(tx: &mut Tx, call: &Call, name: &str) -> Result<()> {
@@ -119,17 +166,27 @@ fn peer(tx: &mut Tx, call: &Call, name: &str) -> Result<()> {
         let document = json!({"autoCreateSubnetworks": false, "name": producer.leaf(), "peerings": [with(network)]});
         engine::create(tx, &producer, document, None)?;
     }
-    engine::amend(tx, network, |network| network.push("peerings", with(&producer)))
+    engine::amend(tx, network, |network| {
+        network.push("peerings", with(&producer))
+    })
 }
 
 fn not_connected(call: &Call) -> ApiError {
-    ApiError::precondition(format!("The network {} has no connection to {}.", network_of(call), call.resource.leaf()))
+    ApiError::precondition(format!(
+        "The network {} has no connection to {}.",
+        network_of(call),
+        call.resource.leaf()
+    ))
 }
 
 fn disconnect(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let connection = connections(tx, call)?.pop().ok_or_else(|| not_connected(call))?;
+    let connection = connections(tx, call)?
+        .pop()
+        .ok_or_else(|| not_connected(call))?;
     engine::amend(tx, network_of(call), |network| {
-        network.discard("peerings", |peering| peering.at("name") == connection.at("peering"));
+        network.discard("peerings", |peering| {
+            peering.at("name") == connection.at("peering")
+        });
     })?;
     tx.destroy(&producer_network(call))?;
     Ok(operation(tx, call, "google.protobuf.Empty", json!({})))

@@ -61,7 +61,11 @@ impl Kind {
         let mut targets = Vec::new();
         for &(field, collection) in self.references {
             for text in texts_at(document, field) {
-                targets.push((field, name_or_id_in(name, collection, text), collection.leaf()));
+                targets.push((
+                    field,
+                    name_or_id_in(name, collection, text),
+                    collection.leaf(),
+                ));
             }
         }
         targets
@@ -69,12 +73,25 @@ impl Kind {
 
     fn check_name(&self, tx: &Tx, name: &str) -> Result<()> {
         let location = name.part(3);
-        let is_known = WIDE_LOCATIONS.contains(&location) || tx.catalogue.regions.contains_key(location);
-        if name.part(2) == "locations" && !is_known && !(self.is_zonal && tx.catalogue.has_zone(location)) {
-            return Err(ApiError::new(403, format!("Location {location} is not found or access is unauthorized.")));
+        let is_known =
+            WIDE_LOCATIONS.contains(&location) || tx.catalogue.regions.contains_key(location);
+        if name.part(2) == "locations"
+            && !is_known
+            && !(self.is_zonal && tx.catalogue.has_zone(location))
+        {
+            return Err(ApiError::new(
+                403,
+                format!("Location {location} is not found or access is unauthorized."),
+            ));
         }
-        if !regex_lite::Regex::new(&format!("^(?:{})$", self.id)).is_ok_and(|id| id.is_match(name.leaf())) {
-            return Err(ApiError::bad_request(format!("The id '{}' must match the pattern {}.", name.leaf(), self.id)));
+        if !regex_lite::Regex::new(&format!("^(?:{})$", self.id))
+            .is_ok_and(|id| id.is_match(name.leaf()))
+        {
+            return Err(ApiError::bad_request(format!(
+                "The id '{}' must match the pattern {}.",
+                name.leaf(),
+                self.id
+            )));
         }
         Ok(())
     }
@@ -112,15 +129,24 @@ impl Collection for Kind {
 
     fn prepare(&self, tx: &mut Tx, name: &str, document: &mut Value) -> Result<()> {
         self.check_name(tx, name)?;
-        if let Some(field) = self.required.iter().find(|field| !document.has(field) || document.at(field) == "") {
-            return Err(ApiError::bad_request(format!("The field '{}' is required.", snake_case(field))));
+        if let Some(field) = self
+            .required
+            .iter()
+            .find(|field| !document.has(field) || document.at(field) == "")
+        {
+            return Err(ApiError::bad_request(format!(
+                "The field '{}' is required.",
+                snake_case(field)
+            )));
         }
         document.fill_defaults(&(self.defaults)());
         if let Some(field) = self.uid {
             document.fill(field, tx.chance().uuid());
         }
         let targets = self.targets(name, document);
-        if let Some((field, target, wanted)) = targets.iter().find(|(_, target, wanted)| target.collection() != *wanted)
+        if let Some((field, target, wanted)) = targets
+            .iter()
+            .find(|(_, target, wanted)| target.collection() != *wanted)
         {
             let field = snake_case(field);
             return Err(ApiError::bad_request(format!(
@@ -131,7 +157,10 @@ impl Collection for Kind {
     }
 
     fn uses(&self, name: &str, document: &Value) -> Vec<String> {
-        let targets = self.targets(name, document).into_iter().map(|(_, target, _)| target);
+        let targets = self
+            .targets(name, document)
+            .into_iter()
+            .map(|(_, target, _)| target);
         targets.chain((self.also_uses)(name, document)).collect()
     }
 

@@ -12,21 +12,32 @@ use std::sync::Arc;
 /// A collection's classes: ids that are not numbers, and then numbers by how many digits they have. Within a class,
 /// the order of names is that of numbers too.
 const CLASSES: [&str; 21] = [
-    "00", "01", "02", "03", "04", "05", "06", "07", "08", "09", "10", "11", "12", "13", "14", "15", "16", "17", "18",
-    "19", "20",
+    "00", "01", "02", "03", "04", "05", "06", "07", "08", "09", "10", "11", "12", "13", "14", "15",
+    "16", "17", "18", "19", "20",
 ];
 const COUNT: &str = "listed";
 
 /// A resource's entries in the index of its collection.
 pub(super) fn marks(name: &str) -> [Mark; 2] {
     let id = name.leaf();
-    let digits = if id.bytes().all(|byte| byte.is_ascii_digit()) { id.len() } else { 0 };
+    let digits = if id.bytes().all(|byte| byte.is_ascii_digit()) {
+        id.len()
+    } else {
+        0
+    };
     let class = CLASSES.get(digits).unwrap_or(&CLASSES[0]);
-    [Tag::Class(name.parent(), class).mark(), Tag::Counts(name.parent(), COUNT).add(1)]
+    [
+        Tag::Class(name.parent(), class).mark(),
+        Tag::Counts(name.parent(), COUNT).add(1),
+    ]
 }
 
 /// The key and name of each member of a collection whose key comes after `after`, in order.
-fn members<'a>(tx: &'a Tx, collection: &'a str, after: &'a str) -> impl Iterator<Item = (String, &'a Arc<str>)> {
+fn members<'a>(
+    tx: &'a Tx,
+    collection: &'a str,
+    after: &'a str,
+) -> impl Iterator<Item = (String, &'a Arc<str>)> {
     let in_class = move |class: &'static str| {
         let prefix = format!("{collection}/{class}");
         let start = match after.strip_prefix(&prefix) {
@@ -41,11 +52,16 @@ fn members<'a>(tx: &'a Tx, collection: &'a str, after: &'a str) -> impl Iterator
 }
 
 pub fn pager(call: &Call) -> Result<Pager> {
-    Pager::new(call, usize::MAX).ok_or_else(|| ApiError::bad_request("The page token is not valid."))
+    Pager::new(call, usize::MAX)
+        .ok_or_else(|| ApiError::bad_request("The page token is not valid."))
 }
 
 /// A reply with one page of `items` under `field`. They come in the order of their keys.
-pub fn page(pager: &Pager, field: &str, items: impl Iterator<Item = (impl AsRef<str>, Value)>) -> Value {
+pub fn page(
+    pager: &Pager,
+    field: &str,
+    items: impl Iterator<Item = (impl AsRef<str>, Value)>,
+) -> Value {
     let page = pager.take(items);
     json!({field: page.items, "nextPageToken": page.token})
 }
@@ -59,17 +75,23 @@ pub fn stored_page(
     show: impl Fn(Value) -> Option<Value>,
 ) -> Result<Value> {
     let pager = pager(call)?;
-    let items = members(tx, collection, &pager.after).filter_map(|(key, name)| Some((key, show(tx.get(name)?)?)));
+    let items = members(tx, collection, &pager.after)
+        .filter_map(|(key, name)| Some((key, show(tx.get(name)?)?)));
     Ok(page(&pager, field, items))
 }
 
 /// The collections that a list covers, in the order of their keys. The location `-` stands for all.
 fn collections(tx: &Tx, listed: &str) -> Vec<String> {
-    let Some((above, below)) = listed.split_once("/locations/-/") else { return vec![listed.into()] };
+    let Some((above, below)) = listed.split_once("/locations/-/") else {
+        return vec![listed.into()];
+    };
     let mut places: Vec<String> = WIDE_LOCATIONS.map(String::from).into();
     places.extend(tx.catalogue.regions.keys().cloned());
     places.extend(tx.catalogue.zones().iter().map(|zone| zone.to_string()));
-    let mut all: Vec<_> = places.iter().map(|place| format!("{above}/locations/{place}/{below}")).collect();
+    let mut all: Vec<_> = places
+        .iter()
+        .map(|place| format!("{above}/locations/{place}/{below}"))
+        .collect();
     all.sort();
     all
 }
@@ -88,13 +110,25 @@ pub(super) fn list(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
         (kind.is_listed(call, &item) && !is_hidden && filter.matches(&item)).then_some((key, item))
     };
     let collections = collections(tx, &call.resource);
-    let items = collections.iter().flat_map(|collection| members(tx, collection, &pager.after)).filter_map(shown);
-    let mut fields = call.api.schema(call.method.response).into_iter().flat_map(|schema| &schema.fields);
-    let field = fields.find(|field| matches!(field.of.shape(), Shape::List(_))).map_or("", |field| field.name);
+    let items = collections
+        .iter()
+        .flat_map(|collection| members(tx, collection, &pager.after))
+        .filter_map(shown);
+    let mut fields = call
+        .api
+        .schema(call.method.response)
+        .into_iter()
+        .flat_map(|schema| &schema.fields);
+    let field = fields
+        .find(|field| matches!(field.of.shape(), Shape::List(_)))
+        .map_or("", |field| field.name);
     let mut reply = page(&pager, field, items);
     // KMS and Secret Manager have this field. Their descriptions say that a filtered list leaves it out.
     if filter.is_empty() {
-        let total: i64 = collections.iter().map(|collection| tx.total(Tag::Counts(collection, COUNT))).sum();
+        let total: i64 = collections
+            .iter()
+            .map(|collection| tx.total(Tag::Counts(collection, COUNT)))
+            .sum();
         reply.put("totalSize", total);
     }
     Ok(Reply::json(reply))

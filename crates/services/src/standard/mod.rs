@@ -118,12 +118,18 @@ impl Standard {
     };
 
     fn collection(&self, plural: &str) -> Option<&'static dyn Collection> {
-        self.collections.iter().find(|(name, _)| *name == plural).map(|(_, kind)| *kind)
+        self.collections
+            .iter()
+            .find(|(name, _)| *name == plural)
+            .map(|(_, kind)| *kind)
     }
 
     fn own_verb(&self, method: &Method) -> Option<Verb> {
         let (_, id) = method.id.split_once('.')?;
-        self.verbs.iter().find(|(known, _)| *known == id).map(|(_, verb)| *verb)
+        self.verbs
+            .iter()
+            .find(|(known, _)| *known == id)
+            .map(|(_, verb)| *verb)
     }
 }
 
@@ -137,7 +143,11 @@ impl Service for Standard {
             return Some(Support::Modelled);
         }
         verbs::lookup(self, method)?;
-        Some(if matches!(method.action(), "create" | "patch") { Support::Modelled } else { Support::Generic })
+        Some(if matches!(method.action(), "create" | "patch") {
+            Support::Modelled
+        } else {
+            Support::Generic
+        })
     }
 
     fn accept(&self, call: &mut Call, mismatches: &mut Vec<Mismatch>) {
@@ -150,7 +160,11 @@ impl Service for Standard {
     }
 
     fn subject(&self, call: &Call, path: &str) -> String {
-        if path.collection() == "operations" { operations::stored_name(path) } else { (self.subject)(call, path) }
+        if path.collection() == "operations" {
+            operations::stored_name(path)
+        } else {
+            (self.subject)(call, path)
+        }
     }
 
     fn is_heavy(&self, name: &str) -> bool {
@@ -196,7 +210,10 @@ impl Service for Standard {
     }
 
     fn index(&self, _: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
-        let used = self.collection(name.collection()).map(|kind| kind.uses(name, document)).unwrap_or_default();
+        let used = self
+            .collection(name.collection())
+            .map(|kind| kind.uses(name, document))
+            .unwrap_or_default();
         let mut marks = (self.index)(name, document);
         marks.extend(used.iter().map(|used| Tag::Uses(used).mark()));
         marks.extend(lists::marks(name));
@@ -204,7 +221,11 @@ impl Service for Standard {
     }
 
     fn present(&self, tx: &Tx, name: &str) -> Result<Document> {
-        let document = if self.collection(name.collection()).is_some() { self.read(tx, name) } else { tx.load(name) };
+        let document = if self.collection(name.collection()).is_some() {
+            self.read(tx, name)
+        } else {
+            tx.load(name)
+        };
         document.map(Document::from)
     }
 

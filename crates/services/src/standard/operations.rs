@@ -13,29 +13,46 @@ const NO_OPERATION: &str = "operations/noop.DONE_OPERATION";
 /// The operation of a call that has been accepted. It ends with `response`, whose full type name is `kind`.
 pub fn operation(tx: &mut Tx, call: &Call, kind: &str, mut response: Value) -> Reply {
     response.put("@type", format!("type.googleapis.com/{kind}"));
-    Reply::Operation(Planned { response: Some(response), ..plan(tx, call.api.name, &call.resource) })
+    Reply::Operation(Planned {
+        response: Some(response),
+        ..plan(tx, call.api.name, &call.resource)
+    })
 }
 
 /// An API keeps its operations beside their resources, or else all in one collection, where each id names a project.
 pub(super) fn plan(tx: &mut Tx, api: &str, target: &str) -> Planned {
     let id = tx.chance().uuid();
-    let places = std::iter::successors(Some(target), |name| Some(name.parent()).filter(|above| !above.is_empty()));
-    let mut names = places.map(|place| format!("{place}/operations/operation-{}-{id}", tx.now.as_millisecond()));
-    let is_served =
-        |name: &String| spec::get_route(api, name).is_some_and(|it| it.method.id.ends_with(".operations.get"));
+    let places = std::iter::successors(Some(target), |name| {
+        Some(name.parent()).filter(|above| !above.is_empty())
+    });
+    let mut names = places.map(|place| {
+        format!(
+            "{place}/operations/operation-{}-{id}",
+            tx.now.as_millisecond()
+        )
+    });
+    let is_served = |name: &String| {
+        spec::get_route(api, name).is_some_and(|it| it.method.id.ends_with(".operations.get"))
+    };
     let (parent, name) = if let Some(beside) = names.find(is_served) {
         (String::new(), beside)
     } else if &*tx.project.id == ORGANIZATION {
         (String::new(), format!("operations/o-{id}"))
     } else {
-        (format!("projects/{}/", tx.project.id), format!("operations/p-{}-{id}", tx.project.number))
+        (
+            format!("projects/{}/", tx.project.id),
+            format!("operations/p-{}-{id}", tx.project.number),
+        )
     };
     Planned::new(parent + &name, json!({ "name": name }))
 }
 
 /// Where an operation is stored, with its project given by number.
 pub(super) fn stored_name(name: &str) -> String {
-    match name.strip_prefix("operations/p-").and_then(|rest| rest.split_once('-')) {
+    match name
+        .strip_prefix("operations/p-")
+        .and_then(|rest| rest.split_once('-'))
+    {
         Some((number, _)) => format!("projects/{number}/{name}"),
         None => name.into(),
     }
@@ -46,7 +63,10 @@ pub(super) fn finish(tx: &Tx, name: &str, operation: &mut Value, failure: Option
     match failure {
         Some(failure) => {
             operation.pull("response");
-            operation.put("error", json!({"code": rpc_status(&failure).1, "message": failure.message}));
+            operation.put(
+                "error",
+                json!({"code": rpc_status(&failure).1, "message": failure.message}),
+            );
         }
         None => operation.copy(tx.notes(name), &["response"]),
     }
@@ -57,8 +77,13 @@ pub(super) fn get(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
         Some(record) if record.api == api.name => Ok(Reply::json(record.document())),
         _ if call.resource == NO_OPERATION => {
             let nothing = json!({"@type": "type.googleapis.com/google.protobuf.Empty"});
-            Ok(Reply::json(json!({"name": NO_OPERATION, "done": true, "response": nothing})))
+            Ok(Reply::json(
+                json!({"name": NO_OPERATION, "done": true, "response": nothing}),
+            ))
         }
-        _ => Err(ApiError::new(404, format!("Operation {} not found.", call.resource.leaf()))),
+        _ => Err(ApiError::new(
+            404,
+            format!("Operation {} not found.", call.resource.leaf()),
+        )),
     }
 }

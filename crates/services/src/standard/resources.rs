@@ -28,7 +28,8 @@ impl Standard {
     /// Stores a document, with the times and the etag that its schema has.
     pub fn write(&self, tx: &mut Tx, name: &str, mut document: Value) -> Result<()> {
         let has = |field| {
-            spec::types_of(self.name, name).any(|(api, of)| api.schema(of).is_some_and(|it| it.field(field).is_some()))
+            spec::types_of(self.name, name)
+                .any(|(api, of)| api.schema(of).is_some_and(|it| it.field(field).is_some()))
         };
         document.put("name", name);
         if has("createTime") {
@@ -43,11 +44,25 @@ impl Standard {
         check_labels(document.at("labels")).map_err(ApiError::bad_request)?;
         let kind = self.kind_of(name)?;
         kind.prepare(tx, name, &mut document)?;
-        let known = tx.get(name).map(|old| kind.uses(name, &old)).unwrap_or_default();
-        for used in kind.uses(name, &document).iter().filter(|used| !known.contains(used)) {
-            let project = tx.world.find(used.project()).filter(|_| !used.project().is_empty());
-            if !tx.exists(&project.map_or_else(|| used.clone(), |project| in_project(used, &project.id))) {
-                return Err(ApiError::bad_request(format!("{name} refers to '{used}', which was not found.")));
+        let known = tx
+            .get(name)
+            .map(|old| kind.uses(name, &old))
+            .unwrap_or_default();
+        for used in kind
+            .uses(name, &document)
+            .iter()
+            .filter(|used| !known.contains(used))
+        {
+            let project = tx
+                .world
+                .find(used.project())
+                .filter(|_| !used.project().is_empty());
+            if !tx.exists(
+                &project.map_or_else(|| used.clone(), |project| in_project(used, &project.id)),
+            ) {
+                return Err(ApiError::bad_request(format!(
+                    "{name} refers to '{used}', which was not found."
+                )));
             }
         }
         tx.store(self, name, &document);
@@ -55,15 +70,27 @@ impl Standard {
     }
 
     /// Makes a resource in `collection`, and returns its name. Without an id, the server chooses one.
-    pub fn add(&self, tx: &mut Tx, collection: &str, id: Option<&str>, document: Value) -> Result<String> {
+    pub fn add(
+        &self,
+        tx: &mut Tx,
+        collection: &str,
+        id: Option<&str>,
+        document: Value,
+    ) -> Result<String> {
         let kind = self.kind_of(&format!("{collection}/"))?;
-        let name = format!("{collection}/{}", id.map_or_else(|| kind.new_id(tx, collection), String::from));
+        let name = format!(
+            "{collection}/{}",
+            id.map_or_else(|| kind.new_id(tx, collection), String::from)
+        );
         let container = kind.container(&name, &document);
         if let Some(container) = &container {
             self.load(tx, container)?;
         }
         if tx.exists(&name) {
-            return Err(ApiError::new(409, format!("Resource {name} already exists.")));
+            return Err(ApiError::new(
+                409,
+                format!("Resource {name} already exists."),
+            ));
         }
         tx.check_room()?;
         self.write(tx, &name, document)?;
@@ -74,16 +101,24 @@ impl Standard {
 
 /// Refuses an id with other characters than letters, digits and `others`.
 pub fn check_id(id: &str, others: &str, lengths: std::ops::RangeInclusive<usize>) -> Result<()> {
-    if lengths.contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c)) {
+    if lengths.contains(&id.len())
+        && id
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || others.contains(c))
+    {
         return Ok(());
     }
     let (least, most) = lengths.into_inner();
-    Err(ApiError::bad_request(format!("The id '{id}' must match the pattern [a-zA-Z0-9{others}]{{{least},{most}}}.")))
+    Err(ApiError::bad_request(format!(
+        "The id '{id}' must match the pattern [a-zA-Z0-9{others}]{{{least},{most}}}."
+    )))
 }
 
 pub fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
     if given.is_some_and(|etag| etag != document.text("etag")) {
-        Err(ApiError::aborted("The etag in the request does not match the resource's current etag."))
+        Err(ApiError::aborted(
+            "The etag in the request does not match the resource's current etag.",
+        ))
     } else {
         Ok(())
     }
@@ -91,8 +126,14 @@ pub fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
 
 /// Refuses a document that has none of these fields, or several. Gives the place of the one that it has.
 pub fn exactly_one(document: &Value, fields: &[&str]) -> Result<usize> {
-    match (0..fields.len()).filter(|at| document.has(fields[*at])).collect::<Vec<_>>()[..] {
+    match (0..fields.len())
+        .filter(|at| document.has(fields[*at]))
+        .collect::<Vec<_>>()[..]
+    {
         [at] => Ok(at),
-        _ => Err(ApiError::bad_request(format!("Exactly one of {} must be set.", fields.join(", ")))),
+        _ => Err(ApiError::bad_request(format!(
+            "Exactly one of {} must be set.",
+            fields.join(", ")
+        ))),
     }
 }

@@ -38,8 +38,15 @@ pub(super) fn lookup(api: &Standard, method: &Method) -> Option<Handler> {
 
 /// A create is about the resource whose id it gives.
 pub fn subject(call: &Call, path: &str) -> String {
-    let is_id = |name: &&str| call.action() == "create" && name.ends_with("Id") && *name != "requestId";
-    match call.method.query.iter().map(|parameter| parameter.name).find(is_id) {
+    let is_id =
+        |name: &&str| call.action() == "create" && name.ends_with("Id") && *name != "requestId";
+    match call
+        .method
+        .query
+        .iter()
+        .map(|parameter| parameter.name)
+        .find(is_id)
+    {
         Some(parameter) => format!("{path}/{}", call.query.text(parameter).replace('/', "%2F")),
         None => path.into(),
     }
@@ -54,7 +61,9 @@ pub fn stored_policy(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn has_operation(call: &Call) -> bool {
-    call.api.schema(call.method.response).is_some_and(|schema| schema.field("done").is_some())
+    call.api
+        .schema(call.method.response)
+        .is_some_and(|schema| schema.field("done").is_some())
 }
 
 /// The reply to a change: the resource, or an operation that ends with it.
@@ -63,18 +72,37 @@ fn changed(api: &Standard, tx: &mut Tx, call: &Call, name: &str) -> Result<Reply
     if !has_operation(call) {
         return Ok(Reply::json(document));
     }
-    let of = call.api.route("GET", name).map_or(Type::ANY, |route| route.method.response);
+    let of = call
+        .api
+        .route("GET", name)
+        .map_or(Type::ANY, |route| route.method.response);
     // Some descriptions put the package in front of a schema's name.
     let schema = call.api.schema(of).map_or("", |schema| schema.name);
-    let message = schema.rsplit(&call.api.version.to_uppercase()).next().unwrap_or(schema);
+    let message = schema
+        .rsplit(&call.api.version.to_uppercase())
+        .next()
+        .unwrap_or(schema);
     let kind = format!("{}.{}.{message}", api.package, call.api.version);
-    Ok(operation(tx, call, &kind, call.api.project(&document.into(), of)))
+    Ok(operation(
+        tx,
+        call,
+        &kind,
+        call.api.project(&document.into(), of),
+    ))
 }
 
 /// The resource in a body, with its type. Some APIs wrap it in a request, beside the mask.
 fn resource_in(call: &Call) -> (Type, &Value) {
-    let wrapper = call.api.schema(call.method.request).filter(|schema| schema.field("updateMask").is_some());
-    match wrapper.and_then(|schema| schema.fields.iter().find(|field| matches!(field.of.shape(), Shape::Object))) {
+    let wrapper = call
+        .api
+        .schema(call.method.request)
+        .filter(|schema| schema.field("updateMask").is_some());
+    match wrapper.and_then(|schema| {
+        schema
+            .fields
+            .iter()
+            .find(|field| matches!(field.of.shape(), Shape::Object))
+    }) {
         Some(field) => (field.of, call.body.at(field.name)),
         None => (call.method.request, &call.body),
     }
@@ -93,7 +121,8 @@ fn create(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
 }
 
 pub(super) fn is_deleted(kind: &dyn Collection, document: &Value) -> bool {
-    kind.deleted_state().is_some_and(|state| document.text("state") == state)
+    kind.deleted_state()
+        .is_some_and(|state| document.text("state") == state)
 }
 
 /// A resource that can be changed, as one that is kept after its deletion cannot.
@@ -107,7 +136,9 @@ fn load_live(api: &Standard, tx: &Tx, name: &str) -> Result<Value> {
 
 /// The paths of an update mask, as JSON spells them.
 pub fn masked(mask: &str) -> Vec<String> {
-    mask.split(',').map(|path| camel_case(path.trim())).collect()
+    mask.split(',')
+        .map(|path| camel_case(path.trim()))
+        .collect()
 }
 
 pub fn patch(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
@@ -115,20 +146,42 @@ pub fn patch(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
     let mut document = load_live(api, tx, name)?;
     let (of, changes) = resource_in(call);
     check_etag(changes.given("etag"), &document)?;
-    let fields = call.api.schema(of).into_iter().flat_map(|schema| &schema.fields);
-    let settable: Vec<_> = fields.filter(|it| !it.output_only && it.name != "name").map(|field| field.name).collect();
-    let paths = match call.query.given("updateMask").or(call.body.given("updateMask")) {
-        None if kind.needs_mask() => return Err(ApiError::bad_request("An update mask is required.")),
+    let fields = call
+        .api
+        .schema(of)
+        .into_iter()
+        .flat_map(|schema| &schema.fields);
+    let settable: Vec<_> = fields
+        .filter(|it| !it.output_only && it.name != "name")
+        .map(|field| field.name)
+        .collect();
+    let paths = match call
+        .query
+        .given("updateMask")
+        .or(call.body.given("updateMask"))
+    {
+        None if kind.needs_mask() => {
+            return Err(ApiError::bad_request("An update mask is required."));
+        }
         None | Some("*") => {
-            let is_replaced = |field: &&&str| changes.has(field) || !kind.immutable().contains(field);
-            settable.iter().filter(is_replaced).map(|field| field.to_string()).collect()
+            let is_replaced =
+                |field: &&&str| changes.has(field) || !kind.immutable().contains(field);
+            settable
+                .iter()
+                .filter(is_replaced)
+                .map(|field| field.to_string())
+                .collect()
         }
         Some(mask) => masked(mask),
     };
     for path in paths {
-        let is_fixed = kind.immutable().contains(&&*path) && changes.at(&path) != document.at(&path);
+        let is_fixed =
+            kind.immutable().contains(&&*path) && changes.at(&path) != document.at(&path);
         if is_fixed || !settable.contains(&path.split('.').next().unwrap_or_default()) {
-            return Err(ApiError::bad_request(format!("The field '{}' cannot be updated.", snake_case(&path))));
+            return Err(ApiError::bad_request(format!(
+                "The field '{}' cannot be updated.",
+                snake_case(&path)
+            )));
         }
         document.put(&path, changes.at(&path).clone());
     }
@@ -142,7 +195,9 @@ fn delete(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
     check_etag(call.query.given("etag"), &load_live(api, tx, name)?)?;
     kind.check_delete(tx, name)?;
     if let Some(user) = tx.tagged(Tag::Uses(name)).next() {
-        return Err(ApiError::precondition(format!("The resource '{name}' is already being used by '{user}'.")));
+        return Err(ApiError::precondition(format!(
+            "The resource '{name}' is already being used by '{user}'."
+        )));
     }
     if let Some(state) = kind.deleted_state() {
         return set_state(api, tx, call, state);
@@ -157,7 +212,10 @@ fn delete(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
 
 fn undelete(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
     if !is_deleted(api.kind_of(&call.resource)?, &api.load(tx, &call.resource)?) {
-        return Err(ApiError::precondition(format!("{} has not been deleted.", call.resource)));
+        return Err(ApiError::precondition(format!(
+            "{} has not been deleted.",
+            call.resource
+        )));
     }
     set_state(api, tx, call, "ACTIVE")
 }

@@ -14,18 +14,26 @@ const PREDEFINED: [(&str, &[(&str, &str)]); 6] = [
     ("private", &[]),
     (
         "projectPrivate",
-        &[("project-owners-#", "OWNER"), ("project-editors-#", "OWNER"), ("project-viewers-#", "READER")],
+        &[
+            ("project-owners-#", "OWNER"),
+            ("project-editors-#", "OWNER"),
+            ("project-viewers-#", "READER"),
+        ],
     ),
     ("publicRead", &[("allUsers", "READER")]),
 ];
 
 fn entry(entity: &str, role: &str) -> Result<Value> {
-    let is_named = ["domain-", "group-", "project-", "user-"].iter().any(|kind| entity.starts_with(kind));
+    let is_named = ["domain-", "group-", "project-", "user-"]
+        .iter()
+        .any(|kind| entity.starts_with(kind));
     if !(is_named || ["allAuthenticatedUsers", "allUsers"].contains(&entity)) {
         return Err(invalid(format!("'{entity}' is not an entity.")));
     }
     if !["OWNER", "READER"].contains(&role) {
-        return Err(invalid(format!("The role '{role}' is neither OWNER nor READER.")));
+        return Err(invalid(format!(
+            "The role '{role}' is neither OWNER nor READER."
+        )));
     }
     Ok(json!({"entity": entity, "kind": "storage#objectAccessControl", "role": role}))
 }
@@ -33,8 +41,13 @@ fn entry(entity: &str, role: &str) -> Result<Value> {
 fn predefined(bucket: &Value, name: &str) -> Result<Vec<Value>> {
     let found = PREDEFINED.iter().find(|(known, _)| *known == name);
     let (_, grants) = found.ok_or_else(|| invalid(format!("'{name}' is not a predefined ACL.")))?;
-    let others = grants.iter().map(|(entity, role)| entry(&entity.replace('#', bucket.text("projectNumber")), role));
-    [entry(&format!("user-{USER}"), "OWNER")].into_iter().chain(others).collect()
+    let others = grants
+        .iter()
+        .map(|(entity, role)| entry(&entity.replace('#', bucket.text("projectNumber")), role));
+    [entry(&format!("user-{USER}"), "OWNER")]
+        .into_iter()
+        .chain(others)
+        .collect()
 }
 
 fn check_allowed(bucket: &Value, verb: &str) -> Result<()> {
@@ -47,8 +60,16 @@ fn check_allowed(bucket: &Value, verb: &str) -> Result<()> {
 
 /// Gives an object the list that a write of it names, if it names one.
 pub(super) fn apply(bucket: &Value, call: &Call, object: &mut Value) -> Result<()> {
-    let sent = call.body.list("acl").iter().map(|it| entry(it.text("entity"), it.text("role")));
-    let list = match call.query.given("predefinedAcl").or(call.query.given("destinationPredefinedAcl")) {
+    let sent = call
+        .body
+        .list("acl")
+        .iter()
+        .map(|it| entry(it.text("entity"), it.text("role")));
+    let list = match call
+        .query
+        .given("predefinedAcl")
+        .or(call.query.given("destinationPredefinedAcl"))
+    {
         Some(name) => predefined(bucket, name)?,
         None => sent.collect::<Result<_>>()?,
     };
@@ -65,15 +86,28 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
     let (name, mut object) = objects::named(tx, call)?;
     check_allowed(&bucket, if action == "list" { "get" } else { action })?;
     object.fill("acl", predefined(&bucket, "projectPrivate")?);
-    let entity = call.query.given("entity").unwrap_or(call.body.text("entity"));
-    let old = object.list("acl").iter().find(|it| it.text("entity") == entity).cloned();
-    let old = old.ok_or_else(|| ApiError::new(404, format!("The object's ACL has no entry for {entity}.")));
+    let entity = call
+        .query
+        .given("entity")
+        .unwrap_or(call.body.text("entity"));
+    let old = object
+        .list("acl")
+        .iter()
+        .find(|it| it.text("entity") == entity)
+        .cloned();
+    let old = old
+        .ok_or_else(|| ApiError::new(404, format!("The object's ACL has no entry for {entity}.")));
     let new = match action {
-        "list" => return Ok(json!({"items": object.at("acl"), "kind": "storage#objectAccessControls"})),
+        "list" => {
+            return Ok(json!({"items": object.at("acl"), "kind": "storage#objectAccessControls"}));
+        }
         "get" => return old,
         "insert" => Some(entry(entity, call.body.text("role"))?),
         "delete" => old.map(|_| None)?,
-        _ => Some(entry(entity, call.body.given("role").unwrap_or(old?.text("role")))?),
+        _ => Some(entry(
+            entity,
+            call.body.given("role").unwrap_or(old?.text("role")),
+        )?),
     };
     object.discard("acl", |it| it.text("entity") == entity);
     if let Some(new) = &new {

@@ -1,6 +1,8 @@
 //! Buckets and their IAM policies.
 
-use super::{API, LINK, apply, bucket_name, bucket_of, conditions, invalid, refuse_unmodelled, touch};
+use super::{
+    API, LINK, apply, bucket_name, bucket_of, conditions, invalid, refuse_unmodelled, touch,
+};
 use crate::core::{ApiError, Call, Result, Tx, check_labels, policy};
 use fauxzone_model::world::{Json, Mark, Tag, project_number};
 use serde_json::{Value, json};
@@ -23,8 +25,15 @@ const SETTABLE: [&str; 16] = [
     "versioning",
     "website",
 ];
-const CLASSES: [&str; 7] =
-    ["STANDARD", "NEARLINE", "COLDLINE", "ARCHIVE", "MULTI_REGIONAL", "REGIONAL", "DURABLE_REDUCED_AVAILABILITY"];
+const CLASSES: [&str; 7] = [
+    "STANDARD",
+    "NEARLINE",
+    "COLDLINE",
+    "ARCHIVE",
+    "MULTI_REGIONAL",
+    "REGIONAL",
+    "DURABLE_REDUCED_AVAILABILITY",
+];
 const MULTI_REGIONS: [&str; 3] = ["ASIA", "EU", "US"];
 const DUAL_REGIONS: [&str; 6] = ["ASIA1", "EUR4", "EUR5", "EUR7", "EUR8", "NAM4"];
 const UNIFORM: &str = "iamConfiguration.uniformBucketLevelAccess";
@@ -34,11 +43,14 @@ pub(super) fn of_project(number: &str) -> Tag<'_> {
 }
 
 pub(super) fn mark(document: &Value) -> Option<Mark> {
-    document.given("projectNumber").map(|number| of_project(number).mark())
+    document
+        .given("projectNumber")
+        .map(|number| of_project(number).mark())
 }
 
 pub(super) fn load(tx: &Tx, bucket: &str) -> Result<Value> {
-    tx.get(&bucket_name(bucket)).ok_or_else(|| ApiError::new(404, "The specified bucket does not exist."))
+    tx.get(&bucket_name(bucket))
+        .ok_or_else(|| ApiError::new(404, "The specified bucket does not exist."))
 }
 
 /// The bucket of a call, if it meets the call's conditions.
@@ -56,7 +68,9 @@ pub(super) fn is_uniform(bucket: &Value) -> bool {
 fn check_name(name: &str) -> Result<()> {
     let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
     let is_valid = (3..=222).contains(&name.len())
-        && name.chars().all(|letter| is_plain(letter) || "-_.".contains(letter))
+        && name
+            .chars()
+            .all(|letter| is_plain(letter) || "-_.".contains(letter))
         && name.starts_with(is_plain)
         && name.ends_with(is_plain)
         && name.split('.').all(|part| (1..=63).contains(&part.len()))
@@ -65,17 +79,25 @@ fn check_name(name: &str) -> Result<()> {
         return Err(invalid(format!("Invalid bucket name: '{name}'")));
     }
     if name.starts_with("goog") || name.contains("google") {
-        return Err(invalid(format!("Use of this bucket name is restricted: '{name}'")));
+        return Err(invalid(format!(
+            "Use of this bucket name is restricted: '{name}'"
+        )));
     }
     Ok(())
 }
 
 fn location_type(tx: &Tx, location: &str, bucket: &Value) -> Result<&'static str> {
-    if DUAL_REGIONS.contains(&location) || bucket.list("customPlacementConfig.dataLocations").len() == 2 {
+    if DUAL_REGIONS.contains(&location)
+        || bucket.list("customPlacementConfig.dataLocations").len() == 2
+    {
         Ok("dual-region")
     } else if MULTI_REGIONS.contains(&location) {
         Ok("multi-region")
-    } else if tx.catalogue.regions.contains_key(&location.to_ascii_lowercase()) {
+    } else if tx
+        .catalogue
+        .regions
+        .contains_key(&location.to_ascii_lowercase())
+    {
         Ok("region")
     } else {
         Err(invalid("The specified location constraint is not valid."))
@@ -83,14 +105,21 @@ fn location_type(tx: &Tx, location: &str, bucket: &Value) -> Result<&'static str
 }
 
 pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let name = call.body.given("name").ok_or_else(|| ApiError::bad_request("Required").because("required"))?;
+    let name = call
+        .body
+        .given("name")
+        .ok_or_else(|| ApiError::bad_request("Required").because("required"))?;
     check_name(name)?;
     if tx.exists(&call.resource) {
-        let message = "Your previous request to create the named bucket succeeded and you already own it.";
+        let message =
+            "Your previous request to create the named bucket succeeded and you already own it.";
         return Err(ApiError::new(409, message).because("conflict"));
     }
     tx.check_room()?;
-    let (project, location) = (call.query.text("project"), call.body.given("location").unwrap_or("US").to_uppercase());
+    let (project, location) = (
+        call.query.text("project"),
+        call.body.given("location").unwrap_or("US").to_uppercase(),
+    );
     let mut bucket = json!({
         "generation": tx.now.as_nanosecond().to_string(),
         "id": name,
@@ -102,7 +131,10 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Value> {
         "selfLink": format!("{LINK}b/{name}"),
         "timeCreated": format!("{:.3}", tx.now),
     });
-    bucket.copy(&call.body, &["customPlacementConfig", "hierarchicalNamespace"]);
+    bucket.copy(
+        &call.body,
+        &["customPlacementConfig", "hierarchicalNamespace"],
+    );
     if call.query.flag("enableObjectRetention") {
         bucket.put("objectRetention.mode", "Enabled");
     }
@@ -111,7 +143,11 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Value> {
         {"role": "roles/storage.legacyBucketOwner", "members": [format!("projectEditor:{project}"), format!("projectOwner:{project}")]},
         {"role": "roles/storage.legacyBucketReader", "members": [format!("projectViewer:{project}")]},
     ]);
-    tx.set_note(&call.resource, "policy", json!({"bindings": bindings, "etag": "CAE=", "version": 1}));
+    tx.set_note(
+        &call.resource,
+        "policy",
+        json!({"bindings": bindings, "etag": "CAE=", "version": 1}),
+    );
     Ok(bucket)
 }
 
@@ -122,12 +158,17 @@ pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 /// Stores a bucket with the settings that a call gives it.
 fn save(tx: &mut Tx, call: &Call, mut bucket: Value) -> Result<Value> {
-    let (retention, now) = (bucket.at("retentionPolicy").clone(), format!("{:.3}", tx.now));
+    let (retention, now) = (
+        bucket.at("retentionPolicy").clone(),
+        format!("{:.3}", tx.now),
+    );
     apply(call, &mut bucket, &SETTABLE);
     check_labels(bucket.at("labels")).map_err(invalid)?;
     // The setting has two names, and either sets both.
     let older_name = "iamConfiguration.bucketPolicyOnly";
-    let given = [UNIFORM, older_name].into_iter().find_map(|path| call.body.at(path).at("enabled").as_bool());
+    let given = [UNIFORM, older_name]
+        .into_iter()
+        .find_map(|path| call.body.at(path).at("enabled").as_bool());
     let uniform = json!({"enabled": given.unwrap_or(is_uniform(&bucket))});
     bucket.put(older_name, uniform.clone());
     bucket.put(UNIFORM, uniform);
@@ -167,7 +208,10 @@ fn store(tx: &mut Tx, call: &Call, mut bucket: Value) -> Value {
 pub(super) fn lock_retention(tx: &mut Tx, call: &Call) -> Result<Value> {
     let mut bucket = named(tx, call)?;
     if !bucket.has("retentionPolicy") {
-        return Err(invalid(format!("Bucket '{}' does not have an unlocked retention policy.", bucket_of(call))));
+        return Err(invalid(format!(
+            "Bucket '{}' does not have an unlocked retention policy.",
+            bucket_of(call)
+        )));
     }
     bucket.put("retentionPolicy.isLocked", true);
     Ok(store(tx, call, bucket))
@@ -175,8 +219,14 @@ pub(super) fn lock_retention(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
     named(tx, call)?;
-    if tx.scan(&format!("{}/o/", call.resource), "").next().is_some() {
-        return Err(ApiError::new(409, "The bucket you tried to delete is not empty.").because("conflict"));
+    if tx
+        .scan(&format!("{}/o/", call.resource), "")
+        .next()
+        .is_some()
+    {
+        return Err(
+            ApiError::new(409, "The bucket you tried to delete is not empty.").because("conflict"),
+        );
     }
     tx.destroy(&call.resource)?;
     Ok(json!({}))
@@ -184,30 +234,57 @@ pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 pub(super) fn layout(tx: &mut Tx, call: &Call) -> Result<Value> {
     let mut layout = json!({"bucket": bucket_of(call), "kind": "storage#storageLayout"});
-    layout.copy(&named(tx, call)?, &["customPlacementConfig", "hierarchicalNamespace", "location", "locationType"]);
+    layout.copy(
+        &named(tx, call)?,
+        &[
+            "customPlacementConfig",
+            "hierarchicalNamespace",
+            "location",
+            "locationType",
+        ],
+    );
     Ok(layout)
 }
 
 pub(super) fn iam(tx: &mut Tx, call: &Call) -> Result<Value> {
     let bucket = named(tx, call)?;
     if call.action() == "testIamPermissions" {
-        return Ok(json!({"kind": "storage#testIamPermissionsResponse", "permissions": call.query.at("permissions")}));
+        return Ok(
+            json!({"kind": "storage#testIamPermissionsResponse", "permissions": call.query.at("permissions")}),
+        );
     }
-    let is_public = |binding: &Value| binding.texts("members").iter().any(|member| member.starts_with("all"));
+    let is_public = |binding: &Value| {
+        binding
+            .texts("members")
+            .iter()
+            .any(|member| member.starts_with("all"))
+    };
     if bucket.text("iamConfiguration.publicAccessPrevention") == "enforced"
         && call.body.list("bindings").iter().any(is_public)
     {
         let message = "The member bindings allUsers and allAuthenticatedUsers are not allowed since public access prevention is enforced.";
         return Err(ApiError::new(412, message));
     }
-    let stale = |error: ApiError| if error.status == 409 { conditions::failed() } else { error };
+    let stale = |error: ApiError| {
+        if error.status == 409 {
+            conditions::failed()
+        } else {
+            error
+        }
+    };
     let mut policy = policy::serve(tx, call, &call.resource).map_err(stale)?;
     policy.put("kind", "storage#policy");
-    policy.put("resourceId", format!("projects/_/buckets/{}", bucket_of(call)));
+    policy.put(
+        "resourceId",
+        format!("projects/_/buckets/{}", bucket_of(call)),
+    );
     Ok(policy)
 }
 
 pub(super) fn service_account(tx: &mut Tx, _: &Call) -> Result<Value> {
-    let address = format!("service-{}@gs-project-accounts.iam.gserviceaccount.com", tx.project.number);
+    let address = format!(
+        "service-{}@gs-project-accounts.iam.gserviceaccount.com",
+        tx.project.number
+    );
     Ok(json!({"email_address": address, "kind": "storage#serviceAccount"}))
 }

@@ -7,7 +7,10 @@ use serde_json::Value;
 /// Checks the conditions in `query` that start with `prefix`, which is `if` or `ifSource`. What does not exist has
 /// generation 0, and meets no other condition.
 pub(super) fn check(call: &Call, query: &Value, prefix: &str, found: Option<&Value>) -> Result<()> {
-    for (parameter, field) in [("Generation", "generation"), ("Metageneration", "metageneration")] {
+    for (parameter, field) in [
+        ("Generation", "generation"),
+        ("Metageneration", "metageneration"),
+    ] {
         let given = |ending: &str| query.int(&format!("{prefix}{parameter}{ending}"));
         let current = found.and_then(|found| found.int(field));
         let absent = Some(0).filter(|_| field == "generation");
@@ -18,7 +21,9 @@ pub(super) fn check(call: &Call, query: &Value, prefix: &str, found: Option<&Val
             (Some(unwanted), Some(current)) if unwanted == current && call.is_read() => {
                 return Err(not_modified());
             }
-            (Some(unwanted), _) if current.is_none_or(|current| current == unwanted) => return Err(failed()),
+            (Some(unwanted), _) if current.is_none_or(|current| current == unwanted) => {
+                return Err(failed());
+            }
             _ => {}
         }
     }
@@ -32,14 +37,26 @@ fn check_etag(call: &Call, query: &Value, prefix: &str, found: Option<&Value>) -
     }
     let is_named = |header: &str| {
         let Some(found) = found else { return false };
-        let mut etags = header.split(',').map(|etag| etag.trim().trim_start_matches("W/").trim_matches('"'));
+        let mut etags = header
+            .split(',')
+            .map(|etag| etag.trim().trim_start_matches("W/").trim_matches('"'));
         etags.any(|etag| etag == "*" || etag == found.text("etag"))
     };
-    if query.given(&format!("{prefix}EtagMatch")).is_some_and(|header| !is_named(header)) {
+    if query
+        .given(&format!("{prefix}EtagMatch"))
+        .is_some_and(|header| !is_named(header))
+    {
         return Err(failed());
     }
-    if query.given(&format!("{prefix}EtagNotMatch")).is_some_and(is_named) {
-        return Err(if call.is_read() { not_modified() } else { failed() });
+    if query
+        .given(&format!("{prefix}EtagNotMatch"))
+        .is_some_and(is_named)
+    {
+        return Err(if call.is_read() {
+            not_modified()
+        } else {
+            failed()
+        });
     }
     Ok(())
 }
@@ -49,5 +66,8 @@ fn not_modified() -> ApiError {
 }
 
 pub(super) fn failed() -> ApiError {
-    ApiError::new(412, "At least one of the pre-conditions you specified did not hold.")
+    ApiError::new(
+        412,
+        "At least one of the pre-conditions you specified did not hold.",
+    )
 }

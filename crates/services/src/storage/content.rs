@@ -21,8 +21,16 @@ pub(super) fn mark(piece: &Value) -> Option<Mark> {
 
 /// The name and the length of each piece that an object or an upload has.
 fn pieces<'a>(tx: &'a Tx, holder: &str) -> impl Iterator<Item = (&'a str, usize)> + use<'a> {
-    let length = |piece: &Value| piece.int("length").unwrap_or_default().clamp(0, PIECE_BYTES as i64) as usize;
-    tx.notes(holder).list("pieces").iter().map(move |piece| (piece.text("name"), length(piece)))
+    let length = |piece: &Value| {
+        piece
+            .int("length")
+            .unwrap_or_default()
+            .clamp(0, PIECE_BYTES as i64) as usize
+    };
+    tx.notes(holder)
+        .list("pieces")
+        .iter()
+        .map(move |piece| (piece.text("name"), length(piece)))
 }
 
 pub(super) fn length(tx: &Tx, holder: &str) -> usize {
@@ -31,7 +39,10 @@ pub(super) fn length(tx: &Tx, holder: &str) -> usize {
 
 pub(super) fn check_length(length: usize) -> Result<()> {
     if length > MOST_OBJECT_BYTES {
-        return Err(ApiError::own_limit(format!("fauxzone holds objects of at most {} MiB.", MOST_OBJECT_BYTES >> 20)));
+        return Err(ApiError::own_limit(format!(
+            "fauxzone holds objects of at most {} MiB.",
+            MOST_OBJECT_BYTES >> 20
+        )));
     }
     Ok(())
 }
@@ -48,7 +59,11 @@ pub(super) fn append(tx: &mut Tx, holder: &str, bytes: &[u8]) -> Result<()> {
     let mut all = tx.notes(holder).list("pieces").to_vec();
     for piece in bytes.chunks(PIECE_BYTES) {
         let name = format!("~pieces/{}", tx.serial());
-        tx.store(&API, &name, &json!({"data": BASE64.encode(piece), "length": piece.len()}));
+        tx.store(
+            &API,
+            &name,
+            &json!({"data": BASE64.encode(piece), "length": piece.len()}),
+        );
         tx.set_owner(&name, Some(holder));
         all.push(json!({"name": name, "length": piece.len()}));
     }
@@ -59,13 +74,17 @@ pub(super) fn append(tx: &mut Tx, holder: &str, bytes: &[u8]) -> Result<()> {
 /// Gives one record's bytes to another, which has none.
 pub(super) fn hand_over(tx: &mut Tx, from: &str, to: &str) {
     let all = tx.notes(from).at("pieces").clone();
-    all.list("").iter().for_each(|piece| tx.set_owner(piece.text("name"), Some(to)));
+    all.list("")
+        .iter()
+        .for_each(|piece| tx.set_owner(piece.text("name"), Some(to)));
     tx.set_note(to, "pieces", all);
     tx.set_note(from, "pieces", Value::Null);
 }
 
 fn damaged(holder: &str) -> ApiError {
-    ApiError::precondition(format!("The snapshot that {holder} came from lacks some of its bytes."))
+    ApiError::precondition(format!(
+        "The snapshot that {holder} came from lacks some of its bytes."
+    ))
 }
 
 /// Finds a range of the bytes, and reads none of them yet.
@@ -75,7 +94,10 @@ pub(super) fn open(tx: &Tx, holder: &str, range: Range<usize>) -> Result<Pieces>
     for (name, length) in pieces(tx, holder) {
         let wanted = range.start.saturating_sub(start)..range.end.saturating_sub(start).min(length);
         if !wanted.is_empty() {
-            found.push(tx.record(name).ok_or_else(|| damaged(holder))?.json.clone(), wanted);
+            found.push(
+                tx.record(name).ok_or_else(|| damaged(holder))?.json.clone(),
+                wanted,
+            );
         }
         start += length;
     }
@@ -85,6 +107,8 @@ pub(super) fn open(tx: &Tx, holder: &str, range: Range<usize>) -> Result<Pieces>
 pub(super) fn read_all(tx: &Tx, holder: &str) -> Result<Vec<u8>> {
     let mut pieces = open(tx, holder, 0..usize::MAX)?;
     let mut bytes = Vec::with_capacity(pieces.length());
-    pieces.read_to_end(&mut bytes).map_err(|_| damaged(holder))?;
+    pieces
+        .read_to_end(&mut bytes)
+        .map_err(|_| damaged(holder))?;
     Ok(bytes)
 }

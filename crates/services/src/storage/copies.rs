@@ -9,8 +9,12 @@ const MOST_SOURCES: usize = 32;
 
 fn source(tx: &Tx, call: &Call) -> Result<(String, Value)> {
     let bucket = call.query.given("sourceBucket").unwrap_or(bucket_of(call));
-    let (name, object) =
-        objects::find(tx, bucket, call.query.text("sourceObject"), call.query.given("sourceGeneration"))?;
+    let (name, object) = objects::find(
+        tx,
+        bucket,
+        call.query.text("sourceObject"),
+        call.query.given("sourceGeneration"),
+    )?;
     conditions::check(call, &call.query, "ifSource", Some(&object))?;
     Ok((name, object))
 }
@@ -22,9 +26,14 @@ pub(super) fn copy(tx: &mut Tx, call: &Call) -> Result<Value> {
     let mut given = call.body.clone();
     if !objects::SETTABLE.iter().any(|field| given.has(field)) {
         given.copy(&original, &objects::SETTABLE);
-        ["eventBasedHold", "retention", "temporaryHold"].iter().for_each(|field| drop(given.pull(field)));
+        ["eventBasedHold", "retention", "temporaryHold"]
+            .iter()
+            .for_each(|field| drop(given.pull(field)));
     }
-    let (object, bytes) = (objects::draft(tx, call, &given)?, content::read_all(tx, &name)?);
+    let (object, bytes) = (
+        objects::draft(tx, call, &given)?,
+        content::read_all(tx, &name)?,
+    );
     objects::commit(tx, object, &bytes)
 }
 
@@ -39,9 +48,14 @@ pub(super) fn rewrite(tx: &mut Tx, call: &Call) -> Result<Value> {
 pub(super) fn rename(tx: &mut Tx, call: &Call) -> Result<Value> {
     let (name, original) = source(tx, call)?;
     if name == call.resource {
-        return Err(invalid("Source and destination object names must be different."));
+        return Err(invalid(
+            "Source and destination object names must be different.",
+        ));
     }
-    let (mut object, bytes) = (objects::draft(tx, call, &original)?, content::read_all(tx, &name)?);
+    let (mut object, bytes) = (
+        objects::draft(tx, call, &original)?,
+        content::read_all(tx, &name)?,
+    );
     object.copy(&original, &["customerEncryption", "kmsKeyName"]);
     objects::retire(tx, &name, original, false)?;
     objects::commit(tx, object, &bytes)
@@ -58,16 +72,29 @@ pub(super) fn compose(tx: &mut Tx, call: &Call) -> Result<Value> {
     let mut object = objects::draft(tx, call, call.body.at("destination"))?;
     let (mut bytes, mut components) = (Vec::new(), 0_i64);
     for source in sources {
-        let (name, part) = objects::find(tx, bucket_of(call), source.text("name"), source.given("generation"))?;
+        let (name, part) = objects::find(
+            tx,
+            bucket_of(call),
+            source.text("name"),
+            source.given("generation"),
+        )?;
         conditions::check(call, source.at("objectPreconditions"), "if", Some(&part))?;
         objects::check_key(&part, call.query.given("keyHash"))?;
         content::check_length(bytes.len() + content::length(tx, &name))?;
         bytes.extend(content::read_all(tx, &name)?);
         components = components.saturating_add(part.int("componentCount").unwrap_or(1));
     }
-    for source in sources.iter().filter(|_| call.body.flag("deleteSourceObjects")) {
+    for source in sources
+        .iter()
+        .filter(|_| call.body.flag("deleteSourceObjects"))
+    {
         // A source may be named twice.
-        if let Ok((name, part)) = objects::find(tx, bucket_of(call), source.text("name"), source.given("generation")) {
+        if let Ok((name, part)) = objects::find(
+            tx,
+            bucket_of(call),
+            source.text("name"),
+            source.given("generation"),
+        ) {
             objects::retire(tx, &name, part, true)?;
         }
     }

@@ -16,7 +16,9 @@ pub(super) fn buckets(tx: &mut Tx, call: &Call) -> Result<Value> {
     let pager = pager(call)?;
     let prefix = bucket_name(call.query.text("prefix"));
     let number = project_number(call.query.text("project")).to_string();
-    let names = tx.tagged_after(buckets::of_project(&number), &pager.after).filter(|name| name.starts_with(&prefix));
+    let names = tx
+        .tagged_after(buckets::of_project(&number), &pager.after)
+        .filter(|name| name.starts_with(&prefix));
     let page = pager.take(names.filter_map(|name| Some((name, tx.get(name)?))));
     Ok(json!({"items": page.items, "kind": "storage#buckets", "nextPageToken": page.token}))
 }
@@ -27,10 +29,15 @@ pub(super) fn objects(tx: &mut Tx, call: &Call) -> Result<Value> {
     let Pager { mut after, size } = pager(call)?;
     let query = &call.query;
     let (prefix, end) = (query.text("prefix"), query.given("endOffset"));
-    let (stored_prefix, first) =
-        (object_name(bucket_of(call), prefix), object_name(bucket_of(call), query.text("startOffset")));
+    let (stored_prefix, first) = (
+        object_name(bucket_of(call), prefix),
+        object_name(bucket_of(call), query.text("startOffset")),
+    );
     let (mut items, mut folders, mut token) = (Vec::new(), Vec::new(), None);
-    while let Some((stored, record)) = tx.scan(&stored_prefix, &after).find(|(stored, _)| stored[..] >= first[..]) {
+    while let Some((stored, record)) = tx
+        .scan(&stored_prefix, &after)
+        .find(|(stored, _)| stored[..] >= first[..])
+    {
         let object = record.document();
         let name = object.text("name");
         if end.is_some_and(|end| name >= end) {
@@ -46,18 +53,27 @@ pub(super) fn objects(tx: &mut Tx, call: &Call) -> Result<Value> {
         }
         after = stored.to_string();
         let below = name.strip_prefix(prefix).unwrap_or_default();
-        let folder_end = query.given("delimiter").and_then(|delimiter| Some(below.find(delimiter)? + delimiter.len()));
+        let folder_end = query
+            .given("delimiter")
+            .and_then(|delimiter| Some(below.find(delimiter)? + delimiter.len()));
         if let Some(folder_end) = folder_end {
             let folder = [prefix, &below[..folder_end]].concat();
-            after = after.max(format!("{}{}", object_name(bucket_of(call), &folder), char::MAX));
+            after = after.max(format!(
+                "{}{}",
+                object_name(bucket_of(call), &folder),
+                char::MAX
+            ));
             folders.push(folder);
         }
-        if folder_end.is_none_or(|end| end == below.len() && query.flag("includeTrailingDelimiter")) {
+        if folder_end.is_none_or(|end| end == below.len() && query.flag("includeTrailingDelimiter"))
+        {
             items.push(object);
         }
     }
     items.sort_by_cached_key(|object| (object.text("name").to_owned(), object.int("generation")));
-    Ok(json!({"items": items, "kind": "storage#objects", "nextPageToken": token, "prefixes": folders}))
+    Ok(
+        json!({"items": items, "kind": "storage#objects", "nextPageToken": token, "prefixes": folders}),
+    )
 }
 
 pub(super) fn nothing(tx: &mut Tx, call: &Call) -> Result<Value> {

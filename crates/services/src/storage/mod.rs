@@ -34,7 +34,10 @@ pub(super) static API: Standard = Standard {
         ("buckets.patch", Plain(buckets::change)),
         ("buckets.update", Plain(buckets::change)),
         ("buckets.delete", Plain(buckets::delete)),
-        ("buckets.lockRetentionPolicy", Plain(buckets::lock_retention)),
+        (
+            "buckets.lockRetentionPolicy",
+            Plain(buckets::lock_retention),
+        ),
         ("buckets.getStorageLayout", Plain(buckets::layout)),
         ("buckets.getIamPolicy", Plain(buckets::iam)),
         ("buckets.setIamPolicy", Plain(buckets::iam)),
@@ -55,7 +58,10 @@ pub(super) static API: Standard = Standard {
         ("objectAccessControls.patch", Plain(acl::serve)),
         ("objectAccessControls.update", Plain(acl::serve)),
         ("objectAccessControls.delete", Plain(acl::serve)),
-        ("projects.serviceAccount.get", Plain(buckets::service_account)),
+        (
+            "projects.serviceAccount.get",
+            Plain(buckets::service_account),
+        ),
         // Clients look for these before they empty or describe a bucket. None can be made.
         ("anywhereCaches.list", Plain(listing::nothing)),
         ("folders.list", Plain(listing::nothing)),
@@ -77,11 +83,15 @@ fn object_name(bucket: &str, object: &str) -> String {
 
 /// The bucket that a call reads or writes in. For a copy, it is the destination's.
 fn bucket_of(call: &Call) -> &str {
-    call.query.given("destinationBucket").unwrap_or(call.query.text("bucket"))
+    call.query
+        .given("destinationBucket")
+        .unwrap_or(call.query.text("bucket"))
 }
 
 fn object_of(call: &Call) -> &str {
-    let in_query = ["destinationObject", "object", "name"].into_iter().find_map(|key| call.query.given(key));
+    let in_query = ["destinationObject", "object", "name"]
+        .into_iter()
+        .find_map(|key| call.query.given(key));
     in_query.unwrap_or(call.body.text("name"))
 }
 
@@ -96,7 +106,10 @@ fn subject(call: &Call, path: &str) -> String {
 }
 
 fn index(_: &str, document: &Value) -> Vec<Mark> {
-    buckets::mark(document).into_iter().chain(content::mark(document)).collect()
+    buckets::mark(document)
+        .into_iter()
+        .chain(content::mark(document))
+        .collect()
 }
 
 fn invalid(message: impl Into<String>) -> ApiError {
@@ -106,25 +119,39 @@ fn invalid(message: impl Into<String>) -> ApiError {
 /// Refuses the parameters that would change the answer, and that are not modelled.
 fn refuse_unmodelled(call: &Call) -> Result<()> {
     let is_set = |key: &&str| call.query.flag(key) || call.query.given(key).is_some();
-    match ["softDeleted", "matchGlob", "filter"].into_iter().find(is_set) {
-        Some(key) => Err(ApiError::unimplemented(&format!("{} with `{key}`", call.method.id))),
+    match ["softDeleted", "matchGlob", "filter"]
+        .into_iter()
+        .find(is_set)
+    {
+        Some(key) => Err(ApiError::unimplemented(&format!(
+            "{} with `{key}`",
+            call.method.id
+        ))),
         None => Ok(()),
     }
 }
 
 /// Notes that a bucket's or an object's metadata has changed.
 fn touch(tx: &Tx, document: &mut Value) {
-    let next = document.int("metageneration").unwrap_or_default().saturating_add(1);
+    let next = document
+        .int("metageneration")
+        .unwrap_or_default()
+        .saturating_add(1);
     document.put("metageneration", next.to_string());
     document.put("updated", format!("{:.3}", tx.now));
-    document.put("etag", BASE64.encode(format!("{}/{next}", document.text("generation"))));
+    document.put(
+        "etag",
+        BASE64.encode(format!("{}/{next}", document.text("generation"))),
+    );
 }
 
 /// Applies a patch or an update to the fields that a client may set.
 fn apply(call: &Call, document: &mut Value, settable: &[&str]) {
     for field in settable {
         match call.body.get(field) {
-            Some(change) if call.action() == "patch" => json_patch::merge(document.slot(field), change),
+            Some(change) if call.action() == "patch" => {
+                json_patch::merge(document.slot(field), change)
+            }
             None if call.action() == "patch" => {}
             _ => document.put(field, call.body.at(field).clone()),
         }

@@ -1,6 +1,8 @@
 //! Objects: reading them, changing their metadata, and one generation taking the place of another.
 
-use super::{API, BASE64, LINK, acl, apply, bucket_name, bucket_of, buckets, conditions, content, invalid};
+use super::{
+    API, BASE64, LINK, acl, apply, bucket_name, bucket_of, buckets, conditions, content, invalid,
+};
 use super::{object_name, object_of, refuse_unmodelled, touch};
 use crate::core::{ApiError, Call, Reply, Result, Transfer, Tx};
 use base64::Engine;
@@ -28,7 +30,11 @@ pub(super) const SETTABLE: [&str; 11] = [
 const MOST_METADATA_BYTES: usize = 8 << 10;
 /// fauxzone's own limit on all the fields that a client sets, since a copy repeats them at no cost to the client.
 const MOST_SETTABLE_BYTES: usize = 64 << 10;
-const IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const IN_LINK: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 /// Where a generation that is no longer live is stored: next to its object, whose name cannot hold a line feed.
 fn noncurrent_name(name: &str, generation: &str) -> String {
@@ -36,21 +42,40 @@ fn noncurrent_name(name: &str, generation: &str) -> String {
 }
 
 /// An object's stored name and document: the live one, or that of a generation.
-pub(super) fn find(tx: &Tx, bucket: &str, object: &str, generation: Option<&str>) -> Result<(String, Value)> {
+pub(super) fn find(
+    tx: &Tx,
+    bucket: &str,
+    object: &str,
+    generation: Option<&str>,
+) -> Result<(String, Value)> {
     buckets::load(tx, bucket)?;
-    let (live, generation) = (object_name(bucket, object), generation.filter(|generation| *generation != "0"));
+    let (live, generation) = (
+        object_name(bucket, object),
+        generation.filter(|generation| *generation != "0"),
+    );
     let noncurrent = generation.map(|generation| noncurrent_name(&live, generation));
-    let mut stored = [live].into_iter().chain(noncurrent).filter_map(|name| Some((tx.get(&name)?, name)));
-    let is_wanted =
-        |found: &Value| found.text("name") == object && generation.is_none_or(|it| it == found.text("generation"));
-    let found = stored.find(|(found, _)| is_wanted(found)).map(|(found, name)| (name, found));
+    let mut stored = [live]
+        .into_iter()
+        .chain(noncurrent)
+        .filter_map(|name| Some((tx.get(&name)?, name)));
+    let is_wanted = |found: &Value| {
+        found.text("name") == object && generation.is_none_or(|it| it == found.text("generation"))
+    };
+    let found = stored
+        .find(|(found, _)| is_wanted(found))
+        .map(|(found, name)| (name, found));
     found.ok_or_else(|| ApiError::new(404, format!("No such object: {bucket}/{object}")))
 }
 
 /// The object of a call, if it meets the call's conditions.
 pub(super) fn named(tx: &Tx, call: &Call) -> Result<(String, Value)> {
     refuse_unmodelled(call)?;
-    let (name, object) = find(tx, bucket_of(call), object_of(call), call.query.given("generation"))?;
+    let (name, object) = find(
+        tx,
+        bucket_of(call),
+        object_of(call),
+        call.query.given("generation"),
+    )?;
     conditions::check(call, &call.query, "if", Some(&object))?;
     Ok((name, object))
 }
@@ -62,14 +87,21 @@ pub(super) fn get(tx: &mut Tx, call: &Call) -> Result<Reply> {
     }
     check_key(&object, call.query.given("keyHash"))?;
     // An object that will be unpacked on its way is sent whole.
-    let is_unpacked = object.text("contentEncoding") == "gzip" && !call.query.text("acceptEncoding").contains("gzip");
-    let range = range(call.query.text("range"), content::length(tx, &name)).filter(|_| !is_unpacked);
+    let is_unpacked = object.text("contentEncoding") == "gzip"
+        && !call.query.text("acceptEncoding").contains("gzip");
+    let range =
+        range(call.query.text("range"), content::length(tx, &name)).filter(|_| !is_unpacked);
     if range.as_ref().is_some_and(Range::is_empty) {
-        return Err(ApiError::new(416, "Request range not satisfiable").because("requestedRangeNotSatisfiable"));
+        return Err(ApiError::new(416, "Request range not satisfiable")
+            .because("requestedRangeNotSatisfiable"));
     }
     let start = range.as_ref().map(|range| range.start);
     let content = content::open(tx, &name, range.unwrap_or(0..usize::MAX))?;
-    Ok(Reply::Transfer(Transfer::Download { object, start, content }))
+    Ok(Reply::Transfer(Transfer::Download {
+        object,
+        start,
+        content,
+    }))
 }
 
 /// The bytes that `bytes=A-B`, `bytes=A-` or `bytes=-N` asks for. Anything else is ignored, as HTTP says.
@@ -77,7 +109,9 @@ fn range(text: &str, length: usize) -> Option<Range<usize>> {
     match text.strip_prefix("bytes=")?.split_once('-')? {
         ("", last) => Some(length.saturating_sub(last.parse().ok()?)..length),
         (first, "") => Some(first.parse().ok()?..length),
-        (first, last) => Some(first.parse().ok()?..length.min(last.parse::<usize>().ok()?.saturating_add(1))),
+        (first, last) => {
+            Some(first.parse().ok()?..length.min(last.parse::<usize>().ok()?.saturating_add(1)))
+        }
     }
 }
 
@@ -92,9 +126,10 @@ pub(super) fn check_key(object: &Value, given: Option<&str>) -> Result<()> {
             "resourceNotEncryptedWithCustomerEncryptionKey",
             "The target object is not encrypted by a customer-supplied encryption key.",
         ),
-        (own, given) if own != given => {
-            ("customerEncryptionKeyIsIncorrect", "The provided encryption key is incorrect.")
-        }
+        (own, given) if own != given => (
+            "customerEncryptionKeyIsIncorrect",
+            "The provided encryption key is incorrect.",
+        ),
         _ => return Ok(()),
     };
     Err(ApiError::bad_request(message).because(reason))
@@ -111,17 +146,26 @@ pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn check_size(object: &Value) -> Result<()> {
-    let metadata: usize = object.entries("metadata").map(|(key, value)| key.len() + value.text("").len()).sum();
+    let metadata: usize = object
+        .entries("metadata")
+        .map(|(key, value)| key.len() + value.text("").len())
+        .sum();
     if metadata > MOST_METADATA_BYTES {
         return Err(invalid(format!(
             "The object's custom metadata has {metadata} bytes, and may have at most {MOST_METADATA_BYTES}."
         )));
     }
     let others = ["acl", "kmsKeyName", "storageClass"];
-    let all: usize = SETTABLE.iter().chain(&others).map(|field| object.at(field).to_string().len()).sum();
+    let all: usize = SETTABLE
+        .iter()
+        .chain(&others)
+        .map(|field| object.at(field).to_string().len())
+        .sum();
     if all > MOST_SETTABLE_BYTES {
         let most = MOST_SETTABLE_BYTES >> 10;
-        return Err(ApiError::own_limit(format!("fauxzone holds at most {most} KiB of fields for an object.")));
+        return Err(ApiError::own_limit(format!(
+            "fauxzone holds at most {most} KiB of fields for an object."
+        )));
     }
     Ok(())
 }
@@ -148,10 +192,17 @@ pub(super) fn retire(tx: &mut Tx, name: &str, mut object: Value, is_for_good: bo
 
 fn check_retention(tx: &Tx, bucket: &Value, object: &Value) -> Result<()> {
     let refuse = |why: String| {
-        let message = format!("Object '{}/{}' {why}", object.text("bucket"), object.text("name"));
+        let message = format!(
+            "Object '{}/{}' {why}",
+            object.text("bucket"),
+            object.text("name")
+        );
         Err(ApiError::new(403, message).because("retentionPolicyNotMet"))
     };
-    for (field, hold) in [("temporaryHold", "Temporary"), ("eventBasedHold", "Event-Based")] {
+    for (field, hold) in [
+        ("temporaryHold", "Temporary"),
+        ("eventBasedHold", "Event-Based"),
+    ] {
         if object.flag(field) {
             return refuse(format!(
                 "is under active {hold} hold and cannot be deleted, overwritten or archived until hold is removed."
@@ -159,9 +210,16 @@ fn check_retention(tx: &Tx, bucket: &Value, object: &Value) -> Result<()> {
         }
     }
     let time = |field: &str| object.text(field).parse::<Timestamp>().ok();
-    let period = bucket.int("retentionPolicy.retentionPeriod").map(SignedDuration::from_secs);
-    let by_policy = time("timeCreated").zip(period).map(|(created, period)| later(created, period));
-    match by_policy.max(time("retention.retainUntilTime")).filter(|until| *until > tx.now) {
+    let period = bucket
+        .int("retentionPolicy.retentionPeriod")
+        .map(SignedDuration::from_secs);
+    let by_policy = time("timeCreated")
+        .zip(period)
+        .map(|(created, period)| later(created, period));
+    match by_policy
+        .max(time("retention.retainUntilTime"))
+        .filter(|until| *until > tx.now)
+    {
         Some(until) => refuse(format!(
             "is subject to bucket's retention policy or object retention and cannot be deleted or overwritten until {until}"
         )),
@@ -189,14 +247,25 @@ pub(super) fn draft(tx: &Tx, call: &Call, given: &Value) -> Result<Value> {
     object.copy(given, &SETTABLE);
     object.copy(given, &["crc32c", "md5Hash", "storageClass"]);
     object.copy(&call.query, &["contentEncoding"]);
-    object.fill("contentType", call.query.given("contentType").unwrap_or("application/octet-stream"));
+    object.fill(
+        "contentType",
+        call.query
+            .given("contentType")
+            .unwrap_or("application/octet-stream"),
+    );
     if bucket.flag("defaultEventBasedHold") {
         object.fill("eventBasedHold", true);
     }
-    let key =
-        call.query.given("kmsKeyName").or(call.query.given("destinationKmsKeyName")).or(call.body.given("kmsKeyName"));
+    let key = call
+        .query
+        .given("kmsKeyName")
+        .or(call.query.given("destinationKmsKeyName"))
+        .or(call.body.given("kmsKeyName"));
     if let Some(hash) = call.query.given("keyHash") {
-        object.put("customerEncryption", json!({"encryptionAlgorithm": "AES256", "keySha256": hash}));
+        object.put(
+            "customerEncryption",
+            json!({"encryptionAlgorithm": "AES256", "keySha256": hash}),
+        );
     } else if let Some(key) = key.or(bucket.given("encryption.defaultKmsKeyName")) {
         object.put("kmsKeyName", format!("{key}/cryptoKeyVersions/1"));
     }
@@ -206,26 +275,41 @@ pub(super) fn draft(tx: &Tx, call: &Call, given: &Value) -> Result<Value> {
 
 /// Makes a [`draft`] the live generation. Checksums that it has must be those of `bytes`.
 pub(super) fn commit(tx: &mut Tx, mut object: Value, bytes: &[u8]) -> Result<Value> {
-    let (md5, crc) = (BASE64.encode(Md5::digest(bytes)), BASE64.encode(crc32c::crc32c(bytes).to_be_bytes()));
+    let (md5, crc) = (
+        BASE64.encode(Md5::digest(bytes)),
+        BASE64.encode(crc32c::crc32c(bytes).to_be_bytes()),
+    );
     for (field, title, sum) in [("md5Hash", "MD5 hash", md5), ("crc32c", "CRC32C", crc)] {
         if let Some(given) = object.given(field).filter(|given| *given != sum) {
-            return Err(invalid(format!("Provided {title} \"{given}\" doesn't match calculated {title} \"{sum}\".")));
+            return Err(invalid(format!(
+                "Provided {title} \"{given}\" doesn't match calculated {title} \"{sum}\"."
+            )));
         }
         object.put(field, sum);
     }
     if object.has("componentCount") {
         object.pull("md5Hash");
     }
-    let (bucket, title) = (object.text("bucket").to_owned(), object.text("name").to_owned());
+    let (bucket, title) = (
+        object.text("bucket").to_owned(),
+        object.text("name").to_owned(),
+    );
     let (owner, name) = (bucket_name(&bucket), object_name(&bucket, &title));
     if let Some(old) = tx.get(&name) {
         retire(tx, &name, old, false)?;
     }
     // A generation is a time in microseconds, and must grow even while the clock stands still.
-    let generation =
-        tx.now.as_microsecond().max(tx.notes(&owner).int("generation").unwrap_or_default().saturating_add(1));
+    let generation = tx.now.as_microsecond().max(
+        tx.notes(&owner)
+            .int("generation")
+            .unwrap_or_default()
+            .saturating_add(1),
+    );
     tx.set_note(&owner, "generation", generation.to_string());
-    let (path, now) = (format!("{owner}/o/{}", utf8_percent_encode(&title, IN_LINK)), format!("{:.3}", tx.now));
+    let (path, now) = (
+        format!("{owner}/o/{}", utf8_percent_encode(&title, IN_LINK)),
+        format!("{:.3}", tx.now),
+    );
     object.fill_defaults(&json!({
         "generation": generation.to_string(),
         "id": format!("{bucket}/{title}/{generation}"),

@@ -50,7 +50,12 @@ fn upload_name(id: &str) -> String {
 
 /// Copies the sums of a header such as `crc32c=AAAAAA==,md5=…`.
 fn take_checksums(call: &Call, object: &mut Value) {
-    for (kind, sum) in call.query.text("hash").split(',').filter_map(|entry| entry.trim().split_once('=')) {
+    for (kind, sum) in call
+        .query
+        .text("hash")
+        .split(',')
+        .filter_map(|entry| entry.trim().split_once('='))
+    {
         object.put(if kind == "md5" { "md5Hash" } else { "crc32c" }, sum);
     }
 }
@@ -61,7 +66,11 @@ fn place(header: &str, length: usize) -> Option<(Option<usize>, Option<usize>)> 
         return Some((Some(0), Some(length)));
     }
     let (part, total) = header.strip_prefix("bytes ")?.split_once('/')?;
-    let total = if total == "*" { None } else { Some(total.parse().ok()?) };
+    let total = if total == "*" {
+        None
+    } else {
+        Some(total.parse().ok()?)
+    };
     if part == "*" {
         return Some((None, total)).filter(|_| length == 0);
     }
@@ -75,7 +84,9 @@ fn place(header: &str, length: usize) -> Option<(Option<usize>, Option<usize>)> 
 }
 
 fn resume(tx: &mut Tx, call: &Call, name: &str) -> Result<Reply> {
-    let mut upload = tx.get(name).ok_or_else(|| ApiError::new(404, "No such upload."))?;
+    let mut upload = tx
+        .get(name)
+        .ok_or_else(|| ApiError::new(404, "No such upload."))?;
     // A client that missed the last reply asks again.
     if upload.has("result") {
         return Ok(Reply::json(upload.pull("result")));
@@ -124,7 +135,9 @@ fn resume(tx: &mut Tx, call: &Call, name: &str) -> Result<Reply> {
             )));
         }
         content::append(tx, name, &fresh[..fresh.len() - fresh.len() % QUANTUM])?;
-        return Ok(Reply::Transfer(Transfer::Unfinished(content::length(tx, name))));
+        return Ok(Reply::Transfer(Transfer::Unfinished(content::length(
+            tx, name,
+        ))));
     }
     let mut object = upload.pull("object");
     let live = tx.get(&object_name(object.text("bucket"), object.text("name")));
@@ -137,6 +150,9 @@ fn resume(tx: &mut Tx, call: &Call, name: &str) -> Result<Reply> {
     let object = objects::commit(tx, object, &bytes)?;
     tx.store(&API, name, &json!({ "result": object }));
     // The record is of use for as long as this generation is live.
-    tx.set_owner(name, Some(&object_name(object.text("bucket"), object.text("name"))));
+    tx.set_owner(
+        name,
+        Some(&object_name(object.text("bucket"), object.text("name"))),
+    );
     Ok(Reply::json(object))
 }

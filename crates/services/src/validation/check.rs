@@ -79,7 +79,9 @@ pub struct Pattern {
 
 impl Pattern {
     fn matches(&self, text: &str) -> bool {
-        let compile = || Regex::new(&format!("^(?:{})$", self.text)).expect("the built-in patterns are valid");
+        let compile = || {
+            Regex::new(&format!("^(?:{})$", self.text)).expect("the built-in patterns are valid")
+        };
         self.compiled.get_or_init(compile).is_match(text)
     }
 }
@@ -103,7 +105,11 @@ fn is_set(value: &Value) -> bool {
 }
 
 fn range(value: &Value) -> Option<IpNet> {
-    value.text("").parse().ok().or_else(|| Some(value.text("").parse::<IpAddr>().ok()?.into()))
+    value
+        .text("")
+        .parse()
+        .ok()
+        .or_else(|| Some(value.text("").parse::<IpAddr>().ok()?.into()))
 }
 
 fn overlap(a: &IpNet, b: &IpNet) -> bool {
@@ -116,10 +122,15 @@ impl Check {
         let is_absent = value.is_null() || value == "";
         match self {
             Self::Flag(wanted) => Some((value == true) == *wanted),
-            Self::Named(named) if !is_absent || matches!(**named, Named::Set | Named::Unset | Named::Present) => {
+            Self::Named(named)
+                if !is_absent || matches!(**named, Named::Set | Named::Unset | Named::Present) =>
+            {
                 named.holds(value, here)
             }
-            Self::OneOf(all) if !is_absent => Some(all.iter().any(|one| Glob::matches_text(&text(one), &text(value)))),
+            Self::OneOf(all) if !is_absent => Some(
+                all.iter()
+                    .any(|one| Glob::matches_text(&text(one), &text(value))),
+            ),
             _ => None,
         }
     }
@@ -145,25 +156,51 @@ impl Named {
             Self::Cidr => range(value).is_some(),
             Self::Existing => facts::may_exist(here.subject, value.text("")),
             Self::Not(check) => !check.holds(value, here)?,
-            Self::Any(checks) => checks.iter().any(|check| check.holds(value, here) == Some(true)),
+            Self::Any(checks) => checks
+                .iter()
+                .any(|check| check.holds(value, here) == Some(true)),
             Self::Between(least, greatest) => {
                 (least.is_null() || matches!(compare(value, least), Some(Greater | Equal)))
-                    && (greatest.is_null() || matches!(compare(value, greatest), Some(Less | Equal)))
+                    && (greatest.is_null()
+                        || matches!(compare(value, greatest), Some(Less | Equal)))
             }
             Self::MultipleOf(step) => value.int("")? % step == 0,
             Self::Matches(pattern) => pattern.matches(&text(value)),
             Self::Most(most) => length(value) <= *most,
-            Self::MostBytes(most) => value.entries("").map(|(key, it)| key.len() + length(it)).sum::<usize>() <= *most,
+            Self::MostBytes(most) => {
+                value
+                    .entries("")
+                    .map(|(key, it)| key.len() + length(it))
+                    .sum::<usize>()
+                    <= *most
+            }
             Self::Distinct(key) => {
                 let mut seen = HashSet::new();
-                value.list("").iter().all(|item| !item.has(key) || seen.insert(item.at(key)))
+                value
+                    .list("")
+                    .iter()
+                    .all(|item| !item.has(key) || seen.insert(item.at(key)))
             }
             Self::Includes(item) => value.list("").contains(item),
-            Self::Within(spaces) => range(value).map(|range| spaces.iter().any(|space| space.contains(&range)))?,
-            Self::Outside(spaces) => range(value).map(|range| !spaces.iter().any(|space| overlap(space, &range)))?,
-            Self::Prefix(least, most) => (least..=most).contains(&&value.text("").split_once('/')?.1.parse().ok()?),
+            Self::Within(spaces) => {
+                range(value).map(|range| spaces.iter().any(|space| space.contains(&range)))?
+            }
+            Self::Outside(spaces) => {
+                range(value).map(|range| !spaces.iter().any(|space| overlap(space, &range)))?
+            }
+            Self::Prefix(least, most) => {
+                (least..=most).contains(&&value.text("").split_once('/')?.1.parse().ok()?)
+            }
             Self::Aligned => range(value).is_some_and(|range| range.trunc() == range),
-            Self::FromMinor(minor) => value.text("").split(['.', '-']).nth(1)?.parse::<u64>().ok()? >= *minor,
+            Self::FromMinor(minor) => {
+                value
+                    .text("")
+                    .split(['.', '-'])
+                    .nth(1)?
+                    .parse::<u64>()
+                    .ok()?
+                    >= *minor
+            }
             Self::Above(path) => against(path, &|other| compare(value, other) == Some(Greater))?,
             Self::AtLeast(path) => against(path, &|other| compare(value, other) != Some(Less))?,
             Self::AtMost(path) => against(path, &|other| compare(value, other) != Some(Greater))?,
@@ -171,14 +208,20 @@ impl Named {
             Self::Listed(path) => here.any(path, &mut |other| other == value),
             Self::Apart(path) => {
                 let own = range(value)?;
-                !against(path, &|other| range(other).is_some_and(|other| overlap(&own, &other)))?
+                !against(path, &|other| {
+                    range(other).is_some_and(|other| overlap(&own, &other))
+                })?
             }
         })
     }
 }
 
 fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// What follows "must be" or "is".
@@ -198,11 +241,25 @@ impl fmt::Display for Check {
             Named::Existing => f.write_str("the name of something that exists"),
             Named::Not(check) => write!(f, "other than {check}"),
             Named::Any(checks) => {
-                write!(f, "{}", checks.iter().map(Check::to_string).collect::<Vec<_>>().join(", or "))
+                write!(
+                    f,
+                    "{}",
+                    checks
+                        .iter()
+                        .map(Check::to_string)
+                        .collect::<Vec<_>>()
+                        .join(", or ")
+                )
             }
-            Named::Between(least, Value::Null) => write!(f, "greater than or equal to {}", text(least)),
-            Named::Between(Value::Null, greatest) => write!(f, "less than or equal to {}", text(greatest)),
-            Named::Between(least, greatest) => write!(f, "from {} to {}", text(least), text(greatest)),
+            Named::Between(least, Value::Null) => {
+                write!(f, "greater than or equal to {}", text(least))
+            }
+            Named::Between(Value::Null, greatest) => {
+                write!(f, "less than or equal to {}", text(greatest))
+            }
+            Named::Between(least, greatest) => {
+                write!(f, "from {} to {}", text(least), text(greatest))
+            }
             Named::MultipleOf(step) => write!(f, "a multiple of {step}"),
             Named::Matches(pattern) => write!(f, "a match of regex '{}'", pattern.text),
             Named::Most(most) => write!(f, "no longer than {most}"),

@@ -42,7 +42,11 @@ pub(super) fn may_exist(subject: Subject, text: &str) -> bool {
         Some((_, domain)) if domain.strip_suffix(".iam.gserviceaccount.com") == Some(project) => {
             format!("projects/{project}/serviceAccounts/{text}")
         }
-        _ => text.split("/cryptoKeyVersions/").next().unwrap_or_default().into(),
+        _ => text
+            .split("/cryptoKeyVersions/")
+            .next()
+            .unwrap_or_default()
+            .into(),
     };
     name.project() != project || subject.tx.exists(&name)
 }

@@ -57,7 +57,10 @@ struct Rule {
     because: Option<String>,
     /// Our own words there, where those that follow from the checks would not do.
     why: Option<String>,
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the generated page shows it"))]
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "only the generated page shows it")
+    )]
     source: String,
     /// A refused request and its valid twin, which `tests/api/rules.rs` plays.
     #[serde(rename = "try")]
@@ -84,16 +87,25 @@ fn table(name: &str) -> &'static [Rule] {
     static TABLES: LazyLock<HashMap<&str, Table>> = LazyLock::new(|| {
         FILES
             .files()
-            .filter_map(|it| Some((it.path().file_stem()?.to_str()?, (it.contents(), OnceLock::new()))))
+            .filter_map(|it| {
+                Some((
+                    it.path().file_stem()?.to_str()?,
+                    (it.contents(), OnceLock::new()),
+                ))
+            })
             .collect()
     });
-    let Some((text, rules)) = TABLES.get(name) else { return &[] };
+    let Some((text, rules)) = TABLES.get(name) else {
+        return &[];
+    };
     rules.get_or_init(|| serde_saphyr::from_slice(text).expect("the built-in rules are valid"))
 }
 
 #[cfg(test)]
 fn table_names() -> impl Iterator<Item = &'static str> {
-    FILES.files().filter_map(|file| file.path().file_stem()?.to_str())
+    FILES
+        .files()
+        .filter_map(|file| file.path().file_stem()?.to_str())
 }
 
 impl Facts {
@@ -105,20 +117,37 @@ impl Facts {
         document: &'a Value,
         old: Option<&'a Value>,
     ) -> Subject<'a> {
-        Subject { tx, name, root, document, old, facts: self, given: &[] }
+        Subject {
+            tx,
+            name,
+            root,
+            document,
+            old,
+            facts: self,
+            given: &[],
+        }
     }
 
     /// Applies the rules that are about a method's request. `root` is what errors call its body.
     pub fn check_call(self, tx: &Tx, call: &Call, table_name: &str, root: &str) -> Result<()> {
         let subject = self.about(tx, &call.resource, root, &call.body, None);
-        Subject { given: &[("query", &call.query)], ..subject }.check(table_name, call.action())
+        Subject {
+            given: &[("query", &call.query)],
+            ..subject
+        }
+        .check(table_name, call.action())
     }
 }
 
 impl<'a> Subject<'a> {
     /// The same for the part of the document at `path`, which errors call `root`.
     pub fn part(self, path: &str, root: &'a str) -> Self {
-        Self { root, document: self.document.at(path), old: self.old.map(|old| old.at(path)), ..self }
+        Self {
+            root,
+            document: self.document.at(path),
+            old: self.old.map(|old| old.at(path)),
+            ..self
+        }
     }
 
     /// Refuses the first value that breaks a rule. One that already did so is let be, so that a resource which was
@@ -127,10 +156,16 @@ impl<'a> Subject<'a> {
         if self.document.is_null() {
             return Ok(());
         }
-        for rule in table(table_name).iter().filter(|rule| rule.applies(self.tx, occasion)) {
+        for rule in table(table_name)
+            .iter()
+            .filter(|rule| rule.applies(self.tx, occasion))
+        {
             let mut broken = rule.breaches(self);
             if let Some(old) = self.old.filter(|_| !broken.is_empty()) {
-                let before = rule.breaches(Self { document: old, ..self });
+                let before = rule.breaches(Self {
+                    document: old,
+                    ..self
+                });
                 broken.retain(|(value, _)| before.iter().all(|(earlier, _)| earlier != value));
             }
             if let Some((value, place)) = broken.first() {
@@ -163,16 +198,31 @@ impl Position<'_> {
 
 impl Rule {
     fn applies(&self, tx: &Tx, occasion: &str) -> bool {
-        let is_due = if self.at.is_empty() { occasion == SETTLED } else { self.at.iter().any(|at| at == occasion) };
-        let has_begun = self.since.zip(tx.catalogue.as_of).is_none_or(|(since, day)| since <= day);
+        let is_due = if self.at.is_empty() {
+            occasion == SETTLED
+        } else {
+            self.at.iter().any(|at| at == occasion)
+        };
+        let has_begun = self
+            .since
+            .zip(tx.catalogue.as_of)
+            .is_none_or(|(since, day)| since <= day);
         is_due && has_begun && (!self.strict || tx.world.is_strict)
     }
 
     fn breaches(&self, subject: Subject) -> Vec<(Value, Vec<usize>)> {
         let mut found = Vec::new();
         // A fact costs a look-up, so it is not asked for while a condition on the document rules a breach out.
-        let whole = Position { subject, field: &self.field, place: &[] };
-        if self.when.iter().any(|condition| !condition.0.looks_up() && !whole.meets(condition)) {
+        let whole = Position {
+            subject,
+            field: &self.field,
+            place: &[],
+        };
+        if self
+            .when
+            .iter()
+            .any(|condition| !condition.0.looks_up() && !whole.meets(condition))
+        {
             return found;
         }
         self.field.any(subject, &[], &mut |value, place| {
@@ -191,8 +241,15 @@ impl Rule {
     /// The rule in words, without its field.
     fn describe(&self) -> String {
         let clause = |word: &str, joint: &str, conditions: &BTreeMap<Path, Check>| {
-            let each: Vec<_> = conditions.iter().map(|(path, check)| format!("'{path}' is {check}")).collect();
-            if each.is_empty() { String::new() } else { format!(" {word} {}", each.join(joint)) }
+            let each: Vec<_> = conditions
+                .iter()
+                .map(|(path, check)| format!("'{path}' is {check}"))
+                .collect();
+            if each.is_empty() {
+                String::new()
+            } else {
+                format!(" {word} {}", each.join(joint))
+            }
         };
         format!(
             "Must be {}{}{}.",
@@ -203,8 +260,15 @@ impl Rule {
     }
 
     fn error(&self, subject: Subject, value: &Value, place: &[usize]) -> ApiError {
-        let here = Position { subject, field: &self.field, place };
-        let (field, value) = (format!("{}.{}", subject.root, self.field.spell(place)), check::text(value));
+        let here = Position {
+            subject,
+            field: &self.field,
+            place,
+        };
+        let (field, value) = (
+            format!("{}.{}", subject.root, self.field.spell(place)),
+            check::text(value),
+        );
         let field = field.trim_start_matches('.');
         let fill = |template: &String| {
             let mut parts = template.split(['{', '}']);
@@ -223,11 +287,21 @@ impl Rule {
             }
             text
         };
-        let why = self.because.as_ref().or(self.why.as_ref()).map_or_else(|| self.describe(), fill);
+        let why = self
+            .because
+            .as_ref()
+            .or(self.why.as_ref())
+            .map_or_else(|| self.describe(), fill);
         let (message, reason) = if subject.root.starts_with("resource") {
             (ApiError::invalid(field, &value, why).message, "invalid")
         } else {
-            (format!("Invalid value for field \"{}\": \"{value}\". {why}", snake_case(field)), "badRequest")
+            (
+                format!(
+                    "Invalid value for field \"{}\": \"{value}\". {why}",
+                    snake_case(field)
+                ),
+                "badRequest",
+            )
         };
         let message = self.says.as_ref().map_or(message, fill);
         let error = match self.status {
@@ -235,6 +309,9 @@ impl Rule {
             None => ApiError::bad_request(message).because(reason),
         };
         let reason = self.reason.clone().map_or(error.reason.clone(), Into::into);
-        ApiError { is_late: self.late, ..error.because(reason) }
+        ApiError {
+            is_late: self.late,
+            ..error.because(reason)
+        }
     }
 }

@@ -16,19 +16,28 @@ fn source(text: &str) -> String {
 
         _ if text == "api" => "The field's description".into(),
         (Some(("api", field)), _) => format!("Description of `{field}`"),
-        (Some(("memory", title)), _) => format!("From memory of Google's documentation, unchecked: {title}"),
+        (Some(("memory", title)), _) => {
+            format!("From memory of Google's documentation, unchecked: {title}")
+        }
         (Some(("recording", name)), _) => format!("Config Connector's recording `{name}`"),
         (Some(("docs", title)), _) => format!("Google's documentation: {title}"),
         (Some(("gcloud", place)), _) => format!("gcloud: `{place}`"),
         (Some(("provider", place)), _) => format!("Terraform's provider: `{place}`"),
-        (None, Some((repository, number))) => format!("[{text}](https://github.com/{repository}/issues/{number})"),
+        (None, Some((repository, number))) => {
+            format!("[{text}](https://github.com/{repository}/issues/{number})")
+        }
         _ => panic!("`{text}` is no kind of source"),
     }
 }
 
 fn row(rule: &Rule) -> [String; 4] {
     let mut demand = rule.describe();
-    let methods: Vec<_> = rule.at.iter().filter(|at| *at != super::SENT).map(|at| format!("`{at}`")).collect();
+    let methods: Vec<_> = rule
+        .at
+        .iter()
+        .filter(|at| *at != super::SENT)
+        .map(|at| format!("`{at}`"))
+        .collect();
     if !methods.is_empty() {
         write!(demand, " On {}.", methods.join(", ")).unwrap();
     }
@@ -47,7 +56,10 @@ fn row(rule: &Rule) -> [String; 4] {
     }
     [
         format!("`{}`", rule.field),
-        demand.replace('*', "\\*").replace(" '", " `").replace('\'', "`"),
+        demand
+            .replace('*', "\\*")
+            .replace(" '", " `")
+            .replace('\'', "`"),
         error,
         source(&rule.source),
     ]
@@ -57,9 +69,18 @@ fn row(rule: &Rule) -> [String; 4] {
 fn the_page_is_current() {
     let mut page = HEAD.to_string();
     for name in table_names() {
-        write!(page, "\n## {name}\n\n| Field | Rule | Error | Source |\n|---|---|---|---|\n").unwrap();
+        write!(
+            page,
+            "\n## {name}\n\n| Field | Rule | Error | Source |\n|---|---|---|---|\n"
+        )
+        .unwrap();
         for rule in table(name) {
-            writeln!(page, "| {} |", row(rule).map(|cell| cell.replace('|', "\\|")).join(" | ")).unwrap();
+            writeln!(
+                page,
+                "| {} |",
+                row(rule).map(|cell| cell.replace('|', "\\|")).join(" | ")
+            )
+            .unwrap();
         }
     }
     xtask::generated::assert_current("docs/rules.md", &page);

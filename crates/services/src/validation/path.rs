@@ -28,15 +28,27 @@ pub struct Path {
 
 impl From<String> for Path {
     fn from(text: String) -> Self {
-        let spaced = text.replace("[]", ".[]").replace("{}", ".{}").replace("->", ".->.");
+        let spaced = text
+            .replace("[]", ".[]")
+            .replace("{}", ".{}")
+            .replace("->", ".->.");
         let step = |part: &str| match (part, part.strip_prefix('$')) {
             (_, Some(fact)) => Step::Fact(fact.into()),
             ("[]", _) => Step::Each,
             ("{}", _) => Step::Keys,
             ("->", _) => Step::Follow,
-            _ => part.parse().map_or_else(|_| Step::Field(part.into()), Step::Item),
+            _ => part
+                .parse()
+                .map_or_else(|_| Step::Field(part.into()), Step::Item),
         };
-        Self { steps: spaced.split('.').filter(|part| !part.is_empty()).map(step).collect(), text }
+        Self {
+            steps: spaced
+                .split('.')
+                .filter(|part| !part.is_empty())
+                .map(step)
+                .collect(),
+            text,
+        }
     }
 }
 
@@ -52,17 +64,31 @@ impl Path {
     /// Whether any value that it leads to passes `test`, which is also told its position in each list on the way. An
     /// absent field gives null. In the first lists only the positions in `bound` are visited.
     pub(super) fn any(&self, subject: Subject, bound: &[usize], test: Test) -> bool {
-        Walk { subject, bound, place: Vec::new(), test }.any(subject.document, &self.steps)
+        Walk {
+            subject,
+            bound,
+            place: Vec::new(),
+            test,
+        }
+        .any(subject.document, &self.steps)
     }
 
     pub(super) fn looks_up(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Fact(_) | Step::Follow))
+        self.steps
+            .iter()
+            .any(|step| matches!(step, Step::Fact(_) | Step::Follow))
     }
 
     /// How many lists two paths pass through before they part.
     pub(super) fn shared_lists(&self, other: &Self) -> usize {
-        let shared = self.steps.iter().zip(&other.steps).take_while(|(a, b)| a == b);
-        shared.filter(|(step, _)| matches!(step, Step::Each | Step::Keys)).count()
+        let shared = self
+            .steps
+            .iter()
+            .zip(&other.steps)
+            .take_while(|(a, b)| a == b);
+        shared
+            .filter(|(step, _)| matches!(step, Step::Each | Step::Keys))
+            .count()
     }
 
     /// The request's field that it stands for, as in `disks[1].source`.
@@ -74,7 +100,12 @@ impl Path {
             Step::Each => format!("[{}]", place.next().unwrap_or(&0)),
             Step::Keys | Step::Follow => String::new(),
         };
-        let text: String = self.steps.iter().take_while(|step| **step != Step::Follow).map(part).collect();
+        let text: String = self
+            .steps
+            .iter()
+            .take_while(|step| **step != Step::Follow)
+            .map(part)
+            .collect();
         text.trim_start_matches('.').into()
     }
 }
@@ -88,23 +119,38 @@ struct Walk<'a, 't> {
 
 impl Walk<'_, '_> {
     fn any(&mut self, value: &Value, steps: &[Step]) -> bool {
-        let Some((step, rest)) = steps.split_first() else { return (self.test)(value, &self.place) };
+        let Some((step, rest)) = steps.split_first() else {
+            return (self.test)(value, &self.place);
+        };
         match (step, value) {
             (Step::Field(name), _) => self.any(&value[name], rest),
             (Step::Item(at), _) => self.any(&value[at], rest),
             (Step::Fact(name), _) => self.any(&facts::get(self.subject, name), rest),
-            (Step::Follow, Value::String(link)) => self.any(&(self.subject.facts.follow)(self.subject, link), rest),
-            (Step::Each, Value::Array(items)) => items.iter().enumerate().any(|(at, item)| self.item(at, item, rest)),
-            (Step::Each, Value::Object(map)) => map.values().enumerate().any(|(at, item)| self.item(at, item, rest)),
-            (Step::Keys, Value::Object(map)) => {
-                map.keys().enumerate().any(|(at, key)| self.item(at, &key.as_str().into(), rest))
+            (Step::Follow, Value::String(link)) => {
+                self.any(&(self.subject.facts.follow)(self.subject, link), rest)
             }
+            (Step::Each, Value::Array(items)) => items
+                .iter()
+                .enumerate()
+                .any(|(at, item)| self.item(at, item, rest)),
+            (Step::Each, Value::Object(map)) => map
+                .values()
+                .enumerate()
+                .any(|(at, item)| self.item(at, item, rest)),
+            (Step::Keys, Value::Object(map)) => map
+                .keys()
+                .enumerate()
+                .any(|(at, key)| self.item(at, &key.as_str().into(), rest)),
             _ => false,
         }
     }
 
     fn item(&mut self, at: usize, item: &Value, rest: &[Step]) -> bool {
-        if self.bound.get(self.place.len()).is_some_and(|bound| *bound != at) {
+        if self
+            .bound
+            .get(self.place.len())
+            .is_some_and(|bound| *bound != at)
+        {
             return false;
         }
         self.place.push(at);

@@ -28,7 +28,9 @@ const UNITS: [(&str, Kind, f64); 12] = [
 ];
 
 fn parse(value: &Value) -> Option<(Kind, f64)> {
-    let Some(mut text) = value.as_str() else { return Some((Kind::Number, value.as_f64()?)) };
+    let Some(mut text) = value.as_str() else {
+        return Some((Kind::Number, value.as_f64()?));
+    };
     if let Ok(time) = text.parse::<jiff::Timestamp>() {
         return Some((Kind::Time, time.as_millisecond() as f64));
     }
@@ -60,8 +62,14 @@ mod tests {
 
     #[test]
     fn amounts_compare_within_their_kind() {
-        assert_eq!(compare(&json!("2h45m"), &json!("9900s")), Some(Ordering::Equal));
-        assert_eq!(compare(&json!("1Gi"), &json!("500Mi")), Some(Ordering::Greater));
+        assert_eq!(
+            compare(&json!("2h45m"), &json!("9900s")),
+            Some(Ordering::Equal)
+        );
+        assert_eq!(
+            compare(&json!("1Gi"), &json!("500Mi")),
+            Some(Ordering::Greater)
+        );
         assert_eq!(compare(&json!("-1"), &json!(0.5)), Some(Ordering::Less));
         for unlike in ["10%", "", "ms", "1Mi2s", "é"] {
             assert_eq!(compare(&json!(unlike), &json!("1s")), None, "{unlike}");

@@ -28,7 +28,10 @@ const MIRRORED: [(&str, &str); 7] = [
     ("terraform-provider-tls", "4.1.0"),
 ];
 
-const PAGE: Page = Page { results: "module-results.tsv", task: "modules" };
+const PAGE: Page = Page {
+    results: "module-results.tsv",
+    task: "modules",
+};
 
 /// Each step is announced, so that the log says how far it got.
 const STEPS: &str = r#"set -e
@@ -72,7 +75,11 @@ pub fn run(args: Args) -> Result<()> {
         let _ = fs::remove_dir_all(folder);
         fs::create_dir_all(folder)?;
     }
-    let mut modules = args.using.iter().map(|checkout| named(checkout)).collect::<Result<Modules>>()?;
+    let mut modules = args
+        .using
+        .iter()
+        .map(|checkout| named(checkout))
+        .collect::<Result<Modules>>()?;
     let mut tests = Vec::new();
     for checkout in &args.checkouts {
         // Terraform writes beside a configuration, so it works on a copy.
@@ -82,11 +89,17 @@ pub fn run(args: Args) -> Result<()> {
         tests.extend(examples(&name, &copy.join("examples"))?);
         modules.insert(name, copy);
     }
-    args.providers.iter().try_for_each(|binary| toolchain::add_to_mirror(binary, &mirror))?;
+    args.providers
+        .iter()
+        .try_for_each(|binary| toolchain::add_to_mirror(binary, &mirror))?;
     board.mirror(vec![mirror], &MIRRORED)?;
     let mut programs = Package::kubernetes()?;
     programs.push(Package::gcloud(package::GCLOUD).install()?.join("bin"));
-    let suite = Examples { registry: Registry::start(modules)?, values: variables::Values::read()?, programs };
+    let suite = Examples {
+        registry: Registry::start(modules)?,
+        values: variables::Values::read()?,
+        programs,
+    };
     board.score(&suite, tests, &args.options, &PAGE)
 }
 
@@ -95,20 +108,32 @@ impl Suite for Examples {
         let scenario = process::repository().join("xtask/src/scoreboard/modules/scenario.yaml");
         let flags = ["--kubernetes", "--scenario", &scenario.to_string_lossy()];
         let settings = test.path.join("terraformrc");
-        fs::write(&settings, fs::read_to_string(board.settings())? + &self.registry.settings(&test.group))?;
+        fs::write(
+            &settings,
+            fs::read_to_string(board.settings())? + &self.registry.settings(&test.group),
+        )?;
         let play = |folder: &Path| {
             let mut command = Command::new("sh");
-            command.args(["-c", STEPS]).current_dir(folder).env("TF_CLI_CONFIG_FILE", &settings);
+            command
+                .args(["-c", STEPS])
+                .current_dir(folder)
+                .env("TF_CLI_CONFIG_FILE", &settings);
             board.exec(test, &flags, &self.programs, &command)
         };
         let mut values = self.values.of(&test.name, &test.path)?;
-        fs::write(test.path.join("supplied.auto.tfvars.json"), values.to_string())?;
+        fs::write(
+            test.path.join("supplied.auto.tfvars.json"),
+            values.to_string(),
+        )?;
         let mut log = play(&test.path)?;
         if log.contains(NOT_A_ROOT) {
             let root = test.path.join("root");
             values["source"] = "../".into();
             fs::create_dir_all(&root)?;
-            fs::write(root.join("main.tf.json"), json!({"module": {"example": values}}).to_string())?;
+            fs::write(
+                root.join("main.tf.json"),
+                json!({"module": {"example": values}}).to_string(),
+            )?;
             log = play(&root)?;
         }
         Ok(cause::of_example(&log))
@@ -117,9 +142,14 @@ impl Suite for Examples {
 
 /// A checkout, after the name of its module.
 fn named(checkout: &Path) -> Result<(String, PathBuf)> {
-    let checkout = checkout.canonicalize().with_context(|| format!("cannot find {}", checkout.display()))?;
+    let checkout = checkout
+        .canonicalize()
+        .with_context(|| format!("cannot find {}", checkout.display()))?;
     let name = checkout.file_name().unwrap_or_default().to_string_lossy();
-    Ok((name.trim_start_matches("terraform-google-").into(), checkout))
+    Ok((
+        name.trim_start_matches("terraform-google-").into(),
+        checkout,
+    ))
 }
 
 /// Every folder under `root` that holds a configuration.
@@ -127,11 +157,19 @@ fn examples(group: &str, root: &Path) -> Result<Vec<Test>> {
     let mut folders = BTreeSet::new();
     for entry in WalkDir::new(root) {
         let path = entry?.into_path();
-        folders.extend(path.parent().filter(|_| path.extension().is_some_and(|it| it == "tf")).map(PathBuf::from));
+        folders.extend(
+            path.parent()
+                .filter(|_| path.extension().is_some_and(|it| it == "tf"))
+                .map(PathBuf::from),
+        );
     }
     let test = |path: PathBuf| {
         let name = format!("{group}/{}", path.strip_prefix(root)?.display());
-        Ok(Test { name, group: group.to_string(), path })
+        Ok(Test {
+            name,
+            group: group.to_string(),
+            path,
+        })
     };
     folders.into_iter().map(test).collect()
 }

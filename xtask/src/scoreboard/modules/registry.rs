@@ -24,7 +24,8 @@ impl Registry {
         let address = listener.local_addr()?;
         thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let reply = answer(&stream, &modules).unwrap_or_else(|_| "404 Not Found\r\n\r\n".into());
+                let reply =
+                    answer(&stream, &modules).unwrap_or_else(|_| "404 Not Found\r\n\r\n".into());
                 let _ = write!(stream, "HTTP/1.0 {reply}");
             }
         });
@@ -34,23 +35,52 @@ impl Registry {
     /// The block of Terraform's settings that sends this module's examples here.
     pub fn settings(&self, module: &str) -> String {
         let url = format!("http://{}/{module}/", self.0);
-        format!("host \"registry.terraform.io\" {{\n  services = {{ \"modules.v1\" = {url:?} }}\n}}\n")
+        format!(
+            "host \"registry.terraform.io\" {{\n  services = {{ \"modules.v1\" = {url:?} }}\n}}\n"
+        )
     }
 }
 
 fn answer(stream: &TcpStream, modules: &Modules) -> Result<String> {
-    let head: Vec<_> = BufReader::new(stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
-    let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
-    let ["", asker, _namespace, name, _provider, what, ..] = path.split('/').collect::<Vec<_>>()[..] else {
+    let head: Vec<_> = BufReader::new(stream)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|it| !it.is_empty())
+        .collect();
+    let path = head
+        .first()
+        .and_then(|line| line.split(' ').nth(1))
+        .unwrap_or_default();
+    let ["", asker, _namespace, name, _provider, what, ..] =
+        path.split('/').collect::<Vec<_>>()[..]
+    else {
         bail!("no such path");
     };
-    let Some(folder) = modules.get(name) else { bail!("no such module") };
+    let Some(folder) = modules.get(name) else {
+        bail!("no such module")
+    };
     if what == "versions" {
-        let tags = process::capture(Command::new("git").args(["tag", "--list", "v*"]).current_dir(folder))?;
-        let versions: Vec<_> = tags.lines().map(|tag| json!({"version": &tag[1..]})).collect();
-        return Ok(format!("200 OK\r\n\r\n{}", json!({"modules": [{"versions": versions}]})));
+        let tags = process::capture(
+            Command::new("git")
+                .args(["tag", "--list", "v*"])
+                .current_dir(folder),
+        )?;
+        let versions: Vec<_> = tags
+            .lines()
+            .map(|tag| json!({"version": &tag[1..]}))
+            .collect();
+        return Ok(format!(
+            "200 OK\r\n\r\n{}",
+            json!({"modules": [{"versions": versions}]})
+        ));
     }
     let url = format!("file://{}", folder.display());
-    let source = if asker == name { url } else { format!("git::{url}?ref=v{what}&depth=1") };
-    Ok(format!("204 No Content\r\nX-Terraform-Get: {source}\r\n\r\n"))
+    let source = if asker == name {
+        url
+    } else {
+        format!("git::{url}?ref=v{what}&depth=1")
+    };
+    Ok(format!(
+        "204 No Content\r\nX-Terraform-Get: {source}\r\n\r\n"
+    ))
 }

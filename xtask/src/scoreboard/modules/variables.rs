@@ -27,7 +27,12 @@ impl Values {
             let path = file?.path();
             if path.extension().is_some_and(|extension| extension == "tf") {
                 let names = required(&fs::read_to_string(path)?)?;
-                values.extend(self.required.clone().into_iter().filter(|(name, _)| names.contains(name)));
+                values.extend(
+                    self.required
+                        .clone()
+                        .into_iter()
+                        .filter(|(name, _)| names.contains(name)),
+                );
             }
         }
         values.extend(self.examples.get(example).cloned().unwrap_or_default());
@@ -37,8 +42,15 @@ impl Values {
 
 /// The variables that have no default, in text that `terraform fmt` has laid out.
 fn required(text: &str) -> Result<Vec<String>> {
-    let (block, default) = (Regex::new(r#"(?ms)^variable "(\w+)" \{(\}|.*?^\})"#)?, Regex::new(r"(?m)^  default +=")?);
-    Ok(block.captures_iter(text).filter(|found| !default.is_match(&found[2])).map(|found| found[1].into()).collect())
+    let (block, default) = (
+        Regex::new(r#"(?ms)^variable "(\w+)" \{(\}|.*?^\})"#)?,
+        Regex::new(r"(?m)^  default +=")?,
+    );
+    Ok(block
+        .captures_iter(text)
+        .filter(|found| !default.is_match(&found[2]))
+        .map(|found| found[1].into())
+        .collect())
 }
 
 #[cfg(test)]
@@ -51,6 +63,9 @@ mod tests {
         let text = "variable \"project\" {}\nvariable \"region\" {\n  default = \"x\"\n}\nvariable \"zones\" {\n}\n";
         fs::write(folder.path().join("variables.tf"), text).unwrap();
         let values = Values::read().unwrap().of("any", folder.path()).unwrap();
-        assert_eq!(values, serde_json::json!({"project": "demo", "zones": ["us-central1-a"]}));
+        assert_eq!(
+            values,
+            serde_json::json!({"project": "demo", "zones": ["us-central1-a"]})
+        );
     }
 }

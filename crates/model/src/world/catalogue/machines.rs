@@ -33,7 +33,9 @@ impl Default for Series {
         Self {
             platform: "Intel Broadwell".into(),
             default_disk: "pd-standard".into(),
-            persistent_disks: ["pd-standard", "pd-balanced", "pd-ssd", "pd-extreme"].map(String::from).into(),
+            persistent_disks: ["pd-standard", "pd-balanced", "pd-ssd", "pd-extreme"]
+                .map(String::from)
+                .into(),
             lacks_hyperdisks: Vec::new(),
             arm: false,
             cannot_migrate: false,
@@ -108,13 +110,20 @@ impl Shapes {
             memory_mb: self.memory_mb.get(&cpus).copied().unwrap_or(usual),
             shared_cpu: self.shared_cpu,
             arm: self.arm || series.arm,
-            accelerator: self.accelerator.as_deref().map(|name| (name, self.cards.get(&cpus).copied().unwrap_or(1))),
+            accelerator: self
+                .accelerator
+                .as_deref()
+                .map(|name| (name, self.cards.get(&cpus).copied().unwrap_or(1))),
             local_ssds: self.local_ssds.get(&cpus).copied().unwrap_or_default(),
         }
     }
 
     fn is_in(&self, zone: &str, series: &Series) -> bool {
-        if self.locations.is_empty() { series.is_in(zone) } else { offered_in(&self.locations, zone) }
+        if self.locations.is_empty() {
+            series.is_in(zone)
+        } else {
+            offered_in(&self.locations, zone)
+        }
     }
 }
 
@@ -124,11 +133,17 @@ impl Series {
         if machine.local_ssds > 0 {
             return Some(vec![0, machine.local_ssds]);
         }
-        self.local_ssds.range(..=machine.cpus).next_back().map(|(_, counts)| [&[0], &counts[..]].concat())
+        self.local_ssds
+            .range(..=machine.cpus)
+            .next_back()
+            .map(|(_, counts)| [&[0], &counts[..]].concat())
     }
 
     fn is_in(&self, zone: &str) -> bool {
-        !self.absent_from.iter().any(|region| region == region_of(zone))
+        !self
+            .absent_from
+            .iter()
+            .any(|region| region == region_of(zone))
     }
 }
 
@@ -136,36 +151,63 @@ impl Catalogue {
     /// The series of a machine type. A part of a series may have a row of its own, as `a3-ultragpu` has.
     pub fn series(&self, machine: &str) -> &Series {
         static UNKNOWN: LazyLock<Series> = LazyLock::new(Series::default);
-        let part = machine.match_indices('-').nth(1).and_then(|(at, _)| self.machine_series.get(&machine[..at]));
-        part.or(self.machine_series.get(series_name(machine))).unwrap_or(&UNKNOWN)
+        let part = machine
+            .match_indices('-')
+            .nth(1)
+            .and_then(|(at, _)| self.machine_series.get(&machine[..at]));
+        part.or(self.machine_series.get(series_name(machine)))
+            .unwrap_or(&UNKNOWN)
     }
 
     /// The names of a zone's predefined machine types.
     pub fn machine_names(&self, zone: &str) -> Vec<String> {
-        let offered = self.machine_types.iter().filter(|(name, shapes)| shapes.is_in(zone, self.series(name)));
-        offered.flat_map(|(name, shapes)| shapes.cpus.iter().map(|cpus| name.replace('*', &cpus.to_string()))).collect()
+        let offered = self
+            .machine_types
+            .iter()
+            .filter(|(name, shapes)| shapes.is_in(zone, self.series(name)));
+        offered
+            .flat_map(|(name, shapes)| {
+                shapes
+                    .cpus
+                    .iter()
+                    .map(|cpus| name.replace('*', &cpus.to_string()))
+            })
+            .collect()
     }
 
     /// A predefined or custom machine type. An empty zone stands for any.
     pub fn machine(&self, zone: &str, name: &str) -> Option<Machine<'_>> {
         let (series, stem) = (self.series(name), series_name(name));
-        let from = self.machine_types.range::<str, _>((std::ops::Bound::Included(stem), std::ops::Bound::Unbounded));
+        let from = self
+            .machine_types
+            .range::<str, _>((std::ops::Bound::Included(stem), std::ops::Bound::Unbounded));
         let mut kin = from.take_while(|(pattern, _)| pattern.starts_with(stem));
-        let Some((_, size)) = name.split_once("custom-").filter(|_| !self.machine_types.contains_key(name)) else {
+        let Some((_, size)) = name
+            .split_once("custom-")
+            .filter(|_| !self.machine_types.contains_key(name))
+        else {
             return kin.find_map(|(pattern, shapes)| {
                 let cpus = match pattern.split_once('*') {
-                    Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end)?.parse().ok()?,
+                    Some((start, end)) => {
+                        name.strip_prefix(start)?.strip_suffix(end)?.parse().ok()?
+                    }
                     None => *shapes.cpus.first().filter(|_| pattern == name)?,
                 };
-                Some(shapes.of(cpus, series)).filter(|_| shapes.cpus.contains(&cpus) && shapes.is_in(zone, series))
+                Some(shapes.of(cpus, series))
+                    .filter(|_| shapes.cpus.contains(&cpus) && shapes.is_in(zone, series))
             });
         };
         let (cpus, memory_mb, shared_cpu) = series.custom.as_ref()?.parse(size)?;
         // A custom type has what is built into the standard one of its size.
         let (_, standard) = kin.find(|(pattern, _)| **pattern == format!("{stem}-standard-*"))?;
-        let is_offered =
-            standard.is_in(zone, series) && (standard.accelerator.is_none() || standard.cpus.contains(&cpus));
-        Some(Machine { memory_mb, shared_cpu, ..standard.of(cpus, series) }).filter(|_| is_offered)
+        let is_offered = standard.is_in(zone, series)
+            && (standard.accelerator.is_none() || standard.cpus.contains(&cpus));
+        Some(Machine {
+            memory_mb,
+            shared_cpu,
+            ..standard.of(cpus, series)
+        })
+        .filter(|_| is_offered)
     }
 }
 
@@ -173,13 +215,25 @@ impl Custom {
     /// The CPUs, the memory and whether the CPUs are shared, from `4-8192`, `4-65536-ext` or `small-2048`.
     fn parse(&self, size: &str) -> Option<(u32, u64, bool)> {
         let (cpus, memory) = size.trim_end_matches("-ext").split_once('-')?;
-        let memory_mb = memory.parse::<u64>().ok().filter(|memory| *memory > 0 && memory % 256 == 0)?;
+        let memory_mb = memory
+            .parse::<u64>()
+            .ok()
+            .filter(|memory| *memory > 0 && memory % 256 == 0)?;
         if matches!(cpus, "micro" | "small" | "medium") {
             return Some((2, memory_mb, true));
         }
-        let cpus: u32 = cpus.parse().ok().filter(|cpus| (self.cpus.0..=self.cpus.1).contains(cpus))?;
+        let cpus: u32 = cpus
+            .parse()
+            .ok()
+            .filter(|cpus| (self.cpus.0..=self.cpus.1).contains(cpus))?;
         let (each, (least, most)) = (memory_mb.checked_div(cpus.into())?, self.memory_mb_per_cpu);
-        let fits = (cpus == 1 || cpus.is_multiple_of(2)) && each >= least && (each <= most || size.ends_with("-ext"));
-        if fits { Some((cpus, memory_mb, false)) } else { None }
+        let fits = (cpus == 1 || cpus.is_multiple_of(2))
+            && each >= least
+            && (each <= most || size.ends_with("-ext"));
+        if fits {
+            Some((cpus, memory_mb, false))
+        } else {
+            None
+        }
     }
 }

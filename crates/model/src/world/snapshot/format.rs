@@ -186,7 +186,10 @@ pub struct SavedRule {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub enum SavedTurn {
     Waiting,
-    Due { time: Timestamp, projects: BTreeSet<Arc<str>> },
+    Due {
+        time: Timestamp,
+        projects: BTreeSet<Arc<str>>,
+    },
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -222,7 +225,10 @@ impl Snapshot {
         }
         let json = json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json);
         let damaged = |cause: &dyn std::fmt::Display| format!("the snapshot is damaged: {cause}");
-        match serde_json::from_slice::<Header>(json).map_err(|cause| damaged(&cause))?.version {
+        match serde_json::from_slice::<Header>(json)
+            .map_err(|cause| damaged(&cause))?
+            .version
+        {
             Some(1..=VERSION) => {}
             Some(newer) if newer > VERSION => {
                 return Err(format!(
@@ -232,6 +238,7 @@ impl Snapshot {
             }
             _ => return Err("this is not a fauxzone snapshot: it has no known `version`".into()),
         }
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json)).map_err(|e| damaged(&e))
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json))
+            .map_err(|e| damaged(&e))
     }
 }

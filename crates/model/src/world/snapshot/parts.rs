@@ -25,18 +25,32 @@ impl Snapshot {
 
     /// How many bytes its documents take.
     pub fn document_bytes(&self) -> usize {
-        let resources = self.projects.values().flat_map(|project| project.resources.values());
-        resources.map(|resource| resource.document.get().len()).sum()
+        let resources = self
+            .projects
+            .values()
+            .flat_map(|project| project.resources.values());
+        resources
+            .map(|resource| resource.document.get().len())
+            .sum()
     }
 }
 
 impl SavedProject {
     fn join(&mut self, other: SavedProject) -> Result<(), String> {
-        let finished = other.finished.into_iter().filter(|name| !self.resources.contains_key(name));
+        let finished = other
+            .finished
+            .into_iter()
+            .filter(|name| !self.resources.contains_key(name));
         self.finished.extend(finished);
         for (name, resource) in other.resources {
-            if self.resources.get(&name).is_some_and(|known| !known.is_same(&resource)) {
-                return Err(format!("its `{name}` would replace another that the state has"));
+            if self
+                .resources
+                .get(&name)
+                .is_some_and(|known| !known.is_same(&resource))
+            {
+                return Err(format!(
+                    "its `{name}` would replace another that the state has"
+                ));
             }
             self.resources.insert(name, resource);
         }
@@ -49,7 +63,10 @@ impl SavedProject {
 
     /// The ids and numbers of the projects that its documents mention.
     pub fn mentions(&self) -> BTreeSet<&str> {
-        self.resources.values().flat_map(|resource| links::mentions(resource.document.get())).collect()
+        self.resources
+            .values()
+            .flat_map(|resource| links::mentions(resource.document.get()))
+            .collect()
     }
 
     /// Removes resources, with all that they own.
@@ -69,6 +86,8 @@ impl SavedProject {
 
 impl SavedResource {
     fn is_same(&self, other: &SavedResource) -> bool {
-        self.document.get() == other.document.get() && self.notes == other.notes && self.owner == other.owner
+        self.document.get() == other.document.get()
+            && self.notes == other.notes
+            && self.owner == other.owner
     }
 }

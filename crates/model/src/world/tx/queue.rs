@@ -12,7 +12,11 @@ const FINISHED_OPERATION_BYTES: usize = 2 << 20;
 impl Tx<'_> {
     /// A step on the resource that has this name now, if one has.
     pub fn step(&self, name: &str, action: Action) -> Option<Step> {
-        Some(Step { resource: name.into(), incarnation: self.record(name)?.incarnation, action })
+        Some(Step {
+            resource: name.into(),
+            incarnation: self.record(name)?.incarnation,
+            action,
+        })
     }
 
     pub fn schedule(&mut self, due: Timestamp, task: Task) {
@@ -23,18 +27,31 @@ impl Tx<'_> {
 
     /// The earliest deadline in all the projects that are held, and whose it is.
     pub fn first_deadline(&self) -> Option<(Timestamp, Arc<str>)> {
-        let deadlines = self.held.iter().filter_map(|held| Some((held.state.first_deadline()?, &held.project.id)));
+        let deadlines = self
+            .held
+            .iter()
+            .filter_map(|held| Some((held.state.first_deadline()?, &held.project.id)));
         deadlines.min().map(|(time, id)| (time, id.clone()))
     }
 
     /// The tasks whose time has come.
     pub fn due(&self) -> impl Iterator<Item = &Task> {
-        self.state().tasks.all().range(..=(self.now, u64::MAX)).map(|(_, task)| task)
+        self.state()
+            .tasks
+            .all()
+            .range(..=(self.now, u64::MAX))
+            .map(|(_, task)| task)
     }
 
     /// Takes the earliest task that passes `test` out of the queue.
     pub fn take_task(&mut self, test: impl Fn(&Task) -> bool) -> Option<Task> {
-        let deadline = *self.state().tasks.all().iter().find(|(_, task)| test(task))?.0;
+        let deadline = *self
+            .state()
+            .tasks
+            .all()
+            .iter()
+            .find(|(_, task)| test(task))?
+            .0;
         self.take(deadline)
     }
 
@@ -43,13 +60,20 @@ impl Tx<'_> {
         let endless = self.state().tasks.all().range((Timestamp::MAX, 0)..);
         let held = endless.filter(|(_, task)| task.held_by.is_some_and(&test));
         let deadlines: Vec<_> = held.map(|(deadline, _)| *deadline).collect();
-        deadlines.into_iter().filter_map(|deadline| self.take(deadline)).collect()
+        deadlines
+            .into_iter()
+            .filter_map(|deadline| self.take(deadline))
+            .collect()
     }
 
     /// Whether a task that waits has a step on this resource.
     pub fn is_waited_on(&self, name: &str) -> bool {
         let incarnation = self.record(name).map(|record| record.incarnation);
-        let mut steps = self.state().tasks.waiting().flat_map(|(_, task)| &task.steps);
+        let mut steps = self
+            .state()
+            .tasks
+            .waiting()
+            .flat_map(|(_, task)| &task.steps);
         steps.any(|step| step.resource == name && Some(step.incarnation) == incarnation)
     }
 
@@ -60,11 +84,17 @@ impl Tx<'_> {
 
     /// Has the operations that wait for a resource look again now.
     pub fn wake_operations_on(&mut self, name: &str) {
-        self.wake_where(self.now, |_, task| task.steps.iter().any(|step| step.resource == name));
+        self.wake_where(self.now, |_, task| {
+            task.steps.iter().any(|step| step.resource == name)
+        });
     }
 
     fn wake_where(&mut self, time: Timestamp, test: impl Fn(&Deadline, &Task) -> bool) {
-        let waiting = self.state().tasks.waiting().filter(|(deadline, task)| deadline.0 > time && test(deadline, task));
+        let waiting = self
+            .state()
+            .tasks
+            .waiting()
+            .filter(|(deadline, task)| deadline.0 > time && test(deadline, task));
         let later: Vec<_> = waiting.map(|(deadline, _)| *deadline).collect();
         for deadline in later {
             if let Some(task) = self.take(deadline) {
@@ -85,13 +115,21 @@ impl Tx<'_> {
     /// Queues one step on a resource, if it exists.
     pub fn schedule_step(&mut self, due: Timestamp, name: &str, action: Action, waits: bool) {
         if let Some(step) = self.step(name, action) {
-            self.schedule(due, Task { steps: vec![step], waits, ..Task::default() });
+            self.schedule(
+                due,
+                Task {
+                    steps: vec![step],
+                    waits,
+                    ..Task::default()
+                },
+            );
         }
     }
 
     fn take(&mut self, deadline: Deadline) -> Option<Task> {
         let task = self.held[self.home].state.tasks.remove(&deadline)?;
-        self.undo.push((self.home, Undo::Task(deadline, Some(task.clone()))));
+        self.undo
+            .push((self.home, Undo::Task(deadline, Some(task.clone()))));
         Some(task)
     }
 
@@ -104,7 +142,9 @@ impl Tx<'_> {
         self.undo.push((self.home, Undo::Retired));
         while self.state().finished_bytes > FINISHED_OPERATION_BYTES {
             let state = &mut self.held[self.home].state;
-            let Some((oldest, size)) = state.finished.pop_front() else { break };
+            let Some((oldest, size)) = state.finished.pop_front() else {
+                break;
+            };
             state.finished_bytes -= size;
             self.remove(&oldest);
             self.undo.push((self.home, Undo::Forgotten(oldest, size)));

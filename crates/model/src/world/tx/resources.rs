@@ -47,7 +47,9 @@ impl<'t> Tx<'t> {
     }
 
     pub fn notes(&self, name: &str) -> &Value {
-        self.record(name).and_then(|record| record.notes.as_deref()).unwrap_or(&Value::Null)
+        self.record(name)
+            .and_then(|record| record.notes.as_deref())
+            .unwrap_or(&Value::Null)
     }
 
     /// This project's records whose names start with `prefix` and sort after `after`.
@@ -62,13 +64,23 @@ impl<'t> Tx<'t> {
     /// The names directly inside a collection.
     pub fn members(&self, collection: &str) -> Vec<Arc<str>> {
         let prefix = [collection, "/"].concat();
-        let below = self.store_of(&prefix).into_iter().flat_map(|store| store.scan(&prefix, ""));
-        below.map(|(name, _)| name).filter(|name| !name[prefix.len()..].contains('/')).cloned().collect()
+        let below = self
+            .store_of(&prefix)
+            .into_iter()
+            .flat_map(|store| store.scan(&prefix, ""));
+        below
+            .map(|(name, _)| name)
+            .filter(|name| !name[prefix.len()..].contains('/'))
+            .cloned()
+            .collect()
     }
 
     /// The resources directly inside a collection.
     pub fn documents(&self, collection: &str) -> Vec<Value> {
-        self.members(collection).iter().filter_map(|name| self.get(name)).collect()
+        self.members(collection)
+            .iter()
+            .filter_map(|name| self.get(name))
+            .collect()
     }
 
     /// The stores in which a tag can be. What uses a resource can be in any project that mentions that resource's.
@@ -78,32 +90,48 @@ impl<'t> Tx<'t> {
             Tag::Owner(name) | Tag::Running(name) | Tag::Class(name, _) | Tag::Counts(name, _) => {
                 (self.locate(name), false)
             }
-            Tag::Uses(name) | Tag::Address(name, _) | Tag::Range(name, _) | Tag::RangeWithin(name, _) => {
-                (self.locate(name), true)
-            }
+            Tag::Uses(name)
+            | Tag::Address(name, _)
+            | Tag::Range(name, _)
+            | Tag::RangeWithin(name, _) => (self.locate(name), true),
         };
         if let Some(position) = first
             && is_shared
         {
-            self.referrers(&self.held[position].project.id).for_each(|id| self.need(id));
+            self.referrers(&self.held[position].project.id)
+                .for_each(|id| self.need(id));
         }
-        let others = (0..self.held.len()).filter(move |position| is_shared && Some(*position) != first);
-        first.into_iter().chain(others).map(|position| &self.held[position].state.store)
+        let others =
+            (0..self.held.len()).filter(move |position| is_shared && Some(*position) != first);
+        first
+            .into_iter()
+            .chain(others)
+            .map(|position| &self.held[position].state.store)
     }
 
-    pub fn tagged<'a, 'b>(&'a self, tag: Tag<'b>) -> impl Iterator<Item = &'a Arc<str>> + use<'a, 't> {
+    pub fn tagged<'a, 'b>(
+        &'a self,
+        tag: Tag<'b>,
+    ) -> impl Iterator<Item = &'a Arc<str>> + use<'a, 't> {
         let key = tag.key();
-        self.stores_for(&tag).flat_map(move |store| store.tagged(key, ""))
+        self.stores_for(&tag)
+            .flat_map(move |store| store.tagged(key, ""))
     }
 
     /// The names in this project that have a tag and sort after `after`.
-    pub fn tagged_after<'a>(&'a self, tag: Tag, after: &str) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
+    pub fn tagged_after<'a>(
+        &'a self,
+        tag: Tag,
+        after: &str,
+    ) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
         self.state().store.tagged(tag.key(), after)
     }
 
     /// The sum of the amounts that resources add to a tag.
     pub fn total(&self, tag: Tag) -> i64 {
-        self.stores_for(&tag).map(|store| store.totals().get(&tag)).sum()
+        self.stores_for(&tag)
+            .map(|store| store.totals().get(&tag))
+            .sum()
     }
 
     pub fn totals(&self) -> &Totals {
@@ -117,13 +145,21 @@ impl<'t> Tx<'t> {
 
     /// Says which of fauxzone's own limits leaves no room for more, if one does.
     pub fn check_room(&self, bytes: usize) -> Result<(), String> {
-        let elsewhere = self.world.resources.load(Ordering::Relaxed).saturating_sub(self.project.size());
+        let elsewhere = self
+            .world
+            .resources
+            .load(Ordering::Relaxed)
+            .saturating_sub(self.project.size());
         if elsewhere + self.len() >= MAX_RESOURCES {
-            return Err(format!("fauxzone holds at most {MAX_RESOURCES} resources. Delete some, or reset."));
+            return Err(format!(
+                "fauxzone holds at most {MAX_RESOURCES} resources. Delete some, or reset."
+            ));
         }
         if self.written + bytes > MAX_WRITE_BYTES {
             let most = MAX_WRITE_BYTES >> 20;
-            return Err(format!("fauxzone stores at most {most} MiB in one change. Make fewer or smaller resources."));
+            return Err(format!(
+                "fauxzone stores at most {most} MiB in one change. Make fewer or smaller resources."
+            ));
         }
         Ok(())
     }
@@ -135,9 +171,14 @@ impl<'t> Tx<'t> {
 
     /// Stores a document, and keeps the incarnation, owner and notes that the name has.
     pub fn put(&mut self, api: &'static str, name: &str, document: &Value, marks: Vec<Mark>) {
-        let Some(position) = self.locate(name) else { return };
+        let Some(position) = self.locate(name) else {
+            return;
+        };
         let old = self.held[position].state.store.get(name).cloned();
-        let old = old.unwrap_or_else(|| Record { incarnation: self.serial_in(position), ..Record::default() });
+        let old = old.unwrap_or_else(|| Record {
+            incarnation: self.serial_in(position),
+            ..Record::default()
+        });
         let json: Arc<str> = serde_json::to_string(document).unwrap_or_default().into();
         for id in links::mentions(&json).filter(|id| *id != &*self.held[position].project.id) {
             if !self.catalogue.images.contains_key(id) {
@@ -145,7 +186,16 @@ impl<'t> Tx<'t> {
             }
         }
         self.written += json.len();
-        self.replace(position, name, Some(Record { api, json, marks: marks.into(), ..old }));
+        self.replace(
+            position,
+            name,
+            Some(Record {
+                api,
+                json,
+                marks: marks.into(),
+                ..old
+            }),
+        );
     }
 
     pub fn remove(&mut self, name: &str) {
@@ -167,6 +217,8 @@ impl<'t> Tx<'t> {
 
     /// Sets one entry of a resource's notes. Null removes it.
     pub fn set_note(&mut self, name: &str, key: &str, value: impl Into<Value>) {
-        self.change_record(name, |record| Arc::make_mut(record.notes.get_or_insert_default()).put(key, value));
+        self.change_record(name, |record| {
+            Arc::make_mut(record.notes.get_or_insert_default()).put(key, value)
+        });
     }
 }

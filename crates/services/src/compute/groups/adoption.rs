@@ -14,12 +14,29 @@ pub fn empty(manager: &mut Value) {
 }
 
 /// Makes these instances members, makes those of them that do not exist, and adds more up to the manager's size.
-pub fn take_in<'a>(tx: &mut Tx, name: &str, instances: impl Iterator<Item = &'a str>) -> Result<()> {
+pub fn take_in<'a>(
+    tx: &mut Tx,
+    name: &str,
+    instances: impl Iterator<Item = &'a str>,
+) -> Result<()> {
     let mut group = Group::load(tx, name)?;
     for instance in instances {
-        let (zone, version, shared) = (link(instance.scope()), group.scarcest_version(), group.shared.clone());
-        let class = Class { zone, version, shared, ..Class::default() };
-        let mut member = Member { name: instance.leaf().into(), class, ..Member::default() };
+        let (zone, version, shared) = (
+            link(instance.scope()),
+            group.scarcest_version(),
+            group.shared.clone(),
+        );
+        let class = Class {
+            zone,
+            version,
+            shared,
+            ..Class::default()
+        };
+        let mut member = Member {
+            name: instance.leaf().into(),
+            class,
+            ..Member::default()
+        };
         if tx.exists(instance) {
             group.put(tx, &mut member);
         } else {

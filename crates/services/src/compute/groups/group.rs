@@ -28,7 +28,9 @@ impl Group {
         let manager = tx.load(name)?;
         let mut classes = Vec::new();
         for class in tx.notes(name).list("classes") {
-            let damaged = |cause| ApiError::precondition(format!("The notes of '{name}' are damaged: {cause}."));
+            let damaged = |cause| {
+                ApiError::precondition(format!("The notes of '{name}' are damaged: {cause}."))
+            };
             let class = Class::deserialize(class).map_err(damaged)?;
             let count = tx.total(Tag::Counts(name, &class_key(&class)));
             if count > 0 && classes.iter().all(|(known, _)| *known != class) {
@@ -36,12 +38,28 @@ impl Group {
             }
         }
         let shared = member::revision(manager.at("allInstancesConfig.properties"));
-        Ok(Self { name: name.into(), manager, classes, shared, timers: BTreeSet::new(), is_strict: false })
+        Ok(Self {
+            name: name.into(),
+            manager,
+            classes,
+            shared,
+            timers: BTreeSet::new(),
+            is_strict: false,
+        })
     }
 
     pub fn store(mut self, tx: &mut Tx) {
         engine::save(tx, &self.name, &mut self.manager);
-        tx.set_note(&self.name, "classes", json!(self.classes.iter().map(|(class, _)| class).collect::<Vec<_>>()));
+        tx.set_note(
+            &self.name,
+            "classes",
+            json!(
+                self.classes
+                    .iter()
+                    .map(|(class, _)| class)
+                    .collect::<Vec<_>>()
+            ),
+        );
         for due in self.timers {
             tx.schedule_step(due, &self.name, Action::Reconcile, false);
         }
@@ -56,41 +74,67 @@ impl Group {
     }
 
     pub fn adjust_size(&mut self, target: Target, by: i64) {
-        self.manager.put(target.size_field(), self.size(target).saturating_add(by).max(0));
+        self.manager.put(
+            target.size_field(),
+            self.size(target).saturating_add(by).max(0),
+        );
     }
 
     pub fn count(&self, test: impl Fn(&Class) -> bool) -> i64 {
-        self.classes.iter().filter(|(class, _)| test(class)).map(|(_, count)| count).sum()
+        self.classes
+            .iter()
+            .filter(|(class, _)| test(class))
+            .map(|(_, count)| count)
+            .sum()
     }
 
     pub fn member(&self, tx: &Tx, name: &str) -> Result<Option<Member>> {
         let name = member::record(&self.name, name);
-        tx.record(&name).map(|record| Member::read(&name, &record.json)).transpose()
+        tx.record(&name)
+            .map(|record| Member::read(&name, &record.json))
+            .transpose()
     }
 
     /// Refuses a name that a member has.
     pub fn check_free(&self, tx: &Tx, name: &str) -> Result<()> {
-        self.member(tx, name)?.map_or(Ok(()), |member| Err(ApiError::already_exists(&member.instance())))
+        self.member(tx, name)?.map_or(Ok(()), |member| {
+            Err(ApiError::already_exists(&member.instance()))
+        })
     }
 
     fn read<'a>(tx: &Tx, records: impl Iterator<Item = &'a Arc<str>>) -> Result<Vec<Member>> {
-        records.filter_map(|name| Some(Member::read(name, &tx.record(name)?.json))).collect()
+        records
+            .filter_map(|name| Some(Member::read(name, &tx.record(name)?.json)))
+            .collect()
     }
 
     /// Every member, in order of name.
     pub fn members(&self, tx: &Tx) -> Result<Vec<Member>> {
-        Self::read(tx, tx.tagged(Tag::Owner(&self.name)).filter(|name| name.collection() == "~members"))
+        Self::read(
+            tx,
+            tx.tagged(Tag::Owner(&self.name))
+                .filter(|name| name.collection() == "~members"),
+        )
     }
 
     /// The names of a class's members.
     pub fn names_in(&self, tx: &Tx, class: &Class) -> Vec<String> {
-        tx.tagged(Tag::Class(&self.name, &class_key(class))).map(|record| record.leaf().into()).collect()
+        tx.tagged(Tag::Class(&self.name, &class_key(class)))
+            .map(|record| record.leaf().into())
+            .collect()
     }
 
     pub fn one_of(&self, tx: &Tx, class: &Class) -> Result<Member> {
-        let first = Self::read(tx, tx.tagged(Tag::Class(&self.name, &class_key(class))).take(1))?.pop();
+        let first = Self::read(
+            tx,
+            tx.tagged(Tag::Class(&self.name, &class_key(class))).take(1),
+        )?
+        .pop();
         first.ok_or_else(|| {
-            ApiError::precondition(format!("The records of the members of '{}' are damaged.", self.name))
+            ApiError::precondition(format!(
+                "The records of the members of '{}' are damaged.",
+                self.name
+            ))
         })
     }
 
@@ -129,6 +173,7 @@ impl Group {
 
     pub fn is_stateful(&self) -> bool {
         let mut policies = self.manager.entries("statefulPolicy.preservedState");
-        self.count(|class| class.has_config) > 0 || policies.any(|(_, kept)| kept.entries("").next().is_some())
+        self.count(|class| class.has_config) > 0
+            || policies.any(|(_, kept)| kept.entries("").next().is_some())
     }
 }

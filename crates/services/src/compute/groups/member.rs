@@ -132,9 +132,14 @@ pub(super) struct Member {
 
 impl Member {
     pub fn read(record: &str, json: &str) -> Result<Self> {
-        let damaged = |cause| ApiError::precondition(format!("The record '{record}' is damaged: {cause}."));
+        let damaged =
+            |cause| ApiError::precondition(format!("The record '{record}' is damaged: {cause}."));
         let member: Self = serde_json::from_str(json).map_err(damaged)?;
-        Ok(Self { name: record.leaf().into(), counted: Some(member.class.clone()), ..member })
+        Ok(Self {
+            name: record.leaf().into(),
+            counted: Some(member.class.clone()),
+            ..member
+        })
     }
 
     pub fn instance(&self) -> String {
@@ -147,7 +152,11 @@ pub(super) fn record(manager: &str, member: &str) -> String {
 }
 
 pub(super) fn revision(shared_config: &Value) -> String {
-    if shared_config.is_null() { String::new() } else { hex(&digest::<6>(shared_config.to_string().as_bytes())) }
+    if shared_config.is_null() {
+        String::new()
+    } else {
+        hex(&digest::<6>(shared_config.to_string().as_bytes()))
+    }
 }
 
 pub(super) fn class_key(class: &Class) -> String {
@@ -157,16 +166,26 @@ pub(super) fn class_key(class: &Class) -> String {
 /// A member is found by its class, and by the time at which its phase ends.
 pub fn index_private(name: &str, document: &Value) -> Vec<Mark> {
     let manager = name.parent().parent();
-    let Ok(class) = Class::deserialize(document.at("class")) else { return Vec::new() };
+    let Ok(class) = Class::deserialize(document.at("class")) else {
+        return Vec::new();
+    };
     let key = class_key(&class);
-    let mut marks = vec![Tag::Class(manager, &key).mark(), Tag::Counts(manager, &key).add(1)];
-    marks.extend(document["phase"][1].as_str().map(|due| Tag::Class(manager, due).mark()));
+    let mut marks = vec![
+        Tag::Class(manager, &key).mark(),
+        Tag::Counts(manager, &key).add(1),
+    ];
+    marks.extend(
+        document["phase"][1]
+            .as_str()
+            .map(|due| Tag::Class(manager, due).mark()),
+    );
     marks
 }
 
 /// Takes the members out of a manager's notes, where format 1 of the snapshot kept them, and gives their records.
 pub fn members_of_version_1(manager: &str, notes: &mut Value) -> Vec<(String, Value)> {
-    let (members, configs, mut records) = (notes.pull("members"), notes.pull("configs"), Vec::new());
+    let (members, configs, mut records) =
+        (notes.pull("members"), notes.pull("configs"), Vec::new());
     for (name, old) in members.entries("") {
         let (config, state) = (configs[name].clone(), old.at("state").clone());
         let class = json!({
@@ -181,9 +200,13 @@ pub fn members_of_version_1(manager: &str, notes: &mut Value) -> Vec<(String, Va
         if !notes.list("classes").contains(&class) {
             notes.push("classes", class.clone());
         }
-        let phase = old["booting"][1].as_str().map(|due| json!(["staging", due]));
-        records
-            .push((record(manager, name), json!({"class": class, "phase": phase, "config": config, "state": state})));
+        let phase = old["booting"][1]
+            .as_str()
+            .map(|due| json!(["staging", due]));
+        records.push((
+            record(manager, name),
+            json!({"class": class, "phase": phase, "config": config, "state": state}),
+        ));
     }
     records
 }

@@ -51,7 +51,9 @@ pub(super) fn tick(tx: &mut Tx, name: &str) -> Result<()> {
 /// Repairs a member if what has happened to its instance calls for that.
 pub(super) fn look_after(tx: &mut Tx, name: &str, member: &str) -> Result<()> {
     let mut group = Group::load(tx, name)?;
-    let Some(member) = group.member(tx, member)? else { return Ok(()) };
+    let Some(member) = group.member(tx, member)? else {
+        return Ok(());
+    };
     group.repair_if_broken(tx, member)?;
     group.settle(tx)
 }
@@ -60,7 +62,9 @@ pub(super) fn look_after(tx: &mut Tx, name: &str, member: &str) -> Result<()> {
 pub(super) fn resume(tx: &mut Tx, name: &str) -> Result<()> {
     let mut group = Group::load(tx, name)?;
     let members = group.members(tx)?;
-    group.timers.extend(members.iter().filter_map(|member| Some(member.phase?.1)));
+    group
+        .timers
+        .extend(members.iter().filter_map(|member| Some(member.phase?.1)));
     group.plan_retry(tx);
     group.store(tx);
     Ok(())
@@ -100,7 +104,8 @@ impl Census {
         let outdated = group.outdated();
         self.size += group.whole_size();
         self.running += group.count(|class| class.doing == Doing::None);
-        self.updated += group.count(|class| class.doing == Doing::None && !outdated.contains(class));
+        self.updated +=
+            group.count(|class| class.doing == Doing::None && !outdated.contains(class));
         self.busy += group.count(|class| class.doing != Doing::None);
         for (class, count) in group.classes.iter().filter(|(class, _)| class.failed) {
             self.failed += count;
@@ -116,7 +121,11 @@ pub fn target_size(tx: &Tx, manager: &str) -> i64 {
 }
 
 pub(super) fn index(name: &str, manager: &Value, marks: &mut Vec<Mark>) {
-    marks.extend(manager.int("targetSize").map(|size| Tag::Counts(name, "targetSize").add(size)));
+    marks.extend(
+        manager
+            .int("targetSize")
+            .map(|size| Tag::Counts(name, "targetSize").add(size)),
+    );
 }
 
 fn group_of(manager: &str) -> String {
@@ -124,13 +133,26 @@ fn group_of(manager: &str) -> String {
 }
 
 impl Kind for Managers {
-    fn prepare(&self, tx: &mut Tx, name: &str, manager: &mut Value, old: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        manager: &mut Value,
+        old: Option<&Value>,
+    ) -> Result<()> {
         manager.fill("baseInstanceName", name.leaf());
-        manager.fill("serviceAccount", format!("{}@cloudservices.gserviceaccount.com", tx.project.number));
+        manager.fill(
+            "serviceAccount",
+            format!("{}@cloudservices.gserviceaccount.com", tx.project.number),
+        );
         if manager.given("resourcePolicies.workloadPolicy").is_none() {
             manager.pull("resourcePolicies");
         }
-        if manager.entries("instanceFlexibilityPolicy").next().is_none() {
+        if manager
+            .entries("instanceFlexibilityPolicy")
+            .next()
+            .is_none()
+        {
             manager.pull("instanceFlexibilityPolicy");
         }
         policy::complete(tx, name, manager, old)?;
@@ -138,7 +160,10 @@ impl Kind for Managers {
         let ports = manager.pull("namedPorts");
         if old.is_none() {
             let template = tx.load(manager.text("instanceTemplate").relative())?;
-            let description = format!("This instance group is controlled by Instance Group Manager '{}'.", name.leaf());
+            let description = format!(
+                "This instance group is controlled by Instance Group Manager '{}'.",
+                name.leaf()
+            );
             let mut group = json!({"description": description, "namedPorts": ports});
             if let Some(nic) = template.list("properties.networkInterfaces").first() {
                 group.copy(nic, &["network", "subnetwork"]);
@@ -150,7 +175,11 @@ impl Kind for Managers {
     }
 
     fn saved(&self, tx: &mut Tx, name: &str, _: &Value, old: Option<&Value>) -> Result<()> {
-        Group { is_strict: old.is_none(), ..Group::load(tx, name)? }.settle(tx)
+        Group {
+            is_strict: old.is_none(),
+            ..Group::load(tx, name)?
+        }
+        .settle(tx)
     }
 
     fn present(&self, tx: &Tx, name: &str, manager: &mut Document) {

@@ -7,7 +7,12 @@ use serde_json::{Value, json};
 
 pub(super) const SIZES: [&str; 3] = ["targetSize", "targetStoppedSize", "targetSuspendedSize"];
 
-pub(super) fn complete(tx: &Tx, name: &str, manager: &mut Value, old: Option<&Value>) -> Result<()> {
+pub(super) fn complete(
+    tx: &Tx,
+    name: &str,
+    manager: &mut Value,
+    old: Option<&Value>,
+) -> Result<()> {
     check_sizes(name, manager)?;
     complete_versions(name, manager, old)?;
     if name.zone().is_none() {
@@ -18,7 +23,11 @@ pub(super) fn complete(tx: &Tx, name: &str, manager: &mut Value, old: Option<&Va
     let policy = |manager: &Value| manager.text("resourcePolicies.workloadPolicy").to_string();
     if old.is_some_and(|old| policy(old) != policy(manager) && old.int("targetSize") > Some(0)) {
         let why = "Workload policy update is not allowed when the MIG has instances.";
-        return Err(ApiError::invalid_at(manager, "resourcePolicies.workloadPolicy", why));
+        return Err(ApiError::invalid_at(
+            manager,
+            "resourcePolicies.workloadPolicy",
+            why,
+        ));
     }
     Ok(())
 }
@@ -38,43 +47,73 @@ pub(super) fn check_sizes(name: &str, manager: &Value) -> Result<()> {
 /// What a fixed number or a percentage comes to in a group of `size`, if either is given.
 pub(super) fn amount(value: &Value, size: i64) -> Option<i64> {
     let share = |percent: i64| (percent.clamp(0, 100) * size + 99) / 100;
-    value.int("percent").filter(|percent| *percent > 0).map(share).or(value.int("fixed")).or(value.int("percent"))
+    value
+        .int("percent")
+        .filter(|percent| *percent > 0)
+        .map(share)
+        .or(value.int("fixed"))
+        .or(value.int("percent"))
 }
 
 /// `instanceTemplate` and `versions` say the same thing twice. Whichever was changed decides.
 fn complete_versions(name: &str, manager: &mut Value, old: Option<&Value>) -> Result<()> {
     let same = |field| old.is_some_and(|old| old.at(field) == manager.at(field));
     if manager.list("versions").is_empty() || (same("versions") && !same("instanceTemplate")) {
-        let template = manager.given("instanceTemplate").ok_or_else(|| ApiError::required("instanceTemplate"))?;
+        let template = manager
+            .given("instanceTemplate")
+            .ok_or_else(|| ApiError::required("instanceTemplate"))?;
         manager.put("versions", json!([{"instanceTemplate": template}]));
     }
     let versions = manager.list("versions");
-    let open: Vec<_> = versions.iter().filter(|version| amount(version.at("targetSize"), 0).is_none()).collect();
+    let open: Vec<_> = versions
+        .iter()
+        .filter(|version| amount(version.at("targetSize"), 0).is_none())
+        .collect();
     let (&[main], 1..=2) = (&open[..], versions.len()) else {
-        let why = "There may be at most two versions, and exactly one must leave its target size unset.";
+        let why =
+            "There may be at most two versions, and exactly one must leave its target size unset.";
         return Err(ApiError::invalid("resource.versions", "", why));
     };
     for (at, version) in versions.iter().enumerate() {
         let field = format!("resource.versions[{at}].instanceTemplate");
-        let template = version.given("instanceTemplate").ok_or_else(|| ApiError::required(&field))?;
+        let template = version
+            .given("instanceTemplate")
+            .ok_or_else(|| ApiError::required(&field))?;
         if !template.location().is_empty() && template.region() != name.region() {
-            return Err(ApiError::invalid(&field, template, "A regional template must be in the group's region."));
+            return Err(ApiError::invalid(
+                &field,
+                template,
+                "A regional template must be in the group's region.",
+            ));
         }
     }
     manager.put("instanceTemplate", main.at("instanceTemplate").clone());
     Ok(())
 }
 
-fn complete_distribution(tx: &Tx, name: &str, manager: &mut Value, old: Option<&Value>) -> Result<()> {
+fn complete_distribution(
+    tx: &Tx,
+    name: &str,
+    manager: &mut Value,
+    old: Option<&Value>,
+) -> Result<()> {
     let zones = tx.catalogue.zones_of(name.region());
     let usual = &zones[zones.len().saturating_sub(3)..];
-    let entry = |zone: &String| json!({"zone": link(&format!("projects/{}/zones/{zone}", name.project()))});
-    let usual = old.map_or_else(|| usual.iter().map(entry).collect(), |old| old.at("distributionPolicy.zones").clone());
+    let entry =
+        |zone: &String| json!({"zone": link(&format!("projects/{}/zones/{zone}", name.project()))});
+    let usual = old.map_or_else(
+        || usual.iter().map(entry).collect(),
+        |old| old.at("distributionPolicy.zones").clone(),
+    );
     manager.fill_defaults(&json!({"distributionPolicy": {"targetShape": "EVEN", "zones": usual}}));
     for (at, entry) in manager.list("distributionPolicy.zones").iter().enumerate() {
         if entry.text("zone").zone().is_none() || entry.text("zone").region() != name.region() {
             let field = format!("resource.distributionPolicy.zones[{at}].zone");
-            return Err(ApiError::invalid(&field, entry.text("zone"), "The zone must be in the group's region."));
+            return Err(ApiError::invalid(
+                &field,
+                entry.text("zone"),
+                "The zone must be in the group's region.",
+            ));
         }
     }
     manager.fill("updatePolicy.instanceRedistributionType", "PROACTIVE");
@@ -84,19 +123,29 @@ fn complete_distribution(tx: &Tx, name: &str, manager: &mut Value, old: Option<&
 fn complete_update_policy(name: &str, manager: &mut Value, old: Option<&Value>) -> Result<()> {
     let zones = manager.list("distributionPolicy.zones").len().max(1) as i64;
     let recreates = manager.text("updatePolicy.replacementMethod") == "RECREATE";
-    for (path, usual) in
-        [("updatePolicy.maxSurge", if recreates { 0 } else { zones }), ("updatePolicy.maxUnavailable", zones)]
-    {
+    for (path, usual) in [
+        ("updatePolicy.maxSurge", if recreates { 0 } else { zones }),
+        ("updatePolicy.maxUnavailable", zones),
+    ] {
         let limit = manager.slot(path);
         // A patch that switches between the two forms leaves the old one behind.
         if limit.has("fixed") && limit.has("percent") {
-            let kept_percent = old.is_some_and(|old| old.at(path).at("percent") == limit.at("percent"));
-            limit.pull(if kept_percent || limit.int("percent") == Some(0) { "percent" } else { "fixed" });
+            let kept_percent =
+                old.is_some_and(|old| old.at(path).at("percent") == limit.at("percent"));
+            limit.pull(if kept_percent || limit.int("percent") == Some(0) {
+                "percent"
+            } else {
+                "fixed"
+            });
         }
         if !limit.has("percent") {
             limit.fill("fixed", usual);
         }
-        if name.zone().is_none() && limit.int("fixed").is_some_and(|fixed| fixed != 0 && fixed < zones) {
+        if name.zone().is_none()
+            && limit
+                .int("fixed")
+                .is_some_and(|fixed| fixed != 0 && fixed < zones)
+        {
             let why = format!(
                 "Fixed {path} for regional managed instance group has to be either 0 or at least equal to the number of zones."
             );
@@ -104,24 +153,41 @@ fn complete_update_policy(name: &str, manager: &mut Value, old: Option<&Value>) 
         }
     }
     let allows = |path| amount(manager.at(path), 100) > Some(0);
-    let why = match (allows("updatePolicy.maxSurge"), allows("updatePolicy.maxUnavailable")) {
+    let why = match (
+        allows("updatePolicy.maxSurge"),
+        allows("updatePolicy.maxUnavailable"),
+    ) {
         (false, false) => "maxSurge and maxUnavailable cannot both be 0.",
-        (true, _) if recreates => "maxSurge must be equal to 0 when replacement method is set to RECREATE.",
+        (true, _) if recreates => {
+            "maxSurge must be equal to 0 when replacement method is set to RECREATE."
+        }
         _ => return Ok(()),
     };
     Err(ApiError::invalid_at(manager, "updatePolicy.maxSurge", why))
 }
 
 fn check_stateful(tx: &Tx, manager: &Value) -> Result<()> {
-    let mut devices = manager.entries("statefulPolicy.preservedState.disks").map(|(device, _)| device).peekable();
+    let mut devices = manager
+        .entries("statefulPolicy.preservedState.disks")
+        .map(|(device, _)| device)
+        .peekable();
     if devices.peek().is_none() {
         return Ok(());
     }
     let template = tx.load(manager.text("instanceTemplate").relative())?;
-    let defined = |device: &str| template.list("properties.disks").iter().any(|disk| disk.text("deviceName") == device);
+    let defined = |device: &str| {
+        template
+            .list("properties.disks")
+            .iter()
+            .any(|disk| disk.text("deviceName") == device)
+    };
     if let Some(device) = devices.find(|device| !defined(device)) {
         let why = "The instance template has no disk with this device name.";
-        return Err(ApiError::invalid("resource.statefulPolicy.preservedState.disks", device, why));
+        return Err(ApiError::invalid(
+            "resource.statefulPolicy.preservedState.disks",
+            device,
+            why,
+        ));
     }
     Ok(())
 }
@@ -131,8 +197,15 @@ pub(super) fn next_name(tx: &mut Tx, manager: &str, base: &str) -> String {
     let Some((stem, rest)) = base.find('#').map(|at| base.split_at(at)) else {
         return format!("{base}-{}", tx.chance().suffix());
     };
-    let (digits, first) = (rest.matches('#').count(), rest.trim_matches(['#', '[', ']']).parse().unwrap_or(1));
-    let number = tx.notes(manager).int("nextNumber").unwrap_or_default().max(first);
+    let (digits, first) = (
+        rest.matches('#').count(),
+        rest.trim_matches(['#', '[', ']']).parse().unwrap_or(1),
+    );
+    let number = tx
+        .notes(manager)
+        .int("nextNumber")
+        .unwrap_or_default()
+        .max(first);
     tx.set_note(manager, "nextNumber", number.saturating_add(1));
     format!("{stem}{number:0digits$}")
 }

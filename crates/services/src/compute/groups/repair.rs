@@ -25,7 +25,9 @@ pub fn stalled_since(tx: &Tx, manager: &str) -> Option<Timestamp> {
 
 /// The errors of a manager's attempts, the newest first.
 pub(super) fn errors(tx: &Tx, manager: &str) -> Vec<Value> {
-    let records = tx.tagged(Tag::Owner(manager)).filter(|name| name.collection() == "~errors");
+    let records = tx
+        .tagged(Tag::Owner(manager))
+        .filter(|name| name.collection() == "~errors");
     let mut errors: Vec<_> = records.filter_map(|name| tx.get(name)).collect();
     errors.sort_by_key(|error| std::cmp::Reverse(error.int("number")));
     errors
@@ -41,7 +43,11 @@ impl Group {
             _ => code,
         };
         let message = format!("Instance '{}' creation failed: {message}", member.name);
-        let number = tx.notes(&self.name).at(ERROR_COUNT).as_u64().unwrap_or_default();
+        let number = tx
+            .notes(&self.name)
+            .at(ERROR_COUNT)
+            .as_u64()
+            .unwrap_or_default();
         let entry = json!({
             "error": {"code": code, "message": message},
             "instanceActionDetails": {"action": member.class.doing, "instance": link(&member.instance()), "version": member.class.version},
@@ -52,25 +58,45 @@ impl Group {
         tx.store(&Compute, &record, &entry);
         tx.set_owner(&record, Some(&self.name));
         tx.set_note(&self.name, ERROR_COUNT, number.saturating_add(1));
-        member.setback = Some(Setback { code, message, quota });
+        member.setback = Some(Setback {
+            code,
+            message,
+            quota,
+        });
         self.put(tx, &mut member);
     }
 
     /// Tries again to make the members that could not be made.
     pub fn retry(&mut self, tx: &mut Tx) -> Result<()> {
-        let failed: Vec<_> = self.classes.iter().map(|(class, _)| class.clone()).filter(|class| class.failed).collect();
+        let failed: Vec<_> = self
+            .classes
+            .iter()
+            .map(|(class, _)| class.clone())
+            .filter(|class| class.failed)
+            .collect();
         for class in failed {
             // Each retry starts elsewhere, so that a few members which can never be made do not block the rest.
             let mut names = self.names_in(tx, &class);
-            let start = tx.notes(&self.name).at(ERROR_COUNT).as_u64().unwrap_or_default() % names.len().max(1) as u64;
+            let start = tx
+                .notes(&self.name)
+                .at(ERROR_COUNT)
+                .as_u64()
+                .unwrap_or_default()
+                % names.len().max(1) as u64;
             names.rotate_left(start as usize);
             let mut failures = 0;
             for name in names {
-                let Some(mut member) = self.member(tx, &name)? else { continue };
+                let Some(mut member) = self.member(tx, &name)? else {
+                    continue;
+                };
                 if !self.has_instance(tx, &member) {
                     member.class.version = self.version_for(&member.class);
                 }
-                failures = if self.attempt(tx, member)? { 0 } else { failures + 1 };
+                failures = if self.attempt(tx, member)? {
+                    0
+                } else {
+                    failures + 1
+                };
                 if failures == MOST_FAILURES {
                     break;
                 }
@@ -101,12 +127,18 @@ impl Group {
         if member.class.doing != Doing::None {
             return Ok(());
         }
-        let (instance, policy) = (member.instance(), self.manager.at("instanceLifecyclePolicy"));
+        let (instance, policy) = (
+            member.instance(),
+            self.manager.at("instanceLifecyclePolicy"),
+        );
         let status = tx.text_of(&instance).map(|text| text.at("status"));
         let has_stopped = member.class.target == Target::Running
-            && status.as_ref().is_some_and(|it| it == "TERMINATED" || it == "SUSPENDED");
+            && status
+                .as_ref()
+                .is_some_and(|it| it == "TERMINATED" || it == "SUSPENDED");
         // GKE watches the health of a pool's nodes itself.
-        let is_watched = !self.manager.list("autoHealingPolicies").is_empty() || tx.owner(&self.name).is_some();
+        let is_watched =
+            !self.manager.list("autoHealingPolicies").is_empty() || tx.owner(&self.name).is_some();
         let is_sick = is_watched && tx.notes(&instance).flag(UNHEALTHY);
         let action = match policy.text("onFailedHealthCheck") {
             chosen @ ("DO_NOTHING" | "REPAIR") if is_sick && !has_stopped => chosen,
@@ -119,9 +151,13 @@ impl Group {
             self.adjust_size(member.class.target, -1);
             return self.purge(tx, &member);
         }
-        let keeps_version =
-            policy.text("forceUpdateOnRepair") != "YES" && tx.exists(member.class.version.instance_template.relative());
-        let version = if keeps_version { member.class.version.clone() } else { self.version_for(&member.class) };
+        let keeps_version = policy.text("forceUpdateOnRepair") != "YES"
+            && tx.exists(member.class.version.instance_template.relative());
+        let version = if keeps_version {
+            member.class.version.clone()
+        } else {
+            self.version_for(&member.class)
+        };
         self.recreate(tx, member, version)
     }
 }

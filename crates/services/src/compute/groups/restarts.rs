@@ -16,18 +16,28 @@ pub fn restart_rate(tx: &Tx) -> f64 {
             _ => {}
         }
     }
-    managers.iter().filter_map(|name| Group::load(tx, name).ok()).map(|group| group.restart_rate(tx)).sum()
+    managers
+        .iter()
+        .filter_map(|name| Group::load(tx, name).ok())
+        .map(|group| group.restart_rate(tx))
+        .sum()
 }
 
 impl Group {
     /// As if every member had the shortest duration of any version.
     fn restart_rate(&self, tx: &Tx) -> f64 {
-        if self.manager.text("instanceLifecyclePolicy.defaultActionOnFailure") == "DO_NOTHING" {
+        if self
+            .manager
+            .text("instanceLifecyclePolicy.defaultActionOnFailure")
+            == "DO_NOTHING"
+        {
             return 0.0;
         }
         let versions = self.manager.list("versions").iter();
-        let templates = versions.filter_map(|version| tx.get(version.text("instanceTemplate").relative()));
-        let durations = templates.filter_map(|template| template.int("properties.scheduling.maxRunDuration.seconds"));
+        let templates =
+            versions.filter_map(|version| tx.get(version.text("instanceTemplate").relative()));
+        let durations = templates
+            .filter_map(|template| template.int("properties.scheduling.maxRunDuration.seconds"));
         match durations.filter(|seconds| *seconds > 0).min() {
             Some(seconds) => self.size(Target::Running) as f64 / seconds as f64,
             None => 0.0,

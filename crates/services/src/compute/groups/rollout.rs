@@ -54,14 +54,24 @@ impl Disruption {
         if from == to {
             return Self::None;
         }
-        let [Some(from), Some(to)] = [from, to].map(|link| Some(tx.text_of(link.relative())?.at("properties"))) else {
+        let [Some(from), Some(to)] =
+            [from, to].map(|link| Some(tx.text_of(link.relative())?.at("properties")))
+        else {
             return Self::Replace;
         };
-        let fields = from.entries("").chain(to.entries("")).map(|(field, _)| field.as_str());
-        let changed =
-            fields.filter(|field| from[field] != to[field] && !["description", "resourceManagerTags"].contains(field));
-        let needs =
-            |field| Self::OF_FIELDS.iter().find(|(known, _)| *known == field).map_or(Self::Replace, |row| row.1);
+        let fields = from
+            .entries("")
+            .chain(to.entries(""))
+            .map(|(field, _)| field.as_str());
+        let changed = fields.filter(|field| {
+            from[field] != to[field] && !["description", "resourceManagerTags"].contains(field)
+        });
+        let needs = |field| {
+            Self::OF_FIELDS
+                .iter()
+                .find(|(known, _)| *known == field)
+                .map_or(Self::Replace, |row| row.1)
+        };
         changed.map(needs).fold(Self::None, Self::at_least)
     }
 }
@@ -87,13 +97,18 @@ impl Group {
     /// Each version with the number of members that should run it.
     pub fn plan(&self) -> Vec<(Version, i64)> {
         let (size, versions) = (self.whole_size(), self.manager.list("versions"));
-        let share = |version: &Value| amount(version.at("targetSize"), size).map(|share| share.clamp(0, size));
+        let share = |version: &Value| {
+            amount(version.at("targetSize"), size).map(|share| share.clamp(0, size))
+        };
         let rest = size - versions.iter().filter_map(share).sum::<i64>();
         let planned = |version: &Value| Version {
             instance_template: version.text("instanceTemplate").into(),
             name: Deserialize::deserialize(version.at("name")).unwrap_or_default(),
         };
-        versions.iter().map(|version| (planned(version), share(version).unwrap_or(rest))).collect()
+        versions
+            .iter()
+            .map(|version| (planned(version), share(version).unwrap_or(rest)))
+            .collect()
     }
 
     fn has_old_config(&self, class: &Class) -> bool {
@@ -102,50 +117,92 @@ impl Group {
 
     /// Each version with how many more members it should have on the current configs.
     fn lacks(&self) -> Vec<(Version, i64)> {
-        let fresh =
-            |version: &Version| self.count(|it| it.is_staying() && it.version == *version && !self.has_old_config(it));
-        self.plan().into_iter().map(|(version, share)| (version.clone(), share - fresh(&version))).collect()
+        let fresh = |version: &Version| {
+            self.count(|it| it.is_staying() && it.version == *version && !self.has_old_config(it))
+        };
+        self.plan()
+            .into_iter()
+            .map(|(version, share)| (version.clone(), share - fresh(&version)))
+            .collect()
     }
 
     pub fn scarcest_version(&self) -> Version {
-        self.lacks().into_iter().max_by_key(|(_, lack)| *lack).map(|(version, _)| version).unwrap_or_default()
+        self.lacks()
+            .into_iter()
+            .max_by_key(|(_, lack)| *lack)
+            .map(|(version, _)| version)
+            .unwrap_or_default()
     }
 
     /// The classes whose members are on old configs, or on a version that has too many.
     pub fn outdated(&self) -> Vec<Class> {
         let lacks = self.lacks();
-        let is_wanted = |class: &Class| lacks.iter().any(|(version, lack)| *version == class.version && *lack >= 0);
-        let staying = self.classes.iter().map(|(class, _)| class).filter(|class| class.is_staying());
-        staying.filter(|class| self.has_old_config(class) || !is_wanted(class)).cloned().collect()
+        let is_wanted = |class: &Class| {
+            lacks
+                .iter()
+                .any(|(version, lack)| *version == class.version && *lack >= 0)
+        };
+        let staying = self
+            .classes
+            .iter()
+            .map(|(class, _)| class)
+            .filter(|class| class.is_staying());
+        staying
+            .filter(|class| self.has_old_config(class) || !is_wanted(class))
+            .cloned()
+            .collect()
     }
 
     /// The version that a member gets when it is updated or made anew.
     pub fn version_for(&self, class: &Class) -> Version {
         let least = i64::from(self.has_old_config(class));
-        let stays = self.lacks().iter().any(|(version, lack)| *version == class.version && *lack >= least);
-        if stays { class.version.clone() } else { self.scarcest_version() }
+        let stays = self
+            .lacks()
+            .iter()
+            .any(|(version, lack)| *version == class.version && *lack >= least);
+        if stays {
+            class.version.clone()
+        } else {
+            self.scarcest_version()
+        }
     }
 
     /// What it takes to bring a member to a version and to the current configs.
     pub fn needed(&self, tx: &Tx, member: &Member, version: &Version) -> Disruption {
-        let by_config = if ["internalIPs", "externalIPs"].iter().any(|kind| member.config[kind] != member.state[kind]) {
+        let by_config = if ["internalIPs", "externalIPs"]
+            .iter()
+            .any(|kind| member.config[kind] != member.state[kind])
+        {
             Disruption::Replace
         } else if self.has_old_config(&member.class) {
             Disruption::Refresh
         } else {
             Disruption::None
         };
-        Disruption::between(tx, &member.class.version.instance_template, &version.instance_template).at_least(by_config)
+        Disruption::between(
+            tx,
+            &member.class.version.instance_template,
+            &version.instance_template,
+        )
+        .at_least(by_config)
     }
 
     /// `None` unless members are updated proactively.
     pub fn limits(&self, tx: &Tx) -> Option<Limits> {
         let imposed = tx.notes(&self.name).at(IMPOSED_POLICY);
-        let policy = if imposed.is_object() { imposed } else { self.manager.at("updatePolicy") };
+        let policy = if imposed.is_object() {
+            imposed
+        } else {
+            self.manager.at("updatePolicy")
+        };
         if policy.text("type") != "PROACTIVE" {
             return None;
         }
-        let limit = |field| amount(policy.at(field), self.size(Target::Running)).unwrap_or_default().max(0);
+        let limit = |field| {
+            amount(policy.at(field), self.size(Target::Running))
+                .unwrap_or_default()
+                .max(0)
+        };
         let may_substitute = policy.text("replacementMethod") != "RECREATE" && !self.is_stateful();
         let surge = if may_substitute { limit("maxSurge") } else { 0 };
         Some(Limits {
@@ -153,7 +210,10 @@ impl Group {
             // With no way to surge, something must be allowed to stop.
             unavailable: limit("maxUnavailable").max(i64::from(surge == 0)),
             least: Disruption::named(policy.text("minimalAction"), Disruption::Replace),
-            most: Disruption::named(policy.text("mostDisruptiveAllowedAction"), Disruption::Replace),
+            most: Disruption::named(
+                policy.text("mostDisruptiveAllowedAction"),
+                Disruption::Replace,
+            ),
             may_substitute,
         })
     }
@@ -172,7 +232,12 @@ impl Group {
             }
             if how <= limits.most {
                 let substitutes = how == Disruption::Replace && limits.may_substitute;
-                return Ok(Some(Change { member, version, how, substitutes }));
+                return Ok(Some(Change {
+                    member,
+                    version,
+                    how,
+                    substitutes,
+                }));
             }
         }
         Ok(None)
@@ -180,27 +245,52 @@ impl Group {
 
     /// How many members beyond its size the group may have just now.
     pub fn surge(&self, tx: &Tx, limits: Option<&Limits>) -> Result<i64> {
-        let Some(limits) = limits.filter(|limits| limits.surge > 0 && limits.most == Disruption::Replace) else {
+        let Some(limits) =
+            limits.filter(|limits| limits.surge > 0 && limits.most == Disruption::Replace)
+        else {
             return Ok(0);
         };
         let outdated = self.outdated();
-        if outdated.is_empty() || self.next_change(tx, limits)?.is_some_and(|change| !change.substitutes) {
+        if outdated.is_empty()
+            || self
+                .next_change(tx, limits)?
+                .is_some_and(|change| !change.substitutes)
+        {
             return Ok(0);
         }
-        Ok(limits.surge.min(self.count(|class| outdated.contains(class))))
+        Ok(limits
+            .surge
+            .min(self.count(|class| outdated.contains(class))))
     }
 
     /// Takes one step of the rollout, and says whether there was one that the limits allow.
     pub fn roll(&mut self, tx: &mut Tx, limits: &Limits) -> Result<bool> {
-        let Some(Change { mut member, version, how, substitutes }) = self.next_change(tx, limits)? else {
+        let Some(Change {
+            mut member,
+            version,
+            how,
+            substitutes,
+        }) = self.next_change(tx, limits)?
+        else {
             return Ok(false);
         };
         let size = self.whole_size();
-        let has_room = self.count(|class| class.is_staying() || class.is_replaced) < size + limits.surge;
-        if substitutes && has_room && !member.class.failed && self.lacks().iter().any(|(_, lack)| *lack > 0) {
+        let has_room =
+            self.count(|class| class.is_staying() || class.is_replaced) < size + limits.surge;
+        if substitutes
+            && has_room
+            && !member.class.failed
+            && self.lacks().iter().any(|(_, lack)| *lack > 0)
+        {
             self.add(
                 tx,
-                Member { class: Class { target: member.class.target, ..Class::default() }, ..Member::default() },
+                Member {
+                    class: Class {
+                        target: member.class.target,
+                        ..Class::default()
+                    },
+                    ..Member::default()
+                },
             )?;
             return Ok(true);
         }

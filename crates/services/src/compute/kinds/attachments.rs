@@ -8,21 +8,38 @@ use serde_json::{Value, json};
 
 /// The name that a new disk gets when its entry gives none.
 pub fn disk_name(instance: &str, at: usize) -> String {
-    let suffix = if at == 0 { String::new() } else { format!("-{at}") };
+    let suffix = if at == 0 {
+        String::new()
+    } else {
+        format!("-{at}")
+    };
     format!("{}/disks/{}{suffix}", instance.scope(), instance.leaf())
 }
 
 /// Attaches the entries of `disks` that `old` did not have, and makes the disks that they describe.
-pub(super) fn attach_all(tx: &mut Tx, name: &str, instance: &mut Value, old: Option<&Value>) -> Result<()> {
+pub(super) fn attach_all(
+    tx: &mut Tx,
+    name: &str,
+    instance: &mut Value,
+    old: Option<&Value>,
+) -> Result<()> {
     let before = old.map_or(&[][..], |old| old.list("disks"));
     let usual_type = &super::machines::series(tx, instance).default_disk.clone();
     let mut sources = Vec::new();
     for (at, entry) in instance.items_mut("disks").iter_mut().enumerate() {
         if !before.contains(entry) {
             // Only the older series offer SCSI, and they are the ones that support standard disks.
-            let interface = if usual_type == "pd-standard" { "SCSI" } else { "NVME" };
-            entry.fill_defaults(&json!({"autoDelete": false, "boot": at == 0, "interface": interface}));
-            let is_new = before.iter().all(|old| old.at("source") != entry.at("source"));
+            let interface = if usual_type == "pd-standard" {
+                "SCSI"
+            } else {
+                "NVME"
+            };
+            entry.fill_defaults(
+                &json!({"autoDelete": false, "boot": at == 0, "interface": interface}),
+            );
+            let is_new = before
+                .iter()
+                .all(|old| old.at("source") != entry.at("source"));
             attach(tx, name, at, entry, usual_type, is_new)?;
         }
         if let Some(source) = entry.given("source").map(String::from) {
@@ -32,8 +49,10 @@ pub(super) fn attach_all(tx: &mut Tx, name: &str, instance: &mut Value, old: Opt
             sources.push(source);
         }
     }
-    let detached =
-        before.iter().filter_map(|old| old.given("source")).filter(|old| !sources.iter().any(|kept| kept == old));
+    let detached = before
+        .iter()
+        .filter_map(|old| old.given("source"))
+        .filter(|old| !sources.iter().any(|kept| kept == old));
     detached.for_each(|disk| note_time(tx, disk.relative(), "lastDetachTimestamp"));
     Ok(())
 }
@@ -58,17 +77,30 @@ fn note_time(tx: &mut Tx, name: &str, field: &str) {
     }
 }
 
-fn attach(tx: &mut Tx, instance: &str, at: usize, entry: &mut Value, usual_type: &str, is_new: bool) -> Result<()> {
+fn attach(
+    tx: &mut Tx,
+    instance: &str,
+    at: usize,
+    entry: &mut Value,
+    usual_type: &str,
+    is_new: bool,
+) -> Result<()> {
     let field = format!("resource.disks[{at}]");
     let parameters = entry.pull("initializeParams");
     if entry.text("type") == "SCRATCH" {
-        entry.fill("diskSizeGb", parameters.given("diskSizeGb").unwrap_or("375"));
+        entry.fill(
+            "diskSizeGb",
+            parameters.given("diskSizeGb").unwrap_or("375"),
+        );
         return Ok(());
     }
     // A disk that already has the name is attached, and none is made. hashicorp/terraform#23698 shows that this goes
     // for the name that a boot disk takes from its instance too.
     let own_name = Some(instance.leaf()).filter(|_| at == 0 && !parameters.is_null());
-    let named = parameters.given("diskName").or(own_name).map(|leaf| format!("{}/disks/{leaf}", instance.scope()));
+    let named = parameters
+        .given("diskName")
+        .or(own_name)
+        .map(|leaf| format!("{}/disks/{leaf}", instance.scope()));
     entry.fill("source", named.filter(|name| tx.exists(name)));
     let disk = match entry.given("source") {
         Some(source) => {
@@ -87,17 +119,28 @@ fn attach(tx: &mut Tx, instance: &str, at: usize, entry: &mut Value, usual_type:
     let name = disk.text("selfLink").relative();
     if name.zone().is_some() && entry.flag("forceAttach") && entry.has("source") && is_new {
         let why = "Force attaching zonal disks is not supported.";
-        return Err(ApiError::invalid(&format!("{field}.forceAttach"), true, why));
+        return Err(ApiError::invalid(
+            &format!("{field}.forceAttach"),
+            true,
+            why,
+        ));
     }
     let is_replica = |zone: &Value| zone.text("").leaf() == instance.location();
     if name.location() != instance.location() && !disk.list("replicaZones").iter().any(is_replica) {
-        return Err(ApiError::invalid(&format!("{field}.source"), name, "The disk must be in the instance's zone."));
+        return Err(ApiError::invalid(
+            &format!("{field}.source"),
+            name,
+            "The disk must be in the instance's zone.",
+        ));
     }
     let shareable = entry.text("mode") == "READ_ONLY"
         || entry.flag("forceAttach")
         || disk.flag("multiWriter")
         || disk.text("accessMode").ends_with("MANY");
-    if let Some(user) = engine::users(tx, name, "instances").iter().find(|user| *user != instance && !shareable) {
+    if let Some(user) = engine::users(tx, name, "instances")
+        .iter()
+        .find(|user| *user != instance && !shareable)
+    {
         return Err(ApiError::in_use(name, user));
     }
     entry.put("source", link(name));
@@ -120,13 +163,25 @@ fn create_disk(
         name = format!("{}/{}", name.parent(), given.replace('/', "%2F"));
     }
     if !disk.list("replicaZones").is_empty() {
-        name = format!("projects/{}/regions/{}/disks/{}", name.project(), name.region(), name.leaf());
+        name = format!(
+            "projects/{}/regions/{}/disks/{}",
+            name.project(),
+            name.region(),
+            name.leaf()
+        );
     }
     let (size, kind) = (disk.pull("diskSizeGb"), disk.pull("diskType"));
     disk.pull("onUpdateAction");
     disk.pull("resourceManagerTags");
     disk.put("sizeGb", size);
-    disk.put("type", link(&format!("{}/diskTypes/{}", name.scope(), kind.given("").map_or(usual_type, Name::leaf))));
+    disk.put(
+        "type",
+        link(&format!(
+            "{}/diskTypes/{}",
+            name.scope(),
+            kind.given("").map_or(usual_type, Name::leaf)
+        )),
+    );
     disk.copy(entry, &["diskEncryptionKey", "guestOsFeatures"]);
     disk.put("lastAttachTimestamp", timestamp(tx.now));
     engine::create(tx, &name, disk, None)

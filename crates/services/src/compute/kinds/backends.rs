@@ -13,20 +13,36 @@ pub(super) struct Backends;
 const MOST_SIGNING_KEYS: usize = 3;
 
 impl Kind for Backends {
-    fn prepare(&self, _: &mut Tx, name: &str, backend: &mut Value, old: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        _: &mut Tx,
+        name: &str,
+        backend: &mut Value,
+        old: Option<&Value>,
+    ) -> Result<()> {
         settle_migration(backend, old, "externalManagedMigration")?;
         if backend.flag("enableCDN") || backend.flag("enableCdn") {
             complete_cdn(backend.slot("cdnPolicy"));
         }
-        if name.collection() == "backendServices" { complete_service(name, backend) } else { Ok(()) }
+        if name.collection() == "backendServices" {
+            complete_service(name, backend)
+        } else {
+            Ok(())
+        }
     }
 
     fn present(&self, tx: &Tx, name: &str, backend: &mut Document) {
         let backend = backend.edit();
-        for user in ["forwardingRules", "urlMaps"].into_iter().flat_map(|kind| engine::user_links(tx, name, kind)) {
+        for user in ["forwardingRules", "urlMaps"]
+            .into_iter()
+            .flat_map(|kind| engine::user_links(tx, name, kind))
+        {
             backend.push("usedBy", json!({ "reference": user }));
         }
-        backend.put("cdnPolicy.signedUrlKeyNames", tx.notes(name).at("signingKeys").clone());
+        backend.put(
+            "cdnPolicy.signedUrlKeyNames",
+            tx.notes(name).at("signingKeys").clone(),
+        );
     }
 
     fn verbs(&self) -> Verbs {
@@ -34,7 +50,10 @@ impl Kind for Backends {
             ("addSignedUrlKey", Verb::Act(change_signing_keys)),
             ("deleteSignedUrlKey", Verb::Act(change_signing_keys)),
             ("getHealth", Verb::Read(get_health)),
-            ("listUsable", Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Document))),
+            (
+                "listUsable",
+                Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Document)),
+            ),
             (
                 "setEdgeSecurityPolicy",
                 Verb::Edit(|_, call, backend| {
@@ -56,12 +75,23 @@ fn complete_cdn(policy: &mut Value) {
 
 /// A share of traffic goes with one state of a migration, as its description says. The Terraform provider's tests show
 /// that leaving that state drops it. `prefix` is what the names of both fields start with.
-pub(super) fn settle_migration(document: &mut Value, old: Option<&Value>, prefix: &str) -> Result<()> {
-    let (state, share) = (format!("{prefix}State"), format!("{prefix}TestingPercentage"));
+pub(super) fn settle_migration(
+    document: &mut Value,
+    old: Option<&Value>,
+    prefix: &str,
+) -> Result<()> {
+    let (state, share) = (
+        format!("{prefix}State"),
+        format!("{prefix}TestingPercentage"),
+    );
     if document.text(&state) != "TEST_BY_PERCENTAGE" {
         let is_new = old.is_none_or(|old| old.at(&share) != document.at(&share));
         if is_new && document.at(&share).as_f64() > Some(0.0) {
-            return Err(ApiError::invalid_at(document, &share, "It can be set only in the state TEST_BY_PERCENTAGE."));
+            return Err(ApiError::invalid_at(
+                document,
+                &share,
+                "It can be set only in the state TEST_BY_PERCENTAGE.",
+            ));
         }
         document.pull(&share);
     }
@@ -86,15 +116,25 @@ fn complete_service(name: &str, service: &mut Value) -> Result<()> {
     };
     service.fill_defaults(&defaults);
     if let Value::String(secret) = service.pull("iap.oauth2ClientSecret") {
-        service.put("iap.oauth2ClientSecretSha256", hex(&digest::<32>(secret.as_bytes())));
+        service.put(
+            "iap.oauth2ClientSecretSha256",
+            hex(&digest::<32>(secret.as_bytes())),
+        );
     }
-    let has_groups =
-        service.list("backends").iter().any(|backend| backend.text("group").collection() == "instanceGroups");
-    let unchecked = has_groups && service.list("healthChecks").is_empty() && !service.has("haPolicy");
+    let has_groups = service
+        .list("backends")
+        .iter()
+        .any(|backend| backend.text("group").collection() == "instanceGroups");
+    let unchecked =
+        has_groups && service.list("healthChecks").is_empty() && !service.has("haPolicy");
     rules::first_problem(
         "resource",
         service,
-        &[(unchecked, "healthChecks", "At least one health check needs to be specified.")],
+        &[(
+            unchecked,
+            "healthChecks",
+            "At least one health check needs to be specified.",
+        )],
     )
 }
 
@@ -105,12 +145,18 @@ fn change_signing_keys(tx: &mut Tx, call: &Call) -> Result<()> {
     let refuse = |why: &str| Err(ApiError::invalid("keyName", key, why));
     match (adding, keys.iter().position(|known| known == key)) {
         (true, Some(_)) => return refuse("There is already a key of that name."),
-        (true, None) if keys.len() >= MOST_SIGNING_KEYS => return refuse("There can be at most three keys."),
+        (true, None) if keys.len() >= MOST_SIGNING_KEYS => {
+            return refuse("There can be at most three keys.");
+        }
         (true, None) => keys.push(rules::check_name("keyName", key).map(|()| key.into())?),
         (false, Some(at)) => drop(keys.remove(at)),
         (false, None) => return refuse("There is no key of that name."),
     }
-    tx.set_note(&call.resource, "signingKeys", Some(keys).filter(|keys| !keys.is_empty()));
+    tx.set_note(
+        &call.resource,
+        "signingKeys",
+        Some(keys).filter(|keys| !keys.is_empty()),
+    );
     Ok(())
 }
 
@@ -118,8 +164,16 @@ fn change_signing_keys(tx: &mut Tx, call: &Call) -> Result<()> {
 pub(super) fn health(tx: &Tx, name: &str) -> Value {
     let mut health = json!({"healthState": "UNHEALTHY", "instance": link(name)});
     if let Some(instance) = tx.get(name) {
-        health.put("ipAddress", instance.list("networkInterfaces").first().map(|nic| nic.at("networkIP").clone()));
-        if instance.text("status") == "RUNNING" && !tx.notes(name).flag(super::termination::UNHEALTHY) {
+        health.put(
+            "ipAddress",
+            instance
+                .list("networkInterfaces")
+                .first()
+                .map(|nic| nic.at("networkIP").clone()),
+        );
+        if instance.text("status") == "RUNNING"
+            && !tx.notes(name).flag(super::termination::UNHEALTHY)
+        {
             health.put("healthState", "HEALTHY");
         }
     }
@@ -128,12 +182,27 @@ pub(super) fn health(tx: &Tx, name: &str) -> Value {
 
 fn get_health(tx: &mut Tx, call: &Call, service: Value) -> Result<Value> {
     let group = references::require(&call.resource, "group", call.body.text("group"))?;
-    if !service.list("backends").iter().any(|backend| backend.text("group").relative() == group) {
-        return Err(ApiError::invalid("group", group, "The group is not a backend of this service."));
+    if !service
+        .list("backends")
+        .iter()
+        .any(|backend| backend.text("group").relative() == group)
+    {
+        return Err(ApiError::invalid(
+            "group",
+            group,
+            "The group is not a backend of this service.",
+        ));
     }
-    let endpoints = tx.notes(&group).list("endpoints").iter().filter_map(|endpoint| endpoint.given("instance"));
+    let endpoints = tx
+        .notes(&group)
+        .list("endpoints")
+        .iter()
+        .filter_map(|endpoint| endpoint.given("instance"));
     let mut instances = instance_groups::members(tx, &group);
     instances.extend(endpoints.map(|instance| format!("{}/instances/{instance}", group.scope())));
-    let states: Vec<_> = instances.iter().map(|instance| health(tx, instance)).collect();
+    let states: Vec<_> = instances
+        .iter()
+        .map(|instance| health(tx, instance))
+        .collect();
     Ok(json!({"kind": "compute#backendServiceGroupHealth", "healthStatus": states}))
 }

@@ -9,7 +9,10 @@ use serde_json::{Value, json};
 const MOST_INSTANCES: i64 = 5000;
 
 pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let (body, named) = (&call.body, call.body.entries("perInstanceProperties").count() as i64);
+    let (body, named) = (
+        &call.body,
+        call.body.entries("perInstanceProperties").count() as i64,
+    );
     let count = body.int("count").unwrap_or(named);
     rules::check_range("count", count, 1, MOST_INSTANCES)?;
     let scope = format!("projects/{}/zones/{}", tx.project.id, zone(tx, call)?);
@@ -23,10 +26,18 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let instance = templates::instantiate(&json!({ "properties": properties }), &scope);
     let names = match body.given("namePattern") {
         Some(pattern) => numbered(tx, &scope, pattern, count as usize)?,
-        None if named == count => body.entries("perInstanceProperties").map(|(name, _)| name.clone()).collect(),
+        None if named == count => body
+            .entries("perInstanceProperties")
+            .map(|(name, _)| name.clone())
+            .collect(),
         None => return Err(ApiError::required("namePattern")),
     };
-    let (least, mut made) = (body.int("minCount").filter(|least| *least > 0).unwrap_or(count), 0);
+    let (least, mut made) = (
+        body.int("minCount")
+            .filter(|least| *least > 0)
+            .unwrap_or(count),
+        0,
+    );
     for name in names {
         let mut instance = instance.clone();
         instance.copy(&body.at("perInstanceProperties")[&name], &["hostname"]);
@@ -47,7 +58,11 @@ fn zone(tx: &Tx, call: &Call) -> Result<String> {
         let entry: &Value = &call.body.at("locationPolicy.locations")[format!("zones/{zone}")];
         entry.text("preference") != "DENY"
     };
-    let allowed = tx.catalogue.zones_of(call.resource.location()).into_iter().find(is_allowed);
+    let allowed = tx
+        .catalogue
+        .zones_of(call.resource.location())
+        .into_iter()
+        .find(is_allowed);
     let zone = call.resource.zone().map(String::from).or(allowed);
     zone.ok_or_else(|| ApiError::invalid_at(&call.body, "locationPolicy", "It allows no zone."))
 }
@@ -55,14 +70,24 @@ fn zone(tx: &Tx, call: &Call) -> Result<String> {
 /// The names that a pattern such as `vm-###` gives, from the first number above those in use.
 fn numbered(tx: &Tx, scope: &str, pattern: &str, count: usize) -> Result<Vec<String>> {
     let refuse = |why: &str| ApiError::invalid("namePattern", pattern, why);
-    let (start, _) = pattern.split_once('#').ok_or_else(|| refuse("It must have a run of # characters."))?;
+    let (start, _) = pattern
+        .split_once('#')
+        .ok_or_else(|| refuse("It must have a run of # characters."))?;
     let end = pattern[start.len()..].trim_start_matches('#');
-    let (width, prefix) = (pattern.len() - start.len() - end.len(), format!("{scope}/instances/{start}"));
-    let in_use =
-        tx.scan(&prefix, "").filter_map(|(name, _)| name[prefix.len()..].strip_suffix(end)?.parse::<u32>().ok());
+    let (width, prefix) = (
+        pattern.len() - start.len() - end.len(),
+        format!("{scope}/instances/{start}"),
+    );
+    let in_use = tx
+        .scan(&prefix, "")
+        .filter_map(|(name, _)| name[prefix.len()..].strip_suffix(end)?.parse::<u32>().ok());
     let first = in_use.max().unwrap_or_default() as usize + 1;
     if width > 18 || (first + count - 1).to_string().len() > width {
-        return Err(refuse("It has too few or too many # characters for that many instances."));
+        return Err(refuse(
+            "It has too few or too many # characters for that many instances.",
+        ));
     }
-    Ok((first..first + count).map(|number| format!("{start}{number:0width$}{end}")).collect())
+    Ok((first..first + count)
+        .map(|number| format!("{start}{number:0width$}{end}"))
+        .collect())
 }

@@ -28,7 +28,16 @@ impl Kind for NodeGroups {
         for _ in nodes.len() as i64..size {
             let (suffix, server) = (tx.chance().suffix(), tx.chance().hex::<16>());
             let mut node = json!({"name": format!("{}-{suffix}", name.leaf()), "serverId": server, "status": "READY"});
-            node.copy(&template, &["accelerators", "cpuOvercommitType", "disks", "nodeType", "serverBinding"]);
+            node.copy(
+                &template,
+                &[
+                    "accelerators",
+                    "cpuOvercommitType",
+                    "disks",
+                    "nodeType",
+                    "serverBinding",
+                ],
+            );
             nodes.push(node);
         }
         tx.set_note(name, "nodes", nodes);
@@ -42,7 +51,11 @@ impl Kind for NodeGroups {
             (
                 "listNodes",
                 Verb::Read(|tx, call, _| {
-                    lists::page_of(call, "items", tx.notes(&call.resource).list("nodes").to_vec())
+                    lists::page_of(
+                        call,
+                        "items",
+                        tx.notes(&call.resource).list("nodes").to_vec(),
+                    )
                 }),
             ),
             ("setNodeTemplate", Verb::Copy(&["nodeTemplate"])),
@@ -61,7 +74,11 @@ fn delete_nodes(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
     let mut nodes = json!(tx.notes(&call.resource).list("nodes"));
     for name in call.body.texts("nodes") {
         if nodes.discard("", |node| node.text("name") == name) == 0 {
-            return Err(ApiError::invalid("nodes", name, "The group has no node of that name."));
+            return Err(ApiError::invalid(
+                "nodes",
+                name,
+                "The group has no node of that name.",
+            ));
         }
     }
     group.put("size", nodes.list("").len());
@@ -70,14 +87,23 @@ fn delete_nodes(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
 }
 
 fn disks_in(tx: &Tx, pool: &str) -> Vec<Value> {
-    engine::users(tx, pool, "disks").iter().filter_map(|disk| Some(tx.present(disk)?.into_value())).collect()
+    engine::users(tx, pool, "disks")
+        .iter()
+        .filter_map(|disk| Some(tx.present(disk)?.into_value()))
+        .collect()
 }
 
 impl Kind for StoragePools {
     fn present(&self, tx: &Tx, name: &str, pool: &mut Document) {
         let pool = pool.edit();
         let disks = disks_in(tx, name);
-        let total = |field: &str| disks.iter().filter_map(|disk| disk.int(field)).sum::<i64>().to_string();
+        let total = |field: &str| {
+            disks
+                .iter()
+                .filter_map(|disk| disk.int(field))
+                .sum::<i64>()
+                .to_string()
+        };
         let status = json!({
             "diskCount": disks.len().to_string(),
             "totalProvisionedDiskCapacityGb": total("sizeGb"),

@@ -31,24 +31,43 @@ impl Kind for VpnGateways {
 impl Kind for TargetVpnGateways {
     fn present(&self, tx: &Tx, name: &str, gateway: &mut Document) {
         let gateway = gateway.edit();
-        gateway.put("forwardingRules", engine::user_links(tx, name, "forwardingRules"));
+        gateway.put(
+            "forwardingRules",
+            engine::user_links(tx, name, "forwardingRules"),
+        );
         gateway.put("tunnels", engine::user_links(tx, name, "vpnTunnels"));
     }
 }
 
 impl Kind for VpnTunnels {
     fn receive(&self, _: &mut Tx, _: &Call, tunnel: &mut Value) -> Result<()> {
-        let secret = tunnel.given("sharedSecret").ok_or_else(|| ApiError::required("resource.sharedSecret"))?;
-        tunnel.put("sharedSecretHash", base64::prelude::BASE64_URL_SAFE.encode(digest::<21>(secret.as_bytes())));
+        let secret = tunnel
+            .given("sharedSecret")
+            .ok_or_else(|| ApiError::required("resource.sharedSecret"))?;
+        tunnel.put(
+            "sharedSecretHash",
+            base64::prelude::BASE64_URL_SAFE.encode(digest::<21>(secret.as_bytes())),
+        );
         tunnel.put("sharedSecret", "*************");
-        let loose = tunnel.given("vpnGateway").is_none() && tunnel.given("targetVpnGateway").is_none();
-        rules::first_problem("resource", tunnel, &[(loose, "vpnGateway", "A tunnel must start at a gateway.")])
+        let loose =
+            tunnel.given("vpnGateway").is_none() && tunnel.given("targetVpnGateway").is_none();
+        rules::first_problem(
+            "resource",
+            tunnel,
+            &[(loose, "vpnGateway", "A tunnel must start at a gateway.")],
+        )
     }
 }
 
 impl Kind for Interconnects {
     /// The refusal's words are from a test of the Terraform provider.
-    fn prepare(&self, _: &mut Tx, _: &str, interconnect: &mut Value, _: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        _: &mut Tx,
+        _: &str,
+        interconnect: &mut Value,
+        _: Option<&Value>,
+    ) -> Result<()> {
         interconnect.fill("effectiveLocation", interconnect.at("location").clone());
         if interconnect.at("location") != interconnect.at("effectiveLocation") {
             let why = "The location field must match the effectiveLocation field on patch.";
@@ -59,17 +78,35 @@ impl Kind for Interconnects {
 }
 
 impl Kind for NetworkAttachments {
-    fn prepare(&self, tx: &mut Tx, _: &str, attachment: &mut Value, _: Option<&Value>) -> Result<()> {
-        let first = attachment.texts("subnetworks").into_iter().next().unwrap_or_default();
-        attachment.put("network", engine::require(tx, first.relative())?.pull("network"));
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        _: &str,
+        attachment: &mut Value,
+        _: Option<&Value>,
+    ) -> Result<()> {
+        let first = attachment
+            .texts("subnetworks")
+            .into_iter()
+            .next()
+            .unwrap_or_default();
+        attachment.put(
+            "network",
+            engine::require(tx, first.relative())?.pull("network"),
+        );
         Ok(())
     }
 
     fn present(&self, tx: &Tx, name: &str, attachment: &mut Document) {
         let attachment = attachment.edit();
-        for instance in engine::users(tx, name, "instances").iter().filter_map(|instance| tx.get(instance)) {
-            for nic in
-                instance.list("networkInterfaces").iter().filter(|nic| nic.text("networkAttachment").relative() == name)
+        for instance in engine::users(tx, name, "instances")
+            .iter()
+            .filter_map(|instance| tx.get(instance))
+        {
+            for nic in instance
+                .list("networkInterfaces")
+                .iter()
+                .filter(|nic| nic.text("networkAttachment").relative() == name)
             {
                 let endpoint = json!({
                     "ipAddress": nic.at("networkIP"),
@@ -84,7 +121,13 @@ impl Kind for NetworkAttachments {
 }
 
 impl Kind for Prefixes {
-    fn prepare(&self, tx: &mut Tx, name: &str, prefix: &mut Value, _: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        prefix: &mut Value,
+        _: Option<&Value>,
+    ) -> Result<()> {
         if name.collection() == "publicAdvertisedPrefixes" {
             prefix.fill("sharedSecret", tx.chance().uuid());
             return Ok(());
@@ -92,14 +135,26 @@ impl Kind for Prefixes {
         let parent = engine::require(tx, prefix.text("parentPrefix").relative())?;
         prefix.copy(&parent, &["ipv6AccessType"]);
         let range = |holder: &Value| holder.text("ipCidrRange").parse::<IpNet>().ok();
-        let inside = range(&parent).zip(range(prefix)).is_some_and(|(parent, own)| parent.contains(&own));
-        rules::first_problem("resource", prefix, &[(!inside, "ipCidrRange", "It must lie within the parent prefix.")])
+        let inside = range(&parent)
+            .zip(range(prefix))
+            .is_some_and(|(parent, own)| parent.contains(&own));
+        rules::first_problem(
+            "resource",
+            prefix,
+            &[(
+                !inside,
+                "ipCidrRange",
+                "It must lie within the parent prefix.",
+            )],
+        )
     }
 
     fn present(&self, tx: &Tx, name: &str, prefix: &mut Document) {
         let is_advertised = name.collection() == "publicAdvertisedPrefixes";
         for child in engine::users(tx, name, "publicDelegatedPrefixes") {
-            let Some(stored) = tx.get(&child) else { continue };
+            let Some(stored) = tx.get(&child) else {
+                continue;
+            };
             let mut entry = json!({"name": child.leaf()});
             entry.copy(&stored, &["region"]);
             if is_advertised {
@@ -109,7 +164,13 @@ impl Kind for Prefixes {
             } else {
                 entry.copy(
                     &stored,
-                    &["allocatablePrefixLength", "description", "ipCidrRange", "ipv6AccessType", "mode"],
+                    &[
+                        "allocatablePrefixLength",
+                        "description",
+                        "ipCidrRange",
+                        "ipv6AccessType",
+                        "mode",
+                    ],
                 );
                 entry.put("delegateeProject", child.project());
                 prefix.edit().push("publicDelegatedSubPrefixs", entry);
@@ -118,14 +179,24 @@ impl Kind for Prefixes {
     }
 
     fn verbs(&self) -> Verbs {
-        &[("announce", Verb::Edit(announce)), ("withdraw", Verb::Edit(announce))]
+        &[
+            ("announce", Verb::Edit(announce)),
+            ("withdraw", Verb::Edit(announce)),
+        ]
     }
 }
 
 fn announce(_: &mut Tx, call: &Call, prefix: &mut Value) -> Result<()> {
-    let status = if call.action() == "announce" { "ANNOUNCED_TO_INTERNET" } else { "READY_TO_ANNOUNCE" };
+    let status = if call.action() == "announce" {
+        "ANNOUNCED_TO_INTERNET"
+    } else {
+        "READY_TO_ANNOUNCE"
+    };
     if prefix.text("status") == status {
-        return Err(ApiError::bad_request(format!("The prefix '{}' is already {status}.", call.resource)));
+        return Err(ApiError::bad_request(format!(
+            "The prefix '{}' is already {status}.",
+            call.resource
+        )));
     }
     prefix.put("status", status);
     Ok(())

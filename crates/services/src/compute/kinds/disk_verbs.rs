@@ -13,27 +13,48 @@ pub(super) const VERBS: Verbs = &[
     ("resize", Verb::Edit(resize)),
     ("startAsyncReplication", Verb::Act(start_replication)),
     ("stopAsyncReplication", Verb::Act(stop_replication)),
-    ("stopGroupAsyncReplication", Verb::Whole(stop_group_replication)),
+    (
+        "stopGroupAsyncReplication",
+        Verb::Whole(stop_group_replication),
+    ),
     ("update", Verb::Edit(update)),
-    ("updateKmsKey", Verb::Edit(|tx, call, disk| encryption::rotate(tx, call, disk, "diskEncryptionKey"))),
+    (
+        "updateKmsKey",
+        Verb::Edit(|tx, call, disk| encryption::rotate(tx, call, disk, "diskEncryptionKey")),
+    ),
 ];
 
 /// What an update may change.
-const UPDATABLE: [&str; 7] =
-    ["accessMode", "architecture", "guestOsFeatures", "licenses", "provisionedIops", "provisionedThroughput", "sizeGb"];
+const UPDATABLE: [&str; 7] = [
+    "accessMode",
+    "architecture",
+    "guestOsFeatures",
+    "licenses",
+    "provisionedIops",
+    "provisionedThroughput",
+    "sizeGb",
+];
 
 fn create_snapshot(tx: &mut Tx, call: &Call) -> Result<()> {
     let mut snapshot = standard::settable(call);
     snapshot.put("sourceDisk", link(&call.resource));
     snapshot.copy(&call.query, &["guestFlush"]);
-    let name = format!("projects/{}/global/snapshots/{}", tx.project.id, snapshot.text("name").replace('/', "%2F"));
+    let name = format!(
+        "projects/{}/global/snapshots/{}",
+        tx.project.id,
+        snapshot.text("name").replace('/', "%2F")
+    );
     standard::create(tx, &name, snapshot, None).map(drop)
 }
 
 fn resize(_: &mut Tx, call: &Call, disk: &mut Value) -> Result<()> {
-    let (old, new) = (disk.int("sizeGb").unwrap_or_default(), call.body.int("sizeGb").unwrap_or_default());
+    let (old, new) = (
+        disk.int("sizeGb").unwrap_or_default(),
+        call.body.int("sizeGb").unwrap_or_default(),
+    );
     if new <= old {
-        let why = format!("New disk size '{new}' GiB must be larger than existing size '{old}' GiB.");
+        let why =
+            format!("New disk size '{new}' GiB must be larger than existing size '{old}' GiB.");
         return Err(ApiError::invalid("sizeGb", new, why));
     }
     disk.put("sizeGb", new.to_string());
@@ -46,9 +67,11 @@ fn update(_: &mut Tx, call: &Call, disk: &mut Value) -> Result<()> {
         disk.copy(&call.body, &UPDATABLE);
     }
     for path in standard::masked(call) {
-        let field =
-            UPDATABLE.into_iter().find(|field| *field == path || fauxzone_model::spec::snake_case(field) == path);
-        let field = field.ok_or_else(|| ApiError::invalid("paths", path, "This field cannot be updated."))?;
+        let field = UPDATABLE
+            .into_iter()
+            .find(|field| *field == path || fauxzone_model::spec::snake_case(field) == path);
+        let field = field
+            .ok_or_else(|| ApiError::invalid("paths", path, "This field cannot be updated."))?;
         disk.put(field, call.body.at(field).clone());
     }
     Ok(())
@@ -59,16 +82,27 @@ fn start_replication(tx: &mut Tx, call: &Call) -> Result<()> {
     let name = references::require(&call.resource, field, call.body.text(field))?;
     let secondary = tx.load(&name)?;
     if secondary.text("asyncPrimaryDisk.disk").relative() != call.resource {
-        return Err(ApiError::invalid(field, &name, "It was not created as a secondary disk of this one."));
+        return Err(ApiError::invalid(
+            field,
+            &name,
+            "It was not created as a secondary disk of this one.",
+        ));
     }
     let pair = json!({"asyncReplicationDisk": {"disk": link(&name), "diskId": secondary.at("id")}});
-    engine::amend(tx, &call.resource, |primary| primary.put("asyncSecondaryDisks", json!({ &name: pair })))?;
+    engine::amend(tx, &call.resource, |primary| {
+        primary.put("asyncSecondaryDisks", json!({ &name: pair }))
+    })?;
     set_replication(tx, &call.resource, &name, "ACTIVE")
 }
 
 /// Either disk of a pair can be told to stop.
 fn stop_replication(tx: &mut Tx, call: &Call) -> Result<()> {
-    let idle = || ApiError::bad_request(format!("The disk '{}' is not being replicated.", call.resource));
+    let idle = || {
+        ApiError::bad_request(format!(
+            "The disk '{}' is not being replicated.",
+            call.resource
+        ))
+    };
     let (primary, secondary) = active_pair(tx, &call.resource)?.ok_or_else(idle)?;
     set_replication(tx, &primary, &secondary, "STOPPED")
 }
@@ -77,20 +111,38 @@ fn stop_replication(tx: &mut Tx, call: &Call) -> Result<()> {
 fn active_pair(tx: &Tx, name: &str) -> Result<Option<(String, String)>> {
     let disk = tx.load(name)?;
     if disk.text("resourceStatus.asyncPrimaryDisk.state") == "ACTIVE" {
-        return Ok(Some((disk.text("asyncPrimaryDisk.disk").relative().into(), name.into())));
+        return Ok(Some((
+            disk.text("asyncPrimaryDisk.disk").relative().into(),
+            name.into(),
+        )));
     }
-    let active = disk.entries("resourceStatus.asyncSecondaryDisks").find(|(_, pair)| pair.text("state") == "ACTIVE");
+    let active = disk
+        .entries("resourceStatus.asyncSecondaryDisks")
+        .find(|(_, pair)| pair.text("state") == "ACTIVE");
     Ok(active.map(|(secondary, _)| (name.into(), secondary.clone())))
 }
 
 /// The disks of the call's zone or region that are in the consistency group that a field names.
 fn group(tx: &Tx, call: &Call, field: &str) -> Result<Vec<String>> {
-    let given = call.body.given(field).ok_or_else(|| ApiError::required(field))?;
+    let given = call
+        .body
+        .given(field)
+        .ok_or_else(|| ApiError::required(field))?;
     let policy = references::require(&call.resource, field, given)?;
-    if engine::require(tx, &policy)?.at("diskConsistencyGroupPolicy").is_null() {
-        return Err(ApiError::invalid(field, given, "It is not a consistency group."));
+    if engine::require(tx, &policy)?
+        .at("diskConsistencyGroupPolicy")
+        .is_null()
+    {
+        return Err(ApiError::invalid(
+            field,
+            given,
+            "It is not a consistency group.",
+        ));
     }
-    Ok(engine::users(tx, &policy, "disks").into_iter().filter(|disk| disk.parent() == call.resource).collect())
+    Ok(engine::users(tx, &policy, "disks")
+        .into_iter()
+        .filter(|disk| disk.parent() == call.resource)
+        .collect())
 }
 
 fn stop_group_replication(tx: &mut Tx, call: &Call) -> Result<Reply> {
@@ -107,13 +159,20 @@ fn clone_group(tx: &mut Tx, call: &Call) -> Result<Reply> {
     if call.body.has("snapshotGroupParameters") || call.body.has("instantSnapshotGroupParameters") {
         return Err(ApiError::new(
             501,
-            format!("fauxzone does not emulate {} from a group of snapshots.", call.method.id),
+            format!(
+                "fauxzone does not emulate {} from a group of snapshots.",
+                call.method.id
+            ),
         ));
     }
     for name in group(tx, call, "sourceConsistencyGroupPolicy")? {
         let mut clone = json!({"sourceDisk": link(&name)});
         clone.copy(&tx.load(&name)?, &["replicaZones", "type"]);
-        let leaf = format!("{:.43}-{}", name.leaf(), tx.now.strftime("%Y%m%d-%H%M%S-%3f"));
+        let leaf = format!(
+            "{:.43}-{}",
+            name.leaf(),
+            tx.now.strftime("%Y%m%d-%H%M%S-%3f")
+        );
         standard::create(tx, &format!("{}/{leaf}", call.resource), clone, None)?;
     }
     Ok(operations::start(tx, call, &call.resource, ""))
@@ -121,6 +180,10 @@ fn clone_group(tx: &mut Tx, call: &Call) -> Result<Reply> {
 
 fn set_replication(tx: &mut Tx, primary: &str, secondary: &str, state: &str) -> Result<()> {
     let states = json!({secondary: {"state": state}});
-    engine::amend(tx, primary, |disk| disk.put("resourceStatus.asyncSecondaryDisks", states))?;
-    engine::amend(tx, secondary, |disk| disk.put("resourceStatus.asyncPrimaryDisk.state", state))
+    engine::amend(tx, primary, |disk| {
+        disk.put("resourceStatus.asyncSecondaryDisks", states)
+    })?;
+    engine::amend(tx, secondary, |disk| {
+        disk.put("resourceStatus.asyncPrimaryDisk.state", state)
+    })
 }

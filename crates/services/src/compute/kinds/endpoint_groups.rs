@@ -44,22 +44,50 @@ fn change_endpoints(tx: &mut Tx, call: &Call) -> Result<()> {
         let mut endpoint = given.clone();
         endpoint.fill("port", group.at("defaultPort").clone());
         // A regional group maps ports, and names each instance by its link.
-        if let Some(link) = given.given("instance").filter(|_| name.zone().is_none() && attaching) {
-            tx.load(&references::require(name, "networkEndpoints.instance", link)?)?;
+        if let Some(link) = given
+            .given("instance")
+            .filter(|_| name.zone().is_none() && attaching)
+        {
+            tx.load(&references::require(
+                name,
+                "networkEndpoints.instance",
+                link,
+            )?)?;
         }
-        if let Some(instance) = given.given("instance").map(Name::leaf).filter(|_| name.zone().is_some()) {
+        if let Some(instance) = given
+            .given("instance")
+            .map(Name::leaf)
+            .filter(|_| name.zone().is_some())
+        {
             endpoint.put("instance", instance);
             let found = tx.load(&format!("{}/instances/{instance}", name.scope()));
-            let found = if attaching { found? } else { found.unwrap_or_default() };
-            endpoint.fill("ipAddress", found.list("networkInterfaces").first().map(|nic| nic.at("networkIP").clone()));
+            let found = if attaching {
+                found?
+            } else {
+                found.unwrap_or_default()
+            };
+            endpoint.fill(
+                "ipAddress",
+                found
+                    .list("networkInterfaces")
+                    .first()
+                    .map(|nic| nic.at("networkIP").clone()),
+            );
         }
-        let same = |other: &Value| ["fqdn", "ipAddress", "port"].iter().all(|key| other.at(key) == endpoint.at(key));
+        let same = |other: &Value| {
+            ["fqdn", "ipAddress", "port"]
+                .iter()
+                .all(|key| other.at(key) == endpoint.at(key))
+        };
         match (attaching, endpoints.discard("", same) > 0) {
             (true, false) => endpoints.push("", endpoint),
             (false, true) => {}
             (_, present) => {
-                let why =
-                    if present { "The group already has this endpoint." } else { "The group has no such endpoint." };
+                let why = if present {
+                    "The group already has this endpoint."
+                } else {
+                    "The group has no such endpoint."
+                };
                 return Err(ApiError::invalid("networkEndpoints", given, why));
             }
         }
@@ -70,5 +98,11 @@ fn change_endpoints(tx: &mut Tx, call: &Call) -> Result<()> {
 
 fn list_endpoints(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
     let endpoints = tx.notes(&call.resource).list("endpoints").iter();
-    lists::page_of(call, "items", endpoints.map(|endpoint| json!({ "networkEndpoint": endpoint })).collect())
+    lists::page_of(
+        call,
+        "items",
+        endpoints
+            .map(|endpoint| json!({ "networkEndpoint": endpoint }))
+            .collect(),
+    )
 }

@@ -12,7 +12,13 @@ const PROTOCOLS: [&str; 8] = ["ah", "all", "esp", "icmp", "ipip", "sctp", "tcp",
 const PROTOCOLS_WITH_PORTS: [&str; 6] = ["tcp", "udp", "sctp", "6", "17", "132"];
 
 impl Kind for Firewalls {
-    fn prepare(&self, tx: &mut Tx, name: &str, firewall: &mut Value, _: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        firewall: &mut Value,
+        _: Option<&Value>,
+    ) -> Result<()> {
         if !firewall.has("network") {
             firewall.put("network", networks::default_link(tx, name)?);
         }
@@ -26,9 +32,15 @@ impl Kind for Firewalls {
 
         let (selectors, anywhere): (&[&str], _) = match firewall.text("direction") {
             "EGRESS" => (&["destinationRanges"], "destinationRanges"),
-            _ => (&["sourceRanges", "sourceTags", "sourceServiceAccounts"], "sourceRanges"),
+            _ => (
+                &["sourceRanges", "sourceTags", "sourceServiceAccounts"],
+                "sourceRanges",
+            ),
         };
-        if selectors.iter().all(|selector| firewall.list(selector).is_empty()) {
+        if selectors
+            .iter()
+            .all(|selector| firewall.list(selector).is_empty())
+        {
             firewall.put(anywhere, json!(["0.0.0.0/0"]));
         }
         if firewall.flag("logConfig.enable") {
@@ -42,7 +54,11 @@ impl Kind for Firewalls {
 fn check_rule(field: &str, rule: &Value) -> Result<()> {
     let protocol = rule.text("IPProtocol");
     if !PROTOCOLS.contains(&protocol) && protocol.parse::<u8>().is_err() {
-        return Err(ApiError::invalid(&format!("{field}.IPProtocol"), protocol, "Invalid IP protocol specification."));
+        return Err(ApiError::invalid(
+            &format!("{field}.IPProtocol"),
+            protocol,
+            "Invalid IP protocol specification.",
+        ));
     }
     for (at, ports) in rule.texts("ports").iter().enumerate() {
         let (low, high) = ports.split_once('-').unwrap_or((ports, ports));
@@ -53,17 +69,32 @@ fn check_rule(field: &str, rule: &Value) -> Result<()> {
             Some((low, high)) if low <= high => continue,
             _ => "Invalid port specification.",
         };
-        return Err(ApiError::invalid(&format!("{field}.ports[{at}]"), ports, why));
+        return Err(ApiError::invalid(
+            &format!("{field}.ports[{at}]"),
+            ports,
+            why,
+        ));
     }
     Ok(())
 }
 
 /// The rules and the policies that apply to a network.
 pub(super) fn effective(tx: &Tx, network: &str) -> Value {
-    let users = |collection| engine::users(tx, network, collection).into_iter().filter_map(|name| tx.get(&name));
+    let users = |collection| {
+        engine::users(tx, network, collection)
+            .into_iter()
+            .filter_map(|name| tx.get(&name))
+    };
     let describe = |mut policy: Value| {
         let is_global = policy.text("selfLink").location().is_empty();
-        policy.put("type", if is_global { "NETWORK" } else { "NETWORK_REGIONAL" });
+        policy.put(
+            "type",
+            if is_global {
+                "NETWORK"
+            } else {
+                "NETWORK_REGIONAL"
+            },
+        );
         policy
     };
     json!({

@@ -9,17 +9,38 @@ use serde_json::Value;
 pub(super) struct ForwardingRules;
 
 impl Kind for ForwardingRules {
-    fn prepare(&self, tx: &mut Tx, name: &str, rule: &mut Value, old: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        rule: &mut Value,
+        old: Option<&Value>,
+    ) -> Result<()> {
         if let Some(given) = rule.given("portRange") {
             let (low, high) = given.split_once('-').unwrap_or((given, given));
-            let range = low.parse::<u16>().ok().zip(high.parse::<u16>().ok()).filter(|(low, high)| low <= high);
-            let (low, high) = range.ok_or_else(|| ApiError::invalid_at(rule, "portRange", "Invalid port range."))?;
+            let range = low
+                .parse::<u16>()
+                .ok()
+                .zip(high.parse::<u16>().ok())
+                .filter(|(low, high)| low <= high);
+            let (low, high) = range
+                .ok_or_else(|| ApiError::invalid_at(rule, "portRange", "Invalid port range."))?;
             rule.put("portRange", format!("{low}-{high}"));
         }
         let aimless = rule.given("target").is_none() && rule.given("backendService").is_none();
-        rules::first_problem("resource", rule, &[(aimless, "target", "A target or a backend service is required.")])?;
+        rules::first_problem(
+            "resource",
+            rule,
+            &[(
+                aimless,
+                "target",
+                "A target or a backend service is required.",
+            )],
+        )?;
         // Private Service Connect rules have no scheme, and say so with an empty one.
-        if !rule.has("loadBalancingScheme") && rule.text("target").collection().starts_with("target") {
+        if !rule.has("loadBalancingScheme")
+            && rule.text("target").collection().starts_with("target")
+        {
             rule.put("loadBalancingScheme", "EXTERNAL");
         }
         backends::settle_migration(rule, old, "externalManagedBackendBucketMigration")?;
@@ -33,16 +54,23 @@ impl Kind for ForwardingRules {
 }
 
 fn assign_address(tx: &mut Tx, name: &str, rule: &mut Value) -> Result<()> {
-    if let Some(given) =
-        rule.given("IPAddress").filter(|given| given.parse::<std::net::IpAddr>().is_err() && !given.contains("::"))
+    if let Some(given) = rule
+        .given("IPAddress")
+        .filter(|given| given.parse::<std::net::IpAddr>().is_err() && !given.contains("::"))
     {
-        let place =
-            if given.contains('/') { given.relative().into() } else { format!("{}/addresses/{given}", name.scope()) };
+        let place = if given.contains('/') {
+            given.relative().into()
+        } else {
+            format!("{}/addresses/{given}", name.scope())
+        };
         let reserved = engine::require(tx, &place)?;
         rule.put("IPAddress", reserved.at("address").clone());
         rule.fill("subnetwork", reserved.at("subnetwork").clone());
     }
-    if !matches!(rule.text("loadBalancingScheme"), "INTERNAL" | "INTERNAL_MANAGED") {
+    if !matches!(
+        rule.text("loadBalancingScheme"),
+        "INTERNAL" | "INTERNAL_MANAGED"
+    ) {
         rule.fill("IPAddress", subnetworks::allocate_external(tx)?);
         return Ok(());
     }
@@ -55,7 +83,12 @@ fn assign_address(tx: &mut Tx, name: &str, rule: &mut Value) -> Result<()> {
         None => rule.put("IPAddress", subnetworks::allocate(tx, place, &subnetwork)?),
     }
     if let Some(label) = rule.given("serviceLabel") {
-        let host = format!("{label}.{}.il4.{}.lb.{}.internal", name.leaf(), name.region(), name.project());
+        let host = format!(
+            "{label}.{}.il4.{}.lb.{}.internal",
+            name.leaf(),
+            name.region(),
+            name.project()
+        );
         rule.put("serviceName", host);
     }
     Ok(())

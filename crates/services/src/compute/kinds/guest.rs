@@ -17,7 +17,10 @@ pub(super) fn serial_output(_: &mut Tx, call: &Call, instance: Value) -> Result<
         return Err(ApiError::not_ready(&call.resource));
     }
     let output = if port == 1 { FIRST_PORT } else { "" };
-    let (length, start) = (output.len() as i64, call.query.int("start").unwrap_or_default());
+    let (length, start) = (
+        output.len() as i64,
+        call.query.int("start").unwrap_or_default(),
+    );
     let start = if start < 0 { length + start } else { start }.clamp(0, length);
     Ok(json!({
         "contents": output[start as usize..],
@@ -30,13 +33,25 @@ pub(super) fn serial_output(_: &mut Tx, call: &Call, instance: Value) -> Result<
 /// The errors' words are from memory.
 pub(super) fn attributes(tx: &mut Tx, call: &Call, instance: Value) -> Result<Value> {
     let project = tx.load(&format!("projects/{}", call.resource.project()))?;
-    let mut items = instance.list("metadata.items").iter().chain(project.list("commonInstanceMetadata.items"));
+    let mut items = instance
+        .list("metadata.items")
+        .iter()
+        .chain(project.list("commonInstanceMetadata.items"));
     let setting = items.find(|item| item.text("key") == "enable-guest-attributes");
     if !setting.is_some_and(|item| item.text("value").eq_ignore_ascii_case("true")) {
-        return Err(ApiError::bad_request("Guest attributes endpoint access is disabled."));
+        return Err(ApiError::bad_request(
+            "Guest attributes endpoint access is disabled.",
+        ));
     }
-    match call.query.given("variableKey").or(call.query.given("queryPath")) {
-        Some(key) => Err(ApiError::new(404, format!("The resource '{key}' of type 'Guest Attribute' was not found."))),
+    match call
+        .query
+        .given("variableKey")
+        .or(call.query.given("queryPath"))
+    {
+        Some(key) => Err(ApiError::new(
+            404,
+            format!("The resource '{key}' of type 'Guest Attribute' was not found."),
+        )),
         None => Ok(json!({"selfLink": link(&format!("{}/guestAttributes/", call.resource))})),
     }
 }

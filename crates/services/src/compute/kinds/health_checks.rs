@@ -22,14 +22,18 @@ const TYPES: [(&str, &str, Option<u16>); 7] = [
 
 impl Kind for HealthChecks {
     fn prepare(&self, tx: &mut Tx, name: &str, check: &mut Value, _: Option<&Value>) -> Result<()> {
-        let given = TYPES.into_iter().find(|(kind, field, _)| check.text("type") == *kind && check.has(field));
+        let given = TYPES
+            .into_iter()
+            .find(|(kind, field, _)| check.text("type") == *kind && check.has(field));
         let why = "The type must be given, together with the health check settings of that type.";
         let (_, field, port) = given.ok_or_else(|| ApiError::invalid_at(check, "type", why))?;
         check_timeout(check)?;
         let regions = check.texts("sourceRegions");
         let unfit = regions.len() != 3
             || !name.location().is_empty()
-            || !regions.iter().all(|region| tx.catalogue.regions.contains_key(region));
+            || !regions
+                .iter()
+                .all(|region| tx.catalogue.regions.contains_key(region));
         let problems = [
             (
                 !regions.is_empty() && unfit,
@@ -44,12 +48,14 @@ impl Kind for HealthChecks {
         ];
         rules::first_problem("resource", check, &problems)?;
         let settings = check.slot(field);
-        if matches!(settings.text("portSpecification"), "" | "USE_FIXED_PORT") && settings.given("portName").is_none() {
+        if matches!(settings.text("portSpecification"), "" | "USE_FIXED_PORT")
+            && settings.given("portName").is_none()
+        {
             settings.fill("port", port);
         }
-        settings
-            .int("port")
-            .map_or(Ok(()), |port| rules::check_range(&format!("resource.{field}.port"), port, 1, 65535))
+        settings.int("port").map_or(Ok(()), |port| {
+            rules::check_range(&format!("resource.{field}.port"), port, 1, 65535)
+        })
     }
 }
 
@@ -64,6 +70,10 @@ fn check_timeout(check: &Value) -> Result<()> {
     rules::first_problem(
         "resource",
         check,
-        &[(overlong, "timeoutSec", "TimeoutSec should be less than checkIntervalSec.")],
+        &[(
+            overlong,
+            "timeoutSec",
+            "TimeoutSec should be less than checkIntervalSec.",
+        )],
     )
 }

@@ -14,7 +14,11 @@ pub(super) struct FamilyViews;
 /// The image that a name stands for. `images/family/F` is the family's newest one that is not deprecated, and so is
 /// `imageFamilyViews/F` in any zone.
 pub fn resolve(tx: &Tx, name: &str) -> Option<Value> {
-    if name.collection() == "images" { engine::find(tx, name) } else { in_family(tx, name) }
+    if name.collection() == "images" {
+        engine::find(tx, name)
+    } else {
+        in_family(tx, name)
+    }
 }
 
 /// The same for the name of a family. A public one is found without a look into its project.
@@ -23,12 +27,24 @@ pub fn in_family(tx: &Tx, name: &str) -> Option<Value> {
         return None;
     }
     let collection = format!("projects/{}/global/images", name.project());
-    let current =
-        |image: &Value| image.text("family") == name.leaf() && matches!(image.text("deprecated.state"), "" | "ACTIVE");
-    let created = |image: &Value| image.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
+    let current = |image: &Value| {
+        image.text("family") == name.leaf()
+            && matches!(image.text("deprecated.state"), "" | "ACTIVE")
+    };
+    let created = |image: &Value| {
+        image
+            .text("creationTimestamp")
+            .parse::<jiff::Timestamp>()
+            .ok()
+    };
     let public = tx.catalogue.family(name.project(), name.leaf());
     let public = public.and_then(|image| catalogue::get(tx, &format!("{collection}/{image}")));
-    public.or_else(|| tx.documents(&collection).into_iter().filter(current).max_by_key(created))
+    public.or_else(|| {
+        tx.documents(&collection)
+            .into_iter()
+            .filter(current)
+            .max_by_key(created)
+    })
 }
 
 fn require(tx: &Tx, name: &str) -> Result<Value> {
@@ -36,7 +52,13 @@ fn require(tx: &Tx, name: &str) -> Result<Value> {
 }
 
 impl Kind for Images {
-    fn prepare(&self, tx: &mut Tx, name: &str, image: &mut Value, old: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        image: &mut Value,
+        old: Option<&Value>,
+    ) -> Result<()> {
         if old.is_some() {
             return Ok(());
         }
@@ -53,11 +75,21 @@ impl Kind for Images {
     /// The beta API says when a public image reached each zone. Here it reached all of them when it was built.
     fn present(&self, tx: &Tx, name: &str, image: &mut Document) {
         let image = image.edit();
-        let built = image.text("creationTimestamp").parse::<jiff::Timestamp>().ok();
+        let built = image
+            .text("creationTimestamp")
+            .parse::<jiff::Timestamp>()
+            .ok();
         if let Some(built) = built.filter(|_| tx.catalogue.images.contains_key(name.project())) {
-            let zones = tx.catalogue.zones().into_iter().map(|zone| (format!("zones/{zone}"), json!(built)));
+            let zones = tx
+                .catalogue
+                .zones()
+                .into_iter()
+                .map(|zone| (format!("zones/{zone}"), json!(built)));
             let zones: serde_json::Map<_, _> = zones.collect();
-            image.put("rolloutOverride", json!({"defaultRolloutTime": built, "locationRolloutPolicies": zones}));
+            image.put(
+                "rolloutOverride",
+                json!({"defaultRolloutTime": built, "locationRolloutPolicies": zones}),
+            );
         }
     }
 
@@ -81,8 +113,11 @@ impl Kind for FamilyViews {
         &[(
             "get",
             Verb::Whole(|tx, call| {
-                let family =
-                    format!("projects/{}/global/images/family/{}", call.resource.project(), call.resource.leaf());
+                let family = format!(
+                    "projects/{}/global/images/family/{}",
+                    call.resource.project(),
+                    call.resource.leaf()
+                );
                 let image = require(tx, &family)?;
                 Ok(Reply::json(json!({ "image": image })))
             }),

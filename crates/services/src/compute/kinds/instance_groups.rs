@@ -12,10 +12,20 @@ pub(super) struct InstanceGroups;
 
 pub(super) fn members(tx: &Tx, name: &str) -> Vec<String> {
     // The list holds ids, so that a new instance with an old member's name is not taken for it.
-    let listed = tx.notes(name).list("members").iter().flat_map(|id| tx.tagged(Tag::Id(id.text(""))));
+    let listed = tx
+        .notes(name)
+        .list("members")
+        .iter()
+        .flat_map(|id| tx.tagged(Tag::Id(id.text(""))));
     let manager = tx.owner(name);
-    let managed = manager.iter().flat_map(|manager| tx.tagged(Tag::Owner(manager)));
-    listed.chain(managed).filter(|name| name.collection() == "instances").map(|name| name.to_string()).collect()
+    let managed = manager
+        .iter()
+        .flat_map(|manager| tx.tagged(Tag::Owner(manager)));
+    listed
+        .chain(managed)
+        .filter(|name| name.collection() == "instances")
+        .map(|name| name.to_string())
+        .collect()
 }
 
 impl Kind for InstanceGroups {
@@ -44,7 +54,8 @@ impl Kind for InstanceGroups {
 }
 
 fn check_unmanaged(tx: &Tx, name: &str) -> Result<()> {
-    tx.owner(name).map_or(Ok(()), |manager| Err(ApiError::in_use(name, &manager)))
+    tx.owner(name)
+        .map_or(Ok(()), |manager| Err(ApiError::in_use(name, &manager)))
 }
 
 fn change_members(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
@@ -55,13 +66,21 @@ fn change_members(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
         let member = member.text("").relative();
         let instance = tx.load(member)?;
         let refuse = |reason: &'static str, why: &str| {
-            Err(ApiError::bad_request(format!("The instance '{member}' {why} '{name}'.")).because(reason))
+            Err(
+                ApiError::bad_request(format!("The instance '{member}' {why} '{name}'."))
+                    .because(reason),
+            )
         };
-        let nic = instance.list("networkInterfaces").first().unwrap_or(&Value::Null);
+        let nic = instance
+            .list("networkInterfaces")
+            .first()
+            .unwrap_or(&Value::Null);
         match (adding, ids.discard("", |id| id == instance.at("id")) > 0) {
             (true, true) => return refuse("memberAlreadyExists", "is already a member of"),
             (false, false) => return refuse("memberNotFound", "is not a member of"),
-            (true, _) if member.scope() != name.scope() => return refuse("invalid", "is not in the zone of"),
+            (true, _) if member.scope() != name.scope() => {
+                return refuse("invalid", "is not in the zone of");
+            }
             (true, _) if group.has("network") && group.at("network") != nic.at("network") => {
                 return refuse("wrongNetwork", "is not in the network of");
             }
@@ -81,15 +100,30 @@ fn list_instances(tx: &mut Tx, call: &Call, group: Value) -> Result<Value> {
         let status = tx.text_of(name).map(|instance| instance.at("status"));
         json!({"instance": link(name), "status": status, "namedPorts": group.at("namedPorts")})
     };
-    let wanted = |item: &Value| call.body.text("instanceState") != "RUNNING" || item.text("status") == "RUNNING";
-    let mut reply =
-        lists::page_of(call, "items", members(tx, &call.resource).iter().map(describe).filter(wanted).collect())?;
-    ["id", "selfLink"].iter().for_each(|field| drop(reply.pull(field)));
+    let wanted = |item: &Value| {
+        call.body.text("instanceState") != "RUNNING" || item.text("status") == "RUNNING"
+    };
+    let mut reply = lists::page_of(
+        call,
+        "items",
+        members(tx, &call.resource)
+            .iter()
+            .map(describe)
+            .filter(wanted)
+            .collect(),
+    )?;
+    ["id", "selfLink"]
+        .iter()
+        .for_each(|field| drop(reply.pull(field)));
     Ok(reply)
 }
 
 fn set_named_ports(_: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
-    if call.body.given("fingerprint").is_some_and(|given| given != group.text("fingerprint")) {
+    if call
+        .body
+        .given("fingerprint")
+        .is_some_and(|given| given != group.text("fingerprint"))
+    {
         return Err(ApiError::new(412, "Invalid fingerprint."));
     }
     group.put("namedPorts", call.body.at("namedPorts").clone());

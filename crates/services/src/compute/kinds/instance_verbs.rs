@@ -15,7 +15,10 @@ pub(super) const VERBS: Verbs = &[
     ("attachDisk", Verb::Edit(attach_disk)),
     ("bulkInsert", Verb::Whole(bulk::insert)),
     ("deleteAccessConfig", Verb::Edit(delete_access_config)),
-    ("deleteNetworkInterface", Verb::Edit(delete_network_interface)),
+    (
+        "deleteNetworkInterface",
+        Verb::Edit(delete_network_interface),
+    ),
     ("detachDisk", Verb::Edit(detach_disk)),
     ("getEffectiveFirewalls", Verb::Read(effective_firewalls)),
     ("getGuestAttributes", Verb::Read(guest::attributes)),
@@ -25,23 +28,47 @@ pub(super) const VERBS: Verbs = &[
     ("resume", Verb::Edit(power)),
     ("setDeletionProtection", Verb::Edit(set_deletion_protection)),
     ("setDiskAutoDelete", Verb::Edit(set_disk_auto_delete)),
-    ("setMachineResources", Verb::Edit(|_, call, instance| set_while_stopped(call, instance, "guestAccelerators"))),
-    ("setMachineType", Verb::Edit(|_, call, instance| set_while_stopped(call, instance, "machineType"))),
-    ("setMetadata", Verb::Edit(|_, call, instance| set_metadata(call, instance, "metadata"))),
-    ("setMinCpuPlatform", Verb::Edit(|_, call, instance| set_while_stopped(call, instance, "minCpuPlatform"))),
+    (
+        "setMachineResources",
+        Verb::Edit(|_, call, instance| set_while_stopped(call, instance, "guestAccelerators")),
+    ),
+    (
+        "setMachineType",
+        Verb::Edit(|_, call, instance| set_while_stopped(call, instance, "machineType")),
+    ),
+    (
+        "setMetadata",
+        Verb::Edit(|_, call, instance| set_metadata(call, instance, "metadata")),
+    ),
+    (
+        "setMinCpuPlatform",
+        Verb::Edit(|_, call, instance| set_while_stopped(call, instance, "minCpuPlatform")),
+    ),
     ("setScheduling", Verb::Set("scheduling")),
     ("setSecurityPolicy", Verb::Edit(set_security_policy)),
     ("setServiceAccount", Verb::Edit(set_service_account)),
-    ("setShieldedInstanceIntegrityPolicy", Verb::Merge("shieldedInstanceIntegrityPolicy")),
-    ("setShieldedVmIntegrityPolicy", Verb::Merge("shieldedInstanceIntegrityPolicy")),
+    (
+        "setShieldedInstanceIntegrityPolicy",
+        Verb::Merge("shieldedInstanceIntegrityPolicy"),
+    ),
+    (
+        "setShieldedVmIntegrityPolicy",
+        Verb::Merge("shieldedInstanceIntegrityPolicy"),
+    ),
     ("setTags", Verb::Edit(set_tags)),
     ("start", Verb::Edit(power)),
     ("startWithEncryptionKey", Verb::Edit(power)),
     ("stop", Verb::Edit(power)),
     ("suspend", Verb::Edit(power)),
     ("updateAccessConfig", Verb::Edit(update_access_config)),
-    ("updateDisplayDevice", Verb::Edit(|_, call, instance| merge_while_stopped(call, instance, "displayDevice"))),
-    ("updateNetworkInterface", Verb::Edit(update_network_interface)),
+    (
+        "updateDisplayDevice",
+        Verb::Edit(|_, call, instance| merge_while_stopped(call, instance, "displayDevice")),
+    ),
+    (
+        "updateNetworkInterface",
+        Verb::Edit(update_network_interface),
+    ),
     ("updateShieldedInstanceConfig", Verb::Edit(update_shielding)),
     ("updateShieldedVmConfig", Verb::Edit(update_shielding)),
 ];
@@ -49,11 +76,26 @@ pub(super) const VERBS: Verbs = &[
 /// Starts, stops, suspends, resumes or resets.
 fn power(tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     let (from, passing, to, stamp): (&[&str], _, _, _) = match call.action() {
-        "stop" => (&["RUNNING", "SUSPENDED", "TERMINATED"], "STOPPING", "TERMINATED", "lastStopTimestamp"),
-        "suspend" => (&["RUNNING", "SUSPENDED"], "SUSPENDING", "SUSPENDED", "lastSuspendedTimestamp"),
+        "stop" => (
+            &["RUNNING", "SUSPENDED", "TERMINATED"],
+            "STOPPING",
+            "TERMINATED",
+            "lastStopTimestamp",
+        ),
+        "suspend" => (
+            &["RUNNING", "SUSPENDED"],
+            "SUSPENDING",
+            "SUSPENDED",
+            "lastSuspendedTimestamp",
+        ),
         "resume" => (&["SUSPENDED"], "STAGING", "RUNNING", "lastStartTimestamp"),
         "reset" => (&["RUNNING"], "RUNNING", "RUNNING", "lastStartTimestamp"),
-        _ => (&["RUNNING", "TERMINATED"], "STAGING", "RUNNING", "lastStartTimestamp"),
+        _ => (
+            &["RUNNING", "TERMINATED"],
+            "STAGING",
+            "RUNNING",
+            "lastStartTimestamp",
+        ),
     };
     if !from.contains(&instance.text("status")) {
         return Err(ApiError::not_ready(&call.resource));
@@ -70,11 +112,22 @@ fn power(tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
 
 /// Starting needs every customer-supplied key again.
 fn unlock_disks(tx: &Tx, call: &Call, instance: &Value) -> Result<()> {
-    for source in instance.list("disks").iter().filter_map(|disk| disk.given("source")) {
-        let offered = call.body.list("disks").iter().find(|disk| disk.text("source").leaf() == source.leaf());
+    for source in instance
+        .list("disks")
+        .iter()
+        .filter_map(|disk| disk.given("source"))
+    {
+        let offered = call
+            .body
+            .list("disks")
+            .iter()
+            .find(|disk| disk.text("source").leaf() == source.leaf());
         let mut offered = offered.cloned().unwrap_or_default();
         encryption::seal(tx, &mut offered, "diskEncryptionKey")?;
-        encryption::unlock(&tx.load(source.relative())?, offered.at("diskEncryptionKey"))?;
+        encryption::unlock(
+            &tx.load(source.relative())?,
+            offered.at("diskEncryptionKey"),
+        )?;
     }
     Ok(())
 }
@@ -90,7 +143,11 @@ fn merge_while_stopped(call: &Call, instance: &mut Value, field: &str) -> Result
 }
 
 fn check_stopped(call: &Call, instance: &Value) -> Result<()> {
-    if instance.text("status") == "TERMINATED" { Ok(()) } else { Err(ApiError::not_ready(&call.resource)) }
+    if instance.text("status") == "TERMINATED" {
+        Ok(())
+    } else {
+        Err(ApiError::not_ready(&call.resource))
+    }
 }
 
 fn set_while_stopped(call: &Call, instance: &mut Value, field: &str) -> Result<()> {
@@ -102,7 +159,14 @@ fn set_while_stopped(call: &Call, instance: &mut Value, field: &str) -> Result<(
 fn set_service_account(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     check_stopped(call, instance)?;
     let wanted = call.body.given("email").is_some() || !call.body.list("scopes").is_empty();
-    instance.put("serviceAccounts", if wanted { json!([call.body]) } else { Value::Null });
+    instance.put(
+        "serviceAccounts",
+        if wanted {
+            json!([call.body])
+        } else {
+            Value::Null
+        },
+    );
     Ok(())
 }
 
@@ -112,9 +176,9 @@ fn set_security_policy(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<
     for nic in instance.items_mut("networkInterfaces") {
         if named.is_empty() || named.iter().any(|name| name == nic.text("name")) {
             for list in ["accessConfigs", "ipv6AccessConfigs"] {
-                nic.items_mut(list)
-                    .iter_mut()
-                    .for_each(|access| access.put("securityPolicy", call.body.given("securityPolicy")));
+                nic.items_mut(list).iter_mut().for_each(|access| {
+                    access.put("securityPolicy", call.body.given("securityPolicy"))
+                });
             }
         }
     }
@@ -122,28 +186,54 @@ fn set_security_policy(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<
 }
 
 fn set_deletion_protection(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    instance.put("deletionProtection", call.query.at("deletionProtection") != false);
+    instance.put(
+        "deletionProtection",
+        call.query.at("deletionProtection") != false,
+    );
     Ok(())
 }
 
 fn set_tags(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     if call.body.text("fingerprint") != instance.text("tags.fingerprint") {
-        return Err(ApiError::new(412, "Supplied fingerprint does not match current tags fingerprint."));
+        return Err(ApiError::new(
+            412,
+            "Supplied fingerprint does not match current tags fingerprint.",
+        ));
     }
     instance.put("tags", call.body.clone());
     Ok(())
 }
 
 /// The item of `list` whose `key` is the value of a query parameter.
-fn chosen<'a>(call: &Call, parameter: &str, holder: &'a mut Value, list: &str, key: &str) -> Result<&'a mut Value> {
+fn chosen<'a>(
+    call: &Call,
+    parameter: &str,
+    holder: &'a mut Value,
+    list: &str,
+    key: &str,
+) -> Result<&'a mut Value> {
     let wanted = call.query.text(parameter);
-    let found = holder.items_mut(list).iter_mut().find(|item| item.text(key) == wanted);
-    found
-        .ok_or_else(|| ApiError::invalid(parameter, wanted, format!("The instance has none of that name in '{list}'.")))
+    let found = holder
+        .items_mut(list)
+        .iter_mut()
+        .find(|item| item.text(key) == wanted);
+    found.ok_or_else(|| {
+        ApiError::invalid(
+            parameter,
+            wanted,
+            format!("The instance has none of that name in '{list}'."),
+        )
+    })
 }
 
 fn interface<'a>(call: &Call, instance: &'a mut Value) -> Result<&'a mut Value> {
-    chosen(call, "networkInterface", instance, "networkInterfaces", "name")
+    chosen(
+        call,
+        "networkInterface",
+        instance,
+        "networkInterfaces",
+        "name",
+    )
 }
 
 fn attach_disk(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
@@ -158,7 +248,9 @@ fn detach_disk(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     if chosen(call, "deviceName", instance, "disks", "deviceName")?.flag("boot") {
         check_stopped(call, instance)?;
     }
-    instance.discard("disks", |disk| disk.at("deviceName") == call.query.at("deviceName"));
+    instance.discard("disks", |disk| {
+        disk.at("deviceName") == call.query.at("deviceName")
+    });
     Ok(())
 }
 
@@ -174,9 +266,12 @@ fn add_access_config(tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<(
 }
 
 fn update_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    let access = interface(call, instance)?.items_mut("accessConfigs").first_mut();
+    let access = interface(call, instance)?
+        .items_mut("accessConfigs")
+        .first_mut();
     json_patch::merge(
-        access.ok_or_else(|| ApiError::bad_request("The network interface has no access config."))?,
+        access
+            .ok_or_else(|| ApiError::bad_request("The network interface has no access config."))?,
         &call.body,
     );
     Ok(())
@@ -186,7 +281,11 @@ fn delete_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result
     let nic = interface(call, instance)?;
     chosen(call, "accessConfig", nic, "accessConfigs", "name")?;
     // The words are from a test of the Terraform provider.
-    if nic.list("accessConfigs").iter().any(|access| access.has("securityPolicy")) {
+    if nic
+        .list("accessConfigs")
+        .iter()
+        .any(|access| access.has("securityPolicy"))
+    {
         let advice = "Please remove the security policy first.";
         return Err(ApiError::bad_request(format!(
             "Cannot delete an access config with a security policy set. {advice}"
@@ -199,15 +298,28 @@ fn delete_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result
 fn update_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     let stopped = check_stopped(call, instance);
     let nic = interface(call, instance)?;
-    if call.body.given("fingerprint").ok_or_else(|| ApiError::required("resource.fingerprint"))?
+    if call
+        .body
+        .given("fingerprint")
+        .ok_or_else(|| ApiError::required("resource.fingerprint"))?
         != nic.text("fingerprint")
     {
         return Err(ApiError::new(412, "Invalid fingerprint."));
     }
-    let moves = |field: &&str| call.body.given(field).is_some_and(|link| link.relative() != nic.text(field).relative());
+    let moves = |field: &&str| {
+        call.body
+            .given(field)
+            .is_some_and(|link| link.relative() != nic.text(field).relative())
+    };
     if ["network", "subnetwork"].iter().any(moves) {
         stopped?;
-        for field in ["aliasIpRanges", "ipv6Address", "network", "networkIP", "subnetwork"] {
+        for field in [
+            "aliasIpRanges",
+            "ipv6Address",
+            "network",
+            "networkIP",
+            "subnetwork",
+        ] {
             nic.pull(field);
         }
     }
@@ -217,29 +329,49 @@ fn update_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Re
 
 /// Only an interface with a VLAN tag can come or go after the instance is made.
 fn add_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    call.body.int("vlan").ok_or_else(|| ApiError::required("resource.vlan"))?;
+    call.body
+        .int("vlan")
+        .ok_or_else(|| ApiError::required("resource.vlan"))?;
     instance.push("networkInterfaces", call.body.clone());
     Ok(())
 }
 
 fn delete_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    let nic = chosen(call, "networkInterfaceName", instance, "networkInterfaces", "name")?.clone();
+    let nic = chosen(
+        call,
+        "networkInterfaceName",
+        instance,
+        "networkInterfaces",
+        "name",
+    )?
+    .clone();
     if !nic.has("parentNicName") {
-        return Err(ApiError::bad_request("Only a dynamic network interface can be deleted."));
+        return Err(ApiError::bad_request(
+            "Only a dynamic network interface can be deleted.",
+        ));
     }
     instance.discard("networkInterfaces", |other| *other == nic);
     Ok(())
 }
 
 fn effective_firewalls(tx: &mut Tx, call: &Call, mut instance: Value) -> Result<Value> {
-    let network = interface(call, &mut instance)?.text("network").relative().to_string();
-    let accounts: Vec<_> = instance.list("serviceAccounts").iter().map(|account| account.at("email").clone()).collect();
+    let network = interface(call, &mut instance)?
+        .text("network")
+        .relative()
+        .to_string();
+    let accounts: Vec<_> = instance
+        .list("serviceAccounts")
+        .iter()
+        .map(|account| account.at("email").clone())
+        .collect();
     let mut effective = firewalls::effective(tx, &network);
     effective.discard("firewalls", |rule| {
         let spares = |list: &str, own: &[Value]| {
-            !rule.list(list).is_empty() && !rule.list(list).iter().any(|target| own.contains(target))
+            !rule.list(list).is_empty()
+                && !rule.list(list).iter().any(|target| own.contains(target))
         };
-        spares("targetTags", instance.list("tags.items")) || spares("targetServiceAccounts", &accounts)
+        spares("targetTags", instance.list("tags.items"))
+            || spares("targetServiceAccounts", &accounts)
     });
     Ok(effective)
 }
@@ -247,12 +379,18 @@ fn effective_firewalls(tx: &mut Tx, call: &Call, mut instance: Value) -> Result<
 /// The instance groups that an instance is in.
 fn list_referrers(tx: &mut Tx, call: &Call, instance: Value) -> Result<Value> {
     let name = &call.resource;
-    let manager = tx.owner(name).map(|manager| tx.load(&manager)).transpose()?;
+    let manager = tx
+        .owner(name)
+        .map(|manager| tx.load(&manager))
+        .transpose()?;
     let zonal = tx.members(&format!("{}/instanceGroups", name.scope()));
-    let unmanaged =
-        zonal.iter().filter(|group| tx.owner(group).is_none() && instance_groups::members(tx, group).contains(name));
+    let unmanaged = zonal.iter().filter(|group| {
+        tx.owner(group).is_none() && instance_groups::members(tx, group).contains(name)
+    });
     let managed = manager.map(|manager| manager.text("instanceGroup").to_string());
-    let groups = managed.into_iter().chain(unmanaged.map(|group| link(group)));
+    let groups = managed
+        .into_iter()
+        .chain(unmanaged.map(|group| link(group)));
     let describe = |group| json!({"kind": "compute#reference", "referenceType": "MEMBER_OF", "referrer": group, "target": instance.at("selfLink")});
     lists::page_of(call, "items", groups.map(describe).collect())
 }

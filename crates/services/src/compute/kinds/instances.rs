@@ -1,7 +1,8 @@
 //! Instances.
 
 use super::{
-    Kind, attachments, encryption, instance_verbs, interfaces, machines, needs, reservations, templates, termination,
+    Kind, attachments, encryption, instance_verbs, interfaces, machines, needs, reservations,
+    templates, termination,
 };
 use crate::compute::facts::FACTS;
 use crate::compute::verbs::Verbs;
@@ -25,12 +26,20 @@ impl Kind for Instances {
             interfaces::check_reserved(tx, &call.resource, &field, &nic["accessConfigs"][0])?;
         }
         instance.fill("sourceMachineImage", call.query.given("sourceMachineImage"));
-        let template = match (call.query.given("sourceInstanceTemplate"), instance.given("sourceMachineImage")) {
+        let template = match (
+            call.query.given("sourceInstanceTemplate"),
+            instance.given("sourceMachineImage"),
+        ) {
             (Some(source), _) => templates::find(tx, &call.resource, source)?,
             (None, Some(source)) => {
-                let image = references::require(&call.resource, "resource.sourceMachineImage", source)?;
-                let template = json!({"properties": engine::require(tx, &image)?.at("instanceProperties")});
-                complete_disks(instance, &templates::instantiate(&template, call.resource.scope()));
+                let image =
+                    references::require(&call.resource, "resource.sourceMachineImage", source)?;
+                let template =
+                    json!({"properties": engine::require(tx, &image)?.at("instanceProperties")});
+                complete_disks(
+                    instance,
+                    &templates::instantiate(&template, call.resource.scope()),
+                );
                 template
             }
             (None, None) => return Ok(()),
@@ -41,7 +50,13 @@ impl Kind for Instances {
         Ok(())
     }
 
-    fn prepare(&self, tx: &mut Tx, name: &str, instance: &mut Value, old: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        instance: &mut Value,
+        old: Option<&Value>,
+    ) -> Result<()> {
         if instance.text("machineType").location() != name.location() {
             return Err(ApiError::invalid_at(
                 instance,
@@ -55,7 +70,11 @@ impl Kind for Instances {
         complete_properties(tx, "resource", instance)?;
         encryption::seal(tx, instance, "instanceEncryptionKey")?;
         let is_stopped = matches!(instance.text("status"), "STOPPING" | "TERMINATED");
-        for (at, nic) in instance.items_mut("networkInterfaces").iter_mut().enumerate() {
+        for (at, nic) in instance
+            .items_mut("networkInterfaces")
+            .iter_mut()
+            .enumerate()
+        {
             if old.is_none_or(|old| !old.list("networkInterfaces").contains(nic)) {
                 interfaces::connect(tx, name, at, nic)?;
             }
@@ -68,28 +87,52 @@ impl Kind for Instances {
             }
         }
         let uefi = json!({"type": "UEFI_COMPATIBLE"});
-        if instance.list("disks").first().is_some_and(|boot| boot.list("guestOsFeatures").contains(&uefi)) {
+        if instance
+            .list("disks")
+            .first()
+            .is_some_and(|boot| boot.list("guestOsFeatures").contains(&uefi))
+        {
             instance.fill_defaults(&json!({
                 "shieldedInstanceConfig": {"enableIntegrityMonitoring": true, "enableSecureBoot": false, "enableVtpm": true},
                 "shieldedInstanceIntegrityPolicy": {"updateAutoLearnPolicy": true},
             }));
         }
         if instance.text("minCpuPlatform").is_empty()
-            || instance.text("minCpuPlatform").eq_ignore_ascii_case("automatic")
+            || instance
+                .text("minCpuPlatform")
+                .eq_ignore_ascii_case("automatic")
         {
             instance.pull("minCpuPlatform");
         }
-        let platform = instance.given("minCpuPlatform").unwrap_or(&machines::series(tx, instance).platform);
-        instance.put("cpuPlatform", if is_stopped { "Unknown CPU Platform" } else { platform }.to_string());
+        let platform = instance
+            .given("minCpuPlatform")
+            .unwrap_or(&machines::series(tx, instance).platform);
+        instance.put(
+            "cpuPlatform",
+            if is_stopped {
+                "Unknown CPU Platform"
+            } else {
+                platform
+            }
+            .to_string(),
+        );
         instance.fill("lastStartTimestamp", timestamp(tx.now));
         reservations::consume(tx, name, instance, old)
     }
 
     /// Whatever makes or starts an instance comes through here, and so meets the machine's limits and every shortage.
     fn saved(&self, tx: &mut Tx, name: &str, instance: &Value, old: Option<&Value>) -> Result<()> {
-        let checked = FACTS.about(tx, name, "resource", instance, old).check("machines", SETTLED);
+        let checked = FACTS
+            .about(tx, name, "resource", instance, old)
+            .check("machines", SETTLED);
         // Google reports what is wrong with a member through its manager, some time later.
-        checked.map_err(|error| if old.is_none() && tx.owner(name).is_some() { error.late() } else { error })?;
+        checked.map_err(|error| {
+            if old.is_none() && tx.owner(name).is_some() {
+                error.late()
+            } else {
+                error
+            }
+        })?;
         needs::admit(tx, name, instance, old)?;
         if needs::is_live(instance) && !old.is_some_and(needs::is_live) {
             termination::start_clock(tx, name, instance);
@@ -122,8 +165,15 @@ fn complete_disks(instance: &mut Value, saved: &Value) {
     if instance.list("disks").is_empty() {
         instance.pull("disks");
     }
-    for disk in instance.items_mut("disks").iter_mut().filter(|it| !it.has("source") && !it.has("initializeParams")) {
-        if let Some(original) = saved.list("disks").iter().find(|other| other.at("deviceName") == disk.at("deviceName"))
+    for disk in instance
+        .items_mut("disks")
+        .iter_mut()
+        .filter(|it| !it.has("source") && !it.has("initializeParams"))
+    {
+        if let Some(original) = saved
+            .list("disks")
+            .iter()
+            .find(|other| other.at("deviceName") == disk.at("deviceName"))
         {
             disk.fill_defaults(original);
         }
@@ -132,15 +182,20 @@ fn complete_disks(instance: &mut Value, saved: &Value) {
 
 /// The beta API has these settings under an older name as well.
 pub fn mirror_shielding(instance: &mut Value) {
-    instance.put("shieldedVmConfig", instance.at("shieldedInstanceConfig").clone());
-    instance.put("shieldedVmIntegrityPolicy", instance.at("shieldedInstanceIntegrityPolicy").clone());
+    instance.put(
+        "shieldedVmConfig",
+        instance.at("shieldedInstanceConfig").clone(),
+    );
+    instance.put(
+        "shieldedVmIntegrityPolicy",
+        instance.at("shieldedInstanceIntegrityPolicy").clone(),
+    );
 }
 
 /// Checks and completes what an instance has in common with a template's properties.
 pub(super) fn complete_properties(tx: &Tx, field: &str, properties: &mut Value) -> Result<()> {
     static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
-        let access =
-            |name, kind| json!({"kind": "compute#accessConfig", "name": name, "networkTier": "PREMIUM", "type": kind});
+        let access = |name, kind| json!({"kind": "compute#accessConfig", "name": name, "networkTier": "PREMIUM", "type": kind});
         json!({
             "disks[]": {"kind": "compute#attachedDisk", "mode": "READ_WRITE", "type": "PERSISTENT"},
             "networkInterfaces[]": {
@@ -156,7 +211,11 @@ pub(super) fn complete_properties(tx: &Tx, field: &str, properties: &mut Value) 
     }
     interfaces::name_all(field, properties.items_mut("networkInterfaces"))?;
     let mut devices: BTreeSet<_> = BTreeSet::new();
-    let named: Vec<_> = properties.list("disks").iter().map(|disk| disk.text("deviceName").to_string()).collect();
+    let named: Vec<_> = properties
+        .list("disks")
+        .iter()
+        .map(|disk| disk.text("deviceName").to_string())
+        .collect();
     let mut scratch = 0..;
     for (at, disk) in properties.items_mut("disks").iter_mut().enumerate() {
         let (stem, from) = if disk.text("type") == "SCRATCH" {
@@ -164,22 +223,35 @@ pub(super) fn complete_properties(tx: &Tx, field: &str, properties: &mut Value) 
         } else {
             ("persistent-disk", at)
         };
-        let free =
-            (from..).map(|n| format!("{stem}-{n}")).find(|name| !named.contains(name) && !devices.contains(name));
+        let free = (from..)
+            .map(|n| format!("{stem}-{n}"))
+            .find(|name| !named.contains(name) && !devices.contains(name));
         disk.fill("deviceName", free);
         disk.put("index", at);
         if !devices.insert(disk.text("deviceName").to_string()) {
             let why = "Each attached disk must have its own device name.";
-            return Err(ApiError::invalid(&format!("{field}.disks[{at}].deviceName"), disk.text("deviceName"), why));
+            return Err(ApiError::invalid(
+                &format!("{field}.disks[{at}].deviceName"),
+                disk.text("deviceName"),
+                why,
+            ));
         }
     }
     check_metadata(properties.at("metadata"))?;
     let stops = machines::series(tx, properties).cannot_migrate;
     let scheduling = properties.slot("scheduling");
-    let preemptible = scheduling.flag("preemptible") || scheduling.text("provisioningModel") == "SPOT";
+    let preemptible =
+        scheduling.flag("preemptible") || scheduling.text("provisioningModel") == "SPOT";
     scheduling.put("preemptible", preemptible);
     scheduling.fill("automaticRestart", !preemptible);
-    scheduling.fill("onHostMaintenance", if preemptible || stops { "TERMINATE" } else { "MIGRATE" });
+    scheduling.fill(
+        "onHostMaintenance",
+        if preemptible || stops {
+            "TERMINATE"
+        } else {
+            "MIGRATE"
+        },
+    );
     scheduling.fill("provisioningModel", "STANDARD");
     Ok(())
 }
@@ -189,22 +261,37 @@ pub(super) fn check_metadata(metadata: &Value) -> Result<()> {
     const MOST_VALUE_BYTES: usize = 256 << 10;
     const MOST_METADATA_BYTES: usize = 512 << 10;
     let too_large = |field: &str, most: usize, size: usize| {
-        let message =
-            format!("Value for field '{field}' is too large: maximum size {most} character(s); actual size {size}.");
+        let message = format!(
+            "Value for field '{field}' is too large: maximum size {most} character(s); actual size {size}."
+        );
         ApiError::new(413, message).because("fieldSizeTooLarge")
     };
     let (mut keys, mut total) = (BTreeSet::new(), 0);
     for (at, item) in metadata.list("items").iter().enumerate() {
         let key = item.text("key");
-        let fits = (1..=128).contains(&key.len()) && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        let fits = (1..=128).contains(&key.len())
+            && key
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
         if !fits || !keys.insert(key) {
-            let why =
-                if fits { "Metadata has duplicate keys." } else { "Must be a match of regex '[a-zA-Z0-9-_]{1,128}'" };
-            return Err(ApiError::invalid(&format!("resource.metadata.items[{at}].key"), key, why));
+            let why = if fits {
+                "Metadata has duplicate keys."
+            } else {
+                "Must be a match of regex '[a-zA-Z0-9-_]{1,128}'"
+            };
+            return Err(ApiError::invalid(
+                &format!("resource.metadata.items[{at}].key"),
+                key,
+                why,
+            ));
         }
         let size = item.text("value").len();
         if size > MOST_VALUE_BYTES {
-            return Err(too_large(&format!("resource.metadata.items[{at}].value"), MOST_VALUE_BYTES, size));
+            return Err(too_large(
+                &format!("resource.metadata.items[{at}].value"),
+                MOST_VALUE_BYTES,
+                size,
+            ));
         }
         total += key.len() + size;
     }

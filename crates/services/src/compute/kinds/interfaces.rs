@@ -13,7 +13,12 @@ pub(super) fn name_all(field: &str, nics: &mut [Value]) -> Result<()> {
     for (at, nic) in nics.iter_mut().enumerate() {
         match nic.int("vlan").filter(|vlan| *vlan != 0) {
             Some(vlan) => {
-                rules::check_range(&format!("{field}.networkInterfaces[{at}].vlan"), vlan, 2, 255)?;
+                rules::check_range(
+                    &format!("{field}.networkInterfaces[{at}].vlan"),
+                    vlan,
+                    2,
+                    255,
+                )?;
                 nic.fill("parentNicName", format!("nic{}", physical.max(1) - 1));
                 nic.fill("name", format!("{}.{vlan}", nic.text("parentNicName")));
             }
@@ -23,19 +28,32 @@ pub(super) fn name_all(field: &str, nics: &mut [Value]) -> Result<()> {
             }
         }
         if nic.list("accessConfigs").len() > 1 {
-            return Err(ApiError::bad_request("At most one access config is supported for each network interface."));
+            return Err(ApiError::bad_request(
+                "At most one access config is supported for each network interface.",
+            ));
         }
     }
     Ok(())
 }
 
 /// Gives an interface its network, from its subnetwork or by default, and returns the subnetwork if it names one.
-pub(super) fn complete_network(tx: &Tx, owner: &str, field: &str, nic: &mut Value) -> Result<Option<Value>> {
-    let subnetwork = nic.given("subnetwork").and_then(|link| engine::find(tx, link.relative()));
+pub(super) fn complete_network(
+    tx: &Tx,
+    owner: &str,
+    field: &str,
+    nic: &mut Value,
+) -> Result<Option<Value>> {
+    let subnetwork = nic
+        .given("subnetwork")
+        .and_then(|link| engine::find(tx, link.relative()));
     match &subnetwork {
         Some(subnetwork) if nic.has("network") && nic.at("network") != subnetwork.at("network") => {
             let why = "The subnetwork does not belong to the given network.";
-            return Err(ApiError::invalid(&format!("{field}.subnetwork"), nic.text("subnetwork"), why));
+            return Err(ApiError::invalid(
+                &format!("{field}.subnetwork"),
+                nic.text("subnetwork"),
+                why,
+            ));
         }
         Some(subnetwork) => nic.copy(subnetwork, &["network"]),
         None if nic.has("network") || nic.has("networkAttachment") => {}
@@ -47,14 +65,24 @@ pub(super) fn complete_network(tx: &Tx, owner: &str, field: &str, nic: &mut Valu
 /// Connects an instance's interface: finds its subnetwork, and gives it its addresses.
 pub(super) fn connect(tx: &mut Tx, instance: &str, at: usize, nic: &mut Value) -> Result<()> {
     let field = format!("resource.networkInterfaces[{at}]");
-    if let Some(attachment) = nic.given("networkAttachment").and_then(|link| engine::find(tx, link.relative())) {
-        nic.fill("subnetwork", attachment.list("subnetworks").first().cloned());
+    if let Some(attachment) = nic
+        .given("networkAttachment")
+        .and_then(|link| engine::find(tx, link.relative()))
+    {
+        nic.fill(
+            "subnetwork",
+            attachment.list("subnetworks").first().cloned(),
+        );
     }
     let subnetwork = find_subnetwork(tx, instance, &field, nic)?;
     let place = subnetwork.text("selfLink").relative().to_string();
     if place.region() != instance.region() {
         let why = "The subnetwork must be in the same region as the instance.";
-        return Err(ApiError::invalid(&format!("{field}.subnetwork"), &place, why));
+        return Err(ApiError::invalid(
+            &format!("{field}.subnetwork"),
+            &place,
+            why,
+        ));
     }
     engine::check_ready(tx, &place)?;
     nic.put("subnetwork", link(&place));
@@ -69,23 +97,40 @@ pub(super) fn connect(tx: &mut Tx, instance: &str, at: usize, nic: &mut Value) -
         None => nic.put("networkIP", subnetworks::allocate(tx, &place, &subnetwork)?),
     }
     for (at, alias) in nic.items_mut("aliasIpRanges").iter_mut().enumerate() {
-        assign_alias(tx, &format!("{field}.aliasIpRanges[{at}]"), alias, &subnetwork)?;
+        assign_alias(
+            tx,
+            &format!("{field}.aliasIpRanges[{at}]"),
+            alias,
+            &subnetwork,
+        )?;
         check_free(tx, instance, &place, alias.text("ipCidrRange"))?;
     }
     if nic.text("stackType") != "IPV4_ONLY" {
         return connect_ipv6(tx, &field, nic, &subnetwork);
     }
-    for ipv6 in ["internalIpv6PrefixLength", "ipv6AccessConfigs", "ipv6AccessType", "ipv6Address"] {
+    for ipv6 in [
+        "internalIpv6PrefixLength",
+        "ipv6AccessConfigs",
+        "ipv6AccessType",
+        "ipv6Address",
+    ] {
         nic.pull(ipv6);
     }
     Ok(())
 }
 
 /// An interface keeps a reserved external address for good, and any other only while its instance runs.
-pub(super) fn lease_external(tx: &mut Tx, instance: &str, nic: &mut Value, is_stopped: bool) -> Result<()> {
+pub(super) fn lease_external(
+    tx: &mut Tx,
+    instance: &str,
+    nic: &mut Value,
+    is_stopped: bool,
+) -> Result<()> {
     for access in nic.items_mut("accessConfigs") {
         match access.given("natIP") {
-            Some(address) if is_stopped && !is_reserved(tx, instance, address) => drop(access.pull("natIP")),
+            Some(address) if is_stopped && !is_reserved(tx, instance, address) => {
+                drop(access.pull("natIP"))
+            }
             Some(address) => check_free(tx, instance, "", address)?,
             None if is_stopped => {}
             None => access.put("natIP", subnetworks::allocate_external(tx)?),
@@ -101,10 +146,16 @@ fn is_reserved(tx: &Tx, instance: &str, address: &str) -> bool {
 
 /// Refuses an access config that asks for an address which is not reserved in the instance's region.
 pub(super) fn check_reserved(tx: &Tx, instance: &str, field: &str, access: &Value) -> Result<()> {
-    let Some(address) = access.given("natIP").filter(|address| !is_reserved(tx, instance, address)) else {
+    let Some(address) = access
+        .given("natIP")
+        .filter(|address| !is_reserved(tx, instance, address))
+    else {
         return Ok(());
     };
-    let why = format!("The specified external IP address '{address}' was not found in region '{}'.", instance.region());
+    let why = format!(
+        "The specified external IP address '{address}' was not found in region '{}'.",
+        instance.region()
+    );
     Err(ApiError::invalid(&format!("{field}.natIP"), address, why))
 }
 
@@ -112,21 +163,37 @@ pub(super) fn check_reserved(tx: &Tx, instance: &str, field: &str, access: &Valu
 fn assign_alias(tx: &mut Tx, field: &str, alias: &mut Value, subnetwork: &Value) -> Result<()> {
     let named = |range: &&Value| range.at("rangeName") == alias.at("subnetworkRangeName");
     let holder = match alias.given("subnetworkRangeName") {
-        Some(name) => subnetwork.list("secondaryIpRanges").iter().find(named).ok_or_else(|| {
-            ApiError::invalid(
-                &format!("{field}.subnetworkRangeName"),
-                name,
-                "The subnetwork has no such secondary range.",
-            )
-        })?,
+        Some(name) => subnetwork
+            .list("secondaryIpRanges")
+            .iter()
+            .find(named)
+            .ok_or_else(|| {
+                ApiError::invalid(
+                    &format!("{field}.subnetworkRangeName"),
+                    name,
+                    "The subnetwork has no such secondary range.",
+                )
+            })?,
         None => subnetwork,
     };
-    let (whole, given) = (ranges::parse_range(holder.text("ipCidrRange")), alias.text("ipCidrRange"));
-    let range = match (given.strip_prefix('/').and_then(|size| size.parse().ok()), whole) {
+    let (whole, given) = (
+        ranges::parse_range(holder.text("ipCidrRange")),
+        alias.text("ipCidrRange"),
+    );
+    let range = match (
+        given.strip_prefix('/').and_then(|size| size.parse().ok()),
+        whole,
+    ) {
         (Some(size), Some(whole)) if (whole.prefix_len()..=32).contains(&size) => {
             forget_removed_ranges(tx, subnetwork);
             let name = subnetwork.text("selfLink").relative();
-            Some(free_alias(tx, name, alias.given("subnetworkRangeName"), whole, size)?)
+            Some(free_alias(
+                tx,
+                name,
+                alias.given("subnetworkRangeName"),
+                whole,
+                size,
+            )?)
         }
         _ => ranges::parse_range(given).or(ranges::parse_range(&format!("{given}/32"))),
     };
@@ -134,7 +201,9 @@ fn assign_alias(tx: &mut Tx, field: &str, alias: &mut Value, subnetwork: &Value)
     let why = "The range must fit in the subnetwork's range.";
     alias.put(
         "ipCidrRange",
-        range.ok_or_else(|| ApiError::invalid(&format!("{field}.ipCidrRange"), given, why))?.to_string(),
+        range
+            .ok_or_else(|| ApiError::invalid(&format!("{field}.ipCidrRange"), given, why))?
+            .to_string(),
     );
     Ok(())
 }
@@ -142,23 +211,51 @@ fn assign_alias(tx: &mut Tx, field: &str, alias: &mut Value, subnetwork: &Value)
 /// Every cluster brings a range of a new name, so the places kept for [`free_alias`] would pile up.
 fn forget_removed_ranges(tx: &mut Tx, subnetwork: &Value) {
     let name = subnetwork.text("selfLink").relative();
-    let exists = |range: &str| subnetwork.list("secondaryIpRanges").iter().any(|it| it.text("rangeName") == range);
+    let exists = |range: &str| {
+        subnetwork
+            .list("secondaryIpRanges")
+            .iter()
+            .any(|it| it.text("rangeName") == range)
+    };
     let places = tx.notes(name).entries("nextAlias").map(|(key, _)| key);
-    let stale: Vec<_> = places.filter(|key| !key.parent().is_empty() && !exists(key.parent())).cloned().collect();
+    let stale: Vec<_> = places
+        .filter(|key| !key.parent().is_empty() && !exists(key.parent()))
+        .cloned()
+        .collect();
     for key in stale {
         tx.set_note(name, &format!("nextAlias.{key}"), Value::Null);
     }
 }
 
 /// The next free range with a prefix of this length, in a subnetwork's own range or the secondary one that is named.
-fn free_alias(tx: &mut Tx, subnetwork: &str, secondary: Option<&str>, whole: Ipv4Net, length: u8) -> Result<Ipv4Net> {
-    let (count, size) = (1_u64 << (length - whole.prefix_len()), 1_u64 << (32 - length));
+fn free_alias(
+    tx: &mut Tx,
+    subnetwork: &str,
+    secondary: Option<&str>,
+    whole: Ipv4Net,
+    length: u8,
+) -> Result<Ipv4Net> {
+    let (count, size) = (
+        1_u64 << (length - whole.prefix_len()),
+        1_u64 << (32 - length),
+    );
     let note = format!("nextAlias.{}/{length}", secondary.unwrap_or_default());
     let start = tx.notes(subnetwork).at(&note).as_u64().unwrap_or_default() % count;
-    let range_at = |at: u64| Ipv4Net::new_assert((u32::from(whole.network()) + (at * size) as u32).into(), length);
+    let range_at = |at: u64| {
+        Ipv4Net::new_assert(
+            (u32::from(whole.network()) + (at * size) as u32).into(),
+            length,
+        )
+    };
     // Interfaces take their own addresses from the start of the primary range.
-    let mut positions = (start..start + count).map(|at| at % count).filter(|at| *at > 0 || secondary.is_some());
-    let free = positions.find(|at| tx.tagged(Tag::Address(subnetwork, &range_at(*at).to_string())).next().is_none());
+    let mut positions = (start..start + count)
+        .map(|at| at % count)
+        .filter(|at| *at > 0 || secondary.is_some());
+    let free = positions.find(|at| {
+        tx.tagged(Tag::Address(subnetwork, &range_at(*at).to_string()))
+            .next()
+            .is_none()
+    });
     let place = secondary.map_or(subnetwork.into(), |range| format!("{subnetwork}-{range}"));
     let free = free.ok_or_else(|| needs::out_of_addresses(&place))?;
     tx.set_note(subnetwork, &note, free + 1);
@@ -167,15 +264,24 @@ fn free_alias(tx: &mut Tx, subnetwork: &str, secondary: Option<&str>, whole: Ipv
 
 /// The subnetwork that an interface or a forwarding rule names, or else that of its auto-mode network.
 pub(super) fn find_subnetwork(tx: &Tx, owner: &str, field: &str, nic: &mut Value) -> Result<Value> {
-    complete_network(tx, owner, field, nic)?.map_or_else(|| automatic_subnetwork(tx, owner, field, nic), Ok)
+    complete_network(tx, owner, field, nic)?
+        .map_or_else(|| automatic_subnetwork(tx, owner, field, nic), Ok)
 }
 
 fn automatic_subnetwork(tx: &Tx, instance: &str, field: &str, nic: &Value) -> Result<Value> {
     let network = nic.text("network").relative();
-    let name = format!("projects/{}/regions/{}/subnetworks/{}", network.project(), instance.region(), network.leaf());
-    let automatic = engine::find(tx, network).is_some_and(|network| network.flag("autoCreateSubnetworks"));
+    let name = format!(
+        "projects/{}/regions/{}/subnetworks/{}",
+        network.project(),
+        instance.region(),
+        network.leaf()
+    );
+    let automatic =
+        engine::find(tx, network).is_some_and(|network| network.flag("autoCreateSubnetworks"));
     let why = "Subnetwork should be specified for custom subnetmode network";
-    engine::find(tx, &name).filter(|_| automatic).ok_or_else(|| ApiError::invalid(field, network, why))
+    engine::find(tx, &name)
+        .filter(|_| automatic)
+        .ok_or_else(|| ApiError::invalid(field, network, why))
 }
 
 /// Replaces a link to a reserved address by the address.
@@ -188,8 +294,10 @@ fn resolve_reserved(tx: &Tx, holder: &mut Value, field: &str) {
 fn check_free(tx: &Tx, instance: &str, subnetwork: &str, address: &str) -> Result<()> {
     let mut holders = tx.tagged(Tag::Address(subnetwork, address));
     if holders.any(|holder| **holder != *instance && holder.collection() != "addresses") {
-        Err(ApiError::bad_request(format!("IP '{address}' is already being used by another resource."))
-            .because("ipInUseByAnotherResource"))
+        Err(ApiError::bad_request(format!(
+            "IP '{address}' is already being used by another resource."
+        ))
+        .because("ipInUseByAnotherResource"))
     } else {
         Ok(())
     }
@@ -198,18 +306,24 @@ fn check_free(tx: &Tx, instance: &str, subnetwork: &str, address: &str) -> Resul
 fn connect_ipv6(tx: &mut Tx, field: &str, nic: &mut Value, subnetwork: &Value) -> Result<()> {
     let why = "The subnetwork has no IPv6 range.";
     let address = subnetworks::allocate_ipv6(tx, subnetwork);
-    let address =
-        address.ok_or_else(|| ApiError::invalid(&format!("{field}.stackType"), nic.text("stackType"), why))?;
+    let address = address.ok_or_else(|| {
+        ApiError::invalid(&format!("{field}.stackType"), nic.text("stackType"), why)
+    })?;
     nic.copy(subnetwork, &["ipv6AccessType"]);
     if subnetwork.text("ipv6AccessType") == "INTERNAL" {
         resolve_reserved(tx, nic, "ipv6Address");
         nic.fill_defaults(&json!({"ipv6Address": address, "internalIpv6PrefixLength": 96}));
     }
-    nic.fill_defaults(&json!({"ipv6AccessConfigs[]": {"externalIpv6": address, "externalIpv6PrefixLength": 96}}));
+    nic.fill_defaults(
+        &json!({"ipv6AccessConfigs[]": {"externalIpv6": address, "externalIpv6PrefixLength": 96}}),
+    );
     // A test of the Terraform provider shows that such an interface has one. Its first two bytes are from memory.
     if nic.text("stackType") == "IPV6_ONLY" {
         let [a, b, c, d] = digest(address.as_bytes());
-        nic.fill("macAddress", format!("42:01:{a:02x}:{b:02x}:{c:02x}:{d:02x}"));
+        nic.fill(
+            "macAddress",
+            format!("42:01:{a:02x}:{b:02x}:{c:02x}:{d:02x}"),
+        );
     }
     Ok(())
 }

@@ -13,18 +13,33 @@ pub fn series<'a>(tx: &'a Tx, holder: &Value) -> &'a Series {
 /// What `$machine` stands for in a rule.
 pub fn facts(tx: &Tx, holder: &Value) -> Value {
     let name = holder.text("machineType").leaf();
-    let (series, Some(machine)) = (series(tx, holder), tx.catalogue.machine("", name)) else { return Value::Null };
+    let (series, Some(machine)) = (series(tx, holder), tx.catalogue.machine("", name)) else {
+        return Value::Null;
+    };
     let mut accelerators = Vec::new();
     if let Some((built_in, _)) = machine.accelerator {
         accelerators = vec![built_in.into(), format!("{built_in}-vws")];
     } else if series.attaches_gpus {
-        let is_attachable = |kind: &&String| kind.starts_with("nvidia-tesla") && !kind.ends_with("a100");
-        accelerators.extend(tx.catalogue.accelerator_types.keys().filter(is_attachable).cloned());
+        let is_attachable =
+            |kind: &&String| kind.starts_with("nvidia-tesla") && !kind.ends_with("a100");
+        accelerators.extend(
+            tx.catalogue
+                .accelerator_types
+                .keys()
+                .filter(is_attachable)
+                .cloned(),
+        );
     }
     let card = &holder["guestAccelerators"][0];
-    let limits =
-        tx.catalogue.accelerator_types.get(card.text("acceleratorType").leaf()).map(|kind| &kind.cpus_by_cards);
-    let cards = card.int("acceleratorCount").and_then(|count| u32::try_from(count).ok()).unwrap_or_default();
+    let limits = tx
+        .catalogue
+        .accelerator_types
+        .get(card.text("acceleratorType").leaf())
+        .map(|kind| &kind.cpus_by_cards);
+    let cards = card
+        .int("acceleratorCount")
+        .and_then(|count| u32::try_from(count).ok())
+        .unwrap_or_default();
     json!({
         "accelerators": accelerators,
         "cardCounts": limits.map(|limits| limits.keys().collect::<Vec<_>>()),
@@ -43,16 +58,31 @@ pub fn facts(tx: &Tx, holder: &Value) -> Value {
 
 /// Gives an instance the GPUs and local SSDs that are part of its machine type.
 pub(super) fn add_built_in(tx: &Tx, name: &str, instance: &mut Value) {
-    let Some(machine) = tx.catalogue.machine("", instance.text("machineType").leaf()) else { return };
-    if instance.list("disks").iter().all(|disk| disk.text("type") != "SCRATCH") {
+    let Some(machine) = tx
+        .catalogue
+        .machine("", instance.text("machineType").leaf())
+    else {
+        return;
+    };
+    if instance
+        .list("disks")
+        .iter()
+        .all(|disk| disk.text("type") != "SCRATCH")
+    {
         for _ in 0..machine.local_ssds {
-            instance.push("disks", json!({"autoDelete": true, "interface": "NVME", "type": "SCRATCH"}));
+            instance.push(
+                "disks",
+                json!({"autoDelete": true, "interface": "NVME", "type": "SCRATCH"}),
+            );
         }
     }
     if let Some((kind, count)) = machine.accelerator
         && instance.list("guestAccelerators").is_empty()
     {
         let kind = link(&format!("{}/acceleratorTypes/{kind}", name.scope()));
-        instance.put("guestAccelerators", json!([{"acceleratorType": kind, "acceleratorCount": count}]));
+        instance.put(
+            "guestAccelerators",
+            json!([{"acceleratorType": kind, "acceleratorCount": count}]),
+        );
     }
 }

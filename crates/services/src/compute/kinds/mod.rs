@@ -55,12 +55,24 @@ pub trait Kind: Sync {
 
     /// Checks and completes a document whose links are resolved and whose defaults are filled in. It runs on every
     /// change, with the document as it was before.
-    fn prepare(&self, _tx: &mut Tx, _name: &str, _document: &mut Value, _old: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        _tx: &mut Tx,
+        _name: &str,
+        _document: &mut Value,
+        _old: Option<&Value>,
+    ) -> Result<()> {
         Ok(())
     }
 
     /// Has the effects of a change that has been stored.
-    fn saved(&self, _tx: &mut Tx, _name: &str, _document: &Value, _old: Option<&Value>) -> Result<()> {
+    fn saved(
+        &self,
+        _tx: &mut Tx,
+        _name: &str,
+        _document: &Value,
+        _old: Option<&Value>,
+    ) -> Result<()> {
         Ok(())
     }
 
@@ -115,11 +127,17 @@ static KINDS: &[(&str, &dyn Kind)] = &[
     ("publicDelegatedPrefixes", &connectivity::Prefixes),
     ("regions", &quotas::Regions),
     ("reservations", &reservations::Reservations),
-    ("resizeRequests", &super::groups::resize_requests::ResizeRequests),
+    (
+        "resizeRequests",
+        &super::groups::resize_requests::ResizeRequests,
+    ),
     ("routers", &routers::Routers),
     ("routes", &routes::Routes),
     ("securityPolicies", &policies::Policies),
-    ("serviceAttachments", &service_attachments::ServiceAttachments),
+    (
+        "serviceAttachments",
+        &service_attachments::ServiceAttachments,
+    ),
     ("snapshots", &snapshots::Snapshots),
     ("sslCertificates", &tls::Certificates),
     ("sslPolicies", &tls::Policies),
@@ -137,7 +155,10 @@ struct Generic;
 impl Kind for Generic {}
 
 pub fn of(collection: &str) -> &'static dyn Kind {
-    KINDS.iter().find(|(name, _)| *name == collection).map_or(&Generic, |(_, kind)| *kind)
+    KINDS
+        .iter()
+        .find(|(name, _)| *name == collection)
+        .map_or(&Generic, |(_, kind)| *kind)
 }
 
 pub(super) fn has_code(collection: &str) -> bool {

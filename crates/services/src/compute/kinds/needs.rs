@@ -2,7 +2,7 @@
 
 use super::quotas;
 use super::reservations::CONSUMED;
-use crate::core::surroundings::{Scarce, Shortage, Supply};
+use crate::core::availability::{Scarce, Shortage, Supply};
 use crate::core::{ApiError, Result, Tx};
 use fauxzone_model::world::{Catalogue, Json, Mark, Name, Tag, Totals, region_of};
 use serde_json::{Value, json};
@@ -41,7 +41,9 @@ impl Need {
         match self.of {
             Scarce::Capacity => (holder.scope().into(), self.name.clone()),
             Scarce::Quota => (region(holder), self.name.clone()),
-            Scarce::Addresses | Scarce::Aliases => (region(holder), format!("addresses of {}", self.name)),
+            Scarce::Addresses | Scarce::Aliases => {
+                (region(holder), format!("addresses of {}", self.name))
+            }
         }
     }
 }
@@ -57,7 +59,13 @@ pub(super) fn is_live(instance: &Value) -> bool {
 
 /// `nvidia-tesla-t4` has the metric `NVIDIA_T4_GPUS`.
 fn gpu_metric(accelerator: &str) -> String {
-    format!("{}_GPUS", accelerator.replace("-tesla", "").replace('-', "_").to_uppercase())
+    format!(
+        "{}_GPUS",
+        accelerator
+            .replace("-tesla", "")
+            .replace('-', "_")
+            .to_uppercase()
+    )
 }
 
 fn needs(catalogue: &Catalogue, name: &str, document: &Value) -> Vec<Need> {
@@ -67,7 +75,12 @@ fn needs(catalogue: &Catalogue, name: &str, document: &Value) -> Vec<Need> {
         .find(|need| need.of == of && need.name == name)
     {
         Some(need) => need.amount = need.amount.saturating_add(amount),
-        None => all.push(Need { of, name: name.into(), amount, subnetwork: subnetwork.into() }),
+        None => all.push(Need {
+            of,
+            name: name.into(),
+            amount,
+            subnetwork: subnetwork.into(),
+        }),
     };
     if name.collection() == "disks" {
         let size = document.int("sizeGb").unwrap_or_default();
@@ -82,8 +95,17 @@ fn needs(catalogue: &Catalogue, name: &str, document: &Value) -> Vec<Need> {
     for nic in document.list("networkInterfaces") {
         let subnetwork = nic.text("subnetwork").relative();
         add(Scarce::Addresses, subnetwork.leaf(), 1, subnetwork);
-        for range in nic.list("aliasIpRanges").iter().filter_map(|alias| alias.given("subnetworkRangeName")) {
-            add(Scarce::Aliases, &format!("{}/{range}", subnetwork.leaf()), 1, subnetwork);
+        for range in nic
+            .list("aliasIpRanges")
+            .iter()
+            .filter_map(|alias| alias.given("subnetworkRangeName"))
+        {
+            add(
+                Scarce::Aliases,
+                &format!("{}/{range}", subnetwork.leaf()),
+                1,
+                subnetwork,
+            );
         }
         if is_live(document) && !nic.list("accessConfigs").is_empty() {
             add(Scarce::Quota, "IN_USE_ADDRESSES", 1, "");
@@ -93,11 +115,18 @@ fn needs(catalogue: &Catalogue, name: &str, document: &Value) -> Vec<Need> {
         return all;
     }
     let machine = document.text("machineType").leaf();
-    let cpus = catalogue.machine("", machine).map_or(0, |machine| machine.cpus.into());
+    let cpus = catalogue
+        .machine("", machine)
+        .map_or(0, |machine| machine.cpus.into());
     add(Scarce::Quota, "CPUS", cpus, "");
     let series = machine.split('-').next().unwrap_or_default();
     if !["custom", "e2", "f1", "g1", "n1"].contains(&series) {
-        add(Scarce::Quota, &format!("{}_CPUS", series.to_uppercase()), cpus, "");
+        add(
+            Scarce::Quota,
+            &format!("{}_CPUS", series.to_uppercase()),
+            cpus,
+            "",
+        );
     }
     if document.flag("scheduling.preemptible") {
         add(Scarce::Quota, "PREEMPTIBLE_CPUS", cpus, "");
@@ -110,8 +139,17 @@ fn needs(catalogue: &Catalogue, name: &str, document: &Value) -> Vec<Need> {
             "",
         );
     }
-    for disk in document.list("disks").iter().filter(|disk| disk.text("type") == "SCRATCH") {
-        add(Scarce::Quota, "LOCAL_SSD_TOTAL_GB", disk.int("diskSizeGb").unwrap_or_default(), "");
+    for disk in document
+        .list("disks")
+        .iter()
+        .filter(|disk| disk.text("type") == "SCRATCH")
+    {
+        add(
+            Scarce::Quota,
+            "LOCAL_SSD_TOTAL_GB",
+            disk.int("diskSizeGb").unwrap_or_default(),
+            "",
+        );
     }
     // A reserved machine is the project's already.
     if !document.has(CONSUMED) {
@@ -143,42 +181,62 @@ pub(super) fn limit(shortage: &Shortage, at_start: &Totals, counter: &Tag) -> Op
 pub(super) fn admit(tx: &mut Tx, name: &str, document: &Value, old: Option<&Value>) -> Result<()> {
     let had = old.map_or_else(Vec::new, |old| needs(&tx.catalogue, name, old));
     let mut wanted = needs(&tx.catalogue, name, document);
-    wanted
-        .retain(|need| !had.iter().any(|old| old.of == need.of && old.name == need.name && old.amount >= need.amount));
+    wanted.retain(|need| {
+        !had.iter()
+            .any(|old| old.of == need.of && old.name == need.name && old.amount >= need.amount)
+    });
     if wanted.is_empty() {
         return Ok(());
     }
     for need in wanted.iter().filter(|need| need.of == Scarce::Quota) {
         let used = || tx.total(Tag::Counts(&region(name), &need.name));
-        if let Some(limit) = quotas::strict_limit(tx, name.region(), &need.name).filter(|limit| used() > *limit) {
-            return Err(quota_exceeded(&need.name, name.location(), limit, need.amount));
+        if let Some(limit) =
+            quotas::strict_limit(tx, name.region(), &need.name).filter(|limit| used() > *limit)
+        {
+            return Err(quota_exceeded(
+                &need.name,
+                name.location(),
+                limit,
+                need.amount,
+            ));
         }
     }
     let bites = |shortage: &Shortage, at_start: &Totals| {
-        if !shortage.location.matches(name.location()) && !shortage.location.matches(name.region()) {
+        if !shortage.location.matches(name.location()) && !shortage.location.matches(name.region())
+        {
             return None;
         }
         let metric = shortage.name.as_str();
         if shortage.of == Scarce::Quota && !is_counted(metric) && name.collection() == "instances" {
             return Some(quota_exceeded(metric, name.region(), USED_UP_LIMIT, 1));
         }
-        wanted.iter().filter(|need| need.of == shortage.of && shortage.name.matches(&need.name)).find_map(|need| {
-            let (scope, counter) = need.counter(name);
-            let limit = limit(shortage, at_start, &Tag::Counts(&scope, &counter));
-            if limit.is_some_and(|limit| tx.total(Tag::Counts(&scope, &counter)) <= limit) {
-                return None;
-            }
-            Some(match need.of {
-                Scarce::Capacity => out_of_stock(name.scope()),
-                Scarce::Quota => {
-                    quota_exceeded(&need.name, name.location(), limit.unwrap_or(USED_UP_LIMIT), need.amount)
+        wanted
+            .iter()
+            .filter(|need| need.of == shortage.of && shortage.name.matches(&need.name))
+            .find_map(|need| {
+                let (scope, counter) = need.counter(name);
+                let limit = limit(shortage, at_start, &Tag::Counts(&scope, &counter));
+                if limit.is_some_and(|limit| tx.total(Tag::Counts(&scope, &counter)) <= limit) {
+                    return None;
                 }
-                Scarce::Addresses => out_of_addresses(&need.subnetwork),
-                Scarce::Aliases => out_of_addresses(&format!("{}-{}", need.subnetwork, need.name.leaf())),
+                Some(match need.of {
+                    Scarce::Capacity => out_of_stock(name.scope()),
+                    Scarce::Quota => quota_exceeded(
+                        &need.name,
+                        name.location(),
+                        limit.unwrap_or(USED_UP_LIMIT),
+                        need.amount,
+                    ),
+                    Scarce::Addresses => out_of_addresses(&need.subnetwork),
+                    Scarce::Aliases => {
+                        out_of_addresses(&format!("{}-{}", need.subnetwork, need.name.leaf()))
+                    }
+                })
             })
-        })
     };
-    let Some((cause, error)) = tx.surroundings.obstacle(tx, name, &bites) else { return Ok(()) };
+    let Some((cause, error)) = tx.availability.obstacle(tx, name, &bites) else {
+        return Ok(());
+    };
     if !tx.obstacles.contains(&cause) {
         tx.obstacles.push(cause);
     }
@@ -190,16 +248,26 @@ fn out_of_stock(zone: &str) -> ApiError {
         "The zone '{zone}' does not have enough resources available to fulfill the request.  Try a different zone, or \
          try again later."
     );
-    ApiError::new(503, message).because("zoneResourcePoolExhausted").late()
+    ApiError::new(503, message)
+        .because("zoneResourcePoolExhausted")
+        .late()
 }
 
 /// Its one detail says how much of what was asked for, which GKE reports in words of its own.
 fn quota_exceeded(metric: &str, location: &str, limit: i64, amount: i64) -> ApiError {
-    let message = format!("Quota '{metric}' exceeded.  Limit: {limit}.0 in region {}.", region_of(location));
+    let message = format!(
+        "Quota '{metric}' exceeded.  Limit: {limit}.0 in region {}.",
+        region_of(location)
+    );
     let details = Box::new([json!({"metric": metric, "limit": limit, "amount": amount})]);
-    ApiError { details, ..ApiError::new(403, message).because("quotaExceeded").late() }
+    ApiError {
+        details,
+        ..ApiError::new(403, message).because("quotaExceeded").late()
+    }
 }
 
 pub(super) fn out_of_addresses(range: &str) -> ApiError {
-    ApiError::bad_request(format!("IP space of '{range}' is exhausted.")).because("ipSpaceExhausted").late()
+    ApiError::bad_request(format!("IP space of '{range}' is exhausted."))
+        .because("ipSpaceExhausted")
+        .late()
 }

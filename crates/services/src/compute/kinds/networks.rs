@@ -29,7 +29,10 @@ impl Kind for Networks {
         network.fill("autoCreateSubnetworks", true);
 
         if network.flag("enableUlaInternalIpv6") {
-            network.fill("internalIpv6Range", format!("{}/48", subnetworks::draw_ipv6(tx, ULA_RANGE, 48)));
+            network.fill(
+                "internalIpv6Range",
+                format!("{}/48", subnetworks::draw_ipv6(tx, ULA_RANGE, 48)),
+            );
         }
 
         Ok(())
@@ -49,7 +52,11 @@ impl Kind for Networks {
         if network.flag("autoCreateSubnetworks") {
             for (region, entry) in &tx.catalogue.clone().regions {
                 let subnetwork = json!({"network": link(name), "ipCidrRange": entry.auto_subnet});
-                let place = format!("projects/{}/regions/{region}/subnetworks/{}", name.project(), name.leaf());
+                let place = format!(
+                    "projects/{}/regions/{region}/subnetworks/{}",
+                    name.project(),
+                    name.leaf()
+                );
                 subnetworks::create_automatic(tx, &place, subnetwork, name)?;
             }
         }
@@ -60,20 +67,33 @@ impl Kind for Networks {
         let network = network.edit();
         network.put("subnetworks", engine::user_links(tx, name, "subnetworks"));
         let mut policies = engine::user_links(tx, name, "firewallPolicies").into_iter();
-        network.put("firewallPolicy", policies.find(|policy| policy.location().is_empty()));
+        network.put(
+            "firewallPolicy",
+            policies.find(|policy| policy.location().is_empty()),
+        );
         for peering in network.items_mut("peerings") {
             let peer = engine::find(tx, peering.text("network").relative());
             let is_back = |theirs: &Value| theirs.text("network").relative() == name;
             let mutual = peer.is_some_and(|peer| peer.list("peerings").iter().any(is_back));
             peering.put("state", if mutual { "ACTIVE" } else { "INACTIVE" });
-            peering.put("stateDetails", if mutual { "Connected." } else { "Waiting for peer network to connect." });
+            peering.put(
+                "stateDetails",
+                if mutual {
+                    "Connected."
+                } else {
+                    "Waiting for peer network to connect."
+                },
+            );
         }
     }
 
     fn verbs(&self) -> Verbs {
         &[
             ("addPeering", Verb::Edit(add_peering)),
-            ("getEffectiveFirewalls", Verb::Read(|tx, call, _| Ok(firewalls::effective(tx, &call.resource)))),
+            (
+                "getEffectiveFirewalls",
+                Verb::Read(|tx, call, _| Ok(firewalls::effective(tx, &call.resource))),
+            ),
             ("listPeeringRoutes", Verb::Read(list_peering_routes)),
             ("updatePeering", Verb::Edit(update_peering)),
             ("removePeering", Verb::Edit(remove_peering)),
@@ -90,7 +110,9 @@ fn switch_to_custom_mode(tx: &mut Tx, call: &Call, network: &mut Value) -> Resul
         )));
     }
     network.put("autoCreateSubnetworks", false);
-    engine::users(tx, &call.resource, "subnetworks").iter().for_each(|subnetwork| tx.set_owner(subnetwork, None));
+    engine::users(tx, &call.resource, "subnetworks")
+        .iter()
+        .for_each(|subnetwork| tx.set_owner(subnetwork, None));
     Ok(())
 }
 
@@ -98,16 +120,30 @@ fn add_peering(tx: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
     let mut peering = json!({"name": call.body.at("name"), "network": call.body.at("peerNetwork")});
     json_patch::merge(
         &mut peering,
-        Some(call.body.at("networkPeering")).filter(|v| v.is_object()).unwrap_or(&json!({})),
+        Some(call.body.at("networkPeering"))
+            .filter(|v| v.is_object())
+            .unwrap_or(&json!({})),
     );
     rules::check_name("networkPeering.name", peering.text("name"))?;
-    let peer = references::require(&call.resource, "networkPeering.network", peering.text("network"))?;
-    let clashes = |other: &Value| other.at("name") == peering.at("name") || other.text("network").relative() == peer;
+    let peer = references::require(
+        &call.resource,
+        "networkPeering.network",
+        peering.text("network"),
+    )?;
+    let clashes = |other: &Value| {
+        other.at("name") == peering.at("name") || other.text("network").relative() == peer
+    };
     if network.list("peerings").iter().any(clashes) {
-        return Err(ApiError::bad_request("There is already a peering with this name or to this network."));
+        return Err(ApiError::bad_request(
+            "There is already a peering with this name or to this network.",
+        ));
     }
     if peer == call.resource {
-        return Err(ApiError::invalid("networkPeering.network", peer, "A network cannot be peered with itself."));
+        return Err(ApiError::invalid(
+            "networkPeering.network",
+            peer,
+            "A network cannot be peered with itself.",
+        ));
     }
     let peered_back = |theirs: &Value| theirs.text("network").relative() == call.resource;
     if engine::find(tx, &peer).is_some_and(|peer| peer.list("peerings").iter().any(peered_back)) {
@@ -141,10 +177,23 @@ fn check_no_overlap(tx: &Tx, network: &str, peer: &str) -> Result<()> {
 
 /// The subnetwork routes that an active peering exchanges.
 fn list_peering_routes(tx: &mut Tx, call: &Call, network: Value) -> Result<Value> {
-    let (name, imported) = (call.query.text("peeringName"), call.query.text("direction") == "INCOMING");
-    let peering = network.list("peerings").iter().find(|peering| peering.text("name") == name);
+    let (name, imported) = (
+        call.query.text("peeringName"),
+        call.query.text("direction") == "INCOMING",
+    );
+    let peering = network
+        .list("peerings")
+        .iter()
+        .find(|peering| peering.text("name") == name);
     let peering = peering.ok_or_else(|| no_such_peering(name))?;
-    let ranges = ranges::all_in(tx, if imported { peering.text("network").relative() } else { &call.resource });
+    let ranges = ranges::all_in(
+        tx,
+        if imported {
+            peering.text("network").relative()
+        } else {
+            &call.resource
+        },
+    );
     let routes = ranges.iter().filter(|_| peering.text("state") == "ACTIVE").map(|(range, subnetwork)| {
         json!({"destRange": range, "imported": imported, "nextHopRegion": subnetwork.location(), "priority": 0, "type": "SUBNET_PEERING_ROUTE"})
     });
@@ -152,13 +201,21 @@ fn list_peering_routes(tx: &mut Tx, call: &Call, network: Value) -> Result<Value
 }
 
 fn no_such_peering(name: &str) -> ApiError {
-    ApiError::bad_request(format!("There is no peering with name '{name}' in the network."))
+    ApiError::bad_request(format!(
+        "There is no peering with name '{name}' in the network."
+    ))
 }
 
 fn update_peering(_: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
     let name = call.body.text("networkPeering.name");
-    let peering = network.items_mut("peerings").iter_mut().find(|peering| peering.text("name") == name);
-    json_patch::merge(peering.ok_or_else(|| no_such_peering(name))?, call.body.at("networkPeering"));
+    let peering = network
+        .items_mut("peerings")
+        .iter_mut()
+        .find(|peering| peering.text("name") == name);
+    json_patch::merge(
+        peering.ok_or_else(|| no_such_peering(name))?,
+        call.body.at("networkPeering"),
+    );
     Ok(())
 }
 

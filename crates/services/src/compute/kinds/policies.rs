@@ -21,10 +21,20 @@ const DISPLACES: [(&str, &[&str]); 3] = [
 ];
 
 impl Kind for Policies {
-    fn prepare(&self, _: &mut Tx, name: &str, policy: &mut Value, old: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        _: &mut Tx,
+        name: &str,
+        policy: &mut Value,
+        old: Option<&Value>,
+    ) -> Result<()> {
         if old.is_none() {
             for rule in default_rules(name, policy) {
-                if !policy.list("rules").iter().any(|given| given.at("priority") == rule.at("priority")) {
+                if !policy
+                    .list("rules")
+                    .iter()
+                    .any(|given| given.at("priority") == rule.at("priority"))
+                {
                     policy.push("rules", rule);
                 }
             }
@@ -36,7 +46,9 @@ impl Kind for Policies {
                 return Err(ApiError::required(&format!("resource.rules[{at}].action")));
             }
         }
-        policy.items_mut("rules").sort_by_key(|rule| rule.int("priority"));
+        policy
+            .items_mut("rules")
+            .sort_by_key(|rule| rule.int("priority"));
         if name.collection() == "firewallPolicies" {
             count_tuples(policy, "rules");
         }
@@ -73,7 +85,9 @@ impl Kind for Policies {
 
 impl Kind for NetworkPolicies {
     fn prepare(&self, _: &mut Tx, _: &str, policy: &mut Value, _: Option<&Value>) -> Result<()> {
-        policy.items_mut("trafficClassificationRules").sort_by_key(|rule| rule.int("priority"));
+        policy
+            .items_mut("trafficClassificationRules")
+            .sort_by_key(|rule| rule.int("priority"));
         count_tuples(policy, "trafficClassificationRules");
         Ok(())
     }
@@ -96,14 +110,24 @@ impl Kind for NetworkPolicies {
 }
 
 fn check_unassociated(name: &str, policy: &Value) -> Result<()> {
-    policy.list("associations").first().map_or(Ok(()), |used| Err(ApiError::in_use(name, target(used).relative())))
+    policy.list("associations").first().map_or(Ok(()), |used| {
+        Err(ApiError::in_use(name, target(used).relative()))
+    })
 }
 
 fn count_tuples(policy: &mut Value, rules: &str) {
     let mut total = 0;
     for rule in policy.items_mut(rules) {
-        let lists = ["destIpRanges", "layer4Configs", "srcIpRanges", "srcSecureTags"];
-        let count: usize = lists.iter().map(|list| rule.at("match").list(list).len()).sum();
+        let lists = [
+            "destIpRanges",
+            "layer4Configs",
+            "srcIpRanges",
+            "srcSecureTags",
+        ];
+        let count: usize = lists
+            .iter()
+            .map(|list| rule.at("match").list(list).len())
+            .sum();
         rule.put("ruleTupleCount", count);
         total += count;
     }
@@ -114,15 +138,32 @@ fn count_tuples(policy: &mut Value, rules: &str) {
 fn default_rules(name: &str, policy: &Value) -> Vec<Value> {
     if name.collection() == "securityPolicies" {
         let anywhere = json!({"config": {"srcIpRanges": ["*"]}, "versionedExpr": "SRC_IPS_V1"});
-        let field = if policy.text("type") == "CLOUD_ARMOR_NETWORK" { "networkMatch" } else { "match" };
-        let matcher = if field == "match" { anywhere } else { json!({}) };
+        let field = if policy.text("type") == "CLOUD_ARMOR_NETWORK" {
+            "networkMatch"
+        } else {
+            "match"
+        };
+        let matcher = if field == "match" {
+            anywhere
+        } else {
+            json!({})
+        };
         return vec![
             json!({"action": "allow", "description": "default rule", "priority": LOWEST_PRIORITY, field: matcher}),
         ];
     }
-    let ends = [("INGRESS", "0.0.0.0/0"), ("EGRESS", "0.0.0.0/0"), ("INGRESS", "::/0"), ("EGRESS", "::/0")];
+    let ends = [
+        ("INGRESS", "0.0.0.0/0"),
+        ("EGRESS", "0.0.0.0/0"),
+        ("INGRESS", "::/0"),
+        ("EGRESS", "::/0"),
+    ];
     let rule = |((direction, range), above): ((&str, &str), i64)| {
-        let ranges = if direction == "INGRESS" { "srcIpRanges" } else { "destIpRanges" };
+        let ranges = if direction == "INGRESS" {
+            "srcIpRanges"
+        } else {
+            "destIpRanges"
+        };
         json!({
             "action": "goto_next",
             "description": format!("default {} rule", direction.to_lowercase()),
@@ -144,7 +185,8 @@ fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
     set_parent(tx, call, &mut policy)?;
     let short = short_name(&policy).to_string();
     rules::check_name("resource.shortName", &short)?;
-    let same = |other: &Value| short_name(other) == short && other.at("parent") == policy.at("parent");
+    let same =
+        |other: &Value| short_name(other) == short && other.at("parent") == policy.at("parent");
     if let Some(other) = tx.documents(call.resource.parent()).into_iter().find(same) {
         return Err(ApiError::already_exists(other.text("selfLink").relative()));
     }
@@ -159,21 +201,35 @@ fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
 }
 
 fn short_name(policy: &Value) -> &str {
-    policy.given("shortName").unwrap_or(policy.text("displayName"))
+    policy
+        .given("shortName")
+        .unwrap_or(policy.text("displayName"))
 }
 
 fn set_parent(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
-    let parent = call.query.given("parentId").ok_or_else(|| ApiError::required("parentId"))?;
+    let parent = call
+        .query
+        .given("parentId")
+        .ok_or_else(|| ApiError::required("parentId"))?;
     if !matches!(parent.parent(), "folders" | "organizations") {
-        return Err(ApiError::invalid("parentId", parent, "It must be folders/ID or organizations/ID."));
+        return Err(ApiError::invalid(
+            "parentId",
+            parent,
+            "It must be folders/ID or organizations/ID.",
+        ));
     }
     policy.put("parent", parent);
     Ok(())
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let Some(parent) = call.query.given("parentId") else { return lists::list(tx, call).map(Reply::Document) };
-    let children = tx.documents(&call.resource).into_iter().filter(|policy| policy.text("parent") == parent);
+    let Some(parent) = call.query.given("parentId") else {
+        return lists::list(tx, call).map(Reply::Document);
+    };
+    let children = tx
+        .documents(&call.resource)
+        .into_iter()
+        .filter(|policy| policy.text("parent") == parent);
     lists::page_of(call, "items", children.collect()).map(Reply::json)
 }
 
@@ -182,15 +238,25 @@ fn part(call: &Call) -> (&'static str, &'static str) {
     match call.action() {
         action if action.ends_with("Association") => ("associations", "name"),
         action if action.ends_with("MirroringRule") => ("packetMirroringRules", "priority"),
-        action if action.ends_with("ClassificationRule") => ("trafficClassificationRules", "priority"),
+        action if action.ends_with("ClassificationRule") => {
+            ("trafficClassificationRules", "priority")
+        }
         _ => ("rules", "priority"),
     }
 }
 
 fn position(call: &Call, policy: &Value) -> Result<usize> {
     let (list, key) = part(call);
-    let wanted = if call.query.has(key) { &call.query } else { &call.body }.at(key);
-    let found = policy.list(list).iter().position(|entry| entry.at(key) == wanted);
+    let wanted = if call.query.has(key) {
+        &call.query
+    } else {
+        &call.body
+    }
+    .at(key);
+    let found = policy
+        .list(list)
+        .iter()
+        .position(|entry| entry.at(key) == wanted);
     let shown = wanted.as_str().map_or(wanted.to_string(), String::from);
     let kind = call.resource.collection().trim_end_matches("Policies");
     let why = match key {
@@ -206,10 +272,23 @@ fn get(_: &mut Tx, call: &Call, policy: Value) -> Result<Value> {
 
 fn add(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let mut rule = standard::settable(call);
-    if let Some((least, greatest)) = call.query.int("minPriority").zip(call.query.int("maxPriority")) {
-        let taken =
-            |priority: &i64| policy.list(part(call).0).iter().any(|rule| rule.int("priority") == Some(*priority));
-        rule.fill("priority", (least..=greatest).find(|priority| !taken(priority)).unwrap_or(least));
+    if let Some((least, greatest)) = call
+        .query
+        .int("minPriority")
+        .zip(call.query.int("maxPriority"))
+    {
+        let taken = |priority: &i64| {
+            policy
+                .list(part(call).0)
+                .iter()
+                .any(|rule| rule.int("priority") == Some(*priority))
+        };
+        rule.fill(
+            "priority",
+            (least..=greatest)
+                .find(|priority| !taken(priority))
+                .unwrap_or(least),
+        );
     }
     rule.fill("priority", 0);
     policy.push(part(call).0, rule);
@@ -220,8 +299,12 @@ fn patch(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let at = position(call, policy)?;
     let entry = &mut policy.items_mut(part(call).0)[at];
     if call.resource.collection() == "securityPolicies" {
-        let displaced = DISPLACES.into_iter().filter(|(given, _)| call.body.has(given));
-        displaced.flat_map(|(_, fields)| fields).for_each(|field| drop(entry.pull(field)));
+        let displaced = DISPLACES
+            .into_iter()
+            .filter(|(given, _)| call.body.has(given));
+        displaced
+            .flat_map(|(_, fields)| fields)
+            .for_each(|field| drop(entry.pull(field)));
     }
     standard::merge(call, entry);
     Ok(())
@@ -231,14 +314,21 @@ fn remove(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let (list, key) = part(call);
     let entry = policy.at(list)[position(call, policy)?].clone();
     if entry.int(key) == Some(LOWEST_PRIORITY) {
-        return Err(ApiError::invalid(key, LOWEST_PRIORITY, "The default rule cannot be removed."));
+        return Err(ApiError::invalid(
+            key,
+            LOWEST_PRIORITY,
+            "The default rule cannot be removed.",
+        ));
     }
     policy.discard(list, |other| *other == entry);
     Ok(())
 }
 
 fn clone_rules(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
-    let given = call.query.given("sourceFirewallPolicy").unwrap_or(call.query.text("sourceSecurityPolicy"));
+    let given = call
+        .query
+        .given("sourceFirewallPolicy")
+        .unwrap_or(call.query.text("sourceSecurityPolicy"));
     let source = references::parse(&call.resource, given);
     let source = source.unwrap_or_else(|| format!("{}/{}", call.resource.parent(), given.leaf()));
     policy.put("rules", engine::require(tx, &source)?.pull("rules"));
@@ -247,20 +337,25 @@ fn clone_rules(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
 
 /// The network, folder or organization that an association is with.
 fn target(association: &Value) -> &str {
-    association.given("attachmentTarget").unwrap_or(association.text("attachmentId"))
+    association
+        .given("attachmentTarget")
+        .unwrap_or(association.text("attachmentId"))
 }
 
 /// A target can be associated with one policy of each collection.
 fn add_association(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let mut association = standard::settable(call);
     let given = target(&association);
-    let wanted = references::parse(&call.resource, given).map_or(given.into(), |network| link(&network));
+    let wanted =
+        references::parse(&call.resource, given).map_or(given.into(), |network| link(&network));
     if wanted.is_empty() {
         return Err(ApiError::required("resource.attachmentTarget"));
     }
     let clashes = |other: &Value| target(other) == wanted;
-    let holder =
-        tx.documents(call.resource.parent()).into_iter().find(|other| other.list("associations").iter().any(clashes));
+    let holder = tx
+        .documents(call.resource.parent())
+        .into_iter()
+        .find(|other| other.list("associations").iter().any(clashes));
     if let Some(holder) = holder {
         if !call.query.flag("replaceExistingAssociation") {
             return Err(ApiError::invalid(
@@ -269,14 +364,19 @@ fn add_association(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
                 "An association with it already exists.",
             ));
         }
-        engine::amend(tx, holder.text("selfLink").relative(), |holder| _ = holder.discard("associations", clashes))?;
+        engine::amend(tx, holder.text("selfLink").relative(), |holder| {
+            _ = holder.discard("associations", clashes)
+        })?;
         policy.discard("associations", clashes);
     }
     association.fill("name", wanted.leaf());
     if call.resource.project().is_empty() {
         association.copy(policy, &["displayName", "shortName"]);
-        let field =
-            if call.resource.collection() == "firewallPolicies" { "firewallPolicyId" } else { "securityPolicyId" };
+        let field = if call.resource.collection() == "firewallPolicies" {
+            "firewallPolicyId"
+        } else {
+            "securityPolicyId"
+        };
         association.put(field, policy.text("id"));
     }
     policy.push("associations", association);
@@ -284,9 +384,17 @@ fn add_association(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
 }
 
 fn list_associations(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let associations = tx.documents(&call.resource).into_iter().flat_map(|policy| policy.list("associations").to_vec());
+    let associations = tx
+        .documents(&call.resource)
+        .into_iter()
+        .flat_map(|policy| policy.list("associations").to_vec());
     let mut reply = lists::envelope(call).into_value();
     let wanted = call.query.text("targetResource");
-    reply.put("associations", associations.filter(|found| target(found) == wanted).collect::<Vec<_>>());
+    reply.put(
+        "associations",
+        associations
+            .filter(|found| target(found) == wanted)
+            .collect::<Vec<_>>(),
+    );
     Ok(Reply::json(reply))
 }

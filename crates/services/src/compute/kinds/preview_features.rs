@@ -15,7 +15,10 @@ const ONLY: &str = "alpha-api-access";
 impl Kind for PreviewFeatures {
     fn verbs(&self) -> Verbs {
         &[
-            ("get", Verb::Whole(|tx, call| read(tx, &call.resource).map(Reply::json))),
+            (
+                "get",
+                Verb::Whole(|tx, call| read(tx, &call.resource).map(Reply::json)),
+            ),
             ("list", Verb::Whole(list)),
             ("update", Verb::Whole(update)),
         ]
@@ -26,12 +29,18 @@ fn read(tx: &Tx, name: &str) -> Result<Value> {
     if name.leaf() != ONLY {
         return Err(ApiError::not_found(name));
     }
-    let untouched = || json!({"kind": "compute#previewFeature", "name": ONLY, "selfLink": link(name)});
+    let untouched =
+        || json!({"kind": "compute#previewFeature", "name": ONLY, "selfLink": link(name)});
     Ok(tx.get(name).unwrap_or_else(untouched))
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    lists::page_of(call, "items", vec![read(tx, &format!("{}/{ONLY}", call.resource))?]).map(Reply::json)
+    lists::page_of(
+        call,
+        "items",
+        vec![read(tx, &format!("{}/{ONLY}", call.resource))?],
+    )
+    .map(Reply::json)
 }
 
 fn update(tx: &mut Tx, call: &Call) -> Result<Reply> {

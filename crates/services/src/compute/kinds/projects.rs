@@ -15,7 +15,10 @@ pub(super) struct Projects;
 impl Kind for Projects {
     fn present(&self, tx: &Tx, name: &str, project: &mut Document) {
         let project = project.edit();
-        project.put("managedProtectionTier", project.at("cloudArmorTier").clone());
+        project.put(
+            "managedProtectionTier",
+            project.at("cloudArmorTier").clone(),
+        );
         project.put("quotas", quotas::of(tx, name));
     }
 
@@ -23,7 +26,9 @@ impl Kind for Projects {
         &[
             (
                 "setCommonInstanceMetadata",
-                Verb::Edit(|_, call, project| set_metadata(call, project, "commonInstanceMetadata")),
+                Verb::Edit(|_, call, project| {
+                    set_metadata(call, project, "commonInstanceMetadata")
+                }),
             ),
             ("disableXpnHost", Verb::Edit(shared_vpc::set_host)),
             ("disableXpnResource", Verb::Act(shared_vpc::set_resource)),
@@ -36,7 +41,10 @@ impl Kind for Projects {
             (
                 "setDefaultNetworkTier",
                 Verb::Edit(|_, call, project| {
-                    project.put("defaultNetworkTier", call.body.given("networkTier").unwrap_or("PREMIUM"));
+                    project.put(
+                        "defaultNetworkTier",
+                        call.body.given("networkTier").unwrap_or("PREMIUM"),
+                    );
                     Ok(())
                 }),
             ),
@@ -50,10 +58,16 @@ pub(super) fn set_metadata(call: &Call, document: &mut Value, field: &str) -> Re
     // A project's metadata may be overwritten blindly; an instance's may not.
     let blind = call.body.given("fingerprint").is_none() && field != "metadata";
     if !blind && call.body.text("fingerprint") != current {
-        return Err(ApiError::new(412, "Supplied fingerprint does not match current metadata fingerprint."));
+        return Err(ApiError::new(
+            412,
+            "Supplied fingerprint does not match current metadata fingerprint.",
+        ));
     }
     check_metadata(&call.body)?;
-    document.put(field, json!({"kind": "compute#metadata", "items": call.body.at("items")}));
+    document.put(
+        field,
+        json!({"kind": "compute#metadata", "items": call.body.at("items")}),
+    );
     Ok(())
 }
 
@@ -70,18 +84,33 @@ pub fn seed(tx: &mut Tx) -> Result<()> {
     });
     engine::stamp(tx, &name, &mut project);
     engine::save(tx, &name, &mut project);
-    let network = json!({"autoCreateSubnetworks": true, "description": "Default network for the project"});
-    engine::create(tx, &format!("{name}/global/networks/default"), network, None)?;
+    let network =
+        json!({"autoCreateSubnetworks": true, "description": "Default network for the project"});
+    engine::create(
+        tx,
+        &format!("{name}/global/networks/default"),
+        network,
+        None,
+    )?;
     let port = |protocol: &str, port: &str| json!({"IPProtocol": protocol, "ports": [port]});
     let icmp = json!({"IPProtocol": "icmp"});
     for (rule, from, allowed) in [
         ("icmp", "0.0.0.0/0", json!([icmp])),
-        ("internal", "10.128.0.0/9", json!([port("tcp", "0-65535"), port("udp", "0-65535"), icmp])),
+        (
+            "internal",
+            "10.128.0.0/9",
+            json!([port("tcp", "0-65535"), port("udp", "0-65535"), icmp]),
+        ),
         ("rdp", "0.0.0.0/0", json!([port("tcp", "3389")])),
         ("ssh", "0.0.0.0/0", json!([port("tcp", "22")])),
     ] {
         let firewall = json!({"allowed": allowed, "priority": 65534, "sourceRanges": [from]});
-        engine::create(tx, &format!("{name}/global/firewalls/default-allow-{rule}"), firewall, None)?;
+        engine::create(
+            tx,
+            &format!("{name}/global/firewalls/default-allow-{rule}"),
+            firewall,
+            None,
+        )?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::{Kind, needs};
 use crate::core::Tx;
-use crate::core::surroundings::Scarce;
+use crate::core::availability::Scarce;
 use fauxzone_model::spec::Document;
 use fauxzone_model::world::{Glob, Mark, Name, Tag};
 use serde_json::{Value, json};
@@ -104,11 +104,14 @@ const NEW_PROJECT: [(&str, i64); 6] = [
 
 /// The limit that `--strict` sets on a regional metric, unless a shortage sets another.
 pub(super) fn strict_limit(tx: &Tx, region: &str, metric: &str) -> Option<i64> {
-    let (_, limit) = NEW_PROJECT.iter().find(|(name, _)| tx.world.is_strict && Glob::matches_text(name, metric))?;
+    let (_, limit) = NEW_PROJECT
+        .iter()
+        .find(|(name, _)| tx.world.is_strict && Glob::matches_text(name, metric))?;
     let mut is_replaced = false;
-    tx.surroundings.each_shortage(tx, &mut |shortage, _| {
-        is_replaced |=
-            shortage.of == Scarce::Quota && shortage.name.matches(metric) && shortage.location.matches(region);
+    tx.availability.each_shortage(tx, &mut |shortage, _| {
+        is_replaced |= shortage.of == Scarce::Quota
+            && shortage.name.matches(metric)
+            && shortage.location.matches(region);
     });
     if is_replaced { None } else { Some(*limit) }
 }
@@ -127,11 +130,15 @@ pub fn regional(tx: &Tx, name: &str) -> Value {
         let counter = Tag::Counts(name, metric);
         let usage = tx.totals().get(&counter);
         let mut limits = Vec::from_iter(strict_limit(tx, name.leaf(), metric));
-        tx.surroundings.each_shortage(tx, &mut |shortage, at_start| {
-            if shortage.of == Scarce::Quota && shortage.name.matches(metric) && shortage.location.matches(name.leaf()) {
-                limits.push(needs::limit(shortage, at_start, &counter).unwrap_or(usage));
-            }
-        });
+        tx.availability
+            .each_shortage(tx, &mut |shortage, at_start| {
+                if shortage.of == Scarce::Quota
+                    && shortage.name.matches(metric)
+                    && shortage.location.matches(name.leaf())
+                {
+                    limits.push(needs::limit(shortage, at_start, &counter).unwrap_or(usage));
+                }
+            });
         json!({"metric": metric, "limit": limits.into_iter().min().unwrap_or(usual.max(usage)), "usage": usage})
     };
     json!(REGIONAL.map(describe))

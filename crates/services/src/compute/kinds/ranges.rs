@@ -15,14 +15,21 @@ pub fn overlap(a: &Ipv4Net, b: &Ipv4Net) -> bool {
 
 /// A range whose address is its first.
 pub fn parse_range(text: &str) -> Option<Ipv4Net> {
-    text.parse().ok().filter(|range: &Ipv4Net| range.trunc() == *range)
+    text.parse()
+        .ok()
+        .filter(|range: &Ipv4Net| range.trunc() == *range)
 }
 
 /// The primary range and then the secondary ones, each with the path of its field.
 pub(super) fn ranges(subnetwork: &Value) -> impl Iterator<Item = (String, &str)> {
     let secondary = subnetwork.list("secondaryIpRanges").iter().enumerate();
     let secondary = secondary.filter(|(_, range)| range.text("ipVersion") != "IPV6");
-    let secondary = secondary.map(|(at, range)| (format!("resource.secondaryIpRanges[{at}].ipCidrRange"), range));
+    let secondary = secondary.map(|(at, range)| {
+        (
+            format!("resource.secondaryIpRanges[{at}].ipCidrRange"),
+            range,
+        )
+    });
     [("resource.ipCidrRange".into(), subnetwork)]
         .into_iter()
         .chain(secondary)
@@ -49,31 +56,58 @@ pub fn index(subnetwork: &Value, marks: &mut Vec<Mark>) {
 
 /// A range of a network that overlaps `range`, with the subnetwork that has it, which is not `except`.
 pub fn conflict(tx: &Tx, network: &str, range: Ipv4Net, except: &str) -> Option<(Ipv4Net, String)> {
-    let (length, indexed) = (range.prefix_len(), range.prefix_len().max(1).next_multiple_of(STRIDE));
+    let (length, indexed) = (
+        range.prefix_len(),
+        range.prefix_len().max(1).next_multiple_of(STRIDE),
+    );
     let parts = |length: u8| range.subnets(length).into_iter().flatten();
     let outer = (0..length).map(|length| around(range, length));
-    let near = outer.chain((length..indexed).flat_map(parts)).map(|other| Tag::Range(network, other));
+    let near = outer
+        .chain((length..indexed).flat_map(parts))
+        .map(|other| Tag::Range(network, other));
     let tags = near.chain(parts(indexed).map(|part| Tag::RangeWithin(network, part)));
-    let holder = tags.flat_map(|tag| tx.tagged(tag)).find(|holder| ***holder != *except)?;
+    let holder = tags
+        .flat_map(|tag| tx.tagged(tag))
+        .find(|holder| ***holder != *except)?;
     let other = parsed(&tx.get(holder)?).find(|other| overlap(other, &range))?;
     Some((other, holder.to_string()))
 }
 
 /// The same in the network or in any that it is peered with, both ways.
-pub fn conflict_with_peers(tx: &Tx, network: &str, range: Ipv4Net, except: &str) -> Option<(Ipv4Net, String)> {
+pub fn conflict_with_peers(
+    tx: &Tx,
+    network: &str,
+    range: Ipv4Net,
+    except: &str,
+) -> Option<(Ipv4Net, String)> {
     let peers = |network: &str| -> Vec<String> {
-        let peerings = tx.text_of(network).map(|text| text.at("peerings")).unwrap_or_default();
-        peerings.list("").iter().map(|peering| peering.text("network").relative().into()).collect()
+        let peerings = tx
+            .text_of(network)
+            .map(|text| text.at("peerings"))
+            .unwrap_or_default();
+        peerings
+            .list("")
+            .iter()
+            .map(|peering| peering.text("network").relative().into())
+            .collect()
     };
-    let mut active = peers(network).into_iter().filter(|peer| peers(peer).iter().any(|back| back == network));
-    conflict(tx, network, range, except).or_else(|| active.find_map(|peer| conflict(tx, &peer, range, except)))
+    let mut active = peers(network)
+        .into_iter()
+        .filter(|peer| peers(peer).iter().any(|back| back == network));
+    conflict(tx, network, range, except)
+        .or_else(|| active.find_map(|peer| conflict(tx, &peer, range, except)))
 }
 
 /// Every range in a network, with the name of the subnetwork that has it.
 pub(super) fn all_in(tx: &Tx, network: &str) -> Vec<(Ipv4Net, String)> {
     let mut all = Vec::new();
     for name in engine::users(tx, network, "subnetworks") {
-        all.extend(tx.get(&name).iter().flat_map(parsed).map(|range| (range, name.clone())));
+        all.extend(
+            tx.get(&name)
+                .iter()
+                .flat_map(parsed)
+                .map(|range| (range, name.clone())),
+        );
     }
     all
 }

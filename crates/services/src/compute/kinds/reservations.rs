@@ -14,25 +14,40 @@ pub(super) const CONSUMED: &str = "resourceStatus.reservationConsumptionInfo.con
 pub(super) struct Reservations;
 
 impl Kind for Reservations {
-    fn prepare(&self, tx: &mut Tx, name: &str, reservation: &mut Value, _: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        reservation: &mut Value,
+        _: Option<&Value>,
+    ) -> Result<()> {
         number_projects(reservation);
         if reservation.has("aggregateReservation") {
             return Ok(());
         }
         let specific = reservation.slot("specificReservation");
-        let count = specific.int("count").ok_or_else(|| ApiError::required("resource.specificReservation.count"))?;
+        let count = specific
+            .int("count")
+            .ok_or_else(|| ApiError::required("resource.specificReservation.count"))?;
         specific.put("assuredCount", count.to_string());
         specific.put("inUseCount", "0");
         let machine = specific.text("instanceProperties.machineType").leaf();
         let unknown = specific.given("sourceInstanceTemplate").is_none()
             && tx.catalogue.machine(name.location(), machine).is_none();
-        let problem = (unknown, "instanceProperties.machineType", "The zone has no such machine type.");
+        let problem = (
+            unknown,
+            "instanceProperties.machineType",
+            "The zone has no such machine type.",
+        );
         rules::first_problem("resource.specificReservation", specific, &[problem])
     }
 
     fn present(&self, tx: &Tx, name: &str, reservation: &mut Document) {
         if in_use(tx, name) > 0 {
-            reservation.put("specificReservation.inUseCount", json!(in_use(tx, name).to_string()));
+            reservation.put(
+                "specificReservation.inUseCount",
+                json!(in_use(tx, name).to_string()),
+            );
         }
     }
 
@@ -40,7 +55,10 @@ impl Kind for Reservations {
         &[(
             "resize",
             Verb::Edit(|_, call, reservation| {
-                reservation.put("specificReservation.count", call.body.at("specificSkuCount").clone());
+                reservation.put(
+                    "specificReservation.count",
+                    call.body.at("specificSkuCount").clone(),
+                );
                 Ok(())
             }),
         )]
@@ -49,9 +67,15 @@ impl Kind for Reservations {
 
 /// Google answers with the numbers of the projects that share it, as the provider's reservation resource expects.
 fn number_projects(reservation: &mut Value) {
-    let Some(projects) = reservation.find_mut("shareSettings.projectMap") else { return };
-    let numbers = projects.entries("").map(|(id, _)| project_number(id).to_string());
-    *projects = numbers.map(|number| (number.clone(), json!({"projectId": number}))).collect();
+    let Some(projects) = reservation.find_mut("shareSettings.projectMap") else {
+        return;
+    };
+    let numbers = projects
+        .entries("")
+        .map(|(id, _)| project_number(id).to_string());
+    *projects = numbers
+        .map(|number| (number.clone(), json!({"projectId": number})))
+        .collect();
 }
 
 fn in_use(tx: &Tx, reservation: &str) -> i64 {
@@ -61,18 +85,30 @@ fn in_use(tx: &Tx, reservation: &str) -> i64 {
 /// Only the machine type is compared. A reservation that does not name one, as for TPUs, fits and never fills.
 fn fits(tx: &Tx, reservation: &Value, instance: &Value) -> bool {
     let specific = reservation.at("specificReservation");
-    let from_template =
-        || Some(tx.text_of(specific.given("sourceInstanceTemplate")?.relative())?.at("properties.machineType"));
-    let machine = from_template().unwrap_or_else(|| specific.at("instanceProperties.machineType").clone());
+    let from_template = || {
+        Some(
+            tx.text_of(specific.given("sourceInstanceTemplate")?.relative())?
+                .at("properties.machineType"),
+        )
+    };
+    let machine =
+        from_template().unwrap_or_else(|| specific.at("instanceProperties.machineType").clone());
     machine.is_null() || machine.text("").leaf() == instance.text("machineType").leaf()
 }
 
 fn has_room(tx: &Tx, name: &str, reservation: &Value) -> bool {
-    reservation.int("specificReservation.count").is_none_or(|count| in_use(tx, name) < count)
+    reservation
+        .int("specificReservation.count")
+        .is_none_or(|count| in_use(tx, name) < count)
 }
 
 /// Lets an instance that is starting take a place in a reservation, as its affinity says.
-pub(super) fn consume(tx: &Tx, name: &str, instance: &mut Value, old: Option<&Value>) -> Result<()> {
+pub(super) fn consume(
+    tx: &Tx,
+    name: &str,
+    instance: &mut Value,
+    old: Option<&Value>,
+) -> Result<()> {
     if old.is_some_and(needs::is_live) {
         return Ok(());
     }
@@ -92,7 +128,10 @@ pub(super) fn consume(tx: &Tx, name: &str, instance: &mut Value, old: Option<&Va
             };
             let all = tx.members(&format!("{}/reservations", name.scope()));
             all.iter()
-                .find(|it| tx.get(it).is_some_and(|reservation| is_open(it, &reservation)))
+                .find(|it| {
+                    tx.get(it)
+                        .is_some_and(|reservation| is_open(it, &reservation))
+                })
                 .map(|it| it.to_string())
         }
         _ => None,
@@ -114,8 +153,14 @@ fn specific(tx: &Tx, name: &str, instance: &Value, values: &[String]) -> Result<
         // A value is a name, or `projects/P/reservations/NAME`, and may go on to name a block.
         let (project, rest) = value.split_once("/reservations/").unwrap_or((name, value));
         let leaf = rest.split('/').next().unwrap_or_default();
-        let candidate = format!("projects/{}/zones/{}/reservations/{leaf}", project.project(), name.location());
-        let Some(reservation) = tx.get(&candidate) else { continue };
+        let candidate = format!(
+            "projects/{}/zones/{}/reservations/{leaf}",
+            project.project(),
+            name.location()
+        );
+        let Some(reservation) = tx.get(&candidate) else {
+            continue;
+        };
         if fits(tx, &reservation, instance) && has_room(tx, &candidate, &reservation) {
             return Ok(candidate);
         }
@@ -127,5 +172,7 @@ fn specific(tx: &Tx, name: &str, instance: &Value, values: &[String]) -> Result<
             "Specified reservations [{values}] do not have available resources for the request."
         )));
     }
-    Err(refuse(format!("Specified reservation {values} does not exist.")))
+    Err(refuse(format!(
+        "Specified reservation {values} does not exist."
+    )))
 }

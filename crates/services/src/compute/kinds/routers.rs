@@ -16,7 +16,14 @@ impl Kind for Routers {
         }
 
         for interface in router.items_mut("interfaces") {
-            interface.fill("ipVersion", if interface.text("ipRange").contains(':') { "IPV6" } else { "IPV4" });
+            interface.fill(
+                "ipVersion",
+                if interface.text("ipRange").contains(':') {
+                    "IPV6"
+                } else {
+                    "IPV4"
+                },
+            );
         }
         let interfaces = router.list("interfaces").to_vec();
         for (at, peer) in router.items_mut("bgpPeers").iter_mut().enumerate() {
@@ -53,12 +60,21 @@ fn complete_peer(field: &str, peer: &mut Value, interfaces: &[Value]) -> Result<
     }
     if let Some(name) = peer.given("interfaceName") {
         let why = "The router has no interface of that name.";
-        let interface = interfaces.iter().find(|interface| interface.text("name") == name);
+        let interface = interfaces
+            .iter()
+            .find(|interface| interface.text("name") == name);
         // A test of the Terraform provider makes a peer that has no address on an interface that does not exist.
         if interface.is_none() && peer.given("peerIpAddress").is_some() {
-            return Err(ApiError::invalid(&format!("{field}.interfaceName"), name, why));
+            return Err(ApiError::invalid(
+                &format!("{field}.interfaceName"),
+                name,
+                why,
+            ));
         }
-        peer.fill("ipAddress", interface.and_then(|interface| interface.given("ipRange")?.split('/').next()));
+        peer.fill(
+            "ipAddress",
+            interface.and_then(|interface| interface.given("ipRange")?.split('/').next()),
+        );
     }
     let is_ipv6 = peer.text("peerIpAddress").contains(':');
     peer.fill_defaults(&json!({"enableIpv4": !is_ipv6, "enableIpv6": is_ipv6}));
@@ -67,7 +83,10 @@ fn complete_peer(field: &str, peer: &mut Value, interfaces: &[Value]) -> Result<
 
 fn complete_nat(field: &str, nat: &mut Value) -> Result<()> {
     rules::check_name(&format!("{field}.name"), nat.text("name"))?;
-    nat.put("effectiveTcpTimeWaitTimeoutSec", nat.int("tcpTimeWaitTimeoutSec").unwrap_or(120));
+    nat.put(
+        "effectiveTcpTimeWaitTimeoutSec",
+        nat.int("tcpTimeWaitTimeoutSec").unwrap_or(120),
+    );
     let is_private = nat.text("type") == "PRIVATE";
     if is_private {
         nat.fill("enableDynamicPortAllocation", true);
@@ -76,7 +95,11 @@ fn complete_nat(field: &str, nat: &mut Value) -> Result<()> {
         nat.fill("autoNetworkTier", "PREMIUM");
     }
     if !is_private && !nat.has("natIpAllocateOption") {
-        return Err(ApiError::invalid(&format!("{field}.natIpAllocateOption"), "", "A public NAT must have one."));
+        return Err(ApiError::invalid(
+            &format!("{field}.natIpAllocateOption"),
+            "",
+            "A public NAT must have one.",
+        ));
     }
     Ok(())
 }
@@ -93,13 +116,25 @@ fn status(tx: &mut Tx, _: &Call, router: Value) -> Result<Value> {
     let mut status = json!({"network": router.at("network")});
     for peer in router.list("bgpPeers") {
         let mut entry = json!({"numLearnedRoutes": 0, "state": "Connect", "status": "DOWN"});
-        entry.copy(peer, &["enableIpv4", "enableIpv6", "ipAddress", "name", "peerIpAddress"]);
+        entry.copy(
+            peer,
+            &[
+                "enableIpv4",
+                "enableIpv6",
+                "ipAddress",
+                "name",
+                "peerIpAddress",
+            ],
+        );
         status.push("bgpPeerStatus", entry);
     }
     for nat in router.list("nats") {
         let mut entry = json!({"name": nat.at("name"), "minExtraNatIpsNeeded": 0});
         for reserved in nat.texts("natIps") {
-            entry.push("userAllocatedNatIps", engine::require(tx, reserved.relative())?.pull("address"));
+            entry.push(
+                "userAllocatedNatIps",
+                engine::require(tx, reserved.relative())?.pull("address"),
+            );
             entry.push("userAllocatedNatIpResources", link(reserved.relative()));
         }
         status.push("natStatus", entry);

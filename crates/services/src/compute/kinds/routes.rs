@@ -9,9 +9,21 @@ use serde_json::Value;
 pub(super) struct Routes;
 
 /// Makes a route that comes and goes with a network or subnetwork.
-pub(super) fn create_system_route(tx: &mut Tx, prefix: &str, mut route: Value, owner: &str) -> Result<()> {
-    let name = format!("projects/{}/global/routes/{prefix}-{}", owner.project(), tx.chance().hex::<8>());
-    route.put("nextHopGateway", references::parse(owner, route.text("nextHopGateway")).map(|name| link(&name)));
+pub(super) fn create_system_route(
+    tx: &mut Tx,
+    prefix: &str,
+    mut route: Value,
+    owner: &str,
+) -> Result<()> {
+    let name = format!(
+        "projects/{}/global/routes/{prefix}-{}",
+        owner.project(),
+        tx.chance().hex::<8>()
+    );
+    route.put(
+        "nextHopGateway",
+        references::parse(owner, route.text("nextHopGateway")).map(|name| link(&name)),
+    );
     route.fill_defaults(&rules::of("routes").defaults);
     engine::stamp(tx, &name, &mut route);
     engine::save(tx, &name, &mut route);
@@ -24,8 +36,15 @@ impl Kind for Routes {
         if !route.has("network") {
             route.put("network", networks::default_link(tx, name)?);
         }
-        if !route.entries("").any(|(field, hop)| field.starts_with("nextHop") && hop != "") {
-            return Err(ApiError::invalid("resource", route.text("name"), "A route must have exactly one next hop."));
+        if !route
+            .entries("")
+            .any(|(field, hop)| field.starts_with("nextHop") && hop != "")
+        {
+            return Err(ApiError::invalid(
+                "resource",
+                route.text("name"),
+                "A route must have exactly one next hop.",
+            ));
         }
         Ok(())
     }

@@ -14,7 +14,9 @@ impl Kind for ServiceAttachments {
     fn saved(&self, tx: &mut Tx, name: &str, attachment: &Value, _: Option<&Value>) -> Result<()> {
         for endpoint in engine::users(tx, name, "forwardingRules") {
             let mut rule = tx.load(&endpoint)?;
-            if attachment.flag("reconcileConnections") || rule.text("pscConnectionStatus") == "PENDING" {
+            if attachment.flag("reconcileConnections")
+                || rule.text("pscConnectionStatus") == "PENDING"
+            {
                 rule.put("pscConnectionStatus", status(attachment, &endpoint, &rule));
                 engine::save(tx, &endpoint, &mut rule);
             }
@@ -23,7 +25,9 @@ impl Kind for ServiceAttachments {
     }
 
     fn present(&self, tx: &Tx, name: &str, attachment: &mut Document) {
-        let rules = engine::users(tx, name, "forwardingRules").into_iter().filter_map(|rule| tx.get(&rule));
+        let rules = engine::users(tx, name, "forwardingRules")
+            .into_iter()
+            .filter_map(|rule| tx.get(&rule));
         let endpoint = |rule: Value| {
             json!({
                 "consumerNetwork": rule.at("network"),
@@ -57,11 +61,17 @@ fn status(attachment: &Value, endpoint: &str, rule: &Value) -> &'static str {
         false => project_number(named) == project_number(endpoint.project()),
     };
     let is_listed = |entry: &Value| {
-        ["endpointUrl", "networkUrl", "projectIdOrNum"].iter().any(|field| entry.given(field).is_some_and(is_consumer))
+        ["endpointUrl", "networkUrl", "projectIdOrNum"]
+            .iter()
+            .any(|field| entry.given(field).is_some_and(is_consumer))
     };
     if attachment.text("connectionPreference") == "ACCEPT_AUTOMATIC" {
         "ACCEPTED"
-    } else if attachment.texts("consumerRejectLists").iter().any(|named| is_consumer(named)) {
+    } else if attachment
+        .texts("consumerRejectLists")
+        .iter()
+        .any(|named| is_consumer(named))
+    {
         "REJECTED"
     } else if attachment.list("consumerAcceptLists").iter().any(is_listed) {
         "ACCEPTED"

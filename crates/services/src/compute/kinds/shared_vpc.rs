@@ -9,17 +9,32 @@ const NOTE: &str = "serviceProjects";
 pub(super) fn set_host(tx: &mut Tx, call: &Call, project: &mut Value) -> Result<()> {
     let enabling = call.action() == "enableXpnHost";
     if !enabling && !tx.notes(&call.resource).list(NOTE).is_empty() {
-        return Err(ApiError::bad_request("A shared VPC host cannot be disabled while it has service projects."));
+        return Err(ApiError::bad_request(
+            "A shared VPC host cannot be disabled while it has service projects.",
+        ));
     }
-    project.put("xpnProjectStatus", if enabling { "HOST" } else { "UNSPECIFIED_XPN_PROJECT_STATUS" });
+    project.put(
+        "xpnProjectStatus",
+        if enabling {
+            "HOST"
+        } else {
+            "UNSPECIFIED_XPN_PROJECT_STATUS"
+        },
+    );
     Ok(())
 }
 
 pub(super) fn set_resource(tx: &mut Tx, call: &Call) -> Result<()> {
     if tx.load(&call.resource)?.text("xpnProjectStatus") != "HOST" {
-        return Err(ApiError::bad_request(format!("Project '{}' is not a shared VPC host project.", tx.project.id)));
+        return Err(ApiError::bad_request(format!(
+            "Project '{}' is not a shared VPC host project.",
+            tx.project.id
+        )));
     }
-    let id = call.body.given("xpnResource.id").ok_or_else(|| ApiError::required("xpnResource.id"))?;
+    let id = call
+        .body
+        .given("xpnResource.id")
+        .ok_or_else(|| ApiError::required("xpnResource.id"))?;
     let mut services = tx.notes(&call.resource).texts(NOTE);
     services.retain(|service| service != id);
     if call.action() == "enableXpnResource" {
@@ -30,15 +45,27 @@ pub(super) fn set_resource(tx: &mut Tx, call: &Call) -> Result<()> {
 }
 
 pub(super) fn resources(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
-    let services = tx.notes(&call.resource).list(NOTE).iter().map(|id| json!({"id": id, "type": "PROJECT"}));
-    Ok(json!({"kind": "compute#projectsGetXpnResources", "resources": services.collect::<Vec<_>>()}))
+    let services = tx
+        .notes(&call.resource)
+        .list(NOTE)
+        .iter()
+        .map(|id| json!({"id": id, "type": "PROJECT"}));
+    Ok(
+        json!({"kind": "compute#projectsGetXpnResources", "resources": services.collect::<Vec<_>>()}),
+    )
 }
 
 /// The name of the project's host.
 pub fn host_of(tx: &Tx) -> Option<String> {
     let is_this = |id: &Value| project_number(id.text("")) == tx.project.number;
-    let others = tx.world.projects().into_iter().filter(|other| other.id != tx.project.id);
-    others.map(|host| format!("projects/{}", host.id)).find(|host| tx.notes(host).list(NOTE).iter().any(is_this))
+    let others = tx
+        .world
+        .projects()
+        .into_iter()
+        .filter(|other| other.id != tx.project.id);
+    others
+        .map(|host| format!("projects/{}", host.id))
+        .find(|host| tx.notes(host).list(NOTE).iter().any(is_this))
 }
 
 /// A project that has no host gets an empty reply.

@@ -17,10 +17,16 @@ pub(super) struct Subnetworks;
 /// Where external addresses are drawn from: the ranges for benchmarks (RFC 2544) and for documentation (RFC 3849). No
 /// router carries them, so a client that goes past the proxy reaches nobody.
 const EXTERNAL_RANGE: Ipv4Net = Ipv4Net::new_assert(Ipv4Addr::new(198, 18, 0, 0), 15);
-const EXTERNAL_IPV6_RANGE: Ipv6Net = Ipv6Net::new_assert(Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 0), 32);
+const EXTERNAL_IPV6_RANGE: Ipv6Net =
+    Ipv6Net::new_assert(Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 0), 32);
 
 /// Makes one of an auto-mode network's subnetworks. Their ranges are known not to overlap, so the rules are skipped.
-pub(super) fn create_automatic(tx: &mut Tx, name: &str, mut subnetwork: Value, network: &str) -> Result<()> {
+pub(super) fn create_automatic(
+    tx: &mut Tx,
+    name: &str,
+    mut subnetwork: Value,
+    network: &str,
+) -> Result<()> {
     if tx.exists(name) {
         return Err(ApiError::already_exists(name));
     }
@@ -33,22 +39,36 @@ pub(super) fn create_automatic(tx: &mut Tx, name: &str, mut subnetwork: Value, n
 }
 
 fn set_gateway(subnetwork: &mut Value) {
-    let gateway = parse_range(subnetwork.text("ipCidrRange")).and_then(|range| range.hosts().next());
+    let gateway =
+        parse_range(subnetwork.text("ipCidrRange")).and_then(|range| range.hosts().next());
     subnetwork.put("gatewayAddress", gateway.map(|address| address.to_string()));
 }
 
 /// Gives a range the addresses of the Network Connectivity reservation that it names.
 fn take_reserved_range(tx: &Tx, name: &str, range: &mut Value) {
-    if let Some(reserved) = range.given("reservedInternalRange").and_then(|link| tx.get(&name_in(name, link))) {
+    if let Some(reserved) = range
+        .given("reservedInternalRange")
+        .and_then(|link| tx.get(&name_in(name, link)))
+    {
         range.fill("ipCidrRange", reserved.text("ipCidrRange"));
     }
 }
 
 impl Kind for Subnetworks {
-    fn prepare(&self, tx: &mut Tx, name: &str, subnetwork: &mut Value, old: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        subnetwork: &mut Value,
+        old: Option<&Value>,
+    ) -> Result<()> {
         take_reserved_range(tx, name, subnetwork);
-        subnetwork.items_mut("secondaryIpRanges").iter_mut().for_each(|range| take_reserved_range(tx, name, range));
-        let may_lack_range = subnetwork.text("stackType") == "IPV6_ONLY" || subnetwork.has("reservedInternalRange");
+        subnetwork
+            .items_mut("secondaryIpRanges")
+            .iter_mut()
+            .for_each(|range| take_reserved_range(tx, name, range));
+        let may_lack_range =
+            subnetwork.text("stackType") == "IPV6_ONLY" || subnetwork.has("reservedInternalRange");
         if subnetwork.given("ipCidrRange").is_none() && !may_lack_range {
             return Err(ApiError::required("resource.ipCidrRange"));
         }
@@ -57,7 +77,11 @@ impl Kind for Subnetworks {
             check_ranges(tx, name, subnetwork)?;
         }
         let primary = |subnetwork: &Value| parse_range(subnetwork.text("ipCidrRange"));
-        if old.and_then(primary).zip(primary(subnetwork)).is_some_and(|(old, new)| !new.contains(&old)) {
+        if old
+            .and_then(primary)
+            .zip(primary(subnetwork))
+            .is_some_and(|(old, new)| !new.contains(&old))
+        {
             let why = "The new range must be a superset of the old range.";
             return Err(ApiError::invalid_at(subnetwork, "ipCidrRange", why));
         }
@@ -66,8 +90,12 @@ impl Kind for Subnetworks {
             assign_ipv6(tx, subnetwork)?;
             assign_secondary_ipv6(tx, subnetwork);
         }
-        if subnetwork.text("purpose").ends_with("_MANAGED_PROXY") || subnetwork.text("purpose").ends_with("_BALANCER") {
-            subnetwork.given("role").ok_or_else(|| ApiError::required("resource.role"))?;
+        if subnetwork.text("purpose").ends_with("_MANAGED_PROXY")
+            || subnetwork.text("purpose").ends_with("_BALANCER")
+        {
+            subnetwork
+                .given("role")
+                .ok_or_else(|| ApiError::required("resource.role"))?;
             subnetwork.fill("state", "READY");
         }
         if subnetwork.flag("enableFlowLogs") {
@@ -86,15 +114,30 @@ impl Kind for Subnetworks {
         Ok(())
     }
 
-    fn saved(&self, tx: &mut Tx, name: &str, subnetwork: &Value, old: Option<&Value>) -> Result<()> {
-        if subnetwork.text("role") == "ACTIVE" && old.is_some_and(|old| old.text("role") == "BACKUP") {
+    fn saved(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        subnetwork: &Value,
+        old: Option<&Value>,
+    ) -> Result<()> {
+        if subnetwork.text("role") == "ACTIVE"
+            && old.is_some_and(|old| old.text("role") == "BACKUP")
+        {
             demote_others(tx, name, subnetwork);
         }
         let wanted: Vec<_> = ranges(subnetwork).map(|(_, range)| range).collect();
-        let had: Vec<_> = old.into_iter().flat_map(ranges).map(|(_, range)| range).collect();
+        let had: Vec<_> = old
+            .into_iter()
+            .flat_map(ranges)
+            .map(|(_, range)| range)
+            .collect();
         if had.iter().any(|range| !wanted.contains(range)) {
             for route in tx.owned(name) {
-                if tx.get(&route).is_some_and(|route| !wanted.contains(&route.text("destRange"))) {
+                if tx
+                    .get(&route)
+                    .is_some_and(|route| !wanted.contains(&route.text("destRange")))
+                {
                     tx.destroy(&route)?;
                 }
             }
@@ -114,7 +157,9 @@ impl Kind for Subnetworks {
 
     fn check_delete(&self, tx: &Tx, name: &str, _: &Value) -> Result<()> {
         match tx.owner(name) {
-            Some(_) => Err(ApiError::bad_request("Cannot delete auto subnetwork from an auto subnet mode network.")),
+            Some(_) => Err(ApiError::bad_request(
+                "Cannot delete auto subnetwork from an auto subnet mode network.",
+            )),
             None => Ok(()),
         }
     }
@@ -122,7 +167,10 @@ impl Kind for Subnetworks {
     fn verbs(&self) -> Verbs {
         &[
             ("expandIpCidrRange", Verb::Edit(expand)),
-            ("setPrivateIpGoogleAccess", Verb::Copy(&["privateIpGoogleAccess"])),
+            (
+                "setPrivateIpGoogleAccess",
+                Verb::Copy(&["privateIpGoogleAccess"]),
+            ),
             ("listUsable", Verb::Whole(list_usable)),
         ]
     }
@@ -130,10 +178,20 @@ impl Kind for Subnetworks {
 
 /// The new range may be a bare netmask.
 fn expand(_: &mut Tx, call: &Call, subnetwork: &mut Value) -> Result<()> {
-    let (given, old) = (call.body.text("ipCidrRange"), parse_range(subnetwork.text("ipCidrRange")));
-    let length = given.strip_prefix('/').and_then(|length| length.parse().ok());
-    let wider = old.zip(length).and_then(|(old, length)| Ipv4Net::new(old.addr(), length).ok());
-    subnetwork.put("ipCidrRange", wider.map_or(given.into(), |range| range.trunc().to_string()));
+    let (given, old) = (
+        call.body.text("ipCidrRange"),
+        parse_range(subnetwork.text("ipCidrRange")),
+    );
+    let length = given
+        .strip_prefix('/')
+        .and_then(|length| length.parse().ok());
+    let wider = old
+        .zip(length)
+        .and_then(|(old, length)| Ipv4Net::new(old.addr(), length).ok());
+    subnetwork.put(
+        "ipCidrRange",
+        wider.map_or(given.into(), |range| range.trunc().to_string()),
+    );
     Ok(())
 }
 
@@ -141,7 +199,9 @@ fn expand(_: &mut Tx, call: &Call, subnetwork: &mut Value) -> Result<()> {
 fn demote_others(tx: &mut Tx, name: &str, active: &Value) {
     for other in engine::users(tx, active.text("network").relative(), "subnetworks") {
         let is_rival = |rival: &Value| {
-            other != name && other.parent() == name.parent() && rival.at("purpose") == active.at("purpose")
+            other != name
+                && other.parent() == name.parent()
+                && rival.at("purpose") == active.at("purpose")
         };
         if let Some(mut rival) = tx.get(&other).filter(is_rival) {
             rival.put("role", "BACKUP");
@@ -155,20 +215,41 @@ fn demote_others(tx: &mut Tx, name: &str, active: &Value) {
 fn check_secondary_kept(subnetwork: &Value, old: &Value) -> Result<()> {
     let by_name = |holder: &Value| -> BTreeMap<String, String> {
         let ranges = holder.list("secondaryIpRanges").iter();
-        ranges.map(|range| (range.text("rangeName").into(), range.text("ipCidrRange").into())).collect()
+        ranges
+            .map(|range| {
+                (
+                    range.text("rangeName").into(),
+                    range.text("ipCidrRange").into(),
+                )
+            })
+            .collect()
     };
     let (had, has) = (by_name(old), by_name(subnetwork));
     for (at, range) in subnetwork.list("secondaryIpRanges").iter().enumerate() {
-        let Some(wanted) = range.given("ipCidrRange") else { continue };
+        let Some(wanted) = range.given("ipCidrRange") else {
+            continue;
+        };
         let why = match had.get(range.text("rangeName")) {
-            Some(earlier) if earlier != wanted => format!("Existing secondary range cannot be modified: {wanted}."),
-            None if had.values().any(|earlier| earlier == wanted) => conflict(wanted, old.text("selfLink").relative()),
+            Some(earlier) if earlier != wanted => {
+                format!("Existing secondary range cannot be modified: {wanted}.")
+            }
+            None if had.values().any(|earlier| earlier == wanted) => {
+                conflict(wanted, old.text("selfLink").relative())
+            }
             _ => continue,
         };
-        return Err(ApiError::invalid(&format!("resource.secondaryIpRanges[{at}].ipCidrRange"), wanted, why));
+        return Err(ApiError::invalid(
+            &format!("resource.secondaryIpRanges[{at}].ipCidrRange"),
+            wanted,
+            why,
+        ));
     }
     let [added, removed] = [(&has, &had), (&had, &has)].map(|(these, others)| {
-        these.iter().filter(|(name, _)| !others.contains_key(*name)).map(|(_, range)| &**range).collect::<Vec<_>>()
+        these
+            .iter()
+            .filter(|(name, _)| !others.contains_key(*name))
+            .map(|(_, range)| &**range)
+            .collect::<Vec<_>>()
     });
     if added.is_empty() || removed.is_empty() {
         return Ok(());
@@ -183,13 +264,17 @@ fn check_secondary_kept(subnetwork: &Value, old: &Value) -> Result<()> {
 
 fn conflict(range: &str, holder: &str) -> String {
     let (name, region) = (holder.leaf(), holder.location());
-    format!("Invalid IPCidrRange: {range} conflicts with existing subnetwork '{name}' in region '{region}'.")
+    format!(
+        "Invalid IPCidrRange: {range} conflicts with existing subnetwork '{name}' in region '{region}'."
+    )
 }
 
 /// Gives each secondary IPv6 range that has none a /64 of the network's.
 fn assign_secondary_ipv6(tx: &mut Tx, subnetwork: &mut Value) {
     let network = engine::find(tx, subnetwork.text("network").relative()).unwrap_or_default();
-    let Ok(whole) = network.text("internalIpv6Range").parse() else { return };
+    let Ok(whole) = network.text("internalIpv6Range").parse() else {
+        return;
+    };
     for range in subnetwork.items_mut("secondaryIpRanges") {
         if range.text("ipVersion") == "IPV6" && range.given("ipCidrRange").is_none() {
             range.put("ipCidrRange", format!("{}/64", draw_ipv6(tx, whole, 64)));
@@ -200,9 +285,14 @@ fn assign_secondary_ipv6(tx: &mut Tx, subnetwork: &mut Value) {
 fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
     let mut own: Vec<Ipv4Net> = Vec::new();
     for (field, text) in ranges(subnetwork) {
-        let range = parse_range(text).ok_or_else(|| ApiError::invalid(&field, text, "Invalid IPCidrRange."))?;
+        let range = parse_range(text)
+            .ok_or_else(|| ApiError::invalid(&field, text, "Invalid IPCidrRange."))?;
         if !(4..=29).contains(&range.prefix_len()) {
-            return Err(ApiError::invalid(&field, text, "The prefix length must be from 4 to 29."));
+            return Err(ApiError::invalid(
+                &field,
+                text,
+                "The prefix length must be from 4 to 29.",
+            ));
         }
         let holder = if own.iter().any(|other| overlap(other, &range)) {
             Some(name.to_string())
@@ -220,45 +310,86 @@ fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
 
 /// Gives a subnetwork a /64 from the prefix that it names, from its network's, or from the external range.
 fn assign_ipv6(tx: &mut Tx, subnetwork: &mut Value) -> Result<()> {
-    let range_of = |link: &str, field: &str| engine::find(tx, link.relative())?.text(field).parse::<Ipv6Net>().ok();
+    let range_of = |link: &str, field: &str| {
+        engine::find(tx, link.relative())?
+            .text(field)
+            .parse::<Ipv6Net>()
+            .ok()
+    };
     let brought = range_of(subnetwork.text("ipCollection"), "ipCidrRange");
     let (field, whole) = match subnetwork.text("ipv6AccessType") {
         "EXTERNAL" => ("externalIpv6Prefix", brought.or(Some(EXTERNAL_IPV6_RANGE))),
-        "INTERNAL" => ("internalIpv6Prefix", brought.or(range_of(subnetwork.text("network"), "internalIpv6Range"))),
+        "INTERNAL" => (
+            "internalIpv6Prefix",
+            brought.or(range_of(subnetwork.text("network"), "internalIpv6Range")),
+        ),
         _ => return Err(ApiError::required("resource.ipv6AccessType")),
     };
     let why = "The network has no internal IPv6 range: enable ULA internal IPv6 on it first.";
     let whole = whole.ok_or_else(|| ApiError::invalid_at(subnetwork, "ipv6AccessType", why))?;
     subnetwork.fill(field, format!("{}/64", draw_ipv6(tx, whole, 64)));
-    let inside = subnetwork.text(field).parse::<Ipv6Net>().is_ok_and(|range| whole.contains(&range));
+    let inside = subnetwork
+        .text(field)
+        .parse::<Ipv6Net>()
+        .is_ok_and(|range| whole.contains(&range));
     rules::first_problem(
         "resource",
         subnetwork,
-        &[(!inside, field, "It must lie within the range that it is taken from.")],
+        &[(
+            !inside,
+            field,
+            "It must lie within the range that it is taken from.",
+        )],
     )
 }
 
 /// The start of some range of this prefix length within `whole`, with every group written out as Compute does.
 pub(super) fn draw_ipv6(tx: &mut Tx, whole: Ipv6Net, length: u32) -> String {
-    let drawn = u128::from_be_bytes(tx.chance().bytes()) & u128::from(whole.hostmask()) & !(u128::MAX >> length);
-    Ipv6Addr::from(u128::from(whole.network()) | drawn).segments().map(|group| format!("{group:x}")).join(":")
+    let drawn = u128::from_be_bytes(tx.chance().bytes())
+        & u128::from(whole.hostmask())
+        & !(u128::MAX >> length);
+    Ipv6Addr::from(u128::from(whole.network()) | drawn)
+        .segments()
+        .map(|group| format!("{group:x}"))
+        .join(":")
 }
 
 /// The start of a /96 in a subnetwork's IPv6 range, if it has one.
 pub(super) fn allocate_ipv6(tx: &mut Tx, subnetwork: &Value) -> Option<String> {
-    let whole = subnetwork.given("externalIpv6Prefix").or(subnetwork.given("internalIpv6Prefix"))?;
+    let whole = subnetwork
+        .given("externalIpv6Prefix")
+        .or(subnetwork.given("internalIpv6Prefix"))?;
     Some(draw_ipv6(tx, whole.parse().ok()?, 96))
 }
 
 /// Every subnetwork of the project, as the `listUsable` methods describe it.
 pub fn usable(tx: &Tx) -> Vec<Value> {
-    let collection = |region: &String| tx.members(&format!("projects/{}/regions/{region}/subnetworks", tx.project.id));
+    let collection = |region: &String| {
+        tx.members(&format!(
+            "projects/{}/regions/{region}/subnetworks",
+            tx.project.id
+        ))
+    };
     let describe = |name: std::sync::Arc<str>| {
         let mut entry = json!({"subnetwork": link(&name)});
-        entry.copy(&tx.get(&name)?, &["network", "ipCidrRange", "secondaryIpRanges", "purpose", "stackType"]);
+        entry.copy(
+            &tx.get(&name)?,
+            &[
+                "network",
+                "ipCidrRange",
+                "secondaryIpRanges",
+                "purpose",
+                "stackType",
+            ],
+        );
         Some(entry)
     };
-    tx.catalogue.regions.keys().flat_map(collection).filter_map(describe).collect()
+    tx.catalogue
+        .regions
+        .keys()
+        .flat_map(collection)
+        .filter_map(describe)
+        .collect()
 }
 
 fn list_usable(tx: &mut Tx, call: &Call) -> Result<Reply> {
@@ -267,12 +398,22 @@ fn list_usable(tx: &mut Tx, call: &Call) -> Result<Reply> {
 
 /// The next free address of a subnetwork. Google keeps its first two and last two.
 pub fn allocate(tx: &mut Tx, name: &str, subnetwork: &Value) -> Result<String> {
-    let range = parse_range(subnetwork.text("ipCidrRange")).filter(|range| range.prefix_len() <= 29);
+    let range =
+        parse_range(subnetwork.text("ipCidrRange")).filter(|range| range.prefix_len() <= 29);
     let first = range.map_or(0, |range| u32::from(range.network()) + 2);
     let count = range.map_or(0, |range| u64::from(u32::from(range.hostmask())) - 3);
-    let start = tx.notes(name).at("nextAddress").as_u64().unwrap_or_default() % count.max(1);
+    let start = tx
+        .notes(name)
+        .at("nextAddress")
+        .as_u64()
+        .unwrap_or_default()
+        % count.max(1);
     let address = |offset: u64| Ipv4Addr::from(first + (offset % count) as u32).to_string();
-    let free = (start..start + count).find(|offset| tx.tagged(Tag::Address(name, &address(*offset))).next().is_none());
+    let free = (start..start + count).find(|offset| {
+        tx.tagged(Tag::Address(name, &address(*offset)))
+            .next()
+            .is_none()
+    });
     let offset = free.ok_or_else(|| needs::out_of_addresses(name))?;
     tx.set_note(name, "nextAddress", offset + 1);
     Ok(address(offset))
@@ -288,7 +429,10 @@ pub(super) fn check_inside(field: &str, address: &str, subnetwork: &Value) -> Re
             "Requested internal IP address is outside the subnetwork CIDR range.",
         ));
     };
-    if [range.network(), range.broadcast()].iter().any(|end| u32::from(*end).abs_diff(inside.into()) < 2) {
+    if [range.network(), range.broadcast()]
+        .iter()
+        .any(|end| u32::from(*end).abs_diff(inside.into()) < 2)
+    {
         return Err(ApiError::invalid(
             field,
             address,
@@ -300,13 +444,19 @@ pub(super) fn check_inside(field: &str, address: &str, subnetwork: &Value) -> Re
 
 /// A free external address. Its last byte is never 0 or 255.
 pub fn allocate_external(tx: &mut Tx) -> Result<String> {
-    let (first, count) = (u32::from(EXTERNAL_RANGE.network()), u32::from(EXTERNAL_RANGE.hostmask()) + 1);
+    let (first, count) = (
+        u32::from(EXTERNAL_RANGE.network()),
+        u32::from(EXTERNAL_RANGE.hostmask()) + 1,
+    );
     let start = tx.chance().below(count.into()) as u32;
     let candidates = (start..start + count).map(|offset| Ipv4Addr::from(first + offset % count));
-    let mut usable =
-        candidates.filter(|address| !matches!(address.octets()[3], 0 | 255)).map(|address| address.to_string());
+    let mut usable = candidates
+        .filter(|address| !matches!(address.octets()[3], 0 | 255))
+        .map(|address| address.to_string());
     let free = usable.find(|address| tx.tagged(Tag::Address("", address)).next().is_none());
     free.ok_or_else(|| {
-        ApiError::own_limit(format!("fauxzone gives a project only the external addresses of {EXTERNAL_RANGE}."))
+        ApiError::own_limit(format!(
+            "fauxzone gives a project only the external addresses of {EXTERNAL_RANGE}."
+        ))
     })
 }

@@ -13,7 +13,11 @@ pub(super) struct TargetPools;
 impl Kind for TargetPools {
     fn prepare(&self, _: &mut Tx, _: &str, pool: &mut Value, _: Option<&Value>) -> Result<()> {
         if pool.given("backupPool").is_some() && !pool.has("failoverRatio") {
-            Err(ApiError::invalid_at(pool, "backupPool", "A backup pool needs a failover ratio."))
+            Err(ApiError::invalid_at(
+                pool,
+                "backupPool",
+                "A backup pool needs a failover ratio.",
+            ))
         } else {
             Ok(())
         }
@@ -22,17 +26,30 @@ impl Kind for TargetPools {
     /// A manager's instances are in each pool that it names.
     fn present(&self, tx: &Tx, name: &str, pool: &mut Document) {
         let pool = pool.edit();
-        let owned = engine::users(tx, name, "instanceGroupManagers").into_iter().flat_map(|manager| tx.owned(&manager));
-        owned.filter(|owned| owned.collection() == "instances").for_each(|owned| pool.push("instances", link(&owned)));
+        let owned = engine::users(tx, name, "instanceGroupManagers")
+            .into_iter()
+            .flat_map(|manager| tx.owned(&manager));
+        owned
+            .filter(|owned| owned.collection() == "instances")
+            .for_each(|owned| pool.push("instances", link(&owned)));
     }
 
     fn verbs(&self) -> Verbs {
         &[
-            ("addHealthCheck", Verb::Add("healthChecks", "healthChecks.healthCheck")),
+            (
+                "addHealthCheck",
+                Verb::Add("healthChecks", "healthChecks.healthCheck"),
+            ),
             ("addInstance", Verb::Add("instances", "instances.instance")),
             ("getHealth", Verb::Read(get_health)),
-            ("removeHealthCheck", Verb::Remove("healthChecks", "healthChecks.healthCheck")),
-            ("removeInstance", Verb::Remove("instances", "instances.instance")),
+            (
+                "removeHealthCheck",
+                Verb::Remove("healthChecks", "healthChecks.healthCheck"),
+            ),
+            (
+                "removeInstance",
+                Verb::Remove("instances", "instances.instance"),
+            ),
             ("setBackup", Verb::Edit(set_backup)),
         ]
     }
@@ -49,7 +66,13 @@ fn set_backup(_: &mut Tx, call: &Call, pool: &mut Value) -> Result<()> {
 fn get_health(tx: &mut Tx, call: &Call, pool: Value) -> Result<Value> {
     let instance = references::require(&call.resource, "instance", call.body.text("instance"))?;
     if !pool.texts("instances").contains(&link(&instance)) {
-        return Err(ApiError::invalid("instance", instance, "The instance is not in the target pool."));
+        return Err(ApiError::invalid(
+            "instance",
+            instance,
+            "The instance is not in the target pool.",
+        ));
     }
-    Ok(json!({"kind": "compute#targetPoolInstanceHealth", "healthStatus": [backends::health(tx, &instance)]}))
+    Ok(
+        json!({"kind": "compute#targetPoolInstanceHealth", "healthStatus": [backends::health(tx, &instance)]}),
+    )
 }

@@ -11,7 +11,11 @@ pub(super) struct Templates;
 impl Kind for Templates {
     fn receive(&self, tx: &mut Tx, call: &Call, template: &mut Value) -> Result<()> {
         if let Some(source) = template.given("sourceInstance") {
-            let instance = tx.load(&references::require(&call.resource, "resource.sourceInstance", source)?)?;
+            let instance = tx.load(&references::require(
+                &call.resource,
+                "resource.sourceInstance",
+                source,
+            )?)?;
             let mut properties = properties_of(tx, &instance)?;
             for config in template.list("sourceInstanceParams.diskConfigs") {
                 configure_disk(&mut properties, &instance, config);
@@ -22,25 +26,52 @@ impl Kind for Templates {
         for (at, disk) in template.list("properties.disks").iter().enumerate() {
             let given = disk.text("initializeParams.sourceImage");
             // The catalogue has only some of the public images, so only a project's own can be known to be missing.
-            let own =
-                references::parse(&call.resource, given).filter(|image| image.project() == call.resource.project());
+            let own = references::parse(&call.resource, given)
+                .filter(|image| image.project() == call.resource.project());
             if own.is_some_and(|image| images::resolve(tx, &image).is_none()) {
                 let field = format!("resource.properties.disks[{at}].initializeParams.sourceImage");
-                return Err(ApiError::invalid(&field, given, "The referenced image resource cannot be found."));
+                return Err(ApiError::invalid(
+                    &field,
+                    given,
+                    "The referenced image resource cannot be found.",
+                ));
             }
         }
         Ok(())
     }
 
-    fn prepare(&self, tx: &mut Tx, name: &str, template: &mut Value, _: Option<&Value>) -> Result<()> {
-        if tx.catalogue.machine("", template.text("properties.machineType").leaf()).is_none() {
-            let error = ApiError::invalid_at(template, "properties.machineType", "The machine type does not exist.");
+    fn prepare(
+        &self,
+        tx: &mut Tx,
+        name: &str,
+        template: &mut Value,
+        _: Option<&Value>,
+    ) -> Result<()> {
+        if tx
+            .catalogue
+            .machine("", template.text("properties.machineType").leaf())
+            .is_none()
+        {
+            let error = ApiError::invalid_at(
+                template,
+                "properties.machineType",
+                "The machine type does not exist.",
+            );
             return Err(error.lacking(Entry::Machine));
         }
         let properties = template.slot("properties");
         instances::complete_properties(tx, "resource.properties", properties)?;
-        for (at, nic) in properties.items_mut("networkInterfaces").iter_mut().enumerate() {
-            interfaces::complete_network(tx, name, &format!("resource.properties.networkInterfaces[{at}]"), nic)?;
+        for (at, nic) in properties
+            .items_mut("networkInterfaces")
+            .iter_mut()
+            .enumerate()
+        {
+            interfaces::complete_network(
+                tx,
+                name,
+                &format!("resource.properties.networkInterfaces[{at}]"),
+                nic,
+            )?;
         }
         Ok(())
     }
@@ -55,28 +86,69 @@ pub(super) fn find(tx: &Tx, from: &str, source: &str) -> Result<Value> {
 /// The properties from which an instance like this one can be made.
 pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Result<Value> {
     let mut properties = Value::Null;
-    properties.copy(instance, &["canIpForward", "labels", "metadata", "scheduling", "serviceAccounts", "tags"]);
-    properties
-        .copy(instance, &["advancedMachineFeatures", "guestAccelerators", "minCpuPlatform", "shieldedInstanceConfig"]);
+    properties.copy(
+        instance,
+        &[
+            "canIpForward",
+            "labels",
+            "metadata",
+            "scheduling",
+            "serviceAccounts",
+            "tags",
+        ],
+    );
+    properties.copy(
+        instance,
+        &[
+            "advancedMachineFeatures",
+            "guestAccelerators",
+            "minCpuPlatform",
+            "shieldedInstanceConfig",
+        ],
+    );
     for card in properties.items_mut("guestAccelerators") {
-        card.put("acceleratorType", card.text("acceleratorType").leaf().to_string());
+        card.put(
+            "acceleratorType",
+            card.text("acceleratorType").leaf().to_string(),
+        );
     }
     properties.put("machineType", instance.text("machineType").leaf());
     for attached in instance.list("disks") {
         let mut copy = Value::Null;
-        copy.copy(attached, &["autoDelete", "boot", "deviceName", "diskSizeGb", "mode", "type"]);
-        copy.put("initializeParams.diskSizeGb", attached.at("diskSizeGb").clone());
+        copy.copy(
+            attached,
+            &[
+                "autoDelete",
+                "boot",
+                "deviceName",
+                "diskSizeGb",
+                "mode",
+                "type",
+            ],
+        );
+        copy.put(
+            "initializeParams.diskSizeGb",
+            attached.at("diskSizeGb").clone(),
+        );
         if let Some(source) = attached.given("source") {
             let disk = tx.load(source.relative())?;
-            copy.put("initializeParams.diskType", disk.given("type").map(Name::leaf));
-            copy.put("initializeParams.sourceImage", disk.at("sourceImage").clone());
+            copy.put(
+                "initializeParams.diskType",
+                disk.given("type").map(Name::leaf),
+            );
+            copy.put(
+                "initializeParams.sourceImage",
+                disk.at("sourceImage").clone(),
+            );
         }
         properties.push("disks", copy);
     }
     for nic in instance.list("networkInterfaces") {
         let mut copy = Value::Null;
         copy.copy(nic, &["accessConfigs", "network", "subnetwork"]);
-        copy.items_mut("accessConfigs").iter_mut().for_each(|access| drop(access.pull("natIP")));
+        copy.items_mut("accessConfigs")
+            .iter_mut()
+            .for_each(|access| drop(access.pull("natIP")));
         properties.push("networkInterfaces", copy);
     }
     Ok(properties)
@@ -88,11 +160,21 @@ fn configure_disk(properties: &mut Value, instance: &Value, config: &Value) {
     if config.text("instantiateFrom") == "DO_NOT_INCLUDE" {
         properties.discard("disks", is_it);
     }
-    let Some(disk) = properties.items_mut("disks").iter_mut().find(|disk| is_it(disk)) else { return };
+    let Some(disk) = properties
+        .items_mut("disks")
+        .iter_mut()
+        .find(|disk| is_it(disk))
+    else {
+        return;
+    };
     disk.copy(config, &["autoDelete"]);
     match config.text("instantiateFrom") {
         "ATTACH_READ_ONLY" => {
-            let source = instance.list("disks").iter().find(|disk| is_it(disk)).map(|disk| disk.text("source").leaf());
+            let source = instance
+                .list("disks")
+                .iter()
+                .find(|disk| is_it(disk))
+                .map(|disk| disk.text("source").leaf());
             disk.pull("initializeParams");
             disk.put("source", source);
             disk.put("mode", "READ_ONLY");
@@ -116,7 +198,10 @@ pub fn instantiate(template: &Value, scope: &str) -> Value {
         }
     };
     let policies = |holder: &mut Value, list: &str| {
-        holder.items_mut(list).iter_mut().for_each(|policy| place(policy, "", &region, "resourcePolicies"));
+        holder
+            .items_mut(list)
+            .iter_mut()
+            .for_each(|policy| place(policy, "", &region, "resourcePolicies"));
     };
     let mut instance = template.at("properties").clone();
     instance.pull("resourceManagerTags");

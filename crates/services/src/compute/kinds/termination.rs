@@ -13,9 +13,13 @@ pub const UNHEALTHY: &str = "unhealthy";
 
 /// Queues the end of an instance that is starting.
 pub(super) fn start_clock(tx: &mut Tx, name: &str, instance: &Value) {
-    let duration = instance.int("scheduling.maxRunDuration.seconds").filter(|seconds| *seconds > 0);
+    let duration = instance
+        .int("scheduling.maxRunDuration.seconds")
+        .filter(|seconds| *seconds > 0);
     let by_duration = duration.map(|seconds| later(tx.now, SignedDuration::from_secs(seconds)));
-    let ends = by_duration.or(instance.text("scheduling.terminationTime").parse().ok()).filter(|ends| *ends > tx.now);
+    let ends = by_duration
+        .or(instance.text("scheduling.terminationTime").parse().ok())
+        .filter(|ends| *ends > tx.now);
     if ends.is_some() || !tx.notes(name).is_null() {
         tx.set_note(name, ENDS, ends.map(|ends| ends.to_string()));
         tx.set_note(name, UNHEALTHY, Value::Null);
@@ -27,14 +31,23 @@ pub(super) fn start_clock(tx: &mut Tx, name: &str, instance: &Value) {
 
 /// Ends an instance whose time is up. One that has been started again since has a later time.
 pub fn check_clock(tx: &mut Tx, name: &str) -> Result<()> {
-    if tx.notes(name).text(ENDS).parse::<Timestamp>().is_ok_and(|ends| ends <= tx.now) {
+    if tx
+        .notes(name)
+        .text(ENDS)
+        .parse::<Timestamp>()
+        .is_ok_and(|ends| ends <= tx.now)
+    {
         let (instance, owner) = (tx.load(name)?, tx.owner(name));
         let is_deleted = instance.text("scheduling.instanceTerminationAction") == "DELETE";
         terminate(
             tx,
             name,
             instance,
-            if is_deleted { "compute.instances.deferredDelete" } else { "compute.instances.deferredStop" },
+            if is_deleted {
+                "compute.instances.deferredDelete"
+            } else {
+                "compute.instances.deferredStop"
+            },
         )?;
         if let Some(owner) = owner {
             tx.disturb(&owner, name)?;
@@ -43,7 +56,7 @@ pub fn check_clock(tx: &mut Tx, name: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn befall(tx: &mut Tx, name: &str, event: Event) -> Result<()> {
+pub fn apply_event(tx: &mut Tx, name: &str, event: Event) -> Result<()> {
     if name.collection() != "instances" {
         return Err(ApiError::not_an_instance(name));
     }

@@ -31,22 +31,43 @@ const CIPHERS: [&str; 15] = [
 ];
 
 impl Kind for Certificates {
-    fn prepare(&self, _: &mut Tx, _: &str, certificate: &mut Value, _: Option<&Value>) -> Result<()> {
+    fn prepare(
+        &self,
+        _: &mut Tx,
+        _: &str,
+        certificate: &mut Value,
+        _: Option<&Value>,
+    ) -> Result<()> {
         if certificate.text("type") == "MANAGED" {
             let domains = certificate.texts("managed.domains");
             if domains.is_empty() {
                 return Err(ApiError::required("resource.managed.domains"));
             }
             certificate.put("managed.status", "PROVISIONING");
-            let states = domains.into_iter().map(|domain| (domain, json!("PROVISIONING")));
-            certificate.put("managed.domainStatus", states.collect::<serde_json::Map<_, _>>());
+            let states = domains
+                .into_iter()
+                .map(|domain| (domain, json!("PROVISIONING")));
+            certificate.put(
+                "managed.domainStatus",
+                states.collect::<serde_json::Map<_, _>>(),
+            );
             return Ok(());
         }
-        for (field, marker) in [("certificate", "CERTIFICATE-----"), ("privateKey", "PRIVATE KEY-----")] {
+        for (field, marker) in [
+            ("certificate", "CERTIFICATE-----"),
+            ("privateKey", "PRIVATE KEY-----"),
+        ] {
             let inner = format!("selfManaged.{field}");
-            let text = certificate.given(field).unwrap_or(certificate.text(&inner)).to_string();
+            let text = certificate
+                .given(field)
+                .unwrap_or(certificate.text(&inner))
+                .to_string();
             if !text.contains(marker) {
-                return Err(ApiError::invalid(&format!("resource.{field}"), "", "It must be given in PEM format."));
+                return Err(ApiError::invalid(
+                    &format!("resource.{field}"),
+                    "",
+                    "It must be given in PEM format.",
+                ));
             }
             certificate.put(field, &*text);
             certificate.put(&inner, text);
@@ -64,7 +85,11 @@ impl Kind for Policies {
                 "customFeatures",
                 "Only the CUSTOM profile has them, and it must.",
             ),
-            (custom.iter().any(|feature| !CIPHERS.contains(&&**feature)), "customFeatures", "Unknown feature."),
+            (
+                custom.iter().any(|feature| !CIPHERS.contains(&&**feature)),
+                "customFeatures",
+                "Unknown feature.",
+            ),
         ];
         rules::first_problem("resource", policy, &problems)?;
         let count = match policy.text("profile") {
@@ -74,23 +99,37 @@ impl Kind for Policies {
             "MODERN" => 10,
             _ => CIPHERS.len(),
         };
-        let mut enabled: Vec<_> = CIPHERS.into_iter().take(count).map(String::from).chain(custom).collect();
+        let mut enabled: Vec<_> = CIPHERS
+            .into_iter()
+            .take(count)
+            .map(String::from)
+            .chain(custom)
+            .collect();
         enabled.sort();
         policy.put("enabledFeatures", enabled);
         Ok(())
     }
 
     fn verbs(&self) -> Verbs {
-        &[("listAvailableFeatures", Verb::Whole(|_, _| Ok(Reply::json(json!({ "features": CIPHERS })))))]
+        &[(
+            "listAvailableFeatures",
+            Verb::Whole(|_, _| Ok(Reply::json(json!({ "features": CIPHERS })))),
+        )]
     }
 }
 
 /// The spellings are those that the Terraform provider's tests expect back.
 impl Kind for Proxies {
     fn prepare(&self, _: &mut Tx, _: &str, proxy: &mut Value, _: Option<&Value>) -> Result<()> {
-        for (field, api) in [("certificateMap", "certificatemanager"), ("serverTlsPolicy", "networksecurity")] {
+        for (field, api) in [
+            ("certificateMap", "certificatemanager"),
+            ("serverTlsPolicy", "networksecurity"),
+        ] {
             if proxy.text(field).starts_with("projects/") {
-                proxy.put(field, format!("//{api}.googleapis.com/{}", proxy.text(field)));
+                proxy.put(
+                    field,
+                    format!("//{api}.googleapis.com/{}", proxy.text(field)),
+                );
             }
         }
         Ok(())

@@ -37,7 +37,10 @@ pub fn fleet(tx: &Tx, name: &str) -> Fleet {
     let mut groups = Vec::new();
     for name in pools::of(tx, name) {
         let pool = tx.get(&name).unwrap_or_default();
-        let managers = pool.list("instanceGroupUrls").iter().map(|link| link.text("").relative());
+        let managers = pool
+            .list("instanceGroupUrls")
+            .iter()
+            .map(|link| link.text("").relative());
         groups.extend(managers.filter_map(|manager| group(tx, &name, &pool, manager)));
     }
     Fleet {
@@ -54,20 +57,57 @@ fn group(tx: &Tx, name: &str, pool: &Value, manager: &str) -> Option<Group> {
     let template = settings.text("instanceTemplate").relative();
     let blank = node::blank(tx, name, pool, template, zone)?;
     let (mut by_template, mut running) = (HashMap::new(), Vec::new());
-    for member in tx.owned(manager).iter().filter(|owned| owned.collection() == "instances") {
-        let Some(instance) = tx.get(member).filter(|instance| instance.text("status") == "RUNNING") else { continue };
-        let own = format!("{}/{}", template.parent(), node::metadata(&instance, "instance-template").leaf());
-        let own = by_template.entry(own).or_insert_with_key(|own| node::blank(tx, name, pool, own, zone));
-        running.push(node::of_instance(own.as_ref().unwrap_or(&blank), member, &instance));
+    for member in tx
+        .owned(manager)
+        .iter()
+        .filter(|owned| owned.collection() == "instances")
+    {
+        let Some(instance) = tx
+            .get(member)
+            .filter(|instance| instance.text("status") == "RUNNING")
+        else {
+            continue;
+        };
+        let own = format!(
+            "{}/{}",
+            template.parent(),
+            node::metadata(&instance, "instance-template").leaf()
+        );
+        let own = by_template
+            .entry(own)
+            .or_insert_with_key(|own| node::blank(tx, name, pool, own, zone));
+        running.push(node::of_instance(
+            own.as_ref().unwrap_or(&blank),
+            member,
+            &instance,
+        ));
     }
 
-    let (size, limits) = (settings.int("targetSize").unwrap_or_default(), pool.at("autoscaling"));
+    let (size, limits) = (
+        settings.int("targetSize").unwrap_or_default(),
+        pool.at("autoscaling"),
+    );
     let in_pool = nodes::count(tx, pool.at("instanceGroupUrls"));
     let (room, pool_room) = match limits.int("totalMaxNodeCount").filter(|total| *total > 0) {
         _ if !limits.flag("enabled") => (0, 0),
         Some(total) => (i64::MAX, total.saturating_sub(in_pool)),
-        None => (limits.int("maxNodeCount").unwrap_or_default().saturating_sub(size), i64::MAX),
+        None => (
+            limits
+                .int("maxNodeCount")
+                .unwrap_or_default()
+                .saturating_sub(size),
+            i64::MAX,
+        ),
     };
     let failed = nodes::census(tx, &[manager.into()]).ok()?.failed;
-    Some(Group { manager: manager.into(), pool: name.into(), size, failed, room, pool_room, blank, nodes: running })
+    Some(Group {
+        manager: manager.into(),
+        pool: name.into(),
+        size,
+        failed,
+        room,
+        pool_room,
+        blank,
+        nodes: running,
+    })
 }

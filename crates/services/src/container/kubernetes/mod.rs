@@ -16,14 +16,23 @@ pub use node::{APPLIED_LABELS, APPLIED_TAINTS, INSTANCE_ID, POOL_LABEL, taint_te
 /// The project's clusters that have this address or host name.
 pub fn clusters_at(tx: &Tx, host: &str) -> Vec<Arc<str>> {
     let prefix = format!("projects/{}/locations/", tx.project.id);
-    let clusters =
-        tx.scan(&prefix, "").filter(|(name, record)| name.collection() == "clusters" && record.json.contains(host));
+    let clusters = tx
+        .scan(&prefix, "")
+        .filter(|(name, record)| name.collection() == "clusters" && record.json.contains(host));
     let has_it = |cluster: serde_json::Value| {
         let (ip, dns) = (cluster.at(IP), cluster.at(DNS));
-        [cluster.text("endpoint"), ip.text("publicEndpoint"), ip.text("privateEndpoint"), dns.text("endpoint")]
-            .contains(&host)
+        [
+            cluster.text("endpoint"),
+            ip.text("publicEndpoint"),
+            ip.text("privateEndpoint"),
+            dns.text("endpoint"),
+        ]
+        .contains(&host)
     };
-    clusters.filter(|(_, record)| has_it(record.document())).map(|(name, _)| name.clone()).collect()
+    clusters
+        .filter(|(_, record)| has_it(record.document()))
+        .map(|(name, _)| name.clone())
+        .collect()
 }
 
 /// Why one of a cluster's endpoints takes no requests, if it takes none. The words are fauxzone's.
@@ -31,8 +40,10 @@ pub fn refusal(tx: &Tx, name: &str, host: &str) -> Option<ApiError> {
     let cluster = tx.get(name)?;
     // The API's description of `allowExternalTraffic`: it decides whether users' traffic is allowed.
     if cluster.at(DNS).text("endpoint") == host && !cluster.at(DNS).flag("allowExternalTraffic") {
-        let message = format!("The DNS endpoint of {name} takes no user traffic; set allowExternalTraffic.");
+        let message =
+            format!("The DNS endpoint of {name} takes no user traffic; set allowExternalTraffic.");
         return Some(ApiError::new(403, message));
     }
-    (cluster.text("status") == "PROVISIONING").then(|| ApiError::new(503, format!("{name} is still being made.")))
+    (cluster.text("status") == "PROVISIONING")
+        .then(|| ApiError::new(503, format!("{name} is still being made.")))
 }

@@ -12,31 +12,61 @@ pub const POOL_LABEL: &str = "cloud.google.com/gke-nodepool";
 
 /// A value in the metadata of an instance, or of a template's properties.
 pub(super) fn metadata<'a>(holder: &'a Value, key: &str) -> &'a str {
-    holder.list("metadata.items").iter().find(|item| item.text("key") == key).map_or("", |item| item.text("value"))
+    holder
+        .list("metadata.items")
+        .iter()
+        .find(|item| item.text("key") == key)
+        .map_or("", |item| item.text("value"))
 }
 
 /// The items of a list in `kube-env`.
 fn variable(properties: &Value, name: &str) -> Vec<String> {
-    let line = metadata(properties, "kube-env").lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+    let line = metadata(properties, "kube-env")
+        .lines()
+        .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
     let list: String = serde_json::from_str(line.unwrap_or_default()).unwrap_or_default();
-    list.split(',').filter(|item| !item.is_empty()).map(String::from).collect()
+    list.split(',')
+        .filter(|item| !item.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 /// A taint as `kube-env` and the annotation spell it.
 pub fn taint_text(taint: &Value) -> String {
-    format!("{}={}:{}", taint.text("key"), taint.text("value"), taint.text("effect"))
+    format!(
+        "{}={}:{}",
+        taint.text("key"),
+        taint.text("value"),
+        taint.text("effect")
+    )
 }
 
 /// A node of a template, before it has a name.
-pub(super) fn blank(tx: &Tx, name: &str, pool: &Value, template: &str, zone: &str) -> Option<Value> {
+pub(super) fn blank(
+    tx: &Tx,
+    name: &str,
+    pool: &Value,
+    template: &str,
+    zone: &str,
+) -> Option<Value> {
     let properties = tx.get(template)?.pull("properties");
     let kind = properties.text("machineType");
     let machine = tx.catalogue.machine("", kind)?;
-    let (own_labels, own_taints) = (variable(&properties, "NODE_LABELS"), variable(&properties, "NODE_TAINTS"));
-    let (os, arch) = (node_template::system(pool.at("config")).0, if machine.arm { "arm64" } else { "amd64" });
-    let (region, pods) =
-        (fauxzone_model::world::region_of(zone), pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110));
-    let provisioning = ["spot", "preemptible"].into_iter().find(|model| pool.at("config").flag(model));
+    let (own_labels, own_taints) = (
+        variable(&properties, "NODE_LABELS"),
+        variable(&properties, "NODE_TAINTS"),
+    );
+    let (os, arch) = (
+        node_template::system(pool.at("config")).0,
+        if machine.arm { "arm64" } else { "amd64" },
+    );
+    let (region, pods) = (
+        fauxzone_model::world::region_of(zone),
+        pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110),
+    );
+    let provisioning = ["spot", "preemptible"]
+        .into_iter()
+        .find(|model| pool.at("config").flag(model));
     let mut labels = json!({
         "beta.kubernetes.io/arch": arch,
         "beta.kubernetes.io/instance-type": kind,
@@ -58,14 +88,24 @@ pub(super) fn blank(tx: &Tx, name: &str, pool: &Value, template: &str, zone: &st
         "topology.kubernetes.io/zone": zone,
         POOL_LABEL: name.leaf(),
     });
-    own_labels.iter().filter_map(|label| label.split_once('=')).for_each(|(key, value)| labels[key] = value.into());
+    own_labels
+        .iter()
+        .filter_map(|label| label.split_once('='))
+        .for_each(|(key, value)| labels[key] = value.into());
     let taint = |text: &String| {
         let (pair, effect) = text.rsplit_once(':')?;
-        pair.split_once('=').map(|(key, value)| json!({"key": key, "value": value, "effect": effect}))
+        pair.split_once('=')
+            .map(|(key, value)| json!({"key": key, "value": value, "effect": effect}))
     };
-    let version = format!("v{}", tx.notes(template).given(node_template::VERSION).unwrap_or(pool.text("version")));
+    let version = format!(
+        "v{}",
+        tx.notes(template)
+            .given(node_template::VERSION)
+            .unwrap_or(pool.text("version"))
+    );
     let mut status = resources(&properties, &machine, pods);
-    status["nodeInfo"] = json!({"architecture": arch, "kubeletVersion": version, "operatingSystem": os});
+    status["nodeInfo"] =
+        json!({"architecture": arch, "kubeletVersion": version, "operatingSystem": os});
     Some(json!({
         "metadata": {
             "labels": labels,
@@ -78,8 +118,11 @@ pub(super) fn blank(tx: &Tx, name: &str, pool: &Value, template: &str, zone: &st
 
 fn resources(properties: &Value, machine: &Machine, pods: i64) -> Value {
     let (cpu, memory) = (u64::from(machine.cpus) * 1000, machine.memory_mb);
-    let disk =
-        properties["disks"][0].int("initializeParams.diskSizeGb").unwrap_or(100).clamp(0, 1 << 20).unsigned_abs();
+    let disk = properties["disks"][0]
+        .int("initializeParams.diskSizeGb")
+        .unwrap_or(100)
+        .clamp(0, 1 << 20)
+        .unsigned_abs();
     let mut capacity = json!({
         "cpu": machine.cpus.to_string(),
         "ephemeral-storage": format!("{disk}Gi"),
@@ -94,10 +137,16 @@ fn resources(properties: &Value, machine: &Machine, pods: i64) -> Value {
     }
     let mut allocatable = capacity.clone();
     allocatable["cpu"] = format!("{}m", cpu.saturating_sub(reserved::millicores(machine))).into();
-    allocatable["memory"] =
-        format!("{}Mi", memory.saturating_sub(reserved::memory_mib(machine) + reserved::FREE_MEMORY)).into();
-    allocatable["ephemeral-storage"] =
-        format!("{}Gi", disk - disk * reserved::FREE_DISK / 100 - reserved::disk_gib(disk)).into();
+    allocatable["memory"] = format!(
+        "{}Mi",
+        memory.saturating_sub(reserved::memory_mib(machine) + reserved::FREE_MEMORY)
+    )
+    .into();
+    allocatable["ephemeral-storage"] = format!(
+        "{}Gi",
+        disk - disk * reserved::FREE_DISK / 100 - reserved::disk_gib(disk)
+    )
+    .into();
     json!({"capacity": capacity, "allocatable": allocatable})
 }
 
@@ -106,7 +155,15 @@ pub(super) fn of_instance(blank: &Value, name: &str, instance: &Value) -> Value 
     node.put("metadata.name", name.leaf());
     node["metadata"]["labels"]["kubernetes.io/hostname"] = name.leaf().into();
     node["metadata"]["annotations"][INSTANCE_ID] = instance.text("id").into();
-    node.put("spec.providerID", format!("gce://{}/{}/{}", name.project(), name.location(), name.leaf()));
+    node.put(
+        "spec.providerID",
+        format!(
+            "gce://{}/{}/{}",
+            name.project(),
+            name.location(),
+            name.leaf()
+        ),
+    );
     node.put("spec.podCIDR", nic["aliasIpRanges"][0].given("ipCidrRange"));
     for (kind, address) in [
         ("InternalIP", nic.given("networkIP")),
@@ -114,7 +171,10 @@ pub(super) fn of_instance(blank: &Value, name: &str, instance: &Value) -> Value 
         ("Hostname", Some(name.leaf())),
     ] {
         if let Some(address) = address {
-            node.push("status.addresses", json!({"type": kind, "address": address}));
+            node.push(
+                "status.addresses",
+                json!({"type": kind, "address": address}),
+            );
         }
     }
     node

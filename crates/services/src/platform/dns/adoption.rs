@@ -13,7 +13,10 @@ pub fn populate(tx: &mut Tx, name: &str) {
             tx.store(&API, &record_name, &record);
         }
     }
-    let all: Vec<_> = tx.scan(&format!("{name}/rrsets/"), "").map(|(record, _)| record.clone()).collect();
+    let all: Vec<_> = tx
+        .scan(&format!("{name}/rrsets/"), "")
+        .map(|(record, _)| record.clone())
+        .collect();
     for record in all {
         tx.set_owner(&record, Some(name));
     }

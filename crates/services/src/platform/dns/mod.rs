@@ -23,7 +23,10 @@ pub static API: Standard = Standard {
         ("managedZoneOperations.get", Plain(get)),
         ("managedZones.create", Plain(zones::create)),
         ("managedZones.get", Plain(get)),
-        ("managedZones.list", Plain(|tx, call| list(tx, call, "managedZones"))),
+        (
+            "managedZones.list",
+            Plain(|tx, call| list(tx, call, "managedZones")),
+        ),
         ("managedZones.patch", Plain(zones::change)),
         ("managedZones.update", Plain(zones::change)),
         ("managedZones.delete", Plain(zones::delete)),
@@ -32,7 +35,10 @@ pub static API: Standard = Standard {
         ("managedZones.testIamPermissions", Plain(stored_policy)),
         ("policies.create", Plain(policies::create)),
         ("policies.get", Plain(get)),
-        ("policies.list", Plain(|tx, call| list(tx, call, "policies"))),
+        (
+            "policies.list",
+            Plain(|tx, call| list(tx, call, "policies")),
+        ),
         ("policies.patch", Plain(policies::change)),
         ("policies.update", Plain(policies::change)),
         ("policies.delete", Plain(policies::delete)),
@@ -55,7 +61,9 @@ fn subject(call: &Call, path: &str) -> String {
         _ => path.into(),
     };
     let policies = format!("projects/{}/policies", name.project());
-    name.strip_prefix(&policies).map_or(name.clone(), |rest| format!("projects/{}/dnsPolicies{rest}", name.project()))
+    name.strip_prefix(&policies).map_or(name.clone(), |rest| {
+        format!("projects/{}/dnsPolicies{rest}", name.project())
+    })
 }
 
 fn load(tx: &Tx, name: &str) -> Result<Value> {
@@ -64,7 +72,12 @@ fn load(tx: &Tx, name: &str) -> Result<Value> {
         (_, "") => "managedZone",
         _ => "name",
     };
-    let missing = || format!("The 'parameters.{parameter}' resource named '{}' does not exist.", name.leaf());
+    let missing = || {
+        format!(
+            "The 'parameters.{parameter}' resource named '{}' does not exist.",
+            name.leaf()
+        )
+    };
     tx.get(name).ok_or_else(|| ApiError::new(404, missing()))
 }
 
@@ -75,7 +88,9 @@ fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
 fn list(tx: &mut Tx, call: &Call, field: &str) -> Result<Value> {
     let wanted = call.query.given("dnsName");
     stored_page(tx, call, &call.resource, field, |item| {
-        wanted.is_none_or(|wanted| item.text("dnsName") == wanted).then_some(item)
+        wanted
+            .is_none_or(|wanted| item.text("dnsName") == wanted)
+            .then_some(item)
     })
 }
 
@@ -84,7 +99,11 @@ fn invalid(field: &str, value: &str) -> ApiError {
 }
 
 fn already_exists(field: &str, id: &str) -> ApiError {
-    ApiError::new(409, format!("The resource '{field}' named '{id}' already exists")).because("alreadyExists")
+    ApiError::new(
+        409,
+        format!("The resource '{field}' named '{id}' already exists"),
+    )
+    .because("alreadyExists")
 }
 
 /// The body of a create, with an id. `entity` is what errors call it.
@@ -104,7 +123,11 @@ fn fresh(tx: &mut Tx, call: &Call, entity: &str) -> Result<Value> {
 
 /// What a patch or an update makes of a document, which keeps its `fixed` fields.
 fn revised(call: &Call, old: &Value, fixed: &[&str]) -> Value {
-    let mut document = if call.action() == "patch" { old.clone() } else { Value::Null };
+    let mut document = if call.action() == "patch" {
+        old.clone()
+    } else {
+        Value::Null
+    };
     json_patch::merge(&mut document, &call.body);
     document.copy(old, fixed);
     document
@@ -114,8 +137,13 @@ fn revised(call: &Call, old: &Value, fixed: &[&str]) -> Value {
 fn networks(tx: &Tx, name: &str, document: &Value, path: &str) -> Result<Vec<String>> {
     let checked = |url: &str| {
         let network = name_in(name, url);
-        let is_network = url.contains("://") && network.collection() == "networks" && tx.exists(&network);
-        if is_network { Ok(network) } else { Err(invalid(path, url)) }
+        let is_network =
+            url.contains("://") && network.collection() == "networks" && tx.exists(&network);
+        if is_network {
+            Ok(network)
+        } else {
+            Err(invalid(path, url))
+        }
     };
     texts_at(document, path).into_iter().map(checked).collect()
 }

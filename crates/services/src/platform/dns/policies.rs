@@ -10,10 +10,20 @@ const NETWORKS: &str = "networks.networkUrl";
 
 fn store(tx: &mut Tx, name: &str, policy: &Value) -> Result<()> {
     let wanted = networks(tx, name, policy, NETWORKS)?;
-    for other in tx.members(name.parent()).iter().filter(|other| ***other != *name) {
+    for other in tx
+        .members(name.parent())
+        .iter()
+        .filter(|other| ***other != *name)
+    {
         let theirs = tx.load(other)?;
-        if let Some(url) = texts_at(&theirs, NETWORKS).iter().find(|url| wanted.contains(&name_in(name, url))) {
-            let message = format!("The network '{url}' is already bound to the policy '{}'.", other.leaf());
+        if let Some(url) = texts_at(&theirs, NETWORKS)
+            .iter()
+            .find(|url| wanted.contains(&name_in(name, url)))
+        {
+            let message = format!(
+                "The network '{url}' is already bound to the policy '{}'.",
+                other.leaf()
+            );
             return Err(ApiError::bad_request(message).because("invalid"));
         }
     }
@@ -35,7 +45,10 @@ pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
     if let Some(network) = load(tx, &call.resource)?.list("networks").first() {
-        return Err(ApiError::in_use(call.resource.leaf(), network.text("networkUrl")));
+        return Err(ApiError::in_use(
+            call.resource.leaf(),
+            network.text("networkUrl"),
+        ));
     }
     tx.remove(&call.resource);
     Ok(json!({}))

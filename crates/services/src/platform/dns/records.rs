@@ -14,15 +14,26 @@ pub(super) fn name_of(zone: &str, record: &Value) -> String {
 }
 
 fn zone_of(call: &Call) -> String {
-    format!("projects/{}/managedZones/{}", call.resource.project(), call.resource.part(3))
+    format!(
+        "projects/{}/managedZones/{}",
+        call.resource.project(),
+        call.resource.part(3)
+    )
 }
 
 /// Whether it is a whole domain name, with the dot at its end.
 pub(super) fn is_domain(name: &str) -> bool {
     let is_label = |label: &str| {
-        (1..=63).contains(&label.len()) && label.chars().all(|c| c.is_ascii_alphanumeric() || "-_*/".contains(c))
+        (1..=63).contains(&label.len())
+            && label
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_*/".contains(c))
     };
-    name == "." || name.len() <= 254 && name.strip_suffix('.').is_some_and(|rest| rest.split('.').all(is_label))
+    name == "."
+        || name.len() <= 254
+            && name
+                .strip_suffix('.')
+                .is_some_and(|rest| rest.split('.').all(is_label))
 }
 
 /// Whether it is one of the two record sets that a zone always has.
@@ -31,20 +42,33 @@ pub(super) fn is_essential(zone: &Value, record: &Value) -> bool {
 }
 
 pub(super) fn all(tx: &Tx, zone: &str) -> Vec<Value> {
-    tx.scan(&format!("{zone}/rrsets/"), "").map(|(_, record)| record.document()).collect()
+    tx.scan(&format!("{zone}/rrsets/"), "")
+        .map(|(_, record)| record.document())
+        .collect()
 }
 
 fn check(zone: &Value, record: &Value) -> Result<()> {
-    let (name, apex, kind) = (record.text("name"), zone.text("dnsName"), record.text("type"));
+    let (name, apex, kind) = (
+        record.text("name"),
+        zone.text("dnsName"),
+        record.text("type"),
+    );
     if !is_domain(name) || !(name == apex || apex == "." || name.ends_with(&format!(".{apex}"))) {
         return Err(invalid("entity.rrset.name", name));
     }
-    if kind.is_empty() || !kind.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit()) {
+    if kind.is_empty()
+        || !kind
+            .chars()
+            .all(|c| c.is_ascii_uppercase() || c.is_ascii_digit())
+    {
         return Err(invalid("entity.rrset.type", kind));
     }
     let data = record.texts("rrdatas");
     if data.is_empty() != record.has("routingPolicy") {
-        return Err(ApiError::bad_request("A record set needs either rrdatas or a routingPolicy.").because("invalid"));
+        return Err(
+            ApiError::bad_request("A record set needs either rrdatas or a routingPolicy.")
+                .because("invalid"),
+        );
     }
     let fits = |datum: &str| match kind {
         "A" => datum.parse::<Ipv4Addr>().is_ok(),
@@ -53,16 +77,25 @@ fn check(zone: &Value, record: &Value) -> Result<()> {
         "NS" | "PTR" => is_domain(datum),
         _ => true,
     };
-    data.iter().find(|datum| !fits(datum)).map_or(Ok(()), |datum| Err(invalid("entity.rrset.rrdata", datum)))
+    data.iter()
+        .find(|datum| !fits(datum))
+        .map_or(Ok(()), |datum| Err(invalid("entity.rrset.rrdata", datum)))
 }
 
 pub(super) fn add(tx: &mut Tx, zone: &str, record: &Value) -> Result<()> {
     check(&load(tx, zone)?, record)?;
     let (name, domain) = (name_of(zone, record), record.text("name"));
     if tx.exists(&name) {
-        return Err(already_exists("entity.rrset", &format!("{domain} ({})", name.leaf())));
+        return Err(already_exists(
+            "entity.rrset",
+            &format!("{domain} ({})", name.leaf()),
+        ));
     }
-    if tx.members(name.parent()).iter().any(|other| other.leaf() == "CNAME" || name.leaf() == "CNAME") {
+    if tx
+        .members(name.parent())
+        .iter()
+        .any(|other| other.leaf() == "CNAME" || name.leaf() == "CNAME")
+    {
         let message = format!(
             "The resource record set is invalid because the DNS name '{domain}' may have either one CNAME resource \
              record set or resource record sets of other types, but not both."
@@ -78,8 +111,12 @@ pub(super) fn add(tx: &mut Tx, zone: &str, record: &Value) -> Result<()> {
 /// Deletes and then adds, and keeps a record of having done so.
 fn apply(tx: &mut Tx, zone: &str, deletions: &[Value], additions: &[Value]) -> Result<Value> {
     let apex = load(tx, zone)?.at("dnsName").clone();
-    let content =
-        |record: &Value| (record.int("ttl").unwrap_or_default(), BTreeSet::from_iter(record.texts("rrdatas")));
+    let content = |record: &Value| {
+        (
+            record.int("ttl").unwrap_or_default(),
+            BTreeSet::from_iter(record.texts("rrdatas")),
+        )
+    };
     for (position, record) in deletions.iter().enumerate() {
         let name = name_of(zone, record);
         if content(&load(tx, &name)?) != content(record) {
@@ -88,14 +125,22 @@ fn apply(tx: &mut Tx, zone: &str, deletions: &[Value], additions: &[Value]) -> R
         }
         tx.remove(&name);
     }
-    additions.iter().try_for_each(|record| add(tx, zone, record))?;
+    additions
+        .iter()
+        .try_for_each(|record| add(tx, zone, record))?;
     for kind in ["NS", "SOA"] {
         if !tx.exists(&name_of(zone, &json!({"name": apex, "type": kind}))) {
-            let message = format!("A zone must contain exactly one resource record set of type '{kind}' at the apex.");
+            let message = format!(
+                "A zone must contain exactly one resource record set of type '{kind}' at the apex."
+            );
             return Err(ApiError::bad_request(message).because("invalidZoneApex"));
         }
     }
-    let id = tx.notes(zone).int("changes").unwrap_or_default().saturating_add(1);
+    let id = tx
+        .notes(zone)
+        .int("changes")
+        .unwrap_or_default()
+        .saturating_add(1);
     let change = json!({
         "additions": additions,
         "deletions": deletions,
@@ -114,9 +159,10 @@ fn apply(tx: &mut Tx, zone: &str, deletions: &[Value], additions: &[Value]) -> R
 pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
     let (deletions, additions) = (call.body.list("deletions"), call.body.list("additions"));
     if deletions.is_empty() && additions.is_empty() {
-        return Err(
-            ApiError::bad_request("The 'entity.change' parameter is required but was missing.").because("required")
-        );
+        return Err(ApiError::bad_request(
+            "The 'entity.change' parameter is required but was missing.",
+        )
+        .because("required"));
     }
     apply(tx, &zone_of(call), deletions, additions)
 }
@@ -140,7 +186,10 @@ pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     if call.query.given("filter").is_some() {
-        return Err(ApiError::unimplemented(&format!("{} with `filter`", call.method.id)));
+        return Err(ApiError::unimplemented(&format!(
+            "{} with `filter`",
+            call.method.id
+        )));
     }
     let zone = zone_of(call);
     load(tx, &zone)?;
@@ -151,8 +200,14 @@ pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
         None => format!("{zone}/rrsets/"),
     };
     let is_whole_name = call.query.given("name").is_some() && call.query.given("type").is_some();
-    let records = tx.scan(&prefix, &pager.after).filter(|(name, _)| !is_whole_name || ***name == *wanted);
-    Ok(page(&pager, "rrsets", records.map(|(name, record)| (name, record.document()))))
+    let records = tx
+        .scan(&prefix, &pager.after)
+        .filter(|(name, _)| !is_whole_name || ***name == *wanted);
+    Ok(page(
+        &pager,
+        "rrsets",
+        records.map(|(name, record)| (name, record.document())),
+    ))
 }
 
 pub(super) fn list_changes(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -164,7 +219,15 @@ pub(super) fn list_changes(tx: &mut Tx, call: &Call) -> Result<Value> {
     // Changes are numbered from 1 and never deleted. A key must grow as they get older.
     let pager = pager(call)?;
     let newest = tx.notes(&zone).at("changes").as_u64().unwrap_or_default();
-    let first = pager.after.parse::<u64>().map_or(newest, |key| newest.min(u64::MAX - key));
-    let change = |id: u64| Some((format!("{:020}", u64::MAX - id), tx.get(&format!("{zone}/changes/{id}"))?));
+    let first = pager
+        .after
+        .parse::<u64>()
+        .map_or(newest, |key| newest.min(u64::MAX - key));
+    let change = |id: u64| {
+        Some((
+            format!("{:020}", u64::MAX - id),
+            tx.get(&format!("{zone}/changes/{id}"))?,
+        ))
+    };
     Ok(page(&pager, "changes", (1..=first).rev().map_while(change)))
 }

@@ -6,16 +6,37 @@ use crate::core::{ApiError, Call, Result, Tx};
 use fauxzone_model::world::{Json, Name};
 use serde_json::{Value, json};
 
-const FIXED: [&str; 6] = ["creationTime", "dnsName", "id", "name", "nameServers", "visibility"];
+const FIXED: [&str; 6] = [
+    "creationTime",
+    "dnsName",
+    "id",
+    "name",
+    "nameServers",
+    "visibility",
+];
 
 fn store(tx: &mut Tx, name: &str, zone: &Value) -> Result<()> {
-    networks(tx, name, zone, "privateVisibilityConfig.networks.networkUrl")?;
+    networks(
+        tx,
+        name,
+        zone,
+        "privateVisibilityConfig.networks.networkUrl",
+    )?;
     networks(tx, name, zone, "peeringConfig.targetNetwork.networkUrl")?;
-    let private = ["forwardingConfig", "peeringConfig", "privateVisibilityConfig.networks"];
-    if let Some(field) = private.iter().find(|field| zone.text("visibility") == "public" && zone.has(field))
+    let private = [
+        "forwardingConfig",
+        "peeringConfig",
+        "privateVisibilityConfig.networks",
+    ];
+    if let Some(field) = private
+        .iter()
+        .find(|field| zone.text("visibility") == "public" && zone.has(field))
         && zone.at(field) != &json!([])
     {
-        return Err(ApiError::bad_request(format!("Only a private zone can have '{field}'.")).because("invalid"));
+        return Err(
+            ApiError::bad_request(format!("Only a private zone can have '{field}'."))
+                .because("invalid"),
+        );
     }
     tx.store(&API, name, zone);
     Ok(())
@@ -40,7 +61,9 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
 fn usual_servers(zone: &Value) -> Vec<String> {
     match zone.text("visibility") {
         "private" => vec!["ns-gcp-private.googledomains.com.".to_string()],
-        _ => (1..=4).map(|number| format!("ns-cloud-a{number}.googledomains.com.")).collect(),
+        _ => (1..=4)
+            .map(|number| format!("ns-cloud-a{number}.googledomains.com."))
+            .collect(),
     }
 }
 
@@ -50,22 +73,28 @@ pub(super) fn essential_records(zone: &Value) -> [Value; 2] {
     if servers.is_empty() {
         servers = usual_servers(zone);
     }
-    let authority = format!("{} cloud-dns-hostmaster.google.com. 1 21600 3600 259200 300", servers[0]);
+    let authority = format!(
+        "{} cloud-dns-hostmaster.google.com. 1 21600 3600 259200 300",
+        servers[0]
+    );
     [("NS", servers), ("SOA", vec![authority])]
         .map(|(kind, data)| json!({"name": zone.at("dnsName"), "rrdatas": data, "ttl": 21600, "type": kind}))
 }
 
 pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
     let old = load(tx, &call.resource)?;
-    if let Some(given) = call.body.given("dnsName").filter(|given| *given != old.text("dnsName")) {
+    if let Some(given) = call
+        .body
+        .given("dnsName")
+        .filter(|given| *given != old.text("dnsName"))
+    {
         return Err(invalid("entity.managedZone.dnsName", given));
     }
     let zone = revised(call, &old, &FIXED);
     store(tx, &call.resource, &zone)?;
     tx.check_room()?;
     let id = tx.chance().uuid();
-    let operation =
-        json!({"id": id, "startTime": format!("{:.3}", tx.now), "status": "done", "type": "UPDATE", "user": USER});
+    let operation = json!({"id": id, "startTime": format!("{:.3}", tx.now), "status": "done", "type": "UPDATE", "user": USER});
     let name = format!("{}/operations/{id}", call.resource);
     tx.store(&API, &name, &operation);
     tx.set_owner(&name, Some(&call.resource));
@@ -74,9 +103,14 @@ pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
     let zone = load(tx, &call.resource)?;
-    if records::all(tx, &call.resource).iter().any(|record| !records::is_essential(&zone, record)) {
-        let message =
-            format!("The resource named '{}' cannot be deleted because it is not empty", call.resource.leaf());
+    if records::all(tx, &call.resource)
+        .iter()
+        .any(|record| !records::is_essential(&zone, record))
+    {
+        let message = format!(
+            "The resource named '{}' cannot be deleted because it is not empty",
+            call.resource.leaf()
+        );
         return Err(ApiError::bad_request(message).because("containerNotEmpty"));
     }
     tx.destroy(&call.resource)?;

@@ -10,26 +10,32 @@ use fauxzone_services::{Call, name_in_link};
 
 /// A resource as one reply has it.
 #[derive(Clone)]
-pub(super) struct Sight {
+pub(super) struct Observation {
     pub name: String,
     /// The version of the API that showed it.
     pub api: &'static Api,
-    /// With its links as they are stored. A cluster's pools are sights of their own.
+    /// With its links as they are stored. A cluster's pools are observations of their own.
     pub fields: Value,
     /// Whether it may have other fields too.
     pub is_partial: bool,
 }
 
-pub(super) fn in_reply(call: Option<&Call>, reply: &Reply) -> Vec<Sight> {
+pub(super) fn in_reply(call: Option<&Call>, reply: &Reply) -> Vec<Observation> {
     // This reply has a secret's version's name, and is not that version.
     if call.is_some_and(|call| call.action() == "access") {
         return Vec::new();
     }
     let is_trimmed = call.is_some_and(|call| call.query.has("fields") || call.query.has("$fields"));
-    let mut search = Search { call, is_partial: reply.is_cut || is_trimmed, found: Vec::new() };
+    let mut search = Search {
+        call,
+        is_partial: reply.is_cut || is_trimmed,
+        found: Vec::new(),
+    };
     // A body that is cut may have lost its own link.
     let asked = call.filter(|call| call.action() == "get" && !is_number(call.resource.leaf()));
-    let asked = asked.map(|call| call.resource.clone()).filter(|_| reply.body.entries("").next().is_some());
+    let asked = asked
+        .map(|call| call.resource.clone())
+        .filter(|_| reply.body.entries("").next().is_some());
     search.walk(&reply.body, asked);
     search.found
 }
@@ -41,7 +47,7 @@ fn is_number(text: &str) -> bool {
 struct Search<'a> {
     call: Option<&'a Call>,
     is_partial: bool,
-    found: Vec<Sight>,
+    found: Vec<Observation>,
 }
 
 impl Search<'_> {
@@ -56,7 +62,10 @@ impl Search<'_> {
             self.resource(name, value);
         }
         // A resource holds no others, unless it is damaged.
-        for (key, inner) in value.entries("").filter(|(key, _)| name.is_none() || key.starts_with('~')) {
+        for (key, inner) in value
+            .entries("")
+            .filter(|(key, _)| name.is_none() || key.starts_with('~'))
+        {
             if key != "response" {
                 self.walk(inner, None);
             }
@@ -66,13 +75,26 @@ impl Search<'_> {
 
     fn name_of(&self, value: &Value) -> Option<String> {
         let by_pool = || {
-            let pool = value.list("nodePools").iter().find_map(|pool| pool.given("selfLink"))?;
-            Some(name_in_link(pool.parent().parent())).filter(|cluster| cluster.leaf() == value.text("name"))
+            let pool = value
+                .list("nodePools")
+                .iter()
+                .find_map(|pool| pool.given("selfLink"))?;
+            Some(name_in_link(pool.parent().parent()))
+                .filter(|cluster| cluster.leaf() == value.text("name"))
         };
         let own = value.given("selfLink").map(name_in_link).or_else(by_pool);
-        let name = own.or_else(|| value.given("name").filter(|name| name.starts_with("projects/")).map(Into::into))?;
+        let name = own.or_else(|| {
+            value
+                .given("name")
+                .filter(|name| name.starts_with("projects/"))
+                .map(Into::into)
+        })?;
         // Some links have the project's number where the request had its id.
-        match self.call.map(|call| call.resource.project()).filter(|id| !matches!(*id, "" | "-")) {
+        match self
+            .call
+            .map(|call| call.resource.project())
+            .filter(|id| !matches!(*id, "" | "-"))
+        {
             Some(id) if is_number(name.project()) => Some(name.replacen(name.project(), id, 1)),
             _ => Some(name),
         }
@@ -83,27 +105,48 @@ impl Search<'_> {
         let (call, name) = (self.call?, item.given("name")?);
         match call.method.id {
             "dns.managedZones.list" => Some(format!("{}/{name}", call.resource)),
-            "dns.resourceRecordSets.list" => Some(format!("{}/{name}/{}", call.resource, item.given("type")?)),
+            "dns.resourceRecordSets.list" => {
+                Some(format!("{}/{name}/{}", call.resource, item.given("type")?))
+            }
             "storage.buckets.list" => Some(format!("b/{name}")),
             _ => None,
         }
     }
 
     fn resource(&mut self, name: &str, value: &Value) {
-        let Some(stable) = getter(name).map(|route| route.api) else { return };
+        let Some(stable) = getter(name).map(|route| route.api) else {
+            return;
+        };
         let link = value.text("selfLink");
-        let linked = spec::versions(stable.name).find(|api| link.split('/').take(5).any(|part| part == api.version));
-        let api = self.call.map(|call| call.api).filter(|api| api.name == stable.name).or(linked).unwrap_or(stable);
+        let linked = spec::versions(stable.name)
+            .find(|api| link.split('/').take(5).any(|part| part == api.version));
+        let api = self
+            .call
+            .map(|call| call.api)
+            .filter(|api| api.name == stable.name)
+            .or(linked)
+            .unwrap_or(stable);
         let mut fields = value.clone();
         let pools = fields.pull("nodePools");
         spell_as_stored(&mut fields);
         if self.is_partial {
             // What has no place in the schema has lost its own.
-            spec::prune(&mut fields, &spec::types_of(api.name, name).collect::<Vec<_>>());
+            spec::prune(
+                &mut fields,
+                &spec::types_of(api.name, name).collect::<Vec<_>>(),
+            );
         }
-        self.found.push(Sight { name: name.into(), api, fields, is_partial: self.is_partial });
+        self.found.push(Observation {
+            name: name.into(),
+            api,
+            fields,
+            is_partial: self.is_partial,
+        });
         for pool in pools.list("") {
-            let name = pool.given("name").map(|leaf| format!("{name}/nodePools/{leaf}")).or_else(|| self.name_of(pool));
+            let name = pool
+                .given("name")
+                .map(|leaf| format!("{name}/nodePools/{leaf}"))
+                .or_else(|| self.name_of(pool));
             name.into_iter().for_each(|name| self.resource(&name, pool));
         }
     }
@@ -124,16 +167,23 @@ pub(super) fn spell_as_stored(value: &mut Value) {
     });
 }
 
-impl Sight {
-    /// Takes over what an earlier sight had and this one could not show.
-    pub fn after(mut self, earlier: Sight) -> Sight {
+impl Observation {
+    /// Takes over what an earlier observation had and this one could not show.
+    pub fn after(mut self, earlier: Observation) -> Observation {
         if self.is_partial {
             self.is_partial = earlier.is_partial;
             fill(&mut self.fields, earlier.fields);
-        } else if let Some(route) =
-            self.api.route("GET", &self.name).filter(|_| self.api.version != earlier.api.version)
+        } else if let Some(route) = self
+            .api
+            .route("GET", &self.name)
+            .filter(|_| self.api.version != earlier.api.version)
         {
-            fill_other_versions(&mut self.fields, &earlier.fields, self.api, route.method.response);
+            fill_other_versions(
+                &mut self.fields,
+                &earlier.fields,
+                self.api,
+                route.method.response,
+            );
         }
         self
     }
@@ -142,19 +192,28 @@ impl Sight {
 fn fill(value: &mut Value, earlier: Value) {
     match (value, earlier) {
         (Value::Object(fields), Value::Object(earlier)) => {
-            earlier.into_iter().for_each(|(key, earlier)| fill(fields.entry(key).or_insert(Value::Null), earlier));
+            earlier
+                .into_iter()
+                .for_each(|(key, earlier)| fill(fields.entry(key).or_insert(Value::Null), earlier));
         }
         (Value::Array(items), Value::Array(earlier)) if items.len() == earlier.len() => {
-            items.iter_mut().zip(earlier).for_each(|(item, earlier)| fill(item, earlier));
+            items
+                .iter_mut()
+                .zip(earlier)
+                .for_each(|(item, earlier)| fill(item, earlier));
         }
-        (Value::Array(items), Value::Array(earlier)) if items.len() < earlier.len() => *items = earlier,
+        (Value::Array(items), Value::Array(earlier)) if items.len() < earlier.len() => {
+            *items = earlier
+        }
         (value @ Value::Null, earlier) => *value = earlier,
         _ => {}
     }
 }
 
 fn fill_other_versions(value: &mut Value, earlier: &Value, api: &Api, of: Type) {
-    let (Some(schema), Value::Object(fields)) = (api.schema(of), value) else { return };
+    let (Some(schema), Value::Object(fields)) = (api.schema(of), value) else {
+        return;
+    };
     for (key, earlier) in earlier.entries("") {
         match (schema.field(key), fields.get_mut(key)) {
             (Some(field), Some(inner)) => fill_other_versions(inner, earlier, api, field.of),

@@ -37,7 +37,7 @@ pub struct Shortage {
 /// Given a shortage and what the project had in use when it began: the error, if it bites.
 pub type Bite<'a> = &'a dyn Fn(&Shortage, &Totals) -> Option<ApiError>;
 
-pub trait Surroundings {
+pub trait Availability {
     /// Why the resource `name` cannot be made or started now, with the name of the cause.
     fn obstacle(&self, tx: &Tx, name: &str, bites: Bite) -> Option<(Arc<str>, ApiError)>;
 
