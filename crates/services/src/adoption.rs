@@ -3,7 +3,7 @@
 pub use super::core::Existing;
 use super::core::links::in_project;
 use super::core::{Call, Service, Tx};
-use super::platform::dns;
+use super::dns;
 use super::{compute, container, service};
 use fauxzone_model::spec::{self, Route};
 use fauxzone_model::world::{Name, is_project_id, project_number};

@@ -1,21 +1,44 @@
 //! What each method does. Services take a method and JSON, and know nothing of HTTP or of faults.
 
 pub mod adoption;
-mod apis;
-mod compute;
-mod container;
 mod core;
 #[cfg(test)]
 mod coverage;
 pub mod history;
+#[cfg(test)]
+mod imports;
 mod migration;
-mod platform;
 mod registry;
 mod standard;
-mod storage;
 #[cfg(test)]
 mod tables;
 mod validation;
+
+// One folder for each Google API, named as in its host name.
+mod artifactregistry;
+mod certificatemanager;
+mod cloudbilling;
+mod cloudkms;
+mod cloudresourcemanager;
+mod compute;
+mod container;
+mod dns;
+mod gkehub;
+mod iam;
+mod iamcredentials;
+mod iap;
+mod networkconnectivity;
+mod networksecurity;
+mod networkservices;
+mod orgpolicy;
+mod pubsub;
+mod run;
+mod secretmanager;
+mod servicedirectory;
+mod servicenetworking;
+mod serviceusage;
+mod storage;
+mod vpcaccess;
 
 pub use self::core::identity::{
     SCOPES, SIGN_IN_METHODS, USER, default_service_account, private_key, sign_in,
@@ -23,7 +46,6 @@ pub use self::core::identity::{
 pub use self::core::{
     ApiError, Call, Placeholders, Reply, Result, Transfer, Tx, availability, operations, rpc_status,
 };
-pub use apis::service_usage::check_enabled;
 pub use compute::groups::Census;
 pub use compute::groups::restarts::restart_rate;
 pub use compute::kinds::needs::is_counted;
@@ -31,6 +53,7 @@ pub use compute::kinds::quotas::regional as quotas;
 pub use compute::kinds::shared_vpc::host_of;
 pub use compute::relocation::relocated;
 pub use container::name_in_link;
+pub use serviceusage::check_enabled;
 
 pub mod gke {
     pub use super::container::kubernetes::*;

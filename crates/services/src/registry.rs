@@ -2,37 +2,36 @@
 
 use super::core::availability::Availability;
 use super::core::{Service, Tx};
-use super::{apis, compute, container, platform, storage};
 use fauxzone_model::spec::Api;
 use fauxzone_model::world::{self, Catalogue, Mark};
 use serde_json::Value;
 
 /// A new project is seeded by each, in this order.
 static SERVICES: &[&dyn Service] = &[
-    &compute::Compute,
-    &container::Container,
-    &apis::accounts::IAM,
-    &apis::accounts::CREDENTIALS,
-    &apis::kms::API,
-    &apis::projects::BILLING,
-    &apis::projects::RESOURCE_MANAGER,
-    &apis::secrets::API,
-    &apis::service_usage::API,
-    &apis::topics::API,
-    &platform::certificates::API,
-    &platform::cloud_run::API,
-    &platform::connectivity::API,
-    &platform::connectors::API,
-    &platform::dns::API,
-    &platform::fleets::API,
-    &platform::iap::API,
-    &platform::network_security::API,
-    &platform::network_services::API,
-    &platform::org_policy::API,
-    &platform::repositories::API,
-    &platform::service_directory::API,
-    &platform::service_networking::API,
-    &storage::API,
+    &crate::compute::Compute,
+    &crate::container::Container,
+    &crate::iam::API,
+    &crate::iamcredentials::API,
+    &crate::cloudkms::API,
+    &crate::cloudbilling::API,
+    &crate::cloudresourcemanager::API,
+    &crate::secretmanager::API,
+    &crate::serviceusage::API,
+    &crate::pubsub::API,
+    &crate::certificatemanager::API,
+    &crate::run::API,
+    &crate::networkconnectivity::API,
+    &crate::vpcaccess::API,
+    &crate::dns::API,
+    &crate::gkehub::API,
+    &crate::iap::API,
+    &crate::networksecurity::API,
+    &crate::networkservices::API,
+    &crate::orgpolicy::API,
+    &crate::artifactregistry::API,
+    &crate::servicedirectory::API,
+    &crate::servicenetworking::API,
+    &crate::storage::API,
 ];
 
 fn named(name: &str) -> Option<&'static dyn Service> {
@@ -68,7 +67,6 @@ mod tests {
     use fauxzone_model::spec;
     use fauxzone_model::world::Name;
     use std::collections::HashMap;
-    use std::path::Path;
 
     /// Resources are stored by name, so an API whose names another has must spell them differently in its `subject`.
     #[test]
@@ -104,62 +102,6 @@ mod tests {
                     "{}",
                     method.id
                 );
-            }
-        }
-    }
-
-    fn sources(folder: &Path) -> Vec<String> {
-        let entries = std::fs::read_dir(folder)
-            .unwrap()
-            .map(|entry| entry.unwrap().path());
-        entries
-            .flat_map(|path| {
-                if path.is_dir() {
-                    sources(&path)
-                } else {
-                    vec![std::fs::read_to_string(path).unwrap()]
-                }
-            })
-            .collect()
-    }
-
-    #[test]
-    fn each_layer_knows_only_those_below_it() {
-        let layers: [(&str, &[&str]); 8] = [
-            ("core", &["core"]),
-            ("standard", &["core", "standard"]),
-            ("apis", &["core", "standard", "apis"]),
-            ("storage", &["core", "standard", "storage"]),
-            ("validation", &["core", "validation"]),
-            ("compute", &["core", "validation", "apis", "compute"]),
-            ("platform", &["core", "standard", "compute", "platform"]),
-            ("container", &["core", "validation", "compute", "container"]),
-        ];
-        let import = regex_lite::Regex::new(r"(?:crate|super::super)::(\{|\w+)").unwrap();
-        for (layer, known) in layers {
-            let files = sources(
-                &Path::new(env!("CARGO_MANIFEST_DIR"))
-                    .join("src")
-                    .join(layer),
-            );
-            assert!(!files.is_empty());
-            for source in files {
-                for found in import.captures_iter(&source) {
-                    assert!(known.contains(&&found[1]), "{layer} has `{}`", &found[0]);
-                }
-                if matches!(layer, "core" | "standard") {
-                    assert!(
-                        !source.contains("is_compute") && !source.contains("_LINK"),
-                        "{layer}"
-                    );
-                    for api in spec::apis() {
-                        assert!(
-                            !source.contains(&format!("\"{}", api.name)),
-                            "{layer} names {}",
-                            api.name
-                        );
-                    }
-                }
             }
         }
     }

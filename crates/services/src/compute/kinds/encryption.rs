@@ -1,6 +1,6 @@
 //! Encryption keys of disks, images and snapshots. Google keeps a supplied key's hash, and a KMS key's version.
 
-use crate::apis::kms;
+use crate::cloudkms;
 use crate::core::{ApiError, Call, Result, Tx};
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
@@ -24,7 +24,8 @@ pub(super) fn seal(tx: &Tx, holder: &mut Value, field: &str) -> Result<()> {
             let name = key.text("kmsKeyName");
             key.put(
                 "kmsKeyName",
-                kms::version_in_use(tx, name).map_err(|why| refuse(".kmsKeyName", name, &why))?,
+                cloudkms::version_in_use(tx, name)
+                    .map_err(|why| refuse(".kmsKeyName", name, &why))?,
             );
         }
         [supplied] => {

@@ -1,6 +1,6 @@
 //! Workload identity pools. No token is exchanged through them. The rules are from IAM's Discovery document.
 
-use super::accounts::IAM;
+use super::API;
 use crate::core::{ApiError, Call, Reply, Result, Tx};
 use crate::standard::{Kind, exactly_one, operation};
 use fauxzone_model::world::{Json, Name};
@@ -58,7 +58,7 @@ fn complete(tx: &mut Tx, name: &str, document: &mut Value) -> Result<()> {
 }
 
 pub(super) fn attestation_rules(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    IAM.load(tx, &call.resource)?;
+    API.load(tx, &call.resource)?;
     if call.is_read() {
         return Ok(Reply::json(
             json!({"attestationRules": tx.notes(&call.resource).at("attestationRules")}),

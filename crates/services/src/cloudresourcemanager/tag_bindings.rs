@@ -1,6 +1,6 @@
 //! Tag bindings. The resource that a tag is bound to is not looked up.
 
-use super::projects::RESOURCE_MANAGER;
+use super::API;
 use super::tags;
 use crate::core::{ApiError, Call, Reply, Result, Tx};
 use crate::standard::{operation, stored_page};
@@ -45,7 +45,7 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
         )));
     }
     let value = match call.body.given("tagValue") {
-        Some(name) if name.parent() == "tagValues" => RESOURCE_MANAGER.load(tx, name)?,
+        Some(name) if name.parent() == "tagValues" => API.load(tx, name)?,
         Some(name) => {
             return Err(ApiError::bad_request(format!(
                 "'{name}' is not the name of a tag value."
@@ -74,7 +74,7 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
         "tagValueNamespacedName": value.at("namespacedName"),
     });
     tx.check_room()?;
-    tx.store(&RESOURCE_MANAGER, &name, &binding);
+    tx.store(&API, &name, &binding);
     Ok(operation(
         tx,
         call,

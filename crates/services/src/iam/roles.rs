@@ -1,6 +1,6 @@
 //! IAM's custom roles. Their permissions are not looked up. The errors' words are from memory.
 
-use super::accounts::IAM;
+use super::API;
 use crate::core::{ApiError, Call, Result, Tx};
 use crate::standard::{check_etag, check_id, masked, stored_page};
 use base64::Engine;
@@ -32,7 +32,7 @@ fn store(tx: &mut Tx, name: &str, mut role: Value) -> Result<Value> {
     role.put("includedPermissions", permissions);
     role.put("name", name);
     role.put("etag", BASE64.encode(tx.chance().bytes::<8>()));
-    tx.store(&IAM, name, &role);
+    tx.store(&API, name, &role);
     Ok(role)
 }
 

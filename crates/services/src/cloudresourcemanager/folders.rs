@@ -1,6 +1,6 @@
 //! Resource Manager's hierarchy. Every organization exists, as every project does. Folders have to be made.
 
-use super::projects::{self, RESOURCE_MANAGER};
+use super::{API, projects};
 use crate::core::{ApiError, Call, Reply, Result, Tx, policy};
 use crate::standard::{Collection, operation};
 use fauxzone_model::world::{Json, Name};
@@ -105,9 +105,9 @@ impl Collection for Folders {
 }
 
 pub(super) fn relocate(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let mut folder = RESOURCE_MANAGER.load(tx, &call.resource)?;
+    let mut folder = API.load(tx, &call.resource)?;
     folder.put("parent", call.body.text("destinationParent"));
-    RESOURCE_MANAGER.write(tx, &call.resource, folder)?;
+    API.write(tx, &call.resource, folder)?;
     let moved = tx.load(&call.resource)?;
     Ok(operation(
         tx,
@@ -135,7 +135,7 @@ pub(super) fn organization(tx: &mut Tx, call: &Call) -> Result<Value> {
     let holder = format!("~organizationPolicies/{}", call.resource.leaf());
     if call.action() == "setIamPolicy" {
         tx.check_room()?;
-        tx.store(&RESOURCE_MANAGER, &holder, &json!({}));
+        tx.store(&API, &holder, &json!({}));
     }
     policy::serve(tx, call, &holder)
 }

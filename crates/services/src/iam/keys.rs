@@ -1,6 +1,6 @@
 //! Service accounts' keys. They come from the seeded generator, so they are no secret, and Google knows none of them.
 
-use super::accounts::{self, IAM};
+use super::{API, accounts};
 use crate::core::identity::private_key;
 use crate::core::{ApiError, Call, Result, Tx};
 use base64::Engine;
@@ -47,7 +47,7 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
         "validAfterTime": format!("{:.0}", tx.now),
         "validBeforeTime": "9999-12-31T23:59:59Z",
     });
-    tx.store(&IAM, &name, &key);
+    tx.store(&API, &name, &key);
     tx.set_owner(&name, account.given("name"));
     tx.set_note(&name, "certificate", BASE64.encode(certificate));
     let file = json!({
@@ -95,7 +95,7 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
         "delete" => tx.remove(&name),
         action => {
             key.put("disabled", action == "disable");
-            tx.store(&IAM, &name, &key);
+            tx.store(&API, &name, &key);
         }
     }
     Ok(key)

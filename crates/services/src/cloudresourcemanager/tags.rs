@@ -1,6 +1,6 @@
 //! Resource Manager's tag keys and values. Google answers 403 for one that does not exist.
 
-use super::projects::{self, RESOURCE_MANAGER};
+use super::{API, projects};
 use crate::core::{ApiError, Call, Result, Tx};
 use crate::standard::Collection;
 use fauxzone_model::world::{Json, Name, project_number};
@@ -53,10 +53,7 @@ impl Collection for Tags {
             ));
         }
         let namespace = match (name.collection(), parent.parent()) {
-            ("tagValues", "tagKeys") => RESOURCE_MANAGER
-                .load(tx, &parent)?
-                .text("namespacedName")
-                .to_string(),
+            ("tagValues", "tagKeys") => API.load(tx, &parent)?.text("namespacedName").to_string(),
             ("tagKeys", "organizations" | "projects") => parent.leaf().into(),
             _ => {
                 return Err(ApiError::bad_request(format!(

@@ -1,6 +1,6 @@
 //! Resource Manager's own, older form of organization policies. They are recorded, and constrain nothing.
 
-use super::projects::RESOURCE_MANAGER;
+use super::API;
 use crate::core::{ApiError, Call, Result, Tx};
 use crate::standard::check_etag;
 use base64::Engine;
@@ -49,7 +49,7 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
             policy.put("etag", BASE64.encode(tx.chance().bytes::<8>()));
             policy.put("updateTime", format!("{:.6}", tx.now));
             tx.check_room()?;
-            tx.store(&RESOURCE_MANAGER, &name, &policy);
+            tx.store(&API, &name, &policy);
             Ok(policy)
         }
     }

@@ -1,0 +1,90 @@
+//! Resource Manager: projects, the folders and organizations above them, and tags. This file maps each method to the
+//! module that serves it.
+
+mod constraints;
+mod folders;
+mod project_search;
+mod projects;
+mod tag_bindings;
+mod tags;
+
+use crate::core::Call;
+use crate::standard::{self, Standard, Verb, stored_policy};
+use fauxzone_model::world::Json;
+use folders::Folders;
+use tags::Tags;
+
+pub static API: Standard = Standard {
+    name: "cloudresourcemanager",
+    package: "google.cloud.resourcemanager",
+    collections: &[
+        ("folders", &Folders),
+        ("tagKeys", &Tags),
+        ("tagValues", &Tags),
+    ],
+    subject,
+    index: tag_bindings::index,
+    verbs: &[
+        ("folders.move", Verb::Whole(folders::relocate)),
+        ("organizations.get", Verb::Json(folders::organization)),
+        (
+            "organizations.getIamPolicy",
+            Verb::Json(folders::organization),
+        ),
+        (
+            "organizations.setIamPolicy",
+            Verb::Json(folders::organization),
+        ),
+        (
+            "organizations.testIamPermissions",
+            Verb::Json(folders::organization),
+        ),
+        ("projects.list", Verb::Json(project_search::list)),
+        ("projects.search", Verb::Json(project_search::list)),
+        ("projects.create", Verb::Whole(projects::create)),
+        ("projects.get", Verb::Json(projects::get)),
+        ("projects.update", Verb::Json(projects::update)),
+        ("projects.delete", Verb::Whole(projects::delete)),
+        ("projects.undelete", Verb::Whole(projects::undelete)),
+        ("projects.getIamPolicy", Verb::Json(stored_policy)),
+        ("projects.setIamPolicy", Verb::Json(stored_policy)),
+        ("projects.testIamPermissions", Verb::Json(stored_policy)),
+        ("folders.clearOrgPolicy", Verb::Json(constraints::serve)),
+        ("folders.getOrgPolicy", Verb::Json(constraints::serve)),
+        ("folders.listOrgPolicies", Verb::Json(constraints::serve)),
+        ("folders.setOrgPolicy", Verb::Json(constraints::serve)),
+        (
+            "organizations.clearOrgPolicy",
+            Verb::Json(constraints::serve),
+        ),
+        ("organizations.getOrgPolicy", Verb::Json(constraints::serve)),
+        (
+            "organizations.listOrgPolicies",
+            Verb::Json(constraints::serve),
+        ),
+        ("organizations.setOrgPolicy", Verb::Json(constraints::serve)),
+        ("projects.clearOrgPolicy", Verb::Json(constraints::serve)),
+        ("projects.getOrgPolicy", Verb::Json(constraints::serve)),
+        ("projects.listOrgPolicies", Verb::Json(constraints::serve)),
+        ("projects.setOrgPolicy", Verb::Json(constraints::serve)),
+        ("tagBindings.create", Verb::Whole(tag_bindings::create)),
+        ("tagBindings.list", Verb::Json(tag_bindings::list)),
+        ("tagBindings.delete", Verb::Whole(tag_bindings::delete)),
+        ("tagKeys.getNamespaced", Verb::Json(tags::get_namespaced)),
+        ("tagValues.getNamespaced", Verb::Json(tags::get_namespaced)),
+    ],
+    ..Standard::USUAL
+};
+
+fn subject(call: &Call, path: &str) -> String {
+    match call.method.id {
+        "cloudresourcemanager.projects.create" => {
+            format!(
+                "projects/{}",
+                call.body.text("projectId").replace('/', "%2F")
+            )
+        }
+        "cloudresourcemanager.tagBindings.delete" => tag_bindings::in_path(path),
+        _ => standard::subject(call, path),
+    }
+}
