@@ -7,7 +7,7 @@ use std::process::Command;
 use tokio::runtime::Runtime;
 
 use crate::scenario::{self, Scenario};
-use fauxzone_server::access::{Client, Variables, guard};
+use fauxzone_client::{Client, Variables, guard};
 use fauxzone_server::{Options, Server};
 
 /// Why something could not be done. Its text names the cause.

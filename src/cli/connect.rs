@@ -11,7 +11,7 @@ use http::Method;
 use super::remote::{Remote, route};
 use super::{Outcome, terminal};
 use crate::scenario::{self, Scenario};
-use fauxzone_server::access::{self, Client, Format, Launcher, Variables, Via, guard};
+use fauxzone_client::{Client, Format, Launcher, Variables, Via, guard};
 
 /// The ways out of a client's environment.
 #[derive(Args)]
@@ -100,7 +100,7 @@ impl Env {
             .replace(|letter: char| !letter.is_alphanumeric(), "-");
         let folder = self
             .dir
-            .or_else(|| Some(fauxzone_server::files::cache_folder()?.join(name)));
+            .or_else(|| Some(fauxzone_client::files::cache_folder()?.join(name)));
         let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
         let folder = folder
             .ok_or("there is no cache folder for the CA and the credential; name one with --dir")?;
@@ -115,7 +115,7 @@ impl Env {
             &[("project", Some(client.project))],
         ))
         .await?;
-        access::write_files(&folder, &fetch("ca.pem").await?, &credentials)?;
+        fauxzone_client::write_files(&folder, &fetch("ca.pem").await?, &credentials)?;
         if self.format == Format::Github {
             move_path_to_github(&mut variables)?;
         }
@@ -151,7 +151,8 @@ fn fail_closed(format: Format) {
     if std::io::stdout().is_terminal() {
         return;
     }
-    let _ = terminal::data((format.render(&access::closed()) + format.failure()).as_bytes());
+    let _ =
+        terminal::data((format.render(&fauxzone_client::closed()) + format.failure()).as_bytes());
     terminal::note(
         "The variables that were printed lead nowhere. Run `fauxzone env` again, or open a new shell.",
     );

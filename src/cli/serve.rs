@@ -14,8 +14,8 @@ use super::kubernetes::KubernetesArgs;
 use super::terminal::{self, BOLD};
 use super::{Outcome, SUCCESS, remote, signals};
 use crate::scenario::{self, Scenario, process};
-use fauxzone_server::access::{self, Variables, guard};
-use fauxzone_server::files;
+use fauxzone_client::files;
+use fauxzone_client::{Variables, guard};
 use fauxzone_server::log::{self, Logger};
 use fauxzone_server::state_file::{Saver, StateFile};
 use fauxzone_server::timing::{Pace, TimingChange};
@@ -342,7 +342,7 @@ fn kept_beside(state: &Path) -> Result<Variables, String> {
         let stacks = files::with_suffix(&state, ".pulumi");
         files::make_private_folder(&stacks)
             .map_err(|error| format!("cannot make {}: {error}", stacks.display()))?;
-        variables.extend(access::pulumi_backend(&stacks));
+        variables.extend(fauxzone_client::pulumi_backend(&stacks));
     }
     Ok(variables)
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::process::{Command, ExitStatus};
 
-use fauxzone_server::access::Launcher;
+use fauxzone_client::Launcher;
 
 /// Completes on Ctrl-C, SIGTERM or, except under `nohup`, SIGHUP. It listens from the moment it is made, not from its
 /// first poll.

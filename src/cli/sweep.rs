@@ -116,14 +116,14 @@ impl Sweep {
 /// Refuses a folder that has files, so that nothing is overwritten and no stale scenario passes for a new one.
 fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
     let Some(out) = out else {
-        return fauxzone_server::files::scratch_folder().map(tempfile::TempDir::keep);
+        return fauxzone_client::files::scratch_folder().map(tempfile::TempDir::keep);
     };
     if out.to_str().is_none() {
         return Err(format!(
             "the reports cannot name the folder {out:?}; give --out one whose path is UTF-8 text"
         ));
     }
-    match fauxzone_server::files::make_private_folder(out)
+    match fauxzone_client::files::make_private_folder(out)
         .and_then(|()| std::fs::read_dir(out))
         .map(|mut entries| entries.next())
     {

@@ -98,7 +98,7 @@ pub(super) fn save(path: &Path, content: &[u8]) -> Outcome {
     if path == Path::new("-") {
         return data(content);
     }
-    let saved = fauxzone_server::files::write_atomically(path, content);
+    let saved = fauxzone_client::files::write_atomically(path, content);
     saved
         .map(|()| SUCCESS)
         .map_err(|error| format!("cannot write {}: {error}", path.display()))

@@ -36,7 +36,7 @@ pub(crate) fn save(text: &str, folder: &Path) -> Result<(), String> {
         .take_while(|path| !path.exists())
         .collect();
     let write =
-        || fauxzone_server::files::write_atomically(&folder.join(FILE_NAMES[0]), text.as_bytes());
+        || fauxzone_client::files::write_atomically(&folder.join(FILE_NAMES[0]), text.as_bytes());
     fs::create_dir_all(folder)
         .and_then(|()| write())
         .map_err(|error| {

@@ -7,8 +7,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use fauxzone_client::Via;
 use fauxzone_faults::FaultSpec;
-use fauxzone_server::access::Via;
 pub(super) use fauxzone_server::draft::VERSION;
 use fauxzone_server::timing::{Span, TimingSpec};
 

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use serde_json::Value;
 
-use fauxzone_server::access::{Client, Via};
+use fauxzone_client::{Client, Via};
 
 pub(crate) use fauxzone_server::draft::Document;
 pub(crate) use format::{Incident, schema};
@@ -169,7 +169,7 @@ impl Scenario {
             return Ok(());
         }
         match &self.files {
-            Files::Folder(folder) => fauxzone_server::files::copy_folder(folder, target, &[]),
+            Files::Folder(folder) => fauxzone_client::files::copy_folder(folder, target, &[]),
             Files::BuiltIn(folder) => unpack(folder, target)
                 .map_err(|error| format!("cannot write to {}: {error}", target.display())),
             Files::None => Ok(()),

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 
 use super::format::Signal;
 use super::output::Output;
-use fauxzone_server::access::{Launcher, Variables};
+use fauxzone_client::{Launcher, Variables};
 
 /// How to run a command.
 pub(super) struct Invocation<'a> {

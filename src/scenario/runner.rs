@@ -12,8 +12,8 @@ use super::expect::plain;
 use super::failure::Failure;
 use super::release::Pinned;
 use super::step::Stage;
+use fauxzone_client::{Launcher, Via, guard};
 use fauxzone_faults::FaultStatus;
-use fauxzone_server::access::{Launcher, Via, guard};
 use fauxzone_server::journal::{Filter, Record};
 use fauxzone_server::kubernetes::Programs;
 use fauxzone_server::unserved::Unserved;
@@ -112,7 +112,7 @@ impl Runner {
         mut progress: impl FnMut(Progress<'_>),
     ) -> Result<(), Failure> {
         let scenarios = std::slice::from_ref(scenario);
-        let mut scratch = fauxzone_server::files::scratch_folder()?;
+        let mut scratch = fauxzone_client::files::scratch_folder()?;
         scratch.disable_cleanup(self.keep);
         if self.keep {
             report.folder = Some(scratch.path().to_owned());

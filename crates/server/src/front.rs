@@ -12,12 +12,12 @@ use http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode, heade
 use hyper::body::Incoming;
 use serde_json::json;
 
-use super::access::direct;
 use super::link::Link;
 use super::payload::Payload;
 use super::{
     Call, Shared, batch, control, go_modules, grpc, is_google_host, metadata, relay, upload,
 };
+use fauxzone_client::direct;
 use fauxzone_engine::{Ending, Trace};
 use fauxzone_services::MOST_OBJECT_BYTES;
 

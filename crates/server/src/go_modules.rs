@@ -5,11 +5,10 @@
 use http::StatusCode;
 
 use super::{Call, Shared, front};
-
-pub(super) const BUCKET_HOST: &str = "proxy-golang-org-prod.storage.googleapis.com";
+use fauxzone_client::direct::GO_MODULES_HOST;
 
 pub(super) fn redirect(shared: &Shared, call: &Call) -> Option<fauxzone_engine::Response> {
-    let (bucket, storage) = BUCKET_HOST.split_once('.')?;
+    let (bucket, storage) = GO_MODULES_HOST.split_once('.')?;
     let path = call
         .target
         .strip_prefix('/')
@@ -17,8 +16,9 @@ pub(super) fn redirect(shared: &Shared, call: &Call) -> Option<fauxzone_engine::
     let object = path.strip_prefix(bucket)?.strip_prefix('/')?;
     let mut response =
         front::own_response(shared, StatusCode::TEMPORARY_REDIRECT, Default::default());
-    response
-        .headers
-        .push(("location".into(), format!("https://{BUCKET_HOST}/{object}")));
+    response.headers.push((
+        "location".into(),
+        format!("https://{GO_MODULES_HOST}/{object}"),
+    ));
     Some(response)
 }

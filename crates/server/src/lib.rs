@@ -1,16 +1,15 @@
 //! One port that serves the APIs over plain HTTP, TLS and gRPC, answers for Google's host names as an HTTPS proxy, and
 //! carries the control API.
 
-pub mod access;
 pub mod applied;
 mod batch;
+mod clients;
 mod connection;
 mod console;
 pub mod control;
 pub mod descriptors;
 pub mod draft;
 pub mod export;
-pub mod files;
 mod front;
 mod go_modules;
 mod grpc;
@@ -79,7 +78,7 @@ pub struct Options {
     pub unserved: Option<Arc<Unserved>>,
     pub kubernetes: Option<Programs>,
     /// What starts this emulator's clients, and relays them to the hosts that they may reach.
-    pub launcher: Option<Arc<access::Launcher>>,
+    pub launcher: Option<Arc<fauxzone_client::Launcher>>,
     /// Hears of trouble that no client is told of.
     pub warn: fn(&str),
 }

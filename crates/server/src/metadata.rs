@@ -4,8 +4,8 @@ use http::request::Parts;
 use http::{HeaderMap, StatusCode};
 use serde_json::{Value, json};
 
-use super::access::{DEFAULT_PROJECT, ZONE};
 use super::{Call, Shared, front};
+use fauxzone_client::{DEFAULT_PROJECT, ZONE};
 use fauxzone_engine::Response;
 use fauxzone_model::world::{Json, Project};
 use fauxzone_services::{SCOPES, default_service_account};

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::Shared;
 use super::applied::Applied;
-use crate::files;
+use fauxzone_client::files;
 use fauxzone_engine::read_snapshot;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(200);

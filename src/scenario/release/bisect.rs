@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::{LOCK, Mirror, PROVIDER, Toolchain, Version, conda, in_folder, output};
 use crate::scenario::expect::plain;
 use crate::scenario::runner::Report;
-use fauxzone_server::access::guard;
-use fauxzone_server::files;
+use fauxzone_client::files;
+use fauxzone_client::guard;
 
 /// Two releases with different results, and none between them that has either.
 #[derive(Serialize)]

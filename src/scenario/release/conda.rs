@@ -15,7 +15,7 @@ const COMPLETE: &str = ".complete";
 
 /// Installs a release unless it is in the cache, and gives its folder.
 pub(super) fn install(package: &str, version: Version) -> Result<PathBuf, String> {
-    let cache = fauxzone_server::files::cache_folder()
+    let cache = fauxzone_client::files::cache_folder()
         .ok_or("there is no cache folder; set XDG_CACHE_HOME")?
         .join("clients");
     let prefix = cache.join(format!("{package}-{version}"));

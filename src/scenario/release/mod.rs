@@ -12,8 +12,8 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use fauxzone_server::access::{Variables, guard};
-use fauxzone_server::files;
+use fauxzone_client::files;
+use fauxzone_client::{Variables, guard};
 use proof::Proof;
 pub(crate) use version::Version;
 

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use super::{LOCK, Toolchain, Version, output};
 use crate::scenario::expect::plain;
-use fauxzone_server::access::guard;
-use fauxzone_server::files;
+use fauxzone_client::files;
+use fauxzone_client::guard;
 
 /// Terraform's warning under `dev_overrides`. It goes on with lines such as `- hashicorp/google in /home/me/bin`.
 const OVERRIDDEN: &str = "hashicorp/google in ";

@@ -18,7 +18,7 @@ use futures_util::future::try_join_all;
 use indicatif::ProgressBar;
 
 use experiment::Experiment;
-use fauxzone_server::access::{Client, Launcher};
+use fauxzone_client::{Client, Launcher};
 use fauxzone_server::kubernetes::Programs;
 use lab::Lab;
 use schedule::Schedule;

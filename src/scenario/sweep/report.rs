@@ -10,7 +10,7 @@ use super::lab::Lab;
 use super::verdict::{Ruling, Verdict};
 use super::{Sweep, html};
 use crate::scenario::junit;
-use fauxzone_server::files;
+use fauxzone_client::files;
 use fauxzone_server::timing::Span;
 
 #[derive(Default, Serialize)]

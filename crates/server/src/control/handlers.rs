@@ -16,10 +16,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Failure, Params, json_body};
-use crate::access::{self, Client, DEFAULT_PROJECT, Format, Via};
 use crate::journal::{Entry, Filter, Record};
 use crate::timing::{Span, TimingChange, TimingSpec};
 use crate::{Shared, export, front, har};
+use fauxzone_client::{Client, DEFAULT_PROJECT, Format, Via};
 use fauxzone_faults::FaultStatus;
 
 type Emulator = Extension<Arc<Shared>>;
@@ -129,7 +129,7 @@ pub(super) async fn credentials(
     head: Parts,
 ) -> Result<Response, Failure> {
     let account = run_blocking(move || {
-        access::service_account(
+        fauxzone_client::service_account(
             &url(&head),
             query.project.as_deref().unwrap_or(DEFAULT_PROJECT),
         )

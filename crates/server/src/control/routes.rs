@@ -16,8 +16,8 @@ use super::handlers::{
     ResourceQuery,
 };
 use super::{BASE, Failure, Refusal};
-use crate::access::Variables;
 use crate::console;
+use fauxzone_client::Variables;
 use fauxzone_faults::{FaultSpec, FaultStatus};
 
 type Object = Map<String, Value>;

@@ -70,7 +70,7 @@ pub(super) struct Host {
 
 impl Host {
     pub(super) fn new(programs: Programs) -> Result<Host, String> {
-        let folder = crate::files::scratch_folder()?;
+        let folder = fauxzone_client::files::scratch_folder()?;
         let mut command = Command::new("/bin/sh");
         command
             .args(["-c", WATCHDOG, "fauxzone-watchdog"])

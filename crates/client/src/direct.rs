@@ -4,7 +4,8 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use crate::go_modules;
+/// The bucket in which Go's module registry keeps large modules.
+pub const GO_MODULES_HOST: &str = "proxy-golang-org-prod.storage.googleapis.com";
 
 pub(super) const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 
@@ -17,7 +18,7 @@ const REGISTRIES: [&str; 15] = [
     "githubusercontent.com",
     "proxy.golang.org",
     "sum.golang.org",
-    go_modules::BUCKET_HOST,
+    GO_MODULES_HOST,
     "pypi.org",
     "files.pythonhosted.org",
     "registry.npmjs.org",

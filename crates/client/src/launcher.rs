@@ -12,7 +12,7 @@ const WEB_PORTS: [u16; 2] = [80, 443];
 
 pub struct Launcher {
     sandbox: Option<Sandbox>,
-    pub(crate) relay: Relay,
+    pub relay: Relay,
 }
 
 impl Launcher {

@@ -23,11 +23,11 @@ mod linux {
 
     type Finished = Result<RulesetCreated, String>;
 
-    pub(in crate::access) struct Sandbox(LazyLock<Finished, Box<dyn FnOnce() -> Finished + Send>>);
+    pub(crate) struct Sandbox(LazyLock<Finished, Box<dyn FnOnce() -> Finished + Send>>);
 
     impl Sandbox {
         /// An error says why this system cannot have one.
-        pub(in crate::access) fn closing(ports: &[u16]) -> Result<Sandbox, &'static str> {
+        pub(crate) fn closing(ports: &[u16]) -> Result<Sandbox, &'static str> {
             let ruleset = empty_ruleset()
                 .map_err(|_| "it takes Linux 6.7 or later, with Landlock turned on")?;
             let threads = HALVES.map(|half| {
@@ -48,7 +48,7 @@ mod linux {
         }
 
         /// Calls `spawn` on a thread that is confined, and whose children therefore are.
-        pub(in crate::access) fn confine<T: Send>(
+        pub(crate) fn confine<T: Send>(
             &self,
             spawn: impl FnOnce() -> io::Result<T> + Send,
         ) -> io::Result<T> {

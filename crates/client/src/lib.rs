@@ -5,9 +5,11 @@ mod additions;
 mod credential;
 pub mod direct;
 mod environment;
+pub mod files;
 mod format;
 pub mod guard;
 mod launcher;
+pub mod relay;
 mod runtimes;
 mod sandbox;
 
@@ -17,7 +19,6 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Shared;
 use format::sh_text;
 
 pub use credential::service_account;
@@ -96,52 +97,24 @@ impl Client {
     }
 }
 
-impl Shared {
-    /// The environment of a client that this process starts. `own` are the variables that a scenario gives it.
-    pub fn environment(&self, client: &Client, own: &Variables) -> Result<Variables, String> {
-        self.home_project.get_or_init(|| client.project.clone());
-        let folder = self.client_folder()?;
-        let mut variables =
-            client.variables_here(&self.url, folder, self.options.launcher.as_deref(), own)?;
-        // `PATH` ends with a stand-in for the plugin that gcloud's kubeconfig names.
-        if self.kubernetes.is_some() {
-            let path = additions::current(&variables, "PATH")?;
-            variables.insert(
-                "PATH".into(),
-                Some(format!("{path}:{}", folder.join(PLUGIN_FOLDER).display())),
-            );
-        }
-        Ok(variables)
-    }
+/// Writes a stand-in for the plugin that gcloud's kubeconfig names.
+pub fn write_kubectl_plugin(folder: &Path) -> Result<(), String> {
+    let plugin = ClientFile {
+        path: format!("{PLUGIN_FOLDER}/gke-gcloud-auth-plugin"),
+        text: include_str!("hooks/gke-gcloud-auth-plugin.sh").into(),
+        is_program: true,
+    };
+    plugin
+        .write(folder)
+        .map_err(|error| format!("cannot write kubectl's plugin: {error}"))
+}
 
-    /// A folder with the CA and the credential, which lasts as long as the emulator.
-    pub(super) fn client_folder(&self) -> Result<&Path, String> {
-        let folder = self.client_files.get_or_init(|| {
-            let folder = crate::files::scratch_folder()?;
-            write_files(
-                folder.path(),
-                &self.authority.pem()?,
-                &service_account(&self.url, DEFAULT_PROJECT)?,
-            )?;
-            if self.kubernetes.is_some() {
-                let path = format!("{PLUGIN_FOLDER}/gke-gcloud-auth-plugin");
-                let text = include_str!("hooks/gke-gcloud-auth-plugin.sh").into();
-                let plugin = ClientFile {
-                    path,
-                    text,
-                    is_program: true,
-                };
-                plugin
-                    .write(folder.path())
-                    .map_err(|error| format!("cannot write kubectl's plugin: {error}"))?;
-            }
-            Ok(folder)
-        });
-        folder
-            .as_ref()
-            .map(|folder| folder.path())
-            .map_err(String::clone)
-    }
+/// Puts that stand-in at the end of `PATH`, where a real plugin wins over it.
+pub fn add_kubectl_plugin(variables: &mut Variables, folder: &Path) -> Result<(), String> {
+    let path = additions::current(variables, "PATH")?;
+    let plugins = folder.join(PLUGIN_FOLDER);
+    variables.insert("PATH".into(), Some(format!("{path}:{}", plugins.display())));
+    Ok(())
 }
 
 /// A file of a client's folder that is the same for every emulator.
