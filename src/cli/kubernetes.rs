@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use fauxzone_server::kubernetes::Programs;
+use fauxzone_kubernetes::Programs;
 
 #[derive(Args)]
 pub(super) struct KubernetesArgs {

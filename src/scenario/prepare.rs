@@ -9,10 +9,10 @@ use super::format::Resource;
 use super::step::ApiCall;
 use fauxzone_engine::{Backend, read_snapshot};
 use fauxzone_faults::Past;
+use fauxzone_kubernetes::Programs;
 use fauxzone_model::world::snapshot::SavedFault;
 use fauxzone_model::world::{Name, Settings, Timing};
 use fauxzone_server::applied::take_progress;
-use fauxzone_server::kubernetes::Programs;
 use fauxzone_server::{Call, Shared};
 use fauxzone_services::adoption::Existing;
 

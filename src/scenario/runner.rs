@@ -14,8 +14,8 @@ use super::release::Pinned;
 use super::step::Stage;
 use fauxzone_client::{Launcher, Via, guard};
 use fauxzone_faults::FaultStatus;
+use fauxzone_kubernetes::Programs;
 use fauxzone_server::journal::{Filter, Record};
-use fauxzone_server::kubernetes::Programs;
 use fauxzone_server::unserved::Unserved;
 use fauxzone_server::{Options, Server, Shared, log};
 

@@ -15,7 +15,7 @@ mod go_modules;
 mod grpc;
 pub mod har;
 pub mod journal;
-pub mod kubernetes;
+mod kubernetes;
 mod link;
 pub mod log;
 mod metadata;
@@ -38,9 +38,9 @@ use tokio::task::JoinHandle;
 
 use applied::Applied;
 use fauxzone_engine::Backend;
+use fauxzone_kubernetes::{Kubernetes, Programs};
 use fauxzone_model::world::{Settings, Snapshot};
 use journal::{Entry, Journal};
-use kubernetes::{Kubernetes, Programs};
 use unserved::Unserved;
 
 pub use tls::is_google_host;

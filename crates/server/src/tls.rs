@@ -156,7 +156,7 @@ fn leaf(
     deprecated,
     reason = "ring lacks post-quantum key exchange, which a local emulator can do without"
 )]
-pub(super) fn provider() -> Arc<rustls::crypto::CryptoProvider> {
+fn provider() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 

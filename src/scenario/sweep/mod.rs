@@ -19,7 +19,7 @@ use indicatif::ProgressBar;
 
 use experiment::Experiment;
 use fauxzone_client::{Client, Launcher};
-use fauxzone_server::kubernetes::Programs;
+use fauxzone_kubernetes::Programs;
 use lab::Lab;
 use schedule::Schedule;
 use verdict::{Judgement, Ruling};

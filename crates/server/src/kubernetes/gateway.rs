@@ -10,14 +10,14 @@ use http_body_util::{BodyExt, Either};
 use hyper::body::Incoming;
 use serde_json::json;
 
-use super::client::Client;
-use super::cluster::Cluster;
-use super::request::Subject;
 use crate::link::Link;
 use crate::payload::Payload;
 use crate::{Call, Shared, front, tls, upload};
 use fauxzone_engine::Trace;
 use fauxzone_faults::Decisions;
+use fauxzone_kubernetes::Client;
+use fauxzone_kubernetes::Cluster;
+use fauxzone_kubernetes::Subject;
 use fauxzone_services::gke;
 
 /// Headers that are about one connection or one encoding of a body, and are not passed on.

@@ -18,7 +18,7 @@ use super::programs::Host;
 use super::setup::{self, Origin, Saved};
 use super::watched::Watched;
 use super::{autopilot, autoscaler, cloud, etcd, kubelet};
-use crate::Shared;
+use crate::{Emulator, Running};
 use fauxzone_faults::Trouble;
 
 /// How long starting may take, on a machine that is very busy.
@@ -27,7 +27,7 @@ const POLL: Duration = Duration::from_millis(20);
 /// How often the cluster is looked at when no object changes.
 const TICK: Duration = Duration::from_millis(200);
 
-pub(super) struct Plane {
+pub struct Plane {
     pub cluster: Cluster,
     pub client: Client,
     host: Arc<Host>,
@@ -104,7 +104,7 @@ impl Plane {
     }
 
     /// Waits until it has started, and its nodes are the cluster's instances as they are now.
-    pub(super) async fn ready(&self, shared: &Shared) -> Result<(), String> {
+    pub async fn ready(&self, emulator: &Arc<impl Emulator>) -> Result<(), String> {
         let started = self
             .readiness
             .subscribe()
@@ -115,7 +115,7 @@ impl Plane {
         self.mirror
             .lock()
             .await
-            .sync(shared, &self.cluster, &self.client)
+            .sync(&**emulator, &self.cluster, &self.client)
             .await;
         Ok(())
     }
@@ -132,7 +132,7 @@ impl Plane {
         self.troubles.lock().clone()
     }
 
-    pub(super) fn count_client_write(&self) {
+    pub fn count_client_write(&self) {
         self.client_writes.fetch_add(1, Ordering::Release);
     }
 
@@ -170,24 +170,25 @@ impl Plane {
     }
 
     /// Runs it for as long as its cluster exists, or until it fails to start.
-    pub(super) async fn live(self: Arc<Self>, shared: Arc<Shared>) {
+    pub(super) async fn live(
+        self: Arc<Self>,
+        emulator: Arc<dyn Emulator>,
+        running: Arc<parking_lot::Mutex<Running>>,
+    ) {
         let gone = async {
-            while self.cluster.exists(&shared.backend) {
+            while self.cluster.exists(emulator.backend()) {
                 sleep(TICK).await;
             }
         };
         let cause = tokio::select! {
             () = gone => format!("{} has been deleted", self.cluster.name),
-            Err(cause) = self.run(&shared) => {
+            Err(cause) = self.run(&*emulator) => {
                 let cause = format!("the control plane of {} did not start: {cause}", self.cluster.name);
-                (shared.options.warn)(&cause);
+                emulator.warn(&cause);
                 cause
             }
         };
-        shared
-            .kubernetes
-            .iter()
-            .for_each(|kubernetes| kubernetes.forget(&self));
+        running.lock().forget(&self);
         self.readiness.send_replace(Some(Err(cause)));
         // What cannot be removed now goes with the whole folder.
         let _ = spawn_blocking(move || {
@@ -197,7 +198,7 @@ impl Plane {
         .await;
     }
 
-    async fn run(self: &Arc<Self>, shared: &Shared) -> Result<(), String> {
+    async fn run(self: &Arc<Self>, emulator: &dyn Emulator) -> Result<(), String> {
         timeout(PATIENCE, self.load())
             .await
             .map_err(|_| "etcd does not answer")??;
@@ -216,12 +217,12 @@ impl Plane {
             if self.readiness.borrow().is_none() {
                 return Err(how);
             }
-            self.report(shared, &how);
-            self.keep(shared, "kube-apiserver", &flags).await;
+            self.report(emulator, &how);
+            self.keep(emulator, "kube-apiserver", &flags).await;
             Ok(())
         };
         let rest = async {
-            timeout(PATIENCE, self.furnish(shared))
+            timeout(PATIENCE, self.furnish(emulator))
                 .await
                 .map_err(|_| "kube-apiserver did not become ready")??;
             self.readiness.send_replace(Some(Ok(())));
@@ -230,9 +231,9 @@ impl Plane {
                 setup::scheduler(&self.folder),
             );
             tokio::join!(
-                self.keep(shared, "kube-controller-manager", &manager),
-                self.keep(shared, "kube-scheduler", &scheduler),
-                self.tend(shared),
+                self.keep(emulator, "kube-controller-manager", &manager),
+                self.keep(emulator, "kube-scheduler", &scheduler),
+                self.tend(emulator),
             );
             Ok(())
         };
@@ -268,7 +269,7 @@ impl Plane {
     }
 
     /// Waits for the API server, and gives it what a new cluster has.
-    async fn furnish(&self, shared: &Shared) -> Result<(), String> {
+    async fn furnish(&self, emulator: &dyn Emulator) -> Result<(), String> {
         while self.client.get("/readyz").await.is_err() {
             sleep(POLL).await;
         }
@@ -281,20 +282,20 @@ impl Plane {
         *mirror = Mirror::of(&self.client)
             .await
             .map_err(|(_, message)| message)?;
-        mirror.sync(shared, &self.cluster, &self.client).await;
+        mirror.sync(emulator, &self.cluster, &self.client).await;
         Ok(())
     }
 
-    async fn keep(&self, shared: &Shared, name: &str, flags: &[String]) {
+    async fn keep(&self, emulator: &dyn Emulator, name: &str, flags: &[String]) {
         self.host
             .keep(name, flags, &format!("{}/{name}.log", self.folder), |how| {
-                self.report(shared, &how)
+                self.report(emulator, &how)
             })
             .await;
     }
 
-    fn report(&self, shared: &Shared, how: &str) {
-        (shared.options.warn)(&format!(
+    fn report(&self, emulator: &dyn Emulator, how: &str) {
+        emulator.warn(&format!(
             "restarting a program of {}: {how}",
             self.cluster.name
         ));
@@ -302,7 +303,7 @@ impl Plane {
 
     /// Does the work of kubelets and of Google's controllers. Each round starts from the objects as they are, so a call
     /// that fails is made again in the next.
-    async fn tend(&self, shared: &Shared) {
+    async fn tend(&self, emulator: &dyn Emulator) {
         let (client, watched, changed) = (&self.client, &self.watched, Notify::new());
         let rounds = async {
             let (mut kubelet, mut autoscaler) = (
@@ -311,7 +312,7 @@ impl Plane {
             );
             loop {
                 if timeout(TICK, changed.notified()).await.is_ok() {
-                    shared.control_writes.fetch_add(1, Ordering::Release);
+                    emulator.objects_changed();
                     // Changes come in bursts.
                     sleep(POLL).await;
                 }
@@ -319,12 +320,12 @@ impl Plane {
                     .mirror
                     .lock()
                     .await
-                    .sync(shared, &self.cluster, client)
+                    .sync(emulator, &self.cluster, client)
                     .await;
                 let [nodes, pods, services, ingresses, claims, volumes] =
                     watched.each_ref().map(Watched::list);
                 let mut troubles = kubelet
-                    .tend(shared, &self.cluster, client, &nodes, &pods)
+                    .tend(emulator, &self.cluster, client, &nodes, &pods)
                     .await;
                 troubles.extend(self.mirror.lock().await.troubles.clone());
                 *self.troubles.lock() = troubles;
@@ -333,7 +334,7 @@ impl Plane {
                 if fleet.is_autopilot {
                     autopilot::provide_nodes(client, &fleet, &nodes, &pods).await;
                 } else {
-                    autoscaler.grow(shared, &fleet, &nodes, &pods).await;
+                    autoscaler.grow(emulator, &fleet, &nodes, &pods).await;
                 }
             }
         };

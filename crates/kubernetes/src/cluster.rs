@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::Shared;
+use crate::Emulator;
 use fauxzone_engine::Backend;
 use fauxzone_model::world::Project;
 use fauxzone_services::{Tx, gke};
 
 #[derive(Clone)]
-pub(super) struct Cluster {
+pub struct Cluster {
     pub project: Arc<Project>,
     pub name: Arc<str>,
     incarnation: u64,
@@ -24,17 +24,12 @@ impl PartialEq for Cluster {
 
 impl Cluster {
     /// The cluster that has this endpoint. Addresses are unique only within a network, so the clients' own project wins.
-    pub(super) fn at(shared: &Shared, host: &str) -> Result<Option<Cluster>, String> {
+    pub fn at(emulator: &dyn Emulator, host: &str) -> Result<Option<Cluster>, String> {
         let mut found = Vec::new();
-        for project in shared.backend.world.projects() {
-            found.extend(Self::within(&shared.backend, &project, host)?);
+        for project in emulator.backend().world.projects() {
+            found.extend(Self::within(emulator.backend(), &project, host)?);
         }
-        let is_home = |cluster: &Cluster| {
-            shared
-                .home_project
-                .get()
-                .is_some_and(|id| *id == *cluster.project.id)
-        };
+        let is_home = |cluster: &Cluster| emulator.home_project() == Some(&*cluster.project.id);
         if found.iter().any(is_home) {
             found.retain(is_home);
         }
@@ -68,13 +63,13 @@ impl Cluster {
     }
 
     /// The cluster of this name as the emulator has it now, if that still has this endpoint.
-    pub(super) fn renewed(&self, backend: &Backend, host: &str) -> Option<Cluster> {
+    pub fn renewed(&self, backend: &Backend, host: &str) -> Option<Cluster> {
         let found = Self::within(backend, &backend.world.find(&self.project.id)?, host).ok()?;
         found.into_iter().find(|cluster| cluster.name == self.name)
     }
 
     /// `None` means that it has gone.
-    pub(super) fn look<T>(&self, backend: &Backend, mut work: impl FnMut(&Tx) -> T) -> Option<T> {
+    pub fn look<T>(&self, backend: &Backend, mut work: impl FnMut(&Tx) -> T) -> Option<T> {
         backend
             .world
             .find(&self.project.id)
@@ -87,7 +82,7 @@ impl Cluster {
         seen.ok()?
     }
 
-    pub(super) fn exists(&self, backend: &Backend) -> bool {
+    pub fn exists(&self, backend: &Backend) -> bool {
         self.look(backend, |_| ()).is_some()
     }
 }

@@ -9,7 +9,7 @@ const SECRET: [&str; 3] = ["secrets", "token", "tokenreviews"];
 const NEED_A_MACHINE: [&str; 5] = ["attach", "exec", "log", "portforward", "proxy"];
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Subject {
+pub struct Subject {
     /// One of `faults::KUBERNETES_METHODS`.
     pub method: &'static str,
     /// The path without its API group and version, such as `namespaces/default/pods/web`.
@@ -19,7 +19,7 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    pub(super) fn of(verb: &Method, target: &str) -> Subject {
+    pub fn of(verb: &Method, target: &str) -> Subject {
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
         let parts: Vec<_> = path.split('/').filter(|part| !part.is_empty()).collect();

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::client::{Client, Failure, all, path_of};
 use super::cluster::Cluster;
-use crate::Shared;
+use crate::Emulator;
 use fauxzone_faults::{Decisions, POD_HEALTH, Trouble};
 use fauxzone_model::world::Json;
 
@@ -73,7 +73,7 @@ impl Kubelet {
     /// Gives the pods that faults keep unready.
     pub(super) async fn tend(
         &mut self,
-        shared: &Shared,
+        emulator: &dyn Emulator,
         cluster: &Cluster,
         client: &Client,
         nodes: &[Arc<Value>],
@@ -93,8 +93,8 @@ impl Kubelet {
             .filter(|pod| !has_ended(pod))
             .map(|pod| name_of(cluster, pod));
         let troubles =
-            shared
-                .backend
+            emulator
+                .backend()
                 .troubles(&cluster.project, POD_HEALTH, alive, &mut self.decisions);
         let address = |pod: &&Value| {
             let uid = pod.text("metadata.uid");

@@ -14,13 +14,12 @@ use rustls::pki_types::CertificateDer;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
-use crate::tls;
 use fauxzone_model::world::Json;
 
 /// How many of the emulator's own calls are under way at once.
 const PARALLEL: usize = 16;
 
-pub(super) struct Client {
+pub struct Client {
     pub port: u16,
     /// An administrator's, which only this process and the cluster's own programs have.
     pub token: String,
@@ -29,7 +28,7 @@ pub(super) struct Client {
 }
 
 /// An HTTP status, or 0 if no answer came, and a message.
-pub(super) type Failure = (u16, String);
+pub type Failure = (u16, String);
 
 impl Client {
     pub(super) fn new(
@@ -39,7 +38,12 @@ impl Client {
     ) -> Result<Self, rustls::Error> {
         let mut roots = rustls::RootCertStore::empty();
         roots.add(certificate)?;
-        let builder = rustls::ClientConfig::builder_with_provider(tls::provider());
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, which loopback can do without"
+        )]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let builder = rustls::ClientConfig::builder_with_provider(provider);
         let mut config = builder
             .with_safe_default_protocol_versions()?
             .with_root_certificates(roots)
@@ -81,13 +85,13 @@ impl Client {
     }
 
     /// Starts a request for a path and query.
-    pub(super) fn request(&self, verb: Method, target: &str) -> http::request::Builder {
+    pub fn request(&self, verb: Method, target: &str) -> http::request::Builder {
         Request::builder()
             .method(verb)
             .uri(format!("https://127.0.0.1:{}{target}", self.port))
     }
 
-    pub(super) async fn send(
+    pub async fn send(
         &self,
         head: http::request::Builder,
         body: Bytes,
@@ -152,7 +156,7 @@ impl Client {
         }
     }
 
-    pub(super) async fn get(&self, target: &str) -> Result<Value, Failure> {
+    pub async fn get(&self, target: &str) -> Result<Value, Failure> {
         self.call(Method::GET, target, &Value::Null).await
     }
 

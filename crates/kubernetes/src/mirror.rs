@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::client::{Client, Failure, all, path_of};
 use super::cluster::Cluster;
 use super::kubelet::{NODES, PODS, now, readiness};
-use crate::Shared;
+use crate::Emulator;
 use fauxzone_faults::{Decisions, NODE_HEALTH, Trouble};
 use fauxzone_model::world::Json;
 use fauxzone_services::gke::{self, APPLIED_LABELS, APPLIED_TAINTS, Fleet, INSTANCE_ID};
@@ -47,11 +47,11 @@ impl Mirror {
 
     pub(super) async fn sync(
         &mut self,
-        shared: &Shared,
+        emulator: &dyn Emulator,
         cluster: &Cluster,
         client: &Client,
     ) -> Arc<Fleet> {
-        let backend = &shared.backend;
+        let backend = emulator.backend();
         let news = cluster.look(backend, |tx| {
             let generation = Some(backend.world.generation());
             (generation != self.generation).then(|| (generation, gke::fleet(tx, &cluster.name)))
@@ -82,7 +82,7 @@ impl Mirror {
                     with_health(it.1, troubles.get(&resource(it))),
                 )
             });
-            self.is_current = self.write(shared, client, wanted.collect()).await;
+            self.is_current = self.write(emulator, client, wanted.collect()).await;
             self.troubles = troubles;
         }
         fleet
@@ -91,7 +91,7 @@ impl Mirror {
     /// New nodes come before old ones go. Says whether all was written.
     async fn write(
         &mut self,
-        shared: &Shared,
+        emulator: &dyn Emulator,
         client: &Client,
         wanted: BTreeMap<String, Value>,
     ) -> bool {
@@ -106,7 +106,7 @@ impl Mirror {
         for ((name, node), result) in changed.iter().zip(all(calls.collect()).await) {
             match result {
                 Err((422, message)) => {
-                    (shared.options.warn)(&format!("Kubernetes refused the node {name}: {message}"))
+                    emulator.warn(&format!("Kubernetes refused the node {name}: {message}"))
                 }
                 Err(_) => {
                     is_whole = false;

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 use super::fit::{self, Bin};
-use crate::{Call, Shared};
+use crate::Emulator;
 use fauxzone_model::world::{Json, later};
 use fauxzone_services::gke::{Fleet, Group};
 
@@ -32,27 +32,20 @@ struct Plan<'a> {
 impl Autoscaler {
     pub(super) async fn grow(
         &mut self,
-        shared: &Shared,
+        emulator: &dyn Emulator,
         fleet: &Fleet,
         nodes: &[Arc<Value>],
         pods: &[Arc<Value>],
     ) {
-        let now = shared.backend.world.now();
+        let now = emulator.backend().world.now();
         self.shunned_until.retain(|_, until| *until > now);
         let sizes = self.sizes(fleet, nodes, pods);
         for (group, size) in sizes {
-            let target = format!("/compute/v1/{}/resize?size={size}", group.manager);
-            let reply = shared
-                .call(Call {
-                    verb: http::Method::POST,
-                    target,
-                    ..Call::default()
-                })
-                .await;
-            if reply.status >= 400 || size < group.size {
+            let is_accepted = emulator.resize_group(&group.manager, size).await;
+            if !is_accepted || size < group.size {
                 self.shunned_until.insert(
                     group.manager.clone(),
-                    later(now, shared.backend.world.timing().scale(BACK_OFF)),
+                    later(now, emulator.backend().world.timing().scale(BACK_OFF)),
                 );
             }
         }
