@@ -1,7 +1,9 @@
-"""Turns Google's Discovery documents into the OpenAPI 3.1 files under openapi/.
+"""Writes the OpenAPI 3.1 files under openapi/, from the APIs' manifests and Google's Discovery documents.
 
-Only the shape carries over: paths, method ids, fields, types, enums and output-only marks.
+Only the shape carries over: paths, method ids, fields, types, enums and output-only marks. Each file also holds a copy
+of its manifest's settings, which the build reads. crates/services/manifests/README.md describes them.
 
+    pip install pyyaml
     pip download --no-deps google-api-python-client==2.204.1
     python3 xtask/generate_openapi.py google_api_python_client-2.204.1-py3-none-any.whl
 """
@@ -14,68 +16,35 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import yaml  # type: ignore[import-untyped]
+
 Json = dict[str, Any]
 
 CLIENT_VERSION = "2.204.1"
-OUTPUT = Path(__file__).resolve().parent.parent / "openapi"
+REPOSITORY = Path(__file__).resolve().parent.parent
+MANIFESTS = REPOSITORY / "crates/services/manifests"
+OUTPUT = REPOSITORY / "openapi"
 
-DNS = r"dns\.(changes|managedZones|policies|resourceRecordSets)\.|managedZoneOperations\.get"
-GKE_HUB = r"\.(features|fleets|memberships|scopes|scopes\.rbacrolebindings)\.\w+$|operations\.get"
-NETWORK_CONNECTIVITY = r"\.(hubs|hubs\.groups|spokes|internalRanges)\.\w+$|operations\.get"
-NETWORK_SECURITY = (
-    r"\.(addressGroups|backendAuthenticationConfigs|securityProfile\w+|\w+TlsPolicies|gatewaySecurityPolicies)\.|"
-    r"\.mirroring\w+\.|operations\.get"
-)
-NETWORK_SERVICES = r"\.(gateways|tlsRoutes)\.\w+$|operations\.get"
-SERVICE_DIRECTORY = r"\.namespaces\.(services\.)?(?!resolve)\w+$"
-
-# Each API, with a pattern for the methods to describe in full. The others keep only their route and id, which is
-# enough to answer 501 with a name.
-APIS: dict[str, str] = {
-    "compute.v1": "",
-    "compute.beta": "",
-    "container.v1": "",
-    "container.v1beta1": "",
-    "artifactregistry.v1": r"\.repositories\.\w+$|operations\.get",
-    "certificatemanager.v1": r"\.(certificates|certificateMaps|dnsAuthorizations|trustConfigs)\.|operations\.get",
-    "cloudbilling.v1": r"\.projects\.\w+BillingInfo|\.billingAccounts\.testIamPermissions",
-    "cloudkms.v1": r"\.keyRings\.(?!importJobs)",
-    "cloudresourcemanager.v1": r"manager\.(projects|operations)\.|organizations\.(get$|\w+Iam)|"
-    r"\.(clear|get|list|set)OrgPolic",
-    "cloudresourcemanager.v3": r"manager\.(projects|operations|tagKeys|tagValues|tagBindings)\.|"
-    r"manager\.folders\.(?!\w+Boundary)\w+$|organizations\.(get$|\w+Iam)",
-    "dns.v1": DNS,
-    "dns.v1beta2": DNS,
-    "gkehub.v1": GKE_HUB,
-    "gkehub.v1beta": GKE_HUB,
-    "iam.v1": r"\.serviceAccounts\.(keys\.)?\w+$|s\.roles\.|\.workloadIdentityPools\.(?!.*(keys|workloadSources))",
-    "iamcredentials.v1": r"\.generateAccessToken",
-    "iap.v1": r"^iap\.\w+Iam",
-    "networkconnectivity.v1": NETWORK_CONNECTIVITY,
-    "networkconnectivity.v1beta": NETWORK_CONNECTIVITY,
-    "networksecurity.v1": NETWORK_SECURITY,
-    "networksecurity.v1beta1": NETWORK_SECURITY,
-    "networkservices.v1": NETWORK_SERVICES,
-    "networkservices.v1beta1": NETWORK_SERVICES,
-    "orgpolicy.v2": r"\.policies\.",
-    "pubsub.v1": r"\.topics\.\w+$",
-    "run.v1": r"namespaces\.services\.(?!list)|locations\.services\.(get|\w+Iam)",
-    "run.v2": r"\.services\.\w+$|operations\.get",
-    "secretmanager.v1": r"\.projects\.secrets\.",
-    "servicedirectory.v1": SERVICE_DIRECTORY,
-    "servicedirectory.v1beta1": SERVICE_DIRECTORY,
-    "servicenetworking.v1": r"\.connections\.|operations\.get",
-    "serviceusage.v1": r"\.services\.|\.operations\.get",
-    "serviceusage.v1beta1": r"generateServiceIdentity|\.operations\.get",
-    "storage.v1": r"\.buckets\.(?!re|operations)|\.objects\.(?!.*(Iam|estore|Context))|\.serviceAccount\.|"
-    r"\.objectAccessControls\.|(anywhereCaches|[fF]olders|notifications)\.list",
-    "vpcaccess.v1": r"\.connectors\.|operations\.get",
-    "vpcaccess.v1beta1": r"\.connectors\.|operations\.get",
+# The keys of a manifest that are copied into its descriptions.
+SETTINGS = {
+    "classic",
+    "colons_in_names",
+    "explicit_presence",
+    "free_names_after",
+    "must_be_enabled",
+    "no_gcloud_endpoint",
+    "open_ended_methods",
+    "other_base",
+    "protos",
+    "regional_hosts",
+    "repeatable_prefix",
+    "served_at_root",
+    "title",
+    "versions",
 }
-# The versions that clients call and the wheel has no document of, with the one whose shape each is given.
-STAND_INS = {"networkconnectivity.v1beta": "networkconnectivity.v1"}
-# The methods whose last parameter holds a whole name, slashes and all. It is called `rest`.
-OPEN_ENDED = re.compile(r"^iap\.\w+Iam|\.tagBindings\.delete")
+# The keys that the services crate reads from the manifest itself.
+BEHAVIOUR = {"collections", "package"}
+VERSION_SETTINGS = {"methods", "shaped_like", "terraform"}
 OUTPUT_ONLY = re.compile(r"\s*\[?output[ -]only", re.IGNORECASE)
 
 
@@ -138,14 +107,18 @@ def operation(method: Json, path: str, used: set[str]) -> Json:
     return out
 
 
-def describe(discovery: Json, version: str, keep: str) -> Json:
-    prefixes = rf"^({discovery['name']}/|apis/serving\.knative\.dev/)?{discovery['version']}/"
+def describe(discovery: Json, version: str, settings: Json) -> Json:
+    """Describes one version. A method that the manifest does not list keeps its route and id, to answer 501 with."""
+    keep = "|".join(settings["versions"][version]["methods"])
+    open_ended = settings.get("open_ended_methods")
+    other_base = re.escape(settings.get("other_base", "").lstrip("/"))
+    prefixes = rf"^({discovery['name']}/|{other_base})?{discovery['version']}/"
     used: set[str] = set()
     paths: dict[str, Json] = {}
     spellings: dict[str, str] = {}
     for method in sorted(methods(discovery), key=lambda method: str(method["id"])):
         path = "/" + re.sub(prefixes, "", str(method.get("flatPath", method["path"])))
-        if OPEN_ENDED.search(method["id"]):
+        if open_ended and re.search(open_ended, method["id"]):
             path = re.sub(r"\{\w+\}", "{rest}", path)
         # OpenAPI allows one spelling of the parameters for each path shape.
         path = spellings.setdefault(re.sub(r"\{\w+\}", "{}", path), path)
@@ -157,12 +130,16 @@ def describe(discovery: Json, version: str, keep: str) -> Json:
     schemas: Json = {}
     while pending := used - schemas.keys():
         schemas.update({name: convert(discovery["schemas"][name], used) for name in pending})
-    # Cloud DNS has its base in each method's path.
-    service_path = f"dns/{version}" if discovery["name"] == "dns" else discovery["servicePath"]
+    service_path = f"{discovery['name']}/{version}" if settings.get("classic") else discovery["servicePath"]
     base = discovery["rootUrl"] + (service_path.rstrip("/") or version)
     return {
         "openapi": "3.1.0",
-        "info": {"title": discovery["name"], "version": version, "x-revision": discovery["revision"]},
+        "info": {
+            "title": discovery["name"],
+            "version": version,
+            "x-revision": discovery["revision"],
+            "x-manifest": settings,
+        },
         "servers": [{"url": base}],
         "paths": paths,
         "components": {"schemas": schemas},
@@ -179,15 +156,28 @@ def render(value: Any, depth: int) -> str:
     return "{\n" + ",\n".join(lines) + "\n}"
 
 
+def read_settings(path: Path) -> Json:
+    """The part of a manifest that goes into its descriptions."""
+    manifest: Json = yaml.safe_load(path.read_text())
+    unknown = manifest.keys() - SETTINGS - BEHAVIOUR
+    for version in manifest["versions"].values():
+        unknown |= version.keys() - VERSION_SETTINGS
+    if unknown:
+        sys.exit(f"{path} has unknown keys: {', '.join(sorted(unknown))}")
+    return {key: value for key, value in manifest.items() if key in SETTINGS}
+
+
 def main() -> None:
     if len(sys.argv) != 2 or CLIENT_VERSION not in Path(sys.argv[1]).name:
         sys.exit(f"expected the wheel of google-api-python-client {CLIENT_VERSION}\n\n{__doc__}")
     with zipfile.ZipFile(sys.argv[1]) as wheel:
-        for api, keep in APIS.items():
-            discovery = json.loads(
-                wheel.read(f"googleapiclient/discovery_cache/documents/{STAND_INS.get(api, api)}.json")
-            )
-            (OUTPUT / f"{api}.json").write_text(render(describe(discovery, api.split(".")[1], keep), 3) + "\n")
+        for path in sorted(MANIFESTS.glob("*.yaml")):
+            settings = read_settings(path)
+            for version, details in settings["versions"].items():
+                source = f"{path.stem}.{details.get('shaped_like', version)}.json"
+                discovery = json.loads(wheel.read(f"googleapiclient/discovery_cache/documents/{source}"))
+                description = describe(discovery, version, settings)
+                (OUTPUT / f"{path.stem}.{version}.json").write_text(render(description, 3) + "\n")
 
 
 if __name__ == "__main__":

@@ -3,9 +3,19 @@
 
 use serde_json::Value;
 use std::error::Error;
-use std::fmt::Write;
-use std::path::Path;
+use std::fmt::{self, Write};
+use std::path::PathBuf;
 use std::{env, fs};
+
+/// The keys of a manifest that become fields of `spec::Manifest` as they are.
+const FLAGS: [&str; 5] = [
+    "classic",
+    "colons_in_names",
+    "must_be_enabled",
+    "no_gcloud_endpoint",
+    "regional_hosts",
+];
+const OPTIONAL_TEXTS: [&str; 3] = ["free_names_after", "other_base", "repeatable_prefix"];
 
 /// Container's `zones` routes spell some methods differently from its `locations` routes.
 const ZONAL_SPELLINGS: [(&str, &str); 9] = [
@@ -20,123 +30,169 @@ const ZONAL_SPELLINGS: [(&str, &str); 9] = [
     ("getServerconfig", "getServerConfig"),
 ];
 
+/// One version of one API, as a file of `openapi/` has it.
+struct Description {
+    name: String,
+    version: String,
+    document: Value,
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=openapi");
-    let out = env::var("OUT_DIR")?;
-    let mut apis = Vec::new();
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let descriptions = read_descriptions()?;
+    let mut table = format!("static APIS: [Api; {}] = [\n", descriptions.len());
+    for description in &descriptions {
+        let index_file = format!("{}.{}", description.name, description.version);
+        fs::write(out.join(&index_file), description.index()?)?;
+        writeln!(table, "{},", description.table_row(&index_file))?;
+    }
+    table.push_str("];\n");
+    fs::write(out.join("apis.rs"), table)?;
+    Ok(())
+}
+
+/// Google's APIs in the order of their names, with the stable version of each first.
+fn read_descriptions() -> Result<Vec<Description>, Box<dyn Error>> {
+    let mut descriptions = Vec::new();
     for entry in fs::read_dir("openapi")? {
-        let path = entry?.path();
-        let Some(stem) = path
-            .file_name()
-            .and_then(|name| name.to_str()?.strip_suffix(".json"))
-        else {
+        let entry = entry?;
+        let file_name = entry.file_name().to_string_lossy().into_owned();
+        let Some(stem) = file_name.strip_suffix(".json") else {
             continue;
         };
         let (name, version) = stem
             .split_once('.')
             .ok_or("a description is named API.VERSION.json")?;
         if name != "fauxzone" {
-            fs::write(
-                Path::new(&out).join(stem),
-                index(&serde_json::from_slice(&fs::read(&path)?)?)?,
-            )?;
-            apis.push((
-                name.to_owned(),
-                version.contains("beta") || version.contains("alpha"),
-                version.to_owned(),
-            ));
+            descriptions.push(Description {
+                name: name.into(),
+                version: version.into(),
+                document: serde_json::from_slice(&fs::read(entry.path())?)?,
+            });
         }
     }
-    // The stable version of each comes first.
-    apis.sort();
-    let rows: Vec<_> = apis
-        .iter()
-        .map(|(name, _, version)| format!("api!({name:?}, {version:?})"))
-        .collect();
-    fs::write(
-        Path::new(&out).join("apis.rs"),
-        format!(
-            "static APIS: [Api; {}] = [{}];",
-            rows.len(),
-            rows.join(", ")
-        ),
-    )?;
-    Ok(())
+    descriptions.sort_by_key(|api| (api.name.clone(), api.is_preview(), api.version.clone()));
+    Ok(descriptions)
 }
 
-fn index(document: &Value) -> Result<String, std::fmt::Error> {
-    let mut out = String::new();
-    for (path, verbs) in entries(&document["paths"]) {
-        for (verb, operation) in entries(verbs) {
-            let schema =
-                |holder: &Value| type_code(&holder["content"]["application/json"]["schema"]);
-            let id = method_id(text(&operation["operationId"]));
-            let (request, response) = (
-                schema(&operation["requestBody"]),
-                schema(&operation["responses"]["200"]),
-            );
-            let mark = if operation["responses"]["200"].is_object() {
-                'M'
-            } else {
-                'm'
-            };
-            let (verb, path) = (verb.to_uppercase(), path.trim_start_matches('/'));
-            writeln!(out, "{mark} {id} {verb} {path} {request} {response}")?;
-            for parameter in operation["parameters"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter(|p| p["in"] == "query")
-            {
-                let mark = if parameter["required"] == true {
-                    'Q'
-                } else {
-                    'q'
-                };
-                writeln!(
-                    out,
-                    "{mark} {} {}",
-                    text(&parameter["name"]),
-                    type_code(&parameter["schema"])
-                )?;
+impl Description {
+    fn is_preview(&self) -> bool {
+        self.version.contains("beta") || self.version.contains("alpha")
+    }
+
+    fn manifest(&self) -> &Value {
+        &self.document["info"]["x-manifest"]
+    }
+
+    /// The Rust expression for its `spec::Api`.
+    fn table_row(&self, index_file: &str) -> String {
+        let Self { name, version, .. } = self;
+        let manifest = self.manifest();
+        let plain_base = if manifest["served_at_root"] == true {
+            format!("/{version}/")
+        } else {
+            format!("/{name}/{version}/")
+        };
+        let terraform = items(&manifest["versions"][version]["terraform"]);
+        let terraform: Vec<_> = terraform.map(text).collect();
+
+        let mut settings = format!(
+            "title: {:?}, terraform: &{terraform:?},",
+            text(&manifest["title"])
+        );
+        for key in FLAGS {
+            settings += &format!("{key}: {},", manifest[key] == true);
+        }
+        for key in OPTIONAL_TEXTS {
+            settings += &format!("{key}: {:?},", manifest[key].as_str());
+        }
+        format!(
+            r#"Api {{
+                name: {name:?},
+                version: {version:?},
+                host: "{name}.googleapis.com",
+                plain_base: {plain_base:?},
+                manifest: Manifest {{ {settings} }},
+                source: include_str!(concat!(env!("OUT_DIR"), "/{index_file}")),
+                index: OnceLock::new(),
+                numbers: OnceLock::new(),
+            }}"#
+        )
+    }
+
+    /// One line for each method, query parameter, schema and field.
+    fn index(&self) -> Result<String, fmt::Error> {
+        let mut out = String::new();
+        for (path, verbs) in entries(&self.document["paths"]) {
+            for (verb, operation) in entries(verbs) {
+                write_method(&mut out, path, verb, operation)?;
             }
         }
+        for (name, schema) in entries(&self.document["components"]["schemas"]) {
+            let kind = text(&schema["properties"]["kind"]["default"]);
+            writeln!(out, "S {name} {kind}")?;
+            self.write_fields(&mut out, name, schema)?;
+        }
+        Ok(out)
     }
-    for (name, schema) in entries(&document["components"]["schemas"]) {
-        writeln!(
-            out,
-            "S {name} {}",
-            text(&schema["properties"]["kind"]["default"])
-        )?;
-        fields(&mut out, name, schema)?;
-    }
-    Ok(out)
-}
 
-/// Writes a schema's fields, then each anonymous object among them as a schema of its own.
-fn fields(out: &mut String, name: &str, schema: &Value) -> std::fmt::Result {
-    let mut inline = Vec::new();
-    for (key, field) in entries(&schema["properties"]) {
-        let inner = format!("{name}.{key}");
-        let mark = if field["readOnly"] == true { 'F' } else { 'f' };
-        writeln!(
-            out,
-            "{mark} {key} {}",
-            type_code(field).replace('?', &format!("#{inner}"))
-        )?;
-        let object = [field, &field["items"], &field["additionalProperties"]];
-        inline.extend(
-            object
+    /// Writes a schema's fields, then each anonymous object among them as a schema of its own.
+    fn write_fields(&self, out: &mut String, name: &str, schema: &Value) -> fmt::Result {
+        let explicit = &self.manifest()["explicit_presence"][name];
+        let mut anonymous = Vec::new();
+        for (key, field) in entries(&schema["properties"]) {
+            let inner_name = format!("{name}.{key}");
+            let mark = if field["readOnly"] == true { 'F' } else { 'f' };
+            let code = type_code(field).replace('?', &format!("#{inner_name}"));
+            write!(out, "{mark} {key} {code}")?;
+            if explicit == "all" || items(explicit).any(|listed| listed == key) {
+                out.push_str(" explicit");
+            }
+            out.push('\n');
+
+            let places = [field, &field["items"], &field["additionalProperties"]];
+            if let Some(object) = places
                 .into_iter()
                 .find(|node| node["properties"].is_object())
-                .map(|node| (inner, node)),
-        );
+            {
+                anonymous.push((inner_name, object));
+            }
+        }
+        for (inner_name, object) in anonymous {
+            writeln!(out, "S {inner_name} ")?;
+            self.write_fields(out, &inner_name, object)?;
+        }
+        Ok(())
     }
-    for (inner, node) in inline {
-        writeln!(out, "S {inner} ")?;
-        fields(out, &inner, node)?;
+}
+
+/// Writes a method and its query parameters. A capital marks a described method, and a required parameter.
+fn write_method(out: &mut String, path: &str, verb: &str, operation: &Value) -> fmt::Result {
+    let success = &operation["responses"]["200"];
+    let mark = if success.is_object() { 'M' } else { 'm' };
+    let id = method_id(text(&operation["operationId"]));
+    let verb = verb.to_uppercase();
+    let path = path.trim_start_matches('/');
+    let request = body_type(&operation["requestBody"]);
+    let response = body_type(success);
+    writeln!(out, "{mark} {id} {verb} {path} {request} {response}")?;
+    for parameter in items(&operation["parameters"]) {
+        if parameter["in"] == "query" {
+            let mark = if parameter["required"] == true {
+                'Q'
+            } else {
+                'q'
+            };
+            let name = text(&parameter["name"]);
+            writeln!(out, "{mark} {name} {}", type_code(&parameter["schema"]))?;
+        }
     }
     Ok(())
+}
+
+fn body_type(body: &Value) -> String {
+    type_code(&body["content"]["application/json"]["schema"])
 }
 
 /// The notation that `spec::Type` reads; `?` stands for an anonymous object.
@@ -183,6 +239,10 @@ fn method_id(id: &str) -> String {
 
 fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
+}
+
+fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
 }
 
 fn text(value: &Value) -> &str {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use fauxzone_model::spec::{self, Api};
 use http::uri::Authority;
 
 use super::additions::{self, Addition};
@@ -139,41 +140,6 @@ const METADATA: [&str; 3] = ["GCE_METADATA_HOST", "GCE_METADATA_IP", "GCE_METADA
 
 const GCLOUD_ENDPOINT: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_";
 
-/// The X of the Terraform provider's `GOOGLE_X_CUSTOM_ENDPOINT`, and its path.
-const TERRAFORM_ENDPOINTS: [(&str, &str); 31] = [
-    ("ARTIFACT_REGISTRY", "/artifactregistry/v1/"),
-    ("CERTIFICATE_MANAGER", "/certificatemanager/v1/"),
-    ("CLOUD_BILLING", "/cloudbilling/v1/"),
-    ("CLOUD_RUN_V2", "/run/v2/"),
-    ("COMPUTE", "/compute/v1/"),
-    ("COMPUTE_BETA", "/compute/beta/"),
-    ("CONTAINER", "/v1/"),
-    ("CONTAINER_BETA", "/v1beta1/"),
-    ("DNS", "/dns/v1/"),
-    ("GKE_HUB", "/gkehub/v1/"),
-    ("GKE_HUB2", "/gkehub/v1/"),
-    ("IAM", "/iam/v1/"),
-    ("IAM_BETA", "/iam/v1/"),
-    ("IAM_CREDENTIALS", "/iamcredentials/v1/"),
-    ("IAP", "/iap/v1/"),
-    ("KMS", "/cloudkms/v1/"),
-    ("NETWORK_CONNECTIVITY", "/networkconnectivity/v1/"),
-    ("NETWORK_CONNECTIVITYV1", "/networkconnectivity/v1/"),
-    ("NETWORK_SECURITY", "/networksecurity/v1/"),
-    ("NETWORK_SERVICES", "/networkservices/v1/"),
-    ("ORG_POLICY", "/orgpolicy/v2/"),
-    ("PUBSUB", "/pubsub/v1/"),
-    ("RESOURCE_MANAGER", "/cloudresourcemanager/v1/"),
-    ("RESOURCE_MANAGER_V3", "/cloudresourcemanager/v3/"),
-    ("SECRET_MANAGER", "/secretmanager/v1/"),
-    ("SERVICE_DIRECTORY", "/servicedirectory/v1/"),
-    ("SERVICE_NETWORKING", "/servicenetworking/v1/"),
-    ("SERVICE_USAGE", "/serviceusage/v1/"),
-    ("STORAGE", "/storage/v1/"),
-    ("TAGS", "/cloudresourcemanager/v3/"),
-    ("VPC_ACCESS", "/vpcaccess/v1/"),
-];
-
 /// Unsets the variables of this process that only a pattern can name.
 fn inherited() -> Variables {
     let starts =
@@ -198,7 +164,7 @@ pub(super) fn stand_in(name: &str) -> String {
         .strip_prefix(GCLOUD_ENDPOINT)
         .map(str::to_ascii_lowercase);
     match api.as_deref() {
-        Some(api @ ("compute" | "dns" | "storage")) => {
+        Some(api) if spec::versions(api).any(Api::is_classic) => {
             format!("https://{api}.googleapis.com/{api}/v1/")
         }
         Some(api) => format!("https://{api}.googleapis.com/"),
@@ -361,41 +327,22 @@ impl Client {
 }
 
 /// Each endpoint variable, with its path.
-fn endpoints() -> impl Iterator<Item = (String, &'static str)> {
-    let terraform = TERRAFORM_ENDPOINTS
-        .iter()
-        .map(|(name, path)| (format!("GOOGLE_{name}_CUSTOM_ENDPOINT"), *path));
-    // gcloud adds the version itself, except for the classic APIs. Cloud Run's host names a region.
-    let gcloud = fauxzone_model::spec::apis()
-        .iter()
-        .filter(|api| api.version == "v1" && api.name != "run")
-        .map(|api| {
+fn endpoints() -> Vec<(String, &'static str)> {
+    let mut endpoints = Vec::new();
+    for api in spec::apis() {
+        for name in api.manifest.terraform {
+            endpoints.push((format!("GOOGLE_{name}_CUSTOM_ENDPOINT"), api.plain_base));
+        }
+        if api.version == "v1" && !api.manifest.no_gcloud_endpoint {
+            // gcloud adds the version itself, except for the classic APIs.
             let path = if api.is_classic() {
                 api.plain_base
             } else {
                 api.plain_base.trim_end_matches("v1/")
             };
-            (
-                format!("{GCLOUD_ENDPOINT}{}", api.name.to_ascii_uppercase()),
-                path,
-            )
-        });
-    terraform.chain(gcloud)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_terraform_endpoint_is_served() {
-        for (name, path) in TERRAFORM_ENDPOINTS {
-            assert!(
-                fauxzone_model::spec::apis()
-                    .iter()
-                    .any(|api| api.plain_base == path),
-                "{name}"
-            );
+            let name = api.name.to_ascii_uppercase();
+            endpoints.push((format!("{GCLOUD_ENDPOINT}{name}"), path));
         }
     }
+    endpoints
 }

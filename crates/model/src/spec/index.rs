@@ -45,6 +45,7 @@ impl Index {
                         name: word(),
                         of: Type(word()),
                         output_only: mark == "F",
+                        has_explicit_presence: word() == "explicit",
                     };
                     schema.positions.insert(field.name, schema.fields.len());
                     schema.fields.push(field);

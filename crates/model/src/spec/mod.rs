@@ -32,29 +32,26 @@ pub struct Api {
     pub host: &'static str,
     /// Where the API is served when the request does not name one of Google's hosts.
     pub plain_base: &'static str,
+    pub manifest: Manifest,
+    /// The index that the build script wrote, which is parsed at first use.
     source: &'static str,
     index: OnceLock<Index>,
     numbers: OnceLock<numbers::Numbers>,
 }
 
-macro_rules! api {
-    ("container", $version:literal) => {
-        api!("container", $version, concat!("/", $version, "/"))
-    };
-    ($name:literal, $version:literal) => {
-        api!($name, $version, concat!("/", $name, "/", $version, "/"))
-    };
-    ($name:literal, $version:literal, $base:expr) => {
-        Api {
-            name: $name,
-            version: $version,
-            host: concat!($name, ".googleapis.com"),
-            plain_base: $base,
-            source: include_str!(concat!(env!("OUT_DIR"), "/", $name, ".", $version)),
-            index: OnceLock::new(),
-            numbers: OnceLock::new(),
-        }
-    };
+/// What an API's manifest says of one version. `crates/services/manifests/README.md` describes each key.
+pub struct Manifest {
+    pub title: &'static str,
+    /// The X of each `GOOGLE_X_CUSTOM_ENDPOINT` that points the Terraform provider at this version.
+    pub terraform: &'static [&'static str],
+    pub must_be_enabled: bool,
+    pub no_gcloud_endpoint: bool,
+    classic: bool,
+    colons_in_names: bool,
+    regional_hosts: bool,
+    free_names_after: Option<&'static str>,
+    other_base: Option<&'static str>,
+    repeatable_prefix: Option<&'static str>,
 }
 
 include!(concat!(env!("OUT_DIR"), "/apis.rs"));
@@ -80,7 +77,7 @@ impl Api {
     /// Whether it is of the style that came before protocol buffers: zeros are shown, a patch is a merge in which null
     /// removes a field, and an error has no status name.
     pub fn is_classic(&self) -> bool {
-        matches!(self.name, "compute" | "dns" | "storage")
+        self.manifest.classic
     }
 
     pub fn methods(&self) -> &[Method] {
@@ -141,6 +138,8 @@ pub struct Field {
     pub name: &'static str,
     pub of: Type,
     pub output_only: bool,
+    /// Whether false, 0 and "" are shown, where the API would otherwise leave them out.
+    pub has_explicit_presence: bool,
 }
 
 /// The type of a resource in each version of its API that can get one by this name, the stable one first.

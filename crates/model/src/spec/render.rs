@@ -5,62 +5,6 @@ use super::text::Reader;
 use super::{Api, COMPUTE_LINK, CONTAINER_LINK, Document, Field, Schema, Shape, Type};
 use serde_json::Value;
 
-/// Outside Compute, false, 0 and "" are left out unless the field tracks its own presence. Discovery does not mark
-/// those fields. An entry with no field stands for all of the schema's.
-const EXPLICIT_PRESENCE: &[(&str, &[&str])] = &[
-    ("AdvancedDatapathObservabilityConfig", &["enableRelay"]),
-    ("AdvancedMachineFeatures", &[]),
-    ("AutoIpamConfig", &[]),
-    (
-        "AutoprovisioningNodePoolDefaults",
-        &["insecureKubeletReadonlyPortEnabled"],
-    ),
-    ("ClusterNetworkPerformanceConfig", &[]),
-    ("DNSEndpointConfig", &[]),
-    ("GoogleCloudOrgpolicyV2PolicySpecPolicyRule", &[]),
-    ("GoogleCloudRunV2ServiceScaling", &["manualInstanceCount"]),
-    ("IPEndpointsConfig", &["enabled", "enablePublicEndpoint"]),
-    ("ManagedOpenTelemetryConfig", &[]),
-    (
-        "MasterAuthorizedNetworksConfig",
-        &[
-            "gcpPublicCidrsAccessEnabled",
-            "privateEndpointEnforcementEnabled",
-        ],
-    ),
-    ("Metric", &["intValue"]),
-    (
-        "NetworkConfig",
-        &[
-            "defaultEnablePrivateNodes",
-            "disableL4LbFirewallReconciliation",
-            "enableCiliumClusterwideNetworkPolicy",
-            "enableFqdnNetworkPolicy",
-        ],
-    ),
-    ("NetworkPerformanceConfig", &[]),
-    ("NodeConfig", &["flexStart"]),
-    (
-        "NodeKubeletConfig",
-        &[
-            "cpuCfsQuota",
-            "insecureKubeletReadonlyPortEnabled",
-            "singleProcessOomKill",
-        ],
-    ),
-    ("NodeNetworkConfig", &["enablePrivateNodes"]),
-    ("PodAutoscaling", &[]),
-    ("ProtectConfig", &[]),
-    ("RBACBindingConfig", &[]),
-    ("RotationConfig", &[]),
-    ("SecretManagerConfig", &[]),
-    ("SecurityPostureConfig", &[]),
-    ("StandardRolloutPolicy", &[]),
-    ("SwapConfig", &[]),
-    ("TaintConfig", &[]),
-    ("WorkloadPolicyConfig", &[]),
-];
-
 /// Links that are the same in every version: a token's issuer, and a field that can hold a host's name as well.
 const UNVERSIONED: [&str; 2] = ["identityProvider", "pscTargetService"];
 /// So are the sources of a disk that is yet to be made, which the Terraform provider expects back as it sent them.
@@ -238,7 +182,7 @@ impl Writer<'_> {
             Some(schema) => {
                 let field = schema
                     .field(key)
-                    .filter(|field| !self.leaves_out(schema, field, value))?;
+                    .filter(|field| !self.leaves_out(field, value))?;
                 let is_source = schema.name == UNMADE_DISK
                     && matches!(field.name, "sourceImage" | "sourceSnapshot");
                 if is_source || UNVERSIONED.contains(&field.name) {
@@ -258,7 +202,8 @@ impl Writer<'_> {
         Some(inner)
     }
 
-    fn leaves_out(&self, schema: &Schema, field: &Field, value: &Reader) -> bool {
+    /// An API that is not classic leaves out false, 0 and "", unless the field tracks its own presence.
+    fn leaves_out(&self, field: &Field, value: &Reader) -> bool {
         let is_zero = match (value.rest(), field.of.shape()) {
             ([b'n', ..] | [b'[', b']', ..], _) | ([b'{', b'}', ..], Shape::Map(_)) => return true,
             _ if self.keeps_zeros => return false,
@@ -270,10 +215,7 @@ impl Writer<'_> {
             ([b'0', ..], _) => matches!(value.clone().skip(), "0" | "0.0"),
             _ => false,
         };
-        let is_explicit = |(name, fields): &(&str, &[&str])| {
-            *name == schema.name && (fields.is_empty() || fields.contains(&field.name))
-        };
-        is_zero && !EXPLICIT_PRESENCE.iter().any(is_explicit)
+        is_zero && !field.has_explicit_presence
     }
 
     fn open(&mut self, bracket: char) {

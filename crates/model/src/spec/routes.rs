@@ -10,15 +10,23 @@ pub(super) struct Node {
     parameter: Option<Box<Node>>,
     /// Where `{rest}` leads, which stands for all that is left of a path.
     rest: Option<Box<Node>>,
-    /// The HTTP verb, the `:custom` verb and the position of each method that ends here.
-    ends: Vec<(&'static str, &'static str, usize)>,
+    ends: Vec<End>,
+}
+
+/// A method whose path ends at a node.
+struct End {
+    verb: &'static str,
+    /// What follows the colon in a path such as `NAME:enable`, or empty.
+    custom_verb: &'static str,
+    /// Its place among the API's methods.
+    position: usize,
 }
 
 impl Node {
     pub fn build(methods: &[Method]) -> Self {
         let mut root = Self::default();
         for (position, method) in methods.iter().enumerate() {
-            let (path, custom) = method.path.split_once(':').unwrap_or((method.path, ""));
+            let (path, custom_verb) = method.path.split_once(':').unwrap_or((method.path, ""));
             let mut end = &mut root;
             for segment in path.split('/') {
                 end = if segment == "{rest}" {
@@ -29,31 +37,40 @@ impl Node {
                     end.literals.entry(segment).or_default()
                 };
             }
-            end.ends.push((method.verb, custom, position));
+            end.ends.push(End {
+                verb: method.verb,
+                custom_verb,
+                position,
+            });
         }
         root
     }
 
-    fn find(&self, path: Option<&str>, verb: &str, custom: &str) -> Option<usize> {
+    /// The position of the method that the rest of a path leads to. A literal segment wins over a parameter.
+    fn find(&self, path: Option<&str>, verb: &str, custom_verb: &str) -> Option<usize> {
         let Some(path) = path else {
-            return self
+            let end = self
                 .ends
                 .iter()
-                .find(|end| end.0 == verb && end.1 == custom)
-                .map(|end| end.2);
+                .find(|end| end.verb == verb && end.custom_verb == custom_verb)?;
+            return Some(end.position);
         };
-        let (segment, rest) = path
-            .bytes()
-            .position(|byte| byte == b'/')
-            .map_or((path, None), |at| (&path[..at], Some(&path[at + 1..])));
-        let parameter = self.parameter.as_deref().filter(|_| !segment.is_empty());
-        let found = self
-            .literals
-            .get(segment)
-            .into_iter()
-            .chain(parameter)
-            .find_map(|node| node.find(rest, verb, custom));
-        found.or_else(|| self.rest.as_ref()?.find(None, verb, custom))
+        let (segment, rest) = match path.bytes().position(|byte| byte == b'/') {
+            Some(slash) => (&path[..slash], Some(&path[slash + 1..])),
+            None => (path, None),
+        };
+        if let Some(literal) = self.literals.get(segment)
+            && let Some(position) = literal.find(rest, verb, custom_verb)
+        {
+            return Some(position);
+        }
+        if !segment.is_empty()
+            && let Some(parameter) = &self.parameter
+            && let Some(position) = parameter.find(rest, verb, custom_verb)
+        {
+            return Some(position);
+        }
+        self.rest.as_ref()?.find(None, verb, custom_verb)
     }
 }
 
@@ -72,41 +89,53 @@ pub enum RouteError {
 impl Api {
     /// Routes a path that is relative to this API's base.
     pub fn route<'a>(&'static self, verb: &str, path: &'a str) -> Option<Route<'a>> {
+        let path = self.without_final_slash(verb, path);
+        let (path, custom_verb) = self.split_custom_verb(path);
         let index = self.index();
-        // The Terraform provider ends several paths with a slash. An object's name can end in one.
-        let names_object = self.name == "storage" && verb != "POST" && path.contains("/o/");
-        let path = path
-            .strip_suffix('/')
-            .filter(|_| !names_object)
-            .unwrap_or(path);
-        // These have no custom verbs, and a project's id or an object's name may hold a colon.
-        let has_verbs = !matches!(self.name, "compute" | "storage");
-        let (path, custom) = match path.rsplit_once(':') {
-            Some((path, custom)) if has_verbs && !custom.is_empty() && !custom.contains('/') => {
-                (path, custom)
-            }
-            _ => (path, ""),
-        };
-        let method = index
-            .methods
-            .get(index.routes.find(Some(path), verb, custom)?)?;
+        let position = index.routes.find(Some(path), verb, custom_verb)?;
         Some(Route {
             api: self,
-            method,
+            method: index.methods.get(position)?,
             path,
         })
     }
 
-    /// The place that a host such as `us-central1-run.googleapis.com` names.
-    pub fn location_in<'a>(&self, host: &'a str) -> Option<&'a str> {
-        let has_such_hosts = matches!(self.name, "cloudresourcemanager" | "run");
-        host.strip_suffix(self.host)?
-            .strip_suffix('-')
-            .filter(|_| has_such_hosts)
+    /// The Terraform provider ends several paths with a slash. It stays only where it can be part of a name.
+    fn without_final_slash<'a>(&self, verb: &str, path: &'a str) -> &'a str {
+        if let Some(marker) = self.manifest.free_names_after
+            && verb != "POST"
+            && path.contains(marker)
+        {
+            return path;
+        }
+        path.strip_suffix('/').unwrap_or(path)
     }
 
+    fn split_custom_verb<'a>(&self, path: &'a str) -> (&'a str, &'a str) {
+        if !self.manifest.colons_in_names
+            && let Some((name, custom_verb)) = path.rsplit_once(':')
+            && !custom_verb.is_empty()
+            && !custom_verb.contains('/')
+        {
+            return (name, custom_verb);
+        }
+        (path, "")
+    }
+
+    /// The place that a host such as `us-central1-run.googleapis.com` names.
+    pub fn location_in<'a>(&self, host: &'a str) -> Option<&'a str> {
+        if !self.manifest.regional_hosts {
+            return None;
+        }
+        host.strip_suffix(self.host)?.strip_suffix('-')
+    }
+
+    fn strip_version<'a>(&self, path: &'a str) -> Option<&'a str> {
+        path.strip_prefix(self.version)?.strip_prefix('/')
+    }
+
+    /// The path below this API's base, if the host and the path are this API's.
     fn strip_base<'a>(&self, host: Option<&str>, path: &'a str) -> Option<&'a str> {
-        let below_version = |path: &'a str| path.strip_prefix(self.version)?.strip_prefix('/');
         let rest = match host {
             None => path.strip_prefix(self.plain_base)?,
             Some(host)
@@ -115,18 +144,22 @@ impl Api {
                 path.strip_prefix(self.plain_base)?
             }
             Some(host) if host == self.host || self.location_in(host).is_some() => {
-                let knative = path
-                    .strip_prefix("/apis/serving.knative.dev/")
-                    .filter(|_| self.name == "run");
-                below_version(knative.or(path.strip_prefix('/'))?)?
+                let below_other_base = self
+                    .manifest
+                    .other_base
+                    .and_then(|base| path.strip_prefix(base));
+                let versioned = below_other_base.or(path.strip_prefix('/'))?;
+                self.strip_version(versioned)?
             }
             Some(_) => return None,
         };
         // Some clients add the version to an endpoint setting that already ends in it.
-        let rest = below_version(rest).unwrap_or(rest);
-        // Compute accepts `projects/projects/P`, which the Terraform provider sent in release 3.51.0 and others.
-        if self.is_compute() && rest.starts_with("projects/projects/") {
-            return rest.strip_prefix("projects/");
+        let rest = self.strip_version(rest).unwrap_or(rest);
+        if let Some(prefix) = self.manifest.repeatable_prefix
+            && let Some(shorter) = rest.strip_prefix(prefix)
+            && shorter.starts_with(prefix)
+        {
+            return Some(shorter);
         }
         Some(rest)
     }

@@ -2,7 +2,7 @@
 
 use crate::core::{ApiError, Call, Reply, Result, Tx};
 use crate::standard::{Standard, Verb, operation, page, pager};
-use fauxzone_model::spec;
+use fauxzone_model::spec::{self, Api};
 use fauxzone_model::world::{Json, Name, digest};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -28,55 +28,29 @@ fn project(tx: &Tx) -> String {
     format!("projects/{}", tx.project.id)
 }
 
-/// The APIs that a new project has to enable, with their titles.
-const OFF_AT_FIRST: [(&str, &str); 18] = [
-    ("artifactregistry.googleapis.com", "Artifact Registry"),
-    ("certificatemanager.googleapis.com", "Certificate Manager"),
-    (
-        "cloudkms.googleapis.com",
-        "Cloud Key Management Service (KMS)",
-    ),
-    ("compute.googleapis.com", "Compute Engine"),
-    ("container.googleapis.com", "Kubernetes Engine"),
-    ("dns.googleapis.com", "Cloud DNS"),
-    ("gkehub.googleapis.com", "GKE Hub"),
-    ("iap.googleapis.com", "Cloud Identity-Aware Proxy"),
-    ("networkconnectivity.googleapis.com", "Network Connectivity"),
-    ("networksecurity.googleapis.com", "Network Security"),
-    ("networkservices.googleapis.com", "Network Services"),
-    ("orgpolicy.googleapis.com", "Organization Policy"),
-    ("pubsub.googleapis.com", "Cloud Pub/Sub"),
-    ("run.googleapis.com", "Cloud Run Admin"),
-    ("secretmanager.googleapis.com", "Secret Manager"),
-    ("servicedirectory.googleapis.com", "Service Directory"),
-    ("servicenetworking.googleapis.com", "Service Networking"),
-    ("vpcaccess.googleapis.com", "Serverless VPC Access"),
-];
-
-/// At first, the services that fauxzone serves, less those above under `--strict`.
+/// The hosts of the project's enabled services. At first these are all that fauxzone serves, less those that
+/// `--strict` makes a project enable.
 fn enabled(tx: &Tx) -> BTreeSet<String> {
-    let is_on =
-        |host: &&str| !tx.world.is_strict || OFF_AT_FIRST.iter().all(|(off, _)| off != host);
-    match tx.notes(&project(tx)) {
-        notes if notes.has("services") => notes.texts("services").into_iter().collect(),
-        _ => spec::apis()
-            .iter()
-            .map(|api| api.host)
-            .filter(is_on)
-            .map(String::from)
-            .collect(),
+    let notes = tx.notes(&project(tx));
+    if notes.has("services") {
+        return notes.texts("services").into_iter().collect();
     }
+    let apis = spec::apis().iter().filter(|api| !is_enforced(tx, api));
+    apis.map(|api| api.host.into()).collect()
+}
+
+fn is_enforced(tx: &Tx, api: &Api) -> bool {
+    tx.world.is_strict && api.manifest.must_be_enabled
 }
 
 /// Under `--strict`, refuses a call to an API that its project has not enabled. Public images are anyone's to read.
 pub fn check_enabled(tx: &Tx, call: &Call) -> Result<()> {
-    let (host, project) = (call.api.host, call.resource.project());
-    let Some((_, title)) = OFF_AT_FIRST
-        .iter()
-        .find(|(off, _)| tx.world.is_strict && *off == host)
-    else {
+    if !is_enforced(tx, call.api) {
         return Ok(());
-    };
+    }
+    let host = call.api.host;
+    let title = call.api.manifest.title;
+    let project = call.resource.project();
     if project.is_empty() || tx.catalogue.images.contains_key(project) || enabled(tx).contains(host)
     {
         return Ok(());

@@ -1,0 +1,21 @@
+title: Cloud Resource Manager
+regional_hosts: true
+open_ended_methods: '\.tagBindings\.delete'
+versions:
+  v1:
+    methods:
+      - 'manager\.(projects|operations)\.'
+      - 'organizations\.(get$|\w+Iam)'
+      - '\.(clear|get|list|set)OrgPolic'
+    terraform: [RESOURCE_MANAGER]
+  v3:
+    methods:
+      - 'manager\.(projects|operations|tagKeys|tagValues|tagBindings)\.'
+      - 'manager\.folders\.(?!\w+Boundary)\w+$'
+      - 'organizations\.(get$|\w+Iam)'
+    terraform: [RESOURCE_MANAGER_V3, TAGS]
+protos:
+  - google/cloud/resourcemanager/v3/projects.proto
+  - google/cloud/resourcemanager/v3/tag_bindings.proto
+  - google/cloud/resourcemanager/v3/tag_keys.proto
+  - google/cloud/resourcemanager/v3/tag_values.proto

@@ -1,0 +1,11 @@
+title: Cloud DNS
+must_be_enabled: true
+classic: true
+versions:
+  v1:
+    methods: &methods
+      - 'dns\.(changes|managedZones|policies|resourceRecordSets)\.'
+      - 'managedZoneOperations\.get'
+    terraform: [DNS]
+  v1beta2:
+    methods: *methods

@@ -1,0 +1,17 @@
+title: Cloud Run Admin
+must_be_enabled: true
+regional_hosts: true
+no_gcloud_endpoint: true # gcloud puts a region in front of the host.
+other_base: /apis/serving.knative.dev/
+versions:
+  v1:
+    methods:
+      - 'namespaces\.services\.(?!list)'
+      - 'locations\.services\.(get|\w+Iam)'
+  v2:
+    methods:
+      - '\.services\.\w+$'
+      - 'operations\.get'
+    terraform: [CLOUD_RUN_V2]
+explicit_presence:
+  GoogleCloudRunV2ServiceScaling: [manualInstanceCount]

@@ -1,0 +1,8 @@
+title: Service Networking
+must_be_enabled: true
+versions:
+  v1:
+    methods:
+      - '\.connections\.'
+      - 'operations\.get'
+    terraform: [SERVICE_NETWORKING]

@@ -1,0 +1,13 @@
+title: Cloud Storage JSON
+classic: true
+colons_in_names: true
+free_names_after: /o/ # An object's name can end in a slash.
+versions:
+  v1:
+    methods:
+      - '\.buckets\.(?!re|operations)'
+      - '\.objects\.(?!.*(Iam|estore|Context))'
+      - '\.serviceAccount\.'
+      - '\.objectAccessControls\.'
+      - '(anywhereCaches|[fF]olders|notifications)\.list'
+    terraform: [STORAGE]
