@@ -19,6 +19,13 @@ timing:
     # The provider caches group sizes for 30 seconds, and counts on a resize outlasting that.
     container.nodePools.setSize: 31s
 
+catalogue:
+  # The tests of two data sources expect these values.
+  storagePoolTypes:
+    hyperdisk-balanced: {id: "1002", description: Hyperdisk Balanced Storage Pool}
+  interconnectLocations:
+    z2z-us-west8-zone2-ncphxk-z: {description: Zakim-to-Zakim location, facilityProvider: Google}
+
 setup:
   # Tests that run in parallel would race to make the shared network, and the loser fails.
   - call: POST /compute/v1/projects/demo/global/networks

@@ -296,3 +296,22 @@ fn a_consistency_group_is_cloned_and_stopped_as_one() {
         "sourceConsistencyGroupPolicy",
     );
 }
+
+#[test]
+fn a_scenario_describes_storage_pool_types_and_interconnect_locations() {
+    let pool_type = format!("{ZONE}/storagePoolTypes/hyperdisk-balanced");
+    let location = "global/interconnectLocations/ams-zone2-7";
+    assert_eq!(Compute::start().get(location)["description"], "ams-zone2-7");
+
+    let catalogue = json!({
+        "storagePoolTypes": {"hyperdisk-balanced": {"id": "7"}},
+        "interconnectLocations": {"ams-zone2-7": {"description": "Amsterdam"}},
+    });
+    let compute = Compute(crate::support::Api::with_scenario(
+        json!({"catalogue": catalogue}),
+    ));
+    assert_eq!(compute.get(&pool_type)["id"], "7");
+    assert_eq!(compute.get(location)["description"], "Amsterdam");
+    let listed = compute.get("global/interconnectLocations");
+    assert_eq!(listed["items"][0]["name"], "ams-zone2-7");
+}

@@ -54,6 +54,10 @@ fn bad_settings_are_refused() {
         ),
         (
             json!({"bgpPeers": [{"name": "p", "peerAsn": 65001, "interfaceName": "absent", "peerIpAddress": "169.254.0.2"}]}),
+            "peer IP address 169.254.0.2 is specified, but IP address is not",
+        ),
+        (
+            json!({"bgpPeers": [{"name": "p", "peerAsn": 65001, "interfaceName": "absent", "ipAddress": "169.254.0.1", "peerIpAddress": "169.254.0.2"}]}),
             "no interface",
         ),
         (
@@ -119,4 +123,15 @@ fn route_policies_are_kept_beside_the_router() {
     assert_eq!(compute.get(&verb("listNamedSets")).get("result"), None);
     ok(compute.post(&verb("deleteRoutePolicy?policy=p"), json!({})));
     assert_eq!(compute.get(&verb("listRoutePolicies")).get("result"), None);
+}
+
+#[test]
+fn a_peer_without_addresses_needs_no_interface() {
+    let compute = with_router();
+    let peer = json!({"name": "p", "peerAsn": 65001, "interfaceName": "absent"});
+    ok(compute.patch(ROUTER, json!({"bgpPeers": [peer]})));
+    assert_eq!(
+        compute.get(ROUTER)["bgpPeers"][0]["interfaceName"],
+        "absent"
+    );
 }

@@ -23,6 +23,9 @@ pub struct Catalogue {
     machine_types: BTreeMap<String, machines::Shapes>,
     pub disk_types: BTreeMap<String, DiskType>,
     pub accelerator_types: BTreeMap<String, AcceleratorType>,
+    pub storage_pool_types: BTreeMap<String, StoragePoolType>,
+    /// Those that a list shows. Google has hundreds, so any well-formed name can be read too.
+    pub interconnect_locations: BTreeMap<String, InterconnectLocation>,
     /// By project, then name.
     pub images: BTreeMap<String, BTreeMap<String, Image>>,
     pub gke: Gke,
@@ -47,6 +50,21 @@ pub struct DiskType {
     pub min_gb: i64,
     pub max_gb: i64,
     pub default_gb: i64,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct StoragePoolType {
+    /// Without one, the id is derived from the name.
+    pub id: Option<String>,
+    pub description: Option<String>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct InterconnectLocation {
+    pub description: Option<String>,
+    pub facility_provider: Option<String>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -1,10 +1,14 @@
-//! The catalogue as Compute resources: regions, zones, machine, disk and accelerator types, and public images.
+//! The catalogue as Compute resources: regions, zones, machine, disk and accelerator types, and
+//! public images.
 
-use super::link;
+use super::{link, place_field};
 use crate::core::{ApiError, Tx};
-use fauxzone_model::world::{Entry, Image, Json, Machine, Name, build_of, digest, region_of};
+use fauxzone_model::world::{
+    Catalogue, Entry, Image, Json, Machine, Name, build_of, digest, region_of,
+};
 use serde_json::{Value, json};
 
+/// The collections that only the catalogue fills.
 pub(super) const COLLECTIONS: [&str; 8] = [
     "acceleratorTypes",
     "diskTypes",
@@ -26,19 +30,7 @@ const NODE_TYPES: [&str; 6] = [
     "n2d-node-224-896",
 ];
 
-const STORAGE_POOL_TYPES: [&str; 2] = ["hyperdisk-balanced", "hyperdisk-throughput"];
-
-/// Those that the Terraform provider's tests and examples name. Google has hundreds, so others can be read too.
-const INTERCONNECT_LOCATIONS: [&str; 7] = [
-    "iad-zone1-1",
-    "z2z-us-east4-zone1-lciadl-a",
-    "z2z-us-east4-zone1-lciadl-z",
-    "z2z-us-east4-zone1-nciadf-a",
-    "z2z-us-east4-zone1-pniada-a",
-    "z2z-us-west2-zone2-nclaxw-a",
-    "z2z-us-west8-zone2-ncphxk-z",
-];
-
+/// The platforms that every zone has.
 const CPU_PLATFORMS: [&str; 8] = [
     "AMD Milan",
     "AMD Rome",
@@ -50,21 +42,21 @@ const CPU_PLATFORMS: [&str; 8] = [
     "Intel Skylake",
 ];
 
-/// The region that has every platform, and those that it has beyond the usual ones.
-const FULLEST_REGION: (&str, [&str; 9]) = (
-    "us-central1",
-    [
-        "AMD Genoa",
-        "AMD Turin",
-        "Ampere Altra",
-        "Google Axion",
-        "Intel Emerald Rapids",
-        "Intel Granite Rapids",
-        "Intel Ice Lake",
-        "Intel Sapphire Rapids",
-        "NVIDIA Grace",
-    ],
-);
+/// The region that has every CPU platform.
+const FULLEST_REGION: &str = "us-central1";
+
+/// The platforms that only [`FULLEST_REGION`] has.
+const RARE_CPU_PLATFORMS: [&str; 9] = [
+    "AMD Genoa",
+    "AMD Turin",
+    "Ampere Altra",
+    "Google Axion",
+    "Intel Emerald Rapids",
+    "Intel Granite Rapids",
+    "Intel Ice Lake",
+    "Intel Sapphire Rapids",
+    "NVIDIA Grace",
+];
 
 /// The regions whose zones are physically separated.
 const SEPARATED_REGIONS: [&str; 6] = [
@@ -78,7 +70,8 @@ const SEPARATED_REGIONS: [&str; 6] = [
 
 /// What the catalogue has in a collection.
 pub(super) fn list(tx: &Tx, collection: &str) -> Vec<Value> {
-    let (catalogue, mut parent) = (&tx.catalogue, collection.to_string());
+    let catalogue = &tx.catalogue;
+    let mut parent = collection.to_string();
     let names: Vec<String> = match collection.leaf() {
         "regions" => catalogue.regions.keys().cloned().collect(),
         "zones" if collection.part(2) == "regions" => {
@@ -89,9 +82,9 @@ pub(super) fn list(tx: &Tx, collection: &str) -> Vec<Value> {
         "machineTypes" => catalogue.machine_names(collection.location()),
         "diskTypes" => catalogue.disk_types.keys().cloned().collect(),
         "acceleratorTypes" => catalogue.accelerator_types.keys().cloned().collect(),
-        "interconnectLocations" => INTERCONNECT_LOCATIONS.map(String::from).into(),
+        "interconnectLocations" => catalogue.interconnect_locations.keys().cloned().collect(),
         "nodeTypes" => NODE_TYPES.map(String::from).into(),
-        "storagePoolTypes" => STORAGE_POOL_TYPES.map(String::from).into(),
+        "storagePoolTypes" => catalogue.storage_pool_types.keys().cloned().collect(),
         "images" => catalogue
             .images
             .get(collection.project())
@@ -106,101 +99,27 @@ pub(super) fn list(tx: &Tx, collection: &str) -> Vec<Value> {
         .collect()
 }
 
+/// The catalogue's resource of this name, as Compute shows it.
 pub(super) fn get(tx: &Tx, name: &str) -> Option<Value> {
-    let (catalogue, leaf, place) = (&tx.catalogue, name.leaf(), name.location());
-    let project = format!("projects/{}", name.project());
+    let catalogue = &tx.catalogue;
+    let leaf = name.leaf();
+    let place = name.location();
     let is_placed = catalogue.has_zone(place) || catalogue.regions.contains_key(place);
-    let (kind, mut document) = match name.collection() {
-        "regions" if catalogue.regions.contains_key(leaf) => {
-            let zones: Vec<_> = catalogue
-                .zones_of(leaf)
-                .iter()
-                .map(|zone| link(&format!("{project}/zones/{zone}")))
-                .collect();
-            (
-                "region",
-                json!({"status": "UP", "zones": zones, "supportsPzs": SEPARATED_REGIONS.contains(&leaf)}),
-            )
-        }
-        "zones" if catalogue.has_zone(leaf) => {
-            let region = link(&format!("{project}/regions/{}", region_of(leaf)));
-            let more = FULLEST_REGION
-                .1
-                .into_iter()
-                .filter(|_| region_of(leaf) == FULLEST_REGION.0);
-            let platforms: Vec<_> = CPU_PLATFORMS.into_iter().chain(more).collect();
-            let separated = SEPARATED_REGIONS.contains(&region_of(leaf));
-            (
-                "zone",
-                json!({"status": "UP", "region": region, "availableCpuPlatforms": platforms, "supportsPzs": separated}),
-            )
-        }
-        "machineTypes" if is_placed => (
-            "machineType",
-            machine_type(place, &catalogue.machine(place, leaf)?),
-        ),
-        "diskTypes" if is_placed => {
-            let limits = catalogue.disk_types.get(leaf)?;
-            let sizes = format!("{}GB-{}GB", limits.min_gb, limits.max_gb);
-            let field = if name.zone().is_some() {
-                "zone"
-            } else {
-                "region"
-            };
-            let default = limits.default_gb.to_string();
-            (
-                "diskType",
-                json!({"validDiskSize": sizes, "defaultDiskSizeGb": default, field: link(name.scope())}),
-            )
-        }
-        "acceleratorTypes" if is_placed => {
-            let cards = catalogue.accelerator(place, leaf)?.max_cards;
-            (
-                "acceleratorType",
-                json!({"maximumCardsPerInstance": cards, "zone": link(name.scope())}),
-            )
-        }
-        "nodeTypes" if is_placed && NODE_TYPES.contains(&leaf) => {
-            let mut sizes = leaf.rsplit('-').filter_map(|part| part.parse::<u32>().ok());
-            (
-                "nodeType",
-                json!({"memoryMb": sizes.next()? * 1024, "guestCpus": sizes.next()?, "zone": place}),
-            )
-        }
-        "storagePoolTypes" if is_placed && STORAGE_POOL_TYPES.contains(&leaf) => {
-            let disks = [link(&format!("{}/diskTypes/{leaf}", name.scope()))];
-            let mut kind = json!({"supportedDiskTypes": disks, "zone": link(name.scope())});
-            // From the Terraform provider's test of its data source.
-            if leaf == "hyperdisk-balanced" {
-                kind.put("description", "Hyperdisk Balanced Storage Pool");
-                kind.put("id", "1002");
-            }
-            kind.fill("id", number(leaf));
-            kind.put(
-                "selfLinkWithId",
-                link(&format!("{}/{}", name.parent(), kind.text("id"))),
-            );
-            ("storagePoolType", kind)
-        }
-        "interconnectLocations" => {
-            let zone = ["zone1", "zone2"]
-                .into_iter()
-                .find(|zone| leaf.contains(&format!("-{zone}-")))?;
-            let mut location = json!({"availabilityZone": zone, "status": "AVAILABLE"});
-            if leaf.starts_with("z2z-") {
-                location.put("description", "Zakim-to-Zakim location");
-                location.put("facilityProvider", "Google");
-            }
-            ("interconnectLocation", location)
-        }
-        "images" => (
-            "image",
-            image(&project, leaf, &catalogue.image(name.project(), leaf)?),
-        ),
+    let mut document = match name.collection() {
+        "regions" if catalogue.regions.contains_key(leaf) => region(catalogue, name),
+        "zones" if catalogue.has_zone(leaf) => zone(name),
+        "machineTypes" if is_placed => machine_type(place, &catalogue.machine(place, leaf)?),
+        "diskTypes" if is_placed => disk_type(catalogue, name)?,
+        "acceleratorTypes" if is_placed => accelerator_type(catalogue, name)?,
+        "nodeTypes" if is_placed && NODE_TYPES.contains(&leaf) => node_type(name)?,
+        "storagePoolTypes" if is_placed => storage_pool_type(catalogue, name)?,
+        "interconnectLocations" => interconnect_location(catalogue, leaf)?,
+        "images" => image(name, &catalogue.image(name.project(), leaf)?),
         _ => return None,
     };
-    document.put("kind", format!("compute#{kind}"));
-    document.fill("id", number(leaf));
+    let singular = name.collection().trim_end_matches('s');
+    document.put("kind", format!("compute#{singular}"));
+    document.fill("id", stable_id(leaf));
     document.put("name", leaf);
     document.put("selfLink", link(name));
     document.fill("description", leaf);
@@ -221,8 +140,80 @@ pub(super) fn blame(tx: &Tx, name: &str, error: ApiError) -> ApiError {
 }
 
 /// An id that is the same in every run.
-fn number(name: &str) -> String {
+fn stable_id(name: &str) -> String {
     (u64::from_be_bytes(digest(name.as_bytes())) >> 1).to_string()
+}
+
+fn region(catalogue: &Catalogue, name: &str) -> Value {
+    let zones: Vec<_> = catalogue
+        .zones_of(name.leaf())
+        .iter()
+        .map(|zone| link(&format!("projects/{}/zones/{zone}", name.project())))
+        .collect();
+    let is_separated = SEPARATED_REGIONS.contains(&name.leaf());
+    json!({"status": "UP", "zones": zones, "supportsPzs": is_separated})
+}
+
+fn zone(name: &str) -> Value {
+    let region = region_of(name.leaf());
+    let mut platforms = CPU_PLATFORMS.to_vec();
+    if region == FULLEST_REGION {
+        platforms.extend(RARE_CPU_PLATFORMS);
+    }
+    json!({
+        "status": "UP",
+        "region": link(&format!("projects/{}/regions/{region}", name.project())),
+        "availableCpuPlatforms": platforms,
+        "supportsPzs": SEPARATED_REGIONS.contains(&region),
+    })
+}
+
+fn disk_type(catalogue: &Catalogue, name: &str) -> Option<Value> {
+    let limits = catalogue.disk_types.get(name.leaf())?;
+    Some(json!({
+        "validDiskSize": format!("{}GB-{}GB", limits.min_gb, limits.max_gb),
+        "defaultDiskSizeGb": limits.default_gb.to_string(),
+        place_field(name): link(name.scope()),
+    }))
+}
+
+fn accelerator_type(catalogue: &Catalogue, name: &str) -> Option<Value> {
+    let accelerator = catalogue.accelerator(name.location(), name.leaf())?;
+    Some(json!({"maximumCardsPerInstance": accelerator.max_cards, "zone": link(name.scope())}))
+}
+
+fn node_type(name: &str) -> Option<Value> {
+    let mut parts = name.leaf().rsplit('-');
+    let memory_gb: u32 = parts.next()?.parse().ok()?;
+    let cpus: u32 = parts.next()?.parse().ok()?;
+    Some(json!({"memoryMb": memory_gb * 1024, "guestCpus": cpus, "zone": name.location()}))
+}
+
+fn storage_pool_type(catalogue: &Catalogue, name: &str) -> Option<Value> {
+    let leaf = name.leaf();
+    let entry = catalogue.storage_pool_types.get(leaf)?;
+    let id = entry.id.clone().unwrap_or_else(|| stable_id(leaf));
+    Some(json!({
+        "description": entry.description,
+        "id": id,
+        "selfLinkWithId": link(&format!("{}/{id}", name.parent())),
+        "supportedDiskTypes": [link(&format!("{}/diskTypes/{leaf}", name.scope()))],
+        "zone": link(name.scope()),
+    }))
+}
+
+/// A location's name holds its availability zone, as in `iad-zone1-1`. Any such name is taken to
+/// exist.
+fn interconnect_location(catalogue: &Catalogue, leaf: &str) -> Option<Value> {
+    let zone = ["zone1", "zone2"]
+        .into_iter()
+        .find(|zone| leaf.contains(&format!("-{zone}-")))?;
+    let mut location = json!({"availabilityZone": zone, "status": "AVAILABLE"});
+    if let Some(entry) = catalogue.interconnect_locations.get(leaf) {
+        location.put("description", entry.description.as_deref());
+        location.put("facilityProvider", entry.facility_provider.as_deref());
+    }
+    Some(location)
 }
 
 fn machine_type(zone: &str, machine: &Machine) -> Value {
@@ -254,8 +245,9 @@ fn machine_type(zone: &str, machine: &Machine) -> Value {
     document
 }
 
-fn image(project: &str, name: &str, image: &Image) -> Value {
-    let built = build_of(name).map(|(_, day)| day);
+fn image(name: &str, image: &Image) -> Value {
+    let project = format!("projects/{}", name.project());
+    let built = build_of(name.leaf()).map(|(_, day)| day);
     let mut document = json!({
         "architecture": if image.arm { "ARM64" } else { "X86_64" },
         "archiveSizeBytes": "2063659776",
@@ -263,10 +255,12 @@ fn image(project: &str, name: &str, image: &Image) -> Value {
         "diskSizeGb": image.size_gb.to_string(),
         "enableConfidentialCompute": false,
         "family": image.family,
-        "guestOsFeatures": image.features.iter().map(|feature| json!({"type": feature})).collect::<Vec<_>>(),
+        "guestOsFeatures": image.features.iter().map(|feature| json!({
+            "type": feature,
+        })).collect::<Vec<_>>(),
         "labelFingerprint": "iNBmVNCFF9w=",
         "labels": {"public-image": "true"},
-        "licenseCodes": [number(&image.license)],
+        "licenseCodes": [stable_id(&image.license)],
         "licenses": [link(&format!("{project}/global/licenses/{}", image.license))],
         "rawDisk": {"containerType": "TAR", "source": ""},
         "sourceType": "RAW",
@@ -274,10 +268,8 @@ fn image(project: &str, name: &str, image: &Image) -> Value {
         "storageLocations": ["asia", "eu", "us"],
     });
     if let (Some(release), Some(built)) = (image.license.strip_prefix("debian-"), built) {
-        let (release, cpu) = (
-            release.replacen('-', " (", 1),
-            if image.arm { "arm64" } else { "amd64" },
-        );
+        let release = release.replacen('-', " (", 1);
+        let cpu = if image.arm { "arm64" } else { "amd64" };
         let built = built.strftime("%Y%m%d");
         document.put(
             "description",

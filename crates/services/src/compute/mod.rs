@@ -211,8 +211,18 @@ impl Service for Compute {
     }
 }
 
+/// The full URL of the resource with this relative name.
 pub(super) fn link(name: &str) -> String {
     [COMPUTE_LINK, name].concat()
+}
+
+/// The field that says where a zonal or regional resource is.
+fn place_field(name: &str) -> &'static str {
+    if name.zone().is_some() {
+        "zone"
+    } else {
+        "region"
+    }
 }
 
 /// Whether a name is in a collection that only the catalogue fills.

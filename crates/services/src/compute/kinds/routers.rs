@@ -59,26 +59,40 @@ fn complete_peer(field: &str, peer: &mut Value, interfaces: &[Value]) -> Result<
         return Err(ApiError::required(&format!("{field}.peerAsn")));
     }
     if let Some(name) = peer.given("interfaceName") {
-        let why = "The router has no interface of that name.";
         let interface = interfaces
             .iter()
             .find(|interface| interface.text("name") == name);
-        // A test of the Terraform provider makes a peer that has no address on an interface that does not exist.
-        if interface.is_none() && peer.given("peerIpAddress").is_some() {
-            return Err(ApiError::invalid(
-                &format!("{field}.interfaceName"),
-                name,
-                why,
-            ));
+        match interface {
+            Some(interface) => {
+                let address = interface.text("ipRange").split('/').next();
+                peer.fill("ipAddress", address.filter(|address| !address.is_empty()));
+            }
+            None => check_peer_without_interface(field, peer)?,
         }
-        peer.fill(
-            "ipAddress",
-            interface.and_then(|interface| interface.given("ipRange")?.split('/').next()),
-        );
     }
     let is_ipv6 = peer.text("peerIpAddress").contains(':');
     peer.fill_defaults(&json!({"enableIpv4": !is_ipv6, "enableIpv6": is_ipv6}));
     Ok(())
+}
+
+/// Google accepts a peer whose interface does not exist, as two tests of the Terraform provider show. But such a peer has no address of its own, and so cannot have one for the other end.
+fn check_peer_without_interface(field: &str, peer: &Value) -> Result<()> {
+    let Some(peer_address) = peer.given("peerIpAddress") else {
+        return Ok(());
+    };
+    // The field's description says that `ipAddress` is the address of the interface.
+    if peer.given("ipAddress").is_some() {
+        let field = format!("{field}.interfaceName");
+        let why = "The router has no interface of that name.";
+        return Err(ApiError::invalid(&field, peer.text("interfaceName"), why));
+    }
+    // The rule and its words are from hashicorp/terraform-provider-google#7662.
+    let why = format!(
+        "In BGP Peer \"{}\", peer IP address {peer_address} is specified, \
+         but IP address is not specified.",
+        peer.text("name")
+    );
+    Err(ApiError::invalid(field, peer, why))
 }
 
 fn complete_nat(field: &str, nat: &mut Value) -> Result<()> {
