@@ -49,11 +49,11 @@ impl Job {
     }
 
     fn command(&self, program: &str) -> Result<Command> {
-        let mut variables = Toolchain::default().pinned_or_local()?;
+        let mut variables = Toolchain::default().pinned()?;
         let mut folders = vec![libraries::python()?];
-        folders.extend(Package::gcloud(GCLOUD).install_or_local("gcloud")?);
-        for (shell, program) in Package::shells() {
-            folders.extend(shell.install_or_local(program)?);
+        folders.push(Package::gcloud(GCLOUD).bin()?);
+        for shell in Package::shells() {
+            folders.push(shell.bin()?);
         }
         let (_, path) = variables
             .iter_mut()

@@ -48,10 +48,7 @@ fn a_plan_logged_as_text_json_and_har_gives_the_same_resources() -> Result<()> {
         TF_LOG=DEBUG TF_LOG_PATH=text.log terraform plan
         fauxzone journal --har >har.log'
         for format in text json har; do fauxzone import $format.log --out $format; done";
-    capture(
-        command("sh", folder.path(), Toolchain::default().pinned_or_local()?)?
-            .args(["-ec", script]),
-    )?;
+    capture(command("sh", folder.path(), Toolchain::default().pinned()?)?.args(["-ec", script]))?;
     // Parallel reads come in any order.
     let resources = |format: &str| -> Result<BTreeSet<String>> {
         let text = fs::read_to_string(folder.path().join(format).join("scenario.yaml"))?;

@@ -12,7 +12,7 @@ use crate::support::{assert_contains, copy_example};
 
 const RELEASE: &str = concat!("fauxzone-", env!("CARGO_PKG_VERSION"));
 
-/// Both installs take their binary from the same build folder, so they take turns.
+/// The installs take their binary from the same build folder, so they take turns.
 static TURN: Mutex<()> = Mutex::new(());
 
 /// A build folder apart from the main one, whose binary other tests are running.
@@ -43,10 +43,22 @@ fn assert_works_anywhere(root: &Path) -> Result<()> {
     fauxzone
         .arg(root.join("bin/fauxzone"))
         .current_dir(elsewhere.path())
-        .envs(Toolchain::default().pinned_or_local()?);
+        .envs(Toolchain::default().pinned()?);
     let reports = capture(fauxzone.args(["run", "--json", "wrong-region", "example"]))?;
     assert_contains(&reports, "wrong-region");
     Ok(())
+}
+
+#[test]
+fn from_a_clone_as_the_readme_says() -> Result<()> {
+    let _turn = TURN.lock();
+    let root = tempfile::tempdir()?;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "cargo install --locked --path . --debug"]);
+    shell.env("CARGO_INSTALL_ROOT", root.path());
+    shell.env("CARGO_TARGET_DIR", target());
+    capture(shell.current_dir(repository()))?;
+    assert_works_anywhere(root.path())
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn exec(folder: &Path, variables: Environment, arguments: &[&str]) -> Result<Str
 
 #[test]
 fn gcloud() -> Result<()> {
-    let path = path_with(Package::gcloud(GCLOUD).install_or_local("gcloud")?)?;
+    let path = path_with([Package::gcloud(GCLOUD).bin()?])?;
     let output = exec(&example("gcloud"), vec![("PATH", path)], &["./tour.sh"])?;
     assert_contains(&output, "== Cleaning up");
     Ok(())
@@ -56,7 +56,7 @@ fn node() -> Result<()> {
 fn go() -> Result<()> {
     libraries::go()?;
     for (folder, tests) in [(example("go"), 4), (repository().join("go"), 4)] {
-        let mut go = command("go", &folder, Toolchain::default().pinned_or_local()?)?;
+        let mut go = command("go", &folder, Toolchain::default().pinned()?)?;
         let output = capture(go.args(["test", "-count=1", "-v"]))?;
         assert_eq!(output.matches("--- PASS").count(), tests, "{output}");
     }
@@ -95,7 +95,7 @@ fn java() -> Result<()> {
 
 #[test]
 fn grpcurl() -> Result<()> {
-    let path = path_with(Package::standalone("grpcurl", GRPCURL).install_or_local("grpcurl")?)?;
+    let path = path_with([Package::standalone("grpcurl", GRPCURL).bin()?])?;
     let script = r#"own=${FAUXZONE_URL#http://} method=google.container.v1.ClusterManager/GetServerConfig
         for target in "-plaintext $own" "$own" container.googleapis.com:443; do
           grpcurl -d '{"name": "projects/demo/locations/us-central1"}' $target $method

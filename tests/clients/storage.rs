@@ -26,11 +26,7 @@ fn a_cluster_keeps_its_state_in_a_bucket_whose_lock_refuses_a_second_apply() -> 
         wait $first
         terraform plan -detailed-exitcode
         terraform destroy -auto-approve";
-    let mut exec = command(
-        "fauxzone",
-        copy.path(),
-        Toolchain::default().pinned_or_local()?,
-    )?;
+    let mut exec = command("fauxzone", copy.path(), Toolchain::default().pinned()?)?;
     let output = capture(exec.args(["exec", "--bucket", "state", "--", "sh", "-ec", script]))?;
     assert_contains(&output, "Error acquiring the state lock");
     assert_contains(&output, "Destroy complete");
@@ -43,7 +39,7 @@ fn a_lost_write_and_a_stuck_lock_are_a_scenario() -> Result<()> {
     let mut run = command(
         "fauxzone",
         &example("gcs-backend"),
-        Toolchain::default().pinned_or_local()?,
+        Toolchain::default().pinned()?,
     )?;
     capture(run.args(["run", "--via", "endpoints", "."])).map(drop)
 }
@@ -52,7 +48,7 @@ fn a_lost_write_and_a_stuck_lock_are_a_scenario() -> Result<()> {
 fn gcloud_copies_a_large_object_there_and_back() -> Result<()> {
     let (folder, path) = (
         tempfile::tempdir()?,
-        path_with(Package::gcloud(GCLOUD).install_or_local("gcloud")?)?,
+        path_with([Package::gcloud(GCLOUD).bin()?])?,
     );
     let script = "head -c 100000000 /dev/urandom > large; echo small > small
         gcloud storage buckets create gs://data

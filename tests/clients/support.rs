@@ -47,7 +47,11 @@ fn copy_tree(from: &Path, to: &Path) -> Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        if name.starts_with('.') || name.contains(".tfstate") || name == "node_modules" {
+        if name.starts_with('.')
+            || name.contains(".tfstate")
+            || name.starts_with("cloud.json")
+            || name == "node_modules"
+        {
             continue;
         }
         if entry.file_type()?.is_dir() {

@@ -18,8 +18,7 @@ fn life_cycle(toolchain: &Toolchain, via: &str, adapt: fn(&Path) -> Result<()>) 
         copy_example(name, copy.path())?;
         adapt(copy.path())?;
         capture(
-            command("fauxzone", copy.path(), toolchain.pinned_or_local()?)?
-                .args(["run", "--via", via, "."]),
+            command("fauxzone", copy.path(), toolchain.pinned()?)?.args(["run", "--via", via, "."]),
         )?;
     }
     Ok(())
@@ -58,7 +57,7 @@ fn platform(via: &str) -> Result<()> {
     let mut run = command(
         "fauxzone",
         &example("platform"),
-        Toolchain::default().pinned_or_local()?,
+        Toolchain::default().pinned()?,
     )?;
     capture(run.args(["run", "--via", via, "."])).map(drop)
 }
@@ -115,11 +114,7 @@ fn the_examples_work_on_provider_6() -> Result<()> {
 fn terraform_test_meets_a_fault_between_two_runs() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("terraform-test", copy.path())?;
-    let mut fauxzone = command(
-        "fauxzone",
-        copy.path(),
-        Toolchain::default().pinned_or_local()?,
-    )?;
+    let mut fauxzone = command("fauxzone", copy.path(), Toolchain::default().pinned()?)?;
     let output = capture(fauxzone.args([
         "exec",
         "--",
@@ -136,11 +131,7 @@ fn the_plan_is_empty_after_a_kill_and_a_restart() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("gke-cluster", copy.path())?;
     let exec = |script| {
-        let mut exec = command(
-            "fauxzone",
-            copy.path(),
-            Toolchain::default().pinned_or_local()?,
-        )?;
+        let mut exec = command("fauxzone", copy.path(), Toolchain::default().pinned()?)?;
         exec.args(["exec", "--state", "state.json", "--", "sh", "-ec", script])
             .env("TMPDIR", copy.path());
         anyhow::Ok(exec.output()?)
@@ -161,11 +152,7 @@ fn the_platform_plans_empty_on_its_export() -> Result<()> {
     let copy = tempfile::tempdir()?;
     copy_example("platform", copy.path())?;
     let exec = |options: &[&str], script| {
-        let mut exec = command(
-            "fauxzone",
-            copy.path(),
-            Toolchain::default().pinned_or_local()?,
-        )?;
+        let mut exec = command("fauxzone", copy.path(), Toolchain::default().pinned()?)?;
         capture(
             exec.arg("exec")
                 .args(options)

@@ -17,17 +17,17 @@ pub fn run() -> Result<()> {
     libraries::playwright()?;
     libraries::schemathesis()?;
 
-    Package::gcloud(GCLOUD).install_or_local("gcloud")?;
-    Package::standalone("grpcurl", GRPCURL).install_or_local("grpcurl")?;
+    Package::gcloud(GCLOUD).install()?;
+    Package::standalone("grpcurl", GRPCURL).install()?;
     Package::standalone("terragrunt", TERRAGRUNT).install()?;
-    for (shell, program) in Package::shells() {
-        shell.install_or_local(program)?;
+    for shell in Package::shells() {
+        shell.install()?;
     }
-    Toolchain::default().pinned_or_local()?;
+    Toolchain::default().pinned()?;
     Toolchain::with_kubernetes()?;
-    Toolchain::opentofu(OPENTOFU, PROVIDER).pinned_or_local()?;
+    Toolchain::opentofu(OPENTOFU, PROVIDER).pinned()?;
     for provider in OLDER_PROVIDERS.iter().chain(&TUTORIAL_PROVIDERS) {
-        Toolchain::terraform(TERRAFORM, provider).pinned_or_local()?;
+        Toolchain::terraform(TERRAFORM, provider).pinned()?;
     }
     for scenario in Scenario::named(&process::build_fauxzone()?, TESTED)? {
         for (release, _) in scenario.releases() {

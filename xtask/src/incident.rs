@@ -62,7 +62,7 @@ impl Release {
             } => Toolchain::terraform(terraform, provider).pinned(),
             Self::Gcloud { gcloud } => Ok(vec![(
                 "PATH",
-                process::path_with([Package::gcloud(gcloud).install()?.join("bin")])?,
+                process::path_with([Package::gcloud(gcloud).bin()?])?,
             )]),
         }
     }

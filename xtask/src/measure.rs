@@ -51,6 +51,10 @@ pub fn fidelity(args: Fidelity) -> Result<()> {
         args.dated,
     )?;
     print!("{}", report.render(args.verbose)?);
+    // The floors are for whole sets.
+    if args.only.is_empty() {
+        report.require_floors()?;
+    }
     Ok(())
 }
 

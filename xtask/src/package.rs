@@ -72,20 +72,13 @@ impl Package {
             .collect()
     }
 
-    /// The shells that `fauxzone env` writes for, with the name of each one's program.
-    pub fn shells() -> [(Self, &'static str); 2] {
-        [("fish", "4.6.0", "fish"), ("powershell", "7.6.6", "pwsh")].map(
-            |(name, version, program)| {
-                (
-                    Self {
-                        name,
-                        version: version.into(),
-                        standalone: false,
-                    },
-                    program,
-                )
-            },
-        )
+    /// The shells that `fauxzone env` writes for.
+    pub fn shells() -> [Self; 2] {
+        [("fish", "4.6.0"), ("powershell", "7.6.6")].map(|(name, version)| Self {
+            name,
+            version: version.into(),
+            standalone: false,
+        })
     }
 
     pub fn version(&self) -> &str {
@@ -93,7 +86,7 @@ impl Package {
     }
 
     /// Whether [`install`](Self::install) can work here: the package is in the cache, or micromamba is on `PATH`.
-    pub fn is_obtainable(&self) -> bool {
+    fn is_obtainable(&self) -> bool {
         process::find("micromamba").is_some()
             || self.prefix().is_ok_and(|prefix| is_complete(&prefix))
     }
@@ -129,16 +122,9 @@ impl Package {
         Ok(prefix)
     }
 
-    /// The `bin` folder to put on `PATH` for `program`. Without micromamba it warns and settles for one already there.
-    pub fn install_or_local(&self, program: &str) -> Result<Option<PathBuf>> {
-        if let Some(local) = process::find(program).filter(|_| !self.is_obtainable()) {
-            eprintln!(
-                "warning: micromamba is not on PATH, so {self} cannot be installed. Using {}.",
-                local.display()
-            );
-            return Ok(None);
-        }
-        Ok(Some(self.install()?.join("bin")))
+    /// Installs the package unless it is in the cache, and returns the folder of its programs.
+    pub fn bin(&self) -> Result<PathBuf> {
+        Ok(self.install()?.join("bin"))
     }
 
     fn prefix(&self) -> Result<PathBuf> {

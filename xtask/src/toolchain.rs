@@ -74,26 +74,6 @@ impl Toolchain {
         Ok(variables)
     }
 
-    /// Like [`pinned`](Self::pinned), but without micromamba it warns and settles for the program on `PATH`.
-    pub fn pinned_or_local(&self) -> Result<Environment> {
-        let obtainable = self.cli.is_obtainable() && self.provider.is_obtainable();
-        let Some(local) = process::find(self.program).filter(|_| !obtainable) else {
-            return self.pinned();
-        };
-        eprintln!(
-            "warning: micromamba is not on PATH, so {self} cannot be installed. Using {} and the provider it downloads.",
-            local.display()
-        );
-        let bin = package::cache()?
-            .join("toolchains")
-            .join(format!("{}-local", self.program));
-        if fs::read_link(bin.join("terraform")).is_ok_and(|linked| linked != local) {
-            fs::remove_dir_all(&bin)?;
-        }
-        package::build_once(&bin, || link(&local, &bin.join("terraform")))?;
-        Ok(vec![("PATH", process::path_with([bin])?)])
-    }
-
     /// The usual Terraform, with a mirror at `FOLDER/mirror` that has just these releases and stands in for the registry.
     pub fn offering(providers: &[&str], folder: &Path) -> Result<Environment> {
         let mirror = folder.join("mirror");
@@ -146,7 +126,7 @@ impl Toolchain {
         let mut folders = Package::kubernetes()?;
         let helm = Package::standalone("kubernetes-helm", package::HELM);
         for package in [Self::default().cli, helm, Package::gcloud(package::GCLOUD)] {
-            folders.push(package.install()?.join("bin"));
+            folders.push(package.bin()?);
         }
         Ok(vec![
             ("PATH", process::path_with(folders)?),

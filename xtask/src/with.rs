@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<()> {
     let (program, arguments) = args.command.split_first().context("no command given")?;
     let error = Command::new(program)
         .args(arguments)
-        .envs(toolchain.pinned_or_local()?)
+        .envs(toolchain.pinned()?)
         .exec();
     Err(error).with_context(|| format!("cannot start `{}`", program.display()))
 }

@@ -17,7 +17,7 @@ fn play(script: &str, mut variables: Environment, packages: &[Package]) -> Resul
         .context("a toolchain sets PATH")?;
     let mut folders: Vec<_> = std::env::split_paths(path).collect();
     for package in packages {
-        folders.insert(0, package.install()?.join("bin"));
+        folders.insert(0, package.bin()?);
     }
     *path = std::env::join_paths(folders)?;
 

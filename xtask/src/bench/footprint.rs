@@ -116,7 +116,7 @@ pub fn share_of_terraform(binary: &Path, folder: &Path) -> Result<()> {
         repository().join("examples/gke-cluster/main.tf"),
         folder.join("main.tf"),
     )?;
-    let toolchain = Toolchain::default().pinned_or_local()?;
+    let toolchain = Toolchain::default().pinned()?;
     let mut env = Command::new(binary);
     env.args(["env", "--format", "json", "--url", api.url(), "--dir"])
         .arg(folder)

@@ -12,8 +12,9 @@ mod throughput;
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 /// A group of figures.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -33,12 +34,18 @@ enum Target {
     AtMost(f64),
 }
 
+/// How many figures have missed their targets.
+static MISSES: AtomicUsize = AtomicUsize::new(0);
+
 /// Prints one row of the table. `figure` is what the target is about.
 fn report(what: &str, measured: &str, figure: f64, unit: &str, target: Target) {
     let (bound, limit, met) = match target {
         Target::AtLeast(limit) => ("at least", limit, figure >= limit),
         Target::AtMost(limit) => ("at most", limit, figure <= limit),
     };
+    if !met {
+        MISSES.fetch_add(1, Ordering::Relaxed);
+    }
     println!(
         "| {what} | {measured} | {figure:.2}{unit} | {bound} {limit} | {} |",
         if met { "yes" } else { "**no**" }
@@ -73,7 +80,7 @@ fn load() -> String {
         .into()
 }
 
-/// Prints a Markdown table of the parts asked for, or of all.
+/// Prints a Markdown table of the parts asked for, or of all. It fails if a figure misses its target.
 pub fn run(binary: &Path, only: &[Part], rounds: usize) -> Result<()> {
     let (folder, load_before) = (tempfile::tempdir()?, load());
     println!("| Figure | Measured | Result | Target | Met |\n|---|---|--:|---|---|");
@@ -116,5 +123,7 @@ pub fn run(binary: &Path, only: &[Part], rounds: usize) -> Result<()> {
         "\n{cores} cores of {model}. Load average {load_before} before and {} after.",
         load()
     );
+    let misses = MISSES.load(Ordering::Relaxed);
+    ensure!(misses == 0, "{misses} of the figures missed their targets");
     Ok(())
 }

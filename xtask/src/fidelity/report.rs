@@ -21,9 +21,13 @@ impl Score {
         self.fields += other.fields;
     }
 
-    /// Rounded down, so that 96.99 is not 97.
+    /// The share that matches, in tenths of a percent. It is rounded down, so that 96.99 is not 97.
+    fn tenths(self) -> usize {
+        self.matched * 1000 / self.fields.max(1)
+    }
+
     fn percentage(self) -> String {
-        let tenths = self.matched * 1000 / self.fields.max(1);
+        let tenths = self.tenths();
         format!("{}.{}%", tenths / 10, tenths % 10)
     }
 }
@@ -44,7 +48,31 @@ pub struct Report {
     pub(super) sets: Vec<Set>,
 }
 
+/// The published shares of matching fields in distinct replies, in tenths of a percent.
+const SEEN_FLOOR: usize = 919;
+const UNSEEN_FLOOR: usize = 554;
+
 impl Report {
+    /// Fails if a set scores less than is published. One that is named `unseen` has a floor of its own.
+    pub fn require_floors(&self) -> anyhow::Result<()> {
+        for set in &self.sets {
+            let floor = if set.name == "unseen" {
+                UNSEEN_FLOOR
+            } else {
+                SEEN_FLOOR
+            };
+            anyhow::ensure!(
+                set.distinct.tenths() >= floor,
+                "in the distinct replies of {}, {}, which is below the floor of {}.{}%",
+                set.name,
+                set.distinct,
+                floor / 10,
+                floor % 10
+            );
+        }
+        Ok(())
+    }
+
     /// Each set in full, and then the sets side by side if there are several. They are never added together.
     /// With `verbose`, mismatches are listed by method and field, the commonest first.
     pub fn render(&self, verbose: bool) -> Result<String, fmt::Error> {

@@ -66,6 +66,8 @@ struct Page {
     results: &'static str,
     /// The command that marks its table in `docs/acceptance.md`.
     task: &'static str,
+    /// The least percentage of the chosen tests that must pass, of those that do not skip themselves.
+    floor: usize,
 }
 
 trait Suite: Sync {
@@ -128,9 +130,7 @@ impl Board {
             self.out.join("fauxzone"),
             fs::File::create(self.file(test, "log"))?,
         );
-        let terraform = Package::standalone("terraform", package::TERRAFORM)
-            .install()?
-            .join("bin");
+        let terraform = Package::standalone("terraform", package::TERRAFORM).bin()?;
         Command::new(&fauxzone)
             .arg("exec")
             .args(flags)
@@ -193,6 +193,7 @@ impl Board {
             tests.sort_by_cached_key(|test| shuffled(options.seed, &test.name));
             tests.truncate(count);
         }
+        let chosen: Vec<String> = tests.iter().map(|test| test.name.clone()).collect();
         tests.retain(|test| {
             results
                 .outcome(&test.name)
@@ -233,10 +234,9 @@ impl Board {
         let results = results.into_inner()?;
         println!("\n{}", results.summary());
         if options.publish {
-            results.publish(page)
-        } else {
-            Ok(())
+            results.publish(page)?;
         }
+        results.require_floor(&chosen, page.floor)
     }
 }
 

@@ -20,10 +20,12 @@ const MIRRORED: [(&str, &str); 3] = [
 const WHOLE: Page = Page {
     results: "acceptance-results.tsv",
     task: "scoreboard",
+    floor: 97,
 };
 const OWN: Page = Page {
     results: "acceptance-results-beta.tsv",
     task: "scoreboard --except",
+    floor: 97,
 };
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use std::fs;
 use std::io::Write as _;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xtask::process;
 
 use super::Page;
@@ -130,6 +130,24 @@ impl Results {
         format!("{}\n{}", lines.collect::<String>(), self.table())
     }
 
+    /// Fails unless `floor` percent of these tests pass, of those that pass or fail.
+    pub fn require_floor(&self, tests: &[String], floor: usize) -> Result<()> {
+        let count = |outcome| {
+            tests
+                .iter()
+                .filter(|test| self.outcome(test) == Some(outcome))
+                .count()
+        };
+        let passed = count(Outcome::Pass);
+        let ran = passed + count(Outcome::Fail);
+        ensure!(ran > 0, "no test was chosen, or every one skipped itself");
+        ensure!(
+            passed * 100 >= ran * floor,
+            "{passed} of {ran} pass, which is below the floor of {floor}%"
+        );
+        Ok(())
+    }
+
     pub fn publish(&self, page: &Page) -> Result<()> {
         let rows: String = self.rows.values().map(|row| format!("{row}\n")).collect();
         fs::write(
@@ -137,5 +155,22 @@ impl Results {
             format!("{HEADER}\n{rows}"),
         )?;
         process::write_generated_part("docs/acceptance.md", page.task, &self.table())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_floor_counts_the_chosen_tests_that_did_not_skip() {
+        let folder = tempfile::tempdir().unwrap();
+        let rows = "a\tpass\t1\t\nb\tfail\t1\twhy\nc\tskip\t1\twhy\nd\tfail\t1\twhy\n";
+        fs::write(folder.path().join("results.tsv"), rows).unwrap();
+        let results = Results::open(folder.path(), std::iter::empty()).unwrap();
+        let chosen = ["a", "b", "c"].map(String::from);
+        assert!(results.require_floor(&chosen, 50).is_ok());
+        assert!(results.require_floor(&chosen, 51).is_err());
+        assert!(results.require_floor(&chosen[2..], 0).is_err());
     }
 }

@@ -31,6 +31,7 @@ const MIRRORED: [(&str, &str); 7] = [
 const PAGE: Page = Page {
     results: "module-results.tsv",
     task: "modules",
+    floor: 71,
 };
 
 /// Each step is announced, so that the log says how far it got.
@@ -94,7 +95,7 @@ pub fn run(args: Args) -> Result<()> {
         .try_for_each(|binary| toolchain::add_to_mirror(binary, &mirror))?;
     board.mirror(vec![mirror], &MIRRORED)?;
     let mut programs = Package::kubernetes()?;
-    programs.push(Package::gcloud(package::GCLOUD).install()?.join("bin"));
+    programs.push(Package::gcloud(package::GCLOUD).bin()?);
     let suite = Examples {
         registry: Registry::start(modules)?,
         values: variables::Values::read()?,
