@@ -274,7 +274,6 @@ fn a_page_costs_the_same_however_long_its_list_is() {
             ok(api.put(&format!("{TOPICS}/topic{number:04}"), json!({})));
         }
         let before = process.cpu_seconds().unwrap();
-        // Each is another call, so none is answered from the cache.
         for number in 0..300 {
             ok(api.get(&format!("{TOPICS}?pageSize=3&quotaUser={number}")));
         }

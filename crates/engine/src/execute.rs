@@ -1,13 +1,21 @@
-//! One call's way through the emulator, whichever transport carried it: faults, service, faults, render.
+//! A call's way through the emulator, whichever transport carried it. The stages are, in order:
+//!
+//! 1. **Lock** the project and catch up with what has come due: [`Backend::in_turn`].
+//! 2. **Faults before**, which may answer in the service's place: [`run_stages`].
+//! 3. **Serve**: [`serve`].
+//! 4. **Shape** the reply for the client: [`shape`].
+//! 5. **Faults after**: [`run_stages`] again.
+//! 6. **Finish**, with no lock held, by noting the faults that fired and waiting out their delay: [`Backend::finish`].
 
 use super::partial::Mask;
 use super::timeline::run_blocking;
 use super::{Backend, Trace};
+use bytes::Bytes;
 use fauxzone_faults::{Decisions, Interception, Interruption};
+use fauxzone_model::spec::memo::Memo;
 use fauxzone_model::spec::{Api, Document, Type};
 use fauxzone_model::world::{Json, Name, ORGANIZATION, Project};
 use fauxzone_services::{ApiError, Call, Reply, Result, Transfer, Tx, history, operations};
-use jiff::Timestamp;
 use serde_json::Value;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -18,14 +26,15 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const WAIT_POLL: Duration = Duration::from_millis(20);
 /// A list in a project with more resources than this may take long.
 const LARGE_PROJECT: usize = 1000;
+/// The size of page that a `page` rule takes a call to have asked for, if it asked for none.
+const DEFAULT_PAGE_SIZE: i64 = 500;
 
+/// All that a transport needs in order to respond.
 pub(super) struct Answer {
     pub result: Result<Body>,
     /// What a `reply` rule does to the answer.
     pub interruption: Option<Interruption>,
     pub trace: Trace,
-    /// Until when the same call would get the same answer if nothing were changed, where that is known.
-    pub good_until: Option<Timestamp>,
 }
 
 /// A reply's JSON. It is written out after the project's lock has been let go.
@@ -37,39 +46,48 @@ pub(super) enum Body {
 }
 
 impl Body {
-    pub fn encode(&self, pretty: bool) -> String {
-        match self {
-            Self::Unrendered(api, of, document) => api.render(document, *of, pretty),
+    /// `memo` is given for a read, whose reply may well be asked for again.
+    pub fn encode(&self, pretty: bool, memo: Option<&Memo>) -> Bytes {
+        let json = match self {
+            Self::Unrendered(api, of, document) => match memo {
+                Some(memo) => return api.render_with(memo, document, *of, pretty),
+                None => api.render(document, *of, pretty),
+            },
             Self::Rendered(value) if pretty => {
                 serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
             }
             Self::Rendered(value) => serde_json::to_string(value).unwrap_or_default(),
             Self::Transfer(_) => String::new(),
+        };
+        // The journal keeps replies, and counts their length rather than their capacity.
+        json.into_bytes().into_boxed_slice().into()
+    }
+}
+
+/// What the stages inside the transaction made of a call.
+struct Outcome {
+    result: Result<Body>,
+    interruption: Option<Interruption>,
+}
+
+impl Outcome {
+    fn failed(error: ApiError) -> Self {
+        Self {
+            result: Err(error),
+            interruption: None,
         }
     }
 }
 
-type Outcome = (Result<Body>, Option<Interruption>);
-
-/// A panic unwinds through the transaction, which undoes the call's changes and frees its locks.
-fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
-        Err(ApiError::new(
-            500,
-            "fauxzone met an internal error and changed nothing. Please report this call.",
-        ))
-    })
-}
-
 impl Backend {
-    /// `is_large` says that the call's input is, and so may take long.
+    /// Takes a call through every stage. `is_large` says that its input is, so that it may take long.
     pub(super) async fn execute(&self, call: &mut Call, is_large: bool) -> Answer {
         let mut trace = Trace {
             method: Some(call.method.id),
             route: Some((call.api, call.method)),
             ..Trace::default()
         };
-        let (mut decisions, mut good_until) = (Decisions::default(), None);
+        let mut decisions = Decisions::default();
         let outcome = match self.project(call.resource.project()) {
             Ok(project) => {
                 if call.action() == "wait" {
@@ -80,108 +98,83 @@ impl Backend {
                 let is_list = call.method.takes("pageToken");
                 let is_quick = |tx: &Tx| !(is_heavy || is_list && tx.len() > LARGE_PROJECT);
                 let work = |tx: &mut Tx| {
-                    call.canonicalize(tx);
-                    let mut interception = self.faults.intercept(
-                        call.method.id,
-                        &call.resource,
-                        &call.body,
-                        &mut decisions,
-                    );
-                    let outcome = intercept_and_serve(tx, call, &mut interception);
-                    let is_ignored = !interception.conclude(tx)
-                        && !self.faults.any_waiting()
-                        && !self.faults.any_obstacle();
-                    let is_alone =
-                        self.world.linked_projects(&project.id).is_none() && !tx.holds_several();
+                    let outcome = self.run_call(tx, call, &mut decisions);
                     trace.faults = std::mem::take(&mut tx.obstacles);
-                    good_until = if call.is_read() && outcome.0.is_ok() && is_ignored && is_alone {
-                        Some(tx.first_deadline().map_or(Timestamp::MAX, |(time, _)| time))
-                    } else {
-                        None
-                    };
                     outcome
                 };
                 let outcome = self.in_turn(&project, is_quick, work).await;
-                (trace.project, trace.resource) =
-                    (project.id.clone(), call.resource.as_str().into());
-                outcome
+                trace.project = project.id.clone();
+                trace.resource = call.resource.as_str().into();
+                outcome.unwrap_or_else(Outcome::failed)
             }
-            Err(error) => Err(error),
+            Err(error) => Outcome::failed(error),
         };
-        match outcome {
-            Ok(outcome) => Answer {
-                good_until,
-                ..self.answer(outcome, &decisions, trace).await
-            },
-            Err(error) => self.answer((Err(error), None), &decisions, trace).await,
+        if let Err(error) = &outcome.result
+            && let Some(entry) = error.lacks
+        {
+            trace.lacked = Some((entry, error.message.clone()));
         }
+        self.finish(&mut trace, &decisions).await;
+        Answer {
+            result: outcome.result,
+            interruption: outcome.interruption,
+            trace,
+        }
+    }
+
+    /// The part of a call that holds the lock. It is run again if the call turns out to need another project.
+    fn run_call(&self, tx: &mut Tx, call: &mut Call, decisions: &mut Decisions) -> Outcome {
+        call.canonicalize(tx);
+        let mut interception =
+            self.faults
+                .intercept(call.method.id, &call.resource, &call.body, decisions);
+        let outcome = run_stages(tx, call, &mut interception).unwrap_or_else(Outcome::failed);
+        interception.conclude(tx);
+        outcome
     }
 
     /// Signing in meets only the rules that name its method, so that a rule for every call spares it.
     pub(super) async fn sign_in(&self, method: &'static str) -> Answer {
         let mut decisions = Decisions::default();
-        let interruption = {
-            let nowhere = [Arc::new(Project::new(ORGANIZATION, &self.world))];
-            let mut tx =
-                fauxzone_services::begin(self.world.begin(&nowhere, &nowhere[0]), &self.faults);
-            let mut interception = self
-                .faults
-                .intercept(method, "", &Value::Null, &mut decisions)
-                .only_by_name();
-            interception
-                .before(&mut tx)
-                .ok()
-                .flatten()
-                .or_else(|| interception.after(&mut tx, true).ok().flatten())
-        };
-        let trace = Trace {
+        let interruption = self.intercept_sign_in(method, &mut decisions);
+        let mut trace = Trace {
             method: Some(method),
             secret: true,
             ..Trace::default()
         };
-        self.answer(
-            (
-                Ok(Body::Rendered(fauxzone_services::sign_in(method))),
-                interruption,
-            ),
-            &decisions,
-            trace,
-        )
-        .await
-    }
-
-    async fn answer(
-        &self,
-        (result, interruption): Outcome,
-        decisions: &Decisions,
-        trace: Trace,
-    ) -> Answer {
-        let mut faults = decisions.labels();
-        faults.extend(
-            trace
-                .faults
-                .iter()
-                .filter(|label| !decisions.labels().contains(label))
-                .cloned(),
-        );
-        let lacked = result
-            .as_ref()
-            .err()
-            .and_then(|error| Some((error.lacks?, error.message.clone())));
-        let trace = Trace {
-            time: self.world.now(),
-            faults,
-            lacked,
-            ..trace
-        };
-        if !decisions.delay().is_zero() {
-            tokio::time::sleep(decisions.delay().unsigned_abs()).await;
-        }
+        let body = Body::Rendered(fauxzone_services::sign_in(method));
+        self.finish(&mut trace, &decisions).await;
         Answer {
-            result,
+            result: Ok(body),
             interruption,
             trace,
-            good_until: None,
+        }
+    }
+
+    fn intercept_sign_in(&self, method: &str, decisions: &mut Decisions) -> Option<Interruption> {
+        // Rules need a transaction, and signing in is in no project.
+        let scratch = [Arc::new(Project::new(ORGANIZATION, &self.world))];
+        let mut tx =
+            fauxzone_services::begin(self.world.begin(&scratch, &scratch[0]), &self.faults);
+        let mut interception = self
+            .faults
+            .intercept(method, "", &Value::Null, decisions)
+            .only_by_name();
+        if let Ok(Some(early)) = interception.before(&mut tx) {
+            return Some(early);
+        }
+        interception.after(&mut tx, true).ok()?
+    }
+
+    /// The last stage. The rules that fired go before the shortages that `trace` lists already.
+    pub(super) async fn finish(&self, trace: &mut Trace, decisions: &Decisions) {
+        let fired = decisions.labels();
+        trace.faults.retain(|label| !fired.contains(label));
+        trace.faults.splice(..0, fired);
+        trace.time = self.world.now();
+        let delay = decisions.delay();
+        if !delay.is_zero() {
+            tokio::time::sleep(delay.unsigned_abs()).await;
         }
     }
 
@@ -193,11 +186,11 @@ impl Backend {
         is_quick: impl FnOnce(&Tx) -> bool,
         mut work: impl FnMut(&mut Tx) -> T,
     ) -> Result<T> {
-        if let Some(result) = contained(|| self.transact_quickly(project, is_quick, &mut work))? {
+        if let Some(result) = catch_panic(|| self.transact_quickly(project, is_quick, &mut work))? {
             return Ok(result);
         }
         let _turn = project.queue.lock().await;
-        run_blocking(|| contained(|| self.transact(std::slice::from_ref(project), work)))
+        run_blocking(|| catch_panic(|| self.transact(std::slice::from_ref(project), work)))
     }
 
     /// Lets time pass, with no lock held, while the operation that a `wait` call names is unfinished.
@@ -208,10 +201,7 @@ impl Backend {
             tx.text_of(&call.resource)
                 .is_some_and(|operation| operation.at("status") != "DONE")
         };
-        while self
-            .in_turn(project, |_| true, &mut is_unfinished)
-            .await
-            .unwrap_or(false)
+        while let Ok(true) = self.in_turn(project, |_| true, &mut is_unfinished).await
             && started.elapsed() < LONGEST_WAIT
         {
             tokio::time::sleep(WAIT_POLL).await;
@@ -219,53 +209,48 @@ impl Backend {
     }
 }
 
-fn intercept_and_serve(tx: &mut Tx, call: &Call, interception: &mut Interception) -> Outcome {
+/// A panic unwinds through the transaction, which undoes the call's changes and frees its locks.
+fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(ApiError::new(
+            500,
+            "fauxzone met an internal error and changed nothing. Please report this call.",
+        ))
+    })
+}
+
+/// Runs the service between the two phases of faults. An error is that of a rule which could not make its change.
+fn run_stages(tx: &mut Tx, call: &Call, interception: &mut Interception) -> Result<Outcome> {
     tx.begin_call();
-    let early = match interception.before(tx) {
-        Err(error) => return (Err(error), None),
-        Ok(Some(early)) if !early.cuts_real_reply() => {
-            return (Ok(Body::Rendered(Value::Null)), Some(early));
-        }
-        Ok(early) => early,
-    };
+    let early = interception.before(tx)?;
+    if early.as_ref().is_some_and(|early| !early.cuts_real_reply()) {
+        return Ok(Outcome {
+            result: Ok(Body::Rendered(Value::Null)),
+            interruption: early,
+        });
+    }
+    // What the rules have changed stays, even if the call is undone.
     tx.begin_call();
     let result = tx.atomically(|tx| serve(tx, call, interception));
     if early.is_some() {
+        // The call ran only to give a reply that can be cut short.
         tx.undo_call();
     }
-    match interception.after(tx, result.is_ok()) {
-        Ok(late) => (result, early.or(late)),
-        Err(error) => (Err(error), None),
-    }
+    let late = interception.after(tx, result.is_ok())?;
+    Ok(Outcome {
+        result,
+        interruption: early.or(late),
+    })
 }
 
-/// Runs the service, starts its operation if it has one, and shapes the reply for the client.
+/// Runs the service, and starts its operation if it has one.
 fn serve(tx: &mut Tx, call: &Call, interception: &mut Interception) -> Result<Body> {
     fauxzone_services::check_enabled(tx, call)?;
-    let (api, of) = (call.api, call.method.response);
-    let fields = call
-        .query
-        .given("fields")
-        .or(call.query.given("$fields"))
-        .filter(|_| call.flaw.is_none());
-    let mask = fields.map(|text| Mask::parse(text, api, of)).transpose()?;
-    let size_parameter = ["maxResults", "pageSize"]
-        .into_iter()
-        .find(|parameter| call.method.takes(parameter));
-    let reply =
-        match size_parameter.and_then(|parameter| Some((parameter, interception.page_size(tx)?))) {
-            Some((parameter, limit)) => {
-                let mut smaller = call.clone();
-                let asked = call
-                    .query
-                    .int(parameter)
-                    .filter(|size| *size != 0)
-                    .unwrap_or(500);
-                smaller.query.put(parameter, asked.min(limit.into()));
-                smaller.serve(tx)?
-            }
-            None => call.serve(tx)?,
-        };
+    let mask = mask_of(call)?;
+    let reply = match with_smaller_page(tx, call, interception) {
+        Some(smaller) => smaller.serve(tx)?,
+        None => call.serve(tx)?,
+    };
     let document = match reply {
         Reply::Document(document) => {
             tx.wake_after_call(tx.now);
@@ -277,8 +262,47 @@ fn serve(tx: &mut Tx, call: &Call, interception: &mut Interception) -> Result<Bo
         }
         Reply::Transfer(transfer) => return Ok(Body::Transfer(transfer)),
     };
+    Ok(shape(tx, call, interception, document, mask))
+}
+
+/// The call's `fields` parameter. A call that has another flaw is refused for that one.
+fn mask_of(call: &Call) -> Result<Option<Mask>> {
+    let fields = call.query.given("fields").or(call.query.given("$fields"));
+    match fields {
+        Some(text) if call.flaw.is_none() => {
+            Mask::parse(text, call.api, call.method.response).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The call as a `page` rule rewrites it, if one fires.
+fn with_smaller_page(tx: &Tx, call: &Call, interception: &mut Interception) -> Option<Call> {
+    let parameter = ["maxResults", "pageSize"]
+        .into_iter()
+        .find(|parameter| call.method.takes(parameter))?;
+    let limit = interception.page_size(tx)?;
+    let asked = match call.query.int(parameter) {
+        None | Some(0) => DEFAULT_PAGE_SIZE,
+        Some(size) => size,
+    };
+    let mut smaller = call.clone();
+    smaller.query.put(parameter, asked.min(limit.into()));
+    Some(smaller)
+}
+
+/// Applies the catalogue's day, the `view` rules and the mask. Most replies meet none of them, and are not parsed.
+fn shape(
+    tx: &Tx,
+    call: &Call,
+    interception: &mut Interception,
+    document: Document,
+    mask: Option<Mask>,
+) -> Body {
+    let api = call.api;
+    let of = call.method.response;
     if mask.is_none() && tx.catalogue.as_of.is_none() && !interception.may_change(&document) {
-        return Ok(Body::Unrendered(api, of, document));
+        return Body::Unrendered(api, of, document);
     }
     let mut value = api.project(&document, of);
     history::turn_back(tx, &mut value);
@@ -286,5 +310,5 @@ fn serve(tx: &mut Tx, call: &Call, interception: &mut Interception) -> Result<Bo
     if let Some(mask) = mask {
         mask.apply(&mut value);
     }
-    Ok(Body::Rendered(value))
+    Body::Rendered(value)
 }

@@ -1,7 +1,6 @@
 //! The emulator behind the socket: requests in, responses out, and the control operations.
 
 mod adoption;
-mod cache;
 mod control;
 mod execute;
 mod fault_lists;
@@ -13,6 +12,7 @@ mod timeline;
 
 use bytes::Bytes;
 use fauxzone_faults::{Faults, Interruption, Transport};
+use fauxzone_model::spec::memo::Memo;
 use fauxzone_model::spec::{Api, Method};
 use fauxzone_model::world::{Settings, World};
 use fauxzone_services::ApiError;
@@ -29,7 +29,8 @@ const JSON: &str = "application/json; charset=UTF-8";
 pub struct Backend {
     pub world: World,
     pub faults: Faults,
-    cache: cache::Cache,
+    /// What has been rendered for earlier reads.
+    pub memo: Memo,
 }
 
 pub struct Request<'a> {
@@ -152,7 +153,7 @@ impl Backend {
         Arc::new(Self {
             world: World::new(settings),
             faults: Faults::default(),
-            cache: cache::Cache::default(),
+            memo: Memo::default(),
         })
     }
 }

@@ -14,10 +14,6 @@ const LARGE_BODY_BYTES: usize = 32 << 10;
 
 impl Backend {
     pub async fn handle(&self, request: Request<'_>) -> Response {
-        let generation = self.world.generation();
-        if let Some(response) = self.cache.get(&request, generation, self.world.now()) {
-            return response;
-        }
         let (raw_path, query) = request
             .target
             .split_once('?')
@@ -33,7 +29,8 @@ impl Backend {
                     .iter()
                     .find(|(_, paths)| paths.contains(&&*path))
                 {
-                    return respond(self.sign_in(method).await, ApiError::envelope, true);
+                    let answer = self.sign_in(method).await;
+                    return respond(answer, ApiError::envelope, |body| body.encode(true, None));
                 }
                 return match self.claim_for_bucket(&request, raw_path) {
                     Some(claimed) => self.handle_storage(&request, claimed).boxed().await,
@@ -65,12 +62,13 @@ impl Backend {
         let pretty = ["prettyPrint", "$prettyPrint"]
             .iter()
             .all(|key| !matches!(call.query.text(key), "false" | "0"));
-        let good_until = answer.good_until;
-        let response = respond(answer, |error| call.service.envelope(error), pretty);
-        if let Some(good_until) = good_until {
-            self.cache.put(&request, &response, generation, good_until);
-        }
-        response
+        let memo = if call.is_read() {
+            Some(&self.memo)
+        } else {
+            None
+        };
+        let encode = |body: &Body| body.encode(pretty, memo);
+        respond(answer, |error| call.service.envelope(error), encode)
     }
 
     pub(super) fn unrouted(&self, request: &Request, path: &str, error: &RouteError) -> Response {
@@ -79,7 +77,7 @@ impl Backend {
             time: self.world.now(),
             ..Trace::default()
         };
-        Response::json(status, encode(&Body::Rendered(envelope), true), trace)
+        Response::json(status, Body::Rendered(envelope).encode(true, None), trace)
     }
 }
 
@@ -108,21 +106,19 @@ fn with_enum_numbers(call: &Call, body: Body) -> Body {
     Body::Rendered(value)
 }
 
-pub(super) fn encode(body: &Body, pretty: bool) -> Bytes {
-    // The journal keeps replies, and counts their length rather than their capacity.
-    body.encode(pretty).into_bytes().into_boxed_slice().into()
-}
-
-fn respond(answer: Answer, envelope: impl Fn(&ApiError) -> Value, pretty: bool) -> Response {
+fn respond(
+    answer: Answer,
+    envelope: impl Fn(&ApiError) -> Value,
+    encode: impl Fn(&Body) -> Bytes,
+) -> Response {
     let Answer {
         result,
         interruption,
         trace,
-        ..
     } = answer;
-    let refusal = |error: &ApiError| encode(&Body::Rendered(envelope(error)), true);
+    let refusal = |error: &ApiError| Body::Rendered(envelope(error)).encode(true, None);
     let mut response = match &result {
-        Ok(body) => Response::json(200, encode(body, pretty), trace),
+        Ok(body) => Response::json(200, encode(body), trace),
         Err(error) => Response::json(error.status, refusal(error), trace),
     };
     if let Some(interruption) = interruption {

@@ -376,9 +376,8 @@ impl Interception<'_> {
         }
     }
 
-    /// Opens and closes the windows that were waiting for this call. Says whether any rule took an interest in it.
-    pub fn conclude(&mut self, tx: &Tx) -> bool {
-        let mut is_noticed = !self.decisions.by_rule.is_empty();
+    /// Opens and closes the windows that were waiting for this call.
+    pub fn conclude(&mut self, tx: &Tx) {
         let is_awaited = |window: &Option<Window>| match window {
             Some(Window::Call(call)) => {
                 call.matches_call(self.method, self.body) && call.matches_name(self.resource)
@@ -395,7 +394,6 @@ impl Interception<'_> {
                     .as_ref()
                     .is_none_or(|glob| glob.matches(&tx.project.id))
             {
-                is_noticed = true;
                 let mut progress = armed.progress.lock();
                 if closes && armed.is_open(&progress, tx.now) {
                     progress.closed = Some(tx.now);
@@ -405,7 +403,6 @@ impl Interception<'_> {
                 }
             }
         }
-        is_noticed
     }
 }
 

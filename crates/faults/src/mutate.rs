@@ -180,7 +180,7 @@ pub struct Appointment {
 
 impl Faults {
     /// Whether any rule that needs no call may have yet to finish its turn.
-    pub fn any_waiting(&self) -> bool {
+    fn any_waiting(&self) -> bool {
         self.waiting.load(Ordering::Acquire)
     }
 

@@ -155,13 +155,6 @@ impl Prepared {
 }
 
 impl Faults {
-    pub fn any_obstacle(&self) -> bool {
-        self.rules
-            .read()
-            .iter()
-            .any(|armed| armed.rule.is_obstacle())
-    }
-
     /// Whether a fault, or any, can hold work up.
     pub fn hinders(&self, only: Option<u64>) -> bool {
         let hinders = |rule: &Rule| rule.is_obstacle() || matches!(rule.action, Action::Hold(None));

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use super::upload::{self, Refusal};
 use super::{Call, Shared, front};
 use fauxzone_engine::Response;
+use fauxzone_model::spec::memo::{Memo, push_address};
 use fauxzone_model::spec::rpc::{self, Rpc, Transcoded, Unbound};
 use fauxzone_model::spec::wire::{Encoder, LENIENT};
 use fauxzone_model::world::{Failure, Json};
@@ -56,7 +57,12 @@ pub(super) async fn answer(shared: &Shared, sent: Call, encoding: Option<&[u8]>)
     let is_foreign = !response.content_type.starts_with("application/json");
     let mut reply = None;
     if response.status == 200 && !is_foreign {
-        match encode(&rpc.reply, &response) {
+        let encoded = if call.verb == http::Method::GET && response.trace.faults.is_empty() {
+            encode_with(&shared.backend.memo, &rpc.reply, &response)
+        } else {
+            encode(&rpc.reply, &response)
+        };
+        match encoded {
             Ok(message) => reply = Some(message),
             Err(error) => {
                 let message = format!(
@@ -183,6 +189,26 @@ fn as_rest(rpc: &Rpc, sent: &Call, request: Value) -> Result<Call, Refusal> {
     })
 }
 
+/// Like [`encode`], for a read. While a reply is unchanged the engine gives the very same bytes for it.
+fn encode_with(
+    memo: &Memo,
+    encoder: &'static Encoder,
+    response: &Response,
+) -> Result<Bytes, Box<dyn std::error::Error>> {
+    let json = &response.body;
+    let mut key = Vec::with_capacity(32);
+    push_address(&mut key, encoder);
+    push_address(&mut key, &**json);
+    if let Some(message) = memo.get(&key) {
+        return Ok(message);
+    }
+    let message = encode(encoder, response)?;
+    // The message's buffer is about as large as the JSON.
+    memo.put(&key, message.clone(), json.clone(), 2 * json.len());
+    Ok(message)
+}
+
+/// The JSON of a reply as one gRPC message.
 fn encode(encoder: &Encoder, response: &Response) -> Result<Bytes, Box<dyn std::error::Error>> {
     let mut framed = Vec::with_capacity(response.body.len());
     framed.resize(PREFIX_BYTES, 0);

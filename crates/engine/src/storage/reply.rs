@@ -2,7 +2,6 @@
 
 use super::{HOST, Interface};
 use crate::execute::{Answer, Body};
-use crate::rest::encode;
 use crate::{Request, Response, Stream};
 use bytes::Bytes;
 use fauxzone_model::world::Json;
@@ -35,11 +34,10 @@ pub(super) fn respond(
         result,
         interruption,
         trace,
-        ..
     } = answer;
     let refusal = |error: &ApiError| match interface {
         Interface::Xml => xml_error(error),
-        _ => encode(&Body::Rendered(call.service.envelope(error)), true),
+        _ => Body::Rendered(call.service.envelope(error)).encode(true, None),
     };
     let mut response = Response::json(200, Bytes::new(), trace);
     // A fault may cut or replace the body, and so needs all of it.
@@ -49,7 +47,7 @@ pub(super) fn respond(
         Ok(_) if call.action() == "delete" => Ok((204, Bytes::new())),
         Ok(body) => Ok((
             200,
-            encode(&body, call.query.text("prettyPrint") != "false"),
+            body.encode(call.query.text("prettyPrint") != "false", None),
         )),
         Err(error) => Err(error),
     };

@@ -3,6 +3,7 @@
 mod conform;
 mod document;
 mod index;
+pub mod memo;
 mod numbers;
 mod prune;
 mod render;

@@ -1,8 +1,10 @@
 //! Writes a document, which holds the fields of every version, as the version that was called has it.
 
 use super::document::Fields;
+use super::memo::{Memo, push_address};
 use super::text::Reader;
 use super::{Api, COMPUTE_LINK, CONTAINER_LINK, Document, Field, Schema, Shape, Type};
+use bytes::Bytes;
 use serde_json::Value;
 
 /// Links that are the same in every version: a token's issuer, and a field that can hold a host's name as well.
@@ -14,27 +16,31 @@ const UNMADE_DISK: &str = "AttachedDiskInitializeParams";
 const SOME_OBJECT: &str = "{\"";
 const SOME_LIST: &str = "[{";
 
+/// About how much memory a document takes, beside its stored text, for each byte of its key in a memo.
+const BYTES_PER_KEY_BYTE: usize = 16;
+
 impl Api {
+    /// The document as JSON of the type `of`.
     pub fn render(&self, document: &Document, of: Type, pretty: bool) -> String {
-        // An API's links to its own resources name the version that was called.
-        let own_links = [("compute", COMPUTE_LINK), ("container", CONTAINER_LINK)];
-        let own_links = own_links
-            .into_iter()
-            .find(|(api, _)| *api == self.name)
-            .map(|(_, link)| link);
-        let mut writer = Writer {
-            api: self,
-            keeps_zeros: self.is_classic(),
-            own_links: own_links.filter(|_| self.version != "v1"),
-            pretty,
-            depth: 0,
-            out: String::with_capacity(document.stored_bytes() * if pretty { 2 } else { 1 } + 1024),
-        };
-        writer.document(document, of);
-        if pretty {
-            writer.out.push('\n');
+        let json = Writer::new(self, pretty, None).finish(document, of);
+        String::from_utf8(json).unwrap_or_default()
+    }
+
+    /// The same for a read. It renders only what `memo` lacks: nothing if the reply is as it was, and otherwise those
+    /// items of its lists that have changed.
+    pub fn render_with(&self, memo: &Memo, document: &Document, of: Type, pretty: bool) -> Bytes {
+        let writer = Writer::new(self, pretty, Some(memo));
+        if let Document::Json(_) = document {
+            // Its key would take as long to write as the reply.
+            return writer.finish(document, of).into_boxed_slice().into();
         }
-        writer.out
+        let key = writer.key(document, of);
+        if let Some(rendered) = memo.get(&key) {
+            return rendered;
+        }
+        let rendered = Bytes::from(writer.finish(document, of).into_boxed_slice());
+        keep(memo, &key, rendered.clone(), document);
+        rendered
     }
 
     /// What [`Self::render`] writes, for further changes.
@@ -43,37 +49,103 @@ impl Api {
     }
 }
 
+fn keep(memo: &Memo, key: &[u8], rendered: Bytes, document: &Document) {
+    let size = document.stored_bytes() + key.len() * BYTES_PER_KEY_BYTE;
+    memo.put(key, rendered, document.clone(), size);
+}
+
 struct Writer<'a> {
     api: &'a Api,
+    memo: Option<&'a Memo>,
     keeps_zeros: bool,
+    /// How the stored links start that must be rewritten to name the version that was called.
     own_links: Option<&'static str>,
     pretty: bool,
     depth: usize,
-    out: String,
+    out: Vec<u8>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn new(api: &'a Api, pretty: bool, memo: Option<&'a Memo>) -> Self {
+        let own_links = match (api.name, api.version) {
+            (_, "v1") => None,
+            ("compute", _) => Some(COMPUTE_LINK),
+            ("container", _) => Some(CONTAINER_LINK),
+            _ => None,
+        };
+        Self {
+            api,
+            memo,
+            keeps_zeros: api.is_classic(),
+            own_links,
+            pretty,
+            depth: 0,
+            out: Vec::new(),
+        }
+    }
+
+    /// Writes a whole reply.
+    fn finish(mut self, document: &Document, of: Type) -> Vec<u8> {
+        let growth = if self.pretty { 2 } else { 1 };
+        self.out.reserve(document.stored_bytes() * growth + 1024);
+        self.document(document, of);
+        if self.pretty {
+            self.push("\n");
+        }
+        self.out
+    }
+
+    /// Everything that decides how a document would be written here.
+    fn key(&self, document: &Document, of: Type) -> Vec<u8> {
+        let mut key = Vec::with_capacity(128);
+        push_address(&mut key, self.api);
+        push_address(&mut key, of.0);
+        key.push(self.pretty.into());
+        key.extend(self.depth.to_ne_bytes());
+        document.push_key(&mut key);
+        key
+    }
+
+    /// Writes an item of a list, by copying it from the memo if it is there.
+    fn item(&mut self, item: &Document, of: Type) {
+        let Some(memo) = self.memo else {
+            return self.document(item, of);
+        };
+        if let Document::Json(_) = item {
+            return self.document(item, of);
+        }
+        let key = self.key(item, of);
+        if let Some(rendered) = memo.get(&key) {
+            return self.out.extend_from_slice(&rendered);
+        }
+        let start = self.out.len();
+        self.document(item, of);
+        keep(memo, &key, Bytes::copy_from_slice(&self.out[start..]), item);
+    }
+
+    fn push(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
     fn document(&mut self, document: &Document, of: Type) {
         match document {
-            Document::Json(value) => self.value(
-                &mut Reader::new(&serde_json::to_string(value).unwrap_or_default()),
-                of,
-            ),
+            Document::Json(value) => {
+                let json = serde_json::to_string(value).unwrap_or_default();
+                self.value(&mut Reader::new(&json), of);
+            }
+            Document::Shared(shared) => self.document(shared, of),
             Document::Text(text) => self.value(&mut Reader::new(text.as_str()), of),
             Document::Object { stored, fields, .. } => {
-                self.object(
-                    &mut Reader::new(stored.as_ref().map_or("{}", |text| text.as_str())),
-                    fields,
-                    of,
-                );
+                let json = stored.as_ref().map_or("{}", |text| text.as_str());
+                self.object(&mut Reader::new(json), fields, of);
             }
             Document::List(items) => {
-                self.open('[');
+                self.open(b'[');
                 for item in items {
                     self.separate();
-                    self.document(item, item_of(of));
+                    self.item(item, item_of(of));
                 }
-                self.close(']');
+                self.close(b']');
             }
         }
     }
@@ -82,29 +154,29 @@ impl Writer<'_> {
         match reader.peek() {
             b'{' => self.object(reader, &Fields::new(), of),
             b'[' => {
-                self.open('[');
+                self.open(b'[');
                 while reader.next_item() {
                     self.separate();
                     self.value(reader, item_of(of));
                 }
-                self.close(']');
+                self.close(b']');
             }
-            _ => {
-                let scalar = reader.skip();
-                let link = self.own_links.filter(|_| matches!(of.shape(), Shape::Text));
-                match link
-                    .and_then(|link| Some((link, scalar.strip_prefix('"')?.strip_prefix(link)?)))
-                {
-                    Some((link, rest)) => self.out.extend([
-                        "\"",
-                        link.trim_end_matches("v1/"),
-                        self.api.version,
-                        "/",
-                        rest,
-                    ]),
-                    None => self.out.push_str(scalar),
-                }
+            _ => self.scalar(reader.skip(), of),
+        }
+    }
+
+    fn scalar(&mut self, json: &str, of: Type) {
+        if let Some(link) = self.own_links
+            && matches!(of.shape(), Shape::Text)
+            && let Some(text) = json.strip_prefix('"')
+            && let Some(rest) = text.strip_prefix(link)
+        {
+            let base = link.trim_end_matches("v1/");
+            for piece in ["\"", base, self.api.version, "/", rest] {
+                self.push(piece);
             }
+        } else {
+            self.push(json);
         }
     }
 
@@ -112,7 +184,7 @@ impl Writer<'_> {
     fn object(&mut self, reader: &mut Reader, changes: &Fields, of: Type) {
         let schema = self.api.schema(of);
         let mut changes = changes.iter().peekable();
-        self.open('{');
+        self.open(b'{');
         while let Some(key) = reader.next_key() {
             while let Some((added, document)) = changes.next_if(|(added, _)| ***added < *key) {
                 self.changed_field(schema, of, added, document);
@@ -120,7 +192,9 @@ impl Writer<'_> {
             match changes.next_if(|(changed, _)| ***changed == *key) {
                 None => match self.begin_field(schema, of, key, reader) {
                     Some(inner) => self.value(reader, inner),
-                    None => drop(reader.skip()),
+                    None => {
+                        reader.skip();
+                    }
                 },
                 Some((
                     _,
@@ -132,7 +206,9 @@ impl Writer<'_> {
                 )) if reader.peek() == b'{' => {
                     match self.begin_field(schema, of, key, &Reader::new(SOME_OBJECT)) {
                         Some(inner) => self.object(reader, fields, inner),
-                        None => drop(reader.skip()),
+                        None => {
+                            reader.skip();
+                        }
                     }
                 }
                 Some((_, document)) => {
@@ -144,9 +220,10 @@ impl Writer<'_> {
         for (added, document) in changes {
             self.changed_field(schema, of, added, document);
         }
-        self.close('}');
+        self.close(b'}');
     }
 
+    /// Writes a field whose value is laid over the stored one.
     fn changed_field(&mut self, schema: Option<&Schema>, of: Type, key: &str, document: &Document) {
         let written;
         let start = match document {
@@ -158,14 +235,14 @@ impl Writer<'_> {
             Document::List(items) if items.is_empty() => "[]",
             Document::List(_) => SOME_LIST,
             Document::Object { .. } => SOME_OBJECT,
+            Document::Shared(shared) => return self.changed_field(schema, of, key, shared),
         };
-        match (
-            self.begin_field(schema, of, key, &Reader::new(start)),
-            document,
-        ) {
-            (Some(inner), Document::Json(_)) => self.value(&mut Reader::new(start), inner),
-            (Some(inner), _) => self.document(document, inner),
-            (None, _) => {}
+        let Some(inner) = self.begin_field(schema, of, key, &Reader::new(start)) else {
+            return;
+        };
+        match document {
+            Document::Json(_) => self.value(&mut Reader::new(start), inner),
+            _ => self.document(document, inner),
         }
     }
 
@@ -193,11 +270,11 @@ impl Writer<'_> {
             }
         };
         self.separate();
-        self.out.push('"');
-        self.out.push_str(key);
-        self.out.push_str("\":");
+        self.push("\"");
+        self.push(key);
+        self.push("\":");
         if self.pretty {
-            self.out.push(' ');
+            self.push(" ");
         }
         Some(inner)
     }
@@ -218,23 +295,23 @@ impl Writer<'_> {
         is_zero && !field.has_explicit_presence
     }
 
-    fn open(&mut self, bracket: char) {
+    fn open(&mut self, bracket: u8) {
         self.out.push(bracket);
         self.depth += 1;
     }
 
     fn is_just_opened(&self) -> bool {
-        matches!(self.out.as_bytes().last(), Some(b'{' | b'['))
+        matches!(self.out.last(), Some(b'{' | b'['))
     }
 
     fn separate(&mut self) {
         if !self.is_just_opened() {
-            self.out.push(',');
+            self.out.push(b',');
         }
         self.new_line();
     }
 
-    fn close(&mut self, bracket: char) {
+    fn close(&mut self, bracket: u8) {
         self.depth -= 1;
         if !self.is_just_opened() {
             self.new_line();
@@ -244,9 +321,9 @@ impl Writer<'_> {
 
     fn new_line(&mut self) {
         if self.pretty {
-            self.out.push('\n');
+            self.out.push(b'\n');
             for _ in 0..self.depth {
-                self.out.push_str("  ");
+                self.push("  ");
             }
         }
     }
@@ -294,6 +371,38 @@ mod tests {
                 api.render(&document, Type::ANY, true),
                 format!("{value:#}\n")
             );
+        }
+    }
+
+    #[test]
+    fn a_memo_changes_no_reply() {
+        fastrand::seed(1);
+        let memo = Memo::default();
+        let types: Vec<_> =
+            spec::types_of("container", "projects/p/locations/l/clusters").collect();
+        let cluster = |number: u8| {
+            let stored = json!({"name": format!("c{number}"), "selfLink": CONTAINER_LINK});
+            Document::stored("c".into(), Text::new(stored.to_string().into()))
+        };
+        let mut clusters: Vec<_> = (0..4).map(cluster).collect();
+        for _ in 0..3000 {
+            let changed = &mut clusters[fastrand::usize(..4)];
+            match fastrand::u8(..12) {
+                0 => *changed = cluster(fastrand::u8(..10)),
+                1 => *changed = Document::Shared(cluster(fastrand::u8(..10)).into()),
+                2 => changed.put("currentNodeCount", json!(fastrand::u8(..3))),
+                _ => {}
+            }
+            let items = Document::List(clusters[fastrand::usize(..2)..].to_vec());
+            let list = Document::object([("clusters", items)]);
+            let (api, of) = *fastrand::choice(&types).unwrap();
+            let pretty = fastrand::bool();
+            let expected = api.render(&list, of, pretty);
+            assert!(expected.contains("name"));
+            let first = api.render_with(&memo, &list, of, pretty);
+            assert_eq!(first, expected);
+            let second = api.render_with(&memo, &list, of, pretty);
+            assert_eq!(second.as_ptr(), first.as_ptr());
         }
     }
 

@@ -2,12 +2,15 @@
 
 const MAX_LENGTH: usize = 1000;
 
+/// A pattern that has been checked.
 #[derive(Clone, Debug)]
 pub struct Glob {
     pattern: Box<str>,
     /// What every match starts and ends with, which rules most names out quickly.
     prefix: Box<str>,
     suffix: Box<str>,
+    /// The suffix's last byte. Every call is tried against every fault's glob, and this is the quickest way to a no.
+    last_byte: Option<u8>,
 }
 
 impl Glob {
@@ -17,29 +20,21 @@ impl Glob {
                 "a glob must have from 1 to {MAX_LENGTH} characters"
             ));
         }
-        match pattern
-            .split('/')
-            .find(|segment| segment.contains("**") && *segment != "**")
-        {
-            Some(segment) => Err(format!(
+        let is_malformed = |segment: &&str| segment.contains("**") && *segment != "**";
+        if let Some(segment) = pattern.split('/').find(is_malformed) {
+            return Err(format!(
                 "`**` must be a whole segment, but `{segment}` has more in it"
-            )),
-            None => Ok(Self {
-                pattern: pattern.into(),
-                prefix: pattern
-                    .split('*')
-                    .next()
-                    .unwrap_or_default()
-                    .trim_end_matches('/')
-                    .into(),
-                suffix: pattern
-                    .rsplit('*')
-                    .next()
-                    .unwrap_or_default()
-                    .trim_start_matches('/')
-                    .into(),
-            }),
+            ));
         }
+        let before_stars = pattern.split('*').next().unwrap_or_default();
+        let after_stars = pattern.rsplit('*').next().unwrap_or_default();
+        let suffix = after_stars.trim_start_matches('/');
+        Ok(Self {
+            pattern: pattern.into(),
+            prefix: before_stars.trim_end_matches('/').into(),
+            suffix: suffix.into(),
+            last_byte: suffix.bytes().last(),
+        })
     }
 
     pub fn as_str(&self) -> &str {
@@ -51,7 +46,15 @@ impl Glob {
         &self.prefix
     }
 
+    #[inline]
     pub fn matches(&self, name: &str) -> bool {
+        let may_match = self
+            .last_byte
+            .is_none_or(|byte| name.as_bytes().last() == Some(&byte));
+        may_match && self.matches_whole(name)
+    }
+
+    fn matches_whole(&self, name: &str) -> bool {
         name.ends_with(&*self.suffix)
             && name.starts_with(self.prefix())
             && wildcard(
@@ -91,7 +94,8 @@ fn wildcard<T: PartialEq + Copy, I: Iterator<Item = T> + Clone>(
                 if rest.next().is_none() {
                     return false;
                 }
-                (pattern, input) = (after_wildcard.clone(), rest.clone());
+                pattern = after_wildcard.clone();
+                input = rest.clone();
             }
             (.., None) => return false,
         }

@@ -1,8 +1,10 @@
 //! One project's resources, in name order, with an index that spares every request a scan.
 
 use super::Name;
+use crate::spec::Document;
 use foldhash::HashMap;
 use serde_json::Value;
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Bound;
@@ -88,8 +90,34 @@ pub struct Totals(HashMap<u64, i64>);
 
 impl Totals {
     pub fn get(&self, tag: &Tag) -> i64 {
-        self.0.get(&tag.key()).copied().unwrap_or_default()
+        self.by_key(tag.key())
     }
+
+    pub(super) fn by_key(&self, key: u64) -> i64 {
+        self.0.get(&key).copied().unwrap_or_default()
+    }
+}
+
+/// A document that was put together from several records.
+pub(super) struct Derived {
+    pub document: Arc<Document>,
+    pub inputs: Vec<Input>,
+}
+
+/// Something that a derived document was made from, as it was then.
+pub(super) enum Input {
+    /// The record of this name, or that there was none.
+    Record(Box<str>, Option<Record>),
+    /// The names in this collection.
+    Members(Box<str>, Vec<Arc<str>>),
+    /// The total of the tag with this key, in the project of this resource.
+    Total {
+        resource: Box<str>,
+        key: u64,
+        sum: i64,
+    },
+    /// A scan or another use of the index. Its result is not kept, so it counts as changed.
+    Search,
 }
 
 #[derive(Default)]
@@ -99,6 +127,8 @@ pub(super) struct Store {
     order: BTreeSet<Arc<str>>,
     index: BTreeSet<(u64, Arc<str>)>,
     totals: Totals,
+    /// At most one for each record, which goes when that record does.
+    derived: RefCell<HashMap<Arc<str>, Arc<Derived>>>,
 }
 
 impl Store {
@@ -110,24 +140,42 @@ impl Store {
         self.records.get(name)
     }
 
+    pub fn derived(&self, name: &str) -> Option<Arc<Derived>> {
+        self.derived.borrow().get(name).cloned()
+    }
+
+    /// Keeps a document beside the record of this name, if there is one.
+    pub fn keep_derived(&self, name: &str, derived: Derived) {
+        if let Some((name, _)) = self.records.get_key_value(name) {
+            self.derived
+                .borrow_mut()
+                .insert(name.clone(), derived.into());
+        }
+    }
+
     /// Sets or removes a record, and returns the one it replaces.
     pub fn replace(&mut self, name: &str, record: Option<Record>) -> (Arc<str>, Option<Record>) {
         let (name, old) = match self.records.remove_entry(name) {
             Some((name, old)) => (name, Some(old)),
             None => (name.into(), None),
         };
+        self.derived.get_mut().remove(&name);
         let same_marks = matches!((&old, &record), (Some(a), Some(b)) if a.marks == b.marks && a.owner == b.owner);
         if !same_marks {
             for mark in old.iter().flat_map(marks) {
                 match mark.amount {
                     Some(amount) => self.add(mark.key, -i64::from(amount)),
-                    None => drop(self.index.remove(&(mark.key, name.clone()))),
+                    None => {
+                        self.index.remove(&(mark.key, name.clone()));
+                    }
                 }
             }
             for mark in record.iter().flat_map(marks) {
                 match mark.amount {
                     Some(amount) => self.add(mark.key, amount.into()),
-                    None => drop(self.index.insert((mark.key, name.clone()))),
+                    None => {
+                        self.index.insert((mark.key, name.clone()));
+                    }
                 }
             }
         }
@@ -138,7 +186,9 @@ impl Store {
                 }
                 self.records.insert(name.clone(), record);
             }
-            None => drop(self.order.remove(&name)),
+            None => {
+                self.order.remove(&name);
+            }
         }
         (name, old)
     }
@@ -197,11 +247,9 @@ impl Store {
     }
 }
 
+/// A record's entries in the index: those that its service gave, and one for its owner.
 fn marks(record: &Record) -> impl Iterator<Item = Mark> {
-    record.marks.iter().copied().chain(
-        record
-            .owner
-            .as_deref()
-            .map(|owner| Tag::Owner(owner).mark()),
-    )
+    let owner = record.owner.as_deref();
+    let owner_mark = owner.map(|owner| Tag::Owner(owner).mark());
+    record.marks.iter().copied().chain(owner_mark)
 }

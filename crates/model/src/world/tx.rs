@@ -3,12 +3,14 @@
 //! A transaction holds some projects' locks, and never waits for another. When it meets a name in a project that it
 //! does not hold, it notes that project as missing and is doomed: it is run again from the start, holding that one too.
 
+mod derived;
 mod queue;
 mod resources;
 
 use super::links::Ids;
 use super::project::State;
 use super::snapshot::ProjectCopy;
+use super::store::Input;
 use super::tasks::Deadline;
 use super::{Catalogue, Chance, Project, Record, Task, Timing, World};
 use jiff::Timestamp;
@@ -60,6 +62,8 @@ pub struct Tx<'a> {
     mentioned: BTreeSet<(usize, Arc<str>)>,
     /// The bytes of documents stored since the last commit.
     written: usize,
+    /// What has been read so far, while a derived document is being built.
+    inputs: RefCell<Option<Vec<Input>>>,
 }
 
 impl World {
@@ -125,6 +129,7 @@ impl World {
             undo: Vec::new(),
             mentioned: BTreeSet::new(),
             written: 0,
+            inputs: RefCell::default(),
         })
     }
 }
@@ -183,6 +188,7 @@ impl<'a> Tx<'a> {
     }
 
     fn state(&self) -> &State {
+        self.note_input(|| Input::Search);
         &self.held[self.home].state
     }
 

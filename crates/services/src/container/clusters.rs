@@ -88,6 +88,10 @@ fn utilization(pools: &[Pool], range: &Value) -> Option<Value> {
 
 /// A cluster with its pools, and the fields that sum them up.
 pub(super) fn read(tx: &Tx, name: &str) -> Result<Document> {
+    tx.derive(name, || assemble(tx, name))
+}
+
+fn assemble(tx: &Tx, name: &str) -> Result<Document> {
     let text = tx.text_of(name).ok_or_else(|| Container.missing(name))?;
     let mut pools: Vec<_> = pools::of(tx, name)
         .into_iter()

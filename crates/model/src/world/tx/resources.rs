@@ -1,7 +1,7 @@
 //! A transaction's reading and writing of resources. A name leads to its own project.
 
 use super::{Tx, Undo};
-use crate::world::store::Store;
+use crate::world::store::{Input, Store};
 use crate::world::{Json, MAX_RESOURCES, MAX_WRITE_BYTES, Mark, Name, Record, Tag, Totals, links};
 use serde_json::Value;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ impl<'t> Tx<'t> {
         position
     }
 
-    fn store_of(&self, name: &str) -> Option<&Store> {
+    pub(super) fn store_of(&self, name: &str) -> Option<&Store> {
         Some(&self.held[self.locate(name)?].state.store)
     }
 
@@ -31,7 +31,9 @@ impl<'t> Tx<'t> {
     }
 
     pub fn record(&self, name: &str) -> Option<&Record> {
-        self.store_of(name)?.get(name)
+        let record = self.store_of(name).and_then(|store| store.get(name));
+        self.note_input(|| Input::Record(name.into(), record.cloned()));
+        record
     }
 
     pub fn exists(&self, name: &str) -> bool {
@@ -68,11 +70,13 @@ impl<'t> Tx<'t> {
             .store_of(&prefix)
             .into_iter()
             .flat_map(|store| store.scan(&prefix, ""));
-        below
+        let members: Vec<_> = below
             .map(|(name, _)| name)
             .filter(|name| !name[prefix.len()..].contains('/'))
             .cloned()
-            .collect()
+            .collect();
+        self.note_input(|| Input::Members(collection.into(), members.clone()));
+        members
     }
 
     /// The resources directly inside a collection.
@@ -98,8 +102,9 @@ impl<'t> Tx<'t> {
         if let Some(position) = first
             && is_shared
         {
-            self.referrers(&self.held[position].project.id)
-                .for_each(|id| self.need(id));
+            for id in self.referrers(&self.held[position].project.id) {
+                self.need(id);
+            }
         }
         let others =
             (0..self.held.len()).filter(move |position| is_shared && Some(*position) != first);
@@ -113,6 +118,7 @@ impl<'t> Tx<'t> {
         &'a self,
         tag: Tag<'b>,
     ) -> impl Iterator<Item = &'a Arc<str>> + use<'a, 't> {
+        self.note_input(|| Input::Search);
         let key = tag.key();
         self.stores_for(&tag)
             .flat_map(move |store| store.tagged(key, ""))
@@ -129,9 +135,18 @@ impl<'t> Tx<'t> {
 
     /// The sum of the amounts that resources add to a tag.
     pub fn total(&self, tag: Tag) -> i64 {
-        self.stores_for(&tag)
-            .map(|store| store.totals().get(&tag))
-            .sum()
+        let key = tag.key();
+        let stores = self.stores_for(&tag);
+        let sum = stores.map(|store| store.totals().by_key(key)).sum();
+        self.note_input(|| match tag {
+            Tag::Counts(resource, _) => Input::Total {
+                resource: resource.into(),
+                key,
+                sum,
+            },
+            _ => Input::Search,
+        });
+        sum
     }
 
     pub fn totals(&self) -> &Totals {
