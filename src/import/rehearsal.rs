@@ -116,21 +116,14 @@ impl Rehearsal<'_> {
     }
 
     async fn send(&self, request: &Request, body: &Value) -> (u16, Value) {
-        let (verb, host, body) = (
-            &request.verb,
-            request.host.as_deref(),
-            body.to_string().into(),
-        );
-        let response = self
-            .backend
-            .handle(fauxzone_engine::Request {
-                verb,
-                host,
-                target: &request.target,
-                body,
-                head: &Default::default(),
-            })
-            .await;
+        let request = fauxzone_engine::ApiRequest {
+            verb: request.verb.parse().unwrap_or_default(),
+            host: request.host.as_deref().map(Into::into),
+            target: request.target.clone(),
+            body: body.to_string().into(),
+            ..Default::default()
+        };
+        let response = self.backend.handle(&request).await;
         (
             response.status,
             serde_json::from_slice(&response.body).unwrap_or_default(),

@@ -213,7 +213,7 @@ impl Checker {
                 .filter(|target| target.path().starts_with('/'))?
                 .to_string();
             let body = body.map(|body| body.to_string().into()).unwrap_or_default();
-            let call = fauxzone_server::Call {
+            let call = fauxzone_server::ApiRequest {
                 verb,
                 host: uri.host().map(Into::into),
                 target,

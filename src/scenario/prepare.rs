@@ -13,7 +13,7 @@ use fauxzone_kubernetes::Programs;
 use fauxzone_model::world::snapshot::SavedFault;
 use fauxzone_model::world::{Name, Settings, Timing};
 use fauxzone_server::applied::take_progress;
-use fauxzone_server::{Call, Shared};
+use fauxzone_server::{ApiRequest, Shared};
 use fauxzone_services::adoption::Existing;
 
 const NEW_TO_THE_FILE: &str = "\nThe state file has not had this part of the scenario, and is unchanged. Move it away to start afresh.";
@@ -245,11 +245,11 @@ pub(crate) async fn make_bucket(shared: &Shared, project: &str, name: &str) -> R
     );
     match succeed(
         shared,
-        &Call {
+        &ApiRequest {
             verb: http::Method::POST,
             target,
             body,
-            ..Call::default()
+            ..ApiRequest::default()
         },
     )
     .await
@@ -276,7 +276,7 @@ fn existing(
 }
 
 /// Makes a call, and checks the operation that it starts.
-async fn complete(shared: &Shared, call: &Call) -> Result<(), String> {
+async fn complete(shared: &Shared, call: &ApiRequest) -> Result<(), String> {
     let reply = succeed(shared, call).await?;
     let link = reply["selfLink"]
         .as_str()
@@ -287,11 +287,11 @@ async fn complete(shared: &Shared, call: &Call) -> Result<(), String> {
     let (host, target) = (link.host().map(Into::into), link.path().into());
     let operation = succeed(
         shared,
-        &Call {
+        &ApiRequest {
             verb: http::Method::GET,
             host,
             target,
-            ..Call::default()
+            ..ApiRequest::default()
         },
     )
     .await?;
@@ -305,7 +305,7 @@ async fn complete(shared: &Shared, call: &Call) -> Result<(), String> {
     }
 }
 
-async fn succeed(shared: &Shared, call: &Call) -> Result<Value, String> {
+async fn succeed(shared: &Shared, call: &ApiRequest) -> Result<Value, String> {
     let response = shared.call_unrecorded(call).await;
     let reply: Value = serde_json::from_slice(&response.body).unwrap_or_default();
     match response.status {

@@ -16,7 +16,7 @@ use fauxzone_engine::Ending;
 use fauxzone_faults::FaultStatus;
 use fauxzone_server::journal::Filter;
 use fauxzone_server::timing::Span;
-use fauxzone_server::{Call, Shared};
+use fauxzone_server::{ApiRequest, Shared};
 
 pub(super) struct Step {
     pub name: String,
@@ -52,7 +52,7 @@ pub(super) struct Interrupt {
 pub(super) struct ApiCall {
     /// As the file has it.
     pub line: String,
-    pub call: Call,
+    pub call: ApiRequest,
 }
 
 /// Where steps are performed.
@@ -137,7 +137,7 @@ impl Stage<'_> {
 
     async fn call(
         &self,
-        call: &Call,
+        call: &ApiRequest,
         limit: Duration,
         output: &mut String,
     ) -> Result<Code, String> {

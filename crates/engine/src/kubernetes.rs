@@ -1,44 +1,84 @@
-//! Where Kubernetes meets the faults. Its own programs serve its calls, so there is no service between the two phases.
+//! The faults for Kubernetes. Its own programs serve its calls, which go through every other stage of `execute`.
 
 use super::{Backend, Trace};
 use fauxzone_faults::{Decisions, Interruption, Trouble};
 use fauxzone_model::world::Project;
+use fauxzone_services::Tx;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+/// What became of a call to Kubernetes.
+pub struct Relayed<T> {
+    /// `None` if a rule answered in the API server's place.
+    pub reply: Option<T>,
+    pub interruption: Option<Interruption>,
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Before,
+    After { succeeded: bool },
+}
+
 impl Backend {
-    /// Runs the rules before a call, or after one that has `succeeded` or not.
-    pub fn intercept(
+    /// Takes a call through the faults, with `relay` in the place of a service, and completes its trace. No lock is held
+    /// while `relay` runs. An error from it ends the call at once.
+    pub async fn execute_relayed<T, E>(
         &self,
         project: &Arc<Project>,
-        call: &Trace,
-        succeeded: Option<bool>,
+        trace: &mut Trace,
+        relay: impl Future<Output = Result<T, E>>,
+        has_succeeded: impl FnOnce(&T) -> bool,
+    ) -> Result<Relayed<T>, E> {
+        let mut decisions = Decisions::default();
+        let mut interruption = self.run_phase(project, trace, Phase::Before, &mut decisions);
+        let mut reply = None;
+        if interruption
+            .as_ref()
+            .is_none_or(Interruption::cuts_real_reply)
+        {
+            let relayed = relay.await?;
+            if interruption.is_none() {
+                let phase = Phase::After {
+                    succeeded: has_succeeded(&relayed),
+                };
+                interruption = self.run_phase(project, trace, phase, &mut decisions);
+            }
+            reply = Some(relayed);
+        }
+        self.finish(trace, &decisions).await;
+        Ok(Relayed {
+            reply,
+            interruption,
+        })
+    }
+
+    /// Runs one phase's rules in a transaction of their own.
+    fn run_phase(
+        &self,
+        project: &Arc<Project>,
+        trace: &Trace,
+        phase: Phase,
         decisions: &mut Decisions,
     ) -> Option<Interruption> {
-        let met = self.inspect(project, |tx| {
+        let method = trace.method?;
+        let run = |tx: &mut Tx| {
             let mut interception =
                 self.faults
-                    .intercept(call.method?, &call.resource, &Value::Null, decisions);
-            let met = match succeeded {
-                None => interception.before(tx),
-                Some(succeeded) => interception.after(tx, succeeded),
+                    .intercept(method, &trace.resource, &Value::Null, decisions);
+            let result = match phase {
+                Phase::Before => interception.before(tx),
+                Phase::After { succeeded } => interception.after(tx, succeeded),
             };
-            let interruption = met.unwrap_or_else(|error| {
-                Some(Interruption {
-                    status: Some(error.status),
-                    error,
-                    body: None,
-                    headers: Vec::new(),
-                    transport: None,
-                })
-            });
-            if interruption.is_some() || succeeded.is_some() {
+            let interruption = result.unwrap_or_else(|error| Some(error.into()));
+            let is_last_phase = interruption.is_some() || matches!(phase, Phase::After { .. });
+            if is_last_phase {
                 interception.conclude(tx);
             }
             interruption
-        });
-        met.ok()?
+        };
+        self.inspect(project, run).ok()?
     }
 
     /// Why each of these nodes or pods is not ready, if a rule says that it is not. `decisions` lasts between calls.
@@ -56,17 +96,15 @@ impl Backend {
         let names: Vec<_> = names.collect();
         decisions.extend(names.iter().filter_map(|name| earlier.remove_entry(name)));
         let found = self.inspect(project, |tx| {
-            let trouble = |name: &String| {
+            let mut troubles = HashMap::new();
+            for name in &names {
                 let decided = decisions.entry(name.clone()).or_default();
-                Some((
-                    name.clone(),
-                    self.faults
-                        .intercept(method, name, &Value::Null, decided)
-                        .only_by_name()
-                        .lasting(tx)?,
-                ))
-            };
-            names.iter().filter_map(trouble).collect()
+                let interception = self.faults.intercept(method, name, &Value::Null, decided);
+                if let Some(trouble) = interception.only_by_name().lasting(tx) {
+                    troubles.insert(name.clone(), trouble);
+                }
+            }
+            troubles
         });
         found.unwrap_or_default()
     }

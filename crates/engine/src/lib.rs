@@ -1,10 +1,21 @@
-//! The emulator behind the socket: requests in, responses out, and the control operations.
+//! The emulator behind the socket: requests in, responses out.
+//!
+//! [`Backend`] holds the state and the faults. The server gives it an [`ApiRequest`], whether that came over REST, as
+//! an RPC or in a batch, and gets a [`Response`] with a [`Trace`] for the journal. In between:
+//!
+//! 1. `rest`, or `storage` for uploads and downloads, decodes the request into a call to a method.
+//! 2. `execute` takes the call through its stages: the faults and the service, in a transaction from `timeline`.
+//! 3. `rest` or `storage` encodes the answer.
+//!
+//! A call to Kubernetes is served by another program, and `kubernetes` takes it through the other stages.
+//! `control` has what users do to the emulator itself, such as adding a fault or loading a snapshot.
 
 mod adoption;
 mod control;
 mod execute;
 mod fault_lists;
 mod kubernetes;
+pub mod multipart;
 mod partial;
 mod rest;
 mod storage;
@@ -20,12 +31,13 @@ use jiff::Timestamp;
 use std::sync::Arc;
 
 pub use control::read_snapshot;
+pub use kubernetes::Relayed;
 pub use storage::is_upload;
-pub use storage::multipart::boundary;
 pub use timeline::run_blocking;
 
 const JSON: &str = "application/json; charset=UTF-8";
 
+/// One emulator's state and faults.
 pub struct Backend {
     pub world: World,
     pub faults: Faults,
@@ -33,14 +45,16 @@ pub struct Backend {
     pub memo: Memo,
 }
 
-pub struct Request<'a> {
-    pub verb: &'a str,
-    /// Given only when the client named one of Google's hosts.
-    pub host: Option<&'a str>,
+/// A request to an API, apart from the connection that carried it.
+#[derive(Clone, Default)]
+pub struct ApiRequest {
+    pub verb: http::Method,
+    /// The Google host name that the client asked for, if it did.
+    pub host: Option<Arc<str>>,
     /// The path and query.
-    pub target: &'a str,
+    pub target: String,
     pub body: Bytes,
-    pub head: &'a Head,
+    pub head: Head,
 }
 
 /// What few calls need of a request's head.
@@ -53,12 +67,28 @@ pub struct Head {
     pub can_stream: bool,
 }
 
-impl Request<'_> {
+impl ApiRequest {
+    fn host(&self) -> Option<&str> {
+        self.host.as_deref()
+    }
+
+    /// The path, still percent-encoded.
+    fn path(&self) -> &str {
+        self.target
+            .split_once('?')
+            .map_or(&self.target, |(path, _)| path)
+    }
+
+    fn query(&self) -> &str {
+        self.target.split_once('?').map_or("", |(_, query)| query)
+    }
+
     fn header(&self, name: &str) -> Option<&str> {
         self.head.headers.get(name)?.to_str().ok()
     }
 }
 
+/// What to send, and what then becomes of the connection.
 pub struct Response {
     pub status: u16,
     pub content_type: &'static str,
@@ -129,7 +159,8 @@ impl Response {
             transport,
         } = interruption;
         if let Some(status) = status {
-            (self.status, self.body) = (status, refusal(&error));
+            self.status = status;
+            self.body = refusal(&error);
             self.headers.clear();
         }
         if let Some(text) = body {

@@ -2,7 +2,7 @@
 
 use super::execute::{Answer, Body};
 use super::timeline::run_blocking;
-use super::{Backend, Request, Response, Trace, storage};
+use super::{ApiRequest, Backend, Response, Trace, storage};
 use bytes::Bytes;
 use fauxzone_model::spec::{self, Route, RouteError};
 use fauxzone_model::world::Json;
@@ -10,54 +10,57 @@ use fauxzone_services::{ApiError, Call, Result, SIGN_IN_METHODS};
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
+/// A larger body takes too long to read on a thread that serves connections.
 const LARGE_BODY_BYTES: usize = 32 << 10;
 
 impl Backend {
-    pub async fn handle(&self, request: Request<'_>) -> Response {
-        let (raw_path, query) = request
-            .target
-            .split_once('?')
-            .unwrap_or((request.target, ""));
-        if let Some(claimed) = storage::claim(&request, raw_path) {
-            return self.handle_storage(&request, claimed).boxed().await;
+    /// Decodes a request, executes its call, and encodes the answer.
+    pub async fn handle(&self, request: &ApiRequest) -> Response {
+        if let Some(claim) = storage::claim(request) {
+            return self.handle_storage(request, claim).boxed().await;
         }
-        let path = percent_encoding::percent_decode_str(raw_path).decode_utf8_lossy();
-        let route = match spec::route(request.host, request.verb, &path) {
+        let path = percent_encoding::percent_decode_str(request.path()).decode_utf8_lossy();
+        let route = match spec::route(request.host(), request.verb.as_str(), &path) {
             Ok(route) => route,
-            Err(error) => {
-                if let Some((method, _)) = SIGN_IN_METHODS
-                    .iter()
-                    .find(|(_, paths)| paths.contains(&&*path))
-                {
-                    let answer = self.sign_in(method).await;
-                    return respond(answer, ApiError::envelope, |body| body.encode(true, None));
-                }
-                return match self.claim_for_bucket(&request, raw_path) {
-                    Some(claimed) => self.handle_storage(&request, claimed).boxed().await,
-                    None => self.unrouted(&request, &path, &error),
-                };
-            }
+            Err(error) => return self.handle_unrouted(request, &path, error).boxed().await,
         };
         let is_large = request.body.len() > LARGE_BODY_BYTES;
-        let read = || {
-            let location = request
-                .host
-                .and_then(|host| Some(("location".into(), route.api.location_in(host)?.into())));
-            let parameters = form_urlencoded::parse(query.as_bytes()).chain(location);
-            Call::new(
-                fauxzone_services::service(route.api),
-                &route,
-                parameters,
-                read_body(&route, &request.body),
-            )
+        let mut call = if is_large {
+            run_blocking(|| decode(request, &route))
+        } else {
+            decode(request, &route)
         };
-        let mut call = if is_large { run_blocking(read) } else { read() };
-        let mut answer = self.execute(&mut call, is_large).await;
-        if ["$alt", "alt"]
+        let answer = self.execute(&mut call, is_large).await;
+        self.encode(&call, answer)
+    }
+
+    /// A path that no method has may be one for signing in, or that of an object in a bucket.
+    async fn handle_unrouted(
+        &self,
+        request: &ApiRequest,
+        path: &str,
+        error: RouteError,
+    ) -> Response {
+        let sign_in = SIGN_IN_METHODS
             .iter()
-            .any(|key| call.query.text(key).contains("enum-encoding=int"))
-        {
-            answer.result = answer.result.map(|body| with_enum_numbers(&call, body));
+            .find(|(_, paths)| paths.contains(&path));
+        if let Some((method, _)) = sign_in {
+            let answer = self.sign_in(method).await;
+            return respond(answer, ApiError::envelope, |body| body.encode(true, None));
+        }
+        match self.claim_for_bucket(request) {
+            Some(claim) => self.handle_storage(request, claim).await,
+            None => self.unrouted(request, path, &error),
+        }
+    }
+
+    /// Writes an answer in the form that the call's parameters ask for.
+    fn encode(&self, call: &Call, mut answer: Answer) -> Response {
+        let wants_numbers = ["$alt", "alt"]
+            .iter()
+            .any(|key| call.query.text(key).contains("enum-encoding=int"));
+        if wants_numbers {
+            answer.result = answer.result.map(|body| with_enum_numbers(call, body));
         }
         let pretty = ["prettyPrint", "$prettyPrint"]
             .iter()
@@ -71,16 +74,40 @@ impl Backend {
         respond(answer, |error| call.service.envelope(error), encode)
     }
 
-    pub(super) fn unrouted(&self, request: &Request, path: &str, error: &RouteError) -> Response {
-        let (status, envelope) = unrouted(request, path, error);
+    /// The response to a request that is for no method.
+    pub(super) fn unrouted(
+        &self,
+        request: &ApiRequest,
+        path: &str,
+        cause: &RouteError,
+    ) -> Response {
+        let error = unrouted_error(request, path, cause);
+        let envelope = match cause {
+            RouteError::UnknownMethod(api) => fauxzone_services::service(api).envelope(&error),
+            RouteError::UnknownApi => error.envelope(),
+        };
         let trace = Trace {
             time: self.world.now(),
             ..Trace::default()
         };
-        Response::json(status, Body::Rendered(envelope).encode(true, None), trace)
+        Response::json(
+            error.status,
+            Body::Rendered(envelope).encode(true, None),
+            trace,
+        )
     }
 }
 
+fn decode(request: &ApiRequest, route: &Route) -> Call {
+    // A regional host name says the same as the `location` parameter.
+    let location = request.host().and_then(|host| route.api.location_in(host));
+    let from_host = location.map(|location| ("location".into(), location.into()));
+    let parameters = form_urlencoded::parse(request.query().as_bytes()).chain(from_host);
+    let service = fauxzone_services::service(route.api);
+    Call::new(service, route, parameters, read_body(route, &request.body))
+}
+
+/// A request's JSON, which must be an object. A method that takes no body ignores one.
 pub(super) fn read_body(route: &Route, body: &[u8]) -> Result<Value> {
     if body.trim_ascii().is_empty() || route.api.schema(route.method.request).is_none() {
         return Ok(json!({}));
@@ -96,6 +123,7 @@ pub(super) fn read_body(route: &Route, body: &[u8]) -> Result<Value> {
     }
 }
 
+/// The reply with numbers for its enums, as some of Google's libraries ask for it.
 fn with_enum_numbers(call: &Call, body: Body) -> Body {
     let mut value = match body {
         Body::Unrendered(api, of, document) => api.project(&document, of),
@@ -106,6 +134,7 @@ fn with_enum_numbers(call: &Call, body: Body) -> Body {
     Body::Rendered(value)
 }
 
+/// `envelope` gives an error the form that the API has for one.
 fn respond(
     answer: Answer,
     envelope: impl Fn(&ApiError) -> Value,
@@ -128,51 +157,31 @@ fn respond(
 }
 
 /// Only a path that Google has no method at is a 404. Clients take that status for a resource that is gone.
-fn unrouted(request: &Request, path: &str, error: &RouteError) -> (u16, Value) {
-    let is_version = |part: &str| {
-        matches!(part, "alpha" | "beta")
-            || part
-                .strip_prefix('v')
-                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    let error = match (error, request.host) {
-        (RouteError::UnknownMethod(api), _) => {
-            let (verb, advice) = (
-                request.verb,
-                "Check the path and the HTTP verb against the files in openapi/.",
-            );
-            let error = ApiError::new(
-                404,
-                format!(
-                    "{} {} has no method at {verb} {path}. {advice}",
-                    api.name, api.version
-                ),
-            );
-            return (
-                error.status,
-                fauxzone_services::service(api).envelope(&error),
-            );
-        }
-        (RouteError::UnknownApi, host)
-            if host.is_some() || path.split('/').take(4).any(is_version) =>
-        {
-            let host = host.unwrap_or_default();
-            ApiError::new(
-                501,
-                format!(
-                    "fauxzone does not emulate {host}{path}. Its coverage page lists what it does."
-                ),
-            )
-        }
-        (RouteError::UnknownApi, _) => {
-            let bases = "Compute is under /compute/v1/ and /compute/beta/, Container under /v1/ and /v1beta1/, and the console at /_fauxzone/";
-            ApiError::new(
-                404,
-                format!(
-                    "No API is served at {path}. {bases}. `fauxzone env` prints the settings for clients."
-                ),
-            )
-        }
-    };
-    (error.status, error.envelope())
+fn unrouted_error(request: &ApiRequest, path: &str, cause: &RouteError) -> ApiError {
+    if let RouteError::UnknownMethod(api) = cause {
+        let message = format!(
+            "{} {} has no method at {} {path}. Check the path and the HTTP verb against the files in openapi/.",
+            api.name, api.version, request.verb
+        );
+        return ApiError::new(404, message);
+    }
+    if request.host.is_some() || path.split('/').take(4).any(is_version) {
+        let host = request.host().unwrap_or_default();
+        let message = format!(
+            "fauxzone does not emulate {host}{path}. Its coverage page lists what it does."
+        );
+        return ApiError::new(501, message);
+    }
+    let message = format!(
+        "No API is served at {path}. Compute is under /compute/v1/ and /compute/beta/, Container under /v1/ and \
+         /v1beta1/, and the console at /_fauxzone/. `fauxzone env` prints the settings for clients."
+    );
+    ApiError::new(404, message)
+}
+
+fn is_version(segment: &str) -> bool {
+    matches!(
+        segment.as_bytes(),
+        b"alpha" | b"beta" | [b'v', b'0'..=b'9', ..]
+    )
 }

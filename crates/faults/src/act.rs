@@ -30,6 +30,19 @@ impl Interruption {
     }
 }
 
+/// The reply to a call on which a rule could not make its change.
+impl From<ApiError> for Interruption {
+    fn from(error: ApiError) -> Self {
+        Self {
+            status: Some(error.status),
+            error,
+            body: None,
+            headers: Vec::new(),
+            transport: None,
+        }
+    }
+}
+
 /// Why a node or a pod is not ready.
 #[derive(Clone, PartialEq)]
 pub struct Trouble {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use bytes::Bytes;
 use http::{Method, StatusCode, Uri};
 
-use super::{Call, Shared, front, is_google_host};
+use super::{ApiRequest, Shared, front, is_google_host};
 use fauxzone_engine::Ending;
+use fauxzone_engine::multipart::{self, Content, Parts};
 
 const MOST_CALLS: usize = 1000;
 /// Once the replies fill this much, the remaining calls are refused. Those that ran keep their replies.
@@ -16,22 +17,25 @@ const MOST_REPLY_MIB: usize = 64;
 const BOUNDARY: &str = "batch_fauxzone_Zq7vXk3wPe";
 const CONTENT_TYPE: &str = "multipart/mixed; boundary=batch_fauxzone_Zq7vXk3wPe";
 
+/// One call of a batch.
 struct Part {
+    /// Its `Content-ID`, which its reply repeats.
     id: Option<String>,
-    call: Call,
+    call: ApiRequest,
 }
 
-pub(super) fn claims(call: &Call) -> bool {
-    call.verb == Method::POST
-        && call
-            .target
-            .strip_prefix("/batch")
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
+/// Whether a request is a batch.
+pub(super) fn claims(call: &ApiRequest) -> bool {
+    let Some(rest) = call.target.strip_prefix("/batch") else {
+        return false;
+    };
+    call.verb == Method::POST && (rest.is_empty() || rest.starts_with(['/', '?']))
 }
 
+/// Makes the calls one after another, and gives their replies in one body.
 pub(super) async fn answer(
     shared: &Shared,
-    batch: Call,
+    batch: ApiRequest,
     content_type: &str,
 ) -> fauxzone_engine::Response {
     let parts = match parse(&batch.body, content_type, batch.host.as_ref()) {
@@ -45,7 +49,8 @@ pub(super) async fn answer(
             );
         }
     };
-    let (mut body, mut ending) = (Vec::new(), Ending::Whole);
+    let mut body = Vec::new();
+    let mut ending = Ending::Whole;
     for Part { id, call } in parts {
         let response = if body.len() < MOST_REPLY_MIB << 20 {
             shared.call(call).await
@@ -105,79 +110,59 @@ fn write_part(
     out.write_all(b"\r\n")
 }
 
-fn parse(body: &[u8], content_type: &str, host: Option<&Arc<str>>) -> Result<Vec<Part>, String> {
-    let boundary = fauxzone_engine::boundary(content_type)
+/// Reads every call of a batch, or says why none can be made. `host` is the batch's own.
+fn parse(body: &Bytes, content_type: &str, host: Option<&Arc<str>>) -> Result<Vec<Part>, String> {
+    let boundary = multipart::boundary(content_type)
         .ok_or("Content-Type must be multipart/mixed with a boundary")?;
-    let text = format!(
-        "\n{}",
-        str::from_utf8(body).map_err(|_| "the body is not UTF-8")?
-    );
+    if str::from_utf8(body).is_err() {
+        return Err("the body is not UTF-8".into());
+    }
+    let unclosed = || format!("the closing line --{boundary}-- is missing");
+    let mut sections = Parts::new(body, boundary, Content::Text).ok_or_else(unclosed)?;
     let mut parts = Vec::new();
-    for section in text.split(&format!("\n--{boundary}")).skip(1) {
-        if section.starts_with("--") {
-            return if parts.is_empty() {
-                Err("it has no parts".into())
-            } else {
-                Ok(parts)
-            };
-        }
+    for section in &mut sections {
         if parts.len() == MOST_CALLS {
             return Err(format!("it has more than {MOST_CALLS} parts"));
         }
-        let part = section
-            .split_once('\n')
-            .and_then(|(_, section)| parse_part(section, host));
-        parts.push(
-            part.ok_or_else(|| format!("part {} does not hold an HTTP request", parts.len() + 1))?,
-        );
+        let message = section.body.as_deref().unwrap_or_default();
+        let Some(call) = parse_request(message, host) else {
+            let number = parts.len() + 1;
+            return Err(format!("part {number} does not hold an HTTP request"));
+        };
+        let id = section.header("content-id").map(String::from);
+        parts.push(Part { id, call });
     }
-    Err(format!("the closing line --{boundary}-- is missing"))
+    if !sections.is_closed() {
+        return Err(unclosed());
+    }
+    if parts.is_empty() {
+        return Err("it has no parts".into());
+    }
+    Ok(parts)
 }
 
-fn parse_part(section: &str, host: Option<&Arc<str>>) -> Option<Part> {
-    let (headers, request) = split_head(section);
-    // A line that starts with white space continues the header above it.
-    let headers = headers
-        .replace("\r\n", "\n")
-        .replace("\n ", " ")
-        .replace("\n\t", " ");
-    let id = (headers.lines().filter_map(|line| line.split_once(':')))
-        .find(|(name, _)| name.eq_ignore_ascii_case("content-id"))
-        .map(|(_, id)| id.trim().to_owned());
-    let (head, body) = split_head(request);
-    let mut words = head.lines().next()?.split_whitespace();
-    let (verb, uri): (Method, Uri) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
-    let host = uri
-        .host()
-        .filter(|host| is_google_host(host))
-        .map(Arc::from)
-        .or_else(|| host.cloned());
-    let target = uri
-        .path_and_query()
-        .filter(|target| target.path().starts_with('/'))?
-        .to_string();
-    Some(Part {
-        id,
-        call: Call {
-            verb,
-            host,
-            target,
-            body: Bytes::copy_from_slice(body.trim().as_bytes()),
-            ..Call::default()
-        },
+fn parse_request(message: &[u8], batch_host: Option<&Arc<str>>) -> Option<ApiRequest> {
+    let (head, body) = multipart::split_head(message);
+    let body = str::from_utf8(body.unwrap_or_default()).ok()?;
+    let request_line = str::from_utf8(head).ok()?.lines().next()?;
+    let mut words = request_line.split_whitespace();
+    let verb: Method = words.next()?.parse().ok()?;
+    let uri: Uri = words.next()?.parse().ok()?;
+    let host = match uri.host() {
+        Some(host) if is_google_host(host) => Some(host.into()),
+        _ => batch_host.cloned(),
+    };
+    let target = uri.path_and_query()?;
+    if !target.path().starts_with('/') {
+        return None;
+    }
+    Some(ApiRequest {
+        verb,
+        host,
+        target: target.to_string(),
+        body: Bytes::copy_from_slice(body.trim().as_bytes()),
+        ..ApiRequest::default()
     })
-}
-
-/// Splits at the first empty line. Clients differ on whether lines end in CRLF or LF.
-fn split_head(text: &str) -> (&str, &str) {
-    let mut end = 0;
-    for line in text.split_inclusive('\n') {
-        if line.trim_end_matches(['\r', '\n']).is_empty() {
-            return (&text[..end], &text[end + line.len()..]);
-        }
-        end += line.len();
-    }
-    (text, "")
 }
 
 #[cfg(test)]
@@ -192,7 +177,7 @@ mod tests {
     #[test]
     fn parts_parse_with_either_line_end() {
         for body in [BODY.to_owned(), BODY.replace('\n', "\r\n")] {
-            let [first, second] = &parse(body.as_bytes(), TYPE, None).unwrap()[..] else {
+            let [first, second] = &parse(&body.into(), TYPE, None).unwrap()[..] else {
                 panic!("expected two parts")
             };
             assert_eq!(first.id.as_deref(), Some("<a + 1>"));
@@ -214,7 +199,7 @@ mod tests {
     fn a_batch_cut_anywhere_is_refused_whole() {
         for length in 0..BODY.len() - 1 {
             assert!(
-                parse(&BODY.as_bytes()[..length], TYPE, None).is_err(),
+                parse(&BODY.as_bytes()[..length].into(), TYPE, None).is_err(),
                 "{length}"
             );
         }
@@ -227,7 +212,7 @@ mod tests {
         {
             let mut body = BODY.as_bytes().to_vec();
             body[index] = byte;
-            assert!(parse(&body, TYPE, None).map_or(0, |parts| parts.len()) <= 2);
+            assert!(parse(&body.into(), TYPE, None).map_or(0, |parts| parts.len()) <= 2);
         }
     }
 
@@ -235,7 +220,7 @@ mod tests {
     fn too_many_parts_are_refused() {
         let body = "--==b==\n\nGET /y\n".repeat(MOST_CALLS + 1) + "--==b==--";
         assert_eq!(
-            parse(body.as_bytes(), TYPE, None).err().unwrap(),
+            parse(&body.into(), TYPE, None).err().unwrap(),
             "it has more than 1000 parts"
         );
     }

@@ -27,7 +27,7 @@ use super::link::{Link, Running, Socket};
 use super::log::printable;
 use super::payload::Payload;
 use super::relay::{self, Address};
-use super::{Call, Shared, descriptors, front, is_google_host, tls};
+use super::{ApiRequest, Shared, descriptors, front, is_google_host, tls};
 
 const CONNECT_HEAD_BYTES: usize = 16 << 10;
 const ESTABLISHED: &[u8] = b"HTTP/1.1 200 Connection established\r\n\r\n";
@@ -126,10 +126,10 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
                 let (verb, target) = (http::Method::CONNECT, authority.to_string());
                 front::refuse_host(
                     &shared,
-                    Call {
+                    ApiRequest {
                         verb,
                         target,
-                        ..Call::default()
+                        ..ApiRequest::default()
                     },
                     &message,
                 );
@@ -159,10 +159,10 @@ async fn relay_redirected(stream: TcpStream, shared: &Shared, to: &Address) -> i
             let target = format!("{}:{}", to.host, to.port);
             front::refuse_host(
                 shared,
-                Call {
+                ApiRequest {
                     verb: http::Method::CONNECT,
                     target,
-                    ..Call::default()
+                    ..ApiRequest::default()
                 },
                 &message,
             );

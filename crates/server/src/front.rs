@@ -15,7 +15,7 @@ use serde_json::json;
 use super::link::Link;
 use super::payload::Payload;
 use super::{
-    Call, Shared, batch, control, go_modules, grpc, is_google_host, metadata, relay, upload,
+    ApiRequest, Shared, batch, control, go_modules, grpc, is_google_host, metadata, relay, upload,
 };
 use fauxzone_client::direct;
 use fauxzone_engine::{Ending, Trace};
@@ -39,11 +39,11 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
         .path_and_query()
         .map_or("/", |target| target.as_str())
         .to_owned();
-    let mut call = Call {
+    let mut call = ApiRequest {
         verb: head.method.clone(),
         host,
         target,
-        ..Call::default()
+        ..ApiRequest::default()
     };
 
     if head.method == Method::CONNECT {
@@ -151,7 +151,7 @@ pub(super) fn foreign_host(host: &str) -> String {
 }
 
 /// Google's clients send a POST in place of a verb they cannot use, or of a GET whose query is too long.
-fn override_verb(call: &mut Call, verb: Method) {
+fn override_verb(call: &mut ApiRequest, verb: Method) {
     if verb == Method::GET && !call.body.is_empty() {
         call.target
             .push(if call.target.contains('?') { '&' } else { '?' });
@@ -178,13 +178,13 @@ async fn to_completion<T: Send + 'static>(work: impl Future<Output = T> + Send +
 /// Journals and returns an error for a request that reaches no API.
 pub(super) fn refuse(
     shared: &Shared,
-    call: Call,
+    call: ApiRequest,
     status: StatusCode,
     message: &str,
 ) -> fauxzone_engine::Response {
     let response = own_response(shared, status, error_body(status, message));
     shared.record(
-        Call {
+        ApiRequest {
             body: Bytes::new(),
             ..call
         },
@@ -194,7 +194,11 @@ pub(super) fn refuse(
 }
 
 /// The same, for a request that is meant for a host that is not Google's.
-pub(super) fn refuse_host(shared: &Shared, call: Call, why: &str) -> fauxzone_engine::Response {
+pub(super) fn refuse_host(
+    shared: &Shared,
+    call: ApiRequest,
+    why: &str,
+) -> fauxzone_engine::Response {
     if let Some(unserved) = &shared.options.unserved {
         unserved.warn_once(why);
     }

@@ -4,10 +4,10 @@
 
 use http::StatusCode;
 
-use super::{Call, Shared, front};
+use super::{ApiRequest, Shared, front};
 use fauxzone_client::direct::GO_MODULES_HOST;
 
-pub(super) fn redirect(shared: &Shared, call: &Call) -> Option<fauxzone_engine::Response> {
+pub(super) fn redirect(shared: &Shared, call: &ApiRequest) -> Option<fauxzone_engine::Response> {
     let (bucket, storage) = GO_MODULES_HOST.split_once('.')?;
     let path = call
         .target

@@ -13,7 +13,7 @@ use prost_reflect::{DynamicMessage, ReflectMessage};
 use serde_json::{Value, json};
 
 use super::upload::{self, Refusal};
-use super::{Call, Shared, front};
+use super::{ApiRequest, Shared, front};
 use fauxzone_engine::Response;
 use fauxzone_model::spec::memo::{Memo, push_address};
 use fauxzone_model::spec::rpc::{self, Rpc, Transcoded, Unbound};
@@ -40,7 +40,7 @@ pub(super) fn claims(headers: &HeaderMap) -> bool {
 }
 
 /// `encoding` is how the client compresses a message that it compresses.
-pub(super) async fn answer(shared: &Shared, sent: Call, encoding: Option<&[u8]>) -> Response {
+pub(super) async fn answer(shared: &Shared, sent: ApiRequest, encoding: Option<&[u8]>) -> Response {
     let Some(rpc) = rpc::find(&sent.target) else {
         return refuse(shared, sent, not_served());
     };
@@ -88,7 +88,7 @@ pub(super) async fn answer(shared: &Shared, sent: Call, encoding: Option<&[u8]>)
     }
 }
 
-pub(super) fn refuse(shared: &Shared, sent: Call, (status, message): Refusal) -> Response {
+pub(super) fn refuse(shared: &Shared, sent: ApiRequest, (status, message): Refusal) -> Response {
     as_status(front::refuse(shared, sent, status, &message))
 }
 
@@ -152,7 +152,7 @@ fn check_known(message: &DynamicMessage) -> Result<(), Refusal> {
         .try_for_each(|(_, value)| check_value(value))
 }
 
-fn as_rest(rpc: &Rpc, sent: &Call, request: Value) -> Result<Call, Refusal> {
+fn as_rest(rpc: &Rpc, sent: &ApiRequest, request: Value) -> Result<ApiRequest, Refusal> {
     let Transcoded {
         api,
         method,
@@ -176,7 +176,7 @@ fn as_rest(rpc: &Rpc, sent: &Call, request: Value) -> Result<Call, Refusal> {
         .extend_pairs(query)
         .append_pair("prettyPrint", "false")
         .finish();
-    Ok(Call {
+    Ok(ApiRequest {
         verb: method.verb.parse().unwrap_or_default(),
         host: sent.host.clone(),
         target: format!("{base}{}?{query}", utf8_percent_encode(&path, IN_PATH)),
@@ -185,7 +185,7 @@ fn as_rest(rpc: &Rpc, sent: &Call, request: Value) -> Result<Call, Refusal> {
         } else {
             body.to_string().into()
         },
-        ..Call::default()
+        ..ApiRequest::default()
     })
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tokio::sync::Notify;
 
-use super::Call;
+use super::ApiRequest;
 use fauxzone_engine::{Ending, Trace};
 use fauxzone_faults::{Glob, Transport};
 use fauxzone_model::secrets::{self, REMOVED, Secrets};
@@ -37,7 +37,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(call: Call, response: &fauxzone_engine::Response) -> Entry {
+    pub(super) fn new(call: ApiRequest, response: &fauxzone_engine::Response) -> Entry {
         let transport = match response.ending {
             Ending::Whole => None,
             Ending::Reset => Some(Transport::Reset),
@@ -452,11 +452,11 @@ mod tests {
         })
         .unwrap();
         for size in [1000; 99].into_iter().chain([5000]) {
-            let call = Call {
+            let call = ApiRequest {
                 verb: http::Method::POST,
                 target: "/x".into(),
                 body: vec![b' '; size].into(),
-                ..Call::default()
+                ..ApiRequest::default()
             };
             server.call(call).await;
         }

@@ -32,7 +32,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use bytes::Bytes;
 use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 
@@ -43,6 +42,7 @@ use fauxzone_model::world::{Settings, Snapshot};
 use journal::{Entry, Journal};
 use unserved::Unserved;
 
+pub use fauxzone_engine::ApiRequest;
 pub use tls::is_google_host;
 
 /// Bounds on what one client can make the server hold.
@@ -99,18 +99,6 @@ impl Options {
     }
 }
 
-/// One API call, apart from the connection that carried it.
-#[derive(Clone, Default)]
-pub struct Call {
-    pub verb: http::Method,
-    /// The Google host name that the client asked for, if it did.
-    pub host: Option<Arc<str>>,
-    /// Path and query.
-    pub target: String,
-    pub body: Bytes,
-    pub head: fauxzone_engine::Head,
-}
-
 /// What all connections of one emulator share.
 pub struct Shared {
     pub backend: Arc<Backend>,
@@ -132,13 +120,13 @@ pub struct Shared {
 
 impl Shared {
     /// Serves a call and journals it.
-    pub async fn call(&self, call: Call) -> fauxzone_engine::Response {
+    pub async fn call(&self, call: ApiRequest) -> fauxzone_engine::Response {
         let response = self.call_unrecorded(&call).await;
         self.record(call, &response);
         response
     }
 
-    fn record(&self, call: Call, response: &fauxzone_engine::Response) {
+    fn record(&self, call: ApiRequest, response: &fauxzone_engine::Response) {
         if let Some(unserved) = &self.options.unserved {
             unserved.answered(&call, response);
         }
@@ -153,18 +141,8 @@ impl Shared {
         self.journal.record(Entry::new(call, response));
     }
 
-    pub async fn call_unrecorded(&self, call: &Call) -> fauxzone_engine::Response {
-        let (verb, host) = (call.verb.as_str(), call.host.as_deref());
-        let (target, body) = (&call.target, call.body.clone());
-        self.backend
-            .handle(fauxzone_engine::Request {
-                verb,
-                host,
-                target,
-                body,
-                head: &call.head,
-            })
-            .await
+    pub async fn call_unrecorded(&self, call: &ApiRequest) -> fauxzone_engine::Response {
+        self.backend.handle(call).await
     }
 
     /// With the objects of the clusters whose control planes are running.
@@ -305,11 +283,11 @@ mod tests {
         let server = Server::bind(Options::private(Default::default())).unwrap();
         let insert = |project: &str| {
             let target = format!("/compute/v1/projects/{project}/global/networks");
-            server.call(Call {
+            server.call(ApiRequest {
                 verb: http::Method::POST,
                 target,
                 body: r#"{"name": "n"}"#.into(),
-                ..Call::default()
+                ..ApiRequest::default()
             })
         };
         assert_eq!(insert("one").await.status, 200);

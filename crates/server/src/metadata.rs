@@ -4,7 +4,7 @@ use http::request::Parts;
 use http::{HeaderMap, StatusCode};
 use serde_json::{Value, json};
 
-use super::{Call, Shared, front};
+use super::{ApiRequest, Shared, front};
 use fauxzone_client::{DEFAULT_PROJECT, ZONE};
 use fauxzone_engine::Response;
 use fauxzone_model::world::{Json, Project};
@@ -19,7 +19,7 @@ pub(super) fn claims(head: &Parts) -> bool {
         || head.uri.path() == "/" && head.headers.contains_key(FLAVOR.0)
 }
 
-pub(super) async fn answer(shared: &Shared, call: Call, headers: &HeaderMap) -> Response {
+pub(super) async fn answer(shared: &Shared, call: ApiRequest, headers: &HeaderMap) -> Response {
     let mut response = if headers
         .get(FLAVOR.0)
         .is_some_and(|flavor| flavor == FLAVOR.1)
@@ -44,7 +44,7 @@ fn text(shared: &Shared, status: StatusCode, text: &str) -> Response {
     }
 }
 
-async fn look_up(shared: &Shared, call: &Call) -> Response {
+async fn look_up(shared: &Shared, call: &ApiRequest) -> Response {
     let (path, query) = call.target.split_once('?').unwrap_or((&call.target, ""));
     let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
     let project = Project::new(
@@ -100,9 +100,9 @@ fn missing(shared: &Shared) -> Response {
 }
 
 /// Faults on `oauth2.token` reach this too.
-async fn sign_in(shared: &Shared, call: &Call) -> Response {
+async fn sign_in(shared: &Shared, call: &ApiRequest) -> Response {
     shared
-        .call_unrecorded(&Call {
+        .call_unrecorded(&ApiRequest {
             target: "/token".into(),
             ..call.clone()
         })

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use parking_lot::Mutex;
 
-use super::Call;
+use super::ApiRequest;
 use super::log::printable;
 
 const MOST_NAMED: usize = 100;
@@ -23,7 +23,7 @@ impl Unserved {
         }
     }
 
-    pub(super) fn answered(&self, call: &Call, response: &fauxzone_engine::Response) {
+    pub(super) fn answered(&self, call: &ApiRequest, response: &fauxzone_engine::Response) {
         if let Some((entry, error)) = &response.trace.lacked {
             let (error, patch) = (error.trim_end_matches('.'), entry.patch());
             self.warn_once(&format!(

@@ -2,7 +2,7 @@
 
 use super::{HOST, Interface};
 use crate::execute::{Answer, Body};
-use crate::{Request, Response, Stream};
+use crate::{ApiRequest, Response, Stream};
 use bytes::Bytes;
 use fauxzone_model::world::Json;
 use fauxzone_services::{ApiError, Call, MOST_OBJECT_BYTES, Transfer};
@@ -25,7 +25,7 @@ const HEADERS: [(&str, &str); 9] = [
 ];
 
 pub(super) fn respond(
-    request: &Request,
+    request: &ApiRequest,
     interface: Interface,
     call: &Call,
     answer: Answer,
@@ -42,20 +42,26 @@ pub(super) fn respond(
     let mut response = Response::json(200, Bytes::new(), trace);
     // A fault may cut or replace the body, and so needs all of it.
     let can_stream = request.head.can_stream && interruption.is_none();
-    let sent = match result {
+    let encoded = match result {
         Ok(Body::Transfer(transfer)) => send(request, call, transfer, can_stream, &mut response),
-        Ok(_) if call.action() == "delete" => Ok((204, Bytes::new())),
-        Ok(body) => Ok((
-            200,
-            body.encode(call.query.text("prettyPrint") != "false", None),
-        )),
+        Ok(_) if call.action() == "delete" => {
+            response.status = 204;
+            Ok(())
+        }
+        Ok(body) => {
+            let pretty = call.query.text("prettyPrint") != "false";
+            response.body = body.encode(pretty, None);
+            Ok(())
+        }
         Err(error) => Err(error),
     };
-    (response.status, response.body) = match sent {
-        Ok(sent) => sent,
-        Err(error) if error.status == 304 => (304, Bytes::new()),
-        Err(error) => (error.status, refusal(&error)),
-    };
+    if let Err(error) = encoded {
+        response.status = error.status;
+        // A 304 has no body.
+        if error.status != 304 {
+            response.body = refusal(&error);
+        }
+    }
     if let Some(interruption) = interruption {
         response.interrupt(interruption, refusal);
     }
@@ -66,15 +72,16 @@ pub(super) fn respond(
     response
 }
 
+/// Fills in the response to a download, or to a step of an upload.
 fn send(
-    request: &Request,
+    request: &ApiRequest,
     call: &Call,
     transfer: Transfer,
     can_stream: bool,
     response: &mut Response,
-) -> Result<(u16, Bytes), ApiError> {
+) -> Result<(), ApiError> {
     let mut header = |name: &str, value: String| response.headers.push((name.into(), value));
-    let status = match transfer {
+    response.status = match transfer {
         Transfer::Download {
             object,
             start,
@@ -89,24 +96,24 @@ fn send(
                     format!("bytes {start}-{last}/{}", object.text("size")),
                 );
             }
-            let status = if start.is_some() { 206 } else { 200 };
-            if !can_stream {
-                return Ok((status, whole(stream)?));
+            if can_stream {
+                if request.verb == "HEAD" {
+                    stream.reader = Box::new(io::empty());
+                }
+                response.stream = Some(stream);
+            } else {
+                response.body = read_whole(stream)?;
             }
-            if request.verb == "HEAD" {
-                stream.reader = Box::new(io::empty());
-            }
-            response.stream = Some(stream);
-            status
+            if start.is_some() { 206 } else { 200 }
         }
         Transfer::Opened(id) => {
-            let origin = match (request.host, request.head.origin.as_deref()) {
+            let origin = match (request.host(), request.head.origin.as_deref()) {
                 (None, Some(origin)) => origin.into(),
                 (host, _) => format!("https://{}", host.unwrap_or(HOST)),
             };
             let name = call.query.given("name").unwrap_or(call.body.text("name"));
-            let [bucket, name] = [call.query.text("bucket"), name]
-                .map(|text| utf8_percent_encode(text, NON_ALPHANUMERIC));
+            let name = utf8_percent_encode(name, NON_ALPHANUMERIC);
+            let bucket = utf8_percent_encode(call.query.text("bucket"), NON_ALPHANUMERIC);
             header(
                 "location",
                 format!(
@@ -130,10 +137,10 @@ fn send(
         }
         Transfer::Cancelled => 499,
     };
-    Ok((status, Bytes::new()))
+    Ok(())
 }
 
-/// It is unpacked twice, so that its length and any damage are known before its first byte is sent.
+/// The bytes of a gzipped object. It is unpacked twice, so that its length and any damage are known before its first byte is sent.
 fn unpacked(packed: impl Read + Clone + Send + Sync + 'static) -> Result<Stream, ApiError> {
     let most = MOST_OBJECT_BYTES as u64;
     let mut trial = MultiGzDecoder::new(packed.clone()).take(most + 1);
@@ -148,7 +155,7 @@ fn unpacked(packed: impl Read + Clone + Send + Sync + 'static) -> Result<Stream,
     }
 }
 
-fn whole(mut stream: Stream) -> Result<Bytes, ApiError> {
+fn read_whole(mut stream: Stream) -> Result<Bytes, ApiError> {
     let mut bytes = Vec::with_capacity(stream.length as usize);
     match super::run_blocking(|| stream.reader.read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes.into()),
@@ -182,20 +189,20 @@ fn download(
         None => {}
     }
     for (field, name) in HEADERS {
-        object
-            .given(field)
-            .into_iter()
-            .for_each(|value| header(name, value.into()));
+        if let Some(value) = object.given(field) {
+            header(name, value.into());
+        }
     }
     for (key, value) in object.entries("metadata") {
         header(&format!("x-goog-meta-{key}"), value.text("").into());
     }
-    let sums = [("crc32c", "crc32c"), ("md5", "md5Hash")]
-        .map(|(kind, field)| Some(format!("{kind}={}", object.given(field)?)));
-    header(
-        "x-goog-hash",
-        sums.into_iter().flatten().collect::<Vec<_>>().join(","),
-    );
+    let mut sums = Vec::new();
+    for (algorithm, field) in [("crc32c", "crc32c"), ("md5", "md5Hash")] {
+        if let Some(sum) = object.given(field) {
+            sums.push(format!("{algorithm}={sum}"));
+        }
+    }
+    header("x-goog-hash", sums.join(","));
     header(
         "x-goog-stored-content-encoding",
         object.given("contentEncoding").unwrap_or("identity").into(),
@@ -214,6 +221,7 @@ fn download(
     Ok(stream)
 }
 
+/// An error as the XML API writes one.
 fn xml_error(error: &ApiError) -> Bytes {
     let code = match error.status {
         404 if error.message.starts_with("No such object") => "NoSuchKey",

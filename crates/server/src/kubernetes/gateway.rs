@@ -5,16 +5,15 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use http::request::Parts;
-use http::{HeaderName, HeaderValue, Request, Response, StatusCode, header};
+use http::{HeaderMap, HeaderName, HeaderValue, Request, Response, StatusCode, header};
 use http_body_util::{BodyExt, Either};
 use hyper::body::Incoming;
 use serde_json::json;
 
 use crate::link::Link;
 use crate::payload::Payload;
-use crate::{Call, Shared, front, tls, upload};
-use fauxzone_engine::Trace;
-use fauxzone_faults::Decisions;
+use crate::{ApiRequest, Shared, front, tls, upload};
+use fauxzone_engine::{Relayed, Trace};
 use fauxzone_kubernetes::Client;
 use fauxzone_kubernetes::Cluster;
 use fauxzone_kubernetes::Subject;
@@ -32,6 +31,45 @@ const OWN_HEADERS: [HeaderName; 9] = [
     header::TRANSFER_ENCODING,
     header::UPGRADE,
 ];
+
+/// The API server's reply, or the gateway's refusal to ask it.
+struct Upstream {
+    status: u16,
+    /// `None` for a refusal.
+    headers: Option<HeaderMap>,
+    body: Bytes,
+    /// A watch's events, which take the place of `body`.
+    stream: Option<Incoming>,
+}
+
+impl Upstream {
+    fn refusal(code: u16, message: &str) -> Self {
+        Self {
+            status: code,
+            headers: None,
+            body: status(code, message),
+            stream: None,
+        }
+    }
+
+    /// Reads a reply whole, unless it is that of a watch.
+    async fn read(subject: &Subject, reply: Response<Incoming>) -> hyper::Result<Self> {
+        let (head, body) = reply.into_parts();
+        let mut upstream = Self {
+            status: 200,
+            headers: Some(head.headers),
+            body: Bytes::new(),
+            stream: None,
+        };
+        if subject.method == "kubernetes.watch" && head.status.is_success() {
+            upstream.stream = Some(body);
+        } else {
+            upstream.status = head.status.as_u16();
+            upstream.body = body.collect().await?.to_bytes();
+        }
+        Ok(upstream)
+    }
+}
 
 /// What a tunnel leads to.
 pub struct Endpoint {
@@ -69,12 +107,14 @@ impl Endpoint {
         }))
     }
 
+    /// Takes a request through the faults to the API server, and journals it.
     pub async fn answer(
         &self,
         link: &Arc<Link>,
         request: Request<Incoming>,
     ) -> Response<Either<Payload, Incoming>> {
-        let ((head, body), shared) = (request.into_parts(), &link.shared);
+        let (head, body) = request.into_parts();
+        let shared = &link.shared;
         let Some(cluster) = self.cluster.renewed(&shared.backend, &self.host) else {
             return link.reset().await;
         };
@@ -85,7 +125,7 @@ impl Endpoint {
             .to_owned();
         let subject = Subject::of(&head.method, &target);
         let resource = format!("{}/{}", cluster.name, subject.name);
-        let trace = Trace {
+        let mut trace = Trace {
             method: Some(subject.method),
             project: cluster.project.id.clone(),
             resource: resource.trim_end_matches('/').into(),
@@ -95,51 +135,36 @@ impl Endpoint {
         let limits = &shared.options.limits;
         let body = upload::read(body, &head.headers, limits.body_bytes, limits.idle).await;
 
-        let (backend, mut decisions, mut stream) = (&shared.backend, Decisions::default(), None);
-        let mut interruption = backend.intercept(&cluster.project, &trace, None, &mut decisions);
-        let relayed = match &body {
-            _ if interruption
-                .as_ref()
-                .is_some_and(|early| !early.cuts_real_reply()) =>
-            {
-                Err((500, String::new()))
-            }
-            Ok(body) => {
-                self.relay(shared, &cluster, &subject, &head, body.clone())
-                    .await
-            }
-            Err((status, message)) => Err((status.as_u16(), message.clone())),
-        };
-        let mut response = fauxzone_engine::Response::json(200, Bytes::new(), trace);
-        // The API server's, for as long as the reply is its own.
-        let mut headers = None;
-        match relayed.map(Response::into_parts) {
-            Ok((head, body))
-                if subject.method == "kubernetes.watch" && head.status.is_success() =>
-            {
-                headers = Some(head.headers);
-                stream = Some(body);
-            }
-            Ok((head, body)) => match body.collect().await {
+        let relay = async {
+            let reply = match &body {
                 Ok(body) => {
-                    response.status = head.status.as_u16();
-                    response.body = body.to_bytes();
-                    headers = Some(head.headers);
+                    self.relay(shared, &cluster, &subject, &head, body.clone())
+                        .await
                 }
-                Err(_) => return link.reset().await,
-            },
-            Err((code, message)) => {
-                (response.status, response.body) = (code, status(code, &message))
+                Err((status, message)) => Err((status.as_u16(), message.clone())),
+            };
+            match reply {
+                Ok(reply) => Upstream::read(&subject, reply).await,
+                Err((code, message)) => Ok(Upstream::refusal(code, &message)),
             }
-        }
-        if interruption.is_none() {
-            interruption = backend.intercept(
-                &cluster.project,
-                &response.trace,
-                Some(response.status < 400),
-                &mut decisions,
-            );
-        }
+        };
+        let has_succeeded = |upstream: &Upstream| upstream.status < 400;
+        let relayed =
+            shared
+                .backend
+                .execute_relayed(&cluster.project, &mut trace, relay, has_succeeded);
+        let Ok(Relayed {
+            reply,
+            interruption,
+        }) = relayed.await
+        else {
+            return link.reset().await;
+        };
+
+        let upstream = reply.unwrap_or_else(|| Upstream::refusal(500, ""));
+        let mut response = fauxzone_engine::Response::json(upstream.status, upstream.body, trace);
+        let mut headers = upstream.headers;
+        let mut stream = upstream.stream;
         if let Some(interruption) = interruption {
             if !interruption.cuts_real_reply() {
                 headers = None;
@@ -150,30 +175,14 @@ impl Endpoint {
             stream = None;
             response.interrupt(interruption, |error| status(error.status, &error.message));
         }
-        (response.trace.time, response.trace.faults) = (backend.world.now(), decisions.labels());
-        tokio::time::sleep(decisions.delay().unsigned_abs()).await;
-
-        // The journal keeps JSON, but not the API's descriptions, which are large and all alike.
-        let kept = |body: &Bytes| {
-            Some(body.clone())
-                .filter(|body| body.starts_with(b"{"))
-                .unwrap_or_default()
-        };
-        let shown = if subject.name.is_empty() && response.status < 400 {
-            Bytes::new()
-        } else {
-            kept(&response.body)
-        };
-        let whole = std::mem::replace(&mut response.body, shown);
-        let call = Call {
+        let call = ApiRequest {
             verb: head.method,
             host: Some(self.host.clone()),
             target,
-            body: kept(&body.unwrap_or_default()),
-            ..Call::default()
+            body: only_json(&body.unwrap_or_default()),
+            ..ApiRequest::default()
         };
-        shared.record(call, &response);
-        response.body = whole;
+        record(shared, &subject, call, &mut response);
 
         let mut sent = front::send(link, response).await;
         if let Some(headers) = headers {
@@ -184,6 +193,7 @@ impl Endpoint {
         sent.map(|payload| stream.map_or(Either::Left(payload), Either::Right))
     }
 
+    /// Sends a request to the API server, which is started if need be. An error is a status and a message.
     async fn relay(
         &self,
         shared: &Arc<Shared>,
@@ -245,6 +255,33 @@ impl Endpoint {
             plane.count_client_write();
         }
         Ok(reply)
+    }
+}
+
+/// Journals a call. The journal keeps JSON, but not the API's descriptions, which are large and all alike.
+fn record(
+    shared: &Shared,
+    subject: &Subject,
+    call: ApiRequest,
+    response: &mut fauxzone_engine::Response,
+) {
+    let is_description = subject.name.is_empty() && response.status < 400;
+    let shown = if is_description {
+        Bytes::new()
+    } else {
+        only_json(&response.body)
+    };
+    let whole = std::mem::replace(&mut response.body, shown);
+    shared.record(call, response);
+    response.body = whole;
+}
+
+/// The body if it is a JSON object, and otherwise nothing.
+fn only_json(body: &Bytes) -> Bytes {
+    if body.starts_with(b"{") {
+        body.clone()
+    } else {
+        Bytes::new()
     }
 }
 

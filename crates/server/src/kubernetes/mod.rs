@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 
 use futures_util::future::BoxFuture;
 
-use super::{Call, Shared};
+use super::{ApiRequest, Shared};
 use fauxzone_engine::Backend;
 use fauxzone_kubernetes::Emulator;
 
@@ -21,10 +21,10 @@ impl Emulator for Shared {
     }
 
     fn resize_group<'a>(&'a self, manager: &'a str, size: i64) -> BoxFuture<'a, bool> {
-        let call = Call {
+        let call = ApiRequest {
             verb: http::Method::POST,
             target: format!("/compute/v1/{manager}/resize?size={size}"),
-            ..Call::default()
+            ..ApiRequest::default()
         };
         Box::pin(async move { self.call(call).await.status < 400 })
     }
