@@ -5,7 +5,7 @@ use std::process::{Command, ExitStatus};
 
 use fauxzone_client::Launcher;
 
-/// Completes on Ctrl-C, SIGTERM or, except under `nohup`, SIGHUP. It listens from the moment it is made, not from its
+/// Completes on Ctrl-C, SIGTERM or, except under `nohup` on Linux, SIGHUP. It listens from the moment it is made, not from its
 /// first poll.
 #[cfg(unix)]
 pub(super) fn stop_requested() -> Result<impl Future<Output = ()>, String> {
@@ -74,23 +74,12 @@ pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result
     launcher.spawn(&mut command)?.wait()
 }
 
-/// Whether this process ignores a signal. Asking `sigaction` would take unsafe code.
+/// Whether this process ignores a signal. Only Linux tells that without unsafe code, so elsewhere the answer is no.
 #[cfg(unix)]
 fn is_ignored(signal: i32) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    match status.lines().find_map(|line| line.strip_prefix("SigIgn:")) {
-        Some(mask) => {
-            u128::from_str_radix(mask.trim(), 16).is_ok_and(|mask| mask & (1 << (signal - 1)) != 0)
-        }
-        // Without Linux's /proc it takes a process to find out, which is worth it only for `nohup`.
-        None => signal == signal_hook::consts::SIGHUP && a_shell_survives_sighup(),
-    }
-}
-
-#[cfg(unix)]
-fn a_shell_survives_sighup() -> bool {
-    Command::new("/bin/sh")
-        .args(["-c", "kill -HUP $$"])
-        .output()
-        .is_ok_and(|output| output.status.success())
+    let Some(mask) = status.lines().find_map(|line| line.strip_prefix("SigIgn:")) else {
+        return false;
+    };
+    u128::from_str_radix(mask.trim(), 16).is_ok_and(|mask| mask & (1 << (signal - 1)) != 0)
 }

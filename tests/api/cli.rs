@@ -1,5 +1,6 @@
 //! `serve`, `exec`, `env`, and the commands that talk to a running emulator.
 
+#[cfg(target_os = "linux")]
 mod nohup;
 mod privacy;
 mod unserved;

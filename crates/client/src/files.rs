@@ -3,7 +3,9 @@
 use std::fs::{self, File, FileType};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+
+use etcetera::BaseStrategy;
+use walkdir::{DirEntry, WalkDir};
 
 const MOST_GIB: u64 = 2;
 const MOST_FILES: usize = 200_000;
@@ -12,31 +14,18 @@ const MOST_LINKS: usize = 40;
 /// Replaces `path` in one step: a reader, or a crash, finds the old content or the new and never a mixture. States and
 /// reports can hold secrets, so the file is private to the user.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    static SERIAL: AtomicU64 = AtomicU64::new(0);
     // A rename would replace a link or a device, where the user means what lies behind it.
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return fs::write(path, content);
     }
     let path = follow_links(path)?;
-    let draft = with_suffix(
-        &path,
-        &format!(
-            ".{}-{}.tmp",
-            std::process::id(),
-            SERIAL.fetch_add(1, Ordering::Relaxed)
-        ),
-    );
-    let write = || {
-        let mut file = create_private(&draft, &path)?;
-        file.write_all(content)?;
-        file.sync_all()?;
-        fs::rename(&draft, &path)
-    };
-    let written = write();
-    if written.is_err() {
-        let _ = fs::remove_file(&draft);
-    }
-    written
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut draft =
+        tempfile::Builder::new().make_in(folder, |draft| create_private(draft, &path))?;
+    draft.as_file_mut().write_all(content)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    Ok(())
 }
 
 /// Makes the file `draft`, which is to replace `path`. If that one is shared with a group alone, so is the draft.
@@ -45,8 +34,7 @@ fn create_private(draft: &Path, path: &Path) -> io::Result<File> {
     use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
     let file = File::options()
         .write(true)
-        .create(true)
-        .truncate(true)
+        .create_new(true)
         .mode(0o600)
         .open(draft)?;
     if let Ok(existing) = fs::metadata(path)
@@ -59,7 +47,7 @@ fn create_private(draft: &Path, path: &Path) -> io::Result<File> {
 
 #[cfg(not(unix))]
 fn create_private(draft: &Path, _path: &Path) -> io::Result<File> {
-    File::create(draft)
+    File::create_new(draft)
 }
 
 /// Makes a folder, and any that it lies in, for the user alone. One that exists stays as it is.
@@ -83,6 +71,7 @@ pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its symbolic links form a loop"))
 }
 
+/// `path` with text added to its last part, such as `state.json.lock`.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
@@ -91,16 +80,12 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// The user's cache folder for fauxzone, if there is one and it can be made.
 pub fn cache_folder() -> Option<PathBuf> {
-    let from = |variable| {
-        std::env::var_os(variable)
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute())
-    };
-    let root = from("XDG_CACHE_HOME")
-        .or_else(|| from("LOCALAPPDATA"))
-        .or_else(|| Some(from("HOME")?.join(".cache")))?;
-    let folder = root.join("fauxzone");
-    fs::create_dir_all(&folder).ok().map(|()| folder)
+    let folder = etcetera::choose_base_strategy()
+        .ok()?
+        .cache_dir()
+        .join("fauxzone");
+    fs::create_dir_all(&folder).ok()?;
+    Some(folder)
 }
 
 /// A private folder that is removed when the value is dropped.
@@ -124,21 +109,20 @@ pub fn copy_folder(from: &Path, to: &Path, except: &[&Path]) -> Result<(), Strin
         )
     };
     make_private_folder(to).map_err(failed)?;
-    let (from, to) = (
-        from.canonicalize().map_err(failed)?,
-        to.canonicalize().map_err(failed)?,
-    );
+    let from = from.canonicalize().map_err(failed)?;
+    let to = to.canonicalize().map_err(failed)?;
     let mut except: Vec<PathBuf> = except
         .iter()
         .filter_map(|path| path.canonicalize().ok())
         .collect();
     except.push(to.clone());
     for (relative, kind) in contents(&from, &except)? {
-        let (source, target) = (from.join(&relative), to.join(&relative));
+        let source = from.join(&relative);
+        let target = to.join(&relative);
         let copied = if kind.is_dir() {
             fs::create_dir_all(&target)
         } else if kind.is_file() {
-            fs::copy(&source, &target).map(drop)
+            copy_file(&source, &target)
         } else if kind.is_symlink() {
             copy_link(&source, &target, &from, &relative)
         } else {
@@ -152,45 +136,56 @@ pub fn copy_folder(from: &Path, to: &Path, except: &[&Path]) -> Result<(), Strin
 /// Everything under `root` by relative path, each folder before what it holds. The limits catch a scenario that was
 /// saved in a home folder, before anything is copied.
 pub fn contents(root: &Path, except: &[PathBuf]) -> Result<Vec<(PathBuf, FileType)>, String> {
-    let (mut found, mut bytes, mut folders) = (Vec::new(), 0, vec![PathBuf::new()]);
-    while let Some(folder) = folders.pop() {
-        let failed = |error| format!("cannot read {}: {error}", root.join(&folder).display());
-        for entry in fs::read_dir(root.join(&folder)).map_err(failed)? {
-            let entry = entry.map_err(failed)?;
-            if entry.file_name() == ".git" || except.contains(&entry.path()) {
-                continue;
-            }
-            let (relative, metadata) = (
-                folder.join(entry.file_name()),
-                entry.metadata().map_err(failed)?,
-            );
-            if metadata.is_dir() {
-                folders.push(relative.clone());
-            }
-            found.push((relative, metadata.file_type()));
-            bytes += metadata.len();
-            if bytes > MOST_GIB << 30 || found.len() > MOST_FILES {
-                return Err(format!(
-                    "commands run in a copy of {}, which holds over {MOST_GIB} GiB or {MOST_FILES} files; \
-                     use a folder that holds only what they need",
-                    root.display()
-                ));
-            }
+    let failed = |error: walkdir::Error| {
+        let path = error.path().unwrap_or(root).display();
+        match error.io_error() {
+            Some(cause) => format!("cannot read {path}: {cause}"),
+            None => format!("cannot read {path}: {error}"),
+        }
+    };
+    let is_wanted = |entry: &DirEntry| {
+        entry.file_name() != ".git" && !except.iter().any(|path| path == entry.path())
+    };
+    let mut found = Vec::new();
+    let mut bytes = 0;
+    for entry in WalkDir::new(root)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(is_wanted)
+    {
+        let entry = entry.map_err(failed)?;
+        let relative = entry
+            .path()
+            .strip_prefix(root)
+            .expect("a walk stays under its root");
+        found.push((relative.to_owned(), entry.file_type()));
+        bytes += entry.metadata().map_err(failed)?.len();
+        if bytes > MOST_GIB << 30 || found.len() > MOST_FILES {
+            return Err(format!(
+                "commands run in a copy of {}, which holds over {MOST_GIB} GiB or {MOST_FILES} files; \
+                 use a folder that holds only what they need",
+                root.display()
+            ));
         }
     }
     Ok(found)
 }
 
+fn copy_file(source: &Path, target: &Path) -> io::Result<()> {
+    fs::copy(source, target)?;
+    Ok(())
+}
+
+/// Copies the link at `relative` under `root`. One that leads inside `root` becomes relative, and so leads into the copy.
 #[cfg(unix)]
 fn copy_link(source: &Path, target: &Path, root: &Path, relative: &Path) -> io::Result<()> {
     let written = fs::read_link(source)?;
     let resolved = source.canonicalize().unwrap_or(written);
     let destination = match resolved.strip_prefix(root) {
-        Ok(inside) => PathBuf::from(format!(
-            "./{}",
-            "../".repeat(relative.components().count() - 1)
-        ))
-        .join(inside),
+        Ok(inside) => {
+            let up_to_root = "../".repeat(relative.components().count() - 1);
+            Path::new(".").join(up_to_root).join(inside)
+        }
         Err(_) => resolved,
     };
     std::os::unix::fs::symlink(destination, target)
@@ -198,7 +193,7 @@ fn copy_link(source: &Path, target: &Path, root: &Path, relative: &Path) -> io::
 
 #[cfg(not(unix))]
 fn copy_link(source: &Path, target: &Path, _root: &Path, _relative: &Path) -> io::Result<()> {
-    fs::copy(source, target).map(drop)
+    copy_file(source, target)
 }
 
 #[cfg(all(test, unix))]
@@ -208,7 +203,8 @@ mod tests {
 
     #[test]
     fn writing_through_a_copied_link_leaves_the_original_alone() {
-        let (original, copy) = (scratch_folder().unwrap(), scratch_folder().unwrap());
+        let original = scratch_folder().unwrap();
+        let copy = scratch_folder().unwrap();
         fs::create_dir(original.path().join("sub")).unwrap();
         fs::write(original.path().join("data"), "old").unwrap();
         symlink(
@@ -236,7 +232,8 @@ mod tests {
 
     #[test]
     fn a_huge_folder_is_refused_before_anything_is_copied() {
-        let (original, copy) = (scratch_folder().unwrap(), scratch_folder().unwrap());
+        let original = scratch_folder().unwrap();
+        let copy = scratch_folder().unwrap();
         File::create(original.path().join("sparse"))
             .unwrap()
             .set_len(3 << 30)

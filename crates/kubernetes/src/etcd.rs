@@ -1,12 +1,16 @@
 //! The one etcd, in which each cluster has a prefix. Saving a cluster's objects is copying what is under it.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read, Write};
+use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD as BASE64;
+use bytes::Bytes;
+use http::{Request, header};
+use http_body_util::{BodyExt, Full};
+use hyper_util::rt::TokioIo;
 use serde_json::{Value, json};
 
 use super::setup::words;
@@ -14,7 +18,7 @@ use fauxzone_model::world::Json;
 
 /// A socket in the working folder. etcd wants its name to look like a host and a port.
 pub(super) const URL: &str = "unix://etcd:0";
-const PATIENCE: Duration = Duration::from_secs(30);
+const CALL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Values in base64, by key without the prefix.
 pub(super) type Objects = BTreeMap<String, String>;
@@ -32,34 +36,54 @@ pub(super) fn socket(folder: &Path) -> PathBuf {
 }
 
 #[cfg(unix)]
-fn connect(folder: &Path) -> io::Result<impl Read + Write + use<>> {
-    let stream = std::os::unix::net::UnixStream::connect(socket(folder))?;
-    stream.set_read_timeout(Some(PATIENCE))?;
-    Ok(stream)
+async fn connect(folder: &Path) -> std::io::Result<tokio::net::UnixStream> {
+    tokio::net::UnixStream::connect(socket(folder)).await
 }
 
 #[cfg(not(unix))]
-fn connect(_: &Path) -> io::Result<io::Empty> {
-    Err(io::ErrorKind::Unsupported.into())
+async fn connect(_: &Path) -> std::io::Result<tokio::io::Empty> {
+    Err(std::io::ErrorKind::Unsupported.into())
 }
 
-/// Calls its JSON gateway. This blocks, since snapshots are also taken where there is no runtime.
-fn call(folder: &Path, method: &str, request: &Value) -> Result<Value, String> {
-    let exchange = || {
-        let (mut stream, body, mut reply) = (connect(folder)?, request.to_string(), String::new());
-        let head = format!(
-            "POST /v3/kv/{method} HTTP/1.0\r\nhost: localhost\r\ncontent-length: {}\r\n",
-            body.len()
-        );
-        stream.write_all(format!("{head}\r\n{body}").as_bytes())?;
-        stream.read_to_string(&mut reply).map(|_| reply)
+async fn post(
+    folder: &Path,
+    path: &str,
+    body: String,
+) -> Result<Bytes, Box<dyn Error + Send + Sync>> {
+    let stream = TokioIo::new(connect(folder).await?);
+    let (mut sender, connection) = hyper::client::conn::http1::handshake(stream).await?;
+    tokio::spawn(connection);
+    let request = Request::post(path)
+        .header(header::HOST, "localhost")
+        .body(Full::<Bytes>::from(body))?;
+    let response = sender.send_request(request).await?;
+    Ok(response.into_body().collect().await?.to_bytes())
+}
+
+/// Calls a method of etcd's JSON gateway.
+async fn call(folder: &Path, method: &str, request: &Value) -> Result<Value, String> {
+    let path = format!("/v3/kv/{method}");
+    let body = tokio::time::timeout(CALL_TIMEOUT, post(folder, &path, request.to_string()))
+        .await
+        .unwrap_or_else(|elapsed| Err(elapsed.into()))
+        .map_err(|error| format!("etcd does not answer: {error}"))?;
+    match serde_json::from_slice::<Value>(&body) {
+        Ok(answer) if answer.has("header") => Ok(answer),
+        _ => Err(format!("etcd answered: {}", String::from_utf8_lossy(&body))),
+    }
+}
+
+/// The same for a snapshot, which may be taken inside a runtime or outside any. So the call has a thread of its own.
+fn call_blocking(folder: &Path, method: &str, request: &Value) -> Result<Value, String> {
+    let run = || {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .map_err(|error| format!("cannot call etcd: {error}"))?;
+        runtime.block_on(call(folder, method, request))
     };
-    let reply = exchange().map_err(|error| format!("etcd does not answer: {error}"))?;
-    let body = reply.split_once("\r\n\r\n").map_or("", |(_, body)| body);
-    let answer = serde_json::from_str::<Value>(body)
-        .ok()
-        .filter(|answer| answer.has("header"));
-    answer.ok_or_else(|| format!("etcd answered: {body}"))
+    let joined = std::thread::scope(|scope| scope.spawn(run).join());
+    joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// The keys that start with `PREFIX/`. The character after the slash is `0`.
@@ -67,35 +91,42 @@ fn range(prefix: &str) -> Value {
     json!({"key": BASE64.encode(format!("{prefix}/")), "range_end": BASE64.encode(format!("{prefix}0"))})
 }
 
-/// Leaves out what expires by itself, such as events, and the API server's leases on its own identity.
+/// Reads a cluster's objects, and blocks meanwhile. It leaves out what expires by itself, such as events, and the API
+/// server's leases on its own identity.
 pub(super) fn dump(folder: &Path, prefix: &str) -> Result<Objects, String> {
-    let entry = |pair: &Value| {
-        let key = String::from_utf8(BASE64.decode(pair.text("key")).ok()?)
-            .ok()?
-            .strip_prefix(prefix)?
-            .to_owned();
-        let is_passing = pair.has("lease") || key.starts_with("/leases/kube-system/apiserver-");
-        if is_passing {
-            None
-        } else {
-            Some((key, pair.text("value").to_owned()))
+    let answer = call_blocking(folder, "range", &range(prefix))?;
+    let mut objects = Objects::new();
+    for pair in answer.list("kvs") {
+        let Some(key) = relative_key(pair, prefix) else {
+            continue;
+        };
+        let expires = pair.has("lease") || key.starts_with("/leases/kube-system/apiserver-");
+        if !expires {
+            objects.insert(key, pair.text("value").to_owned());
         }
-    };
-    Ok(call(folder, "range", &range(prefix))?
-        .list("kvs")
-        .iter()
-        .filter_map(entry)
-        .collect())
+    }
+    Ok(objects)
 }
 
-pub(super) fn load(folder: &Path, prefix: &str, objects: &Objects) -> Result<(), String> {
+fn relative_key(pair: &Value, prefix: &str) -> Option<String> {
+    let bytes = BASE64.decode(pair.text("key")).ok()?;
+    let key = str::from_utf8(&bytes).ok()?;
+    Some(key.strip_prefix(prefix)?.to_owned())
+}
+
+/// Writes saved objects under a cluster's prefix.
+pub(super) async fn load(folder: &Path, prefix: &str, objects: &Objects) -> Result<(), String> {
     for (key, value) in objects {
         let pair = json!({"key": BASE64.encode(format!("{prefix}{key}")), "value": value});
-        call(folder, "put", &pair).map_err(|cause| format!("cannot restore {key}: {cause}"))?;
+        call(folder, "put", &pair)
+            .await
+            .map_err(|cause| format!("cannot restore {key}: {cause}"))?;
     }
     Ok(())
 }
 
-pub(super) fn clear(folder: &Path, prefix: &str) -> Result<(), String> {
-    call(folder, "deleterange", &range(prefix)).map(drop)
+/// Deletes all that is under a cluster's prefix.
+pub(super) async fn clear(folder: &Path, prefix: &str) -> Result<(), String> {
+    call(folder, "deleterange", &range(prefix)).await?;
+    Ok(())
 }

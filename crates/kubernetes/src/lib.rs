@@ -222,5 +222,6 @@ async fn supervise_etcd(host: Arc<Host>, emulator: Arc<dyn Emulator>) {
         // One that was killed leaves its socket, and the next would not replace it.
         let _ = std::fs::remove_file(etcd::socket(host.folder()));
     };
-    host.keep("etcd", &etcd::flags(), "etcd.log", ended).await;
+    host.supervise("etcd", &etcd::flags(), "etcd.log", ended)
+        .await;
 }

@@ -191,11 +191,9 @@ impl Plane {
         running.lock().forget(&self);
         self.readiness.send_replace(Some(Err(cause)));
         // What cannot be removed now goes with the whole folder.
-        let _ = spawn_blocking(move || {
-            let _ = std::fs::remove_dir_all(self.host.folder().join(&self.folder));
-            etcd::clear(self.host.folder(), &self.prefix())
-        })
-        .await;
+        let folder = self.host.folder().join(&self.folder);
+        let _ = spawn_blocking(move || std::fs::remove_dir_all(folder)).await;
+        let _ = etcd::clear(self.host.folder(), &self.prefix()).await;
     }
 
     async fn run(self: &Arc<Self>, emulator: &dyn Emulator) -> Result<(), String> {
@@ -218,7 +216,7 @@ impl Plane {
                 return Err(how);
             }
             self.report(emulator, &how);
-            self.keep(emulator, "kube-apiserver", &flags).await;
+            self.supervise(emulator, "kube-apiserver", &flags).await;
             Ok(())
         };
         let rest = async {
@@ -231,8 +229,8 @@ impl Plane {
                 setup::scheduler(&self.folder),
             );
             tokio::join!(
-                self.keep(emulator, "kube-controller-manager", &manager),
-                self.keep(emulator, "kube-scheduler", &scheduler),
+                self.supervise(emulator, "kube-controller-manager", &manager),
+                self.supervise(emulator, "kube-scheduler", &scheduler),
                 self.tend(emulator),
             );
             Ok(())
@@ -245,27 +243,12 @@ impl Plane {
     }
 
     /// Waits for etcd, and gives it the saved objects.
-    async fn load(self: &Arc<Self>) -> Result<(), String> {
-        let with_etcd = async |work: fn(&Plane) -> Result<(), String>| {
-            let plane = self.clone();
-            spawn_blocking(move || work(&plane))
-                .await
-                .map_err(|it| it.to_string())?
-        };
-        while with_etcd(|plane| etcd::clear(plane.host.folder(), &plane.prefix()))
-            .await
-            .is_err()
-        {
+    async fn load(&self) -> Result<(), String> {
+        let prefix = self.prefix();
+        while etcd::clear(self.host.folder(), &prefix).await.is_err() {
             sleep(POLL).await;
         }
-        with_etcd(|plane| {
-            etcd::load(
-                plane.host.folder(),
-                &plane.prefix(),
-                &plane.origin.saved.objects,
-            )
-        })
-        .await
+        etcd::load(self.host.folder(), &prefix, &self.origin.saved.objects).await
     }
 
     /// Waits for the API server, and gives it what a new cluster has.
@@ -286,9 +269,9 @@ impl Plane {
         Ok(())
     }
 
-    async fn keep(&self, emulator: &dyn Emulator, name: &str, flags: &[String]) {
+    async fn supervise(&self, emulator: &dyn Emulator, name: &str, flags: &[String]) {
         self.host
-            .keep(name, flags, &format!("{}/{name}.log", self.folder), |how| {
+            .supervise(name, flags, &format!("{}/{name}.log", self.folder), |how| {
                 self.report(emulator, &how)
             })
             .await;

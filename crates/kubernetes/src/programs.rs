@@ -1,9 +1,9 @@
 //! The four programs: finding them, keeping them running, and seeing that none outlives the emulator.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
-use std::{env, fs};
 
 use parking_lot::Mutex;
 #[cfg(unix)]
@@ -23,8 +23,9 @@ const WATCHDOG: &str = r#"read -r _; rm -rf -- "$1"; kill -9 0"#;
 
 const RESTART_PAUSE: Duration = Duration::from_secs(1);
 
+/// The absolute paths of etcd and of the three programs of a control plane.
 #[derive(Clone)]
-pub struct Programs([PathBuf; 4]);
+pub struct Programs(Vec<PathBuf>);
 
 impl Programs {
     /// Looks in `folder`, or else on `PATH`.
@@ -32,25 +33,16 @@ impl Programs {
         if !cfg!(unix) {
             return Err("Kubernetes' programs need Linux or macOS".into());
         }
-        let folders: Vec<_> = match folder {
-            Some(folder) => vec![folder.to_owned()],
-            None => env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect(),
-        };
-        let find = |name| {
-            folders
-                .iter()
-                .filter_map(|it| std::path::absolute(it.join(name)).ok())
-                .find(|it| it.is_file())
-        };
-        let found = NAMES.map(find);
-        let missing: Vec<_> = NAMES
-            .iter()
-            .zip(&found)
-            .filter(|(_, path)| path.is_none())
-            .map(|(name, _)| *name)
-            .collect();
+        let mut found = Vec::new();
+        let mut missing = Vec::new();
+        for name in NAMES {
+            match find_program(folder, name) {
+                Some(path) => found.push(path),
+                None => missing.push(name),
+            }
+        }
         if missing.is_empty() {
-            return Ok(Programs(found.map(Option::unwrap_or_default)));
+            return Ok(Programs(found));
         }
         let place = folder.map_or("PATH".into(), |folder| folder.display().to_string());
         Err(format!(
@@ -59,6 +51,14 @@ impl Programs {
             missing.join(", ")
         ))
     }
+}
+
+fn find_program(folder: Option<&Path>, name: &str) -> Option<PathBuf> {
+    let sought = match folder {
+        Some(folder) => std::path::absolute(folder.join(name)).ok()?,
+        None => name.into(),
+    };
+    std::path::absolute(which::which(sought).ok()?).ok()
 }
 
 /// A private folder and a process group, both of which end with the emulator.
@@ -70,6 +70,7 @@ pub(super) struct Host {
 
 impl Host {
     pub(super) fn new(programs: Programs) -> Result<Host, String> {
+        // It must be private: it holds the keys, and etcd's socket asks for no credential.
         let folder = fauxzone_client::files::scratch_folder()?;
         let mut command = Command::new("/bin/sh");
         command
@@ -80,13 +81,6 @@ impl Host {
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        // It holds the keys, and etcd's socket asks for no credential.
-        #[cfg(unix)]
-        fs::set_permissions(
-            folder.path(),
-            std::os::unix::fs::PermissionsExt::from_mode(0o700),
-        )
-        .map_err(|error| format!("cannot make {} private: {error}", folder.path().display()))?;
         join_group(&mut command, 0);
         let watchdog = command
             .spawn()
@@ -115,27 +109,7 @@ impl Host {
     /// Runs a program until it ends, and says how it did. Dropping the future kills it. `log` is in the working folder.
     pub(super) async fn run(&self, name: &str, flags: &[String], log: &str) -> String {
         let log = self.folder().join(log);
-        let status = async {
-            let program = self
-                .programs
-                .0
-                .iter()
-                .find(|path| path.ends_with(name))
-                .ok_or(std::io::ErrorKind::NotFound)?;
-            let mut command = Command::new(program);
-            command.args(flags).current_dir(self.folder()).env_clear();
-            command
-                .stdin(Stdio::null())
-                .stdout(Stdio::null())
-                .stderr(fs::File::create(&log)?);
-            join_group(&mut command, self.watchdog.lock().id());
-            tokio::process::Command::from(command)
-                .kill_on_drop(true)
-                .spawn()?
-                .wait()
-                .await
-        };
-        match status.await {
+        match self.run_to_end(name, flags, &log).await {
             Ok(status) => {
                 let said =
                     String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
@@ -149,8 +123,26 @@ impl Host {
         }
     }
 
+    async fn run_to_end(
+        &self,
+        name: &str,
+        flags: &[String],
+        log: &Path,
+    ) -> std::io::Result<ExitStatus> {
+        let program = self.programs.0.iter().find(|path| path.ends_with(name));
+        let mut command = Command::new(program.ok_or(std::io::ErrorKind::NotFound)?);
+        command.args(flags).current_dir(self.folder()).env_clear();
+        command.stdin(Stdio::null()).stdout(Stdio::null());
+        command.stderr(fs::File::create(log)?);
+        join_group(&mut command, self.watchdog.lock().id());
+        let mut child = tokio::process::Command::from(command)
+            .kill_on_drop(true)
+            .spawn()?;
+        child.wait().await
+    }
+
     /// Runs a program, and starts it again whenever it ends.
-    pub(super) async fn keep(
+    pub(super) async fn supervise(
         &self,
         name: &str,
         flags: &[String],

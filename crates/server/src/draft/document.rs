@@ -129,19 +129,11 @@ fn point(name: &str, text: &str, Place { line, column }: Place, message: &str) -
 
 /// UTF-8, or the UTF-16 that Windows PowerShell writes.
 fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, []) = bytes.as_chunks() else {
-            return None;
-        };
-        char::decode_utf16(pairs.iter().copied().map(unit))
-            .collect::<Result<String, _>>()
-            .ok()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).ok().map(Into::into),
-    }
+    let (encoding, mark_length) =
+        encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    let text =
+        encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark_length..])?;
+    Some(text.into_owned())
 }
 
 impl Node {
