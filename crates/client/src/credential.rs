@@ -28,15 +28,9 @@ pub fn service_account(url: &str, project: &str) -> Result<String, String> {
 /// Making an RSA key takes many times longer than the rest of start-up, so the user's cache keeps one.
 fn cached_key() -> Result<String, String> {
     let path = files::cache_folder().map(|folder| folder.join("service-account-key.pem"));
-    let usable = |pem: &String| {
-        PrivatePkcs8KeyDer::from_pem_slice(pem.as_bytes()).is_ok_and(|key| {
-            ring::signature::RsaKeyPair::from_pkcs8(key.secret_pkcs8_der()).is_ok()
-        })
-    };
-    if let Some(pem) = path
-        .as_ref()
-        .and_then(|path| std::fs::read_to_string(path).ok())
-        .filter(usable)
+    if let Some(path) = &path
+        && let Ok(pem) = std::fs::read_to_string(path)
+        && is_rsa_key(&pem)
     {
         return Ok(pem);
     }
@@ -45,6 +39,13 @@ fn cached_key() -> Result<String, String> {
         let _ = files::write_atomically(&path, pem.as_bytes());
     }
     Ok(pem)
+}
+
+fn is_rsa_key(pem: &str) -> bool {
+    let Ok(key) = PrivatePkcs8KeyDer::from_pem_slice(pem.as_bytes()) else {
+        return false;
+    };
+    ring::signature::RsaKeyPair::from_pkcs8(key.secret_pkcs8_der()).is_ok()
 }
 
 fn new_key() -> Result<String, Box<dyn std::error::Error>> {

@@ -83,18 +83,20 @@ impl Pattern {
         let is_name = name
             .chars()
             .all(|letter| letter.is_ascii_alphanumeric() || "-._".contains(letter));
-        (is_name && !text.is_empty()).then_some(Pattern::Domain { name, port })
+        if !is_name || text.is_empty() {
+            return None;
+        }
+        Some(Pattern::Domain { name, port })
     }
 
     fn covers(&self, host: &str, asked_port: u16) -> bool {
-        let (is_host, port) = match self {
-            Pattern::Domain { name, port } => (is_within(host, name), port),
-            Pattern::Network { range, port } => (
-                address(host).is_some_and(|address| range.contains(&address)),
-                port,
-            ),
-        };
-        is_host && port.is_none_or(|port| port == asked_port)
+        let covers_port = |port: &Option<u16>| port.is_none_or(|port| port == asked_port);
+        match self {
+            Pattern::Domain { name, port } => is_within(host, name) && covers_port(port),
+            Pattern::Network { range, port } => {
+                address(host).is_some_and(|address| range.contains(&address)) && covers_port(port)
+            }
+        }
     }
 
     /// One of Google's domains or networks that this overlaps.

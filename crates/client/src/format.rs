@@ -24,36 +24,23 @@ pub enum Format {
 
 impl Format {
     pub fn render(self, variables: &Variables) -> String {
-        let line: fn(&str, Option<&str>) -> String = match self {
+        let line = match self {
             Format::Json => return format!("{:#}\n", serde_json::json!(variables)),
-            Format::Sh => |name, value| match value {
-                Some(value) => format!("export {name}={}", sh_text(value)),
-                None => format!("unset {name}"),
-            },
-            Format::Fish => |name, value| match value {
-                Some(value) => format!(
-                    "set -gx {name} '{}'",
-                    value.replace('\\', r"\\").replace('\'', r"\'")
-                ),
-                None => format!("set -e {name}; or true"),
-            },
-            Format::Powershell => |name, value| match value {
-                Some(value) => format!("$env:{name} = {}", powershell_text(value)),
-                None => format!("$env:{name} = $null"),
-            },
-            Format::Github => |name, value| match (name, value) {
-                // GitHub refuses to set this one, so a step must copy it.
-                ("NODE_OPTIONS", Some(value)) => github_entry("FAUXZONE_NODE_OPTIONS", value),
-                (_, Some(value)) => github_entry(name, value),
-                (_, None) => github_entry(name, &stand_in(name)),
-            },
+            Format::Sh => sh_line,
+            Format::Fish => fish_line,
+            Format::Powershell => powershell_line,
+            Format::Github => github_line,
         };
-        // The step that saved a real key in this file removes it at the end of the job, and finds it by this variable.
-        let is_kept = |name: &str| self == Format::Github && name == "GOOGLE_GHA_CREDS_PATH";
-        let changed = variables.iter().filter(|(name, _)| !is_kept(name));
-        changed
-            .map(|(name, value)| line(name, value.as_deref()) + "\n")
-            .collect()
+        let mut text = String::new();
+        for (name, value) in variables {
+            // The step that saved a real key in this file removes it at the end of the job, and finds it by this variable.
+            if self == Format::Github && name == "GOOGLE_GHA_CREDS_PATH" {
+                continue;
+            }
+            text += &line(name, value.as_deref());
+            text.push('\n');
+        }
+        text
     }
 
     /// A last line that makes the reader fail, where it can.
@@ -66,6 +53,40 @@ impl Format {
     }
 }
 
+fn sh_line(name: &str, value: Option<&str>) -> String {
+    match value {
+        Some(value) => format!("export {name}={}", sh_text(value)),
+        None => format!("unset {name}"),
+    }
+}
+
+fn fish_line(name: &str, value: Option<&str>) -> String {
+    match value {
+        Some(value) => {
+            let escaped = value.replace('\\', r"\\").replace('\'', r"\'");
+            format!("set -gx {name} '{escaped}'")
+        }
+        None => format!("set -e {name}; or true"),
+    }
+}
+
+fn powershell_line(name: &str, value: Option<&str>) -> String {
+    match value {
+        Some(value) => format!("$env:{name} = {}", powershell_text(value)),
+        None => format!("$env:{name} = $null"),
+    }
+}
+
+fn github_line(name: &str, value: Option<&str>) -> String {
+    match value {
+        // GitHub refuses to set this one, so a step must copy it.
+        Some(value) if name == "NODE_OPTIONS" => github_entry("FAUXZONE_NODE_OPTIONS", value),
+        Some(value) => github_entry(name, value),
+        None => github_entry(name, &stand_in(name)),
+    }
+}
+
+/// Quotes text as one word for sh.
 pub(super) fn sh_text(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }

@@ -8,8 +8,9 @@ use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
+use super::Variables;
 use super::additions::{Addition, Join, current};
-use super::{ClientFile, Variables};
+use super::folder::ClientFile;
 
 /// The folder of the scripts, and the name of the main one.
 const GUARD: &str = "fauxzone-guard";
@@ -56,6 +57,7 @@ pub(super) fn local_shell() -> &'static str {
     }
 }
 
+/// The guard's scripts and the stand-ins that call them, written for `shell`.
 pub(super) fn files(shell: &str) -> Vec<ClientFile> {
     let script = |path: String, text: &str| ClientFile {
         path,
@@ -185,10 +187,8 @@ pub fn scratch_variables(scratch: &Path) -> Variables {
     variables.insert("FAUXZONE_EXEC".into(), None);
     // A data folder outside the copy is the original's.
     let data_folder = PathBuf::from(std::env::var_os("TF_DATA_DIR").unwrap_or_default());
-    if data_folder
-        .components()
-        .any(|part| !matches!(part, Component::Normal(_) | Component::CurDir))
-    {
+    let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    if !data_folder.components().all(stays_inside) {
         variables.insert("TF_DATA_DIR".into(), None);
     }
     variables

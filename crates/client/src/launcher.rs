@@ -10,6 +10,7 @@ use crate::relay::{Relay, UserProxy};
 /// Google's APIs and the metadata server answer on these.
 const WEB_PORTS: [u16; 2] = [80, 443];
 
+/// Starts commands inside the sandbox, if there is one.
 pub struct Launcher {
     sandbox: Option<Sandbox>,
     pub relay: Relay,
@@ -22,7 +23,9 @@ impl Launcher {
         is_sandboxed: bool,
         warn: impl FnOnce(&str),
     ) -> Result<Launcher, String> {
-        direct.iter().try_for_each(|host| direct::check(host))?;
+        for host in direct {
+            direct::check(host)?;
+        }
         let proxy = UserProxy::from_env();
         // The user's own proxy leads to Google too.
         let mut closed = WEB_PORTS.to_vec();
@@ -89,7 +92,8 @@ fn listening_ports() -> Vec<u16> {
     let mut ports = Vec::new();
     for table in ["/proc/net/tcp", "/proc/net/tcp6"] {
         for row in std::fs::read_to_string(table).unwrap_or_default().lines() {
-            if let [_, local, _, LISTEN, ..] = row.split_whitespace().collect::<Vec<_>>()[..]
+            let columns: Vec<_> = row.split_whitespace().collect();
+            if let [_, local, _, LISTEN, ..] = columns[..]
                 && let Some((address, port)) = local.split_once(':')
                 && is_on_loopback(address)
             {

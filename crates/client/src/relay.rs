@@ -98,6 +98,7 @@ fn proxy_address(proxy: &Intercept) -> Option<Address> {
     Some(Address::of(proxy.uri().authority()?, default_port))
 }
 
+/// Makes the connections that the sandbox does not let a command make itself.
 pub struct Relay {
     /// The hosts of `--direct`.
     pub(crate) direct: Vec<String>,
@@ -116,8 +117,9 @@ impl Relay {
 
     /// Opens a connection that carries bytes to an allowed host unchanged.
     pub async fn connect(&self, to: &Address) -> Result<TcpStream, String> {
-        let connected = async { open(to, self.proxy_for(to, &Scheme::HTTPS)?).await };
-        connected.await.map_err(|cause| unreachable(to, &*cause))
+        let failed = |cause: Failure| cannot_relay(to, &*cause);
+        let proxy = self.proxy_for(to, &Scheme::HTTPS).map_err(failed)?;
+        open(to, proxy).await.map_err(failed)
     }
 
     /// Passes a plain HTTP request on to an allowed host.
@@ -128,7 +130,7 @@ impl Relay {
     ) -> Result<Response<Incoming>, String> {
         self.send(to, request)
             .await
-            .map_err(|cause| unreachable(to, &*cause))
+            .map_err(|cause| cannot_relay(to, &*cause))
     }
 
     async fn send(
@@ -181,6 +183,7 @@ fn connector() -> HttpConnector {
     connector
 }
 
+/// Connects to an address, through a tunnel in the user's proxy if one is given.
 async fn open(to: &Address, proxy: Option<Intercept>) -> Result<TcpStream, Failure> {
     let target = to.uri(&Scheme::HTTPS)?;
     let Some(proxy) = proxy else {
@@ -214,7 +217,8 @@ async fn open(to: &Address, proxy: Option<Intercept>) -> Result<TcpStream, Failu
     Ok(stream.into_inner())
 }
 
-fn unreachable(to: &Address, error: &(dyn Error + 'static)) -> String {
+/// The message for a failed connection, with the whole chain of its causes.
+fn cannot_relay(to: &Address, error: &(dyn Error + 'static)) -> String {
     let causes: Vec<_> = std::iter::successors(Some(error), |error| (*error).source())
         .map(ToString::to_string)
         .collect();

@@ -6,13 +6,14 @@ use http::uri::Authority;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 
-use super::ClientFile;
 use super::additions::{Addition, Join};
+use super::folder::ClientFile;
 
 pub(super) const TRUST_STORE: &str = "fauxzone-roots.jks";
 const NODE_HOOK: &str = "fauxzone-hook.cjs";
 const PYTHON_FOLDER: &str = "fauxzone-hook";
 
+/// The hooks for Python and Node.
 pub(super) fn files() -> Vec<ClientFile> {
     let file = |path: String, text: &str| ClientFile {
         path,
@@ -36,11 +37,8 @@ pub(super) fn trust_store(pem: &str) -> Vec<u8> {
     let certificates: Vec<_> = CertificateDer::pem_slice_iter(pem.as_bytes())
         .flatten()
         .collect();
-    let mut store = [
-        &MAGIC_AND_VERSION[..],
-        &(certificates.len() as u32).to_be_bytes(),
-    ]
-    .concat();
+    let mut store = MAGIC_AND_VERSION.to_vec();
+    store.extend((certificates.len() as u32).to_be_bytes());
     for (number, certificate) in certificates.iter().enumerate() {
         store.extend(TRUSTED_CERTIFICATE.to_be_bytes());
         store.extend(text(&format!("root-{number}")));
@@ -51,12 +49,9 @@ pub(super) fn trust_store(pem: &str) -> Vec<u8> {
     }
     // The store ends with a checksum under its password, here Java's customary one.
     let mut checksum = ring::digest::Context::new(&ring::digest::SHA1_FOR_LEGACY_USE_ONLY);
-    checksum.update(
-        &"changeit"
-            .encode_utf16()
-            .flat_map(u16::to_be_bytes)
-            .collect::<Vec<_>>(),
-    );
+    for unit in "changeit".encode_utf16() {
+        checksum.update(&unit.to_be_bytes());
+    }
     checksum.update(b"Mighty Aphrodite");
     checksum.update(&store);
     store.extend(checksum.finish().as_ref());
@@ -111,6 +106,7 @@ fn java_proxy(emulator: &Authority, unproxied: &[String]) -> Addition {
     Addition::new("JAVA_TOOL_OPTIONS", join, options)
 }
 
+/// Has Java trust the store in `folder`.
 pub(super) fn java_trust(folder: &Path) -> Addition {
     // Java has no escapes here, but joins quoted parts as a shell does.
     let store = folder

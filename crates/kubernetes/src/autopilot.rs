@@ -36,19 +36,20 @@ pub(super) async fn provide_nodes(
             .is_none_or(|pods| pods.iter().all(|pod| fit::is_daemon(pod)))
     };
     // One node of each kind at a time. While that stays empty, the pod waits for something else, such as a claim.
-    let kinds: BTreeMap<_, _> = waiting
-        .into_iter()
-        .map(kind)
-        .map(|it| (hex(&digest::<4>(it.to_string().as_bytes())), it))
-        .collect();
+    let mut kinds = BTreeMap::new();
+    for pod in waiting {
+        let kind = kind(pod);
+        kinds.insert(hex(&digest::<4>(kind.to_string().as_bytes())), kind);
+    }
     let mut calls = Vec::new();
     for (key, kind) in kinds {
-        let mut names =
-            (0..).map(|number| (number, format!("gk3-{}-nap-{key}-{number}", fleet.cluster)));
-        if let Some((number, name)) = names
-            .find(|(_, name)| is_empty(name))
-            .filter(|(_, name)| !known.contains(&**name))
-        {
+        let name_of = |number: usize| format!("gk3-{}-nap-{key}-{number}", fleet.cluster);
+        let mut number = 0;
+        while !is_empty(&name_of(number)) {
+            number += 1;
+        }
+        let name = name_of(number);
+        if !known.contains(&*name) {
             let node = node(fleet, &name, number, &kind);
             calls.push(async move { client.create(NODES, &node).await });
         }
@@ -66,8 +67,9 @@ fn kind(pod: &Value) -> Value {
             _ => {}
         }
     }
-    pod.entries("spec.nodeSelector")
-        .for_each(|(key, value)| labels[key] = value.clone());
+    for (key, value) in pod.entries("spec.nodeSelector") {
+        labels[key] = value.clone();
+    }
     let mut room = BTreeMap::from(LEAST);
     for (name, amount) in fit::requests(pod) {
         let least = room.entry(name).or_default();
@@ -87,9 +89,11 @@ fn node(fleet: &Fleet, name: &str, number: usize, kind: &Value) -> Value {
         .cycle()
         .nth(number)
         .map_or("", String::as_str);
+    // A label holds at most 63 characters.
+    let end_of_name: String = name.chars().skip(name.len().saturating_sub(63)).collect();
     let mut labels = json!({
         "kubernetes.io/arch": "amd64",
-        "kubernetes.io/hostname": name.chars().skip(name.len().saturating_sub(63)).collect::<String>().trim_start_matches('-'),
+        "kubernetes.io/hostname": end_of_name.trim_start_matches('-'),
         "kubernetes.io/os": "linux",
         "topology.kubernetes.io/region": region_of(zone),
         "topology.kubernetes.io/zone": zone,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use super::fit::{self, Bin};
+use super::fit::{self, SimulatedNode};
 use crate::Emulator;
 use fauxzone_model::world::{Json, later};
 use fauxzone_services::gke::{Fleet, Group};
@@ -17,15 +17,15 @@ const BACK_OFF: SignedDuration = SignedDuration::from_mins(5);
 #[derive(Default)]
 pub(super) struct Autoscaler {
     /// By manager.
-    shunned_until: HashMap<String, Timestamp>,
+    backed_off_until: HashMap<String, Timestamp>,
 }
 
 /// The nodes that a group has or is about to have, and how many more it is to get.
 struct Plan<'a> {
     group: &'a Group,
-    bins: Vec<Bin<'a>>,
+    simulated: Vec<SimulatedNode<'a>>,
     /// A new node, with the daemons that it will get.
-    blank: Bin<'a>,
+    blank: SimulatedNode<'a>,
     added: i64,
 }
 
@@ -38,12 +38,12 @@ impl Autoscaler {
         pods: &[Arc<Value>],
     ) {
         let now = emulator.backend().world.now();
-        self.shunned_until.retain(|_, until| *until > now);
+        self.backed_off_until.retain(|_, until| *until > now);
         let sizes = self.sizes(fleet, nodes, pods);
         for (group, size) in sizes {
             let is_accepted = emulator.resize_group(&group.manager, size).await;
             if !is_accepted || size < group.size {
-                self.shunned_until.insert(
+                self.backed_off_until.insert(
                     group.manager.clone(),
                     later(now, emulator.backend().world.timing().scale(BACK_OFF)),
                 );
@@ -75,53 +75,63 @@ impl Autoscaler {
         let mut stalled = Vec::new();
         for pod in waiting {
             let needs = fit::requests(pod);
-            if let Some(bin) = plans
-                .iter_mut()
-                .flat_map(|plan| &mut plan.bins)
-                .find(|bin| bin.fits(pod, &needs))
-            {
-                bin.add(pod);
+            let mut candidates = plans.iter_mut().flat_map(|plan| &mut plan.simulated);
+            if let Some(candidate) = candidates.find(|candidate| candidate.fits(pod, &needs)) {
+                candidate.add(pod);
                 continue;
             }
-            let can_grow = |plan: &Plan| {
-                let in_pool = plans
-                    .iter()
-                    .filter(|other| other.group.pool == plan.group.pool)
-                    .map(|other| other.added);
-                plan.group.failed == 0
-                    && plan.added < plan.group.room
-                    && in_pool.sum::<i64>() < plan.group.pool_room
-                    && !self.shunned_until.contains_key(&plan.group.manager)
-            };
             let suited: Vec<_> = (0..plans.len())
                 .filter(|at| plans[*at].blank.fits(pod, &needs))
                 .collect();
-            let open = suited.iter().filter(|at| can_grow(&plans[**at]));
-            let Some(&chosen) = open.min_by_key(|at| plans[**at].group.size + plans[**at].added)
-            else {
+            let growable = suited
+                .iter()
+                .filter(|at| self.can_grow(&plans[**at], &plans));
+            let smallest = growable.min_by_key(|at| plans[**at].group.size + plans[**at].added);
+            let Some(&chosen) = smallest else {
                 continue;
             };
             stalled.extend(suited.into_iter().filter(|at| plans[*at].group.failed > 0));
-            let (mut bin, plan) = (plans[chosen].blank.clone(), &mut plans[chosen]);
-            bin.add(pod);
-            plan.bins.push(bin);
-            plan.added += 1;
+            plans[chosen].add_node_for(pod);
         }
-        // A group that is short of machines gives up its missing nodes once another has been asked in its place.
-        let size = |(at, Plan { group, added, .. }): (usize, &Plan<'a>)| {
-            let is_scaled = (group.room, group.pool_room) != (0, 0);
+
+        let mut sizes = Vec::new();
+        for (at, plan) in plans.iter().enumerate() {
+            let group = plan.group;
+            let is_scaled = group.room != 0 || group.pool_room != 0;
+            // A group that is short of machines gives up its missing nodes once another has been asked in its place.
             let change = if is_scaled && stalled.contains(&at) {
                 -group.failed
             } else {
-                *added
+                plan.added
             };
-            (change != 0).then_some((*group, group.size + change))
-        };
-        plans.iter().enumerate().filter_map(size).collect()
+            if change != 0 {
+                sizes.push((group, group.size + change));
+            }
+        }
+        sizes
+    }
+
+    /// Whether one of the `plans` can take another node.
+    fn can_grow(&self, plan: &Plan, plans: &[Plan]) -> bool {
+        let in_pool = plans
+            .iter()
+            .filter(|other| other.group.pool == plan.group.pool);
+        let added_to_pool: i64 = in_pool.map(|other| other.added).sum();
+        plan.group.failed == 0
+            && plan.added < plan.group.room
+            && added_to_pool < plan.group.pool_room
+            && !self.backed_off_until.contains_key(&plan.group.manager)
     }
 }
 
 impl<'a> Plan<'a> {
+    fn add_node_for(&mut self, pod: &'a Value) {
+        let mut node = self.blank.clone();
+        node.add(pod);
+        self.simulated.push(node);
+        self.added += 1;
+    }
+
     fn new(
         group: &'a Group,
         nodes: &HashMap<&str, &'a Value>,
@@ -129,21 +139,21 @@ impl<'a> Plan<'a> {
     ) -> Self {
         let names = || group.nodes.iter().map(|node| node.text("metadata.name"));
         let pods_on = |name| bound.get(name).into_iter().flatten().copied();
-        let blank = Bin::new(
+        let blank = SimulatedNode::new(
             &group.blank,
             names()
                 .take(1)
                 .flat_map(pods_on)
                 .filter(|pod| fit::is_daemon(pod)),
         );
-        let mut bins: Vec<_> = names()
-            .filter_map(|name| Some(Bin::new(nodes.get(name)?, pods_on(name))))
+        let mut simulated: Vec<_> = names()
+            .filter_map(|name| Some(SimulatedNode::new(nodes.get(name)?, pods_on(name))))
             .collect();
         let expected = usize::try_from(group.size - group.failed).unwrap_or_default();
-        bins.resize(expected.max(bins.len()), blank.clone());
+        simulated.resize(expected.max(simulated.len()), blank.clone());
         Plan {
             group,
-            bins,
+            simulated,
             blank,
             added: 0,
         }

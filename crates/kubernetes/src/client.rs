@@ -129,17 +129,15 @@ impl Client {
             .header(header::CONTENT_TYPE, kind)
             .header(header::USER_AGENT, "fauxzone");
         let head = head.header(header::AUTHORIZATION, format!("Bearer {}", self.token));
-        self.send(
-            head,
-            if body.is_null() {
-                Bytes::new()
-            } else {
-                body.to_string().into()
-            },
-        )
-        .await
+        let body = if body.is_null() {
+            Bytes::new()
+        } else {
+            body.to_string().into()
+        };
+        self.send(head, body).await
     }
 
+    /// The same, and reads the reply's JSON.
     pub(super) async fn call(
         &self,
         verb: Method,
@@ -147,8 +145,8 @@ impl Client {
         body: &Value,
     ) -> Result<Value, Failure> {
         let (head, body) = self.open(verb, target, body).await?.into_parts();
-        let reply: Value = serde_json::from_slice(&body.collect().await.map_err(lost)?.to_bytes())
-            .unwrap_or_default();
+        let bytes = body.collect().await.map_err(lost)?.to_bytes();
+        let reply: Value = serde_json::from_slice(&bytes).unwrap_or_default();
         if head.status.is_success() {
             Ok(reply)
         } else {
@@ -180,15 +178,17 @@ impl Client {
     ) -> Result<(), Failure> {
         let patch = json!({"metadata": {"uid": object.at("metadata.uid")}, "status": status});
         self.call(Method::PATCH, &format!("{path}/status"), &patch)
-            .await
-            .map(drop)
+            .await?;
+        Ok(())
     }
 }
 
+/// The failure of a call that got no answer.
 pub(super) fn lost(cause: impl std::fmt::Display) -> Failure {
     (0, format!("kube-apiserver does not answer: {cause}"))
 }
 
+/// Takes a failure with this status for a success.
 fn tolerate(status: u16, result: Result<Value, Failure>) -> Result<(), Failure> {
     match result {
         Err(failure) if failure.0 != status => Err(failure),
@@ -199,18 +199,15 @@ fn tolerate(status: u16, result: Result<Value, Failure>) -> Result<(), Failure> 
 /// The path of an object, given that of its kind across namespaces, such as `/api/v1/pods`.
 pub(super) fn path_of(kind: &str, object: &Value) -> String {
     let name = object.text("metadata.name");
-    match object
-        .given("metadata.namespace")
-        .zip(kind.rsplit_once('/'))
+    if let Some(namespace) = object.given("metadata.namespace")
+        && let Some((group, plural)) = kind.rsplit_once('/')
     {
-        Some((namespace, (group, plural))) => {
-            format!("{group}/namespaces/{namespace}/{plural}/{name}")
-        }
-        None => format!("{kind}/{name}"),
+        return format!("{group}/namespaces/{namespace}/{plural}/{name}");
     }
+    format!("{kind}/{name}")
 }
 
-/// The results are in the order of the calls.
+/// Makes calls, several at a time. The results are in the order of the calls.
 pub(super) async fn all<T>(calls: Vec<impl Future<Output = T>>) -> Vec<T> {
     futures_util::stream::iter(calls)
         .buffered(PARALLEL)

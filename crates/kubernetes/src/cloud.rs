@@ -13,6 +13,8 @@ pub(super) const SERVICES: &str = "/api/v1/services";
 pub(super) const INGRESSES: &str = "/apis/networking.k8s.io/v1/ingresses";
 pub(super) const CLAIMS: &str = "/api/v1/persistentvolumeclaims";
 pub(super) const VOLUMES: &str = "/api/v1/persistentvolumes";
+const DEFINITIONS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+const STORAGE_CLASSES: &str = "/apis/storage.k8s.io/v1/storageclasses";
 
 const DRIVER: &str = "pd.csi.storage.gke.io";
 const PROVISIONED_BY: &str = "pv.kubernetes.io/provisioned-by";
@@ -31,49 +33,50 @@ const KINDS: [(&str, &str, &str); 3] = [
     ("networking.gke.io", "v1", "ManagedCertificate"),
 ];
 
-pub(super) async fn furnish(client: &Client) -> Result<(), Failure> {
-    let classes = CLASSES
-        .iter()
-        .enumerate()
-        .map(|(position, (name, disk, mode))| {
-            let annotations =
-                json!({"storageclass.kubernetes.io/is-default-class": (position == 0).to_string()});
-            let class = json!({
-                "metadata": {"name": name, "annotations": annotations},
-                "provisioner": DRIVER, "parameters": {"type": disk}, "volumeBindingMode": mode,
-            });
-            ("/apis/storage.k8s.io/v1/storageclasses", class)
-        });
-    let kinds = KINDS.iter().map(|(group, version, kind)| {
-        let plural = format!("{}s", kind.to_lowercase());
-        let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
-        let definition = json!({
-            "metadata": {"name": format!("{plural}.{group}")},
-            "spec": {
-                "group": group, "scope": "Namespaced", "names": {"kind": kind, "plural": plural},
-                "versions": [{"name": version, "served": true, "storage": true, "schema": schema}],
-            },
-        });
-        ("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", definition)
-    });
+/// Makes the objects that a new GKE cluster has and plain Kubernetes lacks.
+pub(super) async fn create_initial_objects(client: &Client) -> Result<(), Failure> {
+    let namespace = json!({"metadata": {"name": "kube-system"}});
+    client.create("/api/v1/namespaces", &namespace).await?;
+
+    let definitions = KINDS.map(|(group, version, kind)| definition(group, version, kind));
+    let classes = CLASSES.map(|(name, disk, mode)| storage_class(name, disk, mode));
     // Google's Terraform module for GKE patches this, and counts on its being there.
-    let dns = (
-        "/api/v1/namespaces/kube-system/configmaps",
-        json!({"metadata": {"name": "kube-dns"}}),
-    );
-    client
-        .create(
-            "/api/v1/namespaces",
-            &json!({"metadata": {"name": "kube-system"}}),
-        )
-        .await?;
-    let calls = kinds
-        .chain(classes)
-        .chain([dns])
-        .map(|(path, object)| async move { client.create(path, &object).await });
-    all(calls.collect()).await.into_iter().collect()
+    let dns = json!({"metadata": {"name": "kube-dns"}});
+    let mut calls = Vec::new();
+    for definition in &definitions {
+        calls.push(client.create(DEFINITIONS, definition));
+    }
+    for class in &classes {
+        calls.push(client.create(STORAGE_CLASSES, class));
+    }
+    calls.push(client.create("/api/v1/namespaces/kube-system/configmaps", &dns));
+    all(calls).await.into_iter().collect()
 }
 
+fn storage_class(name: &str, disk: &str, mode: &str) -> Value {
+    let is_default = name == CLASSES[0].0;
+    let annotations =
+        json!({"storageclass.kubernetes.io/is-default-class": is_default.to_string()});
+    json!({
+        "metadata": {"name": name, "annotations": annotations},
+        "provisioner": DRIVER, "parameters": {"type": disk}, "volumeBindingMode": mode,
+    })
+}
+
+/// A custom resource definition that takes any fields.
+fn definition(group: &str, version: &str, kind: &str) -> Value {
+    let plural = format!("{}s", kind.to_lowercase());
+    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    json!({
+        "metadata": {"name": format!("{plural}.{group}")},
+        "spec": {
+            "group": group, "scope": "Namespaced", "names": {"kind": kind, "plural": plural},
+            "versions": [{"name": version, "served": true, "storage": true, "schema": schema}],
+        },
+    })
+}
+
+/// Gives an address to each load balancer and ingress that has none.
 pub(super) async fn give_addresses(
     client: &Client,
     services: &[Arc<Value>],
@@ -123,22 +126,14 @@ pub(super) async fn provide_volumes(
             && !volume.has("metadata.deletionTimestamp")
     };
     let delete = async |volume: &Arc<Value>| client.delete(&path_of(VOLUMES, volume), volume).await;
-    all(claims
-        .iter()
-        .filter(is_asked_for)
-        .map(|claim| provide(client, claim))
-        .collect())
-    .await;
+    let asked_for = claims.iter().filter(is_asked_for);
+    all(asked_for.map(|claim| provide(client, claim)).collect()).await;
     all(volumes.iter().filter(is_released).map(delete).collect()).await;
 }
 
 async fn provide(client: &Client, claim: &Value) -> Result<(), Failure> {
-    let class = client
-        .get(&format!(
-            "/apis/storage.k8s.io/v1/storageclasses/{}",
-            claim.text("spec.storageClassName")
-        ))
-        .await?;
+    let class_path = format!("{STORAGE_CLASSES}/{}", claim.text("spec.storageClassName"));
+    let class = client.get(&class_path).await?;
     let name = format!("pvc-{}", claim.text("metadata.uid"));
     let mut spec = json!({
         "capacity": {"storage": claim.at("spec.resources.requests.storage")},

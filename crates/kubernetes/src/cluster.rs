@@ -68,15 +68,16 @@ impl Cluster {
         found.into_iter().find(|cluster| cluster.name == self.name)
     }
 
-    /// `None` means that it has gone.
+    /// Runs `work` in the cluster's project. `None` means that the cluster has gone.
     pub fn look<T>(&self, backend: &Backend, mut work: impl FnMut(&Tx) -> T) -> Option<T> {
-        backend
-            .world
-            .find(&self.project.id)
-            .filter(|project| Arc::ptr_eq(project, &self.project))?;
-        let seen = backend.inspect(&self.project, |tx| {
-            tx.record(&self.name)
-                .filter(|record| record.incarnation == self.incarnation)?;
+        let project = backend.world.find(&self.project.id)?;
+        if !Arc::ptr_eq(&project, &self.project) {
+            return None;
+        }
+        let seen = backend.inspect(&project, |tx| {
+            if tx.record(&self.name)?.incarnation != self.incarnation {
+                return None;
+            }
             Some(work(tx))
         });
         seen.ok()?

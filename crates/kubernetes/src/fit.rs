@@ -10,7 +10,8 @@ use fauxzone_model::world::Json;
 
 pub(super) const TERMS: &str =
     "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
-const APART: &str = "spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution";
+const ANTI_AFFINITY: &str =
+    "spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution";
 
 type Amounts<'a> = BTreeMap<&'a str, f64>;
 
@@ -32,6 +33,7 @@ pub(super) fn waiting(pods: &[Arc<Value>]) -> Vec<&Value> {
         .collect()
 }
 
+/// The pods that have not ended, by their node's name.
 pub(super) fn by_node(pods: &[Arc<Value>]) -> HashMap<&str, Vec<&Value>> {
     let mut found = HashMap::<_, Vec<_>>::new();
     for pod in pods.iter().filter(|pod| !has_ended(pod)) {
@@ -66,34 +68,32 @@ fn amounts<'a>(holder: &'a Value, path: &'a str) -> impl Iterator<Item = (&'a st
         .map(|(name, amount)| (name.as_str(), quantity(amount.text(""))))
 }
 
-/// Init containers run one at a time before the others, except for sidecars.
+/// What a pod needs of a node. Init containers run one at a time before the others, except for sidecars.
 pub(super) fn requests(pod: &Value) -> Amounts<'_> {
     let (sidecars, early): (Vec<_>, Vec<_>) = pod
         .list("spec.initContainers")
         .iter()
-        .partition(|it| it["restartPolicy"] == "Always");
-    let mut sum = Amounts::from([("pods", 1.0)]);
-    for (name, amount) in pod
-        .list("spec.containers")
-        .iter()
-        .chain(sidecars)
-        .flat_map(|it| amounts(it, "resources.requests"))
-    {
-        *sum.entry(name).or_default() += amount;
+        .partition(|container| container["restartPolicy"] == "Always");
+    let mut needs = Amounts::from([("pods", 1.0)]);
+    for container in pod.list("spec.containers").iter().chain(sidecars) {
+        for (name, amount) in amounts(container, "resources.requests") {
+            *needs.entry(name).or_default() += amount;
+        }
     }
-    for (name, amount) in early
-        .into_iter()
-        .flat_map(|it| amounts(it, "resources.requests"))
-    {
-        sum.insert(name, amount.max(sum.get(name).copied().unwrap_or_default()));
+    for container in early {
+        for (name, amount) in amounts(container, "resources.requests") {
+            let needed = needs.entry(name).or_default();
+            *needed = needed.max(amount);
+        }
     }
-    sum
+    needs
 }
 
 /// Whether labels meet a selector's `matchLabels` and `matchExpressions`.
 fn selects(selector: &Value, labels: &Value) -> bool {
     let holds = |expression: &Value| {
-        let (label, values) = (&labels[expression.text("key")], expression.list("values"));
+        let label = &labels[expression.text("key")];
+        let values = expression.list("values");
         let compared = label.int("").zip(expression["values"][0].int(""));
         match expression.text("operator") {
             "In" => values.contains(label),
@@ -126,57 +126,68 @@ fn tolerates(pod: &Value, taint: &Value) -> bool {
 
 /// A node, with the pods that it has or is meant to get.
 #[derive(Clone)]
-pub(super) struct Bin<'a> {
+pub(super) struct SimulatedNode<'a> {
     node: &'a Value,
     free: Amounts<'a>,
     pods: Vec<&'a Value>,
 }
 
-impl<'a> Bin<'a> {
+impl<'a> SimulatedNode<'a> {
     pub(super) fn new(node: &'a Value, pods: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut bin = Bin {
+        let mut candidate = SimulatedNode {
             node,
             free: amounts(node, "status.allocatable").collect(),
             pods: Vec::new(),
         };
-        pods.into_iter().for_each(|pod| bin.add(pod));
-        bin
+        for pod in pods {
+            candidate.add(pod);
+        }
+        candidate
     }
 
     pub(super) fn add(&mut self, pod: &'a Value) {
-        requests(pod)
-            .into_iter()
-            .for_each(|(name, amount)| *self.free.entry(name).or_default() -= amount);
+        for (name, amount) in requests(pod) {
+            *self.free.entry(name).or_default() -= amount;
+        }
         self.pods.push(pod);
     }
 
     /// `needs` are the pod's [`requests`].
     pub(super) fn fits(&self, pod: &Value, needs: &Amounts) -> bool {
-        let (labels, terms) = (self.node.at("metadata.labels"), pod.list(TERMS));
-        let shuns = |term: &Value| {
-            term["topologyKey"] == "kubernetes.io/hostname"
-                && self
-                    .pods
-                    .iter()
-                    .any(|other| selects(&term["labelSelector"], other.at("metadata.labels")))
-        };
+        let taints = self.node.list("spec.taints");
+        self.has_room(needs)
+            && !self.node.flag("spec.unschedulable")
+            && self.has_labels_for(pod)
+            && taints.iter().all(|taint| tolerates(pod, taint))
+            && !pod
+                .list(ANTI_AFFINITY)
+                .iter()
+                .any(|term| self.violates(term))
+    }
+
+    fn has_room(&self, needs: &Amounts) -> bool {
+        let free = |name| self.free.get(name).copied().unwrap_or_default();
         needs
             .iter()
-            .all(|(name, amount)| *amount <= self.free.get(name).unwrap_or(&0.0) + 1e-6)
-            && !self.node.flag("spec.unschedulable")
-            && pod
-                .entries("spec.nodeSelector")
-                .all(|(key, value)| labels[key] == *value)
-            && (terms.is_empty()
-                || terms
-                    .iter()
-                    .any(|term| !term.has("matchFields") && selects(term, labels)))
-            && self
-                .node
-                .list("spec.taints")
-                .iter()
-                .all(|taint| tolerates(pod, taint))
-            && !pod.list(APART).iter().any(shuns)
+            .all(|(name, amount)| *amount <= free(name) + 1e-6)
+    }
+
+    /// Whether the node meets a pod's node selector and its required node affinity.
+    fn has_labels_for(&self, pod: &Value) -> bool {
+        let labels = self.node.at("metadata.labels");
+        let terms = pod.list(TERMS);
+        let is_met = |term: &Value| !term.has("matchFields") && selects(term, labels);
+        let is_selected = pod
+            .entries("spec.nodeSelector")
+            .all(|(key, value)| labels[key] == *value);
+        is_selected && (terms.is_empty() || terms.iter().any(is_met))
+    }
+
+    /// Whether the node has a pod that a term of anti-affinity keeps away from.
+    fn violates(&self, term: &Value) -> bool {
+        let is_selected =
+            |other: &&Value| selects(&term["labelSelector"], other.at("metadata.labels"));
+        term["topologyKey"] == "kubernetes.io/hostname" && self.pods.iter().any(is_selected)
     }
 }
 
@@ -201,7 +212,7 @@ mod tests {
         let cpu = |amount| json!([{"resources": {"requests": {"cpu": amount}}}]);
         let first =
             json!({"metadata": {"labels": {"app": "x"}}, "spec": {"containers": cpu("600m")}});
-        let bin = Bin::new(&node, [&first]);
+        let candidate = SimulatedNode::new(&node, [&first]);
         let term = |operator| json!([{"matchExpressions": [{"key": "pool", "operator": operator, "values": ["a"]}]}]);
         let apart = json!([{"topologyKey": "kubernetes.io/hostname", "labelSelector": {"matchLabels": {"app": "x"}}}]);
         for (path, value, fits) in [
@@ -216,11 +227,11 @@ mod tests {
             ),
             (TERMS, term("In"), true),
             (TERMS, term("NotIn"), false),
-            (APART, apart, false),
+            (ANTI_AFFINITY, apart, false),
         ] {
             let mut pod = json!({"spec": {"tolerations": [{"operator": "Exists"}]}});
             pod.put(path, value);
-            assert_eq!(bin.fits(&pod, &requests(&pod)), fits, "{pod}");
+            assert_eq!(candidate.fits(&pod, &requests(&pod)), fits, "{pod}");
         }
     }
 }

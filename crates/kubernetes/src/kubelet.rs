@@ -70,8 +70,8 @@ pub(super) fn name_of(cluster: &Cluster, pod: &Value) -> String {
 }
 
 impl Kubelet {
-    /// Gives the pods that faults keep unready.
-    pub(super) async fn tend(
+    /// Updates the status of bound pods, and deletes those that are leaving. Gives the pods that faults keep unready.
+    pub(super) async fn reconcile(
         &mut self,
         emulator: &dyn Emulator,
         cluster: &Cluster,
@@ -96,47 +96,32 @@ impl Kubelet {
             emulator
                 .backend()
                 .troubles(&cluster.project, POD_HEALTH, alive, &mut self.decisions);
-        let address = |pod: &&Value| {
-            let uid = pod.text("metadata.uid");
-            Some((
-                uid.to_owned(),
-                pod.text("status.podIP")
-                    .parse()
-                    .ok()
-                    .or(self.addresses.get(uid).copied())?,
-            ))
-        };
-        self.addresses = bound.iter().filter_map(address).collect();
+        self.addresses = self.known_addresses(&bound);
         let mut taken: HashSet<_> = self.addresses.values().copied().collect();
 
-        let (mut changes, mut leaving, mut orphans) = (Vec::new(), Vec::new(), Vec::new());
+        let mut changes = Vec::new();
+        let mut leaving = Vec::new();
+        let mut orphans = Vec::new();
         for pod in bound {
             let Some(node) = nodes.get(pod.text("spec.nodeName")) else {
-                orphans.push(collect(client, pod));
+                orphans.push(delete_if_orphaned(client, pod));
                 continue;
             };
-            let unready = || "The node is not ready.".to_string();
-            let trouble = if troubles.is_empty() {
-                None
-            } else {
-                troubles.get(&name_of(cluster, pod))
-            };
-            let trouble = trouble.map(|trouble| trouble.message.clone());
-            let trouble = trouble.or_else(|| (!is_ready(node)).then(unready));
-            if pod.has("metadata.deletionTimestamp")
-                && pod.int("metadata.deletionGracePeriodSeconds") != Some(0)
-            {
+            let trouble = why_unready(cluster, pod, node, &troubles);
+            let is_terminating = pod.has("metadata.deletionTimestamp")
+                && pod.int("metadata.deletionGracePeriodSeconds") != Some(0);
+            let is_outdated =
+                pod.text("status.phase") == "Pending" || is_ready(pod) != trouble.is_none();
+            if is_terminating {
                 leaving.push(async { client.delete(&path_of(PODS, pod), pod).await });
-            } else if !has_ended(pod)
-                && (pod.text("status.phase") == "Pending" || is_ready(pod) == trouble.is_some())
-            {
+            } else if is_outdated && !has_ended(pod) {
                 let host = node.at("status.addresses")[0].text("address");
                 let address = if pod.flag("spec.hostNetwork") {
                     host.into()
                 } else {
                     self.address(pod, node, &mut taken)
                 };
-                let status = status(pod, host, &address, trouble.as_deref());
+                let status = status(pod, host, &address, trouble);
                 changes.push(async { client.set_status(&path_of(PODS, pod), pod, status).await });
             }
         }
@@ -144,6 +129,20 @@ impl Kubelet {
         troubles
     }
 
+    /// The addresses that these pods show or have been given, by uid.
+    fn known_addresses(&self, pods: &[&Value]) -> HashMap<String, Ipv4Addr> {
+        let mut known = HashMap::new();
+        for pod in pods {
+            let uid = pod.text("metadata.uid");
+            let shown = pod.text("status.podIP").parse().ok();
+            if let Some(address) = shown.or(self.addresses.get(uid).copied()) {
+                known.insert(uid.to_owned(), address);
+            }
+        }
+        known
+    }
+
+    /// The pod's address. A new pod gets the first free one of its node's range.
     fn address(&mut self, pod: &Value, node: &Value, taken: &mut HashSet<Ipv4Addr>) -> String {
         let free = || {
             let range = node.text("spec.podCIDR").parse::<Ipv4Net>();
@@ -162,24 +161,41 @@ impl Kubelet {
     }
 }
 
+fn why_unready<'a>(
+    cluster: &Cluster,
+    pod: &Value,
+    node: &Value,
+    troubles: &'a HashMap<String, Trouble>,
+) -> Option<&'a str> {
+    if !troubles.is_empty()
+        && let Some(trouble) = troubles.get(&name_of(cluster, pod))
+    {
+        return Some(&trouble.message);
+    }
+    if is_ready(node) {
+        None
+    } else {
+        Some("The node is not ready.")
+    }
+}
+
 /// Deletes a pod if its node has gone, and is not merely too new for the copy of the nodes.
-async fn collect(client: &Client, pod: &Value) -> Result<(), Failure> {
+async fn delete_if_orphaned(client: &Client, pod: &Value) -> Result<(), Failure> {
     match client
         .get(&format!("{NODES}/{}", pod.text("spec.nodeName")))
         .await
     {
         Err((404, _)) => client.delete(&path_of(PODS, pod), pod).await,
-        found => found.map(drop),
+        Err(failure) => Err(failure),
+        Ok(_) => Ok(()),
     }
 }
 
+/// A pod's status. That of a Job or a Helm hook has completed at once, and any other runs.
 fn status(pod: &Value, host: &str, address: &str, trouble: Option<&str>) -> Value {
-    let (now, is_job) = (
-        now(),
-        pod.list("metadata.ownerReferences")
-            .iter()
-            .any(|owner| owner["kind"] == "Job"),
-    );
+    let now = now();
+    let owners = pod.list("metadata.ownerReferences");
+    let is_job = owners.iter().any(|owner| owner["kind"] == "Job");
     let is_hook = pod["metadata"]["annotations"]["helm.sh/hook"].is_string()
         && pod.text("spec.restartPolicy") != "Always";
     let ends = trouble.is_none() && (is_job || is_hook);
@@ -216,9 +232,9 @@ fn status(pod: &Value, host: &str, address: &str, trouble: Option<&str>) -> Valu
         ),
         condition("Ready", is_ready, reason, trouble.unwrap_or_default()),
     ];
-    conditions
-        .iter_mut()
-        .for_each(|condition| condition.put("lastTransitionTime", &*now));
+    for condition in &mut conditions {
+        condition.put("lastTransitionTime", &*now);
+    }
     let mut status = json!({
         "phase": if ends { "Succeeded" } else { "Running" },
         "startTime": started,

@@ -10,6 +10,7 @@ use super::client::{Client, Failure, all, path_of};
 use super::cluster::Cluster;
 use super::kubelet::{NODES, PODS, now, readiness};
 use crate::Emulator;
+use fauxzone_engine::Backend;
 use fauxzone_faults::{Decisions, NODE_HEALTH, Trouble};
 use fauxzone_model::world::Json;
 use fauxzone_services::gke::{self, APPLIED_LABELS, APPLIED_TAINTS, Fleet, INSTANCE_ID};
@@ -45,6 +46,7 @@ impl Mirror {
         })
     }
 
+    /// Writes what has changed, and gives the cluster's instances.
     pub(super) async fn sync(
         &mut self,
         emulator: &dyn Emulator,
@@ -52,13 +54,7 @@ impl Mirror {
         client: &Client,
     ) -> Arc<Fleet> {
         let backend = emulator.backend();
-        let news = cluster.look(backend, |tx| {
-            let generation = Some(backend.world.generation());
-            (generation != self.generation).then(|| (generation, gke::fleet(tx, &cluster.name)))
-        });
-        if let Some((generation, fleet)) = news.flatten() {
-            (self.generation, self.fleet, self.is_current) = (generation, Arc::new(fleet), false);
-        }
+        self.refresh_fleet(backend, cluster);
         let fleet = self.fleet.clone();
         let nodes = || {
             fleet
@@ -76,16 +72,30 @@ impl Mirror {
             &mut self.decisions,
         );
         if !self.is_current || troubles != self.troubles {
-            let wanted = nodes().map(|it| {
-                (
-                    it.1.text("metadata.name").into(),
-                    with_health(it.1, troubles.get(&resource(it))),
-                )
-            });
-            self.is_current = self.write(emulator, client, wanted.collect()).await;
+            let mut wanted = BTreeMap::new();
+            for (group, node) in nodes() {
+                let trouble = troubles.get(&resource((group, node)));
+                wanted.insert(
+                    node.text("metadata.name").into(),
+                    with_health(node, trouble),
+                );
+            }
+            self.is_current = self.write(emulator, client, wanted).await;
             self.troubles = troubles;
         }
         fleet
+    }
+
+    /// Reads the cluster's instances again, if anything has changed since the last time.
+    fn refresh_fleet(&mut self, backend: &Backend, cluster: &Cluster) {
+        cluster.look(backend, |tx| {
+            let generation = Some(backend.world.generation());
+            if generation != self.generation {
+                self.fleet = Arc::new(gke::fleet(tx, &cluster.name));
+                self.generation = generation;
+                self.is_current = false;
+            }
+        });
     }
 
     /// New nodes come before old ones go. Says whether all was written.
@@ -116,19 +126,17 @@ impl Mirror {
             }
             self.written.insert((*name).clone(), (*node).clone());
         }
-        let gone: Vec<_> = self
-            .written
-            .keys()
-            .filter(|name| is_whole && !wanted.contains_key(*name))
-            .cloned()
-            .collect();
-        for (name, result) in gone
-            .iter()
-            .zip(all(gone.iter().map(|name| remove(client, name)).collect()).await)
-        {
-            match result {
-                Ok(()) => drop(self.written.remove(name)),
-                Err(_) => is_whole = false,
+        if !is_whole {
+            return false;
+        }
+        let mut gone: Vec<_> = self.written.keys().cloned().collect();
+        gone.retain(|name| !wanted.contains_key(name));
+        let results = all(gone.iter().map(|name| remove(client, name)).collect()).await;
+        for (name, result) in gone.iter().zip(results) {
+            if result.is_ok() {
+                self.written.remove(name);
+            } else {
+                is_whole = false;
             }
         }
         is_whole
@@ -146,26 +154,27 @@ fn with_health(node: &Value, trouble: Option<&Trouble>) -> Value {
         "status.conditions",
         readiness(trouble.map(|trouble| &*trouble.message)),
     );
-    for effect in ["NoSchedule", "NoExecute"]
-        .into_iter()
-        .filter(|_| trouble.is_some())
-    {
-        node.push("spec.taints", json!({"key": NOT_READY, "effect": effect}));
+    if trouble.is_some() {
+        for effect in ["NoSchedule", "NoExecute"] {
+            node.push("spec.taints", json!({"key": NOT_READY, "effect": effect}));
+        }
     }
     node
 }
 
+/// Creates or updates a Node. One that stood for another instance of the same name is deleted first.
 async fn register(client: &Client, node: &Value, before: Option<&Value>) -> Result<(), Failure> {
     let mut node = node.clone();
-    node.items_mut("status.conditions")
-        .iter_mut()
-        .for_each(|condition| condition.put("lastTransitionTime", now()));
+    for condition in node.items_mut("status.conditions") {
+        condition.put("lastTransitionTime", now());
+    }
     if before.is_some_and(|before| instance_id(before) != instance_id(&node)) {
         remove(client, node.text("metadata.name")).await?;
     }
     match client.call(Method::POST, NODES, &node).await {
         Err((409, _)) => update(client, &node).await,
-        made => made.map(drop),
+        Err(failure) => Err(failure),
+        Ok(_) => Ok(()),
     }
 }
 
@@ -176,9 +185,9 @@ async fn update(client: &Client, wanted: &Value) -> Result<(), Failure> {
     let annotations = node.at("metadata.annotations").clone();
     let applied = |key: &str| annotations[key].text("").split(',');
     for (key, _) in applied(APPLIED_LABELS).filter_map(|label| label.split_once('=')) {
-        node.slot("metadata.labels")
-            .as_object_mut()
-            .map(|labels| labels.remove(key));
+        if let Some(labels) = node.slot("metadata.labels").as_object_mut() {
+            labels.remove(key);
+        }
     }
     json_patch::merge(node.slot("metadata"), wanted.at("metadata"));
     let is_replaced = |taint: &Value| {
@@ -188,10 +197,9 @@ async fn update(client: &Client, wanted: &Value) -> Result<(), Failure> {
             || wanted.list("spec.taints").iter().any(clashes)
     };
     node.discard("spec.taints", is_replaced);
-    wanted
-        .list("spec.taints")
-        .iter()
-        .for_each(|taint| node.push("spec.taints", taint.clone()));
+    for taint in wanted.list("spec.taints") {
+        node.push("spec.taints", taint.clone());
+    }
     client.call(Method::PUT, &path, &node).await?;
     client
         .set_status(&path, &node, wanted.at("status").clone())
@@ -203,11 +211,10 @@ async fn remove(client: &Client, name: &str) -> Result<(), Failure> {
     client
         .delete(&format!("{NODES}/{name}"), &Value::Null)
         .await?;
-    for pod in client
+    let pods = client
         .get(&format!("{PODS}?fieldSelector=spec.nodeName%3D{name}"))
-        .await?
-        .list("items")
-    {
+        .await?;
+    for pod in pods.list("items") {
         client.delete(&path_of(PODS, pod), pod).await?;
     }
     Ok(())

@@ -22,11 +22,12 @@ use crate::{Emulator, Running};
 use fauxzone_faults::Trouble;
 
 /// How long starting may take, on a machine that is very busy.
-const PATIENCE: Duration = Duration::from_secs(180);
+const START_TIMEOUT: Duration = Duration::from_secs(180);
 const POLL: Duration = Duration::from_millis(20);
 /// How often the cluster is looked at when no object changes.
 const TICK: Duration = Duration::from_millis(200);
 
+/// One cluster's API server, controller manager and scheduler, with the controllers that stand in for Google's.
 pub struct Plane {
     pub cluster: Cluster,
     pub client: Client,
@@ -62,24 +63,8 @@ impl Plane {
         origin: Origin,
     ) -> Result<Plane, String> {
         let folder = format!("plane-{number}");
-        let prepare = || -> Result<Client, Box<dyn std::error::Error>> {
-            let serving = rcgen::generate_simple_self_signed([Ipv4Addr::LOCALHOST.to_string()])?;
-            let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?
-                .local_addr()?
-                .port();
-            let token = ring::rand::generate::<[u8; 24]>(&ring::rand::SystemRandom::new())
-                .map_err(|it| it.to_string())?;
-            let client = Client::new(
-                port,
-                fauxzone_model::world::hex(&token.expose()),
-                serving.cert.der().clone(),
-            )?;
-            let pem = serving.cert.pem() + &serving.signing_key.serialize_pem();
-            origin.write_files(host.folder(), &folder, &client, &pem)?;
-            Ok(client)
-        };
-        let client =
-            prepare().map_err(|cause| format!("cannot prepare a control plane: {cause}"))?;
+        let client = prepare(&origin, &host, &folder)
+            .map_err(|cause| format!("cannot prepare a control plane: {cause}"))?;
         let kinds = [
             kubelet::NODES,
             kubelet::PODS,
@@ -105,13 +90,12 @@ impl Plane {
 
     /// Waits until it has started, and its nodes are the cluster's instances as they are now.
     pub async fn ready(&self, emulator: &Arc<impl Emulator>) -> Result<(), String> {
-        let started = self
-            .readiness
-            .subscribe()
-            .wait_for(Option::is_some)
-            .await
-            .map(|state| state.clone());
-        started.ok().flatten().unwrap_or(Ok(()))?;
+        let mut readiness = self.readiness.subscribe();
+        if let Ok(state) = readiness.wait_for(Option::is_some).await
+            && let Some(Err(cause)) = &*state
+        {
+            return Err(cause.clone());
+        }
         self.mirror
             .lock()
             .await
@@ -132,6 +116,7 @@ impl Plane {
         self.troubles.lock().clone()
     }
 
+    /// Notes that a client was told that a write was done, so that a snapshot must not lose it.
     pub fn count_client_write(&self) {
         self.client_writes.fetch_add(1, Ordering::Release);
     }
@@ -196,46 +181,52 @@ impl Plane {
         let _ = etcd::clear(self.host.folder(), &self.prefix()).await;
     }
 
-    async fn run(self: &Arc<Self>, emulator: &dyn Emulator) -> Result<(), String> {
-        timeout(PATIENCE, self.load())
+    /// Ends only if the plane fails to start.
+    async fn run(&self, emulator: &dyn Emulator) -> Result<(), String> {
+        timeout(START_TIMEOUT, self.load())
             .await
             .map_err(|_| "etcd does not answer")??;
+        tokio::try_join!(
+            self.run_api_server(emulator),
+            self.run_controllers(emulator)
+        )?;
+        Ok(())
+    }
+
+    /// An API server that ends before the plane is ready is an error. One that ends later is restarted.
+    async fn run_api_server(&self, emulator: &dyn Emulator) -> Result<(), String> {
         let flags = self
             .origin
             .api_server(&self.cluster.name, &self.folder, self.client.port);
-        let api_server = async {
-            let how = self
-                .host
-                .run(
-                    "kube-apiserver",
-                    &flags,
-                    &format!("{}/kube-apiserver.log", self.folder),
-                )
-                .await;
-            if self.readiness.borrow().is_none() {
-                return Err(how);
-            }
-            self.report(emulator, &how);
-            self.supervise(emulator, "kube-apiserver", &flags).await;
-            Ok(())
-        };
-        let rest = async {
-            timeout(PATIENCE, self.furnish(emulator))
-                .await
-                .map_err(|_| "kube-apiserver did not become ready")??;
-            self.readiness.send_replace(Some(Ok(())));
-            let (manager, scheduler) = (
-                setup::controller_manager(&self.folder),
-                setup::scheduler(&self.folder),
-            );
-            tokio::join!(
-                self.supervise(emulator, "kube-controller-manager", &manager),
-                self.supervise(emulator, "kube-scheduler", &scheduler),
-                self.tend(emulator),
-            );
-            Ok(())
-        };
-        tokio::try_join!(api_server, rest).map(drop)
+        let log = format!("{}/kube-apiserver.log", self.folder);
+        let how = self.host.run("kube-apiserver", &flags, &log).await;
+        if self.readiness.borrow().is_none() {
+            return Err(how);
+        }
+        self.report(emulator, &how);
+        self.supervise(emulator, "kube-apiserver", &flags).await;
+        Ok(())
+    }
+
+    async fn run_controllers(&self, emulator: &dyn Emulator) -> Result<(), String> {
+        timeout(START_TIMEOUT, self.create_initial_objects(emulator))
+            .await
+            .map_err(|_| "kube-apiserver did not become ready")??;
+        self.readiness.send_replace(Some(Ok(())));
+        let manager = setup::controller_manager(&self.folder);
+        let scheduler = setup::scheduler(&self.folder);
+        let changed = Notify::new();
+        let watches = self
+            .watched
+            .iter()
+            .map(|kind| kind.follow(&self.client, &changed));
+        tokio::join!(
+            self.supervise(emulator, "kube-controller-manager", &manager),
+            self.supervise(emulator, "kube-scheduler", &scheduler),
+            self.reconcile(emulator, &changed),
+            join_all(watches),
+        );
+        Ok(())
     }
 
     fn prefix(&self) -> String {
@@ -252,12 +243,12 @@ impl Plane {
     }
 
     /// Waits for the API server, and gives it what a new cluster has.
-    async fn furnish(&self, emulator: &dyn Emulator) -> Result<(), String> {
+    async fn create_initial_objects(&self, emulator: &dyn Emulator) -> Result<(), String> {
         while self.client.get("/readyz").await.is_err() {
             sleep(POLL).await;
         }
         if !self.origin.is_restored {
-            cloud::furnish(&self.client)
+            cloud::create_initial_objects(&self.client)
                 .await
                 .map_err(|(_, message)| message)?;
         }
@@ -286,44 +277,56 @@ impl Plane {
 
     /// Does the work of kubelets and of Google's controllers. Each round starts from the objects as they are, so a call
     /// that fails is made again in the next.
-    async fn tend(&self, emulator: &dyn Emulator) {
-        let (client, watched, changed) = (&self.client, &self.watched, Notify::new());
-        let rounds = async {
-            let (mut kubelet, mut autoscaler) = (
-                kubelet::Kubelet::default(),
-                autoscaler::Autoscaler::default(),
-            );
-            loop {
-                if timeout(TICK, changed.notified()).await.is_ok() {
-                    emulator.objects_changed();
-                    // Changes come in bursts.
-                    sleep(POLL).await;
-                }
-                let fleet = self
-                    .mirror
-                    .lock()
-                    .await
-                    .sync(emulator, &self.cluster, client)
-                    .await;
-                let [nodes, pods, services, ingresses, claims, volumes] =
-                    watched.each_ref().map(Watched::list);
-                let mut troubles = kubelet
-                    .tend(emulator, &self.cluster, client, &nodes, &pods)
-                    .await;
-                troubles.extend(self.mirror.lock().await.troubles.clone());
-                *self.troubles.lock() = troubles;
-                cloud::give_addresses(client, &services, &ingresses).await;
-                cloud::provide_volumes(client, &claims, &volumes).await;
-                if fleet.is_autopilot {
-                    autopilot::provide_nodes(client, &fleet, &nodes, &pods).await;
-                } else {
-                    autoscaler.grow(emulator, &fleet, &nodes, &pods).await;
-                }
+    async fn reconcile(&self, emulator: &dyn Emulator, changed: &Notify) {
+        let cluster = &self.cluster;
+        let client = &self.client;
+        let mut kubelet = kubelet::Kubelet::default();
+        let mut autoscaler = autoscaler::Autoscaler::default();
+        loop {
+            if timeout(TICK, changed.notified()).await.is_ok() {
+                emulator.objects_changed();
+                // Changes come in bursts.
+                sleep(POLL).await;
             }
-        };
-        tokio::join!(
-            rounds,
-            join_all(watched.iter().map(|kind| kind.follow(client, &changed)))
-        );
+            let fleet = self
+                .mirror
+                .lock()
+                .await
+                .sync(emulator, cluster, client)
+                .await;
+            let [nodes, pods, services, ingresses, claims, volumes] =
+                self.watched.each_ref().map(Watched::list);
+            let mut troubles = kubelet
+                .reconcile(emulator, cluster, client, &nodes, &pods)
+                .await;
+            troubles.extend(self.mirror.lock().await.troubles.clone());
+            *self.troubles.lock() = troubles;
+            cloud::give_addresses(client, &services, &ingresses).await;
+            cloud::provide_volumes(client, &claims, &volumes).await;
+            if fleet.is_autopilot {
+                autopilot::provide_nodes(client, &fleet, &nodes, &pods).await;
+            } else {
+                autoscaler.grow(emulator, &fleet, &nodes, &pods).await;
+            }
+        }
     }
+}
+
+/// Chooses a new API server's port, certificate and token, writes its files, and gives a client for it.
+fn prepare(
+    origin: &Origin,
+    host: &Host,
+    folder: &str,
+) -> Result<Client, Box<dyn std::error::Error>> {
+    let serving = rcgen::generate_simple_self_signed([Ipv4Addr::LOCALHOST.to_string()])?;
+    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?
+        .local_addr()?
+        .port();
+    let random = ring::rand::generate::<[u8; 24]>(&ring::rand::SystemRandom::new())
+        .map_err(|error| error.to_string())?;
+    let token = fauxzone_model::world::hex(&random.expose());
+    let client = Client::new(port, token, serving.cert.der().clone())?;
+    let pem = serving.cert.pem() + &serving.signing_key.serialize_pem();
+    origin.write_files(host.folder(), folder, &client, &pem)?;
+    Ok(client)
 }

@@ -28,15 +28,10 @@ impl Subject {
             ["apis", _, _, rest @ ..] => (false, rest),
             _ => (false, &[][..]),
         };
-        let is_on = |value: &str| !["0", "false"].contains(&&*value.to_ascii_lowercase());
-        let (is_watch, rest) = match rest {
-            ["watch", rest @ ..] => (true, rest),
-            _ => (
-                form_urlencoded::parse(query.as_bytes())
-                    .any(|(key, value)| key == "watch" && is_on(&value)),
-                rest,
-            ),
-        };
+        let rest_of_watch = rest.strip_prefix(&["watch"]);
+        let is_watch = rest_of_watch.is_some() || asks_to_watch(query);
+        let rest = rest_of_watch.unwrap_or(rest);
+        // The collection, the name and the subresource, without the namespace that they are in.
         let local = match rest {
             ["namespaces", _, inner, ..] if !["status", "finalize"].contains(inner) => &rest[2..],
             _ => rest,
@@ -51,7 +46,8 @@ impl Subject {
             (_, 1) => "kubernetes.list",
             _ => "kubernetes.get",
         };
-        let (plural, subresource) = (local.first(), local.get(2));
+        let plural = local.first();
+        let subresource = local.get(2);
         Subject {
             method,
             name: rest.join("/"),
@@ -62,6 +58,11 @@ impl Subject {
             needs_machine: is_core && subresource.is_some_and(|part| NEED_A_MACHINE.contains(part)),
         }
     }
+}
+
+fn asks_to_watch(query: &str) -> bool {
+    let is_on = |value: &str| !["0", "false"].contains(&&*value.to_ascii_lowercase());
+    form_urlencoded::parse(query.as_bytes()).any(|(key, value)| key == "watch" && is_on(&value))
 }
 
 #[cfg(test)]

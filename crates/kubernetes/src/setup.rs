@@ -85,7 +85,8 @@ impl Origin {
             "apiVersion": "apiserver.k8s.io/v1beta1", "kind": "EgressSelectorConfiguration",
             "egressSelections": [{"name": "cluster", "connection": nowhere}, {"name": "controlplane", "connection": nowhere}],
         });
-        let (user, folder) = (fauxzone_services::USER, home.join(folder));
+        let user = fauxzone_services::USER;
+        let folder = home.join(folder);
         std::fs::create_dir_all(&folder)?;
         std::fs::write(folder.join("authority.pem"), &self.authority)?;
         std::fs::write(folder.join("egress.json"), egress.to_string())?;

@@ -9,10 +9,10 @@ use fauxzone_client::direct::GO_MODULES_HOST;
 
 pub(super) fn redirect(shared: &Shared, call: &ApiRequest) -> Option<fauxzone_engine::Response> {
     let (bucket, storage) = GO_MODULES_HOST.split_once('.')?;
-    let path = call
-        .target
-        .strip_prefix('/')
-        .filter(|_| call.host.as_deref() == Some(storage))?;
+    if call.host.as_deref() != Some(storage) {
+        return None;
+    }
+    let path = call.target.strip_prefix('/')?;
     let object = path.strip_prefix(bucket)?.strip_prefix('/')?;
     let mut response =
         front::own_response(shared, StatusCode::TEMPORARY_REDIRECT, Default::default());

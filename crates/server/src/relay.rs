@@ -15,7 +15,7 @@ impl Shared {
     /// The relay, if there is one and it allows this address.
     pub(super) fn relay_for(&self, to: &Address) -> Option<&Relay> {
         let relay = &self.options.launcher.as_ref()?.relay;
-        relay.allows(to).then_some(relay)
+        if relay.allows(to) { Some(relay) } else { None }
     }
 }
 
@@ -38,11 +38,17 @@ pub(super) fn meant_authority(
         return None;
     }
     if let Some(authority) = uri.authority() {
-        return (authority != shared.url.trim_start_matches("http://")).then(|| authority.clone());
+        let is_own = authority == shared.url.trim_start_matches("http://");
+        return if is_own {
+            None
+        } else {
+            Some(authority.clone())
+        };
     }
     shared.options.launcher.as_ref()?;
     let named: Authority = headers.get(header::HOST)?.to_str().ok()?.parse().ok()?;
-    (named.port().is_none() && is_remote_name(named.host())).then_some(named)
+    let is_redirected = named.port().is_none() && is_remote_name(named.host());
+    if is_redirected { Some(named) } else { None }
 }
 
 /// The other server that a TLS connection is meant for, if a hook has redirected it here. It leaves the bytes unread.
@@ -62,7 +68,10 @@ pub(super) async fn redirected_handshake(shared: &Shared, stream: &TcpStream) ->
         port: 443,
     };
     let is_answered = is_google_host(&to.host) && shared.relay_for(&to).is_none();
-    (is_remote_name(&to.host) && !is_answered).then_some(to)
+    if is_answered || !is_remote_name(&to.host) {
+        return None;
+    }
+    Some(to)
 }
 
 fn is_remote_name(host: &str) -> bool {
