@@ -3,8 +3,10 @@
 use std::fs::{self, File, FileType};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use etcetera::BaseStrategy;
+use tempfile::TempPath;
 use walkdir::{DirEntry, WalkDir};
 
 const MOST_GIB: u64 = 2;
@@ -14,18 +16,46 @@ const MOST_LINKS: usize = 40;
 /// Replaces `path` in one step: a reader, or a crash, finds the old content or the new and never a mixture. States and
 /// reports can hold secrets, so the file is private to the user.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    static SERIAL: AtomicU64 = AtomicU64::new(0);
     // A rename would replace a link or a device, where the user means what lies behind it.
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return fs::write(path, content);
     }
     let path = follow_links(path)?;
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut draft =
-        tempfile::Builder::new().make_in(folder, |draft| create_private(draft, &path))?;
-    draft.as_file_mut().write_all(content)?;
-    draft.as_file().sync_all()?;
+    // `remove_drafts` knows a draft by this name.
+    let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+    let suffix = format!(".{}-{serial}.tmp", std::process::id());
+    let draft = TempPath::try_from_path(with_suffix(&path, &suffix))?;
+    let mut file = create_private(&draft, &path)?;
+    file.write_all(content)?;
+    file.sync_all()?;
     draft.persist(&path)?;
     Ok(())
+}
+
+/// Removes what a kill in the middle of [`write_atomically`] left beside `path`.
+pub fn remove_drafts(path: &Path) {
+    let Ok(path) = std::path::absolute(path) else {
+        return;
+    };
+    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+        return;
+    };
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    let prefix = format!("{}.", name.to_string_lossy());
+    for entry in entries.flatten() {
+        if let Some(name) = entry.file_name().to_str()
+            && let Some(suffix) = name.strip_prefix(&prefix)
+            && let Some(numbers) = suffix.strip_suffix(".tmp")
+            && let Some((process, serial)) = numbers.split_once('-')
+            && process.parse::<u32>().is_ok()
+            && serial.parse::<u64>().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Makes the file `draft`, which is to replace `path`. If that one is shared with a group alone, so is the draft.
@@ -34,7 +64,8 @@ fn create_private(draft: &Path, path: &Path) -> io::Result<File> {
     use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
     let file = File::options()
         .write(true)
-        .create_new(true)
+        .create(true)
+        .truncate(true)
         .mode(0o600)
         .open(draft)?;
     if let Ok(existing) = fs::metadata(path)
@@ -47,7 +78,7 @@ fn create_private(draft: &Path, path: &Path) -> io::Result<File> {
 
 #[cfg(not(unix))]
 fn create_private(draft: &Path, _path: &Path) -> io::Result<File> {
-    File::create_new(draft)
+    File::create(draft)
 }
 
 /// Makes a folder, and any that it lies in, for the user alone. One that exists stays as it is.

@@ -53,8 +53,12 @@ impl StateFile {
         let loaded = loaded.map_err(|cause| {
             format!("cannot load the state file {name}: {cause}\nThe file is unchanged. Move it away to start afresh.")
         })?;
-        remove_drafts(path);
-        let saved = loaded.then(|| shared.activity());
+        files::remove_drafts(path);
+        let saved = if loaded {
+            Some(shared.activity())
+        } else {
+            None
+        };
         Ok(StateFile {
             path: path.to_owned(),
             shared,
@@ -82,24 +86,28 @@ impl StateFile {
     /// Saves in the background from now on. `warn` hears of the first failure in a row.
     pub fn keep_current(self, warn: fn(&str)) -> Saver {
         let (stop, stopping) = mpsc::channel();
-        let thread = std::thread::spawn(move || {
-            let mut saved = self.saved;
-            let (mut failing, mut pause) = (false, SHORTEST_PAUSE);
-            while stopping.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-                let (activity, started) = (Some(self.shared.activity()), Instant::now());
-                if activity != saved {
-                    match self.save() {
-                        Ok(()) => saved = activity,
-                        Err(message) if !failing => warn(&message),
-                        Err(_) => {}
-                    }
-                    failing = saved != activity;
-                }
-                pause = SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR);
-            }
-            self.save()
-        });
+        let thread = std::thread::spawn(move || self.save_until(&stopping, warn));
         Saver { stop, thread }
+    }
+
+    /// Saves whenever the state has changed, and once more when the sender of `stopping` is dropped.
+    fn save_until(mut self, stopping: &mpsc::Receiver<()>, warn: fn(&str)) -> Result<(), String> {
+        let mut is_failing = false;
+        let mut pause = SHORTEST_PAUSE;
+        while stopping.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+            let activity = Some(self.shared.activity());
+            let started = Instant::now();
+            if activity != self.saved {
+                match self.save() {
+                    Ok(()) => self.saved = activity,
+                    Err(message) if !is_failing => warn(&message),
+                    Err(_) => {}
+                }
+                is_failing = self.saved != activity;
+            }
+            pause = SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR);
+        }
+        self.save()
     }
 }
 
@@ -109,30 +117,7 @@ fn load(shared: &Shared, json: &[u8]) -> Result<(), String> {
     shared.backend.load(snapshot, None)
 }
 
-/// Removes what a kill in the middle of a save left behind.
-fn remove_drafts(path: &Path) {
-    let Ok(path) = std::path::absolute(path) else {
-        return;
-    };
-    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
-        return;
-    };
-    let prefix = format!("{}.", name.to_string_lossy());
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let serial = name.to_str().and_then(|name| {
-            name.strip_prefix(&prefix)?
-                .strip_suffix(".tmp")?
-                .split_once('-')
-        });
-        if serial.is_some_and(|(process, count)| {
-            process.parse::<u32>().is_ok() && count.parse::<u64>().is_ok()
-        }) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
-}
-
+/// The thread that keeps the file current.
 pub struct Saver {
     stop: mpsc::Sender<()>,
     thread: JoinHandle<Result<(), String>>,
