@@ -1,4 +1,4 @@
-//! The library's face: an emulator that lives inside a test.
+//! The public library: an emulator that lives inside a test.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -47,29 +47,27 @@ impl Builder {
 
     /// Returns once the emulator is ready for calls.
     pub fn start(self) -> Result<Emulator, Error> {
-        let started = apart(move || {
-            let scenarios: Vec<_> = self
-                .scenarios
-                .iter()
-                .map(|source| Scenario::load(source))
-                .collect::<Result<_, _>>()?;
-            let runtime = fauxzone_server::runtime()?;
-            let options = Options::private(scenario::settings(&scenarios, self.seed)?);
-            let mut server = Server::bind(Options {
-                kubernetes: scenario::programs(&scenarios, None)?,
-                ..options
-            })?;
-            runtime.block_on(async {
-                scenario::apply(&scenarios, &server, false).await?;
-                server.serve()
-            })?;
-            Ok(Emulator {
-                server,
-                client: scenario::client(&scenarios, None, None, Vec::new()),
-                runtime: Some(runtime),
-            })
-        });
-        started.map_err(Error)
+        on_own_thread(move || self.start_here()).map_err(Error)
+    }
+
+    fn start_here(self) -> Result<Emulator, String> {
+        let mut scenarios = Vec::new();
+        for source in &self.scenarios {
+            scenarios.push(Scenario::load(source)?);
+        }
+        let runtime = fauxzone_server::runtime()?;
+        let mut options = Options::private(scenario::settings(&scenarios, self.seed)?);
+        options.kubernetes = scenario::programs(&scenarios, None)?;
+        let mut server = Server::bind(options)?;
+        runtime.block_on(async {
+            scenario::apply(&scenarios, &server, false).await?;
+            server.serve()
+        })?;
+        Ok(Emulator {
+            server,
+            client: scenario::client(&scenarios, None, None, Vec::new()),
+            runtime: Some(runtime),
+        })
     }
 }
 
@@ -107,7 +105,7 @@ impl Emulator {
     /// Adds a rule or a preset, written in YAML or JSON as in a scenario, and gives its id.
     pub fn add_fault(&self, fault: &str) -> Result<u64, Error> {
         let document = scenario::Document::read("fault", fault.as_bytes()).map_err(Error)?;
-        let added = apart(|| self.server.backend.add_fault(&document.value()));
+        let added = on_own_thread(|| self.server.backend.add_fault(&document.value()));
         added
             .map(|status| status.id)
             .map_err(|problem| Error(document.explain(&problem)))
@@ -115,12 +113,12 @@ impl Emulator {
 
     /// Removes a fault, and says whether it was there.
     pub fn remove_fault(&self, id: u64) -> bool {
-        apart(|| self.server.backend.remove_fault(id))
+        on_own_thread(|| self.server.backend.remove_fault(id))
     }
 }
 
 /// Runs `work` on a thread of its own. The caller's may belong to a Tokio runtime, where blocking can panic.
-fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+fn on_own_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| scope.spawn(work).join())
         .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -94,33 +94,37 @@ impl Env {
     }
 
     async fn variables(self) -> Result<Variables, String> {
-        let (client, url) = (self.client.resolve(&[]), self.remote.url());
-        let name = url
-            .trim_start_matches("http://")
-            .replace(|letter: char| !letter.is_alphanumeric(), "-");
-        let folder = self
-            .dir
-            .or_else(|| Some(fauxzone_client::files::cache_folder()?.join(name)));
-        let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
-        let folder = folder
-            .ok_or("there is no cache folder for the CA and the credential; name one with --dir")?;
+        let url = self.remote.url();
+        let folder = self.dir.or_else(|| default_folder(&url));
+        let client = self.client.resolve(&[]);
+        let Some(Ok(folder)) = folder.map(std::path::absolute) else {
+            return Err(
+                "there is no cache folder for the CA and the credential; name one with --dir"
+                    .into(),
+            );
+        };
         let mut variables = client.variables_here(&url, &folder, None, &Variables::new())?;
 
         let fetch = async |route: &str| {
             let body = self.remote.send(Method::GET, route, Bytes::new()).await?;
             Ok::<_, String>(String::from_utf8_lossy(&body).into_owned())
         };
-        let credentials = fetch(&route(
-            "credentials.json",
-            &[("project", Some(client.project))],
-        ))
-        .await?;
-        fauxzone_client::write_files(&folder, &fetch("ca.pem").await?, &credentials)?;
+        let query = [("project", Some(client.project))];
+        let credentials = fetch(&route("credentials.json", &query)).await?;
+        let ca = fetch("ca.pem").await?;
+        fauxzone_client::write_files(&folder, &ca, &credentials)?;
         if self.format == Format::Github {
             move_path_to_github(&mut variables)?;
         }
         Ok(variables)
     }
+}
+
+/// A folder in the user's cache that is named after the emulator's address.
+fn default_folder(url: &str) -> Option<PathBuf> {
+    let address = url.trim_start_matches("http://");
+    let name = address.replace(|letter: char| !letter.is_alphanumeric(), "-");
+    Some(fauxzone_client::files::cache_folder()?.join(name))
 }
 
 /// GitHub's runner puts the folders of `$GITHUB_PATH` before `PATH`, so the guard's have to be among them.
@@ -151,8 +155,8 @@ fn fail_closed(format: Format) {
     if std::io::stdout().is_terminal() {
         return;
     }
-    let _ =
-        terminal::data((format.render(&fauxzone_client::closed()) + format.failure()).as_bytes());
+    let script = format.render(&fauxzone_client::closed()) + format.failure();
+    let _ = terminal::data(script.as_bytes());
     terminal::note(
         "The variables that were printed lead nowhere. Run `fauxzone env` again, or open a new shell.",
     );

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
@@ -60,66 +60,66 @@ enum StateAction {
 
 impl State {
     pub(super) async fn run(self) -> Outcome {
-        let State {
-            action,
-            project,
-            remote,
-        } = self;
-        let scoped = |path| route(path, &[("project", project.clone())]);
-        match action {
-            StateAction::Show { name, served, json } => {
-                let query = [("name", name.clone()), ("served", Some(served.to_string()))];
-                let mut resources: BTreeMap<String, Value> =
-                    remote.get(&route("resources", &query)).await?;
-                resources.retain(|found, _| {
-                    (name.is_some() || !found.contains("/operations/"))
-                        && project
-                            .as_deref()
-                            .is_none_or(|project| is_named(found.project(), project))
-                });
-                if json {
-                    return terminal::json(&resources);
-                }
-                let status =
-                    |resource: &Value| resource["status"].as_str().unwrap_or_default().to_owned();
-                let rows = resources
-                    .into_iter()
-                    .map(|(name, resource)| [name, status(&resource)]);
-                terminal::say(&terminal::table(["NAME", "STATUS"], rows))
+        match &self.action {
+            StateAction::Show { name, served, json } => self.show(name, *served, *json).await,
+            StateAction::Save { file } => {
+                let snapshot = self.send(Method::GET, "state", Bytes::new()).await?;
+                terminal::save(file, &snapshot)
             }
-            StateAction::Save { file } => terminal::save(
-                &file,
-                &remote
-                    .send(Method::GET, &scoped("state"), Bytes::new())
-                    .await?,
-            ),
-            StateAction::Export { file } => {
-                let scenario = remote
-                    .send(Method::GET, &scoped("scenario"), Bytes::new())
-                    .await?;
-                let status = terminal::save(&file, &scenario)?;
-                for omission in export::left_out(&String::from_utf8_lossy(&scenario)) {
-                    terminal::warn(&format!("left out: {omission}"));
-                }
-                Ok(status)
+            StateAction::Export { file } => self.export(file).await,
+            StateAction::Load { file } => self.load(file).await,
+            StateAction::Reset => {
+                self.send(Method::POST, "reset", Bytes::new()).await?;
+                Ok(SUCCESS)
             }
-            StateAction::Load { file } => {
-                let (mut snapshot, name) = (Vec::new(), file.display());
-                terminal::open(&file)?
-                    .read_to_end(&mut snapshot)
-                    .map_err(|error| format!("cannot read {name}: {error}"))?;
-                let loaded = remote
-                    .send(Method::PUT, &scoped("state"), snapshot.into())
-                    .await;
-                loaded
-                    .map(|_| SUCCESS)
-                    .map_err(|cause| format!("cannot load {name}: {cause}"))
-            }
-            StateAction::Reset => remote
-                .send(Method::POST, &scoped("reset"), Bytes::new())
-                .await
-                .map(|_| SUCCESS),
         }
+    }
+
+    /// Calls a route for the chosen project, or for all.
+    async fn send(&self, verb: Method, path: &str, body: Bytes) -> Result<Bytes, String> {
+        let route = route(path, &[("project", self.project.clone())]);
+        self.remote.send(verb, &route, body).await
+    }
+
+    async fn show(&self, glob: &Option<String>, served: bool, json: bool) -> Outcome {
+        let query = [("name", glob.clone()), ("served", Some(served.to_string()))];
+        let mut resources: BTreeMap<String, Value> =
+            self.remote.get(&route("resources", &query)).await?;
+        if glob.is_none() {
+            resources.retain(|name, _| !name.contains("/operations/"));
+        }
+        if let Some(project) = &self.project {
+            resources.retain(|name, _| is_named(name.project(), project));
+        }
+        if json {
+            return terminal::json(&resources);
+        }
+        let status = |resource: &Value| resource["status"].as_str().unwrap_or_default().to_owned();
+        let rows = resources
+            .into_iter()
+            .map(|(name, resource)| [name, status(&resource)]);
+        terminal::say(&terminal::table(["NAME", "STATUS"], rows))
+    }
+
+    async fn export(&self, file: &Path) -> Outcome {
+        let scenario = self.send(Method::GET, "scenario", Bytes::new()).await?;
+        let status = terminal::save(file, &scenario)?;
+        for omission in export::left_out(&String::from_utf8_lossy(&scenario)) {
+            terminal::warn(&format!("left out: {omission}"));
+        }
+        Ok(status)
+    }
+
+    async fn load(&self, file: &Path) -> Outcome {
+        let name = file.display();
+        let mut snapshot = Vec::new();
+        terminal::open(file)?
+            .read_to_end(&mut snapshot)
+            .map_err(|error| format!("cannot read {name}: {error}"))?;
+        self.send(Method::PUT, "state", snapshot.into())
+            .await
+            .map_err(|cause| format!("cannot load {name}: {cause}"))?;
+        Ok(SUCCESS)
     }
 }
 
@@ -193,19 +193,13 @@ pub(super) struct Health {
 impl Health {
     pub(super) async fn run(self) -> Outcome {
         let deadline = Instant::now() + self.wait.map(Span::real).unwrap_or_default();
+        let url = self.remote.url();
         loop {
-            let asked = tokio::time::timeout(
-                Duration::from_secs(5),
-                self.remote.get::<control::Health>("health"),
-            )
-            .await;
-            match asked.unwrap_or_else(|_| Err(format!("{} does not answer", self.remote.url()))) {
+            let request = self.remote.get::<control::Health>("health");
+            let answer = tokio::time::timeout(Duration::from_secs(5), request).await;
+            match answer.unwrap_or_else(|_| Err(format!("{url} does not answer"))) {
                 Ok(health) => {
-                    return terminal::say(&format!(
-                        "fauxzone {} is up at {}",
-                        health.version,
-                        self.remote.url()
-                    ));
+                    return terminal::say(&format!("fauxzone {} is up at {url}", health.version));
                 }
                 Err(_) if Instant::now() < deadline => {
                     tokio::time::sleep(Duration::from_millis(20)).await

@@ -94,50 +94,49 @@ impl Fault {
                 show(added)
             }
             Action::List => show(remote.get("faults").await?),
-            Action::Rm { all: true, .. } => remote
-                .send(Method::DELETE, "faults", Bytes::new())
-                .await
-                .map(|_| SUCCESS),
-            Action::Rm { faults: names, .. } => {
-                let present: Vec<Value> = remote.get("faults").await?;
-                let is = |status: &Value, name: &str| {
-                    name.parse::<u64>().is_ok_and(|id| status["id"] == id)
-                        || scenario::fault_names(&status["fault"]).any(|own| own == name)
-                };
-                if let Some(name) = names
-                    .iter()
-                    .find(|name| !present.iter().any(|status| is(status, name)))
-                {
-                    return Err(format!(
-                        "there is no fault `{name}`; see `fauxzone fault list`"
-                    ));
-                }
-                for status in present
-                    .iter()
-                    .filter(|status| names.iter().any(|name| is(status, name)))
-                {
-                    remote
-                        .send(
-                            Method::DELETE,
-                            &format!("faults/{}", status["id"]),
-                            Bytes::new(),
-                        )
-                        .await?;
-                }
+            Action::Rm { all: true, .. } => {
+                remote.send(Method::DELETE, "faults", Bytes::new()).await?;
                 Ok(SUCCESS)
             }
+            Action::Rm { faults, .. } => remove(&remote, &faults).await,
             Action::Presets if json => terminal::json(&fauxzone_faults::presets()),
             Action::Presets => terminal::say(presets().trim_end()),
         }
     }
 }
 
+/// Removes the faults that have these ids or names. If one is unknown, it removes none.
+async fn remove(remote: &Remote, names: &[String]) -> Outcome {
+    let present: Vec<Value> = remote.get("faults").await?;
+    for name in names {
+        if !present.iter().any(|status| is_called(status, name)) {
+            return Err(format!(
+                "there is no fault `{name}`; see `fauxzone fault list`"
+            ));
+        }
+    }
+    for status in &present {
+        if names.iter().any(|name| is_called(status, name)) {
+            let route = format!("faults/{}", status["id"]);
+            remote.send(Method::DELETE, &route, Bytes::new()).await?;
+        }
+    }
+    Ok(SUCCESS)
+}
+
+fn is_called(status: &Value, name: &str) -> bool {
+    let is_id = name.parse::<u64>().is_ok_and(|id| status["id"] == id);
+    is_id || scenario::fault_names(&status["fault"]).any(|own| own == name)
+}
+
 /// A file's faults, all checked before any is added.
 fn read(file: &Path) -> Result<Vec<Value>, String> {
     let document = Document::read(&file.to_string_lossy(), terminal::open(file)?)?;
-    let (faults, is_list) = match document.value() {
-        Value::Array(faults) => (faults, true),
-        fault => (vec![fault], false),
+    let value = document.value();
+    let is_list = value.is_array();
+    let faults = match value {
+        Value::Array(faults) => faults,
+        fault => vec![fault],
     };
     for (index, fault) in faults.iter().enumerate() {
         if let Err(mut problem) = fauxzone_faults::check(fault) {

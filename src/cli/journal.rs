@@ -57,11 +57,10 @@ pub(super) struct Journal {
 impl Journal {
     pub(super) async fn run(self) -> Outcome {
         if self.clear {
-            return self
-                .remote
+            self.remote
                 .send(http::Method::DELETE, "journal", Bytes::new())
-                .await
-                .map(|_| SUCCESS);
+                .await?;
+            return Ok(SUCCESS);
         }
         let mut after = None;
         loop {
@@ -95,30 +94,23 @@ impl Journal {
         }
     }
 
+    /// The query for the first page, or for the calls that follow call number `after`.
     fn route(&self, after: Option<u64>) -> String {
+        let faulted = if self.faulted {
+            Some("true".into())
+        } else {
+            None
+        };
+        let with_bodies = self.bodies || self.json || self.har;
+        let limit = if after.is_none() { self.limit } else { None };
         let parameters = [
             ("method", self.method.clone()),
             ("resource", self.resource.clone()),
             ("project", self.project.clone()),
             ("status", self.status.map(|status| status.to_string())),
-            (
-                "faulted",
-                if self.faulted {
-                    Some("true".into())
-                } else {
-                    None
-                },
-            ),
-            (
-                "bodies",
-                Some((self.bodies || self.json || self.har).to_string()),
-            ),
-            (
-                "limit",
-                self.limit
-                    .filter(|_| after.is_none())
-                    .map(|limit| limit.to_string()),
-            ),
+            ("faulted", faulted),
+            ("bodies", Some(with_bodies.to_string())),
+            ("limit", limit.map(|limit| limit.to_string())),
             ("after", after.map(|after| after.to_string())),
             ("wait", after.map(|_| "30s".into())),
         ];

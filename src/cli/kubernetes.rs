@@ -19,8 +19,9 @@ pub(super) struct KubernetesArgs {
 impl KubernetesArgs {
     pub(super) fn programs(&self) -> Result<Option<Programs>, String> {
         let folder = self.kubernetes_dir.as_deref();
-        (self.kubernetes || folder.is_some())
-            .then(|| Programs::find(folder))
-            .transpose()
+        if !self.kubernetes && folder.is_none() {
+            return Ok(None);
+        }
+        Programs::find(folder).map(Some)
     }
 }

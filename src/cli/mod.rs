@@ -1,4 +1,8 @@
 //! The command line.
+//!
+//! Each command is a clap struct with a `run` method, which gives an [`Outcome`]. `serve` and `exec` start an emulator,
+//! `run`, `sweep` and `import` hand over to their modules, and the rest call a running emulator through `remote`. All
+//! printing goes through `terminal`.
 
 mod connect;
 mod control;
@@ -83,15 +87,20 @@ pub(crate) fn main() -> ExitCode {
     } else {
         ERROR
     };
-    let outcome = fauxzone_server::runtime().and_then(|runtime| {
-        let outcome = runtime.block_on(dispatch(command));
-        runtime.shutdown_background();
-        outcome
-    });
-    ExitCode::from(outcome.unwrap_or_else(|message| {
-        terminal::error(&message);
-        on_error
-    }))
+    match run(command) {
+        Ok(status) => ExitCode::from(status),
+        Err(message) => {
+            terminal::error(&message);
+            ExitCode::from(on_error)
+        }
+    }
+}
+
+fn run(command: Command) -> Outcome {
+    let runtime = fauxzone_server::runtime()?;
+    let outcome = runtime.block_on(dispatch(command));
+    runtime.shutdown_background();
+    outcome
 }
 
 async fn dispatch(command: Command) -> Outcome {

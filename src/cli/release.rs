@@ -44,9 +44,10 @@ impl ReleaseArgs {
     pub(super) fn toolchain(&self) -> Result<Option<Toolchain>, String> {
         let is_wanted =
             self.provider.is_some() || self.terraform.is_some() || self.bisect.is_some();
-        is_wanted
-            .then(|| Toolchain::find(self.terraform, self.mirror.clone()))
-            .transpose()
+        if !is_wanted {
+            return Ok(None);
+        }
+        Toolchain::find(self.terraform, self.mirror.clone()).map(Some)
     }
 }
 
@@ -70,7 +71,8 @@ pub(super) async fn bisect(
                 .unwrap_or_default();
             return Err(format!("{cause}{failure}"));
         }
-        let (result, failure) = (bisect::result(&report), report.failure.unwrap_or_default());
+        let result = bisect::result(&report);
+        let failure = report.failure.unwrap_or_default();
         if report.steps.is_empty() && !report.passed {
             return Err(failure.message);
         }
@@ -99,12 +101,12 @@ pub(super) async fn bisect(
         after,
         skipped,
     } = change;
-    let doubt = format!(
-        " The change may be in {}, which ended in another way.",
-        skipped.join(", ")
+    let mut text = format!(
+        "{BOLD}{first}{BOLD:#} is the first release on which it {after}; on {last} it {before}."
     );
-    let doubt = if skipped.is_empty() { "" } else { &doubt };
-    terminal::say(&format!(
-        "{BOLD}{first}{BOLD:#} is the first release on which it {after}; on {last} it {before}.{doubt}"
-    ))
+    if !skipped.is_empty() {
+        let skipped = skipped.join(", ");
+        text += &format!(" The change may be in {skipped}, which ended in another way.");
+    }
+    terminal::say(&text)
 }

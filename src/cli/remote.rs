@@ -16,7 +16,7 @@ use fauxzone_server::control::BASE;
 pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:8787";
 
 /// Longer than any wait that the control API itself makes.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Args)]
 #[command(next_help_heading = "Connection")]
@@ -50,12 +50,10 @@ pub(super) fn route(path: &str, parameters: &[(&str, Option<String>)]) -> String
     let present = parameters
         .iter()
         .filter_map(|(name, value)| Some((name, value.as_ref()?)));
-    format!(
-        "{path}?{}",
-        form_urlencoded::Serializer::new(String::new())
-            .extend_pairs(present)
-            .finish()
-    )
+    let query = form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(present)
+        .finish();
+    format!("{path}?{query}")
 }
 
 impl Remote {
@@ -72,11 +70,10 @@ impl Remote {
         route: &str,
         body: &Value,
     ) -> Result<T, String> {
-        self.parse(
-            &self
-                .send(Method::POST, route, body.to_string().into())
-                .await?,
-        )
+        let reply = self
+            .send(Method::POST, route, body.to_string().into())
+            .await?;
+        self.parse(&reply)
     }
 
     fn parse<T: DeserializeOwned>(&self, body: &[u8]) -> Result<T, String> {
@@ -91,20 +88,20 @@ impl Remote {
         route: &str,
         body: Bytes,
     ) -> Result<Bytes, String> {
-        let exchange = tokio::time::timeout(PATIENCE, self.exchange(verb, route, body)).await;
-        let (status, body) = exchange.unwrap_or_else(|_| Err("it does not answer".into())).map_err(|error| {
-            format!(
-                "cannot reach an emulator at {}: {error}\nStart one with `fauxzone serve`, or pass --url.",
-                self.url()
-            )
+        let exchange = tokio::time::timeout(TIMEOUT, self.exchange(verb, route, body)).await;
+        let exchange = exchange.unwrap_or_else(|_| Err("it does not answer".into()));
+        let url = self.url();
+        let (status, body) = exchange.map_err(|error| {
+            format!("cannot reach an emulator at {url}: {error}\nStart one with `fauxzone serve`, or pass --url.")
         })?;
         if status.is_success() {
             return Ok(body);
         }
         let refusal: Value = serde_json::from_slice(&body).unwrap_or_default();
-        Err(refusal["error"]["message"]
-            .as_str()
-            .map_or_else(|| format!("{} answered {status}", self.url()), Into::into))
+        match refusal["error"]["message"].as_str() {
+            Some(message) => Err(message.into()),
+            None => Err(format!("{url} answered {status}")),
+        }
     }
 
     async fn exchange(
@@ -113,11 +110,9 @@ impl Remote {
         route: &str,
         body: Bytes,
     ) -> Result<(http::StatusCode, Bytes), Box<dyn std::error::Error>> {
-        let address = (
-            self.url.host().trim_matches(['[', ']']),
-            self.url.port_u16().unwrap_or(80),
-        );
-        let stream = tokio::net::TcpStream::connect(address).await?;
+        let host = self.url.host().trim_matches(['[', ']']);
+        let port = self.url.port_u16().unwrap_or(80);
+        let stream = tokio::net::TcpStream::connect((host, port)).await?;
         let (mut sender, connection) =
             hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
         tokio::spawn(connection);
@@ -129,9 +124,8 @@ impl Remote {
             request = request.header(header::AUTHORIZATION, format!("Bearer {token}"));
         }
         let response = sender.send_request(request.body(Full::new(body))?).await?;
-        Ok((
-            response.status(),
-            response.into_body().collect().await?.to_bytes(),
-        ))
+        let status = response.status();
+        let body = response.into_body().collect().await?;
+        Ok((status, body.to_bytes()))
     }
 }

@@ -67,9 +67,10 @@ impl Run {
         let RouteArgs { via, direct } = self.route;
         let launcher = self.sandbox.launcher(&direct, terminal::warn)?;
         let kubernetes = self.kubernetes.programs()?;
-        scenarios
-            .chunks(1)
-            .try_for_each(|one| scenario::programs(one, kubernetes.clone()).map(drop))?;
+        // A missing program is reported before anything runs.
+        for scenario in &scenarios {
+            scenario::programs(std::slice::from_ref(scenario), kubernetes.clone())?;
+        }
         let spinners = MultiProgress::new();
         let unserved = Arc::new(Unserved::new({
             let spinners = spinners.clone();
@@ -85,7 +86,9 @@ impl Run {
             kubernetes,
         };
         let toolchain = self.releases.toolchain()?;
-        if let Some((toolchain, ends)) = toolchain.as_ref().zip(self.releases.bisect) {
+        if let Some(toolchain) = &toolchain
+            && let Some(ends) = self.releases.bisect
+        {
             return release::bisect(&runner, &scenarios, toolchain, ends, self.json).await;
         }
         let pinned = toolchain
@@ -108,58 +111,67 @@ impl Run {
         };
 
         if let Some(path) = self.junit {
-            let cases = reports.iter().map(|report| {
-                let failure = report
-                    .failure
-                    .as_ref()
-                    .map(|failure| (failure.message.as_str(), failure.to_string()));
-                junit::case(&report.name, report.seconds, failure)
-            });
+            let cases = reports.iter().map(junit_case);
             terminal::save(&path, junit::document("scenarios", cases)?.as_bytes())?;
         }
-        let failed: Vec<&str> = reports
-            .iter()
-            .filter(|report| !report.passed)
-            .map(|report| report.name.as_str())
-            .collect();
-        let passed = reports.len() - failed.len();
         if self.json {
             terminal::json(&reports)?;
-        } else if interrupted {
-            terminal::say(&format!(
-                "interrupted; {passed} passed, {} failed",
-                failed.len()
-            ))?;
-        } else if failed.is_empty() {
-            terminal::say(&format!("{GOOD}{passed} passed{GOOD:#}"))?;
         } else {
-            terminal::say(&format!(
-                "{passed} passed, {BAD}{} failed{BAD:#}: {}",
-                failed.len(),
-                failed.join(", ")
-            ))?;
+            terminal::say(&summary(&reports, interrupted))?;
         }
         if interrupted {
-            return Ok(INTERRUPTED);
+            Ok(INTERRUPTED)
+        } else if reports.iter().all(|report| report.passed) {
+            Ok(SUCCESS)
+        } else {
+            Ok(FAILED)
         }
-        Ok(if failed.is_empty() { SUCCESS } else { FAILED })
     }
 }
 
+fn junit_case(report: &Report) -> quick_junit::TestCase {
+    match &report.failure {
+        Some(failure) => junit::failed(
+            &report.name,
+            report.seconds,
+            &failure.message,
+            &failure.to_string(),
+        ),
+        None => junit::passed(&report.name, report.seconds),
+    }
+}
+
+/// The last line of a run.
+fn summary(reports: &[Report], interrupted: bool) -> String {
+    let failures = reports.iter().filter(|report| !report.passed);
+    let names: Vec<&str> = failures.map(|report| report.name.as_str()).collect();
+    let failed = names.len();
+    let passed = reports.len() - failed;
+    if interrupted {
+        format!("interrupted; {passed} passed, {failed} failed")
+    } else if failed == 0 {
+        format!("{GOOD}{passed} passed{GOOD:#}")
+    } else {
+        format!(
+            "{passed} passed, {BAD}{failed} failed{BAD:#}: {}",
+            names.join(", ")
+        )
+    }
+}
+
+/// Runs one scenario, and shows its progress on standard error.
 async fn play(
     runner: &Runner,
     scenario: &Scenario,
     pinned: Option<&Pinned>,
     spinners: &MultiProgress,
 ) -> Report {
-    terminal::note(
-        format!(
-            "{BOLD}{}{BOLD:#}  {}",
-            scenario.name,
-            scenario.description()
-        )
-        .trim_end(),
+    let title = format!(
+        "{BOLD}{}{BOLD:#}  {}",
+        scenario.name,
+        scenario.description()
     );
+    terminal::note(title.trim_end());
     let mut spinner = ProgressBar::hidden();
     let show = |progress: Progress<'_>| match progress {
         Progress::Started(name) if runner.echo => {
@@ -176,11 +188,8 @@ async fn play(
         }
         Progress::Finished(step) => {
             spinner.finish_and_clear();
-            let (style, word) = if step.passed {
-                (GOOD, "ok  ")
-            } else {
-                (BAD, "FAIL")
-            };
+            let style = if step.passed { GOOD } else { BAD };
+            let word = if step.passed { "ok  " } else { "FAIL" };
             terminal::note(&format!(
                 "  {style}{word}{style:#}  {} {DIM}({:.1}s){DIM:#}",
                 step.name, step.seconds
@@ -188,22 +197,25 @@ async fn play(
         }
     };
     let report = runner.run(scenario, pinned, show).await;
+    explain(&report);
+    report
+}
+
+/// Says why a run failed, and what else its reader should know.
+fn explain(report: &Report) {
     if let Some(failure) = &report.failure {
         terminal::note(&format!("\n{BAD}{} failed:{BAD:#} {failure}", report.name));
     }
-    let reported = |fault: &&fauxzone_faults::FaultStatus| {
-        !fault.optional
-            && report
-                .failure
-                .as_ref()
-                .is_some_and(|failure| failure.step.is_none())
-    };
-    for fault in report
-        .faults
-        .iter()
-        .filter(|fault| fault.fired == 0 && !reported(fault))
-    {
-        terminal::note(&format!("The fault {} never fired.", fault.label));
+    // A failure outside the steps already names the required faults that never fired.
+    let failed_outside_steps = report
+        .failure
+        .as_ref()
+        .is_some_and(|failure| failure.step.is_none());
+    for fault in &report.faults {
+        let is_reported = failed_outside_steps && !fault.optional;
+        if fault.fired == 0 && !is_reported {
+            terminal::note(&format!("The fault {} never fired.", fault.label));
+        }
     }
     if report.symptom == Some(true) && report.wrong_release.is_none() {
         terminal::note("This is the incident's documented symptom.");
@@ -211,12 +223,12 @@ async fn play(
     if let Some(folder) = &report.folder {
         terminal::note(&format!("The scratch folder is {}", folder.display()));
     }
-    report
 }
 
 /// Loads them all, so that one run shows every file's mistakes.
 fn load(sources: &[String]) -> Result<Vec<Scenario>, String> {
-    let (mut scenarios, mut errors) = (Vec::new(), Vec::new());
+    let mut scenarios = Vec::new();
+    let mut errors = Vec::new();
     for source in sources {
         match Scenario::load(source) {
             Ok(scenario) => scenarios.push(scenario),
@@ -238,17 +250,13 @@ fn list(json: bool) -> Outcome {
         let entry = |scenario: &Scenario| json!({"name": scenario.name, "description": scenario.description(), "incident": scenario.incident()});
         return terminal::json(&scenarios.iter().map(entry).collect::<Vec<_>>());
     }
+    let shown = |release: Option<&_>| release.map_or("-".into(), ToString::to_string);
     let rows = scenarios.iter().map(|scenario| {
-        let releases = scenario
-            .incident()
-            .map(|incident| [&incident.broken, &incident.fixed])
-            .unwrap_or([&None; 2]);
-        let [broken, fixed] =
-            releases.map(|release| release.as_ref().map_or("-".into(), ToString::to_string));
+        let incident = scenario.incident();
         [
             scenario.name.clone(),
-            broken,
-            fixed,
+            shown(incident.and_then(|incident| incident.broken.as_ref())),
+            shown(incident.and_then(|incident| incident.fixed.as_ref())),
             scenario.description().to_owned(),
         ]
     });
@@ -279,13 +287,8 @@ impl Check {
             return terminal::data(scenario::schema().as_bytes());
         }
         load(&self.scenarios)?;
-        terminal::say(
-            &self
-                .scenarios
-                .iter()
-                .map(|source| format!("{GOOD}ok{GOOD:#}  {source}"))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )
+        let line = |source| format!("{GOOD}ok{GOOD:#}  {source}");
+        let lines: Vec<_> = self.scenarios.iter().map(line).collect();
+        terminal::say(&lines.join("\n"))
     }
 }

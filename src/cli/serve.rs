@@ -22,6 +22,10 @@ use fauxzone_server::timing::{Pace, TimingChange};
 use fauxzone_server::unserved::Unserved;
 use fauxzone_server::{Limits, Options, Server, control, descriptors};
 
+/// The statuses that a shell gives for a command that it cannot start.
+const COMMAND_NOT_FOUND: u8 = 127;
+const COMMAND_NOT_RUNNABLE: u8 = 126;
+
 /// How an emulator starts out.
 #[derive(Args)]
 struct Start {
@@ -55,6 +59,7 @@ struct Start {
     state: Option<PathBuf>,
 }
 
+/// An emulator that is answering, with the tasks that save its state and log its calls.
 struct Running {
     server: Server,
     scenarios: Vec<Scenario>,
@@ -62,6 +67,7 @@ struct Running {
     _logger: Option<Logger>,
 }
 
+/// What prints a warning in the format of the log.
 fn warner(log: log::Format) -> fn(&str) {
     match log {
         log::Format::Json => {
@@ -72,12 +78,12 @@ fn warner(log: log::Format) -> fn(&str) {
 }
 
 impl Start {
-    /// `project` is the one that the command line names.
+    /// `project` is the one that the command line names. `adjust` adds the command's own options.
     async fn start(
         self,
         log: log::Format,
         project: Option<String>,
-        place: impl FnOnce(Options) -> Options,
+        adjust: impl FnOnce(Options) -> Options,
     ) -> Result<Running, String> {
         let sources = self.scenario.iter().filter(|source| !source.is_empty());
         let scenarios: Vec<_> = sources
@@ -94,15 +100,16 @@ impl Start {
             .apply_to(settings.timing)
             .map_err(|problem| format!("--{problem}"))?;
         let kubernetes = scenario::programs(&scenarios, self.kubernetes.programs()?)?;
-        let mut server = Server::bind(place(Options {
+        let options = Options {
             kubernetes,
             warn: warner(log),
             ..Options::private(settings)
-        }))?;
-        let file = self
-            .state
-            .map(|path| StateFile::open(&path, server.shared().clone()))
-            .transpose()?;
+        };
+        let mut server = Server::bind(adjust(options))?;
+        let file = match &self.state {
+            Some(path) => Some(StateFile::open(path, server.shared().clone())?),
+            None => None,
+        };
         let project = scenario::client(&scenarios, None, project, Vec::new()).project;
         // A snapshot may have the bucket.
         scenario::load_snapshots(&scenarios, &server)?;
@@ -111,12 +118,8 @@ impl Start {
                 .await
                 .map_err(|cause| format!("--bucket: {cause}"))?;
         }
-        scenario::apply(
-            &scenarios,
-            &server,
-            file.as_ref().is_some_and(|file| file.loaded),
-        )
-        .await?;
+        let is_restored = file.as_ref().is_some_and(|file| file.loaded);
+        scenario::apply(&scenarios, &server, is_restored).await?;
         server.serve()?;
         let saver = file.map(|file| file.keep_current(terminal::warn));
         Ok(Running {
@@ -205,30 +208,35 @@ impl Serve {
                 "anyone who can reach {listen} can read and change the state and add faults; set --control-token"
             ));
         }
-        if log == log::Format::Json {
-            terminal::say(&serde_json::json!({"url": url, "warning": warning}).to_string())?;
-        } else {
-            if let Some(warning) = &warning {
-                terminal::warn(warning);
-            }
-            let option = if url.ends_with(remote::DEFAULT_ADDRESS) {
-                String::new()
-            } else {
-                format!(" --url {}", shell_words::quote(url))
-            };
-            terminal::say(&format!(
-                "fauxzone {version} is listening on {BOLD}{url}{BOLD:#}\n\n  \
-                 Point a shell at it:  eval \"$(fauxzone env{option})\"\n  \
-                 Compute Engine:       {url}/compute/v1/\n  \
-                 GKE:                  {url}/v1/\n  \
-                 Control API:          {url}{base}\n",
-                version = env!("CARGO_PKG_VERSION"),
-                base = control::BASE,
-            ))?;
-        }
+        announce(url, warning.as_deref(), log)?;
         stop.await;
-        running.stop().map(|()| SUCCESS)
+        running.stop()?;
+        Ok(SUCCESS)
     }
+}
+
+/// Says where the emulator listens.
+fn announce(url: &str, warning: Option<&str>, log: log::Format) -> Outcome {
+    if log == log::Format::Json {
+        return terminal::say(&serde_json::json!({"url": url, "warning": warning}).to_string());
+    }
+    if let Some(warning) = warning {
+        terminal::warn(warning);
+    }
+    let option = if url.ends_with(remote::DEFAULT_ADDRESS) {
+        String::new()
+    } else {
+        format!(" --url {}", shell_words::quote(url))
+    };
+    terminal::say(&format!(
+        "fauxzone {version} is listening on {BOLD}{url}{BOLD:#}\n\n  \
+         Point a shell at it:  eval \"$(fauxzone env{option})\"\n  \
+         Compute Engine:       {url}/compute/v1/\n  \
+         GKE:                  {url}/v1/\n  \
+         Control API:          {url}{base}\n",
+        version = env!("CARGO_PKG_VERSION"),
+        base = control::BASE,
+    ))
 }
 
 /// Run a command against a private emulator, and pass on its exit status
@@ -265,14 +273,14 @@ impl Exec {
             .sandbox
             .launcher(&self.client.route.direct, warner(self.log))?;
         let state = self.start.state.clone();
-        let place = |options| Options {
+        let adjust = |options| Options {
             unserved,
             launcher: Some(launcher.clone()),
             ..options
         };
         let running = self
             .start
-            .start(self.log, self.client.project.clone(), place)
+            .start(self.log, self.client.project.clone(), adjust)
             .await?;
 
         let mut own = exec_variables(self.command.len());
@@ -282,29 +290,22 @@ impl Exec {
         let mut command = guard::command(&self.command[0]);
         let variables = running.scenarios.iter().flat_map(Scenario::exec_variables);
         command.envs(variables.filter(|(name, _)| std::env::var_os(name).is_none()));
-        process::apply(
-            &running
-                .server
-                .environment(&self.client.resolve(&running.scenarios), &own)?,
-            &mut command,
-        );
+        let client = self.client.resolve(&running.scenarios);
+        let environment = running.server.environment(&client, &own)?;
+        process::apply(&environment, &mut command);
         command.args(&self.command[1..]);
         let status = tokio::task::block_in_place(|| signals::supervise(&launcher, command));
         running.stop()?;
-        Ok(match status {
-            Ok(status) => process::exit_code(status).try_into().unwrap_or(u8::MAX),
-            Err(error) => {
-                terminal::error(&format!(
-                    "cannot run {}: {error}",
-                    self.command[0].display()
-                ));
-                if error.kind() == ErrorKind::NotFound {
-                    127
-                } else {
-                    126
-                }
-            }
-        })
+        let error = match status {
+            Ok(status) => return Ok(process::exit_code(status).try_into().unwrap_or(u8::MAX)),
+            Err(error) => error,
+        };
+        let program = self.command[0].display();
+        terminal::error(&format!("cannot run {program}: {error}"));
+        match error.kind() {
+            ErrorKind::NotFound => Ok(COMMAND_NOT_FOUND),
+            _ => Ok(COMMAND_NOT_RUNNABLE),
+        }
     }
 }
 
@@ -328,9 +329,8 @@ fn kept_beside(state: &Path) -> Result<Variables, String> {
         .map_err(|error| format!("cannot find {}: {error}", state.display()))?;
     let mut variables = Variables::new();
     // A colon would make two paths of it.
-    if let Some(state) = state
-        .to_str()
-        .filter(|state| std::env::split_paths(state).count() == 1)
+    if let Some(state) = state.to_str()
+        && std::env::split_paths(state).count() == 1
     {
         variables.insert("KUBECONFIG".into(), Some(format!("{state}.kubeconfig")));
     }

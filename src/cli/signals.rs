@@ -17,18 +17,18 @@ pub(super) fn stop_requested() -> Result<impl Future<Output = ()>, String> {
     let listeners: io::Result<Vec<_>> = kinds.into_iter().map(signal).collect();
     let mut listeners = listeners.map_err(|error| format!("cannot listen for signals: {error}"))?;
     Ok(async move {
-        futures_util::future::select_all(
-            listeners
-                .iter_mut()
-                .map(|listener| Box::pin(listener.recv())),
-        )
-        .await;
+        let arrivals = listeners
+            .iter_mut()
+            .map(|listener| Box::pin(listener.recv()));
+        futures_util::future::select_all(arrivals).await;
     })
 }
 
 #[cfg(not(unix))]
 pub(super) fn stop_requested() -> Result<impl Future<Output = ()>, String> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
+    Ok(async {
+        let _ = tokio::signal::ctrl_c().await;
+    })
 }
 
 /// Runs a child in the foreground until it ends. A terminal signals the child itself, so only signals that a process

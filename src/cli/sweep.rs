@@ -13,7 +13,7 @@ use super::connect::{ClientArgs, SandboxArgs};
 use super::kubernetes::KubernetesArgs;
 use super::terminal::{self, BAD, BOLD, GOOD};
 use super::{FAILED, INTERRUPTED, Outcome, SUCCESS, signals};
-use crate::scenario::sweep::{self, Family, Report, Stop};
+use crate::scenario::sweep::{self, Family, Finding, Report, Stop};
 use fauxzone_server::timing::Span;
 
 /// For each reason; the report files have them all.
@@ -67,11 +67,12 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub(super) async fn run(self) -> Outcome {
-        let (stop, client) = (signals::stop_requested()?, self.client.resolve(&[]));
+        let stop = signals::stop_requested()?;
+        let client = self.client.resolve(&[]);
         client.check()?;
         let launcher = self.sandbox.launcher(&client.direct, terminal::warn)?;
         let kubernetes = self.kubernetes.programs()?;
-        let out = claim(self.out.as_deref())?;
+        let out = output_folder(self.out.as_deref())?;
         let sweep = sweep::Sweep {
             folder: PathBuf::from("."),
             out: out.clone(),
@@ -98,10 +99,10 @@ impl Sweep {
             return report.map(|_| INTERRUPTED);
         };
         if self.json {
-            terminal::json(&report)
+            terminal::json(&report)?;
         } else {
-            terminal::say(&summary(&report, &out))
-        }?;
+            terminal::say(&summary(&report, &out))?;
+        }
         if !report.findings.is_empty() {
             return Ok(FAILED);
         }
@@ -114,7 +115,7 @@ impl Sweep {
 }
 
 /// Refuses a folder that has files, so that nothing is overwritten and no stale scenario passes for a new one.
-fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
+fn output_folder(out: Option<&Path>) -> Result<PathBuf, String> {
     let Some(out) = out else {
         return fauxzone_client::files::scratch_folder().map(tempfile::TempDir::keep);
     };
@@ -123,20 +124,16 @@ fn claim(out: Option<&Path>) -> Result<PathBuf, String> {
             "the reports cannot name the folder {out:?}; give --out one whose path is UTF-8 text"
         ));
     }
-    match fauxzone_client::files::make_private_folder(out)
-        .and_then(|()| std::fs::read_dir(out))
-        .map(|mut entries| entries.next())
-    {
-        Ok(None) => Ok(out.to_owned()),
-        Ok(Some(_)) => Err(format!(
+    let failed = |error| format!("cannot use {} for the report: {error}", out.display());
+    fauxzone_client::files::make_private_folder(out).map_err(failed)?;
+    let mut entries = std::fs::read_dir(out).map_err(failed)?;
+    if entries.next().is_some() {
+        return Err(format!(
             "{} is not empty; remove it, or give --out another folder",
             out.display()
-        )),
-        Err(error) => Err(format!(
-            "cannot use {} for the report: {error}",
-            out.display()
-        )),
+        ));
     }
+    Ok(out.to_owned())
 }
 
 fn progress_bar() -> ProgressBar {
@@ -155,10 +152,8 @@ fn progress_bar() -> ProgressBar {
     tokio::spawn(async move {
         loop {
             tokio::time::sleep(Duration::from_secs(30)).await;
-            terminal::note(
-                &(position(watched.position(), watched.length(), watched.elapsed())
-                    + &watched.message()),
-            );
+            let position = position(watched.position(), watched.length(), watched.elapsed());
+            terminal::note(&(position + &watched.message()));
         }
     });
     bar
@@ -166,16 +161,15 @@ fn progress_bar() -> ProgressBar {
 
 /// The estimate goes by the average so far, because single experiments differ too much in length to go by the latest.
 fn position(done: u64, all: Option<u64>, elapsed: Duration) -> String {
-    match (done, all.unwrap_or(0)) {
-        (_, 0) => String::new(),
-        (0, all) => format!("0/{all}; "),
-        (done, all) => {
-            format!(
-                "{done}/{all}, about {} left; ",
-                HumanDuration(elapsed.mul_f64((all - done) as f64 / done as f64))
-            )
-        }
+    let all = all.unwrap_or(0);
+    if all == 0 {
+        return String::new();
     }
+    if done == 0 {
+        return format!("0/{all}; ");
+    }
+    let left = HumanDuration(elapsed.mul_f64((all - done) as f64 / done as f64));
+    format!("{done}/{all}, about {left} left; ")
 }
 
 fn summary(report: &Report, out: &Path) -> String {
@@ -186,44 +180,9 @@ fn summary(report: &Report, out: &Path) -> String {
         ["FAMILY", "RESULTS"],
         tallies.filter(|[_, tally]| !tally.is_empty()),
     )];
-    let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
-    for skipped in &report.not_tried {
-        by_reason
-            .entry(&skipped.reason)
-            .or_default()
-            .push(&skipped.what);
-    }
-    for (reason, skipped) in by_reason {
-        let (shown, rest) = skipped.split_at(skipped.len().min(SKIPPED_SHOWN));
-        let more = if rest.is_empty() {
-            String::new()
-        } else {
-            format!("\n  and {} more", rest.len())
-        };
-        parts.push(format!(
-            "{BOLD}Not tried{BOLD:#}, because {reason}:\n  {}{more}",
-            shown.join("\n  ")
-        ));
-    }
+    parts.extend(not_tried(report));
     for (number, finding) in (1..).zip(&report.findings) {
-        let place = finding
-            .ruling
-            .stack
-            .first()
-            .map(|frame| format!(" ({frame})"))
-            .unwrap_or_default();
-        let also: String = finding
-            .also
-            .iter()
-            .map(|what| format!("\n   also when {what}"))
-            .collect();
-        parts.push(format!(
-            "{number}. {BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}{also}\n   {}{place}\n   {}",
-            finding.ruling.verdict,
-            finding.what,
-            finding.ruling.headline,
-            finding.replay_command(),
-        ));
+        parts.push(format!("{number}. {}", describe(finding)));
     }
     let findings = match report.findings.len() {
         0 => format!("{GOOD}No findings{GOOD:#}"),
@@ -243,4 +202,44 @@ fn summary(report: &Report, out: &Path) -> String {
         page.display()
     ));
     parts.join("\n\n")
+}
+
+/// A paragraph for each reason why experiments were left out.
+fn not_tried(report: &Report) -> Vec<String> {
+    let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
+    for skipped in &report.not_tried {
+        by_reason
+            .entry(&skipped.reason)
+            .or_default()
+            .push(&skipped.what);
+    }
+    let mut paragraphs = Vec::new();
+    for (reason, skipped) in by_reason {
+        let mut text = format!("{BOLD}Not tried{BOLD:#}, because {reason}:");
+        for what in skipped.iter().take(SKIPPED_SHOWN) {
+            text += &format!("\n  {what}");
+        }
+        if skipped.len() > SKIPPED_SHOWN {
+            text += &format!("\n  and {} more", skipped.len() - SKIPPED_SHOWN);
+        }
+        paragraphs.push(text);
+    }
+    paragraphs
+}
+
+fn describe(finding: &Finding) -> String {
+    let result = &finding.result;
+    let mut text = format!(
+        "{BAD}{}{BAD:#} when {BOLD}{}{BOLD:#}",
+        result.verdict, finding.what
+    );
+    for what in &finding.also {
+        text += &format!("\n   also when {what}");
+    }
+    text += &format!("\n   {}", result.headline);
+    if let Some(frame) = result.stack.first() {
+        text += &format!(" ({frame})");
+    }
+    text += &format!("\n   {}", finding.replay_command());
+    text
 }

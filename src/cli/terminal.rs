@@ -21,9 +21,9 @@ pub(super) fn data(bytes: &[u8]) -> Outcome {
 }
 
 pub(super) fn json(value: &impl serde::Serialize) -> Outcome {
-    data(
-        (serde_json::to_string_pretty(value).map_err(|error| error.to_string())? + "\n").as_bytes(),
-    )
+    let mut text = serde_json::to_string_pretty(value).map_err(|error| error.to_string())?;
+    text.push('\n');
+    data(text.as_bytes())
 }
 
 /// Writes a line for a person to read.
@@ -40,6 +40,7 @@ fn written(result: std::io::Result<()>) -> Outcome {
     }
 }
 
+/// Writes a line about the run itself, on standard error.
 pub(super) fn note(text: &str) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
@@ -88,9 +89,9 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read>, String> {
     if path == Path::new("-") {
         return Ok(Box::new(std::io::stdin()));
     }
-    Ok(Box::new(std::fs::File::open(path).map_err(|error| {
-        format!("cannot read {}: {error}", path.display())
-    })?))
+    let file = std::fs::File::open(path)
+        .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    Ok(Box::new(file))
 }
 
 /// Replaces a file in one step, or writes to standard output for `-`.
@@ -98,8 +99,7 @@ pub(super) fn save(path: &Path, content: &[u8]) -> Outcome {
     if path == Path::new("-") {
         return data(content);
     }
-    let saved = fauxzone_client::files::write_atomically(path, content);
-    saved
-        .map(|()| SUCCESS)
-        .map_err(|error| format!("cannot write {}: {error}", path.display()))
+    fauxzone_client::files::write_atomically(path, content)
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    Ok(SUCCESS)
 }

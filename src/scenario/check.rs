@@ -22,8 +22,15 @@ use fauxzone_services::adoption;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const VERBS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
-/// Reads and checks a whole file. Its `setup` and `steps` come back apart from it.
-pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>), Vec<Problem>> {
+/// A file that has no mistakes. Its `setup` and `steps` have been taken out of it, and made ready to run.
+pub(super) struct Checked {
+    pub file: File,
+    pub setup: Vec<ApiCall>,
+    pub steps: Vec<Step>,
+}
+
+/// Reads and checks a whole file.
+pub(super) fn check(mut value: Value) -> Result<Checked, Vec<Problem>> {
     let mut checker = Checker::default();
     if let Some(keys) = value.as_object_mut() {
         keys.retain(|key, _| !key.starts_with("x-"));
@@ -44,57 +51,28 @@ pub(super) fn check(mut value: Value) -> Result<(File, Vec<ApiCall>, Vec<Step>),
         return Err(checker.problems);
     }
     let mut file: File = fauxzone_faults::read(&value).map_err(|problem| vec![problem])?;
-    if file.version != format::VERSION {
-        checker.report("version", "the version must be 1");
-    }
-    if let Some(Err(problem)) = file
-        .timing
-        .as_ref()
-        .map(|timing| timing.change().apply_to(Timing::default()))
-    {
-        checker.adopt("timing", problem);
-    }
-    if let Some(snapshot) = &file.snapshot {
-        checker.accept(
-            "snapshot",
-            Backend::new(Settings::default()).restore(snapshot.to_string().as_bytes(), None),
-        );
-    }
-    if let Some(patch) = &file.catalogue {
-        checker.accept("catalogue", Catalogue::check(&patch.clone().into()));
-    }
-    if let Some(Text(project)) = &file.project {
-        checker.accept(
-            "project",
-            Client {
-                project: project.clone(),
-                ..Client::default()
-            }
-            .check(),
-        );
-    }
+    checker.settings(&file);
     checker.resources(file.resources.as_deref_mut().unwrap_or_default());
     checker.env = checker.variables("env", file.env.clone());
     for (index, fault) in file.faults.iter().flatten().enumerate() {
         checker.fault(&format!("faults/{index}"), fault);
     }
-    let setup = file.setup.take().into_iter().flatten().enumerate();
-    let setup = setup.filter_map(|(index, setup)| {
-        checker.call(&format!("setup/{index}/call"), &setup.call, setup.body)
-    });
-    let setup = setup.collect();
-    let steps = file.steps.take().into_iter().flatten().enumerate();
-    let steps = steps
-        .filter_map(|(index, step)| checker.step(&format!("steps/{index}"), step))
-        .collect();
+    let mut setup = Vec::new();
+    for (index, given) in file.setup.take().into_iter().flatten().enumerate() {
+        setup.extend(checker.call(&format!("setup/{index}/call"), &given.call, given.body));
+    }
+    let mut steps = Vec::new();
+    for (index, step) in file.steps.take().into_iter().flatten().enumerate() {
+        steps.extend(checker.step(&format!("steps/{index}"), step));
+    }
     if checker.problems.is_empty() {
-        Ok((file, setup, steps))
+        Ok(Checked { file, setup, steps })
     } else {
         Err(checker.problems)
     }
 }
 
-/// Its methods take the place of their subject as keys joined by slashes.
+/// Collects problems. In its methods, `at` is the place in the file, as keys joined by slashes.
 #[derive(Default)]
 struct Checker {
     problems: Vec<Problem>,
@@ -104,39 +82,72 @@ struct Checker {
 }
 
 impl Checker {
-    fn adopt(&mut self, at: &str, problem: Problem) {
+    fn add_problem(&mut self, at: &str, problem: Problem) {
         self.problems
             .push(problem.under(&at.split_terminator('/').collect::<Vec<_>>()));
     }
 
     fn report(&mut self, at: &str, message: impl Into<String>) {
-        self.adopt(at, Problem::new(message));
+        self.add_problem(at, Problem::new(message));
     }
 
+    /// The value of a result, or `None` once its error has been reported.
     fn accept<T>(&mut self, at: &str, result: Result<T, String>) -> Option<T> {
-        result.map_err(|message| self.report(at, message)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(message) => {
+                self.report(at, message);
+                None
+            }
+        }
+    }
+
+    /// Checks the keys that say how the emulator starts out.
+    fn settings(&mut self, file: &File) {
+        if file.version != format::VERSION {
+            self.report("version", "the version must be 1");
+        }
+        if let Some(timing) = &file.timing
+            && let Err(problem) = timing.change().apply_to(Timing::default())
+        {
+            self.add_problem("timing", problem);
+        }
+        if let Some(snapshot) = &file.snapshot {
+            let trial = Backend::new(Settings::default());
+            self.accept(
+                "snapshot",
+                trial.restore(snapshot.to_string().as_bytes(), None),
+            );
+        }
+        if let Some(patch) = &file.catalogue {
+            self.accept("catalogue", Catalogue::check(&patch.clone().into()));
+        }
+        if let Some(Text(project)) = &file.project {
+            let client = Client {
+                project: project.clone(),
+                ..Client::default()
+            };
+            self.accept("project", client.check());
+        }
     }
 
     fn fault(&mut self, at: &str, fault: &Value) {
         self.fault_names
             .extend(super::fault_names(fault).map(String::from));
         if let Err(problem) = fauxzone_faults::check(fault) {
-            self.adopt(at, problem);
+            self.add_problem(at, problem);
         }
     }
 
     fn resources(&mut self, resources: &mut [format::Resource]) {
         let mut names = HashSet::new();
-        for (
-            index,
-            format::Resource {
+        for (index, resource) in resources.iter_mut().enumerate() {
+            let format::Resource {
                 name,
                 owner,
                 fields,
                 ..
-            },
-        ) in resources.iter_mut().enumerate()
-        {
+            } = resource;
             let at = |key: &str| format!("resources/{index}/{key}");
             let unknown = |name: &str| {
                 format!(
@@ -145,8 +156,7 @@ impl Checker {
                 )
             };
             if let Some(owner) = owner
-                .as_deref()
-                .filter(|owner| adoption::getter(owner).is_none())
+                && adoption::getter(owner).is_none()
             {
                 self.report(&at("owner"), unknown(owner));
             }
@@ -160,10 +170,8 @@ impl Checker {
                 continue;
             };
             let mut document = Value::Object(std::mem::take(fields));
-            for path in spec::prune(
-                &mut document,
-                &spec::types_of(route.api.name, name).collect::<Vec<_>>(),
-            ) {
+            let types: Vec<_> = spec::types_of(route.api.name, name).collect();
+            for path in spec::prune(&mut document, &types) {
                 let message = format!(
                     "`{path}` is not a field of this resource, or its value is of another type"
                 );
@@ -202,29 +210,7 @@ impl Checker {
     }
 
     fn call(&mut self, at: &str, line: &str, body: Option<Value>) -> Option<ApiCall> {
-        let parsed = line.trim().split_once(' ').and_then(|(verb, url)| {
-            let uri: http::Uri = url.trim().parse().ok()?;
-            if !VERBS.contains(&verb) || !uri.host().is_none_or(is_google_host) {
-                return None;
-            }
-            let verb = verb.parse().ok()?;
-            let target = uri
-                .path_and_query()
-                .filter(|target| target.path().starts_with('/'))?
-                .to_string();
-            let body = body.map(|body| body.to_string().into()).unwrap_or_default();
-            let call = fauxzone_server::ApiRequest {
-                verb,
-                host: uri.host().map(Into::into),
-                target,
-                body,
-                ..Default::default()
-            };
-            Some(ApiCall {
-                line: line.into(),
-                call,
-            })
-        });
+        let parsed = parse_call(line, body);
         let shape = format!(
             "expected one of {}, then a path that starts with `/` or a Google URL",
             VERBS.join(", ")
@@ -242,7 +228,9 @@ impl Checker {
         let mut filter = filter
             .map_err(|(key, message)| self.report(&format!("{at}/{key}"), message))
             .ok()?;
-        (filter.status, filter.faulted, filter.body) = (calls.status, calls.faulted, calls.body);
+        filter.status = calls.status;
+        filter.faulted = calls.faulted;
+        filter.body = calls.body;
         Some((filter, calls.count.unwrap_or_default()))
     }
 
@@ -387,13 +375,11 @@ impl Checker {
         if interrupt.after.is_none() && interrupt.call.is_none() {
             self.report(at, "an interrupt needs `after`, `call` or both");
         }
-        let calls = match interrupt.call {
-            Some(calls) => Some(
-                self.calls(&format!("{at}/call"), calls)
-                    .map(|(filter, count)| (filter, count.min))?,
-            ),
-            None => None,
-        };
+        let mut calls = None;
+        if let Some(given) = interrupt.call {
+            let (filter, count) = self.calls(&format!("{at}/call"), given)?;
+            calls = Some((filter, count.min));
+        }
         let after = interrupt.after.map(Span::real).unwrap_or_default();
         Some(Interrupt {
             calls,
@@ -429,4 +415,28 @@ impl Checker {
                 .collect(),
         }
     }
+}
+
+/// Reads a line such as `GET /compute/v1/projects/demo`.
+fn parse_call(line: &str, body: Option<Value>) -> Option<ApiCall> {
+    let (verb, url) = line.trim().split_once(' ')?;
+    let uri: http::Uri = url.trim().parse().ok()?;
+    let target = uri.path_and_query()?;
+    if !VERBS.contains(&verb)
+        || !uri.host().is_none_or(is_google_host)
+        || !target.path().starts_with('/')
+    {
+        return None;
+    }
+    let call = fauxzone_server::ApiRequest {
+        verb: verb.parse().ok()?,
+        host: uri.host().map(Into::into),
+        target: target.to_string(),
+        body: body.map(|body| body.to_string().into()).unwrap_or_default(),
+        ..Default::default()
+    };
+    Some(ApiCall {
+        line: line.into(),
+        call,
+    })
 }

@@ -36,18 +36,21 @@ impl Expect {
         after: u64,
     ) -> Vec<String> {
         let mut unmet = Vec::new();
-        if let Some(code) = code.filter(|code| !self.code.allow(*code)) {
+        if let Some(code) = code
+            && !self.code.allow(code)
+        {
             unmet.push(format!("expected {}, but got {code}", self.code));
         }
-        let plain = plain(output);
-        for (texts, wanted, verb) in [
-            (&self.contains, true, "contain"),
-            (&self.lacks, false, "lack"),
-        ] {
-            let wrong = texts
-                .iter()
-                .filter(|text| plain.contains(&self::plain(text)) != wanted);
-            unmet.extend(wrong.map(|text| format!("expected the output to {verb} `{text}`")));
+        let shown = plain(output);
+        for text in &self.contains {
+            if !shown.contains(&plain(text)) {
+                unmet.push(format!("expected the output to contain `{text}`"));
+            }
+        }
+        for text in &self.lacks {
+            if shown.contains(&plain(text)) {
+                unmet.push(format!("expected the output to lack `{text}`"));
+            }
         }
         for (path, wanted) in &self.body {
             let reply = serde_json::from_str(output).unwrap_or_default();
@@ -55,24 +58,28 @@ impl Expect {
                 unmet.push(format!("expected the reply's `{path}` to be {wanted}"));
             }
         }
-        unmet.extend(
-            self.state
-                .iter()
-                .filter_map(|resources| check_state(resources, shared).err()),
-        );
+        for resources in &self.state {
+            unmet.extend(check_state(resources, shared).err());
+        }
         for (filter, count) in &self.journal {
-            let page = shared.journal.read(after, filter);
-            let found = page.entries.len() as u64;
-            if !count.allows(found) || !count.allows(found + page.dropped) {
-                let lost = format!(", and {} calls have left the journal", page.dropped);
-                let lost = if page.dropped > 0 { lost.as_str() } else { "" };
-                unmet.push(format!(
-                    "expected {count} of the calls to match {filter}, but {found} did{lost}"
-                ));
-            }
+            unmet.extend(check_journal(filter, *count, shared, after).err());
         }
         unmet
     }
+}
+
+/// The count must hold whether or not the calls that have left the journal matched.
+fn check_journal(filter: &Filter, count: Count, shared: &Shared, after: u64) -> Result<(), String> {
+    let page = shared.journal.read(after, filter);
+    let found = page.entries.len() as u64;
+    if count.allows(found) && count.allows(found + page.dropped) {
+        return Ok(());
+    }
+    let mut message = format!("expected {count} of the calls to match {filter}, but {found} did");
+    if page.dropped > 0 {
+        message += &format!(", and {} calls have left the journal", page.dropped);
+    }
+    Err(message)
 }
 
 fn check_state(wanted: &Resources, shared: &Shared) -> Result<(), String> {
@@ -106,10 +113,10 @@ fn check_state(wanted: &Resources, shared: &Shared) -> Result<(), String> {
         );
     }
     message += &format!(", but found {}", found.len());
-    Err(found
-        .iter()
-        .take(5)
-        .fold(message, |message, name| format!("{message}\n  {name}")))
+    for name in found.iter().take(5) {
+        message += &format!("\n  {name}");
+    }
+    Err(message)
 }
 
 /// Text without colour codes, the frame that Terraform draws round errors, or line wrapping.
@@ -149,15 +156,8 @@ impl fmt::Display for Codes {
             Codes::Failure => f.write_str("a failure"),
             Codes::Any => f.write_str("any status"),
             Codes::OneOf(codes) => {
-                write!(
-                    f,
-                    "status {}",
-                    codes
-                        .iter()
-                        .map(i64::to_string)
-                        .collect::<Vec<_>>()
-                        .join(" or ")
-                )
+                let codes: Vec<_> = codes.iter().map(i64::to_string).collect();
+                write!(f, "status {}", codes.join(" or "))
             }
         }
     }

@@ -37,7 +37,7 @@ pub(crate) struct Failure {
     pub log: Option<PathBuf>,
     /// Each fault's label, with what it did.
     #[serde(skip)]
-    pub accounts: Vec<String>,
+    pub faults: Vec<String>,
     /// Texts whose lines are worth showing: the symptom, and what the output was not to have.
     #[serde(skip)]
     pub sought: Vec<String>,
@@ -52,51 +52,34 @@ impl From<String> for Failure {
     }
 }
 
-/// The positions of the lines to show. What is sought comes first, then errors, a plan's changes, and the end.
+/// The positions of the lines to show. What is sought comes first, then errors, or else a plan's changes and the end.
 fn excerpt(lines: &[&str], sought: &[String]) -> Vec<usize> {
     let texts: Vec<String> = lines.iter().map(|line| plain(line)).collect();
-    let all = || (0..lines.len()).filter(|at| !texts[*at].is_empty());
-    if all().count() <= LINES_SHOWN {
-        return all().collect();
+    let filled: Vec<usize> = (0..lines.len())
+        .filter(|at| !texts[*at].is_empty())
+        .collect();
+    if filled.len() <= LINES_SHOWN {
+        return filled;
     }
     let sought: Vec<String> = sought.iter().map(|text| plain(text)).collect();
-    let found = all()
-        .filter(|at| sought.iter().any(|text| texts[*at].contains(text)))
-        .take(5);
-    let starts = all().filter(|at| {
-        ERROR_STARTS
-            .iter()
-            .any(|start| texts[*at].starts_with(start))
-    });
-    let paragraph = |start: usize| {
-        let rest = (start + 1..lines.len())
-            .take_while(|at| !lines[*at].starts_with('╵'))
-            .take(2 * LINES_AFTER);
-        [start]
-            .into_iter()
-            .chain(rest.filter(|at| !texts[*at].is_empty()).take(LINES_AFTER))
-    };
-    // A replacement shows every attribute as changed, where one is the cause.
-    let is_forced = texts.iter().any(|text| text.contains("forces "));
-    let is_change = |text: &str| {
-        let is_marked = ["- ", "~ ", "+ "].iter().any(|mark| text.starts_with(mark))
-            && !text.ends_with("after apply)");
-        let is_heading =
-            text.starts_with("Plan: ") || (text.starts_with("# ") && text.contains(" be "));
-        is_heading
-            || if is_forced {
-                text.contains("forces ")
-            } else {
-                is_marked
-            }
-    };
-    let errors: Vec<usize> = starts.take(LINES_SHOWN).flat_map(paragraph).collect();
-    let changes = all().filter(|at| is_change(&texts[*at]));
-    let others = changes
-        .chain(all().rev().take(LINES_AFTER / 2))
-        .filter(|_| errors.is_empty());
+    let is_sought = |at: &&usize| sought.iter().any(|text| texts[**at].contains(text));
+    let mut candidates: Vec<usize> = filled.iter().filter(is_sought).take(5).copied().collect();
+
+    let errors = error_lines(lines, &texts);
+    if errors.is_empty() {
+        let is_replacement = texts.iter().any(|text| text.contains("forces "));
+        candidates.extend(
+            filled
+                .iter()
+                .filter(|at| is_change(&texts[**at], is_replacement)),
+        );
+        candidates.extend(filled.iter().rev().take(LINES_AFTER / 2));
+    } else {
+        candidates.extend(errors);
+    }
+
     let mut chosen = Vec::new();
-    for at in found.chain(errors.iter().copied()).chain(others) {
+    for at in candidates {
         if chosen.len() < LINES_SHOWN && !chosen.contains(&at) {
             chosen.push(at);
         }
@@ -105,56 +88,101 @@ fn excerpt(lines: &[&str], sought: &[String]) -> Vec<usize> {
     chosen
 }
 
+/// The positions of each error's first lines. `texts` are the `lines` without colour or frames.
+fn error_lines(lines: &[&str], texts: &[String]) -> Vec<usize> {
+    let starts_error = |at: &usize| {
+        ERROR_STARTS
+            .iter()
+            .any(|start| texts[*at].starts_with(start))
+    };
+    let mut positions = Vec::new();
+    for start in (0..lines.len()).filter(starts_error).take(LINES_SHOWN) {
+        positions.push(start);
+        // Terraform's frame round an error ends with this character.
+        let paragraph = (start + 1..lines.len())
+            .take_while(|at| !lines[*at].starts_with('╵'))
+            .take(2 * LINES_AFTER);
+        positions.extend(
+            paragraph
+                .filter(|at| !texts[*at].is_empty())
+                .take(LINES_AFTER),
+        );
+    }
+    positions
+}
+
+/// Whether a line of a Terraform plan tells of a change.
+fn is_change(text: &str, is_replacement: bool) -> bool {
+    if text.starts_with("Plan: ") || (text.starts_with("# ") && text.contains(" be ")) {
+        return true;
+    }
+    // A replacement shows every attribute as changed, where one is the cause.
+    if is_replacement {
+        return text.contains("forces ");
+    }
+    let is_marked = ["- ", "~ ", "+ "].iter().any(|mark| text.starts_with(mark));
+    is_marked && !text.ends_with("after apply)")
+}
+
+/// Marks the place of lines that are left out, unless they are blank.
+fn write_gap(f: &mut fmt::Formatter<'_>, left_out: &[&str]) -> fmt::Result {
+    if left_out.iter().any(|line| !plain(line).is_empty()) {
+        writeln!(f, "  …")?;
+    }
+    Ok(())
+}
+
+impl Failure {
+    fn write_output(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<&str> = self.output.lines().collect();
+        let shown = excerpt(&lines, &self.sought);
+        if shown.is_empty() {
+            return Ok(());
+        }
+        writeln!(f, "\nOutput:")?;
+        let mut next = 0;
+        for at in shown {
+            write_gap(f, &lines[next..at])?;
+            let line = lines[at];
+            match line.char_indices().nth(CHARS_SHOWN) {
+                Some((end, _)) => writeln!(f, "  {}…", &line[..end])?,
+                None => writeln!(f, "  {line}")?,
+            }
+            next = at + 1;
+        }
+        write_gap(f, &lines[next..])
+    }
+}
+
+fn write_calls(f: &mut fmt::Formatter<'_>, title: &str, calls: &[Record]) -> fmt::Result {
+    if !calls.is_empty() {
+        writeln!(f, "\n{title}:")?;
+    }
+    for call in calls {
+        writeln!(f, "  {}", log::line(call))?;
+    }
+    Ok(())
+}
+
 /// In colour, like [`log::line`].
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.message)?;
-        let lines: Vec<&str> = self.output.lines().collect();
-        let (shown, mut next) = (excerpt(&lines, &self.sought), 0);
-        if !shown.is_empty() {
-            writeln!(f, "\nOutput:")?;
-        }
-        for at in shown
-            .iter()
-            .copied()
-            .chain((!shown.is_empty()).then_some(lines.len()))
-        {
-            if lines[next..at].iter().any(|line| !plain(line).is_empty()) {
-                writeln!(f, "  …")?;
-            }
-            if let Some(line) = lines.get(at) {
-                let end = line
-                    .char_indices()
-                    .nth(CHARS_SHOWN)
-                    .map_or(line.len(), |(end, _)| end);
-                writeln!(
-                    f,
-                    "  {}{}",
-                    &line[..end],
-                    if end < line.len() { "…" } else { "" }
-                )?;
-            }
-            next = at + 1;
-        }
-        let (title, calls) = if self.faulted.is_empty() {
-            ("Last API calls", &self.calls)
+        self.write_output(f)?;
+        if self.faulted.is_empty() {
+            write_calls(f, "Last API calls", &self.calls)?;
         } else {
-            ("Calls that went wrong", &self.faulted)
-        };
-        if !calls.is_empty() {
-            writeln!(f, "\n{title}:")?;
+            write_calls(f, "Calls that went wrong", &self.faulted)?;
         }
-        for call in calls {
-            writeln!(f, "  {}", log::line(call))?;
-        }
-        if !self.accounts.is_empty() {
+        if !self.faults.is_empty() {
             writeln!(f, "\nFaults:")?;
         }
-        for account in &self.accounts {
-            writeln!(f, "  {}", log::printable(account))?;
+        for fault in &self.faults {
+            writeln!(f, "  {}", log::printable(fault))?;
         }
-        self.log
-            .iter()
-            .try_for_each(|file| writeln!(f, "\nThe whole log is in {}", file.display()))
+        if let Some(file) = &self.log {
+            writeln!(f, "\nThe whole log is in {}", file.display())?;
+        }
+        Ok(())
     }
 }

@@ -26,21 +26,22 @@ pub(crate) fn check_place(folder: &Path) -> Result<(), String> {
 /// Checks a scenario's text and saves it in a folder, which is made if need be. A failure leaves nothing behind.
 pub(crate) fn save(text: &str, folder: &Path) -> Result<(), String> {
     check_place(folder)?;
-    Scenario::new(
-        "",
-        Document::read("the scenario", text.as_bytes())?,
-        Files::None,
-    )?;
+    let document = Document::read("the scenario", text.as_bytes())?;
+    Scenario::new("", document, Files::None)?;
     let missing: Vec<_> = folder
         .ancestors()
         .take_while(|path| !path.exists())
         .collect();
-    let write =
-        || fauxzone_client::files::write_atomically(&folder.join(FILE_NAMES[0]), text.as_bytes());
-    fs::create_dir_all(folder)
-        .and_then(|()| write())
-        .map_err(|error| {
-            missing.iter().for_each(|made| drop(fs::remove_dir(made)));
-            format!("cannot write to {}: {error}", folder.display())
-        })
+    let Err(error) = write(text, folder) else {
+        return Ok(());
+    };
+    for made in missing {
+        let _ = fs::remove_dir(made);
+    }
+    Err(format!("cannot write to {}: {error}", folder.display()))
+}
+
+fn write(text: &str, folder: &Path) -> std::io::Result<()> {
+    fs::create_dir_all(folder)?;
+    fauxzone_client::files::write_atomically(&folder.join(FILE_NAMES[0]), text.as_bytes())
 }

@@ -274,13 +274,13 @@ impl TryFrom<Value> for Codes {
         match value.as_str() {
             Some("failure") => Ok(Codes::Failure),
             Some("any") => Ok(Codes::Any),
-            _ => (one_or_many(value)
-                .iter()
-                .map(Value::as_i64)
-                .collect::<Option<Vec<_>>>())
-            .filter(|codes| !codes.is_empty())
-            .map(Codes::OneOf)
-            .ok_or("expected a number, a list of numbers, `failure` or `any`"),
+            _ => {
+                let codes: Option<Vec<_>> = one_or_many(value).iter().map(Value::as_i64).collect();
+                match codes {
+                    Some(codes) if !codes.is_empty() => Ok(Codes::OneOf(codes)),
+                    _ => Err("expected a number, a list of numbers, `failure` or `any`"),
+                }
+            }
         }
     }
 }
@@ -311,22 +311,22 @@ impl TryFrom<Value> for Count {
             min: Option<u64>,
             max: Option<u64>,
         }
-        let bounds = match value.as_u64() {
-            Some(exact) => Some(Bounds {
-                min: Some(exact),
-                max: Some(exact),
-            }),
-            None => Bounds::deserialize(&value)
-                .ok()
-                .filter(|bounds| value.is_object() && bounds.min.or(bounds.max).is_some()),
-        };
-        bounds
-            .map(|Bounds { min, max }| Count {
-                min: min.unwrap_or(0),
-                max: max.unwrap_or(u64::MAX),
-            })
-            .filter(|count| count.min <= count.max)
-            .ok_or("expected a number, or a map of `min` and a `max` that is no smaller")
+        const EXPECTED: &str =
+            "expected a number, or a map of `min` and a `max` that is no smaller";
+        if let Some(exact) = value.as_u64() {
+            return Ok(Count {
+                min: exact,
+                max: exact,
+            });
+        }
+        let bounds = Bounds::deserialize(&value).map_err(|_| EXPECTED)?;
+        let has_bound = bounds.min.is_some() || bounds.max.is_some();
+        let min = bounds.min.unwrap_or(0);
+        let max = bounds.max.unwrap_or(u64::MAX);
+        if !value.is_object() || !has_bound || min > max {
+            return Err(EXPECTED);
+        }
+        Ok(Count { min, max })
     }
 }
 

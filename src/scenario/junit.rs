@@ -4,38 +4,42 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-/// A test case, failed if it has a message and details.
-pub(crate) fn case(name: &str, seconds: f64, failure: Option<(&str, String)>) -> TestCase {
-    let status = failure.map_or_else(TestCaseStatus::success, |(message, details)| {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status
-            .set_message(legal(message))
-            .set_description(legal(&details));
-        status
-    });
+pub(crate) fn passed(name: &str, seconds: f64) -> TestCase {
+    case(name, seconds, TestCaseStatus::success())
+}
+
+pub(crate) fn failed(name: &str, seconds: f64, message: &str, details: &str) -> TestCase {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_message(legal(message));
+    status.set_description(legal(details));
+    case(name, seconds, status)
+}
+
+pub(crate) fn skipped(name: &str, reason: &str) -> TestCase {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(legal(reason));
+    case(name, 0.0, status)
+}
+
+fn case(name: &str, seconds: f64, status: TestCaseStatus) -> TestCase {
     let mut case = TestCase::new(legal(name), status);
-    case.set_classname("fauxzone")
-        .set_time(Duration::from_secs_f64(seconds));
+    case.set_classname("fauxzone");
+    case.set_time(Duration::from_secs_f64(seconds));
     case
 }
 
+/// The XML of one suite.
 pub(crate) fn document(
     name: &str,
     cases: impl IntoIterator<Item = TestCase>,
 ) -> Result<String, String> {
-    let (mut report, mut suite) = (quick_junit::Report::new("fauxzone"), TestSuite::new(name));
+    let mut suite = TestSuite::new(name);
     suite.add_test_cases(cases);
+    let mut report = quick_junit::Report::new("fauxzone");
+    report.add_test_suite(suite);
     report
-        .add_test_suite(suite)
         .to_string()
         .map_err(|error| format!("cannot write JUnit XML: {error}"))
-}
-
-pub(crate) fn skipped(name: &str, reason: &str) -> TestCase {
-    let mut skipped = case(name, 0.0, None);
-    skipped.status = TestCaseStatus::skipped();
-    skipped.status.set_message(legal(reason));
-    skipped
 }
 
 /// XML forbids these two even when they are escaped. The library removes only the control characters that it forbids.

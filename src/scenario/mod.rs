@@ -1,4 +1,9 @@
 //! Scenario files: finding and checking them, preparing an emulator from them, and playing their steps.
+//!
+//! [`Scenario::load`] parses a file into the types of `format`, and `check` turns those into steps that are ready to run.
+//! `prepare` brings an emulator to the state that a scenario starts from, which is all that `serve` and `exec` need.
+//! `runner` goes on to perform each `step`, and `expect` judges it. `release` chooses the Terraform and the provider that
+//! the steps run, and `sweep` looks for faults and writes a scenario for each finding.
 
 mod check;
 mod expect;
@@ -19,6 +24,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use serde_json::Value;
 
+use check::Checked;
 use fauxzone_client::{Client, Via};
 
 pub(crate) use fauxzone_server::draft::Document;
@@ -29,6 +35,8 @@ static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 
 /// The names of a folder's scenario file, in order of preference.
 const FILE_NAMES: [&str; 3] = ["scenario.yaml", "scenario.yml", "scenario.json"];
+
+const PROBLEMS_SHOWN: usize = 20;
 
 /// A scenario that has passed every check.
 pub(crate) struct Scenario {
@@ -58,11 +66,8 @@ impl Scenario {
         }
         let path = Path::new(source);
         if path.is_dir() {
-            if let Some(file) = FILE_NAMES
-                .iter()
-                .map(|name| path.join(name))
-                .find(|file| file.exists())
-            {
+            let mut files = FILE_NAMES.iter().map(|name| path.join(name));
+            if let Some(file) = files.find(|file| file.exists()) {
                 return Scenario::read(&file);
             }
         } else if path.exists() {
@@ -81,10 +86,8 @@ impl Scenario {
     }
 
     pub(crate) fn built_in(name: &str) -> Option<Result<Scenario, String>> {
-        let (folder, file) = (
-            BUILT_IN.get_dir(name)?,
-            BUILT_IN.get_file(Path::new(name).join(FILE_NAMES[0]))?,
-        );
+        let folder = BUILT_IN.get_dir(name)?;
+        let file = BUILT_IN.get_file(Path::new(name).join(FILE_NAMES[0]))?;
         let document = Document::read(&file.path().to_string_lossy(), file.contents());
         Some(document.and_then(|document| Scenario::new(name, document, Files::BuiltIn(folder))))
     }
@@ -117,21 +120,20 @@ impl Scenario {
     }
 
     fn new(name: &str, document: Document, files: Files) -> Result<Scenario, String> {
-        let (file, setup, steps) = check::check(document.value()).map_err(|problems| {
-            problems
-                .iter()
-                .take(20)
-                .map(|problem| document.explain(problem))
-                .collect::<Vec<_>>()
-                .join("\n")
-        })?;
-        Ok(Scenario {
-            name: name.into(),
-            files,
-            file,
-            setup,
-            steps,
-        })
+        match check::check(document.value()) {
+            Ok(Checked { file, setup, steps }) => Ok(Scenario {
+                name: name.into(),
+                files,
+                file,
+                setup,
+                steps,
+            }),
+            Err(problems) => {
+                let shown = problems.iter().take(PROBLEMS_SHOWN);
+                let lines: Vec<_> = shown.map(|problem| document.explain(problem)).collect();
+                Err(lines.join("\n"))
+            }
+        }
     }
 
     pub(crate) fn description(&self) -> &str {
@@ -145,15 +147,19 @@ impl Scenario {
         self.file.incident.as_ref()
     }
 
+    /// The text by which the incident is known in a failed run's output.
+    fn symptom(&self) -> Option<&str> {
+        Some(&self.incident()?.symptom.as_ref()?.0)
+    }
+
     /// The variables that `exec` gives its command. A variable can make a command run code, so only a built-in scenario
     /// has any.
     pub(crate) fn exec_variables(&self) -> impl Iterator<Item = (&str, &str)> {
-        let variables = self
-            .file
-            .env
-            .iter()
-            .flatten()
-            .filter(|_| matches!(self.files, Files::BuiltIn(_)));
+        let env = match self.files {
+            Files::BuiltIn(_) => self.file.env.as_ref(),
+            Files::Folder(_) | Files::None => None,
+        };
+        let variables = env.into_iter().flatten();
         variables.filter_map(|(name, value)| Some((name.as_str(), value.as_ref()?.0.as_str())))
     }
 
@@ -237,10 +243,12 @@ mod tests {
             "\r", "é", "\0", "-1", "1e999",
         ];
         let place = regex_lite::Regex::new(r"^inline:\d+:\d+: ").unwrap();
-        let (mut chance, mut refused) = (rand_chacha::ChaCha8Rng::seed_from_u64(1), 0);
+        let mut chance = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut refused = 0;
         let mut below = |limit: usize| chance.next_u32() as usize % limit;
         for _ in 0..200 {
-            let (mut text, start) = (fixture.clone(), below(fixture.len() - 8));
+            let mut text = fixture.clone();
+            let start = below(fixture.len() - 8);
             text.replace_range(start..start + below(8), splinters[below(splinters.len())]);
             if let Err(message) = Scenario::load(&text) {
                 assert!(place.is_match(&message), "{message}");

@@ -24,15 +24,20 @@ pub(crate) fn settings(scenarios: &[Scenario], seed: Option<u64>) -> Result<Sett
     let seed = seed
         .or_else(|| files().find_map(|file| file.seed))
         .unwrap_or_default();
-    let mut timings = files().rev().filter_map(|file| file.timing.as_ref());
-    let timing = timings.try_fold(Timing::default(), |timing, spec| {
-        spec.change().apply_to(timing)
-    });
+    let mut timing = Timing::default();
+    for scenario in scenarios {
+        if let Some(spec) = &scenario.file.timing {
+            timing = spec
+                .change()
+                .apply_to(timing)
+                .map_err(|problem| problem.to_string())?;
+        }
+    }
     Ok(Settings {
         seed,
         is_strict: files().find_map(|file| file.strict).unwrap_or_default(),
         start: files().find_map(|file| file.start),
-        timing: timing.map_err(|problem| problem.to_string())?,
+        timing,
     })
 }
 
@@ -120,7 +125,8 @@ pub(crate) async fn apply(
     Ok(())
 }
 
-/// Each goes on from where the state file, or else `exported`, says that it had got to, and is taken out of that.
+/// Adds a scenario's faults. Each resumes from the progress in the state file, or else in `exported`, and its entry there
+/// is used up. `is_presumed` means that the state file is too old to record whether it has had them.
 fn add_faults(
     scenario: &Scenario,
     shared: &Shared,
@@ -239,62 +245,43 @@ pub(crate) async fn make_bucket(shared: &Shared, project: &str, name: &str) -> R
     let query = form_urlencoded::Serializer::new(String::new())
         .append_pair("project", project)
         .finish();
-    let (target, body) = (
-        format!("/storage/v1/b?{query}"),
-        serde_json::json!({ "name": name }).to_string().into(),
-    );
-    match succeed(
-        shared,
-        &ApiRequest {
-            verb: http::Method::POST,
-            target,
-            body,
-            ..ApiRequest::default()
-        },
-    )
-    .await
-    {
+    let call = ApiRequest {
+        verb: http::Method::POST,
+        target: format!("/storage/v1/b?{query}"),
+        body: json!({ "name": name }).to_string().into(),
+        ..ApiRequest::default()
+    };
+    match succeed(shared, &call).await {
         Err(cause) if !cause.starts_with("409 ") => Err(cause),
         _ => Ok(()),
     }
 }
 
-fn existing(
-    Resource {
-        name,
-        owner,
-        partial,
-        fields,
-    }: &Resource,
-) -> Existing {
+fn existing(resource: &Resource) -> Existing {
     Existing {
-        name: name.clone(),
-        owner: owner.clone(),
-        fields: fields.clone().into(),
-        is_partial: *partial,
+        name: resource.name.clone(),
+        owner: resource.owner.clone(),
+        fields: resource.fields.clone().into(),
+        is_partial: resource.partial,
     }
 }
 
 /// Makes a call, and checks the operation that it starts.
 async fn complete(shared: &Shared, call: &ApiRequest) -> Result<(), String> {
     let reply = succeed(shared, call).await?;
-    let link = reply["selfLink"]
-        .as_str()
-        .filter(|_| reply["operationType"].is_string());
-    let Some(link) = link.and_then(|link| link.parse::<http::Uri>().ok()) else {
+    if !reply["operationType"].is_string() {
+        return Ok(());
+    }
+    let Some(Ok(link)) = reply["selfLink"].as_str().map(str::parse::<http::Uri>) else {
         return Ok(());
     };
-    let (host, target) = (link.host().map(Into::into), link.path().into());
-    let operation = succeed(
-        shared,
-        &ApiRequest {
-            verb: http::Method::GET,
-            host,
-            target,
-            ..ApiRequest::default()
-        },
-    )
-    .await?;
+    let poll = ApiRequest {
+        verb: http::Method::GET,
+        host: link.host().map(Into::into),
+        target: link.path().into(),
+        ..ApiRequest::default()
+    };
+    let operation = succeed(shared, &poll).await?;
     let error = &operation["error"];
     match error["message"]
         .as_str()
@@ -305,6 +292,7 @@ async fn complete(shared: &Shared, call: &ApiRequest) -> Result<(), String> {
     }
 }
 
+/// Makes a call that the journal does not show, and gives its reply. An error starts with the HTTP status.
 async fn succeed(shared: &Shared, call: &ApiRequest) -> Result<Value, String> {
     let response = shared.call_unrecorded(call).await;
     let reply: Value = serde_json::from_slice(&response.body).unwrap_or_default();

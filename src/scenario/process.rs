@@ -93,9 +93,8 @@ impl Process {
             Signal::Term => process::Signal::TERM,
             Signal::Kill => process::Signal::KILL,
         };
-        if let Some(group) = self
-            .group
-            .and_then(|group| Pid::from_raw(group.try_into().ok()?))
+        if let Some(group) = self.group
+            && let Some(group) = Pid::from_raw(group.cast_signed())
         {
             let _ = process::kill_process_group(group, signal);
         }

@@ -11,7 +11,7 @@ use super::Scenario;
 use super::expect::plain;
 use super::failure::Failure;
 use super::release::Pinned;
-use super::step::Stage;
+use super::step::{Executor, Performed, Step};
 use fauxzone_client::{Launcher, Via, guard};
 use fauxzone_faults::FaultStatus;
 use fauxzone_kubernetes::Programs;
@@ -21,6 +21,7 @@ use fauxzone_server::{Options, Server, Shared, log};
 
 const CALLS_SHOWN: usize = 10;
 
+/// The choices that hold for every scenario of one `fauxzone run`.
 pub(crate) struct Runner {
     pub via: Option<Via>,
     pub launcher: Arc<Launcher>,
@@ -71,39 +72,40 @@ impl Runner {
         pinned: Option<&Pinned>,
         progress: impl FnMut(Progress<'_>),
     ) -> Report {
-        let (started, mut report) = (
-            Instant::now(),
-            Report {
-                name: scenario.name.clone(),
-                ..Report::default()
-            },
-        );
-        let mut failure = self
-            .play(scenario, pinned, &mut report, progress)
-            .await
-            .err();
-        let shown = failure
-            .as_ref()
-            .map(|failure| plain(&format!("{} {}", failure.message, failure.output)));
-        let symptom = scenario
-            .incident()
-            .and_then(|incident| incident.symptom.as_ref());
-        failure.iter_mut().for_each(|failure| {
-            failure
-                .sought
-                .extend(symptom.map(|symptom| symptom.0.clone()))
-        });
-        let symptom =
-            symptom.map(|symptom| shown.is_some_and(|shown| shown.contains(&plain(&symptom.0))));
-        Report {
-            passed: failure.is_none(),
-            symptom,
-            failure,
-            seconds: started.elapsed().as_secs_f64(),
-            ..report
+        let started = Instant::now();
+        let mut report = Report {
+            name: scenario.name.clone(),
+            ..Report::default()
+        };
+        let played = self.play(scenario, pinned, &mut report, progress).await;
+        report.passed = played.is_ok();
+        report.failure = played.err();
+        if let Some(symptom) = scenario.symptom() {
+            report.symptom = Some(false);
+            if let Some(failure) = &mut report.failure {
+                let shown = plain(&format!("{} {}", failure.message, failure.output));
+                report.symptom = Some(shown.contains(&plain(symptom)));
+                failure.sought.push(symptom.to_owned());
+            }
         }
+        report.seconds = started.elapsed().as_secs_f64();
+        report
     }
 
+    /// Starts an emulator that has had the scenario's set-up and faults.
+    async fn start_server(&self, scenario: &Scenario) -> Result<Server, String> {
+        let scenarios = std::slice::from_ref(scenario);
+        let mut options = Options::private(super::settings(scenarios, self.seed)?);
+        options.kubernetes = super::programs(scenarios, self.kubernetes.clone())?;
+        options.unserved = Some(self.unserved.clone());
+        options.launcher = Some(self.launcher.clone());
+        let mut server = Server::bind(options)?;
+        super::apply(scenarios, &server, false).await?;
+        server.serve()?;
+        Ok(server)
+    }
+
+    /// Performs the steps until one fails, and fills in `report` on the way.
     async fn play(
         &self,
         scenario: &Scenario,
@@ -118,18 +120,7 @@ impl Runner {
             report.folder = Some(scratch.path().to_owned());
         }
         scenario.unpack(scratch.path())?;
-        let options = Options::private(super::settings(scenarios, self.seed)?);
-        let kubernetes = super::programs(scenarios, self.kubernetes.clone())?;
-        let unserved = Some(self.unserved.clone());
-        let launcher = Some(self.launcher.clone());
-        let mut server = Server::bind(Options {
-            unserved,
-            kubernetes,
-            launcher,
-            ..options
-        })?;
-        super::apply(scenarios, &server, false).await?;
-        server.serve()?;
+        let server = self.start_server(scenario).await?;
         let client = super::client(scenarios, self.via, None, Vec::new());
         client.check()?;
         server.home_project.get_or_init(|| client.project.clone());
@@ -146,87 +137,87 @@ impl Runner {
             .tempfile()
             .ok();
 
-        let symptom = scenario
-            .incident()
-            .and_then(|incident| incident.symptom.as_ref());
-        let mut stage = Stage {
+        let mut executor = Executor {
             shared: &server,
             folder: scratch.path(),
             launcher: &self.launcher,
             client,
             env,
             echo: self.echo,
-            sought: symptom.iter().map(|symptom| symptom.0.clone()).collect(),
+            sought: Vec::from_iter(scenario.symptom().map(String::from)),
             cleared: Vec::new(),
         };
         let mut failure = None;
         for (number, step) in (1..).zip(&scenario.steps) {
             progress(Progress::Started(&step.name));
-            let (started, before) = (Instant::now(), server.journal.last());
-            let (output, wrong) = stage.perform(step).await;
+            let started = Instant::now();
+            let before = server.journal.last();
+            let performed = executor.perform(step).await;
             if let Some(proof) = &mut proof {
-                proof.observe(scratch.path(), &output);
+                proof.observe(scratch.path(), &performed.output);
             }
-            let page = server.journal.read(before, &Filter::default());
-            let mut calls: Vec<_> = page.entries.iter().map(|entry| entry.summary()).collect();
-            log.take_if(|log| {
-                write_step(
-                    log,
-                    &format!("step {number}: {}", step.name),
-                    &output,
-                    &calls,
-                )
-                .is_err()
-            });
+            let calls = calls_after(&server, before);
+            let title = format!("step {number}: {}", step.name);
+            if let Some(file) = &mut log
+                && write_step(file, &title, &performed.output, &calls).is_err()
+            {
+                log = None;
+            }
+            let passed = performed.problems.is_empty();
             let done = StepReport {
                 name: step.name.clone(),
-                passed: wrong.is_empty(),
+                passed,
                 seconds: started.elapsed().as_secs_f64(),
             };
             progress(Progress::Finished(&done));
             report.steps.push(done);
-            if !wrong.is_empty() {
-                let message = format!("step {number} ({}): {}", step.name, wrong.join("\nand "));
-                calls.retain(|call| !call.faults.is_empty() || call.status >= 400);
-                let (faulted, sought) = (
-                    calls.split_off(calls.len().saturating_sub(CALLS_SHOWN)),
-                    step.expect.lacks.clone(),
-                );
-                failure = Some(Failure {
-                    step: Some(number),
-                    output,
-                    faulted,
-                    sought,
-                    ..message.into()
-                });
+            if !passed {
+                failure = Some(step_failure(number, step, performed, calls));
                 break;
             }
         }
         report.wrong_release = proof.and_then(|proof| proof.conclude().err());
-        report.faults = stage
-            .cleared
-            .into_iter()
-            .chain(server.backend.list_faults())
-            .collect();
+        report.faults = executor.cleared;
+        report.faults.extend(server.backend.list_faults());
         report.faults.sort_by_key(|fault| fault.id);
-        match failure.or_else(|| never_fired(&report.faults)) {
-            Some(failure) => {
-                let log = log.and_then(|log| log.into_temp_path().keep().ok());
-                let account =
-                    |fault: &FaultStatus| format!("{}: {}", fault.label, fault.account.join(" "));
-                let accounts = report.faults.iter().map(account).collect();
-                Err(Failure {
-                    calls: last_calls(&server),
-                    log,
-                    accounts,
-                    ..failure
-                })
-            }
-            None => Ok(()),
+
+        let Some(mut failure) = failure.or_else(|| never_fired(&report.faults)) else {
+            return Ok(());
+        };
+        failure.log = log.and_then(|log| log.into_temp_path().keep().ok());
+        failure.calls = calls_after(
+            &server,
+            server.journal.last().saturating_sub(CALLS_SHOWN as u64),
+        );
+        for fault in &report.faults {
+            failure
+                .faults
+                .push(format!("{}: {}", fault.label, fault.account.join(" ")));
         }
+        Err(failure)
     }
 }
 
+/// `calls` are those that the step made.
+fn step_failure(
+    number: usize,
+    step: &Step,
+    performed: Performed,
+    mut calls: Vec<Record>,
+) -> Failure {
+    calls.retain(|call| !call.faults.is_empty() || call.status >= 400);
+    let problems = performed.problems.join("\nand ");
+    Failure {
+        step: Some(number),
+        message: format!("step {number} ({}): {problems}", step.name),
+        output: performed.output,
+        faulted: calls.split_off(calls.len().saturating_sub(CALLS_SHOWN)),
+        sought: step.expect.lacks.clone(),
+        ..Failure::default()
+    }
+}
+
+/// Adds a step's output and calls to the run's log.
 fn write_step(
     file: &mut impl Write,
     title: &str,
@@ -244,6 +235,7 @@ fn write_step(
     )
 }
 
+/// A failure if some fault that is not optional never fired.
 fn never_fired(faults: &[FaultStatus]) -> Option<Failure> {
     let idle = faults
         .iter()
@@ -260,11 +252,9 @@ fn never_fired(faults: &[FaultStatus]) -> Option<Failure> {
     }
 }
 
-pub(super) fn last_calls(shared: &Shared) -> Vec<Record> {
-    let page = shared.journal.read(
-        shared.journal.last().saturating_sub(CALLS_SHOWN as u64),
-        &Filter::default(),
-    );
+/// The calls that followed call number `after`, without their bodies.
+fn calls_after(shared: &Shared, after: u64) -> Vec<Record> {
+    let page = shared.journal.read(after, &Filter::default());
     page.entries.iter().map(|entry| entry.summary()).collect()
 }
 

@@ -55,8 +55,15 @@ pub(super) struct ApiCall {
     pub call: ApiRequest,
 }
 
-/// Where steps are performed.
-pub(super) struct Stage<'a> {
+/// What came of one step.
+pub(super) struct Performed {
+    pub output: String,
+    /// What went wrong, if anything did.
+    pub problems: Vec<String>,
+}
+
+/// Performs the steps of one run.
+pub(super) struct Executor<'a> {
     pub shared: &'a Shared,
     pub folder: &'a Path,
     pub launcher: &'a Launcher,
@@ -70,16 +77,17 @@ pub(super) struct Stage<'a> {
     pub cleared: Vec<FaultStatus>,
 }
 
-impl Stage<'_> {
-    /// Gives the step's output, and what went wrong if anything did.
-    pub(super) async fn perform(&mut self, step: &Step) -> (String, Vec<String>) {
+impl Executor<'_> {
+    /// Performs a step, and checks its expectations.
+    pub(super) async fn perform(&mut self, step: &Step) -> Performed {
+        // A step that only checks looks at all calls so far.
         let after = if matches!(step.action, Action::Nothing) {
             0
         } else {
             self.shared.journal.last()
         };
         let mut output = String::new();
-        let wrong = match self.act(step, &mut output).await {
+        let problems = match self.act(step, &mut output).await {
             Ok(code) => step.expect.unmet(code, &output, self.shared, after),
             Err(cause) => vec![cause],
         };
@@ -87,7 +95,7 @@ impl Stage<'_> {
         if matches!(step.action, Action::Call(..)) && !output.is_empty() {
             output = self.shared.journal.shown_reply(after + 1);
         }
-        (output, wrong)
+        Performed { output, problems }
     }
 
     async fn act(&mut self, step: &Step, output: &mut String) -> Result<Option<Code>, String> {
@@ -102,37 +110,40 @@ impl Stage<'_> {
                     .add_fault(fault)
                     .map_err(|problem| problem.to_string())?;
             }
-            Action::Clear(name) => {
-                let named = |status: &FaultStatus| {
-                    name == "all" || super::fault_names(&status.fault).any(|own| own == name)
-                };
-                for status in backend.list_faults().into_iter().filter(named) {
-                    if backend.remove_fault(status.id) {
-                        self.cleared.push(status);
-                    }
-                }
-            }
+            Action::Clear(name) => self.clear(name),
             Action::Clock(span) => backend.advance_clock(span.0)?,
-            Action::Copy { from, to } => {
-                let target = self.folder.join(to);
-                // Reading first makes a copy of a file onto itself harmless.
-                let copied = std::fs::read(self.folder.join(from)).and_then(|content| {
-                    if let Some(folder) = target.parent() {
-                        std::fs::create_dir_all(folder)?;
-                    }
-                    std::fs::write(&target, content)
-                });
-                copied.map_err(|error| {
-                    format!(
-                        "cannot copy {} to {}: {error}",
-                        from.display(),
-                        to.display()
-                    )
-                })?;
-            }
+            Action::Copy { from, to } => self.copy(from, to).map_err(|error| {
+                format!(
+                    "cannot copy {} to {}: {error}",
+                    from.display(),
+                    to.display()
+                )
+            })?,
             Action::Nothing => {}
         }
         Ok(None)
+    }
+
+    /// Removes the faults of this name, and keeps their status for the report.
+    fn clear(&mut self, name: &str) {
+        let backend = &self.shared.backend;
+        for status in backend.list_faults() {
+            let is_named =
+                name == "all" || super::fault_names(&status.fault).any(|own| own == name);
+            if is_named && backend.remove_fault(status.id) {
+                self.cleared.push(status);
+            }
+        }
+    }
+
+    fn copy(&self, from: &Path, to: &Path) -> std::io::Result<()> {
+        // Reading first makes a copy of a file onto itself harmless.
+        let content = std::fs::read(self.folder.join(from))?;
+        let target = self.folder.join(to);
+        if let Some(folder) = target.parent() {
+            std::fs::create_dir_all(folder)?;
+        }
+        std::fs::write(&target, content)
     }
 
     async fn call(
@@ -190,11 +201,15 @@ fn timed_out(limit: Duration) -> String {
 }
 
 impl Interrupt {
+    /// Waits until it is time to interrupt a command that started after call number `after`.
     async fn due(&self, shared: &Shared, mut after: u64) {
-        let mut seen = 0;
-        while let Some((filter, _)) = self.calls.as_ref().filter(|(_, count)| seen < *count) {
-            let page = shared.journal.wait(after, filter).await;
-            (after, seen) = (page.last, seen + page.entries.len() as u64);
+        if let Some((filter, count)) = &self.calls {
+            let mut seen = 0;
+            while seen < *count {
+                let page = shared.journal.wait(after, filter).await;
+                after = page.last;
+                seen += page.entries.len() as u64;
+            }
         }
         sleep(self.after).await;
     }

@@ -41,8 +41,10 @@ pub(crate) async fn search(
     ends: [Version; 2],
     mut play: impl AsyncFnMut(Version) -> Result<String, String>,
 ) -> Result<Change, String> {
-    let (mut low, mut high) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
-    let (before, after) = (play(low).await?, play(high).await?);
+    let mut low = ends[0].min(ends[1]);
+    let mut high = ends[0].max(ends[1]);
+    let before = play(low).await?;
+    let after = play(high).await?;
     if before == after {
         return Err(format!(
             "the scenario {before} on both {low} and {high}, so there is no change to look for"
@@ -104,10 +106,8 @@ impl Toolchain {
             .collect();
         let newest = |limit: String| self.newest(&format!("> {low}, {limit}{others}"));
         let mut middle = low.halfway(high);
-        if let Some(found) = middle
-            .map(|middle| newest(format!("<= {middle}")))
-            .transpose()?
-            .flatten()
+        if let Some(middle) = middle
+            && let Some(found) = newest(format!("<= {middle}"))?
         {
             return Ok(Some(found));
         }
@@ -123,6 +123,7 @@ impl Toolchain {
         Ok(Some(top))
     }
 
+    /// The release that Terraform installs under a constraint, if any meets it.
     fn newest(&self, versions: &str) -> Result<Option<Version>, String> {
         let folder = files::scratch_folder()?;
         fs::write(folder.path().join("main.tf"), self.constraint(versions))

@@ -1,4 +1,8 @@
 //! Makes a scenario's commands use a chosen release of Terraform and of its Google provider.
+//!
+//! A [`Toolchain`] is a Terraform program and a source of providers. Pinning it to a release of the provider gives
+//! [`Pinned`], the variables and the override file that a run needs. `proof` then checks that the run used that release,
+//! and `bisect` tries many.
 
 pub(crate) mod bisect;
 mod conda;
@@ -60,50 +64,29 @@ impl Toolchain {
             Some(Mirror::Folder(folder)) => {
                 let failed =
                     |error| format!("cannot read the mirror {}: {error}", folder.display());
+                fs::read_dir(&folder).map_err(failed)?;
                 Some(Mirror::Folder(
-                    fs::read_dir(&folder)
-                        .and_then(|_| std::path::absolute(&folder))
-                        .map_err(failed)?,
+                    std::path::absolute(&folder).map_err(failed)?,
                 ))
             }
             other => other,
         };
-        let names = wanted
-            .iter()
-            .flat_map(|it| [format!("terraform-{it}"), format!("terraform_{it}")]);
-        let mut folders: Vec<_> =
-            env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-        folders.retain(|folder| !guard::is_stand_in(folder));
-        let mut programs = names.chain(["terraform".into()]).flat_map(|name| {
-            folders.iter().filter_map(move |folder| {
-                std::path::absolute(folder.join(name.clone() + consts::EXE_SUFFIX)).ok()
-            })
-        });
-        let found = programs.find_map(|program| {
-            let version = version_of(&program)
-                .filter(|version| wanted.is_none_or(|wanted| wanted == *version))?;
-            Some((program, version))
-        });
-        let (program, version) = match (found, wanted) {
-            (Some(found), _) => found,
-            (None, None) => {
-                return Err(
-                    "there is no `terraform` on PATH; choose a release with --terraform".into(),
-                );
-            }
-            (None, Some(wanted)) => {
-                let missing = |cause| {
-                    format!(
-                        "PATH has no Terraform {wanted}, as `terraform` or `terraform-{wanted}`, and {cause}"
-                    )
-                };
-                let prefix = conda::install("terraform", wanted).map_err(missing)?;
-                (
-                    find_file(&prefix, &format!("terraform{}", consts::EXE_SUFFIX), "")?,
-                    wanted,
-                )
-            }
+        if let Some((program, version)) = find_on_path(wanted) {
+            return Ok(Toolchain {
+                program,
+                version,
+                mirror,
+            });
+        }
+        let Some(version) = wanted else {
+            return Err(
+                "there is no `terraform` on PATH; choose a release with --terraform".into(),
+            );
         };
+        let prefix = conda::install("terraform", version).map_err(|cause| {
+            format!("PATH has no Terraform {version}, as `terraform` or `terraform-{version}`, and {cause}")
+        })?;
+        let program = find_file(&prefix, &format!("terraform{}", consts::EXE_SUFFIX), "")?;
         Ok(Toolchain {
             program,
             version,
@@ -111,69 +94,32 @@ impl Toolchain {
         })
     }
 
+    /// Makes commands use this Terraform, and this release of the provider if one is given.
     pub(crate) fn pin(&self, provider: Option<Version>) -> Result<Pinned, String> {
         if provider.is_some() {
             self.require_no_override()?;
         }
-        let (links, mut env) = (files::scratch_folder()?, Variables::new());
+        let links = files::scratch_folder()?;
         let bin = links.path().join("bin");
         link(
             &self.program,
             &bin.join(format!("terraform{}", consts::EXE_SUFFIX)),
         )?;
-        let path = env::join_paths(
-            [bin]
-                .into_iter()
-                .chain(env::split_paths(&super::process::search_path(None))),
-        );
-        env.insert(
-            "PATH".into(),
-            Some(
-                path.map_err(|error| error.to_string())?
-                    .to_string_lossy()
-                    .into(),
-            ),
-        );
+        let mut folders = vec![bin];
+        folders.extend(env::split_paths(&super::process::search_path(None)));
+        let path = env::join_paths(folders).map_err(|error| error.to_string())?;
+        let mut env = Variables::new();
+        env.insert("PATH".into(), Some(path.to_string_lossy().into()));
 
-        let release = |root: &Path, version: Version| {
-            root.join(ADDRESS)
-                .join(version.to_string())
-                .join(platform())
-        };
-        let root = match (&self.mirror, provider) {
-            (Some(Mirror::Folder(folder)), Some(version))
-                if !in_folder(folder).contains(&version) =>
-            {
-                return Err(format!(
-                    "{} has no release {version}",
-                    folder.join(ADDRESS).display()
-                ));
-            }
-            (Some(Mirror::Folder(folder)), _) => Some(folder.clone()),
-            (Some(Mirror::CondaForge), Some(version)) => {
-                let binary = find_file(
-                    &conda::install(PROVIDER, version)?,
-                    "",
-                    &format!("{PROVIDER}_v"),
-                )?;
-                link(
-                    &binary,
-                    &release(links.path(), version).join(binary.file_name().unwrap_or_default()),
-                )?;
-                Some(links.path().to_owned())
-            }
-            _ => None,
-        };
-        if let Some(root) = root {
-            let flat = provider
-                .filter(|_| self.version < WITH_MIRRORS)
-                .map(|version| release(&root, version));
-            let option = format!("-plugin-dir={}", flat.unwrap_or(root).display());
+        if let Some(mirror) = self.mirror_folder(provider, links.path())? {
+            let plugins = match provider {
+                Some(version) if self.version < WITH_MIRRORS => release_folder(&mirror, version),
+                _ => mirror,
+            };
+            let option = format!("-plugin-dir={}", plugins.display());
             let earlier = env::var("TF_CLI_ARGS_init").unwrap_or_default();
-            env.insert(
-                "TF_CLI_ARGS_init".into(),
-                Some(format!("{} {earlier}", shell_words::quote(&option))),
-            );
+            let options = format!("{} {earlier}", shell_words::quote(&option));
+            env.insert("TF_CLI_ARGS_init".into(), Some(options));
         }
         let constraint = provider.map(|version| self.constraint(&version.to_string()));
         Ok(Pinned {
@@ -184,6 +130,34 @@ impl Toolchain {
         })
     }
 
+    /// The mirror that Terraform is to install from, if any. One for conda-forge's release is made in `links`.
+    fn mirror_folder(
+        &self,
+        provider: Option<Version>,
+        links: &Path,
+    ) -> Result<Option<PathBuf>, String> {
+        match (&self.mirror, provider) {
+            (Some(Mirror::Folder(folder)), Some(version))
+                if !in_folder(folder).contains(&version) =>
+            {
+                Err(format!(
+                    "{} has no release {version}",
+                    folder.join(ADDRESS).display()
+                ))
+            }
+            (Some(Mirror::Folder(folder)), _) => Ok(Some(folder.clone())),
+            (Some(Mirror::CondaForge), Some(version)) => {
+                let prefix = conda::install(PROVIDER, version)?;
+                let binary = find_file(&prefix, "", &format!("{PROVIDER}_v"))?;
+                let name = binary.file_name().unwrap_or_default();
+                link(&binary, &release_folder(links, version).join(name))?;
+                Ok(Some(links.to_owned()))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Configuration that limits the provider to these versions, in the syntax of this Terraform.
     fn constraint(&self, versions: &str) -> String {
         if self.version < WITH_REQUIREMENTS {
             return format!("provider \"google\" {{\n  version = \"{versions}\"\n}}\n");
@@ -204,17 +178,13 @@ impl Pinned {
             return Ok(());
         };
         let files = files::contents(scratch, &[scratch.join(".terraform")])?;
-        let is_module = |file: &&PathBuf| {
-            [".tf", ".tf.json"]
-                .iter()
-                .any(|end| file.to_string_lossy().ends_with(end))
-        };
-        let mut modules: Vec<_> = files
-            .iter()
-            .map(|(file, _)| file)
-            .filter(is_module)
-            .filter_map(|it| it.parent())
-            .collect();
+        let mut modules = Vec::new();
+        for (file, _) in &files {
+            let name = file.to_string_lossy();
+            if name.ends_with(".tf") || name.ends_with(".tf.json") {
+                modules.extend(file.parent());
+            }
+        }
         if modules.is_empty() {
             return Err(
                 "the scenario's folder has no Terraform files, so there is no provider to choose"
@@ -222,16 +192,49 @@ impl Pinned {
             );
         }
         modules.push(Path::new(""));
+        modules.sort();
         modules.dedup();
         for module in modules.into_iter().map(|module| scratch.join(module)) {
-            [LOCK, OVERRIDE]
-                .iter()
-                .for_each(|name| drop(fs::remove_file(module.join(name))));
+            for name in [LOCK, OVERRIDE] {
+                let _ = fs::remove_file(module.join(name));
+            }
             let written = fs::write(module.join(OVERRIDE), constraint);
             written.map_err(|error| format!("cannot write to {}: {error}", module.display()))?;
         }
         Ok(())
     }
+}
+
+/// The first Terraform on `PATH` of the release that is `wanted`, or of any. The guard's stand-ins do not count.
+fn find_on_path(wanted: Option<Version>) -> Option<(PathBuf, Version)> {
+    let mut names = Vec::new();
+    if let Some(wanted) = wanted {
+        names.push(format!("terraform-{wanted}"));
+        names.push(format!("terraform_{wanted}"));
+    }
+    names.push("terraform".into());
+    let path = env::var_os("PATH").unwrap_or_default();
+    for name in names {
+        let file = name + consts::EXE_SUFFIX;
+        for folder in env::split_paths(&path) {
+            if !guard::is_stand_in(&folder)
+                && let Ok(program) = std::path::absolute(folder.join(&file))
+                && let Some(version) = version_of(&program)
+                && wanted.is_none_or(|wanted| wanted == version)
+            {
+                return Some((program, version));
+            }
+        }
+    }
+    None
+}
+
+/// Where a mirror has one unpacked release for this machine.
+fn release_folder(mirror: &Path, version: Version) -> PathBuf {
+    mirror
+        .join(ADDRESS)
+        .join(version.to_string())
+        .join(platform())
 }
 
 /// The provider's releases in a mirror, unpacked or as the archives that `terraform providers mirror` saves.
@@ -252,12 +255,9 @@ fn in_folder(mirror: &Path) -> Vec<Version> {
 }
 
 fn version_of(program: &Path) -> Option<Version> {
-    let said = output(
-        Command::new(program)
-            .arg("version")
-            .env("CHECKPOINT_DISABLE", "1"),
-    )
-    .ok()?;
+    let mut command = Command::new(program);
+    command.arg("version").env("CHECKPOINT_DISABLE", "1");
+    let said = output(&mut command).ok()?;
     said.split_whitespace()
         .find_map(|word| word.strip_prefix('v')?.split('-').next()?.parse().ok())
 }
@@ -265,18 +265,13 @@ fn version_of(program: &Path) -> Option<Version> {
 /// The file under `folder` that has this name, or whose name starts with `start` if that is given.
 fn find_file(folder: &Path, name: &str, start: &str) -> Result<PathBuf, String> {
     let is_it = |own: &str| own == name || (!start.is_empty() && own.starts_with(start));
-    let files = files::contents(folder, &[])?
-        .into_iter()
-        .filter(|(_, kind)| !kind.is_dir())
-        .map(|(file, _)| file);
-    let found = files.into_iter().find(|file| {
-        file.file_name()
-            .and_then(|own| own.to_str())
-            .is_some_and(is_it)
-    });
-    found
-        .map(|file| folder.join(file))
-        .ok_or_else(|| format!("{} holds no {name}{start}", folder.display()))
+    for (file, kind) in files::contents(folder, &[])? {
+        let own = file.file_name().and_then(|own| own.to_str());
+        if !kind.is_dir() && own.is_some_and(is_it) {
+            return Ok(folder.join(file));
+        }
+    }
+    Err(format!("{} holds no {name}{start}", folder.display()))
 }
 
 /// As Go spells it.
@@ -286,26 +281,25 @@ fn platform() -> String {
     } else {
         consts::OS
     };
-    format!(
-        "{os}_{}",
-        if cfg!(target_arch = "aarch64") {
-            "arm64"
-        } else {
-            "amd64"
-        }
-    )
+    let arch = if cfg!(target_arch = "aarch64") {
+        "arm64"
+    } else {
+        "amd64"
+    };
+    format!("{os}_{arch}")
 }
 
+/// Makes a symbolic link and the folder that it is in. Windows gets a copy.
 fn link(original: &Path, link: &Path) -> Result<(), String> {
+    let failed = |error| format!("cannot make {}: {error}", link.display());
+    if let Some(folder) = link.parent() {
+        fs::create_dir_all(folder).map_err(failed)?;
+    }
     #[cfg(unix)]
-    let make = || std::os::unix::fs::symlink(original, link);
+    std::os::unix::fs::symlink(original, link).map_err(failed)?;
     #[cfg(not(unix))]
-    let make = || fs::copy(original, link).map(drop);
-    let made = link
-        .parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| make());
-    made.map_err(|error| format!("cannot make {}: {error}", link.display()))
+    fs::copy(original, link).map_err(failed)?;
+    Ok(())
 }
 
 /// A command's standard output, or all that it said if it failed.
@@ -315,8 +309,8 @@ fn output(command: &mut Command) -> Result<String, String> {
         .stdin(Stdio::null())
         .output()
         .map_err(|error| format!("cannot run {program}: {error}"))?;
-    let [out, error] =
-        [done.stdout, done.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let out = String::from_utf8_lossy(&done.stdout).into_owned();
+    let error = String::from_utf8_lossy(&done.stderr);
     if done.status.success() {
         Ok(out)
     } else {

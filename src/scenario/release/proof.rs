@@ -58,7 +58,8 @@ fn require_no_override_in(output: &str) -> Result<(), String> {
 pub(crate) struct Proof {
     provider: Version,
     is_installed: bool,
-    fault: Option<String>,
+    /// Why the release cannot have run.
+    problem: Option<String>,
 }
 
 impl Proof {
@@ -66,7 +67,7 @@ impl Proof {
         Proof {
             provider,
             is_installed: false,
-            fault: None,
+            problem: None,
         }
     }
 
@@ -78,18 +79,18 @@ impl Proof {
             || output.contains(&format!("Installed hashicorp/google v{provider} "))
             || is_installed(scratch, provider);
         if let Err(cause) = require_no_override_in(&output) {
-            self.fault = Some(cause);
+            self.problem = Some(cause);
         }
         if NOT_STARTED.iter().any(|text| output.contains(text)) {
-            self.fault = Some(format!(
+            self.problem = Some(format!(
                 "Terraform could not start its providers, so release {provider} did not run"
             ));
         }
     }
 
     pub(crate) fn conclude(self) -> Result<(), String> {
-        match self.fault {
-            Some(fault) => Err(fault),
+        match self.problem {
+            Some(problem) => Err(problem),
             None if self.is_installed => Ok(()),
             None => Err(format!(
                 "no step installed release {} of the provider, so it did not run",

@@ -12,9 +12,11 @@ impl Version {
         // Providers have had fewer minor releases and patches than this. Any beyond are found, but not by halving.
         const BASES: [u64; 3] = [1 << 16, 128, 8];
         let number = |Version(parts): Version| {
-            parts.into_iter().zip(BASES).fold(0, |sum, (part, base)| {
-                sum * base + u64::from(part).min(base - 1)
-            })
+            let mut number = 0;
+            for (part, base) in parts.into_iter().zip(BASES) {
+                number = number * base + u64::from(part).min(base - 1);
+            }
+            number
         };
         let middle = number(self).midpoint(number(to));
         let parts = [
@@ -22,7 +24,12 @@ impl Version {
             middle / BASES[2] % BASES[1],
             middle % BASES[2],
         ];
-        Some(Version(parts.map(|part| part as u16))).filter(|middle| self < *middle && *middle < to)
+        let middle = Version(parts.map(|part| part as u16));
+        if self < middle && middle < to {
+            Some(middle)
+        } else {
+            None
+        }
     }
 }
 

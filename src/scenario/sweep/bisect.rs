@@ -12,7 +12,10 @@ pub(super) async fn first_culprits<T: Clone, E>(
     if !breaks(candidates.to_vec()).await? {
         return Ok(None);
     }
-    let (mut culprits, mut breaking, mut accounted) = (Vec::new(), candidates.len(), 0);
+    let mut culprits = Vec::new();
+    // The length of the shortest prefix that is known to break, together with the culprits.
+    let mut breaking = candidates.len();
+    let mut accounted = 0;
     loop {
         let mut harmless = 0;
         while breaking - harmless > 1 {
@@ -39,7 +42,9 @@ mod tests {
     /// All culprit sets among 0..64, and the runs it took.
     async fn search(causes: &[&[u8]]) -> (Vec<Vec<u8>>, usize) {
         let all: Vec<u8> = (0..64).collect();
-        let (mut rest, mut found, mut runs) = (&all[..], Vec::new(), Vec::new());
+        let mut rest = &all[..];
+        let mut found = Vec::new();
+        let mut runs = Vec::new();
         while !rest.is_empty() {
             let breaks = async |set: Vec<u8>| {
                 runs.push(set.clone());

@@ -44,7 +44,7 @@ impl Family {
     }
 
     /// Whether this verdict is a finding.
-    pub(super) fn minds(self, verdict: Verdict) -> bool {
+    pub(super) fn is_finding(self, verdict: Verdict) -> bool {
         verdict != Verdict::Survived && (verdict != Verdict::CleanError || self.is_survivable())
     }
 }
@@ -83,10 +83,8 @@ impl Experiment {
     }
 
     pub(super) fn fault(&self) -> Value {
-        let (method, kind) = (
-            &self.subject,
-            json!({"resource": format!("**/{}/*", self.subject)}),
-        );
+        let method = &self.subject;
+        let kind = json!({"resource": format!("**/{}/*", self.subject)});
         let once = json!({"method": method, "times": 1});
         match self.family {
             Family::Dangling | Family::Delete => json!({"when": kind, "mutate": {"delete": true}}),

@@ -60,13 +60,13 @@ fn finding(finding: &Finding) -> String {
         "<article>\n<h3><span>{verdict}:</span> {what}</h3>\n<p><code>{headline}</code></p>\n{also}\
          <pre>{replay}</pre>\n<details><summary>Fault</summary><pre>{fault}</pre></details>\n\
          <details><summary>Output</summary><pre>{output}</pre></details>\n</article>\n",
-        verdict = finding.ruling.verdict,
+        verdict = finding.result.verdict,
         what = escape(&finding.what),
-        headline = escape(&finding.ruling.headline),
+        headline = escape(&finding.result.headline),
         also = also.collect::<String>(),
         replay = escape(&finding.replay_command()),
         fault = escape(&format!("{:#}", finding.fault)),
-        output = escape(&finding.ruling.output),
+        output = escape(&finding.result.output),
     )
 }
 

@@ -1,9 +1,13 @@
 //! Looks for the faults that break a command: learns what it touches, tries each variation, and confirms what it finds.
+//!
+//! The [`Harness`] runs the command twice with no fault, and `survey` turns the calls that it made into a list of
+//! [`Experiment`]s. Workers take those in the order of the [`Schedule`]. The harness runs each on a fresh copy of the state,
+//! `verdict` judges the output, and the [`Report`] collects the findings.
 
 mod bisect;
 mod experiment;
+mod harness;
 mod html;
-mod lab;
 mod report;
 mod schedule;
 mod survey;
@@ -20,12 +24,12 @@ use indicatif::ProgressBar;
 use experiment::Experiment;
 use fauxzone_client::{Client, Launcher};
 use fauxzone_kubernetes::Programs;
-use lab::Lab;
+use harness::Harness;
 use schedule::Schedule;
-use verdict::{Judgement, Ruling};
+use verdict::{RunResult, Trial};
 
 pub(crate) use experiment::Family;
-pub(crate) use report::{Report, Stop};
+pub(crate) use report::{Finding, Report, Stop};
 pub(crate) use verdict::Verdict;
 
 /// What to sweep, and how.
@@ -50,7 +54,7 @@ pub(crate) struct Sweep {
 
 /// The experiments in hand, and what has come of them.
 struct Campaign {
-    lab: Lab,
+    harness: Harness,
     /// What is left of each experiment: nothing once it is done, and fewer fields as they are cleared.
     pending: Vec<RefCell<Option<Experiment>>>,
     schedule: RefCell<Schedule>,
@@ -66,14 +70,16 @@ impl Sweep {
         progress: ProgressBar,
         stop: impl Future<Output = ()>,
     ) -> Result<Option<Report>, String> {
-        let (started, mut stop) = (Instant::now(), std::pin::pin!(stop));
-        let (lab, survey) = tokio::select! {
+        let started = Instant::now();
+        let mut stop = std::pin::pin!(stop);
+        let (harness, survey) = tokio::select! {
             () = &mut stop => return Ok(None),
-            prepared = Lab::prepare(self, &progress) => prepared?,
+            prepared = Harness::prepare(self, &progress) => prepared?,
         };
-        let (jobs, budget) = (lab.sweep.jobs, lab.sweep.budget.unwrap_or(Duration::MAX));
-        let mut report = Report::new(&lab.sweep);
-        let experiments = survey.experiments(&lab.sweep.families, &mut report.not_tried);
+        let jobs = harness.sweep.jobs;
+        let budget = harness.sweep.budget.unwrap_or(Duration::MAX);
+        let mut report = Report::new(&harness.sweep);
+        let experiments = survey.experiments(&harness.sweep.families, &mut report.not_tried);
         report.fields = experiments
             .iter()
             .map(|experiment| experiment.fields.len())
@@ -81,20 +87,17 @@ impl Sweep {
         progress.set_length(experiments.len() as u64);
         progress.set_message("findings: 0");
         progress.reset_elapsed();
-        let schedule = Schedule::new(
-            experiments.iter().map(|it| it.family),
-            lab.sweep.budget.is_some(),
-        )
-        .into();
+        let families = experiments.iter().map(|experiment| experiment.family);
+        let schedule = RefCell::new(Schedule::new(families, harness.sweep.budget.is_some()));
         let pending = experiments
             .into_iter()
-            .map(|experiment| Some(experiment).into())
+            .map(|experiment| RefCell::new(Some(experiment)))
             .collect();
         let campaign = Campaign {
-            lab,
+            harness,
             pending,
             schedule,
-            report: report.into(),
+            report: RefCell::new(report),
             progress,
         };
 
@@ -106,71 +109,75 @@ impl Sweep {
         };
 
         let mut report = campaign.report.take();
+        let reason = stopped.as_ref().map(Stop::to_string).unwrap_or_default();
         for experiment in campaign.pending.iter().filter_map(RefCell::take) {
-            report.skip(
-                &experiment,
-                &stopped.as_ref().map(Stop::to_string).unwrap_or_default(),
-            );
+            report.skip(&experiment, &reason);
         }
         report.stopped = stopped;
-        (report.runs, report.seconds) = (campaign.lab.runs.get(), started.elapsed().as_secs_f64());
-        report.save(&campaign.lab)?;
+        report.runs = campaign.harness.runs.get();
+        report.seconds = started.elapsed().as_secs_f64();
+        report.save(&campaign.harness)?;
         Ok(Some(report))
     }
 }
 
 impl Campaign {
+    /// The next experiment to run, with its position in `pending`.
+    fn next(&self) -> Option<(usize, Experiment)> {
+        let at = self.schedule.borrow_mut().next()?;
+        let experiment = self.pending[at].borrow().clone()?;
+        Some((at, experiment))
+    }
+
+    /// One worker, which runs experiments until none is left.
     async fn work(&self) -> Result<(), String> {
-        let next = || {
-            self.schedule
-                .borrow_mut()
-                .next()
-                .and_then(|at| Some((at, self.pending[at].borrow().clone()?)))
-        };
-        while let Some((at, experiment)) = next() {
-            let (family, started) = (experiment.family, Instant::now());
+        while let Some((at, experiment)) = self.next() {
+            let family = experiment.family;
+            let started = Instant::now();
             let rest = if experiment.fields.is_empty() {
-                let judgement = self.lab.judge(&experiment).await?;
-                self.settle(experiment, judgement, false).await?;
+                let trial = self.harness.judge(&experiment).await?;
+                self.record(experiment, trial, false).await?;
                 None
             } else {
                 self.narrow(experiment).await?
             };
+            let unfinished = if rest.is_some() { Some(at) } else { None };
             self.schedule
                 .borrow_mut()
-                .finish(family, started.elapsed(), rest.as_ref().map(|_| at));
-            self.progress.inc(rest.is_none().into());
+                .finish(family, started.elapsed(), unfinished);
+            if rest.is_none() {
+                self.progress.inc(1);
+            }
             self.pending[at].replace(rest);
         }
         Ok(())
     }
 
-    /// Finds the first fields of a group whose absence the command minds, and gives the group's untried rest.
+    /// Finds the first fields of a group whose absence breaks the command, and gives the group's untried rest.
     async fn narrow(&self, group: Experiment) -> Result<Option<Experiment>, String> {
-        let mut runs: Vec<(Vec<String>, Judgement)> = Vec::new();
+        let mut runs: Vec<(Vec<String>, Trial)> = Vec::new();
         let breaks = async |fields: Vec<String>| {
-            let judgement = self.lab.judge(&group.with_fields(&fields)).await?;
-            let broke = judgement
+            let trial = self.harness.judge(&group.with_fields(&fields)).await?;
+            let broke = trial
                 .as_ref()
-                .is_ok_and(|judgement| judgement.verdict != Verdict::Survived);
-            runs.push((fields, judgement));
+                .is_ok_and(|trial| trial.verdict != Verdict::Survived);
+            runs.push((fields, trial));
             Ok::<_, String>(broke)
         };
         let Some((culprits, tried)) = bisect::first_culprits(&group.fields, breaks).await? else {
-            self.settle(group, runs.swap_remove(0).1, false).await?;
+            self.record(group, runs.swap_remove(0).1, false).await?;
             return Ok(None);
         };
         let alone = runs
             .iter()
             .rposition(|(fields, _)| *fields == culprits)
             .expect("bisection runs what it blames");
-        let (_, judgement) = runs.remove(alone);
+        let (_, trial) = runs.remove(alone);
         // A larger group that broke in just the same way was the second run.
         let confirmed = runs.iter().any(|(fields, earlier)| {
-            culprits.iter().all(|field| fields.contains(field))
-                && verdict::agree(earlier, &judgement)
+            culprits.iter().all(|field| fields.contains(field)) && verdict::agree(earlier, &trial)
         });
-        self.settle(group.with_fields(&culprits), judgement, confirmed)
+        self.record(group.with_fields(&culprits), trial, confirmed)
             .await?;
         let harmless: Vec<String> = group.fields[..tried]
             .iter()
@@ -180,7 +187,7 @@ impl Campaign {
         if !harmless.is_empty() {
             self.report
                 .borrow_mut()
-                .add(group.with_fields(&harmless), Ruling::survived());
+                .add(group.with_fields(&harmless), RunResult::survived());
         }
         let untried = &group.fields[tried..];
         Ok(if untried.is_empty() {
@@ -191,16 +198,16 @@ impl Campaign {
     }
 
     /// Records an experiment. A finding counts only if a second run agrees.
-    async fn settle(
+    async fn record(
         &self,
         experiment: Experiment,
-        judgement: Judgement,
+        trial: Trial,
         confirmed: bool,
     ) -> Result<(), String> {
-        let repeats = match &judgement {
-            Ok(first) if !confirmed && experiment.family.minds(first.verdict) => {
+        let repeats = match &trial {
+            Ok(first) if !confirmed && experiment.family.is_finding(first.verdict) => {
                 // The stack may differ: which of its resources a parallel client trips over first is chance.
-                self.lab
+                self.harness
                     .judge(&experiment)
                     .await?
                     .is_ok_and(|second| second.verdict == first.verdict)
@@ -208,11 +215,11 @@ impl Campaign {
             _ => true,
         };
         let mut report = self.report.borrow_mut();
-        match judgement {
-            Ok(ruling) if repeats => report.add(experiment, ruling),
-            Ok(ruling) => report.skip(
+        match trial {
+            Ok(result) if repeats => report.add(experiment, result),
+            Ok(result) => report.skip(
                 &experiment,
-                &format!("a second run did not repeat the first ({})", ruling.verdict),
+                &format!("a second run did not repeat the first ({})", result.verdict),
             ),
             Err(reason) => report.skip(&experiment, &reason),
         }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::experiment::{Experiment, Family};
-use super::lab::Lab;
-use super::verdict::{Ruling, Verdict};
+use super::harness::Harness;
+use super::verdict::{RunResult, Verdict};
 use super::{Sweep, html};
 use crate::scenario::junit;
 use fauxzone_client::files;
@@ -48,7 +48,7 @@ pub(crate) struct Finding {
     #[serde(flatten)]
     pub experiment: Experiment,
     #[serde(flatten)]
-    pub ruling: Ruling,
+    pub result: RunResult,
     pub fault: Value,
     /// Other experiments that crashed with the same stack.
     pub also: Vec<String>,
@@ -89,29 +89,30 @@ impl Report {
         });
     }
 
-    pub(super) fn add(&mut self, experiment: Experiment, ruling: Ruling) {
-        let (what, verdict) = (experiment.to_string(), ruling.verdict);
+    pub(super) fn add(&mut self, experiment: Experiment, result: RunResult) {
+        let what = experiment.to_string();
+        let verdict = result.verdict;
         self.experiments.push(Tried {
             what: what.clone(),
             experiment: experiment.clone(),
             verdict,
-            headline: ruling.headline.clone(),
+            headline: result.headline.clone(),
         });
-        if !experiment.family.minds(verdict) {
+        if !experiment.family.is_finding(verdict) {
             return;
         }
         let mut new = Finding {
             what,
             fault: experiment.fault(),
             experiment,
-            ruling,
+            result,
             also: Vec::new(),
             scenario: PathBuf::new(),
         };
         match self
             .findings
             .iter_mut()
-            .find(|known| !known.ruling.stack.is_empty() && known.ruling.stack == new.ruling.stack)
+            .find(|known| !known.result.stack.is_empty() && known.result.stack == new.result.stack)
         {
             None => self.findings.push(new),
             Some(known) => {
@@ -126,21 +127,22 @@ impl Report {
     }
 
     /// Writes the report in every format, and a scenario for each finding beside one copy of the user's files.
-    pub(super) fn save(&mut self, lab: &Lab) -> Result<(), String> {
+    pub(super) fn save(&mut self, harness: &Harness) -> Result<(), String> {
         self.findings
             .sort_by(|one, other| one.rank().cmp(&other.rank()));
         self.experiments
             .sort_by_cached_key(|tried| (tried.experiment.family, tried.what.clone()));
         self.not_tried
             .sort_by_cached_key(|skipped| (skipped.family, skipped.what.clone()));
-        let (out, scenarios) = (&lab.sweep.out, lab.sweep.out.join("scenarios"));
+        let out = &harness.sweep.out;
+        let scenarios = out.join("scenarios");
         if !self.findings.is_empty() {
-            files::copy_folder(lab.original.path(), &scenarios, &[])?;
+            files::copy_folder(harness.original.path(), &scenarios, &[])?;
         }
         for (number, finding) in (1..).zip(&mut self.findings) {
             finding.scenario =
                 scenarios.join(format!("{number}-{}.yaml", finding.experiment.slug()));
-            write(&finding.scenario, &finding.replay(lab))?;
+            write(&finding.scenario, &finding.replay(harness))?;
         }
         write(&out.join("report.json"), &format!("{:#}\n", json!(self)))?;
         write(&out.join("report.xml"), &self.junit()?)?;
@@ -148,43 +150,30 @@ impl Report {
     }
 
     fn junit(&self) -> Result<String, String> {
-        let failed = self.findings.iter().map(|finding| {
-            let Ruling {
-                verdict,
-                headline,
-                output,
-                ..
-            } = &finding.ruling;
-            let details = format!("Replay it with: {}\n\n{output}", finding.replay_command());
-            junit::case(
-                &finding.what,
-                0.0,
-                Some((&format!("{verdict}: {headline}"), details)),
-            )
-        });
-        let passed = self
-            .experiments
-            .iter()
-            .filter(|tried| !tried.experiment.family.minds(tried.verdict));
-        let skipped = self
-            .not_tried
-            .iter()
-            .map(|skipped| junit::skipped(&skipped.what, &skipped.reason));
-        junit::document(
-            "sweep",
-            failed
-                .chain(passed.map(|tried| junit::case(&tried.what, 0.0, None)))
-                .chain(skipped),
-        )
+        let mut cases = Vec::new();
+        for finding in &self.findings {
+            let result = &finding.result;
+            let message = format!("{}: {}", result.verdict, result.headline);
+            let details = format!(
+                "Replay it with: {}\n\n{}",
+                finding.replay_command(),
+                result.output
+            );
+            cases.push(junit::failed(&finding.what, 0.0, &message, &details));
+        }
+        for tried in &self.experiments {
+            if !tried.experiment.family.is_finding(tried.verdict) {
+                cases.push(junit::passed(&tried.what, 0.0));
+            }
+        }
+        for skipped in &self.not_tried {
+            cases.push(junit::skipped(&skipped.what, &skipped.reason));
+        }
+        junit::document("sweep", cases)
     }
 
     /// Such as `12 survived, 1 crash`.
     pub(crate) fn tally(&self, family: Family) -> String {
-        let tried = || {
-            self.experiments
-                .iter()
-                .filter(|tried| tried.experiment.family == family)
-        };
         // A group of fields that survived is as many results as it has fields.
         let weight = |tried: &Tried| {
             if tried.verdict == Verdict::Survived {
@@ -200,20 +189,16 @@ impl Report {
             Verdict::Hang,
             Verdict::WrongResult,
         ];
-        let counts = verdicts.map(|verdict| {
-            (
-                tried()
-                    .filter(|tried| tried.verdict == verdict)
-                    .map(weight)
-                    .sum::<usize>(),
-                verdict,
-            )
-        });
-        let counts = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, verdict)| format!("{count} {verdict}"));
-        counts.collect::<Vec<_>>().join(", ")
+        let mut parts = Vec::new();
+        for verdict in verdicts {
+            let is_counted =
+                |tried: &&Tried| tried.experiment.family == family && tried.verdict == verdict;
+            let count: usize = self.experiments.iter().filter(is_counted).map(weight).sum();
+            if count > 0 {
+                parts.push(format!("{count} {verdict}"));
+            }
+        }
+        parts.join(", ")
     }
 }
 
@@ -224,7 +209,7 @@ fn write(path: &Path, content: &str) -> Result<(), String> {
 
 impl Finding {
     fn rank(&self) -> (Verdict, Family, &str) {
-        (self.ruling.verdict, self.experiment.family, &self.what)
+        (self.result.verdict, self.experiment.family, &self.what)
     }
 
     /// The shell command that replays it.
@@ -236,61 +221,34 @@ impl Finding {
     }
 
     /// A scenario that fails until the command is mended. Every value is quoted as JSON.
-    fn replay(&self, lab: &Lab) -> String {
-        let (
-            sweep,
-            Ruling {
-                verdict,
-                headline,
-                marker,
-                ..
-            },
-        ) = (&lab.sweep, &self.ruling);
-        let exit = if self.experiment.family.is_survivable() || *verdict == Verdict::WrongResult {
-            json!(0)
-        } else if marker.is_none() && *verdict == Verdict::Crash {
-            json!([0, 1, 2])
-        } else {
-            json!("any")
-        };
-        let mut expect = json!({"exit": exit});
-        if let Some(marker) = marker {
-            expect["lacks"] = marker.trim().into();
-        }
+    fn replay(&self, harness: &Harness) -> String {
+        let sweep = &harness.sweep;
+        let verdict = self.result.verdict;
+        let notes = format!(
+            "Found by a sweep. The verdict was {verdict}: {}",
+            self.result.headline
+        );
         let mut lines = vec![
             "version: 1".into(),
             format!("description: {}", json!(format!("{}.", self.what))),
-            format!(
-                "incident:\n  notes: {}",
-                json!(format!(
-                    "Found by a sweep. The verdict was {verdict}: {headline}"
-                ))
-            ),
-            format!(
-                "{}seed: {}\nproject: {}\nvia: {}\nsteps:",
-                if sweep.kubernetes.is_some() {
-                    "kubernetes: true\n"
-                } else {
-                    ""
-                },
-                sweep.seed,
-                json!(sweep.client.project),
-                json!(sweep.client.via)
-            ),
+            "incident:".into(),
+            format!("  notes: {}", json!(notes)),
         ];
-        lines.extend(
-            sweep
-                .setup
-                .iter()
-                .map(|script| format!("  - run: {}", json!(script))),
-        );
+        if sweep.kubernetes.is_some() {
+            lines.push("kubernetes: true".into());
+        }
+        lines.push(format!("seed: {}", sweep.seed));
+        lines.push(format!("project: {}", json!(sweep.client.project)));
+        lines.push(format!("via: {}", json!(sweep.client.via)));
+        lines.push("steps:".into());
+        for script in &sweep.setup {
+            lines.push(format!("  - run: {}", json!(script)));
+        }
         lines.push(format!("  - fault: {}", self.fault));
-        lines.push(format!(
-            "  - run: {}\n    timeout: {}\n    expect: {expect}",
-            json!(sweep.command),
-            Span::from(lab.timeout)
-        ));
-        if *verdict == Verdict::WrongResult
+        lines.push(format!("  - run: {}", json!(sweep.command)));
+        lines.push(format!("    timeout: {}", Span::from(harness.timeout)));
+        lines.push(format!("    expect: {}", self.expectation()));
+        if verdict == Verdict::WrongResult
             && let Some(check) = &sweep.check
         {
             if self.experiment.family.is_lifted_for_check() {
@@ -299,5 +257,23 @@ impl Finding {
             lines.push(format!("  - run: {}", json!(check)));
         }
         fauxzone_server::draft::yaml::escape(&lines.join("\n")) + "\n"
+    }
+
+    /// What the mended command does under the fault.
+    fn expectation(&self) -> Value {
+        let verdict = self.result.verdict;
+        let exit = if self.experiment.family.is_survivable() || verdict == Verdict::WrongResult {
+            json!(0)
+        } else if verdict == Verdict::Crash && self.result.marker.is_none() {
+            // Only the status tells a death by a signal from a clean error.
+            json!([0, 1, 2])
+        } else {
+            json!("any")
+        };
+        let mut expect = json!({"exit": exit});
+        if let Some(marker) = self.result.marker {
+            expect["lacks"] = marker.trim().into();
+        }
+        expect
     }
 }

@@ -21,19 +21,22 @@ struct Share {
 impl Schedule {
     pub(super) fn new(families: impl Iterator<Item = Family>, is_shared: bool) -> Schedule {
         let mut shares = BTreeMap::<_, Share>::new();
-        families
-            .enumerate()
-            .for_each(|(at, family)| shares.entry(family).or_default().waiting.push_back(at));
+        for (at, family) in families.enumerate() {
+            shares.entry(family).or_default().waiting.push_back(at);
+        }
         Schedule { shares, is_shared }
     }
 
     pub(super) fn next(&mut self) -> Option<usize> {
-        let open = self
+        let mut open = self
             .shares
             .values_mut()
             .filter(|share| !share.waiting.is_empty());
-        let share =
-            open.min_by_key(|share| self.is_shared.then_some((share.running, share.spent)))?;
+        let share = if self.is_shared {
+            open.min_by_key(|share| (share.running, share.spent))?
+        } else {
+            open.next()?
+        };
         share.running += 1;
         share.waiting.pop_front()
     }
@@ -41,8 +44,11 @@ impl Schedule {
     /// Ends a turn. An experiment that has a `rest` is its family's next.
     pub(super) fn finish(&mut self, family: Family, spent: Duration, rest: Option<usize>) {
         let share = self.shares.entry(family).or_default();
-        (share.running, share.spent) = (share.running - 1, share.spent + spent);
-        rest.into_iter().for_each(|at| share.waiting.push_front(at));
+        share.running -= 1;
+        share.spent += spent;
+        if let Some(at) = rest {
+            share.waiting.push_front(at);
+        }
     }
 }
 

@@ -58,7 +58,8 @@ struct Kind {
 /// The collection and the short name at the end of a link or a relative name.
 fn identify(link: &str) -> Option<(String, String)> {
     let mut segments = link.get(link.find("projects/")?..)?.rsplit('/');
-    let (name, collection) = (segments.next()?, segments.next()?);
+    let name = segments.next()?;
+    let collection = segments.next()?;
     Some((collection.into(), name.into()))
 }
 
@@ -73,42 +74,45 @@ impl Survey {
             stored: stored.filter_map(identify).collect(),
             ..Survey::default()
         };
-        for (call, id) in calls
-            .iter()
-            .filter(|call| !call.trace.secret)
-            .filter_map(|call| Some((call, call.trace.method?)))
-        {
-            // Kubernetes' calls can only be made to fail, so what they hold is of no interest.
-            let reply = if id.starts_with("kubernetes.") {
-                &[][..]
-            } else {
-                &call.response
-            };
-            let reply: Value = serde_json::from_slice(reply).unwrap_or_default();
-            let (method, verb) = (
-                survey.methods.entry(id).or_default(),
-                id.rsplit('.').next().unwrap_or(id),
-            );
-            let reads = ["get", "list", "aggregatedList", "wait", "test"]
-                .iter()
-                .any(|prefix| verb.starts_with(prefix));
-            method.writes |= call.verb != http::Method::GET && !reads && call.status < 400;
-            method.starts_operation |= method.writes && reply["operationType"].is_string();
-            if verb.starts_with("list") || verb == "aggregatedList" {
-                method.items = method.items.max(Some(count_items(&reply)));
-            }
-            survey.touch(&call.trace.resource);
-            match reply.as_object().zip(reply["name"].as_str()) {
-                // The smaller APIs have no links, and name a resource by its path.
-                Some((resource, name)) if name.starts_with("projects/") => {
-                    survey.resource(name, resource)
-                }
-                _ => survey.walk(&reply, None, "", 0),
+        for call in calls {
+            if let Some(id) = call.trace.method
+                && !call.trace.secret
+            {
+                survey.call(id, call);
             }
         }
         survey
     }
 
+    /// Learns from one call of the method `id`.
+    fn call(&mut self, id: &'static str, call: &Entry) {
+        // Kubernetes' calls can only be made to fail, so what they hold is of no interest.
+        let reply = if id.starts_with("kubernetes.") {
+            Value::Null
+        } else {
+            serde_json::from_slice(&call.response).unwrap_or_default()
+        };
+        let verb = id.rsplit('.').next().unwrap_or(id);
+        let reads = ["get", "list", "aggregatedList", "wait", "test"]
+            .iter()
+            .any(|prefix| verb.starts_with(prefix));
+        let method = self.methods.entry(id).or_default();
+        method.writes |= call.verb != http::Method::GET && !reads && call.status < 400;
+        method.starts_operation |= method.writes && reply["operationType"].is_string();
+        if verb.starts_with("list") || verb == "aggregatedList" {
+            method.items = method.items.max(Some(count_items(&reply)));
+        }
+        self.touch(&call.trace.resource);
+        match (reply.as_object(), reply["name"].as_str()) {
+            // The smaller APIs have no links, and name a resource by its path.
+            (Some(resource), Some(name)) if name.starts_with("projects/") => {
+                self.resource(name, resource)
+            }
+            _ => self.walk(&reply, None, "", 0),
+        }
+    }
+
+    /// Notes that the command used this resource.
     fn touch(&mut self, link: &str) {
         self.used_regions
             .extend(OTHER_REGIONS.iter().filter(|region| link.contains(*region)));
@@ -122,17 +126,17 @@ impl Survey {
     }
 
     fn resource(&mut self, link: &str, resource: &Map<String, Value>) {
-        let Some((collection, _)) =
-            identify(link).filter(|(collection, _)| collection != "operations")
-        else {
+        let Some((collection, _)) = identify(link) else {
             return;
         };
+        if collection == "operations" {
+            return;
+        }
         self.touch(link);
-        for (key, value) in resource
-            .iter()
-            .filter(|(key, _)| !IDENTITY.contains(&key.as_str()) || resource[*key].is_object())
-        {
-            self.field(&collection, key, value, 1);
+        for (key, value) in resource {
+            if !IDENTITY.contains(&key.as_str()) || value.is_object() {
+                self.field(&collection, key, value, 1);
+            }
         }
     }
 
@@ -174,17 +178,19 @@ impl Survey {
                 }
             },
             Value::String(text) => {
-                let target = identify(text).filter(|target| self.stored.contains(target));
-                if let Some((collection, _)) =
-                    target.filter(|(collection, _)| within.is_some_and(|own| own != collection))
+                if let Some(own) = within
+                    && let Some(target) = identify(text)
+                    && self.stored.contains(&target)
+                    && target.0 != own
                 {
-                    self.kinds.entry(collection).or_default().linked = true;
+                    self.kinds.entry(target.0).or_default().linked = true;
                 }
             }
             _ => {}
         }
     }
 
+    /// The experiments of the chosen families, or of all if none is chosen. What is left out goes to `not_tried`.
     pub(super) fn experiments(
         &self,
         families: &[Family],

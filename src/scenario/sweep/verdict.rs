@@ -1,7 +1,6 @@
 //! Tells from a command's status and output how it took a fault.
 
 use std::fmt;
-use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use serde::Serialize;
@@ -110,7 +109,7 @@ impl fmt::Display for Verdict {
 
 /// A verdict, with its evidence.
 #[derive(Clone, Serialize)]
-pub(crate) struct Ruling {
+pub(crate) struct RunResult {
     pub verdict: Verdict,
     /// The one line that says most.
     pub headline: String,
@@ -122,22 +121,23 @@ pub(crate) struct Ruling {
     pub(super) marker: Option<&'static str>,
 }
 
-/// A ruling, or the reason why the experiment tells nothing.
-pub(super) type Judgement = Result<Ruling, String>;
+/// A result, or the reason why the experiment tells nothing.
+pub(super) type Trial = Result<RunResult, String>;
 
-pub(super) fn agree(one: &Judgement, other: &Judgement) -> bool {
+/// Whether two runs ended in the same way.
+pub(super) fn agree(one: &Trial, other: &Trial) -> bool {
     matches!((one, other), (Ok(one), Ok(other)) if one.verdict == other.verdict && one.stack == other.stack)
 }
 
-impl Ruling {
-    pub(super) fn survived() -> Ruling {
-        Ruling::new(Verdict::Survived, "", "")
+impl RunResult {
+    pub(super) fn survived() -> RunResult {
+        RunResult::new(Verdict::Survived, "", "")
     }
 
-    pub(super) fn new(verdict: Verdict, headline: &str, output: &str) -> Ruling {
+    pub(super) fn new(verdict: Verdict, headline: &str, output: &str) -> RunResult {
         let headline = plain(headline).chars().take(200).collect();
         let output = tail(output, LINES_KEPT).chars().take(20_000).collect();
-        Ruling {
+        RunResult {
             verdict,
             headline,
             stack: Vec::new(),
@@ -147,61 +147,61 @@ impl Ruling {
     }
 
     /// Judges a command that ended by itself. A stack trace from a command that then succeeded was handled.
-    pub(super) fn of(code: i32, output: &str) -> Ruling {
-        static PATTERNS: LazyLock<[[Regex; 2]; RUNTIMES.len()]> = LazyLock::new(|| {
-            RUNTIMES.map(|runtime| {
-                [runtime.frame, runtime.cause]
-                    .map(|pattern| Regex::new(pattern).expect("the patterns are fixed"))
-            })
-        });
+    pub(super) fn of(code: i32, output: &str) -> RunResult {
         if code == 0 {
-            return Ruling::survived();
+            return RunResult::survived();
         }
-        if let Some((runtime, [frame, cause])) = RUNTIMES
+        if let Some(crash) = RunResult::of_stack_trace(output) {
+            return crash;
+        }
+        if let Some((_, name)) = SIGNALS.iter().find(|(number, _)| 128 + number == code) {
+            return RunResult::new(Verdict::Crash, &format!("killed by {name}"), output);
+        }
+        let headline = error_line(output).unwrap_or(format!("exit status {code}"));
+        RunResult::new(Verdict::CleanError, &headline, output)
+    }
+
+    /// A crash, if the output has the stack trace of a known language.
+    fn of_stack_trace(output: &str) -> Option<RunResult> {
+        let runtime = RUNTIMES
             .iter()
-            .zip(&*PATTERNS)
-            .find(|(runtime, _)| output.contains(runtime.marker))
-        {
-            // Go goes on to other goroutines and Terraform may print the trace twice, so Go's ends at a blank line.
-            let trace = match output.split_once(RUNTIMES[0].marker) {
-                Some((_, trace)) => trace
-                    .split("created by ")
-                    .next()
-                    .and_then(|trace| trace.split("\n\n").next())
-                    .unwrap_or(trace),
-                None => output,
-            };
-            let mut stack: Vec<String> = frame
-                .captures_iter(trace)
-                .take(100)
-                .map(|found| found[1].replace("\", line ", ":"))
-                .collect();
-            if runtime.inverted {
-                stack.reverse();
-            }
-            let headline = cause
-                .captures_iter(output)
-                .last()
-                .map_or(runtime.marker.into(), |found| found[1].to_owned());
-            return Ruling {
-                stack,
-                marker: Some(runtime.marker),
-                ..Ruling::new(Verdict::Crash, &headline, output)
-            };
+            .find(|runtime| output.contains(runtime.marker))?;
+        let frame = Regex::new(runtime.frame).expect("the patterns are fixed");
+        let cause = Regex::new(runtime.cause).expect("the patterns are fixed");
+        let frames = frame.captures_iter(first_trace(output)).take(100);
+        let mut stack: Vec<String> = frames
+            .map(|found| found[1].replace("\", line ", ":"))
+            .collect();
+        if runtime.inverted {
+            stack.reverse();
         }
-        match SIGNALS.iter().find(|(number, _)| 128 + number == code) {
-            Some((_, name)) => Ruling::new(Verdict::Crash, &format!("killed by {name}"), output),
-            None => Ruling::new(
-                Verdict::CleanError,
-                &complaint(output).unwrap_or(format!("exit status {code}")),
-                output,
-            ),
-        }
+        let headline = match cause.captures_iter(output).last() {
+            Some(found) => found[1].to_owned(),
+            None => runtime.marker.into(),
+        };
+        Some(RunResult {
+            stack,
+            marker: Some(runtime.marker),
+            ..RunResult::new(Verdict::Crash, &headline, output)
+        })
     }
 }
 
+/// Go goes on to other goroutines and Terraform may print the trace twice, so Go's ends at a blank line.
+fn first_trace(output: &str) -> &str {
+    let Some((_, mut trace)) = output.split_once(RUNTIMES[0].marker) else {
+        return output;
+    };
+    for end in ["created by ", "\n\n"] {
+        if let Some((before, _)) = trace.split_once(end) {
+            trace = before;
+        }
+    }
+    trace
+}
+
 /// The first line that speaks of an error, or else the last line.
-pub(super) fn complaint(output: &str) -> Option<String> {
+pub(super) fn error_line(output: &str) -> Option<String> {
     let lines = || output.lines().map(plain).filter(|line| !line.is_empty());
     lines()
         .find(|line| line.to_lowercase().starts_with("error"))
@@ -227,22 +227,22 @@ mod tests {
             (node, "TypeError: x is undefined", &["c.js:3"]),
             (java, "java.lang.NullPointerException", &["B.java:7"]),
         ] {
-            let ruling = Ruling::of(1, output);
+            let result = RunResult::of(1, output);
             assert_eq!(
-                (ruling.verdict, ruling.headline.as_str()),
+                (result.verdict, result.headline.as_str()),
                 (Verdict::Crash, headline)
             );
-            assert_eq!(ruling.stack, stack);
-            assert_eq!(Ruling::of(0, output).verdict, Verdict::Survived);
+            assert_eq!(result.stack, stack);
+            assert_eq!(RunResult::of(0, output).verdict, Verdict::Survived);
         }
     }
 
     #[test]
     fn signals_are_crashes_and_other_failures_are_clean() {
-        assert_eq!(Ruling::of(139, "").headline, "killed by SIGSEGV");
-        let ruling = Ruling::of(1, "Reading...\n│ Error: it is gone\n│ on main.tf\n");
+        assert_eq!(RunResult::of(139, "").headline, "killed by SIGSEGV");
+        let result = RunResult::of(1, "Reading...\n│ Error: it is gone\n│ on main.tf\n");
         assert_eq!(
-            (ruling.verdict, ruling.headline.as_str()),
+            (result.verdict, result.headline.as_str()),
             (Verdict::CleanError, "Error: it is gone")
         );
     }

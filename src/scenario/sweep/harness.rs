@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::Sweep;
 use super::experiment::Experiment;
 use super::survey::Survey;
-use super::verdict::{Judgement, Ruling, Verdict, complaint, crash_markers};
+use super::verdict::{RunResult, Trial, Verdict, crash_markers, error_line};
 use crate::scenario::process::{Invocation, Process};
 use crate::scenario::runner::tail;
 use fauxzone_client::files::{copy_folder, scratch_folder};
@@ -27,7 +27,7 @@ const PREPARATION_TIMEOUT: Duration = Duration::from_secs(3600);
 /// By default a run has hung after this long plus five times a clean run, which leaves a client time to back off.
 const GRACE: Duration = Duration::from_secs(30);
 
-pub(super) struct Lab {
+pub(super) struct Harness {
     pub sweep: Sweep,
     pub timeout: Duration,
     /// How often the command has run.
@@ -38,18 +38,29 @@ pub(super) struct Lab {
     snapshot: Vec<u8>,
 }
 
-/// A command's exit status, unless it timed out, and its output.
-type Ended = (Option<i32>, String);
+/// How a command ended.
+struct Ended {
+    /// Its exit status, unless it timed out.
+    code: Option<i32>,
+    output: String,
+}
 
-impl Lab {
+/// A run of the command with no fault.
+struct CleanRun {
+    calls: Vec<Entry>,
+    duration: Duration,
+}
+
+impl Harness {
+    /// Runs the set-up, and then the command twice with no fault, to learn what it touches and that it is repeatable.
     pub(super) async fn prepare(
         sweep: Sweep,
         progress: &ProgressBar,
-    ) -> Result<(Lab, Survey), String> {
+    ) -> Result<(Harness, Survey), String> {
         progress.set_message("copying the folder");
         let original = copy(sweep.folder.clone(), Some(sweep.out.clone())).await?;
         let prepared = copy(original.path().to_owned(), None).await?;
-        let mut lab = Lab {
+        let mut harness = Harness {
             sweep,
             timeout: PREPARATION_TIMEOUT,
             runs: 0.into(),
@@ -58,27 +69,30 @@ impl Lab {
             snapshot: Vec::new(),
         };
 
-        let server = lab.server()?;
-        for script in &lab.sweep.setup {
+        let server = harness.server()?;
+        for script in &harness.sweep.setup {
             progress.set_message(format!("setting up: {script}"));
-            require_success(
-                "the set-up command",
-                script,
-                lab.run(script, &server, lab.prepared.path()).await?,
-            )?;
+            let ended = harness
+                .run(script, &server, harness.prepared.path())
+                .await?;
+            require_success("the set-up command", script, ended)?;
         }
         let stored = server.backend.resources("**", false)?;
-        lab.snapshot =
+        harness.snapshot =
             serde_json::to_vec(&server.snapshot(None)?).map_err(|error| error.to_string())?;
         drop(server);
 
         progress.set_message("running the command with no fault");
-        lab.timeout = lab.sweep.timeout.unwrap_or(PREPARATION_TIMEOUT);
-        let ((calls, first), (again, second)) = (lab.clean_run().await?, lab.clean_run().await?);
-        lab.timeout = lab.sweep.timeout.unwrap_or(Duration::from_secs(
-            (GRACE + first.max(second) * 5).as_secs(),
-        ));
-        let (made, made_again) = (outline(&calls), outline(&again));
+        harness.timeout = harness.sweep.timeout.unwrap_or(PREPARATION_TIMEOUT);
+        let first = harness.clean_run().await?;
+        let second = harness.clean_run().await?;
+        let usual = GRACE + first.duration.max(second.duration) * 5;
+        harness.timeout = harness
+            .sweep
+            .timeout
+            .unwrap_or(Duration::from_secs(usual.as_secs()));
+        let made = outline(&first.calls);
+        let made_again = outline(&second.calls);
         if made.is_empty() {
             return Err(
                 "the command makes no API call, so there is nothing to vary; does it honour HTTPS_PROXY?".into()
@@ -90,20 +104,16 @@ impl Lab {
                  so a difference could not be put down to a fault"
             ));
         }
-        Ok((
-            lab,
-            Survey::new(&calls, stored.iter().map(|(name, _)| name.as_str())),
-        ))
+        let survey = Survey::new(&first.calls, stored.iter().map(|(name, _)| name.as_str()));
+        Ok((harness, survey))
     }
 
-    async fn clean_run(&self) -> Result<(Vec<Entry>, Duration), String> {
-        let (server, folder) = (self.server()?, self.folder().await?);
+    async fn clean_run(&self) -> Result<CleanRun, String> {
+        let server = self.server()?;
+        let folder = self.folder().await?;
         let started = Instant::now();
-        require_success(
-            "with no fault, the command",
-            &self.sweep.command,
-            self.run_command(&server, &folder).await?,
-        )?;
+        let ended = self.run_command(&server, &folder).await?;
+        require_success("with no fault, the command", &self.sweep.command, ended)?;
         let journal = server.journal.read(0, &Filter::default());
         if journal.dropped > 0 {
             return Err(
@@ -112,62 +122,54 @@ impl Lab {
             );
         }
         if let Some(check) = &self.sweep.check {
-            require_success(
-                "with no fault, the check",
-                check,
-                self.run(check, &server, folder.path()).await?,
-            )?;
+            let ended = self.run(check, &server, folder.path()).await?;
+            require_success("with no fault, the check", check, ended)?;
         }
-        Ok((journal.entries, started.elapsed()))
+        Ok(CleanRun {
+            calls: journal.entries,
+            duration: started.elapsed(),
+        })
     }
 
+    /// Runs the command under an experiment's fault, and then the check if it survived.
     /// An error means that no experiment can run.
-    pub(super) async fn judge(&self, experiment: &Experiment) -> Result<Judgement, String> {
+    pub(super) async fn judge(&self, experiment: &Experiment) -> Result<Trial, String> {
         let server = self.server()?;
         if let Err(problem) = server.backend.add_fault(&experiment.fault()) {
             return Ok(Err(format!("the fault does not apply: {problem}")));
         }
         let folder = self.folder().await?;
-        let (code, output) = self.run_command(&server, &folder).await?;
-        if server
-            .backend
-            .list_faults()
-            .iter()
-            .all(|fault| fault.fired == 0)
-        {
+        let ended = self.run_command(&server, &folder).await?;
+        let faults = server.backend.list_faults();
+        if faults.iter().all(|fault| fault.fired == 0) {
             return Ok(Err("the fault changed nothing that the command saw".into()));
         }
         let timed_out = format!("timed out after {}", Span::from(self.timeout));
-        let ruling = code.map_or_else(
-            || Ruling::new(Verdict::Hang, &timed_out, &output),
-            |code| Ruling::of(code, &output),
-        );
-        let Some(check) = self
-            .sweep
-            .check
-            .as_ref()
-            .filter(|_| ruling.verdict == Verdict::Survived)
-        else {
-            return Ok(Ok(ruling));
+        let result = match ended.code {
+            Some(code) => RunResult::of(code, &ended.output),
+            None => RunResult::new(Verdict::Hang, &timed_out, &ended.output),
+        };
+        let check = match &self.sweep.check {
+            Some(check) if result.verdict == Verdict::Survived => check,
+            _ => return Ok(Ok(result)),
         };
         if experiment.family.is_lifted_for_check() {
             server.backend.clear_faults();
         }
-        Ok(Ok(match self.run(check, &server, folder.path()).await? {
-            (Some(0), _) => ruling,
-            (None, output) => Ruling::new(
-                Verdict::WrongResult,
-                &format!("the check {timed_out}"),
-                &output,
-            ),
-            (_, output) => Ruling::new(
-                Verdict::WrongResult,
-                &complaint(&output).unwrap_or("the check failed".into()),
-                &output,
-            ),
-        }))
+        let checked = self.run(check, &server, folder.path()).await?;
+        let headline = match checked.code {
+            Some(0) => return Ok(Ok(result)),
+            Some(_) => error_line(&checked.output).unwrap_or("the check failed".into()),
+            None => format!("the check {timed_out}"),
+        };
+        Ok(Ok(RunResult::new(
+            Verdict::WrongResult,
+            &headline,
+            &checked.output,
+        )))
     }
 
+    /// A fresh emulator in the state that the set-up left.
     fn server(&self) -> Result<Server, String> {
         let limits = Limits {
             journal_bytes: 256 << 20,
@@ -185,7 +187,8 @@ impl Lab {
         if !self.snapshot.is_empty() {
             server.backend.restore(&self.snapshot, None)?;
         }
-        server.serve().map(|()| server)
+        server.serve()?;
+        Ok(server)
     }
 
     async fn folder(&self) -> Result<TempDir, String> {
@@ -210,27 +213,31 @@ impl Lab {
         let code = tokio::time::timeout(self.timeout, process.wait())
             .await
             .ok();
-        Ok((code, process.finish().await))
+        let output = process.finish().await;
+        Ok(Ended { code, output })
     }
 }
 
 async fn copy(folder: PathBuf, except: Option<PathBuf>) -> Result<TempDir, String> {
     let copied = tokio::task::spawn_blocking(move || {
         let copy = scratch_folder()?;
-        copy_folder(&folder, copy.path(), except.as_deref().as_slice()).map(|()| copy)
+        copy_folder(&folder, copy.path(), except.as_deref().as_slice())?;
+        Ok(copy)
     });
     copied.await.map_err(|error| error.to_string())?
 }
 
-fn require_success(role: &str, script: &str, (code, output): Ended) -> Result<(), String> {
-    let how = match code {
+fn require_success(role: &str, script: &str, ended: Ended) -> Result<(), String> {
+    let how = match ended.code {
         Some(0) => return Ok(()),
         Some(code) => format!("fails with exit status {code}"),
         None => "times out".into(),
     };
-    Err(format!("{role} `{script}` {how}\n{}", tail(&output, 40))
-        .trim_end()
-        .into())
+    Err(
+        format!("{role} `{script}` {how}\n{}", tail(&ended.output, 40))
+            .trim_end()
+            .into(),
+    )
 }
 
 /// Which methods were called and how they were answered. Order and counts vary in any parallel client.
