@@ -28,18 +28,11 @@ fn limit() -> Option<usize> {
 pub fn make_room(connections: usize) {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     if room() < connections {
-        let (wanted, maximum) = (
-            (connections + RESERVED) as u64,
-            getrlimit(Resource::Nofile).maximum,
-        );
+        let wanted = (connections + RESERVED) as u64;
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let current = Some(wanted.min(maximum.unwrap_or(wanted)));
         // If it fails, the refusal of a connection names the limit.
-        let _ = setrlimit(
-            Resource::Nofile,
-            Rlimit {
-                current: Some(wanted.min(maximum.unwrap_or(wanted))),
-                maximum,
-            },
-        );
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
     }
 }
 

@@ -1,8 +1,8 @@
 //! A project as it is now, written as a scenario: its settings, its faults, and a snapshot that holds its records as
 //! they are stored. Whatever of it the file does not hold is named at the top.
 
-mod bulk;
-mod reach;
+mod scope;
+mod trim;
 
 use serde_json::{Value, json};
 
@@ -25,11 +25,12 @@ pub fn left_out(scenario: &str) -> impl Iterator<Item = &str> {
         .map_while(|line| line.strip_prefix("#   - "))
 }
 
+/// The text of a scenario for the project `id`. If it is too large, parts are left out until it fits.
 pub(super) fn scenario(shared: &Shared, id: &str) -> Result<String, String> {
     let id = &shared.backend.named(id)?.id;
     let mut snapshot = shared.snapshot(None)?;
     snapshot.holds = Some(Extent::Part);
-    let mut left_out = reach::narrow(&shared.backend, &mut snapshot, id)?;
+    let mut left_out = scope::narrow(&shared.backend, &mut snapshot, id)?;
     // Reading the projects runs what has come due, which can fire faults, so they are read second.
     snapshot.faults = faults(shared, &snapshot, &mut left_out);
     let draft = Draft {
@@ -41,7 +42,7 @@ pub(super) fn scenario(shared: &Shared, id: &str) -> Result<String, String> {
             .collect(),
         ..Draft::default()
     };
-    let mut cuts = bulk::CUTS.iter();
+    let mut cuts = trim::CUTS.iter();
     loop {
         let cause = match text(&draft, &snapshot, &left_out) {
             Ok(text) => return Ok(text),
@@ -58,26 +59,32 @@ pub(super) fn scenario(shared: &Shared, id: &str) -> Result<String, String> {
 
 fn settings(shared: &Shared, snapshot: &Snapshot, id: &str) -> Vec<(&'static str, Value)> {
     let world = &shared.backend.world;
-    let timing = Some(world.timing()).filter(|timing| *timing != Timing::default());
     let mut names = snapshot
         .projects
         .values()
         .flat_map(|project| project.resources.keys());
     let has_kubernetes =
         shared.kubernetes.is_some() && names.any(|name| name.collection() == "clusters");
-    vec![
+    let mut settings = vec![
         ("description", json!("A saved project.")),
         ("project", json!(id)),
         ("seed", json!(world.seed)),
-        // A clock that was given a start stands still under instant timing.
-        (
-            "start",
-            json!(shared.options.settings.start.map(|_| snapshot.clock)),
-        ),
-        ("timing", json!(timing.map(TimingChange::from))),
-        ("strict", json!(world.is_strict.then_some(true))),
-        ("kubernetes", json!(has_kubernetes.then_some(true))),
-    ]
+    ];
+    // A clock that was given a start stands still under instant timing.
+    if shared.options.settings.start.is_some() {
+        settings.push(("start", json!(snapshot.clock)));
+    }
+    let timing = world.timing();
+    if timing != Timing::default() {
+        settings.push(("timing", json!(TimingChange::from(timing))));
+    }
+    if world.is_strict {
+        settings.push(("strict", json!(true)));
+    }
+    if has_kubernetes {
+        settings.push(("kubernetes", json!(true)));
+    }
+    settings
 }
 
 /// The faults that can act in the snapshot's projects, with what they have done there.

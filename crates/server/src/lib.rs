@@ -1,5 +1,9 @@
 //! One port that serves the APIs over plain HTTP, TLS and gRPC, answers for Google's host names as an HTTPS proxy, and
 //! carries the control API.
+//!
+//! A [`Server`] is bound with [`Options`], and all its connections have the same [`Shared`]. `connection` ends TLS and
+//! tunnels, and `front` tells what each request is for. An API call goes to the engine, and then into the [`journal`].
+//! Other requests go to [`control`], the console, the metadata server, a cluster's endpoint or the relay.
 
 pub mod applied;
 mod batch;

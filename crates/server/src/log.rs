@@ -29,11 +29,9 @@ pub fn line(record: &Record) -> String {
         (None, 400..500) => (record.status.to_string(), AnsiColor::Yellow),
         (None, 500..) => (record.status.to_string(), AnsiColor::Red),
     };
-    let (colour, dim, fault) = (
-        colour.on_default(),
-        Style::new().dimmed(),
-        AnsiColor::Magenta.on_default().bold(),
-    );
+    let colour = colour.on_default();
+    let dim = Style::new().dimmed();
+    let fault = AnsiColor::Magenta.on_default().bold();
     let what = match (&record.method, &record.resource) {
         (Some(method), Some(resource)) => format!("{method} {resource}"),
         _ => format!(
@@ -79,7 +77,8 @@ impl Logger {
         if format == Format::Off {
             return None;
         }
-        let ((stop, stopping), (done, stopped)) = (mpsc::channel(), mpsc::channel());
+        let (stop, stopping) = mpsc::channel();
+        let (done, stopped) = mpsc::channel();
         std::thread::spawn(move || {
             let mut after = 0;
             while stopping.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout)
@@ -101,6 +100,7 @@ impl Drop for Logger {
     }
 }
 
+/// Logs the calls that follow call number `after`, and gives the number of the last.
 fn write_calls(shared: &Shared, after: u64, format: Format) -> u64 {
     let page = shared.journal.read(after, &Filter::default());
     let mut lines = Vec::new();

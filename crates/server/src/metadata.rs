@@ -47,13 +47,11 @@ fn text(shared: &Shared, status: StatusCode, text: &str) -> Response {
 async fn look_up(shared: &Shared, call: &ApiRequest) -> Response {
     let (path, query) = call.target.split_once('?').unwrap_or((&call.target, ""));
     let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-    let project = Project::new(
-        shared
-            .home_project
-            .get()
-            .map_or(DEFAULT_PROJECT, String::as_str),
-        &shared.backend.world,
-    );
+    let id = shared
+        .home_project
+        .get()
+        .map_or(DEFAULT_PROJECT, String::as_str);
+    let project = Project::new(id, &shared.backend.world);
     let email = default_service_account(&project);
     let keys: Vec<&str> = path
         .strip_prefix(BASE)
@@ -109,6 +107,7 @@ async fn sign_in(shared: &Shared, call: &ApiRequest) -> Response {
         .await
 }
 
+/// The id token of a sign-in's reply. A failed sign-in is passed on as it is.
 fn identity(signed_in: Response) -> Response {
     let tokens: Value = serde_json::from_slice(&signed_in.body).unwrap_or_default();
     match tokens.given("id_token") {

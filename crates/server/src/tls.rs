@@ -81,12 +81,13 @@ impl Authority {
     ) -> Result<Arc<ServerConfig>, String> {
         let own = self.issuer()?;
         let certify = || {
-            let mut crossed = params.clone();
-            crossed.use_authority_key_identifier_extension = true;
-            let crossed = is_cluster_host(host)
-                .then(|| crossed.signed_by(&key, own))
-                .transpose()?;
-            leaf(host, &Issuer::from_params(&params, &key), crossed)
+            let mut cross_signed = None;
+            if is_cluster_host(host) {
+                let mut params = params.clone();
+                params.use_authority_key_identifier_extension = true;
+                cross_signed = Some(params.signed_by(&key, own)?);
+            }
+            leaf(host, &Issuer::from_params(&params, &key), cross_signed)
         };
         certify()
             .map(Arc::new)
@@ -174,7 +175,8 @@ fn params(name: &str, hosts: Vec<String>) -> Result<CertificateParams, rcgen::Er
     let mut params = CertificateParams::new(hosts)?;
     params.distinguished_name = DistinguishedName::new();
     params.distinguished_name.push(DnType::CommonName, name);
-    (params.not_before, params.not_after) = (in_days(-2), in_days(365));
+    params.not_before = in_days(-2);
+    params.not_after = in_days(365);
     Ok(params)
 }
 

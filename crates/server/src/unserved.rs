@@ -25,7 +25,8 @@ impl Unserved {
 
     pub(super) fn answered(&self, call: &ApiRequest, response: &fauxzone_engine::Response) {
         if let Some((entry, error)) = &response.trace.lacked {
-            let (error, patch) = (error.trim_end_matches('.'), entry.patch());
+            let error = error.trim_end_matches('.');
+            let patch = entry.patch();
             self.warn_once(&format!(
                 "fauxzone's catalogue refused a call: {error}. If Google has it, add it with a scenario: catalogue: {patch}"
             ));

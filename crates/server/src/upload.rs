@@ -21,33 +21,28 @@ pub(super) async fn read(
     body: Incoming,
     headers: &HeaderMap,
     limit: usize,
-    patience: Duration,
+    timeout: Duration,
 ) -> Result<Bytes, Refusal> {
     if body.is_end_stream() {
         return Ok(Bytes::new());
     }
     // Boxed, so that a request with no body does not carry room for the timers.
-    let sent = receive(body, headers, limit, patience).boxed().await?;
-    decode(
-        sent,
-        headers
-            .get(header::CONTENT_ENCODING)
-            .map(|value| value.as_bytes()),
-        limit,
-    )
+    let sent = receive(body, headers, limit, timeout).boxed().await?;
+    let encoding = headers.get(header::CONTENT_ENCODING);
+    decode(sent, encoding.map(|value| value.as_bytes()), limit)
 }
 
 async fn receive(
     mut body: Incoming,
     headers: &HeaderMap,
     limit: usize,
-    patience: Duration,
+    timeout: Duration,
 ) -> Result<Bytes, Refusal> {
     if body.size_hint().lower() > limit as u64 {
         discard(body, headers).await;
         return Err(too_large(limit));
     }
-    match DeadlineBody::new(patience, Limited::new(&mut body, limit))
+    match DeadlineBody::new(timeout, Limited::new(&mut body, limit))
         .collect()
         .await
     {
@@ -58,7 +53,7 @@ async fn receive(
         }
         Err(error) if error.is::<TimeoutError>() => Err((
             StatusCode::REQUEST_TIMEOUT,
-            format!("The request body did not arrive in {patience:?}."),
+            format!("The request body did not arrive in {timeout:?}."),
         )),
         Err(error) => Err((
             StatusCode::BAD_REQUEST,

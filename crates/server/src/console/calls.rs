@@ -37,59 +37,79 @@ pub(super) async fn list(
     Params(query): Params<Query>,
 ) -> Result<Json<Value>, Failure> {
     run_blocking(move || {
-        let (search, method) = (Search::new(&query.search), Search::new(&query.method));
-        let fault = Search::new(&query.fault);
-        let the_fault = known_faults(&shared)
-            .into_iter()
-            .find(|fault| Some(fault.id) == query.by);
-        let is_the_fault =
-            |label: &Arc<str>| the_fault.as_ref().is_some_and(|fault| fault.signed(label));
-        let status = query.status.trim().to_lowercase();
-        let is_wanted = |entry: &&Entry| {
-            let trace = &entry.trace;
-            let ending = entry.transport.map_or_else(
-                || entry.status.to_string(),
-                |it| json!(it).as_str().unwrap_or_default().into(),
-            );
-            let text = || {
-                let call = entry.summary();
-                let parts = [
-                    call.method,
-                    call.rpc,
-                    call.resource,
-                    Some(call.path),
-                    call.error,
-                ];
-                parts
-                    .into_iter()
-                    .flatten()
-                    .chain(call.faults)
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            };
-            query.until.is_none_or(|until| entry.seq <= until)
-                && (query.project.is_empty() || *trace.project == query.project)
-                && (fault.0.is_empty() || trace.faults.iter().any(|label| fault.finds(label)))
-                && (query.by.is_none() || trace.faults.iter().any(is_the_fault))
-                && (query.about.is_empty() || is_within(&trace.resource, &query.about))
-                && ending.starts_with(status.trim_end_matches(['x', '*']))
-                && method.finds(trace.method.unwrap_or_default())
-                && (search.0.is_empty() || search.finds(&text()))
-        };
+        let matcher = Matcher::new(&shared, &query);
         let page = shared.journal.read(0, &Filter::default());
-        let calls: Vec<_> = page
-            .entries
-            .iter()
-            .rev()
-            .filter(is_wanted)
-            .take(ROWS)
-            .map(Entry::summary)
-            .collect();
-        Ok(Json(
-            json!({"calls": calls, "last": query.until.unwrap_or(page.last)}),
-        ))
+        let newest_first = page.entries.iter().rev();
+        let found = newest_first.filter(|entry| matcher.matches(entry));
+        let calls: Vec<_> = found.take(ROWS).map(Entry::summary).collect();
+        let last = query.until.unwrap_or(page.last);
+        Ok(Json(json!({"calls": calls, "last": last})))
     })
     .await
+}
+
+/// A [`Query`] with its texts parsed.
+struct Matcher<'a> {
+    query: &'a Query,
+    search: Search,
+    method: Search,
+    fault: Search,
+    status: String,
+    /// The fault that has the id `by`, if it is still known.
+    by: Option<FaultStatus>,
+}
+
+impl<'a> Matcher<'a> {
+    fn new(shared: &Shared, query: &'a Query) -> Self {
+        let status = query.status.trim().to_lowercase();
+        Matcher {
+            query,
+            search: Search::new(&query.search),
+            method: Search::new(&query.method),
+            fault: Search::new(&query.fault),
+            status: status.trim_end_matches(['x', '*']).to_owned(),
+            by: known_faults(shared)
+                .into_iter()
+                .find(|fault| Some(fault.id) == query.by),
+        }
+    }
+
+    fn matches(&self, entry: &Entry) -> bool {
+        let query = self.query;
+        let trace = &entry.trace;
+        let is_found = |label: &Arc<str>| self.fault.finds(label);
+        let is_by = |label: &Arc<str>| self.by.as_ref().is_some_and(|fault| fault.signed(label));
+        query.until.is_none_or(|until| entry.seq <= until)
+            && (query.project.is_empty() || *trace.project == query.project)
+            && (self.fault.0.is_empty() || trace.faults.iter().any(is_found))
+            && (query.by.is_none() || trace.faults.iter().any(is_by))
+            && (query.about.is_empty() || is_within(&trace.resource, &query.about))
+            && ending(entry).starts_with(&self.status)
+            && self.method.finds(trace.method.unwrap_or_default())
+            && (self.search.0.is_empty() || self.search.finds(&searchable_text(entry)))
+    }
+}
+
+/// A call's status, or how its connection was broken.
+fn ending(entry: &Entry) -> String {
+    match entry.transport {
+        Some(transport) => json!(transport).as_str().unwrap_or_default().into(),
+        None => entry.status.to_string(),
+    }
+}
+
+fn searchable_text(entry: &Entry) -> String {
+    let call = entry.summary();
+    let parts = [
+        call.method,
+        call.rpc,
+        call.resource,
+        Some(call.path),
+        call.error,
+    ];
+    let mut words: Vec<_> = parts.into_iter().flatten().collect();
+    words.extend(call.faults);
+    words.join(" ")
 }
 
 /// Those in force, and the removed ones that are still listed.

@@ -77,14 +77,12 @@ pub(super) async fn add(
         };
         for fault in &mut given {
             refuse_contradiction(fault, "")?;
-            fault.fill(
-                if fault.has("preset") {
-                    "with.project"
-                } else {
-                    "when.project"
-                },
-                selection.project.clone(),
-            );
+            let path = if fault.has("preset") {
+                "with.project"
+            } else {
+                "when.project"
+            };
+            fault.fill(path, selection.project.clone());
             refuse_contradiction(
                 fault,
                 " Select another project, or check “In all projects”.",

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::sight::{Mark, Marks};
+use super::marks::{Mark, Marks};
 use super::{Query, ROWS, names};
 use crate::Shared;
 use fauxzone_engine::Backend;
@@ -45,14 +45,16 @@ struct Rollout {
     templates: Vec<String>,
 }
 
-struct Drawing<'a> {
+struct GraphBuilder<'a> {
     backend: &'a Backend,
     tx: &'a Tx<'a>,
     marks: Marks<'a>,
 }
 
 pub(super) fn of(shared: &Shared, tx: &Tx, _: &Query) -> Value {
-    let (mut clusters, mut managers, mut instances) = (Vec::new(), Vec::new(), Vec::new());
+    let mut clusters = Vec::new();
+    let mut managers = Vec::new();
+    let mut instances = Vec::new();
     for name in names(tx) {
         match name.collection() {
             "clusters" => clusters.push(name),
@@ -61,7 +63,7 @@ pub(super) fn of(shared: &Shared, tx: &Tx, _: &Query) -> Value {
             _ => {}
         }
     }
-    let drawing = Drawing {
+    let builder = GraphBuilder {
         backend: &shared.backend,
         tx,
         marks: Marks::new(shared, tx),
@@ -69,7 +71,7 @@ pub(super) fn of(shared: &Shared, tx: &Tx, _: &Query) -> Value {
     let mut roots: Vec<_> = clusters
         .iter()
         .take(ROWS)
-        .map(|name| drawing.cluster(name))
+        .map(|name| builder.cluster(name))
         .collect();
     let pools = roots.iter().flat_map(|cluster| &cluster.children);
     let linked: HashSet<_> = pools
@@ -77,9 +79,9 @@ pub(super) fn of(shared: &Shared, tx: &Tx, _: &Query) -> Value {
         .map(|manager| manager.name.clone())
         .collect();
     managers.retain(|name| !linked.contains(*name));
-    roots.extend(managers.iter().take(ROWS).map(|name| drawing.manager(name)));
+    roots.extend(managers.iter().take(ROWS).map(|name| builder.manager(name)));
     let more = clusters.len().saturating_sub(ROWS) + managers.len().saturating_sub(ROWS);
-    json!({"roots": roots, "more": more, "loose": drawing.members(instances)})
+    json!({"roots": roots, "more": more, "loose": builder.members(instances)})
 }
 
 pub(super) fn census(tx: &Tx, manager: &str) -> Census {
@@ -98,12 +100,10 @@ pub(super) fn setback(census: &Census) -> Option<String> {
     ))
 }
 
-impl Drawing<'_> {
+impl GraphBuilder<'_> {
     fn node(&self, name: &str, served: &Value, detail: String) -> Node {
-        let (status, trouble) = (
-            served.text("status").into(),
-            served.given("statusMessage").map(String::from),
-        );
+        let status = served.text("status").into();
+        let trouble = served.given("statusMessage").map(String::from);
         Node {
             name: name.into(),
             status,
@@ -152,7 +152,7 @@ impl Drawing<'_> {
                 .cloned()
         };
         let listed = listed_in(served_cluster);
-        let is_disguised = listed != listed_in(stored_cluster);
+        let is_changed_by_view = listed != listed_in(stored_cluster);
         let pool = listed
             .or_else(|| self.backend.present(self.tx, name, true))
             .unwrap_or_default();
@@ -179,7 +179,7 @@ impl Drawing<'_> {
             }),
             ..self.node(name, &pool, detail.join("\n"))
         };
-        if is_disguised && node.marks.is_empty() {
+        if is_changed_by_view && node.marks.is_empty() {
             node.marks.push(Mark::of_part());
         }
         node
@@ -196,11 +196,12 @@ impl Drawing<'_> {
                 ..Node::default()
             };
         };
-        let (template, census) = (
-            served.text("instanceTemplate").relative(),
-            census(self.tx, name),
-        );
-        let gone = template.project() == name.project() && !self.tx.exists(template);
+        let template = served.text("instanceTemplate").relative();
+        let census = census(self.tx, name);
+        let mut broken = None;
+        if template.project() == name.project() && !self.tx.exists(template) {
+            broken = Some(format!("Its template {} does not exist", template.leaf()));
+        }
         let owned = self.tx.tagged(Tag::Owner(name)).map(|owned| &**owned);
         let instances: Vec<_> = owned
             .filter(|owned| owned.collection() == "instances")
@@ -211,14 +212,11 @@ impl Drawing<'_> {
             .sum();
         let members = self.members(instances);
         let size = served.at("targetSize");
+        let is_stable = served.flag("status.isStable");
+        let status = if is_stable { "" } else { "NOT STABLE" };
         Node {
-            status: if served.flag("status.isStable") {
-                ""
-            } else {
-                "NOT STABLE"
-            }
-            .into(),
-            broken: gone.then(|| format!("Its template {} does not exist", template.leaf())),
+            status: status.into(),
+            broken,
             trouble: setback(&census),
             rollout: Some(self.rollout(name, &served, &census)),
             pods,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::sight::Marks;
+use super::marks::Marks;
 use super::{Query, ROWS, Search, names};
 use crate::Shared;
 use fauxzone_model::world::{Json, Name};
@@ -37,31 +37,42 @@ pub(super) fn error_of(operation: &Value) -> Option<&str> {
         .or(error["errors"][0].given("message"))
 }
 
+/// A row of the table of operations, with what it is sorted by.
+struct OperationRow {
+    is_done: bool,
+    started: jiff::Timestamp,
+    row: Value,
+}
+
 /// Unfinished operations first, then the newest.
 pub(super) fn operations(_: &Shared, tx: &Tx, _: &Query) -> Value {
     let row = |name: &str| {
         let operation = tx.get(name)?;
         // The supporting APIs' operations say only whether they are done.
-        let status = operation
-            .given("status")
-            .unwrap_or(if operation.flag("done") {
-                "DONE"
-            } else {
-                "RUNNING"
-            });
+        let implied = if operation.flag("done") {
+            "DONE"
+        } else {
+            "RUNNING"
+        };
+        let status = operation.given("status").unwrap_or(implied);
         let started: jiff::Timestamp = operation.text("startTime").parse().unwrap_or_default();
         let row = json!({
             "name": name, "type": operation.given("operationType").unwrap_or(name.leaf()), "status": status,
             "error": error_of(&operation), "target": fauxzone_services::name_in_link(operation.text("targetLink")), "started": started,
         });
-        Some((status == "DONE", std::cmp::Reverse(started), row))
+        Some(OperationRow {
+            is_done: status == "DONE",
+            started,
+            row,
+        })
     };
     let mut found: Vec<_> = names(tx)
         .filter(|name| name.collection() == "operations")
         .filter_map(row)
         .collect();
-    found.sort_by_key(|(done, started, _)| (*done, *started));
-    json!({"total": found.len(), "rows": found.iter().take(ROWS).map(|(.., row)| row).collect::<Vec<_>>()})
+    found.sort_by_key(|found| (found.is_done, std::cmp::Reverse(found.started)));
+    let rows: Vec<_> = found.iter().take(ROWS).map(|found| &found.row).collect();
+    json!({"total": found.len(), "rows": rows})
 }
 
 /// The quotas that are in use, and the shortages in force.
@@ -70,14 +81,12 @@ pub(super) fn capacity(_: &Shared, tx: &Tx, _: &Query) -> Value {
     for region in tx.catalogue.regions.keys() {
         let all =
             fauxzone_services::quotas(tx, &format!("projects/{}/regions/{region}", tx.project.id));
-        for mut quota in all
-            .list("")
-            .iter()
-            .filter(|quota| quota["usage"] != 0)
-            .cloned()
-        {
-            quota.put("region", region.as_str());
-            quotas.push(quota);
+        for quota in all.list("") {
+            if quota["usage"] != 0 {
+                let mut quota = quota.clone();
+                quota.put("region", region.as_str());
+                quotas.push(quota);
+            }
         }
     }
     let mut shortages = Vec::new();

@@ -1,12 +1,15 @@
 //! The console: its files, built into the binary, and the summaries that it draws.
 //!
-//! The routes under `console/` serve this page alone. They are no part of the control API's contract.
+//! The routes under `console/` serve this page alone. They are no part of the control API's contract. Each reads one
+//! project and gives JSON that is ready to draw: `graph` the tree, `lists` the tables, `inspector` one resource, `calls`
+//! the journal and `faults` the rules. `marks` says what the faults have done to each resource.
 
 mod calls;
 mod faults;
 mod graph;
+mod inspector;
 mod lists;
-mod sight;
+mod marks;
 
 use std::sync::Arc;
 
@@ -79,7 +82,7 @@ pub(super) fn router() -> Router {
     router
         .route(&format!("{BASE}console/calls"), get(calls::list))
         .route(&format!("{BASE}console/call"), get(calls::one))
-        .route(&format!("{BASE}console/resource"), get(sight::resource))
+        .route(&format!("{BASE}console/resource"), get(inspector::resource))
         .route(
             &format!("{BASE}console/faults"),
             get(faults::list).post(faults::add),
@@ -95,15 +98,27 @@ async fn summarize(
     run_blocking(move || {
         let mut projects = shared.backend.world.projects();
         projects.retain(|project| &*project.id != ORGANIZATION);
-        let shown = projects.iter().find(|project| query.project.is_empty() || *project.id == query.project);
-        let content =
-            shown.map(|project| shared.backend.inspect(project, |tx| summary(&shared, tx, &query))).transpose()?;
-        let (ids, project): (Vec<_>, _) = (projects.iter().map(|it| &it.id).collect(), shown.map(|it| &it.id));
-        Ok(Json(json!({"started": shared.started, "projects": ids, "project": project, "content": content})))
+        let shown = projects
+            .iter()
+            .find(|project| query.project.is_empty() || *project.id == query.project);
+        let mut content = Value::Null;
+        if let Some(project) = shown {
+            content = shared
+                .backend
+                .inspect(project, |tx| summary(&shared, tx, &query))?;
+        }
+        let ids: Vec<_> = projects.iter().map(|project| &project.id).collect();
+        Ok(Json(json!({
+            "started": shared.started,
+            "projects": ids,
+            "project": shown.map(|project| &project.id),
+            "content": content,
+        })))
     })
     .await
 }
 
+/// The names of a project's resources, without the private records.
 fn names<'a>(tx: &'a Tx) -> impl Iterator<Item = &'a str> {
     tx.scan("", "")
         .map(|(name, _)| &**name)
@@ -132,11 +147,17 @@ impl Search {
 
     fn finds(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        let has = |word: &String| {
-            word.split('*')
-                .try_fold(&*text, |rest, part| Some(rest.split_once(part)?.1))
-                .is_some()
-        };
-        self.0.iter().all(has)
+        self.0.iter().all(|word| has_glob(&text, word))
     }
+}
+
+/// Whether the parts of a glob, between its stars, come in order in a text.
+fn has_glob(mut text: &str, glob: &str) -> bool {
+    for part in glob.split('*') {
+        match text.split_once(part) {
+            Some((_, rest)) => text = rest,
+            None => return false,
+        }
+    }
+    true
 }

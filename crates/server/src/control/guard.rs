@@ -9,6 +9,7 @@ use ring::digest::{SHA256, digest};
 use super::{BASE, Failure};
 use crate::{Options, front};
 
+/// Refuses requests that a web page of another origin may have sent, and those that lack a required token.
 pub(super) fn admit(options: &Options, head: &Parts) -> Result<(), Failure> {
     let forbid = |message: String| Err(Failure(StatusCode::FORBIDDEN, message));
     let text = |name: &str| {

@@ -232,7 +232,8 @@ pub(super) async fn journal(
         query.project.as_deref(),
     )
     .map_err(|(key, message)| format!("{key}: {message}"))?;
-    (filter.status, filter.faulted) = (query.status, query.faulted);
+    filter.status = query.status;
+    filter.faulted = query.faulted;
     let after = query.after.unwrap_or(0);
     if let Some(wait) = query.wait {
         let _ = tokio::time::timeout(
@@ -243,18 +244,15 @@ pub(super) async fn journal(
     }
     run_blocking(move || {
         let page = shared.journal.read(after, &filter);
-        let newest = &page.entries[page
+        let skipped = page
             .entries
             .len()
-            .saturating_sub(query.limit.unwrap_or(usize::MAX))..];
-        let calls: Vec<Record> = newest
-            .iter()
-            .map(if query.bodies == Some(false) {
-                Entry::summary
-            } else {
-                Entry::record
-            })
-            .collect();
+            .saturating_sub(query.limit.unwrap_or(usize::MAX));
+        let show = match query.bodies {
+            Some(false) => Entry::summary,
+            _ => Entry::record,
+        };
+        let calls: Vec<Record> = page.entries[skipped..].iter().map(show).collect();
         Ok(match query.format {
             None | Some(JournalFormat::Json) => Json(Calls {
                 calls,
@@ -386,16 +384,18 @@ pub(super) async fn clock(Extension(shared): Emulator) -> Json<Clock> {
 }
 
 pub(super) async fn change_clock(emulator: Emulator, body: Bytes) -> Result<Json<Clock>, Failure> {
-    let (change, backend): (ClockChange, _) = (json_body(&body)?, emulator.backend.clone());
-    let timing = change
-        .timing
-        .map(|timing| timing.change().apply_to(backend.world.timing()))
-        .transpose();
-    let timing = timing.map_err(|problem| format!("timing.{problem}"))?;
+    let change: ClockChange = json_body(&body)?;
+    let backend = emulator.backend.clone();
+    // The timing is checked first, so that a refused request does not move the clock.
+    let mut timing = None;
+    if let Some(spec) = change.timing {
+        let changed = spec.change().apply_to(backend.world.timing());
+        timing = Some(changed.map_err(|problem| format!("timing.{problem}"))?);
+    }
     run_blocking(move || {
-        change
-            .advance
-            .map_or(Ok(()), |span| backend.advance_clock(span.0))?;
+        if let Some(span) = change.advance {
+            backend.advance_clock(span.0)?;
+        }
         if let Some(timing) = timing {
             backend.set_timing(timing);
         }

@@ -1,4 +1,7 @@
 //! The control API under `/_fauxzone/`.
+//!
+//! [`answer`] has `guard` admit a request, reads its body, and hands it to the router of `routes`, whose table also gives
+//! the API's OpenAPI description. `handlers` does the work. Every refusal is a [`Failure`].
 
 mod guard;
 mod handlers;
@@ -30,6 +33,7 @@ pub use handlers::{Calls, Clock, Health};
 /// Where version 1 of the API lives.
 pub const BASE: &str = "/_fauxzone/v1/";
 
+/// Whether a path is the control API's or the console's.
 pub(super) fn claims(path: &str) -> bool {
     path.strip_prefix("/_fauxzone")
         .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
@@ -46,13 +50,8 @@ pub(super) async fn answer(shared: Arc<Shared>, head: Parts, body: Incoming) -> 
         });
     let Ok(response) = service.oneshot(Request::from_parts(head, body)).await;
     let (head, body) = response.into_parts();
-    Response::from_parts(
-        head,
-        body.collect()
-            .await
-            .map(|body| body.to_bytes())
-            .unwrap_or_default(),
-    )
+    let body = body.collect().await.map(|body| body.to_bytes());
+    Response::from_parts(head, body.unwrap_or_default())
 }
 
 async fn route(

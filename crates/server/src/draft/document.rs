@@ -108,6 +108,7 @@ impl Document {
     }
 }
 
+/// A message with its place, the line that it is about, and a caret under the column.
 fn point(name: &str, text: &str, Place { line, column }: Place, message: &str) -> String {
     let skipped = column.saturating_sub(80);
     let source = text
@@ -213,7 +214,8 @@ impl<'a> Reader<'a> {
         let Some((event, place)) = self.next()? else {
             return Ok(None);
         };
-        let (anchor, weight_before) = (event.anchor_id(), self.weight);
+        let anchor = event.anchor_id();
+        let weight_before = self.weight;
         self.weigh(NODE_WEIGHT + key.len(), place)?;
         let too_deep = || {
             Err((
@@ -273,7 +275,8 @@ impl<'a> Reader<'a> {
     }
 
     fn entries(&mut self, depth: usize) -> Outcome<BTreeMap<String, Node>> {
-        let (mut entries, mut merged) = (BTreeMap::new(), Vec::new());
+        let mut entries = BTreeMap::new();
+        let mut merged = Vec::new();
         while let Some((event, place)) = self.next()? {
             let Event::Scalar {
                 value: key, style, ..
@@ -287,15 +290,10 @@ impl<'a> Reader<'a> {
             let Some(Node { content, .. }) = self.node(depth, &key)? else {
                 break;
             };
+            let is_merge = key == "<<" && matches!(style, ScalarStyle::Plain { .. });
             match content {
-                Content::List(maps)
-                    if key == "<<" && matches!(style, ScalarStyle::Plain { .. }) =>
-                {
-                    merged.extend(maps)
-                }
-                _ if key == "<<" && matches!(style, ScalarStyle::Plain { .. }) => {
-                    merged.push(Node { place, content })
-                }
+                Content::List(maps) if is_merge => merged.extend(maps),
+                _ if is_merge => merged.push(Node { place, content }),
                 _ if entries.contains_key(&*key) => {
                     return Err((place, format!("the key `{key}` appears twice")));
                 }
@@ -315,6 +313,7 @@ impl<'a> Reader<'a> {
         Ok(entries)
     }
 
+    /// Adds to the document's weight, and refuses one that is too heavy.
     fn weigh(&mut self, weight: usize, place: Place) -> Outcome<()> {
         self.weight += weight;
         if self.weight > MOST_WEIGHT {
@@ -337,22 +336,23 @@ fn plain(text: &str, numeric: bool) -> Value {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "true" | "True" | "TRUE" => true.into(),
         "false" | "False" | "FALSE" => false.into(),
-        _ => (text.parse::<Number>().ok())
-            .filter(|number| text.starts_with("0.") || number.to_string() == text)
-            // That parser can be out in the last digit.
-            .or_else(|| {
-                text.parse()
-                    .ok()
-                    .and_then(Number::from_f64)
-                    .filter(|number| number.to_string() == text)
-            })
-            .or_else(|| {
-                text.parse()
-                    .ok()
-                    .filter(|_| numeric)
-                    .and_then(Number::from_f64)
-            })
-            .map_or_else(|| text.into(), Value::Number),
+        _ => number(text, numeric).map_or_else(|| text.into(), Value::Number),
+    }
+}
+
+/// The number that a text spells exactly, or in any way if it is known to be `numeric`.
+fn number(text: &str, numeric: bool) -> Option<Number> {
+    if let Ok(number) = text.parse::<Number>()
+        && (text.starts_with("0.") || number.to_string() == text)
+    {
+        return Some(number);
+    }
+    // That parser can be out in the last digit, and the standard library's is not.
+    let number = Number::from_f64(text.parse().ok()?)?;
+    if numeric || number.to_string() == text {
+        Some(number)
+    } else {
+        None
     }
 }
 

@@ -1,4 +1,7 @@
-//! A scenario's text: writes it from resources and faults, wherever they came from, and reads it.
+//! A scenario's text.
+//!
+//! A [`Draft`] holds the settings, resources and faults of an export or an import, and `yaml` writes it out. A
+//! [`Document`] is such a text read back, with the place of each value for error messages.
 
 mod document;
 pub mod yaml;
@@ -55,30 +58,30 @@ impl Draft {
     }
 }
 
+/// A resource as an item of a scenario's `resources`.
 fn written(resource: &Existing) -> Value {
     let mut item = json!({"name": resource.name});
     item.put("owner", resource.owner.clone());
-    item.put("partial", resource.is_partial.then_some(true));
-    item.put(
-        "fields",
-        Some(resource.fields.clone()).filter(|fields| fields.entries("").next().is_some()),
-    );
+    if resource.is_partial {
+        item.put("partial", true);
+    }
+    if resource.fields.entries("").next().is_some() {
+        item.put("fields", resource.fields.clone());
+    }
     item
 }
 
 /// Refuses a text that would be refused when it is read.
 pub fn check_text(text: &str) -> Result<(), String> {
-    Document::read("the scenario", text.as_bytes()).map(drop)
+    Document::read("the scenario", text.as_bytes())?;
+    Ok(())
 }
 
 /// Refuses resources that a scenario file cannot hold, before any work is spent on them.
 pub fn check_size(resources: &[Existing]) -> Result<(), String> {
-    if resources
-        .iter()
-        .map(|resource| written(resource).to_string().len())
-        .sum::<usize>()
-        <= MOST_BYTES
-    {
+    let size = |resource| written(resource).to_string().len();
+    let bytes: usize = resources.iter().map(size).sum();
+    if bytes <= MOST_BYTES {
         return Ok(());
     }
     Err(format!(
@@ -96,10 +99,9 @@ pub fn shorten(resource: &mut Existing, has_pools: bool) {
         "projects" => &["quotas"],
         _ => &[],
     };
-    ["kind", "selfLink"]
-        .iter()
-        .chain(derived)
-        .for_each(|field| drop(resource.fields.pull(field)));
+    for field in ["kind", "selfLink"].iter().chain(derived) {
+        resource.fields.pull(field);
+    }
     if [resource.name.leaf(), &resource.name].contains(&resource.fields.text("name")) {
         resource.fields.pull("name");
     }

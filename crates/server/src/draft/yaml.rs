@@ -20,36 +20,25 @@ const FIRST: [&str; 10] = [
 
 /// Appends `key: value` at this indentation.
 pub fn entry(out: &mut String, indent: usize, key: &str, value: &Value) {
-    let (key, line) = (text(key), flow(value));
+    let key = text(key);
+    let line = flow(value);
     out.extend([&" ".repeat(indent), &key, ":"]);
     let is_long = indent + key.len() + line.len() + 2 > WIDTH && line.len() > 2;
+    let is_short_text = |item: &Value| item.as_str().is_some_and(|text| text.len() < 30);
     match value {
-        Value::Array(items)
-            if is_long
-                && items
-                    .iter()
-                    .all(|item| item.as_str().is_some_and(|it| it.len() < 30)) =>
-        {
-            let rows = items
-                .chunks(4)
-                .map(|row| row.iter().map(flow).collect::<Vec<_>>().join(", "));
-            let margin = " ".repeat(indent + 2);
-            out.extend([
-                "\n",
-                &margin,
-                "[",
-                &rows.collect::<Vec<_>>().join(&format!(",\n{margin} ")),
-                "]\n",
-            ]);
-        }
-        Value::Object(_) | Value::Array(_) if is_long => {
+        Value::Array(items) if is_long && items.iter().all(is_short_text) => {
             out.push('\n');
-            entries(value).for_each(|(key, value)| entry(out, indent + 2, key, value));
-            value
-                .as_array()
-                .into_iter()
-                .flatten()
-                .for_each(|value| item(out, indent + 2, value));
+            rows(out, indent + 2, items);
+        }
+        Value::Array(items) if is_long => {
+            out.push('\n');
+            for value in items {
+                item(out, indent + 2, value);
+            }
+        }
+        Value::Object(_) if is_long => {
+            out.push('\n');
+            block(out, indent + 2, value);
         }
         _ => out.extend([" ", &line, "\n"]),
     }
@@ -67,11 +56,27 @@ pub fn dense_entry(out: &mut String, indent: usize, key: &str, value: &Value, le
     }
 }
 
+/// Appends a map's entries, one below the other.
+fn block(out: &mut String, indent: usize, map: &Value) {
+    for (key, value) in entries(map) {
+        entry(out, indent, key, value);
+    }
+}
+
+/// Appends a list in brackets, with four items a line.
+fn rows(out: &mut String, indent: usize, items: &[Value]) {
+    let margin = " ".repeat(indent);
+    let rows: Vec<_> = items.chunks(4).map(flow_items).collect();
+    let rows = rows.join(&format!(",\n{margin} "));
+    out.extend([&margin, "[", &rows, "]\n"]);
+}
+
 /// Appends `- value` at this indentation.
 pub fn item(out: &mut String, indent: usize, value: &Value) {
-    let (start, line) = (out.len(), flow(value));
+    let start = out.len();
+    let line = flow(value);
     if indent + line.len() + 2 > WIDTH && entries(value).next().is_some() {
-        entries(value).for_each(|(key, value)| entry(out, indent + 2, key, value));
+        block(out, indent + 2, value);
         out.replace_range(start + indent..start + indent + 1, "-");
     } else {
         out.extend([&" ".repeat(indent), "- ", &line, "\n"]);
@@ -95,13 +100,11 @@ fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     all.into_iter()
 }
 
+/// A value on one line, in YAML's flow style.
 fn flow(value: &Value) -> String {
     match value {
         Value::String(string) => text(string),
-        Value::Array(items) => format!(
-            "[{}]",
-            items.iter().map(flow).collect::<Vec<_>>().join(", ")
-        ),
+        Value::Array(items) => format!("[{}]", flow_items(items)),
         Value::Object(_) => {
             let pairs: Vec<_> = entries(value)
                 .map(|(key, value)| format!("{}: {}", text(key), flow(value)))
@@ -110,6 +113,10 @@ fn flow(value: &Value) -> String {
         }
         other => other.to_string(),
     }
+}
+
+fn flow_items(items: &[Value]) -> String {
+    items.iter().map(flow).collect::<Vec<_>>().join(", ")
 }
 
 /// Bare where no reader could take it for anything but text.

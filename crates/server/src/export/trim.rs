@@ -16,7 +16,10 @@ fn finished_operations(snapshot: &mut Snapshot) -> Option<String> {
         count += finished.len();
         project.discard(finished);
     }
-    (count > 0).then(|| format!("the operations that have finished ({count})"))
+    if count == 0 {
+        return None;
+    }
+    Some(format!("the operations that have finished ({count})"))
 }
 
 fn kubernetes_objects(snapshot: &mut Snapshot) -> Option<String> {
@@ -35,7 +38,10 @@ fn kubernetes_objects(snapshot: &mut Snapshot) -> Option<String> {
             clusters.push(&**name);
         }
     }
-    (!clusters.is_empty()).then(|| format!("the Kubernetes objects of {}", clusters.join(", ")))
+    if clusters.is_empty() {
+        return None;
+    }
+    Some(format!("the Kubernetes objects of {}", clusters.join(", ")))
 }
 
 fn contents_of_buckets(snapshot: &mut Snapshot) -> Option<String> {
@@ -43,15 +49,19 @@ fn contents_of_buckets(snapshot: &mut Snapshot) -> Option<String> {
     let mut buckets = BTreeSet::new();
     let mut contents = Vec::new();
     for (name, resource) in &organization.resources {
-        if let Some(bucket) = resource
-            .owner
-            .as_deref()
-            .filter(|owner| owner.parent() == "b")
+        if let Some(bucket) = resource.owner.as_deref()
+            && bucket.parent() == "b"
         {
             buckets.insert(format!("gs://{}", bucket.leaf()));
             contents.push(name.clone());
         }
     }
     organization.discard(contents);
-    (!buckets.is_empty()).then(|| format!("the objects in {}", Vec::from_iter(buckets).join(", ")))
+    if buckets.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the objects in {}",
+        Vec::from_iter(buckets).join(", ")
+    ))
 }

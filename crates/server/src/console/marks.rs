@@ -1,23 +1,19 @@
-//! What the faults have done to a resource, and what a client would see of it.
+//! The marks that the console puts on a resource, one for each thing that a fault has done or will do to it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use axum::{Extension, Json};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::graph;
 use crate::Shared;
-use crate::control::{Failure, Params, run_blocking};
 use fauxzone_engine::Backend;
-use fauxzone_faults::{Effect, differences};
+use fauxzone_faults::Effect;
 use fauxzone_kubernetes::Workloads;
 use fauxzone_model::spec;
-use fauxzone_model::world::{Json as _, Name};
+use fauxzone_model::world::Name;
 use fauxzone_services::Tx;
 
-/// One fault's bearing on one resource.
+/// What one fault does to one resource.
 #[derive(Serialize)]
 pub(super) struct Mark {
     fault: Arc<str>,
@@ -37,6 +33,7 @@ impl Mark {
     }
 }
 
+/// Works out the marks of the resources of one project.
 pub(super) struct Marks<'a> {
     backend: &'a Backend,
     tx: &'a Tx<'a>,
@@ -49,7 +46,8 @@ pub(super) struct Marks<'a> {
 impl<'a> Marks<'a> {
     pub(super) fn new(shared: &'a Shared, tx: &'a Tx<'a>) -> Self {
         let backend = &*shared.backend;
-        let (in_force, mut stored) = (backend.faults.list(tx.now), HashMap::<_, Vec<_>>::new());
+        let in_force = backend.faults.list(tx.now);
+        let mut stored = HashMap::<_, Vec<_>>::new();
         let is_any_in_force = in_force.iter().any(|fault| !fault.spent);
         for fault in in_force.into_iter().chain(backend.faults.removed()) {
             for effect in fault
@@ -88,16 +86,16 @@ impl<'a> Marks<'a> {
                 });
             }
         }
-        let api = self
-            .tx
-            .record(name)
-            .filter(|_| self.is_any_in_force)
-            .map(|record| record.api);
-        if let Some(get) = api.and_then(|api| spec::get_route(api, name)) {
+        if self.is_any_in_force
+            && let Some(record) = self.tx.record(name)
+            && let Some(get) = spec::get_route(record.api, name)
+        {
             let bearing = self
                 .backend
                 .faults
-                .bearing_on(self.tx, name, get.method.id, || self.is_disguised(name));
+                .bearing_on(self.tx, name, get.method.id, || {
+                    self.is_changed_by_view(name)
+                });
             marks.extend(bearing.into_iter().map(|(fault, text)| Mark {
                 fault,
                 text,
@@ -110,13 +108,13 @@ impl<'a> Marks<'a> {
     /// The same, and a mark for a `view` of something that the resource holds or links to.
     pub(super) fn on_served(&self, name: &str) -> Vec<Mark> {
         let mut marks = self.on(name);
-        if marks.is_empty() && self.is_disguised(name) {
+        if marks.is_empty() && self.is_changed_by_view(name) {
             marks.push(Mark::of_part());
         }
         marks
     }
 
-    fn is_disguised(&self, name: &str) -> bool {
+    fn is_changed_by_view(&self, name: &str) -> bool {
         let present = |served| self.backend.present(self.tx, name, served);
         self.backend.faults.any_view() && present(true) != present(false)
     }
@@ -129,10 +127,8 @@ impl<'a> Marks<'a> {
             effect: None,
         };
         let mut marks = Vec::new();
-        if let Some(trouble) = self
-            .workloads
-            .pod(name)
-            .and_then(|pod| pod.trouble.as_ref())
+        if let Some(pod) = self.workloads.pod(name)
+            && let Some(trouble) = &pod.trouble
         {
             marks.push(mark(
                 &trouble.fault,
@@ -158,53 +154,4 @@ impl<'a> Marks<'a> {
         }
         marks
     }
-}
-
-#[derive(Deserialize)]
-pub(super) struct Named {
-    name: String,
-}
-
-pub(super) async fn resource(
-    Extension(shared): Extension<Arc<Shared>>,
-    Params(Named { name }): Params<Named>,
-) -> Result<Json<Value>, Failure> {
-    run_blocking(move || {
-        let backend = &shared.backend;
-        let Some(project) = backend.world.find(name.project()).filter(|project| project.size() > 0) else {
-            return Ok(Json(json!({"marks": [], "listedBy": []})));
-        };
-        let seen = backend.inspect(&project, |tx| {
-            let marks = Marks::new(&shared, tx);
-            if let Some(pod) = marks.workloads.pod(&name) {
-                let is_its_node = |it: &&str| it.collection() == "instances" && pod.node.as_deref() == Some(it.leaf());
-                return json!({"marks": marks.on(&name), "pod": pod, "instance": super::names(tx).find(is_its_node)});
-            }
-            let Some((stored, served)) = backend.present(tx, &name, false).zip(backend.present(tx, &name, true)) else {
-                return json!({"marks": marks.on(&name), "listedBy": listers(backend, tx, &name)});
-            };
-            let trouble = super::lists::error_of(&stored).or(stored.given("statusMessage")).map(String::from);
-            let census = (name.collection() == "instanceGroupManagers").then(|| graph::census(tx, &name));
-            let pods: Vec<_> = marks.workloads.pods_on(&name).take(super::ROWS).collect();
-            json!({
-                "marks": marks.on_served(&name), "differences": differences(&stored, &served), "served": served,
-                "trouble": trouble.or_else(|| graph::setback(&census?)), "pods": pods,
-            })
-        });
-        seen.map(Json)
-    })
-    .await
-}
-
-/// The pools that give clients a link to something that does not exist.
-fn listers<'a>(backend: &Backend, tx: &'a Tx, missing: &str) -> Vec<&'a str> {
-    let lists_it = |pool: Value| {
-        pool.list("instanceGroupUrls")
-            .iter()
-            .any(|link| link.text("").relative() == missing)
-    };
-    let pools = super::names(tx).filter(|name| name.collection() == "nodePools");
-    pools
-        .filter(|pool| backend.present(tx, pool, true).is_some_and(lists_it))
-        .collect()
 }
