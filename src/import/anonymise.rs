@@ -62,7 +62,8 @@ fn regex(pattern: &str) -> Regex {
 
 /// The first group that took part in each match, without repeats and in the order of the text.
 fn found<'a>(pattern: &str, text: &'a str) -> Vec<&'a str> {
-    let (pattern, mut seen) = (regex(pattern), BTreeSet::new());
+    let pattern = regex(pattern);
+    let mut seen = BTreeSet::new();
     let all = pattern
         .captures_iter(text)
         .filter_map(|groups| groups.iter().skip(1).flatten().next());
@@ -95,12 +96,9 @@ impl Aliases {
         }
         let projects = words.len();
         let numbers = r"projects/(\d{6,})|(\d{6,})(?:-compute)?@|project_number:(\d+)|-(\d{9,})\.[\w-]+\.gke\.goog";
-        words.extend(
-            found(numbers, text)
-                .iter()
-                .zip(100_000_000_001_u64..)
-                .map(|(it, n)| (it.to_string(), n.to_string())),
-        );
+        for (number, alias) in found(numbers, text).iter().zip(100_000_000_001_u64..) {
+            words.insert(number.to_string(), alias.to_string());
+        }
         for (account, number) in accounts.iter().zip(1..) {
             let project = account
                 .split_once('@')
@@ -114,16 +112,14 @@ impl Aliases {
             words.insert(group.into(), "gke-security-groups@example.com".into());
         }
         let addresses = addresses(text);
-        let aliases = Aliases {
-            projects,
-            accounts: accounts.len(),
-            addresses: addresses.len(),
+        let address_count = addresses.len();
+        words.extend(addresses);
+        Aliases {
             words,
             ambiguous: BTreeSet::new(),
-        };
-        Aliases {
-            words: aliases.words.into_iter().chain(addresses).collect(),
-            ..aliases
+            projects,
+            accounts: accounts.len(),
+            addresses: address_count,
         }
     }
 
@@ -135,7 +131,8 @@ impl Aliases {
             .filter(|(word, _)| word.bytes().all(|byte| byte.is_ascii_lowercase()))
         {
             for (start, _) in text.match_indices(id) {
-                let (before, after) = (&text[..start], &text[start + id.len()..]);
+                let before = &text[..start];
+                let after = &text[start + id.len()..];
                 if !is_inside_word(before, after) && !names_project(before, after) {
                     self.ambiguous.insert(id.clone());
                 }
@@ -151,7 +148,8 @@ impl Aliases {
         finder
             .expect("a scenario is far below the automaton's limits")
             .replace_all_with(text, &mut out, |at, word, out| {
-                let (before, after) = (&text[..at.start()], &text[at.end()..]);
+                let before = &text[..at.start()];
+                let after = &text[at.end()..];
                 // A short id must not change a longer word, nor a key such as `network:`.
                 let is_key = after.starts_with(": ")
                     && before.ends_with([' ', '{'])
@@ -201,8 +199,11 @@ fn addresses(text: &str) -> Vec<(String, String)> {
     public.sort_by_key(|(_, net)| net.prefix_len());
 
     // Stand-ins come from the ranges that are reserved: 240.0.0.0/4, and 2001:db8::/32 for documentation.
-    let (mut next_v4, mut next_v6) = (0xf000_0000_u128, 0x2001_0db8_u128 << 96);
-    let (mut placed, mut aliases) = (BTreeMap::<IpNet, u128>::new(), Vec::new());
+    let mut next_v4 = 0xf000_0000_u128;
+    let mut next_v6 = 0x2001_0db8_u128 << 96;
+    // Where the stand-in of each outermost range starts.
+    let mut placed = BTreeMap::<IpNet, u128>::new();
+    let mut aliases = Vec::new();
     let number = |address: IpAddr| match address {
         IpAddr::V4(address) => address.to_bits().into(),
         IpAddr::V6(address) => address.to_bits(),
@@ -228,14 +229,12 @@ fn addresses(text: &str) -> Vec<(String, String)> {
         } else {
             Ipv6Addr::from_bits(bits).into()
         };
-        aliases.push((
-            word.into(),
-            if word.contains('/') {
-                format!("{address}/{}", net.prefix_len())
-            } else {
-                address.to_string()
-            },
-        ));
+        let alias = if word.contains('/') {
+            format!("{address}/{}", net.prefix_len())
+        } else {
+            address.to_string()
+        };
+        aliases.push((word.into(), alias));
     }
     aliases
 }

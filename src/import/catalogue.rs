@@ -13,30 +13,31 @@ pub(super) fn patch(
     documents: &[(&str, &Value)],
 ) -> Value {
     let mut patch = Value::Null;
-    let texts = |paths: &[&str]| {
-        let mut found = BTreeSet::new();
-        for (_, document) in documents
-            .iter()
-            .filter(|(name, _)| !name.cluster().is_empty())
-        {
-            for part in [*document, document.at("cluster"), document.at("nodePool")] {
-                paths.iter().for_each(|path| {
-                    visit_path(part, path, &mut |value| found.extend(value.as_str()))
-                });
-            }
-        }
-        found
-    };
-
-    let places = documents
-        .iter()
-        .map(|(name, _)| name.location())
-        .filter(|place| is_label(place, 1..=63) && place.contains('-'));
-    let mut unknown = BTreeSet::new();
-    unknown.extend(
-        places
-            .filter(|place| !catalogue.has_zone(place) && !catalogue.regions.contains_key(*place)),
+    add_places(&mut patch, catalogue, documents);
+    add_offered_versions(&mut patch, catalogue, server_config);
+    add_used_versions(&mut patch, catalogue, documents);
+    let image_types = texts_in_clusters(documents, &["config.imageType", "nodeConfig.imageType"]);
+    let image_types = image_types.into_iter().filter(|name| !name.is_empty());
+    let image_types = image_types.map(str::to_uppercase).collect();
+    extend_list(
+        &mut patch,
+        "gke.imageTypes",
+        &catalogue.gke.image_types,
+        &image_types,
     );
+    patch
+}
+
+/// Adds the zones and regions that the documents are in.
+fn add_places(patch: &mut Value, catalogue: &Catalogue, documents: &[(&str, &Value)]) {
+    let mut unknown = BTreeSet::new();
+    for (name, _) in documents {
+        let place = name.location();
+        let is_known = catalogue.has_zone(place) || catalogue.regions.contains_key(place);
+        if is_label(place, 1..=63) && place.contains('-') && !is_known {
+            unknown.insert(place);
+        }
+    }
     for (place, number) in unknown.into_iter().zip((0..=255).cycle()) {
         let region = region_of(place);
         let entry = &mut patch.slot("regions")[region];
@@ -48,86 +49,99 @@ pub(super) fn patch(
                 }
             };
         }
-        let letter = place
-            .strip_prefix(region)
-            .and_then(|rest| rest.strip_prefix('-'));
-        letter
-            .filter(|letter| !entry.list("zones").contains(&json!(letter)))
-            .into_iter()
-            .for_each(|it| entry.push("zones", it));
+        if let Some(rest) = place.strip_prefix(region)
+            && let Some(letter) = rest.strip_prefix('-')
+            && !entry.list("zones").contains(&json!(letter))
+        {
+            entry.push("zones", letter);
+        }
     }
+}
 
+/// Takes over the versions that GKE said it offers, wherever they differ from the catalogue's.
+fn add_offered_versions(patch: &mut Value, catalogue: &Catalogue, server_config: &Value) {
+    let mut replace =
+        |path: &str, known: &[String], offered: Vec<String>, default: Option<&str>| {
+            if !offered.is_empty() && BTreeSet::from_iter(&offered) != BTreeSet::from_iter(known) {
+                patch.put(&format!("{path}.versions"), offered);
+                patch.put(&format!("{path}.defaultVersion"), default);
+            }
+        };
     let gke = &catalogue.gke;
-    let mut used = texts(&[
+    replace(
+        "gke",
+        &gke.versions,
+        server_config.texts("validMasterVersions"),
+        server_config.given("defaultClusterVersion"),
+    );
+    for offer in server_config.list("channels") {
+        if let Some((name, channel)) = gke.channels.get_key_value(offer.text("channel")) {
+            let path = format!("gke.channels.{name}");
+            replace(
+                &path,
+                &channel.versions,
+                offer.texts("validVersions"),
+                offer.given("defaultVersion"),
+            );
+        }
+    }
+}
+
+/// Adds the versions that clusters and pools have, and that no channel of the catalogue offers.
+fn add_used_versions(patch: &mut Value, catalogue: &Catalogue, documents: &[(&str, &Value)]) {
+    const PATHS: [&str; 5] = [
         "currentMasterVersion",
         "initialClusterVersion",
         "version",
         "nodeVersion",
         "update.desiredMasterVersion",
-    ]);
-    used.retain(|version| version.contains("-gke."));
-    let offers = [(
-        String::from("gke"),
-        server_config,
-        "validMasterVersions",
-        "defaultClusterVersion",
-        &gke.versions,
-    )];
-    let channels = server_config.list("channels").iter().filter_map(|offer| {
-        let (name, known) = gke.channels.get_key_value(offer.text("channel"))?;
-        Some((
-            format!("gke.channels.{name}"),
-            offer,
-            "validVersions",
-            "defaultVersion",
-            &known.versions,
-        ))
-    });
-    for (path, offer, list, default, known) in offers.into_iter().chain(channels) {
-        let offered = offer.texts(list);
-        if !offered.is_empty() && BTreeSet::from_iter(&offered) != BTreeSet::from_iter(known) {
-            patch.put(&format!("{path}.versions"), offered);
-            patch.put(&format!("{path}.defaultVersion"), offer.given(default));
+    ];
+    let gke = &catalogue.gke;
+    let mut used = BTreeSet::new();
+    for version in texts_in_clusters(documents, &PATHS) {
+        let mut offered = gke.channels.values().flat_map(|channel| &channel.versions);
+        if version.contains("-gke.") && !offered.any(|known| known == version) {
+            used.insert(version.to_owned());
         }
     }
-    used.retain(|version| {
-        !gke.channels
-            .values()
-            .any(|channel| channel.versions.iter().any(|known| known == version))
-    });
-    let mut add = |path: &str, known: &[String], wanted: BTreeSet<String>| {
-        let known = if patch.has(path) {
-            patch.texts(path)
-        } else {
-            known.to_vec()
-        };
-        let new: Vec<_> = wanted
-            .into_iter()
-            .filter(|wanted| !known.contains(wanted))
-            .collect();
-        if !new.is_empty() {
-            patch.put(path, [known, new].concat());
+    for name in texts_in_clusters(documents, &["releaseChannel.channel"]) {
+        if let Some((name, channel)) = gke.channels.get_key_value(name) {
+            let path = format!("gke.channels.{name}.versions");
+            extend_list(patch, &path, &channel.versions, &used);
         }
+    }
+    extend_list(patch, "gke.versions", &gke.versions, &used);
+}
+
+/// The texts at these paths in clusters and pools, and in the requests that wrap them.
+fn texts_in_clusters<'a>(documents: &[(&str, &'a Value)], paths: &[&str]) -> BTreeSet<&'a str> {
+    let mut found = BTreeSet::new();
+    for &(name, document) in documents {
+        if name.cluster().is_empty() {
+            continue;
+        }
+        for part in [document, document.at("cluster"), document.at("nodePool")] {
+            for path in paths {
+                visit_path(part, path, &mut |value| found.extend(value.as_str()));
+            }
+        }
+    }
+    found
+}
+
+/// Makes the list at `path` hold all that is `wanted`. It starts from `known`, unless the patch has replaced that.
+fn extend_list(patch: &mut Value, path: &str, known: &[String], wanted: &BTreeSet<String>) {
+    let known = if patch.has(path) {
+        patch.texts(path)
+    } else {
+        known.to_vec()
     };
-    let used: BTreeSet<String> = used.into_iter().map(Into::into).collect();
-    for (name, channel) in texts(&["releaseChannel.channel"])
+    let new: Vec<_> = wanted
         .iter()
-        .filter_map(|name| gke.channels.get_key_value(*name))
-    {
-        add(
-            &format!("gke.channels.{name}.versions"),
-            &channel.versions,
-            used.clone(),
-        );
+        .filter(|item| !known.contains(item))
+        .cloned()
+        .collect();
+    if !new.is_empty() {
+        patch.put(path, [known, new].concat());
     }
-    add("gke.versions", &gke.versions, used);
-    let types = texts(&["config.imageType", "nodeConfig.imageType"])
-        .into_iter()
-        .filter(|it| !it.is_empty());
-    add(
-        "gke.imageTypes",
-        &gke.image_types,
-        types.map(str::to_uppercase).collect(),
-    );
-    patch
 }

@@ -43,6 +43,15 @@ pub(super) enum Answer {
     Reset,
 }
 
+impl Answer {
+    pub fn reply(&self) -> Option<&Reply> {
+        match self {
+            Answer::Reply(reply) => Some(reply),
+            Answer::Broken(_) | Answer::Reset => None,
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Reply {
     pub status: u16,
@@ -116,7 +125,7 @@ impl Reply {
     pub fn operation(&self) -> Option<&Value> {
         let is_one =
             self.body.has("operationType") || self.body.text("name").starts_with("operation-");
-        Some(&self.body).filter(|_| is_one)
+        if is_one { Some(&self.body) } else { None }
     }
 
     /// Whether its message is about this resource, and not about one that the resource refers to.
@@ -134,13 +143,10 @@ impl Reply {
 
 /// Whether two names or links end in the same collection and id, in the same place. One may have the project's number.
 pub(super) fn is_same(one: &str, other: &str) -> bool {
-    (one.leaf(), one.collection(), one.location(), one.cluster())
-        == (
-            other.leaf(),
-            other.collection(),
-            other.location(),
-            other.cluster(),
-        )
+    one.leaf() == other.leaf()
+        && one.collection() == other.collection()
+        && one.location() == other.location()
+        && one.cluster() == other.cluster()
 }
 
 pub(super) fn is_read(call: &Call) -> bool {

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::exchange::{Answer, Reply, Request, is_create, is_poll, is_read, is_same};
-use super::ledger::Ledger;
+use super::inventory::{Inventory, asked_for, size};
 use super::observations::{self, Observation};
 use fauxzone_model::world::{Json, Name};
 use fauxzone_services::Call;
@@ -45,11 +45,7 @@ impl Entry {
     }
 
     pub fn reply(&self) -> Option<&Reply> {
-        if let Answer::Reply(reply) = &self.answer {
-            Some(reply)
-        } else {
-            None
-        }
+        self.answer.reply()
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -66,9 +62,20 @@ impl Entry {
         let message = listed
             .or(operation.given("error.message"))
             .or(operation.given("statusMessage"));
-        message.filter(|_| {
-            operation.text("status") == "DONE" && (operation.has("error") || !operation.has("kind"))
-        })
+        let has_failed = operation.text("status") == "DONE"
+            && (operation.has("error") || !operation.has("kind"));
+        if has_failed { message } else { None }
+    }
+
+    /// Whether its operation failed, or it met an error other than a 404 that no retry overcame.
+    pub fn went_wrong(&self) -> bool {
+        match self.reply() {
+            Some(reply) => {
+                self.failure().is_some()
+                    || (reply.is_error() && reply.status != 404 && !self.recovered)
+            }
+            None => !self.recovered,
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -79,9 +86,11 @@ impl Entry {
 
     /// For how many seconds it was seen to go on.
     pub fn seconds(&self) -> i64 {
-        self.last
-            .zip(self.reply().and_then(|reply| reply.time))
-            .map_or(0, |(last, first)| last.duration_since(first).as_secs())
+        let first = self.reply().and_then(|reply| reply.time);
+        match (first, self.last) {
+            (Some(first), Some(last)) => last.duration_since(first).as_secs(),
+            _ => 0,
+        }
     }
 }
 
@@ -102,7 +111,7 @@ struct Series {
 
 #[derive(Default)]
 pub(super) struct History {
-    pub ledger: Ledger,
+    pub inventory: Inventory,
     pub entries: Vec<Entry>,
     /// The first at each path.
     pub readings: BTreeMap<String, Reading>,
@@ -120,7 +129,7 @@ pub(super) struct History {
 impl History {
     /// Roughly how much is being kept.
     pub fn bytes(&self) -> usize {
-        self.bytes + self.ledger.bytes
+        self.bytes + self.inventory.bytes
     }
 
     /// Whether the current command has called no API that is emulated.
@@ -131,56 +140,41 @@ impl History {
     /// Makes the end of one command the start of the next.
     pub fn next_command(&mut self) {
         let History {
-            mut ledger,
+            mut inventory,
             entries,
             server_config,
             ..
         } = std::mem::take(self);
-        ledger.next_command(&entries);
+        inventory.next_command(&entries);
         *self = History {
-            ledger,
+            inventory,
             server_config,
             ..History::default()
         };
     }
 
     /// Takes in a reply whose request is unknown, and says whether it showed anything.
-    pub fn overhear(&mut self, reply: &Reply) -> bool {
-        let missing = reply
-            .message()
-            .split(['\'', ' '])
-            .find(|word| word.starts_with("projects/"));
-        let missing = missing
-            .filter(|_| reply.status == 404)
-            .map(|name| name.trim_end_matches('.'));
-        let names = missing
-            .into_iter()
-            .flat_map(|name| [name.into(), name.replacen("/zones/", "/locations/", 1)]);
-        if let Some(request) = names
-            .into_iter()
-            .find_map(|name: String| Request::get(&name))
-        {
+    pub fn add_unpaired(&mut self, reply: &Reply) -> bool {
+        if let Some(request) = request_for_missing(reply) {
             self.add(request, Answer::Reply(reply.clone()));
             return true;
         }
         self.look(None, reply)
     }
 
+    /// Takes in a call and its answer.
     pub fn add(&mut self, request: Request, answer: Answer) {
         let Some(call) = &request.call else { return };
         let key = (call.method.id, call.resource.clone());
-        self.bytes += if self.series.contains_key(&key) {
-            0
-        } else {
-            100 + key.1.len()
-        };
+        if !self.series.contains_key(&key) {
+            self.bytes += 100 + key.1.len();
+        }
         match &answer {
             Answer::Reply(reply) if !reply.is_error() => {
                 let series = self.series.entry(key.clone()).or_default();
-                series
-                    .unrecovered
-                    .drain(..)
-                    .for_each(|at| self.entries[at].recovered = true);
+                for at in series.unrecovered.drain(..) {
+                    self.entries[at].recovered = true;
+                }
                 if is_read(call) {
                     series.successes += 1;
                     self.read(call, reply);
@@ -194,7 +188,7 @@ impl History {
             Answer::Reply(reply) if reply.status == 404 && !is_create(call) => {
                 let is_own_operation = self.operations.contains_key(call.resource.leaf());
                 if !is_own_operation && (call.action() == "get" || reply.is_about(&call.resource)) {
-                    self.ledger.miss(&call.resource);
+                    self.inventory.miss(&call.resource);
                 }
                 // One that an earlier command started has expired, as it will have in the emulator.
                 if is_poll(call) && !is_own_operation {
@@ -207,8 +201,8 @@ impl History {
                     .get(&key)
                     .is_some_and(|series| series.successes > 0 || !series.unrecovered.is_empty());
                 if !is_own_doing && reply.message().to_lowercase().contains("already exists") {
-                    self.ledger
-                        .suppose(&call.resource, super::ledger::asked_for(call));
+                    self.inventory
+                        .assume_exists(&call.resource, asked_for(call));
                 }
             }
             _ => {}
@@ -216,11 +210,12 @@ impl History {
         self.keep(key, request, answer);
     }
 
+    /// Makes an entry of a write or an error, or counts it as a repeat of the last one.
     fn keep(&mut self, key: (&'static str, String), request: Request, answer: Answer) {
         let name = &key.1;
         let mut follows = self
-            .ledger
-            .maker(name)
+            .inventory
+            .creator(name)
             .map(|(method, made)| (method, made.to_owned()));
         if let Some(starter) = self
             .operations
@@ -238,19 +233,14 @@ impl History {
             _ => u64::MAX,
         };
         let series = self.series.entry(key).or_default();
-        let reply = if let Answer::Reply(reply) = &answer {
-            Some(reply)
-        } else {
-            None
-        };
-        let (last, status) = (
-            reply.and_then(|reply| reply.time),
-            reply.map(|reply| reply.status),
-        );
+        let reply = answer.reply();
+        let last = reply.and_then(|reply| reply.time);
+        let status = reply.map(|reply| reply.status);
         if let Some(entry) = series.unrecovered.last().map(|at| &mut self.entries[*at])
             && entry.reply().map(|reply| reply.status) == status
         {
-            (entry.count, entry.last) = (entry.count + 1, last);
+            entry.count += 1;
+            entry.last = last;
             return;
         }
         let operation = reply
@@ -262,20 +252,19 @@ impl History {
             .map(|reply| &reply.body)
             .into_iter()
             .chain(request.call.iter().map(|call| &call.body));
-        self.bytes += 1000 + request.target.len() + bodies.map(super::ledger::size).sum::<usize>();
+        self.bytes += 1000 + request.target.len() + bodies.map(size).sum::<usize>();
         let earlier = series.successes.min(most_earlier);
-        let (recovered, is_watched, results) = (false, false, BTreeMap::new());
         let entry = Entry {
             request,
             answer,
             count: 1,
             earlier,
             follows,
-            recovered,
+            recovered: false,
             last,
             operation,
-            is_watched,
-            results,
+            is_watched: false,
+            results: BTreeMap::new(),
         };
         if entry.is_accepted() {
             series.successes += 1;
@@ -295,10 +284,7 @@ impl History {
             .entries("")
             .filter(|(_, value)| !value.list("").is_empty());
         let lists: Vec<_> = lists.map(|(field, _)| field.clone()).collect();
-        let body = request
-            .call
-            .as_ref()
-            .map_or(0, |call| super::ledger::size(&call.body));
+        let body = request.call.as_ref().map_or(0, |call| size(&call.body));
         self.bytes +=
             500 + request.target.len() + body + lists.iter().map(String::len).sum::<usize>();
         self.readings
@@ -307,7 +293,7 @@ impl History {
 
     /// Notes a write that was accepted, and is about to become the next entry.
     fn write(&mut self, call: &Call, reply: &Reply) {
-        self.ledger.change(call);
+        self.inventory.change(call);
         self.writes
             .insert(call.resource.clone(), self.entries.len());
         match reply.operation() {
@@ -318,9 +304,11 @@ impl History {
                 self.operations
                     .extend(handles.map(|handle| (handle.into(), self.entries.len())));
             }
-            None => observations::in_reply(Some(call), reply)
-                .into_iter()
-                .for_each(|observation| self.ledger.see(observation)),
+            None => {
+                for observation in observations::in_reply(Some(call), reply) {
+                    self.inventory.see(observation);
+                }
+            }
         }
         if is_create(call) {
             // What was said of the name before does not go on being true.
@@ -342,10 +330,9 @@ impl History {
                 .filter_map(|(_, items)| items.as_array())
                 .map(Vec::len)
                 .max();
-            self.pages.extend(
-                size.filter(|size| (1..500).contains(size))
-                    .map(|size| (call.method.id, size)),
-            );
+            if let Some(size @ 1..500) = size {
+                self.pages.insert(call.method.id, size);
+            }
         }
         if call.action() == "getServerConfig" {
             self.server_config = reply.body.clone();
@@ -357,13 +344,13 @@ impl History {
             .filter(|member| member.has("instanceStatus"))
         {
             let name = member.text("instance").relative();
-            self.ledger
-                .suppose(name, json!({"status": member.at("instanceStatus")}));
-            self.ledger.manage(name, &call.resource);
+            self.inventory
+                .assume_exists(name, json!({"status": member.at("instanceStatus")}));
+            self.inventory.manage(name, &call.resource);
         }
         // Its body may be lost altogether.
         if !self.look(Some(call), reply) && call.action() == "get" && !is_poll(call) {
-            self.ledger.suppose(&call.resource, json!({}));
+            self.inventory.assume_exists(&call.resource, json!({}));
         }
     }
 
@@ -373,10 +360,10 @@ impl History {
             .operation()
             .and_then(|operation| self.operations.get(operation.text("name")));
         if let Some(entry) = started.and_then(|at| self.entries.get_mut(*at)) {
-            self.bytes += super::ledger::size(&reply.body)
-                .saturating_sub(super::ledger::size(&entry.operation));
-            (entry.operation, entry.last, entry.is_watched) =
-                (reply.body.clone(), reply.time, true);
+            self.bytes += size(&reply.body).saturating_sub(size(&entry.operation));
+            entry.operation = reply.body.clone();
+            entry.last = reply.time;
+            entry.is_watched = true;
             return true;
         }
         let mut found = observations::in_reply(call, reply);
@@ -386,37 +373,57 @@ impl History {
             observation.name.collection() != "operations"
                 || (is_asked_for && observation.fields.text("status") == "DONE")
         });
-        self.ledger.list_pools(&found);
+        self.inventory.list_pools(&found);
         let is_shown = !found.is_empty();
         for observation in found {
-            let maker = self.ledger.maker(&observation.name).map(|(_, made)| made);
-            let written = self
-                .writes
-                .get(&observation.name)
-                .or_else(|| self.writes.get(maker?));
-            if let Some(entry) = written
-                .and_then(|at| self.entries.get_mut(*at))
-                .filter(|entry| !entry.is_running())
-            {
-                let result = entry
-                    .results
-                    .entry(observation.name.clone())
-                    .or_insert_with(|| {
-                        self.bytes += super::ledger::size(&observation.fields);
-                        observation.clone()
-                    });
-                // The first read may have come before the resource had settled.
-                for field in ["currentActions", "status", "statusMessage"]
-                    .into_iter()
-                    .filter(|_| !observation.is_partial)
-                {
-                    result
-                        .fields
-                        .put(field, observation.fields.at(field).clone());
-                }
-            }
-            self.ledger.see(observation);
+            self.note_result(&observation);
+            self.inventory.see(observation);
         }
         is_shown
     }
+
+    /// Keeps an observation as the result of the write that changed its resource, once that write has ended.
+    fn note_result(&mut self, observation: &Observation) {
+        let created = self
+            .inventory
+            .creator(&observation.name)
+            .map(|(_, name)| name);
+        let written = self
+            .writes
+            .get(&observation.name)
+            .or_else(|| self.writes.get(created?));
+        let Some(entry) = written.and_then(|at| self.entries.get_mut(*at)) else {
+            return;
+        };
+        if entry.is_running() {
+            return;
+        }
+        let result = entry
+            .results
+            .entry(observation.name.clone())
+            .or_insert_with(|| {
+                self.bytes += size(&observation.fields);
+                observation.clone()
+            });
+        // The first read may have come before the resource had settled.
+        if !observation.is_partial {
+            for field in ["currentActions", "status", "statusMessage"] {
+                result
+                    .fields
+                    .put(field, observation.fields.at(field).clone());
+            }
+        }
+    }
+}
+
+/// The request that a 404 must have answered, going by the name in its message.
+fn request_for_missing(reply: &Reply) -> Option<Request> {
+    if reply.status != 404 {
+        return None;
+    }
+    let mut words = reply.message().split(['\'', ' ']);
+    let name = words
+        .find(|word| word.starts_with("projects/"))?
+        .trim_end_matches('.');
+    Request::get(name).or_else(|| Request::get(&name.replacen("/zones/", "/locations/", 1)))
 }

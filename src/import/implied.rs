@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::{Value, json};
 
 use super::history::Entry;
-use super::ledger::Start;
+use super::inventory::Start;
 use fauxzone_model::spec::COMPUTE_LINK;
 use fauxzone_model::world::{Catalogue, Json, Name};
 use fauxzone_services::adoption::{Existing, getter};
@@ -22,6 +22,7 @@ const UNTRUSTED: [&str; 8] = [
     "targetLink",
 ];
 
+/// The resources of the reporter's cloud, as far as they have been worked out.
 pub(super) struct Cloud<'a> {
     start: &'a Start,
     catalogue: &'a Catalogue,
@@ -34,6 +35,7 @@ pub(super) struct Cloud<'a> {
     pub dangling: Vec<(String, String)>,
 }
 
+/// The resources that the log shows, and all that they and its calls imply.
 pub(super) fn complete<'a>(
     start: &'a Start,
     entries: &[Entry],
@@ -61,29 +63,16 @@ pub(super) fn complete<'a>(
     };
     let mut done = cloud.follow_from(0);
     // A cluster that is cut may list the managers of pools that it has lost.
-    for cluster in start
-        .seen
-        .iter()
-        .filter(|observation| observation.name.collection() == "clusters" && observation.is_partial)
-    {
-        for manager in cluster
-            .fields
-            .texts("instanceGroupUrls")
-            .iter()
-            .map(|link| link.relative())
-        {
-            if !start.absent.contains(manager) {
-                cloud
-                    .imply(manager, &cluster.name, json!({}))
-                    .into_iter()
-                    .for_each(|it| _ = it.owner.get_or_insert(cluster.name.clone()));
-            }
+    for cluster in &start.seen {
+        if cluster.name.collection() == "clusters" && cluster.is_partial {
+            cloud.managers_of_cluster(&cluster.name, &cluster.fields);
         }
     }
     done = cloud.follow_from(done);
     for entry in entries {
         // A call may have been refused for naming what is not there.
-        let (call, status) = (entry.call(), entry.reply().map(|reply| reply.status));
+        let call = entry.call();
+        let status = entry.reply().map(|reply| reply.status);
         if status != Some(404) {
             cloud.parent(&call.resource);
         }
@@ -171,6 +160,17 @@ impl Cloud<'_> {
         }
     }
 
+    fn managers_of_cluster(&mut self, cluster: &str, fields: &Value) {
+        for link in fields.texts("instanceGroupUrls") {
+            let name = link.relative();
+            if !self.start.absent.contains(name)
+                && let Some(manager) = self.imply(name, cluster, json!({}))
+            {
+                manager.owner.get_or_insert(cluster.into());
+            }
+        }
+    }
+
     fn managers_of_pool(&mut self, pool: &str, fields: &Value) {
         for manager in fields.texts("instanceGroupUrls") {
             let size = fields.int("initialNodeCount").unwrap_or_default();
@@ -211,9 +211,8 @@ impl Cloud<'_> {
             json!({}),
             |machine| json!({"properties": {"machineType": machine}}),
         );
-        if let Some(template) = self
-            .imply(&template, manager, fields)
-            .filter(|_| pool.is_some())
+        if let Some(template) = self.imply(&template, manager, fields)
+            && pool.is_some()
         {
             template.owner = pool;
         }
@@ -246,9 +245,9 @@ impl Cloud<'_> {
                 manager.fields.int("targetSize").unwrap_or_default() + 1,
             );
         }
-        self.get(instance)
-            .into_iter()
-            .for_each(|instance| instance.owner = Some(name.clone()));
+        if let Some(instance) = self.get(instance) {
+            instance.owner = Some(name);
+        }
     }
 
     /// A cluster may name its network and subnetwork by their ids alone, and has its ranges there.
@@ -267,23 +266,22 @@ impl Cloud<'_> {
         };
         let network = name("network", "global");
         let holder = json!({"network": network.as_deref().map(link)});
-        network
-            .into_iter()
-            .for_each(|network| self.target(cluster, &network, &holder));
+        if let Some(network) = &network {
+            self.target(cluster, network, &holder);
+        }
         let Some(subnetwork) = name("subnetwork", &format!("regions/{}", cluster.region())) else {
             return;
         };
         self.target(cluster, &subnetwork, &holder);
         for side in ["cluster", "services"] {
-            let [range, block] = ["SecondaryRangeName", "Ipv4CidrBlock"].map(|it| {
-                fields
-                    .at("ipAllocationPolicy")
-                    .given(&format!("{side}{it}"))
-            });
+            let policy = fields.at("ipAllocationPolicy");
+            let range = policy.given(&format!("{side}SecondaryRangeName"));
+            let block = policy.given(&format!("{side}Ipv4CidrBlock"));
             self.secondary_range(cluster, &subnetwork, range, block);
         }
     }
 
+    /// Gives a subnetwork that the log does not show whole a range that `from` uses.
     fn secondary_range(
         &mut self,
         from: &str,
@@ -291,16 +289,19 @@ impl Cloud<'_> {
         range: Option<&str>,
         block: Option<&str>,
     ) {
-        if let (Some(range), Some(block)) = (range, block.filter(|block| !block.starts_with('/')))
-            && let Some(subnetwork) = self
-                .imply(subnetwork, from, json!({}))
-                .filter(|it| it.is_partial)
-            && !subnetwork
-                .fields
-                .list("secondaryIpRanges")
-                .iter()
-                .any(|known| known.text("rangeName") == range)
-        {
+        let (Some(range), Some(block)) = (range, block) else {
+            return;
+        };
+        // Such a block gives only a size.
+        if block.starts_with('/') {
+            return;
+        }
+        let Some(subnetwork) = self.imply(subnetwork, from, json!({})) else {
+            return;
+        };
+        let known = subnetwork.fields.list("secondaryIpRanges");
+        let is_known = known.iter().any(|known| known.text("rangeName") == range);
+        if subnetwork.is_partial && !is_known {
             subnetwork.fields.push(
                 "secondaryIpRanges",
                 json!({"rangeName": range, "ipCidrRange": block}),
@@ -340,10 +341,9 @@ impl Cloud<'_> {
         for (key, inner) in value.entries("").filter(|(key, _)| !is_untrusted(key)) {
             self.links(from, inner, key, value);
         }
-        value
-            .list("")
-            .iter()
-            .for_each(|item| self.links(from, item, key, holder));
+        for item in value.list("") {
+            self.links(from, item, key, holder);
+        }
         let name = match value.text("").relative() {
             name if name.starts_with("projects/") => name.to_owned(),
             name if matches!(name.part(0), "global" | "regions" | "zones") => {
@@ -360,12 +360,27 @@ impl Cloud<'_> {
         }
     }
 
+    /// Adds an image to a family, unless the catalogue offers one.
+    fn image_of_family(&mut self, from: &str, family: &str) {
+        let images = self.catalogue.images.get(family.project());
+        let mut offered = images.into_iter().flat_map(BTreeMap::values);
+        if !offered.any(|image| image.family == family.leaf() && !image.deprecated) {
+            let image = format!("{}/{}", family.parent().parent(), family.leaf());
+            self.imply(
+                &image,
+                from,
+                json!({"diskSizeGb": "10", "family": family.leaf()}),
+            );
+        }
+    }
+
     /// Adds what a link leads to, unless the emulator has it anyway. `holder` is the object that has the link.
     fn target(&mut self, from: &str, name: &str, holder: &Value) {
         let default = format!("projects/{}/global/networks/default", name.project());
-        let network = holder.given("network").or(holder
-            .given("selfLink")
-            .filter(|_| from.collection() == "networks"));
+        let mut network = holder.given("network");
+        if network.is_none() && from.collection() == "networks" {
+            network = holder.given("selfLink");
+        }
         let network = network.map_or(default.clone(), |network| network.relative().into());
         let is_known = self.positions.contains_key(name) || self.start.absent.contains(name);
         let fields = match name.collection() {
@@ -395,23 +410,7 @@ impl Cloud<'_> {
             "disks" => json!({"sizeGb": holder.given("diskSizeGb").unwrap_or("10")}),
             "images" if self.catalogue.image(name.project(), name.leaf()).is_some() => return,
             "images" => json!({"diskSizeGb": "10"}),
-            "family" => {
-                let mut offered = self
-                    .catalogue
-                    .images
-                    .get(name.project())
-                    .into_iter()
-                    .flat_map(BTreeMap::values);
-                if !offered.any(|image| image.family == name.leaf() && !image.deprecated) {
-                    let image = format!("{}/{}", name.parent().parent(), name.leaf());
-                    self.imply(
-                        &image,
-                        from,
-                        json!({"diskSizeGb": "10", "family": name.leaf()}),
-                    );
-                }
-                return;
-            }
+            "family" => return self.image_of_family(from, name),
             _ => json!({}),
         };
         self.imply(name, from, fields);

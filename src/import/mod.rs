@@ -1,4 +1,9 @@
-//! Turns debug logs into a scenario: `read` finds the calls, `history` follows them, and `rebuild` makes the scenario.
+//! Turns debug logs into a scenario.
+//!
+//! `read` streams each format as [`Event`]s, and an [`Import`] hands the calls among them to its [`History`]. That keeps an
+//! `inventory` of the resources that replies show, and the last command's writes and errors. `rebuild` then makes the
+//! scenario: `implied` and `catalogue` add what the log implies, `replay` repeats the command on a private emulator, and
+//! `rules` writes a fault for each difference.
 
 mod anonymise;
 mod catalogue;
@@ -6,11 +11,11 @@ mod difference;
 mod exchange;
 mod history;
 mod implied;
-mod ledger;
+mod inventory;
 mod observations;
 mod read;
 mod rebuild;
-mod rehearsal;
+mod replay;
 mod report;
 mod rules;
 
@@ -76,7 +81,8 @@ impl Import {
 
     /// `name` is what messages call the source.
     pub(crate) fn read(&mut self, name: &str, source: impl Read) -> Result<(), String> {
-        let (mut is_full, mut is_used) = (false, false);
+        let mut is_full = false;
+        let mut is_used = false;
         let mut take = |event| {
             is_used |= matches!(event, Event::Exchange(..) | Event::Start);
             let goes_on = self.take(event);
@@ -103,17 +109,13 @@ impl Import {
     /// Says whether more is wanted.
     fn take(&mut self, event: Event) -> bool {
         let is_past = self.next.is_some() && self.wanted == Some(self.commands.len());
-        let release = |version: String| {
-            Some(version)
-                .filter(|it| it.len() < 20 && it.split('.').all(|part| part.parse::<u32>().is_ok()))
-        };
         match (event, &mut self.next) {
             (Event::Exchange(..), _) if is_past => return false,
             (Event::Exchange(request, answer), _) => self.exchange(request, answer),
             (Event::Loss(what), _) if !is_past => *self.losses.entry(what).or_default() += 1,
             (Event::Start, next) => *next = Some(Command::default()),
-            (Event::Terraform(version), Some(next)) => next.terraform = release(version),
-            (Event::Provider(version), Some(next)) => next.provider = release(version),
+            (Event::Terraform(version), Some(next)) => next.terraform = release_number(version),
+            (Event::Provider(version), Some(next)) => next.provider = release_number(version),
             (Event::Subcommand(name), Some(next)) => next.subcommand = Some(name),
             _ => {}
         }
@@ -125,11 +127,7 @@ impl Import {
             self.history.next_command();
             self.commands.push(next);
         }
-        let reply = if let Answer::Reply(reply) = &answer {
-            Some(reply)
-        } else {
-            None
-        };
+        let reply = answer.reply();
         if let Some(command) = self.commands.last_mut() {
             command.calls += 1;
             command.errors += usize::from(reply.is_none_or(|reply| reply.is_error()));
@@ -141,15 +139,13 @@ impl Import {
         match (request, reply) {
             (Some(request), _) if request.call.is_some() => self.history.add(request, answer),
             (Some(request), _) => {
-                let host = request
-                    .host
-                    .filter(|host| host.len() < 100 && self.elsewhere.len() < MOST_HOSTS);
-                *self
-                    .elsewhere
-                    .entry(host.unwrap_or_else(|| "other hosts".into()))
-                    .or_default() += 1;
+                let host = match request.host {
+                    Some(host) if host.len() < 100 && self.elsewhere.len() < MOST_HOSTS => host,
+                    _ => "other hosts".into(),
+                };
+                *self.elsewhere.entry(host).or_default() += 1;
             }
-            (None, Some(reply)) if self.history.overhear(reply) => {}
+            (None, Some(reply)) if self.history.add_unpaired(reply) => {}
             (None, _) => lose("replies have no request, and name no resource"),
         }
     }
@@ -166,4 +162,10 @@ impl Import {
             _ => rebuild::rebuild(self, anonymise).await,
         }
     }
+}
+
+/// The text, if it is a release's number and so is safe to write into a scenario.
+fn release_number(text: String) -> Option<String> {
+    let is_number = text.len() < 20 && text.split('.').all(|part| part.parse::<u32>().is_ok());
+    if is_number { Some(text) } else { None }
 }

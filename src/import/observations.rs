@@ -32,10 +32,14 @@ pub(super) fn in_reply(call: Option<&Call>, reply: &Reply) -> Vec<Observation> {
         found: Vec::new(),
     };
     // A body that is cut may have lost its own link.
-    let asked = call.filter(|call| call.action() == "get" && !is_number(call.resource.leaf()));
-    let asked = asked
-        .map(|call| call.resource.clone())
-        .filter(|_| reply.body.entries("").next().is_some());
+    let mut asked = None;
+    if let Some(call) = call
+        && call.action() == "get"
+        && !is_number(call.resource.leaf())
+        && reply.body.entries("").next().is_some()
+    {
+        asked = Some(call.resource.clone());
+    }
     search.walk(&reply.body, asked);
     search.found
 }
@@ -51,6 +55,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// Finds the resources in a value. `asked` is the name that the value has if it does not give one itself.
     fn walk(&mut self, value: &Value, asked: Option<String>) {
         let name = self
             .name_of(value)
@@ -70,7 +75,9 @@ impl Search<'_> {
                 self.walk(inner, None);
             }
         }
-        value.list("").iter().for_each(|item| self.walk(item, None));
+        for item in value.list("") {
+            self.walk(item, None);
+        }
     }
 
     fn name_of(&self, value: &Value) -> Option<String> {
@@ -147,7 +154,9 @@ impl Search<'_> {
                 .given("name")
                 .map(|leaf| format!("{name}/nodePools/{leaf}"))
                 .or_else(|| self.name_of(pool));
-            name.into_iter().for_each(|name| self.resource(&name, pool));
+            if let Some(name) = name {
+                self.resource(&name, pool);
+            }
         }
     }
 }
@@ -173,10 +182,8 @@ impl Observation {
         if self.is_partial {
             self.is_partial = earlier.is_partial;
             fill(&mut self.fields, earlier.fields);
-        } else if let Some(route) = self
-            .api
-            .route("GET", &self.name)
-            .filter(|_| self.api.version != earlier.api.version)
+        } else if self.api.version != earlier.api.version
+            && let Some(route) = self.api.route("GET", &self.name)
         {
             fill_other_versions(
                 &mut self.fields,
@@ -189,18 +196,18 @@ impl Observation {
     }
 }
 
+/// Fills the gaps in a value from an earlier one.
 fn fill(value: &mut Value, earlier: Value) {
     match (value, earlier) {
         (Value::Object(fields), Value::Object(earlier)) => {
-            earlier
-                .into_iter()
-                .for_each(|(key, earlier)| fill(fields.entry(key).or_insert(Value::Null), earlier));
+            for (key, earlier) in earlier {
+                fill(fields.entry(key).or_insert(Value::Null), earlier);
+            }
         }
         (Value::Array(items), Value::Array(earlier)) if items.len() == earlier.len() => {
-            items
-                .iter_mut()
-                .zip(earlier)
-                .for_each(|(item, earlier)| fill(item, earlier));
+            for (item, earlier) in items.iter_mut().zip(earlier) {
+                fill(item, earlier);
+            }
         }
         (Value::Array(items), Value::Array(earlier)) if items.len() < earlier.len() => {
             *items = earlier
@@ -210,6 +217,7 @@ fn fill(value: &mut Value, earlier: Value) {
     }
 }
 
+/// Keeps the earlier fields that this version of the API cannot show.
 fn fill_other_versions(value: &mut Value, earlier: &Value, api: &Api, of: Type) {
     let (Some(schema), Value::Object(fields)) = (api.schema(of), value) else {
         return;
@@ -217,7 +225,9 @@ fn fill_other_versions(value: &mut Value, earlier: &Value, api: &Api, of: Type) 
     for (key, earlier) in earlier.entries("") {
         match (schema.field(key), fields.get_mut(key)) {
             (Some(field), Some(inner)) => fill_other_versions(inner, earlier, api, field.of),
-            (None, None) => drop(fields.insert(key.clone(), earlier.clone())),
+            (None, None) => {
+                fields.insert(key.clone(), earlier.clone());
+            }
             _ => {}
         }
     }

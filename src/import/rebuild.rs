@@ -6,24 +6,24 @@ use serde_json::{Value, json};
 
 use super::anonymise::Aliases;
 use super::exchange::Answer;
-use super::history::Entry;
-use super::ledger::Start;
+use super::history::{Entry, History};
+use super::inventory::Start;
 use super::observations::Observation;
-use super::report::Findings;
-use super::{Command, HOW_TO_LOG, Import, Imported, catalogue, implied, rehearsal};
+use super::report::{Findings, Report};
+use super::{Command, HOW_TO_LOG, Import, Imported, catalogue, implied, replay};
 use fauxzone_engine::Backend;
 use fauxzone_model::secrets::Secrets;
 use fauxzone_model::spec::{self, Type};
-use fauxzone_model::world::{Name, Settings};
+use fauxzone_model::world::{Catalogue, Name, Settings};
 use fauxzone_server::draft::{self, Draft};
 use fauxzone_services::adoption::{Existing, getter};
 
 pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Imported, String> {
-    let (backend, history) = (Backend::new(Settings::default()), &mut import.history);
-    let (built_in, mut start) = (
-        backend.world.catalogue(),
-        history.ledger.start(&history.entries),
-    );
+    let backend = Backend::new(Settings::default());
+    let built_in = backend.world.catalogue();
+    let history = &mut import.history;
+    let mut start = history.inventory.start(&history.entries);
+    // The public images are in the catalogue already.
     start.seen.retain(|it| {
         it.name.collection() != "images"
             || built_in.image(it.name.project(), it.name.leaf()).is_none()
@@ -41,19 +41,11 @@ pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Impor
     let secrets = remove_secrets(&mut start, &mut history.entries);
 
     let history = &import.history;
-    let written = history
-        .entries
-        .iter()
-        .filter(|entry| entry.is_accepted())
-        .map(Entry::call);
-    let documents = start
-        .seen
-        .iter()
-        .map(|observation| (&*observation.name, &observation.fields));
-    let documents: Vec<_> = documents
-        .chain(written.map(|call| (&*call.resource, &call.body)))
-        .collect();
-    let patch = catalogue::patch(&built_in, &history.server_config, &documents);
+    let patch = catalogue::patch(
+        &built_in,
+        &history.server_config,
+        &documents(&start, history),
+    );
     if !patch.is_null() {
         backend.patch_catalogue(&patch)?;
     }
@@ -68,32 +60,33 @@ pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Impor
         .iter()
         .map(|it| it.name.parent().parent().into())
         .collect();
-    cloud
-        .resources
-        .iter_mut()
-        .for_each(|resource| draft::shorten(resource, with_pools.contains(&resource.name)));
+    for resource in &mut cloud.resources {
+        draft::shorten(resource, with_pools.contains(&resource.name));
+    }
     cloud.resources.sort_by_key(Existing::rank);
     draft::check_size(&cloud.resources)?;
     backend.adopt(&cloud.resources)?;
-    let rehearsal = rehearsal::rehearse(&backend, &start, history).await;
+    let replay = replay::replay(&backend, &start, history).await;
 
     let findings = Findings {
         import: &import,
         start: &start,
         cloud: &cloud,
-        rehearsal: &rehearsal,
+        replay: &replay,
         secrets,
         unknown_fields,
     };
-    let mut report = findings.report(!patch.is_null());
+    let report = findings.report(!patch.is_null());
     let last = import
         .commands
         .last()
         .expect("an import with no command is refused");
-    let release = last.terraform.as_ref().zip(last.provider.as_ref());
-    let incident = release.map(
-        |(terraform, provider)| json!({"broken": {"terraform": terraform, "provider": provider}}),
-    );
+    let incident = match (&last.terraform, &last.provider) {
+        (Some(terraform), Some(provider)) => {
+            json!({"broken": {"terraform": terraform, "provider": provider}})
+        }
+        _ => Value::Null,
+    };
     let calls = history.entries.iter().map(|entry| &*entry.call().resource);
     let project = main_project(
         cloud
@@ -105,12 +98,12 @@ pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Impor
     let draft = Draft {
         settings: vec![
             ("description", json!("Imported from a log.")),
-            ("incident", json!(incident)),
+            ("incident", incident),
             ("project", json!(project)),
             ("catalogue", patch),
         ],
         steps: steps(last),
-        faults: rehearsal.faults,
+        faults: replay.faults,
         resources: cloud
             .resources
             .iter()
@@ -125,13 +118,44 @@ pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Impor
             report: report.text().into(),
         });
     }
+    Ok(anonymised(
+        &scenario,
+        report,
+        project,
+        &cloud.resources,
+        &built_in,
+    ))
+}
+
+/// The resources that the log shows, and the bodies of the writes that were accepted, by name.
+fn documents<'a>(start: &'a Start, history: &'a History) -> Vec<(&'a str, &'a Value)> {
+    let mut documents = Vec::new();
+    for observation in &start.seen {
+        documents.push((&*observation.name, &observation.fields));
+    }
+    for entry in &history.entries {
+        if entry.is_accepted() {
+            documents.push((&*entry.call().resource, &entry.call().body));
+        }
+    }
+    documents
+}
+
+/// Renames projects, accounts and public addresses, in the same way in the scenario and in the report.
+fn anonymised(
+    scenario: &str,
+    mut report: Report,
+    project: Option<&str>,
+    resources: &[Existing],
+    built_in: &Catalogue,
+) -> Imported {
     let known = format!(
         "{scenario}\n{}\nprojects/{}",
         report.text(),
         project.unwrap_or_default()
     );
     let mut aliases = Aliases::of(&known, |project| built_in.images.contains_key(project));
-    for resource in &cloud.resources {
+    for resource in resources {
         aliases.spare_words_of(&format!("{} {}", resource.name, resource.fields));
     }
     let Aliases {
@@ -146,10 +170,10 @@ pub(super) async fn rebuild(mut import: Import, anonymise: bool) -> Result<Impor
             "projects {projects}, accounts {accounts}, public addresses {addresses}"
         )],
     );
-    Ok(Imported {
-        scenario: aliases.apply(&scenario),
+    Imported {
+        scenario: aliases.apply(scenario),
         report: aliases.apply(report.text()),
-    })
+    }
 }
 
 /// The project that most names are in. Images are often in another's.
@@ -175,6 +199,7 @@ fn prune(observation: &mut Observation) -> Vec<String> {
         .collect()
 }
 
+/// Removes secrets from all that can reach the scenario, and then from any text that quotes them.
 fn remove_secrets(start: &mut Start, entries: &mut [Entry]) -> Secrets {
     let mut names: Vec<String> = start
         .seen

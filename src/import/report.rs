@@ -1,11 +1,11 @@
-//! What an import has to say for itself.
+//! The report that tells a user what an import found, inferred and left out.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::implied::Cloud;
-use super::ledger::Start;
+use super::inventory::Start;
 use super::observations::Observation;
-use super::rehearsal::Rehearsal;
+use super::replay::Replay;
 use super::rules::short;
 use super::secrets::Secrets;
 use super::{Command, Import};
@@ -20,79 +20,104 @@ pub(super) struct Findings<'a> {
     pub import: &'a Import,
     pub start: &'a Start,
     pub cloud: &'a Cloud<'a>,
-    pub rehearsal: &'a Rehearsal<'a>,
+    pub replay: &'a Replay<'a>,
     pub secrets: Secrets,
     pub unknown_fields: BTreeSet<String>,
 }
 
 impl Findings<'_> {
-    pub fn report(self, has_catalogue: bool) -> Report {
-        let Findings {
-            import,
-            start,
-            cloud,
-            rehearsal,
-            secrets,
-            unknown_fields,
-        } = self;
-        let listed =
-            |words: &BTreeSet<String>| words.iter().cloned().collect::<Vec<_>>().join(", ");
+    /// `has_catalogue` says that the scenario patches the catalogue.
+    pub fn report(&self, has_catalogue: bool) -> Report {
         let mut report = Report::default();
-
-        let seen = census(
-            start
-                .seen
-                .iter()
-                .map(|observation| kind_of(&observation.name)),
-        );
-        report.section(
-            "Found",
-            describe(&import.commands)
-                .chain((!seen.is_empty()).then(|| format!("resources: {seen}"))),
-        );
-        let offered =
-            has_catalogue.then(|| "places or GKE versions that fauxzone's catalogue lacks".into());
-        let implied = cloud
-            .resources
+        report.section("Found", self.found());
+        report.section("Inferred", self.inferred(has_catalogue));
+        let purposes = self
+            .replay
+            .faults
             .iter()
-            .filter_map(|it| Some(format!("{}, {}", short(&it.name), cloud.reason(it)?)));
-        report.section("Inferred", offered.into_iter().chain(implied));
-        report.section(
-            "Faults",
-            rehearsal.faults.iter().map(|(_, purpose)| purpose.clone()),
-        );
-        report.section(
-            "Oddities",
-            oddities(start, &cloud.dangling).chain(rehearsal.oddities.clone()),
-        );
-        report.section(
-            "Removed",
-            secrets
-                .removed
-                .iter()
-                .map(|(kind, keys)| format!("{kind}: {}", listed(keys))),
-        );
-
-        let lost = import
-            .losses
+            .map(|(_, purpose)| purpose.clone());
+        report.section("Faults", purposes);
+        report.section("Oddities", self.oddities());
+        let removed = self
+            .secrets
+            .removed
             .iter()
-            .map(|(what, count)| format!("{what}: {count}"));
-        let foreign = import
-            .elsewhere
-            .iter()
-            .map(|(host, n)| format!("calls to {host} that fauxzone does not emulate: {n}"));
-        let fields = format!(
-            "fields that the API description lacks: {}",
-            listed(&unknown_fields)
-        );
-        let fields = Some(fields).filter(|_| !unknown_fields.is_empty());
-        report.section(
-            "Not carried over",
-            lost.chain(foreign)
-                .chain(fields)
-                .chain(rehearsal.shortfalls.clone()),
-        );
+            .map(|(kind, keys)| format!("{kind}: {}", listed(keys)));
+        report.section("Removed", removed);
+        report.section("Not carried over", self.not_carried_over());
         report
+    }
+
+    fn found(&self) -> Vec<String> {
+        let mut lines = describe(&self.import.commands);
+        if !self.start.seen.is_empty() {
+            lines.push(format!("resources: {}", count_by_kind(&self.start.seen)));
+        }
+        lines
+    }
+
+    fn inferred(&self, has_catalogue: bool) -> Vec<String> {
+        let mut lines = Vec::new();
+        if has_catalogue {
+            lines.push("places or GKE versions that fauxzone's catalogue lacks".into());
+        }
+        for resource in &self.cloud.resources {
+            if let Some(reason) = self.cloud.reason(resource) {
+                lines.push(format!("{}, {reason}", short(&resource.name)));
+            }
+        }
+        lines
+    }
+
+    /// What was amiss in the reporter's cloud.
+    fn oddities(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (from, to) in &self.cloud.dangling {
+            lines.push(match from.pool() {
+                Some(pool) if to.collection() == "instanceGroupManagers" => {
+                    format!(
+                        "pool {pool} lists a manager that answered 404: {}",
+                        to.leaf()
+                    )
+                }
+                _ => format!("{} links to {}, which answered 404", short(from), short(to)),
+            });
+        }
+        let linked: BTreeSet<_> = self.cloud.dangling.iter().map(|(_, to)| to).collect();
+        for name in &self.start.missing {
+            // Clients try a family's name as an image's first.
+            if !linked.contains(name) && name.collection() != "images" {
+                lines.push(format!("{} answered 404", short(name)));
+            }
+        }
+        for Observation { name, fields, .. } in &self.start.seen {
+            let status = fields.text("status");
+            if ["DEGRADED", "ERROR", "FAILED", "RUNNING_WITH_ERROR"].contains(&status) {
+                lines.push(format!("{} has the status {status}", short(name)));
+            } else if fields.at("status.isStable") == false {
+                lines.push(format!("{} is not stable", short(name)));
+            }
+        }
+        lines.extend_from_slice(&self.replay.oddities);
+        lines
+    }
+
+    fn not_carried_over(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (what, count) in &self.import.losses {
+            lines.push(format!("{what}: {count}"));
+        }
+        for (host, count) in &self.import.elsewhere {
+            lines.push(format!(
+                "calls to {host} that fauxzone does not emulate: {count}"
+            ));
+        }
+        if !self.unknown_fields.is_empty() {
+            let fields = listed(&self.unknown_fields);
+            lines.push(format!("fields that the API description lacks: {fields}"));
+        }
+        lines.extend_from_slice(&self.replay.shortfalls);
+        lines
     }
 }
 
@@ -146,74 +171,43 @@ fn kind_of(name: &str) -> &str {
     }
 }
 
+fn listed(words: &BTreeSet<String>) -> String {
+    words.iter().cloned().collect::<Vec<_>>().join(", ")
+}
+
 /// Such as `clusters 1, nodePools 2`.
-fn census<'a>(words: impl Iterator<Item = &'a str>) -> String {
+fn count_by_kind(observations: &[Observation]) -> String {
     let mut counts = BTreeMap::<_, usize>::new();
-    words.for_each(|word| *counts.entry(word).or_default() += 1);
-    counts
+    for observation in observations {
+        *counts.entry(kind_of(&observation.name)).or_default() += 1;
+    }
+    let parts: Vec<_> = counts
         .iter()
-        .map(|(word, count)| format!("{word} {count}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+        .map(|(kind, count)| format!("{kind} {count}"))
+        .collect();
+    parts.join(", ")
 }
 
 /// A line for each command.
-fn describe(commands: &[Command]) -> impl Iterator<Item = String> {
-    commands.iter().zip(1..).map(|(command, number)| {
-        let mut words = Vec::from_iter((commands.len() > 1).then(|| format!("command {number}")));
-        words.extend(command.subcommand.map(|name| format!("terraform {name}")));
-        words.extend(
-            command
-                .provider
-                .iter()
-                .map(|version| format!("provider {version}")),
-        );
-        words.push(format!(
-            "replies {}, errors {}",
-            command.calls, command.errors
-        ));
-        let is_chosen = commands.len() > 1 && number == commands.len();
-        words.join(", ")
-            + if is_chosen {
-                "; the scenario starts here, and --command chooses another"
-            } else {
-                ""
-            }
-    })
-}
-
-/// `dangling` has the links to what answered 404: from whom, and to what.
-fn oddities<'a>(
-    start: &'a Start,
-    dangling: &'a [(String, String)],
-) -> impl Iterator<Item = String> + 'a {
-    let linked: BTreeSet<_> = dangling.iter().map(|(_, to)| to).collect();
-    let links = dangling.iter().map(|(from, to)| match from.pool() {
-        Some(pool) if to.collection() == "instanceGroupManagers" => {
-            format!(
-                "pool {pool} lists a manager that answered 404: {}",
-                to.leaf()
-            )
+fn describe(commands: &[Command]) -> Vec<String> {
+    let has_several = commands.len() > 1;
+    let mut lines = Vec::new();
+    for (number, command) in (1..).zip(commands) {
+        let mut line = String::new();
+        if has_several {
+            line += &format!("command {number}, ");
         }
-        _ => format!("{} links to {}, which answered 404", short(from), short(to)),
-    });
-    // Clients try a family's name as an image's first.
-    let missing = start
-        .missing
-        .iter()
-        .filter(move |name| !linked.contains(name) && name.collection() != "images")
-        .map(|name| format!("{} answered 404", short(name)));
-    let unwell = start
-        .seen
-        .iter()
-        .filter_map(
-            |Observation { name, fields, .. }| match fields.text("status") {
-                status @ ("DEGRADED" | "ERROR" | "FAILED" | "RUNNING_WITH_ERROR") => {
-                    Some(format!("{} has the status {status}", short(name)))
-                }
-                _ => (fields.at("status.isStable") == false)
-                    .then(|| format!("{} is not stable", short(name))),
-            },
-        );
-    links.chain(missing).chain(unwell)
+        if let Some(name) = command.subcommand {
+            line += &format!("terraform {name}, ");
+        }
+        if let Some(version) = &command.provider {
+            line += &format!("provider {version}, ");
+        }
+        line += &format!("replies {}, errors {}", command.calls, command.errors);
+        if has_several && number == commands.len() {
+            line += "; the scenario starts here, and --command chooses another";
+        }
+        lines.push(line);
+    }
+    lines
 }

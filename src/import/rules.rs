@@ -9,7 +9,7 @@ use fauxzone_model::world::{Json, Name};
 /// A refusal that was still being repeated after this many seconds is taken to last for a time, not for a count.
 const LONG_SECONDS: i64 = 10;
 const MOST_PAGE_CHARS: usize = 2000;
-const PASSING_REASONS: [&str; 5] = [
+const TRANSIENT_REASONS: [&str; 5] = [
     "failedPrecondition",
     "quotaExceeded",
     "rateLimitExceeded",
@@ -25,48 +25,47 @@ pub(super) fn selector(entry: &Entry) -> Value {
         && call.resource.len() < 1000;
     let mut when = json!({"method": call.method.id});
     // Operations have other names in every run.
-    when.put(
-        "resource",
-        Some(&*call.resource).filter(|_| is_plain && !is_poll(call)),
-    );
+    if is_plain && !is_poll(call) {
+        when.put("resource", &*call.resource);
+    }
     when
 }
 
 /// The same, from the first of those calls on.
 pub(super) fn from_first(entry: &Entry) -> Value {
     let mut when = selector(entry);
-    when.put("skip", Some(entry.earlier).filter(|earlier| *earlier > 0));
-    if let Some((method, resource)) = entry.follows.as_ref().filter(|_| !is_create(entry.call())) {
+    if entry.earlier > 0 {
+        when.put("skip", entry.earlier);
+    }
+    if !is_create(entry.call())
+        && let Some((method, resource)) = &entry.follows
+    {
         when.put("after", json!({"method": method, "resource": resource}));
     }
     when
 }
 
 /// Whether Google's answer is of a kind that goes away by itself.
-fn is_passing(status: u16, reason: &str, message: &str) -> bool {
+fn is_transient(status: u16, reason: &str, message: &str) -> bool {
     matches!(status, 408 | 409 | 412 | 429 | 500..)
-        || PASSING_REASONS.contains(&reason)
+        || TRANSIENT_REASONS.contains(&reason)
         || message.to_lowercase().contains("try again")
 }
 
 /// The rule for an error or a broken connection. `took_effect` says that the call was carried out all the same.
 pub(super) fn refusal(entry: &Entry, took_effect: bool) -> Value {
     let mut when = from_first(entry);
-    when.put("phase", took_effect.then_some("after"));
+    if took_effect {
+        when.put("phase", "after");
+    }
     when.put("times", entry.count);
     let reply = match &entry.answer {
         Answer::Broken(transport) => json!({ "transport": transport }),
         Answer::Reset => {
             // Go sends a read again, unlogged, when a connection that it had used before is reset.
-            when.put(
-                "times",
-                entry.count
-                    * if entry.call().is_read() && !entry.recovered {
-                        2
-                    } else {
-                        1
-                    },
-            );
+            if entry.call().is_read() && !entry.recovered {
+                when.put("times", entry.count * 2);
+            }
             json!({"transport": "reset"})
         }
         Answer::Reply(reply) => {
@@ -76,7 +75,7 @@ pub(super) fn refusal(entry: &Entry, took_effect: bool) -> Value {
             } else {
                 error.text("reason")
             };
-            if !entry.recovered && !is_passing(reply.status, reason, reply.message()) {
+            if !entry.recovered && !is_transient(reply.status, reason, reply.message()) {
                 when.pull("times");
             } else if !entry.recovered && entry.seconds() >= LONG_SECONDS {
                 when.pull("times");
@@ -88,11 +87,10 @@ pub(super) fn refusal(entry: &Entry, took_effect: bool) -> Value {
     json!({"when": when, "reply": reply})
 }
 
+/// A rule's `reply` that gives this error.
 fn error(reply: &Reply) -> Value {
-    let (mut written, error) = (
-        json!({"status": reply.status.min(599)}),
-        reply.body.at("error"),
-    );
+    let mut written = json!({"status": reply.status.min(599)});
+    let error = reply.body.at("error");
     let first = &error["errors"][0];
     written.put("message", error.given("message"));
     written.put("code", error.given("status"));
@@ -106,17 +104,13 @@ fn error(reply: &Reply) -> Value {
         .iter()
         .filter(|it| !it.text("@type").ends_with("RequestInfo"))
         .collect();
-    written.put(
-        "details",
-        Some(json!(details)).filter(|_| !details.is_empty()),
-    );
-    written.put(
-        "body",
-        reply
-            .body
-            .as_str()
-            .map(|page| page.chars().take(MOST_PAGE_CHARS).collect::<String>()),
-    );
+    if !details.is_empty() {
+        written.put("details", json!(details));
+    }
+    if let Some(page) = reply.body.as_str() {
+        let start: String = page.chars().take(MOST_PAGE_CHARS).collect();
+        written.put("body", start);
+    }
     written
 }
 
@@ -145,15 +139,14 @@ pub(super) fn outcome(entry: &Entry, message: &str, stays: bool, is_overcome: bo
     let code = conditions
         .find_map(|it| it.given("code").or(it.given("canonicalCode")))
         .unwrap_or("UNKNOWN");
-    let (mut when, mut outcome) = (
-        from_first(entry),
-        json!({"code": code, "message": message, "status": status}),
-    );
-    when.put(
-        "times",
-        (is_overcome || is_passing(status, "", message)).then_some(1),
-    );
-    outcome.put("effect", stays.then_some("keep"));
+    let mut when = from_first(entry);
+    if is_overcome || is_transient(status, "", message) {
+        when.put("times", 1);
+    }
+    let mut outcome = json!({"code": code, "message": message, "status": status});
+    if stays {
+        outcome.put("effect", "keep");
+    }
     json!({"when": when, "outcome": outcome})
 }
 
@@ -161,9 +154,11 @@ pub(super) fn outcome(entry: &Entry, message: &str, stays: bool, is_overcome: bo
 pub(super) fn hold(entry: &Entry) -> Option<Value> {
     let is_slow =
         entry.is_running() && entry.is_watched && (0..86_400 * 365).contains(&entry.seconds());
-    is_slow.then(
-        || json!({"when": from_first(entry), "hold": format!("{}s", entry.seconds() * 2 + 30)}),
-    )
+    if !is_slow {
+        return None;
+    }
+    let hold = format!("{}s", entry.seconds() * 2 + 30);
+    Some(json!({"when": from_first(entry), "hold": hold}))
 }
 
 /// A short name for a resource, such as `nodePools/workers`.

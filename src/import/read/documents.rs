@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{append, har, salvage, without_margin};
+use super::{append, damaged_json, har, without_margin};
 use crate::import::exchange::{Answer, Event, Reply, Request};
 use fauxzone_model::world::Json;
 use fauxzone_server::journal::Record;
@@ -28,10 +28,8 @@ impl Reader {
             return;
         }
         let content = line.trim_start_matches([' ', '\t', '>']);
-        if let Some(before) = line
-            .trim_end()
-            .strip_suffix('{')
-            .filter(|_| matches!(content.trim_end(), "{" | "[{"))
+        if matches!(content.trim_end(), "{" | "[{")
+            && let Some(before) = line.trim_end().strip_suffix('{')
         {
             self.open = Some(("{".into(), before.trim_end_matches('[').len()));
         } else if content.starts_with("{\"") || content.starts_with("[{") {
@@ -46,16 +44,19 @@ impl Reader {
     }
 }
 
+/// Finds the calls or the resources in one piece of JSON.
 fn take(text: &str, events: &mut Vec<Event>) {
-    let (mut value, is_cut) = salvage::parse(text);
+    let (mut value, is_cut) = damaged_json::parse(text);
     if value.has("log.entries") {
         return events.extend(value.list("log.entries").iter().filter_map(har::exchange));
     }
     let items = match value.find_mut("calls").map_or(Value::Null, Value::take) {
         Value::Array(records) => {
-            events.extend(is_cut.then_some(Event::Loss(
-                "journals are damaged, or over 16 MiB in one object",
-            )));
+            if is_cut {
+                events.push(Event::Loss(
+                    "journals are damaged, or over 16 MiB in one object",
+                ));
+            }
             records
         }
         _ if value.is_array() => value.items_mut("").iter_mut().map(Value::take).collect(),

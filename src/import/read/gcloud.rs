@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::pairing::Pairing;
-use super::{append, date_in, header, reply, request_in, salvage, status_in, without_margin};
+use super::{append, damaged_json, date_in, header, reply, request_in, status_in, without_margin};
 use crate::import::exchange::{Answer, Event, Request};
 
 #[derive(Default)]
@@ -56,9 +56,10 @@ impl Reader {
             | "-- body end --"
             | "==== request end ===="
             | "---- response end ----" => self.close(events),
-            _ if block.is_in_body => [line, "\n"]
-                .iter()
-                .for_each(|text| append(&mut block.body, text)),
+            _ if block.is_in_body => {
+                append(&mut block.body, line);
+                append(&mut block.body, "\n");
+            }
             _ => {
                 block.url.extend(header(line, "uri"));
                 block.verb.extend(header(line, "method"));
@@ -109,7 +110,12 @@ impl Reader {
 
 impl Block {
     fn request(&self) -> Request {
-        Request::new(&self.verb, None, &self.url, salvage::parse(&self.body).0)
+        Request::new(
+            &self.verb,
+            None,
+            &self.url,
+            damaged_json::parse(&self.body).0,
+        )
     }
 }
 
@@ -124,7 +130,8 @@ fn parts(body: &str) -> impl Iterator<Item = Block> {
         };
         for line in head.lines() {
             if let Some((verb, url)) = request_in(line) {
-                (part.verb, part.url) = (verb.into(), url.into());
+                part.verb = verb.into();
+                part.url = url.into();
             } else if line.starts_with("HTTP/") {
                 part.status = status_in(line);
             } else if let Some(id) = header(line, "content-id").and_then(|id| id.rsplit('+').next())

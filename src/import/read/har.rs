@@ -8,10 +8,11 @@ use base64::Engine;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{MOST_BODY_BYTES, reply, salvage};
+use super::{MOST_BODY_BYTES, damaged_json, reply};
 use crate::import::exchange::{Answer, Event, Reply, Request};
 use fauxzone_model::world::Json;
 
+/// Whether a file that starts with these bytes is an archive.
 pub(super) fn begins(start: &[u8]) -> bool {
     start
         .iter()
@@ -32,18 +33,17 @@ pub(super) fn read(text: impl Read, take: &mut dyn FnMut(Event) -> bool) -> io::
         goes_on = take(event);
         goes_on
     };
-    match (Entries {
+    let entries = Entries {
         path: &["log", "entries"],
         spent: &spent,
         take: &mut watch,
-    })
-    .deserialize(&mut parser)
-    {
+    };
+    match entries.deserialize(&mut parser) {
         Err(error) if error.is_io() => return Err(error.into()),
         Err(_) if goes_on => {
-            _ = take(Event::Loss(
+            take(Event::Loss(
                 "archives are damaged, or have an entry over 32 MiB",
-            ))
+            ));
         }
         _ => {}
     }
@@ -98,7 +98,9 @@ impl<'de> Visitor<'de> for Entries<'_> {
                     spent: self.spent,
                     take: self.take,
                 })?,
-                None => drop(map.next_value::<IgnoredAny>()?),
+                None => {
+                    map.next_value::<IgnoredAny>()?;
+                }
             }
         }
         Ok(())
@@ -107,7 +109,9 @@ impl<'de> Visitor<'de> for Entries<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         while let Some(entry) = entries.next_element::<Value>()? {
             self.spent.set(0);
-            if !exchange(&entry).is_none_or(&mut *self.take) {
+            if let Some(event) = exchange(&entry)
+                && !(self.take)(event)
+            {
                 return Err(de::Error::custom("stopped"));
             }
         }
@@ -115,8 +119,9 @@ impl<'de> Visitor<'de> for Entries<'_> {
     }
 }
 
+/// The call that one entry records.
 pub(super) fn exchange(entry: &Value) -> Option<Event> {
-    let body = salvage::parse(entry.text("request.postData.text")).0;
+    let body = damaged_json::parse(entry.text("request.postData.text")).0;
     let request = Request::new(
         entry.given("request.method")?,
         None,

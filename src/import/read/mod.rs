@@ -1,10 +1,14 @@
 //! Finds the calls in a file, whatever its format and whatever surrounds them.
+//!
+//! An HTTP Archive goes whole to `har`. Any other file is read a line at a time, and each line is offered to the readers of
+//! `gcloud` and `terraform`, and then to `documents`. Those tie replies to requests through `pairing`, parse bodies with
+//! `damaged_json`, and give [`Event`]s.
 
+mod damaged_json;
 mod documents;
 mod gcloud;
 mod har;
 mod pairing;
-mod salvage;
 mod terraform;
 
 use std::borrow::Cow;
@@ -30,8 +34,10 @@ pub(super) fn read(source: impl Read, take: &mut dyn FnMut(Event) -> bool) -> io
         return har::read(text, take);
     }
     let mut terraform = terraform::Reader::default();
-    let (mut gcloud, mut documents) = (gcloud::Reader::default(), documents::Reader::default());
-    let (mut bytes, mut events) = (Vec::new(), Vec::new());
+    let mut gcloud = gcloud::Reader::default();
+    let mut documents = documents::Reader::default();
+    let mut bytes = Vec::new();
+    let mut events = Vec::new();
     while text
         .by_ref()
         .take(MOST_BODY_BYTES as u64)
@@ -83,7 +89,7 @@ fn append(body: &mut String, line: &str) {
 
 /// A status that was lost is taken from the body.
 fn reply(status: Option<u16>, body: &str, time: Option<Timestamp>) -> Reply {
-    let (body, is_cut) = salvage::parse(body);
+    let (body, is_cut) = damaged_json::parse(body);
     let stated = body["error"]["code"]
         .as_u64()
         .and_then(|code| code.try_into().ok())
@@ -107,9 +113,10 @@ fn status_in(line: &str) -> Option<u16> {
 /// The verb and target in a line such as `GET /path HTTP/1.1`.
 fn request_in(line: &str) -> Option<(&str, &str)> {
     let (verb, rest) = line.split_once(' ')?;
-    ["GET", "POST", "PUT", "PATCH", "DELETE"]
-        .contains(&verb)
-        .then(|| (verb, rest.split(' ').next().unwrap_or(rest)))
+    if !["GET", "POST", "PUT", "PATCH", "DELETE"].contains(&verb) {
+        return None;
+    }
+    Some((verb, rest.split(' ').next().unwrap_or(rest)))
 }
 
 /// The value of a header, if the line is that header.

@@ -46,16 +46,14 @@ impl Pairing {
                     .iter()
                     .any(|(_, numbers)| numbers.contains(&open.number));
             is_over
-                && (&open.request.verb, &open.request.target) == (&request.verb, &request.target)
+                && open.request.verb == request.verb
+                && open.request.target == request.target
                 && resource(&open.request) == resource(&request)
         };
-        if let Some(at) = self
-            .open
-            .iter()
-            .position(is_again)
-            .or((self.open.len() >= MOST_OPEN).then_some(0))
-        {
+        if let Some(at) = self.open.iter().position(is_again) {
             self.conclude(at, events);
+        } else if self.open.len() >= MOST_OPEN {
+            self.conclude(0, events);
         }
         self.sent += 1;
         self.open.push(Open {
@@ -92,9 +90,9 @@ impl Pairing {
             message.contains(open.request.target.split('?').next().unwrap_or_default())
         };
         let is_specific = self.open.iter().any(is_meant);
-        self.open
-            .iter_mut()
-            .for_each(|open| open.may_be_reset |= !is_specific || is_meant(open));
+        for open in &mut self.open {
+            open.may_be_reset |= !is_specific || is_meant(open);
+        }
     }
 
     pub fn finish(&mut self, events: &mut Vec<Event>) {
@@ -110,22 +108,21 @@ impl Pairing {
             request,
             may_be_reset,
         } = self.open.remove(at);
-        events.push(
-            match self
-                .waiting
-                .iter()
-                .position(|(_, numbers)| numbers.contains(&number))
-            {
-                Some(at) => {
-                    Event::Exchange(Some(request), Answer::Reply(self.waiting.remove(at).0))
-                }
-                None if may_be_reset => Event::Exchange(Some(request), Answer::Reset),
-                None => Event::Loss("requests have no reply"),
-            },
-        );
-        self.waiting
-            .iter_mut()
-            .for_each(|(_, numbers)| numbers.retain(|other| *other != number));
+        let waiting = self
+            .waiting
+            .iter()
+            .position(|(_, numbers)| numbers.contains(&number));
+        events.push(match waiting {
+            Some(at) => {
+                let (reply, _) = self.waiting.remove(at);
+                Event::Exchange(Some(request), Answer::Reply(reply))
+            }
+            None if may_be_reset => Event::Exchange(Some(request), Answer::Reset),
+            None => Event::Loss("requests have no reply"),
+        });
+        for (_, numbers) in &mut self.waiting {
+            numbers.retain(|other| *other != number);
+        }
         self.eliminate(events);
     }
 
@@ -141,9 +138,9 @@ impl Pairing {
                 .open
                 .extract_if(.., |open| numbers.contains(&open.number))
                 .next();
-            self.waiting
-                .iter_mut()
-                .for_each(|(_, others)| others.retain(|other| !numbers.contains(other)));
+            for (_, others) in &mut self.waiting {
+                others.retain(|other| !numbers.contains(other));
+            }
             events.push(Event::Exchange(
                 request.map(|open| open.request),
                 Answer::Reply(reply),
@@ -152,6 +149,7 @@ impl Pairing {
     }
 }
 
+/// How well a reply would answer a request, by the names in it and by its shape.
 fn fit(request: &Request, reply: &Reply) -> Fit {
     let link = reply.body.text("selfLink");
     let Some(call) = &request.call else {
@@ -164,10 +162,8 @@ fn fit(request: &Request, reply: &Reply) -> Fit {
             Fit::Unknown
         };
     };
-    let (name, named) = (
-        &*call.resource,
-        |is_named| if is_named { Fit::Named } else { Fit::No },
-    );
+    let name = &*call.resource;
+    let named = |is_named| if is_named { Fit::Named } else { Fit::No };
     if reply.is_error() {
         let is_for_another =
             reply.status == 404 && is_read(call) && reply.message().starts_with("The resource '");
@@ -182,7 +178,7 @@ fn fit(request: &Request, reply: &Reply) -> Fit {
     }
     let schema = call.api.schema(call.method.response);
     let gives_operation = schema.is_some_and(|schema| schema.field("operationType").is_some());
-    if let Some(operation) = reply.operation().filter(|_| gives_operation) {
+    if gives_operation && let Some(operation) = reply.operation() {
         let target = operation.text("targetLink");
         return match (is_poll(call), operation.given("name")) {
             (true, Some(own)) => named(own == name.leaf() || operation.text("id") == name.leaf()),
@@ -200,10 +196,8 @@ fn fit(request: &Request, reply: &Reply) -> Fit {
             .body
             .given("name")
             .is_some_and(|own| own.leaf() != name.leaf());
-    let (kind, keys) = (
-        reply.body.text("kind"),
-        reply.body.as_object().map_or(0, serde_json::Map::len),
-    );
+    let kind = reply.body.text("kind");
+    let keys = reply.body.as_object().map_or(0, serde_json::Map::len);
     let is_known =
         |(key, _): &(&String, &Value)| schema.is_some_and(|schema| schema.field(key).is_some());
     let is_shaped = 2 * reply.body.entries("").filter(is_known).count() >= keys

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::pairing::Pairing;
-use super::{append, date_in, header, reply, request_in, salvage, status_in, without_margin};
+use super::{append, damaged_json, date_in, header, reply, request_in, status_in, without_margin};
 use crate::import::exchange::{Event, Request};
 use fauxzone_model::world::Json;
 
@@ -47,6 +47,17 @@ struct Block {
     continues: bool,
 }
 
+/// One way to take the start of a line for the end of a provider's prefix. The greatest is the likeliest.
+#[derive(Eq, Ord, PartialEq, PartialOrd)]
+struct TornPrefix<'a> {
+    /// How many bytes before the colon are the end of the provider's name.
+    shared: usize,
+    /// Whether that provider had the last line.
+    is_last: bool,
+    name: &'a str,
+    colon: usize,
+}
+
 impl Reader {
     /// Says whether the line belongs to the log.
     pub fn line(&mut self, line: &str, events: &mut Vec<Event>) -> bool {
@@ -61,10 +72,9 @@ impl Reader {
                     _ => self.of_core(message, events),
                 }
             }
-            entry["diagnostic_summary"]
-                .as_str()
-                .into_iter()
-                .for_each(|summary| self.of_core(summary, events));
+            if let Some(summary) = entry["diagnostic_summary"].as_str() {
+                self.of_core(summary, events);
+            }
         } else if let Some((name, message)) = prefixed(line) {
             self.of_provider(name, message, events);
         } else if let Some((name, message)) = self.torn(line) {
@@ -75,30 +85,38 @@ impl Reader {
         true
     }
 
-    /// A line that has only the end of an open block's prefix.
+    /// The provider and the message of a line that has only the end of an open block's prefix.
     fn torn<'a>(&self, line: &'a str) -> Option<(String, &'a str)> {
-        let open = self.providers.iter().filter(|(_, it)| {
-            it.block
+        let start = &line.as_bytes()[..line.len().min(PREFIX_BYTES)];
+        let mut best = None;
+        for (name, provider) in &self.providers {
+            let has_prefixed_block = provider
+                .block
                 .as_ref()
-                .is_some_and(|block| block.margin.is_none())
-        });
-        let colons = || memchr::memchr_iter(b':', &line.as_bytes()[..line.len().min(PREFIX_BYTES)]);
-        let fits = open.flat_map(|(name, _)| {
-            colons().filter_map(move |at| {
-                let shared = line[..at]
-                    .bytes()
-                    .rev()
-                    .zip(name.bytes().rev())
-                    .take_while(|(a, b)| a == b)
-                    .count();
-                let is_prefix = shared == at || (shared >= 3 && !line[..at].contains('"'));
-                is_prefix.then_some((shared, *name == self.last, name, at))
-            })
-        });
-        let (.., name, at) = fits.max()?;
-        Some((name.clone(), after_colon(&line[at..])))
+                .is_some_and(|block| block.margin.is_none());
+            if !has_prefixed_block {
+                continue;
+            }
+            for colon in memchr::memchr_iter(b':', start) {
+                let prefix = &line[..colon];
+                let pairs = prefix.bytes().rev().zip(name.bytes().rev());
+                let shared = pairs.take_while(|(one, other)| one == other).count();
+                if shared == colon || (shared >= 3 && !prefix.contains('"')) {
+                    let is_last = *name == self.last;
+                    best = best.max(Some(TornPrefix {
+                        shared,
+                        is_last,
+                        name,
+                        colon,
+                    }));
+                }
+            }
+        }
+        let best = best?;
+        Some((best.name.into(), after_colon(&line[best.colon..])))
     }
 
+    /// Takes a line with no provider's prefix, and says whether it belongs to the log.
     fn unprefixed(&mut self, line: &str, events: &mut Vec<Event>) -> bool {
         let block = self
             .providers
@@ -111,11 +129,11 @@ impl Reader {
             (Some(block), Some(at)) if block.first.is_none() => block.margin = Some(at),
             (_, Some(at)) => {
                 self.of_provider("", &line[at..], events);
-                self.providers
-                    .get_mut("")
-                    .and_then(|it| it.block.as_mut())
-                    .into_iter()
-                    .for_each(|it| it.margin = Some(at));
+                if let Some(provider) = self.providers.get_mut("")
+                    && let Some(block) = &mut provider.block
+                {
+                    block.margin = Some(at);
+                }
             }
             (
                 Some(Block {
@@ -166,6 +184,7 @@ impl Reader {
         }
     }
 
+    /// Takes a message of Terraform's own, which may start a command or tell of a broken connection.
     fn of_core(&mut self, message: &str, events: &mut Vec<Event>) {
         let banner = message
             .split_once("Terraform version: ")
@@ -175,20 +194,19 @@ impl Reader {
         {
             self.finish(events);
             events.push(Event::Start);
-            let version = version
-                .split(' ')
-                .next()
-                .filter(|_| message[before.len()..].starts_with('T'));
-            events.extend(version.map(|version| Event::Terraform(version.into())));
+            let is_terraform = message[before.len()..].starts_with("Terraform");
+            if is_terraform && let Some(version) = version.split(' ').next() {
+                events.push(Event::Terraform(version.into()));
+            }
         } else if let Some((_, arguments)) = message.split_once("CLI command args: ") {
             let named = arguments
                 .split('"')
                 .find_map(|word| SUBCOMMANDS.into_iter().find(|known| *known == word));
             events.extend(named.map(Event::Subcommand));
         } else if is_reset(message) {
-            self.providers
-                .values_mut()
-                .for_each(|provider| provider.pairing.reset(message));
+            for provider in self.providers.values_mut() {
+                provider.pairing.reset(message);
+            }
         }
     }
 
@@ -203,7 +221,7 @@ impl Reader {
 impl Provider {
     fn line(&mut self, message: &str, events: &mut Vec<Event>) {
         let is_whole = self.block.as_ref().is_none_or(|block| !block.continues);
-        if let Some(is_request) = opens(message).filter(|_| is_whole) {
+        if is_whole && let Some(is_request) = opens(message) {
             if self
                 .block
                 .as_ref()
@@ -258,7 +276,7 @@ impl Provider {
         }
         match request_in(first.trim()) {
             Some((verb, url)) => self.pairing.request(
-                Request::new(verb, host.as_deref(), url, salvage::parse(&body).0),
+                Request::new(verb, host.as_deref(), url, damaged_json::parse(&body).0),
                 events,
             ),
             None => events.push(Event::Loss("requests had lost their first line")),
@@ -285,8 +303,9 @@ impl Block {
     fn head(&mut self, message: &str) {
         let content = message.trim();
         if self.first.is_none() {
-            self.first =
-                Some(content.into()).filter(|_| !content.is_empty() && !content.ends_with("---"));
+            if !content.is_empty() && !content.ends_with("---") {
+                self.first = Some(content.into());
+            }
         } else if content.is_empty() || content.starts_with(['{', '"', '<']) {
             self.body = Some(message.into());
         } else if let Some(host) = header(content, "host") {
@@ -304,23 +323,27 @@ fn json_entry(line: &str) -> Option<Value> {
         .iter()
         .take(PREFIX_BYTES)
         .position(|byte| *byte == b'{')?;
-    line[start..]
-        .starts_with("{\"@")
-        .then(|| serde_json::from_str(&line[start..]).ok())?
+    if !line[start..].starts_with("{\"@") {
+        return None;
+    }
+    serde_json::from_str(&line[start..]).ok()
 }
 
 /// The provider's name and its message. In 2017 the provider was Terraform itself.
 fn prefixed(line: &str) -> Option<(&str, &str)> {
-    let brackets = memchr::memchr_iter(b']', &line.as_bytes()[..line.len().min(PREFIX_BYTES)]);
-    brackets.into_iter().find_map(|at| {
-        let rest = line[at + 1..].trim_start();
-        let rest = ["provider.", "plugin.", "plugin: "]
-            .iter()
-            .find_map(|start| rest.strip_prefix(start))?;
+    let start = &line.as_bytes()[..line.len().min(PREFIX_BYTES)];
+    for bracket in memchr::memchr_iter(b']', start) {
+        let rest = line[bracket + 1..].trim_start();
+        let marks = ["provider.", "plugin.", "plugin: "];
+        let Some(rest) = marks.iter().find_map(|mark| rest.strip_prefix(mark)) else {
+            continue;
+        };
         let (name, message) = rest.split_at(rest.find([':', ' ']).unwrap_or(rest.len()));
-        name.starts_with("terraform")
-            .then(|| (name, after_colon(message)))
-    })
+        if name.starts_with("terraform") {
+            return Some((name, after_colon(message)));
+        }
+    }
+    None
 }
 
 fn after_colon(text: &str) -> &str {
@@ -328,11 +351,17 @@ fn after_colon(text: &str) -> &str {
     text.strip_prefix(' ').unwrap_or(text)
 }
 
-/// Whether the line opens a request or a response. Either of a block's first two lines does, since one may be torn.
+/// `Some(true)` if the line opens a request, and `Some(false)` if it opens a response. Either of a block's first two
+/// lines does, since one may be torn.
 fn opens(message: &str) -> Option<bool> {
     let is = |ruler, title| message.starts_with(ruler) || message.ends_with(title);
-    let request = is("---[ REQUEST ]", "Google API Request Details:");
-    (request || is("---[ RESPONSE ]", "Google API Response Details:")).then_some(request)
+    if is("---[ REQUEST ]", "Google API Request Details:") {
+        Some(true)
+    } else if is("---[ RESPONSE ]", "Google API Response Details:") {
+        Some(false)
+    } else {
+        None
+    }
 }
 
 /// Whether the line is a log message of its own, and no part of a body.

@@ -18,7 +18,7 @@ pub(super) fn parse(text: &str) -> (Value, bool) {
         Ok(whole) => (whole, false),
         Err(_) if trimmed.is_empty() => (Value::Null, false),
         Err(_) if trimmed.starts_with('<') || !trimmed.contains("\":") => (trimmed.into(), false),
-        Err(_) => (salvage(text), true),
+        Err(_) => (recover(text), true),
     }
 }
 
@@ -31,7 +31,7 @@ struct Open {
     key: Option<String>,
 }
 
-struct Salvage {
+struct Parser {
     /// The outermost object is never closed.
     root: Value,
     open: Vec<Open>,
@@ -44,12 +44,12 @@ fn indent_of(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
 }
 
-fn salvage(text: &str) -> Value {
+fn recover(text: &str) -> Value {
     let keyed = text
         .lines()
         .filter(|line| line.trim_start_matches(' ').starts_with('"'));
     let step = keyed.map(indent_of).min().unwrap_or_default();
-    let mut state = Salvage {
+    let mut parser = Parser {
         root: Map::new().into(),
         open: Vec::new(),
         strays: Vec::new(),
@@ -57,26 +57,27 @@ fn salvage(text: &str) -> Value {
     };
     let text = text.trim_start_matches(['\n', '\t']);
     for line in text.strip_prefix('{').unwrap_or(text).lines() {
-        state.line(line);
+        parser.line(line);
     }
-    while !state.open.is_empty() {
-        state.close();
+    while !parser.open.is_empty() {
+        parser.close();
     }
-    state.root.put(
+    parser.root.put(
         STRAYS,
-        Some(state.strays).filter(|strays| !strays.is_empty()),
+        Some(parser.strays).filter(|strays| !strays.is_empty()),
     );
-    state.root
+    parser.root
 }
 
-impl Salvage {
+impl Parser {
     /// The indentation of the values in the innermost open object or list.
     fn expected(&self) -> usize {
         self.open.last().map_or(0, |open| open.indent) + self.step
     }
 
     fn line(&mut self, line: &str) {
-        let (content, mut indent) = (line.trim(), indent_of(line));
+        let content = line.trim();
+        let mut indent = indent_of(line);
         let closes = content.starts_with(['}', ']']);
         if line.starts_with('\t') {
             // What is left of a key, or of a string, could pass for something else.
@@ -97,7 +98,7 @@ impl Salvage {
                 }
                 // The line that opened its object is gone. Only as an item of the list around it has that a place.
                 let is_item = indent == self.expected() + self.step;
-                let key = (!is_item).then(|| STRAYS.into());
+                let key = if is_item { None } else { Some(STRAYS.into()) };
                 self.open.push(Open {
                     value: Map::new().into(),
                     indent: indent - self.step,
@@ -129,10 +130,14 @@ impl Salvage {
                     let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
                     // Words that someone has put in a value's place, as in `{<redacted>}`, end at punctuation.
                     let Some(Ok(value)) = values.next() else {
-                        let Some(end) = rest.find([',', '}', ']']).filter(|_| first != '"') else {
+                        if first == '"' {
+                            return;
+                        }
+                        let Some(end) = rest.find([',', '}', ']']) else {
                             return;
                         };
-                        (key, rest) = (None, &rest[end..]);
+                        key = None;
+                        rest = &rest[end..];
                         continue;
                     };
                     rest = &rest[values.byte_offset()..];
@@ -158,17 +163,17 @@ impl Salvage {
     }
 
     fn add(&mut self, key: Option<String>, value: Value) {
-        match (
-            self.open
-                .last_mut()
-                .map_or(&mut self.root, |open| &mut open.value),
-            key,
-        ) {
+        let holder = match self.open.last_mut() {
+            Some(open) => &mut open.value,
+            None => &mut self.root,
+        };
+        match (holder, key) {
             (Value::Array(items), None) => items.push(value),
             (Value::Object(fields), Some(key)) if key != STRAYS => {
                 fields.entry(key).or_insert(value);
             }
-            _ => self.strays.extend(Some(value).filter(Value::is_object)),
+            _ if value.is_object() => self.strays.push(value),
+            _ => {}
         }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::difference::Comparison;
 use super::exchange::{Request, is_create, is_poll, is_read};
 use super::history::{Entry, History, Reading};
-use super::ledger::Start;
+use super::inventory::Start;
 use super::observations::{Observation, spell_as_stored};
 use super::rules::{self, short};
 use fauxzone_engine::Backend;
@@ -30,12 +30,12 @@ const FINGERPRINTS: [(&str, &str); 3] = [
     ("setTags", "tags.fingerprint"),
 ];
 
-pub(super) struct Rehearsal<'a> {
+pub(super) struct Replay<'a> {
     backend: &'a Backend,
     start: &'a Start,
     /// The resources that the command has changed so far, and those of them whose change the emulator refused.
     changed: HashSet<String>,
-    astray: HashSet<String>,
+    diverged: HashSet<String>,
     /// Each with what it is for.
     pub faults: Vec<(Value, String)>,
     pub oddities: Vec<String>,
@@ -43,6 +43,13 @@ pub(super) struct Rehearsal<'a> {
     pub shortfalls: Vec<String>,
 }
 
+/// What the private emulator answered.
+struct Answered {
+    status: u16,
+    body: Value,
+}
+
+/// Whether two messages are about the same thing.
 fn agree(one: &str, other: &str) -> bool {
     one.chars()
         .take(SAME_CHARS)
@@ -50,26 +57,26 @@ fn agree(one: &str, other: &str) -> bool {
 }
 
 /// `backend` must hold the resources of `start`.
-pub(super) async fn rehearse<'a>(
+pub(super) async fn replay<'a>(
     backend: &'a Backend,
     start: &'a Start,
     history: &History,
-) -> Rehearsal<'a> {
-    let (changed, astray, faults, oddities, shortfalls) = Default::default();
-    let mut rehearsal = Rehearsal {
+) -> Replay<'a> {
+    let mut replay = Replay {
         backend,
         start,
-        changed,
-        astray,
-        faults,
-        oddities,
-        shortfalls,
+        changed: HashSet::new(),
+        diverged: HashSet::new(),
+        faults: Vec::new(),
+        oddities: Vec::new(),
+        shortfalls: Vec::new(),
     };
-    rehearsal.resources().await;
-    rehearsal.readings(&history.readings).await;
-    rehearsal.keep_at_most(MOST_FAULTS / 2);
+    replay.resources().await;
+    replay.readings(&history.readings).await;
+    replay.keep_at_most(MOST_FAULTS / 2);
     // The next call of the same method on the same resource, for each entry.
-    let (mut later, mut next) = (HashMap::new(), Vec::new());
+    let mut later = HashMap::new();
+    let mut next = Vec::new();
     for entry in history.entries.iter().rev() {
         next.push(later.insert((entry.call().method.id, &entry.call().resource), entry));
     }
@@ -80,28 +87,31 @@ pub(super) async fn rehearse<'a>(
         .collect();
     for (entry, next) in history.entries.iter().zip(next.into_iter().rev()) {
         if entry.is_accepted() {
-            rehearsal
+            replay
                 .write(entry, next, deleted.contains(&entry.call().resource))
                 .await;
         } else {
-            rehearsal.refusal(entry, next).await;
+            replay.refusal(entry, next).await;
         }
     }
     for (method, size) in &history.pages {
-        rehearsal.add(
+        replay.add(
             json!({"when": {"method": method}, "page": size}),
             format!("{method} came in pages of {size}"),
         );
     }
-    rehearsal.keep_at_most(MOST_FAULTS);
-    rehearsal
+    replay.keep_at_most(MOST_FAULTS);
+    replay
 }
 
-impl Rehearsal<'_> {
+impl Replay<'_> {
     fn keep_at_most(&mut self, most: usize) {
-        let dropped = self.faults.drain(most.min(self.faults.len())..).count();
-        self.shortfalls
-            .extend((dropped > 0).then(|| format!("faults beyond the limit of {most}: {dropped}")));
+        if self.faults.len() > most {
+            let dropped = self.faults.len() - most;
+            self.faults.truncate(most);
+            self.shortfalls
+                .push(format!("faults beyond the limit of {most}: {dropped}"));
+        }
     }
 
     fn add(&mut self, mut fault: Value, purpose: String) {
@@ -115,7 +125,7 @@ impl Rehearsal<'_> {
         }
     }
 
-    async fn send(&self, request: &Request, body: &Value) -> (u16, Value) {
+    async fn send(&self, request: &Request, body: &Value) -> Answered {
         let request = fauxzone_engine::ApiRequest {
             verb: request.verb.parse().unwrap_or_default(),
             host: request.host.as_deref().map(Into::into),
@@ -124,20 +134,21 @@ impl Rehearsal<'_> {
             ..Default::default()
         };
         let response = self.backend.handle(&request).await;
-        (
-            response.status,
-            serde_json::from_slice(&response.body).unwrap_or_default(),
-        )
+        Answered {
+            status: response.status,
+            body: serde_json::from_slice(&response.body).unwrap_or_default(),
+        }
     }
 
-    async fn get(&self, url: &str) -> (u16, Value) {
+    async fn get(&self, url: &str) -> Answered {
         self.send(&Request::new("GET", None, url, Value::Null), &Value::Null)
             .await
     }
 
     /// Makes a call again. Where the client would have read another fingerprint here, it gets that one.
-    async fn repeat(&self, entry: &Entry) -> (u16, Value) {
-        let (call, mut body) = (entry.call(), entry.call().body.clone());
+    async fn repeat(&self, entry: &Entry) -> Answered {
+        let call = entry.call();
+        let mut body = call.body.clone();
         let own = FINGERPRINTS
             .iter()
             .find(|(action, _)| *action == call.action())
@@ -149,46 +160,50 @@ impl Rehearsal<'_> {
             if body.given(field).is_some()
                 && (entry.is_accepted() || self.changed.contains(&call.resource))
             {
-                let current = self
-                    .get(&format!("{}{}", call.api.plain_base, call.resource))
-                    .await
-                    .1;
+                let url = format!("{}{}", call.api.plain_base, call.resource);
+                let current = self.get(&url).await.body;
                 body.put(field, current.given(path));
             }
         }
         self.send(&entry.request, &body).await
     }
 
-    /// How a resource differs from an observation of it, in the version of the API that showed that. `None` if it is not there.
-    async fn compare(&self, observation: &Observation, is_made: bool) -> Option<Value> {
-        let (status, mut served) = self
-            .get(&format!(
-                "{}{}",
-                observation.api.plain_base, observation.name
-            ))
-            .await;
-        let mut logged = observation.fields.clone();
-        spell_as_stored(&mut served);
-        fauxzone_model::spec::prune(
-            &mut logged,
-            &[(
-                observation.api,
-                observation
-                    .api
-                    .route("GET", &observation.name)?
-                    .method
-                    .response,
-            )],
-        );
-        (status == 200).then(|| {
-            Comparison {
-                is_partial: observation.is_partial,
-                is_made,
-            }
-            .edit(&served, &logged)
-        })
+    /// The same, but a write that the emulator accepts is made to fail in its operation, and so changes nothing.
+    async fn repeat_without_effect(&self, entry: &Entry) -> Answered {
+        let call = entry.call();
+        if is_read(call) {
+            return self.repeat(entry).await;
+        }
+        let rule = json!({"when": {"method": call.method.id}, "outcome": {"code": "UNDONE", "message": ""}});
+        let added = self.backend.add_fault(&rule);
+        let answered = self.repeat(entry).await;
+        if let Ok(fault) = added {
+            self.backend.remove_fault(fault.id);
+        }
+        answered
     }
 
+    /// How a resource differs from an observation of it, in the version of the API that showed that. `None` if it is not there.
+    async fn compare(&self, observation: &Observation, is_made: bool) -> Option<Value> {
+        let api = observation.api;
+        let mut served = self
+            .get(&format!("{}{}", api.plain_base, observation.name))
+            .await;
+        if served.status != 200 {
+            return None;
+        }
+        spell_as_stored(&mut served.body);
+        let route = api.route("GET", &observation.name)?;
+        let mut logged = observation.fields.clone();
+        fauxzone_model::spec::prune(&mut logged, &[(api, route.method.response)]);
+        let comparison = Comparison {
+            is_partial: observation.is_partial,
+            is_made,
+        };
+        Some(comparison.edit(&served.body, &logged))
+    }
+
+    /// Changes a resource of the private emulator. A `mutate` with no method acts as soon as it is added.
     fn mutate(&self, name: &str, change: &Value) {
         if let Ok(fault) = self
             .backend
@@ -208,7 +223,7 @@ impl Rehearsal<'_> {
             let Some(request) = Request::get(name) else {
                 continue;
             };
-            if self.send(&request, &Value::Null).await.0 == 200 {
+            if self.send(&request, &Value::Null).await.status == 200 {
                 self.delete(name);
                 self.add(
                     json!({"when": {"resource": name}, "mutate": {"delete": true}}),
@@ -272,7 +287,10 @@ impl Rehearsal<'_> {
             if is_gone || (call.action() == "get" && compared.contains(&call.resource)) {
                 continue;
             }
-            let (status, reply) = self.send(request, &call.body).await;
+            let Answered {
+                status,
+                body: reply,
+            } = self.send(request, &call.body).await;
             if status >= 400 {
                 self.shortfalls
                     .push(format!("{path}, to which fauxzone answers {status}"));
@@ -283,17 +301,16 @@ impl Rehearsal<'_> {
         }
     }
 
+    /// Writes a rule for a call that Google refused or broke off, unless the emulator refuses it too. `next` is the next call
+    /// of the same method on the same resource.
     async fn refusal(&mut self, entry: &Entry, next: Option<&Entry>) {
         let call = entry.call();
-        let what = format!(
-            "{} of {}",
-            call.method.id,
-            if is_poll(call) {
-                "an operation".into()
-            } else {
-                short(&call.resource)
-            }
-        );
+        let subject = if is_poll(call) {
+            "an operation".into()
+        } else {
+            short(&call.resource)
+        };
+        let what = format!("{} of {subject}", call.method.id);
         let Some(reply) = entry.reply() else {
             let shows_effect = |status| {
                 (is_create(call) && status == 409) || (call.action() == "delete" && status == 404)
@@ -312,20 +329,11 @@ impl Rehearsal<'_> {
             return self.add(rules::refusal(entry, took_effect), format!("{what} {how}"));
         };
         let is_made_later = entry.follows.is_none() && self.start.made.contains_key(&call.resource);
-        if reply.status == 404 && (is_made_later || self.astray.contains(&call.resource)) {
+        if reply.status == 404 && (is_made_later || self.diverged.contains(&call.resource)) {
             return;
         }
         if !is_poll(call) {
-            // Should the emulator accept a write, that must change nothing.
-            let undo = json!({"when": {"method": call.method.id}, "outcome": {"code": "UNDONE", "message": ""}});
-            let undo = if is_read(call) {
-                None
-            } else {
-                self.backend.add_fault(&undo).ok()
-            };
-            let (status, body) = self.repeat(entry).await;
-            undo.into_iter()
-                .for_each(|fault| _ = self.backend.remove_fault(fault.id));
+            let Answered { status, body } = self.repeat_without_effect(entry).await;
             if status == reply.status
                 && (matches!(status, 404 | 409 | 412)
                     || agree(body.text("error.message"), reply.message()))
@@ -350,16 +358,20 @@ impl Rehearsal<'_> {
         );
     }
 
+    /// Repeats a write that Google accepted, and writes rules for how its operation and its result differ here.
     async fn write(&mut self, entry: &Entry, next: Option<&Entry>, is_deleted_later: bool) {
-        let (call, name) = (entry.call(), &entry.call().resource);
+        let call = entry.call();
+        let name = &call.resource;
         let what = format!("{} of {}", call.method.id, short(name));
         if is_create(call) && entry.earlier == 0 && self.start.made.contains_key(name) {
             self.delete(name);
         }
-        let (_, mut body) = self.repeat(entry).await;
+        let mut body = self.repeat(entry).await.body;
         self.changed.insert(name.clone());
-        if let Some(link) = body.given("selfLink").filter(|_| body.has("operationType")) {
-            body = self.get(link).await.1;
+        if body.has("operationType")
+            && let Some(link) = body.given("selfLink")
+        {
+            body = self.get(link).await.body;
         }
         let own = body
             .list("error.errors")
@@ -395,7 +407,7 @@ impl Rehearsal<'_> {
                     _ => {}
                 }
             }
-            (None, Some(own)) if self.astray.insert(name.clone()) => {
+            (None, Some(own)) if self.diverged.insert(name.clone()) => {
                 self.shortfalls.push(format!(
                     "fauxzone refuses {what}, which Google accepted: {own}"
                 ));
@@ -411,12 +423,12 @@ impl Rehearsal<'_> {
                 ),
             );
         }
-        let is_comparable = own.is_none() && call.action() != "delete";
-        for result in entry.results.values().filter(|_| is_comparable) {
-            if let Some(edit) = self
-                .compare(result, true)
-                .await
-                .filter(|edit| !edit.is_null())
+        if own.is_some() || call.action() == "delete" {
+            return;
+        }
+        for result in entry.results.values() {
+            if let Some(edit) = self.compare(result, true).await
+                && !edit.is_null()
             {
                 self.leave(entry, &result.name, edit);
             }
@@ -426,13 +438,14 @@ impl Rehearsal<'_> {
     /// Has a write leave a resource changed in this way, here and in the scenario.
     fn leave(&mut self, entry: &Entry, name: &str, mut edit: Value) {
         self.mutate(name, &edit);
-        edit.put(
-            "target",
-            Some(name).filter(|name| *name != entry.call().resource),
-        );
+        if name != entry.call().resource {
+            edit.put("target", name);
+        }
         let mut when = rules::from_first(entry);
         when.put("phase", "done");
-        when.put("times", entry.failure().map(|_| 1));
+        if entry.failure().is_some() {
+            when.put("times", 1);
+        }
         let purpose = format!(
             "{} left {} with other fields than fauxzone's does",
             entry.call().method.id,

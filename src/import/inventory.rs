@@ -21,17 +21,19 @@ enum Known {
 struct Record {
     /// A pool's place in its cluster's list.
     order: usize,
+    /// As it was before the current command changed anything.
     before: Option<Known>,
     /// Whether `before` comes from the current command.
     is_fresh: bool,
+    /// As it has been seen since.
     after: Option<Known>,
     /// The method with which the current command made it.
-    maker: Option<&'static str>,
+    creator: Option<&'static str>,
     manager: Option<String>,
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct Inventory {
     records: BTreeMap<String, Record>,
     /// Whether the current command has had a write accepted.
     has_written: bool,
@@ -72,17 +74,18 @@ pub(super) fn size(value: &Value) -> usize {
 pub(super) fn asked_for(call: &Call) -> Value {
     let wrapped = ["cluster", "nodePool", "serviceAccount"]
         .into_iter()
-        .map(|key| call.body.at(key));
-    let mut fields = wrapped
-        .filter(|_| call.api.name != "compute")
-        .find(|it| it.is_object())
-        .unwrap_or(&call.body)
-        .clone();
+        .map(|key| call.body.at(key))
+        .find(|inner| inner.is_object());
+    let mut fields = match wrapped {
+        Some(inner) if call.api.name != "compute" => inner.clone(),
+        _ => call.body.clone(),
+    };
     fields.pull("nodePools");
     spell_as_stored(&mut fields);
     fields
 }
 
+/// The cluster that a pool is in. Anything else has none.
 fn cluster_of(name: &str) -> Option<&str> {
     name.pool().map(|_| name.parent().parent())
 }
@@ -106,7 +109,7 @@ fn companions(observation: &Observation) -> Vec<String> {
         .collect()
 }
 
-impl Ledger {
+impl Inventory {
     fn record(&mut self, name: &str) -> &mut Record {
         self.records.entry(name.into()).or_insert_with(|| {
             self.bytes += 200 + name.len();
@@ -115,18 +118,19 @@ impl Ledger {
     }
 
     /// The call with which the current command made a resource, or the cluster that it is in.
-    pub fn maker<'a>(&self, name: &'a str) -> Option<(&'static str, &'a str)> {
+    pub fn creator<'a>(&self, name: &'a str) -> Option<(&'static str, &'a str)> {
         [Some(name), cluster_of(name)]
             .into_iter()
             .flatten()
-            .find_map(|name| Some((self.records.get(name)?.maker?, name)))
+            .find_map(|name| Some((self.records.get(name)?.creator?, name)))
     }
 
     fn note(&mut self, name: &str, known: Known) {
         if getter(name).is_none() {
             return;
         }
-        let (is_made, has_written) = (self.maker(name).is_some(), self.has_written);
+        let is_made = self.creator(name).is_some();
+        let has_written = self.has_written;
         let record = self.record(name);
         let slot = if is_made || (has_written && record.is_fresh) {
             &mut record.after
@@ -152,21 +156,26 @@ impl Ledger {
         self.bytes = (self.bytes + new).saturating_sub(old);
     }
 
+    /// Notes what a reply showed of a resource.
     pub fn see(&mut self, observation: Observation) {
         self.note(&observation.name.clone(), Known::There(observation));
     }
 
+    /// Notes that a resource does not exist.
     pub fn miss(&mut self, name: &str) {
         self.note(name, Known::Gone);
     }
 
     /// Notes that a resource exists, unless it has been seen to.
-    pub fn suppose(&mut self, name: &str, fields: Value) {
+    pub fn assume_exists(&mut self, name: &str, fields: Value) {
         let known = self
             .records
             .get(name)
             .and_then(|record| record.after.as_ref().or(record.before.as_ref()));
-        if let Some(route) = getter(name).filter(|_| !matches!(known, Some(Known::There(_)))) {
+        if matches!(known, Some(Known::There(_))) {
+            return;
+        }
+        if let Some(route) = getter(name) {
             self.see(Observation {
                 name: name.into(),
                 api: route.api,
@@ -176,6 +185,7 @@ impl Ledger {
         }
     }
 
+    /// Notes that a manager listed an instance.
     pub fn manage(&mut self, instance: &str, manager: &str) {
         if getter(instance).is_some() {
             self.record(instance).manager = Some(manager.into());
@@ -184,41 +194,49 @@ impl Ledger {
 
     /// Notes the order of the pools among one reply's observations. A whole cluster has no others.
     pub fn list_pools(&mut self, observations: &[Observation]) {
-        for (order, pool) in observations
-            .iter()
-            .filter(|observation| observation.name.pool().is_some() && observations.len() > 1)
-            .enumerate()
-        {
-            self.record(&pool.name).order = order;
+        if observations.len() > 1 {
+            let pools = observations
+                .iter()
+                .filter(|observation| observation.name.pool().is_some());
+            for (order, pool) in pools.enumerate() {
+                self.record(&pool.name).order = order;
+            }
         }
         let listed: BTreeSet<_> = observations
             .iter()
             .map(|observation| &observation.name)
             .collect();
-        for cluster in observations.iter().filter(|observation| {
-            observation.name.collection() == "clusters" && !observation.is_partial
-        }) {
-            let prefix = format!("{}/nodePools/", cluster.name);
-            let pools = self
-                .records
-                .range(prefix.clone()..)
-                .map(|(name, _)| name)
-                .take_while(|it| it.starts_with(&prefix));
-            let unlisted: Vec<_> = pools
-                .filter(|pool| !listed.contains(pool))
-                .cloned()
-                .collect();
-            unlisted.iter().for_each(|pool| self.miss(pool));
+        for cluster in observations {
+            if cluster.name.collection() != "clusters" || cluster.is_partial {
+                continue;
+            }
+            for pool in self.names_starting_with(&format!("{}/nodePools/", cluster.name)) {
+                if !listed.contains(&pool) {
+                    self.miss(&pool);
+                }
+            }
         }
+    }
+
+    fn names_starting_with(&self, prefix: &str) -> Vec<String> {
+        let names = self
+            .records
+            .range(prefix.to_owned()..)
+            .map(|(name, _)| name);
+        names
+            .take_while(|name| name.starts_with(prefix))
+            .cloned()
+            .collect()
     }
 
     /// Notes a write that was accepted.
     pub fn change(&mut self, call: &Call) {
         if getter(&call.resource).is_some() && is_create(call) {
             let record = self.record(&call.resource);
-            (record.maker, record.after) = (Some(call.method.id), None);
-        } else if self.maker(&call.resource).is_none() {
-            self.suppose(&call.resource, Value::Object(Default::default()));
+            record.creator = Some(call.method.id);
+            record.after = None;
+        } else if self.creator(&call.resource).is_none() {
+            self.assume_exists(&call.resource, Value::Object(Default::default()));
         }
         self.has_written = true;
     }
@@ -237,50 +255,44 @@ impl Ledger {
                 .get(name)
                 .is_some_and(|record| record.after.is_none());
             if call.action() == "delete" {
-                let below = self
-                    .records
-                    .range(name.clone()..)
-                    .map(|(it, _)| it)
-                    .take_while(|it| it.starts_with(name));
-                let gone: Vec<_> = below
-                    .filter(|it| *it == name || cluster_of(it) == Some(name))
-                    .cloned()
-                    .collect();
-                gone.iter()
-                    .for_each(|name| self.record(name).after = Some(Known::Gone));
+                for other in self.names_starting_with(name) {
+                    if other == *name || cluster_of(&other) == Some(name) {
+                        self.record(&other).after = Some(Known::Gone);
+                    }
+                }
             } else if is_create(call) && is_unread {
                 self.record(name).before = None;
-                self.suppose(name, asked_for(call));
+                self.assume_exists(name, asked_for(call));
             }
         }
         for record in self.records.values_mut() {
             // A name that was free before a create says nothing of what a failed one has left.
-            let before = record.before.take().filter(|_| record.maker.is_none());
-            (record.before, record.is_fresh, record.maker) =
-                (record.after.take().or(before), false, None);
+            if record.creator.is_some() {
+                record.before = None;
+            }
+            if record.after.is_some() {
+                record.before = record.after.take();
+            }
+            record.is_fresh = false;
+            record.creator = None;
         }
         self.has_written = false;
     }
 
     /// The cloud as the last command found it, and with it what that command made and was seen to.
     pub fn start(&self, entries: &[Entry]) -> Start {
-        let went_wrong = |entry: &&Entry| match entry.reply() {
-            Some(reply) => {
-                entry.failure().is_some()
-                    || (reply.is_error() && reply.status != 404 && !entry.recovered)
-            }
-            None => !entry.recovered,
-        };
         let creates = entries
             .iter()
             .filter(|entry| is_create(entry.call()) && entry.is_accepted());
         let failed: BTreeSet<_> = creates
-            .filter(went_wrong)
+            .filter(|entry| entry.went_wrong())
             .map(|entry| &*entry.call().resource)
             .collect();
-        let is_failure = entries.iter().any(|entry| went_wrong(&entry));
+        let is_failure = entries.iter().any(Entry::went_wrong);
 
-        let (mut start, mut records) = (Start::default(), Vec::from_iter(&self.records));
+        let mut start = Start::default();
+        let mut records = Vec::from_iter(&self.records);
+        // A cluster's pools follow it, in the order in which it lists them.
         records.sort_by_key(|(name, record)| {
             (
                 cluster_of(name).unwrap_or(name),
@@ -288,22 +300,20 @@ impl Ledger {
             )
         });
         for (name, record) in records {
-            let has_failed = [Some(&**name), cluster_of(name)]
-                .into_iter()
-                .flatten()
-                .any(|it| failed.contains(it));
+            let has_failed = failed.contains(&**name)
+                || cluster_of(name).is_some_and(|cluster| failed.contains(cluster));
             // A client that looked before it made the resource will look again when the command is repeated.
-            let is_looked_for =
-                record.before.is_some() && cluster_of(name).and_then(|it| self.maker(it)).is_none();
-            match (&record.before, &record.after, self.maker(name)) {
+            let is_looked_for = record.before.is_some()
+                && cluster_of(name).and_then(|it| self.creator(it)).is_none();
+            match (&record.before, &record.after, self.creator(name)) {
                 (Some(Known::There(observation)), ..) => start.seen.push(observation.clone()),
                 (_, Some(Known::There(observation)), Some(_))
                     if !(has_failed || (is_looked_for && is_failure)) =>
                 {
                     start.seen.push(observation.clone());
-                    start
-                        .made
-                        .extend(record.maker.map(|maker| (name.clone(), maker)));
+                    if let Some(method) = record.creator {
+                        start.made.insert(name.clone(), method);
+                    }
                 }
                 (Some(Known::Gone), None | Some(Known::Gone), None) if record.is_fresh => {
                     start.missing.insert(name.clone());
@@ -317,12 +327,9 @@ impl Ledger {
                     }
                 }
             }
-            start.managers.extend(
-                record
-                    .manager
-                    .clone()
-                    .map(|manager| (name.clone(), manager)),
-            );
+            if let Some(manager) = &record.manager {
+                start.managers.insert(name.clone(), manager.clone());
+            }
         }
         // A pool that answered cannot outlive a cluster that then did not.
         let is_absent = |name: &str| start.absent.contains(name);
