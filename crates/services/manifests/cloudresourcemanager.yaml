@@ -19,3 +19,5 @@ protos:
   - google/cloud/resourcemanager/v3/tag_bindings.proto
   - google/cloud/resourcemanager/v3/tag_keys.proto
   - google/cloud/resourcemanager/v3/tag_values.proto
+
+package: google.cloud.resourcemanager

@@ -10,3 +10,23 @@ versions:
     methods: *methods
 explicit_presence:
   SecurityPostureConfig: all
+
+package: google.cloud.gkehub
+collections:
+  features:
+    defaults: {resourceState: {state: ACTIVE}}
+    needs_mask: false
+  fleets:
+    defaults: &ready {state: {code: READY}}
+    uid: uid
+  memberships:
+    defaults: *ready
+    uid: uniqueId
+  rbacrolebindings:
+    nested: true
+    required: [role]
+    defaults: *ready
+    uid: uid
+  scopes:
+    defaults: *ready
+    uid: uid

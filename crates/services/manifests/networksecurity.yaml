@@ -9,3 +9,69 @@ versions:
     terraform: [NETWORK_SECURITY]
   v1beta1:
     methods: *methods
+
+package: google.cloud.networksecurity
+collections:
+  addressGroups:
+    id: &policy_id '[a-zA-Z_-][a-zA-Z0-9_-]{0,62}'
+    required: [capacity, type]
+    defaults: {purpose: [DEFAULT]}
+    needs_mask: false
+  backendAuthenticationConfigs:
+    id: *policy_id
+    references:
+      clientCertificate: locations/global/certificates
+      trustConfig: locations/global/trustConfigs
+    needs_mask: false
+  clientTlsPolicies:
+    id: *policy_id
+    needs_mask: false
+  gatewaySecurityPolicies:
+    needs_mask: false
+  mirroringDeploymentGroups:
+    required: [network]
+    immutable: [network]
+    defaults: {state: ACTIVE}
+    references:
+      network: global/networks
+    needs_mask: false
+  mirroringDeployments:
+    zonal: true
+    required: [forwardingRule, mirroringDeploymentGroup]
+    immutable: [forwardingRule, mirroringDeploymentGroup]
+    defaults: {state: ACTIVE}
+    references:
+      forwardingRule: forwardingRules
+      mirroringDeploymentGroup: locations/global/mirroringDeploymentGroups
+    needs_mask: false
+  mirroringEndpointGroupAssociations:
+    immutable: [mirroringEndpointGroup, network]
+    defaults: {state: ACTIVE}
+    references:
+      mirroringEndpointGroup: locations/global/mirroringEndpointGroups
+      network: global/networks
+    needs_mask: false
+  mirroringEndpointGroups:
+    immutable: [mirroringDeploymentGroup, type]
+    defaults: {state: ACTIVE}
+    references:
+      mirroringDeploymentGroup: locations/global/mirroringDeploymentGroups
+    needs_mask: false
+  # Those of a gateway security policy.
+  rules:
+    nested: true
+    required: [basicProfile, sessionMatcher]
+    needs_mask: false
+  securityProfileGroups:
+    references:
+      customInterceptProfile: locations/global/securityProfiles
+      customMirroringProfile: locations/global/securityProfiles
+      threatPreventionProfile: locations/global/securityProfiles
+      urlFilteringProfile: locations/global/securityProfiles
+  securityProfiles:
+    immutable: [type]
+  serverTlsPolicies:
+    id: *policy_id
+    references:
+      mtlsPolicy.clientValidationTrustConfig: locations/global/trustConfigs
+    needs_mask: false

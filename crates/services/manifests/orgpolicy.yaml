@@ -7,3 +7,10 @@ versions:
     terraform: [ORG_POLICY]
 explicit_presence:
   GoogleCloudOrgpolicyV2PolicySpecPolicyRule: all
+
+collections:
+  policies:
+    # The id is a constraint's name, which is not looked up.
+    id: '\w+(\.[\w-]+)+'
+    numbered: true
+    needs_mask: false

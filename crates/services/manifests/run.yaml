@@ -15,3 +15,9 @@ versions:
     terraform: [CLOUD_RUN_V2]
 explicit_presence:
   GoogleCloudRunV2ServiceScaling: [manualInstanceCount]
+
+package: google.cloud.run
+collections:
+  services:
+    id: '[a-z]([-a-z0-9]{0,61}[a-z0-9])?'
+    needs_mask: false

@@ -7,3 +7,14 @@ versions:
     terraform: [SERVICE_DIRECTORY]
   v1beta1:
     methods: *methods
+
+package: google.cloud.servicedirectory
+collections:
+  # Forwarding rules register in these. A service has no endpoints.
+  namespaces:
+    id: &id '[a-z]([-a-z0-9]{0,61}[a-z0-9])?'
+    uid: uid
+  services:
+    id: *id
+    uid: uid
+    nested: true

@@ -15,7 +15,8 @@ This page is generated from the method registry by `UPDATE_GENERATED=1 cargo tes
   effects of a create or a change.
 - A **generic** method is served by an engine, as for every other kind. Names, links, fingerprints, references, in-use
   checks and operations are handled, and so are the defaults and limits that a table gives. Plain reads, deletes,
-  labels and IAM policies are generic even where the resource is modelled.
+  labels and IAM policies are generic even where the resource is modelled. So are Storage's lists of caches, folders
+  and notifications, which are always empty.
 - An **unimplemented** method is routed, and answers 501 with its id.
 
 Every method of each API's Discovery document counts. Container's `zones` and `locations` routes share an id and count
@@ -25,58 +26,68 @@ once.
 |---|--:|--:|--:|--:|--:|
 ";
 
-fn level(api: &Api, method: &Method) -> usize {
-    let support = if method.is_described {
-        service(api).support(method)
-    } else {
-        None
-    };
-    [Some(Support::Modelled), Some(Support::Generic), None]
-        .iter()
-        .position(|level| *level == support)
-        .unwrap()
+/// Methods' names, by how they are served.
+#[derive(Default)]
+struct Methods {
+    modelled: BTreeSet<&'static str>,
+    generic: BTreeSet<&'static str>,
+    unimplemented: BTreeSet<&'static str>,
+}
+
+impl Methods {
+    fn add(&mut self, name: &'static str, support: Option<Support>) {
+        match support {
+            Some(Support::Modelled) => self.modelled.insert(name),
+            Some(Support::Generic) => self.generic.insert(name),
+            None => self.unimplemented.insert(name),
+        };
+    }
+
+    fn counts(&self) -> String {
+        let modelled = self.modelled.len();
+        let generic = self.generic.len();
+        let missing = self.unimplemented.len();
+        let all = modelled + generic + missing;
+        let share = 100.0 * (all - missing) as f64 / all as f64;
+        format!("{all} | {modelled} | {generic} | {missing} | {share:.1}%")
+    }
+
+    fn names(&self) -> String {
+        let columns = [&self.modelled, &self.generic, &self.unimplemented];
+        let cells = columns.map(|names| Vec::from_iter(names.iter().copied()).join(", "));
+        cells.join(" | ")
+    }
+}
+
+fn support(api: &Api, method: &Method) -> Option<Support> {
+    if !method.is_described {
+        return None;
+    }
+    service(api).support(method)
 }
 
 fn page() -> String {
     let mut page = INTRODUCTION.to_string();
-    let mut details: BTreeMap<&str, BTreeMap<&str, [BTreeSet<&str>; 3]>> = BTreeMap::new();
+    let mut details: BTreeMap<&str, BTreeMap<&str, Methods>> = BTreeMap::new();
     for api in spec::apis() {
-        let mut ids: [BTreeSet<&str>; 3] = Default::default();
+        let mut all = Methods::default();
+        let collections = details.entry(api.name).or_default();
         for method in api.methods() {
+            let support = support(api, method);
             let collection = method.id.rsplit('.').nth(1).unwrap();
-            details
-                .entry(api.name)
-                .or_default()
+            collections
                 .entry(collection)
-                .or_default()[level(api, method)]
-            .insert(method.action());
-            ids[level(api, method)].insert(method.id);
+                .or_default()
+                .add(method.action(), support);
+            all.add(method.id, support);
         }
-        let [modelled, generic, missing] = ids.map(|ids| ids.len());
-        let all = modelled + generic + missing;
-        let share = 100.0 * (all - missing) as f64 / all as f64;
-        writeln!(
-            page,
-            "| {} {} | {all} | {modelled} | {generic} | {missing} | {share:.1}% |",
-            api.name, api.version
-        )
-        .unwrap();
+        writeln!(page, "| {} {} | {} |", api.name, api.version, all.counts()).unwrap();
     }
     for (api, collections) in details {
-        writeln!(
-            page,
-            "\n## {api}\n\n| Collection | Modelled | Generic | Unimplemented |\n|---|---|---|---|"
-        )
-        .unwrap();
-        for (collection, levels) in collections {
-            writeln!(
-                page,
-                "| {collection} | {} |",
-                levels
-                    .map(|actions| Vec::from_iter(actions).join(", "))
-                    .join(" | ")
-            )
-            .unwrap();
+        writeln!(page, "\n## {api}\n").unwrap();
+        page.push_str("| Collection | Modelled | Generic | Unimplemented |\n|---|---|---|---|\n");
+        for (collection, methods) in collections {
+            writeln!(page, "| {collection} | {} |", methods.names()).unwrap();
         }
     }
     page

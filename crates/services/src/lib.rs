@@ -1,4 +1,11 @@
-//! What each method does. Services take a method and JSON, and know nothing of HTTP or of faults.
+//! What each method of each Google API does. Services take a method and JSON, and know nothing of HTTP or of faults.
+//!
+//! [`service`] finds an API's code in the registry. The engine makes a [`Call`] for it, opens a [`Tx`] with [`begin`],
+//! and calls [`Call::serve`]. That gives an [`ApiError`] or a [`Reply`]: a document, or an operation that
+//! [`operations`] starts and later finishes.
+//!
+//! `core` has what all APIs share, `standard` is the engine of the smaller ones, and `validation` applies tables of
+//! rules. Each API has a manifest in `manifests/`, and a folder here if it needs code.
 
 pub mod adoption;
 mod core;
@@ -34,7 +41,7 @@ mod orgpolicy;
 mod pubsub;
 mod run;
 mod secretmanager;
-mod servicedirectory;
+
 mod servicenetworking;
 mod serviceusage;
 mod storage;

@@ -2,11 +2,12 @@
 
 use super::core::availability::Availability;
 use super::core::{Service, Tx};
+use super::standard::Standard;
 use fauxzone_model::spec::Api;
 use fauxzone_model::world::{self, Catalogue, Mark};
 use serde_json::Value;
 
-/// A new project is seeded by each, in this order.
+/// A new project is seeded by each, in this order. An API that its manifest describes in full has no folder.
 static SERVICES: &[&dyn Service] = &[
     &crate::compute::Compute,
     &crate::container::Container,
@@ -29,7 +30,7 @@ static SERVICES: &[&dyn Service] = &[
     &crate::networkservices::API,
     &crate::orgpolicy::API,
     &crate::artifactregistry::API,
-    &crate::servicedirectory::API,
+    &Standard::new("servicedirectory"),
     &crate::servicenetworking::API,
     &crate::storage::API,
 ];
@@ -68,40 +69,36 @@ mod tests {
     use fauxzone_model::world::Name;
     use std::collections::HashMap;
 
+    /// The name that a method's resource is stored under, with `*` for each id.
+    fn stored_pattern(api: &'static Api, method: &'static spec::Method) -> String {
+        let parts = method.path.split('/');
+        let parts: Vec<_> = parts
+            .map(|part| if part.starts_with('{') { "*" } else { part })
+            .collect();
+        let route = spec::Route {
+            api,
+            method,
+            path: &parts.join("/"),
+        };
+        let no_parameters = std::iter::empty::<(&str, &str)>();
+        Call::new(service(api), &route, no_parameters, Ok(Value::Null)).resource
+    }
+
     /// Resources are stored by name, so an API whose names another has must spell them differently in its `subject`.
     #[test]
     fn no_two_apis_store_resources_under_one_name() {
         let mut owners = HashMap::new();
         for api in spec::apis() {
-            let stored = |method: &&spec::Method| {
-                method.action() == "get" && service(api).support(method).is_some()
-            };
-            for method in api.methods().iter().filter(stored) {
-                let path: Vec<_> = method
-                    .path
-                    .split('/')
-                    .map(|part| if part.starts_with('{') { "*" } else { part })
-                    .collect();
-                let route = spec::Route {
-                    api,
-                    method,
-                    path: &path.join("/"),
-                };
-                let shape = Call::new(
-                    service(api),
-                    &route,
-                    std::iter::empty::<(&str, &str)>(),
-                    Ok(Value::Null),
-                )
-                .resource;
-                let owner = *owners.entry(shape).or_insert(api.name);
+            for method in api.methods() {
                 // The project is one resource that several APIs show, and operations have random ids.
-                assert!(
-                    owner == api.name
-                        || ["projects", "operations"].contains(&method.path.collection()),
-                    "{}",
-                    method.id
-                );
+                let may_share = ["projects", "operations"].contains(&method.path.collection());
+                if method.action() == "get" && service(api).support(method).is_some() && !may_share
+                {
+                    let owner = owners
+                        .entry(stored_pattern(api, method))
+                        .or_insert(api.name);
+                    assert_eq!(*owner, api.name, "{}", method.id);
+                }
             }
         }
     }

@@ -1,55 +1,34 @@
 //! Certificate Manager. A certificate is not parsed, and a managed one is never issued.
 
 use crate::core::{ApiError, Result, Tx};
-use crate::standard::{Kind, Standard, exactly_one};
+use crate::standard::{Hooks, Standard, exactly_one};
 use fauxzone_model::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub static API: Standard = Standard {
-    name: "certificatemanager",
-    package: "google.cloud.certificatemanager",
-    collections: &[
-        ("certificateMapEntries", &ENTRIES),
-        ("certificateMaps", &Kind::USUAL),
-        ("certificates", &CERTIFICATES),
-        ("dnsAuthorizations", &AUTHORIZATIONS),
+    hooks: &[
         (
-            "trustConfigs",
-            &Kind {
-                id: "[a-z0-9-]{1,63}",
-                ..Kind::USUAL
+            "certificateMapEntries",
+            Hooks {
+                also_uses: map_of_entry,
+                ..Hooks::complete(check_entry)
             },
         ),
+        ("certificates", Hooks::complete(complete_certificate)),
+        ("dnsAuthorizations", Hooks::complete(complete_authorization)),
     ],
-    ..Standard::USUAL
+    ..Standard::new("certificatemanager")
 };
 
-const CERTIFICATES: Kind = Kind {
-    immutable: &["managed", "scope"],
-    references: &[(
-        "managed.dnsAuthorizations",
-        "locations/global/dnsAuthorizations",
-    )],
-    complete: complete_certificate,
-    ..Kind::USUAL
-};
+/// From memory: a map that has entries cannot be deleted.
+fn map_of_entry(name: &str, _: &Value) -> Option<String> {
+    Some(name.parent().parent().into())
+}
 
-const ENTRIES: Kind = Kind {
-    is_nested: true,
-    defaults: || json!({"state": "ACTIVE"}),
-    references: &[("certificates", "locations/global/certificates")],
-    // From memory: a map that has entries cannot be deleted.
-    also_uses: |name, _| Some(name.parent().parent().into()),
-    complete: |_, _, entry| exactly_one(entry, &["hostname", "matcher"]).map(drop),
-    ..Kind::USUAL
-};
-
-const AUTHORIZATIONS: Kind = Kind {
-    required: &["domain"],
-    immutable: &["domain", "type"],
-    complete: complete_authorization,
-    ..Kind::USUAL
-};
+fn check_entry(_: &mut Tx, _: &str, entry: &mut Value) -> Result<()> {
+    exactly_one(entry, &["hostname", "matcher"])?;
+    Ok(())
+}
 
 fn complete_certificate(_: &mut Tx, _: &str, certificate: &mut Value) -> Result<()> {
     exactly_one(certificate, &["managed", "managedIdentity", "selfManaged"])?;
@@ -58,10 +37,8 @@ fn complete_certificate(_: &mut Tx, _: &str, certificate: &mut Value) -> Result<
         certificate.put("sanDnsnames", certificate.at("managed.domains").clone());
     }
     // Both parts are input only, so a certificate that is being changed may have neither.
-    let (chain, key) = (
-        certificate.pull("selfManaged.pemCertificate"),
-        certificate.pull("selfManaged.pemPrivateKey"),
-    );
+    let chain = certificate.pull("selfManaged.pemCertificate");
+    let key = certificate.pull("selfManaged.pemPrivateKey");
     if certificate.has("selfManaged") && (!chain.is_null() || !certificate.has("pemCertificate")) {
         if !chain.text("").contains("-----BEGIN CERTIFICATE-----")
             || !key.text("").contains("PRIVATE KEY-----")
@@ -76,14 +53,11 @@ fn complete_certificate(_: &mut Tx, _: &str, certificate: &mut Value) -> Result<
 }
 
 fn complete_authorization(tx: &mut Tx, name: &str, authorization: &mut Value) -> Result<()> {
-    authorization.fill(
-        "type",
-        if name.location() == "global" {
-            "FIXED_RECORD"
-        } else {
-            "PER_PROJECT_RECORD"
-        },
-    );
+    let usual_type = match name.location() {
+        "global" => "FIXED_RECORD",
+        _ => "PER_PROJECT_RECORD",
+    };
+    authorization.fill("type", usual_type);
     let is_fixed = authorization.text("type") == "FIXED_RECORD";
     let suffix = if is_fixed {
         String::new()

@@ -8,12 +8,11 @@ use serde_json::{Value, json};
 const BILLING_ACCOUNT: &str = "billingAccounts/000000-000000-000000";
 
 pub static API: Standard = Standard {
-    name: "cloudbilling",
     subject: |_, path| path.trim_end_matches("/billingInfo").into(),
     verbs: &[
         (
             "billingAccounts.testIamPermissions",
-            Verb::Json(|tx, call| policy::serve(tx, call, &call.resource)),
+            Verb::Generic(|tx, call| policy::serve(tx, call, &call.resource)),
         ),
         ("projects.getBillingInfo", Verb::Json(billing_info)),
         (
@@ -21,7 +20,7 @@ pub static API: Standard = Standard {
             Verb::Json(update_billing_info),
         ),
     ],
-    ..Standard::USUAL
+    ..Standard::new("cloudbilling")
 };
 
 fn billing_info(tx: &mut Tx, call: &Call) -> Result<Value> {

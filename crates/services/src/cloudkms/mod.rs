@@ -7,7 +7,6 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 pub static API: Standard = Standard {
-    name: "cloudkms",
     collections: &[
         ("keyRings", &Rings),
         ("cryptoKeys", &Keys),
@@ -27,7 +26,7 @@ pub static API: Standard = Standard {
             Verb::Json(restore),
         ),
     ],
-    ..Standard::USUAL
+    ..Standard::new("cloudkms")
 };
 
 const MULTI_REGIONS: [&str; 8] = [
@@ -40,8 +39,8 @@ struct Keys;
 struct Versions;
 
 impl Collection for Rings {
-    fn actions(&self) -> &'static [&'static str] {
-        &["create"]
+    fn serves(&self, action: &str) -> bool {
+        action == "create"
     }
 
     fn missing(&self, name: &str) -> ApiError {
@@ -61,8 +60,8 @@ impl Collection for Rings {
 }
 
 impl Collection for Keys {
-    fn actions(&self) -> &'static [&'static str] {
-        &["create", "patch"]
+    fn serves(&self, action: &str) -> bool {
+        matches!(action, "create" | "patch")
     }
 
     fn missing(&self, name: &str) -> ApiError {
@@ -73,13 +72,14 @@ impl Collection for Keys {
         Some(name.parent().parent().into())
     }
 
-    fn immutable(&self) -> &'static [&'static str] {
-        &[
-            "destroyScheduledDuration",
-            "importOnly",
-            "purpose",
-            "versionTemplate.protectionLevel",
-        ]
+    fn is_immutable(&self, path: &str) -> bool {
+        matches!(
+            path,
+            "destroyScheduledDuration"
+                | "importOnly"
+                | "purpose"
+                | "versionTemplate.protectionLevel"
+        )
     }
 
     fn prepare(&self, _: &mut Tx, name: &str, key: &mut Value) -> Result<()> {
@@ -117,8 +117,8 @@ impl Collection for Keys {
 }
 
 impl Collection for Versions {
-    fn actions(&self) -> &'static [&'static str] {
-        &["create", "patch"]
+    fn serves(&self, action: &str) -> bool {
+        matches!(action, "create" | "patch")
     }
 
     fn missing(&self, name: &str) -> ApiError {
@@ -134,12 +134,12 @@ impl Collection for Versions {
         version.fill("generateTime", version.at("createTime").clone());
         version.fill("state", "ENABLED");
         // Only destroying a version schedules its end, and only restoring it calls that off.
-        let usual: &[&str] = if version.has("destroyTime") {
+        let allowed: &[&str] = if version.has("destroyTime") {
             &["DESTROY_SCHEDULED"]
         } else {
             &["ENABLED", "DISABLED"]
         };
-        if usual.contains(&version.text("state")) {
+        if allowed.contains(&version.text("state")) {
             Ok(())
         } else {
             Err(ApiError::precondition(format!(
@@ -189,11 +189,12 @@ fn destroy(tx: &mut Tx, call: &Call) -> Result<Value> {
         .trim_end_matches('s')
         .parse()
         .unwrap_or_default();
+    let destroy_time = later(tx.now, SignedDuration::from_secs(seconds));
     move_version(
         tx,
         call,
         "DESTROY_SCHEDULED",
-        Some(later(tx.now, SignedDuration::from_secs(seconds)).to_string()),
+        Some(destroy_time.to_string()),
     )
 }
 
@@ -201,6 +202,7 @@ fn restore(tx: &mut Tx, call: &Call) -> Result<Value> {
     move_version(tx, call, "DISABLED", None)
 }
 
+/// Schedules a version's destruction, or calls it off. Neither can be done twice in a row.
 fn move_version(
     tx: &mut Tx,
     call: &Call,
@@ -231,25 +233,25 @@ pub fn version_in_use(tx: &Tx, given: &str) -> Result<String, String> {
             "It must be of the form projects/P/locations/L/keyRings/R/cryptoKeys/K.".into(),
         );
     }
+    let names_version = given != name;
     if !tx.exists(name.parent().parent()) {
-        return Ok(if given == name {
-            format!("{name}/cryptoKeyVersions/1")
-        } else {
-            given.into()
-        });
+        if names_version {
+            return Ok(given.into());
+        }
+        return Ok(format!("{name}/cryptoKeyVersions/1"));
     }
     let key = tx.get(name).ok_or_else(|| {
         format!("Cloud KMS error when using key {name}: CryptoKey {name} not found.")
     })?;
-    let version = if given == name {
-        key.text("primary.name")
-    } else {
+    let version = if names_version {
         given
+    } else {
+        key.text("primary.name")
     };
-    if tx
+    let is_enabled = tx
         .get(version)
-        .is_some_and(|version| version.text("state") == "ENABLED")
-    {
+        .is_some_and(|version| version.text("state") == "ENABLED");
+    if is_enabled {
         Ok(version.into())
     } else {
         Err(format!(

@@ -22,15 +22,7 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
         &call.body
     };
     let constraint = given.text("constraint");
-    let id = constraint
-        .strip_prefix("constraints/")
-        .filter(|id| id.contains('.') && !id.contains('/'));
-    let id = id.ok_or_else(|| {
-        ApiError::bad_request(format!(
-            "'{constraint}' is not of the form constraints/API.NAME."
-        ))
-    })?;
-    let name = format!("{policies}/{id}");
+    let name = format!("{policies}/{}", constraint_id(constraint)?);
     let old = tx
         .get(&name)
         .unwrap_or_else(|| json!({"constraint": constraint, "etag": BASE64.encode([0; 8])}));
@@ -41,16 +33,27 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
             tx.remove(&name);
             Ok(json!({}))
         }
-        _ if FORMS.iter().filter(|form| given.has(form)).count() > 1 => Err(ApiError::bad_request(
-            format!("A policy can have only one of {}.", FORMS.join(", ")),
-        )),
-        _ => {
-            let mut policy = given.clone();
-            policy.put("etag", BASE64.encode(tx.chance().bytes::<8>()));
-            policy.put("updateTime", format!("{:.6}", tx.now));
-            tx.check_room()?;
-            tx.store(&API, &name, &policy);
-            Ok(policy)
-        }
+        _ => set(tx, &name, given.clone()),
     }
+}
+
+fn constraint_id(constraint: &str) -> Result<&str> {
+    match constraint.strip_prefix("constraints/") {
+        Some(id) if id.contains('.') && !id.contains('/') => Ok(id),
+        _ => Err(ApiError::bad_request(format!(
+            "'{constraint}' is not of the form constraints/API.NAME."
+        ))),
+    }
+}
+
+fn set(tx: &mut Tx, name: &str, mut policy: Value) -> Result<Value> {
+    if FORMS.iter().filter(|form| policy.has(form)).count() > 1 {
+        let message = format!("A policy can have only one of {}.", FORMS.join(", "));
+        return Err(ApiError::bad_request(message));
+    }
+    policy.put("etag", BASE64.encode(tx.chance().bytes::<8>()));
+    policy.put("updateTime", format!("{:.6}", tx.now));
+    tx.check_room()?;
+    tx.store(&API, name, &policy);
+    Ok(policy)
 }

@@ -32,8 +32,8 @@ fn check_title(title: &str) -> Result<()> {
 }
 
 impl Collection for Folders {
-    fn actions(&self) -> &'static [&'static str] {
-        &["create", "patch", "delete", "undelete"]
+    fn serves(&self, action: &str) -> bool {
+        matches!(action, "create" | "patch" | "delete" | "undelete")
     }
 
     fn missing(&self, name: &str) -> ApiError {
@@ -44,8 +44,8 @@ impl Collection for Folders {
         (100_000_000_000 + tx.chance().below(900_000_000_000)).to_string()
     }
 
-    fn immutable(&self) -> &'static [&'static str] {
-        &["parent"]
+    fn is_immutable(&self, path: &str) -> bool {
+        path == "parent"
     }
 
     /// The Terraform provider sends none.
@@ -53,14 +53,15 @@ impl Collection for Folders {
         false
     }
 
-    fn deleted_state(&self) -> Option<&'static str> {
+    fn deleted_state(&self) -> Option<&str> {
         Some("DELETE_REQUESTED")
     }
 
     fn prepare(&self, tx: &mut Tx, name: &str, folder: &mut Value) -> Result<()> {
         folder.fill("state", "ACTIVE");
         folder.pull("tags");
-        let (parent, title) = (folder.text("parent"), folder.text("displayName"));
+        let parent = folder.text("parent");
+        let title = folder.text("displayName");
         check_title(title)?;
         if !matches!(parent.parent(), "folders" | "organizations")
             || parent.leaf().parse::<u64>().is_err()
@@ -104,6 +105,7 @@ impl Collection for Folders {
     }
 }
 
+/// Serves `folders.move`.
 pub(super) fn relocate(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let mut folder = API.load(tx, &call.resource)?;
     folder.put("parent", call.body.text("destinationParent"));
@@ -117,6 +119,7 @@ pub(super) fn relocate(tx: &mut Tx, call: &Call) -> Result<Reply> {
     ))
 }
 
+/// Serves an organization's `get` and its IAM policy, which is kept on a private record.
 pub(super) fn organization(tx: &mut Tx, call: &Call) -> Result<Value> {
     if call.resource.leaf().parse::<u64>().is_err() {
         return Err(Folders.missing(&call.resource));

@@ -15,8 +15,6 @@ use folders::Folders;
 use tags::Tags;
 
 pub static API: Standard = Standard {
-    name: "cloudresourcemanager",
-    package: "google.cloud.resourcemanager",
     collections: &[
         ("folders", &Folders),
         ("tagKeys", &Tags),
@@ -46,9 +44,9 @@ pub static API: Standard = Standard {
         ("projects.update", Verb::Json(projects::update)),
         ("projects.delete", Verb::Whole(projects::delete)),
         ("projects.undelete", Verb::Whole(projects::undelete)),
-        ("projects.getIamPolicy", Verb::Json(stored_policy)),
-        ("projects.setIamPolicy", Verb::Json(stored_policy)),
-        ("projects.testIamPermissions", Verb::Json(stored_policy)),
+        ("projects.getIamPolicy", Verb::Generic(stored_policy)),
+        ("projects.setIamPolicy", Verb::Generic(stored_policy)),
+        ("projects.testIamPermissions", Verb::Generic(stored_policy)),
         ("folders.clearOrgPolicy", Verb::Json(constraints::serve)),
         ("folders.getOrgPolicy", Verb::Json(constraints::serve)),
         ("folders.listOrgPolicies", Verb::Json(constraints::serve)),
@@ -73,7 +71,7 @@ pub static API: Standard = Standard {
         ("tagKeys.getNamespaced", Verb::Json(tags::get_namespaced)),
         ("tagValues.getNamespaced", Verb::Json(tags::get_namespaced)),
     ],
-    ..Standard::USUAL
+    ..Standard::new("cloudresourcemanager")
 };
 
 fn subject(call: &Call, path: &str) -> String {

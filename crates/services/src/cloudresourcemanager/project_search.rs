@@ -23,10 +23,12 @@ fn passes(project: &Value, term: &str) -> Result<bool> {
         field if field.starts_with("labels.") => project.text(field),
         _ => return Err(unknown()),
     };
-    let (value, wanted) = (value.to_lowercase(), wanted.to_lowercase());
-    Ok(wanted.strip_suffix('*').map_or(value == wanted, |start| {
-        !value.is_empty() && value.starts_with(start)
-    }))
+    let value = value.to_lowercase();
+    let wanted = wanted.to_lowercase();
+    match wanted.strip_suffix('*') {
+        Some(start) => Ok(!value.is_empty() && value.starts_with(start)),
+        None => Ok(value == wanted),
+    }
 }
 
 /// Every term must hold, as in the examples of the Terraform provider's `google_projects`. The description says "any".
@@ -40,13 +42,18 @@ pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     terms.retain(|term| term != "AND");
     if call.method.takes("parent") {
         terms.push(format!("parent:{}", call.query.text("parent")));
-        terms.extend((!call.query.flag("showDeleted")).then(|| "state:ACTIVE".into()));
+        if !call.query.flag("showDeleted") {
+            terms.push("state:ACTIVE".into());
+        }
     }
     let mut found = BTreeMap::new();
     for project in projects::all(tx) {
-        if terms.iter().try_fold(true, |all, term| {
-            passes(&project, term).map(|passes| all && passes)
-        })? {
+        // Every term is tried, so that an unknown one is refused even after another has failed.
+        let mut passes_all = true;
+        for term in &terms {
+            passes_all &= passes(&project, term)?;
+        }
+        if passes_all {
             found.insert(
                 project.text("projectId").to_owned(),
                 projects::in_version(call, project),

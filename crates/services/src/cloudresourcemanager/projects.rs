@@ -19,32 +19,30 @@ pub(super) fn hidden(name: &str) -> ApiError {
 
 /// Every project that has been used, less those that Google's services have as tenants. It locks them all.
 pub(super) fn all(tx: &Tx) -> Vec<Value> {
-    let ids = tx
-        .world
-        .projects()
-        .into_iter()
-        .map(|project| project.id.clone());
-    let is_tenant = |id: &str| {
-        id.ends_with("-tp")
-            && tx.exists(&format!("projects/{id}/global/networks/servicenetworking"))
-    };
-    let own = ids.filter(|id| !id.is_empty() && !is_tenant(id));
-    own.filter_map(|id| describe(tx, &format!("projects/{id}")).ok())
-        .collect()
+    let mut described = Vec::new();
+    for project in tx.world.projects() {
+        let id = &project.id;
+        let is_tenant = id.ends_with("-tp")
+            && tx.exists(&format!("projects/{id}/global/networks/servicenetworking"));
+        if !id.is_empty() && !is_tenant {
+            described.extend(describe(tx, &format!("projects/{id}")).ok());
+        }
+    }
+    described
 }
 
+/// A project in the form of version 3, with the fields of version 1 that do not clash.
 fn describe(tx: &Tx, name: &str) -> Result<Value> {
-    let (id, number) = (name.leaf(), project_number(name.leaf()).to_string());
+    let id = name.leaf();
+    let number = project_number(id).to_string();
     let created = tx
         .load(name)?
         .text("creationTimestamp")
         .parse::<jiff::Timestamp>()
         .ok();
     let details = tx.notes(name).at("details");
-    let (title, state) = (
-        details.given("displayName").unwrap_or(id),
-        details.given("state").unwrap_or("ACTIVE"),
-    );
+    let title = details.given("displayName").unwrap_or(id);
+    let state = details.given("state").unwrap_or("ACTIVE");
     Ok(json!({
         "createTime": created,
         "displayName": title,
@@ -58,6 +56,7 @@ fn describe(tx: &Tx, name: &str) -> Result<Value> {
     }))
 }
 
+/// Version 1 has the display name in `name`, and the parent as a type and an id.
 pub(super) fn in_version(call: &Call, mut project: Value) -> Value {
     if call.api.version == "v1" {
         let parent = project
@@ -83,26 +82,21 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
         return Err(ApiError::new(409, "Requested entity already exists"));
     }
     tx.set_note(&call.resource, "billingAccount", "");
-    let project = call
-        .api
-        .project(&update(tx, call)?.into(), call.method.request);
-    Ok(operation(
-        tx,
-        call,
-        &format!("google.cloud.resourcemanager.{}.Project", call.api.version),
-        project,
-    ))
+    let updated = update(tx, call)?;
+    let project = call.api.project(&updated.into(), call.method.request);
+    let type_name = format!("google.cloud.resourcemanager.{}.Project", call.api.version);
+    Ok(operation(tx, call, &type_name, project))
 }
 
 pub(super) fn update(tx: &mut Tx, call: &Call) -> Result<Value> {
     let body = &call.body;
-    let typed = body
+    let parent_in_v1 = body
         .given("parent.id")
         .map(|id| format!("{}s/{id}", body.text("parent.type")));
     tx.set_note(
         &call.resource,
         "details.parent",
-        typed.as_deref().or(body.given("parent")),
+        parent_in_v1.as_deref().or(body.given("parent")),
     );
     tx.set_note(&call.resource, "details.labels", body.at("labels").clone());
     tx.set_note(

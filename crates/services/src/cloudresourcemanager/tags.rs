@@ -10,16 +10,15 @@ pub(super) struct Tags;
 
 /// A parent as it is stored: a project goes by its number.
 fn numbered(parent: &str) -> String {
-    parent
-        .strip_prefix("projects/")
-        .map_or(parent.into(), |id| {
-            format!("projects/{}", project_number(id))
-        })
+    match parent.strip_prefix("projects/") {
+        Some(id) => format!("projects/{}", project_number(id)),
+        None => parent.into(),
+    }
 }
 
 impl Collection for Tags {
-    fn actions(&self) -> &'static [&'static str] {
-        &["create", "patch", "delete"]
+    fn serves(&self, action: &str) -> bool {
+        matches!(action, "create" | "patch" | "delete")
     }
 
     fn missing(&self, name: &str) -> ApiError {
@@ -38,15 +37,13 @@ impl Collection for Tags {
         }
     }
 
-    fn immutable(&self) -> &'static [&'static str] {
-        &["parent", "purpose", "purposeData", "shortName"]
+    fn is_immutable(&self, path: &str) -> bool {
+        matches!(path, "parent" | "purpose" | "purposeData" | "shortName")
     }
 
     fn prepare(&self, tx: &mut Tx, name: &str, tag: &mut Value) -> Result<()> {
-        let (parent, short) = (
-            tag.text("parent").to_string(),
-            tag.text("shortName").to_string(),
-        );
+        let parent = tag.text("parent").to_string();
+        let short = tag.text("shortName").to_string();
         if !(1..=256).contains(&short.chars().count()) || short.contains(['/', '\\', '\'', '"']) {
             return Err(ApiError::bad_request(
                 "A short name has 1 to 256 characters, and no slashes or quotes.",
@@ -63,23 +60,15 @@ impl Collection for Tags {
         };
         tag.put("parent", numbered(&parent));
         tag.fill("namespacedName", format!("{namespace}/{short}"));
-        let same = |other: &Value| {
-            ["parent", "shortName"]
-                .iter()
-                .all(|field| other.at(field) == tag.at(field))
-        };
-        if tx
-            .documents(name.parent())
-            .into_iter()
-            .any(|other| other.text("name") != name && same(&other))
-        {
-            Err(ApiError::new(
-                409,
-                format!("A tag with short name '{short}' already exists under '{parent}'."),
-            ))
-        } else {
-            Ok(())
+        for other in tx.documents(name.parent()) {
+            let is_sibling = other.text("name") != name && other.at("parent") == tag.at("parent");
+            if is_sibling && other.at("shortName") == tag.at("shortName") {
+                let message =
+                    format!("A tag with short name '{short}' already exists under '{parent}'.");
+                return Err(ApiError::new(409, message));
+            }
         }
+        Ok(())
     }
 
     fn is_listed(&self, call: &Call, tag: &Value) -> bool {
@@ -101,6 +90,7 @@ pub(super) fn get_namespaced(tx: &mut Tx, call: &Call) -> Result<Value> {
     find_namespaced(tx, call.resource.parent(), call.query.text("name"))
 }
 
+/// Finds a key or a value by a name such as `PROJECT/KEY`, in which a project's id or number may stand.
 pub(super) fn find_namespaced(tx: &Tx, collection: &str, wanted: &str) -> Result<Value> {
     let split = |name: &str| {
         name.split_once('/')

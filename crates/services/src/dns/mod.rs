@@ -7,48 +7,49 @@ mod zones;
 
 use crate::core::links::{name_in, texts_at};
 use crate::core::{ApiError, Call, Result, Tx};
-use crate::standard::Verb::Json as Plain;
-use crate::standard::{Standard, stored_page, stored_policy};
+use crate::standard::{Standard, Verb, stored_page, stored_policy};
 use fauxzone_model::world::{Json, Name, is_label};
 use serde_json::Value;
 
 pub static API: Standard = Standard {
-    name: "dns",
     subject,
     ignores_unknown_fields: true,
     verbs: &[
-        ("changes.create", Plain(records::change)),
-        ("changes.get", Plain(get)),
-        ("changes.list", Plain(records::list_changes)),
-        ("managedZoneOperations.get", Plain(get)),
-        ("managedZones.create", Plain(zones::create)),
-        ("managedZones.get", Plain(get)),
+        ("changes.create", Verb::Json(records::change)),
+        ("changes.get", Verb::Json(get)),
+        ("changes.list", Verb::Json(records::list_changes)),
+        ("managedZoneOperations.get", Verb::Json(get)),
+        ("managedZones.create", Verb::Json(zones::create)),
+        ("managedZones.get", Verb::Json(get)),
         (
             "managedZones.list",
-            Plain(|tx, call| list(tx, call, "managedZones")),
+            Verb::Json(|tx, call| list(tx, call, "managedZones")),
         ),
-        ("managedZones.patch", Plain(zones::change)),
-        ("managedZones.update", Plain(zones::change)),
-        ("managedZones.delete", Plain(zones::delete)),
-        ("managedZones.getIamPolicy", Plain(stored_policy)),
-        ("managedZones.setIamPolicy", Plain(stored_policy)),
-        ("managedZones.testIamPermissions", Plain(stored_policy)),
-        ("policies.create", Plain(policies::create)),
-        ("policies.get", Plain(get)),
+        ("managedZones.patch", Verb::Json(zones::change)),
+        ("managedZones.update", Verb::Json(zones::change)),
+        ("managedZones.delete", Verb::Json(zones::delete)),
+        ("managedZones.getIamPolicy", Verb::Generic(stored_policy)),
+        ("managedZones.setIamPolicy", Verb::Generic(stored_policy)),
+        (
+            "managedZones.testIamPermissions",
+            Verb::Generic(stored_policy),
+        ),
+        ("policies.create", Verb::Json(policies::create)),
+        ("policies.get", Verb::Json(get)),
         (
             "policies.list",
-            Plain(|tx, call| list(tx, call, "policies")),
+            Verb::Json(|tx, call| list(tx, call, "policies")),
         ),
-        ("policies.patch", Plain(policies::change)),
-        ("policies.update", Plain(policies::change)),
-        ("policies.delete", Plain(policies::delete)),
-        ("resourceRecordSets.create", Plain(records::create)),
-        ("resourceRecordSets.get", Plain(get)),
-        ("resourceRecordSets.list", Plain(records::list)),
-        ("resourceRecordSets.patch", Plain(records::patch)),
-        ("resourceRecordSets.delete", Plain(records::delete)),
+        ("policies.patch", Verb::Json(policies::change)),
+        ("policies.update", Verb::Json(policies::change)),
+        ("policies.delete", Verb::Json(policies::delete)),
+        ("resourceRecordSets.create", Verb::Json(records::create)),
+        ("resourceRecordSets.get", Verb::Json(get)),
+        ("resourceRecordSets.list", Verb::Json(records::list)),
+        ("resourceRecordSets.patch", Verb::Json(records::patch)),
+        ("resourceRecordSets.delete", Verb::Json(records::delete)),
     ],
-    ..Standard::USUAL
+    ..Standard::new("dns")
 };
 
 /// Organization policies have the name `policies`, so these are stored as `dnsPolicies`.
@@ -61,9 +62,10 @@ fn subject(call: &Call, path: &str) -> String {
         _ => path.into(),
     };
     let policies = format!("projects/{}/policies", name.project());
-    name.strip_prefix(&policies).map_or(name.clone(), |rest| {
-        format!("projects/{}/dnsPolicies{rest}", name.project())
-    })
+    match name.strip_prefix(&policies) {
+        Some(rest) => format!("projects/{}/dnsPolicies{rest}", name.project()),
+        None => name,
+    }
 }
 
 fn load(tx: &Tx, name: &str) -> Result<Value> {
@@ -87,10 +89,9 @@ fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 fn list(tx: &mut Tx, call: &Call, field: &str) -> Result<Value> {
     let wanted = call.query.given("dnsName");
-    stored_page(tx, call, &call.resource, field, |item| {
-        wanted
-            .is_none_or(|wanted| item.text("dnsName") == wanted)
-            .then_some(item)
+    stored_page(tx, call, &call.resource, field, |item| match wanted {
+        Some(wanted) if item.text("dnsName") != wanted => None,
+        _ => Some(item),
     })
 }
 
@@ -107,7 +108,7 @@ fn already_exists(field: &str, id: &str) -> ApiError {
 }
 
 /// The body of a create, with an id. `entity` is what errors call it.
-fn fresh(tx: &mut Tx, call: &Call, entity: &str) -> Result<Value> {
+fn new_document(tx: &mut Tx, call: &Call, entity: &str) -> Result<Value> {
     let id = call.resource.leaf();
     if !is_label(id, 1..=63) {
         return Err(invalid(&format!("{entity}.name"), id));
@@ -134,16 +135,14 @@ fn revised(call: &Call, old: &Value, fixed: &[&str]) -> Value {
 }
 
 /// The networks whose URLs are at a path. They must exist.
-fn networks(tx: &Tx, name: &str, document: &Value, path: &str) -> Result<Vec<String>> {
-    let checked = |url: &str| {
+fn checked_networks(tx: &Tx, name: &str, document: &Value, path: &str) -> Result<Vec<String>> {
+    let mut networks = Vec::new();
+    for url in texts_at(document, path) {
         let network = name_in(name, url);
-        let is_network =
-            url.contains("://") && network.collection() == "networks" && tx.exists(&network);
-        if is_network {
-            Ok(network)
-        } else {
-            Err(invalid(path, url))
+        if !url.contains("://") || network.collection() != "networks" || !tx.exists(&network) {
+            return Err(invalid(path, url));
         }
-    };
-    texts_at(document, path).into_iter().map(checked).collect()
+        networks.push(network);
+    }
+    Ok(networks)
 }

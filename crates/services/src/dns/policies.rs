@@ -1,6 +1,6 @@
 //! Server policies. A network has at most one.
 
-use super::{API, fresh, load, networks, revised};
+use super::{API, checked_networks, load, new_document, revised};
 use crate::core::links::{name_in, texts_at};
 use crate::core::{ApiError, Call, Result, Tx};
 use fauxzone_model::world::{Json, Name};
@@ -9,22 +9,18 @@ use serde_json::{Value, json};
 const NETWORKS: &str = "networks.networkUrl";
 
 fn store(tx: &mut Tx, name: &str, policy: &Value) -> Result<()> {
-    let wanted = networks(tx, name, policy, NETWORKS)?;
-    for other in tx
-        .members(name.parent())
-        .iter()
-        .filter(|other| ***other != *name)
-    {
-        let theirs = tx.load(other)?;
-        if let Some(url) = texts_at(&theirs, NETWORKS)
-            .iter()
-            .find(|url| wanted.contains(&name_in(name, url)))
-        {
-            let message = format!(
-                "The network '{url}' is already bound to the policy '{}'.",
-                other.leaf()
-            );
-            return Err(ApiError::bad_request(message).because("invalid"));
+    let wanted = checked_networks(tx, name, policy, NETWORKS)?;
+    for other in tx.members(name.parent()) {
+        if *other == *name {
+            continue;
+        }
+        for url in texts_at(&tx.load(&other)?, NETWORKS) {
+            if wanted.contains(&name_in(name, url)) {
+                let holder = other.leaf();
+                let message =
+                    format!("The network '{url}' is already bound to the policy '{holder}'.");
+                return Err(ApiError::bad_request(message).because("invalid"));
+            }
         }
     }
     tx.store(&API, name, policy);
@@ -32,7 +28,7 @@ fn store(tx: &mut Tx, name: &str, policy: &Value) -> Result<()> {
 }
 
 pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let policy = fresh(tx, call, "entity.policy")?;
+    let policy = new_document(tx, call, "entity.policy")?;
     store(tx, &call.resource, &policy)?;
     Ok(policy)
 }

@@ -48,11 +48,9 @@ pub(super) fn all(tx: &Tx, zone: &str) -> Vec<Value> {
 }
 
 fn check(zone: &Value, record: &Value) -> Result<()> {
-    let (name, apex, kind) = (
-        record.text("name"),
-        zone.text("dnsName"),
-        record.text("type"),
-    );
+    let name = record.text("name");
+    let kind = record.text("type");
+    let apex = zone.text("dnsName");
     if !is_domain(name) || !(name == apex || apex == "." || name.ends_with(&format!(".{apex}"))) {
         return Err(invalid("entity.rrset.name", name));
     }
@@ -77,14 +75,16 @@ fn check(zone: &Value, record: &Value) -> Result<()> {
         "NS" | "PTR" => is_domain(datum),
         _ => true,
     };
-    data.iter()
-        .find(|datum| !fits(datum))
-        .map_or(Ok(()), |datum| Err(invalid("entity.rrset.rrdata", datum)))
+    match data.iter().find(|datum| !fits(datum)) {
+        Some(datum) => Err(invalid("entity.rrset.rrdata", datum)),
+        None => Ok(()),
+    }
 }
 
 pub(super) fn add(tx: &mut Tx, zone: &str, record: &Value) -> Result<()> {
     check(&load(tx, zone)?, record)?;
-    let (name, domain) = (name_of(zone, record), record.text("name"));
+    let name = name_of(zone, record);
+    let domain = record.text("name");
     if tx.exists(&name) {
         return Err(already_exists(
             "entity.rrset",
@@ -108,26 +108,28 @@ pub(super) fn add(tx: &mut Tx, zone: &str, record: &Value) -> Result<()> {
     Ok(())
 }
 
+/// A deletion must give a record set's time to live and its data, in any order.
+fn has_same_content(stored: &Value, given: &Value) -> bool {
+    let ttl = |record: &Value| record.int("ttl").unwrap_or_default();
+    let data = |record: &Value| BTreeSet::from_iter(record.texts("rrdatas"));
+    ttl(stored) == ttl(given) && data(stored) == data(given)
+}
+
 /// Deletes and then adds, and keeps a record of having done so.
 fn apply(tx: &mut Tx, zone: &str, deletions: &[Value], additions: &[Value]) -> Result<Value> {
     let apex = load(tx, zone)?.at("dnsName").clone();
-    let content = |record: &Value| {
-        (
-            record.int("ttl").unwrap_or_default(),
-            BTreeSet::from_iter(record.texts("rrdatas")),
-        )
-    };
+
     for (position, record) in deletions.iter().enumerate() {
         let name = name_of(zone, record);
-        if content(&load(tx, &name)?) != content(record) {
+        if !has_same_content(&load(tx, &name)?, record) {
             let message = format!("Precondition not met for 'entity.change.deletions[{position}]'");
             return Err(ApiError::new(412, message).because("conditionNotMet"));
         }
         tx.remove(&name);
     }
-    additions
-        .iter()
-        .try_for_each(|record| add(tx, zone, record))?;
+    for record in additions {
+        add(tx, zone, record)?;
+    }
     for kind in ["NS", "SOA"] {
         if !tx.exists(&name_of(zone, &json!({"name": apex, "type": kind}))) {
             let message = format!(
@@ -157,7 +159,8 @@ fn apply(tx: &mut Tx, zone: &str, deletions: &[Value], additions: &[Value]) -> R
 }
 
 pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let (deletions, additions) = (call.body.list("deletions"), call.body.list("additions"));
+    let deletions = call.body.list("deletions");
+    let additions = call.body.list("additions");
     if deletions.is_empty() && additions.is_empty() {
         return Err(ApiError::bad_request(
             "The 'entity.change' parameter is required but was missing.",
@@ -181,7 +184,8 @@ pub(super) fn patch(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
     let old = load(tx, &call.resource)?;
-    apply(tx, &zone_of(call), &[old], &[]).map(|_| json!({}))
+    apply(tx, &zone_of(call), &[old], &[])?;
+    Ok(json!({}))
 }
 
 pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -219,15 +223,14 @@ pub(super) fn list_changes(tx: &mut Tx, call: &Call) -> Result<Value> {
     // Changes are numbered from 1 and never deleted. A key must grow as they get older.
     let pager = pager(call)?;
     let newest = tx.notes(&zone).at("changes").as_u64().unwrap_or_default();
-    let first = pager
-        .after
-        .parse::<u64>()
-        .map_or(newest, |key| newest.min(u64::MAX - key));
+    let first = match pager.after.parse::<u64>() {
+        Ok(key) => newest.min(u64::MAX - key),
+        Err(_) => newest,
+    };
     let change = |id: u64| {
-        Some((
-            format!("{:020}", u64::MAX - id),
-            tx.get(&format!("{zone}/changes/{id}"))?,
-        ))
+        let key = format!("{:020}", u64::MAX - id);
+        let change = tx.get(&format!("{zone}/changes/{id}"))?;
+        Some((key, change))
     };
     Ok(page(&pager, "changes", (1..=first).rev().map_while(change)))
 }

@@ -1,6 +1,6 @@
 //! Managed zones.
 
-use super::{API, fresh, invalid, load, networks, records, revised};
+use super::{API, checked_networks, invalid, load, new_document, records, revised};
 use crate::core::identity::USER;
 use crate::core::{ApiError, Call, Result, Tx};
 use fauxzone_model::world::{Json, Name};
@@ -16,21 +16,19 @@ const FIXED: [&str; 6] = [
 ];
 
 fn store(tx: &mut Tx, name: &str, zone: &Value) -> Result<()> {
-    networks(
-        tx,
-        name,
-        zone,
+    for path in [
         "privateVisibilityConfig.networks.networkUrl",
-    )?;
-    networks(tx, name, zone, "peeringConfig.targetNetwork.networkUrl")?;
-    let private = [
+        "peeringConfig.targetNetwork.networkUrl",
+    ] {
+        checked_networks(tx, name, zone, path)?;
+    }
+    let only_private = [
         "forwardingConfig",
         "peeringConfig",
         "privateVisibilityConfig.networks",
     ];
-    if let Some(field) = private
-        .iter()
-        .find(|field| zone.text("visibility") == "public" && zone.has(field))
+    if zone.text("visibility") == "public"
+        && let Some(field) = only_private.iter().find(|field| zone.has(field))
         && zone.at(field) != &json!([])
     {
         return Err(
@@ -43,7 +41,7 @@ fn store(tx: &mut Tx, name: &str, zone: &Value) -> Result<()> {
 }
 
 pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let mut zone = fresh(tx, call, "entity.managedZone")?;
+    let mut zone = new_document(tx, call, "entity.managedZone")?;
     let apex = zone.text("dnsName").to_string();
     if !records::is_domain(&apex) {
         return Err(invalid("entity.managedZone.dnsName", &apex));
@@ -77,16 +75,14 @@ pub(super) fn essential_records(zone: &Value) -> [Value; 2] {
         "{} cloud-dns-hostmaster.google.com. 1 21600 3600 259200 300",
         servers[0]
     );
-    [("NS", servers), ("SOA", vec![authority])]
-        .map(|(kind, data)| json!({"name": zone.at("dnsName"), "rrdatas": data, "ttl": 21600, "type": kind}))
+    let record = |kind: &str, data: Vec<String>| json!({"name": zone.at("dnsName"), "rrdatas": data, "ttl": 21600, "type": kind});
+    [record("NS", servers), record("SOA", vec![authority])]
 }
 
 pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
     let old = load(tx, &call.resource)?;
-    if let Some(given) = call
-        .body
-        .given("dnsName")
-        .filter(|given| *given != old.text("dnsName"))
+    if let Some(given) = call.body.given("dnsName")
+        && given != old.text("dnsName")
     {
         return Err(invalid("entity.managedZone.dnsName", given));
     }
@@ -94,7 +90,13 @@ pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
     store(tx, &call.resource, &zone)?;
     tx.check_room()?;
     let id = tx.chance().uuid();
-    let operation = json!({"id": id, "startTime": format!("{:.3}", tx.now), "status": "done", "type": "UPDATE", "user": USER});
+    let operation = json!({
+        "id": id,
+        "startTime": format!("{:.3}", tx.now),
+        "status": "done",
+        "type": "UPDATE",
+        "user": USER,
+    });
     let name = format!("{}/operations/{id}", call.resource);
     tx.store(&API, &name, &operation);
     tx.set_owner(&name, Some(&call.resource));

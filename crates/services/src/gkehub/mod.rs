@@ -2,46 +2,16 @@
 
 use crate::core::links::{name_in, numbered};
 use crate::core::{ApiError, Result, Tx};
-use crate::standard::{Kind, Standard};
+use crate::standard::{Hooks, Standard};
 use fauxzone_model::world::{Json, Name};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 pub static API: Standard = Standard {
-    name: "gkehub",
-    package: "google.cloud.gkehub",
-    collections: &[
-        ("features", &FEATURES),
-        ("fleets", &READY),
-        ("memberships", &MEMBERSHIPS),
-        (
-            "rbacrolebindings",
-            &Kind {
-                required: &["role"],
-                is_nested: true,
-                ..READY
-            },
-        ),
-        ("scopes", &READY),
+    hooks: &[
+        ("features", Hooks::complete(merge_memberships)),
+        ("memberships", Hooks::complete(check_cluster)),
     ],
-    ..Standard::USUAL
-};
-
-const READY: Kind = Kind {
-    defaults: || json!({"state": {"code": "READY"}}),
-    uid: Some("uid"),
-    ..Kind::USUAL
-};
-const MEMBERSHIPS: Kind = Kind {
-    uid: Some("uniqueId"),
-    complete: check_cluster,
-    ..READY
-};
-
-const FEATURES: Kind = Kind {
-    defaults: || json!({"resourceState": {"state": "ACTIVE"}}),
-    needs_mask: false,
-    complete: merge_memberships,
-    ..Kind::USUAL
+    ..Standard::new("gkehub")
 };
 
 /// The cluster must exist at first. It can be deleted before its membership.

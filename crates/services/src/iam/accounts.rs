@@ -9,9 +9,17 @@ use serde_json::{Value, json};
 
 pub(super) const DOMAIN: &str = ".iam.gserviceaccount.com";
 
+/// Stores a new account, with the ids that it is given.
 fn store(tx: &mut Tx, name: &str, mut account: Value) -> Value {
     let id = format!("10{}", tx.chance().id());
-    let identity = json!({"email": name.leaf(), "etag": "MDEwMjE5MjA=", "name": name, "oauth2ClientId": id, "projectId": name.project(), "uniqueId": id});
+    let identity = json!({
+        "email": name.leaf(),
+        "etag": "MDEwMjE5MjA=",
+        "name": name,
+        "oauth2ClientId": id,
+        "projectId": name.project(),
+        "uniqueId": id,
+    });
     json_patch::merge(&mut account, &identity);
     tx.store(&API, name, &account);
     account
@@ -55,19 +63,16 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
     Ok(store(tx, &call.resource, account))
 }
 
-fn all(tx: &Tx) -> Vec<Value> {
-    tx.documents(&format!("projects/{}/serviceAccounts", tx.project.id))
-}
-
+/// The account that a name gives by its address or by its unique id.
 pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
-    let by_id = || {
-        all(tx)
-            .into_iter()
-            .find(|account| account.text("uniqueId") == name.leaf())
-    };
-    tx.get(name)
-        .or_else(by_id)
-        .ok_or_else(|| ApiError::new(404, "Unknown service account"))
+    if let Some(account) = tx.get(name) {
+        return Ok(account);
+    }
+    let accounts = tx.documents(&format!("projects/{}/serviceAccounts", tx.project.id));
+    let by_id = accounts
+        .into_iter()
+        .find(|account| account.text("uniqueId") == name.leaf());
+    by_id.ok_or_else(|| ApiError::new(404, "Unknown service account"))
 }
 
 pub(super) fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -78,11 +83,13 @@ pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     stored_page(tx, call, &call.resource, "accounts", Some)
 }
 
+/// Serves `update`, `patch`, `enable` and `disable`.
 pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
     let mut account = load(tx, &call.resource)?;
     match call.action() {
         "update" => account.put("displayName", call.body.text("displayName")),
         "patch" => {
+            // A mask may say `displayName` or `display_name`.
             for (field, spelling) in [("description", "description"), ("displayName", "display")] {
                 if call.body.text("updateMask").contains(spelling) {
                     account.put(field, call.body.at("serviceAccount").text(field));

@@ -79,10 +79,8 @@ pub(super) fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 /// The methods on one key.
 pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let (account, id) = (
-        accounts::load(tx, call.resource.parent().parent())?,
-        call.resource.leaf(),
-    );
+    let account = accounts::load(tx, call.resource.parent().parent())?;
+    let id = call.resource.leaf();
     let name = format!("{}/keys/{id}", account.text("name"));
     let mut key = tx
         .get(&name)

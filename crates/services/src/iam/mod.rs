@@ -8,18 +8,25 @@ mod roles;
 
 use crate::core::Call;
 use crate::core::links::in_project;
-use crate::standard::{self, Standard, Verb, stored_policy};
+use crate::standard::{self, Hooks, Standard, Verb, stored_policy};
 use accounts::DOMAIN;
 use fauxzone_model::world::{Json, Name};
 
 pub static API: Standard = Standard {
-    name: "iam",
-    package: "google.iam",
-    collections: &[
-        ("managedIdentities", &identity_pools::MEMBERS),
-        ("namespaces", &identity_pools::MEMBERS),
-        ("providers", &identity_pools::PROVIDERS),
-        ("workloadIdentityPools", &identity_pools::POOLS),
+    hooks: &[
+        (
+            "managedIdentities",
+            Hooks::complete(identity_pools::check_id),
+        ),
+        (
+            "namespaces",
+            Hooks::complete(identity_pools::check_namespace),
+        ),
+        ("providers", Hooks::complete(identity_pools::check_provider)),
+        (
+            "workloadIdentityPools",
+            Hooks::complete(identity_pools::check_id),
+        ),
     ],
     subject,
     seed: accounts::seed,
@@ -99,18 +106,18 @@ pub static API: Standard = Standard {
         ),
         (
             "projects.serviceAccounts.getIamPolicy",
-            Verb::Json(stored_policy),
+            Verb::Generic(stored_policy),
         ),
         (
             "projects.serviceAccounts.setIamPolicy",
-            Verb::Json(stored_policy),
+            Verb::Generic(stored_policy),
         ),
         (
             "projects.serviceAccounts.testIamPermissions",
-            Verb::Json(stored_policy),
+            Verb::Generic(stored_policy),
         ),
     ],
-    ..Standard::USUAL
+    ..Standard::new("iam")
 };
 
 const ATTESTATION: Verb = Verb::Whole(identity_pools::attestation_rules);
@@ -126,10 +133,10 @@ pub fn subject(call: &Call, path: &str) -> String {
         _ => {}
     }
     let (user, domain) = path.part(3).split_once('@').unwrap_or_default();
-    match domain
+    let project = domain
         .strip_suffix(DOMAIN)
-        .or(user.strip_suffix("-compute"))
-    {
+        .or(user.strip_suffix("-compute"));
+    match project {
         Some(project) if path.project() == "-" => in_project(path, project),
         _ => standard::subject(call, path),
     }

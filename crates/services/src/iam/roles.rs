@@ -2,7 +2,7 @@
 
 use super::API;
 use crate::core::{ApiError, Call, Result, Tx};
-use crate::standard::{check_etag, check_id, masked, stored_page};
+use crate::standard::{check_etag, check_id, mask_paths, stored_page};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD as BASE64;
 use fauxzone_model::world::{Json, Name};
@@ -38,42 +38,53 @@ fn store(tx: &mut Tx, name: &str, mut role: Value) -> Result<Value> {
 
 /// Every method, for a project's roles and an organization's.
 pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let name = &call.resource;
     match call.action() {
         "create" => create(tx, call),
         "list" => list(tx, call),
-        "get" => load(tx, name),
-        action => {
-            let mut role = load(tx, name)?;
-            check_etag(call.query.given("etag").or(call.body.given("etag")), &role)?;
-            if role.flag("deleted") != (action == "undelete") {
-                let state = if role.flag("deleted") {
-                    "has been deleted"
-                } else {
-                    "is not deleted"
-                };
-                return Err(ApiError::precondition(format!(
-                    "You can't {action} role {name}, because it {state}."
-                )));
-            }
-            if action == "patch" {
-                let paths = call
-                    .query
-                    .given("updateMask")
-                    .map_or(SETTABLE.map(String::from).into(), masked);
-                for path in paths.iter().filter(|path| !KEPT.contains(&path.as_str())) {
-                    if !SETTABLE.contains(&path.as_str()) {
-                        return Err(ApiError::bad_request(format!(
-                            "A role has no field '{path}'."
-                        )));
-                    }
-                    role.put(path, call.body.at(path).clone());
-                }
-            }
-            role.put("deleted", action == "delete");
-            store(tx, name, role)
+        "get" => load(tx, &call.resource),
+        _ => change(tx, call),
+    }
+}
+
+/// Serves `patch`, `delete` and `undelete`. A deleted role is kept, with a mark.
+fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
+    let name = &call.resource;
+    let action = call.action();
+    let mut role = load(tx, name)?;
+    check_etag(call.query.given("etag").or(call.body.given("etag")), &role)?;
+    let is_deleted = role.flag("deleted");
+    if is_deleted != (action == "undelete") {
+        let state = if is_deleted {
+            "has been deleted"
+        } else {
+            "is not deleted"
+        };
+        return Err(ApiError::precondition(format!(
+            "You can't {action} role {name}, because it {state}."
+        )));
+    }
+    if action == "patch" {
+        apply_patch(call, &mut role)?;
+    }
+    role.put("deleted", action == "delete");
+    store(tx, name, role)
+}
+
+fn apply_patch(call: &Call, role: &mut Value) -> Result<()> {
+    let paths = match call.query.given("updateMask") {
+        Some(mask) => mask_paths(mask),
+        None => SETTABLE.map(String::from).into(),
+    };
+    for path in &paths {
+        if SETTABLE.contains(&path.as_str()) {
+            role.put(path, call.body.at(path).clone());
+        } else if !KEPT.contains(&path.as_str()) {
+            return Err(ApiError::bad_request(format!(
+                "A role has no field '{path}'."
+            )));
         }
     }
+    Ok(())
 }
 
 fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -96,9 +107,12 @@ fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     stored_page(tx, call, &call.resource, "roles", |mut role| {
+        if role.flag("deleted") && !call.query.flag("showDeleted") {
+            return None;
+        }
         if call.query.text("view") != "FULL" {
             role.pull("includedPermissions");
         }
-        (call.query.flag("showDeleted") || !role.flag("deleted")).then_some(role)
+        Some(role)
     })
 }

@@ -9,13 +9,12 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 pub static API: Standard = Standard {
-    name: "iamcredentials",
     subject,
     verbs: &[(
         "projects.serviceAccounts.generateAccessToken",
         Verb::Json(impersonate),
     )],
-    ..Standard::USUAL
+    ..Standard::new("iamcredentials")
 };
 
 fn impersonate(tx: &mut Tx, _: &Call) -> Result<Value> {

@@ -6,13 +6,12 @@ use fauxzone_model::world::Name;
 use serde_json::{Value, json};
 
 pub static API: Standard = Standard {
-    name: "iap",
     verbs: &[
         ("getIamPolicy", Verb::Json(serve)),
         ("setIamPolicy", Verb::Json(serve)),
         ("testIamPermissions", Verb::Json(serve)),
     ],
-    ..Standard::USUAL
+    ..Standard::new("iap")
 };
 
 /// The Compute resource that a policy guards, if it names one. The forms are from the Terraform provider.
@@ -33,6 +32,7 @@ fn guarded(name: &str) -> Option<String> {
     ))
 }
 
+/// A policy is kept on a private record, which is deleted with the resource that it guards.
 fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
     let name = &call.resource;
     if name.project().is_empty() || !matches!(name.part(2), "iap_tunnel" | "iap_web") {
@@ -40,7 +40,12 @@ fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
             "'{name}' is not a resource of Identity-Aware Proxy."
         )));
     }
-    let guarded = guarded(name).map(|target| crate::compute::by_id(tx, &target).unwrap_or(target));
+    let mut guarded = guarded(name);
+    if let Some(target) = &guarded
+        && let Some(named) = crate::compute::by_id(tx, target)
+    {
+        guarded = Some(named);
+    }
     if guarded.as_ref().is_some_and(|target| !tx.exists(target)) {
         return Err(ApiError::new(404, "Requested entity was not found."));
     }

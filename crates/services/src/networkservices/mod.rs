@@ -1,52 +1,16 @@
 //! Network Services: the gateways and routes that stand beside load balancers. Nothing is proxied.
 
 use crate::core::{ApiError, Result, Tx};
-use crate::standard::{Kind, Standard};
+use crate::standard::{Hooks, Standard};
 use fauxzone_model::world::Json;
 use serde_json::Value;
 
 pub static API: Standard = Standard {
-    name: "networkservices",
-    package: "google.cloud.networkservices",
-    collections: &[("gateways", &GATEWAYS), ("tlsRoutes", &TLS_ROUTES)],
-    ..Standard::USUAL
-};
-
-const USUAL: Kind = Kind {
-    id: "[a-zA-Z_-][a-zA-Z0-9_-]{0,62}",
-    needs_mask: false,
-    ..Kind::USUAL
-};
-
-const GATEWAYS: Kind = Kind {
-    required: &["type"],
-    immutable: &["type"],
-    references: &[
-        ("certificateUrls", "locations/global/certificates"),
-        (
-            "gatewaySecurityPolicy",
-            "locations/global/gatewaySecurityPolicies",
-        ),
-        ("network", "global/networks"),
-        ("serverTlsPolicy", "locations/global/serverTlsPolicies"),
-        ("subnetwork", "subnetworks"),
+    hooks: &[
+        ("gateways", Hooks::complete(complete_gateway)),
+        ("tlsRoutes", Hooks::complete(set_link)),
     ],
-    complete: complete_gateway,
-    ..USUAL
-};
-
-const TLS_ROUTES: Kind = Kind {
-    required: &["rules"],
-    references: &[
-        ("gateways", "locations/global/gateways"),
-        (
-            "rules.action.destinations.serviceName",
-            "global/backendServices",
-        ),
-        ("targetProxies", "global/targetTcpProxies"),
-    ],
-    complete: set_link,
-    ..USUAL
+    ..Standard::new("networkservices")
 };
 
 fn complete_gateway(tx: &mut Tx, name: &str, gateway: &mut Value) -> Result<()> {
@@ -56,13 +20,11 @@ fn complete_gateway(tx: &mut Tx, name: &str, gateway: &mut Value) -> Result<()> 
             "A gateway must have either ports or all_ports.",
         ));
     }
-    if let Some(port) = ports.iter().find(|port| {
-        port.as_i64()
-            .is_none_or(|port| !(1..=65535).contains(&port))
-    }) {
-        return Err(ApiError::bad_request(format!(
-            "The port {port} is not from 1 to 65535."
-        )));
+    for port in ports {
+        if !matches!(port.as_i64(), Some(1..=65535)) {
+            let message = format!("The port {port} is not from 1 to 65535.");
+            return Err(ApiError::bad_request(message));
+        }
     }
     set_link(tx, name, gateway)
 }

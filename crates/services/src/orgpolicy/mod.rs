@@ -1,31 +1,26 @@
 //! Organization policies. They are recorded, and constrain nothing.
 
 use crate::core::{Call, Reply, Result, Tx};
-use crate::standard::{self, Kind, Standard, Verb};
+use crate::standard::{self, Standard, Verb};
 use fauxzone_model::world::{Json, Name};
 
 pub static API: Standard = Standard {
-    name: "orgpolicy",
-    collections: &[("policies", &POLICIES)],
-    subject: |call, path| match call.action() {
-        "create" => format!("{path}/{}", call.body.text("name").leaf()),
-        _ => path.into(),
-    },
+    subject,
     verbs: &[
         ("folders.policies.patch", Verb::Whole(patch)),
         ("organizations.policies.patch", Verb::Whole(patch)),
         ("projects.policies.patch", Verb::Whole(patch)),
     ],
-    ..Standard::USUAL
+    ..Standard::new("orgpolicy")
 };
 
-/// The id is a constraint's name, which is not looked up.
-const POLICIES: Kind = Kind {
-    id: r"\w+(\.[\w-]+)+",
-    is_numbered: true,
-    needs_mask: false,
-    ..Kind::USUAL
-};
+/// A create has the policy's name in its body.
+fn subject(call: &Call, path: &str) -> String {
+    match call.action() {
+        "create" => format!("{path}/{}", call.body.text("name").leaf()),
+        _ => path.into(),
+    }
+}
 
 /// The mask's paths start at the request, and not at the policy.
 fn patch(tx: &mut Tx, call: &Call) -> Result<Reply> {

@@ -6,16 +6,15 @@ use fauxzone_model::world::Name;
 use serde_json::Value;
 
 pub static API: Standard = Standard {
-    name: "pubsub",
     collections: &[("topics", &Topics)],
-    ..Standard::USUAL
+    ..Standard::new("pubsub")
 };
 
 struct Topics;
 
 impl Collection for Topics {
-    fn actions(&self) -> &'static [&'static str] {
-        &["create", "patch", "delete"]
+    fn serves(&self, action: &str) -> bool {
+        matches!(action, "create" | "patch" | "delete")
     }
 
     fn missing(&self, name: &str) -> ApiError {

@@ -9,7 +9,6 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 pub static API: Standard = Standard {
-    name: "secretmanager",
     collections: &[("secrets", &Secrets), ("versions", &Versions)],
     // Terraform relies on this.
     ignores_unknown_fields: true,
@@ -33,7 +32,7 @@ pub static API: Standard = Standard {
             Verb::Json(|tx, call| set_state(tx, call, "DESTROYED")),
         ),
     ],
-    ..Standard::USUAL
+    ..Standard::new("secretmanager")
 };
 
 /// From the description of `SecretPayload`.
@@ -52,8 +51,8 @@ fn numbered(tx: &Tx, name: &str) -> String {
 }
 
 impl Collection for Secrets {
-    fn actions(&self) -> &'static [&'static str] {
-        &["create", "patch", "delete"]
+    fn serves(&self, action: &str) -> bool {
+        matches!(action, "create" | "patch" | "delete")
     }
 
     fn missing(&self, name: &str) -> ApiError {
@@ -81,8 +80,8 @@ impl Collection for Secrets {
 }
 
 impl Collection for Versions {
-    fn actions(&self) -> &'static [&'static str] {
-        &[]
+    fn serves(&self, _: &str) -> bool {
+        false
     }
 
     fn missing(&self, name: &str) -> ApiError {
@@ -95,10 +94,8 @@ impl Collection for Versions {
 
     fn prepare(&self, tx: &mut Tx, name: &str, version: &mut Value) -> Result<()> {
         version.put("name", numbered(tx, name));
-        version.put(
-            "replicationStatus",
-            API.load(tx, name.parent().parent())?.pull("replication"),
-        );
+        let mut secret = API.load(tx, name.parent().parent())?;
+        version.put("replicationStatus", secret.pull("replication"));
         Ok(())
     }
 }
@@ -118,13 +115,9 @@ fn version_name(tx: &Tx, call: &Call) -> String {
 
 /// JSON's bytes may be in either alphabet of base64, with or without padding.
 fn decode(data: &str) -> Option<Vec<u8>> {
-    BASE64_STANDARD_NO_PAD
-        .decode(
-            data.trim_end_matches('=')
-                .replace('-', "+")
-                .replace('_', "/"),
-        )
-        .ok()
+    let unpadded = data.trim_end_matches('=');
+    let standard = unpadded.replace('-', "+").replace('_', "/");
+    BASE64_STANDARD_NO_PAD.decode(standard).ok()
 }
 
 fn checked_data(payload: &Value) -> Result<Vec<u8>> {
@@ -154,7 +147,10 @@ fn checked_data(payload: &Value) -> Result<Vec<u8>> {
 
 fn add_version(tx: &mut Tx, call: &Call) -> Result<Value> {
     let data = checked_data(call.body.at("payload"))?;
-    let version = json!({"state": "ENABLED", "clientSpecifiedPayloadChecksum": call.body.has("payload.dataCrc32c")});
+    let version = json!({
+        "state": "ENABLED",
+        "clientSpecifiedPayloadChecksum": call.body.has("payload.dataCrc32c"),
+    });
     let name = API.add(tx, &format!("{}/versions", call.resource), None, version)?;
     tx.set_note(
         &name,

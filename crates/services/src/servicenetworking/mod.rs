@@ -9,7 +9,6 @@ use fauxzone_model::world::{Json, Name, digest, hex};
 use serde_json::{Value, json};
 
 pub static API: Standard = Standard {
-    name: "servicenetworking",
     subject,
     verbs: &[
         ("services.connections.create", Verb::Whole(connect)),
@@ -20,10 +19,10 @@ pub static API: Standard = Standard {
             Verb::Whole(disconnect),
         ),
     ],
-    ..Standard::USUAL
+    ..Standard::new("servicenetworking")
 };
 
-/// `NETWORK/connections/SERVICE`.
+/// A call is about `NETWORK/connections/SERVICE`. Each method gives the network in one of three places.
 fn subject(call: &Call, path: &str) -> String {
     let network = [
         call.body.text("network"),
@@ -52,24 +51,28 @@ fn load_network(tx: &Tx, call: &Call) -> Result<Value> {
     engine::require(tx, name)
 }
 
-/// Removing a peering through Compute ends its connection too.
+/// The network's connections to the call's service, or to all for `-`. They are found through its peerings, because
+/// removing a peering through Compute ends its connection too.
 fn connections(tx: &Tx, call: &Call) -> Result<Vec<Value>> {
-    let (network, wanted) = (load_network(tx, call)?, call.resource.leaf());
+    let network = load_network(tx, call)?;
+    let wanted = call.resource.leaf();
     let noted = tx.notes(network_of(call)).at("connections");
-    let all = network
-        .list("peerings")
-        .iter()
-        .filter_map(|peering| noted.get(peering.text("name")));
-    Ok(all
-        .filter(|connection| wanted == "-" || connection.text("service").leaf() == wanted)
-        .cloned()
-        .collect())
+    let mut found = Vec::new();
+    for peering in network.list("peerings") {
+        if let Some(connection) = noted.get(peering.text("name"))
+            && (wanted == "-" || connection.text("service").leaf() == wanted)
+        {
+            found.push(connection.clone());
+        }
+    }
+    Ok(found)
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     Ok(json!({"connections": connections(tx, call)?}))
 }
 
+/// The service's own end of the peering, in a tenant project that is named after the connection.
 fn producer_network(call: &Call) -> String {
     format!(
         "projects/t{}-tp/global/networks/servicenetworking",
@@ -84,12 +87,8 @@ fn check_ranges(tx: &Tx, network: &str, ranges: &[String]) -> Result<()> {
         ));
     }
     for range in ranges {
-        let address = tx
-            .get(&format!(
-                "projects/{}/global/addresses/{range}",
-                network.project()
-            ))
-            .unwrap_or_default();
+        let name = format!("projects/{}/global/addresses/{range}", network.project());
+        let address = tx.get(&name).unwrap_or_default();
         if address.text("purpose") != "VPC_PEERING" || address.text("network").relative() != network
         {
             return Err(ApiError::precondition(format!(
@@ -100,12 +99,12 @@ fn check_ranges(tx: &Tx, network: &str, ranges: &[String]) -> Result<()> {
     Ok(())
 }
 
+/// Makes a connection, or changes its ranges.
 fn connect(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let (network, service) = (network_of(call), call.resource.leaf());
-    let (peering, ranges) = (
-        peering_name(service),
-        call.body.texts("reservedPeeringRanges"),
-    );
+    let network = network_of(call);
+    let service = call.resource.leaf();
+    let peering = peering_name(service);
+    let ranges = call.body.texts("reservedPeeringRanges");
     let old = connections(tx, call)?.pop();
     check_ranges(tx, network, &ranges)?;
     match old.map(|old| old.texts("reservedPeeringRanges")) {
@@ -147,8 +146,10 @@ fn connect(tx: &mut Tx, call: &Call) -> Result<Reply> {
     ))
 }
 
+/// Peers the consumer's network with the producer's, which is made if need be.
 fn peer(tx: &mut Tx, call: &Call, name: &str) -> Result<()> {
-    let (network, producer) = (network_of(call), producer_network(call));
+    let network = network_of(call);
+    let producer = producer_network(call);
     let with = |other: &str| {
         json!({
             "autoCreateRoutes": true,
@@ -163,7 +164,11 @@ fn peer(tx: &mut Tx, call: &Call, name: &str) -> Result<()> {
         })
     };
     if !tx.exists(&producer) {
-        let document = json!({"autoCreateSubnetworks": false, "name": producer.leaf(), "peerings": [with(network)]});
+        let document = json!({
+            "autoCreateSubnetworks": false,
+            "name": producer.leaf(),
+            "peerings": [with(network)],
+        });
         engine::create(tx, &producer, document, None)?;
     }
     engine::amend(tx, network, |network| {

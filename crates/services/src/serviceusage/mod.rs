@@ -8,12 +8,8 @@ use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 pub static API: Standard = Standard {
-    name: "serviceusage",
     verbs: &[
-        (
-            "services.get",
-            Verb::Json(|tx, call| Ok(describe(tx, call.resource.leaf()))),
-        ),
+        ("services.get", Verb::Json(get)),
         ("services.list", Verb::Json(list)),
         ("services.batchGet", Verb::Json(batch_get)),
         ("services.enable", Verb::Whole(switch)),
@@ -21,7 +17,7 @@ pub static API: Standard = Standard {
         ("services.batchEnable", Verb::Whole(batch_enable)),
         ("services.generateServiceIdentity", Verb::Whole(identity)),
     ],
-    ..Standard::USUAL
+    ..Standard::new("serviceusage")
 };
 
 fn project(tx: &Tx) -> String {
@@ -73,6 +69,7 @@ pub fn check_enabled(tx: &Tx, call: &Call) -> Result<()> {
     })
 }
 
+/// Enables or disables services. GKE brings Compute and Pub/Sub with it.
 fn set(tx: &mut Tx, services: &[String], on: bool) {
     let mut enabled = enabled(tx);
     if on {
@@ -100,32 +97,41 @@ fn describe(tx: &Tx, service: &str) -> Value {
     } else {
         "DISABLED"
     };
-    json!({"config": {"name": service}, "name": format!("{parent}/services/{service}"), "parent": parent, "state": state})
+    json!({
+        "config": {"name": service},
+        "name": format!("{parent}/services/{service}"),
+        "parent": parent,
+        "state": state,
+    })
 }
 
+fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
+    Ok(describe(tx, call.resource.leaf()))
+}
+
+/// Only the enabled services are known, so a list of the disabled ones is empty.
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     let pager = pager(call)?;
     let mut listed = enabled(tx).split_off(&pager.after);
     if call.query.text("filter").contains("DISABLED") {
         listed.clear();
     }
-    Ok(page(
-        &pager,
-        "services",
-        listed
-            .iter()
-            .map(|service| (service, describe(tx, service))),
-    ))
+    let items = listed
+        .iter()
+        .map(|service| (service, describe(tx, service)));
+    Ok(page(&pager, "services", items))
 }
 
 fn batch_get(tx: &mut Tx, call: &Call) -> Result<Value> {
-    Ok(
-        json!({"services": call.query.texts("names").iter().map(|name| describe(tx, name.leaf())).collect::<Vec<_>>()}),
-    )
+    let names = call.query.texts("names");
+    let services: Vec<_> = names.iter().map(|name| describe(tx, name.leaf())).collect();
+    Ok(json!({ "services": services }))
 }
 
+/// Serves `enable` and `disable`.
 fn switch(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let (service, on) = (call.resource.leaf(), call.action() == "enable");
+    let service = call.resource.leaf();
+    let on = call.action() == "enable";
     set(tx, &[service.into()], on);
     let kind = format!(
         "google.api.serviceusage.v1.{}ServiceResponse",
@@ -160,6 +166,7 @@ const AGENT_DOMAINS: [(&str, &str); 6] = [
     ("storage", "gs-project-accounts"),
 ];
 
+/// The service agent of a service in this project. No account is stored for it.
 fn identity(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let Some(service) = call.resource.leaf().strip_suffix(".googleapis.com") else {
         return Err(ApiError::new(
@@ -173,15 +180,16 @@ fn identity(tx: &mut Tx, call: &Call) -> Result<Reply> {
             call.method.id
         )));
     }
-    let known = AGENT_DOMAINS.iter().find(|(name, _)| *name == service);
-    let domain = known.map_or(format!("gcp-sa-{service}"), |(_, domain)| {
-        domain.to_string()
-    });
+    let domain = match AGENT_DOMAINS.iter().find(|(name, _)| *name == service) {
+        Some((_, domain)) => domain.to_string(),
+        None => format!("gcp-sa-{service}"),
+    };
     let email = format!(
         "service-{}@{domain}.iam.gserviceaccount.com",
         tx.project.number
     );
-    let identity = json!({"email": email, "uniqueId": format!("1{:020}", u64::from_be_bytes(digest(email.as_bytes())))});
+    let number = u64::from_be_bytes(digest(email.as_bytes()));
+    let identity = json!({"email": email, "uniqueId": format!("1{number:020}")});
     Ok(operation(
         tx,
         call,

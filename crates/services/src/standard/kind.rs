@@ -1,105 +1,171 @@
-//! A collection that is described by facts, with code only for the rest.
+//! A collection that its API's manifest describes, with code only for what the manifest cannot say.
 
 use super::Collection;
 use crate::core::links::{name_or_id_in, numbered, texts_at};
 use crate::core::{ApiError, Call, Result, Tx};
 use fauxzone_model::spec::snake_case;
 use fauxzone_model::world::{Json, Name};
-use serde_json::{Value, json};
+use regex_lite::Regex;
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
 
 /// The places that are not regions. Which of them an API has is not checked.
 pub(super) const WIDE_LOCATIONS: [&str; 4] = ["asia", "europe", "global", "us"];
 
-pub struct Kind {
-    pub actions: &'static [&'static str],
-    /// The regular expression that an id must match.
-    pub id: &'static str,
-    pub required: &'static [&'static str],
-    pub immutable: &'static [&'static str],
-    pub defaults: fn() -> Value,
-    /// The fields that name what must exist, and cannot be deleted meanwhile. Each comes with the collection that it
-    /// leads into, as a path from the project, which is where a bare name is looked for.
-    pub references: &'static [(&'static str, &'static str)],
-    /// One more such resource, whose name takes working out.
+/// An entry of a manifest's `collections`. `manifests/README.md` describes each key.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Kind {
+    actions: Vec<String>,
+    id: String,
+    required: Vec<String>,
+    immutable: Vec<String>,
+    defaults: Value,
+    references: BTreeMap<String, String>,
+    uid: Option<String>,
+    nested: bool,
+    zonal: bool,
+    numbered: bool,
+    needs_mask: bool,
+    deleted_state: Option<String>,
+    #[serde(skip)]
+    pub hooks: Hooks,
+}
+
+impl Default for Kind {
+    fn default() -> Self {
+        Self {
+            actions: vec!["create".into(), "patch".into(), "delete".into()],
+            id: "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?".into(),
+            required: Vec::new(),
+            immutable: Vec::new(),
+            defaults: Value::Null,
+            references: BTreeMap::new(),
+            uid: None,
+            nested: false,
+            zonal: false,
+            numbered: false,
+            needs_mask: true,
+            deleted_state: None,
+            hooks: Hooks::NONE,
+        }
+    }
+}
+
+type Complete = fn(&mut Tx, &str, &mut Value) -> Result<()>;
+type Created = fn(&mut Tx, &str) -> Result<()>;
+
+/// The code that an API adds to a collection of its manifest. Each function is given the resource's name.
+#[derive(Clone, Copy)]
+pub struct Hooks {
+    /// Checks and completes a new or changed document, after the manifest's rules.
+    pub complete: Option<Complete>,
+    /// Has the side effects of a create.
+    pub created: Option<Created>,
+    /// Works out the name of one more resource that a document refers to.
     pub also_uses: fn(&str, &Value) -> Option<String>,
-    /// The field that holds a random identifier.
-    pub uid: Option<&'static str>,
-    /// Whether it is inside another resource, and goes with it.
-    pub is_nested: bool,
-    /// Whether its location can be a zone.
-    pub is_zonal: bool,
-    /// Whether Google gives its project's number in its name.
-    pub is_numbered: bool,
-    pub needs_mask: bool,
-    pub deleted_state: Option<&'static str>,
-    pub complete: fn(&mut Tx, &str, &mut Value) -> Result<()>,
-    pub created: fn(&mut Tx, &str) -> Result<()>,
+}
+
+impl Hooks {
+    pub const NONE: Self = Self {
+        complete: None,
+        created: None,
+        also_uses: |_, _| None,
+    };
+
+    pub const fn complete(complete: Complete) -> Self {
+        Self {
+            complete: Some(complete),
+            ..Self::NONE
+        }
+    }
+}
+
+/// A resource that a document names.
+struct Reference<'a> {
+    field: &'a str,
+    target: String,
+    /// The collection that the target must be in.
+    collection: &'a str,
 }
 
 impl Kind {
-    /// What a kind has unless it says otherwise.
-    pub const USUAL: Self = Self {
-        actions: &["create", "patch", "delete"],
-        id: "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?",
-        required: &[],
-        immutable: &[],
-        defaults: || json!({}),
-        references: &[],
-        also_uses: |_, _| None,
-        uid: None,
-        is_nested: false,
-        is_zonal: false,
-        is_numbered: false,
-        needs_mask: true,
-        deleted_state: None,
-        complete: |_, _, _| Ok(()),
-        created: |_, _| Ok(()),
-    };
-
-    /// Each reference's field and target, and the collection that the target should be in.
-    fn targets(&self, name: &str, document: &Value) -> Vec<(&'static str, String, &'static str)> {
-        let mut targets = Vec::new();
-        for &(field, collection) in self.references {
+    fn references(&self, name: &str, document: &Value) -> Vec<Reference<'_>> {
+        let mut references = Vec::new();
+        for (field, collection) in &self.references {
             for text in texts_at(document, field) {
-                targets.push((
+                references.push(Reference {
                     field,
-                    name_or_id_in(name, collection, text),
-                    collection.leaf(),
-                ));
+                    target: name_or_id_in(name, collection, text),
+                    collection: collection.leaf(),
+                });
             }
         }
-        targets
+        references
     }
 
-    fn check_name(&self, tx: &Tx, name: &str) -> Result<()> {
+    fn check_location(&self, tx: &Tx, name: &str) -> Result<()> {
         let location = name.part(3);
-        let is_known =
-            WIDE_LOCATIONS.contains(&location) || tx.catalogue.regions.contains_key(location);
-        if name.part(2) == "locations"
-            && !is_known
-            && !(self.is_zonal && tx.catalogue.has_zone(location))
-        {
-            return Err(ApiError::new(
-                403,
-                format!("Location {location} is not found or access is unauthorized."),
-            ));
+        let is_known = WIDE_LOCATIONS.contains(&location)
+            || tx.catalogue.regions.contains_key(location)
+            || self.zonal && tx.catalogue.has_zone(location);
+        if name.part(2) == "locations" && !is_known {
+            let message = format!("Location {location} is not found or access is unauthorized.");
+            return Err(ApiError::new(403, message));
         }
-        if !regex_lite::Regex::new(&format!("^(?:{})$", self.id))
-            .is_ok_and(|id| id.is_match(name.leaf()))
+        Ok(())
+    }
+
+    /// Matches a whole id.
+    pub fn id_pattern(&self) -> Regex {
+        Regex::new(&format!("^(?:{})$", self.id)).expect("the built-in patterns of ids are valid")
+    }
+
+    fn check_id(&self, id: &str) -> Result<()> {
+        if !self.id_pattern().is_match(id) {
+            let message = format!("The id '{id}' must match the pattern {}.", self.id);
+            return Err(ApiError::bad_request(message));
+        }
+        Ok(())
+    }
+
+    fn check_required(&self, document: &Value) -> Result<()> {
+        for field in &self.required {
+            if !document.has(field) || document.at(field) == "" {
+                let message = format!("The field '{}' is required.", snake_case(field));
+                return Err(ApiError::bad_request(message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a reference into the wrong collection. Whether its target exists is checked when it is stored.
+    fn check_references(&self, name: &str, document: &Value) -> Result<()> {
+        for Reference {
+            field,
+            target,
+            collection,
+        } in self.references(name, document)
         {
-            return Err(ApiError::bad_request(format!(
-                "The id '{}' must match the pattern {}.",
-                name.leaf(),
-                self.id
-            )));
+            if target.collection() != collection {
+                let field = snake_case(field);
+                return Err(ApiError::bad_request(format!(
+                    "The field '{field}' names '{target}', and not one of {collection}."
+                )));
+            }
         }
         Ok(())
     }
 }
 
 impl Collection for Kind {
-    fn actions(&self) -> &'static [&'static str] {
-        self.actions
+    fn serves(&self, action: &str) -> bool {
+        self.actions.iter().any(|served| served == action)
+    }
+
+    fn has_code_for(&self, action: &str) -> bool {
+        self.hooks.complete.is_some() || action == "create" && self.hooks.created.is_some()
     }
 
     fn missing(&self, name: &str) -> ApiError {
@@ -112,64 +178,56 @@ impl Collection for Kind {
     }
 
     fn container(&self, name: &str, _: &Value) -> Option<String> {
-        self.is_nested.then(|| name.parent().parent().into())
+        if self.nested {
+            Some(name.parent().parent().into())
+        } else {
+            None
+        }
     }
 
-    fn immutable(&self) -> &'static [&'static str] {
-        self.immutable
+    fn is_immutable(&self, path: &str) -> bool {
+        self.immutable.iter().any(|immutable| immutable == path)
     }
 
     fn needs_mask(&self) -> bool {
         self.needs_mask
     }
 
-    fn deleted_state(&self) -> Option<&'static str> {
-        self.deleted_state
+    fn deleted_state(&self) -> Option<&str> {
+        self.deleted_state.as_deref()
     }
 
     fn prepare(&self, tx: &mut Tx, name: &str, document: &mut Value) -> Result<()> {
-        self.check_name(tx, name)?;
-        if let Some(field) = self
-            .required
-            .iter()
-            .find(|field| !document.has(field) || document.at(field) == "")
-        {
-            return Err(ApiError::bad_request(format!(
-                "The field '{}' is required.",
-                snake_case(field)
-            )));
-        }
-        document.fill_defaults(&(self.defaults)());
-        if let Some(field) = self.uid {
+        self.check_location(tx, name)?;
+        self.check_id(name.leaf())?;
+        self.check_required(document)?;
+        document.fill_defaults(&self.defaults);
+        if let Some(field) = &self.uid {
             document.fill(field, tx.chance().uuid());
         }
-        let targets = self.targets(name, document);
-        if let Some((field, target, wanted)) = targets
-            .iter()
-            .find(|(_, target, wanted)| target.collection() != *wanted)
-        {
-            let field = snake_case(field);
-            return Err(ApiError::bad_request(format!(
-                "The field '{field}' names '{target}', and not one of {wanted}."
-            )));
+        self.check_references(name, document)?;
+        match self.hooks.complete {
+            Some(complete) => complete(tx, name, document),
+            None => Ok(()),
         }
-        (self.complete)(tx, name, document)
     }
 
     fn uses(&self, name: &str, document: &Value) -> Vec<String> {
-        let targets = self
-            .targets(name, document)
-            .into_iter()
-            .map(|(_, target, _)| target);
-        targets.chain((self.also_uses)(name, document)).collect()
+        let references = self.references(name, document).into_iter();
+        let mut used: Vec<_> = references.map(|reference| reference.target).collect();
+        used.extend((self.hooks.also_uses)(name, document));
+        used
     }
 
     fn created(&self, tx: &mut Tx, _: &Call, name: &str) -> Result<()> {
-        (self.created)(tx, name)
+        match self.hooks.created {
+            Some(created) => created(tx, name),
+            None => Ok(()),
+        }
     }
 
     fn present(&self, _: &Tx, name: &str, document: &mut Value) {
-        if self.is_numbered {
+        if self.numbered {
             document.put("name", numbered(name));
         }
     }

@@ -9,12 +9,13 @@ use fauxzone_model::world::{Json, Mark, Name, Tag};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-/// A collection's classes: ids that are not numbers, and then numbers by how many digits they have. Within a class,
-/// the order of names is that of numbers too.
+/// The index sorts a collection's members into these classes: first the ids that are not numbers, and then numbers by
+/// how many digits they have. Listing one class after another therefore gives version 9 before version 10.
 const CLASSES: [&str; 21] = [
     "00", "01", "02", "03", "04", "05", "06", "07", "08", "09", "10", "11", "12", "13", "14", "15",
     "16", "17", "18", "19", "20",
 ];
+/// The index's count of a collection's members.
 const COUNT: &str = "listed";
 
 /// A resource's entries in the index of its collection.
@@ -51,6 +52,7 @@ fn members<'a>(
     CLASSES.into_iter().filter_map(in_class).flatten()
 }
 
+/// Reads a list call's page size and token.
 pub fn pager(call: &Call) -> Result<Pager> {
     Pager::new(call, usize::MAX)
         .ok_or_else(|| ApiError::bad_request("The page token is not valid."))
@@ -97,32 +99,24 @@ fn collections(tx: &Tx, listed: &str) -> Vec<String> {
 }
 
 pub(super) fn list(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let sample = format!("{}/", call.resource);
-    let kind = api.kind_of(&sample)?;
-    if let Some(container) = kind.container(&sample, &call.query) {
+    let any_member = format!("{}/", call.resource);
+    let kind = api.kind_of(&any_member)?;
+    if let Some(container) = kind.container(&any_member, &call.query) {
         api.load(tx, &container)?;
     }
     let filter = Filter::parse(call.query.text("filter"))?;
     let pager = pager(call)?;
-    let shown = |(key, name): (String, &Arc<str>)| {
-        let item = api.read(tx, name).ok()?;
-        let is_hidden = is_deleted(kind, &item) && !call.query.flag("showDeleted");
-        (kind.is_listed(call, &item) && !is_hidden && filter.matches(&item)).then_some((key, item))
+    let is_shown = |item: &Value| {
+        let is_hidden = is_deleted(kind, item) && !call.query.flag("showDeleted");
+        kind.is_listed(call, item) && !is_hidden && filter.matches(item)
     };
     let collections = collections(tx, &call.resource);
     let items = collections
         .iter()
         .flat_map(|collection| members(tx, collection, &pager.after))
-        .filter_map(shown);
-    let mut fields = call
-        .api
-        .schema(call.method.response)
-        .into_iter()
-        .flat_map(|schema| &schema.fields);
-    let field = fields
-        .find(|field| matches!(field.of.shape(), Shape::List(_)))
-        .map_or("", |field| field.name);
-    let mut reply = page(&pager, field, items);
+        .filter_map(|(key, name)| Some((key, api.read(tx, name).ok()?)))
+        .filter(|(_, item)| is_shown(item));
+    let mut reply = page(&pager, items_field(call), items);
     // KMS and Secret Manager have this field. Their descriptions say that a filtered list leaves it out.
     if filter.is_empty() {
         let total: i64 = collections
@@ -132,4 +126,12 @@ pub(super) fn list(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
         reply.put("totalSize", total);
     }
     Ok(Reply::json(reply))
+}
+
+/// The field of a list's reply that holds its items.
+fn items_field(call: &Call) -> &'static str {
+    let schema = call.api.schema(call.method.response);
+    let mut fields = schema.into_iter().flat_map(|schema| &schema.fields);
+    let list = fields.find(|field| matches!(field.of.shape(), Shape::List(_)));
+    list.map_or("", |field| field.name)
 }

@@ -1,16 +1,22 @@
-//! One engine for the APIs that follow Google's resource-oriented design. An API is a [`Standard`] value.
+//! One engine for the APIs that follow Google's resource-oriented design.
+//!
+//! An API is a [`Standard`] value. A call goes to one of the API's own [`Verb`]s if it has one for that method.
+//! Otherwise `verbs` or `lists` serves it, and asks the resource's [`Collection`] for what is peculiar to it. Most
+//! collections are entries in the API's manifest, to which [`Hooks`] can add code. `resources` checks and stores the
+//! documents, and `operations` wraps a reply in a long-running operation.
 
 mod kind;
 mod lists;
+mod manifest;
 mod operations;
 mod resources;
 mod verbs;
 
-pub use kind::Kind;
+pub use kind::Hooks;
 pub use lists::{page, pager, stored_page};
 pub use operations::operation;
 pub use resources::{check_etag, check_id, exactly_one};
-pub use verbs::{masked, patch, stored_policy, subject};
+pub use verbs::{mask_paths, patch, stored_policy, subject};
 
 use crate::core::operations::Planned;
 use crate::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
@@ -20,14 +26,15 @@ use serde_json::Value;
 
 pub struct Standard {
     pub name: &'static str,
-    /// The package that its messages' types are named after, without the version.
-    pub package: &'static str,
-    /// The collections that the engine serves, by the last part of their names.
+    /// Code for the collections of its manifest.
+    pub hooks: &'static [(&'static str, Hooks)],
+    /// The collections that are all code, by the last part of their names.
     pub collections: &'static [(&'static str, &'static dyn Collection)],
     /// Methods with code of their own, by id without the API's name.
     pub verbs: &'static [(&'static str, Verb)],
     /// The name of what a call is about.
     pub subject: fn(&Call, &str) -> String,
+    /// Makes what a new project comes with.
     pub seed: fn(&mut Tx),
     /// A resource's entries in the index.
     pub index: fn(&str, &Value) -> Vec<Mark>,
@@ -36,18 +43,27 @@ pub struct Standard {
     pub is_heavy: fn(&str) -> bool,
 }
 
+/// The code for one method.
 #[derive(Clone, Copy)]
 pub enum Verb {
     Json(fn(&mut Tx, &Call) -> Result<Value>),
+    /// The same, for code that models nothing about the resource, such as a list that is always empty.
+    Generic(fn(&mut Tx, &Call) -> Result<Value>),
     /// May answer with an [`operation`].
     Whole(fn(&mut Tx, &Call) -> Result<Reply>),
 }
 
 /// What is peculiar to one collection.
 pub trait Collection: Sync {
-    /// The standard verbs that it serves, apart from `get` and `list`.
-    fn actions(&self) -> &'static [&'static str];
+    /// Whether it has a standard verb. Every collection has `get`, `list` and the IAM policy verbs.
+    fn serves(&self, action: &str) -> bool;
 
+    /// Whether a create or a patch runs code that was written for this collection.
+    fn has_code_for(&self, _action: &str) -> bool {
+        true
+    }
+
+    /// The error for a member that does not exist.
     fn missing(&self, name: &str) -> ApiError;
 
     /// The id of a new resource, where the server chooses it.
@@ -60,9 +76,9 @@ pub trait Collection: Sync {
         None
     }
 
-    /// The fields that a patch cannot change.
-    fn immutable(&self) -> &'static [&'static str] {
-        &[]
+    /// Whether a patch is refused if it changes this field.
+    fn is_immutable(&self, _path: &str) -> bool {
+        false
     }
 
     /// Whether a patch is refused without a mask. Otherwise it then replaces every field that can be set.
@@ -71,7 +87,7 @@ pub trait Collection: Sync {
     }
 
     /// The `state` in which a deleted resource is kept, if it is kept.
-    fn deleted_state(&self) -> Option<&'static str> {
+    fn deleted_state(&self) -> Option<&str> {
         None
     }
 
@@ -98,30 +114,33 @@ pub trait Collection: Sync {
         true
     }
 
+    /// Refuses a delete for a reason other than that the resource is in use.
     fn check_delete(&self, _tx: &Tx, _name: &str) -> Result<()> {
         Ok(())
     }
 }
 
 impl Standard {
-    /// What an API has unless it says otherwise.
-    pub const USUAL: Self = Self {
-        name: "",
-        package: "",
-        collections: &[],
-        verbs: &[],
-        subject,
-        seed: |_| (),
-        index: |_, _| Vec::new(),
-        ignores_unknown_fields: false,
-        is_heavy: |_| false,
-    };
+    /// An API that has only what its manifest says.
+    pub const fn new(name: &'static str) -> Self {
+        Self {
+            name,
+            hooks: &[],
+            collections: &[],
+            verbs: &[],
+            subject,
+            seed: |_| (),
+            index: |_, _| Vec::new(),
+            ignores_unknown_fields: false,
+            is_heavy: |_| false,
+        }
+    }
 
     fn collection(&self, plural: &str) -> Option<&'static dyn Collection> {
-        self.collections
-            .iter()
-            .find(|(name, _)| *name == plural)
-            .map(|(_, kind)| *kind)
+        match self.collections.iter().find(|(name, _)| *name == plural) {
+            Some((_, collection)) => Some(*collection),
+            None => Some(self.manifest().collections.get(plural)?),
+        }
     }
 
     fn own_verb(&self, method: &Method) -> Option<Verb> {
@@ -139,15 +158,20 @@ impl Service for Standard {
     }
 
     fn support(&self, method: &Method) -> Option<Support> {
-        if self.own_verb(method).is_some() {
-            return Some(Support::Modelled);
+        match self.own_verb(method) {
+            Some(Verb::Generic(_)) => return Some(Support::Generic),
+            Some(_) => return Some(Support::Modelled),
+            None => {}
         }
         verbs::lookup(self, method)?;
-        Some(if matches!(method.action(), "create" | "patch") {
-            Support::Modelled
+        let action = method.action();
+        if matches!(action, "create" | "patch")
+            && self.collection(verbs::plural(method))?.has_code_for(action)
+        {
+            Some(Support::Modelled)
         } else {
-            Support::Generic
-        })
+            Some(Support::Generic)
+        }
     }
 
     fn accept(&self, call: &mut Call, mismatches: &mut Vec<Mismatch>) {
@@ -172,11 +196,13 @@ impl Service for Standard {
     }
 
     fn serve(&self, tx: &mut Tx, call: &Call) -> Result<Reply> {
-        let reply = match (self.own_verb(call.method), verbs::lookup(self, call.method)) {
-            (Some(Verb::Json(verb)), _) => Reply::json(verb(tx, call)?),
-            (Some(Verb::Whole(verb)), _) => verb(tx, call)?,
-            (None, Some(verb)) => verb(self, tx, call)?,
-            (None, None) => return Err(ApiError::unimplemented(call.method.id)),
+        let reply = match self.own_verb(call.method) {
+            Some(Verb::Json(verb) | Verb::Generic(verb)) => Reply::json(verb(tx, call)?),
+            Some(Verb::Whole(verb)) => verb(tx, call)?,
+            None => match verbs::lookup(self, call.method) {
+                Some(verb) => verb(self, tx, call)?,
+                None => return Err(ApiError::unimplemented(call.method.id)),
+            },
         };
         if call.query.flag("validateOnly") {
             tx.undo_call();
@@ -210,12 +236,12 @@ impl Service for Standard {
     }
 
     fn index(&self, _: &Catalogue, name: &str, document: &Value) -> Vec<Mark> {
-        let used = self
-            .collection(name.collection())
-            .map(|kind| kind.uses(name, document))
-            .unwrap_or_default();
         let mut marks = (self.index)(name, document);
-        marks.extend(used.iter().map(|used| Tag::Uses(used).mark()));
+        if let Some(collection) = self.collection(name.collection()) {
+            for used in collection.uses(name, document) {
+                marks.push(Tag::Uses(&used).mark());
+            }
+        }
         marks.extend(lists::marks(name));
         marks
     }

@@ -22,42 +22,46 @@ pub fn operation(tx: &mut Tx, call: &Call, kind: &str, mut response: Value) -> R
 /// An API keeps its operations beside their resources, or else all in one collection, where each id names a project.
 pub(super) fn plan(tx: &mut Tx, api: &str, target: &str) -> Planned {
     let id = tx.chance().uuid();
-    let places = std::iter::successors(Some(target), |name| {
-        Some(name.parent()).filter(|above| !above.is_empty())
-    });
-    let mut names = places.map(|place| {
-        format!(
-            "{place}/operations/operation-{}-{id}",
-            tx.now.as_millisecond()
-        )
-    });
-    let is_served = |name: &String| {
-        spec::get_route(api, name).is_some_and(|it| it.method.id.ends_with(".operations.get"))
+    let leaf = format!("operation-{}-{id}", tx.now.as_millisecond());
+    let name = match name_beside(api, target, &leaf) {
+        Some(name) => name,
+        None if &*tx.project.id == ORGANIZATION => format!("operations/o-{id}"),
+        None => {
+            let name = format!("operations/p-{}-{id}", tx.project.number);
+            let stored_as = format!("projects/{}/{name}", tx.project.id);
+            return Planned::new(stored_as, json!({ "name": name }));
+        }
     };
-    let (parent, name) = if let Some(beside) = names.find(is_served) {
-        (String::new(), beside)
-    } else if &*tx.project.id == ORGANIZATION {
-        (String::new(), format!("operations/o-{id}"))
-    } else {
-        (
-            format!("projects/{}/", tx.project.id),
-            format!("operations/p-{}-{id}", tx.project.number),
-        )
-    };
-    Planned::new(parent + &name, json!({ "name": name }))
+    Planned::new(name.clone(), json!({ "name": name }))
+}
+
+/// An operation's name in the nearest place, from `target` upwards, where the API has a method to get one.
+fn name_beside(api: &str, target: &str, leaf: &str) -> Option<String> {
+    let mut place = target;
+    loop {
+        let name = format!("{place}/operations/{leaf}");
+        let route = spec::get_route(api, &name);
+        if route.is_some_and(|route| route.method.id.ends_with(".operations.get")) {
+            return Some(name);
+        }
+        place = place.parent();
+        if place.is_empty() {
+            return None;
+        }
+    }
 }
 
 /// Where an operation is stored, with its project given by number.
 pub(super) fn stored_name(name: &str) -> String {
-    match name
-        .strip_prefix("operations/p-")
-        .and_then(|rest| rest.split_once('-'))
+    if let Some(rest) = name.strip_prefix("operations/p-")
+        && let Some((number, _)) = rest.split_once('-')
     {
-        Some((number, _)) => format!("projects/{number}/{name}"),
-        None => name.into(),
+        return format!("projects/{number}/{name}");
     }
+    name.into()
 }
 
+/// Marks an operation as done, with its error or with the response that was noted when it began.
 pub(super) fn finish(tx: &Tx, name: &str, operation: &mut Value, failure: Option<Failure>) {
     operation.put("done", true);
     match failure {

@@ -8,6 +8,7 @@ use fauxzone_model::world::{Json, Name};
 use serde_json::Value;
 
 impl Standard {
+    /// The collection that a resource's name puts it in.
     pub(super) fn kind_of(&self, name: &str) -> Result<&'static dyn Collection> {
         let kind = self.collection(name.collection());
         kind.ok_or_else(|| ApiError::bad_request(format!("'{name}' is not a valid resource name.")))
@@ -27,46 +28,28 @@ impl Standard {
 
     /// Stores a document, with the times and the etag that its schema has.
     pub fn write(&self, tx: &mut Tx, name: &str, mut document: Value) -> Result<()> {
-        let has = |field| {
-            spec::types_of(self.name, name)
-                .any(|(api, of)| api.schema(of).is_some_and(|it| it.field(field).is_some()))
-        };
         document.put("name", name);
-        if has("createTime") {
+        if self.has_field(name, "createTime") {
             document.fill("createTime", tx.now.to_string());
         }
-        if has("updateTime") {
+        if self.has_field(name, "updateTime") {
             document.put("updateTime", tx.now.to_string());
         }
-        if has("etag") {
+        if self.has_field(name, "etag") {
             document.put("etag", format!("\"{}\"", tx.chance().hex::<7>()));
         }
         check_labels(document.at("labels")).map_err(ApiError::bad_request)?;
         let kind = self.kind_of(name)?;
         kind.prepare(tx, name, &mut document)?;
-        let known = tx
-            .get(name)
-            .map(|old| kind.uses(name, &old))
-            .unwrap_or_default();
-        for used in kind
-            .uses(name, &document)
-            .iter()
-            .filter(|used| !known.contains(used))
-        {
-            let project = tx
-                .world
-                .find(used.project())
-                .filter(|_| !used.project().is_empty());
-            if !tx.exists(
-                &project.map_or_else(|| used.clone(), |project| in_project(used, &project.id)),
-            ) {
-                return Err(ApiError::bad_request(format!(
-                    "{name} refers to '{used}', which was not found."
-                )));
-            }
-        }
+        check_new_references(tx, kind, name, &document)?;
         tx.store(self, name, &document);
         Ok(())
+    }
+
+    /// Whether a resource has a field in any version of the API.
+    fn has_field(&self, name: &str, field: &str) -> bool {
+        let mut schemas = spec::types_of(self.name, name).filter_map(|(api, of)| api.schema(of));
+        schemas.any(|schema| schema.field(field).is_some())
     }
 
     /// Makes a resource in `collection`, and returns its name. Without an id, the server chooses one.
@@ -78,10 +61,10 @@ impl Standard {
         document: Value,
     ) -> Result<String> {
         let kind = self.kind_of(&format!("{collection}/"))?;
-        let name = format!(
-            "{collection}/{}",
-            id.map_or_else(|| kind.new_id(tx, collection), String::from)
-        );
+        let name = match id {
+            Some(id) => format!("{collection}/{id}"),
+            None => format!("{collection}/{}", kind.new_id(tx, collection)),
+        };
         let container = kind.container(&name, &document);
         if let Some(container) = &container {
             self.load(tx, container)?;
@@ -99,13 +82,38 @@ impl Standard {
     }
 }
 
+/// Refuses a document that names a missing resource, unless the stored one named it already.
+fn check_new_references(
+    tx: &Tx,
+    kind: &dyn Collection,
+    name: &str,
+    document: &Value,
+) -> Result<()> {
+    let known = match tx.get(name) {
+        Some(old) => kind.uses(name, &old),
+        None => Vec::new(),
+    };
+    for used in kind.uses(name, document) {
+        if !known.contains(&used) && !tx.exists(&with_project_id(tx, &used)) {
+            let message = format!("{name} refers to '{used}', which was not found.");
+            return Err(ApiError::bad_request(message));
+        }
+    }
+    Ok(())
+}
+
+/// A name with its project's id in place of the number, if that project is known.
+fn with_project_id(tx: &Tx, name: &str) -> String {
+    match tx.world.find(name.project()) {
+        Some(project) if !name.project().is_empty() => in_project(name, &project.id),
+        _ => name.into(),
+    }
+}
+
 /// Refuses an id with other characters than letters, digits and `others`.
 pub fn check_id(id: &str, others: &str, lengths: std::ops::RangeInclusive<usize>) -> Result<()> {
-    if lengths.contains(&id.len())
-        && id
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || others.contains(c))
-    {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || others.contains(c);
+    if lengths.contains(&id.len()) && id.chars().all(is_allowed) {
         return Ok(());
     }
     let (least, most) = lengths.into_inner();
@@ -114,6 +122,7 @@ pub fn check_id(id: &str, others: &str, lengths: std::ops::RangeInclusive<usize>
     )))
 }
 
+/// Refuses an etag that is not the document's. A request need not give one.
 pub fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
     if given.is_some_and(|etag| etag != document.text("etag")) {
         Err(ApiError::aborted(
@@ -124,16 +133,14 @@ pub fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
     }
 }
 
-/// Refuses a document that has none of these fields, or several. Gives the place of the one that it has.
+/// Refuses a document that has none of these fields, or several. Gives the position of the one that it has.
 pub fn exactly_one(document: &Value, fields: &[&str]) -> Result<usize> {
-    match (0..fields.len())
-        .filter(|at| document.has(fields[*at]))
-        .collect::<Vec<_>>()[..]
+    let mut present = (0..fields.len()).filter(|position| document.has(fields[*position]));
+    if let Some(position) = present.next()
+        && present.next().is_none()
     {
-        [at] => Ok(at),
-        _ => Err(ApiError::bad_request(format!(
-            "Exactly one of {} must be set.",
-            fields.join(", ")
-        ))),
+        return Ok(position);
     }
+    let message = format!("Exactly one of {} must be set.", fields.join(", "));
+    Err(ApiError::bad_request(message))
 }

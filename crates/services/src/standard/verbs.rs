@@ -9,47 +9,52 @@ use serde_json::{Value, json};
 type Handler = fn(&Standard, &mut Tx, &Call) -> Result<Reply>;
 
 /// The collection that a method's id names.
-fn plural(method: &Method) -> &'static str {
+pub(super) fn plural(method: &Method) -> &'static str {
     method.id.rsplit('.').nth(1).unwrap_or_default()
 }
 
+/// The engine's code for a method, if it serves that method.
 pub(super) fn lookup(api: &Standard, method: &Method) -> Option<Handler> {
     if !method.is_described {
         return None;
     }
-    if (plural(method), method.action()) == ("operations", "get") {
+    if plural(method) == "operations" && method.action() == "get" {
         return Some(operations::get);
     }
     let kind = api.collection(plural(method))?;
-    Some(match method.action() {
-        "get" => |api, tx, call| api.read(tx, &call.resource).map(Reply::json),
-        "list" => lists::list,
-        action if policy::ACTIONS.contains(&action) => |api, tx, call| {
-            api.load(tx, &call.resource)?;
-            policy::serve(tx, call, &call.resource).map(Reply::json)
-        },
-        action if !kind.actions().contains(&action) => return None,
-        "create" => create,
-        "patch" => patch,
-        "undelete" => undelete,
-        _ => delete,
-    })
+    match method.action() {
+        "get" => Some(get),
+        "list" => Some(lists::list),
+        action if policy::ACTIONS.contains(&action) => Some(iam_policy),
+        action if !kind.serves(action) => None,
+        "create" => Some(create),
+        "patch" => Some(patch),
+        "delete" => Some(delete),
+        "undelete" => Some(undelete),
+        _ => None,
+    }
 }
 
-/// A create is about the resource whose id it gives.
+fn get(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
+    api.read(tx, &call.resource).map(Reply::json)
+}
+
+fn iam_policy(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
+    api.load(tx, &call.resource)?;
+    policy::serve(tx, call, &call.resource).map(Reply::json)
+}
+
+/// The name of what a call is about. A create is about the resource whose id it gives, in a parameter such as `keyId`.
 pub fn subject(call: &Call, path: &str) -> String {
-    let is_id =
-        |name: &&str| call.action() == "create" && name.ends_with("Id") && *name != "requestId";
-    match call
-        .method
-        .query
-        .iter()
-        .map(|parameter| parameter.name)
-        .find(is_id)
+    let mut parameters = call.method.query.iter().map(|parameter| parameter.name);
+    if call.action() == "create"
+        && let Some(parameter) =
+            parameters.find(|name| name.ends_with("Id") && *name != "requestId")
     {
-        Some(parameter) => format!("{path}/{}", call.query.text(parameter).replace('/', "%2F")),
-        None => path.into(),
+        let id = call.query.text(parameter).replace('/', "%2F");
+        return format!("{path}/{id}");
     }
+    path.into()
 }
 
 /// The IAM policy verbs, for a resource that is stored under the call's name.
@@ -60,6 +65,7 @@ pub fn stored_policy(tx: &mut Tx, call: &Call) -> Result<Value> {
     policy::serve(tx, call, &call.resource)
 }
 
+/// Whether the method answers with a long-running operation.
 fn has_operation(call: &Call) -> bool {
     call.api
         .schema(call.method.response)
@@ -82,30 +88,23 @@ fn changed(api: &Standard, tx: &mut Tx, call: &Call, name: &str) -> Result<Reply
         .rsplit(&call.api.version.to_uppercase())
         .next()
         .unwrap_or(schema);
-    let kind = format!("{}.{}.{message}", api.package, call.api.version);
-    Ok(operation(
-        tx,
-        call,
-        &kind,
-        call.api.project(&document.into(), of),
-    ))
+    let type_name = format!("{}.{}.{message}", api.manifest().package, call.api.version);
+    let response = call.api.project(&document.into(), of);
+    Ok(operation(tx, call, &type_name, response))
 }
 
 /// The resource in a body, with its type. Some APIs wrap it in a request, beside the mask.
 fn resource_in(call: &Call) -> (Type, &Value) {
-    let wrapper = call
-        .api
-        .schema(call.method.request)
-        .filter(|schema| schema.field("updateMask").is_some());
-    match wrapper.and_then(|schema| {
-        schema
-            .fields
-            .iter()
-            .find(|field| matches!(field.of.shape(), Shape::Object))
-    }) {
-        Some(field) => (field.of, call.body.at(field.name)),
-        None => (call.method.request, &call.body),
+    if let Some(request) = call.api.schema(call.method.request)
+        && request.field("updateMask").is_some()
+    {
+        for field in &request.fields {
+            if matches!(field.of.shape(), Shape::Object) {
+                return (field.of, call.body.at(field.name));
+            }
+        }
     }
+    (call.method.request, &call.body)
 }
 
 fn create(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
@@ -135,53 +134,53 @@ fn load_live(api: &Standard, tx: &Tx, name: &str) -> Result<Value> {
 }
 
 /// The paths of an update mask, as JSON spells them.
-pub fn masked(mask: &str) -> Vec<String> {
+pub fn mask_paths(mask: &str) -> Vec<String> {
     mask.split(',')
         .map(|path| camel_case(path.trim()))
         .collect()
 }
 
-pub fn patch(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let (name, kind) = (&call.resource, api.kind_of(&call.resource)?);
-    let mut document = load_live(api, tx, name)?;
-    let (of, changes) = resource_in(call);
-    check_etag(changes.given("etag"), &document)?;
+/// The fields of a resource that a client can set.
+fn settable_fields(call: &Call, of: Type) -> Vec<&'static str> {
     let fields = call
         .api
         .schema(of)
         .into_iter()
         .flat_map(|schema| &schema.fields);
-    let settable: Vec<_> = fields
-        .filter(|it| !it.output_only && it.name != "name")
-        .map(|field| field.name)
-        .collect();
-    let paths = match call
+    let settable = fields.filter(|field| !field.output_only && field.name != "name");
+    settable.map(|field| field.name).collect()
+}
+
+pub fn patch(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let name = &call.resource;
+    let kind = api.kind_of(name)?;
+    let mut document = load_live(api, tx, name)?;
+    let (of, changes) = resource_in(call);
+    check_etag(changes.given("etag"), &document)?;
+
+    let settable = settable_fields(call, of);
+    let mask = call
         .query
         .given("updateMask")
-        .or(call.body.given("updateMask"))
-    {
+        .or(call.body.given("updateMask"));
+    let paths = match mask {
         None if kind.needs_mask() => {
             return Err(ApiError::bad_request("An update mask is required."));
         }
-        None | Some("*") => {
-            let is_replaced =
-                |field: &&&str| changes.has(field) || !kind.immutable().contains(field);
-            settable
-                .iter()
-                .filter(is_replaced)
-                .map(|field| field.to_string())
-                .collect()
-        }
-        Some(mask) => masked(mask),
+        // Every field is replaced, but an immutable one that the request leaves out is kept.
+        None | Some("*") => settable
+            .iter()
+            .filter(|field| changes.has(field) || !kind.is_immutable(field))
+            .map(|field| field.to_string())
+            .collect(),
+        Some(mask) => mask_paths(mask),
     };
     for path in paths {
-        let is_fixed =
-            kind.immutable().contains(&&*path) && changes.at(&path) != document.at(&path);
-        if is_fixed || !settable.contains(&path.split('.').next().unwrap_or_default()) {
-            return Err(ApiError::bad_request(format!(
-                "The field '{}' cannot be updated.",
-                snake_case(&path)
-            )));
+        let field = path.split('.').next().unwrap_or_default();
+        let changes_immutable = kind.is_immutable(&path) && changes.at(&path) != document.at(&path);
+        if changes_immutable || !settable.contains(&field) {
+            let message = format!("The field '{}' cannot be updated.", snake_case(&path));
+            return Err(ApiError::bad_request(message));
         }
         document.put(&path, changes.at(&path).clone());
     }
@@ -211,10 +210,11 @@ fn delete(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
 }
 
 fn undelete(api: &Standard, tx: &mut Tx, call: &Call) -> Result<Reply> {
-    if !is_deleted(api.kind_of(&call.resource)?, &api.load(tx, &call.resource)?) {
+    let name = &call.resource;
+    let document = api.load(tx, name)?;
+    if !is_deleted(api.kind_of(name)?, &document) {
         return Err(ApiError::precondition(format!(
-            "{} has not been deleted.",
-            call.resource
+            "{name} has not been deleted."
         )));
     }
     set_state(api, tx, call, "ACTIVE")

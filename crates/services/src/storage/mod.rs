@@ -15,60 +15,61 @@ mod uploads;
 pub use content::MOST_OBJECT_BYTES;
 
 use crate::core::{ApiError, Call, Result, Tx};
-use crate::standard::Standard;
-use crate::standard::Verb::{Json as Plain, Whole};
+use crate::standard::{Standard, Verb};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD as BASE64;
 use fauxzone_model::world::{Json, Mark};
 use serde_json::Value;
 
 pub(super) static API: Standard = Standard {
-    name: "storage",
     subject,
     index,
     ignores_unknown_fields: true,
     verbs: &[
-        ("buckets.insert", Plain(buckets::insert)),
-        ("buckets.get", Plain(|tx, call| buckets::named(tx, call))),
-        ("buckets.list", Plain(listing::buckets)),
-        ("buckets.patch", Plain(buckets::change)),
-        ("buckets.update", Plain(buckets::change)),
-        ("buckets.delete", Plain(buckets::delete)),
+        ("buckets.insert", Verb::Json(buckets::insert)),
+        (
+            "buckets.get",
+            Verb::Json(|tx, call| buckets::named(tx, call)),
+        ),
+        ("buckets.list", Verb::Json(listing::buckets)),
+        ("buckets.patch", Verb::Json(buckets::change)),
+        ("buckets.update", Verb::Json(buckets::change)),
+        ("buckets.delete", Verb::Json(buckets::delete)),
         (
             "buckets.lockRetentionPolicy",
-            Plain(buckets::lock_retention),
+            Verb::Json(buckets::lock_retention),
         ),
-        ("buckets.getStorageLayout", Plain(buckets::layout)),
-        ("buckets.getIamPolicy", Plain(buckets::iam)),
-        ("buckets.setIamPolicy", Plain(buckets::iam)),
-        ("buckets.testIamPermissions", Plain(buckets::iam)),
-        ("objects.insert", Whole(uploads::insert)),
-        ("objects.get", Whole(objects::get)),
-        ("objects.list", Plain(listing::objects)),
-        ("objects.patch", Plain(objects::change)),
-        ("objects.update", Plain(objects::change)),
-        ("objects.delete", Plain(objects::delete)),
-        ("objects.copy", Plain(copies::copy)),
-        ("objects.rewrite", Plain(copies::rewrite)),
-        ("objects.move", Plain(copies::rename)),
-        ("objects.compose", Plain(copies::compose)),
-        ("objectAccessControls.insert", Plain(acl::serve)),
-        ("objectAccessControls.get", Plain(acl::serve)),
-        ("objectAccessControls.list", Plain(acl::serve)),
-        ("objectAccessControls.patch", Plain(acl::serve)),
-        ("objectAccessControls.update", Plain(acl::serve)),
-        ("objectAccessControls.delete", Plain(acl::serve)),
+        ("buckets.getStorageLayout", Verb::Json(buckets::layout)),
+        ("buckets.getIamPolicy", Verb::Json(buckets::iam)),
+        ("buckets.setIamPolicy", Verb::Json(buckets::iam)),
+        ("buckets.testIamPermissions", Verb::Json(buckets::iam)),
+        ("objects.insert", Verb::Whole(uploads::insert)),
+        ("objects.get", Verb::Whole(objects::get)),
+        ("objects.list", Verb::Json(listing::objects)),
+        ("objects.patch", Verb::Json(objects::change)),
+        ("objects.update", Verb::Json(objects::change)),
+        ("objects.delete", Verb::Json(objects::delete)),
+        ("objects.copy", Verb::Json(copies::copy)),
+        ("objects.rewrite", Verb::Json(copies::rewrite)),
+        ("objects.move", Verb::Json(copies::rename)),
+        ("objects.compose", Verb::Json(copies::compose)),
+        ("objectAccessControls.insert", Verb::Json(acl::serve)),
+        ("objectAccessControls.get", Verb::Json(acl::serve)),
+        ("objectAccessControls.list", Verb::Json(acl::serve)),
+        ("objectAccessControls.patch", Verb::Json(acl::serve)),
+        ("objectAccessControls.update", Verb::Json(acl::serve)),
+        ("objectAccessControls.delete", Verb::Json(acl::serve)),
         (
             "projects.serviceAccount.get",
-            Plain(buckets::service_account),
+            Verb::Json(buckets::service_account),
         ),
         // Clients look for these before they empty or describe a bucket. None can be made.
-        ("anywhereCaches.list", Plain(listing::nothing)),
-        ("folders.list", Plain(listing::nothing)),
-        ("managedFolders.list", Plain(listing::nothing)),
-        ("notifications.list", Plain(listing::nothing)),
+        ("anywhereCaches.list", Verb::Generic(listing::nothing)),
+        ("folders.list", Verb::Generic(listing::nothing)),
+        ("managedFolders.list", Verb::Generic(listing::nothing)),
+        ("notifications.list", Verb::Generic(listing::nothing)),
     ],
-    ..Standard::USUAL
+    ..Standard::new("storage")
 };
 
 const LINK: &str = "https://www.googleapis.com/storage/v1/";

@@ -3,29 +3,22 @@
 use crate::compute::kinds::ranges::{conflict, parse_range};
 use crate::core::links::name_or_id_in;
 use crate::core::{ApiError, Result, Tx};
-use crate::standard::{Kind, Standard};
+use crate::standard::{Hooks, Standard};
 use fauxzone_model::world::{Json, Name};
 use serde_json::{Value, json};
 
 pub static API: Standard = Standard {
-    name: "vpcaccess",
-    package: "google.cloud.vpcaccess",
-    collections: &[("connectors", &CONNECTORS)],
-    ..Standard::USUAL
+    hooks: &[(
+        "connectors",
+        Hooks {
+            also_uses: subnetwork,
+            ..Hooks::complete(complete)
+        },
+    )],
+    ..Standard::new("vpcaccess")
 };
 
-/// The pattern of ids, and the need for a /28, are from cloud.google.com/vpc/docs/configure-serverless-vpc-access.
-const CONNECTORS: Kind = Kind {
-    id: "[a-z][-a-z0-9]{0,23}[a-z0-9]",
-    immutable: &["ipCidrRange", "network", "subnet"],
-    defaults: || json!({"machineType": "e2-micro", "state": "READY"}),
-    references: &[("network", "global/networks")],
-    also_uses: subnetwork,
-    needs_mask: false,
-    complete,
-    ..Kind::USUAL
-};
-
+/// The subnetwork that a connector is in, unless it has a range of its own.
 fn subnetwork(name: &str, connector: &Value) -> Option<String> {
     let project = connector
         .given("subnet.projectId")
@@ -37,6 +30,7 @@ fn subnetwork(name: &str, connector: &Value) -> Option<String> {
     ))
 }
 
+/// The need for a /28 is from cloud.google.com/vpc/docs/configure-serverless-vpc-access.
 fn complete(tx: &mut Tx, name: &str, connector: &mut Value) -> Result<()> {
     let range = match subnetwork(name, connector) {
         Some(subnetwork) => {
@@ -61,23 +55,28 @@ fn complete(tx: &mut Tx, name: &str, connector: &mut Value) -> Result<()> {
             "The range {range} overlaps {other} of {holder}."
         )));
     }
-    // An instance carries 100 Mbps, and a number of instances wins over a throughput.
-    let count = |instances: &str, throughput: &str, usual: i64| {
-        connector
-            .int(instances)
-            .or(connector.int(throughput).map(|rate| rate / 100))
-            .unwrap_or(usual)
+    set_size(connector)
+}
+
+/// An instance carries 100 Mbps, and a number of instances wins over a throughput.
+fn set_size(connector: &mut Value) -> Result<()> {
+    let count = |instances: &str, throughput: &str| {
+        let for_throughput = connector.int(throughput).map(|rate| rate / 100);
+        connector.int(instances).or(for_throughput)
     };
-    let (least, most) = (
-        count("minInstances", "minThroughput", 2),
-        count("maxInstances", "maxThroughput", 10),
-    );
+    let least = count("minInstances", "minThroughput").unwrap_or(2);
+    let most = count("maxInstances", "maxThroughput").unwrap_or(10);
     if least < 2 || most <= least || most > 10 {
         return Err(ApiError::bad_request(
             "The minimum of instances must be from 2, and below a maximum of up to 10.",
         ));
     }
-    let sizes = json!({"maxInstances": most, "maxThroughput": most * 100, "minInstances": least, "minThroughput": least * 100});
+    let sizes = json!({
+        "maxInstances": most,
+        "maxThroughput": most * 100,
+        "minInstances": least,
+        "minThroughput": least * 100,
+    });
     json_patch::merge(connector, &sizes);
     Ok(())
 }
