@@ -6,7 +6,7 @@ use super::core::{Call, Service, Tx};
 use super::dns;
 use super::{compute, container, service};
 use fauxzone_model::spec::{self, Route};
-use fauxzone_model::world::{Name, is_project_id, project_number};
+use fauxzone_model::world::{Json, Name, is_project_id, project_number};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::atomic::Ordering;
@@ -37,9 +37,8 @@ const UNKNOWN_PAYLOAD: &str = "UkVEQUNURUQ=";
 impl Existing {
     /// Its place in the order in which resources must be taken in.
     pub fn rank(&self) -> Option<usize> {
-        [self.name.collection(), ""]
-            .iter()
-            .find_map(|wanted| ORDER.iter().position(|known| known == wanted))
+        let position_of = |collection: &str| ORDER.iter().position(|known| *known == collection);
+        position_of(self.name.collection()).or(position_of(""))
     }
 }
 
@@ -47,12 +46,11 @@ impl Existing {
 pub fn name_by_id<'a>(names: impl IntoIterator<Item = &'a mut String>) {
     let mut names: Vec<_> = names.into_iter().collect();
     let mut ids = HashMap::new();
-    for id in names
-        .iter()
-        .map(|name| name.project())
-        .filter(|id| id.parse::<u64>().is_err())
-    {
-        ids.insert(project_number(id).to_string(), id.to_owned());
+    for name in &names {
+        let id = name.project();
+        if id.parse::<u64>().is_err() {
+            ids.insert(project_number(id).to_string(), id.to_owned());
+        }
     }
     for name in &mut names {
         if let Some(id) = ids.get(name.project()) {
@@ -79,31 +77,30 @@ pub fn getter(name: &str) -> Option<Route<'_>> {
     if !is_plain || !(has_project || is_bucket) || name.len() > 500 || compute::is_offered(name) {
         return None;
     }
-    let routes = spec::apis().iter().filter_map(|api| api.route("GET", name));
-    routes
-        .filter(|route| route.method.action() == "get" && route.method.path.ends_with('}'))
-        .find(|route| {
-            let (service, is_main) = (
-                service(route.api),
-                ["compute", "container"].contains(&route.api.name),
-            );
-            route.method.is_described
-                && service.support(route.method).is_some()
-                && (is_main || !KEPT_ELSEWHERE.contains(&name.collection()))
-                && Call::new(
-                    service,
-                    route,
-                    std::iter::empty::<(&str, &str)>(),
-                    Ok(Value::Null),
-                )
-                .resource
-                    == name
-        })
+    let mut routes = spec::apis().iter().filter_map(|api| api.route("GET", name));
+    routes.find(|route| gets_stored_resource(route, name))
+}
+
+/// Whether a route is a `get` that is served from a record of this very name.
+fn gets_stored_resource(route: &Route, name: &str) -> bool {
+    let method = route.method;
+    let service = service(route.api);
+    let is_get = method.action() == "get" && method.path.ends_with('}');
+    if !is_get || !method.is_described || service.support(method).is_none() {
+        return false;
+    }
+    let is_main_api = matches!(route.api.name, "compute" | "container");
+    if !is_main_api && KEPT_ELSEWHERE.contains(&name.collection()) {
+        return false;
+    }
+    let no_parameters = std::iter::empty::<(&str, &str)>();
+    Call::new(service, route, no_parameters, Ok(Value::Null)).resource == name
 }
 
 /// Stores one resource. Those of a lower rank must have been stored.
 pub fn adopt(tx: &mut Tx, resource: &Existing) {
-    let (name, Some(route)) = (&resource.name, getter(&resource.name)) else {
+    let name = &resource.name;
+    let Some(route) = getter(name) else {
         return;
     };
     tx.world.is_tampered.store(true, Ordering::Relaxed);
@@ -114,10 +111,8 @@ pub fn adopt(tx: &mut Tx, resource: &Existing) {
         _ => {
             let identity = identity(service.name(), name);
             let fields: Vec<_> = identity
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(field, _)| &**field)
+                .entries("")
+                .map(|(field, _)| field.as_str())
                 .collect();
             service.save(tx, name, resource.over(identity.clone(), &fields));
         }
@@ -125,15 +120,15 @@ pub fn adopt(tx: &mut Tx, resource: &Existing) {
     if service.name() == "secretmanager" && name.collection() == "versions" {
         tx.set_note(name, "payload.data", UNKNOWN_PAYLOAD);
     }
-    let container = Some(name.parent().parent())
-        .filter(|container| !container.part(2).is_empty() && tx.exists(container));
-    if let Some(owner) = resource
-        .owner
-        .as_deref()
-        .or(container)
-        .filter(|_| tx.exists(name))
-    {
-        tx.set_owner(name, Some(owner));
+    if !tx.exists(name) {
+        return;
+    }
+    let container = name.parent().parent();
+    let is_nested = !container.part(2).is_empty() && tx.exists(container);
+    match &resource.owner {
+        Some(owner) => tx.set_owner(name, Some(owner)),
+        None if is_nested => tx.set_owner(name, Some(container)),
+        None => {}
     }
 }
 
@@ -158,12 +153,11 @@ pub fn populate(tx: &mut Tx, resource: &Existing, owned: &[&Existing]) {
     // Making a network or subnetwork drew names for its routes. Those that are given take their place.
     let is_route = |name: &str| name.collection() == "routes";
     if owned.iter().any(|given| is_route(&given.name)) {
-        let made = tx
-            .owned(&resource.name)
-            .into_iter()
-            .filter(|name| is_route(name));
-        made.filter(|name| owned.iter().all(|given| given.name != **name))
-            .for_each(|name| tx.remove(&name));
+        for made in tx.owned(&resource.name) {
+            if is_route(&made) && owned.iter().all(|given| given.name != *made) {
+                tx.remove(&made);
+            }
+        }
     }
     match resource.name.collection() {
         "instanceGroupManagers" => compute::adoption::populate(tx, resource, owned),

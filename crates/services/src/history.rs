@@ -31,23 +31,31 @@ pub fn turn_back(tx: &Tx, reply: &mut Value) {
         return;
     };
     match reply {
-        Value::Object(fields) => fields.values_mut().for_each(|field| turn_back(tx, field)),
-        Value::Array(items) => return items.iter_mut().for_each(|item| turn_back(tx, item)),
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                turn_back(tx, field);
+            }
+        }
+        Value::Array(items) => {
+            for item in items {
+                turn_back(tx, item);
+            }
+            return;
+        }
         _ => return,
     }
     let collection = reply.text("selfLink").collection().to_owned();
-    for change in CHANGES
-        .iter()
-        .filter(|change| day < change.on && change.collection == collection)
-    {
-        if matches_fields(reply, &change.condition) {
-            Placeholders {
-                tx,
-                method: "",
-                resource: "",
-            }
-            .edit(&change.before)
-            .apply(reply);
+    let placeholders = Placeholders {
+        tx,
+        method: "",
+        resource: "",
+    };
+    for change in CHANGES.iter() {
+        if day < change.on
+            && change.collection == collection
+            && matches_fields(reply, &change.condition)
+        {
+            placeholders.edit(&change.before).apply(reply);
         }
     }
 }

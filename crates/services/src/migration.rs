@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 pub fn upgrade(snapshot: &mut Snapshot) {
     if snapshot.version == 1 {
-        snapshot.projects.values_mut().for_each(from_version_1);
+        for project in snapshot.projects.values_mut() {
+            from_version_1(project);
+        }
     }
 }
 
@@ -31,17 +33,14 @@ fn from_version_1(project: &mut SavedProject) {
     }
     for (name, member) in members {
         if let Ok(document) = to_raw_value(&member) {
-            let (api, owner) = ("compute".into(), Some(name.parent().parent().into()));
-            project.resources.insert(
-                name.into(),
-                SavedResource {
-                    api,
-                    incarnation: 0,
-                    document,
-                    owner,
-                    notes: None,
-                },
-            );
+            let resource = SavedResource {
+                api: "compute".into(),
+                incarnation: 0,
+                document,
+                owner: Some(name.parent().parent().into()),
+                notes: None,
+            };
+            project.resources.insert(name.into(), resource);
         }
     }
 }
@@ -64,11 +63,11 @@ fn edit(resource: &mut SavedResource, change: impl FnOnce(&mut Value, &mut Value
     let Ok(mut document @ Value::Object(_)) = serde_json::from_str(resource.document.get()) else {
         return;
     };
-    change(
-        &mut document,
-        Arc::make_mut(resource.notes.get_or_insert_default()),
-    );
-    resource.notes.take_if(|notes| notes.is_null());
+    let notes = Arc::make_mut(resource.notes.get_or_insert_default());
+    change(&mut document, notes);
+    if notes.is_null() {
+        resource.notes = None;
+    }
     if let Ok(document) = to_raw_value(&document) {
         resource.document = document;
     }

@@ -18,17 +18,7 @@ const POOL_BASIS: [&str; 4] = [
 pub fn adopt(tx: &mut Tx, resource: &Existing) {
     let name = &resource.name;
     if resource.is_partial && !tx.exists(name) {
-        // Should the rules refuse even the plainest one, it has only the fields that it was given.
-        let _ = [&resource.fields, &Value::Null]
-            .iter()
-            .any(|fields| tx.atomically(|tx| create(tx, name, fields)).is_ok());
-        if resource.fields.has("instanceGroupUrls") || name.pool().is_none() {
-            let made = tx
-                .owned(name)
-                .into_iter()
-                .filter(|owned| name.pool().or(owned.pool()).is_some());
-            made.for_each(|owned| drop(tx.destroy(&owned)));
-        }
+        create_usual(tx, resource);
     }
     let plain = || json!({"name": name.leaf(), "selfLink": link(name), "status": "RUNNING"});
     let mut usual = tx.get(name).unwrap_or_else(plain);
@@ -41,14 +31,40 @@ pub fn adopt(tx: &mut Tx, resource: &Existing) {
         let order = tx.serial();
         tx.set_note(name, "order", order);
     } else if name.collection() == "clusters" {
-        let private = document.at("privateClusterConfig");
-        let public = private
-            .given("publicEndpoint")
-            .or(document.given("endpoint"));
-        let addresses =
-            json!({"privateEndpoint": private.at("privateEndpoint"), "publicEndpoint": public});
-        tx.set_note(name, "endpoints", addresses);
+        note_endpoints(tx, name, &document);
     }
+}
+
+/// Makes an ordinary cluster or pool, from which one that is given in part takes its other fields.
+fn create_usual(tx: &mut Tx, resource: &Existing) {
+    let name = &resource.name;
+    // Should the rules refuse even the plainest one, it has only the fields that it was given.
+    for fields in [&resource.fields, &Value::Null] {
+        if tx.atomically(|tx| create(tx, name, fields)).is_ok() {
+            break;
+        }
+    }
+    // A cluster's pools are taken in by themselves, and so are the managers that a pool lists.
+    let is_pool = name.pool().is_some();
+    if is_pool && !resource.fields.has("instanceGroupUrls") {
+        return;
+    }
+    for owned in tx.owned(name) {
+        if is_pool || owned.pool().is_some() {
+            // Nothing can refuse an adoption, so what cannot be deleted stays.
+            let _ = tx.destroy(&owned);
+        }
+    }
+}
+
+fn note_endpoints(tx: &mut Tx, name: &str, cluster: &Value) {
+    let private = cluster.at("privateClusterConfig");
+    let public = private
+        .given("publicEndpoint")
+        .or(cluster.given("endpoint"));
+    let addresses =
+        json!({"privateEndpoint": private.at("privateEndpoint"), "publicEndpoint": public});
+    tx.set_note(name, "endpoints", addresses);
 }
 
 /// Makes a plain cluster or pool in the ordinary way, and finishes it.
@@ -64,21 +80,22 @@ fn create(tx: &mut Tx, name: &str, fields: &Value) -> Result<()> {
     } else {
         body.copy(fields, &CLUSTER_BASIS);
         // With routes, it takes no ranges in a subnetwork that may have been given as it is.
-        body.put(
-            "ipAllocationPolicy.useRoutes",
-            (fields.has("ipAllocationPolicy") || fields.has("subnetwork")).then_some(true),
-        );
+        if fields.has("ipAllocationPolicy") || fields.has("subnetwork") {
+            body.put("ipAllocationPolicy.useRoutes", true);
+        }
         let route = spec::versions("container").find_map(|api| api.route("POST", name.parent()));
         let route = route.ok_or_else(|| ApiError::not_found(name))?;
-        Call::new(
+        let no_parameters = std::iter::empty::<(&str, &str)>();
+        let call = Call::new(
             &Container,
             &route,
-            std::iter::empty::<(&str, &str)>(),
+            no_parameters,
             Ok(json!({ "cluster": body })),
-        )
-        .serve(tx)?;
+        );
+        call.serve(tx)?;
     }
-    std::mem::take(&mut tx.on_done)
-        .iter()
-        .try_for_each(|step| tx.run(step))
+    for step in std::mem::take(&mut tx.on_done) {
+        tx.run(&step)?;
+    }
+    Ok(())
 }

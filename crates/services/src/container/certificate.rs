@@ -34,34 +34,38 @@ fn authority_named(name: String) -> CertificateParams {
 /// What a cluster's certificate was made from, if it was made here.
 pub fn authority(tx: &Tx, cluster: &str) -> Option<(CertificateParams, KeyPair)> {
     let note = tx.notes(cluster).at(NOTE);
-    let key = KeyPair::try_from(BASE64_STANDARD.decode(note.given("key")?).ok()?).ok()?;
+    let der = BASE64_STANDARD.decode(note.given("key")?).ok()?;
+    let key = KeyPair::try_from(der).ok()?;
     Some((authority_named(note.text("name").into()), key))
 }
 
 /// The certificate fields of `masterAuth`.
 pub(super) fn issue(tx: &mut Tx, cluster: &str, with_client: bool) -> Result<Value> {
-    let mut issue = || {
-        let (name, authority_key) = (tx.chance().uuid(), key(tx)?);
-        tx.set_note(
-            cluster,
-            NOTE,
-            json!({"name": name, "key": BASE64_STANDARD.encode(authority_key.serialize_der())}),
-        );
-        let authority = authority_named(name);
-        let mut fields = json!({"clusterCaCertificate": BASE64_STANDARD.encode(authority.self_signed(&authority_key)?.pem())});
-        if with_client {
-            let client_key = key(tx)?;
-            let client = named("client".into())
-                .signed_by(&client_key, &Issuer::new(authority, authority_key))?;
-            fields["clientCertificate"] = BASE64_STANDARD.encode(client.pem()).into();
-            fields["clientKey"] = BASE64_STANDARD.encode(client_key.serialize_pem()).into();
-        }
-        Ok(fields)
-    };
-    issue().map_err(|cause: rcgen::Error| {
+    generate(tx, cluster, with_client).map_err(|cause| {
         ApiError::new(
             500,
             format!("Could not issue the cluster's certificate: {cause}"),
         )
     })
+}
+
+fn generate(tx: &mut Tx, cluster: &str, with_client: bool) -> Result<Value, rcgen::Error> {
+    let name = tx.chance().uuid();
+    let authority_key = key(tx)?;
+    let stored_key = BASE64_STANDARD.encode(authority_key.serialize_der());
+    tx.set_note(cluster, NOTE, json!({"name": name, "key": stored_key}));
+    let authority = authority_named(name);
+    let certificate = authority.self_signed(&authority_key)?;
+    let mut fields = json!({"clusterCaCertificate": BASE64_STANDARD.encode(certificate.pem())});
+    if with_client {
+        let client_key = key(tx)?;
+        let issuer = Issuer::new(authority, authority_key);
+        let client = named("client".into()).signed_by(&client_key, &issuer)?;
+        fields.put("clientCertificate", BASE64_STANDARD.encode(client.pem()));
+        fields.put(
+            "clientKey",
+            BASE64_STANDARD.encode(client_key.serialize_pem()),
+        );
+    }
+    Ok(fields)
 }

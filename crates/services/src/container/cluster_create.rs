@@ -22,9 +22,9 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
         ));
     }
     let mut cluster = call.body.at("cluster").clone();
-    ["status", "statusMessage", "conditions", "endpoint"]
-        .iter()
-        .for_each(|field| drop(cluster.pull(field)));
+    for output_only in ["status", "statusMessage", "conditions", "endpoint"] {
+        cluster.pull(output_only);
+    }
     drop_unset(&mut cluster);
     FACTS
         .about(tx, name, "cluster", &cluster, None)
@@ -38,10 +38,8 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let conflict = ranges::reserve(tx, name, &mut cluster)?;
     endpoints::create(tx, name, &mut cluster)?;
     let with_client = cluster.flag("masterAuth.clientCertificateConfig.issueClientCertificate");
-    json_patch::merge(
-        cluster.slot("masterAuth"),
-        &certificate::issue(tx, name, with_client)?,
-    );
+    let certificates = certificate::issue(tx, name, with_client)?;
+    json_patch::merge(cluster.slot("masterAuth"), &certificates);
     cluster_rules::settle(tx, name, &mut cluster, None)?;
     operations::pass_through(tx, name, &mut cluster, "PROVISIONING");
     save(tx, name, &mut cluster);
@@ -58,9 +56,9 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
         }
         None => {
             nodes::open_firewall(tx, name, &cluster)?;
-            wanted_pools
-                .iter()
-                .try_for_each(|pool| pools::add(tx, name, &cluster, pool.clone(), &wanted_pools))?;
+            for pool in &wanted_pools {
+                pools::add(tx, name, &cluster, pool.clone(), &wanted_pools)?;
+            }
         }
     }
     Ok(Reply::Operation(Planned {
@@ -71,11 +69,9 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
 
 /// The pools that a request asks for: its list, or a default pool from the cluster's own count and config.
 fn take_pools(cluster: &mut Value) -> Result<Vec<Value>> {
-    let (listed, config, count) = (
-        cluster.pull("nodePools"),
-        cluster.pull("nodeConfig"),
-        cluster.int("initialNodeCount"),
-    );
+    let listed = cluster.pull("nodePools");
+    let config = cluster.pull("nodeConfig");
+    let count = cluster.int("initialNodeCount");
     match (listed, count) {
         (Value::Array(_), Some(_)) => Err(ApiError::bad_request(
             "It's invalid to specify both cluster.initial_node_count and a node pool. Please only provide a node pool.",
@@ -90,6 +86,7 @@ fn take_pools(cluster: &mut Value) -> Result<Vec<Value>> {
     }
 }
 
+/// Gives a new cluster its id, its link, its place and its times.
 fn identify(tx: &mut Tx, name: &str, cluster: &mut Value) {
     cluster.put("id", tx.chance().hex::<32>());
     cluster.put("selfLink", link(name));
@@ -132,9 +129,10 @@ fn fill_defaults(tx: &Tx, name: &str, cluster: &mut Value) -> Result<()> {
         cluster.put("networkPolicy.provider", "CALICO");
     }
     let zones = tx.catalogue.zones_of(name.location());
-    let usual = name
-        .zone()
-        .map_or(json!(zones[..zones.len().min(3)]), |zone| json!([zone]));
+    let usual = match name.zone() {
+        Some(zone) => json!([zone]),
+        None => json!(zones[..zones.len().min(3)]),
+    };
     cluster.fill("locations", usual);
     Ok(())
 }

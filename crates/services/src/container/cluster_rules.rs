@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 const SYSTEM_COMPONENTS: &str = "SYSTEM_COMPONENTS";
 
+/// Checks a new or changed cluster, and fills in the fields that follow from others.
 pub(super) fn settle(
     tx: &mut Tx,
     name: &str,
@@ -19,17 +20,13 @@ pub(super) fn settle(
     let changed =
         |cluster: &Value, path: &str| old.is_none_or(|old| old.at(path) != cluster.at(path));
     check_labels(cluster.at("resourceLabels")).map_err(ApiError::bad_request)?;
-    check_zones(tx, name, &cluster.texts("locations"))?;
-    if name.zone().is_some_and(|zone| {
-        !cluster
-            .list("locations")
-            .iter()
-            .any(|listed| listed == zone)
-    }) {
-        return Err(ApiError::bad_request(format!(
-            "Cluster.locations must include the cluster's zone \"{}\".",
-            name.location()
-        )));
+    let zones = cluster.texts("locations");
+    check_zones(tx, name, &zones)?;
+    if let Some(zone) = name.zone()
+        && !zones.iter().any(|listed| listed == zone)
+    {
+        let message = format!("Cluster.locations must include the cluster's zone \"{zone}\".");
+        return Err(ApiError::bad_request(message));
     }
     let pool = cluster.text("workloadIdentityConfig.workloadPool");
     if !pool.is_empty() {
@@ -59,11 +56,8 @@ pub(super) fn settle(
     if changed(cluster, "fleet") {
         settle_fleet(name, cluster, old)?;
     }
-    if let Some(tier) = cluster
-        .given("enterpriseConfig.desiredTier")
-        .map(String::from)
-    {
-        cluster.put("enterpriseConfig.clusterTier", tier);
+    if let Some(tier) = cluster.given("enterpriseConfig.desiredTier") {
+        cluster.put("enterpriseConfig.clusterTier", tier.to_string());
     }
     for signal in ["logging", "monitoring"] {
         settle_telemetry(signal, cluster, old);
@@ -109,16 +103,16 @@ pub(super) fn check_zones(tx: &Tx, cluster: &str, zones: &[String]) -> Result<()
 }
 
 fn settle_autoscaling(cluster: &mut Value) {
-    let logs = if cluster.text("loggingService") == "none" {
-        None
+    // Nodes are given what they need to send logs and metrics. They send some metrics even with monitoring off.
+    let mut needed_scopes = Vec::new();
+    if cluster.text("loggingService") != "none" {
+        needed_scopes.push("logging.write");
+    }
+    if cluster.text("monitoringService") == "none" {
+        needed_scopes.push("monitoring.write");
     } else {
-        Some("logging.write")
-    };
-    let metrics = if cluster.text("monitoringService") == "none" {
-        "monitoring.write"
-    } else {
-        "monitoring"
-    };
+        needed_scopes.push("monitoring");
+    }
     let provisions = cluster.flag("autoscaling.enableNodeAutoprovisioning")
         && !cluster.flag("autopilot.enabled");
     let autoscaling = cluster.slot("autoscaling");
@@ -134,17 +128,13 @@ fn settle_autoscaling(cluster: &mut Value) {
         "management",
         json!({"autoRepair": true, "autoUpgrade": true}),
     );
-    pools.fill(
-        "oauthScopes",
-        defaults(if provisions {
-            "autoprovisioningScopes"
-        } else {
-            "oauthScopes"
-        })
-        .clone(),
-    );
-    // Nodes are given what they need to send logs and metrics. They send some metrics even with monitoring off.
-    for scope in logs.into_iter().chain([metrics]) {
+    let usual_scopes = if provisions {
+        "autoprovisioningScopes"
+    } else {
+        "oauthScopes"
+    };
+    pools.fill("oauthScopes", defaults(usual_scopes).clone());
+    for scope in needed_scopes {
         let wider = [scope, scope.trim_end_matches(".write"), "cloud-platform"];
         if !pools
             .texts("oauthScopes")
@@ -181,10 +171,8 @@ fn settle_fleet(name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<
         cluster.pull("fleet");
         return Ok(());
     };
-    if old
-        .and_then(|old| old.given("fleet.project"))
-        .is_some_and(|old| old != host)
-    {
+    let old_host = old.and_then(|old| old.given("fleet.project"));
+    if old_host.is_some_and(|old_host| old_host != host) {
         return Err(ApiError::bad_request(
             "changing existing fleet host project is not supported; unregister the cluster first.",
         ));
@@ -200,17 +188,17 @@ fn settle_fleet(name: &str, cluster: &mut Value, old: Option<&Value>) -> Result<
 
 /// A logging or monitoring service and its components say the same thing twice. Whichever was changed decides.
 fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
-    let (service, components) = (
-        format!("{signal}Service"),
-        format!("{signal}Config.componentConfig"),
-    );
+    let service = format!("{signal}Service");
+    let components = format!("{signal}Config.componentConfig");
     let changed = |path: &str| old.map_or(&Value::Null, |old| old.at(path)) != cluster.at(path);
     let mut listed = cluster.at(&components).texts("enableComponents");
     let by_components = changed(&components) && cluster.has(&components);
-    let on = match (by_components, changed(&service) || old.is_none()) {
-        (true, _) => !listed.is_empty(),
-        (_, true) => cluster.text(&service) != "none",
-        _ => return,
+    let on = if by_components {
+        !listed.is_empty()
+    } else if changed(&service) || old.is_none() {
+        cluster.text(&service) != "none"
+    } else {
+        return;
     };
     if by_components {
         // They come back with the system's first, whatever order they were sent in.
@@ -245,6 +233,7 @@ fn settle_telemetry(signal: &str, cluster: &mut Value, old: Option<&Value>) {
     }
 }
 
+/// Drops a window that has nothing in it. A daily one always lasts four hours.
 fn settle_maintenance(cluster: &mut Value) {
     if cluster
         .entries("maintenancePolicy.window")

@@ -213,6 +213,7 @@ pub(super) fn update(tx: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()
     apply(tx, &call.resource, cluster, call.body.at("update").clone())
 }
 
+/// Applies a `ClusterUpdate` to a cluster, and to the pool that it names.
 pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Value) -> Result<()> {
     drop_unset(&mut update);
     let changes: Vec<_> = update
@@ -222,10 +223,8 @@ pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Va
     if changes.is_empty() {
         return Err(ApiError::bad_request("Must specify a field to update."));
     }
-    let (mut for_pool, before) = (
-        Value::Null,
-        cluster.text("currentMasterVersion").to_string(),
-    );
+    let mut for_pool = Value::Null;
+    let version_before = cluster.text("currentMasterVersion").to_string();
     for (field, value) in changes {
         match irregular(field) {
             None => cluster.put(&regular(field), value.clone()),
@@ -237,11 +236,8 @@ pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Va
             Some(Qualifier) => {}
         }
     }
-    versions::emulate(
-        cluster,
-        &before,
-        update.has("desiredRollbackSafeUpgrade.controlPlaneSoakDuration"),
-    );
+    let soaks = update.has("desiredRollbackSafeUpgrade.controlPlaneSoakDuration");
+    versions::emulate(cluster, &version_before, soaks);
     if for_pool.is_null() {
         return Ok(());
     }
@@ -258,12 +254,12 @@ pub(super) fn apply(tx: &mut Tx, name: &str, cluster: &mut Value, mut update: Va
 }
 
 fn replace_fields(target: &mut Value, given: &Value) {
-    *target = Some(target.take())
-        .filter(Value::is_object)
-        .unwrap_or_else(|| json!({}));
-    given
-        .entries("")
-        .for_each(|(field, value)| target.put(field, value.clone()));
+    if !target.is_object() {
+        *target = json!({});
+    }
+    for (field, value) in given.entries("") {
+        target.put(field, value.clone());
+    }
 }
 
 fn set_autoscaling(_: &mut Tx, _: &str, cluster: &mut Value, given: &Value) -> Result<()> {
@@ -309,14 +305,12 @@ fn set_private_config(_: &mut Tx, _: &str, cluster: &mut Value, private: &Value)
 fn set_locations(tx: &mut Tx, name: &str, cluster: &mut Value, zones: &Value) -> Result<()> {
     cluster.put("locations", zones.clone());
     let update = json!({ "locations": zones });
-    let move_pool = |tx: &mut Tx, pool: &str| {
-        pools::revise(tx, pool, cluster, |tx, pool| {
+    for pool in pools::of(tx, name) {
+        pools::revise(tx, &pool, cluster, |tx, pool| {
             pool_update::apply(tx, cluster, pool, &update)
-        })
-    };
-    pools::of(tx, name)
-        .iter()
-        .try_for_each(|pool| move_pool(tx, pool))
+        })?;
+    }
+    Ok(())
 }
 
 fn add_pod_ranges(tx: &mut Tx, name: &str, cluster: &mut Value, given: &Value) -> Result<()> {
@@ -344,10 +338,9 @@ fn remove_pod_ranges(_: &mut Tx, _: &str, cluster: &mut Value, given: &Value) ->
     ranges.discard("podRangeInfo", |info| {
         given.list("podRangeNames").contains(info.at("rangeName"))
     });
-    cluster.put(
-        POD_RANGES,
-        Some(ranges).filter(|ranges| is_set(ranges.at("podRangeNames"))),
-    );
+    if is_set(ranges.at("podRangeNames")) {
+        cluster.put(POD_RANGES, ranges);
+    }
     Ok(())
 }
 

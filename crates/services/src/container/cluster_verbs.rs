@@ -65,6 +65,7 @@ pub(super) const VERBS: Verbs = &[
     ),
 ];
 
+/// Serves a method that is an older spelling of a field of `clusters.update`.
 fn as_update(tx: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()> {
     let mut update = json!({});
     for (field, desired) in [
@@ -102,6 +103,7 @@ fn set_maintenance_policy(_: &mut Tx, call: &Call, cluster: &mut Value) -> Resul
     Ok(())
 }
 
+/// Basic authentication is gone, so all that is left is to ask for it to be off.
 fn set_master_auth(_: &mut Tx, call: &Call, _: &mut Value) -> Result<()> {
     if call.body.text("action") == "SET_USERNAME" && call.body.given("update.username").is_none() {
         Ok(())
@@ -120,10 +122,8 @@ fn set_network_policy(_: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()
 }
 
 fn set_labels(_: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()> {
-    let (given, current) = (
-        call.body.text("labelFingerprint"),
-        cluster.text("labelFingerprint"),
-    );
+    let given = call.body.text("labelFingerprint");
+    let current = cluster.text("labelFingerprint");
     if given != current {
         return Err(ApiError::precondition(format!(
             "Labels could not be set due to fingerprint mismatch; try again with the proper fingerprint: incorrect \
@@ -145,10 +145,8 @@ fn start_ip_rotation(tx: &mut Tx, call: &Call, cluster: &mut Value) -> Result<()
     tx.set_note(&call.resource, "endpoints.publicEndpoint", address);
     if call.body.flag("rotateCredentials") {
         let with_client = cluster.has("masterAuth.clientCertificate");
-        json_patch::merge(
-            cluster.slot("masterAuth"),
-            &certificate::issue(tx, &call.resource, with_client)?,
-        );
+        let certificates = certificate::issue(tx, &call.resource, with_client)?;
+        json_patch::merge(cluster.slot("masterAuth"), &certificates);
     }
     Ok(())
 }
@@ -173,26 +171,24 @@ fn complete_upgrade(_: &mut Tx, _: &Call, cluster: &mut Value) -> Result<()> {
 /// There are no workloads to audit, so only the pools' image types can stand in the way.
 fn autopilot_compatibility(tx: &mut Tx, call: &Call) -> Result<Value> {
     clusters::load(tx, &call.resource)?;
-    let pools = pools::of(tx, &call.resource)
-        .into_iter()
-        .filter_map(|pool| tx.get(&pool));
-    let issue = |pool: Value| {
-        let description = format!(
-            "Autopilot does not run {} nodes.",
-            pool.text("config.imageType")
-        );
-        json!({"incompatibilityType": "INCOMPATIBILITY", "subjects": [pool.at("name")], "description": description})
-    };
-    let issues: Vec<_> = pools
-        .filter(|pool| pool.text("config.imageType") != "COS_CONTAINERD")
-        .map(issue)
-        .collect();
+    let mut issues = Vec::new();
+    for pool in pools::documents(tx, &call.resource) {
+        let image_type = pool.text("config.imageType");
+        if image_type != "COS_CONTAINERD" {
+            issues.push(json!({
+                "incompatibilityType": "INCOMPATIBILITY",
+                "subjects": [pool.at("name")],
+                "description": format!("Autopilot does not run {image_type} nodes."),
+            }));
+        }
+    }
     Ok(json!({"summary": format!("{} issues found.", issues.len()), "issues": issues}))
 }
 
 /// The cluster signs nothing, so it has no keys to publish.
 fn signing_keys(tx: &mut Tx, call: &Call) -> Result<Value> {
-    clusters::load(tx, &call.resource).map(|_| json!({"keys": []}))
+    clusters::load(tx, &call.resource)?;
+    Ok(json!({"keys": []}))
 }
 
 fn openid_configuration(tx: &mut Tx, call: &Call) -> Result<Value> {

@@ -63,6 +63,7 @@ impl Pool {
         let parse = |text: Option<Text>| text.map_or(Value::Null, |text| text.parse());
         let groups = parse(groups);
         let nodes = nodes::count(tx, &groups);
+        let node_prefix = parse(size).as_f64().unwrap_or(24.0);
         Some(Self {
             document: Document::stored(name, text),
             config,
@@ -70,19 +71,26 @@ impl Pool {
             version: parse(version),
             nodes,
             pod_range: network.map_or(Value::Null, |network| network.at("podIpv4CidrBlock")),
-            pod_addresses: nodes as f64 * (32.0 - parse(size).as_f64().unwrap_or(24.0)).exp2(),
+            pod_addresses: nodes as f64 * addresses_in(node_prefix),
         })
     }
 }
 
-/// The share of a pod range that the nodes' own ranges take up.
+/// How many addresses a range has, given the length of its prefix.
+fn addresses_in(prefix: f64) -> f64 {
+    (32.0 - prefix).exp2()
+}
+
+/// The share of a pod range that the nodes' own ranges take up, to four decimal places.
 fn utilization(pools: &[Pool], range: &Value) -> Option<Value> {
-    let all = (32.0 - f64::from(parse_range(range.text(""))?.prefix_len())).exp2();
+    let prefix = parse_range(range.text(""))?.prefix_len();
+    let all = addresses_in(prefix.into());
     let used: f64 = pools
         .iter()
         .filter(|pool| pool.pod_range == *range)
         .map(|pool| pool.pod_addresses)
         .sum();
+    // The sum of no numbers is -0.
     Some(json!((used / all * 10_000.0).round().abs() / 10_000.0))
 }
 
@@ -116,18 +124,10 @@ fn assemble(tx: &Tx, name: &str) -> Result<Document> {
     {
         cluster.put("currentNodeVersion", oldest.clone());
     }
-    cluster.put(
-        "currentNodeCount",
-        json!(pools.iter().map(|pool| pool.nodes).sum::<i64>()),
-    );
-    cluster.put(
-        "instanceGroupUrls",
-        pools
-            .iter()
-            .flat_map(|pool| pool.groups.list(""))
-            .cloned()
-            .collect::<Value>(),
-    );
+    let node_count: i64 = pools.iter().map(|pool| pool.nodes).sum();
+    cluster.put("currentNodeCount", json!(node_count));
+    let groups = pools.iter().flat_map(|pool| pool.groups.list(""));
+    cluster.put("instanceGroupUrls", groups.cloned().collect::<Value>());
     if let Some(config) = pools.first().and_then(|pool| pool.config.clone()) {
         cluster.put("nodeConfig", Document::Text(config));
     }

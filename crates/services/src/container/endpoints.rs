@@ -37,6 +37,7 @@ pub(super) fn set_authorized_networks(cluster: &mut Value, networks: Value) {
     cluster.slot(IP).put("authorizedNetworksConfig", networks);
 }
 
+/// Gives a new cluster its endpoints, with addresses and a host name.
 pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()> {
     let private = cluster.at("privateClusterConfig").clone();
     absorb_private_config(cluster, &private);
@@ -46,20 +47,8 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
             cluster.at("masterAuthorizedNetworksConfig").clone(),
         );
     }
-    let stem = format!("gke-{}-{}", name.leaf(), ranges::short_id(cluster));
     if let Some(block) = private.given("masterIpv4CidrBlock") {
-        if parse_range(block).is_none_or(|range| range.prefix_len() != 28) {
-            return Err(ApiError::bad_request(format!(
-                "The given master_ipv4_cidr {block} must be a valid /28 range."
-            )));
-        }
-        let subnetwork = format!(
-            "projects/{}/regions/{}/subnetworks/{stem}-pe-subnet",
-            name.project(),
-            name.region()
-        );
-        let body = json!({"ipCidrRange": block, "network": cluster.at("networkConfig.network")});
-        engine::create(tx, &subnetwork, body, Some(name))?;
+        let subnetwork = create_subnetwork(tx, name, cluster, block)?;
         cluster
             .slot(IP)
             .put("privateEndpointSubnetwork", subnetwork);
@@ -72,11 +61,7 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
     engine::amend(tx, nodes, |subnetwork| {
         subnetwork.put("privateIpGoogleAccess", true)
     })?;
-    let home = cluster
-        .at(IP)
-        .given("privateEndpointSubnetwork")
-        .unwrap_or(cluster.text("networkConfig.subnetwork"));
-    let (home, subnetwork) = ranges::find_subnetwork(tx, name, home)?;
+    let (home, subnetwork) = ranges::find_subnetwork(tx, name, private_subnetwork(cluster))?;
     let addresses = json!({
         "privateEndpoint": subnetworks::allocate(tx, &home, &subnetwork)?,
         "publicEndpoint": subnetworks::allocate_external(tx)?,
@@ -96,27 +81,51 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<()>
     Ok(())
 }
 
-/// The addresses that a cluster's endpoints take up.
-pub(super) fn index(cluster: &Value) -> Vec<Mark> {
-    let home = cluster
-        .at(IP)
-        .given("privateEndpointSubnetwork")
-        .unwrap_or(cluster.text("networkConfig.subnetwork"));
-    let private = cluster
-        .at(IP)
-        .given("privateEndpoint")
-        .map(|address| Tag::Address(home, address).mark());
-    let public = cluster
-        .given("privateClusterConfig.publicEndpoint")
-        .map(|address| Tag::Address("", address).mark());
-    private.into_iter().chain(public).collect()
+/// Makes a subnetwork for the private endpoint alone, and gives its name.
+fn create_subnetwork(tx: &mut Tx, name: &str, cluster: &Value, block: &str) -> Result<String> {
+    if parse_range(block).is_none_or(|range| range.prefix_len() != 28) {
+        return Err(ApiError::bad_request(format!(
+            "The given master_ipv4_cidr {block} must be a valid /28 range."
+        )));
+    }
+    let leaf = format!(
+        "gke-{}-{}-pe-subnet",
+        name.leaf(),
+        ranges::short_id(cluster)
+    );
+    let subnetwork = ranges::subnetwork_near(name, &leaf);
+    let body = json!({"ipCidrRange": block, "network": cluster.at("networkConfig.network")});
+    engine::create(tx, &subnetwork, body, Some(name))?;
+    Ok(subnetwork)
 }
 
-/// `reserved` has the addresses that the cluster was given.
+/// The subnetwork that the private endpoint has its address in.
+fn private_subnetwork(cluster: &Value) -> &str {
+    let own = cluster.at(IP).given("privateEndpointSubnetwork");
+    own.unwrap_or(cluster.text("networkConfig.subnetwork"))
+}
+
+/// The addresses that a cluster's endpoints take up.
+pub(super) fn index(cluster: &Value) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    if let Some(address) = cluster.at(IP).given("privateEndpoint") {
+        marks.push(Tag::Address(private_subnetwork(cluster), address).mark());
+    }
+    if let Some(address) = cluster.given("privateClusterConfig.publicEndpoint") {
+        marks.push(Tag::Address("", address).mark());
+    }
+    marks
+}
+
+/// Completes the endpoints' settings, and repeats them in the older fields. `reserved` has the cluster's addresses.
 pub(super) fn mirror(cluster: &mut Value, reserved: &Value, old: Option<&Value>) {
     let enforced = old.map(|old| old.at(IP).at(ENFORCEMENT).clone());
     cluster.slot(IP).fill(ENFORCEMENT, enforced);
-    let off = json!({"allowExternalTraffic": false, "enableK8sCertsViaDns": false, "enableK8sTokensViaDns": false});
+    let off = json!({
+        "allowExternalTraffic": false,
+        "enableK8sCertsViaDns": false,
+        "enableK8sTokensViaDns": false,
+    });
     cluster.slot(DNS).fill_defaults(&off);
     let mut ip = cluster.pull(IP);
     ip.fill("enabled", true);

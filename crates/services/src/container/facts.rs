@@ -17,53 +17,43 @@ fn get(subject: Subject, fact: &str) -> Value {
         "cluster" => tx
             .get(&format!("{}/clusters/{}", name.scope(), name.cluster()))
             .unwrap_or_default(),
-        // How many exclusions hold back every upgrade and have not ended.
-        "fullExclusions" => {
-            let is_full = |window: &&Value| {
-                matches!(
-                    window.text("maintenanceExclusionOptions.scope"),
-                    "" | "NO_UPGRADES"
-                ) && window
-                    .text("endTime")
-                    .parse()
-                    .is_ok_and(|end: Timestamp| end > tx.now)
-            };
-            let all = document
-                .entries("maintenancePolicy.window.maintenanceExclusions")
-                .map(|(_, window)| window);
-            all.filter(is_full).count().into()
+        "fullExclusions" => full_exclusions(document, tx.now).into(),
+        "interfaces" => {
+            let additional = document.list("networkConfig.additionalNodeNetworkConfigs");
+            (1 + additional.len()).into()
         }
-        "interfaces" => (1 + document
-            .list("networkConfig.additionalNodeNetworkConfigs")
-            .len())
-        .into(),
         "machine" => machines::facts(tx, document.get("config").unwrap_or(document)),
         "maintenanceHours" => json!(maintenance_hours(
             document.at("maintenancePolicy.window.recurringWindow")
         )),
         "placementPolicy" => {
-            let (project, leaf) = (
-                name.project(),
-                document.text("placementPolicy.policyName").leaf(),
-            );
-            tx.get(&format!(
-                "projects/{project}/regions/{}/resourcePolicies/{leaf}",
-                name.region()
-            ))
-            .unwrap_or_default()
+            let project = name.project();
+            let region = name.region();
+            let leaf = document.text("placementPolicy.policyName").leaf();
+            let policy = format!("projects/{project}/regions/{region}/resourcePolicies/{leaf}");
+            tx.get(&policy).unwrap_or_default()
         }
         "workloadPool" => format!("{}.svc.id.goog", name.project()).into(),
         _ => (COMPUTE.get)(subject, fact),
     }
 }
 
+/// How many of a cluster's exclusions hold back every upgrade and have not ended.
+fn full_exclusions(cluster: &Value, now: Timestamp) -> usize {
+    let is_full = |window: &Value| {
+        let scope = window.text("maintenanceExclusionOptions.scope");
+        let end = window.text("endTime").parse::<Timestamp>();
+        matches!(scope, "" | "NO_UPGRADES") && end.is_ok_and(|end| end > now)
+    };
+    let exclusions = cluster.entries("maintenancePolicy.window.maintenanceExclusions");
+    exclusions.filter(|(_, window)| is_full(window)).count()
+}
+
 /// The most hours that a daily or weekly window can offer in 32 days.
 fn maintenance_hours(window: &Value) -> Option<f64> {
     let time = |field| window.at("window").text(field).parse::<Timestamp>().ok();
-    let hours = time("endTime")?
-        .duration_since(time("startTime")?)
-        .as_secs_f64()
-        / 3600.0;
+    let length = time("endTime")?.duration_since(time("startTime")?);
+    let hours = length.as_secs_f64() / 3600.0;
     let part = |key| {
         window
             .text("recurrence")

@@ -8,22 +8,25 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 /// How long GKE waits for nodes that cannot be made. Public reports show about this.
-const PATIENCE: SignedDuration = SignedDuration::from_mins(35);
+const NODE_TIMEOUT: SignedDuration = SignedDuration::from_mins(35);
 /// The note on a pool or cluster whose status is an error for want of nodes.
-const SHORT: &str = "short";
+const LACKS_NODES: &str = "short";
 
 /// Has a pool look at its nodes, once the change that is under way has been stored.
 pub(super) fn watch(tx: &mut Tx, pool: &str) {
     let is_awaited = !operations::running(tx, clusters::of(pool)).is_empty();
-    if is_awaited || tx.notes(pool).has(SHORT) || tx.notes(pool).has(upgrade::NOTE) {
+    if is_awaited || tx.notes(pool).has(LACKS_NODES) || tx.notes(pool).has(upgrade::NOTE) {
         let now = tx.now;
         tx.schedule_step(now, pool, Action::Reconcile, false);
     }
 }
 
+/// Advances a pool's upgrade, clears the errors of a pool and a cluster whose nodes have come, and wakes their operations.
 pub(super) fn reconcile(tx: &mut Tx, name: &str) -> Result<()> {
-    let (old, cluster_name) = (tx.load(name)?, clusters::of(name));
-    let (mut pool, mut cluster) = (old.clone(), tx.load(cluster_name)?);
+    let cluster_name = clusters::of(name);
+    let old = tx.load(name)?;
+    let mut pool = old.clone();
+    let mut cluster = tx.load(cluster_name)?;
     upgrade::advance(tx, name, &cluster, &mut pool)?;
     if nodes::census(tx, pool.list("instanceGroupUrls"))?.busy == 0 {
         recover(tx, name, &mut pool);
@@ -31,11 +34,9 @@ pub(super) fn reconcile(tx: &mut Tx, name: &str) -> Result<()> {
     if pool != old {
         save(tx, name, &mut pool);
     }
-    if !pools::of(tx, cluster_name)
-        .iter()
-        .any(|pool| tx.notes(pool).has(SHORT))
-        && recover(tx, cluster_name, &mut cluster)
-    {
+    let pools = pools::of(tx, cluster_name);
+    let any_lacks_nodes = pools.iter().any(|pool| tx.notes(pool).has(LACKS_NODES));
+    if !any_lacks_nodes && recover(tx, cluster_name, &mut cluster) {
         save(tx, cluster_name, &mut cluster);
     }
     tx.wake_operations_on(name);
@@ -44,16 +45,17 @@ pub(super) fn reconcile(tx: &mut Tx, name: &str) -> Result<()> {
 
 /// Takes back the error status that a want of nodes gave, and says whether there was one.
 fn recover(tx: &mut Tx, name: &str, document: &mut Value) -> bool {
-    if !tx.notes(name).has(SHORT) || !document.text("status").ends_with("ERROR") {
+    if !tx.notes(name).has(LACKS_NODES) || !document.text("status").ends_with("ERROR") {
         return false;
     }
-    tx.set_note(name, SHORT, Value::Null);
+    tx.set_note(name, LACKS_NODES, Value::Null);
     document.put("status", "RUNNING");
     document.pull("statusMessage");
     document.pull("conditions");
     true
 }
 
+/// Since when one of a pool's managers has been unable to make a node.
 fn stalled_since(tx: &Tx, pool: &Value) -> Option<Timestamp> {
     pool.list("instanceGroupUrls")
         .iter()
@@ -61,6 +63,7 @@ fn stalled_since(tx: &Tx, pool: &Value) -> Option<Timestamp> {
         .min()
 }
 
+/// Until when, at most, an operation waits for a pool's nodes. `None` if it need not wait.
 pub(super) fn awaited_until(tx: &Tx, name: &str) -> Option<Timestamp> {
     let pool = tx.get(name)?;
     if let Some(since) = stalled_since(tx, &pool) {
@@ -72,7 +75,7 @@ pub(super) fn awaited_until(tx: &Tx, name: &str) -> Option<Timestamp> {
             .min();
         return Some(later(
             since.max(started.unwrap_or(since)),
-            tx.timing.scale(PATIENCE),
+            tx.timing.scale(NODE_TIMEOUT),
         ));
     }
     let is_upgrading = upgrade::of(tx, name)
@@ -89,7 +92,8 @@ pub(super) fn awaited_until(tx: &Tx, name: &str) -> Option<Timestamp> {
 
 /// Ends the work on a pool's nodes, and gives it and a cluster that is being made the status that follows.
 pub(super) fn conclude(tx: &mut Tx, name: &str) -> Result<Option<Failure>> {
-    let (mut pool, cluster_name) = (tx.load(name)?, clusters::of(name));
+    let cluster_name = clusters::of(name);
+    let mut pool = tx.load(name)?;
     let census = nodes::census(tx, pool.list("instanceGroupUrls"))?;
     let waited = stalled_since(tx, &pool)
         .map(|since| tx.now.duration_since(since))
@@ -114,12 +118,11 @@ pub(super) fn conclude(tx: &mut Tx, name: &str) -> Result<Option<Failure>> {
     } else {
         "RUNNING_WITH_ERROR"
     };
+    let error =
+        json!({"status": status, "statusMessage": failure.message, "conditions": [condition]});
     let mark = |tx: &mut Tx, name: &str, document: &mut Value| {
-        json_patch::merge(
-            document,
-            &json!({"status": status, "statusMessage": failure.message, "conditions": [condition]}),
-        );
-        tx.set_note(name, SHORT, true);
+        json_patch::merge(document, &error);
+        tx.set_note(name, LACKS_NODES, true);
         save(tx, name, document);
     };
     mark(tx, name, &mut pool);
@@ -142,21 +145,15 @@ fn describe(census: &Census, waited: SignedDuration) -> Option<(Failure, Value)>
         "IP_SPACE_EXHAUSTED" => (429, "IP_SPACE_EXHAUSTED", "requested resource is exhausted"),
         other => (400, other, "Google Compute Engine"),
     };
-    let errors: Vec<_> = census
-        .setbacks
-        .iter()
-        .map(|it| {
-            format!(
-                "[{}]: {}",
-                if it.code == first.code {
-                    code
-                } else {
-                    &it.code
-                },
-                it.message
-            )
-        })
-        .collect();
+    let mut errors = Vec::new();
+    for setback in &census.setbacks {
+        let shown_code = if setback.code == first.code {
+            code
+        } else {
+            &setback.code
+        };
+        errors.push(format!("[{shown_code}]: {}", setback.message));
+    }
     let waited = format!("{:#}", SignedDuration::from_secs(waited.as_secs())).replace(' ', "");
     let message = format!(
         "{start}: Not all instances running in IGM after {waited}. Expected {}, running {}, transitioning {}. Current errors: {}",
@@ -186,7 +183,8 @@ pub(super) fn check_quota(tx: &Tx, pool: &Value) -> Result<()> {
         return Ok(());
     };
     let each = quota.int("amount").unwrap_or_default();
-    let (required, short) = (each * census.size, each * census.failed);
+    let required = each * census.size;
+    let short = each * census.failed;
     let message = format!(
         "Insufficient regional quota to satisfy request: resource \"{}\": request requires '{required}.0' and is short \
          '{short}.0'. project has a quota of '{}.0' with '{}.0' available.",

@@ -1,4 +1,9 @@
 //! Kubernetes Engine. Clusters and node pools are stored apart, and a cluster is put together when it is read.
+//!
+//! `serve` finds a method's [`Verb`] in the modules' tables. A create or an update changes the document, and then
+//! `cluster_rules` or `pool_rules` checks it and fills in the fields that follow from others. `nodes` makes Compute's
+//! templates and managers match a pool, and `upgrade` replaces its nodes. `health` watches those managers, and decides
+//! when the call's operation ends and with what status. `kubernetes` shows the instances as Nodes.
 
 pub(super) mod adoption;
 mod certificate;
@@ -35,6 +40,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 
+/// The code for one method.
 #[derive(Clone, Copy)]
 enum Verb {
     Read(fn(&mut Tx, &Call) -> Result<Value>),
@@ -47,6 +53,7 @@ enum Verb {
         &'static str,
         fn(&mut Tx, &Call, &Value, &mut Value) -> Result<()>,
     ),
+    /// Makes its own reply.
     Whole(fn(&mut Tx, &Call) -> Result<Reply>),
 }
 
@@ -104,10 +111,8 @@ impl Service for Container {
     }
 
     fn envelope(&self, error: &ApiError) -> Value {
-        let (mut body, id) = (
-            error.envelope(),
-            format!("0x{}", hex(&digest::<8>(error.message.as_bytes()))),
-        );
+        let mut body = error.envelope();
+        let id = format!("0x{}", hex(&digest::<8>(error.message.as_bytes())));
         body.push(
             "error.details",
             json!({"@type": "type.googleapis.com/google.rpc.RequestInfo", "requestId": id}),
@@ -231,30 +236,39 @@ pub fn name_in_link(link: &str) -> String {
 fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let verb = find(call.method).ok_or_else(|| ApiError::unimplemented(call.method.id))?;
     let location = call.resource.location();
-    let any = location.is_empty() || (location == "-" && call.action() == "list");
-    if !any && !tx.catalogue.has_zone(location) && !tx.catalogue.regions.contains_key(location) {
+    let is_anywhere = location.is_empty() || (location == "-" && call.action() == "list");
+    if !is_anywhere
+        && !tx.catalogue.has_zone(location)
+        && !tx.catalogue.regions.contains_key(location)
+    {
         return Err(
             ApiError::bad_request(format!("Location \"{location}\" does not exist."))
                 .lacking(Entry::Place),
         );
     }
-    facts::FACTS.check_call(
-        tx,
-        call,
-        call.method.id.split('.').nth(1).unwrap_or_default(),
-        "",
-    )?;
-    let (kind, done) = match verb {
+    let collection = call.method.id.split('.').nth(1).unwrap_or_default();
+    facts::FACTS.check_call(tx, call, collection, "")?;
+    let operation_type = match verb {
         Verb::Read(read) => return read(tx, call).map(Reply::json),
         Verb::Whole(serve) => return serve(tx, call),
-        Verb::Write(kind, write) => (kind, write(tx, call)),
-        Verb::Cluster(kind, change) => (
-            operations::kind_of_update(call).unwrap_or(kind),
-            clusters::change(tx, call, change),
-        ),
-        Verb::Pool(kind, change) => (kind, pools::change(tx, call, change)),
+        Verb::Write(operation_type, write) => {
+            write(tx, call)?;
+            operation_type
+        }
+        Verb::Cluster(operation_type, change) => {
+            clusters::change(tx, call, change)?;
+            operations::kind_of_update(call).unwrap_or(operation_type)
+        }
+        Verb::Pool(operation_type, change) => {
+            pools::change(tx, call, change)?;
+            operation_type
+        }
     };
-    done.map(|()| Reply::Operation(operations::plan(tx, &call.resource, kind)))
+    Ok(Reply::Operation(operations::plan(
+        tx,
+        &call.resource,
+        operation_type,
+    )))
 }
 
 /// The name of what a call is about, spelt with `locations` whichever route was used.
@@ -265,8 +279,8 @@ fn subject(call: &Call, path: &str) -> String {
         _ => 4,
     };
     let mut parts: Vec<_> = path.split('/').take(segments).collect();
-    if let Some(kind) = parts.get_mut(2).filter(|kind| **kind == "zones") {
-        *kind = "locations";
+    if parts.get(2) == Some(&"zones") {
+        parts[2] = "locations";
     }
     let created = call
         .body
@@ -305,29 +319,29 @@ pub(super) fn defaults(section: &str) -> &'static Value {
 fn save(tx: &mut Tx, name: &str, document: &mut Value) {
     document.put("etag", tx.chance().uuid());
     if name.collection() == "clusters" {
-        let hash = |value: &Value, empty: &str| match value.entries("").next() {
-            Some(_) => hex(&digest::<4>(value.to_string().as_bytes())),
-            None => empty.into(),
-        };
-        document.put(
-            "labelFingerprint",
-            hash(document.at("resourceLabels"), "a9dc16a7"),
-        );
+        let labels = fingerprint(document.at("resourceLabels"), "a9dc16a7");
+        document.put("labelFingerprint", labels);
         document.pull("maintenancePolicy.resourceVersion");
-        document.put(
-            "maintenancePolicy.resourceVersion",
-            hash(document.at("maintenancePolicy"), "e3b0c442"),
-        );
+        let policy = fingerprint(document.at("maintenancePolicy"), "e3b0c442");
+        document.put("maintenancePolicy.resourceVersion", policy);
     }
     tx.store(&Container, name, document);
 }
 
+/// A short hash of an object. `empty` is the one that Google gives an object with no fields.
+fn fingerprint(object: &Value, empty: &str) -> String {
+    match object.entries("").next() {
+        Some(_) => hex(&digest::<4>(object.to_string().as_bytes())),
+        None => empty.into(),
+    }
+}
+
 fn check_etag(given: Option<&str>, document: &Value) -> Result<()> {
-    match given.filter(|given| *given != document.text("etag")) {
-        Some(given) => Err(ApiError::aborted(format!(
+    match given {
+        Some(given) if given != document.text("etag") => Err(ApiError::aborted(format!(
             "The etag \"{given}\" does not match the current one."
         ))),
-        None => Ok(()),
+        _ => Ok(()),
     }
 }
 
@@ -364,15 +378,20 @@ fn drop_unset(value: &mut Value) {
     ];
     match value {
         Value::Object(fields) => fields.retain(|key, value| {
+            let field = key.trim_start_matches("desired");
             if !KEPT_WHOLE
                 .iter()
-                .any(|kept| kept.eq_ignore_ascii_case(key.trim_start_matches("desired")))
+                .any(|kept| kept.eq_ignore_ascii_case(field))
             {
                 drop_unset(value);
             }
             is_set(value)
         }),
-        Value::Array(items) => items.iter_mut().for_each(drop_unset),
+        Value::Array(items) => {
+            for item in items {
+                drop_unset(item);
+            }
+        }
         _ => {}
     }
 }

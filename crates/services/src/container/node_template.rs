@@ -16,18 +16,37 @@ const LOCAL_SSD_COUNTS: [&str; 4] = [
     "localNvmeSsdBlockConfig.localSsdCount",
 ];
 
-fn is_arm(catalogue: &Catalogue, config: &Value) -> bool {
+pub(super) fn is_arm(catalogue: &Catalogue, config: &Value) -> bool {
     catalogue
         .machine("", config.text("machineType"))
         .is_some_and(|machine| machine.arm)
 }
 
-/// The operating system, and its distribution as node labels name it.
-pub(super) fn system(config: &Value) -> (&'static str, &'static str) {
+/// An operating system and its distribution, as node labels name them.
+pub(super) struct System {
+    pub os: &'static str,
+    distribution: &'static str,
+    /// The project that has its node images.
+    image_project: &'static str,
+}
+
+pub(super) fn system(config: &Value) -> System {
     match config.text("imageType").split('_').next() {
-        Some("UBUNTU") => ("linux", "ubuntu"),
-        Some("WINDOWS") => ("windows", "windows_ltsc"),
-        _ => ("linux", "cos"),
+        Some("UBUNTU") => System {
+            os: "linux",
+            distribution: "ubuntu",
+            image_project: "ubuntu-os-gke-cloud",
+        },
+        Some("WINDOWS") => System {
+            os: "windows",
+            distribution: "windows_ltsc",
+            image_project: "gke-windows-node-images",
+        },
+        _ => System {
+            os: "linux",
+            distribution: "cos",
+            image_project: "gke-node-images",
+        },
     }
 }
 
@@ -37,11 +56,7 @@ pub(super) fn image<'a>(
     config: &Value,
     version: &str,
 ) -> Option<(&'static str, &'a String)> {
-    let project = match system(config).1 {
-        "ubuntu" => "ubuntu-os-gke-cloud",
-        "windows_ltsc" => "gke-windows-node-images",
-        _ => "gke-node-images",
-    };
+    let project = system(config).image_project;
     let is_arm = is_arm(catalogue, config);
     let images = || {
         catalogue
@@ -62,6 +77,7 @@ pub(super) fn image<'a>(
     Some((project, name))
 }
 
+/// The network tag by which a cluster's firewall rules find its nodes.
 pub(super) fn node_tag(cluster: &Value) -> String {
     format!(
         "gke-{}-{}-node",
@@ -72,7 +88,8 @@ pub(super) fn node_tag(cluster: &Value) -> String {
 
 /// `gke-<cluster>-<pool>`, where the two names share 32 characters and a short one leaves its room to the other.
 fn stem(pool: &str, cluster: &Value) -> String {
-    let (cluster_name, pool_name) = (pool.cluster(), pool.leaf());
+    let cluster_name = pool.cluster();
+    let pool_name = pool.leaf();
     let cut = |name: &str, other: &str| {
         name.chars()
             .take(32 - other.len().min(16))
@@ -90,48 +107,55 @@ fn stem(pool: &str, cluster: &Value) -> String {
     )
 }
 
-/// `kube-labels` and `kube-env`, from which the cluster autoscaler and Karpenter learn what a node will be like.
-fn kube_metadata(tx: &Tx, name: &str, pool: &Value) -> Value {
-    let config = pool.at("config");
-    let ((os, distribution), machine) = (system(config), config.text("machineType"));
+/// The Kubernetes labels of a pool's nodes, as `KEY=VALUE,…`.
+fn node_labels(name: &str, config: &Value) -> String {
     let mut labels = json!({
         "cloud.google.com/gke-boot-disk": config.at("diskType"),
         "cloud.google.com/gke-container-runtime": "containerd",
         "cloud.google.com/gke-nodepool": name.leaf(),
-        "cloud.google.com/gke-os-distribution": distribution,
-        "cloud.google.com/machine-family": machine.split('-').next(),
+        "cloud.google.com/gke-os-distribution": system(config).distribution,
+        "cloud.google.com/machine-family": config.text("machineType").split('-').next(),
     });
-    for model in ["spot", "preemptible"]
-        .into_iter()
-        .filter(|model| config.flag(model))
-    {
-        labels[format!("cloud.google.com/gke-{model}")] = "true".into();
+    for model in ["spot", "preemptible"] {
+        if config.flag(model) {
+            labels[format!("cloud.google.com/gke-{model}")] = "true".into();
+        }
     }
     if let Some(accelerator) = config.list("accelerators").first() {
         labels["cloud.google.com/gke-accelerator"] = accelerator.at("acceleratorType").clone();
     }
-    config
-        .entries("labels")
-        .for_each(|(key, value)| labels[key] = value.clone());
-    let labels = labels
+    for (key, value) in config.entries("labels") {
+        labels[key] = value.clone();
+    }
+    let pairs = labels
         .entries("")
-        .map(|(key, value)| format!("{key}={}", value.text("")))
-        .collect::<Vec<_>>()
-        .join(",");
-    let taint = |taint: &Value| {
+        .map(|(key, value)| format!("{key}={}", value.text("")));
+    pairs.collect::<Vec<_>>().join(",")
+}
+
+/// The taints of a pool's nodes, as `KEY=VALUE:EFFECT,…`.
+fn node_taints(config: &Value) -> String {
+    let mut taints = Vec::new();
+    for taint in config.list("taints") {
         let effect = match taint.text("effect") {
             "NO_EXECUTE" => "NoExecute",
             "PREFER_NO_SCHEDULE" => "PreferNoSchedule",
             _ => "NoSchedule",
         };
-        format!("{}={}:{effect}", taint.text("key"), taint.text("value"))
-    };
-    let taints = config
-        .list("taints")
-        .iter()
-        .map(taint)
-        .collect::<Vec<_>>()
-        .join(",");
+        taints.push(format!(
+            "{}={}:{effect}",
+            taint.text("key"),
+            taint.text("value")
+        ));
+    }
+    taints.join(",")
+}
+
+/// The value of `AUTOSCALER_ENV_VARS`.
+fn autoscaler_hints(tx: &Tx, config: &Value, labels: &str, taints: &str) -> String {
+    let System {
+        os, distribution, ..
+    } = system(config);
     let arch = if is_arm(&tx.catalogue, config) {
         "arm64"
     } else {
@@ -139,17 +163,11 @@ fn kube_metadata(tx: &Tx, name: &str, pool: &Value) -> Value {
     };
     let mut hints =
         format!("node_labels={labels};os={os};os_distribution={distribution};arch={arch}");
-    if let Some(machine) = tx.catalogue.machine("", machine) {
-        let (cpu, memory) = (
-            reserved::millicores(&machine),
-            reserved::memory_mib(&machine),
-        );
-        let disk = reserved::disk_gib(
-            config
-                .int("bootDisk.sizeGb")
-                .unwrap_or_default()
-                .unsigned_abs(),
-        );
+    if let Some(machine) = tx.catalogue.machine("", config.text("machineType")) {
+        let cpu = reserved::millicores(&machine);
+        let memory = reserved::memory_mib(&machine);
+        let disk_size = config.int("bootDisk.sizeGb").unwrap_or_default();
+        let disk = reserved::disk_gib(disk_size.unsigned_abs());
         hints += &format!(";kube_reserved=cpu={cpu}m,memory={memory}Mi,ephemeral-storage={disk}Gi");
         hints += &format!(
             ";evictionHard=memory.available={}Mi,nodefs.available={}%",
@@ -163,13 +181,21 @@ fn kube_metadata(tx: &Tx, name: &str, pool: &Value) -> Value {
     if let Some(count) = config.int("ephemeralStorageLocalSsdConfig.localSsdCount") {
         hints += &format!(";ephemeral_storage_local_ssd_count={count}");
     }
-    // A JSON string is a YAML one too, so whatever a label holds stays inside its value.
+    hints
+}
+
+/// `kube-labels` and `kube-env`, from which the cluster autoscaler and Karpenter learn what a node will be like.
+fn kube_metadata(tx: &Tx, name: &str, config: &Value) -> Value {
+    let labels = node_labels(name, config);
+    let taints = node_taints(config);
+    let hints = autoscaler_hints(tx, config, &labels, &taints);
     let variables = [
         ("AUTOSCALER_ENV_VARS", &*hints),
         ("CLUSTER_NAME", name.cluster()),
         ("NODE_LABELS", &labels),
         ("NODE_TAINTS", &taints),
     ];
+    // A JSON string is a YAML one too, so whatever a label holds stays inside its value.
     let environment: String = variables
         .iter()
         .map(|(key, value)| format!("{key}: {}\n", json!(value)))
@@ -177,19 +203,27 @@ fn kube_metadata(tx: &Tx, name: &str, pool: &Value) -> Value {
     json!({"kube-env": environment, "kube-labels": labels})
 }
 
+/// The link of the boot disk's image. While a pool is upgraded it shows its old version, and already the new one's
+/// image, so the config's own image comes first.
+fn source_image(tx: &Tx, config: &Value, version: &str) -> Option<String> {
+    let link = |project: &str, name: &str| {
+        compute::link(&format!("projects/{project}/global/images/{name}"))
+    };
+    let project = config.text("nodeImageConfig.imageProject");
+    let name = config.text("nodeImageConfig.image");
+    if tx.catalogue.image(project, name).is_some() {
+        return Some(link(project, name));
+    }
+    let (project, name) = image(&tx.catalogue, config, version)?;
+    Some(link(project, name))
+}
+
 fn disks(tx: &Tx, config: &Value, version: &str) -> Vec<Value> {
-    // While a pool is upgraded it shows its old version, and already the new one's image.
-    let chosen = (
-        config.text("nodeImageConfig.imageProject"),
-        config.text("nodeImageConfig.image"),
-    );
-    let image = Some(chosen)
-        .filter(|(project, name)| tx.catalogue.image(project, name).is_some())
-        .or_else(|| {
-            image(&tx.catalogue, config, version).map(|(project, name)| (project, name.as_str()))
-        })
-        .map(|(project, name)| compute::link(&format!("projects/{project}/global/images/{name}")));
-    let parameters = json!({"diskSizeGb": config.at("bootDisk.sizeGb"), "diskType": config.at("diskType"), "sourceImage": image});
+    let parameters = json!({
+        "diskSizeGb": config.at("bootDisk.sizeGb"),
+        "diskType": config.at("diskType"),
+        "sourceImage": source_image(tx, config, version),
+    });
     let mut disks = vec![json!({"autoDelete": true, "boot": true, "initializeParams": parameters})];
     for field in LOCAL_SSD_COUNTS {
         let interface = if field == "localSsdCount" {
@@ -197,12 +231,15 @@ fn disks(tx: &Tx, config: &Value, version: &str) -> Vec<Value> {
         } else {
             "NVME"
         };
-        let disk = json!({"autoDelete": true, "initializeParams": {"diskType": "local-ssd"}, "interface": interface, "type": "SCRATCH"});
+        let disk = json!({
+            "autoDelete": true,
+            "initializeParams": {"diskType": "local-ssd"},
+            "interface": interface,
+            "type": "SCRATCH",
+        });
         // No machine takes more than 32.
-        disks.extend(std::iter::repeat_n(
-            disk,
-            config.int(field).unwrap_or_default().clamp(0, 32) as usize,
-        ));
+        let count = config.int(field).unwrap_or_default().clamp(0, 32);
+        disks.extend(std::iter::repeat_n(disk, count as usize));
     }
     disks
 }
@@ -230,59 +267,79 @@ pub(super) fn create(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value) -> 
         name.project(),
         name.region()
     );
-    let config = pool.at("config");
+    let body = json!({"properties": properties(tx, name, cluster, pool)});
+    engine::create(tx, &template, body, Some(name))?;
+    tx.set_note(&template, VERSION, pool.text("version"));
+    Ok(template)
+}
+
+fn instance_labels(name: &str, cluster: &Value, config: &Value) -> Value {
     let mut labels = json!({
         "goog-gke-node": "",
         "goog-k8s-cluster-location": name.location(),
         "goog-k8s-cluster-name": name.cluster(),
         "goog-k8s-node-pool-name": name.leaf(),
     });
-    for (key, value) in cluster
-        .entries("resourceLabels")
-        .chain(config.entries("resourceLabels"))
-    {
-        labels[key] = value.clone();
+    for holder in [cluster, config] {
+        for (key, value) in holder.entries("resourceLabels") {
+            labels[key] = value.clone();
+        }
     }
-    let mut metadata = json!({"cluster-name": name.cluster(), "cluster-location": name.location(), "cluster-uid": cluster.at("id")});
-    json_patch::merge(&mut metadata, &kube_metadata(tx, name, pool));
-    let items = metadata
-        .entries("")
-        .chain(config.entries("metadata"))
-        .map(|(key, value)| json!({"key": key, "value": value}));
+    labels
+}
+
+/// GKE's own metadata, and then the config's.
+fn metadata_items(tx: &Tx, name: &str, cluster: &Value, config: &Value) -> Vec<Value> {
+    let mut own = json!({
+        "cluster-name": name.cluster(),
+        "cluster-location": name.location(),
+        "cluster-uid": cluster.at("id"),
+    });
+    json_patch::merge(&mut own, &kube_metadata(tx, name, config));
+    let entries = own.entries("").chain(config.entries("metadata"));
+    entries
+        .map(|(key, value)| json!({"key": key, "value": value}))
+        .collect()
+}
+
+fn guest_accelerator(given: &Value) -> Value {
+    json!({
+        "acceleratorType": given.at("acceleratorType"),
+        "acceleratorCount": given.int("acceleratorCount"),
+    })
+}
+
+fn properties(tx: &Tx, name: &str, cluster: &Value, pool: &Value) -> Value {
+    let config = pool.at("config");
+    let accelerators: Vec<_> = config
+        .list("accelerators")
+        .iter()
+        .map(guest_accelerator)
+        .collect();
     let mut tags = config.texts("tags");
     tags.push(node_tag(cluster));
-    let accelerator = |given: &Value| json!({"acceleratorType": given.at("acceleratorType"), "acceleratorCount": given.int("acceleratorCount")});
     let mut properties = json!({
         "canIpForward": true,
         "disks": disks(tx, config, pool.text("version")),
-        "guestAccelerators": config.list("accelerators").iter().map(accelerator).collect::<Vec<_>>(),
-        "labels": labels,
+        "guestAccelerators": accelerators,
+        "labels": instance_labels(name, cluster, config),
         "machineType": config.at("machineType"),
-        "metadata": {"items": items.collect::<Vec<_>>()},
+        "metadata": {"items": metadata_items(tx, name, cluster, config)},
         "minCpuPlatform": config.given("minCpuPlatform"),
         "networkInterfaces": [interface(pool)],
         "scheduling": {"preemptible": config.flag("preemptible")},
         "serviceAccounts": [{"email": config.at("serviceAccount"), "scopes": config.at("oauthScopes")}],
         "tags": {"items": tags},
     });
-    if config
-        .given("reservationAffinity.consumeReservationType")
-        .is_some_and(|kind| kind.ends_with("_RESERVATION"))
-    {
+    let affinity = config.text("reservationAffinity.consumeReservationType");
+    if affinity.ends_with("_RESERVATION") {
         properties.copy(config, &["reservationAffinity"]);
     }
-    if !config.list("accelerators").is_empty() {
+    if !accelerators.is_empty() {
         properties.put("scheduling.onHostMaintenance", "TERMINATE");
     }
     if config.flag("spot") {
         properties.put("scheduling.provisioningModel", "SPOT");
     }
-    engine::create(
-        tx,
-        &template,
-        json!({ "properties": properties }),
-        Some(name),
-    )?;
-    tx.set_note(&template, VERSION, pool.text("version"));
-    Ok(template)
+    properties
 }

@@ -18,42 +18,40 @@ pub(super) fn follow(
     old: Option<&Value>,
 ) -> Result<()> {
     let changed = |path: &str| old.is_some_and(|old| old.at(path) != pool.at(path));
-    let (is_outdated, has_moved) = (
-        ["config", "version", "networkConfig"]
-            .into_iter()
-            .any(changed),
-        changed("locations"),
-    );
+    let is_outdated = changed("config") || changed("version") || changed("networkConfig");
+    let has_moved = changed("locations");
     if old.is_none() || has_moved {
         upgrade::abandon(tx, name, pool)?;
-        let (zones, mut links) = (pool.texts("locations"), pool.texts("instanceGroupUrls"));
-        let size = links
-            .iter()
-            .find_map(|link| tx.get(link.relative())?.int("targetSize"))
-            .or(pool.int("initialNodeCount"));
-        for link in links.extract_if(.., |link| !zones.iter().any(|zone| zone == link.location())) {
-            tx.destroy(link.relative())?;
-        }
-        for zone in zones {
-            if links.iter().all(|link| link.location() != zone) {
-                links.push(create_manager(
-                    tx,
-                    name,
-                    cluster,
-                    pool,
-                    &zone,
-                    size.unwrap_or_default(),
-                )?);
-            }
-        }
-        pool.put("instanceGroupUrls", links);
-        if has_moved {
-            drop_unused_templates(tx, name)?;
-        }
+        match_zones(tx, name, cluster, pool)?;
     }
-    if let Some(old) = old.filter(|_| is_outdated) {
+    if has_moved {
+        drop_unused_templates(tx, name)?;
+    }
+    if is_outdated && let Some(old) = old {
         upgrade::begin(tx, name, cluster, pool, old)?;
     }
+    Ok(())
+}
+
+/// Leaves the pool with a manager in each of its zones, and in no other. A new one has the size of those before it.
+fn match_zones(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Result<()> {
+    let zones = pool.texts("locations");
+    let mut links = pool.texts("instanceGroupUrls");
+    let current_size = links
+        .iter()
+        .find_map(|link| tx.get(link.relative())?.int("targetSize"));
+    let size = current_size
+        .or(pool.int("initialNodeCount"))
+        .unwrap_or_default();
+    for link in links.extract_if(.., |link| !zones.iter().any(|zone| zone == link.location())) {
+        tx.destroy(link.relative())?;
+    }
+    for zone in zones {
+        if links.iter().all(|link| link.location() != zone) {
+            links.push(create_manager(tx, name, cluster, pool, &zone, size)?);
+        }
+    }
+    pool.put("instanceGroupUrls", links);
     Ok(())
 }
 
@@ -81,11 +79,12 @@ pub(super) fn resize(tx: &mut Tx, pool: &Value, size: i64) -> Result<()> {
     Ok(())
 }
 
+/// The states of the members of these managers, added up.
 pub(super) fn census(tx: &Tx, links: &[Value]) -> Result<Census> {
     let mut census = Census::default();
-    links
-        .iter()
-        .try_for_each(|link| census.count(tx, link.text("").relative()))?;
+    for link in links {
+        census.count(tx, link.text("").relative())?;
+    }
     Ok(census)
 }
 
@@ -99,10 +98,8 @@ pub(super) fn robot(tx: &Tx) -> String {
 
 /// Lets pods and other nodes reach a cluster's nodes. These rules keep its network in use even when it has none.
 pub(super) fn open_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result<()> {
-    let (network, tag) = (
-        cluster.text("networkConfig.network"),
-        node_template::node_tag(cluster),
-    );
+    let network = cluster.text("networkConfig.network");
+    let tag = node_template::node_tag(cluster);
     let nodes = tx.load(cluster.text("networkConfig.subnetwork"))?;
     for (suffix, from, protocols) in [
         (
@@ -116,14 +113,15 @@ pub(super) fn open_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result<
             .iter()
             .map(|protocol| json!({ "IPProtocol": protocol }))
             .collect();
-        let rule = json!({"allowed": allowed, "network": network, "sourceRanges": [from], "targetTags": [tag]});
+        let rule = json!({
+            "allowed": allowed,
+            "network": network,
+            "sourceRanges": [from],
+            "targetTags": [tag],
+        });
         let leaf = format!("{}{suffix}", tag.trim_end_matches("node"));
-        engine::create(
-            tx,
-            &format!("projects/{}/global/firewalls/{leaf}", network.project()),
-            rule,
-            Some(name),
-        )?;
+        let firewall = format!("projects/{}/global/firewalls/{leaf}", network.project());
+        engine::create(tx, &firewall, rule, Some(name))?;
     }
     Ok(())
 }
@@ -135,7 +133,10 @@ pub(super) fn close_firewall(tx: &mut Tx, name: &str, cluster: &Value) -> Result
     };
     let mut rules = tx.members(&format!("projects/{}/global/firewalls", network.project()));
     rules.retain(|rule| tx.owner(rule).as_deref() == Some(name));
-    rules.iter().try_for_each(|rule| tx.destroy(rule))
+    for rule in rules {
+        tx.destroy(&rule)?;
+    }
+    Ok(())
 }
 
 pub(super) fn drop_unused_templates(tx: &mut Tx, pool: &str) -> Result<()> {

@@ -4,10 +4,17 @@ use super::progress::{Progress, progress};
 use super::{Verb, Verbs, clusters, link, pools, spelt};
 use crate::core::operations::{self, Planned};
 use crate::core::{ApiError, Call, Result, Tx, rpc_status};
-use fauxzone_model::world::{Action, Failure, Json, Name, Task};
+use fauxzone_model::world::{Action, Failure, Json, Name};
 use serde_json::{Value, json};
 
 const MAX_CONCURRENT: usize = 5;
+/// The failures that a `StatusCondition` has a `code` for.
+const CONDITION_CODES: [&str; 4] = [
+    "GCE_STOCKOUT",
+    "GCE_QUOTA_EXCEEDED",
+    "GKE_SERVICE_ACCOUNT_DELETED",
+    "CLOUD_KMS_KEY_ERROR",
+];
 
 pub(super) const VERBS: Verbs = &[
     (
@@ -45,35 +52,29 @@ fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
 fn cancel(tx: &mut Tx, call: &Call) -> Result<Value> {
     let is_upgrade = load(tx, &call.resource)?.text("operationType") == "UPGRADE_NODES";
     let task = tx.take_task(|task| is_upgrade && task.operation.as_ref() == Some(&call.resource));
-    let task = task
-        .ok_or_else(|| ApiError::precondition("Only a running node upgrade can be cancelled."))?;
-    let (now, failure) = (
-        tx.now,
-        Some(ApiError::new(499, "Operation was aborted.").into()),
-    );
-    tx.schedule(
-        now,
-        Task {
-            failure,
-            held_by: None,
-            waits: false,
-            ..task
-        },
-    );
+    let Some(mut task) = task else {
+        return Err(ApiError::precondition(
+            "Only a running node upgrade can be cancelled.",
+        ));
+    };
+    task.failure = Some(ApiError::new(499, "Operation was aborted.").into());
+    task.held_by = None;
+    task.waits = false;
+    let now = tx.now;
+    tx.schedule(now, task);
     Ok(json!({}))
 }
 
 /// The type of a `clusters.update` that is really an upgrade.
 pub(super) fn kind_of_update(call: &Call) -> Option<&'static str> {
-    let kinds = [
-        ("desiredMasterVersion", "UPGRADE_MASTER"),
-        ("desiredNodeVersion", "UPGRADE_NODES"),
-        ("desiredImageType", "UPGRADE_NODES"),
-    ];
-    kinds
-        .into_iter()
-        .find(|(field, _)| call.body.at("update").given(field).is_some())
-        .map(|(_, kind)| kind)
+    let has = |field| call.body.at("update").given(field).is_some();
+    if has("desiredMasterVersion") {
+        Some("UPGRADE_MASTER")
+    } else if has("desiredNodeVersion") || has("desiredImageType") {
+        Some("UPGRADE_NODES")
+    } else {
+        None
+    }
 }
 
 /// An operation on a cluster excludes all others on it. Those on different pools may overlap, up to a quota.
@@ -146,14 +147,7 @@ pub(super) fn plan(tx: &mut Tx, target: &str, kind: &str) -> Planned {
 
 pub(super) fn condition(failure: &Failure) -> Value {
     let mut condition = json!({"canonicalCode": rpc_status(failure).0, "message": failure.message});
-    if [
-        "GCE_STOCKOUT",
-        "GCE_QUOTA_EXCEEDED",
-        "GKE_SERVICE_ACCOUNT_DELETED",
-        "CLOUD_KMS_KEY_ERROR",
-    ]
-    .contains(&&*failure.code)
-    {
+    if CONDITION_CODES.contains(&&*failure.code) {
         condition.put("code", &*failure.code);
     }
     condition
@@ -169,71 +163,74 @@ pub(super) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
         "error",
         json!({"code": rpc_status(&failure).1, "message": failure.message}),
     );
-    let is_pool = operation.text("targetLink").pool().is_some();
-    operation.push(
-        if is_pool {
-            "nodepoolConditions"
-        } else {
-            "clusterConditions"
-        },
-        condition(&failure),
-    );
+    let conditions = match operation.text("targetLink").pool() {
+        Some(_) => "nodepoolConditions",
+        None => "clusterConditions",
+    };
+    operation.push(conditions, condition(&failure));
     operation.put("statusMessage", failure.message);
 }
 
-fn report_progress(tx: &Tx, operation: &mut Value) {
-    let (target, is_done) = (
-        operation.text("targetLink"),
-        operation.text("status") == "DONE",
-    );
+/// How far the nodes of an operation's cluster or pool have got. `target` is its link.
+fn progress_of(tx: &Tx, target: &str) -> Progress {
     let cluster = format!(
         "projects/{}/locations/{}/clusters/{}",
         tx.project.id,
         target.location(),
         target.cluster()
     );
-    let census = || {
-        let pools = pools::of(tx, &cluster)
-            .into_iter()
-            .filter(|pool| target.pool().is_none_or(|only| only == pool.leaf()));
-        let pools: Vec<_> = pools.filter_map(|pool| tx.get(&pool)).collect();
-        let Progress { size, updated } = progress(tx, &pools);
-        (size, updated)
-    };
+    let mut names = pools::of(tx, &cluster);
+    if let Some(only) = target.pool() {
+        names.retain(|pool| pool.leaf() == only);
+    }
+    let pools: Vec<_> = names.iter().filter_map(|pool| tx.get(pool)).collect();
+    progress(tx, &pools)
+}
+
+type Metrics = Vec<(&'static str, i64)>;
+
+fn creation_metrics(tx: &Tx, target: &str, is_done: bool) -> Metrics {
+    let configured = if target.zone().is_some() { 8 } else { 9 };
+    let mut deployed = 10;
+    if !is_done {
+        let Progress { size, updated } = progress_of(tx, target);
+        if size != 0 {
+            deployed = 10 * updated / size;
+        }
+    }
+    vec![
+        ("CLUSTER_CONFIGURING", configured),
+        ("CLUSTER_CONFIGURING_TOTAL", configured),
+        ("CLUSTER_DEPLOYING", deployed),
+        ("CLUSTER_DEPLOYING_TOTAL", 10),
+        // Google finishes without counting its last check.
+        ("CLUSTER_HEALTHCHECKING", is_done.into()),
+        ("CLUSTER_HEALTHCHECKING_TOTAL", 2),
+    ]
+}
+
+fn upgrade_metrics(tx: &Tx, target: &str, is_done: bool) -> Metrics {
+    let Progress { size, updated } = progress_of(tx, target);
+    let done = if is_done { size } else { updated };
+    vec![
+        ("NODES_TOTAL", size),
+        ("NODES_FAILED", 0),
+        ("NODES_COMPLETE", done),
+        ("NODES_DONE", done),
+        ("NODE_PDB_DELAY_SECONDS", 0),
+    ]
+}
+
+fn report_progress(tx: &Tx, operation: &mut Value) {
+    let target = operation.text("targetLink");
+    let is_done = operation.text("status") == "DONE";
     let metrics = match operation.text("operationType") {
-        "CREATE_CLUSTER" => {
-            let configured = if target.zone().is_some() { 8 } else { 9 };
-            let (nodes, up) = if is_done { (0, 0) } else { census() };
-            vec![
-                ("CLUSTER_CONFIGURING", configured),
-                ("CLUSTER_CONFIGURING_TOTAL", configured),
-                (
-                    "CLUSTER_DEPLOYING",
-                    if nodes == 0 { 10 } else { 10 * up / nodes },
-                ),
-                ("CLUSTER_DEPLOYING_TOTAL", 10),
-                // Google finishes without counting its last check.
-                ("CLUSTER_HEALTHCHECKING", is_done.into()),
-                ("CLUSTER_HEALTHCHECKING_TOTAL", 2),
-            ]
-        }
-        "UPGRADE_NODES" => {
-            let (nodes, updated) = census();
-            let done = if is_done { nodes } else { updated };
-            vec![
-                ("NODES_TOTAL", nodes),
-                ("NODES_FAILED", 0),
-                ("NODES_COMPLETE", done),
-                ("NODES_DONE", done),
-                ("NODE_PDB_DELAY_SECONDS", 0),
-            ]
-        }
-        _ => Vec::new(),
+        "CREATE_CLUSTER" => creation_metrics(tx, target, is_done),
+        "UPGRADE_NODES" => upgrade_metrics(tx, target, is_done),
+        _ => return,
     };
     for (name, value) in metrics {
-        operation.push(
-            "progress.metrics",
-            json!({"name": name, "intValue": value.to_string()}),
-        );
+        let metric = json!({"name": name, "intValue": value.to_string()});
+        operation.push("progress.metrics", metric);
     }
 }

@@ -57,10 +57,9 @@ pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
         json!({"enableIntegrityMonitoring": true}),
     );
     let usual = cluster.at("nodePoolDefaults.nodeConfigDefaults");
-    config.fill(
-        "gcfsConfig",
-        Some(usual.at("gcfsConfig").clone()).filter(|gcfs| gcfs.flag("enabled")),
-    );
+    if usual.flag("gcfsConfig.enabled") {
+        config.fill("gcfsConfig", usual.at("gcfsConfig").clone());
+    }
     let port = "insecureKubeletReadonlyPortEnabled";
     config
         .slot("kubeletConfig")
@@ -71,20 +70,22 @@ pub(super) fn inherit(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
     {
         config.fill("workloadMetadataConfig", json!({"mode": "GKE_METADATA"}));
     }
-    // A number outside these limits is refused later, by rule.
-    let pods = pool
-        .int("maxPodsConstraint.maxPodsPerNode")
-        .unwrap_or(110)
-        .clamp(8, 512)
-        .unsigned_abs();
-    // Each node's range holds at least twice as many addresses as it may have pods, unless that is turned off.
-    let is_tight = |holder: &Value| holder.flag("podCidrOverprovisionConfig.disable");
-    let is_tight = is_tight(pool.at("networkConfig")) || is_tight(cluster.at("ipAllocationPolicy"));
-    let addresses = if is_tight { pods } else { 2 * pods }.next_power_of_two();
-    pool.put("podIpv4CidrSize", 32 - addresses.ilog2());
+    pool.put("podIpv4CidrSize", node_prefix_length(cluster, pool));
     inherit_network(tx, name, cluster, pool.slot("networkConfig"))
 }
 
+/// Each node's range holds at least twice as many addresses as it may have pods, unless that is turned off.
+fn node_prefix_length(cluster: &Value, pool: &Value) -> u32 {
+    let pods = pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110);
+    // A number outside these limits is refused later, by rule.
+    let pods = pods.clamp(8, 512).unsigned_abs();
+    let is_tight = pool.flag("networkConfig.podCidrOverprovisionConfig.disable")
+        || cluster.flag("ipAllocationPolicy.podCidrOverprovisionConfig.disable");
+    let addresses = if is_tight { pods } else { 2 * pods };
+    32 - addresses.next_power_of_two().ilog2()
+}
+
+/// Gives a new pool's `networkConfig` its subnetwork and its range for pods.
 fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value) -> Result<()> {
     let policy = cluster.at("ipAllocationPolicy");
     let given = network
@@ -147,6 +148,7 @@ fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value
     Ok(())
 }
 
+/// Checks a new or changed pool, and fills in the fields that follow from others.
 pub(super) fn settle(
     tx: &Tx,
     name: &str,
@@ -182,15 +184,10 @@ pub(super) fn settle(
     }
 
     // The beta API says the same in an older field.
-    let older = [
-        ("GKE_METADATA", "GKE_METADATA_SERVER"),
-        ("GCE_METADATA", "EXPOSE"),
-    ];
-    if let Some((_, name)) = older
-        .iter()
-        .find(|(mode, _)| config.text("workloadMetadataConfig.mode") == *mode)
-    {
-        config.put("workloadMetadataConfig.nodeMetadata", *name);
+    match config.text("workloadMetadataConfig.mode") {
+        "GKE_METADATA" => config.put("workloadMetadataConfig.nodeMetadata", "GKE_METADATA_SERVER"),
+        "GCE_METADATA" => config.put("workloadMetadataConfig.nodeMetadata", "EXPOSE"),
+        _ => {}
     }
     let cgroup_v1 = config.text("linuxNodeConfig.cgroupMode") == "CGROUP_MODE_V1";
     config.put(
@@ -205,6 +202,7 @@ pub(super) fn settle(
     validate(tx, name, cluster, pool, old, SETTLED)
 }
 
+/// Applies the tables of rules for a pool, its config and its kubelet.
 pub(super) fn validate(
     tx: &Tx,
     name: &str,
@@ -226,13 +224,13 @@ pub(super) fn validate(
         .check("kubeletConfig", occasion)
 }
 
+pub(super) fn is_windows(pool: &Value) -> bool {
+    let image_type = pool.text("config.imageType").to_uppercase();
+    image_type.starts_with("WINDOWS")
+}
+
 /// A Windows pool needs a Linux one among `others`. The words are from a public report.
-pub(super) fn check_company(pool: &Value, others: &[Value]) -> Result<()> {
-    let is_windows = |pool: &Value| {
-        pool.text("config.imageType")
-            .to_uppercase()
-            .starts_with("WINDOWS")
-    };
+pub(super) fn check_has_linux(pool: &Value, others: &[Value]) -> Result<()> {
     if is_windows(pool) && others.iter().all(is_windows) {
         let message = "WINDOWS_SAC and WINDOWS_LTSC image families require at least one other Linux node pool.";
         return Err(ApiError::bad_request(message));
@@ -262,27 +260,13 @@ fn add_accelerator_networks(tx: &mut Tx, pool: &str, config: &mut Value) -> Resu
     for number in 0..NETWORKS {
         let leaf = format!("{stem}-{number}");
         let network = format!("projects/{}/global/networks/{leaf}", pool.project());
-        let subnetwork = format!(
-            "projects/{}/regions/{}/subnetworks/{leaf}",
-            pool.project(),
-            pool.region()
-        );
-        engine::create(
-            tx,
-            &network,
-            json!({"autoCreateSubnetworks": false, "mtu": 8244}),
-            Some(pool),
-        )?;
-        engine::create(
-            tx,
-            &subnetwork,
-            json!({"network": network, "ipCidrRange": format!("192.168.{number}.0/24")}),
-            Some(pool),
-        )?;
-        config.push(
-            "additionalNodeNetworkConfigs",
-            json!({"network": leaf, "subnetwork": leaf}),
-        );
+        let body = json!({"autoCreateSubnetworks": false, "mtu": 8244});
+        engine::create(tx, &network, body, Some(pool))?;
+        let subnetwork = ranges::subnetwork_near(pool, &leaf);
+        let body = json!({"network": network, "ipCidrRange": format!("192.168.{number}.0/24")});
+        engine::create(tx, &subnetwork, body, Some(pool))?;
+        let interface = json!({"network": leaf, "subnetwork": leaf});
+        config.push("additionalNodeNetworkConfigs", interface);
     }
     Ok(())
 }
@@ -327,10 +311,8 @@ fn settle_disk(tx: &Tx, config: &mut Value, old: &Value) -> Result<()> {
             .cloned()
             .unwrap_or(usual)
     };
-    let (kind, size) = (
-        choose("diskType", "bootDisk.diskType", usual_type),
-        choose("diskSizeGb", "bootDisk.sizeGb", json!(100)),
-    );
+    let kind = choose("diskType", "bootDisk.diskType", usual_type);
+    let size = choose("diskSizeGb", "bootDisk.sizeGb", json!(100));
     let size = size.int("").unwrap_or_default();
     if !tx.catalogue.disk_types.contains_key(kind.text("")) {
         return Err(ApiError::bad_request(format!(
@@ -356,44 +338,23 @@ fn settle_machine(
     old: Option<&Value>,
 ) -> Result<()> {
     // A pool keeps what it has, even if the catalogue no longer offers it.
-    let is_kept = |zone: &&String| {
-        let is_same = |old: &Value, field| old.at("config").at(field) == config.at(field);
-        old.is_some_and(|old| {
-            old.texts("locations").contains(zone)
-                && is_same(old, "machineType")
-                && is_same(old, "accelerators")
-        })
-    };
-    for zone in zones.iter().filter(|zone| !is_kept(zone)) {
-        if tx
-            .catalogue
-            .machine(zone, config.text("machineType"))
-            .is_none()
+    let kept_zones = match old {
+        Some(old)
+            if old.at("config.machineType") == config.at("machineType")
+                && old.at("config.accelerators") == config.at("accelerators") =>
         {
-            return Err(ApiError::bad_request(format!(
-                "Invalid machine type {} in zone {zone}: resource not found",
-                config.text("machineType")
-            ))
-            .lacking(Entry::Machine));
+            old.texts("locations")
         }
-        let offered = |accelerator: &&Value| {
-            tx.catalogue
-                .accelerator(zone, accelerator.text("acceleratorType"))
-                .is_some()
-        };
-        if let Some(missing) = config
-            .list("accelerators")
-            .iter()
-            .find(|accelerator| !offered(accelerator))
-        {
-            return Err(ApiError::bad_request(format!(
-                "Accelerator type {} does not exist in zone {zone}.",
-                missing.at("acceleratorType")
-            ))
-            .lacking(Entry::Accelerator));
+        _ => Vec::new(),
+    };
+    for zone in zones {
+        if !kept_zones.contains(zone) {
+            check_offered(tx, zone, config)?;
         }
     }
-    config.fill_defaults(&json!({"accelerators[]": {"gpuDriverInstallationConfig": {"gpuDriverVersion": "DEFAULT"}}}));
+    config.fill_defaults(&json!({
+        "accelerators[]": {"gpuDriverInstallationConfig": {"gpuDriverVersion": "DEFAULT"}},
+    }));
     let model = if config.flag("spot") || config.flag("preemptible") {
         "spot"
     } else {
@@ -411,12 +372,27 @@ fn settle_machine(
     Ok(())
 }
 
+/// Refuses a machine type or an accelerator that a zone does not have.
+fn check_offered(tx: &Tx, zone: &str, config: &Value) -> Result<()> {
+    let machine = config.text("machineType");
+    if tx.catalogue.machine(zone, machine).is_none() {
+        let message = format!("Invalid machine type {machine} in zone {zone}: resource not found");
+        return Err(ApiError::bad_request(message).lacking(Entry::Machine));
+    }
+    for accelerator in config.list("accelerators") {
+        let kind = accelerator.at("acceleratorType");
+        if tx.catalogue.accelerator(zone, kind.text("")).is_none() {
+            let message = format!("Accelerator type {kind} does not exist in zone {zone}.");
+            return Err(ApiError::bad_request(message).lacking(Entry::Accelerator));
+        }
+    }
+    Ok(())
+}
+
 /// The words are those that the Terraform provider's tests expect.
 fn check_custom_image(tx: &Tx, config: &Value) -> Result<()> {
-    let (project, image) = (
-        config.text("nodeImageConfig.imageProject"),
-        config.text("nodeImageConfig.image"),
-    );
+    let project = config.text("nodeImageConfig.imageProject");
+    let image = config.text("nodeImageConfig.image");
     let is_named = config
         .text("imageType")
         .to_uppercase()
@@ -443,15 +419,9 @@ fn settle_image(tx: &Tx, config: &mut Value, version: &str) -> Result<()> {
     let image = node_template::image(&tx.catalogue, config, version)
         .map(|(project, image)| json!({"image": image, "imageProject": project}));
     // An image of GKE's own follows the image type and the machine.
-    if tx
-        .catalogue
-        .image(
-            config.text("nodeImageConfig.imageProject"),
-            config.text("nodeImageConfig.image"),
-        )
-        .is_some()
-        && !is_custom
-    {
+    let old_project = config.text("nodeImageConfig.imageProject");
+    let old_image = config.text("nodeImageConfig.image");
+    if !is_custom && tx.catalogue.image(old_project, old_image).is_some() {
         config.pull("nodeImageConfig");
     }
     config.fill("nodeImageConfig", image);

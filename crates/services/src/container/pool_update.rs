@@ -43,36 +43,39 @@ const FIXED_NETWORK: [&str; 6] = [
     "subnetwork",
 ];
 
+/// The path in the pool that a field of the request replaces, and the part of its value that goes there.
 fn target(field: &str) -> (String, &'static str) {
-    let irregular = IRREGULAR.iter().find(|(name, ..)| *name == field);
-    irregular.map_or_else(
-        || (format!("config.{field}"), ""),
-        |(_, path, part)| (path.to_string(), part),
-    )
+    match IRREGULAR.iter().find(|(name, ..)| *name == field) {
+        Some((_, path, part)) => (path.to_string(), part),
+        None => (format!("config.{field}"), ""),
+    }
 }
 
 pub(super) fn update(tx: &mut Tx, call: &Call, cluster: &Value, pool: &mut Value) -> Result<()> {
     check_etag(call.body.given("etag"), pool)?;
     let mut update = call.body.clone();
-    QUALIFIERS.iter().for_each(|field| drop(update.pull(field)));
+    for field in QUALIFIERS {
+        update.pull(field);
+    }
     drop_unset(&mut update);
     if update.entries("").next().is_none() {
-        let schema = call
-            .api
-            .schema(call.method.request)
-            .into_iter()
-            .flat_map(|schema| &schema.fields);
-        let others = schema.map(|field| field.name).filter(|name| {
-            !QUALIFIERS.contains(name) && !["nodeVersion", "imageType"].contains(name)
-        });
-        let others: String = others
-            .map(|name| format!(", '{}'", fauxzone_model::spec::snake_case(name)))
-            .collect();
-        return Err(ApiError::bad_request(format!(
-            "At least one of ['node_version', 'image_type'{others}] must be specified."
-        )));
+        return Err(nothing_to_update(call));
     }
     apply(tx, cluster, pool, &update)
+}
+
+/// The error for a request that changes nothing. It lists every field that could have been given.
+fn nothing_to_update(call: &Call) -> ApiError {
+    let request = call.api.schema(call.method.request);
+    let mut others = String::new();
+    for field in request.into_iter().flat_map(|schema| &schema.fields) {
+        if !QUALIFIERS.contains(&field.name) && !matches!(field.name, "nodeVersion" | "imageType") {
+            others += &format!(", '{}'", fauxzone_model::spec::snake_case(field.name));
+        }
+    }
+    ApiError::bad_request(format!(
+        "At least one of ['node_version', 'image_type'{others}] must be specified."
+    ))
 }
 
 pub(super) fn apply(tx: &Tx, cluster: &Value, pool: &mut Value, update: &Value) -> Result<()> {
@@ -91,9 +94,9 @@ pub(super) fn apply(tx: &Tx, cluster: &Value, pool: &mut Value, update: &Value) 
             ),
             "nodeNetworkConfig" => {
                 let mut changeable = value.clone();
-                FIXED_NETWORK
-                    .iter()
-                    .for_each(|field| drop(changeable.pull(field)));
+                for field in FIXED_NETWORK {
+                    changeable.pull(field);
+                }
                 json_patch::merge(pool.slot("networkConfig"), &changeable);
             }
             "diskSizeGb" => pool.put("config.diskSizeGb", value.int("")),

@@ -52,6 +52,12 @@ pub(super) fn of(tx: &Tx, cluster: &str) -> Vec<Arc<str>> {
     pools
 }
 
+pub(super) fn documents(tx: &Tx, cluster: &str) -> Vec<Value> {
+    let names = of(tx, cluster);
+    names.iter().filter_map(|pool| tx.get(pool)).collect()
+}
+
+/// A pool. If its cluster is missing, the error is the cluster's.
 pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
     if !tx.exists(clusters::of(name)) {
         clusters::load(tx, clusters::of(name))?;
@@ -62,9 +68,7 @@ pub(super) fn load(tx: &Tx, name: &str) -> Result<Value> {
 fn list(tx: &mut Tx, call: &Call) -> Result<Value> {
     let cluster = call.resource.parent();
     clusters::load(tx, cluster)?;
-    Ok(
-        json!({"nodePools": of(tx, cluster).iter().filter_map(|pool| tx.get(pool)).collect::<Vec<_>>()}),
-    )
+    Ok(json!({"nodePools": documents(tx, cluster)}))
 }
 
 /// The cluster of a pool that a call wants to change, if it may.
@@ -75,7 +79,8 @@ fn writable_cluster(tx: &Tx, pool: &str) -> Result<Value> {
             "Autopilot node pools cannot be accessed or modified.",
         ));
     }
-    operations::check_idle(tx, pool).map(|()| cluster)
+    operations::check_idle(tx, pool)?;
+    Ok(cluster)
 }
 
 /// A pool that a call wants to change, and its cluster.
@@ -86,17 +91,9 @@ fn writable(tx: &Tx, name: &str) -> Result<(Value, Value)> {
 fn create(tx: &mut Tx, call: &Call) -> Result<()> {
     let cluster = writable_cluster(tx, &call.resource)?;
     let cluster_name = clusters::of(&call.resource);
-    let others: Vec<_> = of(tx, cluster_name)
-        .iter()
-        .filter_map(|pool| tx.get(pool))
-        .collect();
-    add(
-        tx,
-        cluster_name,
-        &cluster,
-        call.body.at("nodePool").clone(),
-        &others,
-    )
+    let others = documents(tx, cluster_name);
+    let pool = call.body.at("nodePool").clone();
+    add(tx, cluster_name, &cluster, pool, &others)
 }
 
 /// Makes a pool with its nodes. It is PROVISIONING until the call's operation is done. `others` are the cluster's pools.
@@ -115,15 +112,15 @@ pub(super) fn add(
             format!("Already exists: {}.", spelt(&name)),
         ));
     }
-    [
+    for output_only in [
         "status",
         "statusMessage",
         "conditions",
         "instanceGroupUrls",
         "updateInfo",
-    ]
-    .iter()
-    .for_each(|field| drop(pool.pull(field)));
+    ] {
+        pool.pull(output_only);
+    }
     drop_unset(&mut pool);
     pool.put("selfLink", link(&name));
     // The record must exist for what the pool owns and notes.
@@ -132,18 +129,18 @@ pub(super) fn add(
     let order = tx.serial();
     tx.set_note(&name, "order", order);
     pool_rules::validate(tx, &name, cluster, &pool, None, SENT)?;
-    pool_rules::check_company(&pool, others)?;
+    pool_rules::check_has_linux(&pool, others)?;
     pool_rules::inherit(tx, &name, cluster, &mut pool)?;
     taints::add(tx, &mut pool, others)?;
     pool_rules::settle(tx, &name, cluster, &mut pool, None)?;
     nodes::follow(tx, &name, cluster, &mut pool, None)?;
     health::check_quota(tx, &pool)?;
-    reconcile(tx, &name, pool, "PROVISIONING");
+    save_and_await_nodes(tx, &name, pool, "PROVISIONING");
     Ok(())
 }
 
 /// Stores a pool, which has this status until the call's operation is done. That waits for its nodes.
-fn reconcile(tx: &mut Tx, name: &str, mut pool: Value, status: &str) {
+fn save_and_await_nodes(tx: &mut Tx, name: &str, mut pool: Value, status: &str) {
     operations::pass_through(tx, name, &mut pool, status);
     tx.when_done(name, Action::Await);
     save(tx, name, &mut pool);
@@ -176,7 +173,7 @@ pub(super) fn revise(
         .any(|field| pool.at(field) != old.at(field))
     {
         nodes::follow(tx, name, cluster, &mut pool, Some(&old))?;
-        reconcile(tx, name, pool, "RECONCILING");
+        save_and_await_nodes(tx, name, pool, "RECONCILING");
     } else {
         operations::pass_through(tx, name, &mut pool, "RECONCILING");
         save(tx, name, &mut pool);
@@ -193,6 +190,7 @@ fn delete(tx: &mut Tx, call: &Call) -> Result<()> {
     Ok(())
 }
 
+/// Replaces one field of a pool with the request's.
 fn set(call: &Call, pool: &mut Value, field: &str) -> Result<()> {
     if !call.body.has(field) {
         return Err(ApiError::bad_request(format!("Must specify {field}.")));
@@ -203,25 +201,24 @@ fn set(call: &Call, pool: &mut Value, field: &str) -> Result<()> {
 }
 
 fn set_size(tx: &mut Tx, call: &Call) -> Result<()> {
-    let ((mut pool, _), size) = (
-        writable(tx, &call.resource)?,
-        call.body.int("nodeCount").unwrap_or_default(),
-    );
+    let (mut pool, _) = writable(tx, &call.resource)?;
+    let size = call.body.int("nodeCount").unwrap_or_default();
     pool_rules::check_size(size)?;
     pool.put("initialNodeCount", size);
     nodes::resize(tx, &pool, size)?;
-    reconcile(tx, &call.resource, pool, "RECONCILING");
+    save_and_await_nodes(tx, &call.resource, pool, "RECONCILING");
     Ok(())
 }
 
 fn roll_back(tx: &mut Tx, call: &Call) -> Result<()> {
     let (mut pool, cluster) = writable(tx, &call.resource)?;
     upgrade::roll_back(tx, &call.resource, &cluster, &mut pool)?;
-    reconcile(tx, &call.resource, pool, "RECONCILING");
+    save_and_await_nodes(tx, &call.resource, pool, "RECONCILING");
     Ok(())
 }
 
 fn complete_upgrade(tx: &mut Tx, call: &Call) -> Result<Value> {
     let pool = load(tx, &call.resource)?;
-    upgrade::complete(tx, &call.resource, &pool).map(|()| json!({}))
+    upgrade::complete(tx, &call.resource, &pool)?;
+    Ok(json!({}))
 }

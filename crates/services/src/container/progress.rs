@@ -39,9 +39,9 @@ pub fn is_left_behind(tx: &Tx, manager: &str) -> bool {
         .owner(manager)
         .and_then(|pool| tx.get(&pool))
         .unwrap_or_default();
-    upgrade::has_yet_to_reach(tx, manager)
-        || pool
-            .list(BLUE)
-            .iter()
-            .any(|link| link.text("").relative() == manager)
+    let is_blue = pool
+        .list(BLUE)
+        .iter()
+        .any(|link| link.text("").relative() == manager);
+    is_blue || upgrade::has_yet_to_reach(tx, manager)
 }

@@ -10,64 +10,63 @@ use serde_json::{Value, json};
 /// Services are given addresses from a range that Google manages, the same for every cluster.
 const MANAGED_SERVICES_RANGE: &str = "34.118.224.0/20";
 
+/// The start of a cluster's id, which GKE puts in the names of what it makes for the cluster.
 pub(super) fn short_id(cluster: &Value) -> String {
     cluster.text("id").chars().take(8).collect()
 }
 
-/// Finds a subnetwork of the cluster's region by its short name or link.
+/// The name of a subnetwork in the project and region of a cluster or a pool.
+pub(super) fn subnetwork_near(name: &str, leaf: &str) -> String {
+    format!(
+        "projects/{}/regions/{}/subnetworks/{leaf}",
+        name.project(),
+        name.region()
+    )
+}
+
+/// Finds a subnetwork of the cluster's region by its short name or link, and gives its name and document.
 pub(super) fn find_subnetwork(tx: &Tx, cluster: &str, given: &str) -> Result<(String, Value)> {
-    let short = || {
-        format!(
-            "projects/{}/regions/{}/subnetworks/{given}",
-            cluster.project(),
-            cluster.region()
-        )
-    };
-    let name = references::parse(cluster, given).unwrap_or_else(short);
-    let found = engine::find(tx, &name)
-        .filter(|_| name.collection() == "subnetworks" && name.region() == cluster.region());
-    let missing = || {
-        ApiError::bad_request(format!(
+    let name = references::parse(cluster, given).unwrap_or_else(|| subnetwork_near(cluster, given));
+    match engine::find(tx, &name) {
+        Some(found) if name.collection() == "subnetworks" && name.region() == cluster.region() => {
+            Ok((name, found))
+        }
+        _ => Err(ApiError::bad_request(format!(
             "Subnetwork \"{}\" does not exist in region \"{}\".",
             name.leaf(),
             cluster.region()
-        ))
-    };
-    Ok((name.clone(), found.ok_or_else(missing)?))
+        ))),
+    }
 }
 
+/// Makes the subnetwork that a cluster asks for with `createSubnetwork`.
+fn create_subnetwork(tx: &mut Tx, name: &str, cluster: &mut Value, network: &str) -> Result<()> {
+    let policy = cluster.at("ipAllocationPolicy");
+    let leaf = match policy.given("subnetworkName") {
+        Some(given) => given.to_string(),
+        None => format!("gke-{}-subnet-{}", name.leaf(), short_id(cluster)),
+    };
+    let range = choose(tx, network, policy.text("nodeIpv4CidrBlock"), 22)?;
+    let body = json!({"ipCidrRange": range, "network": network});
+    engine::create(tx, &subnetwork_near(name, &leaf), body, Some(name))?;
+    cluster.put("subnetwork", leaf);
+    Ok(())
+}
+
+/// Settles which network and subnetwork a new cluster is in, and gives the subnetwork's name.
 fn attach(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<String> {
     let given = cluster.given("network").unwrap_or("default");
     let network = references::parse(name, given)
         .unwrap_or_else(|| format!("projects/{}/global/networks/{given}", name.project()));
-    let found = engine::find(tx, &network).filter(|_| network.collection() == "networks");
-    let found = found.ok_or_else(|| {
-        ApiError::bad_request(format!("Network \"{}\" does not exist.", network.leaf()))
-    })?;
+    let found = match engine::find(tx, &network) {
+        Some(found) if network.collection() == "networks" => found,
+        _ => {
+            let message = format!("Network \"{}\" does not exist.", network.leaf());
+            return Err(ApiError::bad_request(message));
+        }
+    };
     if cluster.flag("ipAllocationPolicy.createSubnetwork") {
-        let generated = format!("gke-{}-subnet-{}", name.leaf(), short_id(cluster));
-        let leaf = cluster
-            .given("ipAllocationPolicy.subnetworkName")
-            .unwrap_or(&generated)
-            .to_string();
-        let range = choose(
-            tx,
-            &network,
-            cluster.text("ipAllocationPolicy.nodeIpv4CidrBlock"),
-            22,
-        )?;
-        let subnetwork = format!(
-            "projects/{}/regions/{}/subnetworks/{leaf}",
-            name.project(),
-            name.region()
-        );
-        engine::create(
-            tx,
-            &subnetwork,
-            json!({"ipCidrRange": range, "network": network}),
-            Some(name),
-        )?;
-        cluster.put("subnetwork", leaf);
+        create_subnetwork(tx, name, cluster, &network)?;
     }
     if !cluster.has("subnetwork") && !found.flag("autoCreateSubnetworks") {
         let message = format!(
@@ -161,7 +160,11 @@ pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Added> {
         wanted.subnetwork.project(),
         wanted.name
     );
-    let entry = json!({"rangeName": wanted.name, "ipCidrRange": range, "reservedInternalRange": reservation});
+    let entry = json!({
+        "rangeName": wanted.name,
+        "ipCidrRange": range,
+        "reservedInternalRange": reservation,
+    });
     engine::amend(tx, wanted.subnetwork, |subnetwork| {
         subnetwork.push("secondaryIpRanges", entry)
     })?;
@@ -177,21 +180,43 @@ pub(super) fn add(tx: &mut Tx, holder: &str, wanted: &Wanted) -> Result<Added> {
 /// The addresses of a secondary range that exists.
 pub(super) fn existing(tx: &Tx, purpose: &str, subnetwork: &str, name: &str) -> Result<String> {
     let found = tx.load(subnetwork)?;
-    let range = found
-        .list("secondaryIpRanges")
-        .iter()
-        .find(|range| range.text("rangeName") == name);
-    let missing = || {
-        ApiError::bad_request(format!(
-            "{purpose} secondary range \"{name}\" not found in network \"{}\", subnetwork \"{}\".",
-            found.text("network"),
-            subnetwork.leaf()
-        ))
-    };
-    range
-        .map(|range| range.text("ipCidrRange").into())
-        .ok_or_else(missing)
+    for range in found.list("secondaryIpRanges") {
+        if range.text("rangeName") == name {
+            return Ok(range.text("ipCidrRange").into());
+        }
+    }
+    Err(ApiError::bad_request(format!(
+        "{purpose} secondary range \"{name}\" not found in network \"{}\", subnetwork \"{}\".",
+        found.text("network"),
+        subnetwork.leaf()
+    )))
 }
+
+/// One of the two ranges that every cluster has.
+struct Purpose {
+    /// How the names of its fields start.
+    field_prefix: &'static str,
+    /// What a range's generated name calls it.
+    in_name: &'static str,
+    /// What errors call it.
+    title: &'static str,
+    usual_size: u8,
+}
+
+const PURPOSES: [Purpose; 2] = [
+    Purpose {
+        field_prefix: "cluster",
+        in_name: "pods",
+        title: "Pod",
+        usual_size: 14,
+    },
+    Purpose {
+        field_prefix: "services",
+        in_name: "services",
+        title: "Services",
+        usual_size: 20,
+    },
+];
 
 /// Places a new cluster in its network. Returns the conflict, if a range that it asked for is taken.
 pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Option<String>> {
@@ -201,41 +226,34 @@ pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Op
     policy.fill("stackType", "IPV4");
     let routes = policy.flag("useRoutes");
     let mut conflict = None;
-    for (side, purpose, usual_size) in [("cluster", "pods", 14), ("services", "services", 20)] {
-        let (name_field, block_field) = (
-            format!("{side}SecondaryRangeName"),
-            format!("{side}Ipv4CidrBlock"),
-        );
+    for Purpose {
+        field_prefix,
+        in_name,
+        title,
+        usual_size,
+    } in PURPOSES
+    {
+        let name_field = format!("{field_prefix}SecondaryRangeName");
+        let block_field = format!("{field_prefix}Ipv4CidrBlock");
         let block = policy.text(&block_field).to_string();
         let range = match policy.given(&name_field) {
-            Some(given) => existing(
-                tx,
-                if side == "cluster" { "Pod" } else { "Services" },
-                &subnetwork,
-                given,
-            )?,
-            None if side == "services" && matches!(&*block, "" | "/20") => {
+            Some(given) => existing(tx, title, &subnetwork, given)?,
+            None if field_prefix == "services" && matches!(&*block, "" | "/20") => {
                 MANAGED_SERVICES_RANGE.into()
             }
-            None if routes => choose(
-                tx,
-                cluster.text("networkConfig.network"),
-                &block,
-                usual_size,
-            )?
-            .to_string(),
+            None if routes => {
+                let network = cluster.text("networkConfig.network");
+                choose(tx, network, &block, usual_size)?.to_string()
+            }
             None => {
-                let generated = format!("gke-{}-{purpose}-{}", name.leaf(), short_id(cluster));
-                let added = add(
-                    tx,
-                    name,
-                    &Wanted {
-                        subnetwork: &subnetwork,
-                        name: &generated,
-                        block: &block,
-                        usual_size,
-                    },
-                )?;
+                let generated = format!("gke-{}-{in_name}-{}", name.leaf(), short_id(cluster));
+                let wanted = Wanted {
+                    subnetwork: &subnetwork,
+                    name: &generated,
+                    block: &block,
+                    usual_size,
+                };
+                let added = add(tx, name, &wanted)?;
                 policy.put(&name_field, generated);
                 match added {
                     Added::Range(range) => range,
@@ -246,17 +264,18 @@ pub(super) fn reserve(tx: &mut Tx, name: &str, cluster: &mut Value) -> Result<Op
                 }
             }
         };
-        cluster.put(&format!("{side}Ipv4Cidr"), &*range);
-        policy.put(&format!("{side}Ipv4Cidr"), &*range);
+        cluster.put(&format!("{field_prefix}Ipv4Cidr"), &*range);
+        policy.put(&format!("{field_prefix}Ipv4Cidr"), &*range);
         policy.put(&block_field, range);
     }
     if routes {
         cluster.put("nodeIpv4CidrSize", 24);
     } else {
         policy.put("useIpAliases", true);
-        policy.fill_defaults(
-            &json!({"networkTierConfig": {"networkTier": "NETWORK_TIER_DEFAULT"}, "podCidrOverprovisionConfig": {}}),
-        );
+        policy.fill_defaults(&json!({
+            "networkTierConfig": {"networkTier": "NETWORK_TIER_DEFAULT"},
+            "podCidrOverprovisionConfig": {},
+        }));
         cluster.fill("defaultMaxPodsConstraint.maxPodsPerNode", "110");
     }
     cluster.put("ipAllocationPolicy", policy);

@@ -2,7 +2,7 @@
 
 use fauxzone_model::world::Machine;
 
-/// A share of each stretch of millicores, and of MiB.
+/// Tiers of millicores, and of MiB: the size of each, and the share of it that GKE keeps.
 const CPU: [(f64, f64); 4] = [
     (1000.0, 0.06),
     (1000.0, 0.01),
@@ -21,9 +21,9 @@ const MEMORY: [(f64, f64); 5] = [
 pub(super) const FREE_MEMORY: u64 = 100;
 pub(super) const FREE_DISK: u64 = 10;
 
-fn share(mut left: f64, stretches: &[(f64, f64)]) -> u64 {
+fn share(mut left: f64, tiers: &[(f64, f64)]) -> u64 {
     let mut sum = 0.0;
-    for (length, share) in stretches {
+    for (length, share) in tiers {
         sum += left.min(*length) * share;
         left -= left.min(*length);
     }

@@ -1,5 +1,6 @@
 //! The taints and labels that GKE gives a pool's nodes by itself.
 
+use super::{node_template, pool_rules};
 use crate::core::{ApiError, Result, Tx};
 use fauxzone_model::world::Json;
 use serde_json::{Value, json};
@@ -8,67 +9,63 @@ const ARCHITECTURE: &str = "kubernetes.io/arch";
 const GPU: &str = "nvidia.com/gpu";
 const SANDBOX: &str = "sandbox.gke.io/runtime";
 
-/// `others` are the cluster's pools.
+/// Gives a new pool the taints that follow from its settings. `others` are the cluster's pools.
 pub(super) fn add(tx: &Tx, pool: &mut Value, others: &[Value]) -> Result<()> {
-    let machine = |pool: &Value| tx.catalogue.machine("", pool.text("config.machineType"));
-    let has_gpus = |pool: &Value| {
-        !pool.list("config.accelerators").is_empty()
-            || machine(pool).is_some_and(|machine| machine.accelerator.is_some())
-    };
-    let is_sandboxed = ["type", "sandboxType"].iter().any(|field| {
-        pool.at("config.sandboxConfig")
-            .text(field)
-            .eq_ignore_ascii_case("gvisor")
-    });
-    let taints = [
-        (
-            pool.flag("queuedProvisioning.enabled"),
-            "cloud.google.com/gke-queued",
-            "true",
-        ),
-        // Google's documentation, "GPUs in Standard pools": only where other pods have somewhere else to go.
-        (
-            has_gpus(pool) && !others.iter().all(has_gpus),
-            GPU,
-            "present",
-        ),
-        // hashicorp/terraform-provider-google#13308
-        (is_tainted_as_arm(tx, pool), ARCHITECTURE, "arm64"),
-        // hashicorp/terraform-provider-google#6910
-        (is_sandboxed, SANDBOX, "gvisor"),
-        // GoogleCloudPlatform/cloud-foundation-fabric#374. The key and value are from memory.
-        (
-            pool.text("config.imageType")
-                .to_uppercase()
-                .starts_with("WINDOWS"),
-            "node.kubernetes.io/os",
-            "windows",
-        ),
-    ];
-    for (_, key, value) in taints.into_iter().filter(|taint| taint.0) {
-        let is_it =
-            |taint: &Value| taint.text("key") == key && taint.text("effect") == "NO_SCHEDULE";
-        if !pool.list("config.taints").iter().any(is_it) {
-            pool.push(
-                "config.taints",
-                json!({"key": key, "value": value, "effect": "NO_SCHEDULE"}),
-            );
-        } else if key == GPU {
+    if pool.flag("queuedProvisioning.enabled") {
+        add_taint(pool, "cloud.google.com/gke-queued", "true");
+    }
+    // Google's documentation, "GPUs in Standard pools": only where other pods have somewhere else to go.
+    if has_gpus(tx, pool) && !others.iter().all(|other| has_gpus(tx, other)) {
+        if has_taint(pool, GPU) {
             let message =
                 format!("Found more than one taint with key {GPU} and effect NO_SCHEDULE.");
             return Err(ApiError::bad_request(message));
         }
+        add_taint(pool, GPU, "present");
     }
-    if is_sandboxed {
+    // hashicorp/terraform-provider-google#13308
+    if is_tainted_as_arm(tx, pool) {
+        add_taint(pool, ARCHITECTURE, "arm64");
+    }
+    // hashicorp/terraform-provider-google#6910
+    if is_sandboxed(pool) {
+        add_taint(pool, SANDBOX, "gvisor");
         pool.slot("config.labels")[SANDBOX] = "gvisor".into();
+    }
+    // GoogleCloudPlatform/cloud-foundation-fabric#374. The key and value are from memory.
+    if pool_rules::is_windows(pool) {
+        add_taint(pool, "node.kubernetes.io/os", "windows");
     }
     Ok(())
 }
 
+fn has_taint(pool: &Value, key: &str) -> bool {
+    let mut taints = pool.list("config.taints").iter();
+    taints.any(|taint| taint.text("key") == key && taint.text("effect") == "NO_SCHEDULE")
+}
+
+/// Adds a taint, unless the pool was given one with its key.
+fn add_taint(pool: &mut Value, key: &str, value: &str) {
+    if !has_taint(pool, key) {
+        let taint = json!({"key": key, "value": value, "effect": "NO_SCHEDULE"});
+        pool.push("config.taints", taint);
+    }
+}
+
+fn has_gpus(tx: &Tx, pool: &Value) -> bool {
+    let machine = tx.catalogue.machine("", pool.text("config.machineType"));
+    let has_built_in = machine.is_some_and(|machine| machine.accelerator.is_some());
+    has_built_in || !pool.list("config.accelerators").is_empty()
+}
+
+fn is_sandboxed(pool: &Value) -> bool {
+    let sandbox = pool.at("config.sandboxConfig");
+    let types = [sandbox.text("type"), sandbox.text("sandboxType")];
+    types.iter().any(|kind| kind.eq_ignore_ascii_case("gvisor"))
+}
+
 fn is_tainted_as_arm(tx: &Tx, pool: &Value) -> bool {
-    tx.catalogue
-        .machine("", pool.text("config.machineType"))
-        .is_some_and(|machine| machine.arm)
+    node_template::is_arm(&tx.catalogue, pool.at("config"))
         && pool.text("config.taintConfig.architectureTaintBehavior") != "NONE"
 }
 

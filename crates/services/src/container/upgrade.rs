@@ -20,6 +20,7 @@ const IN_PLACE: [&str; 5] = [
     "tags",
     "taints",
 ];
+const CORDON_TIME: SignedDuration = SignedDuration::from_secs(5);
 const DRAIN_TIME: SignedDuration = SignedDuration::from_secs(30);
 const DELETE_TIME: SignedDuration = SignedDuration::from_secs(45);
 
@@ -48,20 +49,19 @@ pub(super) fn of(tx: &Tx, pool: &str) -> Result<Option<Upgrade>> {
 
 /// Whether a manager's turn in its pool's surge is still to come.
 pub(super) fn has_yet_to_reach(tx: &Tx, manager: &str) -> bool {
-    tx.owner(manager).is_some_and(|pool| {
-        tx.notes(&pool)
-            .at(NOTE)
-            .list("pending")
-            .iter()
-            .skip(1)
-            .any(|it| it == manager)
-    })
+    let Some(pool) = tx.owner(manager) else {
+        return false;
+    };
+    // The first of them is having its turn.
+    let pending = tx.notes(&pool).at(NOTE).list("pending");
+    pending.iter().skip(1).any(|waiting| waiting == manager)
 }
 
 fn keep(tx: &mut Tx, pool: &str, upgrade: &Upgrade) {
     tx.set_note(pool, NOTE, json!(upgrade));
 }
 
+/// The names of those managers in a list of links that have not been deleted.
 fn existing(tx: &Tx, links: &[Value]) -> Vec<String> {
     links
         .iter()
@@ -80,24 +80,14 @@ pub(super) fn begin(
 ) -> Result<()> {
     let earlier = of(tx, name)?;
     abandon(tx, name, pool)?;
-    let (config, old_config) = (pool.at("config"), old.at("config"));
-    let is_kept = |(field, _): (&String, _)| {
-        config[field] == old_config[field] || IN_PLACE.contains(&&**field)
-    };
-    let is_in_place = earlier.is_none()
-        && ["version", "networkConfig"]
-            .iter()
-            .all(|field| pool.at(field) == old.at(field))
-        && config
-            .entries("")
-            .chain(old_config.entries(""))
-            .all(is_kept);
-    let old_config = earlier.map_or(old_config.clone(), |earlier| earlier.old_config);
-    let (version, old_version) = (pool.text("version").into(), old.text("version").into());
+    let is_in_place = earlier.is_none() && can_change_in_place(pool, old);
     let mut upgrade = Upgrade {
-        version,
-        old_version,
-        old_config,
+        version: pool.text("version").into(),
+        old_version: old.text("version").into(),
+        old_config: match earlier {
+            Some(earlier) => earlier.old_config,
+            None => old.at("config").clone(),
+        },
         ..Upgrade::default()
     };
     if pool.text("upgradeSettings.strategy") == "BLUE_GREEN" && !is_in_place {
@@ -110,22 +100,42 @@ pub(super) fn begin(
     advance(tx, name, cluster, pool)
 }
 
+/// Whether all that differs between a pool and its old self can be changed on running nodes.
+fn can_change_in_place(pool: &Value, old: &Value) -> bool {
+    if pool.at("version") != old.at("version")
+        || pool.at("networkConfig") != old.at("networkConfig")
+    {
+        return false;
+    }
+    let config = pool.at("config");
+    let old_config = old.at("config");
+    let mut fields = config.entries("").chain(old_config.entries(""));
+    fields
+        .all(|(field, _)| config[field] == old_config[field] || IN_PLACE.contains(&field.as_str()))
+}
+
+/// Deletes some of a pool's managers, and takes them off its list.
+fn remove_managers(tx: &mut Tx, pool: &mut Value, links: &[Value]) -> Result<()> {
+    for manager in existing(tx, links) {
+        tx.destroy(&manager)?;
+    }
+    pool.discard("instanceGroupUrls", |link| links.contains(link));
+    Ok(())
+}
+
 /// Drops the green half of an upgrade that was stopped part of the way.
 pub(super) fn abandon(tx: &mut Tx, name: &str, pool: &mut Value) -> Result<()> {
     if pool.has(INFO) && of(tx, name)?.is_some() {
         let info = pool.pull("updateInfo").pull("blueGreenInfo");
-        existing(tx, info.list("greenInstanceGroupUrls"))
-            .iter()
-            .try_for_each(|green| tx.destroy(green))?;
-        pool.discard("instanceGroupUrls", |link| {
-            info.list("greenInstanceGroupUrls").contains(link)
-        });
+        remove_managers(tx, pool, info.list("greenInstanceGroupUrls"))?;
     }
     Ok(())
 }
 
+/// Starts a blue-green upgrade, with a new manager beside each old one.
 fn make_green(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Result<()> {
-    let (blue, mut green) = (pool.at("instanceGroupUrls").clone(), Vec::new());
+    let blue = pool.at("instanceGroupUrls").clone();
+    let mut green = Vec::new();
     for manager in existing(tx, blue.list("")) {
         let size = groups::target_size(tx, &manager);
         green.push(nodes::create_manager(
@@ -137,9 +147,9 @@ fn make_green(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Res
             size,
         )?);
     }
-    green
-        .iter()
-        .for_each(|link| pool.push("instanceGroupUrls", link.as_str()));
+    for link in &green {
+        pool.push("instanceGroupUrls", link.as_str());
+    }
     let info = json!({
         "blueInstanceGroupUrls": blue,
         "greenInstanceGroupUrls": green,
@@ -151,13 +161,44 @@ fn make_green(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value) -> Res
 }
 
 /// A duration such as `3600s`, as long as it takes here.
-fn span(tx: &Tx, text: &str, usual: SignedDuration) -> SignedDuration {
-    tx.timing.scale(
-        text.parse()
-            .ok()
-            .filter(|span: &SignedDuration| !span.is_negative())
-            .unwrap_or(usual),
-    )
+fn scaled(tx: &Tx, text: &str, usual: SignedDuration) -> SignedDuration {
+    match text.parse::<SignedDuration>() {
+        Ok(duration) if !duration.is_negative() => tx.timing.scale(duration),
+        _ => tx.timing.scale(usual),
+    }
+}
+
+/// A phase of a blue-green upgrade that is about to begin.
+struct Phase {
+    name: &'static str,
+    takes: SignedDuration,
+}
+
+/// How long the blue nodes take to drain, a batch at a time.
+fn drain_time(tx: &Tx, pool: &Value) -> SignedDuration {
+    let policy = pool.at("upgradeSettings.blueGreenSettings.standardRolloutPolicy");
+    let nodes = nodes::count(tx, pool.at(INFO).at("blueInstanceGroupUrls"));
+    let share = policy.at("batchPercentage").as_f64();
+    let by_share = share.map(|share| (share * nodes as f64).ceil() as i64);
+    let batch_size = policy
+        .int("batchNodeCount")
+        .or(by_share)
+        .unwrap_or(1)
+        .max(1);
+    let batches = nodes.unsigned_abs().div_ceil(batch_size.unsigned_abs());
+    let soak = scaled(tx, policy.text("batchSoakDuration"), SignedDuration::ZERO);
+    let each = soak.saturating_add(tx.timing.scale(DRAIN_TIME));
+    each.saturating_mul(batches.try_into().unwrap_or(i32::MAX))
+}
+
+/// Starts to delete the blue nodes. Their managers go when that is done.
+fn empty_blue(tx: &mut Tx, pool: &mut Value) -> Result<()> {
+    for blue in existing(tx, pool.at(INFO).list("blueInstanceGroupUrls")) {
+        engine::amend(tx, &blue, |manager| manager.put("targetSize", 0))?;
+    }
+    pool.slot(INFO)
+        .put("bluePoolDeletionStartTime", format!("{:.0}", tx.now));
+    Ok(())
 }
 
 impl Upgrade {
@@ -200,69 +241,43 @@ impl Upgrade {
     /// Goes through the phases whose time has come, and says whether the blue nodes have gone.
     fn blue_green(&mut self, tx: &mut Tx, name: &str, pool: &mut Value) -> Result<bool> {
         while self.until.is_none_or(|until| until <= tx.now) {
-            let (info, settings) = (pool.at(INFO), pool.at("upgradeSettings.blueGreenSettings"));
-            let (next, takes) = match info.text("phase") {
-                "CREATING_GREEN_POOL"
-                    if nodes::census(tx, info.list("greenInstanceGroupUrls"))?.busy > 0 =>
-                {
-                    return Ok(false);
+            let info = pool.at(INFO);
+            let next = match info.text("phase") {
+                "CREATING_GREEN_POOL" => {
+                    if nodes::census(tx, info.list("greenInstanceGroupUrls"))?.busy > 0 {
+                        return Ok(false);
+                    }
+                    Phase {
+                        name: "CORDONING_BLUE_POOL",
+                        takes: tx.timing.scale(CORDON_TIME),
+                    }
                 }
-                "CREATING_GREEN_POOL" => (
-                    "CORDONING_BLUE_POOL",
-                    tx.timing.scale(SignedDuration::from_secs(5)),
-                ),
-                "CORDONING_BLUE_POOL" => {
-                    let (policy, nodes) = (
-                        settings.at("standardRolloutPolicy"),
-                        nodes::count(tx, info.at("blueInstanceGroupUrls")),
-                    );
-                    let by_share = policy
-                        .at("batchPercentage")
-                        .as_f64()
-                        .map(|share| (share * nodes as f64).ceil() as i64);
-                    let batch = policy
-                        .int("batchNodeCount")
-                        .or(by_share)
-                        .unwrap_or(1)
-                        .max(1);
-                    let each = span(tx, policy.text("batchSoakDuration"), SignedDuration::ZERO)
-                        .saturating_add(tx.timing.scale(DRAIN_TIME));
-                    let batches = nodes.unsigned_abs().div_ceil(batch.unsigned_abs());
-                    (
-                        "DRAINING_BLUE_POOL",
-                        each.saturating_mul(batches.try_into().unwrap_or(i32::MAX)),
-                    )
+                "CORDONING_BLUE_POOL" => Phase {
+                    name: "DRAINING_BLUE_POOL",
+                    takes: drain_time(tx, pool),
+                },
+                "DRAINING_BLUE_POOL" => {
+                    let soak = pool.text("upgradeSettings.blueGreenSettings.nodePoolSoakDuration");
+                    Phase {
+                        name: "NODE_POOL_SOAKING",
+                        takes: scaled(tx, soak, SignedDuration::from_hours(1)),
+                    }
                 }
-                "DRAINING_BLUE_POOL" => (
-                    "NODE_POOL_SOAKING",
-                    span(
-                        tx,
-                        settings.text("nodePoolSoakDuration"),
-                        SignedDuration::from_hours(1),
-                    ),
-                ),
                 "NODE_POOL_SOAKING" => {
-                    let blue = existing(tx, info.list("blueInstanceGroupUrls"));
-                    blue.iter().try_for_each(|blue| {
-                        engine::amend(tx, blue, |manager| manager.put("targetSize", 0))
-                    })?;
-                    pool.slot(INFO)
-                        .put("bluePoolDeletionStartTime", format!("{:.0}", tx.now));
-                    ("DELETING_BLUE_POOL", tx.timing.scale(DELETE_TIME))
+                    empty_blue(tx, pool)?;
+                    Phase {
+                        name: "DELETING_BLUE_POOL",
+                        takes: tx.timing.scale(DELETE_TIME),
+                    }
                 }
                 _ => {
-                    let blue = pool
-                        .pull("updateInfo")
-                        .pull("blueGreenInfo.blueInstanceGroupUrls");
-                    existing(tx, blue.list(""))
-                        .iter()
-                        .try_for_each(|blue| tx.destroy(blue))?;
-                    pool.discard("instanceGroupUrls", |link| blue.list("").contains(link));
+                    let info = pool.pull("updateInfo").pull("blueGreenInfo");
+                    remove_managers(tx, pool, info.list("blueInstanceGroupUrls"))?;
                     return Ok(true);
                 }
             };
-            pool.slot(INFO).put("phase", next);
-            let until = later(tx.now, takes);
+            pool.slot(INFO).put("phase", next.name);
+            let until = later(tx.now, next.takes);
             self.until = Some(until);
             if until > tx.now {
                 tx.schedule_step(until, name, Action::Reconcile, false);
@@ -293,20 +308,16 @@ pub(super) fn advance(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Value
 
 /// Stops an upgrade where it is. The nodes that it has reached stay upgraded.
 pub(super) fn pause(tx: &mut Tx, name: &str) -> Result<()> {
-    let Some(upgrade) = of(tx, name)? else {
+    let Some(mut upgrade) = of(tx, name)? else {
         return Ok(());
     };
-    if let Some(manager) = upgrade.pending.first().filter(|manager| tx.exists(manager)) {
+    if let Some(manager) = upgrade.pending.first()
+        && tx.exists(manager)
+    {
         groups::impose(tx, manager, Value::Null)?;
     }
-    keep(
-        tx,
-        name,
-        &Upgrade {
-            is_paused: true,
-            ..upgrade
-        },
-    );
+    upgrade.is_paused = true;
+    keep(tx, name, &upgrade);
     Ok(())
 }
 
@@ -321,7 +332,8 @@ pub(super) fn roll_back(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Val
         ));
     }
     pool.put("config", upgrade.old_config.clone());
-    (upgrade.version, upgrade.is_paused) = (upgrade.old_version.clone(), false);
+    upgrade.version = upgrade.old_version.clone();
+    upgrade.is_paused = false;
     if pool.has(INFO) {
         abandon(tx, name, pool)?;
     } else {
@@ -338,18 +350,17 @@ pub(super) fn roll_back(tx: &mut Tx, name: &str, cluster: &Value, pool: &mut Val
 
 /// Ends the soak of a blue-green upgrade.
 pub(super) fn complete(tx: &mut Tx, name: &str, pool: &Value) -> Result<()> {
-    let upgrade = of(tx, name)?.filter(|_| pool.at(INFO).text("phase") == "NODE_POOL_SOAKING");
-    let upgrade = upgrade
-        .ok_or_else(|| ApiError::precondition("The node pool has no upgrade that is soaking."))?;
-    keep(
-        tx,
-        name,
-        &Upgrade {
-            until: None,
-            is_paused: false,
-            ..upgrade
-        },
-    );
+    let mut upgrade = match of(tx, name)? {
+        Some(upgrade) if pool.at(INFO).text("phase") == "NODE_POOL_SOAKING" => upgrade,
+        _ => {
+            return Err(ApiError::precondition(
+                "The node pool has no upgrade that is soaking.",
+            ));
+        }
+    };
+    upgrade.until = None;
+    upgrade.is_paused = false;
+    keep(tx, name, &upgrade);
     let now = tx.now;
     tx.schedule_step(now, name, Action::Reconcile, false);
     Ok(())

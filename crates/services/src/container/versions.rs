@@ -41,14 +41,23 @@ fn newest_first<'a>(versions: impl IntoIterator<Item = &'a String>) -> Vec<&'a s
     sorted
 }
 
-/// The versions on offer in a channel, or outside all channels, and the default among them.
-fn offer<'a>(catalogue: &'a Catalogue, channel: &str) -> (Vec<&'a str>, &'a str) {
+/// The versions of a channel, or those outside all channels.
+struct Offer<'a> {
+    /// The newest is first.
+    versions: Vec<&'a str>,
+    default: &'a str,
+}
+
+fn offer<'a>(catalogue: &'a Catalogue, channel: &str) -> Offer<'a> {
     match catalogue.gke.channels.get(channel) {
-        Some(channel) => (newest_first(&channel.versions), &channel.default_version),
-        None => (
-            newest_first(&catalogue.gke.versions),
-            &catalogue.gke.default_version,
-        ),
+        Some(channel) => Offer {
+            versions: newest_first(&channel.versions),
+            default: &channel.default_version,
+        },
+        None => Offer {
+            versions: newest_first(&catalogue.gke.versions),
+            default: &catalogue.gke.default_version,
+        },
     }
 }
 
@@ -63,6 +72,7 @@ fn every_version(catalogue: &Catalogue) -> Vec<&str> {
     )
 }
 
+/// The first version that starts with `wanted`, or the first of all for `latest`.
 fn pick<'a>(offered: &[&'a str], wanted: &str) -> Option<&'a str> {
     let fits = |version: &str| {
         version
@@ -82,37 +92,33 @@ fn unsupported(what: &str, wanted: &str) -> ApiError {
             "Version \"{wanted}\" is invalid. It should have the form 1.X, 1.X.Y, 1.X.Y-.*, 'latest', or ''."
         ));
     }
-    ApiError::bad_request(if wanted.contains("-gke.") || numbers(wanted).len() < 2 {
+    let message = if wanted.contains("-gke.") || numbers(wanted).len() < 2 {
         format!("{what} version \"{wanted}\" is unsupported.")
     } else {
         format!("No valid versions with the prefix \"{wanted}\" found.")
-    })
-    .lacking(Entry::Version)
+    };
+    ApiError::bad_request(message).lacking(Entry::Version)
 }
 
 /// Resolves a master version or alias within a channel. Any other name stands for no channel.
 pub(super) fn master(catalogue: &Catalogue, channel: &str, wanted: &str) -> Result<String> {
-    let (offered, default) = offer(catalogue, channel);
-    match pick(
-        &offered,
-        if matches!(wanted, "" | "-") {
-            default
-        } else {
-            wanted
-        },
-    ) {
-        Some(version) => Ok(version.into()),
-        None if catalogue.gke.channels.contains_key(channel)
-            && pick(&every_version(catalogue), wanted).is_some() =>
-        {
-            let message = format!(
-                "Master version must be one of \"{channel}\" channel supported versions [{}].",
-                offered.join(", ")
-            );
-            Err(ApiError::bad_request(message))
-        }
-        None => Err(unsupported("Master", wanted)),
+    let Offer { versions, default } = offer(catalogue, channel);
+    let sought = if matches!(wanted, "" | "-") {
+        default
+    } else {
+        wanted
+    };
+    if let Some(version) = pick(&versions, sought) {
+        return Ok(version.into());
     }
+    let is_offered_elsewhere = pick(&every_version(catalogue), wanted).is_some();
+    if catalogue.gke.channels.contains_key(channel) && is_offered_elsewhere {
+        return Err(ApiError::bad_request(format!(
+            "Master version must be one of \"{channel}\" channel supported versions [{}].",
+            versions.join(", ")
+        )));
+    }
+    Err(unsupported("Master", wanted))
 }
 
 /// Gives a new cluster its version and, unless it opted out, the most mature channel that has that version.
@@ -131,35 +137,33 @@ pub(super) fn choose(catalogue: &Catalogue, cluster: &mut Value) -> Result<()> {
         } else {
             &wanted
         };
-        let found = order
-            .iter()
-            .find_map(|channel| Some((channel, pick(&offer(catalogue, channel).0, sought)?)));
-        cluster.put(
-            "releaseChannel",
-            json!({ "channel": found.map(|(channel, _)| channel) }),
-        );
-        version = found.map_or(version, |(_, version)| Ok(version.into()));
+        cluster.put("releaseChannel", json!({ "channel": null }));
+        for channel in order {
+            if let Some(found) = pick(&offer(catalogue, channel).versions, sought) {
+                cluster.put("releaseChannel.channel", *channel);
+                version = Ok(found.into());
+                break;
+            }
+        }
     }
     let version = version?;
-    [
+    for field in [
         "initialClusterVersion",
         "currentMasterVersion",
         "currentNodeVersion",
-    ]
-    .iter()
-    .for_each(|field| cluster.put(field, &*version));
+    ] {
+        cluster.put(field, &*version);
+    }
     Ok(())
 }
 
 /// A cluster can join only a channel that offers its minor version (Google's documentation, "Use release channels").
 pub(super) fn check_channel(catalogue: &Catalogue, cluster: &Value) -> Result<()> {
-    let (channel, current) = (
-        cluster.text("releaseChannel.channel"),
-        cluster.text("currentMasterVersion"),
-    );
+    let channel = cluster.text("releaseChannel.channel");
+    let current = cluster.text("currentMasterVersion");
+    let offered = offer(catalogue, channel).versions;
     if channel.is_empty()
-        || offer(catalogue, channel)
-            .0
+        || offered
             .iter()
             .any(|version| minor(version) == minor(current))
     {
@@ -190,12 +194,9 @@ pub(super) fn upgrade_master(tx: &Tx, name: &str, cluster: &mut Value, wanted: &
             "Master cannot be changed from \"{current}\" to \"{version}\": {rule}."
         )));
     }
+    let is_downgrade = minor(&version) < minor(current);
     for pool in pools::of(tx, name) {
-        check_skew(
-            tx.load(&pool)?.text("version"),
-            &version,
-            minor(&version) < minor(current),
-        )?;
+        check_skew(tx.load(&pool)?.text("version"), &version, is_downgrade)?;
     }
     cluster.put("currentMasterVersion", version);
     Ok(())
@@ -206,12 +207,10 @@ pub(super) fn upgrade_master(tx: &Tx, name: &str, cluster: &mut Value, wanted: &
 /// remembered, and the Terraform provider's tests.
 pub(super) fn emulate(cluster: &mut Value, before: &str, soaks: bool) {
     let current = minor(cluster.text("currentMasterVersion"));
-    if current > minor(before) {
-        cluster.put(
-            "currentEmulatedVersion",
-            soaks.then(|| format!("1.{}", minor(before))),
-        );
-    } else if current == minor(cluster.text("currentEmulatedVersion")) {
+    let is_minor_upgrade = current > minor(before);
+    if is_minor_upgrade && soaks {
+        cluster.put("currentEmulatedVersion", format!("1.{}", minor(before)));
+    } else if is_minor_upgrade || current == minor(cluster.text("currentEmulatedVersion")) {
         cluster.pull("currentEmulatedVersion");
     }
 }
@@ -231,11 +230,13 @@ pub(super) fn node(catalogue: &Catalogue, cluster: &Value, wanted: &str) -> Resu
     let version = pick(&allowed, wanted)
         .or(pick(&all, wanted))
         .ok_or_else(|| unsupported("Node", wanted))?;
-    check_skew(version, master, true).map(|()| version.into())
+    check_skew(version, master, true)?;
+    Ok(version.into())
 }
 
-fn check_skew(node: &str, master: &str, strictly: bool) -> Result<()> {
-    let why = if strictly && numbers(node) > numbers(master) {
+/// Refuses nodes that are too far behind their master, and with `refuses_newer` those that are ahead of it.
+fn check_skew(node: &str, master: &str, refuses_newer: bool) -> Result<()> {
+    let why = if refuses_newer && numbers(node) > numbers(master) {
         "must not have a greater version than"
     } else if minor(node) + MAX_SKEW < minor(master) {
         "must be within two minor versions of"
@@ -250,7 +251,7 @@ fn check_skew(node: &str, master: &str, strictly: bool) -> Result<()> {
 /// Lets a fault write an alias such as `latest` where a version goes, as an automatic upgrade would resolve it.
 pub(super) fn follow_tampering(tx: &Tx, name: &str, document: &mut Value) -> Result<()> {
     let cluster = clusters::load(tx, clusters::of(name))?;
-    let (offered, _) = offer(&tx.catalogue, cluster.text("releaseChannel.channel"));
+    let offered = offer(&tx.catalogue, cluster.text("releaseChannel.channel")).versions;
     let field = if name.collection() == "clusters" {
         "currentMasterVersion"
     } else {
@@ -267,16 +268,21 @@ pub(super) fn follow_tampering(tx: &Tx, name: &str, document: &mut Value) -> Res
 
 fn server_config(tx: &mut Tx, _: &Call) -> Result<Value> {
     let catalogue = &tx.catalogue;
-    let describe = |channel: &&str| {
-        let (versions, default) = offer(catalogue, channel);
-        json!({"channel": channel, "defaultVersion": default, "upgradeTargetVersion": default, "validVersions": versions})
-    };
-    let channels = ["RAPID", "REGULAR", "STABLE", "EXTENDED"]
-        .iter()
-        .filter(|name| catalogue.gke.channels.contains_key(**name));
-    let (versions, default) = offer(catalogue, "");
+    let mut channels = Vec::new();
+    for channel in ["RAPID", "REGULAR", "STABLE", "EXTENDED"] {
+        if catalogue.gke.channels.contains_key(channel) {
+            let Offer { versions, default } = offer(catalogue, channel);
+            channels.push(json!({
+                "channel": channel,
+                "defaultVersion": default,
+                "upgradeTargetVersion": default,
+                "validVersions": versions,
+            }));
+        }
+    }
+    let Offer { versions, default } = offer(catalogue, "");
     Ok(json!({
-        "channels": channels.map(describe).collect::<Vec<_>>(),
+        "channels": channels,
         "defaultClusterVersion": default,
         "defaultImageType": catalogue.gke.image_types.first(),
         "validImageTypes": catalogue.gke.image_types,
@@ -297,7 +303,7 @@ fn upgrade_info(tx: &mut Tx, call: &Call) -> Result<Value> {
         .map_or(cluster.text("currentMasterVersion"), |pool| {
             pool.text("version")
         });
-    let (offered, _) = offer(&tx.catalogue, cluster.text("releaseChannel.channel"));
+    let offered = offer(&tx.catalogue, cluster.text("releaseChannel.channel")).versions;
     let newest_of = |wanted: u64| {
         offered
             .iter()

@@ -34,9 +34,10 @@ pub struct Shortage {
     pub supply: Supply,
 }
 
-/// Given a shortage and what the project had in use when it began: the error, if it bites.
+/// Given a shortage and what the project had in use when it began, gives the error if the shortage prevents the work.
 pub type Bite<'a> = &'a dyn Fn(&Shortage, &Totals) -> Option<ApiError>;
 
+/// How a service learns of the shortages and obstacles that fault rules impose.
 pub trait Availability {
     /// Why the resource `name` cannot be made or started now, with the name of the cause.
     fn obstacle(&self, tx: &Tx, name: &str, bites: Bite) -> Option<(Arc<str>, ApiError)>;

@@ -4,7 +4,7 @@ use super::links::in_project;
 use super::operations::Planned;
 use super::{ApiError, Pieces, Result, Service, Tx};
 use bytes::Bytes;
-use fauxzone_model::spec::{Api, Document, Method, Route, snake_case};
+use fauxzone_model::spec::{Api, Document, Method, Parameter, Route, snake_case};
 use fauxzone_model::world::{Json, Name};
 use serde_json::{Value, json};
 
@@ -62,15 +62,14 @@ impl Call {
         body: Result<Value>,
     ) -> Self {
         let Route { api, method, path } = *route;
-        let (resource, query, content) = (String::new(), json!({}), Bytes::new());
         let mut call = Self {
             service,
             api,
             method,
-            resource,
-            query,
+            resource: String::new(),
+            query: json!({}),
             body: json!({}),
-            content,
+            content: Bytes::new(),
             flaw: None,
         };
         let query = call.take_parameters(parameters);
@@ -94,8 +93,8 @@ impl Call {
 
     /// Spells the project and the resource by name, where the call gave their numbers.
     pub fn canonicalize(&mut self, tx: &Tx) {
-        let (given, id) = (self.resource.project(), &*tx.project.id);
-        if given != id {
+        let id = &*tx.project.id;
+        if self.resource.project() != id {
             self.resource = in_project(&self.resource, id);
         }
         if let Some(name) = self.service.canonical(tx, &self.resource) {
@@ -103,16 +102,28 @@ impl Call {
         }
     }
 
+    /// Has the service answer. A method that is not served says so, whatever is wrong with its input.
     pub fn serve(&self, tx: &mut Tx) -> Result<Reply> {
-        match &self.flaw {
-            None if self.method.is_described => self.service.serve(tx, self),
-            Some(flaw)
-                if self.method.is_described && self.service.support(self.method).is_some() =>
-            {
-                Err(flaw.clone())
-            }
-            _ => Err(ApiError::unimplemented(self.method.id)),
+        if !self.method.is_described {
+            return Err(ApiError::unimplemented(self.method.id));
         }
+        match &self.flaw {
+            None => self.service.serve(tx, self),
+            Some(flaw) if self.service.support(self.method).is_some() => Err(flaw.clone()),
+            Some(_) => Err(ApiError::unimplemented(self.method.id)),
+        }
+    }
+
+    /// The method's parameter that a key of the query stands for.
+    fn parameter_named(&self, key: &str) -> Option<&'static Parameter> {
+        // An API that is made from protocol buffers also takes a parameter by its field's name there.
+        // Compute takes its mask so too: `google_compute_instance_settings` removes items with `update_mask=*`.
+        let may_be_field = key == "update_mask" || key.contains('_') && !self.api.is_classic();
+        let is_named = |name: &str| name == key || may_be_field && snake_case(name) == key;
+        self.method
+            .query
+            .iter()
+            .find(|parameter| is_named(parameter.name))
     }
 
     fn take_parameters(
@@ -120,38 +131,30 @@ impl Call {
         parameters: impl Iterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Result<()> {
         for (key, text) in parameters {
-            let (key, text) = (key.as_ref(), text.as_ref());
+            let mut key = key.as_ref();
+            let text = text.as_ref();
             let mut value = Value::from(text);
-            // An API that is made from protocol buffers also takes a parameter by its field's name there.
-            // Compute takes its mask so too: `google_compute_instance_settings` removes items with `update_mask=*`.
-            let may_be_field = key == "update_mask" || key.contains('_') && !self.api.is_classic();
-            let is_named = |name: &str| name == key || may_be_field && snake_case(name) == key;
-            let parameter = self
-                .method
-                .query
-                .iter()
-                .find(|parameter| is_named(parameter.name));
-            let key = parameter.map_or(key, |parameter| parameter.name);
-            if let Some(parameter) = parameter
-                && !self.api.conform(&mut value, parameter.of).is_empty()
-            {
-                return Err(ApiError::invalid(
-                    key,
-                    text,
-                    "It is not of this parameter's type.",
-                ));
+            if let Some(parameter) = self.parameter_named(key) {
+                key = parameter.name;
+                if !self.api.conform(&mut value, parameter.of).is_empty() {
+                    return Err(ApiError::invalid(
+                        key,
+                        text,
+                        "It is not of this parameter's type.",
+                    ));
+                }
             }
             match (&mut self.query[key], value) {
                 (Value::Array(earlier), Value::Array(more)) => earlier.extend(more),
                 (slot, value) => *slot = value,
             }
         }
-        let missing = self
-            .method
-            .query
-            .iter()
-            .find(|parameter| parameter.required && !self.query.has(parameter.name));
-        missing.map_or(Ok(()), |parameter| Err(ApiError::required(parameter.name)))
+        for parameter in &self.method.query {
+            if parameter.required && !self.query.has(parameter.name) {
+                return Err(ApiError::required(parameter.name));
+            }
+        }
+        Ok(())
     }
 
     fn take_body(&mut self, body: Value) -> Result<()> {

@@ -23,64 +23,78 @@ pub struct ApiError {
     pub lacks: Option<Entry>,
 }
 
-/// Each RPC status name with its number, and the HTTP status and reason that it usually has. Of those that share an
-/// HTTP status, the usual one is first.
-const STATUSES: [(&str, u8, u16, &str); 16] = [
-    ("INVALID_ARGUMENT", 3, 400, "badRequest"),
-    ("FAILED_PRECONDITION", 9, 400, "failedPrecondition"),
-    ("OUT_OF_RANGE", 11, 400, "badRequest"),
-    ("UNAUTHENTICATED", 16, 401, "authError"),
-    ("PERMISSION_DENIED", 7, 403, "forbidden"),
-    ("NOT_FOUND", 5, 404, "notFound"),
-    ("ALREADY_EXISTS", 6, 409, "alreadyExists"),
-    ("ABORTED", 10, 409, "aborted"),
-    ("FAILED_PRECONDITION", 9, 412, "conditionNotMet"),
-    ("RESOURCE_EXHAUSTED", 8, 429, "rateLimitExceeded"),
-    ("CANCELLED", 1, 499, "cancelled"),
-    ("INTERNAL", 13, 500, "backendError"),
-    ("DATA_LOSS", 15, 500, "backendError"),
-    ("UNIMPLEMENTED", 12, 501, "notImplemented"),
-    ("UNAVAILABLE", 14, 503, "backendError"),
-    ("DEADLINE_EXCEEDED", 4, 504, "backendError"),
+/// An RPC status, with the HTTP status and the reason that it usually has.
+#[derive(Clone, Copy)]
+struct Status {
+    name: &'static str,
+    number: u8,
+    http: u16,
+    reason: &'static str,
+}
+
+const fn status(name: &'static str, number: u8, http: u16, reason: &'static str) -> Status {
+    Status {
+        name,
+        number,
+        http,
+        reason,
+    }
+}
+
+/// Of those that share an HTTP status, the usual one is first.
+const STATUSES: [Status; 16] = [
+    status("INVALID_ARGUMENT", 3, 400, "badRequest"),
+    status("FAILED_PRECONDITION", 9, 400, "failedPrecondition"),
+    status("OUT_OF_RANGE", 11, 400, "badRequest"),
+    status("UNAUTHENTICATED", 16, 401, "authError"),
+    status("PERMISSION_DENIED", 7, 403, "forbidden"),
+    status("NOT_FOUND", 5, 404, "notFound"),
+    status("ALREADY_EXISTS", 6, 409, "alreadyExists"),
+    status("ABORTED", 10, 409, "aborted"),
+    status("FAILED_PRECONDITION", 9, 412, "conditionNotMet"),
+    status("RESOURCE_EXHAUSTED", 8, 429, "rateLimitExceeded"),
+    status("CANCELLED", 1, 499, "cancelled"),
+    status("INTERNAL", 13, 500, "backendError"),
+    status("DATA_LOSS", 15, 500, "backendError"),
+    status("UNIMPLEMENTED", 12, 501, "notImplemented"),
+    status("UNAVAILABLE", 14, 503, "backendError"),
+    status("DEADLINE_EXCEEDED", 4, 504, "backendError"),
 ];
 
-fn usual(status: u16) -> (&'static str, u8, u16, &'static str) {
-    let of_class = if status < 500 {
-        STATUSES[0]
-    } else {
-        ("UNKNOWN", 2, status, "backendError")
-    };
-    STATUSES
-        .into_iter()
-        .find(|row| row.2 == status)
-        .unwrap_or(of_class)
+fn usual_status(http: u16) -> Status {
+    match STATUSES.into_iter().find(|status| status.http == http) {
+        Some(status) => status,
+        None if http < 500 => STATUSES[0],
+        None => status("UNKNOWN", 2, http, "backendError"),
+    }
 }
 
 /// The RPC status name and number of a failure: its own code if that is one, and otherwise its HTTP status's.
 pub fn rpc_status(failure: &Failure) -> (&'static str, u8) {
-    let (name, number, ..) = STATUSES
+    let named = STATUSES
         .into_iter()
-        .find(|row| row.0 == failure.code)
-        .unwrap_or(usual(failure.status));
-    (name, number)
+        .find(|status| status.name == failure.code);
+    let status = named.unwrap_or(usual_status(failure.status));
+    (status.name, status.number)
 }
 
 impl ApiError {
+    /// An error with the code and the reason that are usual for its HTTP status.
     pub fn new(status: u16, message: impl Into<String>) -> Self {
-        let (code, _, _, reason) = usual(status);
-        let (domain, message) = ("global".into(), message.into());
+        let usual = usual_status(status);
         Self {
             status,
-            code: code.into(),
-            reason: reason.into(),
-            domain,
-            message,
+            code: usual.name.into(),
+            reason: usual.reason.into(),
+            domain: "global".into(),
+            message: message.into(),
             details: Box::default(),
             is_late: false,
             lacks: None,
         }
     }
 
+    /// Sets the reason.
     pub fn because(self, reason: impl Into<Cow<'static, str>>) -> Self {
         let reason = reason.into();
         let code = if reason == "failedPrecondition" {
@@ -95,6 +109,7 @@ impl ApiError {
         }
     }
 
+    /// Says what the catalogue would need for the call to succeed.
     pub fn lacking(self, entry: Entry) -> Self {
         Self {
             lacks: Some(entry),
@@ -102,6 +117,7 @@ impl ApiError {
         }
     }
 
+    /// Makes it fail the operation rather than the call.
     pub fn late(self) -> Self {
         Self {
             is_late: true,
@@ -167,12 +183,7 @@ impl ApiError {
     }
 
     pub fn in_use(name: &str, user: &str) -> Self {
-        let plural = snake_case(name.collection());
-        let kind = match (plural.strip_suffix("ies"), plural.strip_suffix("sses")) {
-            (Some(stem), _) => format!("{stem}y"),
-            (_, Some(stem)) => format!("{stem}ss"),
-            _ => plural.trim_end_matches('s').into(),
-        };
+        let kind = singular(&snake_case(name.collection()));
         Self::new(
             400,
             format!("The {kind} resource '{name}' is already being used by '{user}'"),
@@ -203,29 +214,8 @@ impl ApiError {
 
     /// A body that does not fit its schema.
     pub fn mismatched(mismatches: &[Mismatch]) -> Self {
-        let line = |Mismatch { path, problem }: &Mismatch| match problem {
-            Problem::Value(wanted, found) => format!(
-                "Invalid value at '{}' ({wanted}), {found}",
-                snake_case(path)
-            ),
-            Problem::UnknownField(name) => format!(
-                "Invalid JSON payload received. Unknown name \"{name}\" at '{}': Cannot find field.",
-                snake_case(path)
-            ),
-            Problem::NotRepeating => {
-                let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
-                format!(
-                    "Invalid JSON payload received. Unknown name \"{name}\" at '{}': Proto field is not repeating, \
-                     cannot start list.",
-                    snake_case(parent)
-                )
-            }
-        };
-        Self::new(
-            400,
-            mismatches.iter().map(line).collect::<Vec<_>>().join("\n"),
-        )
-        .because("invalid")
+        let lines: Vec<_> = mismatches.iter().map(describe_mismatch).collect();
+        Self::new(400, lines.join("\n")).because("invalid")
     }
 
     /// The usual body of an error reply.
@@ -236,10 +226,46 @@ impl ApiError {
             entry.put("location", "If-Match");
             entry.put("locationType", "header");
         }
-        let mut error = json!({"code": self.status, "message": self.message, "errors": [entry], "status": self.code});
-        self.details
-            .iter()
-            .for_each(|detail| error.push("details", detail.clone()));
+        let mut error = json!({
+            "code": self.status,
+            "message": self.message,
+            "errors": [entry],
+            "status": self.code,
+        });
+        for detail in &self.details {
+            error.push("details", detail.clone());
+        }
         json!({ "error": error })
+    }
+}
+
+fn singular(plural: &str) -> String {
+    if let Some(stem) = plural.strip_suffix("ies") {
+        format!("{stem}y")
+    } else if let Some(stem) = plural.strip_suffix("sses") {
+        format!("{stem}ss")
+    } else {
+        plural.trim_end_matches('s').into()
+    }
+}
+
+fn describe_mismatch(Mismatch { path, problem }: &Mismatch) -> String {
+    match problem {
+        Problem::Value(wanted, found) => format!(
+            "Invalid value at '{}' ({wanted}), {found}",
+            snake_case(path)
+        ),
+        Problem::UnknownField(name) => format!(
+            "Invalid JSON payload received. Unknown name \"{name}\" at '{}': Cannot find field.",
+            snake_case(path)
+        ),
+        Problem::NotRepeating => {
+            let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
+            format!(
+                "Invalid JSON payload received. Unknown name \"{name}\" at '{}': Proto field is not repeating, \
+                 cannot start list.",
+                snake_case(parent)
+            )
+        }
     }
 }

@@ -14,16 +14,16 @@ pub struct Existing {
 }
 
 impl Existing {
-    /// The document to store, given the one that the service would have.
+    /// The document to store, given the usual one. Of that, a whole resource takes only the `identity` fields it lacks.
     pub fn over(&self, mut usual: Value, identity: &[&str]) -> Value {
         if self.is_partial {
             json_patch::merge(&mut usual, &self.fields);
             return usual;
         }
         let mut exact = self.fields.clone();
-        identity
-            .iter()
-            .for_each(|field| exact.fill(field, usual.pull(field)));
+        for field in identity {
+            exact.fill(field, usual.pull(field));
+        }
         exact
     }
 }

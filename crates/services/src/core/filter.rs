@@ -38,44 +38,39 @@ impl Filter {
             ApiError::invalid(
                 "filter",
                 text,
-                format!("Invalid list filter expression.{why}"),
+                format!("Invalid list filter expression. {why}"),
             )
         };
         if text.trim().is_empty() {
             return Ok(Self::All(Vec::new()));
         }
         if text.len() > MAX_LENGTH {
-            return Err(ApiError::bad_request(format!(
-                "A filter may have at most {MAX_LENGTH} bytes."
-            )));
+            let message = format!("A filter may have at most {MAX_LENGTH} bytes.");
+            return Err(ApiError::bad_request(message));
         }
-        let limits = || {
+        let mut parser = |input: &mut &str| expression(input, 0);
+        let Ok(filter) = parser.parse(text) else {
             let kilobytes = MAX_REGEX_BYTES >> 10;
-            format!(
-                " Groups nest at most {MAX_DEPTH} deep, and a regular expression compiles to at most {kilobytes} KiB."
-            )
+            return Err(invalid(&format!(
+                "Groups nest at most {MAX_DEPTH} deep, and a regular expression compiles to at most {kilobytes} KiB."
+            )));
         };
-        let filter = (|input: &mut &str| expression(input, 0))
-            .parse(text)
-            .map_err(|_| invalid(&limits()))?;
-        match filter.dialects() {
-            (true, true) => Err(invalid(
-                " Regular expressions cannot be mixed with other comparisons.",
-            )),
-            _ => Ok(filter),
+        let has_comparison = filter.has_term(|term| matches!(term, Self::Compare { .. }));
+        let has_pattern = filter.has_term(|term| matches!(term, Self::Pattern { .. }));
+        if has_comparison && has_pattern {
+            return Err(invalid(
+                "Regular expressions cannot be mixed with other comparisons.",
+            ));
         }
+        Ok(filter)
     }
 
-    /// Whether there are comparisons, and whether there are patterns.
-    fn dialects(&self) -> (bool, bool) {
+    /// Whether any comparison or pattern in it passes `test`.
+    fn has_term(&self, test: fn(&Self) -> bool) -> bool {
         match self {
-            Self::All(parts) | Self::Any(parts) => parts
-                .iter()
-                .map(Self::dialects)
-                .fold((false, false), |a, b| (a.0 || b.0, a.1 || b.1)),
-            Self::Not(inner) => inner.dialects(),
-            Self::Compare { .. } => (true, false),
-            Self::Pattern { .. } => (false, true),
+            Self::All(parts) | Self::Any(parts) => parts.iter().any(|part| part.has_term(test)),
+            Self::Not(inner) => inner.has_term(test),
+            term => test(term),
         }
     }
 
@@ -106,7 +101,11 @@ impl Filter {
 fn texts(item: &Value, path: &str) -> Vec<String> {
     fn collect(value: &Value, out: &mut Vec<String>) {
         match value {
-            Value::Array(items) => items.iter().for_each(|item| collect(item, out)),
+            Value::Array(items) => {
+                for item in items {
+                    collect(item, out);
+                }
+            }
             Value::Object(entries) => out.extend(entries.keys().cloned()),
             Value::String(text) => out.push(text.clone()),
             other => out.push(other.to_string()),
@@ -210,20 +209,7 @@ fn pattern(input: &mut &str) -> Parsed<Filter> {
         (path, delimited(multispace1, alt(("eq", "ne")), multispace1)).parse_next(input)?;
     let whole_quote = terminated(quoted, peek((multispace0, alt((eof, ")")))));
     let source = alt((whole_quote, bare_pattern)).parse_next(input)?;
-    // The engine has no Unicode classes, and names are ASCII.
-    let classes = [
-        ("Ll", "[a-z]"),
-        ("Lu", "[A-Z]"),
-        ("L", "[A-Za-z]"),
-        ("N", "[0-9]"),
-    ];
-    let source = classes
-        .iter()
-        .fold(source.relative().to_string(), |source, (name, class)| {
-            source
-                .replace(&format!("\\p{{{name}}}"), class)
-                .replace(&format!("\\p{name}"), class)
-        });
+    let source = with_ascii_classes(source.relative());
     let regex = RegexBuilder::new(&format!("^(?:{source})$"))
         .size_limit(MAX_REGEX_BYTES)
         .build();
@@ -233,15 +219,41 @@ fn pattern(input: &mut &str) -> Parsed<Filter> {
 
 /// An unquoted pattern runs to the end, or to the parenthesis that closes its term.
 fn bare_pattern(input: &mut &str) -> Parsed<String> {
-    let (mut depth, mut escaped) = (0, false);
-    let closes = |c: char| {
-        depth += i32::from(c == '(' && !escaped) - i32::from(c == ')' && !escaped);
-        escaped = c == '\\' && !escaped;
-        depth < 0
-    };
-    let (source, rest) = input.split_at(input.find(closes).unwrap_or(input.len()));
+    let (source, rest) = input.split_at(end_of_term(input));
     *input = rest;
     Ok(source.trim().into())
+}
+
+/// Where the first closing parenthesis is that is neither escaped nor paired, or else the end.
+fn end_of_term(text: &str) -> usize {
+    let mut depth = 0;
+    let mut is_escaped = false;
+    for (position, character) in text.char_indices() {
+        match character {
+            _ if is_escaped => is_escaped = false,
+            '\\' => is_escaped = true,
+            '(' => depth += 1,
+            ')' if depth == 0 => return position,
+            ')' => depth -= 1,
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+/// Spells out the Unicode classes, which `regex-lite` lacks. Names are ASCII.
+fn with_ascii_classes(pattern: &str) -> String {
+    let mut pattern = pattern.to_string();
+    for (name, class) in [
+        ("Ll", "[a-z]"),
+        ("Lu", "[A-Z]"),
+        ("L", "[A-Za-z]"),
+        ("N", "[0-9]"),
+    ] {
+        pattern = pattern.replace(&format!("\\p{{{name}}}"), class);
+        pattern = pattern.replace(&format!("\\p{name}"), class);
+    }
+    pattern
 }
 
 #[cfg(test)]

@@ -62,20 +62,32 @@ pub const SIGN_IN_METHODS: [(&str, &[&str]); 3] = [
 /// The reply to one of [`SIGN_IN_METHODS`].
 pub fn sign_in(method: &str) -> Value {
     match method {
-        "oauth2.token" => {
-            // Clients read an ID token's expiry without checking its signature. This one lasts until 2100.
-            let claims = json!({"email": USER, "email_verified": true, "exp": 4_102_444_800_u64, "iss": "https://accounts.google.com"});
-            let parts = [
-                r#"{"alg":"RS256","typ":"JWT"}"#,
-                &claims.to_string(),
-                "unsigned",
-            ]
-            .map(|part| BASE64.encode(part));
-            json!({"access_token": ACCESS_TOKEN, "expires_in": LIFETIME_SECONDS, "id_token": parts.join("."), "scope": SCOPES, "token_type": "Bearer"})
-        }
-        "oauth2.tokeninfo" => {
-            json!({"email": USER, "verified_email": true, "expires_in": LIFETIME_SECONDS, "scope": SCOPES})
-        }
+        "oauth2.token" => json!({
+            "access_token": ACCESS_TOKEN,
+            "expires_in": LIFETIME_SECONDS,
+            "id_token": id_token(),
+            "scope": SCOPES,
+            "token_type": "Bearer",
+        }),
+        "oauth2.tokeninfo" => json!({
+            "email": USER,
+            "verified_email": true,
+            "expires_in": LIFETIME_SECONDS,
+            "scope": SCOPES,
+        }),
         _ => json!({"email": USER, "email_verified": true, "sub": "100000000000000000000"}),
     }
+}
+
+/// Clients read an ID token's expiry without checking its signature. This one lasts until 2100.
+fn id_token() -> String {
+    let header = r#"{"alg":"RS256","typ":"JWT"}"#;
+    let claims = json!({
+        "email": USER,
+        "email_verified": true,
+        "exp": 4_102_444_800_u64,
+        "iss": "https://accounts.google.com",
+    });
+    let parts = [header, &claims.to_string(), "unsigned"].map(|part| BASE64.encode(part));
+    parts.join(".")
 }

@@ -3,16 +3,17 @@
 use fauxzone_model::world::Json;
 use serde_json::Value;
 
+/// Whether a key or a value is short enough, and has only the characters that are allowed.
+fn fits(text: &str) -> bool {
+    let is_allowed = |c: char| (c.is_alphanumeric() && !c.is_uppercase()) || c == '-' || c == '_';
+    text.chars().count() <= 63 && text.chars().all(is_allowed)
+}
+
 /// Says what is wrong with a map of labels, if anything.
 pub fn check_labels(labels: &Value) -> Result<(), String> {
     const ALLOWED: &str =
         "can only contain lowercase letters, numeric characters, underscores and dashes";
-    let fits = |text: &str| {
-        text.chars().count() <= 63
-            && text
-                .chars()
-                .all(|c| (c.is_alphanumeric() && !c.is_uppercase()) || c == '-' || c == '_')
-    };
+
     if labels.entries("").count() > 64 {
         return Err("A resource can have at most 64 labels.".into());
     }

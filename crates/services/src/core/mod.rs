@@ -1,4 +1,8 @@
 //! What all APIs share. Nothing here knows a particular one: it reaches each through [`Service`].
+//!
+//! A [`Call`] is a request that has been checked against its description. Its service reads and writes resources through
+//! a [`Tx`], and gives a [`Reply`] or an [`ApiError`]. A reply that is an operation goes on to [`operations`], which
+//! queues its end. The other modules are parts that several APIs use: filters, paging, labels, links and IAM policies.
 
 pub mod availability;
 mod call;

@@ -1,7 +1,7 @@
 //! Starts operations, and finishes them when their time comes.
 
-use super::{ApiError, Call, Service, Tx};
-use fauxzone_model::world::{Action, Failure, Glob, Tag, Task, later};
+use super::{ApiError, Call, Result, Service, Tx};
+use fauxzone_model::world::{Action, Failure, Glob, Step, Tag, Task, later};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
@@ -49,17 +49,21 @@ pub fn begin(tx: &mut Tx, call: &Call, planned: Planned, hold: Option<Hold>) -> 
         failure,
         response,
     } = planned;
-    let (service, method) = (call.service, call.method.id);
-    let (due, held_by) = match hold {
-        None => (
+    let service = call.service;
+    let mut held_by = None;
+    let due = match hold {
+        None => {
+            let method = call.method.id;
             later(
                 tx.now,
                 tx.timing.duration(method, service.typical_seconds(method)),
-            ),
-            None,
-        ),
-        Some(Hold::For(duration)) => (later(tx.now, duration), None),
-        Some(Hold::Until(key)) => (Timestamp::MAX, Some(key)),
+            )
+        }
+        Some(Hold::For(duration)) => later(tx.now, duration),
+        Some(Hold::Until(key)) => {
+            held_by = Some(key);
+            Timestamp::MAX
+        }
     };
     tx.store(service, &name, &document);
     if let Some(response) = response {
@@ -100,85 +104,85 @@ pub fn release(tx: &mut Tx, test: impl Fn(u64) -> bool) {
 
 /// Runs the project's earliest task. If a step fails, all are undone and an operation says why.
 pub fn run_next(tx: &mut Tx) {
-    let Some(task) = tx.take_task(|_| true) else {
+    let Some(mut task) = tx.take_task(|_| true) else {
         return;
     };
-    let awaited = task
+    if let Some(until) = still_waiting(tx, &task) {
+        task.waits = true;
+        tx.schedule(until, task);
+        return;
+    }
+    let step_failed = run_steps(tx, &mut task).is_err();
+    match task.operation {
+        Some(name) => end_stored(tx, name, task.failure),
+        None if step_failed => report(tx, &task.steps, task.failure),
+        None => {}
+    }
+}
+
+/// Until when a task has to wait for the resources that it awaits. One that is bound to fail does not wait.
+fn still_waiting(tx: &Tx, task: &Task) -> Option<Timestamp> {
+    let awaits = task
         .steps
         .iter()
         .filter(|step| matches!(step.action, Action::Await));
-    let until = awaited
+    let until = awaits
         .filter_map(|step| tx.target_of(step)?.awaited_until(tx, &step.resource))
-        .min();
-    if let Some(until) = until.filter(|until| *until > tx.now && task.failure.is_none()) {
-        return tx.schedule(
-            until,
-            Task {
-                waits: true,
-                ..task
-            },
-        );
+        .min()?;
+    if until > tx.now && task.failure.is_none() {
+        Some(until)
+    } else {
+        None
     }
-    let (
-        Task {
-            operation,
-            steps,
-            mut failure,
-            ..
-        },
-        mut report,
-    ) = (task, None);
-    let done = tx.atomically(|tx| {
-        for step in &steps {
+}
+
+/// Runs all of a task's steps, or none. The task keeps the first failure that it meets.
+fn run_steps(tx: &mut Tx, task: &mut Task) -> Result<()> {
+    let result = tx.atomically(|tx| {
+        for step in &task.steps {
             match (&step.action, tx.target_of(step)) {
                 (Action::Await, Some(service)) => {
-                    let concluded = service.conclude(tx, &step.resource)?;
-                    failure = failure.take().or(concluded);
+                    if let Some(failure) = service.conclude(tx, &step.resource)? {
+                        task.failure.get_or_insert(failure);
+                    }
                 }
                 _ => tx.run(step)?,
             }
         }
         Ok(())
     });
-    if let Err(error) = done {
-        failure.get_or_insert(error.into());
-        report = steps
-            .iter()
-            .find_map(|step| Some((tx.service_of(&step.resource)?, &step.resource)));
+    if let Err(error) = &result {
+        task.failure.get_or_insert(error.clone().into());
     }
-    match (operation, report) {
-        (Some(name), _) => {
-            if let (Some(service), Some(document)) = (tx.service_of(&name), tx.get(&name)) {
-                end(
-                    tx,
-                    service,
-                    Planned {
-                        failure,
-                        ..Planned::new(name, document)
-                    },
-                );
-            }
-        }
-        (None, Some((service, target))) => {
-            let planned = service.plan_report(tx, target);
+    result
+}
+
+fn end_stored(tx: &mut Tx, name: String, failure: Option<Failure>) {
+    if let Some(service) = tx.service_of(&name)
+        && let Some(document) = tx.get(&name)
+    {
+        let planned = Planned::new(name, document);
+        end(tx, service, Planned { failure, ..planned });
+    }
+}
+
+/// Leaves a system operation, on the first of the steps' resources that exists, to say why steps that no call was
+/// waiting for have failed.
+fn report(tx: &mut Tx, steps: &[Step], failure: Option<Failure>) {
+    for step in steps {
+        if let Some(service) = tx.service_of(&step.resource) {
+            let planned = service.plan_report(tx, &step.resource);
             end(tx, service, Planned { failure, ..planned });
+            return;
         }
-        (None, None) => {}
     }
 }
 
 /// Stores an operation as ended.
-pub fn end(
-    tx: &mut Tx,
-    service: &dyn Service,
-    Planned {
-        name,
-        mut document,
-        failure,
-        ..
-    }: Planned,
-) {
-    service.finish(tx, &name, &mut document, failure);
+pub fn end(tx: &mut Tx, service: &dyn Service, planned: Planned) {
+    let name = planned.name;
+    let mut document = planned.document;
+    service.finish(tx, &name, &mut document, planned.failure);
     tx.store(service, &name, &document);
     if !tx.notes(&name).is_null() {
         tx.set_note(&name, "response", Value::Null);

@@ -21,14 +21,17 @@ pub struct Page<T> {
     pub token: Option<String>,
 }
 
+fn key_in(token: &str) -> Option<String> {
+    let bytes = BASE64.decode(token).ok()?;
+    let text = String::from_utf8(bytes).ok()?;
+    text.strip_prefix(PREFIX).map(String::from)
+}
+
 impl Pager {
     /// Reads a call's `pageToken`, and its `pageSize` or `maxResults`. `None` if the token is not one.
     pub fn new(call: &Call, largest: usize) -> Option<Pager> {
         let after = match call.query.given("pageToken") {
-            Some(token) => String::from_utf8(BASE64.decode(token).ok()?)
-                .ok()?
-                .strip_prefix(PREFIX)?
-                .into(),
+            Some(token) => key_in(token)?,
             None => String::new(),
         };
         let size = match call.query.int("pageSize").or(call.query.int("maxResults")) {

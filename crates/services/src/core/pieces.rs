@@ -30,12 +30,8 @@ impl Pieces {
 
     /// How many bytes are left.
     pub fn length(&self) -> usize {
-        self.decoded.len()
-            + self
-                .unread
-                .iter()
-                .map(|(_, wanted)| wanted.len())
-                .sum::<usize>()
+        let unread: usize = self.unread.iter().map(|(_, wanted)| wanted.len()).sum();
+        self.decoded.len() + unread
     }
 }
 
@@ -46,11 +42,8 @@ impl Read for Pieces {
         {
             let piece: Piece = serde_json::from_str(&record)?;
             let bytes = BASE64.decode(&*piece.data).map_err(io::Error::other)?;
-            self.decoded = bytes
-                .get(wanted)
-                .ok_or(ErrorKind::UnexpectedEof)?
-                .to_vec()
-                .into();
+            let wanted = bytes.get(wanted).ok_or(ErrorKind::UnexpectedEof)?;
+            self.decoded = wanted.to_vec().into();
         }
         self.decoded.read(buffer)
     }

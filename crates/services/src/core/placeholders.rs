@@ -15,8 +15,9 @@ pub struct Placeholders<'a> {
 impl Placeholders<'_> {
     fn value(&self, key: &str) -> Option<String> {
         let name = self.resource;
+        let api = self.method.split('.').next()?;
         // Kubernetes and signing in have none.
-        let service = || self.tx.service_named(self.method.split('.').next()?);
+        let service = self.tx.service_named(api);
         Some(match key {
             "resource" => name.into(),
             "name" => name.leaf().into(),
@@ -25,35 +26,36 @@ impl Placeholders<'_> {
             "location" => name.location().into(),
             "region" => name.region().into(),
             // For something regional, one of its region's zones.
-            "zone" => name
-                .zone()
-                .map(String::from)
-                .or_else(|| self.tx.catalogue.zones_of(name.region()).pop())?,
+            "zone" => match name.zone() {
+                Some(zone) => zone.into(),
+                None => self.tx.catalogue.zones_of(name.region()).pop()?,
+            },
             "cluster" => name.cluster().into(),
             "method" => self.method.into(),
-            "denied" => service().map_or_else(
-                || format!("Permission denied on {name}."),
-                |it| it.denied(self.method, name),
-            ),
-            "notFound" => service().map_or_else(
-                || format!("{name} was not found."),
-                |it| it.missing(name).message,
-            ),
-            "service" => format!("{}.googleapis.com", self.method.split('.').next()?),
+            "denied" => match service {
+                Some(service) => service.denied(self.method, name),
+                None => format!("Permission denied on {name}."),
+            },
+            "notFound" => match service {
+                Some(service) => service.missing(name).message,
+                None => format!("{name} was not found."),
+            },
+            "service" => format!("{api}.googleapis.com"),
             _ => return None,
         })
     }
 
+    /// Fills a text. Braces that hold no known placeholder stay as they are.
     pub fn text(&self, template: &str) -> String {
         let mut parts = template.split('{');
         let mut text = parts.next().unwrap_or_default().to_string();
         for part in parts {
-            match part
-                .split_once('}')
-                .and_then(|(key, rest)| Some((self.value(key)?, rest)))
+            if let Some((key, rest)) = part.split_once('}')
+                && let Some(value) = self.value(key)
             {
-                Some((value, rest)) => text.extend([&value, rest]),
-                None => text.extend(["{", part]),
+                text.extend([&value, rest]);
+            } else {
+                text.extend(["{", part]);
             }
         }
         text

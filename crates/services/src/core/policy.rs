@@ -22,8 +22,10 @@ const MEMBER_KINDS: [&str; 10] = [
 
 /// Serves one of [`ACTIONS`] on a resource that exists.
 pub fn serve(tx: &mut Tx, call: &Call, name: &str) -> Result<Value> {
-    let current = Some(tx.notes(name).at("policy").clone()).filter(Value::is_object);
-    let current = current.unwrap_or_else(|| json!({"etag": "ACAB"}));
+    let current = match tx.notes(name).at("policy") {
+        stored if stored.is_object() => stored.clone(),
+        _ => json!({"etag": "ACAB"}),
+    };
     match call.action() {
         "getIamPolicy" => Ok(current),
         "setIamPolicy" => {
@@ -46,10 +48,18 @@ pub fn serve(tx: &mut Tx, call: &Call, name: &str) -> Result<Value> {
             tx.set_note(name, "policy", policy.clone());
             Ok(policy)
         }
+        // No policy is enforced, so a caller does have every permission that it asks about.
         _ => Ok(json!({"permissions": call.body.at("permissions")})),
     }
 }
 
+/// Whether it is `allUsers`, `allAuthenticatedUsers` or `KIND:ID`.
+fn is_member(member: &str) -> bool {
+    let kind = member.split_once(':').map(|(kind, _)| kind);
+    member.starts_with("all") || kind.is_some_and(|kind| MEMBER_KINDS.contains(&kind))
+}
+
+/// The policy to store for one that a client gave, with its version and a new etag.
 fn checked(given: &Value, old_etag: &str) -> Result<Value> {
     let mut policy = json!({});
     policy.copy(given, &["bindings", "auditConfigs"]);
@@ -61,20 +71,11 @@ fn checked(given: &Value, old_etag: &str) -> Result<Value> {
                 "Role {role} is not supported for this resource."
             )));
         }
-        let known = |member: &String| {
-            member.starts_with("all")
-                || member
-                    .split_once(':')
-                    .is_some_and(|(kind, _)| MEMBER_KINDS.contains(&kind))
-        };
-        if let Some(member) = binding
-            .texts("members")
-            .into_iter()
-            .find(|member| !known(member))
-        {
-            return Err(ApiError::bad_request(format!(
-                "The member {member} is of an unknown type."
-            )));
+        for member in binding.texts("members") {
+            if !is_member(&member) {
+                let message = format!("The member {member} is of an unknown type.");
+                return Err(ApiError::bad_request(message));
+            }
         }
     }
     let conditional = policy

@@ -19,8 +19,10 @@ pub struct Tx<'a> {
     pub availability: &'a dyn Availability,
     /// The names of the obstacles that the current call has met.
     pub obstacles: Vec<Arc<str>>,
-    /// The savepoint and the serial number when the current call began.
-    call_start: (Savepoint, u64),
+    /// Where the transaction was when the current call began.
+    call_start: Savepoint,
+    /// The last serial number that was given out before the current call.
+    serial_before_call: u64,
 }
 
 impl<'a> Deref for Tx<'a> {
@@ -49,7 +51,8 @@ impl<'a> Tx<'a> {
             on_done: Vec::new(),
             availability,
             obstacles: Vec::new(),
-            call_start: Default::default(),
+            call_start: Savepoint::default(),
+            serial_before_call: 0,
         }
     }
 
@@ -59,7 +62,8 @@ impl<'a> Tx<'a> {
 
     /// Does `work` whole, or not at all.
     pub fn atomically<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (start, steps) = (self.savepoint(), self.on_done.len());
+        let start = self.savepoint();
+        let steps = self.on_done.len();
         let result = work(self);
         if result.is_err() {
             self.roll_back_to(start);
@@ -70,14 +74,15 @@ impl<'a> Tx<'a> {
 
     /// Marks the point that [`Self::undo_call`] goes back to.
     pub fn begin_call(&mut self) {
-        self.call_start = (self.savepoint(), self.last_serial());
+        self.call_start = self.savepoint();
+        self.serial_before_call = self.last_serial();
         self.obstacles.clear();
     }
 
     /// Has what was waiting before the current call look again at `time`, if the call has changed anything.
     pub fn wake_after_call(&mut self, time: Timestamp) {
-        let (start, serial) = self.call_start;
-        if self.has_changed_since(start) {
+        let serial = self.serial_before_call;
+        if self.has_changed_since(self.call_start) {
             self.wake(time, serial);
         }
     }
@@ -85,9 +90,10 @@ impl<'a> Tx<'a> {
     /// Undoes what the current call has done, as a dry run does. The ids that it drew stay drawn.
     pub fn undo_call(&mut self) {
         self.on_done.clear();
-        self.inner.roll_back_resources_to(self.call_start.0);
+        self.inner.roll_back_resources_to(self.call_start);
     }
 
+    /// Queues a step for the end of the current call's operation.
     pub fn when_done(&mut self, name: &str, action: Action) {
         self.on_done.extend(self.inner.step(name, action));
     }
@@ -99,8 +105,12 @@ impl<'a> Tx<'a> {
         }
         let now = self.now;
         self.now = now.min(self.world.epoch());
-        let seeded =
-            self.atomically(|tx| tx.services.iter().try_for_each(|service| service.seed(tx)));
+        let seeded = self.atomically(|tx| {
+            for service in tx.services {
+                service.seed(tx)?;
+            }
+            Ok(())
+        });
         self.now = now;
         seeded
     }
@@ -177,16 +187,19 @@ impl<'a> Tx<'a> {
 
     /// The API of what a step was queued for, if that is still there.
     pub fn target_of(&self, step: &Step) -> Option<&'static dyn Service> {
-        self.record(&step.resource)
-            .filter(|record| record.incarnation == step.incarnation)?;
-        self.service_of(&step.resource)
+        let record = self.record(&step.resource)?;
+        if record.incarnation != step.incarnation {
+            return None;
+        }
+        self.service_named(record.api)
     }
 
     /// Acts on a resource, if it exists, from outside its own methods.
     pub fn apply(&mut self, name: &str, action: &Action) -> Result<()> {
-        let (Some(service), owner) = (self.service_of(name), self.owner(name)) else {
+        let Some(service) = self.service_of(name) else {
             return Ok(());
         };
+        let owner = self.owner(name);
         match action {
             Action::Reconcile => return service.reconcile(self, name),
             Action::Await => return Ok(()),
@@ -208,13 +221,18 @@ impl<'a> Tx<'a> {
                 service.tamper(self, name, &old, document)?;
             }
         }
-        owner.map_or(Ok(()), |owner| self.disturb(&owner, name))
+        match owner {
+            Some(owner) => self.disturb(&owner, name),
+            None => Ok(()),
+        }
     }
 
     /// Tells a resource that something which it owns has changed or gone.
     pub fn disturb(&mut self, owner: &str, owned: &str) -> Result<()> {
-        self.service_of(owner)
-            .map_or(Ok(()), |service| service.disturbed(self, owner, owned))
+        match self.service_of(owner) {
+            Some(service) => service.disturbed(self, owner, owned),
+            None => Ok(()),
+        }
     }
 
     /// Deletes a resource, if it exists, with all it owns and whatever still uses it.
@@ -225,8 +243,9 @@ impl<'a> Tx<'a> {
         let document = self.load(name)?;
         service.dismantle(self, name, &document)?;
         self.remove(name);
-        self.owned(name)
-            .iter()
-            .try_for_each(|owned| self.destroy(owned))
+        for owned in self.owned(name) {
+            self.destroy(&owned)?;
+        }
+        Ok(())
     }
 }

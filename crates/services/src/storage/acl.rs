@@ -39,15 +39,15 @@ fn entry(entity: &str, role: &str) -> Result<Value> {
 }
 
 fn predefined(bucket: &Value, name: &str) -> Result<Vec<Value>> {
-    let found = PREDEFINED.iter().find(|(known, _)| *known == name);
-    let (_, grants) = found.ok_or_else(|| invalid(format!("'{name}' is not a predefined ACL.")))?;
-    let others = grants
-        .iter()
-        .map(|(entity, role)| entry(&entity.replace('#', bucket.text("projectNumber")), role));
-    [entry(&format!("user-{USER}"), "OWNER")]
-        .into_iter()
-        .chain(others)
-        .collect()
+    let Some((_, grants)) = PREDEFINED.iter().find(|(known, _)| *known == name) else {
+        return Err(invalid(format!("'{name}' is not a predefined ACL.")));
+    };
+    let mut list = vec![entry(&format!("user-{USER}"), "OWNER")?];
+    for (entity, role) in *grants {
+        let entity = entity.replace('#', bucket.text("projectNumber"));
+        list.push(entry(&entity, role)?);
+    }
+    Ok(list)
 }
 
 fn check_allowed(bucket: &Value, verb: &str) -> Result<()> {
@@ -60,18 +60,17 @@ fn check_allowed(bucket: &Value, verb: &str) -> Result<()> {
 
 /// Gives an object the list that a write of it names, if it names one.
 pub(super) fn apply(bucket: &Value, call: &Call, object: &mut Value) -> Result<()> {
-    let sent = call
-        .body
-        .list("acl")
-        .iter()
-        .map(|it| entry(it.text("entity"), it.text("role")));
-    let list = match call
-        .query
+    let query = &call.query;
+    let name = query
         .given("predefinedAcl")
-        .or(call.query.given("destinationPredefinedAcl"))
-    {
+        .or(query.given("destinationPredefinedAcl"));
+    let list = match name {
         Some(name) => predefined(bucket, name)?,
-        None => sent.collect::<Result<_>>()?,
+        None => {
+            let sent = call.body.list("acl").iter();
+            sent.map(|item| entry(item.text("entity"), item.text("role")))
+                .collect::<Result<_>>()?
+        }
     };
     if !list.is_empty() {
         check_allowed(bucket, "insert")?;
@@ -80,9 +79,15 @@ pub(super) fn apply(bucket: &Value, call: &Call, object: &mut Value) -> Result<(
     Ok(())
 }
 
+fn find_entry<'a>(list: &'a [Value], entity: &str) -> Result<&'a Value> {
+    let found = list.iter().find(|item| item.text("entity") == entity);
+    found.ok_or_else(|| ApiError::new(404, format!("The object's ACL has no entry for {entity}.")))
+}
+
 /// Every method of `objectAccessControls`.
 pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let (bucket, action) = (buckets::load(tx, bucket_of(call))?, call.action());
+    let action = call.action();
+    let bucket = buckets::load(tx, bucket_of(call))?;
     let (name, mut object) = objects::named(tx, call)?;
     check_allowed(&bucket, if action == "list" { "get" } else { action })?;
     object.fill("acl", predefined(&bucket, "projectPrivate")?);
@@ -90,24 +95,20 @@ pub(super) fn serve(tx: &mut Tx, call: &Call) -> Result<Value> {
         .query
         .given("entity")
         .unwrap_or(call.body.text("entity"));
-    let old = object
-        .list("acl")
-        .iter()
-        .find(|it| it.text("entity") == entity)
-        .cloned();
-    let old = old
-        .ok_or_else(|| ApiError::new(404, format!("The object's ACL has no entry for {entity}.")));
+    let list = object.list("acl");
     let new = match action {
-        "list" => {
-            return Ok(json!({"items": object.at("acl"), "kind": "storage#objectAccessControls"}));
-        }
-        "get" => return old,
+        "list" => return Ok(json!({"items": list, "kind": "storage#objectAccessControls"})),
+        "get" => return find_entry(list, entity).cloned(),
         "insert" => Some(entry(entity, call.body.text("role"))?),
-        "delete" => old.map(|_| None)?,
-        _ => Some(entry(
-            entity,
-            call.body.given("role").unwrap_or(old?.text("role")),
-        )?),
+        "delete" => {
+            find_entry(list, entity)?;
+            None
+        }
+        _ => {
+            let old = find_entry(list, entity)?;
+            let role = call.body.given("role").unwrap_or(old.text("role"));
+            Some(entry(entity, role)?)
+        }
     };
     object.discard("acl", |it| it.text("entity") == entity);
     if let Some(new) = &new {

@@ -38,6 +38,7 @@ const MULTI_REGIONS: [&str; 3] = ["ASIA", "EU", "US"];
 const DUAL_REGIONS: [&str; 6] = ["ASIA1", "EUR4", "EUR5", "EUR7", "EUR8", "NAM4"];
 const UNIFORM: &str = "iamConfiguration.uniformBucketLevelAccess";
 
+/// The tag under which the index lists a project's buckets.
 pub(super) fn of_project(number: &str) -> Tag<'_> {
     Tag::Class("b", number)
 }
@@ -116,10 +117,8 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Value> {
         return Err(ApiError::new(409, message).because("conflict"));
     }
     tx.check_room()?;
-    let (project, location) = (
-        call.query.text("project"),
-        call.body.given("location").unwrap_or("US").to_uppercase(),
-    );
+    let project = call.query.text("project");
+    let location = call.body.given("location").unwrap_or("US").to_uppercase();
     let mut bucket = json!({
         "generation": tx.now.as_nanosecond().to_string(),
         "id": name,
@@ -139,16 +138,21 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Value> {
         bucket.put("objectRetention.mode", "Enabled");
     }
     let bucket = save(tx, call, bucket)?;
-    let bindings = json!([
-        {"role": "roles/storage.legacyBucketOwner", "members": [format!("projectEditor:{project}"), format!("projectOwner:{project}")]},
-        {"role": "roles/storage.legacyBucketReader", "members": [format!("projectViewer:{project}")]},
-    ]);
-    tx.set_note(
-        &call.resource,
-        "policy",
-        json!({"bindings": bindings, "etag": "CAE=", "version": 1}),
-    );
+    tx.set_note(&call.resource, "policy", initial_policy(project));
     Ok(bucket)
+}
+
+fn initial_policy(project: &str) -> Value {
+    let owners = [
+        format!("projectEditor:{project}"),
+        format!("projectOwner:{project}"),
+    ];
+    let readers = [format!("projectViewer:{project}")];
+    let bindings = json!([
+        {"role": "roles/storage.legacyBucketOwner", "members": owners},
+        {"role": "roles/storage.legacyBucketReader", "members": readers},
+    ]);
+    json!({"bindings": bindings, "etag": "CAE=", "version": 1})
 }
 
 pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -158,10 +162,8 @@ pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 /// Stores a bucket with the settings that a call gives it.
 fn save(tx: &mut Tx, call: &Call, mut bucket: Value) -> Result<Value> {
-    let (retention, now) = (
-        bucket.at("retentionPolicy").clone(),
-        format!("{:.3}", tx.now),
-    );
+    let retention = bucket.at("retentionPolicy").clone();
+    let now = format!("{:.3}", tx.now);
     apply(call, &mut bucket, &SETTABLE);
     check_labels(bucket.at("labels")).map_err(invalid)?;
     // The setting has two names, and either sets both.
@@ -219,11 +221,8 @@ pub(super) fn lock_retention(tx: &mut Tx, call: &Call) -> Result<Value> {
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Value> {
     named(tx, call)?;
-    if tx
-        .scan(&format!("{}/o/", call.resource), "")
-        .next()
-        .is_some()
-    {
+    let objects = format!("{}/o/", call.resource);
+    if tx.scan(&objects, "").next().is_some() {
         return Err(
             ApiError::new(409, "The bucket you tried to delete is not empty.").because("conflict"),
         );
@@ -265,14 +264,11 @@ pub(super) fn iam(tx: &mut Tx, call: &Call) -> Result<Value> {
         let message = "The member bindings allUsers and allAuthenticatedUsers are not allowed since public access prevention is enforced.";
         return Err(ApiError::new(412, message));
     }
-    let stale = |error: ApiError| {
-        if error.status == 409 {
-            conditions::failed()
-        } else {
-            error
-        }
+    let mut policy = match policy::serve(tx, call, &call.resource) {
+        // Storage reports an old etag as a failed condition.
+        Err(error) if error.status == 409 => return Err(conditions::failed()),
+        other => other?,
     };
-    let mut policy = policy::serve(tx, call, &call.resource).map_err(stale)?;
     policy.put("kind", "storage#policy");
     policy.put(
         "resourceId",

@@ -13,7 +13,7 @@ pub(super) fn check(call: &Call, query: &Value, prefix: &str, found: Option<&Val
     ] {
         let given = |ending: &str| query.int(&format!("{prefix}{parameter}{ending}"));
         let current = found.and_then(|found| found.int(field));
-        let absent = Some(0).filter(|_| field == "generation");
+        let absent = if field == "generation" { Some(0) } else { None };
         if given("Match").is_some_and(|wanted| Some(wanted) != current.or(absent)) {
             return Err(failed());
         }

@@ -15,6 +15,7 @@ const MOST_STORED_BYTES: usize = 512 << 20;
 const PIECE_BYTES: usize = 1 << 20;
 const STORED: Tag = Tag::Counts("b", "bytes");
 
+/// What a piece adds to the total of stored bytes.
 pub(super) fn mark(piece: &Value) -> Option<Mark> {
     piece.int("length").map(|length| STORED.add(length))
 }
@@ -74,9 +75,9 @@ pub(super) fn append(tx: &mut Tx, holder: &str, bytes: &[u8]) -> Result<()> {
 /// Gives one record's bytes to another, which has none.
 pub(super) fn hand_over(tx: &mut Tx, from: &str, to: &str) {
     let all = tx.notes(from).at("pieces").clone();
-    all.list("")
-        .iter()
-        .for_each(|piece| tx.set_owner(piece.text("name"), Some(to)));
+    for piece in all.list("") {
+        tx.set_owner(piece.text("name"), Some(to));
+    }
     tx.set_note(to, "pieces", all);
     tx.set_note(from, "pieces", Value::Null);
 }
@@ -94,10 +95,8 @@ pub(super) fn open(tx: &Tx, holder: &str, range: Range<usize>) -> Result<Pieces>
     for (name, length) in pieces(tx, holder) {
         let wanted = range.start.saturating_sub(start)..range.end.saturating_sub(start).min(length);
         if !wanted.is_empty() {
-            found.push(
-                tx.record(name).ok_or_else(|| damaged(holder))?.json.clone(),
-                wanted,
-            );
+            let record = tx.record(name).ok_or_else(|| damaged(holder))?;
+            found.push(record.json.clone(), wanted);
         }
         start += length;
     }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 const MOST_SOURCES: usize = 32;
 
+/// The stored name and the document of the object that a call copies.
 fn source(tx: &Tx, call: &Call) -> Result<(String, Value)> {
     let bucket = call.query.given("sourceBucket").unwrap_or(bucket_of(call));
     let (name, object) = objects::find(
@@ -26,23 +27,25 @@ pub(super) fn copy(tx: &mut Tx, call: &Call) -> Result<Value> {
     let mut given = call.body.clone();
     if !objects::SETTABLE.iter().any(|field| given.has(field)) {
         given.copy(&original, &objects::SETTABLE);
-        ["eventBasedHold", "retention", "temporaryHold"]
-            .iter()
-            .for_each(|field| drop(given.pull(field)));
+        for field in ["eventBasedHold", "retention", "temporaryHold"] {
+            given.pull(field);
+        }
     }
-    let (object, bytes) = (
-        objects::draft(tx, call, &given)?,
-        content::read_all(tx, &name)?,
-    );
+    let object = objects::draft(tx, call, &given)?;
+    let bytes = content::read_all(tx, &name)?;
     objects::commit(tx, object, &bytes)
 }
 
 pub(super) fn rewrite(tx: &mut Tx, call: &Call) -> Result<Value> {
     let object = copy(tx, call)?;
     let size = object.at("size");
-    Ok(
-        json!({"done": true, "kind": "storage#rewriteResponse", "objectSize": size, "resource": object, "totalBytesRewritten": size}),
-    )
+    Ok(json!({
+        "done": true,
+        "kind": "storage#rewriteResponse",
+        "objectSize": size,
+        "resource": object,
+        "totalBytesRewritten": size,
+    }))
 }
 
 pub(super) fn rename(tx: &mut Tx, call: &Call) -> Result<Value> {
@@ -52,10 +55,8 @@ pub(super) fn rename(tx: &mut Tx, call: &Call) -> Result<Value> {
             "Source and destination object names must be different.",
         ));
     }
-    let (mut object, bytes) = (
-        objects::draft(tx, call, &original)?,
-        content::read_all(tx, &name)?,
-    );
+    let mut object = objects::draft(tx, call, &original)?;
+    let bytes = content::read_all(tx, &name)?;
     object.copy(&original, &["customerEncryption", "kmsKeyName"]);
     objects::retire(tx, &name, original, false)?;
     objects::commit(tx, object, &bytes)
@@ -70,34 +71,34 @@ pub(super) fn compose(tx: &mut Tx, call: &Call) -> Result<Value> {
         )));
     }
     let mut object = objects::draft(tx, call, call.body.at("destination"))?;
-    let (mut bytes, mut components) = (Vec::new(), 0_i64);
+    let mut bytes = Vec::new();
+    let mut components = 0_i64;
     for source in sources {
-        let (name, part) = objects::find(
-            tx,
-            bucket_of(call),
-            source.text("name"),
-            source.given("generation"),
-        )?;
+        let (name, part) = find_component(tx, call, source)?;
         conditions::check(call, source.at("objectPreconditions"), "if", Some(&part))?;
         objects::check_key(&part, call.query.given("keyHash"))?;
         content::check_length(bytes.len() + content::length(tx, &name))?;
         bytes.extend(content::read_all(tx, &name)?);
         components = components.saturating_add(part.int("componentCount").unwrap_or(1));
     }
-    for source in sources
-        .iter()
-        .filter(|_| call.body.flag("deleteSourceObjects"))
-    {
-        // A source may be named twice.
-        if let Ok((name, part)) = objects::find(
-            tx,
-            bucket_of(call),
-            source.text("name"),
-            source.given("generation"),
-        ) {
-            objects::retire(tx, &name, part, true)?;
+    if call.body.flag("deleteSourceObjects") {
+        for source in sources {
+            // A source may be named twice.
+            if let Ok((name, part)) = find_component(tx, call, source) {
+                objects::retire(tx, &name, part, true)?;
+            }
         }
     }
     object.put("componentCount", components.min(i32::MAX.into()));
     objects::commit(tx, object, &bytes)
+}
+
+/// The stored name and the document of one of a `compose`'s sources.
+fn find_component(tx: &Tx, call: &Call, source: &Value) -> Result<(String, Value)> {
+    objects::find(
+        tx,
+        bucket_of(call),
+        source.text("name"),
+        source.given("generation"),
+    )
 }

@@ -28,12 +28,13 @@ pub(super) fn objects(tx: &mut Tx, call: &Call) -> Result<Value> {
     buckets::load(tx, bucket_of(call))?;
     let Pager { mut after, size } = pager(call)?;
     let query = &call.query;
-    let (prefix, end) = (query.text("prefix"), query.given("endOffset"));
-    let (stored_prefix, first) = (
-        object_name(bucket_of(call), prefix),
-        object_name(bucket_of(call), query.text("startOffset")),
-    );
-    let (mut items, mut folders, mut token) = (Vec::new(), Vec::new(), None);
+    let prefix = query.text("prefix");
+    let end = query.given("endOffset");
+    let stored_prefix = object_name(bucket_of(call), prefix);
+    let first = object_name(bucket_of(call), query.text("startOffset"));
+    let mut items = Vec::new();
+    let mut folders = Vec::new();
+    let mut token = None;
     while let Some((stored, record)) = tx
         .scan(&stored_prefix, &after)
         .find(|(stored, _)| stored[..] >= first[..])
@@ -58,11 +59,8 @@ pub(super) fn objects(tx: &mut Tx, call: &Call) -> Result<Value> {
             .and_then(|delimiter| Some(below.find(delimiter)? + delimiter.len()));
         if let Some(folder_end) = folder_end {
             let folder = [prefix, &below[..folder_end]].concat();
-            after = after.max(format!(
-                "{}{}",
-                object_name(bucket_of(call), &folder),
-                char::MAX
-            ));
+            let past_folder = format!("{}{}", object_name(bucket_of(call), &folder), char::MAX);
+            after = after.max(past_folder);
             folders.push(folder);
         }
         if folder_end.is_none_or(|end| end == below.len() && query.flag("includeTrailingDelimiter"))
@@ -71,12 +69,17 @@ pub(super) fn objects(tx: &mut Tx, call: &Call) -> Result<Value> {
         }
     }
     items.sort_by_cached_key(|object| (object.text("name").to_owned(), object.int("generation")));
-    Ok(
-        json!({"items": items, "kind": "storage#objects", "nextPageToken": token, "prefixes": folders}),
-    )
+    Ok(json!({
+        "items": items,
+        "kind": "storage#objects",
+        "nextPageToken": token,
+        "prefixes": folders,
+    }))
 }
 
+/// The list of a collection in which nothing can be made.
 pub(super) fn nothing(tx: &mut Tx, call: &Call) -> Result<Value> {
     buckets::load(tx, bucket_of(call))?;
-    Ok(json!({"kind": format!("storage#{}", call.method.id.split('.').nth(1).unwrap_or_default())}))
+    let collection = call.method.id.split('.').nth(1).unwrap_or_default();
+    Ok(json!({"kind": format!("storage#{collection}")}))
 }

@@ -49,22 +49,21 @@ pub(super) fn find(
     generation: Option<&str>,
 ) -> Result<(String, Value)> {
     buckets::load(tx, bucket)?;
-    let (live, generation) = (
-        object_name(bucket, object),
-        generation.filter(|generation| *generation != "0"),
-    );
+    let generation = generation.filter(|generation| *generation != "0");
+    let live = object_name(bucket, object);
     let noncurrent = generation.map(|generation| noncurrent_name(&live, generation));
-    let mut stored = [live]
-        .into_iter()
-        .chain(noncurrent)
-        .filter_map(|name| Some((tx.get(&name)?, name)));
-    let is_wanted = |found: &Value| {
-        found.text("name") == object && generation.is_none_or(|it| it == found.text("generation"))
-    };
-    let found = stored
-        .find(|(found, _)| is_wanted(found))
-        .map(|(found, name)| (name, found));
-    found.ok_or_else(|| ApiError::new(404, format!("No such object: {bucket}/{object}")))
+    for name in [live].into_iter().chain(noncurrent) {
+        if let Some(found) = tx.get(&name)
+            && found.text("name") == object
+            && generation.is_none_or(|wanted| wanted == found.text("generation"))
+        {
+            return Ok((name, found));
+        }
+    }
+    Err(ApiError::new(
+        404,
+        format!("No such object: {bucket}/{object}"),
+    ))
 }
 
 /// The object of a call, if it meets the call's conditions.
@@ -89,8 +88,11 @@ pub(super) fn get(tx: &mut Tx, call: &Call) -> Result<Reply> {
     // An object that will be unpacked on its way is sent whole.
     let is_unpacked = object.text("contentEncoding") == "gzip"
         && !call.query.text("acceptEncoding").contains("gzip");
-    let range =
-        range(call.query.text("range"), content::length(tx, &name)).filter(|_| !is_unpacked);
+    let range = if is_unpacked {
+        None
+    } else {
+        range(call.query.text("range"), content::length(tx, &name))
+    };
     if range.as_ref().is_some_and(Range::is_empty) {
         return Err(ApiError::new(416, "Request range not satisfiable")
             .because("requestedRangeNotSatisfiable"));
@@ -110,7 +112,9 @@ fn range(text: &str, length: usize) -> Option<Range<usize>> {
         ("", last) => Some(length.saturating_sub(last.parse().ok()?)..length),
         (first, "") => Some(first.parse().ok()?..length),
         (first, last) => {
-            Some(first.parse().ok()?..length.min(last.parse::<usize>().ok()?.saturating_add(1)))
+            let last: usize = last.parse().ok()?;
+            let end = length.min(last.saturating_add(1));
+            Some(first.parse().ok()?..end)
         }
     }
 }
@@ -216,20 +220,15 @@ fn check_retention(tx: &Tx, bucket: &Value, object: &Value) -> Result<()> {
     let by_policy = time("timeCreated")
         .zip(period)
         .map(|(created, period)| later(created, period));
-    match by_policy
-        .max(time("retention.retainUntilTime"))
-        .filter(|until| *until > tx.now)
-    {
-        Some(until) => refuse(format!(
+    match by_policy.max(time("retention.retainUntilTime")) {
+        Some(until) if until > tx.now => refuse(format!(
             "is subject to bucket's retention policy or object retention and cannot be deleted or overwritten until {until}"
         )),
-        None => Ok(()),
+        _ => Ok(()),
     }
 }
 
-/// Checks that a call may write its object, and describes that object as far as the call does.
-pub(super) fn draft(tx: &Tx, call: &Call, given: &Value) -> Result<Value> {
-    let (bucket, name) = (buckets::load(tx, bucket_of(call))?, object_of(call));
+fn check_name(name: &str) -> Result<()> {
     if name.is_empty() {
         return Err(ApiError::bad_request("Required").because("required"));
     }
@@ -240,6 +239,14 @@ pub(super) fn draft(tx: &Tx, call: &Call, given: &Value) -> Result<Value> {
     {
         return Err(invalid("The specified object name is not valid."));
     }
+    Ok(())
+}
+
+/// Checks that a call may write its object, and describes that object as far as the call does.
+pub(super) fn draft(tx: &Tx, call: &Call, given: &Value) -> Result<Value> {
+    let bucket = buckets::load(tx, bucket_of(call))?;
+    let name = object_of(call);
+    check_name(name)?;
     conditions::check(call, &call.query, "if", tx.get(&call.resource).as_ref())?;
     let mut object = json!({"bucket": bucket_of(call), "kind": "storage#object", "name": name});
     acl::apply(&bucket, call, &mut object)?;
@@ -275,41 +282,17 @@ pub(super) fn draft(tx: &Tx, call: &Call, given: &Value) -> Result<Value> {
 
 /// Makes a [`draft`] the live generation. Checksums that it has must be those of `bytes`.
 pub(super) fn commit(tx: &mut Tx, mut object: Value, bytes: &[u8]) -> Result<Value> {
-    let (md5, crc) = (
-        BASE64.encode(Md5::digest(bytes)),
-        BASE64.encode(crc32c::crc32c(bytes).to_be_bytes()),
-    );
-    for (field, title, sum) in [("md5Hash", "MD5 hash", md5), ("crc32c", "CRC32C", crc)] {
-        if let Some(given) = object.given(field).filter(|given| *given != sum) {
-            return Err(invalid(format!(
-                "Provided {title} \"{given}\" doesn't match calculated {title} \"{sum}\"."
-            )));
-        }
-        object.put(field, sum);
-    }
-    if object.has("componentCount") {
-        object.pull("md5Hash");
-    }
-    let (bucket, title) = (
-        object.text("bucket").to_owned(),
-        object.text("name").to_owned(),
-    );
-    let (owner, name) = (bucket_name(&bucket), object_name(&bucket, &title));
+    set_checksums(&mut object, bytes)?;
+    let bucket = object.text("bucket").to_owned();
+    let title = object.text("name").to_owned();
+    let owner = bucket_name(&bucket);
+    let name = object_name(&bucket, &title);
     if let Some(old) = tx.get(&name) {
         retire(tx, &name, old, false)?;
     }
-    // A generation is a time in microseconds, and must grow even while the clock stands still.
-    let generation = tx.now.as_microsecond().max(
-        tx.notes(&owner)
-            .int("generation")
-            .unwrap_or_default()
-            .saturating_add(1),
-    );
-    tx.set_note(&owner, "generation", generation.to_string());
-    let (path, now) = (
-        format!("{owner}/o/{}", utf8_percent_encode(&title, IN_LINK)),
-        format!("{:.3}", tx.now),
-    );
+    let generation = next_generation(tx, &owner);
+    let path = format!("{owner}/o/{}", utf8_percent_encode(&title, IN_LINK));
+    let now = format!("{:.3}", tx.now);
     object.fill_defaults(&json!({
         "generation": generation.to_string(),
         "id": format!("{bucket}/{title}/{generation}"),
@@ -325,4 +308,32 @@ pub(super) fn commit(tx: &mut Tx, mut object: Value, bytes: &[u8]) -> Result<Val
     tx.set_owner(&name, Some(&owner));
     content::append(tx, &name, bytes)?;
     Ok(object)
+}
+
+/// Gives an object the checksums of its bytes, and refuses others that it came with. A composed one has no MD5 hash.
+fn set_checksums(object: &mut Value, bytes: &[u8]) -> Result<()> {
+    let md5 = BASE64.encode(Md5::digest(bytes));
+    let crc = BASE64.encode(crc32c::crc32c(bytes).to_be_bytes());
+    for (field, title, sum) in [("md5Hash", "MD5 hash", md5), ("crc32c", "CRC32C", crc)] {
+        if let Some(given) = object.given(field)
+            && given != sum
+        {
+            return Err(invalid(format!(
+                "Provided {title} \"{given}\" doesn't match calculated {title} \"{sum}\"."
+            )));
+        }
+        object.put(field, sum);
+    }
+    if object.has("componentCount") {
+        object.pull("md5Hash");
+    }
+    Ok(())
+}
+
+/// A generation is a time in microseconds, and must grow even while the clock stands still.
+fn next_generation(tx: &mut Tx, bucket: &str) -> i64 {
+    let last = tx.notes(bucket).int("generation").unwrap_or_default();
+    let generation = tx.now.as_microsecond().max(last.saturating_add(1));
+    tx.set_note(bucket, "generation", generation.to_string());
+    generation
 }

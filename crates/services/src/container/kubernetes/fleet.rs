@@ -7,6 +7,7 @@ use fauxzone_model::world::{Json, Name};
 use serde_json::Value;
 use std::collections::HashMap;
 
+/// A cluster, with a group for each of its pools' managers.
 #[derive(Default)]
 pub struct Fleet {
     pub cluster: String,
@@ -52,62 +53,58 @@ pub fn fleet(tx: &Tx, name: &str) -> Fleet {
     }
 }
 
+/// `name` is the pool's.
 fn group(tx: &Tx, name: &str, pool: &Value, manager: &str) -> Option<Group> {
-    let (settings, zone) = (tx.get(manager)?, manager.location());
+    let settings = tx.get(manager)?;
     let template = settings.text("instanceTemplate").relative();
+    let zone = manager.location();
     let blank = node::blank(tx, name, pool, template, zone)?;
-    let (mut by_template, mut running) = (HashMap::new(), Vec::new());
-    for member in tx
-        .owned(manager)
-        .iter()
-        .filter(|owned| owned.collection() == "instances")
-    {
-        let Some(instance) = tx
-            .get(member)
-            .filter(|instance| instance.text("status") == "RUNNING")
-        else {
-            continue;
-        };
-        let own = format!(
-            "{}/{}",
-            template.parent(),
-            node::metadata(&instance, "instance-template").leaf()
-        );
-        let own = by_template
-            .entry(own)
-            .or_insert_with_key(|own| node::blank(tx, name, pool, own, zone));
-        running.push(node::of_instance(
-            own.as_ref().unwrap_or(&blank),
-            member,
-            &instance,
-        ));
+
+    // During an upgrade, an instance may still have an earlier template.
+    let mut blanks = HashMap::new();
+    let mut running = Vec::new();
+    for member in tx.owned(manager) {
+        if member.collection() == "instances"
+            && let Some(instance) = tx.get(&member)
+            && instance.text("status") == "RUNNING"
+        {
+            let leaf = node::metadata(&instance, "instance-template").leaf();
+            let own_blank = blanks
+                .entry(format!("{}/{leaf}", template.parent()))
+                .or_insert_with_key(|template| node::blank(tx, name, pool, template, zone));
+            running.push(node::of_instance(
+                own_blank.as_ref().unwrap_or(&blank),
+                &member,
+                &instance,
+            ));
+        }
     }
 
-    let (size, limits) = (
-        settings.int("targetSize").unwrap_or_default(),
-        pool.at("autoscaling"),
-    );
-    let in_pool = nodes::count(tx, pool.at("instanceGroupUrls"));
-    let (room, pool_room) = match limits.int("totalMaxNodeCount").filter(|total| *total > 0) {
-        _ if !limits.flag("enabled") => (0, 0),
-        Some(total) => (i64::MAX, total.saturating_sub(in_pool)),
-        None => (
-            limits
-                .int("maxNodeCount")
-                .unwrap_or_default()
-                .saturating_sub(size),
-            i64::MAX,
-        ),
-    };
-    let failed = nodes::census(tx, &[manager.into()]).ok()?.failed;
-    Some(Group {
+    let mut group = Group {
         manager: manager.into(),
         pool: name.into(),
-        size,
-        failed,
-        room,
-        pool_room,
+        size: settings.int("targetSize").unwrap_or_default(),
+        failed: nodes::census(tx, &[manager.into()]).ok()?.failed,
+        room: 0,
+        pool_room: 0,
         blank,
         nodes: running,
-    })
+    };
+    if pool.flag("autoscaling.enabled") {
+        set_room(tx, pool, &mut group);
+    }
+    Some(group)
+}
+
+/// A pool's autoscaling limits either the whole pool or each of its zones.
+fn set_room(tx: &Tx, pool: &Value, group: &mut Group) {
+    if let Some(total @ 1..) = pool.int("autoscaling.totalMaxNodeCount") {
+        let in_pool = nodes::count(tx, pool.at("instanceGroupUrls"));
+        group.room = i64::MAX;
+        group.pool_room = total.saturating_sub(in_pool);
+    } else {
+        let in_zone = pool.int("autoscaling.maxNodeCount").unwrap_or_default();
+        group.room = in_zone.saturating_sub(group.size);
+        group.pool_room = i64::MAX;
+    }
 }

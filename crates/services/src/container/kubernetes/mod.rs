@@ -16,23 +16,27 @@ pub use node::{APPLIED_LABELS, APPLIED_TAINTS, INSTANCE_ID, POOL_LABEL, taint_te
 /// The project's clusters that have this address or host name.
 pub fn clusters_at(tx: &Tx, host: &str) -> Vec<Arc<str>> {
     let prefix = format!("projects/{}/locations/", tx.project.id);
-    let clusters = tx
-        .scan(&prefix, "")
-        .filter(|(name, record)| name.collection() == "clusters" && record.json.contains(host));
-    let has_it = |cluster: serde_json::Value| {
-        let (ip, dns) = (cluster.at(IP), cluster.at(DNS));
-        [
-            cluster.text("endpoint"),
-            ip.text("publicEndpoint"),
-            ip.text("privateEndpoint"),
-            dns.text("endpoint"),
-        ]
-        .contains(&host)
-    };
-    clusters
-        .filter(|(_, record)| has_it(record.document()))
-        .map(|(name, _)| name.clone())
-        .collect()
+    let mut found = Vec::new();
+    for (name, record) in tx.scan(&prefix, "") {
+        // Searching the text first spares the parsing of every other cluster.
+        if name.collection() == "clusters"
+            && record.json.contains(host)
+            && is_at(&record.document(), host)
+        {
+            found.push(name.clone());
+        }
+    }
+    found
+}
+
+fn is_at(cluster: &serde_json::Value, host: &str) -> bool {
+    let endpoints = [
+        cluster.text("endpoint"),
+        cluster.at(IP).text("publicEndpoint"),
+        cluster.at(IP).text("privateEndpoint"),
+        cluster.at(DNS).text("endpoint"),
+    ];
+    endpoints.contains(&host)
 }
 
 /// Why one of a cluster's endpoints takes no requests, if it takes none. The words are fauxzone's.
@@ -44,6 +48,8 @@ pub fn refusal(tx: &Tx, name: &str, host: &str) -> Option<ApiError> {
             format!("The DNS endpoint of {name} takes no user traffic; set allowExternalTraffic.");
         return Some(ApiError::new(403, message));
     }
-    (cluster.text("status") == "PROVISIONING")
-        .then(|| ApiError::new(503, format!("{name} is still being made.")))
+    if cluster.text("status") == "PROVISIONING" {
+        return Some(ApiError::new(503, format!("{name} is still being made.")));
+    }
+    None
 }

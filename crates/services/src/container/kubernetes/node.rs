@@ -41,6 +41,13 @@ pub fn taint_text(taint: &Value) -> String {
     )
 }
 
+/// The reverse of [`taint_text`].
+fn parse_taint(text: &str) -> Option<Value> {
+    let (pair, effect) = text.rsplit_once(':')?;
+    let (key, value) = pair.split_once('=')?;
+    Some(json!({"key": key, "value": value, "effect": effect}))
+}
+
 /// A node of a template, before it has a name.
 pub(super) fn blank(
     tx: &Tx,
@@ -52,18 +59,14 @@ pub(super) fn blank(
     let properties = tx.get(template)?.pull("properties");
     let kind = properties.text("machineType");
     let machine = tx.catalogue.machine("", kind)?;
-    let (own_labels, own_taints) = (
-        variable(&properties, "NODE_LABELS"),
-        variable(&properties, "NODE_TAINTS"),
-    );
-    let (os, arch) = (
-        node_template::system(pool.at("config")).0,
-        if machine.arm { "arm64" } else { "amd64" },
-    );
-    let (region, pods) = (
-        fauxzone_model::world::region_of(zone),
-        pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110),
-    );
+    let own_labels = variable(&properties, "NODE_LABELS");
+    let own_taints = variable(&properties, "NODE_TAINTS");
+    let os = node_template::system(pool.at("config")).os;
+    let arch = if machine.arm { "arm64" } else { "amd64" };
+    let region = fauxzone_model::world::region_of(zone);
+    let pods = pool.int("maxPodsConstraint.maxPodsPerNode").unwrap_or(110);
+    let logging = pool.given("config.loggingConfig.variantConfig.variant");
+    let is_private = !properties["networkInterfaces"][0].has("accessConfigs");
     let provisioning = ["spot", "preemptible"]
         .into_iter()
         .find(|model| pool.at("config").flag(model));
@@ -72,12 +75,12 @@ pub(super) fn blank(
         "beta.kubernetes.io/instance-type": kind,
         "beta.kubernetes.io/os": os,
         "cloud.google.com/gke-cpu-scaling-level": machine.cpus.to_string(),
-        "cloud.google.com/gke-logging-variant": pool.given("config.loggingConfig.variantConfig.variant").unwrap_or("DEFAULT"),
+        "cloud.google.com/gke-logging-variant": logging.unwrap_or("DEFAULT"),
         "cloud.google.com/gke-max-pods-per-node": pods.to_string(),
         "cloud.google.com/gke-memory-gb-scaling-level": (machine.memory_mb / 1000).to_string(),
         "cloud.google.com/gke-provisioning": provisioning.unwrap_or("standard"),
         "cloud.google.com/gke-stack-type": "IPV4",
-        "cloud.google.com/private-node": (!properties["networkInterfaces"][0].has("accessConfigs")).to_string(),
+        "cloud.google.com/private-node": is_private.to_string(),
         "failure-domain.beta.kubernetes.io/region": region,
         "failure-domain.beta.kubernetes.io/zone": zone,
         "kubernetes.io/arch": arch,
@@ -88,21 +91,17 @@ pub(super) fn blank(
         "topology.kubernetes.io/zone": zone,
         POOL_LABEL: name.leaf(),
     });
-    own_labels
+    for label in &own_labels {
+        if let Some((key, value)) = label.split_once('=') {
+            labels[key] = value.into();
+        }
+    }
+    let taints: Vec<_> = own_taints
         .iter()
-        .filter_map(|label| label.split_once('='))
-        .for_each(|(key, value)| labels[key] = value.into());
-    let taint = |text: &String| {
-        let (pair, effect) = text.rsplit_once(':')?;
-        pair.split_once('=')
-            .map(|(key, value)| json!({"key": key, "value": value, "effect": effect}))
-    };
-    let version = format!(
-        "v{}",
-        tx.notes(template)
-            .given(node_template::VERSION)
-            .unwrap_or(pool.text("version"))
-    );
+        .filter_map(|text| parse_taint(text))
+        .collect();
+    let template_version = tx.notes(template).given(node_template::VERSION);
+    let version = format!("v{}", template_version.unwrap_or(pool.text("version")));
     let mut status = resources(&properties, &machine, pods);
     status["nodeInfo"] =
         json!({"architecture": arch, "kubeletVersion": version, "operatingSystem": os});
@@ -111,13 +110,15 @@ pub(super) fn blank(
             "labels": labels,
             "annotations": {APPLIED_LABELS: own_labels.join(","), APPLIED_TAINTS: own_taints.join(",")},
         },
-        "spec": {"taints": own_taints.iter().filter_map(taint).collect::<Vec<_>>()},
+        "spec": {"taints": taints},
         "status": status,
     }))
 }
 
+/// A node's capacity, and what is left of it for pods.
 fn resources(properties: &Value, machine: &Machine, pods: i64) -> Value {
-    let (cpu, memory) = (u64::from(machine.cpus) * 1000, machine.memory_mb);
+    let cpu = u64::from(machine.cpus) * 1000;
+    let memory = machine.memory_mb;
     let disk = properties["disks"][0]
         .int("initializeParams.diskSizeGb")
         .unwrap_or(100)
@@ -135,23 +136,20 @@ fn resources(properties: &Value, machine: &Machine, pods: i64) -> Value {
     if let Some(count) = gpus {
         capacity["nvidia.com/gpu"] = count.to_string().into();
     }
+    let cpu_left = cpu.saturating_sub(reserved::millicores(machine));
+    let memory_left = memory.saturating_sub(reserved::memory_mib(machine) + reserved::FREE_MEMORY);
+    let disk_left = disk - disk * reserved::FREE_DISK / 100 - reserved::disk_gib(disk);
     let mut allocatable = capacity.clone();
-    allocatable["cpu"] = format!("{}m", cpu.saturating_sub(reserved::millicores(machine))).into();
-    allocatable["memory"] = format!(
-        "{}Mi",
-        memory.saturating_sub(reserved::memory_mib(machine) + reserved::FREE_MEMORY)
-    )
-    .into();
-    allocatable["ephemeral-storage"] = format!(
-        "{}Gi",
-        disk - disk * reserved::FREE_DISK / 100 - reserved::disk_gib(disk)
-    )
-    .into();
+    allocatable.put("cpu", format!("{cpu_left}m"));
+    allocatable.put("memory", format!("{memory_left}Mi"));
+    allocatable.put("ephemeral-storage", format!("{disk_left}Gi"));
     json!({"capacity": capacity, "allocatable": allocatable})
 }
 
+/// A [`blank`] node with an instance's name and addresses.
 pub(super) fn of_instance(blank: &Value, name: &str, instance: &Value) -> Value {
-    let (mut node, nic) = (blank.clone(), &instance["networkInterfaces"][0]);
+    let mut node = blank.clone();
+    let nic = &instance["networkInterfaces"][0];
     node.put("metadata.name", name.leaf());
     node["metadata"]["labels"]["kubernetes.io/hostname"] = name.leaf().into();
     node["metadata"]["annotations"][INSTANCE_ID] = instance.text("id").into();
