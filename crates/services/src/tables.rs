@@ -1,7 +1,8 @@
-//! Checks every path in the JSON tables and the tables of verbs against the schemas, where a misspelt one would do nothing.
+//! Checks every path in the JSON tables and the tables of verbs against the schemas, where a
+//! misspelt one would do nothing.
 
 use super::compute::verbs::Verb;
-use super::compute::{self, rules};
+use super::compute::{dispatch, rules};
 use super::{container, history};
 use fauxzone_model::spec::{self, Api, Shape, Type};
 use fauxzone_model::world::{Json, Name};
@@ -10,6 +11,7 @@ use serde_json::Value;
 /// The types that a value has in the versions and scopes of its API.
 type Types = Vec<(&'static Api, Type)>;
 
+/// The types of a collection's resources, as its `get` methods return them.
 fn resources(api: &str, collection: &str) -> Types {
     let gets =
         spec::versions(api).flat_map(|api| api.methods().iter().map(move |method| (api, method)));
@@ -25,6 +27,7 @@ fn resources(api: &str, collection: &str) -> Types {
         .collect()
 }
 
+/// The types at `path` below `types`. It panics if no version has such a field.
 #[track_caller]
 fn follow(types: &Types, path: &str) -> Types {
     let step = |(api, of): (&'static Api, Type), key: &str| match of.shape() {
@@ -62,69 +65,66 @@ fn computes_rules_name_fields_that_exist() {
         let types = resources("compute", collection);
         assert!(!types.is_empty(), "{collection}");
         check_defaults(&types, &rules.defaults);
-        let lists = [
-            &rules.required,
-            &rules.immutable,
-            &rules.fractions,
-            &rules.cidrs,
-            &rules.same_region,
-            &rules.secret,
-            &rules.fingerprinted,
-        ];
-        let keys = rules
-            .ranges
-            .keys()
-            .chain(rules.longest.keys())
-            .chain(rules.leads_to.keys());
-        for path in lists
-            .into_iter()
-            .chain(&rules.exclusive)
-            .flatten()
-            .chain(keys)
-        {
-            follow(&types, path);
+        for path in paths_in(rules) {
+            follow(&types, &path);
         }
-        for (list, key) in &rules.unique {
-            follow(&types, &format!("{list}.{key}"));
+        for key in &rules.verbatim {
+            let exists = types.iter().any(|(api, of)| holds_key(api, *of, key, 4));
+            assert!(exists, "{collection} {key}");
         }
+    }
+}
+
+#[test]
+fn computes_rules_name_collections_states_and_methods_that_exist() {
+    for (collection, rules) in rules::ALL.iter() {
         for other in rules.leads_to.values().flatten() {
             assert!(!resources("compute", other).is_empty(), "{other}");
         }
-        for state in rules
-            .states
-            .iter()
-            .flat_map(|states| [&states.creating, &states.ready, &states.deleting])
-        {
-            assert_eq!(
-                spec::misfit(&state.as_str().into(), &follow(&types, "status")),
-                None,
-                "{collection}"
-            );
+        if let Some(states) = &rules.states {
+            let status = follow(&resources("compute", collection), "status");
+            for state in [&states.creating, &states.ready, &states.deleting] {
+                let misfit = spec::misfit(&state.as_str().into(), &status);
+                assert_eq!(misfit, None, "{collection}");
+            }
         }
-        let methods = || {
-            spec::versions("compute")
-                .flat_map(Api::methods)
-                .filter(|it| compute::collection_of(it) == collection)
-        };
         for named in rules
             .done_at_once
             .iter()
             .chain(rules.operation_types.keys())
         {
-            assert!(
-                methods().any(|method| method.id == named || method.action() == named),
-                "{collection} {named}"
-            );
-        }
-        for key in &rules.verbatim {
-            assert!(
-                types.iter().any(|(api, of)| holds_key(api, *of, key, 4)),
-                "{collection} {key}"
-            );
+            let exists = spec::versions("compute")
+                .flat_map(Api::methods)
+                .filter(|method| dispatch::collection_of(method) == collection)
+                .any(|method| method.id == named || method.action() == named);
+            assert!(exists, "{collection} {named}");
         }
     }
 }
 
+/// Every path of a field that a collection's rules mention.
+fn paths_in(rules: &rules::Rules) -> Vec<String> {
+    let lists = [
+        &rules.required,
+        &rules.immutable,
+        &rules.fractions,
+        &rules.cidrs,
+        &rules.same_region,
+        &rules.secret,
+        &rules.fingerprinted,
+    ];
+    let mut paths: Vec<String> = lists.into_iter().flatten().cloned().collect();
+    paths.extend(rules.exclusive.iter().flatten().cloned());
+    paths.extend(rules.ranges.keys().cloned());
+    paths.extend(rules.longest.keys().cloned());
+    paths.extend(rules.leads_to.keys().cloned());
+    for (list, key) in &rules.unique {
+        paths.push(format!("{list}.{key}"));
+    }
+    paths
+}
+
+/// Whether a type has a field named `key`, at most `depth` levels down.
 fn holds_key(api: &Api, of: Type, key: &str, depth: usize) -> bool {
     let mut fields = api
         .schema(of.item())
@@ -137,30 +137,32 @@ fn holds_key(api: &Api, of: Type, key: &str, depth: usize) -> bool {
 fn computes_tabled_verbs_read_and_write_fields_that_exist() {
     for api in spec::versions("compute") {
         for method in api.methods() {
-            let (resource, request) = (
-                resources("compute", compute::collection_of(method)),
-                vec![(api, method.request)],
-            );
-            let (written, read) = match compute::lookup(method) {
-                Some(Verb::Copy(fields)) => (fields.to_vec(), fields.to_vec()),
-                Some(Verb::Set(field) | Verb::Merge(field)) => (vec![field], Vec::new()),
-                Some(Verb::Add(list, from) | Verb::Remove(list, from)) => (vec![list], vec![from]),
-                _ => continue,
-            };
-            written
-                .iter()
-                .for_each(|path| drop(follow(&resource, path)));
-            read.iter().for_each(|path| drop(follow(&request, path)));
+            let resource = resources("compute", dispatch::collection_of(method));
+            let request = vec![(api, method.request)];
+            match dispatch::lookup(method) {
+                Some(Verb::Copy(fields)) => {
+                    for field in fields {
+                        follow(&resource, field);
+                        follow(&request, field);
+                    }
+                }
+                Some(Verb::Set(field) | Verb::Merge(field)) => {
+                    follow(&resource, field);
+                }
+                Some(Verb::Add(list, from) | Verb::Remove(list, from)) => {
+                    follow(&resource, list);
+                    follow(&request, from);
+                }
+                _ => {}
+            }
         }
     }
 }
 
 #[test]
 fn containers_defaults_name_fields_that_exist() {
-    let (cluster, pool) = (
-        resources("container", "clusters"),
-        resources("container", "nodePools"),
-    );
+    let cluster = resources("container", "clusters");
+    let pool = resources("container", "nodePools");
     for (section, defaults) in container::defaults("").entries("") {
         let list = |path| {
             assert_eq!(
@@ -172,9 +174,11 @@ fn containers_defaults_name_fields_that_exist() {
         match section.as_str() {
             "autopilot" | "cluster" => check_defaults(&cluster, defaults),
             "autoscaling" => check_defaults(&follow(&cluster, "autoscaling"), defaults),
-            "clusterFromVersion" => defaults
-                .entries("")
-                .for_each(|(_, newer)| check_defaults(&cluster, newer)),
+            "clusterFromVersion" => {
+                for (_, newer) in defaults.entries("") {
+                    check_defaults(&cluster, newer);
+                }
+            }
             "pool" => check_defaults(&pool, defaults),
             "autoprovisioningScopes" | "oauthScopes" => list("nodeConfig.oauthScopes"),
             "loggingComponents" => list("loggingConfig.componentConfig.enableComponents"),
@@ -191,13 +195,9 @@ fn the_history_names_fields_that_exist() {
             .iter()
             .flat_map(|api| resources(api, &change.collection))
             .collect();
-        for path in change
-            .before
-            .remove
-            .iter()
-            .chain(change.before.set.keys())
-            .chain(change.condition.keys())
-        {
+        let removed = change.before.remove.iter();
+        let set = change.before.set.keys();
+        for path in removed.chain(set).chain(change.condition.keys()) {
             follow(&types, path);
         }
     }

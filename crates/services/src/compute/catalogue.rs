@@ -217,8 +217,9 @@ fn interconnect_location(catalogue: &Catalogue, leaf: &str) -> Option<Value> {
 }
 
 fn machine_type(zone: &str, machine: &Machine) -> Value {
+    let memory_gb = machine.memory_mb as f64 / 1024.0;
     let mut document = json!({
-        "description": format!("{} vCPUs, {} GB RAM", machine.cpus, machine.memory_mb as f64 / 1024.0),
+        "description": format!("{} vCPUs, {memory_gb} GB RAM", machine.cpus),
         "guestCpus": machine.cpus,
         "memoryMb": machine.memory_mb,
         "imageSpaceGb": 0,
@@ -267,7 +268,9 @@ fn image(name: &str, image: &Image) -> Value {
         "status": "READY",
         "storageLocations": ["asia", "eu", "us"],
     });
-    if let (Some(release), Some(built)) = (image.license.strip_prefix("debian-"), built) {
+    if let Some(release) = image.license.strip_prefix("debian-")
+        && let Some(built) = built
+    {
         let release = release.replacen('-', " (", 1);
         let cpu = if image.arm { "arm64" } else { "amd64" };
         let built = built.strftime("%Y%m%d");

@@ -1,16 +1,15 @@
-//! The life of a Compute resource: create, read, revise and save, the same for every kind and every scope.
+//! The life of a Compute resource: create, read, revise and save, the same for every kind and every
+//! scope.
 
 use super::facts::FACTS;
-use super::{Compute, catalogue, kinds, link, references, rules, timestamp};
+use super::{
+    Compute, catalogue, fingerprints, kinds, link, place_field, references, rules, timestamp,
+};
 use crate::core::{ApiError, Result, Tx, operations};
 use crate::validation::{SENT, SETTLED};
-use base64::Engine;
 use fauxzone_model::spec::{self, Document, Schema};
-use fauxzone_model::world::{Edit, Json, Name, Tag, digest};
+use fauxzone_model::world::{Edit, Json, Name, Tag};
 use serde_json::Value;
-
-/// The fingerprint of no labels or tags.
-const EMPTY_FINGERPRINT: &str = "42WmSpB8rSM=";
 
 /// What a resource is given when it is made, and keeps.
 const IDENTITY: [&str; 8] = [
@@ -24,11 +23,13 @@ const IDENTITY: [&str; 8] = [
     "region",
 ];
 
-fn schema_of(name: &str) -> Option<&'static Schema> {
+/// The schema of the resource with this name, in the first version of the API that has one.
+pub(super) fn schema_of(name: &str) -> Option<&'static Schema> {
     spec::types_of("compute", name).find_map(|(api, of)| api.schema(of))
 }
 
-/// A stored resource, or one of the catalogue. A public image is found without a look into its project.
+/// A stored resource, or one of the catalogue. A public image is found without a look into its
+/// project.
 pub fn find(tx: &Tx, name: &str) -> Option<Value> {
     if name.project() == &*tx.project.id {
         tx.get(name).or_else(|| catalogue::get(tx, name))
@@ -37,7 +38,7 @@ pub fn find(tx: &Tx, name: &str) -> Option<Value> {
     }
 }
 
-/// The same, for one that must exist.
+/// Like [`find`], for a resource that must exist.
 pub fn require(tx: &Tx, name: &str) -> Result<Value> {
     find(tx, name).ok_or_else(|| ApiError::not_found(name))
 }
@@ -66,7 +67,9 @@ pub fn create(tx: &mut Tx, name: &str, mut document: Value, owner: Option<&str>)
         return Err(ApiError::already_exists(name));
     }
     tx.check_room()?;
-    IDENTITY.iter().for_each(|field| drop(document.pull(field)));
+    for field in IDENTITY {
+        document.pull(field);
+    }
     stamp(tx, name, &mut document);
     if let Some(states) = &rules::of(name.collection()).states {
         document.fill("status", &*states.ready);
@@ -87,9 +90,9 @@ pub fn revise(tx: &mut Tx, name: &str, mut document: Value) -> Result<Value> {
             "The name of a resource cannot be changed.",
         ));
     }
-    IDENTITY
-        .iter()
-        .for_each(|field| document.put(field, old.at(field).clone()));
+    for field in IDENTITY {
+        document.put(field, old.at(field).clone());
+    }
     write(tx, name, document, Some(&old), None)
 }
 
@@ -97,9 +100,12 @@ pub fn revise(tx: &mut Tx, name: &str, mut document: Value) -> Result<Value> {
 pub fn amend(tx: &mut Tx, name: &str, change: impl FnOnce(&mut Value)) -> Result<()> {
     let mut document = tx.load(name)?;
     change(&mut document);
-    revise(tx, name, document).map(drop)
+    revise(tx, name, document)?;
+    Ok(())
 }
 
+/// Checks, completes and stores a new or changed resource. Every kind goes through these steps, in
+/// this order.
 fn write(
     tx: &mut Tx,
     name: &str,
@@ -107,7 +113,8 @@ fn write(
     old: Option<&Value>,
     owner: Option<&str>,
 ) -> Result<Value> {
-    let (kind, rules) = (kinds::of(name.collection()), rules::of(name.collection()));
+    let kind = kinds::of(name.collection());
+    let rules = rules::of(name.collection());
     document.drop_nulls();
     document.pull("params");
     references::resolve(tx, name, &mut document, old)?;
@@ -122,11 +129,11 @@ fn write(
     if is_checked {
         validate(tx, name, &document, old, SETTLED)?;
     }
-    Edit {
+    let remove_secrets = Edit {
         remove: rules.secret.clone(),
         ..Edit::default()
-    }
-    .apply(&mut document);
+    };
+    remove_secrets.apply(&mut document);
     save(tx, name, &mut document);
     if owner.is_some() {
         tx.set_owner(name, owner);
@@ -135,22 +142,17 @@ fn write(
     Ok(document)
 }
 
-fn validate(
-    tx: &Tx,
-    name: &str,
-    document: &Value,
-    old: Option<&Value>,
-    occasion: &str,
-) -> Result<()> {
+/// Applies the rules of `validation/tables/` for one stage of a write.
+fn validate(tx: &Tx, name: &str, document: &Value, old: Option<&Value>, stage: &str) -> Result<()> {
     let subject = FACTS.about(tx, name, "resource", document, old);
     match name.collection() {
-        "instances" => subject.check("instanceProperties", occasion)?,
+        "instances" => subject.check("instanceProperties", stage)?,
         "instanceTemplates" => subject
             .part("properties", "resource.properties")
-            .check("instanceProperties", occasion)?,
+            .check("instanceProperties", stage)?,
         _ => {}
     }
-    subject.check(name.collection(), occasion)
+    subject.check(name.collection(), stage)
 }
 
 /// An organization's policies have their ids for names.
@@ -158,6 +160,7 @@ fn is_named_by_id(name: &str) -> bool {
     name.part(0) == "locations"
 }
 
+/// Gives a new resource those of the [`IDENTITY`] fields that its schema has.
 pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
     let id = if is_named_by_id(name) {
         name.leaf().into()
@@ -167,10 +170,10 @@ pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
     let Some(schema) = schema_of(name) else {
         return;
     };
-    let place = if name.zone().is_some() {
-        "zone"
+    let place = if name.location().is_empty() {
+        String::new()
     } else {
-        "region"
+        link(name.scope())
     };
     let values = [
         ("kind", schema.kind.into()),
@@ -179,73 +182,29 @@ pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
         ("name", name.leaf().into()),
         ("creationTimestamp", timestamp(tx.now)),
         ("selfLink", link(name)),
-        (
-            place,
-            if name.location().is_empty() {
-                String::new()
-            } else {
-                link(name.scope())
-            },
-        ),
+        (place_field(name), place),
     ];
-    for (field, value) in values
-        .into_iter()
-        .filter(|(field, value)| !value.is_empty() && schema.field(field).is_some())
-    {
-        document.put(field, value);
+    for (field, value) in values {
+        if !value.is_empty() && schema.field(field).is_some() {
+            document.put(field, value);
+        }
     }
 }
 
 /// Stores a document with fresh fingerprints, and without applying any rule.
 pub fn save(tx: &mut Tx, name: &str, document: &mut Value) {
-    match name.collection() {
-        _ if name.is_private() => return tx.store(&Compute, name, document),
-        "operations" => return tx.store(&Compute, name, document),
-        "instances" => kinds::instances::mirror_shielding(document),
-        _ => {}
-    }
-    for path in &rules::of(name.collection()).fingerprinted {
-        match document.find_mut(path) {
-            Some(Value::Array(items)) => items.iter_mut().for_each(refresh_fingerprint),
-            Some(part) => refresh_fingerprint(part),
-            None => {}
+    let is_plain_record = name.is_private() || name.collection() == "operations";
+    if !is_plain_record {
+        if name.collection() == "instances" {
+            kinds::instances::mirror_shielding(document);
         }
-    }
-    let has = |schema: &Schema, field| schema.field(field).is_some();
-    if let Some(schema) = schema_of(name) {
-        if has(schema, "labelFingerprint") {
-            document.put("labelFingerprint", fingerprint(document.at("labels")));
-        }
-        if has(schema, "fingerprint") {
-            refresh_fingerprint(document);
-        }
+        fingerprints::refresh_all(name, document);
     }
     tx.store(&Compute, name, document);
 }
 
-pub(super) fn refresh_fingerprint(value: &mut Value) {
-    // What changes by itself must not make a client's fingerprint stale.
-    let passing = ["status", "currentActions"].map(|field| (field, value.pull(field)));
-    value.pull("fingerprint");
-    value.put("fingerprint", fingerprint(value));
-    passing
-        .into_iter()
-        .for_each(|(field, kept)| value.put(field, kept));
-}
-
-fn fingerprint(value: &Value) -> String {
-    if value
-        .entries("")
-        .all(|(_, field)| field.as_array().is_some_and(Vec::is_empty))
-    {
-        EMPTY_FINGERPRINT.into()
-    } else {
-        base64::prelude::BASE64_URL_SAFE
-            .encode(digest::<8>(&serde_json::to_vec(value).unwrap_or_default()))
-    }
-}
-
-/// Refuses a resource that is still being made or already being deleted, by itself or with what owns it.
+/// Refuses a resource that is still being made or already being deleted, by itself or with what
+/// owns it.
 pub fn check_ready(tx: &Tx, name: &str) -> Result<()> {
     let is_doing = |target: &str, verb: &str| {
         operations::running(tx, target)
@@ -261,16 +220,18 @@ pub fn check_ready(tx: &Tx, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Refuses a resource that something else refers to. What it owns goes with it, so must be unused too.
+/// Refuses a resource that something else refers to. What it owns goes with it, so must be unused
+/// too.
 pub(super) fn check_unused(tx: &Tx, name: &str) -> Result<()> {
     let goes_too = |user: &str| user == name || tx.owner(user).is_some_and(|owner| *owner == *name);
     let owned = tx.owned(name);
-    for used in [name].into_iter().chain(
-        owned
-            .iter()
-            .map(|owned| &**owned)
-            .filter(|o| o.collection() != "instances"),
-    ) {
+    let mut going = vec![name];
+    for child in &owned {
+        if child.collection() != "instances" {
+            going.push(child);
+        }
+    }
+    for used in going {
         if let Some(user) = tx.tagged(Tag::Uses(used)).find(|user| !goes_too(user)) {
             return Err(ApiError::in_use(used, user));
         }
@@ -286,7 +247,7 @@ pub fn users(tx: &Tx, name: &str, collection: &str) -> Vec<String> {
         .collect()
 }
 
-/// The same as links.
+/// Like [`users`], as full links.
 pub(super) fn user_links(tx: &Tx, name: &str, collection: &str) -> Vec<String> {
     users(tx, name, collection)
         .iter()

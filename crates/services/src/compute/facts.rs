@@ -8,72 +8,100 @@ use serde_json::{Value, json};
 
 pub const FACTS: Facts = Facts { get, follow };
 
+/// The value of `$fact` in a rule.
 fn get(subject: Subject, fact: &str) -> Value {
     let Subject {
         tx, name, document, ..
     } = subject;
-    let users = |of: &str, collection: &str| {
-        let others = engine::users(tx, of, collection)
-            .into_iter()
-            .filter(|other| other != name);
-        others.collect::<Vec<_>>()
-    };
-    let load = |names: Vec<String>| names.iter().filter_map(|name| tx.get(name)).collect();
-    let linked = |field| references::parse(name, document.text(field)).unwrap_or_default();
-    let siblings = || {
-        let near = users(&linked("network"), name.collection()).into_iter();
-        near.filter(|other| other.parent() == name.parent())
-            .filter_map(|other| tx.get(&other))
-    };
-    let nics = document.list("networkInterfaces").iter();
     match fact {
-        // The purposes of the network's active proxy-only subnetworks in the region.
-        "activePurposes" => siblings()
-            .filter(|it| it.text("role") == "ACTIVE")
-            .map(|mut it| it.pull("purpose"))
-            .collect(),
-        "autoscalers" => load(users(name, "autoscalers")),
-        "diskUsers" => load(users(&linked("sourceDisk"), "instances")),
+        "activePurposes" => active_purposes(subject),
+        "autoscalers" => other_users(subject, name, "autoscalers").into(),
+        "diskUsers" => other_users(subject, &linked(subject, "sourceDisk"), "instances").into(),
         // The projects whose subnetworks this one may use.
-        "hosts" => json!([
-            name.project(),
-            shared_vpc::host_of(tx).map(|host| host.leaf().to_string())
-        ]),
-        "interfaces" => nics.filter(|nic| !nic.has("parentNicName")).count().into(),
-        "localSsds" => document
-            .list("disks")
-            .iter()
-            .filter(|disk| disk.text("type") == "SCRATCH")
-            .count()
-            .into(),
+        "hosts" => {
+            let host = shared_vpc::host_of(tx);
+            json!([name.project(), host.as_deref().map(Name::leaf)])
+        }
+        "interfaces" => {
+            let nics = document.list("networkInterfaces").iter();
+            nics.filter(|nic| !nic.has("parentNicName")).count().into()
+        }
+        "localSsds" => {
+            let disks = document.list("disks").iter();
+            disks
+                .filter(|disk| disk.text("type") == "SCRATCH")
+                .count()
+                .into()
+        }
         "machine" => machines::facts(tx, document),
-        "otherNats" => siblings()
+        "otherNats" => siblings(subject)
+            .iter()
             .flat_map(|router| router.list("nats").to_vec())
             .collect(),
-        // The reservations of an instance's external addresses.
-        "reservations" => {
-            let configs = nics.flat_map(|nic| nic.list("accessConfigs"));
-            let holders =
-                configs.flat_map(|access| tx.tagged(Tag::Address("", access.text("natIP"))));
-            holders
-                .filter(|holder| holder.collection() == "addresses")
-                .filter_map(|holder| tx.get(holder))
-                .collect()
-        }
-        // The network's routes that a user made, apart from default ones.
-        "routes" => {
-            let own = users(&linked("network"), "routes")
-                .into_iter()
-                .filter(|route| tx.owner(route).is_none());
-            own.filter_map(|route| tx.get(&route))
-                .filter(|route| !route.text("destRange").ends_with("/0"))
-                .collect()
-        }
+        "reservations" => reserved_addresses(subject),
+        "routes" => custom_routes(subject),
         _ => {
             debug_assert!(false, "no fact is named {fact}");
             Value::Null
         }
     }
+}
+
+/// The name that a link in the subject leads to, or an empty string.
+fn linked(subject: Subject, field: &str) -> String {
+    references::parse(subject.name, subject.document.text(field)).unwrap_or_default()
+}
+
+/// The resources of a collection that refer to `target`, apart from the subject.
+fn other_users(subject: Subject, target: &str, collection: &str) -> Vec<Value> {
+    engine::users(subject.tx, target, collection)
+        .iter()
+        .filter(|user| *user != subject.name)
+        .filter_map(|user| subject.tx.get(user))
+        .collect()
+}
+
+/// The other resources of the subject's kind, in its network and its region.
+fn siblings(subject: Subject) -> Vec<Value> {
+    let Subject { tx, name, .. } = subject;
+    engine::users(tx, &linked(subject, "network"), name.collection())
+        .iter()
+        .filter(|other| *other != name && other.parent() == name.parent())
+        .filter_map(|other| tx.get(other))
+        .collect()
+}
+
+/// The purposes of the network's other active proxy-only subnetworks in the region.
+fn active_purposes(subject: Subject) -> Value {
+    siblings(subject)
+        .into_iter()
+        .filter(|subnetwork| subnetwork.text("role") == "ACTIVE")
+        .map(|mut subnetwork| subnetwork.pull("purpose"))
+        .collect()
+}
+
+/// The address resources that reserve an instance's external addresses.
+fn reserved_addresses(subject: Subject) -> Value {
+    let Subject { tx, document, .. } = subject;
+    document
+        .list("networkInterfaces")
+        .iter()
+        .flat_map(|nic| nic.list("accessConfigs"))
+        .flat_map(|access| tx.tagged(Tag::Address("", access.text("natIP"))))
+        .filter(|holder| holder.collection() == "addresses")
+        .filter_map(|holder| tx.get(holder))
+        .collect()
+}
+
+/// The network's routes that a user made, apart from default ones.
+fn custom_routes(subject: Subject) -> Value {
+    let Subject { tx, name, .. } = subject;
+    engine::users(tx, &linked(subject, "network"), "routes")
+        .iter()
+        .filter(|route| *route != name && tx.owner(route).is_none())
+        .filter_map(|route| tx.get(route))
+        .filter(|route| !route.text("destRange").ends_with("/0"))
+        .collect()
 }
 
 /// The resource that a link leads to, with the `project` and `region` that its name has.
@@ -86,14 +114,12 @@ fn follow(subject: Subject, link: &str) -> Value {
         .or_else(|| engine::find(tx, &name))
         .unwrap_or_default();
     let is_own = name.project() == tx.project.number.to_string();
-    found.put(
-        "project",
-        if is_own {
-            subject.name.project()
-        } else {
-            name.project()
-        },
-    );
+    let project = if is_own {
+        subject.name.project()
+    } else {
+        name.project()
+    };
+    found.put("project", project);
     found.put("region", name.region());
     found
 }

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 const MAX_PAGE: i64 = 500;
 
-/// The fields that tell the items of a custom list apart, best first. An item with none never changes, and is its own key.
+/// The fields that tell the items of a custom list apart, best first. An item with none never
+/// changes, and is its own key.
 const IDENTITIES: [&str; 3] = ["name", "instance", "subnetwork"];
 
 /// The list parameters of one call.
@@ -20,6 +21,7 @@ struct Query {
     pager: Pager,
 }
 
+/// An item with the key by which it is sorted and paged.
 type Keyed = (Arc<str>, Document);
 
 impl Query {
@@ -39,20 +41,25 @@ impl Query {
             let why = "Specifying both a list filter and sort order is not currently supported.";
             return Err(ApiError::invalid("orderBy", "creationTimestamp desc", why));
         }
+        let filter = Filter::parse(call.query.text("filter"))?;
+        let pager = Pager::new(call, MAX_PAGE as usize)
+            .ok_or_else(|| ApiError::invalid("pageToken", token, "The page token is not valid."))?;
         Ok(Self {
-            filter: Filter::parse(call.query.text("filter"))?,
+            filter,
             newest_first,
-            pager: Pager::new(call, MAX_PAGE as usize).ok_or_else(|| {
-                ApiError::invalid("pageToken", token, "The page token is not valid.")
-            })?,
+            pager,
         })
     }
 
-    /// Takes one page from items that are in order of their keys, and sets the reply's `nextPageToken`.
+    /// Takes one page from items that are in order of their keys, and sets the reply's
+    /// `nextPageToken`.
     fn page(&self, items: impl Iterator<Item = Keyed>, reply: &mut Document) -> Vec<Keyed> {
         let matching = items.filter_map(|(key, mut item)| {
-            (self.filter.is_empty() || self.filter.matches(item.edit()))
-                .then(|| (key.clone(), (key, item)))
+            // Only a filter needs the stored text parsed.
+            if !self.filter.is_empty() && !self.filter.matches(item.edit()) {
+                return None;
+            }
+            Some((key.clone(), (key, item)))
         });
         let page = self.pager.take(matching);
         if let Some(token) = page.token {
@@ -61,41 +68,31 @@ impl Query {
         page.items
     }
 
-    /// One collection's resources in this query's order. Stored ones are read only as far as they are needed.
+    /// One collection's resources in this query's order. Stored ones are read only as far as they
+    /// are needed.
     fn collection<'a>(
         &'a self,
         tx: &'a Tx,
         prefix: &'a str,
     ) -> Box<dyn Iterator<Item = Keyed> + 'a> {
         let collection = prefix.trim_end_matches('/');
-        let (kind, offered) = (
-            kinds::of(collection.leaf()),
-            catalogue::list(tx, collection),
-        );
-        let sorted_here = self.newest_first || !offered.is_empty();
-        let stored = tx.scan(prefix, if sorted_here { "" } else { &self.pager.after });
-        let stored = stored
+        let kind = kinds::of(collection.leaf());
+        let offered = catalogue::list(tx, collection);
+        // The store is in order of name. Any other order, or a mix with the catalogue, needs a
+        // sort.
+        let needs_sort = self.newest_first || !offered.is_empty();
+        let after = if needs_sort { "" } else { &self.pager.after };
+        let stored = tx
+            .scan(prefix, after)
             .filter(|(name, _)| !name[prefix.len()..].contains('/'))
             .map(move |(name, record)| {
                 let mut document = Document::stored(name.clone(), Text::new(record.json.clone()));
                 kind.present(tx, name, &mut document);
                 (name.clone(), document)
             });
-        if !sorted_here {
+        if !needs_sort {
             return Box::new(stored);
         }
-        let key = |item: &Value| {
-            let created = item
-                .given("creationTimestamp")
-                .unwrap_or(item.text("insertTime"))
-                .parse::<jiff::Timestamp>();
-            let age = (i64::MAX / 2 - created.map_or(0, |time| time.as_millisecond())).to_string();
-            format!(
-                "{prefix}{}{}",
-                if self.newest_first { &age } else { "" },
-                item.text("name")
-            )
-        };
         let offered = offered.into_iter().map(|item| {
             let name = item.text("selfLink").relative().to_string();
             let mut document = Document::from(item);
@@ -105,13 +102,31 @@ impl Query {
             document.into_value()
         });
         let items = stored.map(|(_, item)| item.into_value()).chain(offered);
-        let mut all: Vec<Keyed> = items.map(|item| (key(&item).into(), item.into())).collect();
+        let mut all: Vec<Keyed> = items
+            .map(|item| (self.sort_key(prefix, &item).into(), item.into()))
+            .collect();
         all.sort_by(|a, b| a.0.cmp(&b.0));
         Box::new(all.into_iter())
     }
+
+    /// A key that sorts a resource of the collection at `prefix` into this query's order.
+    fn sort_key(&self, prefix: &str, item: &Value) -> String {
+        let name = item.text("name");
+        if !self.newest_first {
+            return format!("{prefix}{name}");
+        }
+        let created = item
+            .given("creationTimestamp")
+            .unwrap_or(item.text("insertTime"));
+        let millisecond = created.parse().map_or(0, jiff::Timestamp::as_millisecond);
+        // Counting down from a large number gives every key the same number of digits.
+        let age = i64::MAX / 2 - millisecond;
+        format!("{prefix}{age}{name}")
+    }
 }
 
-/// A reply with the `kind`, `id` and `selfLink` of a list. Rendering drops those that its schema lacks.
+/// A reply with the `kind`, `id` and `selfLink` of a list. Rendering drops those that its schema
+/// lacks.
 pub(super) fn envelope(call: &Call) -> Document {
     let kind = call
         .api
@@ -126,39 +141,39 @@ pub(super) fn envelope(call: &Call) -> Document {
     Document::object(fields.map(|(key, value)| (key, value.into())))
 }
 
+/// Serves the standard `list`.
 pub(super) fn list(tx: &Tx, call: &Call) -> Result<Document> {
-    let (query, mut reply) = (Query::read(call)?, envelope(call));
+    let query = Query::read(call)?;
+    let mut reply = envelope(call);
     let container = call.resource.parent();
     if container.len() > call.resource.scope().len() && !tx.exists(container) {
         return Err(ApiError::not_found(container));
     }
-    let page = query.page(
-        query.collection(tx, &format!("{}/", call.resource)),
-        &mut reply,
-    );
-    reply.put(
-        "items",
-        Document::List(page.into_iter().map(|(_, item)| item).collect()),
-    );
+    let prefix = format!("{}/", call.resource);
+    let page = query.page(query.collection(tx, &prefix), &mut reply);
+    reply.put("items", without_keys(page));
     Ok(reply)
 }
 
 /// Answers a custom list method with one page of `items`, under `field`.
 pub(super) fn page_of(call: &Call, field: &'static str, items: Vec<Value>) -> Result<Value> {
-    let (query, mut reply) = (Query::read(call)?, envelope(call));
+    let query = Query::read(call)?;
+    let mut reply = envelope(call);
     let mut keyed: Vec<Keyed> = items
         .into_iter()
         .map(|item| (key_of(&item).into(), item.into()))
         .collect();
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
     let page = query.page(keyed.into_iter(), &mut reply);
-    reply.put(
-        field,
-        Document::List(page.into_iter().map(|(_, item)| item).collect()),
-    );
+    reply.put(field, without_keys(page));
     Ok(reply.into_value())
 }
 
+fn without_keys(page: Vec<Keyed>) -> Document {
+    Document::List(page.into_iter().map(|(_, item)| item).collect())
+}
+
+/// The key of an item of a custom list.
 fn key_of(item: &Value) -> String {
     // A manager's errors are numbered, and come newest first.
     if let Some(number) = item.at("number").as_u64() {
@@ -177,20 +192,21 @@ pub(super) fn all_of(call: &Call, field: &str, mut items: Vec<Value>) -> Result<
     Ok(json!({ field: items }))
 }
 
+/// Serves `aggregatedList`: one page of a collection across all its scopes, grouped by scope.
 pub(super) fn aggregated(tx: &Tx, call: &Call) -> Result<Document> {
-    let (query, mut reply) = (Query::read(call)?, envelope(call));
-    let (project, collection) = (call.resource.project(), call.resource.leaf());
+    let query = Query::read(call)?;
+    let mut reply = envelope(call);
+    let project = call.resource.project();
+    let collection = call.resource.leaf();
     let scopes = scopes(tx, collection);
     let prefixes: Vec<_> = scopes
         .iter()
         .map(|scope| format!("projects/{project}/{scope}/{collection}/"))
         .collect();
-    let page = query.page(
-        prefixes
-            .iter()
-            .flat_map(|prefix| query.collection(tx, prefix)),
-        &mut reply,
-    );
+    let resources = prefixes
+        .iter()
+        .flat_map(|prefix| query.collection(tx, prefix));
+    let page = query.page(resources, &mut reply);
     let field = scoped_field(call).ok_or_else(|| ApiError::unimplemented(call.method.id))?;
     let mut by_scope: BTreeMap<String, Vec<Document>> = BTreeMap::new();
     for (key, item) in page {
@@ -205,14 +221,22 @@ pub(super) fn aggregated(tx: &Tx, call: &Call) -> Result<Document> {
         scopes
     };
     for scope in shown {
-        let message = format!("No results for the scope '{scope}'.");
-        let warning = json!({"code": "NO_RESULTS_ON_PAGE", "message": message, "data": [{"key": "scope", "value": scope}]});
         items
             .entry(scope)
-            .or_insert(json!({ "warning": warning }).into());
+            .or_insert_with_key(|scope| empty_scope(scope));
     }
     reply.put("items", Document::object(items));
     Ok(reply)
+}
+
+/// What an aggregated list shows for a scope that has nothing on this page.
+fn empty_scope(scope: &str) -> Document {
+    let warning = json!({
+        "code": "NO_RESULTS_ON_PAGE",
+        "message": format!("No results for the scope '{scope}'."),
+        "data": [{"key": "scope", "value": scope}],
+    });
+    json!({ "warning": warning }).into()
 }
 
 /// The scopes in which a collection exists, in the order of their resources' names.
@@ -226,26 +250,21 @@ fn scopes(tx: &Tx, collection: &str) -> Vec<String> {
     scopes_where(tx, exists_in)
 }
 
+/// Every scope of the sorts that `exists_in` accepts. It is asked about one example of each sort.
 fn scopes_where(tx: &Tx, exists_in: impl Fn(&str) -> bool) -> Vec<String> {
     let mut scopes = Vec::new();
     if exists_in("global") {
         scopes.push("global".to_string());
     }
     if exists_in("regions/r") {
-        scopes.extend(
-            tx.catalogue
-                .regions
-                .keys()
-                .map(|region| format!("regions/{region}")),
-        );
+        for region in tx.catalogue.regions.keys() {
+            scopes.push(format!("regions/{region}"));
+        }
     }
     if exists_in("zones/z") {
-        scopes.extend(
-            tx.catalogue
-                .zones()
-                .iter()
-                .map(|zone| format!("zones/{zone}")),
-        );
+        for zone in tx.catalogue.zones() {
+            scopes.push(format!("zones/{zone}"));
+        }
     }
     scopes.sort_by_cached_key(|scope| format!("{scope}/"));
     scopes
@@ -253,13 +272,9 @@ fn scopes_where(tx: &Tx, exists_in: impl Fn(&str) -> bool) -> Vec<String> {
 
 /// The field of an aggregated list's scopes that holds the resources.
 fn scoped_field(call: &Call) -> Option<&'static str> {
-    let scoped = call.api.schema(
-        call.api
-            .schema(call.method.response)?
-            .field("items")?
-            .of
-            .item(),
-    )?;
+    let response = call.api.schema(call.method.response)?;
+    let by_scope = response.field("items")?;
+    let scoped = call.api.schema(by_scope.of.item())?;
     scoped
         .fields
         .iter()

@@ -1,9 +1,25 @@
-//! Compute Engine: one engine for the standard verbs, and a small module for each kind with rules of its own.
+//! Compute Engine: one engine for the standard verbs, and a small module for each kind with rules
+//! of its own.
+//!
+//! A call passes through these parts:
+//!
+//! 1. [`dispatch`] finds the [`Verb`] that serves its method: the kind's own, a [`standard`] one,
+//!    or a shared one.
+//! 2. The verb builds or changes a resource's JSON document, and hands it to [`engine`].
+//! 3. The engine resolves the document's [`references`], applies the defaults and checks of
+//!    [`rules`] and of the validation tables, lets the [`kinds::Kind`] complete it, and stores it.
+//! 4. The reply is one of Compute's [`operations`], which finishes later.
+//!
+//! Reads come from the store or from the [`catalogue`], and [`lists`] filters and pages them.
+//! [`groups`] is the control loop of managed instance groups. [`Compute`] ties all of this to the
+//! [`Service`] trait.
 
 pub(super) mod adoption;
 mod catalogue;
+pub(super) mod dispatch;
 pub(super) mod engine;
 pub(super) mod facts;
+mod fingerprints;
 pub(super) mod groups;
 pub(super) mod kinds;
 mod lists;
@@ -19,7 +35,7 @@ use crate::core::operations::{Planned, seconds_in};
 use crate::core::{ApiError, Call, Reply, Result, Service, Support, Tx};
 
 use fauxzone_model::spec::{COMPUTE_LINK, Document, Method, Mismatch};
-use fauxzone_model::world::{Catalogue, Entry, Event, Failure, Json, Mark, Name, Tag, is_label};
+use fauxzone_model::world::{Catalogue, Event, Failure, Json, Mark, Name, Tag};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
@@ -48,12 +64,17 @@ impl Service for Compute {
     }
 
     fn support(&self, method: &Method) -> Option<Support> {
-        let (collection, action) = (collection_of(method), method.action());
-        let has_code = match lookup(method)? {
+        let collection = dispatch::collection_of(method);
+        let action = method.action();
+        let has_code = match dispatch::lookup(method)? {
             Verb::Copy(_) | Verb::Set(_) | Verb::Merge(_) | Verb::Add(..) | Verb::Remove(..) => {
                 false
             }
-            _ if own_verb(method).is_some() || catalogue::COLLECTIONS.contains(&collection) => true,
+            _ if dispatch::own_verb(method).is_some()
+                || catalogue::COLLECTIONS.contains(&collection) =>
+            {
+                true
+            }
             _ => matches!(action, "insert" | "patch" | "update") && kinds::has_code(collection),
         };
         Some(if has_code {
@@ -63,7 +84,7 @@ impl Service for Compute {
         })
     }
 
-    /// A patch gives null a meaning.
+    /// Drops the body's nulls, except in a patch, where null clears a field.
     fn accept(&self, call: &mut Call, _: &mut Vec<Mismatch>) {
         if call.method.verb != "PATCH" && !call.action().starts_with("patch") {
             call.body.drop_nulls();
@@ -71,7 +92,7 @@ impl Service for Compute {
     }
 
     fn subject(&self, call: &Call, path: &str) -> String {
-        subject(call, path)
+        dispatch::subject(call, path)
     }
 
     fn canonical(&self, tx: &Tx, name: &str) -> Option<String> {
@@ -85,10 +106,11 @@ impl Service for Compute {
     }
 
     fn serve(&self, tx: &mut Tx, call: &Call) -> Result<Reply> {
-        serve(tx, call)
+        dispatch::serve(tx, call)
     }
 
-    /// Compute's own errors have no status name; those of the layers in front of it come with details, and do.
+    /// Compute's own errors have no status name; those of the layers in front of it come with
+    /// details, and do.
     fn envelope(&self, error: &ApiError) -> Value {
         let mut body = error.envelope();
         if error.details.is_empty() {
@@ -158,6 +180,7 @@ impl Service for Compute {
         }
         if name.collection() != "operations" {
             references::index(name, document, &mut marks);
+            kinds::addresses::index(name, document, &mut marks);
             kinds::quotas::index(name, &mut marks);
         }
         marks.sort_unstable();
@@ -192,7 +215,7 @@ impl Service for Compute {
 
     fn disturbed(&self, tx: &mut Tx, name: &str, owned: &str) -> Result<()> {
         if owned.collection() == "instances" {
-            groups::look_after(tx, name, owned.leaf())
+            groups::repair_member(tx, name, owned.leaf())
         } else {
             Ok(())
         }
@@ -237,149 +260,12 @@ fn timestamp(time: Timestamp) -> String {
     format!("{:.3}", time.display_with_offset(PACIFIC.to_offset(time)))
 }
 
-/// Whether a method's path ends in the resource or collection it is about, rather than in a verb.
-fn ends_in_subject(method: &Method) -> bool {
-    let standard = matches!(
-        method.action(),
-        "insert" | "list" | "aggregatedList" | "get" | "patch" | "update"
-    );
-    standard || method.path.ends_with('}')
-}
-
-/// The collection that a method belongs to, as its path spells it. Zonal, regional and global ones share a spelling.
-pub(super) fn collection_of(method: &Method) -> &'static str {
-    let path = if ends_in_subject(method) {
-        method.path
-    } else {
-        method.path.parent()
-    };
-    let literal = |segment: &&str| {
-        !segment.starts_with('{') && !matches!(*segment, "global" | "family" | "aggregated")
-    };
-    path.rsplit('/').find(literal).unwrap_or_default()
-}
-
-/// The name of what a call is about.
-fn subject(call: &Call, path: &str) -> String {
-    let named = |name: &str| format!("{path}/{}", name.replace('/', "%2F"));
-    match call.action() {
-        "insert" => named(call.body.text("name")),
-        "patch" | "update" if call.method.takes("autoscaler") => named(
-            call.query
-                .given("autoscaler")
-                .unwrap_or(call.body.text("name")),
-        ),
-        _ if ends_in_subject(call.method) => path.into(),
-        // A few old verbs of global resources have no scope in their path.
-        _ if path.part(2).ends_with("Proxies") => {
-            format!(
-                "projects/{}/global/{}/{}",
-                path.project(),
-                path.part(2),
-                path.part(3)
-            )
-        }
-        _ => path.parent().into(),
-    }
-}
-
-fn own_verb(method: &Method) -> Option<Verb> {
-    let verbs = kinds::of(collection_of(method)).verbs();
-    verbs
-        .iter()
-        .find(|(action, _)| *action == method.action())
-        .map(|(_, verb)| *verb)
-}
-
-/// What serves a method, if anything does.
-pub(super) fn lookup(method: &Method) -> Option<Verb> {
-    own_verb(method)
-        .or_else(|| standard::lookup(method))
-        .or_else(|| verbs::shared(method.action()))
-}
-
-fn serve(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let verb = lookup(call.method).ok_or_else(|| ApiError::unimplemented(call.method.id))?;
-    check_place(tx, &call.resource)?;
-    check_path(call)?;
-    if let Some(id) = call.query.given("requestId") {
-        if uuid::Uuid::try_parse(id).ok().is_none_or(|id| id.is_nil()) {
-            return Err(ApiError::invalid(
-                "requestId",
-                id,
-                "The request ID must be a valid, non-zero UUID.",
-            ));
-        }
-        if let Some(earlier) = tx.tagged(Tag::Request(id)).find_map(|name| tx.get(name)) {
-            return Ok(Reply::json(earlier));
-        }
-    }
-    if !call.is_read() {
-        facts::FACTS.check_call(tx, call, collection_of(call.method), "resource")?;
-    }
-    let reply = match tx.atomically(|tx| verb.run(tx, call)) {
-        Err(error) if error.is_late => operations::fail(tx, call, "", error),
-        other => other?,
-    };
-    if call.query.flag("validateOnly") {
-        tx.undo_call();
-    }
-    Ok(reply)
-}
-
-/// The description gives a pattern for the name in a path. The words are from mcuadros/gce-docker#4.
-fn check_path(call: &Call) -> Result<()> {
-    const NAMED: [&str; 8] = [
-        "addresses",
-        "disks",
-        "firewalls",
-        "instanceTemplates",
-        "instances",
-        "networks",
-        "routers",
-        "subnetworks",
-    ];
-    let leaf = call.resource.leaf();
-    let is_id = leaf.bytes().all(|byte| byte.is_ascii_digit());
-    let is_named = call
-        .method
-        .path
-        .contains(&format!("/{}/{{", call.resource.collection()));
-    if !is_named
-        || !NAMED.contains(&call.resource.collection())
-        || is_id
-        || is_label(leaf, 1..=63)
-        || leaf == "-"
-    {
-        return Ok(());
-    }
-    let pattern = "[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?|[1-9][0-9]{0,19}";
-    let message = format!(
-        "Invalid value '{leaf}'. Values must match the following regular expression: '{pattern}'"
-    );
-    Err(ApiError::bad_request(message).because("invalidParameter"))
-}
-
-fn check_place(tx: &Tx, name: &str) -> Result<()> {
-    let (place, known) = match name.part(2) {
-        "zones" => ("zone", tx.catalogue.has_zone(name.location())),
-        "regions" => ("region", tx.catalogue.regions.contains_key(name.location())),
-        _ => return Ok(()),
-    };
-    if known || name.part(4).is_empty() {
-        Ok(())
-    } else {
-        rules::check_name(place, name.location())?;
-        Err(
-            ApiError::invalid(place, name.location(), format!("Unknown {place}."))
-                .lacking(Entry::Place),
-        )
-    }
-}
-
 /// The Compute resource that a number stands for, when a name ends in one.
 pub fn by_id(tx: &Tx, name: &str) -> Option<String> {
-    let id = Some(name.leaf()).filter(|leaf| leaf.bytes().all(|byte| byte.is_ascii_digit()))?;
+    let id = name.leaf();
+    if !id.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     tx.tagged(Tag::Id(id))
         .find(|found| found.parent() == name.parent())
         .map(|found| found.to_string())

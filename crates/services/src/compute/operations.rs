@@ -2,10 +2,10 @@
 
 use super::kinds::Kind;
 use super::verbs::{Verb, Verbs};
-use super::{link, rules, timestamp};
+use super::{link, place_field, rules, timestamp};
 use crate::core::identity::USER;
 use crate::core::operations::Planned;
-use crate::core::{ApiError, Call, Reply, Tx};
+use crate::core::{ApiError, Call, Reply, Result, Tx};
 use fauxzone_model::world::{Failure, Json, Mark, Name, Tag};
 use serde_json::{Value, json};
 
@@ -14,18 +14,18 @@ pub(super) struct Operations;
 impl Kind for Operations {
     fn verbs(&self) -> Verbs {
         &[
-            // The server repeats this call until the operation is done, so that no lock is held meanwhile.
+            // The server repeats this call until the operation is done, so that no lock is held
+            // meanwhile.
             ("wait", Verb::Read(|_, _, operation| Ok(operation))),
-            (
-                "delete",
-                Verb::Whole(|tx, call| {
-                    tx.load(&call.resource)?;
-                    tx.remove(&call.resource);
-                    Ok(Reply::json(json!({})))
-                }),
-            ),
+            ("delete", Verb::Whole(delete)),
         ]
     }
+}
+
+fn delete(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    tx.load(&call.resource)?;
+    tx.remove(&call.resource);
+    Ok(Reply::json(json!({})))
 }
 
 /// Plans the operation of a call that has been accepted.
@@ -63,8 +63,10 @@ pub(super) fn plan_event(tx: &mut Tx, target: &str, kind: &str) -> Planned {
     describe(tx, target, id.text(""), kind, "system")
 }
 
+/// A running operation of the type `kind`, in the scope of its target.
 fn describe(tx: &mut Tx, target: &str, target_id: &str, kind: &str, user: &str) -> Planned {
-    let (now, chance) = (tx.now, tx.chance());
+    let now = tx.now;
+    let chance = tx.chance();
     let leaf = format!(
         "operation-{}-{:013x}-{}-{}",
         now.as_millisecond(),
@@ -92,31 +94,26 @@ fn describe(tx: &mut Tx, target: &str, target_id: &str, kind: &str, user: &str) 
         "selfLink": link(&name),
         "user": user,
     });
-    document.put("targetId", Some(target_id).filter(|id| !id.is_empty()));
+    if !target_id.is_empty() {
+        document.put("targetId", target_id);
+    }
     if !target.location().is_empty() {
-        document.put(
-            if target.zone().is_some() {
-                "zone"
-            } else {
-                "region"
-            },
-            link(&scope),
-        );
+        document.put(place_field(target), link(&scope));
     }
     Planned::new(name, document)
 }
 
+/// An operation is found by its request id and, while it runs, by its target.
 pub(super) fn index(operation: &Value, marks: &mut Vec<Mark>) {
-    marks.extend(
-        operation
-            .given("clientOperationId")
-            .map(|id| Tag::Request(id).mark()),
-    );
+    if let Some(id) = operation.given("clientOperationId") {
+        marks.push(Tag::Request(id).mark());
+    }
     if operation.text("status") != "DONE" {
         marks.push(Tag::Running(operation.text("targetLink").relative()).mark());
     }
 }
 
+/// Marks an operation as done, with its error if it failed.
 pub(super) fn finish(tx: &Tx, operation: &mut Value, failure: Option<Failure>) {
     operation.put("status", "DONE");
     operation.put("progress", 100);

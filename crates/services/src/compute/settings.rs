@@ -1,12 +1,14 @@
-//! Settings: resources that have no collection, exist from the start, and can only be read and patched.
+//! Settings: resources that have no collection, exist from the start, and can only be read and
+//! patched.
 
 use super::verbs::Verb;
-use super::{Compute, engine, link, operations, rules, standard};
+use super::{Compute, fingerprints, link, operations, rules, standard};
 use crate::core::{Call, Reply, Result, Tx};
 use fauxzone_model::spec::Method;
 use fauxzone_model::world::{Json, Name};
 use serde_json::{Value, json};
 
+/// The verb for a method of a setting.
 pub(super) fn lookup(method: &Method) -> Option<Verb> {
     let is_known = rules::of(method.path.leaf()).is_setting;
     match method.action() {
@@ -16,14 +18,16 @@ pub(super) fn lookup(method: &Method) -> Option<Verb> {
     }
 }
 
+/// The stored setting over its defaults.
 fn read(tx: &Tx, call: &Call) -> Value {
     let mut settings = tx.get(&call.resource).unwrap_or_else(|| json!({}));
     settings.fill_defaults(&rules::of(call.resource.leaf()).defaults);
-    settings.put(
-        "zone",
-        call.resource.zone().map(|_| link(call.resource.scope())),
-    );
-    engine::refresh_fingerprint(&mut settings);
+    if call.resource.zone().is_some() {
+        settings.put("zone", link(call.resource.scope()));
+    } else {
+        settings.pull("zone");
+    }
+    fingerprints::refresh(&mut settings);
     settings
 }
 
@@ -32,9 +36,9 @@ fn patch(tx: &mut Tx, call: &Call) -> Result<Reply> {
     standard::check_fingerprint(call, &settings)?;
     for path in call.query.text("updateMask").split(',') {
         if path == "*" {
-            settings = json!({})
+            settings = json!({});
         } else {
-            drop(settings.pull(path))
+            settings.pull(path);
         }
     }
     json_patch::merge(&mut settings, &standard::settable(call));

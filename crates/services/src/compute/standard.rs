@@ -7,16 +7,17 @@ use fauxzone_model::spec::{Method, camel_case};
 use fauxzone_model::world::{Action, Json, Name};
 use serde_json::{Value, json};
 
+/// The standard verb that serves a method, if one does.
 pub(super) fn lookup(method: &Method) -> Option<Verb> {
     // Settings have no collection around them, and so no name to insert or delete.
-    let single = !method.path.ends_with('}') && !method.takes("autoscaler");
+    let is_setting = !method.path.ends_with('}') && !method.takes("autoscaler");
     Some(match method.action() {
         "insert" => Verb::Whole(insert),
         "list" => Verb::Whole(|tx, call| lists::list(tx, call).map(Reply::Document)),
         "aggregatedList" => {
             Verb::Whole(|tx, call| lists::aggregated(tx, call).map(Reply::Document))
         }
-        "get" | "patch" | "update" if single => return settings::lookup(method),
+        "get" | "patch" | "update" if is_setting => return settings::lookup(method),
         "get" => Verb::Whole(|tx, call| engine::present(tx, &call.resource).map(Reply::Document)),
         "patch" => Verb::Edit(patch),
         "update" if method.verb == "PATCH" => Verb::Edit(patch),
@@ -37,6 +38,7 @@ pub(super) fn settable(call: &Call) -> Value {
     body
 }
 
+/// Serves `insert`. A resource that is nested in another, such as a resize request, is owned by it.
 pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let name = &call.resource;
     let mut body = settable(call);
@@ -56,19 +58,15 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
 pub(super) fn create(tx: &mut Tx, name: &str, body: Value, owner: Option<&str>) -> Result<Value> {
     let mut document = engine::create(tx, name, body, owner)?;
     if let Some(states) = &rules::of(name.collection()).states {
-        pass_through(
-            tx,
-            name,
-            &mut document,
-            &states.creating,
-            json!({"status": states.ready}),
-        );
+        let ready = json!({"status": states.ready});
+        pass_through(tx, name, &mut document, &states.creating, ready);
         engine::save(tx, name, &mut document);
     }
     Ok(document)
 }
 
-/// Gives a resource a transitional status until the call's operation is done, and then applies `patch`.
+/// Gives a resource a transitional status until the call's operation is done, and then applies
+/// `patch`.
 pub(super) fn pass_through(
     tx: &mut Tx,
     name: &str,
@@ -98,32 +96,30 @@ pub(super) fn masked(call: &Call) -> impl Iterator<Item = &str> {
         .filter(|path| !path.is_empty())
 }
 
-/// A field that the call's mask names is replaced, and so is cleared if the body lacks it.
+/// Merges the body into a document. A field that the call's mask names is replaced, and so is
+/// cleared if the body lacks it.
 pub(super) fn merge(call: &Call, document: &mut Value) {
-    let is_settable = |path: &String| {
-        !matches!(
-            path.split('.').next(),
-            Some("id" | "kind" | "name" | "selfLink")
-        )
-    };
-    masked(call)
-        .map(camel_case)
-        .filter(is_settable)
-        .for_each(|path| drop(document.pull(&path)));
+    for path in masked(call).map(camel_case) {
+        let field = path.split('.').next().unwrap_or_default();
+        if !matches!(field, "id" | "kind" | "name" | "selfLink") {
+            document.pull(&path);
+        }
+    }
     json_patch::merge(document, &settable(call));
 }
 
+/// Replaces a document by the body, but keeps the fields that a client cannot set or change.
 pub(super) fn update(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
     check_fingerprint(call, document)?;
     let mut replacement = settable(call);
     let schema = call.api.schema(call.method.request);
-    let fixed = &rules::of(call.resource.collection()).immutable;
+    let immutable = &rules::of(call.resource.collection()).immutable;
     for (key, value) in document.entries("") {
         // A field that this version of the API does not have cannot have been left out on purpose.
-        let servers = schema
+        let is_out_of_reach = schema
             .and_then(|schema| schema.field(key))
             .is_none_or(|field| field.output_only);
-        if servers || fixed.contains(key) {
+        if is_out_of_reach || immutable.contains(key) {
             replacement.fill(key, value.clone());
         }
     }
@@ -131,6 +127,7 @@ pub(super) fn update(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()
     Ok(())
 }
 
+/// Refuses a change that was based on an earlier state of the resource.
 pub(super) fn check_fingerprint(call: &Call, document: &Value) -> Result<()> {
     match call.body.given("fingerprint") {
         None if rules::of(call.resource.collection()).needs_fingerprint => {
@@ -154,6 +151,7 @@ fn set_labels(_: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
     Ok(())
 }
 
+/// Serves `delete`. The resource stays, in its deleting state, until the operation is done.
 fn delete(tx: &mut Tx, call: &Call) -> Result<Reply> {
     let name = &call.resource;
     let mut document = tx.load(name)?;

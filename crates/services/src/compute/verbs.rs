@@ -1,12 +1,14 @@
 //! The forms that a Compute method takes, and the custom verbs that many kinds share.
 
-use super::{engine, operations, references};
+use super::{engine, link, operations, references, rules};
 use crate::core::{ApiError, Call, Reply, Result, Tx};
 use fauxzone_model::world::Json;
 use serde_json::{Value, json};
 
+/// Verbs by the last part of their methods' ids, such as `setLabels`.
 pub(super) type Verbs = &'static [(&'static str, Verb)];
 
+/// How a method is served. Each form leaves less to write than the one before it.
 #[derive(Clone, Copy)]
 pub enum Verb {
     /// Does everything itself.
@@ -25,9 +27,11 @@ pub enum Verb {
     Merge(&'static str),
     /// Adds to this list of links. The second path leads to the links in the body.
     Add(&'static str, &'static str),
+    /// Removes from this list of links, in the same way.
     Remove(&'static str, &'static str),
 }
 
+/// Custom verbs that mean the same in every collection that has them.
 const SHARED: Verbs = &[
     (
         "addResourcePolicies",
@@ -78,12 +82,15 @@ impl Verb {
         Ok(operations::start(tx, call, name, &id))
     }
 
+    /// Applies one of the forms that only change the document.
     fn edit(self, tx: &mut Tx, call: &Call, document: &mut Value) -> Result<()> {
         match self {
             Verb::Edit(edit) => edit(tx, call, document)?,
-            Verb::Copy(fields) => fields
-                .iter()
-                .for_each(|field| document.put(field, call.body.at(field).clone())),
+            Verb::Copy(fields) => {
+                for field in fields {
+                    document.put(field, call.body.at(field).clone());
+                }
+            }
             Verb::Set(field) => document.put(field, call.body.clone()),
             Verb::Merge(field) => json_patch::merge(document.slot(field), &call.body),
             Verb::Add(list, from) => {
@@ -111,17 +118,10 @@ impl Verb {
 
 /// The links at a path in the body, spelt as they are stored.
 pub(super) fn links(call: &Call, path: &str) -> Result<Vec<Value>> {
-    let mut given = Vec::new();
-    fauxzone_model::world::visit_path(&call.body, path, &mut |found| match found {
-        Value::Array(items) => given.extend(items),
-        one => given.push(one),
-    });
-    let expand = |text: &Value| {
-        Ok(json!(super::link(&references::require(
-            &call.resource,
-            path,
-            text.text("")
-        )?)))
-    };
-    given.into_iter().map(expand).collect()
+    let mut links = Vec::new();
+    for given in rules::values_at(&call.body, path) {
+        let name = references::require(&call.resource, path, given.text(""))?;
+        links.push(json!(link(&name)));
+    }
+    Ok(links)
 }

@@ -1,7 +1,9 @@
 //! What a rule can ask of a value.
 
+use super::facts;
+use super::path::Path;
 use super::quantity::compare;
-use super::{Path, Position, facts};
+use super::rule::Position;
 use fauxzone_model::world::{Glob, Json, is_label};
 use ipnet::IpNet;
 use regex_lite::Regex;
@@ -14,6 +16,8 @@ use std::fmt;
 use std::net::IpAddr;
 use std::sync::OnceLock;
 
+/// A test of one value, as a table spells it: a boolean, a list of allowed values, or a check by
+/// name.
 #[derive(Deserialize)]
 #[serde(untagged)]
 pub enum Check {
@@ -24,6 +28,8 @@ pub enum Check {
     Named(Box<Named>),
 }
 
+/// The checks that have names. Those with a [`Path`] compare the value with what that path leads
+/// to.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Named {
@@ -35,7 +41,8 @@ pub enum Named {
     /// A name in the form of RFC 1035.
     Label,
     Cidr,
-    /// The name of something that exists, or that lies outside the project and so cannot be known not to.
+    /// The name of something that exists, or that lies outside the project and so cannot be known
+    /// not to.
     Existing,
     Not(Check),
     Any(Vec<Check>),
@@ -61,10 +68,11 @@ pub enum Named {
     Above(Path),
     AtLeast(Path),
     AtMost(Path),
-    /// There is nothing to judge where the path leads to nothing.
+    /// Equal to one of the values at the path. There is nothing to judge where it leads to nothing.
     Among(Path),
-    /// The same, but it fails there.
+    /// Like `Among`, but it fails where the path leads to nothing.
     Listed(Path),
+    /// A range that overlaps none of those at the path.
     Apart(Path),
 }
 
@@ -96,20 +104,28 @@ pub(super) fn text(value: &Value) -> Cow<'_, str> {
     }
 }
 
+/// The bytes of a text, or the items of a list or map.
 fn length(value: &Value) -> usize {
-    value.text("").len() + value.list("").len() + value.entries("").count()
+    match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.len(),
+        Value::Object(fields) => fields.len(),
+        _ => 0,
+    }
 }
 
-fn is_set(value: &Value) -> bool {
+/// Whether a value is neither absent, false nor empty. Zero is set.
+pub fn is_set(value: &Value) -> bool {
     value.is_number() || value == true || length(value) > 0
 }
 
+/// A value as a range of addresses. A single address is a range of one.
 fn range(value: &Value) -> Option<IpNet> {
-    value
-        .text("")
-        .parse()
-        .ok()
-        .or_else(|| Some(value.text("").parse::<IpAddr>().ok()?.into()))
+    let text = value.text("");
+    if let Ok(address) = text.parse::<IpAddr>() {
+        return Some(address.into());
+    }
+    text.parse().ok()
 }
 
 fn overlap(a: &IpNet, b: &IpNet) -> bool {
@@ -117,37 +133,81 @@ fn overlap(a: &IpNet, b: &IpNet) -> bool {
 }
 
 impl Check {
-    /// `None` where there is nothing to judge: a rule lets that pass, and a condition is not met by it.
+    /// `None` where there is nothing to judge: a rule lets that pass, and a condition is not met by
+    /// it.
     pub(super) fn holds(&self, value: &Value, here: Position) -> Option<bool> {
         let is_absent = value.is_null() || value == "";
         match self {
             Self::Flag(wanted) => Some((value == true) == *wanted),
-            Self::Named(named)
-                if !is_absent || matches!(**named, Named::Set | Named::Unset | Named::Present) =>
-            {
-                named.holds(value, here)
+            Self::Named(named) if is_absent && !named.judges_absence() => None,
+            Self::Named(named) => named.holds(value, here),
+            Self::OneOf(_) if is_absent => None,
+            Self::OneOf(allowed) => {
+                let given = text(value);
+                Some(
+                    allowed
+                        .iter()
+                        .any(|glob| Glob::matches_text(&text(glob), &given)),
+                )
             }
-            Self::OneOf(all) if !is_absent => Some(
-                all.iter()
-                    .any(|one| Glob::matches_text(&text(one), &text(value))),
-            ),
-            _ => None,
         }
     }
 }
 
+/// Whether any value at `path` passes `test`, or `None` if the path leads to nothing.
+fn any_at(here: Position, path: &Path, test: impl Fn(&Value) -> bool) -> Option<bool> {
+    let mut verdict = None;
+    here.any(path, &mut |other| {
+        if !other.is_null() {
+            verdict = Some(test(other));
+        }
+        verdict == Some(true)
+    });
+    verdict
+}
+
+/// Whether a value is within limits, of which a null one is open.
+fn is_between(value: &Value, least: &Value, greatest: &Value) -> bool {
+    let is_enough = least.is_null() || matches!(compare(value, least), Some(Greater | Equal));
+    let is_within = greatest.is_null() || matches!(compare(value, greatest), Some(Less | Equal));
+    is_enough && is_within
+}
+
+/// The bytes of a map's keys and values together.
+fn total_bytes(map: &Value) -> usize {
+    map.entries("")
+        .map(|(key, value)| key.len() + length(value))
+        .sum()
+}
+
+/// Whether the items of a list that have the field `key` all differ in it.
+fn are_distinct(list: &Value, key: &str) -> bool {
+    let mut seen = HashSet::new();
+    list.list("")
+        .iter()
+        .all(|item| !item.has(key) || seen.insert(item.at(key)))
+}
+
+/// The 24 of `10.0.0.0/24`.
+fn prefix_length(range: &Value) -> Option<u8> {
+    let (_, length) = range.text("").split_once('/')?;
+    length.parse().ok()
+}
+
+/// The 31 of `1.31.2-gke.100`.
+fn minor_version(version: &Value) -> Option<u64> {
+    let minor = version.text("").split(['.', '-']).nth(1)?;
+    minor.parse().ok()
+}
+
 impl Named {
+    /// Whether it has a verdict on a field that is absent.
+    fn judges_absence(&self) -> bool {
+        matches!(self, Self::Set | Self::Unset | Self::Present)
+    }
+
+    /// See [`Check::holds`].
     fn holds(&self, value: &Value, here: Position) -> Option<bool> {
-        let against = |path: &Path, test: &dyn Fn(&Value) -> bool| {
-            let mut verdict = None;
-            here.any(path, &mut |other| {
-                if !other.is_null() {
-                    verdict = Some(test(other));
-                }
-                verdict == Some(true)
-            });
-            verdict
-        };
         Some(match self {
             Self::Set => is_set(value),
             Self::Unset => !is_set(value),
@@ -159,56 +219,39 @@ impl Named {
             Self::Any(checks) => checks
                 .iter()
                 .any(|check| check.holds(value, here) == Some(true)),
-            Self::Between(least, greatest) => {
-                (least.is_null() || matches!(compare(value, least), Some(Greater | Equal)))
-                    && (greatest.is_null()
-                        || matches!(compare(value, greatest), Some(Less | Equal)))
-            }
+            Self::Between(least, greatest) => is_between(value, least, greatest),
             Self::MultipleOf(step) => value.int("")? % step == 0,
             Self::Matches(pattern) => pattern.matches(&text(value)),
             Self::Most(most) => length(value) <= *most,
-            Self::MostBytes(most) => {
-                value
-                    .entries("")
-                    .map(|(key, it)| key.len() + length(it))
-                    .sum::<usize>()
-                    <= *most
-            }
-            Self::Distinct(key) => {
-                let mut seen = HashSet::new();
-                value
-                    .list("")
-                    .iter()
-                    .all(|item| !item.has(key) || seen.insert(item.at(key)))
-            }
+            Self::MostBytes(most) => total_bytes(value) <= *most,
+            Self::Distinct(key) => are_distinct(value, key),
             Self::Includes(item) => value.list("").contains(item),
             Self::Within(spaces) => {
-                range(value).map(|range| spaces.iter().any(|space| space.contains(&range)))?
+                let own = range(value)?;
+                spaces.iter().any(|space| space.contains(&own))
             }
             Self::Outside(spaces) => {
-                range(value).map(|range| !spaces.iter().any(|space| overlap(space, &range)))?
+                let own = range(value)?;
+                !spaces.iter().any(|space| overlap(space, &own))
             }
             Self::Prefix(least, most) => {
-                (least..=most).contains(&&value.text("").split_once('/')?.1.parse().ok()?)
+                let prefix = prefix_length(value)?;
+                *least <= prefix && prefix <= *most
             }
             Self::Aligned => range(value).is_some_and(|range| range.trunc() == range),
-            Self::FromMinor(minor) => {
-                value
-                    .text("")
-                    .split(['.', '-'])
-                    .nth(1)?
-                    .parse::<u64>()
-                    .ok()?
-                    >= *minor
+            Self::FromMinor(minor) => minor_version(value)? >= *minor,
+            Self::Above(path) => {
+                any_at(here, path, |other| compare(value, other) == Some(Greater))?
             }
-            Self::Above(path) => against(path, &|other| compare(value, other) == Some(Greater))?,
-            Self::AtLeast(path) => against(path, &|other| compare(value, other) != Some(Less))?,
-            Self::AtMost(path) => against(path, &|other| compare(value, other) != Some(Greater))?,
-            Self::Among(path) => against(path, &|other| other == value)?,
+            Self::AtLeast(path) => any_at(here, path, |other| compare(value, other) != Some(Less))?,
+            Self::AtMost(path) => {
+                any_at(here, path, |other| compare(value, other) != Some(Greater))?
+            }
+            Self::Among(path) => any_at(here, path, |other| other == value)?,
             Self::Listed(path) => here.any(path, &mut |other| other == value),
             Self::Apart(path) => {
                 let own = range(value)?;
-                !against(path, &|other| {
+                !any_at(here, path, |other| {
                     range(other).is_some_and(|other| overlap(&own, &other))
                 })?
             }
@@ -216,6 +259,7 @@ impl Named {
     }
 }
 
+/// Items with commas between them.
 fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items
         .into_iter()
@@ -241,15 +285,8 @@ impl fmt::Display for Check {
             Named::Existing => f.write_str("the name of something that exists"),
             Named::Not(check) => write!(f, "other than {check}"),
             Named::Any(checks) => {
-                write!(
-                    f,
-                    "{}",
-                    checks
-                        .iter()
-                        .map(Check::to_string)
-                        .collect::<Vec<_>>()
-                        .join(", or ")
-                )
+                let each: Vec<_> = checks.iter().map(Check::to_string).collect();
+                f.write_str(&each.join(", or "))
             }
             Named::Between(least, Value::Null) => {
                 write!(f, "greater than or equal to {}", text(least))

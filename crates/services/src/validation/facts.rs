@@ -14,6 +14,7 @@ pub struct Facts {
     pub follow: fn(Subject, &str) -> Value,
 }
 
+/// The value of `$fact`: one that the caller gave, one that every API has, or one of the API's own.
 pub(super) fn get<'a>(subject: Subject<'a>, fact: &str) -> Cow<'a, Value> {
     if let Some((_, given)) = subject.given.iter().find(|(given, _)| *given == fact) {
         return Cow::Borrowed(given);
@@ -35,18 +36,19 @@ pub(super) fn get<'a>(subject: Subject<'a>, fact: &str) -> Cow<'a, Value> {
     })
 }
 
-/// Whether a service account's address, or a relative name, is not known to stand for nothing.
+/// Whether a service account's address or a relative name may stand for something. Only what is
+/// missing from the subject's own project is known not to.
 pub(super) fn may_exist(subject: Subject, text: &str) -> bool {
     let project = subject.name.project();
-    let name = match text.split_once('@') {
-        Some((_, domain)) if domain.strip_suffix(".iam.gserviceaccount.com") == Some(project) => {
-            format!("projects/{project}/serviceAccounts/{text}")
-        }
-        _ => text
-            .split("/cryptoKeyVersions/")
-            .next()
-            .unwrap_or_default()
-            .into(),
+    let is_own_account = text.split_once('@').is_some_and(|(_, domain)| {
+        domain.strip_suffix(".iam.gserviceaccount.com") == Some(project)
+    });
+    let name = if is_own_account {
+        format!("projects/{project}/serviceAccounts/{text}")
+    } else {
+        // A key's version counts as existing if the key does.
+        let key = text.split("/cryptoKeyVersions/").next();
+        key.unwrap_or_default().into()
     };
     name.project() != project || subject.tx.exists(&name)
 }

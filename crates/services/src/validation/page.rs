@@ -1,6 +1,6 @@
 //! Generates `docs/rules.md`.
 
-use super::{Rule, table, table_names};
+use super::{FILES, Rule, table, table_name};
 use std::fmt::Write;
 
 const HEAD: &str = "\
@@ -10,26 +10,30 @@ This page is generated from `crates/services/src/validation/tables/`. It lists t
 and why. [validation.md](validation.md) says how to read it, and which checks are in code instead.
 ";
 
+/// A rule's `source` in words.
 fn source(text: &str) -> String {
-    match (text.split_once(' '), text.split_once('#')) {
-        _ if text == "report" => "A public report of these words, whose link was not kept".into(),
-
-        _ if text == "api" => "The field's description".into(),
-        (Some(("api", field)), _) => format!("Description of `{field}`"),
-        (Some(("memory", title)), _) => {
-            format!("From memory of Google's documentation, unchecked: {title}")
-        }
-        (Some(("recording", name)), _) => format!("Config Connector's recording `{name}`"),
-        (Some(("docs", title)), _) => format!("Google's documentation: {title}"),
-        (Some(("gcloud", place)), _) => format!("gcloud: `{place}`"),
-        (Some(("provider", place)), _) => format!("Terraform's provider: `{place}`"),
-        (None, Some((repository, number))) => {
-            format!("[{text}](https://github.com/{repository}/issues/{number})")
-        }
+    if let Some((kind, detail)) = text.split_once(' ') {
+        return match kind {
+            "api" => format!("Description of `{detail}`"),
+            "memory" => format!("From memory of Google's documentation, unchecked: {detail}"),
+            "recording" => format!("Config Connector's recording `{detail}`"),
+            "docs" => format!("Google's documentation: {detail}"),
+            "gcloud" => format!("gcloud: `{detail}`"),
+            "provider" => format!("Terraform's provider: `{detail}`"),
+            _ => panic!("`{text}` is no kind of source"),
+        };
+    }
+    if let Some((repository, number)) = text.split_once('#') {
+        return format!("[{text}](https://github.com/{repository}/issues/{number})");
+    }
+    match text {
+        "report" => "A public report of these words, whose link was not kept".into(),
+        "api" => "The field's description".into(),
         _ => panic!("`{text}` is no kind of source"),
     }
 }
 
+/// A rule's cells: its field, what it demands, its error and its source.
 fn row(rule: &Rule) -> [String; 4] {
     let mut demand = rule.describe();
     let methods: Vec<_> = rule
@@ -68,19 +72,15 @@ fn row(rule: &Rule) -> [String; 4] {
 #[test]
 fn the_page_is_current() {
     let mut page = HEAD.to_string();
-    for name in table_names() {
+    for name in FILES.files().map(table_name) {
         write!(
             page,
             "\n## {name}\n\n| Field | Rule | Error | Source |\n|---|---|---|---|\n"
         )
         .unwrap();
         for rule in table(name) {
-            writeln!(
-                page,
-                "| {} |",
-                row(rule).map(|cell| cell.replace('|', "\\|")).join(" | ")
-            )
-            .unwrap();
+            let cells = row(rule).map(|cell| cell.replace('|', "\\|"));
+            writeln!(page, "| {} |", cells.join(" | ")).unwrap();
         }
     }
     xtask::generated::assert_current("docs/rules.md", &page);

@@ -1,13 +1,15 @@
 //! The paths in rules.
 //!
-//! `a.b` is a field and `a.0` an item. `a[]` is each item of a list or value of a map, and `a{}` each key. `a->b` is a
-//! field of the resource that the link at `a` leads to. `$a` starts from a fact instead of the document.
+//! `a.b` is a field and `a.0` an item. `a[]` is each item of a list or value of a map, and `a{}`
+//! each key. `a->b` is a field of the resource that the link at `a` leads to. `$a` starts from a
+//! fact instead of the document.
 
 use super::{Subject, facts};
 use serde::Deserialize;
 use serde_json::Value;
 use std::fmt;
 
+/// One part of a path, in the notation that this module's header gives.
 #[derive(Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Step {
     Field(String),
@@ -32,22 +34,25 @@ impl From<String> for Path {
             .replace("[]", ".[]")
             .replace("{}", ".{}")
             .replace("->", ".->.");
-        let step = |part: &str| match (part, part.strip_prefix('$')) {
-            (_, Some(fact)) => Step::Fact(fact.into()),
-            ("[]", _) => Step::Each,
-            ("{}", _) => Step::Keys,
-            ("->", _) => Step::Follow,
-            _ => part
-                .parse()
-                .map_or_else(|_| Step::Field(part.into()), Step::Item),
-        };
-        Self {
-            steps: spaced
-                .split('.')
-                .filter(|part| !part.is_empty())
-                .map(step)
-                .collect(),
-            text,
+        let parts = spaced.split('.').filter(|part| !part.is_empty());
+        let steps = parts.map(Step::parse).collect();
+        Self { steps, text }
+    }
+}
+
+impl Step {
+    fn parse(part: &str) -> Self {
+        if let Some(fact) = part.strip_prefix('$') {
+            return Self::Fact(fact.into());
+        }
+        if let Ok(position) = part.parse() {
+            return Self::Item(position);
+        }
+        match part {
+            "[]" => Self::Each,
+            "{}" => Self::Keys,
+            "->" => Self::Follow,
+            field => Self::Field(field.into()),
         }
     }
 }
@@ -58,21 +63,24 @@ impl fmt::Display for Path {
     }
 }
 
+/// Is given a value and its position in each list on the way. Returning true ends the walk.
 type Test<'a> = &'a mut dyn FnMut(&Value, &[usize]) -> bool;
 
 impl Path {
-    /// Whether any value that it leads to passes `test`, which is also told its position in each list on the way. An
-    /// absent field gives null. In the first lists only the positions in `bound` are visited.
+    /// Whether any value that it leads to passes `test`, which is also told its position in each
+    /// list on the way. An absent field gives null. In the first lists only the positions in
+    /// `bound` are visited.
     pub(super) fn any(&self, subject: Subject, bound: &[usize], test: Test) -> bool {
-        Walk {
+        let mut walk = Walk {
             subject,
             bound,
             place: Vec::new(),
             test,
-        }
-        .any(subject.document, &self.steps)
+        };
+        walk.any(subject.document, &self.steps)
     }
 
+    /// Whether it reads anything beyond the document.
     pub(super) fn looks_up(&self) -> bool {
         self.steps
             .iter()
@@ -110,6 +118,7 @@ impl Path {
     }
 }
 
+/// The state of one call of [`Path::any`].
 struct Walk<'a, 't> {
     subject: Subject<'a>,
     bound: &'a [usize],
@@ -145,12 +154,10 @@ impl Walk<'_, '_> {
         }
     }
 
+    /// Goes on into one item of a list, unless `bound` asks for another.
     fn item(&mut self, at: usize, item: &Value, rest: &[Step]) -> bool {
-        if self
-            .bound
-            .get(self.place.len())
-            .is_some_and(|bound| *bound != at)
-        {
+        let wanted = self.bound.get(self.place.len());
+        if wanted.is_some_and(|wanted| *wanted != at) {
             return false;
         }
         self.place.push(at);

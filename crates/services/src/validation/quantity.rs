@@ -1,4 +1,5 @@
-//! Amounts that can be compared: numbers, sizes such as `10Mi`, percentages, durations such as `2h45m`, and times.
+//! Amounts that can be compared: numbers, sizes such as `10Mi`, percentages, durations such as
+//! `2h45m`, and times.
 
 use serde_json::Value;
 use std::cmp::Ordering;
@@ -12,6 +13,7 @@ enum Kind {
     Time,
 }
 
+/// Each unit's suffix, its kind, and its size in the smallest unit of that kind.
 const UNITS: [(&str, Kind, f64); 12] = [
     ("", Kind::Number, 1.0),
     ("%", Kind::Percent, 1.0),
@@ -27,22 +29,40 @@ const UNITS: [(&str, Kind, f64); 12] = [
     ("h", Kind::Duration, 3600e9),
 ];
 
-fn parse(value: &Value) -> Option<(Kind, f64)> {
+struct Quantity {
+    kind: Kind,
+    amount: f64,
+}
+
+/// Reads a number, a time, or a number with a unit. Only a duration may have several of those in a
+/// row.
+fn parse(value: &Value) -> Option<Quantity> {
     let Some(mut text) = value.as_str() else {
-        return Some((Kind::Number, value.as_f64()?));
+        return Some(Quantity {
+            kind: Kind::Number,
+            amount: value.as_f64()?,
+        });
     };
     if let Ok(time) = text.parse::<jiff::Timestamp>() {
-        return Some((Kind::Time, time.as_millisecond() as f64));
+        return Some(Quantity {
+            kind: Kind::Time,
+            amount: time.as_millisecond() as f64,
+        });
     }
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == '-';
     let mut total = 0.0;
     loop {
         let (number, rest) = text.split_at(text.find(|c| !is_numeric(c)).unwrap_or(text.len()));
         let (unit, rest) = rest.split_at(rest.find(is_numeric).unwrap_or(rest.len()));
-        let (_, kind, factor) = UNITS.into_iter().find(|row| row.0 == unit)?;
+        let (_, kind, factor) = UNITS.into_iter().find(|(suffix, ..)| *suffix == unit)?;
         total += number.parse::<f64>().ok()? * factor;
         match kind {
-            _ if rest.is_empty() => return Some((kind, total)),
+            _ if rest.is_empty() => {
+                return Some(Quantity {
+                    kind,
+                    amount: total,
+                });
+            }
             Kind::Duration => text = rest,
             _ => return None,
         }
@@ -51,8 +71,12 @@ fn parse(value: &Value) -> Option<(Kind, f64)> {
 
 /// `None` unless both are amounts of one kind.
 pub(super) fn compare(a: &Value, b: &Value) -> Option<Ordering> {
-    let (a, b) = parse(a).zip(parse(b)).filter(|(a, b)| a.0 == b.0)?;
-    a.1.partial_cmp(&b.1)
+    let a = parse(a)?;
+    let b = parse(b)?;
+    if a.kind != b.kind {
+        return None;
+    }
+    a.amount.partial_cmp(&b.amount)
 }
 
 #[cfg(test)]

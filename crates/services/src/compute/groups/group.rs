@@ -10,20 +10,23 @@ use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+/// A manager's document, and what its control loop needs to know of its members.
 pub(super) struct Group {
     pub name: String,
     pub manager: Value,
     /// Each class that has members, with their number.
     pub classes: Vec<(Class, i64)>,
     /// The revision of the manager's `allInstancesConfig`.
-    pub shared: String,
+    pub config_revision: String,
     /// When the phases that this change has begun will end.
     pub timers: BTreeSet<Timestamp>,
-    /// Whether an instance that Google would refuse outright fails the call, rather than only its member.
-    pub is_strict: bool,
+    /// Whether an instance that Google would refuse outright fails the call, rather than only its
+    /// member.
+    pub fails_fast: bool,
 }
 
 impl Group {
+    /// Reads a manager. The numbers of its members come from the index, so none of them is read.
     pub fn load(tx: &Tx, name: &str) -> Result<Self> {
         let manager = tx.load(name)?;
         let mut classes = Vec::new();
@@ -37,49 +40,43 @@ impl Group {
                 classes.push((class, count));
             }
         }
-        let shared = member::revision(manager.at("allInstancesConfig.properties"));
+        let config_revision = member::revision(manager.at("allInstancesConfig.properties"));
         Ok(Self {
             name: name.into(),
             manager,
             classes,
-            shared,
+            config_revision,
             timers: BTreeSet::new(),
-            is_strict: false,
+            fails_fast: false,
         })
     }
 
+    /// Writes the manager back, and queues a step for the end of each phase that has begun.
     pub fn store(mut self, tx: &mut Tx) {
         engine::save(tx, &self.name, &mut self.manager);
-        tx.set_note(
-            &self.name,
-            "classes",
-            json!(
-                self.classes
-                    .iter()
-                    .map(|(class, _)| class)
-                    .collect::<Vec<_>>()
-            ),
-        );
+        let classes: Vec<_> = self.classes.iter().map(|(class, _)| class).collect();
+        tx.set_note(&self.name, "classes", json!(classes));
         for due in self.timers {
             tx.schedule_step(due, &self.name, Action::Reconcile, false);
         }
     }
 
+    /// How many members should be running, stopped or suspended.
     pub fn size(&self, target: Target) -> i64 {
         self.manager.int(target.size_field()).unwrap_or_default()
     }
 
+    /// How many members there should be in all.
     pub fn whole_size(&self) -> i64 {
         Target::ALL.iter().map(|target| self.size(*target)).sum()
     }
 
     pub fn adjust_size(&mut self, target: Target, by: i64) {
-        self.manager.put(
-            target.size_field(),
-            self.size(target).saturating_add(by).max(0),
-        );
+        let size = self.size(target).saturating_add(by).max(0);
+        self.manager.put(target.size_field(), size);
     }
 
+    /// The number of members whose class passes `test`.
     pub fn count(&self, test: impl Fn(&Class) -> bool) -> i64 {
         self.classes
             .iter()
@@ -97,9 +94,10 @@ impl Group {
 
     /// Refuses a name that a member has.
     pub fn check_free(&self, tx: &Tx, name: &str) -> Result<()> {
-        self.member(tx, name)?.map_or(Ok(()), |member| {
-            Err(ApiError::already_exists(&member.instance()))
-        })
+        match self.member(tx, name)? {
+            Some(member) => Err(ApiError::already_exists(&member.instance())),
+            None => Ok(()),
+        }
     }
 
     fn read<'a>(tx: &Tx, records: impl Iterator<Item = &'a Arc<str>>) -> Result<Vec<Member>> {
@@ -110,11 +108,8 @@ impl Group {
 
     /// Every member, in order of name.
     pub fn members(&self, tx: &Tx) -> Result<Vec<Member>> {
-        Self::read(
-            tx,
-            tx.tagged(Tag::Owner(&self.name))
-                .filter(|name| name.collection() == "~members"),
-        )
+        let owned = tx.tagged(Tag::Owner(&self.name));
+        Self::read(tx, owned.filter(|name| name.collection() == "~members"))
     }
 
     /// The names of a class's members.
@@ -124,12 +119,11 @@ impl Group {
             .collect()
     }
 
+    /// The first member of a class that has some.
     pub fn one_of(&self, tx: &Tx, class: &Class) -> Result<Member> {
-        let first = Self::read(
-            tx,
-            tx.tagged(Tag::Class(&self.name, &class_key(class))).take(1),
-        )?
-        .pop();
+        let key = class_key(class);
+        let records = tx.tagged(Tag::Class(&self.name, &key));
+        let first = Self::read(tx, records.take(1))?.pop();
         first.ok_or_else(|| {
             ApiError::precondition(format!(
                 "The records of the members of '{}' are damaged.",
@@ -151,6 +145,7 @@ impl Group {
         self.classes.retain(|(_, count)| *count > 0);
     }
 
+    /// Stores a new or changed member, and counts it in the class that it now has.
     pub fn put(&mut self, tx: &mut Tx, member: &mut Member) {
         member.class.has_config = !member.config.is_null();
         member.class.has_old_state = member.config != member.state;
@@ -164,6 +159,7 @@ impl Group {
         }
     }
 
+    /// Removes a member's record, and leaves its instance alone.
     pub fn forget(&mut self, tx: &mut Tx, member: &Member) {
         if let Some(class) = &member.counted {
             self.recount(class, -1);
@@ -171,6 +167,7 @@ impl Group {
         tx.remove(&member::record(&self.name, &member.name));
     }
 
+    /// Whether a per-instance config or the stateful policy preserves anything.
     pub fn is_stateful(&self) -> bool {
         let mut policies = self.manager.entries("statefulPolicy.preservedState");
         self.count(|class| class.has_config) > 0

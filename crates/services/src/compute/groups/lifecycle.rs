@@ -1,7 +1,8 @@
-//! What is done to one member, and the phases that it passes through. A phase that takes no time is not waited for.
+//! What is done to one member, and the phases that it passes through. A phase that takes no time is
+//! not waited for.
 
 use super::group::Group;
-use super::member::{Doing, Member, Phase, Target, Version};
+use super::member::{CurrentAction, Member, Phase, Target, Version};
 use super::rollout::Disruption;
 use crate::compute::{engine, link, timestamp};
 use crate::core::{Result, Tx};
@@ -14,18 +15,24 @@ pub(super) fn boot_time(tx: &Tx) -> SignedDuration {
     tx.timing.duration("compute.instances.insert", 30)
 }
 
+/// Sets the status of a member's instance, if it has one.
 fn set_status(tx: &mut Tx, member: &Member, status: &str) {
     let name = member.instance();
-    if let Some(mut instance) = tx
-        .get(&name)
-        .filter(|instance| instance.text("status") != status)
+    if let Some(mut instance) = tx.get(&name)
+        && instance.text("status") != status
     {
         instance.put("status", status);
         engine::save(tx, &name, &mut instance);
     }
 }
 
+/// From the call that stops or suspends an instance until it has.
+fn stop_time(tx: &Tx) -> SignedDuration {
+    tx.timing.duration("compute.instances.stop", 45)
+}
+
 impl Group {
+    /// Puts a member into a phase, and sets the timer for its end.
     fn wait(
         &mut self,
         tx: &mut Tx,
@@ -47,12 +54,14 @@ impl Group {
     pub fn advance(&mut self, tx: &mut Tx, mut member: Member, ended: Phase) -> Result<()> {
         member.phase = None;
         match ended {
-            Phase::Leaving if member.class.doing == Doing::Deleting => self.purge(tx, &member),
+            Phase::Leaving if member.class.action == CurrentAction::Deleting => {
+                self.purge(tx, &member)
+            }
             Phase::Leaving => {
                 if self.has_instance(tx, &member) {
                     tx.destroy(&member.instance())?;
                 }
-                self.attempt(tx, member).map(drop)
+                self.start(tx, member)
             }
             Phase::Halting => {
                 set_status(tx, &member, "STAGING");
@@ -60,84 +69,88 @@ impl Group {
             }
             Phase::Provisioning => {
                 set_status(tx, &member, "STAGING");
-                self.wait(
-                    tx,
-                    member,
-                    Phase::Staging,
-                    boot_time(tx) - boot_time(tx) / 3,
-                )
+                // Provisioning took the first third of the boot time.
+                let rest = boot_time(tx) - boot_time(tx) / 3;
+                self.wait(tx, member, Phase::Staging, rest)
             }
             // It was deleted as it started.
             Phase::Staging | Phase::Finishing if !self.has_instance(tx, &member) => {
-                self.attempt(tx, member).map(drop)
+                self.start(tx, member)
             }
-            Phase::Staging => {
-                set_status(tx, &member, member.class.target.instance_status());
-                member.class.doing = Doing::Verifying;
-                let checked = if self.manager.list("autoHealingPolicies").is_empty() {
-                    0
-                } else {
-                    15
-                };
-                let seconds = self
-                    .manager
-                    .int("updatePolicy.minReadySec")
-                    .unwrap_or_default()
-                    .max(checked);
-                self.wait(
-                    tx,
-                    member,
-                    Phase::Finishing,
-                    tx.timing.scale(SignedDuration::from_secs(seconds)),
-                )
-            }
-            Phase::Finishing => {
-                let was_running =
-                    matches!(member.class.doing, Doing::Verifying | Doing::Refreshing);
-                if !was_running {
-                    set_status(tx, &member, member.class.target.instance_status());
-                    tx.wake_all();
-                }
-                (member.class.doing, member.class.request) = (Doing::None, None);
-                self.put(tx, &mut member);
-                // Whatever befell it meanwhile went unheeded.
-                if was_running {
-                    self.repair_if_broken(tx, member)
-                } else {
-                    Ok(())
-                }
-            }
+            Phase::Staging => self.verify(tx, member),
+            Phase::Finishing => self.finish(tx, member),
         }
+    }
+
+    /// Waits for an instance that has booted to pass its health check and its `minReadySec`.
+    fn verify(&mut self, tx: &mut Tx, mut member: Member) -> Result<()> {
+        set_status(tx, &member, member.class.target.instance_status());
+        member.class.action = CurrentAction::Verifying;
+        let has_health_check = !self.manager.list("autoHealingPolicies").is_empty();
+        let check_seconds = if has_health_check { 15 } else { 0 };
+        let ready_seconds = self
+            .manager
+            .int("updatePolicy.minReadySec")
+            .unwrap_or_default();
+        let duration = SignedDuration::from_secs(ready_seconds.max(check_seconds));
+        self.wait(tx, member, Phase::Finishing, tx.timing.scale(duration))
+    }
+
+    /// Ends a member's current action.
+    fn finish(&mut self, tx: &mut Tx, mut member: Member) -> Result<()> {
+        let was_running = matches!(
+            member.class.action,
+            CurrentAction::Verifying | CurrentAction::Refreshing
+        );
+        if !was_running {
+            set_status(tx, &member, member.class.target.instance_status());
+            tx.wake_all();
+        }
+        member.class.action = CurrentAction::None;
+        member.class.request = None;
+        self.put(tx, &mut member);
+        // A busy member is not repaired, so its instance may have broken in the meantime.
+        if was_running {
+            self.repair_if_broken(tx, member)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::attempt`], for a caller that leaves a failure to the next retry.
+    pub fn start(&mut self, tx: &mut Tx, member: Member) -> Result<()> {
+        self.attempt(tx, member)?;
+        Ok(())
     }
 
     /// Makes a member's instance, or starts the one that it has, and says whether that worked.
     pub fn attempt(&mut self, tx: &mut Tx, mut member: Member) -> Result<bool> {
         tx.check_room()?;
-        (member.setback, member.phase) = (None, None);
+        member.setback = None;
+        member.phase = None;
         let boot = boot_time(tx);
-        let (result, phase, duration) = if self.has_instance(tx, &member) {
-            let start = |instance: &mut Value| instance.put("status", "STAGING");
-            (
-                tx.atomically(|tx| engine::amend(tx, &member.instance(), start)),
-                Phase::Staging,
-                boot,
-            )
+        let has_instance = self.has_instance(tx, &member);
+        let result = if has_instance {
+            let set_staging = |instance: &mut Value| instance.put("status", "STAGING");
+            tx.atomically(|tx| engine::amend(tx, &member.instance(), set_staging))
         } else if boot.is_zero() {
             let status = member.class.target.instance_status();
-            (self.make(tx, &mut member, status), Phase::Staging, boot)
+            self.make(tx, &mut member, status)
         } else {
-            (
-                self.make(tx, &mut member, "PROVISIONING"),
-                Phase::Provisioning,
-                boot / 3,
-            )
+            self.make(tx, &mut member, "PROVISIONING")
         };
         match result {
-            Ok(()) => self.wait(tx, member, phase, duration).map(|()| true),
-            Err(error) if self.is_strict && !error.is_late => Err(error),
+            Ok(()) => {
+                if has_instance || boot.is_zero() {
+                    self.wait(tx, member, Phase::Staging, boot)?;
+                } else {
+                    self.wait(tx, member, Phase::Provisioning, boot / 3)?;
+                }
+                Ok(true)
+            }
+            Err(error) if self.fails_fast && !error.is_late => Err(error),
             Err(error) => {
                 tx.check_room()?;
-                self.set_back(tx, member, error);
+                self.record_failure(tx, member, error);
                 Ok(false)
             }
         }
@@ -146,7 +159,10 @@ impl Group {
     /// Tries each place and machine type that the member may have. The error is that of the first.
     fn make(&self, tx: &mut Tx, member: &mut Member, status: &str) -> Result<()> {
         member.state = member.config.clone();
-        member.class.shared.clone_from(&self.shared);
+        member
+            .class
+            .config_revision
+            .clone_from(&self.config_revision);
         let mut outcome = Ok(());
         for (zone, machine_type) in self.choices(member) {
             let mut trial = Member {
@@ -164,35 +180,38 @@ impl Group {
                 *member = trial;
                 return made;
             }
-            outcome = outcome.and(made);
+            if outcome.is_ok() {
+                outcome = made;
+            }
         }
         outcome
     }
 
-    /// A new member of a group that need not be even may go to any zone. A flexibility policy ranks machine types.
+    /// The zones and machine types to try, in order. A new member of a group that need not be even
+    /// may go to any zone, and a flexibility policy ranks machine types.
     fn choices(&self, member: &Member) -> Vec<(String, Option<String>)> {
         let mut zones = vec![member.class.zone.clone()];
         let may_move = matches!(
             self.manager.text("distributionPolicy.targetShape"),
             "ANY" | "BALANCED"
         );
-        if may_move && member.class.doing == Doing::Creating && member.config.is_null() {
-            zones.extend(
-                self.zones()
-                    .into_iter()
-                    .filter(|zone| *zone != member.class.zone),
-            );
+        if may_move && member.class.action == CurrentAction::Creating && member.config.is_null() {
+            for zone in self.zones() {
+                if zone != member.class.zone {
+                    zones.push(zone);
+                }
+            }
         }
         let mut selections: Vec<_> = self
             .manager
             .entries("instanceFlexibilityPolicy.instanceSelections")
-            .map(|(_, it)| it)
+            .map(|(_, selection)| selection)
             .collect();
         selections.sort_by_key(|selection| selection.int("rank"));
         let mut machines: Vec<_> = selections
             .iter()
-            .flat_map(|it| it.texts("machineTypes"))
-            .map(|it| Some(it.leaf().into()))
+            .flat_map(|selection| selection.texts("machineTypes"))
+            .map(|machine| Some(machine.leaf().into()))
             .collect();
         if machines.is_empty() {
             machines.push(None);
@@ -204,13 +223,14 @@ impl Group {
     }
 
     /// Begins to delete a member's instance: for good, or to make it anew.
-    fn leave(&mut self, tx: &mut Tx, mut member: Member, doing: Doing) -> Result<()> {
-        (member.class.doing, member.setback) = (doing, None);
+    fn leave(&mut self, tx: &mut Tx, mut member: Member, action: CurrentAction) -> Result<()> {
+        member.class.action = action;
+        member.setback = None;
         if !self.has_instance(tx, &member) {
-            return if doing == Doing::Deleting {
+            return if action == CurrentAction::Deleting {
                 self.purge(tx, &member)
             } else {
-                self.attempt(tx, member).map(drop)
+                self.start(tx, member)
             };
         }
         // The stateful policy may be newer than the instance.
@@ -223,22 +243,24 @@ impl Group {
     }
 
     pub fn delete(&mut self, tx: &mut Tx, member: Member) -> Result<()> {
-        self.leave(tx, member, Doing::Deleting)
+        self.leave(tx, member, CurrentAction::Deleting)
     }
 
+    /// Deletes a member's instance, and makes it anew from `version` and the current configs.
     pub fn recreate(&mut self, tx: &mut Tx, mut member: Member, version: Version) -> Result<()> {
         // From now on it counts as up to date.
-        (member.class.version, member.class.shared) = (version, self.shared.clone());
+        member.class.version = version;
+        member.class.config_revision = self.config_revision.clone();
         if member.class.has_old_state {
             self.preserve(tx, &mut member)?;
             member.state = member.config.clone();
         }
-        let doing = if member.class.doing == Doing::Creating {
-            Doing::Creating
+        let action = if member.class.action == CurrentAction::Creating {
+            CurrentAction::Creating
         } else {
-            Doing::Recreating
+            CurrentAction::Recreating
         };
-        self.leave(tx, member, doing)
+        self.leave(tx, member, action)
     }
 
     /// Brings a member to a version and to the current configs, with no more than this disruption.
@@ -249,62 +271,44 @@ impl Group {
         version: Version,
         how: Disruption,
     ) -> Result<()> {
-        if how == Disruption::Replace || member.class.doing != Doing::None {
+        if how == Disruption::Replace || member.class.action != CurrentAction::None {
             return self.recreate(tx, member, version);
         }
-        (member.class.version, member.class.shared) = (version.clone(), self.shared.clone());
+        member.class.version = version.clone();
+        member.class.config_revision = self.config_revision.clone();
         member.state = member.config.clone();
-        if how != Disruption::None
-            && tx
-                .atomically(|tx| self.change_in_place(tx, &member, how))
-                .is_err()
-        {
-            return self.recreate(tx, member, version);
+        if how != Disruption::None {
+            let changed = tx.atomically(|tx| self.change_in_place(tx, &member, how));
+            if changed.is_err() {
+                return self.recreate(tx, member, version);
+            }
         }
         if how == Disruption::Restart && member.class.target == Target::Running {
-            member.class.doing = Doing::Restarting;
+            member.class.action = CurrentAction::Restarting;
             set_status(tx, &member, "STOPPING");
-            return self.wait(
-                tx,
-                member,
-                Phase::Halting,
-                tx.timing.duration("compute.instances.stop", 45),
-            );
+            return self.wait(tx, member, Phase::Halting, stop_time(tx));
         }
-        member.class.doing = Doing::Refreshing;
-        self.wait(
-            tx,
-            member,
-            Phase::Finishing,
-            tx.timing.scale(SignedDuration::from_secs(5)),
-        )
+        member.class.action = CurrentAction::Refreshing;
+        let duration = tx.timing.scale(SignedDuration::from_secs(5));
+        self.wait(tx, member, Phase::Finishing, duration)
     }
 
+    /// Gives a member's instance those fields of its new body that `how` is enough to change.
     fn change_in_place(&self, tx: &mut Tx, member: &Member, how: Disruption) -> Result<()> {
-        let (mut wanted, started) = (self.body(tx, member)?, timestamp(tx.now));
+        let mut wanted = self.body(tx, member)?;
+        let started = timestamp(tx.now);
         engine::amend(tx, &member.instance(), |instance| {
-            for (field, _) in Disruption::OF_FIELDS
-                .iter()
-                .filter(|(_, needs)| *needs <= how)
-            {
-                instance.put(field, wanted.pull(field));
+            for (field, needs) in Disruption::OF_FIELDS {
+                if needs <= how {
+                    instance.put(field, wanted.pull(field));
+                }
             }
             if how == Disruption::Restart {
                 instance.put("lastStartTimestamp", started);
             }
-            // A disk stays unless a config names another for its device.
             let mut disks = wanted.pull("disks");
             for disk in disks.items_mut("") {
-                let is_it = |old: &&Value| {
-                    old.at("deviceName") == disk.at("deviceName")
-                        && disk
-                            .given("source")
-                            .is_none_or(|source| link(source.relative()) == old.text("source"))
-                };
-                if let Some(mut kept) = instance.list("disks").iter().find(is_it).cloned() {
-                    kept.copy(disk, &["autoDelete", "mode"]);
-                    *disk = kept;
-                }
+                keep_attached(disk, instance.list("disks"));
             }
             instance.put("disks", disks);
         })
@@ -313,26 +317,41 @@ impl Group {
     /// Stops, suspends, starts or resumes a member.
     pub fn set_target(&mut self, tx: &mut Tx, mut member: Member, target: Target) -> Result<()> {
         let from = std::mem::replace(&mut member.class.target, target);
-        if matches!(member.class.doing, Doing::Creating | Doing::Recreating) {
+        if matches!(
+            member.class.action,
+            CurrentAction::Creating | CurrentAction::Recreating
+        ) {
             self.put(tx, &mut member);
             return Ok(());
         }
-        let (doing, status) = match (from, target) {
-            (_, Target::Stopped) => (Doing::Stopping, "STOPPING"),
-            (_, Target::Suspended) => (Doing::Suspending, "SUSPENDING"),
-            (Target::Suspended, _) => (Doing::Resuming, ""),
-            _ => (Doing::Starting, ""),
+        member.class.action = match (from, target) {
+            (_, Target::Stopped) => CurrentAction::Stopping,
+            (_, Target::Suspended) => CurrentAction::Suspending,
+            (Target::Suspended, Target::Running) => CurrentAction::Resuming,
+            (_, Target::Running) => CurrentAction::Starting,
         };
-        (member.class.doing, member.setback) = (doing, None);
-        if target == Target::Running {
-            return self.attempt(tx, member).map(drop);
+        member.setback = None;
+        match target {
+            Target::Running => return self.start(tx, member),
+            Target::Stopped => set_status(tx, &member, "STOPPING"),
+            Target::Suspended => set_status(tx, &member, "SUSPENDING"),
         }
-        set_status(tx, &member, status);
-        self.wait(
-            tx,
-            member,
-            Phase::Finishing,
-            tx.timing.duration("compute.instances.stop", 45),
-        )
+        self.wait(tx, member, Phase::Finishing, stop_time(tx))
+    }
+}
+
+/// Replaces a wanted disk by the one that is attached as that device, unless a config names another
+/// source for it.
+fn keep_attached(wanted: &mut Value, attached: &[Value]) {
+    let source = wanted.given("source").map(|source| link(source.relative()));
+    let found = attached.iter().find(|disk| {
+        let is_same_source = source
+            .as_ref()
+            .is_none_or(|source| source == disk.text("source"));
+        disk.at("deviceName") == wanted.at("deviceName") && is_same_source
+    });
+    if let Some(mut kept) = found.cloned() {
+        kept.copy(wanted, &["autoDelete", "mode"]);
+        *wanted = kept;
     }
 }

@@ -1,5 +1,6 @@
-//! One managed instance, as its manager keeps it: in a private record of its own, so that a step costs the same in a
-//! group of any size. Snapshots hold these records, so a change of shape needs a migration.
+//! One managed instance, as its manager keeps it: in a private record of its own, so that a step
+//! costs the same in a group of any size. Snapshots hold these records, so a change of shape needs
+//! a migration.
 
 use crate::core::{ApiError, Result};
 use fauxzone_model::world::{Json, Mark, Name, Tag, digest, hex};
@@ -7,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-/// What a member is meant to be doing, in the order of [`super::policy::SIZES`].
+/// A member's `targetStatus`. The order is that of [`super::policy::SIZES`].
 #[derive(Clone, Copy, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) enum Target {
@@ -20,15 +21,21 @@ pub(super) enum Target {
 impl Target {
     pub const ALL: [Self; 3] = [Self::Running, Self::Stopped, Self::Suspended];
 
+    /// The manager's field that says how many members should have this status.
     pub fn size_field(self) -> &'static str {
         super::policy::SIZES[self as usize]
     }
 
     pub fn instance_status(self) -> &'static str {
-        ["RUNNING", "TERMINATED", "SUSPENDED"][self as usize]
+        match self {
+            Self::Running => "RUNNING",
+            Self::Stopped => "TERMINATED",
+            Self::Suspended => "SUSPENDED",
+        }
     }
 }
 
+/// One of a manager's `versions`.
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Version {
@@ -39,7 +46,7 @@ pub(super) struct Version {
 /// A member's `currentAction`.
 #[derive(Clone, Copy, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
-pub(super) enum Doing {
+pub(super) enum CurrentAction {
     #[default]
     None,
     Creating,
@@ -54,7 +61,7 @@ pub(super) enum Doing {
     Verifying,
 }
 
-/// A stretch of time that a member is in.
+/// A timed part of a member's current action.
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Phase {
@@ -68,7 +75,8 @@ pub(super) enum Phase {
     Finishing,
 }
 
-/// All that the control loop tells members apart by. A group has few classes, however many members it has.
+/// All that the control loop tells members apart by. A group has few classes, however many members
+/// it has.
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Class {
@@ -76,11 +84,13 @@ pub(super) struct Class {
     pub zone: String,
     pub version: Version,
     pub target: Target,
-    pub doing: Doing,
+    #[serde(rename = "doing")]
+    pub action: CurrentAction,
     /// Its last attempt failed, and it waits for the next.
     pub failed: bool,
     /// The [`revision`] of the `allInstancesConfig` that it has.
-    pub shared: String,
+    #[serde(rename = "shared")]
+    pub config_revision: String,
     pub has_config: bool,
     /// Its per-instance config has changed since it was applied.
     pub has_old_state: bool,
@@ -91,12 +101,14 @@ pub(super) struct Class {
 }
 
 impl Class {
+    /// Whether its members count towards the group's size.
     pub fn is_staying(&self) -> bool {
-        self.doing != Doing::Deleting
+        self.action != CurrentAction::Deleting
     }
 
+    /// Whether its members count as available, for `maxUnavailable`.
     pub fn is_available(&self) -> bool {
-        matches!(self.doing, Doing::None | Doing::Refreshing)
+        matches!(self.action, CurrentAction::None | CurrentAction::Refreshing)
     }
 }
 
@@ -115,7 +127,9 @@ pub struct Setback {
 pub(super) struct Member {
     pub name: String,
     pub class: Class,
+    /// The phase that it is in, and when that ends.
     pub phase: Option<(Phase, Timestamp)>,
+    /// Why its last attempt failed, if it did.
     pub setback: Option<Setback>,
     /// The preserved state of its per-instance config.
     pub config: Value,
@@ -131,6 +145,17 @@ pub(super) struct Member {
 }
 
 impl Member {
+    /// A member that has no name, zone or version yet.
+    pub fn with_target(target: Target) -> Self {
+        Self {
+            class: Class {
+                target,
+                ..Class::default()
+            },
+            ..Self::default()
+        }
+    }
+    /// Parses the record of this name.
     pub fn read(record: &str, json: &str) -> Result<Self> {
         let damaged =
             |cause| ApiError::precondition(format!("The record '{record}' is damaged: {cause}."));
@@ -142,15 +167,18 @@ impl Member {
         })
     }
 
+    /// The relative name of its instance, which need not exist.
     pub fn instance(&self) -> String {
         format!("{}/instances/{}", self.class.zone.relative(), self.name)
     }
 }
 
+/// The name of a member's private record.
 pub(super) fn record(manager: &str, member: &str) -> String {
     format!("{manager}/~members/{member}")
 }
 
+/// A short hash of an `allInstancesConfig`'s properties, or an empty string for none.
 pub(super) fn revision(shared_config: &Value) -> String {
     if shared_config.is_null() {
         String::new()
@@ -159,6 +187,7 @@ pub(super) fn revision(shared_config: &Value) -> String {
     }
 }
 
+/// The text by which a class is found in the index.
 pub(super) fn class_key(class: &Class) -> String {
     serde_json::to_string(class).unwrap_or_default()
 }
@@ -174,20 +203,21 @@ pub fn index_private(name: &str, document: &Value) -> Vec<Mark> {
         Tag::Class(manager, &key).mark(),
         Tag::Counts(manager, &key).add(1),
     ];
-    marks.extend(
-        document["phase"][1]
-            .as_str()
-            .map(|due| Tag::Class(manager, due).mark()),
-    );
+    if let Some(due) = document["phase"][1].as_str() {
+        marks.push(Tag::Class(manager, due).mark());
+    }
     marks
 }
 
-/// Takes the members out of a manager's notes, where format 1 of the snapshot kept them, and gives their records.
+/// Takes the members out of a manager's notes, where format 1 of the snapshot kept them, and gives
+/// their records.
 pub fn members_of_version_1(manager: &str, notes: &mut Value) -> Vec<(String, Value)> {
-    let (members, configs, mut records) =
-        (notes.pull("members"), notes.pull("configs"), Vec::new());
+    let members = notes.pull("members");
+    let configs = notes.pull("configs");
+    let mut records = Vec::new();
     for (name, old) in members.entries("") {
-        let (config, state) = (configs[name].clone(), old.at("state").clone());
+        let config = configs[name].clone();
+        let state = old.at("state").clone();
         let class = json!({
             "zone": old.at("zone"),
             "version": old.at("version"),
@@ -203,10 +233,8 @@ pub fn members_of_version_1(manager: &str, notes: &mut Value) -> Vec<(String, Va
         let phase = old["booting"][1]
             .as_str()
             .map(|due| json!(["staging", due]));
-        records.push((
-            record(manager, name),
-            json!({"class": class, "phase": phase, "config": config, "state": state}),
-        ));
+        let member = json!({"class": class, "phase": phase, "config": config, "state": state});
+        records.push((record(manager, name), member));
     }
     records
 }

@@ -1,4 +1,14 @@
 //! Instance group managers, zonal and regional.
+//!
+//! A manager is a Compute resource like any other, whose settings [`policy`] checks and completes.
+//! Each of its managed instances is a [`member::Member`], and members that the control loop need
+//! not tell apart share a [`member::Class`].
+//!
+//! Every change loads a [`Group`], which is the manager with the number of members in each class,
+//! and ends in [`Group::reconcile`]. That resizes the group, takes the steps of a [`rollout`], and
+//! spreads members across zones. [`lifecycle`] takes a member through the timed phases of an
+//! action, [`instance`] builds its instance, and [`repair`] deals with failures. When a phase ends,
+//! [`tick`] runs the loop again.
 
 mod adoption;
 mod group;
@@ -13,7 +23,7 @@ pub mod restarts;
 mod rollout;
 mod verbs;
 
-pub(super) use adoption::{empty, take_in};
+pub(super) use adoption::{adopt_members, clear_sizes};
 pub use member::{Setback, index_private, members_of_version_1};
 pub use repair::stalled_since;
 
@@ -24,14 +34,14 @@ use crate::core::{Result, Tx};
 use fauxzone_model::spec::Document;
 use fauxzone_model::world::{Json, Mark, Name, Tag};
 use group::Group;
-use member::Doing;
+use member::CurrentAction;
 use serde_json::{Value, json};
 
 pub(super) struct Managers;
 
 /// Brings a manager's instances in line with its settings.
 pub(super) fn reconcile(tx: &mut Tx, name: &str) -> Result<()> {
-    Group::load(tx, name)?.settle(tx)
+    Group::load(tx, name)?.reconcile(tx)
 }
 
 /// Goes on with the members whose phase has ended, and with those that are due for another try.
@@ -45,26 +55,28 @@ pub(super) fn tick(tx: &mut Tx, name: &str) -> Result<()> {
             group.advance(tx, member, phase)?;
         }
     }
-    group.settle(tx)
+    group.reconcile(tx)
 }
 
 /// Repairs a member if what has happened to its instance calls for that.
-pub(super) fn look_after(tx: &mut Tx, name: &str, member: &str) -> Result<()> {
+pub(super) fn repair_member(tx: &mut Tx, name: &str, member: &str) -> Result<()> {
     let mut group = Group::load(tx, name)?;
     let Some(member) = group.member(tx, member)? else {
         return Ok(());
     };
     group.repair_if_broken(tx, member)?;
-    group.settle(tx)
+    group.reconcile(tx)
 }
 
 /// Queues anew the steps of a manager that has moved.
 pub(super) fn resume(tx: &mut Tx, name: &str) -> Result<()> {
     let mut group = Group::load(tx, name)?;
     let members = group.members(tx)?;
-    group
-        .timers
-        .extend(members.iter().filter_map(|member| Some(member.phase?.1)));
+    for member in members {
+        if let Some((_, due)) = member.phase {
+            group.timers.insert(due);
+        }
+    }
     group.plan_retry(tx);
     group.store(tx);
     Ok(())
@@ -76,6 +88,7 @@ pub fn impose(tx: &mut Tx, name: &str, policy: Value) -> Result<()> {
     reconcile(tx, name)
 }
 
+/// Whether a manager rolls out under a policy from [`impose`].
 pub fn is_imposed_on(tx: &Tx, name: &str) -> bool {
     tx.notes(name).has(rollout::IMPOSED_POLICY)
 }
@@ -103,10 +116,10 @@ impl Census {
         let group = Group::load(tx, name)?;
         let outdated = group.outdated();
         self.size += group.whole_size();
-        self.running += group.count(|class| class.doing == Doing::None);
+        self.running += group.count(|class| class.action == CurrentAction::None);
         self.updated +=
-            group.count(|class| class.doing == Doing::None && !outdated.contains(class));
-        self.busy += group.count(|class| class.doing != Doing::None);
+            group.count(|class| class.action == CurrentAction::None && !outdated.contains(class));
+        self.busy += group.count(|class| class.action != CurrentAction::None);
         for (class, count) in group.classes.iter().filter(|(class, _)| class.failed) {
             self.failed += count;
             self.setbacks.extend(group.one_of(tx, class)?.setback);
@@ -120,16 +133,31 @@ pub fn target_size(tx: &Tx, manager: &str) -> i64 {
     tx.total(Tag::Counts(manager, "targetSize"))
 }
 
+/// Adds the index entry that [`target_size`] reads.
 pub(super) fn index(name: &str, manager: &Value, marks: &mut Vec<Mark>) {
-    marks.extend(
-        manager
-            .int("targetSize")
-            .map(|size| Tag::Counts(name, "targetSize").add(size)),
-    );
+    if let Some(size) = manager.int("targetSize") {
+        marks.push(Tag::Counts(name, "targetSize").add(size));
+    }
 }
 
+/// The name of a manager's instance group.
 fn group_of(manager: &str) -> String {
     format!("{}/instanceGroups/{}", manager.scope(), manager.leaf())
+}
+
+/// Makes the instance group that a new manager owns, in the network of its template.
+fn create_instance_group(tx: &mut Tx, name: &str, manager: &Value, ports: Value) -> Result<()> {
+    let template = tx.load(manager.text("instanceTemplate").relative())?;
+    let description = format!(
+        "This instance group is controlled by Instance Group Manager '{}'.",
+        name.leaf()
+    );
+    let mut group = json!({"description": description, "namedPorts": ports});
+    if let Some(nic) = template.list("properties.networkInterfaces").first() {
+        group.copy(nic, &["network", "subnetwork"]);
+    }
+    engine::create(tx, &group_of(name), group, Some(name))?;
+    Ok(())
 }
 
 impl Kind for Managers {
@@ -141,10 +169,8 @@ impl Kind for Managers {
         old: Option<&Value>,
     ) -> Result<()> {
         manager.fill("baseInstanceName", name.leaf());
-        manager.fill(
-            "serviceAccount",
-            format!("{}@cloudservices.gserviceaccount.com", tx.project.number),
-        );
+        let account = format!("{}@cloudservices.gserviceaccount.com", tx.project.number);
+        manager.fill("serviceAccount", account);
         if manager.given("resourcePolicies.workloadPolicy").is_none() {
             manager.pull("resourcePolicies");
         }
@@ -156,30 +182,20 @@ impl Kind for Managers {
             manager.pull("instanceFlexibilityPolicy");
         }
         policy::complete(tx, name, manager, old)?;
-        // Named ports belong to the instance group, and can be given to the manager only at the start.
+        // Named ports belong to the instance group, and can be given to the manager only at the
+        // start.
         let ports = manager.pull("namedPorts");
         if old.is_none() {
-            let template = tx.load(manager.text("instanceTemplate").relative())?;
-            let description = format!(
-                "This instance group is controlled by Instance Group Manager '{}'.",
-                name.leaf()
-            );
-            let mut group = json!({"description": description, "namedPorts": ports});
-            if let Some(nic) = template.list("properties.networkInterfaces").first() {
-                group.copy(nic, &["network", "subnetwork"]);
-            }
-            engine::create(tx, &group_of(name), group, Some(name))?;
+            create_instance_group(tx, name, manager, ports)?;
             manager.put("instanceGroup", link(&group_of(name)));
         }
         Ok(())
     }
 
     fn saved(&self, tx: &mut Tx, name: &str, _: &Value, old: Option<&Value>) -> Result<()> {
-        Group {
-            is_strict: old.is_none(),
-            ..Group::load(tx, name)?
-        }
-        .settle(tx)
+        let mut group = Group::load(tx, name)?;
+        group.fails_fast = old.is_none();
+        group.reconcile(tx)
     }
 
     fn present(&self, tx: &Tx, name: &str, manager: &mut Document) {

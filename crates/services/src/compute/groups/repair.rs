@@ -1,7 +1,8 @@
-//! What a manager does about trouble: it repairs members, reports those that it cannot make, and tries them again.
+//! What a manager does about trouble: it repairs members, reports those that it cannot make, and
+//! tries them again.
 
 use super::group::Group;
-use super::member::{Doing, Member, Setback, Target};
+use super::member::{Class, CurrentAction, Member, Setback, Target};
 use crate::compute::kinds::termination::UNHEALTHY;
 use crate::compute::{Compute, link, timestamp};
 use crate::core::{ApiError, Result, Tx};
@@ -11,7 +12,8 @@ use serde_json::{Value, json};
 
 /// `listErrors` keeps this many, the newest.
 const MOST_ERRORS: u64 = 1000;
-/// A retry gives a class up after this many failures in a row, so that it costs little in a large group.
+/// A retry moves on to the next class after this many failures in a row, so that it costs little in
+/// a large group.
 const MOST_FAILURES: usize = 3;
 const SHORTEST_PAUSE: SignedDuration = SignedDuration::from_secs(10);
 
@@ -33,8 +35,15 @@ pub(super) fn errors(tx: &Tx, manager: &str) -> Vec<Value> {
     errors
 }
 
+/// How many attempts of a manager have ever failed.
+fn error_count(tx: &Tx, manager: &str) -> u64 {
+    let count = tx.notes(manager).at(ERROR_COUNT);
+    count.as_u64().unwrap_or_default()
+}
+
 impl Group {
-    pub fn set_back(&mut self, tx: &mut Tx, mut member: Member, error: ApiError) {
+    /// Marks a member as failed, and adds the error to those that `listErrors` shows.
+    pub fn record_failure(&mut self, tx: &mut Tx, mut member: Member, error: ApiError) {
         let quota = error.details.first().cloned().unwrap_or_default();
         let Failure { code, message, .. } = error.into();
         let code = match &*code {
@@ -43,14 +52,14 @@ impl Group {
             _ => code,
         };
         let message = format!("Instance '{}' creation failed: {message}", member.name);
-        let number = tx
-            .notes(&self.name)
-            .at(ERROR_COUNT)
-            .as_u64()
-            .unwrap_or_default();
+        let number = error_count(tx, &self.name);
         let entry = json!({
             "error": {"code": code, "message": message},
-            "instanceActionDetails": {"action": member.class.doing, "instance": link(&member.instance()), "version": member.class.version},
+            "instanceActionDetails": {
+                "action": member.class.action,
+                "instance": link(&member.instance()),
+                "version": member.class.version,
+            },
             "number": number,
             "timestamp": timestamp(tx.now),
         });
@@ -75,37 +84,39 @@ impl Group {
             .filter(|class| class.failed)
             .collect();
         for class in failed {
-            // Each retry starts elsewhere, so that a few members which can never be made do not block the rest.
-            let mut names = self.names_in(tx, &class);
-            let start = tx
-                .notes(&self.name)
-                .at(ERROR_COUNT)
-                .as_u64()
-                .unwrap_or_default()
-                % names.len().max(1) as u64;
-            names.rotate_left(start as usize);
-            let mut failures = 0;
-            for name in names {
-                let Some(mut member) = self.member(tx, &name)? else {
-                    continue;
-                };
-                if !self.has_instance(tx, &member) {
-                    member.class.version = self.version_for(&member.class);
-                }
-                failures = if self.attempt(tx, member)? {
-                    0
-                } else {
-                    failures + 1
-                };
-                if failures == MOST_FAILURES {
-                    break;
-                }
+            self.retry_class(tx, &class)?;
+        }
+        Ok(())
+    }
+
+    fn retry_class(&mut self, tx: &mut Tx, class: &Class) -> Result<()> {
+        let mut names = self.names_in(tx, class);
+        // Each retry starts elsewhere, so that a few members which can never be made do not block
+        // the rest.
+        let start = error_count(tx, &self.name) % names.len().max(1) as u64;
+        names.rotate_left(start as usize);
+        let mut failures = 0;
+        for name in names {
+            let Some(mut member) = self.member(tx, &name)? else {
+                continue;
+            };
+            if !self.has_instance(tx, &member) {
+                member.class.version = self.version_for(&member.class);
+            }
+            if self.attempt(tx, member)? {
+                failures = 0;
+            } else {
+                failures += 1;
+            }
+            if failures == MOST_FAILURES {
+                break;
             }
         }
         Ok(())
     }
 
-    /// Queues the next retry. The pause is a quarter of the time since the trouble began, and a change cuts it short.
+    /// Queues the next retry. The pause is a quarter of the time since the trouble began, and a
+    /// change cuts it short.
     pub fn plan_retry(&self, tx: &mut Tx) {
         let since = stalled_since(tx, &self.name);
         if self.count(|class| class.failed) == 0 {
@@ -117,25 +128,25 @@ impl Group {
         let since = since.unwrap_or(tx.now);
         tx.set_note(&self.name, STALLED_SINCE, since.to_string());
         if !tx.is_waited_on(&self.name) {
-            let due = later(tx.now, SHORTEST_PAUSE.max(tx.now.duration_since(since) / 4));
+            let pause = SHORTEST_PAUSE.max(tx.now.duration_since(since) / 4);
+            let due = later(tx.now, pause);
             tx.schedule_step(due, &self.name, Action::Reconcile, true);
         }
     }
 
-    /// Makes a member anew whose instance has gone, has stopped by itself, or fails its health check.
+    /// Makes a member anew whose instance has gone, has stopped by itself, or fails its health
+    /// check.
     pub fn repair_if_broken(&mut self, tx: &mut Tx, member: Member) -> Result<()> {
-        if member.class.doing != Doing::None {
+        if member.class.action != CurrentAction::None {
             return Ok(());
         }
-        let (instance, policy) = (
-            member.instance(),
-            self.manager.at("instanceLifecyclePolicy"),
-        );
+        let instance = member.instance();
+        let policy = self.manager.at("instanceLifecyclePolicy");
         let status = tx.text_of(&instance).map(|text| text.at("status"));
         let has_stopped = member.class.target == Target::Running
             && status
                 .as_ref()
-                .is_some_and(|it| it == "TERMINATED" || it == "SUSPENDED");
+                .is_some_and(|status| status == "TERMINATED" || status == "SUSPENDED");
         // GKE watches the health of a pool's nodes itself.
         let is_watched =
             !self.manager.list("autoHealingPolicies").is_empty() || tx.owner(&self.name).is_some();
@@ -144,12 +155,16 @@ impl Group {
             chosen @ ("DO_NOTHING" | "REPAIR") if is_sick && !has_stopped => chosen,
             _ => policy.text("defaultActionOnFailure"),
         };
-        if status.is_some() && (!(has_stopped || is_sick) || action == "DO_NOTHING") {
+        let is_gone = status.is_none();
+        if !is_gone && !has_stopped && !is_sick {
             return Ok(());
         }
         if action == "DO_NOTHING" {
-            self.adjust_size(member.class.target, -1);
-            return self.purge(tx, &member);
+            if is_gone {
+                self.adjust_size(member.class.target, -1);
+                self.purge(tx, &member)?;
+            }
+            return Ok(());
         }
         let keeps_version = policy.text("forceUpdateOnRepair") != "YES"
             && tx.exists(member.class.version.instance_template.relative());

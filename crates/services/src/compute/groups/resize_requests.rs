@@ -14,13 +14,14 @@ const OPEN: &str = "openRequests";
 
 pub struct ResizeRequests;
 
+/// How many instances a request adds.
 fn count(request: &Value) -> i64 {
     request
         .int("resizeBy")
         .unwrap_or(request.list("instances").len() as i64)
 }
 
-/// Has a manager's open requests say how their instances are doing.
+/// Updates a manager's open requests from the state of their members.
 pub(super) fn follow(tx: &mut Tx, group: &Group) -> Result<()> {
     for leaf in tx.notes(&group.name).texts(OPEN) {
         let name = format!("{}/resizeRequests/{leaf}", group.name);
@@ -29,10 +30,10 @@ pub(super) fn follow(tx: &mut Tx, group: &Group) -> Result<()> {
             .classes
             .iter()
             .find(|(class, _)| is_its(class) && class.failed);
-        let setback = failed
-            .map(|(class, _)| group.one_of(tx, class))
-            .transpose()?
-            .and_then(|member| member.setback);
+        let setback = match failed {
+            Some((class, _)) => group.one_of(tx, class)?.setback,
+            None => None,
+        };
         let Some(mut request) = tx
             .get(&name)
             .filter(|request| request.text("state") == "ACCEPTED")
@@ -40,8 +41,10 @@ pub(super) fn follow(tx: &mut Tx, group: &Group) -> Result<()> {
             close(tx, &group.name, &leaf);
             continue;
         };
-        let attempt = setback
-            .map(|it| json!({"error": {"errors": [{"code": it.code, "message": it.message}]}}));
+        let attempt = setback.map(|setback| {
+            let error = json!({"code": setback.code, "message": setback.message});
+            json!({"error": {"errors": [error]}})
+        });
         request.put("status.lastAttempt", attempt);
         if group.count(is_its) == 0 {
             request.put("state", "SUCCEEDED");
@@ -52,6 +55,7 @@ pub(super) fn follow(tx: &mut Tx, group: &Group) -> Result<()> {
     Ok(())
 }
 
+/// Takes a request off its manager's list of open ones.
 fn close(tx: &mut Tx, manager: &str, request: &str) {
     let mut open = tx.notes(manager).texts(OPEN);
     open.retain(|other| other != request);
@@ -80,49 +84,16 @@ impl Kind for ResizeRequests {
 
     fn saved(&self, tx: &mut Tx, name: &str, request: &Value, old: Option<&Value>) -> Result<()> {
         let mut group = Group::load(tx, name.parent().parent())?;
-        let leaf = Some(name.leaf().to_string());
         match old {
-            None => {
-                group.adjust_size(Target::Running, count(request));
-                super::policy::check_sizes(&group.name, &group.manager)?;
-                for at in 0..count(request) as usize {
-                    let name = request["instances"][at].text("name");
-                    if !name.is_empty() {
-                        rules::check_name(&format!("resource.instances[{at}].name"), name)?;
-                        group.check_free(tx, name)?;
-                    }
-                    let class = Class {
-                        request: leaf.clone(),
-                        ..Class::default()
-                    };
-                    group.add(
-                        tx,
-                        Member {
-                            name: name.into(),
-                            class,
-                            ..Member::default()
-                        },
-                    )?;
-                }
-                let mut open = tx.notes(&group.name).texts(OPEN);
-                open.extend(leaf);
-                tx.set_note(&group.name, OPEN, open);
-            }
+            None => add_members(tx, &mut group, name.leaf(), request)?,
             Some(old)
                 if old.text("state") == "ACCEPTED" && request.text("state") == "CANCELLED" =>
             {
-                group.adjust_size(Target::Running, -count(request));
-                for member in group
-                    .members(tx)?
-                    .into_iter()
-                    .filter(|it| it.class.request == leaf && it.class.is_staying())
-                {
-                    group.delete(tx, member)?;
-                }
+                delete_members(tx, &mut group, name.leaf(), request)?;
             }
             Some(_) => {}
         }
-        group.settle(tx)
+        group.reconcile(tx)
     }
 
     fn check_delete(&self, _: &Tx, name: &str, request: &Value) -> Result<()> {
@@ -137,6 +108,39 @@ impl Kind for ResizeRequests {
     fn verbs(&self) -> Verbs {
         &[("cancel", Verb::Edit(cancel))]
     }
+}
+
+/// Grows a group by the members of a new request.
+fn add_members(tx: &mut Tx, group: &mut Group, leaf: &str, request: &Value) -> Result<()> {
+    group.adjust_size(Target::Running, count(request));
+    super::policy::check_sizes(&group.name, &group.manager)?;
+    for at in 0..count(request) as usize {
+        let name = request["instances"][at].text("name");
+        if !name.is_empty() {
+            rules::check_name(&format!("resource.instances[{at}].name"), name)?;
+            group.check_free(tx, name)?;
+        }
+        let mut member = Member::with_target(Target::Running);
+        member.name = name.into();
+        member.class.request = Some(leaf.into());
+        group.add(tx, member)?;
+    }
+    let mut open = tx.notes(&group.name).texts(OPEN);
+    open.push(leaf.into());
+    tx.set_note(&group.name, OPEN, open);
+    Ok(())
+}
+
+/// Shrinks a group by what a cancelled request added, and deletes those of its members that are not
+/// up yet.
+fn delete_members(tx: &mut Tx, group: &mut Group, leaf: &str, request: &Value) -> Result<()> {
+    group.adjust_size(Target::Running, -count(request));
+    for member in group.members(tx)? {
+        if member.class.request.as_deref() == Some(leaf) && member.class.is_staying() {
+            group.delete(tx, member)?;
+        }
+    }
+    Ok(())
 }
 
 fn cancel(tx: &mut Tx, call: &Call, request: &mut Value) -> Result<()> {

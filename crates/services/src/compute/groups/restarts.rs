@@ -1,4 +1,5 @@
-//! The one kind of work that never ends: a manager starts anew each member whose `maxRunDuration` has run out.
+//! The one kind of work that never ends: a manager starts anew each member whose `maxRunDuration`
+//! has run out.
 
 use super::group::Group;
 use super::member::Target;
@@ -6,7 +7,8 @@ use crate::core::Tx;
 use fauxzone_model::world::{Json, Name};
 use std::collections::BTreeSet;
 
-/// How many members a second are restarted by the managers that have work due, or whose instances have.
+/// How many members a second are restarted by the managers that have work due, or whose instances
+/// have.
 pub fn restart_rate(tx: &Tx) -> f64 {
     let mut managers = BTreeSet::new();
     for step in tx.due().flat_map(|task| &task.steps) {
@@ -24,13 +26,10 @@ pub fn restart_rate(tx: &Tx) -> f64 {
 }
 
 impl Group {
-    /// As if every member had the shortest duration of any version.
+    /// This group's restarts a second, as if every member had the shortest duration of any version.
     fn restart_rate(&self, tx: &Tx) -> f64 {
-        if self
-            .manager
-            .text("instanceLifecyclePolicy.defaultActionOnFailure")
-            == "DO_NOTHING"
-        {
+        let policy = self.manager.at("instanceLifecyclePolicy");
+        if policy.text("defaultActionOnFailure") == "DO_NOTHING" {
             return 0.0;
         }
         let versions = self.manager.list("versions").iter();

@@ -1,7 +1,8 @@
-//! Which members are behind, how much disruption it takes to update them, and how many may be updated at once.
+//! Which members are behind, how much disruption it takes to update them, and how many may be
+//! updated at once.
 
 use super::group::Group;
-use super::member::{Class, Doing, Member, Target, Version};
+use super::member::{Class, CurrentAction, Member, Target, Version};
 use super::policy::amount;
 use crate::core::{Result, Tx};
 use fauxzone_model::world::{Json, Name};
@@ -11,6 +12,7 @@ use serde_json::Value;
 /// The note in which a manager's owner keeps an update policy that stands in for the manager's own.
 pub(super) const IMPOSED_POLICY: &str = "rollout";
 
+/// What an update does to an instance, from the least to the most.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Disruption {
     None,
@@ -20,7 +22,8 @@ pub(super) enum Disruption {
 }
 
 impl Disruption {
-    /// The properties that can change without a new instance. Source: Google's guide to rolling updates, from memory.
+    /// The properties that can change without a new instance. Source: Google's guide to rolling
+    /// updates, from memory.
     pub const OF_FIELDS: [(&str, Self); 8] = [
         ("labels", Self::Refresh),
         ("metadata", Self::Refresh),
@@ -32,6 +35,7 @@ impl Disruption {
         ("shieldedInstanceConfig", Self::Restart),
     ];
 
+    /// The level that the API calls `name`, or `usual` if it names none.
     pub fn named(name: &str, usual: Self) -> Self {
         match name {
             "NONE" => Self::None,
@@ -50,38 +54,47 @@ impl Disruption {
         if other > self { other } else { self }
     }
 
+    /// What it takes to move an instance from one template to another.
     fn between(tx: &Tx, from: &str, to: &str) -> Self {
         if from == to {
             return Self::None;
         }
-        let [Some(from), Some(to)] =
-            [from, to].map(|link| Some(tx.text_of(link.relative())?.at("properties")))
-        else {
+        let properties = |link: &str| Some(tx.text_of(link.relative())?.at("properties"));
+        let Some(from) = properties(from) else {
             return Self::Replace;
         };
-        let fields = from
-            .entries("")
-            .chain(to.entries(""))
-            .map(|(field, _)| field.as_str());
-        let changed = fields.filter(|field| {
-            from[field] != to[field] && !["description", "resourceManagerTags"].contains(field)
-        });
-        let needs = |field| {
-            Self::OF_FIELDS
-                .iter()
-                .find(|(known, _)| *known == field)
-                .map_or(Self::Replace, |row| row.1)
+        let Some(to) = properties(to) else {
+            return Self::Replace;
         };
-        changed.map(needs).fold(Self::None, Self::at_least)
+        let mut needed = Self::None;
+        for (field, _) in from.entries("").chain(to.entries("")) {
+            let is_ignored = matches!(field.as_str(), "description" | "resourceManagerTags");
+            if from[field] != to[field] && !is_ignored {
+                needed = needed.at_least(Self::of_field(field));
+            }
+        }
+        needed
+    }
+
+    fn of_field(field: &str) -> Self {
+        match Self::OF_FIELDS.iter().find(|(known, _)| *known == field) {
+            Some((_, needed)) => *needed,
+            None => Self::Replace,
+        }
     }
 }
 
 /// The limits of a rollout that is under way.
 pub(super) struct Limits {
+    /// How many members the group may have beyond its size.
     pub surge: i64,
+    /// How many members may be down at once.
     unavailable: i64,
+    /// The policy's `minimalAction`.
     least: Disruption,
+    /// The policy's `mostDisruptiveAllowedAction`.
     most: Disruption,
+    /// Whether a member may be replaced by one of another name.
     may_substitute: bool,
 }
 
@@ -90,13 +103,15 @@ struct Change {
     member: Member,
     version: Version,
     how: Disruption,
+    /// Whether a new member takes this one's place.
     substitutes: bool,
 }
 
 impl Group {
     /// Each version with the number of members that should run it.
     pub fn plan(&self) -> Vec<(Version, i64)> {
-        let (size, versions) = (self.whole_size(), self.manager.list("versions"));
+        let size = self.whole_size();
+        let versions = self.manager.list("versions");
         let share = |version: &Value| {
             amount(version.at("targetSize"), size).map(|share| share.clamp(0, size))
         };
@@ -111,36 +126,39 @@ impl Group {
             .collect()
     }
 
+    /// Whether the `allInstancesConfig` or a per-instance config has changed since it was applied.
     fn has_old_config(&self, class: &Class) -> bool {
-        class.shared != self.shared || class.has_old_state
+        class.config_revision != self.config_revision || class.has_old_state
     }
 
     /// Each version with how many more members it should have on the current configs.
-    fn lacks(&self) -> Vec<(Version, i64)> {
-        let fresh = |version: &Version| {
-            self.count(|it| it.is_staying() && it.version == *version && !self.has_old_config(it))
-        };
-        self.plan()
-            .into_iter()
-            .map(|(version, share)| (version.clone(), share - fresh(&version)))
-            .collect()
+    fn shortfalls(&self) -> Vec<(Version, i64)> {
+        let mut shortfalls = Vec::new();
+        for (version, share) in self.plan() {
+            let current = self.count(|class| {
+                class.is_staying() && class.version == version && !self.has_old_config(class)
+            });
+            shortfalls.push((version, share - current));
+        }
+        shortfalls
     }
 
+    /// The version that is furthest below its share.
     pub fn scarcest_version(&self) -> Version {
-        self.lacks()
+        self.shortfalls()
             .into_iter()
-            .max_by_key(|(_, lack)| *lack)
+            .max_by_key(|(_, shortfall)| *shortfall)
             .map(|(version, _)| version)
             .unwrap_or_default()
     }
 
     /// The classes whose members are on old configs, or on a version that has too many.
     pub fn outdated(&self) -> Vec<Class> {
-        let lacks = self.lacks();
+        let shortfalls = self.shortfalls();
         let is_wanted = |class: &Class| {
-            lacks
+            shortfalls
                 .iter()
-                .any(|(version, lack)| *version == class.version && *lack >= 0)
+                .any(|(version, shortfall)| *version == class.version && *shortfall >= 0)
         };
         let staying = self
             .classes
@@ -155,11 +173,12 @@ impl Group {
 
     /// The version that a member gets when it is updated or made anew.
     pub fn version_for(&self, class: &Class) -> Version {
+        // A member on an old config is not counted for its version, so that must have room for it.
         let least = i64::from(self.has_old_config(class));
         let stays = self
-            .lacks()
+            .shortfalls()
             .iter()
-            .any(|(version, lack)| *version == class.version && *lack >= least);
+            .any(|(version, shortfall)| *version == class.version && *shortfall >= least);
         if stays {
             class.version.clone()
         } else {
@@ -169,22 +188,19 @@ impl Group {
 
     /// What it takes to bring a member to a version and to the current configs.
     pub fn needed(&self, tx: &Tx, member: &Member, version: &Version) -> Disruption {
-        let by_config = if ["internalIPs", "externalIPs"]
+        let changes_addresses = ["internalIPs", "externalIPs"]
             .iter()
-            .any(|kind| member.config[kind] != member.state[kind])
-        {
+            .any(|kind| member.config[kind] != member.state[kind]);
+        let by_config = if changes_addresses {
             Disruption::Replace
         } else if self.has_old_config(&member.class) {
             Disruption::Refresh
         } else {
             Disruption::None
         };
-        Disruption::between(
-            tx,
-            &member.class.version.instance_template,
-            &version.instance_template,
-        )
-        .at_least(by_config)
+        let from = &member.class.version.instance_template;
+        let by_template = Disruption::between(tx, from, &version.instance_template);
+        by_template.at_least(by_config)
     }
 
     /// `None` unless members are updated proactively.
@@ -205,10 +221,14 @@ impl Group {
         };
         let may_substitute = policy.text("replacementMethod") != "RECREATE" && !self.is_stateful();
         let surge = if may_substitute { limit("maxSurge") } else { 0 };
+        let mut unavailable = limit("maxUnavailable");
+        // With no way to surge, something must be allowed to stop.
+        if surge == 0 && unavailable == 0 {
+            unavailable = 1;
+        }
         Some(Limits {
             surge,
-            // With no way to surge, something must be allowed to stop.
-            unavailable: limit("maxUnavailable").max(i64::from(surge == 0)),
+            unavailable,
             least: Disruption::named(policy.text("minimalAction"), Disruption::Replace),
             most: Disruption::named(
                 policy.text("mostDisruptiveAllowedAction"),
@@ -218,14 +238,16 @@ impl Group {
         })
     }
 
-    /// The outdated member to see to next: one that is down already, or else one in the fullest zone.
+    /// The outdated member to see to next: one that is down already, or else one in the fullest
+    /// zone.
     fn next_change(&self, tx: &Tx, limits: &Limits) -> Result<Option<Change>> {
         let mut classes = self.outdated();
         // A member in the middle of something is left to finish, unless it is stuck.
-        classes.retain(|class| class.doing == Doing::None || class.failed);
-        classes.sort_by_cached_key(|class| (!class.failed, -self.load_of(&class.zone)));
+        classes.retain(|class| class.action == CurrentAction::None || class.failed);
+        classes.sort_by_cached_key(|class| (!class.failed, -self.zone_size(&class.zone)));
         for class in classes {
-            let (member, version) = (self.one_of(tx, &class)?, self.version_for(&class));
+            let member = self.one_of(tx, &class)?;
+            let version = self.version_for(&class);
             let mut how = self.needed(tx, &member, &version).at_least(limits.least);
             if how == Disruption::Restart && limits.unavailable == 0 {
                 how = Disruption::Replace;
@@ -245,22 +267,23 @@ impl Group {
 
     /// How many members beyond its size the group may have just now.
     pub fn surge(&self, tx: &Tx, limits: Option<&Limits>) -> Result<i64> {
-        let Some(limits) =
-            limits.filter(|limits| limits.surge > 0 && limits.most == Disruption::Replace)
-        else {
+        let Some(limits) = limits else {
             return Ok(0);
         };
+        if limits.surge == 0 || limits.most != Disruption::Replace {
+            return Ok(0);
+        }
         let outdated = self.outdated();
-        if outdated.is_empty()
-            || self
-                .next_change(tx, limits)?
-                .is_some_and(|change| !change.substitutes)
+        if outdated.is_empty() {
+            return Ok(0);
+        }
+        if let Some(change) = self.next_change(tx, limits)?
+            && !change.substitutes
         {
             return Ok(0);
         }
-        Ok(limits
-            .surge
-            .min(self.count(|class| outdated.contains(class))))
+        let to_replace = self.count(|class| outdated.contains(class));
+        Ok(limits.surge.min(to_replace))
     }
 
     /// Takes one step of the rollout, and says whether there was one that the limits allow.
@@ -280,22 +303,17 @@ impl Group {
         if substitutes
             && has_room
             && !member.class.failed
-            && self.lacks().iter().any(|(_, lack)| *lack > 0)
+            && self
+                .shortfalls()
+                .iter()
+                .any(|(_, shortfall)| *shortfall > 0)
         {
-            self.add(
-                tx,
-                Member {
-                    class: Class {
-                        target: member.class.target,
-                        ..Class::default()
-                    },
-                    ..Member::default()
-                },
-            )?;
+            self.add(tx, Member::with_target(member.class.target))?;
             return Ok(true);
         }
         let may_go_down = self.count(Class::is_available) > size - limits.unavailable;
-        if !(may_go_down || member.class.failed || how <= Disruption::Refresh) {
+        let costs_availability = !member.class.failed && how > Disruption::Refresh;
+        if costs_availability && !may_go_down {
             return Ok(false);
         }
         if substitutes {

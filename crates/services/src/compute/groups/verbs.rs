@@ -1,12 +1,12 @@
 //! A manager's custom verbs.
 
 use super::group::Group;
-use super::member::{Doing, Member, Target};
+use super::member::{CurrentAction, Member, Target};
 use super::repair;
 use super::rollout::Disruption;
 use crate::compute::kinds::termination::UNHEALTHY;
 use crate::compute::verbs::{Verb, Verbs};
-use crate::compute::{engine, link, lists, references, rules, standard};
+use crate::compute::{engine, fingerprints, link, lists, references, rules, standard};
 use crate::core::{ApiError, Call, Result, Tx};
 use fauxzone_model::world::{Json, Name};
 use serde_json::{Value, json};
@@ -106,45 +106,33 @@ fn each_instance(
     for (at, given) in named.iter().enumerate() {
         let field = format!("resource.instances[{at}]");
         let instance = references::require(&call.resource, &field, given)?;
-        if instance.region() != call.resource.region()
-            || call
-                .resource
-                .zone()
-                .is_some_and(|zone| zone != instance.location())
-        {
-            return Err(ApiError::invalid(
-                &field,
-                given,
-                "The instance is not in the group's zone or region.",
-            ));
+        let is_in_other_zone = call
+            .resource
+            .zone()
+            .is_some_and(|zone| zone != instance.location());
+        if instance.region() != call.resource.region() || is_in_other_zone {
+            let why = "The instance is not in the group's zone or region.";
+            return Err(ApiError::invalid(&field, given, why));
         }
-        let (reason, why) = match group
-            .member(tx, instance.leaf())?
-            .filter(|member| member.instance() == instance)
-        {
-            Some(member) if member.class.is_staying() => {
-                act(tx, call, &mut group, member)?;
-                continue;
-            }
-            Some(_) => (
-                "invalid",
-                "The instance is already being deleted from the managed instance group",
-            ),
-            None => (
-                "memberNotFound",
-                "The instance is not a member of the managed instance group",
-            ),
+        let refuse = |reason: &'static str, why: &str| {
+            let why = format!("{why} '{}'.", call.resource.leaf());
+            Err(ApiError::invalid(&field, given, why).because(reason))
         };
-        if !call.body.flag("skipInstancesOnValidationError") {
-            return Err(ApiError::invalid(
-                &field,
-                given,
-                format!("{why} '{}'.", call.resource.leaf()),
-            )
-            .because(reason));
+        let member = group.member(tx, instance.leaf())?;
+        match member.filter(|member| member.instance() == instance) {
+            Some(member) if member.class.is_staying() => act(tx, call, &mut group, member)?,
+            _ if call.body.flag("skipInstancesOnValidationError") => {}
+            Some(_) => {
+                let why = "The instance is already being deleted from the managed instance group";
+                return refuse("invalid", why);
+            }
+            None => {
+                let why = "The instance is not a member of the managed instance group";
+                return refuse("memberNotFound", why);
+            }
         }
     }
-    group.settle(tx)
+    group.reconcile(tx)
 }
 
 fn delete(tx: &mut Tx, _: &Call, group: &mut Group, member: Member) -> Result<()> {
@@ -152,6 +140,7 @@ fn delete(tx: &mut Tx, _: &Call, group: &mut Group, member: Member) -> Result<()
     group.delete(tx, member)
 }
 
+/// Takes a member out of the group, and leaves its instance.
 fn abandon(tx: &mut Tx, _: &Call, group: &mut Group, member: Member) -> Result<()> {
     group.adjust_size(member.class.target, -1);
     group.forget(tx, &member);
@@ -182,7 +171,8 @@ fn apply_updates(tx: &mut Tx, call: &Call, group: &mut Group, member: Member) ->
     let how = group.needed(tx, &member, &version).at_least(least);
     if how > most {
         return Err(ApiError::bad_request(format!(
-            "Effective update action for instance '{}' is {}, which is more disruptive than the most disruptive allowed action {}.",
+            "Effective update action for instance '{}' is {}, which is more disruptive than \
+             the most disruptive allowed action {}.",
             member.instance(),
             how.name(),
             most.name()
@@ -195,6 +185,7 @@ fn apply_updates(tx: &mut Tx, call: &Call, group: &mut Group, member: Member) ->
     }
 }
 
+/// Stops, suspends, starts or resumes a member, and moves it between the group's sizes.
 fn change_power(tx: &mut Tx, call: &Call, group: &mut Group, member: Member) -> Result<()> {
     let (from, to) = match call.action() {
         "stopInstances" => (Target::Running, Target::Stopped),
@@ -220,71 +211,59 @@ fn put_config(tx: &mut Tx, call: &Call, group: &mut Group, config: &Value) -> Re
     let name = config.text("name");
     rules::check_name("resource.name", name)?;
     let member = group.member(tx, name)?;
-    let present = member.as_ref().and_then(describe_config);
-    if config
-        .given("fingerprint")
-        .zip(present)
-        .is_some_and(|(given, present)| given != present.text("fingerprint"))
+    if let Some(given) = config.given("fingerprint")
+        && let Some(present) = member.as_ref().and_then(describe_config)
+        && given != present.text("fingerprint")
     {
         return Err(ApiError::new(412, "Invalid fingerprint."));
     }
-    let kept = member
-        .as_ref()
-        .map(|member| &member.config)
-        .filter(|_| call.action() == "patchPerInstanceConfigs");
-    let mut state = kept
-        .filter(|kept| kept.is_object())
-        .cloned()
-        .unwrap_or_else(|| json!({}));
+
+    let is_patch = call.action() == "patchPerInstanceConfigs";
+    let mut state = match &member {
+        Some(member) if is_patch && member.config.is_object() => member.config.clone(),
+        _ => json!({}),
+    };
     if config.has("preservedState") {
         json_patch::merge(&mut state, config.at("preservedState"));
-    }
-    references::resolve(tx, &group.name, &mut state, None)?;
-    for (kind, defaults) in [
-        (
-            "disks",
-            json!({"autoDelete": "NEVER", "mode": "READ_WRITE"}),
-        ),
-        ("internalIPs", json!({"autoDelete": "NEVER"})),
-        ("externalIPs", json!({"autoDelete": "NEVER"})),
-    ] {
-        let entries = state
-            .find_mut(kind)
-            .and_then(Value::as_object_mut)
-            .into_iter()
-            .flatten();
-        entries.for_each(|(_, entry)| entry.fill_defaults(&defaults));
-    }
-    if !config.has("preservedState") && call.action() == "createInstances" {
+    } else if call.action() == "createInstances" {
         state = Value::Null;
     }
-    if let Some(member) = member {
-        group.put(
-            tx,
-            &mut Member {
-                config: state,
-                ..member
-            },
-        );
+    references::resolve(tx, &group.name, &mut state, None)?;
+    complete_preserved_state(&mut state);
+
+    if let Some(mut member) = member {
+        member.config = state;
+        group.put(tx, &mut member);
         return Ok(());
     }
     group.adjust_size(Target::Running, 1);
     super::policy::check_sizes(&group.name, &group.manager)?;
-    group.add(
-        tx,
-        Member {
-            name: name.into(),
-            config: state,
-            ..Member::default()
-        },
-    )
+    let member = Member {
+        name: name.into(),
+        config: state,
+        ..Member::default()
+    };
+    group.add(tx, member)
 }
 
+fn complete_preserved_state(state: &mut Value) {
+    for kind in ["disks", "internalIPs", "externalIPs"] {
+        let Some(Value::Object(entries)) = state.find_mut(kind) else {
+            continue;
+        };
+        for entry in entries.values_mut() {
+            entry.fill("autoDelete", "NEVER");
+            if kind == "disks" {
+                entry.fill("mode", "READ_WRITE");
+            }
+        }
+    }
+}
+
+/// Stores each per-instance config in the body's `list`.
 fn put_all(tx: &mut Tx, call: &Call, list: &str) -> Result<()> {
-    let mut group = Group {
-        is_strict: true,
-        ..Group::load(tx, &call.resource)?
-    };
+    let mut group = Group::load(tx, &call.resource)?;
+    group.fails_fast = true;
     for config in call.body.list(list) {
         if call.action() == "createInstances" {
             // The code is from kubernetes/autoscaler#5496.
@@ -294,100 +273,96 @@ fn put_all(tx: &mut Tx, call: &Call, list: &str) -> Result<()> {
         }
         put_config(tx, call, &mut group, config)?;
     }
-    Group {
-        is_strict: false,
-        ..group
-    }
-    .settle(tx)
+    group.fails_fast = false;
+    group.reconcile(tx)
 }
 
 fn delete_configs(tx: &mut Tx, call: &Call) -> Result<()> {
     let mut group = Group::load(tx, &call.resource)?;
     for name in call.body.texts("names") {
-        if let Some(member) = group.member(tx, &name)? {
-            group.put(
-                tx,
-                &mut Member {
-                    config: Value::Null,
-                    ..member
-                },
-            );
+        if let Some(mut member) = group.member(tx, &name)? {
+            member.config = Value::Null;
+            group.put(tx, &mut member);
         }
     }
-    group.settle(tx)
+    group.reconcile(tx)
 }
 
+/// A member's per-instance config as the API shows it, if it has one.
 fn describe_config(member: &Member) -> Option<Value> {
     // A deleted config stays listed until the instance has given up the state that it describes.
     let (state, status) = match (&member.config, &member.state) {
         (Value::Null, Value::Null) => return None,
         (Value::Null, state) => (state, "DELETING"),
         (config, state) if config != state => (config, "UNAPPLIED"),
-        (config, _) if member.class.doing == Doing::None => (config, "EFFECTIVE"),
+        (config, _) if member.class.action == CurrentAction::None => (config, "EFFECTIVE"),
         (config, _) => (config, "APPLYING"),
     };
     let mut config = json!({"name": member.name, "preservedState": state, "status": status});
-    engine::refresh_fingerprint(&mut config);
+    fingerprints::refresh(&mut config);
     Some(config)
 }
 
 fn list_configs(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
     let members = Group::load(tx, &call.resource)?.members(tx)?;
-    lists::page_of(
-        call,
-        "items",
-        members.iter().filter_map(describe_config).collect(),
-    )
+    let configs = members.iter().filter_map(describe_config).collect();
+    lists::page_of(call, "items", configs)
+}
+
+/// A member as `listManagedInstances` shows it.
+fn describe_member(tx: &Tx, group: &Group, member: &Member) -> Value {
+    let name = member.instance();
+    let mut entry = json!({
+        "name": member.name,
+        "instance": link(&name),
+        "currentAction": member.class.action,
+        "targetStatus": member.class.target,
+        "version": member.class.version,
+        "preservedStateFromConfig": member.state,
+        "preservedStateFromPolicy": member.from_policy,
+    });
+    entry.put(
+        "propertiesFromFlexibilityPolicy.machineType",
+        member.machine_type.as_deref(),
+    );
+    if let Some(setback) = &member.setback {
+        entry.push(
+            "lastAttempt.errors.errors",
+            json!({"code": setback.code, "message": setback.message}),
+        );
+    }
+    if !group.has_instance(tx, member) {
+        return entry;
+    }
+    let Some(instance) = tx.text_of(&name) else {
+        return entry;
+    };
+    let status = instance.at("status");
+    let health = if member.class.action != CurrentAction::None || status != "RUNNING" {
+        "UNKNOWN"
+    } else if tx.notes(&name).flag(UNHEALTHY) {
+        "UNHEALTHY"
+    } else {
+        "HEALTHY"
+    };
+    for policy in group.manager.list("autoHealingPolicies") {
+        entry.push(
+            "instanceHealth",
+            json!({"healthCheck": policy.at("healthCheck"), "detailedHealthState": health}),
+        );
+    }
+    entry.put("id", instance.at("id"));
+    entry.put("instanceStatus", status);
+    entry
 }
 
 fn list_instances(tx: &mut Tx, call: &Call, manager: Value) -> Result<Value> {
     let group = Group::load(tx, &call.resource)?;
-    let describe = |member: Member| {
-        let name = member.instance();
-        let mut entry = json!({
-            "name": member.name,
-            "instance": link(&name),
-            "currentAction": member.class.doing,
-            "targetStatus": member.class.target,
-            "version": member.class.version,
-            "preservedStateFromConfig": member.state,
-            "preservedStateFromPolicy": member.from_policy,
-        });
-        entry.put(
-            "propertiesFromFlexibilityPolicy.machineType",
-            member.machine_type.as_deref(),
-        );
-        if let Some(setback) = &member.setback {
-            entry.push(
-                "lastAttempt.errors.errors",
-                json!({"code": setback.code, "message": setback.message}),
-            );
-        }
-        let Some(instance) = tx
-            .text_of(&name)
-            .filter(|_| group.has_instance(tx, &member))
-        else {
-            return entry;
-        };
-        let status = instance.at("status");
-        let health = if member.class.doing != Doing::None || status != "RUNNING" {
-            "UNKNOWN"
-        } else if tx.notes(&name).flag(UNHEALTHY) {
-            "UNHEALTHY"
-        } else {
-            "HEALTHY"
-        };
-        for policy in manager.list("autoHealingPolicies") {
-            entry.push(
-                "instanceHealth",
-                json!({"healthCheck": policy.at("healthCheck"), "detailedHealthState": health}),
-            );
-        }
-        entry.put("id", instance.at("id"));
-        entry.put("instanceStatus", status);
-        entry
-    };
-    let items = group.members(tx)?.into_iter().map(describe).collect();
+    let items = group
+        .members(tx)?
+        .iter()
+        .map(|member| describe_member(tx, &group, member))
+        .collect();
     match manager.text("listManagedInstancesResults") {
         "PAGINATED" => lists::page_of(call, "managedInstances", items),
         _ => lists::all_of(call, "managedInstances", items),

@@ -4,7 +4,7 @@ use super::{Kind, subnetworks};
 use crate::compute::{engine, link};
 use crate::core::{ApiError, Call, Result, Tx};
 use fauxzone_model::spec::Document;
-use fauxzone_model::world::{Json, Name, Tag};
+use fauxzone_model::world::{Json, Mark, Name, Tag};
 use serde_json::Value;
 
 pub(super) struct Addresses;
@@ -39,41 +39,7 @@ impl Kind for Addresses {
         if old.is_some() {
             return Ok(());
         }
-        let is_external = address.text("addressType") == "EXTERNAL";
-        let is_ipv6 = address.text("ipVersion") == "IPV6";
-        if is_ipv6 && address.has("subnetwork") {
-            let subnetwork = engine::require(tx, address.text("subnetwork").relative())?;
-            let drawn = subnetworks::allocate_ipv6(tx, &subnetwork);
-            address.fill(
-                "address",
-                drawn.ok_or_else(|| {
-                    ApiError::invalid_at(address, "subnetwork", "It has no IPv6 range.")
-                })?,
-            );
-            address.fill("prefixLength", 96);
-        } else if is_ipv6 {
-            address.fill(
-                "address",
-                format!("2001:db8:0:{:x}::", u16::from_be_bytes(tx.chance().bytes())),
-            );
-        } else if is_external {
-            address.fill("address", subnetworks::allocate_external(tx)?);
-        } else if address.has("network") {
-            address.fill("address", format!("10.{}.0.0", tx.chance().below(128)));
-        } else {
-            address.fill(
-                "subnetwork",
-                link(&format!("{}/subnetworks/default", name.scope())),
-            );
-            address.fill("purpose", "GCE_ENDPOINT");
-            let place = address.text("subnetwork").relative().to_string();
-            let subnetwork = engine::find(tx, &place).ok_or_else(|| ApiError::not_found(&place))?;
-            engine::check_ready(tx, &place)?;
-            match address.given("address") {
-                Some(given) => subnetworks::check_inside("resource.address", given, &subnetwork)?,
-                None => address.put("address", subnetworks::allocate(tx, &place, &subnetwork)?),
-            }
-        }
+        assign(tx, name, address)?;
         if users(tx, name, address)
             .iter()
             .any(|user| user.collection() == "addresses")
@@ -100,8 +66,80 @@ impl Kind for Addresses {
     }
 
     fn check_delete(&self, tx: &Tx, name: &str, address: &Value) -> Result<()> {
-        users(tx, name, address)
-            .first()
-            .map_or(Ok(()), |user| Err(ApiError::in_use(name, user)))
+        match users(tx, name, address).first() {
+            Some(user) => Err(ApiError::in_use(name, user)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Gives a new reservation an IP address of the right sort, unless it asks for one.
+fn assign(tx: &mut Tx, name: &str, address: &mut Value) -> Result<()> {
+    let is_ipv6 = address.text("ipVersion") == "IPV6";
+    if is_ipv6 && address.has("subnetwork") {
+        let subnetwork = engine::require(tx, address.text("subnetwork").relative())?;
+        let Some(drawn) = subnetworks::allocate_ipv6(tx, &subnetwork) else {
+            return Err(ApiError::invalid_at(
+                address,
+                "subnetwork",
+                "It has no IPv6 range.",
+            ));
+        };
+        address.fill("address", drawn);
+        address.fill("prefixLength", 96);
+    } else if is_ipv6 {
+        let group = u16::from_be_bytes(tx.chance().bytes());
+        address.fill("address", format!("2001:db8:0:{group:x}::"));
+    } else if address.text("addressType") == "EXTERNAL" {
+        address.fill("address", subnetworks::allocate_external(tx)?);
+    } else if address.has("network") {
+        address.fill("address", format!("10.{}.0.0", tx.chance().below(128)));
+    } else {
+        assign_internal(tx, name, address)?;
+    }
+    Ok(())
+}
+
+/// Takes an internal IPv4 address from a subnetwork, which is `default` unless another is named.
+fn assign_internal(tx: &mut Tx, name: &str, address: &mut Value) -> Result<()> {
+    let default = format!("{}/subnetworks/default", name.scope());
+    address.fill("subnetwork", link(&default));
+    address.fill("purpose", "GCE_ENDPOINT");
+    let place = address.text("subnetwork").relative().to_string();
+    let subnetwork = engine::require(tx, &place)?;
+    engine::check_ready(tx, &place)?;
+    match address.given("address") {
+        Some(given) => subnetworks::check_inside("resource.address", given, &subnetwork)?,
+        None => address.put("address", subnetworks::allocate(tx, &place, &subnetwork)?),
+    }
+    Ok(())
+}
+
+/// Adds the index entries for the IP addresses that a resource of any kind holds.
+pub fn index(name: &str, document: &Value, marks: &mut Vec<Mark>) {
+    let mut claim = |subnetwork: &str, address: Option<&str>| {
+        if let Some(address) = address {
+            marks.push(Tag::Address(subnetwork.relative(), address).mark());
+        }
+    };
+    match name.collection() {
+        "addresses" => claim(document.text("subnetwork"), document.given("address")),
+        "forwardingRules" => claim(document.text("subnetwork"), document.given("IPAddress")),
+        _ => {}
+    }
+    for nic in document.list("networkInterfaces") {
+        let subnetwork = nic.text("subnetwork");
+        claim(subnetwork, nic.given("networkIP"));
+        claim(subnetwork, nic.given("ipv6Address"));
+        for alias in nic.list("aliasIpRanges") {
+            claim(subnetwork, alias.given("ipCidrRange"));
+        }
+        for access in nic.list("ipv6AccessConfigs") {
+            claim(subnetwork, access.given("externalIpv6"));
+        }
+        // An external IPv4 address is in no subnetwork.
+        for access in nic.list("accessConfigs") {
+            claim("", access.given("natIP"));
+        }
     }
 }

@@ -49,11 +49,11 @@ pub(super) fn attach_all(
             sources.push(source);
         }
     }
-    let detached = before
-        .iter()
-        .filter_map(|old| old.given("source"))
-        .filter(|old| !sources.iter().any(|kept| kept == old));
-    detached.for_each(|disk| note_time(tx, disk.relative(), "lastDetachTimestamp"));
+    for source in before.iter().filter_map(|old| old.given("source")) {
+        if !sources.iter().any(|kept| kept == source) {
+            note_time(tx, source.relative(), "lastDetachTimestamp");
+        }
+    }
     Ok(())
 }
 
@@ -70,6 +70,7 @@ pub(super) fn release(tx: &mut Tx, instance: &Value) -> Result<()> {
     Ok(())
 }
 
+/// Sets a time field of a disk to now, if the disk exists.
 fn note_time(tx: &mut Tx, name: &str, field: &str) {
     if let Some(mut disk) = tx.get(name) {
         disk.put(field, timestamp(tx.now));
@@ -77,6 +78,8 @@ fn note_time(tx: &mut Tx, name: &str, field: &str) {
     }
 }
 
+/// Completes one entry of an instance's `disks`. `is_new` says that the instance did not have its
+/// disk before.
 fn attach(
     tx: &mut Tx,
     instance: &str,
@@ -94,18 +97,25 @@ fn attach(
         );
         return Ok(());
     }
-    // A disk that already has the name is attached, and none is made. hashicorp/terraform#23698 shows that this goes
-    // for the name that a boot disk takes from its instance too.
-    let own_name = Some(instance.leaf()).filter(|_| at == 0 && !parameters.is_null());
-    let named = parameters
-        .given("diskName")
-        .or(own_name)
-        .map(|leaf| format!("{}/disks/{leaf}", instance.scope()));
-    entry.fill("source", named.filter(|name| tx.exists(name)));
+    // A disk that already has the name is attached, and none is made. hashicorp/terraform#23698
+    // shows that this goes for the name that a boot disk takes from its instance too.
+    let mut disk_name = parameters.given("diskName");
+    if disk_name.is_none() && at == 0 && !parameters.is_null() {
+        disk_name = Some(instance.leaf());
+    }
+    if let Some(leaf) = disk_name {
+        let name = format!("{}/disks/{leaf}", instance.scope());
+        if tx.exists(&name) {
+            entry.fill("source", name);
+        }
+    }
+    if entry.text("source").is_empty() {
+        entry.pull("source");
+    }
     let disk = match entry.given("source") {
         Some(source) => {
             let name = references::require(instance, &format!("{field}.source"), source)?;
-            let disk = engine::find(tx, &name).ok_or_else(|| ApiError::not_found(&name))?;
+            let disk = engine::require(tx, &name)?;
             if is_new {
                 encryption::seal(tx, entry, "diskEncryptionKey")?;
                 encryption::unlock(&disk, entry.at("diskEncryptionKey"))?;
@@ -125,24 +135,7 @@ fn attach(
             why,
         ));
     }
-    let is_replica = |zone: &Value| zone.text("").leaf() == instance.location();
-    if name.location() != instance.location() && !disk.list("replicaZones").iter().any(is_replica) {
-        return Err(ApiError::invalid(
-            &format!("{field}.source"),
-            name,
-            "The disk must be in the instance's zone.",
-        ));
-    }
-    let shareable = entry.text("mode") == "READ_ONLY"
-        || entry.flag("forceAttach")
-        || disk.flag("multiWriter")
-        || disk.text("accessMode").ends_with("MANY");
-    if let Some(user) = engine::users(tx, name, "instances")
-        .iter()
-        .find(|user| *user != instance && !shareable)
-    {
-        return Err(ApiError::in_use(name, user));
-    }
+    check_attachable(tx, instance, &field, entry, &disk)?;
     entry.put("source", link(name));
     entry.put("diskSizeGb", disk.at("sizeGb").clone());
     entry.put("diskEncryptionKey", disk.at("diskEncryptionKey").clone());
@@ -150,6 +143,33 @@ fn attach(
     Ok(())
 }
 
+/// Refuses a disk that is in another zone, or that another instance has and cannot share.
+fn check_attachable(
+    tx: &Tx,
+    instance: &str,
+    field: &str,
+    entry: &Value,
+    disk: &Value,
+) -> Result<()> {
+    let name = disk.text("selfLink").relative();
+    let is_replica = |zone: &Value| zone.text("").leaf() == instance.location();
+    if name.location() != instance.location() && !disk.list("replicaZones").iter().any(is_replica) {
+        let why = "The disk must be in the instance's zone.";
+        return Err(ApiError::invalid(&format!("{field}.source"), name, why));
+    }
+    let is_shareable = entry.text("mode") == "READ_ONLY"
+        || entry.flag("forceAttach")
+        || disk.flag("multiWriter")
+        || disk.text("accessMode").ends_with("MANY");
+    let users = engine::users(tx, name, "instances");
+    if !is_shareable && let Some(other) = users.iter().find(|user| *user != instance) {
+        return Err(ApiError::in_use(name, other));
+    }
+    Ok(())
+}
+
+/// Makes the disk of an entry. `disk` is the entry's `initializeParams`, which are nearly a disk's
+/// own fields.
 fn create_disk(
     tx: &mut Tx,
     instance: &str,
@@ -170,18 +190,13 @@ fn create_disk(
             name.leaf()
         );
     }
-    let (size, kind) = (disk.pull("diskSizeGb"), disk.pull("diskType"));
+    let size = disk.pull("diskSizeGb");
+    let kind = disk.pull("diskType");
     disk.pull("onUpdateAction");
     disk.pull("resourceManagerTags");
     disk.put("sizeGb", size);
-    disk.put(
-        "type",
-        link(&format!(
-            "{}/diskTypes/{}",
-            name.scope(),
-            kind.given("").map_or(usual_type, Name::leaf)
-        )),
-    );
+    let kind = kind.given("").map_or(usual_type, Name::leaf);
+    disk.put("type", link(&format!("{}/diskTypes/{kind}", name.scope())));
     disk.copy(entry, &["diskEncryptionKey", "guestOsFeatures"]);
     disk.put("lastAttachTimestamp", timestamp(tx.now));
     engine::create(tx, &name, disk, None)

@@ -1,7 +1,8 @@
-//! Autoscalers. There is no load to measure, so one keeps its group within its limits and does no more.
+//! Autoscalers. There is no load to measure, so one keeps its group within its limits and does no
+//! more.
 
 use super::Kind;
-use crate::compute::{engine, references};
+use crate::compute::{engine, place_field, references};
 use crate::core::{ApiError, Result, Tx};
 use fauxzone_model::spec::Document;
 use fauxzone_model::world::{Json, Name};
@@ -9,6 +10,7 @@ use serde_json::{Value, json};
 
 pub(super) struct Autoscalers;
 
+/// What a policy can scale on, besides custom metrics. One with none scales on CPU.
 const SIGNALS: [&str; 3] = [
     "cpuUtilization",
     "loadBalancingUtilization",
@@ -25,13 +27,10 @@ impl Kind for Autoscalers {
     ) -> Result<()> {
         let target = references::require(name, "resource.target", autoscaler.text("target"))?;
         if target.parent() != format!("{}/instanceGroupManagers", name.scope()) {
-            let place = if name.zone().is_some() {
-                "zone"
-            } else {
-                "region"
-            };
+            let place = place_field(name);
             let why = format!(
-                "The target must be an instance group manager in the same {place} as the autoscaler."
+                "The target must be an instance group manager in the same {place} as the \
+                 autoscaler."
             );
             return Err(ApiError::invalid_at(autoscaler, "target", why));
         }
@@ -50,23 +49,8 @@ impl Kind for Autoscalers {
                 json!({"predictiveMethod": "NONE", "utilizationTarget": 0.6}),
             );
         }
-        let mut statuses = serde_json::Map::new();
-        for (name, schedule) in policy
-            .find_mut("scalingSchedules")
-            .and_then(Value::as_object_mut)
-            .into_iter()
-            .flatten()
-        {
-            schedule.fill("timeZone", "UTC");
-            statuses.insert(
-                name.clone(),
-                json!({"state": if schedule.flag("disabled") { "DISABLED" } else { "READY" }}),
-            );
-        }
-        autoscaler.put(
-            "scalingScheduleStatus",
-            Some(statuses).filter(|statuses| !statuses.is_empty()),
-        );
+        let statuses = complete_schedules(policy);
+        autoscaler.put("scalingScheduleStatus", statuses);
         Ok(())
     }
 
@@ -97,13 +81,28 @@ impl Kind for Autoscalers {
     }
 }
 
+/// Gives a policy's schedules their defaults, and returns the status of each, or null if there are
+/// none.
+fn complete_schedules(policy: &mut Value) -> Value {
+    let mut statuses = Value::Null;
+    if let Some(Value::Object(schedules)) = policy.find_mut("scalingSchedules") {
+        for (name, schedule) in schedules {
+            schedule.fill("timeZone", "UTC");
+            let state = if schedule.flag("disabled") {
+                "DISABLED"
+            } else {
+                "READY"
+            };
+            statuses[name] = json!({"state": state});
+        }
+    }
+    statuses
+}
+
+/// The size nearest to `size` that is within the autoscaler's limits.
 fn recommended(autoscaler: &Value, size: i64) -> i64 {
-    let limit = |field| {
-        autoscaler
-            .at("autoscalingPolicy")
-            .int(field)
-            .unwrap_or(size)
-    };
-    size.min(limit("maxNumReplicas"))
-        .max(limit("minNumReplicas"))
+    let policy = autoscaler.at("autoscalingPolicy");
+    let most = policy.int("maxNumReplicas").unwrap_or(size);
+    let least = policy.int("minNumReplicas").unwrap_or(size);
+    size.min(most).max(least)
 }

@@ -33,11 +33,10 @@ impl Kind for Backends {
 
     fn present(&self, tx: &Tx, name: &str, backend: &mut Document) {
         let backend = backend.edit();
-        for user in ["forwardingRules", "urlMaps"]
-            .into_iter()
-            .flat_map(|kind| engine::user_links(tx, name, kind))
-        {
-            backend.push("usedBy", json!({ "reference": user }));
+        for collection in ["forwardingRules", "urlMaps"] {
+            for user in engine::user_links(tx, name, collection) {
+                backend.push("usedBy", json!({ "reference": user }));
+            }
         }
         backend.put(
             "cdnPolicy.signedUrlKeyNames",
@@ -47,8 +46,8 @@ impl Kind for Backends {
 
     fn verbs(&self) -> Verbs {
         &[
-            ("addSignedUrlKey", Verb::Act(change_signing_keys)),
-            ("deleteSignedUrlKey", Verb::Act(change_signing_keys)),
+            ("addSignedUrlKey", Verb::Act(add_signing_key)),
+            ("deleteSignedUrlKey", Verb::Act(delete_signing_key)),
             ("getHealth", Verb::Read(get_health)),
             (
                 "listUsable",
@@ -66,24 +65,26 @@ impl Kind for Backends {
 }
 
 fn complete_cdn(policy: &mut Value) {
-    policy
-        .fill_defaults(&json!({"cacheMode": "CACHE_ALL_STATIC", "negativeCaching": false, "requestCoalescing": true}));
+    policy.fill_defaults(&json!({
+        "cacheMode": "CACHE_ALL_STATIC",
+        "negativeCaching": false,
+        "requestCoalescing": true,
+    }));
     if policy.text("cacheMode") == "CACHE_ALL_STATIC" {
         policy.fill_defaults(&json!({"clientTtl": 3600, "defaultTtl": 3600, "maxTtl": 86400}));
     }
 }
 
-/// A share of traffic goes with one state of a migration, as its description says. The Terraform provider's tests show
-/// that leaving that state drops it. `prefix` is what the names of both fields start with.
+/// A share of traffic goes with one state of a migration, as its description says. The Terraform
+/// provider's tests show that leaving that state drops it. `prefix` is what the names of both
+/// fields start with.
 pub(super) fn settle_migration(
     document: &mut Value,
     old: Option<&Value>,
     prefix: &str,
 ) -> Result<()> {
-    let (state, share) = (
-        format!("{prefix}State"),
-        format!("{prefix}TestingPercentage"),
-    );
+    let state = format!("{prefix}State");
+    let share = format!("{prefix}TestingPercentage");
     if document.text(&state) != "TEST_BY_PERCENTAGE" {
         let is_new = old.is_none_or(|old| old.at(&share) != document.at(&share));
         if is_new && document.at(&share).as_f64() > Some(0.0) {
@@ -98,6 +99,8 @@ pub(super) fn settle_migration(
     Ok(())
 }
 
+/// Fills in the defaults of a backend service, which differ between passthrough load balancers and
+/// proxies.
 fn complete_service(name: &str, service: &mut Value) -> Result<()> {
     let passes_through = !name.location().is_empty()
         && matches!(service.text("loadBalancingScheme"), "EXTERNAL" | "INTERNAL")
@@ -125,38 +128,44 @@ fn complete_service(name: &str, service: &mut Value) -> Result<()> {
         .list("backends")
         .iter()
         .any(|backend| backend.text("group").collection() == "instanceGroups");
-    let unchecked =
-        has_groups && service.list("healthChecks").is_empty() && !service.has("haPolicy");
-    rules::first_problem(
-        "resource",
-        service,
-        &[(
-            unchecked,
-            "healthChecks",
-            "At least one health check needs to be specified.",
-        )],
-    )
+    if has_groups && service.list("healthChecks").is_empty() && !service.has("haPolicy") {
+        let why = "At least one health check needs to be specified.";
+        return Err(ApiError::invalid_at(service, "healthChecks", why));
+    }
+    Ok(())
 }
 
-fn change_signing_keys(tx: &mut Tx, call: &Call) -> Result<()> {
-    let adding = call.action() == "addSignedUrlKey";
-    let key = if adding { &call.body } else { &call.query }.text("keyName");
+fn add_signing_key(tx: &mut Tx, call: &Call) -> Result<()> {
+    let key = call.body.text("keyName");
     let mut keys = tx.notes(&call.resource).texts("signingKeys");
-    let refuse = |why: &str| Err(ApiError::invalid("keyName", key, why));
-    match (adding, keys.iter().position(|known| known == key)) {
-        (true, Some(_)) => return refuse("There is already a key of that name."),
-        (true, None) if keys.len() >= MOST_SIGNING_KEYS => {
-            return refuse("There can be at most three keys.");
-        }
-        (true, None) => keys.push(rules::check_name("keyName", key).map(|()| key.into())?),
-        (false, Some(at)) => drop(keys.remove(at)),
-        (false, None) => return refuse("There is no key of that name."),
+    if keys.iter().any(|known| known == key) {
+        let why = "There is already a key of that name.";
+        return Err(ApiError::invalid("keyName", key, why));
     }
-    tx.set_note(
-        &call.resource,
-        "signingKeys",
-        Some(keys).filter(|keys| !keys.is_empty()),
-    );
+    if keys.len() >= MOST_SIGNING_KEYS {
+        let why = "There can be at most three keys.";
+        return Err(ApiError::invalid("keyName", key, why));
+    }
+    rules::check_name("keyName", key)?;
+    keys.push(key.into());
+    tx.set_note(&call.resource, "signingKeys", keys);
+    Ok(())
+}
+
+fn delete_signing_key(tx: &mut Tx, call: &Call) -> Result<()> {
+    let key = call.query.text("keyName");
+    let mut keys = tx.notes(&call.resource).texts("signingKeys");
+    let Some(at) = keys.iter().position(|known| known == key) else {
+        let why = "There is no key of that name.";
+        return Err(ApiError::invalid("keyName", key, why));
+    };
+    keys.remove(at);
+    let note = if keys.is_empty() {
+        Value::Null
+    } else {
+        keys.into()
+    };
+    tx.set_note(&call.resource, "signingKeys", note);
     Ok(())
 }
 
@@ -164,13 +173,8 @@ fn change_signing_keys(tx: &mut Tx, call: &Call) -> Result<()> {
 pub(super) fn health(tx: &Tx, name: &str) -> Value {
     let mut health = json!({"healthState": "UNHEALTHY", "instance": link(name)});
     if let Some(instance) = tx.get(name) {
-        health.put(
-            "ipAddress",
-            instance
-                .list("networkInterfaces")
-                .first()
-                .map(|nic| nic.at("networkIP").clone()),
-        );
+        let address = &instance["networkInterfaces"][0]["networkIP"];
+        health.put("ipAddress", address.clone());
         if instance.text("status") == "RUNNING"
             && !tx.notes(name).flag(super::termination::UNHEALTHY)
         {
@@ -182,11 +186,8 @@ pub(super) fn health(tx: &Tx, name: &str) -> Value {
 
 fn get_health(tx: &mut Tx, call: &Call, service: Value) -> Result<Value> {
     let group = references::require(&call.resource, "group", call.body.text("group"))?;
-    if !service
-        .list("backends")
-        .iter()
-        .any(|backend| backend.text("group").relative() == group)
-    {
+    let mut backends = service.list("backends").iter();
+    if !backends.any(|backend| backend.text("group").relative() == group) {
         return Err(ApiError::invalid(
             "group",
             group,

@@ -8,11 +8,10 @@ use serde_json::{Value, json};
 
 const MOST_INSTANCES: i64 = 5000;
 
+/// Serves `bulkInsert`. It makes `count` instances, or at least `minCount` if a shortage stops it.
 pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    let (body, named) = (
-        &call.body,
-        call.body.entries("perInstanceProperties").count() as i64,
-    );
+    let body = &call.body;
+    let named = call.body.entries("perInstanceProperties").count() as i64;
     let count = body.int("count").unwrap_or(named);
     rules::check_range("count", count, 1, MOST_INSTANCES)?;
     let scope = format!("projects/{}/zones/{}", tx.project.id, zone(tx, call)?);
@@ -32,12 +31,11 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
             .collect(),
         None => return Err(ApiError::required("namePattern")),
     };
-    let (least, mut made) = (
-        body.int("minCount")
-            .filter(|least| *least > 0)
-            .unwrap_or(count),
-        0,
-    );
+    let least = match body.int("minCount") {
+        Some(least) if least > 0 => least,
+        _ => count,
+    };
+    let mut made = 0;
     for name in names {
         let mut instance = instance.clone();
         instance.copy(&body.at("perInstanceProperties")[&name], &["hostname"]);
@@ -54,6 +52,9 @@ pub(super) fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
 
 /// A regional call puts all its instances in the first zone that its policy allows.
 fn zone(tx: &Tx, call: &Call) -> Result<String> {
+    if let Some(zone) = call.resource.zone() {
+        return Ok(zone.into());
+    }
     let is_allowed = |zone: &String| {
         let entry: &Value = &call.body.at("locationPolicy.locations")[format!("zones/{zone}")];
         entry.text("preference") != "DENY"
@@ -63,8 +64,7 @@ fn zone(tx: &Tx, call: &Call) -> Result<String> {
         .zones_of(call.resource.location())
         .into_iter()
         .find(is_allowed);
-    let zone = call.resource.zone().map(String::from).or(allowed);
-    zone.ok_or_else(|| ApiError::invalid_at(&call.body, "locationPolicy", "It allows no zone."))
+    allowed.ok_or_else(|| ApiError::invalid_at(&call.body, "locationPolicy", "It allows no zone."))
 }
 
 /// The names that a pattern such as `vm-###` gives, from the first number above those in use.
@@ -74,10 +74,8 @@ fn numbered(tx: &Tx, scope: &str, pattern: &str, count: usize) -> Result<Vec<Str
         .split_once('#')
         .ok_or_else(|| refuse("It must have a run of # characters."))?;
     let end = pattern[start.len()..].trim_start_matches('#');
-    let (width, prefix) = (
-        pattern.len() - start.len() - end.len(),
-        format!("{scope}/instances/{start}"),
-    );
+    let width = pattern.len() - start.len() - end.len();
+    let prefix = format!("{scope}/instances/{start}");
     let in_use = tx
         .scan(&prefix, "")
         .filter_map(|(name, _)| name[prefix.len()..].strip_suffix(end)?.parse::<u32>().ok());

@@ -26,8 +26,13 @@ impl Kind for NodeGroups {
         let template = engine::require(tx, group.text("nodeTemplate").relative())?;
         let mut nodes = tx.notes(name).list("nodes").to_vec();
         for _ in nodes.len() as i64..size {
-            let (suffix, server) = (tx.chance().suffix(), tx.chance().hex::<16>());
-            let mut node = json!({"name": format!("{}-{suffix}", name.leaf()), "serverId": server, "status": "READY"});
+            let suffix = tx.chance().suffix();
+            let server = tx.chance().hex::<16>();
+            let mut node = json!({
+                "name": format!("{}-{suffix}", name.leaf()),
+                "serverId": server,
+                "status": "READY",
+            });
             node.copy(
                 &template,
                 &[
@@ -48,19 +53,15 @@ impl Kind for NodeGroups {
         &[
             ("addNodes", Verb::Edit(add_nodes)),
             ("deleteNodes", Verb::Edit(delete_nodes)),
-            (
-                "listNodes",
-                Verb::Read(|tx, call, _| {
-                    lists::page_of(
-                        call,
-                        "items",
-                        tx.notes(&call.resource).list("nodes").to_vec(),
-                    )
-                }),
-            ),
+            ("listNodes", Verb::Read(list_nodes)),
             ("setNodeTemplate", Verb::Copy(&["nodeTemplate"])),
         ]
     }
+}
+
+fn list_nodes(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
+    let nodes = tx.notes(&call.resource).list("nodes");
+    lists::page_of(call, "items", nodes.to_vec())
 }
 
 fn add_nodes(_: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
@@ -86,6 +87,7 @@ fn delete_nodes(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
     Ok(())
 }
 
+/// The disks of a storage pool, as a client sees them.
 fn disks_in(tx: &Tx, pool: &str) -> Vec<Value> {
     engine::users(tx, pool, "disks")
         .iter()

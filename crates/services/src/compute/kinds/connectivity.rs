@@ -1,8 +1,9 @@
-//! VPN gateways and tunnels, interconnects, network attachments, and the prefixes that customers bring.
+//! VPN gateways and tunnels, interconnects, network attachments, and the prefixes that customers
+//! bring.
 
 use super::{Kind, subnetworks};
+use crate::compute::engine;
 use crate::compute::verbs::{Verb, Verbs};
-use crate::compute::{engine, rules};
 use crate::core::{ApiError, Call, Result, Tx};
 use base64::Engine;
 use fauxzone_model::spec::Document;
@@ -44,18 +45,14 @@ impl Kind for VpnTunnels {
         let secret = tunnel
             .given("sharedSecret")
             .ok_or_else(|| ApiError::required("resource.sharedSecret"))?;
-        tunnel.put(
-            "sharedSecretHash",
-            base64::prelude::BASE64_URL_SAFE.encode(digest::<21>(secret.as_bytes())),
-        );
+        let hash = base64::prelude::BASE64_URL_SAFE.encode(digest::<21>(secret.as_bytes()));
+        tunnel.put("sharedSecretHash", hash);
         tunnel.put("sharedSecret", "*************");
-        let loose =
-            tunnel.given("vpnGateway").is_none() && tunnel.given("targetVpnGateway").is_none();
-        rules::first_problem(
-            "resource",
-            tunnel,
-            &[(loose, "vpnGateway", "A tunnel must start at a gateway.")],
-        )
+        if tunnel.given("vpnGateway").is_none() && tunnel.given("targetVpnGateway").is_none() {
+            let why = "A tunnel must start at a gateway.";
+            return Err(ApiError::invalid_at(tunnel, "vpnGateway", why));
+        }
+        Ok(())
     }
 }
 
@@ -85,29 +82,22 @@ impl Kind for NetworkAttachments {
         attachment: &mut Value,
         _: Option<&Value>,
     ) -> Result<()> {
-        let first = attachment
-            .texts("subnetworks")
-            .into_iter()
-            .next()
-            .unwrap_or_default();
-        attachment.put(
-            "network",
-            engine::require(tx, first.relative())?.pull("network"),
-        );
+        let first = attachment["subnetworks"][0].text("");
+        let mut subnetwork = engine::require(tx, first.relative())?;
+        attachment.put("network", subnetwork.pull("network"));
         Ok(())
     }
 
     fn present(&self, tx: &Tx, name: &str, attachment: &mut Document) {
         let attachment = attachment.edit();
-        for instance in engine::users(tx, name, "instances")
-            .iter()
-            .filter_map(|instance| tx.get(instance))
-        {
-            for nic in instance
-                .list("networkInterfaces")
-                .iter()
-                .filter(|nic| nic.text("networkAttachment").relative() == name)
-            {
+        for user in engine::users(tx, name, "instances") {
+            let Some(instance) = tx.get(&user) else {
+                continue;
+            };
+            for nic in instance.list("networkInterfaces") {
+                if nic.text("networkAttachment").relative() != name {
+                    continue;
+                }
                 let endpoint = json!({
                     "ipAddress": nic.at("networkIP"),
                     "projectIdOrNum": tx.project.number.to_string(),
@@ -135,18 +125,14 @@ impl Kind for Prefixes {
         let parent = engine::require(tx, prefix.text("parentPrefix").relative())?;
         prefix.copy(&parent, &["ipv6AccessType"]);
         let range = |holder: &Value| holder.text("ipCidrRange").parse::<IpNet>().ok();
-        let inside = range(&parent)
-            .zip(range(prefix))
-            .is_some_and(|(parent, own)| parent.contains(&own));
-        rules::first_problem(
-            "resource",
-            prefix,
-            &[(
-                !inside,
-                "ipCidrRange",
-                "It must lie within the parent prefix.",
-            )],
-        )
+        if let Some(whole) = range(&parent)
+            && let Some(own) = range(prefix)
+            && whole.contains(&own)
+        {
+            return Ok(());
+        }
+        let why = "It must lie within the parent prefix.";
+        Err(ApiError::invalid_at(prefix, "ipCidrRange", why))
     }
 
     fn present(&self, tx: &Tx, name: &str, prefix: &mut Document) {
@@ -186,6 +172,7 @@ impl Kind for Prefixes {
     }
 }
 
+/// Serves both `announce` and `withdraw`.
 fn announce(_: &mut Tx, call: &Call, prefix: &mut Value) -> Result<()> {
     let status = if call.action() == "announce" {
         "ANNOUNCED_TO_INTERNET"

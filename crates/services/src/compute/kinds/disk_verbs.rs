@@ -44,14 +44,13 @@ fn create_snapshot(tx: &mut Tx, call: &Call) -> Result<()> {
         tx.project.id,
         snapshot.text("name").replace('/', "%2F")
     );
-    standard::create(tx, &name, snapshot, None).map(drop)
+    standard::create(tx, &name, snapshot, None)?;
+    Ok(())
 }
 
 fn resize(_: &mut Tx, call: &Call, disk: &mut Value) -> Result<()> {
-    let (old, new) = (
-        disk.int("sizeGb").unwrap_or_default(),
-        call.body.int("sizeGb").unwrap_or_default(),
-    );
+    let old = disk.int("sizeGb").unwrap_or_default();
+    let new = call.body.int("sizeGb").unwrap_or_default();
     if new <= old {
         let why =
             format!("New disk size '{new}' GiB must be larger than existing size '{old}' GiB.");
@@ -97,29 +96,36 @@ fn start_replication(tx: &mut Tx, call: &Call) -> Result<()> {
 
 /// Either disk of a pair can be told to stop.
 fn stop_replication(tx: &mut Tx, call: &Call) -> Result<()> {
-    let idle = || {
-        ApiError::bad_request(format!(
-            "The disk '{}' is not being replicated.",
-            call.resource
-        ))
+    let Some(pair) = active_pair(tx, &call.resource)? else {
+        let message = format!("The disk '{}' is not being replicated.", call.resource);
+        return Err(ApiError::bad_request(message));
     };
-    let (primary, secondary) = active_pair(tx, &call.resource)?.ok_or_else(idle)?;
-    set_replication(tx, &primary, &secondary, "STOPPED")
+    set_replication(tx, &pair.primary, &pair.secondary, "STOPPED")
 }
 
-/// The primary and the secondary disk of the replication that this disk is in.
-fn active_pair(tx: &Tx, name: &str) -> Result<Option<(String, String)>> {
+/// The names of the two disks of a replication.
+struct Pair {
+    primary: String,
+    secondary: String,
+}
+
+/// The active replication that this disk is in, at either end.
+fn active_pair(tx: &Tx, name: &str) -> Result<Option<Pair>> {
     let disk = tx.load(name)?;
     if disk.text("resourceStatus.asyncPrimaryDisk.state") == "ACTIVE" {
-        return Ok(Some((
-            disk.text("asyncPrimaryDisk.disk").relative().into(),
-            name.into(),
-        )));
+        let primary = disk.text("asyncPrimaryDisk.disk").relative();
+        return Ok(Some(Pair {
+            primary: primary.into(),
+            secondary: name.into(),
+        }));
     }
     let active = disk
         .entries("resourceStatus.asyncSecondaryDisks")
         .find(|(_, pair)| pair.text("state") == "ACTIVE");
-    Ok(active.map(|(secondary, _)| (name.into(), secondary.clone())))
+    Ok(active.map(|(secondary, _)| Pair {
+        primary: name.into(),
+        secondary: secondary.clone(),
+    }))
 }
 
 /// The disks of the call's zone or region that are in the consistency group that a field names.
@@ -129,10 +135,7 @@ fn group(tx: &Tx, call: &Call, field: &str) -> Result<Vec<String>> {
         .given(field)
         .ok_or_else(|| ApiError::required(field))?;
     let policy = references::require(&call.resource, field, given)?;
-    if engine::require(tx, &policy)?
-        .at("diskConsistencyGroupPolicy")
-        .is_null()
-    {
+    if !engine::require(tx, &policy)?.has("diskConsistencyGroupPolicy") {
         return Err(ApiError::invalid(
             field,
             given,
@@ -147,14 +150,15 @@ fn group(tx: &Tx, call: &Call, field: &str) -> Result<Vec<String>> {
 
 fn stop_group_replication(tx: &mut Tx, call: &Call) -> Result<Reply> {
     for disk in group(tx, call, "resourcePolicy")? {
-        if let Some((primary, secondary)) = active_pair(tx, &disk)? {
-            set_replication(tx, &primary, &secondary, "STOPPED")?;
+        if let Some(pair) = active_pair(tx, &disk)? {
+            set_replication(tx, &pair.primary, &pair.secondary, "STOPPED")?;
         }
     }
     Ok(operations::start(tx, call, &call.resource, ""))
 }
 
-/// The clones' names, which end in the time, are from memory of Google's guide.
+/// Clones each disk of a consistency group. The clones' names, which end in the time, are from
+/// memory of Google's guide.
 fn clone_group(tx: &mut Tx, call: &Call) -> Result<Reply> {
     if call.body.has("snapshotGroupParameters") || call.body.has("instantSnapshotGroupParameters") {
         return Err(ApiError::new(
@@ -178,6 +182,7 @@ fn clone_group(tx: &mut Tx, call: &Call) -> Result<Reply> {
     Ok(operations::start(tx, call, &call.resource, ""))
 }
 
+/// Records the state of a replication on both of its disks.
 fn set_replication(tx: &mut Tx, primary: &str, secondary: &str, state: &str) -> Result<()> {
     let states = json!({secondary: {"state": state}});
     engine::amend(tx, primary, |disk| {

@@ -13,39 +13,86 @@ pub(super) struct Disks;
 const IOPS: &str = "provisionedIops";
 const THROUGHPUT: &str = "provisionedThroughput";
 
-/// What each disk type lets one provision: the field, its limits, and its default as a base plus so much for each GB.
-type Performance = (&'static str, &'static str, (i64, i64), i64, f64);
+/// One field that a disk type lets a client provision.
+struct Performance {
+    disk_type: &'static str,
+    field: &'static str,
+    least: i64,
+    greatest: i64,
+    /// The default is this, plus `per_gb` for each GB of the disk.
+    base: i64,
+    per_gb: f64,
+}
 
 const PERFORMANCE: [Performance; 8] = [
-    ("hyperdisk-balanced", IOPS, (2_000, 160_000), 3_000, 6.0),
-    ("hyperdisk-balanced", THROUGHPUT, (140, 2_400), 140, 1.5),
-    (
-        "hyperdisk-balanced-high-availability",
-        IOPS,
-        (2_000, 100_000),
-        3_000,
-        6.0,
-    ),
-    (
-        "hyperdisk-balanced-high-availability",
-        THROUGHPUT,
-        (140, 1_200),
-        140,
-        1.5,
-    ),
-    ("hyperdisk-extreme", IOPS, (128, 350_000), 0, 100.0),
-    ("hyperdisk-ml", THROUGHPUT, (400, 2_097_152), 0, 24.0),
-    (
-        "hyperdisk-throughput",
-        THROUGHPUT,
-        (10, 2_400),
-        0,
-        90.0 / 1024.0,
-    ),
-    ("pd-extreme", IOPS, (2_500, 120_000), 100_000, 0.0),
+    Performance {
+        disk_type: "hyperdisk-balanced",
+        field: IOPS,
+        least: 2_000,
+        greatest: 160_000,
+        base: 3_000,
+        per_gb: 6.0,
+    },
+    Performance {
+        disk_type: "hyperdisk-balanced",
+        field: THROUGHPUT,
+        least: 140,
+        greatest: 2_400,
+        base: 140,
+        per_gb: 1.5,
+    },
+    Performance {
+        disk_type: "hyperdisk-balanced-high-availability",
+        field: IOPS,
+        least: 2_000,
+        greatest: 100_000,
+        base: 3_000,
+        per_gb: 6.0,
+    },
+    Performance {
+        disk_type: "hyperdisk-balanced-high-availability",
+        field: THROUGHPUT,
+        least: 140,
+        greatest: 1_200,
+        base: 140,
+        per_gb: 1.5,
+    },
+    Performance {
+        disk_type: "hyperdisk-extreme",
+        field: IOPS,
+        least: 128,
+        greatest: 350_000,
+        base: 0,
+        per_gb: 100.0,
+    },
+    Performance {
+        disk_type: "hyperdisk-ml",
+        field: THROUGHPUT,
+        least: 400,
+        greatest: 2_097_152,
+        base: 0,
+        per_gb: 24.0,
+    },
+    Performance {
+        disk_type: "hyperdisk-throughput",
+        field: THROUGHPUT,
+        least: 10,
+        greatest: 2_400,
+        base: 0,
+        per_gb: 90.0 / 1024.0,
+    },
+    Performance {
+        disk_type: "pd-extreme",
+        field: IOPS,
+        least: 2_500,
+        greatest: 120_000,
+        base: 100_000,
+        per_gb: 0.0,
+    },
 ];
 
-/// Copies what a disk, image or snapshot takes over from its source, and returns the source's size if it has one.
+/// Copies what a disk, image or snapshot takes over from its source, and returns the source's size
+/// if it has one.
 pub(super) fn inherit(tx: &Tx, name: &str, document: &mut Value) -> Result<Option<i64>> {
     let sources = [
         "sourceImage",
@@ -66,29 +113,24 @@ pub(super) fn inherit(tx: &Tx, name: &str, document: &mut Value) -> Result<Optio
     encryption::seal(tx, document, &key)?;
     // A clone has its original's key.
     let is_clone = field == "sourceDisk" && name.collection() == "disks";
-    if name.collection() != "instantSnapshots" {
-        encryption::unlock(
-            &source,
-            document.at(if is_clone { "diskEncryptionKey" } else { &key }),
-        )?;
+    let key = if is_clone { "diskEncryptionKey" } else { &key };
+    // An instant snapshot stays with its disk, so it needs no key and copies no lists.
+    let is_instant = name.collection() == "instantSnapshots";
+    if !is_instant {
+        encryption::unlock(&source, document.at(key))?;
     }
     document.put(field, source.at("selfLink").clone());
     document.put(&format!("{field}Id"), source.at("id").clone());
     document.fill("architecture", source.at("architecture").clone());
-    let lists: &[&str] = if name.collection() == "instantSnapshots" {
-        &[]
-    } else {
-        &["guestOsFeatures", "licenses", "licenseCodes"]
-    };
-    for list in lists {
-        let missing: Vec<_> = source
-            .list(list)
-            .iter()
-            .filter(|item| !document.list(list).contains(item))
-            .collect();
-        missing
-            .into_iter()
-            .for_each(|item| document.push(list, item.clone()));
+    if !is_instant {
+        for list in ["guestOsFeatures", "licenses", "licenseCodes"] {
+            let own = document.list(list).to_vec();
+            for item in source.list(list) {
+                if !own.contains(item) {
+                    document.push(list, item.clone());
+                }
+            }
+        }
     }
     Ok(source.int("diskSizeGb").or(source.int("sizeGb")))
 }
@@ -112,31 +154,16 @@ impl Kind for Disks {
         );
         let least = match old {
             Some(old) => old.int("sizeGb"),
-            None => {
-                encryption::seal(tx, disk, "diskEncryptionKey")?;
-                let primary = disk
-                    .given("asyncPrimaryDisk.disk")
-                    .map(|link| tx.load(link.relative()))
-                    .transpose()?;
-                disk.put(
-                    "asyncPrimaryDisk.diskId",
-                    primary.as_ref().map(|primary| primary.text("id")),
-                );
-                inherit(tx, name, disk)?.or(primary.and_then(|primary| primary.int("sizeGb")))
-            }
+            None => complete_origin(tx, name, disk)?,
         };
-        let source = if disk.has("sourceSnapshot") {
+        let least_from = if old.is_some() {
+            "current"
+        } else if disk.has("sourceSnapshot") {
             "snapshot"
         } else {
             "image"
         };
-        let size = complete_size(
-            tx,
-            name,
-            disk,
-            least,
-            if old.is_some() { "current" } else { source },
-        )?;
+        let size = complete_size(tx, name, disk, least, least_from)?;
         complete_performance(disk, size)?;
         complete_replicas(name, disk)?;
         check_pool(tx, name, disk)?;
@@ -167,12 +194,26 @@ impl Kind for Disks {
     }
 }
 
+/// Completes a new disk from its key, its source and its primary disk, and returns the least size
+/// that they allow.
+fn complete_origin(tx: &Tx, name: &str, disk: &mut Value) -> Result<Option<i64>> {
+    encryption::seal(tx, disk, "diskEncryptionKey")?;
+    let primary = match disk.given("asyncPrimaryDisk.disk") {
+        Some(link) => tx.load(link.relative())?,
+        None => Value::Null,
+    };
+    disk.put("asyncPrimaryDisk.diskId", primary.at("id").clone());
+    let source_size = inherit(tx, name, disk)?;
+    Ok(source_size.or(primary.int("sizeGb")))
+}
+
+/// Sets and returns a disk's size. `least_from` is what errors say that `least` is the size of.
 fn complete_size(
     tx: &Tx,
     name: &str,
     disk: &mut Value,
     least: Option<i64>,
-    what: &str,
+    least_from: &str,
 ) -> Result<i64> {
     let kind = references::require(name, "resource.type", disk.text("type"))?;
     let limits = tx
@@ -186,9 +227,12 @@ fn complete_size(
         .or(least)
         .unwrap_or(limits.default_gb);
     disk.put("sizeGb", size.to_string());
-    if let Some(least) = least.filter(|least| size < *least) {
-        let why =
-            format!("Requested disk size cannot be smaller than the {what} size ({least} GB)");
+    if let Some(least) = least
+        && size < least
+    {
+        let why = format!(
+            "Requested disk size cannot be smaller than the {least_from} size ({least} GB)"
+        );
         return Err(ApiError::invalid_at(disk, "sizeGb", why));
     }
     if !(limits.min_gb..=limits.max_gb).contains(&size) {
@@ -201,28 +245,29 @@ fn complete_size(
     Ok(size)
 }
 
+/// Checks or fills in the provisioned IOPS and throughput.
 fn complete_performance(disk: &mut Value, size: i64) -> Result<()> {
     let kind = disk.text("type").leaf().to_string();
     for field in [IOPS, THROUGHPUT] {
         let given = disk.int(field).filter(|given| *given != 0);
-        match PERFORMANCE
-            .into_iter()
-            .find(|row| row.0 == kind && row.1 == field)
-        {
-            Some((_, _, (least, greatest), base, per_gb)) => {
-                let amount =
-                    given.unwrap_or((base + (per_gb * size as f64) as i64).clamp(least, greatest));
-                rules::check_range(&format!("resource.{field}"), amount, least, greatest)?;
-                disk.put(field, amount.to_string());
-            }
-            None if given.is_some() => {
-                return Err(ApiError::invalid_at(
-                    disk,
-                    field,
-                    format!("It cannot be specified with disk type {kind}."),
-                ));
-            }
-            None => drop(disk.pull(field)),
+        let row = PERFORMANCE
+            .iter()
+            .find(|row| row.disk_type == kind && row.field == field);
+        if let Some(row) = row {
+            let usual = row.base + (row.per_gb * size as f64) as i64;
+            let amount = given.unwrap_or(usual.clamp(row.least, row.greatest));
+            rules::check_range(
+                &format!("resource.{field}"),
+                amount,
+                row.least,
+                row.greatest,
+            )?;
+            disk.put(field, amount.to_string());
+        } else if given.is_some() {
+            let why = format!("It cannot be specified with disk type {kind}.");
+            return Err(ApiError::invalid_at(disk, field, why));
+        } else {
+            disk.pull(field);
         }
     }
     Ok(())
@@ -238,12 +283,14 @@ fn complete_replicas(name: &str, disk: &mut Value) -> Result<()> {
             Ok(())
         }
         _ => {
-            let why = "A regional disk must have exactly two replica zones of its region, and a zonal disk none.";
+            let why = "A regional disk must have exactly two replica zones of its region, \
+                       and a zonal disk none.";
             Err(ApiError::invalid_at(disk, "replicaZones", why))
         }
     }
 }
 
+/// Refuses a storage pool of another type or zone than the disk's.
 fn check_pool(tx: &Tx, name: &str, disk: &Value) -> Result<()> {
     let Some(pool) = disk
         .given("storagePool")

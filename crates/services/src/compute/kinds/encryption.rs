@@ -1,4 +1,5 @@
-//! Encryption keys of disks, images and snapshots. Google keeps a supplied key's hash, and a KMS key's version.
+//! Encryption keys of disks, images and snapshots. Google keeps a supplied key's hash, and a KMS
+//! key's version.
 
 use crate::cloudkms;
 use crate::core::{ApiError, Call, Result, Tx};
@@ -12,7 +13,7 @@ pub(super) fn seal(tx: &Tx, holder: &mut Value, field: &str) -> Result<()> {
     let mut key = holder.pull(field);
     let given: Vec<_> = ["kmsKeyName", "rawKey", "rsaEncryptedKey"]
         .into_iter()
-        .filter(|f| key.given(f).is_some())
+        .filter(|form| key.given(form).is_some())
         .collect();
     let refuse = |part: &str, shown: &str, why: &str| {
         ApiError::invalid(&format!("resource.{field}{part}"), shown, why)
@@ -50,29 +51,34 @@ pub(super) fn seal(tx: &Tx, holder: &mut Value, field: &str) -> Result<()> {
     Ok(())
 }
 
-/// Refuses to use a resource that has a customer-supplied key, unless `offered` is that key, sealed.
+/// Refuses to use a resource that has a customer-supplied key, unless `offered` is that key,
+/// sealed.
 pub(super) fn unlock(resource: &Value, offered: &Value) -> Result<()> {
     let fields = [
         "diskEncryptionKey.sha256",
         "imageEncryptionKey.sha256",
         "snapshotEncryptionKey.sha256",
     ];
-    let name = resource.text("selfLink");
-    let (reason, problem) = match (
-        fields.into_iter().find_map(|field| resource.given(field)),
-        offered.given("sha256"),
-    ) {
-        (Some(_), None) => (
-            "resourceIsEncryptedWithCustomerEncryptionKey",
-            "is protected with a customer supplied encryption key, but none was provided",
-        ),
-        (Some(wanted), Some(given)) if wanted != given => (
-            "customerEncryptionKeyIsIncorrect",
-            "is protected with another encryption key than the one provided",
-        ),
-        _ => return Ok(()),
+    let Some(wanted) = fields.into_iter().find_map(|field| resource.given(field)) else {
+        return Ok(());
     };
-    Err(ApiError::bad_request(format!("'{name}' {problem}.")).because(reason))
+    let name = resource.text("selfLink");
+    match offered.given("sha256") {
+        Some(given) if given == wanted => Ok(()),
+        Some(_) => {
+            let message =
+                format!("'{name}' is protected with another encryption key than the one provided.");
+            Err(ApiError::bad_request(message).because("customerEncryptionKeyIsIncorrect"))
+        }
+        None => {
+            let message = format!(
+                "'{name}' is protected with a customer supplied encryption key, \
+                 but none was provided."
+            );
+            let error = ApiError::bad_request(message);
+            Err(error.because("resourceIsEncryptedWithCustomerEncryptionKey"))
+        }
+    }
 }
 
 /// Moves a resource to the KMS key that a call names, or else to its own key's primary version.

@@ -36,73 +36,68 @@ impl Kind for EndpointGroups {
     }
 }
 
+/// Serves both `attachNetworkEndpoints` and `detachNetworkEndpoints`.
 fn change_endpoints(tx: &mut Tx, call: &Call) -> Result<()> {
-    let (name, attaching) = (&call.resource, call.action() == "attachNetworkEndpoints");
+    let name = &call.resource;
+    let attaching = call.action() == "attachNetworkEndpoints";
     let group = tx.load(name)?;
     let mut endpoints = json!(tx.notes(name).list("endpoints"));
     for given in call.body.list("networkEndpoints") {
         let mut endpoint = given.clone();
         endpoint.fill("port", group.at("defaultPort").clone());
-        // A regional group maps ports, and names each instance by its link.
-        if let Some(link) = given
-            .given("instance")
-            .filter(|_| name.zone().is_none() && attaching)
-        {
-            tx.load(&references::require(
-                name,
-                "networkEndpoints.instance",
-                link,
-            )?)?;
-        }
-        if let Some(instance) = given
-            .given("instance")
-            .map(Name::leaf)
-            .filter(|_| name.zone().is_some())
-        {
-            endpoint.put("instance", instance);
-            let found = tx.load(&format!("{}/instances/{instance}", name.scope()));
-            let found = if attaching {
-                found?
-            } else {
-                found.unwrap_or_default()
-            };
-            endpoint.fill(
-                "ipAddress",
-                found
-                    .list("networkInterfaces")
-                    .first()
-                    .map(|nic| nic.at("networkIP").clone()),
-            );
+        if let Some(instance) = given.given("instance") {
+            if name.zone().is_some() {
+                complete_from_instance(tx, name, &mut endpoint, instance.leaf(), attaching)?;
+            } else if attaching {
+                // A regional group maps ports, and names each instance by its link.
+                let instance = references::require(name, "networkEndpoints.instance", instance)?;
+                tx.load(&instance)?;
+            }
         }
         let same = |other: &Value| {
             ["fqdn", "ipAddress", "port"]
                 .iter()
                 .all(|key| other.at(key) == endpoint.at(key))
         };
-        match (attaching, endpoints.discard("", same) > 0) {
-            (true, false) => endpoints.push("", endpoint),
-            (false, true) => {}
-            (_, present) => {
-                let why = if present {
-                    "The group already has this endpoint."
-                } else {
-                    "The group has no such endpoint."
-                };
-                return Err(ApiError::invalid("networkEndpoints", given, why));
-            }
+        let was_present = endpoints.discard("", same) > 0;
+        if attaching && was_present {
+            let why = "The group already has this endpoint.";
+            return Err(ApiError::invalid("networkEndpoints", given, why));
+        }
+        if !attaching && !was_present {
+            let why = "The group has no such endpoint.";
+            return Err(ApiError::invalid("networkEndpoints", given, why));
+        }
+        if attaching {
+            endpoints.push("", endpoint);
         }
     }
     tx.set_note(name, "endpoints", endpoints);
     Ok(())
 }
 
+/// Gives a zonal group's endpoint its instance's bare name and address. One can be detached after
+/// its instance has gone.
+fn complete_from_instance(
+    tx: &Tx,
+    group: &str,
+    endpoint: &mut Value,
+    leaf: &str,
+    attaching: bool,
+) -> Result<()> {
+    endpoint.put("instance", leaf);
+    let instance = match tx.load(&format!("{}/instances/{leaf}", group.scope())) {
+        Ok(instance) => instance,
+        Err(error) if attaching => return Err(error),
+        Err(_) => Value::Null,
+    };
+    let address = &instance["networkInterfaces"][0]["networkIP"];
+    endpoint.fill("ipAddress", address.clone());
+    Ok(())
+}
+
 fn list_endpoints(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
     let endpoints = tx.notes(&call.resource).list("endpoints").iter();
-    lists::page_of(
-        call,
-        "items",
-        endpoints
-            .map(|endpoint| json!({ "networkEndpoint": endpoint }))
-            .collect(),
-    )
+    let items = endpoints.map(|endpoint| json!({ "networkEndpoint": endpoint }));
+    lists::page_of(call, "items", items.collect())
 }

@@ -5,6 +5,7 @@ use crate::compute::engine;
 use crate::core::{ApiError, Result, Tx};
 use fauxzone_model::world::{Json, Name};
 use serde_json::{Value, json};
+use std::ops::RangeInclusive;
 
 pub(super) struct Firewalls;
 
@@ -30,18 +31,14 @@ impl Kind for Firewalls {
             }
         }
 
-        let (selectors, anywhere): (&[&str], _) = match firewall.text("direction") {
-            "EGRESS" => (&["destinationRanges"], "destinationRanges"),
-            _ => (
-                &["sourceRanges", "sourceTags", "sourceServiceAccounts"],
-                "sourceRanges",
-            ),
-        };
-        if selectors
-            .iter()
-            .all(|selector| firewall.list(selector).is_empty())
-        {
-            firewall.put(anywhere, json!(["0.0.0.0/0"]));
+        // A rule that does not say where traffic goes to, or comes from, is about all of it.
+        let lacks = |list: &str| firewall.list(list).is_empty();
+        if firewall.text("direction") == "EGRESS" {
+            if lacks("destinationRanges") {
+                firewall.put("destinationRanges", json!(["0.0.0.0/0"]));
+            }
+        } else if lacks("sourceRanges") && lacks("sourceTags") && lacks("sourceServiceAccounts") {
+            firewall.put("sourceRanges", json!(["0.0.0.0/0"]));
         }
         if firewall.flag("logConfig.enable") {
             firewall.fill("logConfig.metadata", "INCLUDE_ALL_METADATA");
@@ -51,6 +48,7 @@ impl Kind for Firewalls {
     }
 }
 
+/// Checks the protocol and the ports of one entry of `allowed` or `denied`.
 fn check_rule(field: &str, rule: &Value) -> Result<()> {
     let protocol = rule.text("IPProtocol");
     if !PROTOCOLS.contains(&protocol) && protocol.parse::<u8>().is_err() {
@@ -61,13 +59,12 @@ fn check_rule(field: &str, rule: &Value) -> Result<()> {
         ));
     }
     for (at, ports) in rule.texts("ports").iter().enumerate() {
-        let (low, high) = ports.split_once('-').unwrap_or((ports, ports));
-        let why = match low.parse::<u16>().ok().zip(high.parse::<u16>().ok()) {
-            _ if !PROTOCOLS_WITH_PORTS.contains(&protocol) => {
-                "Ports may only be specified on rules whose protocol is one of [TCP, UDP, SCTP]."
-            }
-            Some((low, high)) if low <= high => continue,
-            _ => "Invalid port specification.",
+        let why = if !PROTOCOLS_WITH_PORTS.contains(&protocol) {
+            "Ports may only be specified on rules whose protocol is one of [TCP, UDP, SCTP]."
+        } else if parse_ports(ports).is_none() {
+            "Invalid port specification."
+        } else {
+            continue;
         };
         return Err(ApiError::invalid(
             &format!("{field}.ports[{at}]"),
@@ -76,6 +73,13 @@ fn check_rule(field: &str, rule: &Value) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+/// Reads a port, such as `80`, or a range of them, such as `80-89`.
+pub(super) fn parse_ports(text: &str) -> Option<RangeInclusive<u16>> {
+    let (low, high) = text.split_once('-').unwrap_or((text, text));
+    let ports = low.parse().ok()?..=high.parse().ok()?;
+    if ports.is_empty() { None } else { Some(ports) }
 }
 
 /// The rules and the policies that apply to a network.
@@ -87,14 +91,12 @@ pub(super) fn effective(tx: &Tx, network: &str) -> Value {
     };
     let describe = |mut policy: Value| {
         let is_global = policy.text("selfLink").location().is_empty();
-        policy.put(
-            "type",
-            if is_global {
-                "NETWORK"
-            } else {
-                "NETWORK_REGIONAL"
-            },
-        );
+        let kind = if is_global {
+            "NETWORK"
+        } else {
+            "NETWORK_REGIONAL"
+        };
+        policy.put("type", kind);
         policy
     };
     json!({

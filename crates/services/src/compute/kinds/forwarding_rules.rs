@@ -1,7 +1,7 @@
 //! Forwarding rules.
 
-use super::{Kind, backends, interfaces, service_attachments, subnetworks};
-use crate::compute::{engine, link, rules};
+use super::{Kind, backends, firewalls, interfaces, service_attachments, subnetworks};
+use crate::compute::{engine, link};
 use crate::core::{ApiError, Result, Tx};
 use fauxzone_model::world::{Json, Name};
 use serde_json::Value;
@@ -17,26 +17,19 @@ impl Kind for ForwardingRules {
         old: Option<&Value>,
     ) -> Result<()> {
         if let Some(given) = rule.given("portRange") {
-            let (low, high) = given.split_once('-').unwrap_or((given, given));
-            let range = low
-                .parse::<u16>()
-                .ok()
-                .zip(high.parse::<u16>().ok())
-                .filter(|(low, high)| low <= high);
-            let (low, high) = range
-                .ok_or_else(|| ApiError::invalid_at(rule, "portRange", "Invalid port range."))?;
-            rule.put("portRange", format!("{low}-{high}"));
+            let Some(ports) = firewalls::parse_ports(given) else {
+                return Err(ApiError::invalid_at(
+                    rule,
+                    "portRange",
+                    "Invalid port range.",
+                ));
+            };
+            rule.put("portRange", format!("{}-{}", ports.start(), ports.end()));
         }
-        let aimless = rule.given("target").is_none() && rule.given("backendService").is_none();
-        rules::first_problem(
-            "resource",
-            rule,
-            &[(
-                aimless,
-                "target",
-                "A target or a backend service is required.",
-            )],
-        )?;
+        if rule.given("target").is_none() && rule.given("backendService").is_none() {
+            let why = "A target or a backend service is required.";
+            return Err(ApiError::invalid_at(rule, "target", why));
+        }
         // Private Service Connect rules have no scheme, and say so with an empty one.
         if !rule.has("loadBalancingScheme")
             && rule.text("target").collection().starts_with("target")
@@ -53,10 +46,12 @@ impl Kind for ForwardingRules {
     }
 }
 
+/// Gives a rule its IP address: that of a reservation which it names, the one that it gives, or a
+/// free one.
 fn assign_address(tx: &mut Tx, name: &str, rule: &mut Value) -> Result<()> {
-    if let Some(given) = rule
-        .given("IPAddress")
-        .filter(|given| given.parse::<std::net::IpAddr>().is_err() && !given.contains("::"))
+    let is_literal = |text: &str| text.parse::<std::net::IpAddr>().is_ok() || text.contains("::");
+    if let Some(given) = rule.given("IPAddress")
+        && !is_literal(given)
     {
         let place = if given.contains('/') {
             given.relative().into()

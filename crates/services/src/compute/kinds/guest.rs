@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 const FIRST_PORT: &str = "No guest runs in fauxzone.\n";
 
-/// The meanings of `port` and `start` are from their descriptions. The refusal of a stopped instance is from memory.
+/// Serves `getSerialPortOutput`. The meanings of `port` and `start` are from their descriptions.
+/// The refusal of a stopped instance is from memory.
 pub(super) fn serial_output(_: &mut Tx, call: &Call, instance: Value) -> Result<Value> {
     let port = call.query.int("port").unwrap_or(1);
     if !(1..=4).contains(&port) {
@@ -17,11 +18,11 @@ pub(super) fn serial_output(_: &mut Tx, call: &Call, instance: Value) -> Result<
         return Err(ApiError::not_ready(&call.resource));
     }
     let output = if port == 1 { FIRST_PORT } else { "" };
-    let (length, start) = (
-        output.len() as i64,
-        call.query.int("start").unwrap_or_default(),
-    );
-    let start = if start < 0 { length + start } else { start }.clamp(0, length);
+    let length = output.len() as i64;
+    let start = call.query.int("start").unwrap_or_default();
+    // A negative start counts from the end.
+    let start = if start < 0 { length + start } else { start };
+    let start = start.clamp(0, length);
     Ok(json!({
         "contents": output[start as usize..],
         "next": length.to_string(),
@@ -30,7 +31,7 @@ pub(super) fn serial_output(_: &mut Tx, call: &Call, instance: Value) -> Result<
     }))
 }
 
-/// The errors' words are from memory.
+/// Serves `getGuestAttributes`. The errors' words are from memory.
 pub(super) fn attributes(tx: &mut Tx, call: &Call, instance: Value) -> Result<Value> {
     let project = tx.load(&format!("projects/{}", call.resource.project()))?;
     let mut items = instance

@@ -28,34 +28,17 @@ impl Kind for HealthChecks {
         let why = "The type must be given, together with the health check settings of that type.";
         let (_, field, port) = given.ok_or_else(|| ApiError::invalid_at(check, "type", why))?;
         check_timeout(check)?;
-        let regions = check.texts("sourceRegions");
-        let unfit = regions.len() != 3
-            || !name.location().is_empty()
-            || !regions
-                .iter()
-                .all(|region| tx.catalogue.regions.contains_key(region));
-        let problems = [
-            (
-                !regions.is_empty() && unfit,
-                "sourceRegions",
-                "Only a global health check can have them, and then exactly three.",
-            ),
-            (
-                !regions.is_empty() && check.int("checkIntervalSec") < Some(30),
-                "checkIntervalSec",
-                "With source regions it must be at least 30.",
-            ),
-        ];
-        rules::first_problem("resource", check, &problems)?;
+        check_source_regions(tx, name, check)?;
         let settings = check.slot(field);
         if matches!(settings.text("portSpecification"), "" | "USE_FIXED_PORT")
             && settings.given("portName").is_none()
         {
             settings.fill("port", port);
         }
-        settings.int("port").map_or(Ok(()), |port| {
-            rules::check_range(&format!("resource.{field}.port"), port, 1, 65535)
-        })
+        if let Some(port) = settings.int("port") {
+            rules::check_range(&format!("resource.{field}.port"), port, 1, 65535)?;
+        }
+        Ok(())
     }
 }
 
@@ -66,14 +49,28 @@ impl Kind for LegacyHealthChecks {
 }
 
 fn check_timeout(check: &Value) -> Result<()> {
-    let overlong = check.int("timeoutSec") > check.int("checkIntervalSec");
-    rules::first_problem(
-        "resource",
-        check,
-        &[(
-            overlong,
-            "timeoutSec",
-            "TimeoutSec should be less than checkIntervalSec.",
-        )],
-    )
+    if check.int("timeoutSec") > check.int("checkIntervalSec") {
+        let why = "TimeoutSec should be less than checkIntervalSec.";
+        return Err(ApiError::invalid_at(check, "timeoutSec", why));
+    }
+    Ok(())
+}
+
+fn check_source_regions(tx: &Tx, name: &str, check: &Value) -> Result<()> {
+    let regions = check.texts("sourceRegions");
+    if regions.is_empty() {
+        return Ok(());
+    }
+    let are_known = regions
+        .iter()
+        .all(|region| tx.catalogue.regions.contains_key(region));
+    if regions.len() != 3 || !are_known || !name.location().is_empty() {
+        let why = "Only a global health check can have them, and then exactly three.";
+        return Err(ApiError::invalid_at(check, "sourceRegions", why));
+    }
+    if check.int("checkIntervalSec") < Some(30) {
+        let why = "With source regions it must be at least 30.";
+        return Err(ApiError::invalid_at(check, "checkIntervalSec", why));
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use super::Kind;
 use crate::compute::verbs::{Verb, Verbs};
 use crate::compute::{catalogue, engine};
-use crate::core::{ApiError, Reply, Result, Tx};
+use crate::core::{ApiError, Call, Reply, Result, Tx};
 use fauxzone_model::spec::Document;
 use fauxzone_model::world::{Json, Name};
 use serde_json::{Value, json};
@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 pub(super) struct Images;
 pub(super) struct FamilyViews;
 
-/// The image that a name stands for. `images/family/F` is the family's newest one that is not deprecated, and so is
-/// `imageFamilyViews/F` in any zone.
+/// The image that a name stands for. `images/family/F` is the family's newest one that is not
+/// deprecated, and so is `imageFamilyViews/F` in any zone.
 pub fn resolve(tx: &Tx, name: &str) -> Option<Value> {
     if name.collection() == "images" {
         engine::find(tx, name)
@@ -21,7 +21,8 @@ pub fn resolve(tx: &Tx, name: &str) -> Option<Value> {
     }
 }
 
-/// The same for the name of a family. A public one is found without a look into its project.
+/// Like [`resolve`], for the name of a family alone. A public one is found without a look into its
+/// project.
 pub fn in_family(tx: &Tx, name: &str) -> Option<Value> {
     if !matches!(name.collection(), "family" | "imageFamilyViews") {
         return None;
@@ -31,12 +32,7 @@ pub fn in_family(tx: &Tx, name: &str) -> Option<Value> {
         image.text("family") == name.leaf()
             && matches!(image.text("deprecated.state"), "" | "ACTIVE")
     };
-    let created = |image: &Value| {
-        image
-            .text("creationTimestamp")
-            .parse::<jiff::Timestamp>()
-            .ok()
-    };
+
     let public = tx.catalogue.family(name.project(), name.leaf());
     let public = public.and_then(|image| catalogue::get(tx, &format!("{collection}/{image}")));
     public.or_else(|| {
@@ -45,6 +41,10 @@ pub fn in_family(tx: &Tx, name: &str) -> Option<Value> {
             .filter(current)
             .max_by_key(created)
     })
+}
+
+fn created(image: &Value) -> Option<jiff::Timestamp> {
+    image.text("creationTimestamp").parse().ok()
 }
 
 fn require(tx: &Tx, name: &str) -> Result<Value> {
@@ -65,21 +65,21 @@ impl Kind for Images {
         let size = super::disks::inherit(tx, name, image)?;
         image.fill("diskSizeGb", size.unwrap_or(10).to_string());
         let locations = super::snapshots::storage_locations(image.text("sourceDisk"));
-        image.fill_defaults(
-            &json!({"archiveSizeBytes": "2063659776", "sourceType": "RAW", "storageLocations": locations}),
-        );
+        image.fill_defaults(&json!({
+            "archiveSizeBytes": "2063659776",
+            "sourceType": "RAW",
+            "storageLocations": locations,
+        }));
         super::encryption::seal(tx, image, "imageEncryptionKey")?;
         Ok(())
     }
 
-    /// The beta API says when a public image reached each zone. Here it reached all of them when it was built.
+    /// The beta API says when a public image reached each zone. Here it reached all of them when it
+    /// was built.
     fn present(&self, tx: &Tx, name: &str, image: &mut Document) {
         let image = image.edit();
-        let built = image
-            .text("creationTimestamp")
-            .parse::<jiff::Timestamp>()
-            .ok();
-        if let Some(built) = built.filter(|_| tx.catalogue.images.contains_key(name.project())) {
+        let is_public = tx.catalogue.images.contains_key(name.project());
+        if is_public && let Some(built) = created(image) {
             let zones = tx
                 .catalogue
                 .zones()
@@ -96,31 +96,29 @@ impl Kind for Images {
     fn verbs(&self) -> Verbs {
         &[
             ("deprecate", Verb::Set("deprecated")),
-            (
-                "getFromFamily",
-                Verb::Whole(|tx, call| {
-                    let mut image = require(tx, &call.resource)?.into();
-                    Images.present(tx, &call.resource, &mut image);
-                    Ok(Reply::Document(image))
-                }),
-            ),
+            ("getFromFamily", Verb::Whole(get_from_family)),
         ]
     }
 }
 
 impl Kind for FamilyViews {
     fn verbs(&self) -> Verbs {
-        &[(
-            "get",
-            Verb::Whole(|tx, call| {
-                let family = format!(
-                    "projects/{}/global/images/family/{}",
-                    call.resource.project(),
-                    call.resource.leaf()
-                );
-                let image = require(tx, &family)?;
-                Ok(Reply::json(json!({ "image": image })))
-            }),
-        )]
+        &[("get", Verb::Whole(get_family_view))]
     }
+}
+
+fn get_from_family(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let mut image = require(tx, &call.resource)?.into();
+    Images.present(tx, &call.resource, &mut image);
+    Ok(Reply::Document(image))
+}
+
+fn get_family_view(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    let project = call.resource.project();
+    let family = call.resource.leaf();
+    let image = require(
+        tx,
+        &format!("projects/{project}/global/images/family/{family}"),
+    )?;
+    Ok(Reply::json(json!({ "image": image })))
 }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 pub(super) struct InstanceGroups;
 
+/// The names of a group's instances.
 pub(super) fn members(tx: &Tx, name: &str) -> Vec<String> {
     // The list holds ids, so that a new instance with an old member's name is not taken for it.
     let listed = tx
@@ -54,12 +55,16 @@ impl Kind for InstanceGroups {
 }
 
 fn check_unmanaged(tx: &Tx, name: &str) -> Result<()> {
-    tx.owner(name)
-        .map_or(Ok(()), |manager| Err(ApiError::in_use(name, &manager)))
+    match tx.owner(name) {
+        Some(manager) => Err(ApiError::in_use(name, &manager)),
+        None => Ok(()),
+    }
 }
 
+/// Serves both `addInstances` and `removeInstances`.
 fn change_members(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
-    let (name, adding) = (&call.resource, call.action() == "addInstances");
+    let name = &call.resource;
+    let adding = call.action() == "addInstances";
     check_unmanaged(tx, name)?;
     let mut ids = tx.notes(name).at("members").clone();
     for member in verbs::links(call, "instances.instance")? {
@@ -71,25 +76,25 @@ fn change_members(tx: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
                     .because(reason),
             )
         };
-        let nic = instance
-            .list("networkInterfaces")
-            .first()
-            .unwrap_or(&Value::Null);
-        match (adding, ids.discard("", |id| id == instance.at("id")) > 0) {
-            (true, true) => return refuse("memberAlreadyExists", "is already a member of"),
-            (false, false) => return refuse("memberNotFound", "is not a member of"),
-            (true, _) if member.scope() != name.scope() => {
-                return refuse("invalid", "is not in the zone of");
+        let was_member = ids.discard("", |id| id == instance.at("id")) > 0;
+        if !adding {
+            if !was_member {
+                return refuse("memberNotFound", "is not a member of");
             }
-            (true, _) if group.has("network") && group.at("network") != nic.at("network") => {
-                return refuse("wrongNetwork", "is not in the network of");
-            }
-            (true, _) => {
-                ids.push("", instance.at("id").clone());
-                group.copy(nic, &["network", "subnetwork"]);
-            }
-            (false, true) => {}
+            continue;
         }
+        if was_member {
+            return refuse("memberAlreadyExists", "is already a member of");
+        }
+        if member.scope() != name.scope() {
+            return refuse("invalid", "is not in the zone of");
+        }
+        let nic = &instance["networkInterfaces"][0];
+        if group.has("network") && group.at("network") != nic.at("network") {
+            return refuse("wrongNetwork", "is not in the network of");
+        }
+        ids.push("", instance.at("id").clone());
+        group.copy(nic, &["network", "subnetwork"]);
     }
     tx.set_note(name, "members", ids);
     Ok(())
@@ -103,26 +108,20 @@ fn list_instances(tx: &mut Tx, call: &Call, group: Value) -> Result<Value> {
     let wanted = |item: &Value| {
         call.body.text("instanceState") != "RUNNING" || item.text("status") == "RUNNING"
     };
-    let mut reply = lists::page_of(
-        call,
-        "items",
-        members(tx, &call.resource)
-            .iter()
-            .map(describe)
-            .filter(wanted)
-            .collect(),
-    )?;
-    ["id", "selfLink"]
+    let items = members(tx, &call.resource)
         .iter()
-        .for_each(|field| drop(reply.pull(field)));
+        .map(describe)
+        .filter(wanted)
+        .collect();
+    let mut reply = lists::page_of(call, "items", items)?;
+    reply.pull("id");
+    reply.pull("selfLink");
     Ok(reply)
 }
 
 fn set_named_ports(_: &mut Tx, call: &Call, group: &mut Value) -> Result<()> {
-    if call
-        .body
-        .given("fingerprint")
-        .is_some_and(|given| given != group.text("fingerprint"))
+    if let Some(given) = call.body.given("fingerprint")
+        && given != group.text("fingerprint")
     {
         return Err(ApiError::new(412, "Invalid fingerprint."));
     }

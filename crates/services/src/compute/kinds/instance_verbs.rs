@@ -73,50 +73,83 @@ pub(super) const VERBS: Verbs = &[
     ("updateShieldedVmConfig", Verb::Edit(update_shielding)),
 ];
 
+/// A change of an instance's status.
+struct Transition {
+    /// The statuses in which it may begin.
+    from: &'static [&'static str],
+    /// The status while its operation runs.
+    during: &'static str,
+    to: &'static str,
+    /// The field that records when it happened.
+    time_field: &'static str,
+}
+
+impl Transition {
+    fn of(action: &str) -> Self {
+        match action {
+            "stop" => Self {
+                from: &["RUNNING", "SUSPENDED", "TERMINATED"],
+                during: "STOPPING",
+                to: "TERMINATED",
+                time_field: "lastStopTimestamp",
+            },
+            "suspend" => Self {
+                from: &["RUNNING", "SUSPENDED"],
+                during: "SUSPENDING",
+                to: "SUSPENDED",
+                time_field: "lastSuspendedTimestamp",
+            },
+            "resume" => Self {
+                from: &["SUSPENDED"],
+                during: "STAGING",
+                to: "RUNNING",
+                time_field: "lastStartTimestamp",
+            },
+            "reset" => Self {
+                from: &["RUNNING"],
+                during: "RUNNING",
+                to: "RUNNING",
+                time_field: "lastStartTimestamp",
+            },
+            _ => Self {
+                from: &["RUNNING", "TERMINATED"],
+                during: "STAGING",
+                to: "RUNNING",
+                time_field: "lastStartTimestamp",
+            },
+        }
+    }
+}
+
 /// Starts, stops, suspends, resumes or resets.
 fn power(tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    let (from, passing, to, stamp): (&[&str], _, _, _) = match call.action() {
-        "stop" => (
-            &["RUNNING", "SUSPENDED", "TERMINATED"],
-            "STOPPING",
-            "TERMINATED",
-            "lastStopTimestamp",
-        ),
-        "suspend" => (
-            &["RUNNING", "SUSPENDED"],
-            "SUSPENDING",
-            "SUSPENDED",
-            "lastSuspendedTimestamp",
-        ),
-        "resume" => (&["SUSPENDED"], "STAGING", "RUNNING", "lastStartTimestamp"),
-        "reset" => (&["RUNNING"], "RUNNING", "RUNNING", "lastStartTimestamp"),
-        _ => (
-            &["RUNNING", "TERMINATED"],
-            "STAGING",
-            "RUNNING",
-            "lastStartTimestamp",
-        ),
-    };
-    if !from.contains(&instance.text("status")) {
+    let Transition {
+        from,
+        during,
+        to,
+        time_field,
+    } = Transition::of(call.action());
+    let status = instance.text("status");
+    if !from.contains(&status) {
         return Err(ApiError::not_ready(&call.resource));
     }
-    if passing == "STAGING" && instance.text("status") == "TERMINATED" {
+    if during == "STAGING" && status == "TERMINATED" {
         unlock_disks(tx, call, instance)?;
     }
-    if instance.text("status") != to || passing == to {
-        let patch = json!({"status": to, stamp: timestamp(tx.now)});
-        pass_through(tx, &call.resource, instance, passing, patch);
+    // Only a reset does anything to an instance that has the status already.
+    if status != to || call.action() == "reset" {
+        let patch = json!({"status": to, time_field: timestamp(tx.now)});
+        pass_through(tx, &call.resource, instance, during, patch);
     }
     Ok(())
 }
 
 /// Starting needs every customer-supplied key again.
 fn unlock_disks(tx: &Tx, call: &Call, instance: &Value) -> Result<()> {
-    for source in instance
-        .list("disks")
-        .iter()
-        .filter_map(|disk| disk.given("source"))
-    {
+    for attached in instance.list("disks") {
+        let Some(source) = attached.given("source") else {
+            continue;
+        };
         let offered = call
             .body
             .list("disks")
@@ -124,10 +157,8 @@ fn unlock_disks(tx: &Tx, call: &Call, instance: &Value) -> Result<()> {
             .find(|disk| disk.text("source").leaf() == source.leaf());
         let mut offered = offered.cloned().unwrap_or_default();
         encryption::seal(tx, &mut offered, "diskEncryptionKey")?;
-        encryption::unlock(
-            &tx.load(source.relative())?,
-            offered.at("diskEncryptionKey"),
-        )?;
+        let disk = tx.load(source.relative())?;
+        encryption::unlock(&disk, offered.at("diskEncryptionKey"))?;
     }
     Ok(())
 }
@@ -159,14 +190,11 @@ fn set_while_stopped(call: &Call, instance: &mut Value, field: &str) -> Result<(
 fn set_service_account(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     check_stopped(call, instance)?;
     let wanted = call.body.given("email").is_some() || !call.body.list("scopes").is_empty();
-    instance.put(
-        "serviceAccounts",
-        if wanted {
-            json!([call.body])
-        } else {
-            Value::Null
-        },
-    );
+    if wanted {
+        instance.put("serviceAccounts", json!([call.body]));
+    } else {
+        instance.pull("serviceAccounts");
+    }
     Ok(())
 }
 
@@ -176,9 +204,9 @@ fn set_security_policy(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<
     for nic in instance.items_mut("networkInterfaces") {
         if named.is_empty() || named.iter().any(|name| name == nic.text("name")) {
             for list in ["accessConfigs", "ipv6AccessConfigs"] {
-                nic.items_mut(list).iter_mut().for_each(|access| {
-                    access.put("securityPolicy", call.body.given("securityPolicy"))
-                });
+                for access in nic.items_mut(list) {
+                    access.put("securityPolicy", call.body.given("securityPolicy"));
+                }
             }
         }
     }
@@ -186,10 +214,9 @@ fn set_security_policy(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<
 }
 
 fn set_deletion_protection(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    instance.put(
-        "deletionProtection",
-        call.query.at("deletionProtection") != false,
-    );
+    // The parameter is true unless it is given.
+    let is_protected = call.query.at("deletionProtection") != false;
+    instance.put("deletionProtection", is_protected);
     Ok(())
 }
 
@@ -226,6 +253,7 @@ fn chosen<'a>(
     })
 }
 
+/// The interface that the parameter `networkInterface` names.
 fn interface<'a>(call: &Call, instance: &'a mut Value) -> Result<&'a mut Value> {
     chosen(
         call,
@@ -266,14 +294,13 @@ fn add_access_config(tx: &mut Tx, call: &Call, instance: &mut Value) -> Result<(
 }
 
 fn update_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    let access = interface(call, instance)?
-        .items_mut("accessConfigs")
-        .first_mut();
-    json_patch::merge(
-        access
-            .ok_or_else(|| ApiError::bad_request("The network interface has no access config."))?,
-        &call.body,
-    );
+    let nic = interface(call, instance)?;
+    let Some(access) = nic.items_mut("accessConfigs").first_mut() else {
+        return Err(ApiError::bad_request(
+            "The network interface has no access config.",
+        ));
+    };
+    json_patch::merge(access, &call.body);
     Ok(())
 }
 
@@ -298,12 +325,10 @@ fn delete_access_config(_: &mut Tx, call: &Call, instance: &mut Value) -> Result
 fn update_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
     let stopped = check_stopped(call, instance);
     let nic = interface(call, instance)?;
-    if call
-        .body
-        .given("fingerprint")
-        .ok_or_else(|| ApiError::required("resource.fingerprint"))?
-        != nic.text("fingerprint")
-    {
+    let Some(fingerprint) = call.body.given("fingerprint") else {
+        return Err(ApiError::required("resource.fingerprint"));
+    };
+    if fingerprint != nic.text("fingerprint") {
         return Err(ApiError::new(412, "Invalid fingerprint."));
     }
     let moves = |field: &&str| {
@@ -329,9 +354,9 @@ fn update_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Re
 
 /// Only an interface with a VLAN tag can come or go after the instance is made.
 fn add_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Result<()> {
-    call.body
-        .int("vlan")
-        .ok_or_else(|| ApiError::required("resource.vlan"))?;
+    if call.body.int("vlan").is_none() {
+        return Err(ApiError::required("resource.vlan"));
+    }
     instance.push("networkInterfaces", call.body.clone());
     Ok(())
 }
@@ -354,6 +379,7 @@ fn delete_network_interface(_: &mut Tx, call: &Call, instance: &mut Value) -> Re
     Ok(())
 }
 
+/// The firewalls of an interface's network, without the rules that target only other instances.
 fn effective_firewalls(tx: &mut Tx, call: &Call, mut instance: Value) -> Result<Value> {
     let network = interface(call, &mut instance)?
         .text("network")
@@ -366,12 +392,12 @@ fn effective_firewalls(tx: &mut Tx, call: &Call, mut instance: Value) -> Result<
         .collect();
     let mut effective = firewalls::effective(tx, &network);
     effective.discard("firewalls", |rule| {
-        let spares = |list: &str, own: &[Value]| {
+        let targets_others = |list: &str, own: &[Value]| {
             !rule.list(list).is_empty()
                 && !rule.list(list).iter().any(|target| own.contains(target))
         };
-        spares("targetTags", instance.list("tags.items"))
-            || spares("targetServiceAccounts", &accounts)
+        targets_others("targetTags", instance.list("tags.items"))
+            || targets_others("targetServiceAccounts", &accounts)
     });
     Ok(effective)
 }
@@ -391,6 +417,13 @@ fn list_referrers(tx: &mut Tx, call: &Call, instance: Value) -> Result<Value> {
     let groups = managed
         .into_iter()
         .chain(unmanaged.map(|group| link(group)));
-    let describe = |group| json!({"kind": "compute#reference", "referenceType": "MEMBER_OF", "referrer": group, "target": instance.at("selfLink")});
+    let describe = |group| {
+        json!({
+            "kind": "compute#reference",
+            "referenceType": "MEMBER_OF",
+            "referrer": group,
+            "target": instance.at("selfLink"),
+        })
+    };
     lists::page_of(call, "items", groups.map(describe).collect())
 }

@@ -1,4 +1,4 @@
-//! Instances.
+//! Instances. Whoever makes or changes one, a client or a manager, comes through [`Instances`].
 
 use super::{
     Kind, attachments, encryption, instance_verbs, interfaces, machines, needs, reservations,
@@ -26,25 +26,19 @@ impl Kind for Instances {
             interfaces::check_reserved(tx, &call.resource, &field, &nic["accessConfigs"][0])?;
         }
         instance.fill("sourceMachineImage", call.query.given("sourceMachineImage"));
-        let template = match (
-            call.query.given("sourceInstanceTemplate"),
-            instance.given("sourceMachineImage"),
-        ) {
-            (Some(source), _) => templates::find(tx, &call.resource, source)?,
-            (None, Some(source)) => {
-                let image =
-                    references::require(&call.resource, "resource.sourceMachineImage", source)?;
-                let template =
-                    json!({"properties": engine::require(tx, &image)?.at("instanceProperties")});
-                complete_disks(
-                    instance,
-                    &templates::instantiate(&template, call.resource.scope()),
-                );
-                template
-            }
-            (None, None) => return Ok(()),
+        let scope = call.resource.scope();
+        let template = if let Some(source) = call.query.given("sourceInstanceTemplate") {
+            templates::find(tx, &call.resource, source)?
+        } else if let Some(source) = instance.given("sourceMachineImage") {
+            let name = references::require(&call.resource, "resource.sourceMachineImage", source)?;
+            let image = engine::require(tx, &name)?;
+            let template = json!({"properties": image.at("instanceProperties")});
+            complete_disks(instance, &templates::instantiate(&template, scope));
+            template
+        } else {
+            return Ok(());
         };
-        let mut merged = templates::instantiate(&template, call.resource.scope());
+        let mut merged = templates::instantiate(&template, scope);
         json_patch::merge(&mut merged, instance);
         *instance = merged;
         Ok(())
@@ -70,11 +64,8 @@ impl Kind for Instances {
         complete_properties(tx, "resource", instance)?;
         encryption::seal(tx, instance, "instanceEncryptionKey")?;
         let is_stopped = matches!(instance.text("status"), "STOPPING" | "TERMINATED");
-        for (at, nic) in instance
-            .items_mut("networkInterfaces")
-            .iter_mut()
-            .enumerate()
-        {
+        let nics = instance.items_mut("networkInterfaces");
+        for (at, nic) in nics.iter_mut().enumerate() {
             if old.is_none_or(|old| !old.list("networkInterfaces").contains(nic)) {
                 interfaces::connect(tx, name, at, nic)?;
             }
@@ -86,53 +77,23 @@ impl Kind for Instances {
                 account.put("email", default_service_account(tx.project));
             }
         }
-        let uefi = json!({"type": "UEFI_COMPATIBLE"});
-        if instance
-            .list("disks")
-            .first()
-            .is_some_and(|boot| boot.list("guestOsFeatures").contains(&uefi))
-        {
-            instance.fill_defaults(&json!({
-                "shieldedInstanceConfig": {"enableIntegrityMonitoring": true, "enableSecureBoot": false, "enableVtpm": true},
-                "shieldedInstanceIntegrityPolicy": {"updateAutoLearnPolicy": true},
-            }));
-        }
-        if instance.text("minCpuPlatform").is_empty()
-            || instance
-                .text("minCpuPlatform")
-                .eq_ignore_ascii_case("automatic")
-        {
-            instance.pull("minCpuPlatform");
-        }
-        let platform = instance
-            .given("minCpuPlatform")
-            .unwrap_or(&machines::series(tx, instance).platform);
-        instance.put(
-            "cpuPlatform",
-            if is_stopped {
-                "Unknown CPU Platform"
-            } else {
-                platform
-            }
-            .to_string(),
-        );
+        complete_shielding(instance);
+        complete_cpu_platform(tx, instance, is_stopped);
         instance.fill("lastStartTimestamp", timestamp(tx.now));
         reservations::consume(tx, name, instance, old)
     }
 
-    /// Whatever makes or starts an instance comes through here, and so meets the machine's limits and every shortage.
+    /// Whatever makes or starts an instance comes through here, and so meets the machine's limits
+    /// and every shortage.
     fn saved(&self, tx: &mut Tx, name: &str, instance: &Value, old: Option<&Value>) -> Result<()> {
         let checked = FACTS
             .about(tx, name, "resource", instance, old)
             .check("machines", SETTLED);
-        // Google reports what is wrong with a member through its manager, some time later.
-        checked.map_err(|error| {
-            if old.is_none() && tx.owner(name).is_some() {
-                error.late()
-            } else {
-                error
-            }
-        })?;
+        if let Err(error) = checked {
+            // Google reports what is wrong with a member through its manager, some time later.
+            let is_new_member = old.is_none() && tx.owner(name).is_some();
+            return Err(if is_new_member { error.late() } else { error });
+        }
         needs::admit(tx, name, instance, old)?;
         if needs::is_live(instance) && !old.is_some_and(needs::is_live) {
             termination::start_clock(tx, name, instance);
@@ -141,12 +102,12 @@ impl Kind for Instances {
     }
 
     fn check_delete(&self, _: &Tx, _: &str, instance: &Value) -> Result<()> {
-        let message = "Invalid resource usage: 'Resource cannot be deleted if it's protected against deletion.'.";
-        if instance.flag("deletionProtection") {
-            Err(ApiError::bad_request(message).because("invalidResourceUsage"))
-        } else {
-            Ok(())
+        if !instance.flag("deletionProtection") {
+            return Ok(());
         }
+        let message = "Invalid resource usage: \
+                       'Resource cannot be deleted if it's protected against deletion.'.";
+        Err(ApiError::bad_request(message).because("invalidResourceUsage"))
     }
 
     fn dismantle(&self, tx: &mut Tx, _: &str, instance: &Value) -> Result<()> {
@@ -159,21 +120,48 @@ impl Kind for Instances {
     }
 }
 
-/// A disk that has no source of its own is the machine image's disk of that device name, as the Terraform provider
-/// counts on. An empty list leaves the image's disks as they are.
+/// An instance whose boot disk supports UEFI is a Shielded VM.
+fn complete_shielding(instance: &mut Value) {
+    let features = instance["disks"][0].list("guestOsFeatures");
+    if features.contains(&json!({"type": "UEFI_COMPATIBLE"})) {
+        instance.fill_defaults(&json!({
+            "shieldedInstanceConfig": {
+                "enableIntegrityMonitoring": true,
+                "enableSecureBoot": false,
+                "enableVtpm": true,
+            },
+            "shieldedInstanceIntegrityPolicy": {"updateAutoLearnPolicy": true},
+        }));
+    }
+}
+
+/// An instance runs on the least platform that it asks for, or else on that of its series.
+fn complete_cpu_platform(tx: &Tx, instance: &mut Value, is_stopped: bool) {
+    let least = instance.text("minCpuPlatform");
+    if least.is_empty() || least.eq_ignore_ascii_case("automatic") {
+        instance.pull("minCpuPlatform");
+    }
+    let platform = match instance.given("minCpuPlatform") {
+        _ if is_stopped => "Unknown CPU Platform",
+        Some(least) => least,
+        None => &machines::series(tx, instance).platform,
+    };
+    instance.put("cpuPlatform", platform.to_string());
+}
+
+/// A disk that has no source of its own is the machine image's disk of that device name, as the
+/// Terraform provider counts on. An empty list leaves the image's disks as they are.
 fn complete_disks(instance: &mut Value, saved: &Value) {
     if instance.list("disks").is_empty() {
         instance.pull("disks");
     }
-    for disk in instance
-        .items_mut("disks")
-        .iter_mut()
-        .filter(|it| !it.has("source") && !it.has("initializeParams"))
-    {
-        if let Some(original) = saved
-            .list("disks")
-            .iter()
-            .find(|other| other.at("deviceName") == disk.at("deviceName"))
+    for disk in instance.items_mut("disks") {
+        if disk.has("source") || disk.has("initializeParams") {
+            continue;
+        }
+        let mut originals = saved.list("disks").iter();
+        if let Some(original) =
+            originals.find(|other| other.at("deviceName") == disk.at("deviceName"))
         {
             disk.fill_defaults(original);
         }
@@ -195,7 +183,14 @@ pub fn mirror_shielding(instance: &mut Value) {
 /// Checks and completes what an instance has in common with a template's properties.
 pub(super) fn complete_properties(tx: &Tx, field: &str, properties: &mut Value) -> Result<()> {
     static DEFAULTS: LazyLock<Value> = LazyLock::new(|| {
-        let access = |name, kind| json!({"kind": "compute#accessConfig", "name": name, "networkTier": "PREMIUM", "type": kind});
+        let access = |name, kind| {
+            json!({
+                "kind": "compute#accessConfig",
+                "name": name,
+                "networkTier": "PREMIUM",
+                "type": kind,
+            })
+        };
         json!({
             "disks[]": {"kind": "compute#attachedDisk", "mode": "READ_WRITE", "type": "PERSISTENT"},
             "networkInterfaces[]": {
@@ -210,20 +205,33 @@ pub(super) fn complete_properties(tx: &Tx, field: &str, properties: &mut Value) 
         timeout.fill("nanos", 0);
     }
     interfaces::name_all(field, properties.items_mut("networkInterfaces"))?;
-    let mut devices: BTreeSet<_> = BTreeSet::new();
+    name_devices(field, properties)?;
+    check_metadata(properties.at("metadata"))?;
+    complete_scheduling(tx, properties);
+    Ok(())
+}
+
+/// Numbers the disks, and gives a device name to each that has none.
+fn name_devices(field: &str, properties: &mut Value) -> Result<()> {
+    let mut devices = BTreeSet::new();
     let named: Vec<_> = properties
         .list("disks")
         .iter()
         .map(|disk| disk.text("deviceName").to_string())
         .collect();
-    let mut scratch = 0..;
+    let mut scratch_disks = 0;
     for (at, disk) in properties.items_mut("disks").iter_mut().enumerate() {
-        let (stem, from) = if disk.text("type") == "SCRATCH" {
-            ("local-ssd", scratch.next().unwrap_or(0))
+        let is_scratch = disk.text("type") == "SCRATCH";
+        let stem = if is_scratch {
+            "local-ssd"
         } else {
-            ("persistent-disk", at)
+            "persistent-disk"
         };
-        let free = (from..)
+        let first = if is_scratch { scratch_disks } else { at };
+        if is_scratch {
+            scratch_disks += 1;
+        }
+        let free = (first..)
             .map(|n| format!("{stem}-{n}"))
             .find(|name| !named.contains(name) && !devices.contains(name));
         disk.fill("deviceName", free);
@@ -237,36 +245,39 @@ pub(super) fn complete_properties(tx: &Tx, field: &str, properties: &mut Value) 
             ));
         }
     }
-    check_metadata(properties.at("metadata"))?;
+    Ok(())
+}
+
+fn complete_scheduling(tx: &Tx, properties: &mut Value) {
     let stops = machines::series(tx, properties).cannot_migrate;
     let scheduling = properties.slot("scheduling");
     let preemptible =
         scheduling.flag("preemptible") || scheduling.text("provisioningModel") == "SPOT";
     scheduling.put("preemptible", preemptible);
     scheduling.fill("automaticRestart", !preemptible);
-    scheduling.fill(
-        "onHostMaintenance",
-        if preemptible || stops {
-            "TERMINATE"
-        } else {
-            "MIGRATE"
-        },
-    );
+    let on_maintenance = if preemptible || stops {
+        "TERMINATE"
+    } else {
+        "MIGRATE"
+    };
+    scheduling.fill("onHostMaintenance", on_maintenance);
     scheduling.fill("provisioningModel", "STANDARD");
-    Ok(())
 }
 
+/// Refuses metadata with a malformed or repeated key, or that is too large.
 pub(super) fn check_metadata(metadata: &Value) -> Result<()> {
     // Both limits are in the description of `Metadata`.
     const MOST_VALUE_BYTES: usize = 256 << 10;
     const MOST_METADATA_BYTES: usize = 512 << 10;
     let too_large = |field: &str, most: usize, size: usize| {
         let message = format!(
-            "Value for field '{field}' is too large: maximum size {most} character(s); actual size {size}."
+            "Value for field '{field}' is too large: maximum size {most} character(s); \
+             actual size {size}."
         );
         ApiError::new(413, message).because("fieldSizeTooLarge")
     };
-    let (mut keys, mut total) = (BTreeSet::new(), 0);
+    let mut keys = BTreeSet::new();
+    let mut total = 0;
     for (at, item) in metadata.list("items").iter().enumerate() {
         let key = item.text("key");
         let fits = (1..=128).contains(&key.len())

@@ -7,18 +7,15 @@ use fauxzone_model::world::{Json, Name, Tag, digest};
 use ipnet::Ipv4Net;
 use serde_json::{Value, json};
 
-/// Names the interfaces that have no name. One with a VLAN tag is named after its parent, as in `nic0.2`.
+/// Names the interfaces that have no name. One with a VLAN tag is named after its parent, as in
+/// `nic0.2`.
 pub(super) fn name_all(field: &str, nics: &mut [Value]) -> Result<()> {
     let mut physical = 0;
     for (at, nic) in nics.iter_mut().enumerate() {
         match nic.int("vlan").filter(|vlan| *vlan != 0) {
             Some(vlan) => {
-                rules::check_range(
-                    &format!("{field}.networkInterfaces[{at}].vlan"),
-                    vlan,
-                    2,
-                    255,
-                )?;
+                let field = format!("{field}.networkInterfaces[{at}].vlan");
+                rules::check_range(&field, vlan, 2, 255)?;
                 nic.fill("parentNicName", format!("nic{}", physical.max(1) - 1));
                 nic.fill("name", format!("{}.{vlan}", nic.text("parentNicName")));
             }
@@ -36,7 +33,8 @@ pub(super) fn name_all(field: &str, nics: &mut [Value]) -> Result<()> {
     Ok(())
 }
 
-/// Gives an interface its network, from its subnetwork or by default, and returns the subnetwork if it names one.
+/// Gives an interface its network, from its subnetwork or by default, and returns the subnetwork if
+/// it names one.
 pub(super) fn complete_network(
     tx: &Tx,
     owner: &str,
@@ -119,7 +117,8 @@ pub(super) fn connect(tx: &mut Tx, instance: &str, at: usize, nic: &mut Value) -
     Ok(())
 }
 
-/// An interface keeps a reserved external address for good, and any other only while its instance runs.
+/// An interface keeps a reserved external address for good, and any other only while its instance
+/// runs.
 pub(super) fn lease_external(
     tx: &mut Tx,
     instance: &str,
@@ -129,7 +128,7 @@ pub(super) fn lease_external(
     for access in nic.items_mut("accessConfigs") {
         match access.given("natIP") {
             Some(address) if is_stopped && !is_reserved(tx, instance, address) => {
-                drop(access.pull("natIP"))
+                access.pull("natIP");
             }
             Some(address) => check_free(tx, instance, "", address)?,
             None if is_stopped => {}
@@ -144,7 +143,8 @@ fn is_reserved(tx: &Tx, instance: &str, address: &str) -> bool {
     holders.any(|holder| holder.collection() == "addresses" && holder.region() == instance.region())
 }
 
-/// Refuses an access config that asks for an address which is not reserved in the instance's region.
+/// Refuses an access config that asks for an address which is not reserved in the instance's
+/// region.
 pub(super) fn check_reserved(tx: &Tx, instance: &str, field: &str, access: &Value) -> Result<()> {
     let Some(address) = access
         .given("natIP")
@@ -161,51 +161,46 @@ pub(super) fn check_reserved(tx: &Tx, instance: &str, field: &str, access: &Valu
 
 /// Checks an alias range, or picks a free one where only its size is given.
 fn assign_alias(tx: &mut Tx, field: &str, alias: &mut Value, subnetwork: &Value) -> Result<()> {
-    let named = |range: &&Value| range.at("rangeName") == alias.at("subnetworkRangeName");
-    let holder = match alias.given("subnetworkRangeName") {
-        Some(name) => subnetwork
-            .list("secondaryIpRanges")
-            .iter()
-            .find(named)
-            .ok_or_else(|| {
-                ApiError::invalid(
-                    &format!("{field}.subnetworkRangeName"),
-                    name,
-                    "The subnetwork has no such secondary range.",
-                )
-            })?,
-        None => subnetwork,
+    let whole = ranges::parse_range(alias_holder(field, alias, subnetwork)?.text("ipCidrRange"));
+    let given = alias.text("ipCidrRange");
+    let length = given
+        .strip_prefix('/')
+        .and_then(|length| length.parse().ok());
+    let range = if let Some(length) = length
+        && let Some(whole) = whole
+        && (whole.prefix_len()..=32).contains(&length)
+    {
+        forget_removed_ranges(tx, subnetwork);
+        let name = subnetwork.text("selfLink").relative();
+        let secondary = alias.given("subnetworkRangeName");
+        Some(free_alias(tx, name, secondary, whole, length)?)
+    } else {
+        ranges::parse_range(given).or(ranges::parse_range(&format!("{given}/32")))
     };
-    let (whole, given) = (
-        ranges::parse_range(holder.text("ipCidrRange")),
-        alias.text("ipCidrRange"),
-    );
-    let range = match (
-        given.strip_prefix('/').and_then(|size| size.parse().ok()),
-        whole,
-    ) {
-        (Some(size), Some(whole)) if (whole.prefix_len()..=32).contains(&size) => {
-            forget_removed_ranges(tx, subnetwork);
-            let name = subnetwork.text("selfLink").relative();
-            Some(free_alias(
-                tx,
-                name,
-                alias.given("subnetworkRangeName"),
-                whole,
-                size,
-            )?)
-        }
-        _ => ranges::parse_range(given).or(ranges::parse_range(&format!("{given}/32"))),
-    };
-    let range = range.filter(|range| whole.is_some_and(|whole| whole.contains(range)));
+    if let Some(range) = range
+        && whole.is_some_and(|whole| whole.contains(&range))
+    {
+        alias.put("ipCidrRange", range.to_string());
+        return Ok(());
+    }
     let why = "The range must fit in the subnetwork's range.";
-    alias.put(
-        "ipCidrRange",
-        range
-            .ok_or_else(|| ApiError::invalid(&format!("{field}.ipCidrRange"), given, why))?
-            .to_string(),
-    );
-    Ok(())
+    Err(ApiError::invalid(
+        &format!("{field}.ipCidrRange"),
+        given,
+        why,
+    ))
+}
+
+/// What an alias range is taken from: the secondary range that it names, or else the subnetwork
+/// itself.
+fn alias_holder<'a>(field: &str, alias: &Value, subnetwork: &'a Value) -> Result<&'a Value> {
+    let Some(name) = alias.given("subnetworkRangeName") else {
+        return Ok(subnetwork);
+    };
+    let mut secondary = subnetwork.list("secondaryIpRanges").iter();
+    let found = secondary.find(|range| range.text("rangeName") == name);
+    let why = "The subnetwork has no such secondary range.";
+    found.ok_or_else(|| ApiError::invalid(&format!("{field}.subnetworkRangeName"), name, why))
 }
 
 /// Every cluster brings a range of a new name, so the places kept for [`free_alias`] would pile up.
@@ -215,7 +210,7 @@ fn forget_removed_ranges(tx: &mut Tx, subnetwork: &Value) {
         subnetwork
             .list("secondaryIpRanges")
             .iter()
-            .any(|it| it.text("rangeName") == range)
+            .any(|secondary| secondary.text("rangeName") == range)
     };
     let places = tx.notes(name).entries("nextAlias").map(|(key, _)| key);
     let stale: Vec<_> = places
@@ -227,7 +222,8 @@ fn forget_removed_ranges(tx: &mut Tx, subnetwork: &Value) {
     }
 }
 
-/// The next free range with a prefix of this length, in a subnetwork's own range or the secondary one that is named.
+/// The next free range with a prefix of this length, in a subnetwork's own range or the secondary
+/// one that is named.
 fn free_alias(
     tx: &mut Tx,
     subnetwork: &str,
@@ -235,10 +231,8 @@ fn free_alias(
     whole: Ipv4Net,
     length: u8,
 ) -> Result<Ipv4Net> {
-    let (count, size) = (
-        1_u64 << (length - whole.prefix_len()),
-        1_u64 << (32 - length),
-    );
+    let count = 1_u64 << (length - whole.prefix_len());
+    let size = 1_u64 << (32 - length);
     let note = format!("nextAlias.{}/{length}", secondary.unwrap_or_default());
     let start = tx.notes(subnetwork).at(&note).as_u64().unwrap_or_default() % count;
     let range_at = |at: u64| {
@@ -262,10 +256,13 @@ fn free_alias(
     Ok(range_at(free))
 }
 
-/// The subnetwork that an interface or a forwarding rule names, or else that of its auto-mode network.
+/// The subnetwork that an interface or a forwarding rule names, or else that of its auto-mode
+/// network.
 pub(super) fn find_subnetwork(tx: &Tx, owner: &str, field: &str, nic: &mut Value) -> Result<Value> {
-    complete_network(tx, owner, field, nic)?
-        .map_or_else(|| automatic_subnetwork(tx, owner, field, nic), Ok)
+    match complete_network(tx, owner, field, nic)? {
+        Some(subnetwork) => Ok(subnetwork),
+        None => automatic_subnetwork(tx, owner, field, nic),
+    }
 }
 
 fn automatic_subnetwork(tx: &Tx, instance: &str, field: &str, nic: &Value) -> Result<Value> {
@@ -278,10 +275,11 @@ fn automatic_subnetwork(tx: &Tx, instance: &str, field: &str, nic: &Value) -> Re
     );
     let automatic =
         engine::find(tx, network).is_some_and(|network| network.flag("autoCreateSubnetworks"));
+    if automatic && let Some(subnetwork) = engine::find(tx, &name) {
+        return Ok(subnetwork);
+    }
     let why = "Subnetwork should be specified for custom subnetmode network";
-    engine::find(tx, &name)
-        .filter(|_| automatic)
-        .ok_or_else(|| ApiError::invalid(field, network, why))
+    Err(ApiError::invalid(field, network, why))
 }
 
 /// Replaces a link to a reserved address by the address.
@@ -291,6 +289,8 @@ fn resolve_reserved(tx: &Tx, holder: &mut Value, field: &str) {
     }
 }
 
+/// Refuses an address that another instance or a forwarding rule has. An external one has no
+/// subnetwork.
 fn check_free(tx: &Tx, instance: &str, subnetwork: &str, address: &str) -> Result<()> {
     let mut holders = tx.tagged(Tag::Address(subnetwork, address));
     if holders.any(|holder| **holder != *instance && holder.collection() != "addresses") {
@@ -303,6 +303,7 @@ fn check_free(tx: &Tx, instance: &str, subnetwork: &str, address: &str) -> Resul
     }
 }
 
+/// Gives an interface an internal or external /96 of its subnetwork's IPv6 range.
 fn connect_ipv6(tx: &mut Tx, field: &str, nic: &mut Value, subnetwork: &Value) -> Result<()> {
     let why = "The subnetwork has no IPv6 range.";
     let address = subnetworks::allocate_ipv6(tx, subnetwork);
@@ -317,7 +318,8 @@ fn connect_ipv6(tx: &mut Tx, field: &str, nic: &mut Value, subnetwork: &Value) -
     nic.fill_defaults(
         &json!({"ipv6AccessConfigs[]": {"externalIpv6": address, "externalIpv6PrefixLength": 96}}),
     );
-    // A test of the Terraform provider shows that such an interface has one. Its first two bytes are from memory.
+    // A test of the Terraform provider shows that such an interface has one. Its first two bytes
+    // are from memory.
     if nic.text("stackType") == "IPV6_ONLY" {
         let [a, b, c, d] = digest(address.as_bytes());
         nic.fill(

@@ -13,7 +13,8 @@ pub fn series<'a>(tx: &'a Tx, holder: &Value) -> &'a Series {
 /// What `$machine` stands for in a rule.
 pub fn facts(tx: &Tx, holder: &Value) -> Value {
     let name = holder.text("machineType").leaf();
-    let (series, Some(machine)) = (series(tx, holder), tx.catalogue.machine("", name)) else {
+    let series = series(tx, holder);
+    let Some(machine) = tx.catalogue.machine("", name) else {
         return Value::Null;
     };
     let mut accelerators = Vec::new();
@@ -64,11 +65,11 @@ pub(super) fn add_built_in(tx: &Tx, name: &str, instance: &mut Value) {
     else {
         return;
     };
-    if instance
+    let has_local_ssds = instance
         .list("disks")
         .iter()
-        .all(|disk| disk.text("type") != "SCRATCH")
-    {
+        .any(|disk| disk.text("type") == "SCRATCH");
+    if !has_local_ssds {
         for _ in 0..machine.local_ssds {
             instance.push(
                 "disks",

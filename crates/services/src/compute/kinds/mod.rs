@@ -1,6 +1,11 @@
-//! The kinds that have rules beyond `rules.json`. Any other collection is served by the engine alone.
+//! The kinds that have rules beyond `rules.json`. Any other collection is served by the engine
+//! alone.
+//!
+//! Each is a unit struct that implements [`Kind`], with a row in [`KINDS`]. The engine hands it a
+//! resource's JSON document at fixed points of a write, a read and a deletion. The other modules
+//! here hold what several kinds share, such as an instance's [`interfaces`] and [`attachments`].
 
-mod addresses;
+pub mod addresses;
 mod attachments;
 mod autoscalers;
 mod backends;
@@ -53,8 +58,8 @@ pub trait Kind: Sync {
         Ok(())
     }
 
-    /// Checks and completes a document whose links are resolved and whose defaults are filled in. It runs on every
-    /// change, with the document as it was before.
+    /// Checks and completes a document whose links are resolved and whose defaults are filled in.
+    /// It runs on every change, with the document as it was before.
     fn prepare(
         &self,
         _tx: &mut Tx,
@@ -79,6 +84,7 @@ pub trait Kind: Sync {
     /// Adds the fields that follow from other resources.
     fn present(&self, _tx: &Tx, _name: &str, _document: &mut Document) {}
 
+    /// Refuses a deletion for a reason of the kind's own.
     fn check_delete(&self, _tx: &Tx, _name: &str, _document: &Value) -> Result<()> {
         Ok(())
     }
@@ -94,6 +100,7 @@ pub trait Kind: Sync {
     }
 }
 
+/// The kinds by collection.
 static KINDS: &[(&str, &dyn Kind)] = &[
     ("addresses", &addresses::Addresses),
     ("autoscalers", &autoscalers::Autoscalers),
@@ -154,6 +161,7 @@ struct Generic;
 
 impl Kind for Generic {}
 
+/// The kind of a collection. One without code of its own gets a kind that does nothing.
 pub fn of(collection: &str) -> &'static dyn Kind {
     KINDS
         .iter()

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 /// The limit that the message gives for a quota which is simply used up: a new project's for CPUs.
 const USED_UP_LIMIT: i64 = 24;
 
+/// The regional quotas whose use is counted, apart from those of a series or a GPU.
 const COUNTED: [&str; 7] = [
     "CPUS",
     "DISKS_TOTAL_GB",
@@ -20,13 +21,15 @@ const COUNTED: [&str; 7] = [
     "SSD_TOTAL_GB",
 ];
 
-/// Whether the use of a regional quota is counted. Each series and each GPU has a metric of its own.
+/// Whether the use of a regional quota is counted. Each series and each GPU has a metric of its
+/// own.
 pub fn is_counted(metric: &str) -> bool {
     COUNTED.contains(&metric)
         || metric.ends_with("_CPUS")
         || (metric.starts_with("NVIDIA_") && metric.ends_with("_GPUS"))
 }
 
+/// So much of one thing that can run short.
 struct Need {
     of: Scarce,
     /// As [`Shortage::name`] has it.
@@ -36,18 +39,130 @@ struct Need {
     subnetwork: String,
 }
 
+/// The running total in the index that a need adds to.
+struct Counter {
+    scope: String,
+    name: String,
+}
+
+impl Counter {
+    fn tag(&self) -> Tag<'_> {
+        Tag::Counts(&self.scope, &self.name)
+    }
+}
+
 impl Need {
-    fn counter(&self, holder: &str) -> (String, String) {
+    /// Capacity is counted by zone, and all else by region. `holder` is the instance or the disk.
+    fn counter(&self, holder: &str) -> Counter {
+        let scope = match self.of {
+            Scarce::Capacity => holder.scope().into(),
+            _ => region(holder),
+        };
+        let name = match self.of {
+            Scarce::Capacity | Scarce::Quota => self.name.clone(),
+            Scarce::Addresses | Scarce::Aliases => format!("addresses of {}", self.name),
+        };
+        Counter { scope, name }
+    }
+
+    /// The error for a need that a shortage does not leave room for.
+    fn refusal(&self, holder: &str, limit: Option<i64>) -> ApiError {
         match self.of {
-            Scarce::Capacity => (holder.scope().into(), self.name.clone()),
-            Scarce::Quota => (region(holder), self.name.clone()),
-            Scarce::Addresses | Scarce::Aliases => {
-                (region(holder), format!("addresses of {}", self.name))
+            Scarce::Capacity => out_of_stock(holder.scope()),
+            Scarce::Quota => {
+                let limit = limit.unwrap_or(USED_UP_LIMIT);
+                quota_exceeded(&self.name, holder.location(), limit, self.amount)
+            }
+            Scarce::Addresses => out_of_addresses(&self.subnetwork),
+            Scarce::Aliases => {
+                out_of_addresses(&format!("{}-{}", self.subnetwork, self.name.leaf()))
             }
         }
     }
 }
 
+/// The needs of one resource, with those for the same thing added up.
+#[derive(Default)]
+struct Needs(Vec<Need>);
+
+impl Needs {
+    fn add(&mut self, of: Scarce, name: &str, amount: i64, subnetwork: &str) {
+        match self
+            .0
+            .iter_mut()
+            .find(|need| need.of == of && need.name == name)
+        {
+            Some(need) => need.amount = need.amount.saturating_add(amount),
+            None => self.0.push(Need {
+                of,
+                name: name.into(),
+                amount,
+                subnetwork: subnetwork.into(),
+            }),
+        }
+    }
+
+    fn add_quota(&mut self, metric: &str, amount: i64) {
+        self.add(Scarce::Quota, metric, amount, "");
+    }
+
+    fn add_disk(&mut self, disk: &Value) {
+        let size = disk.int("sizeGb").unwrap_or_default();
+        match disk.text("type").leaf() {
+            "pd-standard" => self.add_quota("DISKS_TOTAL_GB", size),
+            "pd-balanced" | "pd-ssd" => self.add_quota("SSD_TOTAL_GB", size),
+            _ => {}
+        }
+    }
+
+    fn add_interfaces(&mut self, instance: &Value) {
+        for nic in instance.list("networkInterfaces") {
+            let subnetwork = nic.text("subnetwork").relative();
+            self.add(Scarce::Addresses, subnetwork.leaf(), 1, subnetwork);
+            for alias in nic.list("aliasIpRanges") {
+                if let Some(range) = alias.given("subnetworkRangeName") {
+                    let name = format!("{}/{range}", subnetwork.leaf());
+                    self.add(Scarce::Aliases, &name, 1, subnetwork);
+                }
+            }
+            if is_live(instance) && !nic.list("accessConfigs").is_empty() {
+                self.add_quota("IN_USE_ADDRESSES", 1);
+            }
+        }
+    }
+
+    /// Adds what an instance takes only while it has a machine.
+    fn add_machine(&mut self, catalogue: &Catalogue, instance: &Value) {
+        let machine = instance.text("machineType").leaf();
+        let cpus = catalogue
+            .machine("", machine)
+            .map_or(0, |machine| machine.cpus.into());
+        self.add_quota("CPUS", cpus);
+        let series = machine.split('-').next().unwrap_or_default();
+        if !["custom", "e2", "f1", "g1", "n1"].contains(&series) {
+            self.add_quota(&format!("{}_CPUS", series.to_uppercase()), cpus);
+        }
+        if instance.flag("scheduling.preemptible") {
+            self.add_quota("PREEMPTIBLE_CPUS", cpus);
+        }
+        for card in instance.list("guestAccelerators") {
+            let metric = gpu_metric(card.text("acceleratorType").leaf());
+            self.add_quota(&metric, card.int("acceleratorCount").unwrap_or(1));
+        }
+        for disk in instance.list("disks") {
+            if disk.text("type") == "SCRATCH" {
+                let size = disk.int("diskSizeGb").unwrap_or_default();
+                self.add_quota("LOCAL_SSD_TOTAL_GB", size);
+            }
+        }
+        // A reserved machine is the project's already.
+        if !instance.has(CONSUMED) {
+            self.add(Scarce::Capacity, machine, 1, "");
+        }
+    }
+}
+
+/// The relative name of the region that a resource is in.
 fn region(name: &str) -> String {
     ["projects/", name.project(), "/regions/", name.region()].concat()
 }
@@ -69,101 +184,27 @@ fn gpu_metric(accelerator: &str) -> String {
 }
 
 fn needs(catalogue: &Catalogue, name: &str, document: &Value) -> Vec<Need> {
-    let mut all: Vec<Need> = Vec::new();
-    let mut add = |of, name: &str, amount: i64, subnetwork: &str| match all
-        .iter_mut()
-        .find(|need| need.of == of && need.name == name)
-    {
-        Some(need) => need.amount = need.amount.saturating_add(amount),
-        None => all.push(Need {
-            of,
-            name: name.into(),
-            amount,
-            subnetwork: subnetwork.into(),
-        }),
-    };
+    let mut needs = Needs::default();
     if name.collection() == "disks" {
-        let size = document.int("sizeGb").unwrap_or_default();
-        match document.text("type").leaf() {
-            "pd-standard" => add(Scarce::Quota, "DISKS_TOTAL_GB", size, ""),
-            "pd-balanced" | "pd-ssd" => add(Scarce::Quota, "SSD_TOTAL_GB", size, ""),
-            _ => {}
-        }
-        return all;
-    }
-    add(Scarce::Quota, "INSTANCES", 1, "");
-    for nic in document.list("networkInterfaces") {
-        let subnetwork = nic.text("subnetwork").relative();
-        add(Scarce::Addresses, subnetwork.leaf(), 1, subnetwork);
-        for range in nic
-            .list("aliasIpRanges")
-            .iter()
-            .filter_map(|alias| alias.given("subnetworkRangeName"))
-        {
-            add(
-                Scarce::Aliases,
-                &format!("{}/{range}", subnetwork.leaf()),
-                1,
-                subnetwork,
-            );
-        }
-        if is_live(document) && !nic.list("accessConfigs").is_empty() {
-            add(Scarce::Quota, "IN_USE_ADDRESSES", 1, "");
+        needs.add_disk(document);
+    } else {
+        needs.add_quota("INSTANCES", 1);
+        needs.add_interfaces(document);
+        if is_live(document) {
+            needs.add_machine(catalogue, document);
         }
     }
-    if !is_live(document) {
-        return all;
-    }
-    let machine = document.text("machineType").leaf();
-    let cpus = catalogue
-        .machine("", machine)
-        .map_or(0, |machine| machine.cpus.into());
-    add(Scarce::Quota, "CPUS", cpus, "");
-    let series = machine.split('-').next().unwrap_or_default();
-    if !["custom", "e2", "f1", "g1", "n1"].contains(&series) {
-        add(
-            Scarce::Quota,
-            &format!("{}_CPUS", series.to_uppercase()),
-            cpus,
-            "",
-        );
-    }
-    if document.flag("scheduling.preemptible") {
-        add(Scarce::Quota, "PREEMPTIBLE_CPUS", cpus, "");
-    }
-    for card in document.list("guestAccelerators") {
-        add(
-            Scarce::Quota,
-            &gpu_metric(card.text("acceleratorType").leaf()),
-            card.int("acceleratorCount").unwrap_or(1),
-            "",
-        );
-    }
-    for disk in document
-        .list("disks")
-        .iter()
-        .filter(|disk| disk.text("type") == "SCRATCH")
-    {
-        add(
-            Scarce::Quota,
-            "LOCAL_SSD_TOTAL_GB",
-            disk.int("diskSizeGb").unwrap_or_default(),
-            "",
-        );
-    }
-    // A reserved machine is the project's already.
-    if !document.has(CONSUMED) {
-        add(Scarce::Capacity, machine, 1, "");
-    }
-    all
+    needs.0
 }
 
+/// Adds what an instance or a disk takes to the running totals.
 pub fn index(catalogue: &Catalogue, name: &str, document: &Value, marks: &mut Vec<Mark>) {
     for need in needs(catalogue, name, document) {
-        let (scope, counter) = need.counter(name);
-        marks.push(Tag::Counts(&scope, &counter).add(need.amount));
+        marks.push(need.counter(name).tag().add(need.amount));
     }
-    if let Some(reservation) = document.given(CONSUMED).filter(|_| is_live(document)) {
+    if is_live(document)
+        && let Some(reservation) = document.given(CONSUMED)
+    {
         marks.push(Tag::Counts(reservation, "inUse").add(1));
     }
 }
@@ -188,10 +229,25 @@ pub(super) fn admit(tx: &mut Tx, name: &str, document: &Value, old: Option<&Valu
     if wanted.is_empty() {
         return Ok(());
     }
-    for need in wanted.iter().filter(|need| need.of == Scarce::Quota) {
-        let used = || tx.total(Tag::Counts(&region(name), &need.name));
-        if let Some(limit) =
-            quotas::strict_limit(tx, name.region(), &need.name).filter(|limit| used() > *limit)
+    check_strict_quotas(tx, name, &wanted)?;
+    let refusal = |shortage: &Shortage, at_start: &Totals| {
+        refusal_under(tx, name, &wanted, shortage, at_start)
+    };
+    let Some((cause, error)) = tx.availability.obstacle(tx, name, &refusal) else {
+        return Ok(());
+    };
+    if !tx.obstacles.contains(&cause) {
+        tx.obstacles.push(cause);
+    }
+    Err(error)
+}
+
+/// Refuses what goes beyond a new project's quotas, under `--strict`.
+fn check_strict_quotas(tx: &Tx, name: &str, wanted: &[Need]) -> Result<()> {
+    for need in wanted {
+        if need.of == Scarce::Quota
+            && let Some(limit) = quotas::strict_limit(tx, name.region(), &need.name)
+            && tx.total(need.counter(name).tag()) > limit
         {
             return Err(quota_exceeded(
                 &need.name,
@@ -201,52 +257,43 @@ pub(super) fn admit(tx: &mut Tx, name: &str, document: &Value, old: Option<&Valu
             ));
         }
     }
-    let bites = |shortage: &Shortage, at_start: &Totals| {
-        if !shortage.location.matches(name.location()) && !shortage.location.matches(name.region())
-        {
-            return None;
-        }
-        let metric = shortage.name.as_str();
-        if shortage.of == Scarce::Quota && !is_counted(metric) && name.collection() == "instances" {
-            return Some(quota_exceeded(metric, name.region(), USED_UP_LIMIT, 1));
-        }
-        wanted
-            .iter()
-            .filter(|need| need.of == shortage.of && shortage.name.matches(&need.name))
-            .find_map(|need| {
-                let (scope, counter) = need.counter(name);
-                let limit = limit(shortage, at_start, &Tag::Counts(&scope, &counter));
-                if limit.is_some_and(|limit| tx.total(Tag::Counts(&scope, &counter)) <= limit) {
-                    return None;
-                }
-                Some(match need.of {
-                    Scarce::Capacity => out_of_stock(name.scope()),
-                    Scarce::Quota => quota_exceeded(
-                        &need.name,
-                        name.location(),
-                        limit.unwrap_or(USED_UP_LIMIT),
-                        need.amount,
-                    ),
-                    Scarce::Addresses => out_of_addresses(&need.subnetwork),
-                    Scarce::Aliases => {
-                        out_of_addresses(&format!("{}-{}", need.subnetwork, need.name.leaf()))
-                    }
-                })
-            })
-    };
-    let Some((cause, error)) = tx.availability.obstacle(tx, name, &bites) else {
-        return Ok(());
-    };
-    if !tx.obstacles.contains(&cause) {
-        tx.obstacles.push(cause);
+    Ok(())
+}
+
+/// The error that one shortage gives the resource `name`, if it gives any. The totals include the
+/// resource already.
+fn refusal_under(
+    tx: &Tx,
+    name: &str,
+    wanted: &[Need],
+    shortage: &Shortage,
+    at_start: &Totals,
+) -> Option<ApiError> {
+    if !shortage.location.matches(name.location()) && !shortage.location.matches(name.region()) {
+        return None;
     }
-    Err(error)
+    // A quota whose use is not counted is taken to be one that every instance needs.
+    let metric = shortage.name.as_str();
+    if shortage.of == Scarce::Quota && !is_counted(metric) && name.collection() == "instances" {
+        return Some(quota_exceeded(metric, name.region(), USED_UP_LIMIT, 1));
+    }
+    for need in wanted {
+        if need.of != shortage.of || !shortage.name.matches(&need.name) {
+            continue;
+        }
+        let counter = need.counter(name);
+        let limit = limit(shortage, at_start, &counter.tag());
+        if limit.is_none_or(|limit| tx.total(counter.tag()) > limit) {
+            return Some(need.refusal(name, limit));
+        }
+    }
+    None
 }
 
 fn out_of_stock(zone: &str) -> ApiError {
     let message = format!(
-        "The zone '{zone}' does not have enough resources available to fulfill the request.  Try a different zone, or \
-         try again later."
+        "The zone '{zone}' does not have enough resources available to fulfill the request.  \
+         Try a different zone, or try again later."
     );
     ApiError::new(503, message)
         .because("zoneResourcePoolExhausted")

@@ -12,6 +12,7 @@ use std::net::Ipv6Addr;
 
 pub(super) struct Networks;
 
+/// Where Google takes a network's internal IPv6 range from.
 const ULA_RANGE: Ipv6Net = Ipv6Net::new_assert(Ipv6Addr::new(0xfd20, 0, 0, 0, 0, 0, 0, 0), 20);
 
 /// The link to a project's `default` network.
@@ -29,10 +30,8 @@ impl Kind for Networks {
         network.fill("autoCreateSubnetworks", true);
 
         if network.flag("enableUlaInternalIpv6") {
-            network.fill(
-                "internalIpv6Range",
-                format!("{}/48", subnetworks::draw_ipv6(tx, ULA_RANGE, 48)),
-            );
+            let start = subnetworks::draw_ipv6(tx, ULA_RANGE, 48);
+            network.fill("internalIpv6Range", format!("{start}/48"));
         }
 
         Ok(())
@@ -72,18 +71,13 @@ impl Kind for Networks {
             policies.find(|policy| policy.location().is_empty()),
         );
         for peering in network.items_mut("peerings") {
-            let peer = engine::find(tx, peering.text("network").relative());
-            let is_back = |theirs: &Value| theirs.text("network").relative() == name;
-            let mutual = peer.is_some_and(|peer| peer.list("peerings").iter().any(is_back));
-            peering.put("state", if mutual { "ACTIVE" } else { "INACTIVE" });
-            peering.put(
-                "stateDetails",
-                if mutual {
-                    "Connected."
-                } else {
-                    "Waiting for peer network to connect."
-                },
-            );
+            if has_peering(tx, peering.text("network").relative(), name) {
+                peering.put("state", "ACTIVE");
+                peering.put("stateDetails", "Connected.");
+            } else {
+                peering.put("state", "INACTIVE");
+                peering.put("stateDetails", "Waiting for peer network to connect.");
+            }
         }
     }
 
@@ -102,6 +96,15 @@ impl Kind for Networks {
     }
 }
 
+/// Whether the network `from` exists and has a peering to the network `to`.
+fn has_peering(tx: &Tx, from: &str, to: &str) -> bool {
+    let network = engine::find(tx, from).unwrap_or_default();
+    let mut peerings = network.list("peerings").iter();
+    peerings.any(|peering| peering.text("network").relative() == to)
+}
+
+/// The automatic subnetworks become ordinary ones, which can be deleted and do not go with the
+/// network.
 fn switch_to_custom_mode(tx: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
     if !network.flag("autoCreateSubnetworks") {
         return Err(ApiError::bad_request(format!(
@@ -110,20 +113,18 @@ fn switch_to_custom_mode(tx: &mut Tx, call: &Call, network: &mut Value) -> Resul
         )));
     }
     network.put("autoCreateSubnetworks", false);
-    engine::users(tx, &call.resource, "subnetworks")
-        .iter()
-        .for_each(|subnetwork| tx.set_owner(subnetwork, None));
+    for subnetwork in engine::users(tx, &call.resource, "subnetworks") {
+        tx.set_owner(&subnetwork, None);
+    }
     Ok(())
 }
 
 fn add_peering(tx: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
     let mut peering = json!({"name": call.body.at("name"), "network": call.body.at("peerNetwork")});
-    json_patch::merge(
-        &mut peering,
-        Some(call.body.at("networkPeering"))
-            .filter(|v| v.is_object())
-            .unwrap_or(&json!({})),
-    );
+    let given = call.body.at("networkPeering");
+    if given.is_object() {
+        json_patch::merge(&mut peering, given);
+    }
     rules::check_name("networkPeering.name", peering.text("name"))?;
     let peer = references::require(
         &call.resource,
@@ -145,8 +146,7 @@ fn add_peering(tx: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
             "A network cannot be peered with itself.",
         ));
     }
-    let peered_back = |theirs: &Value| theirs.text("network").relative() == call.resource;
-    if engine::find(tx, &peer).is_some_and(|peer| peer.list("peerings").iter().any(peered_back)) {
+    if has_peering(tx, &peer, &call.resource) {
         check_no_overlap(tx, &call.resource, &peer)?;
     }
     peering.fill_defaults(&json!({
@@ -167,7 +167,8 @@ fn check_no_overlap(tx: &Tx, network: &str, peer: &str) -> Result<()> {
     for (own, _) in ranges::all_in(tx, network) {
         if let Some((other, _)) = ranges::conflict(tx, peer, own, "") {
             let message = format!(
-                "An IP range in the peer network ({other}) overlaps with an IP range in the local network ({own})."
+                "An IP range in the peer network ({other}) overlaps with an IP range in the \
+                 local network ({own})."
             );
             return Err(ApiError::bad_request(message));
         }
@@ -177,27 +178,32 @@ fn check_no_overlap(tx: &Tx, network: &str, peer: &str) -> Result<()> {
 
 /// The subnetwork routes that an active peering exchanges.
 fn list_peering_routes(tx: &mut Tx, call: &Call, network: Value) -> Result<Value> {
-    let (name, imported) = (
-        call.query.text("peeringName"),
-        call.query.text("direction") == "INCOMING",
-    );
+    let name = call.query.text("peeringName");
+    let imported = call.query.text("direction") == "INCOMING";
     let peering = network
         .list("peerings")
         .iter()
         .find(|peering| peering.text("name") == name);
     let peering = peering.ok_or_else(|| no_such_peering(name))?;
-    let ranges = ranges::all_in(
-        tx,
-        if imported {
-            peering.text("network").relative()
-        } else {
-            &call.resource
-        },
-    );
-    let routes = ranges.iter().filter(|_| peering.text("state") == "ACTIVE").map(|(range, subnetwork)| {
-        json!({"destRange": range, "imported": imported, "nextHopRegion": subnetwork.location(), "priority": 0, "type": "SUBNET_PEERING_ROUTE"})
-    });
-    lists::page_of(call, "items", routes.collect())
+    let exporter = if imported {
+        peering.text("network").relative()
+    } else {
+        &call.resource
+    };
+    let ranges = ranges::all_in(tx, exporter);
+    let mut routes = Vec::new();
+    if peering.text("state") == "ACTIVE" {
+        for (range, subnetwork) in ranges {
+            routes.push(json!({
+                "destRange": range,
+                "imported": imported,
+                "nextHopRegion": subnetwork.location(),
+                "priority": 0,
+                "type": "SUBNET_PEERING_ROUTE",
+            }));
+        }
+    }
+    lists::page_of(call, "items", routes)
 }
 
 fn no_such_peering(name: &str) -> ApiError {
@@ -212,10 +218,8 @@ fn update_peering(_: &mut Tx, call: &Call, network: &mut Value) -> Result<()> {
         .items_mut("peerings")
         .iter_mut()
         .find(|peering| peering.text("name") == name);
-    json_patch::merge(
-        peering.ok_or_else(|| no_such_peering(name))?,
-        call.body.at("networkPeering"),
-    );
+    let peering = peering.ok_or_else(|| no_such_peering(name))?;
+    json_patch::merge(peering, call.body.at("networkPeering"));
     Ok(())
 }
 

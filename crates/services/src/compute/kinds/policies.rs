@@ -1,4 +1,5 @@
-//! Firewall, security and network policies, of a project or of an organization: their rules and their associations.
+//! Firewall, security and network policies, of a project or of an organization: their rules and
+//! their associations.
 
 use super::Kind;
 use crate::compute::verbs::{Verb, Verbs};
@@ -12,8 +13,9 @@ pub(super) struct NetworkPolicies;
 
 const LOWEST_PRIORITY: i64 = i32::MAX as i64;
 
-/// What a field in a patch removes from a security policy's rule, with no mask. The provider's security policy
-/// resources rely on the first and the last; the second follows, since a rule has one kind of match.
+/// What a field in a patch removes from a security policy's rule, with no mask. The provider's
+/// security policy resources rely on the first and the last; the second follows, since a rule has
+/// one kind of match.
 const DISPLACES: [(&str, &[&str]); 3] = [
     ("match.expr", &["match.config", "match.versionedExpr"]),
     ("match.config", &["match.expr", "match.exprOptions"]),
@@ -30,11 +32,8 @@ impl Kind for Policies {
     ) -> Result<()> {
         if old.is_none() {
             for rule in default_rules(name, policy) {
-                if !policy
-                    .list("rules")
-                    .iter()
-                    .any(|given| given.at("priority") == rule.at("priority"))
-                {
+                let mut given = policy.list("rules").iter();
+                if !given.any(|given| given.at("priority") == rule.at("priority")) {
                     policy.push("rules", rule);
                 }
             }
@@ -110,11 +109,13 @@ impl Kind for NetworkPolicies {
 }
 
 fn check_unassociated(name: &str, policy: &Value) -> Result<()> {
-    policy.list("associations").first().map_or(Ok(()), |used| {
-        Err(ApiError::in_use(name, target(used).relative()))
-    })
+    match policy.list("associations").first() {
+        Some(association) => Err(ApiError::in_use(name, target(association).relative())),
+        None => Ok(()),
+    }
 }
 
+/// Sets `ruleTupleCount` on each rule of the list `rules`, and their sum on the policy.
 fn count_tuples(policy: &mut Value, rules: &str) {
     let mut total = 0;
     for rule in policy.items_mut(rules) {
@@ -137,43 +138,42 @@ fn count_tuples(policy: &mut Value, rules: &str) {
 /// The rules that a new policy ends in, which let all traffic pass.
 fn default_rules(name: &str, policy: &Value) -> Vec<Value> {
     if name.collection() == "securityPolicies" {
-        let anywhere = json!({"config": {"srcIpRanges": ["*"]}, "versionedExpr": "SRC_IPS_V1"});
-        let field = if policy.text("type") == "CLOUD_ARMOR_NETWORK" {
-            "networkMatch"
-        } else {
-            "match"
-        };
-        let matcher = if field == "match" {
-            anywhere
-        } else {
-            json!({})
-        };
-        return vec![
-            json!({"action": "allow", "description": "default rule", "priority": LOWEST_PRIORITY, field: matcher}),
-        ];
+        return vec![default_security_rule(policy)];
     }
-    let ends = [
-        ("INGRESS", "0.0.0.0/0"),
-        ("EGRESS", "0.0.0.0/0"),
-        ("INGRESS", "::/0"),
-        ("EGRESS", "::/0"),
-    ];
-    let rule = |((direction, range), above): ((&str, &str), i64)| {
-        let ranges = if direction == "INGRESS" {
-            "srcIpRanges"
-        } else {
-            "destIpRanges"
-        };
-        json!({
-            "action": "goto_next",
-            "description": format!("default {} rule", direction.to_lowercase()),
-            "direction": direction,
-            "enableLogging": false,
-            "match": {ranges: [range], "layer4Configs": [{"ipProtocol": "all"}]},
-            "priority": LOWEST_PRIORITY - above,
-        })
+    vec![
+        default_firewall_rule("INGRESS", "0.0.0.0/0", LOWEST_PRIORITY),
+        default_firewall_rule("EGRESS", "0.0.0.0/0", LOWEST_PRIORITY - 1),
+        default_firewall_rule("INGRESS", "::/0", LOWEST_PRIORITY - 2),
+        default_firewall_rule("EGRESS", "::/0", LOWEST_PRIORITY - 3),
+    ]
+}
+
+fn default_security_rule(policy: &Value) -> Value {
+    let mut rule =
+        json!({"action": "allow", "description": "default rule", "priority": LOWEST_PRIORITY});
+    if policy.text("type") == "CLOUD_ARMOR_NETWORK" {
+        rule.put("networkMatch", json!({}));
+    } else {
+        let anywhere = json!({"config": {"srcIpRanges": ["*"]}, "versionedExpr": "SRC_IPS_V1"});
+        rule.put("match", anywhere);
+    }
+    rule
+}
+
+fn default_firewall_rule(direction: &str, range: &str, priority: i64) -> Value {
+    let ranges = if direction == "INGRESS" {
+        "srcIpRanges"
+    } else {
+        "destIpRanges"
     };
-    ends.into_iter().zip(0..).map(rule).collect()
+    json!({
+        "action": "goto_next",
+        "description": format!("default {} rule", direction.to_lowercase()),
+        "direction": direction,
+        "enableLogging": false,
+        "match": {ranges: [range], "layer4Configs": [{"ipProtocol": "all"}]},
+        "priority": priority,
+    })
 }
 
 /// An organization's policy is named by its id, and goes by a short name.
@@ -233,26 +233,33 @@ fn list(tx: &mut Tx, call: &Call) -> Result<Reply> {
     lists::page_of(call, "items", children.collect()).map(Reply::json)
 }
 
-/// The list that a verb works on, and the field that tells its entries apart.
-fn part(call: &Call) -> (&'static str, &'static str) {
+/// The list of a policy that a verb works on.
+fn list_field(call: &Call) -> &'static str {
     match call.action() {
-        action if action.ends_with("Association") => ("associations", "name"),
-        action if action.ends_with("MirroringRule") => ("packetMirroringRules", "priority"),
-        action if action.ends_with("ClassificationRule") => {
-            ("trafficClassificationRules", "priority")
-        }
-        _ => ("rules", "priority"),
+        action if action.ends_with("Association") => "associations",
+        action if action.ends_with("MirroringRule") => "packetMirroringRules",
+        action if action.ends_with("ClassificationRule") => "trafficClassificationRules",
+        _ => "rules",
     }
 }
 
-fn position(call: &Call, policy: &Value) -> Result<usize> {
-    let (list, key) = part(call);
-    let wanted = if call.query.has(key) {
-        &call.query
-    } else {
-        &call.body
+/// The field that tells the entries of that list apart.
+fn key_field(call: &Call) -> &'static str {
+    match list_field(call) {
+        "associations" => "name",
+        _ => "priority",
     }
-    .at(key);
+}
+
+/// Where the rule or association that a call names is in its list.
+fn position(call: &Call, policy: &Value) -> Result<usize> {
+    let list = list_field(call);
+    let key = key_field(call);
+    let wanted = if call.query.has(key) {
+        call.query.at(key)
+    } else {
+        call.body.at(key)
+    };
     let found = policy
         .list(list)
         .iter()
@@ -267,51 +274,49 @@ fn position(call: &Call, policy: &Value) -> Result<usize> {
 }
 
 fn get(_: &mut Tx, call: &Call, policy: Value) -> Result<Value> {
-    Ok(policy.at(part(call).0)[position(call, &policy)?].clone())
+    let at = position(call, &policy)?;
+    Ok(policy[list_field(call)][at].clone())
 }
 
+/// Adds a rule. One without a priority gets the first free one from `minPriority` to `maxPriority`.
 fn add(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let mut rule = standard::settable(call);
-    if let Some((least, greatest)) = call
-        .query
-        .int("minPriority")
-        .zip(call.query.int("maxPriority"))
+    if let Some(least) = call.query.int("minPriority")
+        && let Some(greatest) = call.query.int("maxPriority")
     {
         let taken = |priority: &i64| {
             policy
-                .list(part(call).0)
+                .list(list_field(call))
                 .iter()
                 .any(|rule| rule.int("priority") == Some(*priority))
         };
-        rule.fill(
-            "priority",
-            (least..=greatest)
-                .find(|priority| !taken(priority))
-                .unwrap_or(least),
-        );
+        let free = (least..=greatest).find(|priority| !taken(priority));
+        rule.fill("priority", free.unwrap_or(least));
     }
     rule.fill("priority", 0);
-    policy.push(part(call).0, rule);
+    policy.push(list_field(call), rule);
     Ok(())
 }
 
 fn patch(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
     let at = position(call, policy)?;
-    let entry = &mut policy.items_mut(part(call).0)[at];
+    let entry = &mut policy.items_mut(list_field(call))[at];
     if call.resource.collection() == "securityPolicies" {
-        let displaced = DISPLACES
-            .into_iter()
-            .filter(|(given, _)| call.body.has(given));
-        displaced
-            .flat_map(|(_, fields)| fields)
-            .for_each(|field| drop(entry.pull(field)));
+        for (given, displaced) in DISPLACES {
+            if call.body.has(given) {
+                for field in displaced {
+                    entry.pull(field);
+                }
+            }
+        }
     }
     standard::merge(call, entry);
     Ok(())
 }
 
 fn remove(_: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
-    let (list, key) = part(call);
+    let list = list_field(call);
+    let key = key_field(call);
     let entry = policy.at(list)[position(call, policy)?].clone();
     if entry.int(key) == Some(LOWEST_PRIORITY) {
         return Err(ApiError::invalid(
@@ -365,7 +370,7 @@ fn add_association(tx: &mut Tx, call: &Call, policy: &mut Value) -> Result<()> {
             ));
         }
         engine::amend(tx, holder.text("selfLink").relative(), |holder| {
-            _ = holder.discard("associations", clashes)
+            holder.discard("associations", clashes);
         })?;
         policy.discard("associations", clashes);
     }
@@ -390,11 +395,9 @@ fn list_associations(tx: &mut Tx, call: &Call) -> Result<Reply> {
         .flat_map(|policy| policy.list("associations").to_vec());
     let mut reply = lists::envelope(call).into_value();
     let wanted = call.query.text("targetResource");
-    reply.put(
-        "associations",
-        associations
-            .filter(|found| target(found) == wanted)
-            .collect::<Vec<_>>(),
-    );
+    let associations: Vec<_> = associations
+        .filter(|association| target(association) == wanted)
+        .collect();
+    reply.put("associations", associations);
     Ok(Reply::json(reply))
 }

@@ -1,4 +1,5 @@
-//! Preview features, which every project has from the start. Turning one on is recorded, and changes nothing else.
+//! Preview features, which every project has from the start. Turning one on is recorded, and
+//! changes nothing else.
 
 use super::Kind;
 use crate::compute::verbs::{Verb, Verbs};
@@ -25,6 +26,7 @@ impl Kind for PreviewFeatures {
     }
 }
 
+/// The feature as it was last set, or as a project starts with it.
 fn read(tx: &Tx, name: &str) -> Result<Value> {
     if name.leaf() != ONLY {
         return Err(ApiError::not_found(name));
@@ -35,12 +37,8 @@ fn read(tx: &Tx, name: &str) -> Result<Value> {
 }
 
 fn list(tx: &mut Tx, call: &Call) -> Result<Reply> {
-    lists::page_of(
-        call,
-        "items",
-        vec![read(tx, &format!("{}/{ONLY}", call.resource))?],
-    )
-    .map(Reply::json)
+    let feature = read(tx, &format!("{}/{ONLY}", call.resource))?;
+    lists::page_of(call, "items", vec![feature]).map(Reply::json)
 }
 
 fn update(tx: &mut Tx, call: &Call) -> Result<Reply> {

@@ -38,18 +38,15 @@ impl Kind for Projects {
             ("getXpnResources", Verb::Read(shared_vpc::resources)),
             ("setUsageExportBucket", Verb::Set("usageExportLocation")),
             ("setCloudArmorTier", Verb::Copy(&["cloudArmorTier"])),
-            (
-                "setDefaultNetworkTier",
-                Verb::Edit(|_, call, project| {
-                    project.put(
-                        "defaultNetworkTier",
-                        call.body.given("networkTier").unwrap_or("PREMIUM"),
-                    );
-                    Ok(())
-                }),
-            ),
+            ("setDefaultNetworkTier", Verb::Edit(set_network_tier)),
         ]
     }
+}
+
+fn set_network_tier(_: &mut Tx, call: &Call, project: &mut Value) -> Result<()> {
+    let tier = call.body.given("networkTier").unwrap_or("PREMIUM");
+    project.put("defaultNetworkTier", tier);
+    Ok(())
 }
 
 /// Replaces the metadata at `field` with the call's body.
@@ -86,12 +83,12 @@ pub fn seed(tx: &mut Tx) -> Result<()> {
     engine::save(tx, &name, &mut project);
     let network =
         json!({"autoCreateSubnetworks": true, "description": "Default network for the project"});
-    engine::create(
-        tx,
-        &format!("{name}/global/networks/default"),
-        network,
-        None,
-    )?;
+    let network_name = format!("{name}/global/networks/default");
+    engine::create(tx, &network_name, network, None)?;
+    create_default_firewalls(tx, &name)
+}
+
+fn create_default_firewalls(tx: &mut Tx, project: &str) -> Result<()> {
     let port = |protocol: &str, port: &str| json!({"IPProtocol": protocol, "ports": [port]});
     let icmp = json!({"IPProtocol": "icmp"});
     for (rule, from, allowed) in [
@@ -105,12 +102,8 @@ pub fn seed(tx: &mut Tx) -> Result<()> {
         ("ssh", "0.0.0.0/0", json!([port("tcp", "22")])),
     ] {
         let firewall = json!({"allowed": allowed, "priority": 65534, "sourceRanges": [from]});
-        engine::create(
-            tx,
-            &format!("{name}/global/firewalls/default-allow-{rule}"),
-            firewall,
-            None,
-        )?;
+        let name = format!("{project}/global/firewalls/default-allow-{rule}");
+        engine::create(tx, &name, firewall, None)?;
     }
     Ok(())
 }

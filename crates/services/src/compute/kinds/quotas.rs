@@ -1,13 +1,15 @@
-//! The quotas of a project and of its regions. Their use is counted, and only a shortage or `--strict` enforces one.
+//! The quotas of a project and of its regions. Their use is counted, and only a shortage or
+//! `--strict` enforces one.
 
 use super::{Kind, needs};
 use crate::core::Tx;
-use crate::core::availability::Scarce;
+use crate::core::availability::{Scarce, Shortage};
 use fauxzone_model::spec::Document;
 use fauxzone_model::world::{Glob, Mark, Name, Tag};
 use serde_json::{Value, json};
 
-/// Each metric, its limit, and the collection whose global and regional resources count against it, if one does.
+/// Each metric, its limit, and the collection whose global and regional resources count against it,
+/// if one does.
 const QUOTAS: [(&str, u32, &str); 46] = [
     ("BACKEND_BUCKETS", 30, "backendBuckets"),
     ("BACKEND_SERVICES", 150, "backendServices"),
@@ -57,15 +59,21 @@ const QUOTAS: [(&str, u32, &str); 46] = [
     ("XPN_SERVICE_PROJECTS", 1000, ""),
 ];
 
+/// Counts a global or regional resource towards its project's quota.
 pub fn index(name: &str, marks: &mut Vec<Mark>) {
     if matches!(name.part(2), "global" | "regions") {
         marks.push(Tag::Counts(&format!("projects/{}", name.project()), name.collection()).add(1));
     }
 }
 
+/// The `quotas` of the project with this relative name.
 pub(super) fn of(tx: &Tx, project: &str) -> Vec<Value> {
-    let usage = |collection| tx.total(Tag::Counts(project, collection));
-    QUOTAS.map(|(metric, limit, counted)| json!({"metric": metric, "limit": limit, "usage": usage(counted)})).into()
+    let mut quotas = Vec::new();
+    for (metric, limit, collection) in QUOTAS {
+        let usage = tx.total(Tag::Counts(project, collection));
+        quotas.push(json!({"metric": metric, "limit": limit, "usage": usage}));
+    }
+    quotas
 }
 
 /// The regional metrics that are shown, with a limit that is far above a new project's.
@@ -92,7 +100,8 @@ const REGIONAL: [(&str, i64); 20] = [
     ("T2D_CPUS", 3000),
 ];
 
-/// A new project's regional limits, from memory: Google publishes none, and they vary with the account.
+/// A new project's regional limits, from memory: Google publishes none, and they vary with the
+/// account.
 const NEW_PROJECT: [(&str, i64); 6] = [
     ("*CPUS", 24),
     ("DISKS_TOTAL_GB", 4096),
@@ -104,16 +113,24 @@ const NEW_PROJECT: [(&str, i64); 6] = [
 
 /// The limit that `--strict` sets on a regional metric, unless a shortage sets another.
 pub(super) fn strict_limit(tx: &Tx, region: &str, metric: &str) -> Option<i64> {
+    if !tx.world.is_strict {
+        return None;
+    }
     let (_, limit) = NEW_PROJECT
         .iter()
-        .find(|(name, _)| tx.world.is_strict && Glob::matches_text(name, metric))?;
+        .find(|(name, _)| Glob::matches_text(name, metric))?;
     let mut is_replaced = false;
     tx.availability.each_shortage(tx, &mut |shortage, _| {
-        is_replaced |= shortage.of == Scarce::Quota
-            && shortage.name.matches(metric)
-            && shortage.location.matches(region);
+        is_replaced |= is_about(shortage, region, metric);
     });
     if is_replaced { None } else { Some(*limit) }
+}
+
+/// Whether a shortage limits this quota in this region.
+fn is_about(shortage: &Shortage, region: &str, metric: &str) -> bool {
+    shortage.of == Scarce::Quota
+        && shortage.name.matches(metric)
+        && shortage.location.matches(region)
 }
 
 pub(super) struct Regions;
@@ -126,20 +143,24 @@ impl Kind for Regions {
 
 /// The quotas of the region with this relative name.
 pub fn regional(tx: &Tx, name: &str) -> Value {
-    let describe = |(metric, usual): (&str, i64)| {
-        let counter = Tag::Counts(name, metric);
-        let usage = tx.totals().get(&counter);
-        let mut limits = Vec::from_iter(strict_limit(tx, name.leaf(), metric));
-        tx.availability
-            .each_shortage(tx, &mut |shortage, at_start| {
-                if shortage.of == Scarce::Quota
-                    && shortage.name.matches(metric)
-                    && shortage.location.matches(name.leaf())
-                {
-                    limits.push(needs::limit(shortage, at_start, &counter).unwrap_or(usage));
-                }
-            });
-        json!({"metric": metric, "limit": limits.into_iter().min().unwrap_or(usual.max(usage)), "usage": usage})
-    };
-    json!(REGIONAL.map(describe))
+    REGIONAL
+        .into_iter()
+        .map(|(metric, usual)| regional_quota(tx, name, metric, usual))
+        .collect()
+}
+
+/// One quota of a region. Its limit is the lowest in force, or else `usual`, but then never below
+/// its use.
+fn regional_quota(tx: &Tx, region: &str, metric: &str, usual: i64) -> Value {
+    let counter = Tag::Counts(region, metric);
+    let usage = tx.totals().get(&counter);
+    let mut limits = Vec::from_iter(strict_limit(tx, region.leaf(), metric));
+    tx.availability
+        .each_shortage(tx, &mut |shortage, at_start| {
+            if is_about(shortage, region.leaf(), metric) {
+                limits.push(needs::limit(shortage, at_start, &counter).unwrap_or(usage));
+            }
+        });
+    let limit = limits.into_iter().min().unwrap_or(usual.max(usage));
+    json!({"metric": metric, "limit": limit, "usage": usage})
 }

@@ -1,4 +1,5 @@
-//! Ranges of addresses, and the index that finds an overlap in a network without looking at every subnetwork.
+//! Ranges of addresses, and the index that finds an overlap in a network without looking at every
+//! subnetwork.
 
 use crate::compute::engine;
 use crate::core::Tx;
@@ -45,6 +46,7 @@ fn around(range: Ipv4Net, length: u8) -> Ipv4Net {
     Ipv4Net::new(range.addr(), length).map_or(range, |wider| wider.trunc())
 }
 
+/// Adds the index entries that [`conflict`] reads.
 pub fn index(subnetwork: &Value, marks: &mut Vec<Mark>) {
     let network = subnetwork.text("network").relative();
     for range in parsed(subnetwork) {
@@ -54,13 +56,15 @@ pub fn index(subnetwork: &Value, marks: &mut Vec<Mark>) {
     }
 }
 
-/// A range of a network that overlaps `range`, with the subnetwork that has it, which is not `except`.
+/// A range of a network that overlaps `range`, with the subnetwork that has it, which is not
+/// `except`.
 pub fn conflict(tx: &Tx, network: &str, range: Ipv4Net, except: &str) -> Option<(Ipv4Net, String)> {
-    let (length, indexed) = (
-        range.prefix_len(),
-        range.prefix_len().max(1).next_multiple_of(STRIDE),
-    );
+    let length = range.prefix_len();
+    let indexed = length.max(1).next_multiple_of(STRIDE);
     let parts = |length: u8| range.subnets(length).into_iter().flatten();
+    // An overlapping range either contains this one or lies within it. The wider ones, and the
+    // narrower ones down to the next indexed length, are few enough to look up one by one. Any
+    // narrower still is found under the part of that length which it is in.
     let outer = (0..length).map(|length| around(range, length));
     let near = outer
         .chain((length..indexed).flat_map(parts))
@@ -73,7 +77,7 @@ pub fn conflict(tx: &Tx, network: &str, range: Ipv4Net, except: &str) -> Option<
     Some((other, holder.to_string()))
 }
 
-/// The same in the network or in any that it is peered with, both ways.
+/// Like [`conflict`], in the network or in any that it has an active peering with.
 pub fn conflict_with_peers(
     tx: &Tx,
     network: &str,
@@ -102,12 +106,10 @@ pub fn conflict_with_peers(
 pub(super) fn all_in(tx: &Tx, network: &str) -> Vec<(Ipv4Net, String)> {
     let mut all = Vec::new();
     for name in engine::users(tx, network, "subnetworks") {
-        all.extend(
-            tx.get(&name)
-                .iter()
-                .flat_map(parsed)
-                .map(|range| (range, name.clone())),
-        );
+        let subnetwork = tx.get(&name).unwrap_or_default();
+        for range in parsed(&subnetwork) {
+            all.push((range, name.clone()));
+        }
     }
     all
 }

@@ -1,9 +1,9 @@
 //! Reservations, and the instances that consume them.
 
 use super::{Kind, needs};
-use crate::compute::rules;
+
 use crate::compute::verbs::{Verb, Verbs};
-use crate::core::{ApiError, Result, Tx};
+use crate::core::{ApiError, Call, Result, Tx};
 use fauxzone_model::spec::Document;
 use fauxzone_model::world::{Json, Name, Tag, project_number};
 use serde_json::{Value, json};
@@ -32,40 +32,35 @@ impl Kind for Reservations {
         specific.put("assuredCount", count.to_string());
         specific.put("inUseCount", "0");
         let machine = specific.text("instanceProperties.machineType").leaf();
-        let unknown = specific.given("sourceInstanceTemplate").is_none()
-            && tx.catalogue.machine(name.location(), machine).is_none();
-        let problem = (
-            unknown,
-            "instanceProperties.machineType",
-            "The zone has no such machine type.",
-        );
-        rules::first_problem("resource.specificReservation", specific, &[problem])
+        let has_template = specific.given("sourceInstanceTemplate").is_some();
+        if !has_template && tx.catalogue.machine(name.location(), machine).is_none() {
+            let field = "specificReservation.instanceProperties.machineType";
+            let why = "The zone has no such machine type.";
+            return Err(ApiError::invalid_at(reservation, field, why));
+        }
+        Ok(())
     }
 
     fn present(&self, tx: &Tx, name: &str, reservation: &mut Document) {
-        if in_use(tx, name) > 0 {
-            reservation.put(
-                "specificReservation.inUseCount",
-                json!(in_use(tx, name).to_string()),
-            );
+        let count = in_use(tx, name);
+        if count > 0 {
+            reservation.put("specificReservation.inUseCount", json!(count.to_string()));
         }
     }
 
     fn verbs(&self) -> Verbs {
-        &[(
-            "resize",
-            Verb::Edit(|_, call, reservation| {
-                reservation.put(
-                    "specificReservation.count",
-                    call.body.at("specificSkuCount").clone(),
-                );
-                Ok(())
-            }),
-        )]
+        &[("resize", Verb::Edit(resize))]
     }
 }
 
-/// Google answers with the numbers of the projects that share it, as the provider's reservation resource expects.
+fn resize(_: &mut Tx, call: &Call, reservation: &mut Value) -> Result<()> {
+    let count = call.body.at("specificSkuCount").clone();
+    reservation.put("specificReservation.count", count);
+    Ok(())
+}
+
+/// Google answers with the numbers of the projects that share it, as the provider's reservation
+/// resource expects.
 fn number_projects(reservation: &mut Value) {
     let Some(projects) = reservation.find_mut("shareSettings.projectMap") else {
         return;
@@ -78,21 +73,22 @@ fn number_projects(reservation: &mut Value) {
         .collect();
 }
 
+/// How many instances are using a reservation.
 fn in_use(tx: &Tx, reservation: &str) -> i64 {
     tx.total(Tag::Counts(reservation, "inUse"))
 }
 
-/// Only the machine type is compared. A reservation that does not name one, as for TPUs, fits and never fills.
+/// Whether an instance matches a reservation. Only the machine type is compared. A reservation that
+/// does not name one, as for TPUs, fits and never fills.
 fn fits(tx: &Tx, reservation: &Value, instance: &Value) -> bool {
     let specific = reservation.at("specificReservation");
-    let from_template = || {
-        Some(
-            tx.text_of(specific.given("sourceInstanceTemplate")?.relative())?
-                .at("properties.machineType"),
-        )
+    let template = specific
+        .given("sourceInstanceTemplate")
+        .and_then(|link| tx.text_of(link.relative()));
+    let machine = match template {
+        Some(template) => template.at("properties.machineType"),
+        None => specific.at("instanceProperties.machineType").clone(),
     };
-    let machine =
-        from_template().unwrap_or_else(|| specific.at("instanceProperties.machineType").clone());
     machine.is_null() || machine.text("").leaf() == instance.text("machineType").leaf()
 }
 
@@ -120,19 +116,7 @@ pub(super) fn consume(
     let chosen = match affinity.text("consumeReservationType") {
         "SPECIFIC_RESERVATION" => Some(specific(tx, name, instance, &affinity.texts("values"))?),
         "" | "ANY_RESERVATION" if !instance.flag("scheduling.preemptible") => {
-            let is_open = |candidate: &str, reservation: &Value| {
-                reservation.has("specificReservation")
-                    && !reservation.flag("specificReservationRequired")
-                    && fits(tx, reservation, instance)
-                    && has_room(tx, candidate, reservation)
-            };
-            let all = tx.members(&format!("{}/reservations", name.scope()));
-            all.iter()
-                .find(|it| {
-                    tx.get(it)
-                        .is_some_and(|reservation| is_open(it, &reservation))
-                })
-                .map(|it| it.to_string())
+            any_open(tx, name, instance)
         }
         _ => None,
     };
@@ -140,9 +124,27 @@ pub(super) fn consume(
     Ok(())
 }
 
-/// The words are those that the cluster autoscaler's GCE provider looks for.
+/// The first reservation in an instance's zone that any matching instance may use, and that has
+/// room.
+fn any_open(tx: &Tx, name: &str, instance: &Value) -> Option<String> {
+    for candidate in tx.members(&format!("{}/reservations", name.scope())) {
+        let Some(reservation) = tx.get(&candidate) else {
+            continue;
+        };
+        let is_open = reservation.has("specificReservation")
+            && !reservation.flag("specificReservationRequired");
+        if is_open && fits(tx, &reservation, instance) && has_room(tx, &candidate, &reservation) {
+            return Some(candidate.to_string());
+        }
+    }
+    None
+}
+
+/// The first of the reservations that an instance names which can take it. The errors' words are
+/// those that the cluster autoscaler's GCE provider looks for.
 fn specific(tx: &Tx, name: &str, instance: &Value, values: &[String]) -> Result<String> {
-    // The provider's acceptance tests show that an instance which is bound to its reservation is refused at once.
+    // The provider's acceptance tests show that an instance which is bound to its reservation is
+    // refused at once.
     let is_bound = instance.text("scheduling.provisioningModel") == "RESERVATION_BOUND";
     let refuse = |why: String| {
         let error = ApiError::bad_request(why).because("conditionNotMet");

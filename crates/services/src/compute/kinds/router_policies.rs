@@ -1,21 +1,30 @@
-//! A router's route policies and named sets, which have verbs of their own and do not show in the router.
+//! A router's route policies and named sets, which have verbs of their own and do not show in the
+//! router.
 
-use crate::compute::{engine, lists, rules};
+use crate::compute::{fingerprints, lists, rules};
 use crate::core::{ApiError, Call, Result, Tx};
 use fauxzone_model::world::Json;
 use serde_json::{Value, json};
 
-/// The note that holds what a call is about, and the parameter that picks one entry of it.
-fn holder(call: &Call) -> (&'static str, &'static str) {
+/// The router's note that holds what a call is about.
+fn note(call: &Call) -> &'static str {
     if call.action().contains("NamedSet") {
-        ("namedSets", "namedSet")
+        "namedSets"
     } else {
-        ("routePolicies", "policy")
+        "routePolicies"
+    }
+}
+
+/// The name of the entry that a call's parameter picks.
+fn chosen(call: &Call) -> &str {
+    match note(call) {
+        "namedSets" => call.query.text("namedSet"),
+        _ => call.query.text("policy"),
     }
 }
 
 fn find(tx: &Tx, call: &Call, name: &str) -> Result<Value> {
-    let note = holder(call).0;
+    let note = note(call);
     let found = tx
         .notes(&call.resource)
         .list(note)
@@ -26,8 +35,9 @@ fn find(tx: &Tx, call: &Call, name: &str) -> Result<Value> {
         .ok_or_else(|| ApiError::not_found(&format!("{}/{note}/{name}", call.resource)))
 }
 
+/// Puts `entry` in the place of the one with this name, or removes that one.
 fn replace(tx: &mut Tx, call: &Call, name: &str, entry: Option<Value>) {
-    let note = holder(call).0;
+    let note = note(call);
     let mut entries = tx.notes(&call.resource).list(note).to_vec();
     entries.retain(|entry| entry.text("name") != name);
     entries.extend(entry);
@@ -36,15 +46,12 @@ fn replace(tx: &mut Tx, call: &Call, name: &str, entry: Option<Value>) {
 }
 
 pub(super) fn get(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
-    Ok(json!({"resource": find(tx, call, call.query.text(holder(call).1))?}))
+    Ok(json!({"resource": find(tx, call, chosen(call))?}))
 }
 
 pub(super) fn list(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
-    lists::page_of(
-        call,
-        "result",
-        tx.notes(&call.resource).list(holder(call).0).to_vec(),
-    )
+    let entries = tx.notes(&call.resource).list(note(call));
+    lists::page_of(call, "result", entries.to_vec())
 }
 
 /// An update creates or replaces an entry, and a patch changes one that exists.
@@ -52,11 +59,10 @@ pub(super) fn write(tx: &mut Tx, call: &Call) -> Result<()> {
     let name = call.body.text("name");
     rules::check_name("resource.name", name)?;
     let old = find(tx, call, name);
-    let stale = |given: &str| {
-        old.as_ref()
-            .is_ok_and(|old| old.text("fingerprint") != given)
-    };
-    if call.body.given("fingerprint").is_some_and(stale) {
+    if let Some(given) = call.body.given("fingerprint")
+        && let Ok(old) = &old
+        && given != old.text("fingerprint")
+    {
         return Err(ApiError::new(412, "Invalid fingerprint."));
     }
     let mut entry = if call.action().starts_with("patch") {
@@ -65,13 +71,13 @@ pub(super) fn write(tx: &mut Tx, call: &Call) -> Result<()> {
         json!({})
     };
     json_patch::merge(&mut entry, &call.body);
-    engine::refresh_fingerprint(&mut entry);
+    fingerprints::refresh(&mut entry);
     replace(tx, call, name, Some(entry));
     Ok(())
 }
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<()> {
-    let name = call.query.text(holder(call).1);
+    let name = chosen(call);
     find(tx, call, name)?;
     replace(tx, call, name, None);
     Ok(())

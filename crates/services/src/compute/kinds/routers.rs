@@ -16,14 +16,8 @@ impl Kind for Routers {
         }
 
         for interface in router.items_mut("interfaces") {
-            interface.fill(
-                "ipVersion",
-                if interface.text("ipRange").contains(':') {
-                    "IPV6"
-                } else {
-                    "IPV4"
-                },
-            );
+            let is_ipv6 = interface.text("ipRange").contains(':');
+            interface.fill("ipVersion", if is_ipv6 { "IPV6" } else { "IPV4" });
         }
         let interfaces = router.list("interfaces").to_vec();
         for (at, peer) in router.items_mut("bgpPeers").iter_mut().enumerate() {
@@ -75,7 +69,8 @@ fn complete_peer(field: &str, peer: &mut Value, interfaces: &[Value]) -> Result<
     Ok(())
 }
 
-/// Google accepts a peer whose interface does not exist, as two tests of the Terraform provider show. But such a peer has no address of its own, and so cannot have one for the other end.
+/// Google accepts a peer whose interface does not exist, as two tests of the Terraform provider
+/// show. But such a peer has no address of its own, and so cannot have one for the other end.
 fn check_peer_without_interface(field: &str, peer: &Value) -> Result<()> {
     let Some(peer_address) = peer.given("peerIpAddress") else {
         return Ok(());
@@ -126,6 +121,7 @@ fn preview(tx: &mut Tx, call: &Call, mut router: Value) -> Result<Value> {
     Ok(json!({ "resource": previewed }))
 }
 
+/// Serves `getRouterStatus`.
 fn status(tx: &mut Tx, _: &Call, router: Value) -> Result<Value> {
     let mut status = json!({"network": router.at("network")});
     for peer in router.list("bgpPeers") {
@@ -145,10 +141,8 @@ fn status(tx: &mut Tx, _: &Call, router: Value) -> Result<Value> {
     for nat in router.list("nats") {
         let mut entry = json!({"name": nat.at("name"), "minExtraNatIpsNeeded": 0});
         for reserved in nat.texts("natIps") {
-            entry.push(
-                "userAllocatedNatIps",
-                engine::require(tx, reserved.relative())?.pull("address"),
-            );
+            let mut address = engine::require(tx, reserved.relative())?;
+            entry.push("userAllocatedNatIps", address.pull("address"));
             entry.push("userAllocatedNatIpResources", link(reserved.relative()));
         }
         status.push("natStatus", entry);

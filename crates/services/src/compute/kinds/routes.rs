@@ -20,10 +20,8 @@ pub(super) fn create_system_route(
         owner.project(),
         tx.chance().hex::<8>()
     );
-    route.put(
-        "nextHopGateway",
-        references::parse(owner, route.text("nextHopGateway")).map(|name| link(&name)),
-    );
+    let gateway = references::parse(owner, route.text("nextHopGateway"));
+    route.put("nextHopGateway", gateway.as_deref().map(link));
     route.fill_defaults(&rules::of("routes").defaults);
     engine::stamp(tx, &name, &mut route);
     engine::save(tx, &name, &mut route);
@@ -36,10 +34,10 @@ impl Kind for Routes {
         if !route.has("network") {
             route.put("network", networks::default_link(tx, name)?);
         }
-        if !route
+        let has_next_hop = route
             .entries("")
-            .any(|(field, hop)| field.starts_with("nextHop") && hop != "")
-        {
+            .any(|(field, hop)| field.starts_with("nextHop") && hop != "");
+        if !has_next_hop {
             return Err(ApiError::invalid(
                 "resource",
                 route.text("name"),

@@ -1,5 +1,6 @@
-//! Private Service Connect: service attachments, and the forwarding rules that connect to them.
-//! The rules are from cloud.google.com/vpc/docs/about-controlling-access-published-services. No limit is counted.
+//! Private Service Connect: service attachments, and the forwarding rules that connect to them. The
+//! rules are from cloud.google.com/vpc/docs/about-controlling-access-published-services. No limit
+//! is counted.
 
 use super::Kind;
 use crate::compute::engine;
@@ -55,10 +56,15 @@ pub(super) fn connect(tx: &mut Tx, name: &str, rule: &mut Value) {
     }
 }
 
+/// Whether an attachment accepts the forwarding rule `endpoint`, rejects it, or leaves it pending.
 fn status(attachment: &Value, endpoint: &str, rule: &Value) -> &'static str {
-    let is_consumer = |named: &str| match named.contains('/') {
-        true => [endpoint, rule.text("network").relative()].contains(&named.relative()),
-        false => project_number(named) == project_number(endpoint.project()),
+    // A consumer is named by its endpoint, its network or its project.
+    let is_consumer = |named: &str| {
+        if named.contains('/') {
+            [endpoint, rule.text("network").relative()].contains(&named.relative())
+        } else {
+            project_number(named) == project_number(endpoint.project())
+        }
     };
     let is_listed = |entry: &Value| {
         ["endpointUrl", "networkUrl", "projectIdOrNum"]

@@ -1,11 +1,14 @@
-//! Shared VPC: host projects and their service projects. The tie is recorded, and needed only under `--strict`.
+//! Shared VPC: host projects and their service projects. The tie is recorded, and needed only under
+//! `--strict`.
 
 use crate::core::{ApiError, Call, Result, Tx};
 use fauxzone_model::world::{Json, project_number};
 use serde_json::{Value, json};
 
+/// The note on a host that lists its service projects.
 const NOTE: &str = "serviceProjects";
 
+/// Serves both `enableXpnHost` and `disableXpnHost`.
 pub(super) fn set_host(tx: &mut Tx, call: &Call, project: &mut Value) -> Result<()> {
     let enabling = call.action() == "enableXpnHost";
     if !enabling && !tx.notes(&call.resource).list(NOTE).is_empty() {
@@ -13,17 +16,16 @@ pub(super) fn set_host(tx: &mut Tx, call: &Call, project: &mut Value) -> Result<
             "A shared VPC host cannot be disabled while it has service projects.",
         ));
     }
-    project.put(
-        "xpnProjectStatus",
-        if enabling {
-            "HOST"
-        } else {
-            "UNSPECIFIED_XPN_PROJECT_STATUS"
-        },
-    );
+    let status = if enabling {
+        "HOST"
+    } else {
+        "UNSPECIFIED_XPN_PROJECT_STATUS"
+    };
+    project.put("xpnProjectStatus", status);
     Ok(())
 }
 
+/// Serves both `enableXpnResource` and `disableXpnResource`.
 pub(super) fn set_resource(tx: &mut Tx, call: &Call) -> Result<()> {
     if tx.load(&call.resource)?.text("xpnProjectStatus") != "HOST" {
         return Err(ApiError::bad_request(format!(
@@ -50,9 +52,10 @@ pub(super) fn resources(tx: &mut Tx, call: &Call, _: Value) -> Result<Value> {
         .list(NOTE)
         .iter()
         .map(|id| json!({"id": id, "type": "PROJECT"}));
-    Ok(
-        json!({"kind": "compute#projectsGetXpnResources", "resources": services.collect::<Vec<_>>()}),
-    )
+    Ok(json!({
+        "kind": "compute#projectsGetXpnResources",
+        "resources": services.collect::<Vec<_>>(),
+    }))
 }
 
 /// The name of the project's host.
@@ -70,5 +73,8 @@ pub fn host_of(tx: &Tx) -> Option<String> {
 
 /// A project that has no host gets an empty reply.
 pub(super) fn host(tx: &mut Tx, _: &Call, _: Value) -> Result<Value> {
-    host_of(tx).map_or(Ok(json!({})), |host| tx.load(&host))
+    match host_of(tx) {
+        Some(host) => tx.load(&host),
+        None => Ok(json!({})),
+    }
 }

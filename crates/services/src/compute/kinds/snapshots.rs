@@ -13,11 +13,12 @@ pub(super) struct MachineImages;
 
 /// The multi-region in which a copy of something in `source` is kept by default.
 pub(super) fn storage_locations(source: &str) -> Value {
-    json!([match source.location().split('-').next() {
+    let multi_region = match source.location().split('-').next() {
         Some("africa" | "europe" | "me") => "eu",
         Some("asia" | "australia") => "asia",
         _ => "us",
-    }])
+    };
+    json!([multi_region])
 }
 
 impl Kind for Snapshots {
@@ -35,28 +36,22 @@ impl Kind for Snapshots {
             .ok_or_else(|| ApiError::required("resource.sourceDisk"))?;
         snapshot.put("diskSizeGb", size.to_string());
         if name.collection() == "instantSnapshots" {
-            let why = "An instant snapshot must be in the same location as its disk.";
-            let beside = snapshot.text("sourceDisk").location() == name.location();
-            return if beside {
-                Ok(())
-            } else {
-                Err(ApiError::invalid_at(snapshot, "sourceDisk", why))
-            };
+            if snapshot.text("sourceDisk").location() != name.location() {
+                let why = "An instant snapshot must be in the same location as its disk.";
+                return Err(ApiError::invalid_at(snapshot, "sourceDisk", why));
+            }
+            return Ok(());
         }
         snapshot.fill_defaults(
             &json!({"storageLocations": storage_locations(snapshot.text("sourceDisk"))}),
         );
-        // The snapshot of a disk with a KMS key has that key.
         encryption::seal(tx, snapshot, "snapshotEncryptionKey")?;
-        let disk = snapshot
-            .given("sourceDisk")
-            .map(|disk| tx.load(disk.relative()))
-            .transpose()?;
-        if let Some(disk) = disk.filter(|disk| disk.has("diskEncryptionKey.kmsKeyName")) {
-            snapshot.fill(
-                "snapshotEncryptionKey",
-                disk.at("diskEncryptionKey").clone(),
-            );
+        if let Some(source) = snapshot.given("sourceDisk") {
+            // The snapshot of a disk with a KMS key has that key.
+            let key = tx.load(source.relative())?.pull("diskEncryptionKey");
+            if key.has("kmsKeyName") {
+                snapshot.fill("snapshotEncryptionKey", key);
+            }
         }
         Ok(())
     }
@@ -80,16 +75,14 @@ impl Kind for MachineImages {
         let source = references::require(&call.resource, "resource.sourceInstance", source)?;
         let properties = templates::properties_of(tx, &tx.load(&source)?)?;
         let mut older = properties.clone();
-        older
-            .items_mut("disks")
-            .iter_mut()
-            .for_each(|disk| disk.put("initializeParams", Value::Null));
+        for disk in older.items_mut("disks") {
+            disk.pull("initializeParams");
+        }
         image.put("instanceProperties", properties);
         image.put("sourceInstanceProperties", older);
-        spec::prune(
-            image,
-            &Vec::from_iter(spec::types_of("compute", &call.resource)),
-        );
+        // The two fields have schemas of their own, which lack some of an instance's fields.
+        let types = Vec::from_iter(spec::types_of("compute", &call.resource));
+        spec::prune(image, &types);
         image.fill_defaults(
             &json!({"storageLocations": storage_locations(&source), "totalStorageBytes": "0"}),
         );

@@ -14,13 +14,15 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 pub(super) struct Subnetworks;
 
-/// Where external addresses are drawn from: the ranges for benchmarks (RFC 2544) and for documentation (RFC 3849). No
-/// router carries them, so a client that goes past the proxy reaches nobody.
+/// Where external addresses are drawn from: the ranges for benchmarks (RFC 2544) and for
+/// documentation (RFC 3849). No router carries them, so a client that goes past the proxy reaches
+/// nobody.
 const EXTERNAL_RANGE: Ipv4Net = Ipv4Net::new_assert(Ipv4Addr::new(198, 18, 0, 0), 15);
 const EXTERNAL_IPV6_RANGE: Ipv6Net =
     Ipv6Net::new_assert(Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 0), 32);
 
-/// Makes one of an auto-mode network's subnetworks. Their ranges are known not to overlap, so the rules are skipped.
+/// Makes one of an auto-mode network's subnetworks. Their ranges are known not to overlap, so the
+/// rules are skipped.
 pub(super) fn create_automatic(
     tx: &mut Tx,
     name: &str,
@@ -63,24 +65,24 @@ impl Kind for Subnetworks {
         old: Option<&Value>,
     ) -> Result<()> {
         take_reserved_range(tx, name, subnetwork);
-        subnetwork
-            .items_mut("secondaryIpRanges")
-            .iter_mut()
-            .for_each(|range| take_reserved_range(tx, name, range));
+        for range in subnetwork.items_mut("secondaryIpRanges") {
+            take_reserved_range(tx, name, range);
+        }
         let may_lack_range =
             subnetwork.text("stackType") == "IPV6_ONLY" || subnetwork.has("reservedInternalRange");
         if subnetwork.given("ipCidrRange").is_none() && !may_lack_range {
             return Err(ApiError::required("resource.ipCidrRange"));
         }
-        old.map_or(Ok(()), |old| check_secondary_kept(subnetwork, old))?;
+        if let Some(old) = old {
+            check_secondary_kept(subnetwork, old)?;
+        }
         if old.is_none_or(|old| !ranges(old).eq(ranges(subnetwork))) {
             check_ranges(tx, name, subnetwork)?;
         }
         let primary = |subnetwork: &Value| parse_range(subnetwork.text("ipCidrRange"));
-        if old
-            .and_then(primary)
-            .zip(primary(subnetwork))
-            .is_some_and(|(old, new)| !new.contains(&old))
+        if let Some(old_range) = old.and_then(primary)
+            && let Some(new_range) = primary(subnetwork)
+            && !new_range.contains(&old_range)
         {
             let why = "The new range must be a superset of the old range.";
             return Err(ApiError::invalid_at(subnetwork, "ipCidrRange", why));
@@ -93,24 +95,12 @@ impl Kind for Subnetworks {
         if subnetwork.text("purpose").ends_with("_MANAGED_PROXY")
             || subnetwork.text("purpose").ends_with("_BALANCER")
         {
-            subnetwork
-                .given("role")
-                .ok_or_else(|| ApiError::required("resource.role"))?;
+            if subnetwork.given("role").is_none() {
+                return Err(ApiError::required("resource.role"));
+            }
             subnetwork.fill("state", "READY");
         }
-        if subnetwork.flag("enableFlowLogs") {
-            subnetwork.fill("logConfig.enable", true);
-        }
-        if subnetwork.flag("logConfig.enable") {
-            let defaults = json!({"aggregationInterval": "INTERVAL_5_SEC", "flowSampling": 0.5, "metadata": "EXCLUDE_ALL_METADATA"});
-            subnetwork.slot("logConfig").fill_defaults(&defaults);
-        }
-        if subnetwork.text("logConfig.metadata") != "CUSTOM_METADATA" {
-            subnetwork.pull("logConfig.metadataFields");
-        }
-        if subnetwork.has("logConfig") {
-            subnetwork.put("enableFlowLogs", subnetwork.flag("logConfig.enable"));
-        }
+        complete_flow_logs(subnetwork);
         Ok(())
     }
 
@@ -126,33 +116,7 @@ impl Kind for Subnetworks {
         {
             demote_others(tx, name, subnetwork);
         }
-        let wanted: Vec<_> = ranges(subnetwork).map(|(_, range)| range).collect();
-        let had: Vec<_> = old
-            .into_iter()
-            .flat_map(ranges)
-            .map(|(_, range)| range)
-            .collect();
-        if had.iter().any(|range| !wanted.contains(range)) {
-            for route in tx.owned(name) {
-                if tx
-                    .get(&route)
-                    .is_some_and(|route| !wanted.contains(&route.text("destRange")))
-                {
-                    tx.destroy(&route)?;
-                }
-            }
-        }
-        for range in wanted.iter().filter(|range| !had.contains(range)) {
-            let route = json!({
-                "description": format!("Default local route to the subnetwork {range}."),
-                "destRange": range,
-                "network": subnetwork.at("network"),
-                "nextHopNetwork": subnetwork.at("network"),
-                "priority": 0,
-            });
-            routes::create_system_route(tx, "default-route-r", route, name)?;
-        }
-        Ok(())
+        sync_routes(tx, name, subnetwork, old)
     }
 
     fn check_delete(&self, tx: &Tx, name: &str, _: &Value) -> Result<()> {
@@ -176,22 +140,73 @@ impl Kind for Subnetworks {
     }
 }
 
-/// The new range may be a bare netmask.
+/// Keeps `enableFlowLogs` and `logConfig` in agreement, and fills in the latter's defaults.
+fn complete_flow_logs(subnetwork: &mut Value) {
+    if subnetwork.flag("enableFlowLogs") {
+        subnetwork.fill("logConfig.enable", true);
+    }
+    if subnetwork.flag("logConfig.enable") {
+        let defaults = json!({
+            "aggregationInterval": "INTERVAL_5_SEC",
+            "flowSampling": 0.5,
+            "metadata": "EXCLUDE_ALL_METADATA",
+        });
+        subnetwork.slot("logConfig").fill_defaults(&defaults);
+    }
+    if subnetwork.text("logConfig.metadata") != "CUSTOM_METADATA" {
+        subnetwork.pull("logConfig.metadataFields");
+    }
+    if subnetwork.has("logConfig") {
+        subnetwork.put("enableFlowLogs", subnetwork.flag("logConfig.enable"));
+    }
+}
+
+/// Gives each of a subnetwork's ranges a local route, and deletes those of the ranges that it no
+/// longer has.
+fn sync_routes(tx: &mut Tx, name: &str, subnetwork: &Value, old: Option<&Value>) -> Result<()> {
+    let wanted: Vec<_> = ranges(subnetwork).map(|(_, range)| range).collect();
+    let had: Vec<_> = old
+        .into_iter()
+        .flat_map(ranges)
+        .map(|(_, range)| range)
+        .collect();
+    if had.iter().any(|range| !wanted.contains(range)) {
+        for route_name in tx.owned(name) {
+            if let Some(route) = tx.get(&route_name)
+                && !wanted.contains(&route.text("destRange"))
+            {
+                tx.destroy(&route_name)?;
+            }
+        }
+    }
+    for range in wanted.iter().filter(|range| !had.contains(range)) {
+        let route = json!({
+            "description": format!("Default local route to the subnetwork {range}."),
+            "destRange": range,
+            "network": subnetwork.at("network"),
+            "nextHopNetwork": subnetwork.at("network"),
+            "priority": 0,
+        });
+        routes::create_system_route(tx, "default-route-r", route, name)?;
+    }
+    Ok(())
+}
+
+/// Serves `expandIpCidrRange`. The new range may be a bare netmask.
 fn expand(_: &mut Tx, call: &Call, subnetwork: &mut Value) -> Result<()> {
-    let (given, old) = (
-        call.body.text("ipCidrRange"),
-        parse_range(subnetwork.text("ipCidrRange")),
-    );
+    let given = call.body.text("ipCidrRange");
+    let old = parse_range(subnetwork.text("ipCidrRange"));
     let length = given
         .strip_prefix('/')
         .and_then(|length| length.parse().ok());
-    let wider = old
-        .zip(length)
-        .and_then(|(old, length)| Ipv4Net::new(old.addr(), length).ok());
-    subnetwork.put(
-        "ipCidrRange",
-        wider.map_or(given.into(), |range| range.trunc().to_string()),
-    );
+    if let Some(old) = old
+        && let Some(length) = length
+        && let Ok(wider) = Ipv4Net::new(old.addr(), length)
+    {
+        subnetwork.put("ipCidrRange", wider.trunc().to_string());
+    } else {
+        subnetwork.put("ipCidrRange", given);
+    }
     Ok(())
 }
 
@@ -210,30 +225,21 @@ fn demote_others(tx: &mut Tx, name: &str, active: &Value) {
     }
 }
 
-/// A secondary range can be added or removed, but not both at once, and is never changed. The words are from
-/// hashicorp/terraform-provider-google#2570 and terraform-google-modules/terraform-google-network#20.
+/// A secondary range can be added or removed, but not both at once, and is never changed. The words
+/// are from hashicorp/terraform-provider-google#2570 and
+/// terraform-google-modules/terraform-google-network#20.
 fn check_secondary_kept(subnetwork: &Value, old: &Value) -> Result<()> {
-    let by_name = |holder: &Value| -> BTreeMap<String, String> {
-        let ranges = holder.list("secondaryIpRanges").iter();
-        ranges
-            .map(|range| {
-                (
-                    range.text("rangeName").into(),
-                    range.text("ipCidrRange").into(),
-                )
-            })
-            .collect()
-    };
-    let (had, has) = (by_name(old), by_name(subnetwork));
+    let had = secondary_by_name(old);
+    let has = secondary_by_name(subnetwork);
     for (at, range) in subnetwork.list("secondaryIpRanges").iter().enumerate() {
         let Some(wanted) = range.given("ipCidrRange") else {
             continue;
         };
         let why = match had.get(range.text("rangeName")) {
-            Some(earlier) if earlier != wanted => {
+            Some(earlier) if *earlier != wanted => {
                 format!("Existing secondary range cannot be modified: {wanted}.")
             }
-            None if had.values().any(|earlier| earlier == wanted) => {
+            None if had.values().any(|earlier| *earlier == wanted) => {
                 conflict(wanted, old.text("selfLink").relative())
             }
             _ => continue,
@@ -244,28 +250,45 @@ fn check_secondary_kept(subnetwork: &Value, old: &Value) -> Result<()> {
             why,
         ));
     }
-    let [added, removed] = [(&has, &had), (&had, &has)].map(|(these, others)| {
-        these
-            .iter()
-            .filter(|(name, _)| !others.contains_key(*name))
-            .map(|(_, range)| &**range)
-            .collect::<Vec<_>>()
-    });
+    let added = only_in(&has, &had);
+    let removed = only_in(&had, &has);
     if added.is_empty() || removed.is_empty() {
         return Ok(());
     }
     let why = format!(
-        "Cannot add and remove secondary IP ranges in the same request. Added ranges: [{}]. Removed ranges: [{}].",
+        "Cannot add and remove secondary IP ranges in the same request. \
+         Added ranges: [{}]. Removed ranges: [{}].",
         added.join(", "),
         removed.join(", ")
     );
     Err(ApiError::invalid("resource.secondaryIpRanges", "", why))
 }
 
+/// A subnetwork's secondary ranges, by their names.
+fn secondary_by_name(subnetwork: &Value) -> BTreeMap<&str, &str> {
+    subnetwork
+        .list("secondaryIpRanges")
+        .iter()
+        .map(|range| (range.text("rangeName"), range.text("ipCidrRange")))
+        .collect()
+}
+
+/// The ranges of `these` whose names `others` lacks.
+fn only_in<'a>(these: &BTreeMap<&str, &'a str>, others: &BTreeMap<&str, &str>) -> Vec<&'a str> {
+    these
+        .iter()
+        .filter(|(name, _)| !others.contains_key(*name))
+        .map(|(_, range)| *range)
+        .collect()
+}
+
+/// Google's words for a range that overlaps one of the subnetwork `holder`.
 fn conflict(range: &str, holder: &str) -> String {
-    let (name, region) = (holder.leaf(), holder.location());
+    let name = holder.leaf();
+    let region = holder.location();
     format!(
-        "Invalid IPCidrRange: {range} conflicts with existing subnetwork '{name}' in region '{region}'."
+        "Invalid IPCidrRange: {range} conflicts with existing subnetwork '{name}' \
+         in region '{region}'."
     )
 }
 
@@ -282,6 +305,8 @@ fn assign_secondary_ipv6(tx: &mut Tx, subnetwork: &mut Value) {
     }
 }
 
+/// Refuses a range that is malformed, or that overlaps another in the subnetwork, its network or a
+/// peer.
 fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
     let mut own: Vec<Ipv4Net> = Vec::new();
     for (field, text) in ranges(subnetwork) {
@@ -308,7 +333,8 @@ fn check_ranges(tx: &Tx, name: &str, subnetwork: &Value) -> Result<()> {
     Ok(())
 }
 
-/// Gives a subnetwork a /64 from the prefix that it names, from its network's, or from the external range.
+/// Gives a subnetwork a /64 from the prefix that it names, from its network's, or from the external
+/// range.
 fn assign_ipv6(tx: &mut Tx, subnetwork: &mut Value) -> Result<()> {
     let range_of = |link: &str, field: &str| {
         engine::find(tx, link.relative())?
@@ -332,22 +358,19 @@ fn assign_ipv6(tx: &mut Tx, subnetwork: &mut Value) -> Result<()> {
         .text(field)
         .parse::<Ipv6Net>()
         .is_ok_and(|range| whole.contains(&range));
-    rules::first_problem(
-        "resource",
-        subnetwork,
-        &[(
-            !inside,
-            field,
-            "It must lie within the range that it is taken from.",
-        )],
-    )
+    if !inside {
+        let why = "It must lie within the range that it is taken from.";
+        return Err(ApiError::invalid_at(subnetwork, field, why));
+    }
+    Ok(())
 }
 
-/// The start of some range of this prefix length within `whole`, with every group written out as Compute does.
+/// The start of some range of this prefix length within `whole`, with every group written out as
+/// Compute does.
 pub(super) fn draw_ipv6(tx: &mut Tx, whole: Ipv6Net, length: u32) -> String {
-    let drawn = u128::from_be_bytes(tx.chance().bytes())
-        & u128::from(whole.hostmask())
-        & !(u128::MAX >> length);
+    let random = u128::from_be_bytes(tx.chance().bytes());
+    let prefix_mask = !(u128::MAX >> length);
+    let drawn = random & u128::from(whole.hostmask()) & prefix_mask;
     Ipv6Addr::from(u128::from(whole.network()) | drawn)
         .segments()
         .map(|group| format!("{group:x}"))
@@ -364,32 +387,26 @@ pub(super) fn allocate_ipv6(tx: &mut Tx, subnetwork: &Value) -> Option<String> {
 
 /// Every subnetwork of the project, as the `listUsable` methods describe it.
 pub fn usable(tx: &Tx) -> Vec<Value> {
-    let collection = |region: &String| {
-        tx.members(&format!(
-            "projects/{}/regions/{region}/subnetworks",
-            tx.project.id
-        ))
-    };
-    let describe = |name: std::sync::Arc<str>| {
-        let mut entry = json!({"subnetwork": link(&name)});
-        entry.copy(
-            &tx.get(&name)?,
-            &[
-                "network",
-                "ipCidrRange",
-                "secondaryIpRanges",
-                "purpose",
-                "stackType",
-            ],
-        );
-        Some(entry)
-    };
-    tx.catalogue
-        .regions
-        .keys()
-        .flat_map(collection)
-        .filter_map(describe)
-        .collect()
+    let fields = [
+        "network",
+        "ipCidrRange",
+        "secondaryIpRanges",
+        "purpose",
+        "stackType",
+    ];
+    let mut entries = Vec::new();
+    for region in tx.catalogue.regions.keys() {
+        let collection = format!("projects/{}/regions/{region}/subnetworks", tx.project.id);
+        for name in tx.members(&collection) {
+            let Some(subnetwork) = tx.get(&name) else {
+                continue;
+            };
+            let mut entry = json!({"subnetwork": link(&name)});
+            entry.copy(&subnetwork, &fields);
+            entries.push(entry);
+        }
+    }
+    entries
 }
 
 fn list_usable(tx: &mut Tx, call: &Call) -> Result<Reply> {
@@ -400,14 +417,13 @@ fn list_usable(tx: &mut Tx, call: &Call) -> Result<Reply> {
 pub fn allocate(tx: &mut Tx, name: &str, subnetwork: &Value) -> Result<String> {
     let range =
         parse_range(subnetwork.text("ipCidrRange")).filter(|range| range.prefix_len() <= 29);
-    let first = range.map_or(0, |range| u32::from(range.network()) + 2);
-    let count = range.map_or(0, |range| u64::from(u32::from(range.hostmask())) - 3);
-    let start = tx
-        .notes(name)
-        .at("nextAddress")
-        .as_u64()
-        .unwrap_or_default()
-        % count.max(1);
+    let range = range.ok_or_else(|| needs::out_of_addresses(name))?;
+    let first = u32::from(range.network()) + 2;
+    let count = u64::from(u32::from(range.hostmask())) - 3;
+    // The search goes on from where the last one ended, so that it is short in a full subnetwork
+    // too.
+    let next = tx.notes(name).at("nextAddress").as_u64();
+    let start = next.unwrap_or_default() % count;
     let address = |offset: u64| Ipv4Addr::from(first + (offset % count) as u32).to_string();
     let free = (start..start + count).find(|offset| {
         tx.tagged(Tag::Address(name, &address(*offset)))
@@ -419,7 +435,8 @@ pub fn allocate(tx: &mut Tx, name: &str, subnetwork: &Value) -> Result<String> {
     Ok(address(offset))
 }
 
-/// Refuses an address that is outside a subnetwork's primary range, or among the four that Google keeps.
+/// Refuses an address that is outside a subnetwork's primary range, or among the four that Google
+/// keeps.
 pub(super) fn check_inside(field: &str, address: &str, subnetwork: &Value) -> Result<()> {
     let both = parse_range(subnetwork.text("ipCidrRange")).zip(address.parse::<Ipv4Addr>().ok());
     let Some((range, inside)) = both.filter(|(range, address)| range.contains(address)) else {
@@ -444,10 +461,8 @@ pub(super) fn check_inside(field: &str, address: &str, subnetwork: &Value) -> Re
 
 /// A free external address. Its last byte is never 0 or 255.
 pub fn allocate_external(tx: &mut Tx) -> Result<String> {
-    let (first, count) = (
-        u32::from(EXTERNAL_RANGE.network()),
-        u32::from(EXTERNAL_RANGE.hostmask()) + 1,
-    );
+    let first = u32::from(EXTERNAL_RANGE.network());
+    let count = u32::from(EXTERNAL_RANGE.hostmask()) + 1;
     let start = tx.chance().below(count.into()) as u32;
     let candidates = (start..start + count).map(|offset| Ipv4Addr::from(first + offset % count));
     let mut usable = candidates

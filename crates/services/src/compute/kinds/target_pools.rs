@@ -26,12 +26,13 @@ impl Kind for TargetPools {
     /// A manager's instances are in each pool that it names.
     fn present(&self, tx: &Tx, name: &str, pool: &mut Document) {
         let pool = pool.edit();
-        let owned = engine::users(tx, name, "instanceGroupManagers")
-            .into_iter()
-            .flat_map(|manager| tx.owned(&manager));
-        owned
-            .filter(|owned| owned.collection() == "instances")
-            .for_each(|owned| pool.push("instances", link(&owned)));
+        for manager in engine::users(tx, name, "instanceGroupManagers") {
+            for owned in tx.owned(&manager) {
+                if owned.collection() == "instances" {
+                    pool.push("instances", link(&owned));
+                }
+            }
+        }
     }
 
     fn verbs(&self) -> Verbs {
@@ -55,11 +56,18 @@ impl Kind for TargetPools {
     }
 }
 
+/// A call that lacks the target or the ratio turns failover off.
 fn set_backup(_: &mut Tx, call: &Call, pool: &mut Value) -> Result<()> {
-    let ratio = Some(call.query.at("failoverRatio").clone()).filter(Value::is_number);
-    let backup = call.body.given("target").zip(ratio);
-    pool.put("backupPool", backup.as_ref().map(|backup| backup.0));
-    pool.put("failoverRatio", backup.map(|backup| backup.1));
+    let ratio = call.query.at("failoverRatio");
+    if let Some(backup) = call.body.given("target")
+        && ratio.is_number()
+    {
+        pool.put("backupPool", backup);
+        pool.put("failoverRatio", ratio.clone());
+    } else {
+        pool.pull("backupPool");
+        pool.pull("failoverRatio");
+    }
     Ok(())
 }
 
@@ -72,7 +80,8 @@ fn get_health(tx: &mut Tx, call: &Call, pool: Value) -> Result<Value> {
             "The instance is not in the target pool.",
         ));
     }
-    Ok(
-        json!({"kind": "compute#targetPoolInstanceHealth", "healthStatus": [backends::health(tx, &instance)]}),
-    )
+    Ok(json!({
+        "kind": "compute#targetPoolInstanceHealth",
+        "healthStatus": [backends::health(tx, &instance)],
+    }))
 }

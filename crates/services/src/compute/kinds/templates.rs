@@ -11,11 +11,8 @@ pub(super) struct Templates;
 impl Kind for Templates {
     fn receive(&self, tx: &mut Tx, call: &Call, template: &mut Value) -> Result<()> {
         if let Some(source) = template.given("sourceInstance") {
-            let instance = tx.load(&references::require(
-                &call.resource,
-                "resource.sourceInstance",
-                source,
-            )?)?;
+            let source = references::require(&call.resource, "resource.sourceInstance", source)?;
+            let instance = tx.load(&source)?;
             let mut properties = properties_of(tx, &instance)?;
             for config in template.list("sourceInstanceParams.diskConfigs") {
                 configure_disk(&mut properties, &instance, config);
@@ -25,7 +22,8 @@ impl Kind for Templates {
         }
         for (at, disk) in template.list("properties.disks").iter().enumerate() {
             let given = disk.text("initializeParams.sourceImage");
-            // The catalogue has only some of the public images, so only a project's own can be known to be missing.
+            // The catalogue has only some of the public images, so only a project's own can be
+            // known to be missing.
             let own = references::parse(&call.resource, given)
                 .filter(|image| image.project() == call.resource.project());
             if own.is_some_and(|image| images::resolve(tx, &image).is_none()) {
@@ -47,11 +45,8 @@ impl Kind for Templates {
         template: &mut Value,
         _: Option<&Value>,
     ) -> Result<()> {
-        if tx
-            .catalogue
-            .machine("", template.text("properties.machineType").leaf())
-            .is_none()
-        {
+        let machine = template.text("properties.machineType").leaf();
+        if tx.catalogue.machine("", machine).is_none() {
             let error = ApiError::invalid_at(
                 template,
                 "properties.machineType",
@@ -61,17 +56,10 @@ impl Kind for Templates {
         }
         let properties = template.slot("properties");
         instances::complete_properties(tx, "resource.properties", properties)?;
-        for (at, nic) in properties
-            .items_mut("networkInterfaces")
-            .iter_mut()
-            .enumerate()
-        {
-            interfaces::complete_network(
-                tx,
-                name,
-                &format!("resource.properties.networkInterfaces[{at}]"),
-                nic,
-            )?;
+        let nics = properties.items_mut("networkInterfaces");
+        for (at, nic) in nics.iter_mut().enumerate() {
+            let field = format!("resource.properties.networkInterfaces[{at}]");
+            interfaces::complete_network(tx, name, &field, nic)?;
         }
         Ok(())
     }
@@ -95,11 +83,6 @@ pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Result<Value> {
             "scheduling",
             "serviceAccounts",
             "tags",
-        ],
-    );
-    properties.copy(
-        instance,
-        &[
             "advancedMachineFeatures",
             "guestAccelerators",
             "minCpuPlatform",
@@ -114,56 +97,62 @@ pub(super) fn properties_of(tx: &Tx, instance: &Value) -> Result<Value> {
     }
     properties.put("machineType", instance.text("machineType").leaf());
     for attached in instance.list("disks") {
-        let mut copy = Value::Null;
-        copy.copy(
-            attached,
-            &[
-                "autoDelete",
-                "boot",
-                "deviceName",
-                "diskSizeGb",
-                "mode",
-                "type",
-            ],
-        );
-        copy.put(
-            "initializeParams.diskSizeGb",
-            attached.at("diskSizeGb").clone(),
-        );
-        if let Some(source) = attached.given("source") {
-            let disk = tx.load(source.relative())?;
-            copy.put(
-                "initializeParams.diskType",
-                disk.given("type").map(Name::leaf),
-            );
-            copy.put(
-                "initializeParams.sourceImage",
-                disk.at("sourceImage").clone(),
-            );
-        }
-        properties.push("disks", copy);
+        properties.push("disks", disk_like(tx, attached)?);
     }
     for nic in instance.list("networkInterfaces") {
         let mut copy = Value::Null;
         copy.copy(nic, &["accessConfigs", "network", "subnetwork"]);
-        copy.items_mut("accessConfigs")
-            .iter_mut()
-            .for_each(|access| drop(access.pull("natIP")));
+        for access in copy.items_mut("accessConfigs") {
+            access.pull("natIP");
+        }
         properties.push("networkInterfaces", copy);
     }
     Ok(properties)
 }
 
-/// Applies one of `sourceInstanceParams.diskConfigs` to the properties that were taken from `instance`.
+/// A template's entry that makes a new disk like an attached one.
+fn disk_like(tx: &Tx, attached: &Value) -> Result<Value> {
+    let mut entry = Value::Null;
+    entry.copy(
+        attached,
+        &[
+            "autoDelete",
+            "boot",
+            "deviceName",
+            "diskSizeGb",
+            "mode",
+            "type",
+        ],
+    );
+    entry.put(
+        "initializeParams.diskSizeGb",
+        attached.at("diskSizeGb").clone(),
+    );
+    if let Some(source) = attached.given("source") {
+        let disk = tx.load(source.relative())?;
+        entry.put(
+            "initializeParams.diskType",
+            disk.given("type").map(Name::leaf),
+        );
+        entry.put(
+            "initializeParams.sourceImage",
+            disk.at("sourceImage").clone(),
+        );
+    }
+    Ok(entry)
+}
+
+/// Applies one of `sourceInstanceParams.diskConfigs` to the properties that were taken from
+/// `instance`.
 fn configure_disk(properties: &mut Value, instance: &Value, config: &Value) {
-    let is_it = |disk: &Value| disk.at("deviceName") == config.at("deviceName");
+    let is_configured = |disk: &Value| disk.at("deviceName") == config.at("deviceName");
     if config.text("instantiateFrom") == "DO_NOT_INCLUDE" {
-        properties.discard("disks", is_it);
+        properties.discard("disks", is_configured);
     }
     let Some(disk) = properties
         .items_mut("disks")
         .iter_mut()
-        .find(|disk| is_it(disk))
+        .find(|disk| is_configured(disk))
     else {
         return;
     };
@@ -173,48 +162,52 @@ fn configure_disk(properties: &mut Value, instance: &Value, config: &Value) {
             let source = instance
                 .list("disks")
                 .iter()
-                .find(|disk| is_it(disk))
+                .find(|disk| is_configured(disk))
                 .map(|disk| disk.text("source").leaf());
             disk.pull("initializeParams");
             disk.put("source", source);
             disk.put("mode", "READ_ONLY");
             disk.put("autoDelete", false);
         }
-        "BLANK" => drop(disk.pull("initializeParams.sourceImage")),
+        "BLANK" => {
+            disk.pull("initializeParams.sourceImage");
+        }
         "CUSTOM_IMAGE" => disk.put("initializeParams.sourceImage", config.given("customImage")),
         _ => {}
     }
 }
 
-/// The body of an instance in `scope`, a zone's name. Templates name zonal things without saying where they are.
+/// The body of an instance in `scope`, a zone's name. Templates name zonal things without saying
+/// where they are.
 pub fn instantiate(template: &Value, scope: &str) -> Value {
     let region = format!("projects/{}/regions/{}", scope.project(), scope.region());
-    let place = |holder: &mut Value, field: &str, within: &str, collection: &str| {
-        if let Some(Value::String(text)) = holder.find_mut(field)
-            && !text.is_empty()
-            && (collection.ends_with("Types") || !text.contains('/'))
-        {
-            *text = link(&format!("{within}/{collection}/{}", text.leaf()));
-        }
-    };
-    let policies = |holder: &mut Value, list: &str| {
-        holder
-            .items_mut(list)
-            .iter_mut()
-            .for_each(|policy| place(policy, "", &region, "resourcePolicies"));
-    };
     let mut instance = template.at("properties").clone();
     instance.pull("resourceManagerTags");
-    place(&mut instance, "machineType", scope, "machineTypes");
-    policies(&mut instance, "resourcePolicies");
+    expand_name(&mut instance, "machineType", scope, "machineTypes");
+    for policy in instance.items_mut("resourcePolicies") {
+        expand_name(policy, "", &region, "resourcePolicies");
+    }
     for accelerator in instance.items_mut("guestAccelerators") {
-        place(accelerator, "acceleratorType", scope, "acceleratorTypes");
+        expand_name(accelerator, "acceleratorType", scope, "acceleratorTypes");
     }
     for disk in instance.items_mut("disks") {
-        place(disk, "source", scope, "disks");
-        place(disk, "initializeParams.storagePool", scope, "storagePools");
-        place(disk, "initializeParams.diskType", scope, "diskTypes");
-        policies(disk, "initializeParams.resourcePolicies");
+        expand_name(disk, "source", scope, "disks");
+        expand_name(disk, "initializeParams.storagePool", scope, "storagePools");
+        expand_name(disk, "initializeParams.diskType", scope, "diskTypes");
+        for policy in disk.items_mut("initializeParams.resourcePolicies") {
+            expand_name(policy, "", &region, "resourcePolicies");
+        }
     }
     instance
+}
+
+/// Turns a bare name at `field` into a link to a collection of `scope`. A type is moved there even
+/// if it is a link.
+fn expand_name(holder: &mut Value, field: &str, scope: &str, collection: &str) {
+    if let Some(Value::String(text)) = holder.find_mut(field)
+        && !text.is_empty()
+        && (collection.ends_with("Types") || !text.contains('/'))
+    {
+        *text = link(&format!("{scope}/{collection}/{}", text.leaf()));
+    }
 }

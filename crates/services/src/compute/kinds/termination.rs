@@ -7,8 +7,9 @@ use fauxzone_model::world::{Action, Event, Json, Name, later};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-/// When the instance must end, if it has been started with a limit.
+/// The note of when an instance must end, if it has been started with a limit.
 const ENDS: &str = "ends";
+/// The note that a fault leaves on an instance to fail its health checks.
 pub const UNHEALTHY: &str = "unhealthy";
 
 /// Queues the end of an instance that is starting.
@@ -31,31 +32,25 @@ pub(super) fn start_clock(tx: &mut Tx, name: &str, instance: &Value) {
 
 /// Ends an instance whose time is up. One that has been started again since has a later time.
 pub fn check_clock(tx: &mut Tx, name: &str) -> Result<()> {
-    if tx
-        .notes(name)
-        .text(ENDS)
-        .parse::<Timestamp>()
-        .is_ok_and(|ends| ends <= tx.now)
-    {
-        let (instance, owner) = (tx.load(name)?, tx.owner(name));
-        let is_deleted = instance.text("scheduling.instanceTerminationAction") == "DELETE";
-        terminate(
-            tx,
-            name,
-            instance,
-            if is_deleted {
-                "compute.instances.deferredDelete"
-            } else {
-                "compute.instances.deferredStop"
-            },
-        )?;
-        if let Some(owner) = owner {
-            tx.disturb(&owner, name)?;
-        }
+    let ends = tx.notes(name).text(ENDS).parse::<Timestamp>();
+    let is_due = ends.is_ok_and(|ends| ends <= tx.now);
+    if !is_due {
+        return Ok(());
+    }
+    let instance = tx.load(name)?;
+    let owner = tx.owner(name);
+    let kind = match instance.text("scheduling.instanceTerminationAction") {
+        "DELETE" => "compute.instances.deferredDelete",
+        _ => "compute.instances.deferredStop",
+    };
+    terminate(tx, name, instance, kind)?;
+    if let Some(owner) = owner {
+        tx.disturb(&owner, name)?;
     }
     Ok(())
 }
 
+/// Does to an instance what a fault's event says.
 pub fn apply_event(tx: &mut Tx, name: &str, event: Event) -> Result<()> {
     if name.collection() != "instances" {
         return Err(ApiError::not_an_instance(name));

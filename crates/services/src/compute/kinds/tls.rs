@@ -1,7 +1,8 @@
-//! SSL certificates, SSL policies and the HTTPS proxies that use them. A certificate is not parsed, and a managed one is never issued.
+//! SSL certificates, SSL policies and the HTTPS proxies that use them. A certificate is not parsed,
+//! and a managed one is never issued.
 
 use super::Kind;
-use crate::compute::rules;
+
 use crate::compute::verbs::{Verb, Verbs};
 use crate::core::{ApiError, Reply, Result, Tx};
 use fauxzone_model::world::Json;
@@ -11,7 +12,8 @@ pub(super) struct Certificates;
 pub(super) struct Policies;
 pub(super) struct Proxies;
 
-/// Each profile has these from the start of the list: RESTRICTED six, MODERN ten and COMPATIBLE all.
+/// Each profile has these from the start of the list: RESTRICTED six, MODERN ten and COMPATIBLE
+/// all.
 const CIPHERS: [&str; 15] = [
     "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
     "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
@@ -79,19 +81,22 @@ impl Kind for Certificates {
 impl Kind for Policies {
     fn prepare(&self, _: &mut Tx, _: &str, policy: &mut Value, _: Option<&Value>) -> Result<()> {
         let custom = policy.texts("customFeatures");
-        let problems = [
-            (
-                (policy.text("profile") == "CUSTOM") == custom.is_empty(),
-                "customFeatures",
-                "Only the CUSTOM profile has them, and it must.",
-            ),
-            (
-                custom.iter().any(|feature| !CIPHERS.contains(&&**feature)),
+        let is_custom = policy.text("profile") == "CUSTOM";
+        let has_features = !custom.is_empty();
+        if is_custom != has_features {
+            let why = "Only the CUSTOM profile has them, and it must.";
+            return Err(ApiError::invalid_at(policy, "customFeatures", why));
+        }
+        if custom
+            .iter()
+            .any(|feature| !CIPHERS.contains(&feature.as_str()))
+        {
+            return Err(ApiError::invalid_at(
+                policy,
                 "customFeatures",
                 "Unknown feature.",
-            ),
-        ];
-        rules::first_problem("resource", policy, &problems)?;
+            ));
+        }
         let count = match policy.text("profile") {
             "CUSTOM" => 0,
             "FIPS_202205" => 4,
