@@ -24,54 +24,77 @@ struct Case {
     reworded: bool,
 }
 
-/// Whether a case ends as on Google, and whether in its words. An error is what happened instead.
-fn outcome(mut player: Player, case: &Case) -> Result<Result<(), String>, String> {
-    let (last, setup) = case.steps.split_last().unwrap();
-    for step in setup {
-        player
-            .play(step)
-            .map_err(|refusal| format!("{} was refused: {}", step.0, refusal.text))?;
-    }
-    match (player.play(last), &case.error) {
-        (Ok(_), Some(_)) => Err("accepted".into()),
-        (Err(refusal), Some(words)) if refusal.status != 501 => {
-            Ok(if refusal.text.contains(words) {
-                Ok(())
-            } else {
-                Err(refusal.text)
-            })
+/// How a case ends, beside Google. The text is what fauxzone did instead.
+#[derive(Debug, PartialEq)]
+enum Outcome {
+    Same,
+    /// Refused, but in other words.
+    Reworded(String),
+    Differs(String),
+}
+
+impl Case {
+    fn play(&self, mut player: Player) -> Outcome {
+        let (last, setup) = self.steps.split_last().unwrap();
+        for step in setup {
+            if let Err(refusal) = player.play(step) {
+                return Outcome::Differs(format!("{} was refused: {}", step.0, refusal.text));
+            }
         }
-        (Err(refusal), _) => Err(refusal.text),
-        (Ok(reply), None) => {
-            let at = |path: &str| {
-                reply
-                    .pointer(&format!("/{}", path.replace('.', "/")))
-                    .unwrap_or(&Value::Null)
+        let result = player.play(last);
+        let Some(words) = &self.error else {
+            return match result {
+                Ok(reply) => self.compare(&reply),
+                Err(refusal) => Outcome::Differs(refusal.text),
             };
-            let wrong = case.has.iter().find(|(path, wanted)| at(path) != *wanted);
-            wrong.map_or(Ok(Ok(())), |(path, _)| {
-                Err(format!("{path} is {}", at(path)))
-            })
+        };
+        match result {
+            Ok(_) => Outcome::Differs("accepted".into()),
+            // Not emulating a method is not the same as refusing the request.
+            Err(refusal) if refusal.status == 501 => Outcome::Differs(refusal.text),
+            Err(refusal) if refusal.text.contains(words) => Outcome::Same,
+            Err(refusal) => Outcome::Reworded(refusal.text),
+        }
+    }
+
+    fn compare(&self, reply: &Value) -> Outcome {
+        for (path, wanted) in &self.has {
+            let pointer = format!("/{}", path.replace('.', "/"));
+            let found = reply.pointer(&pointer).unwrap_or(&Value::Null);
+            if found != wanted {
+                return Outcome::Differs(format!("{path} is {found}"));
+            }
+        }
+        Outcome::Same
+    }
+
+    /// Whether the case's own notes say that it ends like this.
+    fn expects(&self, outcome: &Outcome) -> bool {
+        match outcome {
+            Outcome::Same => self.differs.is_none() && !self.reworded,
+            Outcome::Reworded(_) => self.differs.is_none() && self.reworded,
+            Outcome::Differs(_) => self.differs.is_some() && !self.reworded,
         }
     }
 }
 
-/// With `--nocapture` it prints each file's score, which is how a new batch is scored before it is learnt from.
+/// With `--nocapture` it prints each file's score, which is how a new batch is scored before it is
+/// learnt from.
 #[test]
 fn cases_end_as_on_google() {
     let api = Api::start();
     let mut surprises = Vec::new();
     for (file, cases) in tables::<Case>("tests/api/cases/known") {
-        let (mut alike, mut quoted, mut verbatim) = (0, 0, 0);
+        let mut alike = 0;
+        let mut quoted = 0;
+        let mut verbatim = 0;
         for (at, case) in cases.iter().enumerate() {
-            let outcome = outcome(Player::new(&api, format!("{file}-{at}")), case);
+            let outcome = case.play(Player::new(&api, format!("{file}-{at}")));
             let has_words = case.error.as_ref().is_some_and(|words| !words.is_empty());
-            alike += usize::from(outcome.is_ok());
+            alike += usize::from(!matches!(outcome, Outcome::Differs(_)));
             quoted += usize::from(has_words);
-            verbatim += usize::from(has_words && outcome == Ok(Ok(())));
-            if (outcome.is_err(), matches!(outcome, Ok(Err(_))))
-                != (case.differs.is_some(), case.reworded)
-            {
+            verbatim += usize::from(has_words && outcome == Outcome::Same);
+            if !case.expects(&outcome) {
                 surprises.push(format!("{file} {at} {}: {outcome:?}", case.source));
             }
         }

@@ -1,4 +1,5 @@
-//! What every Compute collection does alike: names, links, lists, fingerprints, references and operations.
+//! What every Compute collection does alike: names, links, lists, fingerprints, references and
+//! operations.
 
 use serde_json::{Value, json};
 
@@ -53,10 +54,8 @@ fn one_stored_resource_is_shown_as_each_version_has_it() {
         "/compute/beta/projects/demo/zones/us-central1-a/disks",
         json!({"name": "d", "multiWriter": true}),
     );
-    let (stable, beta) = (
-        ok(api.get(&format!("{DISKS}/d"))),
-        ok(api.get(&format!("{DISKS}/d").replace("v1", "beta"))),
-    );
+    let stable = ok(api.get(&format!("{DISKS}/d")));
+    let beta = ok(api.get(&format!("{DISKS}/d").replace("v1", "beta")));
     assert_eq!(
         (&stable["multiWriter"], &beta["multiWriter"]),
         (&Value::Null, &json!(true))
@@ -72,7 +71,8 @@ fn bad_input_gets_googles_error_and_changes_nothing() {
     let api = Api::start();
     custom_network(&api, "taken");
     let before = api.stored("**");
-    let (subnetworks, instances) = (format!("{REGION}/subnetworks"), format!("{ZONE}/instances"));
+    let subnetworks = format!("{REGION}/subnetworks");
+    let instances = format!("{ZONE}/instances");
     let subnetwork =
         |network: &str, range: &str| json!({"name": "s", "network": network, "ipCidrRange": range});
     let second_disk_missing =
@@ -170,7 +170,11 @@ fn compute_ignores_unknown_fields_and_has_no_status_name_in_its_errors() {
             == "READY"
     );
     let message = "The resource 'projects/demo/zones/us-central1-a/disks/none' was not found";
-    let error = json!({"code": 404, "message": message, "errors": [{"message": message, "domain": "global", "reason": "notFound"}]});
+    let error = json!({
+        "code": 404,
+        "message": message,
+        "errors": [{"message": message, "domain": "global", "reason": "notFound"}],
+    });
     assert_eq!(
         api.get(&format!("{DISKS}/none")),
         (404, json!({ "error": error }))
@@ -245,7 +249,8 @@ fn lists_filter_order_page_and_trim() {
         ("filter=sizeGb+%3E+20", vec!["a", "c"]),
         ("filter=name+ne+a%7Cb", vec!["c"]),
     ] {
-        let (mut seen, mut token) = (Vec::new(), Some(String::new()));
+        let mut seen = Vec::new();
+        let mut token = Some(String::new());
         while let Some(current) = token {
             let page = ok(api.get(&format!("{DISKS}?maxResults=1&pageToken={current}&{query}")));
             seen.extend(each(&page["items"], "name"));
@@ -351,10 +356,8 @@ fn a_resource_in_use_cannot_be_deleted_until_its_user_has_gone() {
 fn a_repeated_request_id_returns_the_first_operation() {
     let api = Api::start();
     let path = format!("{DISKS}?requestId=8f14e45f-ceea-467f-a0e6-7b5f3c1d9a20");
-    let (first, second) = (
-        ok(api.post(&path, json!({"name": "d"}))),
-        ok(api.post(&path, json!({"name": "d"}))),
-    );
+    let first = ok(api.post(&path, json!({"name": "d"})));
+    let second = ok(api.post(&path, json!({"name": "d"})));
     assert_eq!(first["name"], second["name"]);
     assert_eq!(
         first["clientOperationId"],
@@ -408,9 +411,14 @@ fn addresses_come_from_the_subnetwork_until_it_is_full_and_return_to_it() {
 
 #[test]
 fn a_scenario_changes_the_catalogue() {
-    let api = Api::with_scenario(
-        json!({"catalogue": {"regions": {"us-east1": null, "moon-near1": {"zones": ["a"], "autoSubnet": "10.250.0.0/20"}}}}),
-    );
+    let api = Api::with_scenario(json!({
+        "catalogue": {
+            "regions": {
+                "us-east1": null,
+                "moon-near1": {"zones": ["a"], "autoSubnet": "10.250.0.0/20"},
+            },
+        },
+    }));
     assert_eq!(
         api.names(&format!(
             "{PROJECT}/zones?filter=name+eq+(moon%7Cus-east1).*"
@@ -500,10 +508,8 @@ fn an_instances_security_policy_goes_on_its_external_address() {
 
 #[test]
 fn a_setting_that_has_no_fingerprint_can_be_patched() {
-    let (api, path) = (
-        Api::start(),
-        "/compute/v1/projects/demo/global/snapshotSettings",
-    );
+    let api = Api::start();
+    let path = "/compute/v1/projects/demo/global/snapshotSettings";
     ok(api.patch(path, json!({"storageLocation": {"policy": "LOCAL_REGION"}})));
     assert_eq!(
         ok(api.get(path))["storageLocation"]["policy"],

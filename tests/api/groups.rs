@@ -133,10 +133,8 @@ fn a_regional_manager_spreads_its_instances_evenly() {
 #[test]
 fn an_opportunistic_update_waits_and_a_proactive_one_rolls_out() {
     let api = Api::start();
-    let (manager, new) = (
-        api.manager(ZONE, json!({"targetSize": 4})),
-        api.template("v2"),
-    );
+    let manager = api.manager(ZONE, json!({"targetSize": 4}));
+    let new = api.template("v2");
     let old = ok(api.get(&manager))["instanceTemplate"].clone();
     api.write(
         "POST",
@@ -177,10 +175,13 @@ fn an_opportunistic_update_waits_and_a_proactive_one_rolls_out() {
 #[test]
 fn a_stateful_disk_outlives_re_creation() {
     let api = Api::start();
-    let policy = json!({"preservedState": {"disks": {"data": {"autoDelete": "ON_PERMANENT_INSTANCE_DELETION"}}}});
+    let policy = json!({
+        "preservedState": {"disks": {"data": {"autoDelete": "ON_PERMANENT_INSTANCE_DELETION"}}},
+    });
     let manager = api.manager(ZONE, json!({"targetSize": 1, "statefulPolicy": policy}));
     let ids = || each(&ok(api.get(&format!("{ZONE}/disks")))["items"], "id");
-    let (member, before) = (api.members(&manager).remove(0), ids());
+    let member = api.members(&manager).remove(0);
+    let before = ids();
     act(&api, &manager, "recreateInstances", &member);
     assert!(ids()[0] != before[0] && ids()[1] == before[1]);
     act(&api, &manager, "deleteInstances", &member);
@@ -266,7 +267,11 @@ fn an_autoscaler_keeps_its_group_within_its_limits() {
     let policy = json!({"minNumReplicas": 3, "maxNumReplicas": 5});
     let made = api.make(
         &autoscalers,
-        json!({"name": "auto", "target": ok(api.get(&manager))["selfLink"], "autoscalingPolicy": policy}),
+        json!({
+            "name": "auto",
+            "target": ok(api.get(&manager))["selfLink"],
+            "autoscalingPolicy": policy,
+        }),
     );
     assert_eq!(
         (
@@ -288,16 +293,16 @@ fn an_autoscaler_keeps_its_group_within_its_limits() {
 #[test]
 fn a_manager_answers_only_in_its_own_zone_and_an_autoscaler_cannot_reach_into_another() {
     let api = Api::start();
-    let (template, zone) = (api.template("v1"), |name: &str| {
-        format!("{PROJECT}/zones/{name}")
-    });
+    let template = api.template("v1");
+    let zone = |name: &str| format!("{PROJECT}/zones/{name}");
     let make = |name: &str, place: &str| {
         api.make(
             &format!("{}/instanceGroupManagers", zone(place)),
             json!({"name": name, "instanceTemplate": template, "targetSize": 1}),
         )
     };
-    let (european, _) = (make("eu", "europe-west1-d"), make("us", "us-east1-b"));
+    let european = make("eu", "europe-west1-d");
+    let _ = make("us", "us-east1-b");
     let own_region = api.names(&format!("{PROJECT}/zones?filter=region+eq+.*/europe-west1"));
     assert_eq!(
         own_region,
@@ -312,7 +317,11 @@ fn a_manager_answers_only_in_its_own_zone_and_an_autoscaler_cannot_reach_into_an
     }
     ok(api.get(&format!("{}/instanceGroupManagers/us", zone("us-east1-b"))));
 
-    let autoscaler = json!({"name": "auto", "target": european["selfLink"], "autoscalingPolicy": {"maxNumReplicas": 2}});
+    let autoscaler = json!({
+        "name": "auto",
+        "target": european["selfLink"],
+        "autoscalingPolicy": {"maxNumReplicas": 2},
+    });
     api.make(
         &format!("{}/autoscalers", zone("europe-west1-d")),
         autoscaler.clone(),
@@ -359,7 +368,10 @@ fn a_repair_stays_in_its_zone_unless_the_policy_says_otherwise() {
 fn the_sources_of_a_selection_read_back_as_sent_in_any_version() {
     let api = Api::start();
     let snapshot = "https://www.googleapis.com/compute/v1/projects/demo/global/snapshots/s";
-    let selection = json!({"machineTypes": ["e2-small"], "disks": [{"initializeParams": {"sourceSnapshot": snapshot}}]});
+    let selection = json!({
+        "machineTypes": ["e2-small"],
+        "disks": [{"initializeParams": {"sourceSnapshot": snapshot}}],
+    });
     let policy = json!({"instanceFlexibilityPolicy": {"instanceSelections": {"a": selection}}});
     let manager = api.manager(REGION, json!({})).replace("/v1/", "/beta/");
     api.write("PATCH", &manager, policy.clone());
@@ -372,11 +384,13 @@ fn the_sources_of_a_selection_read_back_as_sent_in_any_version() {
 #[test]
 fn a_patch_replaces_the_instance_selections_that_it_names() {
     let api = Api::start();
-    let policy = |selections: Value| json!({"instanceFlexibilityPolicy": {"instanceSelections": selections}});
-    let (ranked, plain) = (
-        json!({"machineTypes": ["e2-small"], "rank": 2}),
-        json!({"machineTypes": ["ct6e-standard-1t"]}),
-    );
+    let policy = |selections: Value| {
+        json!({
+            "instanceFlexibilityPolicy": {"instanceSelections": selections},
+        })
+    };
+    let ranked = json!({"machineTypes": ["e2-small"], "rank": 2});
+    let plain = json!({"machineTypes": ["ct6e-standard-1t"]});
     let manager = api.manager(
         REGION,
         policy(json!({"a": ranked, "b": ranked, "c": ranked})),

@@ -47,8 +47,17 @@ impl Trial {
         };
         let surge = if method == "RECREATE" { 0 } else { limit(0) };
         let unavailable = limit(usize::from(surge == 0));
-        let policy = json!({"type": "PROACTIVE", "minimalAction": action, "replacementMethod": method, "maxSurge": {"fixed": surge}, "maxUnavailable": {"fixed": unavailable}});
-        let when = json!({"after": format!("{}s", chance.u32(..100)), "until": format!("{}s", chance.u32(100..400))});
+        let policy = json!({
+            "type": "PROACTIVE",
+            "minimalAction": action,
+            "replacementMethod": method,
+            "maxSurge": {"fixed": surge},
+            "maxUnavailable": {"fixed": unavailable},
+        });
+        let when = json!({
+            "after": format!("{}s", chance.u32(..100)),
+            "until": format!("{}s", chance.u32(100..400)),
+        });
         let of = ["capacity", "quota", "addresses"][chance.usize(..3)];
         let shortage = if chance.bool() {
             json!({ "of": of })
@@ -75,10 +84,8 @@ impl Trial {
     /// Gives the emulator, the manager and the new template.
     fn start(&self) -> (Api, String, Value) {
         let api = Api::with_scenario(json!({"start": "2026-01-01T00:00:00Z"}));
-        let (old, new) = (
-            api.template_with("old", json!({})),
-            api.template_with("new", json!({"machineType": "e2-medium"})),
-        );
+        let old = api.template_with("old", json!({}));
+        let new = api.template_with("new", json!({"machineType": "e2-medium"}));
         let settings =
             json!({"instanceTemplate": old, "targetSize": self.size, "updatePolicy": self.policy});
         let manager = api.manager(if self.is_regional { REGION } else { ZONE }, settings);
@@ -138,9 +145,9 @@ fn the_limits_hold_throughout_and_the_group_converges_however_the_clock_moves() 
             "seed {seed}"
         );
         let mut zones = BTreeMap::new();
-        api.stored("**/instances/*")
-            .values()
-            .for_each(|vm| *zones.entry(vm["zone"].to_string()).or_insert(0) += 1);
+        for vm in api.stored("**/instances/*").values() {
+            *zones.entry(vm["zone"].to_string()).or_insert(0) += 1;
+        }
         assert!(
             zones
                 .values()
@@ -165,11 +172,9 @@ fn a_rollout_to_a_template_that_cannot_boot_stalls_and_the_old_members_serve() {
         ZONE,
         json!({"updatePolicy": {"type": "PROACTIVE", "maxUnavailable": {"fixed": 0}}}),
     );
-    let (before, old, broken) = (
-        ids(&api, &manager),
-        ok(api.get(&manager))["instanceTemplate"].clone(),
-        api.template_on_own_image(),
-    );
+    let before = ids(&api, &manager);
+    let old = ok(api.get(&manager))["instanceTemplate"].clone();
+    let broken = api.template_on_own_image();
     api.write("DELETE", &format!("{PROJECT}/global/images/own"), json!({}));
     api.write("PATCH", &manager, json!({ "instanceTemplate": broken }));
     api.advance("24h");
@@ -196,7 +201,11 @@ fn a_rollout_to_a_template_that_cannot_boot_stalls_and_the_old_members_serve() {
 #[test]
 fn an_update_is_no_more_disruptive_than_it_needs_or_may_be() {
     let api = Api::start();
-    let policy = json!({"type": "PROACTIVE", "minimalAction": "NONE", "mostDisruptiveAllowedAction": "RESTART"});
+    let policy = json!({
+        "type": "PROACTIVE",
+        "minimalAction": "NONE",
+        "mostDisruptiveAllowedAction": "RESTART",
+    });
     let manager = api.manager(
         ZONE,
         json!({"instanceTemplate": api.template_with("old", json!({})), "updatePolicy": policy}),
@@ -249,18 +258,28 @@ fn stateful_disks_and_addresses_survive_a_rollout_and_go_by_their_rules() {
         )
     };
     let goes = json!({"autoDelete": "ON_PERMANENT_INSTANCE_DELETION"});
-    let state = json!({"disks": {"persistent-disk-0": goes}, "internalIPs": {"nic0": goes}, "externalIPs": {"nic0": {"autoDelete": "NEVER"}}});
+    let state = json!({
+        "disks": {"persistent-disk-0": goes},
+        "internalIPs": {"nic0": goes},
+        "externalIPs": {"nic0": {"autoDelete": "NEVER"}},
+    });
     let policy = json!({"type": "PROACTIVE", "replacementMethod": "RECREATE"});
-    let settings = json!({"instanceTemplate": public("old"), "targetSize": 1, "statefulPolicy": {"preservedState": state}, "updatePolicy": policy});
+    let settings = json!({
+        "instanceTemplate": public("old"),
+        "targetSize": 1,
+        "statefulPolicy": {"preservedState": state},
+        "updatePolicy": policy,
+    });
     let manager = api.manager(ZONE, settings);
     let member = api.members(&manager).remove(0);
     let look = || {
         let vm = ok(api.get(&path_of(&member["instance"])));
-        let (nic, disk) = (
-            &vm["networkInterfaces"][0],
-            ok(api.get(&path_of(&vm["disks"][0]["source"]))),
-        );
-        json!({"id": vm["id"], "kept": [nic["networkIP"], nic["accessConfigs"][0]["natIP"], disk["id"]]})
+        let nic = &vm["networkInterfaces"][0];
+        let disk = ok(api.get(&path_of(&vm["disks"][0]["source"])));
+        json!({
+            "id": vm["id"],
+            "kept": [nic["networkIP"], nic["accessConfigs"][0]["natIP"], disk["id"]],
+        })
     };
     let before = look();
     api.write(

@@ -1,4 +1,5 @@
-//! Plays the refused example and the valid twin of every rule in `crates/services/src/validation/tables/`.
+//! Plays the refused example and the valid twin of every rule in
+//! `crates/services/src/validation/tables/`.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -36,55 +37,68 @@ struct Example {
     after: Vec<Step>,
 }
 
-/// The base that a table's examples start from, and where in it the table's document is.
-fn home(table: &str) -> (&str, &str) {
+/// The base request that a table's examples start from.
+fn base_of(table: &str) -> &str {
     match table {
-        "nodeConfig" => ("nodePools", "config."),
-        "kubeletConfig" => ("nodePools", "config.kubeletConfig."),
-        "instanceProperties" | "machines" => ("instances", ""),
-        other => (other, ""),
+        "nodeConfig" | "kubeletConfig" => "nodePools",
+        "instanceProperties" | "machines" => "instances",
+        other => other,
     }
 }
 
+/// Where in that request the table's document is.
+fn prefix_of(table: &str) -> &str {
+    match table {
+        "nodeConfig" => "config.",
+        "kubeletConfig" => "config.kubeletConfig.",
+        _ => "",
+    }
+}
+
+fn step(call: &str, edits: Value) -> Step {
+    (call.into(), edits.as_object().unwrap().clone())
+}
+
+/// A field's path up to the first link that it follows.
+fn before_link(path: &str) -> &str {
+    path.split("->").next().unwrap()
+}
+
+/// Plays a rule's example with `value`, which is its bad or its good one.
 fn play(mut player: Player, table: &str, rule: &Rule, value: &Value) -> Result<Value, Refusal> {
-    let (example, (base, prefix)) = (&rule.example, home(table));
     if rule.strict {
-        let services = json!({"serviceIds": ["container.googleapis.com"]})
-            .as_object()
-            .unwrap()
-            .clone();
-        player
-            .play(&(
-                "POST /serviceusage/v1/projects/demo/services:batchEnable".into(),
-                services,
-            ))
-            .unwrap();
+        let call = "POST /serviceusage/v1/projects/demo/services:batchEnable";
+        let services = json!({"serviceIds": ["container.googleapis.com"]});
+        player.play(&step(call, services)).unwrap();
     }
-    for step in &example.after {
-        player
-            .play(step)
-            .unwrap_or_else(|refusal| panic!("{table} {}: {refusal:?}", rule.field));
+    for step in &rule.example.after {
+        if let Err(refusal) = player.play(step) {
+            panic!("{table} {}: {refusal:?}", rule.field);
+        }
     }
+    player.play(&last_step(table, rule, value))
+}
+
+/// The request of an example that has `value` in it.
+fn last_step(table: &str, rule: &Rule, value: &Value) -> Step {
+    let example = &rule.example;
     let mut edits = example.with.clone();
-    let mut call = example.call.clone().unwrap_or(base.into());
+    let mut call = example.call.clone().unwrap_or(base_of(table).into());
     if call.contains("{}") {
         call = call.replace("{}", value.as_str().unwrap());
     } else if example.vary.as_deref() == Some(".") {
         edits.extend(value.as_object().unwrap().clone());
     } else {
-        let path = example
-            .vary
-            .clone()
-            .unwrap_or(rule.field.replace("[]", ".0").replace("{}", ""));
-        edits.insert(path.split("->").next().unwrap().into(), value.clone());
+        let first_item = rule.field.replace("[]", ".0").replace("{}", "");
+        let path = example.vary.as_ref().unwrap_or(&first_item);
+        edits.insert(before_link(path).into(), value.clone());
     }
-    player.play(&(
-        call,
-        edits
-            .into_iter()
-            .map(|(path, value)| (format!("{prefix}{path}"), value))
-            .collect(),
-    ))
+    let prefix = prefix_of(table);
+    let edits = edits
+        .into_iter()
+        .map(|(path, value)| (format!("{prefix}{path}"), value))
+        .collect();
+    (call, edits)
 }
 
 /// Whether a refusal is this rule's: it has the rule's words, or else names its field.
@@ -96,12 +110,7 @@ fn is_by(rule: &Rule, refusal: &Refusal) -> bool {
             .step_by(2)
             .all(|piece| refusal.text.contains(piece)),
         None => {
-            let mut names = rule
-                .field
-                .split("->")
-                .next()
-                .unwrap()
-                .split(|c: char| !c.is_alphanumeric());
+            let mut names = before_link(&rule.field).split(|c: char| !c.is_alphanumeric());
             names.all(|name| plain(&refusal.text).contains(&plain(name)))
         }
     };
@@ -110,17 +119,14 @@ fn is_by(rule: &Rule, refusal: &Refusal) -> bool {
 
 #[test]
 fn every_rule_refuses_its_example_and_accepts_the_twin() {
-    let (open, strict) = (Api::start(), Api::with_scenario(json!({"strict": true})));
+    let open = Api::start();
+    let strict = Api::with_scenario(json!({"strict": true}));
     let mut wrong = Vec::new();
     for (table, rules) in tables::<Rule>("crates/services/src/validation/tables") {
         for (at, rule) in rules.iter().enumerate() {
             let attempt = |api: &Api, side: &str, value| {
-                play(
-                    Player::new(api, format!("{}-{at}-{side}", table.to_lowercase())),
-                    &table,
-                    rule,
-                    value,
-                )
+                let project = format!("{}-{at}-{side}", table.to_lowercase());
+                play(Player::new(api, project), &table, rule, value)
             };
             let api = if rule.strict { &strict } else { &open };
             match attempt(api, "bad", &rule.example.bad) {
@@ -162,17 +168,11 @@ fn a_stored_resource_that_breaks_a_rule_can_be_read_changed_and_deleted() {
 
 #[test]
 fn a_rule_does_not_apply_before_its_day() {
-    let addon = json!({"addonsConfig": {"cloudRunConfig": {"disabled": false}}})
-        .as_object()
-        .unwrap()
-        .clone();
+    let addons = json!({"addonsConfig": {"cloudRunConfig": {"disabled": false}}});
+    let create = step("clusters", addons);
     for (day, is_accepted) in [("2022-04-12", true), ("2022-04-13", false)] {
         let api = Api::with_scenario(json!({"catalogue": {"asOf": day}}));
-        assert_eq!(
-            Player::new(&api, "demo".into())
-                .play(&("clusters".into(), addon.clone()))
-                .is_ok(),
-            is_accepted
-        );
+        let result = Player::new(&api, "demo".into()).play(&create);
+        assert_eq!(result.is_ok(), is_accepted, "{day}");
     }
 }

@@ -96,7 +96,8 @@ fn a_growing_pool_stalls_under_each_shortage_and_recovers_when_it_ends() {
         );
 
         api.advance("10m");
-        let (ended, pool) = (api.poll(&operation), ok(api.get(POOL)));
+        let ended = api.poll(&operation);
+        let pool = ok(api.get(POOL));
         let message = ended["statusMessage"].as_str().unwrap();
         assert!(
             message.contains("after 35m. Expected 6, running 3, transitioning 3.")
@@ -128,7 +129,10 @@ fn a_new_cluster_waits_for_a_shortage_that_ends_and_is_left_in_error_by_one_that
             json!({"cluster": {"name": name, "initialNodeCount": 1}}),
         ))
     };
-    api.fault(json!({"when": {"until": "20m"}, "shortage": {"of": "capacity", "location": "us-central1-b"}}));
+    api.fault(json!({
+        "when": {"until": "20m"},
+        "shortage": {"of": "capacity", "location": "us-central1-b"},
+    }));
     let operation = create("patient");
     api.advance("1h");
     assert_eq!(
@@ -215,14 +219,17 @@ fn a_pod_range_holds_only_so_many_nodes() {
 #[test]
 fn room_is_counted_from_what_is_in_use_and_what_is_given_back_can_be_had_again() {
     let api = Api::start();
-    let (manager, instances) = (
-        api.manager(ZONE, json!({"targetSize": 1})),
-        format!("{ZONE}/instances"),
-    );
+    let manager = api.manager(ZONE, json!({"targetSize": 1}));
+    let instances = format!("{ZONE}/instances");
     api.make(&instances, instance("vm"));
-    api.fault(
-        json!({"shortage": {"of": "capacity", "location": "us-central1-a", "machineType": "e2-small", "room": 3}}),
-    );
+    api.fault(json!({
+        "shortage": {
+            "of": "capacity",
+            "location": "us-central1-a",
+            "machineType": "e2-small",
+            "room": 3,
+        },
+    }));
     resize(&api, &manager, 6);
     let running = || {
         api.doings(&manager)
@@ -267,7 +274,14 @@ fn a_region_shows_its_quotas_use_and_a_bulk_insert_takes_what_there_is() {
         instance(""),
         json!({"name": null, "machineType": "e2-small"}),
     );
-    let bulk = |least| json!({"count": 5, "minCount": least, "namePattern": "vm-#", "instanceProperties": properties});
+    let bulk = |least| {
+        json!({
+            "count": 5,
+            "minCount": least,
+            "namePattern": "vm-#",
+            "instanceProperties": properties,
+        })
+    };
     let path = format!("{ZONE}/instances/bulkInsert");
     assert_eq!(
         (outcome(&api, &path, bulk(4)), &cpus()["usage"]),
@@ -305,7 +319,11 @@ fn a_reservation_is_consumed_and_outlasts_a_stockout() {
         ("kept", "do not have available resources"),
         ("none", "does not exist"),
     ] {
-        let affinity = json!({"consumeReservationType": "SPECIFIC_RESERVATION", "key": "compute.googleapis.com/reservation-name", "values": [name]});
+        let affinity = json!({
+            "consumeReservationType": "SPECIFIC_RESERVATION",
+            "key": "compute.googleapis.com/reservation-name",
+            "values": [name],
+        });
         let body = with(instance("vm"), json!({ "reservationAffinity": affinity }));
         assert!(
             api.poll(&ok(api.post(&format!("{ZONE}/instances"), body)))["error"]
@@ -341,7 +359,10 @@ fn a_group_that_need_not_be_even_goes_round_a_shortage() {
     let api = Api::start();
     api.fault(json!({"preset": "stockout", "with": {"location": "us-central1-b"}}));
     api.fault(json!({"preset": "stockout", "with": {"machineType": "n2-standard-8"}}));
-    let selections = json!({"best": {"machineTypes": ["n2-standard-8"], "rank": 1}, "next": {"machineTypes": ["n2-standard-4"], "rank": 2}});
+    let selections = json!({
+        "best": {"machineTypes": ["n2-standard-8"], "rank": 1},
+        "next": {"machineTypes": ["n2-standard-4"], "rank": 2},
+    });
     let settings = json!({
         "distributionPolicy": {"targetShape": "BALANCED"},
         "updatePolicy": {"instanceRedistributionType": "NONE"},
@@ -405,7 +426,10 @@ fn a_resize_request_names_its_instances_and_waits_for_capacity() {
 fn a_rule_reaches_what_a_pool_does_by_itself_through_its_owner() {
     let api = Api::start();
     let when = json!({"method": "compute.instances.insert", "owner": "**/nodePools/workers"});
-    api.fault(json!({"when": when, "outcome": {"code": "PERMISSIONS_ERROR", "message": "No right to make {name}."}}));
+    api.fault(json!({
+        "when": when,
+        "outcome": {"code": "PERMISSIONS_ERROR", "message": "No right to make {name}."},
+    }));
     assert_eq!(
         api.doings(&api.manager(ZONE, json!({"targetSize": 1}))),
         ["NONE RUNNING"]
@@ -459,7 +483,14 @@ fn a_member_that_is_stopped_preempted_or_unhealthy_is_made_anew() {
         json!({"name": "c", "type": "TCP", "tcpHealthCheck": {"port": 80}}),
     );
     let template = api.template_with("spot", json!({"scheduling": {"provisioningModel": "SPOT"}}));
-    let manager = api.manager(ZONE, json!({"instanceTemplate": template, "targetSize": 1, "autoHealingPolicies": [{"healthCheck": check["selfLink"]}]}));
+    let manager = api.manager(
+        ZONE,
+        json!({
+            "instanceTemplate": template,
+            "targetSize": 1,
+            "autoHealingPolicies": [{"healthCheck": check["selfLink"]}],
+        }),
+    );
     api.stop_clock();
     for cause in ["stop", "preemption", "unhealthy-instance"] {
         let before = api.members(&manager).remove(0);

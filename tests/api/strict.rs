@@ -1,4 +1,5 @@
-//! `--strict` refuses what a project lacks. Its rules about accounts, keys, topics and hosts are in the tables.
+//! `--strict` refuses what a project lacks. Its rules about accounts, keys, topics and hosts are in
+//! the tables.
 
 use serde_json::json;
 

@@ -5,7 +5,8 @@ use crate::support::resources::sample_path;
 use crate::support::{Reply, ok, refused};
 use serde_json::{Value, json};
 
-/// What the samples refer to, in the order in which to make it, and the smallest valid body of each collection.
+/// What the samples refer to, in the order in which to make it, and the smallest valid body of each
+/// collection.
 const FIXTURES: &str = include_str!("collections.json");
 
 #[test]

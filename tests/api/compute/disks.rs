@@ -11,11 +11,9 @@ const HASH: &str = "esTuF7d4eatX4cnc4JsiEiaI+Rff78JgPhA/v1zxX9E=";
 #[test]
 fn a_supplied_key_is_kept_as_its_hash_and_needed_for_every_use() {
     let compute = Compute::start();
-    let (disk, vm, key) = (
-        format!("{ZONE}/disks/d"),
-        format!("{ZONE}/instances/vm"),
-        json!({"rawKey": RAW_KEY}),
-    );
+    let disk = format!("{ZONE}/disks/d");
+    let vm = format!("{ZONE}/instances/vm");
+    let key = json!({"rawKey": RAW_KEY});
     refused(
         compute.insert(&disk, json!({"diskEncryptionKey": {"rawKey": "c2hvcnQ="}})),
         400,
@@ -71,10 +69,8 @@ fn a_supplied_key_is_kept_as_its_hash_and_needed_for_every_use() {
 #[test]
 fn a_kms_key_is_recorded_with_its_primary_version() {
     let compute = Compute::start();
-    let (rings, disk) = (
-        "projects/demo/locations/global/keyRings",
-        format!("{ZONE}/disks/d"),
-    );
+    let rings = "projects/demo/locations/global/keyRings";
+    let disk = format!("{ZONE}/disks/d");
     let key = format!("{rings}/r/cryptoKeys/k");
     let kms = |path: &str, body| ok(compute.0.post(&format!("/cloudkms/v1/{path}"), body));
     let body = json!({"diskEncryptionKey": {"kmsKeyName": key}});
@@ -142,7 +138,8 @@ fn performance_is_provisioned_only_where_the_type_allows() {
 #[test]
 fn a_storage_pool_takes_and_counts_disks_of_its_type() {
     let compute = Compute::start();
-    let (pool, disk) = (format!("{ZONE}/storagePools/p"), format!("{ZONE}/disks/d"));
+    let pool = format!("{ZONE}/storagePools/p");
+    let disk = format!("{ZONE}/disks/d");
     let kind = format!("{ZONE}/storagePoolTypes/hyperdisk-balanced");
     compute.make(
         &pool,
@@ -171,7 +168,8 @@ fn a_storage_pool_takes_and_counts_disks_of_its_type() {
 #[test]
 fn replication_starts_at_the_primary_and_stops_at_either_end() {
     let compute = Compute::start();
-    let (primary, secondary) = (format!("{ZONE}/disks/a"), "zones/us-east1-b/disks/b");
+    let primary = format!("{ZONE}/disks/a");
+    let secondary = "zones/us-east1-b/disks/b";
     compute.make(&primary, json!({"sizeGb": 20}));
     assert_eq!(
         compute.make(secondary, json!({"asyncPrimaryDisk": {"disk": primary}}))["sizeGb"],
@@ -240,10 +238,8 @@ fn earlier_builds_of_a_public_image_exist_and_are_deprecated() {
 fn a_consistency_group_is_cloned_and_stopped_as_one() {
     use crate::support::resources::{REGION, ZONE, instance, with};
     let api = crate::support::Api::start();
-    let (disks, far) = (
-        format!("{ZONE}/disks"),
-        ZONE.replace("us-central1-a", "us-east1-b"),
-    );
+    let disks = format!("{ZONE}/disks");
+    let far = ZONE.replace("us-central1-a", "us-east1-b");
     let policy = json!({"name": "together", "diskConsistencyGroupPolicy": {}});
     let group = &api.make(&format!("{REGION}/resourcePolicies"), policy)["selfLink"];
     let primary = api.make(

@@ -83,7 +83,12 @@ fn stopping_releases_an_external_address_unless_it_is_reserved() {
     let reserved = compute.make(&format!("{REGION}/addresses/a"), json!({}))["address"].clone();
     compute.make(
         VM,
-        instance(json!({"networkInterfaces": [{"accessConfigs": [{}]}, {"subnetwork": second_subnetwork(&compute), "accessConfigs": [{"natIP": reserved}]}]})),
+        instance(json!({
+            "networkInterfaces": [
+                {"accessConfigs": [{}]},
+                {"subnetwork": second_subnetwork(&compute), "accessConfigs": [{"natIP": reserved}]},
+            ],
+        })),
     );
     let after = |verb: &str| {
         ok(compute.post(&format!("{VM}/{verb}"), json!({})));
@@ -138,7 +143,11 @@ fn only_a_dynamic_interface_comes_and_goes() {
 #[test]
 fn a_bulk_insert_goes_on_from_the_highest_number() {
     let compute = Compute::start();
-    let body = json!({"count": 2, "namePattern": "w-##", "instanceProperties": instance(json!({"machineType": "e2-small"}))});
+    let body = json!({
+        "count": 2,
+        "namePattern": "w-##",
+        "instanceProperties": instance(json!({"machineType": "e2-small"})),
+    });
     ok(compute.post(&format!("{ZONE}/instances/bulkInsert"), body.clone()));
     ok(compute.post(&format!("{REGION}/instances/bulkInsert"), body));
     let listed = compute.get(&format!("{ZONE}/instances"));
@@ -235,10 +244,8 @@ fn a_template_needs_an_image_that_exists() {
 #[test]
 fn node_groups_and_reservations_grow_and_shrink() {
     let compute = Compute::start();
-    let (template, group) = (
-        format!("{REGION}/nodeTemplates/t"),
-        format!("{ZONE}/nodeGroups/g"),
-    );
+    let template = format!("{REGION}/nodeTemplates/t");
+    let group = format!("{ZONE}/nodeGroups/g");
     compute.make(&template, json!({"nodeType": "n1-node-96-624"}));
     ok(compute.post(
         &format!("{ZONE}/nodeGroups?initialNodeCount=1"),
@@ -256,7 +263,11 @@ fn node_groups_and_reservations_grow_and_shrink() {
     assert_eq!(compute.get(&group)["size"], 2);
 
     let reservation = format!("{ZONE}/reservations/r");
-    let of = |machine: &str| json!({"specificReservation": {"count": 1, "instanceProperties": {"machineType": machine}}});
+    let of = |machine: &str| {
+        json!({
+            "specificReservation": {"count": 1, "instanceProperties": {"machineType": machine}},
+        })
+    };
     refused(
         compute.insert(&reservation, of("x9-huge")),
         400,
@@ -275,7 +286,8 @@ fn node_groups_and_reservations_grow_and_shrink() {
 
 #[test]
 fn a_reservation_is_shared_by_project_id_and_unshared_by_number() {
-    let (compute, reservation) = (Compute::start(), format!("{ZONE}/reservations/r"));
+    let compute = Compute::start();
+    let reservation = format!("{ZONE}/reservations/r");
     let sharing =
         |id: &str| json!({"shareType": "SPECIFIC_PROJECTS", "projectMap": {id: {"projectId": id}}});
     let specific = json!({"count": 1, "instanceProperties": {"machineType": "n2-standard-2"}});
@@ -310,7 +322,10 @@ fn a_reservation_is_shared_by_project_id_and_unshared_by_number() {
 fn instance_settings_exist_from_the_start() {
     let compute = Compute::start();
     let path = format!("{ZONE}/instanceSettings");
-    let change = json!({"fingerprint": compute.get(&path)["fingerprint"], "metadata": {"items": {"a": "b"}}});
+    let change = json!({
+        "fingerprint": compute.get(&path)["fingerprint"],
+        "metadata": {"items": {"a": "b"}},
+    });
     ok(compute.patch(&path, change.clone()));
     assert_eq!(compute.get(&path)["metadata"]["items"], json!({"a": "b"}));
     refused(compute.patch(&path, change), 412, "fingerprint");
@@ -325,11 +340,9 @@ fn instance_settings_exist_from_the_start() {
 
 #[test]
 fn a_disk_that_has_the_instances_name_becomes_its_boot_disk() {
-    let (compute, disk, vm) = (
-        Compute::start(),
-        format!("{ZONE}/disks/vm"),
-        format!("{ZONE}/instances/vm"),
-    );
+    let compute = Compute::start();
+    let disk = format!("{ZONE}/disks/vm");
+    let vm = format!("{ZONE}/instances/vm");
     let id = compute.make(&disk, json!({"sizeGb": 20}))["id"].clone();
     let mut twice = instance(json!({}));
     twice["disks"]
@@ -347,10 +360,8 @@ fn a_disk_that_has_the_instances_name_becomes_its_boot_disk() {
 #[test]
 fn a_preview_feature_exists_from_the_start() {
     let compute = Compute::start();
-    let (all, change) = (
-        "global/previewFeatures",
-        json!({"activationStatus": "ENABLED"}),
-    );
+    let all = "global/previewFeatures";
+    let change = json!({"activationStatus": "ENABLED"});
     assert_eq!(
         compute.get(all)["items"],
         json!([compute.get(&format!("{all}/alpha-api-access"))])
@@ -390,7 +401,8 @@ fn a_guest_has_written_one_line_and_no_attribute() {
 
 #[test]
 fn an_access_config_is_held_by_its_security_policy() {
-    let (compute, vm) = (Compute::start(), format!("{ZONE}/instances/guarded"));
+    let compute = Compute::start();
+    let vm = format!("{ZONE}/instances/guarded");
     let policy = "regions/us-central1/securityPolicies/p";
     compute.make(policy, json!({"type": "CLOUD_ARMOR_NETWORK"}));
     compute.make(
@@ -415,8 +427,14 @@ fn an_access_config_is_held_by_its_security_policy() {
 #[test]
 fn an_aggregate_reservation_names_a_tpu_that_no_zone_lists() {
     let compute = Compute::start();
-    let tpu = json!({"acceleratorCount": 32, "acceleratorType": format!("projects/demo/{ZONE}/acceleratorTypes/ct3")});
-    let aggregate = json!({"vmFamily": "VM_FAMILY_CLOUD_TPU_DEVICE_CT3", "reservedResources": [{"accelerator": tpu}]});
+    let tpu = json!({
+        "acceleratorCount": 32,
+        "acceleratorType": format!("projects/demo/{ZONE}/acceleratorTypes/ct3"),
+    });
+    let aggregate = json!({
+        "vmFamily": "VM_FAMILY_CLOUD_TPU_DEVICE_CT3",
+        "reservedResources": [{"accelerator": tpu}],
+    });
     let made = compute.make(
         &format!("{ZONE}/futureReservations/r"),
         json!({"aggregateReservation": aggregate}),

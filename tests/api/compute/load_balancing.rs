@@ -8,7 +8,8 @@ const VM: &str = "zones/us-central1-a/instances/vm";
 
 #[test]
 fn a_target_pool_reports_the_health_of_its_members() {
-    let (compute, pool) = (Compute::start(), format!("{REGION}/targetPools/p"));
+    let compute = Compute::start();
+    let pool = format!("{REGION}/targetPools/p");
     compute.make(VM, instance(json!({})));
     assert_eq!(
         compute.make("global/httpHealthChecks/h", json!({}))["port"],
@@ -40,10 +41,8 @@ fn a_target_pool_reports_the_health_of_its_members() {
 #[test]
 fn a_forwarding_rule_takes_a_reserved_address_or_one_of_its_subnetwork() {
     let compute = Compute::start();
-    let (address, service) = (
-        format!("{REGION}/addresses/a"),
-        format!("{REGION}/backendServices/s"),
-    );
+    let address = format!("{REGION}/addresses/a");
+    let service = format!("{REGION}/backendServices/s");
     let reserved = compute.make(&address, json!({}));
     assert_eq!(
         compute.make(&service, json!({"loadBalancingScheme": "INTERNAL"}))["protocol"],
@@ -69,7 +68,8 @@ fn a_forwarding_rule_takes_a_reserved_address_or_one_of_its_subnetwork() {
 
 #[test]
 fn a_backend_service_needs_a_health_check_and_keeps_no_secret() {
-    let (compute, service) = (Compute::start(), "global/backendServices/s");
+    let compute = Compute::start();
+    let service = "global/backendServices/s";
     let group = compute.make(&format!("{ZONE}/instanceGroups/g"), json!({}))["selfLink"].clone();
     refused(
         compute.insert(service, json!({"backends": [{"group": group}]})),
@@ -96,7 +96,8 @@ fn a_backend_service_needs_a_health_check_and_keeps_no_secret() {
 
 #[test]
 fn endpoints_are_attached_once_and_counted() {
-    let (compute, group) = (Compute::start(), format!("{ZONE}/networkEndpointGroups/g"));
+    let compute = Compute::start();
+    let group = format!("{ZONE}/networkEndpointGroups/g");
     compute.make(VM, instance(json!({})));
     compute.make(&group, json!({"defaultPort": 80}));
     let change = |verb: &str| {
@@ -177,11 +178,10 @@ fn verbs_whose_path_has_no_scope_reach_the_global_proxy() {
 
 #[test]
 fn a_migrations_percentage_lasts_as_long_as_its_state() {
-    let (compute, service) = (Compute::start(), "global/backendServices/s");
-    let (state, share) = (
-        "externalManagedMigrationState",
-        "externalManagedMigrationTestingPercentage",
-    );
+    let compute = Compute::start();
+    let service = "global/backendServices/s";
+    let state = "externalManagedMigrationState";
+    let share = "externalManagedMigrationTestingPercentage";
     compute.make(service, json!({state: "PREPARE"}));
     refused(
         compute.patch(service, json!({share: 50})),
@@ -196,11 +196,10 @@ fn a_migrations_percentage_lasts_as_long_as_its_state() {
 
 #[test]
 fn a_service_attachment_judges_and_lists_its_endpoints() {
-    let (compute, attachment) = (Compute::start(), format!("{REGION}/serviceAttachments/a"));
-    let (rule, network) = (
-        format!("{REGION}/forwardingRules/r"),
-        link("global/networks/default"),
-    );
+    let compute = Compute::start();
+    let attachment = format!("{REGION}/serviceAttachments/a");
+    let rule = format!("{REGION}/forwardingRules/r");
+    let network = link("global/networks/default");
     let subnets = [format!("{REGION}/subnetworks/default")];
     compute.make(
         &attachment,
@@ -245,7 +244,11 @@ fn an_endpoint_groups_target_service_is_spelt_alike_in_every_version() {
     });
     api.make(&format!("{region}/serviceAttachments"), attachment);
     let target = link(&format!("{REGION}/serviceAttachments/a"));
-    let group = json!({"name": "g", "networkEndpointType": "PRIVATE_SERVICE_CONNECT", "pscTargetService": target});
+    let group = json!({
+        "name": "g",
+        "networkEndpointType": "PRIVATE_SERVICE_CONNECT",
+        "pscTargetService": target,
+    });
     assert_eq!(
         api.make(&format!("{region}/networkEndpointGroups"), group)["pscTargetService"],
         target

@@ -17,14 +17,19 @@ fn network_with(compute: &Compute, name: &str, network: Value, mut subnetwork: V
 fn internal_ipv6_ranges_nest_from_network_to_address() {
     let compute = Compute::start();
     let range = |value: &Value| value.as_str().unwrap().parse::<Ipv6Net>().unwrap();
-    let dual = json!({"ipCidrRange": "10.0.0.0/24", "stackType": "IPV4_IPV6", "ipv6AccessType": "INTERNAL"});
+    let dual = json!({
+        "ipCidrRange": "10.0.0.0/24",
+        "stackType": "IPV4_IPV6",
+        "ipv6AccessType": "INTERNAL",
+    });
     let subnetwork = network_with(&compute, "n", json!({"enableUlaInternalIpv6": true}), dual);
     assert!(
         range(&compute.get("global/networks/n")["internalIpv6Range"])
             .contains(&range(&subnetwork["internalIpv6Prefix"]))
     );
 
-    let (path, place) = (format!("{REGION}/addresses/a"), &subnetwork["selfLink"]);
+    let path = format!("{REGION}/addresses/a");
+    let place = &subnetwork["selfLink"];
     let address = compute.make(
         &path,
         json!({"addressType": "INTERNAL", "ipVersion": "IPV6", "subnetwork": place}),
@@ -50,10 +55,8 @@ fn internal_ipv6_ranges_nest_from_network_to_address() {
 #[test]
 fn a_subnetwork_takes_its_range_from_a_delegated_prefix() {
     let compute = Compute::start();
-    let (parent, prefix) = (
-        "global/publicAdvertisedPrefixes/p",
-        format!("{REGION}/publicDelegatedPrefixes/d"),
-    );
+    let parent = "global/publicAdvertisedPrefixes/p";
+    let prefix = format!("{REGION}/publicDelegatedPrefixes/d");
     compute.make(parent, json!({"ipCidrRange": "2001:db8::/32"}));
     refused(
         compute.insert(
@@ -98,9 +101,9 @@ fn peered_networks_exchange_routes_and_must_not_overlap() {
             json!({"networkPeering": {"name": to, "network": format!("global/networks/{to}")}});
         compute.post(&format!("global/networks/{from}/addPeering"), peering)
     };
-    [("a", "b"), ("b", "a"), ("a", "c")]
-        .into_iter()
-        .for_each(|(from, to)| _ = ok(peer(from, to)));
+    ok(peer("a", "b"));
+    ok(peer("b", "a"));
+    ok(peer("a", "c"));
     refused(peer("c", "a"), 400, "overlaps");
     let routes =
         compute.get("global/networks/a/listPeeringRoutes?peeringName=b&direction=INCOMING");
@@ -110,11 +113,10 @@ fn peered_networks_exchange_routes_and_must_not_overlap() {
 #[test]
 fn settings_that_contradict_each_other_are_refused() {
     let compute = Compute::start();
-    let (network, tcp) = ("global/networks/default", json!([{"IPProtocol": "tcp"}]));
-    let (subnetwork, address) = (
-        format!("{REGION}/subnetworks/s"),
-        format!("{REGION}/addresses/a"),
-    );
+    let network = "global/networks/default";
+    let tcp = json!([{"IPProtocol": "tcp"}]);
+    let subnetwork = format!("{REGION}/subnetworks/s");
+    let address = format!("{REGION}/addresses/a");
     for (path, body, why) in [
         (
             "global/networks/n",
@@ -133,12 +135,20 @@ fn settings_that_contradict_each_other_are_refused() {
         ),
         (
             &subnetwork,
-            json!({"network": network, "ipCidrRange": "10.0.0.0/24", "purpose": "REGIONAL_MANAGED_PROXY"}),
+            json!({
+                "network": network,
+                "ipCidrRange": "10.0.0.0/24",
+                "purpose": "REGIONAL_MANAGED_PROXY",
+            }),
             "role",
         ),
         (
             &subnetwork,
-            json!({"network": network, "ipCidrRange": "10.0.0.0/24", "logConfig": {"flowSampling": 2}}),
+            json!({
+                "network": network,
+                "ipCidrRange": "10.0.0.0/24",
+                "logConfig": {"flowSampling": 2},
+            }),
             "0 to 1",
         ),
         (&address, json!({"network": network}), "is EXTERNAL"),
@@ -178,10 +188,8 @@ fn a_service_project_finds_its_host() {
 #[test]
 fn a_tunnel_hides_its_secret_and_shows_in_its_gateway() {
     let compute = Compute::start();
-    let (gateway, tunnel) = (
-        format!("{REGION}/targetVpnGateways/g"),
-        format!("{REGION}/vpnTunnels/t"),
-    );
+    let gateway = format!("{REGION}/targetVpnGateways/g");
+    let tunnel = format!("{REGION}/vpnTunnels/t");
     compute.make(&gateway, json!({"network": "global/networks/default"}));
     let made = compute.make(
         &tunnel,
@@ -193,11 +201,9 @@ fn a_tunnel_hides_its_secret_and_shows_in_its_gateway() {
 
 #[test]
 fn an_address_takes_labels_only_after_it_is_made() {
-    let (compute, path, labels) = (
-        Compute::start(),
-        format!("{REGION}/addresses/a"),
-        json!({"a": "b"}),
-    );
+    let compute = Compute::start();
+    let path = format!("{REGION}/addresses/a");
+    let labels = json!({"a": "b"});
     let made = compute.make(&path, json!({"labels": labels}));
     assert_eq!(made.get("labels"), None);
     ok(compute.post(

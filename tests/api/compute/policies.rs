@@ -6,12 +6,11 @@ use serde_json::json;
 
 #[test]
 fn rules_are_kept_in_order_of_priority_above_the_default_one() {
-    let (compute, policy) = (Compute::start(), "global/securityPolicies/p");
+    let compute = Compute::start();
+    let policy = "global/securityPolicies/p";
     compute.make(policy, json!({}));
-    let (verb, rule) = (
-        |name: &str| format!("{policy}/{name}"),
-        json!({"priority": 5, "action": "deny(403)"}),
-    );
+    let verb = |name: &str| format!("{policy}/{name}");
+    let rule = json!({"priority": 5, "action": "deny(403)"});
     ok(compute.post(&verb("addRule?validateOnly=true"), rule.clone()));
     ok(compute.post(&verb("addRule"), rule.clone()));
     refused(
@@ -106,8 +105,13 @@ fn an_organizations_policy_is_listed_under_its_parent() {
 
 #[test]
 fn a_mask_clears_fields_of_a_security_policy_and_of_its_rules() {
-    let (compute, policy) = (Compute::start(), "global/securityPolicies/p");
-    let rule = json!({"priority": 5, "action": "allow", "headerAction": {"requestHeadersToAdds": [{"headerName": "a"}]}});
+    let compute = Compute::start();
+    let policy = "global/securityPolicies/p";
+    let rule = json!({
+        "priority": 5,
+        "action": "allow",
+        "headerAction": {"requestHeadersToAdds": [{"headerName": "a"}]},
+    });
     compute.make(
         policy,
         json!({"rules": [rule], "advancedOptionsConfig": {"logLevel": "VERBOSE"}}),
@@ -145,9 +149,8 @@ fn a_network_policy_keeps_its_rules_in_order_and_is_held_by_its_network() {
         )
     };
     refused(add(0), 400, "greater than or equal to 1");
-    [9, 4]
-        .into_iter()
-        .for_each(|priority| drop(ok(add(priority))));
+    ok(add(9));
+    ok(add(4));
     refused(add(4), 400, "Cannot have rules with the same priorities.");
     api.write(
         "POST",
@@ -199,7 +202,8 @@ fn an_organizations_security_policy_has_only_the_name_that_it_was_given() {
 
 #[test]
 fn a_patch_changes_a_security_rules_kind_of_match_and_clears_its_exclusions() {
-    let (compute, policy) = (Compute::start(), "global/securityPolicies/p");
+    let compute = Compute::start();
+    let policy = "global/securityPolicies/p";
     let by_range =
         json!({"versionedExpr": "SRC_IPS_V1", "config": {"srcIpRanges": ["10.0.0.0/24"]}});
     let by_expression = json!({"expr": {"expression": "true"}});

@@ -16,14 +16,19 @@ fn with_router() -> Compute {
 }
 
 fn nats(changes: Value) -> Value {
-    let mut nat = json!({"name": "n", "natIpAllocateOption": "AUTO_ONLY", "sourceSubnetworkIpRangesToNat": "ALL_SUBNETWORKS_ALL_IP_RANGES"});
+    let mut nat = json!({
+        "name": "n",
+        "natIpAllocateOption": "AUTO_ONLY",
+        "sourceSubnetworkIpRangesToNat": "ALL_SUBNETWORKS_ALL_IP_RANGES",
+    });
     json_patch::merge(&mut nat, &changes);
     json!({"nats": [nat]})
 }
 
 #[test]
 fn a_nat_gets_its_defaults_and_holds_its_addresses() {
-    let (compute, path) = (with_router(), format!("{REGION}/addresses/a"));
+    let compute = with_router();
+    let path = format!("{REGION}/addresses/a");
     let address = compute.make(&path, json!({}))["address"].clone();
     ok(compute.patch(
         ROUTER,
@@ -53,11 +58,30 @@ fn bad_settings_are_refused() {
             "CUSTOM",
         ),
         (
-            json!({"bgpPeers": [{"name": "p", "peerAsn": 65001, "interfaceName": "absent", "peerIpAddress": "169.254.0.2"}]}),
+            json!({
+                "bgpPeers": [
+                    {
+                        "name": "p",
+                        "peerAsn": 65001,
+                        "interfaceName": "absent",
+                        "peerIpAddress": "169.254.0.2",
+                    },
+                ],
+            }),
             "peer IP address 169.254.0.2 is specified, but IP address is not",
         ),
         (
-            json!({"bgpPeers": [{"name": "p", "peerAsn": 65001, "interfaceName": "absent", "ipAddress": "169.254.0.1", "peerIpAddress": "169.254.0.2"}]}),
+            json!({
+                "bgpPeers": [
+                    {
+                        "name": "p",
+                        "peerAsn": 65001,
+                        "interfaceName": "absent",
+                        "ipAddress": "169.254.0.1",
+                        "peerIpAddress": "169.254.0.2",
+                    },
+                ],
+            }),
             "no interface",
         ),
         (
@@ -69,9 +93,10 @@ fn bad_settings_are_refused() {
             "power of two",
         ),
         (
-            nats(
-                json!({"enableDynamicPortAllocation": true, "enableEndpointIndependentMapping": true}),
-            ),
+            nats(json!({
+                "enableDynamicPortAllocation": true,
+                "enableEndpointIndependentMapping": true,
+            })),
             "together",
         ),
         (
