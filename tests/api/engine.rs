@@ -20,10 +20,8 @@ fn custom_network(api: &Api, name: &str) -> Value {
 fn an_insert_is_running_at_first_and_done_at_the_next_request() {
     let api = Api::with_scenario(json!({"start": "2026-06-13T20:50:37.439Z"}));
     let first = ok(api.post(DISKS, json!({"name": "data", "sizeGb": 20})));
-    assert_eq!(
-        (&first["status"], &first["progress"]),
-        (&json!("RUNNING"), &json!(0))
-    );
+    assert_eq!(first["status"], "RUNNING");
+    assert_eq!(first["progress"], 0);
     assert_eq!(first["insertTime"], "2026-06-13T13:50:37.439-07:00");
     assert_eq!(api.poll(&first)["status"], "DONE");
 
@@ -32,10 +30,9 @@ fn an_insert_is_running_at_first_and_done_at_the_next_request() {
     };
     assert_eq!(by_id("operations", &first["id"])["name"], first["name"]);
     let disk = by_id("disks", &first["targetId"]);
-    assert_eq!(
-        (&disk["name"], &disk["sizeGb"], &disk["status"]),
-        (&json!("data"), &json!("20"), &json!("READY"))
-    );
+    assert_eq!(disk["name"], "data");
+    assert_eq!(disk["sizeGb"], "20");
+    assert_eq!(disk["status"], "READY");
     assert_eq!(
         disk["selfLink"],
         format!("https://www.googleapis.com{DISKS}/data")
@@ -56,10 +53,8 @@ fn one_stored_resource_is_shown_as_each_version_has_it() {
     );
     let stable = ok(api.get(&format!("{DISKS}/d")));
     let beta = ok(api.get(&format!("{DISKS}/d").replace("v1", "beta")));
-    assert_eq!(
-        (&stable["multiWriter"], &beta["multiWriter"]),
-        (&Value::Null, &json!(true))
-    );
+    assert_eq!(stable["multiWriter"], Value::Null);
+    assert_eq!(beta["multiWriter"], true);
     assert_eq!(
         beta["zone"],
         "https://www.googleapis.com/compute/beta/projects/demo/zones/us-central1-a"
@@ -344,10 +339,8 @@ fn a_resource_in_use_cannot_be_deleted_until_its_user_has_gone() {
         late["error"]["errors"][0]["code"],
         "RESOURCE_IN_USE_BY_ANOTHER_RESOURCE"
     );
-    assert_eq!(
-        (&late["httpErrorStatusCode"], &late["httpErrorMessage"]),
-        (&json!(400), &json!("BAD REQUEST"))
-    );
+    assert_eq!(late["httpErrorStatusCode"], 400);
+    assert_eq!(late["httpErrorMessage"], "BAD REQUEST");
     api.write("DELETE", &manager, json!({}));
     api.write("DELETE", &template, json!({}));
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::support::resources::{PROJECT, REGION, ZONE, each, path_of};
 use crate::support::{Api, ok, refused};
 
+/// Calls a manager's verb, such as `deleteInstances`, on one member.
 fn act(api: &Api, manager: &str, verb: &str, member: &Value) {
     api.write(
         "POST",
@@ -13,11 +14,13 @@ fn act(api: &Api, manager: &str, verb: &str, member: &Value) {
     );
 }
 
+/// How many members should be running, stopped and suspended.
 fn sizes(api: &Api, manager: &str) -> [Value; 3] {
     let manager = ok(api.get(manager));
     ["targetSize", "targetStoppedSize", "targetSuspendedSize"].map(|field| manager[field].clone())
 }
 
+/// How many members are on a template.
 fn on_template(api: &Api, manager: &str, template: &Value) -> usize {
     api.members(manager)
         .iter()
@@ -30,31 +33,19 @@ fn a_manager_owns_a_group_and_real_instances_and_takes_them_along() {
     let api = Api::start();
     let manager = api.manager(ZONE, json!({"namedPorts": [{"name": "http", "port": 80}]}));
     let found = ok(api.get(&manager));
-    assert_eq!(
-        (
-            &found["status"]["isStable"],
-            &found["currentActions"]["none"]
-        ),
-        (&json!(true), &json!(3))
-    );
+    assert_eq!(found["status"]["isStable"], true);
+    assert_eq!(found["currentActions"]["none"], 3);
     let group = ok(api.get(&path_of(&found["instanceGroup"])));
-    assert_eq!(
-        (&group["size"], &group["namedPorts"]),
-        (&json!(3), &found["namedPorts"])
-    );
+    assert_eq!(group["size"], 3);
+    assert_eq!(group["namedPorts"], found["namedPorts"]);
     assert_eq!(
         api.names(&format!("{ZONE}/instances")),
         each(&api.members(&manager).into(), "name")
     );
 
     api.write("POST", &format!("{manager}/resize?size=1"), json!({}));
-    assert_eq!(
-        (
-            api.members(&manager).len(),
-            api.names(&format!("{ZONE}/disks")).len()
-        ),
-        (1, 2)
-    );
+    assert_eq!(api.members(&manager).len(), 1);
+    assert_eq!(api.names(&format!("{ZONE}/disks")).len(), 2);
     refused(
         api.post(&format!("{manager}/resize?size=2000000000"), json!({})),
         400,
@@ -159,13 +150,8 @@ fn an_opportunistic_update_waits_and_a_proactive_one_rolls_out() {
         &manager,
         json!({"versions": canary, "updatePolicy": {"type": "PROACTIVE"}}),
     );
-    assert_eq!(
-        (
-            on_template(&api, &manager, &old),
-            on_template(&api, &manager, &new)
-        ),
-        (1, 3)
-    );
+    assert_eq!(on_template(&api, &manager, &old), 1);
+    assert_eq!(on_template(&api, &manager, &new), 3);
     assert_eq!(
         ok(api.get(&manager))["status"]["versionTarget"]["isReached"],
         true
@@ -273,12 +259,10 @@ fn an_autoscaler_keeps_its_group_within_its_limits() {
             "autoscalingPolicy": policy,
         }),
     );
+    assert_eq!(api.members(&manager).len(), 3);
     assert_eq!(
-        (
-            api.members(&manager).len(),
-            &ok(api.get(&manager))["status"]["autoscaler"]
-        ),
-        (3, &made["selfLink"])
+        ok(api.get(&manager))["status"]["autoscaler"],
+        made["selfLink"]
     );
     api.write(
         "PATCH",
@@ -302,7 +286,7 @@ fn a_manager_answers_only_in_its_own_zone_and_an_autoscaler_cannot_reach_into_an
         )
     };
     let european = make("eu", "europe-west1-d");
-    let _ = make("us", "us-east1-b");
+    make("us", "us-east1-b");
     let own_region = api.names(&format!("{PROJECT}/zones?filter=region+eq+.*/europe-west1"));
     assert_eq!(
         own_region,

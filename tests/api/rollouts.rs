@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::support::resources::{PROJECT, REGION, ZONE, each, path_of, with};
 use crate::support::{Api, ok, refused};
 
-fn on(api: &Api, manager: &str, template: &Value) -> usize {
+/// How many members are on a template.
+fn on_template(api: &Api, manager: &str, template: &Value) -> usize {
     api.members(manager)
         .iter()
         .filter(|member| member["version"]["instanceTemplate"] == *template)
@@ -102,14 +103,16 @@ impl Trial {
     }
 }
 
-/// Every phase lasts a multiple of five seconds, so a look that often misses none.
+/// Every phase lasts a multiple of five seconds, so checking at least that often misses none.
 #[test]
 fn the_limits_hold_throughout_and_the_group_converges_however_the_clock_moves() {
     let mut stalled = 0;
     for seed in 0..24 {
         let mut chance = fastrand::Rng::with_seed(seed);
         let trial = Trial::draw(&mut chance);
-        let ((api, manager, new), mut elapsed, mut has_stalled) = (trial.start(), 0, false);
+        let (api, manager, new) = trial.start();
+        let mut elapsed = 0;
+        let mut has_stalled = false;
         loop {
             let doings = api.doings(&manager);
             let available = doings
@@ -140,7 +143,7 @@ fn the_limits_hold_throughout_and_the_group_converges_however_the_clock_moves() 
             "seed {seed}"
         );
         assert_eq!(
-            on(&api, &manager, &new),
+            on_template(&api, &manager, &new),
             trial.canary.unwrap_or(trial.size),
             "seed {seed}"
         );
@@ -155,6 +158,7 @@ fn the_limits_hold_throughout_and_the_group_converges_however_the_clock_moves() 
             "seed {seed}: {zones:?}"
         );
 
+        // One jump of the clock must end in the same state as the many small steps.
         let (leaping, ..) = trial.start();
         leaping.advance(&format!("{elapsed}s"));
         assert!(
@@ -192,10 +196,8 @@ fn a_rollout_to_a_template_that_cannot_boot_stalls_and_the_old_members_serve() {
         false
     );
     api.write("PATCH", &manager, json!({ "instanceTemplate": old }));
-    assert_eq!(
-        (ids(&api, &manager), api.is_stable(&manager)),
-        (before, true)
-    );
+    assert_eq!(ids(&api, &manager), before);
+    assert!(api.is_stable(&manager));
 }
 
 #[test]
@@ -236,7 +238,7 @@ fn an_update_is_no_more_disruptive_than_it_needs_or_may_be() {
     }
     let new_image = api.template_on_own_image();
     api.write("PATCH", &manager, json!({ "instanceTemplate": new_image }));
-    assert_eq!(on(&api, &manager, &new_image), 0);
+    assert_eq!(on_template(&api, &manager, &new_image), 0);
     let apply = |most| {
         api.post(
             &format!("{manager}/applyUpdatesToInstances"),
@@ -245,7 +247,7 @@ fn an_update_is_no_more_disruptive_than_it_needs_or_may_be() {
     };
     refused(apply("NONE"), 400, "is REPLACE, which is more disruptive");
     ok(apply("REPLACE"));
-    assert_eq!(on(&api, &manager, &new_image), 3);
+    assert_eq!(on_template(&api, &manager, &new_image), 3);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::support::resources::{
 };
 use crate::support::{Api, ok, refused};
 
+/// Each preset, with the error code that Compute gives under it and the words that GKE gives.
 const SHORTAGES: [(&str, &str, &str); 3] = [
     ("stockout", "ZONE_RESOURCE_POOL_EXHAUSTED", "[GCE_STOCKOUT]"),
     ("quota-exceeded", "QUOTA_EXCEEDED", "[GCE_QUOTA_EXCEEDED]"),
@@ -21,6 +22,7 @@ fn resize(api: &Api, manager: &str, size: u32) {
     api.write("POST", &format!("{manager}/resize?size={size}"), json!({}));
 }
 
+/// Posts a request, and returns the error code of its operation, or null if that succeeds.
 fn outcome(api: &Api, path: &str, body: Value) -> Value {
     api.poll(&ok(api.post(path, body)))["error"]["errors"][0]["code"].clone()
 }
@@ -66,10 +68,8 @@ fn a_growing_manager_stalls_under_each_shortage_and_recovers_when_it_ends() {
             json!({"instances": ["zones/us-central1-a/instances/named"]}),
         );
         api.lift(fault);
-        assert_eq!(
-            (api.doings(&manager), api.is_stable(&manager)),
-            (vec!["NONE RUNNING".to_string(); 3], true)
-        );
+        assert_eq!(api.doings(&manager), ["NONE RUNNING"; 3]);
+        assert!(api.is_stable(&manager));
     }
 }
 
@@ -82,13 +82,8 @@ fn a_growing_pool_stalls_under_each_shortage_and_recovers_when_it_ends() {
         let fault = api.fault(json!({"preset": preset}));
         let operation = ok(api.post(&format!("{POOL}:setSize"), json!({"nodeCount": 2})));
         api.advance("30m");
-        assert_eq!(
-            (
-                &api.poll(&operation)["status"],
-                &ok(api.get(POOL))["status"]
-            ),
-            (&json!("RUNNING"), &json!("RECONCILING"))
-        );
+        assert_eq!(api.poll(&operation)["status"], "RUNNING");
+        assert_eq!(ok(api.get(POOL))["status"], "RECONCILING");
         let manager = path_of(&ok(api.get(POOL))["instanceGroupUrls"][0]);
         assert_eq!(
             api.doings(&manager),
@@ -104,18 +99,14 @@ fn a_growing_pool_stalls_under_each_shortage_and_recovers_when_it_ends() {
                 && message.contains(words),
             "{message}"
         );
-        assert_eq!(
-            (&pool["status"], &pool["conditions"]),
-            (&json!("RUNNING_WITH_ERROR"), &ended["nodepoolConditions"])
-        );
+        assert_eq!(pool["status"], "RUNNING_WITH_ERROR");
+        assert_eq!(pool["conditions"], ended["nodepoolConditions"]);
 
         api.lift(fault);
         api.advance("1m");
         let pool = ok(api.get(POOL));
-        assert_eq!(
-            (&pool["status"], &pool["conditions"]),
-            (&json!("RUNNING"), &Value::Null)
-        );
+        assert_eq!(pool["status"], "RUNNING");
+        assert_eq!(pool["conditions"], Value::Null);
         assert_eq!(api.stored("**/instances/*").len(), 6);
     }
 }
@@ -135,13 +126,8 @@ fn a_new_cluster_waits_for_a_shortage_that_ends_and_is_left_in_error_by_one_that
     }));
     let operation = create("patient");
     api.advance("1h");
-    assert_eq!(
-        (
-            &api.poll(&operation)["status"],
-            &api.poll(&operation)["error"]
-        ),
-        (&json!("DONE"), &Value::Null)
-    );
+    assert_eq!(api.poll(&operation)["status"], "DONE");
+    assert_eq!(api.poll(&operation)["error"], Value::Null);
 
     let fault = api.fault(json!({"preset": "stockout"}));
     let operation = create("prod");
@@ -283,10 +269,8 @@ fn a_region_shows_its_quotas_use_and_a_bulk_insert_takes_what_there_is() {
         })
     };
     let path = format!("{ZONE}/instances/bulkInsert");
-    assert_eq!(
-        (outcome(&api, &path, bulk(4)), &cpus()["usage"]),
-        (json!("QUOTA_EXCEEDED"), &json!(0))
-    );
+    assert_eq!(outcome(&api, &path, bulk(4)), json!("QUOTA_EXCEEDED"));
+    assert_eq!(cpus()["usage"], 0);
     assert_eq!(outcome(&api, &path, bulk(2)), Value::Null);
     assert_eq!(cpus(), json!({"metric": "CPUS", "limit": 7, "usage": 6}));
     let cluster = json!({"cluster": {"name": "prod", "initialNodeCount": 1}});
@@ -413,13 +397,8 @@ fn a_resize_request_names_its_instances_and_waits_for_capacity() {
         ["ACCEPTED", "ZONE_RESOURCE_POOL_EXHAUSTED"]
     );
     api.lift(fault);
-    assert_eq!(
-        (
-            &ok(api.get(&format!("{requests}/r")))["state"],
-            api.names(&format!("{ZONE}/instances"))
-        ),
-        (&json!("SUCCEEDED"), vec!["x".into()])
-    );
+    assert_eq!(ok(api.get(&format!("{requests}/r")))["state"], "SUCCEEDED");
+    assert_eq!(api.names(&format!("{ZONE}/instances")), ["x"]);
 }
 
 #[test]
@@ -558,11 +537,6 @@ fn an_instance_ends_by_its_termination_action_when_preempted_or_out_of_time() {
         2
     );
     api.advance("61m");
-    assert_eq!(
-        (api.names(&instances), statuses()),
-        (
-            vec!["spot-stop".into(), "timed-stop".into()],
-            vec!["TERMINATED".into(); 2]
-        )
-    );
+    assert_eq!(api.names(&instances), ["spot-stop", "timed-stop"]);
+    assert_eq!(statuses(), ["TERMINATED"; 2]);
 }

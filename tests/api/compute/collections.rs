@@ -20,8 +20,8 @@ fn every_beta_collection_goes_through_its_life_cycle() {
 }
 
 fn run(version: &str, description: &str) {
-    let (description, fixtures): (Value, Value) =
-        (description.parse().unwrap(), FIXTURES.parse().unwrap());
+    let description: Value = description.parse().unwrap();
+    let fixtures: Value = FIXTURES.parse().unwrap();
     let compute = Compute::start();
     compute.make("zones/us-central1-a/instances/base", instance(json!({})));
     for entry in fixtures["existing"].as_array().unwrap() {
@@ -43,7 +43,9 @@ fn run(version: &str, description: &str) {
         "only {} collections were found",
         collections.len()
     );
-    let failed = collections.iter().filter(|(template, _)| {
+    // One collection's failure must not hide the others'.
+    let mut failed = Vec::new();
+    for (template, _) in collections {
         let suite = Suite {
             compute: &compute,
             description: &description,
@@ -51,18 +53,15 @@ fn run(version: &str, description: &str) {
             template,
         };
         let run = std::panic::AssertUnwindSafe(|| suite.run(&fixtures["samples"]));
-        std::panic::catch_unwind(run)
-            .inspect_err(|_| eprintln!("in {template}"))
-            .is_err()
-    });
-    assert_eq!(
-        failed
-            .map(|(template, _)| template.as_str())
-            .collect::<Vec<_>>(),
-        [""; 0]
-    );
+        if std::panic::catch_unwind(run).is_err() {
+            eprintln!("in {template}");
+            failed.push(template);
+        }
+    }
+    assert!(failed.is_empty(), "{failed:?}");
 }
 
+/// The life cycle of the collection whose path in the description is `template`.
 struct Suite<'a> {
     compute: &'a Compute,
     description: &'a Value,
@@ -105,10 +104,8 @@ impl Suite<'_> {
 
         let path = format!("{collection}/{}", target.rsplit('/').next().unwrap());
         let found = ok(self.call("GET", &path, None));
-        assert_eq!(
-            (&found[field], &found["selfLink"]),
-            (&json!("sample"), &json!(target))
-        );
+        assert_eq!(found[field], "sample");
+        assert_eq!(found["selfLink"], json!(target));
         assert!(
             found["id"]
                 .as_str()
@@ -169,18 +166,15 @@ impl Suite<'_> {
         assert_eq!(found, expected);
     }
 
+    /// The description of a method on one resource of the collection, by its HTTP verb.
     fn item_method(&self, verb: &str) -> Option<&Value> {
         let is_item = |path: &str| {
             path.rsplit_once('/')
                 .is_some_and(|(parent, leaf)| parent == self.template && leaf.starts_with('{'))
         };
-        self.description["paths"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .find(|(path, _)| is_item(path))?
-            .1
-            .get(verb)
+        let paths = self.description["paths"].as_object().unwrap();
+        let (_, methods) = paths.iter().find(|(path, _)| is_item(path))?;
+        methods.get(verb)
     }
 
     fn call(&self, verb: &str, path: &str, body: Option<Value>) -> Reply {

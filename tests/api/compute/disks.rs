@@ -110,10 +110,8 @@ fn performance_is_provisioned_only_where_the_type_allows() {
         &disk,
         json!({"type": format!("{ZONE}/diskTypes/hyperdisk-balanced")}),
     );
-    assert_eq!(
-        (&made["provisionedIops"], &made["provisionedThroughput"]),
-        (&json!("3600"), &json!("290"))
-    );
+    assert_eq!(made["provisionedIops"], "3600");
+    assert_eq!(made["provisionedThroughput"], "290");
     refused(
         compute.patch(&disk, json!({"provisionedThroughput": 9000})),
         400,
@@ -124,10 +122,8 @@ fn performance_is_provisioned_only_where_the_type_allows() {
         json!({"provisionedIops": 5000, "sizeGb": 200}),
     ));
     let changed = compute.get(&disk);
-    assert_eq!(
-        (&changed["provisionedIops"], &changed["sizeGb"]),
-        (&json!("5000"), &json!("100"))
-    );
+    assert_eq!(changed["provisionedIops"], "5000");
+    assert_eq!(changed["sizeGb"], "100");
     refused(
         compute.post(&format!("{disk}/resize"), json!({"sizeGb": 100})),
         400,
@@ -217,10 +213,8 @@ fn earlier_builds_of_a_public_image_exist_and_are_deprecated() {
         ))
     };
     let earlier = ok(image("debian-12-bookworm-arm64-v20240110"));
-    assert_eq!(
-        (&earlier["family"], &earlier["deprecated"]["state"]),
-        (&json!("debian-12-arm64"), &json!("DEPRECATED"))
-    );
+    assert_eq!(earlier["family"], "debian-12-arm64");
+    assert_eq!(earlier["deprecated"]["state"], "DEPRECATED");
     compute.make(
         &format!("{ZONE}/disks/d"),
         json!({"sourceImage": earlier["selfLink"]}),
@@ -273,10 +267,8 @@ fn a_consistency_group_is_cloned_and_stopped_as_one() {
     );
     let listed = ok(api.get(&disks))["items"].take();
     assert_eq!(listed.as_array().unwrap().len(), 3);
-    assert_eq!(
-        (&listed[1]["sourceDisk"], &listed[1]["sizeGb"]),
-        (&primary["selfLink"], &json!("20"))
-    );
+    assert_eq!(listed[1]["sourceDisk"], primary["selfLink"]);
+    assert_eq!(listed[1]["sizeGb"], "20");
     api.write(
         "POST",
         &format!("{disks}/stopGroupAsyncReplication"),

@@ -67,10 +67,8 @@ fn a_newer_series_boots_from_a_hyperdisk_over_nvme() {
         VM,
         instance(json!({"machineType": machine("c4-standard-2")})),
     );
-    assert_eq!(
-        (&made["disks"][0]["interface"], &made["cpuPlatform"]),
-        (&json!("NVME"), &json!("Intel Emerald Rapids"))
-    );
+    assert_eq!(made["disks"][0]["interface"], "NVME");
+    assert_eq!(made["cpuPlatform"], "Intel Emerald Rapids");
     assert_eq!(
         compute.get(&format!("{ZONE}/disks/vm"))["type"],
         link(&format!("{ZONE}/diskTypes/hyperdisk-balanced"))
@@ -169,10 +167,8 @@ fn a_machine_image_gives_an_instance_like_its_source() {
         &format!("{VM}2"),
         json!({"sourceMachineImage": "global/machineImages/m"}),
     );
-    assert_eq!(
-        (&copy["labels"]["team"], &copy["disks"][0]["diskSizeGb"]),
-        (&json!("a"), &json!("10"))
-    );
+    assert_eq!(copy["labels"]["team"], "a");
+    assert_eq!(copy["disks"][0]["diskSizeGb"], "10");
     let device =
         compute.get("global/machineImages/m")["sourceInstanceProperties"]["disks"][0]["deviceName"]
             .take();
@@ -181,10 +177,8 @@ fn a_machine_image_gives_an_instance_like_its_source() {
         &format!("{VM}3"),
         json!({"sourceMachineImage": "global/machineImages/m", "disks": disks}),
     );
-    assert_eq!(
-        (&copy["disks"][0]["boot"], &copy["disks"][0]["autoDelete"]),
-        (&json!(true), &json!(false))
-    );
+    assert_eq!(copy["disks"][0]["boot"], true);
+    assert_eq!(copy["disks"][0]["autoDelete"], false);
 }
 
 /// Google's `test_create_from_instance` sample reads the size from the attached disk.

@@ -53,10 +53,8 @@ fn a_forwarding_rule_takes_a_reserved_address_or_one_of_its_subnetwork() {
         &format!("{REGION}/forwardingRules/o"),
         json!({"target": pool, "IPAddress": address, "portRange": "80"}),
     );
-    assert_eq!(
-        (&outer["IPAddress"], &outer["portRange"]),
-        (&reserved["address"], &json!("80-80"))
-    );
+    assert_eq!(outer["IPAddress"], reserved["address"]);
+    assert_eq!(outer["portRange"], "80-80");
     assert_eq!(compute.get(&address)["users"], json!([outer["selfLink"]]));
     let inner =
         json!({"backendService": service, "loadBalancingScheme": "INTERNAL", "allPorts": true});

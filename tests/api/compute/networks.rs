@@ -5,6 +5,8 @@ use crate::support::{ok, refused};
 use ipnet::Ipv6Net;
 use serde_json::{Value, json};
 
+/// Makes a custom-mode network and one subnetwork of it, both called `name`, and returns the
+/// subnetwork.
 fn network_with(compute: &Compute, name: &str, network: Value, mut subnetwork: Value) -> Value {
     let mut body = json!({"autoCreateSubnetworks": false});
     json_patch::merge(&mut body, &network);
@@ -30,20 +32,10 @@ fn internal_ipv6_ranges_nest_from_network_to_address() {
 
     let path = format!("{REGION}/addresses/a");
     let place = &subnetwork["selfLink"];
-    let address = compute.make(
-        &path,
-        json!({"addressType": "INTERNAL", "ipVersion": "IPV6", "subnetwork": place}),
-    )["address"]
-        .clone();
-    assert!(
-        range(&subnetwork["internalIpv6Prefix"]).contains(
-            &address
-                .as_str()
-                .unwrap()
-                .parse::<std::net::Ipv6Addr>()
-                .unwrap()
-        )
-    );
+    let body = json!({"addressType": "INTERNAL", "ipVersion": "IPV6", "subnetwork": place});
+    let address = compute.make(&path, body)["address"].clone();
+    let parsed: std::net::Ipv6Addr = address.as_str().unwrap().parse().unwrap();
+    assert!(range(&subnetwork["internalIpv6Prefix"]).contains(&parsed));
     let nic = json!({"subnetwork": place, "stackType": "IPV4_IPV6", "ipv6Address": address});
     compute.make(
         &format!("{ZONE}/instances/vm"),

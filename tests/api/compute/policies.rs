@@ -21,10 +21,8 @@ fn rules_are_kept_in_order_of_priority_above_the_default_one() {
     ok(compute.post(&verb("patchRule?priority=5"), json!({"preview": true})));
     let rules = compute.get(policy)["rules"].clone();
     assert_eq!(rules[0], compute.get(&verb("getRule?priority=5")));
-    assert_eq!(
-        (&rules[0]["preview"], &rules[1]["action"]),
-        (&json!(true), &json!("allow"))
-    );
+    assert_eq!(rules[0]["preview"], true);
+    assert_eq!(rules[1]["action"], "allow");
     refused(
         compute.post(&verb("removeRule?priority=2147483647"), json!({})),
         400,
@@ -75,10 +73,8 @@ fn a_network_has_one_firewall_policy_at_a_time() {
 
 #[test]
 fn an_organizations_policy_is_listed_under_its_parent() {
-    let (Compute(api), policies) = (
-        Compute::start(),
-        "/compute/v1/locations/global/firewallPolicies",
-    );
+    let api = Api::start();
+    let policies = "/compute/v1/locations/global/firewallPolicies";
     let made = ok(api.post(
         &format!("{policies}?parentId=organizations/1"),
         json!({"shortName": "p"}),
@@ -216,16 +212,9 @@ fn a_patch_changes_a_security_rules_kind_of_match_and_clears_its_exclusions() {
         compute.get(policy)["rules"][0].take()
     };
     let rule = patched(json!({"match": by_expression}));
-    assert_eq!(
-        (&rule["match"], &rule["preconfiguredWafConfig"]),
-        (&by_expression, &waf)
-    );
+    assert_eq!(rule["match"], by_expression);
+    assert_eq!(rule["preconfiguredWafConfig"], waf);
     let rule = patched(json!({"match": by_range, "preconfiguredWafConfig": {}}));
-    assert_eq!(
-        (
-            &rule["match"],
-            rule["preconfiguredWafConfig"].get("exclusions")
-        ),
-        (&by_range, None)
-    );
+    assert_eq!(rule["match"], by_range);
+    assert_eq!(rule["preconfiguredWafConfig"].get("exclusions"), None);
 }

@@ -35,10 +35,8 @@ fn a_nat_gets_its_defaults_and_holds_its_addresses() {
         nats(json!({"natIpAllocateOption": "MANUAL_ONLY", "natIps": [path]})),
     ));
     let nat = compute.get(ROUTER)["nats"][0].clone();
-    assert_eq!(
-        (&nat["type"], &nat["endpointTypes"]),
-        (&json!("PUBLIC"), &json!(["ENDPOINT_TYPE_VM"]))
-    );
+    assert_eq!(nat["type"], "PUBLIC");
+    assert_eq!(nat["endpointTypes"], json!(["ENDPOINT_TYPE_VM"]));
     let status = compute.get(&format!("{ROUTER}/getRouterStatus"));
     assert_eq!(
         status["result"]["natStatus"][0]["userAllocatedNatIps"],
@@ -141,10 +139,8 @@ fn route_policies_are_kept_beside_the_router() {
         json!({"name": "p", "description": "d"}),
     ));
     let policy = compute.get(&verb("getRoutePolicy?policy=p"))["resource"].clone();
-    assert_eq!(
-        (&policy["type"], &policy["description"]),
-        (&json!("ROUTE_POLICY_TYPE_IMPORT"), &json!("d"))
-    );
+    assert_eq!(policy["type"], "ROUTE_POLICY_TYPE_IMPORT");
+    assert_eq!(policy["description"], "d");
     assert_eq!(compute.get(&verb("listNamedSets")).get("result"), None);
     ok(compute.post(&verb("deleteRoutePolicy?policy=p"), json!({})));
     assert_eq!(compute.get(&verb("listRoutePolicies")).get("result"), None);
