@@ -4,7 +4,7 @@ use super::Backend;
 use super::timeline::run_blocking;
 use fauxzone_faults::{Decisions, FaultStatus, Past, Problem, Tracked};
 use fauxzone_model::spec;
-use fauxzone_model::world::snapshot::Extent;
+use fauxzone_model::world::snapshot::{Extent, SavedProject};
 use fauxzone_model::world::{
     Glob, ORGANIZATION, Project, Snapshot, Timing, is_named, is_project_id,
 };
@@ -41,10 +41,10 @@ impl Backend {
             .map_err(|error| error.message)
     }
 
-    /// Gives the faults whose time has come their turns in every project.
-    fn keep_appointments(&self) {
-        self.faults.notice(&self.world, self.world.now());
-        while let Some(next) = self.faults.next_appointment(|_| true)
+    /// Lets the rules whose time has come act in every project.
+    fn run_due_rules(&self) {
+        self.faults.mark_due(&self.world, self.world.now());
+        while let Some(next) = self.faults.next_due(|_| true)
             && let Ok(project) = self.project(&next.project)
             && self.inspect(&project, |_| ()).is_ok()
         {}
@@ -64,15 +64,15 @@ impl Backend {
     ) -> Result<(FaultStatus, Tracked), Problem> {
         run_blocking(|| {
             let mut fault = self.faults.prepare(&self.world, fault)?;
-            if fault.has_obstacle() {
-                // What was due before it came does not meet it.
+            if fault.blocks_creation() {
+                // This also runs the steps that were due before it came, which it must not block.
                 self.each_project(|tx| fault.note_usage(tx));
             }
             let projects = fault.projects(&self.world);
             if matches!(past, Past::None) && !projects.is_empty() {
                 let applied = self
                     .transact(&projects, |tx| fault.apply(tx, &projects))
-                    .and_then(|applied| applied);
+                    .flatten();
                 applied.map_err(|error| {
                     Problem::new(format!("could not be applied: {}", error.message))
                 })?;
@@ -89,7 +89,7 @@ impl Backend {
     }
 
     pub fn list_faults(&self) -> Vec<FaultStatus> {
-        self.keep_appointments();
+        self.run_due_rules();
         self.faults.list(self.world.now())
     }
 
@@ -102,19 +102,21 @@ impl Backend {
     }
 
     fn remove_faults(&self, only: Option<u64>) -> bool {
-        self.keep_appointments();
-        let hinders = self.faults.hinders(only);
-        if hinders {
+        self.run_due_rules();
+        let was_blocking = self.faults.can_block(only);
+        if was_blocking {
+            // What was due while it was in force still meets it.
             self.each_project(|_| ());
         }
         let removed = self.faults.remove(only, self.world.now());
         self.world.touch();
-        if hinders {
+        if was_blocking {
             self.resume();
         }
         removed
     }
 
+    /// Brings every project up to date, and does `work` in each.
     fn each_project(&self, mut work: impl FnMut(&mut Tx)) {
         for project in self.world.projects() {
             // This fails only in a world that is full, where nothing else can be done either.
@@ -144,14 +146,15 @@ impl Backend {
             let mut decisions = Decisions::default();
             self.faults
                 .intercept(method.id, name, &Value::Null, &mut decisions)
-                .preview(tx, &mut resource, (api, method.response));
+                .preview_views(tx, &mut resource, (api, method.response));
         }
         Some(resource)
     }
 
     /// The resources whose names match a glob, each as [`Self::present`] gives it.
     pub fn resources(&self, glob: &str, served: bool) -> Result<Vec<(String, Value)>, String> {
-        let (glob, mut found) = (Glob::new(glob)?, Vec::new());
+        let glob = Glob::new(glob)?;
+        let mut found = Vec::new();
         for project in self.world.projects() {
             found.extend(self.inspect(&project, |tx| {
                 let names = tx
@@ -173,43 +176,46 @@ impl Backend {
         project.ok_or_else(|| format!("there is no project `{id}`"))
     }
 
+    /// Saves one project, or all.
     pub fn snapshot(&self, only: Option<&str>) -> Result<Snapshot, String> {
-        let (projects, holds) = match only {
-            Some(id) => (vec![self.named(id)?], Extent::Part),
-            None => (self.world.projects(), Extent::All),
-        };
+        if let Some(id) = only {
+            let saved = self.save_together(&[self.named(id)?])?;
+            return Ok(self.world.snapshot(saved, Extent::Part));
+        }
         let mut saved = BTreeMap::new();
-        for project in projects {
+        for project in self.world.projects() {
             if saved.contains_key(&project.id) {
                 continue;
             }
             // Projects that refer to each other are saved as they were at one moment.
-            let linked = self
-                .world
-                .linked_projects(&project.id)
-                .filter(|_| only.is_none());
+            let linked = self.world.linked_projects(&project.id).unwrap_or_default();
             let mut together = vec![project];
-            together.extend(
-                linked
-                    .iter()
-                    .flat_map(|ids| ids.iter())
-                    .filter_map(|id| self.world.find(id)),
-            );
-            let copies = self.transact(&together, |tx| {
-                let copy = |project: &Arc<Project>| {
-                    tx.turn_to(&project.id);
-                    (project.id.clone(), tx.copy_project())
-                };
-                together.iter().map(copy).collect::<BTreeMap<_, _>>()
-            });
-            saved.extend(
-                copies
-                    .map_err(|error| error.message)?
-                    .into_iter()
-                    .map(|(id, it)| (id, it.save())),
-            );
+            together.extend(linked.iter().filter_map(|id| self.world.find(id)));
+            saved.extend(self.save_together(&together)?);
         }
-        Ok(self.world.snapshot(saved, holds))
+        Ok(self.world.snapshot(saved, Extent::All))
+    }
+
+    /// Copies projects in one transaction, and writes them out after their locks are free again.
+    fn save_together(
+        &self,
+        projects: &[Arc<Project>],
+    ) -> Result<BTreeMap<Arc<str>, SavedProject>, String> {
+        let copy_all = |tx: &mut Tx| {
+            let mut copies = BTreeMap::new();
+            for project in projects {
+                tx.turn_to(&project.id);
+                copies.insert(project.id.clone(), tx.copy_project());
+            }
+            copies
+        };
+        let copies = self
+            .transact(projects, copy_all)
+            .map_err(|error| error.message)?;
+        Ok(copies
+            .into_iter()
+            .map(|(id, copy)| (id, copy.save()))
+            .collect())
     }
 
     /// An operation that was saved while a fault held it stays held until [`Self::resume`].
@@ -231,16 +237,18 @@ impl Backend {
             None => self.replaced_by(&snapshot)?,
         };
         let ids: Vec<_> = snapshot.projects.keys().cloned().collect();
-        self.keep_appointments();
+        self.run_due_rules();
         run_blocking(|| {
             self.world
                 .restore(snapshot, replaced, fauxzone_services::index)
         })?;
         match replaced {
             Extent::All => self.faults.forget_effects(None),
-            Extent::Part => ids
-                .iter()
-                .for_each(|id| self.faults.forget_effects(Some(id))),
+            Extent::Part => {
+                for id in &ids {
+                    self.faults.forget_effects(Some(id));
+                }
+            }
         }
         Ok(())
     }
@@ -269,10 +277,13 @@ impl Backend {
     pub fn reset(&self, project: Option<&str>) -> Result<(), String> {
         let id = match project {
             Some(number) if number.parse::<u64>().is_ok() => Some(self.named(number)?.id.clone()),
-            Some(id) => check_id(id).map(|()| Some(id.into()))?,
+            Some(id) => {
+                check_id(id)?;
+                Some(id.into())
+            }
             None => None,
         };
-        self.keep_appointments();
+        self.run_due_rules();
         run_blocking(|| self.world.reset(id.as_deref()));
         self.faults.forget_effects(id.as_deref());
         Ok(())

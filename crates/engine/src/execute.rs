@@ -129,7 +129,7 @@ impl Backend {
             self.faults
                 .intercept(call.method.id, &call.resource, &call.body, decisions);
         let outcome = run_stages(tx, call, &mut interception).unwrap_or_else(Outcome::failed);
-        interception.conclude(tx);
+        interception.update_windows(tx);
         outcome
     }
 
@@ -257,7 +257,7 @@ fn serve(tx: &mut Tx, call: &Call, interception: &mut Interception) -> Result<Bo
             document
         }
         Reply::Operation(mut planned) => {
-            let hold = interception.steer(tx, &mut planned);
+            let hold = interception.plan_operation(tx, &mut planned);
             operations::begin(tx, call, planned, hold).into()
         }
         Reply::Transfer(transfer) => return Ok(Body::Transfer(transfer)),
@@ -306,7 +306,7 @@ fn shape(
     }
     let mut value = api.project(&document, of);
     history::turn_back(tx, &mut value);
-    interception.show(tx, &mut value, (api, of));
+    interception.apply_views(tx, &mut value, (api, of));
     if let Some(mask) = mask {
         mask.apply(&mut value);
     }

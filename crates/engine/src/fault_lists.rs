@@ -1,9 +1,23 @@
 //! Adds several faults, or none of them.
 
 use super::Backend;
-use fauxzone_faults::{FaultStatus, Problem};
-use fauxzone_services::Tx;
+use fauxzone_faults::{FaultStatus, Prepared, Problem};
+use fauxzone_model::world::Project;
+use fauxzone_services::{ApiError, Tx};
 use serde_json::Value;
+use std::sync::Arc;
+
+/// `targets` has the projects of each fault.
+fn apply_all(
+    tx: &mut Tx,
+    faults: &[Prepared],
+    targets: &[Vec<Arc<Project>>],
+) -> Result<(), ApiError> {
+    for (fault, projects) in faults.iter().zip(targets) {
+        fault.apply(tx, projects)?;
+    }
+    Ok(())
+}
 
 impl Backend {
     /// Each is added in its turn, so that it meets those before it.
@@ -38,14 +52,11 @@ impl Backend {
         }
         let trial = |tx: &mut Tx| {
             let start = tx.savepoint();
-            let applied = faults
-                .iter()
-                .zip(&targets)
-                .try_for_each(|(fault, projects)| fault.apply(tx, projects));
+            let applied = apply_all(tx, &faults, &targets);
             tx.roll_back_to(start);
             applied
         };
-        let applied = self.transact(&projects, trial).and_then(|applied| applied);
+        let applied = self.transact(&projects, trial).flatten();
         applied.map_err(|error| Problem::new(format!("could not be applied: {}", error.message)))
     }
 }

@@ -74,7 +74,7 @@ impl Backend {
             let interruption = result.unwrap_or_else(|error| Some(error.into()));
             let is_last_phase = interruption.is_some() || matches!(phase, Phase::After { .. });
             if is_last_phase {
-                interception.conclude(tx);
+                interception.update_windows(tx);
             }
             interruption
         };
@@ -100,7 +100,7 @@ impl Backend {
             for name in &names {
                 let decided = decisions.entry(name.clone()).or_default();
                 let interception = self.faults.intercept(method, name, &Value::Null, decided);
-                if let Some(trouble) = interception.only_by_name().lasting(tx) {
+                if let Some(trouble) = interception.only_by_name().trouble(tx) {
                     troubles.insert(name.clone(), trouble);
                 }
             }

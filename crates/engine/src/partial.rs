@@ -28,64 +28,80 @@ impl Mask {
                     "{text}. Write it like a,b/c,d(e,f), at most {MAX_DEPTH} deep."
                 ))
             })?;
-        mask.unknown_field(api, of)
-            .map_or(Ok(()), |field| Err(invalid(field)))?;
-        Ok(mask)
-    }
-
-    fn unknown_field(&self, api: &Api, of: Type) -> Option<&str> {
-        self.0
-            .iter()
-            .find_map(|(name, inner)| match (of.shape(), api.schema(of)) {
-                (Shape::List(item), _) => self.unknown_field(api, item),
-                (Shape::Map(item), _) => inner.unknown_field(api, item),
-                (_, Some(schema)) if name != "*" => schema
-                    .field(name)
-                    .map_or(Some(name), |field| inner.unknown_field(api, field.of)),
-                _ => None,
-            })
-    }
-
-    fn add(&mut self, name: String, inner: Mask) {
-        match self.0.get_mut(&name) {
-            Some(present) if present.0.is_empty() || inner.0.is_empty() => present.0.clear(),
-            Some(present) => inner
-                .0
-                .into_iter()
-                .for_each(|(name, inner)| present.add(name, inner)),
-            None => drop(self.0.insert(name, inner)),
+        match mask.unknown_field(api, of) {
+            Some(field) => Err(invalid(field)),
+            None => Ok(mask),
         }
     }
 
-    pub fn apply(&self, value: &mut Value) {
-        match value {
-            _ if self.0.is_empty() => {}
-            Value::Array(items) => items.iter_mut().for_each(|item| self.apply(item)),
-            Value::Object(fields) => {
-                fields.retain(|name, field| {
-                    self.0
-                        .get(name)
-                        .or(self.0.get("*"))
-                        .map(|inner| inner.apply(field))
-                        .is_some()
-                });
+    /// The first field in the mask that the type `of` does not have.
+    fn unknown_field(&self, api: &Api, of: Type) -> Option<&str> {
+        match of.shape() {
+            Shape::List(item) => return self.unknown_field(api, item),
+            Shape::Map(item) => {
+                return self
+                    .0
+                    .values()
+                    .find_map(|inner| inner.unknown_field(api, item));
             }
+            _ => {}
+        }
+        let schema = api.schema(of)?;
+        let mut named = self.0.iter().filter(|(name, _)| *name != "*");
+        named.find_map(|(name, inner)| match schema.field(name) {
+            Some(field) => inner.unknown_field(api, field.of),
+            None => Some(name),
+        })
+    }
+
+    /// Keeps what `other` keeps as well.
+    fn merge(&mut self, other: Mask) {
+        for (name, inner) in other.0 {
+            match self.0.get_mut(&name) {
+                Some(present) if present.0.is_empty() || inner.0.is_empty() => present.0.clear(),
+                Some(present) => present.merge(inner),
+                None => {
+                    self.0.insert(name, inner);
+                }
+            }
+        }
+    }
+
+    /// Removes the fields that the mask does not keep.
+    pub fn apply(&self, value: &mut Value) {
+        if self.0.is_empty() {
+            return;
+        }
+        match value {
+            Value::Array(items) => {
+                for item in items {
+                    self.apply(item);
+                }
+            }
+            Value::Object(fields) => fields.retain(|name, field| {
+                let inner = self.0.get(name).or(self.0.get("*"));
+                if let Some(inner) = inner {
+                    inner.apply(field);
+                }
+                inner.is_some()
+            }),
             _ => {}
         }
     }
 }
 
+/// Parses selections that are separated by commas.
 fn list(input: &mut &str, depth: usize) -> winnow::Result<Mask> {
     let masks: Vec<Mask> =
         separated(1.., |input: &mut &str| selection(input, depth), ',').parse_next(input)?;
     let mut all = Mask::default();
-    masks
-        .into_iter()
-        .flat_map(|mask| mask.0)
-        .for_each(|(name, inner)| all.add(name, inner));
+    for mask in masks {
+        all.merge(mask);
+    }
     Ok(all)
 }
 
+/// Parses `a`, `a/b` or `a(b,c)`.
 fn selection(input: &mut &str, depth: usize) -> winnow::Result<Mask> {
     if depth > MAX_DEPTH {
         return fail(input);

@@ -39,7 +39,7 @@ impl Backend {
             return Err(ApiError::invalid("project", id, why));
         }
         // A fault whose time has passed must not find it.
-        self.faults.notice(&self.world, self.world.now());
+        self.faults.mark_due(&self.world, self.world.now());
         let full = || {
             ApiError::own_limit(format!(
                 "fauxzone holds at most {MAX_PROJECTS} projects. Reset some of them."
@@ -80,7 +80,8 @@ impl Backend {
         projects: &[Arc<Project>],
         mut work: impl FnMut(&mut Tx) -> T,
     ) -> Result<T> {
-        let (home, mut held) = (&projects[0], projects.to_vec());
+        let home = &projects[0];
+        let mut held = projects.to_vec();
         loop {
             held.sort_by(|a, b| a.id.cmp(&b.id));
             held.dedup_by(|a, b| a.id == b.id);
@@ -105,46 +106,34 @@ impl Backend {
             return Ok(None);
         };
         let mut tx = fauxzone_services::begin(tx, &self.faults);
-        let is_heavy = |name: &str| {
-            let owner = tx.owner(name);
-            [Some(name), owner.as_deref()]
-                .into_iter()
-                .flatten()
-                .any(|name| tx.service_of(name).is_some_and(|it| it.is_heavy(name)))
-        };
-        let mut steps = tx.due().flat_map(|task| &task.steps).enumerate();
-        let has_backlog = steps.any(|(at, step)| at >= MANY_STEPS || is_heavy(&step.resource));
-        drop(steps);
-        self.faults.notice(&self.world, tx.now);
-        if has_backlog
-            || !is_quick(&tx)
-            || self
-                .faults
-                .next_appointment(|id| id == &*project.id)
-                .is_some()
-        {
+        let has_backlog = has_backlog(&tx);
+        self.faults.mark_due(&self.world, tx.now);
+        let due_fault = self.faults.next_due(|id| id == &*project.id);
+        if has_backlog || due_fault.is_some() || !is_quick(&tx) {
             return Ok(None);
         }
         self.attempt(&mut tx, &mut work)
     }
 
-    /// `None` means that the transaction lacks a project.
+    /// Catches up, and then does `work`. `None` means that the transaction lacks a project.
     fn attempt<T>(&self, tx: &mut Tx, work: &mut impl FnMut(&mut Tx) -> T) -> Result<Option<T>> {
-        let (home, now) = (tx.project, tx.now);
+        let home = tx.project;
+        let now = tx.now;
         tx.seed()?;
         tx.commit();
         self.catch_up(tx)?;
-        if tx.is_doomed() {
+        if tx.must_retry() {
             return Ok(None);
         }
         tx.turn_to(&home.id);
         tx.now = now;
-        unit(tx, work)
+        run_and_commit(tx, work)
     }
 
+    /// Runs the steps and faults that have come due in the held projects and those linked to them, earliest first.
     fn catch_up(&self, tx: &mut Tx) -> Result<()> {
         let now = tx.now;
-        self.faults.notice(&self.world, now);
+        self.faults.mark_due(&self.world, now);
         let mut linked_sets: Vec<_> = tx
             .held()
             .iter()
@@ -164,11 +153,11 @@ impl Backend {
                 tx.need(id);
             }
         }
-        while !tx.is_doomed() {
+        while !tx.must_retry() {
             let task = tx.first_deadline().filter(|(time, _)| *time <= now);
             let fault = self
                 .faults
-                .next_appointment(|id| tx.holds(id) || linked.contains(id));
+                .next_due(|id| tx.holds(id) || linked.contains(id));
             match (task, fault) {
                 (_, Some(fault)) if !tx.holds(&fault.project) => {
                     tx.need(&fault.project);
@@ -179,12 +168,12 @@ impl Backend {
                 {
                     tx.turn_to(&id);
                     tx.now = time;
-                    unit(tx, &mut operations::run_next)?;
+                    run_and_commit(tx, &mut operations::run_next)?;
                 }
                 (_, Some(fault)) => {
                     tx.turn_to(&fault.project);
                     tx.now = fault.time;
-                    unit(tx, &mut |tx| fault.keep(tx))?;
+                    run_and_commit(tx, &mut |tx| fault.run(tx))?;
                 }
                 _ => break,
             }
@@ -193,10 +182,27 @@ impl Backend {
     }
 }
 
+/// Whether the steps that have come due may take long.
+fn has_backlog(tx: &Tx) -> bool {
+    let is_heavy = |name: &str| {
+        tx.service_of(name)
+            .is_some_and(|service| service.is_heavy(name))
+    };
+    let mut steps = tx.due().flat_map(|task| &task.steps).enumerate();
+    steps.any(|(position, step)| {
+        position >= MANY_STEPS
+            || is_heavy(&step.resource)
+            || tx
+                .owner(&step.resource)
+                .is_some_and(|owner| is_heavy(&owner))
+    })
+}
+
 /// Does one piece of work and commits it. A project that nobody has called is there for it with its default network,
 /// and stays only if the work changes something.
-fn unit<T>(tx: &mut Tx, work: &mut impl FnMut(&mut Tx) -> T) -> Result<Option<T>> {
-    let (start, home) = (tx.savepoint(), tx.project);
+fn run_and_commit<T>(tx: &mut Tx, work: &mut impl FnMut(&mut Tx) -> T) -> Result<Option<T>> {
+    let start = tx.savepoint();
+    let home = tx.project;
     for project in tx.held().iter().filter(|project| project.id != home.id) {
         tx.turn_to(&project.id);
         tx.seed()?;
@@ -204,7 +210,7 @@ fn unit<T>(tx: &mut Tx, work: &mut impl FnMut(&mut Tx) -> T) -> Result<Option<T>
     tx.turn_to(&home.id);
     let seeded = tx.savepoint();
     let result = work(tx);
-    if tx.is_doomed() {
+    if tx.must_retry() {
         return Ok(None);
     }
     if tx.has_changed_since(seeded) {

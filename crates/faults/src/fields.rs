@@ -5,6 +5,7 @@ use super::rule::Selector;
 use fauxzone_model::spec::{self, Api, Method, Shape, Type};
 use fauxzone_model::world::{Edit, Glob, Json, Name};
 use serde_json::{Map, Value};
+use std::collections::BTreeSet;
 
 /// These keep what an edit makes within the depth that can be read back, and a list that it changes within memory.
 const MOST_STEPS: usize = 32;
@@ -20,6 +21,23 @@ fn methods() -> impl Iterator<Item = (&'static Api, &'static Method)> {
         .flat_map(|api| api.methods().iter().map(move |method| (api, method)))
 }
 
+/// The methods that read one resource.
+fn gets() -> impl Iterator<Item = (&'static Api, &'static Method)> {
+    methods().filter(|(_, method)| method.action() == "get" && method.is_described)
+}
+
+fn response_of((api, method): (&'static Api, &Method)) -> (&'static Api, Type) {
+    (api, method.response)
+}
+
+/// A method's id without its last part, such as `compute.networks`.
+fn family_of(method: &Method) -> &'static str {
+    method
+        .id
+        .rsplit_once('.')
+        .map_or(method.id, |(family, _)| family)
+}
+
 fn selected(calls: &Selector) -> impl Iterator<Item = (&'static Api, &'static Method)> {
     methods().filter(|(_, method)| {
         calls
@@ -30,6 +48,7 @@ fn selected(calls: &Selector) -> impl Iterator<Item = (&'static Api, &'static Me
 }
 
 impl Fields {
+    /// The request bodies of the selected methods.
     pub fn of_requests(calls: &Selector) -> Self {
         Self(
             selected(calls)
@@ -40,35 +59,28 @@ impl Fields {
 
     /// The resources of the collection that the rule's glob names or, failing that, those that its methods are about.
     pub fn of_resources(calls: &Selector, target: Option<&Glob>) -> Self {
-        let gets = || {
-            methods()
-                .filter(|(_, method)| method.action() == "get" && method.is_described)
-                .map(|(api, method)| (api, method, method.response))
-        };
         let glob = target.or(calls.resource.as_ref()).map(Glob::as_str);
-        let named = gets().filter(|(_, get, _)| {
-            glob.is_some_and(|glob| glob.collection() == get.path.collection())
-        });
-        let mut types: Vec<_> = named.map(|(api, _, of)| (api, of)).collect();
+        let is_named =
+            |get: &Method| glob.is_some_and(|glob| glob.collection() == get.path.collection());
+        let mut types: Vec<_> = gets()
+            .filter(|(_, get)| is_named(get))
+            .map(response_of)
+            .collect();
         if types.is_empty() {
-            let family = |id: &'static str| id.rsplit_once('.').map_or(id, |(family, _)| family);
-            let families: std::collections::BTreeSet<_> = selected(calls)
-                .map(|(_, method)| family(method.id))
+            let families: BTreeSet<_> = selected(calls)
+                .map(|(_, method)| family_of(method))
                 .collect();
-            let related =
-                gets().filter(|(_, get, _)| glob.is_some() || families.contains(family(get.id)));
-            types.extend(
-                related
-                    .map(|(api, _, of)| (api, of))
-                    .chain(selected(calls).map(|(api, method)| (api, method.response))),
-            );
+            let is_related = |get: &Method| glob.is_some() || families.contains(family_of(get));
+            types.extend(gets().filter(|(_, get)| is_related(get)).map(response_of));
+            types.extend(selected(calls).map(response_of));
         }
         Self(types)
     }
 
     /// The types one step further in, or `None` where anything may follow.
     fn step(&self, step: &str) -> Result<Option<Self>, String> {
-        let (mut inner, mut names) = (Vec::new(), Vec::new());
+        let mut inner = Vec::new();
+        let mut names = Vec::new();
         for &(api, mut of) in &self.0 {
             if let Shape::List(item) = of.shape() {
                 if step.parse::<usize>().is_ok() {
@@ -81,14 +93,13 @@ impl Fields {
             if matches!(of.shape(), Shape::Map(_)) {
                 return Ok(None);
             }
-            let fields = api.schema(of).into_iter().flat_map(|schema| &schema.fields);
-            inner.extend(
-                fields
-                    .clone()
-                    .find(|field| field.name == step)
-                    .map(|field| (api, field.of)),
-            );
-            names.extend(fields.map(|field| field.name));
+            let Some(schema) = api.schema(of) else {
+                continue;
+            };
+            if let Some(field) = schema.field(step) {
+                inner.push((api, field.of));
+            }
+            names.extend(schema.fields.iter().map(|field| field.name));
         }
         names.sort_unstable();
         names.dedup();
@@ -109,7 +120,8 @@ impl Fields {
             _ => false,
         };
         for (at, _) in path.match_indices('.') {
-            let (map, key) = (&path[..at], &path[at + 1..]);
+            let map = &path[..at];
+            let key = &path[at + 1..];
             if key.contains('.')
                 && matches!(self.follow(map), Ok(Some(fields)) if fields.0.iter().any(is_plain_map))
             {
@@ -119,24 +131,35 @@ impl Fields {
         path.into()
     }
 
+    /// The types at the end of a path, or `None` where anything may be.
     fn follow(&self, path: &str) -> Result<Option<Self>, String> {
         if path.split('.').count() > MOST_STEPS {
             return Err(format!("a path has at most {MOST_STEPS} steps"));
         }
-        path.split('.')
-            .try_fold(Some(self.clone()), |fields, step| {
-                fields.map_or(Ok(None), |fields| fields.step(step))
-            })
+        let mut fields = self.clone();
+        for step in path.split('.') {
+            match fields.step(step)? {
+                Some(inner) => fields = inner,
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(fields))
     }
 
     /// Checks each path among the keys, and the fields of the values that they are given.
     pub fn check_keys(&self, values: &Map<String, Value>) -> Result<(), Problem> {
-        values.iter().try_for_each(|(path, value)| {
-            let inner = self.follow(path).map_err(Problem::new);
-            inner
-                .and_then(|inner| inner.map_or(Ok(()), |inner| inner.check_value(value)))
-                .map_err(|problem| problem.under(&[path]))
-        })
+        for (path, value) in values {
+            self.check_key(path, value)
+                .map_err(|problem| problem.under(&[path]))?;
+        }
+        Ok(())
+    }
+
+    fn check_key(&self, path: &str, value: &Value) -> Result<(), Problem> {
+        match self.follow(path).map_err(Problem::new)? {
+            Some(inner) => inner.check_value(value),
+            None => Ok(()),
+        }
     }
 
     fn check_value(&self, value: &Value) -> Result<(), Problem> {
@@ -148,10 +171,13 @@ impl Fields {
         };
         match value {
             Value::Object(fields) => self.check_keys(fields),
-            Value::Array(items) => items.iter().enumerate().try_for_each(|(position, item)| {
-                self.check_value(item)
-                    .map_err(|problem| problem.under(&[&position.to_string()]))
-            }),
+            Value::Array(items) => {
+                for (position, item) in items.iter().enumerate() {
+                    self.check_value(item)
+                        .map_err(|problem| problem.under(&[&position.to_string()]))?;
+                }
+                Ok(())
+            }
             // An unquoted 1.30 would otherwise become the version 1.3.
             Value::Number(_) if self.0.iter().all(is_text) => Err(Problem::new(
                 "this field holds text; put the value in quotes",
@@ -187,10 +213,10 @@ impl Fields {
             ("set", &edit.set),
             ("append", &edit.append),
         ];
-        parts.into_iter().try_for_each(|(key, values)| {
+        for (key, values) in parts {
             self.check_keys(values)
-                .map_err(|problem| problem.under(&[key]))
-        })?;
+                .map_err(|problem| problem.under(&[key]))?;
+        }
         edit.set = std::mem::take(&mut edit.set)
             .into_iter()
             .map(|(path, value)| (self.quote_key(&path), value))

@@ -22,6 +22,7 @@ pub const KUBERNETES_METHODS: [&str; 10] = [
 ];
 
 impl Rule {
+    /// Whether it names methods, and all of their ids start with `prefix`.
     pub(super) fn names_only(&self, prefix: &str) -> bool {
         self.calls
             .methods
@@ -29,6 +30,7 @@ impl Rule {
             .is_some_and(|ids| ids.iter().all(|id| id.starts_with(prefix)))
     }
 
+    /// Refuses an action, given under `key`, that cannot work on Kubernetes.
     pub(super) fn check_for_kubernetes(&self, key: &str) -> Result<(), Problem> {
         let why = match self.action {
             Action::Reply(_) => return Ok(()),
@@ -47,10 +49,11 @@ impl Rule {
 }
 
 impl Faults {
+    /// Whether any rule is about the health of nodes or pods.
     pub fn any_for_kubelets(&self) -> bool {
         self.rules
             .read()
             .iter()
-            .any(|armed| armed.rule.names_only("kubelet."))
+            .any(|active| active.rule.names_only("kubelet."))
     }
 }

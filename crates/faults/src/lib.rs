@@ -1,38 +1,52 @@
 //! Fault rules: their format, when they fire, and what they do. `docs/faults.md` is the reference.
+//!
+//! A fault is JSON (`format`) that holds one rule or names a preset of several (`presets`). [`Faults::prepare`] checks
+//! and compiles it (`rule`, `action`, `fields`), and [`Faults::install`] puts its rules in force, each with its own
+//! counts (`active`). A rule then acts in one of three ways:
+//!
+//! - on a call, for which the engine asks an [`Interception`] at each stage (`interception`, `view`, `mutate`);
+//! - once, at its own time, if it needs no call (`schedule`);
+//! - where a service is about to use capacity, quota or addresses (`shortages`).
+//!
+//! What it did is noted (`activity`), and listed as a [`FaultStatus`].
 
-mod account;
-mod act;
-mod armed;
-mod bearing;
+mod action;
+mod active;
+mod activity;
+mod differences;
 mod fields;
 mod format;
+mod inspect;
+mod interception;
 mod kubernetes;
 mod mutate;
-mod obstacles;
 mod presets;
 mod problem;
 mod rule;
+mod schedule;
 mod scope;
+mod shortages;
+mod status;
 mod view;
 
-pub use account::{Effect, differences};
-pub use act::{Decisions, Interception, Interruption, Trouble};
-pub use armed::saved::{Past, Tracked};
+pub use active::saved::{Past, Tracked};
+pub use activity::Effect;
+pub use differences::differences;
 pub use fauxzone_model::world::{Glob, matches_fields};
 pub use format::{FaultSpec, Transport};
+pub use interception::{Decisions, Interception, Interruption, Trouble};
 pub use kubernetes::{KUBERNETES_METHODS, NODE_HEALTH, POD_HEALTH};
 pub use presets::presets;
 pub use problem::{Problem, read, unknown};
 pub use rule::check_method;
+pub use status::FaultStatus;
 
-use armed::{Armed, Progress};
+use active::{ActiveRule, Progress};
 use fauxzone_model::world::snapshot::LARGEST_NUMBER;
-use fauxzone_model::world::{Chance, Name, World, digest};
+use fauxzone_model::world::{Name, Random, World, digest};
 use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock};
 use rule::{Action, Rule};
-use scope::Scope;
-use serde::Serialize;
 use serde_json::Value;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -42,58 +56,18 @@ pub const MAX_RULES: usize = 1000;
 /// How many removed faults are remembered for what they did.
 const MOST_REMOVED: usize = 20;
 
-/// A fault as listings show it.
-#[derive(Clone, Debug, Default, Serialize, schemars::JsonSchema)]
-pub struct FaultStatus {
-    pub id: u64,
-    /// The fault's name, its preset's, or a summary of its rule.
-    pub label: String,
-    pub optional: bool,
-    /// How many times its rules have fired.
-    pub fired: u64,
-    /// Why a change that it was to make later could not be made.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
-    /// The fault as it was given.
-    pub fault: Value,
-    /// Whether it will never fire again.
-    pub spent: bool,
-    /// Whether it has changed stored resources, which removing it does not undo.
-    pub lasting: bool,
-    /// What it did to the first 100 resources that each of its rules touched.
-    pub effects: Vec<Effect>,
-    /// The latest 10 different calls that each of its rules fired on.
-    pub calls: Vec<account::Firing>,
-    /// The same in brief, as sentences whose wording may change.
-    pub account: Vec<String>,
-    #[serde(skip)]
-    pub scope: Scope,
-    /// Whether none of its rules waits for a call.
-    #[serde(skip)]
-    pub acts_once: bool,
-    /// The one copy of its label, to which its rules and the calls that they fired on all point.
-    #[serde(skip)]
-    signature: Arc<str>,
-}
-
-impl FaultStatus {
-    /// Whether a label in the journal is this fault's, and not that of another with the same words.
-    pub fn signed(&self, label: &Arc<str>) -> bool {
-        Arc::ptr_eq(&self.signature, label)
-    }
-}
-
 /// A fault that has been checked, and is not in force yet.
 pub struct Prepared {
     status: FaultStatus,
-    rules: Vec<Arc<Armed>>,
+    rules: Vec<Arc<ActiveRule>>,
 }
 
+/// The faults that are in force.
 #[derive(Default)]
 pub struct Faults {
     /// Held while faults are added or removed.
     listing: Mutex<Vec<FaultStatus>>,
-    rules: RwLock<Arc<[Arc<Armed>]>>,
+    rules: RwLock<Arc<[Arc<ActiveRule>]>>,
     removed: Mutex<VecDeque<FaultStatus>>,
     last_id: AtomicU64,
     /// Whether any rule that needs no call has yet to finish its turn.
@@ -102,7 +76,8 @@ pub struct Faults {
 
 /// Checks a fault whole, without adding it.
 pub fn check(fault: &Value) -> Result<(), Problem> {
-    compile(fault).map(drop)
+    compile(fault)?;
+    Ok(())
 }
 
 /// Says why a fault's own terms leave no project for it to fire in, if they do.
@@ -120,6 +95,7 @@ fn check_room(rules: usize) -> Result<(), Problem> {
     Ok(())
 }
 
+/// Reads a fault, and makes its rules.
 fn compile(fault: &Value) -> Result<(FaultSpec, Vec<Rule>), Problem> {
     let spec: FaultSpec = problem::read(fault)?;
     let rules = match &spec.preset {
@@ -130,10 +106,12 @@ fn compile(fault: &Value) -> Result<(FaultSpec, Vec<Rule>), Problem> {
 }
 
 impl Faults {
-    fn armed(&self) -> Arc<[Arc<Armed>]> {
+    /// A copy of the list, so that no lock is held while rules act.
+    fn active_rules(&self) -> Arc<[Arc<ActiveRule>]> {
         self.rules.read().clone()
     }
 
+    /// Checks a fault against the world, and gives it an id.
     pub fn prepare(&self, world: &World, fault: &Value) -> Result<Prepared, Problem> {
         self.prepare_as(world, fault, || {
             self.last_id.fetch_add(1, Ordering::Relaxed) + 1
@@ -143,7 +121,7 @@ impl Faults {
     /// Prepares faults that are only to be tried, and so take no ids. There must be room for them all.
     pub fn prepare_trial(&self, world: &World, faults: &[Value]) -> Result<Vec<Prepared>, Problem> {
         let mut prepared = Vec::new();
-        let mut rules = self.armed().len();
+        let mut rules = self.active_rules().len();
         for fault in faults {
             let fault = self.prepare_as(world, fault, || 0)?;
             rules += fault.rules.len();
@@ -160,11 +138,12 @@ impl Faults {
         draw_id: impl FnOnce() -> u64,
     ) -> Result<Prepared, Problem> {
         let (spec, rules) = compile(fault)?;
-        rules
-            .iter()
-            .try_for_each(|rule| rule.check_against(&world.catalogue()))?;
-        presets::check_against(&spec, &world.catalogue())?;
-        check_room(self.armed().len() + rules.len())?;
+        let catalogue = world.catalogue();
+        for rule in &rules {
+            rule.check_against(&catalogue)?;
+        }
+        presets::check_against(&spec, &catalogue)?;
+        check_room(self.active_rules().len() + rules.len())?;
         let id = draw_id();
         let key = u64::from_be_bytes(digest(fault.to_string().as_bytes())) & LARGEST_NUMBER;
         let label = spec
@@ -172,26 +151,25 @@ impl Faults {
             .or(spec.preset)
             .or(rules.first().map(Rule::summary))
             .unwrap_or_default();
-        let signature: Arc<str> = label.as_str().into();
+        let shared_label: Arc<str> = label.as_str().into();
         let added = world.now();
-        let arm = |(position, rule)| {
-            let progress = Progress::new(
-                &rule,
-                Chance::new(world.seed, &format!("fault {id} rule {position}")),
-            );
-            Arc::new(Armed {
-                id,
-                key,
-                label: signature.clone(),
-                added,
-                rule,
-                progress: Mutex::new(progress),
-            })
-        };
         // The rules of a preset share their project.
         let scope = rules.first().map(Rule::scope).unwrap_or_default();
         let acts_once = rules.iter().all(Rule::needs_no_call);
-        let rules = rules.into_iter().enumerate().map(arm).collect();
+        let mut active_rules = Vec::new();
+        for (position, rule) in rules.into_iter().enumerate() {
+            let random = Random::new(world.seed, &format!("fault {id} rule {position}"));
+            let progress = Mutex::new(Progress::new(&rule, random));
+            let label = shared_label.clone();
+            active_rules.push(Arc::new(ActiveRule {
+                id,
+                key,
+                label,
+                added,
+                rule,
+                progress,
+            }));
+        }
         let status = FaultStatus {
             id,
             label,
@@ -199,35 +177,44 @@ impl Faults {
             fault: fault.clone(),
             scope,
             acts_once,
-            signature,
+            shared_label,
             ..FaultStatus::default()
         };
-        Ok(Prepared { status, rules })
+        Ok(Prepared {
+            status,
+            rules: active_rules,
+        })
     }
 
     /// Puts a fault in force.
-    pub fn install(&self, Prepared { status, rules }: Prepared, now: Timestamp) -> FaultStatus {
+    pub fn install(&self, fault: Prepared, now: Timestamp) -> FaultStatus {
+        let Prepared { status, rules } = fault;
         let mut listing = self.listing.lock();
-        let all = self.armed().iter().cloned().chain(rules).collect();
+        let all = self.active_rules().iter().cloned().chain(rules).collect();
         *self.rules.write() = all;
         self.waiting.store(true, Ordering::Release);
         listing.push(status.clone());
         self.with_progress(status, now)
     }
 
+    /// Fills in what the fault's rules have done so far.
     fn with_progress(&self, mut status: FaultStatus, now: Timestamp) -> FaultStatus {
         status.spent = true;
-        for armed in self.armed().iter().filter(|armed| armed.id == status.id) {
-            let progress = armed.progress.lock();
+        for active in self
+            .active_rules()
+            .iter()
+            .filter(|active| active.id == status.id)
+        {
+            let progress = active.progress.lock();
             status.fired += progress.count.fired;
             status.error = status.error.or(progress.error.clone());
-            status.spent &= armed.is_spent(&progress, now);
+            status.spent &= active.is_spent(&progress, now);
             status
                 .effects
-                .extend(progress.account.effects.iter().cloned());
-            status.calls.extend(progress.account.calls.iter().cloned());
+                .extend(progress.activity.effects.iter().cloned());
+            status.calls.extend(progress.activity.calls.iter().cloned());
         }
-        status.lasting = status.effects.iter().any(|effect| effect.deed.lasts());
+        status.lasting = status.effects.iter().any(|effect| effect.kind.lasts());
         status.account = status.tell(&|name| name.leaf().into());
         status
     }
@@ -249,14 +236,16 @@ impl Faults {
             .extract_if(.., |status| !stays(status.id))
             .map(|status| self.with_progress(status, now));
         let mut removed = self.removed.lock();
-        leaving
-            .filter(|status| status.lasting)
-            .for_each(|status| removed.push_front(status));
+        for status in leaving {
+            if status.lasting {
+                removed.push_front(status);
+            }
+        }
         removed.truncate(MOST_REMOVED);
         let rest = self
-            .armed()
+            .active_rules()
             .iter()
-            .filter(|armed| stays(armed.id))
+            .filter(|active| stays(active.id))
             .cloned()
             .collect();
         *self.rules.write() = rest;
@@ -265,11 +254,11 @@ impl Faults {
 
     /// The keys of the faults that hold operations for as long as they are in force.
     pub fn holders(&self) -> Vec<u64> {
-        let rules = self.armed();
+        let rules = self.active_rules();
         rules
             .iter()
-            .filter(|armed| matches!(armed.rule.action, Action::Hold(None)))
-            .map(|armed| armed.key)
+            .filter(|active| matches!(active.rule.action, Action::Hold(None)))
+            .map(|active| active.key)
             .collect()
     }
 }

@@ -1,8 +1,9 @@
 //! Presets: named faults, written as ordinary rules in `scenarios/presets.yaml`.
 
+use super::action::action_keys;
 use super::format::FaultSpec;
 use super::problem::{self, Problem, unknown};
-use super::rule::{Rule, action_keys};
+use super::rule::Rule;
 use fauxzone_model::world::{Catalogue, Glob, Json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -55,45 +56,35 @@ pub fn presets() -> &'static [Preset] {
     &FILE.presets
 }
 
+/// The rules of the preset `name`, with the arguments that `spec` gives.
 pub(super) fn expand(name: &str, spec: &FaultSpec) -> Result<Vec<Rule>, Problem> {
-    let preset = presets().iter().find(|preset| preset.name == name);
-    let preset = preset.ok_or_else(|| {
-        Problem::new(unknown(
-            "preset",
-            name,
-            presets().iter().map(|preset| &*preset.name),
-        ))
-        .under(&["preset"])
-    })?;
-    if let Some(key) = spec
-        .when
-        .as_ref()
-        .map(|_| "when")
-        .or(action_keys(spec).pop())
-    {
-        return Err(Problem::new(format!(
-            "a preset takes its arguments in `with`, and has no `{key}`"
-        ))
-        .under(&[key]));
+    let Some(preset) = presets().iter().find(|preset| preset.name == name) else {
+        let known = presets().iter().map(|preset| &*preset.name);
+        return Err(Problem::new(unknown("preset", name, known)).under(&["preset"]));
+    };
+    let stray_key = if spec.when.is_some() {
+        Some("when")
+    } else {
+        action_keys(spec).pop()
+    };
+    if let Some(key) = stray_key {
+        let message = format!("a preset takes its arguments in `with`, and has no `{key}`");
+        return Err(Problem::new(message).under(&[key]));
     }
     let mut given = Map::new();
     for (key, value) in spec.with.iter().flatten() {
-        given.insert(
-            key.clone(),
-            preset
-                .argument(key, value)
-                .map_err(|message| Problem::new(message).under(&["with", key]))?,
-        );
+        let here = |message| Problem::new(message).under(&["with", key]);
+        given.insert(key.clone(), preset.argument(key, value).map_err(here)?);
     }
     let arguments = Arguments { preset, given };
     let mut rules = Vec::new();
     for template in &preset.rules {
         let mut template = arguments.fill(template);
-        if template
-            .pull("only")
+        let conditions = template.pull("only");
+        let applies = conditions
             .entries("")
-            .all(|(key, wanted)| arguments.value(key) == wanted)
-        {
+            .all(|(key, wanted)| arguments.value(key) == wanted);
+        if applies {
             let rule = problem::read(&template).and_then(|spec| Rule::new(&spec));
             // The rules are sound with their defaults, so the fault lies with an argument.
             rules.push(rule.map_err(|problem| Problem::new(problem.message).under(&["with"]))?);
@@ -130,6 +121,7 @@ pub(super) fn check_against(spec: &FaultSpec, catalogue: &Catalogue) -> Result<(
     Ok(())
 }
 
+/// Whether `text` is `latest`, a whole GKE version, or the start of one on offer.
 fn is_version(text: &str, catalogue: &Catalogue) -> bool {
     let numbers: Vec<_> = text
         .replace("-gke.", ".")
@@ -151,6 +143,7 @@ fn is_version(text: &str, catalogue: &Catalogue) -> bool {
 }
 
 impl Preset {
+    /// Checks an argument, and reads a number or a list from text, as the command line gives it.
     fn argument(&self, key: &str, value: &Value) -> Result<Value, String> {
         let arg = self
             .args
@@ -190,14 +183,8 @@ struct Arguments<'a> {
 
 impl Arguments<'_> {
     fn value(&self, key: &str) -> &Value {
-        self.given
-            .get(key)
-            .or(self
-                .preset
-                .args
-                .get(key)
-                .and_then(|arg| arg.default.as_ref()))
-            .unwrap_or(&Value::Null)
+        let default = || self.preset.args.get(key)?.default.as_ref();
+        self.given.get(key).or_else(default).unwrap_or(&Value::Null)
     }
 
     /// Replaces each `${argument}`. A key that ends in `?` is dropped unless one of its arguments was given.
@@ -216,22 +203,22 @@ impl Arguments<'_> {
                     .collect()
             }
             Value::Array(items) => items.iter().map(|item| self.fill(item)).collect(),
-            Value::String(text) => match text
-                .strip_prefix("${")
-                .and_then(|rest| rest.strip_suffix('}'))
-            {
-                Some(key) if self.preset.args.contains_key(key) => self.value(key).clone(),
-                _ => self
-                    .preset
-                    .args
-                    .keys()
-                    .fold(text.clone(), |text, key| {
-                        text.replace(&format!("${{{key}}}"), self.value(key).text(""))
-                    })
-                    .into(),
-            },
+            Value::String(text) => self.fill_text(text),
             other => other.clone(),
         }
+    }
+
+    /// A text that is one placeholder and nothing else becomes that argument, whatever its type.
+    fn fill_text(&self, template: &str) -> Value {
+        let mut text = template.to_string();
+        for key in self.preset.args.keys() {
+            let placeholder = format!("${{{key}}}");
+            if template == placeholder {
+                return self.value(key).clone();
+            }
+            text = text.replace(&placeholder, self.value(key).text(""));
+        }
+        text.into()
     }
 }
 
@@ -264,7 +251,7 @@ mod tests {
             This page is generated from [`scenarios/presets.yaml`](../scenarios/presets.yaml), which shows the \
             [rules](faults.md)\nbehind each preset.\n\n| Preset | Effect | Arguments |\n|---|---|---|\n"
             .to_string();
-        let mut meanings = BTreeMap::new();
+        let mut meanings = std::collections::BTreeSet::new();
         for preset in presets() {
             let describe = |(key, arg): (&String, &Arg)| match arg
                 .default
@@ -283,12 +270,12 @@ mod tests {
                 args.join(", ")
             )
             .unwrap();
-            meanings.extend(preset.args.iter().map(|(key, arg)| ((key, &arg.help), ())));
+            meanings.extend(preset.args.iter().map(|(key, arg)| (key, &arg.help)));
         }
         page.push_str("\n| Argument | Meaning |\n|---|---|\n");
-        meanings
-            .keys()
-            .for_each(|(key, help)| writeln!(page, "| `{key}` | {help} |").unwrap());
+        for (key, help) in meanings {
+            writeln!(page, "| `{key}` | {help} |").unwrap();
+        }
         xtask::generated::assert_current("docs/presets.md", &page);
     }
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use serde_path_to_error::Segment;
 use std::fmt;
 
+/// A message, and the place in a document that it is about.
 #[derive(Debug)]
 pub struct Problem {
     /// The keys and list positions that lead to the bad value.
@@ -44,12 +45,11 @@ pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a 
         strsim::normalized_damerau_levenshtein(&known.to_lowercase(), &given.to_lowercase())
     };
     let known: Vec<_> = known.into_iter().collect();
-    match known
+    let closest = known
         .iter()
         .copied()
-        .max_by(|a, b| closeness(a).total_cmp(&closeness(b)))
-        .filter(|best| closeness(best) >= 0.5)
-    {
+        .max_by(|a, b| closeness(a).total_cmp(&closeness(b)));
+    match closest.filter(|best| closeness(best) >= 0.5) {
         Some(best) => format!("unknown {what} `{given}`; did you mean `{best}`?"),
         None if (1..=16).contains(&known.len()) => {
             format!(
@@ -70,6 +70,7 @@ pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
             _ => None,
         };
         let text = error.inner().to_string();
+        // serde quotes the unknown word first, and then those that it expected.
         let mut quoted = text.split('`').skip(1).step_by(2);
         let message = match (text.split(" `").next(), quoted.next()) {
             (Some("unknown field"), Some(given)) => unknown("key", given, quoted),

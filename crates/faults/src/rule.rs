@@ -1,13 +1,13 @@
 //! Turns a written rule into one that is ready to match, and refuses any that could never do what it says.
 
 use super::fields::Fields;
-use super::format::{EventSpec, FaultSpec, Methods, Outcome, Phase, Reply, Trigger, When};
-use super::obstacles;
+use super::format::{FaultSpec, Methods, Outcome, Phase, Reply, Trigger, When};
 use super::problem::{self, Problem, unknown};
+use super::{action, shortages};
 use fauxzone_model::spec;
 use fauxzone_model::world::{Catalogue, Edit, Event, Glob, LONGEST_DURATION, matches_fields};
-use fauxzone_services::SIGN_IN_METHODS;
 use fauxzone_services::availability::{Scarce, Shortage};
+use fauxzone_services::{SIGN_IN_METHODS, Tx};
 use foldhash::HashSet;
 use jiff::SignedDuration;
 use serde_json::{Map, Value};
@@ -20,6 +20,7 @@ pub(super) struct Selector {
     body: Map<String, Value>,
 }
 
+/// What opens or closes the time in which a rule can fire.
 pub(super) enum Window {
     Time(SignedDuration),
     Call(Selector),
@@ -30,7 +31,7 @@ pub(super) struct Change {
     pub edit: Edit,
     pub relocate: Option<String>,
     /// Hides it from lists, or deletes it.
-    pub vanish: bool,
+    pub removes: bool,
     pub event: Option<Event>,
 }
 
@@ -50,6 +51,7 @@ pub(super) enum Action {
     Delay(SignedDuration),
 }
 
+/// A rule that has been checked. Its fields mean what those of [`When`] do.
 pub(super) struct Rule {
     pub calls: Selector,
     pub owner: Option<Glob>,
@@ -66,6 +68,7 @@ pub(super) struct Rule {
     summary: String,
 }
 
+/// The ids that a pattern stands for, of which there must be some.
 fn matching_methods(pattern: &str) -> Result<Vec<&'static str>, String> {
     let all = || {
         let described = spec::apis()
@@ -86,10 +89,12 @@ fn matching_methods(pattern: &str) -> Result<Vec<&'static str>, String> {
 
 /// Refuses an id or glob that matches no method.
 pub fn check_method(pattern: &str) -> Result<(), String> {
-    matching_methods(pattern).map(drop)
+    matching_methods(pattern)?;
+    Ok(())
 }
 
-fn at(path: &'static [&'static str]) -> impl Fn(String) -> Problem {
+/// Turns a message into a problem at `path`.
+pub(super) fn at(path: &'static [&'static str]) -> impl Fn(String) -> Problem {
     move |message| Problem::new(message).under(path)
 }
 
@@ -98,7 +103,7 @@ fn glob(pattern: &Option<String>) -> Result<Option<Glob>, String> {
 }
 
 /// A glob on relative names, which must be able to match one.
-fn name_glob(pattern: &Option<String>) -> Result<Option<Glob>, String> {
+pub(super) fn name_glob(pattern: &Option<String>) -> Result<Option<Glob>, String> {
     const ROOTS: [&str; 9] = [
         "projects",
         "b",
@@ -110,20 +115,21 @@ fn name_glob(pattern: &Option<String>) -> Result<Option<Glob>, String> {
         "tagValues",
         "tagBindings",
     ];
-    let could_match = |pattern: &&String| {
-        ROOTS
+    if let Some(pattern) = pattern {
+        let first_segment = pattern.split('/').next().unwrap_or_default();
+        if !ROOTS
             .iter()
-            .any(|root| Glob::matches_text(pattern.split('/').next().unwrap_or_default(), root))
-    };
-    match pattern.as_ref().filter(|pattern| !could_match(pattern)) {
-        Some(pattern) => Err(format!(
-            "names start with `projects/`, so `{pattern}` matches none; did you mean `**/{pattern}`?"
-        )),
-        None => glob(pattern),
+            .any(|root| Glob::matches_text(first_segment, root))
+        {
+            return Err(format!(
+                "names start with `projects/`, so `{pattern}` matches none; did you mean `**/{pattern}`?"
+            ));
+        }
     }
+    glob(pattern)
 }
 
-fn duration(text: &str) -> Result<SignedDuration, String> {
+pub(super) fn duration(text: &str) -> Result<SignedDuration, String> {
     match text.parse::<SignedDuration>() {
         Ok(span) if span > LONGEST_DURATION => Err(format!("`{text}` is longer than ten years")),
         Ok(span) if !span.is_negative() => Ok(span),
@@ -133,35 +139,32 @@ fn duration(text: &str) -> Result<SignedDuration, String> {
     }
 }
 
+fn method_ids(methods: &Methods) -> Result<HashSet<&'static str>, Problem> {
+    let mut ids = HashSet::default();
+    match methods {
+        Methods::One(pattern) => ids.extend(matching_methods(pattern).map_err(at(&["method"]))?),
+        Methods::Many(patterns) if patterns.is_empty() => {
+            return Err(Problem::new("the list is empty").under(&["method"]));
+        }
+        Methods::Many(patterns) => {
+            for (position, pattern) in patterns.iter().enumerate() {
+                let here =
+                    |message| Problem::new(message).under(&["method", &position.to_string()]);
+                ids.extend(matching_methods(pattern).map_err(here)?);
+            }
+        }
+    }
+    Ok(ids)
+}
+
 impl Selector {
     fn new(
         method: &Option<Methods>,
         resource: &Option<String>,
         body: &Map<String, Value>,
     ) -> Result<Self, Problem> {
-        let methods = match method {
-            None => None,
-            Some(Methods::One(pattern)) => Some(
-                matching_methods(pattern)
-                    .map_err(at(&["method"]))?
-                    .into_iter()
-                    .collect(),
-            ),
-            Some(Methods::Many(patterns)) if patterns.is_empty() => {
-                return Err(at(&["method"])("the list is empty".into()));
-            }
-            Some(Methods::Many(patterns)) => {
-                let mut ids = HashSet::default();
-                for (position, pattern) in patterns.iter().enumerate() {
-                    let here =
-                        |message| Problem::new(message).under(&["method", &position.to_string()]);
-                    ids.extend(matching_methods(pattern).map_err(here)?);
-                }
-                Some(ids)
-            }
-        };
         let selector = Self {
-            methods,
+            methods: method.as_ref().map(method_ids).transpose()?,
             resource: name_glob(resource).map_err(at(&["resource"]))?,
             body: body.clone(),
         };
@@ -185,20 +188,29 @@ impl Selector {
     }
 }
 
+/// Reads an `after` or an `until`: a duration, or a call to wait for.
 fn window(value: &Option<Value>) -> Result<Option<Window>, Problem> {
-    let read = |value: &Value| match value {
-        Value::String(text) => duration(text).map(Window::Time).map_err(Problem::new),
-        _ => problem::read(value)
-            .and_then(
-                |Trigger {
-                     method,
-                     resource,
-                     body,
-                 }| Selector::new(&method, &resource, &body),
-            )
-            .map(Window::Call),
+    let window = match value {
+        None => return Ok(None),
+        Some(Value::String(text)) => Window::Time(duration(text).map_err(Problem::new)?),
+        Some(value) => {
+            let call: Trigger = problem::read(value)?;
+            Window::Call(Selector::new(&call.method, &call.resource, &call.body)?)
+        }
     };
-    value.as_ref().map(read).transpose()
+    Ok(Some(window))
+}
+
+/// The label of a rule that has no name: its action's key, its methods and its resource.
+fn summarize(key: &str, when: &When) -> String {
+    let mut words = vec![key.to_string()];
+    match &when.method {
+        Some(Methods::One(pattern)) => words.push(pattern.clone()),
+        Some(Methods::Many(patterns)) => words.push(patterns.join(",")),
+        None => {}
+    }
+    words.extend(when.resource.clone());
+    words.join(" ")
 }
 
 impl Rule {
@@ -211,26 +223,19 @@ impl Rule {
         let when = spec.when.clone().unwrap_or_default();
         let calls = Selector::new(&when.method, &when.resource, &when.body)
             .map_err(|problem| problem.under(&["when"]))?;
-        let (key, action) = action(spec, &calls)?;
+        let key = action::only_key(spec)?;
+        let action = action::compile(spec, &calls).map_err(|problem| problem.under(&[key]))?;
         check_timing(&when, key)?;
         if key == "shortage" {
-            obstacles::check_conditions(&when)?;
+            shortages::check_conditions(&when)?;
         }
         if let Some(state) = &when.state {
             Fields::of_resources(&calls, None)
                 .check_keys(state)
                 .map_err(|problem| problem.under(&["when", "state"]))?;
         }
-        let method = when.method.as_ref().map(|methods| match methods {
-            Methods::One(pattern) => pattern.clone(),
-            Methods::Many(patterns) => patterns.join(","),
-        });
         let rule = Self {
-            summary: [Some(key.to_string()), method, when.resource.clone()]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(" "),
+            summary: summarize(key, &when),
             owner: name_glob(&when.owner).map_err(at(&["when", "owner"]))?,
             project: glob(&when.project).map_err(at(&["when", "project"]))?,
             after: window(&when.after).map_err(|problem| problem.under(&["when", "after"]))?,
@@ -249,60 +254,78 @@ impl Rule {
             calls,
             action,
         };
-        rule.check_for_kubernetes(key).map(|()| rule)
+        rule.check_for_kubernetes(key)?;
+        Ok(rule)
     }
 
     pub fn summary(&self) -> String {
         self.summary.clone()
     }
 
+    pub fn matches_project(&self, tx: &Tx) -> bool {
+        let glob = self.project.as_ref();
+        glob.is_none_or(|glob| glob.matches(&tx.project.id))
+    }
+
+    /// Whether a resource passes the conditions on its name, project, owner and state.
+    pub fn selects(&self, tx: &Tx, name: &str) -> bool {
+        let is_owned = |glob: &Glob| tx.owner(name).is_some_and(|owner| glob.matches(&owner));
+        let is_in = |state| {
+            tx.present(name)
+                .is_some_and(|found| matches_fields(&found.into_value(), state))
+        };
+        self.calls.matches_name(name)
+            && self.matches_project(tx)
+            && self.owner.as_ref().is_none_or(is_owned)
+            && self.state.as_ref().is_none_or(is_in)
+    }
+
+    /// Whether it acts once, at its own time.
     pub fn needs_no_call(&self) -> bool {
         matches!(self.action, Action::Mutate { .. }) && self.calls.methods.is_none()
     }
 
     /// The checks that depend on the catalogue, which a scenario may have changed.
     pub fn check_against(&self, catalogue: &Catalogue) -> Result<(), Problem> {
-        if let Action::Shortage(shortage) = &self.action {
-            let places: Vec<_> = catalogue
-                .zones()
-                .into_iter()
-                .chain(catalogue.regions.keys().cloned())
-                .collect();
-            if !places.iter().any(|place| shortage.location.matches(place)) {
-                return Err(Problem::new(unknown(
-                    "location",
-                    shortage.location.as_str(),
-                    places.iter().map(String::as_str),
-                )));
+        match &self.action {
+            Action::Shortage(shortage) => check_shortage(shortage, catalogue),
+            Action::View(change) | Action::Mutate { change, .. } => {
+                check_relocation(change, catalogue)
             }
-            let machine = shortage.name.as_str();
-            if shortage.of == Scarce::Capacity
-                && !machine.contains('*')
-                && catalogue.machine("", machine).is_none()
-            {
-                return Err(Problem::new(unknown(
-                    "machine type",
-                    machine,
-                    catalogue.machine_names("").iter().map(String::as_str),
-                )));
-            }
-        }
-        let (Action::View(change) | Action::Mutate { change, .. }) = &self.action else {
-            return Ok(());
-        };
-        match change
-            .relocate
-            .as_ref()
-            .filter(|region| !catalogue.regions.contains_key(*region))
-        {
-            Some(region) => Err(Problem::new(unknown(
-                "region",
-                region,
-                catalogue.regions.keys().map(String::as_str),
-            ))),
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
+}
+
+fn check_shortage(shortage: &Shortage, catalogue: &Catalogue) -> Result<(), Problem> {
+    let mut places = catalogue.zones();
+    places.extend(catalogue.regions.keys().cloned());
+    if !places.iter().any(|place| shortage.location.matches(place)) {
+        let known = places.iter().map(String::as_str);
+        return Err(Problem::new(unknown(
+            "location",
+            shortage.location.as_str(),
+            known,
+        )));
+    }
+    let machine = shortage.name.as_str();
+    let names_one_machine = shortage.of == Scarce::Capacity && !machine.contains('*');
+    if names_one_machine && catalogue.machine("", machine).is_none() {
+        let names = catalogue.machine_names("");
+        let known = names.iter().map(String::as_str);
+        return Err(Problem::new(unknown("machine type", machine, known)));
+    }
+    Ok(())
+}
+
+fn check_relocation(change: &Change, catalogue: &Catalogue) -> Result<(), Problem> {
+    if let Some(region) = &change.relocate
+        && !catalogue.regions.contains_key(region)
+    {
+        let known = catalogue.regions.keys().map(String::as_str);
+        return Err(Problem::new(unknown("region", region, known)));
+    }
+    Ok(())
 }
 
 fn check_timing(when: &When, action: &str) -> Result<(), Problem> {
@@ -322,162 +345,4 @@ fn check_timing(when: &When, action: &str) -> Result<(), Problem> {
         _ => format!("`{action}` has no phase"),
     };
     Err(at(&["when", "phase"])(why))
-}
-
-/// The actions that a fault has, by key.
-pub(super) fn action_keys(spec: &FaultSpec) -> Vec<&'static str> {
-    let present = [
-        ("reply", spec.reply.is_some()),
-        ("view", spec.view.is_some()),
-        ("mutate", spec.mutate.is_some()),
-        ("outcome", spec.outcome.is_some()),
-        ("shortage", spec.shortage.is_some()),
-        ("hold", spec.hold.is_some()),
-        ("page", spec.page.is_some()),
-        ("delay", spec.delay.is_some()),
-    ];
-    present
-        .into_iter()
-        .filter(|(_, present)| *present)
-        .map(|(key, _)| key)
-        .collect()
-}
-
-fn action(spec: &FaultSpec, calls: &Selector) -> Result<(&'static str, Action), Problem> {
-    let key = match action_keys(spec)[..] {
-        [key] => key,
-        [first, second, ..] => {
-            return Err(Problem::new(format!(
-                "a rule has one action, and this one has `{first}` already"
-            ))
-            .under(&[second]));
-        }
-        [] => {
-            return Err(Problem::new(
-                "a fault needs a `preset`, or one of reply, view, mutate, outcome, shortage, hold, page and delay",
-            ));
-        }
-    };
-    let build = || match spec {
-        FaultSpec {
-            reply: Some(reply), ..
-        } => check_reply(reply).map(|()| Action::Reply(reply.clone())),
-        FaultSpec { view: Some(v), .. } => {
-            let edit = Edit {
-                remove: v.remove.clone(),
-                merge: v.merge.clone(),
-                set: v.set.clone(),
-                append: v.append.clone(),
-            };
-            check_change(
-                Change {
-                    edit,
-                    relocate: v.relocate.clone(),
-                    vanish: v.hide,
-                    event: None,
-                },
-                calls,
-                None,
-            )
-            .map(Action::View)
-        }
-        FaultSpec {
-            mutate: Some(m), ..
-        } => {
-            let edit = Edit {
-                remove: m.remove.clone(),
-                merge: m.merge.clone(),
-                set: m.set.clone(),
-                append: m.append.clone(),
-            };
-            let target = name_glob(&m.target).map_err(at(&["target"]))?;
-            if calls.methods.is_none() && calls.resource.is_none() && target.is_none() {
-                return Err(Problem::new(
-                    "say what to change, with `when.resource` or `when.method`",
-                ));
-            }
-            let event = m.event.map(|event| match event {
-                EventSpec::Preempted => Event::Preempted,
-                EventSpec::Unhealthy => Event::Unhealthy,
-            });
-            let change = Change {
-                edit,
-                relocate: m.relocate.clone(),
-                vanish: m.delete,
-                event,
-            };
-            Ok(Action::Mutate {
-                change: check_change(change, calls, target.as_ref())?,
-                target,
-                first: m.first,
-            })
-        }
-        FaultSpec {
-            outcome: Some(outcome),
-            ..
-        } => check_status(outcome.status, 400).map(|()| Action::Outcome(outcome.clone())),
-        FaultSpec {
-            shortage: Some(shortage),
-            ..
-        } => obstacles::shortage(shortage).map(Action::Shortage),
-        FaultSpec {
-            hold: Some(hold), ..
-        } if hold == "forever" => Ok(Action::Hold(None)),
-        FaultSpec {
-            hold: Some(hold), ..
-        } => duration(hold)
-            .map(|span| Action::Hold(Some(span)))
-            .map_err(|why| Problem::new(why + ", or `forever`")),
-        FaultSpec { page: Some(0), .. } => Err(Problem::new("a page must have at least 1 item")),
-        FaultSpec {
-            page: Some(size), ..
-        } => Ok(Action::Page(*size)),
-        FaultSpec { delay, .. } => duration(delay.as_deref().unwrap_or_default())
-            .map(Action::Delay)
-            .map_err(Problem::new),
-    };
-    build()
-        .map(|action| (key, action))
-        .map_err(|problem| problem.under(&[key]))
-}
-
-fn check_change(
-    mut change: Change,
-    calls: &Selector,
-    target: Option<&Glob>,
-) -> Result<Change, Problem> {
-    if change.edit != Edit::default() {
-        Fields::of_resources(calls, target).check_edit(&mut change.edit)?;
-    } else if change.relocate.is_none() && !change.vanish && change.event.is_none() {
-        return Err(Problem::new("this changes nothing"));
-    }
-    Ok(change)
-}
-
-fn check_status(status: Option<u16>, least: u16) -> Result<(), Problem> {
-    if status.is_none_or(|status| (least..=599).contains(&status)) {
-        Ok(())
-    } else {
-        Err(at(&["status"])(format!("must be from {least} to 599")))
-    }
-}
-
-fn check_reply(reply: &Reply) -> Result<(), Problem> {
-    if reply.status.is_none() && reply.transport.is_none() && reply.body.is_none() {
-        return Err(Problem::new(
-            "a reply needs a `status`, a `body` or a `transport`",
-        ));
-    }
-    for (name, value) in &reply.headers {
-        let framing = ["content-length", "transfer-encoding"].contains(&&*name.to_lowercase());
-        if framing
-            || http::HeaderName::try_from(name).is_err()
-            || http::HeaderValue::try_from(value).is_err()
-        {
-            return Err(
-                Problem::new("this is not a header that a reply can set").under(&["headers", name])
-            );
-        }
-    }
-    check_status(reply.status, if reply.body.is_some() { 200 } else { 400 })
 }

@@ -65,6 +65,7 @@ fn project_pattern(names: &Glob) -> &str {
 }
 
 impl Rule {
+    /// The projects that its `project`, `resource`, `target` and `method` leave.
     pub(super) fn scope(&self) -> Scope {
         let mut patterns = Vec::new();
         patterns.extend(self.project.as_ref().map(Glob::as_str));

@@ -1,7 +1,7 @@
-//! The `view` action.
+//! The `view` action, which changes what a client is shown and leaves what is stored alone.
 
-use super::account::{Deed, Effect};
-use super::armed::Armed;
+use super::active::ActiveRule;
+use super::activity::{Effect, EffectKind};
 use super::rule::{Change, Rule};
 use fauxzone_model::spec::{Api, Type};
 use fauxzone_model::world::{Edit, Json, Name};
@@ -16,8 +16,8 @@ pub(super) struct Viewer<'a> {
     pub change: &'a Change,
     /// Asked at each thing that the rule would change. It decides once for the whole reply.
     pub fires: &'a mut dyn FnMut() -> bool,
-    /// The rule whose account is to have what is done, unless nobody is served.
-    pub witness: Option<&'a Armed>,
+    /// The rule in whose activity to note what is done. `None` for a preview.
+    pub recorder: Option<&'a ActiveRule>,
 }
 
 fn is_compute_link(text: &str) -> bool {
@@ -26,16 +26,30 @@ fn is_compute_link(text: &str) -> bool {
 
 /// The name of the resource that an object is, if it is one rather than a list or a part.
 fn name_of(object: &Value) -> Option<String> {
-    let own = object
-        .given("selfLink")
-        .filter(|_| !object.text("kind").ends_with("List"))
-        .map(name_in_link);
-    own.or_else(|| {
-        object
-            .given("name")
-            .filter(|name| name.starts_with("projects/"))
-            .map(String::from)
-    })
+    if let Some(link) = object.given("selfLink")
+        && !object.text("kind").ends_with("List")
+    {
+        return Some(name_in_link(link));
+    }
+    let name = object
+        .given("name")
+        .filter(|name| name.starts_with("projects/"))?;
+    Some(name.into())
+}
+
+/// The part of an edit that is about fields which the type `of` has.
+fn within_schema(edit: &Edit, api: &Api, of: Type) -> Edit {
+    let has = |path: &str| {
+        let field = path.split('.').next().unwrap_or(path);
+        api.schema(of)
+            .is_some_and(|schema| schema.field(field).is_some())
+    };
+    let mut edit = edit.clone();
+    edit.remove.retain(|path| has(path));
+    for values in [&mut edit.merge, &mut edit.set, &mut edit.append] {
+        values.retain(|path, _| has(path));
+    }
+    edit
 }
 
 impl Viewer<'_> {
@@ -44,18 +58,7 @@ impl Viewer<'_> {
         let anonymous = name_of(reply).is_none() && !self.method.to_lowercase().ends_with("list");
         if anonymous && self.rule.selects(self.tx, subject) {
             // Such a reply may be about the resource without being it, and then takes only the fields that it has.
-            let has = |path: &str| {
-                api.schema(of).is_some_and(|schema| {
-                    schema
-                        .field(path.split('.').next().unwrap_or(path))
-                        .is_some()
-                })
-            };
-            let mut edit = self.change.edit.clone();
-            edit.remove.retain(|path| has(path));
-            for values in [&mut edit.merge, &mut edit.set, &mut edit.append] {
-                values.retain(|path, _| has(path));
-            }
+            let edit = within_schema(&self.change.edit, api, of);
             self.change_one(reply, subject, &edit);
         }
         if !(anonymous && self.rule.calls.resource.is_none()) {
@@ -63,15 +66,13 @@ impl Viewer<'_> {
         }
     }
 
-    /// Returns whether the value stays in the list that holds it.
+    /// Changes each selected resource in a value, and says whether the value stays in the list that holds it.
     fn walk(&mut self, value: &mut Value, listed: bool) -> bool {
-        let name = name_of(value);
-        if let Some(name) = name
-            .as_deref()
-            .filter(|name| self.rule.selects(self.tx, name))
+        if let Some(name) = &name_of(value)
+            && self.rule.selects(self.tx, name)
         {
-            if self.change.vanish && listed && (self.fires)() {
-                self.note(name, Deed::Hidden, None);
+            if self.change.removes && listed && (self.fires)() {
+                self.note(name, EffectKind::Hidden, None);
                 return false;
             }
             self.change_one(value, name, &self.change.edit);
@@ -81,9 +82,11 @@ impl Viewer<'_> {
             }
         }
         match value {
-            Value::Object(fields) => fields
-                .values_mut()
-                .for_each(|field| _ = self.walk(field, false)),
+            Value::Object(fields) => {
+                for field in fields.values_mut() {
+                    self.walk(field, false);
+                }
+            }
             Value::Array(items) => items.retain_mut(|item| self.walk(item, true)),
             Value::String(link) if is_compute_link(link) => {
                 if let Some(region) = &self.change.relocate
@@ -93,7 +96,7 @@ impl Viewer<'_> {
                     let moved = relocated(&self.tx.catalogue, link, region);
                     let before = std::mem::replace(link, moved);
                     let versions = (&json!({"selfLink": before}), &json!({"selfLink": link}));
-                    self.note(before.relative(), Deed::Disguised, Some(versions));
+                    self.note(before.relative(), EffectKind::Disguised, Some(versions));
                 }
             }
             _ => {}
@@ -106,18 +109,20 @@ impl Viewer<'_> {
         if (*edit == Default::default() && relocate.is_none()) || !(self.fires)() {
             return;
         }
-        let before = self
-            .witness
-            .filter(|armed| armed.progress.lock().account.is_new(name))
-            .map(|_| resource.clone());
-        Placeholders {
+        let before = if self.recorder_of(name).is_some() {
+            Some(resource.clone())
+        } else {
+            None
+        };
+        let placeholders = Placeholders {
             tx: self.tx,
             method: self.method,
             resource: name,
-        }
-        .edit(edit)
-        .apply(resource);
-        if let Some(region) = relocate.as_ref().filter(|_| !name.location().is_empty()) {
+        };
+        placeholders.edit(edit).apply(resource);
+        if let Some(region) = relocate
+            && !name.location().is_empty()
+        {
             resource.each_text_mut(&mut |text| {
                 if is_compute_link(text) && text.region() == name.region() {
                     *text = relocated(&self.tx.catalogue, text, region);
@@ -125,17 +130,20 @@ impl Viewer<'_> {
             });
         }
         if let Some(before) = before {
-            self.note(name, Deed::Disguised, Some((&before, resource)));
+            self.note(name, EffectKind::Disguised, Some((&before, resource)));
         }
     }
 
-    fn note(&self, name: &str, deed: Deed, versions: Option<(&Value, &Value)>) {
-        if let Some(armed) = self
-            .witness
-            .filter(|armed| armed.progress.lock().account.is_new(name))
-        {
-            let effect = Effect::new(self.tx, name, deed, versions);
-            armed.progress.lock().account.note(effect);
+    /// The rule that would note an effect on this resource. Each resource is noted once.
+    fn recorder_of(&self, name: &str) -> Option<&ActiveRule> {
+        self.recorder
+            .filter(|active| active.progress.lock().activity.is_new(name))
+    }
+
+    fn note(&self, name: &str, kind: EffectKind, versions: Option<(&Value, &Value)>) {
+        if let Some(active) = self.recorder_of(name) {
+            let effect = Effect::new(self.tx, name, kind, versions);
+            active.progress.lock().activity.note(effect);
         }
     }
 }

@@ -94,7 +94,9 @@ fn faults(shared: &Shared, snapshot: &Snapshot, left_out: &mut Vec<String>) -> V
     };
     let mut faults = Vec::new();
     for fault in shared.backend.faults.tracked() {
-        if !fault.bears_on(ORGANIZATION) && !snapshot.projects.keys().any(|id| fault.bears_on(id)) {
+        if !fault.can_act_in(ORGANIZATION)
+            && !snapshot.projects.keys().any(|id| fault.can_act_in(id))
+        {
             continue;
         }
         let mut saved = fault.save();

@@ -5,9 +5,9 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 #[derive(Clone)]
-pub struct Chance(ChaCha8Rng);
+pub struct Random(ChaCha8Rng);
 
-impl Chance {
+impl Random {
     /// Each `stream` draws its own sequence, so that one project's traffic cannot change another's ids.
     pub fn new(seed: u64, stream: &str) -> Self {
         Self(ChaCha8Rng::from_seed(digest(
@@ -68,8 +68,8 @@ impl Chance {
     }
 }
 
-impl From<&Chance> for SavedChance {
-    fn from(chance: &Chance) -> Self {
+impl From<&Random> for SavedChance {
+    fn from(chance: &Random) -> Self {
         SavedChance {
             seed: chance.0.get_seed(),
             drawn: chance.position(),
@@ -77,9 +77,9 @@ impl From<&Chance> for SavedChance {
     }
 }
 
-impl From<&SavedChance> for Chance {
+impl From<&SavedChance> for Random {
     fn from(saved: &SavedChance) -> Self {
-        let mut chance = Chance(ChaCha8Rng::from_seed(saved.seed));
+        let mut chance = Random(ChaCha8Rng::from_seed(saved.seed));
         chance.seek(saved.drawn);
         chance
     }

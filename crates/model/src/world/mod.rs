@@ -15,7 +15,7 @@ mod time;
 mod tx;
 
 pub use catalogue::{Catalogue, Entry, Image, Machine, Series, build_of, series_name};
-pub use chance::{Chance, digest, hex};
+pub use chance::{Random, digest, hex};
 pub use edit::{Edit, matches_fields, visit_path};
 pub use glob::Glob;
 pub use json::Json;

@@ -2,7 +2,7 @@
 
 use super::store::Store;
 use super::tasks::Queue;
-use super::{Chance, World, project_number};
+use super::{Random, World, project_number};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
@@ -25,7 +25,7 @@ pub struct Project {
 pub(super) struct State {
     pub store: Store,
     pub tasks: Queue,
-    pub chance: Chance,
+    pub chance: Random,
     pub serial: u64,
     /// Finished operations and their sizes, oldest first.
     pub finished: VecDeque<(Arc<str>, usize)>,
@@ -46,7 +46,7 @@ impl Project {
         let state = State {
             store: Store::default(),
             tasks: Queue::default(),
-            chance: Chance::new(world.seed, id),
+            chance: Random::new(world.seed, id),
             serial: 0,
             finished: VecDeque::new(),
             finished_bytes: 0,

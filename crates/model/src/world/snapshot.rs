@@ -306,8 +306,8 @@ impl From<Step> for SavedStep {
             Action::Destroy => SavedAction::Destroy { resource },
             Action::Reconcile => SavedAction::Reconcile { resource },
             Action::Await => SavedAction::Await { resource },
-            Action::Befall(Event::Preempted) => SavedAction::Preempt { resource },
-            Action::Befall(Event::Unhealthy) => SavedAction::Sicken { resource },
+            Action::Event(Event::Preempted) => SavedAction::Preempt { resource },
+            Action::Event(Event::Unhealthy) => SavedAction::Sicken { resource },
             Action::Tamper(Edit {
                 remove,
                 merge,
@@ -343,8 +343,8 @@ impl From<SavedStep> for Step {
             SavedAction::Destroy { resource } => (resource, Action::Destroy),
             SavedAction::Reconcile { resource } => (resource, Action::Reconcile),
             SavedAction::Await { resource } => (resource, Action::Await),
-            SavedAction::Preempt { resource } => (resource, Action::Befall(Event::Preempted)),
-            SavedAction::Sicken { resource } => (resource, Action::Befall(Event::Unhealthy)),
+            SavedAction::Preempt { resource } => (resource, Action::Event(Event::Preempted)),
+            SavedAction::Sicken { resource } => (resource, Action::Event(Event::Unhealthy)),
             SavedAction::Tamper {
                 resource,
                 edit:

@@ -69,7 +69,7 @@ pub enum Action {
     /// Keeps the task waiting until the resource has done what the operation asked, or has given up.
     Await,
     /// Lets something happen to it.
-    Befall(Event),
+    Event(Event),
     /// Changes it as another actor would.
     Tamper(Edit),
     /// Moves it to another region.

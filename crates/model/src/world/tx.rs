@@ -12,7 +12,7 @@ use super::project::State;
 use super::snapshot::ProjectCopy;
 use super::store::Input;
 use super::tasks::Deadline;
-use super::{Catalogue, Chance, Project, Record, Task, Timing, World};
+use super::{Catalogue, Project, Random, Record, Task, Timing, World};
 use jiff::Timestamp;
 use parking_lot::MutexGuard;
 use std::cell::RefCell;
@@ -171,7 +171,7 @@ impl<'a> Tx<'a> {
             .flatten()
     }
 
-    pub fn is_doomed(&self) -> bool {
+    pub fn must_retry(&self) -> bool {
         !self.missing.borrow().is_empty()
     }
 
@@ -200,7 +200,7 @@ impl<'a> Tx<'a> {
         state
     }
 
-    pub fn chance(&mut self) -> &mut Chance {
+    pub fn chance(&mut self) -> &mut Random {
         &mut self.draw_in(self.home).chance
     }
 
@@ -232,7 +232,7 @@ impl<'a> Tx<'a> {
     }
 
     pub fn commit(&mut self) {
-        if self.undo.is_empty() || self.is_doomed() {
+        if self.undo.is_empty() || self.must_retry() {
             return;
         }
         self.undo.clear();

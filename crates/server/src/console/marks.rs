@@ -53,7 +53,7 @@ impl<'a> Marks<'a> {
             for effect in fault
                 .effects
                 .into_iter()
-                .filter(|it| it.deed.lasts() && *it.resource.project() == *tx.project.id)
+                .filter(|it| it.kind.lasts() && *it.resource.project() == *tx.project.id)
             {
                 stored
                     .entry(effect.resource.clone())
@@ -93,7 +93,7 @@ impl<'a> Marks<'a> {
             let bearing = self
                 .backend
                 .faults
-                .bearing_on(self.tx, name, get.method.id, || {
+                .effects_on_reads(self.tx, name, get.method.id, || {
                     self.is_changed_by_view(name)
                 });
             marks.extend(bearing.into_iter().map(|(fault, text)| Mark {

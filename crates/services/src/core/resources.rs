@@ -203,7 +203,7 @@ impl<'a> Tx<'a> {
         match action {
             Action::Reconcile => return service.reconcile(self, name),
             Action::Await => return Ok(()),
-            Action::Befall(event) => service.apply_event(self, name, *event)?,
+            Action::Event(event) => service.apply_event(self, name, *event)?,
             Action::Relocate(region) => return service.relocate(self, name, region),
             Action::Destroy => self.destroy(name)?,
             Action::Merge(patch) => {

@@ -1,22 +1,24 @@
-//! An account in the form that snapshots have.
+//! A rule's activity in the form that snapshots have.
 
-use super::{Account, Deed, Difference, Effect};
+use super::{Activity, Effect, EffectKind};
+use crate::differences::Difference;
 use fauxzone_model::world::Json;
 use fauxzone_model::world::snapshot::{SavedCall, SavedEffect, SavedRule};
 use serde_json::json;
 
-const DEEDS: [(Deed, &str); 8] = [
-    (Deed::Changed, "changed"),
-    (Deed::Deleted, "deleted"),
-    (Deed::Moved, "moved"),
-    (Deed::Preempted, "preempted"),
-    (Deed::Sickened, "sickened"),
-    (Deed::Disguised, "disguised"),
-    (Deed::Hidden, "hidden"),
-    (Deed::Blocked, "blocked"),
+/// The word that snapshots have for each kind.
+const WORDS: [(EffectKind, &str); 8] = [
+    (EffectKind::Changed, "changed"),
+    (EffectKind::Deleted, "deleted"),
+    (EffectKind::Moved, "moved"),
+    (EffectKind::Preempted, "preempted"),
+    (EffectKind::Sickened, "sickened"),
+    (EffectKind::Disguised, "disguised"),
+    (EffectKind::Hidden, "hidden"),
+    (EffectKind::Blocked, "blocked"),
 ];
 
-impl Account {
+impl Activity {
     pub fn saved_effects(&self) -> Vec<SavedEffect> {
         self.effects.iter().filter_map(Effect::save).collect()
     }
@@ -31,24 +33,24 @@ impl Account {
             .collect()
     }
 
-    pub fn from_saved(saved: &SavedRule) -> Account {
-        let mut account = Account::default();
+    pub fn from_saved(saved: &SavedRule) -> Activity {
+        let mut activity = Activity::default();
         for effect in saved.effects.iter().filter_map(Effect::from_saved) {
-            account.note(effect);
+            activity.note(effect);
         }
         for call in saved.calls.iter().rev() {
-            account.note_call(&call.method, &call.resource);
+            activity.note_call(&call.method, &call.resource);
         }
-        account
+        activity
     }
 }
 
 impl Effect {
     fn save(&self) -> Option<SavedEffect> {
-        let (_, deed) = DEEDS.into_iter().find(|(deed, _)| *deed == self.deed)?;
+        let (_, word) = WORDS.into_iter().find(|(kind, _)| *kind == self.kind)?;
         Some(SavedEffect {
             resource: self.resource.clone(),
-            deed: deed.into(),
+            deed: word.into(),
             differences: self
                 .differences
                 .iter()
@@ -59,7 +61,7 @@ impl Effect {
     }
 
     fn from_saved(saved: &SavedEffect) -> Option<Effect> {
-        let (deed, _) = DEEDS.into_iter().find(|(_, word)| *word == saved.deed)?;
+        let (kind, _) = WORDS.into_iter().find(|(_, word)| *word == saved.deed)?;
         let differences = saved.differences.iter().map(|difference| Difference {
             path: difference.text("path").into(),
             before: difference.get("before").cloned(),
@@ -68,7 +70,7 @@ impl Effect {
         let differences = differences.collect();
         Some(Effect {
             resource: saved.resource.clone(),
-            deed,
+            kind,
             differences,
             incarnation: saved.incarnation,
         })

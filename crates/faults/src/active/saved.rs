@@ -1,19 +1,20 @@
 //! Saves how far a fault has got, and lets it go on from there in another emulator.
 
-use super::{Armed, Progress, Turn};
-use crate::account::Account;
+use super::{ActiveRule, Progress, Turn};
+use crate::activity::Activity;
 use crate::rule::{Action, Rule};
 use crate::{Faults, Prepared};
 use fauxzone_model::world::snapshot::{LARGEST_NUMBER, SavedFault, SavedRule, SavedTurn};
-use fauxzone_services::availability::{Shortage, Supply};
 use serde_json::Value;
 use std::sync::Arc;
 
 /// What a fault has done to a state, before it is put in force there.
 pub enum Past {
+    /// Nothing: it is new.
     None,
     /// It has made the changes that it makes as it is added.
     Unrecorded,
+    /// A snapshot says how far it had got.
     Saved(SavedFault),
 }
 
@@ -21,7 +22,7 @@ pub enum Past {
 pub struct Tracked {
     pub label: String,
     fault: Value,
-    rules: Vec<Arc<Armed>>,
+    rules: Vec<Arc<ActiveRule>>,
 }
 
 impl Tracked {
@@ -29,47 +30,40 @@ impl Tracked {
     pub fn edits(&self) -> bool {
         self.rules
             .iter()
-            .any(|armed| matches!(armed.rule.action, Action::Mutate { .. }))
+            .any(|active| matches!(active.rule.action, Action::Mutate { .. }))
     }
 
     /// Whether it is a shortage that counts from what was in use when it came. That is not saved.
     pub fn has_room(&self) -> bool {
-        let has_room = |rule: &Rule| {
-            matches!(
-                rule.action,
-                Action::Shortage(Shortage {
-                    supply: Supply::Room(_),
-                    ..
-                })
-            )
-        };
-        self.rules.iter().any(|armed| has_room(&armed.rule))
+        self.rules
+            .iter()
+            .any(|active| active.rule.counts_from_usage())
     }
 
     /// Whether it keeps nodes or pods unready. Which of them it has chosen is not saved, so its counts must not be.
     pub fn chooses_nodes_or_pods(&self) -> bool {
         self.rules
             .iter()
-            .any(|armed| armed.rule.names_only("kubelet."))
+            .any(|active| active.rule.names_only("kubelet."))
     }
 
     /// Whether it can act in the project of this id.
-    pub fn bears_on(&self, id: &str) -> bool {
+    pub fn can_act_in(&self, id: &str) -> bool {
         self.rules
             .iter()
-            .any(|armed| armed.rule.scope().includes(id))
+            .any(|active| active.rule.scope().includes(id))
     }
 
     pub fn save(&self) -> SavedFault {
         let first = self.rules.first();
         SavedFault {
             fault: self.fault.clone(),
-            key: first.map(|armed| armed.key).unwrap_or_default(),
-            added: first.map(|armed| armed.added).unwrap_or_default(),
+            key: first.map(|active| active.key).unwrap_or_default(),
+            added: first.map(|active| active.added).unwrap_or_default(),
             rules: self
                 .rules
                 .iter()
-                .map(|armed| armed.progress.lock().save(&armed.rule))
+                .map(|active| active.progress.lock().save(&active.rule))
                 .collect(),
         }
     }
@@ -77,10 +71,16 @@ impl Tracked {
 
 impl Faults {
     /// Every fault that is listed, in order.
+    /// A handle by which to save its progress later.
     pub fn tracked(&self) -> Vec<Tracked> {
         let listing = self.listing.lock();
-        let all = self.armed();
-        let rules_of = |id| all.iter().filter(|armed| armed.id == id).cloned().collect();
+        let all = self.active_rules();
+        let rules_of = |id| {
+            all.iter()
+                .filter(|active| active.id == id)
+                .cloned()
+                .collect()
+        };
         listing
             .iter()
             .map(|it| Tracked {
@@ -104,15 +104,11 @@ impl Prepared {
     /// Takes up where the same fault left off.
     pub fn resumed(mut self, saved: &SavedFault) -> Self {
         // Nothing shares a rule before it is in force.
-        for (armed, progress) in self
-            .rules
-            .iter_mut()
-            .filter_map(Arc::get_mut)
-            .zip(&saved.rules)
-        {
-            armed.key = saved.key;
-            armed.added = saved.added;
-            armed.progress.get_mut().resume(progress);
+        let rules = self.rules.iter_mut().filter_map(Arc::get_mut);
+        for (active, progress) in rules.zip(&saved.rules) {
+            active.key = saved.key;
+            active.added = saved.added;
+            active.progress.get_mut().resume(progress);
         }
         self
     }
@@ -134,10 +130,10 @@ impl Progress {
                 }),
                 Turn::Over => None,
             },
-            chance: rule.probability.map(|_| (&self.count.chance).into()),
+            chance: rule.probability.map(|_| (&self.count.random).into()),
             error: self.error.clone(),
-            effects: self.account.saved_effects(),
-            calls: self.account.saved_calls(),
+            effects: self.activity.saved_effects(),
+            calls: self.activity.saved_calls(),
         }
     }
 
@@ -145,8 +141,8 @@ impl Progress {
         self.count.matched = saved.matched.min(LARGEST_NUMBER);
         self.count.fired = saved.fired.min(LARGEST_NUMBER);
         self.count.first_fired = saved.first_fired;
-        if let Some(chance) = &saved.chance {
-            self.count.chance = chance.into();
+        if let Some(random) = &saved.chance {
+            self.count.random = random.into();
         }
         self.opened = saved.opened;
         self.closed = saved.closed;
@@ -156,6 +152,6 @@ impl Progress {
             None => Turn::Over,
         };
         self.error = saved.error.clone();
-        self.account = Account::from_saved(saved);
+        self.activity = Activity::from_saved(saved);
     }
 }

@@ -2,17 +2,18 @@
 
 pub(super) mod saved;
 
-use super::account::{Account, Deed, Effect};
+use super::activity::{Activity, Effect, EffectKind};
 use super::rule::{Action, Rule, Window};
-use fauxzone_model::world::{Chance, Totals, later};
+use fauxzone_model::world::{Random, Totals, later};
 use fauxzone_services::Tx;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-/// A rule's definition never changes; its progress does.
-pub struct Armed {
+/// A rule in force. Its definition never changes; its progress does.
+pub struct ActiveRule {
+    /// Its fault's.
     pub(super) id: u64,
     /// The same for the same fault in any emulator, so that a snapshot can say which fault holds an operation.
     pub(super) key: u64,
@@ -22,6 +23,7 @@ pub struct Armed {
     pub(super) progress: Mutex<Progress>,
 }
 
+/// All that changes about a rule while it is in force.
 pub(super) struct Progress {
     pub count: Count,
     /// When the call that `after` waits for came.
@@ -31,12 +33,12 @@ pub(super) struct Progress {
     /// What each project had in use when a shortage was added.
     pub usage: HashMap<Arc<str>, Arc<Totals>>,
     pub turn: Turn,
-    pub account: Account,
+    pub activity: Activity,
     /// Why the rule could not be carried out, the last time that it could not.
     pub error: Option<String>,
 }
 
-/// The one turn of a rule that needs no call.
+/// Where a rule that needs no call is with its one run.
 pub(super) enum Turn {
     Waiting,
     /// Its time has come, and these projects have not been brought up to it.
@@ -44,12 +46,13 @@ pub(super) enum Turn {
     Over,
 }
 
+/// What `skip`, `times`, `probability` and `for` are decided by.
 #[derive(Clone)]
 pub(super) struct Count {
     pub matched: u64,
     pub fired: u64,
     first_fired: Option<Timestamp>,
-    chance: Chance,
+    random: Random,
 }
 
 impl Count {
@@ -59,10 +62,11 @@ impl Count {
             return false;
         }
         self.matched += 1;
-        if self.matched <= rule.skip
-            || rule
-                .probability
-                .is_some_and(|p| self.chance.fraction() >= p)
+        if self.matched <= rule.skip {
+            return false;
+        }
+        if let Some(probability) = rule.probability
+            && self.random.fraction() >= probability
         {
             return false;
         }
@@ -73,12 +77,12 @@ impl Count {
 }
 
 impl Progress {
-    pub fn new(rule: &Rule, chance: Chance) -> Self {
+    pub fn new(rule: &Rule, random: Random) -> Self {
         let count = Count {
             matched: 0,
             fired: 0,
             first_fired: None,
-            chance,
+            random,
         };
         let turn = if rule.needs_no_call() {
             Turn::Waiting
@@ -91,13 +95,13 @@ impl Progress {
             closed: None,
             usage: HashMap::new(),
             turn,
-            account: Account::default(),
+            activity: Activity::default(),
             error: None,
         }
     }
 }
 
-impl Armed {
+impl ActiveRule {
     /// When the rule's window opens, if that is known yet.
     pub(super) fn opens(&self, progress: &Progress) -> Option<Timestamp> {
         match &self.rule.after {
@@ -107,6 +111,7 @@ impl Armed {
         }
     }
 
+    /// Whether `now` is inside the window that `after`, `until` and `for` set.
     pub(super) fn is_open(&self, progress: &Progress, now: Timestamp) -> bool {
         let has_opened = match &self.rule.after {
             None => true,
@@ -126,7 +131,8 @@ impl Armed {
         is_past_end || lasts.is_some_and(|(span, first)| now.duration_since(first) >= span)
     }
 
-    /// A rule that keeps a node or an operation waiting goes on doing so when it has fired as often as it may.
+    /// Whether it will never act again. A rule that keeps a node or an operation waiting goes on doing so after it has
+    /// fired as often as it may.
     pub(super) fn is_spent(&self, progress: &Progress, now: Timestamp) -> bool {
         if self.rule.needs_no_call() {
             return matches!(progress.turn, Turn::Over);
@@ -141,10 +147,8 @@ impl Armed {
     }
 
     pub(super) fn note_blocked(&self, tx: &Tx, name: &str) {
-        self.progress
-            .lock()
-            .account
-            .note(Effect::new(tx, name, Deed::Blocked, None));
+        let effect = Effect::new(tx, name, EffectKind::Blocked, None);
+        self.progress.lock().activity.note(effect);
     }
 
     /// Whether the rule would fire now, without counting.
