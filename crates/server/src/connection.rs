@@ -3,14 +3,15 @@
 use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::io;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use http::{Request, Response, StatusCode};
-use http_body_util::{BodyExt, Either};
-use hyper::body::Incoming;
+use http_body_util::Either;
+use hyper::body::{Body, Frame, Incoming};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto;
 use hyper_util::service::TowerToHyperService;
@@ -41,8 +42,10 @@ const FLUSH: Duration = Duration::from_millis(50);
 /// How many connections past the limit may be waiting to close. Each holds a file descriptor.
 const MOST_LINGERING: usize = 16;
 
+/// Serves each connection in a task of its own, and turns away those past the limit.
 pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>) {
-    let (limit, room) = (shared.options.limits.connections, descriptors::room());
+    let limit = shared.options.limits.connections;
+    let room = descriptors::room();
     let most = limit.min(room);
     let advice = if room < limit {
         "close some, or raise its limit on open files (ulimit -n)"
@@ -50,7 +53,8 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>) {
         "close some"
     };
     let refusal = format!("fauxzone serves at most {most} connections at once; {advice}");
-    let (mut connections, mut lingering) = (JoinSet::new(), VecDeque::new());
+    let mut connections = JoinSet::new();
+    let mut lingering = VecDeque::new();
     loop {
         let Ok((mut stream, _)) = listener.accept().await else {
             // Something else in the process has used up the descriptors, most likely. Clients wait for their turn.
@@ -77,7 +81,8 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>) {
     }
 }
 
-async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
+/// Tells from its first byte whether a connection is TLS, a `CONNECT` or plain HTTP, and serves it as that.
+async fn open(stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
     let patience = shared.options.limits.idle;
     stream.set_nodelay(true)?;
     let mut first = [0];
@@ -94,6 +99,12 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
         let link = Link::new(stream, shared, None, false);
         return serve(link.clone(), Socket(link), None).await;
     }
+    tunnel(stream, shared).await
+}
+
+/// Answers a `CONNECT`, and serves or relays what comes through it.
+async fn tunnel(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
+    let patience = shared.options.limits.idle;
     let Some(authority) = timeout(patience, read_connect(&mut stream)).await?? else {
         return turn_away(
             stream,
@@ -123,16 +134,7 @@ async fn open(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
             Ok(Some(endpoint)) => (endpoint.tls.clone(), Some(Arc::new(endpoint))),
             refused => {
                 let message = refused.err().unwrap_or_else(|| front::foreign_host(&host));
-                let (verb, target) = (http::Method::CONNECT, authority.to_string());
-                front::refuse_host(
-                    &shared,
-                    ApiRequest {
-                        verb,
-                        target,
-                        ..ApiRequest::default()
-                    },
-                    &message,
-                );
+                record_refused_tunnel(&shared, authority.to_string(), &message);
                 return turn_away(stream, StatusCode::FORBIDDEN, &message).await;
             }
         }
@@ -157,24 +159,25 @@ async fn relay_redirected(stream: TcpStream, shared: &Shared, to: &Address) -> i
         Ok(upstream) => splice(stream, upstream).await,
         Err(message) => {
             let target = format!("{}:{}", to.host, to.port);
-            front::refuse_host(
-                shared,
-                ApiRequest {
-                    verb: http::Method::CONNECT,
-                    target,
-                    ..ApiRequest::default()
-                },
-                &message,
-            );
+            record_refused_tunnel(shared, target, &message);
             Ok(())
         }
     }
 }
 
+fn record_refused_tunnel(shared: &Shared, target: String, why: &str) {
+    let request = ApiRequest {
+        verb: http::Method::CONNECT,
+        target,
+        ..ApiRequest::default()
+    };
+    front::refuse_host(shared, request, why);
+}
+
+/// Copies bytes both ways until both sides are done.
 async fn splice(mut client: TcpStream, mut upstream: TcpStream) -> io::Result<()> {
-    tokio::io::copy_bidirectional(&mut client, &mut upstream)
-        .await
-        .map(drop)
+    tokio::io::copy_bidirectional(&mut client, &mut upstream).await?;
+    Ok(())
 }
 
 /// Serves TLS that no `CONNECT` has announced, as one of Google's hosts if the client asks for one.
@@ -205,9 +208,11 @@ async fn secure(link: Arc<Link>) -> io::Result<()> {
 
 /// Reads a `CONNECT` request and not a byte more, since the TLS handshake may follow at once.
 async fn read_connect(stream: &mut TcpStream) -> io::Result<Option<http::uri::Authority>> {
-    let (mut head, mut chunk) = (Vec::new(), [0; 1024]);
+    let mut head = Vec::new();
+    let mut chunk = [0; 1024];
     while head.len() < CONNECT_HEAD_BYTES {
-        let (known, arrived) = (head.len(), stream.peek(&mut chunk).await?);
+        let known = head.len();
+        let arrived = stream.peek(&mut chunk).await?;
         head.extend_from_slice(&chunk[..arrived]);
         let mut headers = [httparse::EMPTY_HEADER; 64];
         let mut request = httparse::Request::new(&mut headers);
@@ -240,7 +245,8 @@ async fn write_refusal(
     status: StatusCode,
     message: &str,
 ) -> io::Result<()> {
-    let (code, length) = (status.as_u16(), message.len() + 1);
+    let code = status.as_u16();
+    let length = message.len() + 1;
     let head = format!(
         "HTTP/1.1 {code} {message}\r\ncontent-type: text/plain\r\ncontent-length: {length}\r\n"
     );
@@ -259,6 +265,7 @@ async fn linger(mut stream: TcpStream) {
     .await;
 }
 
+/// Answers HTTP requests until the client leaves, a fault ends the connection, or it has been idle too long.
 async fn serve(
     link: Arc<Link>,
     io: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
@@ -267,13 +274,17 @@ async fn serve(
     let answer = service_fn({
         let link = link.clone();
         move |request| {
-            let (running, endpoint) = (Running::on(&link), endpoint.clone());
+            let running = Running::on(&link);
+            let endpoint = endpoint.clone();
             async move {
                 Ok::<_, Infallible>(if let Some(endpoint) = endpoint {
                     let response = endpoint.answer(&running.0, request).boxed().await;
-                    // A watch keeps its connection busy for as long as it lasts.
-                    let keep = move |frame| (frame, &running).0;
-                    response.map(|body| Either::Left(Either::Left(body.map_frame(keep))))
+                    response.map(|body| {
+                        Either::Left(Either::Left(Busy {
+                            body,
+                            _running: running,
+                        }))
+                    })
                 } else if reflection::claims(&request) {
                     reflection::answer(request)
                         .boxed()
@@ -302,6 +313,28 @@ async fn serve(
         () = link.idle() => {}
     }
     Ok(())
+}
+
+/// A body that keeps its connection from counting as idle for as long as it lasts, as a watch must.
+struct Busy<B> {
+    body: B,
+    _running: Running,
+}
+
+impl<B: Body + Unpin> Body for Busy<B> {
+    type Data = B::Data;
+    type Error = B::Error;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<B::Data>, B::Error>>> {
+        Pin::new(&mut self.body).poll_frame(context)
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.body.is_end_stream()
+    }
 }
 
 async fn relay_or_answer(

@@ -8,7 +8,7 @@ use std::task::Poll;
 use bytes::Bytes;
 use futures_util::FutureExt;
 use http::request::Parts;
-use http::{HeaderName, HeaderValue, Method, Request, Response, StatusCode, header};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, StatusCode, header};
 use hyper::body::Incoming;
 use serde_json::json;
 
@@ -23,9 +23,11 @@ use fauxzone_services::MOST_OBJECT_BYTES;
 
 const METHOD_OVERRIDE: HeaderName = HeaderName::from_static("x-http-method-override");
 
+/// Answers one request, whatever it is for.
 pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Response<Payload> {
     let (head, body) = request.into_parts();
-    let (shared, limits) = (&link.shared, &link.shared.options.limits);
+    let shared = &link.shared;
+    let limits = &shared.options.limits;
     let asked = host(&head);
     let host = match &link.tunnel {
         Some(tunnel) if asked.eq_ignore_ascii_case(tunnel) || !is_google_host(asked) => {
@@ -98,26 +100,33 @@ pub(super) async fn answer(link: &Arc<Link>, request: Request<Incoming>) -> Resp
         override_verb(&mut call, verb);
     }
 
-    let shared = shared.clone();
-    let response = if is_rpc {
-        let encoding = head.headers.get("grpc-encoding").cloned();
+    let response = dispatch(shared.clone(), call, head.headers).await;
+    send(link, response).await
+}
+
+/// Hands a request whose body has been read to its transport: gRPC, a batch or REST.
+async fn dispatch(
+    shared: Arc<Shared>,
+    mut call: ApiRequest,
+    headers: HeaderMap,
+) -> fauxzone_engine::Response {
+    if grpc::claims(&headers) {
+        let encoding = headers.get("grpc-encoding").cloned();
         to_completion(async move {
             grpc::answer(&shared, call, encoding.as_ref().map(HeaderValue::as_bytes)).await
         })
         .await
     } else if batch::claims(&call) {
-        let content_type = head
-            .headers
+        let content_type = headers
             .get(header::CONTENT_TYPE)
             .and_then(|value| value.to_str().ok());
         let content_type = content_type.unwrap_or_default().to_owned();
         to_completion(async move { batch::answer(&shared, call, &content_type).await }).await
     } else {
-        call.head.headers = head.headers;
+        call.head.headers = headers;
         call.head.can_stream = true;
         to_completion(async move { shared.call(call).await }).await
-    };
-    send(link, response).await
+    }
 }
 
 /// The host that a request names, without its port.
@@ -142,6 +151,7 @@ fn is_meant_for_another(shared: &Shared, head: &Parts) -> bool {
     relay::meant_authority(shared, head.version, &head.uri, &head.headers).is_some()
 }
 
+/// The message that refuses a host which is not Google's.
 pub(super) fn foreign_host(host: &str) -> String {
     let refusal = "fauxzone answers only for Google's API hosts";
     match direct::check(host) {
@@ -240,6 +250,7 @@ pub(super) fn own_response(
     fauxzone_engine::Response::json(status.as_u16(), body, trace)
 }
 
+/// Turns a response into HTTP, or ends the connection as a fault has asked.
 pub(super) async fn send(
     link: &Arc<Link>,
     response: fauxzone_engine::Response,

@@ -55,29 +55,12 @@ pub(super) async fn answer(shared: &Shared, sent: ApiRequest, encoding: Option<&
     response.trace.rpc = Some(rpc.descriptor.full_name());
     // A fault's own text, such as a load balancer's page, reaches a gRPC client as it is.
     let is_foreign = !response.content_type.starts_with("application/json");
-    let mut reply = None;
+    let mut message = None;
     if response.status == 200 && !is_foreign {
-        let encoded = if call.verb == http::Method::GET && response.trace.faults.is_empty() {
-            encode_with(&shared.backend.memo, &rpc.reply, &response)
-        } else {
-            encode(&rpc.reply, &response)
-        };
-        match encoded {
-            Ok(message) => reply = Some(message),
-            Err(error) => {
-                let message = format!(
-                    "The reply does not fit {}: {error}",
-                    rpc.descriptor.output().full_name()
-                );
-                (response.status, response.body) = (
-                    500,
-                    front::error_body(StatusCode::INTERNAL_SERVER_ERROR, &message),
-                );
-            }
-        }
+        message = encode_or_fail(shared, rpc, &call, &mut response);
     }
     shared.record(call, &response);
-    match reply {
+    match message {
         Some(body) => Response {
             content_type: CONTENT_TYPE,
             body,
@@ -88,6 +71,28 @@ pub(super) async fn answer(shared: &Shared, sent: ApiRequest, encoding: Option<&
     }
 }
 
+/// The reply as a message. If it does not fit one, the response becomes a 500.
+fn encode_or_fail(
+    shared: &Shared,
+    rpc: &'static Rpc,
+    call: &ApiRequest,
+    response: &mut Response,
+) -> Option<Bytes> {
+    let encoded = if call.verb == http::Method::GET && response.trace.faults.is_empty() {
+        encode_with(&shared.backend.memo, &rpc.reply, response)
+    } else {
+        encode(&rpc.reply, response)
+    };
+    if let Err(error) = &encoded {
+        let output = rpc.descriptor.output();
+        let message = format!("The reply does not fit {}: {error}", output.full_name());
+        response.status = 500;
+        response.body = front::error_body(StatusCode::INTERNAL_SERVER_ERROR, &message);
+    }
+    encoded.ok()
+}
+
+/// Journals and returns an error for an RPC that reaches no method.
 pub(super) fn refuse(shared: &Shared, sent: ApiRequest, (status, message): Refusal) -> Response {
     as_status(front::refuse(shared, sent, status, &message))
 }
@@ -115,11 +120,8 @@ fn read(rpc: &Rpc, body: &Bytes, encoding: Option<&[u8]>, limit: usize) -> Resul
             ));
         }
     };
-    let bytes = upload::decode(
-        body.slice(PREFIX_BYTES..),
-        encoding.filter(|_| is_compressed),
-        limit,
-    )?;
+    let encoding = if is_compressed { encoding } else { None };
+    let bytes = upload::decode(body.slice(PREFIX_BYTES..), encoding, limit)?;
     let input = rpc.descriptor.input();
     let unreadable = |cause: &dyn std::fmt::Display| {
         invalid(format!("The request is no {}: {cause}.", input.full_name()))
@@ -132,26 +134,39 @@ fn read(rpc: &Rpc, body: &Bytes, encoding: Option<&[u8]>, limit: usize) -> Resul
 
 /// Dropping a field that a newer client has set would fake a success. Over REST it is refused too.
 fn check_known(message: &DynamicMessage) -> Result<(), Refusal> {
-    fn check_value(value: &prost_reflect::Value) -> Result<(), Refusal> {
-        match value {
-            prost_reflect::Value::Message(message) => check_known(message),
-            prost_reflect::Value::List(items) => items.iter().try_for_each(check_value),
-            prost_reflect::Value::Map(entries) => entries.values().try_for_each(check_value),
-            _ => Ok(()),
-        }
-    }
     if let Some(field) = message.unknown_fields().next() {
-        let (number, descriptor) = (field.number(), message.descriptor());
+        let number = field.number();
+        let descriptor = message.descriptor();
         let name = descriptor.full_name();
         return Err(invalid(format!(
             "Field {number} of {name} is newer than fauxzone's descriptors. Try the REST transport."
         )));
     }
-    message
-        .fields()
-        .try_for_each(|(_, value)| check_value(value))
+    for (_, value) in message.fields() {
+        check_known_inside(value)?;
+    }
+    Ok(())
 }
 
+fn check_known_inside(value: &prost_reflect::Value) -> Result<(), Refusal> {
+    match value {
+        prost_reflect::Value::Message(message) => check_known(message)?,
+        prost_reflect::Value::List(items) => {
+            for item in items {
+                check_known_inside(item)?;
+            }
+        }
+        prost_reflect::Value::Map(entries) => {
+            for entry in entries.values() {
+                check_known_inside(entry)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The REST request that an RPC stands for, which is also what the journal shows of it.
 fn as_rest(rpc: &Rpc, sent: &ApiRequest, request: Value) -> Result<ApiRequest, Refusal> {
     let Transcoded {
         api,
@@ -227,10 +242,8 @@ fn encode(encoder: &Encoder, response: &Response) -> Result<Bytes, Box<dyn std::
 /// Puts an error's envelope into the headers of a response that has no message.
 fn as_status(mut response: Response) -> Response {
     let envelope: Value = serde_json::from_slice(&response.body).unwrap_or_default();
-    let (code, message) = (
-        envelope.text("error.status").into(),
-        envelope.text("error.message"),
-    );
+    let code = envelope.text("error.status").into();
+    let message = envelope.text("error.message");
     let (_, number) = rpc_status(&Failure {
         status: response.status,
         code,

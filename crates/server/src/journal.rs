@@ -68,6 +68,7 @@ impl Entry {
         }
     }
 
+    /// About how much memory it takes.
     fn size(&self) -> usize {
         size_of::<Entry>()
             + self.target.len()
@@ -136,6 +137,7 @@ impl Entry {
         self.describe(response.as_ref())
     }
 
+    /// The call with its bodies.
     pub fn record(&self) -> Record {
         let (request, response) = self.bodies();
         let summary = self.describe(response.as_ref());
@@ -346,6 +348,7 @@ impl Journal {
         }
     }
 
+    /// Adds a call, and drops the oldest ones that no longer fit.
     pub(super) fn record(&self, mut entry: Entry) {
         let largest = self.capacity / BODY_SHARE;
         // An error may quote a secret, which is known for one only from the request.
@@ -353,7 +356,8 @@ impl Journal {
             entry.trace.secret || (entry.status >= 400 && entry.request.len() > largest);
         for body in [&mut entry.request, &mut entry.response] {
             if is_secret || body.len() > largest {
-                (*body, entry.omitted) = (Bytes::new(), true);
+                *body = Bytes::new();
+                entry.omitted = true;
             }
         }
         let mut kept = self.kept.lock();
@@ -426,7 +430,8 @@ impl Journal {
         loop {
             let grew = self.grew.notified();
             let page = self.read(after, filter);
-            (after, dropped) = (page.last, dropped + page.dropped);
+            after = page.last;
+            dropped += page.dropped;
             if !page.entries.is_empty() {
                 return Page { dropped, ..page };
             }

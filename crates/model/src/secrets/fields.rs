@@ -186,6 +186,7 @@ fn ends_with(name: &str, ending: &str) -> bool {
     backwards(ending).all(|letter| letters.next() == Some(letter))
 }
 
+/// The kind of secret that a field or parameter holds, going by its name alone.
 pub(super) fn of_name(name: &str) -> Option<Kind> {
     let (_, kind) = ENDINGS.iter().find(|(ending, _)| ends_with(name, ending))?;
     if HARMLESS.iter().any(|ending| ends_with(name, ending)) {
@@ -204,10 +205,12 @@ fn look_up(table: &[(&str, &str, Kind)], place: Place) -> Option<Kind> {
     None
 }
 
+/// The same, going by its parent too.
 pub(super) fn of_field(place: Place) -> Option<Kind> {
     look_up(INNER, place).or_else(|| of_name(place.name))
 }
 
+/// The kind of secret that all values of a map are taken for.
 pub(super) fn of_map(place: Place) -> Option<Kind> {
     look_up(MAPS, place)
 }

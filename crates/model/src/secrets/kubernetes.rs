@@ -41,6 +41,7 @@ impl Secrets {
         self.outline(value, "", false);
     }
 
+    /// Erases every text that is not in or below a plain field.
     fn outline(&mut self, value: &mut Value, name: &str, is_plain: bool) {
         let is_plain = is_plain || PLAIN.contains(&name);
         match value {

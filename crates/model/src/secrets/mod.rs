@@ -31,6 +31,16 @@ struct Place<'a> {
     name: &'a str,
 }
 
+impl<'a> Place<'a> {
+    /// The place of a field of the object that stands here.
+    fn inside(self, name: &'a str) -> Self {
+        Self {
+            parent: self.name,
+            name,
+        }
+    }
+}
+
 /// Removes secrets, and remembers them.
 #[derive(Default)]
 pub struct Secrets {
@@ -77,22 +87,15 @@ impl Secrets {
 
     fn object(&mut self, object: &mut Map<String, Value>, types: &Types, place: Place) {
         object.retain(|name, field| !fields::is_checksum(name, field));
-        let item_key = object
-            .get("key")
-            .and_then(Value::as_str)
-            .filter(|_| place.name == "items")
-            .map(String::from);
+        // Metadata is a list of items, each with a key and a value.
+        let item_key = match object.get("key") {
+            Some(Value::String(key)) if place.name == "items" => Some(key.clone()),
+            _ => None,
+        };
         for (name, field) in object {
             match &item_key {
                 Some(key) if name == "value" => self.entry(key, field, Kind::Metadata),
-                _ => self.walk(
-                    field,
-                    &field_types(types, name),
-                    Place {
-                        parent: place.name,
-                        name,
-                    },
-                ),
+                _ => self.walk(field, &field_types(types, name), place.inside(name)),
             }
         }
     }
@@ -104,18 +107,12 @@ impl Secrets {
             match kind {
                 Some(kind) => self.entry(key, value, kind),
                 None if value.is_string() => self.label(key, value),
-                None => self.walk(
-                    value,
-                    types,
-                    Place {
-                        parent: place.name,
-                        name: key,
-                    },
-                ),
+                None => self.walk(value, types, place.inside(key)),
             }
         }
     }
 
+    /// Erases a value of metadata, unless it is one that Google sets.
     fn entry(&mut self, key: &str, value: &mut Value, kind: Kind) {
         if !fields::is_googles_key(key) {
             self.erase(value, kind, key);
@@ -161,14 +158,16 @@ impl Secrets {
     fn erase(&mut self, value: &mut Value, kind: Kind, name: &str) {
         let text = match value {
             Value::Object(fields) => {
-                return fields
-                    .values_mut()
-                    .for_each(|field| self.erase(field, kind, name));
+                for field in fields.values_mut() {
+                    self.erase(field, kind, name);
+                }
+                return;
             }
             Value::Array(items) => {
-                return items
-                    .iter_mut()
-                    .for_each(|item| self.erase(item, kind, name));
+                for item in items {
+                    self.erase(item, kind, name);
+                }
+                return;
             }
             Value::String(text) if !text.is_empty() => std::mem::take(text),
             Value::Number(number) => number.to_string(),

@@ -39,6 +39,7 @@ impl Secrets {
 }
 
 impl Quotations {
+    /// Replaces them in every text that is a sentence.
     pub fn remove(&self, value: &mut Value) {
         value.each_text_mut(&mut |text| {
             if text.contains(' ') {

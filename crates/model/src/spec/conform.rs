@@ -10,8 +10,10 @@ pub struct Mismatch {
     pub problem: Problem,
 }
 
+/// What is wrong with it.
 pub enum Problem {
     UnknownField(String),
+    /// A list, where one value belongs.
     NotRepeating,
     /// The protocol buffer type that was wanted, and what came instead.
     Value(&'static str, Value),
@@ -38,17 +40,23 @@ pub fn misfit(value: &Value, types: &[(&Api, Type)]) -> Option<String> {
         return Some(format!(" = {value}"));
     }
     let below = |key: &str, inner: &Value| {
-        let types = types.iter().filter_map(|&(api, of)| match of.shape() {
-            Shape::List(item) | Shape::Map(item) => Some((api, item)),
-            _ => Some((api, api.schema(of)?.field(key)?.of)),
-        });
-        misfit(inner, &types.collect::<Vec<_>>()).map(|path| format!(".{key}{path}"))
+        let path = misfit(inner, &types_below(types, key))?;
+        Some(format!(".{key}{path}"))
     };
     match value {
         Value::Object(fields) => fields.iter().find_map(|(key, field)| below(key, field)),
         Value::Array(items) => items.iter().find_map(|item| below("[]", item)),
         _ => None,
     }
+}
+
+/// The types that a field or an item has, in those of `types` that have it.
+pub(super) fn types_below<'a>(types: &[(&'a Api, Type)], key: &str) -> Vec<(&'a Api, Type)> {
+    let below = types.iter().filter_map(|&(api, of)| match of.shape() {
+        Shape::List(item) | Shape::Map(item) => Some((api, item)),
+        _ => Some((api, api.schema(of)?.field(key)?.of)),
+    });
+    below.collect()
 }
 
 impl Api {
@@ -75,9 +83,9 @@ impl Api {
                 !field.output_only || key == "fingerprint" || key == "namedPorts"
             }),
             (Value::Array(items), Shape::List(item), _) => {
-                items
-                    .iter_mut()
-                    .for_each(|value| self.drop_output_only(value, item));
+                for value in items {
+                    self.drop_output_only(value, item);
+                }
             }
             _ => {}
         }
@@ -89,6 +97,7 @@ enum Step<'a> {
     Item(usize),
 }
 
+/// One walk through a body.
 struct Check<'a> {
     api: &'a Api,
     path: String,
@@ -107,22 +116,7 @@ impl Check<'_> {
                     self.below(Step::Key(key), |check| check.value(entry, item))
                 });
             }
-            (Shape::List(item), Value::Array(items)) => {
-                let mut kept = Vec::new();
-                for (position, mut entry) in items.drain(..).enumerate() {
-                    // A list inside a list is flattened. The Terraform provider sends a firewall policy's rules so.
-                    let of = if entry.is_array() { of } else { item };
-                    if !entry.is_null()
-                        && self.below(Step::Item(position), |check| check.value(&mut entry, of))
-                    {
-                        match entry {
-                            Value::Array(inner) => kept.extend(inner),
-                            entry => kept.push(entry),
-                        }
-                    }
-                }
-                *items = kept;
-            }
+            (Shape::List(item), Value::Array(items)) => self.list(items, of, item),
             // Google's JSON parser takes a lone item for a list of one.
             (Shape::List(_), _) => {
                 *value = Value::Array(vec![value.take()]);
@@ -138,6 +132,26 @@ impl Check<'_> {
         true
     }
 
+    fn list(&mut self, items: &mut Vec<Value>, list_type: Type, item_type: Type) {
+        for (position, mut item) in std::mem::take(items).into_iter().enumerate() {
+            if item.is_null() {
+                continue;
+            }
+            // A list inside a list is flattened. The Terraform provider sends a firewall policy's rules so.
+            let of = if item.is_array() {
+                list_type
+            } else {
+                item_type
+            };
+            if self.below(Step::Item(position), |check| check.value(&mut item, of)) {
+                match item {
+                    Value::Array(inner) => items.extend(inner),
+                    item => items.push(item),
+                }
+            }
+        }
+    }
+
     fn object(&mut self, fields: &mut Map<String, Value>, of: Type) {
         let Some(schema) = self.api.schema(of) else {
             return;
@@ -150,12 +164,11 @@ impl Check<'_> {
                     .find(|field| snake_case(field.name) == key)
             };
             match schema.field(&key).or_else(by_proto_name) {
-                Some(field)
-                    if self.below(Step::Key(field.name), |check| {
-                        check.value(&mut value, field.of)
-                    }) =>
-                {
-                    fields.insert(field.name.into(), value);
+                Some(field) => {
+                    let step = Step::Key(field.name);
+                    if self.below(step, |check| check.value(&mut value, field.of)) {
+                        fields.insert(field.name.into(), value);
+                    }
                 }
                 None if !self.api.is_compute() => self.report(Problem::UnknownField(key)),
                 _ => {}
@@ -163,6 +176,7 @@ impl Check<'_> {
         }
     }
 
+    /// Runs `visit` with the path one step longer.
     fn below(&mut self, step: Step, visit: impl FnOnce(&mut Self) -> bool) -> bool {
         let length = self.path.len();
         match step {
@@ -223,25 +237,22 @@ fn scalar(api: &Api, shape: &Shape, value: &Value) -> Result<Value, &'static str
         },
         // The range covers both int32 and uint32, which Discovery gives the same type.
         Shape::Int32 => whole()
-            .and_then(|n| {
-                i32::try_from(n)
-                    .map(Value::from)
-                    .or(u32::try_from(n).map(Value::from))
-                    .ok()
-            })
+            .filter(|n| (i128::from(i32::MIN)..=i128::from(u32::MAX)).contains(n))
+            .map(|n| Value::from(n as i64))
             .ok_or("TYPE_INT32"),
         Shape::Int64 => whole()
             .filter(|n| (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(n))
             .map(|n| n.to_string().into())
             .ok_or("TYPE_INT64"),
-        Shape::Enum(values) => match text.parse() {
-            Ok(number) => api.enum_name(values, number),
-            Err(_) => values
-                .split('|')
-                .find(|known| known.eq_ignore_ascii_case(&text)),
+        Shape::Enum(values) => {
+            let name = match text.parse() {
+                Ok(number) => api.enum_name(values, number),
+                Err(_) => values
+                    .split('|')
+                    .find(|known| known.eq_ignore_ascii_case(&text)),
+            };
+            name.map(Value::from).ok_or("TYPE_ENUM")
         }
-        .map(Value::from)
-        .ok_or("TYPE_ENUM"),
         _ => Err("TYPE_MESSAGE"),
     }
 }

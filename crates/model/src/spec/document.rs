@@ -102,6 +102,7 @@ impl Document {
         value
     }
 
+    /// Writes the document into `target`, whose other fields stay if the document only changes some.
     fn lay_over(self, target: &mut Value) {
         match self {
             Self::Json(value) => *target = value,

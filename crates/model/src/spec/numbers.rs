@@ -1,8 +1,8 @@
 //! The numbers of enum values, which only the descriptors have. Google's generated REST clients send and ask for them.
 
-use super::{Api, Shape, Type, rpc};
+use super::{Api, Method, Shape, Type, rpc};
 use foldhash::{HashMap, HashSet};
-use prost_reflect::{EnumDescriptor, Kind};
+use prost_reflect::{EnumDescriptor, Kind, MethodDescriptor};
 use serde_json::Value;
 
 /// The enums of one API, each by where its description lists the values. Two may list the same under other numbers.
@@ -16,39 +16,40 @@ impl Numbers {
     /// Walks each method's description and its RPC's messages side by side.
     fn of(api: &Api) -> Self {
         let mut numbers = Self::default();
-        for (rpc, binding) in
-            rpc::all().flat_map(|rpc| rpc.bindings.iter().map(move |binding| (rpc, binding)))
-        {
-            let Some((_, method)) = rpc
-                .method_of(binding)
-                .filter(|(found, _)| std::ptr::eq(*found, api))
-            else {
-                continue;
-            };
-            let input = rpc.descriptor.input();
-            let field = |name: &str| input.get_field_by_json_name(name).map(|field| field.kind());
-            numbers.pair(
-                api,
-                method.request,
-                field(&binding.body).unwrap_or(Kind::Message(input.clone())),
-            );
-            numbers.pair(api, method.response, Kind::Message(rpc.descriptor.output()));
-            for parameter in &method.query {
-                if let Some(kind) = field(parameter.name) {
-                    numbers.pair(api, parameter.of, kind);
+        for rpc in rpc::all() {
+            for binding in &rpc.bindings {
+                if let Some((found, method)) = rpc.method_of(binding)
+                    && std::ptr::eq(found, api)
+                {
+                    numbers.pair_method(api, method, &rpc.descriptor, &binding.body);
                 }
             }
         }
         numbers
     }
 
+    /// `body` is the field of the RPC's request that is the method's body.
+    fn pair_method(&mut self, api: &Api, method: &Method, rpc: &MethodDescriptor, body: &str) {
+        let input = rpc.input();
+        let field = |name: &str| input.get_field_by_json_name(name).map(|field| field.kind());
+        let request = field(body).unwrap_or(Kind::Message(input.clone()));
+        self.pair(api, method.request, request);
+        self.pair(api, method.response, Kind::Message(rpc.output()));
+        for parameter in &method.query {
+            if let Some(kind) = field(parameter.name) {
+                self.pair(api, parameter.of, kind);
+            }
+        }
+    }
+
+    /// Notes the enums in a type, given the same type in the descriptors.
     fn pair(&mut self, api: &Api, of: Type, kind: Kind) {
         match (of.item().shape(), api.schema(of.item()), kind) {
             (.., Kind::Message(entry)) if entry.is_map_entry() => {
                 self.pair(api, of, entry.map_entry_value_field().kind())
             }
             (Shape::Enum(values), _, Kind::Enum(descriptor)) => {
-                drop(self.enums.insert(values.as_ptr().addr(), descriptor))
+                self.enums.insert(values.as_ptr().addr(), descriptor);
             }
             (_, Some(schema), Kind::Message(message)) if self.visited.insert(schema.name) => {
                 for field in &schema.fields {
@@ -88,11 +89,15 @@ impl Api {
                 }
             }
             (Shape::List(item), Value::Array(items)) => {
-                items.iter_mut().for_each(|it| self.number_enums(it, item))
+                for inner in items {
+                    self.number_enums(inner, item);
+                }
             }
-            (Shape::Map(item), Value::Object(entries)) => entries
-                .values_mut()
-                .for_each(|it| self.number_enums(it, item)),
+            (Shape::Map(item), Value::Object(entries)) => {
+                for inner in entries.values_mut() {
+                    self.number_enums(inner, item);
+                }
+            }
             (Shape::Object, Value::Object(fields)) => {
                 for (key, inner) in fields {
                     if let Some(field) = self.schema(of).and_then(|schema| schema.field(key)) {
@@ -152,7 +157,8 @@ mod tests {
 
     #[test]
     fn every_enum_value_round_trips_as_its_number() {
-        let (mut seen, mut count) = (HashSet::default(), 0);
+        let mut seen = HashSet::default();
+        let mut count = 0;
         for rpc in rpc::all() {
             let Some((api, method)) = rpc
                 .bindings

@@ -1,5 +1,6 @@
 //! Brings a document that came from outside to what the API description can hold.
 
+use super::conform::types_below;
 use super::{Api, Shape, Type};
 use serde_json::Value;
 
@@ -11,22 +12,22 @@ pub fn prune(value: &mut Value, types: &[(&Api, Type)]) -> Vec<String> {
     removed
 }
 
+/// Prunes inside a value, and says whether the value itself fits.
 fn keep(value: &mut Value, types: &[(&Api, Type)], path: &str, removed: &mut Vec<String>) -> bool {
     let Some(shape) = types.first().map(|(_, of)| of.shape()) else {
         return false;
     };
     let mut below = |key: &str, inner: &mut Value| {
-        let types = types.iter().filter_map(|&(api, of)| match of.shape() {
-            Shape::List(item) | Shape::Map(item) => Some((api, item)),
-            _ => Some((api, api.schema(of)?.field(key)?.of)),
-        });
+        if inner.is_null() {
+            return false;
+        }
         let path = if path.is_empty() {
             key.into()
         } else {
             format!("{path}.{key}")
         };
-        let is_kept = !inner.is_null() && keep(inner, &types.collect::<Vec<_>>(), &path, removed);
-        if !is_kept && !inner.is_null() {
+        let is_kept = keep(inner, &types_below(types, key), &path, removed);
+        if !is_kept {
             removed.push(path);
         }
         is_kept
@@ -36,8 +37,11 @@ fn keep(value: &mut Value, types: &[(&Api, Type)], path: &str, removed: &mut Vec
             fields.retain(|key, inner| below(key, inner))
         }
         (Shape::List(_), Value::Array(items)) => {
-            let mut positions = 0_usize..;
-            items.retain_mut(|item| below(&positions.next().unwrap_or_default().to_string(), item));
+            for (position, mut item) in std::mem::take(items).into_iter().enumerate() {
+                if below(&position.to_string(), &mut item) {
+                    items.push(item);
+                }
+            }
         }
         (Shape::Int64, Value::Number(number)) if !number.is_f64() => {
             *value = number.to_string().into()

@@ -16,17 +16,14 @@ static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| {
 
 /// By the path that calls each: `/PACKAGE.SERVICE/METHOD`.
 static RPCS: LazyLock<HashMap<String, Rpc>> = LazyLock::new(|| {
-    let methods = POOL
-        .services()
-        .flat_map(|service| service.methods().collect::<Vec<_>>());
-    methods
-        .map(|method| {
-            (
-                format!("/{}/{}", method.parent_service().full_name(), method.name()),
-                Rpc::new(method),
-            )
-        })
-        .collect()
+    let mut rpcs = HashMap::default();
+    for service in POOL.services() {
+        for method in service.methods() {
+            let path = format!("/{}/{}", service.full_name(), method.name());
+            rpcs.insert(path, Rpc::new(method));
+        }
+    }
+    rpcs
 });
 
 pub fn pool() -> &'static DescriptorPool {
@@ -41,6 +38,7 @@ pub(super) fn all() -> impl Iterator<Item = &'static Rpc> {
     RPCS.values()
 }
 
+/// One method of a gRPC service.
 pub struct Rpc {
     pub descriptor: MethodDescriptor,
     pub reply: Encoder,
@@ -74,6 +72,7 @@ pub struct Transcoded {
     pub body: Value,
 }
 
+/// Why a request stands for no REST call.
 pub enum Unbound {
     /// The names in the request fit no path. This says what they should look like.
     BadName(String),
@@ -143,11 +142,8 @@ impl Rpc {
             Part::Literal(text) => text.clone(),
             Part::Field { pattern, .. } => pattern.replace('*', "0"),
         };
-        self.route(
-            binding,
-            None,
-            &binding.parts.iter().map(sample).collect::<String>(),
-        )
+        let path: String = binding.parts.iter().map(sample).collect();
+        self.route(binding, None, &path)
     }
 
     fn route(
@@ -174,6 +170,7 @@ impl Rpc {
     }
 }
 
+/// The value of one of Google's annotations.
 fn option(options: &DynamicMessage, name: &str) -> prost_reflect::Value {
     let extension = POOL
         .get_extension_by_name(name)
@@ -211,6 +208,7 @@ impl Binding {
         })
     }
 
+    /// The path and the pattern of each field that is part of the URL.
     fn fields(&self) -> impl Iterator<Item = (&str, &str)> {
         self.parts.iter().filter_map(|part| match part {
             Part::Literal(_) => None,
@@ -218,6 +216,7 @@ impl Binding {
         })
     }
 
+    /// The path with the request's names in it, if they fit.
     fn path(&self, request: &Value) -> Option<String> {
         let texts = self.parts.iter().map(|part| match part {
             Part::Literal(text) => Some(text.as_str()),
@@ -226,6 +225,7 @@ impl Binding {
         texts.collect()
     }
 
+    /// What the names should look like, in words.
     fn expectation(&self) -> String {
         let fields = self.fields().map(|(field, pattern)| {
             format!("'{}' must look like '{pattern}'", super::snake_case(field))
@@ -247,23 +247,25 @@ fn fits(name: &str, pattern: &str) -> bool {
     segments.next().is_none()
 }
 
+/// Adds a value to a query, with dotted keys for its fields.
 fn flatten(key: &str, value: Value, query: &mut Vec<(String, String)>) {
     match value {
         Value::Null => {}
         Value::Object(fields) => {
             for (name, field) in fields {
-                flatten(
-                    &if key.is_empty() {
-                        name
-                    } else {
-                        format!("{key}.{name}")
-                    },
-                    field,
-                    query,
-                );
+                let inner = if key.is_empty() {
+                    name
+                } else {
+                    format!("{key}.{name}")
+                };
+                flatten(&inner, field, query);
             }
         }
-        Value::Array(items) => items.into_iter().for_each(|item| flatten(key, item, query)),
+        Value::Array(items) => {
+            for item in items {
+                flatten(key, item, query);
+            }
+        }
         Value::String(text) => query.push((key.into(), text)),
         scalar => query.push((key.into(), scalar.to_string())),
     }

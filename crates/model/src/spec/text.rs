@@ -54,16 +54,18 @@ impl Text {
 
     /// The value at a dotted path, or null.
     pub fn at(&self, path: &str) -> Value {
-        let step = |text: Text, key| {
-            let [inner] = text.pick([key]);
-            inner
-        };
-        path.split('.')
-            .try_fold(self.clone(), step)
-            .map_or(Value::Null, |text| text.parse())
+        let mut text = self.clone();
+        for key in path.split('.') {
+            let [Some(inner)] = text.pick([key]) else {
+                return Value::Null;
+            };
+            text = inner;
+        }
+        text.parse()
     }
 }
 
+/// A position in stored JSON.
 #[derive(Clone)]
 pub(super) struct Reader<'a> {
     json: &'a str,
@@ -113,7 +115,8 @@ impl<'a> Reader<'a> {
 
     /// Moves past a value, and gives its text.
     pub fn skip(&mut self) -> &'a str {
-        let (start, mut depth) = (self.at, 0_usize);
+        let start = self.at;
+        let mut depth = 0_usize;
         loop {
             match self.peek() {
                 b'"' => self.skip_string(),

@@ -29,6 +29,7 @@ struct Field {
     form: Form,
 }
 
+/// What a field holds, as far as that decides how it is written.
 enum Form {
     Message(Encoder),
     Enum(HashMap<String, i32>),
@@ -81,7 +82,9 @@ impl Encoder {
             .get_or_init(|| self.of.fields().map(named).collect());
         while let Some(key) = reader.next_key() {
             match fields.get(key) {
-                None => drop(reader.skip()),
+                None => {
+                    reader.skip();
+                }
                 Some(field) if !field.is_list => write_value(field, reader, out)?,
                 Some(field) if reader.peek() != b'[' => {
                     write_any(&field.descriptor, reader.skip(), out)?
@@ -144,6 +147,7 @@ fn write_text(number: u32, text: &str, out: &mut Vec<u8>) {
     out.extend_from_slice(text.as_bytes());
 }
 
+/// Writes a nested message. Its length is known only afterwards, and is then moved in front of it.
 fn write_message<T>(number: u32, out: &mut Vec<u8>, fields: impl FnOnce(&mut Vec<u8>) -> T) -> T {
     encode_key(number, WireType::LengthDelimited, out);
     let start = out.len();

@@ -110,16 +110,11 @@ impl Gke {
         let Some((_, version)) = self.default_until.iter().find(|(until, _)| day < **until) else {
             return;
         };
-        let regular = self
-            .channels
-            .get_mut("REGULAR")
-            .map(|it| (&mut it.versions, &mut it.default_version));
-        for (versions, default) in [(&mut self.versions, &mut self.default_version)]
-            .into_iter()
-            .chain(regular)
-        {
-            versions.push(version.clone());
-            default.clone_from(version);
+        self.versions.push(version.clone());
+        self.default_version.clone_from(version);
+        if let Some(regular) = self.channels.get_mut("REGULAR") {
+            regular.versions.push(version.clone());
+            regular.default_version.clone_from(version);
         }
     }
 }
@@ -173,9 +168,11 @@ impl Catalogue {
 
     /// Checks a merge patch against the built-in catalogue.
     pub fn check(patch: &Value) -> Result<(), String> {
-        Self::built_in().patched(patch).map(drop)
+        Self::built_in().patched(patch)?;
+        Ok(())
     }
 
+    /// The catalogue with a merge patch applied. A new `asOf` takes away what came after that day.
     pub(super) fn patched(&self, patch: &Value) -> Result<Self, String> {
         let mut whole = serde_json::to_value(self).map_err(|cause| cause.to_string())?;
         json_patch::merge(&mut whole, patch);
@@ -242,15 +239,18 @@ impl Catalogue {
     /// A public image. Google keeps every earlier build of one, deprecated, so any earlier date is taken to have one.
     pub fn image(&self, project: &str, name: &str) -> Option<Image> {
         let images = self.images.get(project)?;
-        images.get(name).cloned().or_else(|| {
-            let (line, day) = build_of(name)?;
-            let is_later =
-                |other: &str| build_of(other).is_some_and(|other| other.0 == line && other.1 > day);
-            let (_, later) = images.iter().find(|(other, _)| is_later(other))?;
-            Some(Image {
-                deprecated: true,
-                ..later.clone()
-            })
+        if let Some(image) = images.get(name) {
+            return Some(image.clone());
+        }
+        let (line, day) = build_of(name)?;
+        let is_later = |other: &str| {
+            build_of(other)
+                .is_some_and(|(other_line, other_day)| other_line == line && other_day > day)
+        };
+        let (_, later) = images.iter().find(|(other, _)| is_later(other))?;
+        Some(Image {
+            deprecated: true,
+            ..later.clone()
         })
     }
 
@@ -269,6 +269,7 @@ pub fn build_of(name: &str) -> Option<(String, Date)> {
     })
 }
 
+/// An empty zone stands for any, and an empty list for everywhere.
 fn offered_in(locations: &[String], zone: &str) -> bool {
     zone.is_empty()
         || locations.is_empty()

@@ -27,10 +27,9 @@ impl Edit {
         }
         for (path, items) in &self.append {
             write(resource, path, &mut |slot| {
-                items
-                    .list("")
-                    .iter()
-                    .for_each(|item| slot.push("", item.clone()))
+                for item in items.list("") {
+                    slot.push("", item.clone());
+                }
             });
         }
     }
@@ -45,40 +44,60 @@ fn first_step<'a>(value: &Value, path: &'a str) -> (&'a str, Option<&'a str>) {
     {
         return (key, None);
     }
-    let splits = || {
-        path.match_indices('.')
-            .map(|(at, _)| (&path[..at], Some(&path[at + 1..])))
-            .chain([(path, None)])
-    };
-    splits()
-        .rev()
-        .find(|(key, _)| value.get(key).is_some())
-        .or(splits().next())
-        .unwrap_or((path, None))
-}
-
-fn remove(value: &mut Value, path: &str) {
-    let (step, rest) = first_step(value, path);
-    let next = match (value, step.parse::<usize>(), rest) {
-        (Value::Array(items), Ok(at), None) if at < items.len() => return drop(items.remove(at)),
-        (Value::Array(items), Ok(at), _) => items.get_mut(at),
-        (Value::Array(items), Err(_), _) => {
-            return items.iter_mut().for_each(|item| remove(item, path));
+    if value.get(path).is_some() {
+        return (path, None);
+    }
+    for (dot, _) in path.rmatch_indices('.') {
+        let key = &path[..dot];
+        if value.get(key).is_some() {
+            return (key, Some(&path[dot + 1..]));
         }
-        (Value::Object(fields), _, None) => return drop(fields.remove(step)),
-        (other, ..) => other.get_mut(step),
-    };
-    if let (Some(next), Some(rest)) = (next, rest) {
-        remove(next, rest);
+    }
+    match path.split_once('.') {
+        Some((key, rest)) => (key, Some(rest)),
+        None => (path, None),
     }
 }
 
+/// Removes what a path leads to. A step that is not a position goes into every item of a list.
+fn remove(value: &mut Value, path: &str) {
+    let (step, rest) = first_step(value, path);
+    match value {
+        Value::Array(items) => match (step.parse::<usize>(), rest) {
+            (Err(_), _) => {
+                for item in items {
+                    remove(item, path);
+                }
+            }
+            (Ok(at), _) if at >= items.len() => {}
+            (Ok(at), Some(rest)) => remove(&mut items[at], rest),
+            (Ok(at), None) => {
+                items.remove(at);
+            }
+        },
+        Value::Object(fields) => {
+            let Some(rest) = rest else {
+                fields.remove(step);
+                return;
+            };
+            if let Some(field) = fields.get_mut(step) {
+                remove(field, rest);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Calls `change` on each place that a path leads to, making the objects on the way.
 fn write(value: &mut Value, path: &str, change: &mut dyn FnMut(&mut Value)) {
     let (step, rest) = first_step(value, path);
     let next = match (value, step.parse::<usize>()) {
         (Value::Array(items), Ok(at)) => items.get_mut(at),
         (Value::Array(items), Err(_)) => {
-            return items.iter_mut().for_each(|item| write(item, path, change));
+            for item in items {
+                write(item, path, change);
+            }
+            return;
         }
         (Value::Object(fields), _) => Some(fields.entry(step).or_insert(Value::Null)),
         (other, _) => {
@@ -99,7 +118,10 @@ pub fn visit_path<'a>(value: &'a Value, path: &str, visit: &mut dyn FnMut(&'a Va
     let next = match (value, step.parse::<usize>()) {
         (Value::Array(items), Ok(at)) => items.get(at),
         (Value::Array(items), Err(_)) => {
-            return items.iter().for_each(|item| visit_path(item, path, visit));
+            for item in items {
+                visit_path(item, path, visit);
+            }
+            return;
         }
         _ => value.get(step),
     };
@@ -119,15 +141,15 @@ pub fn matches_fields(value: &Value, wanted: &Map<String, Value>) -> bool {
         if wanted.is_null() {
             found.is_empty()
         } else {
-            found.iter().any(|found| same(found, wanted))
+            found.iter().any(|found| matches_value(found, wanted))
         }
     })
 }
 
-fn same(found: &Value, wanted: &Value) -> bool {
+fn matches_value(found: &Value, wanted: &Value) -> bool {
     match (found, wanted) {
         (Value::Array(_), Value::Array(_)) => found == wanted,
-        (Value::Array(items), _) => items.iter().any(|item| same(item, wanted)),
+        (Value::Array(items), _) => items.iter().any(|item| matches_value(item, wanted)),
         (Value::Object(_), Value::Object(fields)) => matches_fields(found, fields),
         (Value::String(text), Value::String(pattern)) => Glob::matches_text(pattern, text),
         (Value::String(text), Value::Number(number)) => text.parse().ok().as_ref() == Some(number),

@@ -3,12 +3,15 @@
 use super::names::{pieces, split_last};
 use serde_json::{Map, Value};
 
+/// Methods on a JSON value. The empty path stands for the value itself.
 pub trait Json {
+    /// The value at `path`, or null.
     fn at(&self, path: &str) -> &Value;
     /// The slot at `path`, made along with the objects that lead to it.
     fn slot(&mut self, path: &str) -> &mut Value;
     fn find_mut(&mut self, path: &str) -> Option<&mut Value>;
 
+    /// Whether there is a value other than null.
     fn has(&self, path: &str) -> bool {
         !self.at(path).is_null()
     }
@@ -22,6 +25,7 @@ pub trait Json {
         Some(self.text(path)).filter(|text| !text.is_empty())
     }
 
+    /// Whether the value is `true`.
     fn flag(&self, path: &str) -> bool {
         self.at(path) == true
     }
@@ -36,6 +40,7 @@ pub trait Json {
         self.at(path).as_array().map_or(&[], Vec::as_slice)
     }
 
+    /// The strings in a list.
     fn texts(&self, path: &str) -> Vec<String> {
         self.list(path)
             .iter()
@@ -44,6 +49,7 @@ pub trait Json {
             .collect()
     }
 
+    /// The fields of an object.
     fn entries(&self, path: &str) -> impl Iterator<Item = (&String, &Value)> {
         self.at(path).as_object().into_iter().flatten()
     }
@@ -57,7 +63,9 @@ pub trait Json {
     /// Sets a field. Null removes it.
     fn put(&mut self, path: &str, value: impl Into<Value>) {
         match value.into() {
-            Value::Null => drop(self.pull(path)),
+            Value::Null => {
+                self.pull(path);
+            }
             value => *self.slot(path) = value,
         }
     }
@@ -69,6 +77,7 @@ pub trait Json {
         }
     }
 
+    /// Appends to a list, which is made if there is none.
     fn push(&mut self, path: &str, item: impl Into<Value>) {
         match self.slot(path) {
             Value::Array(items) => items.push(item.into()),
@@ -107,15 +116,15 @@ pub trait Json {
     fn fill_defaults(&mut self, defaults: &Value) {
         for (key, default) in defaults.entries("") {
             if let Some(list) = key.strip_suffix("[]") {
-                self.items_mut(list)
-                    .iter_mut()
-                    .for_each(|item| item.fill_defaults(default));
+                for item in self.items_mut(list) {
+                    item.fill_defaults(default);
+                }
             } else if let Some(optional) = key.strip_suffix('?') {
                 if let Some(inner) = self.find_mut(optional) {
                     inner.fill_defaults(default);
                 }
             } else if default.is_object() {
-                as_object(self.slot(key));
+                make_object(self.slot(key));
                 self.slot(key).fill_defaults(default);
             } else if self.at(key).as_array().is_some_and(Vec::is_empty) {
                 self.put(key, default.clone());
@@ -125,25 +134,35 @@ pub trait Json {
         }
     }
 
+    /// Removes every field that is null, at any depth.
     fn drop_nulls(&mut self) {
         match self.slot("") {
             Value::Object(fields) => fields.retain(|_, value| {
                 value.drop_nulls();
                 !value.is_null()
             }),
-            Value::Array(items) => items.iter_mut().for_each(Json::drop_nulls),
+            Value::Array(items) => {
+                for item in items {
+                    item.drop_nulls();
+                }
+            }
             _ => {}
         }
     }
 
+    /// Visits every string, at any depth.
     fn each_text_mut(&mut self, visit: &mut dyn FnMut(&mut String)) {
         match self.slot("") {
-            Value::Object(fields) => fields
-                .values_mut()
-                .for_each(|value| value.each_text_mut(visit)),
-            Value::Array(items) => items
-                .iter_mut()
-                .for_each(|value| value.each_text_mut(visit)),
+            Value::Object(fields) => {
+                for field in fields.values_mut() {
+                    field.each_text_mut(visit);
+                }
+            }
+            Value::Array(items) => {
+                for item in items {
+                    item.each_text_mut(visit);
+                }
+            }
             Value::String(text) => visit(text),
             _ => {}
         }
@@ -154,7 +173,8 @@ fn steps(path: &str) -> impl Iterator<Item = &str> {
     pieces(path, b'.').filter(|step| !step.is_empty())
 }
 
-fn as_object(value: &mut Value) {
+/// Replaces any other value with an empty object.
+fn make_object(value: &mut Value) {
     if !value.is_object() {
         *value = Value::Object(Map::new());
     }
@@ -167,7 +187,7 @@ impl Json for Value {
 
     fn slot(&mut self, path: &str) -> &mut Value {
         steps(path).fold(self, |value, step| {
-            as_object(value);
+            make_object(value);
             &mut value[step]
         })
     }

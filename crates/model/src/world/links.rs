@@ -17,6 +17,7 @@ pub(super) struct Links {
 }
 
 impl Links {
+    /// The projects that mention this one.
     pub fn referrers(&self, id: &str) -> Option<Ids> {
         self.referrers.get(id).cloned()
     }
@@ -26,19 +27,21 @@ impl Links {
     }
 
     pub fn add(&mut self, from: &Arc<str>, to: &Arc<str>) {
-        if !Arc::make_mut(self.referrers.entry(to.clone()).or_default()).insert(from.clone()) {
+        let referrers = Arc::make_mut(self.referrers.entry(to.clone()).or_default());
+        let is_new = referrers.insert(from.clone());
+        if !is_new {
             return;
         }
-        let mut linked_set = BTreeSet::from([from.clone(), to.clone()]);
-        linked_set.extend(
-            [from, to]
-                .into_iter()
-                .filter_map(|id| self.linked_sets.get(id))
-                .flat_map(|ids| ids.iter().cloned()),
-        );
-        let linked_set = Arc::new(linked_set);
-        self.linked_sets
-            .extend(linked_set.iter().map(|id| (id.clone(), linked_set.clone())));
+        let mut merged = BTreeSet::from([from.clone(), to.clone()]);
+        for id in [from, to] {
+            if let Some(linked) = self.linked_sets.get(id) {
+                merged.extend(linked.iter().cloned());
+            }
+        }
+        let merged = Arc::new(merged);
+        for id in merged.iter() {
+            self.linked_sets.insert(id.clone(), merged.clone());
+        }
     }
 }
 
@@ -48,9 +51,7 @@ pub(super) fn mentions(json: &str) -> impl Iterator<Item = &str> {
     static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(START));
     FINDER.find_iter(json.as_bytes()).map(|at| {
         let rest = &json[at + START.len()..];
-        &rest[..rest
-            .bytes()
-            .position(|byte| matches!(byte, b'/' | b'"'))
-            .unwrap_or_default()]
+        let end = rest.bytes().position(|byte| matches!(byte, b'/' | b'"'));
+        &rest[..end.unwrap_or_default()]
     })
 }

@@ -1,13 +1,19 @@
-//! The state: projects and their resources, the catalogue, time and chance. Nothing here knows an API's rules.
+//! The state: projects and their resources, the catalogue, the clock and the seeded generator.
+//!
+//! A [`World`] holds [`Project`]s. Each has a store of [`Record`]s, which are resources kept as JSON text, and a queue
+//! of [`Task`]s that complete its operations. All of that is read and changed through a [`Tx`], which locks the projects
+//! that it needs and is undone unless it is committed. A [`Snapshot`] is the same state in the form that is saved.
+//!
+//! The [`Json`] and [`Name`] traits read fields by dotted path, and take resources' names apart.
 
 mod catalogue;
-mod chance;
 mod edit;
 mod glob;
 mod json;
 mod links;
 mod names;
 mod project;
+mod random;
 pub mod snapshot;
 mod store;
 mod tasks;
@@ -15,12 +21,12 @@ mod time;
 mod tx;
 
 pub use catalogue::{Catalogue, Entry, Image, Machine, Series, build_of, series_name};
-pub use chance::{Random, digest, hex};
 pub use edit::{Edit, matches_fields, visit_path};
 pub use glob::Glob;
 pub use json::Json;
 pub use names::{MAX_PROJECT_ID, Name, is_label, is_project_id, region_of};
 pub use project::Project;
+pub use random::{Random, digest, hex};
 pub use snapshot::Snapshot;
 pub use store::{Mark, Record, Tag, Totals};
 pub use tasks::{Action, Event, Failure, Step, Task};
@@ -42,6 +48,7 @@ pub const MAX_RESOURCES: usize = 2_000_000;
 /// How much one transaction may store. A small request can ask for thousands of copies of a large value.
 const MAX_WRITE_BYTES: usize = 512 << 20;
 
+/// What an emulator is started with.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub seed: u64,
@@ -51,6 +58,7 @@ pub struct Settings {
     pub is_strict: bool,
 }
 
+/// All of one emulator's state, apart from its faults.
 pub struct World {
     pub seed: u64,
     /// Whether what a project lacks is refused, as well as what is wrong in every project.
@@ -123,30 +131,27 @@ impl World {
 
     /// Finds a project by id or number.
     pub fn find(&self, id: &str) -> Option<Arc<Project>> {
-        let by_number = id
-            .parse()
-            .ok()
-            .and_then(|number| self.ids_by_number.get(&number).map(|id| id.clone()));
-        self.projects
-            .get(by_number.as_deref().unwrap_or(id))
-            .map(|project| project.clone())
+        let mut by_number = None;
+        if let Ok(number) = id.parse() {
+            by_number = self.ids_by_number.get(&number).map(|id| id.clone());
+        }
+        let project = self.projects.get(by_number.as_deref().unwrap_or(id))?;
+        Some(project.clone())
     }
 
     /// Finds a project, or makes an empty one. `None` means that there are too many.
     pub fn project(&self, id: &str) -> Option<Arc<Project>> {
-        self.find(id).or_else(|| {
-            if self.projects.len() >= MAX_PROJECTS {
-                return None;
-            }
-            let project = self
-                .projects
-                .entry(id.into())
-                .or_insert_with(|| Arc::new(Project::new(id, self)))
-                .clone();
-            self.ids_by_number
-                .insert(project.number, project.id.clone());
-            Some(project)
-        })
+        if let Some(project) = self.find(id) {
+            return Some(project);
+        }
+        if self.projects.len() >= MAX_PROJECTS {
+            return None;
+        }
+        let new = || Arc::new(Project::new(id, self));
+        let project = self.projects.entry(id.into()).or_insert_with(new).clone();
+        self.ids_by_number
+            .insert(project.number, project.id.clone());
+        Some(project)
     }
 
     /// Whether there is, or can be, a project of exactly this id. Resources are not stored under a project's number.
@@ -161,6 +166,7 @@ impl World {
         }
     }
 
+    /// Notes that a document in the project `from` mentions the project `to`.
     fn link(&self, from: &Arc<str>, to: &str) {
         let is_known = self
             .links
@@ -182,7 +188,7 @@ impl World {
         self.generation.load(Ordering::Acquire)
     }
 
-    /// Notes that something has changed which replies depend on.
+    /// Notes a change, for those who watch [`Self::generation`].
     pub fn touch(&self) {
         self.generation.fetch_add(1, Ordering::Release);
     }

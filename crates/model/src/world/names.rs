@@ -1,5 +1,6 @@
 //! Takes relative names apart: `projects/P/zones/Z/instances/N`, `projects/P/global/networks/N`.
 
+/// Methods on a name, or on a link that holds one. A part that is not there is empty.
 pub trait Name {
     fn as_name(&self) -> &str;
 
@@ -19,12 +20,14 @@ pub trait Name {
             .map_or(text, |at| &text[at + 1..])
     }
 
+    /// The segment at a position, counted from 0.
     fn part(&self, position: usize) -> &str {
         pieces(self.relative(), b'/')
             .nth(position)
             .unwrap_or_default()
     }
 
+    /// The last segment.
     fn leaf(&self) -> &str {
         split_last(self.as_name(), b'/').1
     }
@@ -64,7 +67,10 @@ pub trait Name {
 
     /// The id of the node pool that a name is, if it is one.
     fn pool(&self) -> Option<&str> {
-        Some(self.part(7)).filter(|pool| !pool.is_empty() && self.part(6) == "nodePools")
+        match (self.part(6), self.part(7)) {
+            ("nodePools", pool) if !pool.is_empty() => Some(pool),
+            _ => None,
+        }
     }
 
     /// The zone or region; empty for what is global.
@@ -76,6 +82,7 @@ pub trait Name {
         }
     }
 
+    /// The location, if it is a zone.
     fn zone(&self) -> Option<&str> {
         Some(self.location()).filter(|location| region_of(location) != *location)
     }

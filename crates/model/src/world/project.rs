@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+/// The unit of isolation. Only a transaction reaches its state.
 pub struct Project {
     pub id: Arc<str>,
     pub number: u64,
@@ -25,7 +26,8 @@ pub struct Project {
 pub(super) struct State {
     pub store: Store,
     pub tasks: Queue,
-    pub chance: Random,
+    pub random: Random,
+    /// The latest number given to an incarnation or a task.
     pub serial: u64,
     /// Finished operations and their sizes, oldest first.
     pub finished: VecDeque<(Arc<str>, usize)>,
@@ -46,7 +48,7 @@ impl Project {
         let state = State {
             store: Store::default(),
             tasks: Queue::default(),
-            chance: Random::new(world.seed, id),
+            random: Random::new(world.seed, id),
             serial: 0,
             finished: VecDeque::new(),
             finished_bytes: 0,
@@ -62,6 +64,7 @@ impl Project {
         }
     }
 
+    /// How many resources it had at the last commit.
     pub fn size(&self) -> usize {
         self.size.load(Ordering::Acquire)
     }
@@ -72,11 +75,10 @@ impl Project {
 
     /// Makes known what has been committed.
     pub(super) fn publish(&self, state: &State) {
-        self.total.fetch_add(state.store.len(), Ordering::Relaxed);
-        self.total.fetch_sub(
-            self.size.swap(state.store.len(), Ordering::AcqRel),
-            Ordering::Relaxed,
-        );
+        let size = state.store.len();
+        let old_size = self.size.swap(size, Ordering::AcqRel);
+        self.total.fetch_add(size, Ordering::Relaxed);
+        self.total.fetch_sub(old_size, Ordering::Relaxed);
         *self.first_deadline.lock() = state.first_deadline();
     }
 }

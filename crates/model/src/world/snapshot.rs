@@ -1,18 +1,18 @@
 //! Saving the state, and putting a saved one in its place.
+//!
+//! The saved types in `format` are apart from the live ones, so that changing those cannot change a file.
 
 mod format;
 mod parts;
+mod tasks;
 
 pub use format::{
-    Extent, SavedCall, SavedChance, SavedEffect, SavedFault, SavedProject, SavedResource,
+    Extent, SavedCall, SavedEffect, SavedFault, SavedProject, SavedRandom, SavedResource,
     SavedRule, SavedTurn, Snapshot,
 };
 
-use super::{
-    Action, Catalogue, Edit, Event, Failure, MAX_PROJECTS, MAX_RESOURCES, Mark, Name, Project,
-    Record, Step, Task, World, links,
-};
-use format::{SavedAction, SavedEdit, SavedFailure, SavedStep, SavedTask, SavedWork, VERSION};
+use super::{Catalogue, MAX_PROJECTS, MAX_RESOURCES, Mark, Name, Project, Record, World, links};
+use format::{SavedTask, VERSION};
 use jiff::Timestamp;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -26,7 +26,15 @@ pub type Indexer = fn(&Catalogue, &str, &str, &Value) -> Option<(&'static str, V
 /// The largest number that every JSON reader keeps exact. Snapshots pass through other people's tools.
 pub const LARGEST_NUMBER: u64 = (1 << 53) - 1;
 
+/// A project that has been read from a snapshot, and is not in the world yet.
+struct Loaded {
+    project: Arc<Project>,
+    /// The projects that its documents mention.
+    mentioned: BTreeSet<String>,
+}
+
 impl World {
+    /// Adds the clock and the catalogue to projects that have been saved.
     pub fn snapshot(&self, projects: BTreeMap<Arc<str>, SavedProject>, holds: Extent) -> Snapshot {
         Snapshot {
             version: VERSION,
@@ -57,32 +65,36 @@ impl World {
                 "the snapshot has over {MAX_PROJECTS} projects or {MAX_RESOURCES} resources"
             ));
         }
-        let catalogue = snapshot
-            .catalogue
-            .iter()
-            .try_fold(Catalogue::built_in(), |c, p| c.patched(p).map(Arc::new))?;
-        let loaded = snapshot
-            .projects
-            .into_iter()
-            .map(|(id, saved)| self.load(&id, saved, &catalogue, index));
-        let projects: Vec<_> = loaded.collect::<Result<_, _>>()?;
+        let mut catalogue = Catalogue::built_in();
+        for patch in &snapshot.catalogue {
+            catalogue = Arc::new(catalogue.patched(patch)?);
+        }
+        let mut loaded = Vec::new();
+        for (id, saved) in snapshot.projects {
+            loaded.push(self.load(&id, saved, &catalogue, index)?);
+        }
+
+        // Nothing can fail from here on.
         self.is_tampered.store(true, Ordering::Relaxed);
         match replaced {
             Extent::All => self.reset(None),
-            Extent::Part => projects
-                .iter()
-                .for_each(|(project, _)| self.reset(Some(&project.id))),
+            Extent::Part => {
+                for Loaded { project, .. } in &loaded {
+                    self.reset(Some(&project.id));
+                }
+            }
         }
-        for (project, _) in &projects {
+        for Loaded { project, .. } in &loaded {
             self.ids_by_number
                 .insert(project.number, project.id.clone());
             self.projects.insert(project.id.clone(), project.clone());
         }
-        for (project, mentioned) in &projects {
-            let others = mentioned
-                .iter()
-                .filter(|id| **id != *project.id && !catalogue.images.contains_key(*id));
-            others.for_each(|id| self.link(&project.id, id));
+        for Loaded { project, mentioned } in &loaded {
+            for id in mentioned {
+                if **id != *project.id && !catalogue.images.contains_key(id) {
+                    self.link(&project.id, id);
+                }
+            }
         }
         if replaced == Extent::All {
             *self.catalogue.write() = catalogue;
@@ -95,29 +107,20 @@ impl World {
         Ok(())
     }
 
-    /// Makes a project, and says which ones it mentions.
     fn load(
         &self,
         id: &str,
         saved: SavedProject,
         catalogue: &Catalogue,
         index: Indexer,
-    ) -> Result<(Arc<Project>, BTreeSet<String>), String> {
-        let (project, mut mentioned) = (Project::new(id, self), BTreeSet::new());
+    ) -> Result<Loaded, String> {
+        let project = Project::new(id, self);
+        let mut mentioned = BTreeSet::new();
         let mut state = project.state.lock();
-        for (
-            name,
-            SavedResource {
-                api,
-                incarnation,
-                document,
-                owner,
-                notes,
-            },
-        ) in saved.resources
-        {
+        for (name, resource) in saved.resources {
+            let api = resource.api;
             let damaged = |what: String| format!("the snapshot is damaged: `{name}` {what}");
-            let document: Value = serde_json::from_str(document.get()).unwrap_or_default();
+            let document: Value = serde_json::from_str(resource.document.get()).unwrap_or_default();
             if !document.is_object() || name.project() != id {
                 return Err(damaged(format!("is not a resource of `{id}`")));
             }
@@ -126,17 +129,15 @@ impl World {
                 indexed.ok_or_else(|| damaged(format!("has the unknown API `{api}`")))?;
             let json: Arc<str> = document.to_string().into();
             mentioned.extend(links::mentions(&json).map(String::from));
-            state.store.replace(
-                &name,
-                Some(Record {
-                    api,
-                    incarnation,
-                    json,
-                    owner,
-                    notes,
-                    marks: marks.into(),
-                }),
-            );
+            let record = Record {
+                api,
+                incarnation: resource.incarnation,
+                json,
+                owner: resource.owner,
+                notes: resource.notes,
+                marks: marks.into(),
+            };
+            state.store.replace(&name, Some(record));
         }
         for name in saved.finished {
             let size = state.store.get(&name).map_or(0, |record| record.json.len());
@@ -144,23 +145,21 @@ impl World {
             state.finished_bytes += size;
         }
         for SavedTask { due, serial, task } in saved.tasks {
-            state.tasks.insert(
-                (
-                    if task.held_by.is_some() {
-                        Timestamp::MAX
-                    } else {
-                        due
-                    },
-                    serial,
-                ),
-                task.into(),
-            );
+            let due = if task.held_by.is_some() {
+                Timestamp::MAX
+            } else {
+                due
+            };
+            state.tasks.insert((due, serial), task.into());
         }
-        state.chance.seek(saved.drawn);
+        state.random.seek(saved.drawn);
         state.serial = saved.serial.min(LARGEST_NUMBER);
         project.publish(&state);
         drop(state);
-        Ok((Arc::new(project), mentioned))
+        Ok(Loaded {
+            project: Arc::new(project),
+            mentioned,
+        })
     }
 }
 
@@ -182,7 +181,7 @@ impl ProjectCopy {
                 task: task.clone().into(),
             });
         let rest = SavedProject {
-            drawn: state.chance.position(),
+            drawn: state.random.position(),
             serial: state.serial,
             resources: BTreeMap::new(),
             tasks: tasks.collect(),
@@ -203,172 +202,20 @@ impl ProjectCopy {
     }
 
     pub fn save(self) -> SavedProject {
-        let resources = self.records.into_iter().filter_map(|(name, record)| {
-            let Record {
-                api,
-                incarnation,
-                json,
-                owner,
-                notes,
-                ..
-            } = record;
-            let document = RawValue::from_string(json.to_string()).ok()?;
-            Some((
-                name,
-                SavedResource {
-                    api: api.into(),
-                    incarnation,
-                    document,
-                    owner,
-                    notes,
-                },
-            ))
-        });
-        SavedProject {
-            resources: resources.collect(),
-            ..self.rest
+        let mut saved = self.rest;
+        for (name, record) in self.records {
+            let Ok(document) = RawValue::from_string(record.json.to_string()) else {
+                continue;
+            };
+            let resource = SavedResource {
+                api: record.api.into(),
+                incarnation: record.incarnation,
+                document,
+                owner: record.owner,
+                notes: record.notes,
+            };
+            saved.resources.insert(name, resource);
         }
-    }
-}
-
-impl From<Task> for SavedWork {
-    fn from(
-        Task {
-            operation,
-            steps,
-            failure,
-            held_by,
-            waits,
-        }: Task,
-    ) -> Self {
-        let failure = failure.map(
-            |Failure {
-                 status,
-                 code,
-                 message,
-             }| SavedFailure {
-                status,
-                code,
-                message,
-            },
-        );
-        Self {
-            operation,
-            steps: steps.into_iter().map(Into::into).collect(),
-            failure,
-            held_by,
-            waits,
-        }
-    }
-}
-
-impl From<SavedWork> for Task {
-    fn from(
-        SavedWork {
-            operation,
-            steps,
-            failure,
-            held_by,
-            waits,
-        }: SavedWork,
-    ) -> Self {
-        let failure = failure.map(
-            |SavedFailure {
-                 status,
-                 code,
-                 message,
-             }| Failure {
-                status,
-                code,
-                message,
-            },
-        );
-        Self {
-            operation,
-            steps: steps.into_iter().map(Into::into).collect(),
-            failure,
-            held_by,
-            waits,
-        }
-    }
-}
-
-impl From<Step> for SavedStep {
-    fn from(
-        Step {
-            resource,
-            incarnation,
-            action,
-        }: Step,
-    ) -> Self {
-        let action = match action {
-            Action::Merge(patch) => SavedAction::Merge { resource, patch },
-            Action::Destroy => SavedAction::Destroy { resource },
-            Action::Reconcile => SavedAction::Reconcile { resource },
-            Action::Await => SavedAction::Await { resource },
-            Action::Event(Event::Preempted) => SavedAction::Preempt { resource },
-            Action::Event(Event::Unhealthy) => SavedAction::Sicken { resource },
-            Action::Tamper(Edit {
-                remove,
-                merge,
-                set,
-                append,
-            }) => SavedAction::Tamper {
-                resource,
-                edit: SavedEdit {
-                    remove,
-                    merge,
-                    set,
-                    append,
-                },
-            },
-            Action::Relocate(region) => SavedAction::Relocate { resource, region },
-        };
-        Self {
-            action,
-            incarnation,
-        }
-    }
-}
-
-impl From<SavedStep> for Step {
-    fn from(
-        SavedStep {
-            action,
-            incarnation,
-        }: SavedStep,
-    ) -> Self {
-        let (resource, action) = match action {
-            SavedAction::Merge { resource, patch } => (resource, Action::Merge(patch)),
-            SavedAction::Destroy { resource } => (resource, Action::Destroy),
-            SavedAction::Reconcile { resource } => (resource, Action::Reconcile),
-            SavedAction::Await { resource } => (resource, Action::Await),
-            SavedAction::Preempt { resource } => (resource, Action::Event(Event::Preempted)),
-            SavedAction::Sicken { resource } => (resource, Action::Event(Event::Unhealthy)),
-            SavedAction::Tamper {
-                resource,
-                edit:
-                    SavedEdit {
-                        remove,
-                        merge,
-                        set,
-                        append,
-                    },
-            } => (
-                resource,
-                Action::Tamper(Edit {
-                    remove,
-                    merge,
-                    set,
-                    append,
-                }),
-            ),
-            SavedAction::Relocate { resource, region } => (resource, Action::Relocate(region)),
-        };
-        Self {
-            resource,
-            incarnation,
-            action,
-        }
+        saved
     }
 }

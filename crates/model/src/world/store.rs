@@ -48,6 +48,7 @@ impl Tag<'_> {
         hasher.finish()
     }
 
+    /// The entry by which a resource is found under this tag.
     pub fn mark(&self) -> Mark {
         Mark {
             key: self.key(),
@@ -55,6 +56,7 @@ impl Tag<'_> {
         }
     }
 
+    /// The entry by which a resource adds to this tag's total.
     pub fn add(&self, amount: i64) -> Mark {
         Mark {
             key: self.key(),
@@ -63,6 +65,7 @@ impl Tag<'_> {
     }
 }
 
+/// A stored resource. It is cheap to clone.
 #[derive(Clone, Default)]
 pub struct Record {
     /// The API that it belongs to.
@@ -162,21 +165,11 @@ impl Store {
         self.derived.get_mut().remove(&name);
         let same_marks = matches!((&old, &record), (Some(a), Some(b)) if a.marks == b.marks && a.owner == b.owner);
         if !same_marks {
-            for mark in old.iter().flat_map(marks) {
-                match mark.amount {
-                    Some(amount) => self.add(mark.key, -i64::from(amount)),
-                    None => {
-                        self.index.remove(&(mark.key, name.clone()));
-                    }
-                }
+            if let Some(old) = &old {
+                self.remove_from_index(&name, old);
             }
-            for mark in record.iter().flat_map(marks) {
-                match mark.amount {
-                    Some(amount) => self.add(mark.key, amount.into()),
-                    None => {
-                        self.index.insert((mark.key, name.clone()));
-                    }
-                }
+            if let Some(record) = &record {
+                self.add_to_index(&name, record);
             }
         }
         match record {
@@ -193,7 +186,27 @@ impl Store {
         (name, old)
     }
 
-    fn add(&mut self, key: u64, amount: i64) {
+    fn add_to_index(&mut self, name: &Arc<str>, record: &Record) {
+        for mark in marks(record) {
+            if let Some(amount) = mark.amount {
+                self.add_to_total(mark.key, amount.into());
+            } else {
+                self.index.insert((mark.key, name.clone()));
+            }
+        }
+    }
+
+    fn remove_from_index(&mut self, name: &Arc<str>, record: &Record) {
+        for mark in marks(record) {
+            if let Some(amount) = mark.amount {
+                self.add_to_total(mark.key, -i64::from(amount));
+            } else {
+                self.index.remove(&(mark.key, name.clone()));
+            }
+        }
+    }
+
+    fn add_to_total(&mut self, key: u64, amount: i64) {
         let total = self.totals.0.entry(key).or_default();
         *total += amount;
         if *total == 0 {

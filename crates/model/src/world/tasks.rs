@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Steps that are taken together, when their time comes.
 #[derive(Clone, Debug, Default)]
 pub struct Task {
     /// The operation that ends with this task.
@@ -20,9 +21,11 @@ pub struct Task {
 /// A time, and a serial number that keeps equal ones in order.
 pub(super) type Deadline = (Timestamp, u64);
 
+/// A project's tasks, earliest first.
 #[derive(Default)]
 pub(super) struct Queue {
     tasks: BTreeMap<Deadline, Task>,
+    /// Those that a change brings forward, so that a change need not look through all.
     waiting: BTreeSet<Deadline>,
 }
 
@@ -58,6 +61,7 @@ pub struct Step {
     pub action: Action,
 }
 
+/// What a step does to its resource.
 #[derive(Clone, Debug)]
 pub enum Action {
     /// Applies a merge patch, typically to leave a transitional status.
@@ -68,7 +72,7 @@ pub enum Action {
     Reconcile,
     /// Keeps the task waiting until the resource has done what the operation asked, or has given up.
     Await,
-    /// Lets something happen to it.
+    /// Preempts it, or makes it unhealthy.
     Event(Event),
     /// Changes it as another actor would.
     Tamper(Edit),

@@ -44,6 +44,7 @@ impl Default for Timing {
 }
 
 impl Timing {
+    /// How long the operation of a method takes here.
     pub fn duration(&self, method: &str, typical_seconds: i64) -> SignedDuration {
         let chosen = self
             .durations
@@ -71,6 +72,7 @@ impl Timing {
     }
 }
 
+/// The emulator's time. It runs with real time or stands still, and can be moved forward.
 pub(super) struct Clock {
     reading: Timestamp,
     /// When `reading` was taken, if the clock is running.
@@ -101,21 +103,26 @@ impl Clock {
 
     pub fn set(&mut self, now: Timestamp) {
         self.reading = now;
-        self.running_since = self.running_since.map(|_| Instant::now());
+        if let Some(since) = &mut self.running_since {
+            *since = Instant::now();
+        }
     }
 
     pub fn set_mode(&mut self, mode: Mode) {
         self.reading = self.now();
         let runs = mode == Mode::Realistic || (mode == Mode::Instant && !self.has_fixed_start);
-        self.running_since = runs.then(Instant::now);
+        self.running_since = if runs { Some(Instant::now()) } else { None };
     }
 
     pub fn advance(&mut self, by: SignedDuration) -> Result<(), String> {
         if by.is_negative() {
             return Err(format!("the clock cannot move backwards, by {by:#}"));
         }
-        let now = Some(later(self.now(), by)).filter(|now| *now < Self::LATEST);
-        self.set(now.ok_or_else(|| format!("{by:#} would move the clock past the year 9000"))?);
+        let now = later(self.now(), by);
+        if now >= Self::LATEST {
+            return Err(format!("{by:#} would move the clock past the year 9000"));
+        }
+        self.set(now);
         Ok(())
     }
 }

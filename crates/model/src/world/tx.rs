@@ -1,7 +1,8 @@
 //! The all-or-nothing transaction through which projects are read and changed.
 //!
 //! A transaction holds some projects' locks, and never waits for another. When it meets a name in a project that it
-//! does not hold, it notes that project as missing and is doomed: it is run again from the start, holding that one too.
+//! does not hold, it notes that project as missing and commits nothing. It is run again from the start, holding that
+//! one too.
 
 mod derived;
 mod queue;
@@ -23,17 +24,20 @@ use std::time::Duration;
 /// How long a transaction that must be quick waits for a lock, and at first one that holds other locks.
 const PATIENCE: Duration = Duration::from_millis(1);
 
+/// A project whose lock the transaction has.
 struct Held<'a> {
     project: &'a Project,
     state: MutexGuard<'a, State>,
     referrers: Option<Ids>,
 }
 
+/// How to take back one change.
 enum Undo {
     Record(Arc<str>, Option<Record>),
     Task(Deadline, Option<Task>),
     /// An operation joined the finished ones.
     Retired,
+    /// The finished operation of this name and size was dropped.
     Forgotten(Arc<str>, usize),
     /// The generator's position and the serial number.
     Drawn(u64, u64),
@@ -73,6 +77,7 @@ impl World {
         loop {
             match self.begin_within(projects, home, patience) {
                 Ok(tx) => return tx,
+                // Waits until that project is free, with no other lock held.
                 Err(busy) => drop(busy.state.lock()),
             }
             // Among many projects in constant use, some patience is needed to get them all.
@@ -95,6 +100,7 @@ impl World {
         self.begin_within(projects, home, patience).ok()
     }
 
+    /// Locks them all, or gives the first that stayed busy for longer than `patience`.
     fn begin_within<'a>(
         &'a self,
         projects: &'a [Arc<Project>],
@@ -135,6 +141,7 @@ impl World {
 }
 
 impl<'a> Tx<'a> {
+    /// Where a project is in `held`.
     fn position(&self, id: &str) -> Option<usize> {
         if id == &*self.project.id {
             return Some(self.home);
@@ -148,15 +155,11 @@ impl<'a> Tx<'a> {
         self.position(id).is_some()
     }
 
-    pub fn holds_several(&self) -> bool {
-        self.held.len() > 1
-    }
-
     pub fn held(&self) -> Vec<&'a Project> {
         self.held.iter().map(|held| held.project).collect()
     }
 
-    /// Dooms the transaction unless it holds this project, or there can be none of that id.
+    /// Has the transaction run again with this project, unless it holds it or there can be none of that id.
     pub fn need(&self, id: &str) {
         if !self.holds(id) && self.world.can_have(id) {
             self.missing.borrow_mut().insert(id.into());
@@ -171,6 +174,7 @@ impl<'a> Tx<'a> {
             .flatten()
     }
 
+    /// Whether it has met a project that it does not hold. What it has read since may then be wrong.
     pub fn must_retry(&self) -> bool {
         !self.missing.borrow().is_empty()
     }
@@ -183,7 +187,8 @@ impl<'a> Tx<'a> {
     /// Makes a project that is held the one that the transaction acts in.
     pub fn turn_to(&mut self, id: &str) {
         if let Some(position) = self.position(id) {
-            (self.home, self.project) = (position, self.held[position].project);
+            self.home = position;
+            self.project = self.held[position].project;
         }
     }
 
@@ -196,12 +201,13 @@ impl<'a> Tx<'a> {
     fn draw_in(&mut self, position: usize) -> &mut State {
         let state = &mut self.held[position].state;
         self.undo
-            .push((position, Undo::Drawn(state.chance.position(), state.serial)));
+            .push((position, Undo::Drawn(state.random.position(), state.serial)));
         state
     }
 
+    /// The project's generator.
     pub fn chance(&mut self) -> &mut Random {
-        &mut self.draw_in(self.home).chance
+        &mut self.draw_in(self.home).random
     }
 
     /// A number that only grows.
@@ -231,6 +237,7 @@ impl<'a> Tx<'a> {
             .any(|(_, undo)| !matches!(undo, Undo::Drawn(..)))
     }
 
+    /// Makes the changes so far permanent, unless the transaction must be run again. It keeps its locks.
     pub fn commit(&mut self) {
         if self.undo.is_empty() || self.must_retry() {
             return;
@@ -253,9 +260,13 @@ impl<'a> Tx<'a> {
         {
             let state = &mut *self.held[position].state;
             match undo {
-                Undo::Record(name, record) => drop(state.store.replace(&name, record)),
+                Undo::Record(name, record) => {
+                    state.store.replace(&name, record);
+                }
                 Undo::Task(deadline, Some(task)) => state.tasks.insert(deadline, task),
-                Undo::Task(deadline, None) => drop(state.tasks.remove(&deadline)),
+                Undo::Task(deadline, None) => {
+                    state.tasks.remove(&deadline);
+                }
                 Undo::Retired => {
                     state.finished_bytes -= state.finished.pop_back().map_or(0, |(_, size)| size)
                 }
@@ -264,7 +275,7 @@ impl<'a> Tx<'a> {
                     state.finished_bytes += size;
                 }
                 Undo::Drawn(drawn, serial) => {
-                    state.chance.seek(drawn);
+                    state.random.seek(drawn);
                     state.serial = serial;
                 }
             }
@@ -273,10 +284,11 @@ impl<'a> Tx<'a> {
 
     /// The same, except that the ids which the project drew stay drawn.
     pub fn roll_back_resources_to(&mut self, savepoint: Savepoint) {
-        let (drawn, serial) = (self.state().chance.position(), self.state().serial);
+        let drawn = self.state().random.position();
+        let serial = self.state().serial;
         self.roll_back_to(savepoint);
         let state = self.draw_in(self.home);
-        state.chance.seek(drawn);
+        state.random.seek(drawn);
         state.serial = serial;
     }
 }

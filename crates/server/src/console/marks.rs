@@ -90,12 +90,12 @@ impl<'a> Marks<'a> {
             && let Some(record) = self.tx.record(name)
             && let Some(get) = spec::get_route(record.api, name)
         {
-            let bearing = self
-                .backend
-                .faults
-                .effects_on_reads(self.tx, name, get.method.id, || {
-                    self.is_changed_by_view(name)
-                });
+            let bearing =
+                self.backend
+                    .faults
+                    .effects_on_reads(self.tx, name, get.method.id, || {
+                        self.is_changed_by_view(name)
+                    });
             marks.extend(bearing.into_iter().map(|(fault, text)| Mark {
                 fault,
                 text,

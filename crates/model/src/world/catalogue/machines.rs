@@ -4,6 +4,7 @@ use super::{Catalogue, offered_in};
 use crate::world::region_of;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::sync::LazyLock;
 
 /// What all types of a series have in common.
@@ -103,6 +104,15 @@ pub fn series_name(machine: &str) -> &str {
 }
 
 impl Shapes {
+    /// How many CPUs the type `name` has, if it fits the pattern that these shapes are listed under.
+    fn cpus_in_name(&self, pattern: &str, name: &str) -> Option<u32> {
+        match pattern.split_once('*') {
+            Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end)?.parse().ok(),
+            None if pattern == name => self.cpus.first().copied(),
+            None => None,
+        }
+    }
+
     fn of(&self, cpus: u32, series: &Series) -> Machine<'_> {
         let usual = (f64::from(cpus) * self.memory_mb_per_cpu).round() as u64;
         Machine {
@@ -177,63 +187,86 @@ impl Catalogue {
 
     /// A predefined or custom machine type. An empty zone stands for any.
     pub fn machine(&self, zone: &str, name: &str) -> Option<Machine<'_>> {
-        let (series, stem) = (self.series(name), series_name(name));
-        let from = self
+        match name.split_once("custom-") {
+            Some((_, size)) if !self.machine_types.contains_key(name) => {
+                self.custom_machine(zone, name, size)
+            }
+            _ => self.predefined_machine(zone, name),
+        }
+    }
+
+    fn predefined_machine(&self, zone: &str, name: &str) -> Option<Machine<'_>> {
+        let series = self.series(name);
+        let stem = series_name(name);
+        let from_stem = self
             .machine_types
-            .range::<str, _>((std::ops::Bound::Included(stem), std::ops::Bound::Unbounded));
-        let mut kin = from.take_while(|(pattern, _)| pattern.starts_with(stem));
-        let Some((_, size)) = name
-            .split_once("custom-")
-            .filter(|_| !self.machine_types.contains_key(name))
-        else {
-            return kin.find_map(|(pattern, shapes)| {
-                let cpus = match pattern.split_once('*') {
-                    Some((start, end)) => {
-                        name.strip_prefix(start)?.strip_suffix(end)?.parse().ok()?
-                    }
-                    None => *shapes.cpus.first().filter(|_| pattern == name)?,
-                };
-                Some(shapes.of(cpus, series))
-                    .filter(|_| shapes.cpus.contains(&cpus) && shapes.is_in(zone, series))
-            });
-        };
-        let (cpus, memory_mb, shared_cpu) = series.custom.as_ref()?.parse(size)?;
+            .range::<str, _>((Bound::Included(stem), Bound::Unbounded));
+        for (pattern, shapes) in from_stem.take_while(|(pattern, _)| pattern.starts_with(stem)) {
+            if let Some(cpus) = shapes.cpus_in_name(pattern, name)
+                && shapes.cpus.contains(&cpus)
+                && shapes.is_in(zone, series)
+            {
+                return Some(shapes.of(cpus, series));
+            }
+        }
+        None
+    }
+
+    /// `size` is what follows `custom-` in the name.
+    fn custom_machine(&self, zone: &str, name: &str, size: &str) -> Option<Machine<'_>> {
+        let series = self.series(name);
+        let size = series.custom.as_ref()?.parse(size)?;
         // A custom type has what is built into the standard one of its size.
-        let (_, standard) = kin.find(|(pattern, _)| **pattern == format!("{stem}-standard-*"))?;
-        let is_offered = standard.is_in(zone, series)
-            && (standard.accelerator.is_none() || standard.cpus.contains(&cpus));
+        let standard = self
+            .machine_types
+            .get(&format!("{}-standard-*", series_name(name)))?;
+        let has_size = standard.accelerator.is_none() || standard.cpus.contains(&size.cpus);
+        if !has_size || !standard.is_in(zone, series) {
+            return None;
+        }
         Some(Machine {
-            memory_mb,
-            shared_cpu,
-            ..standard.of(cpus, series)
+            memory_mb: size.memory_mb,
+            shared_cpu: size.shared_cpu,
+            ..standard.of(size.cpus, series)
         })
-        .filter(|_| is_offered)
     }
 }
 
+struct CustomSize {
+    cpus: u32,
+    memory_mb: u64,
+    shared_cpu: bool,
+}
+
 impl Custom {
-    /// The CPUs, the memory and whether the CPUs are shared, from `4-8192`, `4-65536-ext` or `small-2048`.
-    fn parse(&self, size: &str) -> Option<(u32, u64, bool)> {
+    /// Reads `4-8192`, `4-65536-ext` or `small-2048`, if the series allows that size.
+    fn parse(&self, size: &str) -> Option<CustomSize> {
         let (cpus, memory) = size.trim_end_matches("-ext").split_once('-')?;
-        let memory_mb = memory
-            .parse::<u64>()
-            .ok()
-            .filter(|memory| *memory > 0 && memory % 256 == 0)?;
+        let memory_mb: u64 = memory.parse().ok()?;
+        if memory_mb == 0 || !memory_mb.is_multiple_of(256) {
+            return None;
+        }
         if matches!(cpus, "micro" | "small" | "medium") {
-            return Some((2, memory_mb, true));
+            return Some(CustomSize {
+                cpus: 2,
+                memory_mb,
+                shared_cpu: true,
+            });
         }
-        let cpus: u32 = cpus
-            .parse()
-            .ok()
-            .filter(|cpus| (self.cpus.0..=self.cpus.1).contains(cpus))?;
-        let (each, (least, most)) = (memory_mb.checked_div(cpus.into())?, self.memory_mb_per_cpu);
-        let fits = (cpus == 1 || cpus.is_multiple_of(2))
-            && each >= least
-            && (each <= most || size.ends_with("-ext"));
-        if fits {
-            Some((cpus, memory_mb, false))
-        } else {
-            None
+        let cpus: u32 = cpus.parse().ok()?;
+        let (fewest_cpus, most_cpus) = self.cpus;
+        let cpus_fit =
+            (fewest_cpus..=most_cpus).contains(&cpus) && (cpus == 1 || cpus.is_multiple_of(2));
+        let (least, most) = self.memory_mb_per_cpu;
+        let per_cpu = memory_mb.checked_div(cpus.into())?;
+        let memory_fits = per_cpu >= least && (per_cpu <= most || size.ends_with("-ext"));
+        if !cpus_fit || !memory_fits {
+            return None;
         }
+        Some(CustomSize {
+            cpus,
+            memory_mb,
+            shared_cpu: false,
+        })
     }
 }

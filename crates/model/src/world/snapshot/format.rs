@@ -173,7 +173,7 @@ pub struct SavedRule {
     pub turn: Option<SavedTurn>,
     /// The generator of a rule that has a probability.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub chance: Option<SavedChance>,
+    pub chance: Option<SavedRandom>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -194,7 +194,7 @@ pub enum SavedTurn {
 
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct SavedChance {
+pub struct SavedRandom {
     pub seed: [u8; 32],
     pub drawn: u64,
 }

@@ -19,6 +19,7 @@ impl Tx<'_> {
         })
     }
 
+    /// Queues a task in the current project.
     pub fn schedule(&mut self, due: Timestamp, task: Task) {
         let deadline = (due, self.serial());
         self.held[self.home].state.tasks.insert(deadline, task);
@@ -108,6 +109,7 @@ impl Tx<'_> {
         self.wake(self.now, u64::MAX);
     }
 
+    /// The latest [`Self::serial`], without drawing another.
     pub fn last_serial(&self) -> u64 {
         self.state().serial
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 impl<'t> Tx<'t> {
+    /// The position of the project that a name is in. If that is not held, the transaction must be run again.
     fn locate(&self, name: &str) -> Option<usize> {
         let id = name.project();
         let position = self.position(id);
@@ -26,6 +27,7 @@ impl<'t> Tx<'t> {
         self.len() == 0
     }
 
+    /// How many records the current project has.
     pub fn len(&self) -> usize {
         self.state().store.len()
     }
@@ -40,6 +42,7 @@ impl<'t> Tx<'t> {
         self.record(name).is_some()
     }
 
+    /// A stored resource, parsed.
     pub fn get(&self, name: &str) -> Option<Value> {
         self.record(name).map(Record::document)
     }
@@ -48,6 +51,7 @@ impl<'t> Tx<'t> {
         self.record(name)?.owner.clone()
     }
 
+    /// What a service remembers about a resource, or null.
     pub fn notes(&self, name: &str) -> &Value {
         self.record(name)
             .and_then(|record| record.notes.as_deref())
@@ -114,6 +118,7 @@ impl<'t> Tx<'t> {
             .map(|position| &self.held[position].state.store)
     }
 
+    /// The names that have a tag.
     pub fn tagged<'a, 'b>(
         &'a self,
         tag: Tag<'b>,
@@ -201,16 +206,13 @@ impl<'t> Tx<'t> {
             }
         }
         self.written += json.len();
-        self.replace(
-            position,
-            name,
-            Some(Record {
-                api,
-                json,
-                marks: marks.into(),
-                ..old
-            }),
-        );
+        let record = Record {
+            api,
+            json,
+            marks: marks.into(),
+            ..old
+        };
+        self.replace(position, name, Some(record));
     }
 
     pub fn remove(&mut self, name: &str) {
@@ -220,7 +222,9 @@ impl<'t> Tx<'t> {
     }
 
     fn change_record(&mut self, name: &str, change: impl FnOnce(&mut Record)) {
-        if let Some((position, mut record)) = self.locate(name).zip(self.record(name).cloned()) {
+        if let Some(position) = self.locate(name)
+            && let Some(mut record) = self.record(name).cloned()
+        {
             change(&mut record);
             self.replace(position, name, Some(record));
         }

@@ -1,18 +1,18 @@
 //! The seeded generator behind every id, name suffix and probability.
 
-use super::snapshot::SavedChance;
+use super::snapshot::SavedRandom;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+/// One stream of numbers. It can be wound back, so that a call which is undone has drawn nothing.
 #[derive(Clone)]
 pub struct Random(ChaCha8Rng);
 
 impl Random {
     /// Each `stream` draws its own sequence, so that one project's traffic cannot change another's ids.
     pub fn new(seed: u64, stream: &str) -> Self {
-        Self(ChaCha8Rng::from_seed(digest(
-            format!("{seed}/{stream}").as_bytes(),
-        )))
+        let key = digest(format!("{seed}/{stream}").as_bytes());
+        Self(ChaCha8Rng::from_seed(key))
     }
 
     /// How much has been drawn.
@@ -20,12 +20,14 @@ impl Random {
         u64::try_from(self.0.get_word_pos()).unwrap_or_default()
     }
 
+    /// Goes to an earlier or later [`Self::position`].
     pub fn seek(&mut self, position: u64) {
         if self.position() != position {
             self.0.set_word_pos(position.into());
         }
     }
 
+    /// From 0 up to but not including `limit`.
     pub fn below(&mut self, limit: u64) -> u64 {
         self.0.next_u64() % limit.max(1)
     }
@@ -68,20 +70,20 @@ impl Random {
     }
 }
 
-impl From<&Random> for SavedChance {
-    fn from(chance: &Random) -> Self {
-        SavedChance {
-            seed: chance.0.get_seed(),
-            drawn: chance.position(),
+impl From<&Random> for SavedRandom {
+    fn from(random: &Random) -> Self {
+        SavedRandom {
+            seed: random.0.get_seed(),
+            drawn: random.position(),
         }
     }
 }
 
-impl From<&SavedChance> for Random {
-    fn from(saved: &SavedChance) -> Self {
-        let mut chance = Random(ChaCha8Rng::from_seed(saved.seed));
-        chance.seek(saved.drawn);
-        chance
+impl From<&SavedRandom> for Random {
+    fn from(saved: &SavedRandom) -> Self {
+        let mut random = Random(ChaCha8Rng::from_seed(saved.seed));
+        random.seek(saved.drawn);
+        random
     }
 }
 
