@@ -209,19 +209,19 @@ pub(super) fn validate(
     cluster: &Value,
     pool: &Value,
     old: Option<&Value>,
-    occasion: &str,
+    stage: &str,
 ) -> Result<()> {
     let subject = Subject {
         given: &[("cluster", cluster), ("pool", pool)],
         ..FACTS.about(tx, name, "node_pool", pool, old)
     };
-    subject.check("nodePools", occasion)?;
+    subject.check("nodePools", stage)?;
     subject
         .part("config", "node_pool.config")
-        .check("nodeConfig", occasion)?;
+        .check("nodeConfig", stage)?;
     subject
         .part("config.kubeletConfig", "node_pool.config.kubelet_config")
-        .check("kubeletConfig", occasion)
+        .check("kubeletConfig", stage)
 }
 
 pub(super) fn is_windows(pool: &Value) -> bool {
