@@ -109,7 +109,8 @@ impl Search<'_> {
 
     /// The name of an item of a list, in the APIs whose resources have no link that gives it.
     fn name_in_list(&self, item: &Value) -> Option<String> {
-        let (call, name) = (self.call?, item.given("name")?);
+        let call = self.call?;
+        let name = item.given("name")?;
         match call.method.id {
             "dns.managedZones.list" => Some(format!("{}/{name}", call.resource)),
             "dns.resourceRecordSets.list" => {

@@ -183,6 +183,23 @@ fn a_damaged_key_cache_is_replaced_and_a_sound_one_reused() {
 }
 
 #[test]
+fn the_ca_file_has_the_machines_roots_and_no_earlier_emulators_ca() {
+    let folder = Folder::with(&[]);
+    let ca_file = |chosen: &str| {
+        let mut command = folder.command(&["exec", "--", "sh", "-c", "cat \"$SSL_CERT_FILE\""]);
+        command.env("SSL_CERT_FILE", folder.path(chosen));
+        finish(&mut command).expect(0, &[]).stdout
+    };
+    std::fs::write(folder.path("roots.pem"), "# the user's roots\n").unwrap();
+    let first = ca_file("roots.pem");
+    std::fs::write(folder.path("first.pem"), &first).unwrap();
+    let second = ca_file("first.pem");
+    assert_ne!(second, first);
+    assert_eq!(second.matches("BEGIN CERTIFICATE").count(), 1, "{second}");
+    assert!(second.ends_with("# the user's roots\n"), "{second}");
+}
+
+#[test]
 fn a_shell_can_evaluate_env() {
     let folder = Folder::with(&[]);
     let served = folder.serve(&[]);
@@ -336,10 +353,8 @@ fn serve_logs_each_call_and_stops_on_sigterm() {
 
 #[test]
 fn a_taken_port_and_an_absent_emulator_say_what_to_do() {
-    let (folder, taken) = (
-        Folder::with(&[]),
-        std::net::TcpListener::bind("127.0.0.1:0").unwrap(),
-    );
+    let folder = Folder::with(&[]);
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
     folder
         .run(&["serve", "--listen", &address])

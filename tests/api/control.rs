@@ -159,7 +159,8 @@ fn the_environment_uses_the_name_that_the_caller_reached_it_by() {
 #[test]
 fn a_snapshot_undoes_later_changes() {
     let api = Api::start();
-    let (network, snapshot) = (ok(api.get(NETWORK)), ok(api.get(&control("state"))));
+    let network = ok(api.get(NETWORK));
+    let snapshot = ok(api.get(&control("state")));
     ok(api.patch(NETWORK, json!({"routingConfig": {"routingMode": "GLOBAL"}})));
     assert_ne!(ok(api.get(NETWORK)), network);
     ok(api.put(&control("state"), snapshot));

@@ -277,10 +277,8 @@ fn ctrl_c_keeps_what_was_found_and_a_budget_says_what_was_left() {
 
 #[test]
 fn any_text_stays_text_in_the_reports_and_in_the_scenario() {
-    let (text, out) = (
-        "<b>\"&\u{7f}\u{85}\u{9b}\u{2028}\u{feff}\u{ffff}",
-        "my out; <x>",
-    );
+    let text = "<b>\"&\u{7f}\u{85}\u{9b}\u{2028}\u{feff}\u{ffff}";
+    let out = "my out; <x>";
     let folder = with_client(&format!(
         "[[ $1 == '{text}' ]] || exit 0; [[ $(call GET networks | head -1) == *200* ]] || {{ echo \"error: $1\"; exit 1; }}"
     ));

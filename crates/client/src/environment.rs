@@ -142,20 +142,26 @@ const GCLOUD_ENDPOINT: &str = "CLOUDSDK_API_ENDPOINT_OVERRIDES_";
 
 /// Unsets the variables of this process that only a pattern can name.
 fn inherited() -> Variables {
-    let starts =
-        |name: &str, prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-    std::env::vars_os()
-        .filter_map(|(name, _)| name.into_string().ok())
-        .filter(|name| {
-            name.bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        })
-        .filter(|name| {
-            starts(name, &UNSET_PREFIXES) && !starts(name, &KEPT_PREFIXES)
-                || name.starts_with("GOOGLE_") && name.ends_with("_CUSTOM_ENDPOINT")
-        })
-        .map(|name| (name, None))
-        .collect()
+    let mut variables = Variables::new();
+    for (name, _) in std::env::vars_os() {
+        if let Ok(name) = name.into_string()
+            && is_unset_by_pattern(&name)
+        {
+            variables.insert(name, None);
+        }
+    }
+    variables
+}
+
+fn is_unset_by_pattern(name: &str) -> bool {
+    // A shell cannot unset a variable with any other name.
+    let is_plain = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let starts_with = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    let is_in_family = starts_with(&UNSET_PREFIXES) && !starts_with(&KEPT_PREFIXES);
+    let is_endpoint = name.starts_with("GOOGLE_") && name.ends_with("_CUSTOM_ENDPOINT");
+    is_plain && (is_in_family || is_endpoint)
 }
 
 /// What stands for an unset variable where one can only be given a value. Most readers take an empty one for unset.
@@ -288,11 +294,9 @@ impl Client {
 
         let mut variables: Variables = UNSET.iter().map(|name| (name.to_string(), None)).collect();
         let mut set = |names: &[&str], value: &str| {
-            variables.extend(
-                names
-                    .iter()
-                    .map(|name| (name.to_string(), Some(value.to_owned()))),
-            );
+            for name in names {
+                variables.insert(name.to_string(), Some(value.to_owned()));
+            }
         };
         for (name, value) in FIXED {
             set(&[name], value);
@@ -317,12 +321,16 @@ impl Client {
         Ok(variables)
     }
 
+    /// Refuses a project id or a direct host that cannot be used.
     pub fn check(&self) -> Result<(), String> {
         let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-.:".contains(letter);
         if self.project.is_empty() || !self.project.chars().all(is_allowed) {
             return Err(format!("`{}` is not a project id", self.project));
         }
-        self.direct.iter().try_for_each(|host| direct::check(host))
+        for host in &self.direct {
+            direct::check(host)?;
+        }
+        Ok(())
     }
 }
 

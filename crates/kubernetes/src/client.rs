@@ -27,8 +27,12 @@ pub struct Client {
     sender: Mutex<Option<SendRequest<Full<Bytes>>>>,
 }
 
-/// An HTTP status, or 0 if no answer came, and a message.
-pub type Failure = (u16, String);
+/// A call that the API server refused or did not answer.
+pub struct Failure {
+    /// The HTTP status, or 0 if no answer came.
+    pub status: u16,
+    pub message: String,
+}
 
 impl Client {
     pub(super) fn new(
@@ -96,9 +100,10 @@ impl Client {
         head: http::request::Builder,
         body: Bytes,
     ) -> Result<Response<Incoming>, Failure> {
-        let request = head
-            .body(Full::new(body))
-            .map_err(|error| (400, error.to_string()))?;
+        let request = head.body(Full::new(body)).map_err(|error| Failure {
+            status: 400,
+            message: error.to_string(),
+        })?;
         // The API server closes a connection on which a request has failed to authenticate, so others get their own.
         let is_own = request
             .headers()
@@ -150,7 +155,10 @@ impl Client {
         if head.status.is_success() {
             Ok(reply)
         } else {
-            Err((head.status.as_u16(), reply.text("message").into()))
+            Err(Failure {
+                status: head.status.as_u16(),
+                message: reply.text("message").into(),
+            })
         }
     }
 
@@ -185,13 +193,16 @@ impl Client {
 
 /// The failure of a call that got no answer.
 pub(super) fn lost(cause: impl std::fmt::Display) -> Failure {
-    (0, format!("kube-apiserver does not answer: {cause}"))
+    Failure {
+        status: 0,
+        message: format!("kube-apiserver does not answer: {cause}"),
+    }
 }
 
 /// Takes a failure with this status for a success.
 fn tolerate(status: u16, result: Result<Value, Failure>) -> Result<(), Failure> {
     match result {
-        Err(failure) if failure.0 != status => Err(failure),
+        Err(failure) if failure.status != status => Err(failure),
         _ => Ok(()),
     }
 }

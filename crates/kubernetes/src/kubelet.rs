@@ -185,7 +185,7 @@ async fn delete_if_orphaned(client: &Client, pod: &Value) -> Result<(), Failure>
         .get(&format!("{NODES}/{}", pod.text("spec.nodeName")))
         .await
     {
-        Err((404, _)) => client.delete(&path_of(PODS, pod), pod).await,
+        Err(Failure { status: 404, .. }) => client.delete(&path_of(PODS, pod), pod).await,
         Err(failure) => Err(failure),
         Ok(_) => Ok(()),
     }

@@ -115,9 +115,10 @@ impl Mirror {
         let mut is_whole = true;
         for ((name, node), result) in changed.iter().zip(all(calls.collect()).await) {
             match result {
-                Err((422, message)) => {
-                    emulator.warn(&format!("Kubernetes refused the node {name}: {message}"))
-                }
+                Err(Failure {
+                    status: 422,
+                    message,
+                }) => emulator.warn(&format!("Kubernetes refused the node {name}: {message}")),
                 Err(_) => {
                     is_whole = false;
                     continue;
@@ -172,7 +173,7 @@ async fn register(client: &Client, node: &Value, before: Option<&Value>) -> Resu
         remove(client, node.text("metadata.name")).await?;
     }
     match client.call(Method::POST, NODES, &node).await {
-        Err((409, _)) => update(client, &node).await,
+        Err(Failure { status: 409, .. }) => update(client, &node).await,
         Err(failure) => Err(failure),
         Ok(_) => Ok(()),
     }

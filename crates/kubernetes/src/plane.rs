@@ -250,12 +250,12 @@ impl Plane {
         if !self.origin.is_restored {
             cloud::create_initial_objects(&self.client)
                 .await
-                .map_err(|(_, message)| message)?;
+                .map_err(|failure| failure.message)?;
         }
         let mut mirror = self.mirror.lock().await;
         *mirror = Mirror::of(&self.client)
             .await
-            .map_err(|(_, message)| message)?;
+            .map_err(|failure| failure.message)?;
         mirror.sync(emulator, &self.cluster, &self.client).await;
         Ok(())
     }

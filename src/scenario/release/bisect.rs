@@ -8,8 +8,7 @@ use serde::Serialize;
 use super::{LOCK, Mirror, PROVIDER, Toolchain, Version, conda, in_folder, output};
 use crate::scenario::expect::plain;
 use crate::scenario::runner::Report;
-use fauxzone_client::files;
-use fauxzone_client::guard;
+use fauxzone_client::{files, guard};
 
 /// Two releases with different results, and none between them that has either.
 #[derive(Serialize)]

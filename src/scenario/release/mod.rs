@@ -16,8 +16,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use fauxzone_client::files;
-use fauxzone_client::{Variables, guard};
+use fauxzone_client::{Variables, files, guard};
 use proof::Proof;
 pub(crate) use version::Version;
 

@@ -6,8 +6,7 @@ use std::process::Command;
 
 use super::{LOCK, Toolchain, Version, output};
 use crate::scenario::expect::plain;
-use fauxzone_client::files;
-use fauxzone_client::guard;
+use fauxzone_client::{files, guard};
 
 /// Terraform's warning under `dev_overrides`. It goes on with lines such as `- hashicorp/google in /home/me/bin`.
 const OVERRIDDEN: &str = "hashicorp/google in ";

@@ -11,11 +11,9 @@ use crate::support::{Api, ok};
 #[test]
 fn one_run_gives_one_scenario_however_it_was_logged_or_saved() {
     let (google, calls) = dangling_pool();
-    let (text, blocks, gcloud) = (
-        logs::terraform(&calls),
-        logs::blocks(&calls),
-        logs::gcloud(&calls),
-    );
+    let text = logs::terraform(&calls);
+    let blocks = logs::blocks(&calls);
+    let gcloud = logs::gcloud(&calls);
     let after = calls[0]["seq"].as_u64().unwrap() - 1;
     let mut har = Folder::with(&[])
         .run(&["journal", "--har", "--url", &google.url])
@@ -171,10 +169,8 @@ fn a_reply_that_has_lost_its_whole_body_still_says_that_the_resource_exists() {
 
 #[test]
 fn a_line_that_terraform_cut_is_joined() {
-    let (path, description) = (
-        format!("{PROJECT}/global/networks/a"),
-        "word ".repeat(30_000),
-    );
+    let path = format!("{PROJECT}/global/networks/a");
+    let description = "word ".repeat(30_000);
     let log = logs::terraform(&[logs::call(
         "GET",
         &path,
@@ -192,10 +188,8 @@ fn a_snipped_log_with_no_requests_gives_the_pool_and_its_managers() {
     let (google, calls) = dangling_pool();
     let cluster = logs::response(&calls[2]);
     // The cluster loses its own link, its end, and the end of an object; and its keys are redacted by hand.
-    let (start, end) = (
-        cluster.find("  \"nodeConfig\"").unwrap(),
-        cluster.find("  \"nodePools\"").unwrap(),
-    );
+    let start = cluster.find("  \"nodeConfig\"").unwrap();
+    let end = cluster.find("  \"nodePools\"").unwrap();
     let last = cluster.find("\n  \"notificationConfig\"").unwrap();
     let snipped = format!(
         "{}  \"nodeConfig\": {{\n  \"x\": {{<redacted>}},\n{}\n",
@@ -210,10 +204,8 @@ fn a_snipped_log_with_no_requests_gives_the_pool_and_its_managers() {
     imported.says("pool workers lists a manager that answered 404");
     imported.says("damaged or cut short");
 
-    let (api, links) = (
-        imported.start(),
-        ok(google.get(POOL))["instanceGroupUrls"].clone(),
-    );
+    let api = imported.start();
+    let links = ok(google.get(POOL))["instanceGroupUrls"].clone();
     assert_eq!(ok(api.get(POOL))["instanceGroupUrls"], links);
     let statuses: Vec<_> = links
         .as_array()

@@ -11,7 +11,8 @@ use crate::support::resources::PROJECT;
 
 /// Feeds pieces to an import that may have 400 MB of data, until it stops reading. Gives how many it took.
 fn feed(pieces: impl Iterator<Item = String>, code: i32, message: &str) -> usize {
-    let (folder, mut command) = (Folder::with(&[]), Command::new("sh"));
+    let folder = Folder::with(&[]);
+    let mut command = Command::new("sh");
     command.args([
         "-c",
         "ulimit -d 400000 && exec \"$0\" import - --out \"$1\"",

@@ -48,10 +48,8 @@ pub fn response(call: &Value) -> String {
     if call["transport"] == "reset" {
         return "2020/04/16 00:41:23 [DEBUG] Dismissed an error as retryable. read: connection reset by peer\n".into();
     }
-    let (body, time) = (
-        pretty(&call["response"]),
-        text(call, "time").parse::<jiff::Timestamp>().unwrap(),
-    );
+    let body = pretty(&call["response"]);
+    let time = text(call, "time").parse::<jiff::Timestamp>().unwrap();
     let (first, second) = body.split_at(
         (body.len() / 2..)
             .find(|at| body.is_char_boundary(*at))
@@ -146,7 +144,8 @@ pub fn gcloud_batch(calls: &[Value]) -> String {
             pretty(body)
         )
     };
-    let (mut requests, mut responses) = (String::new(), String::new());
+    let mut requests = String::new();
+    let mut responses = String::new();
     for (at, call) in calls.iter().enumerate() {
         let line = format!("{} {} HTTP/1.1", text(call, "verb"), text(call, "path"));
         requests += &part(format!("a+{at}"), line, &call["request"]);

@@ -79,9 +79,9 @@ pub fn dangling_pool() -> (Api, Vec<Value>) {
             format!("{ZONE}/instances/app"),
             CLUSTER.into(),
         ];
-        own.into_iter()
-            .chain(managers[..2].iter().map(path_of))
-            .for_each(|path| drop(google.get(&path)));
+        for path in own.into_iter().chain(managers[..2].iter().map(path_of)) {
+            google.get(&path);
+        }
     });
     (google, calls)
 }

@@ -84,7 +84,8 @@ fn fields_that_google_left_out_or_added_stay_so_when_the_resource_is_made_again(
 
 #[test]
 fn the_scenario_starts_where_the_chosen_command_did() {
-    let (google, path) = (Api::start(), format!("{PROJECT}/global/networks/main"));
+    let google = Api::start();
+    let path = format!("{PROJECT}/global/networks/main");
     let network = json!({"name": "main", "mtu": 1460, "autoCreateSubnetworks": false});
     let patch = |mtu| {
         ok(google.get(&path));
@@ -106,7 +107,8 @@ fn the_scenario_starts_where_the_chosen_command_did() {
         logs::command("plan", &[]),
     ]
     .concat();
-    let (last, second) = (import(&log), import_with(&log, &["--command", "2"]));
+    let last = import(&log);
+    let second = import_with(&log, &["--command", "2"]);
     assert_eq!(
         [&second, &last].map(|it| ok(it.start().get(&path))["mtu"].clone()),
         [1460, 1500]
@@ -168,16 +170,18 @@ fn links_back_to_its_users_do_not_keep_them_from_being_deleted() {
         manager,
     ];
     let calls = record(&google, || {
-        paths.iter().for_each(|path| drop(google.get(path)))
+        for path in &paths {
+            google.get(path);
+        }
     });
     let api = import(logs::terraform(&calls)).start();
     assert_eq!(
         ok(api.get(&paths[0]))["users"],
         calls[0]["response"]["users"]
     );
-    paths[1..]
-        .iter()
-        .for_each(|path| drop(api.write("DELETE", path, json!({}))));
+    for path in &paths[1..] {
+        api.write("DELETE", path, json!({}));
+    }
 }
 
 #[test]
@@ -185,10 +189,8 @@ fn pools_keep_their_order_and_one_that_is_seen_alone_can_be_changed() {
     let google = Api::start();
     google
         .cluster(json!({"nodePools": [{"name": "workers", "initialNodeCount": 1}, {"name": "a"}]}));
-    let (alone, listed) = (
-        record(&google, || drop(google.get(POOL))),
-        record(&google, || drop(google.get(CLUSTER))),
-    );
+    let alone = record(&google, || drop(google.get(POOL)));
+    let listed = record(&google, || drop(google.get(CLUSTER)));
     assert_eq!(
         each(
             &ok(import(logs::journal(&listed)).start().get(CLUSTER))["nodePools"],
@@ -266,10 +268,8 @@ fn written_resources_are_exact_or_partial_and_are_checked() {
 /// A cloud with a bucket, a zone, a wildcard record and a secret's version, and the reads of a plan.
 fn plan_beside_compute() -> (Api, Vec<String>) {
     let google = Api::start();
-    let (zones, secrets) = (
-        "/dns/v1/projects/demo/managedZones",
-        "/secretmanager/v1/projects/demo/secrets",
-    );
+    let zones = "/dns/v1/projects/demo/managedZones";
+    let secrets = "/secretmanager/v1/projects/demo/secrets";
     ok(google.post(
         "/storage/v1/b?project=demo",
         json!({"name": "assets", "labels": {"a": "b"}}),

@@ -67,7 +67,8 @@ fn calls() -> Vec<Value> {
 
 #[test]
 fn planted_secrets_appear_nowhere_even_when_the_log_is_damaged() {
-    let (calls, whole) = (calls(), logs::terraform(&calls()));
+    let whole = logs::terraform(&calls());
+    let calls = calls();
     let without = |every: usize| {
         whole
             .lines()
@@ -104,10 +105,8 @@ fn planted_secrets_appear_nowhere_even_when_the_log_is_damaged() {
 
 #[test]
 fn anonymising_renames_each_thing_in_one_way() {
-    let (base, account) = (
-        "/compute/v1/projects/acme-prod",
-        "deploy@acme-prod.iam.gserviceaccount.com",
-    );
+    let base = "/compute/v1/projects/acme-prod";
+    let account = "deploy@acme-prod.iam.gserviceaccount.com";
     let instance = json!({
         "name": "app",
         "description": "Ask jo@acme.example about projects/123456789012.",
@@ -140,12 +139,11 @@ fn anonymising_renames_each_thing_in_one_way() {
         "{all}"
     );
 
-    let (api, base) = (imported.start(), "/compute/v1/projects/project-1");
+    let api = imported.start();
+    let base = "/compute/v1/projects/project-1";
     let instance = ok(api.get(&format!("{base}/zones/us-central1-a/instances/app")));
-    let (firewall, nic) = (
-        ok(api.get(&format!("{base}/global/firewalls/f"))),
-        &instance["networkInterfaces"][0],
-    );
+    let firewall = ok(api.get(&format!("{base}/global/firewalls/f")));
+    let nic = &instance["networkInterfaces"][0];
     assert_eq!(
         firewall["targetServiceAccounts"][0],
         instance["serviceAccounts"][0]["email"]
@@ -256,7 +254,8 @@ fn anonymising_leaves_the_names_that_have_a_projects_id_as_a_plain_word() {
         imported.scenario.contains("project: project-1")
             && !imported.scenario.contains("projects/prod")
     );
-    let (api, base) = (imported.start(), "/compute/v1/projects/project-1");
+    let api = imported.start();
+    let base = "/compute/v1/projects/project-1";
     let firewall = ok(api.get(&format!("{base}/global/firewalls/prod-web")));
     assert_eq!(firewall["description"], "For prod only.");
     assert_eq!(firewall["targetTags"], json!(["prod"]));

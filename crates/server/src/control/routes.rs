@@ -113,6 +113,7 @@ impl Route {
         self
     }
 
+    /// The route as an operation of OpenAPI.
     fn describe(&self, schemas: &mut SchemaGenerator) -> Value {
         let mut parameters = Vec::new();
         if self.path.ends_with("{id}") {
@@ -149,35 +150,35 @@ impl Route {
 }
 
 pub(super) fn router() -> Router {
-    let refuse = |status| {
-        async move |verb: Method, uri: Uri| {
-            let known: Vec<String> = table()
-                .iter()
-                .map(|route| format!("{} {}", route.verb, route.path))
-                .collect();
-            Failure(
-                status,
-                format!(
-                    "there is no route {verb} {}; under {BASE} there are: {}",
-                    uri.path(),
-                    known.join(", ")
-                ),
-            )
-        }
-    };
-    (table().into_iter())
-        .fold(console::router(), |router, route| {
-            router.route(&format!("{BASE}{}", route.path), route.handler)
-        })
+    let mut router = console::router();
+    for route in table() {
+        router = router.route(&format!("{BASE}{}", route.path), route.handler);
+    }
+    let refuse =
+        |status| async move |verb: Method, uri: Uri| Failure(status, no_such_route(&verb, &uri));
+    router
         .fallback(refuse(StatusCode::NOT_FOUND))
         .method_not_allowed_fallback(refuse(StatusCode::METHOD_NOT_ALLOWED))
         .layer(DefaultBodyLimit::disable())
 }
 
+fn no_such_route(verb: &Method, uri: &Uri) -> String {
+    let known: Vec<String> = table()
+        .iter()
+        .map(|route| format!("{} {}", route.verb, route.path))
+        .collect();
+    let known = known.join(", ");
+    format!(
+        "there is no route {verb} {}; under {BASE} there are: {known}",
+        uri.path()
+    )
+}
+
 fn openapi() -> Value {
     let settings = SchemaSettings::draft2020_12()
         .with(|settings| settings.definitions_path = "/components/schemas".into());
-    let (mut schemas, mut paths) = (settings.into_generator(), json!({}));
+    let mut schemas = settings.into_generator();
+    let mut paths = json!({});
     for route in table() {
         paths[format!("{BASE}{}", route.path)][route.verb.as_str().to_lowercase()] =
             route.describe(&mut schemas);

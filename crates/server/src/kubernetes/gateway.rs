@@ -14,9 +14,7 @@ use crate::link::Link;
 use crate::payload::Payload;
 use crate::{ApiRequest, Shared, front, tls, upload};
 use fauxzone_engine::{Relayed, Trace};
-use fauxzone_kubernetes::Client;
-use fauxzone_kubernetes::Cluster;
-use fauxzone_kubernetes::Subject;
+use fauxzone_kubernetes::{Client, Cluster, Subject};
 use fauxzone_services::gke;
 
 /// Headers that are about one connection or one encoding of a body, and are not passed on.
@@ -250,7 +248,7 @@ impl Endpoint {
         let reply = client
             .send(request, body)
             .await
-            .map_err(|(_, message)| unavailable(message))?;
+            .map_err(|failure| unavailable(failure.message))?;
         if !head.method.is_safe() && reply.status().is_success() {
             plane.count_client_write();
         }
