@@ -93,7 +93,8 @@ fn serve() -> Result<(Process, Api)> {
 }
 
 fn in_shell(program: &str, script: &str) -> Result<()> {
-    let ((_process, api), job) = (serve()?, Job::new()?);
+    let (_process, api) = serve()?;
+    let job = Job::new()?;
     assert_all_arrived(
         job.command(program)?
             .env("FAUXZONE_URL", api.url())
@@ -124,7 +125,8 @@ fn powershell() -> Result<()> {
 
 #[test]
 fn json() -> Result<()> {
-    let ((_process, api), job) = (serve()?, Job::new()?);
+    let (_process, api) = serve()?;
+    let job = Job::new()?;
     let printed = capture(job.command("fauxzone")?.args([
         "env",
         "--dir",
@@ -150,7 +152,8 @@ impl Drop for Started {
 
 #[test]
 fn github_through_the_action() -> Result<()> {
-    let (job, port) = (Job::new()?, free_port()?.to_string());
+    let job = Job::new()?;
+    let port = free_port()?.to_string();
     let exported = job.0.path().join("github-env");
     let action = |scenario: &str| {
         let mut step = job.command("bash")?;

@@ -65,7 +65,8 @@ fn go() -> Result<()> {
 
 #[test]
 fn java() -> Result<()> {
-    let (classes, jars) = (tempfile::tempdir()?, libraries::java()?.join("*"));
+    let classes = tempfile::tempdir()?;
+    let jars = libraries::java()?.join("*");
     let mut javac = command("javac", &example("java"), Vec::new())?;
     capture(
         javac

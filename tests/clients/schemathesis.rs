@@ -25,7 +25,8 @@ const CONFIG: &str = r#"
 
 /// No reply may be a server error, and every success must fit its schema.
 fn check(description: &str, base: &str, methods: &str) -> Result<()> {
-    let ((_process, api), folder) = (emulator::serve(binary(), &[])?, tempfile::tempdir()?);
+    let (_process, api) = emulator::serve(binary(), &[])?;
+    let folder = tempfile::tempdir()?;
     hostile::furnish(&api)?;
     std::fs::write(folder.path().join("schemathesis.toml"), CONFIG)?;
     let examples = std::env::var("FAUXZONE_FUZZ_ROUNDS").unwrap_or("3".into());

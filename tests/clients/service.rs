@@ -8,7 +8,8 @@ use crate::support::{assert_contains, binary, command, example};
 
 #[test]
 fn the_connect_script_points_clients_at_a_service() -> Result<()> {
-    let ((_process, api), folder) = (emulator::serve(binary(), &[])?, tempfile::tempdir()?);
+    let (_process, api) = emulator::serve(binary(), &[])?;
+    let folder = tempfile::tempdir()?;
     let job = r#". "$0" && test "$HTTPS_PROXY" = "$FAUXZONE_URL" &&
         curl -fsS https://compute.googleapis.com/compute/v1/projects/demo/global/networks/default"#;
     let mut shell = command(

@@ -46,10 +46,8 @@ fn a_lost_write_and_a_stuck_lock_are_a_scenario() -> Result<()> {
 
 #[test]
 fn gcloud_copies_a_large_object_there_and_back() -> Result<()> {
-    let (folder, path) = (
-        tempfile::tempdir()?,
-        path_with([Package::gcloud(GCLOUD).bin()?])?,
-    );
+    let folder = tempfile::tempdir()?;
+    let path = path_with([Package::gcloud(GCLOUD).bin()?])?;
     let script = "head -c 100000000 /dev/urandom > large; echo small > small
         gcloud storage buckets create gs://data
         gcloud storage cp large small gs://data/in/

@@ -145,10 +145,8 @@ fn a_dangling_group_is_found_on_the_broken_release_only() -> Result<()> {
 
 #[test]
 fn a_deleted_group_is_found_on_the_broken_release_only() -> Result<()> {
-    let (what, destroy) = (
-        "instanceGroupManagers are gone",
-        ["destroy", "-auto-approve", "-refresh=false"],
-    );
+    let what = "instanceGroupManagers are gone";
+    let destroy = ["destroy", "-auto-approve", "-refresh=false"];
     let sweep = |provider| {
         Swept::terraform(
             "deleted-igm",

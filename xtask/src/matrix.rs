@@ -47,7 +47,8 @@ pub fn run(args: Args) -> Result<()> {
         case.release.pinned()?;
     }
 
-    let (next, passed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let next = AtomicUsize::new(0);
+    let passed = AtomicUsize::new(0);
     thread::scope(|scope| {
         for _ in 0..args.jobs.get() {
             scope.spawn(|| {
@@ -81,7 +82,8 @@ impl Case<'_> {
     fn holds(&self, fauxzone: &Path) -> bool {
         let started = Instant::now();
         let result = self.scenario.confirm(fauxzone, self.release, self.expected);
-        let (name, seconds) = (&self.scenario.name, started.elapsed().as_secs());
+        let name = &self.scenario.name;
+        let seconds = started.elapsed().as_secs();
         match &result {
             Ok(()) => println!(
                 "ok    {name} {} on {} ({seconds} s)",

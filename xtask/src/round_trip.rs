@@ -107,7 +107,8 @@ impl Trip<'_> {
     }
 
     pub fn make(&self) -> Result<Outcome> {
-        let (failing, recording) = (self.record()?, self.folder().join("recording"));
+        let failing = self.record()?;
+        let recording = self.folder().join("recording");
         let imported = self.folder().join("imported");
         if imported.exists() {
             fs::remove_dir_all(&imported)?;
@@ -125,7 +126,8 @@ impl Trip<'_> {
         )?;
         fs::write(self.folder().join("import.txt"), said)?;
 
-        let (original, mut scenario) = (read(&self.source())?, read(&imported)?);
+        let original = read(&self.source())?;
+        let mut scenario = read(&imported)?;
         let steps = original["steps"]
             .as_array()
             .context("the incident has no steps")?;
@@ -195,7 +197,8 @@ impl Trip<'_> {
             .arg(folder.path())
             .envs(release.pinned()?)
             .stdin(Stdio::null());
-        let (output, printed) = (run.output()?, self.folder().join(format!("{name}.txt")));
+        let output = run.output()?;
+        let printed = self.folder().join(format!("{name}.txt"));
         fs::write(&printed, [&output.stderr[..], &output.stdout].concat())?;
         let mut reports: Vec<Report> = serde_json::from_slice(&output.stdout).unwrap_or_default();
         ensure!(

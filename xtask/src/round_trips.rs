@@ -48,7 +48,8 @@ pub fn run(args: Args) -> Result<()> {
     };
     incidents.retain(|scenario| scenario.incident.broken.is_some());
 
-    let (next, outcomes) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    let next = AtomicUsize::new(0);
+    let outcomes = Mutex::new(Vec::new());
     let work = || {
         while let Some(incident) = incidents.get(next.fetch_add(1, Ordering::Relaxed)) {
             let trip = Trip {
@@ -86,11 +87,9 @@ pub fn run(args: Args) -> Result<()> {
             .filter(|outcome| **outcome == wanted)
             .count()
     };
-    let (shown, fixed, lost) = (
-        outcomes.len() - count(Outcome::Lost),
-        count(Outcome::Fixed),
-        count(Outcome::FixedLost),
-    );
+    let shown = outcomes.len() - count(Outcome::Lost);
+    let fixed = count(Outcome::Fixed);
+    let lost = count(Outcome::FixedLost);
     println!(
         "\n{shown} of {} show their symptom. The fixed release passes in {fixed} of the {} where it passes in the \
          incident from the same state; in {} more it passes in neither.\nThe reports are in {}",

@@ -65,10 +65,13 @@ pub fn run(binary: &Path, clients: usize, duration: Duration, seed: u64) -> Resu
         )?;
     }
 
-    let (end, mut rng, mut memory) = (Instant::now() + duration, Rng::with_seed(seed), Vec::new());
+    let end = Instant::now() + duration;
+    let mut rng = Rng::with_seed(seed);
+    let mut memory = Vec::new();
     let finished = thread::scope(|scope| -> Result<Vec<Client>> {
         let start = |number| {
-            let (api, rng) = (Api::new(api.url()), rng.fork());
+            let api = Api::new(api.url());
+            let rng = rng.fork();
             let client = Client {
                 api,
                 project: project(number),
@@ -117,7 +120,8 @@ impl Client {
     }
 
     fn act(&mut self) -> Result<()> {
-        let (name, size) = (format!("n{}", self.rng.usize(..NAMES)), self.rng.u64(..5));
+        let name = format!("n{}", self.rng.usize(..NAMES));
+        let size = self.rng.u64(..5);
         let groups = compute(&self.project, &format!("{ZONE}/instanceGroupManagers"));
         let clusters = format!(
             "/v1/projects/{}/locations/us-central1-a/clusters",

@@ -115,9 +115,9 @@ impl Toolchain {
             plugins.push((binary, release.join(format!("{package}_v{version}"))));
         }
         package::build_once(&home, || {
-            plugins
-                .iter()
-                .try_for_each(|(binary, place)| link(binary, place))?;
+            for (binary, place) in plugins.iter() {
+                link(binary, place)?;
+            }
             Ok(fs::write(
                 home.join("terraformrc"),
                 mirror_config(&[&home]),

@@ -15,7 +15,8 @@ fn chromium() -> Result<(&'static str, OsString)> {
 
 /// Runs the tests of a file whose names match, of which there must be `count`.
 fn play(browser: (&'static str, OsString), file: &str, pattern: &str, count: usize) -> Result<()> {
-    let (mut variables, scratch) = (Toolchain::with_kubernetes()?, tempfile::tempdir()?);
+    let mut variables = Toolchain::with_kubernetes()?;
+    let scratch = tempfile::tempdir()?;
     variables.extend([
         browser.clone(),
         ("NODE_PATH", libraries::playwright()?.into()),

@@ -17,10 +17,8 @@ fn client(program: &str, folder: &Path) -> Result<Command> {
 
 /// Gives what the script printed.
 fn play(script: &str, under: &[&str]) -> Result<String> {
-    let (folder, script) = (
-        tempfile::tempdir()?,
-        repository().join("tests/clients/kubernetes").join(script),
-    );
+    let folder = tempfile::tempdir()?;
+    let script = repository().join("tests/clients/kubernetes").join(script);
     let mut command = client("env", folder.path())?;
     capture(command.args(under).args(["bash", "-x"]).arg(script))
 }

@@ -17,7 +17,8 @@ const FOR_EKS: &str = "AWS4-HMAC-SHA256 Credential=bench/20260101/us-east-1/eks/
 
 /// Starts nginx as one process that serves `body` at `/reply.json`, and waits for its answer.
 pub fn nginx(folder: &Path, body: &[u8]) -> Result<(Process, Api)> {
-    let (port, root) = (free_port()?, folder.display());
+    let port = free_port()?;
+    let root = folder.display();
     let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
         .map(|kind| format!("{kind}_temp_path {root};"));
     let config = format!(
@@ -41,14 +42,10 @@ pub fn nginx(folder: &Path, body: &[u8]) -> Result<(Process, Api)> {
 
 /// Its nearest call to `clusters.get` is EKS's `DescribeCluster`.
 pub fn moto(folder: &Path) -> Result<()> {
-    let (server, port) = (
-        libraries::python_tools("moto", &MOTO)?.join("moto_server"),
-        free_port()?,
-    );
-    let (api, started) = (
-        Api::new(&format!("http://127.0.0.1:{port}")),
-        Instant::now(),
-    );
+    let server = libraries::python_tools("moto", &MOTO)?.join("moto_server");
+    let port = free_port()?;
+    let api = Api::new(&format!("http://127.0.0.1:{port}"));
+    let started = Instant::now();
     let mut process = Process::quiet(
         Command::new(server)
             .args(["-H", "127.0.0.1", "-p", &port.to_string()])

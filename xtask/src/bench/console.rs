@@ -30,7 +30,8 @@ pub fn measure(binary: &Path) -> Result<()> {
     node.env("NODE_PATH", libraries::playwright()?)
         .env("CHROMIUM", libraries::chromium()?);
     let times: Vec<f64> = serde_json::from_str(&capture(&mut node)?)?;
-    let (slowest, count) = (times.iter().copied().fold(0.0, f64::max), times.len());
+    let slowest = times.iter().copied().fold(0.0, f64::max);
+    let count = times.len();
     let what = format!("a click in the console, the slowest of {count}");
     report(
         &what,

@@ -73,9 +73,9 @@ pub fn idle_memory(binary: &Path, folder: &Path) -> Result<()> {
         .arg(&ca);
         capture(curl.args(arguments)).with_context(|| arguments.join(" "))
     };
-    FIRST_CALLS
-        .into_iter()
-        .try_for_each(|url| curl(&["--fail", url]).map(drop))?;
+    for url in FIRST_CALLS {
+        curl(&["--fail", url])?;
+    }
     // Routing a call parses its API's description, whether or not it finds a method.
     for base in api_bases()? {
         curl(&[&format!("{base}/projects/demo")])?;
@@ -143,10 +143,8 @@ pub fn share_of_terraform(binary: &Path, folder: &Path) -> Result<()> {
     ] {
         terraform(&arguments)?;
     }
-    let (client, server) = (
-        cpu_seconds("self", CHILDREN)? - before,
-        cpu_seconds(&process.0.id().to_string(), OWN)?,
-    );
+    let client = cpu_seconds("self", CHILDREN)? - before;
+    let server = cpu_seconds(&process.0.id().to_string(), OWN)?;
     let measured = format!("{server:.2} s, and Terraform {client:.1} s");
     report(
         "share of CPU in the GKE example",

@@ -98,7 +98,8 @@ fn first_request(api: &Api, name: &str, nodes: usize) -> Result<f64> {
 
 /// Its etcd and its keys are there before the clock starts.
 fn bare_start(programs: &Path) -> Result<f64> {
-    let (folder, port) = (tempfile::tempdir()?, free_port()?);
+    let folder = tempfile::tempdir()?;
+    let port = free_port()?;
     let command = |program: &Path, flags: &str| {
         let mut command = Command::new(program);
         command.args(flags.split(' ')).current_dir(folder.path());

@@ -82,7 +82,8 @@ fn load() -> String {
 
 /// Prints a Markdown table of the parts asked for, or of all. It fails if a figure misses its target.
 pub fn run(binary: &Path, only: &[Part], rounds: usize) -> Result<()> {
-    let (folder, load_before) = (tempfile::tempdir()?, load());
+    let folder = tempfile::tempdir()?;
+    let load_before = load();
     println!("| Figure | Measured | Result | Target | Met |\n|---|---|--:|---|---|");
     let wanted = |part| only.is_empty() || only.contains(&part);
     if wanted(Part::Throughput) {
@@ -115,10 +116,8 @@ pub fn run(binary: &Path, only: &[Part], rounds: usize) -> Result<()> {
         .lines()
         .find_map(|line| line.strip_prefix("model name"))
         .unwrap_or_default();
-    let (cores, model) = (
-        std::thread::available_parallelism()?,
-        model.trim_start_matches(['\t', ':', ' ']),
-    );
+    let cores = std::thread::available_parallelism()?;
+    let model = model.trim_start_matches(['\t', ':', ' ']);
     println!(
         "\n{cores} cores of {model}. Load average {load_before} before and {} after.",
         load()

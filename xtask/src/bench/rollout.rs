@@ -35,7 +35,8 @@ fn cost(binary: &Path, size: u64) -> Result<f64> {
     let manager = format!("{managers}/web");
     api.get(&manager)?;
 
-    let (rollouts, before) = (REPLACED / size, process.cpu_seconds()?);
+    let rollouts = REPLACED / size;
+    let before = process.cpu_seconds()?;
     for template in templates.iter().cycle().skip(1).take(rollouts as usize) {
         let is_reached = || {
             Ok::<_, anyhow::Error>(

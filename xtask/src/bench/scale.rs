@@ -62,7 +62,9 @@ impl Fleet {
             let mut insert =
                 |number| fleet.ask("POST", "", &body.replace("NAME", &format!("vm-{number}")));
             (first..first + PIPELINED).try_for_each(&mut insert)?;
-            (0..PIPELINED).try_for_each(|_| fleet.skip_reply())?;
+            for _ in 0..PIPELINED {
+                fleet.skip_reply()?;
+            }
         }
         let each = (fleet.process.memory()? - empty) as f64 / size as f64;
         Ok((fleet, each))
@@ -100,10 +102,8 @@ impl Fleet {
     /// Microseconds for one call. No two reads are alike, so none comes from the reply cache.
     fn time(&mut self, call: &str) -> Result<f64> {
         let body = fixtures::instance("NAME", "wide").to_string();
-        let (count, started) = (
-            if call == "list page" { PAGES } else { BATCH },
-            Instant::now(),
-        );
+        let count = if call == "list page" { PAGES } else { BATCH };
+        let started = Instant::now();
         for index in 0..count {
             let name = format!("vm-{}", self.rng.usize(..self.size));
             match call {
@@ -128,14 +128,13 @@ impl Fleet {
 }
 
 pub fn measure(binary: &Path, rounds: usize) -> Result<()> {
-    let ((small, _), (large, bytes)) = (Fleet::new(binary, 10_000)?, Fleet::new(binary, 100_000)?);
+    let (small, _) = Fleet::new(binary, 10_000)?;
+    let (large, bytes) = Fleet::new(binary, 100_000)?;
     let mut fleets = [small, large];
     let times: [f64; 8] = in_turns(rounds * 3, |index| fleets[index % 2].time(CALLS[index / 2]))?;
     for (call, times) in CALLS.iter().zip(times.chunks(2)) {
-        let (what, measured) = (
-            format!("instance {call}, 10,000 to 100,000"),
-            format!("{:.0} to {:.0} µs", times[0], times[1]),
-        );
+        let what = format!("instance {call}, 10,000 to 100,000");
+        let measured = format!("{:.0} to {:.0} µs", times[0], times[1]);
         report(&what, &measured, times[1] / times[0], " ×", AtMost(1.5));
     }
     report(

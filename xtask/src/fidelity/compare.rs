@@ -136,7 +136,8 @@ impl Comparison {
                 if same {
                     self.matched += 1;
                 } else {
-                    let (google, ours) = (Some(google.clone()), Some(ours.clone()));
+                    let google = Some(google.clone());
+                    let ours = Some(ours.clone());
                     self.mismatches.push(Mismatch {
                         flaw: Flaw::Different,
                         path: path.into(),

@@ -64,7 +64,8 @@ impl Names {
     /// Each digit of `attempt` picks among the candidates for one placeholder.
     fn reading(&self, exchange: &Exchange, mut attempt: usize) -> Reading {
         let mut pick = |mut candidates: Vec<String>| {
-            let (count, index) = (candidates.len(), attempt % candidates.len());
+            let count = candidates.len();
+            let index = attempt % candidates.len();
             attempt /= count;
             candidates.swap_remove(index)
         };
@@ -83,7 +84,8 @@ impl Names {
             }
             substitute(found, &name)
         });
-        let (target, mut body) = (target.into_owned(), exchange.request.clone());
+        let target = target.into_owned();
+        let mut body = exchange.request.clone();
         if let Some(placeholder) = body["name"].as_str().and_then(whole_placeholder) {
             if exchange.method == "POST" && exchange.status != 409 {
                 subject = self.fresh(placeholder);
@@ -96,10 +98,8 @@ impl Names {
         let mut used: HashMap<String, Vec<String>> = HashMap::new();
         each_string(&mut body, "", &mut |_, text| {
             let replaced = PLACEHOLDER.replace_all(text, |found: &Captures| {
-                let (mut candidates, used) = (
-                    self.candidates(found),
-                    used.entry(found[3].into()).or_default(),
-                );
+                let mut candidates = self.candidates(found);
+                let used = used.entry(found[3].into()).or_default();
                 candidates
                     .sort_by_key(|name| (*name == subject, used.contains(name), name.clone()));
                 let name = pick(candidates);
@@ -179,7 +179,8 @@ impl Names {
                 path.rsplit('/').nth(1).unwrap_or_default()
             };
             let name = self.fresh(placeholder);
-            let (placeholder, scope) = (placeholder.into(), scope.into());
+            let placeholder = placeholder.into();
+            let scope = scope.into();
             self.made.push(Named {
                 placeholder,
                 name,

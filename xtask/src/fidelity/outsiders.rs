@@ -38,10 +38,8 @@ pub fn come_and_go(
     let errors = json!(replies).to_string();
     match (BLOCKED.captures(&errors), &present) {
         (Some(found), None) => {
-            let (name, network) = (
-                format!("{}{}", leaf(path), &found[1]),
-                format!("global/networks/{}", leaf(path)),
-            );
+            let name = format!("{}{}", leaf(path), &found[1]);
+            let network = format!("global/networks/{}", leaf(path));
             let rule =
                 json!({"name": name, "network": network, "allowed": [{"IPProtocol": "icmp"}]});
             api.call("POST", &format!("{global}/firewalls"), &rule)?;

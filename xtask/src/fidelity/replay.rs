@@ -200,7 +200,8 @@ impl Replay<'_> {
             .ok();
         let (status, reply) =
             answer.map_or((None, Value::Null), |(status, reply)| (Some(status), reply));
-        let (mut google, mut ours) = (exchange.response.clone(), reply.clone());
+        let mut google = exchange.response.clone();
+        let mut ours = reply.clone();
         scrubbing::leave_out_trimmed_scopes(&google, &mut ours);
         if self.scrubbed {
             scrubbing::leave_out(&mut google, &mut ours);

@@ -133,10 +133,8 @@ impl Set {
             },
         ) in recording.exchanges.iter().zip(outcomes)
         {
-            let (place, label) = (
-                format!("{}:{}", recording.name, exchange.line),
-                exchange.label(),
-            );
+            let place = format!("{}:{}", recording.name, exchange.line);
+            let label = exchange.label();
             // The status is a field too, so that an empty reply still counts.
             if status == Some(exchange.status) {
                 comparison.matched += 1;

@@ -30,15 +30,15 @@ pub struct Outcome {
 
 /// Sends requests until `count` have been refused with a 4xx status, spread over `jobs` emulators.
 pub fn run(binary: &Path, count: usize, jobs: usize, seed: u64) -> Result<Outcome> {
-    let (mut rng, mut total) = (Rng::with_seed(seed), Outcome::default());
+    let mut rng = Rng::with_seed(seed);
+    let mut total = Outcome::default();
     thread::scope(|scope| {
         let start = |rng| scope.spawn(move || job(binary, count.div_ceil(jobs), rng));
         for thread in (0..jobs).map(|_| start(rng.fork())).collect::<Vec<_>>() {
             let outcome = thread.join().map_err(|_| anyhow!("a job panicked"))??;
-            outcome
-                .statuses
-                .into_iter()
-                .for_each(|(status, count)| *total.statuses.entry(status).or_default() += count);
+            for (status, count) in outcome.statuses {
+                *total.statuses.entry(status).or_default() += count;
+            }
             total.failures.extend(outcome.failures);
         }
         Ok(total)
@@ -49,7 +49,9 @@ fn job(binary: &Path, count: usize, mut rng: Rng) -> Result<Outcome> {
     let (_process, api) = emulator::serve(binary, &["--log", "off", "--scenario", STILL_CLOCK])?;
     let generator = Generator::new(furnish(&api)?)?;
     let base = api.send("GET", STATE, &[])?.1;
-    let (mut outcome, mut refused, mut batch) = (Outcome::default(), 0, Vec::new());
+    let mut outcome = Outcome::default();
+    let mut refused = 0;
+    let mut batch = Vec::new();
     while refused < count {
         let request = generator.request(&mut rng);
         let status = match send(&api, &request) {
@@ -189,8 +191,8 @@ pub fn furnish(api: &Api) -> Result<Vec<(String, Value)>> {
         format!("{clusters}/a/nodePools"),
         json!({"nodePool": {"name": "a", "initialNodeCount": 1}}),
     ));
-    valid
-        .iter()
-        .try_for_each(|(path, body)| api.ok("POST", path, body).map(drop))?;
+    for (path, body) in valid.iter() {
+        api.ok("POST", path, body)?;
+    }
     Ok(valid)
 }

@@ -153,7 +153,8 @@ impl Generator {
 
 /// Fills in a path's parameters, mostly with things that exist.
 fn path(rng: &mut Rng, template: &str) -> String {
-    let (mut path, mut rest) = (String::new(), template);
+    let mut path = String::new();
+    let mut rest = template;
     while let Some((before, after)) = rest.split_once('{') {
         path += before;
         path += &match before.trim_end_matches('/').rsplit('/').next() {

@@ -126,10 +126,8 @@ impl Board {
         folders: &[PathBuf],
         command: &Command,
     ) -> Result<String> {
-        let (fauxzone, log) = (
-            self.out.join("fauxzone"),
-            fs::File::create(self.file(test, "log"))?,
-        );
+        let fauxzone = self.out.join("fauxzone");
+        let log = fs::File::create(self.file(test, "log"))?;
         let terraform = Package::standalone("terraform", package::TERRAFORM).bin()?;
         Command::new(&fauxzone)
             .arg("exec")
@@ -161,9 +159,9 @@ impl Board {
         let started = Instant::now();
         let (outcome, cause) = suite.run(test, self)?;
         if outcome == Outcome::Pass {
-            ["log", "jsonl"]
-                .into_iter()
-                .try_for_each(|extension| fs::remove_file(self.file(test, extension)))?;
+            for extension in ["log", "jsonl"] {
+                fs::remove_file(self.file(test, extension))?;
+            }
         }
         Ok(Row {
             test: test.name.clone(),
@@ -205,7 +203,8 @@ impl Board {
             // A copy, so that building the project meanwhile does not change what is being scored.
             let _ = fs::remove_file(self.out.join("fauxzone"));
             fs::copy(options.binary.or_build("dev")?, self.out.join("fauxzone"))?;
-            let (started, queue) = (Instant::now(), Mutex::new(tests.iter()));
+            let started = Instant::now();
+            let queue = Mutex::new(tests.iter());
             let work = || -> Result<()> {
                 while let Some(test) = queue.lock().ok().and_then(|mut queue| queue.next()) {
                     let row = self.row(suite, test)?;

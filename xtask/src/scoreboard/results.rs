@@ -36,7 +36,8 @@ pub struct Row {
 impl Row {
     fn parse(line: &str) -> Option<Self> {
         let mut cells = line.splitn(4, '\t');
-        let (test, word) = (cells.next()?.into(), cells.next()?);
+        let test = cells.next()?.into();
+        let word = cells.next()?;
         let (outcome, _) = OUTCOMES.into_iter().find(|(_, known)| *known == word)?;
         Some(Self {
             test,

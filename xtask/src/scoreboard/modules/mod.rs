@@ -71,7 +71,8 @@ struct Examples {
 
 pub fn run(args: Args) -> Result<()> {
     let board = Board::open(&args.options, "modules")?;
-    let (copies, mirror) = (board.out.join("modules"), board.out.join("mirror"));
+    let copies = board.out.join("modules");
+    let mirror = board.out.join("mirror");
     for folder in [&copies, &mirror] {
         let _ = fs::remove_dir_all(folder);
         fs::create_dir_all(folder)?;
@@ -90,9 +91,9 @@ pub fn run(args: Args) -> Result<()> {
         tests.extend(examples(&name, &copy.join("examples"))?);
         modules.insert(name, copy);
     }
-    args.providers
-        .iter()
-        .try_for_each(|binary| toolchain::add_to_mirror(binary, &mirror))?;
+    for binary in args.providers.iter() {
+        toolchain::add_to_mirror(binary, &mirror)?;
+    }
     board.mirror(vec![mirror], &MIRRORED)?;
     let mut programs = Package::kubernetes()?;
     programs.push(Package::gcloud(package::GCLOUD).bin()?);

@@ -42,10 +42,8 @@ impl Values {
 
 /// The variables that have no default, in text that `terraform fmt` has laid out.
 fn required(text: &str) -> Result<Vec<String>> {
-    let (block, default) = (
-        Regex::new(r#"(?ms)^variable "(\w+)" \{(\}|.*?^\})"#)?,
-        Regex::new(r"(?m)^  default +=")?,
-    );
+    let block = Regex::new(r#"(?ms)^variable "(\w+)" \{(\}|.*?^\})"#)?;
+    let default = Regex::new(r"(?m)^  default +=")?;
     Ok(block
         .captures_iter(text)
         .filter(|found| !default.is_match(&found[2]))
