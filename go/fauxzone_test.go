@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -77,4 +78,22 @@ func TestAProcessThatHasSettledOnNoProxyIsStopped(t *testing.T) {
 	command.Env = append(os.Environ(), "SETTLED=1")
 	output, _ := command.CombinedOutput()
 	contains(t, string(output), "calls would reach Google")
+}
+
+func TestTerraformCannotWriteARealState(t *testing.T) {
+	Start(t)
+	const state = `{"version": 4, "serial": 3, "lineage": "real", "outputs": {"it": {"value": 1, "type": "number"}}}`
+	file := filepath.Join(t.TempDir(), "terraform.tfstate")
+	if err := os.WriteFile(file, []byte(state), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	destroy := exec.Command("terraform", "destroy", "-auto-approve")
+	destroy.Dir = filepath.Dir(file)
+	output, err := destroy.CombinedOutput()
+	if err == nil || !strings.Contains(string(output), "a state that no emulator made") {
+		t.Errorf("the destroy was not refused: %v\n%s", err, output)
+	}
+	if after, _ := os.ReadFile(file); string(after) != state {
+		t.Errorf("the state became %s", after)
+	}
 }

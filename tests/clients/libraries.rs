@@ -55,7 +55,7 @@ fn node() -> Result<()> {
 #[test]
 fn go() -> Result<()> {
     libraries::go()?;
-    for (folder, tests) in [(example("go"), 4), (repository().join("go"), 4)] {
+    for (folder, tests) in [(example("go"), 4), (repository().join("go"), 5)] {
         let mut go = command("go", &folder, Toolchain::default().pinned()?)?;
         let output = capture(go.args(["test", "-count=1", "-v"]))?;
         assert_eq!(output.matches("--- PASS").count(), tests, "{output}");

@@ -26,6 +26,12 @@ echo "{version: 1, steps: [{run: 'env -i $curl -sSk $google'}]}" >escape.yaml
 fails 'connect' fauxzone run escape.yaml
 fails 'connect' fauxzone sweep -- env -i "$curl" -sSk "$google"
 
+# It takes no privilege. Where the system has no sandbox, that is said once, and the commands run.
+fails 'connect' setpriv --bounding-set -all --inh-caps -all fauxzone exec -- env -i "$curl" -sSk "$google"
+echo '{version: 1, steps: [{run: "true"}, {run: "true"}]}' >twice.yaml
+prints '2 passed' python3 "$here/without_landlock.py" fauxzone run twice.yaml twice.yaml
+[[ $(grep -c 'this system has no sandbox' "$top/said") == 1 ]]
+
 # A scenario's own variables are added to, so its clients reach the emulator.
 mkdir -p adding/src
 cp get* adding
