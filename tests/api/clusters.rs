@@ -451,7 +451,8 @@ fn a_cluster_with_no_nodes_still_keeps_its_network_from_being_deleted() {
 
 #[test]
 fn a_cluster_in_a_shared_vpc_takes_its_firewall_rules_out_of_the_host_project() {
-    let (api, host) = (Api::start(), "/compute/v1/projects/host");
+    let api = Api::start();
+    let host = "/compute/v1/projects/host";
     api.write("POST", &format!("{host}/enableXpnHost"), json!({}));
     api.write(
         "POST",

@@ -134,10 +134,8 @@ fn a_resource_has_one_value_of_a_tag_and_keeps_it_from_deletion() {
 #[test]
 fn deleted_roles_and_pools_keep_their_names() {
     let api = Api::start();
-    let (roles, role) = (
-        "/iam/v1/projects/demo/roles",
-        json!({"roleId": "reader", "role": {"title": "Reader"}}),
-    );
+    let roles = "/iam/v1/projects/demo/roles";
+    let role = json!({"roleId": "reader", "role": {"title": "Reader"}});
     ok(api.post(roles, role.clone()));
     assert_eq!(ok(api.delete(&format!("{roles}/reader")))["deleted"], true);
     refused(api.post(roles, role), 409, "already exists");

@@ -23,7 +23,9 @@ fn read_pages(
         let page = ok(api.call(verb, &format!("{list}&pageToken={token}"), None));
         let items = page[field].as_array().unwrap();
         assert!(items.len() <= 3, "{list}");
-        items.iter().for_each(&mut take);
+        for item in items {
+            take(item);
+        }
         all.extend(items.iter().cloned());
         match page["nextPageToken"].as_str() {
             Some(next) => token = next.into(),
@@ -36,7 +38,9 @@ fn read_pages(
 #[track_caller]
 fn assert_drains(api: &Api, call: &str, field: &str, make: impl Fn(&str), delete: impl Fn(&str)) {
     let ids: Vec<_> = (0..10).map(|number| format!("item{number}x")).collect();
-    ids.iter().rev().for_each(|id| make(id));
+    for id in ids.iter().rev() {
+        make(id);
+    }
     let (verb, list) = call.split_once(' ').unwrap();
     let mut seen = Vec::new();
     read_pages(api, verb, list, field, |item| {
@@ -60,10 +64,8 @@ fn add_secret(api: &Client, id: &str) {
 fn deleting_each_page_of_a_collection_skips_nothing() {
     let api = Api::start();
     ok(api.post(ZONES, json!({"name": "z", "dnsName": "example.com."})));
-    let (accounts, roles) = (
-        "/iam/v1/projects/demo/serviceAccounts",
-        "/iam/v1/projects/demo/roles",
-    );
+    let accounts = "/iam/v1/projects/demo/serviceAccounts";
+    let roles = "/iam/v1/projects/demo/roles";
     let records = format!("{ZONES}/z/rrsets");
     let record = json!({"name": "ID.example.com.", "type": "A", "rrdatas": ["192.0.2.1"]});
     // The list, its field, what follows it in a create, the body, and what follows it in a delete.
@@ -104,9 +106,7 @@ fn deleting_each_page_of_a_collection_skips_nothing() {
             ok(api.post(&format!("{list}{}", create.replace("ID", id)), body));
         };
         let delete = |id: &str| {
-            drop(ok(
-                api.delete(&format!("{list}/{}", delete.replace("ID", id)))
-            ))
+            ok(api.delete(&format!("{list}/{}", delete.replace("ID", id))));
         };
         let size = if list.starts_with("/dns") || list.starts_with("/storage") {
             "maxResults"
@@ -133,10 +133,7 @@ fn lists_that_are_worked_out_skip_nothing_either() {
     let api = Api::start();
     let services = "/serviceusage/v1/projects/demo/services";
     let switch = |id: &str, verb: &str| {
-        drop(ok(api.post(
-            &format!("{services}/{id}.googleapis.com:{verb}"),
-            json!({}),
-        )))
+        ok(api.post(&format!("{services}/{id}.googleapis.com:{verb}"), json!({})));
     };
     let list = format!("GET {services}?pageSize=3");
     assert_drains(
@@ -148,8 +145,12 @@ fn lists_that_are_worked_out_skip_nothing_either() {
     );
 
     let projects = "/cloudresourcemanager/v1/projects";
-    let make = |id: &str| drop(ok(api.post(projects, json!({ "projectId": id }))));
-    let delete = |id: &str| drop(ok(api.delete(&format!("{projects}/{id}"))));
+    let make = |id: &str| {
+        ok(api.post(projects, json!({ "projectId": id })));
+    };
+    let delete = |id: &str| {
+        ok(api.delete(&format!("{projects}/{id}")));
+    };
     assert_drains(
         &api,
         &format!("GET {projects}?pageSize=3&filter=state:ACTIVE"),

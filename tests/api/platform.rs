@@ -88,10 +88,8 @@ fn a_kind_checks_its_id_place_and_fields() {
         &format!("{SECURITY}/securityProfiles?securityProfileId=p"),
         json!({"type": "THREAT_PREVENTION"}),
     ));
-    let (profile, change) = (
-        format!("{SECURITY}/securityProfiles/p"),
-        json!({"type": "URL_FILTERING"}),
-    );
+    let profile = format!("{SECURITY}/securityProfiles/p");
+    let change = json!({"type": "URL_FILTERING"});
     refused(api.patch(&profile, change.clone()), 400, "mask is required");
     refused(
         api.patch(&format!("{profile}?updateMask=type"), change),
@@ -414,10 +412,8 @@ fn a_change_of_records_is_whole_or_nothing() {
 #[test]
 fn dns_policies_and_organization_policies_stay_apart() {
     let api = with_network();
-    let (dns, organization) = (
-        "/dns/v1/projects/demo/policies",
-        "/orgpolicy/v2/projects/demo/policies",
-    );
+    let dns = "/dns/v1/projects/demo/policies";
+    let organization = "/orgpolicy/v2/projects/demo/policies";
     let policy = |name| json!({"name": name, "networks": [{"networkUrl": NETWORK_URL}]});
     ok(api.post(dns, policy("first")));
     refused(api.post(dns, policy("second")), 400, "already bound");

@@ -170,7 +170,8 @@ fn of_many_who_take_a_lock_at_once_one_gets_it() {
 
 #[test]
 fn bytes_come_back_by_each_path_and_range_and_after_a_snapshot() {
-    let (api, other) = (with_bucket(json!({})), Api::start());
+    let api = with_bucket(json!({}));
+    let other = Api::start();
     let content: Vec<u8> = (0..(1 << 20) + 100)
         .map(|at: u32| (at % 251) as u8)
         .collect();
@@ -238,10 +239,8 @@ fn checksums_are_the_standard_ones_and_a_wrong_one_stores_nothing() {
 fn a_resumable_upload_survives_repeats_and_checks_its_condition_at_the_end() {
     let api = with_bucket(json!({}));
     let content = vec![7; QUANTUM + 10];
-    let (first, second) = (
-        open(&api, "big&ifGenerationMatch=0"),
-        open(&api, "big&ifGenerationMatch=0"),
-    );
+    let first = open(&api, "big&ifGenerationMatch=0");
+    let second = open(&api, "big&ifGenerationMatch=0");
     let send = |url: &str, range: &str, part: &[u8]| {
         api.send("PUT", url, &[("content-range", range)], part)
             .unwrap()
@@ -309,7 +308,8 @@ fn lists_page_through_names_and_folders_in_order() {
         )),
         ["a/2/y", "a/3/"]
     );
-    let (mut seen, mut token) = (Vec::new(), Some(String::new()));
+    let mut seen = Vec::new();
+    let mut token = Some(String::new());
     while let Some(next) = token {
         let page = ok(api.get(&format!(
             "{OBJECTS}?prefix=a/&delimiter=/&maxResults=1&pageToken={next}"
@@ -503,10 +503,8 @@ fn etags_are_preconditions() {
     let stale = ok(upload(&api, "a", b"old"))["etag"].take();
     let current = ok(upload(&api, "a", b"new"))["etag"].take();
     let [stale, current] = [stale.as_str().unwrap(), current.as_str().unwrap()];
-    let (object, again) = (
-        format!("{OBJECTS}/a"),
-        format!("{UPLOAD}?uploadType=media&name=a"),
-    );
+    let object = format!("{OBJECTS}/a");
+    let again = format!("{UPLOAD}?uploadType=media&name=a");
     let status = |verb, path: &str, header| api.send(verb, path, &[header], b"{}").unwrap().0;
     for (verb, path) in [
         ("GET", &*object),

@@ -9,10 +9,8 @@ const MANAGER: &str = "/cloudresourcemanager/v3";
 #[test]
 fn a_key_starts_with_a_primary_version_and_can_be_rotated() {
     let api = Api::start();
-    let (keys, symmetric) = (
-        format!("{RINGS}/r/cryptoKeys"),
-        json!({"purpose": "ENCRYPT_DECRYPT"}),
-    );
+    let keys = format!("{RINGS}/r/cryptoKeys");
+    let symmetric = json!({"purpose": "ENCRYPT_DECRYPT"});
     refused(
         api.post(&format!("{keys}?cryptoKeyId=k"), symmetric.clone()),
         404,

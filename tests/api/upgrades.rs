@@ -44,7 +44,9 @@ fn cancel(api: &Api, operation: &Value) {
 #[test]
 fn a_surge_upgrade_goes_node_by_node_with_progress() {
     let (api, before) = behind(json!({"maxSurge": 1}));
-    let (old, operation, mut done) = (running(&api), upgrade(&api), Vec::new());
+    let old = running(&api);
+    let operation = upgrade(&api);
+    let mut done = Vec::new();
     while api.poll(&operation)["status"] == "RUNNING" {
         assert!(running(&api).len() >= 6 && api.stored("**/instances/*").len() <= 7);
         assert_eq!(ok(api.get(POOL))["version"], before["version"]);
@@ -73,13 +75,11 @@ fn a_surge_upgrade_goes_node_by_node_with_progress() {
 #[test]
 fn a_cancelled_upgrade_stays_where_it_is_until_it_is_rolled_back() {
     let (api, before) = behind(json!({"maxSurge": 1}));
-    let (old, operation) = (
-        running(&api),
-        ok(api.put(
-            POOL,
-            json!({"nodeVersion": "-", "machineType": "e2-standard-4"}),
-        )),
-    );
+    let old = running(&api);
+    let operation = ok(api.put(
+        POOL,
+        json!({"nodeVersion": "-", "machineType": "e2-standard-4"}),
+    ));
     api.advance("200s");
     refused(
         api.post(&format!("{POOL}:rollback"), json!({})),
@@ -114,7 +114,8 @@ fn a_cancelled_upgrade_stays_where_it_is_until_it_is_rolled_back() {
 #[test]
 fn an_upgrade_that_gets_no_machine_fails_and_keeps_the_old_nodes() {
     let (api, before) = behind(json!({"maxSurge": 1}));
-    let (old, fault) = (running(&api), api.fault(json!({"preset": "stockout"})));
+    let old = running(&api);
+    let fault = api.fault(json!({"preset": "stockout"}));
     let operation = upgrade(&api);
     api.advance("1h");
     assert_eq!(
@@ -144,7 +145,8 @@ fn phase(api: &Api) -> Value {
 #[test]
 fn a_blue_green_upgrade_soaks_until_it_is_completed() {
     let (api, before) = behind(blue_green());
-    let (operation, mut phases) = (upgrade(&api), Vec::new());
+    let operation = upgrade(&api);
+    let mut phases = Vec::new();
     refused(
         api.post(&format!("{POOL}:completeUpgrade"), json!({})),
         400,
@@ -191,7 +193,8 @@ fn a_blue_green_upgrade_soaks_until_it_is_completed() {
 #[test]
 fn a_blue_green_upgrade_rolls_back_to_the_same_nodes() {
     let (api, before) = behind(blue_green());
-    let (old, operation) = (running(&api), upgrade(&api));
+    let old = running(&api);
+    let operation = upgrade(&api);
     api.advance("30m");
     cancel(&api, &operation);
     api.advance("24h");

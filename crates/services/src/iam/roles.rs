@@ -88,7 +88,8 @@ fn apply_patch(call: &Call, role: &mut Value) -> Result<()> {
 }
 
 fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let (name, id) = (&call.resource, call.resource.leaf());
+    let name = &call.resource;
+    let id = call.resource.leaf();
     check_id(id, "_.", 3..=64)?;
     if tx.exists(name) {
         return Err(ApiError::new(

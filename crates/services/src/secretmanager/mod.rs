@@ -102,7 +102,8 @@ impl Collection for Versions {
 
 /// The version that a call names by its number, by an alias or as `latest`.
 fn version_name(tx: &Tx, call: &Call) -> String {
-    let (collection, given) = (call.resource.parent(), call.resource.leaf());
+    let collection = call.resource.parent();
+    let given = call.resource.leaf();
     if given == "latest" {
         return format!("{collection}/{}", tx.members(collection).len());
     }
