@@ -9,7 +9,6 @@ use fauxzone_model::spec::{self, Route};
 use fauxzone_model::world::{Json, Name, is_project_id, project_number};
 use serde_json::{Value, json};
 use std::collections::HashMap;
-use std::sync::atomic::Ordering;
 
 /// What others are made from comes first. Any other collection stands at the empty name.
 const ORDER: [&str; 13] = [
@@ -103,7 +102,7 @@ pub fn adopt(tx: &mut Tx, resource: &Existing) {
     let Some(route) = getter(name) else {
         return;
     };
-    tx.world.is_tampered.store(true, Ordering::Relaxed);
+    tx.has_met_tampering.set(true);
     let service: &dyn Service = service(route.api);
     match service.name() {
         "compute" => compute::adoption::adopt(tx, resource),

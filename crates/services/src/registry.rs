@@ -64,10 +64,56 @@ pub fn index(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Call;
+    use crate::availability::{Bite, Shortage};
+    use crate::{ApiError, Call};
     use fauxzone_model::spec;
     use fauxzone_model::world::Name;
+    use serde_json::json;
     use std::collections::HashMap;
+    use std::sync::Arc;
+
+    const TAMPERED: &str = "projects/p/topics/tampered";
+    const COPY: &str = "projects/p/topics/copy";
+
+    struct NoShortages;
+
+    impl Availability for NoShortages {
+        fn obstacle(&self, _: &Tx, _: &str, _: Bite) -> Option<(Arc<str>, ApiError)> {
+            None
+        }
+
+        fn each_shortage(&self, _: &Tx, _: &mut dyn FnMut(&Shortage, &world::Totals)) {}
+    }
+
+    fn in_transaction(world: &world::World, work: impl FnOnce(&mut Tx)) {
+        let projects = [world.project("p").unwrap()];
+        let mut tx = begin(world.begin(&projects, &projects[0]), &NoShortages);
+        work(&mut tx);
+        tx.commit();
+    }
+
+    fn store_unknown_field(tx: &mut Tx, name: &str) {
+        tx.store(&crate::pubsub::API, name, &json!({"unknown": 1}));
+    }
+
+    #[test]
+    #[cfg_attr(debug_assertions, should_panic = "topics/other is being stored with")]
+    fn only_what_comes_of_a_tampered_record_escapes_the_schema_check() {
+        let world = world::World::new(world::Settings::default());
+        in_transaction(&world, |tx| {
+            tx.has_met_tampering.set(true);
+            store_unknown_field(tx, TAMPERED);
+        });
+        for source in [TAMPERED, COPY] {
+            in_transaction(&world, |tx| {
+                tx.load(source).unwrap();
+                store_unknown_field(tx, COPY);
+            });
+        }
+        in_transaction(&world, |tx| {
+            store_unknown_field(tx, "projects/p/topics/other")
+        });
+    }
 
     /// The name that a method's resource is stored under, with `*` for each id.
     fn stored_pattern(api: &'static Api, method: &'static spec::Method) -> String {

@@ -38,7 +38,7 @@ use jiff::{SignedDuration, Timestamp};
 use links::{Ids, Links};
 use parking_lot::RwLock;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use time::Clock;
 
 /// The pseudo-project that holds what belongs to an organization.
@@ -63,8 +63,6 @@ pub struct World {
     pub seed: u64,
     /// Whether what a project lacks is refused, as well as what is wrong in every project.
     pub is_strict: bool,
-    /// Whether a fault or a snapshot has written documents, which may then be anything.
-    pub is_tampered: AtomicBool,
     links: RwLock<Links>,
     generation: AtomicU64,
     projects: DashMap<Arc<str>, Arc<Project>>,
@@ -84,7 +82,6 @@ impl World {
             seed: settings.seed,
             is_strict: settings.is_strict,
             epoch: RwLock::new(clock.now()),
-            is_tampered: AtomicBool::new(false),
             links: RwLock::default(),
             generation: AtomicU64::new(0),
             projects: DashMap::new(),

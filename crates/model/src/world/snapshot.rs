@@ -18,7 +18,6 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 /// Given a resource's API, name and document: that API's own name and the index entries, if there is such an API.
 pub type Indexer = fn(&Catalogue, &str, &str, &Value) -> Option<(&'static str, Vec<Mark>)>;
@@ -75,7 +74,6 @@ impl World {
         }
 
         // Nothing can fail from here on.
-        self.is_tampered.store(true, Ordering::Relaxed);
         match replaced {
             Extent::All => self.reset(None),
             Extent::Part => {
@@ -136,6 +134,7 @@ impl World {
                 owner: resource.owner,
                 notes: resource.notes,
                 marks: marks.into(),
+                is_tampered: true,
             };
             state.store.replace(&name, Some(record));
         }

@@ -79,6 +79,8 @@ pub struct Record {
     /// What the service remembers but the resource does not show, such as an IAM policy.
     pub notes: Option<Arc<Value>>,
     pub marks: Arc<[Mark]>,
+    /// Whether it may break its schema: a fault, a snapshot or a scenario wrote it, or it was made from such a record.
+    pub is_tampered: bool,
 }
 
 impl Record {

@@ -16,7 +16,7 @@ use super::tasks::Deadline;
 use super::{Catalogue, Project, Random, Record, Task, Timing, World};
 use jiff::Timestamp;
 use parking_lot::MutexGuard;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -68,6 +68,9 @@ pub struct Tx<'a> {
     written: usize,
     /// What has been read so far, while a derived document is being built.
     inputs: RefCell<Option<Vec<Input>>>,
+    /// Whether it has been given data from outside, or has read a tampered record. What it writes is then marked too,
+    /// because it may copy from that data, as an instance does from its template.
+    pub has_met_tampering: Cell<bool>,
 }
 
 impl World {
@@ -132,6 +135,7 @@ impl World {
                 .unwrap_or_default(),
             held,
             missing: RefCell::default(),
+            has_met_tampering: Cell::new(false),
             undo: Vec::new(),
             mentioned: BTreeSet::new(),
             written: 0,

@@ -9,7 +9,6 @@ use serde_json::Value;
 use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 pub struct Tx<'a> {
     inner: world::Tx<'a>,
@@ -156,19 +155,24 @@ impl<'a> Tx<'a> {
 
     /// Stores a document exactly as it is.
     pub fn store(&mut self, service: &dyn Service, name: &str, document: &Value) {
-        if cfg!(debug_assertions)
-            && !self.world.is_tampered.load(Ordering::Relaxed)
-            && !name.is_private()
-        {
-            let types: Vec<_> = spec::types_of(service.name(), name).collect();
-            if !types.is_empty()
-                && let Some(path) = spec::misfit(document, &types)
-            {
-                panic!("{name} is being stored with {path}, which its schema does not allow");
-            }
+        if cfg!(debug_assertions) {
+            self.assert_fits_schema(service, name, document);
         }
         let marks = service.index(&self.catalogue, name, document);
         self.put(service.name(), name, document, marks);
+    }
+
+    /// Catches a service that stores what its API does not have. What comes of tampering may be anything.
+    fn assert_fits_schema(&self, service: &dyn Service, name: &str, document: &Value) {
+        if self.has_met_tampering.get() || name.is_private() {
+            return;
+        }
+        let types: Vec<_> = spec::types_of(service.name(), name).collect();
+        if !types.is_empty()
+            && let Some(path) = spec::misfit(document, &types)
+        {
+            panic!("{name} is being stored with {path}, which its schema does not allow");
+        }
     }
 
     /// A resource with the fields that are worked out when it is read.
@@ -213,7 +217,7 @@ impl<'a> Tx<'a> {
             }
             Action::Tamper(edit) => {
                 self.check_room()?;
-                self.world.is_tampered.store(true, Ordering::Relaxed);
+                self.has_met_tampering.set(true);
                 let old = self.load(name)?;
                 let mut document = old.clone();
                 edit.apply(&mut document);

@@ -35,6 +35,9 @@ impl<'t> Tx<'t> {
     pub fn record(&self, name: &str) -> Option<&Record> {
         let record = self.store_of(name).and_then(|store| store.get(name));
         self.note_input(|| Input::Record(name.into(), record.cloned()));
+        if record.is_some_and(|record| record.is_tampered) {
+            self.has_met_tampering.set(true);
+        }
         record
     }
 
@@ -64,7 +67,13 @@ impl<'t> Tx<'t> {
         prefix: &'a str,
         after: &str,
     ) -> impl Iterator<Item = (&'a Arc<str>, &'a Record)> + use<'a> {
-        self.state().store.scan(prefix, after)
+        let has_met_tampering = &self.has_met_tampering;
+        let records = self.state().store.scan(prefix, after);
+        records.inspect(|(_, record)| {
+            if record.is_tampered {
+                has_met_tampering.set(true);
+            }
+        })
     }
 
     /// The names directly inside a collection.
@@ -184,7 +193,10 @@ impl<'t> Tx<'t> {
         Ok(())
     }
 
-    fn replace(&mut self, position: usize, name: &str, record: Option<Record>) {
+    fn replace(&mut self, position: usize, name: &str, mut record: Option<Record>) {
+        if let Some(record) = &mut record {
+            record.is_tampered |= self.has_met_tampering.get();
+        }
         let (name, old) = self.held[position].state.store.replace(name, record);
         self.undo.push((position, Undo::Record(name, old)));
     }
