@@ -60,9 +60,9 @@ fn skip_and_times_count_exactly_under_parallel_calls() {
     assert_eq!(reads(&api), [200, 503, 503, 200]);
     fail_reads(&api, json!({"skip": 13, "times": 57}));
     let failures = |project: usize| {
-        (0..25)
-            .filter(|_| api.get(&DEFAULT.replace("demo", &format!("p{project}"))).0 == 503)
-            .count()
+        let path = DEFAULT.replace("demo", &format!("p{project}"));
+        let statuses = (0..25).map(|_| api.get(&path).0);
+        statuses.filter(|status| *status == 503).count()
     };
     let total: usize = thread::scope(|scope| {
         let workers: Vec<_> = (0..8)
@@ -180,9 +180,9 @@ fn a_view_shows_wherever_the_resource_does_and_survives_a_corrective_write() {
 #[test]
 fn hiding_affects_lists_only_and_paging_loses_nothing() {
     let api = Api::start();
-    ["a", "b", "c"]
-        .iter()
-        .for_each(|name| drop(api.make(DISKS, json!({ "name": name }))));
+    for name in ["a", "b", "c"] {
+        api.make(DISKS, json!({ "name": name }));
+    }
     api.fault(json!({"when": {"resource": "**/disks/b", "times": 2}, "view": {"hide": true}}));
     ok(api.get(&format!("{DISKS}/b")));
     assert_eq!(api.names(DISKS), ["a", "c"]);

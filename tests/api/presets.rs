@@ -91,10 +91,8 @@ fn shielded_nodes_stay_missing_on_both_versions_until_an_update_sets_them() {
     for version in ["/v1/", "/v1beta1/"] {
         let api = after("missing-shielded-nodes", json!({}));
         api.cluster(json!({"name": "second"}));
-        let (one, all) = (
-            CLUSTER.replace("/v1/", version),
-            CLUSTERS.replace("/v1/", version),
-        );
+        let one = CLUSTER.replace("/v1/", version);
+        let all = CLUSTERS.replace("/v1/", version);
         api.write(
             "PUT",
             &one,
@@ -182,7 +180,8 @@ fn shortages_fail_instances_and_leave_pools_in_error() {
 
 #[test]
 fn refusals_have_googles_status_and_words() {
-    let (instances, pools) = (format!("{ZONE}/instances"), format!("{CLUSTER}/nodePools"));
+    let instances = format!("{ZONE}/instances");
+    let pools = format!("{CLUSTER}/nodePools");
     for (preset, verb, path, status, text) in [
         (
             "quota-exceeded",
@@ -313,9 +312,9 @@ fn preemption_stops_only_spot_instances() {
 #[test]
 fn a_new_resource_can_be_unanswered_unfound_and_unlisted_once() {
     let api = Api::start();
-    ["lost-reply", "not-found-after-create", "stale-list"]
-        .iter()
-        .for_each(|preset| _ = api.fault(json!({ "preset": preset })));
+    for preset in ["lost-reply", "not-found-after-create", "stale-list"] {
+        api.fault(json!({ "preset": preset }));
+    }
     let disks = format!("{ZONE}/disks");
     assert!(api.send("POST", &disks, &[], br#"{"name": "d"}"#).is_err());
     assert_eq!(

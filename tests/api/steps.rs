@@ -35,10 +35,8 @@ fn a_member_whose_image_has_gone_goes_and_its_group_says_why_there_is_no_other()
 #[test]
 fn a_rollout_carries_on_when_its_image_is_back() {
     let api = Api::start();
-    let (manager, own) = (
-        api.manager(ZONE, json!({"updatePolicy": {"type": "PROACTIVE"}})),
-        api.template_on_own_image(),
-    );
+    let manager = api.manager(ZONE, json!({"updatePolicy": {"type": "PROACTIVE"}}));
+    let own = api.template_on_own_image();
     api.stop_clock();
     ok(api.patch(&manager, json!({ "instanceTemplate": own })));
     ok(api.delete(&format!("{PROJECT}/global/images/own")));
@@ -58,10 +56,8 @@ fn a_rollout_carries_on_when_its_image_is_back() {
 fn a_step_leaves_alone_another_resource_that_has_taken_the_name() {
     let api =
         Api::with_scenario(json!({"timing": {"durations": {"compute.instances.stop": "10m"}}}));
-    let (manager, vm) = (
-        api.manager(ZONE, json!({"targetSize": 1})),
-        format!("{ZONE}/instances/vm"),
-    );
+    let manager = api.manager(ZONE, json!({"targetSize": 1}));
+    let vm = format!("{ZONE}/instances/vm");
     api.make(&format!("{ZONE}/instances"), instance("vm"));
     api.stop_clock();
     let member = first_instance(&api, &manager);
@@ -173,7 +169,8 @@ fn an_operation_stays_held_through_a_save_and_a_load_for_as_long_as_its_fault_is
     let operation = ok(api.post(&format!("{ZONE}/disks"), json!({"name": "d"})));
     let saved = ok(api.get("/_fauxzone/v1/state"));
 
-    let (held, free) = (Api::start(), Api::start());
+    let held = Api::start();
+    let free = Api::start();
     held.fault(json!({"page": 1}));
     let fault = held.fault(hold);
     let statuses = [&api, &held, &free].map(|api| {

@@ -68,14 +68,17 @@ fn a_busy_cluster_refuses_all_but_work_on_other_pools_and_only_five_of_those() {
             json!({"nodePool": {"name": format!("p{number}")}}),
         )
     };
-    (1..5).for_each(|number| drop(ok(add(number))));
+    for number in 1..5 {
+        ok(add(number));
+    }
     refused(add(5), 429, "hits the concurrent operations quota 5");
 }
 
 #[test]
 fn a_managers_operation_ends_before_its_instances_are_up_and_an_update_goes_in_batches() {
     let api = Api::start();
-    let (old, new) = (api.template("v1"), api.template("v2"));
+    let old = api.template("v1");
+    let new = api.template("v2");
     go_manual(&api);
     let body = json!({"name": "web", "instanceTemplate": old, "targetSize": 4, "updatePolicy": {"type": "PROACTIVE"}});
     let operation = ok(api.post(&format!("{ZONE}/instanceGroupManagers"), body));

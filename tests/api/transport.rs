@@ -145,7 +145,8 @@ fn gzip_bodies_are_read_within_the_size_limit() {
 
 #[test]
 fn an_oversized_body_is_refused_before_it_is_sent() {
-    let (api, mut response) = (Api::start(), String::new());
+    let api = Api::start();
+    let mut response = String::new();
     let mut stream = send(
         &api,
         &format!("POST {NETWORKS} HTTP/1.1\r\nHost: x\r\nContent-Length: 9000000000\r\n\r\n"),
@@ -159,7 +160,8 @@ fn an_oversized_body_is_refused_before_it_is_sent() {
 
 #[test]
 fn a_client_that_sends_a_whole_refused_body_gets_the_refusal() {
-    let (api, body) = (Api::start(), " ".repeat(30 << 20));
+    let api = Api::start();
+    let body = " ".repeat(30 << 20);
     let sized = format!("Content-Length: {}\r\n\r\n{body}", body.len());
     let chunked = format!(
         "Transfer-Encoding: chunked\r\n\r\n{:x}\r\n{body}\r\n0\r\n\r\n",
@@ -191,7 +193,8 @@ fn a_client_that_sends_a_whole_refused_body_gets_the_refusal() {
 
 #[test]
 fn a_client_that_offers_an_oversized_body_is_not_asked_for_it() {
-    let (api, mut response) = (Api::start(), String::new());
+    let api = Api::start();
+    let mut response = String::new();
     let head = format!(
         "POST {NETWORKS} HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: 9000000\r\n\r\n"
     );
@@ -209,13 +212,11 @@ fn a_client_that_closes_its_own_side_gets_its_reply() {
         .into_iter()
         .chain([NETWORKS])
     {
-        let (mut stream, mut response) = (
-            send(
-                &api,
-                &format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n"),
-            ),
-            String::new(),
+        let mut stream = send(
+            &api,
+            &format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n"),
         );
+        let mut response = String::new();
         stream.shutdown(Shutdown::Write).unwrap();
         stream.read_to_string(&mut response).unwrap();
         assert!(

@@ -33,7 +33,9 @@ pub(super) struct Link {
     /// Asks for it to end at once.
     pub abort: Notify,
     stream: Mutex<TcpStream>,
+    /// How many requests it has carried.
     started: AtomicUsize,
+    /// How many of those are still being answered.
     running: AtomicUsize,
 }
 
@@ -44,14 +46,13 @@ impl Link {
         tunnel: Option<Arc<str>>,
         is_tls: bool,
     ) -> Arc<Link> {
-        let (close, abort, stream) = (Notify::new(), Notify::new(), Mutex::new(stream));
         Arc::new(Link {
             shared,
             tunnel,
             is_tls,
-            close,
-            abort,
-            stream,
+            close: Notify::new(),
+            abort: Notify::new(),
+            stream: Mutex::new(stream),
             started: 0.into(),
             running: 0.into(),
         })
@@ -83,7 +84,8 @@ impl Link {
     pub(super) async fn idle(&self) {
         let mut steps = interval(self.shared.options.limits.idle / IDLE_STEPS);
         steps.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (mut seen, mut quiet) = (0, 0);
+        let mut seen = 0;
+        let mut quiet = 0;
         while quiet <= IDLE_STEPS {
             steps.tick().await;
             let started = self.started.load(Ordering::Relaxed);

@@ -122,12 +122,12 @@ mod tests {
         message: &MessageDescriptor,
         seen: &mut HashSet<String>,
     ) -> usize {
-        let Some(schema) = api
-            .schema(of.item())
-            .filter(|_| seen.insert(message.full_name().into()))
-        else {
+        let Some(schema) = api.schema(of.item()) else {
             return 0;
         };
+        if !seen.insert(message.full_name().into()) {
+            return 0;
+        }
         let mut count = 0;
         for twin in message.fields() {
             let Some(field) = schema.field(twin.json_name()) else {
