@@ -74,12 +74,13 @@ pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result
     launcher.spawn(&mut command)?.wait()
 }
 
-/// Whether this process ignores a signal. Only Linux tells that without unsafe code, so elsewhere the answer is no.
+/// Whether this process ignores a signal. Only Linux tells that without unsafe code. Elsewhere SIGHUP is taken to be
+/// ignored, so that nothing listens for it and `nohup` keeps its effect.
 #[cfg(unix)]
 fn is_ignored(signal: i32) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let Some(mask) = status.lines().find_map(|line| line.strip_prefix("SigIgn:")) else {
-        return false;
+        return signal == signal_hook::consts::SIGHUP;
     };
     u128::from_str_radix(mask.trim(), 16).is_ok_and(|mask| mask & (1 << (signal - 1)) != 0)
 }

@@ -69,9 +69,9 @@ fn generated_values_match_by_shape_and_all_else_exactly() {
         .lines()
         .filter(|line| line.contains("GET networks/*"))
         .collect();
-    flaws
-        .iter_mut()
-        .for_each(|line| *line = line.split("  <-").next().unwrap().trim());
+    for line in flaws.iter_mut() {
+        *line = line.split("  <-").next().unwrap().trim();
+    }
     flaws.sort();
     let expected = [
         "1 different  GET networks/* mtu",
@@ -187,8 +187,10 @@ fn sets_are_scored_apart_and_so_are_exact_repeats() {
             json!({"name": name}),
         )
     };
-    let (right, wrong) = (default("default"), default("other"));
-    let (seen, unseen) = (format!("{right}\n{wrong}\n{right}\n"), format!("{wrong}\n"));
+    let right = default("default");
+    let wrong = default("other");
+    let seen = format!("{right}\n{wrong}\n{right}\n");
+    let unseen = format!("{wrong}\n");
     let folder = Folder::with(&[
         ("seen/a.jsonl", &seen),
         ("seen/b.jsonl", &right.to_string()),

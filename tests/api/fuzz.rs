@@ -37,7 +37,8 @@ fn furnished() -> Api {
 /// Each damaged seed must get an answer other than 500. Some must pass and some not, or the run has tried nothing.
 #[track_caller]
 fn fuzz(seeds: &[&str], damage: fn(&mut Rng, &str) -> Vec<u8>, send: impl Fn(&Api, &[u8]) -> u16) {
-    let (api, mut accepted) = (furnished(), BTreeSet::new());
+    let api = furnished();
+    let mut accepted = BTreeSet::new();
     for mut rng in rounds() {
         let seed = pick(&mut rng, seeds);
         let input = damage(&mut rng, seed);
@@ -213,7 +214,8 @@ fn scenarios() {
         include_str!("version-1.yaml"),
         include_str!("../../scenarios/wrong-region/scenario.yaml"),
     ];
-    let (folder, mut codes) = (Folder::with(&[]), BTreeSet::new());
+    let folder = Folder::with(&[]);
+    let mut codes = BTreeSet::new();
     for mut rng in rounds() {
         let seed = pick(&mut rng, &seeds);
         let text = as_text(&mut rng, seed);
@@ -235,7 +237,8 @@ fn scenarios() {
 #[cfg(unix)]
 fn logs() {
     use crate::import::{dangling_pool, logs};
-    let (calls, mut imported) = (dangling_pool().1, 0);
+    let calls = dangling_pool().1;
+    let mut imported = 0;
     let writers = [
         logs::terraform,
         logs::blocks,
@@ -248,10 +251,14 @@ fn logs() {
     for mut rng in rounds().step_by(10) {
         let mut calls = calls.clone();
         for call in &mut calls {
-            (0..rng.u8(..4)).for_each(|_| garble::json(&mut rng, &mut call["response"]));
+            for _ in 0..rng.u8(..4) {
+                garble::json(&mut rng, &mut call["response"]);
+            }
         }
         let mut log = writers[rng.usize(..writers.len())](&calls).into_bytes();
-        (0..rng.u8(..6)).for_each(|_| log = garble::bytes(&mut rng, &log));
+        for _ in 0..rng.u8(..6) {
+            log = garble::bytes(&mut rng, &log);
+        }
         let folder = Folder::with(&[]);
         std::fs::write(folder.path("log"), &log).unwrap();
         let ran = folder.run(&["import", "log", "--out", "out", "--anonymise"][..rng.usize(4..=5)]);

@@ -19,7 +19,9 @@ fn snapshot(api: &Api) -> Value {
 
 fn random_write(chance: &mut ChaCha8Rng, resources: &Value) -> (&'static str, String, Value) {
     let mut pick = |count: usize| chance.next_u32() as usize % count.max(1);
-    let (name, other, size) = (NAMES[pick(2)], NAMES[pick(2)], [0, 1, 2, 3, -1][pick(5)]);
+    let name = NAMES[pick(2)];
+    let other = NAMES[pick(2)];
+    let size = [0, 1, 2, 3, -1][pick(5)];
     let instances: Vec<_> = resources
         .as_object()
         .unwrap()
@@ -32,19 +34,13 @@ fn random_write(chance: &mut ChaCha8Rng, resources: &Value) -> (&'static str, St
             name
         });
     let managers = format!("{}/instanceGroupManagers", [ZONE, REGION][pick(2)]);
-    let (manager, templates) = (
-        format!("{managers}/{name}"),
-        format!("{PROJECT}/global/instanceTemplates"),
-    );
-    let (template, pools) = (
-        format!("global/instanceTemplates/{other}"),
-        format!("{CLUSTERS}/{name}/nodePools"),
-    );
+    let manager = format!("{managers}/{name}");
+    let templates = format!("{PROJECT}/global/instanceTemplates");
+    let template = format!("global/instanceTemplates/{other}");
+    let pools = format!("{CLUSTERS}/{name}/nodePools");
     let member_verb = ["delete", "abandon", "recreate", "stop", "start"][pick(5)];
-    let (policy, machine) = (
-        ["PROACTIVE", "OPPORTUNISTIC"][pick(2)],
-        ["e2-small", "n2-standard-2", "none"][pick(3)],
-    );
+    let policy = ["PROACTIVE", "OPPORTUNISTIC"][pick(2)];
+    let machine = ["e2-small", "n2-standard-2", "none"][pick(3)];
     let writes = [
         (
             "POST",
@@ -122,7 +118,8 @@ fn assert_whole(resources: &Value) {
             .filter(|(name, entry)| entry["owner"] == owner && name.contains(kind))
             .count()
     };
-    let (mut addresses, mut attached) = (BTreeMap::new(), Vec::new());
+    let mut addresses = BTreeMap::new();
+    let mut attached = Vec::new();
     for (name, entry) in all {
         let document = &entry["document"];
         assert!(
@@ -193,7 +190,8 @@ fn assert_whole(resources: &Value) {
 
 #[test]
 fn random_writes_keep_the_graph_whole_and_failed_ones_leave_no_trace() {
-    let (mut accepted, mut refused) = (0, 0);
+    let mut accepted = 0;
+    let mut refused = 0;
     for (seed, timing) in [(1, "instant"), (2, "instant"), (3, "manual")] {
         let api = Api::with_scenario(
             json!({"seed": seed, "timing": timing, "start": "2026-01-01T00:00:00Z"}),

@@ -175,10 +175,8 @@ fn an_oversized_snapshot_is_refused_before_it_is_sent() {
 fn huge_sizes_allocate_nothing() {
     const HUGE: u64 = 2_000_000_000;
     let (_process, api) = start();
-    let (groups, clusters) = (
-        format!("{COMPUTE}/{ZONE}/instanceGroupManagers"),
-        "/v1/projects/demo/locations/us-central1-a/clusters",
-    );
+    let groups = format!("{COMPUTE}/{ZONE}/instanceGroupManagers");
+    let clusters = "/v1/projects/demo/locations/us-central1-a/clusters";
     ok(api.post(
         &format!("{COMPUTE}/global/instanceTemplates"),
         fixtures::template("t", "default"),
@@ -219,7 +217,9 @@ fn huge_sizes_allocate_nothing() {
 fn rules_and_projects_are_counted() {
     let (_process, api) = start();
     let rule = json!({"when": {"method": "compute.networks.delete"}, "reply": {"status": 503}});
-    (0..1000).for_each(|_| _ = api.fault(rule.clone()));
+    for _ in 0..1000 {
+        _ = api.fault(rule.clone());
+    }
     refused(api.post(FAULTS, rule), 400, "at most 1000 rules");
 
     let mut snapshot = ok(api.get("/_fauxzone/v1/state"));
@@ -308,7 +308,8 @@ fn every_connection_is_answered_however_few_files_may_be_open() {
     // A soft limit can be raised, and a hard one leaves room for 128 connections.
     for (limit, served) in [("-S -n 256", 300..=300), ("-n 256", 127..=128)] {
         let (_process, api) = start_under(&[limit]);
-        let (mut held, mut refusals) = (Vec::new(), 0);
+        let mut held = Vec::new();
+        let mut refusals = 0;
         for _ in 0..300 {
             let mut stream = TcpStream::connect(api.url.trim_start_matches("http://")).unwrap();
             stream.set_read_timeout(Some(PATIENCE)).unwrap();

@@ -127,10 +127,8 @@ fn projects_that_use_each_others_subnetworks_neither_stall_nor_share_an_address(
         ["a", "b"].map(|project| api.subnetwork(project, "own", "10.0.0.0/22")["selfLink"].clone());
     thread::scope(|scope| {
         for worker in 0..8 {
-            let (client, subnetwork) = (
-                Client::new(&api.url),
-                links[worker / 2 % 2].as_str().unwrap(),
-            );
+            let client = Client::new(&api.url);
+            let subnetwork = links[worker / 2 % 2].as_str().unwrap();
             scope.spawn(move || {
                 for number in 0..25 {
                     let path = format!("{}/instances", zone(["a", "b"][worker % 2]));
@@ -264,12 +262,10 @@ fn a_shared_subnetwork_gives_out_each_address_and_range_once_and_knows_its_users
 fn a_project_that_was_first_read_by_its_number_is_not_answered_from_then() {
     let number =
         ok(Api::start().get("/cloudresourcemanager/v1/projects/demo"))["projectNumber"].clone();
-    let (api, path) = (
-        Api::start(),
-        format!(
-            "/cloudresourcemanager/v1/projects/{}",
-            number.as_str().unwrap()
-        ),
+    let api = Api::start();
+    let path = format!(
+        "/cloudresourcemanager/v1/projects/{}",
+        number.as_str().unwrap()
     );
     assert_eq!(ok(api.get(&path))["projectId"], number);
     ok(api.get("/compute/v1/projects/demo"));
@@ -279,16 +275,13 @@ fn a_project_that_was_first_read_by_its_number_is_not_answered_from_then() {
 const PROJECTS: [&str; 3] = ["a", "b", "host"];
 
 fn random_step(chance: &mut fastrand::Rng) -> (&'static str, String, Value) {
-    let (project, name) = (PROJECTS[chance.usize(..3)], ["x", "y"][chance.usize(..2)]);
-    let (root, zone, size) = (
-        format!("/compute/v1/projects/{project}"),
-        zone(project),
-        chance.u8(..5),
-    );
-    let (seconds, faults) = (
-        format!("{}s", chance.u32(1..90)),
-        "/_fauxzone/v1/faults".to_string(),
-    );
+    let project = PROJECTS[chance.usize(..3)];
+    let name = ["x", "y"][chance.usize(..2)];
+    let root = format!("/compute/v1/projects/{project}");
+    let zone = zone(project);
+    let size = chance.u8(..5);
+    let seconds = format!("{}s", chance.u32(1..90));
+    let faults = "/_fauxzone/v1/faults".to_string();
     let manager = format!("{zone}/instanceGroupManagers/{name}");
     let group = json!({"name": name, "instanceTemplate": "global/instanceTemplates/x", "targetSize": size, "updatePolicy": {"type": "PROACTIVE"}});
     let clusters = format!("/v1/projects/{project}/locations/us-central1-a/clusters");
@@ -391,15 +384,15 @@ fn looking_never_changes_the_outcome() {
             if seed % 4 != 0 {
                 api.stop_clock();
             }
-            let (mut writes, mut looks) = (
-                fastrand::Rng::with_seed(seed),
-                fastrand::Rng::with_seed(seed + 100),
-            );
+            let mut writes = fastrand::Rng::with_seed(seed);
+            let mut looks = fastrand::Rng::with_seed(seed + 100);
             let mut statuses = Vec::new();
             for _ in 0..120 {
                 let (verb, path, body) = random_step(&mut writes);
                 statuses.push(api.call(verb, &path, Some(body)).0);
-                (0..reads).for_each(|_| assert!(api.get(&random_read(&mut looks)).0 < 500));
+                for _ in 0..reads {
+                    assert!(api.get(&random_read(&mut looks)).0 < 500);
+                }
             }
             assert!(statuses.iter().all(|status| *status < 500), "seed {seed}");
             (

@@ -94,10 +94,8 @@ async fn exchange(
     version: Version,
     request: http::request::Builder,
 ) -> Outcome {
-    let (io, request) = (
-        TokioIo::new(io),
-        request.body(Empty::<Bytes>::new()).unwrap(),
-    );
+    let io = TokioIo::new(io);
+    let request = request.body(Empty::<Bytes>::new()).unwrap();
     let response = if version == Version::HTTP_2 {
         let (mut sender, connection) =
             hyper::client::conn::http2::handshake(TokioExecutor::new(), io).await?;
@@ -150,7 +148,8 @@ async fn a_tunnel_gives_the_same_answer_as_plain_http() {
 
 #[tokio::test]
 async fn the_host_picks_the_api_and_never_the_control_routes() {
-    let (api, host) = (Api::start(), "cloudresourcemanager.googleapis.com");
+    let api = Api::start();
+    let host = "cloudresourcemanager.googleapis.com";
     assert_eq!(
         body(tunnelled(&api, host, Version::HTTP_2, get(host, "/v1/projects/demo")).await)["projectId"],
         "demo"
@@ -196,10 +195,8 @@ async fn an_oversized_http2_body_is_taken_whole_before_it_is_refused() {
             .unwrap();
     tokio::spawn(connection);
     // The library shares these bytes until it has sent the last of them.
-    let (body, url) = (
-        Bytes::from(vec![b' '; 9 << 20]),
-        format!("{}{NETWORK}", api.url),
-    );
+    let body = Bytes::from(vec![b' '; 9 << 20]);
+    let url = format!("{}{NETWORK}", api.url);
     let response = sender
         .send_request(Request::post(url).body(Full::new(body.clone())).unwrap())
         .await
@@ -246,7 +243,8 @@ async fn tls_works_directly_under_googles_names_and_the_emulators_own() {
 
 #[tokio::test]
 async fn a_large_go_module_is_sent_on_to_a_host_that_clients_reach_directly() {
-    let (api, host) = (Api::start(), "storage.googleapis.com");
+    let api = Api::start();
+    let host = "storage.googleapis.com";
     let request = get(host, "/proxy-golang-org-prod/a%2Fb.zip?Signature=c");
     let response = tunnelled(&api, host, Version::HTTP_2, request)
         .await
@@ -270,7 +268,8 @@ async fn a_large_go_module_is_sent_on_to_a_host_that_clients_reach_directly() {
 
 #[tokio::test]
 async fn faults_break_tunnelled_connections_too() {
-    let (api, host) = (Api::start(), "compute.googleapis.com");
+    let api = Api::start();
+    let host = "compute.googleapis.com";
     for version in [Version::HTTP_11, Version::HTTP_2] {
         for transport in ["reset", "truncate"] {
             api.fault(
@@ -306,7 +305,8 @@ fn absolute_targets_are_served_for_google_and_for_the_emulator_itself() {
 
 #[test]
 fn the_server_never_connects_to_a_host_that_a_client_names() {
-    let (api, elsewhere) = (Api::start(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let api = Api::start();
+    let elsewhere = TcpListener::bind("127.0.0.1:0").unwrap();
     let other = elsewhere.local_addr().unwrap();
     for request in [
         format!("CONNECT {other}"),

@@ -129,16 +129,15 @@ fn assert_instances(api: &Api, count: usize, stopped: &[&str], in_web: usize) {
 fn assert_keeps(now: &Value, then: &Value, path: &str) {
     match then {
         Value::Object(fields) => {
-            fields
-                .iter()
-                .for_each(|(key, field)| assert_keeps(&now[key], field, &format!("{path}.{key}")));
+            for (key, field) in fields.iter() {
+                assert_keeps(&now[key], field, &format!("{path}.{key}"));
+            }
         }
         Value::Array(items) => {
             assert_eq!(now.as_array().map(Vec::len), Some(items.len()), "{path}");
-            items
-                .iter()
-                .enumerate()
-                .for_each(|(at, item)| assert_keeps(&now[at], item, &format!("{path}.{at}")));
+            for (at, item) in items.iter().enumerate() {
+                assert_keeps(&now[at], item, &format!("{path}.{at}"));
+            }
         }
         _ => assert_eq!(now, then, "{path}"),
     }
@@ -261,14 +260,14 @@ fn every_command_keeps_its_flags_and_variables() {
         let words: Vec<_> = help
             .split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter))
             .collect();
-        options
-            .iter()
-            .for_each(|option| assert!(words.contains(&&**option), "{command} {option}"));
+        for option in options.iter() {
+            assert!(words.contains(&&**option), "{command} {option}");
+        }
     }
     let scenarios = each(&folder.run(&["run", "--list", "--json"]).json(), "name");
-    promised("scenarios")["built in"]
-        .iter()
-        .for_each(|name| assert!(scenarios.contains(name), "{name}"));
+    for name in promised("scenarios")["built in"].iter() {
+        assert!(scenarios.contains(name), "{name}");
+    }
 }
 
 #[test]
@@ -299,9 +298,9 @@ fn the_control_api_keeps_its_routes_presets_and_variables() {
     }
     for (via, names) in promised("variables") {
         let variables = ok(api.get(&format!("/_fauxzone/v1/env?via={via}&dir=/client")));
-        names
-            .iter()
-            .for_each(|name| assert!(variables.get(name).is_some(), "{via} {name}"));
+        for name in names.iter() {
+            assert!(variables.get(name).is_some(), "{via} {name}");
+        }
     }
 }
 
@@ -326,8 +325,8 @@ fn every_method_that_was_served_still_is() {
             .flat_map(|cell| cell.split(','))
             .map(str::trim)
             .collect();
-        actions
-            .iter()
-            .for_each(|action| assert!(served.contains(&&**action), "{api} {collection} {action}"));
+        for action in actions.iter() {
+            assert!(served.contains(&&**action), "{api} {collection} {action}");
+        }
     }
 }

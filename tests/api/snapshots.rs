@@ -86,10 +86,8 @@ fn version_2_keeps_its_resources_and_control_loops() {
             "{name}"
         );
     }
-    let (web, workers) = (
-        format!("{ZONE}/instanceGroupManagers/web"),
-        path_of(&ok(api.get(POOL))["instanceGroupUrls"][0]),
-    );
+    let web = format!("{ZONE}/instanceGroupManagers/web");
+    let workers = path_of(&ok(api.get(POOL))["instanceGroupUrls"][0]);
     assert_eq!(
         api.doings(&web),
         ["DELETING STOPPING", "NONE RUNNING", "NONE RUNNING"]

@@ -74,10 +74,8 @@ fn a_restart_keeps_the_clock_and_running_operations_and_skips_the_set_up() {
         "version: 1\ntiming: manual\nsetup: [{{call: POST {}, body: {{name: base}}}}]",
         networks("demo")
     );
-    let (folder, arguments) = (
-        Folder::with(&[]),
-        [STATE, &["--scenario", &scenario]].concat(),
-    );
+    let folder = Folder::with(&[]);
+    let arguments = [STATE, &["--scenario", &scenario]].concat();
     let mut served = folder.serve(&arguments);
     let operation = insert(&served.client, "demo", "slow");
     let operation = format!(
@@ -189,7 +187,8 @@ fn fifty_kills_during_saves_never_leave_an_unreadable_file() {
     eventually(|| saved().is_some() && folder.read("state.json").contains("networks/first"));
     drop(served);
 
-    let (mut round, mut caught) = (0, 0);
+    let mut round = 0;
+    let mut caught = 0;
     while caught < 50 {
         assert!(round < 1000, "only {caught} kills fell inside a save");
         let served = folder.serve(STATE);

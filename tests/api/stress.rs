@@ -33,7 +33,8 @@ fn bad_requests_give_no_500_and_change_nothing() {
 #[test]
 fn a_slow_write_and_the_calls_that_wait_for_it_hold_up_no_other_project() {
     let api = Api::start();
-    let (busy, idle) = ("/compute/v1/projects/busy", "/compute/v1/projects/idle");
+    let busy = "/compute/v1/projects/busy";
+    let idle = "/compute/v1/projects/idle";
     ok(api.post(
         &format!("{busy}/global/instanceTemplates"),
         fixtures::template("t", "default"),

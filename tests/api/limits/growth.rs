@@ -17,9 +17,9 @@ fn template(api: &Client, name: &str, change: impl FnOnce(&mut Value)) -> (u16, 
 
 fn with_group(size: u64) -> (Process, Client) {
     let (process, api) = start();
-    ["old", "new"]
-        .iter()
-        .for_each(|name| drop(ok(template(&api, name, |_| ()))));
+    for name in ["old", "new"].iter() {
+        drop(ok(template(&api, name, |_| ())));
+    }
     ok(api.post(MANAGERS, fixtures::group("g", "old", size)));
     (process, api)
 }

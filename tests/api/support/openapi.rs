@@ -65,7 +65,8 @@ pub fn assert_conforms(verb: &str, target: &str, status: u16, body: &Value) {
             "{verb} {target}: not Google's error envelope: {body:#}"
         );
     }
-    let (document, path) = (document(file), &path[base.len()..]);
+    let document = document(file);
+    let path = &path[base.len()..];
     let path = path
         .strip_prefix(&base[base.rfind('/').unwrap()..])
         .filter(|rest| rest.starts_with('/'))
@@ -139,10 +140,8 @@ fn check(document: &Value, schema: &Value, value: &Value) -> Result<(), String> 
 
 #[test]
 fn the_check_notices_stray_fields_wrong_types_and_unknown_values() {
-    let (document, schema) = (
-        document("compute.v1"),
-        serde_json::json!({"$ref": "#/components/schemas/Disk"}),
-    );
+    let document = document("compute.v1");
+    let schema = serde_json::json!({"$ref": "#/components/schemas/Disk"});
     assert!(
         check(
             document,

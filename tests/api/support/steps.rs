@@ -130,7 +130,8 @@ impl<'a> Player<'a> {
         let (verb, path, mut body, inside) = match what.split_once(' ') {
             Some((verb, target)) => {
                 self.ensure(target.split(['/', ':', '?']).next().unwrap());
-                let (path, mut body) = (self.path(target), json!({}));
+                let path = self.path(target);
+                let mut body = json!({});
                 if matches!(verb, "PATCH" | "PUT") && path.starts_with("/compute") {
                     let present = self.client.get(path.split('?').next().unwrap()).1;
                     body = if verb == "PUT" {
@@ -145,7 +146,9 @@ impl<'a> Player<'a> {
                 let base = BASES
                     .get(what)
                     .unwrap_or_else(|| panic!("no base is named {what}"));
-                base.needs.iter().for_each(|needed| self.ensure(needed));
+                for needed in base.needs.iter() {
+                    self.ensure(needed);
+                }
                 self.made.push(what.clone());
                 (
                     "POST",
@@ -155,9 +158,9 @@ impl<'a> Player<'a> {
                 )
             }
         };
-        edits
-            .iter()
-            .for_each(|(path, value)| set(&mut body, path, value));
+        for (path, value) in edits.iter() {
+            set(&mut body, path, value);
+        }
         if let Some(key) = inside {
             body = json!({ key: body });
         }
