@@ -210,7 +210,7 @@ impl<'a> Tx<'a> {
     }
 
     /// The project's generator.
-    pub fn chance(&mut self) -> &mut Random {
+    pub fn random(&mut self) -> &mut Random {
         &mut self.draw_in(self.home).random
     }
 

@@ -62,10 +62,10 @@ fn complete_authorization(tx: &mut Tx, name: &str, authorization: &mut Value) ->
     let suffix = if is_fixed {
         String::new()
     } else {
-        format!("_{}", tx.chance().hex::<8>())
+        format!("_{}", tx.random().hex::<8>())
     };
     let record = json!({
-        "data": format!("{}.1.authorize.certificatemanager.goog.", tx.chance().uuid()),
+        "data": format!("{}.1.authorize.certificatemanager.goog.", tx.random().uuid()),
         "name": format!("_acme-challenge{suffix}.{}.", authorization.text("domain")),
         "type": "CNAME",
     });

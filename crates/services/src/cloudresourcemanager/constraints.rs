@@ -51,7 +51,7 @@ fn set(tx: &mut Tx, name: &str, mut policy: Value) -> Result<Value> {
         let message = format!("A policy can have only one of {}.", FORMS.join(", "));
         return Err(ApiError::bad_request(message));
     }
-    policy.put("etag", BASE64.encode(tx.chance().bytes::<8>()));
+    policy.put("etag", BASE64.encode(tx.random().bytes::<8>()));
     policy.put("updateTime", format!("{:.6}", tx.now));
     tx.check_room()?;
     tx.store(&API, name, &policy);

@@ -41,7 +41,7 @@ impl Collection for Folders {
     }
 
     fn new_id(&self, tx: &mut Tx, _: &str) -> String {
-        (100_000_000_000 + tx.chance().below(900_000_000_000)).to_string()
+        (100_000_000_000 + tx.random().below(900_000_000_000)).to_string()
     }
 
     fn is_immutable(&self, path: &str) -> bool {

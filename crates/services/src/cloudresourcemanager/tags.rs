@@ -26,7 +26,7 @@ impl Collection for Tags {
     }
 
     fn new_id(&self, tx: &mut Tx, _: &str) -> String {
-        (281_474_976_710_656 + tx.chance().below(1 << 33)).to_string()
+        (281_474_976_710_656 + tx.random().below(1 << 33)).to_string()
     }
 
     fn container(&self, name: &str, tag: &Value) -> Option<String> {

@@ -165,7 +165,7 @@ pub(super) fn stamp(tx: &mut Tx, name: &str, document: &mut Value) {
     let id = if is_named_by_id(name) {
         name.leaf().into()
     } else {
-        tx.chance().id()
+        tx.random().id()
     };
     let Some(schema) = schema_of(name) else {
         return;

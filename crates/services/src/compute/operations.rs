@@ -66,7 +66,7 @@ pub(super) fn plan_event(tx: &mut Tx, target: &str, kind: &str) -> Planned {
 /// A running operation of the type `kind`, in the scope of its target.
 fn describe(tx: &mut Tx, target: &str, target_id: &str, kind: &str, user: &str) -> Planned {
     let now = tx.now;
-    let chance = tx.chance();
+    let chance = tx.random();
     let leaf = format!(
         "operation-{}-{:013x}-{}-{}",
         now.as_millisecond(),

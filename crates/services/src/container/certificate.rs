@@ -15,7 +15,7 @@ fn key(tx: &mut Tx) -> Result<KeyPair, rcgen::Error> {
     const PKCS8_HEADER: [u8; 16] = [
         0x30, 0x2e, 2, 1, 0, 0x30, 5, 6, 3, 0x2b, 0x65, 0x70, 4, 0x22, 4, 0x20,
     ];
-    KeyPair::try_from([&PKCS8_HEADER[..], &tx.chance().bytes::<32>()].concat())
+    KeyPair::try_from([&PKCS8_HEADER[..], &tx.random().bytes::<32>()].concat())
 }
 
 fn named(name: String) -> CertificateParams {
@@ -50,7 +50,7 @@ pub(super) fn issue(tx: &mut Tx, cluster: &str, with_client: bool) -> Result<Val
 }
 
 fn generate(tx: &mut Tx, cluster: &str, with_client: bool) -> Result<Value, rcgen::Error> {
-    let name = tx.chance().uuid();
+    let name = tx.random().uuid();
     let authority_key = key(tx)?;
     let stored_key = BASE64_STANDARD.encode(authority_key.serialize_der());
     tx.set_note(cluster, NOTE, json!({"name": name, "key": stored_key}));

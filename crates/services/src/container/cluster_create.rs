@@ -88,7 +88,7 @@ fn take_pools(cluster: &mut Value) -> Result<Vec<Value>> {
 
 /// Gives a new cluster its id, its link, its place and its times.
 fn identify(tx: &mut Tx, name: &str, cluster: &mut Value) {
-    cluster.put("id", tx.chance().hex::<32>());
+    cluster.put("id", tx.random().hex::<32>());
     cluster.put("selfLink", link(name));
     cluster.put("location", name.location());
     cluster.put("zone", name.location());

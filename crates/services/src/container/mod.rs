@@ -317,7 +317,7 @@ pub(super) fn defaults(section: &str) -> &'static Value {
 
 /// Stores a cluster or pool with a new etag.
 fn save(tx: &mut Tx, name: &str, document: &mut Value) {
-    document.put("etag", tx.chance().uuid());
+    document.put("etag", tx.random().uuid());
     if name.collection() == "clusters" {
         let labels = fingerprint(document.at("resourceLabels"), "a9dc16a7");
         document.put("labelFingerprint", labels);

@@ -261,7 +261,7 @@ fn interface(pool: &Value) -> Value {
 
 /// Makes a template that the pool `name` owns, and gives its name.
 pub(super) fn create(tx: &mut Tx, name: &str, cluster: &Value, pool: &Value) -> Result<String> {
-    let leaf = format!("{}-{}", stem(name, cluster), tx.chance().hex::<4>());
+    let leaf = format!("{}-{}", stem(name, cluster), tx.random().hex::<4>());
     let template = format!(
         "projects/{}/regions/{}/instanceTemplates/{leaf}",
         name.project(),

@@ -122,7 +122,7 @@ pub(super) fn plan(tx: &mut Tx, target: &str, kind: &str) -> Planned {
     let leaf = format!(
         "operation-{}-{}",
         tx.now.as_millisecond(),
-        tx.chance().uuid()
+        tx.random().uuid()
     );
     let name = format!("{}/operations/{leaf}", target.scope());
     // An operation's links have the project's number, where the cluster's own have its id.

@@ -106,7 +106,7 @@ fn inherit_network(tx: &mut Tx, name: &str, cluster: &Value, network: &mut Value
     if network.pull("createPodRange") == true {
         network.fill(
             "podRange",
-            format!("gke-{}-pods-{}", name.leaf(), tx.chance().hex::<4>()),
+            format!("gke-{}-pods-{}", name.leaf(), tx.random().hex::<4>()),
         );
         let wanted = Wanted {
             subnetwork: &subnetwork,
@@ -256,7 +256,7 @@ fn check_tags(tx: &Tx, config: &Value) -> Result<()> {
 /// Makes the networks that a machine's accelerators talk over. They go with the pool.
 fn add_accelerator_networks(tx: &mut Tx, pool: &str, config: &mut Value) -> Result<()> {
     const NETWORKS: u8 = 4;
-    let stem = format!("gke-anp-{}", tx.chance().hex::<4>());
+    let stem = format!("gke-anp-{}", tx.random().hex::<4>());
     for number in 0..NETWORKS {
         let leaf = format!("{stem}-{number}");
         let network = format!("projects/{}/global/networks/{leaf}", pool.project());

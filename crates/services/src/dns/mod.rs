@@ -118,7 +118,7 @@ fn new_document(tx: &mut Tx, call: &Call, entity: &str) -> Result<Value> {
     }
     tx.check_room()?;
     let mut document = call.body.clone();
-    document.put("id", tx.chance().id());
+    document.put("id", tx.random().id());
     Ok(document)
 }
 

@@ -89,7 +89,7 @@ pub(super) fn change(tx: &mut Tx, call: &Call) -> Result<Value> {
     let zone = revised(call, &old, &FIXED);
     store(tx, &call.resource, &zone)?;
     tx.check_room()?;
-    let id = tx.chance().uuid();
+    let id = tx.random().uuid();
     let operation = json!({
         "id": id,
         "startTime": format!("{:.3}", tx.now),

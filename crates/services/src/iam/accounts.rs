@@ -11,7 +11,7 @@ pub(super) const DOMAIN: &str = ".iam.gserviceaccount.com";
 
 /// Stores a new account, with the ids that it is given.
 fn store(tx: &mut Tx, name: &str, mut account: Value) -> Value {
-    let id = format!("10{}", tx.chance().id());
+    let id = format!("10{}", tx.random().id());
     let identity = json!({
         "email": name.leaf(),
         "etag": "MDEwMjE5MjA=",

@@ -35,9 +35,9 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Value> {
             "Precondition check failed. An account can have at most 10 keys.",
         ));
     }
-    let (private, certificate) = generate(tx.chance().bytes())
+    let (private, certificate) = generate(tx.random().bytes())
         .map_err(|cause| ApiError::new(500, format!("Could not make a key: {cause}")))?;
-    let id = tx.chance().hex::<20>();
+    let id = tx.random().hex::<20>();
     let name = format!("{keys}/{id}");
     let mut key = json!({
         "keyAlgorithm": "KEY_ALG_RSA_2048",

@@ -31,7 +31,7 @@ fn store(tx: &mut Tx, name: &str, mut role: Value) -> Result<Value> {
     permissions.dedup();
     role.put("includedPermissions", permissions);
     role.put("name", name);
-    role.put("etag", BASE64.encode(tx.chance().bytes::<8>()));
+    role.put("etag", BASE64.encode(tx.random().bytes::<8>()));
     tx.store(&API, name, &role);
     Ok(role)
 }

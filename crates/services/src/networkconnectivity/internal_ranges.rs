@@ -18,7 +18,7 @@ pub(super) fn allocate(tx: &mut Tx, name: &str, range: &mut Value) -> Result<()>
     let offset = if strategy.starts_with("FIRST") {
         0
     } else {
-        u32::from_be_bytes(tx.chance().bytes())
+        u32::from_be_bytes(tx.random().bytes())
     };
     let space = AddressSpace::around(tx, name, network, range);
     let chosen = match (range.given("ipCidrRange"), range.int("prefixLength")) {

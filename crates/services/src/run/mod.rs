@@ -84,7 +84,7 @@ fn deploy(tx: &mut Tx, name: &str, service: &mut Value) -> Result<()> {
     let generation = last_generation.saturating_add(1);
     let revision = Revision {
         generation,
-        id: format!("{}-{generation:05}-{}", name.leaf(), tx.chance().suffix()),
+        id: format!("{}-{generation:05}-{}", name.leaf(), tx.random().suffix()),
         url: format!(
             "https://{}-{}.{}.run.app",
             name.leaf(),
@@ -93,7 +93,7 @@ fn deploy(tx: &mut Tx, name: &str, service: &mut Value) -> Result<()> {
         ),
     };
     service.put("generation", generation.to_string());
-    service.fill("uid", tx.chance().uuid());
+    service.fill("uid", tx.random().uuid());
     if is_v1 {
         complete_v1(tx, service, &revision);
     } else {
@@ -113,7 +113,7 @@ fn complete_v1(tx: &mut Tx, service: &mut Value, revision: &Revision) {
             "creationTimestamp": service.at("createTime"),
             "generation": revision.generation,
             "namespace": tx.project.number.to_string(),
-            "resourceVersion": tx.chance().hex::<6>(),
+            "resourceVersion": tx.random().hex::<6>(),
             "uid": service.at("uid"),
         },
         "status": {

@@ -203,7 +203,7 @@ impl Collection for Kind {
         self.check_required(document)?;
         document.fill_defaults(&self.defaults);
         if let Some(field) = &self.uid {
-            document.fill(field, tx.chance().uuid());
+            document.fill(field, tx.random().uuid());
         }
         self.check_references(name, document)?;
         match self.hooks.complete {

@@ -21,7 +21,7 @@ pub fn operation(tx: &mut Tx, call: &Call, kind: &str, mut response: Value) -> R
 
 /// An API keeps its operations beside their resources, or else all in one collection, where each id names a project.
 pub(super) fn plan(tx: &mut Tx, api: &str, target: &str) -> Planned {
-    let id = tx.chance().uuid();
+    let id = tx.random().uuid();
     let leaf = format!("operation-{}-{id}", tx.now.as_millisecond());
     let name = match name_beside(api, target, &leaf) {
         Some(name) => name,

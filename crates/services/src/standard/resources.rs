@@ -36,7 +36,7 @@ impl Standard {
             document.put("updateTime", tx.now.to_string());
         }
         if self.has_field(name, "etag") {
-            document.put("etag", format!("\"{}\"", tx.chance().hex::<7>()));
+            document.put("etag", format!("\"{}\"", tx.random().hex::<7>()));
         }
         check_labels(document.at("labels")).map_err(ApiError::bad_request)?;
         let kind = self.kind_of(name)?;

@@ -31,7 +31,7 @@ fn open(tx: &mut Tx, call: &Call, object: &Value) -> Result<Reply> {
     let declared: Option<usize> = call.query.text("uploadLength").parse().ok();
     content::check_length(declared.unwrap_or_default())?;
     tx.check_room()?;
-    let id = tx.chance().hex::<16>();
+    let id = tx.random().hex::<16>();
     let name = upload_name(&id);
     let conditions: serde_json::Map<_, _> = call
         .query

@@ -223,7 +223,7 @@ fn reserve(tx: &mut Tx, instance: &str, subnetwork: &str, address: &str) -> Resu
         "projects/{}/regions/{}/addresses/{stem}-{}",
         instance.project(),
         instance.region(),
-        tx.chance().hex::<4>()
+        tx.random().hex::<4>()
     );
     let mut body = json!({ "address": address });
     if !subnetwork.is_empty() {

@@ -211,7 +211,7 @@ fn check_stateful(tx: &Tx, manager: &Value) -> Result<()> {
 /// random ending.
 pub(super) fn next_name(tx: &mut Tx, manager: &str, base: &str) -> String {
     let Some((stem, rest)) = base.find('#').map(|at| base.split_at(at)) else {
-        return format!("{base}-{}", tx.chance().suffix());
+        return format!("{base}-{}", tx.random().suffix());
     };
     let digits = rest.matches('#').count();
     let first = rest.trim_matches(['#', '[', ']']).parse().unwrap_or(1);

@@ -88,12 +88,12 @@ fn assign(tx: &mut Tx, name: &str, address: &mut Value) -> Result<()> {
         address.fill("address", drawn);
         address.fill("prefixLength", 96);
     } else if is_ipv6 {
-        let group = u16::from_be_bytes(tx.chance().bytes());
+        let group = u16::from_be_bytes(tx.random().bytes());
         address.fill("address", format!("2001:db8:0:{group:x}::"));
     } else if address.text("addressType") == "EXTERNAL" {
         address.fill("address", subnetworks::allocate_external(tx)?);
     } else if address.has("network") {
-        address.fill("address", format!("10.{}.0.0", tx.chance().below(128)));
+        address.fill("address", format!("10.{}.0.0", tx.random().below(128)));
     } else {
         assign_internal(tx, name, address)?;
     }

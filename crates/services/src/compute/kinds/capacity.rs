@@ -26,8 +26,8 @@ impl Kind for NodeGroups {
         let template = engine::require(tx, group.text("nodeTemplate").relative())?;
         let mut nodes = tx.notes(name).list("nodes").to_vec();
         for _ in nodes.len() as i64..size {
-            let suffix = tx.chance().suffix();
-            let server = tx.chance().hex::<16>();
+            let suffix = tx.random().suffix();
+            let server = tx.random().hex::<16>();
             let mut node = json!({
                 "name": format!("{}-{suffix}", name.leaf()),
                 "serverId": server,

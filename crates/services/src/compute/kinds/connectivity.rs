@@ -119,7 +119,7 @@ impl Kind for Prefixes {
         _: Option<&Value>,
     ) -> Result<()> {
         if name.collection() == "publicAdvertisedPrefixes" {
-            prefix.fill("sharedSecret", tx.chance().uuid());
+            prefix.fill("sharedSecret", tx.random().uuid());
             return Ok(());
         }
         let parent = engine::require(tx, prefix.text("parentPrefix").relative())?;

@@ -195,7 +195,7 @@ fn insert(tx: &mut Tx, call: &Call) -> Result<Reply> {
         policy.put("displayName", &*short);
         policy.put("shortName", short);
     }
-    let name = format!("{}/{}", call.resource.parent(), tx.chance().id());
+    let name = format!("{}/{}", call.resource.parent(), tx.random().id());
     engine::create(tx, &name, policy, None)?;
     Ok(operations::start(tx, call, &name, name.leaf()))
 }

@@ -18,7 +18,7 @@ pub(super) fn create_system_route(
     let name = format!(
         "projects/{}/global/routes/{prefix}-{}",
         owner.project(),
-        tx.chance().hex::<8>()
+        tx.random().hex::<8>()
     );
     let gateway = references::parse(owner, route.text("nextHopGateway"));
     route.put("nextHopGateway", gateway.as_deref().map(link));

@@ -52,7 +52,7 @@ pub(super) fn connect(tx: &mut Tx, name: &str, rule: &mut Value) {
         && let Some(attachment) = tx.get(target)
     {
         rule.put("pscConnectionStatus", status(&attachment, name, rule));
-        rule.put("pscConnectionId", tx.chance().id());
+        rule.put("pscConnectionId", tx.random().id());
     }
 }
 

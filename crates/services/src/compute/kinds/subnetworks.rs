@@ -368,7 +368,7 @@ fn assign_ipv6(tx: &mut Tx, subnetwork: &mut Value) -> Result<()> {
 /// The start of some range of this prefix length within `whole`, with every group written out as
 /// Compute does.
 pub(super) fn draw_ipv6(tx: &mut Tx, whole: Ipv6Net, length: u32) -> String {
-    let random = u128::from_be_bytes(tx.chance().bytes());
+    let random = u128::from_be_bytes(tx.random().bytes());
     let prefix_mask = !(u128::MAX >> length);
     let drawn = random & u128::from(whole.hostmask()) & prefix_mask;
     Ipv6Addr::from(u128::from(whole.network()) | drawn)
@@ -463,7 +463,7 @@ pub(super) fn check_inside(field: &str, address: &str, subnetwork: &Value) -> Re
 pub fn allocate_external(tx: &mut Tx) -> Result<String> {
     let first = u32::from(EXTERNAL_RANGE.network());
     let count = u32::from(EXTERNAL_RANGE.hostmask()) + 1;
-    let start = tx.chance().below(count.into()) as u32;
+    let start = tx.random().below(count.into()) as u32;
     let candidates = (start..start + count).map(|offset| Ipv4Addr::from(first + offset % count));
     let mut usable = candidates
         .filter(|address| !matches!(address.octets()[3], 0 | 255))
