@@ -19,7 +19,10 @@ fault '{"preset": "permission-denied", "with": {"method": "kubernetes.get", "tim
 shows 'Permission denied on projects/demo' kubectl get configmap first
 
 fault '{"preset": "control-plane-unreachable"}'
-shows 'reset by peer' kubectl create --raw /api/v1/namespaces --filename - <<<'{}'
+# The kernel reports a reset once. If kubectl's writing goroutine hears of it, the reading one sees only the end.
+broken=$(kubectl create --raw /api/v1/namespaces --filename - <<<'{}' 2>&1 || true)
+[[ $broken == *'reset by peer'* || $broken == *'unexpected EOF'* || $broken == *'broken pipe'* ]]
+shows 'reset by peer' curl --silent --show-error --insecure --http1.1 "$(kubectl config view --minify --output 'jsonpath={..server}')/api"
 gke GET /prod >/dev/null
 lift
 

@@ -99,7 +99,7 @@ impl Fleet {
         Ok(())
     }
 
-    /// Microseconds for one call. No two reads are alike, so none comes from the reply cache.
+    /// Microseconds for one call. No two reads are alike.
     fn time(&mut self, call: &str) -> Result<f64> {
         let body = fixtures::instance("NAME", "wide").to_string();
         let count = if call == "list page" { PAGES } else { BATCH };
