@@ -115,7 +115,8 @@ impl Pattern {
     }
 }
 
-fn is_within(host: &str, domain: &str) -> bool {
+/// Whether `host` is `domain` or one of its subdomains.
+pub fn is_within(host: &str, domain: &str) -> bool {
     host.strip_suffix(domain)
         .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::{Arc, OnceLock};
 
+use fauxzone_client::direct::is_within;
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use rcgen::{
@@ -33,10 +34,7 @@ const CACHED_HOSTS: usize = 256;
 
 /// Whether the emulator answers for this lower-case host name.
 pub fn is_google_host(host: &str) -> bool {
-    DOMAINS.iter().any(|domain| {
-        host.strip_suffix(domain)
-            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-    })
+    DOMAINS.iter().any(|domain| is_within(host, domain))
 }
 
 pub(super) fn is_cluster_host(host: &str) -> bool {
