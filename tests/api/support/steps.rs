@@ -164,8 +164,10 @@ impl<'a> Player<'a> {
         if let Some(key) = inside {
             body = json!({ key: body });
         }
-        let body = Some(self.own(&body.to_string()).parse().unwrap())
-            .filter(|_| !matches!(verb, "GET" | "DELETE"));
+        let body = match verb {
+            "GET" | "DELETE" => None,
+            _ => Some(self.own(&body.to_string()).parse().unwrap()),
+        };
         let (status, mut reply) = self.client.call(verb, &path, body);
         if status == 200 && reply["operationType"].is_string() {
             reply = self.client.poll(&reply);

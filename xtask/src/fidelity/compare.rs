@@ -191,10 +191,8 @@ impl Comparison {
                 left.abs_diff(*right),
             )
         });
-        let (mut google, mut ours): (Vec<_>, Vec<_>) = (
-            google.iter().map(Some).collect(),
-            ours.iter().map(Some).collect(),
-        );
+        let mut google: Vec<_> = google.iter().map(Some).collect();
+        let mut ours: Vec<_> = ours.iter().map(Some).collect();
         for (left, right, pair) in pairs {
             if google[left].is_some() && ours[right].is_some() {
                 (google[left], ours[right]) = (None, None);
@@ -214,12 +212,16 @@ impl Comparison {
     /// Counts every field of something that only one side has.
     fn lone(&mut self, path: &str, node: &Node, flaw: Flaw) {
         match node {
-            Node::Object(fields) => fields
-                .iter()
-                .for_each(|(key, field)| self.lone(&child(path, key), field, flaw)),
-            Node::Array(items) => items
-                .iter()
-                .for_each(|item| self.lone(&format!("{path}[]"), item, flaw)),
+            Node::Object(fields) => {
+                for (key, field) in fields {
+                    self.lone(&child(path, key), field, flaw);
+                }
+            }
+            Node::Array(items) => {
+                for item in items {
+                    self.lone(&format!("{path}[]"), item, flaw);
+                }
+            }
             Node::Field { value, .. } => {
                 let value = Some(value.clone());
                 let (google, ours) = if flaw == Flaw::Extra {

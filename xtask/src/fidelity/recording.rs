@@ -173,12 +173,16 @@ pub fn leaf(link: &str) -> &str {
 pub fn each_string(value: &mut Value, key: &str, visit: &mut impl FnMut(&str, &mut String)) {
     match value {
         Value::String(text) => visit(key, text),
-        Value::Array(items) => items
-            .iter_mut()
-            .for_each(|item| each_string(item, key, visit)),
-        Value::Object(fields) => fields
-            .iter_mut()
-            .for_each(|(key, field)| each_string(field, key, visit)),
+        Value::Array(items) => {
+            for item in items {
+                each_string(item, key, visit);
+            }
+        }
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                each_string(field, key, visit);
+            }
+        }
         _ => {}
     }
 }

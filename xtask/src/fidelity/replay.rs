@@ -186,11 +186,11 @@ impl Replay<'_> {
         };
         let surely_beta =
             !exchange.is_read() || exchange.response.to_string().contains("/compute/beta/");
-        readings
-            .iter()
-            .map(beta)
-            .chain(readings.iter().filter(|_| !surely_beta).cloned())
-            .collect()
+        let mut candidates: Vec<_> = readings.iter().map(beta).collect();
+        if !surely_beta {
+            candidates.extend(readings);
+        }
+        candidates
     }
 
     fn send(&mut self, exchange: &Exchange, reading: &Reading) -> Outcome {
@@ -297,13 +297,11 @@ impl Replay<'_> {
             .into_iter()
             .find(|(status, _)| *status == 200)
             .map_or(json!({}), |(_, reply)| reply);
-        copy_stamps(
-            &mut reading.body,
-            current
-                .get(&part)
-                .filter(|_| part != "labels")
-                .unwrap_or(&current),
-        );
+        let stamped = match current.get(&part) {
+            Some(inner) if part != "labels" => inner,
+            _ => &current,
+        };
+        copy_stamps(&mut reading.body, stamped);
         Ok(())
     }
 
