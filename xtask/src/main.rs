@@ -27,6 +27,8 @@ enum Task {
     Fidelity(measure::Fidelity),
     /// Replay the incidents on their broken and fixed releases, and write the tables of docs/incidents.md
     Matrix(matrix::Args),
+    /// Rehearse the changes that were merged into public infrastructure repositories, and count the verdicts
+    Merged(scoreboard::stacks::merged::Args),
     /// Apply, plan and destroy the examples of Terraform modules, and score them
     Modules(scoreboard::modules::Args),
     /// Pack the sources into one archive that `cargo install --path` takes once it is unpacked
@@ -58,6 +60,7 @@ fn main() -> ExitCode {
         Task::Clients => clients::run(),
         Task::Fidelity(args) => measure::fidelity(args),
         Task::Matrix(args) => matrix::run(args),
+        Task::Merged(args) => scoreboard::stacks::merged::run(args),
         Task::Modules(args) => scoreboard::modules::run(args),
         Task::Package => package(),
         Task::Reports(args) => reports::run(args),

@@ -168,7 +168,8 @@ impl Workspace {
         let (outcome, cause) = suite.run(test, self)?;
         if outcome == Outcome::Pass {
             for extension in ["log", "jsonl"] {
-                fs::remove_file(self.file(test, extension))?;
+                // Not every suite keeps a journal.
+                let _ = fs::remove_file(self.file(test, extension));
             }
         }
         Ok(Row {

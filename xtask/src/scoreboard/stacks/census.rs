@@ -76,19 +76,23 @@ impl Stack {
     }
 
     pub fn releases(&self) -> impl Iterator<Item = Release<'_>> {
-        self.providers.iter().map(|(source, text)| {
-            let name = source.rsplit('/').next().unwrap_or(source);
-            let (version, stand_in) = text.split_once(" = ").unwrap_or((text, ""));
-            Release {
-                source,
-                version,
-                program: stand_in.split_once(' ').unwrap_or((name, version)),
-            }
-        })
+        self.providers
+            .iter()
+            .map(|(source, text)| Release::parse(source, text))
     }
 }
 
-impl Release<'_> {
+impl<'a> Release<'a> {
+    pub fn parse(source: &'a str, text: &'a str) -> Self {
+        let name = source.rsplit('/').next().unwrap_or(source);
+        let (version, stand_in) = text.split_once(" = ").unwrap_or((text, ""));
+        Release {
+            source,
+            version,
+            program: stand_in.split_once(' ').unwrap_or((name, version)),
+        }
+    }
+
     /// Its program, which is installed from conda-forge unless it is one of those that were `built`.
     pub fn binary(&self, built: &[PathBuf]) -> Result<PathBuf> {
         let (name, version) = self.program;

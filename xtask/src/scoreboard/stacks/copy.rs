@@ -1,7 +1,7 @@
 //! A stack's working copy, and the few changes that let it run here. None of them touches a resource of Google's.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -18,21 +18,10 @@ pub const EMPTY_CHART: &str = "./empty-chart";
 /// Checks out the stack's commit, and gives it its variables and a local state.
 pub fn make(stack: &Stack, repositories: &Path, copy: &Path) -> Result<()> {
     let _ = fs::remove_dir_all(copy);
-    let clone = repositories.join(format!("{}.git", stack.repository));
-    let mut git = Command::new("git");
-    git.args(["clone", "--quiet", "--shared", "--no-checkout"]);
-    process::capture(git.args([&clone, copy]))?;
-    let mut git = Command::new("git");
-    git.args(["checkout", "--quiet", &stack.commit]);
-    process::capture(git.current_dir(copy))?;
-
+    check_out(repositories, &stack.repository, &stack.commit, copy)?;
     let root = copy.join(&stack.folder);
-    // The hashes in a lock file are not those of conda-forge's builds, and a state is its owner's.
-    for file in [
-        ".terraform.lock.hcl",
-        "terraform.tfstate",
-        "terraform.tfstate.backup",
-    ] {
+    // A state is its owner's.
+    for file in ["terraform.tfstate", "terraform.tfstate.backup"] {
         let _ = fs::remove_file(root.join(file));
     }
     let backend = json!({"terraform": {"backend": {"local": {}}}});
@@ -42,26 +31,57 @@ pub fn make(stack: &Stack, repositories: &Path, copy: &Path) -> Result<()> {
     )?;
     let variables = serde_json::to_string(&stack.variables)?;
     fs::write(root.join("zz.auto.tfvars.json"), variables)?;
+    take_offline(copy, &root)?;
+    lift_limits(copy)
+}
+
+pub fn check_out(repositories: &Path, repository: &str, commit: &str, copy: &Path) -> Result<()> {
+    let clone = repositories.join(format!("{repository}.git"));
+    let mut git = Command::new("git");
+    git.args(["clone", "--quiet", "--shared", "--no-checkout"]);
+    process::capture(git.args([&clone, copy]))?;
+    let mut git = Command::new("git");
+    git.args(["checkout", "--quiet", commit]);
+    process::capture(git.current_dir(copy))?;
+    Ok(())
+}
+
+/// Drops the root module's lock file, whose hashes are not those of conda-forge's builds, and replaces the remote charts.
+pub fn take_offline(copy: &Path, root: &Path) -> Result<()> {
+    let _ = fs::remove_file(root.join(".terraform.lock.hcl"));
     fs::create_dir_all(root.join(EMPTY_CHART))?;
     let chart = "{apiVersion: v2, name: empty, version: 1.0.0}";
     fs::write(root.join(EMPTY_CHART).join("Chart.yaml"), chart)?;
-    adapt(copy)
+    replace_charts(copy)
 }
 
-/// In every module, allows any Terraform and any deletion, and replaces each remote chart with the empty one.
-pub fn adapt(copy: &Path) -> Result<()> {
-    let limit = Regex::new(r#"\b(required_version *= *"[^"]*"|prevent_destroy *= *true)"#)?;
-    let releases = Regex::new(r#"(?ms)^resource "helm_release" "([\w-]+)" \{(.*?)^\}"#)?;
-    let remote = Regex::new(r#"(?m)^ *(repository *=|chart *= *"(oci|https?):)"#)?;
+/// The path and text of each file of every module.
+fn configuration(copy: &Path) -> Result<Vec<(PathBuf, String)>> {
+    let mut files = Vec::new();
     for entry in WalkDir::new(copy) {
         let entry = entry?;
-        let path = entry.path();
-        if !entry.file_type().is_file() || path.extension().is_none_or(|it| it != "tf") {
-            continue;
+        if entry.file_type().is_file() && entry.path().extension().is_some_and(|it| it == "tf") {
+            let text = String::from_utf8_lossy(&fs::read(entry.path())?).into_owned();
+            files.push((entry.into_path(), text));
         }
-        let text = String::from_utf8_lossy(&fs::read(path)?).into_owned();
-        fs::write(path, &*limit.replace_all(&text, ""))?;
+    }
+    Ok(files)
+}
 
+/// Allows any Terraform and any deletion.
+pub fn lift_limits(copy: &Path) -> Result<()> {
+    let limit = Regex::new(r#"\b(required_version *= *"[^"]*"|prevent_destroy *= *true)"#)?;
+    for (path, text) in configuration(copy)? {
+        fs::write(path, &*limit.replace_all(&text, ""))?;
+    }
+    Ok(())
+}
+
+/// Puts the empty chart in the place of each remote one.
+pub fn replace_charts(copy: &Path) -> Result<()> {
+    let releases = Regex::new(r#"(?ms)^resource "helm_release" "([\w-]+)" \{(.*?)^\}"#)?;
+    let remote = Regex::new(r#"(?m)^ *(repository *=|chart *= *"(oci|https?):)"#)?;
+    for (path, text) in configuration(copy)? {
         let mut overrides = Map::<String, Value>::new();
         for release in releases.captures_iter(&text) {
             if remote.is_match(&release[2]) {

@@ -2,6 +2,7 @@
 
 mod census;
 mod copy;
+pub mod merged;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -130,7 +131,8 @@ impl Suite for Stacks {
             return Ok(initialised);
         }
         // The modules that it calls are there only now.
-        copy::adapt(&test.path)?;
+        copy::replace_charts(&test.path)?;
+        copy::lift_limits(&test.path)?;
         let mut log = self.play(stack, test, workspace, STEPS)?;
         if log.contains(NOT_A_ROOT) {
             copy::hide_outputs(&test.path.join(&stack.folder), &log)?;

@@ -1,0 +1,62 @@
+# The changes that `cargo xtask merged` rehearses. docs/rehearse.md says how they were chosen, and merged.rs what each key means.
+
+- repository: llvm/llvm-zorg
+  folder: premerge
+  providers: {google: [6.43.0], helm: [2.17.0], http: [3.5.0], kubernetes: [2.35.1 = kubernetes 2.38.0], local: [2.5.3], random: [3.7.2]}
+  commits:
+    - f5356de172cc7249e9d514662b40964eecccf8e0
+    - a6c40d8b3476be0f4c613332b0a1e4d4748c640d
+    - 8c86c22e46947f3a7c0de34e399cf65561862e36
+    - 2f6fb3cd6318f1b60412a1949be2efd27d7d860a
+    - b6512fa9e017a3958ec7a976e304d5f4ef6cfea5
+
+- repository: istio/test-infra
+  folder: infra/gcp/istio-prow-build
+  providers: {google: [6.9.0 = google 6.10.0], google-beta: [6.9.0 = google-beta 5.45.2]}
+  commits:
+    - 3187aad83980b7bca868d65bdf6b265b8143f447
+    - 62202cc23788c6e28e9f6b7d5994784ecf43fa6e
+    - cbb29321252e53b4cb555cea1496d88a02ad760b
+    - f475d570f146af550b63539130ce4805ad5256be
+    - 0c850a8184ab92d574c10429dd4952d355c76b96
+
+- repository: cert-manager/infrastructure
+  folder: gcp
+  providers: {google: [7.24.0 = google 7.25.0, 7.33.0, 7.35.0 = google 7.33.0, 7.36.0 = google 7.33.0]}
+  commits:
+    - 87d9342850a5ce7c3610201c47e2d768d453b74a
+    - 7bb5eb059515a7ec538ef61654d11e6ab5e93b04
+    - 0cd6e498aef866d5970303330b467ef4a8695fc2
+    - 9c08abb3059f4c2beb4e519de0e8dbf21bb56f76
+    - 03ba931ecdd1c1e044a6b4a07893867dc29de102
+
+- repository: m-lab/terraform-support
+  folder: mlab-oti
+  providers: {google: [7.3.0]}
+  commits:
+    - 0cc3c4da28763ef6d6881db721a06599e8d9cb2a
+    - 3933af029ba8a784834a75b6332c1ab6293dcb81
+    - 4e136e5dc9da859e3c3f40c5a608c69b1aeb70e5
+    - 88ee1512bc8b0f254a76ec5d178d114bd36d7f61
+    - cea9b5c2792d4d01ff972ba6aaf381b0e050e451
+
+- repository: 2i2c-org/infrastructure
+  folder: terraform/gcp
+  providers: {google: [7.21.0], google-beta: [7.21.0 = google-beta 7.45.0], kubernetes: [2.38.0]}
+  arguments: [--var-file, projects/cloudbank.tfvars]
+  commits:
+    - 59fce1ff2cb996891ec46c07b5c928333b9a82f3
+    - 7fd4835e739357a7c6333e73091b352f5f849387
+    - 0a5f31c56df8c414758abf457ea9bec15a1ab8df
+    - 36998e0a3b1381a7cb256cf81bef98917f5da6b0
+    - a29f222675c8420915d308e623b9514ef0d78e5d
+
+- repository: jupyterhub/mybinder.org-deploy
+  folder: terraform/gcp/prod
+  providers: {google: [4.63.0 = google 4.63.1], random: [3.3.2 = random 3.4.1]}
+  commits:
+    - 0887b3b4620f0e41620708280cebd8492a8be1ea
+    - 5b7cc4400713cc55190df973b9e4365c9f712db0
+    - b7410c70e2279f5ff5048ac8888877862d52c7e4
+    - 39d86184e72f5e7964f096348264db94a9d0d942
+    - 82d2389abbfb44d46352af9e0272e526e1a45343
