@@ -27,8 +27,12 @@ pub(super) struct Call {
 
 impl Call {
     pub(super) fn is_creation(&self) -> bool {
-        self.method.ends_with(".create") || self.method.ends_with(".insert")
+        is_creation(self.method)
     }
+}
+
+pub(super) fn is_creation(method: &str) -> bool {
+    method.ends_with(".create") || method.ends_with(".insert")
 }
 
 impl Display for Call {
@@ -111,12 +115,24 @@ pub(super) fn letters(text: &str) -> String {
     text.chars().filter(char::is_ascii_alphanumeric).collect()
 }
 
-/// The latest call whose error this text of Terraform's repeats. For an operation, that is the call which started it.
+/// Whether a text of Terraform's repeats an API's error.
+pub(super) fn repeats(text: &str, message: &str) -> bool {
+    let telling = String::from_iter(letters(message).chars().take(TELLING_LETTERS));
+    letters(text).contains(&telling)
+}
+
+/// Whether a text has a resource's own name as a word. A number, such as a version's, tells nothing.
+pub(super) fn mentions(text: &str, leaf: &str) -> bool {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "-_.@".contains(letter);
+    let mut words = text.split(|letter| !is_in_name(letter));
+    leaf.contains(char::is_alphabetic) && words.any(|word| word.trim_end_matches('.') == leaf)
+}
+
+/// The call whose error this text of Terraform's repeats. For an operation, that is the call which started it. Of several,
+/// it is the latest that is about a resource which the text names, or else the latest.
 pub(super) fn behind<'a>(text: &str, entries: &'a [Entry]) -> Option<Failed<'a>> {
-    let text = letters(text);
-    let reply =
-        |entry: &Entry| serde_json::from_slice::<Value>(&entry.response).unwrap_or_default();
-    for entry in entries.iter().rev() {
+    let mut alike = Vec::new();
+    for entry in entries {
         let is_operation = entry.trace.resource.collection() == "operations";
         if entry.status < 400 && !is_operation {
             continue;
@@ -124,28 +140,30 @@ pub(super) fn behind<'a>(text: &str, entries: &'a [Entry]) -> Option<Failed<'a>>
         let body = reply(entry);
         let message = body["error"]["errors"][0]
             .given("message")
-            .or(body.given("error.message"));
-        let Some(message) = message.or(body.given("message")) else {
-            continue;
-        };
-        if !text.contains(&String::from_iter(
-            letters(message).chars().take(TELLING_LETTERS),
-        )) {
-            continue;
+            .or(body.given("error.message"))
+            .or(body.given("message"));
+        if let Some(message) = message.filter(|message| repeats(text, message)) {
+            alike.push(Failed {
+                entry: origin(entry, &body, entries),
+                message: message.into(),
+            });
         }
-        let started_it =
-            |other: &&Entry| !other.verb.is_safe() && reply(other)["name"] == body["name"];
-        let origin = if entry.status < 400 {
-            entries.iter().find(started_it)
-        } else {
-            None
-        };
-        return Some(Failed {
-            entry: origin.unwrap_or(entry),
-            message: message.into(),
-        });
     }
-    None
+    let is_named = |failed: &Failed| mentions(text, failed.entry.trace.resource.leaf());
+    alike.into_iter().max_by_key(is_named)
+}
+
+fn reply(entry: &Entry) -> Value {
+    serde_json::from_slice(&entry.response).unwrap_or_default()
+}
+
+/// The call that started an operation which has been read, or else the call itself.
+fn origin<'a>(entry: &'a Entry, body: &Value, entries: &'a [Entry]) -> &'a Entry {
+    if entry.status >= 400 {
+        return entry;
+    }
+    let started_it = |other: &&Entry| !other.verb.is_safe() && reply(other)["name"] == body["name"];
+    entries.iter().find(started_it).unwrap_or(entry)
 }
 
 /// The change that is about a resource, or about one that it is part of.
@@ -174,7 +192,7 @@ pub(super) fn change_of<'a>(
     None
 }
 
-fn is_about(change: &Change, name: &str) -> bool {
+pub(super) fn is_about(change: &Change, name: &str) -> bool {
     if change.ids.iter().any(|id| id.relative() == name) {
         return true;
     }
@@ -186,5 +204,7 @@ fn is_about(change: &Change, name: &str) -> bool {
         .trim_end_matches('e');
     let kind = letters(&change.kind);
     let is_its_type = kind.contains(stem) || (stem == "b" && kind.ends_with("bucket"));
-    is_its_type && change.names.iter().any(|own| own.leaf() == name.leaf())
+    // A service account is known by the start of its address.
+    let leaf = name.leaf().split('@').next().unwrap_or_default();
+    is_its_type && change.names.iter().any(|own| own.leaf() == leaf)
 }

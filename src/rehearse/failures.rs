@@ -1,23 +1,18 @@
 //! The errors of an apply: which are Google's refusals, and which only show what the rehearsal lacks.
 
-use std::collections::BTreeSet;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
 use super::calls::{self, Calls, Failed, letters};
 use super::leave_out::PLACEHOLDER;
 use super::losses::Inventory;
+use super::missing;
 use super::report::{Finding, Kind, Report, count};
 use super::stage::Stage;
 use super::terraform::{Action, Change, Diagnostic, Run};
 use fauxzone_model::world::Name;
 use fauxzone_server::Shared;
-use fauxzone_server::journal::{Entry, Filter};
+use fauxzone_server::journal::Entry;
 
 /// Why a command other than the change's apply has failed, and what would supply the things that it missed.
-pub(super) fn explain(failure: &str, run: &Run, shared: &Shared, first_call: u64) -> String {
-    let entries = shared.journal.read(first_call, &Filter::default()).entries;
+pub(super) fn explain(failure: &str, run: &Run, shared: &Shared) -> String {
     let mut text = format!("{failure}: {}", run.failure());
     if text.contains(PLACEHOLDER) {
         text +=
@@ -30,59 +25,34 @@ pub(super) fn explain(failure: &str, run: &Run, shared: &Shared, first_call: u64
     {
         text += "\nGive variables with --var, --var-file or TF_VAR_NAME.";
     }
-    let missing = BTreeSet::from_iter(
-        run.errors
-            .iter()
-            .filter_map(|error| missing_name(error, &entries)),
-    );
-    if !missing.is_empty() {
-        text += &how_to_supply(missing);
+    let existing = Inventory::of(shared);
+    let lacked = |error| missing::names(error, &run.calls, &existing);
+    let lacked = Vec::from_iter(run.errors.iter().flat_map(lacked));
+    if !lacked.is_empty() {
+        text += &missing::how_to_supply(lacked);
     }
     text
 }
 
-/// The resource of a project that an error says does not exist.
-fn missing_name(error: &Diagnostic, entries: &[Entry]) -> Option<String> {
-    static NAME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"projects/[\w./-]*\w").expect("the pattern is valid"));
-    let is_unknown_read = |entry: &&Entry| {
-        entry.status == 404
-            && entry.verb.is_safe()
-            && error.text.contains(entry.trace.resource.leaf())
+/// A plan that fails is a finding if a provider or `prevent_destroy` refuses a resource, as it would with the real cloud.
+/// Any other error, such as a data source's or a missing file, may come of the rehearsal.
+pub(super) fn judge_plan(run: &Run, stage: &Stage, report: &mut Report) -> Result<(), String> {
+    let existing = Inventory::of(&stage.server);
+    let is_refusal = |error: &Diagnostic| {
+        let is_managed = |address: &String| !address.split('.').any(|part| part == "data");
+        let is_of_resource = error.address.as_ref().is_some_and(is_managed)
+            || error.text.starts_with("Instance cannot be destroyed");
+        is_of_resource && obstacle(error, &run.calls, &[], &existing, stage).is_none()
     };
-    let (entry, message) = match calls::behind(&error.text, entries) {
-        Some(Failed { entry, message }) => (entry, message),
-        // A data source words the error itself.
-        None if error.text.contains("not found") => {
-            (entries.iter().rev().find(is_unknown_read)?, String::new())
-        }
-        None => return None,
-    };
-    let says_missing = ["not found", "cannot be found", "does not exist"]
-        .iter()
-        .any(|words| message.contains(words));
-    // What Google itself lacks, such as a machine type, is no gap of the rehearsal's.
-    let is_googles = entry.trace.lacked.is_some() || !entry.trace.faults.is_empty();
-    if is_googles || (entry.status != 404 && !says_missing) {
-        return None;
+    if run.errors.is_empty() || !run.errors.iter().all(is_refusal) {
+        return Err(explain("the change cannot be planned", run, &stage.server));
     }
-    let named = NAME.find(&message).map(|name| name.as_str());
-    let name = named.or(entry.verb.is_safe().then_some(&entry.trace.resource))?;
-    Some(name.into())
-}
-
-fn how_to_supply(names: BTreeSet<String>) -> String {
-    let mut text = String::from(
-        "\nIf these exist in the real project, describe them in a file and give it as --scenario:",
-    );
-    text += "\n  version: 1\n  resources:";
-    for name in names {
-        text += &format!(
-            "\n    - {}",
-            serde_json::json!({"name": name, "partial": true})
-        );
-    }
-    text
+    let headline = "the change cannot be planned, so nothing is applied";
+    let mut finding = Finding::new(Kind::Refused, "the plan", headline.into());
+    finding.address = run.errors.iter().filter_map(|it| it.address.clone()).min();
+    finding.details = run.failure().lines().map(String::from).collect();
+    report.findings.push(finding);
+    Ok(())
 }
 
 pub(super) fn judge(
@@ -119,8 +89,7 @@ pub(super) fn judge(
         ));
     }
     for error in &run.errors {
-        let failed = calls::behind(&error.text, &calls.entries);
-        match obstacle(error, failed.as_ref(), changes, calls, before, stage) {
+        match obstacle(error, &run.calls, changes, before, stage) {
             Some(why) => {
                 let address = error.address.as_deref().unwrap_or("the apply");
                 report
@@ -128,7 +97,7 @@ pub(super) fn judge(
                     .push(format!("{address}: {}{why}", error.text));
             }
             None => {
-                let mut finding = refusal(error, failed, changes, calls);
+                let mut finding = refusal(error, changes, calls);
                 finding.details.extend(left.clone());
                 report.findings.push(finding);
             }
@@ -139,9 +108,8 @@ pub(super) fn judge(
 /// Why an error says nothing of what Google would do, if it does not.
 fn obstacle(
     error: &Diagnostic,
-    failed: Option<&Failed>,
+    entries: &[Entry],
     changes: &[Change],
-    calls: &Calls,
     before: &Inventory,
     stage: &Stage,
 ) -> Option<String> {
@@ -150,28 +118,31 @@ fn obstacle(
             "\nIt needs a value from a resource of another provider, which was left out.".into(),
         );
     }
+    let failed = calls::behind(&error.text, entries);
     let is_unserved =
         |failed: &Failed| failed.entry.status == 501 && failed.entry.trace.faults.is_empty();
-    if failed.is_some_and(is_unserved) || error.text.contains("Error 501") {
+    if failed.as_ref().is_some_and(is_unserved) || error.text.contains("Error 501") {
         return Some("\nfauxzone does not serve this call.".into());
     }
     if failed.is_none() && stage.has_refused_a_host() {
         return Some("\nA host was refused, which may be the cause.".into());
     }
+    let is_named = |name: &&String| calls::mentions(&error.text, name.leaf());
+    let assumed = Vec::from_iter(stage.assumed.iter().filter(is_named).cloned());
+    if !assumed.is_empty() {
+        let advice = missing::how_to_supply(assumed);
+        return Some(format!(
+            "\nThe cause may be the default fields of something that was only taken to exist.{advice}"
+        ));
+    }
     // What the stack has had, or is about to have, is missing through the change's own fault.
-    let name = missing_name(error, &calls.entries)?;
-    let is_planned = changes
-        .iter()
-        .any(|change| change.names.iter().any(|own| own.leaf() == name.leaf()));
-    (!before.has(&name) && !is_planned).then(|| how_to_supply([name].into()))
+    let lacked = missing::names(error, entries, before);
+    let is_planned = |name: &String| changes.iter().any(|change| calls::is_about(change, name));
+    (!lacked.is_empty() && !lacked.iter().any(is_planned)).then(|| missing::how_to_supply(lacked))
 }
 
-fn refusal(
-    error: &Diagnostic,
-    failed: Option<Failed>,
-    changes: &[Change],
-    calls: &Calls,
-) -> Finding {
+fn refusal(error: &Diagnostic, changes: &[Change], calls: &Calls) -> Finding {
+    let failed = calls::behind(&error.text, &calls.entries);
     let call = failed
         .as_ref()
         .and_then(|failed| calls.write(failed.entry))

@@ -1,6 +1,6 @@
 //! Takes out of a copied module whatever would reach something real: other clouds, provisioners, backends and kubeconfigs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -24,6 +24,7 @@ pub(super) struct Choices<'a> {
     pub keeps_provisioners: bool,
     /// The base makes what its `import` blocks once took over.
     pub keeps_imports: bool,
+    pub keeps_http: bool,
     /// Takes the place of the kubeconfigs that providers name.
     pub kubeconfig: &'a str,
 }
@@ -34,6 +35,8 @@ pub(super) struct LeftOut {
     /// The resources whose provisioners do not run.
     pub provisioned: BTreeSet<String>,
     pub uses_kubernetes: bool,
+    /// The type of each resource that stays, by its address.
+    pub kept: BTreeMap<String, String>,
 }
 
 /// Rewrites the module in `folder`, which has to lie in `scratch` if anything is to change. `prefix` starts its addresses.
@@ -58,15 +61,16 @@ pub(super) fn rewrite(
     for block in RESOURCE_BLOCKS.iter().flat_map(|kind| module.blocks(kind)) {
         let provider = module.provider_of(block);
         left_out.uses_kubernetes |= OF_KUBERNETES.contains(&provider);
-        if !is_contained(provider, block.has_ident("resource")) {
-            left_out
-                .resources
-                .insert(format!("{prefix}{}", address(block)));
+        let is_managed = block.has_ident("resource");
+        let whole_address = format!("{prefix}{}", address(block));
+        if !is_contained(provider, is_managed) || (provider == "http" && !choices.keeps_http) {
+            left_out.resources.insert(whole_address);
             foreign.insert(address(block));
-        } else if block.body.has_blocks("provisioner") && !choices.keeps_provisioners {
-            left_out
-                .provisioned
-                .insert(format!("{prefix}{}", address(block)));
+        } else if is_managed {
+            if block.body.has_blocks("provisioner") && !choices.keeps_provisioners {
+                left_out.provisioned.insert(whole_address.clone());
+            }
+            left_out.kept.insert(whole_address, label(block, 0).into());
         }
     }
     let mut editor = Editor {
@@ -314,6 +318,7 @@ mod tests {
     const CHOICES: Choices = Choices {
         keeps_provisioners: false,
         keeps_imports: false,
+        keeps_http: true,
         kubeconfig: "/private",
     };
 

@@ -1,11 +1,13 @@
 //! `rehearse`: what a change to a Terraform folder will do when it is applied.
 //!
 //! [`Rehearsal::run`] fills a private `checkout` with the base, takes out of it what would reach something real
-//! (`leave_out`), and applies it to an emulator. It then does the same for the working tree, while the `conductor` moves
+//! (`leave_out`), and applies it to an emulator (`base`). It then does the same for the working tree, while the `conductor` moves
 //! the clock at Google's pace and keeps a `timeline`. `failures`, `outages` and `losses` turn what happened into the
 //! findings of a [`Report`], which `render` writes.
 
 mod accepted;
+mod assume;
+mod base;
 mod calls;
 mod checkout;
 mod conductor;
@@ -14,6 +16,7 @@ mod failures;
 mod idle;
 mod leave_out;
 mod losses;
+mod missing;
 mod outages;
 mod races;
 pub(crate) mod render;
@@ -98,7 +101,10 @@ impl Rehearsal {
         stage.checkout.fill_with_working_tree()?;
         stage.initialize(self, false).await?;
         let known = needed_permissions(stage)?;
-        let changes = stage.plan(self, "the change cannot be planned").await?;
+        let changes = match stage.plan(self).await? {
+            Ok(changes) => changes,
+            Err(run) => return failures::judge_plan(&run, stage, report),
+        };
         report.changes = changes.iter().map(Change::describe).collect();
         if changes.is_empty() {
             return Ok(());
@@ -129,12 +135,9 @@ impl Rehearsal {
         self.lift_faults(stage, report);
         if run.has_succeeded() {
             (self.progress)("Planning once more");
-            let left = stage
-                .plan(
-                    self,
-                    "the configuration cannot be planned once it is applied",
-                )
-                .await?;
+            let failure = "the configuration cannot be planned once it is applied";
+            let left = stage.plan(self).await?;
+            let left = left.map_err(|run| failures::explain(failure, &run, &stage.server))?;
             report.findings.extend(left.iter().map(drift));
         }
         Ok(())

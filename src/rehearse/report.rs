@@ -145,12 +145,17 @@ impl Report {
             .count();
         let mut sentence = match self.verdict {
             Verdict::Unjudged => return "The change could not be judged.".into(),
-            Verdict::Safe if self.changes.is_empty() => return "Safe: the plan is empty.".into(),
+            Verdict::Safe if self.changes.is_empty() && accepted == 0 => {
+                return "Safe: the plan is empty.".into();
+            }
             Verdict::Safe => "Safe: no findings".into(),
             Verdict::Findings => count(self.findings.len() - accepted, "finding"),
         };
         if accepted > 0 {
             sentence += &format!(", and {accepted} accepted");
+        }
+        if self.changes.is_empty() {
+            return format!("{sentence}.");
         }
         let changes = count(self.changes.len(), "resource");
         format!(

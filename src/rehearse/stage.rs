@@ -1,5 +1,6 @@
 //! The emulator and the private copy of one rehearsal, and Terraform's commands in them.
 
+use std::collections::BTreeSet;
 use std::future::pending;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use crate::scenario::folder::read_text;
 use crate::scenario::process::{Invocation, Process};
 use fauxzone_client::{Variables, files, guard};
 use fauxzone_model::world::{Json, Mode};
+use fauxzone_server::journal::Filter;
 use fauxzone_server::unserved::Unserved;
 use fauxzone_server::{Options, Server};
 
@@ -25,10 +27,20 @@ use fauxzone_server::{Options, Server};
 const OVERRIDE: &str = "zz_fauxzone_backend_override.tf.json";
 const JOURNAL_BYTES: usize = 512 << 20;
 
+/// The changes, or the run that failed to plan them.
+pub(super) type Plan = Result<Vec<Change>, Run>;
+
 pub(super) struct Stage {
     pub server: Server,
     pub checkout: Checkout,
     pub left_out: LeftOut,
+    /// The names of the resources that were made only because the base needs them.
+    pub assumed: BTreeSet<String>,
+    /// The addresses of those in the base that could not be created.
+    pub imported: BTreeSet<String>,
+    /// The catalogue's refusals that were lifted for the base.
+    forgiven: BTreeSet<String>,
+    keeps_http: bool,
     /// What the emulator has warned of.
     warnings: Arc<Mutex<Vec<String>>>,
     unserved: Arc<Unserved>,
@@ -80,6 +92,10 @@ impl Stage {
             server,
             checkout,
             left_out: LeftOut::default(),
+            assumed: BTreeSet::new(),
+            imported: BTreeSet::new(),
+            forgiven: BTreeSet::new(),
+            keeps_http: true,
             warnings,
             unserved,
             variable_flags: Vec::new(),
@@ -116,18 +132,7 @@ impl Stage {
         }
         let which = if is_base { "the base" } else { "the change" };
         self.variable_flags = self.flags_for(rehearsal, &root)?;
-        let kubeconfig = self
-            .variables
-            .get("KUBECONFIG")
-            .cloned()
-            .flatten()
-            .unwrap_or_default();
-        let choices = Choices {
-            keeps_provisioners: rehearsal.runs_provisioners,
-            keeps_imports: !is_base,
-            kubeconfig: &kubeconfig,
-        };
-        leave_out::rewrite(&folder, &self.scratch, "", choices, &mut self.left_out)?;
+        self.rewrite(rehearsal, is_base, &[(String::new(), PathBuf::new())])?;
         if root.blocks("module").next().is_some() || !root.json_files.is_empty() {
             self.succeed(
                 rehearsal,
@@ -135,15 +140,7 @@ impl Stage {
                 &format!("the modules of {which} cannot be installed"),
             )
             .await?;
-            for (prefix, module) in self.installed_modules()? {
-                leave_out::rewrite(
-                    &folder.join(module),
-                    &self.scratch,
-                    &prefix,
-                    choices,
-                    &mut self.left_out,
-                )?;
-            }
+            self.rewrite(rehearsal, is_base, &self.installed_modules()?)?;
         }
         if self.left_out.uses_kubernetes {
             rehearsal
@@ -159,6 +156,35 @@ impl Stage {
         let init = ["init", "-no-color", "-input=false"];
         self.succeed(rehearsal, &init, &format!("{which} cannot be initialized"))
             .await
+    }
+
+    /// Takes what would reach something real out of these modules, each of which has the start of its addresses.
+    fn rewrite(
+        &mut self,
+        rehearsal: &Rehearsal,
+        is_base: bool,
+        modules: &[(String, PathBuf)],
+    ) -> Result<(), String> {
+        let kubeconfig = self.variables.get("KUBECONFIG").cloned().flatten();
+        let choices = Choices {
+            keeps_provisioners: rehearsal.runs_provisioners,
+            keeps_imports: !is_base,
+            keeps_http: self.keeps_http,
+            kubeconfig: &kubeconfig.unwrap_or_default(),
+        };
+        for (prefix, module) in modules {
+            let folder = self.checkout.folder().join(module);
+            leave_out::rewrite(&folder, &self.scratch, prefix, choices, &mut self.left_out)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the `http` data sources out of the base, and later out of the change.
+    pub(super) fn leave_out_http(&mut self, rehearsal: &Rehearsal) -> Result<(), String> {
+        self.keeps_http = false;
+        let mut modules = self.installed_modules()?;
+        modules.push((String::new(), PathBuf::new()));
+        self.rewrite(rehearsal, true, &modules)
     }
 
     /// Terraform refuses a `-var` that is not declared, as a new one is not in the base.
@@ -204,28 +230,50 @@ impl Stage {
             .collect())
     }
 
-    pub(super) async fn apply_base(&self, rehearsal: &Rehearsal) -> Result<(), String> {
-        let apply = self.with_variables(&["apply", "-json", "-input=false", "-auto-approve"]);
-        self.succeed(rehearsal, &apply, "the base cannot be applied")
-            .await
+    /// Applies these addresses, or everything if there are none.
+    pub(super) async fn apply(
+        &self,
+        rehearsal: &Rehearsal,
+        targets: &[String],
+    ) -> Result<Run, String> {
+        let mut apply = self.with_variables(&["apply", "-json", "-input=false", "-auto-approve"]);
+        apply.extend(targets.iter().flat_map(|address| ["-target", address]));
+        self.run(rehearsal, &apply, "", pending()).await
+    }
+
+    pub(super) async fn import(
+        &mut self,
+        rehearsal: &Rehearsal,
+        address: &str,
+        id: &str,
+    ) -> Result<(), String> {
+        let mut import = self.with_variables(&["import", "-no-color", "-input=false"]);
+        import.extend([address, id]);
+        let failure = format!("{address} of the base can be neither created nor imported");
+        self.succeed(rehearsal, &import, &failure).await?;
+        self.imported.insert(address.into());
+        Ok(())
+    }
+
+    /// Notes that the base got what the catalogue had refused with this error, and takes back the warning of it.
+    pub(super) fn forgive(&mut self, error: &str) {
+        let error = error.trim_end_matches('.');
+        let mut warnings = self.warnings.lock();
+        warnings.retain(|warning| !warning.contains(error));
+        self.forgiven.insert(error.into());
     }
 
     /// Plans, and keeps the plan for [`Self::apply_plan`].
-    pub(super) async fn plan(
-        &self,
-        rehearsal: &Rehearsal,
-        failure: &str,
-    ) -> Result<Vec<Change>, String> {
+    pub(super) async fn plan(&self, rehearsal: &Rehearsal) -> Result<Plan, String> {
         let saved = self.plan_file();
         let out = format!("-out={saved}");
         let plan =
             self.with_variables(&["plan", "-json", "-input=false", "-detailed-exitcode", &out]);
-        let first_call = self.server.journal.last();
         let run = self.run(rehearsal, &plan, "", pending()).await?;
         match run.code {
-            0 => return Ok(Vec::new()),
+            0 => return Ok(Ok(Vec::new())),
             2 => {}
-            _ => return Err(failures::explain(failure, &run, &self.server, first_call)),
+            _ => return Ok(Err(run)),
         }
         // A plan can be larger than what is kept of a command's output.
         let shown = self.scratch.join("plan.json");
@@ -242,7 +290,7 @@ impl Stage {
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let plan = plan.ok_or_else(|| format!("the plan cannot be read: {}", run.failure()))?;
-        Ok(Change::all(&plan))
+        Ok(Ok(Change::all(&plan)))
     }
 
     /// `beside` runs for as long as the apply does.
@@ -275,12 +323,11 @@ impl Stage {
         arguments: &[&str],
         failure: &str,
     ) -> Result<(), String> {
-        let first_call = self.server.journal.last();
         let run = self.run(rehearsal, arguments, "", pending()).await?;
         if run.has_succeeded() {
             return Ok(());
         }
-        Err(failures::explain(failure, &run, &self.server, first_call))
+        Err(failures::explain(failure, &run, &self.server))
     }
 
     async fn run(
@@ -307,6 +354,7 @@ impl Stage {
             echo: false,
             sought: Vec::new(),
         };
+        let first_call = self.server.journal.last();
         let mut process = Process::spawn(&rehearsal.launcher, invocation)?;
         let ending = tokio::select! {
             code = process.wait() => Ok(code),
@@ -319,6 +367,10 @@ impl Stage {
         };
         let mut run = Run::read(*ending.as_ref().unwrap_or(&1), &process.finish().await);
         run.gave_up = ending.err();
+        if !run.has_succeeded() {
+            let journal = &self.server.journal;
+            run.calls = journal.read(first_call, &Filter::default()).entries;
+        }
         Ok(run)
     }
 
@@ -341,6 +393,18 @@ impl Stage {
             (
                 "The provisioners of these did not run",
                 &self.left_out.provisioned,
+            ),
+            (
+                "The base needs these, so they were taken to exist, with default fields",
+                &self.assumed,
+            ),
+            (
+                "These of the base would be refused if they were new, so they were imported",
+                &self.imported,
+            ),
+            (
+                "The base is running, so it was spared these errors of the catalogue",
+                &self.forgiven,
             ),
         ] {
             if !addresses.is_empty() {

@@ -91,7 +91,7 @@ pub(super) async fn prepare(
         // A new stack starts from nothing.
         if !Module::read(&stage.checkout.folder())?.is_empty() {
             stage.initialize(rehearsal, true).await?;
-            stage.apply_base(rehearsal).await?;
+            super::base::apply(rehearsal, stage).await?;
         }
     }
     for workloads in &rehearsal.workloads {

@@ -1,11 +1,12 @@
 //! What Terraform says with `-json`: of a run, and of a plan.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::Value;
 
 use crate::scenario::plain;
 use fauxzone_model::world::Json;
+use fauxzone_server::journal::Entry;
 
 /// How much of a command's output stands for an error that it did not describe.
 const LAST_LINES: usize = 25;
@@ -23,6 +24,8 @@ pub(super) struct Run {
     pub gave_up: Option<String>,
     /// The lines that are not JSON.
     pub text: Vec<String>,
+    /// If its status is not 0, the calls that it made.
+    pub calls: Vec<Entry>,
 }
 
 pub(super) struct Diagnostic {
@@ -67,8 +70,13 @@ impl Run {
             }
         }
         // The error of a destroy names no address.
-        if let ([error], [address]) = (&mut run.errors[..], &errored[..]) {
-            error.address.get_or_insert_with(|| address.clone());
+        errored.retain(|address| {
+            let mut named = run.errors.iter().filter_map(|error| error.address.as_ref());
+            !named.any(|other| other == address)
+        });
+        let mut nameless = Vec::from_iter(run.errors.iter_mut().filter(|it| it.address.is_none()));
+        if let ([error], [address]) = (&mut nameless[..], &errored[..]) {
+            error.address = Some(address.clone());
         }
         run
     }
@@ -94,11 +102,21 @@ impl Run {
             let last = &self.text[self.text.len().saturating_sub(LAST_LINES)..];
             return plain(&last.join(" "));
         }
-        let describe = |error: &Diagnostic| match &error.address {
-            Some(address) => format!("{address}: {}", error.text),
-            None => error.text.clone(),
+        let mut addresses = BTreeMap::<&str, BTreeSet<&String>>::new();
+        for error in &self.errors {
+            // The details of Google's errors are mostly a request's id.
+            let text = error.text.split(" Details: [").next().unwrap_or_default();
+            addresses.entry(text).or_default().extend(&error.address);
+        }
+        let describe = |(text, all): (&&str, &BTreeSet<&String>)| match (all.first(), all.len()) {
+            (None, _) => text.to_string(),
+            (Some(only), 1) => format!("{only}: {text}"),
+            (Some(first), count) => format!("{first} and {} more: {text}", count - 1),
         };
-        Vec::from_iter(self.errors.iter().map(describe)).join("\n")
+        let mut lines = Vec::from_iter(addresses.iter().map(describe));
+        let panics = self.text.iter().filter(|line| line.starts_with("panic:"));
+        lines.extend(panics.map(|line| format!("A provider crashed: {line}")));
+        lines.join("\n")
     }
 }
 
@@ -167,16 +185,24 @@ impl Change {
         attributes.sort();
         attributes.dedup();
         let sides = [&change["before"], &change["after"]];
-        let of_both = |read: fn(&Value) -> Option<&str>| {
-            Vec::from_iter(sides.into_iter().filter_map(read).map(String::from))
-        };
+        let kind = resource.text("type");
+        // Some types are given an id, such as a `secret_id`, and learn their `name` only once they exist.
+        let own_id = format!("{}_id", kind.rsplit('_').next().unwrap_or_default());
+        let mut ids = Vec::new();
+        let mut names = Vec::new();
+        for values in sides {
+            let id = values.given("self_link").or(values.given("id"));
+            ids.extend(id.map(String::from));
+            let name = values["metadata"][0].given("name").or(values.given("name"));
+            names.extend(name.or(values.given(&own_id)).map(String::from));
+        }
         Some(Change {
             address: resource.text("address").into(),
-            kind: resource.text("type").into(),
+            kind: kind.into(),
             action,
             attributes,
-            ids: of_both(|values| values.given("self_link").or(values.given("id"))),
-            names: of_both(|values| values["metadata"][0].given("name").or(values.given("name"))),
+            ids,
+            names,
         })
     }
 

@@ -136,3 +136,39 @@ fn a_constraints_policy_is_kept_until_it_is_cleared() {
         refused(reply, 400, "constraints/API.NAME");
     }
 }
+
+#[test]
+fn a_lien_keeps_its_project_from_being_deleted() {
+    let api = Api::start();
+    let liens = format!("{MANAGER}/liens");
+    let mut lien = json!({"parent": "projects/demo", "origin": "terraform", "reason": "In use"});
+    refused(api.post(&liens, lien.clone()), 400, "restrictions");
+    lien["restrictions"] = json!(["resourcemanager.projects.delete"]);
+    let lien = ok(api.post(&liens, lien));
+    let path = format!("{MANAGER}/{}", lien["name"].as_str().unwrap());
+    assert_eq!(ok(api.get(&path)), lien);
+    let listed = ok(api.get(&format!("{liens}?parent=projects/demo")));
+    assert_eq!(listed["liens"], json!([lien]));
+    assert_eq!(
+        ok(api.get(&format!("{liens}?parent=projects/other"))),
+        json!({})
+    );
+    refused(
+        api.get(&format!("{liens}?parent=folders/1")),
+        400,
+        "not the name of a project",
+    );
+
+    let project = format!("{MANAGER}/projects/demo");
+    refused(api.delete(&project), 400, "A lien to prevent deletion");
+    ok(api.delete(&path));
+    refused(api.get(&path), 404, "not found");
+    ok(api.delete(&project));
+}
+
+#[test]
+fn no_project_has_the_number_zero() {
+    let path = "/serviceusage/v1/projects/00000000000/services/serviceusage.googleapis.com";
+    let words = "Project '00000000000' not found or permission denied.";
+    refused(Api::start().get(path), 403, words);
+}

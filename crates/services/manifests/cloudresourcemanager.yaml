@@ -4,13 +4,13 @@ open_ended_methods: '\.tagBindings\.delete'
 versions:
   v1:
     methods:
-      - 'manager\.(projects|operations)\.'
+      - 'manager\.(projects|operations|liens)\.'
       - 'organizations\.(get$|search|\w+Iam)'
       - '\.(clear|get|getEffective|list|set)OrgPolic'
     terraform: [RESOURCE_MANAGER]
   v3:
     methods:
-      - 'manager\.(projects|operations|tagKeys|tagValues|tagBindings)\.'
+      - 'manager\.(projects|operations|liens|tagKeys|tagValues|tagBindings)\.'
       - 'manager\.folders\.(?!\w+Boundary)\w+$'
       - 'organizations\.(get$|search|\w+Iam)'
     terraform: [RESOURCE_MANAGER_V3, TAGS]

@@ -9,6 +9,7 @@ writes:
   - [POST /cloudresourcemanager/v3/tagKeys, {parent: organizations/1, shortName: stage, description: TEXT}]
   - [POST /cloudresourcemanager/v3/tagValues, {parent: LAST, shortName: test}]
   - [POST /cloudresourcemanager/v3/tagBindings, {parent: //cloudresourcemanager.googleapis.com/projects/5, tagValue: LAST}]
+  - [POST /cloudresourcemanager/v1/liens, {parent: projects/demo, origin: test, reason: TEXT, restrictions: [resourcemanager.projects.delete]}]
   - [PUT /cloudbilling/v1/projects/demo/billingInfo, {billingAccountName: billingAccounts/111111-111111-111111}]
   - ["POST /serviceusage/v1/projects/demo/services/dns.googleapis.com:enable", {}]
   - [POST /compute/v1/projects/shared-host/enableXpnHost, {}]

@@ -41,6 +41,12 @@ fn refusals_losses_and_faults_are_found_and_nothing_real_is_touched() -> Result<
 }
 
 #[test]
+fn a_base_gets_what_it_needs_and_a_change_does_not() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    play("grown.sh", folder.path(), Toolchain::with_kubernetes()?)
+}
+
+#[test]
 fn it_starts_from_a_state_and_runs_as_the_action() -> Result<()> {
     play(
         "state.sh",

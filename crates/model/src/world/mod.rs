@@ -172,6 +172,11 @@ impl World {
         self.catalogue.read().clone()
     }
 
+    pub fn set_catalogue(&self, catalogue: Arc<Catalogue>) {
+        *self.catalogue.write() = catalogue;
+        self.touch();
+    }
+
     pub fn patch_catalogue(&self, patch: &serde_json::Value) -> Result<(), String> {
         let mut catalogue = self.catalogue.write();
         *catalogue = Arc::new(catalogue.patched(patch)?);

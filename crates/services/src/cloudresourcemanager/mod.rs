@@ -1,8 +1,9 @@
-//! Resource Manager: projects, the folders and organizations above them, and tags. This file maps each method to the
+//! Resource Manager: projects, the folders and organizations above them, liens and tags. This file maps each method to the
 //! module that serves it.
 
 mod constraints;
 mod folders;
+mod liens;
 mod organizations;
 mod project_search;
 mod projects;
@@ -27,6 +28,10 @@ pub static API: Standard = Standard {
     references: tag_bindings::references,
     verbs: &[
         ("folders.move", Verb::Whole(folders::relocate)),
+        ("liens.create", Verb::Json(liens::create)),
+        ("liens.delete", Verb::Json(liens::delete)),
+        ("liens.get", Verb::Json(liens::get)),
+        ("liens.list", Verb::Json(liens::list)),
         ("organizations.get", Verb::Json(organizations::serve)),
         (
             "organizations.getIamPolicy",
@@ -100,6 +105,7 @@ fn subject(call: &Call, path: &str) -> String {
             )
         }
         "cloudresourcemanager.tagBindings.delete" => tag_bindings::in_path(path),
+        id if id.contains(".liens.") => liens::subject(call, path),
         _ => standard::subject(call, path),
     }
 }

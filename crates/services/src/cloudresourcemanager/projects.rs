@@ -147,6 +147,7 @@ pub(super) fn update(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 pub(super) fn delete(tx: &mut Tx, call: &Call) -> Result<Reply> {
+    super::liens::check_deletion(tx, &call.resource)?;
     set_state(tx, call, "ACTIVE", "DELETE_REQUESTED")
 }
 

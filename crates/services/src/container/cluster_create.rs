@@ -29,7 +29,7 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
     FACTS
         .about(tx, name, "cluster", &cluster, None)
         .check("clusters", SENT)?;
-    let wanted_pools = take_pools(&mut cluster)?;
+    let wanted_pools = take_pools(tx, &mut cluster)?;
     identify(tx, name, &mut cluster);
     versions::choose(tx, &mut cluster)?;
     fill_defaults(tx, name, &mut cluster)?;
@@ -69,16 +69,19 @@ pub(super) fn create(tx: &mut Tx, call: &Call) -> Result<Reply> {
 }
 
 /// The pools that a request asks for: its list, or a default pool from the cluster's own count and config.
-fn take_pools(cluster: &mut Value) -> Result<Vec<Value>> {
+fn take_pools(tx: &Tx, cluster: &mut Value) -> Result<Vec<Value>> {
     let listed = cluster.pull("nodePools");
     let config = cluster.pull("nodeConfig");
     let count = cluster.int("initialNodeCount");
+    let is_standard = !cluster.flag("autopilot.enabled");
     match (listed, count) {
         (Value::Array(_), Some(_)) => Err(ApiError::bad_request(
             "It's invalid to specify both cluster.initial_node_count and a node pool. Please only provide a node pool.",
         )),
         (Value::Array(pools), None) => Ok(pools),
-        (_, None) if !cluster.flag("autopilot.enabled") => Err(ApiError::bad_request(
+        // A cluster that exists already may have lost the pools that it was made with.
+        (_, None) if is_standard && tx.world.is_setting_up() => Ok(Vec::new()),
+        (_, None) if is_standard => Err(ApiError::bad_request(
             "Cluster.initial_node_count must be greater than zero.",
         )),
         _ => Ok(vec![

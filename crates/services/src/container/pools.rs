@@ -134,7 +134,7 @@ pub(super) fn add(
     pool_rules::validate(tx, &name, cluster, &pool, None, SENT)?;
     pool_rules::check_has_linux(&pool, others)?;
     pool_rules::inherit(tx, &name, cluster, &mut pool)?;
-    taints::add(tx, &mut pool, others)?;
+    taints::add(tx, &mut pool, others);
     pool_rules::settle(tx, &name, cluster, &mut pool, None)?;
     org_policies::check_pool(tx, &name, cluster, &pool, true)?;
     nodes::follow(tx, &name, cluster, &mut pool, None)?;

@@ -1,7 +1,7 @@
 //! The taints and labels that GKE gives a pool's nodes by itself.
 
 use super::{node_template, pool_rules, tpus};
-use crate::core::{ApiError, Result, Tx};
+use crate::core::Tx;
 use fauxzone_model::world::Json;
 use serde_json::{Value, json};
 
@@ -10,17 +10,14 @@ const GPU: &str = "nvidia.com/gpu";
 const SANDBOX: &str = "sandbox.gke.io/runtime";
 
 /// Gives a new pool the taints that follow from its settings. `others` are the cluster's pools.
-pub(super) fn add(tx: &Tx, pool: &mut Value, others: &[Value]) -> Result<()> {
+pub(super) fn add(tx: &Tx, pool: &mut Value, others: &[Value]) {
     if pool.flag("queuedProvisioning.enabled") {
         add_taint(pool, "cloud.google.com/gke-queued", "true");
     }
     // Google's documentation, "GPUs in Standard pools": only where other pods have somewhere else to go.
+    // A pool may declare this taint itself. GKE refused that in 2020 (hashicorp/terraform-provider-google#7928), but
+    // 2i2c-org/infrastructure has made all its GPU pools so since May 2022.
     if has_gpus(tx, pool) && !others.iter().all(|other| has_gpus(tx, other)) {
-        if has_taint(pool, GPU) {
-            let message =
-                format!("Found more than one taint with key {GPU} and effect NO_SCHEDULE.");
-            return Err(ApiError::bad_request(message));
-        }
         add_taint(pool, GPU, "present");
     }
     if tpus::of(pool.text("config.machineType")).is_some() {
@@ -39,7 +36,6 @@ pub(super) fn add(tx: &Tx, pool: &mut Value, others: &[Value]) -> Result<()> {
     if pool_rules::is_windows(pool) {
         add_taint(pool, "node.kubernetes.io/os", "windows");
     }
-    Ok(())
 }
 
 fn has_taint(pool: &Value, key: &str) -> bool {

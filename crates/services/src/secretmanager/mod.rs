@@ -22,7 +22,7 @@ pub static API: Standard = Standard {
         ("projects.secrets.addVersion", Verb::Json(add_version)),
         (
             "projects.secrets.versions.get",
-            Verb::Json(|tx, call| API.read(tx, &version_name(tx, call))),
+            Verb::Json(|tx, call| API.read(tx, &version_name(tx, call)?)),
         ),
         ("projects.secrets.versions.access", Verb::Json(access)),
         (
@@ -100,6 +100,7 @@ impl Hooks for Versions {
 
     fn complete(&self, tx: &mut Tx, name: &str, version: &mut Value) -> Result<()> {
         version.put("name", numbered(tx, name));
+        version.fill("state", "ENABLED");
         let mut secret = API.load(tx, name.parent().parent())?;
         version.put("replicationStatus", secret.pull("replication"));
         Ok(())
@@ -123,17 +124,24 @@ fn give_payload(tx: &mut Tx, name: &str) {
 }
 
 /// The version that a call names by its number, by an alias or as `latest`.
-fn version_name(tx: &Tx, call: &Call) -> String {
+fn version_name(tx: &Tx, call: &Call) -> Result<String> {
     let collection = call.resource.parent();
     let given = call.resource.leaf();
     if given == "latest" {
-        return format!("{collection}/{}", tx.members(collection).len());
+        let count = tx.members(collection).len();
+        if count == 0 {
+            // The words are from memory.
+            let secret = collection.parent();
+            let message = format!("Secret [{secret}] not found or has no versions.");
+            return Err(ApiError::new(404, message));
+        }
+        return Ok(format!("{collection}/{count}"));
     }
     let secret = tx.get(collection.parent());
     let alias = secret
         .as_ref()
         .and_then(|secret| secret.at("versionAliases")[given].as_str());
-    format!("{collection}/{}", alias.unwrap_or(given))
+    Ok(format!("{collection}/{}", alias.unwrap_or(given)))
 }
 
 /// JSON's bytes may be in either alphabet of base64, with or without padding.
@@ -171,7 +179,6 @@ fn checked_data(payload: &Value) -> Result<Vec<u8>> {
 fn add_version(tx: &mut Tx, call: &Call) -> Result<Value> {
     let data = checked_data(call.body.at("payload"))?;
     let version = json!({
-        "state": "ENABLED",
         "clientSpecifiedPayloadChecksum": call.body.has("payload.dataCrc32c"),
     });
     let name = API.add(tx, &format!("{}/versions", call.resource), None, version)?;
@@ -188,7 +195,7 @@ fn wrong_state(version: &Value) -> ApiError {
 }
 
 fn access(tx: &mut Tx, call: &Call) -> Result<Value> {
-    let name = version_name(tx, call);
+    let name = version_name(tx, call)?;
     let version = API.read(tx, &name)?;
     if version.text("state") != "ENABLED" {
         return Err(wrong_state(&version));
@@ -199,7 +206,7 @@ fn access(tx: &mut Tx, call: &Call) -> Result<Value> {
 }
 
 fn set_state(tx: &mut Tx, call: &Call, state: &str) -> Result<Value> {
-    let name = version_name(tx, call);
+    let name = version_name(tx, call)?;
     let mut version = API.read(tx, &name)?;
     standard::check_etag(call.body.given("etag"), &version)?;
     if version.text("state") == "DESTROYED" {

@@ -152,6 +152,13 @@ fn describe(tx: &Tx, service: &str) -> Value {
 }
 
 fn get(tx: &mut Tx, call: &Call) -> Result<Value> {
+    // No project has the number 0. Terraform's provider asks for it, expects these words, and crashes on a success
+    // (`resourceGoogleProjectCheckPreRequisites`).
+    let project = call.resource.project();
+    if project.parse() == Ok(0_u64) {
+        let message = format!("Project '{project}' not found or permission denied.");
+        return Err(ApiError::new(403, message));
+    }
     Ok(describe(tx, &resolve(tx, call.resource.leaf())?))
 }
 

@@ -26,6 +26,9 @@
 - source: docs GPUs in Standard pools
   steps: [[nodePools, {config: *gpu}], [GET nodePools, {}]]
   has: {config.taints.0.key: nvidia.com/gpu}
+- source: code 2i2c-org/infrastructure, terraform/gcp/cluster.tf
+  steps: [[nodePools, {config: *gpu, config.taints: [{key: nvidia.com/gpu, value: present, effect: NO_SCHEDULE}]}], [GET nodePools, {}]]
+  has: {config.taints.0.key: nvidia.com/gpu, config.taints.1: null}
 - source: api NodeNetworkConfig.podCidrOverprovisionConfig
   steps: [[nodePools, {maxPodsConstraint.maxPodsPerNode: 30, networkConfig.podCidrOverprovisionConfig.disable: true}], [GET nodePools, {}]]
   has: {podIpv4CidrSize: 27}

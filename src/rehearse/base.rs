@@ -1,0 +1,203 @@
+//! Applies the base.
+//!
+//! A real stack has grown over years, and seldom applies to an empty cloud in one go. But it is running, so whatever it
+//! needs must exist. Each failed apply is therefore followed by the remedies that its errors call for, and another try.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::assume::{self, partial};
+use super::calls::{self, Failed};
+use super::losses::Inventory;
+use super::stage::Stage;
+use super::terraform::{Diagnostic, Run};
+use super::{Rehearsal, failures, missing};
+use fauxzone_model::world::{Json, Name};
+use fauxzone_services::adoption::{self, Existing};
+
+const MOST_TRIES: usize = 15;
+
+/// An error in planning a `kubernetes_manifest`, and the types that have to be applied before it can be planned.
+const PREREQUISITES: [(&str, &[&str]); 2] = [
+    (
+        "Failed to construct REST client",
+        &["google_container_cluster", "google_container_node_pool"],
+    ),
+    (
+        "did not recognize GroupVersionKind",
+        &["helm_release", "kubectl_manifest"],
+    ),
+];
+
+/// The parts of the catalogue from which Google retires things. What was made with those lives on.
+const RETIRING: [&str; 2] = ["add.gke", "add.images"];
+
+struct Base<'a> {
+    rehearsal: &'a Rehearsal,
+    stage: &'a mut Stage,
+    /// What the next apply is limited to, if anything.
+    targets: Vec<String>,
+    /// The errors of [`PREREQUISITES`] that have been met.
+    prerequisites_tried: BTreeSet<&'static str>,
+    /// What was added to the catalogue.
+    patches: Vec<Value>,
+    /// The addresses that have been made in any try, and those that have failed in any.
+    made: BTreeSet<String>,
+    failed: BTreeSet<String>,
+}
+
+pub(super) async fn apply(rehearsal: &Rehearsal, stage: &mut Stage) -> Result<(), String> {
+    let server = stage.server.shared().clone();
+    let world = &server.backend.world;
+    let _setting_up = world.begin_set_up();
+    let todays = world.catalogue();
+    let mut base = Base {
+        rehearsal,
+        stage,
+        targets: Vec::new(),
+        prerequisites_tried: BTreeSet::new(),
+        patches: Vec::new(),
+        made: BTreeSet::new(),
+        failed: BTreeSet::new(),
+    };
+    base.apply().await?;
+    world.set_catalogue(todays);
+    for patch in &base.patches {
+        if !RETIRING.iter().any(|part| patch.has(part)) {
+            world.patch_catalogue(patch)?;
+        }
+    }
+    Ok(())
+}
+
+impl Base<'_> {
+    async fn apply(&mut self) -> Result<(), String> {
+        let mut tries = 0;
+        loop {
+            let run = self.stage.apply(self.rehearsal, &self.targets).await?;
+            if run.has_succeeded() && self.targets.is_empty() {
+                return Ok(());
+            }
+            if run.has_succeeded() {
+                self.targets.clear();
+                continue;
+            }
+            tries += 1;
+            let failure = failures::explain("the base cannot be applied", &run, &self.stage.server);
+            let may_go_on = tries < MOST_TRIES && run.gave_up.is_none();
+            if !may_go_on || !self.remedy(&run).await? {
+                return Err(failure);
+            }
+            (self.rehearsal.progress)("Applying the base again, with more of what it needs");
+        }
+    }
+
+    /// Says whether another try may get further.
+    async fn remedy(&mut self, run: &Run) -> Result<bool, String> {
+        let mut has_hope = assume::ranges(self.stage, run)?;
+        // What a range would have cured must not be imported.
+        has_hope = has_hope || self.import_refused(run).await?;
+        has_hope |= assume::resources(self.rehearsal, self.stage, run).await?;
+        has_hope |= self.extend_catalogue(run)?;
+        has_hope |= self.leave_out_http(run)?;
+        has_hope |= self.target_prerequisites(run);
+        // A resource that names another without referring to it may only have come too early.
+        for (address, _) in &run.completed {
+            has_hope |= self.made.insert(address.clone());
+        }
+        for address in run.errors.iter().filter_map(|error| error.address.clone()) {
+            has_hope |= self.failed.insert(address);
+        }
+        Ok(has_hope)
+    }
+
+    /// Adds the versions, images, zones and the like that the base uses and the catalogue lacks.
+    fn extend_catalogue(&mut self, run: &Run) -> Result<bool, String> {
+        let known = self.patches.len();
+        for entry in &run.calls {
+            let Some((patch, message)) = &entry.trace.lacked else {
+                continue;
+            };
+            // The provider also tries names in vain on its way to the right one.
+            let is_behind = |error: &Diagnostic| {
+                calls::repeats(&error.text, message)
+                    || (entry.verb.is_safe()
+                        && error.text.contains("Could not find")
+                        && calls::mentions(&error.text, entry.trace.resource.leaf()))
+            };
+            if run.errors.iter().any(is_behind) && !self.patches.contains(patch) {
+                self.stage.server.backend.patch_catalogue(patch)?;
+                self.stage.forgive(message);
+                self.patches.push(patch.clone());
+            }
+        }
+        Ok(self.patches.len() > known)
+    }
+
+    /// Takes a resource whose creation has been refused twice as it is described, and imports it. Its owners did the same,
+    /// or else reached it by updates or under older rules.
+    async fn import_refused(&mut self, run: &Run) -> Result<bool, String> {
+        let existing = Inventory::of(&self.stage.server);
+        let mut has_imported = false;
+        for error in &run.errors {
+            let Some(address) = &error.address else {
+                continue;
+            };
+            let is_due = self.failed.contains(address)
+                && !self.stage.imported.contains(address)
+                && missing::names(error, &run.calls, &existing).is_empty();
+            let failed = calls::behind(&error.text, &run.calls).filter(|_| is_due);
+            let Some(resource) = failed.as_ref().and_then(refused_creation) else {
+                continue;
+            };
+            let id = resource.name.trim_start_matches("b/").to_owned();
+            self.stage.server.backend.adopt(&[resource])?;
+            self.stage.import(self.rehearsal, address, &id).await?;
+            has_imported = true;
+        }
+        Ok(has_imported)
+    }
+
+    /// Unless `--direct` names its host, an `http` data source may have nothing to read from.
+    fn leave_out_http(&mut self, run: &Run) -> Result<bool, String> {
+        let is_unanswered = |error: &Diagnostic| {
+            let address = error.address.as_deref().unwrap_or_default();
+            address.contains("data.http.") && error.text.starts_with("Error making request")
+        };
+        if !run.errors.iter().any(is_unanswered) {
+            return Ok(false);
+        }
+        self.stage.leave_out_http(self.rehearsal)?;
+        Ok(true)
+    }
+
+    fn target_prerequisites(&mut self, run: &Run) -> bool {
+        for (words, kinds) in PREREQUISITES {
+            let is_met = run.errors.iter().any(|error| error.text.contains(words));
+            if is_met && self.prerequisites_tried.insert(words) {
+                let kept = self.stage.left_out.kept.iter();
+                let needed = kept.filter(|(_, kind)| kinds.contains(&kind.as_str()));
+                self.targets = needed.map(|(address, _)| address.clone()).collect();
+                return !self.targets.is_empty();
+            }
+        }
+        false
+    }
+}
+
+/// What a call would have made, if it was refused for its fields.
+fn refused_creation(Failed { entry, .. }: &Failed) -> Option<Existing> {
+    let name = &*entry.trace.resource;
+    let is_for_its_fields =
+        entry.status == 400 && entry.trace.lacked.is_none() && entry.trace.faults.is_empty();
+    if !is_for_its_fields || !calls::is_creation(entry.trace.method?) {
+        return None;
+    }
+    adoption::getter(name)?;
+    let mut body: Value = serde_json::from_slice(&entry.request).ok()?;
+    // Some requests wrap the resource, as in `{"nodePool": {…}}`.
+    let wrapped = body.pull(name.collection().trim_end_matches('s'));
+    let fields = if wrapped.is_object() { wrapped } else { body };
+    Some(partial(name, fields))
+}
