@@ -247,6 +247,9 @@ impl Stage {
         address: &str,
         id: &str,
     ) -> Result<(), String> {
+        // The provider keeps some resources in the state although their creation failed.
+        self.run(rehearsal, &["state", "rm", address], "", pending())
+            .await?;
         let mut import = self.with_variables(&["import", "-no-color", "-input=false"]);
         import.extend([address, id]);
         let failure = format!("{address} of the base can be neither created nor imported");

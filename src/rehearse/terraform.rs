@@ -99,8 +99,8 @@ impl Run {
             return why.clone();
         }
         if self.errors.is_empty() {
-            let last = &self.text[self.text.len().saturating_sub(LAST_LINES)..];
-            return plain(&last.join(" "));
+            let last = plain(&self.text[self.text.len().saturating_sub(LAST_LINES)..].join(" "));
+            return last[last.find("Error: ").unwrap_or_default()..].into();
         }
         let mut addresses = BTreeMap::<&str, BTreeSet<&String>>::new();
         for error in &self.errors {

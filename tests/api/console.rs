@@ -66,6 +66,14 @@ fn methods(api: &Api, query: &str) -> Vec<String> {
 }
 
 #[test]
+fn the_wildcard_is_not_listed_as_a_project() {
+    let api = Api::start();
+    ok(api.get(CLUSTERS));
+    api.get("/iam/v1/projects/-/serviceAccounts/123");
+    assert_eq!(console(&api, "faults")["projects"], json!(["demo"]));
+}
+
+#[test]
 fn a_fault_says_which_projects_it_is_for_and_where_it_acted() {
     let api = Api::start();
     for project in ["big", "small"] {

@@ -5,6 +5,8 @@ mod cases;
 #[cfg(unix)]
 mod cli;
 mod client_habits;
+mod cluster_networks;
+mod cluster_versions;
 mod clusters;
 mod compute;
 mod console;

@@ -64,13 +64,17 @@ pub fn line(record: &Record) -> String {
     line
 }
 
-/// Keeps what a client sent from breaking the line, reordering it or steering the terminal.
+/// The start of what a client sent, as [`harmless`] text.
 pub fn printable(text: &str) -> String {
+    harmless(&String::from_iter(text.chars().take(400)))
+}
+
+/// Keeps a text from breaking its line, reordering it or steering the terminal.
+pub fn harmless(text: &str) -> String {
     let steers = |letter: char| {
         letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     text.chars()
-        .take(400)
         .map(|letter| if steers(letter) { ' ' } else { letter })
         .collect()
 }

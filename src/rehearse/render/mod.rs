@@ -6,7 +6,7 @@ mod page;
 use super::accepted;
 use super::report::{Finding, Report, Verdict};
 use crate::scenario::junit;
-use fauxzone_server::log::printable;
+use fauxzone_server::log::harmless;
 
 /// The lists that follow the findings, with their headings.
 fn sections(report: &Report) -> impl Iterator<Item = (&'static str, &[String])> {
@@ -42,7 +42,7 @@ pub(crate) fn text(report: &Report) -> String {
     for (heading, items) in sections(report) {
         let lines: String = items
             .iter()
-            .map(|item| format!("\n  {}", printable(item)))
+            .map(|item| format!("\n  {}", harmless(item)))
             .collect();
         paragraphs.push(format!("{heading}:{lines}"));
     }
@@ -53,14 +53,14 @@ pub(crate) fn text(report: &Report) -> String {
 /// Lines that all start to the right of a label.
 fn hanging<'a>(label: &str, lines: impl Iterator<Item = &'a str>) -> String {
     let margin = " ".repeat(label.len() + 2);
-    let lines = Vec::from_iter(lines.map(printable));
+    let lines = Vec::from_iter(lines.map(harmless));
     format!("{label}  {}", lines.join(&format!("\n{margin}")))
 }
 
 /// Markdown has no mark that a backslash does not turn into text.
 fn inert(text: &str) -> String {
     let mut escaped = String::new();
-    for letter in printable(text).chars() {
+    for letter in harmless(text).chars() {
         if letter.is_ascii_punctuation() {
             escaped.push('\\');
         }
@@ -75,7 +75,7 @@ fn markdown(report: &Report) -> String {
         // An indented block is shown as it is.
         let lines: String = obstacle
             .lines()
-            .map(|line| format!("    {}\n", printable(line)))
+            .map(|line| format!("    {}\n", harmless(line)))
             .collect();
         text += &format!("\n### UNJUDGED\n\n{lines}");
     }
@@ -141,6 +141,16 @@ mod tests {
     use crate::rehearse::calls::Call;
     use crate::rehearse::report::Kind;
     use crate::rehearse::timeline::{Point, Series, Unit};
+
+    #[test]
+    fn a_long_line_is_not_cut() {
+        let report = Report {
+            obstacles: vec![format!("{} cause", "x".repeat(1000))],
+            ..Report::default()
+        };
+        assert!(text(&report).contains("x cause"));
+        assert!(markdown(&report).contains("x cause"));
+    }
 
     #[test]
     fn users_text_stays_text_in_every_format() {

@@ -41,8 +41,8 @@ counts() { [[ $(kubectl get "${@:2}" --output name | wc -l) -eq $1 ]]; }
 shows() { [[ $("${@:2}" 2>&1 || true) == *"$1"* ]]; }
 hides() { [[ $("${@:2}" 2>&1) != *"$1"* ]]; }
 
-# deploy NAME REPLICAS FIELDS: FIELDS start the pod's spec. Each pod asks for 1 CPU and 1 GiB.
-deploy() {
+# deployment NAME REPLICAS FIELDS: FIELDS are those of the pod's spec.
+deployment() {
   kubectl apply --validate=false --filename - <<END
 apiVersion: apps/v1
 kind: Deployment
@@ -52,8 +52,13 @@ spec:
   selector: {matchLabels: {app: $1}}
   template:
     metadata: {labels: {app: $1}}
-    spec: {${3:+$3,} containers: [{name: main, image: nginx, resources: {requests: {cpu: 1, memory: 1Gi}}}]}
+    spec: {$3}
 END
+}
+
+# deploy NAME REPLICAS FIELDS: FIELDS start the pod's spec. Each pod asks for 1 CPU and 1 GiB.
+deploy() {
+  deployment "$1" "$2" "${3:+$3,} containers: [{name: main, image: nginx, resources: {requests: {cpu: 1, memory: 1Gi}}}]"
 }
 
 rolled_out() { kubectl rollout status deployment "$1" --timeout 60s; }
@@ -88,21 +93,10 @@ is_idle() { [[ $(gke GET "/$1/nodePools/$2" | field status) == RUNNING ]]; }
 
 # probed NAME REPLICAS SECONDS [FIELDS]: a Deployment with a pod on each node, whose probe starts after that long.
 probed() {
-  kubectl apply --validate=false --filename - <<END
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: $1}
-spec:
-  replicas: $2
-  selector: {matchLabels: {app: $1}}
-  template:
-    metadata: {labels: {app: $1}}
-    spec:
-      terminationGracePeriodSeconds: 600
-      affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100,
-        podAffinityTerm: {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: $1}}}}]}}
-      containers: [{name: main, image: nginx, readinessProbe: {tcpSocket: {port: 80}, initialDelaySeconds: $3}${4:+, $4}}]
-END
+  local term="{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: $1}}}"
+  local apart="{podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, podAffinityTerm: $term}]}}"
+  local main="{name: main, image: nginx, readinessProbe: {tcpSocket: {port: 80}, initialDelaySeconds: $3}${4:+, $4}}"
+  deployment "$1" "$2" "terminationGracePeriodSeconds: 600, affinity: $apart, containers: [$main]"
 }
 
 # Starts to replace the nodes of the pool `web` in the cluster `prod`, and sets `operation`.

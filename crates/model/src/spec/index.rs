@@ -3,64 +3,88 @@
 use super::routes::Node;
 use super::{Field, Method, Parameter, Schema, Type};
 use foldhash::HashMap;
+use std::sync::OnceLock;
+
+/// What starts each schema. The schemas follow all the methods.
+const SCHEMA_START: &str = "\nS ";
 
 pub(super) struct Index {
     pub methods: Vec<Method>,
-    pub schemas: HashMap<&'static str, Schema>,
+    /// The text of each, which is parsed at its first use. A run needs few of an API's schemas.
+    schemas: HashMap<&'static str, (&'static str, OnceLock<Box<Schema>>)>,
     pub routes: Node,
 }
 
 impl Index {
     pub fn parse(source: &'static str) -> Self {
-        let mut methods: Vec<Method> = Vec::new();
-        let mut schemas: Vec<Schema> = Vec::new();
-        for line in source.lines() {
-            let mut words = line.split(' ');
-            let mut word = || words.next().unwrap_or_default();
-            match (word(), methods.last_mut(), schemas.last_mut()) {
-                (mark @ ("M" | "m"), ..) => methods.push(Method {
-                    is_described: mark == "M",
-                    id: word(),
-                    verb: word(),
-                    path: word(),
-                    request: Type(word()),
-                    response: Type(word()),
-                    query: Vec::new(),
-                }),
-                (mark @ ("q" | "Q"), Some(method), _) => {
-                    method.query.push(Parameter {
-                        name: word(),
-                        of: Type(word()),
-                        required: mark == "Q",
-                    });
-                }
-                ("S", ..) => schemas.push(Schema {
-                    name: word(),
-                    kind: word(),
-                    fields: Vec::new(),
-                    positions: HashMap::default(),
-                }),
-                (mark, _, Some(schema)) => {
-                    let field = Field {
-                        name: word(),
-                        of: Type(word()),
-                        output_only: mark == "F",
-                        has_explicit_presence: word() == "explicit",
-                    };
-                    schema.positions.insert(field.name, schema.fields.len());
-                    schema.fields.push(field);
-                }
-                _ => {}
-            }
-        }
-        let routes = Node::build(&methods);
+        let mut parts = source.split(SCHEMA_START);
+        let methods = parse_methods(parts.next().unwrap_or_default());
+        let entry = |text: &'static str| {
+            let name = text.split([' ', '\n']).next().unwrap_or_default();
+            (name, (text, OnceLock::new()))
+        };
         Self {
+            routes: Node::build(&methods),
             methods,
-            schemas: schemas
-                .into_iter()
-                .map(|schema| (schema.name, schema))
-                .collect(),
-            routes,
+            schemas: parts.map(entry).collect(),
         }
+    }
+
+    pub fn schema(&self, name: &str) -> Option<&Schema> {
+        let (text, parsed) = self.schemas.get(name)?;
+        Some(parsed.get_or_init(|| Box::new(parse_schema(text))))
+    }
+}
+
+/// A function that gives a line's next word, or an empty one.
+fn words_of(line: &'static str) -> impl FnMut() -> &'static str {
+    let mut words = line.split(' ');
+    move || words.next().unwrap_or_default()
+}
+
+fn parse_methods(text: &'static str) -> Vec<Method> {
+    let mut methods: Vec<Method> = Vec::new();
+    for line in text.lines() {
+        let mut word = words_of(line);
+        match (word(), methods.last_mut()) {
+            (mark @ ("M" | "m"), _) => methods.push(Method {
+                is_described: mark == "M",
+                id: word(),
+                verb: word(),
+                path: word(),
+                request: Type(word()),
+                response: Type(word()),
+                query: Vec::new(),
+            }),
+            (mark, Some(method)) => method.query.push(Parameter {
+                name: word(),
+                of: Type(word()),
+                required: mark == "Q",
+            }),
+            _ => {}
+        }
+    }
+    methods.shrink_to_fit();
+    methods
+}
+
+fn parse_schema(text: &'static str) -> Schema {
+    let mut lines = text.lines().map(words_of);
+    let mut heading = lines.next().unwrap_or_else(|| words_of(""));
+    let fields = Vec::from_iter(lines.map(|mut word| {
+        let mark = word();
+        Field {
+            name: word(),
+            of: Type(word()),
+            output_only: mark == "F",
+            has_explicit_presence: word() == "explicit",
+        }
+    }));
+    let positions = fields.iter().enumerate().map(|(at, it)| (it.name, at));
+    Schema {
+        name: heading(),
+        kind: heading(),
+        positions: positions.collect(),
+        fields,
     }
 }

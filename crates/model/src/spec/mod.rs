@@ -94,7 +94,7 @@ impl Api {
 
     /// The schema of an object type.
     pub fn schema(&self, of: Type) -> Option<&Schema> {
-        self.index().schemas.get(of.0.strip_prefix('#')?)
+        self.index().schema(of.0.strip_prefix('#')?)
     }
 }
 

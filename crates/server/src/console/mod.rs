@@ -99,7 +99,8 @@ async fn summarize(
 ) -> Result<Json<Value>, Failure> {
     run_blocking(move || {
         let mut projects = shared.backend.world.projects();
-        projects.retain(|project| &*project.id != ORGANIZATION);
+        // A call gives `-` for a project that it leaves the API to work out.
+        projects.retain(|project| ![ORGANIZATION, "-"].contains(&&*project.id));
         let shown = projects
             .iter()
             .find(|project| query.project.is_empty() || *project.id == query.project);

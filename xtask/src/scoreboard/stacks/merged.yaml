@@ -13,6 +13,19 @@
 - repository: istio/test-infra
   folder: infra/gcp/istio-prow-build
   providers: {google: [6.9.0 = google 6.10.0], google-beta: [6.9.0 = google-beta 5.45.2]}
+  # The changes grant access to another stack's secrets. This is what their reports ask for.
+  arguments:
+    - --scenario
+    - |
+      version: 1
+      resources:
+        - {name: projects/istio-testing/secrets/cf_r2_access_key_id, partial: true}
+        - {name: projects/istio-testing/secrets/cf_r2_access_key_secret, partial: true}
+        - {name: projects/istio-testing/secrets/cf_r2_access_token, partial: true}
+        - {name: projects/istio-testing/secrets/cf_r2_istio-build_credentials, partial: true}
+        - {name: projects/istio-testing/secrets/cf_r2_istio-prerelease_credentials, partial: true}
+        - {name: projects/istio-testing/secrets/cf_r2_istio-prow_credentials, partial: true}
+        - {name: projects/istio-testing/secrets/cf_r2_istio-release_credentials, partial: true}
   commits:
     - 3187aad83980b7bca868d65bdf6b265b8143f447
     - 62202cc23788c6e28e9f6b7d5994784ecf43fa6e
