@@ -54,7 +54,7 @@ pub(super) async fn resources(
 /// Those that a resource cannot do without.
 fn fields(name: &str, stage: &Stage) -> Value {
     match name.collection() {
-        "networks" => json!({"autoCreateSubnetworks": false}),
+        "networks" => json!({"autoCreateSubnetworks": name.leaf() == "default"}),
         "subnetworks" => {
             let networks = format!("projects/{}/global/networks", name.project());
             let assumed = stage.assumed.iter().find(|it| it.parent() == networks);

@@ -128,9 +128,15 @@ pub(super) fn mentions(text: &str, leaf: &str) -> bool {
     leaf.contains(char::is_alphabetic) && words.any(|word| word.trim_end_matches('.') == leaf)
 }
 
-/// The call whose error this text of Terraform's repeats. For an operation, that is the call which started it. Of several,
-/// it is the latest that is about a resource which the text names, or else the latest.
+/// The call whose error this text of Terraform's repeats. Of several, it is the latest that is about a resource which the
+/// text names, or else the latest.
 pub(super) fn behind<'a>(text: &str, entries: &'a [Entry]) -> Option<Failed<'a>> {
+    let is_named = |failed: &Failed| mentions(text, failed.entry.trace.resource.leaf());
+    all_behind(text, entries).into_iter().max_by_key(is_named)
+}
+
+/// Every call that got that error. For an operation, that is the call which started it.
+pub(super) fn all_behind<'a>(text: &str, entries: &'a [Entry]) -> Vec<Failed<'a>> {
     let mut alike = Vec::new();
     for entry in entries {
         let is_operation = entry.trace.resource.collection() == "operations";
@@ -149,8 +155,7 @@ pub(super) fn behind<'a>(text: &str, entries: &'a [Entry]) -> Option<Failed<'a>>
             });
         }
     }
-    let is_named = |failed: &Failed| mentions(text, failed.entry.trace.resource.leaf());
-    alike.into_iter().max_by_key(is_named)
+    alike
 }
 
 fn reply(entry: &Entry) -> Value {

@@ -142,7 +142,15 @@ fn obstacle(
 }
 
 fn refusal(error: &Diagnostic, changes: &[Change], calls: &Calls) -> Finding {
-    let failed = calls::behind(&error.text, &calls.entries);
+    // Many resources can get the same error.
+    let is_own = |failed: &Failed| {
+        let address = calls.write(failed.entry).and_then(|it| it.address.as_ref());
+        address.is_some() && address == error.address.as_ref()
+    };
+    let own = calls::all_behind(&error.text, &calls.entries)
+        .into_iter()
+        .rfind(is_own);
+    let failed = own.or_else(|| calls::behind(&error.text, &calls.entries));
     let call = failed
         .as_ref()
         .and_then(|failed| calls.write(failed.entry))

@@ -1,9 +1,9 @@
 //! The findings in a timeline: what has nothing ready, what stays short, and which drains are blocked.
 
-use super::calls::{Call, Calls};
+use super::calls::{Call, Calls, change_of};
 use super::report::{Finding, Kind, Report, about};
 use super::terraform::{Action, Change};
-use super::timeline::{Series, Unit};
+use super::timeline::{Count, Series, Unit};
 use fauxzone_kubernetes::{BlockedDrain, Census};
 use fauxzone_model::world::Name;
 
@@ -33,6 +33,17 @@ impl Series {
             .and_then(|last| last.count)
             .unwrap_or_default();
         (count.ready, count.wanted)
+    }
+
+    /// What a failed change has stopped or removed on its way was not meant to stay so.
+    fn want_back(&mut self) {
+        let wanted = self.before();
+        if let Some(last) = self.points.last_mut()
+            && wanted > 0
+            && last.ready() == 0
+        {
+            last.count = Some(Count { ready: 0, wanted });
+        }
     }
 
     /// The lowest that it falls to. What was removed or made smaller on purpose has not fallen.
@@ -111,7 +122,12 @@ impl Low {
 }
 
 pub(super) fn judge(changes: &[Change], calls: &Calls, census: &Census, report: &mut Report) {
-    let timeline = std::mem::take(&mut report.timeline);
+    let mut timeline = std::mem::take(&mut report.timeline);
+    for series in &mut timeline {
+        if is_refused(series, changes, report) {
+            series.want_back();
+        }
+    }
     let has_workloads = |cluster: &str| {
         timeline
             .iter()
@@ -164,6 +180,15 @@ pub(super) fn judge(changes: &[Change], calls: &Calls, census: &Census, report: 
     );
     report.timeline = timeline;
     report.timeline.retain(|series| series.points.len() > 1);
+}
+
+fn is_refused(series: &Series, changes: &[Change], report: &Report) -> bool {
+    let change = change_of(&series.resource, false, changes);
+    let address = change.map(|change| &change.address);
+    let mut refusals = report.findings.iter().filter(|it| it.kind == Kind::Refused);
+    series.unit != Unit::Workload
+        && address.is_some()
+        && refusals.any(|finding| finding.address.as_ref() == address)
 }
 
 fn is_disruptive(series: &Series, call: &Call) -> bool {

@@ -80,8 +80,34 @@ sed 's/retired/new/' main.tf >new.tf
 rehearse 1
 says 'REFUSED  google_container_cluster.new fails: Master version "1.23.16-gke.1400" is unsupported'
 
-# A manifest cannot be planned before its cluster exists.
+# The provider stops an instance to change its machine type, and leaves it so when that is refused.
 rm new.tf
+cat >main.tf <<'END'
+resource "google_compute_instance" "web" {
+  count                     = 2
+  name                      = "web-${count.index}"
+  machine_type              = "n2-highcpu-4"
+  allow_stopping_for_update = true
+  boot_disk {
+    initialize_params {
+      image = "debian-cloud/debian-12"
+      type  = "pd-ssd"
+    }
+  }
+  network_interface {
+    network = "default"
+  }
+}
+END
+commit 'Add machines'
+edit main.tf 's/n2-/n4-/'
+rehearse 1
+for name in web-0 web-1; do
+  says "compute.instances.setMachineType on projects/demo/zones/us-central1-a/instances/$name"
+  says "OUTAGE  the instance $name is down from then on"
+done
+
+# A manifest cannot be planned before its cluster exists.
 cat >main.tf <<'END'
 resource "google_container_cluster" "prod" {
   name               = "prod"

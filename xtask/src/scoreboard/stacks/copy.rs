@@ -15,6 +15,9 @@ use super::census::Stack;
 /// The folder, in the root module, of a chart that installs nothing.
 pub const EMPTY_CHART: &str = "./empty-chart";
 
+const REQUIRED_VERSION: &str = r#"\brequired_version *= *"[^"]*""#;
+pub const PREVENT_DESTROY: &str = r"\bprevent_destroy *= *true";
+
 /// Checks out the stack's commit, and gives it its variables and a local state.
 pub fn make(stack: &Stack, repositories: &Path, copy: &Path) -> Result<()> {
     let _ = fs::remove_dir_all(copy);
@@ -32,7 +35,7 @@ pub fn make(stack: &Stack, repositories: &Path, copy: &Path) -> Result<()> {
     let variables = serde_json::to_string(&stack.variables)?;
     fs::write(root.join("zz.auto.tfvars.json"), variables)?;
     take_offline(copy, &root)?;
-    lift_limits(copy)
+    strike(copy, PREVENT_DESTROY)
 }
 
 pub fn check_out(repositories: &Path, repository: &str, commit: &str, copy: &Path) -> Result<()> {
@@ -46,12 +49,18 @@ pub fn check_out(repositories: &Path, repository: &str, commit: &str, copy: &Pat
     Ok(())
 }
 
-/// Drops the root module's lock file, whose hashes are not those of conda-forge's builds, and replaces the remote charts.
+/// Has it make do with what is at hand: one Terraform, an empty chart, and providers whose hashes are not in its lock file.
 pub fn take_offline(copy: &Path, root: &Path) -> Result<()> {
     let _ = fs::remove_file(root.join(".terraform.lock.hcl"));
     fs::create_dir_all(root.join(EMPTY_CHART))?;
     let chart = "{apiVersion: v2, name: empty, version: 1.0.0}";
     fs::write(root.join(EMPTY_CHART).join("Chart.yaml"), chart)?;
+    adapt_modules(copy)
+}
+
+/// Allows any Terraform, and replaces the remote charts.
+pub fn adapt_modules(copy: &Path) -> Result<()> {
+    strike(copy, REQUIRED_VERSION)?;
     replace_charts(copy)
 }
 
@@ -68,17 +77,17 @@ fn configuration(copy: &Path) -> Result<Vec<(PathBuf, String)>> {
     Ok(files)
 }
 
-/// Allows any Terraform and any deletion.
-pub fn lift_limits(copy: &Path) -> Result<()> {
-    let limit = Regex::new(r#"\b(required_version *= *"[^"]*"|prevent_destroy *= *true)"#)?;
+/// Takes every match of a pattern out of every module.
+pub fn strike(copy: &Path, pattern: &str) -> Result<()> {
+    let pattern = Regex::new(pattern)?;
     for (path, text) in configuration(copy)? {
-        fs::write(path, &*limit.replace_all(&text, ""))?;
+        fs::write(path, &*pattern.replace_all(&text, ""))?;
     }
     Ok(())
 }
 
 /// Puts the empty chart in the place of each remote one.
-pub fn replace_charts(copy: &Path) -> Result<()> {
+fn replace_charts(copy: &Path) -> Result<()> {
     let releases = Regex::new(r#"(?ms)^resource "helm_release" "([\w-]+)" \{(.*?)^\}"#)?;
     let remote = Regex::new(r#"(?m)^ *(repository *=|chart *= *"(oci|https?):)"#)?;
     for (path, text) in configuration(copy)? {

@@ -12,7 +12,8 @@ use xtask::package::{self, Package};
 use xtask::{process, toolchain};
 
 use super::census::Release;
-use super::copy;
+use super::{copy, git_settings, modules};
+use crate::scoreboard::registry::Registry;
 use crate::scoreboard::{Options, Outcome, Page, Suite, Test, Workspace};
 
 const PAGE: Page = Page {
@@ -24,7 +25,7 @@ const PAGE: Page = Page {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder with a Git clone at OWNER/NAME.git for each repository
+    /// A folder with a Git clone at OWNER/NAME.git for each repository, and for each module that one calls
     repositories: PathBuf,
     /// Providers that conda-forge lacks, already built, named like terraform-provider-google-beta_v7.45.0
     #[arg(long, value_name = "FILE", num_args = 1..)]
@@ -71,6 +72,7 @@ struct Merged {
     histories: Vec<History>,
     repositories: PathBuf,
     built: Vec<PathBuf>,
+    registry: Registry,
     /// The folders of Terraform and Kubernetes' programs.
     programs: Vec<PathBuf>,
 }
@@ -79,9 +81,11 @@ pub fn run(args: Args) -> Result<()> {
     let workspace = Workspace::open(&args.options, "merged")?;
     let mut programs = Package::kubernetes()?;
     programs.push(Package::standalone("terraform", package::TERRAFORM).bin()?);
+    let repositories = std::path::absolute(args.repositories)?;
     let suite = Merged {
         histories: serde_saphyr::from_str(include_str!("merged.yaml"))?,
-        repositories: std::path::absolute(args.repositories)?,
+        registry: Registry::start(modules(&repositories)?)?,
+        repositories,
         built: args.providers,
         programs,
     };
@@ -118,7 +122,8 @@ impl Suite for Merged {
             toolchain::add_to_mirror_as(&binary, release.source, release.version, &mirror)?;
         }
         let settings = scratch.path().join("terraformrc");
-        fs::write(&settings, toolchain::mirror_config(&[mirror]))?;
+        let registries = toolchain::mirror_config(&[mirror]) + &self.registry.settings("merged");
+        fs::write(&settings, registries)?;
 
         let log = fs::File::create(workspace.file(test, "log"))?;
         Command::new(workspace.out.join("fauxzone"))
@@ -128,6 +133,7 @@ impl Suite for Merged {
             .current_dir(clone.join(&history.folder))
             .env("PATH", process::path_with(self.programs.iter().cloned())?)
             .env("TF_CLI_CONFIG_FILE", settings)
+            .envs(git_settings(&self.repositories))
             .stdout(log.try_clone()?)
             .stderr(log)
             .status()?;

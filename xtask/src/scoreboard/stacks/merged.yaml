@@ -73,3 +73,45 @@
     - b7410c70e2279f5ff5048ac8888877862d52c7e4
     - 39d86184e72f5e7964f096348264db94a9d0d942
     - 82d2389abbfb44d46352af9e0272e526e1a45343
+
+# The second batch.
+- repository: wmde/wbaas-deploy
+  folder: tf/env/production
+  providers: {google: [6.29.0], kubernetes: [2.5.0 = kubernetes 2.19.0], random: [3.6.3], tls: [4.0.6 = tls 4.1.0]}
+  arguments: [--var, mailgun_api_key=key]
+  commits:
+    - 2b0167d56aa7e3741a52587b745733cf7124b241
+    - 269e355f2f7fa3e837d6653b943b8e46f572d9ac
+    - 734fa84697d342141dcdc2f42a1664047a3f0bfa
+
+- repository: google/osv.dev
+  folder: deployment/terraform/environments/oss-vdb
+  providers: {external: [2.4.0], google: [7.42.0 = google 7.33.0, 7.44.0 = google 7.33.0], google-beta: [7.42.0 = google-beta 7.45.0, 7.44.0 = google-beta 7.45.0], null: [3.3.0], random: [3.9.0]}
+  commits:
+    - 7e03246ea793dd6f35d4d74e38f195f939d284df
+    - 6fa32283fd1fb31badae3c0008d05fc2f797aecc
+    - 2226269777749375419fcb990a8ff431ad7d5f88
+
+- repository: web-platform-tests/wpt.live
+  folder: .
+  providers: {external: [2.3.5], google: [4.84.0], google-beta: [4.85.0]}
+  commits:
+    - 1ff0261e51c7dc8cf0ec49dbd76438d86c26d5b2
+    - 9017b2058c13f0e23b4231d319eed79617965dcd
+    - e5833546d4365c847bb75312a159209a8d7cd84c
+
+- repository: knative/infra
+  folder: infra/gcp
+  providers: {google: [4.52.0 = google 4.58.0, 5.40.0 = google 5.41.0], google-beta: [4.52.0 = google-beta 4.85.0, 5.40.0 = google-beta 5.45.2], kubernetes: [2.20.0 = kubernetes 2.23.0, 2.31.0 = kubernetes 2.38.0], null: [3.2.1 = null 3.2.4, 3.2.2 = null 3.2.4], random: [3.5.1 = random 3.6.3, 3.6.2 = random 3.6.3], time: [0.9.1 = time 0.13.1, 0.12.0 = time 0.13.1]}
+  commits:
+    - 5de90de6f2c8e41df66fc148e2fada817241a89e
+    - c53706512336bb71fec358b6c87d144c4d4759e5
+    - faffc1b5a037ca3ce1030bab69d0c829875438c7
+
+- repository: cal-itp/data-infra
+  folder: iac/cal-itp-data-infra/gke/us
+  providers: {google: [6.41.0 = google 6.42.0]}
+  commits:
+    - afa025a597098a67a1be7e3643d9cdf4ba22ebc2
+    - e1b182b47bdd099ef4b4a8f2fc943b11d5dac36e
+    - 4975b094eaae0d338006267353adefdd1bbc91cd

@@ -115,6 +115,18 @@ fn modules(repositories: &Path) -> Result<Modules> {
     Ok(modules)
 }
 
+/// The variables that have git take GitHub's repositories from the clones.
+fn git_settings(repositories: &Path) -> [(&'static str, String); 5] {
+    let clones = format!("url.file://{}/.insteadOf", repositories.display());
+    [
+        ("GIT_CONFIG_COUNT", "2".into()),
+        ("GIT_CONFIG_KEY_0", clones.clone()),
+        ("GIT_CONFIG_VALUE_0", "https://github.com/".into()),
+        ("GIT_CONFIG_KEY_1", clones),
+        ("GIT_CONFIG_VALUE_1", "ssh://git@github.com/".into()),
+    ]
+}
+
 impl Suite for Stacks {
     fn run(&self, test: &Test, workspace: &Workspace) -> Result<(Outcome, String)> {
         let stack = self.census.iter().find(|stack| stack.name() == test.name);
@@ -131,8 +143,8 @@ impl Suite for Stacks {
             return Ok(initialised);
         }
         // The modules that it calls are there only now.
-        copy::replace_charts(&test.path)?;
-        copy::lift_limits(&test.path)?;
+        copy::adapt_modules(&test.path)?;
+        copy::strike(&test.path, copy::PREVENT_DESTROY)?;
         let mut log = self.play(stack, test, workspace, STEPS)?;
         if log.contains(NOT_A_ROOT) {
             copy::hide_outputs(&test.path.join(&stack.folder), &log)?;
@@ -194,16 +206,13 @@ impl Stacks {
         workspace: &Workspace,
         steps: &str,
     ) -> Result<String> {
-        let clones = format!("url.file://{}/.insteadOf", self.repositories.display());
         let mut command = Command::new("sh");
         command
             .args(["-c", &format!("{PRELUDE}\n{steps}")])
             .current_dir(test.path.join(&stack.folder))
             .env("TF_CLI_CONFIG_FILE", test.path.join(".terraformrc"))
             .env("EMULATOR", workspace.out.join("fauxzone"))
-            .env("GIT_CONFIG_COUNT", "1")
-            .env("GIT_CONFIG_KEY_0", clones)
-            .env("GIT_CONFIG_VALUE_0", "https://github.com/");
+            .envs(git_settings(&self.repositories));
         let scenario = test.path.join(SCENARIO);
         let scenario = scenario.to_string_lossy();
         let flags = [
