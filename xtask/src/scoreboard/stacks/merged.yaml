@@ -86,7 +86,7 @@
 
 - repository: google/osv.dev
   folder: deployment/terraform/environments/oss-vdb
-  providers: {external: [2.4.0], google: [7.42.0 = google 7.33.0, 7.44.0 = google 7.33.0], google-beta: [7.42.0 = google-beta 7.45.0, 7.44.0 = google-beta 7.45.0], null: [3.3.0], random: [3.9.0]}
+  providers: {external: [2.4.0], google: [7.42.0 = google 7.33.0, 7.44.0 = google 7.33.0], google-beta: [7.42.0 = google-beta 7.45.0, 7.44.0 = google-beta 7.45.0], 'null': [3.3.0], random: [3.9.0]}
   commits:
     - 7e03246ea793dd6f35d4d74e38f195f939d284df
     - 6fa32283fd1fb31badae3c0008d05fc2f797aecc
@@ -102,7 +102,7 @@
 
 - repository: knative/infra
   folder: infra/gcp
-  providers: {google: [4.52.0 = google 4.58.0, 5.40.0 = google 5.41.0], google-beta: [4.52.0 = google-beta 4.85.0, 5.40.0 = google-beta 5.45.2], kubernetes: [2.20.0 = kubernetes 2.23.0, 2.31.0 = kubernetes 2.38.0], null: [3.2.1 = null 3.2.4, 3.2.2 = null 3.2.4], random: [3.5.1 = random 3.6.3, 3.6.2 = random 3.6.3], time: [0.9.1 = time 0.13.1, 0.12.0 = time 0.13.1]}
+  providers: {google: [4.52.0 = google 4.58.0, 5.40.0 = google 5.41.0], google-beta: [4.52.0 = google-beta 4.85.0, 5.40.0 = google-beta 5.45.2], kubernetes: [2.20.0 = kubernetes 2.23.0, 2.31.0 = kubernetes 2.38.0], 'null': [3.2.1 = null 3.2.4, 3.2.2 = null 3.2.4], random: [3.5.1 = random 3.6.3, 3.6.2 = random 3.6.3], time: [0.9.1 = time 0.13.1, 0.12.0 = time 0.13.1]}
   commits:
     - 5de90de6f2c8e41df66fc148e2fada817241a89e
     - c53706512336bb71fec358b6c87d144c4d4759e5
