@@ -38,7 +38,7 @@ pub(super) async fn resources(
         return Ok(false);
     }
     // A data source that fails keeps the base from being planned, and is then what is missing.
-    let planned = stage.plan(rehearsal).await?.unwrap_or_default();
+    let planned = stage.plan(rehearsal, &[]).await?.unwrap_or_default();
     let is_own = |name: &String| planned.iter().any(|change| calls::is_about(change, name));
     chains.retain(|chain| !chain.iter().any(is_own));
 
@@ -54,6 +54,7 @@ pub(super) async fn resources(
 /// Those that a resource cannot do without.
 fn fields(name: &str, stage: &Stage) -> Value {
     match name.collection() {
+        "managedZones" => json!({"dnsName": format!("{}.example.com.", name.leaf())}),
         "networks" => json!({"autoCreateSubnetworks": name.leaf() == "default"}),
         "subnetworks" => {
             let networks = format!("projects/{}/global/networks", name.project());

@@ -2,6 +2,7 @@
 //!
 //! A real stack has grown over years, and seldom applies to an empty cloud in one go. But it is running, so whatever it
 //! needs must exist. Each failed apply is therefore followed by the remedies that its errors call for, and another try.
+//! What no remedy helps is `stuck`.
 
 use std::collections::BTreeSet;
 
@@ -11,6 +12,7 @@ use super::assume::{self, partial};
 use super::calls::{self, Failed};
 use super::losses::Inventory;
 use super::stage::Stage;
+use super::stuck::Stuck;
 use super::terraform::{Diagnostic, Run};
 use super::{Rehearsal, failures, missing};
 use fauxzone_model::world::{Json, Name};
@@ -29,6 +31,10 @@ const PREREQUISITES: [(&str, &[&str]); 2] = [
         &["helm_release", "kubectl_manifest"],
     ),
 ];
+
+const REMOTE_STATE: &str = "data.terraform_remote_state";
+/// The data sources that read from outside the emulator.
+const READ_OUTSIDE: [&str; 3] = ["data.external", "data.http", REMOTE_STATE];
 
 /// The parts of the catalogue from which Google retires things. What was made with those lives on.
 const RETIRING: [&str; 2] = ["add.gke", "add.images"];
@@ -87,10 +93,20 @@ impl Base<'_> {
             let failure = failures::explain("the base cannot be applied", &run, &self.stage.server);
             let may_go_on = tries < MOST_TRIES && run.gave_up.is_none();
             if !may_go_on || !self.remedy(&run).await? {
-                return Err(failure);
+                return self.make_do(failure).await;
             }
             (self.rehearsal.progress)("Applying the base again, with more of what it needs");
         }
+    }
+
+    /// Goes on with the part that has been applied, if the rest can at least be planned.
+    async fn make_do(&mut self, failure: String) -> Result<(), String> {
+        let plan = self.stage.plan(self.rehearsal, &[]).await?;
+        let Ok(changes) = plan else {
+            return Err(failure);
+        };
+        self.stage.stuck = Stuck { changes, failure };
+        Ok(())
     }
 
     /// Says whether another try may get further.
@@ -100,7 +116,7 @@ impl Base<'_> {
         has_hope = has_hope || self.import_refused(run).await?;
         has_hope |= assume::resources(self.rehearsal, self.stage, run).await?;
         has_hope |= self.extend_catalogue(run)?;
-        has_hope |= self.leave_out_http(run)?;
+        has_hope |= self.leave_out_unanswered(run)?;
         has_hope |= self.target_prerequisites(run);
         // A resource that names another without referring to it may only have come too early.
         for (address, _) in &run.completed {
@@ -153,37 +169,45 @@ impl Base<'_> {
             };
             let id = resource.name.trim_start_matches("b/").to_owned();
             self.stage.server.backend.adopt(&[resource])?;
-            self.stage.import(self.rehearsal, address, &id).await?;
-            has_imported = true;
+            has_imported |= self.stage.import(self.rehearsal, address, &id).await?;
         }
         Ok(has_imported)
     }
 
-    /// Unless `--direct` names its host, an `http` data source may have nothing to read from.
-    fn leave_out_http(&mut self, run: &Run) -> Result<bool, String> {
-        let is_unanswered = |error: &Diagnostic| {
-            let address = error.address.as_deref().unwrap_or_default();
-            address.contains("data.http.") && error.text.starts_with("Error making request")
-        };
-        if !run.errors.iter().any(is_unanswered) {
-            return Ok(false);
+    /// Leaves out the kinds of data source that need an API which is not served, or something outside the emulator.
+    fn leave_out_unanswered(&mut self, run: &Run) -> Result<bool, String> {
+        let mut has_left_out = false;
+        for kind in run.errors.iter().filter_map(unanswered_kind) {
+            has_left_out |= self.stage.leave_out(self.rehearsal, &kind)?;
         }
-        self.stage.leave_out_http(self.rehearsal)?;
-        Ok(true)
+        Ok(has_left_out)
     }
 
     fn target_prerequisites(&mut self, run: &Run) -> bool {
         for (words, kinds) in PREREQUISITES {
             let is_met = run.errors.iter().any(|error| error.text.contains(words));
             if is_met && self.prerequisites_tried.insert(words) {
-                let kept = self.stage.left_out.kept.iter();
-                let needed = kept.filter(|(_, kind)| kinds.contains(&kind.as_str()));
-                self.targets = needed.map(|(address, _)| address.clone()).collect();
+                let mut needed = Vec::from_iter(&self.stage.left_out.contained);
+                needed.retain(|(_, block)| kinds.contains(&block.kind.as_str()));
+                self.targets = needed
+                    .into_iter()
+                    .map(|(address, _)| address.clone())
+                    .collect();
                 return !self.targets.is_empty();
             }
         }
         false
     }
+}
+
+fn unanswered_kind(error: &Diagnostic) -> Option<String> {
+    // Another stack's state is empty here, so its outputs are missing. That error has no address.
+    if error.text.starts_with("Unsupported attribute") {
+        return Some(REMOTE_STATE.into());
+    }
+    let kind = error.kind()?;
+    let is_unserved = kind.starts_with("data.") && error.text.contains("Error 501");
+    (is_unserved || READ_OUTSIDE.contains(&kind.as_str())).then_some(kind)
 }
 
 /// What a call would have made, if it was refused for its fields.

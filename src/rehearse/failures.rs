@@ -39,8 +39,7 @@ pub(super) fn explain(failure: &str, run: &Run, shared: &Shared) -> String {
 pub(super) fn judge_plan(run: &Run, stage: &Stage, report: &mut Report) -> Result<(), String> {
     let existing = Inventory::of(&stage.server);
     let is_refusal = |error: &Diagnostic| {
-        let is_managed = |address: &String| !address.split('.').any(|part| part == "data");
-        let is_of_resource = error.address.as_ref().is_some_and(is_managed)
+        let is_of_resource = error.kind().is_some_and(|kind| !kind.starts_with("data."))
             || error.text.starts_with("Instance cannot be destroyed");
         is_of_resource && obstacle(error, &run.calls, &[], &existing, stage).is_none()
     };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use hcl_edit::expr::{Array, Expression, Object, TraversalOperator};
+use hcl_edit::expr::{Array, Expression, ForIntro, FuncCall, Object, TraversalOperator};
 use hcl_edit::structure::{Block, Body, Structure};
 use hcl_edit::visit_mut::{self, VisitMut};
 use serde_json::Value;
@@ -17,6 +17,11 @@ use fauxzone_model::world::Json;
 /// What an attribute of a resource that was left out reads as.
 pub(super) const PLACEHOLDER: &str = "left-out-by-fauxzone";
 
+/// The functions whose every argument is a list.
+const TAKE_LISTS: [&str; 7] = [
+    "compact", "concat", "distinct", "flatten", "sort", "tolist", "toset",
+];
+
 const RESOURCE_BLOCKS: [&str; 3] = ["resource", "data", "ephemeral"];
 
 #[derive(Clone, Copy)]
@@ -24,7 +29,8 @@ pub(super) struct Choices<'a> {
     pub keeps_provisioners: bool,
     /// The base makes what its `import` blocks once took over.
     pub keeps_imports: bool,
-    pub keeps_http: bool,
+    /// The kinds, such as `data.http`, that the base has shown cannot be answered.
+    pub unanswered: &'a BTreeSet<String>,
     /// Takes the place of the kubeconfigs that providers name.
     pub kubeconfig: &'a str,
 }
@@ -35,8 +41,15 @@ pub(super) struct LeftOut {
     /// The resources whose provisioners do not run.
     pub provisioned: BTreeSet<String>,
     pub uses_kubernetes: bool,
-    /// The type of each resource that stays, by its address.
-    pub kept: BTreeMap<String, String>,
+    /// The other blocks by their addresses, as they were first read.
+    pub contained: BTreeMap<String, Declared>,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Declared {
+    /// Its address without its name.
+    pub kind: String,
+    text: String,
 }
 
 /// Rewrites the module in `folder`, which has to lie in `scratch` if anything is to change. `prefix` starts its addresses.
@@ -61,17 +74,21 @@ pub(super) fn rewrite(
     for block in RESOURCE_BLOCKS.iter().flat_map(|kind| module.blocks(kind)) {
         let provider = module.provider_of(block);
         left_out.uses_kubernetes |= OF_KUBERNETES.contains(&provider);
-        let is_managed = block.has_ident("resource");
         let whole_address = format!("{prefix}{}", address(block));
-        if !is_contained(provider, is_managed) || (provider == "http" && !choices.keeps_http) {
+        if !is_contained(provider, block.has_ident("resource")) {
             left_out.resources.insert(whole_address);
             foreign.insert(address(block));
-        } else if is_managed {
-            if block.body.has_blocks("provisioner") && !choices.keeps_provisioners {
-                left_out.provisioned.insert(whole_address.clone());
-            }
-            left_out.kept.insert(whole_address, label(block, 0).into());
+            continue;
         }
+        if choices.unanswered.contains(&kind(block)) {
+            foreign.insert(address(block));
+        } else if block.body.has_blocks("provisioner") && !choices.keeps_provisioners {
+            left_out.provisioned.insert(whole_address.clone());
+        }
+        left_out.contained.entry(whole_address).or_insert(Declared {
+            kind: kind(block),
+            text: block.body.to_string(),
+        });
     }
     let mut editor = Editor {
         module: &module,
@@ -137,10 +154,13 @@ fn check_json(module: &Module, value: &Value, choices: Choices) -> Result<(), St
 
 /// As expressions spell it.
 fn address(block: &Block) -> String {
-    let own = format!("{}.{}", label(block, 0), label(block, 1));
+    format!("{}.{}", kind(block), label(block, 1))
+}
+
+fn kind(block: &Block) -> String {
     match block.ident.as_str() {
-        "resource" => own,
-        kind => format!("{kind}.{own}"),
+        "resource" => label(block, 0).into(),
+        mode => format!("{mode}.{}", label(block, 0)),
     }
 }
 
@@ -172,7 +192,7 @@ impl Editor<'_> {
             match block.ident.to_string().trim() {
                 "terraform" => self.edit_settings(&mut block.body),
                 "module" => self.edit_call(&mut block.body),
-                "provider" => self.hide_kubeconfig(&mut block.body),
+                "provider" => self.edit_provider(block),
                 "resource" | "removed" if !self.choices.keeps_provisioners => {
                     block.body.remove_blocks("provisioner");
                     block.body.remove_blocks("connection");
@@ -224,6 +244,25 @@ impl Editor<'_> {
             for key in Vec::from_iter(foreign.map(|(key, _)| key.clone())) {
                 passed.remove(&key);
             }
+        }
+    }
+
+    fn edit_provider(&self, block: &mut Block) {
+        // A pull request's job lacks the key that the configuration reads, and the emulator has its own.
+        if self
+            .module
+            .provider_named(label(block, 0))
+            .starts_with("google")
+        {
+            block.body.remove_attribute("credentials");
+        }
+        self.hide_kubeconfig(&mut block.body);
+    }
+
+    /// A placeholder is text, and cannot stand where a collection must.
+    fn empty_if_foreign(&self, expression: &mut Expression, empty: impl Into<Expression>) {
+        if self.rest_after_foreign(expression).is_some() {
+            *expression = empty.into();
         }
     }
 
@@ -286,7 +325,24 @@ impl VisitMut for Editor<'_> {
                 }
             }
         }
+        if attribute.key.as_str() == "for_each" {
+            self.empty_if_foreign(attribute.value_mut(), Object::new());
+        }
         visit_mut::visit_attr_mut(self, attribute);
+    }
+
+    fn visit_for_intro_mut(&mut self, intro: &mut ForIntro) {
+        self.empty_if_foreign(&mut intro.collection_expr, Array::new());
+        visit_mut::visit_for_intro_mut(self, intro);
+    }
+
+    fn visit_func_call_mut(&mut self, call: &mut FuncCall) {
+        if TAKE_LISTS.contains(&call.name.name.as_str()) {
+            for argument in call.args.iter_mut() {
+                self.empty_if_foreign(argument, Array::new());
+            }
+        }
+        visit_mut::visit_func_call_mut(self, call);
     }
 
     fn visit_expr_mut(&mut self, expression: &mut Expression) {
@@ -318,7 +374,7 @@ mod tests {
     const CHOICES: Choices = Choices {
         keeps_provisioners: false,
         keeps_imports: false,
-        keeps_http: true,
+        unanswered: &BTreeSet::new(),
         kubeconfig: "/private",
     };
 
@@ -342,6 +398,11 @@ terraform {
   }
 }
 provider "dns" {}
+provider "gcp" { credentials = file("key.json") }
+locals {
+  names = [for record in cloudflare_record.web.all : record.name]
+  ids   = toset(cloudflare_record.web.ids)
+}
 provider "helm" { kubernetes = { config_path = "~/.kube/config" } }
 provider "kubernetes" { config_paths = ["~/.kube/config"] }
 data "aws_region" "here" {}
@@ -373,6 +434,7 @@ import {
             "deploy",
             ".kube",
             "import",
+            "key.json",
         ] {
             assert!(!text.contains(gone), "{gone} in {text}");
         }
@@ -381,7 +443,9 @@ import {
             "google = gcp",
             "module.net]",
             PLACEHOLDER,
-            "[]",
+            "ids       = []",
+            "toset([])",
+            "record in []",
         ] {
             assert!(text.contains(kept), "{kept} not in {text}");
         }

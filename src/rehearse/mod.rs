@@ -23,6 +23,7 @@ pub(crate) mod render;
 mod report;
 mod stage;
 mod start;
+mod stuck;
 mod terraform;
 mod timeline;
 
@@ -43,7 +44,7 @@ use fauxzone_server::permissions;
 use losses::Inventory;
 use report::{Finding, Kind};
 pub(crate) use report::{Report, Verdict};
-use stage::Stage;
+use stage::{Plan, Stage};
 pub(crate) use start::{Start, Workloads};
 use terraform::Change;
 
@@ -99,9 +100,14 @@ impl Rehearsal {
     async fn apply_change(&self, stage: &mut Stage, report: &mut Report) -> Result<(), String> {
         (self.progress)("Planning the change");
         stage.checkout.fill_with_working_tree()?;
+        let unanswered_before = stage.take_unanswered();
         stage.initialize(self, false).await?;
+        if stage.take_unanswered() != unanswered_before {
+            let obstacle = "the change edits a data source that gets no answer here";
+            report.obstacles.push(obstacle.into());
+        }
         let known = needed_permissions(stage)?;
-        let changes = match stage.plan(self).await? {
+        let changes = match self.plan_change(stage).await? {
             Ok(changes) => changes,
             Err(run) => return failures::judge_plan(&run, stage, report),
         };
@@ -136,11 +142,29 @@ impl Rehearsal {
         if run.has_succeeded() {
             (self.progress)("Planning once more");
             let failure = "the configuration cannot be planned once it is applied";
-            let left = stage.plan(self).await?;
+            let left = stage.plan(self, &[]).await?;
             let left = left.map_err(|run| failures::explain(failure, &run, &stage.server))?;
-            report.findings.extend(left.iter().map(drift));
+            let left = left.iter().filter(|change| !stage.stuck.has(change));
+            report.findings.extend(left.map(drift));
         }
         Ok(())
+    }
+
+    /// Plans all but what is stuck in the base.
+    async fn plan_change(&self, stage: &Stage) -> Result<Plan, String> {
+        let planned = match stage.plan(self, &[]).await? {
+            Ok(planned) if !stage.stuck.changes.is_empty() => planned,
+            whole => return Ok(whole),
+        };
+        let targets = stage.stuck.targets(&planned)?;
+        if targets.is_empty() {
+            return Ok(Ok(Vec::new()));
+        }
+        let limited = stage.plan(self, &targets).await?;
+        if let Ok(planned) = &limited {
+            stage.stuck.check_limited(planned)?;
+        }
+        Ok(limited)
     }
 
     fn lift_faults(&self, stage: &Stage, report: &mut Report) {

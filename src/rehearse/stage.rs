@@ -1,6 +1,6 @@
 //! The emulator and the private copy of one rehearsal, and Terraform's commands in them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::future::pending;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +11,8 @@ use tempfile::TempDir;
 
 use super::checkout::Checkout;
 use super::configuration::Module;
-use super::leave_out::{self, Choices, LeftOut};
+use super::leave_out::{self, Choices, Declared, LeftOut};
+use super::stuck::Stuck;
 use super::terraform::{Change, Run};
 use super::{Rehearsal, conductor, failures};
 use crate::scenario;
@@ -38,9 +39,11 @@ pub(super) struct Stage {
     pub assumed: BTreeSet<String>,
     /// The addresses of those in the base that could not be created.
     pub imported: BTreeSet<String>,
+    pub stuck: Stuck,
     /// The catalogue's refusals that were lifted for the base.
     forgiven: BTreeSet<String>,
-    keeps_http: bool,
+    /// The kinds of data source that are left out because they get no answer.
+    unanswered: BTreeSet<String>,
     /// What the emulator has warned of.
     warnings: Arc<Mutex<Vec<String>>>,
     unserved: Arc<Unserved>,
@@ -94,8 +97,9 @@ impl Stage {
             left_out: LeftOut::default(),
             assumed: BTreeSet::new(),
             imported: BTreeSet::new(),
+            stuck: Stuck::default(),
             forgiven: BTreeSet::new(),
-            keeps_http: true,
+            unanswered: BTreeSet::new(),
             warnings,
             unserved,
             variable_flags: Vec::new(),
@@ -169,7 +173,7 @@ impl Stage {
         let choices = Choices {
             keeps_provisioners: rehearsal.runs_provisioners,
             keeps_imports: !is_base,
-            keeps_http: self.keeps_http,
+            unanswered: &self.unanswered,
             kubeconfig: &kubeconfig.unwrap_or_default(),
         };
         for (prefix, module) in modules {
@@ -179,12 +183,23 @@ impl Stage {
         Ok(())
     }
 
-    /// Takes the `http` data sources out of the base, and later out of the change.
-    pub(super) fn leave_out_http(&mut self, rehearsal: &Rehearsal) -> Result<(), String> {
-        self.keeps_http = false;
+    /// Takes every block of a kind out of the base, and later out of the change. Says whether there are any left to take.
+    pub(super) fn leave_out(&mut self, rehearsal: &Rehearsal, kind: &str) -> Result<bool, String> {
+        let is_used = self.left_out.contained.values().any(|it| it.kind == kind);
+        if !is_used || !self.unanswered.insert(kind.into()) {
+            return Ok(false);
+        }
         let mut modules = self.installed_modules()?;
         modules.push((String::new(), PathBuf::new()));
-        self.rewrite(rehearsal, true, &modules)
+        self.rewrite(rehearsal, true, &modules)?;
+        Ok(true)
+    }
+
+    /// The blocks that are left out for want of an answer. They are then forgotten, with all the others.
+    pub(super) fn take_unanswered(&mut self) -> BTreeMap<String, Declared> {
+        let mut blocks = std::mem::take(&mut self.left_out.contained);
+        blocks.retain(|_, block| self.unanswered.contains(&block.kind));
+        blocks
     }
 
     /// Terraform refuses a `-var` that is not declared, as a new one is not in the base.
@@ -241,21 +256,20 @@ impl Stage {
         self.run(rehearsal, &apply, "", pending()).await
     }
 
+    /// Says whether Terraform could import it.
     pub(super) async fn import(
         &mut self,
         rehearsal: &Rehearsal,
         address: &str,
         id: &str,
-    ) -> Result<(), String> {
+    ) -> Result<bool, String> {
         // The provider keeps some resources in the state although their creation failed.
         self.run(rehearsal, &["state", "rm", address], "", pending())
             .await?;
         let mut import = self.with_variables(&["import", "-no-color", "-input=false"]);
         import.extend([address, id]);
-        let failure = format!("{address} of the base can be neither created nor imported");
-        self.succeed(rehearsal, &import, &failure).await?;
-        self.imported.insert(address.into());
-        Ok(())
+        let run = self.run(rehearsal, &import, "", pending()).await?;
+        Ok(run.has_succeeded() && self.imported.insert(address.into()))
     }
 
     /// Notes that the base got what the catalogue had refused with this error, and takes back the warning of it.
@@ -266,12 +280,17 @@ impl Stage {
         self.forgiven.insert(error.into());
     }
 
-    /// Plans, and keeps the plan for [`Self::apply_plan`].
-    pub(super) async fn plan(&self, rehearsal: &Rehearsal) -> Result<Plan, String> {
+    /// Plans these addresses, or everything if there are none. It keeps the plan for [`Self::apply_plan`].
+    pub(super) async fn plan(
+        &self,
+        rehearsal: &Rehearsal,
+        targets: &[String],
+    ) -> Result<Plan, String> {
         let saved = self.plan_file();
         let out = format!("-out={saved}");
-        let plan =
+        let mut plan =
             self.with_variables(&["plan", "-json", "-input=false", "-detailed-exitcode", &out]);
+        plan.extend(targets.iter().flat_map(|address| ["-target", address]));
         let run = self.run(rehearsal, &plan, "", pending()).await?;
         match run.code {
             0 => return Ok(Ok(Vec::new())),
@@ -387,11 +406,15 @@ impl Stage {
     /// Sentences on what was left out, or let through unchecked.
     pub(super) fn unchecked(&self) -> Vec<String> {
         self.unserved.name_what_was_only_stored();
-        let mut sentences = Vec::new();
+        let mut sentences = Vec::from_iter(self.stuck.describe());
         for (what, addresses) in [
             (
                 "These belong to other providers, and were left out",
                 &self.left_out.resources,
+            ),
+            (
+                "These data sources get no answer here, and were left out",
+                &self.unanswered,
             ),
             (
                 "The provisioners of these did not run",

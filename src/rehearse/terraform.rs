@@ -1,7 +1,9 @@
 //! What Terraform says with `-json`: of a run, and of a plan.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::LazyLock;
 
+use regex_lite::Regex;
 use serde_json::Value;
 
 use crate::scenario::plain;
@@ -30,8 +32,27 @@ pub(super) struct Run {
 
 pub(super) struct Diagnostic {
     pub address: Option<String>,
+    /// Where it is in the configuration, as `FILE:LINE`.
+    place: Option<String>,
     /// On one line.
     pub text: String,
+}
+
+impl Diagnostic {
+    /// Its address without modules, name and key, such as `data.http`.
+    pub(super) fn kind(&self) -> Option<String> {
+        static KEY: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"\[("(\\.|[^"])*"|\d+)\]"#).expect("the pattern is valid")
+        });
+        let address = KEY.replace_all(self.address.as_ref()?, "");
+        let parts = Vec::from_iter(address.split('.'));
+        let mut own = &parts[..];
+        while let ["module", _, rest @ ..] = own {
+            own = rest;
+        }
+        let (_name, kind) = own.split_last()?;
+        Some(kind.join("."))
+    }
 }
 
 impl Run {
@@ -48,7 +69,10 @@ impl Run {
             };
             let diagnostic = &event["diagnostic"];
             if diagnostic["severity"] == "error" {
+                let range = &diagnostic["range"];
+                let file = range.given("filename");
                 run.errors.push(Diagnostic {
+                    place: file.map(|file| format!("{file}:{}", range["start"]["line"])),
                     address: diagnostic.given("address").map(String::from),
                     text: plain(&format!(
                         "{} {}",
@@ -106,7 +130,8 @@ impl Run {
         for error in &self.errors {
             // The details of Google's errors are mostly a request's id.
             let text = error.text.split(" Details: [").next().unwrap_or_default();
-            addresses.entry(text).or_default().extend(&error.address);
+            let place = error.address.as_ref().or(error.place.as_ref());
+            addresses.entry(text).or_default().extend(place);
         }
         let describe = |(text, all): (&&str, &BTreeSet<&String>)| match (all.first(), all.len()) {
             (None, _) => text.to_string(),
@@ -139,6 +164,8 @@ pub(super) struct Change {
     /// The values that say which resource it is, before and after.
     pub ids: Vec<String>,
     pub names: Vec<String>,
+    /// The values that it is to have, and which of them are unknown as yet.
+    outcome: [Value; 2],
 }
 
 impl Change {
@@ -203,7 +230,14 @@ impl Change {
             attributes,
             ids,
             names,
+            outcome: [change["after"].clone(), change["after_unknown"].clone()],
         })
+    }
+
+    pub(super) fn is_same_as(&self, other: &Change) -> bool {
+        self.address == other.address
+            && self.action == other.action
+            && self.outcome == other.outcome
     }
 
     /// Such as `google_container_node_pool.main is replaced (oauth_scopes)`.

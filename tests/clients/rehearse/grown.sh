@@ -8,10 +8,16 @@ data "google_secret_manager_secret_version" "token" {
   secret = "token"
 }
 
+data "terraform_remote_state" "other" {
+  backend = "gcs"
+  config  = { bucket = "other-teams-bucket" }
+}
+
 resource "google_compute_disk" "boot" {
-  name   = "boot"
-  image  = "golden-v7"
-  labels = { stage = "one" }
+  name        = "boot"
+  image       = "golden-v7"
+  description = data.terraform_remote_state.other.outputs.owner
+  labels      = { stage = "one" }
 }
 
 resource "google_storage_bucket_iam_member" "reader" {
@@ -69,6 +75,7 @@ rehearse 0
 says 'The apply changes 1 resource'
 says 'taken to exist, with default fields: b/other-teams-bucket, projects/demo/global/images/golden-v7, '
 says 'projects/demo/secrets/token/versions/1, projects/host/global/networks/shared, projects/host/regions/us-central1/subnetworks/nodes.'
+says 'get no answer here, and were left out: data.terraform_remote_state.'
 says 'so they were imported: google_compute_network.jumbo.'
 says 'spared these errors of the catalogue: Master version "1.23.16-gke.1400" is unsupported'
 
@@ -80,8 +87,33 @@ sed 's/retired/new/' main.tf >new.tf
 rehearse 1
 says 'REFUSED  google_container_cluster.new fails: Master version "1.23.16-gke.1400" is unsupported'
 
-# The provider stops an instance to change its machine type, and leaves it so when that is refused.
+# What cannot be applied here stands only in the way of a change that alters it or needs it.
+cat >main.tf <<'END'
+locals {
+  profile = "one"
+}
+
+resource "google_bigtable_app_profile" "unserved" {
+  instance                      = "tables"
+  app_profile_id                = local.profile
+  multi_cluster_routing_use_any = true
+}
+END
 rm new.tf
+commit 'Add a profile'
+echo 'resource "google_compute_address" "web" { name = "web" }' >new.tf
+rehearse 0
+says 'The apply changes 1 resource'
+says 'could not be applied here: google_bigtable_app_profile.unserved.'
+edit new.tf 's/= "web"/= google_bigtable_app_profile.unserved.app_profile_id/'
+rehearse 2
+says 'the change needs google_bigtable_app_profile.unserved, and the base cannot be applied'
+rm new.tf
+edit main.tf 's/"one"/"two"/'
+rehearse 2
+says 'the change alters google_bigtable_app_profile.unserved'
+
+# The provider stops an instance to change its machine type, and leaves it so when that is refused.
 cat >main.tf <<'END'
 resource "google_compute_instance" "web" {
   count                     = 2
