@@ -55,7 +55,7 @@ pub(super) async fn resources(
 fn fields(name: &str, stage: &Stage) -> Value {
     match name.collection() {
         "managedZones" => json!({"dnsName": format!("{}.example.com.", name.leaf())}),
-        "networks" => json!({"autoCreateSubnetworks": name.leaf() == "default"}),
+        "networks" => json!({"autoCreateSubnetworks": true}),
         "subnetworks" => {
             let networks = format!("projects/{}/global/networks", name.project());
             let assumed = stage.assumed.iter().find(|it| it.parent() == networks);

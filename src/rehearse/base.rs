@@ -44,8 +44,8 @@ struct Base<'a> {
     stage: &'a mut Stage,
     /// What the next apply is limited to, if anything.
     targets: Vec<String>,
-    /// The errors of [`PREREQUISITES`] that have been met.
-    prerequisites_tried: BTreeSet<&'static str>,
+    /// The types that have had their turn in `targets`.
+    targeted_kinds: BTreeSet<String>,
     /// What was added to the catalogue.
     patches: Vec<Value>,
     /// The addresses that have been made in any try, and those that have failed in any.
@@ -62,7 +62,7 @@ pub(super) async fn apply(rehearsal: &Rehearsal, stage: &mut Stage) -> Result<()
         rehearsal,
         stage,
         targets: Vec::new(),
-        prerequisites_tried: BTreeSet::new(),
+        targeted_kinds: BTreeSet::new(),
         patches: Vec::new(),
         made: BTreeSet::new(),
         failed: BTreeSet::new(),
@@ -111,13 +111,15 @@ impl Base<'_> {
 
     /// Says whether another try may get further.
     async fn remedy(&mut self, run: &Run) -> Result<bool, String> {
+        if self.target_prerequisites(run) {
+            return Ok(true);
+        }
         let mut has_hope = assume::ranges(self.stage, run)?;
         // What a range would have cured must not be imported.
         has_hope = has_hope || self.import_refused(run).await?;
         has_hope |= assume::resources(self.rehearsal, self.stage, run).await?;
         has_hope |= self.extend_catalogue(run)?;
         has_hope |= self.leave_out_unanswered(run)?;
-        has_hope |= self.target_prerequisites(run);
         // A resource that names another without referring to it may only have come too early.
         for (address, _) in &run.completed {
             has_hope |= self.made.insert(address.clone());
@@ -183,21 +185,34 @@ impl Base<'_> {
         Ok(has_left_out)
     }
 
+    /// Limits the next apply to what must exist before the rest can be planned. Says whether there is any such thing.
     fn target_prerequisites(&mut self, run: &Run) -> bool {
-        for (words, kinds) in PREREQUISITES {
-            let is_met = run.errors.iter().any(|error| error.text.contains(words));
-            if is_met && self.prerequisites_tried.insert(words) {
-                let mut needed = Vec::from_iter(&self.stage.left_out.contained);
-                needed.retain(|(_, block)| kinds.contains(&block.kind.as_str()));
-                self.targets = needed
-                    .into_iter()
-                    .map(|(address, _)| address.clone())
-                    .collect();
-                return !self.targets.is_empty();
-            }
-        }
-        false
+        let mut kinds = BTreeSet::from_iter(run.errors.iter().flat_map(prerequisites));
+        kinds.retain(|kind| self.targeted_kinds.insert(kind.clone()));
+        let blocks = self.stage.left_out.contained.iter();
+        let needed = blocks.filter(|(_, block)| kinds.contains(&block.kind));
+        let known = self.targets.len();
+        self.targets
+            .extend(needed.map(|(address, _)| address.clone()));
+        self.targets.len() > known
     }
+}
+
+/// The types whose resources may cure an error in planning.
+fn prerequisites(error: &Diagnostic) -> Vec<String> {
+    // A data source may read what the stack itself makes, without depending on it.
+    if let Some(kind) = error
+        .kind()
+        .as_deref()
+        .and_then(|it| it.strip_prefix("data."))
+    {
+        return vec![kind.into()];
+    }
+    let rows = PREREQUISITES
+        .iter()
+        .filter(|(words, _)| error.text.contains(words));
+    rows.flat_map(|(_, kinds)| kinds.iter().map(|kind| kind.to_string()))
+        .collect()
 }
 
 fn unanswered_kind(error: &Diagnostic) -> Option<String> {

@@ -102,9 +102,12 @@ impl Rehearsal {
         stage.checkout.fill_with_working_tree()?;
         let unanswered_before = stage.take_unanswered();
         stage.initialize(self, false).await?;
-        if stage.take_unanswered() != unanswered_before {
-            let obstacle = "the change edits a data source that gets no answer here";
-            report.obstacles.push(obstacle.into());
+        for (address, block) in stage.take_unanswered() {
+            if unanswered_before.get(&address) != Some(&block) {
+                let obstacle =
+                    format!("the change adds or edits {address}, which gets no answer here");
+                report.obstacles.push(obstacle);
+            }
         }
         let known = needed_permissions(stage)?;
         let changes = match self.plan_change(stage).await? {

@@ -51,7 +51,8 @@ impl Stuck {
     /// A sentence on what was not checked.
     pub(super) fn describe(&self) -> Option<String> {
         let addresses = list(self.changes.iter());
-        let sentence = format!("These of the base could not be applied here: {addresses}.");
+        let sentence =
+            format!("These of the base could not be applied here, or do not settle: {addresses}.");
         (!addresses.is_empty()).then_some(sentence)
     }
 }

@@ -1,12 +1,9 @@
 //! GKE clusters' versions and release channels.
 
-use base64::Engine;
-use rustls::pki_types::CertificateDer;
-use rustls::pki_types::pem::PemObject;
 use serde_json::{Value, json};
 
 use crate::clusters::update;
-use crate::support::resources::{CLUSTER, CLUSTERS, POOL, PROJECT, REGION, each, path_of, with};
+use crate::support::resources::{CLUSTER, CLUSTERS, POOL, each, with};
 use crate::support::{Api, ok, refused};
 
 #[test]

@@ -5,7 +5,7 @@ use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use serde_json::{Value, json};
 
-use crate::support::resources::{CLUSTER, CLUSTERS, POOL, PROJECT, REGION, each, path_of, with};
+use crate::support::resources::{CLUSTER, CLUSTERS, path_of, with};
 use crate::support::{Api, ok, refused};
 
 /// Sends a `ClusterUpdate`, and gives the cluster as it is afterwards.
@@ -351,4 +351,15 @@ fn a_cluster_in_a_fleet_has_a_membership_for_as_long_as_it_is_registered() {
     assert_eq!(api.get(&format!("{memberships}/c")).0, 404);
     api.write("DELETE", &clusters[1], json!({}));
     assert_eq!(ok(api.get(memberships)), json!({}));
+}
+
+#[test]
+fn a_usage_export_that_is_updated_to_nothing_is_gone() {
+    let api = Api::start();
+    api.cluster(json!({}));
+    let export = json!({"bigqueryDestination": {"datasetId": "usage"}});
+    let cluster = update(&api, json!({"desiredResourceUsageExportConfig": export}));
+    assert_eq!(cluster["resourceUsageExportConfig"], export);
+    let cluster = update(&api, json!({"desiredResourceUsageExportConfig": {}}));
+    assert_eq!(cluster.get("resourceUsageExportConfig"), None);
 }

@@ -70,7 +70,7 @@ fn the_wildcard_is_not_listed_as_a_project() {
     let api = Api::start();
     ok(api.get(CLUSTERS));
     api.get("/iam/v1/projects/-/serviceAccounts/123");
-    assert_eq!(console(&api, "faults")["projects"], json!(["demo"]));
+    assert_eq!(console(&api, "graph")["projects"], json!(["demo"]));
 }
 
 #[test]

@@ -50,6 +50,11 @@ resource "google_container_cluster" "old" {
   location = "us-central1-a"
 }
 
+data "google_container_cluster" "own" {
+  name     = "old"
+  location = "us-central1-a"
+}
+
 # It does not wait for its cluster, and names a range that GKE made for the real one.
 resource "google_container_node_pool" "main" {
   name       = "main"
@@ -75,6 +80,7 @@ rehearse 0
 says 'The apply changes 1 resource'
 says 'taken to exist, with default fields: b/other-teams-bucket, projects/demo/global/images/golden-v7, '
 says 'projects/demo/secrets/token/versions/1, projects/host/global/networks/shared, projects/host/regions/us-central1/subnetworks/nodes.'
+lacks 'clusters/old'
 says 'get no answer here, and were left out: data.terraform_remote_state.'
 says 'so they were imported: google_compute_network.jumbo.'
 says 'spared these errors of the catalogue: Master version "1.23.16-gke.1400" is unsupported'
@@ -104,7 +110,7 @@ commit 'Add a profile'
 echo 'resource "google_compute_address" "web" { name = "web" }' >new.tf
 rehearse 0
 says 'The apply changes 1 resource'
-says 'could not be applied here: google_bigtable_app_profile.unserved.'
+says 'could not be applied here, or do not settle: google_bigtable_app_profile.unserved.'
 edit new.tf 's/= "web"/= google_bigtable_app_profile.unserved.app_profile_id/'
 rehearse 2
 says 'the change needs google_bigtable_app_profile.unserved, and the base cannot be applied'

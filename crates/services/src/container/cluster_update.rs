@@ -174,6 +174,7 @@ const IRREGULAR: &[(&str, Target)] = &[
         "desiredPrivilegedAdmissionConfig",
         At("autopilot.privilegedAdmissionConfig"),
     ),
+    ("desiredResourceUsageExportConfig", Code(set_usage_export)),
     ("desiredProtectConfig", Fields("protectConfig")),
     (
         "desiredSecurityPostureConfig",
@@ -300,6 +301,17 @@ fn set_private_config(_: &mut Tx, _: &str, cluster: &mut Value, private: &Value)
         cluster,
         &json!({"masterGlobalAccessConfig": private.at("masterGlobalAccessConfig")}),
     );
+    Ok(())
+}
+
+/// An export that is updated to nothing is gone from the cluster. Terraform's provider crashes on one that is there and
+/// empty, and its test `withResourceUsageExportConfig` removes one.
+fn set_usage_export(_: &mut Tx, _: &str, cluster: &mut Value, wanted: &Value) -> Result<()> {
+    if wanted.as_object().is_some_and(|fields| fields.is_empty()) {
+        cluster.pull("resourceUsageExportConfig");
+    } else {
+        cluster.put("resourceUsageExportConfig", wanted.clone());
+    }
     Ok(())
 }
 
