@@ -201,11 +201,8 @@ impl Base<'_> {
 /// The types whose resources may cure an error in planning.
 fn prerequisites(error: &Diagnostic) -> Vec<String> {
     // A data source may read what the stack itself makes, without depending on it.
-    if let Some(kind) = error
-        .kind()
-        .as_deref()
-        .and_then(|it| it.strip_prefix("data."))
-    {
+    let own_kind = error.kind().unwrap_or_default();
+    if let Some(kind) = own_kind.strip_prefix("data.") {
         return vec![kind.into()];
     }
     let rows = PREREQUISITES

@@ -15,8 +15,7 @@ use fauxzone_server::journal::Entry;
 pub(super) fn explain(failure: &str, run: &Run, shared: &Shared) -> String {
     let mut text = format!("{failure}: {}", run.failure());
     if text.contains(PLACEHOLDER) {
-        text +=
-            &format!("\n`{PLACEHOLDER}` stands for a value from a resource of another provider.");
+        text += &format!("\n`{PLACEHOLDER}` stands for a value from something that was left out.");
     }
     if run
         .errors
@@ -113,9 +112,7 @@ fn obstacle(
     stage: &Stage,
 ) -> Option<String> {
     if error.text.contains(PLACEHOLDER) {
-        return Some(
-            "\nIt needs a value from a resource of another provider, which was left out.".into(),
-        );
+        return Some("\nIt needs a value from something that was left out.".into());
     }
     let failed = calls::behind(&error.text, entries);
     let is_unserved =

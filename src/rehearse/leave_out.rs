@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+use hcl_edit::Decorate;
 use hcl_edit::expr::{Array, Expression, ForIntro, FuncCall, Object, TraversalOperator};
 use hcl_edit::structure::{Block, Body, Structure};
 use hcl_edit::visit_mut::{self, VisitMut};
@@ -12,9 +13,9 @@ use serde_json::Value;
 use super::configuration::{
     Module, OF_KUBERNETES, implied_provider, is_contained, key_name, label, root_name,
 };
-use fauxzone_model::world::Json;
+use fauxzone_model::world::{Json, digest, hex};
 
-/// What an attribute of a resource that was left out reads as.
+/// The start of what an attribute of a resource that was left out reads as.
 pub(super) const PLACEHOLDER: &str = "left-out-by-fauxzone";
 
 /// The functions whose every argument is a list.
@@ -169,6 +170,14 @@ struct Editor<'a> {
     /// The addresses of the blocks that are left out.
     foreign: BTreeSet<String>,
     choices: Choices<'a>,
+}
+
+/// Each attribute has its own, so that a change from one to another shows in the plan.
+fn placeholder(expression: &Expression) -> String {
+    let mut bare = expression.clone();
+    bare.decor_mut().clear();
+    let mark = digest::<2>(bare.to_string().as_bytes());
+    format!("{PLACEHOLDER}-{}", hex(&mark))
 }
 
 fn retain(body: &mut Body, keep: impl Fn(&Structure) -> bool) {
@@ -360,7 +369,7 @@ impl VisitMut for Editor<'_> {
         *expression = if rest.iter().any(is_splat) {
             Array::new().into()
         } else if rest.iter().any(is_attribute) {
-            PLACEHOLDER.into()
+            placeholder(expression).into()
         } else {
             Object::new().into()
         };
@@ -460,6 +469,20 @@ import {
             Vec::from_iter(left_out.provisioned),
             ["google_compute_address.web"]
         );
+    }
+
+    #[test]
+    fn a_placeholder_depends_only_on_the_attribute_that_it_stands_for() {
+        let text = r#"
+resource "aws_vpc" "main" {}
+locals {
+  all = [aws_vpc.main.id,   aws_vpc.main.id, aws_vpc.main.arn]
+}
+"#;
+        let (text, _) = rewritten("main.tf", text).unwrap();
+        let values = Vec::from_iter(text.split('"').filter(|part| part.starts_with(PLACEHOLDER)));
+        assert_eq!(values[0], values[1]);
+        assert_ne!(values[0], values[2]);
     }
 
     #[test]
