@@ -232,3 +232,16 @@ fn a_web_apps_id_has_colons_and_still_takes_a_verb() {
         .unwrap());
     refused(read_free_name(&api, &app), 404, "not found");
 }
+
+#[test]
+fn a_scheduled_request_gets_a_user_agent() {
+    let jobs = "projects/demo/locations/us-central1/jobs";
+    let job = json!({
+        "name": format!("{jobs}/renew"),
+        "schedule": "0 0 * * *",
+        "httpTarget": {"uri": "https://example.com/"},
+    });
+    let job = ok(Api::start().post(&format!("/cloudscheduler/v1/{jobs}"), job));
+    let headers = json!({"User-Agent": "Google-Cloud-Scheduler"});
+    assert_eq!(job["httpTarget"]["headers"], headers);
+}

@@ -20,11 +20,25 @@ pub static API: Standard = Standard {
     ..Standard::new("cloudscheduler")
 };
 
+/// From the descriptions of the targets' `headers`. Terraform's provider 4 crashes on a target that has none.
+const USER_AGENTS: [(&str, &str); 2] = [
+    (
+        "appEngineHttpTarget",
+        "AppEngine-Google; (+http://code.google.com/appengine)",
+    ),
+    ("httpTarget", "Google-Cloud-Scheduler"),
+];
+
 fn complete(tx: &mut Tx, _: &str, job: &mut Value) -> Result<()> {
     exactly_one(job, &["appEngineHttpTarget", "httpTarget", "pubsubTarget"])?;
     job.put("userUpdateTime", tx.now.to_string());
     if job.has("httpTarget") {
         job.fill("attemptDeadline", "180s");
+    }
+    for (target, agent) in USER_AGENTS {
+        if job.has(target) {
+            job.fill(&format!("{target}.headers.User-Agent"), agent);
+        }
     }
     Ok(())
 }

@@ -164,7 +164,7 @@ impl Merged {
     }
 }
 
-/// A change passes if it gets a verdict. The text has its findings, or else the first obstacle.
+/// A change passes if it gets a verdict. The text counts its findings, or else has the first obstacle.
 fn outcome(report: &Value) -> (Outcome, String) {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     if report["verdict"] == "unjudged" {
@@ -172,8 +172,13 @@ fn outcome(report: &Value) -> (Outcome, String) {
         let first = obstacle.lines().next().unwrap_or_default();
         return (Outcome::Fail, format!("{first:.300}"));
     }
-    let findings = report["findings"].as_array().into_iter().flatten();
-    let findings = findings.map(|it| format!("{} {}", text(&it["kind"]), text(&it["subject"])));
-    let summary = Vec::from_iter([text(&report["verdict"])].into_iter().chain(findings));
-    (Outcome::Pass, summary.join("; "))
+    let mut counts = BTreeMap::<String, usize>::new();
+    for finding in report["findings"].as_array().into_iter().flatten() {
+        *counts.entry(text(&finding["kind"])).or_default() += 1;
+    }
+    let mut summary = text(&report["verdict"]);
+    for (kind, count) in counts {
+        summary += &format!("; {count} {kind}");
+    }
+    (Outcome::Pass, summary)
 }
