@@ -86,11 +86,8 @@ pub(super) fn ranges(stage: &mut Stage, run: &Run) -> Result<bool, String> {
         let Some((_, mut fields)) = backend.resources(&name, false)?.into_iter().next() else {
             continue;
         };
-        let ranges = fields.list("secondaryIpRanges");
-        if ranges
-            .iter()
-            .any(|it| it["rangeName"] == range["rangeName"])
-        {
+        let is_same = |other: &Value| other["rangeName"] == range["rangeName"];
+        if fields.list("secondaryIpRanges").iter().any(is_same) {
             continue;
         }
         fields.push("secondaryIpRanges", range);

@@ -165,7 +165,10 @@ impl Base<'_> {
             let is_due = self.failed.contains(address)
                 && !self.stage.imported.contains(address)
                 && missing::names(error, &run.calls, &existing).is_empty();
-            let failed = calls::behind(&error.text, &run.calls).filter(|_| is_due);
+            if !is_due {
+                continue;
+            }
+            let failed = calls::behind(&error.text, &run.calls);
             let Some(resource) = failed.as_ref().and_then(refused_creation) else {
                 continue;
             };
