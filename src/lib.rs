@@ -13,6 +13,7 @@
 
 mod cli;
 mod emulator;
+mod hcl;
 mod import;
 mod rehearse;
 mod scenario;

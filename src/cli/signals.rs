@@ -34,7 +34,7 @@ pub(super) fn stop_requested() -> Result<impl Future<Output = ()>, String> {
 /// Runs a child in the foreground until it ends. A terminal signals the child itself, so only signals that a process
 /// sent are passed on: Terraform takes a second interrupt as an order to quit without saving.
 #[cfg(unix)]
-pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result<ExitStatus> {
+pub(super) fn supervise(launcher: &Launcher, command: Command) -> io::Result<ExitStatus> {
     use rustix::process::{Pid, Signal, kill_process};
     use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     use signal_hook::iterator::SignalsInfo;
@@ -46,7 +46,7 @@ pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result
         .partition(|signal| is_ignored(*signal));
     let mut signals = SignalsInfo::<WithOrigin>::new(heeded)?;
     signals.add_signal(SIGCHLD)?;
-    let mut child = launcher.spawn(&mut command)?;
+    let mut child = launcher.spawn(command)?;
     for signal in ignored {
         signals.add_signal(signal)?;
     }
@@ -69,9 +69,9 @@ pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result
 
 /// The console signals the child itself, and the emulator must outlast it.
 #[cfg(not(unix))]
-pub(super) fn supervise(launcher: &Launcher, mut command: Command) -> io::Result<ExitStatus> {
+pub(super) fn supervise(launcher: &Launcher, command: Command) -> io::Result<ExitStatus> {
     tokio::spawn(async { while tokio::signal::ctrl_c().await.is_ok() {} });
-    launcher.spawn(&mut command)?.wait()
+    launcher.spawn(command)?.wait()
 }
 
 /// Whether this process ignores a signal. Only Linux tells that without unsafe code. Elsewhere SIGHUP is taken to be

@@ -12,7 +12,9 @@ use super::stage::Stage;
 use super::terraform::{Diagnostic, Run};
 use super::{Rehearsal, missing};
 use fauxzone_model::spec::COMPUTE_LINK;
-use fauxzone_model::world::{Json, Name};
+use fauxzone_model::world::{Json, Name, digest, hex};
+use fauxzone_server::ApiRequest;
+use fauxzone_server::journal::Entry;
 use fauxzone_services::adoption::Existing;
 
 pub(super) fn partial(name: &str, fields: Value) -> Existing {
@@ -29,9 +31,9 @@ pub(super) async fn resources(
     rehearsal: &Rehearsal,
     stage: &mut Stage,
     run: &Run,
+    existing: &Inventory,
 ) -> Result<bool, String> {
-    let existing = Inventory::of(&stage.server);
-    let chain = |error| missing::names(error, &run.calls, &existing);
+    let chain = |error| missing::names(error, &run.calls, existing);
     let mut chains = BTreeSet::from_iter(run.errors.iter().map(chain));
     chains.retain(|chain| !chain.is_empty());
     if chains.is_empty() {
@@ -54,6 +56,8 @@ pub(super) async fn resources(
 /// Those that a resource cannot do without.
 fn fields(name: &str, stage: &Stage) -> Value {
     match name.collection() {
+        // The provider may have asked for the family.
+        "images" => json!({"family": name.leaf()}),
         "managedZones" => json!({"dnsName": format!("{}.example.com.", name.leaf())}),
         "networks" => json!({"autoCreateSubnetworks": true}),
         "subnetworks" => {
@@ -71,8 +75,47 @@ fn fields(name: &str, stage: &Stage) -> Value {
 
 /// A /16 of the addresses from 240.0.0.0 on, which Google allows and few stacks use.
 fn spare_range(owner: &str) -> String {
-    let [first, second] = fauxzone_model::world::digest(owner.as_bytes());
+    let [first, second] = digest(owner.as_bytes());
     format!("{}.{second}.0.0/16", 240 + first % 15)
+}
+
+/// Makes a project for each search by labels that found none, if the base then took a first item. Says whether there were any.
+pub(super) async fn projects(stage: &mut Stage, run: &Run) -> bool {
+    let lacks_item = |error: &Diagnostic| error.text.starts_with("Invalid index");
+    if !run.errors.iter().any(lacks_item) {
+        return false;
+    }
+    let mut has_made = false;
+    for labels in run.calls.iter().filter_map(labels_sought_in_vain) {
+        let mark = hex(&digest::<3>(labels.to_string().as_bytes()));
+        let name = format!("projects/assumed-{mark}");
+        let call = ApiRequest {
+            verb: http::Method::PUT,
+            target: format!("/cloudresourcemanager/v1/{name}"),
+            body: json!({"labels": labels}).to_string().into(),
+            ..ApiRequest::default()
+        };
+        let response = stage.server.call_unrecorded(&call).await;
+        has_made |= response.status == 200 && stage.assumed.insert(name);
+    }
+    has_made
+}
+
+/// The labels in the filter of a list of projects that came back empty.
+fn labels_sought_in_vain(entry: &Entry) -> Option<Value> {
+    static TERM: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"labels\.([\w-]+)[=:]"?([\w-]*)"#).expect("the pattern is valid")
+    });
+    if entry.trace.method != Some("cloudresourcemanager.projects.list") {
+        return None;
+    }
+    let call = entry.record();
+    let (_, query) = call.path.split_once('?')?;
+    let (_, filter) = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "filter")?;
+    let terms = TERM.captures_iter(&filter).map(|term| term.extract().1);
+    let labels = Value::from_iter(terms.map(|[key, value]| (key, value)));
+    let is_in_vain = call.response?.list("projects").is_empty();
+    (is_in_vain && labels != json!({})).then_some(labels)
 }
 
 /// Adds the secondary ranges that a run's clusters and pools missed, and says whether there were any.

@@ -90,17 +90,17 @@ impl Base<'_> {
                 continue;
             }
             tries += 1;
-            let failure = failures::explain("the base cannot be applied", &run, &self.stage.server);
             let may_go_on = tries < MOST_TRIES && run.gave_up.is_none();
             if !may_go_on || !self.remedy(&run).await? {
-                return self.make_do(failure).await;
+                return self.make_do(&run).await;
             }
             (self.rehearsal.progress)("Applying the base again, with more of what it needs");
         }
     }
 
     /// Goes on with the part that has been applied, if the rest can at least be planned.
-    async fn make_do(&mut self, failure: String) -> Result<(), String> {
+    async fn make_do(&mut self, run: &Run) -> Result<(), String> {
+        let failure = failures::explain("the base cannot be applied", run, &self.stage.server);
         let plan = self.stage.plan(self.rehearsal, &[]).await?;
         let Ok(changes) = plan else {
             return Err(failure);
@@ -114,10 +114,12 @@ impl Base<'_> {
         if self.target_prerequisites(run) {
             return Ok(true);
         }
+        let existing = Inventory::of(&self.stage.server);
         let mut has_hope = assume::ranges(self.stage, run)?;
         // What a range would have cured must not be imported.
-        has_hope = has_hope || self.import_refused(run).await?;
-        has_hope |= assume::resources(self.rehearsal, self.stage, run).await?;
+        has_hope = has_hope || self.import_refused(run, &existing).await?;
+        has_hope |= assume::resources(self.rehearsal, self.stage, run, &existing).await?;
+        has_hope |= assume::projects(self.stage, run).await;
         has_hope |= self.extend_catalogue(run)?;
         has_hope |= self.leave_out_unanswered(run)?;
         // A resource that names another without referring to it may only have come too early.
@@ -155,8 +157,7 @@ impl Base<'_> {
 
     /// Takes a resource whose creation has been refused twice as it is described, and imports it. Its owners did the same,
     /// or else reached it by updates or under older rules.
-    async fn import_refused(&mut self, run: &Run) -> Result<bool, String> {
-        let existing = Inventory::of(&self.stage.server);
+    async fn import_refused(&mut self, run: &Run, existing: &Inventory) -> Result<bool, String> {
         let mut has_imported = false;
         for error in &run.errors {
             let Some(address) = &error.address else {
@@ -164,7 +165,7 @@ impl Base<'_> {
             };
             let is_due = self.failed.contains(address)
                 && !self.stage.imported.contains(address)
-                && missing::names(error, &run.calls, &existing).is_empty();
+                && missing::names(error, &run.calls, existing).is_empty();
             if !is_due {
                 continue;
             }
@@ -206,7 +207,9 @@ fn prerequisites(error: &Diagnostic) -> Vec<String> {
     // A data source may read what the stack itself makes, without depending on it.
     let own_kind = error.kind().unwrap_or_default();
     if let Some(kind) = own_kind.strip_prefix("data.") {
-        return vec![kind.into()];
+        // Or it reads from inside that, as `google_storage_bucket_object` does from a `google_storage_bucket`.
+        let outer = kind.match_indices('_').map(|(end, _)| &kind[..end]);
+        return outer.chain([kind]).map(String::from).collect();
     }
     let rows = PREREQUISITES
         .iter()
@@ -221,7 +224,7 @@ fn unanswered_kind(error: &Diagnostic) -> Option<String> {
         return Some(REMOTE_STATE.into());
     }
     let kind = error.kind()?;
-    let is_unserved = kind.starts_with("data.") && error.text.contains("Error 501");
+    let is_unserved = kind.starts_with("data.") && error.is_unserved();
     (is_unserved || READ_OUTSIDE.contains(&kind.as_str())).then_some(kind)
 }
 

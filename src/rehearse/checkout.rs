@@ -3,6 +3,7 @@
 //! Every file lies at its real path below the copy's root, so that paths such as `../../modules` still hold. The base and
 //! the working tree take turns at the same place, since a path can end up in a resource.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
@@ -19,6 +20,9 @@ const DEFAULT_BRANCHES: [&str; 5] = [
     "master",
 ];
 const MOST_FILES: usize = 200_000;
+/// For the ignored files of one subfolder.
+const MOST_IGNORED_FILES: usize = 1000;
+const MOST_IGNORED_BYTES: u64 = 256 << 20;
 
 pub(super) struct Checkout {
     root: PathBuf,
@@ -67,6 +71,11 @@ fn is_terraforms(path: &Path) -> bool {
         .any(|part| part.as_os_str() == ".terraform");
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     is_data || name.starts_with("terraform.tfstate")
+}
+
+fn is_little(files: &[PathBuf]) -> bool {
+    let sizes = files.iter().flat_map(fs::metadata).map(|it| it.len());
+    files.len() <= MOST_IGNORED_FILES && sizes.sum::<u64>() <= MOST_IGNORED_BYTES
 }
 
 impl Checkout {
@@ -137,14 +146,9 @@ impl Checkout {
         git(top, &["read-tree", commit], Some(&index))?;
         git(top, &["checkout-index", "--all", &prefix], Some(&index))?;
         // Files that git does not know are the user's settings, unless they are new configuration.
-        let mut settings = listed(&self.folder, &["--others", "--directory"])?;
-        let new = listed(
-            &self.folder,
-            &["--others", "--directory", "--exclude-standard"],
-        )?;
-        settings.retain(|file| !new.contains(file) || file.to_string_lossy().contains(".tfvars"));
-        settings.retain(|file| file.parent() == Some(&self.folder) && !self.mirror(file).exists());
-        self.copy_files(&settings)?;
+        let variables = ["--others", "--exclude-standard", "--", ":(glob)*.tfvars*"];
+        self.copy_files(&listed(&self.folder, &variables)?)?;
+        self.copy_files(&self.ignored_files()?)?;
         self.complete()
     }
 
@@ -154,15 +158,27 @@ impl Checkout {
             self.copy_folder(&self.folder)?;
             return self.complete();
         };
-        let mut files = listed(top, &["--cached", "--others", "--exclude-standard"])?;
-        let untracked = listed(&self.folder, &["--others", "--directory"])?;
-        files.extend(
-            untracked
-                .into_iter()
-                .filter(|file| file.parent() == Some(&self.folder)),
-        );
+        let files = listed(top, &["--cached", "--others", "--exclude-standard"])?;
         self.copy_files(&files)?;
+        self.copy_files(&self.ignored_files()?)?;
         self.complete()
+    }
+
+    /// What the folder keeps out of git, such as keys and builds. A subfolder with a great deal of that is a tool's cache.
+    fn ignored_files(&self) -> Result<Vec<PathBuf>, String> {
+        let mut by_subfolder = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
+        let ignored = listed(
+            &self.folder,
+            &["--others", "--ignored", "--exclude-standard"],
+        )?;
+        for file in ignored.into_iter().filter(|file| !is_terraforms(file)) {
+            let mut above = file.ancestors().skip(1);
+            let subfolder = above.find(|it| it.parent() == Some(&self.folder));
+            let subfolder = subfolder.unwrap_or(&self.folder).to_owned();
+            by_subfolder.entry(subfolder).or_default().push(file);
+        }
+        by_subfolder.retain(|subfolder, files| *subfolder == self.folder || is_little(files));
+        Ok(by_subfolder.into_values().flatten().collect())
     }
 
     fn empty(&self) -> Result<(), String> {

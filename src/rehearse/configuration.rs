@@ -7,6 +7,7 @@ use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::structure::{Block, Body};
 use serde_json::Value;
 
+use crate::hcl;
 use crate::scenario::folder::read_text;
 use fauxzone_model::world::{Json, Name};
 
@@ -66,6 +67,13 @@ pub(super) fn key_name(key: &ObjectKey) -> Option<&str> {
     }
 }
 
+/// Every module has a `main.tf`, so the folder is named too. The rest of the path is the private copy's.
+fn unparsable(path: &Path, error: impl std::fmt::Display) -> String {
+    let above = path.ancestors().nth(2).unwrap_or(path);
+    let name = path.strip_prefix(above).unwrap_or(path);
+    format!("cannot parse {}: {error}", name.display())
+}
+
 impl Module {
     /// A folder that does not exist has no files.
     pub(super) fn read(folder: &Path) -> Result<Module, String> {
@@ -91,14 +99,11 @@ impl Module {
                 !name.starts_with('.') && endings.iter().any(|end| name.ends_with(end))
             };
             if has_ending([".tf", ".tofu"]) {
-                let body = read_text(&path)?
-                    .parse()
-                    .map_err(|error| format!("cannot parse {name}: {error}"))?;
+                let body = hcl::parse(&read_text(&path)?).map_err(|it| unparsable(&path, it))?;
                 module.files.push((path, body));
             } else if has_ending([".tf.json", ".tofu.json"]) {
-                let value = read_text(&path)?
-                    .parse()
-                    .map_err(|error| format!("cannot parse {name}: {error}"))?;
+                let text = read_text(&path)?;
+                let value = text.parse().map_err(|it| unparsable(&path, it))?;
                 module.json_files.push((path, value));
             }
         }

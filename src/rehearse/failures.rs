@@ -115,9 +115,7 @@ fn obstacle(
         return Some("\nIt needs a value from something that was left out.".into());
     }
     let failed = calls::behind(&error.text, entries);
-    let is_unserved =
-        |failed: &Failed| failed.entry.status == 501 && failed.entry.trace.faults.is_empty();
-    if failed.as_ref().is_some_and(is_unserved) || error.text.contains("Error 501") {
+    if error.is_unserved() {
         return Some("\nfauxzone does not serve this call.".into());
     }
     if failed.is_none() && stage.has_refused_a_host() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::calls::{self, Failed};
 use super::losses::Inventory;
@@ -50,7 +50,8 @@ fn sought(error: &Diagnostic, entries: &[Entry]) -> Option<String> {
     }
     let resource = &*entry.trace.resource;
     if entry.verb.is_safe() {
-        return Some(resource.replace("/versions/latest", "/versions/1"));
+        let first_version = resource.replace("/versions/latest", "/versions/1");
+        return Some(first_version.replace("/images/family/", "/images/"));
     }
     if let Some(name) = network_of_cluster(entry, &message) {
         return Some(name);
@@ -116,7 +117,10 @@ pub(super) fn how_to_supply(names: impl IntoIterator<Item = String>) -> String {
     );
     text += "\n  version: 1\n  resources:";
     for name in BTreeSet::from_iter(names) {
-        let resource = serde_json::json!({"name": name, "partial": true});
+        let mut resource = json!({"name": name, "partial": true});
+        if name.collection() == "images" {
+            resource["fields"] = json!({"family": name.leaf()});
+        }
         text += &format!("\n    - {resource}");
     }
     text

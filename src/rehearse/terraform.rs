@@ -39,6 +39,12 @@ pub(super) struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// Whether it repeats the emulator's answer to a call that is not served.
+    pub(super) fn is_unserved(&self) -> bool {
+        let words = ["fauxzone does not implement", "fauxzone does not emulate"];
+        words.iter().any(|words| self.text.contains(words))
+    }
+
     /// Its address without modules, name and key, such as `data.http`.
     pub(super) fn kind(&self) -> Option<String> {
         static KEY: LazyLock<Regex> = LazyLock::new(|| {

@@ -54,9 +54,9 @@ impl Process {
             .stderr(writer);
         apply(&env, command.env("PWD", dir));
         command.env("PATH", search_path(env.get("PATH").cloned().flatten()));
-        let child = launcher
-            .spawn_async(tokio::process::Command::from(command).kill_on_drop(true))
-            .map_err(failed)?;
+        let mut command = tokio::process::Command::from(command);
+        command.kill_on_drop(true);
+        let child = launcher.spawn_async(command).map_err(failed)?;
 
         let output = Arc::new(Mutex::new(Output::seeking(sought)));
         let (done, drained) = oneshot::channel();

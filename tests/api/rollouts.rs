@@ -111,6 +111,17 @@ impl Trial {
     }
 }
 
+#[test]
+fn a_version_that_is_named_after_its_template_keeps_that_name() {
+    let api = Api::start();
+    let manager = api.manager(ZONE, json!({}));
+    let link = ok(api.get(&manager))["instanceTemplate"].clone();
+    let (_, id) = link.as_str().unwrap().split_once("/v1/").unwrap();
+    let versions = json!([{"name": id, "instanceTemplate": id}]);
+    ok(api.patch(&manager, json!({ "versions": versions })));
+    assert_eq!(ok(api.get(&manager))["versions"][0]["name"], id);
+}
+
 /// Every phase lasts a multiple of five seconds, so checking at least that often misses none.
 #[test]
 fn the_limits_hold_throughout_and_the_group_converges_however_the_clock_moves() {

@@ -57,23 +57,26 @@ impl Launcher {
         self.sandbox.is_some()
     }
 
-    pub fn spawn(&self, command: &mut Command) -> io::Result<Child> {
-        self.confine(|| command.spawn())
+    pub fn spawn(&self, mut command: Command) -> io::Result<Child> {
+        self.confine(move || command.spawn())
     }
 
     /// The same on the current Tokio runtime.
     pub fn spawn_async(
         &self,
-        command: &mut tokio::process::Command,
+        mut command: tokio::process::Command,
     ) -> io::Result<tokio::process::Child> {
         let runtime = tokio::runtime::Handle::current();
-        self.confine(|| {
+        self.confine(move || {
             let _entered = runtime.enter();
             command.spawn()
         })
     }
 
-    fn confine<T: Send>(&self, spawn: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
+    fn confine<T: Send + 'static>(
+        &self,
+        spawn: impl FnOnce() -> io::Result<T> + Send + 'static,
+    ) -> io::Result<T> {
         match &self.sandbox {
             Some(sandbox) => sandbox.confine(spawn),
             None => spawn(),

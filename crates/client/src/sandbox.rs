@@ -10,60 +10,63 @@ pub(super) use linux::Sandbox;
 mod linux {
     use std::io;
     use std::ops::RangeInclusive;
-    use std::sync::LazyLock;
+    use std::sync::mpsc::{Sender, channel};
+    use std::thread;
 
     use landlock::{
         AccessNet, CompatLevel, Compatible, NetPort, Ruleset, RulesetAttr, RulesetCreated,
         RulesetCreatedAttr, RulesetError,
     };
 
-    /// Landlock has only lists of what is allowed, and each port takes a system call. So two threads make the list,
-    /// while the emulator starts.
-    const HALVES: [RangeInclusive<u16>; 2] = [0..=32767, 32768..=u16::MAX];
+    /// Work for the confined thread, which is told why if it could not be confined.
+    type Job = Box<dyn FnOnce(Result<(), String>) + Send>;
 
-    type Finished = Result<RulesetCreated, String>;
-
-    pub(crate) struct Sandbox(LazyLock<Finished, Box<dyn FnOnce() -> Finished + Send>>);
+    /// Confining a thread copies a rule for every port. So one thread is confined once, and starts all the commands.
+    pub(crate) struct Sandbox(Sender<Job>);
 
     impl Sandbox {
-        /// An error says why this system cannot have one.
+        /// An error says why this system cannot have one. The rules are made while the emulator starts.
         pub(crate) fn closing(ports: &[u16]) -> Result<Sandbox, &'static str> {
             let ruleset = empty_ruleset()
                 .map_err(|_| "it takes Linux 6.7 or later, with Landlock turned on")?;
-            let threads = HALVES.map(|half| {
-                let handle = ruleset.try_clone();
-                let closed = ports.to_vec();
-                std::thread::spawn(move || allow(handle?, half, &closed))
-            });
-            let finish = move || {
-                for thread in threads {
-                    let allowed = thread
-                        .join()
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                    allowed.map_err(|error| format!("cannot make the sandbox: {error}"))?;
+            let closed = ports.to_vec();
+            let (sender, jobs) = channel::<Job>();
+            thread::spawn(move || {
+                let confined = confine_this_thread(ruleset, &closed)
+                    .map_err(|error| format!("cannot make the sandbox: {error}"));
+                for job in jobs {
+                    job(confined.clone());
                 }
-                Ok(ruleset)
-            };
-            Ok(Sandbox(LazyLock::new(Box::new(finish))))
+            });
+            Ok(Sandbox(sender))
         }
 
         /// Calls `spawn` on a thread that is confined, and whose children therefore are.
-        pub(crate) fn confine<T: Send>(
+        pub(crate) fn confine<T: Send + 'static>(
             &self,
-            spawn: impl FnOnce() -> io::Result<T> + Send,
+            spawn: impl FnOnce() -> io::Result<T> + Send + 'static,
         ) -> io::Result<T> {
-            let ruleset = self
-                .0
-                .as_ref()
-                .map_err(|cause| io::Error::other(cause.clone()))?
-                .try_clone()?;
-            let confined = || {
-                ruleset.restrict_self().map_err(io::Error::other)?;
-                spawn()
-            };
-            let joined = std::thread::scope(|scope| scope.spawn(confined).join());
-            joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            let (sender, outcome) = channel();
+            let job: Job = Box::new(move |confined| {
+                let _ = sender.send(confined.map_err(io::Error::other).and_then(|()| spawn()));
+            });
+            let ended = || io::Error::other("the sandbox's thread has ended");
+            self.0.send(job).map_err(|_| ended())?;
+            outcome.recv().map_err(|_| ended())?
         }
+    }
+
+    /// Landlock has only lists of what is allowed, and each port takes a system call. So two threads make the list.
+    fn confine_this_thread(ruleset: RulesetCreated, closed: &[u16]) -> io::Result<()> {
+        thread::scope(|scope| {
+            let upper = scope.spawn(|| allow(ruleset.try_clone()?, 32768..=u16::MAX, closed));
+            allow(ruleset.try_clone()?, 0..=32767, closed)?;
+            upper
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
+        ruleset.restrict_self().map_err(io::Error::other)?;
+        Ok(())
     }
 
     fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {

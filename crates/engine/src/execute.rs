@@ -124,7 +124,7 @@ impl Backend {
         &self,
         tx: &mut Tx,
         caller: &Caller,
-        needs: Vec<Need>,
+        mut needs: Vec<Need>,
         decisions: &mut Decisions,
     ) -> Vec<Need> {
         if !self.world.enforces_iam {
@@ -134,14 +134,19 @@ impl Backend {
             return needs;
         };
         let judge = |tx: &Tx| access::judge(tx, caller, &needs);
-        if self.world.longest_lag().is_none() {
-            return judge(tx);
+        let denied = if self.world.longest_lag().is_none() {
+            judge(tx)
+        } else {
+            let resource = &first.resource;
+            let mut interception =
+                self.faults
+                    .intercept(access::AUTHORIZE, resource, &Value::Null, decisions);
+            interception.lagged(tx, resource, judge)
+        };
+        for position in denied {
+            needs[position].is_denied = true;
         }
-        let resource = &first.resource;
-        let mut interception =
-            self.faults
-                .intercept(access::AUTHORIZE, resource, &Value::Null, decisions);
-        interception.lagged(tx, resource, judge)
+        needs
     }
 
     /// The last stage. The rules that fired go before the shortages that `trace` lists already.

@@ -186,13 +186,13 @@ pub(super) fn refuse(
     status: StatusCode,
     message: &str,
 ) -> fauxzone_engine::Response {
-    let response = own_response(shared, status, error_body(status, message));
+    let mut response = own_response(shared, status, error_body(status, message));
     shared.record(
         ApiRequest {
             body: Bytes::new(),
             ..call
         },
-        &response,
+        &mut response,
     );
     response
 }

@@ -45,8 +45,8 @@ pub(super) async fn answer(shared: &Shared, sent: ApiRequest) -> Response {
         Err(refusal) => return refuse(shared, sent, refusal),
     };
     let answer = shared.backend.execute(&mut call, shown.is_large()).await;
-    let encoded = reply::encode(&shared.backend, rpc, &call, answer);
-    shared.record(shown, &encoded.shown);
+    let mut encoded = reply::encode(&shared.backend, rpc, &call, answer);
+    shared.record(shown, &mut encoded.shown);
     encoded.into_response()
 }
 

@@ -39,7 +39,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(call: ApiRequest, response: &fauxzone_engine::Response) -> Entry {
+    /// Takes the needs out of the response's trace, since nothing reads them later.
+    pub(super) fn new(call: ApiRequest, response: &mut fauxzone_engine::Response) -> Entry {
         let transport = match response.ending {
             Ending::Whole => None,
             Ending::Reset => Some(Transport::Reset),
@@ -47,9 +48,13 @@ impl Entry {
             Ending::Truncate => Some(Transport::Truncate),
         };
         let omitted = response.trace.has_content;
+        let needs = std::mem::take(&mut response.trace.needs);
         Entry {
             seq: 0,
-            trace: response.trace.clone(),
+            trace: Trace {
+                needs,
+                ..response.trace.clone()
+            },
             verb: call.verb,
             status: response.status,
             transport,

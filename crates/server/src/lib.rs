@@ -83,6 +83,8 @@ pub struct Options {
     pub control_token: Option<String>,
     pub limits: Limits,
     pub unserved: Option<Arc<Unserved>>,
+    /// Whether an unserved call is sent status 400, which no client retries. The journal still has its 501.
+    pub refuses_unserved: bool,
     pub kubernetes: Option<Programs>,
     /// What starts this emulator's clients, and relays them to the hosts that they may reach.
     pub launcher: Option<Arc<fauxzone_client::Launcher>>,
@@ -99,6 +101,7 @@ impl Options {
             control_token: None,
             limits: Limits::default(),
             unserved: None,
+            refuses_unserved: false,
             kubernetes: None,
             launcher: None,
             warn: |warning| eprintln!("fauxzone: {warning}"),
@@ -136,18 +139,21 @@ impl Shared {
         if self.polls.hold(&self.backend, &response.trace).await {
             response = self.call_unrecorded(&call).await;
         }
-        self.record(call, &response);
+        self.record(call, &mut response);
+        if self.options.refuses_unserved {
+            unserved::refuse(&mut response);
+        }
         response
     }
 
     /// The same for a call that no client makes, whose permissions no client needs.
     pub async fn call_aside(&self, call: ApiRequest) -> fauxzone_engine::Response {
-        let response = self.call_unrecorded(&call).await;
-        self.add_to_journal(call, &response);
+        let mut response = self.call_unrecorded(&call).await;
+        self.add_to_journal(call, &mut response);
         response
     }
 
-    fn record(&self, call: ApiRequest, response: &fauxzone_engine::Response) {
+    fn record(&self, call: ApiRequest, response: &mut fauxzone_engine::Response) {
         let trace = &response.trace;
         self.permissions.record(trace);
         // Kubernetes may allow what IAM does not.
@@ -162,7 +168,7 @@ impl Shared {
         self.add_to_journal(call, response);
     }
 
-    fn add_to_journal(&self, call: ApiRequest, response: &fauxzone_engine::Response) {
+    fn add_to_journal(&self, call: ApiRequest, response: &mut fauxzone_engine::Response) {
         self.pass_on_warnings(response);
         if let Some(unserved) = &self.options.unserved {
             unserved.answered(&call, response);
@@ -334,9 +340,15 @@ impl Drop for Server {
     }
 }
 
-/// A runtime for servers to run on.
+/// A runtime for servers to run on. It leaves a core to the clients, since a thread that loses its core while it holds a
+/// project's lock holds up the others.
 pub fn runtime() -> Result<tokio::runtime::Runtime, String> {
-    tokio::runtime::Runtime::new().map_err(|error| format!("cannot start threads: {error}"))
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(cores.max(2) - 1)
+        .enable_all()
+        .build()
+        .map_err(|error| format!("cannot start threads: {error}"))
 }
 
 #[cfg(test)]

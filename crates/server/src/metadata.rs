@@ -33,7 +33,7 @@ pub(super) async fn answer(shared: &Shared, call: ApiRequest, headers: &HeaderMa
         )
     };
     response.headers.push((FLAVOR.0.into(), FLAVOR.1.into()));
-    shared.record(call, &response);
+    shared.record(call, &mut response);
     response
 }
 

@@ -2,12 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use fauxzone_engine::Response;
+use fauxzone_model::world::Json;
+use http::StatusCode;
 use parking_lot::Mutex;
+use serde_json::Value;
 
 use super::ApiRequest;
+use super::front::error_body;
 use super::log::printable;
 
 const MOST_NAMED: usize = 100;
+
+fn is_unserved(response: &Response) -> bool {
+    response.status == 501 && response.trace.faults.is_empty()
+}
+
+/// Gives the answer to an unserved call status 400, and keeps its message.
+pub(super) fn refuse(response: &mut Response) {
+    if is_unserved(response) {
+        let envelope: Value = serde_json::from_slice(&response.body).unwrap_or_default();
+        response.status = StatusCode::BAD_REQUEST.as_u16();
+        response.body = error_body(StatusCode::BAD_REQUEST, envelope.text("error.message"));
+    }
+}
 
 /// Warns once of each unserved method, refused host, denial and gap in the catalogue. Several emulators can share one.
 pub struct Unserved {
@@ -26,7 +44,7 @@ impl Unserved {
         }
     }
 
-    pub(super) fn answered(&self, call: &ApiRequest, response: &fauxzone_engine::Response) {
+    pub(super) fn answered(&self, call: &ApiRequest, response: &Response) {
         if let Some((patch, error)) = &response.trace.lacked {
             let error = error.trim_end_matches('.');
             self.warn_once(&format!(
@@ -43,7 +61,7 @@ impl Unserved {
                 .or_default()
                 .insert(collection);
         }
-        if response.status != 501 || !response.trace.faults.is_empty() {
+        if !is_unserved(response) {
             return;
         }
         // The query can hold a credential.

@@ -76,6 +76,8 @@ impl Stage {
         options.kubernetes =
             scenario::programs(&rehearsal.scenarios, rehearsal.kubernetes.clone().ok())?;
         options.unserved = Some(unserved.clone());
+        // Some of the provider's resources retry a 501 until their timeout.
+        options.refuses_unserved = true;
         options.launcher = Some(rehearsal.launcher.clone());
         options.warn = rehearsal.warn;
         let mut server = Server::bind(options)?;

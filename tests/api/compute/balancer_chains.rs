@@ -3,7 +3,7 @@
 
 use crate::support::resources::REGION;
 use crate::support::steps::{Player, Step};
-use crate::support::{Api, refused};
+use crate::support::{Api, ok, refused};
 use serde_json::{Value, json};
 
 /// Plays steps that must succeed.
@@ -29,6 +29,19 @@ fn refuses(player: &mut Player, step: Value, words: &str) {
 
 const CLASSIC: &str = "global/backendServices/back";
 const MANAGED: &str = "global/backendServices/lake";
+
+#[test]
+fn a_path_that_is_spelt_like_a_link_is_only_a_path() {
+    let api = Api::start();
+    let rule = json!({"paths": ["/regions/eu/*", "/global/news"], "service": CLASSIC});
+    let matcher = json!({"name": "all", "defaultService": CLASSIC, "pathRules": [rule]});
+    let hosts = json!({"hosts": ["*"], "pathMatcher": "all"});
+    let map = json!({"name": "paths", "hostRules": [hosts], "pathMatchers": [matcher]});
+    after(&api, json!([["urlMaps", map]]));
+    let map = ok(api.get("/compute/v1/projects/demo/global/urlMaps/paths"));
+    let stored = &map["pathMatchers"][0]["pathRules"][0];
+    assert_eq!(stored["paths"], rule["paths"]);
+}
 
 #[test]
 fn a_managed_forwarding_rule_keeps_classic_services_out_whichever_link_changes() {

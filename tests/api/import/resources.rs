@@ -206,6 +206,17 @@ fn what_today_would_be_refused_still_loads() {
 }
 
 #[test]
+fn an_object_can_be_written_with_or_without_a_slash_in_its_name() {
+    let api = Api::with_scenario(json!({"resources": [
+        {"name": "b/builds", "partial": true},
+        {"name": "b/builds/o/server", "partial": true},
+        {"name": "b/builds/o/v1/server", "partial": true},
+    ]}));
+    let objects = ok(api.get("/storage/v1/b/builds/o"));
+    assert_eq!(each(&objects["items"], "name"), ["server", "v1/server"]);
+}
+
+#[test]
 fn written_resources_are_exact_or_partial_and_are_checked() {
     let name = |path: &str| path[path.find("projects/").unwrap()..].to_owned();
     let api = Api::with_scenario(json!({"resources": [

@@ -119,6 +119,49 @@ edit main.tf 's/"one"/"two"/'
 rehearse 2
 says 'the change alters google_bigtable_app_profile.unserved'
 
+# Its data sources look for what people or other stacks put there, and one of its resources retries what is not served.
+cat >main.tf <<'END'
+data "google_projects" "own" {
+  filter = "labels.application=shop labels.environment=prod"
+}
+
+data "google_compute_image" "golden" {
+  family = "golden"
+}
+
+resource "google_storage_bucket" "builds" {
+  name     = "builds"
+  location = "US"
+}
+
+data "google_storage_bucket_object" "server" {
+  bucket = "builds"
+  name   = "server"
+}
+
+resource "google_cloudbuild_worker_pool" "unserved" {
+  name     = "main"
+  location = "us-central1"
+}
+
+resource "google_compute_disk" "boot" {
+  project = data.google_projects.own.projects[0].project_id
+  name    = "boot"
+  image   = data.google_compute_image.golden.self_link
+  labels  = { stage = "none", stage = "one", owner = chomp(file("private/owner")) }
+}
+END
+mkdir private
+echo shop >private/owner
+echo 'private/*' >>.gitignore
+commit 'Look things up'
+edit main.tf 's/"one"/"two"/'
+rehearse 0
+says 'The apply changes 1 resource'
+says 'with default fields: b/builds/o/server, projects/assumed-'
+says 'projects/demo/global/images/golden.'
+says 'could not be applied here, or do not settle: google_cloudbuild_worker_pool.unserved.'
+
 # The provider stops an instance to change its machine type, and leaves it so when that is refused.
 cat >main.tf <<'END'
 resource "google_compute_instance" "web" {

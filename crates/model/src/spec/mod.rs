@@ -160,7 +160,7 @@ pub fn types_of(api: &str, name: &str) -> impl Iterator<Item = (&'static Api, Ty
 pub fn path_like(name: &str) -> Option<(&'static str, &'static str)> {
     match (name.part(0), name.part(2), name.part(4)) {
         // An object's name may have slashes.
-        ("b", "o", rest) if !rest.is_empty() => Some(("storage", "b/-/o/-")),
+        ("b", "o", _) if !name.part(3).is_empty() => Some(("storage", "b/-/o/-")),
         ("projects", "dnsPolicies", "") if name.collection() == "dnsPolicies" => {
             Some(("dns", "projects/-/policies/-"))
         }

@@ -129,14 +129,14 @@ pub fn needs(tx: &Tx, call: &Call) -> Vec<Need> {
     found
 }
 
-/// Marks the needs that are denied.
-pub fn judge(tx: &Tx, caller: &Caller, needs: &[Need]) -> Vec<Need> {
-    let mut judged = needs.to_vec();
-    for need in &mut judged {
+/// The positions of the needs that are denied.
+pub fn judge(tx: &Tx, caller: &Caller, needs: &[Need]) -> Vec<usize> {
+    let is_denied = |position: &usize| {
+        let need = &needs[*position];
         let agent = need.agent.as_deref().map(Caller::account);
-        need.is_denied = !grants::allows(tx, agent.as_ref().unwrap_or(caller), need);
-    }
-    judged
+        !grants::allows(tx, agent.as_ref().unwrap_or(caller), need)
+    };
+    (0..needs.len()).filter(is_denied).collect()
 }
 
 /// A call of `testIamPermissions` without the permissions that its caller lacks.

@@ -11,17 +11,36 @@ use fauxzone_model::spec::COMPUTE_LINK;
 use fauxzone_model::world::{Json, Name};
 use serde_json::Value;
 
-/// Fields below which nothing is a reference: free text, and the resource's own place.
+/// Fields below which nothing is a reference.
 const OPAQUE: &[&str] = &[
+    // Free text.
+    "commonInstanceMetadata",
     "description",
+    "displayName",
+    "expression",
     "labels",
     "metadata",
-    "commonInstanceMetadata",
+    "title",
+    "value",
+    "values",
+    // Parts of the user's own traffic, in which `/regions/eu` is only a path.
+    "headerAction",
+    "matchRules",
+    "path",
+    "pathPattern",
+    "pathRedirect",
+    "pathSubstitution",
+    "paths",
+    "prefixRedirect",
+    "request",
+    "requestPath",
+    "response",
+    "urlRewrite",
+    // The resource's own place.
     "region",
     "resourceStatus",
     "selfLink",
     "selfLinkWithId",
-    "values",
 ];
 
 /// Fields whose target need not exist.
@@ -152,6 +171,10 @@ struct Holder<'n> {
 impl Holder<'_> {
     /// The reference that the string at a path is, if it is one.
     fn recognize<'a>(&self, path: &[Segment<'a>], text: &'a str) -> Option<Reference<'a>> {
+        // People name a version after its template. Elsewhere, as in a NAT's subnetworks, a `name` can be a link.
+        if is_at(path, "versions.name") {
+            return None;
+        }
         let key = keys(path).next_back()?;
         let is_full_link = text.starts_with(COMPUTE_LINK);
         let is_foreign = !is_full_link

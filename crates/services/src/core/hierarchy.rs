@@ -15,7 +15,7 @@ pub fn container(tx: &Tx, name: &str) -> Option<String> {
     match name.part(0) {
         "projects" if name.part(1).parse::<u64>().is_ok() => Some(project(tx, name.part(1))),
         "billingAccounts" | "folders" | "organizations" | "projects" => {
-            Some(format!("{}/{}", name.part(0), name.part(1)))
+            Some([name.part(0), name.part(1)].join("/"))
         }
         // The record that holds an organization's IAM policy.
         "~organizationPolicies" => Some(format!("organizations/{}", name.part(1))),

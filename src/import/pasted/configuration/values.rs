@@ -21,7 +21,7 @@ pub(in crate::import) const LACKING: &str = "lacking";
 pub(super) const INDEX: &str = "*";
 
 pub(in crate::import) fn parse(text: &str) -> Option<Expression> {
-    let mut body = hcl_edit::parser::parse_body(&format!("value = {text}\n")).ok()?;
+    let mut body = crate::hcl::parse(&format!("value = {text}\n")).ok()?;
     let mut value = body.remove_attribute("value")?.value;
     value.decor_mut().clear();
     Some(value)

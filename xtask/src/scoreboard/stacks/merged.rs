@@ -51,6 +51,9 @@ struct History {
     /// What its owners would add to `fauxzone rehearse`.
     #[serde(default)]
     arguments: Vec<String>,
+    /// The text of each file that its owners keep in the folder, and out of Git.
+    #[serde(default)]
+    files: BTreeMap<PathBuf, String>,
 }
 
 impl History {
@@ -160,6 +163,11 @@ impl Merged {
         let base = git(&["rev-parse", "HEAD"])?;
         git(&["checkout", "--quiet", commit])?;
         copy::take_offline(clone, &root)?;
+        for (path, text) in &history.files {
+            let path = root.join(path);
+            fs::create_dir_all(path.parent().unwrap_or(&root))?;
+            fs::write(path, text)?;
+        }
         Ok(base.trim().into())
     }
 }

@@ -115,3 +115,64 @@
     - afa025a597098a67a1be7e3643d9cdf4ba22ebc2
     - e1b182b47bdd099ef4b4a8f2fc943b11d5dac36e
     - 4975b094eaae0d338006267353adefdd1bbc91cd
+
+# The third batch.
+- repository: lsst/idf_deploy
+  folder: environment/deployments/science-platform/gke
+  providers: {google: [7.33.0], google-beta: [7.45.0], kubernetes: [2.38.0], random: [3.7.2]}
+  arguments: [--var-file, ../env/production-new-gke.tfvars]
+  commits:
+    - 8e06891fafeb44644ea2157b7f4b0139d650ee66
+    - f806c6b0da30f8272dafb741dec4f1b589a7965b
+    - aed7a6054b16458541189ddb44a4b1ae2293c525
+
+- repository: e2b-dev/infra
+  folder: iac/provider-gcp
+  providers: {external: [2.4.0], google: [6.50.0 = google 6.49.2], google-beta: [6.50.0 = google-beta 7.45.0], random: [3.8.1 = random 3.9.0], time: [0.14.0], tls: [4.3.0]}
+  # The values are those of its template, where that has any.
+  arguments:
+    - '--var=gcp_project_id=e2b-dev'
+    - '--var=gcp_region=us-west1'
+    - '--var=gcp_zone=us-west1-a'
+    - '--var=domain_name=example.com'
+    - '--var=bucket_prefix=e2b-dev-'
+    - '--var=template_bucket_location=us-west1'
+    - '--var=server_cluster_size=3'
+    - '--var=server_machine_type=e2-standard-2'
+    - '--var=api_cluster_size=1'
+    - '--var=api_machine_type=e2-standard-4'
+    - '--var=clickhouse_cluster_size=1'
+    - '--var=clickhouse_machine_type=e2-standard-4'
+    - '--var=client_clusters_config={"default": {"cluster_size": 1, "hugepages_percentage": 80, "machine":{"type":"n1-standard-8","min_cpu_platform":"Intel Skylake"}, "autoscaler": {"size_max": 2, "memory_target": 100, "cpu_target": 0.7}, "boot_disk":{"disk_type":"pd-ssd","size_gb":200}, "cache_disks":{"disk_type":"local-ssd","size_gb":375,"count":1}}}'
+    - '--var=build_clusters_config={"default": {"cluster_size": 1, "machine":{"type":"n1-standard-8","min_cpu_platform":"Intel Skylake"}, "boot_disk":{"disk_type":"pd-ssd","size_gb":200}, "cache_disks":{"disk_type":"local-ssd","size_gb":375,"count":1}}}'
+  commits:
+    - a85cbe0e9162a3451242025350856acb04ddf84d
+    - d153bbe9d1e2ccd5e087d7c1dece5b8974175b54
+    - 3fe49619d48fb171467b302489f3996f15f1dfc9
+
+- repository: opentargets/terraform-google-opentargets-platform
+  folder: .
+  providers: {google: [6.49.2], google-beta: [6.49.2 = google-beta 7.45.0], local: [2.5.3], 'null': [3.2.4], random: [3.7.2]}
+  arguments: [--var-file, profiles/deployment_context.production-platform]
+  files: {credentials/openai_credentials.txt: key}
+  commits:
+    - 6ffd7602af81bf6fe007b40f1e0c66f88a644a39
+    - d021f60e171db6168fa0de40b1b29ac6cdfd8648
+    - 6f2023e11906e816088ea8d5c3d9969ba8493ef2
+
+- repository: pytorch/xla
+  folder: infra/tpu-pytorch
+  providers: {google: [6.16.0 = google 6.18.0], helm: [2.17.0]}
+  commits:
+    - 1c00dea2c9adb2137903c86b4191e8c247f8fda9
+    - ca04583b32f24cf3c292021eb03e7ea5576cc348
+    - 420adaa4feac9f9231ee75a92ba5d704f45014fe
+
+- repository: digital-asset/daml
+  folder: infra
+  providers: {google: [4.46.0], google-beta: [4.46.0 = google-beta 4.85.0], random: [3.4.3 = random 3.6.3], template: [2.2.0]}
+  # The next commit deletes the module.
+  commits:
+    - 7cefef021fd60468e029fe2b432aaf8d588b9918
+    - f3a1b465d56c116534848a9ba13248549c4a545d
+    - 4027f48a4157296b8d9f0b3617fd53f8640b5ca0
