@@ -340,15 +340,9 @@ impl Drop for Server {
     }
 }
 
-/// A runtime for servers to run on. It leaves a core to the clients, since a thread that loses its core while it holds a
-/// project's lock holds up the others.
+/// A runtime for servers to run on.
 pub fn runtime() -> Result<tokio::runtime::Runtime, String> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(cores.max(2) - 1)
-        .enable_all()
-        .build()
-        .map_err(|error| format!("cannot start threads: {error}"))
+    tokio::runtime::Runtime::new().map_err(|error| format!("cannot start threads: {error}"))
 }
 
 #[cfg(test)]

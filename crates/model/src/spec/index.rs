@@ -43,7 +43,8 @@ fn words_of(line: &'static str) -> impl FnMut() -> &'static str {
 }
 
 fn parse_methods(text: &'static str) -> Vec<Method> {
-    let mut methods: Vec<Method> = Vec::new();
+    let count = text.lines().filter(|it| it.starts_with(['M', 'm'])).count();
+    let mut methods: Vec<Method> = Vec::with_capacity(count);
     for line in text.lines() {
         let mut word = words_of(line);
         match (word(), methods.last_mut()) {
@@ -56,15 +57,18 @@ fn parse_methods(text: &'static str) -> Vec<Method> {
                 response: Type(word()),
                 query: Vec::new(),
             }),
-            (mark, Some(method)) => method.query.push(Parameter {
-                name: word(),
-                of: Type(word()),
-                required: mark == "Q",
-            }),
+            (mark, Some(method)) => {
+                // These last as long as the process, so none has room to spare.
+                method.query.reserve_exact(1);
+                method.query.push(Parameter {
+                    name: word(),
+                    of: Type(word()),
+                    required: mark == "Q",
+                });
+            }
             _ => {}
         }
     }
-    methods.shrink_to_fit();
     methods
 }
 

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 /// A tree of path segments.
 #[derive(Default)]
 pub(super) struct Node {
-    literals: HashMap<&'static str, Node>,
+    literals: HashMap<&'static str, Box<Node>>,
     parameter: Option<Box<Node>>,
     /// Where `{rest}` leads, which stands for all that is left of a path.
     rest: Option<Box<Node>>,
@@ -38,6 +38,8 @@ impl Node {
                     end.literals.entry(segment).or_default()
                 };
             }
+            // Most of the thousands of nodes end one method, and a first push makes room for four.
+            end.ends.reserve_exact(1);
             end.ends.push(End {
                 verb: method.verb,
                 custom_verb,

@@ -19,14 +19,16 @@ use super::store::Input;
 use super::tasks::Deadline;
 use super::{Catalogue, Project, Random, Record, Task, Timing, World};
 use jiff::Timestamp;
-use parking_lot::MutexGuard;
+use parking_lot::{Mutex, MutexGuard};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How long a transaction that must be quick waits for a lock, and at first one that holds other locks.
 const PATIENCE: Duration = Duration::from_millis(1);
+/// How much of a wait passes without sleeping.
+const YIELDING: Duration = Duration::from_micros(500);
 
 /// A project whose lock the transaction has.
 struct Held<'a> {
@@ -83,6 +85,21 @@ pub struct Tx<'a> {
     pub has_met_tampering: Cell<bool>,
 }
 
+/// Most calls hold a lock for less time than it takes to put a thread to sleep and wake it. So a waiter first only yields.
+fn lock_within<T>(lock: &Mutex<T>, patience: Duration) -> Option<MutexGuard<'_, T>> {
+    if let Some(guard) = lock.try_lock() {
+        return Some(guard);
+    }
+    let started = Instant::now();
+    while started.elapsed() < patience.min(YIELDING) {
+        std::thread::yield_now();
+        if let Some(guard) = lock.try_lock() {
+            return Some(guard);
+        }
+    }
+    lock.try_lock_until(started + patience)
+}
+
 impl World {
     /// Locks projects, which are given in order of id. It does not sit on some of them while another is busy.
     pub fn begin<'a>(&'a self, projects: &'a [Arc<Project>], home: &'a Project) -> Tx<'a> {
@@ -122,11 +139,7 @@ impl World {
     ) -> Result<Tx<'a>, &'a Project> {
         let mut held = Vec::with_capacity(projects.len());
         for project in projects {
-            let state = project
-                .state
-                .try_lock()
-                .or_else(|| project.state.try_lock_for(patience))
-                .ok_or(&**project)?;
+            let state = lock_within(&project.state, patience).ok_or(&**project)?;
             held.push(Held {
                 project,
                 state,

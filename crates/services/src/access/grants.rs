@@ -50,8 +50,9 @@ pub(super) fn holds(tx: &Tx, caller: &Caller, permission: &str, resource: &str) 
 /// Refuses a service account that has been disabled. The words are from memory.
 pub fn check_account(tx: &Tx, caller: &Caller) -> Result<()> {
     if let Some(address) = caller.member().strip_prefix("serviceAccount:")
-        && let Some(account) = tx.text_of(&account(tx, address))
-        && account.at("disabled") == true
+        && let Some(account) = tx.record(&account(tx, address))
+        // It is searched as text, since this is on the path of every call.
+        && account.json.contains(r#""disabled":true"#)
     {
         return Err(ApiError::new(
             401,
@@ -152,7 +153,7 @@ impl Question<'_> {
 
     fn is_denied(&self) -> bool {
         hierarchy::containers(self.tx, self.place).any(|container| {
-            let policies = self.tx.documents(&format!("{container}/denypolicies"));
+            let policies = self.tx.documents(&(container + "/denypolicies"));
             let mut rules = policies.iter().flat_map(|policy| policy.list("rules"));
             rules.any(|rule| self.is_denied_by(rule.at("denyRule")))
         })

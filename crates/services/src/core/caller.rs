@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use fauxzone_model::world::Json;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -47,7 +48,7 @@ impl Caller {
             return Self::default();
         }
         if let Some((TOKEN, members)) = token.split_once('.') {
-            return Self::of_members(decode(members).texts(""));
+            return Self::of_members(decode(members));
         }
         // Google's libraries may sign a token of their own with an account's key.
         let claims = claims_of(token);
@@ -96,7 +97,7 @@ pub fn claims_of(token: &str) -> Value {
     token.split('.').nth(1).map(decode).unwrap_or_default()
 }
 
-fn decode(part: &str) -> Value {
+fn decode<T: Default + DeserializeOwned>(part: &str) -> T {
     let bytes = BASE64.decode(part.trim_end_matches('='));
     serde_json::from_slice(&bytes.unwrap_or_default()).unwrap_or_default()
 }

@@ -28,7 +28,7 @@ pub fn name_or_id_in(from: &str, collection: &str, text: &str) -> String {
 pub fn account_name(address: &str) -> Option<String> {
     let (_, domain) = address.split_once('@')?;
     let project = domain.strip_suffix(".iam.gserviceaccount.com")?;
-    Some(format!("projects/{project}/serviceAccounts/{address}"))
+    Some(["projects", project, "serviceAccounts", address].join("/"))
 }
 
 /// A name with its project spelt in another way.
