@@ -47,7 +47,7 @@ pub(super) struct Sweep {
     /// Try only these families of faults [default: all]
     #[arg(long, value_delimiter = ',')]
     family: Vec<Family>,
-    /// How many runs at once [default: the number of CPUs]
+    /// How many runs at once [default: the number of CPUs, and more while those are idle]
     #[arg(long, short, env = "FAUXZONE_JOBS", value_name = "COUNT")]
     jobs: Option<NonZeroUsize>,
     /// Stop experimenting after this long, such as 10m; time that is left goes to pairs of faults
@@ -97,12 +97,9 @@ impl Sweep {
             symptom: self.symptom,
             client,
             launcher,
+            jobs: sweep::Jobs::new(self.jobs, kubernetes.is_some()),
             kubernetes,
             seed: self.seed,
-            jobs: self
-                .jobs
-                .or_else(|| std::thread::available_parallelism().ok())
-                .map_or(1, NonZeroUsize::get),
             budget: self.budget.map(Span::real),
             timeout: self.timeout.map(Span::real),
         };

@@ -87,15 +87,21 @@ impl<'a> Campaign<'a> {
     /// Keeps every job busy until no experiment is left. One that ends may leave several more.
     async fn run_queued(&self) -> Result<(), Stop> {
         let mut running = FuturesUnordered::new();
+        let mut wanted = self.sweep.jobs.usual;
         loop {
-            while running.len() < self.sweep.jobs
+            while running.len() < wanted
                 && let Some((turn, experiment)) = self.next()
             {
                 running.push(self.take_turn(turn, experiment));
             }
-            match running.next().await {
-                Some(ended) => ended?,
-                None => return Ok(()),
+            wanted = self.sweep.jobs.usual;
+            let count = running.len();
+            tokio::select! {
+                ended = running.next() => match ended {
+                    Some(ended) => ended?,
+                    None => return Ok(()),
+                },
+                () = self.sweep.jobs.room_beside(count) => wanted = count + 1,
             }
         }
     }

@@ -16,6 +16,7 @@ pub(crate) mod fields;
 mod finding;
 mod harness;
 mod html;
+mod jobs;
 mod judge;
 mod plan;
 mod replay;
@@ -40,6 +41,7 @@ use plan::Plan;
 pub(crate) use accepted::Accepted;
 pub(crate) use family::Family;
 pub(crate) use finding::Finding;
+pub(crate) use jobs::Jobs;
 pub(crate) use report::{Report, Stop};
 pub(crate) use verdict::Verdict;
 
@@ -62,7 +64,7 @@ pub(crate) struct Sweep {
     pub launcher: Arc<Launcher>,
     pub kubernetes: Option<Programs>,
     pub seed: u64,
-    pub jobs: usize,
+    pub jobs: Jobs,
     pub budget: Option<Duration>,
     /// When a run counts as a hang. By default it follows from the clean runs.
     pub timeout: Option<Duration>,
