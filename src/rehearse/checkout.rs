@@ -147,8 +147,10 @@ impl Checkout {
         git(top, &["checkout-index", "--all", &prefix], Some(&index))?;
         // Files that git does not know are the user's settings, unless they are new configuration.
         let variables = ["--others", "--exclude-standard", "--", ":(glob)*.tfvars*"];
-        self.copy_files(&listed(&self.folder, &variables)?)?;
-        self.copy_files(&self.ignored_files()?)?;
+        let mut settings = listed(&self.folder, &variables)?;
+        settings.extend(self.ignored_files()?);
+        settings.retain(|file| !self.mirror(file).ancestors().any(|it| self.leads_out(it)));
+        self.copy_files(&settings)?;
         self.complete()
     }
 
@@ -179,6 +181,12 @@ impl Checkout {
         }
         by_subfolder.retain(|subfolder, files| *subfolder == self.folder || is_little(files));
         Ok(by_subfolder.into_values().flatten().collect())
+    }
+
+    /// A commit's link may lead out of the copy, and nothing may be written there.
+    fn leads_out(&self, path: &Path) -> bool {
+        let stays_inside = |target: PathBuf| target.starts_with(&self.root);
+        path.is_symlink() && !path.canonicalize().is_ok_and(stays_inside)
     }
 
     fn empty(&self) -> Result<(), String> {
@@ -231,12 +239,7 @@ impl Checkout {
             if seen.contains(&copy) {
                 continue;
             }
-            // A commit's link may lead out of the copy, and nothing may be written there.
-            let is_linked_out = copy.is_symlink()
-                && !copy
-                    .canonicalize()
-                    .is_ok_and(|to| to.starts_with(&self.root));
-            if is_linked_out {
+            if self.leads_out(&copy) {
                 let _ = fs::remove_file(&copy);
             }
             let is_missing =
@@ -252,5 +255,31 @@ impl Checkout {
             seen.push(copy);
         }
         Ok(())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ignored_file_is_copied_but_never_through_a_link_of_the_base() {
+        let [stack, outside, scratch] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+        let stack = stack.path();
+        fs::write(stack.join(".gitignore"), "*.key").unwrap();
+        std::os::unix::fs::symlink(outside.path(), stack.join("linked")).unwrap();
+        git(stack, &["init"], None).unwrap();
+        git(stack, &["add", "--all"], None).unwrap();
+        let base = git(stack, &["write-tree"], None).unwrap();
+        git(stack, &["rm", "--force", "linked"], None).unwrap();
+        for folder in ["linked", "keys"] {
+            fs::create_dir(stack.join(folder)).unwrap();
+            fs::write(stack.join(folder).join("a.key"), "key").unwrap();
+        }
+
+        let checkout = Checkout::new(scratch.path(), stack).unwrap();
+        checkout.fill_with_commit(&base).unwrap();
+        assert!(checkout.folder().join("keys/a.key").exists());
+        assert!(!outside.path().join("a.key").exists());
     }
 }
