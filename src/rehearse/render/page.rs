@@ -15,7 +15,7 @@ article.accepted { --bad: #888; }
 h3 span { color: var(--bad); margin-right: .5rem; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: .3rem 1rem .3rem 0; border-bottom: 1px solid var(--line); }
-th, td:not(:nth-child(4)) { white-space: nowrap; }
+th, td:nth-child(-n + 3) { white-space: nowrap; }
 svg { width: 100%; font-size: 12px; fill: currentColor; }
 svg .ready { fill: var(--good); fill-opacity: .35; stroke: var(--good); }
 svg .none { fill: var(--bad); fill-opacity: .25; }
