@@ -31,9 +31,10 @@ pub(super) async fn resources(
     rehearsal: &Rehearsal,
     stage: &mut Stage,
     run: &Run,
-    existing: &Inventory,
 ) -> Result<bool, String> {
-    let chain = |error| missing::names(error, &run.calls, existing);
+    // It is taken now, since an earlier remedy may have imported what the run missed.
+    let existing = Inventory::of(&stage.server);
+    let chain = |error| missing::names(error, &run.calls, &existing);
     let mut chains = BTreeSet::from_iter(run.errors.iter().map(chain));
     chains.retain(|chain| !chain.is_empty());
     if chains.is_empty() {

@@ -114,11 +114,10 @@ impl Base<'_> {
         if self.target_prerequisites(run) {
             return Ok(true);
         }
-        let existing = Inventory::of(&self.stage.server);
         let mut has_hope = assume::ranges(self.stage, run)?;
         // What a range would have cured must not be imported.
-        has_hope = has_hope || self.import_refused(run, &existing).await?;
-        has_hope |= assume::resources(self.rehearsal, self.stage, run, &existing).await?;
+        has_hope = has_hope || self.import_refused(run).await?;
+        has_hope |= assume::resources(self.rehearsal, self.stage, run).await?;
         has_hope |= assume::projects(self.stage, run).await;
         has_hope |= self.extend_catalogue(run)?;
         has_hope |= self.leave_out_unanswered(run)?;
@@ -157,7 +156,8 @@ impl Base<'_> {
 
     /// Takes a resource whose creation has been refused twice as it is described, and imports it. Its owners did the same,
     /// or else reached it by updates or under older rules.
-    async fn import_refused(&mut self, run: &Run, existing: &Inventory) -> Result<bool, String> {
+    async fn import_refused(&mut self, run: &Run) -> Result<bool, String> {
+        let existing = Inventory::of(&self.stage.server);
         let mut has_imported = false;
         for error in &run.errors {
             let Some(address) = &error.address else {
@@ -165,7 +165,7 @@ impl Base<'_> {
             };
             let is_due = self.failed.contains(address)
                 && !self.stage.imported.contains(address)
-                && missing::names(error, &run.calls, existing).is_empty();
+                && missing::names(error, &run.calls, &existing).is_empty();
             if !is_due {
                 continue;
             }
